@@ -1,0 +1,1 @@
+"""The application: command line, windows, rendering, tools and export. Nothing here is public."""

@@ -1,0 +1,29 @@
+"""The `pyrelago` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import sys
+
+from pyrelago.editor.cli import editing, fires, worlds
+from pyrelago.editor.cli.terminal import new_app
+
+app = new_app()
+app.callback(invoke_without_command=True)(editing.start)
+app.command("open")(editing.open_editor)
+app.command("new")(worlds.new)
+app.command("import")(worlds.import_)
+app.command("extract")(worlds.extract)
+app.command("info")(worlds.info)
+app.command("burn")(fires.burn)
+app.command("render")(fires.render)
+app.command("export")(fires.export)
+
+
+def main() -> None:
+    try:
+        app(prog_name="pyrelago")
+    except Exception as error:
+        from pyrelago.world.errors import InputError
+
+        if not isinstance(error, InputError):
+            raise
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

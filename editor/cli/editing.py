@@ -1,0 +1,44 @@
+"""The commands that open the window."""
+
+import os
+import sys
+from importlib.metadata import version as installed_version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pyrelago.editor.cli.terminal import WorldArgument
+
+_WITHOUT_A_WINDOW = "`pyrelago render` draws a picture and `pyrelago burn` solves a fire without one."
+
+
+def start(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
+    """A level editor for open worlds that burn. With no command, it opens the last world, or the demo."""
+    if version:
+        print(f"pyrelago {installed_version('pyrelago')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        _run(None)
+
+
+def open_editor(world: WorldArgument) -> None:
+    """Open a world in the editor."""
+    from pyrelago.world import open_world
+
+    open_world(world)  # a bad folder is reported here, before there is a window
+    _run(world)
+
+
+def _run(folder: Path | None) -> None:
+    from pyrelago.world.errors import InputError
+
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise InputError(f"The editor needs a display, and DISPLAY is not set. {_WITHOUT_A_WINDOW}")
+    try:
+        from pyrelago.editor.ui.application import run
+    except ImportError as error:
+        raise InputError(f"The editor cannot load ({error}). Install what the README lists under Install.") from error
+    run(folder, advice=_WITHOUT_A_WINDOW)

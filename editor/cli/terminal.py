@@ -1,0 +1,65 @@
+"""What the commands share: common arguments, progress and warnings."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+WorldArgument = Annotated[Path, typer.Argument(metavar="WORLD", help="The world's folder.")]
+IslandOption = Annotated[str | None, typer.Option(metavar="NAME", help="Which island, where there are several.")]
+ScenarioOption = Annotated[str | None, typer.Option(metavar="NAME", help="The scenario to burn.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
+RangeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--range",
+        metavar="LOW,HIGH",
+        help="The values of an image's black and white, or of an elevation file's lowest and highest point.",
+    ),
+]
+RawOption = Annotated[
+    str | None, typer.Option(metavar="WxH:TYPE", help="The layout of a headerless file: u8, u16le, u16be or f32le.")
+]
+
+
+def new_app() -> typer.Typer:
+    return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def pair(text: str, option: str, form: str, separator: str = ",") -> tuple[float, float]:
+    """Two finite numbers, such as `120,80`."""
+    from pyrelago.world.errors import InputError
+
+    try:
+        first, second = map(float, text.lower().split(separator))
+    except ValueError:
+        first = second = math.nan
+    if not (math.isfinite(first) and math.isfinite(second)):
+        raise InputError(f"{option} {text!r} is not two numbers. Write it as {option} {form}.")
+    return first, second
+
+
+def value_range(text: str | None) -> tuple[float, float] | None:
+    return None if text is None else pair(text, "--range", "LOW,HIGH")
+
+
+def warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
+    """A bar on standard error if that is a terminal, and otherwise nothing."""
+    if not sys.stderr.isatty():
+        yield lambda stage, share: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=1)
+        yield lambda stage, share: bar.update(task, description=stage, completed=share)

@@ -1,0 +1,1 @@
+"""Level data for games, one file a target."""

@@ -1,0 +1,55 @@
+"""Drawing a scene with no window."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pyrelago.editor.session.scene import Scene
+from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError
+
+MAX_SIDE = 8192
+
+
+@contextmanager
+def gl_context() -> Iterator[None]:
+    """EGL on Linux, which needs no display; elsewhere a hidden window. PyOpenGL must not have been imported yet."""
+    linux = sys.platform == "linux"
+    if linux:
+        os.environ.setdefault("EGL_PLATFORM", "surfaceless")
+        os.environ.setdefault("PYOPENGL_PLATFORM", "egl")
+    try:
+        import vispy
+        from vispy import app
+
+        vispy.use(app="egl" if linux else "pyside6", gl="gl+")
+        canvas = app.Canvas(size=(16, 16), show=False, dpi=96)
+        canvas.set_current()
+    except Exception as error:  # each layer, from the loader to the driver, fails in its own way
+        raise InputError(
+            f"OpenGL did not start ({error}). On Debian or Ubuntu: apt-get install libegl1 libgl1 libgl1-mesa-dri"
+        ) from error
+    try:
+        yield
+    finally:
+        canvas.close()
+
+
+def check_size(size: tuple[int, int]) -> None:
+    if not 1 <= min(size) <= max(size) <= MAX_SIDE:
+        raise InputError(f"The picture would be {size[0]} × {size[1]}. Each side must be from 1 to {MAX_SIDE}.")
+
+
+def picture(scene: Scene, size: tuple[int, int]) -> Array:
+    """RGB bytes, top row first."""
+    check_size(size)
+    with gl_context():
+        from pyrelago.editor.render.relief import Relief
+        from pyrelago.editor.render.renderer import FINE, Renderer
+        from pyrelago.editor.render.target import Target
+
+        renderer, target = Renderer(), Target()
+        renderer.upload(scene, Relief.of(scene.island.height))
+        renderer.draw(scene, size, FINE._replace(scale=min(FINE.scale, MAX_SIDE / max(size))), into=target)
+        return target.read()

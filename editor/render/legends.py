@@ -1,0 +1,94 @@
+"""The legends of the overlays that are on, as one picture."""
+
+from __future__ import annotations
+
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from pyrelago.editor.render.ramps import WIND_SCALE_M_S, contour_step_s, ramp
+from pyrelago.editor.session.playhead import clock_text
+from pyrelago.editor.session.scene import Overlay, Scene
+from pyrelago.world.arrays import Array
+
+_WIDTH, _PAD, _LINE, _GAP = 224, 10, 18, 6
+_MOST_SWATCHES = 20
+_PANEL, _TITLE, _TEXT = (20, 23, 28, 222), (236, 239, 244, 255), (188, 195, 206, 255)
+
+
+class Legend(NamedTuple):
+    """Either swatches, or a colour scale with labels along it."""
+
+    title: str
+    swatches: tuple[tuple[str, str], ...] = ()
+    scale: str = ""
+    labels: tuple[str, ...] = ()
+
+    @property
+    def height(self) -> int:
+        return 2 * _PAD + _LINE + (2 * _LINE if self.scale else _LINE * -(-len(self.swatches) // 2))
+
+
+def legends_for(scene: Scene) -> tuple[Legend, ...]:
+    more = len(scene.palette) - _MOST_SWATCHES
+    every = {
+        Overlay.MATERIAL: Legend(
+            "Material" + (f" ({more} more in the palette)" if more > 0 else ""),
+            swatches=tuple((material.name, material.colour) for material in scene.palette[:_MOST_SWATCHES]),
+        ),
+        Overlay.FLAMMABILITY: Legend("Flammability", scale="flammability", labels=("0", "0.5", "1")),
+        Overlay.WIND: Legend("Wind", scale="wind", labels=("0", f"{WIND_SCALE_M_S / 2:g}", f"{WIND_SCALE_M_S:g} m/s")),
+        Overlay.ARRIVAL: Legend(
+            f"Arrival (a line every {clock_text(contour_step_s(scene.span_s))})",
+            scale="arrival",
+            labels=tuple(clock_text(share * scene.span_s) for share in (0, 0.5, 1)),
+        ),
+    }
+    return tuple(legend for overlay, legend in every.items() if overlay in scene.overlays)
+
+
+def paint_legends(legends: tuple[Legend, ...], pixel_ratio: float) -> Array:
+    """RGBA8, stacked from the top. Drawn large and shrunk, since Pillow does not smooth its shapes."""
+    zoom, height = int(2 * pixel_ratio + 0.5), sum(legend.height + _GAP for legend in legends) - _GAP
+    sheet = Image.new("RGBA", (_WIDTH * zoom, height * zoom), (*_PANEL[:3], 0))
+    top = 0
+    for legend in legends:
+        sheet.paste(_panel(legend, zoom), (0, top * zoom))
+        top += legend.height + _GAP
+    return np.asarray(sheet.resize((round(_WIDTH * pixel_ratio), round(height * pixel_ratio)), Image.Resampling.BOX))
+
+
+def _panel(legend: Legend, zoom: int) -> Image.Image:
+    panel = Image.new("RGBA", (_WIDTH * zoom, legend.height * zoom), (*_PANEL[:3], 0))
+    draw, inner = ImageDraw.Draw(panel), _WIDTH - 2 * _PAD
+
+    def box(left: float, top: float, width: float, height: float, radius: int, fill: str | tuple[int, ...]) -> None:
+        corners = (left * zoom, top * zoom, (left + width) * zoom - 1, (top + height) * zoom - 1)
+        draw.rounded_rectangle(corners, radius * zoom, fill)
+
+    def text(x: float, y: float, words: str, room: float = inner, anchor: str = "lm", title: bool = False) -> None:
+        font = _font("Bold" if title else "Regular", 12 * zoom)
+        words = " ".join(words.split())
+        while font.getlength(words) > room * zoom:
+            words = words[:-2] + "…"
+        draw.text((x * zoom, (y + _LINE / 2) * zoom), words, _TITLE if title else _TEXT, font, anchor)
+
+    box(0, 0, _WIDTH, legend.height, 6, _PANEL)
+    text(_PAD, _PAD - 2, legend.title, title=True)
+    for index, (name, colour) in enumerate(legend.swatches):
+        left, top = _PAD + index % 2 * inner / 2, _PAD + _LINE * (1 + index // 2)
+        box(left, top + 3, 12, 12, 3, colour)
+        text(left + 17, top, name, room=inner / 2 - 20)
+    if legend.scale:
+        bar = Image.fromarray(np.repeat(ramp(legend.scale, inner * zoom)[None], 11 * zoom, axis=0))
+        panel.paste(bar, (_PAD * zoom, (_PAD + _LINE + 4) * zoom))
+        for index, (label, anchor) in enumerate(zip(legend.labels, ("lm", "mm", "rm"), strict=True)):
+            text(_PAD + index * inner / 2, _PAD + 2 * _LINE + 1, label, anchor=anchor)
+    return panel
+
+
+def _font(weight: str, size: int) -> ImageFont.FreeTypeFont:
+    """vispy brings Open Sans, so legends look the same on a machine with no fonts."""
+    return ImageFont.truetype(str(files("vispy.util.fonts") / "data" / f"OpenSans-{weight}.ttf"), size)

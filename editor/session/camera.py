@@ -1,0 +1,111 @@
+"""The viewport's camera, as a value, and the moves that it can make."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.island import Island
+from pyrelago.world.scenario import View
+from pyrelago.world.surface import height_at
+
+HALF_HEIGHT = math.tan(math.radians(45 / 2))
+"""Half the picture's height at a distance of 1: the field of view is 45° from top to bottom."""
+_MAX_PITCH_DEG = 89.0
+_NEAREST_M, _FARTHEST_M = 3.0, 200_000.0
+_CLEARANCE_M = 1.5
+
+
+@dataclass(frozen=True)
+class Camera:
+    """It looks from `eye`, and orbits the point `distance_m` ahead."""
+
+    eye: tuple[float, float, float]
+    bearing_deg: float
+    pitch_deg: float
+    distance_m: float
+
+    @classmethod
+    def from_view(cls, view: View) -> Camera:
+        return cls((0, 0, 0), view.bearing_deg, view.pitch_deg, view.distance_m).focused(np.array(view.target))
+
+    @classmethod
+    def framing(cls, island: Island) -> Camera:
+        """The whole island, from the south."""
+        x, z = island.grid.position(island.grid.rows * 0.56, island.grid.columns / 2)
+        distance_m = 1.2 * max(island.grid.extent_m)
+        return cls.from_view(View(target=(x, height_at(island, x, z), z), distance_m=distance_m, pitch_deg=42))
+
+    def to_view(self) -> View:
+        x, y, z = (round(float(value), 2) for value in self.target)
+        bearing, pitch = round(self.bearing_deg, 2), round(self.pitch_deg, 2)
+        return View(target=(x, y, z), distance_m=round(self.distance_m, 2), bearing_deg=bearing, pitch_deg=pitch)
+
+    @cached_property
+    def axes(self) -> Array:
+        """Right, up and forward, as rows."""
+        bearing, pitch = math.radians(self.bearing_deg), math.radians(self.pitch_deg)
+        right = np.array([math.cos(bearing), 0.0, math.sin(bearing)])
+        forward = np.array(
+            [math.sin(bearing) * math.cos(pitch), -math.sin(pitch), -math.cos(bearing) * math.cos(pitch)]
+        )
+        return np.stack([right, np.cross(right, forward), forward])
+
+    @property
+    def target(self) -> Array:
+        return np.asarray(self.eye + self.distance_m * self.axes[2])
+
+    def ray(self, pixel: tuple[float, float], size: tuple[int, int]) -> Array:
+        """The unit direction through a point of the picture, whose origin is its top left corner."""
+        across, up = (2 * pixel[0] - size[0]) / size[1], (size[1] - 2 * pixel[1]) / size[1]
+        direction = np.array([across * HALF_HEIGHT, up * HALF_HEIGHT, 1.0]) @ self.axes
+        return np.asarray(direction / np.linalg.norm(direction))
+
+    def pixel(self, point: Array | tuple[float, float, float], size: tuple[int, int]) -> tuple[float, float] | None:
+        """Where a point shows in the picture; None if it is behind the camera."""
+        across, up, ahead = self.axes @ np.subtract(point, self.eye)
+        if ahead <= 0:
+            return None
+        scale = size[1] / 2 / HALF_HEIGHT / ahead
+        return size[0] / 2 + across * scale, size[1] / 2 - up * scale
+
+    def projection(self, aspect: float, near_m: float) -> Array:
+        """To clip space from an offset from the eye, which keeps far worlds precise. There is no far plane."""
+        right, up, forward = self.axes
+        rows = [right / (HALF_HEIGHT * aspect), up / HALF_HEIGHT, forward, forward]
+        return np.column_stack([rows, [0, 0, -2 * near_m, 0]])
+
+    def moved(self, by: Array) -> Camera:
+        x, y, z = np.add(self.eye, by).clip(-5e6, 5e6).tolist()
+        return replace(self, eye=(x, y, z))
+
+    def turned(self, bearing_deg: float, pitch_deg: float) -> Camera:
+        pitch = min(max(self.pitch_deg + pitch_deg, -_MAX_PITCH_DEG), _MAX_PITCH_DEG)
+        return replace(self, bearing_deg=(self.bearing_deg + bearing_deg) % 360, pitch_deg=pitch)
+
+    def orbited(self, pivot: Array, bearing_deg: float, pitch_deg: float) -> Camera:
+        """Swing round a point, which keeps its place in the picture."""
+        turned = self.turned(bearing_deg, pitch_deg)
+        offset = np.subtract(self.eye, pivot)
+        return turned.moved(self.axes @ offset @ turned.axes - offset)
+
+    def zoomed(self, toward: Array, factor: float) -> Camera:
+        """Scale the distance to a point, which keeps its place in the picture."""
+        offset = np.subtract(toward, self.eye)
+        distance_m = max(float(np.linalg.norm(offset)), 1e-6)
+        wanted_m = min(max(distance_m * factor, min(_NEAREST_M, distance_m)), _FARTHEST_M)
+        return replace(self.moved(offset * (1 - wanted_m / distance_m)), distance_m=wanted_m)
+
+    def focused(self, point: Array, distance_m: float | None = None) -> Camera:
+        """Bring a point to the middle of the picture."""
+        camera = replace(self, distance_m=distance_m or self.distance_m)
+        return camera.moved(point - camera.target)
+
+    def above(self, island: Island) -> Camera:
+        """Lifted, if need be, out of the ground and the sea."""
+        sunk_m = height_at(island, self.eye[0], self.eye[2]) + _CLEARANCE_M - self.eye[1]
+        return self.moved(np.array([0, sunk_m, 0])) if sunk_m > 0 else self

@@ -1,0 +1,114 @@
+"""Keeping a solved fire in step with the world as it is edited."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+
+from psygnal import Signal
+
+from pyrelago.editor.session.scene import Fire
+from pyrelago.fire.area import AreaCounter
+from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.solver import Solver
+from pyrelago.streaming.workers import Job, Workers
+
+_REPORT_INTERVAL_S = 0.25
+_PAST_PLAYHEAD_S = 30.0
+"""The first report looks this far past the playhead, by when the front that is on show has settled."""
+
+
+class FirePreview:
+    """One solver is passed from job to job, so that a re-solve starts from the moment that the edit first matters.
+
+    A new request takes over at the running job's next slice. Until its first report, the old fire stays on show.
+    """
+
+    changed = Signal()
+    failed = Signal(Exception)
+
+    def __init__(self, workers: Workers, playhead_s: Callable[[], float]) -> None:
+        self.fire: Fire | None = None
+        self._workers = workers
+        self._playhead_s = playhead_s
+        self._wanted: Conditions | None = None
+        self._job: Job[Fire] | None = None
+        self._engine = _Engine()
+
+    @property
+    def solving(self) -> bool:
+        return self._job is not None
+
+    def show(self, conditions: Conditions) -> None:
+        if self._wanted and conditions.same_fire(self._wanted):
+            return
+        self._wanted = self._engine.wanted = conditions
+        if not self._job:
+            self._start()
+
+    def clear(self) -> None:
+        """Forget the fire, because another island or world is coming."""
+        if self._job:
+            self._job.cancel()
+        self.fire = self._wanted = self._job = None
+        self._engine = _Engine()
+        self.changed.emit()
+
+    def _start(self) -> None:
+        engine = self._engine
+        work = partial(engine.solve, self._playhead_s())
+        self._job = self._workers.start(work, self._hear, failed=self._fail, ended=partial(self._end, engine))
+        self.changed.emit()
+
+    def _hear(self, fire: Fire) -> None:
+        self.fire = fire
+        self.changed.emit()
+
+    def _fail(self, error: Exception) -> None:
+        self.clear()
+        self.failed.emit(error)
+
+    def _end(self, engine: _Engine) -> None:
+        if engine is not self._engine:
+            return
+        self._job = None
+        if engine.superseded:
+            self._start()
+        else:
+            self.changed.emit()
+
+
+class _Engine:
+    """The worker's side. One job at a time uses it; the main thread only sets `wanted`."""
+
+    wanted: Conditions
+
+    def __init__(self) -> None:
+        self._solver: Solver | None = None
+        self._counter = AreaCounter()
+
+    @property
+    def superseded(self) -> bool:
+        return self._solver is None or self._solver.conditions is not self.wanted
+
+    def solve(self, playhead_s: float, job: Job[Fire]) -> None:
+        if self._solver:
+            self._solver.revise(self.wanted)
+        else:
+            self._solver = Solver(self.wanted)
+        solver, first_stop_s, reported_at = self._solver, playhead_s + _PAST_PLAYHEAD_S, time.monotonic()
+        # Even a superseded solve goes on to its first report, or a moving brush would never show its effect.
+        reported = False
+        while not (reported and self.superseded):
+            job.check()
+            solver.step(first_stop_s)
+            overdue = time.monotonic() - reported_at > _REPORT_INTERVAL_S
+            if solver.clock_s > first_stop_s or solver.clock_s == math.inf or overdue:
+                burn = solver.result()
+                job.send(Fire(burn, self._counter.count(burn, solver.conditions)))
+                if burn.solved_to_s == math.inf:
+                    return
+                first_stop_s = math.inf if solver.clock_s > first_stop_s else first_stop_s
+                reported, reported_at = True, time.monotonic()

@@ -1,0 +1,1 @@
+"""What the mouse does in the viewport. There is no Qt and no GL here."""

@@ -1,0 +1,94 @@
+"""The brushes for material, flammability and wind."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from functools import partial
+from typing import ClassVar
+
+from pyrelago.editor.session.scene import Overlay, Ring
+from pyrelago.editor.session.session import Session
+from pyrelago.editor.tools.tool import Pointer, Tool
+from pyrelago.world import paints
+from pyrelago.world.limits import MAX_WIND_M_S
+from pyrelago.world.record import quantity
+from pyrelago.world.stroke import Brush, Paint, Stroke
+
+
+class BrushTool(Tool):
+    layer: ClassVar[str]
+    options: Brush
+
+    @abstractmethod
+    def paint(self, pointer: Pointer) -> Paint: ...
+
+    def press(self, pointer: Pointer) -> StrokeDrag:
+        stroke = Stroke(self.session.island.layers[self.layer], self.options, self.paint(pointer))
+        drag = StrokeDrag(self.session, f"Paint {self.layer}", stroke)
+        drag.update(pointer)
+        return drag
+
+    def ring(self, pointer: Pointer) -> Ring | None:
+        if pointer.point is None:
+            return None
+        return Ring(pointer.point[0], pointer.point[2], *self.options.radii_m(pointer.island.grid.spacing_m))
+
+
+class StrokeDrag:
+    def __init__(self, session: Session, label: str, stroke: Stroke) -> None:
+        self._draft = session.document.begin(label)
+        self._island = session.island
+        self._stroke = stroke
+        self.end, self.cancel = self._draft.commit, self._draft.cancel
+
+    def update(self, pointer: Pointer) -> None:
+        if pointer.point is not None and self._draft.open:
+            layer = self._stroke.to(pointer.point[0], pointer.point[2])
+            self._draft.update(self._draft.before.with_island(self._island.with_layer(layer)))
+
+
+class MaterialBrush(BrushTool):
+    label, icon, key, layer = "Material", "mdi6.brush", "M", "material"
+    hint = "Drag to paint the chosen material. Ctrl swaps fuel for a firebreak, and back. Shift smooths."
+    options = Brush()
+
+    def paint(self, pointer: Pointer) -> Paint:
+        if pointer.shift:
+            return paints.smooth_material
+        palette, index = self.session.world.palette, self.session.material_index
+        if pointer.ctrl:
+            burns = palette[index].spread_m_s > 0
+            index = next((i for i, other in enumerate(palette) if (other.spread_m_s > 0) != burns), index)
+        return partial(paints.lay_material, index)
+
+
+class FlammabilityOptions(Brush):
+    value: float = quantity(0.0, "Value", 0, 1, "×", help="Scales the material's spread rate; 0 never burns")
+
+
+class FlammabilityBrush(BrushTool):
+    label, icon, key, layer = "Flammability", "mdi6.water-percent", "L", "flammability"
+    hint = "Drag to damp the ground toward the value. Ctrl paints 1 minus the value. Shift smooths."
+    overlay = Overlay.FLAMMABILITY
+    options: FlammabilityOptions = FlammabilityOptions(falloff=50)
+
+    def paint(self, pointer: Pointer) -> Paint:
+        if pointer.shift:
+            return paints.smooth_flammability
+        return partial(paints.lay_flammability, 1 - self.options.value if pointer.ctrl else self.options.value)
+
+
+class WindOptions(Brush):
+    speed_m_s: float = quantity(10.0, "Speed", 0, MAX_WIND_M_S, "m/s", help="Speed of the painted wind", decimals=1)
+
+
+class WindBrush(BrushTool):
+    label, icon, key, layer = "Wind", "mdi6.weather-windy", "C", "wind"
+    hint = "Drag to comb the wind along the stroke. Ctrl erases back to the scenario's wind. Shift smooths."
+    overlay = Overlay.WIND
+    options: WindOptions = WindOptions(size_m=200, falloff=60)
+
+    def paint(self, pointer: Pointer) -> Paint:
+        if pointer.shift:
+            return paints.smooth_wind
+        return paints.erase_wind if pointer.ctrl else partial(paints.comb_wind, self.options.speed_m_s)

@@ -1,0 +1,177 @@
+"""Every command of the editor, with its menu and its keys."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pyrelago.editor.session.scene import Overlay
+from pyrelago.editor.tools import navigation
+from pyrelago.editor.ui import prompts
+from pyrelago.editor.ui.actions import Command, Menus
+from pyrelago.editor.ui.command_palette import CommandPalette
+
+if TYPE_CHECKING:
+    from pyrelago.editor.ui.window import MainWindow
+
+_OVERLAY_ICONS = {
+    Overlay.MATERIAL: "mdi6.texture-box",
+    Overlay.FLAMMABILITY: "mdi6.thermometer",
+    Overlay.WIND: "mdi6.arrow-top-right",
+    Overlay.ARRIVAL: "mdi6.clock-outline",
+}
+
+
+def menus(window: MainWindow) -> Menus:
+    return {
+        "&File": _file(window),
+        "&Edit": _edit(window),
+        "&Tools": _tools(window),
+        "Fi&re": _fire(window),
+        "&View": _view(window),
+        "&Help": [
+            Command(
+                "palette", "Command palette…", lambda: CommandPalette(window, window.actions_).open(), ("Ctrl+Shift+P",)
+            ),
+            Command("controls", "Mouse and keys", partial(prompts.show_controls, window), ("F1",)),
+        ],
+    }
+
+
+def _file(window: MainWindow) -> list[Command | None]:
+    files = window.files
+    task = partial(Command, enabled=lambda: not window.tasks.busy)
+    opener = partial(task, while_loading=True)
+    return [
+        opener("new.heightmap", "New from heightmap…", files.new_from_heightmap, ("Ctrl+N",)),
+        opener("new.flat", "New flat island…", files.new_flat),
+        opener("new.demo", "New demo island", files.new_demo),
+        opener("open", "Open…", files.open, ("Ctrl+O",)),
+        None,
+        task("save", "Save", files.save, ("Ctrl+S",)),
+        task("save.as", "Save as…", files.save_as, ("Ctrl+Shift+S",)),
+        None,
+        task("import", "Import a layer…", files.import_layer, ("Ctrl+I",)),
+        task("extract", "Extract a layer…", files.extract_layer),
+        task("export", "Export the level…", files.export, ("Ctrl+E",)),
+        None,
+        Command("quit", "Quit", window.close, ("Ctrl+Q",), while_loading=True),
+    ]
+
+
+def _edit(window: MainWindow) -> list[Command | None]:
+    session = window.session
+    return [
+        Command(
+            "undo",
+            "Undo",
+            lambda: session.document.undo(),
+            ("Ctrl+Z",),
+            enabled=lambda: session.document.undo_label,
+            detail=lambda: session.document.undo_label.lower(),
+        ),
+        Command(
+            "redo",
+            "Redo",
+            lambda: session.document.redo(),
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            enabled=lambda: session.document.redo_label,
+            detail=lambda: session.document.redo_label.lower(),
+        ),
+        Command("cancel", "Cancel the drag or task", window.cancel, ("Esc",), while_loading=True),
+        None,
+        Command("material.add", "Add a copy of the material", session.add_material, icon="mdi6.plus"),
+        Command(
+            "material.remove",
+            "Remove the material…",
+            partial(prompts.remove_material, window),
+            icon="mdi6.delete-outline",
+            enabled=lambda: len(session.world.palette) > 1 and not window.tasks.busy,
+        ),
+    ]
+
+
+def _tools(window: MainWindow) -> list[Command | None]:
+    toolbox = window.toolbox
+    choices = [
+        Command(
+            f"tool.{tool.label.lower()}",
+            f"{tool.label} tool",
+            partial(toolbox.choose, tool),
+            (tool.key,),
+            tool.icon,
+            checked=partial(toolbox.holds, tool),
+        )
+        for tool in toolbox.tools
+    ]
+    return [
+        *choices,
+        None,
+        Command("brush.smaller", "Smaller brush", partial(toolbox.nudge_option, "size_m", factor=0.8), ("[",)),
+        Command("brush.larger", "Larger brush", partial(toolbox.nudge_option, "size_m", factor=1.25), ("]",)),
+        Command("brush.weaker", "Weaker brush", partial(toolbox.nudge_option, "strength", step=-10), ("-",)),
+        Command("brush.stronger", "Stronger brush", partial(toolbox.nudge_option, "strength", step=10), ("=", "+")),
+    ]
+
+
+def _fire(window: MainWindow) -> list[Command | None]:
+    session, playhead = window.session, window.session.playhead
+    return [
+        Command("fire.play", "Play or pause", playhead.toggle, ("Space",), "mdi6.play"),
+        Command("fire.rewind", "Back to the start", playhead.rewind, ("Home",), "mdi6.skip-previous"),
+        Command("fire.back", "Step back", partial(playhead.step, -1), ("Left",)),
+        Command("fire.on", "Step on", partial(playhead.step, 1), ("Right",)),
+        Command("fire.slower", "Play slower", partial(playhead.shift_speed, -1), (",",)),
+        Command("fire.faster", "Play faster", partial(playhead.shift_speed, 1), (".",)),
+        None,
+        Command(
+            "ignition.remove",
+            "Remove the ignition",
+            session.remove_ignition,
+            ("Del",),
+            "mdi6.delete-outline",
+            enabled=lambda: session.selected_ignition is not None,
+        ),
+        None,
+        Command("scenario.add", "Add a copy of the scenario", session.add_scenario, icon="mdi6.plus"),
+        Command(
+            "scenario.rename", "Rename the scenario…", partial(prompts.rename_scenario, window), icon="mdi6.pencil"
+        ),
+        Command("scenario.view", "Keep this view with the scenario", session.save_view, icon="mdi6.camera-outline"),
+        Command(
+            "scenario.remove",
+            "Remove the scenario",
+            session.remove_scenario,
+            icon="mdi6.delete-outline",
+            enabled=lambda: session.world.scenarios,
+        ),
+    ]
+
+
+def _view(window: MainWindow) -> list[Command | None]:
+    session, viewport = window.session, window.viewport
+    overlays = [
+        Command(
+            f"overlay.{overlay}",
+            f"{overlay.title()} overlay",
+            partial(session.toggle_overlay, overlay),
+            (str(number),),
+            icon,
+            checked=partial(session.shows, overlay),
+        )
+        for number, (overlay, icon) in enumerate(_OVERLAY_ICONS.items(), 1)
+    ]
+    return [
+        *overlays,
+        None,
+        Command("view.focus", "Focus under the mouse", window.input.focus, ("F",)),
+        Command(
+            "view.all", "Frame the island", partial(navigation.focus, session, None), ("Shift+F",), "mdi6.fit-to-screen"
+        ),
+        Command(
+            "view.fine",
+            "Finest picture, even without a GPU",
+            lambda: viewport.set_always_fine(not viewport.always_fine),
+            checked=lambda: viewport.always_fine,
+        ),
+    ]

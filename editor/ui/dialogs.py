@@ -1,0 +1,93 @@
+"""The parts that dialogs are made of. None of them runs an event loop of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QLineEdit, QMessageBox, QWidget
+
+from pyrelago.editor.ui.widgets import column, label, plain_button, row
+from pyrelago.world.errors import InputError
+
+
+class FormDialog(QDialog):
+    """Labelled fields and a line of feedback. If `submit` raises `InputError`, that is shown and the dialog stays."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, about: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(540)
+        self.fields = QFormLayout()
+        self.feedback = label(style="muted", wrap=True)
+        self.feedback.setMinimumHeight(50)
+        self.feedback.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._submit: Callable[[], object] = lambda: None
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self._try)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(self.fields, self.feedback, buttons, margin=14))
+        self.tell(about)
+
+    def ask(self, submit: Callable[[], object]) -> None:
+        self._submit = submit
+        self.open()
+
+    def tell(self, text: str, *, problem: bool = False) -> None:
+        self.feedback.setText(text)
+        self.feedback.setObjectName("problem" if problem else "muted")
+        self.feedback.style().polish(self.feedback)
+
+    def _try(self) -> None:
+        try:
+            self._submit()
+        except InputError as error:
+            self.tell(str(error), problem=True)
+        else:
+            self.accept()
+
+
+class PathField(QWidget):
+    """A path to type, or to browse for."""
+
+    def __init__(self, mode: QFileDialog.FileMode, start: Path | None = None, suffixes: tuple[str, ...] = ()) -> None:
+        super().__init__()
+        self._mode = mode
+        self._filters = (
+            [f"Supported files ({' '.join('*' + s for s in suffixes)})", "All files (*)"] if suffixes else []
+        )
+        self.edit = QLineEdit(str(start or ""))
+        self.edit.selectAll()
+        self.setFocusProxy(self.edit)
+        self.setLayout(row(self.edit, plain_button("mdi6.folder-open-outline", "Browse", self._browse)))
+
+    def path(self) -> Path:
+        text = self.edit.text().strip().strip('"')  # Windows' "Copy as path" adds quotes
+        if not text:
+            raise InputError("Type a path, or browse for one.")
+        return Path(text).expanduser().absolute() if text[:2] in ("~", "~/", "~\\") else Path(text).absolute()
+
+    def _browse(self) -> None:
+        dialog = QFileDialog(self, directory=str(Path(self.edit.text()).parent), fileMode=self._mode)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setNameFilters(self._filters)
+        if self._mode == QFileDialog.FileMode.AnyFile:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.fileSelected.connect(self.edit.setText)
+        dialog.open()
+
+
+def message(parent: QWidget, title: str, text: str, choices: dict[str, Callable[[], object]] | None = None) -> None:
+    """With `choices`, the first is the default, and there is always a way to cancel."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = {box.addButton(words, QMessageBox.ButtonRole.AcceptRole): then for words, then in (choices or {}).items()}
+    box.addButton(QMessageBox.StandardButton.Cancel if choices else QMessageBox.StandardButton.Ok)
+    if buttons:
+        box.setDefaultButton(next(iter(buttons)))
+    box.finished.connect(lambda: next((then() for one, then in buttons.items() if one is box.clickedButton()), None))
+    box.open()

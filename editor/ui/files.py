@@ -1,0 +1,192 @@
+"""The File menu: each command asks what it must, and hands the work to a task."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from pyrelago.editor.export.plain import export_plain
+from pyrelago.editor.session.session import Session
+from pyrelago.editor.session.startup import cached_demo, compile_kernels, read_whole
+from pyrelago.editor.ui.dialogs import FormDialog, PathField, message
+from pyrelago.editor.ui.file_dialogs import FlatDialog, HeightmapDialog, ImportDialog, Recipe, layer_chooser
+from pyrelago.editor.ui.notices import Notices
+from pyrelago.editor.ui.tasks import Tasks
+from pyrelago.world.document import Document
+from pyrelago.world.errors import InputError
+from pyrelago.world.exchange import extract_layer
+from pyrelago.world.model import World
+from pyrelago.world.progress import Progress
+from pyrelago.world.rasters.decoding import Warn
+from pyrelago.world.rasters.writing import WRITE_SUFFIXES
+from pyrelago.world.storage.manifest import MANIFEST_NAME, read_manifest, world_folder
+from pyrelago.world.storage.save import check_vacant, save_world
+
+_FOLDER = QFileDialog.FileMode.Directory
+_LAST_WORLD = "last_world"
+
+
+def _nothing() -> None:
+    """What follows a plain save."""
+
+
+class FileCommands:
+    def __init__(self, window: QWidget, session: Session, tasks: Tasks, notices: Notices) -> None:
+        self._window, self._session, self._tasks, self._notices = window, session, tasks, notices
+        self._settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "pyrelago", "pyrelago")
+        self._exported_to: Path | None = None
+
+    def start(self, folder: Path | None) -> None:
+        """Open this world; with none, the last one; and if that is gone, the demo."""
+        last = str(self._settings.value(_LAST_WORLD, ""))
+        if folder is None and last and (Path(last) / MANIFEST_NAME).exists():
+            folder = Path(last)
+        if folder:
+            self._open(folder)
+        else:
+            self._open_demo()
+
+    def new_demo(self) -> None:
+        self.after_saving(self._open_demo)
+
+    def new_flat(self) -> None:
+        self.after_saving(lambda: self._create(FlatDialog(self._window)))
+
+    def new_from_heightmap(self) -> None:
+        self.after_saving(lambda: self._create(HeightmapDialog(self._window, self._session.workers)))
+
+    def open(self) -> None:
+        def submit(folder: Path) -> None:
+            read_manifest(world_folder(folder))
+            self._open(folder)
+
+        about = f"A world is a folder with a {MANIFEST_NAME} in it."
+        self.after_saving(lambda: self._ask_folder("Open", about, self._session.document.folder, submit))
+
+    def save(self, then: Callable[[], object] = _nothing) -> None:
+        if folder := self._session.document.folder:
+            self._save(folder, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = _nothing) -> None:
+        def submit(folder: Path) -> None:
+            if folder != self._session.document.folder:
+                check_vacant(folder)
+            self._save(folder, then)
+
+        start = self._session.document.folder or Path.home() / "untitled"
+        self._ask_folder("Save", "A world is saved as a folder. Name a new one, or choose an empty one.", start, submit)
+
+    def after_saving(self, then: Callable[[], object]) -> None:
+        """Go on, once the designer has said what becomes of unsaved work."""
+        if self._session.document.modified:
+            choices: dict[str, Callable[[], object]] = {"&Save": partial(self.save, then), "&Discard": then}
+            message(self._window, "Unsaved changes", "This world has changes that are not saved.", choices)
+        else:
+            then()
+
+    def import_layer(self) -> None:
+        def submit() -> None:
+            recipe, label = dialog.recipe(session.world, session.island.name), f"Import {dialog.layer.currentText()}"
+            self._make("Importing", recipe, partial(session.document.edit, label))
+
+        session, dialog = self._session, ImportDialog(self._window)
+        dialog.ask(submit)
+
+    def extract_layer(self) -> None:
+        def extract(name: str, path: Path) -> None:
+            def done(options: list[str]) -> None:
+                self._notices.say(f"Wrote {path}." + (f" It reads back with {' '.join(options)}" if options else ""))
+
+            world, island = self._session.world, self._session.island.name
+            self._tasks.run(
+                "Extracting", lambda _: extract_layer(world, name, path, island=island), done, exclusive=False
+            )
+
+        def submit() -> None:
+            go = partial(extract, layer.currentText(), file.path())
+            if file.path().exists():
+                message(self._window, "Extract a layer", f"{file.path()} exists.", {"&Replace it": go})
+            else:
+                go()
+
+        about = f"The name's ending sets the format: {', '.join(WRITE_SUFFIXES)}."
+        dialog = FormDialog(self._window, "Extract a layer", "Extract", about)
+        file, layer = PathField(QFileDialog.FileMode.AnyFile, suffixes=WRITE_SUFFIXES), layer_chooser()
+        dialog.fields.addRow("File", file)
+        dialog.fields.addRow("Layer", layer)
+        dialog.ask(submit)
+
+    def export(self) -> None:
+        def submit(folder: Path) -> None:
+            self._exported_to, work = folder, partial(export_plain, self._session.world, folder, None)
+            self._tasks.run("Exporting", work, lambda _: self._notices.say(f"Exported to {folder}"), exclusive=False)
+
+        saved = self._session.document.folder or Path.home() / "untitled"
+        about = "Writes level.json, every layer and each scenario's arrival times, in files that any engine reads."
+        self._ask_folder("Export", about, self._exported_to or saved.with_name(f"{saved.name}-level"), submit)
+
+    def _ask_folder(self, verb: str, about: str, start: Path | None, submit: Callable[[Path], None]) -> None:
+        dialog, folder = FormDialog(self._window, verb, verb, about), PathField(_FOLDER, start)
+        dialog.fields.addRow("Folder", folder)
+        dialog.ask(lambda: submit(folder.path()))
+
+    def _create(self, dialog: FlatDialog | HeightmapDialog) -> None:
+        dialog.ask(lambda: self._make("Making the island", dialog.recipe(), lambda world: self._show(Document(world))))
+
+    def _open(self, folder: Path) -> None:
+        folder = world_folder(folder).absolute()
+        self._make(
+            f"Opening {folder.name}",
+            lambda warn, progress: read_whole(folder, progress),
+            lambda world: self._show(Document(world, folder)),
+        )
+
+    def _open_demo(self) -> None:
+        def show(world: World) -> None:
+            self._show(Document(world, disposable=True))
+            self._notices.say("Press Space to play the fire. F1 lists the mouse and keys.")
+
+        self._make("Opening the demo", lambda warn, progress: cached_demo(progress), show)
+
+    def _make(self, title: str, recipe: Recipe, use: Callable[[World], None]) -> None:
+        warnings: list[str] = []
+        warn: Warn = warnings.append
+
+        def work(progress: Progress) -> World:
+            compile_kernels(progress)
+            return recipe(warn=warn, progress=progress)
+
+        def done(world: World) -> None:
+            use(world)
+            if warnings:
+                self._notices.say("\n".join(warnings))
+
+        self._tasks.run(title, work, done, exclusive=True)
+
+    def _show(self, document: Document) -> None:
+        self._exported_to = None
+        self._session.open(document)
+        self._remember(document.folder)
+
+    def _save(self, folder: Path, then: Callable[[], object]) -> None:
+        if self._tasks.busy:
+            raise InputError(f"{self._tasks.title} is still going on. Save when it is done, or cancel it.")
+        document, world = self._session.document, self._session.world
+
+        def done(_: None) -> None:
+            document.mark_saved(world, folder)
+            self._remember(folder)
+            then()
+
+        self._tasks.run("Saving", partial(save_world, world, folder), done, exclusive=then is not _nothing)
+
+    def _remember(self, folder: Path | None) -> None:
+        if folder:
+            self._settings.setValue(_LAST_WORLD, str(folder))
+            self._settings.sync()

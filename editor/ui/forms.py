@@ -1,0 +1,104 @@
+"""Widgets for a record's numbers, built from the range, unit and help that each one declares."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QSlider, QWidget
+from superqt.utils import signals_blocked
+
+from pyrelago.editor.ui.widgets import label
+from pyrelago.world.record import Quantity, Record
+
+_STEPS = 1000
+
+
+class NumberBox(QDoubleSpinBox):
+    def __init__(self, quantity: Quantity) -> None:
+        super().__init__()
+        self.setDecimals(quantity.decimals)
+        self.setRange(quantity.low, quantity.high)
+        self.setSingleStep(10 ** -min(quantity.decimals, 2))
+        self.setSuffix(quantity.unit if quantity.unit == "°" else f" {quantity.unit}")
+        self.setToolTip(quantity.help)
+        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clearFocus()  # so that Space and the tools' keys work again
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not edit it
+
+
+class _Slider(QSlider):
+    """Where the useful values are the low ones, the scale is cubic."""
+
+    def __init__(self, quantity: Quantity, default: float) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._quantity = quantity
+        self._power = 3 if quantity.high > 1 and default < quantity.high / 5 and quantity.unit != "°" else 1
+        self.setRange(0, _STEPS)
+        self.setPageStep(_STEPS // 10)
+        self.setToolTip(quantity.help)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def number(self) -> float:
+        _, low, high, _, _, decimals = self._quantity
+        return float(round(low + (high - low) * (self.value() / _STEPS) ** self._power, decimals))
+
+    def show_number(self, number: float) -> None:
+        share = (number - self._quantity.low) / (self._quantity.high - self._quantity.low)
+        if not self.isSliderDown():
+            self.setValue(round(_STEPS * share ** (1 / self._power)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class RecordForm(QWidget):
+    """It only shows values and reports edits: the record itself lives elsewhere."""
+
+    edited = Signal(str, float)
+    finished = Signal()
+    """A drag or an entry is over, so the next edit is a new undo step."""
+
+    def __init__(self, kind: type[Record], *, sliders: bool = True) -> None:
+        super().__init__()
+        self.boxes: dict[str, NumberBox] = {}
+        self._sliders: dict[str, _Slider] = {}
+        self._shown: Record | None = None
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(4)
+        grid.setColumnMinimumWidth(0, 62 if sliders else 0)
+        for line, (name, quantity) in enumerate(kind.quantities().items()):
+            box = self.boxes[name] = NumberBox(quantity)
+            box.setFixedWidth(76)
+            box.valueChanged.connect(partial(self.edited.emit, name))
+            box.editingFinished.connect(self.finished)
+            grid.addWidget(label(quantity.title, "muted"), line, 0)
+            grid.addWidget(box, line, 2)
+            if sliders:
+                slider = self._sliders[name] = _Slider(quantity, kind.model_fields[name].default)
+                slider.valueChanged.connect(partial(self._slid, name))
+                slider.sliderReleased.connect(self.finished)
+                grid.addWidget(slider, line, 1)
+
+    def show_record(self, record: Record) -> None:
+        if record == self._shown:
+            return
+        self._shown = record
+        for name, box in self.boxes.items():
+            with signals_blocked(box):
+                box.setValue(getattr(record, name))
+        for name, slider in self._sliders.items():
+            with signals_blocked(slider):
+                slider.show_number(getattr(record, name))
+
+    def _slid(self, name: str, position: int) -> None:
+        self.edited.emit(name, self._sliders[name].number())

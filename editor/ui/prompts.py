@@ -1,0 +1,62 @@
+"""Small dialogs that belong to no panel."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit
+
+from pyrelago.editor.ui.dialogs import FormDialog
+from pyrelago.editor.ui.theme import swatch
+from pyrelago.editor.ui.widgets import label, row
+
+if TYPE_CHECKING:
+    from pyrelago.editor.ui.window import MainWindow
+
+_MOUSE = {
+    "Use the tool": "Left mouse. Ctrl inverts, Shift smooths, Esc cancels",
+    "Fly": "Right mouse + W A S D, Q and E; the wheel sets the pace",
+    "Orbit": "Alt + left mouse",
+    "Pan": "Middle mouse, or Alt + Shift + left mouse",
+    "Zoom": "Wheel, toward the mouse",
+    "Scrub": "Drag the plot; its wheel shows more or less time",
+}
+
+
+def rename_scenario(window: MainWindow) -> None:
+    dialog = FormDialog(window, "Rename the scenario", "Rename")
+    name = QLineEdit(window.session.scenario.name, maxLength=80)
+    name.selectAll()
+    dialog.fields.addRow("Name", name)
+    dialog.ask(lambda: window.session.edit_scenario("Rename scenario", name=name.text()))
+
+
+def remove_material(window: MainWindow) -> None:
+    world, index = window.session.world, window.session.material_index
+    about = f"{world.palette[index].name} leaves the palette, and the materials after it move up one index."
+    dialog, heirs = FormDialog(window, "Remove the material", "Remove", about), QComboBox()
+    for other, material in enumerate(world.palette):
+        if other != index:
+            heirs.addItem(swatch(material.colour), material.name, other)
+    dialog.fields.addRow("Its ground becomes", heirs)
+    record = partial(window.session.document.edit, "Remove material")
+    dialog.ask(
+        lambda: window.tasks.run(
+            "Removing the material", partial(world.without_material, index, heirs.currentData()), record, exclusive=True
+        )
+    )
+
+
+def show_controls(window: MainWindow) -> None:
+    dialog = QDialog(window)
+    dialog.setWindowTitle("Mouse and keys")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    keyed = [action for action in window.actions_.all() if action.shortcuts()]
+    lines = [*_MOUSE.items(), *((a.toolTip().partition("  (")[0], a.shortcut().toString()) for a in keyed)]
+    halves = QFormLayout(), QFormLayout()
+    for number, (what, how) in enumerate(lines):
+        halves[2 * number >= len(lines)].addRow(label(what, "muted"), label(how))
+    dialog.setLayout(row(*halves, margin=16))
+    dialog.show()

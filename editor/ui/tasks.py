@@ -1,0 +1,101 @@
+"""Long work that the designer asked for: one task at a time, on a worker, with progress and cancel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+
+from pyrelago.editor.ui.widgets import STRETCH, column, label, mouse_only, row
+from pyrelago.streaming.workers import Job, Workers
+from pyrelago.world.progress import Progress
+
+T = TypeVar("T")
+
+
+class MainThreadWorkers(QObject):
+    """A pool whose replies are delivered by Qt's event loop."""
+
+    _woken = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.workers = Workers(self._woken.emit)
+        self._woken.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self) -> None:
+        self.workers.deliver()
+
+
+class Tasks(QObject):
+    changed = Signal()
+
+    def __init__(self, workers: Workers, failed: Callable[[Exception], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self._workers, self._failed = workers, failed
+        self._job: Job[Any] | None = None
+        self.exclusive = False
+        """Whether the running task will replace the world, so that editing must wait for it."""
+        self.title = self.stage = ""
+        self.share = 0.0
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], None], *, exclusive: bool) -> None:
+        def finish(then: Callable[[Any], None]) -> Callable[[Any], None]:
+            def deliver(outcome: Any) -> None:
+                self.cancel()
+                then(outcome)
+
+            return deliver
+
+        self._job = self._workers.start(
+            lambda job: job.send(work(job.progress)), finish(done), failed=finish(self._failed), watch=self._watch
+        )
+        self.title, self.exclusive = title, exclusive
+        self._watch("", 0.0)
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job, self.exclusive = None, False
+        self.changed.emit()
+
+    def _watch(self, stage: str, share: float) -> None:
+        self.stage, self.share = stage, share
+        self.changed.emit()
+
+
+class TaskProgress(QWidget):
+    """A bar with its words and a way out: a strip in the status bar, or a curtain over the viewport."""
+
+    def __init__(self, tasks: Tasks, *, curtain: bool) -> None:
+        super().__init__()
+        self.title, self.stage = label(style="clock" if curtain else ""), label(style="muted", wrap=curtain)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(380 if curtain else 120)
+        self.cancel = mouse_only(QPushButton("Cancel"), "Stop this  (Esc)")
+        self.cancel.clicked.connect(tasks.cancel)
+        if curtain:
+            self.setObjectName("curtain")
+            self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+            self.stage.setFixedWidth(380)
+            middle = column(STRETCH, self.title, self.stage, self._bar, row(STRETCH, self.cancel), STRETCH)
+            self.setLayout(row(STRETCH, middle, STRETCH))
+        else:
+            self.cancel.setStyleSheet("padding: 1px 10px")
+            self.setLayout(row(self.title, self.stage, self._bar, self.cancel))
+
+    def show_progress(self, title: str, stage: str, share: float | None, *, can_cancel: bool) -> None:
+        """A share of 0 is "not known", and None is "not going anywhere"."""
+        self.title.setText(title)
+        self.stage.setText(stage)
+        self._bar.setVisible(share is not None)
+        self._bar.setRange(0, 100 if share else 0)
+        self._bar.setValue(round(100 * (share or 0)))
+        self.cancel.setVisible(can_cancel)
+        self.show()

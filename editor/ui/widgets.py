@@ -1,0 +1,65 @@
+"""Small helpers for putting widgets together."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QToolButton, QVBoxLayout, QWidget
+
+from pyrelago.editor.ui.theme import icon
+
+W = TypeVar("W", bound=QWidget)
+
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    """Always plain text, since Qt would otherwise take a designer's `<b>` for markup."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setObjectName(style)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+def mouse_only(widget: W, tip: str = "") -> W:
+    """It never takes the keyboard, so Space and the tools' keys go on working after a click on it."""
+    widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    widget.setToolTip(tip)
+    return widget
+
+
+def button(action: QAction) -> QToolButton:
+    widget = QToolButton()
+    widget.setDefaultAction(action)
+    return mouse_only(widget, action.toolTip())
+
+
+def plain_button(icon_name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
+    widget = QToolButton()
+    widget.setIcon(icon(icon_name))
+    widget.clicked.connect(lambda: clicked())
+    return mouse_only(widget, tip)
+
+
+def row(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin)
+
+
+def column(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin)
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(6)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout

@@ -1,0 +1,173 @@
+"""The main window: it makes the parts and lays them out."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QScrollArea, QStackedLayout, QTabWidget, QToolBar, QWidget
+from superqt import QElidingLabel
+
+from pyrelago.editor.session.session import Session
+from pyrelago.editor.tools.brushes import MaterialBrush
+from pyrelago.editor.tools.toolbox import Toolbox
+from pyrelago.editor.ui.actions import Actions
+from pyrelago.editor.ui.commands import menus
+from pyrelago.editor.ui.dialogs import message
+from pyrelago.editor.ui.files import FileCommands
+from pyrelago.editor.ui.notices import Notices
+from pyrelago.editor.ui.palette_panel import PalettePanel
+from pyrelago.editor.ui.scenario_panel import ScenarioPanel
+from pyrelago.editor.ui.tasks import MainThreadWorkers, TaskProgress, Tasks
+from pyrelago.editor.ui.theme import apply_theme, icon
+from pyrelago.editor.ui.timeline import Timeline
+from pyrelago.editor.ui.tool_panel import ToolPanel
+from pyrelago.editor.ui.viewport import Viewport
+from pyrelago.editor.ui.viewport_input import ViewportInput
+from pyrelago.editor.ui.widgets import column, mouse_only
+from pyrelago.world.creating import flat_world
+from pyrelago.world.document import Document
+from pyrelago.world.errors import InputError
+
+_Area = Qt.DockWidgetArea
+_PANEL_WIDTH = 300
+
+
+class MainWindow(QMainWindow):
+    """It starts on a small flat island, which is what stays if opening a world fails or is cancelled."""
+
+    def __init__(self) -> None:
+        apply_theme()
+        super().__init__()
+        self._leaving = False
+        workers = MainThreadWorkers(self).workers
+        self.session = Session(workers, Document(flat_world(512), disposable=True))
+        self.toolbox = Toolbox(self.session)
+        self.tasks = Tasks(workers, self._failed, self)
+        self.viewport = Viewport(self.session)
+        self.input = ViewportInput(self.session, self.toolbox, self.viewport)
+        self.curtain, self._strip = TaskProgress(self.tasks, curtain=True), TaskProgress(self.tasks, curtain=False)
+        self.notices = Notices(self._lay_out_centre())
+        self.files = FileCommands(self, self.session, self.tasks, self.notices)
+        self.actions_ = Actions(self, menus(self), lambda: self.loading)
+        self.tool_panel = ToolPanel(self.toolbox)
+        self.scenario_panel = ScenarioPanel(self.session, self.actions_)
+        self.palette_panel = PalettePanel(self.session, self.actions_)
+        self.timeline = Timeline(self.session, self.actions_)
+        self._tabs = QTabWidget(documentMode=True)
+        self._docks = self._lay_out_edges()
+
+        self.session.world_changed.connect(self._refresh)
+        self.session.preview.failed.connect(self.notices.report)
+        self.session.residency.changed.connect(self._show_progress)
+        self.viewport.drawn.connect(self._show_progress)
+        self.tasks.changed.connect(self._refresh)
+        self.toolbox.chosen.connect(self._show_tab)
+        self.setWindowIcon(icon("mdi6.fire", "accent"))
+        self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
+        self.viewport.widget.setFocus()
+        self._refresh()
+
+    @property
+    def loading(self) -> bool:
+        return self.tasks.exclusive or not self.session.ready
+
+    def cancel(self) -> None:
+        if self.input.dragging:
+            self.input.cancel()
+        else:
+            self.tasks.cancel()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.input.end()
+        if self.session.document.modified and not self._leaving:
+            event.ignore()
+            self.files.after_saving(self._leave)
+            return
+        self.session.playhead.rewind()
+        self.session.workers.close()
+        self.viewport.close()
+
+    def _leave(self) -> None:
+        self._leaving = True
+        self.close()
+
+    def _lay_out_centre(self) -> QWidget:
+        centre = QWidget()
+        stack = QStackedLayout(centre)
+        stack.setStackingMode(QStackedLayout.StackingMode.StackAll)
+        stack.addWidget(self.curtain)
+        stack.addWidget(self.viewport.widget)
+        self.curtain.raise_()
+        self.setCentralWidget(centre)
+        return centre
+
+    def _lay_out_edges(self) -> list[QDockWidget]:
+        bar = QToolBar(movable=False, iconSize=QSize(26, 26))
+        for group in ("tool.", "overlay.", "view.all"):
+            bar.addActions(self.actions_.starting(group))
+            bar.addSeparator()
+        bar.removeAction(bar.actions()[-1])
+        self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, bar)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+
+        for title, panel in (("Scenario", self.scenario_panel), ("Palette", self.palette_panel)):
+            scroller = mouse_only(QScrollArea(widgetResizable=True))
+            scroller.setWidget(panel)
+            self._tabs.addTab(scroller, title)
+        self._tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._tabs.tabBar().setDrawBase(False)
+        self._tabs.tabBar().setExpanding(True)
+        side = QWidget(minimumWidth=_PANEL_WIDTH)
+        side.setLayout(layout := column(self.tool_panel, self._tabs))
+        layout.setStretchFactor(self._tabs, 1)
+        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        docks = [self._dock(side, _Area.RightDockWidgetArea), self._dock(self.timeline, _Area.BottomDockWidgetArea)]
+        self.resizeDocks(docks[:1], [_PANEL_WIDTH], Qt.Orientation.Horizontal)
+
+        self.readout = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText, indent=6)
+        self.input.said.connect(self.readout.setText)
+        self.statusBar().addWidget(self.readout, 1)
+        self.statusBar().addPermanentWidget(self._strip)
+        self.statusBar().setFixedHeight(26)
+        self.statusBar().setSizeGripEnabled(False)
+        return docks
+
+    def _dock(self, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+        dock = QDockWidget(features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        dock.setTitleBarWidget(QWidget())
+        dock.setWidget(widget)
+        self.addDockWidget(area, dock)
+        return dock
+
+    def _refresh(self) -> None:
+        document = self.session.document
+        name = document.folder.name if document.folder else "Untitled"
+        self.setWindowTitle(f"{name}{' •' if document.modified else ''} – Pyrelago")
+        self.notices.stand(next(filter(None, self.session.ignition_problems()), ""))
+        for dock in self._docks:
+            dock.setEnabled(not self.loading)
+        if self.tasks.exclusive:
+            self.input.end()
+        self.actions_.refresh()
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        tasks, residency = self.tasks, self.session.residency
+        if tasks.busy and not tasks.exclusive:
+            self._strip.show_progress(tasks.title, tasks.stage, tasks.share, can_cancel=True)
+        else:
+            self._strip.hide()
+        if tasks.exclusive:
+            self.curtain.show_progress(tasks.title, tasks.stage, tasks.share, can_cancel=True)
+        elif fault := next(iter(residency.faults.values()), self.viewport.fault):
+            self.curtain.show_progress("This island cannot be shown", str(fault), None, can_cancel=False)
+        elif not (self.session.ready and self.viewport.showing):
+            self.curtain.show_progress("Loading the island", "", residency.share_loaded % 1, can_cancel=False)
+        else:
+            self.curtain.hide()
+
+    def _show_tab(self) -> None:
+        self._tabs.setCurrentIndex(int(isinstance(self.toolbox.current, MaterialBrush)))
+
+    def _failed(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        message(self, f"{self.tasks.title} failed", str(error))

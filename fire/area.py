@@ -1,0 +1,69 @@
+"""How much ground is burning, and how much is burnt out, second by second."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.result import Burn
+from pyrelago.world.arrays import Array
+from pyrelago.world.grid import Key
+
+_Tally = tuple[Array, Array]
+"""Whole seconds, and how many cells' moments round up to each."""
+
+
+@dataclass(frozen=True)
+class AreaCurve:
+    """Areas in m². Element `i` is the count at `i` seconds; after the last, nothing changes."""
+
+    reached_m2: Array
+    burnt_out_m2: Array
+
+    @property
+    def end_s(self) -> float:
+        return float(len(self.reached_m2) - 1)
+
+    def at(self, times_s: Array | float) -> tuple[Array, Array]:
+        """The burning and the burnt-out area at the last whole second before each time."""
+        index = np.clip(times_s, 0, self.end_s).astype(np.int64)
+        return self.reached_m2[index] - self.burnt_out_m2[index], self.burnt_out_m2[index]
+
+    def time_of(self, share: float) -> float:
+        """When this share of all that burns has burnt out."""
+        return float(np.searchsorted(self.burnt_out_m2, share * self.burnt_out_m2[-1]))
+
+
+class AreaCounter:
+    """Counts successive results of a solver, recounting only the regions that changed."""
+
+    def __init__(self) -> None:
+        self._counted: dict[tuple[object, ...], tuple[_Tally, _Tally]] = {}
+
+    def count(self, burn: Burn, conditions: Conditions) -> AreaCurve:
+        materials, burn_times = conditions.island.material.regions, conditions.burn_s.tobytes()
+        inputs = {key: (region, materials.get(key), burn_times) for key, region in burn.layer.regions.items()}
+        self._counted = {
+            source: self._counted.get(source) or _count_region(burn, conditions, key) for key, source in inputs.items()
+        }
+        length = 1 + max((int(out[0][-1]) for _, out in self._counted.values()), default=0)
+        totals = np.zeros((2, length))
+        for tallies in self._counted.values():
+            for total, (seconds, cells) in zip(totals, tallies, strict=True):
+                total[seconds] += cells
+        return AreaCurve(*np.cumsum(totals, axis=1) * burn.layer.grid.spacing_m**2)
+
+
+def _count_region(burn: Burn, conditions: Conditions, key: Key) -> tuple[_Tally, _Tally]:
+    arrival = burn.layer.regions[key].read()
+    reached = np.isfinite(arrival)
+    material = conditions.island.material.read(burn.layer.grid.region_rect(key))[reached]
+    return _tally(arrival[reached]), _tally(arrival[reached] + conditions.burn_s.take(material))
+
+
+def _tally(times_s: Array) -> _Tally:
+    seconds = np.ceil(times_s).astype(np.int64)
+    first = seconds.min()
+    cells = np.bincount(seconds - first)
+    used = np.flatnonzero(cells)
+    return used + first, cells[used]

@@ -1,0 +1,54 @@
+"""Burning a scenario from start to end, in one call."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.result import Burn
+from pyrelago.fire.solver import Solver
+from pyrelago.world.errors import InputError
+from pyrelago.world.grid import Grid
+from pyrelago.world.island import Island
+from pyrelago.world.model import World
+from pyrelago.world.progress import Progress, silent
+from pyrelago.world.scenario import Ignition, Scenario
+
+
+def islands_alight(world: World, scenario: Scenario) -> list[Island]:
+    """The islands that a scenario's ignitions lie on. An ignition that is on none is an `InputError`."""
+    ids = {world.island_under(ignition).id for ignition in scenario.ignitions}
+    return [island for island in world.islands if island.id in ids]
+
+
+def island_of(world: World, scenario: Scenario, name: str | None = None) -> Island:
+    """The island that is named, or else the only one that the scenario can mean."""
+    alight = islands_alight(world, scenario)
+    return alight[0] if name is None and len(alight) == 1 else world.island(name)
+
+
+def burn(
+    world: World,
+    scenario: Scenario,
+    *,
+    island: str | None = None,
+    until_s: float = math.inf,
+    progress: Progress = silent,
+) -> Burn:
+    """Solve a scenario's fire on one island, by default until it is out."""
+    if not until_s >= 0:
+        raise InputError(f"A fire cannot be followed until {until_s:g} s. Give a time of 0 or more.")
+    solver = Solver(Conditions.of(world, scenario, island_of(world, scenario, island)))
+    solver.settle(until_s, progress)
+    return solver.result().until(until_s)
+
+
+@cache
+def warm_up() -> None:
+    """Compile the kernels, or load them from the cache, so that the first real fire does not wait for that."""
+    world = World((Island.blank(Grid(4, 4)).with_values(height=np.ones((4, 4))),))
+    solver = Solver(Conditions.of(world, Scenario(name="warm-up", ignitions=(Ignition(x=0, z=0),)), world.island()))
+    solver.advance()
+    solver.result()
+    solver.revise(Conditions.of(world, Scenario(name="warm-up"), world.island()))

@@ -1,0 +1,44 @@
+"""A solved fire: the time at which it reaches each cell."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.layer import Layer, LayerKind
+
+ARRIVAL = LayerKind("arrival", np.dtype("<f4"), default=math.inf)
+
+
+@dataclass(frozen=True)
+class Burn:
+    """An immutable result. Later results of one solver share the regions that did not change."""
+
+    layer: Layer
+    solved_to_s: float
+    """How far the fire has been followed; infinity once it is out."""
+
+    @property
+    def arrival(self) -> Array:
+        """float32 seconds on the island's grid, infinity where unburnt."""
+        return self.layer.read()
+
+    @cached_property
+    def burned_cells(self) -> int:
+        return sum(int(np.isfinite(region.read()).sum()) for region in self.layer.regions.values())
+
+    @property
+    def burned_area_m2(self) -> float:
+        return self.burned_cells * self.layer.grid.spacing_m**2
+
+    def until(self, time_s: float) -> Burn:
+        """The fire as far as it has come at this time."""
+        if time_s >= self.solved_to_s:
+            return self
+        times = ((key, region.read()) for key, region in self.layer.regions.items())
+        cut = ((key, np.where(values <= time_s, values, np.float32(np.inf))) for key, values in times)
+        return replace(self, layer=self.layer.with_regions(cut), solved_to_s=time_s)

@@ -1,0 +1,25 @@
+// The burn map, and how burning ground looks: a bright front, embers behind it, then char.
+uniform float u_time;
+
+struct Burning { float charred; float heat; float firelight; };
+
+vec3 flame_colour(float heat) {
+    return heat * mix(vec3(2.6, 0.10, 0.004), vec3(7.0, 2.1, 0.16), heat * heat);
+}
+
+// `grain` is still noise that decides where embers linger; `flicker` is moving noise.
+Burning burning(Arrival arrival, float burn_s, float grain, float flicker) {
+    float fuel = smoothstep(0.35, 0.6, arrival.reached);
+    float pixel_s = clamp(fwidth(arrival.time), 1e-3, burn_s);
+    float age_s = u_time - arrival.time;
+    float caught = fuel * clamp(age_s / pixel_s + 0.5, 0.0, 1.0);
+    float progress = age_s / burn_s;
+    float burn_map = clamp(progress, 0.0, 1.0);
+
+    float flames = (1.0 - burn_map) * (0.95 + 1.1 * flicker * (0.3 + 2.0 * burn_map));
+    float far_front = 1.0 - age_s / (3.0 * pixel_s);  // a thin front stays a few pixels wide from any distance
+    float embers = clamp((grain + 0.3 * flicker) * 3.2 + 0.42 - 0.2 * progress, 0.0, 0.5) * clamp(2.0 - 0.3 * progress, 0.0, 1.0);
+    float heat = clamp(max(max(flames, far_front), embers), 0.0, 1.0);
+    float coming = clamp(1.0 + age_s / (9.0 * pixel_s + 4.0), 0.0, 1.0);
+    return Burning(caught, caught * heat, fuel * (1.0 - caught) * coming * coming);
+}

@@ -1,0 +1,14 @@
+// A square of fixed size on the screen, standing on an ignition.
+#include "view.glsl"
+attribute vec2 a_corner;
+attribute vec4 a_pin;  // from the eye; 1 if selected
+uniform vec2 u_pixel;  // one pixel, in clip space
+varying vec2 v_pixel;
+varying float v_selected;
+
+void main() {
+    v_pixel = 20.0 * a_corner + vec2(0.0, 17.0);
+    v_selected = a_pin.w;
+    vec4 tip = project(a_pin.xyz + u_eye);
+    gl_Position = vec4(tip.xy + v_pixel * u_pixel * tip.w, 0.0, tip.w);
+}

@@ -1,0 +1,12 @@
+// The picture at the screen's size, with the fire's glow laid over it.
+uniform sampler2D u_picture;
+uniform sampler2D u_glow;
+varying vec2 v_uv;
+
+const vec3 GLOW = vec3(1.0, 0.36, 0.07);
+
+void main() {
+    vec3 colour = texture2D(u_picture, v_uv).rgb;
+    vec3 glow = GLOW * min(1.15 * texture2D(u_glow, v_uv).a, 0.7);
+    gl_FragColor = vec4(colour + glow * (1.0 - colour), 1.0);
+}

@@ -1,0 +1,82 @@
+// Lit ground, its fire and its overlays. Alpha carries how much the pixel glows.
+#include "view.glsl"
+#include "layers.glsl"
+#include "air.glsl"
+#include "burn.glsl"
+#include "ramps.glsl"
+#include "ring.glsl"
+uniform float u_span;
+uniform float u_contour_step;
+varying vec3 v_place;
+varying float v_wall;
+
+const vec3 CHAR = vec3(0.022, 0.019, 0.018);
+const vec3 ASH = vec3(0.075, 0.068, 0.064);
+const vec3 SOIL = vec3(0.13, 0.085, 0.055);
+
+vec3 with_contours(vec3 colour, Arrival arrival, float shade) {
+    float level = arrival.time / u_contour_step;
+    float pixel = max(fwidth(level), 1e-5);
+    float line = clamp(1.15 - abs(fract(level + 0.5) - 0.5) / pixel, 0.0, 1.0) * clamp(1.4 - 3.5 * pixel, 0.0, 1.0);
+    vec3 tint = ramp(ARRIVAL_RAMP, arrival.time / u_span);
+    colour = mix(colour, tint * shade, 0.55 * smoothstep(0.4, 0.6, arrival.reached));
+    return mix(colour, 0.45 + 0.55 * tint, 0.9 * line * step(0.999, arrival.reached));
+}
+
+void main() {
+    vec3 ray = v_place - u_eye;
+    float distance_m = length(ray);
+    float pixel_m = distance_m * u_pixel_angle;
+    vec2 cell = v_place.xz / u_spacing;
+    vec4 broad = noise(v_place.xz, 620.0);
+    vec4 fine = noise(v_place.xz + 9.0 * broad.xy, 67.0) * resolved(3.0, pixel_m);
+
+    // Reading the layers a little off their place turns the samples' stair steps into ragged edges.
+    vec2 ragged = cell + clamp(2.0 * fine.zw + 1.2 * fine.xy, -0.6, 0.6);
+    Surface surface = surface_at(cell);
+    Ground ground = ground_at(ragged);
+    Relief relief = relief_at(cell);
+
+    // Fuel that burns long is bushes and trees, so it is drawn in clumps.
+    float clumpy = smoothstep(22.0, 110.0, ground.burn_s);
+    vec4 crowns = noise(v_place.zx, 150.0) * resolved(7.0, pixel_m);
+    vec3 albedo = linear(ground.colour) * (1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 1.5 * clumpy * crowns.z);
+    albedo *= 1.0 + vec3(0.22, 0.0, -0.2) * broad.y;
+    albedo *= mix(vec3(0.55, 0.68, 0.8), vec3(1.0), surface.flammability);  // damp
+    albedo *= 0.68 + 0.32 * smoothstep(0.0, 0.35, surface.above_sea);
+    vec2 bumps = 0.22 * fine.xy + 1.3 * clumpy * crowns.zw;
+    vec3 normal = normalize(surface.normal + vec3(bumps.x, 0.0, bumps.y));
+
+    vec3 glow = vec3(0.0);
+    float heat = 0.0;
+#ifdef FIRE
+    Arrival arrival = arrival_at(ragged);
+    float flicker = noise(v_place.xz + vec2(0.31, 0.23) * u_time, 90.0).w * resolved(4.0, pixel_m);
+    Burning fire = burning(arrival, ground.burn_s, 0.75 * fine.w + 0.45 * broad.z + 0.3 * fine.y, flicker);
+    albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y, 0.0, 1.0)), fire.charred);
+    albedo *= 1.0 - 0.45 * fire.firelight;
+    heat = fire.heat;
+    glow = flame_colour(heat) + albedo * vec3(2.6, 0.7, 0.05) * fire.firelight;
+#endif
+
+    float facing_sun = max(dot(normal, u_sun), 0.0);
+    vec3 light = SUNLIGHT * facing_sun * relief.sunlight + SKYLIGHT * (0.25 + 1.2 * relief.openness) * (0.6 + 0.4 * normal.y);
+    float wall = step(0.01, v_wall);
+    vec3 strata = SOIL * (1.0 + 0.25 * sin(v_place.y * 0.9 + 9.0 * broad.x) * resolved(7.0, pixel_m));
+    vec3 colour = developed(hazed(mix(albedo * light + glow, strata, wall), ray / distance_m, distance_m));
+
+    // Overlays keep the shape of the ground but not its shadows, so that a colour can be read off the legend.
+    float shade = mix(0.72 + 0.6 * dot(surface.normal, u_sun), 0.3, wall);
+    float covered = 1.0 - smoothstep(0.3, 0.7, heat);
+#ifdef MATERIAL
+    colour = mix(colour, ground.colour * shade, covered);
+#endif
+#ifdef FLAMMABILITY
+    colour = mix(colour, ramp(FLAMMABILITY_RAMP, surface.flammability) * shade, 0.72 * covered);
+#endif
+#if defined(ARRIVAL) && defined(FIRE)
+    colour = mix(colour, with_contours(colour, arrival_at(cell), shade), covered * (1.0 - wall));
+#endif
+    gl_FragColor = vec4(with_ring(colour, v_place.xz), heat * (1.0 - wall));
+    if (surface.above_sea < 0.0) discard;
+}

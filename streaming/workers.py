@@ -1,0 +1,122 @@
+"""Running work off the main thread, and bringing what it says back onto it."""
+
+from __future__ import annotations
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from pyrelago.world.progress import CancelledError
+
+T = TypeVar("T")
+
+_THREADS = 4
+_PROGRESS_INTERVAL_S = 0.05
+
+
+def _ignore(*arguments: object) -> None:
+    """The listener for what nobody asked to hear."""
+
+
+def _reraise(error: Exception) -> None:
+    raise error
+
+
+class Job(Generic[T]):
+    """One piece of work. It gets snapshots and returns values, and after `cancel` nothing that it says is heard."""
+
+    def __init__(self, workers: Workers, hear: Callable[[T], None], watch: Callable[[str, float], None]) -> None:
+        self._workers = workers
+        self._hear = hear
+        self._watch = watch
+        self._cancelled = threading.Event()
+        self._reported_at = 0.0
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def check(self) -> None:
+        """On the worker: stop here if the job was cancelled."""
+        if self._cancelled.is_set():
+            raise CancelledError
+
+    def progress(self, stage: str, share: float) -> None:
+        """On the worker: a `Progress`."""
+        self.check()
+        if (now := time.monotonic()) - self._reported_at > _PROGRESS_INTERVAL_S:
+            self._reported_at = now
+            self._post(partial(self._watch, stage, share))
+
+    def send(self, value: T) -> None:
+        """On the worker: hand over a result, which need not be the last."""
+        self._post(partial(self._hear, value))
+
+    def _post(self, reply: Callable[[], None]) -> None:
+        self._workers._post(lambda: None if self._cancelled.is_set() else reply())
+
+
+class Workers:
+    """A thread pool whose replies wait until the main thread calls `deliver`."""
+
+    def __init__(self, wake: Callable[[], None] = _ignore) -> None:
+        """`wake` is called, on any thread, when there is something to deliver."""
+        self._wake = wake
+        self._pool = ThreadPoolExecutor(_THREADS, "pyrelago")
+        self._replies: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._running: set[Job[Any]] = set()
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def start(
+        self,
+        work: Callable[[Job[T]], None],
+        hear: Callable[[T], None],
+        *,
+        failed: Callable[[Exception], None] = _reraise,
+        watch: Callable[[str, float], None] = _ignore,
+        ended: Callable[[], None] = _ignore,
+    ) -> Job[T]:
+        """Run `work` on a thread. The other functions are called on the main thread; `ended` even after a cancel."""
+        job = Job(self, hear, watch)
+
+        def run() -> None:
+            try:
+                job.check()
+                work(job)
+            except CancelledError:
+                pass
+            except Exception as error:
+                job._post(partial(failed, error))
+            finally:
+                self._post(partial(self._running.discard, job))
+                self._post(ended)
+
+        self._running.add(job)
+        self._pool.submit(run)
+        return job
+
+    def deliver(self) -> None:
+        """Call the listeners of all the replies that have come."""
+        while not self._replies.empty():
+            self._replies.get()()
+
+    def finish(self) -> None:
+        """Deliver until no job is left, for callers with no event loop."""
+        while self._running or not self._replies.empty():
+            self._replies.get()()
+
+    def close(self) -> None:
+        """Cancel everything, and wait for the threads to stop."""
+        for job in self._running:
+            job.cancel()
+        self._pool.shutdown()
+
+    def _post(self, reply: Callable[[], None]) -> None:
+        self._replies.put(reply)
+        self._wake()

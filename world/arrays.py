@@ -1,0 +1,34 @@
+"""Shared vocabulary for array code."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def smoothstep(low: float, high: float, values: Array) -> Array:
+    """0 at `low` and 1 at `high`, eased at both ends. Either may be the larger."""
+    share = np.clip((values - low) / (high - low), 0.0, 1.0)
+    return np.asarray(share * share * (3.0 - 2.0 * share))
+
+
+def blurred(values: Array, radius: int, passes: int = 1) -> Array:
+    """A box blur over rows and columns, with the edge repeated. Three passes come close to a Gaussian."""
+    width = 2 * radius + 1
+    for _ in range(2 * passes):
+        padded = np.pad(values, [(radius + 1, radius)] + [(0, 0)] * (values.ndim - 1), "edge")
+        sums = np.cumsum(padded, axis=0, dtype=np.float64)
+        values = ((sums[width:] - sums[:-width]) / width).swapaxes(0, 1)
+    return values.astype(np.float32)
+
+
+def linear_sample(values: Array, rows: Array, columns: Array) -> Array:
+    """Bilinear interpolation at fractional indices, which are held to the array's edges."""
+    rows, columns = np.clip(rows, 0, values.shape[0] - 1.001), np.clip(columns, 0, values.shape[1] - 1.001)
+    top, left = rows.astype(np.intp), columns.astype(np.intp)
+    down, across = rows - top, columns - left
+    upper = values[top, left] * (1 - across) + values[top, left + 1] * across
+    lower = values[top + 1, left] * (1 - across) + values[top + 1, left + 1] * across
+    return np.asarray(upper * (1 - down) + lower * down, np.float32)

@@ -1,0 +1,84 @@
+"""New worlds of one island: flat, or from a heightmap."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from pyrelago.world.dressing import dressed
+from pyrelago.world.errors import InputError
+from pyrelago.world.grid import DEFAULT_SPACING_M, Grid, check_spacing
+from pyrelago.world.island import Island
+from pyrelago.world.model import World
+from pyrelago.world.palette import default_palette, material_index
+from pyrelago.world.progress import Progress, silent
+from pyrelago.world.rasters.decoding import Range, Warn, check_heights, ignore, to_heights
+from pyrelago.world.rasters.raster import RasterInfo
+from pyrelago.world.rasters.reading import open_raster
+from pyrelago.world.rasters.resampling import resampled
+
+FLAT_HEIGHT_M = 10.0
+
+
+def flat_world(width_m: float, *, spacing_m: float = DEFAULT_SPACING_M, material: str = "dry-grass") -> World:
+    """One square, level island of one material."""
+    grid = flat_grid(width_m, spacing_m)
+    island = Island.blank(grid).with_values(height=np.broadcast_to(FLAT_HEIGHT_M, grid.shape))
+    return World((_covered(island, material_index(default_palette(), material)),))
+
+
+def heightmap_world(
+    file: Path | str,
+    *,
+    spacing_m: float = DEFAULT_SPACING_M,
+    material: str | None = None,
+    width_m: float | None = None,
+    range_m: Range | None = None,
+    raw: str | None = None,
+    warn: Warn = ignore,
+    progress: Progress = silent,
+) -> World:
+    """One island from an image or an elevation file. Without `material` it is dressed by height and slope."""
+    index = None if material is None else material_index(default_palette(), material)
+    progress("Reading", 0.0)
+    with open_raster(Path(file), raw) as raster:
+        grid = grid_for(raster.info, spacing_m, width_m)
+        heights = to_heights(raster, range_m, warn)
+    if raster.info.extent_m and width_m and not range_m:
+        heights *= width_m / raster.info.extent_m[0]
+    check_heights(raster.info.path, heights, warn)
+    progress("Resampling", 0.0)
+    island = Island.blank(grid).with_values(height=resampled(heights, grid.shape))
+    return World((dressed(island, default_palette(), progress) if index is None else _covered(island, index),))
+
+
+def flat_grid(width_m: float, spacing_m: float) -> Grid:
+    side = _samples(width_m, spacing_m)
+    return Grid(side, side, spacing_m)
+
+
+def grid_for(info: RasterInfo, spacing_m: float, width_m: float | None) -> Grid:
+    """A file that states its cell size keeps its true size, and any other is laid one sample to a sample."""
+    check_spacing(spacing_m)
+    if min(info.rows, info.columns) < 2:
+        raise InputError(f"{info.path} has {info.columns} × {info.rows} samples. A heightmap needs 2 a side.")
+    east_m, south_m = info.extent_m or ((info.columns - 1) * spacing_m, (info.rows - 1) * spacing_m)
+    columns = round(east_m / spacing_m) + 1 if width_m is None else _samples(width_m, spacing_m)
+    rows = round((south_m / spacing_m) if width_m is None else (columns - 1) * south_m / east_m) + 1
+    try:
+        return Grid(rows, columns, spacing_m)
+    except InputError as error:
+        raise InputError(f"{info.path} spans {east_m:,.0f} × {south_m:,.0f} m. {error}") from error
+
+
+def _samples(width_m: float, spacing_m: float) -> int:
+    check_spacing(spacing_m)
+    if not (math.isfinite(width_m) and width_m > 0):
+        raise InputError(f"The width is {width_m:g} m. Give a number above 0.")
+    return round(width_m / spacing_m)
+
+
+def _covered(island: Island, material: int) -> Island:
+    return island.with_values(material=np.broadcast_to(np.uint8(material), island.grid.shape))

@@ -1,0 +1,58 @@
+"""An island: a grid and the layers on it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.grid import Grid, Rect
+from pyrelago.world.layer import KINDS, Layer
+from pyrelago.world.region import Region
+
+SEA_LEVEL_M = 0.0
+"""Ground at or below this is sea."""
+
+ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,39}$"
+
+
+@dataclass(frozen=True)
+class Island:
+    """`id` never changes, and names the island's folder; `name` is the designer's, and may be any text."""
+
+    id: str
+    name: str
+    grid: Grid
+    layers: Mapping[str, Layer]
+
+    @classmethod
+    def blank(cls, grid: Grid, name: str = "island", id: str = "island") -> Island:
+        return cls(id, name, grid, {kind.name: Layer(kind, grid) for kind in KINDS.values()})
+
+    @property
+    def height(self) -> Layer:
+        return self.layers["height"]
+
+    @property
+    def material(self) -> Layer:
+        return self.layers["material"]
+
+    @property
+    def flammability(self) -> Layer:
+        return self.layers["flammability"]
+
+    @property
+    def wind(self) -> Layer:
+        return self.layers["wind"]
+
+    def with_layer(self, layer: Layer) -> Island:
+        return replace(self, layers={**self.layers, layer.kind.name: layer})
+
+    def with_values(self, **arrays: Array) -> Island:
+        """This island with whole layers replaced, by name. The values are trusted."""
+        written = {name: self.layers[name].write(values) for name, values in arrays.items()}
+        return replace(self, layers={**self.layers, **written})
+
+    def load(self, rect: Rect | None = None) -> dict[Region, Array]:
+        """Bring all layers of a block into memory. They stay there for as long as the result is kept."""
+        return {region: values for layer in self.layers.values() for region, values in layer.load(rect).items()}

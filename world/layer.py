@@ -1,0 +1,129 @@
+"""A layer: one value for each sample of an island, as a sparse and immutable set of regions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError
+from pyrelago.world.grid import Grid, Key, Rect
+from pyrelago.world.region import Region
+
+
+@dataclass(frozen=True)
+class LayerKind:
+    """What a layer holds. A region that is `default` throughout is not kept."""
+
+    name: str
+    dtype: np.dtype
+    default: float
+    channels: tuple[int, ...] = ()
+
+    def blank(self, shape: tuple[int, ...]) -> Array:
+        return np.full((*shape, *self.channels), self.default, self.dtype)
+
+
+HEIGHT = LayerKind("height", np.dtype("<f4"), default=0.0)
+MATERIAL = LayerKind("material", np.dtype("u1"), default=0)
+FLAMMABILITY = LayerKind("flammability", np.dtype("<f4"), default=1.0)
+WIND = LayerKind("wind", np.dtype("<f4"), default=0.0, channels=(3,))  # east and south in m/s, then the weight
+KINDS = {kind.name: kind for kind in (HEIGHT, MATERIAL, FLAMMABILITY, WIND)}
+
+
+def kind_named(name: str) -> LayerKind:
+    if name not in KINDS:
+        raise InputError(f"There is no layer called {name!r}. The layers are {', '.join(KINDS)}.")
+    return KINDS[name]
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """`write` returns a new layer that shares every untouched region, so snapshots and undo cost only what changed."""
+
+    kind: LayerKind
+    grid: Grid
+    regions: Mapping[Key, Region] = field(default_factory=dict)
+
+    def read(self, rect: Rect | None = None) -> Array:
+        """A copy of a block, or of the whole layer. Where the block overhangs the island, the edge repeats."""
+        rect = rect or self.grid.rect
+        inside = rect.clipped(self.grid.rect)
+        values = self.kind.blank(inside.shape)
+        for key, region_rect, shared in self._overlaps(inside):
+            if region := self.regions.get(key):
+                values[shared.within(inside)] = region.read()[shared.within(region_rect)]
+        if inside == rect:
+            return values
+        rows = (inside.top - rect.top, rect.bottom - inside.bottom)
+        columns = (inside.left - rect.left, rect.right - inside.right)
+        return np.pad(values, [rows, columns] + [(0, 0)] * len(self.kind.channels), mode="edge")
+
+    def write(self, values: Array, top: int = 0, left: int = 0) -> Layer:
+        """This layer with a block replaced; the very same object if that changes nothing."""
+        rect = Rect(top, left, top + values.shape[0], left + values.shape[1])
+
+        def blocks() -> Iterator[tuple[Key, Array]]:
+            for key, region_rect, shared in self._overlaps(rect):
+                block = self.kind.blank(shared.shape) if shared == region_rect else self.read(region_rect)
+                block[shared.within(region_rect)] = values[shared.within(rect)]
+                yield key, block
+
+        return self.with_regions(blocks())
+
+    def with_regions(self, blocks: Iterable[tuple[Key, Array]]) -> Layer:
+        """This layer with whole regions replaced by these arrays, which it takes over."""
+        regions = dict(self.regions)
+        for key, block in blocks:
+            if (block == self.kind.default).all():
+                regions.pop(key, None)
+            elif key not in regions or not regions[key].holds(block):
+                regions[key] = Region.of(block)
+        return self if regions == self.regions else replace(self, regions=regions)
+
+    def at(self, rows: Array, columns: Array) -> Array:
+        """The values at scattered samples. An index off the island takes the nearest edge."""
+        rows, columns = np.clip(rows, 0, self.grid.rows - 1), np.clip(columns, 0, self.grid.columns - 1)
+        side = self.grid.region_side
+        values = self.kind.blank(rows.shape)
+        codes = rows // side * self.grid.columns + columns // side
+        for code in np.unique(codes).tolist():
+            if region := self.regions.get(divmod(code, self.grid.columns)):
+                here = codes == code
+                values[here] = region.read()[rows[here] % side, columns[here] % side]
+        return values
+
+    def value(self, row: int, column: int) -> Array:
+        """The value at one sample."""
+        return np.asarray(self.read(Rect(row, column, row + 1, column + 1))[0, 0])
+
+    def overview_step(self, max_side: int) -> int:
+        return -(-max(self.grid.shape) // max_side)
+
+    def overview(self, max_side: int) -> Array:
+        """Every `overview_step`-th sample, so that no side is longer than `max_side`."""
+        step = self.overview_step(max_side)
+        values = self.kind.blank((-(-self.grid.rows // step), -(-self.grid.columns // step)))
+        for key, region in self.regions.items():
+            rect = self.grid.region_rect(key)
+            kept = Rect(*(-(-edge // step) for edge in rect))
+            values[kept.slices] = region.read()[-rect.top % step :: step, -rect.left % step :: step]
+        return values
+
+    def changed_since(self, other: Layer) -> set[Key]:
+        """The regions that are not shared with another version of this layer. No values are read."""
+        if self is other:
+            return set()
+        return {key for key in {*self.regions, *other.regions} if self.regions.get(key) is not other.regions.get(key)}
+
+    def load(self, rect: Rect | None = None) -> dict[Region, Array]:
+        """Bring a block's regions into memory. They stay there for as long as the result is kept."""
+        regions = (self.regions.get(key) for key in self.grid.regions_in(rect or self.grid.rect))
+        return {region: region.read() for region in regions if region}
+
+    def _overlaps(self, rect: Rect) -> Iterator[tuple[Key, Rect, Rect]]:
+        for key in self.grid.regions_in(rect):
+            region_rect = self.grid.region_rect(key)
+            yield key, region_rect, rect.clipped(region_rect)

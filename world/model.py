@@ -1,0 +1,116 @@
+"""The world as one immutable value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+import numpy as np
+
+from pyrelago.world.errors import InputError
+from pyrelago.world.island import Island
+from pyrelago.world.limits import MAX_ISLANDS, MAX_MATERIALS
+from pyrelago.world.palette import Material, Palette, default_palette
+from pyrelago.world.progress import Progress, silent, tracked
+from pyrelago.world.record import check_unique
+from pyrelago.world.region import Region
+from pyrelago.world.scenario import Ignition, Scenario
+from pyrelago.world.settings import FireSettings
+
+T = TypeVar("T")
+Named = TypeVar("Named", Island, Scenario)
+
+
+@dataclass(frozen=True)
+class World:
+    """An edit makes a new `World` that shares what it left alone. So any `World` is a snapshot, safe on any thread."""
+
+    islands: tuple[Island, ...]
+    palette: Palette = field(default_factory=default_palette)
+    scenarios: tuple[Scenario, ...] = ()
+    fire: FireSettings = field(default_factory=FireSettings)
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.islands) <= MAX_ISLANDS:
+            raise InputError(f"A world has from 1 to {MAX_ISLANDS} islands, and this has {len(self.islands)}.")
+        if not 1 <= len(self.palette) <= MAX_MATERIALS:
+            raise InputError(f"A palette has from 1 to {MAX_MATERIALS} materials, and this has {len(self.palette)}.")
+        check_unique("island ids", (island.id for island in self.islands))
+        check_unique("islands", (island.name for island in self.islands))
+        check_unique("materials", (material.name for material in self.palette))
+        check_unique("scenarios", (scenario.name for scenario in self.scenarios))
+
+    def island(self, name: str | None = None) -> Island:
+        """The island of that name. The name may be left out where there is one island."""
+        if name is not None:
+            return _named("island", self.islands, name)
+        if len(self.islands) > 1:
+            raise InputError(f"The world has several islands. Name one of {_names(self.islands)}.")
+        return self.islands[0]
+
+    def scenario(self, name: str) -> Scenario:
+        return _named("scenario", self.scenarios, name)
+
+    def island_under(self, ignition: Ignition) -> Island:
+        for island in self.islands:
+            if island.grid.cell_at(ignition.x, ignition.z):
+                return island
+        nearest = min(self.islands, key=lambda i: np.hypot(*np.subtract(i.grid.origin, (ignition.x, ignition.z))))
+        west, north = nearest.grid.origin
+        east, south = nearest.grid.position(nearest.grid.rows - 1, nearest.grid.columns - 1)
+        raise InputError(
+            f"The ignition at ({ignition.x:g}, {ignition.z:g}) is off the island. Move it onto {nearest.name!r}, "
+            f"where x runs from {west:g} to {east:g} m and z from {north:g} to {south:g} m."
+        )
+
+    def regions(self) -> Iterator[Region]:
+        for island in self.islands:
+            for layer in island.layers.values():
+                yield from layer.regions.values()
+
+    def with_island(self, island: Island) -> World:
+        """Replace the island that has the same id, or add it."""
+        return replace(self, islands=_put(self.islands, [old.id for old in self.islands], island.id, island))
+
+    def with_scenario(self, scenario: Scenario, replacing: str | None = None) -> World:
+        """Replace the scenario of the same name (or the one named), or add it."""
+        names = [old.name for old in self.scenarios]
+        return replace(self, scenarios=_put(self.scenarios, names, replacing or scenario.name, scenario))
+
+    def without_scenario(self, name: str) -> World:
+        return replace(self, scenarios=tuple(old for old in self.scenarios if old.name != name))
+
+    def with_material(self, material: Material, replacing: str | None = None) -> World:
+        """Replace the material of the same name (or the one named), or add it."""
+        names = [old.name for old in self.palette]
+        return replace(self, palette=_put(self.palette, names, replacing or material.name, material))
+
+    def without_material(self, index: int, heir: int, progress: Progress = silent) -> World:
+        """Take a material out of the palette. The ground that it covered becomes material `heir`."""
+        if index == heir:
+            raise InputError("A removed material needs another one to take over its ground.")
+        renumbered = np.arange(MAX_MATERIALS, dtype=np.uint8)
+        renumbered[index + 1 :] -= 1
+        renumbered[index] = renumbered[heir]
+        islands = tuple(
+            island.with_values(material=renumbered[island.material.read()])
+            for island in tracked(self.islands, "Renumbering materials", progress)
+        )
+        return replace(self, islands=islands, palette=self.palette[:index] + self.palette[index + 1 :])
+
+
+def _put(items: tuple[T, ...], keys: list[str], key: str, item: T) -> tuple[T, ...]:
+    index = keys.index(key) if key in keys else len(items)
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def _names(items: Sequence[Named]) -> str:
+    return ", ".join(repr(item.name) for item in items) or "none"
+
+
+def _named(what: str, items: Sequence[Named], name: str) -> Named:
+    for item in items:
+        if item.name == name:
+            return item
+    raise InputError(f"There is no {what} called {name!r}. The world has {_names(items)}.")

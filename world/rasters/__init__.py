@@ -1,0 +1,1 @@
+"""Layers to and from images, elevation files and raw arrays."""

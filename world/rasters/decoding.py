@@ -1,0 +1,140 @@
+"""What a file's numbers mean for each layer."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError
+from pyrelago.world.island import SEA_LEVEL_M
+from pyrelago.world.limits import MAX_HEIGHT_M, MAX_WIND_M_S
+from pyrelago.world.rasters.raster import Raster
+from pyrelago.world.rasters.resampling import filled
+
+Warn = Callable[[str], None]
+"""Hears of anything doubtful that did not stop the work."""
+Range = tuple[float, float]
+
+DEFAULT_HEIGHTS_M = (0.0, 200.0)
+"""For a picture of integer codes that comes with no range."""
+_VOID_BELOW, _VOID_ABOVE = -32767.0, 1e30
+"""Files mark voids with −32768 or the largest float without always saying so."""
+_UNIT_RANGE = (-0.1, 1.1)
+
+
+def ignore(message: str) -> None:
+    """The `Warn` of a caller who is not listening."""
+
+
+def to_heights(raster: Raster, range_m: Range | None, warn: Warn) -> Array:
+    """float32 metres, with voids filled."""
+    path, values = raster.info.path, _read(raster, range_m, warn)[..., 0]
+    if values.dtype.kind == "u":
+        if values.dtype.itemsize == 1:
+            warn(f"{path} has 8 bits a sample, so the ground will show terraces. Use 16 bits or EXR if you can.")
+        if range_m is None:
+            warn(
+                f"{path} does not state its heights: black is 0 m and white is {DEFAULT_HEIGHTS_M[1]:g} m. See --range."
+            )
+        return _stretched(_shares(values), (0.0, 1.0), range_m or DEFAULT_HEIGHTS_M)
+
+    values = _without_voids(path, values, warn)
+    low, high = float(values.min()), float(values.max())
+    from_0_to_1 = raster.info.is_image and _UNIT_RANGE[0] <= low and high <= _UNIT_RANGE[1]
+    if from_0_to_1 and range_m is None:
+        raise InputError(
+            f"{path} runs from {low:.4g} to {high:.4g}, which cannot be metres. "
+            "Give the heights of 0 and 1 with --range LOW,HIGH."
+        )
+    return _stretched(values, (0.0, 1.0) if raster.info.is_image else (low, high), range_m) if range_m else values
+
+
+def to_materials(raster: Raster, count: int, warn: Warn) -> Array:
+    """Indices into a palette of `count` materials."""
+    path, channels = raster.info.path, _read(raster, None, warn)
+    values = channels[..., 0]
+    if channels.shape[2] >= 3 and not (channels[..., :3] == channels[..., :1]).all():
+        raise InputError(f"{path} is a colour picture. A material map is grey, and each value is a palette index.")
+    wrong = ~np.isin(values, np.arange(count))
+    if wrong.any():
+        raise InputError(
+            f"{path} holds {values[wrong][0]:g}, but a material is a whole number from 0 to {count - 1}: its place "
+            "in the palette. Correct the file, or add materials first."
+        )
+    return values.astype(np.uint8)
+
+
+def to_flammability(raster: Raster, range_: Range | None, warn: Warn) -> Array:
+    """0 to 1: black to white, or across `range_`."""
+    path, values = raster.info.path, _read(raster, range_, warn)[..., 0]
+    values = _shares(values) if values.dtype.kind == "u" else _without_voids(path, values, warn)
+    values = _stretched(values, (0.0, 1.0), range_) if range_ else values
+    if values.min() < -0.01 or values.max() > 1.01:
+        raise InputError(
+            f"{path} gives flammability from {values.min():.4g} to {values.max():.4g}. Scale it to lie from 0 to 1."
+        )
+    return np.asarray(values.clip(0, 1))
+
+
+def to_wind(raster: Raster, range_m_s: Range | None, warn: Warn) -> Array:
+    """East and south in m/s, and a weight: 1 unless the file has a channel for it."""
+    path, values = raster.info.path, _read(raster, range_m_s, warn)
+    if values.shape[2] < 2:
+        raise InputError(f"{path} has one channel. Wind needs two, east and south: rows × columns × 2.")
+    wind = np.ones((*values.shape[:2], 3), np.float32)
+    if values.dtype.kind == "u":  # a flow map: the middle code is exactly calm, and alpha is the weight
+        middle = np.iinfo(values.dtype).max // 2 + 1
+        top_m_s = max(map(abs, range_m_s)) if range_m_s else MAX_WIND_M_S
+        if range_m_s is None:
+            warn(f"{path} does not state its speeds: full red is {top_m_s:g} m/s. See --range.")
+        wind[..., :2] = ((values[..., :2].astype(np.float32) - middle) / (middle - 1)).clip(-1, 1) * top_m_s
+        if values.shape[2] == 4:
+            wind[..., 2] = _shares(values[..., 3])
+    else:
+        wind[..., : values.shape[2]] = values[..., :3]
+        if range_m_s:
+            wind[..., :2] = _stretched(wind[..., :2], (0.0, 1.0), range_m_s)
+    if not (np.abs(wind[..., :2]) <= MAX_WIND_M_S).all() or not (np.abs(wind[..., 2] - 0.5) <= 0.5).all():
+        raise InputError(
+            f"{path} holds wind that is not a number, is over {MAX_WIND_M_S:g} m/s, or has a weight outside 0 to 1."
+        )
+    return wind
+
+
+def check_heights(path: Path, heights: Array, warn: Warn) -> None:
+    if (farthest := max(-heights.min(), heights.max())) > MAX_HEIGHT_M:
+        raise InputError(f"{path} reaches {farthest:,.0f} m, and the limit is {MAX_HEIGHT_M:,.0f} m. Give --range.")
+    if heights.max() <= SEA_LEVEL_M:
+        warn(f"All of {path} lies under the sea: its highest point is {heights.max():.1f} m. Lift it with --range.")
+
+
+def _read(raster: Raster, range_: Range | None, warn: Warn) -> Array:
+    if range_ and not (range_[0] < range_[1] and max(map(abs, range_)) <= MAX_HEIGHT_M and math.isfinite(sum(range_))):
+        raise InputError(
+            f"The range {range_[0]:g},{range_[1]:g} will not do. Give LOW,HIGH in that order, "
+            f"within ±{MAX_HEIGHT_M:,.0f}."
+        )
+    for note in raster.notes:
+        warn(note)
+    return raster.read()
+
+
+def _shares(codes: Array) -> Array:
+    return np.asarray(codes / np.float32(np.iinfo(codes.dtype).max), np.float32)
+
+
+def _stretched(values: Array, old: Range, new: Range) -> Array:
+    scale = (new[1] - new[0]) / (old[1] - old[0]) if old[1] > old[0] else 0.0
+    return (values - np.float32(old[0])) * np.float32(scale) + np.float32(new[0])
+
+
+def _without_voids(path: Path, values: Array, warn: Warn) -> Array:
+    void = ~((values > _VOID_BELOW) & (values < _VOID_ABOVE))
+    if void.all():
+        raise InputError(f"{path} has no data: every sample is a void.")
+    if not void.any():
+        return values
+    warn(f"{path} has {void.sum():,} voids, which were filled from the ground around them.")
+    return filled(np.where(void, np.float32(np.nan), values))

@@ -1,0 +1,40 @@
+"""What every reader returns: the header's facts at once, and the values on request."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError
+from pyrelago.world.limits import MAX_RASTER_SAMPLES
+
+
+@dataclass(frozen=True)
+class RasterInfo:
+    path: Path
+    rows: int
+    columns: int
+    is_image: bool
+    """Integers are codes from black to white, and floats may run from 0 to 1. Otherwise values are what they say."""
+    cell_m: tuple[float, float] | None = None
+    """East and south, where the file states it."""
+
+    def __post_init__(self) -> None:
+        if not 0 < self.rows * self.columns <= MAX_RASTER_SAMPLES:
+            raise InputError(
+                f"{self.path} has {self.columns:,} × {self.rows:,} samples, and the limit is from 1 to "
+                f"{MAX_RASTER_SAMPLES:,} in all. Crop or shrink it first."
+            )
+
+    @property
+    def extent_m(self) -> tuple[float, float] | None:
+        return self.cell_m and ((self.columns - 1) * self.cell_m[0], (self.rows - 1) * self.cell_m[1])
+
+
+@dataclass(frozen=True)
+class Raster:
+    info: RasterInfo
+    read: Callable[[], Array]
+    """Rows × columns × channels, north at the top. A sample that the file declares void is NaN."""
+    notes: tuple[str, ...] = ()
+    """What the designer should know about how the file was read."""

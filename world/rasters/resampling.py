@@ -1,0 +1,45 @@
+"""Fitting an array to another grid. The four corner samples keep their places."""
+
+import numpy as np
+from PIL import Image
+
+from pyrelago.world.arrays import Array
+
+_MARGIN = 3
+
+
+def resampled(values: Array, shape: tuple[int, int]) -> Array:
+    """Cubic when enlarging, so that slopes have no creases, and averaged when shrinking. The range is kept."""
+    if values.shape[:2] == shape:
+        return values
+    if values.ndim == 3:
+        return np.stack([resampled(values[..., channel], shape) for channel in range(values.shape[2])], axis=-1)
+    steps = [(old - 1) / max(new - 1, 1) for old, new in zip(values.shape, shape, strict=True)]
+    if min(steps) == 0:  # a single row or column has nothing to interpolate
+        return resampled(np.repeat(values, 2, axis=steps.index(0)), shape)
+    margins = [int(_MARGIN * max(step, 1)) + 1 for step in steps]
+    # Mirroring through the edge carries a slope on, where repeating the edge would flatten it.
+    padded = np.pad(values.astype(np.float32, copy=False), [(m, m) for m in margins], "reflect", reflect_type="odd")
+    top, left = (margin + 0.5 - step / 2 for margin, step in zip(margins, steps, strict=True))
+    box = (left, top, left + steps[1] * shape[1], top + steps[0] * shape[0])
+    resized = Image.fromarray(padded).resize(shape[::-1], Image.Resampling.BICUBIC, box)
+    return np.asarray(np.clip(np.asarray(resized), values.min(), values.max()))
+
+
+def nearest(values: Array, shape: tuple[int, int]) -> Array:
+    """For indices, which must not be blended."""
+    rows, columns = (np.rint(np.linspace(0, old - 1, new)) for old, new in zip(values.shape, shape, strict=True))
+    return values.take(rows.astype(int), axis=0).take(columns.astype(int), axis=1)
+
+
+def filled(values: Array) -> Array:
+    """Replace NaN with a smooth blend of the values around it: average down a pyramid, then draw back up."""
+    void = np.isnan(values)
+    if not void.any():
+        return values
+    padded = np.pad(values, [(0, side % 2) for side in values.shape], "edge")
+    quads = padded.reshape(padded.shape[0] // 2, 2, padded.shape[1] // 2, 2)
+    with np.errstate(invalid="ignore"):
+        coarse = np.nansum(quads, axis=(1, 3)) / (~np.isnan(quads)).sum(axis=(1, 3), dtype=np.float32)
+    blend = Image.fromarray(filled(coarse)).resize(padded.shape[::-1], Image.Resampling.BILINEAR)
+    return np.where(void, np.asarray(blend)[: values.shape[0], : values.shape[1]], values)

@@ -1,0 +1,80 @@
+"""The base of the world's small, checked, immutable values."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from pyrelago.world.errors import InputError
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
+Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
+
+
+class Quantity(NamedTuple):
+    title: str
+    low: float
+    high: float
+    unit: str
+    help: str
+    decimals: int
+
+
+def quantity(default: float, title: str, low: float, high: float, unit: str, *, help: str, decimals: int = 2) -> Any:
+    """Declare a number once, for validation, the JSON Schema and the widget that edits it."""
+    extra: dict[str, Any] = {"unit": unit, "decimals": decimals}
+    return Field(default, title=title, ge=low, le=high, description=help, json_schema_extra=extra)
+
+
+def describe(error: ValidationError) -> str:
+    """The first fault, as "field.path: what is wrong"."""
+    fault = error.errors()[0]
+    where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
+    what = fault["msg"].removeprefix("Value error, ")
+    found = f" (it is {fault['input']!r:.60})" if isinstance(fault["input"], str | int | float) else ""
+    return f"{where}: {what}{found}" if where else what
+
+
+def check_unique(what: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"Two {what} are called {name!r}. Give each its own name.")
+
+
+def unused_name(wanted: str, taken: Iterable[str]) -> str:
+    """`wanted`, with a number after it if that is needed to make it new."""
+    names = set(taken)
+    candidates = [wanted, *(f"{wanted[:72]}-{number}" for number in range(2, len(names) + 2))]
+    return next(name for name in candidates if name not in names)
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
+
+    @classmethod
+    def checked(cls, **fields: Any) -> Self:
+        """Build from a designer's values, raising `InputError` for a bad one."""
+        try:
+            return cls(**fields)
+        except ValidationError as error:
+            raise InputError(f"{cls.__name__} {describe(error)}.") from error
+
+    @classmethod
+    def quantities(cls) -> dict[str, Quantity]:
+        """The fields that were declared with `quantity`."""
+        return {
+            name: Quantity(p["title"], p["minimum"], p["maximum"], p["unit"], p["description"], p["decimals"])
+            for name, p in _properties(cls).items()
+            if "unit" in p
+        }
+
+    def replace(self, **changes: Any) -> Self:
+        """A checked copy with some fields changed."""
+        return self.checked(**{**dict(self), **changes})
+
+
+@cache
+def _properties(record: type[Record]) -> dict[str, Any]:
+    return dict(record.model_json_schema()["properties"])

@@ -1,0 +1,97 @@
+"""One region of one layer: values that never change, kept in memory or in a file."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import math
+import weakref
+from typing import Protocol
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+
+CHECKSUM_DIGITS = 16
+
+
+class Source(Protocol):
+    """Somewhere that a region's values can be fetched from again."""
+
+    def fetch(self, region: Region) -> Array: ...
+
+
+def to_npy(values: Array) -> bytes:
+    stream = io.BytesIO()
+    np.lib.format.write_array(stream, values, version=(1, 0), allow_pickle=False)
+    return stream.getvalue()
+
+
+def checksum_of(npy: bytes) -> str:
+    return hashlib.sha256(npy).hexdigest()[:CHECKSUM_DIGITS]
+
+
+class Region:
+    """An immutable block of samples, safe to share between worlds and threads.
+
+    A new region holds its values. Once it has a `source`, they stay in memory only while somebody keeps the array
+    that `read` returned: to make a region resident, hold that array.
+    """
+
+    __slots__ = ("_checksum", "_held", "_seen", "dtype", "shape", "source")
+
+    def __init__(
+        self, shape: tuple[int, ...], dtype: np.dtype, checksum: str | None = None, source: Source | None = None
+    ) -> None:
+        self.shape = shape
+        self.dtype = dtype
+        self.source = source
+        self._checksum = checksum
+        self._held: Array | None = None
+        self._seen: weakref.ref[Array] | None = None
+
+    @classmethod
+    def of(cls, values: Array) -> Region:
+        """Take over an array, which becomes read-only."""
+        region = cls(values.shape, values.dtype)
+        region._held = region._remember(values)
+        return region
+
+    @property
+    def nbytes(self) -> int:
+        return math.prod(self.shape) * self.dtype.itemsize
+
+    @property
+    def checksum(self) -> str:
+        if self._checksum is None:
+            self._checksum = checksum_of(to_npy(self.read()))
+        return self._checksum
+
+    def peek(self) -> Array | None:
+        """The values, if they are in memory."""
+        return self._seen() if self._seen else None
+
+    def read(self) -> Array:
+        values = self.peek()
+        if values is None:
+            assert self.source is not None
+            values = self._remember(self.source.fetch(self))
+        return values
+
+    def holds(self, values: Array) -> bool:
+        """Whether these are the region's values. No file is read, so even a damaged region can be replaced."""
+        own = self.peek()
+        if own is not None:
+            return np.array_equal(own, values)
+        return self.checksum == checksum_of(to_npy(values))
+
+    def stored_in(self, source: Source) -> None:
+        """Note that the values can be fetched from `source`, and stop holding them."""
+        self._checksum = self.checksum
+        self.source = source
+        self._held = None
+
+    def _remember(self, values: Array) -> Array:
+        values.flags.writeable = False
+        self._seen = weakref.ref(values)
+        return values

@@ -1,0 +1,16 @@
+"""The constants of the fire's rules. They are saved with a world and exported with its level."""
+
+from pyrelago.world.record import Record, quantity
+
+
+class FireSettings(Record):
+    """How wind and slope shape a ground fire."""
+
+    midflame_share: float = quantity(0.4, "Midflame share", 0, 1, "×", help="Share of the wind felt at flame height")
+    slope_wind_m_s: float = quantity(
+        3.0, "Slope wind", 0, 20, "m/s", help="The uphill wind, at flame height, that a 45° slope acts as"
+    )
+    max_length_to_breadth: float = quantity(8.0, "Longest ellipse", 1, 8, "×", help="Cap on length over breadth")
+    min_spread_m_s: float = quantity(
+        0.002, "Least spread", 0.001, 1, "m/s", help="Ground whose calm rate is below this does not burn", decimals=3
+    )

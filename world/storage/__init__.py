@@ -1,0 +1,1 @@
+"""A world as a folder: `world.json`, and one file for each region of each layer."""

@@ -1,0 +1,85 @@
+"""`world.json`: its types, which are also its JSON Schema, and how it is read."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints, ValidationError
+
+from pyrelago.world.errors import InputError, explaining_os_errors
+from pyrelago.world.island import ID_PATTERN
+from pyrelago.world.limits import MAX_ISLAND_SIDE, MAX_MANIFEST_BYTES, MAX_SPACING_M, MIN_SPACING_M
+from pyrelago.world.palette import Material
+from pyrelago.world.record import Coordinate, Name, Record, describe
+from pyrelago.world.region import CHECKSUM_DIGITS
+from pyrelago.world.scenario import Scenario
+from pyrelago.world.settings import FireSettings
+
+MANIFEST_NAME = "world.json"
+FORMAT = "pyrelago-world"
+FORMAT_VERSION = 1
+
+RegionName = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,3})_(0|[1-9][0-9]{0,3})$")]
+Checksum = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}}$")]
+
+
+class IslandEntry(Record):
+    """An island's grid, and the regions that it has files for."""
+
+    id: str = Field(pattern=ID_PATTERN, description="Names the island's folder")
+    name: Name
+    origin: tuple[Coordinate, Coordinate] = Field(description="x and z of the north-west sample, in metres")
+    rows: int = Field(ge=2, le=MAX_ISLAND_SIDE)
+    columns: int = Field(ge=2, le=MAX_ISLAND_SIDE)
+    spacing_m: float = Field(ge=MIN_SPACING_M, le=MAX_SPACING_M)
+    layers: dict[Literal["height", "material", "flammability", "wind"], dict[RegionName, Checksum]] = Field(
+        description="For each layer, the checksum of each region, by ROW_COLUMN"
+    )
+
+
+class Manifest(Record):
+    """A Pyrelago world."""
+
+    format: Literal["pyrelago-world"]
+    format_version: Literal[1]
+    palette: tuple[Material, ...]
+    fire: FireSettings = FireSettings()
+    scenarios: tuple[Scenario, ...] = ()
+    islands: tuple[IslandEntry, ...]
+
+    def to_bytes(self) -> bytes:
+        return (self.model_dump_json(indent=2) + "\n").encode()
+
+
+def world_folder(path: Path | str) -> Path:
+    """A world's folder, given either that or its manifest."""
+    path = Path(path)
+    return path.parent if path.name == MANIFEST_NAME else path
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_NAME
+    with explaining_os_errors("read", path):
+        if not folder.exists():
+            raise InputError(f"{folder} does not exist. Check the path, or make a world there with `pyrelago new`.")
+        if not path.is_file():
+            raise InputError(f"{folder} is not a world: it has no {MANIFEST_NAME}. Give the folder that holds one.")
+        if path.stat().st_size > MAX_MANIFEST_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_MANIFEST_BYTES // 2**20} MB.")
+        text = path.read_bytes()
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is cut short or is not JSON ({error}). Mend it, or restore it.") from error
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise InputError(f'{path} is not a Pyrelago world: it lacks "format": "{FORMAT}". Check the path.')
+    version = fields.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {version}, and this Pyrelago reads up to {FORMAT_VERSION}. "
+            "Upgrade Pyrelago to open it."
+        )
+    try:
+        return Manifest.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(f"{path}: {describe(error)}. Correct that field, or restore the file.") from error

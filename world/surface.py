@@ -1,0 +1,60 @@
+"""The ground as a surface, bilinear between samples: its height at a place, and where a ray meets it."""
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.island import SEA_LEVEL_M, Island
+from pyrelago.world.layer import Layer
+
+_CELLS_AT_ONCE = 512
+
+
+def height_at(island: Island, x: float, z: float) -> float:
+    """The height of the ground, or of the sea where that is higher or the island ends."""
+    if island.grid.cell_at(x, z) is None:
+        return SEA_LEVEL_M
+    row, column = island.grid.row_column(x, z)
+    return max(float(heights(island.height, np.array([row]), np.array([column]))[0]), SEA_LEVEL_M)
+
+
+def heights(layer: Layer, rows: Array, columns: Array) -> Array:
+    """Heights at fractional rows and columns."""
+    top, left = np.floor(rows).astype(np.int64), np.floor(columns).astype(np.int64)
+    down, across = rows - top, columns - left
+    nw, ne, sw, se = layer.at(np.stack([top, top, top + 1, top + 1]), np.stack([left, left + 1, left, left + 1]))
+    return np.asarray((nw * (1 - across) + ne * across) * (1 - down) + (sw * (1 - across) + se * across) * down)
+
+
+def cast_ray(island: Island, origin: Array, direction: Array) -> Array | None:
+    """The first point at which a ray from above the sea meets the ground or the sea; None if it meets the sky."""
+    to_sea = (SEA_LEVEL_M - origin[1]) / direction[1] if direction[1] < 0 else np.inf
+    distance = min(to_sea, _to_ground(island, origin, direction, to_sea))
+    return origin + distance * direction if np.isfinite(distance) else None
+
+
+def _to_ground(island: Island, origin: Array, direction: Array, farthest: float) -> float:
+    """Within one cell the ray's height above a bilinear surface is a quadratic, so each cell is solved exactly."""
+    start = np.array(island.grid.row_column(origin[0], origin[2]))
+    pace = direction[[2, 0]] / island.grid.spacing_m
+    pace[pace == 0] = 1e-12
+    lines = [(np.arange(count) - start[axis]) / pace[axis] for axis, count in enumerate(island.grid.shape)]
+    enter, leave = max(0.0, *(line.min() for line in lines)), min(farthest, *(line.max() for line in lines))
+    if enter >= leave:
+        return np.inf
+    crossings = np.unique(np.concatenate([*lines, [enter, leave]]).clip(enter, leave))
+    for first in range(0, len(crossings) - 1, _CELLS_AT_ONCE):
+        ends = crossings[first : first + _CELLS_AT_ONCE + 1]
+        t = np.stack([ends[:-1], (ends[:-1] + ends[1:]) / 2, ends[1:]])
+        ground = heights(island.height, start[0] + t * pace[0], start[1] + t * pace[1])
+        share = _first_root(*(origin[1] + t * direction[1] - ground))
+        if (hits := np.flatnonzero(share <= 1 + 1e-9)).size:
+            return float(t[0, hits[0]] + share[hits[0]] * (t[2, hits[0]] - t[0, hits[0]]))
+    return np.inf
+
+
+def _first_root(start: Array, middle: Array, end: Array) -> Array:
+    """Where the parabola through three evenly spaced values first falls to 0, as a share of the span; else NaN."""
+    a, b = 2 * (start - 2 * middle + end), 4 * middle - 3 * start - end
+    with np.errstate(invalid="ignore", divide="ignore"):
+        root = 2 * start / (np.sqrt(b * b - 4 * a * start) - b)  # the stable form, which also holds for a line
+    return np.where(start <= 0, 0.0, np.where(root >= 0, root, np.nan))
