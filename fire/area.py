@@ -29,10 +29,6 @@ class AreaCurve:
         index = np.clip(times_s, 0, self.end_s).astype(np.int64)
         return self.reached_m2[index] - self.burnt_out_m2[index], self.burnt_out_m2[index]
 
-    def time_of(self, share: float) -> float:
-        """When this share of all that burns has burnt out."""
-        return float(np.searchsorted(self.burnt_out_m2, share * self.burnt_out_m2[-1]))
-
 
 class AreaCounter:
     """Counts successive results of a solver, recounting only the regions that changed."""

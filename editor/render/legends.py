@@ -43,7 +43,7 @@ def legends_for(scene: Scene) -> tuple[Legend, ...]:
         Overlay.ARRIVAL: Legend(
             f"Arrival (a line every {clock_text(contour_step_s(scene.span_s))})",
             scale="arrival",
-            labels=tuple(clock_text(share * scene.span_s) for share in (0, 0.5, 1)),
+            labels=("0:00", clock_text(scene.span_s / 2), f"{clock_text(scene.span_s)} or later"),
         ),
     }
     return tuple(legend for overlay, legend in every.items() if overlay in scene.overlays)

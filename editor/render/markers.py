@@ -11,7 +11,7 @@ from pyrelago.editor.session.scene import Scene
 from pyrelago.world.surface import cast_ray, height_at
 
 _ARROWS_EACH_WAY = 36
-_ARROWS_IN_DISTANCE = 20
+_ARROWS_IN_DISTANCE = 16
 """The arrows' pitch is about the distance to the ground over this."""
 
 

@@ -12,7 +12,7 @@ from pyrelago.world.arrays import Array, blurred, smoothstep
 from pyrelago.world.jit import kernel
 from pyrelago.world.layer import Layer
 
-_SUN_BEARING, _SUN_ELEVATION = math.radians(252), math.radians(24)
+_SUN_BEARING, _SUN_ELEVATION = math.radians(250), math.radians(21)
 SUN = (
     math.sin(_SUN_BEARING) * math.cos(_SUN_ELEVATION),
     math.sin(_SUN_ELEVATION),

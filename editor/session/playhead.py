@@ -1,22 +1,23 @@
 """The moment of the fire that is shown, and the stretch of time that it moves in."""
 
+import math
+
 from psygnal import Signal
 
-from pyrelago.fire.area import AreaCurve
-
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200)
-_SPANS_MIN = (1, 2, 3, 5, 8, 10, 15, 20, 30, 40, 50, 60, 80, 100, 120, 150, 180, 240, 300, 360, 480, 600)
-_FIRST_SPAN_S = 600.0
-_SHARE_IN_SPAN = 0.97
-"""The last few cells can take far longer than all the rest, and would squeeze the story into a corner."""
+_SPANS_S = tuple(60.0 * minutes for minutes in (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 480))
+_OPENING_S = 1200.0
+"""An island can take hours to burn out, but the level is played in the first minutes."""
 
 
-def span_for(area: AreaCurve) -> float:
-    """A round stretch of time that holds nearly all of a fire."""
-    needed_s = area.time_of(_SHARE_IN_SPAN)
-    return next(
-        (60.0 * minutes for minutes in _SPANS_MIN if 60 * minutes >= needed_s), (needed_s // 36_000 + 1) * 36_000
-    )
+def span_holding(time_s: float) -> float:
+    """The shortest round stretch of time that reaches this far."""
+    return next((span_s for span_s in _SPANS_S if span_s >= time_s), -(-time_s // 14_400) * 14_400)
+
+
+def opening_span(end_s: float, time_s: float = 0.0) -> float:
+    """What the timeline first shows of a fire that is out at `end_s`."""
+    return span_holding(max(min(end_s or _OPENING_S, _OPENING_S), time_s))
 
 
 def clock_text(time_s: float) -> str:
@@ -30,51 +31,52 @@ class Playhead:
     changed = Signal()
 
     def __init__(self) -> None:
-        self.time_s = 0.0
-        self.span_s = _FIRST_SPAN_S
-        self.end_s = _FIRST_SPAN_S
-        """Where playing stops: when the fire is out."""
-        self.speed = 10
-        self.playing = False
-        self._zoomed_s: float | None = None
+        self.speed = 20
+        self.reset()
+
+    def reset(self) -> None:
+        self.end_s = 0.0
+        """When the fire is out; 0 if nothing burns, and infinity until that is known."""
+        self._chosen_span_s: float | None = None
+        self.rewind()
 
     @property
-    def shown_s(self) -> float:
-        """The stretch that the timeline shows: the designer's choice if there is one, and always the playhead."""
-        shown_s = self._zoomed_s or self.span_s
-        while shown_s < self.time_s:
-            shown_s *= 1.5
-        return shown_s
+    def span_s(self) -> float:
+        """The stretch that the timeline shows. It always holds the playhead."""
+        return self._chosen_span_s or opening_span(self.end_s, self.time_s)
 
-    def zoom(self, factor: float) -> None:
-        self._zoomed_s = max(min(self.shown_s * factor, max(self.end_s, self.span_s)), self.time_s, 10.0)
+    def seek(self, time_s: float) -> None:
+        if time_s > self.span_s:
+            self._chosen_span_s = span_holding(time_s)
+        self.time_s = max(time_s, 0.0)
         self.changed.emit()
 
     def scrub(self, time_s: float) -> None:
+        """Stop at a time. Going past the timeline's edge lengthens it, for as long as there is fire to see."""
         self.playing = False
-        self.seek(min(time_s, self.shown_s))
+        self.seek(min(time_s, max(self.span_s, self.end_s)))
 
     def step(self, steps: int) -> None:
         """A step is what a second of playing covers."""
-        self.playing = False
-        self.seek(self.time_s + steps * self.speed)
+        self.scrub(self.time_s + steps * self.speed)
 
-    def reset(self) -> None:
-        self._zoomed_s = None
-        self.span_s = self.end_s = _FIRST_SPAN_S
-        self.rewind()
-
-    def seek(self, time_s: float) -> None:
-        self.time_s = max(time_s, 0.0)
+    def rewind(self) -> None:
+        self.playing, self.time_s = False, 0.0
         self.changed.emit()
+
+    def to_end(self) -> None:
+        if self.end_s < math.inf:
+            self.scrub(self.end_s)
 
     def toggle(self) -> None:
         self.playing = not self.playing
         self.seek(0.0 if self.playing and self.time_s >= self.end_s else self.time_s)
 
-    def rewind(self) -> None:
-        self.playing = False
-        self.seek(0.0)
+    def tick(self, elapsed_s: float) -> None:
+        if self.playing:
+            time_s = min(self.time_s + elapsed_s * self.speed, max(self.end_s, self.time_s))
+            self.playing = time_s < self.end_s
+            self.seek(time_s)
 
     def set_speed(self, speed: int) -> None:
         self.speed = speed
@@ -83,14 +85,13 @@ class Playhead:
     def shift_speed(self, steps: int) -> None:
         self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)])
 
-    def tick(self, elapsed_s: float) -> None:
-        if self.playing:
-            time_s = min(self.time_s + elapsed_s * self.speed, max(self.end_s, self.time_s))
-            self.playing = time_s < self.end_s
-            self.seek(time_s)
+    def zoom(self, factor: float) -> None:
+        """Show more time or less, but no more than the fire takes and no less than the playhead needs."""
+        wanted_s = min(self.span_s * factor, max(span_holding(min(self.end_s, 1e7)), self.span_s))
+        self._chosen_span_s = max(wanted_s, self.time_s, _SPANS_S[0])
+        self.changed.emit()
 
-    def fit(self, area: AreaCurve) -> None:
-        """Suit the span to a fire that is solved to its end. The playhead stays put."""
-        if area.end_s:
-            self.span_s, self.end_s = span_for(area), area.end_s
-            self.changed.emit()
+    def set_end(self, end_s: float) -> None:
+        """The playhead stays put."""
+        self.end_s = end_s
+        self.changed.emit()

@@ -188,7 +188,7 @@ class Session:
             self.scenario,
             self.preview.fire,
             self.playhead.time_s,
-            self.playhead.shown_s,
+            self.playhead.span_s,
             self.overlays,
             selected_ignition=self.selected_ignition,
         )
@@ -209,6 +209,8 @@ class Session:
             self._refresh()
 
     def _on_fire(self) -> None:
-        if (fire := self.preview.fire) and fire.burn.solved_to_s == math.inf:
-            self.playhead.fit(fire.area)
-        self.view_changed.emit()
+        fire = self.preview.fire
+        if fire and fire.burn.solved_to_s == math.inf:
+            self.playhead.set_end(fire.area.end_s)
+        else:
+            self.playhead.set_end(math.inf)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from pyrelago.editor.session.playhead import span_for
+from pyrelago.editor.session.playhead import opening_span
 from pyrelago.editor.session.scene import Fire, Overlay, Scene
 from pyrelago.editor.session.session import opening_camera, opening_island
 from pyrelago.fire.area import AreaCounter
@@ -30,5 +30,12 @@ def still_scene(
     area = AreaCounter().count(result, Conditions.of(world, scenario, island))
     camera = opening_camera(island, scenario)
     return Scene(
-        island, world.palette, camera, scenario, Fire(result, area), time_s, span_for(area), frozenset(overlays)
+        island,
+        world.palette,
+        camera,
+        scenario,
+        Fire(result, area),
+        time_s,
+        opening_span(area.end_s, time_s),
+        frozenset(overlays),
     )

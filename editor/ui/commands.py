@@ -119,10 +119,13 @@ def _fire(window: MainWindow) -> list[Command | None]:
     return [
         Command("fire.play", "Play or pause", playhead.toggle, ("Space",), "mdi6.play"),
         Command("fire.rewind", "Back to the start", playhead.rewind, ("Home",), "mdi6.skip-previous"),
+        Command("fire.end", "On to the end", playhead.to_end, ("End",), "mdi6.skip-next"),
         Command("fire.back", "Step back", partial(playhead.step, -1), ("Left",)),
         Command("fire.on", "Step on", partial(playhead.step, 1), ("Right",)),
         Command("fire.slower", "Play slower", partial(playhead.shift_speed, -1), (",",)),
         Command("fire.faster", "Play faster", partial(playhead.shift_speed, 1), (".",)),
+        Command("time.more", "Show more time", partial(playhead.zoom, 2), ("PgDown",), "mdi6.magnify-minus-outline"),
+        Command("time.less", "Show less time", partial(playhead.zoom, 0.5), ("PgUp",), "mdi6.magnify-plus-outline"),
         None,
         Command(
             "ignition.remove",

@@ -25,15 +25,19 @@ class FormDialog(QDialog):
         self.feedback.setMinimumHeight(50)
         self.feedback.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._submit: Callable[[], object] = lambda: None
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self._try)
-        buttons.rejected.connect(self.reject)
-        self.setLayout(column(self.fields, self.feedback, buttons, margin=14))
+        self._verb = verb
+        self._layout = column(self.fields, self.feedback, margin=14)
+        self.setLayout(self._layout)
         self.tell(about)
 
     def ask(self, submit: Callable[[], object]) -> None:
+        """Show the dialog. The buttons are made last, so that the keyboard starts in the first field."""
         self._submit = submit
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._layout.addWidget(buttons)
+        buttons.addButton(self._verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self._try)
+        buttons.rejected.connect(self.reject)
         self.open()
 
     def tell(self, text: str, *, problem: bool = False) -> None:

@@ -53,7 +53,7 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def show_area(self, area: AreaCurve | None, solved_to_s: float) -> None:
         self._line.setValue(self._playhead.time_s)
-        span_s = self._playhead.shown_s
+        span_s = self._playhead.span_s
         if area is self._drawn[0] and span_s == self._drawn[1]:
             return
         self._drawn = area, span_s
@@ -63,7 +63,7 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
             top_ha = _round_up(values_m2.max() / _M2_A_HECTARE)
             curve.setData(times, values_m2 / _M2_A_HECTARE / top_ha)
             self.getAxis(side).setTicks([[(share, f"{share * top_ha:,g} ha") for share in (0.5, 1)]])
-            self.getAxis(side).setWidth(58)
+            self.getAxis(side).setWidth(68)
         self.setRange(xRange=(0, span_s), yRange=(0, 1.08), padding=0)
 
     def time_at(self, x: float) -> float:
@@ -105,16 +105,19 @@ class Timeline(QWidget):
         self.speed = mouse_only(QComboBox(), "Playing speed  (, and .)")
         self.speed.addItems([f"{speed}×" for speed in SPEEDS])
         self.speed.activated.connect(lambda index: session.playhead.set_speed(SPEEDS[index]))
-        buttons = button(actions["fire.rewind"]), button(self._play)
+        buttons = button(actions["fire.rewind"]), button(self._play), button(actions["fire.end"])
         for one in buttons:
             one.setIconSize(QSize(22, 22))
-        controls = row(*buttons, self.clock, self.speed, self.status, STRETCH, self.burnt, label(" "), self.burning)
+        zooms = button(actions["time.more"]), button(actions["time.less"])
+        controls = row(
+            *buttons, self.clock, self.speed, self.status, STRETCH, self.burnt, label(" "), self.burning, *zooms
+        )
         self.setLayout(column(controls, self.plot, margin=6))
         session.view_changed.connect(self._refresh)
         self._refresh()
 
     def sizeHint(self) -> QSize:
-        return QSize(600, 140)
+        return QSize(600, 146)
 
     def _refresh(self) -> None:
         playhead, preview = self._session.playhead, self._session.preview

@@ -27,6 +27,7 @@ from pyrelago.world.document import Document
 from pyrelago.world.errors import InputError
 
 _Area = Qt.DockWidgetArea
+_SIZE = QSize(1600, 940)
 _PANEL_WIDTH = 300
 
 
@@ -61,7 +62,10 @@ class MainWindow(QMainWindow):
         self.tasks.changed.connect(self._refresh)
         self.toolbox.chosen.connect(self._show_tab)
         self.setWindowIcon(icon("mdi6.fire", "accent"))
-        self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
+        room = self.screen().availableSize()
+        self.resize(_SIZE.boundedTo(room))
+        if self.size() != _SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.viewport.widget.setFocus()
         self._refresh()
 

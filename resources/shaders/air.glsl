@@ -4,8 +4,8 @@ uniform float u_haze_m;
 uniform float u_pixel_angle;
 uniform sampler2D u_noise;
 
-const vec3 SUNLIGHT = vec3(2.05, 1.62, 1.12);
-const vec3 SKYLIGHT = vec3(0.30, 0.42, 0.62);
+const vec3 SUNLIGHT = vec3(2.3, 1.82, 1.25);
+const vec3 SKYLIGHT = vec3(0.19, 0.30, 0.48);
 const vec3 ZENITH = vec3(0.05, 0.27, 0.85);
 
 // A gamma of 2 stands in for sRGB, at both ends, because it is far cheaper without a GPU.

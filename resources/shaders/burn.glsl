@@ -4,7 +4,7 @@ uniform float u_time;
 struct Burning { float charred; float heat; float firelight; };
 
 vec3 flame_colour(float heat) {
-    return heat * mix(vec3(2.6, 0.10, 0.004), vec3(7.0, 2.1, 0.16), heat * heat);
+    return heat * mix(vec3(1.9, 0.05, 0.002), vec3(8.0, 2.0, 0.14), heat * heat);
 }
 
 // `grain` is still noise that decides where embers linger; `flicker` is moving noise.
@@ -18,7 +18,8 @@ Burning burning(Arrival arrival, float burn_s, float grain, float flicker) {
 
     float flames = (1.0 - burn_map) * (0.95 + 1.1 * flicker * (0.3 + 2.0 * burn_map));
     float far_front = 1.0 - age_s / (3.0 * pixel_s);  // a thin front stays a few pixels wide from any distance
-    float embers = clamp((grain + 0.3 * flicker) * 3.2 + 0.42 - 0.2 * progress, 0.0, 0.5) * clamp(2.0 - 0.3 * progress, 0.0, 1.0);
+    float dying = 1.0 / (1.0 + 0.55 * max(progress, 0.0));
+    float embers = clamp(2.0 * grain + 0.5 * flicker + 0.9 * dying - 0.42, 0.0, 0.75 * dying) * clamp(3.0 - 0.3 * progress, 0.0, 1.0);
     float heat = clamp(max(max(flames, far_front), embers), 0.0, 1.0);
     float coming = clamp(1.0 + age_s / (9.0 * pixel_s + 4.0), 0.0, 1.0);
     return Burning(caught, caught * heat, fuel * (1.0 - caught) * coming * coming);

@@ -3,7 +3,7 @@ uniform vec4 u_ring;  // x, z, radius, radius of the full-strength core
 
 vec3 with_ring(vec3 colour, vec2 place) {
     float from_centre = distance(place, u_ring.xy);
-    float pixel = max(fwidth(from_centre), 1e-4);
+    float pixel = clamp(fwidth(from_centre), 1e-4, max(u_ring.z, 4.0));  // it leaps at a skyline
     float from_rim = abs(from_centre - u_ring.z) / pixel;
     float from_core = abs(from_centre - u_ring.w) / pixel;
     colour *= 1.0 - 0.45 * clamp(2.8 - from_rim, 0.0, 1.0);

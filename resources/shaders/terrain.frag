@@ -14,13 +14,14 @@ const vec3 CHAR = vec3(0.022, 0.019, 0.018);
 const vec3 ASH = vec3(0.075, 0.068, 0.064);
 const vec3 SOIL = vec3(0.13, 0.085, 0.055);
 
-vec3 with_contours(vec3 colour, Arrival arrival, float shade) {
+vec3 with_contours(vec3 colour, Arrival arrival, float shade, float charred) {
     float level = arrival.time / u_contour_step;
     float pixel = max(fwidth(level), 1e-5);
     float line = clamp(1.15 - abs(fract(level + 0.5) - 0.5) / pixel, 0.0, 1.0) * clamp(1.4 - 3.5 * pixel, 0.0, 1.0);
     vec3 tint = ramp(ARRIVAL_RAMP, arrival.time / u_span);
-    colour = mix(colour, tint * shade, 0.55 * smoothstep(0.4, 0.6, arrival.reached));
-    return mix(colour, 0.45 + 0.55 * tint, 0.9 * line * step(0.999, arrival.reached));
+    colour = mix(vec3(0.8 * dot(colour, vec3(0.3, 0.6, 0.1))), tint * shade, smoothstep(0.4, 0.6, arrival.reached) * (0.62 - 0.42 * charred));
+    line *= step(0.999, arrival.reached) * step(arrival.time, u_span + 0.5 * u_contour_step);
+    return mix(colour, mix(0.22 * tint, tint, charred), 0.8 * line);
 }
 
 void main() {
@@ -30,6 +31,7 @@ void main() {
     vec2 cell = v_place.xz / u_spacing;
     vec4 broad = noise(v_place.xz, 620.0);
     vec4 fine = noise(v_place.xz + 9.0 * broad.xy, 67.0) * resolved(3.0, pixel_m);
+    vec4 sparks = noise(v_place.zx, 23.0) * resolved(1.2, pixel_m);
 
     // Reading the layers a little off their place turns the samples' stair steps into ragged edges.
     vec2 ragged = cell + clamp(2.0 * fine.zw + 1.2 * fine.xy, -0.6, 0.6);
@@ -38,9 +40,9 @@ void main() {
     Relief relief = relief_at(cell);
 
     // Fuel that burns long is bushes and trees, so it is drawn in clumps.
-    float clumpy = smoothstep(22.0, 110.0, ground.burn_s);
+    float clumpy = smoothstep(30.0, 110.0, ground.burn_s);
     vec4 crowns = noise(v_place.zx, 150.0) * resolved(7.0, pixel_m);
-    vec3 albedo = linear(ground.colour) * (1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 1.5 * clumpy * crowns.z);
+    vec3 albedo = linear(ground.colour) * (1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.3 * sparks.x + 0.2 * sparks.w + 1.5 * clumpy * crowns.z);
     albedo *= 1.0 + vec3(0.22, 0.0, -0.2) * broad.y;
     albedo *= mix(vec3(0.55, 0.68, 0.8), vec3(1.0), surface.flammability);  // damp
     albedo *= 0.68 + 0.32 * smoothstep(0.0, 0.35, surface.above_sea);
@@ -52,7 +54,7 @@ void main() {
 #ifdef FIRE
     Arrival arrival = arrival_at(ragged);
     float flicker = noise(v_place.xz + vec2(0.31, 0.23) * u_time, 90.0).w * resolved(4.0, pixel_m);
-    Burning fire = burning(arrival, ground.burn_s, 0.75 * fine.w + 0.45 * broad.z + 0.3 * fine.y, flicker);
+    Burning fire = burning(arrival, ground.burn_s, 0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, flicker);
     albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y, 0.0, 1.0)), fire.charred);
     albedo *= 1.0 - 0.45 * fire.firelight;
     heat = fire.heat;
@@ -75,7 +77,7 @@ void main() {
     colour = mix(colour, ramp(FLAMMABILITY_RAMP, surface.flammability) * shade, 0.72 * covered);
 #endif
 #if defined(ARRIVAL) && defined(FIRE)
-    colour = mix(colour, with_contours(colour, arrival_at(cell), shade), covered * (1.0 - wall));
+    colour = mix(colour, with_contours(colour, arrival_at(cell), shade, fire.charred), covered * (1.0 - wall));
 #endif
     gl_FragColor = vec4(with_ring(colour, v_place.xz), heat * (1.0 - wall));
     if (surface.above_sea < 0.0) discard;

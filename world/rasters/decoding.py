@@ -136,5 +136,6 @@ def _without_voids(path: Path, values: Array, warn: Warn) -> Array:
         raise InputError(f"{path} has no data: every sample is a void.")
     if not void.any():
         return values
-    warn(f"{path} has {void.sum():,} voids, which were filled from the ground around them.")
+    count = int(void.sum())
+    warn(f"{path} has {count:,} {'void' if count == 1 else 'voids'}, filled here from the ground around.")
     return filled(np.where(void, np.float32(np.nan), values))

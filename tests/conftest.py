@@ -1,0 +1,26 @@
+"""Set-up that every test shares."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_home(tmp_path_factory):
+    """Keep settings and caches out of the developer's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+            patch.setenv(name, str(tmp_path_factory.mktemp(name)))
+        yield
+
+
+@pytest.fixture
+def samples():
+    if "PYRELAGO_SAMPLES" not in os.environ:
+        pytest.skip("PYRELAGO_SAMPLES is not set")
+    return Path(os.environ["PYRELAGO_SAMPLES"])

@@ -1,0 +1,111 @@
+"""Works the window with mouse and keys alone, and looks at its pixels."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from pyrelago.editor.ui.window import MainWindow
+from pyrelago.world.surface import height_at
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class Designer:
+    def __init__(self, qtbot, folder):
+        self.qtbot, self.window = qtbot, MainWindow()
+        self.session, self.view = self.window.session, self.window.viewport.widget
+        self.window.resize(1366, 740)
+        self.window.show()
+        self.window.files.start(folder)
+        self.wait()
+
+    def leave(self):
+        self.session.document.mark_saved(self.session.world, None)
+        for dialog in QApplication.topLevelWidgets():
+            if dialog.parent() is self.window:
+                dialog.close()
+        assert self.window.close()
+        self.window.deleteLater()
+
+    def wait(self):
+        """Until all work is done and drawn."""
+        self.qtbot.waitUntil(lambda: self.session.workers.idle and self.window.viewport.settled, timeout=120_000)
+
+    @property
+    def dialog(self):
+        self.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None)
+        return QApplication.activeModalWidget()
+
+    def _focused(self):
+        """There is no window manager to hand the keyboard over."""
+        top = QApplication.activeModalWidget() or self.window
+        top.activateWindow()
+        assert QTest.qWaitForWindowActive(top)
+        return top.focusWidget() or top
+
+    def press(self, *shortcuts):
+        for shortcut in shortcuts:
+            keys = QKeySequence(shortcut)[0]
+            QTest.keyClick(self._focused(), keys.key(), keys.keyboardModifiers())
+
+    def fill_in(self, *texts):
+        """Type into the fields from the one in focus on, and press Enter."""
+        for number, text in enumerate(texts):
+            self.press(*["Tab"] * bool(number), "Ctrl+A")
+            QTest.keyClicks(self._focused(), str(text))
+        self.press("Return")
+
+    def enter(self, field, text):
+        self.click_on(field)
+        self.fill_in(text)
+
+    def click_on(self, widget, at=None):
+        QTest.mouseClick(widget, LEFT, PLAIN, at or widget.rect().center())
+
+    def choose_material(self, index):
+        materials = self.window.palette_panel.materials
+        self.click_on(materials.viewport(), materials.visualItemRect(materials.item(index)).center())
+
+    def pixel(self, x, z):
+        point = (x, height_at(self.session.island, x, z), z)
+        return QPoint(*map(int, self.session.camera.pixel(point, (self.view.width(), self.view.height()))))
+
+    def drag(self, *places, **how):
+        """Over places on the ground."""
+        self.drag_on(self.view, [self.pixel(*place) for place in places], **how)
+
+    def drag_on(self, widget, pixels, button=LEFT, held=PLAIN, before_release=lambda: None):
+        QTest.mousePress(widget, button, held, pixels[0])
+        for first, second in zip(pixels, pixels[1:], strict=False):
+            for step in range(1, 7):
+                QTest.mouseMove(widget, first + (second - first) * step / 6)
+        before_release()
+        QTest.mouseRelease(widget, button, held, pixels[-1])
+
+    def wheel(self, pixel, notches):
+        at, turn = QPointF(pixel), QPoint(0, 120 * notches)
+        event = QWheelEvent(at, at, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(self.view, event)
+
+    def scrub(self, *times_s):
+        plot = self.window.timeline.plot
+        pixels = [plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(time_s, 0.5))) for time_s in times_s]
+        self.drag_on(plot.viewport(), pixels)
+
+    def picture(self):
+        self.wait()
+        image = self.view.grabFramebuffer().convertToFormat(QImage.Format.Format_RGBA8888)
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(float)
+
+    def colour_at(self, x, z):
+        picture, at = self.picture(), self.pixel(x, z)
+        return picture[at.y() - 1 : at.y() + 2, at.x() - 1 : at.x() + 2].mean((0, 1))
+
+    def arrival_at(self, x, z):
+        self.wait()
+        return float(self.session.preview.fire.burn.layer.value(*self.session.island.grid.cell_at(x, z)))
+
+    def value_at(self, layer, x, z):
+        return self.session.island.layers[layer].value(*self.session.island.grid.cell_at(x, z))

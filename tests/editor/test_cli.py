@@ -1,0 +1,115 @@
+"""The command, run as a script would run it."""
+
+import json
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from pyrelago.world import save_world
+from tests.support import ROCK, files_in, lit, pyrelago, world_of
+
+
+@pytest.fixture
+def world(tmp_path):
+    height, material = np.full((50, 50), 10.0), np.zeros((50, 50))
+    height[40:], material[:, 40:] = -1, ROCK
+    save_world(world_of((50, 50), height=height, material=material).with_scenario(lit((10, 10, 5))), tmp_path / "w")
+    return tmp_path / "w"
+
+
+def test_the_whole_job(tmp_path):
+    world = tmp_path / "my world"
+    pyrelago("new", world, "--flat", 400, "--spacing", 4)
+    island = {"name": "island", "origin": [0, 0], "rows": 100, "columns": 100, "spacing": 4, "plants": 0, "objects": 0}
+    described = json.loads(pyrelago("info", world, "--json").stdout)
+    assert described == {"format_version": 1, "islands": [island], "prototypes": 0, "scenarios": []}
+
+    np.save(tmp_path / "damp.npy", np.full((10, 10), 0.5))
+    pyrelago("import", world, "flammability", tmp_path / "damp.npy")
+    pyrelago("extract", world, "height", tmp_path / "height.npy")
+    assert (np.load(tmp_path / "height.npy") == np.full((100, 100), 10)).all()
+
+    done = pyrelago("burn", world, "--ignite", "200,200", "--until", 1000, "--arrival", tmp_path / "t.npy", "--json")
+    report, arrival = json.loads(done.stdout), np.load(tmp_path / "t.npy")
+    assert (arrival.dtype, arrival[50, 50], arrival[0, 0]) == (np.float32, 0, np.inf)
+    assert report["burned_area_m2"] == 16 * report["burned_cells"] == 16 * np.isfinite(arrival).sum()
+    assert report["burned_area_m2"] == pytest.approx(math.pi * 150**2, rel=0.01)
+    assert (report["objects"], report["solve_seconds"] > 0) == ({}, True)
+
+    pyrelago("export", world, tmp_path / "level", "--target", "plain")
+    assert (np.fromfile(tmp_path / "level/island/flammability.bin", "<f4") == 0.5).all()
+
+
+def test_wind_blows_toward_its_bearing_and_overrides_the_scenarios(world, tmp_path):
+    pyrelago("burn", world, "--scenario", "test", "--wind", "10,-180", "--arrival", tmp_path / "t.npy")
+    assert np.load(tmp_path / "t.npy")[35, 5] == pytest.approx(5 + 60 / 2.004, rel=1e-3)
+
+
+def test_a_negative_range_is_taken_as_a_value(tmp_path):
+    np.save(tmp_path / "h.npy", np.arange(16).reshape(4, 4))
+    pyrelago("new", tmp_path / "w", "--heightmap", tmp_path / "h.npy", "--range", "-20,130", "--material", "sand")
+    pyrelago("extract", tmp_path / "w", "height", tmp_path / "out.npy")
+    assert np.load(tmp_path / "out.npy").ravel().tolist() == list(range(-20, 131, 10))
+
+
+@pytest.mark.parametrize(("place", "reason"), [("90,10", "on rock"), ("10,90", "in the sea")])
+def test_a_dead_ignition_is_explained_beside_clean_json(world, place, reason):
+    done = pyrelago("burn", world, "--ignite", place, "--json")
+    assert json.loads(done.stdout)["burned_cells"] == 0
+    assert reason in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("", "needs a display"),
+        ("open W", "`pyrelago render`"),
+        ("open W/nowhere", "does not exist"),
+        ("info W/islands", "is not a world"),
+        ("new W --flat 100", "already holds a world"),
+        ("new W/x", "Give one of"),
+        ("new W/x --flat 1e9", "limit is 8,193"),
+        ("new W/x --flat nan", "above 0"),
+        ("new W/x --flat 100 --material lava", "no material called 'lava'"),
+        ("new W/x --flat 100 --width 5", "--width goes with --heightmap"),
+        ("new W/x --heightmap W/world.json", "not a PNG"),
+        ("import W height W/none.png", "none.png does not exist"),
+        ("extract W height W/no/folder.png", "Cannot write"),
+        ("extract W wind W/wind.r16", "End the name with"),
+        ("burn W --ignite 500,10", "off the island"),
+        ("burn W --ignite 5", "--ignite X,Z"),
+        ("burn W --wind -3,0", "speed_m_s"),
+        ("burn W --until -1", "0 or more"),
+        ("burn W --scenario town", "no scenario called 'town'"),
+        ("render W W/a.png --overlay smoke", "no overlay called 'smoke'"),
+        ("render W W/a.png --size 0x5", "from 1 to"),
+        ("export W W/world.json --target plain", "Cannot export"),
+        ("export W W/out --target quake", "no target called 'quake'"),
+    ],
+)
+def test_bad_input_gets_one_message_and_changes_nothing(world, line, told):
+    before = files_in(world)
+    done = pyrelago(*(word.replace("W", str(world)) for word in line.split()), status=2)
+    assert told in done.stderr
+    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+    assert files_in(world) == before
+
+
+@pytest.mark.parametrize("command", ["info", "burn"])
+def test_a_cut_region_file_is_named(world, command):
+    region = next(world.rglob("*.zst"))
+    region.write_bytes(region.read_bytes()[:20])
+    assert region.name in pyrelago(command, world, status=2).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="about X")
+def test_a_display_that_is_not_there_is_no_abort():
+    assert "cannot open the display" in pyrelago(status=2, DISPLAY="nonsense").stderr
+
+
+def test_help_imports_nothing_heavy():
+    probe = "import sys, pyrelago.editor.cli; print({'numpy', 'pydantic', 'PySide6'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-P", "-c", probe], text=True).strip() == "set()"

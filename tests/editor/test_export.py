@@ -1,0 +1,79 @@
+"""The plain export, read as an engine would read it: from level.json alone."""
+
+import json
+
+import numpy as np
+import OpenEXR
+import pytest
+from PIL import Image
+
+from pyrelago.editor.export.plain import export_plain
+from pyrelago.fire import burn
+from pyrelago.world import InputError
+from pyrelago.world.progress import CancelledError
+from tests.support import files_in, lit, rough_world
+
+NAMES = ["../up", "..\\UP", "火"]
+
+
+@pytest.fixture
+def world():
+    world = rough_world(0, (60, 90))
+    for number, name in enumerate(NAMES):
+        world = world.with_scenario(lit((20 + 40 * number, 20), name=name))
+    return world.with_scenario(lit(name="unlit"))
+
+
+def both_copies(folder, island, entry):
+    raw = np.fromfile(folder / entry["raw"], np.dtype(entry["type"]).newbyteorder("<"))
+    yield raw.reshape(island["rows"], island["columns"], entry["channels"])
+    if entry["image"].endswith(".png"):
+        yield np.atleast_3d(Image.open(folder / entry["image"]))
+    else:
+        channels = OpenEXR.File(str(folder / entry["image"]), separate_channels=True).channels()
+        yield np.dstack([channels[name].pixels for name in "RGB"[: entry["channels"]]])
+
+
+def test_every_map_holds_the_worlds_values(world, tmp_path):
+    export_plain(world, tmp_path / "level")
+    level = json.loads((tmp_path / "level/level.json").read_text(encoding="utf-8"))
+    (island,) = level["islands"]
+    assert (list(island["arrivals"]), list(island["layers"])) == (NAMES, ["height", "material", "flammability", "wind"])
+    expected = [(entry, world.island().layers[name].read()) for name, entry in island["layers"].items()]
+    for name, entry in island["arrivals"].items():
+        arrival = burn(world, world.scenario(name)).arrival
+        expected.append((entry, np.where(np.isinf(arrival), np.float32(level["unburnt_s"]), arrival)))
+    for entry, values in expected:
+        for copy in both_copies(tmp_path / "level", island, entry):
+            assert (copy == np.atleast_3d(values)).all()
+    assert level["palette"][0]["spread_m_s"] == 0.3
+    assert [path.name for path in tmp_path.iterdir()] == ["level"]
+
+
+def test_exporting_again_clears_its_own_stale_files_and_no_others(world, tmp_path):
+    export_plain(world, tmp_path / "a")
+    (tmp_path / "a/island/height.exr.import").write_text("Godot's")
+    export_plain(world.without_scenario("火"), tmp_path / "a")
+    export_plain(world.without_scenario("火"), tmp_path / "b")
+    assert files_in(tmp_path / "a") == files_in(tmp_path / "b") | {"island/height.exr.import": b"Godot's"}
+
+
+def test_somebody_elses_file_is_never_replaced(world, tmp_path):
+    (tmp_path / "level.json").write_text("mine")
+    with pytest.raises(InputError, match="not written by an export"):
+        export_plain(world, tmp_path)
+    assert files_in(tmp_path) == {"level.json": b"mine"}
+
+
+def test_a_cancelled_or_refused_export_leaves_the_last_one_whole(world, tmp_path):
+    def cancel_late(stage, share):
+        if stage == "Burning":
+            raise CancelledError
+
+    export_plain(world, tmp_path)
+    before = files_in(tmp_path)
+    with pytest.raises(CancelledError):
+        export_plain(rough_world(1, (60, 90)).with_scenario(lit((20, 20))), tmp_path, progress=cancel_late)
+    with pytest.raises(InputError, match=r"'lost' cannot be exported.*off the island"):
+        export_plain(world.with_scenario(lit((-99, 0), name="lost")), tmp_path)
+    assert files_in(tmp_path) == before

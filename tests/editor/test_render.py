@@ -1,0 +1,70 @@
+"""`pyrelago render`, through real GL with no display."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pyrelago.editor.session.camera import Camera
+from pyrelago.world import save_world
+from pyrelago.world.scenario import View
+from tests.support import FOREST, GRASS, lit, pyrelago, world_of
+
+SIZE = (640, 480)
+ABOVE = View(target=(400, 10, 400), distance_m=1150, pitch_deg=89)
+SIDEWAYS = View(target=(400, 60, 400), distance_m=700, bearing_deg=30, pitch_deg=12)
+
+
+@pytest.fixture(scope="module")
+def draw(tmp_path_factory):
+    """Grass with a wood in the north-east and a damp strip in the west. The fire's radius is 0.3 m a second."""
+    folder = tmp_path_factory.mktemp("render")
+    material, flammability = np.full((400, 400), GRASS), np.ones((400, 400))
+    material[:80, 320:], flammability[:, :40] = FOREST, 0
+    world = world_of((400, 400), material=material, flammability=flammability)
+    save_world(world.with_scenario(lit((400, 400), view=ABOVE)), folder / "flat")
+    z, x = np.indices((1000, 1000))
+    hills = world_of((1000, 1000), 1, height=60 + 25 * np.sin(x / 19) * np.cos(z / 23))
+    save_world(hills.with_scenario(lit(view=SIDEWAYS)), folder / "hills")
+
+    def draw(*options, world="flat", **environment):
+        pyrelago("render", folder / world, folder / "out.png", "--size", "640x480", *options, **environment)
+        return np.asarray(Image.open(folder / "out.png")).astype(float)
+
+    return draw
+
+
+def colour_at(picture, x, z):
+    across, down = map(round, Camera.from_view(ABOVE).pixel((x, 10, z), SIZE))
+    return picture[down - 1 : down + 2, across - 1 : across + 2].mean((0, 1))
+
+
+@pytest.mark.parametrize("gl", [{}, {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}])
+def test_fuel_front_char_and_sea_are_where_they_should_be(draw, gl):
+    picture = draw("--time", 700, **gl)
+    red, green, blue = np.transpose([colour_at(picture, *place) for place in ((700, 700), (730, 70), (-100, 400))])
+    assert red[0] > green[0] > blue[0] + 40  # grass
+    assert green[1] > max(red[1], blue[1]) + 15  # the wood
+    assert blue[2] > red[2] + 50  # the sea
+    assert colour_at(picture, 400, 470).max() < 75  # char
+    front = colour_at(picture, 400 + 207, 400)
+    assert front[0] > 240
+    assert front[0] > front[2] + 90
+
+
+def test_overlays_show_their_values_and_a_legend(draw):
+    plain = draw()
+    flammability, arrival = draw("--overlay", "flammability"), draw("--overlay", "arrival")
+    assert colour_at(flammability, 40, 300).argmax() == 2
+    assert colour_at(flammability, 300, 300).argmax() == 0
+    assert colour_at(arrival, 400, 440)[1] > colour_at(arrival, 400, 780)[1] + 70
+    assert np.ptp(colour_at(arrival, 40, 300)) < 6  # grey: never reached
+    material, wind = draw("--overlay", "material"), draw("--overlay", "wind")
+    assert colour_at(material, 730, 70) == pytest.approx(0.935 * np.array([0x3C, 0x74, 0x39]), abs=4)
+    assert (np.abs(wind - plain)[100:300, 200:400].max(2) > 40).sum() > 100
+    for picture in (flammability, arrival, material, wind):
+        assert picture[460:464, 20:230].mean() < 45 < plain[460:464, 20:230].mean()
+
+
+def test_no_sea_shows_through_the_terrain_where_its_levels_meet(draw):
+    land = draw(world="hills")[260:400, 120:520]
+    assert not (land[..., 2] > land[..., 0] + 35).any()

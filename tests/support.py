@@ -1,0 +1,80 @@
+"""Worlds and helpers that tests in several folders use."""
+
+import os
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+import rasterio
+
+from pyrelago.world import Ignition, Scenario, Wind, World
+from pyrelago.world.grid import Grid
+from pyrelago.world.island import Island
+from pyrelago.world.palette import default_palette, material_index
+
+ROOT = Path(__file__).parents[1]
+GRASS, FOREST, ROCK = (material_index(default_palette(), name) for name in ("dry-grass", "forest", "rock"))
+
+
+def world_of(shape, spacing_m=2.0, origin=(0.0, 0.0), **layers):
+    """Level dry grass at 10 m, but for the layers given."""
+    layers = {"height": 10.0, **layers}
+    arrays = {name: np.broadcast_to(value, (*shape, 3) if name == "wind" else shape) for name, value in layers.items()}
+    return World((Island.blank(Grid(*shape, spacing_m, origin)).with_values(**arrays),))
+
+
+def rough_world(seed, shape=(300, 280), spacing_m=2.0):
+    """Hills, a sea, mixed fuel, rocks and swirling wind."""
+    random = np.random.default_rng(seed)
+    z, x = np.indices(shape)
+    swirl = np.sin(x / 31 + seed) + np.cos(z / 43)
+    return world_of(
+        shape,
+        spacing_m,
+        height=14 + 9 * np.sin(x / 23) + 7 * np.cos(z / 17 + seed),
+        material=random.choice([GRASS, FOREST, ROCK], shape, p=[0.9, 0.06, 0.04]),
+        flammability=random.uniform(0.5, 1, shape),
+        wind=np.dstack([9 * np.cos(swirl), 9 * np.sin(swirl), (x > shape[1] / 3) * 0.8]),
+    )
+
+
+def lit(*places, wind=(0, 0), name="test", **fields):
+    """A scenario. A place is (x, z) or (x, z, time_s)."""
+    ignitions = [Ignition(**dict(zip(("x", "z", "time_s"), place, strict=False))) for place in places]
+    return Scenario(name=name, ignitions=ignitions, wind=Wind(speed_m_s=wind[0], bearing_deg=wind[1]), **fields)
+
+
+def contents(world):
+    """All that a world holds, in a form that compares by value."""
+    islands = [
+        (island.id, island.name, island.grid, {name: layer.read().tobytes() for name, layer in island.layers.items()})
+        for island in world.islands
+    ]
+    return islands, world.palette, world.scenarios, world.fire
+
+
+def files_in(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def write_raster(path, values, **options):
+    bands = np.moveaxis(np.atleast_3d(values), -1, 0)
+    shape = dict(zip(("count", "height", "width"), bands.shape, strict=True))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        with rasterio.open(path, "w", dtype=bands.dtype, **shape, **options) as out:
+            out.write(bands)
+    return path
+
+
+def pyrelago(*arguments, status=0, **environment):
+    """Run the real command with no display, and check its exit status."""
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "PYOPENGL_PLATFORM", "QT_QPA_PLATFORM")
+    inherited = {name: value for name, value in os.environ.items() if name not in hidden}
+    command = [sys.executable, "-P", "-m", "pyrelago.editor", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, env=inherited | environment, timeout=300)
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done

@@ -1,0 +1,33 @@
+"""The wheel, unpacked away from the checkout."""
+
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+from tests.support import ROOT
+
+PACKAGES = ("editor", "fire", "resources", "streaming", "world")
+
+
+def test_the_wheel_holds_every_file_under_one_name(tmp_path):
+    source = tmp_path / "source"
+    for package in PACKAGES:
+        shutil.copytree(ROOT / package, source / package, ignore=shutil.ignore_patterns("__pycache__"))
+    expected = {f"pyrelago/{path.relative_to(source).as_posix()}" for path in source.rglob("*") if path.is_file()}
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", source], check=True, capture_output=True
+    )
+    with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
+        assert {name for name in wheel.namelist() if ".dist-info" not in name} == expected
+
+
+def test_the_manuals_python_example_runs(tmp_path):
+    (example,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/python-api.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    printed = subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
+    assert printed.split() == ["100"]

@@ -1,0 +1,51 @@
+"""Run as a script: saves world NEW into a copy of OLD again and again, harming the process one step later each time.
+
+It forks for each try, which a test process that has Qt and threads in it cannot safely do.
+"""
+
+import errno
+import itertools
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+from pyrelago.world import InputError, open_world, save_world
+
+
+def harm_at(step, harm, folder):
+    """Count every opening, renaming, making and removing of a file in the folder."""
+    steps = itertools.count()
+
+    def hook(event, arguments):
+        touches_folder = event.startswith(("open", "os.")) and arguments and str(arguments[0]).startswith(str(folder))
+        if touches_folder and next(steps) == step:
+            if harm == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    sys.addaudithook(hook)
+    return steps
+
+
+def main(harm, old, new, tries):
+    for step in itertools.count():
+        folder = Path(tries) / f"{step:04}"
+        if Path(old).exists():
+            shutil.copytree(old, folder)
+        if not (child := os.fork()):
+            world, steps = open_world(new), harm_at(step, harm, folder)
+            try:
+                save_world(world, folder)
+            except InputError as error:
+                assert "No space left" in str(error)  # noqa: PT017
+            os._exit(0 if next(steps) <= step else 3)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert status in (0, 3, -signal.SIGKILL)
+        if status == 0:
+            return
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,69 @@
+"""Single layers in and out."""
+
+import numpy as np
+import pytest
+
+from pyrelago.world import InputError, extract_layer, import_layer
+from pyrelago.world.rasters.writing import WRITE_SUFFIXES
+from tests.support import ROCK, rough_world, world_of, write_raster
+
+CASES = [(layer, suffix) for layer in ("height", "material", "flammability") for suffix in WRITE_SUFFIXES]
+CASES += [("wind", suffix) for suffix in (".npy", ".exr", ".tif", ".png")]
+
+
+@pytest.mark.parametrize(("layer", "suffix"), CASES)
+def test_a_layer_comes_back_from_its_own_extract(tmp_path, layer, suffix):
+    world, path = rough_world(0, (40, 55)), tmp_path / f"layer{suffix}"
+    options = dict(option.split("=") for option in extract_layer(world, layer, path))
+    value_range = tuple(map(float, options["--range"].split(","))) if "--range" in options else None
+    back = import_layer(world_of((40, 55)), layer, path, value_range=value_range, raw=options.get("--raw"))
+    span = {"height": 33, "material": 0, "flammability": 1, "wind": 120}[layer]
+    step = span / {".r8": 255, ".png": 65535, ".r16": 65535, ".raw": 65535}.get(suffix, np.inf)
+    values = [one.island().layers[layer].read() for one in (back, world)]
+    np.testing.assert_allclose(*values, atol=0.6 * step, rtol=0)
+    assert [other.name for other in tmp_path.iterdir()] == [path.name]
+
+
+def test_wind_of_two_channels_has_full_weight_and_extracts_as_it_came(tmp_path):
+    wind = np.random.default_rng(0).uniform(-9, 9, (6, 7, 2)).astype(np.float32)
+    np.save(tmp_path / "in.npy", wind)
+    world = import_layer(world_of((6, 7)), "wind", tmp_path / "in.npy")
+    extract_layer(world, "wind", tmp_path / "out.npy")
+    assert (world.island().wind.read()[..., 2] == 1).all()
+    assert (np.load(tmp_path / "out.npy") == wind).all()
+
+
+def test_a_flow_maps_middle_code_is_exactly_calm(tmp_path):
+    path = write_raster(tmp_path / "flow.png", np.array([[(128, 128, 0), (255, 128, 0), (128, 1, 0)]] * 2, np.uint8))
+    wind = import_layer(world_of((2, 3)), "wind", path, value_range=(-10, 10)).island().wind.read()
+    assert wind[0].tolist() == [[0, 0, 1], [10, 0, 1], [0, -10, 1]]
+
+
+def test_resampling_keeps_a_slope_straight_and_never_blends_materials(tmp_path):
+    np.save(tmp_path / "slope.npy", np.tile(np.linspace(5, 45, 9), (4, 1)))
+    np.save(tmp_path / "halves.npy", np.array([[0, ROCK]] * 2))
+    world = import_layer(world_of((30, 81)), "height", tmp_path / "slope.npy")
+    island = import_layer(world, "material", tmp_path / "halves.npy").island()
+    np.testing.assert_allclose(island.height.read(), np.tile(np.linspace(5, 45, 81), (30, 1)), atol=1e-3)
+    assert np.unique(island.material.read()).tolist() == [0, ROCK]
+
+
+@pytest.mark.parametrize(
+    ("layer", "values", "cause"),
+    [
+        ("material", [[0, 99]], "holds 99.*0 to 11"),
+        ("material", [[0, 1.5]], "holds 1.5"),
+        ("flammability", [[0, 255]], "from 0 to 255"),
+        ("wind", [[1, 2]], "needs two"),
+        ("wind", [[[1, np.nan]]], "not a number"),
+        ("height", [[np.nan, np.nan]], "no data"),
+        ("height", [[1e9, 0]], "limit"),
+        ("height", [["a", "b"]], "must hold numbers"),
+        ("height", [[None, None]], "not a NumPy array of numbers"),
+        ("colour", [[0, 0]], "no layer called 'colour'"),
+    ],
+)
+def test_values_that_do_not_suit_the_layer_are_refused(tmp_path, layer, values, cause):
+    np.save(tmp_path / "bad.npy", np.array(values))
+    with pytest.raises(InputError, match=cause):
+        import_layer(world_of((4, 4)), layer, tmp_path / "bad.npy")

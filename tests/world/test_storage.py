@@ -1,0 +1,144 @@
+"""Saving and opening, on real files."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import zstandard
+
+from pyrelago.world import InputError, World, open_world, save_world
+from pyrelago.world.storage.manifest import Manifest
+from tests.support import ROCK, ROOT, contents, files_in, lit, rough_world, world_of
+
+
+@pytest.fixture
+def saved(tmp_path):
+    save_world(rough_world(0).with_scenario(lit((10, 20, 3), wind=(4, 45))), tmp_path / "world")
+    return tmp_path / "world"
+
+
+def with_rock(world):
+    island = world.island()
+    return world.with_island(island.with_layer(island.material.write(np.full((9, 9), ROCK), 270, 5)))
+
+
+def test_a_world_opens_as_it_was_saved_whatever_its_names(tmp_path):
+    island = replace(rough_world(0).island(), name='../<b>"Île" 島\\')
+    world = World((island,), scenarios=(lit((1, 2), name="=1+1 / 火"),))
+    save_world(world, tmp_path / "my wörld")
+    assert contents(open_world(tmp_path / "my wörld")) == contents(world)
+    assert contents(open_world(tmp_path / "my wörld" / "world.json")) == contents(world)
+
+
+def test_a_region_file_is_a_plain_compressed_npy(saved, tmp_path):
+    (packed,) = saved.glob("islands/island/height/1_0.*.npy.zst")
+    (tmp_path / "plain.npy").write_bytes(zstandard.decompress(packed.read_bytes()))
+    assert (np.load(tmp_path / "plain.npy") == rough_world(0).island().height.read()[256:, :256]).all()
+
+
+def test_a_save_writes_only_what_changed_and_the_same_content_gives_the_same_bytes(saved, tmp_path):
+    first, stamps = files_in(saved), {path: path.stat().st_mtime_ns for path in saved.rglob("*.*")}
+    world = open_world(saved)
+    save_world(with_rock(world), saved)
+    written = {path for path in saved.rglob("*.*") if stamps.get(path) != path.stat().st_mtime_ns}
+    assert sorted((path.parent.name, path.name[:3]) for path in written) == [("material", "1_0"), ("world", "wor")]
+    assert len(files_in(saved)) == len(first)
+    save_world(world, saved)
+    save_world(world, tmp_path / "copy")
+    assert files_in(saved) == files_in(tmp_path / "copy") == first
+
+
+def test_undo_reaches_a_region_whose_file_a_save_has_removed(saved):
+    expected, never_read = contents(open_world(saved)), open_world(saved)
+    save_world(world_of((5, 5)), saved)
+    assert contents(never_read) == expected
+
+
+def test_a_save_restores_a_file_that_went_missing_and_spares_other_files(saved):
+    world = open_world(saved)
+    held, first = world.island().load(), files_in(saved)
+    next(saved.rglob("*.zst")).unlink()
+    (saved / "islands/island/height/notes.txt").write_text("mine")
+    save_world(world, saved)
+    assert files_in(saved) == first | {"islands/island/height/notes.txt": b"mine"}
+    assert held
+
+
+def test_a_save_will_not_land_among_other_files(tmp_path):
+    (tmp_path / "thesis.txt").write_text("mine")
+    with pytest.raises(InputError, match="holds other files"):
+        save_world(world_of((4, 4)), tmp_path)
+    (tmp_path / "world.json").write_text('{"ldtk": 1}')
+    with pytest.raises(InputError, match="not a Pyrelago world"):
+        save_world(world_of((4, 4)), tmp_path)
+    assert set(files_in(tmp_path)) == {"thesis.txt", "world.json"}
+
+
+def lead_outside(path):
+    outside = shutil.move(path, path.parents[4] / "outside")
+    path.symlink_to(outside)
+
+
+@pytest.mark.parametrize(
+    ("harm", "cause"),
+    [
+        (lambda path: path.unlink(), "is missing"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-40]), "is damaged"),
+        (lambda path: path.write_bytes(b""), "is damaged"),
+        (lambda path: path.write_text("version https://git-lfs.example/spec/v1"), "is damaged"),
+        (lambda path: shutil.copy(max(path.parent.iterdir()), path), "checksum"),
+        (lambda path: path.write_bytes(zstandard.compress(bytes(200_000_000))), "checksum"),
+        (lead_outside, "leads out of the world's folder"),
+    ],
+)
+def test_a_bad_region_file_is_named(saved, harm, cause):
+    path = min(saved.glob("islands/island/height/*"))
+    harm(path)
+    with pytest.raises(InputError, match=cause) as caught:
+        open_world(saved).island().height.read()
+    assert path.name in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"format_version": 1', '"format_version": 2', "format version 2.*Upgrade Pyrelago"),
+        ('"pyrelago-world"', '"tiled"', "not a Pyrelago world"),
+        ('"islands": [', '"islands": ', "cut short or is not JSON"),
+        ('"rows": 300', '"rows": 9000', r"islands\[0\].rows.*8193"),
+        ('"rows": 300', '"rows": 100', "region 1_0 lies outside"),
+        ('"id": "island"', '"id": "../up"', r"islands\[0\].id"),
+        ('"x": 10.0', '"x": NaN', r"scenarios\[0\].ignitions\[0\].x"),
+        ('"dryness"', '"drynes"', r"scenarios\[0\].drynes"),
+        ('"name": "scrub"', '"name": "rock"', "Two materials"),
+    ],
+)
+def test_a_bad_manifest_names_the_cause(saved, old, new, cause):
+    text = (saved / "world.json").read_text()
+    assert old in text
+    (saved / "world.json").write_text(text.replace(old, new))
+    with pytest.raises(InputError, match=f"world.json.*{cause}"):
+        open_world(saved)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_manifest_saved_by_notepad_opens(saved, encoding):
+    expected, path = contents(open_world(saved)), saved / "world.json"
+    path.write_text(path.read_text(), encoding, newline="\r\n")
+    assert contents(open_world(saved)) == expected
+
+
+def test_a_world_of_format_version_1_opens_whole():
+    world = open_world(ROOT / "tests/data/format-1")
+    island = world.island("Old île")
+    assert (island.grid.shape, island.grid.origin, island.grid.spacing_m) == ((70, 3), (100, -50), 8)
+    assert (island.height.read() == np.arange(210).reshape(70, 3)).all()
+    assert world.palette[island.material.value(69, 2)].name == "rock"
+    assert (island.flammability.value(0, 0), island.wind.value(69, 0).tolist()) == (0.25, [3, -4, 0.5])
+    assert world.scenario("old").ignitions[0].time_s == 7
+
+
+def test_the_published_schema_is_the_manifests_own():
+    assert json.loads((ROOT / "docs/world.schema.json").read_text(encoding="utf-8")) == Manifest.model_json_schema()
