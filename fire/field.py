@@ -7,7 +7,7 @@ import numpy as np
 
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.ellipse import fill_costs
-from pyrelago.fire.front import BLOCK, CELL, FIREPROOF, IDLE, UNKNOWN
+from pyrelago.fire.front import BLOCK, CELL, FIREPROOF, IDLE, NO_CORNER, UNKNOWN
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Key, Rect
 from pyrelago.world.jit import kernel
@@ -89,7 +89,7 @@ class Field:
         overhang = (rect.top == 0, rect.bottom == self.grid.rows, rect.left == 0, rect.right == self.grid.columns)
         for edge, off_island in zip((around[0], around[-1], around[:, 0], around[:, -1]), overhang, strict=True):
             if off_island:
-                edge[:] = (math.inf, 0.0, FIREPROOF, 0.0, 0.0, IDLE)
+                edge[:] = (math.inf, 0.0, NO_CORNER, FIREPROOF, 0.0, 0.0, IDLE)
 
 
 @kernel

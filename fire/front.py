@@ -16,6 +16,7 @@ CELL = np.dtype(
     [
         ("time", "f4"),  # when the fire arrives, as far as is known
         ("path", "f4"),  # how far it has come, taken as the radius of the front
+        ("corner", "i4"),  # the cell at which it last bent round something fireproof, or NO_CORNER
         ("cost", "f4"),  # UNKNOWN, FIREPROOF, or seconds a cell
         ("drift_x", "f4"),
         ("drift_z", "f4"),
@@ -27,6 +28,7 @@ UNKNOWN = 0.0
 FIREPROOF = 2.0**-60
 """Between UNKNOWN and any real cost, so that one minimum over a cell's neighbours finds either."""
 IDLE = -1
+NO_CORNER = 0
 BLOCK = 256
 """Ground is looked at, and changes are noted, in square blocks this many cells wide."""
 
@@ -37,7 +39,7 @@ BUCKET_S = 0.5
 RING = 4096
 """Buckets share this many lists, by their number modulo `RING`, as in a calendar queue."""
 
-REVISION = np.dtype([("cell", "i4"), ("time", "f4"), ("path", "f4")])
+REVISION = np.dtype([("cell", "i4"), ("time", "f4"), ("path", "f4"), ("corner", "i4")])
 """What a cell held before it was given a time earlier than the latest checkpoint."""
 
 FRONT = np.dtype(
@@ -57,22 +59,24 @@ FRONT = np.dtype(
     ]
 )
 
+_Work = tuple[Any, Array, Array, Array]
+"""The FRONT record, and the arrays of CELL, ENTRY and REVISION."""
+
 PAUSED, NEEDS_GROUND, NEEDS_ROOM = range(3)
-ROOM = 9
+ROOM = 48
 """The most entries or revisions that one visit adds."""
 
 LAST_S = 1e7
 """The fire arrives nowhere later than this, which keeps bucket numbers within 32 bits."""
 WORTH_A_VISIT = 1e-5
 """A visited cell is improved only by more than this share of its cost; less is rounding noise."""
-_RADIUS_SLACK = 1.5
-"""A front's radius is at most this much more than the diagonal neighbour's, so a corner's tight curve fans out."""
-_CORNER_RADIUS = 2.5
-"""A front that is tighter than this has just been round a corner."""
+CORNER_REACH = 96.0
+"""How far from a corner its fan is followed. Beyond that the front is flat enough for the triangles."""
+_ON_TIME = 2e-3
+"""A cell is on time for a fan if it is late by no more than this share of the cost."""
 
 _ROOT_2 = math.sqrt(2.0)
 _ROOT_HALF = math.sqrt(0.5)
-_ONE_AND_A_HAIR = 1.001
 # Bounds that let an update be skipped because it cannot win.
 _LEAST_AXIS_STEP = 0.4  # a share of the cost: under √2 − 1, the step of the tightest front
 _SURE_G, _SURE_RADIUS = 0.68, 16.0  # a triangle is valid below this g and above this radius
@@ -117,18 +121,20 @@ def _dequeue(front: Any, entries: Array, slot: int, previous: int, index: int) -
 
 
 @inlined
-def _offer(front: Any, cells: Array, entries: Array, revisions: Array, at: int, time: float, path: float) -> None:
+def _offer(work: _Work, at: int, time: float, path: float, corner: int) -> None:
     """Give a cell a new time if that is an improvement, and queue it."""
+    front, cells, entries, revisions = work
     cell = _item(cells, at)
     stored = np.float32(time)
     margin = WORTH_A_VISIT * cell["cost"] if cell["due"] == IDLE else 0.0
     if stored + margin < cell["time"] and stored < LAST_S:
         if stored < front["checkpoint_s"]:
             revision = _item(revisions, front["revised"])
-            revision["cell"], revision["time"], revision["path"] = at, cell["time"], cell["path"]
+            revision["cell"], revision["time"] = at, cell["time"]
+            revision["path"], revision["corner"] = cell["path"], cell["corner"]
             front["revised"] += 1
         front["earliest_s"] = min(front["earliest_s"], stored)
-        cell["time"], cell["path"] = stored, path
+        cell["time"], cell["path"], cell["corner"] = stored, path, corner
         due = max(int(stored / BUCKET_S), front["bucket"])
         if due != cell["due"]:
             cell["due"] = due
@@ -136,16 +142,13 @@ def _offer(front: Any, cells: Array, entries: Array, revisions: Array, at: int, 
 
 
 @inlined
-def _across(
-    u_axis: float, u_diagonal: float, radius: float, radius_diagonal: float, cost: float
-) -> tuple[float, float]:
+def _across(u_axis: float, u_diagonal: float, radius: float, cost: float) -> tuple[float, float]:
     """Time and path at a cell from a triangle: an axis neighbour and the diagonal one next to it, drift removed.
 
-    The front is the circle of that radius through the axis neighbour; where none fits, it is a straight line.
+    The front is the circle of that radius through both neighbours; where none fits, it is a straight line.
     """
-    if 0.0 < u_axis - u_diagonal <= cost * _ONE_AND_A_HAIR:
-        g = min((u_axis - u_diagonal) / cost, 1.0)
-        radius = min(radius, radius_diagonal + _RADIUS_SLACK)
+    if 0.0 < u_axis - u_diagonal < cost:
+        g = (u_axis - u_diagonal) / cost
         side = (g * (2.0 * radius - g) + 1.0) * 0.5
         back_squared = radius * radius - side * side
         if g <= radius and back_squared >= 0.0:
@@ -166,33 +169,39 @@ def _undrifted(cell: Any, target: Any, dx: int, dz: int) -> float:
 
 
 @inlined
-def _along_axis(
-    front: Any, cells: Array, entries: Array, revisions: Array, at: int, dx: int, dz: int, behind: float
-) -> None:
+def _passable(one_side: Any, other_side: Any) -> bool:
+    """A diagonal step between two fireproof cells would slip through the joint of a one-cell firebreak."""
+    return bool(max(one_side["cost"], other_side["cost"]) != FIREPROOF)
+
+
+@inlined
+def _along_axis(work: _Work, at: int, dx: int, dz: int, corner: int) -> None:
     """Update the cell one step (dx, dz) from `at`: straight, or from the better triangle that has that step."""
-    ahead, aside = dz * front["width"] + dx, dx * front["width"] + dz
+    width, cells = work[0]["width"], work[1]
+    ahead, aside = dz * width + dx, dx * width + dz
     source, target = _item(cells, at), _item(cells, at + ahead)
     cost = np.float64(target["cost"])
     u = _undrifted(source, target, -dx, -dz)
     if u + _LEAST_AXIS_STEP * cost >= target["time"] or cost == FIREPROOF:
         return
-    left, right = _item(cells, at + aside), _item(cells, at - aside)
-    u_left, u_right = _undrifted(left, target, dz - dx, dx - dz), _undrifted(right, target, -dz - dx, -dx - dz)
-    diagonal = left if u_left <= u_right else right
-    time, path = _across(u, min(u_left, u_right), np.float64(source["path"]), diagonal["path"], cost)
+    u_diagonal = min(
+        _undrifted(_item(cells, at + aside), target, dz - dx, dx - dz),
+        _undrifted(_item(cells, at - aside), target, -dz - dx, -dx - dz),
+    )
+    time, path = _across(u, u_diagonal, np.float64(source["path"]), cost)
     if u + cost <= time:
-        time, path = u + cost, behind + 1.0
-    _offer(front, cells, entries, revisions, at + ahead, time, path)
+        _offer(work, at + ahead, u + cost, source["path"] + 1.0, corner)
+    else:
+        _offer(work, at + ahead, time, path, NO_CORNER)
 
 
 @inlined
-def _along_diagonal(
-    front: Any, cells: Array, entries: Array, revisions: Array, at: int, dx: int, dz: int, behind: float
-) -> None:
+def _along_diagonal(work: _Work, at: int, dx: int, dz: int, corner: int) -> None:
     """Update the cell one diagonal step from `at`: straight, or from the better triangle that has that step."""
-    ahead = dz * front["width"] + dx
-    target, in_row, in_column = _item(cells, at + ahead), _item(cells, at + dx), _item(cells, at + ahead - dx)
-    u = _undrifted(_item(cells, at), target, -dx, -dz)
+    ahead, cells = dz * work[0]["width"] + dx, work[1]
+    source, target = _item(cells, at), _item(cells, at + ahead)
+    in_row, in_column = _item(cells, at + dx), _item(cells, at + ahead - dx)
+    u = _undrifted(source, target, -dx, -dz)
     u_row, u_column = _undrifted(in_row, target, 0, -dz), _undrifted(in_column, target, -dx, 0)
     u_axis = min(u_row, u_column)
     if u_axis <= u:
@@ -203,11 +212,42 @@ def _along_diagonal(
         return  # that visit will work out this same triangle
     if u + cost >= target["time"] or cost == FIREPROOF:
         return
-    time, path = _across(u_axis, u, np.float64(axis["path"]), _item(cells, at)["path"], cost)
-    # With either side fireproof, a straight step would slip through the joint of a one-cell firebreak.
-    if u + cost * _ROOT_2 <= time and in_row["cost"] != FIREPROOF and in_column["cost"] != FIREPROOF:
-        time, path = u + cost * _ROOT_2, behind + _ROOT_2
-    _offer(front, cells, entries, revisions, at + ahead, time, path)
+    time, path = _across(u_axis, u, np.float64(axis["path"]), cost)
+    if u + cost * _ROOT_2 <= time and _passable(in_row, in_column):
+        _offer(work, at + ahead, u + cost * _ROOT_2, source["path"] + _ROOT_2, corner)
+    else:
+        _offer(work, at + ahead, time, path, NO_CORNER)
+
+
+@inlined
+def _fan_out(work: _Work, at: int, corner: int) -> None:
+    """Carry on the circle that spreads from a corner (Huygens), which triangles alone would take for a flatter front.
+
+    A ray from the corner reaches a target between an axis neighbour and a diagonal one. If one of them is `at`, and
+    the other is missed or is no later than the circle would make it, then the circle holds for the target too.
+    """
+    width, cells = work[0]["width"], work[1]
+    source = _item(cells, at)
+    x, z = at % width - corner % width, at // width - corner // width
+    radius = math.sqrt(x * x + z * z)
+    if radius > CORNER_REACH:
+        return
+    for dz in range(-1, 2):
+        for dx in range(-1, 2):
+            far_x, far_z = x + dx, z + dz
+            diagonal = (np.sign(far_x), np.sign(far_z))
+            axis = (diagonal[0], 0) if abs(far_x) >= abs(far_z) else (0, diagonal[1])
+            if (dx, dz) != axis and (dx, dz) != diagonal:
+                continue
+            other_x, other_z = diagonal if (dx, dz) == axis else axis
+            ahead = at + dz * width + dx
+            target, other = _item(cells, ahead), _item(cells, ahead - other_z * width - other_x)
+            cost, u = np.float64(target["cost"]), _undrifted(source, target, -dx, -dz)
+            due = u + cost * (math.sqrt((far_x - other_x) ** 2 + (far_z - other_z) ** 2) - radius + _ON_TIME)
+            straight_on = x * dz == z * dx and _passable(_item(cells, at + dx), _item(cells, ahead - dx))
+            if cost != FIREPROOF and (straight_on or _undrifted(other, target, -other_x, -other_z) <= due):
+                step = math.sqrt(far_x * far_x + far_z * far_z) - radius
+                _offer(work, ahead, u + cost * step, source["path"] + step, corner)
 
 
 @inlined
@@ -220,19 +260,31 @@ def _least_cost_around(cells: Array, width: int, at: int) -> float:
 
 
 @inlined
-def _visit(front: Any, cells: Array, entries: Array, revisions: Array, at: int, beside_wall: bool) -> None:
+def _any_corner(cells: Array, width: int, at: int) -> bool:
+    in_row = _item(cells, at - 1)["corner"] | _item(cells, at)["corner"] | _item(cells, at + 1)["corner"]
+    return bool(in_row | _item(cells, at - width)["corner"] | _item(cells, at + width)["corner"])
+
+
+@inlined
+def _visit(work: _Work, at: int, beside_wall: bool) -> None:
     """Pass the fire from a cell to its neighbours. The directions are written out so that each compiles apart."""
-    # A front that bends round a corner starts afresh there, as a small circle (Huygens).
-    path = np.float64(_item(cells, at)["path"])
-    behind = 0.0 if beside_wall and path > _CORNER_RADIUS else path
-    _along_axis(front, cells, entries, revisions, at, 1, 0, behind)
-    _along_axis(front, cells, entries, revisions, at, -1, 0, behind)
-    _along_axis(front, cells, entries, revisions, at, 0, 1, behind)
-    _along_axis(front, cells, entries, revisions, at, 0, -1, behind)
-    _along_diagonal(front, cells, entries, revisions, at, 1, 1, behind)
-    _along_diagonal(front, cells, entries, revisions, at, -1, 1, behind)
-    _along_diagonal(front, cells, entries, revisions, at, 1, -1, behind)
-    _along_diagonal(front, cells, entries, revisions, at, -1, -1, behind)
+    width, cells = work[0]["width"], work[1]
+    own = np.int64(_item(cells, at)["corner"])
+    # Fans go first, so that in a tie the older corner stands. A neighbour's fan may have been waiting for this cell.
+    if _any_corner(cells, width, at):
+        for step in (0, 1, -1, width, -width):
+            cell = _item(cells, at + step)
+            if cell["corner"] != NO_CORNER and cell["due"] == IDLE and (step == 0 or cell["corner"] != own):
+                _fan_out(work, at + step, cell["corner"])
+    corner = at if beside_wall else own  # for the cells that are best reached straight from here
+    _along_axis(work, at, 1, 0, corner)
+    _along_axis(work, at, -1, 0, corner)
+    _along_axis(work, at, 0, 1, corner)
+    _along_axis(work, at, 0, -1, corner)
+    _along_diagonal(work, at, 1, 1, corner)
+    _along_diagonal(work, at, -1, 1, corner)
+    _along_diagonal(work, at, 1, -1, corner)
+    _along_diagonal(work, at, -1, -1, corner)
 
 
 @inlined
@@ -245,7 +297,7 @@ def _empty_bucket(front: Any, cells: Array, entries: Array, revisions: Array, to
         if entry["due"] > front["bucket"]:  # it belongs to a later turn of the ring
             previous, index = index, entry["next"]
             continue
-        at = int(entry["cell"])
+        at = np.int64(entry["cell"])
         if _item(cells, at)["due"] == entry["due"]:
             if front["spare"] < ROOM or front["revised"] + ROOM > len(revisions):
                 return NEEDS_ROOM
@@ -257,7 +309,7 @@ def _empty_bucket(front: Any, cells: Array, entries: Array, revisions: Array, to
             touched[row // BLOCK, column // BLOCK] = True
             front["visits"] += 1
             _item(cells, at)["due"] = IDLE
-            _visit(front, cells, entries, revisions, at, least_cost == FIREPROOF)
+            _visit((front, cells, entries, revisions), at, least_cost == FIREPROOF)
         index = _dequeue(front, entries, slot, previous, index)
     return PAUSED
 
@@ -282,4 +334,4 @@ def run(
 def ignite(state: Array, cells: Array, entries: Array, revisions: Array, at: int, time_s: float) -> None:
     """Light a known cell, unless it is fireproof. There must be ROOM."""
     if cells[at]["cost"] != FIREPROOF:
-        _offer(state[0], cells, entries, revisions, at, time_s, 0.0)
+        _offer((state[0], cells, entries, revisions), at, time_s, 0.0, NO_CORNER)

@@ -93,11 +93,11 @@ class Queue:
         saved, cells = self._checkpoints[-1], self._field.flat
         revised = self._revisions[saved.state["revised"][0] : self._state["revised"][0]]
         indices, first = np.unique(revised["cell"], return_index=True)
-        for name in ("time", "path"):
+        for name in ("time", "path", "corner"):
             cells[name][indices] = revised[name][first]
         self._field.touch(indices)
         self._field.forget_from(saved.time_s)
-        for name in ("time", "path", "due"):
+        for name in ("time", "path", "corner", "due"):
             cells[name][saved.waiting] = saved.waiting_cells[name]
         self._state, self._entries = saved.state.copy(), saved.entries.copy()
 

@@ -43,3 +43,14 @@ need_environment() {
     "$python" -m pip install --quiet --constraint "$root/constraints.txt" --editable "$root${1:-}" >&2
     echo "$wanted" >"$stamp"
 }
+
+# Run a command under Xvfb of a given size where there is one, and otherwise on the real display.
+on_a_virtual_display() {
+    local size=$1
+    shift
+    if command -v xvfb-run >/dev/null; then
+        xvfb-run --auto-servernum --server-args="-screen 0 ${size}x24 -noreset" "$@"
+    else
+        "$@"
+    fi
+}

@@ -112,10 +112,12 @@ class Workers:
             self._replies.get()()
 
     def close(self) -> None:
-        """Cancel everything, and wait for the threads to stop."""
+        """Cancel everything, wait for the threads to stop, and drop what they have said."""
         for job in self._running:
             job.cancel()
         self._pool.shutdown()
+        self._running.clear()
+        self._replies = queue.SimpleQueue()
 
     def _post(self, reply: Callable[[], None]) -> None:
         self._replies.put(reply)

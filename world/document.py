@@ -81,6 +81,7 @@ class Draft:
         self._document = document
         self.label = label
         self.before = document.world
+        self._held = [region.peek() for region in self.before.regions()]  # each update starts from these again
 
     @property
     def open(self) -> bool:

@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
+from pyrelago.world.arrays import Array
 from pyrelago.world.model import World
 
 DEFAULT_BUDGET_BYTES = 512 * 2**20
@@ -10,19 +11,21 @@ STEP_OVERHEAD_BYTES = 4096
 """What a step is charged beside its regions, so that a history of tiny edits is bounded too."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     label: str
     before: World
     after: World
     nbytes: int
+    held: tuple[Array | None, ...]
+    """Keeps in memory what was there, so that undo waits for no file."""
 
     @classmethod
     def between(cls, label: str, before: World, after: World) -> "Step":
         """Whichever way the step stands, it alone keeps one side's regions alive: it is charged for the larger."""
         old, new = set(before.regions()), set(after.regions())
         unshared = max(sum(region.nbytes for region in side) for side in (old - new, new - old))
-        return cls(label, before, after, unshared + STEP_OVERHEAD_BYTES)
+        return cls(label, before, after, unshared + STEP_OVERHEAD_BYTES, tuple(region.peek() for region in old ^ new))
 
 
 class History:

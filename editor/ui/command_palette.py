@@ -22,6 +22,7 @@ class CommandPalette(QDialog):
         self._list.itemClicked.connect(self._run)
         self.setLayout(column(self.search, self._list, margin=8))
         self.resize(420, 340)
+        self.search.setFocus()
         self._filter("")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

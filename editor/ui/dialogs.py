@@ -38,6 +38,7 @@ class FormDialog(QDialog):
         buttons.addButton(self._verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self._try)
         buttons.rejected.connect(self.reject)
+        self.focusNextChild()
         self.open()
 
     def tell(self, text: str, *, problem: bool = False) -> None:

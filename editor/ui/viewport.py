@@ -72,11 +72,15 @@ class Viewport:
         self._changed_at, self.settled = now, False
         self.widget.update()
 
+    @property
+    def _moving(self) -> bool:
+        return self._rest.isActive() or self._session.preview.solving
+
     def _quality(self, renderer: Renderer) -> Quality:
         fine = FINE._replace(scale=max(FINE.scale / self.widget.devicePixelRatioF(), 1))
         if not renderer.software:
             return fine
-        return DRAFT if self._rest.isActive() else fine if self.always_fine else PLAIN
+        return DRAFT if self._moving else fine if self.always_fine else PLAIN
 
     def _draw(self, event: object) -> None:
         renderer = self._renderer = self._renderer or Renderer()
@@ -87,7 +91,7 @@ class Viewport:
             except InputError as error:
                 self.fault = error
             else:
-                self.showing, self.settled = renderer.can_draw, current and not self._rest.isActive()
+                self.showing, self.settled = renderer.can_draw, current and not self._moving
                 if not current:
                     QTimer.singleShot(0, self.widget, self.widget.update)
         if scene and self.showing:

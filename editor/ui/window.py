@@ -1,6 +1,6 @@
 """The main window: it makes the parts and lays them out."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QScrollArea, QStackedLayout, QTabWidget, QToolBar, QWidget
 from superqt import QElidingLabel
@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         self.session.world_changed.connect(self._refresh)
         self.session.preview.failed.connect(self.notices.report)
         self.session.residency.changed.connect(self._show_progress)
-        self.viewport.drawn.connect(self._show_progress)
+        self.viewport.drawn.connect(lambda: QTimer.singleShot(0, self, self._show_progress))  # not from within a paint
         self.tasks.changed.connect(self._refresh)
         self.toolbox.chosen.connect(self._show_tab)
         self.setWindowIcon(icon("mdi6.fire", "accent"))

@@ -1,5 +1,7 @@
 """Works the window with mouse and keys alone, and looks at its pixels."""
 
+import itertools
+
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
@@ -78,7 +80,7 @@ class Designer:
 
     def drag_on(self, widget, pixels, button=LEFT, held=PLAIN, before_release=lambda: None):
         QTest.mousePress(widget, button, held, pixels[0])
-        for first, second in zip(pixels, pixels[1:], strict=False):
+        for first, second in itertools.pairwise(pixels):
             for step in range(1, 7):
                 QTest.mouseMove(widget, first + (second - first) * step / 6)
         before_release()

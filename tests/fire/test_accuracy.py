@@ -65,7 +65,7 @@ def test_in_a_speed_gradient_times_follow_the_arccosh():
 
 
 @pytest.mark.parametrize("speed", [0, 6.5, 14.9])
-@pytest.mark.parametrize("bearing", [0, 30, 90, 120, 135, 180, 270])
+@pytest.mark.parametrize("bearing", [0, 30, 90, 112, 120, 135, 180, 270])
 def test_behind_a_wall_fire_comes_by_way_of_its_tip(speed, bearing):
     shape = (400, 400)
     material = np.full(shape, GRASS)
@@ -75,6 +75,15 @@ def test_behind_a_wall_fire_comes_by_way_of_its_tip(speed, bearing):
     exact = ellipse_time(120, 80, 0.4 * speed, bearing) + ellipse_time(east, south, 0.4 * speed, bearing)
     shadow = (east > 0) & (south * 120 < east * 80) & (np.hypot(east, south) > 60)
     assert np.abs(arrival[shadow] / exact[shadow] - 1).max() < 0.025
+
+
+@pytest.mark.parametrize("bearing", [90, 110, 135])
+def test_rocks_and_edges_never_speed_a_fire_up(bearing):
+    shape = (300, 300)
+    east, south = offsets(shape, 0, 0)
+    rocks = (np.random.default_rng(0).random(shape) < 0.01) & (east + south > 4)
+    arrival = burn(world_of(shape, material=rocks * ROCK), lit((0, 0), wind=(14.9, bearing))).arrival
+    assert (arrival >= 0.995 * ellipse_time(east, south, 0.4 * 14.9, bearing)).all()
 
 
 def test_a_slope_acts_as_a_wind_uphill():
