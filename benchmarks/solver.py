@@ -33,7 +33,7 @@ def against_pyretechnics(peer_python: str) -> None:
 
     def peer() -> dict[str, float]:
         script = Path(__file__).with_name("pyretechnics_peer.py")
-        return json.loads(subprocess.check_output([peer_python, script, str(SIDE), "45"]))
+        return json.loads(subprocess.check_output([peer_python, script, str(SIDE), "62"]))
 
     first = peer()
     shape = first["length"] / first["breadth"]
@@ -42,7 +42,7 @@ def against_pyretechnics(peer_python: str) -> None:
     world, scenario = flat_world(2 * SIDE), lit(SIDE / 4, SIDE, float(np.interp(shape, ratios, midflames)) / 0.4, 90)
     until_s = float(np.sort(burn(world, scenario).arrival, axis=None)[int(first["cells"])])
     ours, theirs = medians(
-        lambda: seconds(lambda: burn(world, scenario, until_s=until_s).arrival), lambda: peer()["seconds"], rounds=5
+        lambda: seconds(lambda: burn(world, scenario, until_s=until_s).arrival), lambda: peer()["seconds"], rounds=3
     )
     case = f"Wind, length-to-breadth {shape:.2f}, {first['cells']:,} cells"
     _compare(case, "pyretechnics", first["cells"] / ours, first["cells"] / theirs)

@@ -47,6 +47,7 @@ def fill_costs(
     `height` has a margin of one sample wherever the island has one; the block starts at `[top, left]` in it.
     """
     last_midflame, eccentricity = 0.0, 0.0
+    per_metre = 1.0 / weather.spacing_m
     for row in range(cells.shape[0]):
         r = row + top
         north, south = max(r - 1, 0), min(r + 1, height.shape[0] - 1)
@@ -60,8 +61,8 @@ def fill_costs(
                 continue
 
             west, east = max(c - 1, 0), min(c + 1, height.shape[1] - 1)
-            rise_x = (height[r, east] - height[r, west]) / ((east - west) * weather.spacing_m)
-            rise_z = (height[south, c] - height[north, c]) / ((south - north) * weather.spacing_m)
+            rise_x = (height[r, east] - height[r, west]) * (0.5 if east - west == 2 else 1.0) * per_metre
+            rise_z = (height[south, c] - height[north, c]) * (0.5 if south - north == 2 else 1.0) * per_metre
             weight = wind[row, column, 2]
             wind_x = weather.wind_east * (1.0 - weight) + wind[row, column, 0] * weight
             wind_z = weather.wind_south * (1.0 - weight) + wind[row, column, 1] * weight

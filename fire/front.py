@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pyrelago.world.arrays import Array
-from pyrelago.world.jit import inlined, kernel
+from pyrelago.world.jit import inlined, kernel, prefetch
 
 CELL = np.dtype(
     [
@@ -78,8 +78,9 @@ _ON_TIME = 2e-3
 _ROOT_2 = math.sqrt(2.0)
 _ROOT_HALF = math.sqrt(0.5)
 # Bounds that let an update be skipped because it cannot win.
-_LEAST_AXIS_STEP = 0.4  # a share of the cost: under √2 − 1, the step of the tightest front
-_SURE_G, _SURE_RADIUS = 0.68, 16.0  # a triangle is valid below this g and above this radius
+_WIDE = 16.0  # a front of this radius is nearly straight
+_LEAST_STEP, _LEAST_WIDE_STEP = 0.4, 0.69  # shares of the cost that an axis update adds: under √2 − 1, and under √½
+_SURE_G = 0.68  # below this, a wide front's triangle is valid
 
 
 @inlined
@@ -148,13 +149,12 @@ def _across(u_axis: float, u_diagonal: float, radius: float, cost: float) -> tup
     The front is the circle of that radius through both neighbours; where none fits, it is a straight line.
     """
     if 0.0 < u_axis - u_diagonal < cost:
-        g = (u_axis - u_diagonal) / cost
+        g = (u_axis - u_diagonal) * (1.0 / cost)
         side = (g * (2.0 * radius - g) + 1.0) * 0.5
         back_squared = radius * radius - side * side
         if g <= radius and back_squared >= 0.0:
-            back = 1.0 + math.sqrt(back_squared)
-            if side <= back:
-                path = math.sqrt(back * back + side * side)
+            if max(side - 1.0, 0.0) ** 2 <= back_squared:
+                path = math.sqrt(radius * radius + 1.0 + 2.0 * math.sqrt(back_squared))
                 return u_axis + cost * (path - radius), path
         elif g <= _ROOT_HALF:
             step = math.sqrt(1.0 - g * g)
@@ -165,7 +165,8 @@ def _across(u_axis: float, u_diagonal: float, radius: float, cost: float) -> tup
 @inlined
 def _undrifted(cell: Any, target: Any, dx: int, dz: int) -> float:
     """`u = T + drift·d`, for a neighbour at offset `d` from the target. What remains of the problem is isotropic."""
-    return float(cell["time"] + (np.float64(target["drift_x"]) * dx + np.float64(target["drift_z"]) * dz))
+    east, south = np.float64(target["drift_x"]) * dx, np.float64(target["drift_z"]) * dz
+    return float(cell["time"] + (east + south if dx and dz else east if dx else south))
 
 
 @inlined
@@ -182,7 +183,7 @@ def _along_axis(work: _Work, at: int, dx: int, dz: int, corner: int) -> None:
     source, target = _item(cells, at), _item(cells, at + ahead)
     cost = np.float64(target["cost"])
     u = _undrifted(source, target, -dx, -dz)
-    if u + _LEAST_AXIS_STEP * cost >= target["time"] or cost == FIREPROOF:
+    if u + (_LEAST_WIDE_STEP if source["path"] > _WIDE else _LEAST_STEP) * cost >= target["time"] or cost == FIREPROOF:
         return
     u_diagonal = min(
         _undrifted(_item(cells, at + aside), target, dz - dx, dx - dz),
@@ -208,7 +209,7 @@ def _along_diagonal(work: _Work, at: int, dx: int, dz: int, corner: int) -> None
         return
     axis, cost = in_row if u_row <= u_column else in_column, np.float64(target["cost"])
     visit_comes_in_time = (axis["due"] != IDLE) & (u_axis + _ROOT_HALF * cost > axis["time"])
-    if visit_comes_in_time & (u_axis - u < _SURE_G * cost) & (axis["path"] > _SURE_RADIUS):
+    if visit_comes_in_time & (u_axis - u < _SURE_G * cost) & (axis["path"] > _WIDE):
         return  # that visit will work out this same triangle
     if u + cost >= target["time"] or cost == FIREPROOF:
         return
@@ -269,7 +270,7 @@ def _any_corner(cells: Array, width: int, at: int) -> bool:
 def _visit(work: _Work, at: int, beside_wall: bool) -> None:
     """Pass the fire from a cell to its neighbours. The directions are written out so that each compiles apart."""
     width, cells = work[0]["width"], work[1]
-    own = np.int64(_item(cells, at)["corner"])
+    own: int = _item(cells, at)["corner"]
     # Fans go first, so that in a tie the older corner stands. A neighbour's fan may have been waiting for this cell.
     if _any_corner(cells, width, at):
         for step in (0, 1, -1, width, -width):
@@ -297,7 +298,12 @@ def _empty_bucket(front: Any, cells: Array, entries: Array, revisions: Array, to
         if entry["due"] > front["bucket"]:  # it belongs to a later turn of the ring
             previous, index = index, entry["next"]
             continue
-        at = np.int64(entry["cell"])
+        at: int = entry["cell"]
+        if entry["next"] != END:  # a long front does not fit the cache, so fetch the next cell's rows during this visit
+            coming = _item(entries, entry["next"])["cell"]
+            for row_start in (coming - width - 1, coming - 1, coming + width - 1):
+                prefetch(cells, row_start)
+                prefetch(cells, row_start + 2)
         if _item(cells, at)["due"] == entry["due"]:
             if front["spare"] < ROOM or front["revised"] + ROOM > len(revisions):
                 return NEEDS_ROOM

@@ -47,8 +47,9 @@ class Queue:
 
     def waiting(self) -> Array:
         """The indices of the cells in the queue."""
-        cells: Array = self._entries["cell"]
-        return cells.compress(self._field.flat["due"][cells] == self._entries["due"])
+        queued = self._entries.compress(self._entries["due"] >= self.bucket)
+        cells: Array = queued["cell"]
+        return cells.compress(self._field.flat["due"][cells] == queued["due"])
 
     def ignite(self, index: int, time_s: float) -> None:
         self._field.discover_around(index)
@@ -81,7 +82,7 @@ class Queue:
             del self._checkpoints[1::2]
         self._state["checkpoint_s"] = time_s
         self._checkpoints.append(
-            _Checkpoint(time_s, self._state.copy(), self._entries.copy(), waiting, self._field.flat[waiting])
+            _Checkpoint(time_s, self._state.copy(), self._entries.copy(), waiting, self._field.flat.take(waiting))
         )
 
     def rewind(self, time_s: float) -> None:
@@ -108,7 +109,7 @@ class Queue:
         if state["spare"] < front.ROOM:
             size = len(self._entries)
             more = np.zeros(max(size, _FIRST_SIZE), front.ENTRY)
-            more["due"] = front.IDLE - 1  # matches no cell
+            more["due"] = front.IDLE
             more["next"] = np.arange(size + 1, size + len(more) + 1)
             more["next"][-1], state["free"] = state["free"], size
             state["spare"] += len(more)

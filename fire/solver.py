@@ -69,7 +69,7 @@ class Solver:
         In wind a cell can be improved by a neighbour that burns later than it does, by up to about the drift.
         """
         self.advance(until_s, progress)
-        while self.clock_s < LAST_S and (waiting := self._field.flat[self._queue.waiting()]).size:
+        while self.clock_s < LAST_S and (waiting := self._field.flat.take(self._queue.waiting())).size:
             drift_s = float(np.quantile(np.hypot(waiting["drift_x"], waiting["drift_z"]), 0.9))
             if self.advance(self.clock_s + 3 * drift_s, progress) > until_s:
                 break
