@@ -14,6 +14,7 @@ _MAX_CHECKPOINTS = 32
 
 class _Checkpoint(NamedTuple):
     time_s: float
+    work: int
     state: Array
     entries: Array
     waiting: Array
@@ -32,8 +33,8 @@ class Queue:
         self._entries = np.zeros(0, front.ENTRY)
         self._revisions = np.zeros(_FIRST_SIZE, front.REVISION)
         self._checkpoints: list[_Checkpoint] = []
-        self.visits = 0
-        """All the work done, that which was since taken back included."""
+        self.work = 0
+        """The visits that it took to get here."""
         self.checkpoint()
 
     @property
@@ -71,7 +72,7 @@ class Queue:
                 field.discover_around(int(state["stuck_at"][0]))
             else:
                 self._make_room()
-        self.visits += int(state["visits"][0])
+        self.work += int(state["visits"][0])
         return float(state["earliest_s"][0])
 
     def checkpoint(self) -> None:
@@ -82,8 +83,16 @@ class Queue:
             del self._checkpoints[1::2]
         self._state["checkpoint_s"] = time_s
         self._checkpoints.append(
-            _Checkpoint(time_s, self._state.copy(), self._entries.copy(), waiting, self._field.flat.take(waiting))
+            _Checkpoint(
+                time_s, self.work, self._state.copy(), self._entries.copy(), waiting, self._field.flat.take(waiting)
+            )
         )
+
+    def work_kept(self, time_s: float) -> int:
+        """How much of the work would stand after `rewind`."""
+        if time_s >= self.bucket * front.BUCKET_S:
+            return self.work
+        return max(saved.work for saved in self._checkpoints if saved.time_s <= time_s)
 
     def rewind(self, time_s: float) -> None:
         """Go back to the last checkpoint that is no later than this time, if the clock has passed it."""
@@ -101,6 +110,7 @@ class Queue:
         for name in ("time", "path", "corner", "due"):
             cells[name][saved.waiting] = saved.waiting_cells[name]
         self._state, self._entries = saved.state.copy(), saved.entries.copy()
+        self.work = saved.work
 
     def _make_room(self) -> None:
         state = self._state[0]

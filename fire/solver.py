@@ -14,6 +14,8 @@ from pyrelago.world.progress import Progress, silent
 
 _SLICE_VISITS = 50_000
 """About 10 ms of work: the grain of cancelling and of checkpoints."""
+_WORTH_KEEPING = 0.08
+"""Unburning a cell costs about this share of burning it. To keep less of a fire than that, starting afresh is quicker."""
 
 
 class Solver:
@@ -35,8 +37,8 @@ class Solver:
 
     @property
     def visits(self) -> int:
-        """Cells visited since the solver last started from nothing."""
-        return self._queue.visits
+        """The cell visits that the present state rests on."""
+        return self._queue.work
 
     def step(self, until_s: float = math.inf) -> float:
         """Do one slice of the work of passing `until_s`. Returns the earliest arrival time that it changed."""
@@ -84,8 +86,12 @@ class Solver:
         sparks = set(old.sparks) ^ set(conditions.sparks)
         sparks |= {spark for spark in old.sparks if any(rect.holds(spark.row, spark.column) for rect in changed)}
         reached_s = [field.earliest_s(rect.grown(1)) for rect in changed]
-        self._queue.rewind(min([math.inf, *reached_s, *(spark.time_s for spark in sparks)]))
-        field.refill(conditions, changed)
+        from_s = min([math.inf, *reached_s, *(spark.time_s for spark in sparks)])
+        if self._queue.work_kept(from_s) < _WORTH_KEEPING * self.visits:
+            self._start(conditions)
+        else:
+            self._queue.rewind(from_s)
+            field.refill(conditions, changed)
 
     def result(self) -> Burn:
         self._arrival = self._arrival.with_regions(self._field.take_touched(self.clock_s))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import queue
+import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -24,6 +27,13 @@ def _ignore(*arguments: object) -> None:
 
 def _reraise(error: Exception) -> None:
     raise error
+
+
+def _give_way() -> None:
+    """Let the window's drawing go first when cores are few. Only Linux keeps a niceness for each thread."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(10)
 
 
 class Job(Generic[T]):
@@ -65,7 +75,7 @@ class Workers:
     def __init__(self, wake: Callable[[], None] = _ignore) -> None:
         """`wake` is called, on any thread, when there is something to deliver."""
         self._wake = wake
-        self._pool = ThreadPoolExecutor(_THREADS, "pyrelago")
+        self._pool = ThreadPoolExecutor(_THREADS, "pyrelago", _give_way)
         self._replies: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._running: set[Job[Any]] = set()
 

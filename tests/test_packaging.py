@@ -30,4 +30,4 @@ def test_the_manuals_python_example_runs(tmp_path):
         r"```python\n(.*?)```", (ROOT / "docs/python-api.md").read_text(encoding="utf-8"), re.DOTALL
     )
     printed = subprocess.check_output([sys.executable, "-c", example], cwd=tmp_path, text=True)
-    assert printed.split() == ["100"]
+    assert printed.split() == ["5000"]

@@ -131,6 +131,8 @@ def _surface(height: Layer, flammability: Layer, rect: Rect) -> Array:
 
 def _arrival(arrival: Layer, rect: Rect) -> Array:
     """(time, 1) where fire comes and (0, 0) where it does not, so that filtering never blends in an infinity."""
-    times = arrival.read(rect)
-    reached = np.isfinite(times)
-    return np.dstack([np.where(reached, times, 0), reached])
+    texels = np.zeros((*rect.shape, 2), np.float32)
+    for times in arrival.load(rect).values():
+        texels[..., 1] = reached = np.isfinite(times)
+        np.copyto(texels[..., 0], times, where=reached)
+    return texels

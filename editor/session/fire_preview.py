@@ -31,6 +31,8 @@ class FirePreview:
 
     def __init__(self, workers: Workers, playhead_s: Callable[[], float]) -> None:
         self.fire: Fire | None = None
+        self.behind = False
+        """Whether an edit has yet to show in `fire`."""
         self._workers = workers
         self._playhead_s = playhead_s
         self._wanted: Conditions | None = None
@@ -45,6 +47,7 @@ class FirePreview:
         if self._wanted and conditions.same_fire(self._wanted):
             return
         self._wanted = self._engine.wanted = conditions
+        self.behind = True
         if not self._job:
             self._start()
 
@@ -53,6 +56,7 @@ class FirePreview:
         if self._job:
             self._job.cancel()
         self.fire = self._wanted = self._job = None
+        self.behind = False
         self._engine = _Engine()
         self.changed.emit()
 
@@ -63,7 +67,7 @@ class FirePreview:
         self.changed.emit()
 
     def _hear(self, fire: Fire) -> None:
-        self.fire = fire
+        self.fire, self.behind = fire, False
         self.changed.emit()
 
     def _fail(self, error: Exception) -> None:

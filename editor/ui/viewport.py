@@ -22,6 +22,7 @@ from pyrelago.world.layer import Layer
 
 _UPLOAD_BUDGET_S = 0.04
 _REST_MS = 250
+_PATIENCE_MS = 70
 
 
 class Viewport:
@@ -45,6 +46,8 @@ class Viewport:
         self._changed_at = 0.0
         self._rest = QTimer(self.widget, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self.widget.update)
+        self._patience = QTimer(self.widget, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self.widget.update)
         self.always_fine = False
         self.showing = False
         """Whether the last frame had the island in it."""
@@ -55,8 +58,8 @@ class Viewport:
 
     def show_ring(self, ring: Ring | None) -> None:
         if ring != self._ring:
-            self._ring, self.settled = ring, False
-            self.widget.update()
+            self._ring = ring
+            self._redraw()
 
     def set_always_fine(self, fine: bool) -> None:
         self.always_fine = fine
@@ -69,8 +72,18 @@ class Viewport:
         now = time.monotonic()
         if now - self._changed_at < _REST_MS / 1000:
             self._rest.start()
-        self._changed_at, self.settled = now, False
-        self.widget.update()
+        self._changed_at = now
+        self._redraw()
+
+    def _redraw(self) -> None:
+        """Without a GPU, a frame of the edit alone would hold up the frame that has its fire, so wait a moment."""
+        self.settled = False
+        if self._renderer and self._renderer.software and self._session.preview.behind:
+            if not self._patience.isActive():
+                self._patience.start()
+        else:
+            self._patience.stop()
+            self.widget.update()
 
     @property
     def _moving(self) -> bool:

@@ -73,6 +73,9 @@ class MainWindow(QMainWindow):
     def loading(self) -> bool:
         return self.tasks.exclusive or not self.session.ready
 
+    def show_panel(self, panel: QWidget) -> None:
+        self._tabs.setCurrentIndex([self.scenario_panel, self.palette_panel].index(panel))
+
     def cancel(self) -> None:
         if self.input.dragging:
             self.input.cancel()
@@ -169,7 +172,7 @@ class MainWindow(QMainWindow):
             self.curtain.hide()
 
     def _show_tab(self) -> None:
-        self._tabs.setCurrentIndex(int(isinstance(self.toolbox.current, MaterialBrush)))
+        self.show_panel(self.palette_panel if isinstance(self.toolbox.current, MaterialBrush) else self.scenario_panel)
 
     def _failed(self, error: Exception) -> None:
         if not isinstance(error, InputError):

@@ -145,7 +145,9 @@ def test_a_layer_is_imported_with_undo_and_extracted(designer, tmp_path):
     designer.wait()
     assert designer.colour_at(200, 400).argmax() != 0
     assert "under the sea" in designer.window.notices.label.text()
-    designer.press("Ctrl+Z", "Ctrl+Shift+P")
+    designer.press("Ctrl+Z")
+    assert not designer.window.loading  # what undo needs was kept in memory
+    designer.press("Ctrl+Shift+P")
     designer.fill_in("extract")
     designer.fill_in(tmp_path / "out.npy")
     assert designer.colour_at(200, 400).argmax() == 0

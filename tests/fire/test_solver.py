@@ -73,9 +73,9 @@ def test_a_re_solve_does_only_the_work_after_the_edit():
     solver.advance()
     before, whole = solver.result(), solver.visits
     solver.revise(conditions(patched(world, "material", ROCK, 800, 800, 20), scenario))
+    assert 0.8 * whole < solver.visits < whole
     solver.advance()
     after = solver.result()
-    assert solver.visits - whole < whole / 5
     assert after.burned_cells == before.burned_cells - 400
     assert after.layer.changed_since(before.layer) == {(3, 3)}
 

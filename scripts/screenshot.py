@@ -1,0 +1,60 @@
+"""Opens the demo, paints a firebreak in the fire's way with the mouse, and saves a picture of the window."""
+
+import sys
+
+from PySide6.QtCore import QEventLoop, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from pyrelago.editor.session.camera import Camera
+from pyrelago.editor.ui.application import prepare_qt
+from pyrelago.world import demo_world
+from pyrelago.world.document import Document
+from pyrelago.world.palette import material_index
+from pyrelago.world.scenario import View
+from pyrelago.world.surface import height_at
+
+VIEW = View(target=(1330, 45, 1600), distance_m=900, bearing_deg=22, pitch_deg=17)
+FIREBREAK = [(1235, 1835), (1222, 1790), (1228, 1740), (1250, 1695), (1285, 1660)]
+TIME_S = 1010
+
+
+def main(path: str) -> None:
+    prepare_qt()
+    application = QApplication([])
+    from pyrelago.editor.ui.window import MainWindow
+
+    window = MainWindow()
+    session, viewport = window.session, window.viewport
+
+    def settle() -> None:
+        while not (session.workers.idle and viewport.settled and not window.curtain.isVisible()):
+            application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def pixel(x: float, z: float) -> QPoint:
+        size = viewport.widget.width(), viewport.widget.height()
+        return QPoint(*map(round, session.camera.pixel((x, height_at(session.island, x, z), z), size)))
+
+    window.show()
+    session.open(Document(demo_world(), disposable=True))
+    session.look(Camera.from_view(VIEW))
+    session.playhead.seek(TIME_S)
+    session.playhead.zoom(1.5)
+    session.choose_material(material_index(session.world.palette, "sand"))
+    window.actions_["tool.material"].trigger()
+    window.toolbox.set_option("size_m", 26)
+    viewport.set_always_fine(True)
+    settle()
+    QTest.mousePress(viewport.widget, Qt.MouseButton.LeftButton, pos=pixel(*FIREBREAK[0]))
+    for place in FIREBREAK:
+        QTest.mouseMove(viewport.widget, pixel(*place))
+    QTest.mouseRelease(viewport.widget, Qt.MouseButton.LeftButton, pos=pixel(*FIREBREAK[-1]))
+    window.show_panel(window.scenario_panel)
+    settle()
+    window.grab().save(path, quality=93)
+    session.document.undo()
+    window.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
