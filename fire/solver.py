@@ -15,7 +15,7 @@ from pyrelago.world.progress import Progress, silent
 _SLICE_VISITS = 50_000
 """About 10 ms of work: the grain of cancelling and of checkpoints."""
 _WORTH_KEEPING = 0.08
-"""Unburning a cell costs about this share of burning it. To keep less of a fire than that, starting afresh is quicker."""
+"""Unburning a cell costs about this share of burning it. To keep less than that, starting afresh is quicker."""
 
 
 class Solver:

@@ -1,5 +1,6 @@
 """The `pyrelago` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import io
 import sys
 
 from pyrelago.editor.cli import editing, fires, worlds
@@ -18,6 +19,8 @@ app.command("export")(fires.export)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a designer's names may not fit the console's encoding
     try:
         app(prog_name="pyrelago")
     except Exception as error:

@@ -110,6 +110,10 @@ def test_a_display_that_is_not_there_is_no_abort():
     assert "cannot open the display" in pyrelago(status=2, DISPLAY="nonsense").stderr
 
 
+def test_a_console_that_has_only_ascii_is_no_crash(world):
+    assert "50 \\xd7 50 samples" in pyrelago("info", world, PYTHONIOENCODING="ascii").stdout
+
+
 def test_help_imports_nothing_heavy():
     probe = "import sys, pyrelago.editor.cli; print({'numpy', 'pydantic', 'PySide6'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-P", "-c", probe], text=True).strip() == "set()"
