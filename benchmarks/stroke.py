@@ -39,7 +39,7 @@ def main() -> None:
     session.open(Document(world, disposable=True))
     session.look(session.camera.focused((2200, 100, 2000), 1000))
     session.playhead.seek(fire_s)
-    session.choose_material(material_index(world.palette, "rock"))
+    session.selection.choose_material(material_index(world.palette, "rock"))
     window.actions_["tool.material"].trigger()
 
     def has_effect():

@@ -170,6 +170,22 @@ def _undrifted(cell: Any, target: Any, dx: int, dz: int) -> float:
 
 
 @inlined
+def _not_before(time: float, target: Any, first: Any, second: Any, if_alike: bool) -> float:
+    """Keep a time that comes from two cells from being earlier than both.
+
+    On even ground a tightly curved front can truly pass between them first, which `if_alike` allows. Where drifts
+    differ it is an artefact, and round a loop of opposed drifts it would wind the clock back for ever.
+    """
+    earlier = min(first["time"], second["time"])
+    if time >= earlier:
+        return time
+    east, south = target["drift_x"], target["drift_z"]
+    if if_alike and first["drift_x"] == second["drift_x"] == east and first["drift_z"] == second["drift_z"] == south:
+        return time
+    return float(np.float64(earlier) + target["cost"] - math.hypot(east, south))
+
+
+@inlined
 def _passable(one_side: Any, other_side: Any) -> bool:
     """A diagonal step between two fireproof cells would slip through the joint of a one-cell firebreak."""
     return bool(max(one_side["cost"], other_side["cost"]) != FIREPROOF)
@@ -185,11 +201,10 @@ def _along_axis(work: _Work, at: int, dx: int, dz: int, corner: int) -> None:
     u = _undrifted(source, target, -dx, -dz)
     if u + (_LEAST_WIDE_STEP if source["path"] > _WIDE else _LEAST_STEP) * cost >= target["time"] or cost == FIREPROOF:
         return
-    u_diagonal = min(
-        _undrifted(_item(cells, at + aside), target, dz - dx, dx - dz),
-        _undrifted(_item(cells, at - aside), target, -dz - dx, -dx - dz),
-    )
-    time, path = _across(u, u_diagonal, np.float64(source["path"]), cost)
+    left, right = _item(cells, at + aside), _item(cells, at - aside)
+    u_left, u_right = _undrifted(left, target, dz - dx, dx - dz), _undrifted(right, target, -dz - dx, -dx - dz)
+    time, path = _across(u, min(u_left, u_right), np.float64(source["path"]), cost)
+    time = _not_before(time, target, source, left if u_left <= u_right else right, True)
     if u + cost <= time:
         _offer(work, at + ahead, u + cost, source["path"] + 1.0, corner)
     else:
@@ -214,6 +229,7 @@ def _along_diagonal(work: _Work, at: int, dx: int, dz: int, corner: int) -> None
     if u + cost >= target["time"] or cost == FIREPROOF:
         return
     time, path = _across(u_axis, u, np.float64(axis["path"]), cost)
+    time = _not_before(time, target, axis, source, True)
     if u + cost * _ROOT_2 <= time and _passable(in_row, in_column):
         _offer(work, at + ahead, u + cost * _ROOT_2, source["path"] + _ROOT_2, corner)
     else:
@@ -248,7 +264,8 @@ def _fan_out(work: _Work, at: int, corner: int) -> None:
             straight_on = x * dz == z * dx and _passable(_item(cells, at + dx), _item(cells, ahead - dx))
             if cost != FIREPROOF and (straight_on or _undrifted(other, target, -other_x, -other_z) <= due):
                 step = math.sqrt(far_x * far_x + far_z * far_z) - radius
-                _offer(work, ahead, u + cost * step, source["path"] + step, corner)
+                time = _not_before(u + cost * step, target, source, other, False)
+                _offer(work, ahead, time, source["path"] + step, corner)
 
 
 @inlined

@@ -40,6 +40,12 @@ class Solver:
         """The cell visits that the present state rests on."""
         return self._queue.work
 
+    @property
+    def lookahead_s(self) -> float:
+        """In wind a cell can be improved by a neighbour that burns later than it does, by up to about the drift."""
+        waiting = self._field.flat.take(self._queue.waiting())
+        return 3 * float(np.quantile(np.hypot(waiting["drift_x"], waiting["drift_z"]), 0.9)) if waiting.size else 0.0
+
     def step(self, until_s: float = math.inf) -> float:
         """Do one slice of the work of passing `until_s`. Returns the earliest arrival time that it changed."""
         queue, stop = self._queue, _bucket(min(until_s, LAST_S)) + 1
@@ -66,15 +72,10 @@ class Solver:
         return earliest_s
 
     def settle(self, until_s: float = math.inf, progress: Progress = silent) -> None:
-        """Follow the fire far enough past a time that the arrivals before it have stopped changing.
-
-        In wind a cell can be improved by a neighbour that burns later than it does, by up to about the drift.
-        """
+        """Follow the fire far enough past a time that the arrivals before it have stopped changing."""
         self.advance(until_s, progress)
-        while self.clock_s < LAST_S and (waiting := self._field.flat.take(self._queue.waiting())).size:
-            drift_s = float(np.quantile(np.hypot(waiting["drift_x"], waiting["drift_z"]), 0.9))
-            if self.advance(self.clock_s + 3 * drift_s, progress) > until_s:
-                break
+        while self.clock_s < LAST_S and self.advance(self.clock_s + self.lookahead_s, progress) <= until_s:
+            pass
 
     def revise(self, conditions: Conditions) -> None:
         """Take up an edited world, keeping all that burned before the fire first came near the edit."""

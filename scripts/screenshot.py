@@ -40,7 +40,7 @@ def main(path: str) -> None:
     session.look(Camera.from_view(VIEW))
     session.playhead.seek(TIME_S)
     session.playhead.zoom(1.5)
-    session.choose_material(material_index(session.world.palette, "sand"))
+    session.selection.choose_material(material_index(session.world.palette, "sand"))
     window.actions_["tool.material"].trigger()
     window.toolbox.set_option("size_m", 26)
     viewport.set_always_fine(True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from pyrelago.world.dressing import dressed
 from pyrelago.world.errors import InputError
 from pyrelago.world.grid import DEFAULT_SPACING_M, Grid, check_spacing
 from pyrelago.world.island import Island
+from pyrelago.world.limits import MAX_ISLAND_SIDE
 from pyrelago.world.model import World
 from pyrelago.world.palette import default_palette, material_index
 from pyrelago.world.progress import Progress, silent
@@ -49,6 +49,8 @@ def heightmap_world(
     if raster.info.extent_m and width_m and not range_m:
         heights *= width_m / raster.info.extent_m[0]
     check_heights(raster.info.path, heights, warn)
+    if range_m is None and heights.min() > max(grid.extent_m) / 4:
+        warn(f"The lowest point of {file} is {heights.min():,.0f} m up, so the island stands on cliffs. See --range.")
     progress("Resampling", 0.0)
     island = Island.blank(grid).with_values(height=resampled(heights, grid.shape))
     return World((dressed(island, default_palette(), progress) if index is None else _covered(island, index),))
@@ -75,8 +77,12 @@ def grid_for(info: RasterInfo, spacing_m: float, width_m: float | None) -> Grid:
 
 def _samples(width_m: float, spacing_m: float) -> int:
     check_spacing(spacing_m)
-    if not (math.isfinite(width_m) and width_m > 0):
-        raise InputError(f"The width is {width_m:g} m. Give a number above 0.")
+    widest_m = MAX_ISLAND_SIDE * spacing_m
+    if not 0 < width_m <= widest_m:
+        raise InputError(
+            f"The width is {width_m:g} m. It must be above 0 and, as the limit is {MAX_ISLAND_SIDE:,} samples a side, "
+            f"at most {widest_m:,.0f} m at a spacing of {spacing_m:g} m."
+        )
     return round(width_m / spacing_m)
 
 

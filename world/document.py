@@ -63,6 +63,10 @@ class Document:
         if not self._draft and self.history.undone:
             self._show(self.history.redo())
 
+    def mark_saving(self) -> None:
+        """From here until `mark_saved`, and for good if the save is cancelled, the folder may hold either world."""
+        self._saved = None
+
     def mark_saved(self, world: World, folder: Path) -> None:
         """Note that `world`, which editing may have moved on from, is now what `folder` holds."""
         self._saved, self.folder = world, folder

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from pyrelago.world.layer import HEIGHT, MATERIAL, WIND, kind_named
+from pyrelago.world.layer import FLAMMABILITY, HEIGHT, MATERIAL, WIND, kind_named
 from pyrelago.world.model import World
 from pyrelago.world.rasters import decoding
 from pyrelago.world.rasters.decoding import Range, Warn, ignore
 from pyrelago.world.rasters.reading import open_raster
-from pyrelago.world.rasters.resampling import nearest, resampled
+from pyrelago.world.rasters.resampling import keeping_zeros, nearest, resampled
 from pyrelago.world.rasters.writing import write_layer
 
 
@@ -33,7 +33,7 @@ def import_layer(
             values = decoding.to_wind(raster, value_range, warn)
         else:
             values = decoding.to_flammability(raster, value_range, warn)
-    fit = nearest if kind is MATERIAL else resampled
+    fit = {MATERIAL: nearest, FLAMMABILITY: keeping_zeros}.get(kind, resampled)
     return world.with_island(target.with_values(**{layer: fit(values, target.grid.shape)}))
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.layer import KINDS, Layer
+from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.region import Region
 
 SEA_LEVEL_M = 0.0
@@ -52,6 +53,14 @@ class Island:
         """This island with whole layers replaced, by name. The values are trusted."""
         written = {name: self.layers[name].write(values) for name, values in arrays.items()}
         return replace(self, layers={**self.layers, **written})
+
+    def regions(self) -> list[Region]:
+        return [region for layer in self.layers.values() for region in layer.regions.values()]
+
+    def check_files(self, progress: Progress = silent) -> None:
+        """Read every region once, so that a missing or damaged file raises its `InputError` now."""
+        for region in tracked(self.regions(), "Checking the files", progress):
+            region.read()
 
     def load(self, rect: Rect | None = None) -> dict[Region, Array]:
         """Bring all layers of a block into memory. They stay there for as long as the result is kept."""

@@ -66,8 +66,7 @@ class World:
 
     def regions(self) -> Iterator[Region]:
         for island in self.islands:
-            for layer in island.layers.values():
-                yield from layer.regions.values()
+            yield from island.regions()
 
     def with_island(self, island: Island) -> World:
         """Replace the island that has the same id, or add it."""

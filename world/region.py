@@ -79,11 +79,9 @@ class Region:
         return values
 
     def holds(self, values: Array) -> bool:
-        """Whether these are the region's values. No file is read, so even a damaged region can be replaced."""
+        """Whether these values are in memory here. A file may be damaged, so what is only on disk does not count."""
         own = self.peek()
-        if own is not None:
-            return np.array_equal(own, values)
-        return self.checksum == checksum_of(to_npy(values))
+        return own is not None and np.array_equal(own, values)
 
     def stored_in(self, source: Source) -> None:
         """Note that the values can be fetched from `source`, and stop holding them."""

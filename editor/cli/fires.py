@@ -129,7 +129,7 @@ def export(
 
 def _base_scenario(world: World, name: str | None, lit_by_hand: bool) -> Scenario:
     """The one named. Failing that, a calm day for a fire that is lit by hand, or else the world's first."""
-    from pyrelago.editor.session.session import opening_scenario
+    from pyrelago.editor.session.opening import opening_scenario
     from pyrelago.world import Scenario
 
     if name is not None:

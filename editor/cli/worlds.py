@@ -110,13 +110,12 @@ def extract(world: WorldArgument, layer: LayerArgument, file: FileArgument, isla
 def info(world: WorldArgument, as_json: JsonOption = False) -> None:
     """Describe a world, and check that all its files are whole."""
     from pyrelago.world import open_world
-    from pyrelago.world.progress import tracked
     from pyrelago.world.storage.manifest import FORMAT_VERSION
 
     opened = open_world(world)
     with progress_bar() as progress:
-        for region in tracked(list(opened.regions()), "Checking", progress):
-            region.read()
+        for island in opened.islands:
+            island.check_files(progress)
     scenarios = [scenario.name for scenario in opened.scenarios]
     if as_json:
         # This version of the format holds no plants, objects or prototypes.

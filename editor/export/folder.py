@@ -10,6 +10,7 @@ from pathlib import Path
 from pyrelago.world.errors import InputError, explaining_os_errors
 from pyrelago.world.storage.durable import write_whole
 
+_STAGE_PREFIX = ".pyrelago-exporting-"
 LEDGER_NAME = ".pyrelago-export.json"
 """Lists the files that exports have written here, which are the only ones that an export may replace or delete."""
 
@@ -19,7 +20,9 @@ def staged(folder: Path) -> Iterator[Path]:
     """Yield an empty folder to write into. If the block ends well, its files replace the previous export's."""
     with explaining_os_errors("export to", folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".exporting-", dir=folder) as stage:
+        for left_by_a_kill in folder.glob(f"{_STAGE_PREFIX}*"):
+            shutil.rmtree(left_by_a_kill, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix=_STAGE_PREFIX, dir=folder) as stage:
             yield Path(stage)
             _move_in(Path(stage), folder)
 

@@ -54,6 +54,10 @@ class Relief:
         inside = blurred(np.pad(np.ones(np.subtract(height.shape, 2 * _MARGIN)), _MARGIN), radius, 2)
         depth_m = np.maximum(blurred(depth_m, 1), _DEEP_M * smoothstep(0.5, 0.0, np.maximum(inside, near)) ** 2)
         channels: list[Array] = [blurred(sunlight, 1), 0.6 - 0.9 * hollow, np.sqrt(depth_m / _DEEP_M), near * 2]
+        open_sea = np.pad(np.zeros(np.subtract(height.shape, 2 * _MARGIN)), _MARGIN, "linear_ramp", end_values=1.1)
+        channels[0] = np.maximum(
+            channels[0], open_sea
+        )  # the texture's edge repeats for ever, so no shadow may reach it
         rows, columns = height.shape
         window = (1 / step / columns, 1 / step / rows, (_MARGIN + 0.5) / columns, (_MARGIN + 0.5) / rows)
         return cls(layer, PatchTree(layer), (np.dstack(channels).clip(0, 1) * 255).astype(np.uint8), window)

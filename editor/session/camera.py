@@ -36,9 +36,22 @@ class Camera:
     @classmethod
     def framing(cls, island: Island) -> Camera:
         """The whole island, from the south."""
-        x, z = island.grid.position(island.grid.rows * 0.56, island.grid.columns / 2)
-        distance_m = 1.2 * max(island.grid.extent_m)
-        return cls.from_view(View(target=(x, height_at(island, x, z), z), distance_m=distance_m, pitch_deg=42))
+        grid = island.grid
+        last_row, last_column = grid.rows - 1, grid.columns - 1
+        x, z = grid.position(0.58 * last_row, last_column / 2)
+        places = [
+            grid.position(row, column)
+            for row in (0, last_row / 2, last_row)
+            for column in (0, last_column / 2, last_column)
+        ]
+        points = [(east, height_at(island, east, south), south) for east, south in places]
+        middle = (x, float(np.median([point[1] for point in points])), z)
+        camera = cls.from_view(View(target=middle, distance_m=max(grid.extent_m), pitch_deg=42))
+        while not all(
+            (at := camera.pixel(point, (160, 100))) and 3 < at[0] < 157 and 3 < at[1] < 97 for point in points
+        ):
+            camera = camera.focused(camera.target, 1.05 * camera.distance_m)
+        return camera
 
     def to_view(self) -> View:
         x, y, z = (round(float(value), 2) for value in self.target)

@@ -14,10 +14,9 @@ from pyrelago.fire.area import AreaCounter
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.solver import Solver
 from pyrelago.streaming.workers import Job, Workers
+from pyrelago.world.progress import CancelledError
 
 _REPORT_INTERVAL_S = 0.25
-_PAST_PLAYHEAD_S = 30.0
-"""The first report looks this far past the playhead, by when the front that is on show has settled."""
 
 
 class FirePreview:
@@ -32,7 +31,7 @@ class FirePreview:
     def __init__(self, workers: Workers, playhead_s: Callable[[], float]) -> None:
         self.fire: Fire | None = None
         self.behind = False
-        """Whether an edit has yet to show in `fire`."""
+        """Whether no report has come since the last edit."""
         self._workers = workers
         self._playhead_s = playhead_s
         self._wanted: Conditions | None = None
@@ -102,17 +101,26 @@ class _Engine:
             self._solver.revise(self.wanted)
         else:
             self._solver = Solver(self.wanted)
-        solver, first_stop_s, reported_at = self._solver, playhead_s + _PAST_PLAYHEAD_S, time.monotonic()
-        # Even a superseded solve goes on to its first report, or a moving brush would never show its effect.
-        reported = False
-        while not (reported and self.superseded):
+        solver, reported_at = self._solver, time.monotonic()
+
+        def report() -> None:
+            nonlocal reported_at
+            burn = solver.result()
+            job.send(Fire(burn, self._counter.count(burn, solver.conditions)))
+            reported_at = time.monotonic()
+
+        def keep_reporting(stage: str, share: float) -> None:
+            """A superseded solve goes on to its next report, or a moving brush would never show its effect."""
             job.check()
-            solver.step(first_stop_s)
-            overdue = time.monotonic() - reported_at > _REPORT_INTERVAL_S
-            if solver.clock_s > first_stop_s or solver.clock_s == math.inf or overdue:
-                burn = solver.result()
-                job.send(Fire(burn, self._counter.count(burn, solver.conditions)))
-                if burn.solved_to_s == math.inf:
-                    return
-                first_stop_s = math.inf if solver.clock_s > first_stop_s else first_stop_s
-                reported, reported_at = True, time.monotonic()
+            if time.monotonic() - reported_at > _REPORT_INTERVAL_S:
+                report()
+                if self.superseded:
+                    raise CancelledError
+
+        solver.settle(playhead_s, keep_reporting)
+        report()
+        while solver.clock_s < math.inf and not self.superseded:
+            keep_reporting("", 0)
+            solver.step()
+            if solver.clock_s == math.inf:
+                report()

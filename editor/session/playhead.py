@@ -60,6 +60,10 @@ class Playhead:
         """A step is what a second of playing covers."""
         self.scrub(self.time_s + steps * self.speed)
 
+    def pause(self) -> None:
+        self.playing = False
+        self.changed.emit()
+
     def rewind(self) -> None:
         self.playing, self.time_s = False, 0.0
         self.changed.emit()

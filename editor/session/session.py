@@ -8,8 +8,10 @@ from psygnal import Signal
 
 from pyrelago.editor.session.camera import Camera
 from pyrelago.editor.session.fire_preview import FirePreview
+from pyrelago.editor.session.opening import opening_camera, opening_island
 from pyrelago.editor.session.playhead import Playhead
 from pyrelago.editor.session.scene import Overlay, Scene
+from pyrelago.editor.session.selection import Selection
 from pyrelago.fire.conditions import Conditions, why_nothing_burns
 from pyrelago.streaming.residency import Residency
 from pyrelago.streaming.workers import Workers
@@ -17,26 +19,7 @@ from pyrelago.world.document import Document
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
 from pyrelago.world.model import World
-from pyrelago.world.record import unused_name
 from pyrelago.world.scenario import Scenario
-
-_FIRST_SCENARIO = Scenario(name="fire")
-"""Stands in where a world has no scenario, and joins the world when it is first edited."""
-
-
-def opening_camera(island: Island, scenario: Scenario) -> Camera:
-    on_island = scenario.view and island.grid.cell_at(scenario.view.target[0], scenario.view.target[2])
-    return (Camera.from_view(scenario.view) if scenario.view and on_island else Camera.framing(island)).above(island)
-
-
-def opening_scenario(world: World) -> Scenario:
-    return world.scenarios[0] if world.scenarios else _FIRST_SCENARIO
-
-
-def opening_island(world: World, scenario: Scenario) -> Island:
-    """The first island that the scenario lights, or else the world's first."""
-    lit = (island for island in world.islands if any(island.grid.cell_at(i.x, i.z) for i in scenario.ignitions))
-    return next(lit, world.islands[0])
 
 
 class Session:
@@ -51,16 +34,19 @@ class Session:
         self.playhead = Playhead()
         self.preview = FirePreview(workers, lambda: self.playhead.time_s)
         self.overlays: frozenset[Overlay] = frozenset()
-        self.selected_ignition: int | None = None
+        self.selection = Selection(document)
+        self.document = document
+        self.selection.changed.connect(self._refresh)
         self.residency.changed.connect(self._on_region)
         self.playhead.changed.connect(self.view_changed.emit)
         self.preview.changed.connect(self._on_fire)
         self.open(document)
 
     def open(self, document: Document) -> None:
+        self.document.changed.disconnect(self._refresh)
         self.document = document
         document.changed.connect(self._refresh)
-        self._scenario_index = self._material_index = 0
+        self.selection.reset(document)
         self.playhead.reset()
         self.visit(opening_island(self.world, self.scenario))
 
@@ -74,13 +60,7 @@ class Session:
 
     @property
     def scenario(self) -> Scenario:
-        scenarios = self.world.scenarios or (_FIRST_SCENARIO,)
-        return scenarios[min(self._scenario_index, len(scenarios) - 1)]
-
-    @property
-    def material_index(self) -> int:
-        """The material that is chosen for painting and editing."""
-        return min(self._material_index, len(self.world.palette) - 1)
+        return self.selection.scenario
 
     @property
     def ready(self) -> bool:
@@ -90,67 +70,17 @@ class Session:
     def visit(self, island: Island) -> None:
         self._island_id = island.id
         self.camera: Camera | None = None
-        self.selected_ignition = None
         self.preview.clear()
         self._refresh()
 
     def choose_scenario(self, index: int) -> None:
-        self._scenario_index, self.selected_ignition = index, None
+        self.selection.choose_scenario(index)
         if self.scenario.view:
-            self.camera = None
-        self._refresh()
-
-    def finish_edit(self) -> None:
-        """A drag or an entry is over: the next edit, even of the same value, is a new undo step."""
-        self.document.history.close_group()
-
-    def edit_scenario(self, label: str, group: object = None, **changes: object) -> None:
-        self.document.edit(label, self.world.with_scenario(self.scenario.replace(**changes), self.scenario.name), group)
-
-    def add_scenario(self) -> None:
-        """A copy of the current one, which is the usual start for a variant."""
-        world = self.world.with_scenario(self.scenario)
-        copy = self.scenario.replace(name=unused_name(self.scenario.name, (s.name for s in world.scenarios)))
-        self._scenario_index = len(world.scenarios)
-        self.document.edit("Add scenario", world.with_scenario(copy))
-
-    def remove_scenario(self) -> None:
-        self.document.edit("Remove scenario", self.world.without_scenario(self.scenario.name))
-
-    def choose_material(self, index: int) -> None:
-        self._material_index = index
-        self._refresh()
-
-    def edit_material(self, label: str, group: object = None, **changes: object) -> None:
-        material = self.world.palette[self.material_index]
-        self.document.edit(label, self.world.with_material(material.replace(**changes), material.name), group)
-
-    def add_material(self) -> None:
-        palette = self.world.palette
-        material = palette[self.material_index]
-        world = self.world.with_material(material.replace(name=unused_name(material.name, (m.name for m in palette))))
-        self._material_index = len(palette)
-        self.document.edit("Add material", world)
+            self.look(opening_camera(self.island, self.scenario))
 
     def save_view(self) -> None:
         if self.camera:
-            self.edit_scenario("Save view", view=self.camera.to_view())
-
-    def select_ignition(self, index: int | None) -> None:
-        self.selected_ignition = index
-        self._refresh()
-
-    def edit_ignition(self, label: str, group: object = None, **changes: float) -> None:
-        ignitions = [
-            ignition.replace(**changes) if index == self.selected_ignition else ignition
-            for index, ignition in enumerate(self.scenario.ignitions)
-        ]
-        self.edit_scenario(label, group, ignitions=ignitions)
-
-    def remove_ignition(self) -> None:
-        kept = [ignition for index, ignition in enumerate(self.scenario.ignitions) if index != self.selected_ignition]
-        self.selected_ignition = None
-        self.edit_scenario("Remove ignition", ignitions=kept)
+            self.selection.edit_scenario("Save view", view=self.camera.to_view())
 
     def ignition_problems(self) -> list[str | None]:
         """For each ignition of the scenario, why it lights nothing; None if it does, or lies on another island."""
@@ -190,14 +120,12 @@ class Session:
             self.playhead.time_s,
             self.playhead.span_s,
             self.overlays,
-            selected_ignition=self.selected_ignition,
+            selected_ignition=self.selection.ignition_index,
         )
 
     def _refresh(self) -> None:
         island, scenario = self.island, self.scenario
-        if self.selected_ignition is not None and self.selected_ignition >= len(scenario.ignitions):
-            self.selected_ignition = None
-        self.residency.want(region for layer in island.layers.values() for region in layer.regions.values())
+        self.residency.want(island.regions())
         if self.residency.complete:
             self.camera = self.camera or opening_camera(island, scenario)
             self.preview.show(Conditions.of(self.world, scenario, island))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
+from pyrelago.editor.session.opening import opening_island, opening_scenario
 from pyrelago.fire.burning import warm_up
 from pyrelago.world.errors import InputError
 from pyrelago.world.generate.demo import demo_world
@@ -24,13 +25,10 @@ def compile_kernels(progress: Progress) -> None:
     patches(Rect(0, 0, 1, 1), 1.0, seed=0, octaves=1)
 
 
-def read_whole(folder: Path, progress: Progress) -> World:
-    """Open a world and check every file, so that a damaged one is refused before it replaces what is open."""
+def open_checked(folder: Path, progress: Progress) -> World:
+    """Open a world and check the island that it opens on, so that a damaged one never replaces what is open."""
     world = open_world(folder)
-    regions = list(world.regions())
-    for done, region in enumerate(regions):
-        progress("Checking the files", done / len(regions))
-        region.read()
+    opening_island(world, opening_scenario(world)).check_files(progress)
     return world
 
 
@@ -38,7 +36,7 @@ def cached_demo(progress: Progress) -> World:
     """The demo is generated once, and after that read from the cache."""
     folder = platformdirs.user_cache_path("pyrelago") / f"demo-{version('pyrelago')}"
     try:
-        return read_whole(folder, progress)
+        return open_checked(folder, progress)
     except InputError:
         world = demo_world(progress=progress)
     shutil.rmtree(folder, ignore_errors=True)

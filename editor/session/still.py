@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable
 
+from pyrelago.editor.session.opening import opening_camera, opening_island
 from pyrelago.editor.session.playhead import opening_span
 from pyrelago.editor.session.scene import Fire, Overlay, Scene
-from pyrelago.editor.session.session import opening_camera, opening_island
 from pyrelago.fire.area import AreaCounter
 from pyrelago.fire.burning import burn
 from pyrelago.fire.conditions import Conditions

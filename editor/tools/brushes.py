@@ -55,7 +55,7 @@ class MaterialBrush(BrushTool):
     def paint(self, pointer: Pointer) -> Paint:
         if pointer.shift:
             return paints.smooth_material
-        palette, index = self.session.world.palette, self.session.material_index
+        palette, index = self.session.world.palette, self.session.selection.material_index
         if pointer.ctrl:
             burns = palette[index].spread_m_s > 0
             index = next((i for i, other in enumerate(palette) if (other.spread_m_s > 0) != burns), index)
@@ -68,7 +68,7 @@ class FlammabilityOptions(Brush):
 
 class FlammabilityBrush(BrushTool):
     label, icon, key, layer = "Flammability", "mdi6.water-percent", "L", "flammability"
-    hint = "Drag to damp the ground toward the value. Ctrl paints 1 minus the value. Shift smooths."
+    hint = "Drag to paint the value: 1 burns fully, 0 never. Ctrl paints its opposite. Shift smooths."
     overlay = Overlay.FLAMMABILITY
     options: FlammabilityOptions = FlammabilityOptions(falloff=50)
 

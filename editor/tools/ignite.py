@@ -24,10 +24,10 @@ class IgniteTool(Tool):
         session, index = self.session, self._pin_at(pointer)
         ignitions = session.scenario.ignitions
         if index is not None:
-            session.select_ignition(index)
+            session.selection.select_ignition(index)
             if not pointer.ctrl:
                 return IgnitionDrag(session, "Move ignition", index, ignitions[index], pointer)
-            session.remove_ignition()
+            session.selection.remove_ignition()
         elif not pointer.ctrl and (place := _place(pointer)):
             ignition = Ignition.checked(**place, time_s=round(session.playhead.time_s, 1) if pointer.shift else 0)
             return IgnitionDrag(session, "Add ignition", len(ignitions), ignition, pointer)
@@ -50,7 +50,7 @@ class IgnitionDrag:
         self._pressed_at, self._tip = pointer.pixel, _tip(ignition, pointer) or pointer.pixel
         self.end, self.cancel = self._draft.commit, self._draft.cancel
         self._put(ignition)
-        session.select_ignition(index)
+        session.selection.select_ignition(index)
 
     def update(self, pointer: Pointer) -> None:
         x, y = (tip + now - then for tip, now, then in zip(self._tip, pointer.pixel, self._pressed_at, strict=True))

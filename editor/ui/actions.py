@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from pyrelago.editor.ui.theme import icon
+from pyrelago.editor.ui.widgets import finish_typing
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Actions:
         if command.icon:
             action.setIcon(icon(command.icon))
             action.setIconVisibleInMenu(False)
+        action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: command.run())
         action.triggered.connect(self.refresh)
         self._commands[command.id] = command, action

@@ -2,14 +2,40 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QMessageBox,
+    QToolButton,
+    QWidget,
+)
 
+from pyrelago.editor.ui.theme import icon
 from pyrelago.editor.ui.widgets import column, label, plain_button, row
 from pyrelago.world.errors import InputError
+
+_FIELDS = {
+    "--range LOW,HIGH": "Range",
+    "--raw WxH:TYPE": "a Raw layout",
+    "--range": "Range",
+    "--raw": "the Raw layout",
+    "--width": "Width",
+    "--spacing": "Spacing",
+}
+_BROWSE_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+
+
+def naming_fields(text: str) -> str:
+    """A message as the window should put it: with the dialogs' fields in place of the command line's options."""
+    return re.sub(rf"(?<= )({'|'.join(_FIELDS)})\b", lambda match: _FIELDS[match[1]], text)
 
 
 class FormDialog(QDialog):
@@ -41,8 +67,15 @@ class FormDialog(QDialog):
         self.focusNextChild()
         self.open()
 
+    def retry(self, error: Exception) -> None:
+        """Come back, with every entry as it was, to show why the work that it started has failed."""
+        if not isinstance(error, InputError):
+            raise error
+        self.tell(str(error), problem=True)
+        self.open()
+
     def tell(self, text: str, *, problem: bool = False) -> None:
-        self.feedback.setText(text)
+        self.feedback.setText(naming_fields(text))
         self.feedback.setObjectName("problem" if problem else "muted")
         self.feedback.style().polish(self.feedback)
 
@@ -81,6 +114,11 @@ class PathField(QWidget):
         dialog.setNameFilters(self._filters)
         if self._mode == QFileDialog.FileMode.AnyFile:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.resize(860, 520)
+        for tool in dialog.findChildren(QToolButton):  # Qt's own dialog has black arrows
+            if name := _BROWSE_ICONS.get(tool.objectName()):
+                tool.setIcon(icon(f"mdi6.{name}"))
+        dialog.setViewMode(QFileDialog.ViewMode.List)
         dialog.fileSelected.connect(self.edit.setText)
         dialog.open()
 

@@ -55,8 +55,8 @@ class _Source:
             box.setEnabled(False)
             self.ranged.toggled.connect(box.setEnabled)
 
-    def add_details(self, dialog: FormDialog, range_title: str) -> None:
-        dialog.fields.addRow(range_title, row(self.ranged, self.low, label("to"), self.high))
+    def add_details(self, dialog: FormDialog) -> None:
+        dialog.fields.addRow("Range", row(self.ranged, self.low, label("to"), self.high))
         dialog.fields.addRow("Raw layout", self.raw)
 
     def range(self) -> Range | None:
@@ -102,14 +102,14 @@ class HeightmapDialog(_IslandDialog):
         self.width_m.setSpecialValueText("The file's own")
         self.fields.addRow("File", self.source.file)
         self._add_island_fields()
-        self.source.add_details(self, "Heights")
+        self.source.add_details(self)
         self.tell("A 16-bit PNG, EXR, GeoTIFF, .hgt, .asc or raw file.")
         for field in (self.source.file.edit, self.source.raw):
             field.textChanged.connect(self._read_header)
         for box in (self.width_m, self.spacing):
             box.setKeyboardTracking(True)
             box.valueChanged.connect(self._describe)
-        self.finished.connect(self._forget)
+        self.finished.connect(self._stop_reading)
 
     def recipe(self) -> Recipe:
         if self._info:
@@ -124,13 +124,13 @@ class HeightmapDialog(_IslandDialog):
             raw=self.source.layout(),
         )
 
-    def _forget(self) -> None:
-        self._info = None
+    def _stop_reading(self) -> None:
         if self._probe:
             self._probe.cancel()
 
     def _read_header(self) -> None:
-        self._forget()
+        self._stop_reading()
+        self._info = None
         if self.source.file.edit.text().strip(' "'):
             path, raw = self.source.file.path(), self.source.layout()
             self._probe = self._workers.start(
@@ -161,7 +161,7 @@ class ImportDialog(FormDialog):
         self.source, self.layer = _Source(""), layer_chooser()
         self.fields.addRow("File", self.source.file)
         self.fields.addRow("Layer", self.layer)
-        self.source.add_details(self, "Values")
+        self.source.add_details(self)
 
     def recipe(self, world: World, island: str) -> Recipe:
         layer, file, values, raw = (

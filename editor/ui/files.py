@@ -6,24 +6,23 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from pyrelago.editor.export.plain import export_plain
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.session.startup import cached_demo, compile_kernels, read_whole
-from pyrelago.editor.ui.dialogs import FormDialog, PathField, message
+from pyrelago.editor.session.startup import cached_demo, compile_kernels, open_checked
+from pyrelago.editor.ui.dialogs import FormDialog, PathField, message, naming_fields
 from pyrelago.editor.ui.file_dialogs import FlatDialog, HeightmapDialog, ImportDialog, Recipe, layer_chooser
 from pyrelago.editor.ui.notices import Notices
 from pyrelago.editor.ui.tasks import Tasks
 from pyrelago.world.document import Document
-from pyrelago.world.errors import InputError
 from pyrelago.world.exchange import extract_layer
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress
 from pyrelago.world.rasters.decoding import Warn
 from pyrelago.world.rasters.writing import WRITE_SUFFIXES
-from pyrelago.world.storage.manifest import MANIFEST_NAME, read_manifest, world_folder
+from pyrelago.world.storage.manifest import MANIFEST_NAME, manifest_stamp, read_manifest, world_folder
 from pyrelago.world.storage.save import check_vacant, save_world
 
 _FOLDER = QFileDialog.FileMode.Directory
@@ -39,6 +38,7 @@ class FileCommands:
         self._window, self._session, self._tasks, self._notices = window, session, tasks, notices
         self._settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "pyrelago", "pyrelago")
         self._exported_to: Path | None = None
+        self._stamp: str | None = None
 
     def start(self, folder: Path | None) -> None:
         """Open this world; with none, the last one; and if that is gone, the demo."""
@@ -48,7 +48,7 @@ class FileCommands:
         if folder:
             self._open(folder)
         else:
-            self._open_demo()
+            self._open_demo(f"The last world, {last}, is no longer there. " if last else "")
 
     def new_demo(self) -> None:
         self.after_saving(self._open_demo)
@@ -68,16 +68,26 @@ class FileCommands:
         self.after_saving(lambda: self._ask_folder("Open", about, self._session.document.folder, submit))
 
     def save(self, then: Callable[[], object] = _nothing) -> None:
-        if folder := self._session.document.folder:
+        folder = self._session.document.folder
+        if folder is None:
+            self.save_as(then)
+        elif manifest_stamp(folder) in (self._stamp, None):
             self._save(folder, then)
         else:
-            self.save_as(then)
+            text = f"Something else has changed {folder} since it was opened or saved here."
+            choices = {
+                "Save &elsewhere…": partial(self.save_as, then),
+                "&Replace it": partial(self._save, folder, then),
+            }
+            message(self._window, "Changed on disk", text, dict(choices))
 
     def save_as(self, then: Callable[[], object] = _nothing) -> None:
         def submit(folder: Path) -> None:
-            if folder != self._session.document.folder:
+            if folder == self._session.document.folder:
+                self.save(then)
+            else:
                 check_vacant(folder)
-            self._save(folder, then)
+                self._save(folder, then)
 
         start = self._session.document.folder or Path.home() / "untitled"
         self._ask_folder("Save", "A world is saved as a folder. Name a new one, or choose an empty one.", start, submit)
@@ -93,7 +103,7 @@ class FileCommands:
     def import_layer(self) -> None:
         def submit() -> None:
             recipe, label = dialog.recipe(session.world, session.island.name), f"Import {dialog.layer.currentText()}"
-            self._make("Importing", recipe, partial(session.document.edit, label))
+            self._make("Importing", recipe, partial(session.document.edit, label), dialog)
 
         session, dialog = self._session, ImportDialog(self._window)
         dialog.ask(submit)
@@ -101,7 +111,11 @@ class FileCommands:
     def extract_layer(self) -> None:
         def extract(name: str, path: Path) -> None:
             def done(options: list[str]) -> None:
-                self._notices.say(f"Wrote {path}." + (f" It reads back with {' '.join(options)}" if options else ""))
+                if options:
+                    needed = naming_fields(" ".join(["", *options])).replace("=", " ")
+                    message(self._window, "Extracted", f"Wrote {path}.\nTo import it again, give{needed}")
+                else:
+                    self._notices.say(f"Wrote {path}.")
 
             world, island = self._session.world, self._session.island.name
             self._tasks.run(
@@ -137,24 +151,27 @@ class FileCommands:
         dialog.ask(lambda: submit(folder.path()))
 
     def _create(self, dialog: FlatDialog | HeightmapDialog) -> None:
-        dialog.ask(lambda: self._make("Making the island", dialog.recipe(), lambda world: self._show(Document(world))))
+        dialog.ask(
+            lambda: self._make("Making the island", dialog.recipe(), lambda world: self._show(Document(world)), dialog)
+        )
 
     def _open(self, folder: Path) -> None:
         folder = world_folder(folder).absolute()
         self._make(
             f"Opening {folder.name}",
-            lambda warn, progress: read_whole(folder, progress),
+            lambda warn, progress: open_checked(folder, progress),
             lambda world: self._show(Document(world, folder)),
         )
 
-    def _open_demo(self) -> None:
+    def _open_demo(self, preface: str = "") -> None:
         def show(world: World) -> None:
             self._show(Document(world, disposable=True))
-            self._notices.say("Press Space to play the fire. F1 lists the mouse and keys.")
+            self._notices.say(preface + "Press Space to play the fire. F1 lists the mouse and keys.")
 
         self._make("Opening the demo", lambda warn, progress: cached_demo(progress), show)
 
-    def _make(self, title: str, recipe: Recipe, use: Callable[[World], None]) -> None:
+    def _make(self, title: str, recipe: Recipe, use: Callable[[World], None], dialog: FormDialog | None = None) -> None:
+        """If the recipe fails, the dialog that it came from returns."""
         warnings: list[str] = []
         warn: Warn = warnings.append
 
@@ -163,11 +180,17 @@ class FileCommands:
             return recipe(warn=warn, progress=progress)
 
         def done(world: World) -> None:
+            if dialog:
+                dialog.deleteLater()
             use(world)
             if warnings:
-                self._notices.say("\n".join(warnings))
+                self._notices.say(naming_fields("\n".join(warnings)))
 
-        self._tasks.run(title, work, done, exclusive=True)
+        if dialog:
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+            dialog.rejected.connect(dialog.deleteLater)
+        self._session.playhead.pause()
+        self._tasks.run(title, work, done, exclusive=True, failed=dialog.retry if dialog else None)
 
     def _show(self, document: Document) -> None:
         self._exported_to = None
@@ -175,8 +198,6 @@ class FileCommands:
         self._remember(document.folder)
 
     def _save(self, folder: Path, then: Callable[[], object]) -> None:
-        if self._tasks.busy:
-            raise InputError(f"{self._tasks.title} is still going on. Save when it is done, or cancel it.")
         document, world = self._session.document, self._session.world
 
         def done(_: None) -> None:
@@ -184,9 +205,13 @@ class FileCommands:
             self._remember(folder)
             then()
 
+        document.mark_saving()
+        if self._tasks.busy:
+            self._notices.say(f"The save will follow when {self._tasks.title.lower()} is done.")
         self._tasks.run("Saving", partial(save_world, world, folder), done, exclusive=then is not _nothing)
 
     def _remember(self, folder: Path | None) -> None:
         if folder:
+            self._stamp = manifest_stamp(folder)
             self._settings.setValue(_LAST_WORLD, str(folder))
             self._settings.sync()

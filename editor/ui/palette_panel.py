@@ -25,21 +25,21 @@ class PalettePanel(QWidget):
         self.materials.setWrapping(True)
         self.materials.setFixedHeight(6 * _CELL.height() + 8)
         self.materials.setResizeMode(QListView.ResizeMode.Adjust)
-        self.materials.currentRowChanged.connect(session.choose_material)
+        self.materials.currentRowChanged.connect(session.selection.choose_material)
         self.name = QLineEdit(maxLength=80)
         self.name.setToolTip("The material's name")
         self.name.editingFinished.connect(self._rename)
         self.colour = plain_button("mdi6.palette", "Change the material's colour", self._pick_colour)
         self.form = RecordForm(Material)
         self.form.edited.connect(self._edit)
-        self.form.finished.connect(session.finish_edit)
+        self.form.finished.connect(session.selection.finish_edit)
         naming = row(self.colour, self.name, button(actions["material.add"]), button(actions["material.remove"]))
         self.setLayout(column(self.materials, naming, self.form, STRETCH, margin=10))
         session.world_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        palette, index = self._session.world.palette, self._session.material_index
+        palette, index = self._session.world.palette, self._session.selection.material_index
         if (palette, index) == self._shown:
             return
         with signals_blocked(self.materials):
@@ -58,16 +58,20 @@ class PalettePanel(QWidget):
         self.form.show_record(palette[index])
 
     def _edit(self, field: str, value: float) -> None:
-        self._session.edit_material("Edit material", (self._session.material_index, field), **{field: value})
+        self._session.selection.edit_material(
+            "Edit material", (self._session.selection.material_index, field), **{field: value}
+        )
 
     def _rename(self) -> None:
         wanted = self.name.text()
         self.name.setText(self._shown[0][self._shown[1]].name)  # it stays so if the new name is refused
         self.name.clearFocus()
-        self._session.edit_material("Rename material", name=wanted)
+        self._session.selection.edit_material("Rename material", name=wanted)
 
     def _pick_colour(self) -> None:
         dialog = QColorDialog(QColor(self._shown[0][self._shown[1]].colour), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.colorSelected.connect(lambda colour: self._session.edit_material("Recolour", colour=colour.name()))
+        dialog.colorSelected.connect(
+            lambda colour: self._session.selection.edit_material("Recolour", colour=colour.name())
+        )
         dialog.open()

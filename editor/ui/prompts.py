@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _MOUSE = {
     "Use the tool": "Left mouse. Ctrl inverts, Shift smooths, Esc cancels",
     "Fly": "Right mouse + W A S D, Q and E; the wheel sets the pace",
-    "Orbit": "Alt + left mouse",
+    "Orbit": "Alt + left mouse, or Shift + middle mouse",
     "Pan": "Middle mouse, or Alt + Shift + left mouse",
     "Zoom": "Wheel, toward the mouse",
     "Scrub": "Drag the plot; its wheel shows more or less time",
@@ -30,11 +30,11 @@ def rename_scenario(window: MainWindow) -> None:
     name = QLineEdit(window.session.scenario.name, maxLength=80)
     name.selectAll()
     dialog.fields.addRow("Name", name)
-    dialog.ask(lambda: window.session.edit_scenario("Rename scenario", name=name.text()))
+    dialog.ask(lambda: window.session.selection.edit_scenario("Rename scenario", name=name.text()))
 
 
 def remove_material(window: MainWindow) -> None:
-    world, index = window.session.world, window.session.material_index
+    world, index = window.session.world, window.session.selection.material_index
     about = f"{world.palette[index].name} leaves the palette, and the materials after it move up one index."
     dialog, heirs = FormDialog(window, "Remove the material", "Remove", about), QComboBox()
     for other, material in enumerate(world.palette):
@@ -58,5 +58,8 @@ def show_controls(window: MainWindow) -> None:
     halves = QFormLayout(), QFormLayout()
     for number, (what, how) in enumerate(lines):
         halves[2 * number >= len(lines)].addRow(label(what, "muted"), label(how))
-    dialog.setLayout(row(*halves, margin=16))
+    dialog.setLayout(layout := row(*halves, margin=16))
+    layout.setSpacing(28)
+    for half in halves:
+        half.setSpacing(6)
     dialog.show()

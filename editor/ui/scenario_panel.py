@@ -26,15 +26,17 @@ class ScenarioPanel(QWidget):
         self.wind.edited.connect(lambda field, value: self._set_wind(session.scenario.wind.replace(**{field: value})))
         self.weather, self.timing = RecordForm(Scenario), RecordForm(Ignition)
         self.weather.edited.connect(
-            lambda field, value: session.edit_scenario("Edit scenario", field, **{field: value})
+            lambda field, value: session.selection.edit_scenario("Edit scenario", field, **{field: value})
         )
-        self.timing.edited.connect(lambda field, value: session.edit_ignition("Time ignition", field, **{field: value}))
+        self.timing.edited.connect(
+            lambda field, value: session.selection.edit_ignition("Time ignition", field, **{field: value})
+        )
         for editor in (self.dial, self.wind, self.weather, self.timing):
-            editor.finished.connect(session.finish_edit)
+            editor.finished.connect(session.selection.finish_edit)
         self.ignitions = mouse_only(QListWidget())
         self.ignitions.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.ignitions.setMinimumHeight(52)
-        self.ignitions.currentRowChanged.connect(session.select_ignition)
+        self.ignitions.currentRowChanged.connect(session.selection.select_ignition)
         commands = (button(actions[f"scenario.{name}"]) for name in ("add", "rename", "view", "remove"))
         layout = column(
             self.islands,
@@ -52,11 +54,11 @@ class ScenarioPanel(QWidget):
         self._refresh()
 
     def _set_wind(self, wind: Wind) -> None:
-        self._session.edit_scenario("Turn the wind", "wind", wind=wind)
+        self._session.selection.edit_scenario("Change the wind", "wind", wind=wind)
 
     def _refresh(self) -> None:
         session = self._session
-        scenario, selected, problems = session.scenario, session.selected_ignition, session.ignition_problems()
+        scenario, selected, problems = session.scenario, session.selection.ignition_index, session.ignition_problems()
         names = [other.name for other in session.world.scenarios] or [scenario.name]
         islands = [island.name for island in session.world.islands]
         state = (scenario, selected, problems, names, islands, session.island.name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -31,11 +32,13 @@ class MainThreadWorkers(QObject):
 
 class Tasks(QObject):
     changed = Signal()
+    cancelled = Signal(str)
 
     def __init__(self, workers: Workers, failed: Callable[[Exception], None], parent: QObject) -> None:
         super().__init__(parent)
         self._workers, self._failed = workers, failed
         self._job: Job[Any] | None = None
+        self._waiting: list[Callable[[], None]] = []
         self.exclusive = False
         """Whether the running task will replace the world, so that editing must wait for it."""
         self.title = self.stage = ""
@@ -45,21 +48,50 @@ class Tasks(QObject):
     def busy(self) -> bool:
         return self._job is not None
 
-    def run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], None], *, exclusive: bool) -> None:
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
+        *,
+        exclusive: bool,
+        failed: Callable[[Exception], None] | None = None,
+    ) -> None:
+        """Start a task, or if one is running, line it up to follow."""
+        if self.busy:
+            self._waiting.append(partial(self.run, title, work, done, exclusive=exclusive, failed=failed))
+            return
+
         def finish(then: Callable[[Any], None]) -> Callable[[Any], None]:
             def deliver(outcome: Any) -> None:
-                self.cancel()
-                then(outcome)
+                self._stop()
+                try:
+                    then(outcome)
+                finally:
+                    self._go_on()
 
             return deliver
 
         self._job = self._workers.start(
-            lambda job: job.send(work(job.progress)), finish(done), failed=finish(self._failed), watch=self._watch
+            lambda job: job.send(work(job.progress)),
+            finish(done),
+            failed=finish(failed or self._failed),
+            watch=self._watch,
         )
         self.title, self.exclusive = title, exclusive
         self._watch("", 0.0)
 
     def cancel(self) -> None:
+        if self.busy:
+            self.cancelled.emit(f"{self.title} was cancelled.")
+            self._stop()
+            self._go_on()
+
+    def _go_on(self) -> None:
+        if self._waiting:
+            self._waiting.pop(0)()
+
+    def _stop(self) -> None:
         if self._job:
             self._job.cancel()
         self._job, self.exclusive = None, False

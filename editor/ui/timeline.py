@@ -7,13 +7,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from pyrelago.editor.session.playhead import SPEEDS, clock_text
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.theme import COLOURS, icon
-from pyrelago.editor.ui.widgets import STRETCH, button, column, label, mouse_only, row
+from pyrelago.editor.ui.widgets import button, column, label, mouse_only, row
 from pyrelago.fire.area import AreaCurve
 
 _M2_A_HECTARE = 10_000
@@ -100,6 +100,7 @@ class Timeline(QWidget):
         self.plot.setMinimumHeight(70)
         self.clock, self.status = label(style="clock"), label(style="muted")
         self.clock.setMinimumWidth(76)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.burning, self.burnt = label(), label(style="muted")
         self.burning.setStyleSheet(f"color: {COLOURS['accent']}")
         self.speed = mouse_only(QComboBox(), "Playing speed  (, and .)")
@@ -109,9 +110,8 @@ class Timeline(QWidget):
         for one in buttons:
             one.setIconSize(QSize(22, 22))
         zooms = button(actions["time.more"]), button(actions["time.less"])
-        controls = row(
-            *buttons, self.clock, self.speed, self.status, STRETCH, self.burnt, label(" "), self.burning, *zooms
-        )
+        controls = row(*buttons, self.clock, self.speed, self.status, self.burnt, label(" "), self.burning, *zooms)
+        controls.setStretchFactor(self.status, 1)
         self.setLayout(column(controls, self.plot, margin=6))
         session.view_changed.connect(self._refresh)
         self._refresh()

@@ -101,7 +101,7 @@ class ViewportInput(QObject):
         if button == _Button.RightButton:
             return navigation.Fly(self._session, pointer)
         if button == _Button.MiddleButton:
-            return navigation.Pan(self._session, pointer)
+            return (navigation.Orbit if pointer.shift else navigation.Pan)(self._session, pointer)
         if button != _Button.LeftButton:
             return None
         if self._modifiers & _Modifier.AltModifier:

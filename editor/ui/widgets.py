@@ -5,7 +5,18 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from pyrelago.editor.ui.theme import icon
 
@@ -29,6 +40,12 @@ def mouse_only(widget: W, tip: str = "") -> W:
     widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     widget.setToolTip(tip)
     return widget
+
+
+def finish_typing() -> None:
+    """Make a field that is being typed in give up its value, which it does on losing the focus."""
+    if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit):
+        field.clearFocus()
 
 
 def button(action: QAction) -> QToolButton:

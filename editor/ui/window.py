@@ -1,5 +1,7 @@
 """The main window: it makes the parts and lays them out."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QScrollArea, QStackedLayout, QTabWidget, QToolBar, QWidget
@@ -21,7 +23,7 @@ from pyrelago.editor.ui.timeline import Timeline
 from pyrelago.editor.ui.tool_panel import ToolPanel
 from pyrelago.editor.ui.viewport import Viewport
 from pyrelago.editor.ui.viewport_input import ViewportInput
-from pyrelago.editor.ui.widgets import column, mouse_only
+from pyrelago.editor.ui.widgets import column, finish_typing, mouse_only
 from pyrelago.world.creating import flat_world
 from pyrelago.world.document import Document
 from pyrelago.world.errors import InputError
@@ -60,7 +62,9 @@ class MainWindow(QMainWindow):
         self.session.residency.changed.connect(self._show_progress)
         self.viewport.drawn.connect(lambda: QTimer.singleShot(0, self, self._show_progress))  # not from within a paint
         self.tasks.changed.connect(self._refresh)
+        self.tasks.cancelled.connect(self.notices.say)
         self.toolbox.chosen.connect(self._show_tab)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends an entry in a field
         self.setWindowIcon(icon("mdi6.fire", "accent"))
         room = self.screen().availableSize()
         self.resize(_SIZE.boundedTo(room))
@@ -76,6 +80,10 @@ class MainWindow(QMainWindow):
     def show_panel(self, panel: QWidget) -> None:
         self._tabs.setCurrentIndex([self.scenario_panel, self.palette_panel].index(panel))
 
+    def keep_view(self) -> None:
+        self.session.save_view()
+        self.notices.say("The scenario will open on this view.")
+
     def cancel(self) -> None:
         if self.input.dragging:
             self.input.cancel()
@@ -84,6 +92,12 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.input.end()
+        finish_typing()
+        if self.tasks.busy and not self.tasks.exclusive:
+            event.ignore()
+            choices: dict[str, Callable[[], object]] = {"&Stop it and quit": self._stop_and_close}
+            message(self, "Still working", f"{self.tasks.title} is not finished.", choices)
+            return
         if self.session.document.modified and not self._leaving:
             event.ignore()
             self.files.after_saving(self._leave)
@@ -91,6 +105,10 @@ class MainWindow(QMainWindow):
         self.session.playhead.rewind()
         self.session.workers.close()
         self.viewport.close()
+
+    def _stop_and_close(self) -> None:
+        self.tasks.cancel()
+        self.close()
 
     def _leave(self) -> None:
         self._leaving = True

@@ -30,7 +30,7 @@ def shows_a_fresh_solve(session):
 def test_after_a_flurry_of_edits_the_preview_is_the_last_ones_and_the_playhead_stays(session):
     session.playhead.seek(200)
     for bearing in range(0, 360, 30):
-        session.edit_scenario("Wind", wind=Wind(speed_m_s=9, bearing_deg=bearing))
+        session.selection.edit_scenario("Wind", wind=Wind(speed_m_s=9, bearing_deg=bearing))
         session.workers.deliver()
     assert shows_a_fresh_solve(session)
     session.document.undo()
@@ -50,8 +50,8 @@ def test_the_early_part_of_a_fire_is_shown_before_the_rest(session):
 
 def test_an_edit_that_cannot_change_the_fire_starts_no_solve(session):
     session.workers.finish()
-    session.edit_material("Recolour", colour="#123456")
-    session.edit_scenario("Rename", name="other")
+    session.selection.edit_material("Recolour", colour="#123456")
+    session.selection.edit_scenario("Rename", name="other")
     assert not session.preview.solving
 
 

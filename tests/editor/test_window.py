@@ -1,5 +1,7 @@
 """The window's tools, panels and guards."""
 
+import threading
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -8,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QScrollArea, QToolButton
 
 from pyrelago.world import open_world, save_world
-from tests.support import GRASS, ROCK, lit, pyrelago, world_of
+from tests.support import GRASS, ROCK, contents, lit, pyrelago, world_of
 
 CTRL, ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
 
@@ -172,6 +174,69 @@ def test_closing_with_changes_asks_first(designer, folder):
     designer.press("Ctrl+Q", "Return")
     designer.qtbot.waitUntil(lambda: not designer.window.isVisible())
     assert len(open_world(folder).scenarios[0].ignitions) == 2
+
+
+def test_a_value_that_is_still_being_typed_is_kept(designer, folder):
+    designer.click_on(designer.window.scenario_panel.weather.boxes["dryness"])
+    designer.press("Ctrl+A", "2", "Ctrl+S")
+    designer.wait()
+    assert open_world(folder).scenarios[0].dryness == 2
+    designer.press("M")
+    designer.click_on(designer.window.palette_panel.form.boxes["spread_m_s"])
+    designer.press("Ctrl+A", "3")
+    designer.choose_material(ROCK)
+    assert [designer.session.world.palette[index].spread_m_s for index in (GRASS, ROCK)] == [3, 0]
+
+
+def test_saving_over_a_change_from_outside_asks_first(designer, folder):
+    save_world(world_of((5, 5)), folder)
+    designer.press("Ctrl+S")
+    assert "Something else has changed" in designer.dialog.text()
+    assert open_world(folder).island().grid.shape == (5, 5)
+    designer.click_on(next(button for button in designer.dialog.buttons() if "Replace" in button.text()))
+    designer.wait()
+    assert contents(open_world(folder)) == contents(designer.session.world)
+
+
+def test_after_a_cancelled_save_the_world_counts_as_unsaved(designer):
+    designer.drag((100, 400))
+    designer.window.files.save()
+    designer.window.cancel()
+    designer.wait()
+    designer.press("Ctrl+Z")
+    assert designer.session.document.modified
+
+
+def test_a_save_during_another_task_follows_it(designer, folder):
+    go_on = threading.Event()
+    designer.drag((100, 400))
+    designer.window.tasks.run("Exporting", lambda progress: go_on.wait(), print, exclusive=False)
+    designer.press("Ctrl+S")
+    go_on.set()
+    designer.wait()
+    assert (len(open_world(folder).scenarios[0].ignitions), designer.session.document.modified) == (2, False)
+
+
+def test_a_failed_import_brings_its_dialog_back_filled_in(designer, tmp_path):
+    np.linspace(0, 1, 64, dtype="<f4").tofile(tmp_path / "unit.r32")
+    designer.press("Ctrl+N")
+    designer.fill_in(tmp_path / "unit.r32")
+    designer.wait()
+    assert "Give the heights of 0 and 1 with Range" in designer.dialog.feedback.text()
+    designer.click_on(designer.dialog.source.ranged, QPoint(6, 8))
+    designer.press("Return")
+    designer.wait()
+    assert designer.session.island.height.read().max() == 200
+
+
+def test_quitting_in_mid_task_asks_first(designer):
+    go_on = threading.Event()
+    designer.window.tasks.run("Exporting", lambda progress: go_on.wait(), print, exclusive=False)
+    designer.press("Ctrl+Q")
+    asked = designer.dialog.text()
+    go_on.set()
+    designer.wait()
+    assert (asked, designer.window.isVisible()) == ("Exporting is not finished.", True)
 
 
 @pytest.mark.parametrize("tool", "IMLC")

@@ -155,3 +155,21 @@ def test_the_area_curve_counts_what_the_burn_map_shows():
         burning, burnt = ((result.arrival <= time_s) & (time_s < out_s)).sum(), (out_s <= time_s).sum()
         assert area.at(time_s) == (4 * burning, 4 * burnt)
     assert area.at(area.end_s) == (0, result.burned_area_m2)
+
+
+@given(seed=st.integers(0, 10_000), roughness_m=st.sampled_from([0, 3, 30]), gale_m_s=st.sampled_from([0, 15, 50]))
+def test_on_the_wildest_ground_the_solve_ends_and_nothing_burns_before_it_is_lit(seed, roughness_m, gale_m_s):
+    random, shape = np.random.default_rng(seed), (60, 60)
+    patch = 1 + seed % 4
+    turn = np.kron(random.uniform(0, 6.3, shape), np.ones((patch, patch)))[:60, :60]
+    world = world_of(
+        shape,
+        height=1 + roughness_m * random.random(shape),
+        material=ROCK * (random.random(shape) < 0.1),
+        flammability=random.uniform(0.02, 1, shape) if seed % 3 else 1,
+        wind=np.dstack([gale_m_s * np.cos(turn), gale_m_s * np.sin(turn), np.ones(shape)]),
+    )
+    solver = Solver(conditions(world, lit((60, 60, 100), (20, 90, 100))))
+    solver.advance()
+    assert solver.result().arrival.min() >= 100
+    assert solver.visits < 30 * 60 * 60

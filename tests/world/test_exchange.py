@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
+from PIL import Image
+from rasterio import Affine
 
-from pyrelago.world import InputError, extract_layer, import_layer
+from pyrelago.fire import burn
+from pyrelago.world import InputError, extract_layer, import_layer, open_world, save_world
 from pyrelago.world.rasters.writing import WRITE_SUFFIXES
-from tests.support import ROCK, rough_world, world_of, write_raster
+from tests.support import ROCK, lit, rough_world, world_of, write_raster
 
 CASES = [(layer, suffix) for layer in ("height", "material", "flammability") for suffix in WRITE_SUFFIXES]
 CASES += [("wind", suffix) for suffix in (".npy", ".exr", ".tif", ".png")]
@@ -67,3 +70,56 @@ def test_values_that_do_not_suit_the_layer_are_refused(tmp_path, layer, values, 
     np.save(tmp_path / "bad.npy", np.array(values))
     with pytest.raises(InputError, match=cause):
         import_layer(world_of((4, 4)), layer, tmp_path / "bad.npy")
+
+
+def flammability_from(path, shape=(2, 2)):
+    warnings = []
+    world = import_layer(world_of(shape), "flammability", path, warn=warnings.append)
+    return world.island().flammability.read(), " ".join(warnings)
+
+
+CHECKER = np.array([[0, 1], [1, 0]], np.uint8)
+MAPPED = {"transform": Affine.scale(2, -2), "crs": "EPSG:32633"}
+
+
+def indexed(path):
+    picture = Image.fromarray(1 - CHECKER)
+    picture.putpalette([255, 255, 255, 0, 0, 0])
+    picture.save(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("one-bit.png", lambda path: Image.fromarray(CHECKER > 0).save(path)),
+        ("one-bit.tif", lambda path: Image.fromarray(CHECKER > 0).save(path)),
+        ("indexed.png", indexed),
+        ("zero-is-void.tif", lambda path: write_raster(path, CHECKER, nodata=0, **MAPPED)),
+        ("mapped.tif", lambda path: write_raster(path, CHECKER * 255, **MAPPED)),
+    ],
+)
+def test_a_black_and_white_mask_however_it_was_saved(tmp_path, name, write):
+    write(tmp_path / name)
+    values, warnings = flammability_from(tmp_path / name)
+    assert (values.tolist(), warnings) == (CHECKER.tolist(), "")
+
+
+def test_a_mask_that_is_in_its_alpha_or_its_colours_gets_a_warning(tmp_path):
+    white = np.full((2, 2), 255, np.uint8)
+    assert "alpha" in flammability_from(write_raster(tmp_path / "a.png", np.dstack([white, CHECKER * 255])))[1]
+    assert "red" in flammability_from(write_raster(tmp_path / "b.png", np.dstack([white, CHECKER, CHECKER])))[1]
+
+
+@pytest.mark.parametrize("side", [23, 50, 211])
+def test_a_thin_firebreak_survives_resampling(tmp_path, side):
+    np.save(tmp_path / "mask.npy", 1 - np.eye(100)[::-1])
+    world = import_layer(world_of((side, side)), "flammability", tmp_path / "mask.npy")
+    assert 0.4 < burn(world, lit((0, 0))).burned_cells / side**2 < 0.5
+
+
+def test_importing_a_layer_again_mends_its_damaged_file(tmp_path):
+    save_world(rough_world(0, (20, 20)), tmp_path / "w")
+    extract_layer(open_world(tmp_path / "w"), "height", tmp_path / "h.npy")
+    next(tmp_path.glob("w/islands/island/height/*")).write_bytes(b"")
+    save_world(import_layer(open_world(tmp_path / "w"), "height", tmp_path / "h.npy"), tmp_path / "w")
+    assert (open_world(tmp_path / "w").island().height.read() == np.load(tmp_path / "h.npy")).all()

@@ -104,6 +104,19 @@ def test_a_geotiff_keeps_its_true_size_and_its_north(tmp_path, south_up):
     np.testing.assert_allclose(heights(path, width_m=50, range_m=(0, 3))[0][::14, ::24], [[0, 1], [2, 3]], atol=1e-3)
 
 
+def test_maps_in_web_mercator_in_bare_degrees_mirrored_or_turned(tmp_path):
+    def read(transform, **options):
+        return heights(write_raster(tmp_path / "a.tif", np.float32([[1, 2], [3, 4]]), transform=transform, **options))[
+            0
+        ]
+
+    assert read(Affine(200, 0, 0, 0, -200, 8_399_738), crs="EPSG:3857").shape == (51, 51)  # at 60° north
+    assert read(Affine(0.001, 0, 10, 0, -0.001, 60)).shape == (57, 29)
+    assert read(Affine.scale(-2, -2)).tolist() == [[2, 1], [4, 3]]
+    with pytest.raises(InputError, match="turned from north"):
+        read(Affine.rotation(30) @ Affine.scale(2, -2))
+
+
 def test_an_hgt_tile_is_narrower_than_it_is_long(tmp_path):
     np.broadcast_to(np.arange(1201)[:, None], (1201, 1201)).astype(">i2").tofile(tmp_path / "N60E010.hgt")
     with pytest.raises(InputError, match=r"N60E010.hgt spans .* limit is 8,193"):
@@ -130,6 +143,8 @@ def test_an_asc_grid_as_people_save_it(tmp_path, text):
     [
         (ASC[:-4], "holds 4 values.*promises 3 × 2"),
         (ASC.replace(" 5 ", " five "), "line 8.*five"),
+        (ASC.replace("1.5", "1,200"), "line 7: 1,200 could be read in two ways"),
+        (ASC.replace("3\nnrows 2", "-2\nnrows -3"), "limit is from 1"),
         ("hello", "not an Esri ASCII grid"),
         (ASC.replace("3\nnrows 2", "99999\nnrows 99999"), "limit"),
     ],

@@ -22,7 +22,7 @@ CODES = (0, 6553.5)
         ("float_raster_with_nodata.tif", None, (12, 13), 0, 0.25, "58 voids"),
         ("hugo_site.asc", None, (55, 76), 1660, 1711, "2,028 voids"),
         ("west_bijou_gully.asc", None, (89, 43), 1680.7794, 1725.4326, "2,739 voids"),
-        ("basn2c16.png", CODES, (32, 32), 0, 6553.5, ""),
+        ("basn2c16.png", CODES, (32, 32), 0, 6553.5, "only its red"),
         ("g03n0g16.png", CODES, (32, 32), 0, 6553.5, ""),
         ("t3d_mountain1.exr", (0, 1), (256, 256), 0, 1.0048747, ""),
         ("t3d_terrain1.exr", (0, 1), (512, 512), 2.1458e-06, 1, ""),

@@ -19,7 +19,7 @@ Range = tuple[float, float]
 
 DEFAULT_HEIGHTS_M = (0.0, 200.0)
 """For a picture of integer codes that comes with no range."""
-_VOID_BELOW, _VOID_ABOVE = -32767.0, 1e30
+_VOID_BELOW, _VOID_ABOVE = np.float32(-32767), np.float32(1e30)
 """Files mark voids with −32768 or the largest float without always saying so."""
 _UNIT_RANGE = (-0.1, 1.1)
 
@@ -30,17 +30,19 @@ def ignore(message: str) -> None:
 
 def to_heights(raster: Raster, range_m: Range | None, warn: Warn) -> Array:
     """float32 metres, with voids filled."""
-    path, values = raster.info.path, _read(raster, range_m, warn)[..., 0]
-    if values.dtype.kind == "u":
+    path, values = raster.info.path, _grey(raster, range_m, warn)
+    if values.dtype.kind == "u" and raster.info.is_image:
         if values.dtype.itemsize == 1:
             warn(f"{path} has 8 bits a sample, so the ground will show terraces. Use 16 bits or EXR if you can.")
         if range_m is None:
             warn(
                 f"{path} does not state its heights: black is 0 m and white is {DEFAULT_HEIGHTS_M[1]:g} m. See --range."
             )
-        return _stretched(_shares(values), (0.0, 1.0), range_m or DEFAULT_HEIGHTS_M)
+        return _stretched(_shares(values, raster.white), (0.0, 1.0), range_m or DEFAULT_HEIGHTS_M)
 
-    values = _without_voids(path, values, warn)
+    values, void = values.astype(np.float32, copy=False), _voids(raster, values, warn, "filled from the ground around")
+    values = filled(np.where(void, np.float32(np.nan), values)) if void.any() else values
+    values = values * np.float32(raster.scale[0]) + np.float32(raster.scale[1])
     low, high = float(values.min()), float(values.max())
     from_0_to_1 = raster.info.is_image and _UNIT_RANGE[0] <= low and high <= _UNIT_RANGE[1]
     if from_0_to_1 and range_m is None:
@@ -68,8 +70,12 @@ def to_materials(raster: Raster, count: int, warn: Warn) -> Array:
 
 def to_flammability(raster: Raster, range_: Range | None, warn: Warn) -> Array:
     """0 to 1: black to white, or across `range_`."""
-    path, values = raster.info.path, _read(raster, range_, warn)[..., 0]
-    values = _shares(values) if values.dtype.kind == "u" else _without_voids(path, values, warn)
+    path, values = raster.info.path, _grey(raster, range_, warn)
+    if values.dtype.kind == "u":  # in a mask every code has a meaning, whatever is declared void
+        white = 1 if (values[values != raster.nodata] <= 1).all() else raster.white
+        values = _shares(np.where(values > 1, 0, values) if white == 1 else values, white)
+    else:
+        values = np.where(_voids(raster, values, warn, "taken as 0"), 0, values).astype(np.float32)
     values = _stretched(values, (0.0, 1.0), range_) if range_ else values
     if values.min() < -0.01 or values.max() > 1.01:
         raise InputError(
@@ -105,9 +111,9 @@ def to_wind(raster: Raster, range_m_s: Range | None, warn: Warn) -> Array:
 
 def check_heights(path: Path, heights: Array, warn: Warn) -> None:
     if (farthest := max(-heights.min(), heights.max())) > MAX_HEIGHT_M:
-        raise InputError(f"{path} reaches {farthest:,.0f} m, and the limit is {MAX_HEIGHT_M:,.0f} m. Give --range.")
+        raise InputError(f"{path} reaches {farthest:,.0f} m, and the limit is {MAX_HEIGHT_M:,.0f} m. See --range.")
     if heights.max() <= SEA_LEVEL_M:
-        warn(f"All of {path} lies under the sea: its highest point is {heights.max():.1f} m. Lift it with --range.")
+        warn(f"All of {path} lies under the sea: its highest point is {heights.max():.1f} m. See --range.")
 
 
 def _read(raster: Raster, range_: Range | None, warn: Warn) -> Array:
@@ -121,8 +127,21 @@ def _read(raster: Raster, range_: Range | None, warn: Warn) -> Array:
     return raster.read()
 
 
-def _shares(codes: Array) -> Array:
-    return np.asarray(codes / np.float32(np.iinfo(codes.dtype).max), np.float32)
+def _grey(raster: Raster, range_: Range | None, warn: Warn) -> Array:
+    """The first channel, with a warning if the picture seems to have its meaning elsewhere."""
+    values = _read(raster, range_, warn)
+    if raster.colours is not None:
+        values = raster.colours.take(values[..., 0], axis=0, mode="clip")
+    first, sparse = values[..., 0], values[:: 1 + len(values) // 512]
+    if values.shape[2] >= 3 and sparse[..., 1:3].any() and (sparse[..., :3] != sparse[..., :1]).any():
+        warn(f"{raster.info.path} is in colour, and only its red was read. Save it as grey if that is not right.")
+    elif values.shape[2] in (2, 4) and np.ptp(sparse[..., 0]) == 0 and np.ptp(sparse[..., -1]) > 0:
+        warn(f"{raster.info.path} varies only in its alpha, which was not read. Flatten it onto black.")
+    return first
+
+
+def _shares(codes: Array, white: int | None = None) -> Array:
+    return np.asarray(codes / np.float32(white or np.iinfo(codes.dtype).max), np.float32)
 
 
 def _stretched(values: Array, old: Range, new: Range) -> Array:
@@ -130,12 +149,12 @@ def _stretched(values: Array, old: Range, new: Range) -> Array:
     return (values - np.float32(old[0])) * np.float32(scale) + np.float32(new[0])
 
 
-def _without_voids(path: Path, values: Array, warn: Warn) -> Array:
-    void = ~((values > _VOID_BELOW) & (values < _VOID_ABOVE))
+def _voids(raster: Raster, values: Array, warn: Warn, fate: str) -> Array:
+    void: Array = ~((values > _VOID_BELOW) & (values < _VOID_ABOVE))
+    if raster.nodata is not None and abs(raster.nodata) < float(_VOID_ABOVE):
+        void |= values == raster.nodata
     if void.all():
-        raise InputError(f"{path} has no data: every sample is a void.")
-    if not void.any():
-        return values
-    count = int(void.sum())
-    warn(f"{path} has {count:,} {'void' if count == 1 else 'voids'}, filled here from the ground around.")
-    return filled(np.where(void, np.float32(np.nan), values))
+        raise InputError(f"{raster.info.path} has no data: every sample is a void.")
+    if count := int(void.sum()):
+        warn(f"{raster.info.path} has {count:,} {'void' if count == 1 else 'voids'}, {fate}.")
+    return void

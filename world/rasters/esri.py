@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,12 +12,11 @@ import numpy as np
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
-from pyrelago.world.rasters.gdal import degrees_to_metres
+from pyrelago.world.rasters.geography import unitless_cell_m
 from pyrelago.world.rasters.raster import Raster, RasterInfo
 
 _KEYS = {"ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"}
-_DEGREES_BELOW = 0.02
-"""The format names no unit. No terrain has cells under 2 cm, so smaller ones at a latitude are in degrees."""
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 _Lines = Iterator[tuple[int, list[str]]]
 
@@ -34,18 +34,15 @@ def open_esri(path: Path) -> Iterator[Raster]:
             raise InputError(
                 f"{path} is not an Esri ASCII grid: it must be UTF-8 text that begins with ncols, nrows and cellsize."
             ) from error
-        notes: tuple[str, ...] = ()
-        latitude = header.get("yllcorner", header.get("yllcenter", math.inf)) + rows * cell[1] / 2
-        if max(cell) < _DEGREES_BELOW and abs(latitude) < 90:
-            notes = (f"{path} has cells of {cell[0]:g}, which were taken as degrees.",)
-            cell = degrees_to_metres(*cell, latitude)
-        info = RasterInfo(path, rows, columns, is_image=False, cell_m=cell)
-        yield Raster(info, lambda: _values(info, body, header.get("nodata_value", math.nan)), notes)
+        north = header.get("yllcorner", header.get("yllcenter", math.inf)) + rows * cell[1] / 2
+        cell_m, notes = unitless_cell_m(path, cell, north)
+        info = RasterInfo(path, rows, columns, is_image=False, cell_m=cell_m)
+        yield Raster(info, lambda: _values(info, body), notes, header.get("nodata_value"))
 
 
 def _split(path: Path, stream: TextIO) -> tuple[dict[str, float], _Lines]:
-    """The header's numbers, and the lines after it. A decimal comma is read as a point."""
-    lines = ((number, line.replace(",", ".").split()) for number, line in enumerate(stream, 1) if line.strip())
+    """The header's numbers, and the lines after it."""
+    lines = ((number, line.split()) for number, line in enumerate(stream, 1) if line.strip())
     header: dict[str, float] = {}
     for number, words in lines:
         if len(words) != 2 or words[0].lower() not in _KEYS:
@@ -55,18 +52,22 @@ def _split(path: Path, stream: TextIO) -> tuple[dict[str, float], _Lines]:
 
 
 def _numbers(path: Path, line: int, words: list[str]) -> Array:
+    """A decimal comma is read as a point, unless it could as well part thousands."""
+    commas = [word for word in words if "," in word]
+    if commas and all(_THOUSANDS.fullmatch(word) for word in commas):
+        raise InputError(f"{path}, line {line}: {commas[0]} could be read in two ways. Save it with decimal points.")
     try:
-        return np.array(words, np.float64)
+        return np.array([word.replace(",", ".") for word in words] if commas else words, np.float64)
     except ValueError as error:
         raise InputError(f"{path}, line {line}: {error!s:.80}. Values must be numbers, apart by spaces.") from error
 
 
-def _values(info: RasterInfo, body: _Lines, nodata: float) -> Array:
+def _values(info: RasterInfo, body: _Lines) -> Array:
     values, count = np.empty(info.rows * info.columns, np.float32), 0
     for number, words in body:
         row = _numbers(info.path, number, words)
         if count + len(row) <= len(values):
-            values[count : count + len(row)] = np.where(row == nodata, np.nan, row.clip(-3e38, 3e38))
+            values[count : count + len(row)] = row.clip(-3e38, 3e38)
         count += len(row)
     if count != len(values):
         raise InputError(

@@ -1,4 +1,4 @@
-"""Reading PNG, TIFF and GeoTIFF, .hgt and .asc through GDAL, which keeps all 16 bits of any PNG."""
+"""Reading PNG, TIFF and GeoTIFF and .hgt through GDAL, which keeps all 16 bits of any PNG."""
 
 import math
 import warnings
@@ -9,16 +9,17 @@ from typing import Any
 
 import numpy as np
 import rasterio
+from rasterio.enums import ColorInterp
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
+from pyrelago.world.rasters.geography import EARTH_RADIUS_M, Cell, degrees_to_metres, unitless_cell_m
 from pyrelago.world.rasters.raster import Raster, RasterInfo
 
 # Only formats that hold their own values: others, such as VRT, can name any file or address.
 _DRIVERS = ["PNG", "GTiff", "SRTMHGT", "JPEG", "BMP"]
 _PICTURE_DRIVERS = {"PNG", "JPEG", "BMP"}
-_EARTH_RADIUS_M = 6_371_008.8
 # PNG's whole-image fast path returns a cut file as zeros, with no error.
 _OPTIONS = {"GDAL_PNG_WHOLE_IMAGE_OPTIM": "NO", "GDAL_ERROR_ON_LIBJPEG_WARNING": "YES"}
 
@@ -29,11 +30,7 @@ def open_gdal(path: Path) -> Iterator[Raster]:
         with warnings.catch_warnings(), rasterio.Env(**_OPTIONS):
             warnings.simplefilter("ignore", NotGeoreferencedWarning)
             with rasterio.io.DatasetReader(str(path.resolve()), driver=_DRIVERS) as dataset:
-                cell_m = _cell_m(dataset)
-                plain_picture = cell_m is None and np.dtype(dataset.dtypes[0]).kind != "i"
-                is_image = dataset.driver in _PICTURE_DRIVERS or plain_picture
-                info = RasterInfo(path, dataset.height, dataset.width, is_image, cell_m)
-                yield Raster(info, lambda: _values(dataset, info))
+                yield _raster(path, dataset)
     except RasterioError as error:
         raise InputError(
             f"{path} is cut short, damaged, or not a PNG, TIFF, EXR, .hgt, .asc or .npy file "
@@ -41,33 +38,41 @@ def open_gdal(path: Path) -> Iterator[Raster]:
         ) from error
 
 
-def _cell_m(dataset: Any) -> tuple[float, float] | None:
-    if dataset.crs is None and dataset.transform.is_identity:
-        return None
-    east, south = dataset.res
-    if dataset.crs and dataset.crs.is_geographic:
-        shape = dataset.crs.to_dict()
-        latitude = (dataset.bounds.top + dataset.bounds.bottom) / 2
-        return degrees_to_metres(east, south, latitude, shape.get("R") or shape.get("a") or _EARTH_RADIUS_M)
-    unit_m = dataset.crs.linear_units_factor[1] if dataset.crs and dataset.crs.is_projected else 1.0
-    return east * unit_m, south * unit_m
+def _raster(path: Path, dataset: Any) -> Raster:
+    cell_m, notes = _cell_m(path, dataset)
+    plain_picture = cell_m is None and np.dtype(dataset.dtypes[0]).kind != "i"
+    info = RasterInfo(path, dataset.height, dataset.width, dataset.driver in _PICTURE_DRIVERS or plain_picture, cell_m)
+    south_up, east_left = (dataset.transform.e > 0, dataset.transform.a < 0) if cell_m else (False, False)
+    bits = dataset.tags(1, ns="IMAGE_STRUCTURE").get("NBITS")
+    indexed = dataset.colorinterp[0] == ColorInterp.palette
+
+    def read() -> Array:
+        values: Array = np.moveaxis(dataset.read(list(dataset.indexes[:4])), 0, -1)
+        return values[:: -1 if south_up else 1, :: -1 if east_left else 1]
+
+    return Raster(
+        info,
+        read,
+        notes,
+        dataset.nodata,
+        white=2 ** int(bits) - 1 if bits and not indexed else None,
+        colours=np.array(list(dataset.colormap(1).values()), np.uint8) if indexed else None,
+        scale=(dataset.scales[0], dataset.offsets[0]),
+    )
 
 
-def degrees_to_metres(
-    east: float, south: float, latitude: float, radius_m: float = _EARTH_RADIUS_M
-) -> tuple[float, float]:
-    return math.radians(east) * radius_m * math.cos(math.radians(latitude)), math.radians(south) * radius_m
-
-
-def _values(dataset: Any, info: RasterInfo) -> Array:
-    values: Array = np.moveaxis(dataset.read(list(dataset.indexes[:4])), 0, -1)
-    if info.cell_m and dataset.transform.e > 0:  # stored south-up
-        values = values[::-1]
-    if info.is_image and values.dtype.kind == "u":
-        return values
-    void = values == dataset.nodata
-    values = values.astype(np.float32, copy=False)
-    values[void] = np.nan
-    if (dataset.scales[0], dataset.offsets[0]) != (1, 0):
-        values = values * np.float32(dataset.scales[0]) + np.float32(dataset.offsets[0])
-    return values
+def _cell_m(path: Path, dataset: Any) -> tuple[Cell | None, tuple[str, ...]]:
+    crs, cell, north = dataset.crs, dataset.res, dataset.transform.f + dataset.transform.e * dataset.height / 2
+    if dataset.transform.is_identity:
+        return None, ()
+    if not dataset.transform.is_rectilinear or dataset.transform.a == 0:
+        raise InputError(f"{path} is turned from north. Reproject it so that north is at the top.")
+    if not crs:
+        return unitless_cell_m(path, cell, north)
+    shape = crs.to_dict()
+    if crs.is_geographic:
+        return degrees_to_metres(cell, north, shape.get("R") or shape.get("a") or EARTH_RADIUS_M), ()
+    unit_m = crs.linear_units_factor[1] if crs.is_projected else 1.0
+    if shape.get("proj") in ("merc", "webmerc"):  # a web map's metres are true only at the equator
+        unit_m /= math.cosh(north * unit_m / EARTH_RADIUS_M)
+    return (cell[0] * unit_m, cell[1] * unit_m), ()

@@ -20,7 +20,9 @@ class RasterInfo:
     """East and south, where the file states it."""
 
     def __post_init__(self) -> None:
-        if not 0 < self.rows * self.columns <= MAX_RASTER_SAMPLES:
+        if self.cell_m and not 0 < min(self.cell_m) <= max(self.cell_m) < 1e7:
+            raise InputError(f"{self.path} has cells of {self.cell_m[0]:g} × {self.cell_m[1]:g} m. Export it again.")
+        if min(self.rows, self.columns) < 1 or self.rows * self.columns > MAX_RASTER_SAMPLES:
             raise InputError(
                 f"{self.path} has {self.columns:,} × {self.rows:,} samples, and the limit is from 1 to "
                 f"{MAX_RASTER_SAMPLES:,} in all. Crop or shrink it first."
@@ -35,6 +37,13 @@ class RasterInfo:
 class Raster:
     info: RasterInfo
     read: Callable[[], Array]
-    """Rows × columns × channels, north at the top. A sample that the file declares void is NaN."""
+    """Rows × columns × channels, north at the top. They are as stored: what follows says how to take them."""
     notes: tuple[str, ...] = ()
     """What the designer should know about how the file was read."""
+    nodata: float | None = None
+    white: int | None = None
+    """The highest code, where that is not the highest of the type."""
+    colours: Array | None = None
+    """RGBA bytes for each code, in a picture that has a colour table."""
+    scale: tuple[float, float] = (1.0, 0.0)
+    """The factor and offset from a stored number to metres."""

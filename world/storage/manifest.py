@@ -1,5 +1,6 @@
 """`world.json`: its types, which are also its JSON Schema, and how it is read."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Annotated, Literal
@@ -55,6 +56,14 @@ def world_folder(path: Path | str) -> Path:
     """A world's folder, given either that or its manifest."""
     path = Path(path)
     return path.parent if path.name == MANIFEST_NAME else path
+
+
+def manifest_stamp(folder: Path) -> str | None:
+    """Differs whenever the saved world does, since the manifest has every region's checksum. None if there is none."""
+    try:
+        return hashlib.sha256((folder / MANIFEST_NAME).read_bytes()).hexdigest()
+    except OSError:
+        return None
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -5,6 +5,7 @@ manifest is then the one step at which the folder turns from the old world into 
 """
 
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -36,7 +37,7 @@ _LOCK_WAIT_S = 30
 def save_world(world: World, folder: Path | str, progress: Progress = silent) -> None:
     """Save into a new or empty folder, or over the world that is there. Only what changed is written."""
     with explaining_os_errors("save to", Path(folder)):
-        folder = world_folder(folder).resolve()
+        folder = Path(os.path.realpath(world_folder(folder)))  # `resolve` has an error of its own for a loop of links
         with _sole_writer(folder):
             if (folder / MANIFEST_NAME).exists():
                 read_manifest(folder)  # never write over a foreign file, or a newer version's world
