@@ -36,7 +36,7 @@ class Quality(NamedTuple):
     """How many of its own widths away a terrain patch serves. Under 5, levels could crack apart."""
 
 
-DRAFT, PLAIN, FINE = Quality(0.6, 5), Quality(1, 8), Quality(2, 16)
+DRAFT, PLAIN, FINE = Quality(0.5, 5), Quality(1, 8), Quality(2, 16)
 
 
 class Renderer:

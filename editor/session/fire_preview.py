@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -17,6 +18,8 @@ from pyrelago.streaming.workers import Job, Workers
 from pyrelago.world.progress import CancelledError
 
 _REPORT_INTERVAL_S = 0.25
+_BREATH_S = 0.1
+"""After the report that reaches the playhead, the window has the cores and the GIL to itself to draw it."""
 
 
 class FirePreview:
@@ -46,6 +49,7 @@ class FirePreview:
         if self._wanted and conditions.same_fire(self._wanted):
             return
         self._wanted = self._engine.wanted = conditions
+        self._engine.poked.set()
         self.behind = True
         if not self._job:
             self._start()
@@ -84,11 +88,12 @@ class FirePreview:
 
 
 class _Engine:
-    """The worker's side. One job at a time uses it; the main thread only sets `wanted`."""
+    """The worker's side. One job at a time uses it; the main thread only sets `wanted` and `poked`."""
 
     wanted: Conditions
 
     def __init__(self) -> None:
+        self.poked = threading.Event()
         self._solver: Solver | None = None
         self._counter = AreaCounter()
 
@@ -97,6 +102,7 @@ class _Engine:
         return self._solver is None or self._solver.conditions is not self.wanted
 
     def solve(self, playhead_s: float, job: Job[Fire]) -> None:
+        self.poked.clear()
         if self._solver:
             self._solver.revise(self.wanted)
         else:
@@ -119,6 +125,8 @@ class _Engine:
 
         solver.settle(playhead_s, keep_reporting)
         report()
+        if solver.clock_s < math.inf:
+            self.poked.wait(_BREATH_S)
         while solver.clock_s < math.inf and not self.superseded:
             keep_reporting("", 0)
             solver.step()
