@@ -13,7 +13,7 @@ _Tally = tuple[Array, Array]
 """Whole seconds, and how many cells' moments round up to each."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class AreaCurve:
     """Areas in m². Element `i` is the count at `i` seconds; after the last, nothing changes."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -48,3 +48,8 @@ class Scene:
     overlays: frozenset[Overlay] = frozenset()
     ring: Ring | None = None
     selected_ignition: int | None = None
+
+    def only_looks_further_than(self, other: Scene) -> bool:
+        """Whether all that differs is the fire, in a future that the picture does not show."""
+        shown_already = other.fire is not None and other.fire.burn.solved_to_s > self.time_s
+        return shown_already and Overlay.ARRIVAL not in self.overlays and replace(self, fire=other.fire) == other

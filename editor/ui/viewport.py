@@ -13,7 +13,7 @@ from vispy import app, gloo
 
 from pyrelago.editor.render.relief import Relief
 from pyrelago.editor.render.renderer import DRAFT, FINE, PLAIN, Quality, Renderer
-from pyrelago.editor.session.scene import Ring
+from pyrelago.editor.session.scene import Ring, Scene
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.theme import COLOURS
 from pyrelago.streaming.workers import Job
@@ -43,6 +43,8 @@ class Viewport:
         self._relief: Relief | None = None
         self._surveying: tuple[Layer, Job[Relief]] | None = None
         self._ring: Ring | None = None
+        self._asked: Scene | None = None
+        self._was_behind = False
         self._changed_at = 0.0
         self._rest = QTimer(self.widget, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self.widget.update)
@@ -63,14 +65,23 @@ class Viewport:
 
     def set_always_fine(self, fine: bool) -> None:
         self.always_fine = fine
-        self._on_change()
+        self._redraw()
 
     def close(self) -> None:
         self._canvas.close()
 
     def _on_change(self) -> None:
-        now = time.monotonic()
-        if now - self._changed_at < _REST_MS / 1000:
+        scene, preview, now = self._session.scene(), self._session.preview, time.monotonic()
+        was_behind, self._was_behind = self._was_behind, preview.behind
+        going_on = preview.solving and not was_behind
+        if (
+            scene
+            and self._asked
+            and (scene == self._asked or (going_on and scene.only_looks_further_than(self._asked)))
+        ):
+            return
+        self._asked = scene
+        if preview.behind or now - self._changed_at < _REST_MS / 1000:
             self._rest.start()
         self._changed_at = now
         self._redraw()
@@ -85,15 +96,11 @@ class Viewport:
             self._patience.stop()
             self.widget.update()
 
-    @property
-    def _moving(self) -> bool:
-        return self._rest.isActive() or self._session.preview.solving
-
     def _quality(self, renderer: Renderer) -> Quality:
         fine = FINE._replace(scale=max(FINE.scale / self.widget.devicePixelRatioF(), 1))
         if not renderer.software:
             return fine
-        return DRAFT if self._moving else fine if self.always_fine else PLAIN
+        return DRAFT if self._rest.isActive() else fine if self.always_fine else PLAIN
 
     def _draw(self, event: object) -> None:
         renderer = self._renderer = self._renderer or Renderer()
@@ -104,7 +111,7 @@ class Viewport:
             except InputError as error:
                 self.fault = error
             else:
-                self.showing, self.settled = renderer.can_draw, current and not self._moving
+                self.showing, self.settled = renderer.can_draw, current and not self._rest.isActive()
                 if not current:
                     QTimer.singleShot(0, self.widget, self.widget.update)
         if scene and self.showing:
