@@ -75,7 +75,10 @@ class Session:
 
     def choose_scenario(self, index: int) -> None:
         self.selection.choose_scenario(index)
-        if self.scenario.view:
+        home = opening_island(self.world, self.scenario)
+        if self.scenario.ignitions and home.id != self.island.id:
+            self.visit(home)
+        elif self.scenario.view:
             self.look(opening_camera(self.island, self.scenario))
 
     def save_view(self) -> None:

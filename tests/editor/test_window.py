@@ -1,6 +1,7 @@
 """The window's tools, panels and guards."""
 
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QScrollArea, QToolButton
 
 from pyrelago.world import open_world, save_world
-from tests.support import GRASS, ROCK, contents, lit, pyrelago, world_of
+from tests.support import FOREST, GRASS, ROCK, contents, lit, pyrelago, world_of
 
 CTRL, ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier
 
@@ -249,6 +250,19 @@ def test_on_a_small_screen_nothing_is_clipped_and_every_button_has_a_tip(designe
         assert not scroller.verticalScrollBar().isVisible()
         assert not scroller.horizontalScrollBar().isVisible()
     assert all(button.toolTip() for button in designer.window.findChildren(QToolButton) if button.isVisible())
+
+
+def test_a_scenario_on_another_island_takes_the_editor_there(start_editor, folder):
+    far = replace(world_of((99, 99), 3, (9000, -4000), material=FOREST).island(), id="far", name="far")
+    save_world(open_world(folder).with_island(far).with_scenario(lit((9030, -3970), name="far")), folder)
+    designer = start_editor(folder)
+    panel = designer.window.scenario_panel
+    QTest.keyClick(panel.scenarios, Qt.Key.Key_Down)
+    assert designer.arrival_at(9030, -3970) == 0
+    assert designer.colour_at(9150, -3850).argmax() == 1
+    QTest.keyClick(panel.islands, Qt.Key.Key_Up)
+    assert designer.arrival_at(300, 300) == np.inf
+    assert designer.colour_at(200, 400).argmax() == 0
 
 
 def test_an_idle_window_draws_nothing(designer, qtbot):
