@@ -29,6 +29,11 @@ class Field:
         self._known: dict[Key, dict[Region, Array]] = {}
         """Each block that is filled in, with the regions that it came from: its neighbours will want them too."""
 
+    @property
+    def nbytes(self) -> int:
+        regions = {region for held in self._known.values() for region in held}
+        return len(self._known) * BLOCK * BLOCK * CELL.itemsize + sum(region.nbytes for region in regions)
+
     def index(self, row: int, column: int) -> int:
         return (row + 1) * self.width + column + 1
 

@@ -41,6 +41,11 @@ class Solver:
         return self._queue.work
 
     @property
+    def nbytes(self) -> int:
+        """What the cells that the fire has come near take up, with their regions and the latest result."""
+        return self._field.nbytes + sum(region.nbytes for region in self._arrival.regions.values())
+
+    @property
     def lookahead_s(self) -> float:
         """In wind a cell can be improved by a neighbour that burns later than it does, by up to about the drift."""
         waiting = self._field.flat.take(self._queue.waiting())

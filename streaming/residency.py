@@ -1,67 +1,81 @@
-"""Keeping the regions that are wanted in memory, and letting go of the rest."""
+"""Keeping what is wanted in memory, and letting go of the rest."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
+from typing import Generic, TypeVar
 
 from psygnal import Signal
 
 from pyrelago.streaming.workers import Job, Workers
-from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
-from pyrelago.world.region import Region
 
-_Loaded = tuple[Region, Array | InputError]
+K = TypeVar("K")
+V = TypeVar("V")
+
+_BATCH_S = 0.02
+"""Loads are handed over together, so that a burst of small ones wakes the main thread once."""
 
 
-class Residency:
-    """Regions never change, so a load that comes late can be unwanted, but never stale."""
+@dataclass
+class Tally:
+    """Of the things that came to be wanted, how many were already in memory, and how many had to be loaded."""
+
+    hits: int = 0
+    misses: int = 0
+
+
+class Residency(Generic[K, V]):
+    """A key stands for content that never changes. So a late load can be unwanted, and is dropped, but never stale."""
 
     changed = Signal()
-    """A region has arrived, or has proved unreadable."""
+    """Something has arrived, or has proved unreadable."""
 
-    def __init__(self, workers: Workers) -> None:
-        self._workers = workers
-        self._held: dict[Region, Array] = {}
-        self._awaited: set[Region] = set()
-        self._job: Job[_Loaded] | None = None
-        self.faults: dict[Region, InputError] = {}
+    def __init__(
+        self, workers: Workers, load: Callable[[K], V], tally: Tally, peek: Callable[[K], V | None] = lambda key: None
+    ) -> None:
+        """`load` runs on a worker. `peek` finds a value that is in memory for some other reason."""
+        self._workers, self._load, self._tally, self._peek = workers, load, tally, peek
+        self._job: Job[dict[K, V | InputError]] | None = None
+        self.held: Mapping[K, V] = {}
+        """It is replaced and never changed, so it serves as a snapshot."""
+        self.awaited: set[K] = set()
+        self.faults: dict[K, InputError] = {}
+        """What could not be loaded. It is not tried again."""
 
-    @property
-    def complete(self) -> bool:
-        return not self._awaited and not self.faults
-
-    @property
-    def share_loaded(self) -> float:
-        return len(self._held) / max(len(self._held) + len(self._awaited), 1)
-
-    def want(self, regions: Iterable[Region]) -> None:
-        """Hold just these regions. Those that are not in memory are read on a worker, in this order."""
-        found = {region: region.peek() for region in regions}
-        self._held = {region: values for region, values in found.items() if values is not None}
-        self.faults = {region: fault for region, fault in self.faults.items() if region in found}
-        missing = [region for region in found if region not in self._held and region not in self.faults]
-        if set(missing) != self._awaited:
-            self._awaited = set(missing)
+    def want(self, keys: Iterable[K]) -> None:
+        """Hold just these. Those that are not in memory are loaded in this order."""
+        found = {key: self.held[key] if key in self.held else self._peek(key) for key in keys}
+        self.held = {key: value for key, value in found.items() if value is not None}
+        missing = [key for key in found if key not in self.held and key not in self.faults]
+        self._tally.hits += len(self.held)
+        self._tally.misses += sum(key not in self.awaited for key in missing)
+        if set(missing) != self.awaited:
+            self.awaited = set(missing)
             if self._job:
                 self._job.cancel()
-            self._job = self._workers.start(partial(_load, missing), self._arrive) if missing else None
+            self._job = self._workers.start(partial(self._load_all, missing), self._arrive) if missing else None
 
-    def _arrive(self, loaded: _Loaded) -> None:
-        region, outcome = loaded
-        self._awaited.discard(region)
-        if isinstance(outcome, InputError):
-            self.faults[region] = outcome
-        else:
-            self._held[region] = outcome
+    def _load_all(self, keys: list[K], job: Job[dict[K, V | InputError]]) -> None:
+        batch: dict[K, V | InputError] = {}
+        sent_at = time.monotonic()
+        for key in keys:
+            job.check()
+            try:
+                batch[key] = self._load(key)
+            except InputError as error:
+                batch[key] = InputError(str(error))  # without the traceback, which holds on to arrays
+            if time.monotonic() - sent_at > _BATCH_S or key is keys[-1]:
+                job.send(batch)
+                batch, sent_at = {}, time.monotonic()
+
+    def _arrive(self, batch: dict[K, V | InputError]) -> None:
+        self.awaited -= batch.keys()
+        self.faults |= {key: fault for key, fault in batch.items() if isinstance(fault, InputError)}
+        self.held = {**self.held, **{key: value for key, value in batch.items() if not isinstance(value, InputError)}}
+        if not self.awaited:
+            self._job = None
         self.changed.emit()
-
-
-def _load(regions: list[Region], job: Job[_Loaded]) -> None:
-    for region in regions:
-        job.check()
-        try:
-            job.send((region, region.read()))
-        except InputError as error:
-            job.send((region, error))

@@ -111,15 +111,17 @@ class Workers:
         self._pool.submit(run)
         return job
 
-    def deliver(self) -> None:
-        """Call the listeners of all the replies that have come."""
+    def deliver(self, *, wait: bool = False) -> None:
+        """Call the listeners of all the replies that have come, after waiting for one if asked to."""
+        if wait and self._running:
+            self._replies.get()()
         while not self._replies.empty():
             self._replies.get()()
 
     def finish(self) -> None:
         """Deliver until no job is left, for callers with no event loop."""
         while self._running or not self._replies.empty():
-            self._replies.get()()
+            self.deliver(wait=True)
 
     def close(self) -> None:
         """Cancel everything, wait for the threads to stop, and drop what they have said."""

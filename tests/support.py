@@ -4,15 +4,19 @@ import os
 import subprocess
 import sys
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import rasterio
 
 from pyrelago.world import Ignition, Scenario, Wind, World
+from pyrelago.world.generate.flora import variants
 from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island
 from pyrelago.world.palette import default_palette, material_index
+from pyrelago.world.plants import PLACED, Plants, into_chunks
+from pyrelago.world.region import Region
 
 ROOT = Path(__file__).parents[1]
 GRASS, FOREST, ROCK = (material_index(default_palette(), name) for name in ("dry-grass", "forest", "rock"))
@@ -40,6 +44,29 @@ def rough_world(seed, shape=(300, 280), spacing_m=2.0):
     )
 
 
+def planted(world, count=4000, seed=0, species=("oak", "bush", "granite"), within=None):
+    """With plants strewn at random over every island, or over a box of (west, north, east, south) on each."""
+    random, prototypes = np.random.default_rng(seed), tuple(variants(name, seed=0)[0] for name in species)
+    for island in world.islands:
+        west, north, east, south = within or (0, 0, *island.grid.extent_m)
+        plants = np.zeros(count, PLACED)
+        plants["x"], plants["z"] = random.uniform(west, east, count), random.uniform(north, south, count)
+        plants["prototype"], plants["scale"] = random.integers(len(species), size=count), 1
+        plants["turn"] = random.uniform(0, 2 * np.pi, count)
+        chunks = {key: Region.of(records) for key, records in into_chunks(plants)}
+        world = world.with_island(replace(island, plants=Plants(chunks)))
+    return replace(world, prototypes=prototypes)
+
+
+def with_twin(world, name, origin):
+    """With a copy of its first island somewhere else."""
+    first = world.islands[0]
+    blank = Island.blank(replace(first.grid, origin=origin), name, name)
+    twin = blank.with_values(**{layer: values.read() for layer, values in first.layers.items()})
+    chunks = {key: Region.of(chunk.read().copy()) for key, chunk in first.plants.chunks.items()}
+    return world.with_island(replace(twin, plants=Plants(chunks)))
+
+
 def lit(*places, wind=(0, 0), name="test", **fields):
     """A scenario. A place is (x, z) or (x, z, time_s)."""
     ignitions = [Ignition(**dict(zip(("x", "z", "time_s"), place, strict=False))) for place in places]
@@ -49,10 +76,15 @@ def lit(*places, wind=(0, 0), name="test", **fields):
 def contents(world):
     """All that a world holds, in a form that compares by value."""
     islands = [
-        (island.id, island.name, island.grid, {name: layer.read().tobytes() for name, layer in island.layers.items()})
+        (
+            (island.id, island.name, island.grid),
+            {name: layer.read().tobytes() for name, layer in island.layers.items()},
+            {key: chunk.read().tobytes() for key, chunk in island.plants.chunks.items()},
+        )
         for island in world.islands
     ]
-    return islands, world.palette, world.scenarios, world.fire
+    prototypes = [(one.traits, one.mesh.read()) for one in world.prototypes]
+    return islands, prototypes, world.palette, world.scenarios, world.fire, world.budgets, world.home
 
 
 def files_in(folder):

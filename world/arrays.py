@@ -32,3 +32,9 @@ def linear_sample(values: Array, rows: Array, columns: Array) -> Array:
     upper = values[top, left] * (1 - across) + values[top, left + 1] * across
     lower = values[top + 1, left] * (1 - across) + values[top + 1, left + 1] * across
     return np.asarray(upper * (1 - down) + lower * down, np.float32)
+
+
+def lattice(rows: int, columns: int) -> Array:
+    """The triangles of a sheet of vertices that are numbered row by row, anticlockwise from above."""
+    corners = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
+    return np.asarray(corners + np.array([0, columns, 1, 1, columns, columns + 1])).reshape(-1, 3)

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from psygnal import Signal
 
+from pyrelago.world.arrays import Array
 from pyrelago.world.history import History
 from pyrelago.world.model import World
+from pyrelago.world.region import Region
 
 
 class Document:
@@ -85,7 +87,8 @@ class Draft:
         self._document = document
         self.label = label
         self.before = document.world
-        self._held = [region.peek() for region in self.before.regions()]  # each update starts from these again
+        self._held: dict[Region, Array | None] = {}
+        """What the updates have replaced: each starts from these again, and undo will want them."""
 
     @property
     def open(self) -> bool:
@@ -93,6 +96,7 @@ class Draft:
 
     def update(self, world: World) -> None:
         if self.open and world != self._document.world:
+            self._held |= {region: region.peek() for region in self.before.regions_not_in(world)}
             self._document._show(world)
 
     def commit(self) -> None:

@@ -6,6 +6,7 @@ from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
 from pyrelago.world.island import SEA_LEVEL_M, Island
 from pyrelago.world.noise import patches
+from pyrelago.world.overview import layer_overview
 from pyrelago.world.palette import Palette, material_index
 from pyrelago.world.progress import Progress, silent, tracked
 
@@ -22,7 +23,7 @@ def slope_of(height: Array, spacing_m: float) -> Array:
 def dressed(island: Island, palette: Palette, progress: Progress = silent) -> Island:
     """Beach at the shore and rock on cliffs; between them grass, scrub, forest and pines, from low to high."""
     grid = island.grid
-    overview = island.height.overview(512)
+    overview = layer_overview(island.height)
     land = overview[overview > SEA_LEVEL_M]
     belts_m = np.quantile(land, [0.08, 0.45, 0.62, 0.85]) if land.size else np.zeros(4)
     belts = np.array(

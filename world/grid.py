@@ -11,6 +11,7 @@ from pyrelago.world.limits import MAX_ISLAND_SIDE, MAX_SPACING_M, MIN_SPACING_M
 
 REGION_M = 512.0
 DEFAULT_SPACING_M = 2.0
+_OVERVIEW_SIDE = 513
 
 Key = tuple[int, int]
 """A tile's row and column, counted from the island's north-west corner."""
@@ -48,6 +49,10 @@ class Rect(NamedTuple):
 
     def grown(self, by: int) -> Rect:
         return Rect(self.top - by, self.left - by, self.bottom + by, self.right + by)
+
+    def thinned(self, step: int) -> Rect:
+        """Where this block's samples are in an array that keeps every `step`-th."""
+        return Rect(*(-(-edge // step) for edge in self))
 
     def clipped(self, to: Rect) -> Rect:
         return Rect(
@@ -100,6 +105,28 @@ class Grid:
     def region_side(self) -> int:
         """Samples along a region. Regions share no edge, and the last of a row or column may be short."""
         return round(REGION_M / self.spacing_m)
+
+    @property
+    def region_counts(self) -> tuple[int, int]:
+        return self.rect.thinned(self.region_side).shape
+
+    @property
+    def overview_step(self) -> int:
+        """Samples between those of an overview. A power of two, so that they are the corners of coarse terrain."""
+        return 1 << (-(-max(self.shape) // _OVERVIEW_SIDE) - 1).bit_length()
+
+    @property
+    def overview_shape(self) -> tuple[int, int]:
+        return self.rect.thinned(self.overview_step).shape
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.position((self.rows - 1) / 2, (self.columns - 1) / 2)
+
+    def distance_m(self, x: float, z: float) -> float:
+        """From a place to the nearest point of the grid; 0 over it."""
+        gaps = (abs(at - mid) - size / 2 for at, mid, size in zip((x, z), self.centre, self.extent_m, strict=True))
+        return math.hypot(*(max(gap, 0.0) for gap in gaps))
 
     def position(self, row: float, column: float) -> tuple[float, float]:
         return self.origin[0] + column * self.spacing_m, self.origin[1] + row * self.spacing_m

@@ -23,9 +23,9 @@ class Step:
     @classmethod
     def between(cls, label: str, before: World, after: World) -> "Step":
         """Whichever way the step stands, it alone keeps one side's regions alive: it is charged for the larger."""
-        old, new = set(before.regions()), set(after.regions())
-        unshared = max(sum(region.nbytes for region in side) for side in (old - new, new - old))
-        return cls(label, before, after, unshared + STEP_OVERHEAD_BYTES, tuple(region.peek() for region in old ^ new))
+        old, new = before.regions_not_in(after), after.regions_not_in(before)
+        unshared = max(sum(region.nbytes for region in side) for side in (old, new))
+        return cls(label, before, after, unshared + STEP_OVERHEAD_BYTES, tuple(region.peek() for region in old | new))
 
 
 class History:

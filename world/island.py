@@ -1,13 +1,14 @@
-"""An island: a grid and the layers on it."""
+"""An island: a grid, the layers on it, and its plants."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.layer import KINDS, Layer
+from pyrelago.world.plants import Plants
 from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.region import Region
 
@@ -25,6 +26,7 @@ class Island:
     name: str
     grid: Grid
     layers: Mapping[str, Layer]
+    plants: Plants = field(default_factory=Plants)
 
     @classmethod
     def blank(cls, grid: Grid, name: str = "island", id: str = "island") -> Island:
@@ -55,7 +57,9 @@ class Island:
         return replace(self, layers={**self.layers, **written})
 
     def regions(self) -> list[Region]:
-        return [region for layer in self.layers.values() for region in layer.regions.values()]
+        """Those of every layer, and the plants' chunks."""
+        shelves = (*(layer.regions for layer in self.layers.values()), self.plants.chunks)
+        return [region for shelf in shelves for region in shelf.values()]
 
     def check_files(self, progress: Progress = silent) -> None:
         """Read every region once, so that a missing or damaged file raises its `InputError` now."""

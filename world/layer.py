@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,6 +11,9 @@ from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Grid, Key, Rect
 from pyrelago.world.region import Region
+
+Guess = Callable[[Array, Array], Array]
+"""Given rows and columns, stands in for a region that is not in memory, so that no file is read."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ class Layer:
                 regions[key] = Region.of(block)
         return self if regions == self.regions else replace(self, regions=regions)
 
-    def at(self, rows: Array, columns: Array) -> Array:
+    def at(self, rows: Array, columns: Array, guess: Guess | None = None) -> Array:
         """The values at scattered samples. An index off the island takes the nearest edge."""
         rows, columns = np.clip(rows, 0, self.grid.rows - 1), np.clip(columns, 0, self.grid.columns - 1)
         side = self.grid.region_side
@@ -91,26 +94,25 @@ class Layer:
         codes = rows // side * self.grid.columns + columns // side
         for code in np.unique(codes).tolist():
             if region := self.regions.get(divmod(code, self.grid.columns)):
-                here = codes == code
-                values[here] = region.read()[rows[here] % side, columns[here] % side]
+                here, block = codes == code, region.peek() if guess else region.read()
+                if block is not None:
+                    values[here] = block[rows[here] % side, columns[here] % side]
+                elif guess:
+                    values[here] = guess(rows[here], columns[here])
         return values
 
-    def value(self, row: int, column: int) -> Array:
-        """The value at one sample."""
-        return np.asarray(self.read(Rect(row, column, row + 1, column + 1))[0, 0])
+    def value(self, row: int, column: int, guess: Guess | None = None) -> Array:
+        """The value at one sample, as `at` gives it."""
+        side = self.grid.region_side
+        region = self.regions.get((row // side, column // side)) if self.grid.rect.holds(row, column) else None
+        if region and (block := region.peek()) is not None:
+            return np.asarray(block[row % side, column % side])
+        return np.asarray(self.at(np.array([row]), np.array([column]), guess)[0])
 
-    def overview_step(self, max_side: int) -> int:
-        return -(-max(self.grid.shape) // max_side)
-
-    def overview(self, max_side: int) -> Array:
-        """Every `overview_step`-th sample, so that no side is longer than `max_side`."""
-        step = self.overview_step(max_side)
-        values = self.kind.blank((-(-self.grid.rows // step), -(-self.grid.columns // step)))
-        for key, region in self.regions.items():
-            rect = self.grid.region_rect(key)
-            kept = Rect(*(-(-edge // step) for edge in rect))
-            values[kept.slices] = region.read()[-rect.top % step :: step, -rect.left % step :: step]
-        return values
+    def without(self, keys: Iterable[Key]) -> Layer:
+        """This layer with some regions back at the default."""
+        gone = self.regions.keys() & keys
+        return replace(self, regions={k: r for k, r in self.regions.items() if k not in gone}) if gone else self
 
     def changed_since(self, other: Layer) -> set[Key]:
         """The regions that are not shared with another version of this layer. No values are read."""

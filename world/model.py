@@ -10,13 +10,14 @@ import numpy as np
 
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
-from pyrelago.world.limits import MAX_ISLANDS, MAX_MATERIALS
+from pyrelago.world.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPES
 from pyrelago.world.palette import Material, Palette, default_palette
 from pyrelago.world.progress import Progress, silent, tracked
+from pyrelago.world.prototype import Prototype
 from pyrelago.world.record import check_unique
 from pyrelago.world.region import Region
 from pyrelago.world.scenario import Ignition, Scenario
-from pyrelago.world.settings import FireSettings
+from pyrelago.world.settings import Budgets, FireSettings
 
 T = TypeVar("T")
 Named = TypeVar("Named", Island, Scenario)
@@ -30,24 +31,41 @@ class World:
     palette: Palette = field(default_factory=default_palette)
     scenarios: tuple[Scenario, ...] = ()
     fire: FireSettings = field(default_factory=FireSettings)
+    prototypes: tuple[Prototype, ...] = ()
+    budgets: Budgets = field(default_factory=Budgets)
+    home: str | None = None
+    """The id of the island that is meant where none is named."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.islands) <= MAX_ISLANDS:
             raise InputError(f"A world has from 1 to {MAX_ISLANDS} islands, and this has {len(self.islands)}.")
         if not 1 <= len(self.palette) <= MAX_MATERIALS:
             raise InputError(f"A palette has from 1 to {MAX_MATERIALS} materials, and this has {len(self.palette)}.")
+        if len(self.prototypes) > MAX_PROTOTYPES:
+            raise InputError(f"A world has up to {MAX_PROTOTYPES:,} prototypes, and this has {len(self.prototypes):,}.")
+        if self.home is not None and all(island.id != self.home for island in self.islands):
+            raise InputError(f"The home island is {self.home!r}, and no island has that id.")
+        check_unique("prototype ids", (prototype.traits.id for prototype in self.prototypes))
         check_unique("island ids", (island.id for island in self.islands))
         check_unique("islands", (island.name for island in self.islands))
         check_unique("materials", (material.name for material in self.palette))
         check_unique("scenarios", (scenario.name for scenario in self.scenarios))
 
     def island(self, name: str | None = None) -> Island:
-        """The island of that name. The name may be left out where there is one island."""
+        """The island of that name. The name may be left out where there is one island, or a home."""
         if name is not None:
             return _named("island", self.islands, name)
-        if len(self.islands) > 1:
+        if len(self.islands) > 1 and self.home is None:
             raise InputError(f"The world has several islands. Name one of {_names(self.islands)}.")
-        return self.islands[0]
+        return self.island_with_id(self.home)
+
+    def island_with_id(self, id: str | None) -> Island:
+        """The first island stands in for one that is not there."""
+        return next((island for island in self.islands if island.id == id), self.islands[0])
+
+    @property
+    def prototype_heights_m(self) -> tuple[float, ...]:
+        return tuple(prototype.traits.height_m for prototype in self.prototypes)
 
     def scenario(self, name: str) -> Scenario:
         return _named("scenario", self.scenarios, name)
@@ -67,6 +85,20 @@ class World:
     def regions(self) -> Iterator[Region]:
         for island in self.islands:
             yield from island.regions()
+
+    def regions_not_in(self, other: World) -> set[Region]:
+        """Only the layers that differ are looked into."""
+        unshared: set[Region] = set()
+        theirs = {island.id: island for island in other.islands}
+        for island in self.islands:
+            if (twin := theirs.get(island.id)) is None:
+                unshared.update(island.regions())
+            elif twin is not island:
+                pairs = [(layer.regions, twin.layers[name].regions) for name, layer in island.layers.items()]
+                for ours, others in (*pairs, (island.plants.chunks, twin.plants.chunks)):
+                    if ours is not others:
+                        unshared |= set(ours.values()) - set(others.values())
+        return unshared
 
     def with_island(self, island: Island) -> World:
         """Replace the island that has the same id, or add it."""

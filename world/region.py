@@ -1,4 +1,4 @@
-"""One region of one layer: values that never change, kept in memory or in a file."""
+"""One region of a layer, or one chunk of plants: values that never change, kept in memory or in a file."""
 
 from __future__ import annotations
 
@@ -20,6 +20,9 @@ class Source(Protocol):
 
     def fetch(self, region: Region) -> Array: ...
 
+    def fetch_overview(self, digest: str, dtype: np.dtype, most: tuple[int, ...]) -> Array | None:
+        """The overview that is kept beside the region, if there is a whole one with this digest."""
+
 
 def to_npy(values: Array) -> bytes:
     stream = io.BytesIO()
@@ -27,8 +30,8 @@ def to_npy(values: Array) -> bytes:
     return stream.getvalue()
 
 
-def checksum_of(npy: bytes) -> str:
-    return hashlib.sha256(npy).hexdigest()[:CHECKSUM_DIGITS]
+def checksum_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:CHECKSUM_DIGITS]
 
 
 class Region:

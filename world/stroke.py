@@ -66,15 +66,29 @@ class Stroke:
 
     def to(self, x: float, z: float) -> Layer:
         """Sweep the brush to a place, and return the layer as painted so far."""
-        # Far out toward the horizon a pixel is kilometres long.
-        end = np.clip(self._before.grid.row_column(x, z), -20_000, 30_000)
-        start = end if self._last is None else self._last
+        start, end = self._line_to(x, z)
         self._last = end
         heading = self._heading(end)
         stops = np.linspace(start, end, 2 + int(math.dist(start, end) / max(_LONGEST_DAB, self._rim)))
         for first, second in itertools.pairwise(stops):
             self._dab(first, second, heading)
         return self.layer
+
+    def reach(self, x: float, z: float) -> Rect:
+        """A block that holds all that `to` would read, with the margin that smoothing looks at."""
+        return self._box(*self._line_to(x, z)).grown(math.ceil(self._rim / 4) + 1)
+
+    def lift(self) -> None:
+        """The next place starts a new line."""
+        self._last = self._trailing = None
+
+    def _line_to(self, x: float, z: float) -> tuple[Array, Array]:
+        end = np.clip(self._before.grid.row_column(x, z), -20_000, 30_000)  # toward the horizon a pixel is kilometres
+        return end if self._last is None else self._last, end
+
+    def _box(self, start: Array, end: Array) -> Rect:
+        low, high = np.floor(np.minimum(start, end) - self._rim), np.ceil(np.maximum(start, end) + self._rim) + 1
+        return Rect(*map(int, (*low, *high)))
 
     def _heading(self, end: Array) -> tuple[float, float] | None:
         """From a point that trails the brush on a string, which irons out the mouse's pixel steps."""
@@ -85,8 +99,7 @@ class Stroke:
         return (east / length, south / length) if length > string / 2 else None
 
     def _dab(self, start: Array, end: Array, heading: tuple[float, float] | None) -> None:
-        low, high = np.floor(np.minimum(start, end) - self._rim), np.ceil(np.maximum(start, end) + self._rim) + 1
-        rect = Rect(*map(int, (*low, *high))).clipped(self.layer.grid.rect)
+        rect = self._box(start, end).clipped(self.layer.grid.rect)
         if rect.empty:
             return
         rows, columns = ((line - at).astype(np.float32) for line, at in zip(np.ogrid[rect.slices], start, strict=True))

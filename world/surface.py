@@ -1,23 +1,45 @@
 """The ground as a surface, bilinear between samples: its height at a place, and where a ray meets it."""
 
+import math
+from typing import Protocol
+
 import numpy as np
 
 from pyrelago.world.arrays import Array
-from pyrelago.world.island import SEA_LEVEL_M, Island
-from pyrelago.world.layer import Layer
+from pyrelago.world.grid import Grid
+from pyrelago.world.island import SEA_LEVEL_M
 
 _CELLS_AT_ONCE = 512
 
 
-def height_at(island: Island, x: float, z: float) -> float:
+class Heights(Protocol):
+    def at(self, rows: Array, columns: Array) -> Array: ...
+
+    def value(self, row: int, column: int) -> Array: ...
+
+
+class Ground(Protocol):
+    """An island, or a view of one."""
+
+    @property
+    def grid(self) -> Grid: ...
+
+    @property
+    def height(self) -> Heights: ...
+
+
+def height_at(island: Ground, x: float, z: float) -> float:
     """The height of the ground, or of the sea where that is higher or the island ends."""
     if island.grid.cell_at(x, z) is None:
         return SEA_LEVEL_M
     row, column = island.grid.row_column(x, z)
-    return max(float(heights(island.height, np.array([row]), np.array([column]))[0]), SEA_LEVEL_M)
+    top, left = math.floor(row), math.floor(column)
+    nw, ne, sw, se = (float(island.height.value(top + r, left + c)) for r in (0, 1) for c in (0, 1))
+    down, across = row - top, column - left
+    return max((nw + (ne - nw) * across) * (1 - down) + (sw + (se - sw) * across) * down, SEA_LEVEL_M)
 
 
-def heights(layer: Layer, rows: Array, columns: Array) -> Array:
+def heights(layer: Heights, rows: Array, columns: Array) -> Array:
     """Heights at fractional rows and columns."""
     top, left = np.floor(rows).astype(np.int64), np.floor(columns).astype(np.int64)
     down, across = rows - top, columns - left
@@ -25,14 +47,14 @@ def heights(layer: Layer, rows: Array, columns: Array) -> Array:
     return np.asarray((nw * (1 - across) + ne * across) * (1 - down) + (sw * (1 - across) + se * across) * down)
 
 
-def cast_ray(island: Island, origin: Array, direction: Array) -> Array | None:
+def cast_ray(island: Ground, origin: Array, direction: Array) -> Array | None:
     """The first point at which a ray from above the sea meets the ground or the sea; None if it meets the sky."""
     to_sea = (SEA_LEVEL_M - origin[1]) / direction[1] if direction[1] < 0 else np.inf
     distance = min(to_sea, _to_ground(island, origin, direction, to_sea))
     return origin + distance * direction if np.isfinite(distance) else None
 
 
-def _to_ground(island: Island, origin: Array, direction: Array, farthest: float) -> float:
+def _to_ground(island: Ground, origin: Array, direction: Array, farthest: float) -> float:
     """Within one cell the ray's height above a bilinear surface is a quadratic, so each cell is solved exactly."""
     start = np.array(island.grid.row_column(origin[0], origin[2]))
     pace = direction[[2, 0]] / island.grid.spacing_m

@@ -3,7 +3,7 @@
 import io
 import sys
 
-from pyrelago.editor.cli import editing, fires, worlds
+from pyrelago.editor.cli import editing, fires, profiling, worlds
 from pyrelago.editor.cli.terminal import new_app
 
 app = new_app()
@@ -16,6 +16,7 @@ app.command("info")(worlds.info)
 app.command("burn")(fires.burn)
 app.command("render")(fires.render)
 app.command("export")(fires.export)
+app.command("profile")(profiling.profile)
 
 
 def main() -> None:

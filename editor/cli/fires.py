@@ -77,10 +77,14 @@ def render(
     scenario: ScenarioOption = None,
     time_s: Annotated[float, typer.Option("--time", metavar="S", help="The moment of the fire to show.")] = 0.0,
     overlay: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="material, flammability, wind or arrival. Repeatable.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="material, flammability, wind, arrival, regions, lod, chunks or ring. Repeatable."
+        ),
     ] = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
     island: IslandOption = None,
+    hour: Annotated[float | None, typer.Option(metavar="H", help="The time of day, 0 to 24.")] = None,
 ) -> None:
     """Draw the viewport's picture, from the scenario's saved view."""
     from PIL import Image
@@ -101,7 +105,7 @@ def render(
     opened = open_world(world)
     fire = _base_scenario(opened, scenario, lit_by_hand=False)
     with progress_bar() as progress:
-        scene = still_scene(opened, fire, time_s, map(Overlay, overlay or ()), island, progress)
+        scene = still_scene(opened, fire, time_s, map(Overlay, overlay or ()), island, progress, hour)
         progress("Drawing", 0)
         pixels = picture(scene, (width, height))
     _warn_of_dead_ignitions(opened, fire)

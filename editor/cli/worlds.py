@@ -1,8 +1,10 @@
 """The commands that make a world, move layers in and out of it, and describe it."""
 
+from __future__ import annotations
+
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -16,6 +18,9 @@ from pyrelago.editor.cli.terminal import (
     value_range,
     warn,
 )
+
+if TYPE_CHECKING:
+    from pyrelago.world import World
 
 LayerArgument = Annotated[str, typer.Argument(metavar="LAYER", help="height, material, flammability or wind.")]
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
@@ -31,7 +36,7 @@ _GOES_WITH = {
 
 def new(
     world: WorldArgument,
-    demo: Annotated[bool, typer.Option("--demo", help="A generated island with a grass fire.")] = False,
+    demo: Annotated[bool, typer.Option("--demo", help="A generated archipelago with a grass fire.")] = False,
     flat: Annotated[float | None, typer.Option(metavar="METRES", help="A level square this wide.")] = None,
     heightmap: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A PNG, EXR, TIFF, .hgt, .asc, .npy or raw file.")
@@ -41,9 +46,9 @@ def new(
     width: Annotated[float | None, typer.Option(metavar="METRES", help="Resample the heightmap to this.")] = None,
     range_: RangeOption = None,
     raw: RawOption = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Another demo island.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Another demo.")] = None,
 ) -> None:
-    """Make a world of one island."""
+    """Make a world."""
     from pyrelago.world import InputError, demo_world, flat_world, heightmap_world, save_world
     from pyrelago.world.generate.demo import DEFAULT_SEED
     from pyrelago.world.storage.save import check_vacant
@@ -77,6 +82,9 @@ def new(
             made = demo_world(spacing_m=spacing, seed=DEFAULT_SEED if seed is None else seed, progress=progress)
         save_world(made, world, progress)
     print(f"Made {world}: {made.island().grid}.")
+    if others := len(made.islands) - 1:
+        plants = sum(island.plants.count for island in made.islands)
+        print(f"That is {made.island().name}. With {others} more islands, the world has {plants:,} plants and rocks.")
 
 
 def import_(
@@ -90,11 +98,11 @@ def import_(
     """Replace a layer with a file's values, resampled to fit."""
     from pyrelago.world import import_layer, open_world, save_world
 
+    opened = open_world(world)
+    _say_which(opened, island)
     with progress_bar() as progress:
         progress("Reading", 0)
-        edited = import_layer(
-            open_world(world), layer, file, island=island, value_range=value_range(range_), raw=raw, warn=warn
-        )
+        edited = import_layer(opened, layer, file, island=island, value_range=value_range(range_), raw=raw, warn=warn)
         save_world(edited, world, progress)
     print(f"Replaced {layer} in {world}.")
 
@@ -103,22 +111,26 @@ def extract(world: WorldArgument, layer: LayerArgument, file: FileArgument, isla
     """Write a layer in the format that the file's extension names."""
     from pyrelago.world import extract_layer, open_world
 
-    options = extract_layer(open_world(world), layer, file, island=island)
+    opened = open_world(world)
+    _say_which(opened, island)
+    options = extract_layer(opened, layer, file, island=island)
     print(f"Wrote {file}." + (f" To import it again, give {' '.join(options)}" if options else ""))
 
 
 def info(world: WorldArgument, as_json: JsonOption = False) -> None:
     """Describe a world, and check that all its files are whole."""
     from pyrelago.world import open_world
-    from pyrelago.world.storage.manifest import FORMAT_VERSION
+    from pyrelago.world.storage.manifest import read_manifest, world_folder
 
-    opened = open_world(world)
+    opened, version = open_world(world), read_manifest(world_folder(world)).format_version
     with progress_bar() as progress:
         for island in opened.islands:
             island.check_files(progress)
+        for prototype in opened.prototypes:
+            prototype.mesh.read()
     scenarios = [scenario.name for scenario in opened.scenarios]
     if as_json:
-        # This version of the format holds no plants, objects or prototypes.
+        # This version of the format holds no objects.
         islands = [
             {
                 "name": island.name,
@@ -126,17 +138,33 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
                 "rows": island.grid.rows,
                 "columns": island.grid.columns,
                 "spacing": island.grid.spacing_m,
-                "plants": 0,
+                "plants": island.plants.count,
                 "objects": 0,
             }
             for island in opened.islands
         ]
         print(
-            json.dumps({"format_version": FORMAT_VERSION, "islands": islands, "prototypes": 0, "scenarios": scenarios})
+            json.dumps(
+                {
+                    "format_version": version,
+                    "islands": islands,
+                    "prototypes": len(opened.prototypes),
+                    "scenarios": scenarios,
+                }
+            )
         )
         return
-    print(f"{world}: format version {FORMAT_VERSION}")
+    print(f"{world}: format version {version}")
     for island in opened.islands:
         print(f"Island {island.name!r} at ({island.grid.origin[0]:g}, {island.grid.origin[1]:g}): {island.grid}")
+        if island.plants.chunks:
+            print(f"  {island.plants.count:,} plants and rocks in {len(island.plants.chunks):,} chunks")
+    if opened.prototypes:
+        print(f"Prototypes: {len(opened.prototypes):,}")
     print("Materials:", ", ".join(f"{index} {material.name}" for index, material in enumerate(opened.palette)))
     print("Scenarios:", ", ".join(scenarios) or "none")
+
+
+def _say_which(world: World, island: str | None) -> None:
+    if island is None and len(world.islands) > 1:
+        warn(f"No --island was given, so this is the home island, {world.island().name!r}.")

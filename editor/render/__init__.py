@@ -1,1 +1,1 @@
-"""Drawing a scene with vispy. There is no Qt here, so the same code draws with no display."""
+"""Drawing a scene with vispy. There is no Qt here, so it also runs with no display."""

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from pyrelago.editor.render.quality import HIGH
 from pyrelago.editor.session.scene import Scene
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
@@ -45,11 +46,11 @@ def picture(scene: Scene, size: tuple[int, int]) -> Array:
     """RGB bytes, top row first."""
     check_size(size)
     with gl_context():
-        from pyrelago.editor.render.relief import Relief
-        from pyrelago.editor.render.renderer import FINE, Renderer
+        from pyrelago.editor.render.renderer import Renderer
         from pyrelago.editor.render.target import Target
 
-        renderer, target = Renderer(), Target()
-        renderer.upload(scene, Relief.of(scene.island.height))
-        renderer.draw(scene, size, FINE._replace(scale=min(FINE.scale, MAX_SIDE / max(size))), into=target)
+        renderer = Renderer()
+        target = Target(renderer.pool)
+        renderer.upload(scene)
+        renderer.draw(scene, target.sized(size), HIGH._replace(scale=min(HIGH.scale, MAX_SIDE / max(size))))
         return target.read()

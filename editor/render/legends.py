@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from pyrelago.editor.render.ramps import WIND_SCALE_M_S, contour_step_s, ramp
+from pyrelago.editor.render.patches import LEVELS
+from pyrelago.editor.render.ramps import LEVEL_COLOURS, STATE_COLOURS, WIND_SCALE_M_S, contour_step_s, ramp
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.scene import Overlay, Scene
+from pyrelago.streaming.reach import PLANT_RADIUS_M
 from pyrelago.world.arrays import Array
 
 _WIDTH, _PAD, _LINE, _GAP = 224, 10, 18, 6
@@ -33,6 +35,10 @@ class Legend(NamedTuple):
 
 def legends_for(scene: Scene) -> tuple[Legend, ...]:
     more = len(scene.palette) - _MOST_SWATCHES
+    states = tuple(zip(("not loaded", "queued", "resident", "lingering", "missing"), STATE_COLOURS, strict=False))
+    levels = tuple(
+        (f"{level}: {scene.island.grid.spacing_m * 2**level:g} m", LEVEL_COLOURS[level]) for level in range(LEVELS)
+    )
     every = {
         Overlay.MATERIAL: Legend(
             "Material" + (f" ({more} more in the palette)" if more > 0 else ""),
@@ -45,6 +51,10 @@ def legends_for(scene: Scene) -> tuple[Legend, ...]:
             scale="arrival",
             labels=("0:00", clock_text(scene.span_s / 2), f"{clock_text(scene.span_s)} or later"),
         ),
+        Overlay.REGIONS: Legend("Regions", swatches=states),
+        Overlay.LOD: Legend("Terrain level, and its quads", swatches=levels),
+        Overlay.CHUNKS: Legend("Plant chunks", swatches=states),
+        Overlay.RING: Legend("Plants are resident within", swatches=((f"{PLANT_RADIUS_M:g} m", STATE_COLOURS[5]),)),
     }
     return tuple(legend for overlay, legend in every.items() if overlay in scene.overlays)
 

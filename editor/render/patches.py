@@ -1,60 +1,122 @@
 """Which squares of terrain to draw, and how finely: the quadtree of CDLOD (Strugar, 2010)."""
 
+import math
+
 import numpy as np
 
-from pyrelago.world.arrays import Array
-from pyrelago.world.grid import Rect
+from pyrelago.editor.render.texels import frozen
+from pyrelago.world.arrays import Array, lattice
+from pyrelago.world.grid import Grid
 from pyrelago.world.island import SEA_LEVEL_M
-from pyrelago.world.layer import Layer
+from pyrelago.world.jit import kernel
 
 QUADS = 16
 """Along one side of a patch."""
-_CHILDREN = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
+LEVELS = 7
+NEAR, BOTH, FAR = range(3)
+"""Which of the terrain's two sets of textures a patch reads."""
+
+Place = tuple[float, float, float]
+Circle = tuple[float, float, float, float]
+
+_MOST_PATCHES = 16_384
+_UNSEEN_M = 2.0
+"""Added to a patch's top, for what an overview's samples miss."""
 
 
 class PatchTree:
-    """The lowest and highest point of every patch, at each level from the finest up."""
+    """The lowest and highest point of every patch, at each level from the finest up. The bounds only ever widen."""
 
-    def __init__(self, height: Layer) -> None:
-        self._spacing_m = height.grid.spacing_m
-        rows, columns = (-(-(side - 1) // QUADS) for side in height.grid.shape)
-        bounds = np.empty((rows, columns, 2), np.float32)  # minus the lowest, and the highest
-        for row in range(rows):
-            strip = height.read(Rect(row * QUADS, 0, (row + 1) * QUADS + 1, columns * QUADS + 1))
-            extremes = np.stack([-strip.min(0), strip.max(0)], axis=-1)
-            bounds[row] = np.maximum(extremes[:-1].reshape(columns, QUADS, 2).max(1), extremes[QUADS::QUADS])
-        bounds[[0, -1], :, 0] = bounds[:, [0, -1], 0] = -SEA_LEVEL_M  # the island's rim has a wall down to the sea
-        self._levels = [bounds]
-        while max(bounds.shape[:2]) > 1:
-            bounds = np.pad(bounds, [(0, bounds.shape[0] % 2), (0, bounds.shape[1] % 2), (0, 0)], "edge")
-            bounds = bounds.reshape(bounds.shape[0] // 2, 2, bounds.shape[1] // 2, 2, 2).max(axis=(1, 3))
-            self._levels.append(bounds)
+    def __init__(self, grid: Grid) -> None:
+        self._spacing_m = float(grid.spacing_m)
+        shapes = np.array([[-(-(side - 1) // (QUADS << level)) for side in grid.shape] for level in range(LEVELS)])
+        sizes = shapes.prod(1)
+        self._levels = np.column_stack([sizes.cumsum() - sizes, shapes])  # where each begins, its rows and its columns
+        self._bounds = np.tile(np.array([math.inf, -math.inf], np.float32), (sizes.sum(), 1))
+        for start, rows, columns in self._levels.tolist():  # the island's rim has a wall down to the sea
+            lows = self._bounds[start : start + rows * columns, 0].reshape(rows, columns)
+            lows[[0, -1]] = lows[:, [0, -1]] = SEA_LEVEL_M
+        self._chosen = np.empty((3, _MOST_PATCHES, 3), np.float32)
 
-    def visible(self, eye: Array, lift_m: float, projection: Array, detail: float) -> Array:
-        """Rows of (column, row, samples a quad), nearest first. `eye` is measured from the island's origin.
+    def widen(self, heights: Array, top: int, left: int, step: int = 1) -> None:
+        """Take in a block of heights that lie `step` samples apart."""
+        _widen(self._bounds, self._levels, frozen(heights), top, left, step)
+
+    def visible(self, eye: Place, lift_m: float, planes: Array, detail: float, near: Circle) -> list[Array]:
+        """For NEAR, BOTH and FAR: rows of (column, row, samples a quad), roughly nearest first.
 
         A patch serves out to `detail` times its own width. Distances are taken over the map, with one height for the
-        whole picture, so that neighbours never differ by more than a level however steep the ground.
+        whole picture, so that neighbours never differ by more than a level however steep the ground. `near` is the
+        circle of the near textures: x, z, its radius, and the width of the band in which they fade.
         """
-        planes = projection[3] + np.concatenate([projection[:2], -projection[:2]])
-        keys, chosen = np.zeros((1, 2), np.int64), []
-        for level, bounds in reversed(list(enumerate(self._levels))):
-            keys = keys[(keys < bounds.shape[:2]).all(1)]
-            width_m = (QUADS << level) * self._spacing_m
-            depth, top = bounds[keys[:, 0], keys[:, 1]].T
-            low = np.column_stack([keys[:, 1] * width_m, -depth, keys[:, 0] * width_m]) - eye
-            high = np.column_stack([low[:, 0] + width_m, top - eye[1], low[:, 2] + width_m])
-            reach = low @ planes[:, :3].clip(max=0).T + high @ planes[:, :3].clip(min=0).T
-            seen = (reach >= 0).all(1) & (top > SEA_LEVEL_M)
-            gap = np.maximum(np.maximum(low, -high), 0)
-            distance_m = np.sqrt(gap[:, 0] ** 2 + gap[:, 2] ** 2 + lift_m**2)
-            split = seen & (distance_m < detail * width_m / 2) & (level > 0)
-            leaf = seen & ~split
-            corners = keys[leaf, ::-1] * (QUADS << level)
-            chosen.append(np.column_stack([corners, np.full(len(corners), 1 << level), distance_m[leaf]]))
-            keys = (2 * keys[split, None] + _CHILDREN).reshape(-1, 2)
-        patches = np.concatenate(chosen)
-        return patches[patches[:, 3].argsort(), :3]
+        args = self._bounds, self._levels, self._spacing_m, eye, float(lift_m), planes, float(detail), near
+        return [rows[:count] for rows, count in zip(self._chosen, _choose(*args, self._chosen).tolist(), strict=True)]
+
+
+@kernel
+def _widen(bounds: Array, levels: Array, heights: Array, top: int, left: int, step: int) -> None:
+    rows, columns = heights.shape
+    for row in range(max(top - 1, 0) // QUADS, min((top + rows * step) // QUADS + 1, levels[0, 1])):
+        first_row = min(max((row * QUADS - top) // step, 0), rows - 1)
+        last_row = min(max(((row + 1) * QUADS - top) // step, 0), rows - 1)
+        for column in range(max(left - 1, 0) // QUADS, min((left + columns * step) // QUADS + 1, levels[0, 2])):
+            first_column = min(max((column * QUADS - left) // step, 0), columns - 1)
+            last_column = min(max(((column + 1) * QUADS - left) // step, 0), columns - 1)
+            low = high = heights[first_row, first_column]
+            for down in range(first_row, last_row + 1):
+                for across in range(first_column, last_column + 1):
+                    low, high = min(low, heights[down, across]), max(high, heights[down, across])
+            for level in range(LEVELS):
+                at = levels[level, 0] + (row >> level) * levels[level, 2] + (column >> level)
+                bounds[at, 0], bounds[at, 1] = min(bounds[at, 0], low), max(bounds[at, 1], high)
+
+
+@kernel
+def _choose(
+    bounds: Array,
+    levels: Array,
+    spacing_m: float,
+    eye: Place,
+    lift_m: float,
+    planes: Array,
+    detail: float,
+    near: Circle,
+    chosen: Array,
+) -> Array:
+    """Fills each tier's rows, and returns how many each has."""
+    counts = np.zeros(3, np.int64)
+    stack = [(LEVELS - 1, row, column) for row in range(levels[-1, 1]) for column in range(levels[-1, 2])]
+    while stack:
+        level, row, column = stack.pop()
+        if row >= levels[level, 1] or column >= levels[level, 2]:
+            continue
+        at = levels[level, 0] + row * levels[level, 2] + column
+        if bounds[at, 1] <= SEA_LEVEL_M:
+            continue
+        half_m, low = (QUADS << level) * spacing_m / 2, max(bounds[at, 0], SEA_LEVEL_M)
+        x, z, tall_m = (2 * column + 1) * half_m, (2 * row + 1) * half_m, (bounds[at, 1] - low) / 2
+        east, up, south = x - eye[0], low + tall_m - eye[1], z - eye[2]
+        seen = True
+        for plane in range(4):
+            a, b, c = planes[plane, 0], planes[plane, 1], planes[plane, 2]
+            seen &= a * east + b * up + c * south + (abs(a) + abs(c)) * half_m + abs(b) * (tall_m + _UNSEEN_M) >= 0
+        if not seen:
+            continue
+        distance_m = math.sqrt(max(abs(east) - half_m, 0) ** 2 + max(abs(south) - half_m, 0) ** 2 + lift_m**2)
+        if level > 0 and distance_m < detail * half_m:
+            furthest = 2 * (south > 0) + (east > 0)
+            for child in (furthest, furthest ^ 1, furthest ^ 2, furthest ^ 3):
+                stack.append((level - 1, 2 * row + child // 2, 2 * column + child % 2))
+            continue
+        across, down = abs(x - near[0]), abs(z - near[1])
+        outside = math.hypot(max(across - half_m, 0), max(down - half_m, 0)) >= near[2]
+        inside = math.hypot(across + half_m, down + half_m) <= near[2] - near[3]
+        tier = NEAR if inside else FAR if outside else BOTH
+        if counts[tier] < chosen.shape[1]:
+            patch = chosen[tier, counts[tier]]
+            patch[0], patch[1], patch[2] = column * (QUADS << level), row * (QUADS << level), 1 << level
+            counts[tier] += 1
+    return counts
 
 
 def patch_mesh() -> tuple[Array, Array]:
@@ -63,7 +125,4 @@ def patch_mesh() -> tuple[Array, Array]:
     columns, rows = np.meshgrid(line, line)
     skirt = (np.minimum(columns, rows) < 0) | (np.maximum(columns, rows) > QUADS)
     vertices = np.dstack([columns.clip(0, QUADS), rows.clip(0, QUADS), skirt]).reshape(-1, 3)
-    side = len(line)
-    corners = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
-    triangles = corners + np.array([0, side, 1, 1, side, side + 1])
-    return vertices.astype(np.float32), triangles.astype(np.uint16).ravel()
+    return vertices, lattice(len(line), len(line))

@@ -1,56 +1,64 @@
-"""Shader programs from the files in resources/shaders, and the geometry that several of them share."""
+"""A shader program, compiled from the files in resources/shaders."""
 
+from __future__ import annotations
+
+import ctypes
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
 from typing import Any
 
-import numpy as np
+from OpenGL import GL
 from vispy import gloo
 
 from pyrelago import resources
-from pyrelago.world.arrays import Array
+from pyrelago.editor.render.calls import gl
+from pyrelago.editor.render.gpu import handle_of
 
 Uniforms = Mapping[str, Any]
+"""Textures, floats, tuples of floats, and matrices from `matrix`."""
 
-QUAD = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)], np.float32)
-"""A triangle strip."""
+_UNITS = 15
+"""GL promises 16, and the first is left to vispy for its uploads."""
+_VECTORS = {GL.GL_FLOAT: 1, GL.GL_FLOAT_VEC2: 2, GL.GL_FLOAT_VEC3: 3, GL.GL_FLOAT_VEC4: 4}
+_MATRICES = {GL.GL_FLOAT_MAT3: 3, GL.GL_FLOAT_MAT4: 4}
 
 
+def matrix(*columns: Iterable[float]) -> ctypes.Array[ctypes.c_float]:
+    values = [value for column in columns for value in column]
+    return (ctypes.c_float * len(values))(*values)
+
+
+@cache
 def _source(name: str) -> str:
     text = resources.read_text(f"shaders/{name}")
     return re.sub(r'^#include "(.+)"$', lambda match: _source(match[1]), text, flags=re.MULTILINE)
 
 
 class Program:
-    """A vertex and a fragment shader, in GLSL 120 so that macOS can run them."""
+    """In GLSL 120, so that macOS can run it."""
 
-    def __init__(self, vertex: str, fragment: str, defines: Iterable[str] = (), **attributes: Any) -> None:
-        head = "#version 120\n" + "".join(f"#define {name}\n" for name in defines)
-        self._program = gloo.Program(head + _source(f"{vertex}.vert"), head + _source(f"{fragment}.frag"))
-        self._uniforms = {name for kind, _, name in self._program.variables if kind == "uniform"}
-        for name, buffer in attributes.items():
-            self._program[name] = buffer
-
-    def draw(self, uniforms: Uniforms, mode: str = "triangle_strip", indices: Any = None, **attributes: Any) -> None:
-        """`uniforms` may hold more than the shaders declare."""
-        for name in self._uniforms:
-            self._program[name] = uniforms[name]
-        for name, buffer in attributes.items():
-            self._program[name] = buffer
-        self._program.draw(mode, indices)
-
-
-class Instances:
-    """A buffer with one row of floats for each instance."""
-
-    def __init__(self, floats: int) -> None:
-        self._buffer = gloo.VertexBuffer(np.zeros((1, floats), np.float32), divisor=1)
-
-    def filled(self, rows: Array) -> Any:
-        """There must be a row: an empty buffer would still draw one instance."""
-        self._buffer.set_data(np.ascontiguousarray(rows, np.float32))
-        return self._buffer
-
-
-def texture(data: Array, **options: Any) -> Any:
-    return gloo.Texture2D(np.ascontiguousarray(data), interpolation="linear", **options)
+    def __init__(self, vertex: str, fragment: str, defines: Iterable[str], usual_units: dict[str, int]) -> None:
+        """A sampler takes the same unit in every program if it can, so that its texture stays bound between draws."""
+        head = "#version 120\n" + "".join(f"#define {name}\n" for name in sorted(defines))
+        self._gloo = gloo.Program(head + _source(f"{vertex}.vert"), head + _source(f"{fragment}.frag"))
+        self.handle = handle_of(self._gloo)
+        self.units: dict[str, int] = {}
+        self.setters: dict[str, Callable[..., None]] = {}
+        self.sent: dict[str, object] = {}
+        gl.UseProgram(self.handle)
+        for index in range(gloo.gl.glGetProgramParameter(self.handle, GL.GL_ACTIVE_UNIFORMS)):
+            name, _, kind = gloo.gl.glGetActiveUniform(self.handle, index)
+            place = int(GL.glGetUniformLocation(self.handle, name))
+            if kind in _VECTORS:
+                self.setters[name] = partial(getattr(gl, f"Uniform{_VECTORS[kind]}f"), place)
+            elif kind in _MATRICES:
+                self.setters[name] = partial(getattr(gl, f"UniformMatrix{_MATRICES[kind]}fv"), place, 1, False)
+            else:
+                usual = usual_units.setdefault(name, len(usual_units))
+                units = (1 + (usual + step) % _UNITS for step in range(_UNITS))
+                self.units[name] = next(unit for unit in units if unit not in self.units.values())
+                GL.glUniform1i(place, self.units[name])
+        names = (name for kind, _, name in self._gloo.variables if kind == "attribute")
+        places = {name: int(GL.glGetAttribLocation(self.handle, name)) for name in names}
+        self.attributes = {name: place for name, place in places.items() if place >= 0}

@@ -10,19 +10,27 @@ _STOPS = {
     "arrival": ("#fff3a3", "#ffab40", "#f0566a", "#a43fa6", "#4a3a9e"),
     "wind": ("#f4fbff", "#7fe3f0", "#4d9bff", "#b56cff", "#ff5c9e"),
 }
+STATE_COLOURS = ("#59616e", "#ffc24a", "#35d07f", "#4d9bff", "#eb00c8", "#fff3a3", "#000000", "#000000")
+"""Not loaded, each `State` in turn, and then the ring."""
+LEVEL_COLOURS = ("#e8554d", "#f59e42", "#ecdb54", "#62c45c", "#45c5c9", "#4d7dff", "#a86ce0", "#000000")
 _CONTOUR_STEPS_S = (5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
 
 def ramp(name: str, length: int = 256) -> Array:
     """A row of sRGB bytes, from the low end to the high."""
-    stops = np.array([list(bytes.fromhex(stop[1:])) for stop in _STOPS[name]])
+    stops = _bytes(_STOPS[name])
     places = np.linspace(0, len(stops) - 1, length)
     return np.column_stack([np.interp(places, range(len(stops)), channel) for channel in stops.T]).astype(np.uint8)
 
 
 def ramp_rows() -> Array:
-    """All the scales as one image, in the order that ramps.glsl expects."""
-    return np.stack([ramp(name) for name in _STOPS])
+    """All the scales and swatches as one RGBA image, in the order that ramps.glsl expects."""
+    swatches = [np.repeat(_bytes(colours), 256 // len(colours), axis=0) for colours in (STATE_COLOURS, LEVEL_COLOURS)]
+    return np.pad([*(ramp(name) for name in _STOPS), *swatches], [(0, 0), (0, 0), (0, 1)], constant_values=255)
+
+
+def _bytes(colours: tuple[str, ...]) -> Array:
+    return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.uint8)
 
 
 def contour_step_s(span_s: float) -> float:

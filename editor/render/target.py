@@ -1,35 +1,46 @@
 """A picture on the GPU to draw into."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
+from OpenGL import GL
 from vispy import gloo
 
+from pyrelago.editor.render.gpu import Pool, context
 from pyrelago.world.arrays import Array
 
-_DEPTH_COMPONENT24 = 0x81A6  # vispy's own depth buffers have 16 bits
+
+class Surface(NamedTuple):
+    """A frame buffer, and its size in pixels."""
+
+    handle: int
+    size: tuple[int, int]
+
+
+def screen(size: tuple[int, int]) -> Surface:
+    """A Qt widget draws into a frame buffer of its own, which vispy notes whenever the context is made current."""
+    context().flush_commands()
+    return Surface(int(context().shared.parser.env.get("fbo", 0)), size)
 
 
 class Target:
-    def __init__(self, *, depth: bool = False) -> None:
-        self.size = (1, 1)
-        self.texture = gloo.Texture2D(shape=(1, 1, 4), interpolation="linear", internalformat="rgba8")
-        self._depth = gloo.RenderBuffer((1, 1), _DEPTH_COMPONENT24) if depth else None
-        self._buffer = gloo.FrameBuffer(self.texture, self._depth)
+    def __init__(self, pool: Pool, kind: str = "pictures", *, depth: bool = False) -> None:
+        self.texture = pool.picture(kind, np.zeros((1, 1, 4), np.uint8))
+        self._depth = gloo.RenderBuffer((1, 1), int(GL.GL_DEPTH_COMPONENT24)) if depth else None  # vispy's own has 16
+        if self._depth is not None:
+            pool.own(kind, self._depth)
+        self._surface = Surface(pool.own(kind, gloo.FrameBuffer(self.texture.gloo, self._depth)).handle, (1, 1))
 
-    @contextmanager
-    def bound(self, size: tuple[int, int]) -> Iterator[None]:
-        if size != self.size:
-            self.size = size
-            self.texture.resize((size[1], size[0], 4), internalformat="rgba8")
+    def sized(self, size: tuple[int, int]) -> Surface:
+        """A change of size loses the picture."""
+        if size != self._surface.size:
+            self._surface = self._surface._replace(size=size)
             if self._depth is not None:
-                self._depth.resize((size[1], size[0]), _DEPTH_COMPONENT24)
-        with self._buffer:
-            gloo.set_viewport(0, 0, *size)
-            yield
+                self._depth.resize(size[::-1], self._depth.format)
+            self.texture.resize(size[::-1])
+        return self._surface
 
     def read(self) -> Array:
         """RGB bytes, top row first."""
-        with self._buffer:
-            return np.ascontiguousarray(gloo.read_pixels((0, 0, *self.size))[..., :3])
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._surface.handle)
+        return np.ascontiguousarray(gloo.read_pixels((0, 0, *self._surface.size))[..., :3])

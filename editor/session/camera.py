@@ -9,15 +9,16 @@ from functools import cached_property
 import numpy as np
 
 from pyrelago.world.arrays import Array
-from pyrelago.world.island import Island
 from pyrelago.world.scenario import View
-from pyrelago.world.surface import height_at
+from pyrelago.world.surface import Ground, height_at
 
 HALF_HEIGHT = math.tan(math.radians(45 / 2))
 """Half the picture's height at a distance of 1: the field of view is 45° from top to bottom."""
 _MAX_PITCH_DEG = 89.0
 _NEAREST_M, _FARTHEST_M = 3.0, 200_000.0
 _CLEARANCE_M = 1.5
+
+Vector = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Camera:
         return cls((0, 0, 0), view.bearing_deg, view.pitch_deg, view.distance_m).focused(np.array(view.target))
 
     @classmethod
-    def framing(cls, island: Island) -> Camera:
+    def framing(cls, island: Ground) -> Camera:
         """The whole island, from the south."""
         grid = island.grid
         last_row, last_column = grid.rows - 1, grid.columns - 1
@@ -59,14 +60,16 @@ class Camera:
         return View(target=(x, y, z), distance_m=round(self.distance_m, 2), bearing_deg=bearing, pitch_deg=pitch)
 
     @cached_property
-    def axes(self) -> Array:
-        """Right, up and forward, as rows."""
+    def basis(self) -> tuple[Vector, Vector, Vector]:
+        """Right, up and forward. Every frame wants them, and for so few numbers plain floats are quicker."""
         bearing, pitch = math.radians(self.bearing_deg), math.radians(self.pitch_deg)
-        right = np.array([math.cos(bearing), 0.0, math.sin(bearing)])
-        forward = np.array(
-            [math.sin(bearing) * math.cos(pitch), -math.sin(pitch), -math.cos(bearing) * math.cos(pitch)]
-        )
-        return np.stack([right, np.cross(right, forward), forward])
+        east, north, dip, level = math.sin(bearing), math.cos(bearing), math.sin(pitch), math.cos(pitch)
+        return (north, 0.0, east), (east * dip, level, -north * dip), (east * level, -dip, -north * level)
+
+    @cached_property
+    def axes(self) -> Array:
+        """The basis, as rows."""
+        return np.array(self.basis)
 
     @property
     def target(self) -> Array:
@@ -86,11 +89,10 @@ class Camera:
         scale = size[1] / 2 / HALF_HEIGHT / ahead
         return size[0] / 2 + across * scale, size[1] / 2 - up * scale
 
-    def projection(self, aspect: float, near_m: float) -> Array:
-        """To clip space from an offset from the eye, which keeps far worlds precise. There is no far plane."""
-        right, up, forward = self.axes
-        rows = [right / (HALF_HEIGHT * aspect), up / HALF_HEIGHT, forward, forward]
-        return np.column_stack([rows, [0, 0, -2 * near_m, 0]])
+    def projection(self, aspect: float, near_m: float) -> list[tuple[float, ...]]:
+        """Columns, to clip space from an offset from the eye, which keeps far worlds precise. There is no far plane."""
+        columns = [(x / (HALF_HEIGHT * aspect), y / HALF_HEIGHT, z, z) for x, y, z in zip(*self.basis, strict=True)]
+        return [*columns, (0, 0, -2 * near_m, 0)]
 
     def moved(self, by: Array) -> Camera:
         x, y, z = np.add(self.eye, by).clip(-5e6, 5e6).tolist()
@@ -118,7 +120,7 @@ class Camera:
         camera = replace(self, distance_m=distance_m or self.distance_m)
         return camera.moved(point - camera.target)
 
-    def above(self, island: Island) -> Camera:
+    def above(self, island: Ground) -> Camera:
         """Lifted, if need be, out of the ground and the sea."""
         sunk_m = height_at(island, self.eye[0], self.eye[2]) + _CLEARANCE_M - self.eye[1]
         return self.moved(np.array([0, sunk_m, 0])) if sunk_m > 0 else self

@@ -10,7 +10,7 @@ from pyrelago.world.scenario import Wind
 
 
 def readout(scene: Scene, point: Array) -> str:
-    island, (x, _, z) = scene.island, point
+    island, (x, _, z) = scene.ground, point
     facts = [f"x {x:,.0f} m  z {z:,.0f} m"]
     cell = island.grid.cell_at(x, z)
     if cell is None or (height_m := float(island.height.value(*cell))) <= SEA_LEVEL_M:

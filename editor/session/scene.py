@@ -7,8 +7,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from pyrelago.editor.session.camera import Camera
+from pyrelago.editor.session.daylight import DEFAULT_HOUR
+from pyrelago.editor.session.scenery import Surroundings
 from pyrelago.fire.area import AreaCurve
 from pyrelago.fire.result import Burn
+from pyrelago.streaming.glimpse import Glimpse
 from pyrelago.world.island import Island
 from pyrelago.world.palette import Palette
 from pyrelago.world.scenario import Scenario
@@ -19,11 +22,20 @@ class Overlay(StrEnum):
     FLAMMABILITY = "flammability"
     WIND = "wind"
     ARRIVAL = "arrival"
+    REGIONS = "regions"
+    LOD = "lod"
+    CHUNKS = "chunks"
+    RING = "ring"
+
+
+_READ_OFF_THE_GROUND = frozenset({Overlay.MATERIAL, Overlay.FLAMMABILITY, Overlay.WIND, Overlay.ARRIVAL, Overlay.LOD})
 
 
 class Fire(NamedTuple):
     burn: Burn
     area: AreaCurve
+    nbytes: int = 0
+    """What the solver holds, to go on from."""
 
 
 class Ring(NamedTuple):
@@ -37,7 +49,7 @@ class Ring(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    island: Island
+    surroundings: Surroundings
     palette: Palette
     camera: Camera
     scenario: Scenario
@@ -46,8 +58,30 @@ class Scene:
     span_s: float = 600.0
     """The stretch of time that the arrival overlay's colours cover."""
     overlays: frozenset[Overlay] = frozenset()
+    hour: float = DEFAULT_HOUR
+    clock_s: float = 0.0
+    """What moves the waves and the plants."""
+    frozen_at: tuple[float, float] | None = None
+    plants: bool = True
     ring: Ring | None = None
     selected_ignition: int | None = None
+
+    @property
+    def island(self) -> Island:
+        return self.surroundings.resident.island
+
+    @property
+    def ground(self) -> Glimpse:
+        return self.surroundings.resident.ground
+
+    @property
+    def streaming_from(self) -> tuple[float, float]:
+        return self.frozen_at or (self.camera.eye[0], self.camera.eye[2])
+
+    @property
+    def shows_plants(self) -> bool:
+        """They make way for an overlay that they would hide."""
+        return self.plants and not self.overlays & _READ_OFF_THE_GROUND
 
     def only_looks_further_than(self, other: Scene) -> bool:
         """Whether all that differs is the fire, in a future that the picture does not show."""

@@ -1,5 +1,7 @@
 """The scenario, ignition and material that are selected, and the edits that act on them."""
 
+from dataclasses import replace
+
 from psygnal import Signal
 
 from pyrelago.editor.session.opening import FIRST_SCENARIO
@@ -75,6 +77,10 @@ class Selection:
         world = self.world.with_material(material.replace(name=unused_name(material.name, (m.name for m in palette))))
         self._material_index = len(palette)
         self.document.edit("Add material", world)
+
+    def edit_budget(self, field: str, value: float) -> None:
+        budgets = self.world.budgets.replace(**{field: value})
+        self.document.edit("Change a budget", replace(self.world, budgets=budgets), field)
 
     def select_ignition(self, index: int | None) -> None:
         self._ignition_index = index

@@ -3,43 +3,55 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
+import numpy as np
 from psygnal import Signal
 
 from pyrelago.editor.session.camera import Camera
 from pyrelago.editor.session.fire_preview import FirePreview
-from pyrelago.editor.session.opening import opening_camera, opening_island
+from pyrelago.editor.session.opening import opening_camera, opening_hour, opening_island
 from pyrelago.editor.session.playhead import Playhead
-from pyrelago.editor.session.scene import Overlay, Scene
+from pyrelago.editor.session.scene import Scene
+from pyrelago.editor.session.scenery import Scenery
 from pyrelago.editor.session.selection import Selection
+from pyrelago.editor.session.travel import flown_to
+from pyrelago.editor.session.viewing import Viewing
 from pyrelago.fire.conditions import Conditions, why_nothing_burns
-from pyrelago.streaming.residency import Residency
+from pyrelago.streaming.budget import Memory, Use
+from pyrelago.streaming.glimpse import Glimpse
 from pyrelago.streaming.workers import Workers
 from pyrelago.world.document import Document
 from pyrelago.world.errors import InputError
+from pyrelago.world.grid import Key
 from pyrelago.world.island import Island
 from pyrelago.world.model import World
-from pyrelago.world.scenario import Scenario
+from pyrelago.world.scenario import Ignition, Scenario
+from pyrelago.world.surface import height_at
 
 
 class Session:
     world_changed = Signal()
-    """The document, or the choice of island, scenario, material or ignition, is different."""
+    """The document, the choice of island, scenario, material or ignition, or what is known of them, is different."""
     view_changed = Signal()
     """The picture is different, for any reason."""
+    failed = Signal(Exception)
 
     def __init__(self, workers: Workers, document: Document) -> None:
-        self.workers = workers
-        self.residency = Residency(workers)
-        self.playhead = Playhead()
+        self.workers, self.document = workers, document
+        self.playhead, self.viewing, self.selection = Playhead(), Viewing(), Selection(document)
         self.preview = FirePreview(workers, lambda: self.playhead.time_s)
-        self.overlays: frozenset[Overlay] = frozenset()
-        self.selection = Selection(document)
-        self.document = document
+        self.scenery = Scenery(workers, self.world, opening_island(self.world, self.scenario))
+        self.camera: Camera | None = None
+        self.frozen_at: tuple[float, float] | None = None
+        """Where the streaming is held, while it does not follow the camera."""
+        self._known: object = None
         self.selection.changed.connect(self._refresh)
-        self.residency.changed.connect(self._on_region)
+        self.scenery.changed.connect(self._on_scenery)
+        self.viewing.changed.connect(self._on_viewing)
         self.playhead.changed.connect(self.view_changed.emit)
         self.preview.changed.connect(self._on_fire)
+        self.preview.failed.connect(self._on_fire_failure)
         self.open(document)
 
     def open(self, document: Document) -> None:
@@ -47,8 +59,9 @@ class Session:
         self.document = document
         document.changed.connect(self._refresh)
         self.selection.reset(document)
-        self.playhead.reset()
         self.visit(opening_island(self.world, self.scenario))
+        self.playhead.reset()
+        self.viewing.set_hour(opening_hour(self.scenario))
 
     @property
     def world(self) -> World:
@@ -56,7 +69,7 @@ class Session:
 
     @property
     def island(self) -> Island:
-        return next((island for island in self.world.islands if island.id == self._island_id), self.world.islands[0])
+        return self.world.island_with_id(self.scenery.stream.island.id)
 
     @property
     def scenario(self) -> Scenario:
@@ -64,80 +77,136 @@ class Session:
 
     @property
     def ready(self) -> bool:
-        """Whether the island is in memory, so that the main thread can read it without waiting for a file."""
-        return self.residency.complete and self.camera is not None
+        return self.camera is not None and self.scenery.surroundings() is not None
 
-    def visit(self, island: Island) -> None:
-        self._island_id = island.id
-        self.camera: Camera | None = None
+    @property
+    def ground(self) -> Glimpse:
+        """The island, for the main thread to read without waiting for a file. There is none until `ready`."""
+        resident = self.scenery.stream.resident()
+        assert resident is not None
+        return resident.ground
+
+    def visit(self, island: Island, camera: Camera | None = None) -> None:
+        """Travel to an island. With no camera given, arrive at the scenario's view of it, or one of the whole."""
+        self.camera, self.frozen_at = camera, None
+        self.scenery.travel(self.world, island)
         self.preview.clear()
         self._refresh()
 
     def choose_scenario(self, index: int) -> None:
         self.selection.choose_scenario(index)
         home = opening_island(self.world, self.scenario)
-        if self.scenario.ignitions and home.id != self.island.id:
+        self.viewing.set_hour(opening_hour(self.scenario, self.viewing.hour))
+        if (self.scenario.ignitions or self.scenario.view) and home.id != self.island.id:
             self.visit(home)
-        elif self.scenario.view:
-            self.look(opening_camera(self.island, self.scenario))
+        elif self.scenario.view and self.ready:
+            self.look(opening_camera(self.ground, self.scenario))
 
     def save_view(self) -> None:
         if self.camera:
-            self.selection.edit_scenario("Save view", view=self.camera.to_view())
+            self.selection.edit_scenario("Save view", view=self.camera.to_view().replace(hour=self.viewing.hour))
 
     def ignition_problems(self) -> list[str | None]:
-        """For each ignition of the scenario, why it lights nothing; None if it does, or lies on another island."""
-        problems: list[str | None] = []
+        """For each ignition of the scenario, why it lights nothing; None if it does, or that is not known."""
+        stream, problems = self.scenery.stream, list[str | None]()
         for ignition in self.scenario.ignitions:
             try:
                 here = self.world.island_under(ignition).id == self.island.id and self.ready
-                problems.append(why_nothing_burns(self.world, self.scenario, ignition) if here else None)
+                key = self._region_under(ignition) if here else None
+                known = key is not None and stream.holds(key) and key not in stream.damaged
+                problems.append(why_nothing_burns(self.world, self.scenario, ignition) if known else None)
             except InputError as error:
                 problems.append(str(error))
         return problems
 
     def look(self, camera: Camera) -> None:
         if self.ready:
-            self.camera = camera.above(self.island)
+            self.camera = camera.above(self.ground)
             self.view_changed.emit()
 
-    def show_overlay(self, overlay: Overlay, shown: bool) -> None:
-        self.overlays = self.overlays | {overlay} if shown else self.overlays - {overlay}
+    def fly(self, camera: Camera) -> None:
+        """As `look`, but coming to another island travels there."""
+        if self.ready and not self.frozen_at and (island := flown_to(self.world, self.island, camera)):
+            self.visit(island, camera)
+        else:
+            self.look(camera)
+
+    def look_at(self, x: float, z: float) -> None:
+        """Slide the view over to a place."""
+        if self.ready and self.camera:
+            self.look(self.camera.focused(np.array([x, height_at(self.ground, x, z), z])))
+
+    def check_camera(self) -> None:
+        """Have the streaming follow the camera. Whoever keeps the time calls this every `CHECK_INTERVAL_S`."""
+        if self.camera and not self.frozen_at:
+            self.scenery.stream.watch(self.camera.eye[0], self.camera.eye[2])
+
+    def toggle_frozen(self) -> None:
+        """Hold the streaming where the camera is now, or let it follow again."""
+        self.check_camera()
+        self.frozen_at = None if self.frozen_at or not self.camera else (self.camera.eye[0], self.camera.eye[2])
+        self.world_changed.emit()
         self.view_changed.emit()
 
-    def shows(self, overlay: Overlay) -> bool:
-        return overlay in self.overlays
-
-    def toggle_overlay(self, overlay: Overlay) -> None:
-        self.show_overlay(overlay, not self.shows(overlay))
-
     def scene(self) -> Scene | None:
-        if not self.ready or self.camera is None:
+        surroundings, viewing = self.scenery.surroundings(), self.viewing
+        if surroundings is None or self.camera is None:
             return None
         return Scene(
-            self.island,
+            surroundings,
             self.world.palette,
             self.camera,
             self.scenario,
             self.preview.fire,
             self.playhead.time_s,
             self.playhead.span_s,
-            self.overlays,
+            viewing.overlays,
+            viewing.hour,
+            viewing.clock_s,
+            self.frozen_at,
+            viewing.plants,
             selected_ignition=self.selection.ignition_index,
         )
 
+    def uses(self) -> Iterator[Use]:
+        yield from self.scenery.uses()
+        yield Use(Memory.RAM, self.island.id, "fire", self.preview.fire.nbytes if self.preview.fire else 0)
+        yield Use(Memory.RAM, None, "undo history", self.document.history.nbytes)
+
+    def _region_under(self, ignition: Ignition) -> Key | None:
+        grid = self.island.grid
+        cell = grid.cell_at(ignition.x, ignition.z)
+        return cell and (cell[0] // grid.region_side, cell[1] // grid.region_side)
+
     def _refresh(self) -> None:
-        island, scenario = self.island, self.scenario
-        self.residency.want(island.regions())
-        if self.residency.complete:
-            self.camera = self.camera or opening_camera(island, scenario)
-            self.preview.show(Conditions.of(self.world, scenario, island))
+        island, stream = self.island, self.scenery.stream
+        if (island.id, island.grid) != (stream.island.id, stream.island.grid):
+            self.visit(island)
+            return
+        self.scenery.follow(self.world, island)
+        stream.pin(self, filter(None, map(self._region_under, self.scenario.ignitions)))
+        if self.scenery.surroundings():
+            self.camera = (self.camera or opening_camera(self.ground, self.scenario)).above(self.ground)
+            self.preview.show(Conditions.of(self.world, self.scenario, stream.intact()))
+        self._known = self._knowledge()
+        self.check_camera()
         self.world_changed.emit()
         self.view_changed.emit()
 
-    def _on_region(self) -> None:
-        if self.residency.complete:
+    def _knowledge(self) -> object:
+        """What the panels' words depend on, of all that the streaming brings."""
+        stream = self.scenery.stream
+        return self.scenery.surroundings() is not None, len(stream.faults), stream.holds_pins(self)
+
+    def _on_scenery(self) -> None:
+        if self._knowledge() != self._known:
             self._refresh()
+        else:
+            self.view_changed.emit()
+
+    def _on_viewing(self) -> None:
+        self.scenery.set_hour(self.viewing.hour)
+        self.view_changed.emit()
 
     def _on_fire(self) -> None:
         fire = self.preview.fire
@@ -145,3 +214,9 @@ class Session:
             self.playhead.set_end(fire.area.end_s)
         else:
             self.playhead.set_end(math.inf)
+
+    def _on_fire_failure(self, error: Exception) -> None:
+        """The fire has met a damaged file. Once those are all known, it is solved again, round them."""
+        if isinstance(error, InputError):
+            self.scenery.stream.check_files()
+        self.failed.emit(error)

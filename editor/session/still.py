@@ -2,14 +2,19 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import closing
 
-from pyrelago.editor.session.opening import opening_camera, opening_island
+from pyrelago.editor.session.camera import Camera
+from pyrelago.editor.session.opening import opening_camera, opening_hour, opening_island
 from pyrelago.editor.session.playhead import opening_span
 from pyrelago.editor.session.scene import Fire, Overlay, Scene
+from pyrelago.editor.session.scenery import Scenery, Surroundings
 from pyrelago.fire.area import AreaCounter
 from pyrelago.fire.burning import burn
 from pyrelago.fire.conditions import Conditions
+from pyrelago.streaming.workers import Workers
 from pyrelago.world.errors import InputError
+from pyrelago.world.island import Island
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress, silent
 from pyrelago.world.scenario import Scenario
@@ -22,20 +27,38 @@ def still_scene(
     overlays: Iterable[Overlay] = (),
     island_name: str | None = None,
     progress: Progress = silent,
+    hour: float | None = None,
 ) -> Scene:
     if not 0 <= time_s < math.inf:
         raise InputError(f"There is no picture at {time_s:g} s. Give a time of 0 or more.")
+    hour = opening_hour(scenario) if hour is None else hour
+    if not 0 <= hour <= 24:
+        raise InputError(f"There is no hour {hour:g}. Give one from 0 to 24.")
     island = opening_island(world, scenario) if island_name is None else world.island(island_name)
     result = burn(world, scenario, island=island.name, progress=progress)
     area = AreaCounter().count(result, Conditions.of(world, scenario, island))
-    camera = opening_camera(island, scenario)
+    progress("Loading", 0)
+    surroundings, camera = _streamed(world, island, scenario, hour)
+    span_s = opening_span(area.end_s, time_s)
     return Scene(
-        island,
-        world.palette,
-        camera,
-        scenario,
-        Fire(result, area),
-        time_s,
-        opening_span(area.end_s, time_s),
-        frozenset(overlays),
+        surroundings, world.palette, camera, scenario, Fire(result, area), time_s, span_s, frozenset(overlays), hour
     )
+
+
+def _streamed(world: World, island: Island, scenario: Scenario, hour: float) -> tuple[Surroundings, Camera]:
+    """Nobody is there to see a notice, so a damaged file is an error."""
+
+    def settled() -> Surroundings:
+        workers.finish()
+        if faults := scenery.stream.faults:
+            raise InputError(faults[0])
+        surroundings = scenery.surroundings()
+        assert surroundings is not None
+        return surroundings
+
+    with closing(Workers()) as workers:
+        scenery = Scenery(workers, world, island)
+        scenery.set_hour(hour)
+        camera = opening_camera(settled().resident.ground, scenario)
+        scenery.stream.watch(camera.eye[0], camera.eye[2])
+        return settled(), camera

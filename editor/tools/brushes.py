@@ -7,7 +7,7 @@ from functools import partial
 from typing import ClassVar
 
 from pyrelago.editor.session.scene import Overlay, Ring
-from pyrelago.editor.session.session import Session
+from pyrelago.editor.tools.stroke_drag import StrokeDrag
 from pyrelago.editor.tools.tool import Pointer, Tool
 from pyrelago.world import paints
 from pyrelago.world.limits import MAX_WIND_M_S
@@ -31,20 +31,7 @@ class BrushTool(Tool):
     def ring(self, pointer: Pointer) -> Ring | None:
         if pointer.point is None:
             return None
-        return Ring(pointer.point[0], pointer.point[2], *self.options.radii_m(pointer.island.grid.spacing_m))
-
-
-class StrokeDrag:
-    def __init__(self, session: Session, label: str, stroke: Stroke) -> None:
-        self._draft = session.document.begin(label)
-        self._island = session.island
-        self._stroke = stroke
-        self.end, self.cancel = self._draft.commit, self._draft.cancel
-
-    def update(self, pointer: Pointer) -> None:
-        if pointer.point is not None and self._draft.open:
-            layer = self._stroke.to(pointer.point[0], pointer.point[2])
-            self._draft.update(self._draft.before.with_island(self._island.with_layer(layer)))
+        return Ring(pointer.point[0], pointer.point[2], *self.options.radii_m(pointer.ground.grid.spacing_m))
 
 
 class MaterialBrush(BrushTool):

@@ -54,7 +54,7 @@ class IgnitionDrag:
 
     def update(self, pointer: Pointer) -> None:
         x, y = (tip + now - then for tip, now, then in zip(self._tip, pointer.pixel, self._pressed_at, strict=True))
-        if place := _place(Pointer((x, y), pointer.size, pointer.camera, pointer.island)):
+        if place := _place(Pointer((x, y), pointer.size, pointer.camera, pointer.ground)):
             self._put(self._ignition.replace(**place))
 
     def _put(self, ignition: Ignition) -> None:
@@ -64,12 +64,12 @@ class IgnitionDrag:
 
 
 def _tip(ignition: Ignition, pointer: Pointer) -> tuple[float, float] | None:
-    ground = (ignition.x, height_at(pointer.island, ignition.x, ignition.z), ignition.z)
+    ground = (ignition.x, height_at(pointer.ground, ignition.x, ignition.z), ignition.z)
     return pointer.camera.pixel(ground, pointer.size)
 
 
 def _place(pointer: Pointer) -> dict[str, float] | None:
     """The sample under the mouse, which is what would be lit."""
-    grid = pointer.island.grid
+    grid = pointer.ground.grid
     cell = None if pointer.point is None else grid.cell_at(pointer.point[0], pointer.point[2])
     return None if cell is None else dict(zip("xz", grid.position(*cell), strict=True))

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyrelago.editor.session.camera import HALF_HEIGHT, Camera
 from pyrelago.editor.session.session import Session
+from pyrelago.editor.session.travel import island_at
 from pyrelago.editor.tools.tool import Pointer
 from pyrelago.world.arrays import Array
 from pyrelago.world.surface import cast_ray, height_at
@@ -32,12 +33,15 @@ def zoom(session: Session, pointer: Pointer, notches: float) -> None:
 
 
 def focus(session: Session, pointer: Pointer | None) -> None:
-    """Close in on the island under the mouse. Anywhere else, frame all of it."""
-    if pointer and pointer.point is not None and pointer.island.grid.cell_at(pointer.point[0], pointer.point[2]):
-        distance_m = max(_FOCUS_CLOSER * float(np.linalg.norm(pointer.point - pointer.camera.eye)), 20)
-        session.look(pointer.camera.focused(pointer.point, distance_m))
+    """Close in on the island under the mouse, or travel to it if it is another. Anywhere else, frame this one."""
+    point = pointer.point if pointer else None
+    if pointer and point is not None and pointer.ground.grid.cell_at(point[0], point[2]):
+        distance_m = max(_FOCUS_CLOSER * float(np.linalg.norm(point - pointer.camera.eye)), 20)
+        session.look(pointer.camera.focused(point, distance_m))
+    elif point is not None and (island := island_at(session.world, point[0], point[2])):
+        session.visit(island)
     elif session.ready:
-        session.look(Camera.framing(session.island))
+        session.look(Camera.framing(session.ground))
 
 
 class CameraDrag(ABC):
@@ -55,8 +59,8 @@ class CameraDrag(ABC):
 
     def end(self) -> None:
         """Leave the camera turning about the ground that it now looks at."""
-        if camera := self._session.camera:
-            hit = cast_ray(self._session.island, np.array(camera.eye), camera.axes[2])
+        if self._session.ready and (camera := self._session.camera):
+            hit = cast_ray(self._session.ground, np.array(camera.eye), camera.axes[2])
             if hit is not None and 1 < (distance_m := float(np.linalg.norm(hit - camera.eye))) < 50_000:
                 self._session.look(camera.focused(hit, distance_m))
 
@@ -86,11 +90,11 @@ class Fly(CameraDrag):
         self.keys: set[str] = set()
 
     def tick(self, elapsed_s: float, pace: float) -> None:
-        if (camera := self._session.camera) and self.keys:
+        if self._session.ready and (camera := self._session.camera) and self.keys:
             right, up, forward = np.sum([FLY_KEYS[key] for key in self.keys], axis=0)
-            lift_m = camera.eye[1] - height_at(self._session.island, camera.eye[0], camera.eye[2])
+            lift_m = camera.eye[1] - height_at(self._session.ground, camera.eye[0], camera.eye[2])
             direction = right * camera.axes[0] + np.array([0, up, 0]) + forward * camera.axes[2]
-            self._session.look(camera.moved(direction * pace * (20 + 0.8 * lift_m) * elapsed_s))
+            self._session.fly(camera.moved(direction * pace * (20 + 0.8 * lift_m) * elapsed_s))
 
     def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
         return camera.turned(0.7 * right_px * _DEGREES_A_PIXEL, 0.7 * down_px * _DEGREES_A_PIXEL)

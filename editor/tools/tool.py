@@ -12,8 +12,8 @@ import numpy as np
 from pyrelago.editor.session.camera import Camera
 from pyrelago.editor.session.scene import Overlay, Ring
 from pyrelago.editor.session.session import Session
+from pyrelago.streaming.glimpse import Glimpse
 from pyrelago.world.arrays import Array
-from pyrelago.world.island import Island
 from pyrelago.world.record import Record
 from pyrelago.world.surface import cast_ray
 
@@ -25,14 +25,14 @@ class Pointer:
     pixel: tuple[float, float]
     size: tuple[int, int]
     camera: Camera
-    island: Island
+    ground: Glimpse
     ctrl: bool = False
     shift: bool = False
 
     @cached_property
     def point(self) -> Array | None:
         """The ground or sea under it; None over the sky."""
-        return cast_ray(self.island, np.array(self.camera.eye), self.camera.ray(self.pixel, self.size))
+        return cast_ray(self.ground, np.array(self.camera.eye), self.camera.ray(self.pixel, self.size))
 
 
 class Drag(Protocol):

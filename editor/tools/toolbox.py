@@ -28,10 +28,10 @@ class Toolbox:
     def choose(self, tool: Tool) -> None:
         """An overlay that was switched on for a tool goes off again with it."""
         if self._borrowed:
-            self._session.show_overlay(self._borrowed, False)
-        self._borrowed = None if tool.overlay in self._session.overlays else tool.overlay
+            self._session.viewing.show_overlay(self._borrowed, False)
+        self._borrowed = None if tool.overlay in self._session.viewing.overlays else tool.overlay
         if self._borrowed:
-            self._session.show_overlay(self._borrowed, True)
+            self._session.viewing.show_overlay(self._borrowed, True)
         self.current = tool
         self.chosen.emit()
         self.changed.emit()

@@ -5,11 +5,13 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from pyrelago.editor.render.quality import Preset
 from pyrelago.editor.session.scene import Overlay
 from pyrelago.editor.tools import navigation
 from pyrelago.editor.ui import prompts
 from pyrelago.editor.ui.actions import Command, Menus
 from pyrelago.editor.ui.command_palette import CommandPalette
+from pyrelago.streaming.reach import PLANT_RADIUS_M
 
 if TYPE_CHECKING:
     from pyrelago.editor.ui.window import MainWindow
@@ -19,7 +21,18 @@ _OVERLAY_ICONS = {
     Overlay.FLAMMABILITY: "mdi6.thermometer",
     Overlay.WIND: "mdi6.arrow-top-right",
     Overlay.ARRIVAL: "mdi6.clock-outline",
+    Overlay.REGIONS: "mdi6.grid-large",
+    Overlay.LOD: "mdi6.layers-triple-outline",
+    Overlay.CHUNKS: "mdi6.grid",
+    Overlay.RING: "mdi6.radius-outline",
 }
+_OVERLAY_TITLES = {
+    Overlay.REGIONS: "Region grid",
+    Overlay.LOD: "Terrain LOD",
+    Overlay.CHUNKS: "Chunk state",
+    Overlay.RING: f"{PLANT_RADIUS_M:g} m ring",
+}
+_PRESET_TITLES = {Preset.HIGH: "high, the finest picture"}
 
 
 def menus(window: MainWindow) -> Menus:
@@ -45,7 +58,7 @@ def _file(window: MainWindow) -> list[Command | None]:
     return [
         opener("new.heightmap", "New from heightmap…", files.new_from_heightmap, ("Ctrl+N",)),
         opener("new.flat", "New flat island…", files.new_flat),
-        opener("new.demo", "New demo island", files.new_demo),
+        opener("new.demo", "New demo archipelago", files.new_demo),
         opener("open", "Open…", files.open, ("Ctrl+O",)),
         None,
         Command("save", "Save", files.save, ("Ctrl+S",)),
@@ -152,29 +165,57 @@ def _fire(window: MainWindow) -> list[Command | None]:
 
 
 def _view(window: MainWindow) -> list[Command | None]:
-    session, viewport = window.session, window.viewport
+    session, viewport, viewing = window.session, window.viewport, window.session.viewing
     overlays = [
         Command(
             f"overlay.{overlay}",
-            f"{overlay.title()} overlay",
-            partial(session.toggle_overlay, overlay),
+            f"{_OVERLAY_TITLES.get(overlay, overlay.title())} overlay",
+            partial(viewing.toggle_overlay, overlay),
             (str(number),),
             icon,
-            checked=partial(session.shows, overlay),
+            checked=partial(viewing.shows, overlay),
         )
         for number, (overlay, icon) in enumerate(_OVERLAY_ICONS.items(), 1)
     ]
+    presets = [
+        Command(
+            f"quality.{preset}",
+            f"Quality: {_PRESET_TITLES.get(preset, preset)}",
+            partial(viewport.set_preset, preset),
+            checked=partial(lambda preset: viewport.preset is preset, preset),
+        )
+        for preset in Preset
+    ]
+    world_map = window.centre.world_map
     return [
         *overlays,
+        None,
+        Command(
+            "view.map",
+            "World map",
+            lambda: world_map.set_open(not world_map.isVisible()),
+            ("Ctrl+M",),
+            "mdi6.map-outline",
+            checked=world_map.isVisible,
+        ),
+        Command("view.streaming", "Streaming panel", window.toggle_streaming, ("F3",)),
+        Command(
+            "view.freeze",
+            "Freeze the streaming position",
+            session.toggle_frozen,
+            ("F4",),
+            checked=lambda: bool(session.frozen_at),
+        ),
         None,
         Command("view.focus", "Focus under the mouse", window.input.focus, ("F",)),
         Command(
             "view.all", "Frame the island", partial(navigation.focus, session, None), ("Shift+F",), "mdi6.fit-to-screen"
         ),
-        Command(
-            "view.fine",
-            "Finest picture, even without a GPU",
-            lambda: viewport.set_always_fine(not viewport.always_fine),
-            checked=lambda: viewport.always_fine,
-        ),
+        None,
+        Command("view.later", "Later in the day", partial(viewing.shift_hour, 0.5), ("T",)),
+        Command("view.earlier", "Earlier in the day", partial(viewing.shift_hour, -0.5), ("Shift+T",)),
+        Command("view.plants", "Show plants", viewing.toggle_plants, ("P",), checked=lambda: viewing.plants),
+        Command("view.lively", "Keep the sea and plants moving", viewing.toggle_lively, checked=lambda: viewing.lively),
+        None,
+        *presets,
     ]

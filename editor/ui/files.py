@@ -10,20 +10,23 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from pyrelago.editor.export.plain import export_plain
+from pyrelago.editor.render import kernels
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.session.startup import cached_demo, compile_kernels, open_checked
+from pyrelago.editor.session.startup import cached_demo, compile_kernels
 from pyrelago.editor.ui.dialogs import FormDialog, PathField, message, naming_fields
 from pyrelago.editor.ui.file_dialogs import FlatDialog, HeightmapDialog, ImportDialog, Recipe, layer_chooser
 from pyrelago.editor.ui.notices import Notices
 from pyrelago.editor.ui.tasks import Tasks
 from pyrelago.world.document import Document
+from pyrelago.world.errors import InputError
 from pyrelago.world.exchange import extract_layer
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress
 from pyrelago.world.rasters.decoding import Warn
 from pyrelago.world.rasters.writing import WRITE_SUFFIXES
+from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.manifest import MANIFEST_NAME, manifest_stamp, read_manifest, world_folder
-from pyrelago.world.storage.save import check_vacant, save_world
+from pyrelago.world.storage.save import check_vacant, save_despite_damage
 
 _FOLDER = QFileDialog.FileMode.Directory
 _LAST_WORLD = "last_world"
@@ -159,7 +162,7 @@ class FileCommands:
         folder = world_folder(folder).absolute()
         self._make(
             f"Opening {folder.name}",
-            lambda warn, progress: open_checked(folder, progress),
+            lambda warn, progress: open_world(folder),
             lambda world: self._show(Document(world, folder)),
         )
 
@@ -176,8 +179,11 @@ class FileCommands:
         warn: Warn = warnings.append
 
         def work(progress: Progress) -> World:
-            compile_kernels(progress)
-            return recipe(warn=warn, progress=progress)
+            world = recipe(warn=warn, progress=progress)
+            progress("Compiling (slow on a first start only)", 0.0)
+            compile_kernels()
+            kernels.warm_up()
+            return world
 
         def done(world: World) -> None:
             if dialog:
@@ -200,7 +206,9 @@ class FileCommands:
     def _save(self, folder: Path, then: Callable[[], object]) -> None:
         document, world = self._session.document, self._session.world
 
-        def done(_: None) -> None:
+        def done(faults: list[InputError]) -> None:
+            if faults:
+                self._notices.say(f"Saved, leaving {len(faults):,} unreadable files as they are. {faults[0]}")
             document.mark_saved(world, folder)
             self._remember(folder)
             then()
@@ -208,7 +216,7 @@ class FileCommands:
         document.mark_saving()
         if self._tasks.busy:
             self._notices.say(f"The save will follow when {self._tasks.title.lower()} is done.")
-        self._tasks.run("Saving", partial(save_world, world, folder), done, exclusive=then is not _nothing)
+        self._tasks.run("Saving", partial(save_despite_damage, world, folder), done, exclusive=then is not _nothing)
 
     def _remember(self, folder: Path | None) -> None:
         if folder:

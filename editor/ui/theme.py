@@ -19,6 +19,9 @@ COLOURS = {
     "accent": "#ff8a3d",
     "chosen": "#5a3a24",
     "wind": "#7fd4f0",
+    "good": "#52c98a",
+    "bad": "#f0566a",
+    "sea": "#123a5e",
 }
 
 

@@ -6,29 +6,33 @@ import time
 from dataclasses import replace
 
 import vispy
+from OpenGL import GL
 from psygnal import Signal
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 from vispy import app, gloo
 
-from pyrelago.editor.render.relief import Relief
-from pyrelago.editor.render.renderer import DRAFT, FINE, PLAIN, Quality, Renderer
+from pyrelago.editor.render.quality import Governor, Preset
+from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
+from pyrelago.editor.render.target import Surface, screen
 from pyrelago.editor.session.scene import Ring, Scene
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.theme import COLOURS
-from pyrelago.streaming.workers import Job
+from pyrelago.streaming.reach import CHECK_INTERVAL_S
 from pyrelago.world.errors import InputError
-from pyrelago.world.layer import Layer
 
-_UPLOAD_BUDGET_S = 0.04
 _REST_MS = 250
 _PATIENCE_MS = 70
+_UPLOAD_SHARE = 0.12
+"""Where frames are slow, uploads may take this share of one, or detail would be a long time coming."""
 
 
 class Viewport:
     """It draws only when something has changed. Without a GPU it draws coarsely while things move."""
 
     drawn = Signal()
+    presented = Signal(float)
+    """A frame of the island is on the screen, this many seconds after it was begun."""
 
     def __init__(self, session: Session) -> None:
         vispy.use(app="pyside6", gl="gl+")
@@ -36,104 +40,118 @@ class Viewport:
         self._canvas = app.Canvas(dpi=96, config={"depth_size": 0})
         self._canvas.events.draw.ignore_callback_errors = False
         self._canvas.events.draw.connect(self._draw)
+        self._canvas.native.frameSwapped.connect(self._on_swap)
         self.widget: QWidget = self._canvas.native
         self.widget.setMinimumSize(320, 200)
         self.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._renderer: Renderer | None = None
-        self._relief: Relief | None = None
-        self._surveying: tuple[Layer, Job[Relief]] | None = None
+        self.renderer: Renderer | None = None
+        self._governor = Governor(software=False)
         self._ring: Ring | None = None
         self._asked: Scene | None = None
-        self._was_behind = False
-        self._changed_at = 0.0
-        self._rest = QTimer(self.widget, singleShot=True, interval=_REST_MS)
-        self._rest.timeout.connect(self.widget.update)
-        self._patience = QTimer(self.widget, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self.widget.update)
-        self.always_fine = False
+        self._was_behind = self._drawn_moving = False
+        self._changed_at = self._frame_s = 0.0
+        self._begun_at: float | None = None
+        self._rest, self._patience = (self._timer(ms) for ms in (_REST_MS, _PATIENCE_MS))
+        self._check = QTimer(self.widget, singleShot=True, interval=round(1000 * CHECK_INTERVAL_S))
+        self._check.timeout.connect(session.check_camera)
+        self.preset = Preset.AUTOMATIC
         self.showing = False
         """Whether the last frame had the island in it."""
-        self.settled = False
-        """Whether the last frame was up to date, and at its best."""
+        self.warmth = 0.0
+        """The share of the shaders that are compiled."""
+        self._caught_up = False
         self.fault: InputError | None = None
         session.view_changed.connect(self._on_change)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the last frame was up to date, and at its best."""
+        return self._caught_up and not self._check.isActive() and not self._session.scenery.queued
 
     def show_ring(self, ring: Ring | None) -> None:
         if ring != self._ring:
             self._ring = ring
-            self._redraw()
+            self._move()
 
-    def set_always_fine(self, fine: bool) -> None:
-        self.always_fine = fine
+    def set_preset(self, preset: Preset) -> None:
+        self.preset = preset
         self._redraw()
 
     def close(self) -> None:
+        self._check.stop()
         self._canvas.close()
 
+    def _timer(self, interval_ms: int) -> QTimer:
+        timer = QTimer(self.widget, singleShot=True, interval=interval_ms)
+        timer.timeout.connect(self.widget.update)
+        return timer
+
     def _on_change(self) -> None:
-        scene, preview, now = self._session.scene(), self._session.preview, time.monotonic()
+        scene, asked, preview = self._session.scene(), self._asked, self._session.preview
         was_behind, self._was_behind = self._was_behind, preview.behind
         going_on = preview.solving and not was_behind
-        if (
-            scene
-            and self._asked
-            and (scene == self._asked or (going_on and scene.only_looks_further_than(self._asked)))
-        ):
-            return
+        if scene and asked:
+            if scene == asked or (going_on and scene.only_looks_further_than(asked)):
+                return
+            if scene.streaming_from != asked.streaming_from and not self._check.isActive():
+                self._check.start()
         self._asked = scene
-        if preview.behind or now - self._changed_at < _REST_MS / 1000:
+        self._move()
+
+    def _move(self) -> None:
+        """One change alone is drawn at its best. A second, close behind, is taken as motion."""
+        now, session = time.monotonic(), self._session
+        if session.preview.behind or session.scenery.queued or now - self._changed_at < self._frame_s + _REST_MS / 1000:
             self._rest.start()
         self._changed_at = now
         self._redraw()
 
     def _redraw(self) -> None:
         """Without a GPU, a frame of the edit alone would hold up the frame that has its fire, so wait a moment."""
-        self.settled = False
-        if self._renderer and self._renderer.software and self._session.preview.behind:
+        self._caught_up = False
+        if self.renderer and self.renderer.software and self._session.preview.behind:
             if not self._patience.isActive():
                 self._patience.start()
         else:
             self._patience.stop()
             self.widget.update()
 
-    def _quality(self, renderer: Renderer) -> Quality:
-        fine = FINE._replace(scale=max(FINE.scale / self.widget.devicePixelRatioF(), 1))
-        if not renderer.software:
-            return fine
-        return DRAFT if self._rest.isActive() else fine if self.always_fine else PLAIN
-
     def _draw(self, event: object) -> None:
-        renderer = self._renderer = self._renderer or Renderer()
+        begun_at, onto = time.monotonic(), screen(self._canvas.physical_size)
+        if self.renderer is None:
+            self.renderer = Renderer()
+            self._governor = Governor(software=self.renderer.software)
         scene, self.showing, self.fault = self._session.scene(), False, None
-        if scene and (relief := self._relief_of(scene.island.height)):
-            try:
-                current = renderer.upload(scene, relief, _UPLOAD_BUDGET_S)
-            except InputError as error:
-                self.fault = error
+        try:
+            if scene:
+                self._draw_scene(self.renderer, replace(scene, ring=self._ring), onto)
             else:
-                self.showing, self.settled = renderer.can_draw, current and not self._rest.isActive()
-                if not current:
-                    QTimer.singleShot(0, self.widget, self.widget.update)
-        if scene and self.showing:
-            size, ratio = self._canvas.physical_size, self.widget.devicePixelRatioF()
-            renderer.draw(replace(scene, ring=self._ring), size, self._quality(renderer), ratio)
-        else:
-            gloo.clear(COLOURS["well"], depth=False)
+                self.renderer.release()
+        except InputError as error:
+            self.fault = error
+        gloo.set_clear_color(COLOURS["well"])  # vispy makes the widget opaque by clearing its alpha to this
+        if not self.showing:
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, onto.handle)
+            gloo.clear(depth=False)
+        self._begun_at = begun_at if self.showing else None
         self.drawn.emit()
 
-    def _relief_of(self, height: Layer) -> Relief | None:
-        """None while a worker is still at it."""
-        if self._relief and self._relief.height is height:
-            return self._relief
-        if not self._surveying or self._surveying[0] is not height:
-            if self._surveying:
-                self._surveying[1].cancel()
-            self._surveying = (
-                height,
-                self._session.workers.start(lambda job: job.send(Relief.of(height)), self._surveyed),
-            )
-        return None
+    def _draw_scene(self, renderer: Renderer, scene: Scene, onto: Surface) -> None:
+        current = renderer.upload(scene, min(max(UPLOAD_BUDGET_S, _UPLOAD_SHARE * self._frame_s), 4 * UPLOAD_BUDGET_S))
+        self.warmth = renderer.warm_up(scene, onto)
+        self.showing = self.warmth == 1
+        if not (current and self.showing):
+            self._rest.start()
+            QTimer.singleShot(0, self.widget, self.widget.update)
+        if self.showing:
+            moving, ratio = self._rest.isActive(), self.widget.devicePixelRatioF()
+            quality = self._governor.quality(self.preset, moving=moving, pixel_ratio=ratio)
+            renderer.draw(scene, onto, quality, ratio)
+            self._caught_up, self._drawn_moving = not moving, moving
 
-    def _surveyed(self, relief: Relief) -> None:
-        self._relief, self._surveying = relief, None
-        self.widget.update()
+    def _on_swap(self) -> None:
+        if self._begun_at is not None:
+            self._frame_s, self._begun_at = time.monotonic() - self._begun_at, None
+            if self._drawn_moving:
+                self._governor.note(self._frame_s)
+            self.presented.emit(self._frame_s)

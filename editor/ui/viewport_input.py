@@ -19,7 +19,7 @@ _FLY_KEYS = {ord(letter): letter for letter in navigation.FLY_KEYS}
 
 
 class ViewportInput(QObject):
-    """It also keeps the clock that moves the playhead and a flight."""
+    """It also keeps the clock that moves the playhead, a flight, the sea and the plants."""
 
     said = Signal(str)
     """What is under the mouse."""
@@ -37,6 +37,7 @@ class ViewportInput(QObject):
         self._clock.timeout.connect(self._tick)
         viewport.widget.installEventFilter(self)
         session.playhead.changed.connect(self._wind_clock)
+        session.viewing.changed.connect(self._wind_clock)
         session.preview.changed.connect(self._show_hover)
         toolbox.changed.connect(self._show_hover)
 
@@ -50,7 +51,7 @@ class ViewportInput(QObject):
             return None
         ctrl, shift = (bool(self._modifiers & key) for key in (_Modifier.ControlModifier, _Modifier.ShiftModifier))
         pixel = self._hover.x() + 0.5, self._hover.y() + 0.5
-        return Pointer(pixel, (widget.width(), widget.height()), session.camera, session.island, ctrl, shift)
+        return Pointer(pixel, (widget.width(), widget.height()), session.camera, session.ground, ctrl, shift)
 
     def focus(self) -> None:
         navigation.focus(self._session, self.pointer())
@@ -72,6 +73,8 @@ class ViewportInput(QObject):
             self._hover, self._modifiers = event.position(), event.modifiers()
             if pointer := self.pointer():
                 self._on_mouse(event, pointer)
+            elif kind == QEvent.Type.MouseButtonRelease:  # behind the loading screen of an island that was flown to
+                self.end()
             self._show_hover()
             return True
         if isinstance(event, QKeyEvent) and kind != QEvent.Type.ShortcutOverride:
@@ -135,7 +138,7 @@ class ViewportInput(QObject):
         return isinstance(self._drag, navigation.Fly)
 
     def _wind_clock(self) -> None:
-        if not (self._session.playhead.playing or self._flying):
+        if not (self._session.playhead.playing or self._session.viewing.lively or self._flying):
             self._clock.stop()
         elif not self._clock.isActive():
             self._ticked_at = time.monotonic()
@@ -145,6 +148,7 @@ class ViewportInput(QObject):
         now = time.monotonic()
         elapsed_s, self._ticked_at = min(now - self._ticked_at, 0.5), now
         self._session.playhead.tick(elapsed_s)
+        self._session.viewing.tick(elapsed_s)
         if isinstance(self._drag, navigation.Fly):
             self._drag.tick(elapsed_s, self._fly_pace)
         self._wind_clock()

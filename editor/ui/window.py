@@ -2,21 +2,26 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QScrollArea, QStackedLayout, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QScrollArea, QStackedWidget, QTabWidget, QToolBar, QWidget
 from superqt import QElidingLabel
 
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.tools.brushes import MaterialBrush
 from pyrelago.editor.tools.toolbox import Toolbox
 from pyrelago.editor.ui.actions import Actions
+from pyrelago.editor.ui.centre import Centre
 from pyrelago.editor.ui.commands import menus
 from pyrelago.editor.ui.dialogs import message
 from pyrelago.editor.ui.files import FileCommands
+from pyrelago.editor.ui.minimap import Corner
+from pyrelago.editor.ui.monitor import Monitor
 from pyrelago.editor.ui.notices import Notices
 from pyrelago.editor.ui.palette_panel import PalettePanel
 from pyrelago.editor.ui.scenario_panel import ScenarioPanel
+from pyrelago.editor.ui.streaming_panel import StreamingPanel
+from pyrelago.editor.ui.streaming_plots import StreamingPlots
 from pyrelago.editor.ui.tasks import MainThreadWorkers, TaskProgress, Tasks
 from pyrelago.editor.ui.theme import apply_theme, icon
 from pyrelago.editor.ui.timeline import Timeline
@@ -46,21 +51,32 @@ class MainWindow(QMainWindow):
         self.tasks = Tasks(workers, self._failed, self)
         self.viewport = Viewport(self.session)
         self.input = ViewportInput(self.session, self.toolbox, self.viewport)
-        self.curtain, self._strip = TaskProgress(self.tasks, curtain=True), TaskProgress(self.tasks, curtain=False)
-        self.notices = Notices(self._lay_out_centre())
+        self.centre, self._strip = (
+            Centre(self.session, self.tasks, self.viewport),
+            TaskProgress(self.tasks, curtain=False),
+        )
+        self.setCentralWidget(self.centre)
+        self.notices, self.monitor = Notices(self.centre), Monitor(self.session, self.viewport)
         self.files = FileCommands(self, self.session, self.tasks, self.notices)
         self.actions_ = Actions(self, menus(self), lambda: self.loading)
         self.tool_panel = ToolPanel(self.toolbox)
         self.scenario_panel = ScenarioPanel(self.session, self.actions_)
         self.palette_panel = PalettePanel(self.session, self.actions_)
-        self.timeline = Timeline(self.session, self.actions_)
+        self.streaming_panel = StreamingPanel(self.session, self.monitor, self.actions_)
+        self.timeline, self.plots = Timeline(self.session, self.actions_), StreamingPlots(self.monitor)
+        self.corner_ = Corner(self.viewport.widget, self.session, self.actions_)
+        self._panels = {
+            "Scenario": self.scenario_panel,
+            "Palette": self.palette_panel,
+            "Streaming": self.streaming_panel,
+        }
         self._tabs = QTabWidget(documentMode=True)
         self._docks = self._lay_out_edges()
 
         self.session.world_changed.connect(self._refresh)
-        self.session.preview.failed.connect(self.notices.report)
-        self.session.residency.changed.connect(self._show_progress)
-        self.viewport.drawn.connect(lambda: QTimer.singleShot(0, self, self._show_progress))  # not from within a paint
+        self.session.failed.connect(self.notices.report)
+        self.monitor.read.connect(self._stand_notice)
+        self.centre.world_map.toggled.connect(self.actions_.refresh)
         self.tasks.changed.connect(self._refresh)
         self.tasks.cancelled.connect(self.notices.say)
         self.toolbox.chosen.connect(self._show_tab)
@@ -78,7 +94,10 @@ class MainWindow(QMainWindow):
         return self.tasks.exclusive or not self.session.ready
 
     def show_panel(self, panel: QWidget) -> None:
-        self._tabs.setCurrentIndex([self.scenario_panel, self.palette_panel].index(panel))
+        self._tabs.setCurrentIndex(list(self._panels.values()).index(panel))
+
+    def toggle_streaming(self) -> None:
+        self.show_panel(self.scenario_panel if self.streaming_panel.isVisible() else self.streaming_panel)
 
     def keep_view(self) -> None:
         self.session.save_view()
@@ -87,6 +106,8 @@ class MainWindow(QMainWindow):
     def cancel(self) -> None:
         if self.input.dragging:
             self.input.cancel()
+        elif self.centre.world_map.isVisible():
+            self.centre.world_map.set_open(False)
         else:
             self.tasks.cancel()
 
@@ -114,26 +135,17 @@ class MainWindow(QMainWindow):
         self._leaving = True
         self.close()
 
-    def _lay_out_centre(self) -> QWidget:
-        centre = QWidget()
-        stack = QStackedLayout(centre)
-        stack.setStackingMode(QStackedLayout.StackingMode.StackAll)
-        stack.addWidget(self.curtain)
-        stack.addWidget(self.viewport.widget)
-        self.curtain.raise_()
-        self.setCentralWidget(centre)
-        return centre
-
     def _lay_out_edges(self) -> list[QDockWidget]:
         bar = QToolBar(movable=False, iconSize=QSize(26, 26))
-        for group in ("tool.", "overlay.", "view.all"):
-            bar.addActions(self.actions_.starting(group))
+        overlays = self.actions_.starting("overlay.")
+        for group in (self.actions_.starting("tool."), overlays[:4], overlays[4:]):
+            bar.addActions(group)
             bar.addSeparator()
-        bar.removeAction(bar.actions()[-1])
+        bar.addActions([self.actions_["view.all"], self.actions_["view.map"]])
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, bar)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
-        for title, panel in (("Scenario", self.scenario_panel), ("Palette", self.palette_panel)):
+        for title, panel in self._panels.items():
             scroller = mouse_only(QScrollArea(widgetResizable=True))
             scroller.setWidget(panel)
             self._tabs.addTab(scroller, title)
@@ -144,7 +156,13 @@ class MainWindow(QMainWindow):
         side.setLayout(layout := column(self.tool_panel, self._tabs))
         layout.setStretchFactor(self._tabs, 1)
         self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        docks = [self._dock(side, _Area.RightDockWidgetArea), self._dock(self.timeline, _Area.BottomDockWidgetArea)]
+        below = QStackedWidget()
+        below.addWidget(self.timeline)
+        below.addWidget(self.plots)
+        self._tabs.currentChanged.connect(
+            lambda index: below.setCurrentIndex(list(self._panels.values())[index] is self.streaming_panel)
+        )
+        docks = [self._dock(side, _Area.RightDockWidgetArea), self._dock(below, _Area.BottomDockWidgetArea)]
         self.resizeDocks(docks[:1], [_PANEL_WIDTH], Qt.Orientation.Horizontal)
 
         self.readout = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText, indent=6)
@@ -166,7 +184,7 @@ class MainWindow(QMainWindow):
         document = self.session.document
         name = document.folder.name if document.folder else "Untitled"
         self.setWindowTitle(f"{name}{' •' if document.modified else ''} – Pyrelago")
-        self.notices.stand(next(filter(None, self.session.ignition_problems()), ""))
+        self._stand_notice()
         for dock in self._docks:
             dock.setEnabled(not self.loading)
         if self.tasks.exclusive:
@@ -174,20 +192,20 @@ class MainWindow(QMainWindow):
         self.actions_.refresh()
         self._show_progress()
 
+    def _stand_notice(self) -> None:
+        session = self.session
+        faults = session.scenery.stream.faults
+        more = f" {len(faults) - 1:,} more are unreadable; F3 lists them." if len(faults) > 1 else ""
+        frozen = "The streaming is frozen. F4 lets it follow the camera again." if session.frozen_at else ""
+        notices = (*session.ignition_problems(), faults[0] + more if faults else "", self.monitor.warning(), frozen)
+        self.notices.stand(next(filter(None, notices), ""))
+
     def _show_progress(self) -> None:
-        tasks, residency = self.tasks, self.session.residency
+        tasks = self.tasks
         if tasks.busy and not tasks.exclusive:
             self._strip.show_progress(tasks.title, tasks.stage, tasks.share, can_cancel=True)
         else:
             self._strip.hide()
-        if tasks.exclusive:
-            self.curtain.show_progress(tasks.title, tasks.stage, tasks.share, can_cancel=True)
-        elif fault := next(iter(residency.faults.values()), self.viewport.fault):
-            self.curtain.show_progress("This island cannot be shown", str(fault), None, can_cancel=False)
-        elif not (self.session.ready and self.viewport.showing):
-            self.curtain.show_progress("Loading the island", "", residency.share_loaded % 1, can_cancel=False)
-        else:
-            self.curtain.hide()
 
     def _show_tab(self) -> None:
         self.show_panel(self.palette_panel if isinstance(self.toolbox.current, MaterialBrush) else self.scenario_panel)

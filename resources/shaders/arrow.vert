@@ -16,5 +16,5 @@ void main() {
     float size = u_pitch * (0.24 + 0.24 * sqrt(max(v_strength, 0.0)));
     vec2 cell = a_arrow.xy + size * (a_corner.x * along + 0.5 * a_corner.y * vec2(-along.y, along.x));
     vec3 place = vec3(cell.x * u_spacing, max(height_at(cell), 0.0) + 0.04 * u_pitch * u_spacing, cell.y * u_spacing);
-    gl_Position = project(mix(place, u_eye, 0.02));  // nearer along the same ray, so that coarse terrain cannot hide it
+    gl_Position = project(mix(place, EYE, 0.02));  // nearer along the same ray, so that coarse terrain cannot hide it
 }

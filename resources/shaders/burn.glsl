@@ -1,5 +1,4 @@
 // The burn map, and how burning ground looks: a bright front, embers behind it, then char.
-uniform float u_time;
 
 struct Burning { float charred; float heat; float firelight; };
 
@@ -11,7 +10,7 @@ vec3 flame_colour(float heat) {
 Burning burning(Arrival arrival, float burn_s, float grain, float flicker) {
     float fuel = smoothstep(0.35, 0.6, arrival.reached);
     float pixel_s = clamp(fwidth(arrival.time), 1e-3, burn_s);
-    float age_s = u_time - arrival.time;
+    float age_s = FIRE_S - arrival.time;
     float caught = fuel * clamp(age_s / pixel_s + 0.5, 0.0, 1.0);
     float progress = age_s / burn_s;
     float burn_map = clamp(progress, 0.0, 1.0);

@@ -9,6 +9,6 @@ varying float v_selected;
 void main() {
     v_pixel = 20.0 * a_corner + vec2(0.0, 17.0);
     v_selected = a_pin.w;
-    vec4 tip = project(a_pin.xyz + u_eye);
+    vec4 tip = project(a_pin.xyz + EYE);
     gl_Position = vec4(tip.xy + v_pixel * u_pixel * tip.w, 0.0, tip.w);
 }

@@ -7,6 +7,8 @@ const vec3 GLOW = vec3(1.0, 0.36, 0.07);
 
 void main() {
     vec3 colour = texture2D(u_picture, v_uv).rgb;
-    vec3 glow = GLOW * min(1.15 * texture2D(u_glow, v_uv).a, 0.7);
-    gl_FragColor = vec4(colour + glow * (1.0 - colour), 1.0);
+#ifdef FIRE
+    colour += GLOW * min(1.15 * texture2D(u_glow, v_uv).a, 0.7) * (1.0 - colour);
+#endif
+    gl_FragColor = vec4(colour, 1.0);
 }

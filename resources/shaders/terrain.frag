@@ -2,17 +2,24 @@
 #include "view.glsl"
 #include "layers.glsl"
 #include "air.glsl"
+#include "pixel.glsl"
 #include "burn.glsl"
-#include "ramps.glsl"
+#include "shade.glsl"
+#include "streaming.glsl"
 #include "ring.glsl"
+uniform vec3 u_layer_overlays;  // material, flammability, arrival
 uniform float u_span;
 uniform float u_contour_step;
 varying vec3 v_place;
 varying float v_wall;
+#ifdef STREAM_OVERLAYS
+varying float v_level;
+#endif
 
 const vec3 CHAR = vec3(0.022, 0.019, 0.018);
 const vec3 ASH = vec3(0.075, 0.068, 0.064);
 const vec3 SOIL = vec3(0.13, 0.085, 0.055);
+const vec3 OVERLAY_SUN = vec3(-0.877, 0.358, 0.319);
 
 vec3 with_contours(vec3 colour, Arrival arrival, float shade, float charred) {
     float level = arrival.time / u_contour_step;
@@ -27,9 +34,9 @@ vec3 with_contours(vec3 colour, Arrival arrival, float shade, float charred) {
 }
 
 void main() {
-    vec3 ray = v_place - u_eye;
+    vec3 ray = v_place - EYE;
     float distance_m = length(ray);
-    float pixel_m = distance_m * u_pixel_angle;
+    float pixel_m = distance_m * PIXEL_ANGLE;
     vec2 cell = v_place.xz / u_spacing;
     vec4 broad = noise(v_place.xz, 620.0);
     vec4 fine = noise(v_place.xz + 9.0 * broad.xy, 67.0) * resolved(3.0, pixel_m);
@@ -41,8 +48,8 @@ void main() {
     Ground ground = ground_at(ragged);
     Relief relief = relief_at(cell);
 
-    // Fuel that burns long is bushes and trees, so it is drawn in clumps.
-    float clumpy = smoothstep(30.0, 110.0, ground.burn_s);
+    // Fuel that burns long is bushes and trees. From afar it is drawn in clumps, and up close it is the floor of a wood.
+    float clumpy = smoothstep(30.0, 110.0, ground.burn_s) * smoothstep(60.0, 300.0, distance_m);
     vec4 crowns = noise(v_place.zx, 150.0) * resolved(7.0, pixel_m);
     vec3 albedo = linear(ground.colour) * (1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.3 * sparks.x + 0.2 * sparks.w + 1.5 * clumpy * crowns.z);
     albedo *= 1.0 + vec3(0.22, 0.0, -0.2) * broad.y;
@@ -55,7 +62,7 @@ void main() {
     float heat = 0.0;
 #ifdef FIRE
     Arrival arrival = arrival_at(ragged);
-    float flicker = noise(v_place.xz + vec2(0.31, 0.23) * u_time, 90.0).w * resolved(4.0, pixel_m);
+    float flicker = noise(v_place.xz + vec2(0.31, 0.23) * FIRE_S, 90.0).w * resolved(4.0, pixel_m);
     Burning fire = burning(arrival, ground.burn_s, 0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, flicker);
     albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y, 0.0, 1.0)), fire.charred);
     albedo *= 1.0 - 0.45 * fire.firelight;
@@ -64,23 +71,26 @@ void main() {
 #endif
 
     float facing_sun = max(dot(normal, u_sun), 0.0);
-    vec3 light = SUNLIGHT * facing_sun * relief.sunlight + SKYLIGHT * (0.25 + 1.2 * relief.openness) * (0.6 + 0.4 * normal.y);
+    float hidden = shade_at(v_place.xz, relief.cover);
+    vec3 light = u_sunlight * facing_sun * relief.sunlight * (1.0 - hidden);
+    light += (u_skylight * (0.25 + 1.2 * relief.openness) + 0.03 * u_sunlight) * (0.6 + 0.4 * normal.y) * (1.0 - 0.25 * relief.cover);
     float wall = step(0.01, v_wall);
     vec3 strata = SOIL * (1.0 + 0.25 * sin(v_place.y * 0.9 + 9.0 * broad.x) * resolved(7.0, pixel_m));
     vec3 colour = developed(hazed(mix(albedo * light + glow, strata, wall), ray / distance_m, distance_m));
 
     // Overlays keep the shape of the ground but not its shadows, so that a colour can be read off the legend.
-    float shade = mix(0.72 + 0.6 * dot(surface.normal, u_sun), 0.3, wall);
+    float shade = mix(0.72 + 0.6 * dot(surface.normal, OVERLAY_SUN), 0.3, wall);
     float covered = 1.0 - smoothstep(0.3, 0.7, heat);
-#ifdef MATERIAL
-    colour = mix(colour, ground.colour * shade, covered);
+#ifdef LAYER_OVERLAYS
+    vec3 shown = covered * u_layer_overlays;
+    colour = mix(colour, ground.colour * shade, shown.x);
+    colour = mix(colour, ramp(FLAMMABILITY_RAMP, surface.flammability) * shade, 0.72 * shown.y);
+    colour = mix(colour, with_contours(colour, arrival_at(cell), shade, fire.charred), shown.z * (1.0 - wall));
 #endif
-#ifdef FLAMMABILITY
-    colour = mix(colour, ramp(FLAMMABILITY_RAMP, surface.flammability) * shade, 0.72 * covered);
+#ifdef STREAM_OVERLAYS
+    float level = floor(v_level + 0.001);
+    colour = mix(colour, mix(swatch(LEVEL_RAMP, level), swatch(LEVEL_RAMP, min(level + 1.0, 6.0)), v_level - level) * shade, 0.8 * u_stream_overlays.w);
 #endif
-#if defined(ARRIVAL) && defined(FIRE)
-    colour = mix(colour, with_contours(colour, arrival_at(cell), shade, fire.charred), covered * (1.0 - wall));
-#endif
-    gl_FragColor = vec4(with_ring(colour, v_place.xz), heat * (1.0 - wall));
+    gl_FragColor = vec4(with_ring(with_streaming(colour, v_place.xz), v_place.xz), heat * (1.0 - wall));
     if (surface.above_sea < 0.0) discard;
 }

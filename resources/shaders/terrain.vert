@@ -3,15 +3,17 @@
 #include "layers.glsl"
 attribute vec3 a_vertex;  // column and row in the patch; 1 on the skirt
 attribute vec3 a_patch;   // first column and row; samples a quad
-uniform float u_lift;
 uniform float u_reach;
 varying vec3 v_place;
 varying float v_wall;
+#ifdef STREAM_OVERLAYS
+varying float v_level;
+#endif
 
 void main() {
     vec2 last = u_samples - 1.0;
     vec2 cell = a_patch.xy + a_vertex.xy * a_patch.z;
-    float away = length(vec3(min(cell, last) * u_spacing - u_eye.xz, u_lift)) / (u_reach * a_patch.z);
+    float away = length(vec3(min(cell, last) * u_spacing - EYE.xz, LIFT_M)) / (u_reach * a_patch.z);
     float morph = clamp((away - 0.82) / 0.17, 0.0, 1.0);
     vec2 slide = mod(a_vertex.xy, 2.0) * a_patch.z * (1.0 - step(last, cell));
     cell = min(cell - slide * morph, last);
@@ -20,5 +22,8 @@ void main() {
     float height = max(height_at(cell), 0.0);
     v_wall = a_vertex.z * on_rim * height;
     v_place = vec3(cell.x * u_spacing, height - v_wall, cell.y * u_spacing);
+#ifdef STREAM_OVERLAYS
+    v_level = log2(a_patch.z) + morph;
+#endif
     gl_Position = project(v_place);
 }

@@ -33,7 +33,14 @@ class Designer:
 
     def wait(self):
         """Until all work is done and drawn."""
-        self.qtbot.waitUntil(lambda: self.session.workers.idle and self.window.viewport.settled, timeout=120_000)
+        self.qtbot.waitUntil(
+            lambda: (
+                self.session.workers.idle
+                and self.window.viewport.settled
+                and not self.window.centre.curtain.isVisible()
+            ),
+            timeout=120_000,
+        )
 
     @property
     def dialog(self):

@@ -9,17 +9,14 @@ from pyrelago.editor.session.camera import Camera
 from pyrelago.editor.session.playhead import Playhead
 from pyrelago.editor.session.session import Session
 from pyrelago.fire import burn
-from pyrelago.streaming.workers import Workers
 from pyrelago.world import Wind
 from pyrelago.world.document import Document
 from tests.support import lit, rough_world, world_of
 
 
 @pytest.fixture
-def session():
-    workers = Workers()
-    yield Session(workers, Document(rough_world(5).with_scenario(lit((80, 40), wind=(6, 120)))))
-    workers.close()
+def session(workers):
+    return Session(workers, Document(rough_world(5).with_scenario(lit((80, 40), wind=(6, 120)))))
 
 
 def shows_a_fresh_solve(session):
@@ -28,6 +25,7 @@ def shows_a_fresh_solve(session):
 
 
 def test_after_a_flurry_of_edits_the_preview_is_the_last_ones_and_the_playhead_stays(session):
+    session.workers.finish()
     session.playhead.seek(200)
     for bearing in range(0, 360, 30):
         session.selection.edit_scenario("Wind", wind=Wind(speed_m_s=9, bearing_deg=bearing))
@@ -80,7 +78,7 @@ CAMERA, SIZE = Camera((100, 300, 900), bearing_deg=20, pitch_deg=30, distance_m=
 def test_looking_north_east_is_on_the_right_and_the_projection_agrees_with_the_rays():
     north = Camera((0, 0, 0), 0, 0, 10)
     assert north.pixel((1, 1, -10), SIZE) == pytest.approx((400 + 72.43, 300 - 72.43), abs=0.01)
-    x, y, _, w = CAMERA.projection(4 / 3, 1) @ [*(500 * CAMERA.ray((600, 150), SIZE)), 1]
+    x, y, _, w = np.transpose(CAMERA.projection(4 / 3, 1)) @ [*(500 * CAMERA.ray((600, 150), SIZE)), 1]
     assert (x / w, y / w) == pytest.approx((0.5, 0.5))
 
 

@@ -157,14 +157,10 @@ def test_a_layer_is_imported_with_undo_and_extracted(designer, tmp_path):
     assert np.load(tmp_path / "out.npy")[0, 0] == 20
 
 
-def test_a_damaged_world_is_refused_and_the_open_one_stays(designer, tmp_path):
-    save_world(world_of((9, 9)), tmp_path / "bad")
-    next((tmp_path / "bad").rglob("*.zst")).write_bytes(b"")
+def test_a_folder_that_is_no_world_is_refused_and_the_open_one_stays(designer, tmp_path):
     designer.press("Ctrl+O")
     designer.fill_in(tmp_path)
     assert "is not a world" in designer.dialog.feedback.text()
-    designer.fill_in(tmp_path / "bad")
-    assert ".npy.zst is damaged" in designer.dialog.text()
     assert designer.session.island.grid.shape == (300, 300)
 
 

@@ -25,7 +25,6 @@ def test_a_layer_reads_back_as_an_array_would(writes, window):
     rows, columns = np.mgrid[window.slices]
     assert (layer.at(rows, columns) == array[window.slices]).all()
     assert (layer.read(window.grown(3)) == np.pad(array, 3, "edge")[window.grown(3).moved(3, 3).slices]).all()
-    assert (layer.overview(50) == array[::3, ::3]).all()
     assert set(layer.regions) == {
         k for k in GRID.regions_in(GRID.rect) if (array[GRID.region_rect(k).slices] < 1).any()
     }

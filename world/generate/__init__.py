@@ -1,1 +1,1 @@
-"""Generated terrain."""
+"""The demo's generated terrain, plants and meshes."""

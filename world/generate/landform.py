@@ -1,75 +1,132 @@
-"""The shape of the demo island: a mountain spine, a rolling plain in its lee, beaches and a shelf."""
+"""An outline eroded into ridges and valleys, with beaches and a shelf, and then sampled at any spacing."""
 
+from __future__ import annotations
+
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from pyrelago.world.arrays import Array, blurred, linear_sample, smoothstep
+from pyrelago.world.arrays import Array, blurred, smoothstep
+from pyrelago.world.dressing import slope_of
 from pyrelago.world.generate.erosion import eroded
+from pyrelago.world.generate.outlines import Outline, Shape
+from pyrelago.world.grid import Grid, Rect
+from pyrelago.world.jit import kernel
 from pyrelago.world.noise import fractal
-from pyrelago.world.progress import Progress
 from pyrelago.world.rasters.resampling import resampled
 
-WIDTH_M = 2560.0
+SEA_FLOOR_M = -45.0
 _LEVELS = ((160, 24), (320, 10), (640, 5))
 """Samples a side, and rounds of erosion: the large valleys are cut first, on the coarse grid."""
+_HEIGHT_STEP_M = 1 / 256
+"""Rounding to this halves the files."""
+_NOISE_UNIT_M = 1280.0
 
 
-class Landform(NamedTuple):
+class Site(NamedTuple):
+    """What decides the materials of a block of samples."""
+
     height: Array
+    slope: Array
+    altitude: Array
+    """1 at the island's highest point."""
     wetness: Array
     """0 on ridges, and 1 along rivers."""
+    x: Array
+    z: Array
+    """From −1 to 1 across the island's square."""
+    broad: Array
+    fine: Array
+    """Noise of about −1 to 1, in patches of 250 m and of 50 m."""
+    fuel: Array
+    """Uneven flammability, which is what makes a front ragged."""
 
 
-def plan(side: int) -> tuple[Array, Array]:
-    """x and z of each sample, from −1 to 1 across the island's square."""
+@dataclass(frozen=True, eq=False)
+class Landform:
+    height: Array
+    wetness: Array
+    seed: int
+
+    @classmethod
+    def of(cls, shape: Shape, width_m: float, seed: int) -> Landform:
+        random = np.random.default_rng(seed)
+        height = area = np.zeros(0)
+        for side, rounds in _LEVELS:
+            x, z = _plan(side)
+            inland, steepness, finish = _within_the_square(shape(x, z, seed), x, z)
+            start = resampled(height, inland.shape) if height.size else np.maximum(inland, 0) * 200 * steepness
+            start = start + random.uniform(0, 1, inland.shape) * steepness * width_m / side
+            height, area = eroded(start, steepness, width_m / side, rounds, random)
+
+        gentle = smoothstep(0.55, 0.2, steepness)
+        height = (height + blurred(height, 1)) / 2 * (1 - gentle) + blurred(height, 2, passes=2) * gentle
+        shelf_m = 16 * inland - 70 * smoothstep(-0.06, -0.42, inland)
+        shelf_m += 6 * np.minimum(inland, 0) * fractal(9 * x, 9 * z, seed, 3)
+        height = finish(height + np.minimum(shelf_m, 2.0))
+        rim = smoothstep(0.88, 0.99, np.maximum(abs(x), abs(z)))
+        height = np.maximum(height * (1 - rim) + SEA_FLOOR_M * rim, SEA_FLOOR_M)
+        wetness = blurred(smoothstep(3.3, 4.7, np.log10(area)) * (inland > 0), 2, passes=2) * 5
+        return cls(height.astype(np.float32), wetness, seed)
+
+    def is_deep(self, grid: Grid, rect: Rect) -> bool:
+        """Whether a block is sea floor throughout."""
+        scale = len(self.height) / grid.rows
+        coarse = Rect(*(round(edge * scale) for edge in rect)).grown(4).clipped(Rect(0, 0, *self.height.shape))
+        return bool(self.height[coarse.slices].max() <= SEA_FLOOR_M)
+
+    def site(self, grid: Grid, rect: Rect) -> Site:
+        rows, columns = np.ogrid[rect.grown(1).slices]
+        x, z = 2 * columns / (grid.columns - 1) - 1, 2 * rows / (grid.rows - 1) - 1
+        east, south = (along * grid.columns * grid.spacing_m / 2 / _NOISE_UNIT_M for along in (x, z))
+
+        def noise(frequency: float, seed: int, octaves: int) -> Array:
+            return fractal(frequency * east, frequency * south, self.seed + seed, octaves)
+
+        # A small warp hides the eight directions in which the rivers were routed.
+        last = len(self.height) - 1
+        at = (z + 1) / 2 * last + 1.6 * noise(42, 5, 2), (x + 1) / 2 * last + 1.6 * noise(42, 6, 2)
+        height = np.round(_cubic(self.height, *at) / _HEIGHT_STEP_M) * _HEIGHT_STEP_M
+        fuel = np.round((0.85 + 0.55 * noise(30, 12, 3)).clip(0.35, 1) * 64) / 64
+        fields = (
+            height,
+            slope_of(height, grid.spacing_m),
+            height / self.height.max(),
+            _cubic(self.wetness, *at).clip(0, 1),
+            *np.broadcast_arrays(x.astype(np.float32), z.astype(np.float32)),
+            noise(5, 10, 5),
+            noise(26, 11, 4),
+            np.where(height > 0, fuel, 1),
+        )
+        return Site(*(field[1:-1, 1:-1] for field in fields))
+
+
+def _plan(side: int) -> tuple[Array, Array]:
     line = np.linspace(-1, 1, side)
     return line[None, :], line[:, None]
 
 
-def landform(side: int, seed: int, progress: Progress) -> Landform:
-    """The island on `side` samples a side. Its shape is the same at any spacing."""
-    random = np.random.default_rng(seed)
-    height = area = None
-    for done, (level_side, rounds) in enumerate(_LEVELS):
-        progress("Eroding the island", done / len(_LEVELS))
-        inland, steepness = _coast_and_steepness(level_side, seed)
-        start = np.maximum(inland, 0) * 200 * steepness if height is None else resampled(height, inland.shape)
-        start = start + random.uniform(0, 1, inland.shape) * steepness * WIDTH_M / level_side
-        height, area = eroded(start, steepness, WIDTH_M / level_side, rounds, random)
-    assert height is not None
-    assert area is not None
-
-    progress("Shaping the coast", 0.0)
-    gentle = smoothstep(0.55, 0.2, steepness)
-    height = (height + blurred(height, 1)) / 2 * (1 - gentle) + blurred(height, 2, passes=2) * gentle
-    x, z = plan(len(height))
-    shelf_m = (
-        16 * inland - 70 * smoothstep(-0.06, -0.42, inland) + 6 * np.minimum(inland, 0) * fractal(9 * x, 9 * z, seed, 3)
-    )
-    height = height + np.minimum(shelf_m, 2.0) - 60 * smoothstep(0.9, 1.0, np.maximum(abs(x), abs(z)))
-    wetness = blurred(smoothstep(3.3, 4.7, np.log10(area)) * (inland > 0), 2, passes=2) * 5
-
-    x, z = plan(side)  # a small warp hides the eight directions in which the rivers were routed
-    rows = (z + 1) / 2 * (len(height) - 1) + 1.6 * fractal(42 * x, 42 * z, seed + 5, 2)
-    columns = (x + 1) / 2 * (len(height) - 1) + 1.6 * fractal(42 * x, 42 * z, seed + 6, 2)
-    return Landform(linear_sample(height, rows, columns), linear_sample(wetness, rows, columns).clip(0, 1))
-
-
-def _coast_and_steepness(side: int, seed: int) -> tuple[Array, Array]:
-    """How far inland each sample is (below 0 at sea), and the slope of its hillsides."""
-    x, z = plan(side)
+def _within_the_square(outline: Outline, x: Array, z: Array) -> Outline:
     rim = smoothstep(0.78, 0.97, np.maximum(abs(x), abs(z)))
-    x, z = x + 0.2 * fractal(1.7 * x, 1.7 * z, seed + 1, 4), z + 0.2 * fractal(1.7 * x, 1.7 * z, seed + 2, 4)
-    body = 0.70 - np.hypot(x / 1.08, z / 0.96)
-    bay = 0.30 * np.exp(-((x + 0.30) ** 2 + (z - 0.58) ** 2) / 0.05)
-    inland = body - bay + 0.10 * fractal(3.4 * x, 3.4 * z, seed + 3, 3)
-    for islet_x, islet_z, radius in ((-0.42, 0.68, 0.085), (0.68, 0.62, 0.07), (-0.72, -0.55, 0.07)):
-        inland = np.maximum(inland, 0.8 * (radius - np.hypot(x - islet_x, z - islet_z)))
-    inland = inland - rim * (np.maximum(inland, 0) + 0.1)
+    inland = outline.inland - rim * (np.maximum(outline.inland, 0) + 0.1)
+    return Outline(inland, outline.steepness * (inland > 0), outline.finish)
 
-    spine = np.exp(-((z + 0.30 + 0.22 * x - 0.30 * x * x) ** 2) / 0.075) * smoothstep(0.95, 0.25, abs(x + 0.08))
-    spine *= 0.62 + 0.55 * np.exp(-((x - 0.12) ** 2) / 0.05) + 0.25 * np.cos(11 * x)  # a main peak, and lesser ones
-    knolls = smoothstep(0.1, 0.7, fractal(3.5 * x, 3.5 * z, seed + 4, 2))
-    steepness = (0.16 + 1.15 * spine + 0.5 * knolls * (1 - spine)) * (0.1 + 0.9 * smoothstep(0.0, 0.07, inland))
-    return inland, steepness * (inland > 0)
+
+@kernel
+def _cubic(values: Array, rows: Array, columns: Array) -> Array:
+    """A cubic B-spline through a square array, at fractional indices. Unlike a bilinear one, it shows no facets."""
+    result, weights, last = np.empty(rows.shape, np.float32), np.empty((2, 4)), len(values) - 1
+    for i in range(rows.shape[0]):
+        for j in range(rows.shape[1]):
+            top, left = int(np.floor(rows[i, j])), int(np.floor(columns[i, j]))
+            for axis, t in enumerate((rows[i, j] - top, columns[i, j] - left)):
+                weights[axis, 0], weights[axis, 1] = (1 - t) ** 3, 3 * t**3 - 6 * t * t + 4
+                weights[axis, 2], weights[axis, 3] = -3 * t**3 + 3 * t * t + 3 * t + 1, t**3
+            total = 0.0
+            for down in range(4):
+                for across in range(4):
+                    value = values[min(max(top + down - 1, 0), last), min(max(left + across - 1, 0), last)]
+                    total += weights[0, down] * weights[1, across] * value
+            result[i, j] = total / 36
+    return result

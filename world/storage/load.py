@@ -1,39 +1,77 @@
-"""Opening a world. Only the manifest is read; a region's file is read when its values are first wanted."""
+"""Opening a world. Only the manifest is read; any other file is read when its content is first wanted."""
 
+from collections.abc import Mapping
+from functools import lru_cache, partial
 from pathlib import Path
 
+import numpy as np
+
 from pyrelago.world.errors import InputError
-from pyrelago.world.grid import Grid
+from pyrelago.world.grid import Grid, Key
 from pyrelago.world.island import Island
-from pyrelago.world.layer import KINDS, Layer
+from pyrelago.world.layer import KINDS, Layer, LayerKind
+from pyrelago.world.limits import MAX_ISLAND_PLANTS
 from pyrelago.world.model import World
-from pyrelago.world.region import Region
-from pyrelago.world.storage.manifest import MANIFEST_NAME, IslandEntry, read_manifest, world_folder
-from pyrelago.world.storage.region_file import RegionFile, region_path
+from pyrelago.world.plants import PLANT, Plants, chunk_counts
+from pyrelago.world.prototype import MeshFile, Prototype, Traits
+from pyrelago.world.region import CHECKSUM_DIGITS, Region
+from pyrelago.world.storage.layout import PLANTS, mesh_path, shelf_path, tile_name
+from pyrelago.world.storage.manifest import MANIFEST_NAME, IslandEntry, PrototypeEntry, read_manifest, world_folder
+from pyrelago.world.storage.shelf import Shelf
+from pyrelago.world.storage.stored_file import StoredFile
 
 
 def open_world(folder: Path | str) -> World:
     """Open the world that is saved in a folder."""
     folder = world_folder(folder)
-    manifest = read_manifest(folder)
+    manifest, resolved = read_manifest(folder), folder.resolve()
     try:
-        islands = tuple(_island(folder.resolve(), entry) for entry in manifest.islands)
-        return World(islands, manifest.palette, manifest.scenarios, manifest.fire)
+        return World(
+            tuple(island_from(resolved, entry) for entry in manifest.islands),
+            manifest.palette,
+            manifest.scenarios,
+            manifest.fire,
+            tuple(_prototype(resolved, entry) for entry in manifest.prototypes),
+            manifest.budgets,
+            manifest.home,
+        )
     except InputError as error:
         raise InputError(f"{folder / MANIFEST_NAME}: {error}") from error
 
 
-def _island(folder: Path, entry: IslandEntry) -> Island:
+def island_from(folder: Path, entry: IslandEntry) -> Island:
     grid = Grid(entry.rows, entry.columns, entry.spacing_m, entry.origin)
-    island = Island.blank(grid, entry.name, entry.id)
-    for layer_name, checksums in entry.layers.items():
-        kind, regions = KINDS[layer_name], {}
-        for name, checksum in checksums.items():
-            row, column = map(int, name.split("_"))
-            rect = grid.region_rect((row, column))
-            if rect.empty:
-                raise InputError(f"The {kind.name} region {name} lies outside {entry.name!r}. Restore the file.")
-            file = RegionFile.at(folder, region_path(folder, entry.id, kind.name, (row, column), checksum))
-            regions[row, column] = Region((*rect.shape, *kind.channels), kind.dtype, checksum, file)
-        island = island.with_layer(Layer(kind, grid, regions))
-    return island
+    layers = dict(Island.blank(grid).layers)
+    for name, checksums in entry.layers.items():
+        _check_within(checksums, grid.region_counts, f"{name} region", entry)
+        shelf = Shelf(folder, shelf_path(folder, entry.id, name), checksums, partial(_region, KINDS[name], grid))
+        layers[name] = Layer(KINDS[name], grid, shelf)
+    _check_within(entry.plants, chunk_counts(grid), "chunk", entry)
+    if sum(int(text[CHECKSUM_DIGITS:]) for text in entry.plants.values()) > MAX_ISLAND_PLANTS:
+        raise InputError(f"{entry.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Restore the file.")
+    plants = Plants(Shelf(folder, shelf_path(folder, entry.id, PLANTS), entry.plants, _chunk))
+    return Island(entry.id, entry.name, grid, layers, plants)
+
+
+def _region(kind: LayerKind, grid: Grid, key: Key, checksum: str) -> Region:
+    return Region((*grid.region_rect(key).shape, *kind.channels), kind.dtype, checksum)
+
+
+def _chunk(key: Key, entry: str) -> Region:
+    checksum, count = entry.split()
+    return Region((int(count),), PLANT, checksum)
+
+
+def _prototype(folder: Path, entry: PrototypeEntry) -> Prototype:
+    source = StoredFile.at(folder, mesh_path(folder, entry.id, entry.mesh))
+    return Prototype(Traits(**entry.model_dump(exclude={"mesh"})), MeshFile(entry.mesh, source))
+
+
+def _check_within(entries: Mapping[str, str], counts: tuple[int, int], what: str, island: IslandEntry) -> None:
+    if strays := entries.keys() - _tile_names(counts):
+        raise InputError(f"The {what} {min(strays)} lies outside {island.name!r}. Restore the file.")
+
+
+@lru_cache(maxsize=32)
+def _tile_names(counts: tuple[int, int]) -> frozenset[str]:
+    return frozenset(tile_name((row, column)) for row, column in np.ndindex(counts))

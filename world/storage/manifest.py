@@ -11,21 +11,29 @@ from pyrelago.world.errors import InputError, explaining_os_errors
 from pyrelago.world.island import ID_PATTERN
 from pyrelago.world.limits import MAX_ISLAND_SIDE, MAX_MANIFEST_BYTES, MAX_SPACING_M, MIN_SPACING_M
 from pyrelago.world.palette import Material
+from pyrelago.world.prototype import Traits
 from pyrelago.world.record import Coordinate, Name, Record, describe
 from pyrelago.world.region import CHECKSUM_DIGITS
 from pyrelago.world.scenario import Scenario
-from pyrelago.world.settings import FireSettings
+from pyrelago.world.settings import Budgets, FireSettings
 
 MANIFEST_NAME = "world.json"
 FORMAT = "pyrelago-world"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 RegionName = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,3})_(0|[1-9][0-9]{0,3})$")]
 Checksum = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}}$")]
+Chunk = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}} [1-9][0-9]{{0,6}}$")]
+
+
+class PrototypeEntry(Traits):
+    """A kind of plant or rock. Plants name it by its place in the list."""
+
+    mesh: Checksum = Field(description="The checksum of its glTF file")
 
 
 class IslandEntry(Record):
-    """An island's grid, and the regions that it has files for."""
+    """An island's grid, and the regions and chunks that it has files for."""
 
     id: str = Field(pattern=ID_PATTERN, description="Names the island's folder")
     name: Name
@@ -36,16 +44,20 @@ class IslandEntry(Record):
     layers: dict[Literal["height", "material", "flammability", "wind"], dict[RegionName, Checksum]] = Field(
         description="For each layer, the checksum of each region, by ROW_COLUMN"
     )
+    plants: dict[RegionName, Chunk] = Field({}, description="Each chunk's checksum and plant count, by ROW_COLUMN")
 
 
 class Manifest(Record):
     """A Pyrelago world."""
 
     format: Literal["pyrelago-world"]
-    format_version: Literal[1]
+    format_version: Literal[1, 2] = Field(description="Version 2 only adds fields, so version 1 reads as it is")
     palette: tuple[Material, ...]
     fire: FireSettings = FireSettings()
+    budgets: Budgets = Budgets()
     scenarios: tuple[Scenario, ...] = ()
+    home: str | None = Field(None, description="The id of the island that is meant where none is named")
+    prototypes: tuple[PrototypeEntry, ...] = ()
     islands: tuple[IslandEntry, ...]
 
     def to_bytes(self) -> bytes:

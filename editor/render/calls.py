@@ -1,0 +1,59 @@
+"""The GL calls that every frame makes, as bare C functions.
+
+vispy makes and fills the objects, but through its command queue the ten draws of a frame cost more than all the rest
+of it. PyOpenGL's own functions let go of the GIL, and getting it back from a busy worker takes far longer than the
+call. So only those that may take long let go of it here.
+"""
+
+import ctypes
+from collections.abc import Callable
+from ctypes import c_float as real
+from ctypes import c_int as whole
+from ctypes import c_ssize_t as size
+from ctypes import c_ubyte as flag
+from ctypes import c_void_p as pointer
+from typing import Any
+
+from OpenGL.platform import PLATFORM
+
+DRAWS = {"DrawArraysInstanced": (whole,) * 4, "DrawElementsInstanced": (whole, whole, whole, pointer, whole)}
+DRAWING = {**DRAWS, "Clear": (whole,), "Finish": ()}
+"""The calls in which the driver draws, or waits until it has."""
+
+_QUICK: dict[str, tuple[Any, ...]] = {
+    **dict.fromkeys(("ActiveTexture", "DepthFunc", "Disable", "Enable", "UseProgram"), (whole,)),
+    **dict.fromkeys(("DisableVertexAttribArray", "EnableVertexAttribArray"), (whole,)),
+    **dict.fromkeys(("BindBuffer", "BindFramebuffer", "BindTexture", "VertexAttribDivisor"), (whole, whole)),
+    **dict.fromkeys(("BlendFuncSeparate", "Viewport"), (whole,) * 4),
+    **dict.fromkeys(("UniformMatrix3fv", "UniformMatrix4fv"), (whole, whole, flag, pointer)),
+    **{f"Uniform{count}f": (whole, *(real,) * count) for count in (1, 2, 3, 4)},
+    "BufferSubData": (whole, size, size, pointer),
+    "ClearColor": (real,) * 4,
+    "DepthMask": (flag,),
+    "GetError": (),
+    "VertexAttribPointer": (whole, whole, whole, flag, whole, pointer),
+}
+
+
+class _Calls:
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        """Found on first use, since Windows has no addresses until a context is current."""
+        if name not in DRAWING and name not in _QUICK:
+            raise AttributeError(name)
+        result = whole if name == "GetError" else None
+        kind = ctypes.CFUNCTYPE(None, *DRAWING[name]) if name in DRAWING else ctypes.PYFUNCTYPE(result, *_QUICK[name])
+        function: Callable[..., Any] = kind(_address(f"gl{name}"))
+        setattr(self, name, function)
+        return function
+
+
+def _address(name: str) -> int:
+    """OpenGL 2.1 has instancing only as an extension, under another name."""
+    for candidate in (name, f"{name}ARB"):
+        found = getattr(PLATFORM.GL, candidate, None) or PLATFORM.getExtensionProcedure(candidate.encode())
+        if found and (address := ctypes.cast(found, pointer).value):
+            return address
+    raise RuntimeError(f"This OpenGL has no {name}")
+
+
+gl = _Calls()

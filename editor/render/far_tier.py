@@ -1,0 +1,79 @@
+"""The whole island on the GPU, at its overview's spacing."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pyrelago.editor.render import texels
+from pyrelago.editor.render.gpu import Pool
+from pyrelago.editor.render.patches import PatchTree
+from pyrelago.streaming.survey import Survey
+from pyrelago.world.arrays import Array
+from pyrelago.world.grid import Grid, Key, Rect
+from pyrelago.world.layer import Layer
+from pyrelago.world.overview import patched
+
+FORMATS = {"height": "r32f", "surface": "rgba8", "ground": "rgba8", "arrival": "rg32f"}
+"""The textures of a tier: 20 bytes a sample."""
+MISSING_LEAST_M = 1.0
+"""A missing region is lifted to this, so that it shows even where it was sea."""
+
+
+class FarTier:
+    def __init__(self, pool: Pool, grid: Grid, patches: PatchTree) -> None:
+        self._grid, self._patches = grid, patches
+        self._textures = {name: pool.texture("terrain", grid.overview_shape, kind) for name, kind in FORMATS.items()}
+        self._layers: dict[str, Layer] = {}
+        self._looks: Array | None = None
+        self._missing: set[Key] = set()
+        self._height = self._arrival = np.full(grid.overview_shape, np.inf, np.float32)
+        step, (rows, columns) = grid.overview_step, grid.overview_shape
+        self.uniforms: dict[str, Any] = {f"u_far_{name}": texture for name, texture in self._textures.items()}
+        self.uniforms["u_far_window"] = (1 / step / columns, 1 / step / rows, 0.5 / columns, 0.5 / rows)
+
+    def update(self, survey: Survey, arrival: Layer, looks: Array, missing: set[Key]) -> None:
+        """Upload the box round whatever has changed."""
+        grid, overviews, old = self._grid, survey.overviews, self._layers
+        new = self._layers = {**survey.island.layers, "arrival": arrival}
+        if new == old and looks is self._looks and missing == self._missing:
+            return
+        cell_m, whole = grid.overview_step * grid.spacing_m, Rect(0, 0, *grid.overview_shape)
+        reshaped = new["height"] is not old.get("height") or missing != self._missing
+        holes = [grid.region_rect(key).thinned(grid.overview_step) for key in missing]
+        if reshaped:
+            self._height = overviews["height"].copy()
+            for hole in holes:
+                self._height[hole.slices] = self._height[hole.slices].clip(MISSING_LEAST_M)
+            self._patches.widen(self._height, 0, 0, grid.overview_step)
+            self._write("height", whole, self._height)
+
+        if rect := whole if reshaped else self._box(new["flammability"].changed_since(old["flammability"])):
+            around = rect.grown(1).clipped(whole)
+            block = texels.surface(self._height[around.slices], overviews["flammability"][around.slices], cell_m)
+            self._write("surface", rect, block[rect.within(around)])
+
+        recoloured = reshaped or looks is not self._looks
+        if rect := whole if recoloured else self._box(new["material"].changed_since(old["material"])):
+            self._write("ground", rect, texels.ground(overviews["material"][rect.slices], looks))
+            for hole in holes:
+                self._write("ground", hole, texels.missing_ground(hole.shape, cell_m))
+
+        changed = arrival.changed_since(old["arrival"]) if old else set(arrival.regions)
+        if rect := self._box(changed) if old else whole:
+            self._arrival = patched(self._arrival, arrival, changed)
+            self._write("arrival", rect, texels.arrival(self._arrival[rect.slices]))
+        self._looks, self._missing = looks, missing
+
+    def _box(self, keys: set[Key]) -> Rect | None:
+        if not keys:
+            return None
+        first, last = (
+            self._grid.region_rect((pick(k[0] for k in keys), pick(k[1] for k in keys))) for pick in (min, max)
+        )
+        return Rect(first.top, first.left, last.bottom, last.right).thinned(self._grid.overview_step)
+
+    def _write(self, name: str, rect: Rect, block: Array) -> None:
+        if not rect.empty:
+            self._textures[name].write(block, rect.top, rect.left)

@@ -1,0 +1,159 @@
+"""Making GL objects, counting their memory, and deleting them together."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from OpenGL import GL
+from vispy import gloo
+
+from pyrelago.editor.render.calls import gl
+from pyrelago.streaming.budget import Memory, Use
+from pyrelago.world.arrays import Array
+
+_FORMATS = {"r32f": ("red", 1, 4), "rg32f": ("rg", 2, 8), "rgba8": ("rgba", 4, 4), "rgba32f": ("rgba", 4, 16)}
+"""vispy's name for the layout, the channels, and a texel's bytes."""
+_DEPTH_BYTES = 4
+
+
+def context() -> Any:
+    return gloo.get_current_canvas().context
+
+
+def handle_of(thing: Any) -> int:
+    """GL's own name for one of vispy's objects. Whatever vispy has put off doing is done first."""
+    context().glir.associate(thing.glir)
+    context().flush_commands()
+    return int(context().shared.parser.get_object(thing.id).handle)
+
+
+def largest_texture() -> int:
+    return int(gloo.gl.glGetParameter(gloo.gl.GL_MAX_TEXTURE_SIZE))
+
+
+class Thing:
+    """A GL object, which vispy makes and deletes."""
+
+    def __init__(self, made: Any) -> None:
+        self.gloo, self.handle = made, handle_of(made)
+
+    @property
+    def nbytes(self) -> int:
+        return math.prod(self.gloo.shape[:2]) * _DEPTH_BYTES if isinstance(self.gloo, gloo.RenderBuffer) else 0
+
+
+class Texture(Thing):
+    _mipmapped = False
+
+    @property
+    def nbytes(self) -> int:
+        nbytes = int(math.prod(self.gloo.shape[:2]) * _FORMATS[self.gloo.internalformat][2])
+        return nbytes * 4 // 3 if self._mipmapped else nbytes
+
+    def write(self, texels: Array, top: int = 0, left: int = 0) -> None:
+        self.gloo.set_data(np.ascontiguousarray(texels), offset=(top, left))
+        context().flush_commands()
+
+    def replace(self, texels: Array) -> None:
+        """With a picture of any size."""
+        self.resize(texels.shape[:2])
+        self.write(texels)
+
+    def resize(self, shape: tuple[int, ...]) -> None:
+        if shape != self.gloo.shape[:2]:
+            self.gloo.resize((*shape, self.gloo.shape[2]), self.gloo.format, self.gloo.internalformat)
+            context().flush_commands()
+
+    def make_mipmaps(self, levels: int) -> None:
+        """vispy has no call for it."""
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self.handle)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, levels)
+        GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
+        self._mipmapped = True
+
+
+class Buffer(Thing):
+    """Rows of vertices, instances or indices. It only ever grows, so a steady frame allocates nothing."""
+
+    def __init__(self, made: Any, attributes: dict[str, int], *, instanced: bool = False) -> None:
+        """`attributes` has the number of floats that each takes of a row, in order. Indices have none."""
+        super().__init__(made)
+        self.instanced, self.count, self._room = instanced, 0, 0
+        offsets = [0, *accumulate(4 * floats for floats in attributes.values())]
+        self.layout = {
+            name: (floats, offset) for (name, floats), offset in zip(attributes.items(), offsets, strict=False)
+        }
+        self.stride = offsets[-1] or 4
+
+    @property
+    def nbytes(self) -> int:
+        return self._room
+
+    def fill(self, rows: Array) -> Buffer:
+        rows = np.ascontiguousarray(rows, np.float32 if self.layout else np.uint32)
+        target = GL.GL_ARRAY_BUFFER if self.layout else GL.GL_ELEMENT_ARRAY_BUFFER
+        self.count = rows.nbytes // self.stride
+        if not self.count:
+            return self
+        gl.BindBuffer(target, self.handle)
+        if rows.nbytes > self._room:
+            self._room = 2 * rows.nbytes if self.instanced else rows.nbytes
+            GL.glBufferData(target, self._room, None, GL.GL_DYNAMIC_DRAW)
+        gl.BufferSubData(target, 0, rows.nbytes, rows.__array_interface__["data"][0])
+        return self
+
+
+class Pool:
+    """The owner of some GL objects. All are made through a pool, which is how all memory is counted."""
+
+    def __init__(self, island: str | None = None) -> None:
+        self._island = island
+        self._things: list[tuple[str, Thing]] = []
+
+    def texture(self, kind: str, shape: tuple[int, ...], format: str = "rgba8", **options: str) -> Texture:
+        layout, channels, _ = _FORMATS[format]
+        options = {"interpolation": "linear", **options}
+        texture = Texture(gloo.Texture2D(shape=(*shape[:2], channels), format=layout, internalformat=format, **options))
+        self._things.append((kind, texture))
+        return texture
+
+    def picture(self, kind: str, texels: Array, format: str = "rgba8", **options: str) -> Texture:
+        texture = self.texture(kind, texels.shape, format, **options)
+        texture.write(texels)
+        return texture
+
+    def vertices(self, kind: str, **attributes: int) -> Buffer:
+        return self._buffer(kind, Buffer(gloo.VertexBuffer(), attributes))
+
+    def instances(self, kind: str, **attributes: int) -> Buffer:
+        return self._buffer(kind, Buffer(gloo.VertexBuffer(), attributes, instanced=True))
+
+    def indices(self, kind: str) -> Buffer:
+        return self._buffer(kind, Buffer(gloo.IndexBuffer(), {}))
+
+    def own(self, kind: str, made: Any) -> Thing:
+        """Take over a render buffer or a frame buffer."""
+        self._things.append((kind, Thing(made)))
+        return self._things[-1][1]
+
+    def uses(self) -> Iterator[Use]:
+        sizes = Counter[str]()
+        for kind, thing in self._things:
+            sizes[kind] += thing.nbytes
+        return (Use(Memory.GPU, self._island, kind, nbytes) for kind, nbytes in sizes.items())
+
+    def delete(self) -> None:
+        for _, thing in self._things:
+            thing.gloo.delete()
+        self._things.clear()
+        context().flush_commands()
+
+    def _buffer(self, kind: str, buffer: Buffer) -> Buffer:
+        self._things.append((kind, buffer))
+        return buffer

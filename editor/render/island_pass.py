@@ -1,0 +1,112 @@
+"""All that the GPU holds for the island on show. It is made on arriving, and deleted whole on leaving."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pyrelago.editor.render import texels
+from pyrelago.editor.render.far_tier import FarTier
+from pyrelago.editor.render.frame import Frame
+from pyrelago.editor.render.gpu import Pool
+from pyrelago.editor.render.near_tier import NearTier
+from pyrelago.editor.render.painter import Painter
+from pyrelago.editor.render.patches import PatchTree, patch_mesh
+from pyrelago.editor.render.plants import PlantPass
+from pyrelago.editor.session.scene import Overlay, Scene
+from pyrelago.fire.result import ARRIVAL
+from pyrelago.streaming.budget import Use
+from pyrelago.streaming.island_stream import Resident, State
+from pyrelago.streaming.reach import Reach
+from pyrelago.world.layer import Layer
+from pyrelago.world.plants import CHUNK_M, chunk_counts
+
+_TIERS: tuple[set[str], ...] = ({"NEAR_ONLY"}, set(), {"FAR_ONLY"})
+_ONE_PATCH = np.array([[0, 0, 1]])
+
+
+class IslandPass:
+    def __init__(self, scene: Scene, painter: Painter) -> None:
+        island, grid = scene.island, scene.island.grid
+        self.visit = scene.surroundings.visit
+        self._painter, self._pool, self._patches = painter, Pool(island.id), PatchTree(grid)
+        pool, (vertices, triangles) = self._pool, patch_mesh()
+        self.near, self._far = NearTier(pool, grid, self._patches), FarTier(pool, grid, self._patches)
+        self._vertices, self._triangles = (
+            pool.vertices("terrain", a_vertex=3).fill(vertices),
+            pool.indices("terrain").fill(triangles),
+        )
+        self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIERS]
+        self._plants = PlantPass(pool, island, painter, scene.surroundings.resident)
+        self._no_fire = Layer(ARRIVAL, grid)
+        self._palette, self._looks = scene.palette, texels.looks_of(scene.palette)
+        self._relief: object = None
+        self._states_of: Resident | None = None
+        rows, columns = chunk_counts(grid)
+        self._uniforms: dict[str, Any] = {
+            **self.near.uniforms,
+            **self._far.uniforms,
+            "u_relief": pool.texture("terrain", (1, 1)),
+            "u_states": pool.texture("overlays", (rows, columns), interpolation="nearest"),
+            "u_tiles": (CHUNK_M, Reach.of_regions(grid).tile_m, columns, rows),
+        }
+
+    @property
+    def uniforms(self) -> dict[str, Any]:
+        return {**self._uniforms, **self._plants.uniforms}
+
+    def update(self, scene: Scene, budget_s: float) -> bool:
+        """Returns whether the GPU has caught up with the scene."""
+        resident, relief = scene.surroundings.resident, scene.surroundings.relief
+        if scene.palette is not self._palette:
+            self._palette, self._looks = scene.palette, texels.looks_of(scene.palette)
+        arrival, looks = scene.fire.burn.layer if scene.fire else self._no_fire, self._looks
+        if relief is not self._relief:
+            self._relief, self._uniforms["u_relief_window"] = relief, relief.window
+            self._uniforms["u_relief"].replace(relief.texels)
+        if resident is not self._states_of and scene.overlays & {Overlay.REGIONS, Overlay.CHUNKS}:
+            self._show_states(resident)
+        self._far.update(resident.survey, arrival, looks, resident.damaged)
+        self._plants.update(resident)
+        uploaded = self.near.update(resident, arrival, looks, budget_s)
+        east_m, south_m = (
+            float(at - origin) for at, origin in zip(scene.streaming_from, scene.island.grid.origin, strict=True)
+        )
+        return self.near.centre_on(east_m, south_m, at_once=budget_s == np.inf) and uploaded
+
+    def prepare(self, frame: Frame) -> None:
+        """Choose what to draw, and cast the plants' shadows. It leaves another target bound."""
+        tiers = self._patches.visible(frame.eye, frame.lift_m, frame.planes, frame.quality.detail, self.near.circle)
+        for patches, instances in zip(tiers, self._instances, strict=True):
+            instances.fill(_ONE_PATCH if frame.warming else patches)
+        self._plants.prepare(frame)
+
+    def draw(self, frame: Frame) -> None:
+        """Plants go first, since they hide much of the terrain."""
+        self._plants.draw(frame)
+        overlaid = frame.defines - {"FIRE"}
+        for instances, tier in zip(self._instances, _TIERS, strict=True):
+            if instances.count:
+                defines = overlaid | {"FIRE"} if overlaid else frame.defines | tier
+                self._painter.draw(
+                    "terrain", frame.uniforms, self._vertices, instances, indices=self._triangles, defines=defines
+                )
+
+    def uses(self) -> Iterator[Use]:
+        yield from self._pool.uses()
+        yield from self._plants.uses()
+
+    def delete(self) -> None:
+        self._plants.delete()
+        self._pool.delete()
+
+    def _show_states(self, resident: Resident) -> None:
+        """Red has each chunk's state, and green each region's."""
+        self._states_of, states = resident, np.zeros(self._uniforms["u_states"].gloo.shape, np.uint8)
+        regions = {**resident.regions, **dict.fromkeys(resident.damaged, State.MISSING)}
+        for channel, tiles in enumerate((resident.chunks, regions)):
+            for (row, column), state in tiles.items():
+                states[min(row, len(states) - 1), min(column, states.shape[1] - 1), channel] = state
+        self._uniforms["u_states"].write(states)

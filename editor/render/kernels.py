@@ -1,0 +1,27 @@
+"""Compiling the renderer's kernels ahead of the first frame. It makes no GL call, so a worker can do it."""
+
+import numpy as np
+
+from pyrelago.editor.render import texels
+from pyrelago.editor.render.near_tier import distance_to_gap
+from pyrelago.editor.render.patches import PatchTree
+from pyrelago.editor.render.plant_picking import SHAPE, Outlook, casters, grouped, pick
+from pyrelago.editor.render.plants import batches
+from pyrelago.streaming.vegetation import STANDING
+from pyrelago.world.grid import Grid
+
+
+def warm_up() -> None:
+    values, planes, tree = np.zeros((2, 2), np.float32), np.zeros((4, 3)), PatchTree(Grid(2, 2))
+    texels.surface(values, values, 1.0)
+    texels.ground(values.astype(np.uint8), np.zeros(1, np.uint32))
+    texels.arrival(values)
+    distance_to_gap(values > 0, 1.0, 0.0, 0.0, 1.0)
+    tree.widen(values, 0, 0)
+    tree.visible((0.0, 0.0, 0.0), 0, planes, 1, (0.0, 0.0, 0.0, 0.0))
+
+    plants, shapes, out = np.empty(0, STANDING), np.zeros(1, SHAPE), batches(1)
+    groups, wind = grouped(plants, shapes), texels.frozen(np.zeros((1, 1, 3), np.float32))
+    view = Outlook((0.0,) * 3, (0.0,) * 2, (0.0,) * 3, (0.0,) * 2, *(1.0,) * 6)
+    casters(plants, groups, shapes, 0.0, 0.0, 0.0, out[0])
+    pick(plants, groups, values > 0, shapes, planes, wind, view, out, np.zeros(3, np.int64))

@@ -1,0 +1,161 @@
+"""A frame's draws, which are first all written down and then sent to GL together.
+
+A software renderer empties the processor's caches with each draw, and Python that runs between two is several times
+slower for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from enum import Enum
+from typing import Any, NamedTuple
+
+import numpy as np
+from OpenGL import GL
+
+from pyrelago.editor.render.calls import gl
+from pyrelago.editor.render.gpu import Buffer, Pool, Texture
+from pyrelago.editor.render.programs import Program, Uniforms
+from pyrelago.editor.render.target import Surface
+
+COLOUR, DEPTH = int(GL.GL_COLOR_BUFFER_BIT), int(GL.GL_DEPTH_BUFFER_BIT)
+
+_QUAD = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)])
+_ONE, _ZERO, _ALPHA, _REST = GL.GL_ONE, GL.GL_ZERO, GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA
+
+
+class _State(NamedTuple):
+    tests_depth: bool
+    solid: bool
+    """It writes depth, and has its back faces culled."""
+    blend: tuple[int, int, int, int] | None
+
+
+class Mode(_State, Enum):
+    """In the world's picture alpha holds the fire's glow, which what is blended in must hide."""
+
+    SOLID = True, True, None
+    SOLID_OVER = True, True, (_ALPHA, _REST, _ZERO, _REST)
+    MARKER = True, False, (_ALPHA, _REST, _ZERO, _REST)
+    COPY = False, False, None
+    SCREEN_OVER = False, False, (_ALPHA, _REST, _ZERO, _ONE)
+    PILE = False, False, (_ONE, _REST, _ONE, _REST)
+
+
+class Painter:
+    """A buffer or a texture is read when the draws are sent, so it can hold only one thing for each `send`.
+
+    A program is compiled when it is first drawn with. A software renderer runs both sides of every branch, so what is
+    off is compiled out with `defines`.
+    """
+
+    def __init__(self, pool: Pool) -> None:
+        self.quad = pool.vertices("shapes", a_corner=2).fill(_QUAD)
+        """A triangle strip."""
+        self.draws = 0
+        self._calls: list[tuple[Callable[..., None], tuple[Any, ...]]] = []
+        self._programs: dict[tuple[str, str, frozenset[str]], Program] = {}
+        self._usual_units: dict[str, int] = {}
+        self._bound: dict[int, Texture] = {}
+        self._fed: dict[int, tuple[Buffer, str]] = {}
+        """What GL will have at each texture unit and each attribute. Only what differs is set."""
+        self._put_off: set[object] | None = None
+
+    def onto(self, surface: Surface, mode: Mode, *, clear: int = 0) -> None:
+        """`clear` is COLOUR, DEPTH or both."""
+        self._calls += (gl.BindFramebuffer, (GL.GL_FRAMEBUFFER, surface.handle)), (gl.Viewport, (0, 0, *surface.size))
+        self.use(mode)
+        if clear:
+            self._calls += (gl.ClearColor, (0, 0, 0, 0)), (gl.Clear, (clear,))
+
+    def use(self, mode: Mode) -> None:
+        self._calls += (
+            (gl.Enable if mode.tests_depth else gl.Disable, (GL.GL_DEPTH_TEST,)),
+            (gl.Enable if mode.solid else gl.Disable, (GL.GL_CULL_FACE,)),
+            (gl.Enable if mode.blend else gl.Disable, (GL.GL_BLEND,)),
+            (gl.DepthMask, (mode.solid,)),
+            (gl.BlendFuncSeparate, mode.blend) if mode.blend else (gl.DepthFunc, (GL.GL_LEQUAL,)),
+        )
+
+    def draw(
+        self,
+        name: str,
+        uniforms: Uniforms,
+        vertices: Buffer,
+        instances: Buffer | None = None,
+        *,
+        indices: Buffer | None = None,
+        defines: Iterable[str] = (),
+        vertex: str = "",
+        strip: bool = False,
+    ) -> None:
+        """`name` is that of both shaders, unless `vertex` differs. `uniforms` may hold more than they declare."""
+        key = vertex or name, name, frozenset(defines)
+        if self._put_off is not None:
+            self._put_off |= {key} - self._programs.keys()
+            if self._put_off != {key} or key in self._programs:
+                return
+        program = self._programs.get(key) or self._programs.setdefault(key, Program(*key, self._usual_units))
+        self._calls.append((gl.UseProgram, (program.handle,)))
+        self._set_uniforms(program, uniforms)
+        self._feed(program, (vertices, instances) if instances else (vertices,))
+        shape, count = GL.GL_TRIANGLE_STRIP if strip else GL.GL_TRIANGLES, instances.count if instances else 1
+        if indices:
+            self._calls.append((gl.BindBuffer, (GL.GL_ELEMENT_ARRAY_BUFFER, indices.handle)))
+            self._calls.append((gl.DrawElementsInstanced, (shape, indices.count, GL.GL_UNSIGNED_INT, None, count)))
+        else:
+            self._calls.append((gl.DrawArraysInstanced, (shape, 0, vertices.count, count)))
+        self.draws += 1
+
+    def cover(self, name: str, uniforms: Uniforms, defines: Iterable[str] = ()) -> None:
+        """Run a fragment shader over the rectangle `u_frame`."""
+        self.draw(name, uniforms, self.quad, defines=defines, vertex="screen", strip=True)
+
+    def send(self) -> None:
+        calls, self._calls = self._calls, []
+        for function, arguments in calls:
+            function(*arguments)
+        gl.ActiveTexture(GL.GL_TEXTURE0)
+        if error := gl.GetError():
+            raise RuntimeError(f"OpenGL reported error {error:#x}")
+
+    @contextmanager
+    def compiling_one(self) -> Iterator[set[object]]:
+        """Within this, only the first new program is drawn with. Yields the set of those that were new."""
+        self._put_off = new = set[object]()
+        try:
+            yield new
+        finally:
+            self._put_off = None
+
+    def _set_uniforms(self, program: Program, uniforms: Uniforms) -> None:
+        calls, sent, bound = self._calls, program.sent, self._bound
+        for name, setter in program.setters.items():
+            if (value := uniforms[name]) != sent.get(name):
+                sent[name] = value
+                calls.append((setter, value if isinstance(value, tuple) else (value,)))
+        for name, unit in program.units.items():
+            if (texture := uniforms[name]) is not bound.get(unit):
+                bound[unit] = texture
+                calls += (
+                    (gl.ActiveTexture, (GL.GL_TEXTURE0 + unit,)),
+                    (gl.BindTexture, (GL.GL_TEXTURE_2D, texture.handle)),
+                )
+
+    def _feed(self, program: Program, buffers: tuple[Buffer, ...]) -> None:
+        calls, fed = self._calls, self._fed
+        for place in fed.keys() - program.attributes.values():
+            calls.append((gl.DisableVertexAttribArray, (place,)))
+            del fed[place]
+        for buffer in buffers:
+            calls.append((gl.BindBuffer, (GL.GL_ARRAY_BUFFER, buffer.handle)))
+            for name, (floats, offset) in buffer.layout.items():
+                place = program.attributes.get(name, -1)
+                if place >= 0 and (old := fed.get(place)) != (buffer, name):
+                    fed[place] = buffer, name
+                    calls.append((gl.VertexAttribPointer, (place, floats, GL.GL_FLOAT, False, buffer.stride, offset)))
+                    if old is None:
+                        calls.append((gl.EnableVertexAttribArray, (place,)))
+                    if old is None or old[0].instanced != buffer.instanced:
+                        calls.append((gl.VertexAttribDivisor, (place, buffer.instanced)))

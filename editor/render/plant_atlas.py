@@ -1,0 +1,101 @@
+"""An island's prototypes on the GPU: their meshes in one pair of textures, and their impostors in another.
+
+A mesh is cut into meshlets of a fixed size, and an instance is one meshlet of one plant. So one draw serves every
+prototype, however many there are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pyrelago.editor.render.gpu import Pool
+from pyrelago.editor.render.painter import COLOUR, DEPTH, Mode, Painter
+from pyrelago.editor.render.plant_picking import SHAPE
+from pyrelago.editor.render.target import Target
+from pyrelago.streaming.vegetation import Model
+from pyrelago.world.arrays import Array
+from pyrelago.world.limits import MAX_PROTOTYPES
+from pyrelago.world.meshes import Mesh
+
+_MESHLET_CORNERS = 3 * 24
+_MESHLETS_A_ROW = 32
+_VIEWS = 4
+"""An impostor is drawn from 0°, 30°, 60° and 90° above the horizon. plants.glsl has this too."""
+_CELL_PX = 64
+_MIPMAPS = 4
+_LOW_M = 2.5
+
+
+class PlantAtlas:
+    def __init__(self, island: str, painter: Painter, models: Mapping[int, Model]) -> None:
+        self.pool = pool = Pool(island)
+        self.models = models
+        self.corners = pool.vertices("meshes", a_corner=1).fill(np.arange(_MESHLET_CORNERS))
+        self.shapes = np.zeros(MAX_PROTOTYPES, SHAPE)
+        self.shapes["slot"] = -1
+        places, paints = (
+            [np.zeros((0, _MESHLET_CORNERS, 4), np.float32)],
+            [np.zeros((0, _MESHLET_CORNERS, 4), np.uint8)],
+        )
+        first = 0
+        for slot, (index, model) in enumerate(models.items()):
+            shape, fine, height_m = self.shapes[index], model.levels[0], model.prototype.traits.height_m
+            shape["height"], shape["radius"] = height_m, np.hypot(fine.corners[..., 0], fine.corners[..., 2]).max()
+            shape["slot"], shape["supple"] = slot, 0.028 * height_m**0.4 * fine.leafy.any()
+            for level, mesh in enumerate((fine, model.levels[-1])):
+                placed, painted = _meshlets(mesh, model)
+                places.append(placed)
+                paints.append(painted)
+                shape["first"][level], shape["count"][level] = first, len(places[-1])
+                first += len(places[-1])
+        slots_a_row = int(np.sqrt(len(models) / _VIEWS)) + 1
+        self.uniforms: dict[str, Any] = {
+            "u_mesh_places": pool.picture("meshes", _in_rows(places), "rgba32f", interpolation="nearest"),
+            "u_mesh_paints": pool.picture("meshes", _in_rows(paints), interpolation="nearest"),
+            "u_mesh_layout": (_MESHLET_CORNERS, _MESHLETS_A_ROW, first // _MESHLETS_A_ROW + 1),
+            "u_atlas_cells": (slots_a_row * _VIEWS, len(models) // slots_a_row + 1),
+        }
+        self._photograph(painter)
+
+    def _photograph(self, painter: Painter) -> None:
+        """Colour is premultiplied by cover, since the background is 0, so mipmaps do not darken the edges."""
+        rows = [
+            (shape["radius"], shape["height"], shape["slot"], view, meshlet)
+            for shape in self.shapes[list(self.models)]
+            for meshlet in range(shape["first"][0], shape["first"][0] + shape["count"][0])
+            for view in range(_VIEWS)
+        ]
+        columns, lines = self.uniforms["u_atlas_cells"]
+        sitters = self.pool.instances("impostors", a_cell=4, a_meshlet=1).fill(np.array(rows))
+        for name, define in (("u_impostor_colours", "COLOURS"), ("u_impostor_normals", "NORMALS")):
+            target = Target(self.pool, "impostors", depth=True)
+            painter.onto(target.sized((columns * _CELL_PX, lines * _CELL_PX)), Mode.SOLID, clear=COLOUR | DEPTH)
+            painter.draw("flat", self.uniforms, self.corners, sitters, defines=[define], vertex="portrait")
+            painter.send()
+            target.texture.make_mipmaps(_MIPMAPS)
+            self.uniforms[name] = target.texture
+
+
+def _meshlets(mesh: Mesh, model: Model) -> tuple[Array, Array]:
+    """Two texels a corner: its place with its packed normal, and its colour with how it burns. The rest is padding."""
+    traits = model.prototype.traits
+    softness = mesh.leafy[:, None] * (1.6 if traits.height_m < _LOW_M else 0.35)  # foliage is lit as a mass
+    normals = mesh.normals + softness * (0, 1, 0)
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-6)
+    count = 3 * len(mesh.corners)
+    places = np.zeros((-(-count // _MESHLET_CORNERS) * _MESHLET_CORNERS, 4), np.float32)
+    paints = np.zeros(places.shape, np.uint8)
+    places[:count, :3] = mesh.corners.reshape(-1, 3)
+    places[:count, 3] = np.repeat(np.round(63 * normals + 64) @ (1, 128, 128 * 128), 3)
+    paints[:count, :3] = 255 * mesh.colours.reshape(-1, 3) ** (1 / 2.2) + 0.5
+    paints[:count, 3] = np.repeat(np.where(mesh.leafy, 255, 128), 3) * (traits.combustibility > 0)
+    return places.reshape(-1, _MESHLET_CORNERS, 4), paints.reshape(-1, _MESHLET_CORNERS, 4)
+
+
+def _in_rows(parts: list[Array]) -> Array:
+    meshlets = np.concatenate(parts)
+    padded = np.pad(meshlets, [(0, _MESHLETS_A_ROW - len(meshlets) % _MESHLETS_A_ROW), (0, 0), (0, 0)])
+    return padded.reshape(-1, _MESHLETS_A_ROW * _MESHLET_CORNERS, 4)

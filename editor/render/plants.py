@@ -1,0 +1,155 @@
+"""Drawing an island's plants: the resident chunks, the woods beyond them, and the shadows on the ground."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from pyrelago.editor.render.frame import Frame
+from pyrelago.editor.render.gpu import Pool
+from pyrelago.editor.render.painter import COLOUR, Mode, Painter
+from pyrelago.editor.render.plant_atlas import PlantAtlas
+from pyrelago.editor.render.plant_picking import GROUP, IMPOSTORS, ROWS, STILL, SWAYING, Outlook, casters, grouped, pick
+from pyrelago.editor.render.target import Target
+from pyrelago.editor.render.texels import frozen
+from pyrelago.streaming.budget import Memory, Use
+from pyrelago.streaming.island_stream import Resident
+from pyrelago.streaming.vegetation import STANDING
+from pyrelago.world.arrays import Array
+from pyrelago.world.grid import Key
+from pyrelago.world.island import Island
+from pyrelago.world.plants import CHUNK_M, chunk_counts
+
+_FIRST_ROOM = 8192
+_SHADE_STEP_M = 64.0
+"""The shadows are drawn again each time that the camera has gone this far."""
+_NO_CHUNKS = np.zeros((1, 1), np.bool_)
+
+
+def batches(room: int) -> tuple[Array, Array, Array]:
+    swaying, still, impostors = (np.zeros((room, sum(row.values())), np.float32) for row in ROWS)
+    return swaying, still, impostors
+
+
+class PlantPass:
+    def __init__(self, pool: Pool, island: Island, painter: Painter, resident: Resident) -> None:
+        self._island_id, self._painter = island.id, painter
+        self._atlas = PlantAtlas(island.id, painter, resident.models)
+        self._chunks: Mapping[Key, Array] = {}
+        self._merged = self._woods = np.empty(0, STANDING)
+        self._groups = self._wood_groups = np.empty(0, GROUP)
+        self._resident_chunks = np.zeros(chunk_counts(island.grid), np.bool_)
+        self._batches = batches(_FIRST_ROOM)
+        self._buffers = [pool.instances("plants", **row) for row in ROWS]
+        self._casters = pool.instances("shadows", **ROWS[IMPOSTORS])
+        self._crowding = 1.0
+        """What the sizes at which plants become meshes are multiplied by, to keep to the quality's meshlets."""
+        self._shade = Target(pool, "shadows")
+        self._shaded: object = None
+        self.uniforms: dict[str, Any] = {"u_shade": self._shade.texture, "u_shade_window": (0.0, 0.0, 1.0, 0.0)}
+
+    def update(self, resident: Resident) -> None:
+        """Merge the chunks into one list, whenever the set of them changes."""
+        chunks, woods = resident.plants, resident.survey.woods
+        if remodelled := self._atlas.models != resident.models:
+            self._atlas.pool.delete()
+            self._atlas = PlantAtlas(self._island_id, self._painter, resident.models)
+        if remodelled or woods is not self._woods:
+            self._woods, self._wood_groups = woods, grouped(woods, self._atlas.shapes)
+        if remodelled or (chunks is not self._chunks and _identities(chunks) != _identities(self._chunks)):
+            count = sum(map(len, chunks.values()))
+            if count > len(self._merged):
+                self._merged = np.empty(count * 3 // 2, STANDING)
+            parts = [np.empty(0, np.uint8), *(rows.view(np.uint8) for rows in chunks.values())]
+            np.concatenate(parts, out=self._merged[:count].view(np.uint8))  # as bytes, it is ten times as quick
+            self._groups = grouped(self._merged[:count], self._atlas.shapes)
+            self._resident_chunks[:] = False
+            self._resident_chunks[[key[0] for key in chunks], [key[1] for key in chunks]] = True
+        self._chunks = chunks
+
+    def prepare(self, frame: Frame) -> None:
+        counts = self._pick(frame) if frame.scene.shows_plants else (0, 0, 0)
+        for buffer, rows, count in zip(self._buffers, self._batches, counts, strict=True):
+            buffer.fill(rows[: max(count, frame.warming)])
+        self._cast_shadows(frame)
+
+    def draw(self, frame: Frame) -> None:
+        uniforms, fire = {**frame.uniforms, **self._atlas.uniforms}, frame.defines & {"FIRE"}
+        swaying, still, impostors = self._buffers
+        for instances, defines in ((swaying, fire | {"SWAY"}), (still, fire)):
+            if instances.count:
+                self._painter.draw("flat", uniforms, self._atlas.corners, instances, defines=defines, vertex="plant")
+        if impostors.count:
+            self._painter.draw("impostor", uniforms, self._painter.quad, impostors, defines=fire, strip=True)
+
+    def uses(self) -> Iterator[Use]:
+        yield from self._atlas.pool.uses()
+        yield Use(Memory.RAM, self._island_id, "plants", self._merged.nbytes + sum(one.nbytes for one in self._batches))
+
+    def delete(self) -> None:
+        self._atlas.pool.delete()
+
+    def _cast_shadows(self, frame: Frame) -> None:
+        """Lay each near plant's outline on a map of the ground, which the terrain and the plants then read."""
+        quality, half_m = frame.quality, frame.quality.shade_m / 2
+        x, z = (round(frame.eye[axis] / _SHADE_STEP_M) * _SHADE_STEP_M for axis in (0, 2))
+        rows, columns = (range(int((at - half_m) // CHUNK_M), int((at + half_m) // CHUNK_M) + 1) for at in (z, x))
+        chunks = self._chunks if frame.scene.shows_plants else {}
+        near = {key: id(plants) for key, plants in chunks.items() if key[0] in rows and key[1] in columns}
+        inputs = near and (x, z, near, frame.uniforms["u_sun"], quality.shade_m, quality.shade_px, self._atlas)
+        if inputs == self._shaded and not frame.warming:
+            return
+        self._shaded = None if frame.warming else inputs
+        self.uniforms["u_shade_window"] = (x, z, 1 / quality.shade_m, half_m - 0.7 * _SHADE_STEP_M if near else 0.0)
+        if not (near or frame.warming):
+            return
+        count = casters(self._merged, self._groups, self._atlas.shapes, x, z, float(half_m), self._batches[IMPOSTORS])
+        if self._make_room(count):
+            casters(self._merged, self._groups, self._atlas.shapes, x, z, float(half_m), self._batches[IMPOSTORS])
+        self._painter.onto(self._shade.sized((quality.shade_px, quality.shade_px)), Mode.PILE, clear=COLOUR)
+        uniforms = {**frame.uniforms, **self._atlas.uniforms, **self.uniforms}
+        instances = self._casters.fill(self._batches[IMPOSTORS][: max(count, frame.warming)])
+        self._painter.draw("shade", uniforms, self._painter.quad, instances, strip=True)
+
+    def _make_room(self, rows: int) -> bool:
+        """Returns whether more was needed."""
+        if needed := rows > len(self._batches[0]):
+            self._batches = batches(2 * rows)
+        return needed
+
+    def _pick(self, frame: Frame) -> list[int]:
+        """Returns how many instances each batch has."""
+        scene, quality, shapes = frame.scene, frame.quality, self._atlas.shapes
+        grid, wind = scene.island.grid, frozen(scene.surroundings.resident.survey.overviews["wind"])
+        crowding = self._crowding if quality.meshlets else 1.0
+        limits = quality.fine_px * crowding, quality.mesh_px * crowding, float(quality.least_px), float(quality.woods_m)
+        where = frame.eye, frame.centre, frame.brush, scene.scenario.wind.vector
+        view, counts = (
+            Outlook(*where, float(grid.overview_step * grid.spacing_m), frame.pixel_angle, *limits),
+            np.zeros(3, np.int64),
+        )
+        pick(self._merged, self._groups, _NO_CHUNKS, shapes, frame.planes, wind, view, self._batches, counts)
+        pick(
+            self._woods,
+            self._wood_groups,
+            self._resident_chunks,
+            shapes,
+            frame.planes,
+            wind,
+            view,
+            self._batches,
+            counts,
+        )
+        found: list[int] = counts.tolist()
+        if self._make_room(max(found)):
+            return self._pick(frame)
+        if quality.meshlets:
+            excess = (found[SWAYING] + found[STILL]) / quality.meshlets
+            self._crowding = max(crowding * min(max(excess**0.25, 0.95), 1.3), 1.0)
+        return found
+
+
+def _identities(chunks: Mapping[Key, Array]) -> set[int]:
+    return set(map(id, chunks.values()))

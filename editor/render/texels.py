@@ -1,0 +1,91 @@
+"""Layers' values as the texels that layers.glsl reads."""
+
+import math
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.island import SEA_LEVEL_M
+from pyrelago.world.jit import kernel
+from pyrelago.world.limits import MAX_MATERIALS
+from pyrelago.world.palette import Palette
+
+_LONGEST_BURN_S = 3600.0
+_SHORE_SPAN_M = 4.0
+"""Both are the scale of an 8-bit channel, and layers.glsl has them too."""
+_UNKNOWN_MATERIAL = (255, 0, 255, 0)
+_MISSING = np.array([(235, 0, 200, 0), (30, 20, 35, 0)], np.uint8)
+_MISSING_CHECK_M = 32.0
+
+
+def looks_of(palette: Palette) -> Array:
+    """For each material index, its colour and the logarithm of its burn time, packed as RGBA8."""
+    table = np.full((MAX_MATERIALS, 4), _UNKNOWN_MATERIAL, np.uint8)
+    table[: len(palette)] = [(*m.rgb, round(255 * math.log(m.burn_s, _LONGEST_BURN_S))) for m in palette]
+    return table.view(np.uint32).ravel()
+
+
+def frozen(values: Array) -> Array:
+    """A kernel is compiled again for each kind of array, so all are given as one: read-only and contiguous."""
+    view = np.ascontiguousarray(values).view()
+    view.flags.writeable = False
+    return view
+
+
+def ground(material: Array, looks: Array) -> Array:
+    return _looked_up(frozen(material), looks).view(np.uint8).reshape(*material.shape, 4)
+
+
+def missing_ground(shape: tuple[int, ...], cell_m: float) -> Array:
+    """Magenta checks."""
+    return np.asarray(_MISSING[(np.indices(shape) * cell_m // _MISSING_CHECK_M).sum(0).astype(np.intp) % 2])
+
+
+def surface(height: Array, flammability: Array, cell_m: float) -> Array:
+    """The normal's x and z, flammability, and the height near sea level."""
+    return _surface(frozen(height), frozen(flammability), np.float32(cell_m))
+
+
+def arrival(times: Array) -> Array:
+    """(time, 1) where fire comes and (0, 0) where it does not, so that filtering never blends in an infinity."""
+    return _arrival(frozen(times))
+
+
+@kernel
+def _looked_up(material: Array, looks: Array) -> Array:
+    texels = np.empty(material.shape, np.uint32)
+    for row in range(material.shape[0]):
+        for column in range(material.shape[1]):
+            texels[row, column] = looks[material[row, column]]
+    return texels
+
+
+@kernel
+def _surface(height: Array, flammability: Array, cell_m: np.float32) -> Array:
+    """At a block's edge the slope is taken from one side, so that no block needs its neighbours."""
+    rows, columns = height.shape
+    texels = np.empty((rows, columns, 4), np.uint8)
+    for row in range(rows):
+        north, south = max(row - 1, 0), min(row + 1, rows - 1)
+        down = np.float32(1) / (np.float32(max(south - north, 1)) * cell_m)
+        for column in range(columns):
+            west, east = max(column - 1, 0), min(column + 1, columns - 1)
+            lean_x = (height[row, west] - height[row, east]) / (np.float32(max(east - west, 1)) * cell_m)
+            lean_z = (height[north, column] - height[south, column]) * down
+            scale = np.float32(127) / np.sqrt(lean_x * lean_x + lean_z * lean_z + np.float32(1))
+            shore = min(max((height[row, column] - SEA_LEVEL_M) * (255 / _SHORE_SPAN_M), -127.0), 128.0)
+            texels[row, column, 0] = np.int32(lean_x * scale) + 128
+            texels[row, column, 1] = np.int32(lean_z * scale) + 128
+            texels[row, column, 2] = np.int32(flammability[row, column] * 255 + 0.5)
+            texels[row, column, 3] = math.ceil(shore) + 127
+    return texels
+
+
+@kernel
+def _arrival(times: Array) -> Array:
+    texels = np.zeros((times.shape[0], times.shape[1], 2), np.float32)
+    for row in range(times.shape[0]):
+        for column in range(times.shape[1]):
+            if times[row, column] < math.inf:
+                texels[row, column, 0], texels[row, column, 1] = times[row, column], 1.0
+    return texels

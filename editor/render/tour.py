@@ -1,0 +1,147 @@
+"""Flying over every island with no window, through the editor's own streaming and renderer, and counting the cost."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from pyrelago.editor.render import kernels
+from pyrelago.editor.render.calls import gl
+from pyrelago.editor.render.driver import DriverMeter, live_objects, metered
+from pyrelago.editor.render.gauges import Gauges, process_bytes
+from pyrelago.editor.render.quality import Governor, Preset
+from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
+from pyrelago.editor.render.target import Target
+from pyrelago.editor.session.camera import Camera
+from pyrelago.editor.session.session import Session
+from pyrelago.streaming.budget import MB, Memory, total
+from pyrelago.streaming.reach import CHECK_INTERVAL_S
+from pyrelago.streaming.workers import Workers
+from pyrelago.world.document import Document
+from pyrelago.world.grid import Grid
+from pyrelago.world.island import Island
+from pyrelago.world.model import World
+from pyrelago.world.progress import Progress, tracked
+from pyrelago.world.scenario import Scenario, Wind
+from pyrelago.world.surface import height_at
+
+_SPEED_M_S = 150.0
+_STEP_S = 0.1
+"""The flight's clock moves on by this each frame, so the path is the same on every machine."""
+_LIFT_M = 70.0
+_BREEZE = Scenario(name="tour", wind=Wind(speed_m_s=5, bearing_deg=90))
+
+
+@dataclass
+class _Log:
+    updates_s: list[float] = field(default_factory=list)
+    frames_s: list[float] = field(default_factory=list)
+    travels_s: list[float] = field(default_factory=list)
+    lap_peaks: list[int] = field(default_factory=list)
+    draws: int = 0
+    gpu_bytes: int = 0
+    faults: dict[str, None] = field(default_factory=dict)
+
+
+def tour(world: World, laps: int, size: tuple[int, int], progress: Progress) -> dict[str, Any]:
+    """Call it with a GL context current. docs/command-line.md defines the keys."""
+    kernels.warm_up()
+    with closing(Workers()) as workers, metered() as meter:
+        flight = _Flight(Session(workers, Document(replace(world, scenarios=(_BREEZE,)))), size, meter)
+        log, islands = flight.log, world.islands
+        flight.travel(islands[0])
+        objects_before = flight.objects_at_sea()
+        for lap in range(laps):
+            log.lap_peaks.append(0)
+            for island in tracked(islands, f"Lap {lap + 1} of {laps}", progress):
+                log.travels_s.append(flight.travel(island))
+                flight.cross(island.grid)
+        leaked = flight.objects_at_sea() - objects_before
+    return {
+        "frames": len(log.updates_s),
+        "update_ms": _spread(log.updates_s, 1000),
+        "frame_ms": _spread(log.frames_s, 1000),
+        "travel_s": _spread(log.travels_s, 1),
+        "draw_calls_max": log.draws,
+        "gpu_mb_max": round(log.gpu_bytes / MB, 1),
+        "ram_mb_by_lap": [round(peak / MB, 1) for peak in log.lap_peaks],
+        "leaked_gpu_objects": leaked,
+        "renderer": flight.renderer.gl_name,
+        "damaged_files": list(log.faults),
+    }
+
+
+class _Flight:
+    def __init__(self, session: Session, size: tuple[int, int], meter: DriverMeter) -> None:
+        self._session, self._meter = session, meter
+        self.renderer, self.log = Renderer(), _Log()
+        self._screen = Target(self.renderer.pool).sized(size)
+        self._quality = Governor(software=self.renderer.software).quality(Preset.AUTOMATIC, moving=True)
+
+    def travel(self, island: Island) -> float:
+        """What the loading screen covers, up to the first frame. Returns how long it took."""
+        started, session = time.perf_counter(), self._session
+        session.visit(island, next(_path(island.grid)))
+        self.renderer.release()
+        while (scene := session.scene()) is None:
+            session.workers.deliver(wait=True)
+        self.renderer.upload(scene, UPLOAD_BUDGET_S)
+        while self.renderer.warm_up(scene, self._screen) < 1:
+            pass
+        self._frame(checking=True)
+        return time.perf_counter() - started
+
+    def cross(self, grid: Grid) -> None:
+        session, log, meter = self._session, self.log, self._meter
+        for step, camera in enumerate(_path(grid)):
+            lifted = camera.moved(np.array([0, height_at(session.ground, *camera.eye[::2]), 0]))
+            meter.draws, meter.drawing_s, started = 0, 0.0, time.perf_counter()
+            session.look(lifted)
+            session.viewing.tick(_STEP_S)
+            self._frame(checking=step % round(CHECK_INTERVAL_S / _STEP_S) == 0)
+            log.frames_s.append(time.perf_counter() - started)
+            log.updates_s.append(log.frames_s[-1] - meter.drawing_s)
+            log.draws = max(log.draws, meter.draws)
+            log.gpu_bytes = max(log.gpu_bytes, total(Gauges.read(session, self.renderer).uses, Memory.GPU))
+            log.lap_peaks[-1] = max(log.lap_peaks[-1], process_bytes())
+        log.faults |= dict.fromkeys(session.scenery.stream.faults)
+
+    def objects_at_sea(self) -> int:
+        """GL's own count, with no island on show."""
+        self.renderer.release()
+        return live_objects()
+
+    def _frame(self, *, checking: bool) -> None:
+        session = self._session
+        session.workers.deliver()
+        if checking:
+            session.check_camera()
+        if scene := session.scene():
+            self.renderer.upload(scene, UPLOAD_BUDGET_S)
+            self.renderer.draw(scene, self._screen, self._quality)
+        gl.Finish()
+
+
+def _path(grid: Grid) -> Iterator[Camera]:
+    """South-west to north-east through the middle, with a bend each way. Heights are above the ground."""
+    steps = max(round(0.75 * math.hypot(*grid.extent_m) * math.sqrt(0.5) / (_SPEED_M_S * _STEP_S)), 10)
+    t = np.linspace(-1, 1, steps)
+    along, across = 0.25 * t, 0.05 * np.sin(np.pi * t)
+    x, z = (
+        middle + size * way
+        for middle, size, way in zip(grid.centre, grid.extent_m, (along + across, across - along), strict=True)
+    )
+    for east, south, bearing in zip(x.tolist(), z.tolist(), np.arctan2(np.gradient(x), -np.gradient(z)), strict=True):
+        yield Camera((east, _LIFT_M, south), math.degrees(bearing), 14, 300)
+
+
+def _spread(values: list[float], unit: float) -> dict[str, float]:
+    return {
+        name: round(unit * float(np.quantile(values, q)), 3) for name, q in (("p50", 0.5), ("p99", 0.99), ("max", 1))
+    }

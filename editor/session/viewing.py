@@ -1,0 +1,48 @@
+"""How the designer has chosen to look at the world. None of it is part of the document."""
+
+from psygnal import Signal
+
+from pyrelago.editor.session.daylight import DEFAULT_HOUR
+from pyrelago.editor.session.scene import Overlay
+
+
+class Viewing:
+    changed = Signal()
+
+    def __init__(self) -> None:
+        self.overlays: frozenset[Overlay] = frozenset()
+        self.hour = DEFAULT_HOUR
+        self.plants = True
+        self.lively = False
+        """Whether the sea and the plants move even while nothing else does."""
+        self.clock_s = 0.0
+
+    def shows(self, overlay: Overlay) -> bool:
+        return overlay in self.overlays
+
+    def show_overlay(self, overlay: Overlay, shown: bool) -> None:
+        self.overlays = self.overlays | {overlay} if shown else self.overlays - {overlay}
+        self.changed.emit()
+
+    def toggle_overlay(self, overlay: Overlay) -> None:
+        self.show_overlay(overlay, not self.shows(overlay))
+
+    def toggle_plants(self) -> None:
+        self.plants = not self.plants
+        self.changed.emit()
+
+    def toggle_lively(self) -> None:
+        self.lively = not self.lively
+        self.changed.emit()
+
+    def set_hour(self, hour: float) -> None:
+        self.hour = hour
+        self.changed.emit()
+
+    def shift_hour(self, hours: float) -> None:
+        self.set_hour((self.hour + hours) % 24)
+
+    def tick(self, elapsed_s: float) -> None:
+        """The clock starts again every hour, before a shader's floats grow too coarse for it."""
+        self.clock_s = (self.clock_s + elapsed_s) % 3600
+        self.changed.emit()

@@ -1,0 +1,31 @@
+// A plant's picture, lit from its picture of normals so that it matches the mesh at any time of day.
+#include "view.glsl"
+#include "air.glsl"
+#include "scorch.glsl"
+uniform sampler2D u_impostor_colours;
+uniform sampler2D u_impostor_normals;
+varying vec3 v_uv;
+varying vec3 v_sun;
+varying vec3 v_direct;
+varying vec3 v_ambient;
+varying vec4 v_haze;
+
+void main() {
+    vec4 paint = texture2D(u_impostor_colours, v_uv.xy);
+    vec4 surface = texture2D(u_impostor_normals, v_uv.xy) / max(paint.a, 0.01);
+    vec3 albedo = linear(paint.rgb / max(paint.a, 0.01));
+    vec3 normal = 2.0 * surface.xyz - 1.0;
+    float solid = paint.a;
+    float heat = 0.0;
+#ifdef FIRE
+    float scorch = step(0.25, surface.w) * v_uv.z;
+    float when = 0.1 + 0.8 * fract(3.0 * normal.x + 2.0 * normal.z);
+    float leafy = step(0.75, surface.w);
+    heat = (0.25 + 0.75 * leafy) * flaring(scorch, when);
+    albedo = mix(albedo, CHARCOAL, blackened(scorch));
+    solid *= 1.0 - leafy * step(when, scorch);
+#endif
+    vec3 light = v_direct * max(0.78 * dot(normal, v_sun) + 0.22, 0.0) + v_ambient * (0.72 + 0.28 * normal.y);
+    gl_FragColor = vec4(toned((albedo * light + FLARE * heat * heat) * v_haze.a + v_haze.rgb), heat);
+    if (solid < 0.38) discard;
+}

@@ -1,0 +1,45 @@
+// A card that faces the eye, with the picture of a plant taken from about this pitch.
+#include "view.glsl"
+#include "layers.glsl"
+#include "air.glsl"
+#include "shade.glsl"
+#include "plants.glsl"
+#include "foliage.glsl"
+attribute vec2 a_corner;
+attribute vec4 a_foot;  // x, y, z, turn
+attribute vec4 a_size;  // radius, height, slot, and how far this tree stands in for its neighbours too
+varying vec3 v_uv;  // z is the scorch
+varying vec3 v_sun;
+varying vec3 v_direct;
+varying vec3 v_ambient;
+varying vec4 v_haze;
+
+void main() {
+    vec2 cell = a_foot.xz / u_spacing;
+    Relief relief = relief_at(cell);
+    vec2 size = a_size.xy * (1.0 + vec2(0.75, 0.1) * a_size.w * relief.cover);
+    vec3 middle = a_foot.xyz + vec3(0.0, 0.5 * size.y, 0.0);
+    float distance_m = distance(middle, EYE);
+    vec3 toward = (EYE - middle) / distance_m;
+    vec2 level = normalize(toward.xz + 1e-6);
+    vec2 pitch = vec2(length(toward.xz), max(toward.y, 0.0));
+    vec3 right = vec3(level.y, 0.0, -level.x);
+    vec2 reach = a_corner * half_outline(size, pitch);
+    vec3 place = middle + reach.x * right + reach.y * cross(toward, right);
+    gl_Position = project(mix(place, EYE, min(size.x / distance_m, 0.5)));  // nearer, so that a slope does not cut it
+
+    float view = floor(asin(min(pitch.y, 1.0)) / VIEW_STEP + 0.35 + 0.3 * chance_of(a_foot.w));
+    float flip = a_foot.w > 3.14 ? -1.0 : 1.0;
+    v_uv = vec3(atlas_uv(a_size.z, view, a_corner * vec2(flip, 1.0)), 0.0);
+#ifdef FIRE
+    v_uv.z = scorch_at(cell);
+#endif
+    float lofty = clamp((size.y * (0.6 + 0.4 * a_corner.y) - 1.5) / 4.5, 0.0, 1.0);
+    float hidden = shade_at(a_foot.xz + 2.5 * u_sun.xz, relief.cover) * (1.0 - 0.85 * lofty);
+    vec3 tint = tint_of(a_foot.w);
+    v_sun = vec3(flip * dot(u_sun, right), u_sun.y, dot(u_sun.xz, level));
+    v_direct = tint * u_sunlight * relief.sunlight * (1.0 - hidden);
+    v_ambient = tint * ambient(relief) * (1.0 - 0.35 * relief.cover * (1.0 - lofty));
+    float clear = clearness(distance_m);
+    v_haze = vec4(horizon(-toward) * (1.0 - clear), clear);
+}

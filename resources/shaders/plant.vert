@@ -1,0 +1,54 @@
+// One corner of one meshlet of a plant. Plants are many and small, so they are lit here and not for each pixel.
+#include "view.glsl"
+#include "layers.glsl"
+#include "air.glsl"
+#include "shade.glsl"
+#include "plants.glsl"
+#include "foliage.glsl"
+#include "scorch.glsl"
+attribute float a_corner;
+attribute vec4 a_foot;  // x, y, z, turn
+attribute vec4 a_pose;  // the ground's rise to the east and the south, meshlet, scale
+#ifdef SWAY
+attribute vec4 a_lean;  // how far the wind moves the top, east and south; the prototype's height
+#endif
+varying vec4 v_colour;
+
+void main() {
+    Corner corner = corner_of(a_pose.z, a_corner);
+    mat2 turn = mat2(cos(a_foot.w), sin(a_foot.w), -sin(a_foot.w), cos(a_foot.w));
+    vec3 offset = corner.place * a_pose.w;
+    vec3 normal = corner.normal;
+    offset.xz = turn * offset.xz;
+    normal.xz = turn * normal.xz;
+    float lofty = clamp((offset.y - 1.5) / 4.5, 0.0, 1.0);
+    offset.y += (1.0 - lofty) * dot(offset.xz, a_pose.xy);  // what is low follows the slope, and a crown stays level
+#ifdef SWAY
+    float share = max(corner.place.y / a_lean.z, 0.0);
+    float phase = CLOCK_S * (1.0 + 1.8 * inversesqrt(a_lean.z)) - 0.12 * dot(a_foot.xz + offset.xz, normalize(a_lean.xy + 1e-5));
+    float gust = 0.9 + 0.6 * sin(phase + 0.2 * a_foot.w) + 0.25 * corner.fuel * sin(3.1 * phase + 2.0 * offset.x + offset.y);
+    vec2 lean = a_lean.xy * gust * share * share;
+    offset.xz += lean * a_pose.w * inversesqrt(1.0 + 2.0 * dot(lean, lean) / (a_lean.z * a_lean.z));
+#endif
+
+    vec2 cell = a_foot.xz / u_spacing;
+    Relief relief = relief_at(cell);
+    vec3 albedo = linear(corner.colour) * tint_of(a_foot.w);
+    float heat = 0.0;
+#ifdef FIRE
+    float scorch = step(0.25, corner.fuel) * scorch_at(cell);
+    float when = 0.1 + 0.8 * fract(0.618 * (floor((a_corner + 0.5) / 3.0) + 7.0 * a_pose.z));
+    float leafy = step(0.75, corner.fuel);
+    heat = (0.25 + 0.75 * leafy) * flaring(scorch, when);
+    albedo = mix(albedo, CHARCOAL, blackened(scorch));
+    offset *= 1.0 - leafy * step(when, scorch);
+#endif
+
+    vec3 place = a_foot.xyz + offset;
+    float hidden = shade_at(a_foot.xz + 2.5 * u_sun.xz, relief.cover) * (1.0 - 0.85 * lofty);
+    vec3 light = u_sunlight * facing(dot(normal, u_sun)) * relief.sunlight * (1.0 - hidden);
+    light += ambient(relief) * (0.72 + 0.28 * normal.y) * (1.0 - 0.35 * relief.cover * (1.0 - lofty));
+    float distance_m = distance(place, EYE);
+    v_colour = vec4(toned(hazed(albedo * light + FLARE * heat * heat, (place - EYE) / distance_m, distance_m)), heat);
+    gl_Position = project(place);
+}

@@ -1,0 +1,31 @@
+// The prototypes' meshlets and impostors, as PlantAtlas lays them out.
+uniform sampler2D u_mesh_places;
+uniform sampler2D u_mesh_paints;
+uniform vec3 u_mesh_layout;  // corners a meshlet, meshlets a row, rows
+uniform vec2 u_atlas_cells;
+
+const float VIEWS = 4.0;
+const float VIEW_STEP = 0.5235988;  // 30°
+const float CELL_FILL = 0.9;  // a margin keeps mipmaps from mixing neighbours
+
+struct Corner { vec3 place; vec3 normal; vec3 colour; float fuel; };  // fuel: 0 stone, a half wood, 1 leaves
+
+Corner corner_of(float meshlet, float corner) {
+    float row = floor((meshlet + 0.5) / u_mesh_layout.y);
+    float column = (meshlet - row * u_mesh_layout.y) * u_mesh_layout.x + corner;
+    vec2 uv = vec2((column + 0.5) / (u_mesh_layout.x * u_mesh_layout.y), (row + 0.5) / u_mesh_layout.z);
+    vec4 place = texture2D(u_mesh_places, uv);
+    vec4 paint = texture2D(u_mesh_paints, uv);
+    vec3 digits = floor(place.w * vec3(1.0, 1.0 / 128.0, 1.0 / 16384.0));
+    return Corner(place.xyz, (digits - 128.0 * vec3(digits.yz, 0.0) - 64.0) / 63.0, paint.rgb, paint.a);
+}
+
+// Half the width and height of a plant, seen from a pitch with this cosine and sine.
+vec2 half_outline(vec2 size, vec2 pitch) { return vec2(size.x, 0.5 * size.y * pitch.x + size.x * pitch.y); }
+
+// `within` runs from -1 to 1 across the plant's outline.
+vec2 atlas_uv(float slot, float view, vec2 within) {
+    float cell = slot * VIEWS + view;
+    float row = floor((cell + 0.5) / u_atlas_cells.x);
+    return (vec2(cell - row * u_atlas_cells.x, row) + 0.5 + 0.5 * CELL_FILL * within) / u_atlas_cells;
+}

@@ -1,0 +1,114 @@
+"""The other islands, as low silhouettes from their overviews."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pyrelago.streaming.budget import Memory, Use
+from pyrelago.streaming.residency import Residency, Tally
+from pyrelago.streaming.workers import Workers
+from pyrelago.world.arrays import Array, lattice
+from pyrelago.world.grid import Grid
+from pyrelago.world.island import SEA_LEVEL_M, Island
+from pyrelago.world.layer import Layer
+from pyrelago.world.model import World
+from pyrelago.world.overview import layer_overview
+
+_SIGHT_M = 16_000.0
+_MOST_IN_SIGHT = 10
+_SIDE = 129
+_SHELF_M = 26.0
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouette:
+    """A small map of an island, and a coarse mesh of its land and shallows in metres from its origin."""
+
+    island_id: str
+    grid: Grid
+    cell_m: float
+    height: Array
+    material: Array
+    places: Array
+    normals: Array
+    materials: Array
+    """For each vertex, those of the map's four samples there."""
+    triangles: Array
+
+    @classmethod
+    def of(cls, island_id: str, grid: Grid, cell_m: float, height: Array, material: Array) -> Silhouette:
+        fine = [np.pad(values, [(0, 1), (0, 1)], "edge") for values in (height, material)]
+        heights, quads = fine[0][:-1:2, :-1:2], np.lib.stride_tricks.sliding_window_view(fine[1], (2, 2))[::2, ::2]
+        rows, columns = np.indices(heights.shape)
+        places = np.dstack([2 * cell_m * columns, heights, 2 * cell_m * rows]).reshape(-1, 3)
+        south, east = (slope[:-1:2, :-1:2] for slope in np.gradient(fine[0].clip(SEA_LEVEL_M), cell_m))
+        normals = (
+            np.dstack([-east, np.ones(east.shape), -south]) / np.sqrt(1 + east**2 + south**2)[..., None]
+        ).reshape(-1, 3)
+        triangles = lattice(*heights.shape)
+        corners = places[triangles, 1]
+        shown = (corners.max(1) > -_SHELF_M) & corners.any(1)  # a sea that is flat at 0 has no shelf
+        used, triangles = np.unique(triangles[shown].ravel(), return_inverse=True)
+        mesh = places[used].astype(np.float32), normals[used].astype(np.float32), quads.reshape(-1, 4)[used]
+        return cls(island_id, grid, cell_m, height, material, *mesh, triangles.astype(np.uint32))
+
+    @property
+    def nbytes(self) -> int:
+        return sum(value.nbytes for value in vars(self).values() if isinstance(value, np.ndarray))
+
+
+class _Source(NamedTuple):
+    island_id: str
+    height: Layer
+    material: Layer
+
+    @classmethod
+    def of(cls, island: Island) -> _Source:
+        return cls(island.id, island.height, island.material)
+
+    def load(self) -> Silhouette:
+        """The overviews are thinned further, and not kept. A damaged region is named when its island is visited."""
+        grid = self.height.grid
+        step = -(-max(grid.overview_shape) // _SIDE)
+        height, material = (
+            np.ascontiguousarray(layer_overview(layer, lambda region, error: None)[::step, ::step])
+            for layer in (self.height, self.material)
+        )
+        return Silhouette.of(self.island_id, grid, step * grid.overview_step * grid.spacing_m, height, material)
+
+
+class Horizon:
+    """Only the nearest islands are loaded, so a world of many costs no more, until its map is opened."""
+
+    def __init__(self, workers: Workers, tally: Tally) -> None:
+        self._residency: Residency[_Source, Silhouette] = Residency(workers, _Source.load, tally)
+        self.changed = self._residency.changed
+        self._in_sight: list[_Source] = []
+
+    @property
+    def queued(self) -> int:
+        return len(self._residency.awaited)
+
+    @property
+    def in_sight(self) -> tuple[Silhouette, ...]:
+        return tuple(one for source in self._in_sight if (one := self._residency.held.get(source)))
+
+    @property
+    def loaded(self) -> tuple[Silhouette, ...]:
+        return tuple(self._residency.held.values())
+
+    def survey(self, world: World, here: Island, *, everything: bool) -> None:
+        """Look out from an island."""
+        x, z = here.grid.centre
+        nearest = sorted(world.islands, key=lambda island: island.grid.distance_m(x, z))
+        others = [island for island in nearest if island.id != here.id][:_MOST_IN_SIGHT]
+        self._in_sight = [_Source.of(island) for island in others if island.grid.distance_m(x, z) < _SIGHT_M]
+        self._residency.want(map(_Source.of, nearest) if everything else self._in_sight)
+
+    def uses(self) -> Iterator[Use]:
+        for one in self.loaded:
+            yield Use(Memory.RAM, one.island_id, "silhouettes", one.nbytes)

@@ -1,0 +1,275 @@
+"""The island on show: which of its regions, chunks and meshes are in memory, as the camera moves and edits come."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property, partial
+
+from psygnal import Signal
+
+from pyrelago.streaming.budget import Memory, Use
+from pyrelago.streaming.glimpse import Glimpse
+from pyrelago.streaming.latest import Latest
+from pyrelago.streaming.reach import Reach, chunk_under
+from pyrelago.streaming.residency import Residency, Tally
+from pyrelago.streaming.survey import Survey
+from pyrelago.streaming.vegetation import Chunk, Model
+from pyrelago.streaming.workers import Job, Workers
+from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError
+from pyrelago.world.grid import Key
+from pyrelago.world.island import Island
+from pyrelago.world.layer import Layer
+from pyrelago.world.model import World
+from pyrelago.world.prototype import Prototype
+from pyrelago.world.region import Region
+
+
+class State(IntEnum):
+    """Of a region or a chunk. One that is not wanted has none."""
+
+    QUEUED = 1
+    RESIDENT = 2
+    LINGERING = 3
+    """Resident, and out of reach, but not yet far enough out to go."""
+    MISSING = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Resident:
+    """What was in memory at one moment. It stays there for as long as this is kept."""
+
+    island: Island
+    survey: Survey
+    regions: Mapping[Key, State]
+    chunks: Mapping[Key, State]
+    """Both nearest first."""
+    damaged: set[Key]
+    """The regions, near or far, that are known to have an unreadable file."""
+    values: Mapping[Region, Array]
+    plants: Mapping[Key, Array]
+    models: Mapping[int, Model]
+
+    @cached_property
+    def ground(self) -> Glimpse:
+        return Glimpse.of(self.island, self.survey.overviews)
+
+
+class IslandStream:
+    """It lasts for one visit, and so do its caches: coming back to an island loads it afresh."""
+
+    changed = Signal()
+
+    def __init__(self, workers: Workers, world: World, island: Island, tally: Tally) -> None:
+        self._workers = workers
+        self._region_reach, self._chunk_reach = Reach.of_regions(island.grid), Reach.of_chunks(island.grid)
+        self._survey: Latest[Survey] = Latest(workers)
+        self._regions: Residency[Region, Array] = Residency(workers, Region.read, tally, Region.peek)
+        self._chunks: Residency[Chunk, Array] = Residency(workers, Chunk.load, tally)
+        self._models: Residency[Prototype, Model] = Residency(workers, Model.load, tally)
+        self._stand_ins: dict[Prototype, Model] = {}
+        self._camera_chunk: Key | None = None
+        self._region_keys: dict[Key, bool] = {}
+        self._chunk_keys: dict[Key, bool] = {}
+        """Those that are wanted, and whether each is within reach."""
+        self._wanted_chunks: list[Chunk] = []
+        self._pins: dict[object, list[Key]] = {}
+        self._check: Job[dict[Region, InputError]] | None = None
+        self._resident: Resident | None = None
+        self._intact: dict[tuple[Layer, frozenset[Key]], Layer] = {}
+        for source in (self._survey, self._regions, self._chunks, self._models):
+            source.changed.connect(partial(self._on_arrival, source))
+        self.island, self._prototypes, self._heights_m = island, world.prototypes, world.prototype_heights_m
+        self._follow_survey()
+
+    @property
+    def survey(self) -> Survey | None:
+        return self._survey.value
+
+    @property
+    def ready(self) -> bool:
+        """Whether the overviews and the prototypes have come. Regions and chunks follow while the island is on show."""
+        return self._survey.value is not None and not self._models.awaited
+
+    @property
+    def progress(self) -> tuple[str, float]:
+        if self._survey.value is None:
+            return "Reading the overviews", 0.1
+        return "Loading the prototypes", 1 - 0.8 * len(self._models.awaited) / max(
+            len(self._survey.value.prototypes), 1
+        )
+
+    @property
+    def queued(self) -> int:
+        return len(self._regions.awaited) + len(self._chunks.awaited) + len(self._models.awaited) + self._survey.working
+
+    @property
+    def faults(self) -> list[str]:
+        """One message for each file that has proved unreadable."""
+        found = (self._regions.faults, self._chunks.faults, self._models.faults)
+        return list(dict.fromkeys(str(fault) for faults in found for fault in faults.values()))
+
+    def follow(self, world: World, island: Island) -> None:
+        """Take up a new version of the island."""
+        if island is not self.island or world.prototypes is not self._prototypes:
+            self.island, self._prototypes, self._heights_m = island, world.prototypes, world.prototype_heights_m
+            self._follow_survey()
+            self._want_all()
+
+    def watch(self, x: float, z: float) -> None:
+        """The camera is here. Nothing is done while it stays in one chunk."""
+        chunk = chunk_under(self.island.grid, x, z)
+        if chunk != self._camera_chunk:
+            self._camera_chunk = chunk
+            self._region_keys = _in_reach(self._region_reach, chunk, self._region_keys)
+            self._chunk_keys = _in_reach(self._chunk_reach, chunk, self._chunk_keys)
+            self._want_all()
+            self.changed.emit()
+
+    def pin(self, owner: object, keys: Iterable[Key]) -> None:
+        """Keep these regions in memory wherever the camera is, in place of the owner's last ones."""
+        if (wanted := list(keys)) != self._pins.get(owner, []):
+            self._pins = {one: pins for one, pins in {**self._pins, owner: wanted}.items() if pins}
+            self._want_regions()
+
+    def holds(self, key: Key) -> bool:
+        """Whether a wanted region has all its layers in memory, but for those that cannot be read."""
+        return not any(region in self._regions.awaited for region in self._regions_at(key))
+
+    def holds_pins(self, owner: object) -> bool:
+        return self.survey is not None and all(map(self.holds, self._pins.get(owner, ())))
+
+    @property
+    def damaged(self) -> set[Key]:
+        """The regions that have an unreadable file in any layer."""
+        faults = self._regions.faults
+        layers = self.island.layers.values() if faults else ()
+        return {key for layer in layers for key, region in layer.regions.items() if region in faults}
+
+    def intact(self) -> Island:
+        """The island with sea in place of its damaged regions."""
+        island, damaged = self.island, self.damaged
+        if not damaged:
+            return island
+        # An unchanged layer stays the same object, since that is how others tell that it is unchanged.
+        keys = {name: (layer, frozenset(damaged)) for name, layer in island.layers.items()}
+        self._intact = {key: self._intact.get(key) or key[0].without(damaged) for key in keys.values()}
+        return replace(island, layers={name: self._intact[key] for name, key in keys.items()})
+
+    def check_files(self) -> None:
+        """Find every damaged region, near or far. What is read for that is not kept."""
+        if self._check:
+            self._check.cancel()
+        self._check = self._workers.start(partial(_unreadable, self.island), self._on_checked)
+
+    def resident(self) -> Resident | None:
+        if self._resident is None and self._survey.value:
+            self._resident = self._snapshot(self._survey.value)
+        return self._resident
+
+    def uses(self) -> Iterator[Use]:
+        use = partial(Use, Memory.RAM, self.island.id)
+        yield use("regions", sum(values.nbytes for values in self._regions.held.values()))
+        yield use("plants", sum(rows.nbytes for rows in self._chunks.held.values()))
+        yield use("meshes", sum(model.nbytes for model in self._models.held.values()))
+        yield use("overviews", self._survey.value.nbytes if self._survey.value else 0)
+
+    def close(self) -> None:
+        """Cancel the loads, and let go of everything."""
+        if self._check:
+            self._check.cancel()
+        self._survey.put(None, None)
+        self._resident, self._intact = None, {}
+        for residency in (self._regions, self._chunks, self._models):
+            residency.want(())
+        for source in (self._survey, self._regions, self._chunks, self._models):
+            source.changed.disconnect()
+
+    def _follow_survey(self) -> None:
+        old, inputs = self._survey.value, (self.island, self._heights_m)
+        if old and old.is_near(*inputs):
+            self._survey.put(inputs, Survey.of(*inputs, old))
+        else:
+            self._survey.ask(inputs, partial(Survey.of, *inputs))
+
+    def _regions_at(self, key: Key) -> list[Region]:
+        return [region for layer in self.island.layers.values() if (region := layer.regions.get(key))]
+
+    def _want_all(self) -> None:
+        self._want_regions()
+        self._want_plants()
+
+    def _want_regions(self) -> None:
+        if self._survey.value:  # by then a worker has listed the island's files
+            keys = [*(key for pins in self._pins.values() for key in pins), *self._region_keys]
+            self._regions.want(region for key in keys for region in self._regions_at(key))
+            self._resident = None
+
+    def _want_plants(self) -> None:
+        if survey := self._survey.value:
+            known = [self._prototypes[index] for index in sorted(survey.prototypes) if index < len(self._prototypes)]
+            self._models.want(known)
+            chunks, ground = self.island.plants.chunks, self.intact().height
+            keys = (key for key in self._chunk_keys if key in chunks)
+            self._wanted_chunks = [Chunk(key, chunks[key], ground, self._heights_m) for key in keys]
+            self._chunks.want(self._wanted_chunks)
+            self._resident = None
+
+    def _on_checked(self, faults: dict[Region, InputError]) -> None:
+        if faults.keys() - self._regions.faults.keys():
+            self._regions.faults |= faults
+            self._on_arrival(self._regions)
+
+    def _on_arrival(self, source: object) -> None:
+        if source is self._survey and self._survey.value:
+            self._regions.faults |= self._survey.value.faults
+            self._want_all()
+        elif source is self._regions and self._regions.faults:
+            self._want_plants()
+        self._resident = None
+        self.changed.emit()
+
+    def _snapshot(self, survey: Survey) -> Resident:
+        def state(queued: bool, within_reach: bool) -> State:
+            return State.QUEUED if queued else State.RESIDENT if within_reach else State.LINGERING
+
+        waiting = bool(self._regions.awaited)
+        regions = {key: state(waiting and not self.holds(key), near) for key, near in self._region_keys.items()}
+        chunks, plants = {}, {}
+        for chunk in self._wanted_chunks:
+            rows = self._chunks.held.get(chunk)
+            chunks[chunk.key] = state(rows is None, self._chunk_keys[chunk.key])
+            if rows is not None:
+                plants[chunk.key] = rows
+            elif chunk in self._chunks.faults:
+                chunks[chunk.key] = State.MISSING
+        damaged = self.damaged
+        regions |= {key: State.MISSING for key in damaged & regions.keys() if self.holds(key)}
+        return Resident(
+            self.island, survey, regions, chunks, damaged, self._regions.held, plants, self._all_models(survey)
+        )
+
+    def _all_models(self, survey: Survey) -> dict[int, Model]:
+        for prototype in self._models.faults.keys() - self._stand_ins.keys():
+            self._stand_ins[prototype] = Model.missing(prototype)
+        known = ((index, self._prototypes[index]) for index in survey.prototypes if index < len(self._prototypes))
+        found = ((index, self._models.held.get(one) or self._stand_ins.get(one)) for index, one in known)
+        return {index: model for index, model in found if model}
+
+
+def _in_reach(reach: Reach, chunk: Key, had: Mapping[Key, bool]) -> dict[Key, bool]:
+    within = set(reach.wanted(chunk))
+    return {key: key in within for key in reach.wanted(chunk, had)}
+
+
+def _unreadable(island: Island, job: Job[dict[Region, InputError]]) -> None:
+    faults = {}
+    for region in (region for layer in island.layers.values() for region in layer.regions.values()):
+        job.check()
+        try:
+            region.read()
+        except InputError as error:
+            faults[region] = InputError(str(error))
+    job.send(faults)

@@ -1,0 +1,68 @@
+"""All of one island's overviews, kept in step with its edits."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pyrelago.streaming.vegetation import standing
+from pyrelago.world.arrays import Array, linear_sample
+from pyrelago.world.errors import InputError
+from pyrelago.world.island import Island
+from pyrelago.world.overview import layer_overview, patched, plants_overview
+from pyrelago.world.region import Region
+
+_FEW_REGIONS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    island: Island
+    heights_m: tuple[float, ...]
+    """With the prototypes' heights, what this was made from."""
+    overviews: Mapping[str, Array]
+    woods: Array
+    """The landmark trees, as `STANDING` records."""
+    prototypes: frozenset[int]
+    """Those that grow on the island."""
+    faults: Mapping[Region, InputError]
+
+    @classmethod
+    def of(cls, island: Island, heights_m: tuple[float, ...], old: Survey | None = None) -> Survey:
+        """Given an older survey of the island, only the regions that differ are read. None of them is kept."""
+        faults = dict(old.faults) if old else {}
+        overviews = {}
+        for name, layer in island.layers.items():
+            if old is None:
+                overviews[name] = layer_overview(layer, faults.__setitem__)
+            elif changed := layer.changed_since(old.island.layers[name]):
+                overviews[name] = patched(old.overviews[name], layer, changed, faults.__setitem__)
+            else:
+                overviews[name] = old.overviews[name]
+        if old and old._has_woods_of(island, heights_m):
+            return replace(old, island=island, overviews=overviews, faults=faults)
+
+        sampled = plants_overview(island.plants, heights_m, faults.__setitem__)
+        sampled = sampled[sampled["prototype"] < len(heights_m)]
+        trees, cell_m = sampled[sampled["landmark"]], island.grid.spacing_m * island.grid.overview_step
+        woods = standing(trees, True, lambda x, z: linear_sample(overviews["height"], z / cell_m, x / cell_m))
+        return cls(island, heights_m, overviews, woods, frozenset(np.unique(sampled["prototype"]).tolist()), faults)
+
+    def is_near(self, island: Island, heights_m: tuple[float, ...]) -> bool:
+        """Whether a survey of this island can be had from this one at once, with no file read."""
+        changed = [
+            layer.regions.get(key)
+            for name, layer in island.layers.items()
+            for key in layer.changed_since(self.island.layers[name])
+        ]
+        in_memory = all(region is None or region.peek() is not None for region in changed)
+        return len(changed) <= _FEW_REGIONS and in_memory and self._has_woods_of(island, heights_m)
+
+    @property
+    def nbytes(self) -> int:
+        return self.woods.nbytes + sum(overview.nbytes for overview in self.overviews.values())
+
+    def _has_woods_of(self, island: Island, heights_m: tuple[float, ...]) -> bool:
+        return (island.plants, island.height, heights_m) == (self.island.plants, self.island.height, self.heights_m)

@@ -1,0 +1,228 @@
+"""What covers each island: materials by height, slope and moisture, and the plants that grow on each material."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from pyrelago import resources
+from pyrelago.world.arrays import Array, smoothstep
+from pyrelago.world.generate.landform import Site
+from pyrelago.world.palette import Material, Palette, default_palette, material_index
+
+Rules = Iterator[tuple[str, Array | bool]]
+"""A material and where it lies. A later rule paints over an earlier one."""
+
+
+class Biome(NamedTuple):
+    ground: Callable[[Site], Rules]
+    growth: Mapping[str, Mapping[str, float]]
+    """For each material, how many of each species stand on a hectare."""
+
+    def materials(self, site: Site) -> Array:
+        material = np.zeros(site.height.shape, np.uint8)
+        for name, where in self.ground(site):
+            material[where] = material_index(demo_palette(), name)
+        return material
+
+
+@cache
+def demo_palette() -> Palette:
+    return (*default_palette(), *(Material(**one) for one in json.loads(resources.read_text("palettes/demo.json"))))
+
+
+def _moisture(site: Site) -> Array:
+    return np.asarray(0.62 * site.wetness + 0.3 * site.broad + 0.12 * site.fine)
+
+
+def _steeper(site: Site, slope: float) -> Array:
+    return np.asarray(site.slope + 0.25 * site.fine - 0.5 * site.wetness > slope)
+
+
+def _beach(site: Site, top_m: float = 1.3) -> Array:
+    return np.asarray((site.height < top_m * (1 + 0.54 * site.broad)) & ((site.slope < 0.6) | (site.height < -1)))
+
+
+def _cay(site: Site) -> Rules:
+    moisture = _moisture(site) + 0.85 * smoothstep(0.07, 0.36, site.altitude)
+    moisture += 0.35 * smoothstep(0.0, -0.6, site.z)  # the north takes the rain
+    yield "dry-grass", True
+    yield "green-grass", moisture > 0.36
+    yield "scrub", (moisture > 0.52) | ((site.fine > 0.55) & (site.broad > 0.1))
+    yield "forest", moisture > 0.64
+    yield "pine-forest", (moisture > 0.64) & (site.altitude + 0.15 * site.fine > 0.42)
+    yield "reeds", (site.wetness > 0.55) & (site.height < 5)
+    yield "dirt", (site.fine < -0.6) & (moisture < -0.08)
+    yield "rock", _steeper(site._replace(slope=site.slope + 0.9 * smoothstep(0.45, 0.95, site.altitude)), 1.45)
+    yield "sand", _beach(site)
+
+
+def _volcano(site: Site) -> Rules:
+    barren = site.altitude + 0.1 * site.broad + 0.04 * site.fine - 0.1 * site.wetness
+    flows = abs(np.sin(1.5 * np.arctan2(site.z, site.x) + 3 * np.hypot(site.x, site.z)) + 0.3 * site.broad)
+    yield "green-grass", True
+    yield "forest", _moisture(site) + 2.2 * site.altitude > 0.14
+    yield "scrub", barren > 0.2
+    yield "dry-grass", barren > 0.28
+    yield "ash", (barren > 0.36) | (flows + 0.1 * site.fine < 0.2)
+    yield "cinders", barren > 0.74
+    yield "basalt", _steeper(site, 1.25) | (flows + 0.1 * site.fine < 0.12)
+    yield "ash", _beach(site, 2.0)
+
+
+def _jungle(site: Site) -> Rules:
+    yield "jungle", True
+    yield "green-grass", (site.broad + 0.3 * site.fine < -0.36) | (site.altitude + 0.15 * site.fine > 0.72)
+    yield "palm-grove", site.height < 7 + 7 * site.broad
+    yield "reeds", (site.wetness > 0.7) & (site.height < 3.5)
+    yield "rock", _steeper(site, 1.4)
+    yield "sand", _beach(site, 1.6)
+
+
+def _savanna(site: Site) -> Rules:
+    moisture = _moisture(site)
+    yield "dry-grass", True
+    yield "red-earth", (site.fine + 0.6 * site.broad < -0.62) & (site.wetness < 0.2)
+    yield "scrub", (moisture > 0.5) | ((site.slope > 0.33) & (site.fine > -0.2))
+    yield "forest", moisture > 0.68
+    yield "rock", _steeper(site, 0.62)
+    yield "sand", _beach(site)
+
+
+def _highland(site: Site) -> Rules:
+    cold = site.altitude + 0.1 * site.broad + 0.05 * site.fine
+    yield "pine-forest", True
+    yield "green-grass", (site.broad + 0.35 * site.fine < -0.34) | (cold > 0.4) | (site.height < 4)
+    yield "rock", _steeper(site, 1.2) | (cold - 0.1 * site.wetness > 0.5)
+    yield "snow", (cold + 0.16 * site.wetness > 0.62) & ~_steeper(site, 1.45)
+    yield "shingle", _beach(site)
+
+
+def _mesa(site: Site) -> Rules:
+    strata = np.sin(site.height * 0.27 + 1.5 * site.broad) + 0.6 * np.sin(site.height * 0.11)
+    yield "dunes", True
+    yield "red-earth", (site.slope + 0.1 * site.fine > 0.2) | (site.altitude > 0.3)
+    yield "dry-grass", (site.slope < 0.3) & (site.fine + site.broad + 0.6 * site.wetness > 0.5)
+    yield "red-rock", site.slope + 0.15 * site.fine > 0.7
+    yield "dunes", (site.slope > 0.9) & (strata > 0.75)
+    yield "palm-grove", (_moisture(site) > 0.66) & (site.altitude < 0.07)
+    yield "sand", _beach(site)
+
+
+def _atoll(site: Site) -> Rules:
+    yield "palm-grove", True
+    yield "jungle", site.height + 5 * site.fine > 13
+    yield "rock", _steeper(site, 1.3)
+    yield "sand", site.height < 1.7 + 0.6 * site.fine
+
+
+def _marsh(site: Site) -> Rules:
+    yield "green-grass", True
+    yield "forest", site.broad + 0.3 * site.fine + 1.1 * site.altitude > 0.3
+    yield "reeds", site.height < 1.9 + 1.1 * site.broad + 0.5 * site.fine
+    yield "peat", site.height < 0.3 + 0.3 * site.fine
+
+
+def _skerries(site: Site) -> Rules:
+    yield "green-grass", True
+    yield "heather", site.altitude + 0.5 * site.broad + 0.3 * site.fine - 0.5 * site.wetness > 0.36
+    yield "peat", (site.fine < -0.62) & (site.slope < 0.12)
+    yield "forest", _moisture(site) > 0.66
+    yield "rock", _steeper(site, 0.72)
+    yield "shingle", _beach(site)
+
+
+CAY = Biome(
+    _cay,
+    {
+        "dry-grass": {"dry-tuft": 520, "bush": 2, "granite": 1.5, "oak": 0.5},
+        "green-grass": {"green-tuft": 480, "bush": 10, "oak": 4},
+        "scrub": {"bush": 190, "dry-tuft": 200, "oak": 14},
+        "forest": {"oak": 170, "bush": 60, "green-tuft": 120},
+        "pine-forest": {"pine": 210, "granite": 6, "green-tuft": 60},
+        "reeds": {"reed": 700},
+        "rock": {"granite": 22},
+        "sand": {"coconut-palm": 9},
+    },
+)
+VOLCANO = Biome(
+    _volcano,
+    {
+        "green-grass": {"green-tuft": 450, "fern": 60, "flame-tree": 3},
+        "forest": {"fig": 140, "flame-tree": 14, "fern": 170},
+        "scrub": {"bush": 170, "fern": 90, "burnt-snag": 8},
+        "dry-grass": {"dry-tuft": 380, "burnt-snag": 12, "basalt": 8},
+        "ash": {"basalt": 20, "burnt-snag": 4},
+        "basalt": {"basalt": 70},
+        "cinders": {"basalt": 14},
+    },
+)
+JUNGLE = Biome(
+    _jungle,
+    {
+        "jungle": {"fig": 150, "kapok": 10, "tall-palm": 30, "flame-tree": 2, "fern": 220},
+        "green-grass": {"green-tuft": 420, "fern": 80, "tall-palm": 5},
+        "palm-grove": {"coconut-palm": 110, "fern": 160, "green-tuft": 160},
+        "reeds": {"reed": 700},
+        "rock": {"fern": 50},
+        "sand": {"coconut-palm": 14},
+    },
+)
+SAVANNA = Biome(
+    _savanna,
+    {
+        "dry-grass": {"dry-tuft": 560, "acacia": 3.2, "baobab": 0.35, "snag": 0.3, "sage": 6},
+        "red-earth": {"dry-tuft": 70, "sandstone": 10},
+        "scrub": {"sage": 150, "dry-tuft": 260, "acacia": 26},
+        "forest": {"acacia": 110, "bush": 110, "green-tuft": 160},
+        "rock": {"granite": 40},
+    },
+)
+HIGHLAND = Biome(
+    _highland,
+    {
+        "pine-forest": {"spruce": 130, "pine": 66, "larch": 20, "snag": 2, "fern": 70, "granite": 8},
+        "green-grass": {"green-tuft": 440, "granite": 14, "spruce": 6},
+        "rock": {"granite": 36},
+        "shingle": {"granite": 30},
+    },
+)
+MESA = Biome(
+    _mesa,
+    {
+        "dunes": {"saguaro": 5, "barrel-cactus": 12, "sage": 22, "dry-tuft": 30},
+        "red-earth": {"sage": 55, "saguaro": 5, "barrel-cactus": 10, "sandstone": 26, "snag": 0.6},
+        "dry-grass": {"dry-tuft": 340, "sage": 70, "saguaro": 7, "stone-pine": 3},
+        "red-rock": {"sandstone": 24},
+        "palm-grove": {"date-palm": 90, "green-tuft": 300},
+    },
+)
+ATOLL = Biome(
+    _atoll,
+    {
+        "palm-grove": {"coconut-palm": 120, "tall-palm": 14, "bush": 50, "green-tuft": 300},
+        "jungle": {"fig": 150, "tall-palm": 30, "flame-tree": 6, "fern": 200},
+        "sand": {"coconut-palm": 12},
+    },
+)
+MARSH = Biome(
+    _marsh,
+    {
+        "green-grass": {"green-tuft": 520, "willow": 7, "bush": 14},
+        "forest": {"willow": 50, "birch": 70, "maple": 60, "fern": 150},
+        "reeds": {"reed": 800, "snag": 1.5, "willow": 1.5},
+        "peat": {"reed": 160},
+    },
+)
+SKERRIES = Biome(
+    _skerries,
+    {
+        "green-grass": {"green-tuft": 480, "granite": 9, "heather": 24},
+        "heather": {"heather": 480, "dry-tuft": 90, "granite": 12, "fir": 0.8},
+        "forest": {"birch": 110, "fir": 50, "maple": 16, "fern": 150},
+        "rock": {"granite": 36},
+        "shingle": {"granite": 40},
+    },
+)

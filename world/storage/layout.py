@@ -1,0 +1,52 @@
+"""Where each file lies in a world's folder. A file is named for its content, so a new one never harms an old one."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from pyrelago.world.errors import InputError
+from pyrelago.world.grid import Key
+from pyrelago.world.region import CHECKSUM_DIGITS
+from pyrelago.world.storage.durable import PARTIAL_SUFFIX
+
+ISLANDS_FOLDER = "islands"
+PROTOTYPES_FOLDER = "prototypes"
+PLANTS = "plants"
+"""The shelf that holds an island's chunks. Each layer has a shelf of its own name."""
+
+_CHECKSUM = f"[0-9a-f]{{{CHECKSUM_DIGITS}}}"
+_OURS = {
+    f"{ISLANDS_FOLDER}/*/*/*": re.compile(rf"(\d+_\d+|overview)\.{_CHECKSUM}\.npy\.zst"),
+    f"{PROTOTYPES_FOLDER}/*": re.compile(rf"[a-z0-9-]+\.{_CHECKSUM}\.glb"),
+}
+
+
+def shelf_path(folder: Path, island_id: str, shelf: str) -> Path:
+    return folder / ISLANDS_FOLDER / island_id / shelf
+
+
+def tile_name(key: Key) -> str:
+    return f"{key[0]}_{key[1]}"
+
+
+def region_name(key: Key, checksum: str) -> str:
+    return f"{tile_name(key)}.{checksum}.npy.zst"
+
+
+def overview_name(digest: str) -> str:
+    return f"overview.{digest}.npy.zst"
+
+
+def mesh_path(folder: Path, prototype_id: str, checksum: str) -> Path:
+    return folder / PROTOTYPES_FOLDER / f"{prototype_id}.{checksum}.glb"
+
+
+def own_files(folder: Path) -> Iterator[Path]:
+    """Every file that a save may have written, whole or not."""
+    for pattern, name in _OURS.items():
+        yield from (path for path in folder.glob(pattern) if name.fullmatch(path.name.removesuffix(PARTIAL_SUFFIX)))
+
+
+def check_inside(folder: Path, path: Path) -> None:
+    if not path.resolve().is_relative_to(folder):
+        raise InputError(f"{path} is a link that leads out of the world's folder. Put the file itself there.")

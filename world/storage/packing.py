@@ -1,0 +1,80 @@
+"""An array as the bytes of a zstd-compressed `.npy`, and back."""
+
+from __future__ import annotations
+
+import io
+import math
+
+import numpy as np
+import zstandard
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.region import Region, checksum_of, to_npy
+
+_HEADER_ROOM_BYTES = 4096
+
+
+def pack(values: Array) -> bytes:
+    return zstandard.ZstdCompressor(level=3, write_checksum=True).compress(to_npy(values))
+
+
+def room_for(dtype: np.dtype, shape: tuple[int, ...]) -> int:
+    """The most bytes that the `.npy` of such an array can need."""
+    return math.prod(shape) * dtype.itemsize + _HEADER_ROOM_BYTES
+
+
+def unpack_region(packed: bytes, region: Region) -> Array:
+    """Raises `ValueError` unless these are the region's bytes."""
+    try:
+        npy = zstandard.ZstdDecompressor().stream_reader(packed).read(room_for(region.dtype, region.shape))
+    except zstandard.ZstdError as error:
+        raise ValueError(error) from error
+    if checksum_of(npy) != region.checksum:
+        raise ValueError("it is cut short, or does not match its checksum")
+    values = _parse(npy, region.dtype)
+    if values is None or values.shape != region.shape:
+        raise ValueError(f"it does not hold the {region.shape} values of {region.dtype} that belong there")
+    return values
+
+
+def unpack_overview(packed: bytes, dtype: np.dtype, most: tuple[int, ...]) -> Array | None:
+    """None unless the bytes are whole by zstd's own checksum, and hold an array of this type and at most this size."""
+    try:
+        if not 0 < zstandard.frame_content_size(packed) <= room_for(dtype, most):
+            return None
+        values = _parse(zstandard.ZstdDecompressor().decompress(packed), dtype)
+    except (zstandard.ZstdError, ValueError):
+        return None
+    return values if values is not None and values.ndim == len(most) else None
+
+
+def _parse(npy: bytes, dtype: np.dtype) -> Array | None:
+    """The array is a view of the bytes, so a header cannot ask for memory."""
+    stream = io.BytesIO(npy)
+    np.lib.format.read_magic(stream)
+    shape, fortran_order, found = np.lib.format.read_array_header_1_0(stream)
+    if fortran_order or found != dtype:
+        return None
+    values = np.frombuffer(npy, dtype, offset=stream.tell()).reshape(shape)
+    if not all(np.isfinite(part).all() for part in ([values[name] for name in dtype.names or ()] or [values])):
+        raise ValueError("it holds values that are not numbers")
+    return values
+
+
+class Packed:
+    """A source that keeps a region's file in memory, for worlds too large to hold unpacked until they are saved."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    @classmethod
+    def region(cls, values: Array) -> Region:
+        region = Region.of(values)
+        region.stored_in(cls(pack(values)))
+        return region
+
+    def fetch(self, region: Region) -> Array:
+        return unpack_region(self.data, region)
+
+    def fetch_overview(self, digest: str, dtype: np.dtype, most: tuple[int, ...]) -> None:
+        """It has no neighbours."""

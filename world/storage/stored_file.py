@@ -1,0 +1,85 @@
+"""A file in a world's folder, as the source of a region, a chunk or a mesh."""
+
+from __future__ import annotations
+
+import threading
+import weakref
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError, explaining_os_errors
+from pyrelago.world.limits import MAX_MESH_BYTES
+from pyrelago.world.region import Region, checksum_of
+from pyrelago.world.storage.layout import check_inside, overview_name
+from pyrelago.world.storage.packing import room_for, unpack_overview, unpack_region
+
+_REMEDY = "Restore it from version control or a backup."
+
+
+class StoredFile:
+    """There is one for a path, so that a save can reach all who depend on the file."""
+
+    _live: ClassVar[weakref.WeakValueDictionary[str, StoredFile]] = weakref.WeakValueDictionary()
+    _registry_lock = threading.Lock()
+
+    def __init__(self, folder: Path, path: str) -> None:
+        self._path = path  # a `Path` takes ten times as long to make, and an island has thousands of files
+        self._folder = folder
+        self._rescued: bytes | None = None
+        self._lock = threading.Lock()
+
+    @classmethod
+    def at(cls, folder: Path, path: Path | str) -> StoredFile:
+        with cls._registry_lock:
+            return cls._live.setdefault(str(path), cls(folder, str(path)))
+
+    @classmethod
+    def remove(cls, path: Path) -> None:
+        """Delete a file. If an undo step or a snapshot still needs it, its bytes move into memory first."""
+        with cls._registry_lock:
+            file = cls._live.pop(str(path), None)
+        if file:
+            with file._lock:
+                file._rescued = path.read_bytes()
+        path.unlink()
+
+    def __str__(self) -> str:
+        return self._path
+
+    @property
+    def path(self) -> Path:
+        return Path(self._path)
+
+    def fetch(self, region: Region) -> Array:
+        try:
+            return unpack_region(self.as_found(2 * room_for(region.dtype, region.shape)), region)
+        except ValueError as error:
+            raise InputError(f"{self} is damaged: {error}. {_REMEDY}") from error
+
+    def fetch_mesh(self, checksum: str) -> bytes:
+        data = self.as_found(MAX_MESH_BYTES)
+        if checksum_of(data) != checksum:
+            raise InputError(f"{self} is damaged: it is cut short, or does not match its checksum. {_REMEDY}")
+        return data
+
+    def fetch_overview(self, digest: str, dtype: np.dtype, most: tuple[int, ...]) -> Array | None:
+        try:
+            beside = StoredFile(self._folder, str(self.path.with_name(overview_name(digest))))
+            return unpack_overview(beside.as_found(2 * room_for(dtype, most)), dtype, most)
+        except InputError:
+            return None
+
+    def as_found(self, most: int) -> bytes:
+        """Up to this many of the file's bytes, unchecked."""
+        path = self.path
+        with self._lock, explaining_os_errors("read", path):
+            if self._rescued is not None:
+                return self._rescued
+            if not path.is_file():
+                raise InputError(f"{path} is missing. {_REMEDY}")
+            check_inside(self._folder, path)
+            with path.open("rb") as stream:
+                return stream.read(min(most, path.stat().st_size))
