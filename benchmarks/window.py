@@ -27,6 +27,8 @@ def drive(window, report):
     yield editable
     report["start_s"] = time.time() - report.pop("started")
     yield lambda: window.viewport.settled and session.workers.idle
+    if report.pop("start_only"):
+        return
     window.showNormal()
     window.resize(1280, 720)
     travels_s = []
@@ -78,7 +80,7 @@ def main() -> None:
             steps = steps or drive(window, report)
             if waiting is None or waiting():
                 waiting = next(steps, None)
-                if waiting is None or ("start_s" in report and "--start-only" in flags):
+                if waiting is None:
                     print(json.dumps(report))
                     timer.stop()
                     window.close()
@@ -92,7 +94,7 @@ def main() -> None:
     flags = [word for word in sys.argv[2:] if word.startswith("--")]
     started, folders = sys.argv[1], [word for word in sys.argv[2:] if word not in flags]
     sys.argv = ["pyrelago", *(["open", *folders] if folders else [])]
-    report["started"] = float(started)
+    report |= {"started": float(started), "start_only": "--start-only" in flags}
     pyrelago()
 
 

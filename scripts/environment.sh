@@ -41,6 +41,7 @@ need_environment() {
     echo "Installing Pyrelago into $root/.venv" >&2
     [ -x "$root/.venv/bin/pip" ] || "$base" -m venv "$root/.venv"
     "$python" -m pip install --quiet --constraint "$root/constraints.txt" --editable "$root${1:-}" >&2
+    "$python" -m compileall -q "$root"/{editor,fire,resources,streaming,world} >&2  # an editable install leaves it
     echo "$wanted" >"$stamp"
 }
 

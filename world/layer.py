@@ -91,9 +91,10 @@ class Layer:
         rows, columns = np.clip(rows, 0, self.grid.rows - 1), np.clip(columns, 0, self.grid.columns - 1)
         side = self.grid.region_side
         values = self.kind.blank(rows.shape)
-        codes = rows // side * self.grid.columns + columns // side
-        for code in np.unique(codes).tolist():
-            if region := self.regions.get(divmod(code, self.grid.columns)):
+        across = self.grid.region_counts[1]
+        codes = rows // side * across + columns // side
+        for code in np.flatnonzero(np.bincount(codes.ravel())).tolist():
+            if region := self.regions.get(divmod(code, across)):
                 here, block = codes == code, region.peek() if guess else region.read()
                 if block is not None:
                     values[here] = block[rows[here] % side, columns[here] % side]

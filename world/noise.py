@@ -1,43 +1,58 @@
 """Seeded gradient noise. A value depends only on its place, so blocks made apart join without a seam."""
 
-import math
-
 import numpy as np
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
 from pyrelago.world.jit import inlined, kernel
 
-
-@inlined
-def _slope_at(corner_x: int, corner_y: int, seed: int, dx: float, dy: float) -> float:
-    """The corner's hashed gradient, dotted with the offset from it."""
-    bits = (corner_x * 0x27D4EB2F + corner_y * 0x165667B1 + seed * 0x3C6EF372) & 0xFFFFFFFF
-    bits = ((bits ^ (bits >> 15)) * 0x2C1B3C6D) & 0xFFFFFFFF
-    bits = ((bits ^ (bits >> 12)) * 0x297A2D39) & 0xFFFFFFFF
-    return (((bits >> 8) & 0xFFF) / 2047.5 - 1.0) * dx + ((bits >> 20) / 2047.5 - 1.0) * dy
+_ONE = np.float32(1)
+_BLOCK = 1024
 
 
 @inlined
-def _perlin(x: float, y: float, seed: int) -> float:
-    left, top = math.floor(x), math.floor(y)
-    dx, dy = x - left, y - top
-    ease_x, ease_y = dx**3 * (dx * (dx * 6 - 15) + 10), dy**3 * (dy * (dy * 6 - 15) + 10)
-    upper = _slope_at(left, top, seed, dx, dy) * (1 - ease_x) + _slope_at(left + 1, top, seed, dx - 1, dy) * ease_x
-    lower = _slope_at(left, top + 1, seed, dx, dy - 1) * (1 - ease_x)
-    lower += _slope_at(left + 1, top + 1, seed, dx - 1, dy - 1) * ease_x
-    return upper * (1 - ease_y) + lower * ease_y
+def _slope_at(bits: np.uint32, dx: np.float32, dy: np.float32) -> np.float32:
+    """The gradient that a corner's number hashes to, dotted with the offset from the corner."""
+    bits = np.uint32((bits ^ (bits >> 15)) * 0x2C1B3C6D)
+    bits = np.uint32((bits ^ (bits >> 12)) * 0x297A2D39)
+    east, south = np.float32(np.int32((bits >> 8) & 0xFFF)), np.float32(np.int32(bits >> 20))
+    return (east * np.float32(1 / 2047.5) - _ONE) * dx + (south * np.float32(1 / 2047.5) - _ONE) * dy
+
+
+@inlined
+def _eased(t: np.float32) -> np.float32:
+    return t * t * t * (t * (t * np.float32(6) - np.float32(15)) + np.float32(10))
+
+
+@inlined
+def _perlin(x: float, y: float, salt: int) -> np.float32:
+    """All in 32 bits, so that the compiler can do eight at once."""
+    left, top = np.floor(x), np.floor(y)
+    dx, dy = np.float32(x - left), np.float32(y - top)
+    nw = np.uint32(np.int32(left) * 0x27D4EB2F + np.int32(top) * 0x165667B1 + salt)
+    ne, sw, se = np.uint32(nw + 0x27D4EB2F), np.uint32(nw + 0x165667B1), np.uint32(nw + 0x27D4EB2F + 0x165667B1)
+    across, down = _eased(dx), _eased(dy)
+    upper = _slope_at(nw, dx, dy) * (_ONE - across) + _slope_at(ne, dx - _ONE, dy) * across
+    lower = _slope_at(sw, dx, dy - _ONE) * (_ONE - across) + _slope_at(se, dx - _ONE, dy - _ONE) * across
+    return upper * (_ONE - down) + lower * down
 
 
 @kernel
 def _fractal(xs: Array, ys: Array, seed: int, octaves: int) -> Array:
-    values = np.empty(len(xs), np.float32)
-    for index in range(len(xs)):
-        x, y, total, gain = xs[index], ys[index], 0.0, 1.6
+    """The places are used up."""
+    values = np.zeros(len(xs), np.float32)
+    for start in range(0, len(xs), _BLOCK):
+        block_x, block_y, totals = (
+            xs[start : start + _BLOCK],
+            ys[start : start + _BLOCK],
+            values[start : start + _BLOCK],
+        )
         for octave in range(octaves):
-            total += gain * _perlin(x, y, seed + 101 * octave)
-            x, y, gain = 1.6 * x + 1.2 * y, 1.6 * y - 1.2 * x, gain / 2  # twice as fine, and turned
-        values[index] = total
+            salt, gain = (seed + 101 * octave) * 0x3C6EF372 & 0xFFFFFFFF, np.float32(1.6 / 2**octave)
+            for index in range(len(totals)):
+                x, y = block_x[index], block_y[index]
+                totals[index] += gain * _perlin(x, y, salt)
+                block_x[index], block_y[index] = 1.6 * x + 1.2 * y, 1.6 * y - 1.2 * x  # twice as fine, and turned
     return values
 
 

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from pyrelago.editor.cli.runtime import favour_the_main_thread
 from pyrelago.editor.cli.terminal import WorldArgument
 
 _WITHOUT_A_WINDOW = "`pyrelago render` draws a picture and `pyrelago burn` solves a fire without one."
@@ -21,11 +22,13 @@ def start(
         print(f"pyrelago {installed_version('pyrelago')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
+        favour_the_main_thread()
         _run(None)
 
 
 def open_editor(world: WorldArgument) -> None:
     """Open a world in the editor."""
+    favour_the_main_thread()
     from pyrelago.world import open_world
 
     open_world(world)  # a bad folder is reported here, before there is a window

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from pyrelago.editor.cli.runtime import favour_the_main_thread
 from pyrelago.editor.cli.terminal import JsonOption, WorldArgument, pair, progress_bar, warn
 
 
@@ -17,7 +18,6 @@ def profile(
 ) -> None:
     """Measure the cost of streaming and drawing a world."""
     from pyrelago.editor.render.headless import check_size, gl_context
-    from pyrelago.editor.session.runtime import favour_the_main_thread
     from pyrelago.world import InputError, open_world
 
     if not tour:

@@ -45,7 +45,7 @@ class Scenery:
         self._relief: Latest[Relief] = Latest(workers)
         self._relief.changed.connect(self.changed.emit)
         self._hour = DEFAULT_HOUR
-        self._whole_world = False
+        self._whole_world = self._looked_out = False
         self._arrive(world, island)
 
     @property
@@ -95,11 +95,19 @@ class Scenery:
 
     def _on_stream(self) -> None:
         self._ask_for_relief()
+        if not self._looked_out:
+            self._look_out()
         self.changed.emit()
 
     def _ask_for_the_rest(self) -> None:
         self._ask_for_relief()
-        self.horizon.survey(self._world, self.stream.island, everything=self._whole_world)
+        self._look_out()
+
+    def _look_out(self) -> None:
+        """The other islands wait until this one can be shown."""
+        self._looked_out = self.stream.ready
+        if self._looked_out:
+            self.horizon.survey(self._world, self.stream.island, everything=self._whole_world)
 
     def _ask_for_relief(self) -> None:
         if survey := self.stream.survey:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from pyrelago.world.model import World
 from pyrelago.world.noise import patches
 from pyrelago.world.progress import Progress
 from pyrelago.world.storage.load import open_world
+from pyrelago.world.storage.manifest import MANIFEST_NAME
 from pyrelago.world.storage.save import save_world
 
 
@@ -27,20 +29,25 @@ def compile_kernels() -> None:
 
 
 def cached_demo(progress: Progress) -> World:
-    """The demo is generated once, and after that read from the cache."""
-    cache = platformdirs.user_cache_path("pyrelago")
-    folder = cache / f"demo-{version('pyrelago')}-{EDITION}"
+    """The demo from the cache, or else newly generated."""
     try:
-        return _whole(folder)
+        return _whole(_demo_folder())
     except InputError:
-        world = demo_world(progress=progress)
-    for old in cache.glob("demo-*"):
-        shutil.rmtree(old, ignore_errors=True)
-    try:
-        save_world(world, folder, progress)
-    except InputError:
-        shutil.rmtree(folder, ignore_errors=True)  # with no cache, the next start is just slower
-    return world
+        shutil.rmtree(_demo_folder(), ignore_errors=True)
+        return demo_world(progress=progress)
+
+
+def cache_demo(world: World, progress: Progress) -> None:
+    """Unless it is there already. The designer need not wait for this: with no cache, the next start is just slower."""
+    if not (_demo_folder() / MANIFEST_NAME).exists():
+        for old in _demo_folder().parent.glob("demo-*"):
+            shutil.rmtree(old, ignore_errors=True)
+        with suppress(InputError):
+            save_world(world, _demo_folder(), progress)
+
+
+def _demo_folder() -> Path:
+    return platformdirs.user_cache_path("pyrelago") / f"demo-{version('pyrelago')}-{EDITION}"
 
 
 def _whole(folder: Path) -> World:

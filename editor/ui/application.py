@@ -11,7 +11,6 @@ from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHan
 from PySide6.QtGui import QOpenGLContext
 from PySide6.QtWidgets import QApplication
 
-from pyrelago.editor.session.runtime import favour_the_main_thread
 from pyrelago.world.errors import InputError
 
 
@@ -41,7 +40,6 @@ def run(folder: Path | None, advice: str) -> None:
 
     sys.excepthook = report
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    favour_the_main_thread()
     window.show()
     window.files.start(folder)
     application.exec()

@@ -10,9 +10,8 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from pyrelago.editor.export.plain import export_plain
-from pyrelago.editor.render import kernels
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.session.startup import cached_demo, compile_kernels
+from pyrelago.editor.session.startup import cache_demo, cached_demo
 from pyrelago.editor.ui.dialogs import FormDialog, PathField, message, naming_fields
 from pyrelago.editor.ui.file_dialogs import FlatDialog, HeightmapDialog, ImportDialog, Recipe, layer_chooser
 from pyrelago.editor.ui.notices import Notices
@@ -21,7 +20,6 @@ from pyrelago.world.document import Document
 from pyrelago.world.errors import InputError
 from pyrelago.world.exchange import extract_layer
 from pyrelago.world.model import World
-from pyrelago.world.progress import Progress
 from pyrelago.world.rasters.decoding import Warn
 from pyrelago.world.rasters.writing import WRITE_SUFFIXES
 from pyrelago.world.storage.load import open_world
@@ -169,6 +167,7 @@ class FileCommands:
     def _open_demo(self, preface: str = "") -> None:
         def show(world: World) -> None:
             self._show(Document(world, disposable=True))
+            self._session.workers.start(lambda job: cache_demo(world, job.progress), lambda _: None)
             self._notices.say(preface + "Press Space to play the fire. F1 lists the mouse and keys.")
 
         self._make("Opening the demo", lambda warn, progress: cached_demo(progress), show)
@@ -177,13 +176,6 @@ class FileCommands:
         """If the recipe fails, the dialog that it came from returns."""
         warnings: list[str] = []
         warn: Warn = warnings.append
-
-        def work(progress: Progress) -> World:
-            world = recipe(warn=warn, progress=progress)
-            progress("Compiling (slow on a first start only)", 0.0)
-            compile_kernels()
-            kernels.warm_up()
-            return world
 
         def done(world: World) -> None:
             if dialog:
@@ -196,7 +188,13 @@ class FileCommands:
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
             dialog.rejected.connect(dialog.deleteLater)
         self._session.playhead.pause()
-        self._tasks.run(title, work, done, exclusive=True, failed=dialog.retry if dialog else None)
+        self._tasks.run(
+            title,
+            lambda progress: recipe(warn=warn, progress=progress),
+            done,
+            exclusive=True,
+            failed=dialog.retry if dialog else None,
+        )
 
     def _show(self, document: Document) -> None:
         self._exported_to = None

@@ -123,11 +123,10 @@ class TaskProgress(QWidget):
             self.setLayout(row(self.title, self.stage, self._bar, self.cancel))
 
     def show_progress(self, title: str, stage: str, share: float | None, *, can_cancel: bool) -> None:
-        """A share of 0 is "not known", and None is "not going anywhere"."""
+        """A share of None is "not going anywhere". The bar never animates, which without a GPU takes a whole core."""
         self.title.setText(title)
         self.stage.setText(stage)
         self._bar.setVisible(share is not None)
-        self._bar.setRange(0, 100 if share else 0)
         self._bar.setValue(round(100 * (share or 0)))
         self.cancel.setVisible(can_cancel)
         self.show()

@@ -12,17 +12,22 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 from vispy import app, gloo
 
+from pyrelago.editor.render import kernels
 from pyrelago.editor.render.quality import Governor, Preset
 from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
 from pyrelago.editor.render.target import Surface, screen
 from pyrelago.editor.session.scene import Ring, Scene
 from pyrelago.editor.session.session import Session
+from pyrelago.editor.session.startup import compile_kernels
 from pyrelago.editor.ui.theme import COLOURS
 from pyrelago.streaming.reach import CHECK_INTERVAL_S
+from pyrelago.streaming.workers import Job
 from pyrelago.world.errors import InputError
 
 _REST_MS = 250
 _PATIENCE_MS = 70
+_WARMING_S = 0.3
+"""How long shaders are compiled for between two updates of the loading screen."""
 _UPLOAD_SHARE = 0.12
 """Where frames are slow, uploads may take this share of one, or detail would be a long time coming."""
 
@@ -61,7 +66,17 @@ class Viewport:
         """The share of the shaders that are compiled."""
         self._caught_up = False
         self.fault: InputError | None = None
+        self.compiled = False
+        """Whether the kernels are. Until then nothing is drawn, since drawing would wait for them."""
+        self._covered = False
+        session.workers.start(_compile, self._on_compiled)
         session.view_changed.connect(self._on_change)
+
+    def set_covered(self, covered: bool) -> None:
+        """While another world is being made ready, there is no use in drawing this one."""
+        if covered != self._covered:
+            self._covered = covered
+            self._redraw()
 
     @property
     def settled(self) -> bool:
@@ -81,6 +96,10 @@ class Viewport:
         self._check.stop()
         self._canvas.close()
 
+    def _on_compiled(self, compiled: bool) -> None:
+        self.compiled = compiled
+        self._redraw()
+
     def _timer(self, interval_ms: int) -> QTimer:
         timer = QTimer(self.widget, singleShot=True, interval=interval_ms)
         timer.timeout.connect(self.widget.update)
@@ -96,7 +115,8 @@ class Viewport:
             if scene.streaming_from != asked.streaming_from and not self._check.isActive():
                 self._check.start()
         self._asked = scene
-        self._move()
+        if scene or asked:
+            self._move()
 
     def _move(self) -> None:
         """One change alone is drawn at its best. A second, close behind, is taken as motion."""
@@ -109,7 +129,7 @@ class Viewport:
     def _redraw(self) -> None:
         """Without a GPU, a frame of the edit alone would hold up the frame that has its fire, so wait a moment."""
         self._caught_up = False
-        if self.renderer and self.renderer.software and self._session.preview.behind:
+        if self.showing and self.renderer and self.renderer.software and self._session.preview.behind:
             if not self._patience.isActive():
                 self._patience.start()
         else:
@@ -123,10 +143,10 @@ class Viewport:
             self._governor = Governor(software=self.renderer.software)
         scene, self.showing, self.fault = self._session.scene(), False, None
         try:
-            if scene:
-                self._draw_scene(self.renderer, replace(scene, ring=self._ring), onto)
-            else:
+            if scene is None:
                 self.renderer.release()
+            elif self.compiled and not self._covered:
+                self._draw_scene(self.renderer, replace(scene, ring=self._ring), onto)
         except InputError as error:
             self.fault = error
         gloo.set_clear_color(COLOURS["well"])  # vispy makes the widget opaque by clearing its alpha to this
@@ -138,7 +158,10 @@ class Viewport:
 
     def _draw_scene(self, renderer: Renderer, scene: Scene, onto: Surface) -> None:
         current = renderer.upload(scene, min(max(UPLOAD_BUDGET_S, _UPLOAD_SHARE * self._frame_s), 4 * UPLOAD_BUDGET_S))
-        self.warmth = renderer.warm_up(scene, onto)
+        deadline = time.monotonic() + _WARMING_S
+        while (warmth := renderer.warm_up(scene, onto)) < 1 and time.monotonic() < deadline:
+            pass
+        self.warmth = warmth
         self.showing = self.warmth == 1
         if not (current and self.showing):
             self._rest.start()
@@ -155,3 +178,10 @@ class Viewport:
             if self._drawn_moving:
                 self._governor.note(self._frame_s)
             self.presented.emit(self._frame_s)
+
+
+def _compile(job: Job[bool]) -> None:
+    for warm_up in (kernels.warm_up, compile_kernels):
+        job.check()
+        warm_up()
+    job.send(True)

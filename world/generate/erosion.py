@@ -6,12 +6,19 @@ import math
 import numpy as np
 
 from pyrelago.world.arrays import Array
-from pyrelago.world.jit import kernel
+from pyrelago.world.jit import inlined, kernel
 
 _CONCAVITY = 0.4
 """Slope ∝ area to the minus this. Real rivers have 0.35 to 0.6."""
 _HILLSLOPE_M2 = 1500.0
 """Ground that is fed by less than this is hillside, and has the full steepness."""
+_CELL_MASK = 2**24 - 1
+
+
+@inlined
+def _level(height_m: float) -> int:
+    """A height in the high bits of a number, so that the heap holds plain integers with a cell in the low ones."""
+    return int(height_m * 2**20) << 24
 
 
 @kernel
@@ -25,25 +32,30 @@ def _drain(height: Array, land: Array, favour: Array) -> tuple[Array, Array]:
     steps = (-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1)
     drained, queued = ~is_land, ~is_land
     receivers, order, count = np.arange(heights.size), np.empty(is_land.sum(), np.int64), 0
-    heap = [(0.0, 0) for _ in range(0)]
+    heap = [0 for _ in range(0)]
     for cell in range(heights.size):
         for step in steps:
             if not queued[cell] and not is_land[cell + step]:
                 queued[cell] = True
-                heapq.heappush(heap, (np.float64(heights[cell]), cell))
+                heapq.heappush(heap, _level(heights[cell]) | cell)
     while heap:
-        level, cell = heapq.heappop(heap)
+        entry = heapq.heappop(heap)
+        level, cell = entry & ~_CELL_MASK, entry & _CELL_MASK
         steepest = -math.inf
         for step in steps:
             other = cell + step
             if drained[other]:
                 run = 1.0 if abs(step) in (1, width) else math.sqrt(2.0)
-                fall = (heights[cell] - heights[other]) / run * favours[(cell * 7 + other) % heights.size]
+                fall = (
+                    (heights[cell] - heights[other])
+                    / run
+                    * favours[np.uint32(cell * 7 + other) % np.uint32(heights.size)]
+                )
                 if fall > steepest:
                     steepest, receivers[cell] = fall, other
             elif not queued[other]:
                 queued[other] = True
-                heapq.heappush(heap, (max(level, np.float64(heights[other])), other))
+                heapq.heappush(heap, max(level, _level(heights[other])) | other)
         drained[cell], order[count] = True, cell
         count += 1
     return order, receivers

@@ -45,16 +45,16 @@ def _storey(island: Island, block: Key, chances: Array, trees: bool, random: np.
     pitch_m, spacing_m = _PITCHES_M[trees], island.grid.spacing_m
     lattice = np.indices((round(BLOCK_M / pitch_m),) * 2).reshape(2, -1)
     z, x = (lattice + random.uniform(0.08, 0.92, lattice.shape)) * pitch_m + np.multiply(block, BLOCK_M)[:, None]
-    totals = chances[island.material.at(np.round(z / spacing_m).astype(int), np.round(x / spacing_m).astype(int))]
+    materials = island.material.at(np.round(z / spacing_m).astype(int), np.round(x / spacing_m).astype(int))
     thickets = 0.25 + 1.3 * smoothstep(-0.55, 0.3, fractal(x / 46, z / 46, seed + trees, 2))
-    grows = (random.random(len(x)) < totals[:, -1] * thickets) & (np.maximum(x, z) < min(island.grid.extent_m))
-    x, z, totals = x[grows], z[grows], totals[grows]
+    grows = (random.random(len(x)) < chances[materials, -1] * thickets) & (np.maximum(x, z) < min(island.grid.extent_m))
+    x, z, materials = x[grows], z[grows], materials[grows]
 
     here, east, south = heights(
         island.height, *(np.add([z, x], [[[0], [0]], [[0], [1]], [[1], [0]]]) / spacing_m).swapaxes(0, 1)
     )
     stands = (here > SEA_LEVEL_M + _DRY_M * (1 + trees)) & (np.hypot(east - here, south - here) < _STEEPEST)
-    x, z, totals = x[stands], z[stands], totals[stands]
+    x, z, totals = x[stands], z[stands], chances[materials[stands]]
 
     # A slow drift in the roll gathers each species into stands.
     roll = (0.55 * random.random(len(x)) + 1.1 * fractal(x / 170, z / 170, seed + 2, 2)) % 1.0

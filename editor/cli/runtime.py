@@ -1,0 +1,16 @@
+"""Settings of the interpreter that a program which draws frames wants, and a library must not make."""
+
+import gc
+import sys
+
+_SWITCH_INTERVAL_S = 0.0005
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+def favour_the_main_thread() -> None:
+    """By default a worker may keep the GIL for 5 ms each time that the main thread lets go of it.
+
+    And the garbage collector runs so often that it takes a tenth of the time to start, and now and then a whole frame.
+    """
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
