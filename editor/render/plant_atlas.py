@@ -82,7 +82,7 @@ class PlantAtlas:
 def _meshlets(mesh: Mesh, model: Model) -> tuple[Array, Array]:
     """Two texels a corner: its place with its packed normal, and its colour with how it burns. The rest is padding."""
     traits = model.prototype.traits
-    softness = mesh.leafy[:, None] * (1.6 if traits.height_m < _LOW_M else 0.35)  # foliage is lit as a mass
+    softness = mesh.leafy[:, None] * (2.2 if traits.height_m < _LOW_M else 0.35)  # foliage is lit as a mass
     normals = mesh.normals + softness * (0, 1, 0)
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-6)
     count = 3 * len(mesh.corners)

@@ -17,12 +17,14 @@ _MARGIN = 48
 """Samples of open sea round the island, for the shallows and the shadows to fade out in."""
 _DEEP_M = 40.0
 _SHELF_M = 70.0
+_SURF_M = 2.5
+"""A shore has surf if there is water this deep near it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Relief:
     texels: Array
-    """RGBA8: sunlight, openness to the sky, √(depth of the sea), cover by trees."""
+    """RGBA8: sunlight, openness to the sky or at sea to the swell, √(depth of the sea), cover by trees."""
     window: tuple[float, float, float, float]
     """The scale and offset from a column and row to a place in `texels`."""
     woods: Array
@@ -51,11 +53,14 @@ class Relief:
         inside = blurred(np.pad(np.ones(np.subtract(height.shape, 2 * _MARGIN)), _MARGIN), radius, 2)
         depth_m = np.maximum(blurred(depth_m, 1), _DEEP_M * smoothstep(0.5, 0.0, np.maximum(inside, near)) ** 2)
 
+        exposure = smoothstep(0.02, 0.12, blurred((height < -_SURF_M) | (height == 0), 3 * radius, 2))
+        openness = np.where(height > 0, 0.6 - 1.1 * hollow, 0.3 + 0.3 * exposure)
+
         trees = np.zeros(height.shape, np.float32)
         np.add.at(trees, tuple(np.round(woods[axis] / cell_m).astype(np.intp) + _MARGIN for axis in "zx"), 1)
         cover = blurred(trees, max(round(LANDMARK_CELL_M / cell_m / 2), 1), 2) * (LANDMARK_CELL_M / cell_m) ** 2
 
-        channels: list[Array] = [np.ones(height.shape), 0.6 - 0.9 * hollow, np.sqrt(depth_m / _DEEP_M), cover]
+        channels: list[Array] = [np.ones(height.shape), openness, np.sqrt(depth_m / _DEEP_M), cover]
         step, (rows, columns) = survey.island.grid.overview_step, height.shape
         window = (1 / step / columns, 1 / step / rows, (_MARGIN + 0.5) / columns, (_MARGIN + 0.5) / rows)
         return cls((np.dstack(channels).clip(0, 1) * 255).astype(np.uint8), window, woods)

@@ -6,9 +6,9 @@ float chance_of(float turn) { return fract(turn * 40.7); }
 vec3 tint_of(float turn) { return (0.86 + 0.28 * chance_of(turn)) * (1.0 + vec3(0.2, 0.0, -0.2) * (fract(turn * 17.3) - 0.5)); }
 
 // Some light comes through leaves, so the side away from the sun is never flat.
-float facing(float toward_sun) { return max(0.78 * toward_sun + 0.22, 0.0); }
+float facing(float toward_sun) { return max(0.82 * toward_sun + 0.12, 0.0); }
 
-vec3 ambient(Relief relief) { return u_skylight * (0.55 + 1.0 * relief.openness) + 0.045 * u_sunlight; }
+vec3 ambient(Relief relief) { return u_skylight * (0.55 + 1.0 * relief.openness) + 0.06 * u_sunlight; }
 
 // From 0, when the ground under a plant catches, to 1 when the plant is bare.
 float scorch_at(vec2 cell) {

@@ -25,7 +25,7 @@ void main() {
     albedo = mix(albedo, CHARCOAL, blackened(scorch));
     solid *= 1.0 - leafy * step(when, scorch);
 #endif
-    vec3 light = v_direct * max(0.78 * dot(normal, v_sun) + 0.22, 0.0) + v_ambient * (0.72 + 0.28 * normal.y);
+    vec3 light = v_direct * max(0.82 * dot(normal, v_sun) + 0.12, 0.0) + v_ambient * (0.72 + 0.28 * normal.y);
     gl_FragColor = vec4(toned((albedo * light + FLARE * heat * heat) * v_haze.a + v_haze.rgb), heat);
     if (solid < 0.38) discard;
 }

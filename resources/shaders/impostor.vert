@@ -39,7 +39,7 @@ void main() {
     vec3 tint = tint_of(a_foot.w);
     v_sun = vec3(flip * dot(u_sun, right), u_sun.y, dot(u_sun.xz, level));
     v_direct = tint * u_sunlight * relief.sunlight * (1.0 - hidden);
-    v_ambient = tint * ambient(relief) * (1.0 - 0.35 * relief.cover * (1.0 - lofty));
+    v_ambient = tint * ambient(relief) * (1.0 - 0.2 * relief.cover * (1.0 - lofty));
     float clear = clearness(distance_m);
     v_haze = vec4(horizon(-toward) * (1.0 - clear), clear);
 }

@@ -47,7 +47,7 @@ void main() {
     vec3 place = a_foot.xyz + offset;
     float hidden = shade_at(a_foot.xz + 2.5 * u_sun.xz, relief.cover) * (1.0 - 0.85 * lofty);
     vec3 light = u_sunlight * facing(dot(normal, u_sun)) * relief.sunlight * (1.0 - hidden);
-    light += ambient(relief) * (0.72 + 0.28 * normal.y) * (1.0 - 0.35 * relief.cover * (1.0 - lofty));
+    light += ambient(relief) * (0.72 + 0.28 * normal.y) * (1.0 - 0.2 * relief.cover * (1.0 - lofty));
     float distance_m = distance(place, EYE);
     v_colour = vec4(toned(hazed(albedo * light + FLARE * heat * heat, (place - EYE) / distance_m, distance_m)), heat);
     gl_Position = project(place);

@@ -22,7 +22,7 @@ void main() {
     vec4 ripples = noise(place * vec2(0.6, 1.0) + 14.0 * broad.xy + 0.5 * CLOCK_S, 46.0) * resolved(2.4, pixel_m);
     vec4 slopes = wave_heights(relief.depth, 1.6 * pixel_m) * WAVE_NUMBER * cos(wave_phases(place) + 9.0 * broad.xyyx);
     vec2 tilt = -vec2(dot(slopes, WAVE_EAST), dot(slopes, WAVE_SOUTH)) + 0.17 * ripples.zw;
-    tilt += 0.04 * broad.zw * resolved(14.0, pixel_m) + 0.05 * broad.xy * resolved(90.0, pixel_m);
+    tilt += 0.04 * broad.zw * resolved(14.0, pixel_m) + 0.04 * broad.xy * resolved(34.0, pixel_m);
     vec3 normal = normalize(vec3(tilt.x, 1.0, tilt.y));
     vec3 mirrored = reflect(ray, normal);
 
@@ -38,12 +38,12 @@ void main() {
     vec3 light = light_in_water(relief.sunlight);
     water *= light * (1.0 + 1.1 * tilt.x + 0.55 * caustics * caustics * smoothstep(0.42, 0.08, depth) * relief.sunlight);
     water = mix(water, sky(mirrored), fresnel(-dot(ray, normal)));
-    water += u_sunlight * pow(max(dot(mirrored, u_sun), 0.0), 220.0) * relief.sunlight;
+    water += u_sunlight * pow(max(dot(mirrored, u_sun), 0.0), 700.0) * 1.5 * relief.sunlight;
 
     float surf = smoothstep(0.72, 1.0, sin(shoal_m * 17.0 + 7.0 * broad.x + 1.1 * CLOCK_S)) * smoothstep(0.85, 0.1, shoal_m);
     float lace = 1.0 + 2.6 * glints.w * resolved(1.2, pixel_m);
     float foam = clamp(lace * max(smoothstep(0.14, 0.03, shoal_m), 0.5 * surf * resolved(8.0, pixel_m)), 0.0, 1.0);
-    water = mix(water, 1.15 * light, 0.85 * foam);
+    water = mix(water, 1.15 * light, 0.85 * foam * smoothstep(0.36, 0.56, relief.openness));
 
     vec3 colour = developed(hazed(water, ray, SEA_HAZE * distance_m));
     gl_FragColor = vec4(with_ring(with_streaming(colour, place), place), 0.0);

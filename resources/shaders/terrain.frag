@@ -6,10 +6,9 @@
 #include "burn.glsl"
 #include "shade.glsl"
 #include "streaming.glsl"
+#include "contours.glsl"
 #include "ring.glsl"
 uniform vec3 u_layer_overlays;  // material, flammability, arrival
-uniform float u_span;
-uniform float u_contour_step;
 varying vec3 v_place;
 varying float v_wall;
 #ifdef STREAM_OVERLAYS
@@ -19,44 +18,43 @@ varying float v_level;
 const vec3 CHAR = vec3(0.022, 0.019, 0.018);
 const vec3 ASH = vec3(0.075, 0.068, 0.064);
 const vec3 SOIL = vec3(0.13, 0.085, 0.055);
+const vec3 LITTER = vec3(0.17, 0.135, 0.06);
 const vec3 OVERLAY_SUN = vec3(-0.877, 0.358, 0.319);
-
-vec3 with_contours(vec3 colour, Arrival arrival, float shade, float charred) {
-    float level = arrival.time / u_contour_step;
-    float pixel = max(fwidth(level), 1e-5);
-    float line = clamp(1.15 - abs(fract(level + 0.5) - 0.5) / pixel, 0.0, 1.0) * clamp(1.4 - 3.5 * pixel, 0.0, 1.0);
-    float reached = smoothstep(0.4, 0.6, arrival.reached);
-    vec3 tint = ramp(ARRIVAL_RAMP, arrival.time / u_span);
-    colour = mix(vec3(0.8 * dot(colour, vec3(0.3, 0.6, 0.1))), tint * shade, 0.62 * reached);
-    colour = mix(colour, tint * shade * vec3(0.9, 0.72, 0.62), 0.75 * charred);
-    line *= step(0.999, arrival.reached) * step(arrival.time, u_span + 0.5 * u_contour_step);
-    return mix(colour, 0.22 * tint, 0.8 * line);
-}
 
 void main() {
     vec3 ray = v_place - EYE;
     float distance_m = length(ray);
     float pixel_m = distance_m * PIXEL_ANGLE;
     vec2 cell = v_place.xz / u_spacing;
-    vec4 broad = noise(v_place.xz, 620.0);
-    vec4 fine = noise(v_place.xz + 9.0 * broad.xy, 67.0) * resolved(3.0, pixel_m);
-    vec4 sparks = noise(v_place.zx, 23.0) * resolved(1.2, pixel_m);
-
-    // Reading the layers a little off their place turns the samples' stair steps into ragged edges.
-    vec2 ragged = cell + clamp(2.0 * fine.zw + 1.2 * fine.xy, -0.6, 0.6);
     Surface surface = surface_at(cell);
-    Ground ground = ground_at(ragged);
     Relief relief = relief_at(cell);
 
-    // Fuel that burns long is bushes and trees. From afar it is drawn in clumps, and up close it is the floor of a wood.
-    float clumpy = smoothstep(30.0, 110.0, ground.burn_s) * smoothstep(60.0, 300.0, distance_m);
-    vec4 crowns = noise(v_place.zx, 150.0) * resolved(7.0, pixel_m);
-    vec3 albedo = linear(ground.colour) * (1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.3 * sparks.x + 0.2 * sparks.w + 1.5 * clumpy * crowns.z);
-    albedo *= 1.0 + vec3(0.22, 0.0, -0.2) * broad.y;
+    // Noise that is laid from above would streak down a cliff, so there it gives way to strata.
+    float level_ground = smoothstep(0.55, 0.8, surface.normal.y);
+    vec4 broad = noise(v_place.xz, 620.0);
+    vec4 fine = noise(v_place.xz + 9.0 * broad.xy, 67.0) * resolved(3.0, pixel_m) * (0.25 + 0.75 * level_ground);
+    vec4 sparks = noise(v_place.zx, 23.0) * resolved(1.2, pixel_m) * level_ground;
+    bool is_cliff = level_ground < 0.5;
+    vec4 grain = noise(is_cliff ? vec2(0.0035 * (v_place.x + 0.6 * v_place.z), 0.013 * v_place.y + 0.1 * broad.x) : v_place.xz / 4.3, 1.0);
+    grain *= abs(2.0 * level_ground - 1.0) * resolved(is_cliff ? 9.0 : 0.22, pixel_m);
+
+    // Reading the layers a little off their place turns the samples' stair steps into ragged edges.
+    vec2 ragged = cell + clamp(2.0 * fine.zw + 1.2 * fine.xy + 0.5 * sparks.zw, -0.6, 0.6);
+    Ground ground = ground_at(ragged);
+
+    // Fuel that burns long is bushes and trees. From afar it is drawn in clumps, and up close as the floor of a wood.
+    float wooded = smoothstep(30.0, 110.0, ground.burn_s);
+    float afar = smoothstep(60.0, 320.0, distance_m);
+    vec4 crowns = noise(v_place.zx, 150.0) * resolved(7.0, pixel_m) * wooded * afar;
+    vec3 albedo = linear(ground.colour);
+    albedo = mix(albedo, 0.6 * albedo + LITTER * clamp(0.55 + 1.6 * fine.y, 0.0, 1.0), wooded * (1.0 - afar) * min(2.0 * relief.cover, 1.0));
+    albedo *= 1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.26 * sparks.x + 0.16 * sparks.w + 1.5 * crowns.z;
+    albedo *= 1.0 + (is_cliff ? 1.1 * grain.x + 0.35 * grain.z : 0.22 * grain.x + 0.3 * grain.z);
+    albedo *= 1.0 + vec3(0.3, 0.0, -0.26) * (broad.y + 0.5 * fine.y);
     albedo *= mix(vec3(0.55, 0.68, 0.8), vec3(1.0), surface.flammability);  // damp
     albedo *= 0.68 + 0.32 * smoothstep(0.0, 0.35, surface.above_sea);
-    vec2 bumps = 0.22 * fine.xy + 1.3 * clumpy * crowns.zw;
-    vec3 normal = normalize(surface.normal + vec3(bumps.x, 0.0, bumps.y));
+    vec2 bumps = 0.22 * fine.xy + 1.3 * crowns.zw + 0.25 * surface.normal.xz;
+    vec3 normal = normalize(surface.normal + vec3(bumps.x, is_cliff ? 0.6 * grain.w : 0.0, bumps.y));
 
     vec3 glow = vec3(0.0);
     float heat = 0.0;
@@ -64,32 +62,30 @@ void main() {
     Arrival arrival = arrival_at(ragged);
     float flicker = noise(v_place.xz + vec2(0.31, 0.23) * FIRE_S, 90.0).w * resolved(4.0, pixel_m);
     Burning fire = burning(arrival, ground.burn_s, 0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, flicker);
-    albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y, 0.0, 1.0)), fire.charred);
+    albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 0.6 * grain.z, 0.0, 1.0)), fire.charred);
     albedo *= 1.0 - 0.45 * fire.firelight;
     heat = fire.heat;
     glow = flame_colour(heat) + albedo * vec3(2.6, 0.7, 0.05) * fire.firelight;
 #endif
 
-    float facing_sun = max(dot(normal, u_sun), 0.0);
-    float hidden = shade_at(v_place.xz, relief.cover);
-    vec3 light = u_sunlight * facing_sun * relief.sunlight * (1.0 - hidden);
-    light += (u_skylight * (0.25 + 1.2 * relief.openness) + 0.03 * u_sunlight) * (0.6 + 0.4 * normal.y) * (1.0 - 0.25 * relief.cover);
+    vec3 light = u_sunlight * max(dot(normal, u_sun), 0.0) * relief.sunlight * (1.0 - shade_at(v_place.xz, relief.cover));
+    light += (u_skylight * (0.25 + 1.2 * relief.openness) + 0.055 * u_sunlight) * (0.6 + 0.4 * normal.y);
     float wall = step(0.01, v_wall);
-    vec3 strata = SOIL * (1.0 + 0.25 * sin(v_place.y * 0.9 + 9.0 * broad.x) * resolved(7.0, pixel_m));
+    vec3 strata = SOIL * (1.0 + 0.25 * sin(v_place.y * 0.9 + 9.0 * broad.x) * resolved(7.0, pixel_m)) * (1.6 * u_skylight.g + 0.28 * u_sunlight);
     vec3 colour = developed(hazed(mix(albedo * light + glow, strata, wall), ray / distance_m, distance_m));
 
     // Overlays keep the shape of the ground but not its shadows, so that a colour can be read off the legend.
     float shade = mix(0.72 + 0.6 * dot(surface.normal, OVERLAY_SUN), 0.3, wall);
-    float covered = 1.0 - smoothstep(0.3, 0.7, heat);
 #ifdef LAYER_OVERLAYS
-    vec3 shown = covered * u_layer_overlays;
+    vec3 shown = (1.0 - smoothstep(0.3, 0.7, heat)) * u_layer_overlays;
     colour = mix(colour, ground.colour * shade, shown.x);
     colour = mix(colour, ramp(FLAMMABILITY_RAMP, surface.flammability) * shade, 0.72 * shown.y);
     colour = mix(colour, with_contours(colour, arrival_at(cell), shade, fire.charred), shown.z * (1.0 - wall));
 #endif
 #ifdef STREAM_OVERLAYS
     float level = floor(v_level + 0.001);
-    colour = mix(colour, mix(swatch(LEVEL_RAMP, level), swatch(LEVEL_RAMP, min(level + 1.0, 6.0)), v_level - level) * shade, 0.8 * u_stream_overlays.w);
+    vec3 level_colour = mix(swatch(LEVEL_RAMP, level), swatch(LEVEL_RAMP, min(level + 1.0, 6.0)), v_level - level);
+    colour = mix(colour, level_colour * shade, 0.8 * u_stream_overlays.w);
 #endif
     gl_FragColor = vec4(with_ring(with_streaming(colour, v_place.xz), v_place.xz), heat * (1.0 - wall));
     if (surface.above_sea < 0.0) discard;

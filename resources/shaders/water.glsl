@@ -10,7 +10,9 @@ vec3 water_colour(float depth) {
     return mix(mix(LAGOON, SHALLOWS, smoothstep(0.0, 0.3, depth)), DEEPS, smoothstep(0.2, 0.95, depth));
 }
 
-vec3 light_in_water(float sunlight) { return 1.15 * u_skylight.g * vec3(1.3, 1.2, 1.2) + 0.35 * u_skylight + 0.46 * u_sunlight * (0.1 + 0.9 * sunlight) * (0.12 + u_sun.y); }
+vec3 light_in_water(float sunlight) {
+    return 0.55 * u_skylight.g + 0.45 * u_skylight + 0.74 * u_sunlight * (0.3 + 0.7 * sunlight) * (0.03 + u_sun.y);
+}
 
 float fresnel(float facing) {
     float grazing = 1.0 - max(facing, 0.0);

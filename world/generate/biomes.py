@@ -77,16 +77,17 @@ def _jungle(site: Site) -> Rules:
     yield "green-grass", (site.broad + 0.3 * site.fine < -0.36) | (site.altitude + 0.15 * site.fine > 0.72)
     yield "palm-grove", site.height < 7 + 7 * site.broad
     yield "reeds", (site.wetness > 0.7) & (site.height < 3.5)
-    yield "rock", _steeper(site, 1.4)
+    yield "rock", _steeper(site, 1.65)
     yield "sand", _beach(site, 1.6)
 
 
 def _savanna(site: Site) -> Rules:
     moisture = _moisture(site)
     yield "dry-grass", True
+    yield "green-grass", moisture + 0.5 * site.broad > 0.42
     yield "red-earth", (site.fine + 0.6 * site.broad < -0.62) & (site.wetness < 0.2)
-    yield "scrub", (moisture > 0.5) | ((site.slope > 0.33) & (site.fine > -0.2))
-    yield "forest", moisture > 0.68
+    yield "scrub", (moisture + 0.5 * site.broad > 0.56) | ((site.slope > 0.33) & (site.fine > -0.2))
+    yield "forest", moisture + 0.4 * site.broad > 0.7
     yield "rock", _steeper(site, 0.62)
     yield "sand", _beach(site)
 
@@ -101,12 +102,10 @@ def _highland(site: Site) -> Rules:
 
 
 def _mesa(site: Site) -> Rules:
-    strata = np.sin(site.height * 0.27 + 1.5 * site.broad) + 0.6 * np.sin(site.height * 0.11)
     yield "dunes", True
     yield "red-earth", (site.slope + 0.1 * site.fine > 0.2) | (site.altitude > 0.3)
     yield "dry-grass", (site.slope < 0.3) & (site.fine + site.broad + 0.6 * site.wetness > 0.5)
     yield "red-rock", site.slope + 0.15 * site.fine > 0.7
-    yield "dunes", (site.slope > 0.9) & (strata > 0.75)
     yield "palm-grove", (_moisture(site) > 0.66) & (site.altitude < 0.07)
     yield "sand", _beach(site)
 
@@ -122,14 +121,15 @@ def _marsh(site: Site) -> Rules:
     yield "green-grass", True
     yield "forest", site.broad + 0.3 * site.fine + 1.1 * site.altitude > 0.3
     yield "reeds", site.height < 1.9 + 1.1 * site.broad + 0.5 * site.fine
-    yield "peat", site.height < 0.3 + 0.3 * site.fine
+    yield "peat", (site.height < 0.9 * site.fine) & (site.height > -0.5)
 
 
 def _skerries(site: Site) -> Rules:
     yield "green-grass", True
-    yield "heather", site.altitude + 0.5 * site.broad + 0.3 * site.fine - 0.5 * site.wetness > 0.36
+    yield "scrub", site.altitude + 0.4 * site.broad + 0.4 * site.fine > 0.3
+    yield "heather", site.altitude + 0.5 * site.broad + 0.5 * site.fine - 0.5 * site.wetness > 0.52
     yield "peat", (site.fine < -0.62) & (site.slope < 0.12)
-    yield "forest", _moisture(site) > 0.66
+    yield "forest", _moisture(site) - 0.6 * site.altitude > 0.3
     yield "rock", _steeper(site, 0.72)
     yield "shingle", _beach(site)
 
@@ -151,7 +151,7 @@ VOLCANO = Biome(
     _volcano,
     {
         "green-grass": {"green-tuft": 450, "fern": 60, "flame-tree": 3},
-        "forest": {"fig": 140, "flame-tree": 14, "fern": 170},
+        "forest": {"fig": 150, "flame-tree": 4, "fern": 170},
         "scrub": {"bush": 170, "fern": 90, "burnt-snag": 8},
         "dry-grass": {"dry-tuft": 380, "burnt-snag": 12, "basalt": 8},
         "ash": {"basalt": 20, "burnt-snag": 4},
@@ -162,7 +162,7 @@ VOLCANO = Biome(
 JUNGLE = Biome(
     _jungle,
     {
-        "jungle": {"fig": 150, "kapok": 10, "tall-palm": 30, "flame-tree": 2, "fern": 220},
+        "jungle": {"fig": 150, "kapok": 4, "tall-palm": 30, "flame-tree": 2, "fern": 220},
         "green-grass": {"green-tuft": 420, "fern": 80, "tall-palm": 5},
         "palm-grove": {"coconut-palm": 110, "fern": 160, "green-tuft": 160},
         "reeds": {"reed": 700},
@@ -174,6 +174,7 @@ SAVANNA = Biome(
     _savanna,
     {
         "dry-grass": {"dry-tuft": 560, "acacia": 3.2, "baobab": 0.35, "snag": 0.3, "sage": 6},
+        "green-grass": {"green-tuft": 400, "dry-tuft": 120, "acacia": 9, "bush": 10},
         "red-earth": {"dry-tuft": 70, "sandstone": 10},
         "scrub": {"sage": 150, "dry-tuft": 260, "acacia": 26},
         "forest": {"acacia": 110, "bush": 110, "green-tuft": 160},
@@ -220,6 +221,7 @@ SKERRIES = Biome(
     _skerries,
     {
         "green-grass": {"green-tuft": 480, "granite": 9, "heather": 24},
+        "scrub": {"dry-tuft": 200, "green-tuft": 200, "heather": 70, "bush": 16, "granite": 10},
         "heather": {"heather": 480, "dry-tuft": 90, "granite": 12, "fir": 0.8},
         "forest": {"birch": 110, "fir": 50, "maple": 16, "fern": 150},
         "rock": {"granite": 36},

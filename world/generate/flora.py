@@ -19,7 +19,7 @@ class Species(NamedTuple):
     combustibility: float
     colour: str
     form: Callable[[Sprout], Parts]
-    bark: str = "#6f543c"
+    bark: str = "#85684b"
 
 
 def _tree(fork: float, spread: float, depth: float, girth: float, boughs: int = 4) -> Callable[[Sprout], Parts]:
@@ -29,30 +29,30 @@ def _tree(fork: float, spread: float, depth: float, girth: float, boughs: int = 
 _ROCK = partial(mounds, count=3, spread=0.85, width=0.85, leafy=False)
 
 SPECIES = {
-    "coconut-palm": Species(11, 0.5, "#5f9c38", partial(palm, lean=0.2, crown=0.42, girth=0.026, fronds=11), "#9c8262"),
+    "coconut-palm": Species(11, 0.5, "#5f9c38", partial(palm, lean=0.2, crown=0.42, girth=0.021, fronds=11), "#9c8262"),
     "date-palm": Species(9, 0.6, "#6f9447", partial(palm, lean=0.04, crown=0.42, girth=0.045, fronds=14), "#876846"),
-    "tall-palm": Species(19, 0.4, "#58a040", partial(palm, lean=0.07, crown=0.26, girth=0.015, fronds=11), "#958870"),
+    "tall-palm": Species(19, 0.4, "#56913e", partial(palm, lean=0.07, crown=0.26, girth=0.015, fronds=11), "#958870"),
     "pine": Species(15, 0.95, "#3d7044", partial(conifer, bare=0.3, width=0.25, tiers=4), "#7d5238"),
     "spruce": Species(17, 0.9, "#2c5f47", partial(conifer, bare=0.12, width=0.22, tiers=6)),
     "fir": Species(11, 0.9, "#3a6b58", partial(conifer, bare=0.1, width=0.27, tiers=5)),
     "larch": Species(15, 0.8, "#b09c3e", partial(conifer, bare=0.2, width=0.21, tiers=5)),
     "stone-pine": Species(8, 0.95, "#557542", _tree(0.45, 0.5, 0.16, 0.04, 3), "#7d5238"),
-    "oak": Species(11, 0.55, "#58893a", _tree(0.28, 0.48, 0.25, 0.04)),
+    "oak": Species(11, 0.55, "#58893a", _tree(0.28, 0.48, 0.25, 0.031)),
     "birch": Species(12, 0.6, "#8fae48", _tree(0.35, 0.27, 0.25, 0.02, 3), "#ddd8c8"),
     "maple": Species(11, 0.6, "#c2772f", _tree(0.28, 0.42, 0.26, 0.034)),
     "willow": Species(10, 0.4, "#86a35c", _tree(0.22, 0.55, 0.33, 0.05)),
     "acacia": Species(8, 0.7, "#748c3b", _tree(0.32, 0.78, 0.09, 0.035)),
     "baobab": Species(14, 0.25, "#7c9040", _tree(0.58, 0.5, 0.085, 0.13, 5), "#997c66"),
-    "fig": Species(14, 0.3, "#3c8a38", _tree(0.35, 0.5, 0.21, 0.036)),
-    "kapok": Species(28, 0.3, "#62a03e", _tree(0.62, 0.42, 0.1, 0.03, 5), "#a0947c"),
-    "flame-tree": Species(13, 0.4, "#d2553a", _tree(0.35, 0.55, 0.16, 0.036)),
+    "fig": Species(14, 0.3, "#367a3a", _tree(0.35, 0.5, 0.21, 0.025)),
+    "kapok": Species(28, 0.3, "#5e933c", _tree(0.62, 0.42, 0.1, 0.022, 5), "#a0947c"),
+    "flame-tree": Species(13, 0.4, "#c75a38", _tree(0.35, 0.55, 0.16, 0.027)),
     "snag": Species(8, 1.0, "#000000", partial(snag, branches=6), "#a79b88"),
     "burnt-snag": Species(8, 0.3, "#000000", partial(snag, branches=4), "#3a3330"),
     "saguaro": Species(6, 0.1, "#5f8a50", saguaro),
     "barrel-cactus": Species(0.9, 0.1, "#78995a", partial(mounds, count=3, spread=0.7, width=0.42, leafy=False)),
     "bush": Species(1.9, 0.75, "#60863b", partial(mounds, count=3, spread=0.6, width=0.7)),
-    "sage": Species(1.1, 0.95, "#919d6c", partial(mounds, count=3, spread=0.7, width=0.7)),
-    "heather": Species(0.6, 0.9, "#96688f", partial(mounds, count=4, spread=1.6, width=1.1)),
+    "sage": Species(1.1, 0.95, "#7f9259", partial(mounds, count=3, spread=0.7, width=0.7)),
+    "heather": Species(0.6, 0.9, "#8d6280", partial(mounds, count=4, spread=1.9, width=0.85)),
     "fern": Species(1.2, 0.5, "#559c3c", fern),
     "dry-tuft": Species(0.9, 1.0, "#ccb05e", partial(tufts, spread=1.7, blade=0.06, splay=0.55)),
     "green-tuft": Species(0.65, 0.5, "#80aa47", partial(tufts, spread=2.3, blade=0.075, splay=0.6)),

@@ -51,7 +51,7 @@ def palm(sprout: Sprout, *, lean: float, crown: float, girth: float, fronds: int
 
 
 def conifer(sprout: Sprout, *, bare: float, width: float, tiers: int) -> Parts:
-    yield sprout.wood(limb([_ROOT, (bare + 0.2) * UP], [0.026, 0.014], sprout.pick(5, 3)))
+    yield sprout.wood(limb([_ROOT, (bare + 0.2) * UP], [0.02, 0.012], sprout.pick(5, 3)))
     width, count = width * sprout.plan.uniform(0.85, 1.15), sprout.pick(tiers, 3)
     for tier in range(count):
         share, drop = (tier + 1) / count, 1.75 * (1 - bare) / (count + 0.75)
@@ -138,9 +138,9 @@ def tufts(sprout: Sprout, *, spread: float, blade: float, splay: float) -> Parts
         foot = spread * np.sqrt(index / 5) * heading(index * _GOLDEN_ANGLE) + 2 * _ROOT
         tall = sprout.plan.uniform(0.7, 1.12)
         blades = []
-        for _ in range(sprout.pick(6, 2)):
+        for _ in range(sprout.pick(10, 2)):
             turn, lean, rise = sprout.detail.uniform((0, 0.3, 0.7), (2 * np.pi, 1, 1))
-            way, across = heading(turn), blade * sprout.pick(10, 19) / 10 * heading(turn + 1.1)
-            base = foot + 0.1 * splay * way
+            way, across = heading(turn), blade * sprout.pick(8, 21) / 10 * heading(turn + 1.1)
+            base = foot + sprout.pick(5, 1) / 10 * splay * lean * way
             blades.append([base - across, base + across, base + tall * (rise * UP + lean * splay * way)])
         yield sprout.leaves(two_sided(np.array(blades)), 1.0, 0.72)

@@ -82,7 +82,12 @@ def jungle(x: Array, z: Array, seed: int) -> Outline:
     )
     range_ = np.exp(-((np.hypot(x - 0.1, z - 0.3) - 0.55) ** 2) / 0.05) * smoothstep(0.5, -0.1, z)
     towers = smoothstep(0.25, 0.6, fractal(9 * x, 9 * z, seed + 4, 2))
-    return Outline(inland, (0.2 + 0.85 * range_ + 1.0 * towers * (1 - 0.6 * range_)) * _beached(inland, 0.04))
+    stacks_m = 70 * smoothstep(0.012, 0.03, inland) * _bump(x, z, (0.2, 0.68), 0.22) * smoothstep(0.42, 0.56, z)
+    return Outline(
+        inland,
+        (0.2 + 1.5 * range_ + 1.0 * towers * (1 - 0.8 * range_)) * _beached(inland, 0.04),
+        lambda height: height + stacks_m,
+    )
 
 
 def savanna(x: Array, z: Array, seed: int) -> Outline:
