@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import io
 import math
+import re
 
 import numpy as np
 import zstandard
@@ -11,6 +11,7 @@ import zstandard
 from pyrelago.world.arrays import Array
 from pyrelago.world.region import Region, checksum_of, to_npy
 
+_MAGIC = np.lib.format.magic(1, 0)
 _HEADER_ROOM_BYTES = 4096
 
 
@@ -49,16 +50,24 @@ def unpack_overview(packed: bytes, dtype: np.dtype, most: tuple[int, ...]) -> Ar
 
 
 def _parse(npy: bytes, dtype: np.dtype) -> Array | None:
-    """The array is a view of the bytes, so a header cannot ask for memory."""
-    stream = io.BytesIO(npy)
-    np.lib.format.read_magic(stream)
-    shape, fortran_order, found = np.lib.format.read_array_header_1_0(stream)
-    if fortran_order or found != dtype:
+    """The array is a view of the bytes, so a header cannot ask for memory.
+
+    numpy's own reader goes through `ast`, which Python 3.11 cannot safely run on two threads at once.
+    """
+    start = len(_MAGIC) + 2 + int.from_bytes(npy[len(_MAGIC) : len(_MAGIC) + 2], "little")
+    header = _plain(npy[len(_MAGIC) + 2 : start].decode("latin-1"))
+    shape = re.search(r"'shape':\(([0-9,]*)\)", header)
+    fields = ("'fortran_order':False", _plain(f"'descr':{np.lib.format.dtype_to_descr(dtype)!r}"))
+    if not (npy.startswith(_MAGIC) and shape and all(field in header for field in fields)):
         return None
-    values = np.frombuffer(npy, dtype, offset=stream.tell()).reshape(shape)
+    values = np.frombuffer(npy, dtype, offset=start).reshape([int(side) for side in shape[1].split(",") if side])
     if not all(np.isfinite(part).all() for part in ([values[name] for name in dtype.names or ()] or [values])):
         raise ValueError("it holds values that are not numbers")
     return values
+
+
+def _plain(literal: str) -> str:
+    return "".join(literal.split()).replace('"', "'")
 
 
 class Packed:

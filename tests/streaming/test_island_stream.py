@@ -1,0 +1,219 @@
+"""What is in memory as the camera moves and edits come, over real files."""
+
+import itertools
+import math
+import shutil
+import threading
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pyrelago.streaming.island_stream import IslandStream, State
+from pyrelago.streaming.reach import Reach
+from pyrelago.streaming.residency import Residency, Tally
+from pyrelago.streaming.workers import Workers
+from pyrelago.world import open_world, save_world
+from pyrelago.world.grid import Grid
+from pyrelago.world.surface import height_at
+from tests.support import ROCK, planted, world_of
+
+SIDE, ORIGIN = 2560, (-300.0, 900.0)
+PLACES = st.tuples(st.floats(-900, SIDE + 300), st.floats(300, SIDE + 1500))
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """At 1 m, regions are wanted within 640 m, so most of the 25 are not."""
+    z, x = np.ogrid[:SIDE, :SIDE]
+    world = world_of((SIDE, SIDE), 1, ORIGIN, height=20 + x / 64 + z / 32, material=1 + (x // 100 + z // 100) % 2)
+    folder = tmp_path_factory.mktemp("stream")
+    save_world(planted(world, 6000), folder)
+    return folder
+
+
+def late_workers():
+    """Every load is done the moment that it is asked for, so whatever follows before `deliver` makes it late."""
+    workers = Workers()
+    workers._pool = SimpleNamespace(submit=lambda run: run())
+    return workers
+
+
+def opened(folder, workers):
+    world = open_world(folder)
+    stream = IslandStream(workers, world, world.island(), Tally())
+    workers.finish()
+    return world, stream
+
+
+def touching(tile_m, radius_m, west, north, east, south):
+    """The tiles within a distance of a box, which is in metres from the island's origin."""
+    return {
+        (row, column)
+        for row, column in itertools.product(range(math.ceil(SIDE / tile_m)), repeat=2)
+        if math.hypot(
+            max(column * tile_m - east, west - (column + 1) * tile_m, 0),
+            max(row * tile_m - south, north - (row + 1) * tile_m, 0),
+        )
+        <= radius_m
+    }
+
+
+def wanted_after(path, tile_m, radius_m, slack_m):
+    wanted = set()
+    for x, z in path:
+        west, north = (x - ORIGIN[0]) // 128 * 128, (z - ORIGIN[1]) // 128 * 128
+        box = west, north, west + 128, north + 128
+        wanted = touching(tile_m, radius_m, *box) | wanted & touching(tile_m, radius_m + slack_m - 1e-6, *box)
+    return wanted
+
+
+def in_memory(layer):
+    return {key for key, region in layer.regions.items() if region.peek() is not None}
+
+
+@given(st.lists(st.tuples(PLACES, st.booleans()), min_size=1, max_size=6))
+def test_for_any_path_the_resident_set_settles_to_exactly_the_wanted_set(saved, steps):
+    workers = Workers()
+    world, stream = opened(saved, workers)
+    for place, delivers in steps:
+        stream.watch(*place)
+        if delivers:
+            workers.deliver()
+    workers.finish()
+    workers.close()
+    path, island, resident = [place for place, _ in steps], world.island(), stream.resident()
+    assert in_memory(island.height) == in_memory(island.material) == wanted_after(path, 512, 640, 64)
+    assert set(resident.plants) == wanted_after(path, 128, 400, 128) & set(island.plants.chunks)
+    x, z = np.subtract(path[-1], ORIGIN)
+    assert touching(128, 400, x, z, x, z) & set(island.plants.chunks) <= set(resident.plants)
+    assert State.QUEUED not in {*resident.regions.values(), *resident.chunks.values()}
+
+
+@given(st.lists(PLACES | st.sampled_from(["paint", "undo", "deliver"]), min_size=2, max_size=10))
+def test_a_late_load_never_revives_an_evicted_or_an_edited_tile(saved, steps):
+    workers = late_workers()
+    world, stream = opened(saved, workers)
+    versions, path = [world.island()], []
+    for step in [(900, 2000), *steps, "deliver"]:
+        if step == "paint":
+            row, column = (int(np.clip(at, 0, SIDE - 1)) for at in world.island().grid.row_column(*path[-1]))
+            painted = versions[-1].material.write(np.full((1, 1), 2 + len(versions)), row, column)
+            versions.append(versions[-1].with_layer(painted))
+        elif step == "undo":
+            versions = versions[:-1] or versions
+        elif step == "deliver":
+            workers.finish()
+        else:
+            path.append(step)
+            stream.watch(*step)
+        stream.follow(world, island := versions[-1])
+        resident, keys = stream.resident(), wanted_after(path, 512, 640, 64)
+        current = {layer.regions[key] for layer in (island.height, island.material) for key in keys}
+        assert set(resident.values) <= current
+        assert set(resident.plants) <= wanted_after(path, 128, 400, 128)
+    assert set(resident.values) == current
+    assert (resident.survey.overviews["material"] == island.material.read()[::8, ::8]).all()
+
+
+@given(st.floats(0.5, 8), st.lists(st.tuples(st.integers(-3, 40), st.integers(-3, 40)), min_size=1, max_size=5))
+def test_wanted_regions_never_need_the_same_place_in_the_textures(spacing_m, chunks):
+    reach, wanted = Reach.of_regions(Grid(8000, 8000, spacing_m)), []
+    for chunk in itertools.accumulate(chunks, lambda at, to: np.add(at, np.sign(np.subtract(to, at)))):
+        wanted = reach.wanted(chunk, wanted)
+        assert len({(row % reach.span, column % reach.span) for row, column in wanted}) == len(wanted)
+
+
+def test_nothing_is_done_within_a_chunk_or_loaded_twice_across_its_edge(saved, workers):
+    world, tally = open_world(saved), Tally()
+    stream = IslandStream(workers, world, world.island(), tally)
+    for x in (970, 990):
+        stream.watch(x, 2000)
+        workers.finish()
+    resident, misses = stream.resident(), tally.misses
+    stream.watch(1100, 1930)
+    assert stream.resident() is resident
+    for x in (970, 990, 970):
+        stream.watch(x, 2000)
+    assert (tally.misses, stream.queued) == (misses, 0)
+
+
+def test_leaving_lets_go_of_everything_and_coming_back_is_a_miss(saved, workers):
+    world, tally, misses = open_world(saved), Tally(), [0]
+    for _ in range(2):
+        stream = IslandStream(workers, world, world.island(), tally)
+        stream.watch(900, 2000)
+        workers.finish()
+        assert (len(stream.resident().models), stream.faults) == (3, [])
+        stream.close()
+        assert all(region.peek() is None for region in world.regions())
+        misses.append(tally.misses)
+    assert misses[2] == 2 * misses[1] > 100
+
+
+def test_loads_go_in_order_and_stop_when_they_are_no_longer_wanted(workers):
+    begun, go_on, loaded = threading.Event(), threading.Event(), []
+
+    def load(key):
+        loaded.append(key)
+        if key == "held up":
+            begun.set()
+            go_on.wait()
+        return key.upper()
+
+    residency = Residency(workers, load, Tally())
+    residency.want(["held up", "never"])
+    begun.wait()
+    residency.want(["near", "far"])
+    go_on.set()
+    workers.finish()
+    assert (loaded, residency.held) == (["held up", "near", "far"], {"near": "NEAR", "far": "FAR"})
+
+
+def test_tiles_are_wanted_nearest_first():
+    keys = Reach.of_chunks(Grid(2000, 2000)).wanted((10, 10))
+    distances = [math.dist(key, (10, 10)) for key in keys]
+    assert distances[0] == 0
+    assert all(nearer < further + 0.6 for nearer, further in itertools.pairwise(distances))
+
+
+def test_plants_stand_on_the_ground_and_the_overview_answers_for_far_ground(saved, workers):
+    world, stream = opened(saved, workers)
+    stream.watch(0, 1000)
+    workers.finish()
+    resident = stream.resident()
+    for plants in (np.concatenate(list(resident.plants.values())), resident.survey.woods):
+        inner = plants[(plants["x"] > 9) & (plants["z"] > 9) & (plants["x"] < SIDE - 9) & (plants["z"] < SIDE - 9)]
+        assert inner["y"] == pytest.approx(20 + inner["x"] / 64 + inner["z"] / 32, abs=0.001)
+        assert inner["rise_south"] == pytest.approx(1 / 32, abs=0.001)
+    assert height_at(resident.ground, ORIGIN[0] + 2403, ORIGIN[1] + 2405) == pytest.approx(20 + 2403 / 64 + 2405 / 32)
+    assert (4, 4) not in in_memory(world.island().height)
+
+
+def test_an_edit_survives_eviction_and_shows_in_the_overview(saved, workers):
+    world, stream = opened(saved, workers)
+    island = world.island().with_layer(world.island().material.write(np.full((20, 20), ROCK), 10, 10))
+    stream.follow(world, island)
+    for place in ((0, 1000), (2200, 3400), (0, 1000)):
+        stream.watch(*place)
+        workers.finish()
+        assert stream.resident().ground.material.value(16, 16) == stream.survey.overviews["material"][2, 2] == ROCK
+
+
+def test_damaged_files_are_named_and_the_rest_loads(saved, workers, tmp_path):
+    folder = shutil.copytree(saved, tmp_path / "world")
+    harmed = [next(folder.glob(name)) for name in ("*/*/material/0_0.*", "*/*/plants/5_5.*", "prototypes/oak*")]
+    harmed[0].write_bytes(b"oops")
+    harmed[1].unlink()
+    harmed[2].write_bytes(harmed[2].read_bytes()[:-9])
+    _, stream = opened(folder, workers)
+    stream.watch(ORIGIN[0] + 600, ORIGIN[1] + 600)
+    workers.finish()
+    resident = stream.resident()
+    assert [sum(str(path) in fault for fault in stream.faults) for path in harmed] == [1, 1, 1]
+    assert [key for key, state in resident.regions.items() if state is State.MISSING] == [(0, 0)]
+    assert [key for key, state in resident.chunks.items() if state is State.MISSING] == [(5, 5)]
+    assert resident.models[0].levels[0].colours[0, 0] == pytest.approx((1, 0, 0.8))
+    assert (stream.intact().height.value(5, 5), stream.intact().height.value(0, 640)) == (0, 30)
