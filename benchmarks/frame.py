@@ -7,6 +7,7 @@ from PIL import Image
 
 from benchmarks.timing import medians, seconds
 from pyrelago.editor.render.headless import gl_context
+from pyrelago.editor.render.quality import HIGH, LOW, MEDIUM
 from pyrelago.editor.session.still import still_scene
 from pyrelago.world import demo_world
 
@@ -16,22 +17,21 @@ SIZE = (1280, 720)
 def main() -> None:
     world = demo_world()
     scene = still_scene(world, world.scenario("grassfire"), 900)
-    sea = replace(scene, camera=scene.camera.turned(180, 0).moved((0, 0, 2000)))
+    sea = replace(scene, camera=scene.camera.turned(180, 0).moved((0, 0, 9000)))
     with gl_context():
-        from vispy import gloo
-
-        from pyrelago.editor.render.relief import Relief
-        from pyrelago.editor.render.renderer import DRAFT, FINE, PLAIN, Renderer
+        from pyrelago.editor.render.calls import gl
+        from pyrelago.editor.render.renderer import Renderer
         from pyrelago.editor.render.target import Target
 
-        renderer, target = Renderer(), Target()
-        renderer.upload(scene, Relief.of(scene.island.height))
+        renderer = Renderer()
+        target = Target(renderer.pool)
+        renderer.upload(scene)
 
         def frame(shown, quality):
-            return lambda: seconds(lambda: (renderer.draw(shown, SIZE, quality, into=target), gloo.finish()))
+            return lambda: seconds(lambda: (renderer.draw(shown, target.sized(SIZE), quality), gl.Finish()))
 
         print(f"A {SIZE[0]} × {SIZE[1]} frame on {renderer.gl_name}:")
-        for name, quality in (("draft", DRAFT), ("plain", PLAIN), ("fine", FINE)):
+        for name, quality in (("low", LOW), ("medium", MEDIUM), ("high", HIGH)):
             empty, full = medians(frame(sea, quality), frame(scene, quality), rounds=15)
             print(f"  {name}: {1000 * full:.1f} ms, {full / empty:.1f}× open sea")
         if len(sys.argv) > 1:

@@ -9,12 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.islands import painted_island, time_to_span
 from benchmarks.timing import seconds
-from pyrelago.editor.session.startup import compile_kernels
 from pyrelago.editor.ui.application import prepare_qt
 from pyrelago.fire import burn
 from pyrelago.world.document import Document
 from pyrelago.world.palette import material_index
-from pyrelago.world.progress import silent
 from pyrelago.world.surface import height_at
 
 STROKES = 9
@@ -29,7 +27,6 @@ def main() -> None:
         while not done():
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    compile_kernels(silent)
     world, scenario = painted_island()
     fire_s = time_to_span(burn(world, scenario).arrival, 500)
     window = MainWindow()
@@ -37,6 +34,7 @@ def main() -> None:
     window.show()
     session, view = window.session, window.viewport.widget
     session.open(Document(world, disposable=True))
+    wait(lambda: session.ready)
     session.look(session.camera.focused((2200, 100, 2000), 1000))
     session.playhead.seek(fire_s)
     session.selection.choose_material(material_index(world.palette, "rock"))

@@ -28,22 +28,23 @@ def main(path: str) -> None:
     session, viewport = window.session, window.viewport
 
     def settle() -> None:
-        while not (session.workers.idle and viewport.settled and not window.curtain.isVisible()):
+        while not (session.workers.idle and viewport.settled and not window.centre.curtain.isVisible()):
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def pixel(x: float, z: float) -> QPoint:
         size = viewport.widget.width(), viewport.widget.height()
-        return QPoint(*map(round, session.camera.pixel((x, height_at(session.island, x, z), z), size)))
+        return QPoint(*map(round, session.camera.pixel((x, height_at(session.ground, x, z), z), size)))
 
     window.show()
     session.open(Document(demo_world(), disposable=True))
+    settle()
     session.look(Camera.from_view(VIEW))
     session.playhead.seek(TIME_S)
     session.playhead.zoom(1.5)
     session.selection.choose_material(material_index(session.world.palette, "sand"))
     window.actions_["tool.material"].trigger()
     window.toolbox.set_option("size_m", 26)
-    viewport.set_always_fine(True)
+    window.actions_["quality.high"].trigger()
     settle()
     QTest.mousePress(viewport.widget, Qt.MouseButton.LeftButton, pos=pixel(*FIREBREAK[0]))
     for place in FIREBREAK:

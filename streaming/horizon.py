@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 from pyrelago.streaming.budget import Memory, Use
 from pyrelago.streaming.residency import Residency, Tally
 from pyrelago.streaming.workers import Workers
-from pyrelago.world.arrays import Array, lattice
+from pyrelago.world.arrays import Array, lattice, linear_sample
 from pyrelago.world.grid import Grid
 from pyrelago.world.island import SEA_LEVEL_M, Island
 from pyrelago.world.layer import Layer
@@ -55,6 +56,18 @@ class Silhouette:
         used, triangles = np.unique(triangles[shown].ravel(), return_inverse=True)
         mesh = places[used].astype(np.float32), normals[used].astype(np.float32), quads.reshape(-1, 4)[used]
         return cls(island_id, grid, cell_m, height, material, *mesh, triangles.astype(np.uint32))
+
+    def distance_along(self, origin: Array, direction: Array) -> float:
+        """How far a ray goes before it meets the land; infinity if it does not."""
+        to_middle_m = math.dist(origin[::2], self.grid.centre) / max(math.hypot(*direction[::2]), 1e-6)
+        reach_m = math.hypot(*self.grid.extent_m) / max(math.hypot(*direction[::2]), 1e-6)
+        distances = np.linspace(max(to_middle_m - reach_m / 2, 0), to_middle_m + reach_m / 2, 2 * _SIDE)
+        x, y, z = (origin + distances[:, None] * direction - (self.grid.origin[0], 0, self.grid.origin[1])).T
+        ground = linear_sample(self.height, z / self.cell_m, x / self.cell_m)
+        over = (np.minimum(x, z) >= 0) & (x <= self.grid.extent_m[0]) & (z <= self.grid.extent_m[1])
+        return float(
+            distances.min(where=over & (y <= ground) & (y > -self.cell_m) & (ground > SEA_LEVEL_M), initial=math.inf)
+        )
 
     @property
     def nbytes(self) -> int:

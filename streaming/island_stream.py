@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property, partial
 
+import numpy as np
 from psygnal import Signal
 
 from pyrelago.streaming.budget import Memory, Use
@@ -63,18 +64,22 @@ class IslandStream:
     changed = Signal()
 
     def __init__(self, workers: Workers, world: World, island: Island, tally: Tally) -> None:
-        self._workers = workers
+        self._workers, self._tally = workers, tally
         self._region_reach, self._chunk_reach = Reach.of_regions(island.grid), Reach.of_chunks(island.grid)
         self._survey: Latest[Survey] = Latest(workers)
         self._regions: Residency[Region, Array] = Residency(workers, Region.read, tally, Region.peek)
         self._chunks: Residency[Chunk, Array] = Residency(workers, Chunk.load, tally)
         self._models: Residency[Prototype, Model] = Residency(workers, Model.load, tally)
         self._stand_ins: dict[Prototype, Model] = {}
+        self._needed: set[int] = set()
+        """The prototypes whose meshes are wanted."""
+        self._warm = False
         self._camera_chunk: Key | None = None
         self._region_keys: dict[Key, bool] = {}
         self._chunk_keys: dict[Key, bool] = {}
         """Those that are wanted, and whether each is within reach."""
-        self._wanted_chunks: list[Chunk] = []
+        self._wanted_chunks: dict[Key, Chunk] = {}
+        self._seen_chunks: Mapping[Chunk, Array] = {}
         self._pins: dict[object, list[Key]] = {}
         self._check: Job[dict[Region, InputError]] | None = None
         self._resident: Resident | None = None
@@ -91,7 +96,7 @@ class IslandStream:
     @property
     def ready(self) -> bool:
         """Whether the overviews and the prototypes have come. Regions and chunks follow while the island is on show."""
-        return self._survey.value is not None and not self._models.awaited
+        return self._survey.value is not None and self._warm
 
     @property
     def progress(self) -> tuple[str, float]:
@@ -107,9 +112,18 @@ class IslandStream:
 
     @property
     def faults(self) -> list[str]:
-        """One message for each file that has proved unreadable."""
-        found = (self._regions.faults, self._chunks.faults, self._models.faults)
-        return list(dict.fromkeys(str(fault) for faults in found for fault in faults.values()))
+        """One message for each file that has proved unreadable, and that the island still uses."""
+        regions, chunks = self._regions.faults, self.island.plants.chunks
+        faults = [
+            *(regions[one] for key in sorted(self.damaged) for one in self._regions_at(key) if one in regions),
+            *(
+                fault
+                for chunk, fault in self._chunks.faults.items()
+                if chunks.get(chunk.key) is chunk.plants and regions.keys().isdisjoint(chunk.under)
+            ),
+            *(fault for prototype, fault in self._models.faults.items() if prototype in self._prototypes),
+        ]
+        return list(dict.fromkeys(map(str, faults)))
 
     def follow(self, world: World, island: Island) -> None:
         """Take up a new version of the island."""
@@ -123,9 +137,16 @@ class IslandStream:
         chunk = chunk_under(self.island.grid, x, z)
         if chunk != self._camera_chunk:
             self._camera_chunk = chunk
-            self._region_keys = _in_reach(self._region_reach, chunk, self._region_keys)
-            self._chunk_keys = _in_reach(self._chunk_reach, chunk, self._chunk_keys)
-            self._want_all()
+            regions, chunks = self._region_keys, self._chunk_keys
+            self._region_keys = self._region_reach.wanted(chunk, regions)
+            self._chunk_keys = self._chunk_reach.wanted(chunk, chunks)
+            self._regions.look_up(
+                one for key in _back_in_reach(regions, self._region_keys) for one in self._regions_at(key)
+            )
+            self._chunks.look_up(filter(None, map(self._wanted_chunks.get, _back_in_reach(chunks, self._chunk_keys))))
+            if self._region_keys.keys() != regions.keys():
+                self._want_regions()
+            self._want_chunks()
             self.changed.emit()
 
     def pin(self, owner: object, keys: Iterable[Key]) -> None:
@@ -171,7 +192,7 @@ class IslandStream:
 
     def uses(self) -> Iterator[Use]:
         use = partial(Use, Memory.RAM, self.island.id)
-        yield use("regions", sum(values.nbytes for values in self._regions.held.values()))
+        yield use("regions", sum(region.nbytes for region in self._regions.held if region.source))
         yield use("plants", sum(rows.nbytes for rows in self._chunks.held.values()))
         yield use("meshes", sum(model.nbytes for model in self._models.held.values()))
         yield use("overviews", self._survey.value.nbytes if self._survey.value else 0)
@@ -181,6 +202,7 @@ class IslandStream:
         if self._check:
             self._check.cancel()
         self._survey.put(None, None)
+        self._seen_chunks = {}
         self._resident, self._intact = None, {}
         for residency in (self._regions, self._chunks, self._models):
             residency.want(())
@@ -199,7 +221,8 @@ class IslandStream:
 
     def _want_all(self) -> None:
         self._want_regions()
-        self._want_plants()
+        self._want_models()
+        self._want_chunks()
 
     def _want_regions(self) -> None:
         if self._survey.value:  # by then a worker has listed the island's files
@@ -207,15 +230,39 @@ class IslandStream:
             self._regions.want(region for key in keys for region in self._regions_at(key))
             self._resident = None
 
-    def _want_plants(self) -> None:
+    def _want_models(self) -> None:
         if survey := self._survey.value:
-            known = [self._prototypes[index] for index in sorted(survey.prototypes) if index < len(self._prototypes)]
-            self._models.want(known)
-            chunks, ground = self.island.plants.chunks, self.intact().height
-            keys = (key for key in self._chunk_keys if key in chunks)
-            self._wanted_chunks = [Chunk(key, chunks[key], ground, self._heights_m) for key in keys]
-            self._chunks.want(self._wanted_chunks)
+            self._needed |= survey.prototypes
+            self._models.want(
+                self._prototypes[index] for index in sorted(self._needed) if index < len(self._prototypes)
+            )
+
+    def _want_chunks(self) -> None:
+        if self._survey.value:
+            plants, ground, old = self.island.plants.chunks, self.intact().height, self._wanted_chunks
+
+            def chunk(key: Key) -> Chunk:
+                same = key in old and (old[key].plants, old[key].ground, old[key].heights_m) == (
+                    plants[key],
+                    ground,
+                    self._heights_m,
+                )
+                return old[key] if same else Chunk.of(key, plants[key], ground, self._heights_m)
+
+            self._wanted_chunks = {key: chunk(key) for key in self._chunk_keys if key in plants}
+            self._chunks.want(self._wanted_chunks.values())
             self._resident = None
+
+    def _fetch_meshes(self) -> None:
+        """Each group of a chunk that has just come asks the cache for its prototype, which should be warm already."""
+        held = self._chunks.held
+        for chunk in held.keys() - self._seen_chunks.keys():
+            indices = np.flatnonzero(np.bincount(held[chunk]["prototype"])).tolist()
+            self._tally.hits += len(self._needed.intersection(indices))
+            if not self._needed.issuperset(indices):
+                self._needed.update(indices)
+                self._want_models()
+        self._seen_chunks = held
 
     def _on_checked(self, faults: dict[Region, InputError]) -> None:
         if faults.keys() - self._regions.faults.keys():
@@ -227,7 +274,10 @@ class IslandStream:
             self._regions.faults |= self._survey.value.faults
             self._want_all()
         elif source is self._regions and self._regions.faults:
-            self._want_plants()
+            self._want_chunks()
+        elif source is self._chunks:
+            self._fetch_meshes()
+        self._warm |= self._survey.value is not None and not self._models.awaited
         self._resident = None
         self.changed.emit()
 
@@ -238,7 +288,7 @@ class IslandStream:
         waiting = bool(self._regions.awaited)
         regions = {key: state(waiting and not self.holds(key), near) for key, near in self._region_keys.items()}
         chunks, plants = {}, {}
-        for chunk in self._wanted_chunks:
+        for chunk in self._wanted_chunks.values():
             rows = self._chunks.held.get(chunk)
             chunks[chunk.key] = state(rows is None, self._chunk_keys[chunk.key])
             if rows is not None:
@@ -247,21 +297,18 @@ class IslandStream:
                 chunks[chunk.key] = State.MISSING
         damaged = self.damaged
         regions |= {key: State.MISSING for key in damaged & regions.keys() if self.holds(key)}
-        return Resident(
-            self.island, survey, regions, chunks, damaged, self._regions.held, plants, self._all_models(survey)
-        )
+        return Resident(self.island, survey, regions, chunks, damaged, self._regions.held, plants, self._all_models())
 
-    def _all_models(self, survey: Survey) -> dict[int, Model]:
+    def _all_models(self) -> dict[int, Model]:
         for prototype in self._models.faults.keys() - self._stand_ins.keys():
             self._stand_ins[prototype] = Model.missing(prototype)
-        known = ((index, self._prototypes[index]) for index in survey.prototypes if index < len(self._prototypes))
+        known = ((index, self._prototypes[index]) for index in self._needed if index < len(self._prototypes))
         found = ((index, self._models.held.get(one) or self._stand_ins.get(one)) for index, one in known)
         return {index: model for index, model in found if model}
 
 
-def _in_reach(reach: Reach, chunk: Key, had: Mapping[Key, bool]) -> dict[Key, bool]:
-    within = set(reach.wanted(chunk))
-    return {key: key in within for key in reach.wanted(chunk, had)}
+def _back_in_reach(before: Mapping[Key, bool], now: Mapping[Key, bool]) -> list[Key]:
+    return [key for key, near in now.items() if near and before.get(key) is False]
 
 
 def _unreadable(island: Island, job: Job[dict[Region, InputError]]) -> None:

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from psygnal import Signal
 
 from pyrelago.streaming.workers import Job, Workers
+from pyrelago.world.progress import Progress
 
 V = TypeVar("V")
 
@@ -20,7 +21,7 @@ class Latest(Generic[V]):
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self._asked: object = None
-        self._next: Callable[[V | None], V] | None = None
+        self._next: Callable[[V | None, Progress], V] | None = None
         self._job: Job[V] | None = None
         self.value: V | None = None
 
@@ -28,7 +29,7 @@ class Latest(Generic[V]):
     def working(self) -> bool:
         return self._job is not None
 
-    def ask(self, inputs: object, work: Callable[[V | None], V]) -> None:
+    def ask(self, inputs: object, work: Callable[[V | None, Progress], V]) -> None:
         """Unless these inputs were the last asked for, have `work` make the new value from the old one."""
         if inputs != self._asked:
             self._asked, self._next = inputs, work
@@ -42,10 +43,17 @@ class Latest(Generic[V]):
         self._asked, self.value, self._job, self._next = inputs, value, None, None
 
     def _start(self) -> None:
-        work, old, self._next = self._next, self.value, None
-        self._job = self._workers.start(lambda job: job.send(work(old)), self._arrive) if work else None
+        work, old, self._next, self._job = self._next, self.value, None, None
+        if work:
+            self._job = self._workers.start(
+                lambda job: job.send(work(old, job.progress)), self._arrive, failed=self._fail
+            )
 
     def _arrive(self, value: V) -> None:
         self.value = value
         self._start()
         self.changed.emit()
+
+    def _fail(self, error: Exception) -> None:
+        self._start()
+        raise error

@@ -22,7 +22,7 @@ _BATCH_S = 0.02
 
 @dataclass
 class Tally:
-    """Of the things that came to be wanted, how many were already in memory, and how many had to be loaded."""
+    """Of the things that were asked for, how many a cache had, and how many had to be loaded."""
 
     hits: int = 0
     misses: int = 0
@@ -51,13 +51,16 @@ class Residency(Generic[K, V]):
         found = {key: self.held[key] if key in self.held else self._peek(key) for key in keys}
         self.held = {key: value for key, value in found.items() if value is not None}
         missing = [key for key in found if key not in self.held and key not in self.faults]
-        self._tally.hits += len(self.held)
         self._tally.misses += sum(key not in self.awaited for key in missing)
         if set(missing) != self.awaited:
             self.awaited = set(missing)
             if self._job:
                 self._job.cancel()
             self._job = self._workers.start(partial(self._load_all, missing), self._arrive) if missing else None
+
+    def look_up(self, keys: Iterable[K]) -> None:
+        """These are needed again. Each that is still held is a hit."""
+        self._tally.hits += sum(key in self.held for key in keys)
 
     def _load_all(self, keys: list[K], job: Job[dict[K, V | InputError]]) -> None:
         batch: dict[K, V | InputError] = {}
@@ -66,6 +69,8 @@ class Residency(Generic[K, V]):
             job.check()
             try:
                 batch[key] = self._load(key)
+            except MemoryError:
+                batch[key] = InputError("There is not enough memory to load part of the island. Close something.")
             except InputError as error:
                 batch[key] = InputError(str(error))  # without the traceback, which holds on to arrays
             if time.monotonic() - sent_at > _BATCH_S or key is keys[-1]:

@@ -12,9 +12,11 @@ from pyrelago.world.arrays import Array, linear_sample
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
 from pyrelago.world.overview import layer_overview, patched, plants_overview
+from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.region import Region
 
 _FEW_REGIONS = 16
+_COARSE_M = 14.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +32,13 @@ class Survey:
     faults: Mapping[Region, InputError]
 
     @classmethod
-    def of(cls, island: Island, heights_m: tuple[float, ...], old: Survey | None = None) -> Survey:
+    def of(
+        cls, island: Island, heights_m: tuple[float, ...], old: Survey | None = None, progress: Progress = silent
+    ) -> Survey:
         """Given an older survey of the island, only the regions that differ are read. None of them is kept."""
         faults = dict(old.faults) if old else {}
         overviews = {}
-        for name, layer in island.layers.items():
+        for name, layer in tracked(island.layers.items(), "Surveying", progress):
             if old is None:
                 overviews[name] = layer_overview(layer, faults.__setitem__)
             elif changed := layer.changed_since(old.island.layers[name]):
@@ -44,10 +48,11 @@ class Survey:
         if old and old._has_woods_of(island, heights_m):
             return replace(old, island=island, overviews=overviews, faults=faults)
 
-        sampled = plants_overview(island.plants, heights_m, faults.__setitem__)
+        sampled = plants_overview(island.plants, heights_m, lambda chunk, error: None)  # its own load names it
         sampled = sampled[sampled["prototype"] < len(heights_m)]
         trees, cell_m = sampled[sampled["landmark"]], island.grid.spacing_m * island.grid.overview_step
         woods = standing(trees, True, lambda x, z: linear_sample(overviews["height"], z / cell_m, x / cell_m))
+        woods["y"] = np.minimum(woods["y"], _coarse_height(overviews["height"], cell_m, woods))
         return cls(island, heights_m, overviews, woods, frozenset(np.unique(sampled["prototype"]).tolist()), faults)
 
     def is_near(self, island: Island, heights_m: tuple[float, ...]) -> bool:
@@ -66,3 +71,12 @@ class Survey:
 
     def _has_woods_of(self, island: Island, heights_m: tuple[float, ...]) -> bool:
         return (island.plants, island.height, heights_m) == (self.island.plants, self.island.height, self.heights_m)
+
+
+def _coarse_height(overview: Array, cell_m: float, trees: Array) -> Array:
+    """Far terrain is drawn with wide quads, which cut off crests. A tree must come down with them, or float."""
+    steps = _COARSE_M * np.array([[1, -1, 0, 0], [0, 0, 1, -1]])[..., None]
+    east, west, south, north = linear_sample(
+        overview, (trees["z"] + steps[1]) / cell_m, (trees["x"] + steps[0]) / cell_m
+    )
+    return np.asarray(np.minimum(east + west, south + north) / 2)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -27,30 +26,37 @@ STANDING = np.dtype(
 _MISSING_COLOUR = (1.0, 0.0, 0.8)
 
 
-class Chunk(NamedTuple):
-    """All that a chunk's `STANDING` records follow from."""
+@dataclass(frozen=True)
+class Chunk:
+    """All that a chunk's `STANDING` records follow from. Of the ground, only the regions under it count."""
 
     key: Key
     plants: Region
-    ground: Layer
-    heights_m: tuple[float, ...]
+    under: tuple[Region | None, ...]
+    heights_m: tuple[float, ...] = field(hash=False)
+    ground: Layer = field(compare=False)
 
-    def __hash__(self) -> int:
-        return hash(self.plants)
+    @classmethod
+    def of(cls, key: Key, plants: Region, ground: Layer, heights_m: tuple[float, ...]) -> Chunk:
+        under = tuple(map(ground.regions.get, ground.grid.regions_in(_samples_under(key, ground.grid.spacing_m))))
+        return cls(key, plants, under, heights_m, ground)
 
     def load(self) -> Array:
         """The records stay grouped by prototype, as the file has them."""
         records, spacing_m = self.plants.read(), self.ground.grid.spacing_m
         if (highest := int(records["prototype"].max())) >= len(self.heights_m):
             raise InputError(f"{self.plants.source} uses prototype {highest}, which the world lacks. Restore its list.")
-        top, left, bottom, right = (int((at + side) * CHUNK_M / spacing_m) for side in (0, 1) for at in self.key)
-        rect = Rect(top, left, bottom, right).grown(3)
+        rect = _samples_under(self.key, spacing_m)
         ground = self.ground.read(rect)
         return standing(
             placed(self.key, records),
             landmarks(records, self.heights_m),
             lambda x, z: linear_sample(ground, z / spacing_m - rect.top, x / spacing_m - rect.left),
         )
+
+
+def _samples_under(key: Key, spacing_m: float) -> Rect:
+    return Rect(*(int((at + side) * CHUNK_M / spacing_m) for side in (0, 1) for at in key)).grown(3)
 
 
 def standing(plants: Array, landmark: Array | bool, height_at: Callable[[Array, Array], Array]) -> Array:

@@ -26,11 +26,13 @@ def blurred(values: Array, radius: int, passes: int = 1) -> Array:
 
 def linear_sample(values: Array, rows: Array, columns: Array) -> Array:
     """Bilinear interpolation at fractional indices, which are held to the array's edges."""
-    rows, columns = np.clip(rows, 0, values.shape[0] - 1.001), np.clip(columns, 0, values.shape[1] - 1.001)
+    last_row, last_column = values.shape[0] - 1, values.shape[1] - 1
+    rows, columns = np.clip(rows, 0, last_row), np.clip(columns, 0, last_column)
     top, left = rows.astype(np.intp), columns.astype(np.intp)
+    bottom, right = np.minimum(top + 1, last_row), np.minimum(left + 1, last_column)
     down, across = rows - top, columns - left
-    upper = values[top, left] * (1 - across) + values[top, left + 1] * across
-    lower = values[top + 1, left] * (1 - across) + values[top + 1, left + 1] * across
+    upper = values[top, left] * (1 - across) + values[top, right] * across
+    lower = values[bottom, left] * (1 - across) + values[bottom, right] * across
     return np.asarray(upper * (1 - down) + lower * down, np.float32)
 
 

@@ -9,7 +9,6 @@ from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.layer import KINDS, Layer
 from pyrelago.world.plants import Plants
-from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.region import Region
 
 SEA_LEVEL_M = 0.0
@@ -61,10 +60,11 @@ class Island:
         shelves = (*(layer.regions for layer in self.layers.values()), self.plants.chunks)
         return [region for shelf in shelves for region in shelf.values()]
 
-    def check_files(self, progress: Progress = silent) -> None:
-        """Read every region once, so that a missing or damaged file raises its `InputError` now."""
-        for region in tracked(self.regions(), "Checking the files", progress):
-            region.read()
+    @property
+    def unsaved_bytes(self) -> int:
+        """A plain dictionary of regions has been edited or generated. Any other mapping is as it was opened."""
+        shelves = (*(layer.regions for layer in self.layers.values()), self.plants.chunks)
+        return sum(region.unsaved_bytes for shelf in shelves if isinstance(shelf, dict) for region in shelf.values())
 
     def load(self, rect: Rect | None = None) -> dict[Region, Array]:
         """Bring all layers of a block into memory. They stay there for as long as the result is kept."""

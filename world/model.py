@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -82,9 +82,17 @@ class World:
             f"where x runs from {west:g} to {east:g} m and z from {north:g} to {south:g} m."
         )
 
-    def regions(self) -> Iterator[Region]:
-        for island in self.islands:
-            yield from island.regions()
+    def faults(self, progress: Progress = silent) -> list[InputError]:
+        """Read every file once, and list those that are missing or damaged."""
+        regions = [region for island in self.islands for region in island.regions()]
+        readers = [*(region.read for region in regions), *(prototype.mesh.read for prototype in self.prototypes)]
+        faults = []
+        for read in tracked(readers, "Checking the files", progress):
+            try:
+                read()
+            except InputError as error:
+                faults.append(InputError(str(error)))
+        return faults
 
     def regions_not_in(self, other: World) -> set[Region]:
         """Only the layers that differ are looked into."""

@@ -41,9 +41,6 @@ class MeshFile:
         file._held = data
         return file
 
-    def peek(self) -> bytes | None:
-        return self._held
-
     def read(self) -> bytes:
         if (held := self._held) is not None:
             return held

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 import math
+import threading
 import weakref
 from typing import Protocol
 
@@ -13,10 +14,14 @@ import numpy as np
 from pyrelago.world.arrays import Array
 
 CHECKSUM_DIGITS = 16
+_REMEMBERING = threading.Lock()
 
 
 class Source(Protocol):
     """Somewhere that a region's values can be fetched from again."""
+
+    @property
+    def held_bytes(self) -> int: ...
 
     def fetch(self, region: Region) -> Array: ...
 
@@ -65,6 +70,11 @@ class Region:
         return math.prod(self.shape) * self.dtype.itemsize
 
     @property
+    def unsaved_bytes(self) -> int:
+        """What it holds in memory because no file has it."""
+        return self.source.held_bytes if self.source else self.nbytes
+
+    @property
     def checksum(self) -> str:
         if self._checksum is None:
             self._checksum = checksum_of(to_npy(self.read()))
@@ -78,7 +88,11 @@ class Region:
         values = self.peek()
         if values is None:
             assert self.source is not None
-            values = self._remember(self.source.fetch(self))
+            fetched = self.source.fetch(self)
+            with (
+                _REMEMBERING
+            ):  # two threads may fetch at once, and both must end up holding the array that `peek` finds
+                values = self._remember(fetched) if (other := self.peek()) is None else other
         return values
 
     def holds(self, values: Array) -> bool:

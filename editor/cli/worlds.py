@@ -119,15 +119,13 @@ def extract(world: WorldArgument, layer: LayerArgument, file: FileArgument, isla
 
 def info(world: WorldArgument, as_json: JsonOption = False) -> None:
     """Describe a world, and check that all its files are whole."""
-    from pyrelago.world import open_world
+    from pyrelago.world import InputError, open_world
     from pyrelago.world.storage.manifest import read_manifest, world_folder
 
     opened, version = open_world(world), read_manifest(world_folder(world)).format_version
     with progress_bar() as progress:
-        for island in opened.islands:
-            island.check_files(progress)
-        for prototype in opened.prototypes:
-            prototype.mesh.read()
+        if faults := opened.faults(progress):
+            raise InputError("\n".join(map(str, faults)))
     scenarios = [scenario.name for scenario in opened.scenarios]
     if as_json:
         # This version of the format holds no objects.

@@ -6,6 +6,7 @@ call. So only those that may take long let go of it here.
 """
 
 import ctypes
+import re
 from collections.abc import Callable
 from ctypes import c_float as real
 from ctypes import c_int as whole
@@ -14,6 +15,7 @@ from ctypes import c_ubyte as flag
 from ctypes import c_void_p as pointer
 from typing import Any
 
+from OpenGL import GL
 from OpenGL.platform import PLATFORM
 
 DRAWS = {"DrawArraysInstanced": (whole,) * 4, "DrawElementsInstanced": (whole, whole, whole, pointer, whole)}
@@ -47,12 +49,17 @@ class _Calls:
         return function
 
 
+def is_legacy() -> bool:
+    """Whether the context is older than 3.3, as macOS's is."""
+    return tuple(map(int, re.findall(rb"\d+", GL.glGetString(GL.GL_VERSION))[:2])) < (3, 3)
+
+
 def _address(name: str) -> int:
-    """OpenGL 2.1 has instancing only as an extension, under another name."""
-    for candidate in (name, f"{name}ARB"):
-        found = getattr(PLATFORM.GL, candidate, None) or PLATFORM.getExtensionProcedure(candidate.encode())
-        if found and (address := ctypes.cast(found, pointer).value):
-            return address
+    """A legacy context has instancing as an extension. A driver may export the newer names too, and refuse them."""
+    name += "ARB" if name[2:] in (*DRAWS, "VertexAttribDivisor") and is_legacy() else ""
+    found = getattr(PLATFORM.GL, name, None) or PLATFORM.getExtensionProcedure(name.encode())
+    if found and (address := ctypes.cast(found, pointer).value):
+        return address
     raise RuntimeError(f"This OpenGL has no {name}")
 
 

@@ -17,6 +17,7 @@ from pyrelago.world.overview import patched
 
 FORMATS = {"height": "r32f", "surface": "rgba8", "ground": "rgba8", "arrival": "rg32f"}
 """The textures of a tier: 20 bytes a sample."""
+_FEW = 16
 MISSING_LEAST_M = 1.0
 """A missing region is lifted to this, so that it shows even where it was sea."""
 
@@ -55,16 +56,31 @@ class FarTier:
             self._write("surface", rect, block[rect.within(around)])
 
         recoloured = reshaped or looks is not self._looks
-        if rect := whole if recoloured else self._box(new["material"].changed_since(old["material"])):
+        painted = set() if recoloured else new["material"].changed_since(old["material"])
+        if rect := whole if recoloured else self._box(painted) if len(painted) > _FEW else None:
             self._write("ground", rect, texels.ground(overviews["material"][rect.slices], looks))
             for hole in holes:
                 self._write("ground", hole, texels.missing_ground(hole.shape, cell_m))
+        for key in painted - missing if len(painted) <= _FEW else ():
+            self._write("ground", grid.region_rect(key).thinned(grid.overview_step), self._painted(survey, key, looks))
 
         changed = arrival.changed_since(old["arrival"]) if old else set(arrival.regions)
         if rect := self._box(changed) if old else whole:
             self._arrival = patched(self._arrival, arrival, changed)
             self._write("arrival", rect, texels.arrival(self._arrival[rect.slices]))
         self._looks, self._missing = looks, missing
+
+    def _painted(self, survey: Survey, key: Key, looks: Array) -> Array:
+        """Averaged where the region is in memory, so that a thin stroke is a faint line and not a row of dashes."""
+        rect, step, region = (
+            self._grid.region_rect(key),
+            self._grid.overview_step,
+            survey.island.material.regions.get(key),
+        )
+        values = region.peek() if region else None
+        if values is None:
+            return texels.ground(survey.overviews["material"][rect.thinned(step).slices], looks)
+        return texels.mean_ground(values, looks, -rect.top % step, -rect.left % step, step)
 
     def _box(self, keys: set[Key]) -> Rect | None:
         if not keys:

@@ -1,4 +1,4 @@
-"""Compiling the renderer's kernels ahead of the first frame. It makes no GL call, so a worker can do it."""
+"""Compiling kernels ahead of the first frame, stroke and fire. It makes no GL call, so a worker can do it."""
 
 import numpy as np
 
@@ -7,14 +7,26 @@ from pyrelago.editor.render.near_tier import distance_to_gap
 from pyrelago.editor.render.patches import PatchTree
 from pyrelago.editor.render.plant_picking import SHAPE, Outlook, casters, grouped, pick
 from pyrelago.editor.render.plants import batches
+from pyrelago.editor.session import relief
+from pyrelago.fire import burning
 from pyrelago.streaming.vegetation import STANDING
-from pyrelago.world.grid import Grid
+from pyrelago.world.grid import Grid, Rect
+from pyrelago.world.noise import patches
+from pyrelago.world.progress import Progress, silent, tracked
 
 
-def warm_up() -> None:
+def for_editing(progress: Progress = silent) -> None:
+    """Compile them all, or load them from the cache."""
+    steps = (for_drawing, lambda: patches(Rect(0, 0, 1, 1), 1.0, seed=0, octaves=1), burning.warm_up)
+    for step in tracked(steps, "Compiling", progress):
+        step()
+
+
+def for_drawing() -> None:
+    relief.warm_up()
     values, planes, tree = np.zeros((2, 2), np.float32), np.zeros((4, 3)), PatchTree(Grid(2, 2))
     texels.surface(values, values, 1.0)
-    texels.ground(values.astype(np.uint8), np.zeros(1, np.uint32))
+    texels.mean_ground(values.astype(np.uint8), np.zeros(1, np.uint32), 0, 0, 1)
     texels.arrival(values)
     distance_to_gap(values > 0, 1.0, 0.0, 0.0, 1.0)
     tree.widen(values, 0, 0)

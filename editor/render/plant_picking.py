@@ -28,7 +28,7 @@ GROUP = np.dtype(
 
 _FADE_M = 70.0
 _LEAST_CASTER_M = 1.0
-_STEP_ASIDE = 0.25
+_STEP_ASIDE = 0.3
 """What a plant under the brush shrinks to, so that the paint can be seen."""
 
 

@@ -25,6 +25,7 @@ from pyrelago.world.plants import CHUNK_M, chunk_counts
 _FIRST_ROOM = 8192
 _SHADE_STEP_M = 64.0
 """The shadows are drawn again each time that the camera has gone this far."""
+_EVERYWHERE = (0.0, 0.0, 1e9)
 _NO_CHUNKS = np.zeros((1, 1), np.bool_)
 
 
@@ -96,7 +97,7 @@ class PlantPass:
         quality, half_m = frame.quality, frame.quality.shade_m / 2
         x, z = (round(frame.eye[axis] / _SHADE_STEP_M) * _SHADE_STEP_M for axis in (0, 2))
         rows, columns = (range(int((at - half_m) // CHUNK_M), int((at + half_m) // CHUNK_M) + 1) for at in (z, x))
-        chunks = self._chunks if frame.scene.shows_plants else {}
+        chunks = self._chunks if not frame.scene.overlays and frame.scene.plants else {}
         near = {key: id(plants) for key, plants in chunks.items() if key[0] in rows and key[1] in columns}
         inputs = near and (x, z, near, frame.uniforms["u_sun"], quality.shade_m, quality.shade_px, self._atlas)
         if inputs == self._shaded and not frame.warming:
@@ -125,15 +126,21 @@ class PlantPass:
         grid, wind = scene.island.grid, frozen(scene.surroundings.resident.survey.overviews["wind"])
         crowding = self._crowding if quality.meshlets else 1.0
         limits = quality.fine_px * crowding, quality.mesh_px * crowding, float(quality.least_px), float(quality.woods_m)
-        where = frame.eye, frame.centre, frame.brush, scene.scenario.wind.vector
+        where = (
+            frame.eye,
+            frame.centre,
+            _EVERYWHERE if scene.shows_streaming else frame.brush,
+            scene.scenario.wind.vector,
+        )
         view, counts = (
             Outlook(*where, float(grid.overview_step * grid.spacing_m), frame.pixel_angle, *limits),
             np.zeros(3, np.int64),
         )
+        woods = self._wood_groups[:0] if scene.shows_streaming else self._wood_groups
         pick(self._merged, self._groups, _NO_CHUNKS, shapes, frame.planes, wind, view, self._batches, counts)
         pick(
             self._woods,
-            self._wood_groups,
+            woods,
             self._resident_chunks,
             shapes,
             frame.planes,

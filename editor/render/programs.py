@@ -12,7 +12,7 @@ from OpenGL import GL
 from vispy import gloo
 
 from pyrelago import resources
-from pyrelago.editor.render.calls import gl
+from pyrelago.editor.render.calls import gl, is_legacy
 from pyrelago.editor.render.gpu import handle_of
 
 Uniforms = Mapping[str, Any]
@@ -43,6 +43,9 @@ class Program:
         head = "#version 120\n" + "".join(f"#define {name}\n" for name in sorted(defines))
         self._gloo = gloo.Program(head + _source(f"{vertex}.vert"), head + _source(f"{fragment}.frag"))
         self.handle = handle_of(self._gloo)
+        names = re.findall(r"^attribute \w+ (\w+);", _source(f"{vertex}.vert"), re.MULTILINE)
+        if is_legacy() and GL.glGetAttribLocation(self.handle, names[0]) != 0:
+            self._put_first(names[0])
         self.units: dict[str, int] = {}
         self.setters: dict[str, Callable[..., None]] = {}
         self.sent: dict[str, object] = {}
@@ -59,6 +62,12 @@ class Program:
                 units = (1 + (usual + step) % _UNITS for step in range(_UNITS))
                 self.units[name] = next(unit for unit in units if unit not in self.units.values())
                 GL.glUniform1i(place, self.units[name])
-        names = (name for kind, _, name in self._gloo.variables if kind == "attribute")
         places = {name: int(GL.glGetAttribLocation(self.handle, name)) for name in names}
         self.attributes = {name: place for name, place in places.items() if place >= 0}
+
+    def _put_first(self, attribute: str) -> None:
+        """A legacy context cannot instance attribute 0, so that must be the first declared, which never is."""
+        for shader in self._gloo.shaders:
+            GL.glAttachShader(self.handle, handle_of(shader))
+        GL.glBindAttribLocation(self.handle, 0, attribute)
+        GL.glLinkProgram(self.handle)

@@ -36,6 +36,11 @@ def ground(material: Array, looks: Array) -> Array:
     return _looked_up(frozen(material), looks).view(np.uint8).reshape(*material.shape, 4)
 
 
+def mean_ground(material: Array, looks: Array, top: int, left: int, step: int) -> Array:
+    """For every `step`-th sample from `top` and `left`, the mean of those round it."""
+    return _mean(ground(material, looks), top, left, step)
+
+
 def missing_ground(shape: tuple[int, ...], cell_m: float) -> Array:
     """Magenta checks."""
     return np.asarray(_MISSING[(np.indices(shape) * cell_m // _MISSING_CHECK_M).sum(0).astype(np.intp) % 2])
@@ -58,6 +63,23 @@ def _looked_up(material: Array, looks: Array) -> Array:
         for column in range(material.shape[1]):
             texels[row, column] = looks[material[row, column]]
     return texels
+
+
+@kernel
+def _mean(texels: Array, top: int, left: int, step: int) -> Array:
+    rows, columns = texels.shape[:2]
+    means = np.empty((len(range(top, rows, step)), len(range(left, columns, step)), 4), np.uint8)
+    for row in range(means.shape[0]):
+        north = top + row * step - step // 2
+        for column in range(means.shape[1]):
+            west = left + column * step - step // 2
+            for channel in range(4):
+                total = 0
+                for down in range(north, north + step):
+                    for across in range(west, west + step):
+                        total += texels[min(max(down, 0), rows - 1), min(max(across, 0), columns - 1), channel]
+                means[row, column, channel] = total // (step * step)
+    return means
 
 
 @kernel

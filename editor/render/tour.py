@@ -31,7 +31,7 @@ from pyrelago.world.progress import Progress, tracked
 from pyrelago.world.scenario import Scenario, Wind
 from pyrelago.world.surface import height_at
 
-_SPEED_M_S = 150.0
+_SPEED_M_S = 200.0
 _STEP_S = 0.1
 """The flight's clock moves on by this each frame, so the path is the same on every machine."""
 _LIFT_M = 70.0
@@ -51,7 +51,7 @@ class _Log:
 
 def tour(world: World, laps: int, size: tuple[int, int], progress: Progress) -> dict[str, Any]:
     """Call it with a GL context current. docs/command-line.md defines the keys."""
-    kernels.warm_up()
+    kernels.for_drawing()
     with closing(Workers()) as workers, metered() as meter:
         flight = _Flight(Session(workers, Document(replace(world, scenarios=(_BREEZE,)))), size, meter)
         log, islands = flight.log, world.islands
@@ -91,10 +91,12 @@ class _Flight:
         self.renderer.release()
         while (scene := session.scene()) is None:
             session.workers.deliver(wait=True)
+            self._note_memory()
         self.renderer.upload(scene, UPLOAD_BUDGET_S)
         while self.renderer.warm_up(scene, self._screen) < 1:
             pass
         self._frame(checking=True)
+        self._note_memory()
         return time.perf_counter() - started
 
     def cross(self, grid: Grid) -> None:
@@ -109,13 +111,17 @@ class _Flight:
             log.updates_s.append(log.frames_s[-1] - meter.drawing_s)
             log.draws = max(log.draws, meter.draws)
             log.gpu_bytes = max(log.gpu_bytes, total(Gauges.read(session, self.renderer).uses, Memory.GPU))
-            log.lap_peaks[-1] = max(log.lap_peaks[-1], process_bytes())
+            self._note_memory()
         log.faults |= dict.fromkeys(session.scenery.stream.faults)
 
     def objects_at_sea(self) -> int:
         """GL's own count, with no island on show."""
         self.renderer.release()
         return live_objects()
+
+    def _note_memory(self) -> None:
+        if self.log.lap_peaks:
+            self.log.lap_peaks[-1] = max(self.log.lap_peaks[-1], process_bytes())
 
     def _frame(self, *, checking: bool) -> None:
         session = self._session
@@ -129,10 +135,10 @@ class _Flight:
 
 
 def _path(grid: Grid) -> Iterator[Camera]:
-    """South-west to north-east through the middle, with a bend each way. Heights are above the ground."""
-    steps = max(round(0.75 * math.hypot(*grid.extent_m) * math.sqrt(0.5) / (_SPEED_M_S * _STEP_S)), 10)
+    """Shore to shore, south-west to north-east, with a bend each way. Heights are above the ground."""
+    steps = max(round(0.74 * math.hypot(*grid.extent_m) / (_SPEED_M_S * _STEP_S)), 10)
     t = np.linspace(-1, 1, steps)
-    along, across = 0.25 * t, 0.05 * np.sin(np.pi * t)
+    along, across = 0.35 * t, 0.05 * np.sin(np.pi * t)
     x, z = (
         middle + size * way
         for middle, size, way in zip(grid.centre, grid.extent_m, (along + across, across - along), strict=True)

@@ -83,6 +83,11 @@ class Scene:
         """They make way for an overlay that they would hide."""
         return self.plants and not self.overlays & _READ_OFF_THE_GROUND
 
+    @property
+    def shows_streaming(self) -> bool:
+        """Then only resident plants are drawn, and small, so that the ground's colours show between them."""
+        return bool(self.overlays - _READ_OFF_THE_GROUND)
+
     def only_looks_further_than(self, other: Scene) -> bool:
         """Whether all that differs is the fire, in a future that the picture does not show."""
         shown_already = other.fire is not None and other.fire.burn.solved_to_s > self.time_s

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from psygnal import Signal
@@ -113,4 +112,4 @@ class Scenery:
         if survey := self.stream.survey:
             light = daylight(self._hour).toward_light
             inputs = (survey.island.height, survey.island.plants, survey.heights_m, light)
-            self._relief.ask(inputs, partial(Relief.of, survey, light))
+            self._relief.ask(inputs, lambda old, progress: Relief.of(survey, light, old))

@@ -171,6 +171,7 @@ class Session:
     def uses(self) -> Iterator[Use]:
         yield from self.scenery.uses()
         yield Use(Memory.RAM, self.island.id, "fire", self.preview.fire.nbytes if self.preview.fire else 0)
+        yield from (Use(Memory.RAM, one.id, "unsaved", one.unsaved_bytes) for one in self.world.islands)
         yield Use(Memory.RAM, None, "undo history", self.document.history.nbytes)
 
     def _region_under(self, ignition: Ignition) -> Key | None:

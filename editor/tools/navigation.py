@@ -8,9 +8,10 @@ import numpy as np
 
 from pyrelago.editor.session.camera import HALF_HEIGHT, Camera
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.session.travel import island_at
+from pyrelago.editor.session.travel import pointed_at
 from pyrelago.editor.tools.tool import Pointer
 from pyrelago.world.arrays import Array
+from pyrelago.world.island import Island
 from pyrelago.world.surface import cast_ray, height_at
 
 _DEGREES_A_PIXEL = 0.22
@@ -32,14 +33,21 @@ def zoom(session: Session, pointer: Pointer, notches: float) -> None:
     session.look(pointer.camera.zoomed(anchor(pointer), _ZOOM_A_NOTCH**notches))
 
 
+def other_island(session: Session, pointer: Pointer | None) -> Island | None:
+    """The one under the mouse, unless that is the island on show."""
+    scene = session.scene()
+    if not (pointer and scene) or (pointer.point is not None and scene.island.grid.cell_at(*pointer.point[::2])):
+        return None
+    return pointed_at(session.world, scene, pointer.camera.ray(pointer.pixel, pointer.size), pointer.point)
+
+
 def focus(session: Session, pointer: Pointer | None) -> None:
     """Close in on the island under the mouse, or travel to it if it is another. Anywhere else, frame this one."""
-    point = pointer.point if pointer else None
-    if pointer and point is not None and pointer.ground.grid.cell_at(point[0], point[2]):
-        distance_m = max(_FOCUS_CLOSER * float(np.linalg.norm(point - pointer.camera.eye)), 20)
-        session.look(pointer.camera.focused(point, distance_m))
-    elif point is not None and (island := island_at(session.world, point[0], point[2])):
+    if island := other_island(session, pointer):
         session.visit(island)
+    elif pointer and pointer.point is not None and pointer.ground.grid.cell_at(*pointer.point[::2]):
+        distance_m = max(_FOCUS_CLOSER * float(np.linalg.norm(pointer.point - pointer.camera.eye)), 20)
+        session.look(pointer.camera.focused(pointer.point, distance_m))
     elif session.ready:
         session.look(Camera.framing(session.ground))
 

@@ -11,19 +11,15 @@ from pyrelago.world.stroke import Stroke
 
 
 class StrokeDrag:
-    """The mouse's places wait in line while the regions under them load, even after the button is released.
-
-    Its pins in the stream are what keep it alive until then.
-    """
+    """The mouse's places wait in line while the regions under them load."""
 
     def __init__(self, session: Session, label: str, stroke: Stroke) -> None:
         self._draft = session.document.begin(label)
-        self._scenery, self._stream, self._island = session.scenery, session.scenery.stream, session.island
+        self._session, self._stream, self._island = session, session.scenery.stream, session.island
         self._stroke = stroke
         self._places: deque[tuple[float, float]] = deque()
         self._pinned: dict[Key, None] = {}
-        self._released = self._painting = False
-        self._scenery.changed.connect(self._catch_up)
+        self._stream.changed.connect(self._catch_up)
 
     def update(self, pointer: Pointer) -> None:
         if pointer.point is not None:
@@ -31,41 +27,32 @@ class StrokeDrag:
             self._catch_up()
 
     def end(self) -> None:
-        self._released = True
-        self._catch_up()
+        """A click can outrun the load of its region. Waiting that moment here means that no later act can lose it."""
+        while self._waiting:
+            self._session.workers.deliver(wait=True)
+        self._stream.changed.disconnect(self._catch_up)
+        self._draft.commit()
+        self._stream.pin(self, ())
 
     def cancel(self) -> None:
         self._draft.cancel()
         self.end()
 
-    def _catch_up(self) -> None:
-        if self._painting:
-            return
-        self._painting = True
-        try:
-            while self._live and self._places and self._paint(*self._places[0]):
-                self._places.popleft()
-        finally:
-            self._painting = False
-        if self._released and not (self._live and self._places):
-            self._scenery.changed.disconnect(self._catch_up)
-            self._draft.commit()
-            if self._scenery.stream is self._stream:
-                self._stream.pin(self, ())
-
     @property
-    def _live(self) -> bool:
-        return self._draft.open and self._scenery.stream is self._stream
+    def _waiting(self) -> bool:
+        return bool(self._places) and self._draft.open and self._session.scenery.stream is self._stream
 
-    def _paint(self, x: float, z: float) -> bool:
-        """Returns whether the place is dealt with. The brush lifts over a damaged region, to leave its file alone."""
+    def _catch_up(self) -> None:
+        while self._waiting and (keys := self._loaded_under(*self._places[0])) is not None:
+            place = self._places.popleft()
+            if self._stream.damaged.isdisjoint(keys):
+                self._draft.update(self._draft.before.with_island(self._island.with_layer(self._stroke.to(*place))))
+            else:
+                self._stroke.lift()  # so that the damaged file is left alone
+
+    def _loaded_under(self, x: float, z: float) -> list[Key] | None:
+        """The regions that the brush would sweep on its way to a place; None until they are in memory."""
         keys = self._island.grid.regions_in(self._stroke.reach(x, z))
         self._pinned |= dict.fromkeys(keys)
         self._stream.pin(self, self._pinned)
-        if not all(map(self._stream.holds, keys)):
-            return False
-        if self._stream.damaged.isdisjoint(keys):
-            self._draft.update(self._draft.before.with_island(self._island.with_layer(self._stroke.to(x, z))))
-        else:
-            self._stroke.lift()
-        return True
+        return keys if all(map(self._stream.holds, keys)) else None

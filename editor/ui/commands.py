@@ -78,7 +78,7 @@ def _edit(window: MainWindow) -> list[Command | None]:
         Command(
             "undo",
             "Undo",
-            lambda: session.document.undo(),
+            lambda: window.step("Undid", session.document.undo_label, session.document.undo),
             ("Ctrl+Z",),
             enabled=lambda: session.document.undo_label,
             detail=lambda: session.document.undo_label.lower(),
@@ -86,7 +86,7 @@ def _edit(window: MainWindow) -> list[Command | None]:
         Command(
             "redo",
             "Redo",
-            lambda: session.document.redo(),
+            lambda: window.step("Redid", session.document.redo_label, session.document.redo),
             ("Ctrl+Shift+Z", "Ctrl+Y"),
             enabled=lambda: session.document.redo_label,
             detail=lambda: session.document.redo_label.lower(),

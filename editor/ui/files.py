@@ -10,8 +10,8 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from pyrelago.editor.export.plain import export_plain
+from pyrelago.editor.session.demo_cache import cache_demo, cached_demo, demo_folder, forget_demo
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.session.startup import cache_demo, cached_demo
 from pyrelago.editor.ui.dialogs import FormDialog, PathField, message, naming_fields
 from pyrelago.editor.ui.file_dialogs import FlatDialog, HeightmapDialog, ImportDialog, Recipe, layer_chooser
 from pyrelago.editor.ui.notices import Notices
@@ -20,10 +20,11 @@ from pyrelago.world.document import Document
 from pyrelago.world.errors import InputError
 from pyrelago.world.exchange import extract_layer
 from pyrelago.world.model import World
+from pyrelago.world.progress import Progress
 from pyrelago.world.rasters.decoding import Warn
 from pyrelago.world.rasters.writing import WRITE_SUFFIXES
 from pyrelago.world.storage.load import open_world
-from pyrelago.world.storage.manifest import MANIFEST_NAME, manifest_stamp, read_manifest, world_folder
+from pyrelago.world.storage.manifest import MANIFEST_NAME, manifest_stamp, world_folder
 from pyrelago.world.storage.save import check_vacant, save_despite_damage
 
 _FOLDER = QFileDialog.FileMode.Directory
@@ -34,12 +35,20 @@ def _nothing() -> None:
     """What follows a plain save."""
 
 
+def _folder_dialog(window: QWidget, verb: str, about: str, start: Path | None) -> tuple[FormDialog, PathField]:
+    dialog, folder = FormDialog(window, verb, verb, about), PathField(_FOLDER, start)
+    dialog.fields.addRow("Folder", folder)
+    return dialog, folder
+
+
 class FileCommands:
     def __init__(self, window: QWidget, session: Session, tasks: Tasks, notices: Notices) -> None:
         self._window, self._session, self._tasks, self._notices = window, session, tasks, notices
         self._settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "pyrelago", "pyrelago")
         self._exported_to: Path | None = None
         self._stamp: str | None = None
+        self._demo_forgotten = False
+        session.world_changed.connect(self._check_the_demo)
 
     def start(self, folder: Path | None) -> None:
         """Open this world; with none, the last one; and if that is gone, the demo."""
@@ -61,26 +70,19 @@ class FileCommands:
         self.after_saving(lambda: self._create(HeightmapDialog(self._window, self._session.workers)))
 
     def open(self) -> None:
-        def submit(folder: Path) -> None:
-            read_manifest(world_folder(folder))
-            self._open(folder)
+        def ask() -> None:
+            dialog, folder = _folder_dialog(self._window, "Open", about, self._session.document.folder)
+            dialog.ask(lambda: self._open(folder.path(), dialog))
 
         about = f"A world is a folder with a {MANIFEST_NAME} in it."
-        self.after_saving(lambda: self._ask_folder("Open", about, self._session.document.folder, submit))
+        self.after_saving(ask)
 
     def save(self, then: Callable[[], object] = _nothing) -> None:
         folder = self._session.document.folder
         if folder is None:
             self.save_as(then)
-        elif manifest_stamp(folder) in (self._stamp, None):
-            self._save(folder, then)
         else:
-            text = f"Something else has changed {folder} since it was opened or saved here."
-            choices = {
-                "Save &elsewhere…": partial(self.save_as, then),
-                "&Replace it": partial(self._save, folder, then),
-            }
-            message(self._window, "Changed on disk", text, dict(choices))
+            self._save(folder, then, unless_changed=True)
 
     def save_as(self, then: Callable[[], object] = _nothing) -> None:
         def submit(folder: Path) -> None:
@@ -147,8 +149,7 @@ class FileCommands:
         self._ask_folder("Export", about, self._exported_to or saved.with_name(f"{saved.name}-level"), submit)
 
     def _ask_folder(self, verb: str, about: str, start: Path | None, submit: Callable[[Path], None]) -> None:
-        dialog, folder = FormDialog(self._window, verb, verb, about), PathField(_FOLDER, start)
-        dialog.fields.addRow("Folder", folder)
+        dialog, folder = _folder_dialog(self._window, verb, about, start)
         dialog.ask(lambda: submit(folder.path()))
 
     def _create(self, dialog: FlatDialog | HeightmapDialog) -> None:
@@ -156,16 +157,26 @@ class FileCommands:
             lambda: self._make("Making the island", dialog.recipe(), lambda world: self._show(Document(world)), dialog)
         )
 
-    def _open(self, folder: Path) -> None:
-        folder = world_folder(folder).absolute()
-        self._make(
-            f"Opening {folder.name}",
-            lambda warn, progress: open_world(folder),
-            lambda world: self._show(Document(world, folder)),
-        )
+    def _open(self, folder: Path, dialog: FormDialog | None = None) -> None:
+        folder, stamps = world_folder(folder).absolute(), list[str | None]()
+
+        def read(warn: Warn, progress: Progress) -> World:
+            stamps.append(manifest_stamp(folder))
+            return open_world(folder)
+
+        self._make(f"Opening {folder.name}", read, lambda world: self._show(Document(world, folder), stamps[0]), dialog)
+
+    def _check_the_demo(self) -> None:
+        if not self._demo_forgotten and any(
+            str(demo_folder()) in fault for fault in self._session.scenery.stream.faults
+        ):
+            self._demo_forgotten = True
+            self._session.workers.start(lambda job: forget_demo(), lambda _: None)
+            self._notices.say("The demo's cache is damaged. File ▸ New demo archipelago builds it again.")
 
     def _open_demo(self, preface: str = "") -> None:
         def show(world: World) -> None:
+            self._demo_forgotten = False
             self._show(Document(world, disposable=True))
             self._session.workers.start(lambda job: cache_demo(world, job.progress), lambda _: None)
             self._notices.say(preface + "Press Space to play the fire. F1 lists the mouse and keys.")
@@ -196,28 +207,46 @@ class FileCommands:
             failed=dialog.retry if dialog else None,
         )
 
-    def _show(self, document: Document) -> None:
+    def _show(self, document: Document, stamp: str | None = None) -> None:
         self._exported_to = None
         self._session.open(document)
-        self._remember(document.folder)
+        self._remember(document.folder, stamp)
 
-    def _save(self, folder: Path, then: Callable[[], object]) -> None:
+    def _save(self, folder: Path, then: Callable[[], object], *, unless_changed: bool = False) -> None:
         document, world = self._session.document, self._session.world
 
-        def done(faults: list[InputError]) -> None:
-            if faults:
-                self._notices.say(f"Saved, leaving {len(faults):,} unreadable files as they are. {faults[0]}")
+        def work(progress: Progress) -> tuple[str | None, list[InputError]] | None:
+            if unless_changed and manifest_stamp(folder) not in (self._stamp, None):
+                return None
+            faults = save_despite_damage(world, folder, progress)
+            return manifest_stamp(folder), faults
+
+        def done(saved: tuple[str | None, list[InputError]] | None) -> None:
+            if saved is None:
+                choices = {
+                    "Save &elsewhere…": partial(self.save_as, then),
+                    "&Replace it": partial(self._save, folder, then),
+                }
+                text = f"Something else has changed {folder} since it was opened or saved here."
+                message(self._window, "Changed on disk", text, dict(choices))
+                return
+            stamp, faults = saved
             document.mark_saved(world, folder)
-            self._remember(folder)
-            then()
+            self._remember(folder, stamp)
+            if faults:
+                self._session.visit(self._session.island, self._session.camera)  # they may lie in another folder now
+                text = f"All else is saved, but {len(faults):,} of the world's files could not be read. {faults[0]}"
+                message(self._window, "Saved in part", text, {} if then is _nothing else {"&Go on": then})
+            else:
+                then()
 
         document.mark_saving()
         if self._tasks.busy:
             self._notices.say(f"The save will follow when {self._tasks.title.lower()} is done.")
-        self._tasks.run("Saving", partial(save_despite_damage, world, folder), done, exclusive=then is not _nothing)
+        self._tasks.run("Saving", work, done, exclusive=then is not _nothing)
 
-    def _remember(self, folder: Path | None) -> None:
+    def _remember(self, folder: Path | None, stamp: str | None) -> None:
         if folder:
-            self._stamp = manifest_stamp(folder)
+            self._stamp = stamp
             self._settings.setValue(_LAST_WORLD, str(folder))
             self._settings.sync()

@@ -5,6 +5,7 @@ from superqt.utils import signals_blocked
 
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.session import Session
+from pyrelago.editor.session.travel import island_at
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.forms import RecordForm
 from pyrelago.editor.ui.theme import icon
@@ -77,7 +78,13 @@ class ScenarioPanel(QWidget):
             self.ignitions.clear()
             for at, problem in zip(scenario.ignitions, problems, strict=True):
                 mark = icon("mdi6.alert", "muted") if problem else icon("mdi6.map-marker", "accent")
-                QListWidgetItem(mark, f"x {at.x:,.0f} m   z {at.z:,.0f} m   at {clock_text(at.time_s)}", self.ignitions)
+                island = island_at(session.world, at.x, at.z)
+                where = (
+                    f"on {island.name}"
+                    if island and island.id != session.island.id
+                    else f"x {at.x:,.0f} m   z {at.z:,.0f} m"
+                )
+                QListWidgetItem(mark, f"{where}   at {clock_text(at.time_s)}", self.ignitions)
             self.ignitions.setCurrentRow(-1 if selected is None else selected)
 
 

@@ -1,5 +1,7 @@
 """Memory in use, by island and kind, against the budgets; and any files that could not be read."""
 
+import html
+import os
 from collections import Counter
 
 from PySide6.QtCore import Qt
@@ -99,7 +101,10 @@ class StreamingPanel(QWidget):
             parent = QTreeWidgetItem(self.table, [title])
             for line in lines:
                 child = QTreeWidgetItem(parent, [line])
-                child.setFirstColumnSpanned(lines is faults)
+                if lines is faults:
+                    child.setText(0, "/".join(line.split(os.sep)[-2:]))  # noqa: PTH206
+                    child.setToolTip(0, f"<p>{html.escape(line)}</p>")
+                    child.setFirstColumnSpanned(True)
             parent.setExpanded(expanded)
 
 

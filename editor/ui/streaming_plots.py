@@ -30,7 +30,7 @@ def _megabytes(memory: Memory) -> Series:
 
 
 _PLOTS = {
-    "Frame time": (Series("{:.0f} ms", lambda reading: reading.slowest_ms),),
+    "Frame time": (Series("{:,.0f} ms", lambda reading: reading.slowest_ms),),
     "Draws": (Series("{:.0f} a frame", lambda reading: reading.gauges.draws),),
     "Resident": (
         Series("{:.0f} regions", lambda reading: reading.gauges.regions),
@@ -49,6 +49,8 @@ class _Plot(QWidget):
         self._series, self.values, self.curves = series, list[QLabel](), []
         self._top = label(style="muted")
         self._plot = plot = pg.PlotWidget(background=COLOURS["well"], enableMenu=False)
+        self._top.setParent(plot)
+        self._top.move(4, 2)
         plot.setMouseEnabled(False, False)
         plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         plot.hideButtons()
@@ -61,7 +63,7 @@ class _Plot(QWidget):
             plot.addItem(self.curves[-1])
             self.values.append(label())
             self.values[-1].setStyleSheet(f"color: {COLOURS[colour]}")
-        self.setLayout(layout := column(row(label(title), None, self._top), plot, row(*self.values, None)))
+        self.setLayout(layout := column(label(title), plot, row(*self.values, None)))
         layout.setSpacing(2)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
@@ -70,8 +72,9 @@ class _Plot(QWidget):
         for one, curve, text, line in zip(self._series, self.curves, self.values, values, strict=True):
             curve.setData(np.arange(KEPT - len(line), KEPT), line)
             text.setText(one.words.format(line[-1]))
-        self._top.setText(f"peak {values.max():,.0f}")
-        self._plot.setRange(xRange=(0, KEPT - 1), yRange=(0, 1.1 * max(values.max(), 1)), padding=0)
+        self._top.setText("peak " + self._series[values.max(1).argmax()].words.format(values.max()))
+        self._top.adjustSize()
+        self._plot.setRange(xRange=(0, KEPT - 1), yRange=(0, 1.3 * max(values.max(), 1)), padding=0)
 
 
 class StreamingPlots(QWidget):

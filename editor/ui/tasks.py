@@ -125,7 +125,7 @@ class TaskProgress(QWidget):
     def show_progress(self, title: str, stage: str, share: float | None, *, can_cancel: bool) -> None:
         """A share of None is "not going anywhere". The bar never animates, which without a GPU takes a whole core."""
         self.title.setText(title)
-        self.stage.setText(stage)
+        self.stage.setText("" if stage == title else stage)
         self._bar.setVisible(share is not None)
         self._bar.setValue(round(100 * (share or 0)))
         self.cancel.setVisible(can_cancel)

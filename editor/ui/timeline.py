@@ -136,7 +136,7 @@ class Timeline(QWidget):
         elif preview.solving or area is None:
             self.status.setText("Solving…")
         else:
-            self.status.setText(f"Out at {clock_text(area.end_s)}" if area.end_s else "Nothing burns")
+            self.status.setText(f"Out at {clock_text(area.end_s)}" if area.end_s else "Nothing burns on this island")
 
 
 def _round_up(value: float) -> float:

@@ -18,7 +18,6 @@ from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
 from pyrelago.editor.render.target import Surface, screen
 from pyrelago.editor.session.scene import Ring, Scene
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.session.startup import compile_kernels
 from pyrelago.editor.ui.theme import COLOURS
 from pyrelago.streaming.reach import CHECK_INTERVAL_S
 from pyrelago.streaming.workers import Job
@@ -181,7 +180,5 @@ class Viewport:
 
 
 def _compile(job: Job[bool]) -> None:
-    for warm_up in (kernels.warm_up, compile_kernels):
-        job.check()
-        warm_up()
+    kernels.for_editing(job.progress)
     job.send(True)

@@ -131,7 +131,10 @@ class ViewportInput(QObject):
             return
         pointer, scene = self.pointer(), self._session.scene()
         self._viewport.show_ring(self._toolbox.current.ring(pointer) if pointer else None)
-        self.said.emit(readout(scene, pointer.point) if scene and pointer and pointer.point is not None else "")
+        if island := navigation.other_island(self._session, pointer):
+            self.said.emit(f"{island.name}  ·  F travels there")
+        else:
+            self.said.emit(readout(scene, pointer.point) if scene and pointer and pointer.point is not None else "")
 
     @property
     def _flying(self) -> bool:

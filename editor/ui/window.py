@@ -103,6 +103,16 @@ class MainWindow(QMainWindow):
         self.session.save_view()
         self.notices.say("The scenario will open on this view.")
 
+    def step(self, verb: str, label: str, step: Callable[[], None]) -> None:
+        """Undo or redo, and say so if what changes is on another island, out of sight."""
+        before = self.session.world
+        step()
+        changed = (one for one in self.session.world.islands if one is not before.island_with_id(one.id))
+        if names := [one.name for one in changed if one.id != self.session.island.id]:
+            self.notices.say(f"{verb} {label.lower()} on {', '.join(names[:3])}{' and others' * (len(names) > 3)}.")
+        elif [s.ignitions for s in before.scenarios] != [s.ignitions for s in self.session.world.scenarios]:
+            self.notices.say(f"{verb} {label.lower()}.")
+
     def cancel(self) -> None:
         if self.input.dragging:
             self.input.cancel()

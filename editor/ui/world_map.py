@@ -66,10 +66,10 @@ class WorldMap(QWidget):
                         shape.height, shape.material, shape.cell_m, session.world.palette
                     )
                 painter.drawImage(to_pixels.mapRect(bounds_of(shape.grid)), self._images[shape])
-            for island in session.world.islands:
-                self._paint_name(painter, island, to_pixels.mapRect(bounds_of(island.grid)))
             if session.camera:
                 paint_camera(painter, session.camera, to_pixels, QRectF(self.rect()).adjusted(8, 8, -8, -8))
+            for island in session.world.islands:
+                self._paint_name(painter, island, to_pixels.mapRect(bounds_of(island.grid)))
             self._paint_scale(painter, to_pixels.m11())
 
     def _on_loaded(self) -> None:
@@ -90,7 +90,7 @@ class WorldMap(QWidget):
                 island.name, Qt.TextElideMode.ElideRight, max(int(box.width()), 140)
             )
             tag = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(name) + 14, 19)
-            tag.moveCenter(QPointF(box.center().x(), box.bottom() - 2))
+            tag.moveCenter(QPointF(box.center().x(), box.top() + 2))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(COLOURS["chosen" if here else "panel"]))
             painter.drawRoundedRect(tag, 9, 9)

@@ -36,13 +36,13 @@ void main() {
     float caustics = clamp(1.0 - 13.0 * abs(glints.z - 0.6 * ripples.w), 0.0, 1.0) * resolved(0.9, pixel_m);
     vec3 water = mix(SHORE_BED, water_colour(depth), smoothstep(0.0, 0.7, shoal_m));
     vec3 light = light_in_water(relief.sunlight);
-    water *= light * (1.0 + 1.1 * tilt.x + 0.55 * caustics * caustics * smoothstep(0.42, 0.08, depth) * relief.sunlight);
+    water *= light * (1.0 + 1.1 * tilt.x + 0.55 * caustics * caustics * fading(0.08, 0.42, depth) * relief.sunlight);
     water = mix(water, sky(mirrored), fresnel(-dot(ray, normal)));
     water += u_sunlight * pow(max(dot(mirrored, u_sun), 0.0), 700.0) * 1.5 * relief.sunlight;
 
-    float surf = smoothstep(0.72, 1.0, sin(shoal_m * 17.0 + 7.0 * broad.x + 1.1 * CLOCK_S)) * smoothstep(0.85, 0.1, shoal_m);
+    float surf = smoothstep(0.72, 1.0, sin(shoal_m * 17.0 + 7.0 * broad.x + 1.1 * CLOCK_S)) * fading(0.1, 0.85, shoal_m);
     float lace = 1.0 + 2.6 * glints.w * resolved(1.2, pixel_m);
-    float foam = clamp(lace * max(smoothstep(0.14, 0.03, shoal_m), 0.5 * surf * resolved(8.0, pixel_m)), 0.0, 1.0);
+    float foam = clamp(lace * max(fading(0.03, 0.14, shoal_m), 0.5 * surf * resolved(8.0, pixel_m)), 0.0, 1.0);
     water = mix(water, 1.15 * light, 0.85 * foam * smoothstep(0.36, 0.56, relief.openness));
 
     vec3 colour = developed(hazed(water, ray, SEA_HAZE * distance_m));

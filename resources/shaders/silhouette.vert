@@ -16,6 +16,6 @@ void main() {
     v_land = vec4(toned(hazed(linear(a_colour) * light, ray, distance_m)), a_place.y);
     float depth = sqrt(max(-a_place.y, 0.0) / 40.0);
     vec3 water = mix(water_colour(depth) * light_in_water(1.0), sky(ray), fresnel(-ray.y));
-    v_water = vec4(toned(hazed(water, ray, SEA_HAZE * distance_m)), smoothstep(0.8, 0.35, depth));
+    v_water = vec4(toned(hazed(water, ray, SEA_HAZE * distance_m)), fading(0.35, 0.8, depth));
     gl_Position = project(place);
 }

@@ -16,10 +16,10 @@ void main() {
     float cloud = smoothstep(0.04, 0.3, clouds.x) * smoothstep(0.012, 0.1, up);
 
     float from_disc = 1.0 - dot(ray, u_disc);
-    vec3 air = sky(vec3(ray.x, up, ray.z)) + u_sunlight * (7.0 * smoothstep(1.9e-4, 1.4e-4, from_disc) + 0.5 / (1.0 + 700.0 * from_disc));
+    vec3 air = sky(vec3(ray.x, up, ray.z)) + u_sunlight * (7.0 * fading(1.4e-4, 1.9e-4, from_disc) + 0.5 / (1.0 + 700.0 * from_disc));
     vec3 cell = floor(ray * 420.0);
     float star = step(0.9975, fract(dot(fract(cell * 0.1031), fract(cell.yzx * 0.0973) + 19.19) * 43.7)) * clamp(1.0 - 14.0 * u_zenith.b, 0.0, 1.0);
-    air += star * up * smoothstep(0.5, 0.1, length(ray * 420.0 - cell - 0.5));
+    air += star * up * fading(0.1, 0.5, length(ray * 420.0 - cell - 0.5));
 
     vec3 lit = 0.3 * u_sunlight + 0.55 * horizon(ray) + 0.6 * u_skylight;
     gl_FragColor = vec4(developed(mix(air, lit * (1.0 - 1.1 * max(clouds.x - 0.12, 0.0)), 0.8 * cloud)), 0.0);

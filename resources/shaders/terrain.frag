@@ -31,7 +31,7 @@ void main() {
 
     // Noise that is laid from above would streak down a cliff, so there it gives way to strata.
     float level_ground = smoothstep(0.55, 0.8, surface.normal.y);
-    vec4 broad = noise(v_place.xz, 620.0);
+    vec4 broad = noise(v_place.xz + 600.0 * abs(fract(v_place.zx / 2300.0) - 0.5), 620.0);  // bent, to hide its tiling
     vec4 fine = noise(v_place.xz + 9.0 * broad.xy, 67.0) * resolved(3.0, pixel_m) * (0.25 + 0.75 * level_ground);
     vec4 sparks = noise(v_place.zx, 23.0) * resolved(1.2, pixel_m) * level_ground;
     bool is_cliff = level_ground < 0.5;

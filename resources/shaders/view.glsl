@@ -13,3 +13,6 @@ uniform mat4 u_moment;
 #define BRUSH u_moment[3]  // x, z, radius, and the radius of the full-strength core
 
 vec4 project(vec3 place) { return u_projection * vec4(place - EYE, 1.0); }
+
+// From 1 at `low` to 0 at `high`. smoothstep is undefined with its edges the other way round.
+float fading(float low, float high, float value) { return 1.0 - smoothstep(low, high, value); }

@@ -78,7 +78,7 @@ class Designer:
         self.click_on(materials.viewport(), materials.visualItemRect(materials.item(index)).center())
 
     def pixel(self, x, z):
-        point = (x, height_at(self.session.island, x, z), z)
+        point = (x, height_at(self.session.ground, x, z), z)
         return QPoint(*map(int, self.session.camera.pixel(point, (self.view.width(), self.view.height()))))
 
     def drag(self, *places, **how):

@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+import traceback
 
 import numpy as np
 import pytest
@@ -59,10 +60,13 @@ def holders(designer, memory, kind):
 
 
 def test_far_paint_survives_travel_undo_reaches_it_and_the_main_thread_reads_no_file(designer, folder, monkeypatch):
-    readers, as_found = set(), StoredFile.as_found
-    monkeypatch.setattr(
-        StoredFile, "as_found", lambda *args: readers.add(threading.current_thread()) or as_found(*args)
-    )
+    readers, as_found = {}, StoredFile.as_found
+
+    def watched(*arguments):
+        readers[threading.current_thread()] = "".join(traceback.format_stack(limit=9))
+        return as_found(*arguments)
+
+    monkeypatch.setattr(StoredFile, "as_found", watched)
     session = designer.session
     assert session.island.material.regions[0, 2].peek() is None
     designer.press("M")
@@ -73,14 +77,25 @@ def test_far_paint_survives_travel_undo_reaches_it_and_the_main_thread_reads_no_
     travel(designer, "twin")
     assert holders(designer, Memory.GPU, "terrain") == holders(designer, Memory.RAM, "meshes") == {"twin"}
     designer.press("Ctrl+Z")
+    assert designer.window.notices.label.text() == "Undid paint material on island."
     undone = session.world
     designer.press("Ctrl+Y", "Ctrl+S")
     designer.wait()
     travel(designer, "island")
     assert readers
-    assert threading.main_thread() not in readers
+    assert threading.main_thread() not in readers, readers[threading.main_thread()]
     painted = [world.island("island").material.value(FAR[1], FAR[0]) for world in (undone, open_world(folder))]
     assert painted == [GRASS, ROCK]
+
+
+def test_quick_dabs_on_ground_that_is_not_in_memory_all_land(designer):
+    designer.press("M")
+    designer.choose_material(ROCK)
+    for place in (FAR, (1580, 300)):
+        designer.drag(place)
+    assert len(designer.session.document.history.done) == 2
+    assert designer.value_at("material", *FAR) == designer.value_at("material", 1580, 300) == ROCK
+    assert holders(designer, Memory.RAM, "unsaved") == {"island"}
 
 
 def test_flying_to_another_island_travels_there_and_keeps_the_camera(designer, qtbot):
@@ -95,6 +110,16 @@ def test_flying_to_another_island_travels_there_and_keeps_the_camera(designer, q
     designer.wait()
     assert 1750 < session.camera.eye[0] < 2100
     assert not designer.window.input.dragging
+
+
+def test_f_on_a_silhouette_travels_there_even_from_a_low_camera(designer):
+    designer.session.look(Camera((1700, 3, 300), 90, -1, 300))
+    designer.wait()
+    at = designer.session.camera.pixel((1900, 6, 300), (designer.view.width(), designer.view.height()))
+    QTest.mouseMove(designer.view, QPointF(*at).toPoint())
+    designer.qtbot.waitUntil(lambda: "F travels there" in designer.window.readout.text())
+    designer.press("F")
+    assert designer.session.island.name == "twin"
 
 
 def test_the_minimap_moves_the_view_and_frozen_streaming_stays_behind(designer):

@@ -160,6 +160,7 @@ def test_a_layer_is_imported_with_undo_and_extracted(designer, tmp_path):
 def test_a_folder_that_is_no_world_is_refused_and_the_open_one_stays(designer, tmp_path):
     designer.press("Ctrl+O")
     designer.fill_in(tmp_path)
+    designer.wait()
     assert "is not a world" in designer.dialog.feedback.text()
     assert designer.session.island.grid.shape == (300, 300)
 

@@ -4,6 +4,7 @@ import itertools
 import math
 import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import numpy as np
@@ -66,7 +67,7 @@ def wanted_after(path, tile_m, radius_m, slack_m):
     for x, z in path:
         west, north = (x - ORIGIN[0]) // 128 * 128, (z - ORIGIN[1]) // 128 * 128
         box = west, north, west + 128, north + 128
-        wanted = touching(tile_m, radius_m, *box) | wanted & touching(tile_m, radius_m + slack_m - 1e-6, *box)
+        wanted = touching(tile_m, radius_m, *box) | wanted & touching(tile_m, radius_m + slack_m, *box)
     return wanted
 
 
@@ -85,7 +86,7 @@ def test_for_any_path_the_resident_set_settles_to_exactly_the_wanted_set(saved, 
     workers.finish()
     workers.close()
     path, island, resident = [place for place, _ in steps], world.island(), stream.resident()
-    assert in_memory(island.height) == in_memory(island.material) == wanted_after(path, 512, 640, 64)
+    assert in_memory(island.height) == in_memory(island.material) == wanted_after(path, 512, 640, 128)
     assert set(resident.plants) == wanted_after(path, 128, 400, 128) & set(island.plants.chunks)
     x, z = np.subtract(path[-1], ORIGIN)
     assert touching(128, 400, x, z, x, z) & set(island.plants.chunks) <= set(resident.plants)
@@ -110,7 +111,7 @@ def test_a_late_load_never_revives_an_evicted_or_an_edited_tile(saved, steps):
             path.append(step)
             stream.watch(*step)
         stream.follow(world, island := versions[-1])
-        resident, keys = stream.resident(), wanted_after(path, 512, 640, 64)
+        resident, keys = stream.resident(), wanted_after(path, 512, 640, 128)
         current = {layer.regions[key] for layer in (island.height, island.material) for key in keys}
         assert set(resident.values) <= current
         assert set(resident.plants) <= wanted_after(path, 128, 400, 128)
@@ -132,12 +133,13 @@ def test_nothing_is_done_within_a_chunk_or_loaded_twice_across_its_edge(saved, w
     for x in (970, 990):
         stream.watch(x, 2000)
         workers.finish()
-    resident, misses = stream.resident(), tally.misses
+    resident, hits, misses = stream.resident(), tally.hits, tally.misses
     stream.watch(1100, 1930)
     assert stream.resident() is resident
     for x in (970, 990, 970):
         stream.watch(x, 2000)
     assert (tally.misses, stream.queued) == (misses, 0)
+    assert tally.hits > hits
 
 
 def test_leaving_lets_go_of_everything_and_coming_back_is_a_miss(saved, workers):
@@ -148,7 +150,7 @@ def test_leaving_lets_go_of_everything_and_coming_back_is_a_miss(saved, workers)
         workers.finish()
         assert (len(stream.resident().models), stream.faults) == (3, [])
         stream.close()
-        assert all(region.peek() is None for region in world.regions())
+        assert all(region.peek() is None for region in world.island().regions())
         misses.append(tally.misses)
     assert misses[2] == 2 * misses[1] > 100
 
@@ -173,7 +175,7 @@ def test_loads_go_in_order_and_stop_when_they_are_no_longer_wanted(workers):
 
 
 def test_tiles_are_wanted_nearest_first():
-    keys = Reach.of_chunks(Grid(2000, 2000)).wanted((10, 10))
+    keys = list(Reach.of_chunks(Grid(2000, 2000)).wanted((10, 10)))
     distances = [math.dist(key, (10, 10)) for key in keys]
     assert distances[0] == 0
     assert all(nearer < further + 0.6 for nearer, further in itertools.pairwise(distances))
@@ -185,7 +187,7 @@ def test_plants_stand_on_the_ground_and_the_overview_answers_for_far_ground(save
     workers.finish()
     resident = stream.resident()
     for plants in (np.concatenate(list(resident.plants.values())), resident.survey.woods):
-        inner = plants[(plants["x"] > 9) & (plants["z"] > 9) & (plants["x"] < SIDE - 9) & (plants["z"] < SIDE - 9)]
+        inner = plants[np.maximum(abs(plants["x"] - SIDE / 2), abs(plants["z"] - SIDE / 2)) < SIDE / 2 - 30]
         assert inner["y"] == pytest.approx(20 + inner["x"] / 64 + inner["z"] / 32, abs=0.001)
         assert inner["rise_south"] == pytest.approx(1 / 32, abs=0.001)
     assert height_at(resident.ground, ORIGIN[0] + 2403, ORIGIN[1] + 2405) == pytest.approx(20 + 2403 / 64 + 2405 / 32)
@@ -217,3 +219,27 @@ def test_damaged_files_are_named_and_the_rest_loads(saved, workers, tmp_path):
     assert [key for key, state in resident.chunks.items() if state is State.MISSING] == [(5, 5)]
     assert resident.models[0].levels[0].colours[0, 0] == pytest.approx((1, 0, 0.8))
     assert (stream.intact().height.value(5, 5), stream.intact().height.value(0, 640)) == (0, 30)
+
+
+def test_an_edit_is_no_cache_hit_and_leaves_the_plants_elsewhere_standing(saved, workers):
+    world, tally = open_world(saved), Tally()
+    stream = IslandStream(workers, world, island := world.island(), tally)
+    stream.watch(0, 1000)
+    workers.finish()
+    standing, hits = stream.resident().plants, tally.hits
+    stream.follow(world, island.with_layer(island.height.write(np.full((1, 1), 99), 2500, 2500)))
+    assert (stream.resident().plants.keys(), tally.hits) == (standing.keys(), hits)
+
+
+def test_two_threads_that_read_a_region_at_once_hold_the_same_array(saved):
+    region, both = open_world(saved).island().height.regions[0, 0], threading.Barrier(2)
+    source = region.source
+    region.source = SimpleNamespace(fetch=lambda region: (both.wait(), source.fetch(region))[1])
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda _: region.read(), range(2))
+    assert first is second is region.peek()
+
+
+def test_an_island_thinner_than_its_overviews_step_can_be_stood_on(workers, tmp_path):
+    save_world(world_of((2, 2049)), tmp_path)
+    assert height_at(opened(tmp_path, workers)[1].resident().ground, 3000, 1) == 10

@@ -1,6 +1,7 @@
 """Plants, prototypes and overviews, in memory and on disk."""
 
 import json
+import shutil
 import struct
 from dataclasses import replace
 
@@ -140,3 +141,21 @@ def test_a_world_of_format_version_2_opens_whole():
     assert placed((0, 1), island.plants.chunks[0, 1].read()).tolist() == [(130.5, 3.25, 0, pytest.approx(np.pi), 1.5)]
     assert (prototype.traits.combustibility, len(read_levels(prototype))) == (0.9, 2)
     assert (layer_overview(island.height)[:, 0] == np.arange(0, 520, 2)).all()
+
+
+def test_a_save_will_not_trade_another_worlds_whole_files_for_ones_that_it_cannot_read(saved, tmp_path):
+    world = with_rock(open_world(saved))
+    save_world(rough_world(1, (600, 530)), tmp_path / "theirs")
+    shutil.rmtree(saved)
+    theirs = contents(open_world(shutil.copytree(tmp_path / "theirs", saved)))
+    with pytest.raises(InputError, match="is missing"):
+        save_despite_damage(world, saved)
+    assert contents(open_world(saved)) == theirs
+
+
+def test_what_could_not_be_read_for_one_save_is_tried_again_by_the_next(saved, tmp_path):
+    world, expected = open_world(saved), files_in(saved)
+    saved.rename(tmp_path / "away")
+    assert len(save_despite_damage(world, tmp_path / "copy")) > 50
+    (tmp_path / "away").rename(saved)
+    assert (save_despite_damage(world, tmp_path / "copy"), files_in(tmp_path / "copy")) == ([], expected)

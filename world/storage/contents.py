@@ -23,7 +23,15 @@ from pyrelago.world.overview import (
 from pyrelago.world.progress import Progress, tracked
 from pyrelago.world.prototype import MeshFile
 from pyrelago.world.region import Region
-from pyrelago.world.storage.layout import PLANTS, mesh_path, overview_name, region_name, shelf_path, tile_name
+from pyrelago.world.storage.layout import (
+    PLANTS,
+    PROTOTYPES_FOLDER,
+    mesh_path,
+    overview_name,
+    region_name,
+    shelf_path,
+    tile_name,
+)
 from pyrelago.world.storage.load import island_from
 from pyrelago.world.storage.manifest import FORMAT, FORMAT_VERSION, MANIFEST_NAME, IslandEntry, Manifest
 
@@ -56,6 +64,20 @@ def files_of(world: World, folder: Path) -> Iterator[tuple[Path, Content]]:
             yield from ((shelf / region_name(key, region.checksum), region) for key, region in regions.items())
     for prototype in world.prototypes:
         yield mesh_path(folder, prototype.traits.id, prototype.mesh.checksum), prototype.mesh
+
+
+def names_file(manifest: Manifest, path: Path) -> bool:
+    """Whether a file, given from the world's folder, is one of this manifest's."""
+    name, checksum = path.name.split(".")[:2]
+    if path.parts[0] == PROTOTYPES_FOLDER:
+        return any((one.id, one.mesh) == (name, checksum) for one in manifest.prototypes)
+    shelves = (
+        shelf
+        for one in manifest.islands
+        if one.id == path.parts[1]
+        for shelf in (*one.layers.items(), (PLANTS, one.plants))
+    )
+    return any(kind == path.parts[2] and entries.get(name, "").startswith(checksum) for kind, entries in shelves)
 
 
 def overviews_of(world: World, folder: Path, replacing: Manifest | None) -> Iterator[tuple[Path, Callable[[], Array]]]:

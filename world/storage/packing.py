@@ -74,7 +74,7 @@ class Packed:
     """A source that keeps a region's file in memory, for worlds too large to hold unpacked until they are saved."""
 
     def __init__(self, data: bytes) -> None:
-        self.data = data
+        self.data, self.held_bytes = data, len(data)
 
     @classmethod
     def region(cls, values: Array) -> Region:

@@ -8,6 +8,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import filelock
@@ -19,10 +20,10 @@ from pyrelago.world.limits import MAX_MESH_BYTES
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.region import Region
-from pyrelago.world.storage.contents import Content, files_of, manifest_of, overviews_of
+from pyrelago.world.storage.contents import Content, files_of, manifest_of, names_file, overviews_of
 from pyrelago.world.storage.durable import PARTIAL_SUFFIX, sync_folder, write_whole
 from pyrelago.world.storage.layout import ISLANDS_FOLDER, PROTOTYPES_FOLDER, check_inside, own_files
-from pyrelago.world.storage.manifest import MANIFEST_NAME, read_manifest, world_folder
+from pyrelago.world.storage.manifest import MANIFEST_NAME, Manifest, read_manifest, world_folder
 from pyrelago.world.storage.packing import Packed, pack
 from pyrelago.world.storage.shelf import Shelf
 from pyrelago.world.storage.stored_file import StoredFile
@@ -36,7 +37,10 @@ def save_world(world: World, folder: Path | str, progress: Progress = silent) ->
 
 
 def save_despite_damage(world: World, folder: Path | str, progress: Progress = silent) -> list[InputError]:
-    """Save all that can be read. A damaged file is copied as it is and a missing one stays missing; both are listed."""
+    """Save all that can be read. A damaged file is copied as it is and a missing one stays missing; both are listed.
+
+    Over another world, only what that world lacks too may be left out, so no whole file gives way to a lost one.
+    """
     faults: list[InputError] = []
     _save(world, folder, progress, faults)
     return faults
@@ -65,11 +69,11 @@ def _save(world: World, folder: Path | str, progress: Progress, faults: list[Inp
             folder.mkdir(parents=True, exist_ok=True)
             present = set(own_files(folder))
             new = {path: one for path, one in files.items() if path not in present or str(one.source) != str(path)}
-            _write(_packed(new, progress, faults), folder)
+            written = _write(_packed(new, progress, partial(_excuse, faults, replacing, folder)), folder)
             _write(_thinned({path: overviews[path] for path in overviews.keys() - present}, progress), folder)
             _commit(manifest, folder)
-            for path, content in new.items():
-                content.stored_in(StoredFile.at(folder, path))
+            for path in written:
+                new[path].stored_in(StoredFile.at(folder, path))
             with suppress(OSError):  # the world is saved, and the next save sweeps again
                 _sweep(folder, present - files.keys() - overviews.keys())
 
@@ -86,7 +90,7 @@ def _sole_writer(folder: Path) -> Iterator[None]:
 
 
 def _packed(
-    files: dict[Path, Content], progress: Progress, faults: list[InputError] | None
+    files: dict[Path, Content], progress: Progress, excuse: Callable[[Path, InputError], None]
 ) -> Iterator[tuple[Path, bytes]]:
     for path, content in tracked(files.items(), "Saving", progress):
         source = content.source
@@ -96,12 +100,19 @@ def _packed(
             else:
                 yield path, pack(content.read()) if isinstance(content, Region) else content.read()
         except InputError as error:
-            if faults is None:
-                raise
-            faults.append(error)
+            excuse(path, error)
             if isinstance(source, StoredFile) and not path.exists():
                 with suppress(InputError):
                     yield path, source.as_found(MAX_MESH_BYTES)
+
+
+def _excuse(
+    faults: list[InputError] | None, replacing: Manifest | None, folder: Path, path: Path, error: InputError
+) -> None:
+    """Note an unreadable file, or raise its error if the save may not go on without it."""
+    if faults is None or (replacing and not names_file(replacing, path.relative_to(folder))):
+        raise error
+    faults.append(error)
 
 
 def _thinned(overviews: dict[Path, Callable[[], Array]], progress: Progress) -> Iterator[tuple[Path, bytes]]:
@@ -110,16 +121,19 @@ def _thinned(overviews: dict[Path, Callable[[], Array]], progress: Progress) -> 
             yield path, pack(overviews[path]())
 
 
-def _write(files: Iterator[tuple[Path, bytes]], folder: Path) -> None:
+def _write(files: Iterator[tuple[Path, bytes]], folder: Path) -> list[Path]:
     shelves: set[Path] = set()
+    written = []
     for path, data in files:
         if path.parent not in shelves:
             check_inside(folder, path.parent)
             path.parent.mkdir(parents=True, exist_ok=True)
             shelves.add(path.parent)
         write_whole(path, data)
+        written.append(path)
     for parent in {parent for shelf in shelves for parent in (shelf, *shelf.parents) if parent.is_relative_to(folder)}:
         sync_folder(parent)
+    return written
 
 
 def _commit(manifest: bytes, folder: Path) -> None:

@@ -53,6 +53,10 @@ class StoredFile:
     def path(self) -> Path:
         return Path(self._path)
 
+    @property
+    def held_bytes(self) -> int:
+        return len(self._rescued or b"")
+
     def fetch(self, region: Region) -> Array:
         try:
             return unpack_region(self.as_found(2 * room_for(region.dtype, region.shape)), region)
