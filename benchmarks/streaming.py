@@ -85,7 +85,8 @@ def main() -> None:
             start_s, ram_mb = (statistics.median(one[name][key] for one in rounds) for key in ("start_s", "ram_mb"))
             print(
                 f"Loading all of the {name} world: {whole['load_s']:.1f} s and {whole['ram_mb']:,.0f} MB, which is "
-                f"{whole['load_s'] / start_s:.2f} times the editor's whole start, and {whole['ram_mb'] / ram_mb:.2f} times its memory"
+                f"{whole['load_s'] / start_s:.2f} times the editor's whole start, "
+                f"and {whole['ram_mb'] / ram_mb:.2f} times its memory"
             )
 
 

@@ -73,6 +73,7 @@ class IslandStream:
         self._stand_ins: dict[Prototype, Model] = {}
         self._needed: set[int] = set()
         """The prototypes whose meshes are wanted."""
+        self._shown_models: Mapping[int, Model] = {}
         self._warm = False
         self._camera_chunk: Key | None = None
         self._region_keys: dict[Key, bool] = {}
@@ -119,7 +120,8 @@ class IslandStream:
             *(
                 fault
                 for chunk, fault in self._chunks.faults.items()
-                if chunks.get(chunk.key) is chunk.plants and regions.keys().isdisjoint(chunk.under)
+                if chunks.get(chunk.key) is chunk.plants
+                and not any(chunk.ground.regions.get(key) in regions for key in chunk.regions)
             ),
             *(fault for prototype, fault in self._models.faults.items() if prototype in self._prototypes),
         ]
@@ -202,7 +204,7 @@ class IslandStream:
         if self._check:
             self._check.cancel()
         self._survey.put(None, None)
-        self._seen_chunks = {}
+        self._seen_chunks, self._shown_models = {}, {}
         self._resident, self._intact = None, {}
         for residency in (self._regions, self._chunks, self._models):
             residency.want(())
@@ -241,15 +243,13 @@ class IslandStream:
         if self._survey.value:
             plants, ground, old = self.island.plants.chunks, self.intact().height, self._wanted_chunks
 
-            def chunk(key: Key) -> Chunk:
-                same = key in old and (old[key].plants, old[key].ground, old[key].heights_m) == (
-                    plants[key],
-                    ground,
-                    self._heights_m,
-                )
-                return old[key] if same else Chunk.of(key, plants[key], ground, self._heights_m)
-
-            self._wanted_chunks = {key: chunk(key) for key in self._chunk_keys if key in plants}
+            self._wanted_chunks = {}
+            for key in self._chunk_keys:
+                if region := plants.get(key):
+                    inputs = region, ground, self._heights_m
+                    self._wanted_chunks[key] = (
+                        old[key] if key in old and old[key].stands_for(*inputs) else Chunk(key, *inputs)
+                    )
             self._chunks.want(self._wanted_chunks.values())
             self._resident = None
 
@@ -277,6 +277,8 @@ class IslandStream:
             self._want_chunks()
         elif source is self._chunks:
             self._fetch_meshes()
+        if source is self._models:
+            self._shown_models = self._all_models()
         self._warm |= self._survey.value is not None and not self._models.awaited
         self._resident = None
         self.changed.emit()
@@ -297,7 +299,7 @@ class IslandStream:
                 chunks[chunk.key] = State.MISSING
         damaged = self.damaged
         regions |= {key: State.MISSING for key in damaged & regions.keys() if self.holds(key)}
-        return Resident(self.island, survey, regions, chunks, damaged, self._regions.held, plants, self._all_models())
+        return Resident(self.island, survey, regions, chunks, damaged, self._regions.held, plants, self._shown_models)
 
     def _all_models(self) -> dict[int, Model]:
         for prototype in self._models.faults.keys() - self._stand_ins.keys():

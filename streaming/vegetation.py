@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,20 +26,26 @@ STANDING = np.dtype(
 _MISSING_COLOUR = (1.0, 0.0, 0.8)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chunk:
-    """All that a chunk's `STANDING` records follow from. Of the ground, only the regions under it count."""
+    """All that a chunk's `STANDING` records follow from."""
 
     key: Key
     plants: Region
-    under: tuple[Region | None, ...]
-    heights_m: tuple[float, ...] = field(hash=False)
-    ground: Layer = field(compare=False)
+    ground: Layer
+    heights_m: tuple[float, ...]
 
-    @classmethod
-    def of(cls, key: Key, plants: Region, ground: Layer, heights_m: tuple[float, ...]) -> Chunk:
-        under = tuple(map(ground.regions.get, ground.grid.regions_in(_samples_under(key, ground.grid.spacing_m))))
-        return cls(key, plants, under, heights_m, ground)
+    @property
+    def regions(self) -> list[Key]:
+        """Those of the ground that it stands on."""
+        return self.ground.grid.regions_in(_samples_under(self.key, self.ground.grid.spacing_m))
+
+    def stands_for(self, plants: Region, ground: Layer, heights_m: tuple[float, ...]) -> bool:
+        """Whether these would give the same records."""
+        same_ground = ground is self.ground or all(
+            ground.regions.get(k) is self.ground.regions.get(k) for k in self.regions
+        )
+        return plants is self.plants and same_ground and (heights_m is self.heights_m or heights_m == self.heights_m)
 
     def load(self) -> Array:
         """The records stay grouped by prototype, as the file has them."""

@@ -24,8 +24,12 @@ class DriverMeter:
 
 @contextmanager
 def metered() -> Iterator[DriverMeter]:
-    """Count every draw, and time the calls in which the driver draws."""
-    meter, originals = DriverMeter(), {name: getattr(gl, name) for name in DRAWING}
+    """Count every draw, and time the calls in which the driver draws.
+
+    A pass is waited for before the next begins. Or a software renderer's threads, still drawing it, would take the
+    cores from the main thread, and that would be counted as the main thread's own time.
+    """
+    meter, originals = DriverMeter(), {name: getattr(gl, name) for name in (*DRAWING, "BindFramebuffer")}
 
     def timed(name: str) -> Callable[..., None]:
         def call(*arguments: Any) -> None:
@@ -36,8 +40,12 @@ def metered() -> Iterator[DriverMeter]:
 
         return call
 
+    def next_pass(*arguments: Any) -> None:
+        gl.Finish()
+        originals["BindFramebuffer"](*arguments)
+
     for name in originals:
-        setattr(gl, name, timed(name))
+        setattr(gl, name, timed(name) if name in DRAWING else next_pass)
     try:
         yield meter
     finally:

@@ -51,40 +51,45 @@ class NearTier:
         self._shown: dict[Key, dict[str, tuple[object, ...]]] = {}
         """For each texture of each region, what it was made from."""
         self._complete = np.zeros(grid.region_counts, np.bool_)
-        self._caught_up_with: tuple[object, ...] = ()
+        self._textures["arrival"].write(np.zeros((rows, columns, 2), np.float32))
+        self._burnt: set[tuple[int, int]] = set()
+        """Where that texture has any fire. Most regions have none, and then nothing need be uploaded."""
+        self._content: object = None
+        self._checked: set[Key] = set()
+        """The regions that are known to be up to date with that content."""
         self._radius_m, self._spread_at = 0.0, time.monotonic()
         self.circle = (0.0, 0.0, 0.0, 1.0)
         """x, z, radius, and the width of the band in which detail fades."""
 
     def update(self, resident: Resident, arrival: Layer, looks: Array, budget_s: float) -> bool:
         """Upload, nearest first, for about this long at most. Returns whether all is up to date."""
-        inputs = resident, arrival, looks
-        if self._caught_up_with and all(new is old for new, old in zip(inputs, self._caught_up_with, strict=True)):
-            return True
+        content = resident.island, arrival, looks.tobytes(), resident.damaged
+        if content != self._content:
+            self._content, self._checked = content, set()
         for key in self._shown.keys() - resident.regions.keys():
             del self._shown[key]
             self._complete[key] = False
-        layers, started, current = {**resident.island.layers, "arrival": arrival}, time.monotonic(), True
-        for key, state in resident.regions.items():
-            if state is State.QUEUED:
-                continue
+            self._checked.discard(key)
+        if len(self._checked) == len(resident.regions):
+            return True
+        layers, started = {**resident.island.layers, "arrival": arrival}, time.monotonic()
+        waiting = [
+            key for key, state in resident.regions.items() if key not in self._checked and state is not State.QUEUED
+        ]
+        for key in waiting:
             deadline = started + (max(budget_s, _EDIT_BUDGET_S) if self._complete[key] else budget_s)
-            shown, missing = self._shown.setdefault(key, {}), state is State.MISSING
+            shown, missing = self._shown.setdefault(key, {}), resident.regions[key] is State.MISSING
             for name, sources in _MADE_FROM.items():
-                version = (
-                    missing,
-                    name == "ground" and looks.tobytes(),
-                    *(layers[s].regions.get(key) for s in sources),
-                )
+                version = (missing, name == "ground" and content[2], *(layers[s].regions.get(key) for s in sources))
                 if shown.get(name) != version:
                     if time.monotonic() > deadline:
-                        current = False
                         break
                     self._upload(name, key, resident, layers, looks, missing)
                     shown[name] = version
-            self._complete[key] = len(shown) == len(_MADE_FROM)
-        self._caught_up_with = inputs if current else ()
-        return current
+            else:
+                self._complete[key] = True
+                self._checked.add(key)
+        return self._checked.issuperset(waiting)
 
     def centre_on(self, east_m: float, south_m: float, *, at_once: bool) -> bool:
         """Move the circle of detail. Returns whether it is as wide as it can be."""
@@ -100,6 +105,7 @@ class NearTier:
         self, name: str, key: Key, resident: Resident, layers: dict[str, Layer], looks: Array, missing: bool
     ) -> None:
         rect, spacing_m = self._grid.region_rect(key), self._grid.spacing_m
+        corner = rect.top % self._shape[0], rect.left % self._shape[1]
 
         def values(layer_name: str) -> Array:
             layer = layers[layer_name]
@@ -116,9 +122,15 @@ class NearTier:
             block = (
                 texels.missing_ground(rect.shape, spacing_m) if missing else texels.ground(values("material"), looks)
             )
-        else:
+        elif key in layers["arrival"].regions:
             block = texels.arrival(values("arrival"))
-        self._textures[name].write(block, rect.top % self._shape[0], rect.left % self._shape[1])
+            self._burnt.add(corner)
+        elif corner in self._burnt:
+            block = np.zeros((*rect.shape, 2), np.float32)
+            self._burnt -= {corner} if rect.shape == (self._grid.region_side,) * 2 else set()
+        else:
+            return
+        self._textures[name].write(block, *corner)
 
 
 @kernel

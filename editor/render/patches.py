@@ -56,16 +56,19 @@ class PatchTree:
 @kernel
 def _widen(bounds: Array, levels: Array, heights: Array, top: int, left: int, step: int) -> None:
     rows, columns = heights.shape
+    lows, highs = np.empty(columns, np.float32), np.empty(columns, np.float32)
     for row in range(max(top - 1, 0) // QUADS, min((top + rows * step) // QUADS + 1, levels[0, 1])):
         first_row = min(max((row * QUADS - top) // step, 0), rows - 1)
-        last_row = min(max(((row + 1) * QUADS - top) // step, 0), rows - 1)
+        for down in range(first_row, min(max(((row + 1) * QUADS - top) // step, 0), rows - 1) + 1):
+            line, afresh = heights[down], down == first_row
+            for across in range(columns):
+                lows[across] = line[across] if afresh or line[across] < lows[across] else lows[across]
+                highs[across] = line[across] if afresh or line[across] > highs[across] else highs[across]
         for column in range(max(left - 1, 0) // QUADS, min((left + columns * step) // QUADS + 1, levels[0, 2])):
             first_column = min(max((column * QUADS - left) // step, 0), columns - 1)
-            last_column = min(max(((column + 1) * QUADS - left) // step, 0), columns - 1)
-            low = high = heights[first_row, first_column]
-            for down in range(first_row, last_row + 1):
-                for across in range(first_column, last_column + 1):
-                    low, high = min(low, heights[down, across]), max(high, heights[down, across])
+            low, high = lows[first_column], highs[first_column]
+            for across in range(first_column, min(max(((column + 1) * QUADS - left) // step, 0), columns - 1) + 1):
+                low, high = min(low, lows[across]), max(high, highs[across])
             for level in range(LEVELS):
                 at = levels[level, 0] + (row >> level) * levels[level, 2] + (column >> level)
                 bounds[at, 0], bounds[at, 1] = min(bounds[at, 0], low), max(bounds[at, 1], high)

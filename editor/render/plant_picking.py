@@ -71,10 +71,11 @@ def _depth_inside(planes: Array, east: float, up: float, south: float, half_m: f
 
 
 @kernel
-def grouped(plants: Array, shapes: Array) -> Array:
-    """The `GROUP`s of some `STANDING` plants."""
-    groups, count = np.empty(len(plants), GROUP), 0
-    for index, plant in enumerate(plants):
+def grouped(plants: Array, start: int, end: int, shapes: Array) -> Array:
+    """The `GROUP`s of a stretch of `STANDING` plants."""
+    groups, count = np.empty(end - start, GROUP), 0
+    for index in range(start, end):
+        plant = plants[index]
         row, column, shape = int(plant["z"] / CHUNK_M), int(plant["x"] / CHUNK_M), shapes[plant["prototype"]]
         if count == 0 or row != groups[count - 1]["row"] or column != groups[count - 1]["column"]:
             new = groups[count]

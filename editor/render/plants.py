@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gpu import Pool
 from pyrelago.editor.render.painter import COLOUR, Mode, Painter
 from pyrelago.editor.render.plant_atlas import PlantAtlas
+from pyrelago.editor.render.plant_list import PlantList
 from pyrelago.editor.render.plant_picking import GROUP, IMPOSTORS, ROWS, STILL, SWAYING, Outlook, casters, grouped, pick
 from pyrelago.editor.render.target import Target
 from pyrelago.editor.render.texels import frozen
@@ -18,11 +19,11 @@ from pyrelago.streaming.budget import Memory, Use
 from pyrelago.streaming.island_stream import Resident
 from pyrelago.streaming.vegetation import STANDING
 from pyrelago.world.arrays import Array
-from pyrelago.world.grid import Key
 from pyrelago.world.island import Island
 from pyrelago.world.plants import CHUNK_M, chunk_counts
 
-_FIRST_ROOM = 8192
+_FIRST_ROOM = 16_384
+_LIST_ROOM = 200_000
 _SHADE_STEP_M = 64.0
 """The shadows are drawn again each time that the camera has gone this far."""
 _EVERYWHERE = (0.0, 0.0, 1e9)
@@ -38,10 +39,8 @@ class PlantPass:
     def __init__(self, pool: Pool, island: Island, painter: Painter, resident: Resident) -> None:
         self._island_id, self._painter = island.id, painter
         self._atlas = PlantAtlas(island.id, painter, resident.models)
-        self._chunks: Mapping[Key, Array] = {}
-        self._merged = self._woods = np.empty(0, STANDING)
-        self._groups = self._wood_groups = np.empty(0, GROUP)
-        self._resident_chunks = np.zeros(chunk_counts(island.grid), np.bool_)
+        self._near = self._new_list(island)
+        self._woods, self._wood_groups = np.empty(0, STANDING), np.empty(0, GROUP)
         self._batches = batches(_FIRST_ROOM)
         self._buffers = [pool.instances("plants", **row) for row in ROWS]
         self._casters = pool.instances("shadows", **ROWS[IMPOSTORS])
@@ -52,23 +51,14 @@ class PlantPass:
         self.uniforms: dict[str, Any] = {"u_shade": self._shade.texture, "u_shade_window": (0.0, 0.0, 1.0, 0.0)}
 
     def update(self, resident: Resident) -> None:
-        """Merge the chunks into one list, whenever the set of them changes."""
-        chunks, woods = resident.plants, resident.survey.woods
-        if remodelled := self._atlas.models != resident.models:
+        woods = resident.survey.woods
+        if remodelled := self._atlas.models is not resident.models and self._atlas.models != resident.models:
             self._atlas.pool.delete()
             self._atlas = PlantAtlas(self._island_id, self._painter, resident.models)
+            self._near = self._new_list(resident.island)
         if remodelled or woods is not self._woods:
-            self._woods, self._wood_groups = woods, grouped(woods, self._atlas.shapes)
-        if remodelled or (chunks is not self._chunks and _identities(chunks) != _identities(self._chunks)):
-            count = sum(map(len, chunks.values()))
-            if count > len(self._merged):
-                self._merged = np.empty(count * 3 // 2, STANDING)
-            parts = [np.empty(0, np.uint8), *(rows.view(np.uint8) for rows in chunks.values())]
-            np.concatenate(parts, out=self._merged[:count].view(np.uint8))  # as bytes, it is ten times as quick
-            self._groups = grouped(self._merged[:count], self._atlas.shapes)
-            self._resident_chunks[:] = False
-            self._resident_chunks[[key[0] for key in chunks], [key[1] for key in chunks]] = True
-        self._chunks = chunks
+            self._woods, self._wood_groups = woods, grouped(woods, 0, len(woods), self._atlas.shapes)
+        self._near.follow(resident.plants)
 
     def prepare(self, frame: Frame) -> None:
         counts = self._pick(frame) if frame.scene.shows_plants else (0, 0, 0)
@@ -87,7 +77,9 @@ class PlantPass:
 
     def uses(self) -> Iterator[Use]:
         yield from self._atlas.pool.uses()
-        yield Use(Memory.RAM, self._island_id, "plants", self._merged.nbytes + sum(one.nbytes for one in self._batches))
+        yield Use(
+            Memory.RAM, self._island_id, "plants", self._near.plants.nbytes + sum(one.nbytes for one in self._batches)
+        )
 
     def delete(self) -> None:
         self._atlas.pool.delete()
@@ -97,7 +89,7 @@ class PlantPass:
         quality, half_m = frame.quality, frame.quality.shade_m / 2
         x, z = (round(frame.eye[axis] / _SHADE_STEP_M) * _SHADE_STEP_M for axis in (0, 2))
         rows, columns = (range(int((at - half_m) // CHUNK_M), int((at + half_m) // CHUNK_M) + 1) for at in (z, x))
-        chunks = self._chunks if not frame.scene.overlays and frame.scene.plants else {}
+        chunks = self._near.chunks if not frame.scene.overlays and frame.scene.plants else {}
         near = {key: id(plants) for key, plants in chunks.items() if key[0] in rows and key[1] in columns}
         inputs = near and (x, z, near, frame.uniforms["u_sun"], quality.shade_m, quality.shade_px, self._atlas)
         if inputs == self._shaded and not frame.warming:
@@ -106,13 +98,20 @@ class PlantPass:
         self.uniforms["u_shade_window"] = (x, z, 1 / quality.shade_m, half_m - 0.7 * _SHADE_STEP_M if near else 0.0)
         if not (near or frame.warming):
             return
-        count = casters(self._merged, self._groups, self._atlas.shapes, x, z, float(half_m), self._batches[IMPOSTORS])
+        count = casters(
+            self._near.plants, self._near.groups, self._atlas.shapes, x, z, float(half_m), self._batches[IMPOSTORS]
+        )
         if self._make_room(count):
-            casters(self._merged, self._groups, self._atlas.shapes, x, z, float(half_m), self._batches[IMPOSTORS])
+            casters(
+                self._near.plants, self._near.groups, self._atlas.shapes, x, z, float(half_m), self._batches[IMPOSTORS]
+            )
         self._painter.onto(self._shade.sized((quality.shade_px, quality.shade_px)), Mode.PILE, clear=COLOUR)
         uniforms = {**frame.uniforms, **self._atlas.uniforms, **self.uniforms}
         instances = self._casters.fill(self._batches[IMPOSTORS][: max(count, frame.warming)])
         self._painter.draw("shade", uniforms, self._painter.quad, instances, strip=True)
+
+    def _new_list(self, island: Island) -> PlantList:
+        return PlantList(self._atlas.shapes, chunk_counts(island.grid), _LIST_ROOM if island.plants.chunks else 0)
 
     def _make_room(self, rows: int) -> bool:
         """Returns whether more was needed."""
@@ -137,11 +136,11 @@ class PlantPass:
             np.zeros(3, np.int64),
         )
         woods = self._wood_groups[:0] if scene.shows_streaming else self._wood_groups
-        pick(self._merged, self._groups, _NO_CHUNKS, shapes, frame.planes, wind, view, self._batches, counts)
+        pick(self._near.plants, self._near.groups, _NO_CHUNKS, shapes, frame.planes, wind, view, self._batches, counts)
         pick(
             self._woods,
             woods,
-            self._resident_chunks,
+            self._near.holds,
             shapes,
             frame.planes,
             wind,
@@ -156,7 +155,3 @@ class PlantPass:
             excess = (found[SWAYING] + found[STILL]) / quality.meshlets
             self._crowding = max(crowding * min(max(excess**0.25, 0.95), 1.3), 1.0)
         return found
-
-
-def _identities(chunks: Mapping[Key, Array]) -> set[int]:
-    return set(map(id, chunks.values()))

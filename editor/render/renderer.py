@@ -23,9 +23,10 @@ from pyrelago.editor.render.ramps import ramp_rows
 from pyrelago.editor.render.target import Surface, Target
 from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.streaming.budget import Use
+from pyrelago.streaming.memory import give_back
 
 UPLOAD_BUDGET_S = 0.002
-"""What a frame may spend on regions that are coming into reach."""
+"""After this, a frame starts no more uploads of regions that are coming into reach."""
 
 _GLOW_ROWS = 150
 _LEGEND_MARGIN = 12
@@ -87,7 +88,8 @@ class Renderer:
         """Delete all that belongs to the island."""
         if self._island:
             self._island.delete()
-        self._island = None
+            self._island = None
+            give_back()
 
     def uses(self) -> Iterator[Use]:
         yield from self.pool.uses()

@@ -48,7 +48,7 @@ def missing_ground(shape: tuple[int, ...], cell_m: float) -> Array:
 
 def surface(height: Array, flammability: Array, cell_m: float) -> Array:
     """The normal's x and z, flammability, and the height near sea level."""
-    return _surface(frozen(height), frozen(flammability), np.float32(cell_m))
+    return _surface(frozen(height), frozen(flammability), np.float32(cell_m)).view(np.uint8).reshape(*height.shape, 4)
 
 
 def arrival(times: Array) -> Array:
@@ -86,20 +86,22 @@ def _mean(texels: Array, top: int, left: int, step: int) -> Array:
 def _surface(height: Array, flammability: Array, cell_m: np.float32) -> Array:
     """At a block's edge the slope is taken from one side, so that no block needs its neighbours."""
     rows, columns = height.shape
-    texels = np.empty((rows, columns, 4), np.uint8)
+    texels, rises = np.empty((rows, columns), np.uint32), np.empty(columns, np.float32)
     for row in range(rows):
         north, south = max(row - 1, 0), min(row + 1, rows - 1)
-        down = np.float32(1) / (np.float32(max(south - north, 1)) * cell_m)
-        for column in range(columns):
-            west, east = max(column - 1, 0), min(column + 1, columns - 1)
-            lean_x = (height[row, west] - height[row, east]) / (np.float32(max(east - west, 1)) * cell_m)
-            lean_z = (height[north, column] - height[south, column]) * down
+        line, above, below, fuel, out = height[row], height[north], height[south], flammability[row], texels[row]
+        across, down = np.float32(0.5) / cell_m, np.float32(1) / (np.float32(max(south - north, 1)) * cell_m)
+        for column in range(columns - 2):
+            rises[column + 1] = line[column + 2] - line[column]
+        rises[0], rises[-1] = 2 * (line[min(1, columns - 1)] - line[0]), 2 * (line[-1] - line[max(columns - 2, 0)])
+        for column in range(columns):  # all in 32 bits and with no branch, so that the compiler can do eight at once
+            lean_x, lean_z = -rises[column] * across, (above[column] - below[column]) * down
             scale = np.float32(127) / np.sqrt(lean_x * lean_x + lean_z * lean_z + np.float32(1))
-            shore = min(max((height[row, column] - SEA_LEVEL_M) * (255 / _SHORE_SPAN_M), -127.0), 128.0)
-            texels[row, column, 0] = np.int32(lean_x * scale) + 128
-            texels[row, column, 1] = np.int32(lean_z * scale) + 128
-            texels[row, column, 2] = np.int32(flammability[row, column] * 255 + 0.5)
-            texels[row, column, 3] = math.ceil(shore) + 127
+            shore = np.ceil((line[column] - np.float32(SEA_LEVEL_M)) * np.float32(255 / _SHORE_SPAN_M))
+            red, green = np.int32(lean_x * scale) + 128, np.int32(lean_z * scale) + 128
+            blue = np.int32(fuel[column] * np.float32(255) + np.float32(0.5))
+            alpha = np.int32(min(max(shore, np.float32(-127)), np.float32(128))) + 127
+            out[column] = red | green << 8 | blue << 16 | alpha << 24
     return texels
 
 

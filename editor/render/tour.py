@@ -31,7 +31,7 @@ from pyrelago.world.progress import Progress, tracked
 from pyrelago.world.scenario import Scenario, Wind
 from pyrelago.world.surface import height_at
 
-_SPEED_M_S = 200.0
+_SPEED_M_S = 180.0
 _STEP_S = 0.1
 """The flight's clock moves on by this each frame, so the path is the same on every machine."""
 _LIFT_M = 70.0

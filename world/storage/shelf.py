@@ -41,6 +41,9 @@ class Shelf(Mapping[Key, Region]):
     def __getitem__(self, key: Key) -> Region:
         return self._opened()[key]
 
+    def __contains__(self, key: object) -> bool:
+        return key in self._opened()
+
     def __iter__(self) -> Iterator[Key]:
         return iter(self._opened())
 
