@@ -1,17 +1,27 @@
-"""Giving freed memory back to the operating system."""
+"""Giving freed memory back to the operating system, which glibc by itself does too seldom for a streaming program."""
 
 import ctypes
 import gc
 import sys
 from contextlib import suppress
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_LARGE_BYTES = 3 * 2**20
+
+
+def keep_the_heap_tidy() -> None:
+    """Call it before any thread starts. Otherwise each keeps what it has freed, and large arrays leave holes."""
+    for option, value in ((_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, _LARGE_BYTES), (_M_TRIM_THRESHOLD, 4 * _LARGE_BYTES)):
+        _call_glibc("mallopt", option, value)
+
 
 def give_back() -> None:
-    """It takes some tens of milliseconds, so do it behind a loading screen.
-
-    glibc keeps what each thread has freed for that thread alone, so the process would creep up island by island.
-    """
+    """It takes some tens of milliseconds, so do it behind a loading screen."""
     gc.collect()
+    _call_glibc("malloc_trim", 0)
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):  # another C library
-            ctypes.CDLL(None).malloc_trim(0)
+            getattr(ctypes.CDLL(None), name)(*arguments)

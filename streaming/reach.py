@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Container
+from collections.abc import Container, Mapping
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,27 @@ SWAY_RADIUS_M = 100.0
 _SLACK_M = CHUNK_M
 _DETAIL_SAMPLES = 768
 _REGION_RADII_M = (448.0, 2816.0)
+
+
+class State(IntEnum):
+    """Of a region or a chunk. One that is not wanted has none."""
+
+    QUEUED = 1
+    RESIDENT = 2
+    LINGERING = 3
+    """Resident, and out of reach, but not yet far enough out to go."""
+    MISSING = 4
+
+    @classmethod
+    def of(cls, *, queued: bool, missing: bool, within_reach: bool) -> State:
+        if queued or missing:
+            return cls.QUEUED if queued else cls.MISSING
+        return cls.RESIDENT if within_reach else cls.LINGERING
+
+
+def back_in_reach(before: Mapping[Key, bool], now: Mapping[Key, bool]) -> list[Key]:
+    """Of two results of `Reach.wanted`, the tiles that lingered in the first and are within reach in the second."""
+    return [key for key, near in now.items() if near and before.get(key) is False]
 
 
 def chunk_under(grid: Grid, x: float, z: float) -> Key:

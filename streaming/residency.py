@@ -62,6 +62,10 @@ class Residency(Generic[K, V]):
         """These are needed again. Each that is still held is a hit."""
         self._tally.hits += sum(key in self.held for key in keys)
 
+    def close(self) -> None:
+        self.want(())
+        self.changed.disconnect()
+
     def _load_all(self, keys: list[K], job: Job[dict[K, V | InputError]]) -> None:
         batch: dict[K, V | InputError] = {}
         sent_at = time.monotonic()

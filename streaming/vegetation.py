@@ -40,7 +40,7 @@ class Chunk:
         """Those of the ground that it stands on."""
         return self.ground.grid.regions_in(_samples_under(self.key, self.ground.grid.spacing_m))
 
-    def stands_for(self, plants: Region, ground: Layer, heights_m: tuple[float, ...]) -> bool:
+    def stands_for(self, plants: Region | None, ground: Layer, heights_m: tuple[float, ...]) -> bool:
         """Whether these would give the same records."""
         same_ground = ground is self.ground or all(
             ground.regions.get(k) is self.ground.regions.get(k) for k in self.regions

@@ -7,9 +7,9 @@ import queue
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -50,7 +50,8 @@ class Job(Generic[T]):
         self._cancelled.set()
 
     def check(self) -> None:
-        """On the worker: stop here if the job was cancelled."""
+        """On the worker: wait here while the pool is paused, and stop if the job was cancelled."""
+        self._workers._going.wait()
         if self._cancelled.is_set():
             raise CancelledError
 
@@ -78,6 +79,8 @@ class Workers:
         self._pool = ThreadPoolExecutor(_THREADS, "pyrelago", _give_way)
         self._replies: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._running: set[Job[Any]] = set()
+        self._going = threading.Event()
+        self._going.set()
 
     @property
     def idle(self) -> bool:
@@ -110,6 +113,15 @@ class Workers:
         self._running.add(job)
         self._pool.submit(run)
         return job
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Hold every job at its next check, so that the main thread has the GIL to itself for a while."""
+        self._going.clear()
+        try:
+            yield
+        finally:
+            self._going.set()
 
     def deliver(self, *, wait: bool = False) -> None:
         """Call the listeners of all the replies that have come, after waiting for one if asked to."""

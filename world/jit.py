@@ -5,9 +5,19 @@ from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import caching, cgutils
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
+    """numba's own first loads all that it would need to compile, which takes over half a second, even for a hit."""
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, target_context)
 
 
 def kernel(function: F) -> F:
@@ -16,7 +26,9 @@ def kernel(function: F) -> F:
     There is no fast-math: results must not depend on the processor. numba's cache notices a change to a kernel's own
     file only, so kernels that call each other belong in one file.
     """
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = _QuickCache(function)
+    return cast(F, compiled)
 
 
 def inlined(function: F) -> F:

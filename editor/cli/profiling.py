@@ -26,11 +26,11 @@ def profile(
         raise InputError(f"--laps is {laps}. Give 1 or more.")
     width, height = map(round, pair(size, "--size", "1280x720", "x"))
     check_size((width, height))
+    favour_the_main_thread()
     opened = open_world(world)
     with gl_context(), progress_bar() as progress:
         from pyrelago.editor.render.tour import tour as fly
 
-        favour_the_main_thread()
         report = fly(opened, laps, (width, height), progress)
     for fault in report["damaged_files"]:
         warn(fault)

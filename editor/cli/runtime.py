@@ -3,6 +3,8 @@
 import gc
 import sys
 
+from pyrelago.streaming.memory import keep_the_heap_tidy
+
 _SWITCH_INTERVAL_S = 0.0005
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -12,5 +14,6 @@ def favour_the_main_thread() -> None:
 
     And the garbage collector runs so often that it takes a tenth of the time to start, and now and then a whole frame.
     """
+    keep_the_heap_tidy()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -9,7 +9,7 @@ import psutil
 from pyrelago.editor.render.renderer import Renderer
 from pyrelago.editor.session.session import Session
 from pyrelago.streaming.budget import Memory, Use, total
-from pyrelago.streaming.island_stream import State
+from pyrelago.streaming.reach import State
 
 _PROCESS = psutil.Process()
 

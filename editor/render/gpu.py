@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from OpenGL import GL
+from PIL import Image
 from vispy import gloo
 
 from pyrelago.editor.render.calls import gl
@@ -70,10 +71,17 @@ class Texture(Thing):
             context().flush_commands()
 
     def make_mipmaps(self, levels: int) -> None:
-        """vispy has no call for it."""
+        """Of an RGBA8 texture. A software renderer would first compile a shader for it, which takes longer."""
+        rows, columns, _ = self.gloo.shape
         GL.glBindTexture(GL.GL_TEXTURE_2D, self.handle)
+        texels = np.empty((rows, columns, 4), np.uint8)
+        GL.glGetTexImage(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, texels)
+        picture = Image.frombuffer("RGBa", (columns, rows), texels.tobytes())
+        for level in range(1, levels + 1):
+            picture = picture.reduce(2)
+            size, data = picture.size, picture.tobytes()
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, level, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, data)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, levels)
-        GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
         self._mipmapped = True
 

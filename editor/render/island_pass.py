@@ -18,8 +18,8 @@ from pyrelago.editor.render.plants import PlantPass
 from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.fire.result import ARRIVAL
 from pyrelago.streaming.budget import Use
-from pyrelago.streaming.island_stream import Resident, State
-from pyrelago.streaming.reach import Reach
+from pyrelago.streaming.island_stream import Resident
+from pyrelago.streaming.reach import Reach, State
 from pyrelago.world.layer import Layer
 from pyrelago.world.plants import CHUNK_M, chunk_counts
 

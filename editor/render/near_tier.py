@@ -12,8 +12,8 @@ from pyrelago.editor.render import texels
 from pyrelago.editor.render.far_tier import FORMATS, MISSING_LEAST_M
 from pyrelago.editor.render.gpu import Pool, largest_texture
 from pyrelago.editor.render.patches import PatchTree
-from pyrelago.streaming.island_stream import Resident, State
-from pyrelago.streaming.reach import Reach
+from pyrelago.streaming.island_stream import Resident
+from pyrelago.streaming.reach import Reach, State
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Grid, Key

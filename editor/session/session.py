@@ -113,7 +113,7 @@ class Session:
             try:
                 here = self.world.island_under(ignition).id == self.island.id and self.ready
                 key = self._region_under(ignition) if here else None
-                known = key is not None and stream.holds(key) and key not in stream.damaged
+                known = key is not None and stream.regions.holds(key) and key not in stream.regions.damaged
                 problems.append(why_nothing_burns(self.world, self.scenario, ignition) if known else None)
             except InputError as error:
                 problems.append(str(error))
@@ -185,10 +185,10 @@ class Session:
             self.visit(island)
             return
         self.scenery.follow(self.world, island)
-        stream.pin(self, filter(None, map(self._region_under, self.scenario.ignitions)))
+        stream.regions.pin(self, filter(None, map(self._region_under, self.scenario.ignitions)))
         if self.scenery.surroundings():
             self.camera = (self.camera or opening_camera(self.ground, self.scenario)).above(self.ground)
-            self.preview.show(Conditions.of(self.world, self.scenario, stream.intact()))
+            self.preview.show(Conditions.of(self.world, self.scenario, stream.regions.intact()))
         self._known = self._knowledge()
         self.check_camera()
         self.world_changed.emit()
@@ -197,7 +197,7 @@ class Session:
     def _knowledge(self) -> object:
         """What the panels' words depend on, of all that the streaming brings."""
         stream = self.scenery.stream
-        return self.scenery.surroundings() is not None, len(stream.faults), stream.holds_pins(self)
+        return self.scenery.surroundings() is not None, len(stream.faults), stream.regions.holds_pins(self)
 
     def _on_scenery(self) -> None:
         if self._knowledge() != self._known:
@@ -219,5 +219,5 @@ class Session:
     def _on_fire_failure(self, error: Exception) -> None:
         """The fire has met a damaged file. Once those are all known, it is solved again, round them."""
         if isinstance(error, InputError):
-            self.scenery.stream.check_files()
+            self.scenery.stream.regions.check_files()
         self.failed.emit(error)

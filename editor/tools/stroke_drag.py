@@ -30,9 +30,10 @@ class StrokeDrag:
         """A click can outrun the load of its region. Waiting that moment here means that no later act can lose it."""
         while self._waiting:
             self._session.workers.deliver(wait=True)
+            self._catch_up()
         self._stream.changed.disconnect(self._catch_up)
         self._draft.commit()
-        self._stream.pin(self, ())
+        self._stream.regions.pin(self, ())
 
     def cancel(self) -> None:
         self._draft.cancel()
@@ -45,7 +46,7 @@ class StrokeDrag:
     def _catch_up(self) -> None:
         while self._waiting and (keys := self._loaded_under(*self._places[0])) is not None:
             place = self._places.popleft()
-            if self._stream.damaged.isdisjoint(keys):
+            if self._stream.regions.damaged.isdisjoint(keys):
                 self._draft.update(self._draft.before.with_island(self._island.with_layer(self._stroke.to(*place))))
             else:
                 self._stroke.lift()  # so that the damaged file is left alone
@@ -54,5 +55,5 @@ class StrokeDrag:
         """The regions that the brush would sweep on its way to a place; None until they are in memory."""
         keys = self._island.grid.regions_in(self._stroke.reach(x, z))
         self._pinned |= dict.fromkeys(keys)
-        self._stream.pin(self, self._pinned)
-        return keys if all(map(self._stream.holds, keys)) else None
+        self._stream.regions.pin(self, self._pinned)
+        return keys if all(map(self._stream.regions.holds, keys)) else None

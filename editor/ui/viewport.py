@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 
 import vispy
@@ -25,7 +26,7 @@ from pyrelago.world.errors import InputError
 
 _REST_MS = 250
 _PATIENCE_MS = 70
-_WARMING_S = 0.3
+_WARMING_S = 0.5
 """How long shaders are compiled for between two updates of the loading screen."""
 _UPLOAD_SHARE = 0.12
 """Where frames are slow, uploads may take this share of one, or detail would be a long time coming."""
@@ -140,12 +141,13 @@ class Viewport:
         if self.renderer is None:
             self.renderer = Renderer()
             self._governor = Governor(software=self.renderer.software)
-        scene, self.showing, self.fault = self._session.scene(), False, None
+        scene, loading, self.showing, self.fault = self._session.scene(), not self.showing, False, None
         try:
             if scene is None:
                 self.renderer.release()
             elif self.compiled and not self._covered:
-                self._draw_scene(self.renderer, replace(scene, ring=self._ring), onto)
+                with self._session.workers.paused() if loading else nullcontext():
+                    self._draw_scene(self.renderer, replace(scene, ring=self._ring), onto)
         except InputError as error:
             self.fault = error
         gloo.set_clear_color(COLOURS["well"])  # vispy makes the widget opaque by clearing its alpha to this

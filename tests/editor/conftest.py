@@ -8,6 +8,14 @@ import pytest
 from pyrelago.editor.ui.application import prepare_qt
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Windows would take the keyboard from each other, so one process runs all their tests."""
+    for item in items:
+        if "start_editor" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("window"))
+
+
 @pytest.fixture(scope="session")
 def qapp_args():
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyrelago.streaming.island_stream import IslandStream, State
-from pyrelago.streaming.reach import Reach
+from pyrelago.streaming.island_stream import IslandStream
+from pyrelago.streaming.reach import Reach, State
 from pyrelago.streaming.residency import Residency, Tally
 from pyrelago.streaming.workers import Workers
 from pyrelago.world import open_world, save_world
@@ -218,7 +218,7 @@ def test_damaged_files_are_named_and_the_rest_loads(saved, workers, tmp_path):
     assert [key for key, state in resident.regions.items() if state is State.MISSING] == [(0, 0)]
     assert [key for key, state in resident.chunks.items() if state is State.MISSING] == [(5, 5)]
     assert resident.models[0].levels[0].colours[0, 0] == pytest.approx((1, 0, 0.8))
-    assert (stream.intact().height.value(5, 5), stream.intact().height.value(0, 640)) == (0, 30)
+    assert (stream.regions.intact().height.value(5, 5), stream.regions.intact().height.value(0, 640)) == (0, 30)
 
 
 def test_an_edit_is_no_cache_hit_and_leaves_the_plants_elsewhere_standing(saved, workers):

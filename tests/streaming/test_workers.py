@@ -36,3 +36,12 @@ def test_an_error_that_nobody_listens_for_is_raised_on_the_main_thread(workers):
     workers.start(lambda job: 1 / 0, print)
     with pytest.raises(ZeroDivisionError):
         workers.finish()
+
+
+def test_a_paused_pool_holds_its_jobs_at_their_next_check(workers):
+    begun, log = threading.Event(), []
+    with workers.paused():
+        workers.start(lambda job: (begun.set(), job.send("done")), log.append)
+        assert not begun.wait(0.05)
+    workers.finish()
+    assert log == ["done"]
