@@ -60,6 +60,8 @@ class Painter:
         self._bound: dict[int, Texture] = {}
         self._fed: dict[int, tuple[Buffer, str]] = {}
         """What GL will have at each texture unit and each attribute. Only what differs is set."""
+        self.warm: set[object] = set()
+        """The programs that `warming_one` has drawn with."""
         self._put_off: set[object] | None = None
 
     def onto(self, surface: Surface, mode: Mode, *, clear: int = 0) -> None:
@@ -93,9 +95,10 @@ class Painter:
         """`name` is that of both shaders, unless `vertex` differs. `uniforms` may hold more than they declare."""
         key = vertex or name, name, frozenset(defines)
         if self._put_off is not None:
-            self._put_off |= {key} - self._programs.keys()
-            if self._put_off != {key} or key in self._programs:
+            self._put_off |= {key} - self.warm
+            if self._put_off != {key} or key in self.warm:
                 return
+            self.warm.add(key)
         program = self._programs.get(key) or self._programs.setdefault(key, Program(*key, self._usual_units))
         self._calls.append((gl.UseProgram, (program.handle,)))
         self._set_uniforms(program, uniforms)
@@ -121,8 +124,8 @@ class Painter:
             raise RuntimeError(f"OpenGL reported error {error:#x}")
 
     @contextmanager
-    def compiling_one(self) -> Iterator[set[object]]:
-        """Within this, only the first new program is drawn with. Yields the set of those that were new."""
+    def warming_one(self) -> Iterator[set[object]]:
+        """Within this, only the first program that is not `warm` is drawn with. Yields the set of all such."""
         self._put_off = new = set[object]()
         try:
             yield new

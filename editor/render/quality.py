@@ -30,7 +30,7 @@ class Preset(StrEnum):
 
 
 LOW = Quality(0.5, 5, 110, 46, 3.5, 700, 520, 448, 256)
-MEDIUM = Quality(1, 8, 100, 36, 3, None, 1600, 512, 768)
+MEDIUM = Quality(1, 8, 100, 36, 3, None, 1600, 512, 1024)
 HIGH = Quality(2, 16, 70, 30, 3.5, None, 20_000, 896, 2048)
 _PRESETS = {Preset.LOW: LOW, Preset.MEDIUM: MEDIUM, Preset.HIGH: HIGH}
 

@@ -30,7 +30,7 @@ UPLOAD_BUDGET_S = 0.002
 
 _GLOW_ROWS = 150
 _LEGEND_MARGIN = 12
-_WARMING_SIZE = (64, 48)
+_WARMING_SIZE = (60, 44)
 
 
 class Renderer:
@@ -69,15 +69,18 @@ class Renderer:
         if self._island is None or self._island.visit is not scene.surroundings.visit:
             self.release()
             self._island = IslandPass(scene, self._painter)
+            self._painter.warm.clear()
+            self._warmed, self._cold = 0, -1
         return self._island.update(scene, budget_s)
 
     def warm_up(self, scene: Scene, onto: Surface) -> float:
         """After an upload, compile one more of the shaders that flying, burning and the overlays will want.
 
-        A driver finishes a shader only when it is drawn with, so this draws. Returns the share that is done.
+        A driver finishes a shader only when it is drawn with, and may do so again for textures of another shape. So
+        this draws, and starts afresh on each island. Returns the share that is done.
         """
         if self._cold != 0:
-            with self._painter.compiling_one() as cold:
+            with self._painter.warming_one() as cold:
                 for defines in USUAL_DEFINES:
                     frame = replace(self._frame(scene, _WARMING_SIZE, LOW), defines=defines, warming=True)
                     self._draw_frame(frame, _WARMING_SIZE, onto._replace(size=_WARMING_SIZE), 1)

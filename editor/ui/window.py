@@ -205,7 +205,7 @@ class MainWindow(QMainWindow):
     def _stand_notice(self) -> None:
         session = self.session
         faults = session.scenery.stream.faults
-        more = f" {len(faults) - 1:,} more are unreadable; F3 lists them." if len(faults) > 1 else ""
+        more = f" F3 lists all {len(faults):,} unreadable files." if len(faults) > 1 else ""
         frozen = "The streaming is frozen. F4 lets it follow the camera again." if session.frozen_at else ""
         notices = (*session.ignition_problems(), faults[0] + more if faults else "", self.monitor.warning(), frozen)
         self.notices.stand(next(filter(None, notices), ""))
