@@ -33,6 +33,11 @@ def handle_of(thing: Any) -> int:
     return int(context().shared.parser.get_object(thing.id).handle)
 
 
+def uneven(count: int) -> int:
+    """At least this many, and no power of two: Mesa compiles every shader again for a texture whose side is one."""
+    return max(count | 1, 3)
+
+
 def largest_texture() -> int:
     return int(gloo.gl.glGetParameter(gloo.gl.GL_MAX_TEXTURE_SIZE))
 

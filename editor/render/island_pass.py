@@ -10,7 +10,7 @@ import numpy as np
 from pyrelago.editor.render import texels
 from pyrelago.editor.render.far_tier import FarTier
 from pyrelago.editor.render.frame import Frame
-from pyrelago.editor.render.gpu import Pool
+from pyrelago.editor.render.gpu import Pool, uneven
 from pyrelago.editor.render.near_tier import NearTier
 from pyrelago.editor.render.painter import Painter
 from pyrelago.editor.render.patches import PatchTree, patch_mesh
@@ -44,7 +44,7 @@ class IslandPass:
         self._palette, self._looks = scene.palette, texels.looks_of(scene.palette)
         self._relief: object = None
         self._states_of: Resident | None = None
-        rows, columns = chunk_counts(grid)
+        rows, columns = map(uneven, chunk_counts(grid))
         self._uniforms: dict[str, Any] = {
             **self.near.uniforms,
             **self._far.uniforms,

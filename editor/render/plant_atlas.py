@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.render.gpu import Pool
+from pyrelago.editor.render.gpu import Pool, uneven
 from pyrelago.editor.render.painter import COLOUR, DEPTH, Mode, Painter
 from pyrelago.editor.render.plant_picking import SHAPE
 from pyrelago.editor.render.target import Target
@@ -51,12 +51,13 @@ class PlantAtlas:
                 paints.append(painted)
                 shape["first"][level], shape["count"][level] = first, len(places[-1])
                 first += len(places[-1])
-        slots_a_row = int(np.sqrt(len(models) / _VIEWS)) + 1
+        slots_a_row = uneven(int(np.sqrt(len(models) / _VIEWS)))
+        rows = uneven(first // _MESHLETS_A_ROW + 1)
         self.uniforms: dict[str, Any] = {
-            "u_mesh_places": pool.picture("meshes", _in_rows(places), "rgba32f", interpolation="nearest"),
-            "u_mesh_paints": pool.picture("meshes", _in_rows(paints), interpolation="nearest"),
-            "u_mesh_layout": (_MESHLET_CORNERS, _MESHLETS_A_ROW, first // _MESHLETS_A_ROW + 1),
-            "u_atlas_cells": (slots_a_row * _VIEWS, len(models) // slots_a_row + 1),
+            "u_mesh_places": pool.picture("meshes", _in_rows(places, rows), "rgba32f", interpolation="nearest"),
+            "u_mesh_paints": pool.picture("meshes", _in_rows(paints, rows), interpolation="nearest"),
+            "u_mesh_layout": (_MESHLET_CORNERS, _MESHLETS_A_ROW, rows),
+            "u_atlas_cells": (slots_a_row * _VIEWS, uneven(len(models) // slots_a_row + 1)),
         }
         self._photograph(painter)
 
@@ -95,7 +96,7 @@ def _meshlets(mesh: Mesh, model: Model) -> tuple[Array, Array]:
     return places.reshape(-1, _MESHLET_CORNERS, 4), paints.reshape(-1, _MESHLET_CORNERS, 4)
 
 
-def _in_rows(parts: list[Array]) -> Array:
+def _in_rows(parts: list[Array], rows: int) -> Array:
     meshlets = np.concatenate(parts)
-    padded = np.pad(meshlets, [(0, _MESHLETS_A_ROW - len(meshlets) % _MESHLETS_A_ROW), (0, 0), (0, 0)])
+    padded = np.pad(meshlets, [(0, rows * _MESHLETS_A_ROW - len(meshlets)), (0, 0), (0, 0)])
     return padded.reshape(-1, _MESHLETS_A_ROW * _MESHLET_CORNERS, 4)

@@ -49,7 +49,7 @@ PLOTS = (
     Plot("Red Mesa", (3700, -200), 3072, outlines.mesa, biomes.MESA),
     Plot("Coral Ring", (4720, 3900), 2560, outlines.atoll, biomes.ATOLL),
     Plot("Verdant Deep", (-300, 3280), 4000, outlines.jungle, biomes.JUNGLE),
-    Plot("Reedwater", (-3500, 3900), 2048, outlines.marsh, biomes.MARSH),
+    Plot("Reedwater", (-3500, 3900), 2176, outlines.marsh, biomes.MARSH),
 )
 """From −4,720 to 7,280 m each way. The first is the home island."""
 
