@@ -1,5 +1,6 @@
 """How much ground is burning, and how much is burnt out, second by second."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ _Tally = tuple[Array, Array]
 
 @dataclass(frozen=True, eq=False)
 class AreaCurve:
-    """Areas in m². Element `i` is the count at `i` seconds; after the last, nothing changes."""
+    """Areas in m². Element `i` is the count at `i` seconds; after the last, no object burns either."""
 
     reached_m2: Array
     burnt_out_m2: Array
@@ -37,12 +38,12 @@ class AreaCounter:
         self._counted: dict[tuple[object, ...], tuple[_Tally, _Tally]] = {}
 
     def count(self, burn: Burn, conditions: Conditions) -> AreaCurve:
-        materials, burn_times = conditions.island.material.regions, conditions.burn_s.tobytes()
+        materials, burn_times = conditions.island.material.regions, conditions.fuels["burn_s"].tobytes()
         inputs = {key: (region, materials.get(key), burn_times) for key, region in burn.layer.regions.items()}
         self._counted = {
             source: self._counted.get(source) or _count_region(burn, conditions, key) for key, source in inputs.items()
         }
-        length = 1 + max((int(out[0][-1]) for _, out in self._counted.values()), default=0)
+        length = 1 + max([math.ceil(burn.story.end_s), *(int(out[0][-1]) for _, out in self._counted.values())])
         totals = np.zeros((2, length))
         for tallies in self._counted.values():
             for total, (seconds, cells) in zip(totals, tallies, strict=True):
@@ -54,7 +55,7 @@ def _count_region(burn: Burn, conditions: Conditions, key: Key) -> tuple[_Tally,
     arrival = burn.layer.regions[key].read()
     reached = np.isfinite(arrival)
     material = conditions.island.material.read(burn.layer.grid.region_rect(key))[reached]
-    return _tally(arrival[reached]), _tally(arrival[reached] + conditions.burn_s.take(material))
+    return _tally(arrival[reached]), _tally(arrival[reached] + conditions.fuels["burn_s"].take(material))
 
 
 def _tally(times_s: Array) -> _Tally:

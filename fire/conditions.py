@@ -2,76 +2,100 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
 
 import numpy as np
 
-from pyrelago.fire.ellipse import Weather
+from pyrelago.fire.kernels.state import FUEL
+from pyrelago.fire.weather import keys_of, rules_of
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
-from pyrelago.world.island import SEA_LEVEL_M, Island
+from pyrelago.world.island import Island
+from pyrelago.world.limits import MAX_MATERIALS
 from pyrelago.world.model import World
 from pyrelago.world.palette import lookup
-from pyrelago.world.scenario import Ignition, Scenario
-
-
-class Spark(NamedTuple):
-    """An ignition, on the grid."""
-
-    time_s: float
-    row: int
-    column: int
+from pyrelago.world.parts import Parts, parts_of
+from pyrelago.world.prefab import Kit
+from pyrelago.world.scenario import Ignition, Scenario, Water
+from pyrelago.world.settings import FireSettings
 
 
 @dataclass(frozen=True, eq=False)
 class Conditions:
     island: Island
-    weather: Weather
-    spread_m_s: Array
-    """By material: the calm rate, with the scenario's dryness in it."""
-    wind_response: Array
-    burn_s: Array
-    sparks: tuple[Spark, ...]
-    """The ignitions that lie on this island, in order of time."""
+    kit: Kit
+    settings: FireSettings
+    rules: Array
+    keys: Array
+    fuels: Array
+    """A `FUEL` for each material index."""
+    traits: Array
+    """Each prototype's height and combustibility."""
+    ignitions: tuple[Ignition, ...]
+    """Those that lie on this island, in order of time."""
+    water: tuple[Water, ...]
 
     @classmethod
     def of(cls, world: World, scenario: Scenario, island: Island) -> Conditions:
-        cells = [(ignition, island.grid.cell_at(ignition.x, ignition.z)) for ignition in scenario.ignitions]
-        rules = world.fire
-        weather = Weather(
-            *scenario.wind.vector,
-            rules.midflame_share,
-            rules.slope_wind_m_s,
-            rules.max_length_to_breadth,
-            rules.min_spread_m_s,
-            float(island.grid.spacing_m),
-        )
+        fuels = np.zeros(MAX_MATERIALS, FUEL)
+        for name in FUEL.names or ():
+            fuels[name] = lookup(world.palette, name)
+        traits = [(one.traits.height_m, one.traits.combustibility) for one in world.prototypes]
+        here = (ignition for ignition in scenario.ignitions if island.grid.cell_at(ignition.x, ignition.z))
         return cls(
             island,
-            weather,
-            lookup(world.palette, "spread_m_s") * scenario.dryness,
-            lookup(world.palette, "wind_response"),
-            lookup(world.palette, "burn_s"),
-            tuple(sorted(Spark(ignition.time_s, *cell) for ignition, cell in cells if cell)),
+            world.kit,
+            world.fire,
+            rules_of(world.fire, scenario, island.grid),
+            keys_of(scenario),
+            fuels,
+            np.array(traits, float).reshape(-1, 2),
+            tuple(sorted(here, key=lambda ignition: (ignition.time_s, ignition.x, ignition.z))),
+            scenario.water,
         )
 
-    def same_rules(self, other: Conditions) -> bool:
-        """Whether all that differs is the layers and the ignitions."""
+    @cached_property
+    def parts(self) -> Parts:
+        return parts_of(self.island.objects, self.kit)
+
+    @property
+    def calm(self) -> bool:
+        """Whether the scenario has no wind at any time."""
+        return not self.keys["speed_m_s"].any()
+
+    @property
+    def steady(self) -> bool:
+        return self.calm or (len(self.keys) == 1 and not self.rules["gusts"][0])
+
+    def same_stage(self, other: Conditions) -> bool:
+        """Whether all that differs is paint, ignitions and the wind's keys: what a solver can go back for."""
+        ours, theirs = self.island, other.island
+        on_heights = not self.calm or ours.objects.placements
         return (
-            self.island.grid == other.island.grid
-            and self.weather == other.weather
-            and np.array_equal(self.spread_m_s, other.spread_m_s)
-            and np.array_equal(self.wind_response, other.wind_response)
+            (ours.grid, ours.plants, ours.objects) == (theirs.grid, theirs.plants, theirs.objects)
+            and (self.kit, self.water) == (other.kit, other.water)
+            and (ours.height is theirs.height or not on_heights)
+            and (self.calm, self.steady, self.keys[0]) == (other.calm, other.steady, other.keys[0])
+            and all(np.array_equal(getattr(self, name), getattr(other, name)) for name in ("rules", "fuels", "traits"))
         )
 
     def same_fire(self, other: Conditions) -> bool:
-        return (
-            self.same_rules(other)
-            and (self.island.layers, self.sparks) == (other.island.layers, other.sparks)
-            and np.array_equal(self.burn_s, other.burn_s)
-        )
+        same_layers = self.island.layers == other.island.layers
+        return same_layers and self.same_stage(other) and self.plan_differs_from_s(other) == math.inf
+
+    def plan_differs_from_s(self, other: Conditions) -> float:
+        """The first moment at which the ignitions or the wind may differ."""
+        lit = zip((*self.ignitions, None), (*other.ignitions, None), strict=False)
+        times_s = [spot.time_s for pair in lit if pair[0] != pair[1] for spot in pair if spot]
+        if self.keys.tolist() != other.keys.tolist():
+            shared = zip(self.keys.tolist(), other.keys.tolist(), strict=False)
+            times_s.append(max((ours[0] for ours, _ in takewhile(lambda pair: eq(*pair), shared)), default=0.0))
+        return min(times_s, default=math.inf)
 
     def ground_changed_since(self, other: Conditions, matters: Callable[[Rect], bool]) -> Iterator[Rect]:
         """Blocks that hold every cell whose ellipse may differ. A region is read only if it `matters`."""
@@ -85,25 +109,3 @@ class Conditions:
                     if rows.size:
                         box = Rect(int(rows[0]), int(columns[0]), int(rows[-1]) + 1, int(columns[-1]) + 1)
                         yield box.moved(rect.top, rect.left).grown(1)  # a height sets its neighbours' slopes
-
-
-def why_nothing_burns(world: World, scenario: Scenario, ignition: Ignition) -> str | None:
-    """Why an ignition cannot light its cell, and what to do about it; None if it can."""
-    island = world.island_under(ignition)
-    cell = island.grid.cell_at(ignition.x, ignition.z)
-    assert cell is not None
-    where = f"The ignition at ({ignition.x:.0f}, {ignition.z:.0f})"
-    index, flammability = int(island.material.value(*cell)), float(island.flammability.value(*cell))
-    if island.height.value(*cell) <= SEA_LEVEL_M:
-        return f"{where} is in the sea, so nothing burns there. Move it onto land."
-    if index >= len(world.palette):
-        return f"{where} is on material {index}, which the palette lacks, so nothing burns there. Paint over it."
-    material = world.palette[index]
-    if material.spread_m_s == 0:
-        return f"{where} is on {material.name}, which never burns. Move it, or paint something flammable there."
-    if material.spread_m_s * scenario.dryness * flammability < world.fire.min_spread_m_s:
-        return (
-            f"{where} is on {material.name} with flammability {flammability:.2g} and dryness {scenario.dryness:g}, "
-            "which is too little to carry fire. Raise one of them, or move it."
-        )
-    return None

@@ -1,38 +1,50 @@
 """The solver's cells for one island, filled in block by block as the fire comes near."""
 
 import math
-from collections.abc import Iterator
+import mmap
+from itertools import product
 
 import numpy as np
 
 from pyrelago.fire.conditions import Conditions
-from pyrelago.fire.ellipse import fill_costs
-from pyrelago.fire.front import BLOCK, CELL, FIREPROOF, IDLE, NO_CORNER, UNKNOWN
+from pyrelago.fire.flow import Flow
+from pyrelago.fire.kernels.ellipse import Block, fill_block
+from pyrelago.fire.kernels.sampling import mark_trees
+from pyrelago.fire.kernels.state import BLOCK, CELL, FIREPROOF, FRONT, IDLE, NO_CORNER, SITE, TREE, UNKNOWN, UNSHAPED
+from pyrelago.fire.weather import winds_of_keys
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Key, Rect
 from pyrelago.world.jit import kernel
+from pyrelago.world.plants import CHUNK_M, PLACED, placed
 from pyrelago.world.region import Region
 
 
 class Field:
-    """The array spans the island, but zeroed pages cost nothing until written: a small fire uses little memory."""
+    """The arrays span the island, but zeroed pages cost nothing until written: a small fire uses little memory."""
 
-    def __init__(self, conditions: Conditions) -> None:
-        self.conditions = conditions
+    def __init__(self, conditions: Conditions, flow: Flow) -> None:
+        self.conditions, self.flow = conditions, flow
         self.grid = grid = conditions.island.grid
         self.width = grid.columns + 2
         self._bordered = np.zeros((grid.rows + 2, self.width), CELL)
-        self.flat = self._bordered.reshape(-1)
-        self.cells = self._bordered[1:-1, 1:-1]
+        sites, trees = (_sparse_zeros(self._bordered.shape, kind) for kind in (SITE, TREE))
+        self.flat, self.flat_sites, self.flat_trees = self._bordered.ravel(), sites.ravel(), trees.ravel()
+        self.cells, self._sites, self._trees = (array[1:-1, 1:-1] for array in (self._bordered, sites, trees))
         self.touched = np.zeros((-(-grid.rows // BLOCK), -(-grid.columns // BLOCK)), np.bool_)
         """The blocks whose times may have changed since `take_touched`."""
+        self.sited: set[Key] = set()
+        """The blocks whose sites are kept, because more than a steady spread can happen there."""
         self._known: dict[Key, dict[Region, Array]] = {}
         """Each block that is filled in, with the regions that it came from: its neighbours will want them too."""
+        self._start = np.zeros(1, FRONT)
+        self._start["rules"] = conditions.rules
+        self._start["wind_east"], self._start["wind_south"] = winds_of_keys(conditions.rules, conditions.keys, [0])[0]
 
     @property
     def nbytes(self) -> int:
         regions = {region for held in self._known.values() for region in held}
-        return len(self._known) * BLOCK * BLOCK * CELL.itemsize + sum(region.nbytes for region in regions)
+        cells = len(self._known) * CELL.itemsize + len(self.sited) * (SITE.itemsize + TREE.itemsize)
+        return cells * BLOCK * BLOCK + sum(region.nbytes for region in regions) + self.flow.nbytes
 
     def index(self, row: int, column: int) -> int:
         return (row + 1) * self.width + column + 1
@@ -58,43 +70,72 @@ class Field:
         for key in {key for rect in changed for key in self.grid.tiles_in(rect, BLOCK)} & set(self._known):
             self._fill(key)
 
-    def forget_from(self, time_s: float) -> None:
-        """Make unburnt every cell that the fire reaches at this time or later."""
+    def forget_from(self, tick: int) -> None:
+        """Make unburnt every cell that the fire reaches in this tick or later."""
         for key in self._known:
-            self.touched[key] |= _forget_from(self.cells[self.grid.tile_rect(key, BLOCK).slices], time_s)
+            block = self.grid.tile_rect(key, BLOCK).slices
+            self.touched[key] |= _forget_from(self.cells[block], tick * self.conditions.settings.tick_s)
+            if key in self.sited:
+                _forget_sites_from(self.cells[block], self._sites[block], tick)
 
     def touch(self, indices: Array) -> None:
         rows, columns = np.divmod(indices - self.width - 1, self.width)
         self.touched[rows // BLOCK, columns // BLOCK] = True
 
-    def take_touched(self, before_s: float) -> Iterator[tuple[Key, Array]]:
-        """The arrival times of each region that has changed since the last call, as far as `before_s`."""
+    def take_touched(self) -> list[Key]:
+        """The regions that have changed since the last call."""
         blocks = [self.grid.tile_rect((row, column), BLOCK) for row, column in np.argwhere(self.touched).tolist()]
         self.touched[:] = False
-        for key in sorted({key for rect in blocks for key in self.grid.regions_in(rect)}):
-            yield key, _times_before(self.cells[self.grid.region_rect(key).slices], before_s)
+        return sorted({key for rect in blocks for key in self.grid.regions_in(rect)})
+
+    def times(self, region: Key, before_s: float) -> Array:
+        return _times_before(self.cells[self.grid.region_rect(region).slices], before_s)
+
+    def sources(self, region: Key) -> Array:
+        return self.cells["seed"][self.grid.region_rect(region).slices].copy()
+
+    def _plant(self, rect: Rect) -> None:
+        conditions, spacing_m = self.conditions, float(self.grid.spacing_m)
+        top, left, bottom, right = (int(edge * spacing_m // CHUNK_M) for edge in rect.grown(1))
+        for key in product(range(top, bottom + 1), range(left, right + 1)):
+            if chunk := conditions.island.plants.chunks.get(key):
+                plants, least_m = placed(key, chunk.read()), conditions.settings.tree_least_m
+                mark_trees(plants, conditions.traits, least_m, spacing_m, rect.top, rect.left, self._trees[rect.slices])
 
     def _fill(self, key: Key) -> None:
         conditions, rect = self.conditions, self.grid.tile_rect(key, BLOCK)
         island, margin = conditions.island, rect.grown(1).clipped(self.grid.rect)
+        if key not in self._known:
+            self._plant(rect)
         self._known[key] = island.load(margin)
-        fill_costs(
-            self.cells[rect.slices],
-            island.height.read(margin),
-            rect.top - margin.top,
-            rect.left - margin.left,
-            island.material.read(rect),
-            island.flammability.read(rect),
-            island.wind.read(rect),
-            conditions.spread_m_s,
-            conditions.wind_response,
-            conditions.weather,
-        )
+        layers = island.material.read(rect), island.flammability.read(rect), island.wind.read(rect)
+        corner = rect.top - margin.top, rect.left - margin.left
+        block = Block(island.height.read(margin), *corner, *layers, self.flow.read(rect))
+        yields = conditions.fuels["ember_yield"][: block.material.max() + 1]
+        lively = not conditions.steady or island.plants.chunks or island.objects.placements
+        if lively or (yields.any() and yields.take(block.material).any()):
+            self.sited.add(key)
+        sites = self._sites[rect.slices] if key in self.sited else np.zeros((2, 3), SITE)[:, :2]
+        cells, kept = self.cells[rect.slices], key in self.sited
+        fill_block(self._start, cells, sites, block, conditions.fuels, conditions.steady, kept)
         around = self._bordered[rect.grown(1).moved(1, 1).slices]
         overhang = (rect.top == 0, rect.bottom == self.grid.rows, rect.left == 0, rect.right == self.grid.columns)
         for edge, off_island in zip((around[0], around[-1], around[:, 0], around[:, -1]), overhang, strict=True):
             if off_island:
-                edge[:] = (math.inf, 0.0, NO_CORNER, FIREPROOF, 0.0, 0.0, IDLE)
+                edge[:] = (math.inf, 0.0, NO_CORNER, 0, FIREPROOF, 0.0, 0.0, IDLE)
+
+
+def _sparse_zeros(shape: tuple[int, ...], kind: np.dtype) -> Array:
+    """numpy would ask for huge pages, and then writing one block clears a band as wide as the island."""
+    return np.frombuffer(mmap.mmap(-1, math.prod(shape) * kind.itemsize, access=mmap.ACCESS_COPY), kind).reshape(shape)
+
+
+def warm_up_field() -> None:
+    """Compile the kernels that a first fire may not call."""
+    cells, sites, trees = (np.zeros((2, 3), kind)[:, :2] for kind in (CELL, SITE, TREE))
+    _forget_from(cells, 0.0)
+    _forget_sites_from(cells, sites, 0)
+    mark_trees(np.zeros(0, PLACED), np.zeros((0, 2)), 1.0, 1.0, 0, 0, trees)
 
 
 @kernel
@@ -104,9 +145,20 @@ def _forget_from(cells: Array, time_s: float) -> bool:
         for column in range(cells.shape[1]):
             cell = cells[row, column]
             if time_s <= cell["time"] < math.inf:
-                cell["time"], cell["due"] = math.inf, IDLE
+                cell["time"], cell["due"], cell["seed"] = math.inf, IDLE, 0
                 forgot = True
     return forgot
+
+
+@kernel
+def _forget_sites_from(cells: Array, sites: Array, tick: int) -> None:
+    for row in range(cells.shape[0]):
+        for column in range(cells.shape[1]):
+            cell, site = cells[row, column], sites[row, column]
+            if site["caught"] > tick:
+                site["caught"] = 0
+            if site["shaped"] > tick:
+                site["shaped"], cell["cost"], cell["drift_x"], cell["drift_z"] = 0, UNSHAPED, 0.0, 0.0
 
 
 @kernel

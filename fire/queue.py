@@ -1,11 +1,13 @@
-"""The front's queue as Python sees it: the kernels' arrays, room for them to grow, and checkpoints to go back to."""
+"""The kernels' state as Python sees it: their arrays, room for those to grow, and checkpoints to go back to."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from pyrelago.fire import front
 from pyrelago.fire.field import Field
+from pyrelago.fire.kernels import ticks
+from pyrelago.fire.kernels.state import END, ENTRY, FRONT, IDLE, NEEDS_GROUND, REVISION, ROOM, SEED, Land, Spread, Town
+from pyrelago.fire.spots import water_of
 from pyrelago.world.arrays import Array
 
 _FIRST_SIZE = 4096
@@ -13,62 +15,82 @@ _MAX_CHECKPOINTS = 32
 
 
 class _Checkpoint(NamedTuple):
-    time_s: float
+    tick: int
     work: int
     state: Array
     entries: Array
     waiting: Array
     """The indices of the cells that were in the queue."""
     waiting_cells: Array
+    town: tuple[Array, ...]
 
 
 class Queue:
     """Going back to a checkpoint restores the state exactly, so what follows is byte for byte a fresh solve."""
 
-    def __init__(self, field: Field) -> None:
-        self._field = field
-        self._state = np.zeros(1, front.FRONT)
-        self._state["width"] = field.width
-        self._state["heads"] = self._state["free"] = front.END
-        self._entries = np.zeros(0, front.ENTRY)
-        self._revisions = np.zeros(_FIRST_SIZE, front.REVISION)
+    def __init__(self, field: Field, town: Town) -> None:
+        self._field, self.town = field, town
+        self._state = np.zeros(1, FRONT)
+        self._state["width"], self._state["rules"] = field.width, field.conditions.rules
+        self._state["ticks_a_second"] = 1 / field.conditions.settings.tick_s
+        self._state["heads"] = self._state["free"] = END
+        self._entries, self._revisions = np.zeros(0, ENTRY), np.zeros(_FIRST_SIZE, REVISION)
+        self._seeds, self._caught = np.zeros(16, SEED), np.zeros(_FIRST_SIZE, np.int64)
         self._checkpoints: list[_Checkpoint] = []
         self.work = 0
         """The visits that it took to get here."""
         self.checkpoint()
 
     @property
-    def bucket(self) -> int:
-        """The clock: every earlier bucket is empty."""
-        return int(self._state["bucket"][0])
+    def tick(self) -> int:
+        """The clock: all that is due in an earlier tick has been done."""
+        return int(self._state["tick"][0])
 
     @property
     def empty(self) -> bool:
-        return bool(self._state["waiting"][0] == 0)
+        front = self._state[0]
+        return not (front["waiting"] or front["active"] or front["sown"] < front["seeds"])
+
+    @property
+    def seeds(self) -> Array:
+        """They are only ever added to, so this view stays as it is."""
+        return self._seeds[: self._state["seeds"][0]]
+
+    @property
+    def nbytes(self) -> int:
+        saved = sum(array.nbytes for one in self._checkpoints for array in one.town)
+        return self.seeds.nbytes + sum(array.nbytes for array in self.town) + saved
 
     def waiting(self) -> Array:
         """The indices of the cells in the queue."""
-        queued = self._entries.compress(self._entries["due"] >= self.bucket)
+        queued = self._entries.compress(self._entries["due"] >= self.tick)
         cells: Array = queued["cell"]
         return cells.compress(self._field.flat["due"][cells] == queued["due"])
 
-    def ignite(self, index: int, time_s: float) -> None:
-        self._field.discover_around(index)
+    def add_seed(self, seed: Array) -> None:
+        self._state["seeds_wanted"] = self._state["seeds"] + 1
         self._make_room()
-        front.ignite(self._state, self._field.flat, self._entries, self._revisions, index, time_s)
+        self._seeds[len(self.seeds)] = seed
+        self._state["seeds"] += 1
 
-    def skip_to(self, bucket: int) -> None:
+    def skip_to(self, tick: int) -> None:
         assert self.empty
-        self._state["bucket"] = bucket
+        self._state["tick"] = tick
 
-    def run(self, stop_bucket: int, max_visits: int) -> float:
-        """Empty buckets up to a stop, or until that much work is done. Returns the earliest time that was written."""
-        state, field = self._state, self._field
+    def run(self, stop_tick: int, max_visits: int) -> float:
+        """Go on up to a stop, or until that much work is done. Returns the earliest time that was written."""
+        state, field, conditions = self._state, self._field, self._field.conditions
+        water = water_of(conditions.water, field.grid)
         state["earliest_s"], state["visits"] = np.inf, 0
-        while status := front.run(
-            state, field.flat, self._entries, self._revisions, field.touched, stop_bucket, max_visits
-        ):
-            if status == front.NEEDS_GROUND:
+        state["guarded"] = bool(conditions.water) or any(ignition.reach_m for ignition in conditions.ignitions)
+        while True:
+            state["sited"] = bool(field.sited)
+            spread = Spread(state[0], field.flat, self._entries, self._revisions, self._seeds, water)
+            land = Land(field.flat_sites, field.flat_trees, conditions.fuels, field.touched, self._caught)
+            status = ticks.run(spread, land, self.town, conditions.keys, stop_tick, max_visits)
+            if not status:
+                break
+            if status == NEEDS_GROUND:
                 field.discover_around(int(state["stuck_at"][0]))
             else:
                 self._make_room()
@@ -76,51 +98,60 @@ class Queue:
         return float(state["earliest_s"][0])
 
     def checkpoint(self) -> None:
-        time_s, waiting = self.bucket * front.BUCKET_S, self.waiting()
-        if self._checkpoints and self._checkpoints[-1].time_s == time_s:
+        if self._checkpoints and self._checkpoints[-1].tick == self.tick:
             return
         if len(self._checkpoints) == _MAX_CHECKPOINTS:
             del self._checkpoints[1::2]
-        self._state["checkpoint_s"] = time_s
-        self._checkpoints.append(
-            _Checkpoint(
-                time_s, self.work, self._state.copy(), self._entries.copy(), waiting, self._field.flat.take(waiting)
-            )
-        )
+        self._state["checkpoint_s"] = self.tick * self._field.conditions.settings.tick_s
+        waiting, town = self.waiting(), tuple(array.copy() for array in self._changing())
+        copies = self._state.copy(), self._entries.copy(), waiting, self._field.flat.take(waiting), town
+        self._checkpoints.append(_Checkpoint(self.tick, self.work, *copies))
 
-    def work_kept(self, time_s: float) -> int:
+    def work_kept(self, tick: float) -> int:
         """How much of the work would stand after `rewind`."""
-        if time_s >= self.bucket * front.BUCKET_S:
-            return self.work
-        return max(saved.work for saved in self._checkpoints if saved.time_s <= time_s)
+        return self.work if tick >= self.tick else max(one.work for one in self._checkpoints if one.tick <= tick)
 
-    def rewind(self, time_s: float) -> None:
-        """Go back to the last checkpoint that is no later than this time, if the clock has passed it."""
-        if time_s >= self.bucket * front.BUCKET_S:
+    def rewind(self, tick: float) -> None:
+        """Go back to the last checkpoint that is no later than this tick, if the clock has passed it."""
+        if tick >= self.tick:
             return
-        while self._checkpoints[-1].time_s > time_s:
+        while self._checkpoints[-1].tick > tick:
             self._checkpoints.pop()
         saved, cells = self._checkpoints[-1], self._field.flat
         revised = self._revisions[saved.state["revised"][0] : self._state["revised"][0]]
         indices, first = np.unique(revised["cell"], return_index=True)
-        for name in ("time", "path", "corner"):
+        for name in ("time", "path", "corner", "seed"):
             cells[name][indices] = revised[name][first]
         self._field.touch(indices)
-        self._field.forget_from(saved.time_s)
-        for name in ("time", "path", "corner", "due"):
+        self._field.forget_from(saved.tick)
+        for name in ("time", "path", "corner", "seed", "due"):
             cells[name][saved.waiting] = saved.waiting_cells[name]
-        self._state, self._entries = saved.state.copy(), saved.entries.copy()
-        self.work = saved.work
+        for array, copy in zip(self._changing(), saved.town, strict=True):
+            array[:] = copy
+        self._state, self._entries, self.work = saved.state.copy(), saved.entries.copy(), saved.work
+        self._seeds = self.seeds.copy()
+
+    def _changing(self) -> tuple[Array, ...]:
+        return self.town.fates, self.town.rooms, self.town.active
 
     def _make_room(self) -> None:
         state = self._state[0]
-        if state["revised"] + front.ROOM > len(self._revisions):
-            self._revisions = np.concatenate([self._revisions, self._revisions])
-        if state["spare"] < front.ROOM:
+        self._revisions = _with_room(self._revisions, state["revised"] + ROOM)
+        self._seeds = _with_room(self._seeds, state["seeds_wanted"])
+        self._caught = _with_room(self._caught, state["caught"] + 1)
+        if state["spare"] < ROOM:
             size = len(self._entries)
-            more = np.zeros(max(size, _FIRST_SIZE), front.ENTRY)
-            more["due"] = front.IDLE
+            more = np.zeros(max(size, _FIRST_SIZE), ENTRY)
+            more["due"] = IDLE
             more["next"] = np.arange(size + 1, size + len(more) + 1)
             more["next"][-1], state["free"] = state["free"], size
             state["spare"] += len(more)
             self._entries = np.concatenate([self._entries, more])
+
+
+def _with_room(array: Array, count: int) -> Array:
+    if count <= len(array):
+        return array
+    larger = np.zeros(2 * count, array.dtype)
+    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # as bytes, records are copied far sooner
+    return larger

@@ -1,4 +1,4 @@
-"""A solved fire: the time at which it reaches each cell."""
+"""A solved fire: the time at which it reaches each cell and object."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pyrelago.fire.story import Story
 from pyrelago.world.arrays import Array
 from pyrelago.world.layer import Layer, LayerKind
 
@@ -21,6 +22,7 @@ class Burn:
     layer: Layer
     solved_to_s: float
     """How far the fire has been followed; infinity once it is out."""
+    story: Story
 
     @property
     def arrival(self) -> Array:
@@ -35,10 +37,17 @@ class Burn:
     def burned_area_m2(self) -> float:
         return self.burned_cells * self.layer.grid.spacing_m**2
 
+    @cached_property
+    def objects(self) -> dict[str, float]:
+        """When each object that burns catches, by its id, earliest first."""
+        times_s = self.story.caught_s
+        order = np.argsort(times_s, kind="stable")[: np.isfinite(times_s).sum()]
+        return {self.story.parts.id(index): float(times_s[index]) for index in order.tolist()}
+
     def until(self, time_s: float) -> Burn:
         """The fire as far as it has come at this time."""
         if time_s >= self.solved_to_s:
             return self
         times = ((key, region.read()) for key, region in self.layer.regions.items())
         cut = ((key, np.where(values <= time_s, values, np.float32(np.inf))) for key, values in times)
-        return replace(self, layer=self.layer.with_regions(cut), solved_to_s=time_s)
+        return replace(self, layer=self.layer.with_regions(cut), solved_to_s=time_s, story=self.story.until(time_s))

@@ -4,11 +4,18 @@ import math
 
 import numpy as np
 
-from pyrelago.fire.conditions import Conditions, Spark
+from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.field import Field
-from pyrelago.fire.front import BUCKET_S, LAST_S
+from pyrelago.fire.flow import Flow
+from pyrelago.fire.kernels.front import LAST_S
+from pyrelago.fire.kernels.state import EMBER
 from pyrelago.fire.queue import Queue
 from pyrelago.fire.result import ARRIVAL, Burn
+from pyrelago.fire.spots import seed_of
+from pyrelago.fire.story import SOURCE, Story
+from pyrelago.fire.town import airs_of, town_of
+from pyrelago.world.arrays import Array
+from pyrelago.world.grid import Rect
 from pyrelago.world.layer import Layer
 from pyrelago.world.progress import Progress, silent
 
@@ -22,28 +29,37 @@ class Solver:
     """One island's fire. The result does not depend on how the work is sliced. Use it from one thread at a time."""
 
     _arrival: Layer
+    _sources: Layer
 
-    def __init__(self, conditions: Conditions) -> None:
-        self._start(conditions)
+    def __init__(self, conditions: Conditions, progress: Progress = silent) -> None:
+        self._start(conditions, None, progress)
 
     @property
     def conditions(self) -> Conditions:
         return self._field.conditions
 
     @property
+    def flow(self) -> Flow:
+        """In a calm it is not worked out, and bends nothing."""
+        return self._field.flow
+
+    @property
     def clock_s(self) -> float:
         """How far the fire has been followed; infinity once it is out."""
-        return math.inf if self._queue.empty and not self._unlit() else self._queue.bucket * BUCKET_S
+        lit = self.conditions.ignitions
+        out = self._queue.empty and not (lit and self._tick_of(lit[-1].time_s) >= self._queue.tick)
+        return math.inf if out else self._queue.tick * self.conditions.settings.tick_s
 
     @property
     def visits(self) -> int:
-        """The cell visits that the present state rests on."""
+        """The visits to cells and objects that the present state rests on."""
         return self._queue.work
 
     @property
     def nbytes(self) -> int:
-        """What the cells that the fire has come near take up, with their regions and the latest result."""
-        return self._field.nbytes + sum(region.nbytes for region in self._arrival.regions.values())
+        """What the cells that the fire has come near take up, with their regions, the objects and the latest result."""
+        results = sum(region.nbytes for layer in (self._arrival, self._sources) for region in layer.regions.values())
+        return self._field.nbytes + self._queue.nbytes + results
 
     @property
     def lookahead_s(self) -> float:
@@ -52,24 +68,25 @@ class Solver:
         return 3 * float(np.quantile(np.hypot(waiting["drift_x"], waiting["drift_z"]), 0.9)) if waiting.size else 0.0
 
     def step(self, until_s: float = math.inf) -> float:
-        """Do one slice of the work of passing `until_s`. Returns the earliest arrival time that it changed."""
-        queue, stop = self._queue, _bucket(min(until_s, LAST_S)) + 1
-        if queue.bucket >= stop:
+        """Do one slice of the work of passing `until_s`. Returns the earliest time of catching that it changed."""
+        queue, conditions, stop = self._queue, self.conditions, self._tick_of(until_s) + 1
+        if queue.tick >= stop:
             return math.inf
         queue.checkpoint()
-        next_spark = None
-        for spark in self._unlit():
-            if _bucket(spark.time_s) > queue.bucket:
-                stop = next_spark = min(stop, _bucket(spark.time_s))
+        next_lit = None
+        for number, ignition in enumerate(conditions.ignitions):
+            if (tick := self._tick_of(ignition.time_s)) > queue.tick:
+                stop = next_lit = min(stop, tick)
                 break
-            queue.ignite(self._field.index(spark.row, spark.column), spark.time_s)
+            if tick == queue.tick:
+                queue.add_seed(seed_of(ignition, self._field.grid, conditions.settings, number, len(queue.seeds), tick))
         if queue.empty:
-            queue.skip_to(next_spark or queue.bucket + 1)
+            queue.skip_to(next_lit or queue.tick + 1)
             return math.inf
         return queue.run(stop, _SLICE_VISITS)
 
     def advance(self, until_s: float = math.inf, progress: Progress = silent) -> float:
-        """Follow the fire past a time, or until it is out. Returns the earliest arrival time that changed."""
+        """Follow the fire past a time, or until it is out. Returns the earliest time of catching that changed."""
         earliest_s, cells = math.inf, math.prod(self._field.grid.shape)
         while self.clock_s <= min(until_s, LAST_S):
             progress("Burning", min(self.visits / cells, 1.0))
@@ -82,35 +99,60 @@ class Solver:
         while self.clock_s < LAST_S and self.advance(self.clock_s + self.lookahead_s, progress) <= until_s:
             pass
 
-    def revise(self, conditions: Conditions) -> None:
+    def revise(self, conditions: Conditions, progress: Progress = silent) -> None:
         """Take up an edited world, keeping all that burned before the fire first came near the edit."""
-        old, field = self.conditions, self._field
-        if not conditions.same_rules(old):
-            self._start(conditions)
+        old, field, queue = self.conditions, self._field, self._queue
+        if not conditions.same_stage(old):
+            self._start(conditions, self.flow, progress)
             return
         changed = list(conditions.ground_changed_since(old, field.knows_any))
-        sparks = set(old.sparks) ^ set(conditions.sparks)
-        sparks |= {spark for spark in old.sparks if any(rect.holds(spark.row, spark.column) for rect in changed)}
+        repainted = conditions.island.wind is not old.island.wind
+        airs = airs_of(conditions.parts, conditions.island, self.flow) if repainted else queue.town.airs
         reached_s = [field.earliest_s(rect.grown(1)) for rect in changed]
-        from_s = min([math.inf, *reached_s, *(spark.time_s for spark in sparks)])
-        if self._queue.work_kept(from_s) < _WORTH_KEEPING * self.visits:
-            self._start(conditions)
+        from_s = min([conditions.plan_differs_from_s(old), *reached_s])
+        tick = min([self._tick_of(from_s), *self._first_ticks_of_seeds(changed)])
+        if not np.array_equal(airs, queue.town.airs) or queue.work_kept(tick) < _WORTH_KEEPING * self.visits:
+            self._start(conditions, self.flow, progress)
         else:
-            self._queue.rewind(from_s)
+            queue.rewind(tick)
             field.refill(conditions, changed)
 
     def result(self) -> Burn:
-        self._arrival = self._arrival.with_regions(self._field.take_touched(self.clock_s))
-        return Burn(self._arrival, self.clock_s)
+        field, seeds, clock_s = self._field, self._queue.seeds, self.clock_s
+        keys = field.take_touched()
+        self._arrival = self._arrival.with_regions((key, field.times(key, clock_s)) for key in keys)
+        if len(seeds) > 1 or self._sources.regions:
+            self._sources = self._sources.with_regions((key, field.sources(key)) for key in keys)
+        embers = np.flatnonzero(seeds["kind"] == EMBER)
+        rows, columns = (
+            self._samples(seeds["shape"][axis][embers], side) for axis, side in zip("zx", field.grid.shape, strict=True)
+        )
+        took = embers[field.cells["seed"][rows, columns] == embers]
+        fates, conditions = self._queue.town.fates.copy(), self.conditions
+        story = Story(conditions.parts, fates, seeds, took, self._sources, conditions.rules, clock_s)
+        return Burn(self._arrival, clock_s, story)
 
-    def _start(self, conditions: Conditions) -> None:
-        self._field = Field(conditions)
-        self._queue = Queue(self._field)
-        self._arrival = Layer(ARRIVAL, conditions.island.grid)
+    def _start(self, conditions: Conditions, old_flow: Flow | None, progress: Progress) -> None:
+        island, parts, settings = conditions.island, conditions.parts, conditions.settings
+        flow = Flow() if conditions.calm else Flow.of(island, parts, settings, old_flow, progress)
+        town = town_of(parts, island, flow, settings.catch_range_m)
+        self._field = Field(conditions, flow)
+        self._queue = Queue(self._field, town)
+        self._arrival, self._sources = Layer(ARRIVAL, island.grid), Layer(SOURCE, island.grid)
 
-    def _unlit(self) -> list[Spark]:
-        return [spark for spark in self.conditions.sparks if _bucket(spark.time_s) >= self._queue.bucket]
+    def _tick_of(self, time_s: float) -> int:
+        return int(min(time_s, LAST_S) / self.conditions.settings.tick_s)
 
+    def _samples(self, places_m: Array, count: int) -> Array:
+        return np.asarray(np.floor(places_m / self._field.grid.spacing_m + 0.5).astype(np.intp).clip(0, count - 1))
 
-def _bucket(time_s: float) -> int:
-    return int(time_s / BUCKET_S)
+    def _first_ticks_of_seeds(self, changed: list[Rect]) -> list[int]:
+        """A seed looks at its ground in the tick that makes it, which may be long before its fire is due."""
+        seeds, spacing_m, ticks = self._queue.seeds, self._field.grid.spacing_m, []
+        shapes = seeds["shape"]
+        reach = (shapes["half_x"] + shapes["half_z"] + shapes["radius"] + abs(seeds["ground_m"])) / spacing_m + 1
+        rows, columns = shapes["z"] / spacing_m, shapes["x"] / spacing_m
+        for top, left, bottom, right in changed:
+            near = (rows + reach > top) & (rows - reach < bottom) & (columns + reach > left) & (columns - reach < right)
+            ticks += seeds["tick"][near][:1].tolist()
+        return ticks

@@ -1,4 +1,4 @@
-"""An island: a grid, the layers on it, and its plants."""
+"""An island: a grid, the layers on it, its plants and its objects."""
 
 from __future__ import annotations
 
@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.layer import KINDS, Layer
+from pyrelago.world.objects import Objects
 from pyrelago.world.plants import Plants
 from pyrelago.world.region import Region
 
 SEA_LEVEL_M = 0.0
 """Ground at or below this is sea."""
-
-ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,39}$"
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,7 @@ class Island:
     grid: Grid
     layers: Mapping[str, Layer]
     plants: Plants = field(default_factory=Plants)
+    objects: Objects = field(default_factory=Objects)
 
     @classmethod
     def blank(cls, grid: Grid, name: str = "island", id: str = "island") -> Island:

@@ -1,18 +1,27 @@
 """The decorators that compile kernels, so that all of them share one set of options."""
 
+import sys
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
-from numba.core import caching, cgutils
+from numba.core import caching, cgutils, types
 from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
+_HELPER = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
     """numba's own first loads all that it would need to compile, which takes over half a second, even for a hit."""
+
+    def __init__(self, function: Any) -> None:
+        """numba's own notices a change to the kernel's file only, and not to the files of the helpers that it calls."""
+        super().__init__(function)
+        self._cache_file._source_stamp = _stamps(function.__module__)
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)
@@ -20,11 +29,24 @@ class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
             return self._load_overload(signature, target_context)
 
 
+@cache
+def _stamps(module_name: str) -> frozenset[tuple[str, float, int]]:
+    """Of a module's file, and of every module that it takes a compiled function or a tuple's type from."""
+    module = sys.modules[module_name]
+    used = {
+        value.__module__
+        for value in vars(module).values()
+        if numba.extending.is_jitted(value) or (isinstance(value, type) and issubclass(value, tuple))
+    }
+    status = Path(str(module.__file__)).stat()
+    others = (_stamps(name) for name in used - {module_name} if name.startswith("pyrelago."))
+    return frozenset({(module_name, status.st_mtime, status.st_size)}).union(*others)
+
+
 def kernel(function: F) -> F:
     """Compile a function over plain arrays. It releases the GIL, so the window stays live while it runs.
 
-    There is no fast-math: results must not depend on the processor. numba's cache notices a change to a kernel's own
-    file only, so kernels that call each other belong in one file.
+    There is no fast-math: results must not depend on the processor.
     """
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     compiled._cache = _QuickCache(function)
@@ -33,8 +55,27 @@ def kernel(function: F) -> F:
 
 def inlined(function: F) -> F:
     """Compile a helper into the kernels that call it. It cannot allocate, so its arrays need no reference counts."""
-    options = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(F, numba.njit(error_model="numpy", **options)(function))
+    return _helper(function, forceinline=True)
+
+
+def routine(function: F) -> F:
+    """As `inlined`, for a helper that is large or seldom reached: it stays a call."""
+    return _helper(function, forceinline=False)
+
+
+def _helper(function: F, *, forceinline: bool) -> F:
+    """numba would compile it again for each constant and each width of integer that it is called with."""
+    compiled = numba.njit(forceinline=forceinline, **_HELPER)(function)
+    template_for = compiled.get_call_template
+    compiled.get_call_template = lambda arguments, named: template_for(tuple(map(_widened, arguments)), named)
+    return cast(F, compiled)
+
+
+def _widened(kind: Any) -> Any:
+    kind = types.unliteral(kind)
+    if isinstance(kind, types.BaseAnonymousTuple):
+        return types.BaseTuple.from_types([_widened(member) for member in kind])
+    return types.int64 if isinstance(kind, types.Integer) and kind.signed else kind
 
 
 @numba.extending.intrinsic  # type: ignore[untyped-decorator]

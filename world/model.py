@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -11,7 +11,9 @@ import numpy as np
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
 from pyrelago.world.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPES
+from pyrelago.world.objects import Objects
 from pyrelago.world.palette import Material, Palette, default_palette
+from pyrelago.world.prefab import Kit, Prefab
 from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.prototype import Prototype
 from pyrelago.world.record import check_unique
@@ -35,6 +37,8 @@ class World:
     budgets: Budgets = field(default_factory=Budgets)
     home: str | None = None
     """The id of the island that is meant where none is named."""
+    kit: Kit = field(default_factory=Kit)
+    """The prefabs that objects are copies of."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.islands) <= MAX_ISLANDS:
@@ -111,6 +115,12 @@ class World:
     def with_island(self, island: Island) -> World:
         """Replace the island that has the same id, or add it."""
         return replace(self, islands=_put(self.islands, [old.id for old in self.islands], island.id, island))
+
+    def with_objects(self, island: Island, objects: Objects, prefabs: Iterable[Prefab] = ()) -> World:
+        """With an island's objects replaced. Those of the `prefabs` that the world lacks join it."""
+        kit = self.kit.including(prefabs)
+        objects.check(kit, island.grid.extent_m)
+        return replace(self, kit=kit).with_island(replace(island, objects=objects))
 
     def with_scenario(self, scenario: Scenario, replacing: str | None = None) -> World:
         """Replace the scenario of the same name (or the one named), or add it."""

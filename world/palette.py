@@ -4,20 +4,19 @@ import json
 from functools import cache
 
 import numpy as np
-from pydantic import Field
 
 from pyrelago import resources
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
 from pyrelago.world.limits import MAX_MATERIALS
-from pyrelago.world.record import Name, Record, quantity
+from pyrelago.world.record import Colour, Name, Record, quantity
 
 
 class Material(Record):
     """One kind of ground."""
 
     name: Name
-    colour: str = Field("#808080", pattern="^#[0-9a-fA-F]{6}$", description="sRGB, as #rrggbb")
+    colour: Colour = "#808080"
     spread_m_s: float = quantity(
         0.0, "Spread", 0, 5, "m/s", help="Speed of the fire on level ground in calm air; 0 never burns", decimals=3
     )
@@ -27,7 +26,7 @@ class Material(Record):
     burn_s: float = quantity(10.0, "Burn time", 1, 3600, "s", help="From catching to burnt out", decimals=0)
     flame_height_m: float = quantity(1.0, "Flames", 0, 50, "m", help="Height of the flames", decimals=1)
     smoke_yield: float = quantity(0.5, "Smoke", 0, 1, "×", help="How much smoke the game should make; exported")
-    ember_yield: float = quantity(0.0, "Embers", 0, 1, "×", help="How many embers the game should throw; exported")
+    ember_yield: float = quantity(0.0, "Embers", 0, 1, "×", help="Scales how many embers it throws")
 
     @property
     def rgb(self) -> tuple[int, int, int]:

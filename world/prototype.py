@@ -7,8 +7,7 @@ from typing import Protocol
 
 from pydantic import Field
 
-from pyrelago.world.island import ID_PATTERN
-from pyrelago.world.record import Name, Record, quantity
+from pyrelago.world.record import ID_PATTERN, Name, Record, quantity
 from pyrelago.world.region import checksum_of
 
 

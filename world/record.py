@@ -11,6 +11,8 @@ from pyrelago.world.errors import InputError
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
+Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$", description="sRGB, as #rrggbb")]
+ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,39}$"
 
 
 class Quantity(NamedTuple):

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, field_validator
 
-from pyrelago.world.arrays import Array
 from pyrelago.world.limits import MAX_WIND_M_S
 from pyrelago.world.record import Coordinate, Name, Record, quantity
+
+LATEST_S = 86_400
 
 
 class Wind(Record):
@@ -31,18 +33,50 @@ class Wind(Record):
         bearing = math.radians(self.bearing_deg)
         return self.speed_m_s * math.sin(bearing), -self.speed_m_s * math.cos(bearing)
 
-    def under(self, painted: Array) -> Array:
-        """East and south, where these values of the wind layer are painted over this wind."""
-        weight = painted[..., 2:]
-        return np.asarray(painted[..., :2] * weight + np.multiply(self.vector, 1 - weight))
+
+class WindKey(Wind):
+    """The wind at one moment. From key to key its speed changes evenly, and it turns the shorter way."""
+
+    time_s: float = quantity(60.0, "At", 0.5, LATEST_S, "s", help="When the wind is so", decimals=1)
 
 
-class Ignition(Record):
-    """Lights the sample nearest to a place."""
+class Spot(Record):
+    """A point, a line or a round area on the ground, at a moment."""
 
     x: Coordinate
     z: Coordinate
-    time_s: float = quantity(0.0, "Lit at", 0, 86_400, "s", help="When this ignition is lit", decimals=1)
+    time_s: float = quantity(0.0, "At", 0, LATEST_S, "s", help="When it happens", decimals=1)
+    to: tuple[Coordinate, Coordinate] | None = Field(None, description="x and z of the other end, for a line")
+    radius_m: float = quantity(0.0, "Radius", 0, 2000, "m", help="Round the point, or beside the line", decimals=1)
+
+    @property
+    def ends(self) -> list[tuple[float, float, float]]:
+        """x, the height above the ground, and z."""
+        return [(x, getattr(self, "height_m", 0.0), z) for x, z in ((self.x, self.z), *filter(None, [self.to]))]
+
+
+class Ignition(Spot):
+    """Lights the ground, and what stands on it. A bare point lights the nearest sample, and the nearest object."""
+
+    reach_m: float = quantity(
+        0.0, "Reach", 0, 20_000, "m", help="Its fire dies out raggedly past this distance; 0 is no limit", decimals=0
+    )
+    height_m: float = quantity(0.0, "Height", 0, 300, "m", help="Above the ground, to light a roof", decimals=1)
+    dynamite: bool = Field(False, description="It lights all within its radius, however high")
+
+    @property
+    def kind(self) -> str:
+        return "dynamite" if self.dynamite else "line" if self.to else "area" if self.radius_m else "point"
+
+
+class Water(Spot):
+    """From its time on nothing under it catches, and objects that are burning there go out."""
+
+    radius_m: float = quantity(20.0, "Radius", 1, 2000, "m", help="Round the point, or beside the line", decimals=1)
+
+    @property
+    def kind(self) -> str:
+        return "water"
 
 
 class View(Record):
@@ -60,7 +94,30 @@ class Scenario(Record):
 
     name: Name
     ignitions: tuple[Ignition, ...] = ()
-    wind: Wind = Wind()
+    wind: Wind = Field(Wind(), description="At time 0")
     dryness: float = quantity(1.0, "Dryness", 0, 3, "×", help="Scales every spread rate; 1 is an ordinary day")
-    seed: int = Field(0, ge=0, lt=2**32, description="For random rolls; ground fire makes none")
+    seed: int = Field(0, ge=0, lt=2**32, description="For the random rolls")
     view: View | None = None
+    wind_keys: tuple[WindKey, ...] = Field((), description="Later winds; the last one holds")
+    gusts: float = quantity(0.0, "Gusts", 0, 1, "×", help="How far gusts and lulls stray from the wind, as a share")
+    water: tuple[Water, ...] = ()
+
+    @field_validator("wind_keys")
+    @classmethod
+    def _in_order(cls, keys: tuple[WindKey, ...]) -> tuple[WindKey, ...]:
+        return tuple(sorted(keys, key=lambda key: key.time_s))
+
+    def steady_wind_at(self, time_s: float) -> Wind:
+        """Without its gusts, to the tenth of a m/s and the degree."""
+        winds, times_s = (self.wind, *self.wind_keys), [0, *(key.time_s for key in self.wind_keys)]
+        bearings = np.unwrap([wind.bearing_deg for wind in winds], period=360)
+        speed = float(np.interp(time_s, times_s, [wind.speed_m_s for wind in winds]))
+        return Wind(speed_m_s=round(speed, 1), bearing_deg=round(np.interp(time_s, times_s, bearings)) % 360)
+
+    @property
+    def spots(self) -> tuple[Ignition | Water, ...]:
+        return *self.ignitions, *self.water
+
+    def with_spots(self, spots: Sequence[Ignition | Water]) -> Scenario:
+        ignitions, water = ([spot for spot in spots if isinstance(spot, kind)] for kind in (Ignition, Water))
+        return self.replace(ignitions=ignitions, water=water)

@@ -31,7 +31,8 @@ def burn(
         list[str] | None, typer.Option(metavar="X,Z", help="Light this place, instead of the scenario's. Repeatable.")
     ] = None,
     wind: Annotated[
-        str | None, typer.Option(metavar="SPEED,BEARING", help="m/s, and where it blows to: 0 north, 90 east.")
+        str | None,
+        typer.Option(metavar="SPEED,BEARING", help="A steady wind: m/s, and where it blows to (90 is east)."),
     ] = None,
     until: Annotated[float | None, typer.Option(metavar="S", help="Stop at this time, not when it is out.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Instead of the scenario's seed.")] = None,
@@ -53,7 +54,7 @@ def burn(
     target = burning.island_of(opened, fire, island)
     with progress_bar() as progress:
         progress("Loading", 0)
-        in_memory = target.load()
+        in_memory = [region.read() for region in target.regions()]
         burning.warm_up()
         started = time.perf_counter()
         result = burning.burn(
@@ -66,9 +67,11 @@ def burn(
         write_layer(result.layer, arrival)
     if as_json:
         area = {"burned_cells": result.burned_cells, "burned_area_m2": result.burned_area_m2}
-        print(json.dumps({**area, "solve_seconds": solve_s, "objects": {}}))
+        print(json.dumps({**area, "solve_seconds": solve_s, "objects": result.objects}))
     else:
         print(f"Burned {result.burned_area_m2:,.0f} m² ({result.burned_cells:,} cells), solved in {solve_s:.3f} s.")
+        if result.objects:
+            print(f"{len(result.objects):,} of {len(result.story.parts):,} objects caught.")
 
 
 def render(
@@ -98,8 +101,9 @@ def render(
 
     if file.suffix.lower() != ".png":
         raise InputError(f"Cannot write a picture to {file}. End the name with .png.")
-    if unknown := set(overlay or ()) - set(Overlay):
-        raise InputError(f"There is no overlay called {min(unknown)!r}. The overlays are {', '.join(Overlay)}.")
+    offered = [name for name in Overlay if name is not Overlay.DIFFERENCE]  # that needs a pinned fire
+    if unknown := set(overlay or ()) - set(offered):
+        raise InputError(f"There is no overlay called {min(unknown)!r}. The overlays are {', '.join(offered)}.")
     width, height = map(round, pair(size, "--size", "1280x720", "x"))
     check_size((width, height))
     opened = open_world(world)
@@ -149,12 +153,14 @@ def _overridden(scenario: Scenario, ignite: list[str] | None, wind: str | None, 
         scenario = scenario.replace(ignitions=[Ignition.checked(x=x, z=z) for x, z in places])
     if wind is not None:
         speed, bearing = pair(wind, "--wind", "SPEED,BEARING")
-        scenario = scenario.replace(wind=Wind.checked(speed_m_s=speed, bearing_deg=bearing % 360))
+        scenario = scenario.replace(
+            wind=Wind.checked(speed_m_s=speed, bearing_deg=bearing % 360), wind_keys=(), gusts=0
+        )
     return scenario if seed is None else scenario.replace(seed=seed)
 
 
 def _warn_of_dead_ignitions(world: World, scenario: Scenario) -> None:
-    from pyrelago.fire.conditions import why_nothing_burns
+    from pyrelago.fire.spots import why_nothing_burns
 
     for ignition in scenario.ignitions:
         if problem := why_nothing_burns(world, scenario, ignition):

@@ -128,7 +128,6 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
             raise InputError("\n".join(map(str, faults)))
     scenarios = [scenario.name for scenario in opened.scenarios]
     if as_json:
-        # This version of the format holds no objects.
         islands = [
             {
                 "name": island.name,
@@ -137,7 +136,7 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
                 "columns": island.grid.columns,
                 "spacing": island.grid.spacing_m,
                 "plants": island.plants.count,
-                "objects": 0,
+                "objects": island.objects.count(opened.kit),
             }
             for island in opened.islands
         ]

@@ -22,7 +22,10 @@ from pyrelago.world.surface import height_at
 _NO_RING = Ring(0, 0, -1e9, -1e9)
 _LOD_LIFT = 0.7
 _OVERLAY_GROUPS = {
-    "LAYER_OVERLAYS": ("u_layer_overlays", (Overlay.MATERIAL, Overlay.FLAMMABILITY, Overlay.ARRIVAL)),
+    "LAYER_OVERLAYS": (
+        "u_layer_overlays",
+        (Overlay.MATERIAL, Overlay.FLAMMABILITY, Overlay.ARRIVAL, Overlay.DIFFERENCE),
+    ),
     "STREAM_OVERLAYS": ("u_stream_overlays", (Overlay.REGIONS, Overlay.CHUNKS, Overlay.RING, Overlay.LOD)),
 }
 """A group is compiled in as a whole, so there are few enough shaders to warm them all. Its uniform has the switches."""
@@ -65,6 +68,7 @@ class Frame:
             "u_reach": float(quality.detail * QUADS * grid.spacing_m),
             "u_span": scene.span_s,
             "u_contour_step": contour_step_s(scene.span_s),
+            "u_climb_m_s": scene.rules.climb_m_s,
             "u_plant_radius": PLANT_RADIUS_M,
             "u_sun": light.toward_light,
             "u_disc": light.toward_disc,
@@ -74,9 +78,10 @@ class Frame:
             "u_horizon": light.horizon,
             "u_sunglow": light.glow,
         }
-        defines = {"FIRE"} if scene.fire and scene.fire.burn.layer.regions else set()
+        defines = {"FIRE"} if scene.fire and scene.fire.burn.story.seeds.size else set()
+        shown = scene.overlays - {Overlay.ARRIVAL if scene.difference else Overlay.DIFFERENCE}  # they share a texture
         for define, (name, overlays) in _OVERLAY_GROUPS.items():
-            uniforms[name] = switches = tuple(float(overlay in scene.overlays) for overlay in overlays)
+            uniforms[name] = switches = tuple(float(overlay in shown) for overlay in overlays)
             defines |= {define} if any(switches) else set()
         return cls(
             scene,

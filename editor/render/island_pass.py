@@ -12,9 +12,11 @@ from pyrelago.editor.render.far_tier import FarTier
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gpu import Pool, uneven
 from pyrelago.editor.render.near_tier import NearTier
+from pyrelago.editor.render.objects import ObjectPass
 from pyrelago.editor.render.painter import Painter
 from pyrelago.editor.render.patches import PatchTree, patch_mesh
 from pyrelago.editor.render.plants import PlantPass
+from pyrelago.editor.render.shadows import Shadows
 from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.fire.result import ARRIVAL
 from pyrelago.streaming.budget import Use
@@ -40,6 +42,8 @@ class IslandPass:
         )
         self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIERS]
         self._plants = PlantPass(pool, island, painter, scene.surroundings.resident)
+        self._objects = ObjectPass(pool, painter)
+        self._shadows = Shadows(pool, painter, self._plants, self._objects)
         self._no_fire = Layer(ARRIVAL, grid)
         self._palette, self._looks = scene.palette, texels.looks_of(scene.palette)
         self._relief: object = None
@@ -55,7 +59,7 @@ class IslandPass:
 
     @property
     def uniforms(self) -> dict[str, Any]:
-        return {**self._uniforms, **self._plants.uniforms}
+        return {**self._uniforms, **self._shadows.uniforms}
 
     def update(self, scene: Scene, budget_s: float) -> bool:
         """Returns whether the GPU has caught up with the scene."""
@@ -63,6 +67,7 @@ class IslandPass:
         if scene.palette is not self._palette:
             self._palette, self._looks = scene.palette, texels.looks_of(scene.palette)
         arrival, looks = scene.fire.burn.layer if scene.fire else self._no_fire, self._looks
+        arrival = scene.difference.ground if scene.difference else arrival
         if relief is not self._relief:
             self._relief, self._uniforms["u_relief_window"] = relief, relief.window
             self._uniforms["u_relief"].replace(relief.texels)
@@ -70,6 +75,7 @@ class IslandPass:
             self._show_states(resident)
         self._far.update(resident.survey, arrival, looks, resident.damaged)
         self._plants.update(resident)
+        self._objects.update(scene)
         uploaded = self.near.update(resident, arrival, looks, budget_s)
         east_m, south_m = (
             float(at - origin) for at, origin in zip(scene.streaming_from, scene.island.grid.origin, strict=True)
@@ -77,14 +83,16 @@ class IslandPass:
         return self.near.centre_on(east_m, south_m, at_once=budget_s == np.inf) and uploaded
 
     def prepare(self, frame: Frame) -> None:
-        """Choose what to draw, and cast the plants' shadows. It leaves another target bound."""
+        """Choose what to draw, and cast the shadows. It leaves another target bound."""
         tiers = self._patches.visible(frame.eye, frame.lift_m, frame.planes, frame.quality.detail, self.near.circle)
         for patches, instances in zip(tiers, self._instances, strict=True):
             instances.fill(_ONE_PATCH if frame.warming else patches)
         self._plants.prepare(frame)
+        self._shadows.prepare(frame)
 
     def draw(self, frame: Frame) -> None:
-        """Plants go first, since they hide much of the terrain."""
+        """Objects and plants go first, since they hide much of the terrain."""
+        self._objects.draw(frame)
         self._plants.draw(frame)
         overlaid = frame.defines - {"FIRE"}
         for instances, tier in zip(self._instances, _TIERS, strict=True):

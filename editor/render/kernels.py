@@ -1,4 +1,4 @@
-"""Compiling kernels ahead of the first frame, stroke and fire. It makes no GL call, so a worker can do it."""
+"""Compiling kernels ahead of the first frame and stroke. It makes no GL call, so a worker can do it."""
 
 import numpy as np
 
@@ -8,22 +8,27 @@ from pyrelago.editor.render.patches import PatchTree
 from pyrelago.editor.render.plant_picking import SHAPE, Outlook, casters, grouped, pick
 from pyrelago.editor.render.plants import batches
 from pyrelago.editor.session import relief
-from pyrelago.fire import burning
+from pyrelago.fire.flow import Flow
+from pyrelago.fire.weather import wind_at
 from pyrelago.streaming.vegetation import STANDING
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.noise import patches
 from pyrelago.world.progress import Progress, silent, tracked
+from pyrelago.world.scenario import Scenario
+from pyrelago.world.settings import FireSettings
 
 
 def for_editing(progress: Progress = silent) -> None:
-    """Compile them all, or load them from the cache."""
-    steps = (for_drawing, lambda: patches(Rect(0, 0, 1, 1), 1.0, seed=0, octaves=1), burning.warm_up)
+    """Compile all but the solver's, or load them from the cache."""
+    steps = (for_drawing, lambda: patches(Rect(0, 0, 1, 1), 1.0, seed=0, octaves=1))
     for step in tracked(steps, "Compiling", progress):
         step()
 
 
 def for_drawing() -> None:
     relief.warm_up()
+    wind_at(FireSettings(), Scenario(name="warm-up"), 0.0)
+    Flow().aloft(np.zeros(1), np.zeros(1))
     values, planes, tree = np.zeros((2, 2), np.float32), np.zeros((4, 3)), PatchTree(Grid(2, 2))
     texels.surface(values, values, 1.0)
     texels.mean_ground(values.astype(np.uint8), np.zeros(1, np.uint32), 0, 0, 1)

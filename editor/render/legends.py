@@ -9,7 +9,14 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from pyrelago.editor.render.patches import LEVELS
-from pyrelago.editor.render.ramps import LEVEL_COLOURS, STATE_COLOURS, WIND_SCALE_M_S, contour_step_s, ramp
+from pyrelago.editor.render.ramps import (
+    CHANGE_COLOURS,
+    LEVEL_COLOURS,
+    STATE_COLOURS,
+    WIND_SCALE_M_S,
+    contour_step_s,
+    ramp,
+)
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.streaming.reach import PLANT_RADIUS_M
@@ -21,7 +28,7 @@ _PANEL, _TITLE, _TEXT = (20, 23, 28, 222), (236, 239, 244, 255), (188, 195, 206,
 
 
 class Legend(NamedTuple):
-    """Either swatches, or a colour scale with labels along it."""
+    """A colour scale with labels along it, swatches, or both."""
 
     title: str
     swatches: tuple[tuple[str, str], ...] = ()
@@ -30,7 +37,7 @@ class Legend(NamedTuple):
 
     @property
     def height(self) -> int:
-        return 2 * _PAD + _LINE + (2 * _LINE if self.scale else _LINE * -(-len(self.swatches) // 2))
+        return 2 * _PAD + _LINE * (1 + 2 * bool(self.scale) + -(-len(self.swatches) // 2))
 
 
 def legends_for(scene: Scene) -> tuple[Legend, ...]:
@@ -56,6 +63,15 @@ def legends_for(scene: Scene) -> tuple[Legend, ...]:
         Overlay.CHUNKS: Legend("Plant chunks", swatches=states),
         Overlay.RING: Legend("Plants are resident within", swatches=((f"{PLANT_RADIUS_M:g} m", STATE_COLOURS[5]),)),
     }
+    if scene.difference:
+        scale = clock_text(scene.difference.scale_s)
+        del every[Overlay.ARRIVAL]
+        every[Overlay.DIFFERENCE] = Legend(
+            "Against the pinned fire",
+            swatches=tuple(zip(("newly burnt", "spared"), CHANGE_COLOURS, strict=True)),
+            scale="shift",
+            labels=(f"{scale} sooner", "same", f"{scale} later"),
+        )
     return tuple(legend for overlay, legend in every.items() if overlay in scene.overlays)
 
 
@@ -88,7 +104,7 @@ def _panel(legend: Legend, zoom: int) -> Image.Image:
     box(0, 0, _WIDTH, legend.height, 6, _PANEL)
     text(_PAD, _PAD - 2, legend.title, title=True)
     for index, (name, colour) in enumerate(legend.swatches):
-        left, top = _PAD + index % 2 * inner / 2, _PAD + _LINE * (1 + index // 2)
+        left, top = _PAD + index % 2 * inner / 2, _PAD + _LINE * (1 + 2 * bool(legend.scale) + index // 2)
         box(left, top + 3, 12, 12, 3, colour)
         text(left + 17, top, name, room=inner / 2 - 20)
     if legend.scale:

@@ -1,63 +1,125 @@
-"""What stands on the terrain: wind arrows and ignition pins."""
+"""What is drawn over the picture: the scenario's pins and outlines, embers and blasts, and why something burned."""
 
-import math
+from collections.abc import Iterator
 
 import numpy as np
 
+from pyrelago.editor.render import lines
+from pyrelago.editor.render.flights import blast_rows, ember_rows
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gpu import Pool
 from pyrelago.editor.render.painter import Painter
 from pyrelago.editor.render.programs import Uniforms
-from pyrelago.editor.render.ramps import WIND_SCALE_M_S
+from pyrelago.editor.session.colours import SPOT_COLOURS, WAY_COLOURS
+from pyrelago.editor.session.inquiry import Answer
 from pyrelago.editor.session.scene import Scene
-from pyrelago.world.surface import cast_ray, height_at
+from pyrelago.editor.session.selection import PickedSpot
+from pyrelago.fire.why import Step, Way
+from pyrelago.world.arrays import Array
+from pyrelago.world.scenario import Ignition, Water
+from pyrelago.world.surface import height_at
 
-_ARROWS_EACH_WAY = 36
-_ARROWS_IN_DISTANCE = 16
-"""The arrows' pitch is about the distance to the ground over this."""
+_ARC_POINTS = 32
+_DRAPE_M = 8.0
 
 
-class WindArrows:
-    """A lattice of arrows round the middle of the picture. It is fixed to the ground, and finer up close."""
-
+class Markers:
     def __init__(self, pool: Pool, painter: Painter) -> None:
-        along, across = np.meshgrid(np.linspace(-1, 1, 5), [-1, 1])
-        self._strip = pool.vertices("overlays", a_corner=2).fill(np.dstack([along.T, across.T]))
-        self._painter, self._instances = painter, pool.instances("overlays", a_arrow=4)
+        self._painter = painter
+        self._pins, self._lines = pool.instances("overlays", a_pin=4, a_fill=3), pool.instances("overlays", **lines.ROW)
+        self._laid_for: object = None
+        self._laid, self._times_s = lines.NO_ROWS, np.zeros(0)
+        """The lines that follow the ground, and when each takes its full colour."""
 
-    def draw(self, scene: Scene, uniforms: Uniforms) -> None:
-        camera, grid = scene.camera, scene.island.grid
-        eye = np.array(camera.eye)
-        hit = cast_ray(scene.ground, eye, camera.turned(0, max(20 - camera.pitch_deg, 0)).axes[2])
-        middle = camera.target if hit is None else hit
-        pitch = 2 ** max(round(math.log2(np.linalg.norm(middle - eye) / _ARROWS_IN_DISTANCE / grid.spacing_m)), 0)
-        offsets = np.arange(-_ARROWS_EACH_WAY, _ARROWS_EACH_WAY + 1)
-        rows, columns = ((offsets + round(at / pitch)) * pitch for at in grid.row_column(middle[0], middle[2]))
-        rows, columns = np.meshgrid(
-            rows[(rows > 0) & (rows < grid.rows)], columns[(columns > 0) & (columns < grid.columns)]
+    def draw(self, frame: Frame, uniforms: Uniforms) -> None:
+        scene = frame.scene
+        spots = [
+            (n, spot)
+            for n, spot in enumerate(scene.scenario.spots)
+            if not scene.surroundings.is_elsewhere(spot.x, spot.z)
+        ]
+        inputs = (
+            scene.scenario,
+            scene.picked,
+            scene.answer,
+            scene.surroundings.visit,
+            len(scene.surroundings.resident.values),
         )
-        if rows.size:
-            wind = scene.scenario.wind.under(scene.ground.wind.at(rows.ravel(), columns.ravel()))
-            arrows = np.column_stack([columns.ravel(), rows.ravel(), wind])
-            own = {"u_pitch": pitch, "u_wind_scale": WIND_SCALE_M_S}
-            self._painter.draw("arrow", {**uniforms, **own}, self._strip, self._instances.fill(arrows), strip=True)
-
-
-class IgnitionPins:
-    def __init__(self, pool: Pool, painter: Painter) -> None:
-        self._painter, self._instances = painter, pool.instances("overlays", a_pin=4)
-
-    def draw(self, frame: Frame, pixel: tuple[float, float]) -> None:
-        """`pixel` is the size of one in clip space."""
-        scene, uniforms = frame.scene, {**frame.uniforms, "u_pixel": pixel}
+        if inputs != self._laid_for:
+            self._laid_for = inputs
+            self._lay(scene, [*_outlines(scene, spots), *(_chain(scene.answer) if scene.answer else ())])
+        laid = self._laid.copy()
+        laid[self._times_s > scene.time_s, 11] *= 0.5
+        rows = np.concatenate([laid, ember_rows(scene), blast_rows(scene, 2 / uniforms["u_pixel"][1])])
+        if len(rows) or frame.warming:
+            instances = self._lines.fill(rows if len(rows) else np.zeros(12))
+            self._painter.draw("line", uniforms, self._painter.quad, instances, strip=True)
         pins = [
             (
-                *np.subtract((at.x, height_at(scene.ground, at.x, at.z), at.z), scene.camera.eye),
-                index == scene.selected_ignition,
+                *np.subtract((x, height_at(scene.ground, x, z) + lift_m, z), scene.camera.eye),
+                scene.picked == PickedSpot(number),
+                *lines.rgba(SPOT_COLOURS[spot.kind])[:3],
             )
-            for index, at in enumerate(scene.scenario.ignitions)
-            if not scene.surroundings.is_elsewhere(at.x, at.z)
+            for number, spot in spots
+            for x, lift_m, z in spot.ends
         ]
         if pins or frame.warming:
-            instances = self._instances.fill(np.array(pins or [(0, 0, 0, 0)]))
+            instances = self._pins.fill(np.array(pins or [(0,) * 7]))
             self._painter.draw("pin", uniforms, self._painter.quad, instances, strip=True)
+
+    def _lay(self, scene: Scene, timed: list[tuple[float, Array]]) -> None:
+        rows = np.concatenate([lines.NO_ROWS, *(rows for _, rows in timed)])
+        if len(rows):
+            rows[:, :3], rows[:, 4:7] = lines.on_ground(scene, np.stack([rows[:, :3], rows[:, 4:7]]))
+        self._laid = lines.edged(rows)
+        self._times_s = np.tile(np.repeat([time_s for time_s, _ in timed], [len(rows) for _, rows in timed]), 2)
+
+
+def _outlines(scene: Scene, spots: list[tuple[int, Ignition | Water]]) -> Iterator[tuple[float, Array]]:
+    """A picked ignition shows its reach too."""
+    for number, spot in spots:
+        ends, colour = (
+            np.array(spot.ends) - np.insert(scene.island.grid.origin, 1, 0),
+            lines.rgba(SPOT_COLOURS[spot.kind]),
+        )
+        if spot.to or spot.radius_m:
+            path = _draped(_round(ends, spot.radius_m))
+            yield spot.time_s, lines.stretches(path[:-1], path[1:], colour, 1.2)
+        if isinstance(spot, Ignition) and spot.reach_m and scene.picked == PickedSpot(number):
+            path = _round(ends, spot.radius_m + spot.reach_m)
+            yield 0.0, lines.stretches(path[:-1:2], path[1::2], colour, 0.9)
+
+
+def _round(ends: Array, radius_m: float) -> Array:
+    """A closed line at this distance from a point or a line, on the ground."""
+    east, _, south = ends[-1] - ends[0]
+    angles = np.arctan2(south, east) + np.linspace(-np.pi / 2, np.pi / 2, _ARC_POINTS + 1)
+    arc = radius_m * np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)])
+    return np.asarray(np.concatenate([ends[-1] + arc, ends[0] - arc, ends[-1] + arc[:1]]) * (1, 0, 1))
+
+
+def _draped(path: Array) -> Array:
+    """With points between, so that it can follow the ground."""
+    counts = np.minimum(np.hypot(*np.diff(path[:, ::2], axis=0).T) // _DRAPE_M + 1, 200).astype(int)
+    pieces = (np.linspace(path[at], path[at + 1], count, endpoint=False) for at, count in enumerate(counts))
+    return np.concatenate([*pieces, path[-1:]])
+
+
+def _chain(answer: Answer) -> Iterator[tuple[float, Array]]:
+    for step in answer.steps:
+        path = _flown(step) if step.way is Way.EMBER else _draped(step.path)
+        yield step.time_s, lines.stretches(path[:-1], path[1:], lines.rgba(WAY_COLOURS[step.way]), 1.7)
+    for step in answer.steps:
+        if step.way not in (Way.GROUND, Way.CROWN) or step is answer.steps[-1]:
+            last = step is answer.steps[-1]
+            yield (
+                step.time_s,
+                lines.dots(step.path[-1:], lines.rgba("#ffffff" if last else WAY_COLOURS[step.way]), 3.2 + 3 * last),
+            )
+
+
+def _flown(step: Step) -> Array:
+    shares = np.linspace(0, 1, 13)
+    path = np.linspace(step.path[0], step.path[1], len(shares))
+    path[:, 1] += step.length_m * shares * (1 - shares)
+    return path

@@ -6,6 +6,7 @@ prototype, however many there are.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -45,6 +46,7 @@ class PlantAtlas:
             shape, fine, height_m = self.shapes[index], model.levels[0], model.prototype.traits.height_m
             shape["height"], shape["radius"] = height_m, np.hypot(fine.corners[..., 0], fine.corners[..., 2]).max()
             shape["slot"], shape["supple"] = slot, 0.028 * height_m**0.4 * fine.leafy.any()
+            shape["combustibility"] = model.prototype.traits.combustibility
             for level, mesh in enumerate((fine, model.levels[-1])):
                 placed, painted = _meshlets(mesh, model)
                 places.append(placed)
@@ -81,7 +83,7 @@ class PlantAtlas:
 
 
 def _meshlets(mesh: Mesh, model: Model) -> tuple[Array, Array]:
-    """Two texels a corner: its place with its packed normal, and its colour with how it burns. The rest is padding."""
+    """Two texels a corner: its place with its packed normal, and its colour with its fuel. The rest is padding."""
     traits = model.prototype.traits
     softness = mesh.leafy[:, None] * (2.2 if traits.height_m < _LOW_M else 0.35)  # foliage is lit as a mass
     normals = mesh.normals + softness * (0, 1, 0)
@@ -92,7 +94,7 @@ def _meshlets(mesh: Mesh, model: Model) -> tuple[Array, Array]:
     places[:count, :3] = mesh.corners.reshape(-1, 3)
     places[:count, 3] = np.repeat(np.round(63 * normals + 64) @ (1, 128, 128 * 128), 3)
     paints[:count, :3] = 255 * mesh.colours.reshape(-1, 3) ** (1 / 2.2) + 0.5
-    paints[:count, 3] = np.repeat(np.where(mesh.leafy, 255, 128), 3) * (traits.combustibility > 0)
+    paints[:count, 3] = np.repeat(128 * mesh.leafy + math.ceil(127 * traits.combustibility), 3)
     return places.reshape(-1, _MESHLET_CORNERS, 4), paints.reshape(-1, _MESHLET_CORNERS, 4)
 
 

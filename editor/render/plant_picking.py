@@ -18,7 +18,8 @@ ROWS = (
 )
 """The attributes of an instance of each batch. An instance is one meshlet of a plant, or one impostor."""
 SHAPE = np.dtype(
-    [("height", "<f4"), ("radius", "<f4"), ("supple", "<f4"), ("slot", "<i4"), ("first", "<i4", 2), ("count", "<i4", 2)]
+    [(name, "<f4") for name in ("height", "radius", "supple", "combustibility")]
+    + [("slot", "<i4"), ("first", "<i4", 2), ("count", "<i4", 2)]
 )
 """A prototype as it is drawn: its impostor's place in the atlas, and the meshlets of its fine and its coarse mesh."""
 GROUP = np.dtype(
@@ -192,7 +193,8 @@ def _pick_one(
     if size_px < view.mesh_px:
         _put(out[IMPOSTORS], counts[IMPOSTORS], 0, x, y, z, np.float64(plant["turn"]))
         radius_m, height_m = np.float64(shape["radius"]) * scale, np.float64(shape["height"]) * scale
-        _put(out[IMPOSTORS], counts[IMPOSTORS], 4, radius_m, height_m, np.float64(shape["slot"]), crowding)
+        slot = shape["slot"] + 0.9 * shape["combustibility"]
+        _put(out[IMPOSTORS], counts[IMPOSTORS], 4, radius_m, height_m, slot, crowding)
         counts[IMPOSTORS] += 1
         return
     level = 0 if size_px > view.fine_px else 1

@@ -1,19 +1,19 @@
-"""Drawing an island's plants: the resident chunks, the woods beyond them, and the shadows on the ground."""
+"""Drawing an island's plants: the resident chunks, the woods beyond them, and their shadows."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gpu import Pool
-from pyrelago.editor.render.painter import COLOUR, Mode, Painter
+from pyrelago.editor.render.painter import Painter
 from pyrelago.editor.render.plant_atlas import PlantAtlas
 from pyrelago.editor.render.plant_list import PlantList
 from pyrelago.editor.render.plant_picking import GROUP, IMPOSTORS, ROWS, STILL, SWAYING, Outlook, casters, grouped, pick
-from pyrelago.editor.render.target import Target
+from pyrelago.editor.render.programs import Uniforms
+from pyrelago.editor.render.shadows import shade_square
 from pyrelago.editor.render.texels import frozen
 from pyrelago.streaming.budget import Memory, Use
 from pyrelago.streaming.island_stream import Resident
@@ -24,8 +24,6 @@ from pyrelago.world.plants import CHUNK_M, chunk_counts
 
 _FIRST_ROOM = 16_384
 _LIST_ROOM = 200_000
-_SHADE_STEP_M = 64.0
-"""The shadows are drawn again each time that the camera has gone this far."""
 _EVERYWHERE = (0.0, 0.0, 1e9)
 _NO_CHUNKS = np.zeros((1, 1), np.bool_)
 
@@ -46,9 +44,6 @@ class PlantPass:
         self._casters = pool.instances("shadows", **ROWS[IMPOSTORS])
         self._crowding = 1.0
         """What the sizes at which plants become meshes are multiplied by, to keep to the quality's meshlets."""
-        self._shade = Target(pool, "shadows")
-        self._shaded: object = None
-        self.uniforms: dict[str, Any] = {"u_shade": self._shade.texture, "u_shade_window": (0.0, 0.0, 1.0, 0.0)}
 
     def update(self, resident: Resident) -> None:
         woods = resident.survey.woods
@@ -64,14 +59,13 @@ class PlantPass:
         counts = self._pick(frame) if frame.scene.shows_plants else (0, 0, 0)
         for buffer, rows, count in zip(self._buffers, self._batches, counts, strict=True):
             buffer.fill(rows[: max(count, frame.warming)])
-        self._cast_shadows(frame)
 
     def draw(self, frame: Frame) -> None:
         uniforms, fire = {**frame.uniforms, **self._atlas.uniforms}, frame.defines & {"FIRE"}
         swaying, still, impostors = self._buffers
         for instances, defines in ((swaying, fire | {"SWAY"}), (still, fire)):
             if instances.count:
-                self._painter.draw("flat", uniforms, self._atlas.corners, instances, defines=defines, vertex="plant")
+                self._painter.draw("plant", uniforms, self._atlas.corners, instances, defines=defines)
         if impostors.count:
             self._painter.draw("impostor", uniforms, self._painter.quad, impostors, defines=fire, strip=True)
 
@@ -84,31 +78,22 @@ class PlantPass:
     def delete(self) -> None:
         self._atlas.pool.delete()
 
-    def _cast_shadows(self, frame: Frame) -> None:
-        """Lay each near plant's outline on a map of the ground, which the terrain and the plants then read."""
-        quality, half_m = frame.quality, frame.quality.shade_m / 2
-        x, z = (round(frame.eye[axis] / _SHADE_STEP_M) * _SHADE_STEP_M for axis in (0, 2))
+    def outline(self, frame: Frame) -> object:
+        """Differs whenever the near plants' shadows may. With no such plants it is None."""
+        x, z, half_m = shade_square(frame)
         rows, columns = (range(int((at - half_m) // CHUNK_M), int((at + half_m) // CHUNK_M) + 1) for at in (z, x))
-        chunks = self._near.chunks if not frame.scene.overlays and frame.scene.plants else {}
+        chunks = self._near.chunks if frame.scene.plants else {}
         near = {key: id(plants) for key, plants in chunks.items() if key[0] in rows and key[1] in columns}
-        inputs = near and (x, z, near, frame.uniforms["u_sun"], quality.shade_m, quality.shade_px, self._atlas)
-        if inputs == self._shaded and not frame.warming:
-            return
-        self._shaded = None if frame.warming else inputs
-        self.uniforms["u_shade_window"] = (x, z, 1 / quality.shade_m, half_m - 0.7 * _SHADE_STEP_M if near else 0.0)
-        if not (near or frame.warming):
-            return
-        count = casters(
-            self._near.plants, self._near.groups, self._atlas.shapes, x, z, float(half_m), self._batches[IMPOSTORS]
-        )
+        return (near, self._atlas) if near else None
+
+    def cast(self, frame: Frame, uniforms: Uniforms) -> None:
+        """Lay each near plant's outline on the map of shadows."""
+        plants = self._near.plants, self._near.groups, self._atlas.shapes, *shade_square(frame)
+        count = casters(*plants, self._batches[IMPOSTORS])
         if self._make_room(count):
-            casters(
-                self._near.plants, self._near.groups, self._atlas.shapes, x, z, float(half_m), self._batches[IMPOSTORS]
-            )
-        self._painter.onto(self._shade.sized((quality.shade_px, quality.shade_px)), Mode.PILE, clear=COLOUR)
-        uniforms = {**frame.uniforms, **self._atlas.uniforms, **self.uniforms}
+            casters(*plants, self._batches[IMPOSTORS])
         instances = self._casters.fill(self._batches[IMPOSTORS][: max(count, frame.warming)])
-        self._painter.draw("shade", uniforms, self._painter.quad, instances, strip=True)
+        self._painter.draw("shade", {**uniforms, **self._atlas.uniforms}, self._painter.quad, instances, strip=True)
 
     def _new_list(self, island: Island) -> PlantList:
         return PlantList(self._atlas.shapes, chunk_counts(island.grid), _LIST_ROOM if island.plants.chunks else 0)
@@ -129,7 +114,7 @@ class PlantPass:
             frame.eye,
             frame.centre,
             _EVERYWHERE if scene.shows_streaming else frame.brush,
-            scene.scenario.wind.vector,
+            scene.wind,
         )
         view, counts = (
             Outlook(*where, float(grid.overview_step * grid.spacing_m), frame.pixel_angle, *limits),

@@ -9,10 +9,13 @@ _STOPS = {
     "flammability": ("#1d4e89", "#4fa3c7", "#e9e6c9", "#f2a04c", "#d9482b"),
     "arrival": ("#fff3a3", "#ffab40", "#f0566a", "#a43fa6", "#4a3a9e"),
     "wind": ("#f4fbff", "#7fe3f0", "#4d9bff", "#b56cff", "#ff5c9e"),
+    "shift": ("#ff9b2f", "#f3c98f", "#d9d9d6", "#93bdf0", "#3d7be8"),
 }
 STATE_COLOURS = ("#59616e", "#ffc24a", "#35d07f", "#4d9bff", "#eb00c8", "#fff3a3", "#000000", "#000000")
 """Not loaded, each `State` in turn, and then the ring."""
 LEVEL_COLOURS = ("#e8554d", "#f59e42", "#ecdb54", "#62c45c", "#45c5c9", "#4d7dff", "#a86ce0", "#000000")
+CHANGE_COLOURS = ("#e0263c", "#2fc46e")
+"""Newly burnt, and spared."""
 _CONTOUR_STEPS_S = (5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
 
@@ -25,7 +28,8 @@ def ramp(name: str, length: int = 256) -> Array:
 
 def ramp_rows() -> Array:
     """All the scales and swatches as one RGBA image, in the order that ramps.glsl expects."""
-    swatches = [np.repeat(_bytes(colours), 256 // len(colours), axis=0) for colours in (STATE_COLOURS, LEVEL_COLOURS)]
+    eights = STATE_COLOURS, LEVEL_COLOURS, CHANGE_COLOURS * 4
+    swatches = [np.repeat(_bytes(colours), 256 // len(colours), axis=0) for colours in eights]
     return np.pad([*(ramp(name) for name in _STOPS), *swatches], [(0, 0), (0, 0), (0, 1)], constant_values=255)
 
 

@@ -1,4 +1,4 @@
-"""One frame: plants and terrain, then sea, sky and the other islands, then markers, the fire's glow and the legends."""
+"""One frame: objects, plants and terrain, then sea, sky and the other islands, then the fire's glow and the markers."""
 
 from __future__ import annotations
 
@@ -15,11 +15,12 @@ from pyrelago.editor.render.frame import USUAL_DEFINES, Frame
 from pyrelago.editor.render.gpu import Pool
 from pyrelago.editor.render.island_pass import IslandPass
 from pyrelago.editor.render.legends import Legend, legends_for, paint_legends
-from pyrelago.editor.render.markers import IgnitionPins, WindArrows
+from pyrelago.editor.render.markers import Markers
 from pyrelago.editor.render.noise_texture import noise_texels
 from pyrelago.editor.render.painter import DEPTH, Mode, Painter
 from pyrelago.editor.render.quality import LOW, Quality
 from pyrelago.editor.render.ramps import ramp_rows
+from pyrelago.editor.render.streaks import WindStreaks
 from pyrelago.editor.render.target import Surface, Target
 from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.streaming.budget import Use
@@ -39,12 +40,12 @@ class Renderer:
     def __init__(self) -> None:
         self.pool = pool = Pool()
         self._painter = painter = Painter(pool)
-        self._backdrop, self._arrows, self._pins = (
-            Backdrop(pool, painter),
-            WindArrows(pool, painter),
-            IgnitionPins(pool, painter),
-        )
+        self._backdrop, self._markers = Backdrop(pool, painter), Markers(pool, painter)
+        self._streaks = WindStreaks(pool, painter)
         self._picture, self._glows = Target(pool, depth=True), (Target(pool), Target(pool))
+        self._streaked = Target(pool, depth=self._picture)
+        self._pictured: object = None
+        """What the picture shows, while the streaks can be moved over it without drawing it again."""
         self._constants: dict[str, Any] = {
             "u_noise": pool.picture("shapes", noise_texels(), wrapping="repeat"),
             "u_ramps": pool.picture("overlays", ramp_rows()),
@@ -55,7 +56,7 @@ class Renderer:
         self._legends: tuple[tuple[Legend, ...], float] = ((), 1.0)
         self._legend_texture = pool.texture("overlays", (1, 1))
         self._island: IslandPass | None = None
-        self._warmed, self._cold = 0, -1
+        self._warmed, self._cold, self._caught_up = 0, -1, False
         self.gl_name: str = gloo.gl.glGetParameter(gloo.gl.GL_RENDERER)
         self.draws = 0
         """How many the last frame took."""
@@ -71,7 +72,11 @@ class Renderer:
             self._island = IslandPass(scene, self._painter)
             self._painter.warm.clear()
             self._warmed, self._cold = 0, -1
-        return self._island.update(scene, budget_s)
+        caught_up = self._island.update(scene, budget_s)
+        if not (caught_up and self._caught_up):
+            self._pictured = None
+        self._caught_up = caught_up
+        return caught_up
 
     def warm_up(self, scene: Scene, onto: Surface) -> float:
         """After an upload, compile one more of the shaders that flying, burning and the overlays will want.
@@ -91,7 +96,7 @@ class Renderer:
         """Delete all that belongs to the island."""
         if self._island:
             self._island.delete()
-            self._island = None
+            self._island = self._pictured = None
             give_back()
 
     def uses(self) -> Iterator[Use]:
@@ -113,16 +118,29 @@ class Renderer:
         return frame
 
     def _draw_frame(self, frame: Frame, drawn: tuple[int, int], onto: Surface, pixel_ratio: float) -> None:
-        size = onto.size
-        self._draw_world(frame, drawn)
-        if glowing := frame.defines & {"FIRE"}:
-            self._spread_glow(frame, (max(round(_GLOW_ROWS * size[0] / size[1]), 1), _GLOW_ROWS))
+        size, scene, glowing = onto.size, frame.scene, frame.defines & {"FIRE"}
+        windy = Overlay.WIND in scene.overlays and not frame.warming
+        pictured = (replace(scene, streak_s=0), frame.quality, drawn) if windy else None
+        if not windy or pictured != self._pictured:
+            self._draw_world(frame, drawn)
+            if glowing:
+                self._spread_glow(frame, (max(round(_GLOW_ROWS * size[0] / size[1]), 1), _GLOW_ROWS))
+            if windy:
+                self._streaks.trace(scene)
+        self._pictured = pictured
+        uniforms = {**frame.uniforms, "u_pixel": (2 * pixel_ratio / size[0], 2 * pixel_ratio / size[1])}
+        if windy or frame.warming:
+            self._painter.onto(self._streaked.sized(drawn), Mode.COPY)
+            self._painter.cover("stamp", uniforms)
+            self._painter.use(Mode.MARKER)
+            self._streaks.draw(scene, uniforms, warming=frame.warming)
+            uniforms["u_picture"] = self._streaked.texture
         self._painter.onto(onto, Mode.COPY)
-        self._painter.cover("present", frame.uniforms, glowing)
-        if frame.scene.scenario.ignitions or frame.scene.overlays or frame.warming:
+        self._painter.cover("present", uniforms, glowing)
+        if scene.scenario.spots or scene.overlays or frame.warming:
             self._painter.use(Mode.SCREEN_OVER)
-            self._pins.draw(frame, (2 * pixel_ratio / size[0], 2 * pixel_ratio / size[1]))
-            self._draw_legends(frame.scene, size, pixel_ratio)
+            self._markers.draw(frame, uniforms)
+            self._draw_legends(scene, size, pixel_ratio)
         self._painter.send()
 
     def _draw_world(self, frame: Frame, size: tuple[int, int]) -> None:
@@ -132,9 +150,6 @@ class Renderer:
         self._painter.onto(self._picture.sized(size), Mode.SOLID, clear=DEPTH)
         self._island.draw(frame)
         self._backdrop.draw(frame)
-        if Overlay.WIND in frame.scene.overlays:
-            self._painter.use(Mode.MARKER)
-            self._arrows.draw(frame.scene, frame.uniforms)
 
     def _spread_glow(self, frame: Frame, size: tuple[int, int]) -> None:
         source = self._picture

@@ -1,5 +1,7 @@
 """A picture on the GPU to draw into."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
@@ -24,12 +26,16 @@ def screen(size: tuple[int, int]) -> Surface:
 
 
 class Target:
-    def __init__(self, pool: Pool, kind: str = "pictures", *, depth: bool = False) -> None:
+    def __init__(self, pool: Pool, kind: str = "pictures", *, depth: bool | Target = False) -> None:
+        """Given another target, it shares that one's depth, and must be sized after it."""
         self.texture = pool.picture(kind, np.zeros((1, 1, 4), np.uint8))
-        self._depth = gloo.RenderBuffer((1, 1), int(GL.GL_DEPTH_COMPONENT24)) if depth else None  # vispy's own has 16
+        self._depth = (
+            gloo.RenderBuffer((1, 1), int(GL.GL_DEPTH_COMPONENT24)) if depth is True else None
+        )  # not vispy's 16
         if self._depth is not None:
             pool.own(kind, self._depth)
-        self._surface = Surface(pool.own(kind, gloo.FrameBuffer(self.texture.gloo, self._depth)).handle, (1, 1))
+        attached = depth._depth if isinstance(depth, Target) else self._depth
+        self._surface = Surface(pool.own(kind, gloo.FrameBuffer(self.texture.gloo, attached)).handle, (1, 1))
 
     def sized(self, size: tuple[int, int]) -> Surface:
         """A change of size loses the picture."""

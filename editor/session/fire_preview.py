@@ -12,6 +12,7 @@ from psygnal import Signal
 
 from pyrelago.editor.session.scene import Fire
 from pyrelago.fire.area import AreaCounter
+from pyrelago.fire.burning import warm_up
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.solver import Solver
 from pyrelago.streaming.workers import Job, Workers
@@ -103,16 +104,18 @@ class _Engine:
 
     def solve(self, playhead_s: float, job: Job[Fire]) -> None:
         self.poked.clear()
+        if self.wanted.ignitions or self.wanted.island.objects.placements:
+            warm_up()  # also for the kernels that the main thread calls on a result
         if self._solver:
-            self._solver.revise(self.wanted)
+            self._solver.revise(self.wanted, lambda stage, share: job.check())
         else:
-            self._solver = Solver(self.wanted)
+            self._solver = Solver(self.wanted, lambda stage, share: job.check())
         solver, reported_at = self._solver, time.monotonic()
 
         def report() -> None:
             nonlocal reported_at
             burn = solver.result()
-            job.send(Fire(burn, self._counter.count(burn, solver.conditions), solver.nbytes))
+            job.send(Fire(burn, self._counter.count(burn, solver.conditions), solver.flow, solver.nbytes))
             reported_at = time.monotonic()
 
         def keep_reporting(stage: str, share: float) -> None:

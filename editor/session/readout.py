@@ -1,12 +1,28 @@
-"""What there is to say about one place on the island, for the status bar."""
+"""What there is to say about one place or object, for the status bar."""
 
 import math
+
+import numpy as np
 
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.scene import Scene
 from pyrelago.world.arrays import Array
 from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.scenario import Wind
+
+
+def object_readout(scene: Scene, index: int) -> str:
+    row, fates = scene.parts.objects[index], scene.fates
+    facts = [scene.parts.id(index), f"flammability {row['flammability']:.2f}", f"fuel {row['fuel_s']:,.0f} s"]
+    if scene.fire and fates is not None:
+        story = scene.fire.burn.story
+        caught_s, fell_s = story.caught_s[index], fates["fell_s"][index]
+        facts.append(f"catches at {clock_text(caught_s)}" if caught_s < math.inf else "not reached")
+        facts += [f"falls at {clock_text(fell_s)}"] if math.isfinite(fell_s) else []
+        if intensity := story.intensities_at(scene.time_s)[index]:
+            starved = ", short of air" if fates["vented_s"][index] > scene.time_s else ""
+            facts.append(f"intensity {intensity:.2f}{starved}")
+    return "  ·  ".join(facts)
 
 
 def readout(scene: Scene, point: Array) -> str:
@@ -16,7 +32,7 @@ def readout(scene: Scene, point: Array) -> str:
     if cell is None or (height_m := float(island.height.value(*cell))) <= SEA_LEVEL_M:
         return f"{facts[0]}  ·  sea"
     index = int(island.material.value(*cell))
-    wind = Wind.from_vector(*scene.scenario.wind.under(island.wind.value(*cell)))
+    wind = Wind.from_vector(*scene.winds_at(*np.array(cell)[:, None])[0].tolist())
     arrival_s = float(scene.fire.burn.layer.value(*cell)) if scene.fire else math.inf
     facts += [
         f"height {height_m:,.1f} m",

@@ -4,17 +4,30 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from pyrelago.editor.session.camera import Camera
 from pyrelago.editor.session.daylight import DEFAULT_HOUR
+from pyrelago.editor.session.inquiry import Answer
 from pyrelago.editor.session.scenery import Surroundings
+from pyrelago.editor.session.selection import Picked
 from pyrelago.fire.area import AreaCurve
+from pyrelago.fire.difference import Difference
+from pyrelago.fire.flow import Flow, blended
 from pyrelago.fire.result import Burn
+from pyrelago.fire.weather import wind_at
 from pyrelago.streaming.glimpse import Glimpse
+from pyrelago.world.arrays import Array
 from pyrelago.world.island import Island
+from pyrelago.world.objects import Placement
 from pyrelago.world.palette import Palette
+from pyrelago.world.parts import Parts, parts_of
+from pyrelago.world.prefab import Kit
 from pyrelago.world.scenario import Scenario
+from pyrelago.world.settings import FireSettings
 
 
 class Overlay(StrEnum):
@@ -26,14 +39,16 @@ class Overlay(StrEnum):
     LOD = "lod"
     CHUNKS = "chunks"
     RING = "ring"
+    DIFFERENCE = "difference"
 
 
-_READ_OFF_THE_GROUND = frozenset({Overlay.MATERIAL, Overlay.FLAMMABILITY, Overlay.WIND, Overlay.ARRIVAL, Overlay.LOD})
+_READ_OFF_THE_GROUND = frozenset(Overlay) - {Overlay.REGIONS, Overlay.CHUNKS, Overlay.RING}
 
 
 class Fire(NamedTuple):
     burn: Burn
     area: AreaCurve
+    flow: Flow
     nbytes: int = 0
     """What the solver holds, to go on from."""
 
@@ -47,10 +62,19 @@ class Ring(NamedTuple):
     core_m: float
 
 
+class Ghost(NamedTuple):
+    """What a click would place."""
+
+    placement: Placement
+    kit: Kit
+
+
 @dataclass(frozen=True)
 class Scene:
     surroundings: Surroundings
     palette: Palette
+    kit: Kit
+    rules: FireSettings
     camera: Camera
     scenario: Scenario
     fire: Fire | None = None
@@ -64,7 +88,12 @@ class Scene:
     frozen_at: tuple[float, float] | None = None
     plants: bool = True
     ring: Ring | None = None
-    selected_ignition: int | None = None
+    ghost: Ghost | None = None
+    picked: Picked = None
+    answer: Answer | None = None
+    difference: Difference | None = None
+    streak_s: float = 0.0
+    """What moves the wind's streaks, and nothing else."""
 
     @property
     def island(self) -> Island:
@@ -73,6 +102,27 @@ class Scene:
     @property
     def ground(self) -> Glimpse:
         return self.surroundings.resident.ground
+
+    @property
+    def parts(self) -> Parts:
+        return parts_of(self.island.objects, self.kit)
+
+    @property
+    def fates(self) -> Array | None:
+        """Those of the `parts`. While an edit is being solved, the old ones stand if the objects are the same."""
+        old, new = self.fire.burn.story.parts.objects if self.fire else None, self.parts.objects
+        same = old is new or (old is not None and np.array_equal(old["key"], new["key"]))
+        return self.fire.burn.story.fates if self.fire and same else None
+
+    @cached_property
+    def wind(self) -> tuple[float, float]:
+        """Over open, level ground at the playhead."""
+        return wind_at(self.rules, self.scenario, self.time_s)
+
+    def winds_at(self, rows: Array, columns: Array) -> Array:
+        """East and south on the ground, at these samples."""
+        matrices = self.fire.flow.at(rows, columns) if self.fire else np.array([1, 0, 0, 1])
+        return blended(matrices, self.wind, self.ground.wind.at(rows, columns))
 
     @property
     def streaming_from(self) -> tuple[float, float]:

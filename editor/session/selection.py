@@ -1,6 +1,6 @@
-"""The scenario, ignition and material that are selected, and the edits that act on them."""
+"""The scenario and the material that are chosen, the one thing that is picked, and the edits of the first two."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from psygnal import Signal
 
@@ -11,8 +11,28 @@ from pyrelago.world.record import unused_name
 from pyrelago.world.scenario import Scenario
 
 
+@dataclass(frozen=True)
+class PickedSpot:
+    number: int
+    """Among the scenario's `spots`."""
+
+
+@dataclass(frozen=True)
+class PickedKey:
+    time_s: float
+
+
+@dataclass(frozen=True)
+class PickedObject:
+    name: str
+    part: str | None = None
+
+
+Picked = PickedSpot | PickedKey | PickedObject | None
+
+
 class Selection:
-    """It holds places in the world's lists, which stay valid whatever an undo does to those lists."""
+    """It holds places in the world's lists and names, which an undo may leave pointing at nothing: so readers check."""
 
     changed = Signal()
 
@@ -22,15 +42,11 @@ class Selection:
     def reset(self, document: Document) -> None:
         self.document = document
         self._scenario_index = self._material_index = 0
-        self._ignition_index: int | None = None
+        self.picked: Picked = None
 
     @property
     def world(self) -> World:
         return self.document.world
-
-    @property
-    def ignition_index(self) -> int | None:
-        return self._ignition_index if self._ignition_index in range(len(self.scenario.ignitions)) else None
 
     @property
     def scenario(self) -> Scenario:
@@ -42,9 +58,13 @@ class Selection:
         """The material that is chosen for painting and editing."""
         return min(self._material_index, len(self.world.palette) - 1)
 
+    def pick(self, picked: Picked) -> None:
+        self.picked = picked
+        self.changed.emit()
+
     def choose_scenario(self, index: int) -> None:
         self._scenario_index = index
-        self.select_ignition(None)
+        self.pick(None)
 
     def finish_edit(self) -> None:
         """A drag or an entry is over: the next edit, even of the same value, is a new undo step."""
@@ -62,6 +82,9 @@ class Selection:
 
     def remove_scenario(self) -> None:
         self.document.edit("Remove scenario", self.world.without_scenario(self.scenario.name))
+
+    def next_seed(self) -> None:
+        self.edit_scenario("Change the seed", seed=(self.scenario.seed + 1) % 2**32)
 
     def choose_material(self, index: int) -> None:
         self._material_index = index
@@ -82,18 +105,6 @@ class Selection:
         budgets = self.world.budgets.replace(**{field: value})
         self.document.edit("Change a budget", replace(self.world, budgets=budgets), field)
 
-    def select_ignition(self, index: int | None) -> None:
-        self._ignition_index = index
-        self.changed.emit()
-
-    def edit_ignition(self, label: str, group: object = None, **changes: float) -> None:
-        ignitions = [
-            ignition.replace(**changes) if index == self.ignition_index else ignition
-            for index, ignition in enumerate(self.scenario.ignitions)
-        ]
-        self.edit_scenario(label, group, ignitions=ignitions)
-
-    def remove_ignition(self) -> None:
-        kept = [ignition for index, ignition in enumerate(self.scenario.ignitions) if index != self.ignition_index]
-        self._ignition_index = None
-        self.edit_scenario("Remove ignition", ignitions=kept)
+    def edit_rule(self, field: str, value: float) -> None:
+        rules = self.world.fire.replace(**{field: value})
+        self.document.edit("Change a fire rule", replace(self.world, fire=rules), field)

@@ -9,15 +9,21 @@ import numpy as np
 from psygnal import Signal
 
 from pyrelago.editor.session.camera import Camera
+from pyrelago.editor.session.comparison import Comparison
 from pyrelago.editor.session.fire_preview import FirePreview
+from pyrelago.editor.session.inquiry import Inquiry
+from pyrelago.editor.session.object_edits import ObjectEdits
 from pyrelago.editor.session.opening import opening_camera, opening_hour, opening_island
 from pyrelago.editor.session.playhead import Playhead
-from pyrelago.editor.session.scene import Scene
+from pyrelago.editor.session.scenario_edits import SpotEdits, WindEdits
+from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.editor.session.scenery import Scenery
 from pyrelago.editor.session.selection import Selection
 from pyrelago.editor.session.travel import flown_to
 from pyrelago.editor.session.viewing import Viewing
-from pyrelago.fire.conditions import Conditions, why_nothing_burns
+from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.spots import why_nothing_burns
+from pyrelago.fire.story import Happening
 from pyrelago.streaming.budget import Memory, Use
 from pyrelago.streaming.glimpse import Glimpse
 from pyrelago.streaming.workers import Workers
@@ -32,7 +38,7 @@ from pyrelago.world.surface import height_at
 
 class Session:
     world_changed = Signal()
-    """The document, the choice of island, scenario, material or ignition, or what is known of them, is different."""
+    """The document, the choice of island, scenario, material or object, or what is known of them, is different."""
     view_changed = Signal()
     """The picture is different, for any reason."""
     failed = Signal(Exception)
@@ -41,6 +47,9 @@ class Session:
         self.workers, self.document = workers, document
         self.playhead, self.viewing, self.selection = Playhead(), Viewing(), Selection(document)
         self.preview = FirePreview(workers, lambda: self.playhead.time_s)
+        self.spots, self.wind = SpotEdits(self.selection), WindEdits(self.selection)
+        self.objects = ObjectEdits(self.selection, lambda: self.island)
+        self.inquiry, self.comparison = Inquiry(workers), Comparison(workers)
         self.scenery = Scenery(workers, self.world, opening_island(self.world, self.scenario))
         self.camera: Camera | None = None
         self.frozen_at: tuple[float, float] | None = None
@@ -50,6 +59,8 @@ class Session:
         self.scenery.changed.connect(self._on_scenery)
         self.viewing.changed.connect(self._on_viewing)
         self.playhead.changed.connect(self.view_changed.emit)
+        self.inquiry.changed.connect(self.view_changed.emit)
+        self.comparison.changed.connect(self.view_changed.emit)
         self.preview.changed.connect(self._on_fire)
         self.preview.failed.connect(self._on_fire_failure)
         self.open(document)
@@ -91,6 +102,8 @@ class Session:
         self.camera, self.frozen_at = camera, None
         self.scenery.travel(self.world, island)
         self.preview.clear()
+        self.inquiry.ask(None)
+        self.unpin()
         self._refresh()
 
     def choose_scenario(self, index: int) -> None:
@@ -99,12 +112,47 @@ class Session:
         self.viewing.set_hour(opening_hour(self.scenario, self.viewing.hour))
         if (self.scenario.ignitions or self.scenario.view) and home.id != self.island.id:
             self.visit(home)
+            self.playhead.reset()
         elif self.scenario.view and self.ready:
             self.look(opening_camera(self.ground, self.scenario))
 
     def save_view(self) -> None:
         if self.camera:
             self.selection.edit_scenario("Save view", view=self.camera.to_view().replace(hour=self.viewing.hour))
+
+    def has_picked(self) -> bool:
+        return bool(self.spots.spot or self.wind.key or self.objects.placement)
+
+    def remove_picked(self) -> None:
+        if self.spots.spot:
+            self.spots.remove()
+        elif self.wind.key:
+            self.wind.remove()
+        else:
+            self.objects.remove()
+
+    def ask_of_picked(self) -> None:
+        """Of the picked part; or, where a building is picked whole, of the first of its parts to catch."""
+        scene, placement = self.scene(), self.objects.placement
+        if scene and placement and len(members := scene.parts.of_placement(placement.name)):
+            named = [index for index in members.tolist() if scene.parts.part(index).id == self.objects.part]
+            first = members[0 if scene.fates is None else scene.fates["caught_s"][members].argmin()]
+            self.inquiry.ask(scene.parts.id(named[0] if named else first))
+
+    def step_to_mark(self, way: int) -> None:
+        marks = self.preview.fire.burn.story.marks if self.preview.fire else {}
+        times_s = (time_s for kind, (all_s, _) in marks.items() if kind is not Happening.EMBER for time_s in all_s)
+        if ahead := [way * time_s for time_s in times_s if way * time_s > way * self.playhead.time_s]:
+            self.playhead.scrub(float(way * min(ahead)))
+
+    def pin(self) -> None:
+        """Keep this fire, to compare the next ones with."""
+        self.comparison.pin(self.preview.fire)
+        self._compare()
+
+    def unpin(self) -> None:
+        self.comparison.pin(None)
+        self.viewing.show_overlay(Overlay.DIFFERENCE, False)
 
     def ignition_problems(self) -> list[str | None]:
         """For each ignition of the scenario, why it lights nothing; None if it does, or that is not known."""
@@ -155,6 +203,8 @@ class Session:
         return Scene(
             surroundings,
             self.world.palette,
+            self.world.kit,
+            self.world.fire,
             self.camera,
             self.scenario,
             self.preview.fire,
@@ -165,12 +215,15 @@ class Session:
             viewing.clock_s,
             self.frozen_at,
             viewing.plants,
-            selected_ignition=self.selection.ignition_index,
+            picked=self.selection.picked,
+            answer=self.inquiry.answer,
+            difference=self.comparison.difference if viewing.shows(Overlay.DIFFERENCE) else None,
         )
 
     def uses(self) -> Iterator[Use]:
         yield from self.scenery.uses()
         yield Use(Memory.RAM, self.island.id, "fire", self.preview.fire.nbytes if self.preview.fire else 0)
+        yield Use(Memory.RAM, self.island.id, "fire", self.comparison.nbytes)
         yield from (Use(Memory.RAM, one.id, "unsaved", one.unsaved_bytes) for one in self.world.islands)
         yield Use(Memory.RAM, None, "undo history", self.document.history.nbytes)
 
@@ -207,14 +260,21 @@ class Session:
 
     def _on_viewing(self) -> None:
         self.scenery.set_hour(self.viewing.hour)
+        self._compare()
         self.view_changed.emit()
 
     def _on_fire(self) -> None:
         fire = self.preview.fire
+        self.inquiry.follow(fire.burn if fire else None)
+        self._compare()
         if fire and fire.burn.solved_to_s == math.inf:
             self.playhead.set_end(fire.area.end_s)
         else:
             self.playhead.set_end(math.inf)
+
+    def _compare(self) -> None:
+        if self.preview.fire and self.viewing.shows(Overlay.DIFFERENCE):
+            self.comparison.follow(self.preview.fire)
 
     def _on_fire_failure(self, error: Exception) -> None:
         """The fire has met a damaged file. Once those are all known, it is solved again, round them."""

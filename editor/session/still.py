@@ -10,8 +10,9 @@ from pyrelago.editor.session.playhead import opening_span
 from pyrelago.editor.session.scene import Fire, Overlay, Scene
 from pyrelago.editor.session.scenery import Scenery, Surroundings
 from pyrelago.fire.area import AreaCounter
-from pyrelago.fire.burning import burn
+from pyrelago.fire.burning import island_of
 from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.solver import Solver
 from pyrelago.streaming.workers import Workers
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
@@ -35,13 +36,26 @@ def still_scene(
     if not 0 <= hour <= 24:
         raise InputError(f"There is no hour {hour:g}. Give one from 0 to 24.")
     island = opening_island(world, scenario) if island_name is None else world.island(island_name)
-    result = burn(world, scenario, island=island.name, progress=progress)
-    area = AreaCounter().count(result, Conditions.of(world, scenario, island))
+    solver = Solver(Conditions.of(world, scenario, island_of(world, scenario, island.name)), progress)
+    solver.advance(progress=progress)
+    result = solver.result()
+    fire = Fire(result, AreaCounter().count(result, solver.conditions), solver.flow)
+    del solver
     progress("Loading", 0)
     surroundings, camera = _streamed(world, island, scenario, hour)
-    span_s = opening_span(area.end_s, time_s)
+    span_s = opening_span(fire.area.end_s, time_s)
     return Scene(
-        surroundings, world.palette, camera, scenario, Fire(result, area), time_s, span_s, frozenset(overlays), hour
+        surroundings,
+        world.palette,
+        world.kit,
+        world.fire,
+        camera,
+        scenario,
+        fire,
+        time_s,
+        span_s,
+        frozenset(overlays),
+        hour,
     )
 
 

@@ -37,6 +37,7 @@ class BrushTool(Tool):
 class MaterialBrush(BrushTool):
     label, icon, key, layer = "Material", "mdi6.brush", "M", "material"
     hint = "Drag to paint the chosen material. Ctrl swaps fuel for a firebreak, and back. Shift smooths."
+    panel = "Palette"
     options = Brush()
 
     def paint(self, pointer: Pointer) -> Paint:

@@ -1,75 +1,139 @@
-"""The tool that places, moves and removes ignitions."""
+"""The tool that places, moves and removes ignitions and drops of water."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.tools.tool import Pointer, Tool
+from pyrelago.editor.tools.tool import Choice, Pointer, Tool
 from pyrelago.world.record import Record
-from pyrelago.world.scenario import Ignition
+from pyrelago.world.scenario import LATEST_S, Ignition, Spot, Water
 from pyrelago.world.surface import height_at
 
-_PIN_MIDDLE_PX, _PIN_REACH_PX = 15, 18
+SPOT_ICONS = {
+    "point": "mdi6.map-marker",
+    "line": "mdi6.vector-line",
+    "area": "mdi6.circle-outline",
+    "dynamite": "mdi6.bomb",
+    "water": "mdi6.water",
+}
+_PIN_MIDDLE_PX, _PIN_REACH_PX, _DRAG_LEAST_PX = 15, 18, 5
+_FIRST_RADII_M = {"area": 10.0, "dynamite": 8.0, "water": 20.0}
+_WIDEST_M = Spot.quantities()["radius_m"].high
+
+Changes = Callable[[Pointer], dict[str, Any] | None]
 
 
 class IgniteTool(Tool):
     label, icon, key = "Ignite", "mdi6.fire", "I"
-    hint = (
-        "Click to light a fire, or Shift-click to light it at the playhead. Drag a pin to move it. Ctrl-click removes."
-    )
+    hint = "Click to light, or drag out a line or a radius. Shift lights it at the playhead. Ctrl-click removes a pin."
     options = Record()
+    choice = "point"
 
-    def press(self, pointer: Pointer) -> IgnitionDrag | None:
-        session, index = self.session, self._pin_at(pointer)
-        ignitions = session.scenario.ignitions
-        if index is not None:
-            session.selection.select_ignition(index)
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        return tuple(Choice(kind, kind.title(), icon) for kind, icon in SPOT_ICONS.items())
+
+    def press(self, pointer: Pointer) -> SpotDrag | None:
+        session = self.session
+        if pin := self._pin_at(pointer):
+            number = pin[0]
+            session.spots.pick(number)
             if not pointer.ctrl:
-                return IgnitionDrag(session, "Move ignition", index, ignitions[index], pointer)
-            session.selection.remove_ignition()
-        elif not pointer.ctrl and (place := _place(pointer)):
-            ignition = Ignition.checked(**place, time_s=round(session.playhead.time_s, 1) if pointer.shift else 0)
-            return IgnitionDrag(session, "Add ignition", len(ignitions), ignition, pointer)
+                return SpotDrag(
+                    session, "Move", number, session.scenario.spots[number], pointer, self._mover(*pin, pointer)
+                )
+            session.spots.remove()
+        elif not pointer.ctrl and (place := self._place(pointer, on_objects=self.choice in ("point", "dynamite"))):
+            return self._add(place, pointer)
         return None
 
-    def _pin_at(self, pointer: Pointer) -> int | None:
-        near = []
-        for index, ignition in enumerate(self.session.scenario.ignitions):
-            if tip := _tip(ignition, pointer):
-                near.append((math.dist((tip[0], tip[1] - _PIN_MIDDLE_PX), pointer.pixel), index))
-        return min(near)[1] if near and min(near)[0] <= _PIN_REACH_PX else None
+    def _add(self, place: dict[str, float], pointer: Pointer) -> SpotDrag:
+        scenario, kind = self.session.scenario, self.choice
+        time_s = min(round(self.session.playhead.time_s, 1), LATEST_S) if pointer.shift or kind == "water" else 0
+        fields = {"x": place["x"], "z": place["z"], "time_s": time_s, "radius_m": _FIRST_RADII_M.get(kind, 0)}
+
+        def stretch(now: Pointer) -> dict[str, Any] | None:
+            end = self._place(now, on_objects=kind == "point")
+            if end is None or kind == "point":
+                return end
+            length_m = math.hypot(end["x"] - place["x"], end["z"] - place["z"])
+            return (
+                {"to": (end["x"], end["z"])}
+                if kind == "line"
+                else {"radius_m": min(max(round(length_m), 1), _WIDEST_M)}
+            )
+
+        if kind == "water":
+            return SpotDrag(self.session, "Add", len(scenario.spots), Water.checked(**fields), pointer, stretch)
+        ignition = Ignition.checked(**{**place, **fields}, dynamite=kind == "dynamite")
+        return SpotDrag(self.session, "Add", len(scenario.ignitions), ignition, pointer, stretch)
+
+    def _mover(self, number: int, far_end: bool, pressed: Pointer) -> Changes:
+        """The pin keeps its offset from the mouse, and stays on the island."""
+        spot = self.session.scenario.spots[number]
+        tip = _tips(spot, pressed)[far_end] or pressed.pixel
+        climbs = isinstance(spot, Ignition) and spot.kind in ("point", "dynamite")
+
+        def move(now: Pointer) -> dict[str, Any] | None:
+            x, y = (start + at - then for start, at, then in zip(tip, now.pixel, pressed.pixel, strict=True))
+            place = self._place(Pointer((x, y), now.size, now.camera, now.ground), on_objects=climbs)
+            return {"to": (place["x"], place["z"])} if place and far_end else place
+
+        return move
+
+    def _pin_at(self, pointer: Pointer) -> tuple[int, bool] | None:
+        near = [
+            (math.dist((tip[0], tip[1] - _PIN_MIDDLE_PX), pointer.pixel), number, bool(end))
+            for number, spot in enumerate(self.session.scenario.spots)
+            for end, tip in enumerate(_tips(spot, pointer))
+            if tip
+        ]
+        return min(near)[1:] if near and min(near)[0] <= _PIN_REACH_PX else None
+
+    def _place(self, pointer: Pointer, *, on_objects: bool) -> dict[str, float] | None:
+        """The point of an object that is under the mouse, or else the sample, which is what would be lit."""
+        grid, hit = pointer.ground.grid, self.object_under(pointer) if on_objects else None
+        if hit and grid.cell_at(*hit.point[::2]):
+            return {
+                "x": round(hit.point[0], 2),
+                "z": round(hit.point[2], 2),
+                "height_m": round(max(hit.height_m, 0), 2),
+            }
+        cell = None if pointer.point is None else grid.cell_at(pointer.point[0], pointer.point[2])
+        return cell and dict(zip("xz", grid.position(*cell), strict=True)) | ({"height_m": 0} if on_objects else {})
 
 
-class IgnitionDrag:
-    """The pin keeps its offset from the mouse, and stays on the island."""
-
-    def __init__(self, session: Session, label: str, index: int, ignition: Ignition, pointer: Pointer) -> None:
-        self._draft = session.document.begin(label)
-        self._scenario, self._index, self._ignition = session.scenario, index, ignition
-        self._pressed_at, self._tip = pointer.pixel, _tip(ignition, pointer) or pointer.pixel
+class SpotDrag:
+    def __init__(
+        self, session: Session, verb: str, number: int, spot: Ignition | Water, pressed: Pointer, changes: Changes
+    ) -> None:
+        self._draft = session.document.begin(f"{verb} {'water' if isinstance(spot, Water) else 'ignition'}")
+        self._scenario, self._spot, self._changes = session.scenario, spot, changes
+        spots = self._scenario.spots
+        self._before, self._after = spots[:number], spots[number + (verb != "Add") :]
+        self._pressed_at: tuple[float, float] | None = pressed.pixel
         self.end, self.cancel = self._draft.commit, self._draft.cancel
-        self._put(ignition)
-        session.selection.select_ignition(index)
+        self._put(spot)
+        session.spots.pick(number)
 
     def update(self, pointer: Pointer) -> None:
-        x, y = (tip + now - then for tip, now, then in zip(self._tip, pointer.pixel, self._pressed_at, strict=True))
-        if place := _place(Pointer((x, y), pointer.size, pointer.camera, pointer.ground)):
-            self._put(self._ignition.replace(**place))
+        if self._pressed_at and math.dist(pointer.pixel, self._pressed_at) < _DRAG_LEAST_PX:
+            return
+        self._pressed_at = None
+        if changes := self._changes(pointer):
+            self._put(self._spot.replace(**changes))
 
-    def _put(self, ignition: Ignition) -> None:
-        others = self._scenario.ignitions
-        ignitions = (*others[: self._index], ignition, *others[self._index + 1 :])
-        self._draft.update(self._draft.before.with_scenario(self._scenario.replace(ignitions=ignitions)))
-
-
-def _tip(ignition: Ignition, pointer: Pointer) -> tuple[float, float] | None:
-    ground = (ignition.x, height_at(pointer.ground, ignition.x, ignition.z), ignition.z)
-    return pointer.camera.pixel(ground, pointer.size)
+    def _put(self, spot: Ignition | Water) -> None:
+        self._draft.update(
+            self._draft.before.with_scenario(self._scenario.with_spots((*self._before, spot, *self._after)))
+        )
 
 
-def _place(pointer: Pointer) -> dict[str, float] | None:
-    """The sample under the mouse, which is what would be lit."""
-    grid = pointer.ground.grid
-    cell = None if pointer.point is None else grid.cell_at(pointer.point[0], pointer.point[2])
-    return None if cell is None else dict(zip("xz", grid.position(*cell), strict=True))
+def _tips(spot: Ignition | Water, pointer: Pointer) -> list[tuple[float, float] | None]:
+    return [
+        pointer.camera.pixel((x, height_at(pointer.ground, x, z) + lift_m, z), pointer.size)
+        for x, lift_m, z in spot.ends
+    ]

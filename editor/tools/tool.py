@@ -5,12 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from pyrelago.editor.session.camera import Camera
-from pyrelago.editor.session.scene import Overlay, Ring
+from pyrelago.editor.session.picking import Hit, object_along
+from pyrelago.editor.session.scene import Ghost, Overlay, Ring
 from pyrelago.editor.session.session import Session
 from pyrelago.streaming.glimpse import Glimpse
 from pyrelago.world.arrays import Array
@@ -34,6 +35,18 @@ class Pointer:
         """The ground or sea under it; None over the sky."""
         return cast_ray(self.ground, np.array(self.camera.eye), self.camera.ray(self.pixel, self.size))
 
+    @property
+    def place(self) -> tuple[float, float] | None:
+        """That point, east and south of the island's origin."""
+        origin = self.ground.grid.origin
+        return None if self.point is None else (self.point[0] - origin[0], self.point[2] - origin[1])
+
+
+class Choice(NamedTuple):
+    id: str
+    label: str
+    icon: str
+
 
 class Drag(Protocol):
     """Lives from a press to its release, so that tools hold no state about dragging."""
@@ -52,14 +65,37 @@ class Tool(ABC):
     hint: ClassVar[str]
     overlay: ClassVar[Overlay | None] = None
     """Shown while the tool is in hand, if what it paints is otherwise hard to see."""
+    panel: ClassVar[str] = "Scenario"
+    """The tab that comes forward with it."""
     options: Record
     """The window builds the tool's panel from this record's fields."""
+    choice = ""
+    """The id of one of its `choices`."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        return ()
 
     @abstractmethod
     def press(self, pointer: Pointer) -> Drag | None: ...
 
     def ring(self, pointer: Pointer) -> Ring | None:
         return None
+
+    def ghost(self, pointer: Pointer) -> Ghost | None:
+        return None
+
+    def object_under(self, pointer: Pointer) -> Hit | None:
+        scene = self.session.scene()
+        return object_along(scene, pointer.camera.ray(pointer.pixel, pointer.size), pointer.point) if scene else None
+
+    def pick_object(self, pointer: Pointer) -> str | None:
+        """Pick the object under the mouse, if there is one, and return its id."""
+        scene, hit = self.session.scene(), self.object_under(pointer)
+        if not (scene and hit):
+            return None
+        self.session.objects.pick(scene.parts.placement(hit.object).name, scene.parts.part(hit.object).id)
+        return scene.parts.id(hit.object)

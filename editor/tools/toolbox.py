@@ -5,8 +5,12 @@ from psygnal import Signal
 from pyrelago.editor.session.scene import Overlay
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.tools.brushes import FlammabilityBrush, MaterialBrush, WindBrush
+from pyrelago.editor.tools.building import BuildTool, SelectTool
 from pyrelago.editor.tools.ignite import IgniteTool
 from pyrelago.editor.tools.tool import Tool
+from pyrelago.editor.tools.why import WhyTool
+
+_TOOLS = IgniteTool, MaterialBrush, FlammabilityBrush, WindBrush, BuildTool, SelectTool, WhyTool
 
 
 class Toolbox:
@@ -16,9 +20,7 @@ class Toolbox:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.tools: tuple[Tool, ...] = tuple(
-            kind(session) for kind in (IgniteTool, MaterialBrush, FlammabilityBrush, WindBrush)
-        )
+        self.tools: tuple[Tool, ...] = tuple(kind(session) for kind in _TOOLS)
         self.current = self.tools[0]
         self._borrowed: Overlay | None = None
 
@@ -39,6 +41,17 @@ class Toolbox:
     def set_option(self, name: str, value: float) -> None:
         self.current.options = self.current.options.replace(**{name: value})
         self.changed.emit()
+
+    def set_choice(self, choice: str) -> None:
+        self.current.choice = choice
+        self.changed.emit()
+
+    def turn(self, by_deg: float) -> None:
+        """What is about to be built, or else the picked object."""
+        if isinstance(self.current, BuildTool):
+            self.set_option("turn_deg", (self.current.options.turn_deg + by_deg) % 360)
+        else:
+            self._session.objects.turn(by_deg)
 
     def nudge_option(self, name: str, factor: float = 1.0, step: float = 0.0) -> None:
         """Change an option of the tool in hand, if it has it, as far as its range allows."""

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 from pyrelago.editor.render.quality import Preset
 from pyrelago.editor.session.scene import Overlay
 from pyrelago.editor.tools import navigation
+from pyrelago.editor.tools.building import TURN_STEP_DEG
 from pyrelago.editor.ui import prompts
 from pyrelago.editor.ui.actions import Command, Menus
 from pyrelago.editor.ui.command_palette import CommandPalette
+from pyrelago.editor.ui.rules_dialog import RulesDialog
 from pyrelago.streaming.reach import PLANT_RADIUS_M
 
 if TYPE_CHECKING:
@@ -19,12 +21,13 @@ if TYPE_CHECKING:
 _OVERLAY_ICONS = {
     Overlay.MATERIAL: "mdi6.texture-box",
     Overlay.FLAMMABILITY: "mdi6.thermometer",
-    Overlay.WIND: "mdi6.arrow-top-right",
+    Overlay.WIND: "mdi6.tailwind",
     Overlay.ARRIVAL: "mdi6.clock-outline",
     Overlay.REGIONS: "mdi6.grid-large",
     Overlay.LOD: "mdi6.layers-triple-outline",
     Overlay.CHUNKS: "mdi6.grid",
     Overlay.RING: "mdi6.radius-outline",
+    Overlay.DIFFERENCE: "mdi6.set-left-right",
 }
 _OVERLAY_TITLES = {
     Overlay.REGIONS: "Region grid",
@@ -93,6 +96,16 @@ def _edit(window: MainWindow) -> list[Command | None]:
         ),
         Command("cancel", "Cancel the drag or task", window.cancel, ("Esc",), while_loading=True),
         None,
+        Command(
+            "remove",
+            "Remove what is picked",
+            session.remove_picked,
+            ("Del",),
+            "mdi6.delete-outline",
+            enabled=session.has_picked,
+        ),
+        *_objects(window),
+        None,
         Command("material.add", "Add a copy of the material", session.selection.add_material, icon="mdi6.plus"),
         Command(
             "material.remove",
@@ -100,6 +113,32 @@ def _edit(window: MainWindow) -> list[Command | None]:
             partial(prompts.remove_material, window),
             icon="mdi6.delete-outline",
             enabled=lambda: len(session.world.palette) > 1 and not window.tasks.busy,
+        ),
+    ]
+
+
+def _objects(window: MainWindow) -> list[Command]:
+    objects, toolbox = window.session.objects, window.toolbox
+    picked = partial(Command, enabled=lambda: objects.placement)
+    return [
+        picked("object.copy", "Copy the object", objects.copy, ("Ctrl+D",), "mdi6.content-copy"),
+        Command("object.turn", "Turn it clockwise", partial(toolbox.turn, TURN_STEP_DEG), ("R",)),
+        Command("object.unturn", "Turn it anticlockwise", partial(toolbox.turn, -TURN_STEP_DEG), ("Shift+R",)),
+        picked("object.why", "Why does it burn?", window.session.ask_of_picked, icon="mdi6.help-circle-outline"),
+        Command(
+            "object.part.remove",
+            "Take this part out",
+            objects.remove_part,
+            ("Shift+Del",),
+            "mdi6.puzzle-remove-outline",
+            enabled=lambda: objects.part_is_removable,
+        ),
+        Command(
+            "object.part.restore",
+            "Put its parts back",
+            objects.restore_parts,
+            icon="mdi6.puzzle-plus-outline",
+            enabled=lambda: objects.placement and objects.placement.missing,
         ),
     ]
 
@@ -140,15 +179,22 @@ def _fire(window: MainWindow) -> list[Command | None]:
         Command("time.more", "Show more time", partial(playhead.zoom, 2), ("PgDown",), "mdi6.magnify-minus-outline"),
         Command("time.less", "Show less time", partial(playhead.zoom, 0.5), ("PgUp",), "mdi6.magnify-plus-outline"),
         None,
-        Command(
-            "ignition.remove",
-            "Remove the ignition",
-            session.selection.remove_ignition,
-            ("Del",),
-            "mdi6.delete-outline",
-            enabled=lambda: session.selection.ignition_index is not None,
-        ),
+        Command("fire.next", "Next collapse or explosion", partial(session.step_to_mark, 1), ("N",)),
+        Command("fire.last", "Previous collapse or explosion", partial(session.step_to_mark, -1), ("Shift+N",)),
         None,
+        Command("wind.key", "Add a wind key at the playhead", window.add_wind_key, ("K",), "mdi6.rhombus-outline"),
+        Command(
+            "fire.pin",
+            "Pin this fire, to compare the next with",
+            window.toggle_pin,
+            ("Ctrl+P",),
+            "mdi6.pin-outline",
+            enabled=lambda: session.comparison.pinned or (session.preview.fire and not session.preview.solving),
+            checked=lambda: session.comparison.pinned is not None,
+        ),
+        Command("fire.rules", "Fire rules…", lambda: RulesDialog(window, session).show()),
+        None,
+        Command("scenario.seed", "Try the next seed", session.selection.next_seed, ("Ctrl+R",), "mdi6.dice-5-outline"),
         Command("scenario.add", "Add a copy of the scenario", session.selection.add_scenario, icon="mdi6.plus"),
         Command(
             "scenario.rename", "Rename the scenario…", partial(prompts.rename_scenario, window), icon="mdi6.pencil"
@@ -173,6 +219,7 @@ def _view(window: MainWindow) -> list[Command | None]:
             partial(viewing.toggle_overlay, overlay),
             (str(number),),
             icon,
+            enabled=(lambda: session.comparison.pinned) if overlay is Overlay.DIFFERENCE else None,
             checked=partial(viewing.shows, overlay),
         )
         for number, (overlay, icon) in enumerate(_OVERLAY_ICONS.items(), 1)

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
+    QColorDialog,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -36,6 +38,13 @@ _BROWSE_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "to
 def naming_fields(text: str) -> str:
     """A message as the window should put it: with the dialogs' fields in place of the command line's options."""
     return re.sub(rf"(?<= )({'|'.join(_FIELDS)})\b", lambda match: _FIELDS[match[1]], text)
+
+
+def choose_colour(parent: QWidget, start: QColor, chosen: Callable[[str], object]) -> None:
+    dialog = QColorDialog(start, parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.colorSelected.connect(lambda colour: chosen(colour.name()))
+    dialog.open()
 
 
 class FormDialog(QDialog):

@@ -1,5 +1,6 @@
 """Widgets for a record's numbers, built from the range, unit and help that each one declares."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -76,22 +77,27 @@ class RecordForm(QWidget):
     finished = Signal()
     """A drag or an entry is over, so the next edit is a new undo step."""
 
-    def __init__(self, kind: type[Record], *, sliders: bool = True) -> None:
+    def __init__(self, kind: type[Record], *, sliders: bool = True, across: int = 1, only: Sequence[str] = ()) -> None:
+        """With several fields `across`, there is no room for sliders."""
         super().__init__()
+        sliders &= across == 1
         self.boxes: dict[str, NumberBox] = {}
         self._sliders: dict[str, _Slider] = {}
+        self._titles: dict[str, QWidget] = {}
         self._shown: Record | None = None
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
         grid.setColumnMinimumWidth(0, 62 if sliders else 0)
-        for line, (name, quantity) in enumerate(kind.quantities().items()):
+        for number, name in enumerate(only or kind.quantities()):
+            quantity, (line, pair) = kind.quantities()[name], divmod(number, across)
             box = self.boxes[name] = NumberBox(quantity)
             box.setFixedWidth(76)
             box.valueChanged.connect(partial(self.edited.emit, name))
             box.editingFinished.connect(self.finished)
-            grid.addWidget(label(quantity.title, "muted"), line, 0)
-            grid.addWidget(box, line, 2)
+            self._titles[name] = label(quantity.title, "muted")
+            grid.addWidget(self._titles[name], line, 3 * pair)
+            grid.addWidget(box, line, 3 * pair + 2)
             if sliders:
                 slider = self._sliders[name] = _Slider(quantity, kind.model_fields[name].default)
                 slider.valueChanged.connect(partial(self._slid, name))
@@ -108,6 +114,10 @@ class RecordForm(QWidget):
         for name, slider in self._sliders.items():
             with signals_blocked(slider):
                 slider.show_number(getattr(record, name))
+
+    def show_field(self, name: str, shown: bool) -> None:
+        self._titles[name].setVisible(shown)
+        self.boxes[name].setVisible(shown)
 
     def _slid(self, name: str, position: int) -> None:
         self.edited.emit(name, self._sliders[name].number())

@@ -1,12 +1,13 @@
 """The palette: choosing the material to paint, and editing it."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QLineEdit, QListView, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QListWidgetItem, QWidget
 from superqt.utils import signals_blocked
 
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.actions import Actions
+from pyrelago.editor.ui.dialogs import choose_colour
 from pyrelago.editor.ui.forms import RecordForm
 from pyrelago.editor.ui.theme import swatch
 from pyrelago.editor.ui.widgets import STRETCH, button, column, mouse_only, plain_button, row
@@ -69,9 +70,5 @@ class PalettePanel(QWidget):
         self._session.selection.edit_material("Rename material", name=wanted)
 
     def _pick_colour(self) -> None:
-        dialog = QColorDialog(QColor(self._shown[0][self._shown[1]].colour), self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.colorSelected.connect(
-            lambda colour: self._session.selection.edit_material("Recolour", colour=colour.name())
-        )
-        dialog.open()
+        start = QColor(self._shown[0][self._shown[1]].colour)
+        choose_colour(self, start, lambda colour: self._session.selection.edit_material("Recolour", colour=colour))

@@ -22,6 +22,7 @@ _MOUSE = {
     "Pan": "Middle mouse, or Alt + Shift + left mouse",
     "Zoom": "Wheel, toward the mouse",
     "Scrub": "Drag the plot; its wheel shows more or less time",
+    "Wind keys": "Double-click the wind's lane to add one, and drag it",
 }
 
 

@@ -1,4 +1,6 @@
-"""The scenario: its wind, its dryness and its ignitions."""
+"""The scenario: its wind, its dryness, its ignitions and its water."""
+
+from itertools import zip_longest
 
 from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 from superqt.utils import signals_blocked
@@ -6,12 +8,13 @@ from superqt.utils import signals_blocked
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.session.travel import island_at
+from pyrelago.editor.tools.ignite import SPOT_ICONS
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.forms import RecordForm
 from pyrelago.editor.ui.theme import icon
 from pyrelago.editor.ui.widgets import STRETCH, button, column, label, mouse_only, row
 from pyrelago.editor.ui.wind_dial import WindDial
-from pyrelago.world.scenario import Ignition, Scenario, Wind
+from pyrelago.world.scenario import Ignition, Scenario, Water, WindKey
 
 
 class ScenarioPanel(QWidget):
@@ -22,70 +25,84 @@ class ScenarioPanel(QWidget):
         self.islands, self.scenarios = _chooser("The island on show"), _chooser("The scenario on show")
         self.islands.activated.connect(lambda index: session.visit(session.world.islands[index]))
         self.scenarios.activated.connect(session.choose_scenario)
-        self.dial, self.wind = WindDial(), RecordForm(Wind, sliders=False)
-        self.dial.turned.connect(self._set_wind)
-        self.wind.edited.connect(lambda field, value: self._set_wind(session.scenario.wind.replace(**{field: value})))
-        self.weather, self.timing = RecordForm(Scenario), RecordForm(Ignition)
+        self.dial, self.wind = WindDial(), RecordForm(WindKey, sliders=False)
+        self.dial.turned.connect(lambda wind: session.wind.edit(**dict(wind)))
+        self.wind.edited.connect(lambda field, value: session.wind.edit(**{field: value}))
+        self.weather, self._wind_title, self.seed = RecordForm(Scenario), label(style="heading"), label(style="muted")
         self.weather.edited.connect(
             lambda field, value: session.selection.edit_scenario("Edit scenario", field, **{field: value})
         )
-        self.timing.edited.connect(
-            lambda field, value: session.selection.edit_ignition("Time ignition", field, **{field: value})
-        )
-        for editor in (self.dial, self.wind, self.weather, self.timing):
+        self.ignition, self.water = RecordForm(Ignition, across=2), RecordForm(Water, across=2)
+        for form in (self.ignition, self.water):
+            form.edited.connect(session.spots.edit)
+        for editor in (self.dial, self.wind, self.weather, self.ignition, self.water):
             editor.finished.connect(session.selection.finish_edit)
-        self.ignitions = mouse_only(QListWidget())
-        self.ignitions.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.ignitions.setMinimumHeight(52)
-        self.ignitions.currentRowChanged.connect(session.selection.select_ignition)
+        self.spots = mouse_only(QListWidget())
+        self.spots.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.spots.setMinimumHeight(52)
+        self.spots.currentRowChanged.connect(session.spots.pick)
         commands = (button(actions[f"scenario.{name}"]) for name in ("add", "rename", "view", "remove"))
+        heading = label("Ignitions and water", "heading")
         layout = column(
             self.islands,
             row(self.scenarios, *commands),
-            row(self.dial, STRETCH, column(STRETCH, label("Wind", "heading"), self.wind, STRETCH)),
+            row(self.dial, STRETCH, column(STRETCH, self._wind_title, self.wind, STRETCH)),
             self.weather,
-            row(label("Ignitions", "heading"), STRETCH, button(actions["ignition.remove"])),
-            self.ignitions,
-            self.timing,
+            row(heading, STRETCH, self.seed, button(actions["scenario.seed"]), button(actions["remove"])),
+            self.spots,
+            self.ignition,
+            self.water,
             margin=10,
         )
-        layout.setStretchFactor(self.ignitions, 1)
+        layout.setStretchFactor(self.spots, 1)
         self.setLayout(layout)
         session.world_changed.connect(self._refresh)
         self._refresh()
 
-    def _set_wind(self, wind: Wind) -> None:
-        self._session.selection.edit_scenario("Change the wind", "wind", wind=wind)
-
     def _refresh(self) -> None:
         session = self._session
-        scenario, selected, problems = session.scenario, session.selection.ignition_index, session.ignition_problems()
+        scenario, problems = session.scenario, session.ignition_problems()
         names = [other.name for other in session.world.scenarios] or [scenario.name]
         islands = [island.name for island in session.world.islands]
-        state = (scenario, selected, problems, names, islands, session.island.name)
+        state = (scenario, session.selection.picked, problems, names, islands, session.island.name)
         if state == self._shown:
             return
         self._shown = state
         _fill(self.scenarios, names, scenario.name)
         _fill(self.islands, islands, session.island.name)
         self.islands.setVisible(len(islands) > 1)
-        self.dial.show_wind(scenario.wind)
-        self.wind.show_record(scenario.wind)
+        self._show_wind()
         self.weather.show_record(scenario)
-        self.timing.setEnabled(selected is not None)
-        self.timing.show_record(Ignition(x=0, z=0) if selected is None else scenario.ignitions[selected])
-        with signals_blocked(self.ignitions):
-            self.ignitions.clear()
-            for at, problem in zip(scenario.ignitions, problems, strict=True):
-                mark = icon("mdi6.alert", "muted") if problem else icon("mdi6.map-marker", "accent")
-                island = island_at(session.world, at.x, at.z)
-                where = (
-                    f"on {island.name}"
-                    if island and island.id != session.island.id
-                    else f"x {at.x:,.0f} m   z {at.z:,.0f} m"
+        self.seed.setText(f"Seed {scenario.seed}")
+        spot = session.spots.spot
+        self.water.setVisible(isinstance(spot, Water))
+        self.ignition.setVisible(not isinstance(spot, Water))
+        self.ignition.setEnabled(spot is not None)
+        (self.water if isinstance(spot, Water) else self.ignition).show_record(spot or Ignition(x=0, z=0))
+        self._list_spots(problems)
+
+    def _show_wind(self) -> None:
+        key, wind = self._session.wind.key, self._session.wind.wind
+        self._wind_title.setText("Wind key" if key else "First wind" if self._session.scenario.wind_keys else "Wind")
+        self.dial.show_wind(wind)
+        self.wind.show_record(key or WindKey.model_construct(**dict(wind), time_s=0))
+        self.wind.show_field("time_s", key is not None)
+
+    def _list_spots(self, problems: list[str | None]) -> None:
+        session = self._session
+        with signals_blocked(self.spots):
+            self.spots.clear()
+            for at, problem in zip_longest(session.scenario.spots, problems):
+                mark = (
+                    icon("mdi6.alert", "muted")
+                    if problem
+                    else icon(SPOT_ICONS[at.kind], "wind" if at.kind == "water" else "accent")
                 )
-                QListWidgetItem(mark, f"{where}   at {clock_text(at.time_s)}", self.ignitions)
-            self.ignitions.setCurrentRow(-1 if selected is None else selected)
+                island = island_at(session.world, at.x, at.z)
+                away = island and island.id != session.island.id
+                where = f"on {island.name}" if island and away else f"x {at.x:,.0f} m   z {at.z:,.0f} m"
+                QListWidgetItem(mark, f"{where}   at {clock_text(at.time_s)}", self.spots)
+            self.spots.setCurrentRow(-1 if session.spots.number is None else session.spots.number)
 
 
 def _chooser(tip: str) -> QComboBox:

@@ -17,15 +17,17 @@ from pyrelago.editor.render import kernels
 from pyrelago.editor.render.quality import Governor, Preset
 from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
 from pyrelago.editor.render.target import Surface, screen
-from pyrelago.editor.session.scene import Ring, Scene
+from pyrelago.editor.session.scene import Ghost, Overlay, Ring, Scene
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.theme import COLOURS
+from pyrelago.fire import burning
 from pyrelago.streaming.reach import CHECK_INTERVAL_S
 from pyrelago.streaming.workers import Job
 from pyrelago.world.errors import InputError
 
 _REST_MS = 250
 _PATIENCE_MS = 70
+_STREAK_MS = 30
 _WARMING_S = 0.5
 """How long shaders are compiled for between two updates of the loading screen."""
 _UPLOAD_SHARE = 0.12
@@ -52,11 +54,12 @@ class Viewport:
         self.renderer: Renderer | None = None
         self._governor = Governor(software=False)
         self._ring: Ring | None = None
+        self._ghost: Ghost | None = None
         self._asked: Scene | None = None
         self._was_behind = self._drawn_moving = False
         self._changed_at = self._frame_s = 0.0
         self._begun_at: float | None = None
-        self._rest, self._patience = (self._timer(ms) for ms in (_REST_MS, _PATIENCE_MS))
+        self._rest, self._patience, self._streaks = (self._timer(ms) for ms in (_REST_MS, _PATIENCE_MS, _STREAK_MS))
         self._check = QTimer(self.widget, singleShot=True, interval=round(1000 * CHECK_INTERVAL_S))
         self._check.timeout.connect(session.check_camera)
         self.preset = Preset.AUTOMATIC
@@ -83,9 +86,9 @@ class Viewport:
         """Whether the last frame was up to date, and at its best."""
         return self._caught_up and not self._check.isActive() and not self._session.scenery.queued
 
-    def show_ring(self, ring: Ring | None) -> None:
-        if ring != self._ring:
-            self._ring = ring
+    def show_cursor(self, ring: Ring | None = None, ghost: Ghost | None = None) -> None:
+        if (ring, ghost) != (self._ring, self._ghost):
+            self._ring, self._ghost = ring, ghost
             self._move()
 
     def set_preset(self, preset: Preset) -> None:
@@ -94,6 +97,7 @@ class Viewport:
 
     def close(self) -> None:
         self._check.stop()
+        self._streaks.stop()
         self._canvas.close()
 
     def _on_compiled(self, compiled: bool) -> None:
@@ -146,8 +150,11 @@ class Viewport:
             if scene is None:
                 self.renderer.release()
             elif self.compiled and not self._covered:
+                streak_s = begun_at % 300 if Overlay.WIND in scene.overlays else 0.0
                 with self._session.workers.paused() if loading else nullcontext():
-                    self._draw_scene(self.renderer, replace(scene, ring=self._ring), onto)
+                    self._draw_scene(
+                        self.renderer, replace(scene, ring=self._ring, ghost=self._ghost, streak_s=streak_s), onto
+                    )
         except InputError as error:
             self.fault = error
         gloo.set_clear_color(COLOURS["well"])  # vispy makes the widget opaque by clearing its alpha to this
@@ -179,8 +186,11 @@ class Viewport:
             if self._drawn_moving:
                 self._governor.note(self._frame_s)
             self.presented.emit(self._frame_s)
+            if self._session.viewing.shows(Overlay.WIND) and not self._session.preview.behind:
+                self._streaks.start()
 
 
 def _compile(job: Job[bool]) -> None:
     kernels.for_editing(job.progress)
     job.send(True)
+    burning.warm_up()

@@ -7,7 +7,7 @@ import time
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
-from pyrelago.editor.session.readout import readout
+from pyrelago.editor.session.readout import object_readout, readout
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.tools import navigation
 from pyrelago.editor.tools.tool import Drag, Pointer
@@ -124,14 +124,19 @@ class ViewportInput(QObject):
 
     def _show_hover(self) -> None:
         if isinstance(self._drag, navigation.CameraDrag):
-            self._viewport.show_ring(None)
+            self._viewport.show_cursor()
             self.said.emit(
                 f"Flying at {self._fly_pace:.2g}×: WASD, Q and E; the wheel sets the pace" if self._flying else ""
             )
             return
         pointer, scene = self.pointer(), self._session.scene()
-        self._viewport.show_ring(self._toolbox.current.ring(pointer) if pointer else None)
-        if island := navigation.other_island(self._session, pointer):
+        tool = self._toolbox.current
+        self._viewport.show_cursor(
+            tool.ring(pointer) if pointer else None, tool.ghost(pointer) if pointer and not self._drag else None
+        )
+        if scene and pointer and (hit := tool.object_under(pointer)):
+            self.said.emit(object_readout(scene, hit.object))
+        elif island := navigation.other_island(self._session, pointer):
             self.said.emit(f"{island.name}  ·  F travels there")
         else:
             self.said.emit(readout(scene, pointer.point) if scene and pointer and pointer.point is not None else "")

@@ -16,7 +16,7 @@ _RIM_M_S = 20.0
 class WindDial(QWidget):
     """North is up. The distance from the centre goes as the root of the speed, which gives light winds room."""
 
-    turned = Signal(Wind)
+    turned = Signal(object)
     finished = Signal()
 
     def __init__(self) -> None:

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QScrollArea, QStackedWid
 from superqt import QElidingLabel
 
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.tools.brushes import MaterialBrush
 from pyrelago.editor.tools.toolbox import Toolbox
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.centre import Centre
 from pyrelago.editor.ui.commands import menus
 from pyrelago.editor.ui.dialogs import message
 from pyrelago.editor.ui.files import FileCommands
+from pyrelago.editor.ui.inspector import Inspector
 from pyrelago.editor.ui.minimap import Corner
 from pyrelago.editor.ui.monitor import Monitor
 from pyrelago.editor.ui.notices import Notices
@@ -62,11 +62,13 @@ class MainWindow(QMainWindow):
         self.tool_panel = ToolPanel(self.toolbox)
         self.scenario_panel = ScenarioPanel(self.session, self.actions_)
         self.palette_panel = PalettePanel(self.session, self.actions_)
+        self.inspector = Inspector(self.session, self.actions_)
         self.streaming_panel = StreamingPanel(self.session, self.monitor, self.actions_)
         self.timeline, self.plots = Timeline(self.session, self.actions_), StreamingPlots(self.monitor)
         self.corner_ = Corner(self.viewport.widget, self.session, self.actions_)
         self._panels = {
             "Scenario": self.scenario_panel,
+            "Inspect": self.inspector,
             "Palette": self.palette_panel,
             "Streaming": self.streaming_panel,
         }
@@ -80,6 +82,8 @@ class MainWindow(QMainWindow):
         self.tasks.changed.connect(self._refresh)
         self.tasks.cancelled.connect(self.notices.say)
         self.toolbox.chosen.connect(self._show_tab)
+        self.session.selection.changed.connect(self._show_picked)
+        self.session.preview.changed.connect(self.actions_.refresh)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends an entry in a field
         self.setWindowIcon(icon("mdi6.fire", "accent"))
         room = self.screen().availableSize()
@@ -103,6 +107,19 @@ class MainWindow(QMainWindow):
         self.session.save_view()
         self.notices.say("The scenario will open on this view.")
 
+    def add_wind_key(self) -> None:
+        if self.session.playhead.time_s:
+            self.session.wind.add(self.session.playhead.time_s)
+        else:
+            self.notices.say("The wind at the start is on the dial. Move the playhead to where it should have changed.")
+
+    def toggle_pin(self) -> None:
+        if self.session.comparison.pinned:
+            self.session.unpin()
+        else:
+            self.session.pin()
+            self.notices.say("Pinned. Its curves stay on the plot, dashed, and 9 shows what an edit changes.")
+
     def step(self, verb: str, label: str, step: Callable[[], None]) -> None:
         """Undo or redo, and say so if what changes is on another island, out of sight."""
         before = self.session.world
@@ -110,7 +127,7 @@ class MainWindow(QMainWindow):
         changed = (one for one in self.session.world.islands if one is not before.island_with_id(one.id))
         if names := [one.name for one in changed if one.id != self.session.island.id]:
             self.notices.say(f"{verb} {label.lower()} on {', '.join(names[:3])}{' and others' * (len(names) > 3)}.")
-        elif [s.ignitions for s in before.scenarios] != [s.ignitions for s in self.session.world.scenarios]:
+        elif [s.spots for s in before.scenarios] != [s.spots for s in self.session.world.scenarios]:
             self.notices.say(f"{verb} {label.lower()}.")
 
     def cancel(self) -> None:
@@ -146,9 +163,10 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _lay_out_edges(self) -> list[QDockWidget]:
-        bar = QToolBar(movable=False, iconSize=QSize(26, 26))
+        bar = QToolBar(movable=False, iconSize=QSize(22, 22))
         overlays = self.actions_.starting("overlay.")
-        for group in (self.actions_.starting("tool."), overlays[:4], overlays[4:]):
+        tools = self.actions_.starting("tool.")
+        for group in (tools[:4], tools[4:], [*overlays[:4], *overlays[8:]], overlays[4:8]):
             bar.addActions(group)
             bar.addSeparator()
         bar.addActions([self.actions_["view.all"], self.actions_["view.map"]])
@@ -218,7 +236,11 @@ class MainWindow(QMainWindow):
             self._strip.hide()
 
     def _show_tab(self) -> None:
-        self.show_panel(self.palette_panel if isinstance(self.toolbox.current, MaterialBrush) else self.scenario_panel)
+        self.show_panel(self._panels[self.toolbox.current.panel])
+
+    def _show_picked(self) -> None:
+        if self.session.spots.spot or self.session.wind.key:
+            self.show_panel(self.scenario_panel)
 
     def _failed(self, error: Exception) -> None:
         if not isinstance(error, InputError):

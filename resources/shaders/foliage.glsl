@@ -10,8 +10,11 @@ float facing(float toward_sun) { return max(0.82 * toward_sun + 0.12, 0.0); }
 
 vec3 ambient(Relief relief) { return u_skylight * (0.55 + 1.0 * relief.openness) + 0.06 * u_sunlight; }
 
-// From 0, when the ground under a plant catches, to 1 when the plant is bare.
-float scorch_at(vec2 cell) {
-    Arrival arrival = arrival_at(cell);
-    return step(0.5, arrival.reached) * clamp((FIRE_S - arrival.time) / ground_at(cell).burn_s, 0.0, 1.0);
+// How high the flames have climbed, from the time at which the burn map has the plant's own sample catch.
+// They go on rising past its top, and so also tell how long ago each part caught.
+uniform float u_climb_m_s;
+
+float climbed_m(vec2 cell, float combustibility) {
+    Arrival arrival = arrival_at(floor(cell + 0.5));
+    return step(0.5, arrival.reached) * max(FIRE_S - arrival.time, 0.0) * u_climb_m_s * combustibility;
 }

@@ -4,7 +4,7 @@
 #include "scorch.glsl"
 uniform sampler2D u_impostor_colours;
 uniform sampler2D u_impostor_normals;
-varying vec3 v_uv;
+varying vec4 v_uv;
 varying vec3 v_sun;
 varying vec3 v_direct;
 varying vec3 v_ambient;
@@ -18,9 +18,9 @@ void main() {
     float solid = paint.a;
     float heat = 0.0;
 #ifdef FIRE
-    float scorch = step(0.25, surface.w) * v_uv.z;
+    float scorch = scorch_of(v_uv.z, v_uv.w);
     float when = 0.1 + 0.8 * fract(3.0 * normal.x + 2.0 * normal.z);
-    float leafy = step(0.75, surface.w);
+    float leafy = step(0.5, surface.w);
     heat = (0.25 + 0.75 * leafy) * flaring(scorch, when);
     albedo = mix(albedo, CHARCOAL, blackened(scorch));
     solid *= 1.0 - leafy * step(when, scorch);

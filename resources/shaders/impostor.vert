@@ -7,8 +7,8 @@
 #include "foliage.glsl"
 attribute vec2 a_corner;
 attribute vec4 a_foot;  // x, y, z, turn
-attribute vec4 a_size;  // radius, height, slot, and how far this tree stands in for its neighbours too
-varying vec3 v_uv;  // z is the scorch
+attribute vec4 a_size;  // radius, height, slot plus 0.9 of its combustibility, and how far this tree stands in for its neighbours too
+varying vec4 v_uv;  // then how high the flames have climbed, and how high this point is
 varying vec3 v_sun;
 varying vec3 v_direct;
 varying vec3 v_ambient;
@@ -30,9 +30,9 @@ void main() {
 
     float view = floor(asin(min(pitch.y, 1.0)) / VIEW_STEP + 0.35 + 0.3 * chance_of(a_foot.w));
     float flip = a_foot.w > 3.14 ? -1.0 : 1.0;
-    v_uv = vec3(atlas_uv(a_size.z, view, a_corner * vec2(flip, 1.0)), 0.0);
+    v_uv = vec4(atlas_uv(floor(a_size.z), view, a_corner * vec2(flip, 1.0)), 0.0, a_size.y * (0.5 + 0.5 * a_corner.y * pitch.x));
 #ifdef FIRE
-    v_uv.z = scorch_at(cell);
+    v_uv.z = climbed_m(cell, fract(a_size.z) / 0.9);
 #endif
     float lofty = clamp((size.y * (0.6 + 0.4 * a_corner.y) - 1.5) / 4.5, 0.0, 1.0);
     float hidden = shade_at(a_foot.xz + 2.5 * u_sun.xz, relief.cover) * (1.0 - 0.85 * lofty);

@@ -1,12 +1,13 @@
 // A map pin whose tip is at the origin.
 varying vec2 v_pixel;
 varying float v_selected;
+varying vec3 v_fill;
 
 void main() {
     float from_head = distance(v_pixel, vec2(0.0, 20.0));
     float cone = max(0.89 * abs(v_pixel.x) - 0.45 * v_pixel.y, v_pixel.y - 16.0);
     float outside = min(from_head - 9.0, cone);
-    vec3 fill = mix(vec3(1.0, 0.42, 0.12), vec3(1.0), clamp(4.0 - from_head, 0.0, 1.0));
+    vec3 fill = mix(v_fill, vec3(1.0), clamp(4.0 - from_head, 0.0, 1.0));
     vec3 edge = mix(vec3(0.1, 0.06, 0.05), vec3(1.0), v_selected);
     gl_FragColor = vec4(mix(edge, fill, clamp(0.5 - outside, 0.0, 1.0)), clamp(2.0 + v_selected - outside, 0.0, 1.0));
 }

@@ -13,6 +13,9 @@ attribute vec4 a_pose;  // the ground's rise to the east and the south, meshlet,
 attribute vec4 a_lean;  // how far the wind moves the top, east and south; the prototype's height
 #endif
 varying vec4 v_colour;
+#ifdef FIRE
+varying float v_left;  // below 0 where a leaf has burnt away
+#endif
 
 void main() {
     Corner corner = corner_of(a_pose.z, a_corner);
@@ -26,7 +29,7 @@ void main() {
 #ifdef SWAY
     float share = max(corner.place.y / a_lean.z, 0.0);
     float phase = CLOCK_S * (1.0 + 1.8 * inversesqrt(a_lean.z)) - 0.12 * dot(a_foot.xz + offset.xz, normalize(a_lean.xy + 1e-5));
-    float gust = 0.9 + 0.6 * sin(phase + 0.2 * a_foot.w) + 0.25 * corner.fuel * sin(3.1 * phase + 2.0 * offset.x + offset.y);
+    float gust = 0.9 + 0.6 * sin(phase + 0.2 * a_foot.w) + 0.25 * corner.leafy * sin(3.1 * phase + 2.0 * offset.x + offset.y);
     vec2 lean = a_lean.xy * gust * share * share;
     offset.xz += lean * a_pose.w * inversesqrt(1.0 + 2.0 * dot(lean, lean) / (a_lean.z * a_lean.z));
 #endif
@@ -36,12 +39,11 @@ void main() {
     vec3 albedo = linear(corner.colour) * tint_of(a_foot.w);
     float heat = 0.0;
 #ifdef FIRE
-    float scorch = step(0.25, corner.fuel) * scorch_at(cell);
+    float scorch = scorch_of(climbed_m(cell, corner.combustibility), corner.place.y * a_pose.w);
     float when = 0.1 + 0.8 * fract(0.618 * (floor((a_corner + 0.5) / 3.0) + 7.0 * a_pose.z));
-    float leafy = step(0.75, corner.fuel);
-    heat = (0.25 + 0.75 * leafy) * flaring(scorch, when);
+    heat = (0.25 + 0.75 * corner.leafy) * flaring(scorch, when);
     albedo = mix(albedo, CHARCOAL, blackened(scorch));
-    offset *= 1.0 - leafy * step(when, scorch);
+    v_left = mix(1.0, when - scorch, corner.leafy);
 #endif
 
     vec3 place = a_foot.xyz + offset;

@@ -8,7 +8,7 @@ const float VIEWS = 4.0;
 const float VIEW_STEP = 0.5235988;  // 30°
 const float CELL_FILL = 0.9;  // a margin keeps mipmaps from mixing neighbours
 
-struct Corner { vec3 place; vec3 normal; vec3 colour; float fuel; };  // fuel: 0 stone, a half wood, 1 leaves
+struct Corner { vec3 place; vec3 normal; vec3 colour; float leafy; float combustibility; };
 
 Corner corner_of(float meshlet, float corner) {
     float row = floor((meshlet + 0.5) / u_mesh_layout.y);
@@ -17,7 +17,9 @@ Corner corner_of(float meshlet, float corner) {
     vec4 place = texture2D(u_mesh_places, uv);
     vec4 paint = texture2D(u_mesh_paints, uv);
     vec3 digits = floor(place.w * vec3(1.0, 1.0 / 128.0, 1.0 / 16384.0));
-    return Corner(place.xyz, (digits - 128.0 * vec3(digits.yz, 0.0) - 64.0) / 63.0, paint.rgb, paint.a);
+    vec3 normal = (digits - 128.0 * vec3(digits.yz, 0.0) - 64.0) / 63.0;
+    float leafy = step(0.5, paint.a);
+    return Corner(place.xyz, normal, paint.rgb, leafy, floor(255.0 * paint.a - 128.0 * leafy + 0.5) / 127.0);
 }
 
 // Half the width and height of a plant, seen from a pitch with this cosine and sine.

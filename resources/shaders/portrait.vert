@@ -15,6 +15,6 @@ void main() {
 #ifdef COLOURS
     v_colour = vec4(corner.colour, 1.0);
 #else
-    v_colour = vec4(0.5 + 0.5 * corner.normal, corner.fuel);
+    v_colour = vec4(0.5 + 0.5 * corner.normal, corner.leafy);
 #endif
 }

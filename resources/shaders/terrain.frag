@@ -8,7 +8,8 @@
 #include "streaming.glsl"
 #include "contours.glsl"
 #include "ring.glsl"
-uniform vec3 u_layer_overlays;  // material, flammability, arrival
+#include "difference.glsl"
+uniform vec4 u_layer_overlays;  // material, flammability, arrival, difference
 varying vec3 v_place;
 varying float v_wall;
 #ifdef STREAM_OVERLAYS
@@ -60,6 +61,10 @@ void main() {
     float heat = 0.0;
 #ifdef FIRE
     Arrival arrival = arrival_at(ragged);
+#ifdef LAYER_OVERLAYS
+    Arrival change = arrival;  // the difference overlay takes over the arrival's texture
+    arrival.reached *= 1.0 - u_layer_overlays.w;
+#endif
     float flicker = noise(v_place.xz + vec2(0.31, 0.23) * FIRE_S, 90.0).w * resolved(4.0, pixel_m);
     Burning fire = burning(arrival, ground.burn_s, 0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, flicker);
     albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 0.6 * grain.z, 0.0, 1.0)), fire.charred);
@@ -77,10 +82,12 @@ void main() {
     // Overlays keep the shape of the ground but not its shadows, so that a colour can be read off the legend.
     float shade = mix(0.72 + 0.6 * dot(surface.normal, OVERLAY_SUN), 0.3, wall);
 #ifdef LAYER_OVERLAYS
-    vec3 shown = (1.0 - smoothstep(0.3, 0.7, heat)) * u_layer_overlays;
+    vec3 shown = (1.0 - smoothstep(0.3, 0.7, heat)) * u_layer_overlays.xyz;
     colour = mix(colour, ground.colour * shade, shown.x);
     colour = mix(colour, ramp(FLAMMABILITY_RAMP, surface.flammability) * shade, 0.72 * shown.y);
     colour = mix(colour, with_contours(colour, arrival_at(cell), shade, fire.charred), shown.z * (1.0 - wall));
+    vec3 changed = mix(vec3(0.6 * dot(colour, vec3(0.3, 0.6, 0.1))), difference_colour(change.time) * shade, smoothstep(0.4, 0.6, change.reached));
+    colour = mix(colour, changed, u_layer_overlays.w * (1.0 - wall));
 #endif
 #ifdef STREAM_OVERLAYS
     float level = floor(v_level + 0.001);

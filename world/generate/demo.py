@@ -1,10 +1,12 @@
-"""The demo world: an archipelago, with a grass fire ready to play on its home island."""
+"""The demo world: an archipelago, with a grass fire, a forest fire and a burning town ready to play."""
 
 import numpy as np
 
 from pyrelago.world.arrays import blurred
 from pyrelago.world.errors import InputError
 from pyrelago.world.generate.archipelago import archipelago
+from pyrelago.world.generate.forest import with_forest_fire
+from pyrelago.world.generate.town import with_town
 from pyrelago.world.grid import DEFAULT_SPACING_M, check_spacing
 from pyrelago.world.model import World
 from pyrelago.world.palette import material_index
@@ -12,18 +14,18 @@ from pyrelago.world.progress import Progress, silent
 from pyrelago.world.scenario import Ignition, Scenario, View, Wind
 
 DEFAULT_SEED = 7
-EDITION = 1
+EDITION = 2
 """Raise it with any change to the generator, so that the editor does not go on showing the demo in its cache."""
 _WIND = Wind(speed_m_s=3.5, bearing_deg=290)
 
 
 def demo_world(*, spacing_m: float = DEFAULT_SPACING_M, seed: int = DEFAULT_SEED, progress: Progress = silent) -> World:
-    """Nine islands in 12 km of sea, with the scenario `grassfire`. One seed always gives the same world."""
+    """Nine islands in 12 km of sea, with the scenarios `grassfire`, `forest` and `town`. A seed gives one world."""
     check_spacing(spacing_m)
     if not 0 <= seed < 2**31:
         raise InputError(f"The seed is {seed}. Give a whole number from 0 to {2**31 - 1}.")
     world = archipelago(spacing_m, seed, progress)
-    return world.with_scenario(grassfire(world))
+    return with_town(with_forest_fire(world.with_scenario(grassfire(world))))
 
 
 def grassfire(world: World) -> Scenario:

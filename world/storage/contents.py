@@ -47,6 +47,7 @@ def manifest_of(world: World, progress: Progress) -> bytes:
         budgets=world.budgets,
         scenarios=world.scenarios,
         home=world.home,
+        prefabs=world.kit.prefabs,
         prototypes=[{**dict(prototype.traits), "mesh": prototype.mesh.checksum} for prototype in world.prototypes],
         islands=[_entry(island) for island in tracked(world.islands, "Saving", progress)],
     ).to_bytes()
@@ -120,4 +121,5 @@ def _entry(island: Island) -> IslandEntry:
             for name, layer in island.layers.items()
         },
         plants={tile_name(key): f"{chunks[key].checksum} {chunks[key].shape[0]}" for key in sorted(chunks)},
+        objects=island.objects.placements,
     )

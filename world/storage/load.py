@@ -12,7 +12,9 @@ from pyrelago.world.island import Island
 from pyrelago.world.layer import KINDS, Layer, LayerKind
 from pyrelago.world.limits import MAX_ISLAND_PLANTS
 from pyrelago.world.model import World
+from pyrelago.world.objects import Objects
 from pyrelago.world.plants import PLANT, Plants, chunk_counts
+from pyrelago.world.prefab import Kit
 from pyrelago.world.prototype import MeshFile, Prototype, Traits
 from pyrelago.world.region import CHECKSUM_DIGITS, Region
 from pyrelago.world.storage.layout import PLANTS, mesh_path, shelf_path, tile_name
@@ -26,14 +28,19 @@ def open_world(folder: Path | str) -> World:
     folder = world_folder(folder)
     manifest, resolved = read_manifest(folder), folder.resolve()
     try:
+        kit = Kit(manifest.prefabs)
+        islands = tuple(island_from(resolved, entry) for entry in manifest.islands)
+        for island in islands:
+            island.objects.check(kit, island.grid.extent_m)
         return World(
-            tuple(island_from(resolved, entry) for entry in manifest.islands),
+            islands,
             manifest.palette,
             manifest.scenarios,
             manifest.fire,
             tuple(_prototype(resolved, entry) for entry in manifest.prototypes),
             manifest.budgets,
             manifest.home,
+            kit,
         )
     except InputError as error:
         raise InputError(f"{folder / MANIFEST_NAME}: {error}") from error
@@ -50,7 +57,7 @@ def island_from(folder: Path, entry: IslandEntry) -> Island:
     if sum(int(text[CHECKSUM_DIGITS:]) for text in entry.plants.values()) > MAX_ISLAND_PLANTS:
         raise InputError(f"{entry.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Restore the file.")
     plants = Plants(Shelf(folder, shelf_path(folder, entry.id, PLANTS), entry.plants, _chunk))
-    return Island(entry.id, entry.name, grid, layers, plants)
+    return Island(entry.id, entry.name, grid, layers, plants, Objects(entry.objects))
 
 
 def _region(kind: LayerKind, grid: Grid, key: Key, checksum: str) -> Region:

@@ -2,24 +2,27 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, ValidationError
 
 from pyrelago.world.errors import InputError, explaining_os_errors
-from pyrelago.world.island import ID_PATTERN
 from pyrelago.world.limits import MAX_ISLAND_SIDE, MAX_MANIFEST_BYTES, MAX_SPACING_M, MIN_SPACING_M
+from pyrelago.world.objects import Placement
 from pyrelago.world.palette import Material
+from pyrelago.world.prefab import Prefab
 from pyrelago.world.prototype import Traits
-from pyrelago.world.record import Coordinate, Name, Record, describe
+from pyrelago.world.record import ID_PATTERN, Coordinate, Name, Record, describe
 from pyrelago.world.region import CHECKSUM_DIGITS
 from pyrelago.world.scenario import Scenario
 from pyrelago.world.settings import Budgets, FireSettings
 
 MANIFEST_NAME = "world.json"
 FORMAT = "pyrelago-world"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_NUMBER_LIST = re.compile(r"\[\n([-+.,e0-9\s]+)\]")
 
 RegionName = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,3})_(0|[1-9][0-9]{0,3})$")]
 Checksum = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}}$")]
@@ -45,13 +48,16 @@ class IslandEntry(Record):
         description="For each layer, the checksum of each region, by ROW_COLUMN"
     )
     plants: dict[RegionName, Chunk] = Field({}, description="Each chunk's checksum and plant count, by ROW_COLUMN")
+    objects: tuple[Placement, ...] = ()
 
 
 class Manifest(Record):
     """A Pyrelago world."""
 
     format: Literal["pyrelago-world"]
-    format_version: Literal[1, 2] = Field(description="Version 2 only adds fields, so version 1 reads as it is")
+    format_version: Literal[1, 2, 3] = Field(
+        description="Each version only adds fields, so older ones read as they are"
+    )
     palette: tuple[Material, ...]
     fire: FireSettings = FireSettings()
     budgets: Budgets = Budgets()
@@ -59,9 +65,12 @@ class Manifest(Record):
     home: str | None = Field(None, description="The id of the island that is meant where none is named")
     prototypes: tuple[PrototypeEntry, ...] = ()
     islands: tuple[IslandEntry, ...]
+    prefabs: tuple[Prefab, ...] = ()
 
     def to_bytes(self) -> bytes:
-        return (self.model_dump_json(indent=2) + "\n").encode()
+        """A list of numbers keeps to one line. No text can be taken for one, since JSON escapes its line breaks."""
+        text = _NUMBER_LIST.sub(lambda match: f"[{' '.join(match[1].split())}]", self.model_dump_json(indent=2))
+        return (text + "\n").encode()
 
 
 def world_folder(path: Path | str) -> Path:

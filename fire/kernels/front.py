@@ -1,73 +1,38 @@
-"""The kernels that move a ground fire's front: a bucket queue, and the update of a cell from its neighbours.
+"""The kernels that move a ground fire's front: a calendar queue, and the update of a cell from its neighbours.
 
 All lengths are in cells. Crossing a step `v` into a cell takes `cost·|v| − drift·v` seconds, with that cell's own
 `cost` and `drift`. docs/fire-model.md derives the scheme.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
+from pyrelago.fire.kernels.barriers import is_barred
+from pyrelago.fire.kernels.ellipse import shape_around
+from pyrelago.fire.kernels.geometry import place_of
+from pyrelago.fire.kernels.state import (
+    BLOCK,
+    END,
+    FIREPROOF,
+    IDLE,
+    NEEDS_GROUND,
+    NEEDS_ROOM,
+    NO_CORNER,
+    PAUSED,
+    RING,
+    ROOM,
+    UNKNOWN,
+    UNSHAPED,
+    Land,
+    Row,
+    Spread,
+)
 from pyrelago.world.arrays import Array
-from pyrelago.world.jit import inlined, kernel, prefetch
-
-CELL = np.dtype(
-    [
-        ("time", "f4"),  # when the fire arrives, as far as is known
-        ("path", "f4"),  # how far it has come, taken as the radius of the front
-        ("corner", "i4"),  # the cell at which it last bent round something fireproof, or NO_CORNER
-        ("cost", "f4"),  # UNKNOWN, FIREPROOF, or seconds a cell
-        ("drift_x", "f4"),
-        ("drift_z", "f4"),
-        ("due", "i4"),  # the bucket in which the cell waits, or IDLE
-    ]
-)
-UNKNOWN = 0.0
-"""The cost in freshly zeroed memory: ground that has not been looked at."""
-FIREPROOF = 2.0**-60
-"""Between UNKNOWN and any real cost, so that one minimum over a cell's neighbours finds either."""
-IDLE = -1
-NO_CORNER = 0
-BLOCK = 256
-"""Ground is looked at, and changes are noted, in square blocks this many cells wide."""
-
-ENTRY = np.dtype([("cell", "i4"), ("due", "i4"), ("next", "i4")])
-"""A link of a bucket's list. It is stale if its cell has since been given another `due`."""
-END = -1
-BUCKET_S = 0.5
-RING = 4096
-"""Buckets share this many lists, by their number modulo `RING`, as in a calendar queue."""
-
-REVISION = np.dtype([("cell", "i4"), ("time", "f4"), ("path", "f4"), ("corner", "i4")])
-"""What a cell held before it was given a time earlier than the latest checkpoint."""
-
-FRONT = np.dtype(
-    [
-        ("width", "i8"),  # of the cell array, which has a fireproof border one cell wide
-        ("bucket", "i8"),  # the clock: the bucket being emptied
-        ("waiting", "i8"),  # entries in the queue, stale ones too
-        ("free", "i8"),  # head of the list of spare entries
-        ("spare", "i8"),  # its length
-        ("revised", "i8"),  # revisions recorded
-        ("checkpoint_s", "f8"),
-        ("earliest_s", "f8"),  # the earliest time written since this was reset
-        ("visits", "i8"),
-        ("stuck_at", "i8"),  # the cell beside unknown ground, for NEEDS_GROUND
-        ("heads", "i4", RING),
-        ("tails", "i4", RING),
-    ]
-)
-
-_Work = tuple[Any, Array, Array, Array]
-"""The FRONT record, and the arrays of CELL, ENTRY and REVISION."""
-
-PAUSED, NEEDS_GROUND, NEEDS_ROOM = range(3)
-ROOM = 48
-"""The most entries or revisions that one visit adds."""
+from pyrelago.world.jit import inlined, prefetch, routine
 
 LAST_S = 1e7
-"""The fire arrives nowhere later than this, which keeps bucket numbers within 32 bits."""
+"""The fire arrives nowhere later than this, which keeps tick numbers within 32 bits."""
 WORTH_A_VISIT = 1e-5
 """A visited cell is improved only by more than this share of its cost; less is rounding noise."""
 CORNER_REACH = 96.0
@@ -84,13 +49,13 @@ _SURE_G = 0.68  # below this, a wide front's triangle is valid
 
 
 @inlined
-def _item(array: Array, index: int) -> Any:
+def _item(array: Array, index: int) -> Row:
     """An element by an unsigned index, which spares the test for a negative one."""
     return array[np.uint64(index)]
 
 
 @inlined
-def _enqueue(front: Any, entries: Array, cell: int, due: int) -> None:
+def _enqueue(front: Row, entries: Array, cell: int, due: int) -> None:
     index, slot = front["free"], due & (RING - 1)
     entry = _item(entries, index)
     front["free"] = entry["next"]
@@ -105,7 +70,7 @@ def _enqueue(front: Any, entries: Array, cell: int, due: int) -> None:
 
 
 @inlined
-def _dequeue(front: Any, entries: Array, slot: int, previous: int, index: int) -> int:
+def _dequeue(front: Row, entries: Array, slot: int, previous: int, index: int) -> int:
     """Unlink an entry, and return the one that followed it."""
     following: int = _item(entries, index)["next"]
     if previous == END:
@@ -121,25 +86,36 @@ def _dequeue(front: Any, entries: Array, slot: int, previous: int, index: int) -
     return following
 
 
+@routine
+def _is_barred(front: Row, seeds: Array, water: Array, at: int, time: float, seed: int) -> bool:
+    x, z = place_of(front, at)
+    return is_barred(front["rules"], seeds[seeds[seed]["root"]], water, x, z, time)
+
+
 @inlined
-def _offer(work: _Work, at: int, time: float, path: float, corner: int) -> None:
+def has_room(work: Spread) -> bool:
+    return bool(work.front["spare"] >= ROOM and work.front["revised"] + ROOM <= len(work.revisions))
+
+
+@inlined
+def offer(work: Spread, at: int, time: float, path: float, corner: int, seed: int) -> None:
     """Give a cell a new time if that is an improvement, and queue it."""
-    front, cells, entries, revisions = work
-    cell = _item(cells, at)
-    stored = np.float32(time)
+    front, cell, stored = work.front, _item(work.cells, at), np.float32(time)
     margin = WORTH_A_VISIT * cell["cost"] if cell["due"] == IDLE else 0.0
     if stored + margin < cell["time"] and stored < LAST_S:
+        if front["guarded"] and _is_barred(front, work.seeds, work.water, at, time, seed):
+            return
         if stored < front["checkpoint_s"]:
-            revision = _item(revisions, front["revised"])
-            revision["cell"], revision["time"] = at, cell["time"]
-            revision["path"], revision["corner"] = cell["path"], cell["corner"]
+            revision = _item(work.revisions, front["revised"])
+            revision["cell"], revision["time"], revision["path"] = at, cell["time"], cell["path"]
+            revision["corner"], revision["seed"] = cell["corner"], cell["seed"]
             front["revised"] += 1
         front["earliest_s"] = min(front["earliest_s"], stored)
-        cell["time"], cell["path"], cell["corner"] = stored, path, corner
-        due = max(int(stored / BUCKET_S), front["bucket"])
+        cell["time"], cell["path"], cell["corner"], cell["seed"] = stored, path, corner, seed
+        due = max(int(stored * front["ticks_a_second"]), front["tick"])
         if due != cell["due"]:
             cell["due"] = due
-            _enqueue(front, entries, at, due)
+            _enqueue(front, work.entries, at, due)
 
 
 @inlined
@@ -163,14 +139,14 @@ def _across(u_axis: float, u_diagonal: float, radius: float, cost: float) -> tup
 
 
 @inlined
-def _undrifted(cell: Any, target: Any, dx: int, dz: int) -> float:
+def _undrifted(cell: Row, target: Row, dx: int, dz: int) -> float:
     """`u = T + drift·d`, for a neighbour at offset `d` from the target. What remains of the problem is isotropic."""
     east, south = np.float64(target["drift_x"]) * dx, np.float64(target["drift_z"]) * dz
     return float(cell["time"] + (east + south if dx and dz else east if dx else south))
 
 
 @inlined
-def _not_before(time: float, target: Any, first: Any, second: Any, if_alike: bool) -> float:
+def _not_before(time: float, target: Row, first: Row, second: Row, if_alike: bool) -> float:
     """Keep a time that comes from two cells from being earlier than both.
 
     On even ground a tightly curved front can truly pass between them first, which `if_alike` allows. Where drifts
@@ -186,15 +162,15 @@ def _not_before(time: float, target: Any, first: Any, second: Any, if_alike: boo
 
 
 @inlined
-def _passable(one_side: Any, other_side: Any) -> bool:
+def _passable(one_side: Row, other_side: Row) -> bool:
     """A diagonal step between two fireproof cells would slip through the joint of a one-cell firebreak."""
     return bool(max(one_side["cost"], other_side["cost"]) != FIREPROOF)
 
 
 @inlined
-def _along_axis(work: _Work, at: int, dx: int, dz: int, corner: int) -> None:
+def _along_axis(work: Spread, at: int, dx: int, dz: int, corner: int) -> None:
     """Update the cell one step (dx, dz) from `at`: straight, or from the better triangle that has that step."""
-    width, cells = work[0]["width"], work[1]
+    width, cells = work.front["width"], work.cells
     ahead, aside = dz * width + dx, dx * width + dz
     source, target = _item(cells, at), _item(cells, at + ahead)
     cost = np.float64(target["cost"])
@@ -206,15 +182,15 @@ def _along_axis(work: _Work, at: int, dx: int, dz: int, corner: int) -> None:
     time, path = _across(u, min(u_left, u_right), np.float64(source["path"]), cost)
     time = _not_before(time, target, source, left if u_left <= u_right else right, True)
     if u + cost <= time:
-        _offer(work, at + ahead, u + cost, source["path"] + 1.0, corner)
+        offer(work, at + ahead, u + cost, source["path"] + 1.0, corner, source["seed"])
     else:
-        _offer(work, at + ahead, time, path, NO_CORNER)
+        offer(work, at + ahead, time, path, NO_CORNER, source["seed"])
 
 
 @inlined
-def _along_diagonal(work: _Work, at: int, dx: int, dz: int, corner: int) -> None:
+def _along_diagonal(work: Spread, at: int, dx: int, dz: int, corner: int) -> None:
     """Update the cell one diagonal step from `at`: straight, or from the better triangle that has that step."""
-    ahead, cells = dz * work[0]["width"] + dx, work[1]
+    ahead, cells = dz * work.front["width"] + dx, work.cells
     source, target = _item(cells, at), _item(cells, at + ahead)
     in_row, in_column = _item(cells, at + dx), _item(cells, at + ahead - dx)
     u = _undrifted(source, target, -dx, -dz)
@@ -231,19 +207,19 @@ def _along_diagonal(work: _Work, at: int, dx: int, dz: int, corner: int) -> None
     time, path = _across(u_axis, u, np.float64(axis["path"]), cost)
     time = _not_before(time, target, axis, source, True)
     if u + cost * _ROOT_2 <= time and _passable(in_row, in_column):
-        _offer(work, at + ahead, u + cost * _ROOT_2, source["path"] + _ROOT_2, corner)
+        offer(work, at + ahead, u + cost * _ROOT_2, source["path"] + _ROOT_2, corner, source["seed"])
     else:
-        _offer(work, at + ahead, time, path, NO_CORNER)
+        offer(work, at + ahead, time, path, NO_CORNER, source["seed"])
 
 
 @inlined
-def _fan_out(work: _Work, at: int, corner: int) -> None:
+def _fan_out(work: Spread, at: int, corner: int) -> None:
     """Carry on the circle that spreads from a corner (Huygens), which triangles alone would take for a flatter front.
 
     A ray from the corner reaches a target between an axis neighbour and a diagonal one. If one of them is `at`, and
     the other is missed or is no later than the circle would make it, then the circle holds for the target too.
     """
-    width, cells = work[0]["width"], work[1]
+    width, cells = work.front["width"], work.cells
     source = _item(cells, at)
     x, z = at % width - corner % width, at // width - corner // width
     radius = math.sqrt(x * x + z * z)
@@ -265,7 +241,7 @@ def _fan_out(work: _Work, at: int, corner: int) -> None:
             if cost != FIREPROOF and (straight_on or _undrifted(other, target, -other_x, -other_z) <= due):
                 step = math.sqrt(far_x * far_x + far_z * far_z) - radius
                 time = _not_before(u + cost * step, target, source, other, False)
-                _offer(work, ahead, time, source["path"] + step, corner)
+                offer(work, ahead, time, source["path"] + step, corner, source["seed"])
 
 
 @inlined
@@ -284,9 +260,9 @@ def _any_corner(cells: Array, width: int, at: int) -> bool:
 
 
 @inlined
-def _visit(work: _Work, at: int, beside_wall: bool) -> None:
+def _visit(work: Spread, at: int, beside_wall: bool) -> None:
     """Pass the fire from a cell to its neighbours. The directions are written out so that each compiles apart."""
-    width, cells = work[0]["width"], work[1]
+    width, cells = work.front["width"], work.cells
     own: int = _item(cells, at)["corner"]
     # Fans go first, so that in a tie the older corner stands. A neighbour's fan may have been waiting for this cell.
     if _any_corner(cells, width, at):
@@ -306,13 +282,14 @@ def _visit(work: _Work, at: int, beside_wall: bool) -> None:
 
 
 @inlined
-def _empty_bucket(front: Any, cells: Array, entries: Array, revisions: Array, touched: Array) -> int:
-    width = np.uint32(front["width"])
-    slot = front["bucket"] & (RING - 1)
+def spread_ground(work: Spread, land: Land) -> int:
+    """Visit every cell that is due in this tick, first in, first out."""
+    front, cells, entries = work.front, work.cells, work.entries
+    width, slot = np.uint32(front["width"]), front["tick"] & (RING - 1)
     previous, index = END, front["heads"][slot]
     while index != END:
         entry = _item(entries, index)
-        if entry["due"] > front["bucket"]:  # it belongs to a later turn of the ring
+        if entry["due"] > front["tick"]:  # it belongs to a later turn of the ring
             previous, index = index, entry["next"]
             continue
         at: int = entry["cell"]
@@ -321,40 +298,27 @@ def _empty_bucket(front: Any, cells: Array, entries: Array, revisions: Array, to
             for row_start in (coming - width - 1, coming - 1, coming + width - 1):
                 prefetch(cells, row_start)
                 prefetch(cells, row_start + 2)
+                if front["sited"]:
+                    prefetch(land.sites, row_start)
+                    prefetch(land.sites, row_start + 1)
+                    prefetch(land.sites, row_start + 2)
         if _item(cells, at)["due"] == entry["due"]:
-            if front["spare"] < ROOM or front["revised"] + ROOM > len(revisions):
+            if not has_room(work) or front["caught"] == len(land.caught):
                 return NEEDS_ROOM
             least_cost = _least_cost_around(cells, front["width"], at)
             if least_cost == UNKNOWN:
                 front["stuck_at"] = at
                 return NEEDS_GROUND
+            if least_cost == UNSHAPED:
+                shape_around(front, cells, land, at)
+                least_cost = _least_cost_around(cells, front["width"], at)
+            if front["sited"] and _item(land.sites, at)["calm_m_s"] and not _item(land.sites, at)["caught"]:
+                _item(land.sites, at)["caught"], land.caught[front["caught"]] = front["tick"] + 1, at
+                front["caught"] += 1
             row, column = divmod(np.uint32(at - width - 1), width)
-            touched[row // BLOCK, column // BLOCK] = True
+            land.touched[row // BLOCK, column // BLOCK] = True
             front["visits"] += 1
             _item(cells, at)["due"] = IDLE
-            _visit((front, cells, entries, revisions), at, least_cost == FIREPROOF)
+            _visit(work, at, least_cost == FIREPROOF)
         index = _dequeue(front, entries, slot, previous, index)
     return PAUSED
-
-
-@kernel
-def run(
-    state: Array, cells: Array, entries: Array, revisions: Array, touched: Array, stop_bucket: int, stop_visits: int
-) -> int:
-    """Empty buckets until either stop is reached or the queue is empty. Pausing changes no result."""
-    front = state[0]
-    while front["bucket"] < stop_bucket and front["waiting"] > 0:
-        status = _empty_bucket(front, cells, entries, revisions, touched)
-        if status != PAUSED:
-            return status
-        front["bucket"] += 1
-        if front["visits"] >= stop_visits:
-            break
-    return PAUSED
-
-
-@kernel
-def ignite(state: Array, cells: Array, entries: Array, revisions: Array, at: int, time_s: float) -> None:
-    """Light a known cell, unless it is fireproof. There must be ROOM."""
-    if cells[at]["cost"] != FIREPROOF:
-        _offer((state[0], cells, entries, revisions), at, time_s, 0.0, NO_CORNER)

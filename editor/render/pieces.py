@@ -1,0 +1,117 @@
+"""Objects' pieces as the meshes and instances that piece.vert reads."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.parts import Parts
+from pyrelago.world.prefab import Finish, Form, Kit, Part, Piece
+
+ROW = dict.fromkeys(("a_foot", "a_at", "a_size", "a_slant", "a_paint", "a_whose", "a_fire", "a_fate"), 4)
+_FOOT, _AT, _SIZE, _SLANT, _PAINT, _WHOSE, _FIRE, _FATE = range(len(ROW))
+_FOR_EVER_S = 1e9
+"""Stands for infinity, which a shader cannot do sums with."""
+_SIDES = 12
+_FIRST_ROUND_FORM = list(Form).index(Form.BARREL)
+
+
+def box_mesh() -> Array:
+    square = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) / 2
+    return _prism(square, (0, 1), [0, 1, 0, 1])
+
+
+def round_mesh() -> Array:
+    angles = -np.arange(_SIDES) * 2 * np.pi / _SIDES
+    return _prism(np.column_stack([np.cos(angles), np.sin(angles)]) / 2, (0, 0.33, 0.67, 1), [3] * _SIDES)
+
+
+def _prism(outline: Array, heights: tuple[float, ...], faces: list[int]) -> Array:
+    """Separate triangles, whose fourth number is the kind of face."""
+    rings = [[(x, y, z) for x, z in outline.tolist()] for y in heights]
+    corners = []
+    for side, face in enumerate(faces):
+        after = (side + 1) % len(faces)
+        for low, high in pairwise(rings):
+            corners += [(*at, face) for at in (low[side], low[after], high[after], low[side], high[after], high[side])]
+        if 0 < side < len(faces) - 1:
+            lids = rings[-1][0], rings[-1][side], rings[-1][after], rings[0][0], rings[0][after], rings[0][side]
+            corners += [(*at, 2) for at in lids]
+    return np.array(corners)
+
+
+class PieceRows:
+    """A row for each piece, with the boxes first."""
+
+    def __init__(self, parts: Parts) -> None:
+        looks, starts, firsts = _looks(parts.kit)
+        placements = parts.objects["placement"]
+        kinds = np.array([firsts[one.prefab] for one in parts.placements], np.intp)[placements] + parts.objects["part"]
+        counts = starts[kinds + 1] - starts[kinds]
+        owners = np.repeat(np.arange(len(parts)), counts)
+        rows = looks[np.arange(len(owners)) + np.repeat(starts[kinds] - np.cumsum(counts) + counts, counts)]
+        order = np.argsort(rows[:, _AT, 3] >= _FIRST_ROUND_FORM, kind="stable")
+        self._rows: Array = rows[order]
+        self.parts, self._owners = parts, owners[order]
+        self.boxes = int((rows[:, _AT, 3] < _FIRST_ROUND_FORM).sum())
+
+        rows, whose = self._rows, placements[self._owners]
+        east_m, south_m, lift_m, turn_deg = parts.poses[whose].T
+        rows[:, _FOOT] = np.column_stack([east_m, 0 * east_m, south_m, np.radians(turn_deg)])
+        rows[:, _AT, 1] += lift_m
+        rows[:, _SLANT, 2] += lift_m
+        rows[:, _WHOSE, 2], rows[:, _WHOSE, 3] = whose, self._owners
+        rows[:, _PAINT, 3] = (rows[:, _PAINT, 3] + parts.objects["key"][self._owners] % 997 / 997) % 1
+        paints = np.array([_rgb(one.paint) if one.paint else (-1, -1, -1) for one in parts.placements]).reshape(-1, 3)
+        painted = (rows[:, _SIZE, 3] == list(Finish).index(Finish.SIDING)) & (paints[whose, 0] >= 0)
+        rows[painted, _PAINT, :3] = paints[whose[painted]]
+
+    def posed(self, ground_m: Array, fates: Array | None, differences: Array | None, *, ghost: bool = False) -> Array:
+        """Each argument has a value for each object."""
+        objects = self.parts.objects
+        states = np.full((len(objects), 2, 4), np.inf)
+        states[objects["unsupported"], 1, 0] = -np.inf
+        if fates is not None:
+            states[:, 0] = np.column_stack([fates[name] for name in ("caught_s", "vented_s", "spent_s", "out_s")])
+            states[:, 1, 0] = fates["fell_s"]
+        states[:, 1, 1], states[:, 1, 3] = objects["fuel_s"], ghost
+        states[:, 1, 2] = np.inf if differences is None else differences
+        self._rows[:, _FOOT, 1] = ground_m[self._owners]
+        self._rows[:, _FIRE:] = states.clip(-_FOR_EVER_S, _FOR_EVER_S)[self._owners]
+        return self._rows
+
+
+@lru_cache(maxsize=4)
+def _looks(kit: Kit) -> tuple[Array, Array, dict[str, int]]:
+    """The rows of every part's pieces in turn, where each part's rows start, and each prefab's first part."""
+    parts = [part for prefab in kit.prefabs for part in prefab.parts]
+    listed = [[_row(part, piece) for piece in part.pieces or (_bare(part),)] for part in parts]
+    rows = np.zeros((sum(map(len, listed)), len(ROW), 4), np.float32)
+    rows[:, _AT : _WHOSE + 1] = np.reshape([row for part in listed for row in part], (-1, _WHOSE, 4))
+    rows[:, _PAINT, 3] = np.arange(len(rows)) * 0.381966 % 1
+    firsts = np.cumsum([0, *(len(prefab.parts) for prefab in kit.prefabs)]).tolist()
+    return rows, np.cumsum([0, *map(len, listed)]), dict(zip(kit.by_id, firsts, strict=False))
+
+
+def _bare(part: Part) -> Piece:
+    width, height, depth = part.size
+    size = (min(width, depth), height, min(width, depth)) if part.round else part.size
+    return Piece(at=part.at, size=size, form=Form.BARREL if part.round else Form.BOX, finish=Finish.BOARDS)
+
+
+def _row(part: Part, piece: Piece) -> list[tuple[float, ...]]:
+    x, bottom, z = part.at
+    off_centre_m = float(np.hypot(x, z))
+    inward = (-x / off_centre_m, -z / off_centre_m) if off_centre_m else (0, 0.6)
+    return [
+        (*piece.at, list(Form).index(piece.form)),
+        (*piece.size, list(Finish).index(piece.finish)),
+        (*piece.slant, bottom, part.size[1]),
+        (*_rgb(piece.colour), 0),
+        (*inward, 0, 0),
+    ]
+
+
+def _rgb(colour: str) -> tuple[float, ...]:
+    return tuple(channel / 255 for channel in bytes.fromhex(colour[1:]))

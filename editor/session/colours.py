@@ -1,0 +1,14 @@
+"""The colours that the viewport and the panels must agree on."""
+
+from pyrelago.fire.why import Way
+
+SPOT_COLOURS = {"point": "#ff6b1f", "line": "#ff6b1f", "area": "#ff6b1f", "dynamite": "#e8263c", "water": "#3aa5ff"}
+WAY_COLOURS = {
+    Way.IGNITION: "#ffffff",
+    Way.GROUND: "#ffe873",
+    Way.CROWN: "#7be38a",
+    Way.EMBER: "#ff7ad9",
+    Way.FLAME: "#6fe0ff",
+    Way.DEBRIS: "#b79bff",
+    Way.BLAST: "#ff4d5e",
+}

@@ -1,0 +1,58 @@
+"""The question "why did this burn?", which is answered again for each new fire."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from psygnal import Signal
+
+from pyrelago.editor.session.telling import Line, told, verdict
+from pyrelago.fire.result import Burn
+from pyrelago.fire.trail import Cell
+from pyrelago.fire.why import Step, chain_to
+from pyrelago.streaming.latest import Latest
+from pyrelago.streaming.workers import Workers
+
+Question = str | Cell
+"""An object's id, or a sample."""
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    question: Question
+    verdict: str
+    steps: tuple[Step, ...] = ()
+    lines: tuple[Line, ...] = ()
+
+    @classmethod
+    def of(cls, burn: Burn, question: Question) -> Answer:
+        subject = burn.story.parts.index_of(question) if isinstance(question, str) else question
+        if subject is None:
+            return cls(question, f"{question} is no longer there.")
+        steps = chain_to(burn, subject)
+        return cls(question, verdict(burn, subject), tuple(steps), tuple(told(steps, burn.story.parts)))
+
+
+class Inquiry:
+    changed = Signal()
+
+    def __init__(self, workers: Workers) -> None:
+        self.question: Question | None = None
+        self._burn: Burn | None = None
+        self._latest: Latest[Answer] = Latest(workers)
+        self._latest.changed.connect(self.changed.emit)
+
+    @property
+    def answer(self) -> Answer | None:
+        return self._latest.value
+
+    def ask(self, question: Question | None) -> None:
+        self.question = question
+        self._latest.put(None, None)
+        self.follow(self._burn)
+        self.changed.emit()
+
+    def follow(self, burn: Burn | None) -> None:
+        self._burn, question = burn, self.question
+        if burn and question:
+            self._latest.ask((burn.story, question), lambda old, progress: Answer.of(burn, question))

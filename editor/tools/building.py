@@ -1,0 +1,137 @@
+"""The tools that place, move and turn props and buildings."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from pyrelago.editor.session.object_edits import on_island
+from pyrelago.editor.session.scene import Ghost
+from pyrelago.editor.tools.tool import Choice, Pointer, Tool
+from pyrelago.world.document import Draft
+from pyrelago.world.model import World
+from pyrelago.world.objects import Placement
+from pyrelago.world.record import Record, quantity
+
+TURN_STEP_DEG = 15
+_DRAG_LEAST_PX = 6
+_ICONS = {
+    "saloon": "mdi6.glass-mug-variant",
+    "store": "mdi6.storefront-outline",
+    "barn": "mdi6.barn",
+    "house": "mdi6.home-outline",
+    "water-tower": "mdi6.tower-fire",
+    "fence": "mdi6.fence",
+    "hay": "mdi6.barley",
+    "wagon": "mdi6.wheel-barrow",
+    "crates": "mdi6.package-variant-closed",
+    "powder-keg": "mdi6.barrel",
+}
+
+
+class Snapping(Record):
+    snap_m: float = quantity(0.5, "Snap", 0, 10, "m", help="Places are rounded to this; 0 is free", decimals=1)
+
+    def snapped(self, east_m: float, south_m: float) -> dict[str, float]:
+        step_m = self.snap_m or 0.01
+        return {"east_m": round(east_m / step_m) * step_m, "south_m": round(south_m / step_m) * step_m}
+
+
+class BuildOptions(Snapping):
+    turn_deg: float = quantity(0.0, "Turn", 0, 360, "°", help="Of the next one. R and Shift+R turn it", decimals=0)
+
+
+class ObjectDrag:
+    """Nothing changes until the mouse has really moved, so a click only picks or places."""
+
+    def __init__(self, draft: Draft, pressed: Pointer, world_at: Callable[[float, float], World]) -> None:
+        """`world_at` is given the place under the mouse."""
+        self._draft, self._world_at = draft, world_at
+        self._pressed_at: tuple[float, float] | None = pressed.pixel
+        self.end, self.cancel = draft.commit, draft.cancel
+
+    def update(self, pointer: Pointer) -> None:
+        if not (self._pressed_at and math.dist(pointer.pixel, self._pressed_at) < _DRAG_LEAST_PX):
+            self._pressed_at = None
+            if place := pointer.place:
+                self._draft.update(self._world_at(*place))
+
+
+class BuildTool(Tool):
+    label, icon, key = "Build", "mdi6.home-plus-outline", "B"
+    hint = "Click to place one, and drag to turn its front to the mouse. Ctrl-click removes."
+    panel = "Inspect"
+    options: BuildOptions = BuildOptions()
+    choice = "house"
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        prefabs = sorted(self.session.objects.kit.prefabs, key=lambda one: [*_ICONS, one.id].index(one.id))
+        return tuple(Choice(one.id, one.name, _ICONS.get(one.id, "mdi6.cube-outline")) for one in prefabs)
+
+    def press(self, pointer: Pointer) -> ObjectDrag | None:
+        objects = self.session.objects
+        if pointer.ctrl:
+            if self.pick_object(pointer):
+                objects.remove()
+            return None
+        if not (ghost := self.ghost(pointer)):
+            return None
+        new, draft = ghost.placement, self.session.document.begin("Place object")
+        adding = partial(objects.adding, draft.before)
+        draft.update(adding(new))
+        objects.pick(new.name)
+
+        def turned(east_m: float, south_m: float) -> World:
+            turn_deg = _stepped(_bearing_deg(new, east_m, south_m))
+            self.options = self.options.replace(turn_deg=turn_deg)
+            return adding(new.replace(turn_deg=turn_deg))
+
+        return ObjectDrag(draft, pointer, turned)
+
+    def ghost(self, pointer: Pointer) -> Ghost | None:
+        island, kit = self.session.island, self.session.objects.kit
+        if pointer.ctrl or pointer.point is None or not pointer.place or not island.grid.cell_at(*pointer.point[::2]):
+            return None
+        prefab = self.choice if self.choice in kit.by_id else kit.prefabs[0].id
+        new = Placement(name=island.objects.free_name(prefab), prefab=prefab, turn_deg=self.options.turn_deg)
+        return Ghost(on_island(island, new, **self.options.snapped(*pointer.place)), kit)
+
+
+class SelectTool(Tool):
+    label, icon, key = "Select", "mdi6.cursor-default-outline", "V"
+    hint = "Drag an object to move it, or Shift-drag to turn it. R turns, Ctrl+D copies and Del removes."
+    panel = "Inspect"
+    options: Snapping = Snapping()
+
+    def press(self, pointer: Pointer) -> ObjectDrag | None:
+        objects, island = self.session.objects, self.session.island
+        if not self.pick_object(pointer):
+            self.session.selection.pick(None)
+        old, grabbed = objects.placement, pointer.place
+        if old and pointer.ctrl:
+            objects.remove()
+        if not (old and grabbed) or pointer.ctrl:
+            return None
+        draft = self.session.document.begin("Turn object" if pointer.shift else "Move object")
+
+        def changed(east_m: float, south_m: float) -> World:
+            if pointer.shift:
+                swing_deg = _stepped(_bearing_deg(old, east_m, south_m) - _bearing_deg(old, *grabbed))
+                new = old.replace(turn_deg=(old.turn_deg + swing_deg) % 360)
+            else:
+                place = self.options.snapped(old.east_m + east_m - grabbed[0], old.south_m + south_m - grabbed[1])
+                new = on_island(island, old, **place)
+            return draft.before if new == old else objects.replacing(draft.before, old.name, new)
+
+        return ObjectDrag(draft, pointer, changed)
+
+
+def _bearing_deg(placement: Placement, east_m: float, south_m: float) -> float:
+    """The turn at which its front would face a place."""
+    return math.degrees(math.atan2(placement.east_m - east_m, south_m - placement.south_m))
+
+
+def _stepped(turn_deg: float) -> float:
+    return round(turn_deg / TURN_STEP_DEG) * TURN_STEP_DEG % 360

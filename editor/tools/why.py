@@ -1,0 +1,21 @@
+"""The tool that asks why something burned."""
+
+from pyrelago.editor.tools.tool import Pointer, Tool
+from pyrelago.world.record import Record
+
+
+class WhyTool(Tool):
+    label, icon, key = "Why", "mdi6.map-marker-question-outline", "Y"
+    hint = "Click the ground or an object to see how the fire came there. Ctrl-click clears the answer."
+    panel = "Inspect"
+    options = Record()
+
+    def press(self, pointer: Pointer) -> None:
+        session = self.session
+        if pointer.ctrl:
+            session.inquiry.ask(None)
+        elif id := self.pick_object(pointer):
+            session.inquiry.ask(id)
+        else:
+            session.selection.pick(None)
+            session.inquiry.ask(None if pointer.point is None else pointer.ground.grid.cell_at(*pointer.point[::2]))

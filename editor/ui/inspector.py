@@ -1,0 +1,122 @@
+"""The picked prop or building, and the answer to "why did this burn?"."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+
+from pyrelago.editor.session.colours import WAY_COLOURS
+from pyrelago.editor.session.inquiry import Answer
+from pyrelago.editor.session.playhead import clock_text
+from pyrelago.editor.session.session import Session
+from pyrelago.editor.ui.actions import Actions
+from pyrelago.editor.ui.dialogs import choose_colour
+from pyrelago.editor.ui.forms import RecordForm
+from pyrelago.editor.ui.theme import swatch
+from pyrelago.editor.ui.widgets import STRETCH, button, column, label, mouse_only, plain_button, row
+from pyrelago.world.objects import Placement
+from pyrelago.world.prefab import Prefab
+
+_NOTHING = "Nothing is picked. Click an object with Select (V), or ask Why (Y) of anything that burns."
+
+
+class ObjectForm(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, edits = session, session.objects
+        self._shown: object = None
+        self.name = QLineEdit(maxLength=80)
+        self.name.setToolTip("Its name, which its parts' ids begin with")
+        self.name.editingFinished.connect(self._rename)
+        self.form, self.part = RecordForm(Placement, across=2), label(style="muted", wrap=True)
+        self.form.edited.connect(lambda field, value: edits.edit("Edit object", field, **{field: value}))
+        self.form.finished.connect(session.selection.finish_edit)
+        paint = plain_button("mdi6.format-paint", "Paint its siding", self._paint)
+        parts = column(button(actions["object.part.remove"]), button(actions["object.part.restore"]), STRETCH)
+        self.part.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        naming = row(self.name, paint, *(button(actions[id]) for id in ("object.why", "object.copy", "remove")))
+        self.setLayout(column(naming, self.form, about := row(self.part, parts)))
+        about.setStretchFactor(self.part, 1)
+
+    def refresh(self) -> None:
+        placement, part = self._session.objects.placement, self._session.objects.part
+        self.setVisible(placement is not None)
+        if placement and (placement, part) != self._shown:
+            self._shown = placement, part
+            self.name.setText(placement.name)
+            self.form.show_record(placement)
+            self.part.setText(_about(self._session.world.kit[placement.prefab], placement, part))
+
+    def _rename(self) -> None:
+        wanted, placement = self.name.text(), self._session.objects.placement
+        self.name.setText(placement.name if placement else "")  # it stays so if the new name is refused
+        self.name.clearFocus()
+        self._session.objects.edit("Rename object", name=wanted)
+
+    def _paint(self) -> None:
+        if placement := self._session.objects.placement:
+            start = QColor(placement.paint or "#c9b48a")
+            choose_colour(self, start, lambda colour: self._session.objects.edit("Paint object", paint=colour))
+
+
+def _about(prefab: Prefab, placement: Placement, part_id: str | None) -> str:
+    kept = [part for part in prefab.parts if part.id not in placement.missing]
+    whole = (
+        f"{prefab.name}, with {len(kept)} of its {len(prefab.parts)} parts." if len(prefab.parts) > 1 else prefab.name
+    )
+    part = kept[0] if len(kept) == 1 else next((one for one in kept if one.id == part_id), None)
+    if part is None:
+        return whole
+    flammability, held = min(part.flammability * placement.flammability, 1), sum(part.id in one.held_by for one in kept)
+    facts = [f"{part.id}: flammability {flammability:.2g}, fuel {part.fuel_s * placement.fuel:g} s."]
+    facts += [f"Explodes over {part.blast_m:g} m."] * bool(part.blast_m)
+    facts += [f"Needs {part.needs} of its {len(part.held_by)} supports."] * bool(part.held_by)
+    facts += [f"Holds up {held} part{'s' * (held > 1)}."] * bool(held)
+    return " ".join(facts)
+
+
+class Inspector(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        self._answer: Answer | None = None
+        self.object, self._nothing = ObjectForm(session, actions), label(_NOTHING, "muted", wrap=True)
+        self.verdict, self.lines = (
+            label(style="heading", wrap=True),
+            mouse_only(QListWidget(), "Click a step to go to its time"),
+        )
+        self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.lines.setWordWrap(True)
+        self.lines.setIconSize(QSize(9, 9))
+        self.lines.setMinimumHeight(80)
+        self.lines.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.lines.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.lines.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.lines.itemClicked.connect(lambda item: session.playhead.scrub(item.data(Qt.ItemDataRole.UserRole)))
+        self._why = QWidget()
+        heading = row(self.verdict, plain_button("mdi6.close", "Clear the answer", lambda: session.inquiry.ask(None)))
+        heading.setStretchFactor(self.verdict, 1)
+        self._why.setLayout(why := column(heading, self.lines, STRETCH))
+        why.setStretchFactor(self.lines, 1000)
+        self.setLayout(layout := column(self._nothing, self.object, self._why, STRETCH, margin=10))
+        layout.setStretchFactor(self._why, 1000)
+        session.world_changed.connect(self._refresh)
+        session.inquiry.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        answer = self._session.inquiry.answer
+        self.object.refresh()
+        self._nothing.setVisible(not (answer or self._session.objects.placement))
+        self._why.setVisible(answer is not None)
+        if answer and not (
+            self._answer and (answer.verdict, answer.lines) == (self._answer.verdict, self._answer.lines)
+        ):
+            self.verdict.setText(answer.verdict)
+            self.lines.clear()
+            self.lines.setVisible(bool(answer.lines))
+            for way, time_s, words in answer.lines:
+                item = QListWidgetItem(swatch(WAY_COLOURS[way]), f"{clock_text(time_s)}  {words}", self.lines)
+                item.setData(Qt.ItemDataRole.UserRole, time_s)
+            self.lines.scrollToBottom()
+        self._answer = answer

@@ -1,0 +1,119 @@
+"""An island's flow map: at each place, the matrix that turns the scenario's wind into the wind there."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pyrelago.fire.kernels.potential import Faces, flow_through
+from pyrelago.fire.kernels.sampling import sample_flow
+from pyrelago.fire.obstacles import Patch, patches_of
+from pyrelago.world.arrays import Array, blurred
+from pyrelago.world.grid import Rect
+from pyrelago.world.island import SEA_LEVEL_M, Island
+from pyrelago.world.layer import Layer
+from pyrelago.world.overview import layer_overview
+from pyrelago.world.parts import Parts
+from pyrelago.world.progress import Progress, silent
+from pyrelago.world.settings import FireSettings
+
+_HILL_SIDE = 160
+"""The hills' flow is solved on at most this many cells a side."""
+_MOST_SQUEEZE = 1.5
+"""The air's depth stays within a factor of e to this power of the usual."""
+
+
+def _unbent() -> Array:
+    return np.array([[[1, 0, 0, 1]]], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Flow:
+    """A matrix is four numbers: east from east, east from south, south from east, and south from south."""
+
+    hills: Array = field(default_factory=_unbent)
+    step: int = 1
+    """Samples between those of `hills`."""
+    patches: tuple[Patch, ...] = ()
+    hills_of: object = None
+
+    @classmethod
+    def of(
+        cls, island: Island, parts: Parts, rules: FireSettings, old: Flow | None = None, progress: Progress = silent
+    ) -> Flow:
+        """Whatever is unchanged is taken from the old flow."""
+        old, inputs = old or cls(), (island.height, rules.hill_bend, rules.air_depth_m, rules.hill_span_m)
+        hills = (old.hills, old.step) if inputs == old.hills_of else _over_hills(island.height, rules)
+        return cls(*hills, patches_of(parts, island.grid, old.patches, progress), inputs)
+
+    @property
+    def nbytes(self) -> int:
+        return self.hills.nbytes + sum(patch.flow.nbytes for patch in self.patches)
+
+    def aloft(self, rows: Array, columns: Array) -> Array:
+        """Above the roofs, where only hills count, at fractional samples."""
+        matrices = np.empty((rows.size, 4), np.float32)
+        sample_flow(self.hills, float(self.step), rows.astype(float).ravel(), columns.astype(float).ravel(), matrices)
+        return matrices.reshape(*rows.shape, 4)
+
+    def at(self, rows: Array, columns: Array) -> Array:
+        """On the ground, at scattered samples."""
+        matrices = self.aloft(rows, columns)
+        box = Rect(
+            rows.min(initial=2**30), columns.min(initial=2**30), rows.max(initial=0) + 1, columns.max(initial=0) + 1
+        )
+        for rect, _, flow in self._patches_in(box):
+            inside = (rect.top <= rows) & (rows < rect.bottom) & (rect.left <= columns) & (columns < rect.right)
+            matrices[inside] = _product(flow[rows[inside] - rect.top, columns[inside] - rect.left], matrices[inside])
+        return matrices
+
+    def read(self, block: Rect) -> Array:
+        """On the ground, over a block. Where nothing bends the wind it is one sample, which stands for all."""
+        patches = self._patches_in(block)
+        if not patches and self.hills.size == 4:
+            return self.hills
+        matrices = self.aloft(*np.mgrid[block.slices])
+        for rect, _, flow in patches:
+            shared = rect.clipped(block)
+            matrices[shared.within(block)] = _product(flow[shared.within(rect)], matrices[shared.within(block)])
+        return matrices
+
+    def _patches_in(self, block: Rect) -> list[Patch]:
+        return [patch for patch in self.patches if not patch.rect.clipped(block).empty]
+
+
+def blended(matrices: Array, wind: tuple[float, float], painted: Array) -> Array:
+    """East and south, where these values of the wind layer are painted over a wind that goes through these matrices."""
+    flowing = matrices[..., ::2] * wind[0] + matrices[..., 1::2] * wind[1]
+    return np.asarray(painted[..., :2] * painted[..., 2:] + flowing * (1 - painted[..., 2:]))
+
+
+def _product(outer: Array, inner: Array) -> Array:
+    return np.asarray(
+        outer[..., [0, 0, 2, 2]] * inner[..., [0, 1, 0, 1]] + outer[..., [1, 1, 3, 3]] * inner[..., [2, 3, 2, 3]]
+    )
+
+
+def _over_hills(height: Layer, rules: FireSettings) -> tuple[Array, int]:
+    """The air is a layer whose top follows the broad lie of the land, so it is thin, and fast, over a ridge."""
+    grid = height.grid
+    thinning = -(-max(grid.overview_shape) // _HILL_SIDE)
+    ground, step = (
+        np.maximum(layer_overview(height)[::thinning, ::thinning], SEA_LEVEL_M),
+        thinning * grid.overview_step,
+    )
+    if not rules.hill_bend or ground.min() == ground.max():
+        return _unbent(), 1
+    mean = blurred(ground, max(round(rules.hill_span_m / 2 / (step * grid.spacing_m)), 1), passes=2)
+    squeeze = (rules.hill_bend * (mean - ground) / rules.air_depth_m).clip(-_MOST_SQUEEZE, _MOST_SQUEEZE)
+    depth = np.pad(_exp(squeeze), 1, "edge")
+    return flow_through(Faces((depth[1:-1, 1:] + depth[1:-1, :-1]) / 2, (depth[1:, 1:-1] + depth[:-1, 1:-1]) / 2)), step
+
+
+def _exp(values: Array) -> Array:
+    """By squaring, since numpy's own differs in its last bit from processor to processor."""
+    power = 1 + values / 64
+    for _ in range(6):
+        power = power * power
+    return np.asarray(power, np.float32)

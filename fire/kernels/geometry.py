@@ -1,0 +1,87 @@
+"""Distances between `SHAPE`s, surface to surface, and their place on the grid."""
+
+import math
+
+from pyrelago.fire.kernels.state import Row
+from pyrelago.world.jit import inlined, routine
+
+
+@inlined
+def length(x: float, z: float) -> float:
+    return math.sqrt(x * x + z * z)
+
+
+@inlined
+def _from_rectangle(shape: Row, x: float, z: float) -> float:
+    east, south = x - shape["x"], z - shape["z"]
+    along, across = east * shape["cos"] + south * shape["sin"], south * shape["cos"] - east * shape["sin"]
+    return length(max(abs(along) - shape["half_x"], 0.0), max(abs(across) - shape["half_z"], 0.0))
+
+
+@inlined
+def gap_to_place(shape: Row, x: float, z: float) -> float:
+    """Over the map; 0 inside."""
+    return float(max(_from_rectangle(shape, x, z) - shape["radius"], 0.0))
+
+
+@inlined
+def _half_width(shape: Row, east: float, south: float) -> float:
+    """Of its rectangle, along a unit direction."""
+    along, across = east * shape["cos"] + south * shape["sin"], south * shape["cos"] - east * shape["sin"]
+    return float(abs(along) * shape["half_x"] + abs(across) * shape["half_z"])
+
+
+@routine
+def _from_corners(first: Row, second: Row) -> tuple[bool, float]:
+    """Whether a side of the first rectangle parts the two, and how near the second is to the first's corners."""
+    cos, sin, east, south = first["cos"], first["sin"], second["x"] - first["x"], second["z"] - first["z"]
+    parted = abs(east * cos + south * sin) > first["half_x"] + _half_width(second, cos, sin)
+    parted |= abs(south * cos - east * sin) > first["half_z"] + _half_width(second, -sin, cos)
+    least = math.inf
+    for corner in range(4):
+        x, z = first["half_x"] * (2 * (corner & 1) - 1), first["half_z"] * ((corner & 2) - 1)
+        least = min(least, _from_rectangle(second, first["x"] + x * cos - z * sin, first["z"] + x * sin + z * cos))
+    return parted, least
+
+
+@routine
+def gap_between(first: Row, second: Row) -> float:
+    """Over the map. Two rectangles that do not overlap are nearest at a corner of one of them."""
+    (parted, least), (also_parted, also_least) = _from_corners(first, second), _from_corners(second, first)
+    if not (parted or also_parted):
+        return 0.0
+    return float(max(min(least, also_least) - first["radius"] - second["radius"], 0.0))
+
+
+@inlined
+def gap_in_height(bottom: float, top: float, other_bottom: float, other_top: float) -> float:
+    return max(bottom - other_top, other_bottom - top, 0.0)
+
+
+@inlined
+def bounds(shape: Row, margin_m: float) -> tuple[float, float, float, float]:
+    """West, north, east and south."""
+    wide = _half_width(shape, 1.0, 0.0) + shape["radius"] + margin_m
+    deep = _half_width(shape, 0.0, 1.0) + shape["radius"] + margin_m
+    return shape["x"] - wide, shape["z"] - deep, shape["x"] + wide, shape["z"] + deep
+
+
+@inlined
+def nearest_sample(rules: Row, at_m: float) -> int:
+    return math.floor(at_m / rules["spacing_m"] + 0.5)  # type: ignore[no-any-return]
+
+
+@inlined
+def place_of(front: Row, at: int) -> tuple[float, float]:
+    """x and z of a cell, by its index in the bordered array."""
+    row = at // front["width"]
+    return (at - row * front["width"] - 1) * front["rules"]["spacing_m"], (row - 1) * front["rules"]["spacing_m"]
+
+
+@inlined
+def tiles_under(tiling: Row, west: float, north: float, east: float, south: float) -> tuple[int, int, int, int]:
+    """The first row and column of the objects' index that a box touches, and those just past it."""
+    top, left = (north - tiling["north"]) / tiling["side_m"], (west - tiling["west"]) / tiling["side_m"]
+    bottom, right = (south - tiling["north"]) / tiling["side_m"], (east - tiling["west"]) / tiling["side_m"]
+    rows, columns = min(math.floor(bottom) + 1, tiling["rows"]), min(math.floor(right) + 1, tiling["columns"])
+    return max(math.floor(top), 0), max(math.floor(left), 0), rows, columns

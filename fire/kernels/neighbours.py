@@ -1,0 +1,62 @@
+"""The objects' spatial index, and from it each one's neighbours and the room that it is in."""
+
+import numpy as np
+
+from pyrelago.fire.kernels.geometry import bounds, gap_between, gap_to_place, tiles_under
+from pyrelago.fire.kernels.state import NONE
+from pyrelago.world.arrays import Array
+from pyrelago.world.jit import kernel
+
+
+@kernel
+def tile_pairs(bodies: Array, tiling: Array, margin_m: float, pairs: Array) -> int:
+    """List each tile with each body that comes within a margin of it. The count runs on past the room."""
+    count = 0
+    for index in range(len(bodies)):
+        top, left, bottom, right = tiles_under(tiling[0], *bounds(bodies[index]["shape"], margin_m))
+        for row in range(top, bottom):
+            for column in range(left, right):
+                if count < len(pairs):
+                    pairs[count, 0], pairs[count, 1] = row * tiling[0]["columns"] + column, index
+                count += 1
+    return count
+
+
+@kernel
+def near_pairs(
+    bodies: Array, tiling: Array, starts: Array, in_tiles: Array, range_m: float, seen: Array, pairs: Array
+) -> int:
+    """List each two bodies that are within range over the map, once, with their gap. `seen` starts as all NONE."""
+    count = 0
+    for index in range(len(bodies)):
+        shape = bodies[index]["shape"]
+        top, left, bottom, right = tiles_under(tiling[0], *bounds(shape, 0.0))
+        for row in range(top, bottom):
+            first = row * tiling[0]["columns"]
+            for listed in range(starts[first + left], starts[first + right]):
+                other = in_tiles[listed]
+                if other > index and seen[other] != index:
+                    seen[other] = index
+                    gap_m = gap_between(shape, bodies[other]["shape"])
+                    if gap_m < range_m:
+                        if count < len(pairs):
+                            pairs[count, 0], pairs[count, 1], pairs[count, 2] = index, other, gap_m
+                        count += 1
+    return count
+
+
+@kernel
+def find_rooms(bodies: Array, tiling: Array, starts: Array, in_tiles: Array, rooms: Array, ground_m: Array) -> None:
+    """Give each body the first room that holds its middle. `ground_m` is the ground's height under each room."""
+    for index in range(len(rooms)):
+        room = rooms[index]["shape"]
+        top, left, bottom, right = tiles_under(tiling[0], *bounds(room, 0.0))
+        for row in range(top, bottom if left < right else top):
+            first = row * tiling[0]["columns"]
+            for listed in range(starts[first + left], starts[first + right]):
+                body = bodies[in_tiles[listed]]
+                shape = body["shape"]
+                middle = body["ground_m"] + (shape["bottom"] + shape["top"]) / 2.0 - ground_m[index]
+                within = room["bottom"] <= middle <= room["top"] and gap_to_place(room, shape["x"], shape["z"]) == 0.0
+                if within and body["room"] == NONE:
+                    body["room"] = np.int32(index)

@@ -1,0 +1,113 @@
+"""What a cell does besides spreading, all settled when it catches: it tries objects and crowns, and throws embers."""
+
+from pyrelago.fire.kernels.barriers import is_wet
+from pyrelago.fire.kernels.catching import after, catch, span, try_chance
+from pyrelago.fire.kernels.geometry import gap_to_place, length, place_of, tiles_under
+from pyrelago.fire.kernels.rolls import EMBER_ROLL, TREE_EMBER_ROLL, roll
+from pyrelago.fire.kernels.seeds import lacks_room_for_seeds, new_seed, throw_ember
+from pyrelago.fire.kernels.state import (
+    BLOCK,
+    BY_CELL,
+    CROWN,
+    NEEDS_GROUND,
+    NEEDS_ROOM,
+    PAUSED,
+    TREE_STEP_M,
+    UNKNOWN,
+    Land,
+    Spread,
+    Town,
+)
+from pyrelago.fire.kernels.weather import local_wind, wind_factor
+from pyrelago.world.jit import inlined, routine
+
+_M2_A_HECTARE = 10_000.0
+
+
+@inlined
+def _try_objects(spread: Spread, land: Land, town: Town, at: int, root: int) -> None:
+    """The cell is a column of flame, which tries each near object in every tick of its burn time."""
+    front, tiling, fuel = spread.front, town.tiling[0], land.fuels[land.sites[at]["material"]]
+    rules, (x, z) = front["rules"], place_of(front, at)
+    row, column, bottom, right = tiles_under(tiling, x, z, x, z)
+    if row >= bottom or column >= right:
+        return
+    heat = min(rules["ground_intensity_m2"] * rules["spacing_m"] ** 2, 1.0)
+    tile, last_tick = row * tiling["columns"] + column, front["tick"] + int(fuel["burn_s"] * front["ticks_a_second"])
+    for listed in range(town.tile_starts[tile], town.tile_starts[tile + 1]):
+        index = town.in_tiles[listed]
+        body, fate = town.bodies[index], town.fates[index]
+        across = max(gap_to_place(body["shape"], x, z) - rules["spacing_m"] / 2.0, 0.0)
+        distance = length(across, max(span(front, body, fate)[0] - fuel["flame_height_m"], 0.0))
+        wind = local_wind(front, town.airs[index])
+        factor = wind_factor(rules, wind, body["shape"]["x"] - x, 0.0, body["shape"]["z"] - z)
+        chance, tick = try_chance(rules, distance, body["flammability"], heat, factor), front["tick"] + 1
+        while chance > 0.0 and tick <= last_tick and tick * rules["tick_s"] < fate["caught_s"]:
+            if roll(rules["seed"], at, body["key"], tick) < chance:
+                if not is_wet(spread.water, x, z, tick * rules["tick_s"]):
+                    catch(spread, town, index, tick * rules["tick_s"], BY_CELL, at, root)
+                break
+            tick += 1
+
+
+@inlined
+def _burn_tree(spread: Spread, land: Land, at: int, root: int) -> int:
+    """When the flame reaches its top, it tries each near tree once, and may throw an ember."""
+    front, width = spread.front, spread.front["width"]
+    rules, (x, z), tree = front["rules"], place_of(front, at), land.trees[at]
+    height_m, combustibility = tree["height"] * TREE_STEP_M, tree["combustibility"] / 255.0
+    reach_m, row, column = rules["crown_reach"] * height_m, at // width, at % width
+    steps = min(int(reach_m / rules["spacing_m"]), BLOCK // 2)
+    top, bottom = max(row - steps, 1), min(row + steps, rules["rows"])
+    left, right = max(column - steps, 1), min(column + steps, rules["columns"])
+    for corner in (top * width + left, top * width + right, bottom * width + left, bottom * width + right):
+        if spread.cells[corner]["cost"] == UNKNOWN:
+            front["stuck_at"] = corner
+            return NEEDS_GROUND
+    if lacks_room_for_seeds(spread, (2 * steps + 1) ** 2 + 2):
+        return NEEDS_ROOM
+    topped_s = after(front, height_m / (rules["climb_m_s"] * combustibility))
+    if is_wet(spread.water, x, z, topped_s):
+        return PAUSED
+
+    wind = local_wind(front, land.sites[at]["air"])
+    for other_row in range(top, bottom + 1):
+        for other in range(other_row * width + left, other_row * width + right + 1):
+            if land.trees[other]["height"] and spread.cells[other]["time"] > topped_s:
+                east, south = (
+                    (other - other_row * width - column) * rules["spacing_m"],
+                    (other_row - row) * rules["spacing_m"],
+                )
+                chance = rules["crown_chance"] * (1.0 - length(east, south) / reach_m) * rules["dryness"]
+                chance *= land.trees[other]["combustibility"] / 255.0 * wind_factor(rules, wind, east, 0.0, south)
+                if roll(rules["seed"], at, other, 0) < chance:
+                    new_seed(spread, CROWN, (BY_CELL, at, root), x + east, z + south, topped_s)
+    if roll(rules["seed"], at, TREE_EMBER_ROLL, 0) < rules["tree_embers"] * combustibility * rules["dryness"]:
+        throw_ember(spread, (BY_CELL, at, root), -at, (x, height_m, z), wind, topped_s)
+    return PAUSED
+
+
+@routine
+def throw_from_cells(spread: Spread, land: Land, town: Town) -> int:
+    """For each cell that has caught in this tick. One that has to wait for ground or room has done nothing yet."""
+    front, rules = spread.front, spread.front["rules"]
+    embers_a_cell = rules["ground_embers_ha"] * rules["spacing_m"] ** 2 / _M2_A_HECTARE * rules["dryness"]
+    while front["thrown"] < front["caught"]:
+        at = land.caught[front["thrown"]]
+        root, site = spread.seeds[spread.cells[at]["seed"]]["root"], land.sites[at]
+        if lacks_room_for_seeds(spread, 1):
+            return NEEDS_ROOM
+        status = _burn_tree(spread, land, at, root) if land.trees[at]["height"] else PAUSED
+        if status != PAUSED:
+            return status
+        fuel = land.fuels[site["material"]]
+        if roll(rules["seed"], at, EMBER_ROLL, 0) < embers_a_cell * fuel["ember_yield"]:
+            x, z = place_of(front, at)
+            at_s = after(front, 0.0)
+            wind = local_wind(front, site["air"])
+            throw_ember(spread, (BY_CELL, at, root), at, (x, fuel["flame_height_m"], z), wind, at_s)
+        if len(town.bodies):
+            _try_objects(spread, land, town, at, root)
+        front["thrown"] += 1
+    front["thrown"] = front["caught"] = 0
+    return PAUSED

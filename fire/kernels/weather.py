@@ -1,0 +1,52 @@
+"""The wind at a moment and a place, and what it does to a try."""
+
+import math
+
+from pyrelago.fire.kernels.geometry import length
+from pyrelago.fire.kernels.rolls import GUST_ROLL, VEER_ROLL, wander
+from pyrelago.fire.kernels.state import Row
+from pyrelago.world.arrays import Array
+from pyrelago.world.jit import inlined, kernel, routine
+
+
+@routine
+def wind_at(rules: Row, keys: Array, time_s: float) -> tuple[float, float]:
+    """East and south, over open, level ground. The first key is at time 0."""
+    index = 0
+    while index + 1 < len(keys) and keys[index + 1]["time_s"] <= time_s:
+        index += 1
+    speed, bearing = keys[index]["speed_m_s"], keys[index]["bearing_deg"]
+    if index + 1 < len(keys):
+        key, following = keys[index], keys[index + 1]
+        share = (time_s - key["time_s"]) / (following["time_s"] - key["time_s"])
+        speed += share * (following["speed_m_s"] - speed)
+        bearing += share * ((following["bearing_deg"] - bearing + 540.0) % 360.0 - 180.0)
+    east, south = speed * math.sin(math.radians(bearing)), -speed * math.cos(math.radians(bearing))
+    knots = time_s / rules["gust_s"]
+    gust = 1.0 + rules["gusts"] * (2.0 * wander(rules["seed"], 0, GUST_ROLL, knots) - 1.0)
+    veer = rules["gusts"] * rules["gust_veer"] * (2.0 * wander(rules["seed"], 0, VEER_ROLL, knots) - 1.0)
+    return east * gust - south * veer, south * gust + east * veer
+
+
+@kernel
+def winds_at(rules: Array, keys: Array, times_s: Array, winds: Array) -> None:
+    for index in range(len(times_s)):
+        winds[index, 0], winds[index, 1] = wind_at(rules[0], keys, times_s[index])
+
+
+@inlined
+def local_wind(front: Row, air: Row) -> tuple[float, float]:
+    east, south = front["wind_east"], front["wind_south"]
+    return (
+        air["east"] + air["east_east"] * east + air["east_south"] * south,
+        air["south"] + air["south_east"] * east + air["south_south"] * south,
+    )
+
+
+@inlined
+def wind_factor(rules: Row, wind: tuple[float, float], east: float, up: float, south: float) -> float:
+    """For a try along an offset. It is linear in the cosine of the angle to the wind, and fades to 1 in calm."""
+    speed, distance = length(wind[0], wind[1]), math.sqrt(east * east + up * up + south * south)
+    alignment = (wind[0] * east + wind[1] * south) / (speed * distance) if speed * distance > 0.0 else 0.0
+    full = rules["upwind_factor"] + (rules["downwind_factor"] - rules["upwind_factor"]) * (1.0 + alignment) / 2.0
+    return float(1.0 + (full - 1.0) * min(speed / rules["full_wind_m_s"], 1.0))

@@ -1,0 +1,122 @@
+"""What a solved fire holds besides the ground's times: what became of each object, and every seed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pyrelago.fire.kernels.catching import intensities
+from pyrelago.fire.kernels.state import BLAST, BY_OBJECT, BY_SEED, DYNAMITE, EMBER, NONE
+from pyrelago.world.arrays import Array
+from pyrelago.world.layer import Layer, LayerKind
+from pyrelago.world.parts import Parts
+
+SOURCE = LayerKind("source", np.dtype("<i4"), default=0)
+"""The seed that each burnt cell's fire has spread from."""
+FLIGHT = np.dtype([("start", "f8", 3), ("end", "f8", 3), ("thrown_s", "f8"), ("landed_s", "f8")])
+"""From the island's origin, with heights above the ground."""
+_ONE_COLLAPSE_S = 5.0
+
+
+class Happening(StrEnum):
+    COLLAPSE = "collapse"
+    EXPLOSION = "explosion"
+    EMBER = "ember jump"
+
+
+class Marks(NamedTuple):
+    """Moments of one kind, in order of time."""
+
+    times_s: Array
+    indices: Array
+    """Of the object that collapses, or else of the seed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Story:
+    parts: Parts
+    fates: Array
+    """A `FATE` for each object. It may hold times to come, which are not settled until the solver gets there."""
+    seeds: Array
+    took: Array
+    """The embers whose fire was the first to come to the ground where they landed."""
+    sources: Layer
+    rules: Array
+    until_s: float
+
+    @cached_property
+    def caught_s(self) -> Array:
+        """For each object; infinity where it has not."""
+        return np.where(self.fates["caught_s"] <= self.until_s, self.fates["caught_s"], np.inf)
+
+    @property
+    def end_s(self) -> float:
+        """When the last object goes out, as far as is known."""
+        return float(np.max(self.fates["out_s"], where=np.isfinite(self.fates["out_s"]), initial=0))
+
+    def until(self, time_s: float) -> Story:
+        return replace(self, until_s=min(time_s, self.until_s))
+
+    def alight_at(self, times_s: Array | float) -> Array:
+        """How many objects are burning."""
+        caught, out = self._in_order
+        return np.asarray(caught.searchsorted(times_s, "right") - out.searchsorted(times_s, "right"))
+
+    def intensities_at(self, time_s: float) -> Array:
+        out = np.empty(len(self.fates))
+        intensities(self.rules, self.fates, float(time_s), out)
+        return out
+
+    @cached_property
+    def flights(self) -> Array:
+        """A `FLIGHT` for each ember. One from the ground or a tree is taken to start at the ground."""
+        seeds, shapes = self.seeds[self.seeds["kind"] == EMBER], self.parts.objects["shape"]
+        flights, thrown = np.zeros(len(seeds), FLIGHT), seeds["by"] == BY_OBJECT
+        flights["thrown_s"], flights["landed_s"] = seeds["thrown_s"], seeds["time_s"]
+        flights["end"][:, 0], flights["end"][:, 2] = seeds["shape"]["x"], seeds["shape"]["z"]
+        rows, columns = np.divmod(seeds["source"], self.sources.grid.columns + 2)
+        flights["start"][:, ::2] = (np.column_stack([columns, rows]) - 1) * self.sources.grid.spacing_m
+        flights["start"][thrown] = np.column_stack(
+            [shapes[name][seeds["source"][thrown]] for name in ("x", "top", "z")]
+        )
+        return flights
+
+    @cached_property
+    def blasts(self) -> Marks:
+        indices = np.flatnonzero(np.isin(self.seeds["kind"], (BLAST, DYNAMITE)))
+        return self._marks(self.seeds["time_s"][indices], indices)
+
+    @cached_property
+    def marks(self) -> dict[Happening, Marks]:
+        kinds, lit = self.seeds["kind"], self.fates["source"][(self.fates["by"] == BY_SEED) & (self.caught_s < np.inf)]
+        jumps = np.union1d(self.took, lit[kinds[lit] == EMBER])
+        return {
+            Happening.EMBER: self._marks(self.seeds["time_s"][jumps], jumps),
+            Happening.COLLAPSE: self._marks(*self._collapses()),
+            Happening.EXPLOSION: self.blasts,
+        }
+
+    def thrower(self, seed: int) -> int | None:
+        """The object that a seed came from."""
+        return int(self.seeds["source"][seed]) if self.seeds["by"][seed] == BY_OBJECT else None
+
+    @cached_property
+    def _in_order(self) -> tuple[Array, Array]:
+        return np.sort(self.caught_s), np.sort(self.fates["out_s"])
+
+    def _collapses(self) -> tuple[Array, Array]:
+        """Parts that lost their support. Those of one building that come down together count once."""
+        felled = np.flatnonzero(self.fates["felled_by"] != NONE)
+        times_s, buildings = self.fates["fell_s"][felled], self.parts.objects["placement"][felled]
+        order = np.lexsort((-self.parts.objects["shape"]["top"][felled], times_s, buildings))
+        apart = np.diff(times_s[order], prepend=-np.inf) > _ONE_COLLAPSE_S
+        firsts = order[apart | (np.diff(buildings[order], prepend=NONE) != 0)]
+        return times_s[firsts], felled[firsts]
+
+    def _marks(self, times_s: Array, indices: Array) -> Marks:
+        order = np.argsort(times_s, kind="stable")[: np.count_nonzero(times_s <= self.until_s)]
+        return Marks(times_s[order], indices[order])

@@ -1,0 +1,114 @@
+"""Why something burned: the chain that leads to it from an ignition."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pyrelago.fire.kernels import state
+from pyrelago.fire.result import Burn
+from pyrelago.fire.trail import Cell, Trails
+from pyrelago.world.arrays import Array
+
+Point = tuple[float, float, float]
+"""East and south of the island's origin, and between them the height above the ground."""
+
+
+class Way(StrEnum):
+    IGNITION = "ignition"
+    GROUND = "ground fire"
+    CROWN = "crown fire"
+    EMBER = "ember"
+    FLAME = "flame"
+    DEBRIS = "falling debris"
+    BLAST = "blast"
+
+
+class Step(NamedTuple):
+    """How fire came from one place to the next. `source` and `target` are objects, or None for the ground."""
+
+    way: Way
+    time_s: float
+    source: int | None
+    target: int | None
+    path: Array
+    """Its `Point`s, in the order that the fire took."""
+
+    @property
+    def length_m(self) -> float:
+        """Over the map."""
+        return float(np.hypot(*np.diff(self.path[:, ::2], axis=0).T).sum())
+
+
+_WAYS = {
+    state.MATCH: Way.IGNITION,
+    state.DYNAMITE: Way.BLAST,
+    state.BLAST: Way.BLAST,
+    state.DEBRIS: Way.DEBRIS,
+    state.TOUCH: Way.FLAME,
+    state.CROWN: Way.CROWN,
+    state.EMBER: Way.EMBER,
+}
+
+
+def chain_to(burn: Burn, subject: int | Cell) -> list[Step]:
+    """From the ignition to an object or a cell. It is empty if that has not burnt."""
+    return [*_Tracer(burn).back_from(subject)][::-1]
+
+
+def caught_s(burn: Burn, subject: int | Cell) -> float:
+    return float(burn.story.caught_s[subject] if isinstance(subject, int) else burn.layer.value(*subject))
+
+
+class _Tracer:
+    def __init__(self, burn: Burn) -> None:
+        self._burn, self._story, self._grid = burn, burn.story, burn.layer.grid
+
+    @cached_property
+    def _trails(self) -> Trails:
+        return Trails(self._burn.layer, self._story.sources)
+
+    def back_from(self, start: int | Cell) -> Iterator[Step]:
+        subject: int | Cell | None = start
+        while subject is not None and (time_s := caught_s(self._burn, subject)) < math.inf:
+            if isinstance(subject, int):
+                by, source = (int(self._story.fates[name][subject]) for name in ("by", "source"))
+                if by != state.BY_SEED:
+                    yield self._step(Way.FLAME, time_s, cause := self._subject(by, source), subject)
+                    subject = cause
+                    continue
+            else:
+                source = int(self._story.sources.value(*subject))
+                trail = self._trails.back_from(subject)
+                if len(trail) > 1:
+                    yield Step(Way.GROUND, time_s, None, None, np.array([self._point(cell) for cell in trail[::-1]]))
+                subject = trail[-1]
+            seed = self._story.seeds[source]
+            cause = self._subject(int(seed["by"]), int(seed["source"]))
+            step = self._step(_WAYS[int(seed["kind"])], float(seed["time_s"]), cause, subject)
+            if cause is None and step.way is Way.BLAST:
+                step.path[0] = [seed["shape"][name] for name in ("x", "top", "z")]
+            yield step
+            subject = cause
+
+    def _subject(self, by: int, source: int) -> int | Cell | None:
+        if by == state.BY_CELL:
+            row, column = divmod(source, self._grid.columns + 2)
+            return row - 1, column - 1
+        return source if by == state.BY_OBJECT else None
+
+    def _step(self, way: Way, time_s: float, source: int | Cell | None, target: int | Cell) -> Step:
+        path = np.array([self._point(target if source is None else source), self._point(target)])
+        first, second = (one if isinstance(one, int) else None for one in (source, target))
+        return Step(way, time_s, first, second, path)
+
+    def _point(self, subject: int | Cell) -> Point:
+        if not isinstance(subject, int):
+            return subject[1] * self._grid.spacing_m, 0.0, subject[0] * self._grid.spacing_m
+        shape = self._story.parts.objects["shape"][subject]
+        return shape["x"], (shape["bottom"] + shape["top"]) / 2, shape["z"]

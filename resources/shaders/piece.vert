@@ -1,0 +1,82 @@
+// One corner of one piece of a prop or building, as it stands, falls or lies at the playhead.
+#include "view.glsl"
+#include "layers.glsl"
+attribute vec4 a_vertex;  // in a unit box that stands on the origin; the face: 0 along x, 1 along z, 2 level, 3 round
+attribute vec4 a_foot;    // the placement's x, y, z and turn
+attribute vec4 a_at;      // the middle of the piece's underside; its form
+attribute vec4 a_size;    // and its finish
+attribute vec4 a_slant;   // along x and z; its part's bottom and height
+attribute vec4 a_paint;   // and a number that differs from piece to piece
+attribute vec4 a_whose;   // the way to the building's middle; the placement, and the object
+attribute vec4 a_fire;    // when it caught, got air, was spent, and was out
+attribute vec4 a_fate;    // when it fell; its fuel; its value in the difference overlay; 1 for a ghost
+uniform vec4 u_burning;   // grow_s, die_s, starved, fail_share
+uniform vec2 u_falling;   // fall_s, rubble_m
+uniform vec2 u_picked;    // a placement, and an object
+uniform vec3 u_sun;
+uniform vec4 u_shade_window;
+varying vec3 v_ray;
+varying vec4 v_local;  // metres within the piece, and the face
+varying vec4 v_size;
+varying vec4 v_paint;
+varying vec4 v_state;  // intensity, char, how picked, and the difference
+varying vec3 v_light;  // the sun, the sky, and how much it is a ghost
+
+const float GABLE = 1.0, BARREL = 2.0, CONE = 3.0, WHEEL = 4.0;
+
+float intensity() {
+    float grown_s = min(FIRE_S, a_fire.z);
+    float air = u_burning.z + max(grown_s - a_fire.y, 0.0) / u_burning.x;
+    float peak = clamp(min((grown_s - a_fire.x) / u_burning.x, air), 0.0, 1.0);
+    return peak * max(1.0 - (FIRE_S - grown_s) / u_burning.y, 0.0) * step(FIRE_S, a_fire.w);
+}
+
+// About the share of its fuel that is used. Water leaves it as it was.
+float charred() {
+    float until_s = min(FIRE_S, a_fire.w);
+    float aired_s = clamp(a_fire.y, a_fire.x, max(until_s, a_fire.x));
+    float used_s = u_burning.z * (aired_s - a_fire.x) + max(until_s - aired_s, 0.0);
+    return max(min(used_s / (a_fate.y + 0.5 * u_burning.x), 1.0), step(a_fire.z, FIRE_S) * step(a_fire.z + 0.1, a_fire.w));
+}
+
+vec3 formed(vec3 unit) {
+    if (a_at.w == GABLE) unit.x *= 1.0 - unit.y;
+    if (a_at.w == BARREL) unit.xz *= 1.0 - 0.24 * abs(unit.y - 0.5);
+    if (a_at.w == CONE) unit.xz *= 1.0 - unit.y * (0.75 + 0.25 * unit.y);
+    if (a_at.w == WHEEL) unit = vec3(unit.y - 0.5, 0.5 - unit.x, unit.z);
+    return unit * a_size.xyz;
+}
+
+void main() {
+    vec3 within = formed(a_vertex.xyz);
+    vec3 offset = a_at.xyz + within + vec3(0.0, dot(within.xz, a_slant.xy), 0.0);
+
+    // It drops, and topples inward into a heap.
+    float fallen = clamp((FIRE_S - a_fate.x) / u_falling.x, 0.0, 1.0);
+    fallen *= fallen;
+    float up = offset.y - a_slant.z;
+    float skew = fract(0.618 * a_whose.w) - 0.5;
+    vec2 way = a_whose.xy + 0.9 * skew * vec2(-a_whose.y, a_whose.x);
+    float tilt = 0.5 * max(dot(within.xz, vec2(skew, 0.3 - abs(skew))), 0.0);
+    float heap = min(a_slant.z, 0.2 + 0.2 * skew) + max(up, 0.0) * min((3.2 + 4.4 * skew) * u_falling.y / a_slant.w, a_slant.w < 0.4 ? 1.0 : 0.55) + min(up, 0.0);
+    offset.xz += 0.5 * way * max(up, 0.0) * fallen * step(1.2, a_slant.w);
+    offset.y = mix(offset.y, heap + tilt * step(1.0, a_slant.z), fallen);
+
+    offset.xz = mat2(cos(a_foot.w), sin(a_foot.w), -sin(a_foot.w), cos(a_foot.w)) * offset.xz;
+    vec3 place = a_foot.xyz + offset;
+#ifdef SHADOW
+    vec2 shadow = place.xz - normalize(u_sun.xz) * max(offset.y, 0.0) * min(length(u_sun.xz) / u_sun.y, 3.2);
+    gl_Position = vec4(2.0 * (shadow - u_shade_window.xy) * u_shade_window.z, 0.0, 1.0);
+    v_paint = vec4(1.0);
+#else
+    Relief relief = relief_at(a_foot.xz / u_spacing);
+    float picked = float(a_whose.z == u_picked.x) * (0.45 + 0.55 * float(a_whose.w == u_picked.y));
+    v_ray = place - EYE;
+    v_local = vec4(within, a_vertex.w);
+    v_size = a_size;
+    v_paint = a_paint;
+    v_state = vec4(intensity(), charred(), picked * (1.0 - a_fate.w), a_fate.z);
+    v_light = vec3(relief.sunlight, (0.55 + relief.openness) * clamp(0.72 + 0.11 * offset.y, 0.6, 1.0), a_fate.w);
+    gl_Position = project(place);
+#endif
+}

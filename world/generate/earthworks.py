@@ -1,0 +1,49 @@
+"""Changing a generated island round one place: levelling, paving and clearing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.grid import Rect
+from pyrelago.world.island import Island
+from pyrelago.world.plants import CHUNK_M, Plants, placed
+from pyrelago.world.region import Region
+
+Where = Callable[[Array, Array], Array]
+"""Given offsets east and south from the site's middle, in metres."""
+
+
+class Earthworks:
+    def __init__(self, island: Island, middle: tuple[float, float], reach_m: float) -> None:
+        """`middle` is from the island's origin, and nothing changes further from it than `reach_m`."""
+        self.island, self._middle, self._reach_m = island, middle, reach_m
+        spacing_m = island.grid.spacing_m
+        edges = (int((at + way * reach_m) / spacing_m) for way in (-1, 1) for at in middle[::-1])
+        self._rect = Rect(*edges).clipped(island.grid.rect)
+        rows, columns = np.mgrid[self._rect.slices]
+        self._offsets = columns * spacing_m - middle[0], rows * spacing_m - middle[1]
+
+    def blend(self, layer: str, value: float, share: Where) -> None:
+        """Move a layer toward a value by a share, which for a material is all or nothing."""
+        old, weight = self.island.layers[layer].read(self._rect), share(*self._offsets)
+        new = np.where(weight, value, old) if weight.dtype == np.bool_ else old + (value - old) * weight
+        self.island = self.island.with_layer(self.island.layers[layer].write(new, self._rect.top, self._rect.left))
+
+    def clear(self, where: Where) -> None:
+        chunks = dict(self.island.plants.chunks)
+        spans = (
+            range(int((at - self._reach_m) // CHUNK_M), int((at + self._reach_m) // CHUNK_M) + 1) for at in self._middle
+        )
+        for column, row in product(*spans):
+            if chunk := chunks.get((row, column)):
+                records = chunk.read()
+                plants = placed((row, column), records)
+                felled = where(plants["x"] - self._middle[0], plants["z"] - self._middle[1])
+                if felled.all():
+                    del chunks[row, column]
+                elif felled.any():
+                    chunks[row, column] = Region.of(records[~felled])
+        self.island = replace(self.island, plants=Plants(chunks))

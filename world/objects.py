@@ -1,0 +1,68 @@
+"""The props and buildings that stand on an island."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from pydantic import Field
+
+from pyrelago.world.errors import InputError
+from pyrelago.world.limits import MAX_ISLAND_OBJECTS, MAX_ISLAND_SIDE, MAX_SPACING_M
+from pyrelago.world.prefab import Id, Kit
+from pyrelago.world.record import Colour, Name, Record, check_unique, quantity
+
+_WIDEST_M = MAX_ISLAND_SIDE * MAX_SPACING_M
+
+
+class Placement(Record):
+    """One copy of a prefab, standing on the ground. Each of its parts is an object."""
+
+    name: Name = Field(pattern="^[^/]*$", description="A part's id is this, a slash, and the part's own")
+    prefab: Id
+    east_m: float = quantity(0.0, "East", 0, _WIDEST_M, "m", help="From the island's north-west corner", decimals=1)
+    south_m: float = quantity(0.0, "South", 0, _WIDEST_M, "m", help="From the island's north-west corner", decimals=1)
+    turn_deg: float = quantity(0.0, "Turn", 0, 360, "°", help="Clockwise; at 0 its front faces south", decimals=0)
+    lift_m: float = quantity(0.0, "Lift", -10, 100, "m", help="Above the ground", decimals=1)
+    flammability: float = quantity(1.0, "Catches", 0, 4, "×", help="Scales each part's flammability, up to 1")
+    fuel: float = quantity(1.0, "Fuel", 0.1, 10, "×", help="Scales each part's fuel")
+    paint: Colour | None = Field(None, description="For its siding, in place of the prefab's colour")
+    missing: tuple[Id, ...] = Field((), description="The prefab's parts that this copy lacks")
+
+
+@dataclass(frozen=True, eq=False)
+class Objects:
+    placements: tuple[Placement, ...] = ()
+
+    @cached_property
+    def by_name(self) -> dict[str, Placement]:
+        return {placement.name: placement for placement in self.placements}
+
+    def count(self, kit: Kit) -> int:
+        """Of parts."""
+        return sum(len(kit[one.prefab].parts) - len(set(one.missing)) for one in self.placements)
+
+    def check(self, kit: Kit, extent_m: tuple[float, float]) -> None:
+        check_unique("objects", (placement.name for placement in self.placements))
+        for one in self.placements:
+            if one.prefab not in kit.by_id:
+                raise InputError(f"{one.name!r} is a {one.prefab!r}, and the world has no such prefab.")
+            if one.east_m > extent_m[0] or one.south_m > extent_m[1]:
+                where = f"{one.name!r} is at ({one.east_m:g}, {one.south_m:g}), off its island"
+                raise InputError(f"{where}, which ends at ({extent_m[0]:g}, {extent_m[1]:g}). Move it.")
+            if one.missing and (strays := set(one.missing) - {part.id for part in kit[one.prefab].parts}):
+                raise InputError(f"{one.name!r} is missing {min(strays)!r}, which is no part of a {one.prefab!r}.")
+        if self.count(kit) > MAX_ISLAND_OBJECTS:
+            raise InputError(f"An island has up to {MAX_ISLAND_OBJECTS:,} objects, and each part is one. Remove some.")
+
+    def free_name(self, stem: str) -> str:
+        return next(name for number in count(1) if (name := f"{stem}-{number}") not in self.by_name)
+
+    def adding(self, placements: Iterable[Placement]) -> Objects:
+        return Objects((*self.placements, *placements))
+
+    def replacing(self, name: str, *heirs: Placement) -> Objects:
+        """With no heir, it is removed."""
+        return Objects(tuple(new for old in self.placements for new in (heirs if old.name == name else (old,))))
