@@ -8,9 +8,9 @@ import numpy as np
 
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.flow import Flow
-from pyrelago.fire.kernels.ellipse import Block, fill_block
+from pyrelago.fire.kernels.filling import Block, fill_block
 from pyrelago.fire.kernels.sampling import mark_trees
-from pyrelago.fire.kernels.state import BLOCK, CELL, FIREPROOF, FRONT, IDLE, NO_CORNER, SITE, TREE, UNKNOWN, UNSHAPED
+from pyrelago.fire.kernels.state import BLOCK, CELL, FIREPROOF, FRONT, IDLE, NO_CORNER, SITE, STAND, UNKNOWN, UNSHAPED
 from pyrelago.fire.weather import winds_of_keys
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Key, Rect
@@ -27,23 +27,25 @@ class Field:
         self.grid = grid = conditions.island.grid
         self.width = grid.columns + 2
         self._bordered = np.zeros((grid.rows + 2, self.width), CELL)
-        sites, trees = (_sparse_zeros(self._bordered.shape, kind) for kind in (SITE, TREE))
-        self.flat, self.flat_sites, self.flat_trees = self._bordered.ravel(), sites.ravel(), trees.ravel()
-        self.cells, self._sites, self._trees = (array[1:-1, 1:-1] for array in (self._bordered, sites, trees))
+        sites, stands = (_sparse_zeros(self._bordered.shape, kind) for kind in (SITE, STAND))
+        self.flat, self.flat_sites, self.flat_stands = self._bordered.ravel(), sites.ravel(), stands.ravel()
+        self.cells, self._sites, self._stands = (array[1:-1, 1:-1] for array in (self._bordered, sites, stands))
         self.touched = np.zeros((-(-grid.rows // BLOCK), -(-grid.columns // BLOCK)), np.bool_)
         """The blocks whose times may have changed since `take_touched`."""
         self.sited: set[Key] = set()
-        """The blocks whose sites are kept, because more than a steady spread can happen there."""
+        """The blocks in which any site is kept, because more than a steady spread can happen there."""
         self._known: dict[Key, dict[Region, Array]] = {}
         """Each block that is filled in, with the regions that it came from: its neighbours will want them too."""
-        self._start = np.zeros(1, FRONT)
-        self._start["rules"] = conditions.rules
-        self._start["wind_east"], self._start["wind_south"] = winds_of_keys(conditions.rules, conditions.keys, [0])[0]
+        self.start = np.zeros(1, FRONT)
+        self.start["rules"], self.start["width"] = conditions.rules, self.width
+        self.start["ticks_a_second"], self.start["changing"] = 1 / conditions.settings.tick_s, not conditions.steady
+        self.start["wind_east"], self.start["wind_south"] = winds_of_keys(conditions.rules, conditions.keys, [0])[0]
+        """The `FRONT` at time 0, but for its queue."""
 
     @property
     def nbytes(self) -> int:
         regions = {region for held in self._known.values() for region in held}
-        cells = len(self._known) * CELL.itemsize + len(self.sited) * (SITE.itemsize + TREE.itemsize)
+        cells = len(self._known) * CELL.itemsize + len(self.sited) * (SITE.itemsize + STAND.itemsize)
         return cells * BLOCK * BLOCK + sum(region.nbytes for region in regions) + self.flow.nbytes
 
     def index(self, row: int, column: int) -> int:
@@ -100,7 +102,9 @@ class Field:
         for key in product(range(top, bottom + 1), range(left, right + 1)):
             if chunk := conditions.island.plants.chunks.get(key):
                 plants, least_m = placed(key, chunk.read()), conditions.settings.tree_least_m
-                mark_trees(plants, conditions.traits, least_m, spacing_m, rect.top, rect.left, self._trees[rect.slices])
+                mark_trees(
+                    plants, conditions.traits, least_m, spacing_m, rect.top, rect.left, self._stands[rect.slices]
+                )
 
     def _fill(self, key: Key) -> None:
         conditions, rect = self.conditions, self.grid.tile_rect(key, BLOCK)
@@ -109,15 +113,12 @@ class Field:
             self._plant(rect)
         self._known[key] = island.load(margin)
         layers = island.material.read(rect), island.flammability.read(rect), island.wind.read(rect)
-        corner = rect.top - margin.top, rect.left - margin.left
-        block = Block(island.height.read(margin), *corner, *layers, self.flow.read(rect))
-        yields = conditions.fuels["ember_yield"][: block.material.max() + 1]
-        lively = not conditions.steady or island.plants.chunks or island.objects.placements
-        if lively or (yields.any() and yields.take(block.material).any()):
+        top, left = rect.top - margin.top, rect.left - margin.left
+        first, has_objects = self.index(rect.top, rect.left), bool(island.objects.placements)
+        block = Block(island.height.read(margin), top, left, *layers, self.flow.read(rect), first, has_objects)
+        arrays = self.cells[rect.slices], self._sites[rect.slices], self._stands[rect.slices]
+        if fill_block(self.start, *arrays, block, conditions.fuels) or not conditions.steady:
             self.sited.add(key)
-        sites = self._sites[rect.slices] if key in self.sited else np.zeros((2, 3), SITE)[:, :2]
-        cells, kept = self.cells[rect.slices], key in self.sited
-        fill_block(self._start, cells, sites, block, conditions.fuels, conditions.steady, kept)
         around = self._bordered[rect.grown(1).moved(1, 1).slices]
         overhang = (rect.top == 0, rect.bottom == self.grid.rows, rect.left == 0, rect.right == self.grid.columns)
         for edge, off_island in zip((around[0], around[-1], around[:, 0], around[:, -1]), overhang, strict=True):
@@ -132,10 +133,10 @@ def _sparse_zeros(shape: tuple[int, ...], kind: np.dtype) -> Array:
 
 def warm_up_field() -> None:
     """Compile the kernels that a first fire may not call."""
-    cells, sites, trees = (np.zeros((2, 3), kind)[:, :2] for kind in (CELL, SITE, TREE))
+    cells, sites, stands = (np.zeros((2, 3), kind)[:, :2] for kind in (CELL, SITE, STAND))
     _forget_from(cells, 0.0)
     _forget_sites_from(cells, sites, 0)
-    mark_trees(np.zeros(0, PLACED), np.zeros((0, 2)), 1.0, 1.0, 0, 0, trees)
+    mark_trees(np.zeros(0, PLACED), np.zeros((0, 2)), 1.0, 1.0, 0, 0, stands)
 
 
 @kernel

@@ -6,12 +6,14 @@ import numpy as np
 
 from pyrelago.fire.field import Field
 from pyrelago.fire.kernels import ticks
-from pyrelago.fire.kernels.state import END, ENTRY, FRONT, IDLE, NEEDS_GROUND, REVISION, ROOM, SEED, Land, Spread, Town
+from pyrelago.fire.kernels.state import END, ENTRY, IDLE, NEEDS_GROUND, REVISION, ROOM, SEED, Land, Spread, Town
 from pyrelago.fire.spots import water_of
 from pyrelago.world.arrays import Array
 
 _FIRST_SIZE = 4096
 _MAX_CHECKPOINTS = 32
+_VISITS_AN_OBJECT = 16
+"""A checkpoint copies every object, so there is at least this much work between two."""
 
 
 class _Checkpoint(NamedTuple):
@@ -30,9 +32,7 @@ class Queue:
 
     def __init__(self, field: Field, town: Town) -> None:
         self._field, self.town = field, town
-        self._state = np.zeros(1, FRONT)
-        self._state["width"], self._state["rules"] = field.width, field.conditions.rules
-        self._state["ticks_a_second"] = 1 / field.conditions.settings.tick_s
+        self._state = field.start.copy()
         self._state["heads"] = self._state["free"] = END
         self._entries, self._revisions = np.zeros(0, ENTRY), np.zeros(_FIRST_SIZE, REVISION)
         self._seeds, self._caught = np.zeros(16, SEED), np.zeros(_FIRST_SIZE, np.int64)
@@ -84,9 +84,9 @@ class Queue:
         state["earliest_s"], state["visits"] = np.inf, 0
         state["guarded"] = bool(conditions.water) or any(ignition.reach_m for ignition in conditions.ignitions)
         while True:
-            state["sited"] = bool(field.sited)
+            state["throwers"] = bool(field.sited)
             spread = Spread(state[0], field.flat, self._entries, self._revisions, self._seeds, water)
-            land = Land(field.flat_sites, field.flat_trees, conditions.fuels, field.touched, self._caught)
+            land = Land(field.flat_sites, field.flat_stands, conditions.fuels, field.touched, self._caught)
             status = ticks.run(spread, land, self.town, conditions.keys, stop_tick, max_visits)
             if not status:
                 break
@@ -98,7 +98,8 @@ class Queue:
         return float(state["earliest_s"][0])
 
     def checkpoint(self) -> None:
-        if self._checkpoints and self._checkpoints[-1].tick == self.tick:
+        last = self._checkpoints[-1] if self._checkpoints else None
+        if last and (last.tick == self.tick or self.work - last.work < _VISITS_AN_OBJECT * len(self.town.fates)):
             return
         if len(self._checkpoints) == _MAX_CHECKPOINTS:
             del self._checkpoints[1::2]
@@ -132,7 +133,8 @@ class Queue:
         self._seeds = self.seeds.copy()
 
     def _changing(self) -> tuple[Array, ...]:
-        return self.town.fates, self.town.rooms, self.town.active
+        """As bytes, which are copied far sooner than records."""
+        return tuple(array.view(np.uint8) for array in (self.town.fates, self.town.rooms, self.town.active))
 
     def _make_room(self) -> None:
         state = self._state[0]

@@ -19,7 +19,8 @@ SOURCE = LayerKind("source", np.dtype("<i4"), default=0)
 """The seed that each burnt cell's fire has spread from."""
 FLIGHT = np.dtype([("start", "f8", 3), ("end", "f8", 3), ("thrown_s", "f8"), ("landed_s", "f8")])
 """From the island's origin, with heights above the ground."""
-_ONE_COLLAPSE_S = 5.0
+_COLLAPSE_LEAST_M = 2.0
+"""A fall from lower than this, as of one crate off another, is not marked."""
 
 
 class Happening(StrEnum):
@@ -109,13 +110,12 @@ class Story:
         return np.sort(self.caught_s), np.sort(self.fates["out_s"])
 
     def _collapses(self) -> tuple[Array, Array]:
-        """Parts that lost their support. Those of one building that come down together count once."""
-        felled = np.flatnonzero(self.fates["felled_by"] != NONE)
-        times_s, buildings = self.fates["fell_s"][felled], self.parts.objects["placement"][felled]
-        order = np.lexsort((-self.parts.objects["shape"]["top"][felled], times_s, buildings))
-        apart = np.diff(times_s[order], prepend=-np.inf) > _ONE_COLLAPSE_S
-        firsts = order[apart | (np.diff(buildings[order], prepend=NONE) != 0)]
-        return times_s[firsts], felled[firsts]
+        """For each building, the fall of the highest part that lost its support."""
+        shapes = self.parts.objects["shape"]
+        felled = np.flatnonzero((self.fates["felled_by"] != NONE) & (shapes["bottom"] >= _COLLAPSE_LEAST_M))
+        felled = felled[np.lexsort((self.fates["fell_s"][felled], -shapes["top"][felled]))]
+        highest = felled[np.unique(self.parts.objects["placement"][felled], return_index=True)[1]]
+        return self.fates["fell_s"][highest], highest
 
     def _marks(self, times_s: Array, indices: Array) -> Marks:
         order = np.argsort(times_s, kind="stable")[: np.count_nonzero(times_s <= self.until_s)]

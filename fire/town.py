@@ -26,7 +26,14 @@ def town_of(parts: Parts, island: Island, flow: Flow, range_m: float) -> Town:
     rooms["opened_s"], rooms["placement"] = np.where(parts.rooms["open"], -math.inf, math.inf), parts.rooms["placement"]
     if not len(parts):
         starts, members = _lists(np.zeros((0, 2)), 0)
-        nothing = bodies, np.zeros(0, AIR), _fates(bodies), rooms, members, np.array([(0, 0, 1, 0, 0)], TILING)
+        nothing = (
+            bodies,
+            np.zeros(0, AIR),
+            _fates(bodies),
+            rooms,
+            np.zeros(0, np.bool_),
+            np.array([(0, 0, 1, 0, 0)], TILING),
+        )
         return Town(*nothing, starts, members, starts, members, np.zeros(0), starts, members, starts, members)
     margin_m = range_m + island.grid.spacing_m / 2  # a cell looks in one tile for all that it can reach
     tiling = _tiling(bodies, margin_m)
@@ -42,7 +49,7 @@ def town_of(parts: Parts, island: Island, flow: Flow, range_m: float) -> Town:
     ground_m[bodies["placement"]] = bodies["ground_m"]
     find_rooms(bodies, tiling, *index, parts.rooms, ground_m[parts.rooms["placement"]])
     return Town(
-        *(bodies, airs_of(parts, island, flow), _fates(bodies), rooms, np.zeros(len(bodies), np.int32), tiling, *index),
+        *(bodies, airs_of(parts, island, flow), _fates(bodies), rooms, np.zeros(len(bodies), np.bool_), tiling, *index),
         *(*_lists(near, len(bodies)), near[:, 2].copy()),
         *(*_lists(parts.holds, len(bodies)), *_lists(parts.shells, len(bodies))),
     )

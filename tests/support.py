@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import warnings
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,12 +15,17 @@ from pyrelago.world import Ignition, Scenario, Wind, World
 from pyrelago.world.generate.flora import variants
 from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island
+from pyrelago.world.kit import frontier_kit
+from pyrelago.world.objects import Placement
 from pyrelago.world.palette import default_palette, material_index
 from pyrelago.world.plants import PLACED, Plants, into_chunks
+from pyrelago.world.prefab import Part, Prefab
 from pyrelago.world.region import Region
 
 ROOT = Path(__file__).parents[1]
-GRASS, FOREST, ROCK = (material_index(default_palette(), name) for name in ("dry-grass", "forest", "rock"))
+GRASS, FOREST, PINES, ROCK = (
+    material_index(default_palette(), name) for name in ("dry-grass", "forest", "pine-forest", "rock")
+)
 
 
 def world_of(shape, spacing_m=2.0, origin=(0.0, 0.0), **layers):
@@ -58,6 +64,23 @@ def planted(world, count=4000, seed=0, species=("oak", "bush", "granite"), withi
     return replace(world, prototypes=prototypes)
 
 
+def built(world, *placements, prefabs=(), **rules):
+    """With objects, each (prefab, east, south) and perhaps a dictionary of other fields, and with these fire rules."""
+    island, numbers = world.island(), Counter()
+    made = []
+    for prefab, east_m, south_m, *fields in placements:
+        numbers[prefab] += 1
+        named = {"name": f"{prefab}-{numbers[prefab]}", **dict(*fields)}
+        made.append(Placement(prefab=prefab, east_m=east_m, south_m=south_m, **named))
+    world = replace(world, fire=world.fire.replace(**rules))
+    return world.with_objects(island, island.objects.adding(made), (*prefabs, *frontier_kit().prefabs))
+
+
+def prop(id, size=(1, 1, 1), **fields):
+    """A prefab of one part."""
+    return Prefab(id=id, name=id, parts=[Part(id=id, size=size, **fields)])
+
+
 def with_twin(world, name, origin):
     """With a copy of its first island somewhere else."""
     first = world.islands[0]
@@ -68,8 +91,9 @@ def with_twin(world, name, origin):
 
 
 def lit(*places, wind=(0, 0), name="test", **fields):
-    """A scenario. A place is (x, z) or (x, z, time_s)."""
-    ignitions = [Ignition(**dict(zip(("x", "z", "time_s"), place, strict=False))) for place in places]
+    """A scenario. A place is (x, z), (x, z, time_s), or a dictionary of an ignition's fields."""
+    named = (at if isinstance(at, dict) else dict(zip(("x", "z", "time_s"), at, strict=False)) for at in places)
+    ignitions = [Ignition(**fields) for fields in named]
     return Scenario(name=name, ignitions=ignitions, wind=Wind(speed_m_s=wind[0], bearing_deg=wind[1]), **fields)
 
 
@@ -80,11 +104,12 @@ def contents(world):
             (island.id, island.name, island.grid),
             {name: layer.read().tobytes() for name, layer in island.layers.items()},
             {key: chunk.read().tobytes() for key, chunk in island.plants.chunks.items()},
+            island.objects.placements,
         )
         for island in world.islands
     ]
     prototypes = [(one.traits, one.mesh.read()) for one in world.prototypes]
-    return islands, prototypes, world.palette, world.scenarios, world.fire, world.budgets, world.home
+    return islands, prototypes, world.palette, world.scenarios, world.fire, world.budgets, world.home, world.kit.prefabs
 
 
 def files_in(folder):

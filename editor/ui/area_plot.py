@@ -54,7 +54,7 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
             [self._curve(colour, pinned) for colour in colours] for pinned in (False, True)
         )
         """Burnt ground, burning ground and burning objects."""
-        self._peak = pg.TextItem(color=OBJECTS_COLOUR, anchor=(-0.15, 0.4))
+        self._peak = pg.TextItem(color=OBJECTS_COLOUR, anchor=(0.5, 0.85))
         self.addItem(self._peak)
         self._line = pg.InfiniteLine(pen=pg.mkPen(COLOURS["text"], width=2))
         self.addItem(self._line)
@@ -67,6 +67,7 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
         self._drawn = drawn
         (times_s, counts), (pinned_s, pinned_counts) = _counted(fire, span_s), _counted(pinned, span_s)
         tops = [_round_up(most) for most in np.hstack([counts, pinned_counts]).max(1, initial=0)]
+        tops[2] = 1.4 * max(counts[2].max(initial=1), pinned_counts[2].max(initial=1))  # its peak is labelled instead
         for curves, when_s, rows in ((self.curves, times_s, counts), (self.pinned_curves, pinned_s, pinned_counts)):
             for curve, values, top in zip(curves, rows, tops, strict=True):
                 curve.setData(when_s, values / top)
@@ -74,7 +75,7 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
         for side, top_ha in zip(("left", "right"), tops, strict=False):
             self.getAxis(side).setTicks([[(share, f"{share * top_ha:,g} ha") for share in (0.5, 1)]])
         most = counts[2].max(initial=0)
-        self._peak.setText(f"{most:,.0f} objects" if most else "")
+        self._peak.setText(f"{most:,.0f} at once" if most else "")
         self._peak.setPos(times_s[counts[2].argmax()] if most else 0, most / tops[2])
         self.setRange(xRange=(0, span_s), yRange=(0, 1.08), padding=0)
 

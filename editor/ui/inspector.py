@@ -1,6 +1,6 @@
 """The picked prop or building, and the answer to "why did this burn?"."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
@@ -87,6 +87,9 @@ class Inspector(QWidget):
         )
         self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.lines.setWordWrap(True)
+        self.lines.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.lines.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.lines.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.lines.setIconSize(QSize(9, 9))
         self.lines.setMinimumHeight(80)
         self.lines.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -118,5 +121,5 @@ class Inspector(QWidget):
             for way, time_s, words in answer.lines:
                 item = QListWidgetItem(swatch(WAY_COLOURS[way]), f"{clock_text(time_s)}  {words}", self.lines)
                 item.setData(Qt.ItemDataRole.UserRole, time_s)
-            self.lines.scrollToBottom()
+            QTimer.singleShot(0, self.lines, self.lines.scrollToBottom)  # once it is laid out
         self._answer = answer

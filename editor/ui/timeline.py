@@ -60,7 +60,8 @@ class Timeline(QWidget):
         self.burning.setText(f"■ Burning {burning_m2 / M2_A_HECTARE:,.2f} ha")
         self.burnt.setText(f"■ Burnt {burnt_m2 / M2_A_HECTARE:,.2f} ha")
         story = preview.fire.burn.story if preview.fire else None
-        self.objects.setText(f"  ■ {story.alight_at(playhead.time_s):,} objects" if story and len(story.parts) else "")
+        alight = int(story.alight_at(playhead.time_s)) if story and len(story.parts) else None
+        self.objects.setText("" if alight is None else f"  ■ {alight:,} object{'s' * (alight != 1)}")
         if not self._session.scenario.ignitions:
             self.status.setText("Nothing is lit: choose Ignite (I) and click the ground")
         elif preview.solving or area is None:

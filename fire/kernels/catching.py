@@ -60,7 +60,7 @@ def catch(spread: Spread, town: Town, index: int, time_s: float, by: int, source
     if is_barred(front["rules"], spread.seeds[root], spread.water, body["shape"]["x"], body["shape"]["z"], time_s):
         return
     if fate["caught_s"] == math.inf:
-        town.active[front["active"]] = index
+        town.active[index] = True
         front["active"] += 1
     room = body["room"]
     inherited = town.fates[source]["room"] if by == BY_OBJECT else NONE

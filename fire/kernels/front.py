@@ -298,7 +298,7 @@ def spread_ground(work: Spread, land: Land) -> int:
             for row_start in (coming - width - 1, coming - 1, coming + width - 1):
                 prefetch(cells, row_start)
                 prefetch(cells, row_start + 2)
-                if front["sited"]:
+                if front["changing"]:
                     prefetch(land.sites, row_start)
                     prefetch(land.sites, row_start + 1)
                     prefetch(land.sites, row_start + 2)
@@ -312,7 +312,7 @@ def spread_ground(work: Spread, land: Land) -> int:
             if least_cost == UNSHAPED:
                 shape_around(front, cells, land, at)
                 least_cost = _least_cost_around(cells, front["width"], at)
-            if front["sited"] and _item(land.sites, at)["calm_m_s"] and not _item(land.sites, at)["caught"]:
+            if front["throwers"] and _item(land.stands, at)["throws"] and not _item(land.sites, at)["caught"]:
                 _item(land.sites, at)["caught"], land.caught[front["caught"]] = front["tick"] + 1, at
                 front["caught"] += 1
             row, column = divmod(np.uint32(at - width - 1), width)

@@ -1,6 +1,7 @@
 """One tick of the burning objects: fuel, air, collapse, blasts, embers and their tries at each other.
 
-Nothing that an object does changes another within the same tick, so the order of their turns does not matter.
+Nothing that an object does takes effect on another within the same tick. So the order of their turns decides only
+which of two causes is named.
 """
 
 import math
@@ -15,6 +16,7 @@ from pyrelago.fire.kernels.state import (
     BY_OBJECT,
     DEBRIS,
     NEEDS_ROOM,
+    NONE,
     PAUSED,
     TOUCH,
     Row,
@@ -36,15 +38,11 @@ def _seed_from(spread: Spread, town: Town, index: int, kind: int, time_s: float)
     return seed
 
 
-@routine
+@inlined
 def _open_rooms(front: Row, town: Town, index: int) -> None:
     for listed in range(town.shell_starts[index], town.shell_starts[index + 1]):
-        room = town.shells[listed]
-        if town.rooms[room]["opened_s"] == math.inf:
-            town.rooms[room]["opened_s"] = now(front)
-            for turn in range(front["active"]):
-                if town.fates[town.active[turn]]["room"] == room:
-                    town.fates[town.active[turn]]["vented_s"] = now(front)
+        room = town.rooms[town.shells[listed]]
+        room["opened_s"] = min(room["opened_s"], now(front))
 
 
 @routine
@@ -122,6 +120,8 @@ def _burn(spread: Spread, town: Town, index: int) -> None:
     if is_wet(spread.water, body["shape"]["x"], body["shape"]["z"], time_s):
         fate["spent_s"], fate["out_s"] = min(fate["spent_s"], time_s), time_s
         return
+    if fate["room"] != NONE:
+        fate["vented_s"] = town.rooms[fate["room"]]["opened_s"]
     heat = intensity(rules, fate, time_s)
     if not body["blast_m"]:
         fate["used_s"] += heat * rules["tick_s"]
@@ -141,16 +141,15 @@ def _burn(spread: Spread, town: Town, index: int) -> None:
 
 @routine
 def burn_objects(spread: Spread, town: Town) -> int:
-    front, kept = spread.front, 0
+    front = spread.front
     if lacks_room_for_seeds(spread, _SEEDS_AN_OBJECT * front["active"]):
         return NEEDS_ROOM
-    for turn in range(front["active"]):
-        fate = town.fates[town.active[turn]]
-        if fate["caught_s"] < now(front) < fate["out_s"]:
-            _burn(spread, town, town.active[turn])
     front["visits"] += front["active"]
-    for turn in range(front["active"]):
-        town.active[kept] = town.active[turn]
-        kept += town.fates[town.active[turn]]["out_s"] > now(front)
-    front["active"] = kept
+    for index in range(len(town.active) if front["active"] else 0):
+        if town.active[index] and town.fates[index]["caught_s"] < now(front):
+            if now(front) < town.fates[index]["out_s"]:
+                _burn(spread, town, index)
+            if now(front) >= town.fates[index]["out_s"]:
+                town.active[index] = False
+                front["active"] -= 1
     return PAUSED

@@ -51,7 +51,7 @@ AIR = np.dtype([(name, "f4") for name in ("east", "south", "east_east", "east_so
 SITE = np.dtype(
     [
         ("air", AIR),
-        ("calm_m_s", "f4"),  # 0 where the site is not filled in, since the fire can only spread there
+        ("calm_m_s", "f4"),
         ("slope_x", "f4"),  # the wind that the slope acts as
         ("slope_z", "f4"),
         ("material", "i4"),
@@ -59,8 +59,15 @@ SITE = np.dtype(
         ("caught", "i4"),  # likewise for its first visit
     ]
 )
-TREE = np.dtype([("height", "u1"), ("combustibility", "u1")])
-"""The tallest tree of a cell, in steps of TREE_STEP_M and in 255ths."""
+"""What is kept of a cell that `throws`, and of every cell under a changing wind."""
+STAND = np.dtype(
+    [
+        ("height", "u1"),  # of its tallest tree, in steps of TREE_STEP_M
+        ("combustibility", "u1"),  # in 255ths
+        ("ember", "?"),  # its ground will throw one
+        ("throws", "?"),  # it may do more than spread
+    ]
+)
 TREE_STEP_M = 0.25
 
 ENTRY = np.dtype([("cell", "i4"), ("due", "i4"), ("next", "i4")])
@@ -136,7 +143,8 @@ FRONT = np.dtype(
         ("earliest_s", "f8"),  # the earliest time written since this was reset
         ("visits", "i8"),
         ("guarded", "i8"),  # whether there is water or a reach
-        ("sited", "i8"),  # whether any site is filled in
+        ("throwers", "i8"),  # whether any known cell throws
+        ("changing", "i8"),  # whether the wind is
         ("stuck_at", "i8"),  # the cell in or beside unknown ground, for NEEDS_GROUND
         ("seeds_wanted", "i8"),  # for NEEDS_ROOM
         ("seeds", "i8"),
@@ -144,7 +152,7 @@ FRONT = np.dtype(
         ("sown_cells", "i8"),  # how far the next one has got
         ("caught", "i8"),  # cells that have had their first visit in this tick, and have yet to throw
         ("thrown", "i8"),
-        ("active", "i8"),  # objects that are burning, or due to catch
+        ("active", "i8"),  # how many objects are
         ("wind_east", "f8"),
         ("wind_south", "f8"),
         ("rules", RULES),
@@ -166,10 +174,10 @@ class Spread(NamedTuple):
 
 
 class Land(NamedTuple):
-    """The rest of the ground. `sites` and `trees` are indexed as the cells are."""
+    """The rest of the ground. `sites` and `stands` are indexed as the cells are."""
 
     sites: Array
-    trees: Array
+    stands: Array
     fuels: Array
     touched: Array
     caught: Array
@@ -183,6 +191,7 @@ class Town(NamedTuple):
     fates: Array
     rooms: Array
     active: Array
+    """Whether each is burning, or due to catch."""
     tiling: Array
     tile_starts: Array
     in_tiles: Array

@@ -3,7 +3,7 @@
 from pyrelago.fire.kernels.barriers import is_wet
 from pyrelago.fire.kernels.catching import after, catch, span, try_chance
 from pyrelago.fire.kernels.geometry import gap_to_place, length, place_of, tiles_under
-from pyrelago.fire.kernels.rolls import EMBER_ROLL, TREE_EMBER_ROLL, roll
+from pyrelago.fire.kernels.rolls import TREE_EMBER_ROLL, roll
 from pyrelago.fire.kernels.seeds import lacks_room_for_seeds, new_seed, throw_ember
 from pyrelago.fire.kernels.state import (
     BLOCK,
@@ -20,8 +20,6 @@ from pyrelago.fire.kernels.state import (
 )
 from pyrelago.fire.kernels.weather import local_wind, wind_factor
 from pyrelago.world.jit import inlined, routine
-
-_M2_A_HECTARE = 10_000.0
 
 
 @inlined
@@ -54,7 +52,7 @@ def _try_objects(spread: Spread, land: Land, town: Town, at: int, root: int) -> 
 def _burn_tree(spread: Spread, land: Land, at: int, root: int) -> int:
     """When the flame reaches its top, it tries each near tree once, and may throw an ember."""
     front, width = spread.front, spread.front["width"]
-    rules, (x, z), tree = front["rules"], place_of(front, at), land.trees[at]
+    rules, (x, z), tree = front["rules"], place_of(front, at), land.stands[at]
     height_m, combustibility = tree["height"] * TREE_STEP_M, tree["combustibility"] / 255.0
     reach_m, row, column = rules["crown_reach"] * height_m, at // width, at % width
     steps = min(int(reach_m / rules["spacing_m"]), BLOCK // 2)
@@ -73,13 +71,13 @@ def _burn_tree(spread: Spread, land: Land, at: int, root: int) -> int:
     wind = local_wind(front, land.sites[at]["air"])
     for other_row in range(top, bottom + 1):
         for other in range(other_row * width + left, other_row * width + right + 1):
-            if land.trees[other]["height"] and spread.cells[other]["time"] > topped_s:
+            if land.stands[other]["height"] and spread.cells[other]["time"] > topped_s:
                 east, south = (
                     (other - other_row * width - column) * rules["spacing_m"],
                     (other_row - row) * rules["spacing_m"],
                 )
                 chance = rules["crown_chance"] * (1.0 - length(east, south) / reach_m) * rules["dryness"]
-                chance *= land.trees[other]["combustibility"] / 255.0 * wind_factor(rules, wind, east, 0.0, south)
+                chance *= land.stands[other]["combustibility"] / 255.0 * wind_factor(rules, wind, east, 0.0, south)
                 if roll(rules["seed"], at, other, 0) < chance:
                     new_seed(spread, CROWN, (BY_CELL, at, root), x + east, z + south, topped_s)
     if roll(rules["seed"], at, TREE_EMBER_ROLL, 0) < rules["tree_embers"] * combustibility * rules["dryness"]:
@@ -90,22 +88,19 @@ def _burn_tree(spread: Spread, land: Land, at: int, root: int) -> int:
 @routine
 def throw_from_cells(spread: Spread, land: Land, town: Town) -> int:
     """For each cell that has caught in this tick. One that has to wait for ground or room has done nothing yet."""
-    front, rules = spread.front, spread.front["rules"]
-    embers_a_cell = rules["ground_embers_ha"] * rules["spacing_m"] ** 2 / _M2_A_HECTARE * rules["dryness"]
+    front = spread.front
     while front["thrown"] < front["caught"]:
         at = land.caught[front["thrown"]]
         root, site = spread.seeds[spread.cells[at]["seed"]]["root"], land.sites[at]
         if lacks_room_for_seeds(spread, 1):
             return NEEDS_ROOM
-        status = _burn_tree(spread, land, at, root) if land.trees[at]["height"] else PAUSED
+        status = _burn_tree(spread, land, at, root) if land.stands[at]["height"] else PAUSED
         if status != PAUSED:
             return status
-        fuel = land.fuels[site["material"]]
-        if roll(rules["seed"], at, EMBER_ROLL, 0) < embers_a_cell * fuel["ember_yield"]:
-            x, z = place_of(front, at)
-            at_s = after(front, 0.0)
-            wind = local_wind(front, site["air"])
-            throw_ember(spread, (BY_CELL, at, root), at, (x, fuel["flame_height_m"], z), wind, at_s)
+        if land.stands[at]["ember"]:
+            (x, z), wind = place_of(front, at), local_wind(front, site["air"])
+            top_m = land.fuels[site["material"]]["flame_height_m"]
+            throw_ember(spread, (BY_CELL, at, root), at, (x, top_m, z), wind, after(front, 0.0))
         if len(town.bodies):
             _try_objects(spread, land, town, at, root)
         front["thrown"] += 1

@@ -59,7 +59,10 @@ void main() {
     light += (u_skylight * v_light.y + 0.13 * u_sunlight) * (0.78 + 0.22 * normal.y) + vec3(0.7, 0.2, 0.02) * intensity;
     vec3 colour = developed(hazed(albedo * light + flame_colour(heat), v_ray / distance_m, distance_m));
     colour = mix(colour, difference_colour(v_state.w) * (0.8 + 0.25 * dot(normal, vec3(-0.5, 0.8, 0.3))), u_layer_overlays.w);
-    colour = mix(colour, PICKED, 0.42 * max(v_state.z, 0.7 * v_light.z));
+    vec3 inside = 0.5 * v_size.xyz - abs(at - vec3(0.0, 0.5 * v_size.y, 0.0));
+    float from_rim = inside.x + inside.y + inside.z - min(inside.x, min(inside.y, inside.z)) - max(inside.x, max(inside.y, inside.z));
+    float rim = clamp(1.6 - from_rim / pixel_m, 0.0, 1.0) * step(1.6, max(v_size.x, max(v_size.y, v_size.z))) * step(v_local.w, 2.5);
+    colour = mix(colour, PICKED, max(0.3 * v_light.z, max(0.22 * v_state.z * v_state.z, 0.85 * rim * step(0.1, v_state.z))));
     gl_FragColor = vec4(colour, heat * (1.0 - u_layer_overlays.w));
 
     vec2 hub = at.zy - vec2(0.0, 0.5 * v_size.y);

@@ -93,7 +93,7 @@ def test_an_ignition_is_moved_timed_and_removed_and_on_rock_it_says_why(designer
     assert notice.isVisible()
     assert "on rock" in notice.text()
     designer.drag((300, 40), (200, 400))
-    designer.enter(designer.window.scenario_panel.timing.boxes["time_s"], 30)
+    designer.enter(designer.window.scenario_panel.ignition.boxes["time_s"], 30)
     (ignition,) = designer.session.scenario.ignitions
     assert (ignition.x, ignition.z) == pytest.approx((200, 400), abs=4)
     assert (designer.arrival_at(ignition.x, ignition.z), notice.isVisible()) == (30, False)
