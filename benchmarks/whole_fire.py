@@ -36,8 +36,7 @@ def the_town() -> None:
     town, baseline = medians(
         lambda: cold_s(world, scenario), lambda: seconds(lambda: burn(meadow, lit(512, 512))), rounds=15
     )
-    most = story.alight_at(np.arange(story.end_s)).max()
-    counts = f"{len(story.parts)} objects, {most} alight at once"
+    counts = f"{len(story.parts)} objects, {story.peak[1]} alight at once"
     print(f"The town, {counts}: {1000 * town:.0f} ms, {town / baseline:.1f}× a square km of grass")
     del in_memory
 

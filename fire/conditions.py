@@ -63,6 +63,11 @@ class Conditions:
     def parts(self) -> Parts:
         return parts_of(self.island.objects, self.kit)
 
+    @cached_property
+    def guarded(self) -> bool:
+        """Whether anything can bar fuel from catching."""
+        return bool(self.water) or any(ignition.reach_m for ignition in self.ignitions)
+
     @property
     def calm(self) -> bool:
         """Whether the scenario has no wind at any time."""

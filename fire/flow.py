@@ -96,17 +96,19 @@ def _product(outer: Array, inner: Array) -> Array:
 
 
 def _over_hills(height: Layer, rules: FireSettings) -> tuple[Array, int]:
-    """The air is a layer whose top follows the broad lie of the land, so it is thin, and fast, over a ridge."""
+    """The air is a layer whose top follows the broad lie of the land, so it is thin, and fast, over a ridge.
+
+    Over the sea it has its usual depth, so that a level island bends nothing.
+    """
     grid = height.grid
     thinning = -(-max(grid.overview_shape) // _HILL_SIDE)
-    ground, step = (
-        np.maximum(layer_overview(height)[::thinning, ::thinning], SEA_LEVEL_M),
-        thinning * grid.overview_step,
-    )
-    if not rules.hill_bend or ground.min() == ground.max():
+    ground, step = layer_overview(height)[::thinning, ::thinning], thinning * grid.overview_step
+    land, radius = ground > SEA_LEVEL_M, max(round(rules.hill_span_m / 4 / (step * grid.spacing_m)), 1)
+    if not (rules.hill_bend and land.any() and np.ptp(ground[land])):
         return _unbent(), 1
-    mean = blurred(ground, max(round(rules.hill_span_m / 2 / (step * grid.spacing_m)), 1), passes=2)
-    squeeze = (rules.hill_bend * (mean - ground) / rules.air_depth_m).clip(-_MOST_SQUEEZE, _MOST_SQUEEZE)
+    total, share = np.moveaxis(blurred(np.dstack([ground * land, land]), radius, passes=2), -1, 0)
+    excess = land * (total / share.clip(1e-6) - ground)
+    squeeze = (rules.hill_bend * excess / rules.air_depth_m).clip(-_MOST_SQUEEZE, _MOST_SQUEEZE)
     depth = np.pad(_exp(squeeze), 1, "edge")
     return flow_through(Faces((depth[1:-1, 1:] + depth[1:-1, :-1]) / 2, (depth[1:, 1:-1] + depth[:-1, 1:-1]) / 2)), step
 

@@ -82,7 +82,7 @@ class Queue:
         state, field, conditions = self._state, self._field, self._field.conditions
         water = water_of(conditions.water, field.grid)
         state["earliest_s"], state["visits"] = np.inf, 0
-        state["guarded"] = bool(conditions.water) or any(ignition.reach_m for ignition in conditions.ignitions)
+        state["guarded"] = conditions.guarded
         while True:
             state["throwers"] = bool(field.sited)
             spread = Spread(state[0], field.flat, self._entries, self._revisions, self._seeds, water)

@@ -1,6 +1,7 @@
 """The fire solver. It can stop at any time and go on, and after an edit it goes back only as far as it must."""
 
 import math
+from bisect import bisect_left
 
 import numpy as np
 
@@ -73,15 +74,16 @@ class Solver:
         if queue.tick >= stop:
             return math.inf
         queue.checkpoint()
-        next_lit = None
-        for number, ignition in enumerate(conditions.ignitions):
-            if (tick := self._tick_of(ignition.time_s)) > queue.tick:
-                stop = next_lit = min(stop, tick)
-                break
-            if tick == queue.tick:
-                queue.add_seed(seed_of(ignition, self._field.grid, conditions.settings, number, len(queue.seeds), tick))
+        ignitions, tick = conditions.ignitions, queue.tick
+        first, last = (bisect_left(ignitions, at, key=lambda one: self._tick_of(one.time_s)) for at in (tick, tick + 1))
+        for number in range(first, last):
+            queue.add_seed(
+                seed_of(ignitions[number], self._field.grid, conditions.settings, number, len(queue.seeds), tick)
+            )
+        if last < len(ignitions):
+            stop = min(stop, self._tick_of(ignitions[last].time_s))
         if queue.empty:
-            queue.skip_to(next_lit or queue.tick + 1)
+            queue.skip_to(stop if last < len(ignitions) else tick + 1)
             return math.inf
         return queue.run(stop, _SLICE_VISITS)
 

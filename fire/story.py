@@ -67,6 +67,13 @@ class Story:
         caught, out = self._in_order
         return np.asarray(caught.searchsorted(times_s, "right") - out.searchsorted(times_s, "right"))
 
+    @cached_property
+    def peak(self) -> tuple[float, int]:
+        """When the most objects first burn at once, and how many they are."""
+        times_s = np.append(self._in_order[0][np.isfinite(self._in_order[0])], 0)
+        counts = self.alight_at(times_s)
+        return float(times_s[counts.argmax()]), int(counts.max())
+
     def intensities_at(self, time_s: float) -> Array:
         out = np.empty(len(self.fates))
         intensities(self.rules, self.fates, float(time_s), out)

@@ -1,4 +1,4 @@
-"""Opens the demo, paints a firebreak in the fire's way with the mouse, and saves a picture of the window."""
+"""Saves two pictures of the window: a firebreak that is painted with the mouse, and why the town's barn burned."""
 
 import sys
 
@@ -19,7 +19,7 @@ FIREBREAK = [(1235, 1835), (1222, 1790), (1228, 1740), (1250, 1695), (1285, 1660
 TIME_S = 1010
 
 
-def main(path: str) -> None:
+def main(path: str, town_path: str) -> None:
     prepare_qt()
     application = QApplication([])
     from pyrelago.editor.ui.window import MainWindow
@@ -54,8 +54,17 @@ def main(path: str) -> None:
     settle()
     window.grab().save(path, quality=93)
     session.document.undo()
+    session.choose_scenario([scenario.name for scenario in session.world.scenarios].index("town"))
+    settle()
+    window.actions_["tool.why"].trigger()
+    session.objects.pick("barn-1")
+    session.ask_of_picked()
+    settle()
+    session.playhead.seek(session.inquiry.answer.steps[-1].time_s + 16)
+    settle()
+    window.grab().save(town_path, quality=93)
     window.close()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -5,15 +5,20 @@ from pyrelago.world.errors import InputError
 from pyrelago.world.exchange import extract_layer, import_layer
 from pyrelago.world.generate.demo import demo_world
 from pyrelago.world.model import World
-from pyrelago.world.scenario import Ignition, Scenario, Wind
+from pyrelago.world.objects import Placement
+from pyrelago.world.placing import place_objects
+from pyrelago.world.scenario import Ignition, Scenario, Water, Wind, WindKey
 from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import save_world
 
 __all__ = [
     "Ignition",
     "InputError",
+    "Placement",
     "Scenario",
+    "Water",
     "Wind",
+    "WindKey",
     "World",
     "demo_world",
     "extract_layer",
@@ -21,5 +26,6 @@ __all__ = [
     "heightmap_world",
     "import_layer",
     "open_world",
+    "place_objects",
     "save_world",
 ]

@@ -63,7 +63,7 @@ class FireSettings(Record):
     hill_bend: float = quantity(1.0, "Hills", 0, 2, "×", help="How far hills bend the wind; 0 is not at all")
     air_depth_m: float = quantity(90.0, "Air depth", 10, 2000, "m", help="Of the air that hills squeeze", decimals=0)
     hill_span_m: float = quantity(
-        400.0, "Hill span", 20, 5000, "m", help="The air's top follows the ground's mean over this width", decimals=0
+        800.0, "Hill span", 20, 5000, "m", help="The air's top follows the ground's mean over this width", decimals=0
     )
 
     @field_validator("tick_s")

@@ -40,6 +40,7 @@ def export_plain(world: World, folder: Path, island: str | None = None, progress
             "fire": world.fire.model_dump(),
             "scenarios": [scenario.model_dump() for scenario in world.scenarios],
             "islands": entries,
+            "prefabs": [prefab.model_dump(mode="json") for prefab in world.kit.prefabs],
         }
         (stage / "level.json").write_bytes(json.dumps(level, indent=2, ensure_ascii=False).encode() + b"\n")
 
@@ -57,9 +58,10 @@ def _island(world: World, island: Island, fires: list[Scenario], stage: Path, pr
         name: _map(island.layers[name], stage, f"{island.id}/{name}")
         for name in tracked(island.layers, "Writing layers", progress)
     }
-    arrivals, stems = {}, set[str]()
+    arrivals, caught, stems = {}, {}, set[str]()
     for scenario in fires:
-        layer = burn(world, scenario, island=island.name, progress=progress).layer
+        result = burn(world, scenario, island=island.name, progress=progress)
+        layer, caught[scenario.name] = result.layer, result.objects
         stem = unused_name("arrival-" + (re.sub("[^a-z0-9]+", "-", scenario.name.lower()).strip("-") or "fire"), stems)
         stems.add(stem)
         arrivals[scenario.name] = _map(layer.write(np.minimum(layer.read(), UNBURNT_S)), stage, f"{island.id}/{stem}")
@@ -72,6 +74,8 @@ def _island(world: World, island: Island, fires: list[Scenario], stage: Path, pr
         "spacing_m": grid.spacing_m,
         "layers": layers,
         "arrivals": arrivals,
+        "objects": [placement.model_dump() for placement in island.objects.placements],
+        "object_ignitions": caught,
     }
 
 

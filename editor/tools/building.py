@@ -12,6 +12,7 @@ from pyrelago.editor.tools.tool import Choice, Pointer, Tool
 from pyrelago.world.document import Draft
 from pyrelago.world.model import World
 from pyrelago.world.objects import Placement
+from pyrelago.world.prefab import Prefab
 from pyrelago.world.record import Record, quantity
 
 TURN_STEP_DEG = 15
@@ -68,7 +69,7 @@ class BuildTool(Tool):
     @property
     def choices(self) -> tuple[Choice, ...]:
         prefabs = sorted(self.session.objects.kit.prefabs, key=lambda one: [*_ICONS, one.id].index(one.id))
-        return tuple(Choice(one.id, one.name, _ICONS.get(one.id, "mdi6.cube-outline")) for one in prefabs)
+        return tuple(Choice(one.id, one.name, _ICONS.get(one.id, "mdi6.cube-outline"), _about(one)) for one in prefabs)
 
     def press(self, pointer: Pointer) -> ObjectDrag | None:
         objects = self.session.objects
@@ -126,6 +127,11 @@ class SelectTool(Tool):
             return draft.before if new == old else objects.replacing(draft.before, old.name, new)
 
         return ObjectDrag(draft, pointer, changed)
+
+
+def _about(prefab: Prefab) -> str:
+    count = len(prefab.parts)
+    return f"{prefab.name}: {count} part{'s' * (count > 1)}" + ", with a closed room" * bool(prefab.rooms)
 
 
 def _bearing_deg(placement: Placement, east_m: float, south_m: float) -> float:

@@ -19,6 +19,13 @@ SPOT_ICONS = {
     "dynamite": "mdi6.bomb",
     "water": "mdi6.water",
 }
+_TIPS = {
+    "point": "Lights one place on the ground, or one object",
+    "line": "Drag it out. Lights the ground along it, and what stands there",
+    "area": "Drag out its radius. Lights the ground in it, and what stands there",
+    "dynamite": "Drag out its radius. Lights everything within it, however high",
+    "water": "Drag out its radius. It falls at the playhead's time, and nothing under it catches after that",
+}
 _PIN_MIDDLE_PX, _PIN_REACH_PX, _DRAG_LEAST_PX = 15, 18, 5
 _FIRST_RADII_M = {"area": 10.0, "dynamite": 8.0, "water": 20.0}
 _WIDEST_M = Spot.quantities()["radius_m"].high
@@ -34,7 +41,7 @@ class IgniteTool(Tool):
 
     @property
     def choices(self) -> tuple[Choice, ...]:
-        return tuple(Choice(kind, kind.title(), icon) for kind, icon in SPOT_ICONS.items())
+        return tuple(Choice(kind, kind.title(), SPOT_ICONS[kind], tip) for kind, tip in _TIPS.items())
 
     def press(self, pointer: Pointer) -> SpotDrag | None:
         session = self.session

@@ -46,6 +46,7 @@ class Choice(NamedTuple):
     id: str
     label: str
     icon: str
+    tip: str
 
 
 class Drag(Protocol):

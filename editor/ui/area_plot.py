@@ -74,9 +74,9 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
                 curve.setVisible(bool(values.any()))
         for side, top_ha in zip(("left", "right"), tops, strict=False):
             self.getAxis(side).setTicks([[(share, f"{share * top_ha:,g} ha") for share in (0.5, 1)]])
-        most = counts[2].max(initial=0)
-        self._peak.setText(f"{most:,.0f} at once" if most else "")
-        self._peak.setPos(times_s[counts[2].argmax()] if most else 0, most / tops[2])
+        peak_s, most = fire.burn.story.peak if fire else (0, 0)
+        self._peak.setText(f"{most:,} at once" if most and peak_s <= span_s else "")
+        self._peak.setPos(max(peak_s, span_s / 20), most / tops[2])
         self.setRange(xRange=(0, span_s), yRange=(0, 1.08), padding=0)
 
     def time_at(self, x: float) -> float:

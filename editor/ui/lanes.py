@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import math
 
 import numpy as np
@@ -15,6 +14,7 @@ from pyrelago.editor.session.session import Session
 from pyrelago.editor.session.telling import mark_words
 from pyrelago.editor.ui.area_plot import AXIS_WIDTH
 from pyrelago.editor.ui.theme import COLOURS
+from pyrelago.editor.ui.widgets import plain_tip
 from pyrelago.fire.story import Happening, Story
 from pyrelago.world.limits import MAX_WIND_M_S
 from pyrelago.world.scenario import Wind
@@ -49,7 +49,7 @@ class Lane(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             words = self.words_at(event.x()) or self._tip
-            QToolTip.showText(event.globalPos(), f"<p style='white-space:pre'>{html.escape(words)}</p>", self)
+            QToolTip.showText(event.globalPos(), plain_tip(words), self)
             return True
         return super().event(event)
 

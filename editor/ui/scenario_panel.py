@@ -12,7 +12,7 @@ from pyrelago.editor.tools.ignite import SPOT_ICONS
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.forms import RecordForm
 from pyrelago.editor.ui.theme import icon
-from pyrelago.editor.ui.widgets import STRETCH, button, column, label, mouse_only, row
+from pyrelago.editor.ui.widgets import STRETCH, button, column, label, mouse_only, plain_button, row
 from pyrelago.editor.ui.wind_dial import WindDial
 from pyrelago.world.scenario import Ignition, Scenario, Water, WindKey
 
@@ -42,13 +42,14 @@ class ScenarioPanel(QWidget):
         self.spots.setMinimumHeight(52)
         self.spots.currentRowChanged.connect(session.spots.pick)
         commands = (button(actions[f"scenario.{name}"]) for name in ("add", "rename", "view", "remove"))
+        self._remove = plain_button("mdi6.delete-outline", "Remove this one  (Del)", session.spots.remove)
         heading = label("Ignitions and water", "heading")
         layout = column(
             self.islands,
             row(self.scenarios, *commands),
             row(self.dial, STRETCH, column(STRETCH, self._wind_title, self.wind, STRETCH)),
             self.weather,
-            row(heading, STRETCH, self.seed, button(actions["scenario.seed"]), button(actions["remove"])),
+            row(heading, STRETCH, self.seed, button(actions["scenario.seed"]), self._remove),
             self.spots,
             self.ignition,
             self.water,
@@ -77,7 +78,8 @@ class ScenarioPanel(QWidget):
         spot = session.spots.spot
         self.water.setVisible(isinstance(spot, Water))
         self.ignition.setVisible(not isinstance(spot, Water))
-        self.ignition.setEnabled(spot is not None)
+        for widget in (self.ignition, self._remove):
+            widget.setEnabled(spot is not None)
         (self.water if isinstance(spot, Water) else self.ignition).show_record(spot or Ignition(x=0, z=0))
         self._list_spots(problems)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 from pyrelago.editor.tools.tool import Choice
 from pyrelago.editor.tools.toolbox import Toolbox
 from pyrelago.editor.ui.forms import RecordForm
-from pyrelago.editor.ui.widgets import column, label, plain_button
+from pyrelago.editor.ui.widgets import column, label, plain_button, plain_tip
 
 _ACROSS = 3
 
@@ -45,7 +45,10 @@ class ToolPanel(QWidget):
             self._grid.removeWidget(old)
             old.hide()
             old.deleteLater()
-        self.choices = {one: plain_button(one.icon, "", partial(self._toolbox.set_choice, one.id)) for one in choices}
+        self.choices = {
+            one: plain_button(one.icon, plain_tip(one.tip), partial(self._toolbox.set_choice, one.id))
+            for one in choices
+        }
         for number, (choice, button) in enumerate(self.choices.items()):
             button.setText(choice.label.replace("&", "&&"))
             button.setCheckable(True)

@@ -1,5 +1,6 @@
 """Small helpers for putting widgets together."""
 
+import html
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -33,6 +34,11 @@ def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
     widget.setObjectName(style)
     widget.setWordWrap(wrap)
     return widget
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip cannot be told to be plain, so the text is escaped."""
+    return f"<p style='white-space:pre'>{html.escape(text)}</p>"
 
 
 def mouse_only(widget: W, tip: str = "") -> W:

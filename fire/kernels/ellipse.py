@@ -10,6 +10,9 @@ from pyrelago.fire.kernels.weather import local_wind
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import inlined, routine
 
+Pair = tuple[float, float]
+Real = float | np.float32
+
 
 @inlined
 def _eccentricity(midflame_m_s: float, max_length_to_breadth: float) -> float:
@@ -20,27 +23,30 @@ def _eccentricity(midflame_m_s: float, max_length_to_breadth: float) -> float:
 
 
 @inlined
-def shape_cell(front: Row, cell: Row, site: Row, fuels: Array, last: tuple[float, float]) -> tuple[float, float]:
-    """Set `cost` and `drift` by this tick's wind. Returns the push and the eccentricity, which the next may share."""
-    rules, (wind_x, wind_z) = front["rules"], local_wind(front, site["air"])
-    push_x = rules["midflame_share"] * wind_x + site["slope_x"]
-    push_z = rules["midflame_share"] * wind_z + site["slope_z"]
-    push = length(push_x, push_z)
-    eccentricity = last[1] if push == last[0] else _eccentricity(push, rules["max_length_to_breadth"]) if push else 0.0
-    head_m_s = site["calm_m_s"] * (1.0 + fuels[site["material"]]["wind_response"] * push)
-    cost = rules["spacing_m"] / (head_m_s * (1.0 - eccentricity))
-    drift = cost * eccentricity / push if push else 0.0
-    cell["cost"], cell["drift_x"], cell["drift_z"] = cost, drift * push_x, drift * push_z
-    return push, eccentricity
+def ellipse(rules: Row, calm_m_s: Real, response: float, push: Pair) -> tuple[float, float, float]:
+    """A cell's `cost` and `drift`."""
+    size = length(push[0], push[1])
+    eccentricity = _eccentricity(size, rules["max_length_to_breadth"]) if size else 0.0
+    cost = rules["spacing_m"] / (calm_m_s * (1.0 + response * size) * (1.0 - eccentricity))
+    drift = cost * eccentricity / size if size else 0.0
+    return cost, drift * push[0], drift * push[1]
+
+
+@inlined
+def push_of(rules: Row, wind: Pair, slope_x: Real, slope_z: Real) -> Pair:
+    return rules["midflame_share"] * wind[0] + slope_x, rules["midflame_share"] * wind[1] + slope_z
 
 
 @routine
 def shape_around(front: Row, cells: Array, land: Land, at: int) -> None:
     """Under a changing wind, a cell's ellipse is set when the fire first comes beside it."""
-    last = (0.0, 0.0)
+    rules = front["rules"]
     for dz in range(-1, 2):
         for dx in range(-1, 2):
             index = np.uint64(at + dz * front["width"] + dx)
             if cells[index]["cost"] == UNSHAPED:
-                last = shape_cell(front, cells[index], land.sites[index], land.fuels, last)
-                land.sites[index]["shaped"] = front["tick"] + 1
+                cell, site = cells[index], land.sites[index]
+                push = push_of(rules, local_wind(front, site["air"]), site["slope_x"], site["slope_z"])
+                response = land.fuels[site["material"]]["wind_response"]
+                cell["cost"], cell["drift_x"], cell["drift_z"] = ellipse(rules, site["calm_m_s"], response, push)
+                site["shaped"] = front["tick"] + 1

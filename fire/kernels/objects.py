@@ -92,12 +92,13 @@ def _try_neighbours(spread: Spread, town: Town, index: int, heat: float) -> None
 @inlined
 def _burn_strongly(spread: Spread, town: Town, index: int, heat: float) -> None:
     front, body, fate = spread.front, town.bodies[index], town.fates[index]
-    rules, (bottom, top) = front["rules"], span(front, body, fate)
-    if not fate["touched"] and bottom <= rules["touch_m"]:
+    rules = front["rules"]
+    if not fate["touched"] and span(front, body, fate)[0] <= rules["touch_m"]:
         fate["touched"] = True
         _seed_from(spread, town, index, TOUCH, now(front))["ground_m"] = rules["touch_m"]
     chance = rules["object_embers_s"] * rules["tick_s"] * body["ember_yield"] * heat
-    if roll(rules["seed"], body["key"], EMBER_ROLL, front["tick"]) < chance:
+    if chance > 0.0 and roll(rules["seed"], body["key"], EMBER_ROLL, front["tick"]) < chance:
+        top = span(front, body, fate)[1]
         origin, place = (BY_OBJECT, index, fate["root"]), (body["shape"]["x"], top, body["shape"]["z"])
         throw_ember(spread, origin, body["key"], place, local_wind(front, town.airs[index]), now(front))
 

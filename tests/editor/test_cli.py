@@ -8,8 +8,8 @@ import sys
 import numpy as np
 import pytest
 
-from pyrelago.world import save_world
-from tests.support import ROCK, files_in, lit, pyrelago, world_of
+from pyrelago.world import WindKey, save_world
+from tests.support import ROCK, built, files_in, lit, pyrelago, world_of
 
 
 @pytest.fixture
@@ -46,6 +46,20 @@ def test_the_whole_job(tmp_path):
 def test_wind_blows_toward_its_bearing_and_overrides_the_scenarios(world, tmp_path):
     pyrelago("burn", world, "--scenario", "test", "--wind", "10,-180", "--arrival", tmp_path / "t.npy")
     assert np.load(tmp_path / "t.npy")[35, 5] == pytest.approx(5 + 60 / 2.004, rel=1e-3)
+
+
+def test_objects_are_counted_burnt_and_exported(tmp_path):
+    street = built(world_of((50, 50), material=ROCK), ("hay", 44, 50), ("house", 50, 50), ("house", 90, 90))
+    keys = [WindKey(time_s=5, speed_m_s=9, bearing_deg=90)]
+    save_world(street.with_scenario(lit((44, 50, 3), wind_keys=keys)), tmp_path / "w")
+    assert json.loads(pyrelago("info", tmp_path / "w", "--json").stdout)["islands"][0]["objects"] == 1 + 2 * 16
+    objects = json.loads(pyrelago("burn", tmp_path / "w", "--json").stdout)["objects"]
+    assert (next(iter(objects.items())), len(objects)) == (("hay-1", 3), 1 + 15)  # a chimney does not burn
+    assert objects != json.loads(pyrelago("burn", tmp_path / "w", "--wind", "0,0", "--json").stdout)["objects"]
+    pyrelago("export", tmp_path / "w", tmp_path / "level")
+    level = json.loads((tmp_path / "level/level.json").read_text())
+    assert level["islands"][0]["object_ignitions"] == {"test": objects}
+    assert {one["prefab"] for one in level["islands"][0]["objects"]} <= {one["id"] for one in level["prefabs"]}
 
 
 def test_a_negative_range_is_taken_as_a_value(tmp_path):

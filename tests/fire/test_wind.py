@@ -65,6 +65,7 @@ def test_the_wind_is_faster_over_a_ridge_and_goes_round_a_hill():
 
 def test_over_level_empty_ground_the_wind_is_exactly_the_scenarios():
     assert (flow_of(world_of((40, 700)), (3, -4)) == (3, -4)).all()
+    assert (flow_of(world_of((40, 700), height=np.where(np.arange(700) < 300, 10, -5)), (3, -4)) == (3, -4)).all()
 
 
 def test_ground_fire_is_slower_in_a_buildings_lee_and_painted_wind_overrules_that():

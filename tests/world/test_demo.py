@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 from pyrelago.fire import burn
+from pyrelago.fire.kernels.state import CROWN
+from pyrelago.fire.story import Happening
 from pyrelago.world import demo_world, extract_layer
 from pyrelago.world.generate.archipelago import PLOTS, archipelago
 from pyrelago.world.generate.demo import grassfire
+from pyrelago.world.kit import frontier_kit
 from pyrelago.world.meshes import read_levels
 from pyrelago.world.plants import placed
 from pyrelago.world.progress import CancelledError, silent
@@ -74,6 +77,22 @@ def test_any_seed_gives_one_world_whose_grassfire_spreads(seed):
     world, again = (archipelago(8, seed, silent, PLOTS[:1]) for _ in range(2))
     assert contents(world) == contents(again)
     assert burn(world, grassfire(world), until_s=300).burned_area_m2 > 10_000
+
+
+def test_the_town_has_at_least_120_objects_burning_at_once_and_its_fire_stays_there(demo):
+    for seed in range(5):
+        result = burn(demo, demo.scenario("town").replace(seed=seed))
+        assert result.story.alight_at(np.arange(600)).max() >= 120
+        assert all(len(marks.times_s) for kind, marks in result.story.marks.items() if kind is not Happening.EMBER)
+        assert result.burned_area_m2 < 60_000
+    assert {one.prefab for one in demo.island("Red Mesa").objects.placements} == set(frontier_kit().by_id)
+
+
+def test_the_forest_fire_climbs_into_the_crowns_and_throws_embers(demo):
+    result = burn(demo, demo.scenario("forest"), until_s=900)
+    assert result.burned_area_m2 > 30_000
+    assert len(result.story.marks[Happening.EMBER].times_s) > 5
+    assert (result.story.seeds["kind"] == CROWN).sum() > 100
 
 
 def test_building_can_be_cancelled():
