@@ -67,10 +67,8 @@ def a_forested_island() -> None:
 
 def streets(count: int) -> tuple[World, Scenario]:
     """Streets of 20 houses on bare dirt, each lit at its windward end."""
-    world, places = (
-        flat_world(4096, material="dirt"),
-        [(200 + street % 10 * 220, 200 + street // 10 * 30) for street in range(count)],
-    )
+    world = flat_world(4096, material="dirt")
+    places = [(200 + street % 10 * 220, 200 + street // 10 * 30) for street in range(count)]
     lots = [(x + 9 * lot, z) for x, z in places for lot in range(20)]
     houses = (
         Placement(name=f"house-{number}", prefab="house", east_m=x, south_m=z) for number, (x, z) in enumerate(lots)

@@ -114,10 +114,8 @@ class Field:
         self._known[key] = island.load(margin)
         layers = island.material.read(rect), island.flammability.read(rect), island.wind.read(rect)
         top, left = rect.top - margin.top, rect.left - margin.left
-        first, has = (
-            self.index(rect.top, rect.left),
-            (bool(island.objects.placements), bool(island.plants.chunks) or key in self.sited),
-        )
+        first = self.index(rect.top, rect.left)
+        has = (bool(island.objects.placements), bool(island.plants.chunks) or key in self.sited)
         block = Block(island.height.read(margin), top, left, *layers, self.flow.read(rect), first, has[0], has[1])
         arrays = self.cells[rect.slices], self._sites[rect.slices], self._stands[rect.slices]
         if fill_block(self.start, *arrays, block, conditions.fuels) or not conditions.steady:

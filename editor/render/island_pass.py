@@ -36,10 +36,8 @@ class IslandPass:
         self._painter, self._pool, self._patches = painter, Pool(island.id), PatchTree(grid)
         pool, (vertices, triangles) = self._pool, patch_mesh()
         self.near, self._far = NearTier(pool, grid, self._patches), FarTier(pool, grid, self._patches)
-        self._vertices, self._triangles = (
-            pool.vertices("terrain", a_vertex=3).fill(vertices),
-            pool.indices("terrain").fill(triangles),
-        )
+        self._vertices = pool.vertices("terrain", a_vertex=3).fill(vertices)
+        self._triangles = pool.indices("terrain").fill(triangles)
         self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIERS]
         self._plants = PlantPass(pool, island, painter, scene.surroundings.resident)
         self._objects = ObjectPass(pool, painter)

@@ -32,19 +32,9 @@ class Markers:
         """The lines that follow the ground, and when each takes its full colour."""
 
     def draw(self, frame: Frame, uniforms: Uniforms) -> None:
-        scene = frame.scene
-        spots = [
-            (n, spot)
-            for n, spot in enumerate(scene.scenario.spots)
-            if not scene.surroundings.is_elsewhere(spot.x, spot.z)
-        ]
-        inputs = (
-            scene.scenario,
-            scene.picked,
-            scene.answer,
-            scene.surroundings.visit,
-            len(scene.surroundings.resident.values),
-        )
+        scene, around = frame.scene, frame.scene.surroundings
+        spots = [(n, spot) for n, spot in enumerate(scene.scenario.spots) if not around.is_elsewhere(spot.x, spot.z)]
+        inputs = scene.scenario, scene.picked, scene.answer, around.visit, len(around.resident.values)
         if inputs != self._laid_for:
             self._laid_for = inputs
             self._lay(scene, [*_outlines(scene, spots), *(_chain(scene.answer) if scene.answer else ())])
@@ -78,10 +68,8 @@ class Markers:
 def _outlines(scene: Scene, spots: list[tuple[int, Ignition | Water]]) -> Iterator[tuple[float, Array]]:
     """A picked ignition shows its reach too."""
     for number, spot in spots:
-        ends, colour = (
-            np.array(spot.ends) - np.insert(scene.island.grid.origin, 1, 0),
-            lines.rgba(SPOT_COLOURS[spot.kind]),
-        )
+        ends = np.array(spot.ends) - np.insert(scene.island.grid.origin, 1, 0)
+        colour = lines.rgba(SPOT_COLOURS[spot.kind])
         if spot.to or spot.radius_m:
             path = _draped(_round(ends, spot.radius_m))
             yield spot.time_s, lines.stretches(path[:-1], path[1:], colour, 1.2)

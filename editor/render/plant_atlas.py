@@ -37,10 +37,8 @@ class PlantAtlas:
         self.corners = pool.vertices("meshes", a_corner=1).fill(np.arange(_MESHLET_CORNERS))
         self.shapes = np.zeros(MAX_PROTOTYPES, SHAPE)
         self.shapes["slot"] = -1
-        places, paints = (
-            [np.zeros((0, _MESHLET_CORNERS, 4), np.float32)],
-            [np.zeros((0, _MESHLET_CORNERS, 4), np.uint8)],
-        )
+        places = [np.zeros((0, _MESHLET_CORNERS, 4), np.float32)]
+        paints = [np.zeros((0, _MESHLET_CORNERS, 4), np.uint8)]
         first = 0
         for slot, (index, model) in enumerate(models.items()):
             shape, fine, height_m = self.shapes[index], model.levels[0], model.prototype.traits.height_m

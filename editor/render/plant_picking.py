@@ -84,11 +84,9 @@ def grouped(plants: Array, start: int, end: int, shapes: Array) -> Array:
             new["low"], new["high"], new["size"] = plant["y"], plant["y"], 0.0
             count += 1
         group = groups[count - 1]
-        group["end"], group["low"], group["high"] = (
-            index + 1,
-            min(group["low"], plant["y"]),
-            max(group["high"], plant["y"]),
-        )
+        group["end"] = index + 1
+        group["low"] = min(group["low"], plant["y"])
+        group["high"] = max(group["high"], plant["y"])
         group["size"] = max(group["size"], max(shape["height"], shape["radius"]) * plant["scale"])
     return groups[:count].copy()
 
@@ -211,14 +209,10 @@ def _pick_one(
             scale,
         )
         if batch == SWAYING:
-            row, column = (
-                min(int(z / view.wind_cell_m), len(wind) - 1),
-                min(int(x / view.wind_cell_m), wind.shape[1] - 1),
-            )
-            give, weight = (
-                shape["supple"] * _eased(SWAY_RADIUS_M, 0.7 * SWAY_RADIUS_M, distance_m),
-                wind[row, column, 2],
-            )
+            row = min(int(z / view.wind_cell_m), len(wind) - 1)
+            column = min(int(x / view.wind_cell_m), wind.shape[1] - 1)
+            give = shape["supple"] * _eased(SWAY_RADIUS_M, 0.7 * SWAY_RADIUS_M, distance_m)
+            weight = wind[row, column, 2]
             lean_east = give * (view.wind[0] + weight * (wind[row, column, 0] - view.wind[0]))
             lean_south = give * (view.wind[1] + weight * (wind[row, column, 1] - view.wind[1]))
             _put(out[batch], counts[batch], 8, lean_east, lean_south, np.float64(shape["height"]), 0.0)

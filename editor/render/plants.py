@@ -116,10 +116,8 @@ class PlantPass:
             _EVERYWHERE if scene.shows_streaming else frame.brush,
             scene.wind,
         )
-        view, counts = (
-            Outlook(*where, float(grid.overview_step * grid.spacing_m), frame.pixel_angle, *limits),
-            np.zeros(3, np.int64),
-        )
+        view = Outlook(*where, float(grid.overview_step * grid.spacing_m), frame.pixel_angle, *limits)
+        counts = np.zeros(3, np.int64)
         woods = self._wood_groups[:0] if scene.shows_streaming else self._wood_groups
         pick(self._near.plants, self._near.groups, _NO_CHUNKS, shapes, frame.planes, wind, view, self._batches, counts)
         pick(

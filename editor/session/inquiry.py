@@ -12,9 +12,19 @@ from pyrelago.fire.trail import Cell
 from pyrelago.fire.why import Step, chain_to
 from pyrelago.streaming.latest import Latest
 from pyrelago.streaming.workers import Workers
+from pyrelago.world.arrays import Array
+from pyrelago.world.parts import Parts
 
 Question = str | Cell
 """An object's id, or a sample."""
+
+
+def first_to_catch(parts: Parts, fates: Array | None, name: str, part: str | None) -> Question | None:
+    """That part of a placement; or with none named, the one that catches first."""
+    members = [index for index in parts.of_placement(name).tolist() if part in (None, parts.part(index).id)]
+    return (
+        parts.id(min(members, key=lambda index: 0 if fates is None else fates["caught_s"][index])) if members else None
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """The moment of the fire that is shown, and the stretch of time that it moves in."""
 
 import math
+from collections.abc import Iterable
 
 from psygnal import Signal
 
@@ -59,6 +60,11 @@ class Playhead:
     def step(self, steps: int) -> None:
         """A step is what a second of playing covers."""
         self.scrub(self.time_s + steps * self.speed)
+
+    def step_among(self, times_s: Iterable[float], way: int) -> None:
+        """Stop at the nearest of these times that lies ahead, or for a `way` of −1, behind."""
+        if beyond := [way * time_s for time_s in times_s if way * time_s > way * self.time_s]:
+            self.scrub(way * min(beyond))
 
     def pause(self) -> None:
         self.playing = False

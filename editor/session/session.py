@@ -11,7 +11,7 @@ from psygnal import Signal
 from pyrelago.editor.session.camera import Camera
 from pyrelago.editor.session.comparison import Comparison
 from pyrelago.editor.session.fire_preview import FirePreview
-from pyrelago.editor.session.inquiry import Inquiry
+from pyrelago.editor.session.inquiry import Inquiry, first_to_catch
 from pyrelago.editor.session.object_edits import ObjectEdits
 from pyrelago.editor.session.opening import opening_camera, opening_hour, opening_island
 from pyrelago.editor.session.playhead import Playhead
@@ -23,7 +23,6 @@ from pyrelago.editor.session.travel import flown_to
 from pyrelago.editor.session.viewing import Viewing
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.spots import why_nothing_burns
-from pyrelago.fire.story import Happening
 from pyrelago.streaming.budget import Memory, Use
 from pyrelago.streaming.glimpse import Glimpse
 from pyrelago.streaming.workers import Workers
@@ -132,18 +131,8 @@ class Session:
             self.objects.remove()
 
     def ask_of_picked(self) -> None:
-        """Of the picked part; or, where a building is picked whole, of the first of its parts to catch."""
-        scene, placement = self.scene(), self.objects.placement
-        if scene and placement and len(members := scene.parts.of_placement(placement.name)):
-            named = [index for index in members.tolist() if scene.parts.part(index).id == self.objects.part]
-            first = members[0 if scene.fates is None else scene.fates["caught_s"][members].argmin()]
-            self.inquiry.ask(scene.parts.id(named[0] if named else first))
-
-    def step_to_mark(self, way: int) -> None:
-        marks = self.preview.fire.burn.story.marks if self.preview.fire else {}
-        times_s = (time_s for kind, (all_s, _) in marks.items() if kind is not Happening.EMBER for time_s in all_s)
-        if ahead := [way * time_s for time_s in times_s if way * time_s > way * self.playhead.time_s]:
-            self.playhead.scrub(float(way * min(ahead)))
+        if (scene := self.scene()) and self.objects.placement:
+            self.inquiry.ask(first_to_catch(scene.parts, scene.fates, self.objects.placement.name, self.objects.part))
 
     def pin(self) -> None:
         """Keep this fire, to compare the next ones with."""

@@ -179,8 +179,8 @@ def _fire(window: MainWindow) -> list[Command | None]:
         Command("time.more", "Show more time", partial(playhead.zoom, 2), ("PgDown",), "mdi6.magnify-minus-outline"),
         Command("time.less", "Show less time", partial(playhead.zoom, 0.5), ("PgUp",), "mdi6.magnify-plus-outline"),
         None,
-        Command("fire.next", "Next collapse or explosion", partial(session.step_to_mark, 1), ("N",)),
-        Command("fire.last", "Previous collapse or explosion", partial(session.step_to_mark, -1), ("Shift+N",)),
+        Command("fire.next", "Next collapse or explosion", lambda: window.timeline.marks.step(1), ("N",)),
+        Command("fire.last", "Previous collapse or explosion", lambda: window.timeline.marks.step(-1), ("Shift+N",)),
         None,
         Command("wind.key", "Add a wind key at the playhead", window.add_wind_key, ("K",), "mdi6.rhombus-outline"),
         Command(

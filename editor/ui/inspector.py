@@ -81,10 +81,8 @@ class Inspector(QWidget):
         self._session = session
         self._answer: Answer | None = None
         self.object, self._nothing = ObjectForm(session, actions), label(_NOTHING, "muted", wrap=True)
-        self.verdict, self.lines = (
-            label(style="heading", wrap=True),
-            mouse_only(QListWidget(), "Click a step to go to its time"),
-        )
+        self.verdict = label(style="heading", wrap=True)
+        self.lines = mouse_only(QListWidget(), "Click a step to go to its time")
         self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.lines.setWordWrap(True)
         self.lines.setTextElideMode(Qt.TextElideMode.ElideNone)

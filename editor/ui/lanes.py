@@ -31,6 +31,8 @@ _MARK_SHAPES = {
 
 
 class Lane(QWidget):
+    """A subclass paints its content, and says what is at a place."""
+
     title = ""
 
     def __init__(self, session: Session, height: int, tip: str) -> None:
@@ -101,6 +103,12 @@ class MarkLane(Lane):
     def words_at(self, x: float) -> str:
         story, mark = self._story, self._mark_at(x)
         return f"{clock_text(mark[0])}  {mark_words(story, mark[1], mark[2])}" if story and mark else ""
+
+    def step(self, way: int) -> None:
+        """To a collapse or an explosion. Embers are too many to step through."""
+        marks = self._story.marks if self._story else {}
+        times_s = (time_s for kind in marks.keys() - {Happening.EMBER} for time_s in marks[kind].times_s.tolist())
+        self._session.playhead.step_among(times_s, way)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         mark = self._mark_at(event.position().x())

@@ -51,10 +51,8 @@ class MainWindow(QMainWindow):
         self.tasks = Tasks(workers, self._failed, self)
         self.viewport = Viewport(self.session)
         self.input = ViewportInput(self.session, self.toolbox, self.viewport)
-        self.centre, self._strip = (
-            Centre(self.session, self.tasks, self.viewport),
-            TaskProgress(self.tasks, curtain=False),
-        )
+        self.centre = Centre(self.session, self.tasks, self.viewport)
+        self._strip = TaskProgress(self.tasks, curtain=False)
         self.setCentralWidget(self.centre)
         self.notices, self.monitor = Notices(self.centre), Monitor(self.session, self.viewport)
         self.files = FileCommands(self, self.session, self.tasks, self.notices)

@@ -7,10 +7,10 @@ import numpy as np
 
 from pyrelago.fire.kernels.ellipse import ellipse, push_of
 from pyrelago.fire.kernels.rolls import EMBER_ROLL, roll
-from pyrelago.fire.kernels.state import FIREPROOF, IDLE, UNKNOWN, UNSHAPED
+from pyrelago.fire.kernels.state import FIREPROOF, IDLE, UNKNOWN, UNSHAPED, Row
 from pyrelago.world.arrays import Array
 from pyrelago.world.island import SEA_LEVEL_M
-from pyrelago.world.jit import kernel
+from pyrelago.world.jit import inlined, kernel
 
 _M2_A_HECTARE = 10_000.0
 
@@ -34,70 +34,87 @@ class Block(NamedTuple):
     """Whether any of its stands may be filled in already. Even to look at one that is not costs a page of memory."""
 
 
+_Air = tuple[np.float32, ...]
+"""The fields of an `AIR`. All is rounded as a site holds it, so that a wind that has yet to change gives the very
+fire that a steady one does."""
+
+
+@inlined
+def _slope(block: Block, row: int, column: int, wind_a_rise: float) -> tuple[np.float32, np.float32]:
+    """The wind that it acts as. At the island's edge the rise is taken from one side."""
+    height, r, c = block.height, row + block.top, column + block.left
+    north, south = np.uint64(max(r - 1, 0)), np.uint64(min(r + 1, height.shape[0] - 1))
+    west, east = np.uint64(max(c - 1, 0)), np.uint64(min(c + 1, height.shape[1] - 1))
+    rise_x = (height[np.uint64(r), east] - height[np.uint64(r), west]) * (0.5 if east - west == 2 else 1.0)
+    rise_z = (height[south, np.uint64(c)] - height[north, np.uint64(c)]) * (0.5 if south - north == 2 else 1.0)
+    return np.float32(rise_x * wind_a_rise), np.float32(rise_z * wind_a_rise)
+
+
+@inlined
+def _air(block: Block, row: int, column: int) -> _Air:
+    """Painted wind goes over the flow by its weight."""
+    flow, bent, weight = block.flow, block.flow.size > 4, block.wind[row, column, 2]
+    r, c, rest = np.uint64(bent * row), np.uint64(bent * column), np.float32(1) - weight
+    east, south = block.wind[row, column, 0] * weight, block.wind[row, column, 1] * weight
+    return east, south, flow[r, c, 0] * rest, flow[r, c, 1] * rest, flow[r, c, 2] * rest, flow[r, c, 3] * rest
+
+
+@inlined
+def _steady_wind(front: Row, air: _Air) -> tuple[float, float]:
+    east, south = front["wind_east"], front["wind_south"]
+    return air[0] + air[2] * east + air[3] * south, air[1] + air[4] * east + air[5] * south
+
+
+@inlined
+def _keep(site: Row, calm_m_s: np.float32, material: int, slope: tuple[np.float32, np.float32], air: _Air) -> None:
+    site["calm_m_s"], site["material"], (site["slope_x"], site["slope_z"]) = calm_m_s, material, slope
+    own = site["air"]
+    own["east"], own["south"], own["east_east"], own["east_south"], own["south_east"], own["south_south"] = air
+
+
+@inlined
+def _note_stand(front: Row, stand: Row, block: Block, at: int, ember_chance: float) -> bool:
+    """Returns whether the cell throws."""
+    ember = ember_chance > 0.0 and roll(front["rules"]["seed"], at, EMBER_ROLL, 0) < ember_chance
+    throws = bool(ember or block.has_objects or (block.has_stands and stand["height"] > 0))
+    if throws or (block.has_stands and stand["throws"]):
+        stand["ember"], stand["throws"] = ember, throws
+    return throws
+
+
 @kernel
 def fill_block(state: Array, cells: Array, sites: Array, stands: Array, block: Block, fuels: Array) -> bool:
     """Under a steady wind this sets the ellipses too. Cells that were unknown are left unburnt.
 
     Returns whether any of them throws.
     """
-    front, (height, top, left, materials, flammability, painted, flow, first, has_objects, has_stands) = state[0], block
-    rules, bent, throwers = front["rules"], int(flow.size > 4), False
-    last, shape = (np.float32(0), 0.0, (0.0, 0.0)), (0.0, 0.0, 0.0)
-    east, south, changing = front["wind_east"], front["wind_south"], front["changing"]
-    wind_a_rise, dryness = rules["slope_wind_m_s"] / rules["spacing_m"], rules["dryness"]
-    embers_a_cell = rules["ground_embers_ha"] * rules["spacing_m"] ** 2 / _M2_A_HECTARE * dryness
+    front, rules, throwers = state[0], state[0]["rules"], False
+    last, shape = (np.float32(0), 0.0, 0.0, 0.0), (0.0, 0.0, 0.0)  # on even ground, one ellipse serves many cells
+    wind_a_rise = rules["slope_wind_m_s"] / rules["spacing_m"]
+    embers_a_cell = rules["ground_embers_ha"] * rules["spacing_m"] ** 2 / _M2_A_HECTARE * rules["dryness"]
     for row in range(cells.shape[0]):
-        above, line, below = (
-            height[max(row + top - 1, 0)],
-            height[row + top],
-            height[min(row + top + 1, len(height) - 1)],
-        )
-        wind_a_drop = wind_a_rise * (0.5 if 0 < row + top < len(height) - 1 else 1.0)
+        heights = block.height[row + block.top, block.left :]
         for column in range(cells.shape[1]):
-            cell, c, fuel = cells[row, column], np.uint64(column + left), fuels[materials[row, column]]
+            cell, material = cells[row, column], block.material[row, column]
             if cell["cost"] == UNKNOWN:
                 cell["time"], cell["due"] = math.inf, IDLE
-            calm_m_s = np.float32(fuel["spread_m_s"] * dryness * flammability[row, column])
-            if line[c] <= SEA_LEVEL_M or calm_m_s < rules["min_spread_m_s"]:
+            fuel = fuels[material]
+            calm_m_s = np.float32(fuel["spread_m_s"] * rules["dryness"] * block.flammability[row, column])
+            if heights[column] <= SEA_LEVEL_M or calm_m_s < rules["min_spread_m_s"]:
                 cell["cost"], cell["drift_x"], cell["drift_z"] = FIREPROOF, 0.0, 0.0
                 continue
-
-            # All is rounded as a site holds it, so that a steady wind and one that has yet to change give one fire.
-            before, after = np.uint64(max(column + left - 1, 0)), np.uint64(min(column + left + 1, len(line) - 1))
-            slope_x = np.float32((line[after] - line[before]) * (0.5 if after - before == 2 else 1.0) * wind_a_rise)
-            slope_z, weight = np.float32((below[c] - above[c]) * wind_a_drop), painted[row, column, 2]
-            own_x, own_z, rest = (
-                painted[row, column, 0] * weight,
-                painted[row, column, 1] * weight,
-                np.float32(1) - weight,
-            )
-            r, k = np.uint64(bent * row), np.uint64(bent * column)
-            xx, xz, zx, zz = flow[r, k, 0] * rest, flow[r, k, 1] * rest, flow[r, k, 2] * rest, flow[r, k, 3] * rest
-            if not changing:
-                push = push_of(
-                    rules, (own_x + xx * east + xz * south, own_z + zx * east + zz * south), slope_x, slope_z
-                )
-                if (
-                    calm_m_s != last[0]
-                    or fuel["wind_response"] != last[1]
-                    or push[0] != last[2][0]
-                    or push[1] != last[2][1]
-                ):
-                    last = calm_m_s, fuel["wind_response"], push
-                    shape = ellipse(rules, *last)
+            slope, air = _slope(block, row, column, wind_a_rise), _air(block, row, column)
+            if not front["changing"]:
+                push = push_of(rules, _steady_wind(front, air), slope[0], slope[1])
+                inputs = calm_m_s, fuel["wind_response"], push[0], push[1]
+                if inputs != last:
+                    last, shape = inputs, ellipse(rules, calm_m_s, fuel["wind_response"], push)
                 cell["cost"], cell["drift_x"], cell["drift_z"] = shape
             elif not sites[row, column]["shaped"]:
                 cell["cost"], cell["drift_x"], cell["drift_z"] = UNSHAPED, 0.0, 0.0
-
-            chance = embers_a_cell * fuel["ember_yield"]
-            ember = chance > 0.0 and roll(rules["seed"], first + row * front["width"] + column, EMBER_ROLL, 0) < chance
-            throws = ember or has_objects or (has_stands and stands[row, column]["height"] > 0)
-            if throws or (has_stands and stands[row, column]["throws"]):
-                stands[row, column]["ember"], stands[row, column]["throws"], throwers = ember, throws, True
-            if throws or changing:
-                site = sites[row, column]
-                site["calm_m_s"], site["material"] = calm_m_s, materials[row, column]
-                site["slope_x"], site["slope_z"], air = slope_x, slope_z, site["air"]
-                air["east"], air["east_east"], air["east_south"] = own_x, xx, xz
-                air["south"], air["south_east"], air["south_south"] = own_z, zx, zz
+            at = block.first + row * front["width"] + column
+            throws = _note_stand(front, stands[row, column], block, at, embers_a_cell * fuel["ember_yield"])
+            if throws or front["changing"]:
+                _keep(sites[row, column], calm_m_s, material, slope, air)
+            throwers |= throws
     return throwers

@@ -72,10 +72,8 @@ def _burn_tree(spread: Spread, land: Land, at: int, root: int) -> int:
     for other_row in range(top, bottom + 1):
         for other in range(other_row * width + left, other_row * width + right + 1):
             if land.stands[other]["height"] and spread.cells[other]["time"] > topped_s:
-                east, south = (
-                    (other - other_row * width - column) * rules["spacing_m"],
-                    (other_row - row) * rules["spacing_m"],
-                )
+                east = (other - other_row * width - column) * rules["spacing_m"]
+                south = (other_row - row) * rules["spacing_m"]
                 chance = rules["crown_chance"] * (1.0 - length(east, south) / reach_m) * rules["dryness"]
                 chance *= land.stands[other]["combustibility"] / 255.0 * wind_factor(rules, wind, east, 0.0, south)
                 if roll(rules["seed"], at, other, 0) < chance:

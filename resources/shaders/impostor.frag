@@ -9,6 +9,9 @@ varying vec3 v_sun;
 varying vec3 v_direct;
 varying vec3 v_ambient;
 varying vec4 v_haze;
+#ifdef FIRE
+varying float v_trunk;
+#endif
 
 void main() {
     vec4 paint = texture2D(u_impostor_colours, v_uv.xy);
@@ -23,7 +26,7 @@ void main() {
     float leafy = step(0.5, surface.w);
     heat = (0.25 + 0.75 * leafy) * flaring(scorch, when);
     albedo = mix(albedo, CHARCOAL, blackened(scorch));
-    solid *= 1.0 - leafy * step(when, scorch);
+    solid *= 1.0 - leafy * step(when, scorch) * step(1.0, abs(v_trunk));  // the picture has no trunk behind its leaves
 #endif
     vec3 light = v_direct * max(0.82 * dot(normal, v_sun) + 0.12, 0.0) + v_ambient * (0.72 + 0.28 * normal.y);
     gl_FragColor = vec4(toned((albedo * light + FLARE * heat * heat) * v_haze.a + v_haze.rgb), heat);

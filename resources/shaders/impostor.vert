@@ -13,6 +13,9 @@ varying vec3 v_sun;
 varying vec3 v_direct;
 varying vec3 v_ambient;
 varying vec4 v_haze;
+#ifdef FIRE
+varying float v_trunk;  // between -1 and 1 on the trunk
+#endif
 
 void main() {
     vec2 cell = a_foot.xz / u_spacing;
@@ -32,6 +35,7 @@ void main() {
     float flip = a_foot.w > 3.14 ? -1.0 : 1.0;
     v_uv = vec4(atlas_uv(floor(a_size.z), view, a_corner * vec2(flip, 1.0)), 0.0, a_size.y * (0.5 + 0.5 * a_corner.y * pitch.x));
 #ifdef FIRE
+    v_trunk = a_size.y > 4.0 ? reach.x / max(0.018 * a_size.y, 0.45 * PIXEL_ANGLE * distance_m) : 9.0;
     v_uv.z = climbed_m(cell, fract(a_size.z) / 0.9);
 #endif
     float lofty = clamp((size.y * (0.6 + 0.4 * a_corner.y) - 1.5) / 4.5, 0.0, 1.0);

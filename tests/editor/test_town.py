@@ -151,11 +151,9 @@ def test_each_kind_of_ignition_and_water_is_drawn_out_with_the_mouse(start):
 
 def test_wind_keys_are_added_dragged_turned_and_removed_on_the_timeline(start):
     designer = start(world_of((300, 300)), lit((300, 300)))
-    lane, dial, calm_s = (
-        designer.window.timeline.wind,
-        designer.window.scenario_panel.dial,
-        designer.arrival_at(560, 300),
-    )
+    lane = designer.window.timeline.wind
+    dial = designer.window.scenario_panel.dial
+    calm_s = designer.arrival_at(560, 300)
     QTest.mouseDClick(lane, LEFT, pos=QPoint(round(lane.x_of(300)), 20))
     (key,) = designer.session.scenario.wind_keys
     assert key.time_s == pytest.approx(300, abs=2)

@@ -108,10 +108,8 @@ def test_a_line_lights_without_a_gap_at_its_time(to):
 
 def test_a_fire_dies_out_raggedly_past_its_reach():
     world, z_x = world_of((200, 200)), np.indices((200, 200)) * 2 - 200
-    burnt, distance = (
-        np.isfinite(burn(world, lit({"x": 200, "z": 200, "reach_m": 100}, wind=(8, 40))).arrival),
-        np.hypot(*z_x),
-    )
+    burnt = np.isfinite(burn(world, lit({"x": 200, "z": 200, "reach_m": 100}, wind=(8, 40))).arrival)
+    distance = np.hypot(*z_x)
     assert burnt[distance <= 100].all()
     assert not burnt[distance > 140].any()
     sectors = (np.arctan2(*z_x) * 10).astype(int)

@@ -118,10 +118,8 @@ def test_a_late_wind_key_keeps_the_work_before_it_and_earlier_results_stay_as_th
 def test_painting_fuel_where_an_ember_has_fallen_in_vain_goes_back_to_that_ember():
     material = np.full((100, 300), ROCK)
     material[:, :200] = PINES
-    world, scenario = (
-        planted(world_of((100, 300), material=material), 3000, species=["pine"]),
-        lit((10, 100), wind=(14, 90)),
-    )
+    world = planted(world_of((100, 300), material=material), 3000, species=["pine"])
+    scenario = lit((10, 100), wind=(14, 90))
     solver = Solver(conditions(world, scenario))
     for stop_s in range(0, 3000, 50):
         solver.advance(stop_s)

@@ -100,10 +100,8 @@ def test_gusts_stray_by_their_share_and_follow_the_seed():
 
 
 def test_a_change_of_wind_turns_a_flank_into_the_head():
-    world, keys = (
-        world_of((400, 400)),
-        [WindKey(time_s=100, speed_m_s=10, bearing_deg=90), WindKey(time_s=101, speed_m_s=10)],
-    )
+    world = world_of((400, 400))
+    keys = [WindKey(time_s=100, speed_m_s=10, bearing_deg=90), WindKey(time_s=101, speed_m_s=10)]
     steady, turned = (burn(world, lit((100, 700), wind=(10, 90), wind_keys=one)).arrival for one in ([], keys))
     assert (turned[steady < 90] == steady[steady < 90]).all()
 
