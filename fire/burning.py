@@ -15,7 +15,7 @@ from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island
 from pyrelago.world.model import World
 from pyrelago.world.objects import Objects, Placement
-from pyrelago.world.prefab import Kit, Part, Prefab
+from pyrelago.world.prefab import Kit, Part, Prefab, Room
 from pyrelago.world.progress import Progress, silent
 from pyrelago.world.scenario import Ignition, Scenario, Wind
 
@@ -55,7 +55,16 @@ def is_warm() -> bool:
 @cache
 def warm_up() -> None:
     """Compile the kernels, or load them from the cache, so that the first real fire does not wait for that."""
-    kit = Kit((Prefab(id="block", name="block", parts=(Part(id="block", size=(2, 2, 2), solid=True),)),))
+    kit = Kit(
+        (
+            Prefab(
+                id="block",
+                name="block",
+                parts=(Part(id="block", size=(2, 2, 2), solid=True),),
+                rooms=(Room(size=(1, 1, 1), shell=("block",)),),
+            ),
+        )
+    )
     island = Island.blank(Grid(4, 4)).with_values(height=np.ones((4, 4)))
     world = World((replace(island, objects=Objects((Placement(name="block", prefab="block"),))),), kit=kit)
     scenario = Scenario(name="warm-up", ignitions=(Ignition(x=0, z=0),), wind=Wind(speed_m_s=1))

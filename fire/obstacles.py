@@ -18,6 +18,8 @@ _FINE = 4
 """How open a cell's face is, is measured at this many points along it."""
 _MARGIN_M, _MARGIN_RADII = 16.0, 4.0
 """A patch reaches this far past a solid, and this many of its radii. There it would change the wind by about 3%."""
+_MOST_REACHES = 7
+"""A patch is at most this many times as wide as the reach of its largest solid."""
 _GRAIN = 8
 """Patches' edges lie on multiples of this many samples."""
 
@@ -36,31 +38,60 @@ def patches_of(parts: Parts, grid: Grid, old: Iterable[Patch] = (), progress: Pr
     for half in ("half_x", "half_z"):  # a wall that is thinner than a cell must still close a face
         solids[half] = np.maximum(solids[half], (grid.spacing_m / 2 - solids["radius"]) * (solids[half] > 0))
     known, patches = {(patch.rect, patch.solids): patch for patch in old}, []
-    for rect, members in tracked(_groups(solids, grid), "Bending the wind", progress):
-        key = rect, solids[members].tobytes()
-        patches.append(known.get(key) or Patch(*key, _flow_round(solids[members], rect, grid.spacing_m)))
+    for kept, solved, members in tracked(_groups(solids, grid), "Bending the wind", progress):
+        key = kept, solids[members].tobytes()
+        if key not in known:
+            known[key] = Patch(*key, _flow_round(solids[members], solved, grid.spacing_m)[kept.within(solved)].copy())
+        patches.append(known[key])
     return tuple(patches)
 
 
-def _groups(solids: Array, grid: Grid) -> list[tuple[Rect, Array]]:
-    """Cut the set of the solids' surroundings wherever a line from north to south, or east to west, misses them all."""
+def _groups(solids: Array, grid: Grid) -> list[tuple[Rect, Rect, Array]]:
+    """For each patch: its samples, the wider block that it is solved over, and its solids.
+
+    The solids' surroundings are parted wherever a line along either axis misses them all. Where none does and they
+    stretch far, as along a diagonal road, they are cut in two, and each half is solved with a margin of the other.
+    """
     radius_m = np.hypot(solids["half_x"], solids["half_z"]) + solids["radius"]
     reach = ((1 + _MARGIN_RADII) * radius_m + _MARGIN_M)[:, None] / grid.spacing_m
     middles = np.column_stack([solids["z"], solids["x"]]) / grid.spacing_m
     lows, highs = (np.floor((middles + way * reach) / _GRAIN + (way > 0)).astype(int) * _GRAIN for way in (-1, 1))
-    groups, waiting = [], [np.arange(len(solids))] if len(solids) else []
+    groups, waiting = [], [(grid.rect, np.arange(len(solids)))]
     while waiting:
-        members = waiting.pop()
-        for axis in (0, 1):
-            order = members[np.argsort(lows[members, axis], kind="stable")]
-            cuts = np.flatnonzero(lows[order[1:], axis] >= np.maximum.accumulate(highs[order, axis])[:-1])
-            if cuts.size:
-                waiting += np.split(order, cuts + 1)
-                break
+        room, members = waiting.pop()
+        members = members[((lows[members] < room[2:]) & (highs[members] > room[:2])).all(1)]
+        if not members.size:
+            continue
+        if len(apart := _parted(members, lows, highs)) > 1:
+            waiting += [(room, part) for part in apart]
+            continue
+        around, widest = Rect(*lows[members].min(0).tolist(), *highs[members].max(0).tolist()), reach[members].max()
+        kept = around.clipped(room)
+        if max(kept.shape) > _MOST_REACHES * widest:
+            waiting += [(half, members) for half in _halves(kept)]
         else:
-            rect = Rect(*lows[members].min(0).tolist(), *highs[members].max(0).tolist())
-            groups.append((rect.clipped(grid.rect.grown(_GRAIN**2)), np.sort(members)))
+            groups.append((kept, around.clipped(kept.grown(round(widest / 2))), np.sort(members)))
     return groups
+
+
+def _parted(members: Array, lows: Array, highs: Array) -> list[Array]:
+    for axis in (0, 1):
+        order = members[np.argsort(lows[members, axis], kind="stable")]
+        cuts = np.flatnonzero(lows[order[1:], axis] >= np.maximum.accumulate(highs[order, axis])[:-1])
+        if cuts.size:
+            return np.split(order, cuts + 1)
+    return [members]
+
+
+def _halves(rect: Rect) -> tuple[Rect, Rect]:
+    """The cut is at a round number, so that it stays put when a solid at the far end moves."""
+    rows, columns = rect.shape
+    step = 1 << (max(rows, columns) // 4).bit_length()
+    if rows > columns:
+        cut = round((rect.top + rect.bottom) / 2 / step) * step
+        return rect._replace(bottom=cut), rect._replace(top=cut)
+    cut = round((rect.left + rect.right) / 2 / step) * step
+    return rect._replace(right=cut), rect._replace(left=cut)
 
 
 def _flow_round(solids: Array, rect: Rect, spacing_m: float) -> Array:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyrelago.fire.kernels.catching import intensities
-from pyrelago.fire.kernels.state import BLAST, BY_OBJECT, BY_SEED, DYNAMITE, EMBER, NONE
+from pyrelago.fire.kernels.state import BLAST, BY_OBJECT, BY_SEED, DYNAMITE, EMBER
 from pyrelago.world.arrays import Array
 from pyrelago.world.layer import Layer, LayerKind
 from pyrelago.world.parts import Parts
@@ -117,12 +117,16 @@ class Story:
         return np.sort(self.caught_s), np.sort(self.fates["out_s"])
 
     def _collapses(self) -> tuple[Array, Array]:
-        """For each building, the fall of the highest part that lost its support."""
-        shapes = self.parts.objects["shape"]
-        felled = np.flatnonzero((self.fates["felled_by"] != NONE) & (shapes["bottom"] >= _COLLAPSE_LEAST_M))
-        felled = felled[np.lexsort((self.fates["fell_s"][felled], -shapes["top"][felled]))]
-        highest = felled[np.unique(self.parts.objects["placement"][felled], return_index=True)[1]]
-        return self.fates["fell_s"][highest], highest
+        """For each building, the first fall of its main roof: of the bulkiest parts that it holds aloft."""
+        shapes, buildings, fell_s = self.parts.objects["shape"], self.parts.objects["placement"], self.fates["fell_s"]
+        areas = (shapes["half_x"] + shapes["radius"]) * (shapes["half_z"] + shapes["radius"])
+        bulks = areas * (shapes["top"] - shapes["bottom"]) * (shapes["bottom"] >= _COLLAPSE_LEAST_M)
+        greatest = np.zeros(len(self.parts.placements))
+        np.maximum.at(greatest, buildings, bulks)
+        fallen = np.flatnonzero((bulks > 0.9 * greatest[buildings]) & np.isfinite(fell_s))
+        fallen = fallen[np.argsort(fell_s[fallen], kind="stable")]
+        firsts = fallen[np.unique(buildings[fallen], return_index=True)[1]]
+        return fell_s[firsts], firsts
 
     def _marks(self, times_s: Array, indices: Array) -> Marks:
         order = np.argsort(times_s, kind="stable")[: np.count_nonzero(times_s <= self.until_s)]

@@ -7,10 +7,10 @@ import numpy as np
 
 from pyrelago.fire.flow import Flow
 from pyrelago.fire.kernels.neighbours import find_rooms, near_pairs, tile_pairs
-from pyrelago.fire.kernels.state import AIR, BODY, CHAMBER, FATE, NONE, TILING, Town
+from pyrelago.fire.kernels.state import AIR, BODY, CHAMBER, FATE, TILING, Town
 from pyrelago.world.arrays import Array
 from pyrelago.world.island import Island
-from pyrelago.world.parts import OBJECT, Parts
+from pyrelago.world.parts import NONE, OBJECT, Parts
 
 _LEAST_TILE_M = 4.0
 _TILES_AN_OBJECT = 16
@@ -18,41 +18,49 @@ _TILES_AN_OBJECT = 16
 
 def town_of(parts: Parts, island: Island, flow: Flow, range_m: float) -> Town:
     """Nothing in it has caught yet."""
-    bodies = np.zeros(len(parts), BODY)
+    bodies, count = np.zeros(len(parts), BODY), len(parts)
     for name in OBJECT.names or ():
         bodies[name] = parts.objects[name]
     bodies["ground_m"], bodies["room"] = parts.ground_m(island), NONE
     rooms = np.zeros(len(parts.rooms), CHAMBER)
     rooms["opened_s"], rooms["placement"] = np.where(parts.rooms["open"], -math.inf, math.inf), parts.rooms["placement"]
-    if not len(parts):
-        starts, members = _lists(np.zeros((0, 2)), 0)
-        nothing = (
-            bodies,
-            np.zeros(0, AIR),
-            _fates(bodies),
-            rooms,
-            np.zeros(0, np.bool_),
-            np.array([(0, 0, 1, 0, 0)], TILING),
-        )
-        return Town(*nothing, starts, members, starts, members, np.zeros(0), starts, members, starts, members)
     margin_m = range_m + island.grid.spacing_m / 2  # a cell looks in one tile for all that it can reach
     tiling = _tiling(bodies, margin_m)
-    in_tiles = _listed(lambda pairs: tile_pairs(bodies, tiling, margin_m, pairs), 16 * len(bodies))
-    index = _lists(in_tiles, int(tiling["rows"][0] * tiling["columns"][0]))
-    near = _listed(
-        lambda pairs: near_pairs(bodies, tiling, *index, range_m, np.full(len(bodies), NONE), pairs), 16 * len(bodies)
+    pairs = _listed(lambda pairs: tile_pairs(bodies, tiling, margin_m, pairs), 16 * count)
+    tile_starts, in_tiles = _lists(pairs, int(tiling["rows"][0] * tiling["columns"][0]))
+    near = _near(bodies, (tiling, tile_starts, in_tiles), range_m)
+    if len(rooms):
+        ground_m = np.zeros(len(parts.placements))
+        ground_m[bodies["placement"]] = bodies["ground_m"]
+        find_rooms(bodies, tiling, tile_starts, in_tiles, parts.rooms, ground_m[parts.rooms["placement"]])
+    neighbour_starts, neighbours = _lists(near, count)
+    (held_starts, held), (shell_starts, shells) = _lists(parts.holds, count), _lists(parts.shells, count)
+    return Town(
+        bodies=bodies,
+        airs=airs_of(parts, island, flow),
+        fates=_fates(bodies),
+        rooms=rooms,
+        active=np.zeros(count, np.bool_),
+        tiling=tiling,
+        tile_starts=tile_starts,
+        in_tiles=in_tiles,
+        neighbour_starts=neighbour_starts,
+        neighbours=neighbours,
+        gaps_m=near[:, 2].copy(),
+        held_starts=held_starts,
+        held=held,
+        shell_starts=shell_starts,
+        shells=shells,
     )
+
+
+def _near(bodies: Array, index: tuple[Array, Array, Array], range_m: float) -> Array:
+    """Rows of an object, a flammable one within range of it, and their gap, in order of the first."""
+    count = len(bodies)
+    near = _listed(lambda pairs: near_pairs(bodies, *index, range_m, np.full(count, NONE), pairs), 16 * count)
     near = np.concatenate([near, near[:, [1, 0, 2]]])
     near = near[bodies["flammability"][near[:, 1].astype(np.intp)] > 0]
-    near = near[np.argsort(near[:, 0].astype(np.int32), kind="stable")]
-    ground_m = np.zeros(len(parts.placements))
-    ground_m[bodies["placement"]] = bodies["ground_m"]
-    find_rooms(bodies, tiling, *index, parts.rooms, ground_m[parts.rooms["placement"]])
-    return Town(
-        *(bodies, airs_of(parts, island, flow), _fates(bodies), rooms, np.zeros(len(bodies), np.bool_), tiling, *index),
-        *(*_lists(near, len(bodies)), near[:, 2].copy()),
-        *(*_lists(parts.holds, len(bodies)), *_lists(parts.shells, len(bodies))),
-    )
+    return np.asarray(near[np.argsort(near[:, 0].astype(np.int32), kind="stable")])
 
 
 def airs_of(parts: Parts, island: Island, flow: Flow) -> Array:
@@ -74,6 +82,8 @@ def _fates(bodies: Array) -> Array:
 
 def _tiling(bodies: Array, margin_m: float) -> Array:
     """Tiles are wider where objects are few and far between, so that the index's size follows their number."""
+    if not len(bodies):
+        return np.array([(0, 0, _LEAST_TILE_M, 0, 0)], TILING)
     shapes = bodies["shape"]
     reach_m = np.hypot(shapes["half_x"], shapes["half_z"]) + shapes["radius"] + margin_m
     west, north = ((shapes[axis] - reach_m).min() for axis in "xz")
@@ -85,7 +95,7 @@ def _tiling(bodies: Array, margin_m: float) -> Array:
 def _listed(fill: Callable[[Array], int], room: int) -> Array:
     """The rows that a kernel lists, which is run again if they do not fit."""
     rows = np.empty((room, 3))
-    count = fill(rows)
+    count = fill(rows) if room else 0  # with no objects, nothing need be compiled
     return rows[:count] if count <= room else _listed(fill, count)
 
 

@@ -75,7 +75,9 @@ class _Tracer:
 
     def back_from(self, start: int | Cell) -> Iterator[Step]:
         subject: int | Cell | None = start
-        while subject is not None and (time_s := caught_s(self._burn, subject)) < math.inf:
+        seen = set()  # times fall along a chain, but a loop would hang a worker, so that is not left to trust
+        while subject is not None and subject not in seen and (time_s := caught_s(self._burn, subject)) < math.inf:
+            seen.add(subject)
             if isinstance(subject, int):
                 by, source = (int(self._story.fates[name][subject]) for name in ("by", "source"))
                 if by != state.BY_SEED:

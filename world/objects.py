@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from pyrelago.world.errors import InputError
 from pyrelago.world.limits import MAX_ISLAND_OBJECTS, MAX_ISLAND_SIDE, MAX_SPACING_M
@@ -17,10 +18,14 @@ from pyrelago.world.record import Colour, Name, Record, check_unique, quantity
 _WIDEST_M = MAX_ISLAND_SIDE * MAX_SPACING_M
 
 
+def key_of(text: str) -> int:
+    return zlib.crc32(text.encode())
+
+
 class Placement(Record):
     """One copy of a prefab, standing on the ground. Each of its parts is an object."""
 
-    name: Name = Field(pattern="^[^/]*$", description="A part's id is this, a slash, and the part's own")
+    name: Name = Field(description="With no slash: a part's id is this, a slash, and the part's own")
     prefab: Id
     east_m: float = quantity(0.0, "East", 0, _WIDEST_M, "m", help="From the island's north-west corner", decimals=1)
     south_m: float = quantity(0.0, "South", 0, _WIDEST_M, "m", help="From the island's north-west corner", decimals=1)
@@ -30,6 +35,27 @@ class Placement(Record):
     fuel: float = quantity(1.0, "Fuel", 0.1, 10, "×", help="Scales each part's fuel")
     paint: Colour | None = Field(None, description="For its siding, in place of the prefab's colour")
     missing: tuple[Id, ...] = Field((), description="The prefab's parts that this copy lacks")
+    luck: int | None = Field(None, ge=0, lt=2**32, description="What its rolls follow from; with none, its name does")
+
+    @field_validator("name")
+    @classmethod
+    def _without_a_slash(cls, name: str) -> str:
+        if "/" in name:
+            raise ValueError("it cannot have a slash, which is what parts a building's name from its part's")
+        return name
+
+    @field_validator("turn_deg", mode="before")
+    @classmethod
+    def _within_a_circle(cls, turn_deg: object) -> object:
+        return turn_deg % 360 if isinstance(turn_deg, int | float) else turn_deg
+
+    @property
+    def key(self) -> int:
+        return key_of(self.name) if self.luck is None else self.luck
+
+    def renamed(self, name: str) -> Placement:
+        """It burns as it did."""
+        return self if name.strip() == self.name else self.replace(name=name, luck=self.key)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +74,15 @@ class Objects:
         check_unique("objects", (placement.name for placement in self.placements))
         for one in self.placements:
             if one.prefab not in kit.by_id:
-                raise InputError(f"{one.name!r} is a {one.prefab!r}, and the world has no such prefab.")
+                lacking = f"{one.name!r} is a {one.prefab!r}, and the world has no such prefab."
+                raise InputError(f"{lacking} One from the kit joins it when it is first placed in the editor.")
             if one.east_m > extent_m[0] or one.south_m > extent_m[1]:
                 where = f"{one.name!r} is at ({one.east_m:g}, {one.south_m:g}), off its island"
                 raise InputError(f"{where}, which ends at ({extent_m[0]:g}, {extent_m[1]:g}). Move it.")
             if one.missing and (strays := set(one.missing) - {part.id for part in kit[one.prefab].parts}):
                 raise InputError(f"{one.name!r} is missing {min(strays)!r}, which is no part of a {one.prefab!r}.")
+            if len(set(one.missing)) == len(kit[one.prefab].parts):
+                raise InputError(f"{one.name!r} is missing every part. Give it one back, or remove it.")
         if self.count(kit) > MAX_ISLAND_OBJECTS:
             raise InputError(f"An island has up to {MAX_ISLAND_OBJECTS:,} objects, and each part is one. Remove some.")
 

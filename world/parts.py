@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,7 +11,7 @@ import numpy as np
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.island import SEA_LEVEL_M
-from pyrelago.world.objects import Objects, Placement
+from pyrelago.world.objects import Objects, Placement, key_of
 from pyrelago.world.prefab import Box, Kit, Part, Prefab
 from pyrelago.world.surface import Ground, heights
 
@@ -29,7 +28,7 @@ OBJECT = np.dtype(
         ("fuel_s", "f8"),
         ("ember_yield", "f8"),
         ("blast_m", "f8"),
-        ("key", "i8"),  # what its rolls are hashed from; it follows from its id, so other edits leave it alone
+        ("key", "i8"),  # what its rolls are hashed from; no edit to another object changes it
         ("placement", "i4"),
         ("part", "i4"),  # its place in the prefab's list
         ("needs", "i4"),  # how many of its supports must stand
@@ -143,7 +142,7 @@ def _pattern(kit: Kit, prefab_id: str, missing: tuple[str, ...]) -> _Pattern:
     objects = [
         (
             *(_shape(part, part.round), part.flammability, part.fuel_s, part.ember_yield, part.blast_m),
-            *(_key(part.id), NONE, number, part.needs, len(standing.intersection(part.held_by))),
+            *(key_of(part.id), NONE, number, part.needs, len(standing.intersection(part.held_by))),
             *(part.solid and part.id in standing, part.id in down),
         )
         for number, part in kept
@@ -159,10 +158,6 @@ def _shape(box: Box, is_round: bool) -> tuple[float, ...]:
     (x, y, z), (width, height, depth) = box.at, box.size
     outline = (0, 0, min(width, depth) / 2) if is_round else (width / 2, depth / 2, 0)
     return x, z, 1, 0, *outline, y, y + height
-
-
-def _key(text: str) -> int:
-    return zlib.crc32(text.encode())
 
 
 def _column(placements: list[Placement], field: str) -> Any:
@@ -185,5 +180,5 @@ def _placed(pattern: Array, placements: list[Placement], indices: list[int]) -> 
 def _dressed(objects: Array, placements: list[Placement]) -> Array:
     objects["flammability"] = np.minimum(objects["flammability"] * _column(placements, "flammability"), 1)
     objects["fuel_s"] *= _column(placements, "fuel")
-    objects["key"] = (objects["key"] + np.array([_key(one.name) for one in placements])[:, None]) % 2**32
+    objects["key"] = (objects["key"] + _column(placements, "key")) % 2**32
     return objects

@@ -93,7 +93,9 @@ class Prefab(Record):
             if part.id in earlier:
                 raise ValueError(f"two parts are called {part.id!r}")
             if strays := set(part.held_by) - earlier:
-                raise ValueError(f"{part.id!r} is held by {min(strays)!r}, which is not listed before it")
+                later = any(other.id == min(strays) for other in self.parts)
+                fault = "is not listed before it" if later else "is not one of the parts"
+                raise ValueError(f"{part.id!r} is held by {min(strays)!r}, which {fault}")
             if part.held_by and part.needs > len(set(part.held_by)):
                 raise ValueError(f"{part.id!r} needs {part.needs} supports, and is held by fewer")
             earlier.add(part.id)

@@ -36,6 +36,10 @@ def describe(error: ValidationError) -> str:
     where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
     what = fault["msg"].removeprefix("Value error, ")
     found = f" (it is {fault['input']!r:.60})" if isinstance(fault["input"], str | int | float) else ""
+    if fault["type"] == "tuple_type":
+        found += "; give a list, in square brackets"
+    elif fault.get("ctx", {}).get("pattern") == ID_PATTERN:
+        found += "; use small letters, digits and hyphens"
     return f"{where}: {what}{found}" if where else what
 
 

@@ -110,7 +110,8 @@ class Scenario(Record):
     def steady_wind_at(self, time_s: float) -> Wind:
         """Without its gusts, to the tenth of a m/s and the degree."""
         winds, times_s = (self.wind, *self.wind_keys), [0, *(key.time_s for key in self.wind_keys)]
-        bearings = np.unwrap([wind.bearing_deg for wind in winds], period=360)
+        turns = (np.diff([wind.bearing_deg for wind in winds]) + 540) % 360 - 180
+        bearings = np.cumsum([self.wind.bearing_deg, *turns])
         speed = float(np.interp(time_s, times_s, [wind.speed_m_s for wind in winds]))
         return Wind(speed_m_s=round(speed, 1), bearing_deg=round(np.interp(time_s, times_s, bearings)) % 360)
 

@@ -160,7 +160,7 @@ def _overridden(scenario: Scenario, ignite: list[str] | None, wind: str | None, 
 
 
 def _warn_of_dead_ignitions(world: World, scenario: Scenario) -> None:
-    from pyrelago.fire.spots import why_nothing_burns
+    from pyrelago.fire.protection import why_nothing_burns
 
     for ignition in scenario.ignitions:
         if problem := why_nothing_burns(world, scenario, ignition):

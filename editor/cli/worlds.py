@@ -156,6 +156,11 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
         print(f"Island {island.name!r} at ({island.grid.origin[0]:g}, {island.grid.origin[1]:g}): {island.grid}")
         if island.plants.chunks:
             print(f"  {island.plants.count:,} plants and rocks in {len(island.plants.chunks):,} chunks")
+        if island.objects.placements:
+            placed = len(island.objects.placements)
+            print(f"  {island.objects.count(opened.kit):,} objects in {placed:,} props and buildings")
+    if opened.kit.prefabs:
+        print("Prefabs:", ", ".join(opened.kit.by_id))
     if opened.prototypes:
         print(f"Prototypes: {len(opened.prototypes):,}")
     print("Materials:", ", ".join(f"{index} {material.name}" for index, material in enumerate(opened.palette)))

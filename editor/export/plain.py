@@ -58,10 +58,12 @@ def _island(world: World, island: Island, fires: list[Scenario], stage: Path, pr
         name: _map(island.layers[name], stage, f"{island.id}/{name}")
         for name in tracked(island.layers, "Writing layers", progress)
     }
-    arrivals, caught, stems = {}, {}, set[str]()
+    arrivals, caught, falls, stems = {}, {}, {}, set[str]()
     for scenario in fires:
         result = burn(world, scenario, island=island.name, progress=progress)
         layer, caught[scenario.name] = result.layer, result.objects
+        parts, fell_s = result.story.parts, result.story.fates["fell_s"]
+        falls[scenario.name] = {parts.id(at): float(fell_s[at]) for at in np.flatnonzero(np.isfinite(fell_s)).tolist()}
         stem = unused_name("arrival-" + (re.sub("[^a-z0-9]+", "-", scenario.name.lower()).strip("-") or "fire"), stems)
         stems.add(stem)
         arrivals[scenario.name] = _map(layer.write(np.minimum(layer.read(), UNBURNT_S)), stage, f"{island.id}/{stem}")
@@ -76,6 +78,7 @@ def _island(world: World, island: Island, fires: list[Scenario], stage: Path, pr
         "arrivals": arrivals,
         "objects": [placement.model_dump() for placement in island.objects.placements],
         "object_ignitions": caught,
+        "object_falls": falls,
     }
 
 

@@ -71,8 +71,9 @@ def _outlines(scene: Scene, spots: list[tuple[int, Ignition | Water]]) -> Iterat
         ends = np.array(spot.ends) - np.insert(scene.island.grid.origin, 1, 0)
         colour = lines.rgba(SPOT_COLOURS[spot.kind])
         if spot.to or spot.radius_m:
-            path = _draped(_round(ends, spot.radius_m))
-            yield spot.time_s, lines.stretches(path[:-1], path[1:], colour, 1.2)
+            for share in (1, 0.75, 0.5, 0.25) if isinstance(spot, Water) else (1,):  # water has ripples
+                path = _draped(_round(ends, share * spot.radius_m))
+                yield spot.time_s, lines.stretches(path[:-1], path[1:], colour, 1.2 if share == 1 else 0.6)
         if isinstance(spot, Ignition) and spot.reach_m and scene.picked == PickedSpot(number):
             path = _round(ends, spot.radius_m + spot.reach_m)
             yield 0.0, lines.stretches(path[:-1:2], path[1::2], colour, 0.9)

@@ -115,7 +115,9 @@ class _Engine:
         def report() -> None:
             nonlocal reported_at
             burn = solver.result()
-            job.send(Fire(burn, self._counter.count(burn, solver.conditions), solver.flow, solver.nbytes))
+            job.send(
+                Fire(burn, self._counter.count(burn, solver.conditions), solver.flow, solver.conditions, solver.nbytes)
+            )
             reported_at = time.monotonic()
 
         def keep_reporting(stage: str, share: float) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from psygnal import Signal
 
 from pyrelago.editor.session.telling import Line, told, verdict
+from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.result import Burn
 from pyrelago.fire.trail import Cell
 from pyrelago.fire.why import Step, chain_to
@@ -35,12 +36,13 @@ class Answer:
     lines: tuple[Line, ...] = ()
 
     @classmethod
-    def of(cls, burn: Burn, question: Question) -> Answer:
+    def of(cls, burn: Burn, conditions: Conditions, question: Question) -> Answer:
         subject = burn.story.parts.index_of(question) if isinstance(question, str) else question
         if subject is None:
             return cls(question, f"{question} is no longer there.")
         steps = chain_to(burn, subject)
-        return cls(question, verdict(burn, subject), tuple(steps), tuple(told(steps, burn.story.parts)))
+        lines = tuple(told(steps, burn.story.parts, burn.layer.grid))
+        return cls(question, verdict(burn, conditions, subject), tuple(steps), lines)
 
 
 class Inquiry:
@@ -48,7 +50,7 @@ class Inquiry:
 
     def __init__(self, workers: Workers) -> None:
         self.question: Question | None = None
-        self._burn: Burn | None = None
+        self._solved: tuple[Burn, Conditions] | None = None
         self._latest: Latest[Answer] = Latest(workers)
         self._latest.changed.connect(self.changed.emit)
 
@@ -59,10 +61,10 @@ class Inquiry:
     def ask(self, question: Question | None) -> None:
         self.question = question
         self._latest.put(None, None)
-        self.follow(self._burn)
+        self.follow(self._solved)
         self.changed.emit()
 
-    def follow(self, burn: Burn | None) -> None:
-        self._burn, question = burn, self.question
-        if burn and question:
-            self._latest.ask((burn.story, question), lambda old, progress: Answer.of(burn, question))
+    def follow(self, solved: tuple[Burn, Conditions] | None) -> None:
+        self._solved, question = solved, self.question
+        if solved and question:
+            self._latest.ask((solved[0].story, question), lambda old, progress: Answer.of(*solved, question))

@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from pyrelago.editor.session.selection import PickedObject, Selection
+from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
 from pyrelago.world.kit import frontier_kit
 from pyrelago.world.model import World
@@ -12,6 +15,7 @@ from pyrelago.world.objects import Placement
 from pyrelago.world.prefab import Kit, Prefab
 
 _ALLEY_M, _BUILDING_LEAST_M = 1.2, 5.0
+_MOST_STEPS = 50
 
 
 def on_island(island: Island, placement: Placement, **changes: Any) -> Placement:
@@ -22,6 +26,13 @@ def on_island(island: Island, placement: Placement, **changes: Any) -> Placement
         for (name, at), most in zip(place.items(), island.grid.extent_m, strict=True)
     }
     return placement.replace(**held, **changes)
+
+
+def _pitch_m(prefab: Prefab) -> float:
+    """From one to the next in a row: buildings have an alley between them, and kegs are well within their blast."""
+    edges = [part.at[0] + way * part.size[0] / 2 for part in prefab.parts for way in (-1, 1)]
+    width_m = max(edges) - min(edges)
+    return max(width_m + _ALLEY_M * (width_m > _BUILDING_LEAST_M), *(0.7 * part.blast_m for part in prefab.parts))
 
 
 class ObjectEdits:
@@ -71,20 +82,33 @@ class ObjectEdits:
             self._selection.picked = PickedObject(new.name, self.part)
             self._selection.document.edit(label, world, group and (old.name, group))
 
+    def rename(self, name: str) -> None:
+        if self.placement:
+            self.edit("Rename object", **dict(self.placement.renamed(name)))
+
     def turn(self, by_deg: float) -> None:
         if self.placement:
             self.edit("Turn object", "turn", turn_deg=(self.placement.turn_deg + by_deg) % 360)
 
     def copy(self) -> None:
-        """The copy stands to its right, so that copies in turn make a street or a fence."""
-        if old := self.placement:
-            edges = [part.at[0] + way * part.size[0] / 2 for part in self._prefab(old).parts for way in (-1, 1)]
-            width_m, turn = max(edges) - min(edges), math.radians(old.turn_deg)
-            step_m, island = width_m + _ALLEY_M * (width_m > _BUILDING_LEAST_M), self._island()
-            place = {"east_m": old.east_m + step_m * math.cos(turn), "south_m": old.south_m + step_m * math.sin(turn)}
-            new = on_island(island, old, name=island.objects.free_name(old.prefab), **place)
-            self._selection.document.edit("Copy object", self.adding(self._selection.world, new))
-            self.pick(new.name)
+        """The copy takes the first free place to its right, or else its left, so that copies make a street."""
+        if not (old := self.placement):
+            return
+        island, turn, step_m = self._island(), math.radians(old.turn_deg), _pitch_m(self._prefab(old))
+        taken = np.array([(one.east_m, one.south_m) for one in island.objects.placements])
+        for steps in (*range(1, _MOST_STEPS), *range(-1, -_MOST_STEPS, -1)):
+            place = np.add((old.east_m, old.south_m), steps * step_m * np.array([math.cos(turn), math.sin(turn)]))
+            if (
+                (place >= 0).all()
+                and (place <= island.grid.extent_m).all()
+                and np.hypot(*(taken - place).T).min() > 0.8 * step_m
+            ):
+                name, (east_m, south_m) = island.objects.free_name(old.prefab), place.tolist()
+                new = on_island(island, old, name=name, luck=None, east_m=east_m, south_m=south_m)
+                self._selection.document.edit("Copy object", self.adding(self._selection.world, new))
+                self.pick(name)
+                return
+        raise InputError(f"There is no room for a copy on either side of {old.name}. Turn it, or move it.")
 
     def remove(self) -> None:
         if self.placement:

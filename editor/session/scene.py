@@ -15,6 +15,7 @@ from pyrelago.editor.session.inquiry import Answer
 from pyrelago.editor.session.scenery import Surroundings
 from pyrelago.editor.session.selection import Picked
 from pyrelago.fire.area import AreaCurve
+from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.difference import Difference
 from pyrelago.fire.flow import Flow, blended
 from pyrelago.fire.result import Burn
@@ -49,6 +50,7 @@ class Fire(NamedTuple):
     burn: Burn
     area: AreaCurve
     flow: Flow
+    conditions: Conditions
     nbytes: int = 0
     """What the solver holds, to go on from."""
 

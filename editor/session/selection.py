@@ -9,6 +9,7 @@ from pyrelago.world.document import Document
 from pyrelago.world.model import World
 from pyrelago.world.record import unused_name
 from pyrelago.world.scenario import Scenario
+from pyrelago.world.settings import FireSettings
 
 
 @dataclass(frozen=True)
@@ -106,5 +107,7 @@ class Selection:
         self.document.edit("Change a budget", replace(self.world, budgets=budgets), field)
 
     def edit_rule(self, field: str, value: float) -> None:
-        rules = self.world.fire.replace(**{field: value})
-        self.document.edit("Change a fire rule", replace(self.world, fire=rules), field)
+        self.set_rules("Change a fire rule", self.world.fire.replace(**{field: value}), field)
+
+    def set_rules(self, label: str, rules: FireSettings, group: object = None) -> None:
+        self.document.edit(label, replace(self.world, fire=rules), group)

@@ -22,7 +22,7 @@ from pyrelago.editor.session.selection import Selection
 from pyrelago.editor.session.travel import flown_to
 from pyrelago.editor.session.viewing import Viewing
 from pyrelago.fire.conditions import Conditions
-from pyrelago.fire.spots import why_nothing_burns
+from pyrelago.fire.protection import why_nothing_burns
 from pyrelago.streaming.budget import Memory, Use
 from pyrelago.streaming.glimpse import Glimpse
 from pyrelago.streaming.workers import Workers
@@ -142,6 +142,7 @@ class Session:
     def unpin(self) -> None:
         self.comparison.pin(None)
         self.viewing.show_overlay(Overlay.DIFFERENCE, False)
+        self._on_fire()
 
     def ignition_problems(self) -> list[str | None]:
         """For each ignition of the scenario, why it lights nothing; None if it does, or that is not known."""
@@ -254,10 +255,10 @@ class Session:
 
     def _on_fire(self) -> None:
         fire = self.preview.fire
-        self.inquiry.follow(fire.burn if fire else None)
+        self.inquiry.follow((fire.burn, fire.conditions) if fire else None)
         self._compare()
         if fire and fire.burn.solved_to_s == math.inf:
-            self.playhead.set_end(fire.area.end_s)
+            self.playhead.set_end(max(fire.area.end_s, (self.comparison.pinned or fire).area.end_s))
         else:
             self.playhead.set_end(math.inf)
 

@@ -39,7 +39,7 @@ def still_scene(
     solver = Solver(Conditions.of(world, scenario, island_of(world, scenario, island.name)), progress)
     solver.advance(progress=progress)
     result = solver.result()
-    fire = Fire(result, AreaCounter().count(result, solver.conditions), solver.flow)
+    fire = Fire(result, AreaCounter().count(result, solver.conditions), solver.flow, solver.conditions)
     del solver
     progress("Loading", 0)
     surroundings, camera = _streamed(world, island, scenario, hour)

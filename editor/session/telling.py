@@ -8,11 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from pyrelago.editor.session.playhead import clock_text
+from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.protection import Protection, protection_of
 from pyrelago.fire.result import Burn
 from pyrelago.fire.story import Happening, Story
 from pyrelago.fire.trail import Cell
 from pyrelago.fire.why import Step, Way, caught_s
-from pyrelago.world.parts import Parts
+from pyrelago.world.grid import Grid
+from pyrelago.world.parts import NONE, Parts
+
+_REASONS: dict[Protection | None, str] = {
+    Protection.FIREPROOF: "It cannot burn.",
+    Protection.WATER: "Water has been dropped there.",
+    Protection.REACH: "It is beyond the reach of every ignition.",
+}
 
 
 class Line(NamedTuple):
@@ -21,24 +30,30 @@ class Line(NamedTuple):
     words: str
 
 
-def verdict(burn: Burn, subject: int | Cell) -> str:
+def verdict(burn: Burn, conditions: Conditions, subject: int | Cell) -> str:
     parts, time_s = burn.story.parts, caught_s(burn, subject)
-    if isinstance(subject, int):
-        name = parts.id(subject)
-    else:
-        name = "The ground at x {:,.0f} m, z {:,.0f} m".format(*burn.layer.grid.position(*subject))
+    name = (
+        parts.id(subject)
+        if isinstance(subject, int)
+        else f"The ground at {_where(*burn.layer.grid.position(*subject))}"
+    )
     if time_s < math.inf:
         return f"{name} catches at {clock_text(time_s)}."
     if burn.solved_to_s < math.inf:
         return f"{name} has not caught by {clock_text(burn.solved_to_s)}."
-    if not isinstance(subject, int):
-        return f"{name} never catches."
-    whole = parts.placement(subject).name
-    burnt = int(np.isfinite(burn.story.caught_s[parts.of_placement(whole)]).sum())
-    return f"{name} never catches, but {burnt} of {whole}'s parts do." if burnt else f"{whole} survives."
+    outcome = f"{name} never catches."
+    if isinstance(subject, int):
+        whole = parts.placement(subject).name
+        burnt = int(np.isfinite(burn.story.caught_s[parts.of_placement(whole)]).sum())
+        outcome = f"{name} never catches, but {burnt} of {whole}'s parts do." if burnt else f"{whole} survives."
+    return " ".join(filter(None, (outcome, _REASONS.get(protection_of(conditions, subject)))))
 
 
-def told(steps: list[Step], parts: Parts) -> Iterator[Line]:
+def _where(x: float, z: float) -> str:
+    return f"x\xa0{x:,.0f}\xa0m, z\xa0{z:,.0f}\xa0m"
+
+
+def told(steps: list[Step], parts: Parts, grid: Grid) -> Iterator[Line]:
     """A run over ground and crowns is one line, and so is the way through one building."""
 
     def run_of(step: Step) -> object:
@@ -49,24 +64,28 @@ def told(steps: list[Step], parts: Parts) -> Iterator[Line]:
             return first.name if first is second else id(step)
         return id(step)
 
+    since_s = 0.0
     for _, group in groupby(steps, run_of):
         run = list(group)
         crowns, last = sum(step.way is Way.CROWN for step in run), run[-1]
         if last.way in (Way.GROUND, Way.CROWN):
             leaps = f", with {crowns} leap{'s' * (crowns > 1)} from crown to crown" if crowns else ""
-            words = f"It runs {sum(step.length_m for step in run):,.0f} m over the ground{leaps}"
+            length_m = sum(step.length_m for step in run)
+            words = f"It has run {length_m:,.0f} m over the ground since {clock_text(since_s)}{leaps}"
             yield Line(Way.CROWN if crowns else Way.GROUND, last.time_s, words)
         else:
-            yield Line(last.way, last.time_s, _words(last._replace(source=run[0].source), len(run), parts))
+            yield Line(last.way, last.time_s, _words(last._replace(source=run[0].source), len(run), parts, grid))
+        since_s = last.time_s
 
 
-def _words(step: Step, count: int, parts: Parts) -> str:
+def _words(step: Step, count: int, parts: Parts, grid: Grid) -> str:
     source, target = ("the ground" if one is None else parts.id(one) for one in (step.source, step.target))
+    where = _where(*np.add(grid.origin, step.path[0, ::2]))
     match step.way:
         case Way.IGNITION:
-            return f"An ignition lights {target}"
+            return f"An ignition at {where} lights {target}"
         case Way.BLAST if step.source is None:
-            return f"Dynamite lights {target}"
+            return f"Dynamite at {where} lights {target}"
         case Way.BLAST:
             return f"{source} explodes, and lights {target}"
         case Way.DEBRIS:
@@ -80,7 +99,9 @@ def _words(step: Step, count: int, parts: Parts) -> str:
 
 def mark_words(story: Story, kind: Happening, index: int) -> str:
     if kind is Happening.COLLAPSE:
-        return f"{story.parts.id(index)} falls when {story.parts.part(story.fates['felled_by'][index]).id} gives way"
+        support = int(story.fates["felled_by"][index])
+        cause = "it burns through" if support == NONE else f"{story.parts.part(support).id} gives way"
+        return f"{story.parts.id(index)} falls when {cause}"
     thrower = story.thrower(index)
     if kind is Happening.EXPLOSION:
         return "Dynamite" if thrower is None else f"{story.parts.id(thrower)} explodes"

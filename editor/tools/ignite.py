@@ -18,6 +18,7 @@ SPOT_ICONS = {
     "area": "mdi6.circle-outline",
     "dynamite": "mdi6.bomb",
     "water": "mdi6.water",
+    "run": "mdi6.waves",
 }
 _TIPS = {
     "point": "Lights one place on the ground, or one object",
@@ -25,9 +26,10 @@ _TIPS = {
     "area": "Drag out its radius. Lights the ground in it, and what stands there",
     "dynamite": "Drag out its radius. Lights everything within it, however high",
     "water": "Drag out its radius. It falls at the playhead's time, and nothing under it catches after that",
+    "run": "Water along a line, as an aircraft drops it. Drag it out",
 }
 _PIN_MIDDLE_PX, _PIN_REACH_PX, _DRAG_LEAST_PX = 15, 18, 5
-_FIRST_RADII_M = {"area": 10.0, "dynamite": 8.0, "water": 20.0}
+_FIRST_RADII_M = {"area": 10.0, "dynamite": 8.0, "water": 20.0, "run": 8.0}
 _WIDEST_M = Spot.quantities()["radius_m"].high
 
 Changes = Callable[[Pointer], dict[str, Any] | None]
@@ -41,7 +43,10 @@ class IgniteTool(Tool):
 
     @property
     def choices(self) -> tuple[Choice, ...]:
-        return tuple(Choice(kind, kind.title(), SPOT_ICONS[kind], tip) for kind, tip in _TIPS.items())
+        return tuple(
+            Choice(kind, "Water line" if kind == "run" else kind.title(), SPOT_ICONS[kind], tip)
+            for kind, tip in _TIPS.items()
+        )
 
     def press(self, pointer: Pointer) -> SpotDrag | None:
         session = self.session
@@ -49,9 +54,7 @@ class IgniteTool(Tool):
             number = pin[0]
             session.spots.pick(number)
             if not pointer.ctrl:
-                return SpotDrag(
-                    session, "Move", number, session.scenario.spots[number], pointer, self._mover(*pin, pointer)
-                )
+                return SpotDrag(session, number, None, pointer, self._mover(*pin, pointer))
             session.spots.remove()
         elif not pointer.ctrl and (place := self._place(pointer, on_objects=self.choice in ("point", "dynamite"))):
             return self._add(place, pointer)
@@ -59,7 +62,8 @@ class IgniteTool(Tool):
 
     def _add(self, place: dict[str, float], pointer: Pointer) -> SpotDrag:
         scenario, kind = self.session.scenario, self.choice
-        time_s = min(round(self.session.playhead.time_s, 1), LATEST_S) if pointer.shift or kind == "water" else 0
+        wet = kind in ("water", "run")
+        time_s = min(round(self.session.playhead.time_s, 1), LATEST_S) if pointer.shift or wet else 0
         fields = {"x": place["x"], "z": place["z"], "time_s": time_s, "radius_m": _FIRST_RADII_M.get(kind, 0)}
 
         def stretch(now: Pointer) -> dict[str, Any] | None:
@@ -69,14 +73,14 @@ class IgniteTool(Tool):
             length_m = math.hypot(end["x"] - place["x"], end["z"] - place["z"])
             return (
                 {"to": (end["x"], end["z"])}
-                if kind == "line"
+                if kind in ("line", "run")
                 else {"radius_m": min(max(round(length_m), 1), _WIDEST_M)}
             )
 
-        if kind == "water":
-            return SpotDrag(self.session, "Add", len(scenario.spots), Water.checked(**fields), pointer, stretch)
+        if wet:
+            return SpotDrag(self.session, len(scenario.spots), Water.checked(**fields), pointer, stretch)
         ignition = Ignition.checked(**{**place, **fields}, dynamite=kind == "dynamite")
-        return SpotDrag(self.session, "Add", len(scenario.ignitions), ignition, pointer, stretch)
+        return SpotDrag(self.session, len(scenario.ignitions), ignition, pointer, stretch)
 
     def _mover(self, number: int, far_end: bool, pressed: Pointer) -> Changes:
         """The pin keeps its offset from the mouse, and stays on the island."""
@@ -115,12 +119,14 @@ class IgniteTool(Tool):
 
 class SpotDrag:
     def __init__(
-        self, session: Session, verb: str, number: int, spot: Ignition | Water, pressed: Pointer, changes: Changes
+        self, session: Session, number: int, new: Ignition | Water | None, pressed: Pointer, changes: Changes
     ) -> None:
-        self._draft = session.document.begin(f"{verb} {'water' if isinstance(spot, Water) else 'ignition'}")
-        self._scenario, self._spot, self._changes = session.scenario, spot, changes
-        spots = self._scenario.spots
-        self._before, self._after = spots[:number], spots[number + (verb != "Add") :]
+        """It moves the spot of that number, unless there is a `new` one to put there."""
+        spots = session.scenario.spots
+        self._scenario, self._changes, spot = session.scenario, changes, new or spots[number]
+        self._before, self._spot, self._after = spots[:number], spot, spots[number + (new is None) :]
+        label = f"{'Add' if new else 'Move'} {'water' if isinstance(spot, Water) else 'ignition'}"
+        self._draft = session.document.begin(label)
         self._pressed_at: tuple[float, float] | None = pressed.pixel
         self.end, self.cancel = self._draft.commit, self._draft.cancel
         self._put(spot)

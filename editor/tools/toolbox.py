@@ -34,6 +34,8 @@ class Toolbox:
         self._borrowed = None if tool.overlay in self._session.viewing.overlays else tool.overlay
         if self._borrowed:
             self._session.viewing.show_overlay(self._borrowed, True)
+        if tool.panel != self.current.panel:  # so that Del cannot remove what no panel shows
+            self._session.selection.pick(None)
         self.current = tool
         self.chosen.emit()
         self.changed.emit()

@@ -54,7 +54,8 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
             [self._curve(colour, pinned) for colour in colours] for pinned in (False, True)
         )
         """Burnt ground, burning ground and burning objects."""
-        self._peak = pg.TextItem(color=OBJECTS_COLOUR, anchor=(0.5, 0.85))
+        self._peak = pg.TextItem(color=OBJECTS_COLOUR, anchor=(0.5, 0.95), fill=COLOURS["well"])
+        self._peak.textItem.document().setDocumentMargin(0)
         self.addItem(self._peak)
         self._line = pg.InfiniteLine(pen=pg.mkPen(COLOURS["text"], width=2))
         self.addItem(self._line)
@@ -67,7 +68,7 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
         self._drawn = drawn
         (times_s, counts), (pinned_s, pinned_counts) = _counted(fire, span_s), _counted(pinned, span_s)
         tops = [_round_up(most) for most in np.hstack([counts, pinned_counts]).max(1, initial=0)]
-        tops[2] = 1.4 * max(counts[2].max(initial=1), pinned_counts[2].max(initial=1))  # its peak is labelled instead
+        tops[2] = 1.45 * max(counts[2].max(initial=1), pinned_counts[2].max(initial=1))  # its peak is labelled instead
         for curves, when_s, rows in ((self.curves, times_s, counts), (self.pinned_curves, pinned_s, pinned_counts)):
             for curve, values, top in zip(curves, rows, tops, strict=True):
                 curve.setData(when_s, values / top)
@@ -75,7 +76,8 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
         for side, top_ha in zip(("left", "right"), tops, strict=False):
             self.getAxis(side).setTicks([[(share, f"{share * top_ha:,g} ha") for share in (0.5, 1)]])
         peak_s, most = fire.burn.story.peak if fire else (0, 0)
-        self._peak.setText(f"{most:,} at once" if most and peak_s <= span_s else "")
+        self._peak.setText(f"{most:,} at once")
+        self._peak.setVisible(bool(most) and peak_s <= span_s)
         self._peak.setPos(max(peak_s, span_s / 20), most / tops[2])
         self.setRange(xRange=(0, span_s), yRange=(0, 1.08), padding=0)
 

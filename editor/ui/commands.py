@@ -12,7 +12,6 @@ from pyrelago.editor.tools.building import TURN_STEP_DEG
 from pyrelago.editor.ui import prompts
 from pyrelago.editor.ui.actions import Command, Menus
 from pyrelago.editor.ui.command_palette import CommandPalette
-from pyrelago.editor.ui.rules_dialog import RulesDialog
 from pyrelago.streaming.reach import PLANT_RADIUS_M
 
 if TYPE_CHECKING:
@@ -192,7 +191,7 @@ def _fire(window: MainWindow) -> list[Command | None]:
             enabled=lambda: session.comparison.pinned or (session.preview.fire and not session.preview.solving),
             checked=lambda: session.comparison.pinned is not None,
         ),
-        Command("fire.rules", "Fire rules…", lambda: RulesDialog(window, session).show()),
+        Command("fire.rules", "Fire rules…", window.show_rules),
         None,
         Command("scenario.seed", "Try the next seed", session.selection.next_seed, ("Ctrl+R",), "mdi6.dice-5-outline"),
         Command("scenario.add", "Add a copy of the scenario", session.selection.add_scenario, icon="mdi6.plus"),

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QSlider, QWidget
 from superqt.utils import signals_blocked
 
+from pyrelago.editor.ui.theme import COLOURS
 from pyrelago.editor.ui.widgets import label
 from pyrelago.world.record import Quantity, Record
 
@@ -18,7 +19,7 @@ class NumberBox(QDoubleSpinBox):
     def __init__(self, quantity: Quantity) -> None:
         super().__init__()
         self.setDecimals(quantity.decimals)
-        self.setRange(quantity.low, quantity.high)
+        self.setRange(*((-360, 720) if quantity.unit == "°" else (quantity.low, quantity.high)))  # an angle wraps
         self.setSingleStep(10 ** -min(quantity.decimals, 2))
         self.setSuffix(quantity.unit if quantity.unit == "°" else f" {quantity.unit}")
         self.setToolTip(quantity.help)
@@ -88,13 +89,14 @@ class RecordForm(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
-        grid.setColumnMinimumWidth(0, 62 if sliders else 0)
+        for pair in range(across):
+            grid.setColumnMinimumWidth(3 * pair, 62 if sliders else 50 * (across > 1))
         for number, name in enumerate(only or kind.quantities()):
             quantity, (line, pair) = kind.quantities()[name], divmod(number, across)
             box = self.boxes[name] = NumberBox(quantity)
             box.setFixedWidth(76)
-            box.valueChanged.connect(partial(self.edited.emit, name))
-            box.editingFinished.connect(self.finished)
+            box.valueChanged.connect(partial(self._typed, name))
+            box.editingFinished.connect(self._finish)
             self._titles[name] = label(quantity.title, "muted")
             grid.addWidget(self._titles[name], line, 3 * pair)
             grid.addWidget(box, line, 3 * pair + 2)
@@ -118,6 +120,20 @@ class RecordForm(QWidget):
     def show_field(self, name: str, shown: bool) -> None:
         self._titles[name].setVisible(shown)
         self.boxes[name].setVisible(shown)
+
+    def mark_changed(self, defaults: Record) -> None:
+        for name, title in self._titles.items():
+            title.setStyleSheet(f"color: {COLOURS['accent']}" * (getattr(self._shown, name) != getattr(defaults, name)))
+
+    def _typed(self, name: str, value: float) -> None:
+        self.edited.emit(name, value % 360 if self.boxes[name].suffix() == "°" else value)
+
+    def _finish(self) -> None:
+        """An entry may have been refused or rounded, and then the record is what is true."""
+        shown, self._shown = self._shown, None
+        if shown:
+            self.show_record(shown)
+        self.finished.emit()
 
     def _slid(self, name: str, position: int) -> None:
         self.edited.emit(name, self._sliders[name].number())

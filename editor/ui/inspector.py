@@ -15,8 +15,16 @@ from pyrelago.editor.ui.theme import swatch
 from pyrelago.editor.ui.widgets import STRETCH, button, column, label, mouse_only, plain_button, row
 from pyrelago.world.objects import Placement
 from pyrelago.world.prefab import Prefab
+from pyrelago.world.record import Record, quantity
 
 _NOTHING = "Nothing is picked. Click an object with Select (V), or ask Why (Y) of anything that burns."
+
+
+class _Place(Record):
+    """In the world's own metres, as the status bar and the ignitions give them."""
+
+    x: float = quantity(0.0, "x", -1e7, 1e7, "m", help="East", decimals=1)
+    z: float = quantity(0.0, "z", -1e7, 1e7, "m", help="South", decimals=1)
 
 
 class ObjectForm(QWidget):
@@ -27,7 +35,10 @@ class ObjectForm(QWidget):
         self.name = QLineEdit(maxLength=80)
         self.name.setToolTip("Its name, which its parts' ids begin with")
         self.name.editingFinished.connect(self._rename)
-        self.form, self.part = RecordForm(Placement, across=2), label(style="muted", wrap=True)
+        self.place, self.part = RecordForm(_Place, across=2), label(style="muted", wrap=True)
+        self.place.edited.connect(self._move)
+        self.place.finished.connect(session.selection.finish_edit)
+        self.form = RecordForm(Placement, across=2, only=("turn_deg", "lift_m", "flammability", "fuel"))
         self.form.edited.connect(lambda field, value: edits.edit("Edit object", field, **{field: value}))
         self.form.finished.connect(session.selection.finish_edit)
         paint = plain_button("mdi6.format-paint", "Paint its siding", self._paint)
@@ -35,7 +46,7 @@ class ObjectForm(QWidget):
         self.part.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         naming = row(self.name, paint, *(button(actions[id]) for id in ("object.why", "object.copy", "remove")))
-        self.setLayout(column(naming, self.form, about := row(self.part, parts)))
+        self.setLayout(column(naming, self.place, self.form, about := row(self.part, parts)))
         about.setStretchFactor(self.part, 1)
 
     def refresh(self) -> None:
@@ -45,13 +56,20 @@ class ObjectForm(QWidget):
             self._shown = placement, part
             self.name.setText(placement.name)
             self.form.show_record(placement)
+            x, z = self._session.island.grid.origin
+            self.place.show_record(_Place.model_construct(x=x + placement.east_m, z=z + placement.south_m))
             self.part.setText(_about(self._session.world.kit[placement.prefab], placement, part))
+
+    def _move(self, axis: str, at_m: float) -> None:
+        origin = self._session.island.grid.origin
+        field, origin_m = ("east_m", origin[0]) if axis == "x" else ("south_m", origin[1])
+        self._session.objects.edit("Move object", field, **{field: at_m - origin_m})
 
     def _rename(self) -> None:
         wanted, placement = self.name.text(), self._session.objects.placement
         self.name.setText(placement.name if placement else "")  # it stays so if the new name is refused
         self.name.clearFocus()
-        self._session.objects.edit("Rename object", name=wanted)
+        self._session.objects.rename(wanted)
 
     def _paint(self) -> None:
         if placement := self._session.objects.placement:
@@ -70,7 +88,8 @@ def _about(prefab: Prefab, placement: Placement, part_id: str | None) -> str:
     flammability, held = min(part.flammability * placement.flammability, 1), sum(part.id in one.held_by for one in kept)
     facts = [f"{part.id}: flammability {flammability:.2g}, fuel {part.fuel_s * placement.fuel:g} s."]
     facts += [f"Explodes over {part.blast_m:g} m."] * bool(part.blast_m)
-    facts += [f"Needs {part.needs} of its {len(part.held_by)} supports."] * bool(part.held_by)
+    facts += [f"Needs {part.needs} of its {len(part.held_by)} supports."] * (len(part.held_by) > 1)
+    facts += [f"Stands on {support}." for support in part.held_by] * (len(part.held_by) == 1)
     facts += [f"Holds up {held} part{'s' * (held > 1)}."] * bool(held)
     return " ".join(facts)
 
@@ -84,6 +103,8 @@ class Inspector(QWidget):
         self.verdict = label(style="heading", wrap=True)
         self.lines = mouse_only(QListWidget(), "Click a step to go to its time")
         self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.lines.setObjectName("steps")
+        self.lines.setSpacing(2)
         self.lines.setWordWrap(True)
         self.lines.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.lines.setResizeMode(QListWidget.ResizeMode.Adjust)

@@ -21,11 +21,12 @@ from pyrelago.world.scenario import Wind
 
 _GRAB_PX = 7
 _MARK_COLOURS = {Happening.EMBER: "#ff7ad9", Happening.COLLAPSE: "#b79bff", Happening.EXPLOSION: "#ff4d5e"}
+_MARK_ROWS = {Happening.EMBER: 7, Happening.COLLAPSE: 18, Happening.EXPLOSION: 7}
 _MARK_SHAPES = {
     Happening.EMBER: ((-0.7, -4), (0.7, -4), (0.7, 4), (-0.7, 4)),
     Happening.COLLAPSE: ((-4.5, -4), (4.5, -4), (0, 5)),
     Happening.EXPLOSION: tuple(
-        (r * math.sin(n * math.pi / 6), r * math.cos(n * math.pi / 6)) for n, r in enumerate((7, 3) * 6)
+        (r * math.sin(n * math.pi / 6), r * math.cos(n * math.pi / 6)) for n, r in enumerate((6, 2.6) * 6)
     ),
 }
 
@@ -97,7 +98,7 @@ class MarkLane(Lane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(
-            session, 19, "▼ a collapse    ✸ an explosion    | an ember jump\nClick one to go there. N and Shift+N step."
+            session, 24, "▼ a collapse    ✸ an explosion    | an ember jump\nClick one to go there. N and Shift+N step."
         )
 
     def words_at(self, x: float) -> str:
@@ -134,7 +135,7 @@ class MarkLane(Lane):
             painter.setBrush(QColor(_MARK_COLOURS[kind]))
             shape = QPolygonF([QPointF(*corner) for corner in _MARK_SHAPES[kind]])
             for x in np.unique(times_s[times_s <= span_s] / span_s * wide // 2 * 2).tolist():
-                painter.drawPolygon(shape.translated(AXIS_WIDTH + x + 1, self.height() / 2))
+                painter.drawPolygon(shape.translated(AXIS_WIDTH + x + 1, _MARK_ROWS[kind]))
 
 
 class WindLane(Lane):

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from superqt import QElidingLabel
 
 from pyrelago.editor.session.playhead import SPEEDS, clock_text
 from pyrelago.editor.session.session import Session
@@ -22,7 +23,7 @@ class Timeline(QWidget):
         self.plot = AreaPlot(session)
         self.plot.setMinimumHeight(84)
         self.marks, self.wind = MarkLane(session), WindLane(session)
-        self.clock, self.status = label(style="clock"), label(style="muted")
+        self.clock, self.status = label(style="clock"), QElidingLabel(objectName="muted")
         self.clock.setMinimumWidth(76)
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.burning, self.burnt = label(), label(style="muted")
@@ -45,7 +46,7 @@ class Timeline(QWidget):
         self._refresh()
 
     def sizeHint(self) -> QSize:
-        return QSize(600, 200)
+        return QSize(600, 205)
 
     def _refresh(self) -> None:
         playhead, preview = self._session.playhead, self._session.preview
@@ -63,7 +64,7 @@ class Timeline(QWidget):
         alight = int(story.alight_at(playhead.time_s)) if story and len(story.parts) else None
         self.objects.setText("" if alight is None else f"  ■ {alight:,} object{'s' * (alight != 1)}")
         if not self._session.scenario.ignitions:
-            self.status.setText("Nothing is lit: choose Ignite (I) and click the ground")
+            self.status.setText("Nothing is lit: press I and click")
         elif preview.solving or area is None:
             self.status.setText(
                 "Solving…" if is_warm() else "Compiling the solver, which is slow on a first start only…"

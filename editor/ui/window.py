@@ -19,6 +19,7 @@ from pyrelago.editor.ui.minimap import Corner
 from pyrelago.editor.ui.monitor import Monitor
 from pyrelago.editor.ui.notices import Notices
 from pyrelago.editor.ui.palette_panel import PalettePanel
+from pyrelago.editor.ui.rules_dialog import RulesDialog
 from pyrelago.editor.ui.scenario_panel import ScenarioPanel
 from pyrelago.editor.ui.streaming_panel import StreamingPanel
 from pyrelago.editor.ui.streaming_plots import StreamingPlots
@@ -104,6 +105,12 @@ class MainWindow(QMainWindow):
     def keep_view(self) -> None:
         self.session.save_view()
         self.notices.say("The scenario will open on this view.")
+
+    def show_rules(self) -> None:
+        history = self.actions_["undo"], self.actions_["redo"]
+        dialog = self.findChild(RulesDialog) or RulesDialog(self, self.session, history)
+        dialog.show()
+        dialog.raise_()
 
     def add_wind_key(self) -> None:
         if self.session.playhead.time_s:

@@ -3,9 +3,10 @@
 import math
 
 from pyrelago.fire.kernels.barriers import is_barred
-from pyrelago.fire.kernels.state import BY_OBJECT, NONE, Row, Spread, Town
+from pyrelago.fire.kernels.state import BY_OBJECT, Row, Spread, Town
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import inlined, kernel, routine
+from pyrelago.world.parts import NONE
 
 
 @inlined

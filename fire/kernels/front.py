@@ -149,16 +149,23 @@ def _undrifted(cell: Row, target: Row, dx: int, dz: int) -> float:
 def _not_before(time: float, target: Row, first: Row, second: Row, if_alike: bool) -> float:
     """Keep a time that comes from two cells from being earlier than both.
 
-    On even ground a tightly curved front can truly pass between them first, which `if_alike` allows. Where drifts
+    On even ground one tightly curved front can truly pass between them first, which `if_alike` allows. Where drifts
     differ it is an artefact, and round a loop of opposed drifts it would wind the clock back for ever.
     """
     earlier = min(first["time"], second["time"])
     if time >= earlier:
         return time
     east, south = target["drift_x"], target["drift_z"]
-    if if_alike and first["drift_x"] == second["drift_x"] == east and first["drift_z"] == second["drift_z"] == south:
+    alike = first["drift_x"] == second["drift_x"] == east and first["drift_z"] == second["drift_z"] == south
+    if if_alike and alike and first["seed"] == second["seed"]:
         return time
     return float(np.float64(earlier) + target["cost"] - math.hypot(east, south))
+
+
+@inlined
+def _earlier_seed(first: Row, second: Row) -> int:
+    """With this seed, a time that comes from two cells is never before its seed's, so no cause can come full circle."""
+    return int(second["seed"] if second["time"] < first["time"] else first["seed"])
 
 
 @inlined
@@ -180,11 +187,12 @@ def _along_axis(work: Spread, at: int, dx: int, dz: int, corner: int) -> None:
     left, right = _item(cells, at + aside), _item(cells, at - aside)
     u_left, u_right = _undrifted(left, target, dz - dx, dx - dz), _undrifted(right, target, -dz - dx, -dx - dz)
     time, path = _across(u, min(u_left, u_right), np.float64(source["path"]), cost)
-    time = _not_before(time, target, source, left if u_left <= u_right else right, True)
+    beside = left if u_left <= u_right else right
+    time = _not_before(time, target, source, beside, True)
     if u + cost <= time:
         offer(work, at + ahead, u + cost, source["path"] + 1.0, corner, source["seed"])
     else:
-        offer(work, at + ahead, time, path, NO_CORNER, source["seed"])
+        offer(work, at + ahead, time, path, NO_CORNER, _earlier_seed(source, beside))
 
 
 @inlined
@@ -209,7 +217,7 @@ def _along_diagonal(work: Spread, at: int, dx: int, dz: int, corner: int) -> Non
     if u + cost * _ROOT_2 <= time and _passable(in_row, in_column):
         offer(work, at + ahead, u + cost * _ROOT_2, source["path"] + _ROOT_2, corner, source["seed"])
     else:
-        offer(work, at + ahead, time, path, NO_CORNER, source["seed"])
+        offer(work, at + ahead, time, path, NO_CORNER, _earlier_seed(source, axis))
 
 
 @inlined
@@ -241,7 +249,14 @@ def _fan_out(work: Spread, at: int, corner: int) -> None:
             if cost != FIREPROOF and (straight_on or _undrifted(other, target, -other_x, -other_z) <= due):
                 step = math.sqrt(far_x * far_x + far_z * far_z) - radius
                 time = _not_before(u + cost * step, target, source, other, False)
-                offer(work, ahead, time, source["path"] + step, corner, source["seed"])
+                offer(
+                    work,
+                    ahead,
+                    time,
+                    source["path"] + step,
+                    corner,
+                    source["seed"] if time >= source["time"] else _earlier_seed(source, other),
+                )
 
 
 @inlined

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pyrelago.fire.kernels.geometry import bounds, gap_between, gap_to_place, tiles_under
-from pyrelago.fire.kernels.state import NONE
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import kernel
+from pyrelago.world.parts import NONE
 
 
 @kernel

@@ -1,7 +1,7 @@
 """One tick of the burning objects: fuel, air, collapse, blasts, embers and their tries at each other.
 
-Nothing that an object does takes effect on another within the same tick. So the order of their turns decides only
-which of two causes is named.
+Nothing that an object does takes effect on another within the same tick. So the order of their turns matters only
+where two light one target at once: the first is then its cause.
 """
 
 import math
@@ -16,7 +16,6 @@ from pyrelago.fire.kernels.state import (
     BY_OBJECT,
     DEBRIS,
     NEEDS_ROOM,
-    NONE,
     PAUSED,
     TOUCH,
     Row,
@@ -25,6 +24,7 @@ from pyrelago.fire.kernels.state import (
 )
 from pyrelago.fire.kernels.weather import local_wind, wind_factor
 from pyrelago.world.jit import inlined, routine
+from pyrelago.world.parts import NONE
 
 _SEEDS_AN_OBJECT = 4
 

@@ -23,7 +23,6 @@ from pyrelago.fire.kernels.state import (
     NEEDS_GROUND,
     NEEDS_ROOM,
     NO_CORNER,
-    NONE,
     PAUSED,
     UNKNOWN,
     Row,
@@ -31,6 +30,7 @@ from pyrelago.fire.kernels.state import (
     Town,
 )
 from pyrelago.world.jit import inlined, routine
+from pyrelago.world.parts import NONE
 
 Origin = tuple[int, int, int]
 """A seed's `by`, `source` and `root`."""

@@ -13,7 +13,6 @@ Row = Any
 
 PAUSED, NEEDS_GROUND, NEEDS_ROOM = range(3)
 """Why a kernel came back. After either need is met, it goes on from where it was."""
-NONE = -1
 
 RULES = np.dtype(
     [(name, "f8") for name in (*FireSettings.model_fields, "dryness", "gusts", "spacing_m")]

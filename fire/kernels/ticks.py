@@ -10,17 +10,15 @@ from pyrelago.fire.kernels.weather import wind_at
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import kernel
 
-_OBJECTS, _GROUND, _THROWS, _DONE = range(4)
+_OBJECTS, _GROUND, _THROWS, _DONE = 1, 3, 4, 6
+"""The phases of a tick. New seeds are sown in the others alone, so that a pause cannot have them sown early."""
 
 
 @kernel
 def run(spread: Spread, land: Land, town: Town, keys: Array, stop_tick: int, stop_visits: int) -> int:
-    """Go on until either stop is reached or the fire is out. Seeds are sown after each phase."""
+    """Go on until either stop is reached or the fire is out. Pausing changes nothing."""
     front = spread.front
     while True:
-        status = sow(spread, town)
-        if status != PAUSED:
-            return status
         if front["phase"] == _OBJECTS:
             front["wind_east"], front["wind_south"] = wind_at(front["rules"], keys, now(front))
             status = burn_objects(spread, town)
@@ -29,10 +27,11 @@ def run(spread: Spread, land: Land, town: Town, keys: Array, stop_tick: int, sto
         elif front["phase"] == _THROWS:
             status = throw_from_cells(spread, land, town)
         else:
-            front["tick"], front["phase"] = front["tick"] + 1, _OBJECTS
-            if front["tick"] >= stop_tick or front["visits"] >= stop_visits or not front["waiting"] + front["active"]:
-                return PAUSED
-            continue
+            status = sow(spread, town)
         if status != PAUSED:
             return status
         front["phase"] += 1
+        if front["phase"] == _DONE:
+            front["tick"], front["phase"] = front["tick"] + 1, 0
+            if front["tick"] >= stop_tick or front["visits"] >= stop_visits or not front["waiting"] + front["active"]:
+                return PAUSED

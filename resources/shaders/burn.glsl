@@ -16,6 +16,7 @@ Burning burning(Arrival arrival, float burn_s, float grain, float flicker) {
     float burn_map = clamp(progress, 0.0, 1.0);
 
     float flames = (1.0 - burn_map) * (0.95 + 1.1 * flicker * (0.3 + 2.0 * burn_map));
+    flames *= mix(1.0, 0.55 + 1.1 * grain, smoothstep(14.0, 60.0, age_s));  // fuel that burns long breaks into patches
     float far_front = 1.0 - age_s / (3.0 * pixel_s);  // a thin front stays a few pixels wide from any distance
     float dying = 1.0 / (1.0 + 0.55 * max(progress, 0.0));
     float embers = clamp(2.0 * grain + 0.5 * flicker + 0.9 * dying - 0.42, 0.0, 0.75 * dying) * clamp(3.0 - 0.3 * progress, 0.0, 1.0);

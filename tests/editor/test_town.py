@@ -1,6 +1,7 @@
 """Building, lighting and questioning a town in the real window."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -85,7 +86,7 @@ def test_build_a_street_light_it_scrub_ask_why_the_barn_burned_move_it_and_see_i
     assert (abs(designer.picture() - plain).max(2)[:, : above(designer, 120, 0, 100).x()] > 40).sum() > 300
     assert inspector.verdict.text().startswith("barn-1/roof-right catches at")
     told = [inspector.lines.item(row).text() for row in range(inspector.lines.count())]
-    assert told[0] == "0:00  An ignition lights house-1/roof-left"
+    assert re.fullmatch("0:00  An ignition at x.98.m, z.100.m lights house-1/roof-left", told[0])
     assert [any(name in line for line in told) for name in placements(designer)] == [True] * 4
 
     designer.press("Ctrl+P", "V")
@@ -128,6 +129,20 @@ def test_an_object_is_turned_edited_renamed_stripped_and_removed_each_in_one_und
     assert designer.session.world is first
 
 
+def test_a_copy_never_hides_in_another_and_del_removes_only_what_a_panel_shows(start):
+    designer = start(
+        built(world_of((70, 120), material=ROCK), *(("house", x, 100) for x in (120, 128.5)), ("hay", 237, 60))
+    )
+    designer.press("V")
+    for name in ("house-1", "hay-1"):
+        designer.session.objects.pick(name)
+        designer.press("Ctrl+D")
+    assert [round(placements(designer)[name].east_m) for name in ("house-3", "hay-2")] == [138, 234]
+    designer.enter(designer.window.inspector.object.form.boxes["turn_deg"], -90)
+    designer.press("I", "Del")
+    assert placements(designer)["hay-2"].turn_deg == 270
+
+
 def test_each_kind_of_ignition_and_water_is_drawn_out_with_the_mouse(start):
     designer = start(world_of((120, 120)))
     for kind, places in {
@@ -145,6 +160,11 @@ def test_each_kind_of_ignition_and_water_is_drawn_out_with_the_mouse(start):
     assert (line.to, area.radius_m, dynamite.kind, dynamite.reach_m) == ((90, 110), 6, "dynamite", 25)
     assert (water.x, water.radius_m, water.time_s) == (120, 10, 12)
     assert [designer.arrival_at(*at) for at in ((90, 96), (154, 80), (144, 110), (120, 100))] == [0, 0, 0, math.inf]
+    designer.press("Y")
+    designer.drag((120, 100))
+    designer.wait()
+    assert designer.window.inspector.verdict.text().endswith("never catches. Water has been dropped there.")
+    designer.press("I")
     designer.drag_on(designer.view, [designer.pixel(120, 100) - QPoint(0, 15)], held=CTRL)
     assert designer.arrival_at(120, 100) < math.inf
 
@@ -212,4 +232,5 @@ def test_a_fire_rule_is_changed_in_its_dialog(start):
     next(form for form in dialog.forms if "catch_range_m" in form.boxes).boxes["catch_range_m"].setValue(8)
     designer.wait()
     assert list(designer.session.preview.fire.burn.objects) == ["hay-1", "hay-2"]
-    assert dialog.height() < 720
+    designer.click_on(dialog.reset)
+    assert designer.session.world.fire.catch_range_m == 2.5

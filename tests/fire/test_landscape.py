@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pyrelago.fire import burn
-from pyrelago.fire.spots import why_nothing_burns
+from pyrelago.fire.protection import why_nothing_burns
 from pyrelago.fire.story import Happening
 from pyrelago.world.plants import PLACED, Plants, into_chunks
 from pyrelago.world.region import Region

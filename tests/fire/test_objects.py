@@ -11,6 +11,7 @@ from pyrelago.fire import burn
 from pyrelago.fire.flow import Flow
 from pyrelago.fire.story import Happening
 from pyrelago.fire.town import town_of
+from pyrelago.world.objects import Objects
 from pyrelago.world.parts import parts_of
 from pyrelago.world.prefab import Part, Prefab
 from pyrelago.world.scenario import Water
@@ -202,8 +203,13 @@ def test_water_puts_objects_out_and_keeps_them_from_catching():
     assert (wet.story.alight_at(29.5), wet.story.alight_at(30)) == (len(wet.objects), 0)
 
 
-def test_an_edit_elsewhere_leaves_an_objects_rolls_alone():
+def test_an_edit_elsewhere_or_a_new_name_leaves_an_objects_rolls_alone():
     row = [("torch", 20 + 2 * step, 60) for step in range(10)]
     few, more = (built(BARE, *extra, *row, prefabs=[TORCH]) for extra in ([], [("house", 90, 20)]))
     assert burn(few, lit((20, 60))).objects == burn(more, lit((20, 60))).objects
+    renamed = Objects(tuple(one.renamed(one.name.upper()) for one in few.island().objects.placements))
+    times_s = (
+        list(burn(world, lit((20, 60))).objects.values()) for world in (few, few.with_objects(few.island(), renamed))
+    )
+    assert next(times_s) == next(times_s)
     assert burn(few, lit((20, 60))).objects != burn(few, lit((20, 60), seed=1)).objects

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from pyrelago.fire import burn
 from pyrelago.fire.area import AreaCounter
 from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.protection import why_nothing_burns
 from pyrelago.fire.solver import Solver
-from pyrelago.fire.spots import why_nothing_burns
 from pyrelago.world import InputError, World
 from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island

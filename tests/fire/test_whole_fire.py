@@ -12,6 +12,7 @@ from pyrelago.fire import burn
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.difference import NEWLY_BURNT, SPARED, Difference
 from pyrelago.fire.kernels import state
+from pyrelago.fire.protection import Protection, protection_of
 from pyrelago.fire.solver import Solver
 from pyrelago.fire.why import Way, chain_to
 from pyrelago.world import Ignition
@@ -68,6 +69,23 @@ def test_one_seed_gives_the_same_bytes_however_the_solve_is_sliced(whole, stops)
         solver.advance(stop_s)
         result = solver.result()
     assert all_bytes(result) == all_bytes(whole)
+
+
+def test_how_often_the_kernels_stop_for_room_changes_nothing():
+    wood = planted(world_of((150, 150), material=PINES), 9000, species=["pine"])
+    cramped, roomy = (Solver(conditions(wood, lit((20, 150), wind=(10, 90)))) for _ in range(2))
+    roomy._queue._seeds = np.zeros(100_000, state.SEED)
+    for solver in (cramped, roomy):
+        solver.advance()
+    assert all_bytes(cramped.result()) == all_bytes(roomy.result())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_cell_burns_before_the_seed_that_it_is_put_down_to(seed):
+    """A seed is later than its own cause, so this keeps any chain of causes from coming full circle."""
+    result = burn(WORLD, FIRE.replace(seed=seed))
+    burnt = np.isfinite(result.arrival)
+    assert (result.arrival >= result.story.seeds["time_s"][result.story.sources.read()])[burnt].all()
 
 
 PAINTS = st.tuples(
@@ -153,6 +171,14 @@ def test_the_chain_goes_round_a_wall_and_to_the_ignition_that_came_first():
     assert ignition.path[-1].tolist() == [40, 0, 40]
     assert ground.length_m == pytest.approx(math.hypot(60, 100) + math.hypot(40, 100), rel=0.04)
     assert chain_to(result, (10, 50)) == []
+
+
+def test_what_survives_is_known_to_be_fireproof_wet_or_out_of_reach():
+    world = built(patched(world_of((100, 100)), "material", ROCK, 0, 0, 5), ("house", 150, 150))
+    scenario = lit({"x": 20, "z": 20, "reach_m": 40}, water=[Water(x=40, z=20, radius_m=5)])
+    chimney, floor = (conditions(world, scenario).parts.index_of(f"house-1/{part}") for part in ("chimney", "floor"))
+    found = [protection_of(conditions(world, scenario), one) for one in ((1, 1), chimney, (10, 20), floor, (15, 15))]
+    assert found == [Protection.FIREPROOF, Protection.FIREPROOF, Protection.WATER, Protection.REACH, None]
 
 
 def test_a_difference_says_what_is_spared_newly_burnt_and_later():

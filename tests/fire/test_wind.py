@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
-from pyrelago.fire import burn
+from pyrelago.fire import burn, obstacles
 from pyrelago.fire.flow import Flow
+from pyrelago.fire.obstacles import patches_of
 from pyrelago.fire.weather import winds
 from pyrelago.world.parts import parts_of
+from pyrelago.world.prefab import Part, Prefab
 from pyrelago.world.scenario import WindKey
 from pyrelago.world.settings import FireSettings
 from tests.support import built, lit, prop, world_of
@@ -42,6 +44,20 @@ def test_the_wind_is_fast_through_a_gap_and_slack_behind_a_building():
     assert speed[44, 54] < 0.5
     assert speed[44, 50] == 0
     assert speed[2, 2] == pytest.approx(1, abs=0.03)
+
+
+def test_a_long_diagonal_street_is_solved_in_pieces_that_join(monkeypatch):
+    world = built(world_of((500, 500)), *(("house", at, at) for at in range(40, 960, 30)))
+    patches = patches_of(parts_of(world.island().objects, world.kit), world.island().grid)
+    assert sum(np.prod(patch.rect.shape) for patch in patches) < 0.5 * 500**2
+    pieces = flow_of(world)
+    monkeypatch.setattr(obstacles, "_MOST_REACHES", 1000)
+    assert abs(pieces - flow_of(world)).max() < 0.08
+
+
+def test_a_solid_far_off_the_island_bends_nothing():
+    outlier = Prefab(id="outlier", name="o", parts=[Part(id="a", at=(-150, 0, 0), size=(2, 2, 2), solid=True)])
+    assert (flow_of(built(world_of((40, 40), 0.5), ("outlier", 5, 5), prefabs=[outlier])) == (1, 0)).all()
 
 
 def test_a_thin_wall_turns_the_wind_and_what_is_held_aloft_does_not():
@@ -87,6 +103,12 @@ def test_keys_change_the_speed_evenly_and_turn_the_shorter_way():
         np.array([scenario.wind.vector, (0, -6), 4 * np.array([0.08716, -0.99619]), (0, 0)]), abs=1e-4
     )
     assert scenario.steady_wind_at(50).vector == pytest.approx((0, -6))
+
+
+@pytest.mark.parametrize("bearing", [0, 90, 200])
+def test_the_editor_and_the_solver_turn_a_reversing_wind_the_same_way(bearing):
+    scenario = lit(wind=(5, bearing), wind_keys=[WindKey(time_s=100, speed_m_s=5, bearing_deg=(bearing + 180) % 360)])
+    assert scenario.steady_wind_at(50).vector == pytest.approx(winds(FireSettings(), scenario, [50])[0])
 
 
 def test_gusts_stray_by_their_share_and_follow_the_seed():
