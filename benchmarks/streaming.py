@@ -63,7 +63,7 @@ def load_everything(folder):
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         home, worlds = Path(temporary) / "cache", {name: Path(temporary) / name for name in ("2 m", "1 m", "ten times")}
-        print(f"A first start: {in_the_window(home, 'start')['start_s']:.1f} s")
+        print("A first start: {start_s:.1f} s, and its fire at {fire_s:.1f} s".format(**in_the_window(home, "start")))
         print("Later starts:", ", ".join(f"{in_the_window(home, 'start')['start_s']:.1f} s" for _ in range(ROUNDS)))
         save_world(demo_world(), worlds["2 m"])
         save_world(demo_world(spacing_m=1), worlds["1 m"])

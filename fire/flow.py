@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pyrelago.fire.kernels.potential import Faces, flow_through
-from pyrelago.fire.kernels.sampling import sample_flow
 from pyrelago.fire.obstacles import Patch, patches_of
 from pyrelago.world.arrays import Array, blurred
 from pyrelago.world.grid import Rect
@@ -53,9 +52,9 @@ class Flow:
 
     def aloft(self, rows: Array, columns: Array) -> Array:
         """Above the roofs, where only hills count, at fractional samples."""
-        matrices = np.empty((rows.size, 4), np.float32)
-        sample_flow(self.hills, float(self.step), rows.astype(float).ravel(), columns.astype(float).ravel(), matrices)
-        return matrices.reshape(*rows.shape, 4)
+        (top, bottom, down), (left, right, across) = self._between(rows, 0), self._between(columns, 1)
+        upper, lower = (_mixed(self.hills[row, left], self.hills[row, right], across) for row in (top, bottom))
+        return _mixed(upper, lower, down)
 
     def at(self, rows: Array, columns: Array) -> Array:
         """On the ground, at scattered samples."""
@@ -73,11 +72,23 @@ class Flow:
         patches = self._patches_in(block)
         if not patches and self.hills.size == 4:
             return self.hills
-        matrices = self.aloft(*np.mgrid[block.slices])
+        (top, bottom, down), (left, right, across) = (
+            self._between(np.r_[span], axis) for axis, span in enumerate(block.slices)
+        )
+        lines = self.hills[top[0] : bottom[-1] + 1]  # as `aloft` does it, but along each line of the map only once
+        lines = _mixed(lines[:, left], lines[:, right], across)
+        matrices = _mixed(lines[top - top[0]], lines[bottom - top[0]], down[:, None])
         for rect, _, flow in patches:
             shared = rect.clipped(block)
             matrices[shared.within(block)] = _product(flow[shared.within(rect)], matrices[shared.within(block)])
         return matrices
+
+    def _between(self, samples: Array, axis: int) -> tuple[Array, Array, Array]:
+        """The lines of `hills` on either side of each, and how far it is from the first to the second."""
+        last = self.hills.shape[axis] - 1
+        at = np.clip(samples / self.step, 0, last)
+        before = at.astype(np.intp)
+        return before, np.minimum(before + 1, last), (at - before).astype(np.float32)[..., None]
 
     def _patches_in(self, block: Rect) -> list[Patch]:
         return [patch for patch in self.patches if not patch.rect.clipped(block).empty]
@@ -87,6 +98,10 @@ def blended(matrices: Array, wind: tuple[float, float], painted: Array) -> Array
     """East and south, where these values of the wind layer are painted over a wind that goes through these matrices."""
     flowing = matrices[..., ::2] * wind[0] + matrices[..., 1::2] * wind[1]
     return np.asarray(painted[..., :2] * painted[..., 2:] + flowing * (1 - painted[..., 2:]))
+
+
+def _mixed(first: Array, second: Array, share: Array) -> Array:
+    return np.ascontiguousarray(first + (second - first) * share)
 
 
 def _product(outer: Array, inner: Array) -> Array:

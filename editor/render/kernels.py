@@ -8,7 +8,6 @@ from pyrelago.editor.render.patches import PatchTree
 from pyrelago.editor.render.plant_picking import SHAPE, Outlook, casters, grouped, pick
 from pyrelago.editor.render.plants import batches
 from pyrelago.editor.session import relief
-from pyrelago.fire.flow import Flow
 from pyrelago.fire.weather import wind_at
 from pyrelago.streaming.vegetation import STANDING
 from pyrelago.world.grid import Grid, Rect
@@ -28,7 +27,6 @@ def for_editing(progress: Progress = silent) -> None:
 def for_drawing() -> None:
     relief.warm_up()
     wind_at(FireSettings(), Scenario(name="warm-up"), 0.0)
-    Flow().aloft(np.zeros(1), np.zeros(1))
     values, planes, tree = np.zeros((2, 2), np.float32), np.zeros((4, 3)), PatchTree(Grid(2, 2))
     texels.surface(values, values, 1.0)
     texels.mean_ground(values.astype(np.uint8), np.zeros(1, np.uint32), 0, 0, 1)

@@ -56,11 +56,11 @@ def show_controls(window: MainWindow) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     keyed = [action for action in window.actions_.all() if action.shortcuts()]
     lines = [*_MOUSE.items(), *((a.toolTip().partition("  (")[0], a.shortcut().toString()) for a in keyed)]
-    halves = QFormLayout(), QFormLayout()
+    thirds = [QFormLayout() for _ in range(3)]
     for number, (what, how) in enumerate(lines):
-        halves[2 * number >= len(lines)].addRow(label(what, "muted"), label(how))
-    dialog.setLayout(layout := row(*halves, margin=16))
+        thirds[3 * number // len(lines)].addRow(label(what, "muted"), label(how))
+    dialog.setLayout(layout := row(*thirds, margin=16))
     layout.setSpacing(28)
-    for half in halves:
-        half.setSpacing(6)
+    for third in thirds:
+        third.setSpacing(6)
     dialog.show()

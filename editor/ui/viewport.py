@@ -71,7 +71,7 @@ class Viewport:
         self.fault: InputError | None = None
         self.compiled = False
         """Whether the kernels are. Until then nothing is drawn, since drawing would wait for them."""
-        self._covered = False
+        self._covered = self._solver_asked_for = False
         session.workers.start(_compile, self._on_compiled)
         session.view_changed.connect(self._on_change)
 
@@ -186,6 +186,9 @@ class Viewport:
             if self._drawn_moving:
                 self._governor.note(self._frame_s)
             self.presented.emit(self._frame_s)
+            if not self._solver_asked_for:  # not sooner, since numba compiles one thing at a time
+                self._solver_asked_for = True
+                self._session.workers.start(lambda job: burning.warm_up(), lambda nothing: None)
             if self._session.viewing.shows(Overlay.WIND) and not self._session.preview.behind:
                 self._streaks.start()
 
@@ -193,4 +196,3 @@ class Viewport:
 def _compile(job: Job[bool]) -> None:
     kernels.for_editing(job.progress)
     job.send(True)
-    burning.warm_up()

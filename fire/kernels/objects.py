@@ -24,7 +24,6 @@ from pyrelago.fire.kernels.state import (
 )
 from pyrelago.fire.kernels.weather import local_wind, wind_factor
 from pyrelago.world.jit import inlined, routine
-from pyrelago.world.parts import NONE
 
 _SEEDS_AN_OBJECT = 4
 
@@ -121,14 +120,14 @@ def _burn(spread: Spread, town: Town, index: int) -> None:
     if is_wet(spread.water, body["shape"]["x"], body["shape"]["z"], time_s):
         fate["spent_s"], fate["out_s"] = min(fate["spent_s"], time_s), time_s
         return
-    if fate["room"] != NONE:
+    if fate["vented_s"] == math.inf:
         fate["vented_s"] = town.rooms[fate["room"]]["opened_s"]
-    heat = intensity(rules, fate, time_s)
+    heat, used_before_s = intensity(rules, fate, time_s), fate["used_s"]
     if not body["blast_m"]:
         fate["used_s"] += heat * rules["tick_s"]
     elif not fate["used_s"] and time_s >= fate["caught_s"] + rules["fuse_s"]:
         _explode(spread, town, index)
-    if fate["used_s"] >= rules["breach_share"] * body["fuel_s"]:
+    if used_before_s <= rules["breach_share"] * body["fuel_s"] <= fate["used_s"]:
         _open_rooms(front, town, index)
     if fate["used_s"] >= rules["fail_share"] * body["fuel_s"] and fate["fell_s"] == math.inf:
         _fall(spread, town, index)

@@ -1,6 +1,4 @@
-"""Putting things on the grid: solids' outlines, trees, and the hills' flow."""
-
-import numpy as np
+"""Putting things on the grid: solids' outlines, and trees."""
 
 from pyrelago.fire.kernels.geometry import bounds, gap_to_place
 from pyrelago.fire.kernels.state import TREE_STEP_M
@@ -37,19 +35,3 @@ def mark_trees(
             height, tree = min(int(height_m / TREE_STEP_M + 0.5), 255), trees[row, column]
             if height_m >= least_m and share > 0.0 and height > tree["height"]:
                 tree["height"], tree["combustibility"] = height, max(int(255 * share + 0.5), 1)
-
-
-@kernel
-def sample_flow(coarse: Array, step: float, rows: Array, columns: Array, out: Array) -> None:
-    """Bilinear values at fractional samples, from a map that has every `step`-th."""
-    for index in range(len(out)):
-        row = min(max(rows[index] / step, 0.0), coarse.shape[0] - 1.0)
-        column = min(max(columns[index] / step, 0.0), coarse.shape[1] - 1.0)
-        top, left = int(row), int(column)
-        bottom, right = min(top + 1, coarse.shape[0] - 1), min(left + 1, coarse.shape[1] - 1)
-        down, across = np.float32(row - top), np.float32(column - left)
-        for channel in range(4):
-            upper = coarse[top, left, channel] + (coarse[top, right, channel] - coarse[top, left, channel]) * across
-            lower = coarse[bottom, left, channel]
-            lower += (coarse[bottom, right, channel] - lower) * across
-            out[index, channel] = upper + (lower - upper) * down
