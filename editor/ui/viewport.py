@@ -63,6 +63,7 @@ class Viewport:
         self._check = QTimer(self.widget, singleShot=True, interval=round(1000 * CHECK_INTERVAL_S))
         self._check.timeout.connect(session.check_camera)
         self.preset = Preset.AUTOMATIC
+        self.streak_clock = time.monotonic
         self.showing = False
         """Whether the last frame had the island in it."""
         self.warmth = 0.0
@@ -150,7 +151,7 @@ class Viewport:
             if scene is None:
                 self.renderer.release()
             elif self.compiled and not self._covered:
-                streak_s = begun_at % 300 if Overlay.WIND in scene.overlays else 0.0
+                streak_s = self.streak_clock() % 300 if Overlay.WIND in scene.overlays else 0.0
                 with self._session.workers.paused() if loading else nullcontext():
                     self._draw_scene(
                         self.renderer, replace(scene, ring=self._ring, ghost=self._ghost, streak_s=streak_s), onto

@@ -201,9 +201,14 @@ def test_the_winds_streaks_move_downwind_while_the_rest_of_the_picture_stands(st
     designer.window.viewport.drawn.connect(lambda: frames.append(designer.window.viewport.renderer.draws))
     qtbot.waitUntil(lambda: len(frames) > 3)
     assert max(frames[1:]) <= 4
-    first, second = ((designer.picture() - plain)[:300, 100:700, 2].clip(0) for _ in range(2))
+
+    def streaks_at(time_s):
+        designer.window.viewport.streak_clock = lambda: time_s
+        return (designer.picture() - plain)[:300, 100:700, 2].clip(0)
+
+    first, second = streaks_at(1.0), streaks_at(1.2)
     matches = [(first * np.roll(second, -shift, axis=1)).sum() for shift in range(-25, 26)]
-    assert np.argmax(matches) > 25
+    assert np.argmax(matches) > 25 + 3
 
 
 def test_a_tree_catches_from_the_ground_and_the_flame_climbs_it(start):
