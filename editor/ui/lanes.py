@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from abc import abstractmethod
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
@@ -73,11 +74,11 @@ class Lane(QWidget):
             painter.setPen(QPen(QColor(COLOURS["text"]), 1))
             painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))
 
-    def words_at(self, x: float) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def words_at(self, x: float) -> str: ...
 
-    def _paint(self, painter: QPainter) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _paint(self, painter: QPainter) -> None: ...
 
     def _refresh(self) -> None:
         session = self._session

@@ -36,6 +36,7 @@ def test_a_world_of_format_version_3_opens_whole():
     assert [parts.id(index) for index in range(len(parts))] == ["Hut 1/post", "Hut 1/roof", "keg"]
     assert parts.objects["shape"][["x", "z", "bottom"]][0].tolist() == pytest.approx((10, 11, 0.5))
     assert (parts.holds.tolist(), parts.rooms["open"].tolist(), parts.objects["blast_m"][2]) == ([[0, 1]], [True], 4)
+    assert parts.placements[1].key == 77
     assert (scenario.wind_keys[0].time_s, scenario.gusts, scenario.water[0].to) == (30, 0.25, (8, 9))
     assert (scenario.ignitions[0].kind, scenario.ignitions[0].reach_m, world.fire.grow_s) == ("dynamite", 40, 9)
 
