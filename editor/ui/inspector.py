@@ -1,8 +1,18 @@
 """The picked prop or building, and the answer to "why did this burn?"."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from pyrelago.editor.session.colours import WAY_COLOURS
 from pyrelago.editor.session.inquiry import Answer
@@ -94,6 +104,15 @@ def _about(prefab: Prefab, placement: Placement, part_id: str | None) -> str:
     return " ".join(facts)
 
 
+class _Wrapping(QStyledItemDelegate):
+    """Qt measures a row with more width than it draws it with, and would cut short a line that only just fits."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        narrower: Any = QStyleOptionViewItem(option)
+        narrower.rect = narrower.rect.adjusted(0, 0, -12, 0)
+        return super().sizeHint(narrower, index)
+
+
 class Inspector(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
@@ -104,6 +123,7 @@ class Inspector(QWidget):
         self.lines = mouse_only(QListWidget(), "Click a step to go to its time")
         self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.lines.setObjectName("steps")
+        self.lines.setItemDelegate(_Wrapping(self.lines))
         self.lines.setSpacing(2)
         self.lines.setWordWrap(True)
         self.lines.setTextElideMode(Qt.TextElideMode.ElideNone)
