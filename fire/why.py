@@ -93,7 +93,7 @@ class _Tracer:
             seed = self._story.seeds[source]
             cause = self._subject(int(seed["by"]), int(seed["source"]))
             step = self._step(_WAYS[int(seed["kind"])], float(seed["time_s"]), cause, subject)
-            if cause is None and step.way is Way.BLAST:
+            if cause is None and (step.way is Way.BLAST or step.target is not None):
                 step.path[0] = [seed["shape"][name] for name in ("x", "top", "z")]
             yield step
             subject = cause

@@ -86,7 +86,8 @@ def test_build_a_street_light_it_scrub_ask_why_the_barn_burned_move_it_and_see_i
     assert (abs(designer.picture() - plain).max(2)[:, : above(designer, 120, 0, 100).x()] > 40).sum() > 300
     assert inspector.verdict.text().startswith("barn-1/roof-right catches at")
     told = [inspector.lines.item(row).text() for row in range(inspector.lines.count())]
-    assert re.fullmatch("0:00  An ignition at x.98.m, z.100.m lights house-1/roof-left", told[0])
+    (match,) = session.scenario.ignitions
+    assert re.fullmatch(f"0:00  An ignition at x.{match.x:.0f}.m, z.{match.z:.0f}.m lights house-1/roof-left", told[0])
     assert [any(name in line for line in told) for name in placements(designer)] == [True] * 4
 
     designer.press("Ctrl+P", "V")
