@@ -8,7 +8,7 @@ from PIL import Image
 from benchmarks.timing import medians, seconds
 from pyrelago.editor.render.headless import gl_context
 from pyrelago.editor.render.quality import HIGH, LOW, MEDIUM
-from pyrelago.editor.session.still import still_scene
+from pyrelago.editor.session.still import staged, still_scene
 from pyrelago.world import demo_world
 
 SIZE = (1280, 720)
@@ -16,7 +16,7 @@ SIZE = (1280, 720)
 
 def main() -> None:
     world = demo_world()
-    scene = still_scene(world, world.scenario("grassfire"), 900)
+    (scene,) = staged(world, [still_scene(world, world.scenario("grassfire"), 900)])
     sea = replace(scene, camera=scene.camera.turned(180, 0).moved((0, 0, 9000)))
     with gl_context():
         from pyrelago.editor.render.calls import gl

@@ -1,6 +1,7 @@
-"""What burns when. The names here are public; the modules behind them are not."""
+"""What burns when, and what its smoke and heat do. The names here are public; the modules behind them are not."""
 
 from pyrelago.fire.burning import burn
 from pyrelago.fire.result import Burn
+from pyrelago.fire.show.hazards import Hazards
 
-__all__ = ["Burn", "burn"]
+__all__ = ["Burn", "Hazards", "burn"]

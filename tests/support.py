@@ -109,7 +109,17 @@ def contents(world):
         for island in world.islands
     ]
     prototypes = [(one.traits, one.mesh.read()) for one in world.prototypes]
-    return islands, prototypes, world.palette, world.scenarios, world.fire, world.budgets, world.home, world.kit.prefabs
+    return (
+        islands,
+        prototypes,
+        world.palette,
+        world.scenarios,
+        world.fire,
+        world.budgets,
+        world.home,
+        world.kit.prefabs,
+        world.presentation,
+    )
 
 
 def files_in(folder):

@@ -7,11 +7,12 @@ from pyrelago.world.generate.demo import demo_world
 from pyrelago.world.model import World
 from pyrelago.world.objects import Placement
 from pyrelago.world.placing import place_objects
-from pyrelago.world.scenario import Ignition, Scenario, Water, Wind, WindKey
+from pyrelago.world.scenario import Guard, Ignition, Scenario, Water, Wind, WindKey
 from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import save_world
 
 __all__ = [
+    "Guard",
     "Ignition",
     "InputError",
     "Placement",

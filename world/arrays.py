@@ -8,6 +8,13 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
+def frozen(values: Array) -> Array:
+    """A kernel is compiled again for each kind of array, so all are given as one: read-only and contiguous."""
+    view = np.ascontiguousarray(values).view()
+    view.flags.writeable = False
+    return view
+
+
 def smoothstep(low: float, high: float, values: Array) -> Array:
     """0 at `low` and 1 at `high`, eased at both ends. Either may be the larger."""
     share = np.clip((values - low) / (high - low), 0.0, 1.0)

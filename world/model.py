@@ -14,6 +14,7 @@ from pyrelago.world.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPES
 from pyrelago.world.objects import Objects
 from pyrelago.world.palette import Material, Palette, default_palette
 from pyrelago.world.prefab import Kit, Prefab
+from pyrelago.world.presentation import Presentation
 from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.prototype import Prototype
 from pyrelago.world.record import check_unique
@@ -39,6 +40,7 @@ class World:
     """The id of the island that is meant where none is named."""
     kit: Kit = field(default_factory=Kit)
     """The prefabs that objects are copies of."""
+    presentation: Presentation = field(default_factory=Presentation)
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.islands) <= MAX_ISLANDS:

@@ -25,7 +25,7 @@ class Material(Record):
     )
     burn_s: float = quantity(10.0, "Burn time", 1, 3600, "s", help="From catching to burnt out", decimals=0)
     flame_height_m: float = quantity(1.0, "Flames", 0, 50, "m", help="Height of the flames", decimals=1)
-    smoke_yield: float = quantity(0.5, "Smoke", 0, 1, "×", help="How much smoke the game should make; exported")
+    smoke_yield: float = quantity(0.5, "Smoke", 0, 1, "×", help="Scales how many smoke volumes it gives off")
     ember_yield: float = quantity(0.0, "Embers", 0, 1, "×", help="Scales how many embers it throws")
 
     @property

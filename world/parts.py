@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyrelago.world.arrays import Array
-from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.objects import Objects, Placement, key_of
 from pyrelago.world.prefab import Box, Kit, Part, Prefab
-from pyrelago.world.surface import Ground, heights
+from pyrelago.world.surface import Ground, heights_at
 
 SHAPE = np.dtype([(name, "f8") for name in ("x", "z", "cos", "sin", "half_x", "half_z", "radius", "bottom", "top")])
 """An upright prism over a turned rectangle that is grown by `radius`: so also a cylinder, a line or a point.
@@ -98,8 +97,7 @@ class Parts:
         """For each object, the height of the ground, or the sea, under its placement."""
         if not len(self):
             return np.zeros(0)
-        east, south = self.poses.T[:2] / ground.grid.spacing_m
-        return np.asarray(np.maximum(heights(ground.height, south, east), SEA_LEVEL_M)[self.objects["placement"]])
+        return np.asarray(heights_at(ground, self.poses[:, 0], self.poses[:, 1])[self.objects["placement"]])
 
 
 @lru_cache(maxsize=4)

@@ -30,6 +30,10 @@ def quantity(default: float, title: str, low: float, high: float, unit: str, *, 
     return Field(default, title=title, ge=low, le=high, description=help, json_schema_extra=extra)
 
 
+def whole(default: int, title: str, low: int, high: int, unit: str = "", *, help: str) -> Any:
+    return quantity(default, title, low, high, unit, help=help, decimals=0)
+
+
 def describe(error: ValidationError) -> str:
     """The first fault, as "field.path: what is wrong"."""
     fault = error.errors()[0]

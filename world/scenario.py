@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field, field_validator
 
-from pyrelago.world.limits import MAX_WIND_M_S
+from pyrelago.world.limits import MAX_GUARDS, MAX_ROUTE_POINTS, MAX_WIND_M_S
 from pyrelago.world.record import Coordinate, Name, Record, quantity
 
 LATEST_S = 86_400
@@ -79,6 +79,16 @@ class Water(Spot):
         return "water"
 
 
+class Guard(Record):
+    """A guard walks a route there and back from time 0, or round and round if it ends where it starts."""
+
+    route: tuple[tuple[Coordinate, Coordinate], ...] = Field(
+        min_length=1, max_length=MAX_ROUTE_POINTS, description="x and z of each corner"
+    )
+    speed_m_s: float = quantity(1.4, "Speed", 0.1, 20, "m/s", help="How fast the guard walks", decimals=1)
+    detection_m: float = quantity(15.0, "Sees", 1, 200, "m", help="The detection radius in clear air", decimals=0)
+
+
 class View(Record):
     """A camera that looks at `target` from `distance_m` away."""
 
@@ -101,6 +111,7 @@ class Scenario(Record):
     wind_keys: tuple[WindKey, ...] = Field((), description="Later winds; the last one holds")
     gusts: float = quantity(0.0, "Gusts", 0, 1, "×", help="How far gusts and lulls stray from the wind, as a share")
     water: tuple[Water, ...] = ()
+    guards: tuple[Guard, ...] = Field((), max_length=MAX_GUARDS)
 
     @field_validator("wind_keys")
     @classmethod

@@ -47,6 +47,12 @@ def heights(layer: Heights, rows: Array, columns: Array) -> Array:
     return np.asarray((nw * (1 - across) + ne * across) * (1 - down) + (sw * (1 - across) + se * across) * down)
 
 
+def heights_at(island: Ground, east_m: Array, south_m: Array) -> Array:
+    """Of the ground or the sea, at places from the island's origin."""
+    spacing_m = island.grid.spacing_m
+    return np.asarray(np.maximum(heights(island.height, south_m / spacing_m, east_m / spacing_m), SEA_LEVEL_M))
+
+
 def cast_ray(island: Ground, origin: Array, direction: Array) -> Array | None:
     """The first point at which a ray from above the sea meets the ground or the sea; None if it meets the sky."""
     to_sea = (SEA_LEVEL_M - origin[1]) / direction[1] if direction[1] < 0 else np.inf

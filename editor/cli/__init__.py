@@ -3,7 +3,7 @@
 import io
 import sys
 
-from pyrelago.editor.cli import editing, fires, profiling, worlds
+from pyrelago.editor.cli import editing, fires, pictures, profiling, worlds
 from pyrelago.editor.cli.terminal import new_app
 
 app = new_app()
@@ -14,7 +14,8 @@ app.command("import")(worlds.import_)
 app.command("extract")(worlds.extract)
 app.command("info")(worlds.info)
 app.command("burn")(fires.burn)
-app.command("render")(fires.render)
+app.command("probe")(fires.probe)
+app.command("render")(pictures.render)
 app.command("export")(fires.export)
 app.command("profile")(profiling.profile)
 

@@ -1,4 +1,4 @@
-"""The commands that solve fires with no window: burn, render and export."""
+"""The commands that solve fires with no window: burn, probe and export."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from pyrelago.editor.cli.terminal import (
     IslandOption,
     JsonOption,
     ScenarioOption,
+    ViewpointOption,
     WorldArgument,
     pair,
     progress_bar,
@@ -48,7 +49,7 @@ def burn(
     if arrival and arrival.suffix.lower() != ".npy":
         raise InputError(f"Cannot write arrival times to {arrival}. End the name with .npy.")
     opened = open_world(world)
-    fire = _overridden(_base_scenario(opened, scenario, bool(ignite)), ignite, wind, seed)
+    fire = _overridden(base_scenario(opened, scenario, bool(ignite)), ignite, wind, seed)
     if not fire.ignitions:
         raise InputError(f"Nothing is lit in {world}. Give --ignite X,Z, or a --scenario that has an ignition.")
     target = burning.island_of(opened, fire, island)
@@ -61,7 +62,7 @@ def burn(
             opened, fire, island=target.name, until_s=math.inf if until is None else until, progress=progress
         )
         solve_s = time.perf_counter() - started
-    _warn_of_dead_ignitions(opened, fire)
+    warn_of_dead_ignitions(opened, fire)
     del in_memory
     if arrival:
         write_layer(result.layer, arrival)
@@ -74,48 +75,32 @@ def burn(
             print(f"{len(result.objects):,} of {len(result.story.parts):,} objects caught.")
 
 
-def render(
+def probe(
     world: WorldArgument,
-    file: Annotated[Path, typer.Argument(metavar="FILE.png")],
+    at: Annotated[str, typer.Option(metavar="X,Z", help="The place to ask about.")],
+    time_s: Annotated[float, typer.Option("--time", metavar="S", help="The moment of the fire.")],
+    to: Annotated[str | None, typer.Option(metavar="X,Z", help="Also give the visibility to this place.")] = None,
     scenario: ScenarioOption = None,
-    time_s: Annotated[float, typer.Option("--time", metavar="S", help="The moment of the fire to show.")] = 0.0,
-    overlay: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME", help="material, flammability, wind, arrival, regions, lod, chunks or ring. Repeatable."
-        ),
-    ] = None,
-    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
+    viewpoint: ViewpointOption = None,
     island: IslandOption = None,
-    hour: Annotated[float | None, typer.Option(metavar="H", help="The time of day, 0 to 24.")] = None,
+    as_json: JsonOption = False,
 ) -> None:
-    """Draw the viewport's picture, from the scenario's saved view."""
-    from PIL import Image
+    """Tell the smoke, detection and heat at a place, at eye level."""
+    from pyrelago.fire import Hazards
+    from pyrelago.world import open_world
 
-    from pyrelago.editor.render.headless import check_size, picture
-    from pyrelago.editor.session.scene import Overlay
-    from pyrelago.editor.session.still import still_scene
-    from pyrelago.world import InputError, open_world
-    from pyrelago.world.errors import explaining_os_errors
-    from pyrelago.world.storage.durable import replacing
-
-    if file.suffix.lower() != ".png":
-        raise InputError(f"Cannot write a picture to {file}. End the name with .png.")
-    offered = [name for name in Overlay if name is not Overlay.DIFFERENCE]  # that needs a pinned fire
-    if unknown := set(overlay or ()) - set(offered):
-        raise InputError(f"There is no overlay called {min(unknown)!r}. The overlays are {', '.join(offered)}.")
-    width, height = map(round, pair(size, "--size", "1280x720", "x"))
-    check_size((width, height))
+    here, there = pair(at, "--at", "X,Z"), None if to is None else pair(to, "--to", "X,Z")
+    player = None if viewpoint is None else pair(viewpoint, "--viewpoint", "X,Z")
     opened = open_world(world)
-    fire = _base_scenario(opened, scenario, lit_by_hand=False)
     with progress_bar() as progress:
-        scene = still_scene(opened, fire, time_s, map(Overlay, overlay or ()), island, progress, hour)
-        progress("Drawing", 0)
-        pixels = picture(scene, (width, height))
-    _warn_of_dead_ignitions(opened, fire)
-    with explaining_os_errors("write", file), replacing(file) as partial:
-        Image.fromarray(pixels).save(partial, "PNG")
-    print(f"Wrote {file}.")
+        hazards = Hazards(opened, base_scenario(opened, scenario), island=island, viewpoint=player, progress=progress)
+    found = {ask.__name__: ask(here, time_s) for ask in (hazards.smoke, hazards.detection, hazards.heat)}
+    found |= {"visibility": hazards.visibility(here, there, time_s)} if there else {}
+    print(
+        json.dumps(found)
+        if as_json
+        else "\n".join(f"{name.title() + ':':<12}{value:.0%}" for name, value in found.items())
+    )
 
 
 def export(
@@ -135,7 +120,7 @@ def export(
     print(f"Wrote {folder / 'level.json'}.")
 
 
-def _base_scenario(world: World, name: str | None, lit_by_hand: bool) -> Scenario:
+def base_scenario(world: World, name: str | None, lit_by_hand: bool = False) -> Scenario:
     """The one named. Failing that, a calm day for a fire that is lit by hand, or else the world's first."""
     from pyrelago.editor.session.opening import opening_scenario
     from pyrelago.world import Scenario
@@ -159,7 +144,7 @@ def _overridden(scenario: Scenario, ignite: list[str] | None, wind: str | None, 
     return scenario if seed is None else scenario.replace(seed=seed)
 
 
-def _warn_of_dead_ignitions(world: World, scenario: Scenario) -> None:
+def warn_of_dead_ignitions(world: World, scenario: Scenario) -> None:
     from pyrelago.fire.protection import why_nothing_burns
 
     for ignition in scenario.ignitions:

@@ -1,50 +1,97 @@
-"""The command that measures what a world costs to stream and draw."""
+"""The command that measures what a world costs to stream and draw, and what a fire costs to show."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from pyrelago.editor.cli.runtime import favour_the_main_thread
 from pyrelago.editor.cli.terminal import JsonOption, WorldArgument, pair, progress_bar, warn
 
+_LONGEST_S, _LATEST_S = 600, 1_000_000
+
 
 def profile(
     world: WorldArgument,
     tour: Annotated[bool, typer.Option("--tour", help="Fly over every island.")] = False,
     laps: Annotated[int, typer.Option(metavar="N", help="How many times round.")] = 2,
+    scenario: Annotated[str | None, typer.Option(metavar="NAME", help="Move through this scenario's fire.")] = None,
+    time_s: Annotated[
+        float | None, typer.Option("--time", metavar="S", help="From this moment, not the busiest.")
+    ] = None,
+    seconds: Annotated[float, typer.Option(metavar="S", help="For this long, at 60 frames a second.")] = 10.0,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
     as_json: JsonOption = False,
 ) -> None:
-    """Measure the cost of streaming and drawing a world."""
+    """Measure the cost of streaming and drawing a world, or of showing a fire."""
     from pyrelago.editor.render.headless import check_size, gl_context
+    from pyrelago.fire.burning import islands_alight
     from pyrelago.world import InputError, open_world
 
-    if not tour:
-        raise InputError("Say what to measure: --tour flies over every island.")
+    if tour == (scenario is not None):
+        raise InputError("Say what to measure: --tour flies over every island. Or else --scenario NAME plays a fire.")
     if laps < 1:
         raise InputError(f"--laps is {laps}. Give 1 or more.")
+    if not 0 < seconds <= _LONGEST_S:
+        raise InputError(f"--seconds is {seconds:g}. Give above 0 and up to {_LONGEST_S}.")
+    if time_s is not None and not 0 <= time_s <= _LATEST_S:
+        raise InputError(f"--time is {time_s:g}. Give from 0 to {_LATEST_S:,}.")
     width, height = map(round, pair(size, "--size", "1280x720", "x"))
     check_size((width, height))
     favour_the_main_thread()
     opened = open_world(world)
+    fire = None if scenario is None else opened.scenario(scenario)
+    if fire and not islands_alight(opened, fire):
+        raise InputError(f"Nothing is lit in {fire.name!r}. Give a scenario that has an ignition.")
     with gl_context(), progress_bar() as progress:
+        from pyrelago.editor.render.rehearsal import rehearse
         from pyrelago.editor.render.tour import tour as fly
 
-        report = fly(opened, laps, (width, height), progress)
+        if fire:
+            report = rehearse(opened, fire, time_s, seconds, (width, height), progress)
+        else:
+            report = fly(opened, laps, (width, height), progress)
     for fault in report["damaged_files"]:
         warn(fault)
     if as_json:
         print(json.dumps(report))
-        return
-    print(f"{report['frames']:,} frames at {width} × {height} on {report['renderer']}")
+    else:
+        print(f"{report['frames']:,} frames at {width} × {height} on {report['renderer']}")
+        _print_costs(report)
+
+
+def _print_costs(report: dict[str, Any]) -> None:
     for title, key, unit in (
         ("Main thread", "update_ms", "ms"),
         ("Frame", "frame_ms", "ms"),
         ("Travel", "travel_s", "s"),
     ):
-        median, high, worst = (f"{value:.2f} {unit}" for value in report[key].values())
-        print(f"{title + ':':<13}median {median}, 99th percentile {high}, worst {worst}")
+        if key in report:
+            median, high, worst = (f"{value:.2f} {unit}" for value in report[key].values())
+            print(f"{title + ':':<13}median {median}, 99th percentile {high}, worst {worst}")
     print(f"Draws:       at most {report['draw_calls_max']} a frame")
     print(f"GPU memory:  at most {report['gpu_mb_max']:,.0f} MB, with {report['leaked_gpu_objects']} objects leaked")
-    print(f"Peak memory: {', '.join(f'{peak:,.0f} MB' for peak in report['ram_mb_by_lap'])}, lap by lap")
+    if "ram_mb_by_lap" in report:
+        print(f"Peak memory: {', '.join(f'{peak:,.0f} MB' for peak in report['ram_mb_by_lap'])}, lap by lap")
+    else:
+        _print_fire(report)
+
+
+def _print_fire(report: dict[str, Any]) -> None:
+    from pyrelago.editor.session.telling import overrun_words
+    from pyrelago.fire.show.costs import Overrun
+
+    for line in (
+        "Allocations: {gpu_allocations} on the GPU after the warm-up",
+        "Fires:       {fires_min:,} to {fires_max:,} from {from_s:g} s on, at most {draws_per_fire:g} draws each",
+        "Pool:        at most {pool_in_use_max} systems in use; {pool_steals:,} stolen",
+        "Particles:   at most {particles_max:,}, and {lights_max} lights",
+        "Signals:     {signals_per_s:,.0f} a second, against {signals_per_s_unthrottled:,.0f} unthrottled",
+    ):
+        print(line.format(**report))
+    print(
+        "For a player who stays halfway along, the whole fire is",
+        "over budget:" if report["over_budget"] else "in budget.",
+    )
+    for overrun in report["over_budget"]:
+        print(f"  {overrun_words(Overrun(**overrun))}")

@@ -12,6 +12,7 @@ import typer
 WorldArgument = Annotated[Path, typer.Argument(metavar="WORLD", help="The world's folder.")]
 IslandOption = Annotated[str | None, typer.Option(metavar="NAME", help="Which island, where there are several.")]
 ScenarioOption = Annotated[str | None, typer.Option(metavar="NAME", help="The scenario to burn.")]
+ViewpointOption = Annotated[str | None, typer.Option(metavar="X,Z", help="Where the player stands.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 RangeOption = Annotated[
     str | None,

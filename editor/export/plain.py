@@ -38,6 +38,7 @@ def export_plain(world: World, folder: Path, island: str | None = None, progress
             "unburnt_s": UNBURNT_S,
             "palette": [material.model_dump() for material in world.palette],
             "fire": world.fire.model_dump(),
+            "presentation": world.presentation.model_dump(),
             "scenarios": [scenario.model_dump() for scenario in world.scenarios],
             "islands": entries,
             "prefabs": [prefab.model_dump(mode="json") for prefab in world.kit.prefabs],

@@ -19,7 +19,7 @@ from OpenGL import GL
 from OpenGL.platform import PLATFORM
 
 DRAWS = {"DrawArraysInstanced": (whole,) * 4, "DrawElementsInstanced": (whole, whole, whole, pointer, whole)}
-DRAWING = {**DRAWS, "Clear": (whole,), "Finish": ()}
+DRAWING = {**DRAWS, "Clear": (whole,), "Finish": (), "ReadPixels": (*(whole,) * 6, pointer)}
 """The calls in which the driver draws, or waits until it has."""
 
 _QUICK: dict[str, tuple[Any, ...]] = {
@@ -29,7 +29,7 @@ _QUICK: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("BlendFuncSeparate", "Viewport"), (whole,) * 4),
     **dict.fromkeys(("UniformMatrix3fv", "UniformMatrix4fv"), (whole, whole, flag, pointer)),
     **{f"Uniform{count}f": (whole, *(real,) * count) for count in (1, 2, 3, 4)},
-    "BufferSubData": (whole, size, size, pointer),
+    **dict.fromkeys(("BufferSubData", "GetBufferSubData"), (whole, size, size, pointer)),
     "ClearColor": (real,) * 4,
     "DepthMask": (flag,),
     "GetError": (),

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from OpenGL import GL
+from vispy import gloo
 
 from pyrelago.editor.render.calls import DRAWING, DRAWS, gl
 
 _KINDS = ("Buffer", "Texture", "Framebuffer", "Renderbuffer", "Program", "Shader")
+_ALLOCATING = "glBufferData", "glTexImage2D", "glRenderbufferStorage", "glLinkProgram"
 _LONGEST_GAP = 4096
 
 
@@ -20,11 +22,12 @@ _LONGEST_GAP = 4096
 class DriverMeter:
     draws: int = 0
     drawing_s: float = 0.0
+    allocations: int = 0
 
 
 @contextmanager
 def metered() -> Iterator[DriverMeter]:
-    """Count every draw, and time the calls in which the driver draws.
+    """Count every draw and every allocation, and time the calls in which the driver draws.
 
     A pass is waited for before the next begins. Or a software renderer's threads, still drawing it, would take the
     cores from the main thread, and that would be counted as the main thread's own time.
@@ -44,13 +47,20 @@ def metered() -> Iterator[DriverMeter]:
         gl.Finish()
         originals["BindFramebuffer"](*arguments)
 
-    for name in originals:
-        setattr(gl, name, timed(name) if name in DRAWING else next_pass)
-    try:
+    def counted(original: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            meter.allocations += 1
+            return original(*arguments)
+
+        return call
+
+    with ExitStack() as stack:
+        stand_ins = [(gl, name, timed(name) if name in DRAWING else next_pass) for name in originals]
+        stand_ins += [(door, name, counted(getattr(door, name))) for door in (GL, gloo.gl) for name in _ALLOCATING]
+        for door, name, stand_in in stand_ins:
+            stack.callback(setattr, door, name, getattr(door, name))
+            setattr(door, name, stand_in)
         yield meter
-    finally:
-        for name, original in originals.items():
-            setattr(gl, name, original)
 
 
 def live_objects() -> int:

@@ -42,6 +42,7 @@ class Frame:
     planes: Array
     """The inward unit normals of the view's four sides, which all pass through the eye."""
     pixel_angle: float
+    size: tuple[int, int]
     centre: tuple[float, float]
     brush: tuple[float, float, float]
     defines: frozenset[str]
@@ -55,11 +56,13 @@ class Frame:
         camera, grid, ring, light = scene.camera, scene.island.grid, scene.ring or _NO_RING, daylight(scene.hour)
         aspect, pixel_angle = size[0] / size[1], 2 * HALF_HEIGHT / size[1]
         lift_m = max(camera.eye[1] - height_at(scene.ground, camera.eye[0], camera.eye[2]), 0.0)
-        eye = float(camera.eye[0] - grid.origin[0]), float(camera.eye[1]), float(camera.eye[2] - grid.origin[1])
+        eye = scene.eye
         brush = float(ring.x - grid.origin[0]), float(ring.z - grid.origin[1]), float(ring.radius_m)
         weather = scene.clock_s, scene.time_s, _LOD_LIFT * lift_m, 5000 + 5 * camera.eye[1]
+        near_m = min(max(lift_m / 50, 0.2), 20)
         uniforms = {
-            "u_projection": matrix(*camera.projection(aspect, near_m=min(max(lift_m / 50, 0.2), 20))),
+            "u_near_m": near_m,
+            "u_projection": matrix(*camera.projection(aspect, near_m)),
             "u_moment": matrix((*eye, pixel_angle), near, weather, (*brush, ring.core_m)),
             "u_rays": matrix(*camera.basis),
             "u_half_view": (HALF_HEIGHT * aspect, HALF_HEIGHT),
@@ -90,6 +93,7 @@ class Frame:
             _LOD_LIFT * lift_m,
             _sides(aspect) @ camera.axes,
             pixel_angle,
+            size,
             near[:2],
             brush,
             frozenset(defines),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
 import psutil
 
 from pyrelago.editor.render.renderer import Renderer
@@ -48,3 +49,9 @@ class Gauges(NamedTuple):
 def process_bytes() -> int:
     """The memory that the operating system counts as this process's."""
     return int(_PROCESS.memory_info().rss)
+
+
+def spread_of(values: list[float], unit: float) -> dict[str, float]:
+    return {
+        name: round(unit * float(np.quantile(values, q)), 3) for name, q in (("p50", 0.5), ("p99", 0.99), ("max", 1))
+    }

@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from OpenGL import GL
@@ -17,9 +17,18 @@ from pyrelago.editor.render.calls import gl
 from pyrelago.streaming.budget import Memory, Use
 from pyrelago.world.arrays import Array
 
-_FORMATS = {"r32f": ("red", 1, 4), "rg32f": ("rg", 2, 8), "rgba8": ("rgba", 4, 4), "rgba32f": ("rgba", 4, 16)}
+_FORMATS = {
+    "r32f": ("red", 1, 4),
+    "rg32f": ("rg", 2, 8),
+    "rg16f": ("rg", 2, 4),
+    "rgba8": ("rgba", 4, 4),
+    "rgba16f": ("rgba", 4, 8),
+    "rgba32f": ("rgba", 4, 16),
+}
 """vispy's name for the layout, the channels, and a texel's bytes."""
 _DEPTH_BYTES = 4
+_LEAST_ROWS = 2048
+"""A buffer of instances has room for this many from the start."""
 
 
 def context() -> Any:
@@ -50,7 +59,10 @@ class Thing:
 
     @property
     def nbytes(self) -> int:
-        return math.prod(self.gloo.shape[:2]) * _DEPTH_BYTES if isinstance(self.gloo, gloo.RenderBuffer) else 0
+        return 0
+
+
+T = TypeVar("T", bound=Thing)
 
 
 class Texture(Thing):
@@ -91,6 +103,36 @@ class Texture(Thing):
         self._mipmapped = True
 
 
+class DepthTexture(Texture):
+    """vispy cannot ask for 24 bits, so its storage is made here."""
+
+    _shape: tuple[int, ...] = (0, 0)
+
+    @property
+    def nbytes(self) -> int:
+        return math.prod(self._shape) * _DEPTH_BYTES
+
+    def resize(self, shape: tuple[int, ...]) -> None:
+        self._shape, layout = shape, (GL.GL_DEPTH_COMPONENT, GL.GL_UNSIGNED_INT)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self.handle)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_DEPTH_COMPONENT24, *shape[::-1], 0, *layout, None)
+
+
+class PixelBuffer(Thing):
+    """Memory that GL reads a picture into in its own time."""
+
+    def __init__(self, nbytes: int) -> None:
+        super().__init__(gloo.VertexBuffer())
+        self._nbytes = nbytes
+        GL.glBindBuffer(GL.GL_PIXEL_PACK_BUFFER, self.handle)
+        GL.glBufferData(GL.GL_PIXEL_PACK_BUFFER, nbytes, None, GL.GL_STREAM_READ)
+        GL.glBindBuffer(GL.GL_PIXEL_PACK_BUFFER, 0)
+
+    @property
+    def nbytes(self) -> int:
+        return self._nbytes
+
+
 class Buffer(Thing):
     """Rows of vertices, instances or indices. It only ever grows, so a steady frame allocates nothing."""
 
@@ -116,7 +158,7 @@ class Buffer(Thing):
             return self
         gl.BindBuffer(target, self.handle)
         if rows.nbytes > self._room:
-            self._room = 2 * rows.nbytes if self.instanced else rows.nbytes
+            self._room = max(2 * rows.nbytes, _LEAST_ROWS * self.stride) if self.instanced else rows.nbytes
             GL.glBufferData(target, self._room, None, GL.GL_DYNAMIC_DRAW)
         gl.BufferSubData(target, 0, rows.nbytes, rows.__array_interface__["data"][0])
         return self
@@ -132,9 +174,8 @@ class Pool:
     def texture(self, kind: str, shape: tuple[int, ...], format: str = "rgba8", **options: str) -> Texture:
         layout, channels, _ = _FORMATS[format]
         options = {"interpolation": "linear", **options}
-        texture = Texture(gloo.Texture2D(shape=(*shape[:2], channels), format=layout, internalformat=format, **options))
-        self._things.append((kind, texture))
-        return texture
+        made = gloo.Texture2D(shape=(*shape[:2], channels), format=layout, internalformat=format, **options)
+        return self.own(kind, Texture(made))
 
     def picture(self, kind: str, texels: Array, format: str = "rgba8", **options: str) -> Texture:
         texture = self.texture(kind, texels.shape, format, **options)
@@ -142,18 +183,17 @@ class Pool:
         return texture
 
     def vertices(self, kind: str, **attributes: int) -> Buffer:
-        return self._buffer(kind, Buffer(gloo.VertexBuffer(), attributes))
+        return self.own(kind, Buffer(gloo.VertexBuffer(), attributes))
 
     def instances(self, kind: str, **attributes: int) -> Buffer:
-        return self._buffer(kind, Buffer(gloo.VertexBuffer(), attributes, instanced=True))
+        return self.own(kind, Buffer(gloo.VertexBuffer(), attributes, instanced=True))
 
     def indices(self, kind: str) -> Buffer:
-        return self._buffer(kind, Buffer(gloo.IndexBuffer(), {}))
+        return self.own(kind, Buffer(gloo.IndexBuffer(), {}))
 
-    def own(self, kind: str, made: Any) -> Thing:
-        """Take over a render buffer or a frame buffer."""
-        self._things.append((kind, Thing(made)))
-        return self._things[-1][1]
+    def own(self, kind: str, thing: T) -> T:
+        self._things.append((kind, thing))
+        return thing
 
     def uses(self) -> Iterator[Use]:
         sizes = Counter[str]()
@@ -166,7 +206,3 @@ class Pool:
             thing.gloo.delete()
         self._things.clear()
         context().flush_commands()
-
-    def _buffer(self, kind: str, buffer: Buffer) -> Buffer:
-        self._things.append((kind, buffer))
-        return buffer

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pyrelago.editor.render.quality import HIGH
@@ -42,15 +42,16 @@ def check_size(size: tuple[int, int]) -> None:
         raise InputError(f"The picture would be {size[0]} × {size[1]}. Each side must be from 1 to {MAX_SIDE}.")
 
 
-def picture(scene: Scene, size: tuple[int, int]) -> Array:
-    """RGB bytes, top row first."""
+def pictures(scenes: Iterable[Scene], size: tuple[int, int]) -> Iterator[Array]:
+    """RGB bytes, top row first. Each is drawn again until the fluid is warm."""
     check_size(size)
     with gl_context():
         from pyrelago.editor.render.renderer import Renderer
         from pyrelago.editor.render.target import Target
 
-        renderer = Renderer()
+        renderer, quality = Renderer(), HIGH._replace(scale=min(HIGH.scale, MAX_SIDE / max(size)))
         target = Target(renderer.pool)
-        renderer.upload(scene)
-        renderer.draw(scene, target.sized(size), HIGH._replace(scale=min(HIGH.scale, MAX_SIDE / max(size))))
-        return target.read()
+        for scene in scenes:
+            renderer.upload(scene)
+            renderer.settle(scene, target.sized(size), quality)
+            yield target.read()

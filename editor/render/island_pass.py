@@ -9,6 +9,7 @@ import numpy as np
 
 from pyrelago.editor.render import texels
 from pyrelago.editor.render.far_tier import FarTier
+from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gpu import Pool, uneven
 from pyrelago.editor.render.near_tier import NearTier
@@ -42,6 +43,7 @@ class IslandPass:
         self._plants = PlantPass(pool, island, painter, scene.surroundings.resident)
         self._objects = ObjectPass(pool, painter)
         self._shadows = Shadows(pool, painter, self._plants, self._objects)
+        self.fire = FirePass(island.id, pool, painter)
         self._no_fire = Layer(ARRIVAL, grid)
         self._palette, self._looks = scene.palette, texels.looks_of(scene.palette)
         self._relief: object = None
@@ -55,16 +57,12 @@ class IslandPass:
             "u_tiles": (CHUNK_M, Reach.of_regions(grid).tile_m, columns, rows),
         }
 
-    @property
-    def uniforms(self) -> dict[str, Any]:
-        return {**self._uniforms, **self._shadows.uniforms}
-
     def update(self, scene: Scene, budget_s: float) -> bool:
         """Returns whether the GPU has caught up with the scene."""
         resident, relief = scene.surroundings.resident, scene.surroundings.relief
         if scene.palette is not self._palette:
             self._palette, self._looks = scene.palette, texels.looks_of(scene.palette)
-        arrival, looks = scene.fire.burn.layer if scene.fire else self._no_fire, self._looks
+        arrival, looks = scene.arrival or self._no_fire, self._looks
         arrival = scene.difference.ground if scene.difference else arrival
         if relief is not self._relief:
             self._relief, self._uniforms["u_relief_window"] = relief, relief.window
@@ -81,12 +79,15 @@ class IslandPass:
         return self.near.centre_on(east_m, south_m, at_once=budget_s == np.inf) and uploaded
 
     def prepare(self, frame: Frame) -> None:
-        """Choose what to draw, and cast the shadows. It leaves another target bound."""
+        """Choose what to draw, cast the shadows and move the fluid. It leaves another target bound."""
         tiers = self._patches.visible(frame.eye, frame.lift_m, frame.planes, frame.quality.detail, self.near.circle)
         for patches, instances in zip(tiers, self._instances, strict=True):
             instances.fill(_ONE_PATCH if frame.warming else patches)
         self._plants.prepare(frame)
         self._shadows.prepare(frame)
+        frame.uniforms.update(self._uniforms)
+        frame.uniforms.update(self._shadows.uniforms)
+        self.fire.prepare(frame)
 
     def draw(self, frame: Frame) -> None:
         """Objects and plants go first, since they hide much of the terrain."""
@@ -103,9 +104,11 @@ class IslandPass:
     def uses(self) -> Iterator[Use]:
         yield from self._pool.uses()
         yield from self._plants.uses()
+        yield from self.fire.uses()
 
     def delete(self) -> None:
         self._plants.delete()
+        self.fire.delete()
         self._pool.delete()
 
     def _show_states(self, resident: Resident) -> None:

@@ -10,6 +10,7 @@ from pyrelago.editor.render.plants import batches
 from pyrelago.editor.session import relief
 from pyrelago.fire.weather import wind_at
 from pyrelago.streaming.vegetation import STANDING
+from pyrelago.world.arrays import frozen
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.noise import patches
 from pyrelago.world.progress import Progress, silent, tracked
@@ -36,7 +37,7 @@ def for_drawing() -> None:
     tree.visible((0.0, 0.0, 0.0), 0, planes, 1, (0.0, 0.0, 0.0, 0.0))
 
     plants, shapes, out = np.empty(0, STANDING), np.zeros(1, SHAPE), batches(1)
-    groups, wind = grouped(plants, 0, 0, shapes), texels.frozen(np.zeros((1, 1, 3), np.float32))
+    groups, wind = grouped(plants, 0, 0, shapes), frozen(np.zeros((1, 1, 3), np.float32))
     view = Outlook((0.0,) * 3, (0.0,) * 2, (0.0,) * 3, (0.0,) * 2, *(1.0,) * 6)
     casters(plants, groups, shapes, 0.0, 0.0, 0.0, out[0])
     pick(plants, groups, values > 0, shapes, planes, wind, view, out, np.zeros(3, np.int64))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ from pyrelago.editor.render.ramps import (
     contour_step_s,
     ramp,
 )
+from pyrelago.editor.session.colours import TIER_COLOURS, VIEWPOINT_COLOUR
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.streaming.reach import PLANT_RADIUS_M
@@ -72,7 +75,31 @@ def legends_for(scene: Scene) -> tuple[Legend, ...]:
             scale="shift",
             labels=(f"{scale} sooner", "same", f"{scale} later"),
         )
-    return tuple(legend for overlay, legend in every.items() if overlay in scene.overlays)
+    return (*(legend for overlay, legend in every.items() if overlay in scene.overlays), *_of_the_show(scene))
+
+
+def _of_the_show(scene: Scene) -> Iterator[Legend]:
+    rules = scene.presentation
+    if Overlay.TIERS in scene.overlays:
+        names = f"{rules.near_particles} particles", f"{rules.middle_particles} particles", "billboard", "simulated"
+        title = f"Tiers, to {rules.near_m:g}, {rules.middle_m:g} and {rules.far_m:g} m"
+        yield Legend(title, swatches=tuple(zip(names, TIER_COLOURS, strict=True)))
+    if Overlay.SMOKE in scene.overlays:
+        yield Legend(
+            "Visibility at eye level",
+            scale="smoke",
+            labels=tuple(f"{1 - share * rules.smoke_hides:.0%}" for share in (0, 0.5, 1)),
+        )
+        yield Legend(
+            "Health lost to heat",
+            scale="heat",
+            labels=("0", f"{rules.heat_damage / 2:g}", f"{rules.heat_damage:g}% a second"),
+        )
+    if Overlay.SCAN in scene.overlays:
+        yield Legend(
+            f"The burn map, in {rules.scan_parts} parts",
+            swatches=(("being scanned", VIEWPOINT_COLOUR), ("has flames", TIER_COLOURS[1])),
+        )
 
 
 def paint_legends(legends: tuple[Legend, ...], pixel_ratio: float) -> Array:
@@ -84,6 +111,17 @@ def paint_legends(legends: tuple[Legend, ...], pixel_ratio: float) -> Array:
         sheet.paste(_panel(legend, zoom), (0, top * zoom))
         top += legend.height + _GAP
     return np.asarray(sheet.resize((round(_WIDTH * pixel_ratio), round(height * pixel_ratio)), Image.Resampling.BOX))
+
+
+def paint_captions(captions: tuple[tuple[str, int, int], ...], size: tuple[int, int], pixel_ratio: float) -> Array:
+    """RGBA8: a panel with words on it, each from its left and its middle."""
+    zoom = int(2 * pixel_ratio + 0.5)
+    panel = Image.new("RGBA", (size[0] * zoom, size[1] * zoom), (*_PANEL[:3], 0))
+    draw = ImageDraw.Draw(panel)
+    draw.rounded_rectangle((0, 0, size[0] * zoom - 1, size[1] * zoom - 1), 6 * zoom, _PANEL)
+    for words, x, y in captions:
+        draw.text((x * zoom, y * zoom), words, _TEXT, _font("Regular", 12 * zoom), "lm")
+    return np.asarray(panel.resize((round(size[0] * pixel_ratio), round(size[1] * pixel_ratio)), Image.Resampling.BOX))
 
 
 def _panel(legend: Legend, zoom: int) -> Image.Image:
@@ -115,6 +153,7 @@ def _panel(legend: Legend, zoom: int) -> Image.Image:
     return panel
 
 
+@cache
 def _font(weight: str, size: int) -> ImageFont.FreeTypeFont:
     """vispy brings Open Sans, so legends look the same on a machine with no fonts."""
     return ImageFont.truetype(str(files("vispy.util.fonts") / "data" / f"OpenSans-{weight}.ttf"), size)

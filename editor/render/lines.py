@@ -5,8 +5,7 @@ from numpy.typing import ArrayLike
 
 from pyrelago.editor.session.scene import Scene
 from pyrelago.world.arrays import Array
-from pyrelago.world.island import SEA_LEVEL_M
-from pyrelago.world.surface import heights
+from pyrelago.world.surface import heights_at
 
 ROW = {"a_from": 4, "a_to": 4, "a_colour": 4}
 NO_ROWS = np.zeros((0, 12))
@@ -37,7 +36,6 @@ def edged(rows: Array) -> Array:
 
 def on_ground(scene: Scene, points: Array) -> Array:
     """Places, from points whose middle number is a height above the ground."""
-    places, spacing_m = np.array(points, float), scene.island.grid.spacing_m
-    ground_m = heights(scene.ground.height, places[..., 2] / spacing_m, places[..., 0] / spacing_m)
-    places[..., 1] += np.maximum(ground_m, SEA_LEVEL_M)
+    places = np.array(points, float)
+    places[..., 1] += heights_at(scene.ground, places[..., 0], places[..., 2])
     return places

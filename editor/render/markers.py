@@ -1,16 +1,16 @@
-"""What is drawn over the picture: the scenario's pins and outlines, embers and blasts, and why something burned."""
+"""What is drawn over the picture: the scenario's pins and outlines, embers, and why something burned."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from pyrelago.editor.render import lines
-from pyrelago.editor.render.flights import blast_rows, ember_rows
+from pyrelago.editor.render.flights import ember_rows
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gpu import Pool
 from pyrelago.editor.render.painter import Painter
 from pyrelago.editor.render.programs import Uniforms
-from pyrelago.editor.session.colours import SPOT_COLOURS, WAY_COLOURS
+from pyrelago.editor.session.colours import SPOT_COLOURS, VIEWPOINT_COLOUR, WAY_COLOURS
 from pyrelago.editor.session.inquiry import Answer
 from pyrelago.editor.session.scene import Scene
 from pyrelago.editor.session.selection import PickedSpot
@@ -34,13 +34,14 @@ class Markers:
     def draw(self, frame: Frame, uniforms: Uniforms) -> None:
         scene, around = frame.scene, frame.scene.surroundings
         spots = [(n, spot) for n, spot in enumerate(scene.scenario.spots) if not around.is_elsewhere(spot.x, spot.z)]
-        inputs = scene.scenario, scene.picked, scene.answer, around.visit, len(around.resident.values)
+        spots = [] if (scene.game and not scene.marker) or scene.walker else spots  # the player sees no pins
+        inputs = len(spots), scene.scenario, scene.picked, scene.answer, around.visit, len(around.resident.values)
         if inputs != self._laid_for:
             self._laid_for = inputs
             self._lay(scene, [*_outlines(scene, spots), *(_chain(scene.answer) if scene.answer else ())])
         laid = self._laid.copy()
         laid[self._times_s > scene.time_s, 11] *= 0.5
-        rows = np.concatenate([laid, ember_rows(scene), blast_rows(scene, 2 / uniforms["u_pixel"][1])])
+        rows = np.concatenate([laid, ember_rows(scene)])
         if len(rows) or frame.warming:
             instances = self._lines.fill(rows if len(rows) else np.zeros(12))
             self._painter.draw("line", uniforms, self._painter.quad, instances, strip=True)
@@ -53,6 +54,8 @@ class Markers:
             for number, spot in spots
             for x, lift_m, z in spot.ends
         ]
+        if scene.marker and not scene.walker:
+            pins.append((*np.subtract(scene.viewpoint, scene.eye), False, *lines.rgba(VIEWPOINT_COLOUR)[:3]))
         if pins or frame.warming:
             instances = self._pins.fill(np.array(pins or [(0,) * 7]))
             self._painter.draw("pin", uniforms, self._painter.quad, instances, strip=True)

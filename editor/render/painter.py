@@ -15,7 +15,7 @@ import numpy as np
 from OpenGL import GL
 
 from pyrelago.editor.render.calls import gl
-from pyrelago.editor.render.gpu import Buffer, Pool, Texture
+from pyrelago.editor.render.gpu import Buffer, PixelBuffer, Pool, Texture
 from pyrelago.editor.render.programs import Program, Uniforms
 from pyrelago.editor.render.target import Surface
 
@@ -40,6 +40,7 @@ class Mode(_State, Enum):
     MARKER = True, False, (_ALPHA, _REST, _ZERO, _REST)
     COPY = False, False, None
     SCREEN_OVER = False, False, (_ALPHA, _REST, _ZERO, _ONE)
+    ADD = False, False, (_ONE, _ONE, _ONE, _ONE)
     PILE = False, False, (_ONE, _REST, _ONE, _REST)
 
 
@@ -63,6 +64,7 @@ class Painter:
         self.warm: set[object] = set()
         """The programs that `warming_one` has drawn with."""
         self._put_off: set[object] | None = None
+        self._mode: Mode | None = None
 
     def onto(self, surface: Surface, mode: Mode, *, clear: int = 0) -> None:
         """`clear` is COLOUR, DEPTH or both."""
@@ -72,6 +74,9 @@ class Painter:
             self._calls += (gl.ClearColor, (0, 0, 0, 0)), (gl.Clear, (clear,))
 
     def use(self, mode: Mode) -> None:
+        if mode is self._mode:
+            return
+        self._mode = mode
         self._calls += (
             (gl.Enable if mode.tests_depth else gl.Disable, (GL.GL_DEPTH_TEST,)),
             (gl.Enable if mode.solid else gl.Disable, (GL.GL_CULL_FACE,)),
@@ -115,8 +120,16 @@ class Painter:
         """Run a fragment shader over the rectangle `u_frame`."""
         self.draw(name, uniforms, self.quad, defines=defines, vertex="screen", strip=True)
 
+    def read_into(self, buffer: PixelBuffer, box: tuple[int, int, int, int]) -> None:
+        """Have GL copy the red of the surface in hand, as floats: from this left and bottom, this wide and high."""
+        self._calls += (
+            (gl.BindBuffer, (GL.GL_PIXEL_PACK_BUFFER, buffer.handle)),
+            (gl.ReadPixels, (*box, GL.GL_RED, GL.GL_FLOAT, None)),
+            (gl.BindBuffer, (GL.GL_PIXEL_PACK_BUFFER, 0)),
+        )
+
     def send(self) -> None:
-        calls, self._calls = self._calls, []
+        calls, self._calls, self._mode = self._calls, [], None
         for function, arguments in calls:
             function(*arguments)
         gl.ActiveTexture(GL.GL_TEXTURE0)

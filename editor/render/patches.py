@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from pyrelago.editor.render.texels import frozen
-from pyrelago.world.arrays import Array, lattice
+from pyrelago.world.arrays import Array, frozen, lattice
 from pyrelago.world.grid import Grid
 from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.jit import kernel

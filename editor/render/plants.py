@@ -14,11 +14,10 @@ from pyrelago.editor.render.plant_list import PlantList
 from pyrelago.editor.render.plant_picking import GROUP, IMPOSTORS, ROWS, STILL, SWAYING, Outlook, casters, grouped, pick
 from pyrelago.editor.render.programs import Uniforms
 from pyrelago.editor.render.shadows import shade_square
-from pyrelago.editor.render.texels import frozen
 from pyrelago.streaming.budget import Memory, Use
 from pyrelago.streaming.island_stream import Resident
 from pyrelago.streaming.vegetation import STANDING
-from pyrelago.world.arrays import Array
+from pyrelago.world.arrays import Array, frozen
 from pyrelago.world.island import Island
 from pyrelago.world.plants import CHUNK_M, chunk_counts
 

@@ -20,6 +20,11 @@ class Quality(NamedTuple):
     shade_m: float
     shade_px: int
     """The width of ground that plants cast shadows on, and of the texture that holds them."""
+    fluid_share: float
+    """Of the texels along its side that the world allows the fluid."""
+    flame_layers: int
+    smoke_fill: float
+    """About how many times over smoke may cover the picture."""
 
 
 class Preset(StrEnum):
@@ -29,10 +34,12 @@ class Preset(StrEnum):
     HIGH = "high"
 
 
-LOW = Quality(0.5, 5, 110, 46, 3.5, 700, 520, 448, 256)
-MEDIUM = Quality(1, 8, 100, 36, 3, None, 1600, 512, 1024)
-HIGH = Quality(2, 16, 70, 30, 3.5, None, 20_000, 896, 2048)
+LOW = Quality(0.5, 5, 110, 46, 3.5, 700, 520, 448, 256, 3 / 16, 5, 3)
+MEDIUM = Quality(1, 8, 100, 36, 3, None, 1600, 512, 1024, 1 / 2, 12, 9)
+HIGH = Quality(2, 16, 70, 30, 3.5, None, 20_000, 896, 2048, 1, 24, 24)
 _PRESETS = {Preset.LOW: LOW, Preset.MEDIUM: MEDIUM, Preset.HIGH: HIGH}
+_AT_REST = MEDIUM._replace(fluid_share=LOW.fluid_share)
+"""Without a GPU. A fluid of another size would have to warm up again at each stop."""
 
 _LADDER = (HIGH, MEDIUM, LOW, LOW._replace(scale=0.42), LOW._replace(scale=0.35))
 _SLOWEST_S = {True: 1 / 11, False: 1 / 27}
@@ -55,7 +62,7 @@ class Governor:
         if moving and (self._software or preset is Preset.AUTOMATIC):
             chosen = _LADDER[self._rung]
         else:
-            chosen = _PRESETS.get(preset, MEDIUM if self._software else HIGH)
+            chosen = _PRESETS.get(preset, _AT_REST if self._software else HIGH)
         return chosen._replace(scale=max(chosen.scale / pixel_ratio, 1)) if chosen.scale > 1 else chosen
 
     def note(self, frame_s: float) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pyrelago.editor.session.colours import TIER_COLOURS
 from pyrelago.world.arrays import Array
 
 WIND_SCALE_M_S = 20.0
@@ -10,6 +11,8 @@ _STOPS = {
     "arrival": ("#fff3a3", "#ffab40", "#f0566a", "#a43fa6", "#4a3a9e"),
     "wind": ("#f4fbff", "#7fe3f0", "#4d9bff", "#b56cff", "#ff5c9e"),
     "shift": ("#ff9b2f", "#f3c98f", "#d9d9d6", "#93bdf0", "#3d7be8"),
+    "smoke": ("#cfd6ff", "#a9a2ff", "#8f7bff", "#6a4fe0", "#4327a8"),
+    "heat": ("#ffe98a", "#ffc24a", "#ff8a3d", "#f0452e", "#c4101e"),
 }
 STATE_COLOURS = ("#59616e", "#ffc24a", "#35d07f", "#4d9bff", "#eb00c8", "#fff3a3", "#000000", "#000000")
 """Not loaded, each `State` in turn, and then the ring."""
@@ -28,7 +31,7 @@ def ramp(name: str, length: int = 256) -> Array:
 
 def ramp_rows() -> Array:
     """All the scales and swatches as one RGBA image, in the order that ramps.glsl expects."""
-    eights = STATE_COLOURS, LEVEL_COLOURS, CHANGE_COLOURS * 4
+    eights = STATE_COLOURS, LEVEL_COLOURS, CHANGE_COLOURS * 4, TIER_COLOURS * 2
     swatches = [np.repeat(_bytes(colours), 256 // len(colours), axis=0) for colours in eights]
     return np.pad([*(ramp(name) for name in _STOPS), *swatches], [(0, 0), (0, 0), (0, 1)], constant_values=255)
 

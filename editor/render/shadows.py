@@ -9,6 +9,7 @@ from pyrelago.editor.render.gpu import Pool
 from pyrelago.editor.render.painter import COLOUR, Mode, Painter
 from pyrelago.editor.render.programs import Uniforms
 from pyrelago.editor.render.target import Target
+from pyrelago.editor.session.scene import OF_THE_SHOW
 
 _STEP_M = 64.0
 """The map moves each time that the camera has gone this far."""
@@ -34,7 +35,7 @@ class Shadows:
 
     def prepare(self, frame: Frame) -> None:
         (x, z, half_m), side_px = shade_square(frame), frame.quality.shade_px
-        outlines = [None if frame.scene.overlays else caster.outline(frame) for caster in self._casters]
+        outlines = [None if frame.scene.overlays - OF_THE_SHOW else caster.outline(frame) for caster in self._casters]
         inputs = any(outlines) and (x, z, half_m, side_px, outlines, frame.uniforms["u_sun"])
         if inputs == self._drawn and not frame.warming:
             return

@@ -8,7 +8,7 @@ import numpy as np
 from OpenGL import GL
 from vispy import gloo
 
-from pyrelago.editor.render.gpu import Pool, context
+from pyrelago.editor.render.gpu import DepthTexture, Pool, Texture, Thing, context
 from pyrelago.world.arrays import Array
 
 
@@ -26,27 +26,51 @@ def screen(size: tuple[int, int]) -> Surface:
 
 
 class Target:
-    def __init__(self, pool: Pool, kind: str = "pictures", *, depth: bool | Target = False) -> None:
+    def __init__(
+        self, pool: Pool, kind: str = "pictures", format: str = "rgba8", *, depth: bool | Target = False, **options: str
+    ) -> None:
         """Given another target, it shares that one's depth, and must be sized after it."""
-        self.texture = pool.picture(kind, np.zeros((1, 1, 4), np.uint8))
-        self._depth = (
-            gloo.RenderBuffer((1, 1), int(GL.GL_DEPTH_COMPONENT24)) if depth is True else None
-        )  # not vispy's 16
-        if self._depth is not None:
-            pool.own(kind, self._depth)
-        attached = depth._depth if isinstance(depth, Target) else self._depth
-        self._surface = Surface(pool.own(kind, gloo.FrameBuffer(self.texture.gloo, attached)).handle, (1, 1))
+        self.texture = pool.texture(kind, (1, 1), format, **options)
+        self.depth = pool.own(kind, DepthTexture(gloo.Texture2D(shape=(1, 1, 1)))) if depth is True else None
+        self._surface = Surface(pool.own(kind, Thing(gloo.FrameBuffer(self.texture.gloo))).handle, (1, 1))
+        if attached := depth.depth if isinstance(depth, Target) else self.depth:
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._surface.handle)
+            GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, GL.GL_TEXTURE_2D, attached.handle, 0)
+        if self.depth:
+            self.depth.resize((1, 1))
 
     def sized(self, size: tuple[int, int]) -> Surface:
         """A change of size loses the picture."""
         if size != self._surface.size:
             self._surface = self._surface._replace(size=size)
-            if self._depth is not None:
-                self._depth.resize(size[::-1], self._depth.format)
+            if self.depth:
+                self.depth.resize(size[::-1])
             self.texture.resize(size[::-1])
         return self._surface
+
+    def values(self) -> Array:
+        """Four floats a texel, bottom row first. It waits for the GPU."""
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._surface.handle)
+        values = np.empty((*self._surface.size[::-1], 4), np.float32)
+        GL.glReadPixels(0, 0, *self._surface.size, GL.GL_RGBA, GL.GL_FLOAT, values)
+        return values
 
     def read(self) -> Array:
         """RGB bytes, top row first."""
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._surface.handle)
         return np.ascontiguousarray(gloo.read_pixels((0, 0, *self._surface.size))[..., :3])
+
+
+class PingPong:
+    """Two targets, of which a pass reads one and writes the other."""
+
+    def __init__(self, pool: Pool, kind: str, format: str, size: tuple[int, int], **options: str) -> None:
+        self.latest, self._spare = (Target(pool, kind, format, depth=False, **options) for _ in range(2))
+        self._size = size
+        for target in (self.latest, self._spare):
+            target.sized(size)
+
+    def turn(self) -> tuple[Texture, Surface]:
+        """What to read, and what to write, which is from now on the `latest`."""
+        self.latest, self._spare = self._spare, self.latest
+        return self._spare.texture, self.latest.sized(self._size)

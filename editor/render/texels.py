@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pyrelago.world.arrays import Array
+from pyrelago.world.arrays import Array, frozen
 from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.jit import kernel
 from pyrelago.world.limits import MAX_MATERIALS
@@ -23,13 +23,6 @@ def looks_of(palette: Palette) -> Array:
     table = np.full((MAX_MATERIALS, 4), _UNKNOWN_MATERIAL, np.uint8)
     table[: len(palette)] = [(*m.rgb, round(255 * math.log(m.burn_s, _LONGEST_BURN_S))) for m in palette]
     return table.view(np.uint32).ravel()
-
-
-def frozen(values: Array) -> Array:
-    """A kernel is compiled again for each kind of array, so all are given as one: read-only and contiguous."""
-    view = np.ascontiguousarray(values).view()
-    view.flags.writeable = False
-    return view
 
 
 def ground(material: Array, looks: Array) -> Array:

@@ -14,7 +14,7 @@ import numpy as np
 from pyrelago.editor.render import kernels
 from pyrelago.editor.render.calls import gl
 from pyrelago.editor.render.driver import DriverMeter, live_objects, metered
-from pyrelago.editor.render.gauges import Gauges, process_bytes
+from pyrelago.editor.render.gauges import Gauges, process_bytes, spread_of
 from pyrelago.editor.render.quality import Governor, Preset
 from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
 from pyrelago.editor.render.target import Target
@@ -65,9 +65,9 @@ def tour(world: World, laps: int, size: tuple[int, int], progress: Progress) -> 
         leaked = flight.objects_at_sea() - objects_before
     return {
         "frames": len(log.updates_s),
-        "update_ms": _spread(log.updates_s, 1000),
-        "frame_ms": _spread(log.frames_s, 1000),
-        "travel_s": _spread(log.travels_s, 1),
+        "update_ms": spread_of(log.updates_s, 1000),
+        "frame_ms": spread_of(log.frames_s, 1000),
+        "travel_s": spread_of(log.travels_s, 1),
         "draw_calls_max": log.draws,
         "gpu_mb_max": round(log.gpu_bytes / MB, 1),
         "ram_mb_by_lap": [round(peak / MB, 1) for peak in log.lap_peaks],
@@ -145,9 +145,3 @@ def _path(grid: Grid) -> Iterator[Camera]:
     )
     for east, south, bearing in zip(x.tolist(), z.tolist(), np.arctan2(np.gradient(x), -np.gradient(z)), strict=True):
         yield Camera((east, _LIFT_M, south), math.degrees(bearing), 14, 300)
-
-
-def _spread(values: list[float], unit: float) -> dict[str, float]:
-    return {
-        name: round(unit * float(np.quantile(values, q)), 3) for name, q in (("p50", 0.5), ("p99", 0.99), ("max", 1))
-    }

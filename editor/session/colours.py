@@ -12,3 +12,6 @@ WAY_COLOURS = {
     Way.DEBRIS: "#b79bff",
     Way.BLAST: "#ff4d5e",
 }
+TIER_COLOURS = ("#ff4d5e", "#ffd75e", "#52c98a", "#6f9bff")
+"""For each `Tier` in turn."""
+VIEWPOINT_COLOUR, GUARD_COLOUR, HIDDEN_COLOUR = "#3fe0d0", "#ffe9a8", "#8f7bff"

@@ -1,7 +1,7 @@
-"""Edits to the picked ignition, drop of water or key of the wind."""
+"""Edits to the picked ignition, drop of water, guard or key of the wind."""
 
-from pyrelago.editor.session.selection import PickedKey, PickedSpot, Selection
-from pyrelago.world.scenario import LATEST_S, Ignition, Water, Wind, WindKey
+from pyrelago.editor.session.selection import PickedGuard, PickedKey, PickedSpot, Selection
+from pyrelago.world.scenario import LATEST_S, Guard, Ignition, Water, Wind, WindKey
 
 _KEY_STEP_S = 0.5
 
@@ -39,6 +39,36 @@ class SpotEdits:
         scenario = self._selection.scenario
         spots = [new for at, old in enumerate(scenario.spots) for new in (heirs if at == self.number else (old,))]
         self._selection.document.edit(label, self._selection.world.with_scenario(scenario.with_spots(spots)), group)
+
+
+class GuardEdits:
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+
+    @property
+    def number(self) -> int | None:
+        picked, numbers = self._selection.picked, range(len(self._selection.scenario.guards))
+        return picked.number if isinstance(picked, PickedGuard) and picked.number in numbers else None
+
+    @property
+    def guard(self) -> Guard | None:
+        return None if self.number is None else self._selection.scenario.guards[self.number]
+
+    def pick(self, number: int) -> None:
+        self._selection.pick(PickedGuard(number))
+
+    def edit(self, field: str, value: object) -> None:
+        if self.guard:
+            self._put("Edit guard", field, self.guard.replace(**{field: value}))
+
+    def remove(self) -> None:
+        self._put("Remove guard", None)
+        self._selection.pick(None)
+
+    def _put(self, label: str, group: object, *heirs: Guard) -> None:
+        listed = enumerate(self._selection.scenario.guards)
+        guards = [new for at, old in listed for new in (heirs if at == self.number else (old,))]
+        self._selection.edit_scenario(label, group, guards=guards)
 
 
 class WindEdits:

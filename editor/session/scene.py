@@ -14,21 +14,29 @@ from pyrelago.editor.session.daylight import DEFAULT_HOUR
 from pyrelago.editor.session.inquiry import Answer
 from pyrelago.editor.session.scenery import Surroundings
 from pyrelago.editor.session.selection import Picked
+from pyrelago.editor.session.show import Show
+from pyrelago.editor.session.spreading import Spreading
+from pyrelago.editor.session.walker import Walker
 from pyrelago.fire.area import AreaCurve
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.difference import Difference
 from pyrelago.fire.flow import Flow, blended
 from pyrelago.fire.result import Burn
+from pyrelago.fire.show.patrols import Patrol, patrol_of
+from pyrelago.fire.show.records import EYE_M, Place
 from pyrelago.fire.weather import wind_at
 from pyrelago.streaming.glimpse import Glimpse
 from pyrelago.world.arrays import Array
 from pyrelago.world.island import Island
+from pyrelago.world.layer import Layer
 from pyrelago.world.objects import Placement
 from pyrelago.world.palette import Palette
 from pyrelago.world.parts import Parts, parts_of
 from pyrelago.world.prefab import Kit
+from pyrelago.world.presentation import Presentation
 from pyrelago.world.scenario import Scenario
 from pyrelago.world.settings import FireSettings
+from pyrelago.world.surface import height_at
 
 
 class Overlay(StrEnum):
@@ -41,9 +49,18 @@ class Overlay(StrEnum):
     CHUNKS = "chunks"
     RING = "ring"
     DIFFERENCE = "difference"
+    TIERS = "tiers"
+    SMOKE = "smoke"
+    SCAN = "scan"
+    FLUID = "fluid"
 
 
-_READ_OFF_THE_GROUND = frozenset(Overlay) - {Overlay.REGIONS, Overlay.CHUNKS, Overlay.RING}
+_OF_THE_STREAMING = frozenset({Overlay.REGIONS, Overlay.CHUNKS, Overlay.RING})
+OF_THE_SHOW = frozenset({Overlay.TIERS, Overlay.SMOKE, Overlay.SCAN, Overlay.FLUID})
+_READ_OFF_THE_GROUND = frozenset(Overlay) - _OF_THE_STREAMING - OF_THE_SHOW
+
+
+_USUAL = Presentation()
 
 
 class Fire(NamedTuple):
@@ -86,7 +103,7 @@ class Scene:
     overlays: frozenset[Overlay] = frozenset()
     hour: float = DEFAULT_HOUR
     clock_s: float = 0.0
-    """What moves the waves and the plants."""
+    """What moves the waves, the plants and the flames."""
     frozen_at: tuple[float, float] | None = None
     plants: bool = True
     ring: Ring | None = None
@@ -96,6 +113,20 @@ class Scene:
     difference: Difference | None = None
     streak_s: float = 0.0
     """What moves the wind's streaks, and nothing else."""
+    presentation: Presentation = _USUAL
+    game: bool = False
+    """Whether only what the game's rules allow is drawn."""
+    smoke: bool = True
+    marker: tuple[float, float] | None = None
+    """Where the viewpoint has been dropped, as x and z."""
+    walker: Walker | None = None
+    spreading: Spreading | None = None
+    """Where the ground's fire is being spread on the GPU, and not taken from the solver."""
+    ahead_s: float = 0.0
+    """How far the playhead will go in the next second."""
+    routes: bool = False
+    """Whether every guard's route is drawn."""
+    show: Show | None = None
 
     @property
     def island(self) -> Island:
@@ -115,6 +146,37 @@ class Scene:
         old, new = self.fire.burn.story.parts.objects if self.fire else None, self.parts.objects
         same = old is new or (old is not None and np.array_equal(old["key"], new["key"]))
         return self.fire.burn.story.fates if self.fire and same else None
+
+    @property
+    def arrival(self) -> Layer | None:
+        """The burn map's times."""
+        return self.spreading.arrival if self.spreading else self.fire.burn.layer if self.fire else None
+
+    @cached_property
+    def eye(self) -> Place:
+        """The camera's, from the island's origin."""
+        (x, y, z), origin = self.camera.eye, self.island.grid.origin
+        return float(x - origin[0]), float(y), float(z - origin[1])
+
+    @cached_property
+    def viewpoint(self) -> Place:
+        """The player's eyes, from the island's origin: the walker's, or above the marker, or else the camera's."""
+        standing, origin = self.walker.place if self.walker else self.marker, self.island.grid.origin
+        if standing is None:
+            return self.eye
+        x, z = standing
+        return float(x - origin[0]), height_at(self.ground, x, z) + EYE_M, float(z - origin[1])
+
+    @cached_property
+    def guards(self) -> list[tuple[int, Patrol]]:
+        """Those that start on this island, each with its place in the scenario's list."""
+        grid, guards = self.island.grid, enumerate(self.scenario.guards)
+        return [(number, patrol_of(guard, grid.origin)) for number, guard in guards if grid.cell_at(*guard.route[0])]
+
+    @property
+    def shows_flames(self) -> bool:
+        """They too make way for an overlay that they would hide."""
+        return not self.overlays & _READ_OFF_THE_GROUND
 
     @cached_property
     def wind(self) -> tuple[float, float]:
@@ -138,7 +200,7 @@ class Scene:
     @property
     def shows_streaming(self) -> bool:
         """Then only resident plants are drawn, and small, so that the ground's colours show between them."""
-        return bool(self.overlays - _READ_OFF_THE_GROUND)
+        return bool(self.overlays & _OF_THE_STREAMING)
 
     def only_looks_further_than(self, other: Scene) -> bool:
         """Whether all that differs is the fire, in a future that the picture does not show."""

@@ -1,6 +1,7 @@
 """The scenario and the material that are chosen, the one thing that is picked, and the edits of the first two."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from psygnal import Signal
 
@@ -9,7 +10,6 @@ from pyrelago.world.document import Document
 from pyrelago.world.model import World
 from pyrelago.world.record import unused_name
 from pyrelago.world.scenario import Scenario
-from pyrelago.world.settings import FireSettings
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,12 @@ class PickedObject:
     part: str | None = None
 
 
-Picked = PickedSpot | PickedKey | PickedObject | None
+@dataclass(frozen=True)
+class PickedGuard:
+    number: int
+
+
+Picked = PickedSpot | PickedKey | PickedObject | PickedGuard | None
 
 
 class Selection:
@@ -106,8 +111,6 @@ class Selection:
         budgets = self.world.budgets.replace(**{field: value})
         self.document.edit("Change a budget", replace(self.world, budgets=budgets), field)
 
-    def edit_rule(self, field: str, value: float) -> None:
-        self.set_rules("Change a fire rule", self.world.fire.replace(**{field: value}), field)
-
-    def set_rules(self, label: str, rules: FireSettings, group: object = None) -> None:
-        self.document.edit(label, replace(self.world, fire=rules), group)
+    def set_settings(self, label: str, name: str, settings: Any, group: object = None) -> None:
+        """`name` is the world's field: `fire` or `presentation`."""
+        self.document.edit(label, replace(self.world, **{name: settings}), group)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from psygnal import Signal
@@ -11,16 +12,20 @@ from psygnal import Signal
 from pyrelago.editor.session.camera import Camera
 from pyrelago.editor.session.comparison import Comparison
 from pyrelago.editor.session.fire_preview import FirePreview
+from pyrelago.editor.session.forecast import Forecast
 from pyrelago.editor.session.inquiry import Inquiry, first_to_catch
 from pyrelago.editor.session.object_edits import ObjectEdits
 from pyrelago.editor.session.opening import opening_camera, opening_hour, opening_island
 from pyrelago.editor.session.playhead import Playhead
-from pyrelago.editor.session.scenario_edits import SpotEdits, WindEdits
+from pyrelago.editor.session.scenario_edits import GuardEdits, SpotEdits, WindEdits
 from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.editor.session.scenery import Scenery
 from pyrelago.editor.session.selection import Selection
+from pyrelago.editor.session.spreading import GpuSpread
+from pyrelago.editor.session.stage import Stage
 from pyrelago.editor.session.travel import flown_to
 from pyrelago.editor.session.viewing import Viewing
+from pyrelago.editor.session.walk import Walk, camera_behind
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.protection import why_nothing_burns
 from pyrelago.streaming.budget import Memory, Use
@@ -49,6 +54,8 @@ class Session:
         self.spots, self.wind = SpotEdits(self.selection), WindEdits(self.selection)
         self.objects = ObjectEdits(self.selection, lambda: self.island)
         self.inquiry, self.comparison = Inquiry(workers), Comparison(workers)
+        self.guards, self.stage, self.forecast = GuardEdits(self.selection), Stage(workers), Forecast(workers)
+        self.walk, self.gpu_spread = Walk(), GpuSpread(workers)
         self.scenery = Scenery(workers, self.world, opening_island(self.world, self.scenario))
         self.camera: Camera | None = None
         self.frozen_at: tuple[float, float] | None = None
@@ -60,6 +67,10 @@ class Session:
         self.playhead.changed.connect(self.view_changed.emit)
         self.inquiry.changed.connect(self.view_changed.emit)
         self.comparison.changed.connect(self.view_changed.emit)
+        self.walk.changed.connect(self._on_walk)
+        self.gpu_spread.changed.connect(self.view_changed.emit)
+        self.view_changed.connect(self._stage)
+        self.stage.changed.connect(self._forecast)
         self.preview.changed.connect(self._on_fire)
         self.preview.failed.connect(self._on_fire_failure)
         self.open(document)
@@ -100,6 +111,9 @@ class Session:
         """Travel to an island. With no camera given, arrive at the scenario's view of it, or one of the whole."""
         self.camera, self.frozen_at = camera, None
         self.scenery.travel(self.world, island)
+        self.walk.stop()
+        self.viewing.set_marker(None)
+        self.stage.clear()
         self.preview.clear()
         self.inquiry.ask(None)
         self.unpin()
@@ -120,11 +134,13 @@ class Session:
             self.selection.edit_scenario("Save view", view=self.camera.to_view().replace(hour=self.viewing.hour))
 
     def has_picked(self) -> bool:
-        return bool(self.spots.spot or self.wind.key or self.objects.placement)
+        return bool(self.spots.spot or self.wind.key or self.guards.guard or self.objects.placement)
 
     def remove_picked(self) -> None:
         if self.spots.spot:
             self.spots.remove()
+        elif self.guards.guard:
+            self.guards.remove()
         elif self.wind.key:
             self.wind.remove()
         else:
@@ -143,6 +159,25 @@ class Session:
         self.comparison.pin(None)
         self.viewing.show_overlay(Overlay.DIFFERENCE, False)
         self._on_fire()
+
+    def watch_costs(self, watched: bool) -> None:
+        self.forecast.watched = watched
+        self._forecast()
+
+    def tick(self, elapsed_s: float) -> None:
+        """Move on all that moves by itself."""
+        with self.changing():
+            self.playhead.tick(elapsed_s)
+            self.viewing.tick(elapsed_s)
+            if self.walk.walker and (scene := self.scene()):
+                self.walk.tick(scene, self.stage.show.sensed if self.stage.show else None, elapsed_s)
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Several changes to the view are announced as one."""
+        with self.view_changed.blocked():
+            yield
+        self.view_changed.emit()
 
     def ignition_problems(self) -> list[str | None]:
         """For each ignition of the scenario, why it lights nothing; None if it does, or that is not known."""
@@ -208,12 +243,20 @@ class Session:
             picked=self.selection.picked,
             answer=self.inquiry.answer,
             difference=self.comparison.difference if viewing.shows(Overlay.DIFFERENCE) else None,
+            presentation=self.world.presentation,
+            game=viewing.game or self.walk.walker is not None,
+            smoke=viewing.smoke,
+            marker=viewing.marker,
+            walker=self.walk.walker,
+            spreading=self.gpu_spread.spreading,
+            ahead_s=self.playhead.speed * self.playhead.playing,
+            routes=viewing.routes,
         )
 
     def uses(self) -> Iterator[Use]:
         yield from self.scenery.uses()
         yield Use(Memory.RAM, self.island.id, "fire", self.preview.fire.nbytes if self.preview.fire else 0)
-        yield Use(Memory.RAM, self.island.id, "fire", self.comparison.nbytes)
+        yield Use(Memory.RAM, self.island.id, "fire", self.comparison.nbytes + self.stage.nbytes)
         yield from (Use(Memory.RAM, one.id, "unsaved", one.unsaved_bytes) for one in self.world.islands)
         yield Use(Memory.RAM, None, "undo history", self.document.history.nbytes)
 
@@ -248,6 +291,21 @@ class Session:
         else:
             self.view_changed.emit()
 
+    def _on_walk(self) -> None:
+        if self.walk.walker and (scene := self.scene()):
+            self.look(camera_behind(self.walk.walker, scene))
+        else:
+            self.view_changed.emit()
+
+    def _stage(self) -> None:
+        if scene := self.scene():
+            self.stage.follow(scene, self.world)
+            self._forecast(scene)
+
+    def _forecast(self, scene: Scene | None = None) -> None:
+        if scene := scene or self.scene():
+            self.forecast.follow(scene, self.stage.blaze)
+
     def _on_viewing(self) -> None:
         self.scenery.set_hour(self.viewing.hour)
         self._compare()
@@ -255,6 +313,7 @@ class Session:
 
     def _on_fire(self) -> None:
         fire = self.preview.fire
+        self.gpu_spread.follow((fire.burn, fire.conditions, fire.flow) if fire else None)
         self.inquiry.follow((fire.burn, fire.conditions) if fire else None)
         self._compare()
         if fire and fire.burn.solved_to_s == math.inf:

@@ -1,14 +1,16 @@
 """The scene that the viewport would show for a scenario at one moment, worked out in one go."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 
 from pyrelago.editor.session.camera import Camera
 from pyrelago.editor.session.opening import opening_camera, opening_hour, opening_island
 from pyrelago.editor.session.playhead import opening_span
 from pyrelago.editor.session.scene import Fire, Overlay, Scene
 from pyrelago.editor.session.scenery import Scenery, Surroundings
+from pyrelago.editor.session.stage import Stage
 from pyrelago.fire.area import AreaCounter
 from pyrelago.fire.burning import island_of
 from pyrelago.fire.conditions import Conditions
@@ -56,7 +58,18 @@ def still_scene(
         span_s,
         frozenset(overlays),
         hour,
+        presentation=world.presentation,
     )
+
+
+def staged(world: World, scenes: Iterable[Scene]) -> Iterator[Scene]:
+    """Each with its flames and smoke, as the frames of one run."""
+    with closing(Workers()) as workers:
+        stage = Stage(workers)
+        for scene in scenes:
+            stage.follow(scene, world)
+            workers.finish()
+            yield replace(scene, show=stage.frame(scene))
 
 
 def _streamed(world: World, island: Island, scenario: Scenario, hour: float) -> tuple[Surroundings, Camera]:

@@ -11,6 +11,7 @@ from pyrelago.editor.session.playhead import clock_text
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.protection import Protection, protection_of
 from pyrelago.fire.result import Burn
+from pyrelago.fire.show.costs import Overrun
 from pyrelago.fire.story import Happening, Story
 from pyrelago.fire.trail import Cell
 from pyrelago.fire.why import Step, Way, caught_s
@@ -106,3 +107,9 @@ def mark_words(story: Story, kind: Happening, index: int) -> str:
     if kind is Happening.EXPLOSION:
         return "Dynamite" if thrower is None else f"{story.parts.id(thrower)} explodes"
     return "An ember starts a fire" if thrower is None else f"An ember from {story.parts.id(thrower)} starts a fire"
+
+
+def overrun_words(overrun: Overrun) -> str:
+    what = {"systems": "fires want a system", "signals": "signals a second"}.get(overrun.what, overrun.what)
+    when = f"{clock_text(overrun.from_s)} to {clock_text(overrun.to_s)}"
+    return f"{when}  Up to {overrun.most:,.0f} {what}, against a budget of {overrun.budget:,.0f}"

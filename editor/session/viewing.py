@@ -14,8 +14,10 @@ class Viewing:
         self.hour = DEFAULT_HOUR
         self.plants = True
         self.lively = False
-        """Whether the sea and the plants move even while nothing else does."""
+        """Whether the sea, the plants and the flames move even while nothing else does."""
         self.clock_s = 0.0
+        self.game, self.smoke, self.routes = False, True, False
+        self.marker: tuple[float, float] | None = None
 
     def shows(self, overlay: Overlay) -> bool:
         return overlay in self.overlays
@@ -33,6 +35,22 @@ class Viewing:
 
     def toggle_lively(self) -> None:
         self.lively = not self.lively
+        self.changed.emit()
+
+    def set_game(self, game: bool) -> None:
+        self.game = game
+        self.changed.emit()
+
+    def toggle_smoke(self) -> None:
+        self.smoke = not self.smoke
+        self.changed.emit()
+
+    def show_routes(self, routes: bool) -> None:
+        self.routes = routes
+        self.changed.emit()
+
+    def set_marker(self, marker: tuple[float, float] | None) -> None:
+        self.marker = marker
         self.changed.emit()
 
     def set_hour(self, hour: float) -> None:

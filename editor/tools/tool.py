@@ -41,6 +41,12 @@ class Pointer:
         origin = self.ground.grid.origin
         return None if self.point is None else (self.point[0] - origin[0], self.point[2] - origin[1])
 
+    @property
+    def on_island(self) -> tuple[float, float] | None:
+        """That point's x and z, unless it is off the island on show."""
+        place = None if self.point is None else (float(self.point[0]), float(self.point[2]))
+        return place if place and self.ground.grid.cell_at(*place) else None
+
 
 class Choice(NamedTuple):
     id: str
@@ -66,6 +72,8 @@ class Tool(ABC):
     hint: ClassVar[str]
     overlay: ClassVar[Overlay | None] = None
     """Shown while the tool is in hand, if what it paints is otherwise hard to see."""
+    routes: ClassVar[bool] = False
+    """Whether the guards' routes are."""
     panel: ClassVar[str] = "Scenario"
     """The tab that comes forward with it."""
     options: Record

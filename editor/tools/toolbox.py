@@ -6,11 +6,23 @@ from pyrelago.editor.session.scene import Overlay
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.tools.brushes import FlammabilityBrush, MaterialBrush, WindBrush
 from pyrelago.editor.tools.building import BuildTool, SelectTool
+from pyrelago.editor.tools.guards import GuardTool
 from pyrelago.editor.tools.ignite import IgniteTool
 from pyrelago.editor.tools.tool import Tool
+from pyrelago.editor.tools.viewpoint import ViewpointTool
 from pyrelago.editor.tools.why import WhyTool
 
-_TOOLS = IgniteTool, MaterialBrush, FlammabilityBrush, WindBrush, BuildTool, SelectTool, WhyTool
+_TOOLS = (
+    IgniteTool,
+    MaterialBrush,
+    FlammabilityBrush,
+    WindBrush,
+    BuildTool,
+    SelectTool,
+    GuardTool,
+    WhyTool,
+    ViewpointTool,
+)
 
 
 class Toolbox:
@@ -34,7 +46,10 @@ class Toolbox:
         self._borrowed = None if tool.overlay in self._session.viewing.overlays else tool.overlay
         if self._borrowed:
             self._session.viewing.show_overlay(self._borrowed, True)
-        if tool.panel != self.current.panel:  # so that Del cannot remove what no panel shows
+        self._session.viewing.show_routes(tool.routes)
+        if (
+            tool.panel != self.current.panel or self.current.routes > tool.routes
+        ):  # so that Del cannot remove what no panel shows
             self._session.selection.pick(None)
         self.current = tool
         self.chosen.emit()

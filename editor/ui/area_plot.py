@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QColor
 
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.scene import Fire
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.theme import COLOURS
+from pyrelago.editor.ui.time_plot import TimePlot
 from pyrelago.world.arrays import Array
 
 M2_A_HECTARE = 10_000
@@ -21,7 +22,7 @@ _POINTS = 400
 _TICK_STEPS_S = (1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
 
-class _ClockAxis(pg.AxisItem):  # type: ignore[misc]
+class ClockAxis(pg.AxisItem):  # type: ignore[misc]
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         least_s = (high - low) / max(size / 70, 1)
         return [(next((step for step in _TICK_STEPS_S if step >= least_s), math.ceil(least_s / 3600) * 3600), 0)]
@@ -30,18 +31,14 @@ class _ClockAxis(pg.AxisItem):  # type: ignore[misc]
         return [clock_text(value) for value in values]
 
 
-class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
+class AreaPlot(TimePlot):
     """The burning area is far the smaller, so it has its own scale, on the right. A pinned fire's curves are dashed."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(background=COLOURS["well"], axisItems={"bottom": _ClockAxis("bottom")}, enableMenu=False)
-        self._playhead = session.playhead
+        super().__init__(session.playhead, axisItems={"bottom": ClockAxis("bottom")})
         self._drawn: object = None
         self.setToolTip("Drag to scrub the fire. The wheel shows more or less time.")
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAntialiasing(True)
-        self.hideButtons()
         self.showAxis("right")
         self.getPlotItem().setContentsMargins(-1, 8, -1, 0)
         for side, colour in (("bottom", "muted"), ("left", "muted"), ("right", "accent")):
@@ -57,11 +54,9 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
         self._peak = pg.TextItem(color=OBJECTS_COLOUR, anchor=(0.5, 0.95), fill=COLOURS["well"])
         self._peak.textItem.document().setDocumentMargin(0)
         self.addItem(self._peak)
-        self._line = pg.InfiniteLine(pen=pg.mkPen(COLOURS["text"], width=2))
-        self.addItem(self._line)
 
     def show_fires(self, fire: Fire | None, pinned: Fire | None) -> None:
-        self._line.setValue(self._playhead.time_s)
+        self.show_time()
         span_s = self._playhead.span_s
         if (drawn := (fire and fire.area, pinned and pinned.area, span_s)) == self._drawn:
             return
@@ -80,22 +75,6 @@ class AreaPlot(pg.PlotWidget):  # type: ignore[misc]
         self._peak.setVisible(bool(most) and peak_s <= span_s)
         self._peak.setPos(max(peak_s, span_s / 20), most / tops[2])
         self.setRange(xRange=(0, span_s), yRange=(0, 1.08), padding=0)
-
-    def time_at(self, x: float) -> float:
-        return float(self.getViewBox().mapSceneToView(self.mapToScene(round(x), 0)).x())
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            self._playhead.scrub(self.time_at(event.position().x()))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._playhead.zoom(0.8 ** (event.angleDelta().y() / 120))
 
     def _curve(self, colour: str, pinned: bool) -> pg.PlotCurveItem:
         fill, style = QColor(colour), Qt.PenStyle.DashLine if pinned else Qt.PenStyle.SolidLine

@@ -12,6 +12,7 @@ from pyrelago.editor.tools.building import TURN_STEP_DEG
 from pyrelago.editor.ui import prompts
 from pyrelago.editor.ui.actions import Command, Menus
 from pyrelago.editor.ui.command_palette import CommandPalette
+from pyrelago.editor.ui.rules_dialog import FIRE_RULES, PRESENTATION
 from pyrelago.streaming.reach import PLANT_RADIUS_M
 
 if TYPE_CHECKING:
@@ -27,11 +28,20 @@ _OVERLAY_ICONS = {
     Overlay.CHUNKS: "mdi6.grid",
     Overlay.RING: "mdi6.radius-outline",
     Overlay.DIFFERENCE: "mdi6.set-left-right",
+    Overlay.TIERS: "mdi6.bullseye",
+    Overlay.SMOKE: "mdi6.weather-fog",
+    Overlay.SCAN: "mdi6.view-grid-plus-outline",
+    Overlay.FLUID: "mdi6.waves",
 }
+_OVERLAY_KEYS = *"123456789", "F5", "F6", "F7", "F8"
 _OVERLAY_TITLES = {
     Overlay.REGIONS: "Region grid",
     Overlay.LOD: "Terrain LOD",
     Overlay.CHUNKS: "Chunk state",
+    Overlay.TIERS: "Fire tiers",
+    Overlay.SMOKE: "Smoke and heat",
+    Overlay.SCAN: "Front scan",
+    Overlay.FLUID: "Fluid textures",
     Overlay.RING: f"{PLANT_RADIUS_M:g} m ring",
 }
 _PRESET_TITLES = {Preset.HIGH: "high, the finest picture"}
@@ -93,7 +103,7 @@ def _edit(window: MainWindow) -> list[Command | None]:
             enabled=lambda: session.document.redo_label,
             detail=lambda: session.document.redo_label.lower(),
         ),
-        Command("cancel", "Cancel the drag or task", window.cancel, ("Esc",), while_loading=True),
+        Command("cancel", "Cancel the drag, walk or task", window.cancel, ("Esc",), while_loading=True),
         None,
         Command(
             "remove",
@@ -191,7 +201,16 @@ def _fire(window: MainWindow) -> list[Command | None]:
             enabled=lambda: session.comparison.pinned or (session.preview.fire and not session.preview.solving),
             checked=lambda: session.comparison.pinned is not None,
         ),
-        Command("fire.rules", "Fire rules…", window.show_rules),
+        Command("fire.rules", "Fire rules…", partial(window.show_rules, FIRE_RULES)),
+        Command(
+            "fire.presentation", "Presentation and budget…", partial(window.show_rules, PRESENTATION), icon="mdi6.tune"
+        ),
+        Command(
+            "fire.spread",
+            "Spread the ground's fire on the GPU",
+            session.gpu_spread.toggle,
+            checked=lambda: session.gpu_spread.on,
+        ),
         None,
         Command("scenario.seed", "Try the next seed", session.selection.next_seed, ("Ctrl+R",), "mdi6.dice-5-outline"),
         Command("scenario.add", "Add a copy of the scenario", session.selection.add_scenario, icon="mdi6.plus"),
@@ -209,6 +228,26 @@ def _fire(window: MainWindow) -> list[Command | None]:
     ]
 
 
+def _views(window: MainWindow) -> list[Command]:
+    viewing, walk = window.session.viewing, window.session.walk
+    return [
+        Command(
+            "view.design",
+            "Design view, with far fire too",
+            partial(window.show_view, game=False),
+            checked=lambda: not (viewing.game or walk.walker),
+        ),
+        Command(
+            "view.game",
+            "Game view",
+            lambda: window.show_view(game=not viewing.game or bool(walk.walker)),
+            ("G",),
+            checked=lambda: viewing.game and not walk.walker,
+        ),
+        Command("view.walk", "Walk", window.input.toggle_walk, ("X",), checked=lambda: bool(walk.walker)),
+    ]
+
+
 def _view(window: MainWindow) -> list[Command | None]:
     session, viewport, viewing = window.session, window.viewport, window.session.viewing
     overlays = [
@@ -216,12 +255,12 @@ def _view(window: MainWindow) -> list[Command | None]:
             f"overlay.{overlay}",
             f"{_OVERLAY_TITLES.get(overlay, overlay.title())} overlay",
             partial(viewing.toggle_overlay, overlay),
-            (str(number),),
+            (key,),
             icon,
             enabled=(lambda: session.comparison.pinned) if overlay is Overlay.DIFFERENCE else None,
             checked=partial(viewing.shows, overlay),
         )
-        for number, (overlay, icon) in enumerate(_OVERLAY_ICONS.items(), 1)
+        for key, (overlay, icon) in zip(_OVERLAY_KEYS, _OVERLAY_ICONS.items(), strict=True)
     ]
     presets = [
         Command(
@@ -234,6 +273,8 @@ def _view(window: MainWindow) -> list[Command | None]:
     ]
     world_map = window.centre.world_map
     return [
+        *_views(window),
+        None,
         *overlays,
         None,
         Command(
@@ -244,6 +285,7 @@ def _view(window: MainWindow) -> list[Command | None]:
             "mdi6.map-outline",
             checked=world_map.isVisible,
         ),
+        Command("view.costs", "Cost panel", window.toggle_costs, ("F2",)),
         Command("view.streaming", "Streaming panel", window.toggle_streaming, ("F3",)),
         Command(
             "view.freeze",
@@ -261,7 +303,13 @@ def _view(window: MainWindow) -> list[Command | None]:
         Command("view.later", "Later in the day", partial(viewing.shift_hour, 0.5), ("T",)),
         Command("view.earlier", "Earlier in the day", partial(viewing.shift_hour, -0.5), ("Shift+T",)),
         Command("view.plants", "Show plants", viewing.toggle_plants, ("P",), checked=lambda: viewing.plants),
-        Command("view.lively", "Keep the sea and plants moving", viewing.toggle_lively, checked=lambda: viewing.lively),
+        Command("view.smoke", "Show smoke", viewing.toggle_smoke, ("H",), checked=lambda: viewing.smoke),
+        Command(
+            "view.lively",
+            "Keep the sea, plants and flames moving",
+            viewing.toggle_lively,
+            checked=lambda: viewing.lively,
+        ),
         None,
         *presets,
     ]

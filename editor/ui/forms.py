@@ -21,7 +21,7 @@ class NumberBox(QDoubleSpinBox):
         self.setDecimals(quantity.decimals)
         self.setRange(*((-360, 720) if quantity.unit == "°" else (quantity.low, quantity.high)))  # an angle wraps
         self.setSingleStep(10 ** -min(quantity.decimals, 2))
-        self.setSuffix(quantity.unit if quantity.unit == "°" else f" {quantity.unit}")
+        self.setSuffix(quantity.unit if quantity.unit == "°" else f" {quantity.unit}".rstrip())
         self.setToolTip(quantity.help)
         self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)

@@ -12,15 +12,17 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.session.telling import mark_words
+from pyrelago.editor.session.telling import mark_words, overrun_words
 from pyrelago.editor.ui.area_plot import AXIS_WIDTH
 from pyrelago.editor.ui.theme import COLOURS
 from pyrelago.editor.ui.widgets import plain_tip
+from pyrelago.fire.show.costs import Overrun
 from pyrelago.fire.story import Happening, Story
 from pyrelago.world.limits import MAX_WIND_M_S
 from pyrelago.world.scenario import Wind
 
 _GRAB_PX = 7
+_OVER_BUDGET = QColor(240, 60, 80, 70)
 _MARK_COLOURS = {Happening.EMBER: "#ff7ad9", Happening.COLLAPSE: "#b79bff", Happening.EXPLOSION: "#ff4d5e"}
 _MARK_ROWS = {Happening.EMBER: 7, Happening.COLLAPSE: 18, Happening.EXPLOSION: 7}
 _MARK_SHAPES = {
@@ -43,6 +45,7 @@ class Lane(QWidget):
         self._shown: object = None
         self.setFixedHeight(height)
         session.view_changed.connect(self._refresh)
+        session.forecast.changed.connect(self._refresh)
 
     def x_of(self, time_s: float) -> float:
         return AXIS_WIDTH + time_s / self._session.playhead.span_s * (self.width() - 2 * AXIS_WIDTH)
@@ -88,6 +91,7 @@ class Lane(QWidget):
             session.scenario,
             session.selection.picked,
             id(session.preview.fire),
+            session.forecast.costs,
         )
         if shown != self._shown:
             self._shown = shown
@@ -99,12 +103,17 @@ class MarkLane(Lane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(
-            session, 24, "▼ a collapse    ✸ an explosion    | an ember jump\nClick one to go there. N and Shift+N step."
+            session,
+            24,
+            "▼ a collapse    ✸ an explosion    | an ember jump    red: over budget\n"
+            "Click one to go there. N and Shift+N step.",
         )
 
     def words_at(self, x: float) -> str:
         story, mark = self._story, self._mark_at(x)
-        return f"{clock_text(mark[0])}  {mark_words(story, mark[1], mark[2])}" if story and mark else ""
+        lines = [f"{clock_text(mark[0])}  {mark_words(story, mark[1], mark[2])}"] if story and mark else []
+        over = (one for one in self._overruns if self.x_of(one.from_s) - 1 <= x <= self.x_of(one.to_s) + 1)
+        return "\n".join([*lines, *map(overrun_words, over)])
 
     def step(self, way: int) -> None:
         """To a collapse or an explosion. Embers are too many to step through."""
@@ -121,6 +130,10 @@ class MarkLane(Lane):
         fire = self._session.preview.fire
         return fire.burn.story if fire else None
 
+    @property
+    def _overruns(self) -> list[Overrun]:
+        return costs.overruns if (costs := self._session.forecast.costs) else []
+
     def _mark_at(self, x: float) -> tuple[float, Happening, int] | None:
         """The rarer kinds are drawn on top, so they are found first."""
         for kind, (times_s, indices) in reversed(self._story.marks.items()) if self._story else ():
@@ -130,6 +143,9 @@ class MarkLane(Lane):
         return None
 
     def _paint(self, painter: QPainter) -> None:
+        for overrun in self._overruns:
+            left, right = self.x_of(overrun.from_s), self.x_of(min(overrun.to_s, self._session.playhead.span_s))
+            painter.fillRect(QRectF(left, 1, max(right - left, 0), self.height() - 2), _OVER_BUDGET)
         span_s, wide = self._session.playhead.span_s, self.width() - 2 * AXIS_WIDTH
         painter.setPen(Qt.PenStyle.NoPen)
         for kind, (times_s, _) in self._story.marks.items() if self._story else ():

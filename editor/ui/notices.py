@@ -50,5 +50,5 @@ class Notices(QObject):
         self.label.setText(text)
         self.label.setVisible(bool(text))
         width = min(self.label.fontMetrics().horizontalAdvance(text) + 40, _WIDTH, self._over.width() - 24)
-        self.label.setGeometry((self._over.width() - width) // 2, 12, width, self.label.heightForWidth(width))
+        self.label.setGeometry((self._over.width() - width) // 2, 50, width, self.label.heightForWidth(width))
         self.label.raise_()

@@ -21,6 +21,7 @@ _MOUSE = {
     "Orbit": "Alt + left mouse, or Shift + middle mouse",
     "Pan": "Middle mouse, or Alt + Shift + left mouse",
     "Zoom": "Wheel, toward the mouse",
+    "Walking": "W A S D, and Shift to run; drag to look around",
     "Scrub": "Drag the plot; its wheel shows more or less time",
     "Wind keys": "Double-click the wind's lane to add one, and drag it",
 }

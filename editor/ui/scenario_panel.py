@@ -1,4 +1,4 @@
-"""The scenario: its wind, its dryness, its ignitions and its water."""
+"""The scenario: its wind, its dryness, its ignitions, its water and its guards."""
 
 from itertools import zip_longest
 
@@ -8,13 +8,15 @@ from superqt.utils import signals_blocked
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.session.travel import island_at
+from pyrelago.editor.tools.guards import GuardTool
 from pyrelago.editor.tools.ignite import SPOT_ICONS
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.forms import RecordForm
 from pyrelago.editor.ui.theme import icon
 from pyrelago.editor.ui.widgets import STRETCH, button, column, label, mouse_only, plain_button, row
 from pyrelago.editor.ui.wind_dial import WindDial
-from pyrelago.world.scenario import Ignition, Scenario, Water, WindKey
+from pyrelago.fire.show.patrols import patrol_of
+from pyrelago.world.scenario import Guard, Ignition, Scenario, Water, WindKey
 
 
 class ScenarioPanel(QWidget):
@@ -35,15 +37,17 @@ class ScenarioPanel(QWidget):
         self.ignition, self.water = RecordForm(Ignition, across=2), RecordForm(Water, across=2)
         for form in (self.ignition, self.water):
             form.edited.connect(session.spots.edit)
-        for editor in (self.dial, self.wind, self.weather, self.ignition, self.water):
+        self.guard = RecordForm(Guard, across=2)
+        self.guard.edited.connect(session.guards.edit)
+        for editor in (self.dial, self.wind, self.weather, self.ignition, self.water, self.guard):
             editor.finished.connect(session.selection.finish_edit)
         self.spots = mouse_only(QListWidget())
         self.spots.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.spots.setMinimumHeight(52)
-        self.spots.currentRowChanged.connect(session.spots.pick)
+        self.spots.currentRowChanged.connect(self._pick)
         commands = (button(actions[f"scenario.{name}"]) for name in ("add", "rename", "view", "remove"))
-        self._remove = plain_button("mdi6.delete-outline", "Remove this one  (Del)", session.spots.remove)
-        heading = label("Ignitions and water", "heading")
+        self._remove = plain_button("mdi6.delete-outline", "Remove this one  (Del)", session.remove_picked)
+        heading = label("Placed", "heading")
         layout = column(
             self.islands,
             row(self.scenarios, *commands),
@@ -53,6 +57,7 @@ class ScenarioPanel(QWidget):
             self.spots,
             self.ignition,
             self.water,
+            self.guard,
             margin=10,
         )
         layout.setStretchFactor(self.spots, 1)
@@ -75,11 +80,13 @@ class ScenarioPanel(QWidget):
         self._show_wind()
         self.weather.show_record(scenario)
         self.seed.setText(f"Seed {scenario.seed}")
-        spot = session.spots.spot
+        spot, guard = session.spots.spot, session.guards.guard
         self.water.setVisible(isinstance(spot, Water))
-        self.ignition.setVisible(not isinstance(spot, Water))
-        for widget in (self.ignition, self._remove):
-            widget.setEnabled(spot is not None)
+        self.guard.setVisible(guard is not None)
+        self.ignition.setVisible(not (guard or isinstance(spot, Water)))
+        self.ignition.setEnabled(spot is not None)
+        self._remove.setEnabled(bool(spot or guard))
+        self.guard.show_record(guard or Guard(route=((0, 0),)))
         (self.water if isinstance(spot, Water) else self.ignition).show_record(spot or Ignition(x=0, z=0))
         self._list_spots(problems)
 
@@ -104,7 +111,21 @@ class ScenarioPanel(QWidget):
                 away = island and island.id != session.island.id
                 where = f"on {island.name}" if island and away else f"x {at.x:,.0f} m   z {at.z:,.0f} m"
                 QListWidgetItem(mark, f"{where}   at {clock_text(at.time_s)}", self.spots)
-            self.spots.setCurrentRow(-1 if session.spots.number is None else session.spots.number)
+            for number, guard in enumerate(session.scenario.guards):
+                length_m = patrol_of(guard, (0, 0)).length_m
+                QListWidgetItem(
+                    icon(GuardTool.icon), f"Guard {number + 1}, on a route of {length_m:,.0f} m", self.spots
+                )
+            spot, guard_number = session.spots.number, session.guards.number
+            row_of_guard = -1 if guard_number is None else len(session.scenario.spots) + guard_number
+            self.spots.setCurrentRow(row_of_guard if spot is None else spot)
+
+    def _pick(self, line: int) -> None:
+        spots = len(self._session.scenario.spots)
+        if line < spots:
+            self._session.spots.pick(line)
+        else:
+            self._session.guards.pick(line - spots)
 
 
 def _chooser(tip: str) -> QComboBox:

@@ -1,14 +1,16 @@
 """The timeline: play controls, over the plot and the lanes of events and wind."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QWidget
 from superqt import QElidingLabel
 
 from pyrelago.editor.session.playhead import SPEEDS, clock_text
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.area_plot import M2_A_HECTARE, OBJECTS_COLOUR, AreaPlot
+from pyrelago.editor.ui.cost_plots import CostPlots
 from pyrelago.editor.ui.lanes import MarkLane, WindLane
+from pyrelago.editor.ui.route_chart import RouteChart
 from pyrelago.editor.ui.theme import COLOURS, icon
 from pyrelago.editor.ui.widgets import button, column, label, mouse_only, row
 from pyrelago.fire.burning import is_warm
@@ -21,7 +23,13 @@ class Timeline(QWidget):
         self._play, self._icons = actions["fire.play"], (icon("mdi6.play", "accent"), icon("mdi6.pause", "accent"))
         self._shown_playing: bool | None = None
         self.plot = AreaPlot(session)
-        self.plot.setMinimumHeight(84)
+        self.costs, self._stack, self._costs_shown = CostPlots(session), QStackedWidget(), False
+        self.route: RouteChart | None = None
+        """Made when it is first wanted."""
+        self._stack.addWidget(self.plot)
+        self._stack.addWidget(self.costs)
+        self._stack.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self._stack.setMinimumHeight(84)
         self.marks, self.wind = MarkLane(session), WindLane(session)
         self.clock, self.status = label(style="clock"), QElidingLabel(objectName="muted")
         self.clock.setMinimumWidth(76)
@@ -40,15 +48,34 @@ class Timeline(QWidget):
         counts = self.burnt, label(" "), self.burning, self.objects
         controls = row(*buttons, self.clock, self.speed, self.status, *counts, *others)
         controls.setStretchFactor(self.status, 1)
-        self.setLayout(column(controls, plots := column(self.plot, self.marks, self.wind), margin=6))
+        self.setLayout(column(controls, plots := column(self._stack, self.marks, self.wind), margin=6))
         plots.setSpacing(0)
         session.view_changed.connect(self._refresh)
+        session.forecast.changed.connect(self._refresh)
         self._refresh()
 
     def sizeHint(self) -> QSize:
         return QSize(600, 205)
 
+    def show_costs(self, shown: bool) -> None:
+        """In place of the burning area."""
+        self._costs_shown = shown
+        self._refresh()
+
+    def _choose_plot(self) -> RouteChart | None:
+        """Returns the route's chart, if that is the one."""
+        if self._costs_shown or not self._session.guards.guard:
+            self._stack.setCurrentWidget(self.costs if self._costs_shown else self.plot)
+            return None
+        if self.route is None:
+            self.route = RouteChart(self._session)
+            self._stack.addWidget(self.route)
+        self._stack.setCurrentWidget(self.route)
+        self.route.refresh()
+        return self.route
+
     def _refresh(self) -> None:
+        route = self._choose_plot()
         playhead, preview = self._session.playhead, self._session.preview
         area = preview.fire.area if preview.fire else None
         self.plot.show_fires(preview.fire, self._session.comparison.pinned)
@@ -69,5 +96,7 @@ class Timeline(QWidget):
             self.status.setText(
                 "Solving…" if is_warm() else "Compiling the solver, which is slow on a first start only…"
             )
+        elif route:
+            self.status.setText(route.words())
         else:
             self.status.setText(f"Out at {clock_text(area.end_s)}" if area.end_s else "Nothing burns on this island")

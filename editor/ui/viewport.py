@@ -75,6 +75,7 @@ class Viewport:
         self._covered = self._solver_asked_for = False
         session.workers.start(_compile, self._on_compiled)
         session.view_changed.connect(self._on_change)
+        session.stage.changed.connect(self._on_stage)
 
     def set_covered(self, covered: bool) -> None:
         """While another world is being made ready, there is no use in drawing this one."""
@@ -123,6 +124,11 @@ class Viewport:
         if scene or asked:
             self._move()
 
+    def _on_stage(self) -> None:
+        """While the picture moves, the next frame will show it soon enough."""
+        if not (self._session.playhead.playing or self._session.walk.walker):
+            self._redraw()
+
     def _move(self) -> None:
         """One change alone is drawn at its best. A second, close behind, is taken as motion."""
         now, session = time.monotonic(), self._session
@@ -132,9 +138,10 @@ class Viewport:
         self._redraw()
 
     def _redraw(self) -> None:
-        """Without a GPU, a frame of the edit alone would hold up the frame that has its fire, so wait a moment."""
-        self._caught_up = False
-        if self.showing and self.renderer and self.renderer.software and self._session.preview.behind:
+        """Without a GPU, a frame without its fire or its flames would hold up the one with them, so wait a moment."""
+        self._caught_up, session = False, self._session
+        behind = session.preview.behind or (session.stage.behind and not self._rest.isActive())
+        if self.showing and self.renderer and self.renderer.software and behind:
             if not self._patience.isActive():
                 self._patience.start()
         else:
@@ -152,10 +159,11 @@ class Viewport:
                 self.renderer.release()
             elif self.compiled and not self._covered:
                 streak_s = self.streak_clock() % 300 if Overlay.WIND in scene.overlays else 0.0
+                scene = replace(
+                    scene, ring=self._ring, ghost=self._ghost, streak_s=streak_s, show=self._session.stage.frame(scene)
+                )
                 with self._session.workers.paused() if loading else nullcontext():
-                    self._draw_scene(
-                        self.renderer, replace(scene, ring=self._ring, ghost=self._ghost, streak_s=streak_s), onto
-                    )
+                    self._draw_scene(self.renderer, scene, onto)
         except InputError as error:
             self.fault = error
         gloo.set_clear_color(COLOURS["well"])  # vispy makes the widget opaque by clearing its alpha to this
@@ -179,7 +187,18 @@ class Viewport:
             moving, ratio = self._rest.isActive(), self.widget.devicePixelRatioF()
             quality = self._governor.quality(self.preset, moving=moving, pixel_ratio=ratio)
             renderer.draw(scene, onto, quality, ratio)
-            self._caught_up, self._drawn_moving = not moving, moving
+            self._caught_up, self._drawn_moving = not moving and renderer.settled, moving
+            QTimer.singleShot(0, self.widget, self._hand_back)
+
+    def _hand_back(self) -> None:
+        """Give the session what the last frame read from the GPU. That cannot be done from within a paint."""
+        if fire := self.renderer and self.renderer.fire:
+            self._session.walk.collider, parts, fire.read_parts = fire.near.collider, fire.read_parts, []
+            for part in parts:
+                self._session.gpu_spread.hear(part)
+            if not fire.settled:
+                self._rest.start()
+                self.widget.update()
 
     def _on_swap(self) -> None:
         if self._begun_at is not None:

@@ -9,7 +9,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from pyrelago.editor.session.readout import object_readout, readout
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.tools import navigation
+from pyrelago.editor.session.walk import WALK_KEYS
+from pyrelago.editor.tools import navigation, walking
 from pyrelago.editor.tools.tool import Drag, Pointer
 from pyrelago.editor.tools.toolbox import Toolbox
 from pyrelago.editor.ui.viewport import Viewport
@@ -19,7 +20,7 @@ _FLY_KEYS = {ord(letter): letter for letter in navigation.FLY_KEYS}
 
 
 class ViewportInput(QObject):
-    """It also keeps the clock that moves the playhead, a flight, the sea and the plants."""
+    """It also keeps the clock that moves the playhead, a flight, a walk, and the sea, plants and flames."""
 
     said = Signal(str)
     """What is under the mouse."""
@@ -38,6 +39,7 @@ class ViewportInput(QObject):
         viewport.widget.installEventFilter(self)
         session.playhead.changed.connect(self._wind_clock)
         session.viewing.changed.connect(self._wind_clock)
+        session.walk.changed.connect(self._wind_clock)
         session.preview.changed.connect(self._show_hover)
         toolbox.changed.connect(self._show_hover)
 
@@ -55,6 +57,12 @@ class ViewportInput(QObject):
 
     def focus(self) -> None:
         navigation.focus(self._session, self.pointer())
+        self._show_hover()
+
+    def toggle_walk(self) -> None:
+        self.end()
+        walking.toggle_walk(self._session, self.pointer())
+        self._viewport.widget.setFocus()
         self._show_hover()
 
     def cancel(self) -> None:
@@ -84,6 +92,8 @@ class ViewportInput(QObject):
             self._show_hover()
         elif kind == QEvent.Type.WindowDeactivate:  # the release will go to someone else
             self.end()
+        elif kind == QEvent.Type.FocusOut:
+            self._session.walk.keys.clear()
         return False
 
     def _on_mouse(self, event: QMouseEvent | QWheelEvent, pointer: Pointer) -> None:
@@ -101,6 +111,8 @@ class ViewportInput(QObject):
             self._wind_clock()
 
     def _begin(self, button: Qt.MouseButton, pointer: Pointer) -> Drag | None:
+        if self._session.walk.walker:
+            return walking.LookAround(self._session.walk, pointer)
         if button == _Button.RightButton:
             return navigation.Fly(self._session, pointer)
         if button == _Button.MiddleButton:
@@ -114,15 +126,29 @@ class ViewportInput(QObject):
     def _on_wheel(self, notches: float, pointer: Pointer) -> None:
         if isinstance(self._drag, navigation.Fly):
             self._fly_pace = min(max(self._fly_pace * 1.25**notches, 0.05), 20)
-        elif not self._drag:
+        elif not (self._drag or self._session.walk.walker):
             navigation.zoom(self._session, pointer, notches)
 
     def _on_key(self, event: QKeyEvent) -> bool:
-        if isinstance(self._drag, navigation.Fly) and (key := _FLY_KEYS.get(event.key())) and not event.isAutoRepeat():
-            (self._drag.keys.add if event.type() == QEvent.Type.KeyPress else self._drag.keys.discard)(key)
+        walk, key, pressed = self._session.walk, _FLY_KEYS.get(event.key()), event.type() == QEvent.Type.KeyPress
+        shift = bool(event.modifiers() & _Modifier.ShiftModifier)
+        walk.running = pressed if event.key() == Qt.Key.Key_Shift else shift
+        held = (
+            self._drag.keys
+            if isinstance(self._drag, navigation.Fly)
+            else walk.keys
+            if walk.walker and key in WALK_KEYS
+            else set()
+        )
+        if key and not event.isAutoRepeat():
+            (held.add if pressed else held.discard)(key)
         return True
 
     def _show_hover(self) -> None:
+        if self._session.walk.walker:
+            self._viewport.show_cursor()
+            self.said.emit("Walking: W A S D, and Shift to run. Drag to look around. Esc stops.")
+            return
         if isinstance(self._drag, navigation.CameraDrag):
             self._viewport.show_cursor()
             self.said.emit(
@@ -146,7 +172,9 @@ class ViewportInput(QObject):
         return isinstance(self._drag, navigation.Fly)
 
     def _wind_clock(self) -> None:
-        if not (self._session.playhead.playing or self._session.viewing.lively or self._flying):
+        if not (
+            self._session.playhead.playing or self._session.viewing.lively or self._flying or self._session.walk.walker
+        ):
             self._clock.stop()
         elif not self._clock.isActive():
             self._ticked_at = time.monotonic()
@@ -155,8 +183,7 @@ class ViewportInput(QObject):
     def _tick(self) -> None:
         now = time.monotonic()
         elapsed_s, self._ticked_at = min(now - self._ticked_at, 0.5), now
-        self._session.playhead.tick(elapsed_s)
-        self._session.viewing.tick(elapsed_s)
+        self._session.tick(elapsed_s)
         if isinstance(self._drag, navigation.Fly):
             self._drag.tick(elapsed_s, self._fly_pace)
         self._wind_clock()

@@ -12,6 +12,7 @@ from pyrelago.editor.tools.toolbox import Toolbox
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.centre import Centre
 from pyrelago.editor.ui.commands import menus
+from pyrelago.editor.ui.cost_panel import CostPanel
 from pyrelago.editor.ui.dialogs import message
 from pyrelago.editor.ui.files import FileCommands
 from pyrelago.editor.ui.inspector import Inspector
@@ -19,7 +20,7 @@ from pyrelago.editor.ui.minimap import Corner
 from pyrelago.editor.ui.monitor import Monitor
 from pyrelago.editor.ui.notices import Notices
 from pyrelago.editor.ui.palette_panel import PalettePanel
-from pyrelago.editor.ui.rules_dialog import RulesDialog
+from pyrelago.editor.ui.rules_dialog import RulesDialog, Sheet
 from pyrelago.editor.ui.scenario_panel import ScenarioPanel
 from pyrelago.editor.ui.streaming_panel import StreamingPanel
 from pyrelago.editor.ui.streaming_plots import StreamingPlots
@@ -27,6 +28,7 @@ from pyrelago.editor.ui.tasks import MainThreadWorkers, TaskProgress, Tasks
 from pyrelago.editor.ui.theme import apply_theme, icon
 from pyrelago.editor.ui.timeline import Timeline
 from pyrelago.editor.ui.tool_panel import ToolPanel
+from pyrelago.editor.ui.view_bar import ViewBar
 from pyrelago.editor.ui.viewport import Viewport
 from pyrelago.editor.ui.viewport_input import ViewportInput
 from pyrelago.editor.ui.widgets import column, finish_typing, mouse_only
@@ -65,10 +67,13 @@ class MainWindow(QMainWindow):
         self.streaming_panel = StreamingPanel(self.session, self.monitor, self.actions_)
         self.timeline, self.plots = Timeline(self.session, self.actions_), StreamingPlots(self.monitor)
         self.corner_ = Corner(self.viewport.widget, self.session, self.actions_)
+        self.cost_panel = CostPanel(self.session, self.viewport, self.actions_)
+        self.view_bar = ViewBar(self.viewport.widget, self.actions_)
         self._panels = {
             "Scenario": self.scenario_panel,
             "Inspect": self.inspector,
             "Palette": self.palette_panel,
+            "Cost": self.cost_panel,
             "Streaming": self.streaming_panel,
         }
         self._tabs = QTabWidget(documentMode=True)
@@ -83,6 +88,7 @@ class MainWindow(QMainWindow):
         self.toolbox.chosen.connect(self._show_tab)
         self.session.selection.changed.connect(self._show_picked)
         self.session.preview.changed.connect(self.actions_.refresh)
+        self.session.walk.burned.connect(lambda: self.notices.say("You burned, and are back where you set out."))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends an entry in a field
         self.setWindowIcon(icon("mdi6.fire", "accent"))
         room = self.screen().availableSize()
@@ -102,13 +108,21 @@ class MainWindow(QMainWindow):
     def toggle_streaming(self) -> None:
         self.show_panel(self.scenario_panel if self.streaming_panel.isVisible() else self.streaming_panel)
 
+    def show_view(self, *, game: bool) -> None:
+        if self.session.walk.walker:
+            self.input.toggle_walk()
+        self.session.viewing.set_game(game)
+
     def keep_view(self) -> None:
         self.session.save_view()
         self.notices.say("The scenario will open on this view.")
 
-    def show_rules(self) -> None:
+    def toggle_costs(self) -> None:
+        self.show_panel(self.scenario_panel if self.cost_panel.isVisible() else self.cost_panel)
+
+    def show_rules(self, sheet: Sheet) -> None:
         history = self.actions_["undo"], self.actions_["redo"]
-        dialog = self.findChild(RulesDialog) or RulesDialog(self, self.session, history)
+        dialog = self.findChild(RulesDialog, sheet.field) or RulesDialog(self, self.session, history, sheet)
         dialog.show()
         dialog.raise_()
 
@@ -138,6 +152,8 @@ class MainWindow(QMainWindow):
     def cancel(self) -> None:
         if self.input.dragging:
             self.input.cancel()
+        elif self.session.walk.walker:
+            self.input.toggle_walk()
         elif self.centre.world_map.isVisible():
             self.centre.world_map.set_open(False)
         else:
@@ -155,6 +171,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.files.after_saving(self._leave)
             return
+        self.session.walk.stop()
         self.session.playhead.rewind()
         self.session.workers.close()
         self.viewport.close()
@@ -171,10 +188,10 @@ class MainWindow(QMainWindow):
         bar = QToolBar(movable=False, iconSize=QSize(22, 22))
         overlays = self.actions_.starting("overlay.")
         tools = self.actions_.starting("tool.")
-        for group in (tools[:4], tools[4:], [*overlays[:4], *overlays[8:]], overlays[4:8]):
+        for group in (tools[:4], tools[4:], [*overlays[:4], overlays[8]], overlays[4:8]):
             bar.addActions(group)
             bar.addSeparator()
-        bar.addActions([self.actions_["view.all"], self.actions_["view.map"]])
+        bar.addAction(self.actions_["view.all"])
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, bar)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
@@ -194,6 +211,9 @@ class MainWindow(QMainWindow):
         below.addWidget(self.plots)
         self._tabs.currentChanged.connect(
             lambda index: below.setCurrentIndex(list(self._panels.values())[index] is self.streaming_panel)
+        )
+        self._tabs.currentChanged.connect(
+            lambda index: self.timeline.show_costs(list(self._panels.values())[index] is self.cost_panel)
         )
         docks = [self._dock(side, _Area.RightDockWidgetArea), self._dock(below, _Area.BottomDockWidgetArea)]
         self.resizeDocks(docks[:1], [_PANEL_WIDTH], Qt.Orientation.Horizontal)
@@ -244,7 +264,7 @@ class MainWindow(QMainWindow):
         self.show_panel(self._panels[self.toolbox.current.panel])
 
     def _show_picked(self) -> None:
-        if self.session.spots.spot or self.session.wind.key:
+        if self.session.spots.spot or self.session.wind.key or self.session.guards.guard:
             self.show_panel(self.scenario_panel)
 
     def _failed(self, error: Exception) -> None:

@@ -5,6 +5,7 @@
 #include "shade.glsl"
 #include "plants.glsl"
 #include "foliage.glsl"
+#include "firelight.glsl"
 attribute vec2 a_corner;
 attribute vec4 a_foot;  // x, y, z, turn
 attribute vec4 a_size;  // radius, height, slot plus 0.9 of its combustibility, and how far this tree stands in for its neighbours too
@@ -44,6 +45,9 @@ void main() {
     v_sun = vec3(flip * dot(u_sun, right), u_sun.y, dot(u_sun.xz, level));
     v_direct = tint * u_sunlight * relief.sunlight * (1.0 - hidden);
     v_ambient = tint * ambient(relief) * (1.0 - 0.2 * relief.cover * (1.0 - lofty));
+#ifdef FIRE
+    v_ambient += tint * firelight(a_foot.xyz, toward);
+#endif
     float clear = clearness(distance_m);
     v_haze = vec4(horizon(-toward) * (1.0 - clear), clear);
 }

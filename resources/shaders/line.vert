@@ -1,5 +1,8 @@
-// A stretch of line with round ends, of a fixed width on the screen. One with no length is a dot.
+// A stretch of line with round ends, of a fixed width on the screen. One with no length is a dot. DRAPED heights are above the ground.
 #include "view.glsl"
+#ifdef DRAPED
+#include "layers.glsl"
+#endif
 attribute vec2 a_corner;
 attribute vec4 a_from;  // a place, and half the width in pixels
 attribute vec4 a_to;    // a place, and the width of a dark edge; below 0, the line is soft instead
@@ -15,9 +18,16 @@ varying float v_edge;
 
 const float NEAREST_M = 0.3;
 
+vec3 laid(vec3 place) {
+#ifdef DRAPED
+    place.y += max(height_at(place.xz / u_spacing), 0.0);
+#endif
+    return place;
+}
+
 void main() {
-    vec4 from = project(mix(a_from.xyz, EYE, 0.02));  // nearer along the same ray, so that coarse terrain cannot hide it
-    vec4 to = project(mix(a_to.xyz, EYE, 0.02));
+    vec4 from = project(mix(laid(a_from.xyz), EYE, 0.02));  // nearer along the same ray, so that coarse terrain cannot hide it
+    vec4 to = project(mix(laid(a_to.xyz), EYE, 0.02));
     float seen = step(NEAREST_M, max(from.w, to.w));
     if (from.w < NEAREST_M) from = mix(from, to, (NEAREST_M - from.w) / (to.w - from.w + 1e-6));
     if (to.w < NEAREST_M) to = mix(to, from, (NEAREST_M - to.w) / (from.w - to.w + 1e-6));

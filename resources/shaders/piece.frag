@@ -4,6 +4,7 @@
 #include "air.glsl"
 #include "pixel.glsl"
 #include "burn.glsl"
+#include "firelight.glsl"
 #include "scorch.glsl"
 #include "ramps.glsl"
 #include "difference.glsl"
@@ -50,13 +51,13 @@ void main() {
     float blackness = step(1e-4, used) * smoothstep(0.0, 0.25, eaten);
     float lick = noise(vec2(spot.x, 0.4 * spot.y - 0.7 * FIRE_S), 44.0).z;
     float edge = step(1e-4, used) * clamp(1.0 - 7.0 * abs(eaten - 0.1), 0.0, 1.0);
-    float coals = 0.1 + 0.25 * intensity - 0.3 * used + 0.9 * lick + 0.9 * patches.z + 0.35 * grain.z + 0.4 * seam;
-    float heat = sqrt(intensity) * clamp(max(edge * (0.7 + lick), blackness * coals), 0.0, 1.0);
+    float coals = 0.12 * intensity - 0.22 * used + 0.45 * lick + 0.7 * patches.z + 0.4 * grain.z + seam * (0.22 + 1.3 * patches.w);
+    float heat = sqrt(intensity) * clamp(max(edge * (0.55 + lick), blackness * coals), 0.0, 1.0);
     heat = max(heat, is(PANES) ? sqrt(intensity) * (0.75 + lick) : 0.0);
     albedo = mix(albedo, CHARCOAL * (1.0 + 1.8 * plank), blackness);
 
     vec3 light = u_sunlight * max(dot(normal, u_sun), 0.0) * v_light.x;
-    light += (u_skylight * v_light.y + 0.13 * u_sunlight) * (0.78 + 0.22 * normal.y) + vec3(0.7, 0.2, 0.02) * intensity;
+    light += (u_skylight * v_light.y + 0.13 * u_sunlight) * (0.78 + 0.22 * normal.y) + firelight(EYE + v_ray, normal);
     vec3 colour = developed(hazed(albedo * light + flame_colour(heat), v_ray / distance_m, distance_m));
     colour = mix(colour, difference_colour(v_state.w) * (0.8 + 0.25 * dot(normal, vec3(-0.5, 0.8, 0.3))), u_layer_overlays.w);
     vec3 inside = 0.5 * v_size.xyz - abs(at - vec3(0.0, 0.5 * v_size.y, 0.0));

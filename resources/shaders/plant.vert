@@ -5,6 +5,7 @@
 #include "shade.glsl"
 #include "plants.glsl"
 #include "foliage.glsl"
+#include "firelight.glsl"
 #include "scorch.glsl"
 attribute float a_corner;
 attribute vec4 a_foot;  // x, y, z, turn
@@ -31,6 +32,10 @@ void main() {
     float phase = CLOCK_S * (1.0 + 1.8 * inversesqrt(a_lean.z)) - 0.12 * dot(a_foot.xz + offset.xz, normalize(a_lean.xy + 1e-5));
     float gust = 0.9 + 0.6 * sin(phase + 0.2 * a_foot.w) + 0.25 * corner.leafy * sin(3.1 * phase + 2.0 * offset.x + offset.y);
     vec2 lean = a_lean.xy * gust * share * share;
+#ifdef FIRE
+    float shiver = 0.07 * sqrt(a_lean.z) * corner.leafy * share * min(2.5 * glow_at(a_foot.xz), 1.0);
+    offset += shiver * sin(vec3(17.0, 13.0, 21.0) * CLOCK_S + 5.0 * offset.yzx + a_foot.w);
+#endif
     offset.xz += lean * a_pose.w * inversesqrt(1.0 + 2.0 * dot(lean, lean) / (a_lean.z * a_lean.z));
 #endif
 
@@ -50,6 +55,9 @@ void main() {
     float hidden = shade_at(a_foot.xz + 2.5 * u_sun.xz, relief.cover) * (1.0 - 0.85 * lofty);
     vec3 light = u_sunlight * facing(dot(normal, u_sun)) * relief.sunlight * (1.0 - hidden);
     light += ambient(relief) * (0.72 + 0.28 * normal.y) * (1.0 - 0.2 * relief.cover * (1.0 - lofty));
+#ifdef FIRE
+    light += firelight(place, normal);
+#endif
     float distance_m = distance(place, EYE);
     v_colour = vec4(toned(hazed(albedo * light + FLARE * heat * heat, (place - EYE) / distance_m, distance_m)), heat);
     gl_Position = project(place);

@@ -4,11 +4,14 @@ uniform sampler2D u_ramps;
 const float FLAMMABILITY_RAMP = 0.0;
 const float ARRIVAL_RAMP = 1.0;
 const float SHIFT_RAMP = 3.0;
-const float STATE_RAMP = 4.0;
-const float LEVEL_RAMP = 5.0;
-const float CHANGE_RAMP = 6.0;
+const float SMOKE_RAMP = 4.0;
+const float HEAT_RAMP = 5.0;
+const float STATE_RAMP = 6.0;
+const float LEVEL_RAMP = 7.0;
+const float CHANGE_RAMP = 8.0;
+const float TIER_RAMP = 9.0;
 
-vec3 ramp(float row, float share) { return texture2D(u_ramps, vec2(share, (row + 0.5) / 7.0)).rgb; }
+vec3 ramp(float row, float share) { return texture2D(u_ramps, vec2(share, (row + 0.5) / 10.0)).rgb; }
 
-// The last three rows are not scales, but eight flat colours each.
+// The last four rows are not scales, but eight flat colours each.
 vec3 swatch(float row, float index) { return ramp(row, (index + 0.5) / 8.0); }

@@ -3,7 +3,9 @@
 #include "layers.glsl"
 #include "air.glsl"
 #include "pixel.glsl"
+#include "mottle.glsl"
 #include "burn.glsl"
+#include "firelight.glsl"
 #include "shade.glsl"
 #include "streaming.glsl"
 #include "contours.glsl"
@@ -32,15 +34,14 @@ void main() {
 
     // Noise that is laid from above would streak down a cliff, so there it gives way to strata.
     float level_ground = smoothstep(0.55, 0.8, surface.normal.y);
-    vec4 broad = noise(v_place.xz + 600.0 * abs(fract(v_place.zx / 2300.0) - 0.5), 620.0);  // bent, to hide its tiling
-    vec4 fine = noise(v_place.xz + 9.0 * broad.xy, 67.0) * resolved(3.0, pixel_m) * (0.25 + 0.75 * level_ground);
-    vec4 sparks = noise(v_place.zx, 23.0) * resolved(1.2, pixel_m) * level_ground;
+    vec4 broad = broad_noise(v_place.xz);
+    vec4 fine = fine_noise(v_place.xz, broad) * resolved(3.0, pixel_m) * (0.25 + 0.75 * level_ground);
+    vec4 sparks = spark_noise(v_place.xz) * resolved(1.2, pixel_m) * level_ground;
     bool is_cliff = level_ground < 0.5;
     vec4 grain = noise(is_cliff ? vec2(0.0035 * (v_place.x + 0.6 * v_place.z), 0.013 * v_place.y + 0.1 * broad.x) : v_place.xz / 4.3, 1.0);
     grain *= abs(2.0 * level_ground - 1.0) * resolved(is_cliff ? 9.0 : 0.22, pixel_m);
 
-    // Reading the layers a little off their place turns the samples' stair steps into ragged edges.
-    vec2 ragged = cell + clamp(2.0 * fine.zw + 1.2 * fine.xy + 0.5 * sparks.zw, -0.6, 0.6);
+    vec2 ragged = cell + fray(fine, sparks);
     Ground ground = ground_at(ragged);
 
     // Fuel that burns long is bushes and trees. From afar it is drawn in clumps, and up close as the floor of a wood.
@@ -66,11 +67,12 @@ void main() {
     arrival.reached *= 1.0 - u_layer_overlays.w;
 #endif
     float flicker = noise(v_place.xz + vec2(0.31, 0.23) * FIRE_S, 90.0).w * resolved(4.0, pixel_m);
-    Burning fire = burning(arrival, ground.burn_s, 0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, flicker);
+    float coals = mix(0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, 0.75 * grain.w + 0.5 * grain.x + 0.3 * sparks.z - 0.13, resolved(0.22, pixel_m));
+    Burning fire = burning(arrival, ground.burn_s, coals, flicker, distance_m);
     albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 0.6 * grain.z, 0.0, 1.0)), fire.charred);
     albedo *= 1.0 - 0.45 * fire.firelight;
     heat = fire.heat;
-    glow = flame_colour(heat) + albedo * vec3(2.6, 0.7, 0.05) * fire.firelight;
+    glow = flame_colour(heat) + albedo * (vec3(1.6, 0.45, 0.03) * fire.firelight + firelight(v_place, normal));
 #endif
 
     vec3 light = u_sunlight * max(dot(normal, u_sun), 0.0) * relief.sunlight * (1.0 - shade_at(v_place.xz, relief.cover));

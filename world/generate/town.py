@@ -15,7 +15,7 @@ from pyrelago.world.noise import fractal
 from pyrelago.world.objects import Objects, Placement
 from pyrelago.world.overview import layer_overview
 from pyrelago.world.palette import material_index
-from pyrelago.world.scenario import Ignition, Scenario, View, Wind
+from pyrelago.world.scenario import Guard, Ignition, Scenario, View, Wind
 
 _ISLAND = "Red Mesa"
 _HALF_STREET_M = 8.5
@@ -39,6 +39,8 @@ _SOUTH_SIDE = (
 )
 _LAMP = (-66.0, -11.5)
 """Where the fire starts: in the hay at the west end."""
+_ROUND = ((-6, 6), (-6, 30), (26, 30), (26, 6), (-6, 6))
+"""The second guard's way round the houses that are downwind of the fire."""
 
 
 class _Lot(NamedTuple):
@@ -90,7 +92,11 @@ def with_town(world: World) -> World:
         ignitions=(Ignition(x=x + _LAMP[0], z=z + _LAMP[1], reach_m=170),),
         wind=Wind(speed_m_s=8, bearing_deg=135),
         gusts=0.35,
-        view=View(target=(x + 2, level_m + 2, z), distance_m=105, bearing_deg=316, pitch_deg=19, hour=16.5),
+        guards=(
+            Guard(route=((x - 62, z + 1), (x + 52, z))),
+            Guard(route=[(x + east, z + south) for east, south in _ROUND]),
+        ),
+        view=View(target=(x - 8, level_m + 5, z), distance_m=108, bearing_deg=48, pitch_deg=15, hour=17),
     )
     return world.with_objects(works.island, Objects(tuple(placements)), frontier_kit().prefabs).with_scenario(scenario)
 

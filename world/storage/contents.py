@@ -44,6 +44,7 @@ def manifest_of(world: World, progress: Progress) -> bytes:
         format_version=FORMAT_VERSION,
         palette=world.palette,
         fire=world.fire,
+        presentation=world.presentation,
         budgets=world.budgets,
         scenarios=world.scenarios,
         home=world.home,

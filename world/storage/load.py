@@ -41,6 +41,7 @@ def open_world(folder: Path | str) -> World:
             manifest.budgets,
             manifest.home,
             kit,
+            manifest.presentation,
         )
     except InputError as error:
         raise InputError(f"{folder / MANIFEST_NAME}: {error}") from error

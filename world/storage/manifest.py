@@ -13,6 +13,7 @@ from pyrelago.world.limits import MAX_ISLAND_SIDE, MAX_MANIFEST_BYTES, MAX_SPACI
 from pyrelago.world.objects import Placement
 from pyrelago.world.palette import Material
 from pyrelago.world.prefab import Prefab
+from pyrelago.world.presentation import Presentation
 from pyrelago.world.prototype import Traits
 from pyrelago.world.record import ID_PATTERN, Coordinate, Name, Record, describe
 from pyrelago.world.region import CHECKSUM_DIGITS
@@ -21,7 +22,7 @@ from pyrelago.world.settings import Budgets, FireSettings
 
 MANIFEST_NAME = "world.json"
 FORMAT = "pyrelago-world"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _NUMBER_LIST = re.compile(r"\[\n([-+.,e0-9\s]+)\]")
 
 RegionName = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,3})_(0|[1-9][0-9]{0,3})$")]
@@ -55,11 +56,12 @@ class Manifest(Record):
     """A Pyrelago world."""
 
     format: Literal["pyrelago-world"]
-    format_version: Literal[1, 2, 3] = Field(
+    format_version: Literal[1, 2, 3, 4] = Field(
         description="Each version only adds fields, so older ones read as they are"
     )
     palette: tuple[Material, ...]
     fire: FireSettings = FireSettings()
+    presentation: Presentation = Presentation()
     budgets: Budgets = Budgets()
     scenarios: tuple[Scenario, ...] = ()
     home: str | None = Field(None, description="The id of the island that is meant where none is named")

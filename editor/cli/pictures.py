@@ -1,0 +1,119 @@
+"""The command that draws the viewport's picture, or a film of it, with no window."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pyrelago.editor.cli.fires import base_scenario, warn_of_dead_ignitions
+from pyrelago.editor.cli.terminal import (
+    IslandOption,
+    ScenarioOption,
+    ViewpointOption,
+    WorldArgument,
+    pair,
+    progress_bar,
+)
+
+if TYPE_CHECKING:
+    from pyrelago.editor.session.scene import Overlay
+    from pyrelago.world.arrays import Array
+
+_MOST_FILM_PIXELS = 500_000_000
+_MOST_FPS, _MOST_SPEED = 50, 1000
+_FORMATS: dict[str, tuple[str, dict[str, int]]] = {
+    ".png": ("PNG", {}),
+    ".webp": ("WEBP", {"quality": 80}),
+    ".gif": ("GIF", {}),
+}
+
+
+def render(
+    world: WorldArgument,
+    file: Annotated[Path, typer.Argument(metavar="FILE.png", help="With --seconds, also .webp or .gif.")],
+    scenario: ScenarioOption = None,
+    time_s: Annotated[float, typer.Option("--time", metavar="S", help="The moment of the fire to show.")] = 0.0,
+    overlay: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="material, flammability, wind, arrival, regions, lod, chunks, ring, tiers, smoke, scan or fluid. "
+            "Repeatable.",
+        ),
+    ] = None,
+    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
+    island: IslandOption = None,
+    hour: Annotated[float | None, typer.Option(metavar="H", help="The time of day, 0 to 24.")] = None,
+    game: Annotated[bool, typer.Option("--game", help="Draw only what the game's rules allow.")] = False,
+    viewpoint: ViewpointOption = None,
+    seconds: Annotated[float | None, typer.Option(metavar="S", help="Write an animation this long.")] = None,
+    fps: Annotated[int, typer.Option(metavar="N", help="Its frames a second.")] = 20,
+    speed: Annotated[float, typer.Option(metavar="N", help="Seconds of the fire in each of its own.")] = 1.0,
+) -> None:
+    """Draw the viewport's picture, or an animation, from the scenario's saved view."""
+    from pyrelago.editor.render.headless import check_size, pictures
+    from pyrelago.editor.session.still import staged, still_scene
+    from pyrelago.world import InputError, open_world
+    from pyrelago.world.progress import tracked
+
+    if seconds is None and file.suffix.lower() != ".png":
+        raise InputError(f"Cannot write a picture to {file}. End the name with .png.")
+    if file.suffix.lower() not in _FORMATS:
+        raise InputError(f"Cannot write an animation to {file}. End the name with .webp, .gif or .png.")
+    overlays, marker = _overlays(overlay or ()), None if viewpoint is None else pair(viewpoint, "--viewpoint", "X,Z")
+    width, height = map(round, pair(size, "--size", "1280x720", "x"))
+    check_size((width, height))
+    count = 1 if seconds is None else _frame_count(seconds, fps, speed, width * height)
+    opened = open_world(world)
+    fire = base_scenario(opened, scenario)
+    with progress_bar() as progress:
+        first = replace(still_scene(opened, fire, time_s, overlays, island, progress, hour), game=game, marker=marker)
+        moments_s = (frame / fps if frame else 0.0 for frame in tracked(range(count), "Drawing", progress))
+        scenes = (
+            replace(first, time_s=time_s + speed * at_s if at_s else time_s, clock_s=at_s, streak_s=at_s)
+            for at_s in moments_s
+        )
+        _write(file, pictures(staged(opened, scenes), (width, height)), fps)
+    warn_of_dead_ignitions(opened, fire)
+    print(f"Wrote {file}.")
+
+
+def _overlays(names: Iterable[str]) -> list[Overlay]:
+    from pyrelago.editor.session.scene import Overlay
+    from pyrelago.world import InputError
+
+    offered = [name for name in Overlay if name is not Overlay.DIFFERENCE]  # that needs a pinned fire
+    if unknown := set(names) - set(offered):
+        raise InputError(f"There is no overlay called {min(unknown)!r}. The overlays are {', '.join(offered)}.")
+    return [Overlay(name) for name in names]
+
+
+def _frame_count(seconds: float, fps: int, speed: float, pixels: int) -> int:
+    from pyrelago.world import InputError
+
+    if not 1 <= fps <= _MOST_FPS:
+        raise InputError(f"--fps is {fps}. Give from 1 to {_MOST_FPS}.")
+    if not 0 <= speed <= _MOST_SPEED:
+        raise InputError(f"--speed is {speed:g}. Give from 0 to {_MOST_SPEED:,}.")
+    longest_s = min(10 * _MOST_FILM_PIXELS // (pixels * fps) / 10, 3600)
+    if not 0 < seconds <= longest_s:
+        raise InputError(f"--seconds is {seconds:g}. At this size and rate, give above 0 and up to {longest_s:g}.")
+    return max(round(seconds * fps), 1)
+
+
+def _write(file: Path, frames: Iterable[Array], fps: int) -> None:
+    """The file is opened first, so that a bad path is found before the long work."""
+    from PIL import Image
+
+    from pyrelago.world.errors import explaining_os_errors
+    from pyrelago.world.storage.durable import replacing
+
+    kind, options = _FORMATS[file.suffix.lower()]
+    with explaining_os_errors("write", file), replacing(file) as partial, partial.open("wb") as stream:
+        first, *rest = map(Image.fromarray, frames)
+        film = {"save_all": True, "append_images": rest, "duration": round(1000 / fps), "loop": 0} if rest else {}
+        first.save(stream, kind, **options, **film)

@@ -1,0 +1,1 @@
+"""Flames, smoke and their light."""

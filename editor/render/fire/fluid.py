@@ -1,0 +1,108 @@
+"""A flat fluid over the ground, in fragment shaders: Stam's stable fluids, on a staggered grid."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from pyrelago.editor.render.gpu import Pool, uneven
+from pyrelago.editor.render.painter import COLOUR, Mode, Painter
+from pyrelago.editor.render.programs import Uniforms
+from pyrelago.editor.render.target import PingPong, Target
+from pyrelago.editor.session.show import Square
+
+_EMBERS = 64, 24
+_WHOLE = (-1, -1, 1, 1)
+
+
+class Fluid:
+    """Its textures have the north row at the bottom. All are made once, and `pool` owns them."""
+
+    def __init__(self, pool: Pool, painter: Painter, texels: int) -> None:
+        self.pool, self._painter, self.texels, self.coarse = pool, painter, texels, texels // 2
+        coarse = self.coarse, self.coarse
+        self.fields = PingPong(pool, "fire", "rgba16f", (2 * self.coarse,) * 2)
+        """Smoke's density, temperature, reaction, and the height of the flames."""
+        self.velocity = PingPong(pool, "fire", "rg16f", coarse)
+        """East over each cell's east side and south over its south side, in m/s."""
+        self._pressure = PingPong(pool, "fire", "rgba32f", coarse, interpolation="nearest")
+        self.embers = PingPong(
+            pool, "fire", "rgba32f", (uneven(_EMBERS[0]), uneven(_EMBERS[1])), interpolation="nearest"
+        )
+        self._feed = Target(pool, "fire", "rgba16f")
+        self.feed = self._feed.sized(coarse)
+        """To be drawn into: how hard fuel burns, times its flames' height, times its soot, and the ground's height."""
+        self.square = self._last_square = Square(0, 0, 1)
+        self._weights = tuple(_chebyshev(max(round(1.1 * math.sqrt(self.coarse)), 6)))
+        self._steps = 0
+
+    @property
+    def uniforms(self) -> dict[str, Any]:
+        return {
+            "u_fields": self.fields.latest.texture,
+            "u_velocity": self.velocity.latest.texture,
+            "u_embers": self.embers.latest.texture,
+            "u_feed": self._feed.texture,
+            "u_fluid": (*self.square, 1 / self.coarse),
+        }
+
+    def centre_on(self, x: float, z: float, side_m: float) -> None:
+        """In whole texels of both grids, so that the next step can move what they hold without blurring it."""
+        self.square = Square.around(x, z, side_m, side_m / self.coarse)
+
+    def clear(self) -> None:
+        self._last_square, self._steps = self.square, 0
+        for pair in (self.fields, self.velocity, self._pressure, self.embers):
+            self._painter.onto(pair.turn()[1], Mode.COPY, clear=COLOUR)
+
+    def step(self, uniforms: Uniforms, step_s: float, clock_s: float, winds: tuple[float, ...]) -> None:
+        """`winds` is east and south at the north-west, north-east, south-west and south-east corners."""
+        own = self.stir(uniforms, step_s, clock_s, winds)
+        self.project(own)
+        self._pass("fluid_fields", self.fields, "u_fields", own)
+        self._pass("fluid_embers", self.embers, "u_embers", own)
+
+    def stir(self, uniforms: Uniforms, step_s: float, clock_s: float, winds: tuple[float, ...]) -> dict[str, Any]:
+        """Carry the velocity along itself, and add the wind and the fire's own churning."""
+        (west, north, side_m), old = self.square, self._last_square
+        self._last_square, self._steps = self.square, self._steps + 1
+        own = {
+            **uniforms,
+            **self.uniforms,
+            "u_frame": _WHOLE,
+            "u_step": ((west - old.west) / side_m, (north - old.north) / side_m, step_s, clock_s),
+            "u_winds_north": winds[:4],
+            "u_winds_south": winds[4:],
+            "u_fresh": float(self._steps == 1),
+        }
+        self._pass("fluid_velocity", self.velocity, "u_velocity", own)
+        return own
+
+    def project(self, own: dict[str, Any]) -> None:
+        """Take the divergence out of the velocity."""
+        for sweep, weights in enumerate(self._weights):
+            own["u_weights"] = weights
+            self._pass("fluid_pressure", self._pressure, "u_pressure", own, *["FIRST"] * (sweep == 0))
+        self._pass("fluid_project", self.velocity, "u_velocity", own)
+
+    def _pass(self, shader: str, pair: PingPong, name: str, own: dict[str, Any], *defines: str) -> None:
+        texture, surface = pair.turn()
+        own[name] = texture
+        self._painter.onto(surface, Mode.COPY)
+        self._painter.cover(shader, own, defines)
+        own[name] = pair.latest.texture
+
+
+def _chebyshev(sweeps: int) -> Iterator[tuple[float, float]]:
+    """For each of Jacobi's sweeps, its damping and its over-relaxation, as in Golub and Varga (1961).
+
+    They cut all error down to the longest wave that so many sweeps can cut to a twentieth. Plain sweeps would need
+    to be several times as many.
+    """
+    gap = (math.acosh(20) / sweeps) ** 2
+    damping, radius, relaxation = 2 / (2 + gap), (2 - gap) / (2 + gap), 2.0
+    yield damping, 1.0
+    for _ in range(sweeps - 1):
+        relaxation = 1 / (1 - radius**2 * relaxation / 4)
+        yield damping, relaxation

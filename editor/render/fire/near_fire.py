@@ -1,0 +1,95 @@
+"""Running the fluid round the viewpoint: feeding it, warming it up after a jump, and reading its flames back."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from pyrelago.editor.render.fire.fluid import Fluid
+from pyrelago.editor.render.fire.readback import Readback
+from pyrelago.editor.render.fire.splats import Splats
+from pyrelago.editor.render.frame import Frame
+from pyrelago.editor.render.gpu import Pool
+from pyrelago.editor.render.painter import Mode, Painter
+from pyrelago.editor.render.target import Target
+from pyrelago.editor.session.show import Patch, Square
+from pyrelago.world.grid import Rect
+
+WARMING_FRAMES = 3
+_WARMING_STEPS, _WARMING_STEP_S = 4, 0.2
+_LONGEST_STEP_S = 0.15
+_JUMP_S = 1.0
+_COLLIDER_TEXELS, _COLLIDER_M = 33, 16.5
+_CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+
+
+class NearFire:
+    """The fluid keeps the viewer's clock, and not the playhead's: at twenty times the speed it would be only noise."""
+
+    def __init__(self, island: str, pool: Pool, painter: Painter, splats: Splats) -> None:
+        self._island, self._painter, self._splats = island, painter, splats
+        self.fluid = Fluid(Pool(island), painter, 2)
+        self._small, self._readback = Target(pool, "fire", "r32f"), Readback[Square](pool, painter, _COLLIDER_TEXELS**2)
+        self.collider: Patch | None = None
+        self.awake = False
+        """It sleeps while no fire is near."""
+        self._cold = self._ground_m = 0
+        self._stepped: tuple[Any, ...] = (math.nan,) * 3
+
+    @property
+    def warm(self) -> bool:
+        return not (self.awake and self._cold)
+
+    @property
+    def uniforms(self) -> dict[str, Any]:
+        return {**self.fluid.uniforms, "u_fluid_ground_m": self._ground_m, "u_fluid_awake": float(self.awake)}
+
+    def advance(self, frame: Frame) -> None:
+        scene, show, rules = frame.scene, frame.scene.show, frame.scene.presentation
+        was_awake, (x, y, z) = self.awake, scene.viewpoint
+        self.awake = bool(
+            show and scene.shows_flames and show.fires["distance_m"].min(initial=math.inf) < 0.7 * rules.fluid_m
+        )
+        if not (self.awake or frame.warming):
+            self.collider = None
+            return
+        texels = max(round(rules.fluid_texels * frame.quality.fluid_share), 32)
+        if remade := texels != self.fluid.texels:
+            self.fluid.pool.delete()
+            self.fluid = Fluid(Pool(self._island), self._painter, texels)
+        fluid, (time_s, clock_s, burn_map) = self.fluid, self._stepped
+        self._stepped = scene.time_s, scene.clock_s, show and show.blaze.burn_map
+        fluid.centre_on(x, z, rules.fluid_m)
+        self._ground_m, step_s = round(y), min(max(scene.clock_s - clock_s, 0.0), _LONGEST_STEP_S)
+        jumped = scene.time_s < time_s or (not step_s and scene.time_s - time_s > _JUMP_S)
+        if remade or jumped or not was_awake or math.isnan(time_s) or (not step_s and burn_map is not self._stepped[2]):
+            fluid.clear()
+            self._cold = WARMING_FRAMES
+        self._step(frame, step_s if self._cold == 0 else 0.0)
+        self._read_back(frame)
+        if frame.warming:
+            self.awake, self.collider = False, None
+
+    def _step(self, frame: Frame, step_s: float) -> None:
+        fluid, show, clock_s = self.fluid, frame.scene.show, frame.scene.clock_s
+        uniforms = {**frame.uniforms, **self.uniforms, "u_window": fluid.square}
+        self._painter.onto(fluid.feed, Mode.COPY)
+        self._painter.cover("fluid_feed", uniforms)
+        self._splats.draw(uniforms, "FEED")
+        corners = np.add(fluid.square[:2], fluid.square.side_m * _CORNERS)
+        winds = tuple((show.blaze.air.winds(corners, frame.scene.time_s) if show else corners).ravel().tolist())
+        if not self._cold:
+            fluid.step(uniforms, step_s, clock_s, winds)
+            return
+        self._cold -= 1
+        for left in range((self._cold + 1) * _WARMING_STEPS, self._cold * _WARMING_STEPS, -1):
+            fluid.step(uniforms, _WARMING_STEP_S, clock_s - (left - 1) * _WARMING_STEP_S, winds)
+
+    def _read_back(self, frame: Frame) -> None:
+        square = Square.around(*frame.scene.viewpoint[::2], _COLLIDER_M, _COLLIDER_M / _COLLIDER_TEXELS)
+        self._painter.onto(self._small.sized((_COLLIDER_TEXELS,) * 2), Mode.COPY)
+        self._painter.cover("fluid_collider", {**frame.uniforms, **self.uniforms, "u_window": square})
+        if answer := self._readback.trade((square, Rect(0, 0, _COLLIDER_TEXELS, _COLLIDER_TEXELS))):
+            self.collider = Patch(*answer)

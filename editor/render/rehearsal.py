@@ -1,0 +1,174 @@
+"""Playing a scenario with no window, as a player who moves through it would see it, and counting the cost."""
+
+from __future__ import annotations
+
+import math
+import time
+from contextlib import closing
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyrelago.editor.render import kernels
+from pyrelago.editor.render.calls import gl
+from pyrelago.editor.render.driver import DriverMeter, live_objects, metered
+from pyrelago.editor.render.gauges import spread_of
+from pyrelago.editor.render.quality import Governor, Preset
+from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
+from pyrelago.editor.render.target import Target
+from pyrelago.editor.session.camera import Camera
+from pyrelago.editor.session.session import Session
+from pyrelago.fire.show.blaze import Blaze
+from pyrelago.fire.show.costs import Costs
+from pyrelago.fire.show.director import Cost, unmanaged
+from pyrelago.fire.show.front import Sampling, capped
+from pyrelago.fire.show.records import EYE_M
+from pyrelago.fire.show.throttle import FRAME_S
+from pyrelago.streaming.budget import MB, Memory, total
+from pyrelago.streaming.reach import CHECK_INTERVAL_S
+from pyrelago.streaming.workers import Workers
+from pyrelago.world.arrays import Array
+from pyrelago.world.document import Document
+from pyrelago.world.errors import InputError
+from pyrelago.world.model import World
+from pyrelago.world.progress import Progress, tracked
+from pyrelago.world.scenario import Scenario
+from pyrelago.world.surface import height_at
+
+_CROWD_M, _HALF_WAY_M = 30.0, 50.0
+
+
+class _Frame(NamedTuple):
+    cost: Cost
+    draws: int
+    update_s: float
+    frame_s: float
+    gpu_bytes: int
+
+
+def rehearse(
+    world: World, scenario: Scenario, from_s: float | None, seconds: float, size: tuple[int, int], progress: Progress
+) -> dict[str, Any]:
+    """Call it with a GL context current. docs/command-line.md defines the keys."""
+    progress("Solving", 0)
+    kernels.for_drawing()
+    with closing(Workers()) as workers, metered() as meter:
+        session = Session(workers, Document(replace(world, scenarios=(scenario,))))
+        session.viewing.set_game(True)
+        workers.finish()
+        if session.stage.blaze is None or not session.playhead.end_s:
+            raise InputError(f"Nothing burns in {scenario.name!r}. Give a scenario whose ignition lights something.")
+        blaze, player = session.stage.blaze, _Player(session, size, meter)
+        from_s = max(_busiest_s(session) - seconds, 0.0) if from_s is None else from_s
+        path = _path(session, blaze, from_s + seconds, max(round(seconds / FRAME_S), 2))
+        player.warm_up(path[:2], from_s)
+        assert session.stage.director is not None
+        tally, objects, allocations = session.stage.director.tally, live_objects(), meter.allocations
+        tally["signals"] = tally["unthrottled"] = tally["steals"] = 0
+        frames = [player.frame(path, n, from_s) for n in tracked(range(1, len(path)), "Playing", progress)]
+        allocations, leaked = meter.allocations - allocations, live_objects() - objects
+        x, z = path[len(path) // 2].tolist()
+        middle = x, height_at(session.ground, *np.add((x, z), session.island.grid.origin)) + EYE_M, z
+        whole, faults = Costs.of(blaze, middle, session.playhead.end_s, progress), session.scenery.stream.faults
+    played_s = len(frames) * FRAME_S
+    return {
+        "frames": len(frames),
+        "from_s": from_s,
+        "update_ms": spread_of([frame.update_s for frame in frames], 1000),
+        "frame_ms": spread_of([frame.frame_s for frame in frames], 1000),
+        "draw_calls_max": max(frame.draws for frame in frames),
+        "gpu_mb_max": round(max(frame.gpu_bytes for frame in frames) / MB, 1),
+        "gpu_allocations": allocations,
+        "leaked_gpu_objects": leaked,
+        "fires_min": min(frame.cost.fires for frame in frames),
+        "fires_max": max(frame.cost.fires for frame in frames),
+        "pool_in_use_max": max(frame.cost.systems for frame in frames),
+        "pool_steals": int(tally["steals"][0]),
+        "particles_max": max(frame.cost.particles for frame in frames),
+        "lights_max": max(frame.cost.near for frame in frames),
+        "draws_per_fire": round(max((one.draws / one.cost.fires for one in frames if one.cost.fires), default=0), 3),
+        "signals_per_s": round(int(tally["signals"][0]) / played_s, 1),
+        "signals_per_s_unthrottled": round(int(tally["unthrottled"][0]) / played_s, 1),
+        "signals_per_s_peak": round(float(whole.signals_per_s.max()), 1),
+        "over_budget": [overrun._asdict() for overrun in whole.overruns],
+        "renderer": player.renderer.gl_name,
+        "damaged_files": faults,
+    }
+
+
+class _Player:
+    def __init__(self, session: Session, size: tuple[int, int], meter: DriverMeter) -> None:
+        self._session, self._meter, self.renderer = session, meter, Renderer()
+        self._screen = Target(self.renderer.pool).sized(size)
+        self._quality = Governor(software=self.renderer.software).quality(Preset.AUTOMATIC, moving=True)
+
+    def warm_up(self, step: Array, time_s: float) -> None:
+        """What the loading screen covers, and the frames in which the fluid warms."""
+        session = self._session
+        self._stand(step, time_s)
+        session.check_camera()
+        session.workers.finish()
+        scene = session.scene()
+        assert scene is not None
+        scene = replace(scene, show=session.stage.frame(scene))
+        self.renderer.upload(scene)
+        while self.renderer.warm_up(scene, self._screen) < 1:
+            pass
+        self.renderer.settle(scene, self._screen, self._quality)
+
+    def frame(self, path: Array, number: int, from_s: float) -> _Frame:
+        session, meter = self._session, self._meter
+        meter.draws, meter.drawing_s, started = 0, 0.0, time.perf_counter()
+        session.workers.deliver()
+        self._stand(path[number - 1 : number + 1], from_s + number * FRAME_S)
+        if number % round(CHECK_INTERVAL_S / FRAME_S) == 0:
+            session.check_camera()
+        scene = session.scene()
+        assert scene is not None
+        show = session.stage.frame(scene)
+        assert show is not None
+        scene = replace(scene, show=show)
+        self.renderer.upload(scene, UPLOAD_BUDGET_S)
+        self.renderer.draw(scene, self._screen, self._quality)
+        gl.Finish()
+        frame_s = time.perf_counter() - started
+        return _Frame(
+            show.cost, meter.draws, frame_s - meter.drawing_s, frame_s, total(list(self.renderer.uses()), Memory.GPU)
+        )
+
+    def _stand(self, step: Array, time_s: float) -> None:
+        """At the end of a step, looking along it."""
+        session = self._session
+        (last_x, last_z), (x, z) = (step + session.island.grid.origin).tolist()
+        eye = x, height_at(session.ground, x, z) + EYE_M, z
+        with session.changing():
+            session.look(Camera(eye, math.degrees(math.atan2(x - last_x, last_z - z)), 0, 10))
+            session.playhead.seek(time_s)
+            session.viewing.tick(FRAME_S)
+
+
+def _busiest_s(session: Session) -> float:
+    """When the most objects burn, or with none, the most ground."""
+    assert session.preview.fire is not None
+    (peak_s, most), area = session.preview.fire.burn.story.peak, session.preview.fire.area
+    times_s = np.linspace(0, area.end_s, 1000)
+    return peak_s if most else float(times_s[np.argmax(area.at(times_s)[0])])
+
+
+def _path(session: Session, blaze: Blaze, time_s: float, steps: int) -> Array:
+    """The first guard's route; or with no guard, a line through the thick of the fire, along its longest way."""
+    scene, shares = session.scene(), np.linspace(0, 1, steps + 1)
+    if patrol := next((patrol for _, patrol in (scene.guards if scene else ()) if patrol.length_m), None):
+        return patrol.places(shares * patrol.length_m)
+    fires = unmanaged(blaze.objects, time_s)
+    if not len(fires):
+        ground = blaze.burn_map.sources(session.island.grid.rect, Sampling(time_s, time_s, blaze.rules.front_pitch_m))
+        fires = unmanaged(capped(ground, 2000), time_s)
+    if not len(fires):
+        raise InputError(f"Nothing is burning at {time_s:g} s. Give another --time, or leave it out.")
+    places = np.column_stack([fires["shape"]["x"], fires["shape"]["z"]])[:: -(-len(fires) // 2000)]
+    near = np.linalg.norm(places[:, None] - places, axis=2) < _CROWD_M
+    crowd = places[near[near.sum(1).argmax()]]
+    way = np.linalg.svd(crowd - crowd.mean(0), full_matrices=False)[2][0]
+    return np.asarray(crowd.mean(0) + np.outer(2 * shares - 1, _HALF_WAY_M * way))

@@ -1,0 +1,73 @@
+"""One frame of the fire as a game would have it, as a value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from pyrelago.fire.show.blaze import Blaze
+from pyrelago.fire.show.director import Cost
+from pyrelago.fire.show.scan import Scan
+from pyrelago.world.arrays import Array
+
+
+class Square(NamedTuple):
+    """Of ground, in metres from the island's origin."""
+
+    west: float
+    north: float
+    side_m: float
+
+    @classmethod
+    def around(cls, x: float, z: float, side_m: float, step_m: float) -> Square:
+        """Its corner keeps to multiples of the step."""
+        west, north = (round((at - side_m / 2) / step_m) * step_m for at in (x, z))
+        return cls(west, north, side_m)
+
+
+class Patch(NamedTuple):
+    """Values over a square, north row first."""
+
+    square: Square
+    values: Array
+
+    def at(self, x: float, z: float) -> float:
+        """0 outside it."""
+        west, north, side_m = self.square
+        row, column = (int(share * len(self.values) // 1) for share in ((z - north) / side_m, (x - west) / side_m))
+        return float(self.values[row, column]) if 0 <= min(row, column) <= max(row, column) < len(self.values) else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Sensed:
+    """What the smoke and the heat do to those who are there."""
+
+    detections: dict[int, float]
+    """The share of its radius that each guard has, by its place in the scenario's list."""
+    routes: dict[int, Array]
+    """The smoke's density at the stops of each route that is on show."""
+    heat: float = 0.0
+    visibility: float = 1.0
+    """Both the walker's."""
+    hazards: Patch | None = None
+    """Smoke and heat at eye level, for their overlay."""
+
+
+@dataclass(frozen=True, eq=False)
+class Show:
+    blaze: Blaze
+    fires: Array
+    slots: Array
+    frame: int
+    """The director's count, by which a slot tells when it was stolen."""
+    far: Array
+    """Fires that the design view adds."""
+    smoke: Array
+    effects: Array
+    scan: Scan
+    sensed: Sensed | None
+
+    @cached_property
+    def cost(self) -> Cost:
+        return Cost.of(self.fires, len(self.effects), self.blaze.rules)

@@ -1,0 +1,44 @@
+"""Walk mode: starting it, ending it, and looking around."""
+
+from pyrelago.editor.session.session import Session
+from pyrelago.editor.session.walk import Walk, is_clear
+from pyrelago.editor.tools.tool import Pointer
+from pyrelago.world.errors import InputError
+
+_DEGREES_A_PIXEL = 0.25
+
+
+def toggle_walk(session: Session, pointer: Pointer | None) -> None:
+    """It starts at the marker, or under the mouse, or else in the middle of the picture; and plays at life's speed."""
+    walk, playhead, scene = session.walk, session.playhead, session.scene()
+    if walk.walker and walk.left:
+        camera, speed = walk.left
+        walk.stop()
+        playhead.set_speed(speed)
+        session.look(camera)
+    elif scene:
+        middle = Pointer((0.5, 0.5), (1, 1), scene.camera, scene.ground)
+        places = scene.marker, pointer.on_island if pointer else None, middle.on_island
+        place = next((place for place in places if place and is_clear(scene, *place)), None)
+        if place is None:
+            raise InputError("There is nowhere to stand. Point at open ground, and press X.")
+        walk.start(place, scene.camera, playhead.speed)
+        playhead.set_speed(1)
+        if not playhead.playing and playhead.time_s < playhead.end_s:
+            playhead.toggle()
+
+
+class LookAround:
+    """The camera swings round the walker."""
+
+    def __init__(self, walk: Walk, pointer: Pointer) -> None:
+        self._walk, self._last = walk, pointer.pixel
+
+    def update(self, pointer: Pointer) -> None:
+        (x, y), (last_x, last_y), self._last = pointer.pixel, self._last, pointer.pixel
+        self._walk.turn((x - last_x) * _DEGREES_A_PIXEL, (y - last_y) * _DEGREES_A_PIXEL)
+
+    def end(self) -> None:
+        """The camera stays where it is."""
+
+    cancel = end

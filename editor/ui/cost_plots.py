@@ -1,0 +1,102 @@
+"""A strip of plots of what the whole fire costs from the viewpoint, each against its budget."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from pyrelago.editor.session.colours import TIER_COLOURS
+from pyrelago.editor.session.session import Session
+from pyrelago.editor.ui.theme import COLOURS
+from pyrelago.editor.ui.time_plot import TimePlot
+from pyrelago.editor.ui.widgets import STRETCH, column, label, row
+from pyrelago.fire.show.costs import Costs
+
+_TIERS = "near", "middle", "billboards", "simulated"
+_INTERVAL_MS = 200
+_PLOTS = {
+    "fires": ("Fires", "By tier, from the near one at the bottom."),
+    "systems": ("Pool", "Fires that want a system. Above the line, the farthest are billboards instead."),
+    "particles": ("Particles", "Of the systems and the effects."),
+    "lights": ("Lights", "One for each near fire, and as many voices."),
+    "draws": ("Draws", "In a game that draws each system and effect by itself, and all billboards together."),
+    "signals": ("Signals/s", "Announcements of intensity, in a game at 60 frames a second."),
+}
+
+
+class _Plot(QWidget):
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__()
+        self._name, self._values, self._budget = name, np.zeros(1), np.inf
+        self.plot, self.value = TimePlot(session.playhead), label()
+        self.plot.setToolTip(_PLOTS[name][1])
+        for side in ("left", "bottom"):
+            self.plot.hideAxis(side)
+        colours = TIER_COLOURS[::-1] if name == "fires" else (COLOURS["bad"], COLOURS["wind"])
+        self.curves = [
+            pg.PlotCurveItem(pen=pg.mkPen(colour), brush=QColor(colour).darker(210), fillLevel=0) for colour in colours
+        ]
+        self._limit = pg.InfiniteLine(angle=0, pen=pg.mkPen(COLOURS["muted"], style=Qt.PenStyle.DashLine))
+        for item in self.curves if name == "fires" else (*self.curves, self._limit):
+            self.plot.addItem(item)
+        self.setLayout(layout := column(row(label(_PLOTS[name][0], "muted"), STRETCH, self.value), self.plot))
+        layout.setSpacing(1)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_costs(self, costs: Costs | None) -> None:
+        if costs is None:
+            lines, self._budget = [np.zeros(1)] * len(self.curves), np.inf
+        elif self._name == "fires":
+            lines = list(np.cumsum([costs.series(tier) for tier in _TIERS], 0)[::-1])
+        else:
+            values, self._budget = costs.budgeted[self._name]
+            lines = [values, np.minimum(values, self._budget)]
+            self._limit.setValue(self._budget)
+        self._values = lines[0]
+        for curve, values in zip(self.curves, lines, strict=True):
+            curve.setData(costs.times_s if costs else np.zeros(1), values)
+        top = 1.12 * max(self._values.max(), self._budget if self._budget < np.inf else 1, 1)
+        self.plot.setRange(xRange=(0, costs.bin_s * len(costs.frames) if costs else 1), yRange=(0, top), padding=0)
+
+    def show_time(self, costs: Costs | None, time_s: float) -> None:
+        value = self._values[min(int(time_s / costs.bin_s), len(self._values) - 1)] if costs else 0
+        self.plot.show_time()
+        self.value.setText(f"{value:,.0f}" + f" / {self._budget:,.0f}" * (self._budget < np.inf))
+        if (style := f"color: {COLOURS['bad']}" * bool(value > self._budget)) != self.value.styleSheet():
+            self.value.setStyleSheet(style)
+
+
+class CostPlots(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._costs = session, object()
+        self.plots: dict[str, _Plot] = {}
+        self._soon = QTimer(self, singleShot=True, interval=_INTERVAL_MS)
+        self._soon.timeout.connect(self._refresh)
+        session.forecast.changed.connect(self._refresh)
+        session.playhead.changed.connect(self._on_time)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The plots are made only now, so that starting the editor does not wait for them."""
+        if not self.plots:
+            self.plots = {name: _Plot(self._session, name) for name in _PLOTS}
+            self.setLayout(layout := row(*self.plots.values()))
+            layout.setSpacing(12)
+        self._refresh()
+
+    def _on_time(self) -> None:
+        """Repainting six plots in every frame would slow the playing."""
+        if not self._session.playhead.playing:
+            self._refresh()
+        elif not self._soon.isActive():
+            self._soon.start()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            costs, old = self._session.forecast.costs, self._costs
+            self._costs = costs
+            for plot in self.plots.values():
+                if costs is not old:
+                    plot.show_costs(costs)
+                plot.show_time(costs, self._session.playhead.time_s)

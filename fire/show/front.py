@@ -1,0 +1,208 @@
+"""Finding places on the burn map that are alight: a sample of them that holds still as time and the viewer move."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.kernels.rolls import roll
+from pyrelago.fire.kernels.state import Row
+from pyrelago.fire.show.records import FIRST_SAMPLE, SOURCE, Place
+from pyrelago.world.arrays import Array, frozen
+from pyrelago.world.grid import Key, Rect
+from pyrelago.world.jit import inlined, kernel
+from pyrelago.world.layer import Layer
+from pyrelago.world.model import World
+from pyrelago.world.palette import lookup
+from pyrelago.world.plants import CHUNK_M, PLACED, placed
+
+_PLANT_LEAST_M = 1.0
+_PEAK_SHARE, _LONGEST_GROWTH_S = 0.12, 0.6
+"""Ground flares up within this share of its burn time, and then dies evenly."""
+_NO_PLANT = -1
+
+
+class Sampling(NamedTuple):
+    """Which places are wanted."""
+
+    from_s: float
+    to_s: float
+    """Those that are alight at any time between these."""
+    pitch_m: float
+    """About how far apart. At 0 every sample is taken, where it lies."""
+    viewer: Place = (0.0, 0.0, 0.0)
+    full_m: float = math.inf
+    """Further than this from the viewer, the pitch grows with the distance."""
+    favour: float = 1.0
+    """How many times as likely a sample is to be taken if it has a plant."""
+
+
+class _Tile(NamedTuple):
+    """One region."""
+
+    top: int
+    left: int
+    height: Array
+    material: Array
+    plant_at: Array
+    plants: Array
+    """x, z, height and climbing speed of each."""
+
+
+class BurnMap:
+    """It reads the island's files, so it is not for the main thread."""
+
+    def __init__(self, arrival: Layer, conditions: Conditions, world: World, old: BurnMap | None = None) -> None:
+        self.arrival, self._conditions, self._rules = arrival, conditions, world.presentation
+        self._smoke = lookup(world.palette, "smoke_yield")
+        self._spans_s: dict[Key, tuple[float, float]] = {
+            key: old._spans_s[key] if old and old.arrival.regions.get(key) is region else _span_s(region.read())
+            for key, region in arrival.regions.items()
+        }
+        self._tiles: dict[Key, _Tile] = old._tiles if old and _same_land(old._conditions, conditions) else {}
+        self._longest_s = float(conditions.fuels["burn_s"].max())
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for tile in list(self._tiles.values()) for array in tile[2:])
+
+    def around(self, middle: Sequence[float], reach_m: float) -> Rect:
+        """The samples in a square round an x and z, as far as the island has them."""
+        grid = self.arrival.grid
+        top, left = (math.ceil((at - reach_m) / grid.spacing_m) for at in middle[::-1])
+        bottom, right = (math.floor((at + reach_m) / grid.spacing_m) + 1 for at in middle[::-1])
+        return Rect(top, left, bottom, right).clipped(grid.rect)
+
+    def sources(self, rect: Rect, sampling: Sampling) -> Array:
+        """In order of id."""
+        grid, found = self.arrival.grid, [np.zeros(0, SOURCE)]
+        band = float(self._rules.front_low), float(self._rules.front_high)
+        for key in grid.regions_in(rect):
+            first_s, last_s = self._spans_s.get(key, (math.inf, 0))
+            if first_s < sampling.to_s and last_s + self._longest_s > sampling.from_s:
+                tile = self._tiles.get(key) or self._tiles.setdefault(key, self._tile(key))
+                block = Rect(*map(int, rect.clipped(grid.region_rect(key))))
+                land = frozen(self.arrival.regions[key].read()), tile, self._conditions.fuels, self._smoke
+                wanted = self._conditions.rules, block, band, sampling
+                found.append(np.zeros(_find(*land, *wanted, found[0]), SOURCE))
+                _find(*land, *wanted, found[-1])
+        return in_order(found)
+
+    def _tile(self, key: Key) -> _Tile:
+        """Of the plants on one sample, the tallest that burns stands for all."""
+        island, traits = self._conditions.island, self._conditions.traits
+        rect, spacing_m = island.grid.region_rect(key), island.grid.spacing_m
+        top, left, bottom, right = (int(edge * spacing_m // CHUNK_M) for edge in rect.grown(1))
+        chunks = ((at, island.plants.chunks.get(at)) for at in product(range(top, bottom + 1), range(left, right + 1)))
+        plants = np.concatenate([np.zeros(0, PLACED), *(placed(at, chunk.read()) for at, chunk in chunks if chunk)])
+        plants = plants[plants["prototype"] < len(traits)]
+        height_m, combustibility = traits[plants["prototype"]].T
+        climbs = combustibility * self._conditions.settings.climb_m_s
+        table = np.column_stack([plants["x"], plants["z"], height_m * plants["scale"], climbs])
+        cells = np.floor(table[:, 1::-1] / spacing_m + 0.5).astype(np.intp) - (rect.top, rect.left)
+        kept = np.flatnonzero(
+            ((cells >= 0) & (cells < rect.shape)).all(1) & (table[:, 2] >= _PLANT_LEAST_M) & (climbs > 0)
+        )
+        kept = kept[np.argsort(table[kept, 2], kind="stable")]
+        plant_at = np.full(rect.shape, _NO_PLANT, np.int32)
+        np.maximum.at(plant_at, tuple(cells[kept].T), np.arange(len(kept), dtype=np.int32))
+        return _Tile(rect.top, rect.left, island.height.read(rect), island.material.read(rect), plant_at, table[kept])
+
+
+def in_order(lists: list[Array]) -> Array:
+    """Lists of sources as one, in order of id. They are joined as bytes, which numpy does far sooner."""
+    joined = np.concatenate([one.view(np.uint8) for one in lists]).view(SOURCE)
+    return joined.take(joined["id"].argsort())
+
+
+def capped(sources: Array, most: int) -> Array:
+    """Those with the lowest scores. The order stands."""
+    if len(sources) <= most:
+        return sources
+    return sources.take(np.sort(np.argpartition(sources["score"], most)[:most]))
+
+
+def thinned(sources: Array, most: int) -> Array:
+    """As `capped`, but those that are kept grow to cover the ground of the others."""
+    kept = capped(sources, most)
+    if kept is not sources:
+        kept["shape"]["radius"] *= math.sqrt(len(sources) / most)
+    return kept
+
+
+def _span_s(times_s: Array) -> tuple[float, float]:
+    return float(times_s.min()), float(np.max(times_s, where=times_s < np.inf, initial=0))
+
+
+def _same_land(old: Conditions, new: Conditions) -> bool:
+    ours, theirs = (
+        (one.island.height, one.island.material, one.island.plants, one.settings.climb_m_s) for one in (old, new)
+    )
+    return ours == theirs and np.array_equal(old.traits, new.traits)
+
+
+@inlined
+def _rank(row: int, column: int) -> float:
+    """From 0 to 1. Those below any value are evenly strewn, as in Roberts's R2 sequence."""
+    return (0.7548776662466927 * column + 0.5698402909980532 * row) % 1.0
+
+
+@inlined
+def _time(source: Row, arrival_s: float, burn_s: float, band: tuple[float, float]) -> None:
+    source["arrival_s"], source["caught_s"] = arrival_s, arrival_s + band[0] * burn_s
+    source["spent_s"], source["out_s"] = arrival_s + _PEAK_SHARE * burn_s, arrival_s + band[1] * burn_s
+    source["grow_s"] = min(source["spent_s"] - source["caught_s"], _LONGEST_GROWTH_S)
+    source["die_s"], source["vented_s"], source["fell_s"] = source["out_s"] - source["spent_s"], -math.inf, math.inf
+
+
+@kernel
+def _find(
+    arrival: Array,
+    tile: _Tile,
+    fuels: Array,
+    smoke: Array,
+    rules: Array,
+    block: Rect,
+    band: tuple[float, float],
+    sampling: Sampling,
+    out: Array,
+) -> int:
+    """Returns how many there are, and writes as many as there is room for."""
+    count, spacing_m, viewer = 0, rules[0]["spacing_m"], sampling.viewer
+    for row in range(block.top, block.bottom):
+        for column in range(block.left, block.right):
+            at = row - tile.top, column - tile.left
+            arrival_s = np.float64(arrival[at])
+            if arrival_s >= sampling.to_s:
+                continue
+            fuel, plant = fuels[tile.material[at]], tile.plant_at[at]
+            burn_s = fuel["burn_s"]
+            if arrival_s + band[1] * burn_s <= sampling.from_s or arrival_s + band[0] * burn_s >= sampling.to_s:
+                continue
+            x, z = column * spacing_m, row * spacing_m
+            away = (x - viewer[0]) ** 2 + (tile.height[at] - viewer[1]) ** 2 + (z - viewer[2]) ** 2
+            samples = (sampling.pitch_m / spacing_m) ** 2 * max(away / sampling.full_m**2, 1.0)  # that it stands for
+            score = _rank(row, column) * samples / (1.0 if plant == _NO_PLANT else sampling.favour)
+            if score >= 1.0:
+                continue
+            count += 1
+            if count > len(out):
+                continue
+            source = out[count - 1]
+            shape, id = source["shape"], FIRST_SAMPLE + row * rules[0]["columns"] + column
+            source["id"], source["score"], source["ground_m"] = id, score, tile.height[at]
+            source["flame_m"], source["smoke"] = fuel["flame_height_m"], smoke[tile.material[at]]
+            _time(source, arrival_s, burn_s, band)
+            stray_m = 0.7 * min(spacing_m, sampling.pitch_m)
+            shape["x"], shape["z"] = x + stray_m * (roll(0, id, 0, 0) - 0.5), z + stray_m * (roll(0, id, 1, 0) - 0.5)
+            shape["cos"], shape["radius"] = 1.0, 0.56 * spacing_m * math.sqrt(max(samples, 1.0))
+            if plant != _NO_PLANT:
+                source["plant_m"], source["climb_m_s"] = tile.plants[plant, 2], tile.plants[plant, 3]
+                if sampling.pitch_m:
+                    shape["x"], shape["z"] = tile.plants[plant, 0], tile.plants[plant, 1]
+    return count

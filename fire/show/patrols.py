@@ -1,0 +1,60 @@
+"""Where a guard is at a moment, and when and where smoke hides its route."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from pyrelago.fire.show.records import EYE_M
+from pyrelago.fire.show.senses import Senses
+from pyrelago.world.arrays import Array
+from pyrelago.world.progress import Progress, silent, tracked
+from pyrelago.world.scenario import Guard
+
+HIDDEN = 0.5
+"""A place counts as hidden where the smoke is at least this dense."""
+_MOST_STOPS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Patrol:
+    """Places are x and z from the island's origin."""
+
+    guard: Guard
+    corners: Array
+    reached_m: Array
+    """How far along the route each corner is."""
+
+    @property
+    def length_m(self) -> float:
+        return float(self.reached_m[-1])
+
+    @property
+    def stops_m(self) -> Array:
+        """Evenly spaced distances, at which the smoke is looked at."""
+        return np.linspace(0, self.length_m, min(int(self.length_m) + 2, _MOST_STOPS))
+
+    def along_m(self, times_s: Array | float) -> Array:
+        walked_m, length_m = self.guard.speed_m_s * np.asarray(times_s), self.length_m or np.inf
+        if self.guard.route[0] == self.guard.route[-1]:
+            return np.asarray(walked_m % length_m * bool(self.length_m))
+        return np.asarray(length_m - abs(walked_m % (2 * length_m) - length_m))
+
+    def places(self, along_m: Array) -> Array:
+        return np.stack([np.interp(along_m, self.reached_m, axis) for axis in self.corners.T], -1)
+
+
+@lru_cache(maxsize=256)
+def patrol_of(guard: Guard, origin: tuple[float, float]) -> Patrol:
+    corners = np.subtract(guard.route, origin, dtype=float)
+    return Patrol(guard, corners, np.cumsum([0, *np.hypot(*np.diff(corners, axis=0).T)]))
+
+
+def cover_of(senses: Senses, patrol: Patrol, times_s: Array, progress: Progress = silent) -> Array:
+    """The smoke's density at eye level: times × the patrol's `stops_m`."""
+    eyes = senses.raised(patrol.places(patrol.stops_m), EYE_M)
+    return np.array(
+        [senses.smoke(time_s, eyes) for time_s in tracked(times_s.tolist(), "Following the smoke", progress)]
+    )

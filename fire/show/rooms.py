@@ -1,0 +1,60 @@
+"""Smoke that gathers indoors: one volume for each room, which fills it until part of its shell comes down."""
+
+import numpy as np
+
+from pyrelago.fire.show.records import VOLUME
+from pyrelago.fire.show.smoke import Focus
+from pyrelago.fire.story import Story
+from pyrelago.world.arrays import Array
+from pyrelago.world.parts import NONE
+from pyrelago.world.presentation import Presentation
+
+ROOM_SMOKE = np.dtype([("volume", VOLUME), ("from_s", "f8"), ("to_s", "f8")])
+"""It fills from the first time, and clears from the second."""
+
+
+def smoky_rooms(story: Story, ground_m: Array) -> Array:
+    parts, fates = story.parts, story.fates
+    inside = np.flatnonzero(fates["room"] != NONE)
+    objects, rooms = np.concatenate([parts.shells, np.column_stack([inside, fates["room"][inside]])]).T
+    from_s, fell_s, out_s = (
+        np.full(len(parts.rooms), np.inf),
+        np.full(len(parts.rooms), np.inf),
+        np.zeros(len(parts.rooms)),
+    )
+    np.minimum.at(from_s, rooms, story.caught_s[objects])
+    np.maximum.at(out_s, rooms, np.where(story.caught_s[objects] < np.inf, fates["out_s"][objects], 0))
+    np.minimum.at(fell_s, parts.shells[:, 1], fates["fell_s"][parts.shells[:, 0]])
+    floors_m = np.zeros(len(parts.placements))
+    floors_m[parts.objects["placement"]] = ground_m
+
+    smoky, shapes = np.zeros(len(parts.rooms), ROOM_SMOKE), parts.rooms["shape"]
+    volumes = smoky["volume"]
+    smoky["from_s"], smoky["to_s"] = from_s, np.minimum(fell_s, out_s)
+    for ours, theirs in (
+        ("x", "x"),
+        ("z", "z"),
+        ("cos", "cos"),
+        ("sin", "sin"),
+        ("along_m", "half_x"),
+        ("across_m", "half_z"),
+    ):
+        volumes[ours] = shapes[theirs]
+    volumes["up_m"] = (shapes["top"] - shapes["bottom"]) / 2
+    volumes["y"] = floors_m[parts.rooms["placement"]] + shapes["bottom"] + volumes["up_m"]
+    volumes["soot"], volumes["stands_for"], volumes["chance"] = 1, 1, np.arange(len(smoky)) * 0.618 % 1
+    return smoky.compress((smoky["from_s"] < smoky["to_s"]) & ~parts.rooms["open"])
+
+
+def volumes_indoors(rooms: Array, rules: Presentation, time_s: float, focus: Focus) -> Array:
+    """A room clears as fast as it fills."""
+    rooms = rooms.compress((rooms["from_s"] < time_s) & (time_s < rooms["to_s"] + rules.smoke_fill_s))
+    volumes = np.ascontiguousarray(rooms["volume"])
+    if not len(rooms):
+        return volumes
+    volumes["age_s"] = np.minimum(rooms["to_s"], time_s) - rooms["from_s"]
+    cleared = np.maximum(time_s - rooms["to_s"], 0) / rules.smoke_fill_s
+    volumes["strength"] = np.minimum(volumes["age_s"] / rules.smoke_fill_s, 1) * (1 - cleared)
+    x, y, z = focus.viewpoint
+    away_m = np.hypot(np.hypot(volumes["x"] - x, volumes["z"] - z), volumes["y"] - y)
+    return volumes.compress(away_m - np.maximum(volumes["along_m"], volumes["across_m"]) < focus.within_m)

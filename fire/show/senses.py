@@ -1,0 +1,99 @@
+"""How thick the smoke is, and how great the heat, at places and along lines."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyrelago.fire.show.blaze import Blaze
+from pyrelago.fire.show.front import Sampling
+from pyrelago.fire.show.records import Place
+from pyrelago.fire.show.smoke import Focus
+from pyrelago.fire.show.sources import alight, gap_to, intensity_of
+from pyrelago.world.arrays import Array
+from pyrelago.world.jit import kernel
+from pyrelago.world.surface import heights_at
+
+
+@dataclass(frozen=True)
+class Senses:
+    """Places are rows of x, y and z. It reads the island's files, so it is not for the main thread."""
+
+    blaze: Blaze
+    viewpoint: Place | None = None
+    """With one, only the fires that are near enough to it for particles have smoke, as in the game."""
+
+    def raised(self, places: Array, height_m: Array | float) -> Array:
+        """Places, from rows of x and z."""
+        x, z = np.asarray(places, float).reshape(-1, 2).T
+        return np.column_stack([x, heights_at(self.blaze.conditions.island, x, z) + height_m, z])
+
+    def smoke(self, time_s: float, starts: Array, ends: Array | None = None) -> Array:
+        """The density, from 0 to 1, at each place, or over each line from it to one of the `ends`."""
+        blaze, ends = self.blaze, starts if ends is None else ends
+        focus = Focus(below_m=float(np.maximum(starts, ends)[:, 1].max(initial=0)))
+        rect = blaze.conditions.island.grid.rect
+        if self.viewpoint:
+            focus = focus._replace(viewpoint=self.viewpoint, within_m=float(blaze.rules.middle_m))
+            rect = blaze.burn_map.around(self.viewpoint[::2], blaze.rules.middle_m + 2 * blaze.rules.smoke_pitch_m + 16)
+        volumes = blaze.smoke_at(time_s, blaze.smoking_ground(rect, time_s, time_s), focus)
+        clear = np.ones(len(starts))
+        _dim(volumes, np.array(starts, float), np.array(ends, float), clear)
+        return 1 - clear
+
+    def visibility_in(self, smoke: Array) -> Array:
+        return 1 - self.blaze.rules.smoke_hides * smoke
+
+    def detection_in(self, smoke: Array) -> Array:
+        """The share of its radius that a guard has."""
+        return 1 - (1 - self.blaze.rules.smoke_detection) * smoke
+
+    def heat(self, time_s: float, places: Array) -> Array:
+        """From 0 to 1. Every burning sample counts, and not only those that have flames drawn."""
+        blaze, heat = self.blaze, np.zeros(len(places))
+        low, high = places[:, ::2].min(0), places[:, ::2].max(0)
+        reach_m = (high - low).max() / 2 + blaze.rules.heat_m + blaze.conditions.island.grid.spacing_m
+        rect = blaze.burn_map.around((low + high) / 2, reach_m)
+        for sources in (blaze.objects, blaze.burn_map.sources(rect, Sampling(float(time_s), float(time_s), 0.0))):
+            _warm(sources, float(blaze.rules.heat_m), float(time_s), np.array(places, float), heat)
+        return heat
+
+
+@kernel
+def _dim(volumes: Array, starts: Array, ends: Array, clear: Array) -> None:
+    """Each volume takes its share of what is still clear, by how near its centre the line passes."""
+    for index in range(len(volumes)):
+        volume = volumes[index]
+        cos, sin, x, y, z = volume["cos"], volume["sin"], volume["x"], volume["y"], volume["z"]
+        widest_m = max(volume["along_m"], volume["across_m"])
+        for line in range(len(starts)):
+            if min(starts[line, 0], ends[line, 0]) > x + widest_m or max(starts[line, 0], ends[line, 0]) < x - widest_m:
+                continue
+            east, south = starts[line, 0] - x, starts[line, 2] - z
+            a, c = (east * cos + south * sin) / volume["along_m"], (south * cos - east * sin) / volume["across_m"]
+            east, south = ends[line, 0] - starts[line, 0], ends[line, 2] - starts[line, 2]
+            da, dc = (east * cos + south * sin) / volume["along_m"], (south * cos - east * sin) / volume["across_m"]
+            b, db = (starts[line, 1] - y) / volume["up_m"], (ends[line, 1] - starts[line, 1]) / volume["up_m"]
+            share = min(max(-(a * da + b * db + c * dc) / (da * da + db * db + dc * dc + 1e-18), 0.0), 1.0)
+            inside = 1.0 - math.sqrt((a + share * da) ** 2 + (b + share * db) ** 2 + (c + share * dc) ** 2)
+            if inside > 0.0:
+                clear[line] *= 1.0 - volume["strength"] * inside * inside * (3.0 - 2.0 * inside)
+
+
+@kernel
+def _warm(sources: Array, reach_m: float, time_s: float, places: Array, heat: Array) -> None:
+    """The hottest fire counts. Each one's heat falls evenly from its flames to its reach."""
+    for index in range(len(sources)):
+        source = sources[index]
+        now, shape = intensity_of(source, time_s), source["shape"]
+        if now == 0.0:
+            continue
+        _, bottom_m, top_m, flame_m = alight(source, time_s)
+        bottom_m = 0.0 if source["plant_m"] else bottom_m  # the ground burns under a plant
+        widest_m = shape["half_x"] + shape["half_z"] + shape["radius"] + reach_m
+        for at in range(len(places)):
+            if abs(places[at, 0] - shape["x"]) < widest_m and abs(places[at, 2] - shape["z"]) < widest_m:
+                gap_m = gap_to(source, bottom_m, top_m + flame_m, (places[at, 0], places[at, 1], places[at, 2]))
+                heat[at] = max(heat[at], now * (1.0 - gap_m / reach_m))

@@ -1,0 +1,90 @@
+"""The maps from which a game can spread the ground's fire on the GPU."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.flow import Flow
+from pyrelago.fire.result import Burn
+from pyrelago.fire.spots import water_of
+from pyrelago.world.arrays import Array
+from pyrelago.world.grid import Rect
+from pyrelago.world.island import SEA_LEVEL_M
+
+SIDE = 513
+"""The most samples that the maps have a side."""
+NEVER_S = 1e9
+"""Stands for infinity, which a shader cannot do sums with."""
+
+
+@dataclass(frozen=True, eq=False)
+class SpreadMaps:
+    conditions: Conditions
+    rect: Rect
+    combustion: Array
+    """The calm rate, the wind response, and the wind that the slope acts as, east and south."""
+    flow: Array
+    """The matrix that the scenario's wind goes through, less the share of painted wind."""
+    extras: Array
+    """Painted wind, east and south; when a seed lights the sample; and from when it is wet."""
+    solved_s: Array
+    """The solver's times, which the spread does not read."""
+
+    @classmethod
+    def of(cls, burn: Burn, conditions: Conditions, flow: Flow) -> SpreadMaps:
+        """Ignitions, embers, crowns and objects are not the ground's rule, so their seeds are the solver's."""
+        island, rules, rect = conditions.island, conditions.rules[0], _window(burn)
+        margin = rect.grown(1).clipped(island.grid.rect)
+        height = island.height.read(margin)
+        rises = np.dstack([np.gradient(height, island.grid.spacing_m, axis=axis) for axis in (1, 0)])[
+            rect.within(margin)
+        ]
+        fuels = conditions.fuels[island.material.read(rect)]
+        calm_m_s = fuels["spread_m_s"] * rules["dryness"] * island.flammability.read(rect)
+        calm_m_s *= (calm_m_s >= rules["min_spread_m_s"]) & (height[rect.within(margin)] > SEA_LEVEL_M)
+        wind, solved_s = island.wind.read(rect), burn.layer.read(rect)
+        sown_s = burn.story.seeds["time_s"].astype(np.float32)[burn.story.sources.read(rect)]
+        seeded_s = np.where(solved_s == sown_s, solved_s, NEVER_S)
+        maps = (
+            np.dstack([calm_m_s, fuels["wind_response"], rises * rules["slope_wind_m_s"]]),
+            flow.read(rect) * (1 - wind[..., 2:]),
+            np.dstack([wind[..., :2] * wind[..., 2:], seeded_s, _wet_from_s(conditions, rect)]),
+        )
+        combustion, matrices, extras = (one.astype(np.float32) for one in maps)
+        return cls(conditions, rect, combustion, matrices, extras, solved_s)
+
+    def step_s(self) -> float:
+        """About the least time in which the fire crosses a sample, which is as far as one pass can take it."""
+        rules, (calm_m_s, response, *slope) = self.conditions.rules[0], np.moveaxis(self.combustion, -1, 0)
+        wind_m_s = self.conditions.keys["speed_m_s"].max() * np.linalg.norm(self.flow, axis=2) / np.sqrt(2)
+        push = rules["midflame_share"] * (wind_m_s + np.linalg.norm(self.extras[..., :2], axis=2)) + np.hypot(*slope)
+        rates_m_s = (calm_m_s * (1 + response * push))[calm_m_s > 0]
+        return float(0.9 * rules["spacing_m"] / np.quantile(rates_m_s, 0.98)) if rates_m_s.size else 60.0
+
+
+def _window(burn: Burn) -> Rect:
+    """It holds all that the solver burns, with a margin; or failing that, the rows and columns that it burns first."""
+    grid, first = burn.layer.grid, burn.story.seeds["shape"][0]
+    row, column = (round(first[axis] / grid.spacing_m) for axis in "zx")
+    around = Rect(row, column, row + 1, column + 1).grown(SIDE - 1).clipped(grid.rect)
+    times_s, span = burn.layer.read(around), []
+    for axis, start, origin in ((1, row, around.top), (0, column, around.left)):
+        earliest_s = times_s.min(axis)
+        lines = origin + np.argsort(earliest_s, kind="stable")[: min(np.isfinite(earliest_s).sum(), SIDE - 32)]
+        low, high = int(lines.min(initial=start)), int(lines.max(initial=start))
+        side = min(high - low + 33, SIDE) | 1
+        span.append(((low + high + 1 - side) // 2, (low + high + 1 - side) // 2 + side))
+    return Rect(span[0][0], span[1][0], span[0][1], span[1][1]).clipped(grid.rect)
+
+
+def _wet_from_s(conditions: Conditions, rect: Rect) -> Array:
+    grid, wet_s = conditions.island.grid, np.full(rect.shape, NEVER_S)
+    z, x = np.mgrid[rect.slices] * grid.spacing_m
+    for shape, time_s in water_of(conditions.water, grid).tolist():
+        middle_x, middle_z, cos, sin, half_m, _, radius_m, *_ = shape
+        along, across = (x - middle_x) * cos + (z - middle_z) * sin, (z - middle_z) * cos - (x - middle_x) * sin
+        np.minimum(wet_s, time_s, out=wet_s, where=np.hypot((abs(along) - half_m).clip(0), across) <= radius_m)
+    return wet_s

@@ -1,0 +1,17 @@
+// The fire's light on what is near it.
+uniform sampler2D u_firelight;
+uniform vec4 u_firelight_window;  // west, north, one over its side, and 0 while there is none
+
+const vec3 FIRELIGHT = vec3(1.0, 0.33, 0.055);
+
+float glow_at(vec2 place) {
+    vec2 uv = (place - u_firelight_window.xy) * u_firelight_window.z;
+    vec2 inside = clamp(5.0 - 10.0 * abs(uv - 0.5), 0.0, 1.0);
+    return inside.x * inside.y * u_firelight_window.w * texture2D(u_firelight, uv).a;
+}
+
+// One lookup, nudged along the normal, so that the side toward the fire is the brighter. By day the eye sees less of it.
+vec3 firelight(vec3 place, vec3 normal) {
+    float glow = glow_at(place.xz + 4.0 * normal.xz);
+    return FIRELIGHT * glow / (0.4 + glow) * 5.0 / (1.0 + 3.0 * u_sunlight.g);
+}

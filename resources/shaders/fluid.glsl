@@ -1,0 +1,13 @@
+// The fluid's textures. North is at v = 0.
+uniform sampler2D u_fields;    // smoke's density, temperature, reaction, and the flames' height
+uniform sampler2D u_velocity;  // in m/s
+uniform sampler2D u_feed;      // how hard fuel burns, times its flames' height, times its soot; the ground's height
+uniform vec4 u_fluid;          // west, north, side, and the width of a texel of the velocity
+uniform float u_fluid_ground_m;  // what the ground's height is reckoned from, since half floats are coarse
+
+vec2 fluid_uv(vec2 place) { return (place - u_fluid.xy) / u_fluid.z; }
+
+// It fades out toward a circle within its square, so that it has no seam.
+float fluid_edge(vec2 uv) { return clamp(4.0 - 8.0 * length(uv - 0.5), 0.0, 1.0); }
+
+float within_fluid(vec2 uv) { return step(max(abs(uv.x - 0.5), abs(uv.y - 0.5)), 0.5); }

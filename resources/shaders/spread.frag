@@ -1,0 +1,73 @@
+// One pass of the ground's rule, as docs/fire-model.md gives it: each sample takes the earliest time that its burning
+// neighbours offer. A texel holds that time, the front's radius in cells, and the wind when fire first came beside it.
+uniform sampler2D u_state;
+uniform sampler2D u_combustion;  // calm rate, wind response, and the wind that the slope acts as
+uniform sampler2D u_flow;
+uniform sampler2D u_extras;      // painted wind; when a seed lights it; from when it is wet
+uniform vec2 u_texel;
+uniform vec3 u_rules;  // spacing, midflame share, and the most length to breadth
+uniform vec4 u_now;    // the scenario's wind; the clock; how long after its time a sample may still be improved
+varying vec2 v_uv;
+
+const float NEVER_S = 1e9;
+
+// One that the clock has not come to offers nothing yet.
+vec2 neighbour(vec2 offset) {
+    vec2 uv = v_uv + offset * u_texel;
+    vec2 state = texture2D(u_state, uv).xy;
+    return state.x <= u_now.z && max(abs(uv.x - 0.5), abs(uv.y - 0.5)) < 0.5 ? state : vec2(NEVER_S, 0.0);
+}
+
+// Cost, and drift.
+vec3 ellipse(vec4 combustion, vec2 wind) {
+    vec2 push = u_rules.y * wind + combustion.zw;
+    float size = length(push);
+    float ratio = clamp(0.936 * exp(0.2566 * size) + 0.461 * exp(-0.1548 * size) - 0.397, 1.0, u_rules.z);
+    float eccentricity = sqrt(ratio * ratio - 1.0) / ratio;
+    float cost = u_rules.x / (combustion.x * (1.0 + combustion.y * size) * (1.0 - eccentricity));
+    return vec3(cost, cost * eccentricity * push / max(size, 1e-9));
+}
+
+vec2 earlier(vec2 best, vec2 offer) { return offer.x < best.x ? offer : best; }
+
+// From an axis neighbour and the diagonal one next to it. Offers are a time and a radius.
+vec2 across(vec2 axis, vec2 diagonal, vec2 drifts, vec3 shape) {
+    float g = (axis.x + drifts.x - diagonal.x - drifts.y) / shape.x, radius = axis.y;
+    float side = 0.5 * (g * (2.0 * radius - g) + 1.0);
+    float back_squared = radius * radius - side * side;
+    bool is_circle = g <= radius && back_squared >= 0.0;
+    float further = is_circle ? (1.0 + 2.0 * sqrt(back_squared)) / (sqrt(radius * radius + 1.0 + 2.0 * sqrt(back_squared)) + radius) : sqrt(max(1.0 - g * g, 0.0));
+    bool fits = max(axis.x, diagonal.x) < NEVER_S && g > 0.0 && g < 1.0 && (is_circle ? side - 1.0 <= sqrt(back_squared) : g <= 0.7071);
+    float soonest_s = min(axis.x, diagonal.x);
+    return fits ? vec2(max(axis.x + drifts.x + shape.x * further, soonest_s), radius + further) : vec2(NEVER_S, 0.0);
+}
+
+void main() {
+    vec4 state = texture2D(u_state, v_uv);
+    vec4 combustion = texture2D(u_combustion, v_uv);
+    vec4 extras = texture2D(u_extras, v_uv);
+    vec4 flow = texture2D(u_flow, v_uv);
+    vec2 wind = state.z < NEVER_S ? state.zw : extras.xy + vec2(dot(flow.xy, u_now.xy), dot(flow.zw, u_now.xy));
+    vec3 shape = ellipse(combustion, wind);
+
+    vec2 best = vec2(NEVER_S, 0.0);
+    vec2 way = vec2(1.0, 0.0);
+    int sides = combustion.x > 0.0 && state.x > u_now.z - u_now.w ? 4 : 0;
+    for (int side = 0; side < sides; side++) {
+        vec2 next = vec2(-way.y, way.x);
+        vec2 first = neighbour(way), corner = neighbour(way + next), second = neighbour(next);
+        vec2 drifts = vec2(dot(shape.yz, way), dot(shape.yz, next));
+        float both = drifts.x + drifts.y;
+        if (first.x < NEVER_S) best = earlier(best, first + vec2(drifts.x + shape.x, 1.0));
+        // A diagonal step between two fireproof samples would slip through the joint of a one-cell firebreak.
+        float fuel = texture2D(u_combustion, v_uv + way * u_texel).x + texture2D(u_combustion, v_uv + next * u_texel).x;
+        if (corner.x < NEVER_S && fuel > 0.0) best = earlier(best, corner + vec2(both, 0.0) + 1.4142136 * vec2(shape.x, 1.0));
+        best = earlier(best, across(first, corner, vec2(drifts.x, both), shape));
+        best = earlier(best, across(second, corner, vec2(drifts.y, both), shape));
+        way = next;
+    }
+    if (best.x < NEVER_S) state.zw = wind;
+    if (best.x < extras.w) state.xy = earlier(state.xy, best);
+    if (extras.z <= u_now.z) state.xy = earlier(state.xy, vec2(extras.z, 0.0));
+    gl_FragColor = state;
+}
