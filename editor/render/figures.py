@@ -32,7 +32,6 @@ _BOXES = (
     ((0, 1.71, 0), (0.24, 0.13, 0.26), _LEATHER, (0, 0)),
 )
 _STRIDE_M = 1.9
-_STEP_M = 0.3
 
 
 class Figures:
@@ -51,10 +50,8 @@ def _poses(scene: Scene) -> Iterator[tuple[float, ...]]:
     if walker := scene.walker:
         yield *scene.viewpoint[::2], math.radians(walker.facing_deg), _swing(walker.walked_m), *_COATS["walker"]
     for _, patrol in scene.guards:
-        times_s = np.array([scene.time_s, scene.time_s + _STEP_M / patrol.guard.speed_m_s])
-        (x, z), (next_x, next_z) = patrol.places(patrol.along_m(times_s)).tolist()
         swing = _swing(scene.time_s * patrol.guard.speed_m_s) * bool(patrol.length_m)
-        yield x, z, math.atan2(next_x - x, z - next_z), swing, *_COATS["guard"]
+        yield *patrol.pose(scene.time_s), swing, *_COATS["guard"]
 
 
 def _swing(walked_m: float) -> float:

@@ -56,14 +56,20 @@ def _line(path: Array, colours: ArrayLike, half_px: float, edge_px: float = 0.0)
     return lines.stretches(places[:-1], places[1:], colours, half_px, edge_px)
 
 
+_FAINT_RING = _line(_CIRCLE, _GUARD * (1, 1, 1, 0.55), 0.7)
+
+
 def _ring(scene: Scene, number: int) -> Array:
     patrol, sensed = dict(scene.guards)[number], scene.show.sensed if scene.show else None
     radius_m = patrol.guard.detection_m * (sensed.detections.get(number, 1.0) if sensed else 1.0)
-    return np.asarray(patrol.places(patrol.along_m(scene.time_s)) + radius_m * _CIRCLE)
+    return np.asarray(patrol.pose(scene.time_s)[:2] + radius_m * _CIRCLE)
 
 
 def _rings(scene: Scene) -> Iterator[Array]:
-    return (_line(_ring(scene, number), _GUARD * (1, 1, 1, 0.55), 0.7) for number, _ in scene.guards)
+    for number, _ in scene.guards:
+        rows, ring = _FAINT_RING.copy(), _ring(scene, number)
+        rows[:, 0:3:2], rows[:, 4:7:2] = ring[:-1], ring[1:]
+        yield rows
 
 
 def _routes(scene: Scene) -> Iterator[Array]:
@@ -80,9 +86,7 @@ def _routes(scene: Scene) -> Iterator[Array]:
             yield lines.edged(_line(patrol.places(along_m), colours, 1.9 if picked else 1.2, 1))
             yield lines.dots(np.insert(patrol.corners, 1, _LIFT_M, 1), _GUARD, 4.5 if picked else 3)
             yield lines.edged(_line(_ring(scene, number), _GUARD, 1, 1))
-            yield _line(patrol.places(patrol.along_m(scene.time_s)) + patrol.guard.detection_m * _CIRCLE, _GUARD, 0.6)[
-                ::2
-            ]
+            yield _line(patrol.pose(scene.time_s)[:2] + patrol.guard.detection_m * _CIRCLE, _GUARD, 0.6)[::2]
 
 
 def _tiers(scene: Scene) -> Iterator[Array]:

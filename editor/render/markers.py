@@ -41,7 +41,7 @@ class Markers:
             self._lay(scene, [*_outlines(scene, spots), *(_chain(scene.answer) if scene.answer else ())])
         laid = self._laid.copy()
         laid[self._times_s > scene.time_s, 11] *= 0.5
-        rows = np.concatenate([laid, ember_rows(scene)])
+        rows = np.concatenate([laid, ember_rows(scene)]) if spots or scene.answer else laid
         if len(rows) or frame.warming:
             instances = self._lines.fill(rows if len(rows) else np.zeros(12))
             self._painter.draw("line", uniforms, self._painter.quad, instances, strip=True)

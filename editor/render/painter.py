@@ -21,6 +21,7 @@ from pyrelago.editor.render.target import Surface
 
 COLOUR, DEPTH = int(GL.GL_COLOR_BUFFER_BIT), int(GL.GL_DEPTH_BUFFER_BIT)
 
+_FRAMEBUFFER = int(GL.GL_FRAMEBUFFER)
 _QUAD = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)])
 _ONE, _ZERO, _ALPHA, _REST = GL.GL_ONE, GL.GL_ZERO, GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA
 
@@ -64,11 +65,15 @@ class Painter:
         self.warm: set[object] = set()
         """The programs that `warming_one` has drawn with."""
         self._put_off: set[object] | None = None
-        self._mode: Mode | None = None
+        self._feeding: object = None
+        self._forget()
 
     def onto(self, surface: Surface, mode: Mode, *, clear: int = 0) -> None:
         """`clear` is COLOUR, DEPTH or both."""
-        self._calls += (gl.BindFramebuffer, (GL.GL_FRAMEBUFFER, surface.handle)), (gl.Viewport, (0, 0, *surface.size))
+        self._calls.append((gl.BindFramebuffer, (_FRAMEBUFFER, surface.handle)))
+        if surface.size != self._size:
+            self._size = surface.size
+            self._calls.append((gl.Viewport, (0, 0, *surface.size)))
         self.use(mode)
         if clear:
             self._calls += (gl.ClearColor, (0, 0, 0, 0)), (gl.Clear, (clear,))
@@ -105,9 +110,13 @@ class Painter:
                 return
             self.warm.add(key)
         program = self._programs.get(key) or self._programs.setdefault(key, Program(*key, self._usual_units))
-        self._calls.append((gl.UseProgram, (program.handle,)))
+        if program is not self._program:
+            self._program = program
+            self._calls.append((gl.UseProgram, (program.handle,)))
         self._set_uniforms(program, uniforms)
-        self._feed(program, (vertices, instances) if instances else (vertices,))
+        if (feeding := (program.attributes, vertices, instances)) != self._feeding:
+            self._feeding = feeding
+            self._feed(program, (vertices, instances) if instances else (vertices,))
         shape, count = GL.GL_TRIANGLE_STRIP if strip else GL.GL_TRIANGLES, instances.count if instances else 1
         if indices:
             self._calls.append((gl.BindBuffer, (GL.GL_ELEMENT_ARRAY_BUFFER, indices.handle)))
@@ -129,7 +138,8 @@ class Painter:
         )
 
     def send(self) -> None:
-        calls, self._calls, self._mode = self._calls, [], None
+        calls, self._calls = self._calls, []
+        self._forget()
         for function, arguments in calls:
             function(*arguments)
         gl.ActiveTexture(GL.GL_TEXTURE0)
@@ -144,6 +154,12 @@ class Painter:
             yield new
         finally:
             self._put_off = None
+
+    def _forget(self) -> None:
+        """Qt and vispy may change these between two sends."""
+        self._mode: Mode | None = None
+        self._size: object = None
+        self._program: Program | None = None
 
     def _set_uniforms(self, program: Program, uniforms: Uniforms) -> None:
         calls, sent, bound = self._calls, program.sent, self._bound

@@ -116,6 +116,7 @@ class _Player:
         while self.renderer.warm_up(scene, self._screen) < 1:
             pass
         self.renderer.settle(scene, self._screen, self._quality)
+        session.playhead.speed, session.playhead.playing = 1, True
 
     def frame(self, path: Array, number: int, from_s: float) -> _Frame:
         session, meter = self._session, self._meter
@@ -131,8 +132,10 @@ class _Player:
         scene = replace(scene, show=show)
         self.renderer.upload(scene, UPLOAD_BUDGET_S)
         self.renderer.draw(scene, self._screen, self._quality)
+        session.stage.look_ahead()
         gl.Finish()
         frame_s = time.perf_counter() - started
+        time.sleep(max(FRAME_S - (frame_s - meter.drawing_s), 0))  # the rest of the frame is the workers'
         return _Frame(
             show.cost, meter.draws, frame_s - meter.drawing_s, frame_s, total(list(self.renderer.uses()), Memory.GPU)
         )

@@ -52,10 +52,10 @@ class Forecast:
     def follow(self, scene: Scene, blaze: Blaze | None) -> None:
         span_s, viewpoint, before = scene.span_s, scene.viewpoint, (self.costs, self.cover)
         place = viewpoint if scene.marker and not scene.walker else [at // _MOVE_M for at in viewpoint]
-        if blaze and (self.watched or scene.game or scene.marker):
-            self._costs.ask((blaze, place, span_s), lambda old, progress: Costs.of(blaze, viewpoint, span_s, progress))
-        else:
+        if not (blaze and (self.watched or scene.game or scene.marker)):
             self._costs.put(None, None)
+        elif self.watched or scene.marker or not scene.ahead_s:  # unwatched, they need not chase a player
+            self._costs.ask((blaze, place, span_s), lambda old, progress: Costs.of(blaze, viewpoint, span_s, progress))
         patrol = next((patrol for number, patrol in scene.guards if scene.picked == PickedGuard(number)), None)
         if blaze and patrol:
             senses = Senses(blaze, viewpoint if scene.game else None)

@@ -51,7 +51,7 @@ class Asked(NamedTuple):
 def sense(blaze: Blaze, asked: Asked) -> Sensed:
     """All the places are asked about together, so that the volumes are worked out once."""
     senses, time_s = Senses(blaze, asked.viewpoint), asked.time_s
-    posts = np.reshape([patrol.places(patrol.along_m(time_s)) for _, patrol, _ in asked.guards], (-1, 2))
+    posts = np.reshape([patrol.pose(time_s)[:2] for _, patrol, _ in asked.guards], (-1, 2))
     routes = {number: patrol.places(patrol.stops_m) for number, patrol, shown in asked.guards if shown}
     groups = [posts, *routes.values(), _lattice(asked.square)]
     eyes, line = senses.raised(np.concatenate(groups), EYE_M), np.reshape(asked.sight or (), (2, -1, 3))

@@ -70,7 +70,7 @@ class Session:
         self.walk.changed.connect(self._on_walk)
         self.gpu_spread.changed.connect(self.view_changed.emit)
         self.view_changed.connect(self._stage)
-        self.stage.changed.connect(self._forecast)
+        self.stage.restaged.connect(self._forecast)
         self.preview.changed.connect(self._on_fire)
         self.preview.failed.connect(self._on_fire_failure)
         self.open(document)

@@ -45,6 +45,8 @@ _NOTHING_AFAR, _NO_SCAN = _Afar(_NO_SOURCES, _NO_SOURCES), Scan()
 class Stage:
     changed = Signal()
     """A worker has brought something that the next frame will show."""
+    restaged = Signal()
+    """There is a new `blaze`."""
 
     def __init__(self, workers: Workers) -> None:
         self._blaze: Latest[Blaze] = Latest(workers)
@@ -52,7 +54,8 @@ class Stage:
         self._afar: Latest[_Afar] = Latest(workers)
         self._sensed: Latest[Sensed] = Latest(workers)
         self._parts = self._blaze, self._scan, self._afar, self._sensed
-        self._blaze.changed.connect(self._ask)
+        self._blaze.changed.connect(self.look_ahead)
+        self._blaze.changed.connect(self.restaged.emit)
         for part in self._parts:
             part.changed.connect(self.changed.emit)
         self.clear()
@@ -81,7 +84,7 @@ class Stage:
         self._step_s = 0.0
 
     def follow(self, scene: Scene, world: World) -> None:
-        """Have the workers look at what this scene needs."""
+        """Take up a change to the scene."""
         fire, arrival = scene.fire, scene.arrival
         if fire is None or arrival is None or not fire.burn.story.seeds.size:
             self.clear()
@@ -97,7 +100,8 @@ class Stage:
             return Blaze.of(arrival, fire.burn.story, fire.conditions, world, air, old)
 
         self._blaze.ask((arrival, fire.burn.story, world.presentation, world.palette, id(overviews["wind"])), work)
-        self._ask()
+        if not (scene.ahead_s and self.show):
+            self.look_ahead()
 
     def frame(self, scene: Scene) -> Show | None:
         """Call it once for each picture. Where nothing has changed, it returns the very same show."""
@@ -121,7 +125,8 @@ class Stage:
         self._shown_for = inputs
         return self.show
 
-    def _ask(self) -> None:
+    def look_ahead(self) -> None:
+        """While the fire plays, call it after a frame is sent: before that, workers would take the GIL from it."""
         blaze, scene, step_s = self.blaze, self._scene, self._step_s
         if not (blaze and scene):
             return

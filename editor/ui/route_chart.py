@@ -50,6 +50,6 @@ class RouteChart(TimePlot):
             ).astype(np.uint8)
             self.smoke.setImage(cover.smoke, levels=(0, 1), lut=colours)
             self.smoke.setRect(QRectF(0, 0, cover.span_s, length_m))
-            self._guard.setData(times_s, cover.patrol.along_m(times_s))
+            self._guard.setData(times_s, [cover.patrol.along_m(time_s) for time_s in times_s.tolist()])
             self.getAxis("left").setTicks([[(0.1 * length_m, "start"), (0.9 * length_m, f"{length_m:,.0f} m")]])
             self.setRange(xRange=(0, cover.span_s), yRange=(0, length_m), padding=0)

@@ -187,6 +187,7 @@ class Viewport:
             moving, ratio = self._rest.isActive(), self.widget.devicePixelRatioF()
             quality = self._governor.quality(self.preset, moving=moving, pixel_ratio=ratio)
             renderer.draw(scene, onto, quality, ratio)
+            self._session.stage.look_ahead()
             self._caught_up, self._drawn_moving = not moving and renderer.settled, moving
             QTimer.singleShot(0, self.widget, self._hand_back)
 

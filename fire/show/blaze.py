@@ -10,8 +10,8 @@ import numpy as np
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.show.air import Air
 from pyrelago.fire.show.front import BurnMap, Sampling
-from pyrelago.fire.show.records import VOLUME, settings_of
-from pyrelago.fire.show.rooms import smoky_rooms, volumes_indoors
+from pyrelago.fire.show.records import settings_of
+from pyrelago.fire.show.rooms import smoky_rooms
 from pyrelago.fire.show.smoke import Focus, volumes_of
 from pyrelago.fire.show.sources import effects_of, object_sources
 from pyrelago.fire.story import Story
@@ -65,11 +65,7 @@ class Blaze:
 
     def smoke_at(self, time_s: float, ground: Array, focus: Focus) -> Array:
         """`ground` is from `smoking_ground`."""
-        outdoors = volumes_of(self.settings, (self.objects, ground), self.air, time_s, focus)
-        if not len(self.rooms):
-            return outdoors
-        indoors = volumes_indoors(self.rooms, self.rules, time_s, focus)
-        return np.concatenate([outdoors.view(np.uint8), indoors.view(np.uint8)]).view(VOLUME)
+        return volumes_of(self.settings, (self.objects, ground), self.rooms, self.air, time_s, focus)
 
     @cached_property
     def _effect_times_s(self) -> Array:

@@ -75,8 +75,7 @@ class Hazards:
 
     def guard_at(self, guard: Guard, time_s: float) -> tuple[float, float, float]:
         """x, z, and its detection radius."""
-        patrol = patrol_of(guard, self._origin)
-        x, z = (patrol.places(patrol.along_m(_checked(time_s))) + self._origin).tolist()
+        x, z, _ = patrol_of(guard, (0.0, 0.0)).pose(_checked(time_s))
         return x, z, guard.detection_m * self.detection((x, z), time_s)
 
     def _place(self, point: Point) -> Array:

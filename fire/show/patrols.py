@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
+from bisect import bisect_right
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -36,11 +38,32 @@ class Patrol:
         """Evenly spaced distances, at which the smoke is looked at."""
         return np.linspace(0, self.length_m, min(int(self.length_m) + 2, _MOST_STOPS))
 
-    def along_m(self, times_s: Array | float) -> Array:
-        walked_m, length_m = self.guard.speed_m_s * np.asarray(times_s), self.length_m or np.inf
-        if self.guard.route[0] == self.guard.route[-1]:
-            return np.asarray(walked_m % length_m * bool(self.length_m))
-        return np.asarray(length_m - abs(walked_m % (2 * length_m) - length_m))
+    @property
+    def is_round(self) -> bool:
+        return self.guard.route[0] == self.guard.route[-1]
+
+    def along_m(self, time_s: float) -> float:
+        walked_m, length_m = self.guard.speed_m_s * time_s, self.length_m
+        if not length_m:
+            return 0.0
+        return walked_m % length_m if self.is_round else length_m - abs(walked_m % (2 * length_m) - length_m)
+
+    def pose(self, time_s: float) -> tuple[float, float, float]:
+        """x, z, and the bearing that the guard faces, in radians. Every frame wants it, so it uses plain floats."""
+        along_m, (corners, reached_m) = self.along_m(time_s), self._lists
+        leg = min(bisect_right(reached_m, along_m), len(corners) - 1)
+        (x, z), (next_x, next_z) = corners[max(leg - 1, 0)], corners[leg]
+        share = (along_m - reached_m[leg - 1]) / (math.hypot(next_x - x, next_z - z) or math.inf)
+        returning = not self.is_round and self.guard.speed_m_s * time_s % (2 * self.length_m or 1) > self.length_m
+        return (
+            x + share * (next_x - x),
+            z + share * (next_z - z),
+            math.atan2(next_x - x, z - next_z) + math.pi * returning,
+        )
+
+    @cached_property
+    def _lists(self) -> tuple[list[list[float]], list[float]]:
+        return self.corners.tolist(), self.reached_m.tolist()
 
     def places(self, along_m: Array) -> Array:
         return np.stack([np.interp(along_m, self.reached_m, axis) for axis in self.corners.T], -1)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from pyrelago.fire.kernels.state import Row
 from pyrelago.fire.show.records import VOLUME
-from pyrelago.fire.show.smoke import Focus
 from pyrelago.fire.story import Story
 from pyrelago.world.arrays import Array
+from pyrelago.world.jit import routine
 from pyrelago.world.parts import NONE
-from pyrelago.world.presentation import Presentation
 
 ROOM_SMOKE = np.dtype([("volume", VOLUME), ("from_s", "f8"), ("to_s", "f8")])
 """It fills from the first time, and clears from the second."""
@@ -46,15 +46,11 @@ def smoky_rooms(story: Story, ground_m: Array) -> Array:
     return smoky.compress((smoky["from_s"] < smoky["to_s"]) & ~parts.rooms["open"])
 
 
-def volumes_indoors(rooms: Array, rules: Presentation, time_s: float, focus: Focus) -> Array:
-    """A room clears as fast as it fills."""
-    rooms = rooms.compress((rooms["from_s"] < time_s) & (time_s < rooms["to_s"] + rules.smoke_fill_s))
-    volumes = np.ascontiguousarray(rooms["volume"])
-    if not len(rooms):
-        return volumes
-    volumes["age_s"] = np.minimum(rooms["to_s"], time_s) - rooms["from_s"]
-    cleared = np.maximum(time_s - rooms["to_s"], 0) / rules.smoke_fill_s
-    volumes["strength"] = np.minimum(volumes["age_s"] / rules.smoke_fill_s, 1) * (1 - cleared)
-    x, y, z = focus.viewpoint
-    away_m = np.hypot(np.hypot(volumes["x"] - x, volumes["z"] - z), volumes["y"] - y)
-    return volumes.compress(away_m - np.maximum(volumes["along_m"], volumes["across_m"]) < focus.within_m)
+@routine
+def fill_room(volume: Row, room: Row, fill_s: float, time_s: float) -> bool:
+    """It clears as fast as it fills. Returns whether it has any smoke."""
+    if not room["from_s"] < time_s < room["to_s"] + fill_s:
+        return False
+    volume["age_s"] = min(room["to_s"], time_s) - room["from_s"]
+    volume["strength"] = min(volume["age_s"] / fill_s, 1.0) * (1.0 - max(time_s - room["to_s"], 0.0) / fill_s)
+    return True

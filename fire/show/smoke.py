@@ -13,6 +13,7 @@ from pyrelago.fire.kernels.state import Row
 from pyrelago.fire.kernels.weather import wind_at
 from pyrelago.fire.show.air import Air, ground_under, wind_over
 from pyrelago.fire.show.records import EYE_M, FIRST_SAMPLE, VOLUME, Place
+from pyrelago.fire.show.rooms import fill_room
 from pyrelago.fire.show.sources import alight, gap_to, intensity_of
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import inlined, kernel, routine
@@ -45,12 +46,14 @@ class Focus(NamedTuple):
     """Only about this many, and most of them near the eye."""
 
 
-def volumes_of(settings: Array, lists: tuple[Array, Array], air: Air, time_s: float, focus: Focus) -> Array:
-    """Out of doors."""
+def volumes_of(
+    settings: Array, lists: tuple[Array, Array], rooms: Array, air: Air, time_s: float, focus: Focus
+) -> Array:
+    """From two lists of sources, and the smoky rooms."""
     winds = np.empty((int(settings[0]["smoke_life_s"] / _STEP_S) + 3, 2))
     volumes = np.empty(int(min(1.5 * focus.about, 4096)), VOLUME)
-    while (count := _volumes(settings, lists, air, float(time_s), focus, winds, volumes)) > len(volumes):
-        volumes = np.empty(count, VOLUME)
+    while (count := _volumes(settings, lists, rooms, air, float(time_s), focus, winds, volumes)) >= len(volumes):
+        volumes = np.empty(count + 1, VOLUME)
     return volumes[:count]
 
 
@@ -115,9 +118,16 @@ def _bear(volume: Row, rules: Row, source: Row, seed: int, birth: int, born_s: f
 
 @kernel
 def _volumes(
-    settings: Array, lists: tuple[Array, Array], air: Air, time_s: float, focus: Focus, winds: Array, out: Array
+    settings: Array,
+    lists: tuple[Array, Array],
+    rooms: Array,
+    air: Air,
+    time_s: float,
+    focus: Focus,
+    winds: Array,
+    out: Array,
 ) -> int:
-    """Returns how many there are, or more than there is room for."""
+    """Returns how many there are, or if that would fill `out`, at least as many."""
     rules, seed, count, expected = settings[0], air.rules[0]["seed"], 0, 1e-9
     life_s, every_s = rules["smoke_life_s"], rules["smoke_every_s"]
     for back in range(len(winds)):
@@ -155,4 +165,12 @@ def _volumes(
                     _drift(volume, rules, air, winds, time_s, rise_m_s)
                     volume["cos"], volume["sin"], volume["rank"], volume["stands_for"] = 1.0, 0.0, rank, 1.0 / kept
                     count += volume["y"] - volume["up_m"] < focus.below_m
+    for index in range(len(rooms)):
+        volume, last = rooms[index]["volume"], min(count, len(out) - 1)
+        away_m = length(
+            length(volume["x"] - focus.viewpoint[0], volume["z"] - focus.viewpoint[2]), volume["y"] - focus.viewpoint[1]
+        )
+        if away_m - max(volume["along_m"], volume["across_m"]) < focus.within_m:
+            out[last] = volume
+            count += fill_room(out[last], rooms[index], rules["smoke_fill_s"], time_s)
     return count

@@ -24,12 +24,12 @@ void main() {
     float climb = max(-ray.y - 0.5 * (texture2D(u_feed, uv + 2.0 * back).w - ground_m), 0.07);  // over the ground, on the way back
     float edge = fluid_edge(uv) * fading(0.6 * TOP_M, TOP_M, above_m);
     float jitter = fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.06711, 0.005837))));
-    vec2 lean = 0.22 * texture2D(u_velocity, uv).xy / u_fluid.z;
+    vec2 lean = 0.22 * velocity_at(uv) / u_fluid.z;
 
     vec4 colour = vec4(0.0);
     float layers = edge * glow_at(place.xz) > 0.004 ? u_layers : 0.0;  // a software renderer can leave a loop early
     for (float layer = 0.0; layer < layers; layer++) {
-        float height_m = mix(above_m, TOP_M, (layer + jitter) / u_layers);
+        float height_m = mix(above_m, TOP_M, (layer + 0.2 + 0.45 * jitter) / u_layers);
         vec2 at = uv + back * (height_m - above_m) / climb - lean * height_m * height_m;
         vec4 fields = texture2D(u_fields, at);
         vec2 spot = u_fluid.xy + u_fluid.z * at;

@@ -29,6 +29,7 @@ void main() {
     flames *= 1.0 - 0.85 * inside;
 #endif
     vec3 behind = picture.rgb * picture.rgb * (1.0 - flames.a);
+    behind *= 1.0 - vec3(0.0, 0.5, 0.92) * clamp(1.6 * (flames.r - 3.0 * flames.b), 0.0, 1.0);  // or a blue sky turns flames pink
     vec3 colour = sqrt(behind + (1.0 - behind) * (1.0 - exp(-flames.rgb)));
     float dither = (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) * min(20.0 * flames.a, 1.0);
     gl_FragColor = vec4(colour + dither / 255.0, picture.a * (1.0 - flames.a) + clamp(0.2 * (flames.r - flames.b - 0.3), 0.0, 0.6));

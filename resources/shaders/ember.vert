@@ -13,7 +13,7 @@ void main() {
     vec2 uv = fluid_uv(ember.xz);
     vec3 place = ember.xyz + vec3(0.0, u_fluid_ground_m + texture2D(u_feed, uv).w, 0.0);
     vec4 head = project(place);
-    vec4 tail = project(place - TRAIL_S * vec3(texture2D(u_velocity, uv).xy, 3.0).xzy);
+    vec4 tail = project(place - TRAIL_S * vec3(velocity_at(uv), 3.0).xzy);
     vec2 pixel = 2.0 * u_look.xy;
     vec2 span = (head.xy / head.w - tail.xy / tail.w) / pixel;
     vec2 along = normalize(span + 1e-5);

@@ -13,5 +13,5 @@ float glow_at(vec2 place) {
 // One lookup, nudged along the normal, so that the side toward the fire is the brighter. By day the eye sees less of it.
 vec3 firelight(vec3 place, vec3 normal) {
     float glow = glow_at(place.xz + 4.0 * normal.xz);
-    return FIRELIGHT * glow / (0.4 + glow) * 5.0 / (1.0 + 3.0 * u_sunlight.g);
+    return FIRELIGHT * glow / (0.2 + glow) * 6.0 / (1.0 + 4.0 * u_sunlight.g);
 }

@@ -11,7 +11,7 @@ void main() {
     vec4 own = chances(vec3(v_uv * 91.7, 1.0));
     vec2 uv = fluid_uv(ember.xz);
     vec2 eddy = sin(u_step.w * (1.5 + 2.0 * own.zw) + 40.0 * own.xy + 0.8 * ember.y);
-    ember.xz += u_step.z * (texture2D(u_velocity, uv).xy * (1.0 + 0.12 * ember.y) + 0.9 * eddy);
+    ember.xz += u_step.z * (velocity_at(uv) * (1.0 + 0.12 * ember.y) + 0.9 * eddy);
     ember.y += u_step.z * (0.3 + 1.6 * own.x + 3.5 * texture2D(u_fields, uv).y * (0.3 + own.y));
     ember.w = (ember.w - u_step.z) * within_fluid(uv);
     vec4 chance = chances(vec3(v_uv * 57.3, mod(31.0 * u_step.w, 211.0)));

@@ -6,7 +6,7 @@ varying vec2 v_uv;
 const vec3 FADING_S = vec3(5.0, 1.8, 0.22);
 
 void main() {
-    vec2 from = carried_from(v_uv, texture2D(u_velocity, v_uv).xy);
+    vec2 from = carried_from(v_uv, velocity_at(v_uv));
     vec4 fields = texture2D(u_fields, from) * within_fluid(from) * exp(-u_step.z / FADING_S.xyzz);
     vec4 feed = texture2D(u_feed, v_uv);
     vec2 place = u_fluid.xy + u_fluid.z * v_uv;

@@ -13,7 +13,7 @@ void main() {
     float which = floor(across);
     vec2 uv = vec2(fract(across) * PITCH, 1.0 - v_uv.y);
     vec4 fields = texture2D(u_fields, uv);
-    vec2 velocity = texture2D(u_velocity, uv).xy;
+    vec2 velocity = velocity_at(uv);
     vec3 colour = which < 0.5 ? fields.z * vec3(2.0, 0.9, 0.2)
         : which < 1.5 ? fields.y * vec3(1.8, 0.45, 0.6)
         : which < 2.5 ? vec3(1.0 - exp(-fields.x))

@@ -47,13 +47,13 @@ Card flame() {
 
     vec3 toward = normalize(EYE - foot);
     vec3 right = normalize(vec3(toward.z, 0.0, -toward.x) + 1e-5 * u_rays[0]);
-    vec3 up = normalize(mix(vec3(0.0, 1.0, 0.0), cross(toward, right), 0.6)) + 0.75 * wind;
+    vec3 up = normalize(mix(vec3(0.0, 1.0, 0.0), cross(toward, right), 0.6)) + (is_board ? 0.5 : 0.7) * wind;
     vec2 half_m;
     if (is_board) {
         vec3 side = abs(vec3(dot(right, turned(vec3(1.0, 0.0, 0.0))), 0.0, dot(right, turned(vec3(0.0, 0.0, 1.0)))));
         half_m = vec2(1.1 * dot(side, a_size.xyz) + 0.3 * flame_m, 1.1 * a_size.y + 0.85 * flame_m);
         half_m.y = max(half_m.y, min(0.3 * half_m.x * strength, 2.0 * PIXEL_ANGLE * distance(foot, EYE)));
-        v_noise.xy = a_corner * half_m / vec2(2.6, 5.2) / (0.5 + 0.7 * a_state.y);
+        v_noise.xy = a_corner * half_m / vec2(2.6, 5.2) / (0.4 + 0.7 * flame_m);
         v_form.zw = vec2(0.5 + 0.35 * strength, 0.14 + 0.12 * float(kind == OBJECT) + 0.3 * (1.0 - strength));
         foot += 0.78 * half_m.y * up + toward * (kind == OBJECT ? 0.3 : 0.6 * a_size.x);
     } else {
@@ -92,9 +92,9 @@ Card smoke() {
     if (a_place.w > PUFF) {
         bool is_ball = a_place.w == FIREBALL;
         float out_share = 1.0 - exp(-(is_ball ? 7.0 : 1.8) * age_s - 0.25);
-        vec3 way = normalize(vec3(own.x - 0.5, (is_ball ? 0.55 : 0.1) * own.y, own.z - 0.5)) * (0.25 + 0.75 * own.w);
-        middle += 0.62 * a_size.x * out_share * way + age_s * vec3(0.3 * a_air.x, is_ball ? 1.5 + 5.0 * way.y : 0.7, 0.3 * a_air.y);
-        radius_m = a_size.x * (0.42 * out_share + 0.05 * age_s);
+        vec3 way = normalize(vec3(own.x - 0.5, (is_ball ? 0.8 : 0.1) * own.y, own.z - 0.5)) * (0.25 + 0.75 * own.w);
+        middle += 0.8 * a_size.x * out_share * way + age_s * vec3(0.3 * a_air.x, is_ball ? 1.5 + 5.0 * way.y : 0.7, 0.3 * a_air.y);
+        radius_m = a_size.x * (0.55 * out_share + 0.05 * age_s);
         opacity = (is_ball ? 0.95 : 0.4) * smoothstep(0.0, 0.8, a_state.x);
         albedo = is_ball ? vec3(0.06) : vec3(0.42, 0.34, 0.26);
         blazing = is_ball ? exp(-age_s * age_s * (1.2 + 3.0 * own.w)) : 0.0;
@@ -111,7 +111,7 @@ Card smoke() {
     vec3 ambient = albedo * (0.6 + 0.6 * exposed) * (0.75 * u_skylight + vec3(0.07, 0.06, 0.05) * u_sunlight.g);
     v_shaded = hazed(ambient, ray, away_m);
     v_lit = vec4(hazed(ambient * 1.6 + albedo * sunlit * exposed * u_sunlight * (0.6 + 0.25 * backlit), ray, away_m), 0.3 + 0.6 * min(age_s / 50.0, 1.0) + 0.3 * (1.0 - soot));
-    v_glow = firelight(middle, vec3(0.0)) * (0.2 + 0.3 * albedo) / (1.0 + lift_m * lift_m / 170.0) + 2.2 * blazing * flame_light(blazing);
+    v_glow = firelight(middle, vec3(0.0)) * (0.1 + 0.2 * albedo) / (1.0 + lift_m * lift_m / (200.0 + 1.5 * away_m)) + 2.2 * blazing * flame_light(blazing);
 
     float turn = 6.283 * own.x + (own.y - 0.5) * (0.16 * age_s + 0.1 * CLOCK_S);
     mat2 spin = mat2(cos(turn), sin(turn), -sin(turn), cos(turn));

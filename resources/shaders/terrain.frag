@@ -67,7 +67,7 @@ void main() {
     arrival.reached *= 1.0 - u_layer_overlays.w;
 #endif
     float flicker = noise(v_place.xz + vec2(0.31, 0.23) * FIRE_S, 90.0).w * resolved(4.0, pixel_m);
-    float coals = mix(0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, 0.75 * grain.w + 0.5 * grain.x + 0.3 * sparks.z - 0.13, resolved(0.22, pixel_m));
+    float coals = mix(0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, 0.4 * grain.w + 0.45 * grain.x + 0.55 * sparks.z + 0.35 * fine.w - 0.2, resolved(0.22, pixel_m));
     Burning fire = burning(arrival, ground.burn_s, coals, flicker, distance_m);
     albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 0.6 * grain.z, 0.0, 1.0)), fire.charred);
     albedo *= 1.0 - 0.45 * fire.firelight;

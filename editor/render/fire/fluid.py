@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
 from typing import Any
 
+from pyrelago.editor.render.fire.pressure import Pressure
 from pyrelago.editor.render.gpu import Pool, uneven
 from pyrelago.editor.render.painter import COLOUR, Mode, Painter
 from pyrelago.editor.render.programs import Uniforms
@@ -25,8 +24,8 @@ class Fluid:
         self.fields = PingPong(pool, "fire", "rgba16f", (2 * self.coarse,) * 2)
         """Smoke's density, temperature, reaction, and the height of the flames."""
         self.velocity = PingPong(pool, "fire", "rg16f", coarse)
-        """East over each cell's east side and south over its south side, in m/s."""
-        self._pressure = PingPong(pool, "fire", "rgba32f", coarse, interpolation="nearest")
+        """East over each cell's east side and south over its south side, in m/s, less the wind."""
+        self._pressure = Pressure(pool, painter, self.coarse)
         self.embers = PingPong(
             pool, "fire", "rgba32f", (uneven(_EMBERS[0]), uneven(_EMBERS[1])), interpolation="nearest"
         )
@@ -34,8 +33,8 @@ class Fluid:
         self.feed = self._feed.sized(coarse)
         """To be drawn into: how hard fuel burns, times its flames' height, times its soot, and the ground's height."""
         self.square = self._last_square = Square(0, 0, 1)
-        self._weights = tuple(_chebyshev(max(round(1.1 * math.sqrt(self.coarse)), 6)))
-        self._steps = 0
+        self.winds: tuple[float, ...] = (0.0,) * 8
+        """East and south, at the north-west, north-east, south-west and south-east corners."""
 
     @property
     def uniforms(self) -> dict[str, Any]:
@@ -45,6 +44,8 @@ class Fluid:
             "u_embers": self.embers.latest.texture,
             "u_feed": self._feed.texture,
             "u_fluid": (*self.square, 1 / self.coarse),
+            "u_winds_north": self.winds[:4],
+            "u_winds_south": self.winds[4:],
         }
 
     def centre_on(self, x: float, z: float, side_m: float) -> None:
@@ -52,57 +53,37 @@ class Fluid:
         self.square = Square.around(x, z, side_m, side_m / self.coarse)
 
     def clear(self) -> None:
-        self._last_square, self._steps = self.square, 0
-        for pair in (self.fields, self.velocity, self._pressure, self.embers):
+        self._last_square = self.square
+        for pair in (self.fields, self.velocity, self.embers):
             self._painter.onto(pair.turn()[1], Mode.COPY, clear=COLOUR)
 
-    def step(self, uniforms: Uniforms, step_s: float, clock_s: float, winds: tuple[float, ...]) -> None:
-        """`winds` is east and south at the north-west, north-east, south-west and south-east corners."""
-        own = self.stir(uniforms, step_s, clock_s, winds)
+    def step(self, uniforms: Uniforms, step_s: float, clock_s: float) -> None:
+        own = self.stir(uniforms, step_s, clock_s)
         self.project(own)
         self._pass("fluid_fields", self.fields, "u_fields", own)
         self._pass("fluid_embers", self.embers, "u_embers", own)
 
-    def stir(self, uniforms: Uniforms, step_s: float, clock_s: float, winds: tuple[float, ...]) -> dict[str, Any]:
-        """Carry the velocity along itself, and add the wind and the fire's own churning."""
+    def stir(self, uniforms: Uniforms, step_s: float, clock_s: float) -> dict[str, Any]:
+        """Carry the velocity along itself, and add the fire's churning."""
         (west, north, side_m), old = self.square, self._last_square
-        self._last_square, self._steps = self.square, self._steps + 1
+        self._last_square = self.square
         own = {
             **uniforms,
             **self.uniforms,
             "u_frame": _WHOLE,
             "u_step": ((west - old.west) / side_m, (north - old.north) / side_m, step_s, clock_s),
-            "u_winds_north": winds[:4],
-            "u_winds_south": winds[4:],
-            "u_fresh": float(self._steps == 1),
         }
         self._pass("fluid_velocity", self.velocity, "u_velocity", own)
         return own
 
     def project(self, own: dict[str, Any]) -> None:
         """Take the divergence out of the velocity."""
-        for sweep, weights in enumerate(self._weights):
-            own["u_weights"] = weights
-            self._pass("fluid_pressure", self._pressure, "u_pressure", own, *["FIRST"] * (sweep == 0))
+        own["u_pressure"] = self._pressure.solve(own)
         self._pass("fluid_project", self.velocity, "u_velocity", own)
 
-    def _pass(self, shader: str, pair: PingPong, name: str, own: dict[str, Any], *defines: str) -> None:
+    def _pass(self, shader: str, pair: PingPong, name: str, own: dict[str, Any]) -> None:
         texture, surface = pair.turn()
         own[name] = texture
         self._painter.onto(surface, Mode.COPY)
-        self._painter.cover(shader, own, defines)
+        self._painter.cover(shader, own)
         own[name] = pair.latest.texture
-
-
-def _chebyshev(sweeps: int) -> Iterator[tuple[float, float]]:
-    """For each of Jacobi's sweeps, its damping and its over-relaxation, as in Golub and Varga (1961).
-
-    They cut all error down to the longest wave that so many sweeps can cut to a twentieth. Plain sweeps would need
-    to be several times as many.
-    """
-    gap = (math.acosh(20) / sweeps) ** 2
-    damping, radius, relaxation = 2 / (2 + gap), (2 - gap) / (2 + gap), 2.0
-    yield damping, 1.0
-    for _ in range(sweeps - 1):
-        relaxation = 1 / (1 - radius**2 * relaxation / 4)
-        yield damping, relaxation

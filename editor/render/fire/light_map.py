@@ -14,7 +14,7 @@ from pyrelago.editor.session.show import Square
 
 _TEXELS = 95
 _LEAST_SIDE_M = 256.0
-_BLUR_STEP_M = 3.6
+_BLUR_STEP_M = 4.2
 
 
 class LightMap:
@@ -43,7 +43,7 @@ class LightMap:
         self._painter.onto(self._maps.turn()[1], Mode.COPY)
         self._painter.cover("firelight", uniforms)
         self._splats.draw(uniforms, "LIGHT")
-        step = max(_BLUR_STEP_M / side_m, 0.45 / _TEXELS)
+        step = max(_BLUR_STEP_M / side_m, 0.6 / _TEXELS)
         for way in ((step, 0), (0, step)):
             uniforms["u_picture"], surface = self._maps.turn()
             uniforms["u_step"] = way

@@ -36,7 +36,7 @@ class NearFire:
         self.awake = False
         """It sleeps while no fire is near."""
         self._cold = self._ground_m = 0
-        self._stepped: tuple[Any, ...] = (math.nan,) * 3
+        self._stepped: tuple[Any, ...] = (0.0, 0.0, None)
 
     @property
     def warm(self) -> bool:
@@ -64,10 +64,11 @@ class NearFire:
         fluid.centre_on(x, z, rules.fluid_m)
         self._ground_m, step_s = round(y), min(max(scene.clock_s - clock_s, 0.0), _LONGEST_STEP_S)
         jumped = scene.time_s < time_s or (not step_s and scene.time_s - time_s > _JUMP_S)
-        if remade or jumped or not was_awake or math.isnan(time_s) or (not step_s and burn_map is not self._stepped[2]):
+        if afresh := remade or jumped or not was_awake:
             fluid.clear()
+        if afresh or (not step_s and burn_map is not self._stepped[2]):  # an edit, while nothing moves
             self._cold = WARMING_FRAMES
-        self._step(frame, step_s if self._cold == 0 else 0.0)
+        self._step(frame, step_s)
         self._read_back(frame)
         if frame.warming:
             self.awake, self.collider = False, None
@@ -79,13 +80,14 @@ class NearFire:
         self._painter.cover("fluid_feed", uniforms)
         self._splats.draw(uniforms, "FEED")
         corners = np.add(fluid.square[:2], fluid.square.side_m * _CORNERS)
-        winds = tuple((show.blaze.air.winds(corners, frame.scene.time_s) if show else corners).ravel().tolist())
+        if show:
+            fluid.winds = tuple(show.blaze.air.winds(corners, frame.scene.time_s).ravel().tolist())
         if not self._cold:
-            fluid.step(uniforms, step_s, clock_s, winds)
+            fluid.step(uniforms, step_s, clock_s)
             return
         self._cold -= 1
         for left in range((self._cold + 1) * _WARMING_STEPS, self._cold * _WARMING_STEPS, -1):
-            fluid.step(uniforms, _WARMING_STEP_S, clock_s - (left - 1) * _WARMING_STEP_S, winds)
+            fluid.step(uniforms, _WARMING_STEP_S, clock_s - (left - 1) * _WARMING_STEP_S)
 
     def _read_back(self, frame: Frame) -> None:
         square = Square.around(*frame.scene.viewpoint[::2], _COLLIDER_M, _COLLIDER_M / _COLLIDER_TEXELS)
