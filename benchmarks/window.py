@@ -1,6 +1,7 @@
-"""The real `pyrelago` command, driven from inside: `python -m benchmarks.window STARTED_AT start|fly [WORLD]`.
+"""The real `pyrelago` command, driven from inside: `python -m benchmarks.window STARTED_AT start|fly|town [WORLD]`.
 
 It waits until the island is editable. To fly, it then travels to eight more islands, and flies low over the jungle.
+For the town, it plays that fire from its saved view, with the Cost tab, and then walking down its street.
 It prints one JSON object of what it measured. Imports wait until they are needed, since the start is being timed.
 """
 
@@ -9,7 +10,7 @@ import statistics
 import sys
 import time
 
-FLIGHT_S = 20
+RUN_S = 20
 
 
 def start(window, report, started_at):
@@ -49,11 +50,40 @@ def fly(window, report):
     window.viewport.presented.connect(keep_low)
     QTest.mousePress(view, Qt.MouseButton.RightButton, pos=QPoint(300, 200))
     QTest.keyPress(view, Qt.Key.Key_W)
-    yield lambda: frames and frames[-1] - frames[0] > FLIGHT_S
+    yield lambda: frames and frames[-1] - frames[0] > RUN_S
     QTest.mouseRelease(view, Qt.MouseButton.RightButton, pos=QPoint(300, 200))
-    counts = [sum(0 <= frame - frames[0] - second < 1 for frame in frames) for second in range(FLIGHT_S)]
-    report |= {"travel_s": max(travels_s), "fps": statistics.mean(counts), "worst_second_fps": min(counts)}
-    report["ram_mb"] = process_bytes() / 2**20
+    report |= {"travel_s": max(travels_s), **rates(frames), "ram_mb": process_bytes() / 2**20}
+
+
+def town(window, report):
+    session, frames = window.session, []
+    window.showNormal()
+    window.resize(1280, 720)
+    session.choose_scenario([scenario.name for scenario in session.world.scenarios].index("town"))
+    yield lambda: editable(window) and session.stage.blaze and session.workers.idle
+    window.viewport.presented.connect(lambda frame_s: frames.append(time.perf_counter()))
+
+    def walk():
+        session.viewing.set_marker(session.scenario.guards[0].route[0])
+        window.input.toggle_walk()
+        session.walk.turn(90 - session.walk.walker.bearing_deg, 0)
+        session.walk.keys.add("W")
+
+    for name, prepare in (("design", bool), ("costs", window.toggle_costs), ("walk", walk)):
+        session.playhead.seek(session.preview.fire.burn.story.peak[0] - RUN_S / 2)
+        session.playhead.set_speed(1)
+        yield lambda: window.viewport.settled and session.workers.idle
+        session.playhead.toggle()
+        prepare()
+        frames.clear()
+        yield lambda: frames and frames[-1] - frames[0] > RUN_S
+        session.playhead.toggle()
+        report[name] = rates(frames)
+
+
+def rates(frames):
+    counts = [sum(0 <= frame - frames[0] - second < 1 for frame in frames) for second in range(RUN_S)]
+    return {"fps": statistics.mean(counts), "worst_second_fps": min(counts)}
 
 
 def editable(window):
@@ -72,7 +102,7 @@ def main(started_at, mode, *folder):
     def script(qt):
         window, report = next(widget for widget in qt.topLevelWidgets() if hasattr(widget, "session")), {}
         yield from start(window, report, float(started_at))
-        yield from fly(window, report) if mode == "fly" else ()
+        yield from {"fly": fly, "town": town}[mode](window, report) if mode != "start" else ()
         print(json.dumps(report))
         window.close()
 

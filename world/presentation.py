@@ -6,6 +6,8 @@ from pydantic import model_validator
 
 from pyrelago.world.record import Record, quantity, whole
 
+_TIERS = "near_m", "middle_m", "far_m"
+
 
 class Presentation(Record):
     """docs/presentation.md sets these out. They are exported with the level."""
@@ -57,6 +59,15 @@ class Presentation(Record):
     light_budget: int = whole(48, "Lights", 0, 512, help="The most that the game can afford; each has a voice")
     draw_budget: int = whole(150, "Draws", 0, 2000, help="For fire, in a game that draws each system by itself")
     signal_budget: int = whole(500, "Signals", 0, 100_000, "/s", help="The most that the game can afford")
+
+    def edited(self, name: str, value: float) -> Self:
+        """A tier's limit pushes the others along."""
+        if name not in _TIERS:
+            return super().edited(name, value)
+        at = _TIERS.index(name)
+        nearer = {tier: min(getattr(self, tier), value) for tier in _TIERS[:at]}
+        further = {tier: max(getattr(self, tier), value) for tier in _TIERS[at + 1 :]}
+        return self.replace(**nearer, **further, **{name: value})
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

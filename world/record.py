@@ -84,6 +84,10 @@ class Record(BaseModel):
         """A checked copy with some fields changed."""
         return self.checked(**{**dict(self), **changes})
 
+    def edited(self, name: str, value: float) -> Self:
+        """With one field as a person has typed it. A record may change others to suit."""
+        return self.replace(**{name: value})
+
 
 @cache
 def _properties(record: type[Record]) -> dict[str, Any]:

@@ -66,7 +66,9 @@ class Painter:
         """The programs that `warming_one` has drawn with."""
         self._put_off: set[object] | None = None
         self._feeding: object = None
-        self._forget()
+        self._mode: Mode | None = None
+        self._size: object = None
+        self._program: Program | None = None
 
     def onto(self, surface: Surface, mode: Mode, *, clear: int = 0) -> None:
         """`clear` is COLOUR, DEPTH or both."""
@@ -139,7 +141,7 @@ class Painter:
 
     def send(self) -> None:
         calls, self._calls = self._calls, []
-        self._forget()
+        self._mode = self._size = self._program = None  # Qt and vispy may change them before the next send
         for function, arguments in calls:
             function(*arguments)
         gl.ActiveTexture(GL.GL_TEXTURE0)
@@ -154,12 +156,6 @@ class Painter:
             yield new
         finally:
             self._put_off = None
-
-    def _forget(self) -> None:
-        """Qt and vispy may change these between two sends."""
-        self._mode: Mode | None = None
-        self._size: object = None
-        self._program: Program | None = None
 
     def _set_uniforms(self, program: Program, uniforms: Uniforms) -> None:
         calls, sent, bound = self._calls, program.sent, self._bound

@@ -70,7 +70,7 @@ class RulesDialog(QDialog):
         return settings
 
     def _edit(self, name: str, value: float) -> None:
-        changed = self._settings.replace(**{name: value})
+        changed = self._settings.edited(name, value)
         self._session.selection.set_settings(f"Change {self._sheet.noun}", self._sheet.field, changed, name)
 
     def _refresh(self) -> None:

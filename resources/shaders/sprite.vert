@@ -51,7 +51,7 @@ Card flame() {
     vec2 half_m;
     if (is_board) {
         vec3 side = abs(vec3(dot(right, turned(vec3(1.0, 0.0, 0.0))), 0.0, dot(right, turned(vec3(0.0, 0.0, 1.0)))));
-        half_m = vec2(1.1 * dot(side, a_size.xyz) + 0.3 * flame_m, 1.1 * a_size.y + 0.85 * flame_m);
+        half_m = vec2(1.1 * dot(side, a_size.xyz) + 0.3 * flame_m, 1.1 * a_size.y + (kind == OBJECT ? 0.7 : 0.85) * flame_m);
         half_m.y = max(half_m.y, min(0.3 * half_m.x * strength, 2.0 * PIXEL_ANGLE * distance(foot, EYE)));
         v_noise.xy = a_corner * half_m / vec2(2.6, 5.2) / (0.4 + 0.7 * flame_m);
         v_form.zw = vec2(0.5 + 0.35 * strength, 0.14 + 0.12 * float(kind == OBJECT) + 0.3 * (1.0 - strength));
@@ -62,7 +62,7 @@ Card flame() {
         half_m = radius_m * vec2(1.0 - 0.25 * age, 1.8 + 0.7 * age);
         v_noise.xy = a_corner * vec2(0.17, 0.13) * clamp(0.6 + 0.6 * radius_m, 0.8, 1.6);
         v_form.zw = vec2((0.6 + 0.4 * strength) * (1.1 - 0.65 * age) * (kind == OBJECT ? 0.85 : 1.0), 0.12 + 0.6 * age * age + 0.2 * own.z);
-        foot += up * (0.55 * half_m.y + 0.6 * flame_m * age * (0.3 + 0.7 * age) * chance.w) + 0.35 * toward;
+        foot += up * (0.55 * half_m.y + (kind == OBJECT ? 1.0 : 0.7) * flame_m * age * (0.5 + 0.5 * age) * chance.w) + 0.35 * toward;
     }
     float rising = CLOCK_S * (is_board ? 0.75 * inversesqrt(0.5 + a_state.y) : 0.33);
     v_noise = vec4(v_noise.xy + chance.zw - vec2(0.0, rising), 0.55 * v_noise.xy + chance.xy - vec2(0.0, 0.7 * rising));

@@ -1,6 +1,7 @@
 """The plain export, read as an engine would read it: from level.json alone."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import OpenEXR
@@ -9,7 +10,7 @@ from PIL import Image
 
 from pyrelago.editor.export.plain import export_plain
 from pyrelago.fire import burn
-from pyrelago.world import InputError
+from pyrelago.world import Guard, InputError
 from pyrelago.world.progress import CancelledError
 from tests.support import files_in, lit, rough_world
 
@@ -32,6 +33,14 @@ def both_copies(folder, island, entry):
     else:
         channels = OpenEXR.File(str(folder / entry["image"]), separate_channels=True).channels()
         yield np.dstack([channels[name].pixels for name in "RGB"[: entry["channels"]]])
+
+
+def test_the_presentation_and_the_guards_are_exported(world, tmp_path):
+    world = replace(world, presentation=world.presentation.replace(near_m=9))
+    export_plain(world.with_scenario(lit(name="unlit", guards=[Guard(route=[(1, 2), (3, 4)])])), tmp_path / "level")
+    level = json.loads((tmp_path / "level/level.json").read_text(encoding="utf-8"))
+    assert [level["presentation"][name] for name in ("near_m", "systems", "signal_s")] == [9, 128, 0.15]
+    assert level["scenarios"][-1]["guards"] == [{"route": [[1, 2], [3, 4]], "speed_m_s": 1.4, "detection_m": 15}]
 
 
 def test_every_map_holds_the_worlds_values(world, tmp_path):

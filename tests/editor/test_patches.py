@@ -50,7 +50,8 @@ def test_patches_behind_the_camera_and_over_the_sea_are_left_out():
 
 def test_without_a_gpu_motion_is_coarse_and_rest_is_sharp():
     governor = Governor(software=True)
-    assert [governor.quality(Preset.AUTOMATIC, moving=moving) for moving in (True, False)] == [LOW, MEDIUM]
+    moving, resting = (governor.quality(Preset.AUTOMATIC, moving=moving) for moving in (True, False))
+    assert (moving, resting) == (LOW, MEDIUM._replace(fluid_share=LOW.fluid_share))  # the fluid stays warm
     assert [governor.quality(Preset.HIGH, moving=moving) for moving in (True, False)] == [LOW, HIGH]
 
 

@@ -237,9 +237,9 @@ def test_quitting_in_mid_task_asks_first(designer):
     assert (asked, designer.window.isVisible()) == ("Exporting is not finished.", True)
 
 
-@pytest.mark.parametrize("tool", [*"IMLCBVY", "F3"])
+@pytest.mark.parametrize("tool", [*"IMLCBVYUO", "F3", "I F2"])
 def test_on_a_small_screen_nothing_is_clipped_and_every_button_has_a_tip(designer, tool):
-    designer.press(tool)
+    designer.press(*tool.split())
     designer.wait()
     assert designer.window.width() <= 1366
     assert designer.window.height() <= 768

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.spatial import KDTree
 
 from pyrelago.fire.show.director import unmanaged
 from pyrelago.fire.show.front import Sampling
@@ -25,7 +24,7 @@ def blaze():
     return blaze_of(WORLD, lit((120, 150), wind=(4, 90)))
 
 
-def played(blaze, times_s, step_s, rules=Presentation()):  # noqa: B008
+def played(blaze, times_s, step_s, rules=WORLD.presentation):
     scan = Scan()
     for time_s in times_s:
         scan = scan.advanced(blaze.burn_map, rules, HERE, float(time_s), step_s)
@@ -68,7 +67,8 @@ def test_a_place_keeps_its_flames_until_it_is_out_and_they_do_not_bunch(blaze):
     assert set(before["id"][before["out_s"] > 52]) <= set(after["id"])
     places = np.column_stack([after["shape"]["x"], after["shape"]["z"]])
     near = np.linalg.norm(places - HERE[::2], axis=1) < 28
-    assert np.median(KDTree(places).query(places[near], 2)[0][:, 1]) == pytest.approx(2.8, rel=0.3)
+    gaps_m = np.sort(np.linalg.norm(places[near, None] - places, axis=2))[:, 1]
+    assert np.median(gaps_m) == pytest.approx(2.8, rel=0.3)
 
 
 def test_the_cap_holds_and_keeps_some_of_the_same_places(blaze):

@@ -73,10 +73,10 @@ def test_a_volume_turns_when_the_wind_does_and_about_a_sixth_keep_low():
 
 def test_smoke_gathers_in_a_closed_room_before_any_is_seen_outside():
     world, scenario = built(BARE, ("house", 150, 150), ("hay", 150, 150)), lit((150, 150))
-    hazards, (fate,) = Hazards(world, scenario), burn(world, scenario).story.fates[-1:]
-    inside = [hazards.smoke((150, 150), fate["caught_s"] + after_s) for after_s in (1, 7.5, 15)]
+    hazards = Hazards(world, scenario)
+    inside = [hazards.smoke((150, 150), after_s) for after_s in (1, 7.5, 15)]
     assert inside == pytest.approx([1 / 15, 0.5, 1], abs=0.06)
-    assert hazards.visibility((100, 158), (200, 158), fate["caught_s"] + 15) == 1
+    assert hazards.visibility((100, 158), (200, 158), 15) == 1
     assert hazards.smoke((150, 150), 5000) == 0
 
 

@@ -140,5 +140,12 @@ def test_a_world_of_format_version_1_opens_whole():
     assert world.scenario("old").ignitions[0].time_s == 7
 
 
+def test_a_world_of_format_version_4_opens_whole():
+    world = open_world(ROOT / "tests/data/format-4")
+    (guard,), rules = world.scenario("old").guards, world.presentation
+    assert (guard.route, guard.speed_m_s, guard.detection_m) == (((2, 3), (9.5, 3), (2, 3)), 2.5, 22)
+    assert (rules.near_m, rules.systems, rules.smoke_hides, rules.signal_budget) == (12, 96, 0.6, 400)
+
+
 def test_the_published_schema_is_the_manifests_own():
     assert json.loads((ROOT / "docs/world.schema.json").read_text(encoding="utf-8")) == Manifest.model_json_schema()

@@ -1,0 +1,189 @@
+"""Seeing a fire as the player will, and what it costs, in the real window."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from pyrelago.editor.ui.rules_dialog import RulesDialog
+from pyrelago.world import open_world, save_world
+from pyrelago.world.presentation import Presentation
+from pyrelago.world.scenario import View
+from tests.support import ROCK, built, lit, prop, world_of
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+VIEW = View(target=(120, 10, 100), distance_m=95, bearing_deg=0, pitch_deg=40)
+PYRES = [(90, 100), (110, 100), (130, 100), (160, 100)]
+ALL_PYRES = {"x": 125, "z": 140, "radius_m": 70}
+
+
+@pytest.fixture
+def start(start_editor, tmp_path):
+    """By default, four pyres in a row, 30 s after they were lit."""
+
+    def on(world=None, scenario=None, wind=(0, 0), **presentation):
+        pyres = (("pyre", *place) for place in PYRES)
+        world = world or built(
+            world_of((120, 120), material=ROCK), *pyres, prefabs=[prop("pyre", (5, 1, 5), fuel_s=300)]
+        )
+        world = replace(world, presentation=Presentation(**presentation))
+        save_world(world.with_scenario((scenario or lit(ALL_PYRES, wind=wind)).replace(view=VIEW)), tmp_path / "world")
+        designer = start_editor(tmp_path / "world")
+        designer.session.playhead.seek(30)
+        designer.wait()
+        return designer
+
+    return on
+
+
+def flame_pixels(designer):
+    """Above each pyre, where only flames can reach."""
+    picture, counts = designer.picture(), []
+    for x, z in PYRES:
+        across, down = map(int, designer.session.camera.pixel((x, 12.5, z - 2.5), designer.view.size().toTuple()))
+        red, _, blue = np.moveaxis(picture[down - 15 : down, across - 14 : across + 14], -1, 0)
+        counts.append(int(((red > 200) & (red > blue + 90)).sum()))
+    return counts
+
+
+def tiers_told(designer, expected):
+    panel = designer.window.cost_panel
+    designer.qtbot.waitUntil(lambda: [int(text.text().split()[1]) for text in panel.tiers] == expected)
+    return True
+
+
+def test_a_dropped_viewpoint_sets_the_tiers_and_the_game_view_draws_only_what_they_allow(start):
+    designer = start()
+    panel = designer.window.cost_panel
+    designer.press("O", "H")
+    designer.drag((120, 110), (85, 108))
+    assert tiers_told(designer, [1, 1, 1, 1])
+    assert panel.pool.text().startswith("2 of 128 in use")
+    assert re.match(r"System \d: pyre-\d\n\d+ m away", panel.grid.words_at(panel.grid.cell(0).center().toPoint()))
+
+    designer.press("V")  # a tool with no overlay of its own
+    assert min(flame_pixels(designer)) > 5
+    designer.press("G")
+    *within, beyond = flame_pixels(designer)
+    assert (min(within) > 5, beyond) == (True, 0)
+
+    designer.press("O")
+    designer.drag((85, 108), held=CTRL)
+    assert tiers_told(designer, [0, 0, 0, 4])
+
+
+def test_a_pool_that_is_too_small_is_marked_on_the_timeline_until_the_setting_is_raised(start, tmp_path):
+    designer = start(systems=1)
+    window, lane = designer.window, designer.window.timeline.marks
+    designer.press("O")
+    designer.drag((100, 108))
+    designer.wait()
+    assert tiers_told(designer, [1, 0, 2, 1])
+    assert window.timeline.costs.plots["systems"].value.text() == "3 / 1"
+    assert "budget" in lane.words_at(lane.x_of(150))
+
+    window.actions_["fire.presentation"].trigger()
+    dialog = window.findChild(RulesDialog)
+    boxes = {name: box for form in dialog.forms for name, box in form.boxes.items()}
+
+    def enter(name, text):
+        boxes[name].selectAll()
+        QTest.keyClicks(boxes[name], text + "\r")
+        designer.wait()
+
+    enter("systems", "8")
+    assert tiers_told(designer, [2, 1, 0, 1])
+    assert "budget" not in lane.words_at(lane.x_of(150))
+    enter("near_m", "45")
+    assert [boxes[name].value() for name in ("near_m", "middle_m", "far_m")] == [45, 45, 50]
+    dialog.close()
+    designer.press("Ctrl+S")
+    designer.wait()
+    assert open_world(tmp_path / "world").presentation == Presentation(systems=8, near_m=45, middle_m=45)
+
+
+def test_smoke_is_the_same_whether_played_or_scrubbed_to(start):
+    designer = start(wind=(4, 90))
+    session = designer.session
+    designer.press("Space")
+    designer.qtbot.waitUntil(lambda: session.playhead.time_s > 50, timeout=30_000)
+    designer.press("Space")
+    designer.wait()
+    time_s, played = session.playhead.time_s, session.stage.show.smoke.copy()
+    for moment_s in (time_s + 100, time_s):
+        session.playhead.seek(moment_s)
+        designer.wait()
+    assert len(played) > 20
+    assert session.stage.show.smoke.tobytes() == played.tobytes()
+
+
+@pytest.mark.parametrize("key", ["F5", "F6", "F7", "F8", "H"])
+def test_each_overlay_and_the_smoke_can_be_switched(start, key):
+    designer = start()
+    designer.session.viewing.set_marker((100, 108))
+    plain = designer.picture()
+    designer.press(key)
+    assert (abs(designer.picture() - plain).max(2) > 25).sum() > 1000
+    designer.press(key)
+    assert (abs(designer.picture() - plain).max(2) > 25).sum() < 50
+
+
+def test_a_guards_route_is_clicked_out_and_shows_when_smoke_hides_it(start):
+    designer = start(wind=(2, 180), smoke_every_s=1)
+    session, timeline = designer.session, designer.window.timeline
+
+    def route():
+        return np.round(session.scenario.guards[0].route).tolist()
+
+    designer.press("U")
+    for place in ((80, 112), (140, 112), (140, 125), (80, 112)):
+        designer.drag(place)
+    assert route() == [[80, 112], [140, 112], [140, 125], [80, 112]]
+    designer.drag((80, 112), (84, 110))
+    designer.drag((140, 125), held=CTRL)
+    assert route() == [[84, 110], [140, 112]]
+    designer.wait()
+    assert 10 < int(re.fullmatch(r"Smoke hides (\d+)% of the route", timeline.route.words())[1]) < 90
+    designer.press("Home")
+    designer.wait()
+    assert timeline.route.words() == "Smoke hides 0% of the route"
+    designer.press("Delete")
+    assert session.scenario.guards == ()
+    designer.press("Ctrl+Z")
+    assert route() == [[84, 110], [140, 112]]
+
+
+def test_a_walker_is_stopped_by_what_stands_and_hurt_by_its_fire(start, qtbot):
+    designer = start(heat_damage=60)
+    session, camera = designer.session, designer.session.camera
+    session.viewing.set_marker((110, 108))
+    designer.press("X")
+    assert (session.walk.walker.place, session.playhead.speed, session.playhead.playing) == ((110, 108), 1, True)
+    seen = []
+    session.walk.changed.connect(lambda: seen.append(session.walk.walker))
+    QTest.keyPress(designer.view, Qt.Key.Key_W)
+    qtbot.waitUntil(lambda: "You burned" in designer.window.notices.label.text(), timeout=30_000)
+    QTest.keyRelease(designer.view, Qt.Key.Key_W)
+    assert 102.8 <= min(walker.place[1] for walker in seen) < 103.2
+    assert min(walker.health for walker in seen) < 0.5
+    assert all(walker.health == 1 for walker in seen if walker.place[1] > 106.5)
+
+    designer.drag_on(designer.view, [QPoint(300, 200), QPoint(660, 200)])
+    assert session.camera.bearing_deg == pytest.approx(90)
+    designer.press("Esc", "Space")
+    assert (session.walk.walker, session.camera) == (None, camera)
+
+
+def test_the_fire_can_be_spread_on_the_gpu_and_says_how_far_it_is_from_the_solvers(start, qtbot):
+    designer = start(world_of((120, 120)), lit((100, 100), wind=(5, 90)))
+    panel = designer.window.cost_panel
+    solved = designer.picture()
+    designer.press("F2")
+    designer.click_on(panel.spread, QPoint(8, 8))
+    qtbot.waitUntil(lambda: "differs from the solver" in panel.spread_words.text(), timeout=60_000)
+    assert float(re.search(r"([\d.]+)%", panel.spread_words.text())[1]) < 3
+    assert (abs(designer.picture() - solved).max(2) > 40).mean() < 0.002
+    assert designer.session.scene().arrival is designer.session.gpu_spread.spreading.arrival
