@@ -64,6 +64,7 @@ def town(window, report):
     window.viewport.presented.connect(lambda frame_s: frames.append(time.perf_counter()))
 
     def walk():
+        window.toggle_costs()
         session.viewing.set_marker(session.scenario.guards[0].route[0])
         window.input.toggle_walk()
         session.walk.turn(90 - session.walk.walker.bearing_deg, 0)

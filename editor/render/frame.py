@@ -68,7 +68,7 @@ class Frame:
             "u_half_view": (HALF_HEIGHT * aspect, HALF_HEIGHT),
             "u_samples": (grid.columns, grid.rows),
             "u_spacing": float(grid.spacing_m),
-            "u_reach": float(quality.detail * QUADS * grid.spacing_m),
+            "u_reach": (float(quality.detail * QUADS * grid.spacing_m), 2.0 * quality.stride),
             "u_span": scene.span_s,
             "u_contour_step": contour_step_s(scene.span_s),
             "u_climb_m_s": scene.rules.climb_m_s,

@@ -35,10 +35,12 @@ class IslandPass:
         island, grid = scene.island, scene.island.grid
         self.visit = scene.surroundings.visit
         self._painter, self._pool, self._patches = painter, Pool(island.id), PatchTree(grid)
-        pool, (vertices, triangles) = self._pool, patch_mesh()
+        pool, meshes = self._pool, {stride: patch_mesh(stride) for stride in (1, 2)}
         self.near, self._far = NearTier(pool, grid, self._patches), FarTier(pool, grid, self._patches)
-        self._vertices = pool.vertices("terrain", a_vertex=3).fill(vertices)
-        self._triangles = pool.indices("terrain").fill(triangles)
+        self._meshes = {
+            stride: (pool.vertices("terrain", a_vertex=3).fill(vertices), pool.indices("terrain").fill(triangles))
+            for stride, (vertices, triangles) in meshes.items()
+        }
         self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIERS]
         self._plants = PlantPass(pool, island, painter, scene.surroundings.resident)
         self._objects = ObjectPass(pool, painter)
@@ -93,13 +95,11 @@ class IslandPass:
         """Objects and plants go first, since they hide much of the terrain."""
         self._objects.draw(frame)
         self._plants.draw(frame)
-        overlaid = frame.defines - {"FIRE"}
+        overlaid, (vertices, triangles) = frame.defines - {"FIRE"}, self._meshes[frame.quality.stride]
         for instances, tier in zip(self._instances, _TIERS, strict=True):
             if instances.count:
                 defines = overlaid | {"FIRE"} if overlaid else frame.defines | tier
-                self._painter.draw(
-                    "terrain", frame.uniforms, self._vertices, instances, indices=self._triangles, defines=defines
-                )
+                self._painter.draw("terrain", frame.uniforms, vertices, instances, indices=triangles, defines=defines)
 
     def uses(self) -> Iterator[Use]:
         yield from self._pool.uses()

@@ -121,9 +121,9 @@ def _choose(
     return counts
 
 
-def patch_mesh() -> tuple[Array, Array]:
+def patch_mesh(stride: int) -> tuple[Array, Array]:
     """Vertices (column, row, 1 on the skirt) and triangles. The skirt hangs down only at the island's rim."""
-    line = np.arange(-1, QUADS + 2)
+    line = np.arange(-1, QUADS // stride + 2) * stride
     columns, rows = np.meshgrid(line, line)
     skirt = (np.minimum(columns, rows) < 0) | (np.maximum(columns, rows) > QUADS)
     vertices = np.dstack([columns.clip(0, QUADS), rows.clip(0, QUADS), skirt]).reshape(-1, 3)

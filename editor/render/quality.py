@@ -25,6 +25,8 @@ class Quality(NamedTuple):
     flame_layers: int
     smoke_fill: float
     """About how many times over smoke may cover the picture."""
+    stride: int = 1
+    """Terrain has a vertex at every so many of a patch's samples."""
 
 
 class Preset(StrEnum):
@@ -41,11 +43,13 @@ _PRESETS = {Preset.LOW: LOW, Preset.MEDIUM: MEDIUM, Preset.HIGH: HIGH}
 _AT_REST = MEDIUM._replace(fluid_share=LOW.fluid_share)
 """Without a GPU. A fluid of another size would have to warm up again at each stop."""
 
-_LADDER = (HIGH, MEDIUM, LOW, LOW._replace(scale=0.42), LOW._replace(scale=0.35))
+_SPARSE = LOW._replace(stride=2, smoke_fill=2.2, flame_layers=4)
+"""Triangles smaller than a few pixels cost a software renderer as much as large ones."""
+_LADDER = (HIGH, MEDIUM, LOW, _SPARSE._replace(scale=0.42), _SPARSE._replace(scale=0.35))
 _SLOWEST_S = {True: 1 / 11, False: 1 / 27}
 """The longest that a frame in motion should take, without a GPU and with one."""
 _FRAMES_TO_JUDGE = 5
-_STEP_COST = (3.5, 2.6, 1.35, 1.35)
+_STEP_COST = (3.5, 2.6, 1.5, 1.25)
 """About how many times as long each rung of the ladder takes as the next."""
 
 

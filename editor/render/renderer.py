@@ -45,7 +45,7 @@ class Renderer:
         self._streaks = WindStreaks(pool, painter)
         self._picture, self._glows = Target(pool, depth=True), (Target(pool), Target(pool))
         self._figures, self._guides, self._panels = Figures(pool, painter), Guides(pool, painter), Panels(pool, painter)
-        self._flamed, self._finished = Target(pool), self._picture
+        self._flamed, self._glowing, self._finished = Target(pool), Target(pool), self._picture
         self._streaked = Target(pool, depth=self._picture)
         self._pictured: object = None
         """What the picture shows, while the streaks can be moved over it without drawing it again."""
@@ -146,7 +146,7 @@ class Renderer:
         if pictured is None or pictured != self._pictured:
             self._draw_world(frame, drawn)
             if glowing:
-                self._spread_glow(frame, (max(round(_GLOW_ROWS * size[0] / size[1]), 1), _GLOW_ROWS))
+                self._spread_glow(frame, drawn)
             if windy:
                 self._streaks.trace(scene)
             self._world_uniforms = frame.uniforms
@@ -158,6 +158,10 @@ class Renderer:
             self._painter.use(Mode.MARKER)
             self._streaks.draw(scene, uniforms, warming=frame.warming)
             uniforms["u_picture"] = self._streaked.texture
+        if glowing and (drawn[0] < size[0] or frame.warming):  # the glow is laid on fewer pixels before the stretch
+            self._painter.onto(self._glowing.sized(drawn), Mode.COPY)
+            self._painter.cover("present", uniforms, glowing)
+            uniforms["u_picture"], glowing = self._glowing.texture, frozenset()
         self._painter.onto(onto, Mode.COPY)
         self._painter.cover("present", uniforms, glowing)
         self._painter.use(Mode.SCREEN_OVER)
@@ -178,8 +182,9 @@ class Renderer:
         self._finished = self._flamed if self._island.fire.draw(frame, self._flamed) else self._picture
 
     def _spread_glow(self, frame: Frame, size: tuple[int, int]) -> None:
-        source = self._finished
-        for target, step in zip(self._glows, ((1 / size[0], 0), (0, 1 / size[1])), strict=True):
-            self._painter.onto(target.sized(size), Mode.COPY)
+        """It is as wide in a coarse picture as in a fine one."""
+        source, aspect, rows = self._finished, size[0] / size[1], min(max(size[1] // 2, 1), _GLOW_ROWS)
+        for target, step in zip(self._glows, ((1 / aspect / _GLOW_ROWS, 0), (0, 1 / _GLOW_ROWS)), strict=True):
+            self._painter.onto(target.sized((max(round(rows * aspect), 1), rows)), Mode.COPY)
             self._painter.cover("blur", {**frame.uniforms, "u_picture": source.texture, "u_step": step})
             source = target

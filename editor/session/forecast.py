@@ -51,10 +51,11 @@ class Forecast:
 
     def follow(self, scene: Scene, blaze: Blaze | None) -> None:
         span_s, viewpoint, before = scene.span_s, scene.viewpoint, (self.costs, self.cover)
-        place = viewpoint if scene.marker and not scene.walker else [at // _MOVE_M for at in viewpoint]
+        stands = scene.marker and not scene.walker
+        place = viewpoint if stands else [at // _MOVE_M for at in viewpoint]
         if not (blaze and (self.watched or scene.game or scene.marker)):
             self._costs.put(None, None)
-        elif self.watched or scene.marker or not scene.ahead_s:  # unwatched, they need not chase a player
+        elif self.watched or stands or not scene.ahead_s:  # unwatched, they need not chase a player
             self._costs.ask((blaze, place, span_s), lambda old, progress: Costs.of(blaze, viewpoint, span_s, progress))
         patrol = next((patrol for number, patrol in scene.guards if scene.picked == PickedGuard(number)), None)
         if blaze and patrol:

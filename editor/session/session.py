@@ -101,6 +101,10 @@ class Session:
         return self.camera is not None and self.scenery.surroundings() is not None
 
     @property
+    def moves_by_itself(self) -> bool:
+        return self.playhead.playing or self.viewing.lively or self.walk.walker is not None
+
+    @property
     def ground(self) -> Glimpse:
         """The island, for the main thread to read without waiting for a file. There is none until `ready`."""
         resident = self.scenery.stream.resident()

@@ -1,6 +1,5 @@
 """What the fire costs in this frame: its tiers and its pool, with the switches that show them."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
@@ -8,12 +7,12 @@ from pyrelago.editor.session.colours import TIER_COLOURS
 from pyrelago.editor.session.scene import OF_THE_SHOW, Overlay
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.actions import Actions
+from pyrelago.editor.ui.pacing import Paced
 from pyrelago.editor.ui.pool_grid import PoolGrid
 from pyrelago.editor.ui.viewport import Viewport
 from pyrelago.editor.ui.widgets import STRETCH, button, column, label, mouse_only, row
 from pyrelago.fire.show.director import Cost
 
-_INTERVAL_MS = 150
 _TIER_WORDS = "near", "middle", "billboards", "simulated"
 
 
@@ -39,9 +38,8 @@ class CostPanel(QWidget):
         self.setLayout(
             column(switches, tiers, pool, self.grid, self.frame, self.spread, self.spread_words, STRETCH, margin=10)
         )
-        self._soon = QTimer(self, singleShot=True, interval=_INTERVAL_MS)
-        self._soon.timeout.connect(self.refresh)
-        viewport.presented.connect(self._on_frame)
+        self._paced = Paced(self, session, self.refresh)
+        viewport.presented.connect(self._paced.ask)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._session.watch_costs(True)
@@ -70,7 +68,3 @@ class CostPanel(QWidget):
         self.frame.setText(f"{cost.near} lights and voices, {cost.effects} of {rules.effects} effects. {drawn}")
         self.spread.setChecked(session.gpu_spread.on)
         self.spread_words.setText(session.gpu_spread.words(session.playhead.time_s))
-
-    def _on_frame(self, frame_s: float) -> None:
-        if self.isVisible() and not self._soon.isActive():
-            self._soon.start()

@@ -2,19 +2,19 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pyrelago.editor.session.colours import TIER_COLOURS
 from pyrelago.editor.session.session import Session
+from pyrelago.editor.ui.pacing import Paced
 from pyrelago.editor.ui.theme import COLOURS
 from pyrelago.editor.ui.time_plot import TimePlot
 from pyrelago.editor.ui.widgets import STRETCH, column, label, row
 from pyrelago.fire.show.costs import Costs
 
 _TIERS = "near", "middle", "billboards", "simulated"
-_INTERVAL_MS = 200
 _PLOTS = {
     "fires": ("Fires", "By tier, from the near one at the bottom."),
     "systems": ("Pool", "Fires that want a system. Above the line, the farthest are billboards instead."),
@@ -72,10 +72,9 @@ class CostPlots(QWidget):
         super().__init__()
         self._session, self._costs = session, object()
         self.plots: dict[str, _Plot] = {}
-        self._soon = QTimer(self, singleShot=True, interval=_INTERVAL_MS)
-        self._soon.timeout.connect(self._refresh)
-        session.forecast.changed.connect(self._refresh)
-        session.playhead.changed.connect(self._on_time)
+        self._paced = Paced(self, session, self._refresh)
+        session.forecast.changed.connect(self._on_change)
+        session.playhead.changed.connect(self._on_change)
 
     def showEvent(self, event: QShowEvent) -> None:
         """The plots are made only now, so that starting the editor does not wait for them."""
@@ -85,12 +84,11 @@ class CostPlots(QWidget):
             layout.setSpacing(12)
         self._refresh()
 
-    def _on_time(self) -> None:
-        """Repainting six plots in every frame would slow the playing."""
-        if not self._session.playhead.playing:
+    def _on_change(self) -> None:
+        if self._session.moves_by_itself:
+            self._paced.ask()
+        else:
             self._refresh()
-        elif not self._soon.isActive():
-            self._soon.start()
 
     def _refresh(self) -> None:
         if self.isVisible():

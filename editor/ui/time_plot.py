@@ -3,8 +3,8 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QWheelEvent
 
 from pyrelago.editor.session.playhead import Playhead
 from pyrelago.editor.ui.theme import COLOURS
@@ -13,16 +13,22 @@ from pyrelago.editor.ui.theme import COLOURS
 class TimePlot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, playhead: Playhead, **options: Any) -> None:
         super().__init__(background=COLOURS["well"], enableMenu=False, **options)
-        self._playhead = playhead
+        self._playhead, self._shown_s = playhead, 0.0
         self.setCursor(Qt.CursorShape.SizeHorCursor)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.hideButtons()
-        self._line = pg.InfiniteLine(pen=pg.mkPen(COLOURS["text"], width=2))
-        self._line.setZValue(1)
-        self.addItem(self._line)
 
     def show_time(self) -> None:
-        self._line.setValue(self._playhead.time_s)
+        if self._playhead.time_s != self._shown_s:
+            self._shown_s = self._playhead.time_s
+            self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        """The playhead is no item, since moving one makes Qt compose the whole window at once, for each plot."""
+        box = self.getViewBox()
+        x, bounds = box.mapViewToScene(QPointF(self._shown_s, 0)).x(), box.sceneBoundingRect()
+        if bounds.left() - 1 <= x <= bounds.right() + 1:
+            painter.fillRect(QRectF(x - 1, bounds.top(), 2, bounds.height()), QColor(COLOURS["text"]))
 
     def time_at(self, x: float) -> float:
         return float(self.getViewBox().mapSceneToView(self.mapToScene(round(x), 0)).x())

@@ -126,7 +126,7 @@ class Viewport:
 
     def _on_stage(self) -> None:
         """While the picture moves, the next frame will show it soon enough."""
-        if not (self._session.playhead.playing or self._session.walk.walker):
+        if not self._session.moves_by_itself:
             self._redraw()
 
     def _move(self) -> None:

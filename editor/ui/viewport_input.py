@@ -172,9 +172,7 @@ class ViewportInput(QObject):
         return isinstance(self._drag, navigation.Fly)
 
     def _wind_clock(self) -> None:
-        if not (
-            self._session.playhead.playing or self._session.viewing.lively or self._flying or self._session.walk.walker
-        ):
+        if not (self._session.moves_by_itself or self._flying):
             self._clock.stop()
         elif not self._clock.isActive():
             self._ticked_at = time.monotonic()

@@ -3,7 +3,7 @@
 #include "layers.glsl"
 attribute vec3 a_vertex;  // column and row in the patch; 1 on the skirt
 attribute vec3 a_patch;   // first column and row; samples a quad
-uniform float u_reach;
+uniform vec2 u_reach;     // of the finest level; and the samples between the parent's vertices
 varying vec3 v_place;
 varying float v_wall;
 #ifdef STREAM_OVERLAYS
@@ -13,9 +13,9 @@ varying float v_level;
 void main() {
     vec2 last = u_samples - 1.0;
     vec2 cell = a_patch.xy + a_vertex.xy * a_patch.z;
-    float away = length(vec3(min(cell, last) * u_spacing - EYE.xz, LIFT_M)) / (u_reach * a_patch.z);
+    float away = length(vec3(min(cell, last) * u_spacing - EYE.xz, LIFT_M)) / (u_reach.x * a_patch.z);
     float morph = clamp((away - 0.82) / 0.17, 0.0, 1.0);
-    vec2 slide = mod(a_vertex.xy, 2.0) * a_patch.z * (1.0 - step(last, cell));
+    vec2 slide = mod(a_vertex.xy, u_reach.y) * a_patch.z * (1.0 - step(last, cell));
     cell = min(cell - slide * morph, last);
 
     float on_rim = step(min(min(cell.x, cell.y), min(last.x - cell.x, last.y - cell.y)), 0.0);

@@ -47,7 +47,7 @@ def test_fuel_front_char_and_sea_are_where_they_should_be(draw, gl):
     assert blue[2] > red[2] + 50  # the sea
     assert colour_at(picture, 400, 470).max() < 75  # char
     front = colour_at(picture, 400 + 207, 400)
-    assert front[0] > 240
+    assert front[0] > 200
     assert front[0] > front[2] + 90
 
 

@@ -1,0 +1,26 @@
+"""Films the demo's town from its street at dusk, with `pyrelago render`."""
+
+import subprocess
+import sys
+import tempfile
+
+from pyrelago.world import demo_world, save_world
+from pyrelago.world.scenario import View
+
+OPTIONS = "--scenario town --time 76 --seconds 3 --fps 15 --size 800x400 --hour 18.3"
+
+
+def main(path: str) -> None:
+    world = demo_world()
+    town = world.scenario("town")
+    x, y, z = town.view.target
+    street = View(target=(x - 16, y - 1.4, z), distance_m=12, bearing_deg=76, pitch_deg=-7)
+    with tempfile.TemporaryDirectory() as folder:
+        save_world(world.with_scenario(town.replace(view=street)), folder)
+        subprocess.run(
+            [sys.executable, "-P", "-m", "pyrelago.editor", "render", folder, path, *OPTIONS.split()], check=True
+        )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
