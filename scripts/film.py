@@ -7,14 +7,14 @@ import tempfile
 from pyrelago.world import demo_world, save_world
 from pyrelago.world.scenario import View
 
-OPTIONS = "--scenario town --time 76 --seconds 3 --fps 15 --size 800x400 --hour 18.3"
+OPTIONS = "--scenario town --time 74 --seconds 2.4 --fps 15 --size 800x400 --hour 18.3"
 
 
 def main(path: str) -> None:
     world = demo_world()
     town = world.scenario("town")
     x, y, z = town.view.target
-    street = View(target=(x - 16, y - 1.4, z), distance_m=12, bearing_deg=76, pitch_deg=-7)
+    street = View(target=(x - 16, y - 2.1, z), distance_m=7, bearing_deg=78, pitch_deg=-9)
     with tempfile.TemporaryDirectory() as folder:
         save_world(world.with_scenario(town.replace(view=street)), folder)
         subprocess.run(

@@ -6,7 +6,9 @@ from pyrelago.editor.render import lines
 from pyrelago.editor.session.scene import Scene
 from pyrelago.world.arrays import Array
 
-_TRAIL_S = 0.35
+_TRAIL_S = np.array([[0.3], [0.2], [0.11], [0.04], [0]])
+"""How long ago an ember was at each point of its trail, which fades and thins toward its tail."""
+_OPACITIES, _HALF_WIDTHS_PX = (0.12, 0.3, 0.6, 1.0), (0.9, 1.2, 1.6, 2.4)
 
 
 def ember_rows(scene: Scene) -> Array:
@@ -16,8 +18,14 @@ def ember_rows(scene: Scene) -> Array:
     if not len(flights):
         return lines.NO_ROWS
     lasts_s = flights["landed_s"] - flights["thrown_s"]
-    shares = ((scene.time_s - np.array([[_TRAIL_S], [0]]) - flights["thrown_s"]) / lasts_s).clip(0, 1)[..., None]
+    shares = ((scene.time_s - _TRAIL_S - flights["thrown_s"]) / lasts_s).clip(0, 1)[..., None]
     points = flights["start"] + shares * (flights["end"] - flights["start"])
     points[..., 1] += 2 * scene.rules.ember_fall_m_s * lasts_s * (shares * (1 - shares))[..., 0]
-    tails, heads = lines.on_ground(scene, points)
-    return lines.stretches(tails, heads, lines.rgba("#ff7a1e"), 2.2, lines.SOFT)
+    points, colour = lines.on_ground(scene, points), lines.rgba("#ff7a1e")
+    stretches = zip(points, points[1:], _OPACITIES, _HALF_WIDTHS_PX, strict=False)
+    return np.concatenate(
+        [
+            lines.stretches(tails, heads, colour * (1, 1, 1, opacity), half_px, lines.SOFT)
+            for tails, heads, opacity, half_px in stretches
+        ]
+    )

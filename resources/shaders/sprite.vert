@@ -62,7 +62,7 @@ Card flame() {
         half_m = radius_m * vec2(1.0 - 0.25 * age, 1.8 + 0.7 * age);
         v_noise.xy = a_corner * vec2(0.17, 0.13) * clamp(0.6 + 0.6 * radius_m, 0.8, 1.6);
         v_form.zw = vec2((0.6 + 0.4 * strength) * (1.1 - 0.65 * age) * (kind == OBJECT ? 0.85 : 1.0), 0.12 + 0.6 * age * age + 0.2 * own.z);
-        foot += up * (0.55 * half_m.y + (kind == OBJECT ? 1.0 : 0.7) * flame_m * age * (0.5 + 0.5 * age) * chance.w) + 0.35 * toward;
+        foot += up * (0.55 * half_m.y + (kind == OBJECT ? 0.85 : 0.65) * flame_m * age * (0.5 + 0.5 * age) * chance.w) + 0.35 * toward;
     }
     float rising = CLOCK_S * (is_board ? 0.75 * inversesqrt(0.5 + a_state.y) : 0.33);
     v_noise = vec4(v_noise.xy + chance.zw - vec2(0.0, rising), 0.55 * v_noise.xy + chance.xy - vec2(0.0, 0.7 * rising));
