@@ -7,7 +7,7 @@ import tempfile
 from pyrelago.world import demo_world, save_world
 from pyrelago.world.scenario import View
 
-OPTIONS = "--scenario town --time 74 --seconds 2.4 --fps 15 --size 800x400 --hour 18.3"
+OPTIONS = "--scenario town --time 74 --seconds 2.4 --fps 15 --size 800x400 --hour 18.3 --no-marks"
 
 
 def main(path: str) -> None:

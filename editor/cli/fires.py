@@ -87,13 +87,17 @@ def probe(
 ) -> None:
     """Tell the smoke, detection and heat at a place, at eye level."""
     from pyrelago.fire import Hazards
-    from pyrelago.world import open_world
+    from pyrelago.world import InputError, open_world
 
     here, there = pair(at, "--at", "X,Z"), None if to is None else pair(to, "--to", "X,Z")
     player = None if viewpoint is None else pair(viewpoint, "--viewpoint", "X,Z")
     opened = open_world(world)
+    fire = base_scenario(opened, scenario)
+    if not fire.ignitions:
+        raise InputError(f"Nothing is lit in {fire.name!r}. Give a scenario that has an ignition.")
+    warn_of_dead_ignitions(opened, fire)
     with progress_bar() as progress:
-        hazards = Hazards(opened, base_scenario(opened, scenario), island=island, viewpoint=player, progress=progress)
+        hazards = Hazards(opened, fire, island=island, viewpoint=player, progress=progress)
     found = {ask.__name__: ask(here, time_s) for ask in (hazards.smoke, hazards.detection, hazards.heat)}
     found |= {"visibility": hazards.visibility(here, there, time_s)} if there else {}
     print(

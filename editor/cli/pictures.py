@@ -49,6 +49,7 @@ def render(
     island: IslandOption = None,
     hour: Annotated[float | None, typer.Option(metavar="H", help="The time of day, 0 to 24.")] = None,
     game: Annotated[bool, typer.Option("--game", help="Draw only what the game's rules allow.")] = False,
+    marks: Annotated[bool, typer.Option(" /--no-marks", help="Leave out ignitions' pins, water and guards.")] = True,
     viewpoint: ViewpointOption = None,
     seconds: Annotated[float | None, typer.Option(metavar="S", help="Write an animation this long.")] = None,
     fps: Annotated[int, typer.Option(metavar="N", help="Its frames a second.")] = 20,
@@ -72,9 +73,12 @@ def render(
     fire = base_scenario(opened, scenario)
     with progress_bar() as progress:
         first = replace(still_scene(opened, fire, time_s, overlays, island, progress, hour), game=game, marker=marker)
+        first = first if marks else replace(first, scenario=fire.replace(ignitions=(), water=(), guards=()))
+        if marker and not first.island.grid.cell_at(*marker):
+            raise InputError(f"The viewpoint {viewpoint} is off the island. Give a place on it.")
         moments_s = (frame / fps if frame else 0.0 for frame in tracked(range(count), "Drawing", progress))
         scenes = (
-            replace(first, time_s=time_s + speed * at_s if at_s else time_s, clock_s=at_s, streak_s=at_s)
+            replace(first, time_s=time_s + speed * at_s if at_s else time_s, clock_s=at_s, streak_s=at_s, ahead_s=speed)
             for at_s in moments_s
         )
         _write(file, pictures(staged(opened, scenes), (width, height)), fps)

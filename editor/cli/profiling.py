@@ -89,8 +89,9 @@ def _print_fire(report: dict[str, Any]) -> None:
         "Signals:     {signals_per_s:,.0f} a second, against {signals_per_s_unthrottled:,.0f} unthrottled",
     ):
         print(line.format(**report))
+    print(f"Over budget: {', '.join(report['over_budget_on_the_way']) or 'nothing'}, on this walk")
     print(
-        "For a player who stays halfway along, the whole fire is",
+        "For a player who stays at x {:g}, z {:g}, the whole fire is".format(*report["viewpoint"]),
         "over budget:" if report["over_budget"] else "in budget.",
     )
     for overrun in report["over_budget"]:

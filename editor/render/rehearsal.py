@@ -61,6 +61,8 @@ def rehearse(
             raise InputError(f"Nothing burns in {scenario.name!r}. Give a scenario whose ignition lights something.")
         blaze, player = session.stage.blaze, _Player(session, size, meter)
         from_s = max(_busiest_s(session) - seconds, 0.0) if from_s is None else from_s
+        if from_s >= session.playhead.end_s:
+            raise InputError(f"The fire is out by {session.playhead.end_s:.0f} s. Give an earlier --time, or none.")
         path = _path(session, blaze, from_s + seconds, max(round(seconds / FRAME_S), 2))
         player.warm_up(path[:2], from_s)
         assert session.stage.director is not None
@@ -68,10 +70,13 @@ def rehearse(
         tally["signals"] = tally["unthrottled"] = tally["steals"] = 0
         frames = [player.frame(path, n, from_s) for n in tracked(range(1, len(path)), "Playing", progress)]
         allocations, leaked = meter.allocations - allocations, live_objects() - objects
-        x, z = path[len(path) // 2].tolist()
-        middle = x, height_at(session.ground, *np.add((x, z), session.island.grid.origin)) + EYE_M, z
-        whole, faults = Costs.of(blaze, middle, session.playhead.end_s, progress), session.scenery.stream.faults
-    played_s = len(frames) * FRAME_S
+        dearest = path[1 + np.argmax([frame.cost.particles for frame in frames])]
+        (x, z), place = dearest.tolist(), (dearest + session.island.grid.origin).tolist()
+        viewpoint = x, height_at(session.ground, *place) + EYE_M, z
+        whole, faults = Costs.of(blaze, viewpoint, session.playhead.end_s, progress), session.scenery.stream.faults
+    played_s, signals = len(frames) * FRAME_S, int(tally["signals"][0])
+    edges_s = from_s + FRAME_S * np.arange(len(frames) + 1)
+    walked = Costs(blaze.rules, edges_s, tuple(frame.cost for frame in frames), np.array([signals / played_s]))
     return {
         "frames": len(frames),
         "from_s": from_s,
@@ -88,9 +93,11 @@ def rehearse(
         "particles_max": max(frame.cost.particles for frame in frames),
         "lights_max": max(frame.cost.near for frame in frames),
         "draws_per_fire": round(max((one.draws / one.cost.fires for one in frames if one.cost.fires), default=0), 3),
-        "signals_per_s": round(int(tally["signals"][0]) / played_s, 1),
+        "signals_per_s": round(signals / played_s, 1),
         "signals_per_s_unthrottled": round(int(tally["unthrottled"][0]) / played_s, 1),
+        "viewpoint": [round(at, 1) for at in place],
         "signals_per_s_peak": round(float(whole.signals_per_s.max()), 1),
+        "over_budget_on_the_way": sorted({one.what for one in walked.overruns}),
         "over_budget": [overrun._asdict() for overrun in whole.overruns],
         "renderer": player.renderer.gl_name,
         "damaged_files": faults,

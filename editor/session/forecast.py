@@ -56,7 +56,8 @@ class Forecast:
         if not (blaze and (self.watched or scene.game or scene.marker)):
             self._costs.put(None, None)
         elif self.watched or stands or not scene.ahead_s:  # unwatched, they need not chase a player
-            self._costs.ask((blaze, place, span_s), lambda old, progress: Costs.of(blaze, viewpoint, span_s, progress))
+            end_s = scene.fire.area.end_s if scene.fire else 0.0
+            self._costs.ask((blaze, place, end_s), lambda old, progress: Costs.of(blaze, viewpoint, end_s, progress))
         patrol = next((patrol for number, patrol in scene.guards if scene.picked == PickedGuard(number)), None)
         if blaze and patrol:
             senses = Senses(blaze, viewpoint if scene.game else None)

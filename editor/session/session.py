@@ -113,9 +113,9 @@ class Session:
 
     def visit(self, island: Island, camera: Camera | None = None) -> None:
         """Travel to an island. With no camera given, arrive at the scenario's view of it, or one of the whole."""
+        self.walk.stop()
         self.camera, self.frozen_at = camera, None
         self.scenery.travel(self.world, island)
-        self.walk.stop()
         self.viewing.set_marker(None)
         self.stage.clear()
         self.preview.clear()
@@ -197,7 +197,8 @@ class Session:
         return problems
 
     def look(self, camera: Camera) -> None:
-        if self.ready:
+        """While walking, the camera stays behind the walker."""
+        if self.ready and not self.walk.walker:
             self.camera = camera.above(self.ground)
             self.view_changed.emit()
 
@@ -297,9 +298,12 @@ class Session:
 
     def _on_walk(self) -> None:
         if self.walk.walker and (scene := self.scene()):
-            self.look(camera_behind(self.walk.walker, scene))
-        else:
-            self.view_changed.emit()
+            self.camera = camera_behind(self.walk.walker, scene).above(self.ground)
+        elif not self.walk.walker and self.walk.left:
+            self.camera, speed, was_playing = self.walk.left
+            self.playhead.playing &= was_playing
+            self.playhead.set_speed(speed)
+        self.view_changed.emit()
 
     def _stage(self) -> None:
         if scene := self.scene():
@@ -308,7 +312,7 @@ class Session:
 
     def _forecast(self, scene: Scene | None = None) -> None:
         if scene := scene or self.scene():
-            self.forecast.follow(scene, self.stage.blaze)
+            self.forecast.follow(scene, self.stage.solved)
 
     def _on_viewing(self) -> None:
         self.scenery.set_hour(self.viewing.hour)

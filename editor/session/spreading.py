@@ -10,7 +10,7 @@ from psygnal import Signal
 
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.flow import Flow
-from pyrelago.fire.result import ARRIVAL, Burn
+from pyrelago.fire.result import Burn
 from pyrelago.fire.show.spread_maps import SpreadMaps
 from pyrelago.streaming.latest import Latest
 from pyrelago.streaming.workers import Workers
@@ -72,9 +72,10 @@ class GpuSpread:
         if not (spreading := self.spreading):
             return "Waiting for the solver's seeds." * self.on
         if spreading.whole_to_s < time_s:
-            return "Catching up with the playhead…"
+            return f"Catching up with the playhead: {max(spreading.whole_to_s, 0) / max(time_s, 1):.0%}"
         rows, columns = np.multiply(spreading.maps.rect.shape, spreading.arrival.grid.spacing_m)
-        return f"Over {columns:,.0f} × {rows:,.0f} m, it differs from the solver by {spreading.difference(time_s):.1%}."
+        told = f"Over {columns:,.0f} × {rows:,.0f} m, it differs from the solver by {spreading.difference(time_s):.1%}."
+        return told + " Fire beyond that is the solver's." * bool(spreading.maps.beyond.regions)
 
     def hear(self, part: ReadPart) -> None:
         if self.spreading and self.spreading.maps is part.maps:
@@ -85,5 +86,5 @@ class GpuSpread:
 
     def _begin(self) -> None:
         if maps := self._maps.value:
-            self.spreading = Spreading(maps, Layer(ARRIVAL, maps.conditions.island.grid))
+            self.spreading = Spreading(maps, maps.beyond)
             self.changed.emit()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from psygnal import Signal
@@ -46,23 +46,31 @@ class Stage:
     changed = Signal()
     """A worker has brought something that the next frame will show."""
     restaged = Signal()
-    """There is a new `blaze`."""
+    """There is a new `solved` blaze."""
 
     def __init__(self, workers: Workers) -> None:
-        self._blaze: Latest[Blaze] = Latest(workers)
+        self._solved: Latest[Blaze] = Latest(workers)
+        self._spread: Latest[Blaze] = Latest(workers)
         self._scan: Latest[Scan] = Latest(workers)
         self._afar: Latest[_Afar] = Latest(workers)
         self._sensed: Latest[Sensed] = Latest(workers)
-        self._parts = self._blaze, self._scan, self._afar, self._sensed
-        self._blaze.changed.connect(self.look_ahead)
-        self._blaze.changed.connect(self.restaged.emit)
+        self._parts = self._solved, self._spread, self._scan, self._afar, self._sensed
+        self._solved.changed.connect(self._follow_spread)
+        self._solved.changed.connect(self.look_ahead)
+        self._solved.changed.connect(self.restaged.emit)
+        self._spread.changed.connect(self.look_ahead)
         for part in self._parts:
             part.changed.connect(self.changed.emit)
         self.clear()
 
     @property
+    def solved(self) -> Blaze | None:
+        return self._solved.value
+
+    @property
     def blaze(self) -> Blaze | None:
-        return self._blaze.value
+        """The one on show: the solver's, or that with the GPU's burn map."""
+        return self._spread.value or self._solved.value
 
     @property
     def behind(self) -> bool:
@@ -85,21 +93,23 @@ class Stage:
 
     def follow(self, scene: Scene, world: World) -> None:
         """Take up a change to the scene."""
-        fire, arrival = scene.fire, scene.arrival
-        if fire is None or arrival is None or not fire.burn.story.seeds.size:
+        fire = scene.fire
+        if fire is None or not fire.burn.story.seeds.size:
             self.clear()
             return
         if self._scene and scene.time_s != self._scene.time_s:
             step_s = scene.time_s - self._scene.time_s
             self._step_s = step_s if 0 < step_s < _LONGEST_STEP_S else 0.0
-        self._scene, overviews = scene, scene.surroundings.resident.survey.overviews
+        self._scene, survey = scene, scene.surroundings.resident.survey
 
         def work(old: Blaze | None, progress: object) -> Blaze:
             warming.warm_up()
-            air = Air.of(fire.conditions, fire.flow, overviews["wind"], overviews["height"])
-            return Blaze.of(arrival, fire.burn.story, fire.conditions, world, air, old)
+            air = Air.of(fire.conditions, fire.flow, survey.overviews["wind"], survey.overviews["height"])
+            return Blaze.of(fire.burn.layer, fire.burn.story, fire.conditions, world, air, old)
 
-        self._blaze.ask((arrival, fire.burn.story, world.presentation, world.palette, id(overviews["wind"])), work)
+        land = survey.island.wind, survey.island.height
+        self._solved.ask((fire.burn.layer, fire.burn.story, world.presentation, world.palette, land), work)
+        self._follow_spread()
         if not (scene.ahead_s and self.show):
             self.look_ahead()
 
@@ -115,7 +125,9 @@ class Stage:
         if self.director is None or self.director.rules != rules:
             self.director = Director(rules)
         director, front = self.director, front_at(scan.sources, time_s, rules.front_fires)
-        fires = director.step(blaze.objects, front, scene.viewpoint, time_s)
+        edited = self.show is not None and self.show.scan is not scan and not scene.ahead_s
+        edited |= self.show is not None and self.show.blaze.objects is not blaze.objects
+        fires = director.step(blaze.objects, front, scene.viewpoint, time_s, afresh=edited)
         far = unmanaged(_NO_SOURCES if scene.game else afar.flames, time_s)
         within_m = float(rules.middle_m) if scene.game else math.inf
         focus = Focus(scene.viewpoint, within_m, eye=scene.eye, about=_DRAWN_VOLUMES)
@@ -131,10 +143,13 @@ class Stage:
         if not (blaze and scene):
             return
         time_s, viewpoint = scene.time_s, scene.viewpoint
-        self._scan.ask(
-            (blaze, viewpoint, time_s, Overlay.SCAN in scene.overlays and scene.clock_s),
-            lambda old, progress: (old or _NO_SCAN).advanced(blaze.burn_map, blaze.rules, viewpoint, time_s, step_s),
-        )
+        growing = bool(scene.spreading and scene.ahead_s)  # the GPU's map is new only in what is yet to come
+
+        def scan(old: Scan | None, progress: object) -> Scan:
+            old = replace(old, burn_map=blaze.burn_map) if old and growing else old or _NO_SCAN
+            return old.advanced(blaze.burn_map, blaze.rules, viewpoint, time_s, step_s)
+
+        self._scan.ask((blaze, viewpoint, time_s, Overlay.SCAN in scene.overlays and scene.clock_s), scan)
         stretch_s = 4.0 ** math.ceil(math.log(max(3 * step_s, 4), 4))
         from_s, eye = time_s // stretch_s * stretch_s, None if scene.game else _rounded(scene.eye)
         self._afar.ask(
@@ -145,6 +160,16 @@ class Stage:
             self._sensed.ask((blaze, asked), lambda old, progress: sense(blaze, asked))
         else:
             self._sensed.put(None, None)
+
+    def _follow_spread(self) -> None:
+        solved, spreading = self.solved, self._scene.spreading if self._scene else None
+        if solved and spreading:
+            arrival = spreading.arrival
+            self._spread.ask(
+                (solved, arrival), lambda old, progress: replace(solved, burn_map=solved.burn_map.of_other(arrival))
+            )
+        else:
+            self._spread.put(None, None)
 
 
 def _rounded(eye: Place) -> Place:

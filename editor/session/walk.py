@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from pyrelago.editor.session.scene import Scene
 from pyrelago.editor.session.show import Patch, Sensed
 from pyrelago.editor.session.walker import Walker
 from pyrelago.world.island import SEA_LEVEL_M
+from pyrelago.world.limits import MAX_PART_M
 from pyrelago.world.surface import height_at
 
 WALK_KEYS = {"W": (0, 1), "S": (0, -1), "D": (1, 0), "A": (-1, 0)}
@@ -35,12 +37,12 @@ class Walk:
         self.running = False
         self.collider: Patch | None = None
         """The fluid's reaction, as it was last read back."""
-        self.left: tuple[Camera, int] | None = None
-        """The camera and the playing speed to go back to."""
+        self.left: tuple[Camera, int, bool] | None = None
+        """The camera to go back to, the playing speed, and whether the fire was playing."""
         self._start: Walker | None = None
 
-    def start(self, place: tuple[float, float], camera: Camera, speed: int) -> None:
-        self.left, self.collider = (camera, speed), None
+    def start(self, place: tuple[float, float], camera: Camera, speed: int, playing: bool) -> None:
+        self.left, self.collider = (camera, speed, playing), None
         self._put(Walker(place, camera.bearing_deg, facing_deg=camera.bearing_deg))
         self._start = self.walker
 
@@ -77,11 +79,11 @@ class Walk:
             return replace(walker, walked_m=0.0)
         facing = math.radians(walker.bearing_deg) + math.atan2(right, forward)
         way_m, (x, z) = (_RUN_M_S if self.running else _WALK_M_S) * elapsed_s, walker.place
-        steps = math.ceil(way_m / _BODY_M)
+        steps, is_clear = math.ceil(way_m / _BODY_M), clearance(scene, x, z, way_m)
         for _ in range(steps):
             turns = (facing + turn for turn in (0, 0.6, -0.6, 1.2, -1.2))
             tries = ((x + math.sin(turn) * way_m / steps, z - math.cos(turn) * way_m / steps) for turn in turns)
-            x, z = next((place for place in tries if is_clear(scene, *place) or not is_clear(scene, x, z)), (x, z))
+            x, z = next((place for place in tries if is_clear(*place) or not is_clear(x, z)), (x, z))
         return replace(walker, place=(x, z), facing_deg=math.degrees(facing), walked_m=walker.walked_m + way_m)
 
 
@@ -95,15 +97,19 @@ def camera_behind(walker: Walker, scene: Scene) -> Camera:
     return camera.focused(camera.target, max(room_m, _BODY_M))
 
 
-def is_clear(scene: Scene, x: float, z: float) -> bool:
-    """Whether a figure can stand there: on land, and outside all that is still standing."""
+def clearance(scene: Scene, x: float, z: float, reach_m: float = 0.0) -> Callable[[float, float], bool]:
+    """Tells whether a figure can stand at a place within reach: on land, and outside all that is still standing."""
     objects, origin, fates = scene.parts.objects, scene.island.grid.origin, scene.fates
-    shapes = objects["shape"]
-    east, south = x - origin[0] - shapes["x"], z - origin[1] - shapes["z"]
-    along, across = east * shapes["cos"] + south * shapes["sin"], south * shapes["cos"] - east * shapes["sin"]
-    gaps_m = np.hypot((abs(along) - shapes["half_x"]).clip(0), (abs(across) - shapes["half_z"]).clip(0))
-    standing = ~objects["unsupported"] & (True if fates is None else fates["fell_s"] > scene.time_s)
-    in_the_way = standing & (shapes["top"] > _STEP_UP_M) & (shapes["bottom"] < _HEAD_M)
-    return (
-        height_at(scene.ground, x, z) > SEA_LEVEL_M and not (in_the_way & (gaps_m < shapes["radius"] + _BODY_M)).any()
-    )
+    near = np.flatnonzero(abs(objects["shape"]["x"] - (x - origin[0])) < reach_m + MAX_PART_M)
+    shapes = objects["shape"][near]
+    standing = ~objects["unsupported"][near] & (True if fates is None else fates["fell_s"][near] > scene.time_s)
+    shapes = shapes[standing & (shapes["top"] > _STEP_UP_M) & (shapes["bottom"] < _HEAD_M)]
+    shapes = shapes[abs(shapes["z"] - (z - origin[1])) < reach_m + MAX_PART_M]
+
+    def is_clear(x: float, z: float) -> bool:
+        east, south = x - origin[0] - shapes["x"], z - origin[1] - shapes["z"]
+        along, across = east * shapes["cos"] + south * shapes["sin"], south * shapes["cos"] - east * shapes["sin"]
+        gaps_m = np.hypot((abs(along) - shapes["half_x"]).clip(0), (abs(across) - shapes["half_z"]).clip(0))
+        return height_at(scene.ground, x, z) > SEA_LEVEL_M and not (gaps_m < shapes["radius"] + _BODY_M).any()
+
+    return is_clear

@@ -1,7 +1,7 @@
 """Walk mode: starting it, ending it, and looking around."""
 
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.session.walk import Walk, is_clear
+from pyrelago.editor.session.walk import Walk, clearance
 from pyrelago.editor.tools.tool import Pointer
 from pyrelago.world.errors import InputError
 
@@ -11,18 +11,15 @@ _DEGREES_A_PIXEL = 0.25
 def toggle_walk(session: Session, pointer: Pointer | None) -> None:
     """It starts at the marker, or under the mouse, or else in the middle of the picture; and plays at life's speed."""
     walk, playhead, scene = session.walk, session.playhead, session.scene()
-    if walk.walker and walk.left:
-        camera, speed = walk.left
+    if walk.walker:
         walk.stop()
-        playhead.set_speed(speed)
-        session.look(camera)
     elif scene:
         middle = Pointer((0.5, 0.5), (1, 1), scene.camera, scene.ground)
         places = scene.marker, pointer.on_island if pointer else None, middle.on_island
-        place = next((place for place in places if place and is_clear(scene, *place)), None)
+        place = next((place for place in places if place and clearance(scene, *place)(*place)), None)
         if place is None:
             raise InputError("There is nowhere to stand. Point at open ground, and press X.")
-        walk.start(place, scene.camera, playhead.speed)
+        walk.start(place, scene.camera, playhead.speed, playhead.playing)
         playhead.set_speed(1)
         if not playhead.playing and playhead.time_s < playhead.end_s:
             playhead.toggle()

@@ -61,10 +61,13 @@ class CostPanel(QWidget):
         self.pool.setText(f"{cost.systems} of {rules.systems} in use, {steals:,} stolen so far")
         self.grid.show_pool(show, rules.systems)
         drawn = (
-            f"This picture took {renderer.draws} draws, with {renderer.fire.sprites:,} sprites."
+            f"The editor batches {renderer.fire.sprites:,} sprites, and its whole picture takes {renderer.draws} draws."
             if renderer and renderer.fire
             else ""
         )
-        self.frame.setText(f"{cost.near} lights and voices, {cost.effects} of {rules.effects} effects. {drawn}")
+        if cost.fires == cost.simulated > 0 and not (session.walk.walker or session.viewing.marker):
+            self.frame.setText("No fire is near the camera. Press O and click to stand the player beside it.")
+        else:
+            self.frame.setText(f"{cost.near} lights and voices, {cost.effects} of {rules.effects} effects. {drawn}")
         self.spread.setChecked(session.gpu_spread.on)
         self.spread_words.setText(session.gpu_spread.words(session.playhead.time_s))

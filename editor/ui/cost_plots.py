@@ -12,12 +12,13 @@ from pyrelago.editor.ui.pacing import Paced
 from pyrelago.editor.ui.theme import COLOURS
 from pyrelago.editor.ui.time_plot import TimePlot
 from pyrelago.editor.ui.widgets import STRETCH, column, label, row
-from pyrelago.fire.show.costs import Costs
+from pyrelago.fire.show.costs import COUNTED, Costs
+from pyrelago.fire.show.director import Cost
 
 _TIERS = "near", "middle", "billboards", "simulated"
 _PLOTS = {
     "fires": ("Fires", "By tier, from the near one at the bottom."),
-    "systems": ("Pool", "Fires that want a system. Above the line, the farthest are billboards instead."),
+    "systems": ("Systems", "Fires that want a system. Above the line, the farthest are billboards instead."),
     "particles": ("Particles", "Of the systems and the effects."),
     "lights": ("Lights", "One for each near fire, and as many voices."),
     "draws": ("Draws", "In a game that draws each system and effect by itself, and all billboards together."),
@@ -30,7 +31,7 @@ class _Plot(QWidget):
         super().__init__()
         self._name, self._values, self._budget = name, np.zeros(1), np.inf
         self.plot, self.value = TimePlot(session.playhead), label()
-        self.plot.setToolTip(_PLOTS[name][1])
+        self.plot.setToolTip(f"{_PLOTS[name][1]}\nIt spans the same time as the lanes below. Drag to scrub.")
         for side in ("left", "bottom"):
             self.plot.hideAxis(side)
         colours = TIER_COLOURS[::-1] if name == "fires" else (COLOURS["bad"], COLOURS["wind"])
@@ -44,7 +45,7 @@ class _Plot(QWidget):
         layout.setSpacing(1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
-    def show_costs(self, costs: Costs | None) -> None:
+    def show_costs(self, costs: Costs | None, span_s: float) -> None:
         if costs is None:
             lines, self._budget = [np.zeros(1)] * len(self.curves), np.inf
         elif self._name == "fires":
@@ -55,12 +56,14 @@ class _Plot(QWidget):
             self._limit.setValue(self._budget)
         self._values = lines[0]
         for curve, values in zip(self.curves, lines, strict=True):
-            curve.setData(costs.times_s if costs else np.zeros(1), values)
+            curve.setData(costs.edges_s[:-1] if costs else np.zeros(1), values)
         top = 1.12 * max(self._values.max(), self._budget if self._budget < np.inf else 1, 1)
-        self.plot.setRange(xRange=(0, costs.bin_s * len(costs.frames) if costs else 1), yRange=(0, top), padding=0)
+        self.plot.setRange(xRange=(0, span_s), yRange=(0, top), padding=0)
 
-    def show_time(self, costs: Costs | None, time_s: float) -> None:
-        value = self._values[min(int(time_s / costs.bin_s), len(self._values) - 1)] if costs else 0
+    def show_time(self, costs: Costs | None, time_s: float, now: Cost | None) -> None:
+        """The number is this frame's own, but for signals, which need the frames round it."""
+        value = self._values[costs.index_at(time_s)] if costs else 0
+        value = getattr(now, COUNTED[self._name]) if now and self._name in COUNTED else value
         self.plot.show_time()
         self.value.setText(f"{value:,.0f}" + f" / {self._budget:,.0f}" * (self._budget < np.inf))
         if (style := f"color: {COLOURS['bad']}" * bool(value > self._budget)) != self.value.styleSheet():
@@ -70,9 +73,9 @@ class _Plot(QWidget):
 class CostPlots(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._costs = session, object()
+        self._session, self._shown = session, object()
         self.plots: dict[str, _Plot] = {}
-        self._paced = Paced(self, session, self._refresh)
+        self.paced = Paced(self, session, self._refresh)
         session.forecast.changed.connect(self._on_change)
         session.playhead.changed.connect(self._on_change)
 
@@ -86,15 +89,16 @@ class CostPlots(QWidget):
 
     def _on_change(self) -> None:
         if self._session.moves_by_itself:
-            self._paced.ask()
+            self.paced.ask()
         else:
             self._refresh()
 
     def _refresh(self) -> None:
         if self.isVisible():
-            costs, old = self._session.forecast.costs, self._costs
-            self._costs = costs
+            costs, span_s = self._session.forecast.costs, self._session.playhead.span_s
+            show = self._session.stage.show
+            old, self._shown = self._shown, (costs, span_s)
             for plot in self.plots.values():
-                if costs is not old:
-                    plot.show_costs(costs)
-                plot.show_time(costs, self._session.playhead.time_s)
+                if self._shown != old:
+                    plot.show_costs(costs, span_s)
+                plot.show_time(costs, self._session.playhead.time_s, show.cost if show else None)

@@ -1,10 +1,11 @@
 """Widgets for a record's numbers, built from the range, unit and help that each one declares."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QSlider, QWidget
 from superqt.utils import signals_blocked
 
@@ -28,6 +29,20 @@ class NumberBox(QDoubleSpinBox):
         self.setKeyboardTracking(False)
         self.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Qt would drop the digits that take a number out of range, and leave quite another number."""
+        beyond = (number := self._typed_number(text)) is not None and not self.minimum() <= number <= self.maximum()
+        return (QValidator.State.Intermediate, text, position) if beyond else super().validate(text, position)
+
+    def fixup(self, text: str) -> str:
+        if (number := self._typed_number(text)) is None:
+            return text
+        return self.textFromValue(min(max(number, self.minimum()), self.maximum())) + self.suffix()
+
+    def _typed_number(self, text: str) -> float | None:
+        number, is_number = self.locale().toDouble(text.removesuffix(self.suffix()).strip())
+        return number if is_number and math.isfinite(number) else None
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -132,7 +132,8 @@ class MarkLane(Lane):
 
     @property
     def _overruns(self) -> list[Overrun]:
-        return costs.overruns if (costs := self._session.forecast.costs) else []
+        costs, span_s = self._session.forecast.costs, self._session.playhead.span_s
+        return [one for one in costs.overruns if one.from_s < span_s] if costs else []
 
     def _mark_at(self, x: float) -> tuple[float, Happening, int] | None:
         """The rarer kinds are drawn on top, so they are found first."""

@@ -25,14 +25,18 @@ class Sheet(NamedTuple):
     kind: type[Record]
     groups: Mapping[str, str]
     noun: str
+    beside: bool = False
+    """Whether it opens beside the side panel, which shows its effects, and not over it."""
 
 
 FIRE_RULES = Sheet("Fire rules", "fire", FireSettings, FIRE_SETTING_GROUPS, "a fire rule")
-PRESENTATION = Sheet("Presentation and budget", "presentation", Presentation, PRESENTATION_GROUPS, "the presentation")
+PRESENTATION = Sheet(
+    "Presentation and budget", "presentation", Presentation, PRESENTATION_GROUPS, "the presentation", beside=True
+)
 
 
 class RulesDialog(QDialog):
-    """It is narrow, and opens over the side panel, so that the viewport stays in sight."""
+    """It is narrow, and opens at the side, so that the viewport stays in sight."""
 
     def __init__(self, parent: QWidget, session: Session, history: Sequence[QAction], sheet: Sheet) -> None:
         super().__init__(parent)
@@ -59,7 +63,7 @@ class RulesDialog(QDialog):
         )
         self.setLayout(column(scroller, self.reset, margin=6))
         self.resize(_WIDTH, min(parent.height() - 80, 900))
-        self.move(parent.mapToGlobal(QPoint(parent.width() - _WIDTH - 4, 24)))
+        self.move(parent.mapToGlobal(QPoint(parent.width() - (_WIDTH + 6) * (1 + sheet.beside), 24)))
         session.world_changed.connect(self._refresh)
         self.finished.connect(lambda: session.world_changed.disconnect(self._refresh))
         self._refresh()

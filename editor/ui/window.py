@@ -81,6 +81,7 @@ class MainWindow(QMainWindow):
 
         self.session.world_changed.connect(self._refresh)
         self.session.failed.connect(self.notices.report)
+        self.viewport.presented.connect(self.timeline.costs.paced.ask)
         self.monitor.read.connect(self._stand_notice)
         self.centre.world_map.toggled.connect(self.actions_.refresh)
         self.tasks.changed.connect(self._refresh)
@@ -152,10 +153,10 @@ class MainWindow(QMainWindow):
     def cancel(self) -> None:
         if self.input.dragging:
             self.input.cancel()
-        elif self.session.walk.walker:
-            self.input.toggle_walk()
         elif self.centre.world_map.isVisible():
             self.centre.world_map.set_open(False)
+        elif self.session.walk.walker:
+            self.input.toggle_walk()
         else:
             self.tasks.cancel()
 

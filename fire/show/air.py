@@ -57,11 +57,12 @@ def wind_over(air: Air, wind: tuple[float, float], x: float, z: float) -> tuple[
 def ground_under(air: Air, x: float, z: float) -> float:
     """Or the sea."""
     heights = air.heights
-    down = min(max(z / air.overview_m, 0.0), heights.shape[0] - 1.001)
-    across = min(max(x / air.overview_m, 0.0), heights.shape[1] - 1.001)
+    down = min(max(z / air.overview_m, 0.0), heights.shape[0] - 1.0)
+    across = min(max(x / air.overview_m, 0.0), heights.shape[1] - 1.0)
     row, column = int(down), int(across)
-    north = heights[row, column] + (heights[row, column + 1] - heights[row, column]) * (across - column)
-    south = heights[row + 1, column] + (heights[row + 1, column + 1] - heights[row + 1, column]) * (across - column)
+    below, beside = min(row + 1, heights.shape[0] - 1), min(column + 1, heights.shape[1] - 1)
+    north = heights[row, column] + (heights[row, beside] - heights[row, column]) * (across - column)
+    south = heights[below, column] + (heights[below, beside] - heights[below, column]) * (across - column)
     return float(max(north + (south - north) * (down - row), 0.0))
 
 

@@ -17,8 +17,11 @@ from pyrelago.world.arrays import Array
 from pyrelago.world.presentation import Presentation
 from pyrelago.world.progress import Progress, silent, tracked
 
-_MOST_BINS = 300
-_LEAST_BIN_S = 2.0
+COUNTED = {"fires": "fires", "systems": "wanting", "particles": "particles", "lights": "near", "draws": "draws"}
+"""Which figure of a `Cost` each is."""
+_BIN_S, _MOST_BINS = 2.0, 50_000
+_FINE_FRAMES, _COARSE_FRAMES = 900, 200
+"""At most this many frames are played while fire is near the viewpoint, and this many more over the whole."""
 
 
 class Overrun(NamedTuple):
@@ -32,33 +35,35 @@ class Overrun(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Costs:
     rules: Presentation
-    bin_s: float
+    edges_s: Array
+    """Of stretches of time, which are short while fire is near."""
     frames: tuple[Cost, ...]
-    """One from the middle of each bin of time."""
+    """One for each stretch."""
     signals_per_s: Array
-    """Over the whole of each bin."""
+    """In each one's busiest two seconds."""
 
     @classmethod
-    def of(cls, blaze: Blaze, viewpoint: Place, span_s: float, progress: Progress = silent) -> Costs:
-        rules, bins = blaze.rules, max(min(int(span_s / _LEAST_BIN_S), _MOST_BINS), 1)
-        bin_s, director, frames = span_s / bins, Director(rules), []
+    def of(cls, blaze: Blaze, viewpoint: Place, end_s: float, progress: Progress = silent) -> Costs:
+        rules, bin_s = blaze.rules, max(_BIN_S, end_s / _MOST_BINS)
+        bins, director, frames = int(end_s / bin_s) + 2, Director(rules), []
         window = window_of(blaze.burn_map, rules, viewpoint)
-        ground = blaze.burn_map.sources(window, front_sampling(rules, viewpoint, 0.0, float(span_s)))
-        signals = np.zeros(bins)
-        count_signals(blaze.settings, blaze.objects, bin_s, signals)
-        shown = np.zeros(len(ground), np.bool_)
-        for number in tracked(range(bins), "Counting the cost", progress):
+        ground = blaze.burn_map.sources(window, front_sampling(rules, viewpoint, 0.0, bins * bin_s))
+        shapes, shown = blaze.objects["shape"], np.zeros(len(ground), np.bool_)
+        near = np.hypot(shapes["x"] - viewpoint[0], shapes["z"] - viewpoint[2]) < max(rules.scan_m, 2 * rules.far_m)
+        played = _bins_to_play((ground, blaze.objects.compress(near)), bin_s, bins)
+        for number in tracked(played.tolist(), "Counting the cost", progress):
             time_s = (number + 0.5) * bin_s
             front = front_at(ground, time_s, rules.front_fires)
             shown[ground["id"].searchsorted(front["id"])] = True
             fires = director.step(blaze.objects, front, viewpoint, time_s)
             frames.append(Cost.of(fires, len(blaze.effects_at(time_s)), rules))
-        count_signals(blaze.settings, ground.compress(shown), bin_s, signals)
-        return cls(rules, bin_s, tuple(frames), signals / bin_s)
+        signals = np.zeros(bins)
+        for sources in (blaze.objects, ground.compress(shown)):
+            count_signals(blaze.settings, sources, bin_s, signals)
+        return cls(rules, np.append(played, bins) * bin_s, tuple(frames), np.maximum.reduceat(signals, played) / bin_s)
 
-    @property
-    def times_s(self) -> Array:
-        return (np.arange(len(self.frames)) + 0.5) * self.bin_s
+    def index_at(self, time_s: float) -> int:
+        return min(int(self.edges_s.searchsorted(time_s, "right")), len(self.frames)) - 1
 
     def series(self, name: str) -> Array:
         """Of a field or property of `Cost`."""
@@ -67,20 +72,32 @@ class Costs:
     @cached_property
     def budgeted(self) -> dict[str, tuple[Array, float]]:
         rules = self.rules
-        return {
-            "systems": (self.series("wanting"), rules.systems),
-            "particles": (self.series("particles"), rules.particle_budget),
-            "lights": (self.series("near"), rules.light_budget),
-            "draws": (self.series("draws"), rules.draw_budget),
-            "signals": (self.signals_per_s, rules.signal_budget),
+        budgets = {
+            "systems": rules.systems,
+            "particles": rules.particle_budget,
+            "lights": rules.light_budget,
+            "draws": rules.draw_budget,
         }
+        counted = {what: (self.series(COUNTED[what]), budget) for what, budget in budgets.items()}
+        return {**counted, "signals": (self.signals_per_s, rules.signal_budget)}
 
     @cached_property
     def overruns(self) -> list[Overrun]:
         """In order of time."""
+        edges_s = self.edges_s.tolist()
         found = [
-            Overrun(what, first * self.bin_s, last * self.bin_s, float(values[first:last].max()), budget)
+            Overrun(what, edges_s[first], edges_s[last], float(values[first:last].max()), budget)
             for what, (values, budget) in self.budgeted.items()
             for first, last in np.flatnonzero(np.diff(values > budget, prepend=0, append=0)).reshape(-1, 2).tolist()
         ]
         return sorted(found, key=lambda overrun: overrun.from_s)
+
+
+def _bins_to_play(lists: tuple[Array, ...], bin_s: float, bins: int) -> Array:
+    """Those in which any of these sources burns, the one after each such spell, and a few from all over."""
+    changes = np.zeros(bins + 1, np.int64)
+    for sources in lists:
+        np.add.at(changes, np.minimum(sources["caught_s"] / bin_s, bins).astype(np.intp), 1)
+        np.add.at(changes, np.minimum(sources["out_s"] / bin_s + 2, bins).astype(np.intp), -1)
+    busy = np.flatnonzero(changes.cumsum()[:bins])
+    return np.union1d(busy[:: len(busy) // _FINE_FRAMES + 1], np.arange(0, bins, bins // _COARSE_FRAMES + 1))

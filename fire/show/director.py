@@ -65,9 +65,12 @@ class Director:
         self.fires = np.zeros(0, FIRE)
         self._time_s = math.nan
 
-    def step(self, objects: Array, front: Array, viewpoint: Place, time_s: float) -> Array:
-        """Both lists of sources are in order of id. Returns a `FIRE` for each that is alight, in the same order."""
-        leapt, self._time_s = not 0 <= time_s - self._time_s <= _LONGEST_FRAME_S, time_s
+    def step(self, objects: Array, front: Array, viewpoint: Place, time_s: float, *, afresh: bool = False) -> Array:
+        """Both lists of sources are in order of id. Returns a `FIRE` for each that is alight, in the same order.
+
+        After an edit, have every fire announce itself `afresh`.
+        """
+        leapt, self._time_s = afresh or not 0 <= time_s - self._time_s <= _LONGEST_FRAME_S, time_s
         fires, state = np.empty(len(objects) + len(front), FIRE), (self.fires, self.slots, self.tally)
         count = _direct(self._settings, (objects, front), viewpoint, float(time_s), leapt, *state, fires)
         self.fires = fires[:count]

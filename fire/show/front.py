@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from itertools import product
 from typing import NamedTuple
 
@@ -60,12 +61,15 @@ class BurnMap:
     def __init__(self, arrival: Layer, conditions: Conditions, world: World, old: BurnMap | None = None) -> None:
         self.arrival, self._conditions, self._rules = arrival, conditions, world.presentation
         self._smoke = lookup(world.palette, "smoke_yield")
-        self._spans_s: dict[Key, tuple[float, float]] = {
-            key: old._spans_s[key] if old and old.arrival.regions.get(key) is region else _span_s(region.read())
-            for key, region in arrival.regions.items()
-        }
+        self._spans_s = _spans_s(arrival, old)
         self._tiles: dict[Key, _Tile] = old._tiles if old and _same_land(old._conditions, conditions) else {}
         self._longest_s = float(conditions.fuels["burn_s"].max())
+
+    def of_other(self, arrival: Layer) -> BurnMap:
+        """Other times, on the same land."""
+        other = copy(self)
+        other.arrival, other._spans_s = arrival, _spans_s(arrival, self)
+        return other
 
     @property
     def nbytes(self) -> int:
@@ -133,6 +137,14 @@ def thinned(sources: Array, most: int) -> Array:
     if kept is not sources:
         kept["shape"]["radius"] *= math.sqrt(len(sources) / most)
     return kept
+
+
+def _spans_s(arrival: Layer, old: BurnMap | None) -> dict[Key, tuple[float, float]]:
+    """Each region's first and last time."""
+    return {
+        key: old._spans_s[key] if old and old.arrival.regions.get(key) is region else _span_s(region.read())
+        for key, region in arrival.regions.items()
+    }
 
 
 def _span_s(times_s: Array) -> tuple[float, float]:

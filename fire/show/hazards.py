@@ -23,7 +23,7 @@ from pyrelago.world.scenario import Guard, Scenario
 
 Point = Sequence[float]
 """x and z, and perhaps a height above the ground; with none, a player's eyes'."""
-_FARTHEST = 1e7
+_FARTHEST, _OFFSHORE_M = 1e7, 500.0
 
 
 def blaze_of(world: World, scenario: Scenario, island: str | None = None, progress: Progress = silent) -> Blaze:
@@ -87,6 +87,9 @@ class Hazards:
             raise InputError(
                 f"{point!r} is not a point. Give x and z, and perhaps a height above the ground, in metres."
             )
+        grid = self._senses.blaze.conditions.island.grid
+        if grid.distance_m(*numbers[:2]) > _OFFSHORE_M:
+            raise InputError(f"({numbers[0]:g}, {numbers[1]:g}) is far off the burning island. Give a place on it.")
         return self._senses.raised(numbers[:2] - self._origin, numbers[2] if len(numbers) == 3 else EYE_M)
 
 

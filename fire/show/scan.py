@@ -32,7 +32,9 @@ def front_sampling(rules: Presentation, viewpoint: Place, from_s: float, to_s: f
 
 
 def window_of(burn_map: BurnMap, rules: Presentation, viewpoint: Place) -> Rect:
-    return burn_map.around([round(at / _STEP_M) * _STEP_M for at in viewpoint[::2]], rules.scan_m)
+    """It always holds the last tier."""
+    reach_m = max(rules.scan_m, rules.far_m + rules.hysteresis_m + _STEP_M / 2)
+    return burn_map.around([round(at / _STEP_M) * _STEP_M for at in viewpoint[::2]], reach_m)
 
 
 def split(rect: Rect, parts: int) -> list[Rect]:

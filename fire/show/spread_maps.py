@@ -13,6 +13,7 @@ from pyrelago.fire.spots import water_of
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
 from pyrelago.world.island import SEA_LEVEL_M
+from pyrelago.world.layer import Layer
 
 SIDE = 513
 """The most samples that the maps have a side."""
@@ -32,6 +33,8 @@ class SpreadMaps:
     """Painted wind, east and south; when a seed lights the sample; and from when it is wet."""
     solved_s: Array
     """The solver's times, which the spread does not read."""
+    beyond: Layer
+    """The solver's times outside the maps."""
 
     @classmethod
     def of(cls, burn: Burn, conditions: Conditions, flow: Flow) -> SpreadMaps:
@@ -53,16 +56,23 @@ class SpreadMaps:
             flow.read(rect) * (1 - wind[..., 2:]),
             np.dstack([wind[..., :2] * wind[..., 2:], seeded_s, _wet_from_s(conditions, rect)]),
         )
+        beyond = burn.layer.write(np.full(rect.shape, np.inf, np.float32), rect.top, rect.left)
         combustion, matrices, extras = (one.astype(np.float32) for one in maps)
-        return cls(conditions, rect, combustion, matrices, extras, solved_s)
+        return cls(conditions, rect, combustion, matrices, extras, solved_s, beyond)
 
-    def step_s(self) -> float:
-        """About the least time in which the fire crosses a sample, which is as far as one pass can take it."""
+    def pace_s(self) -> tuple[float, float]:
+        """About the least time in which the fire crosses a sample, which is as far as one pass can take it; and how
+        much later than a sample a neighbour may burn and still improve it, which is about its drift.
+        """
         rules, (calm_m_s, response, *slope) = self.conditions.rules[0], np.moveaxis(self.combustion, -1, 0)
         wind_m_s = self.conditions.keys["speed_m_s"].max() * np.linalg.norm(self.flow, axis=2) / np.sqrt(2)
         push = rules["midflame_share"] * (wind_m_s + np.linalg.norm(self.extras[..., :2], axis=2)) + np.hypot(*slope)
-        rates_m_s = (calm_m_s * (1 + response * push))[calm_m_s > 0]
-        return float(0.9 * rules["spacing_m"] / np.quantile(rates_m_s, 0.98)) if rates_m_s.size else 60.0
+        if not (burns := (calm_m_s > 0) & np.isfinite(self.solved_s)).any():
+            return 60.0, 0.0
+        heads_s = rules["spacing_m"] / (calm_m_s * (1 + response * push))[burns]
+        most = float(rules["max_length_to_breadth"])
+        ratio = (0.936 * np.exp(0.2566 * push[burns].clip(0, 40)) - 0.397).clip(1, most)
+        return float(0.9 * heads_s.min()), float(np.quantile(heads_s * 2 * (ratio**2 - 1), 0.1))
 
 
 def _window(burn: Burn) -> Rect:

@@ -23,7 +23,9 @@ void main() {
     float above_m = max(place.y - u_fluid_ground_m - ground_m, 0.0);
     float climb = max(-ray.y - 0.5 * (texture2D(u_feed, uv + 2.0 * back).w - ground_m), 0.07);  // over the ground, on the way back
     float edge = fluid_edge(uv) * fading(0.6 * TOP_M, TOP_M, above_m);
+    // Layers are staggered from pixel to pixel. Where they are few that would show as a weave, so it is done in tongues.
     float jitter = fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.06711, 0.005837))));
+    jitter = u_layers > 16.0 ? jitter : 3.0 * texture2D(u_billows, place.xz / 1.7 + vec2(0.0, 0.1 * CLOCK_S)).a - 1.0;
     vec2 lean = 0.22 * velocity_at(uv) / u_fluid.z;
 
     vec4 colour = vec4(0.0);

@@ -11,11 +11,13 @@ varying vec2 v_uv;
 
 const float NEVER_S = 1e9;
 
+// Its time and radius; 1 if it has the same ellipse as this sample; and its calm rate.
 // One that the clock has not come to offers nothing yet.
-vec2 neighbour(vec2 offset) {
+vec4 neighbour(vec2 offset, vec4 own_combustion, vec2 own_wind) {
     vec2 uv = v_uv + offset * u_texel;
-    vec2 state = texture2D(u_state, uv).xy;
-    return state.x <= u_now.z && max(abs(uv.x - 0.5), abs(uv.y - 0.5)) < 0.5 ? state : vec2(NEVER_S, 0.0);
+    vec4 state = texture2D(u_state, uv), combustion = texture2D(u_combustion, uv);
+    bool burns = state.x <= u_now.z && max(abs(uv.x - 0.5), abs(uv.y - 0.5)) < 0.5;
+    return vec4(burns ? state.xy : vec2(NEVER_S, 0.0), float(combustion == own_combustion && state.zw == own_wind), combustion.x);
 }
 
 // Cost, and drift.
@@ -31,14 +33,14 @@ vec3 ellipse(vec4 combustion, vec2 wind) {
 vec2 earlier(vec2 best, vec2 offer) { return offer.x < best.x ? offer : best; }
 
 // From an axis neighbour and the diagonal one next to it. Offers are a time and a radius.
-vec2 across(vec2 axis, vec2 diagonal, vec2 drifts, vec3 shape) {
+vec2 across(vec4 axis, vec4 diagonal, vec2 drifts, vec3 shape) {
     float g = (axis.x + drifts.x - diagonal.x - drifts.y) / shape.x, radius = axis.y;
     float side = 0.5 * (g * (2.0 * radius - g) + 1.0);
     float back_squared = radius * radius - side * side;
     bool is_circle = g <= radius && back_squared >= 0.0;
     float further = is_circle ? (1.0 + 2.0 * sqrt(back_squared)) / (sqrt(radius * radius + 1.0 + 2.0 * sqrt(back_squared)) + radius) : sqrt(max(1.0 - g * g, 0.0));
     bool fits = max(axis.x, diagonal.x) < NEVER_S && g > 0.0 && g < 1.0 && (is_circle ? side - 1.0 <= sqrt(back_squared) : g <= 0.7071);
-    float soonest_s = min(axis.x, diagonal.x);
+    float soonest_s = (1.0 - axis.z * diagonal.z) * min(axis.x, diagonal.x);
     return fits ? vec2(max(axis.x + drifts.x + shape.x * further, soonest_s), radius + further) : vec2(NEVER_S, 0.0);
 }
 
@@ -55,13 +57,13 @@ void main() {
     int sides = combustion.x > 0.0 && state.x > u_now.z - u_now.w ? 4 : 0;
     for (int side = 0; side < sides; side++) {
         vec2 next = vec2(-way.y, way.x);
-        vec2 first = neighbour(way), corner = neighbour(way + next), second = neighbour(next);
+        vec4 first = neighbour(way, combustion, wind), second = neighbour(next, combustion, wind);
+        vec4 corner = neighbour(way + next, combustion, wind);
         vec2 drifts = vec2(dot(shape.yz, way), dot(shape.yz, next));
         float both = drifts.x + drifts.y;
-        if (first.x < NEVER_S) best = earlier(best, first + vec2(drifts.x + shape.x, 1.0));
+        if (first.x < NEVER_S) best = earlier(best, first.xy + vec2(drifts.x + shape.x, 1.0));
         // A diagonal step between two fireproof samples would slip through the joint of a one-cell firebreak.
-        float fuel = texture2D(u_combustion, v_uv + way * u_texel).x + texture2D(u_combustion, v_uv + next * u_texel).x;
-        if (corner.x < NEVER_S && fuel > 0.0) best = earlier(best, corner + vec2(both, 0.0) + 1.4142136 * vec2(shape.x, 1.0));
+        if (corner.x < NEVER_S && first.w + second.w > 0.0) best = earlier(best, corner.xy + vec2(both, 0.0) + 1.4142136 * vec2(shape.x, 1.0));
         best = earlier(best, across(first, corner, vec2(drifts.x, both), shape));
         best = earlier(best, across(second, corner, vec2(drifts.y, both), shape));
         way = next;

@@ -15,7 +15,7 @@ from pyrelago.streaming.workers import Workers
 from pyrelago.world import Water, WindKey
 from pyrelago.world.document import Document
 from pyrelago.world.scenario import View
-from tests.support import GRASS, ROCK, built, lit, rough_world, world_of
+from tests.support import FOREST, GRASS, ROCK, built, lit, rough_world, world_of
 
 VIEW = View(target=(100, 10, 100), distance_m=30, pitch_deg=50)
 
@@ -82,7 +82,7 @@ def smoke(bearing):
 def shift():
     bench = Bench(LOW).play(20)
     before, old = bench.fluid.fields.latest.values(), bench.fluid.square
-    bench.draw(marker=(107.3, 95.1))
+    bench.draw(marker=(107.3, 95.1), clock_s=bench.scene.clock_s + 1e-5)  # at a standstill it would warm up again
     after, new = bench.fluid.fields.latest.values(), bench.fluid.square
     across, down = ((new[axis] - old[axis]) / old.side_m * len(before) for axis in (0, 1))
     moved = np.roll(after, (round(down), round(across)), (0, 1))[40:-40, 40:-40, :3]
@@ -96,9 +96,9 @@ def shift():
 def jump():
     """The frames until it is warm, the reaction after each jump, and the collider within the patch and outside it."""
     bench, frames, reactions = Bench(LOW).play(6), [], []
-    for time_s in (23, 2):
+    for changes in ({"time_s": 23, "clock_s": 1}, {"time_s": 2}, {"marker": (100, 160)}, {"marker": (100, 100)}):
         frames.append(1)
-        bench.draw(time_s=time_s)
+        bench.draw(**changes)
         while not bench.renderer.settled:
             bench.draw()
             frames[-1] += 1
@@ -140,9 +140,12 @@ def spread_on_the_gpu(world, scenario, time_s):
 
 def spread():
     level, turning = world_of((150, 150)), (WindKey(time_s=90, speed_m_s=7, bearing_deg=200),)
+    path = np.where(abs(np.indices((150, 150))[0] - 75.5) < 1, GRASS, FOREST)
     cases = {
         "calm": (level, lit((150, 150)), 300),
         "wind": (level, lit((40, 240), wind=(9, 55)), 130),
+        "gale": (level, lit((20, 200), wind=(20, 70)), 60),
+        "path": (world_of((150, 150), material=path), lit((20, 150), wind=(6, 90)), 150),
         "rough": (rough_world(1, (150, 150)), lit({"x": 150, "z": 150, "radius_m": 5}, wind=(4, 300)), 200),
         "turning": (level, lit((80, 60), wind=(6, 90), wind_keys=turning, gusts=0.3), 150),
         "water": (level, lit((150, 150), water=[Water(x=190, z=150, radius_m=16, time_s=20)]), 300),

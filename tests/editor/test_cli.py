@@ -104,6 +104,8 @@ def test_a_dead_ignition_is_explained_beside_clean_json(world, place, reason):
         ("render W W/a.gif --seconds 900", "up to 27.1"),
         ("render W W/a.gif --seconds 1 --fps 0", "--fps is 0"),
         ("probe W --at 5 --time 1", "--at X,Z"),
+        ("probe W --at 7000,5 --time 1", "far off the burning island"),
+        ("render W W/a.png --viewpoint 1e300,0", "off the island"),
         ("probe W --at 5,5 --time -1", "no fire at -1 s"),
         ("profile W --scenario town", "no scenario called 'town'"),
         ("profile W --scenario test --seconds 0", "--seconds is 0"),

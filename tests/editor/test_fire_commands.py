@@ -39,6 +39,7 @@ def test_a_profile_counts_a_walk_past_more_fires_than_the_pool_holds(world):
     assert report["draws_per_fire"] < 0.4
     assert report["signals_per_s_unthrottled"] == 180 * 60
     assert 0 < report["signals_per_s"] < 180 * 6
+    assert {"systems", "lights"} <= set(report["over_budget_on_the_way"])
     assert {"systems", "lights"} <= {overrun["what"] for overrun in report["over_budget"]}
 
 

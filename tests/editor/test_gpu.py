@@ -38,17 +38,17 @@ def test_the_domain_shifts_by_whole_texels_and_leaves_the_fields_in_place(found)
     assert error < 0.01 * most
 
 
-def test_after_a_jump_in_time_the_fluid_is_that_moments_within_a_few_frames(found):
+def test_after_a_jump_in_time_or_place_the_fluid_is_that_moments_within_a_few_frames(found):
     assert max(found["jump"]["frames"]) <= 4
-    burnt_out, alight = found["jump"]["reactions"]
-    assert burnt_out < 0.01 < 0.5 < alight
+    burnt_out, alight, elsewhere, back = found["jump"]["reactions"]
+    assert max(burnt_out, elsewhere) < 0.01 < 0.5 < min(alight, back)
 
 
 def test_the_collider_has_the_fires_shape(found):
     assert found["jump"]["outside"] < 0.1 < 0.45 < found["jump"]["inside"]
 
 
-@pytest.mark.parametrize("case", ["calm", "wind", "rough", "turning", "water", "village"])
+@pytest.mark.parametrize("case", ["calm", "wind", "gale", "path", "rough", "turning", "water", "village"])
 def test_spread_on_the_gpu_is_within_3_percent_of_the_solver_and_is_what_the_front_scan_reads(found, case):
     spread = found["spread"][case]
     assert spread["error"] < 0.03

@@ -82,7 +82,7 @@ def test_a_pool_that_is_too_small_is_marked_on_the_timeline_until_the_setting_is
     designer.drag((100, 108))
     designer.wait()
     assert tiers_told(designer, [1, 0, 2, 1])
-    assert window.timeline.costs.plots["systems"].value.text() == "3 / 1"
+    designer.qtbot.waitUntil(lambda: window.timeline.costs.plots["systems"].value.text() == "3 / 1")
     assert "budget" in lane.words_at(lane.x_of(150))
 
     window.actions_["fire.presentation"].trigger()
@@ -94,6 +94,8 @@ def test_a_pool_that_is_too_small_is_marked_on_the_timeline_until_the_setting_is
         QTest.keyClicks(boxes[name], text + "\r")
         designer.wait()
 
+    enter("systems", "99999")
+    assert designer.session.world.presentation.systems == 512
     enter("systems", "8")
     assert tiers_told(designer, [2, 1, 0, 1])
     assert "budget" not in lane.words_at(lane.x_of(150))
@@ -106,7 +108,7 @@ def test_a_pool_that_is_too_small_is_marked_on_the_timeline_until_the_setting_is
 
 
 def test_smoke_is_the_same_whether_played_or_scrubbed_to(start):
-    designer = start(wind=(4, 90))
+    designer = start(world_of((120, 120)), lit((100, 100), wind=(4, 90)))
     session = designer.session
     designer.press("Space")
     designer.qtbot.waitUntil(lambda: session.playhead.time_s > 50, timeout=30_000)
@@ -118,6 +120,14 @@ def test_smoke_is_the_same_whether_played_or_scrubbed_to(start):
         designer.wait()
     assert len(played) > 20
     assert session.stage.show.smoke.tobytes() == played.tobytes()
+
+
+def test_an_edit_while_paused_shows_the_flames_at_their_new_strength(start):
+    designer = start(scenario=lit({**ALL_PYRES, "time_s": 29.8}))
+    assert designer.session.stage.show.fires["shown"].max() < 0.1
+    designer.session.selection.edit_scenario("Light it sooner", ignitions=[ALL_PYRES])
+    designer.wait()
+    assert designer.session.stage.show.fires["shown"].tolist() == [1] * 4
 
 
 @pytest.mark.parametrize("key", ["F5", "F6", "F7", "F8", "H"])
@@ -173,8 +183,11 @@ def test_a_walker_is_stopped_by_what_stands_and_hurt_by_its_fire(start, qtbot):
 
     designer.drag_on(designer.view, [QPoint(300, 200), QPoint(660, 200)])
     assert session.camera.bearing_deg == pytest.approx(90)
-    designer.press("Esc", "Space")
+    designer.press("Shift+F")
+    assert session.camera.distance_m < 6
+    designer.press("Esc")
     assert (session.walk.walker, session.camera) == (None, camera)
+    assert (session.playhead.speed, session.playhead.playing) == (20, False)
 
 
 def test_the_fire_can_be_spread_on_the_gpu_and_says_how_far_it_is_from_the_solvers(start, qtbot):

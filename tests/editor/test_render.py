@@ -46,9 +46,9 @@ def test_fuel_front_char_and_sea_are_where_they_should_be(draw, gl):
     assert green[1] > max(red[1], blue[1]) + 15  # the wood
     assert blue[2] > red[2] + 50  # the sea
     assert colour_at(picture, 400, 470).max() < 75  # char
-    front = colour_at(picture, 400 + 207, 400)
-    assert front[0] > 200
-    assert front[0] > front[2] + 90
+    front = np.array([colour_at(picture, 400 + 207 * np.cos(turn), 400 + 207 * np.sin(turn)) for turn in range(6)])
+    assert (front[:, 0] > np.maximum(front[:, 2] + 60, 200)).all()  # through its smoke
+    assert front[:, 0].max() > 240
 
 
 def test_overlays_show_their_values_and_a_legend(draw):

@@ -71,6 +71,11 @@ def test_a_place_keeps_its_flames_until_it_is_out_and_they_do_not_bunch(blaze):
     assert np.median(gaps_m) == pytest.approx(2.8, rel=0.3)
 
 
+def test_the_scan_reaches_as_far_as_the_last_tier(blaze):
+    ((_, front),) = played(blaze, [80], 0, Presentation(scan_m=8, far_m=200))
+    assert np.hypot(front["shape"]["x"] - 150, front["shape"]["z"] - 150).max() > 40
+
+
 def test_the_cap_holds_and_keeps_some_of_the_same_places(blaze):
     few, many = (next(played(blaze, [80], 0, Presentation(front_fires=cap)))[1]["id"] for cap in (20, 2000))
     assert len(few) == 20 < len(many)

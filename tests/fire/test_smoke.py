@@ -167,8 +167,15 @@ def test_the_forecast_counts_what_playing_every_frame_counts_and_marks_what_is_o
     costs = Costs.of(blaze, here, span_s)
     for frame in range(round(span_s / FRAME_S)):
         director.step(blaze.objects, NO_GROUND, here, frame * FRAME_S)
-    assert costs.signals_per_s.sum() * costs.bin_s == pytest.approx(director.tally["signals"][0])
+    assert costs.signals_per_s @ np.diff(costs.edges_s) == pytest.approx(director.tally["signals"][0])
     assert costs.series("systems").max() == 20
     ((what, from_s, to_s, most, budget),) = costs.overruns
     assert (what, from_s, most, budget) == ("systems", 8, 25, 20)
     assert to_s == pytest.approx(blaze.objects["out_s"].min(), abs=2)
+
+
+def test_a_short_peak_late_in_a_long_fire_is_found():
+    world = replace(world_of((150, 150)), presentation=Presentation(light_budget=20))
+    blaze = blaze_of(world, lit((20, 150, 30_000), wind=(8, 90)))
+    (lights,) = (one for one in Costs.of(blaze, (150.0, 11.6, 150.0), 40_000).overruns if one.what == "lights")
+    assert 30_060 < lights.from_s < lights.to_s < 30_160

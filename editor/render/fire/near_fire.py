@@ -20,7 +20,8 @@ from pyrelago.world.grid import Rect
 WARMING_FRAMES = 3
 _WARMING_STEPS, _WARMING_STEP_S = 4, 0.2
 _LONGEST_STEP_S = 0.15
-_JUMP_S = 1.0
+_JUMP_S, _LEAP_SHARE = 1.0, 0.25
+"""Time that outruns the playing by this much has jumped, and so has a viewpoint that moves this share of the width."""
 _COLLIDER_TEXELS, _COLLIDER_M = 33, 16.5
 _CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
 
@@ -36,6 +37,7 @@ class NearFire:
         self.awake = False
         """It sleeps while no fire is near."""
         self._cold = self._ground_m = 0
+        self._ahead_s = 0.0
         self._stepped: tuple[Any, ...] = (0.0, 0.0, None)
 
     @property
@@ -61,12 +63,16 @@ class NearFire:
             self.fluid = Fluid(Pool(self._island), self._painter, texels)
         fluid, (time_s, clock_s, burn_map) = self.fluid, self._stepped
         self._stepped = scene.time_s, scene.clock_s, show and show.blaze.burn_map
+        before = fluid.square
         fluid.centre_on(x, z, rules.fluid_m)
         self._ground_m, step_s = round(y), min(max(scene.clock_s - clock_s, 0.0), _LONGEST_STEP_S)
-        jumped = scene.time_s < time_s or (not step_s and scene.time_s - time_s > _JUMP_S)
+        played_s = 2 * self._ahead_s * max(scene.clock_s - clock_s, 0.0)
+        jumped, self._ahead_s = not 0 <= scene.time_s - time_s <= _JUMP_S + played_s, scene.ahead_s
+        moved_m = math.dist(before, fluid.square)
         if afresh := remade or jumped or not was_awake:
             fluid.clear()
-        if afresh or (not step_s and burn_map is not self._stepped[2]):  # an edit, while nothing moves
+        edited = burn_map is not self._stepped[2]
+        if afresh or moved_m > _LEAP_SHARE * rules.fluid_m or (not step_s and (edited or moved_m)):
             self._cold = WARMING_FRAMES
         self._step(frame, step_s)
         self._read_back(frame)

@@ -24,10 +24,6 @@ class Readback(Generic[T]):
         self._buffers = deque(pool.own("fire", PixelBuffer(4 * most_texels)) for _ in range(_LAG))
         self._asked: deque[tuple[T, Rect] | None] = deque([None] * _LAG, maxlen=_LAG)
 
-    @property
-    def waiting(self) -> bool:
-        return any(self._asked)
-
     def trade(self, ask: tuple[T, Rect] | None) -> tuple[T, Array] | None:
         """Once a frame, ask for the red of part of the surface in hand, with a note, or for nothing.
 

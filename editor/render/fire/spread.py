@@ -16,7 +16,7 @@ from pyrelago.fire.show.spread_maps import NEVER_S, SpreadMaps
 from pyrelago.fire.weather import winds_of_keys
 from pyrelago.world.grid import Rect
 
-_SETTLING_PASSES = 12
+_SETTLING_PASSES, _SETTLING_DRIFTS = 12, 2
 """It runs this far ahead of the time that is wanted, since a sample can be improved by one that burns later."""
 
 
@@ -45,7 +45,8 @@ class SpreadPass:
         self._readback = Readback[tuple[int, float]](
             pool, painter, max(rect.shape[0] * rect.shape[1] for rect in self._parts)
         )
-        self._step_s, self._clock_s, self._turn = maps.step_s(), float(maps.extras[..., 2].min()), 0
+        (self._step_s, drift_s), self._clock_s, self._turn = maps.pace_s(), float(maps.extras[..., 2].min()), 0
+        self._settling_s = _SETTLING_PASSES * self._step_s + _SETTLING_DRIFTS * drift_s
         self._asked_s, self._read_s = [-np.inf] * len(self._parts), [-np.inf] * len(self._parts)
         """For each part, up to what time it was sure when it was last asked for, and last read."""
         self._wanted_s = 0.0
@@ -63,7 +64,7 @@ class SpreadPass:
             self._clock_s += self._step_s
             wind = winds_of_keys(conditions.rules, conditions.keys, [self._clock_s - self._step_s / 2])[0].tolist()
             self._uniforms["u_state"], surface = self._state.turn()
-            self._uniforms["u_now"] = (*wind, self._clock_s, _SETTLING_PASSES * self._step_s)
+            self._uniforms["u_now"] = (*wind, self._clock_s, self._settling_s)
             painter.onto(surface, Mode.COPY)
             painter.cover("spread", self._uniforms)
         self._turn = turn = (self._turn + 1) % len(self._parts)
@@ -80,4 +81,4 @@ class SpreadPass:
 
     @property
     def _sure_s(self) -> float:
-        return self._clock_s - _SETTLING_PASSES * self._step_s
+        return self._clock_s - self._settling_s
