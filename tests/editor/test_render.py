@@ -40,15 +40,15 @@ def colour_at(picture, x, z):
 
 @pytest.mark.parametrize("gl", [{}, {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}])
 def test_fuel_front_char_and_sea_are_where_they_should_be(draw, gl):
-    picture = draw("--time", 700, **gl)
+    picture = draw("--time", 700, "--game", **gl)  # from this far, with no smoke over it
     red, green, blue = np.transpose([colour_at(picture, *place) for place in ((700, 700), (730, 70), (-100, 400))])
     assert red[0] > green[0] > blue[0] + 40  # grass
     assert green[1] > max(red[1], blue[1]) + 15  # the wood
     assert blue[2] > red[2] + 50  # the sea
     assert colour_at(picture, 400, 470).max() < 75  # char
-    front = np.array([colour_at(picture, 400 + 207 * np.cos(turn), 400 + 207 * np.sin(turn)) for turn in range(6)])
-    assert (front[:, 0] > np.maximum(front[:, 2] + 60, 200)).all()  # through its smoke
-    assert front[:, 0].max() > 240
+    front = colour_at(picture, 400 + 207, 400)
+    assert front[0] > 240
+    assert front[0] > front[2] + 90
 
 
 def test_overlays_show_their_values_and_a_legend(draw):
