@@ -198,7 +198,9 @@ class Viewport:
             for part in parts:
                 self._session.gpu_spread.hear(part)
             if not fire.settled:
-                self._rest.start()
+                coarse, fine = (self._governor.quality(self.preset, moving=moving) for moving in (True, False))
+                if coarse.fluid_share == fine.fluid_share:  # or each would undo the other's warming
+                    self._rest.start()
                 self.widget.update()
 
     def _on_swap(self) -> None:

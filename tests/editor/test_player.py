@@ -107,6 +107,14 @@ def test_a_pool_that_is_too_small_is_marked_on_the_timeline_until_the_setting_is
     assert open_world(tmp_path / "world").presentation == Presentation(systems=8, near_m=45, middle_m=45)
 
 
+def test_a_finer_preset_warms_its_own_fluid_and_comes_to_rest(start):
+    designer = start()
+    designer.session.viewing.set_marker((100, 108))
+    designer.window.actions_["quality.medium"].trigger()
+    designer.wait()
+    assert designer.window.viewport.renderer.fire.near.fluid.texels == 512
+
+
 def test_smoke_is_the_same_whether_played_or_scrubbed_to(start):
     designer = start(world_of((120, 120)), lit((100, 100), wind=(4, 90)))
     session = designer.session
