@@ -2,7 +2,6 @@
 
 import math
 import mmap
-from itertools import product
 
 import numpy as np
 
@@ -11,11 +10,12 @@ from pyrelago.fire.flow import Flow
 from pyrelago.fire.kernels.filling import Block, fill_block
 from pyrelago.fire.kernels.sampling import mark_trees
 from pyrelago.fire.kernels.state import BLOCK, CELL, FIREPROOF, FRONT, IDLE, NO_CORNER, SITE, STAND, UNKNOWN, UNSHAPED
+from pyrelago.fire.stands import plant_trees
 from pyrelago.fire.weather import winds_of_keys
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Key, Rect
 from pyrelago.world.jit import kernel
-from pyrelago.world.plants import CHUNK_M, PLACED, placed
+from pyrelago.world.plants import PLACED
 from pyrelago.world.region import Region
 
 
@@ -96,21 +96,11 @@ class Field:
     def sources(self, region: Key) -> Array:
         return self.cells["seed"][self.grid.region_rect(region).slices].copy()
 
-    def _plant(self, rect: Rect) -> None:
-        conditions, spacing_m = self.conditions, float(self.grid.spacing_m)
-        top, left, bottom, right = (int(edge * spacing_m // CHUNK_M) for edge in rect.grown(1))
-        for key in product(range(top, bottom + 1), range(left, right + 1)):
-            if chunk := conditions.island.plants.chunks.get(key):
-                plants, least_m = placed(key, chunk.read()), conditions.settings.tree_least_m
-                mark_trees(
-                    plants, conditions.traits, least_m, spacing_m, rect.top, rect.left, self._stands[rect.slices]
-                )
-
     def _fill(self, key: Key) -> None:
         conditions, rect = self.conditions, self.grid.tile_rect(key, BLOCK)
         island, margin = conditions.island, rect.grown(1).clipped(self.grid.rect)
         if key not in self._known:
-            self._plant(rect)
+            plant_trees(conditions, rect, self._stands[rect.slices])
         self._known[key] = island.load(margin)
         layers = island.material.read(rect), island.flammability.read(rect), island.wind.read(rect)
         top, left = rect.top - margin.top, rect.left - margin.left

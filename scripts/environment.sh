@@ -55,3 +55,13 @@ on_a_virtual_display() {
         "$@"
     fi
 }
+
+# Set GODOT: to the one given, or one on the PATH, or on Debian to its build, which is fetched once.
+need_godot() {
+    GODOT=${GODOT:-$(command -v godot4 || command -v godot || true)}
+    if [ -z "$GODOT" ] && [ -f /usr/share/keyrings/debian-archive-keyring.gpg ]; then
+        GODOT=$("$root/scripts/get-godot")
+    fi
+    [ -n "$GODOT" ] || { echo "Godot 4.6 is needed. Put it on the PATH, or set GODOT to it." >&2 && return 1; }
+    export GODOT
+}

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from pyrelago.streaming.workers import Workers
+from pyrelago.world import demo_world
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -19,6 +20,11 @@ def _own_home(tmp_path_factory):
         for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
             patch.setenv(name, str(tmp_path_factory.mktemp(name)))
         yield
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return demo_world(spacing_m=8)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,20 +38,25 @@ class Mesh(NamedTuple):
 
 def to_glb(levels: Sequence[Mesh]) -> bytes:
     """The nodes are `lod0_solid`, `lod0_leaves`, `lod1_solid` and so on, from the finest down."""
+    return nodes_to_glb(
+        {
+            f"lod{level}_{part}": Mesh(*(array[members] for array in mesh))
+            for level, mesh in enumerate(levels)
+            for part, members in (("solid", ~mesh.leafy), ("leaves", mesh.leafy))
+            if members.any()
+        }
+    )
+
+
+def nodes_to_glb(nodes: Mapping[str, Mesh]) -> bytes:
     import trimesh
 
     scene: Any = trimesh.Scene()
-    for level, mesh in enumerate(levels):
-        for part, members in (("solid", ~mesh.leafy), ("leaves", mesh.leafy)):
-            if members.any():
-                vertices, colours = mesh.corners[members].reshape(-1, 3), mesh.colours[members].reshape(-1, 3)
-                geometry = trimesh.Trimesh(
-                    vertices,
-                    np.arange(len(vertices)).reshape(-1, 3),
-                    vertex_colors=np.round(255 * colours.clip(0, 1)).astype(np.uint8),
-                    process=False,
-                )
-                scene.add_geometry(geometry, node_name=f"lod{level}_{part}", geom_name=f"lod{level}_{part}")
+    for name, mesh in nodes.items():
+        vertices, colours = mesh.corners.reshape(-1, 3), np.round(255 * mesh.colours.reshape(-1, 3).clip(0, 1))
+        faces = np.arange(len(vertices)).reshape(-1, 3)
+        geometry = trimesh.Trimesh(vertices, faces, vertex_colors=colours.astype(np.uint8), process=False)
+        scene.add_geometry(geometry, node_name=name, geom_name=name)
     return bytes(scene.export(file_type="glb", include_normals=False))
 
 

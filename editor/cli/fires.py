@@ -110,18 +110,16 @@ def probe(
 def export(
     world: WorldArgument,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER")],
-    target: Annotated[str, typer.Option(metavar="NAME", help="plain: files that any engine reads.")] = "plain",
+    target: Annotated[str, typer.Option(metavar="NAME", help="godot, terrain3d, unreal, unity or plain.")] = "plain",
     island: Annotated[str | None, typer.Option(metavar="NAME", help="Only this island.")] = None,
 ) -> None:
     """Write the level's data for a game."""
-    from pyrelago.editor.export.plain import export_plain
-    from pyrelago.world import InputError, open_world
+    from pyrelago.editor.export import targets
+    from pyrelago.world import open_world
 
-    if target != "plain":
-        raise InputError(f"There is no target called {target!r} in this version. Give --target plain.")
     with progress_bar() as progress:
-        export_plain(open_world(world), folder, island, progress)
-    print(f"Wrote {folder / 'level.json'}.")
+        targets.export(open_world(world), folder, target, island, progress)
+    print(f"Wrote {folder / targets.TARGETS[target].start}.")
 
 
 def base_scenario(world: World, name: str | None, lit_by_hand: bool = False) -> Scenario:

@@ -1,49 +1,116 @@
 """An export's folder: new files are made aside and moved in at the end, and nobody else's are touched."""
 
+import filecmp
 import json
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
 from pyrelago.world.errors import InputError, explaining_os_errors
+from pyrelago.world.region import checksum_of
 from pyrelago.world.storage.durable import write_whole
 
 _STAGE_PREFIX = ".pyrelago-exporting-"
+_PATIENCE_S = 10
 LEDGER_NAME = ".pyrelago-export.json"
 """Lists the files that exports have written here, which are the only ones that an export may replace or delete."""
 
 
+@dataclass
+class Stage:
+    path: Path
+    """An empty folder to write into."""
+    starters: set[str] = field(default_factory=set)
+    files: int = 0
+    changed: int = 0
+    """Both are known once the export is in place."""
+
+    def write(self, name: str, data: bytes | str, *, once: bool = False) -> None:
+        """A file that is written `once` is the designer's from then on: it is never replaced or deleted."""
+        self.room_for(name).write_bytes(data.encode() if isinstance(data, str) else data)
+        self.starters.update([name] * once)
+
+    def room_for(self, name: str) -> Path:
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        return self.path / name
+
+
 @contextmanager
-def staged(folder: Path) -> Iterator[Path]:
-    """Yield an empty folder to write into. If the block ends well, its files replace the previous export's."""
-    with explaining_os_errors("export to", folder):
+def staged(folder: Path) -> Iterator[Stage]:
+    """If the block ends well, the stage's files replace the previous export's. Those that are alike are left be."""
+    with explaining_os_errors("export to", folder), _alone_in(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for left_by_a_kill in folder.glob(f"{_STAGE_PREFIX}*"):
             shutil.rmtree(left_by_a_kill, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix=_STAGE_PREFIX, dir=folder) as stage:
-            yield Path(stage)
-            _move_in(Path(stage), folder)
+        with tempfile.TemporaryDirectory(prefix=_STAGE_PREFIX, dir=folder) as aside:
+            stage = Stage(Path(aside) / "new")
+            stage.path.mkdir()
+            yield stage
+            _move_in(stage, folder, Path(aside) / "old")
 
 
-def _move_in(stage: Path, folder: Path) -> None:
-    # Deepest first, so that the file at the top, which names the others, is the last to change.
-    new = [path.relative_to(stage).as_posix() for path in stage.rglob("*") if path.is_file()]
-    new.sort(key=lambda name: (-name.count("/"), name))
-    old = _ledger(folder)
-    for name in new:
-        if name not in old and (folder / name).exists():
-            raise InputError(f"{folder / name} was not written by an export. Move it, or choose another folder.")
-    _write_ledger(folder, old | set(new))
-    for name in new:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(stage / name, folder / name)
-    for name in old - set(new):
-        (folder / name).unlink(missing_ok=True)
-        with suppress(OSError):
-            (folder / name).parent.rmdir()
-    _write_ledger(folder, set(new))
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """A cancelled export may still be clearing up, so this waits a little."""
+    lock = user_cache_path("pyrelago") / "locks" / f"export-{checksum_of(bytes(folder.resolve()))}"
+    with ExitStack() as stack:
+        try:
+            lock.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(lock, timeout=_PATIENCE_S))
+        except Timeout as error:
+            raise InputError(f"Another export is writing to {folder}. Wait for it to end.") from error
+        except OSError:
+            pass  # a cache that cannot be written is no reason not to export
+        yield
+
+
+def _move_in(stage: Stage, folder: Path, aside: Path) -> None:
+    old, written = (
+        _ledger(folder),
+        {path.relative_to(stage.path).as_posix() for path in stage.path.rglob("*") if path.is_file()},
+    )
+    ours = written - stage.starters
+    if theirs := [name for name in ours - old if _exists(folder / name)]:
+        raise InputError(f"{folder / min(theirs)} was not written by an export. Move it, or choose another folder.")
+    changed = [name for name in ours if not _same(stage.path / name, folder / name)]
+    changed += [name for name in stage.starters if not _exists(folder / name)]
+    changed.sort(key=lambda name: (-name.count("/"), name))  # the files at the top, which name the others, go last
+    stale = sorted(name for name in old - written if (folder / name).is_file())
+    with ExitStack() as undo:
+        _write_ledger(folder, old | ours)
+        undo.callback(_write_ledger, folder, old)
+        for name in (*changed, *stale):
+            if (folder / name).is_file():
+                _move(folder / name, aside / name, undo)
+            if name in written:
+                _move(stage.path / name, folder / name, undo)
+        _write_ledger(folder, ours)
+        undo.pop_all()
+    for name in stale:
+        for parent in Path(name).parents[:-1]:
+            with suppress(OSError):
+                (folder / parent).rmdir()
+    stage.files, stage.changed = len(written), len(changed) + len(stale)
+
+
+def _move(source: Path, target: Path, undo: ExitStack) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.rename(target)
+    undo.callback(target.rename, source)
+
+
+def _exists(path: Path) -> bool:
+    return path.exists() or path.is_symlink()
+
+
+def _same(new: Path, old: Path) -> bool:
+    return old.is_file() and filecmp.cmp(new, old, shallow=False)
 
 
 def _ledger(folder: Path) -> set[str]:

@@ -11,9 +11,9 @@ from pyrelago.editor.render import lines
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gpu import Pool
 from pyrelago.editor.render.painter import Painter
-from pyrelago.editor.render.pieces import box_mesh
 from pyrelago.editor.session.scene import Scene
 from pyrelago.world.arrays import Array
+from pyrelago.world.piece_meshes import box_mesh
 
 _COAT = (-1.0, 0.0, 0.0)
 """Stands for the colour that each figure has for itself."""

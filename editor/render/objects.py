@@ -7,13 +7,14 @@ import numpy as np
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gpu import Buffer, Pool
 from pyrelago.editor.render.painter import Painter
-from pyrelago.editor.render.pieces import ROW, PieceRows, box_mesh, round_mesh
+from pyrelago.editor.render.pieces import ROW, PieceRows
 from pyrelago.editor.render.programs import Uniforms
 from pyrelago.editor.session.scene import Scene
 from pyrelago.editor.session.selection import PickedObject
 from pyrelago.world.arrays import Array
 from pyrelago.world.objects import Objects
 from pyrelago.world.parts import NONE, lay_out
+from pyrelago.world.piece_meshes import box_mesh, round_mesh
 
 
 class ObjectPass:

@@ -1,44 +1,19 @@
-"""Objects' pieces as the meshes and instances that piece.vert reads."""
+"""Objects' pieces as the instances that piece.vert reads."""
 
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.parts import Parts
+from pyrelago.world.piece_meshes import pieces_of
 from pyrelago.world.prefab import Finish, Form, Kit, Part, Piece
 
 ROW = dict.fromkeys(("a_foot", "a_at", "a_size", "a_slant", "a_paint", "a_whose", "a_fire", "a_fate"), 4)
 _FOOT, _AT, _SIZE, _SLANT, _PAINT, _WHOSE, _FIRE, _FATE = range(len(ROW))
 _FOR_EVER_S = 1e9
 """Stands for infinity, which a shader cannot do sums with."""
-_SIDES = 12
 _FIRST_ROUND_FORM = list(Form).index(Form.BARREL)
-
-
-def box_mesh() -> Array:
-    square = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) / 2
-    return _prism(square, (0, 1), [0, 1, 0, 1])
-
-
-def round_mesh() -> Array:
-    angles = -np.arange(_SIDES) * 2 * np.pi / _SIDES
-    return _prism(np.column_stack([np.cos(angles), np.sin(angles)]) / 2, (0, 0.33, 0.67, 1), [3] * _SIDES)
-
-
-def _prism(outline: Array, heights: tuple[float, ...], faces: list[int]) -> Array:
-    """Separate triangles, whose fourth number is the kind of face."""
-    rings = [[(x, y, z) for x, z in outline.tolist()] for y in heights]
-    corners = []
-    for side, face in enumerate(faces):
-        after = (side + 1) % len(faces)
-        for low, high in pairwise(rings):
-            corners += [(*at, face) for at in (low[side], low[after], high[after], low[side], high[after], high[side])]
-        if 0 < side < len(faces) - 1:
-            lids = rings[-1][0], rings[-1][side], rings[-1][after], rings[0][0], rings[0][after], rings[0][side]
-            corners += [(*at, 2) for at in lids]
-    return np.array(corners)
 
 
 class PieceRows:
@@ -86,18 +61,12 @@ class PieceRows:
 def _looks(kit: Kit) -> tuple[Array, Array, dict[str, int]]:
     """The rows of every part's pieces in turn, where each part's rows start, and each prefab's first part."""
     parts = [part for prefab in kit.prefabs for part in prefab.parts]
-    listed = [[_row(part, piece) for piece in part.pieces or (_bare(part),)] for part in parts]
+    listed = [[_row(part, piece) for piece in pieces_of(part)] for part in parts]
     rows = np.zeros((sum(map(len, listed)), len(ROW), 4), np.float32)
     rows[:, _AT : _WHOSE + 1] = np.reshape([row for part in listed for row in part], (-1, _WHOSE, 4))
     rows[:, _PAINT, 3] = np.arange(len(rows)) * 0.381966 % 1
     firsts = np.cumsum([0, *(len(prefab.parts) for prefab in kit.prefabs)]).tolist()
     return rows, np.cumsum([0, *map(len, listed)]), dict(zip(kit.by_id, firsts, strict=False))
-
-
-def _bare(part: Part) -> Piece:
-    width, height, depth = part.size
-    size = (min(width, depth), height, min(width, depth)) if part.round else part.size
-    return Piece(at=part.at, size=size, form=Form.BARREL if part.round else Form.BOX, finish=Finish.BOARDS)
 
 
 def _row(part: Part, piece: Piece) -> list[tuple[float, ...]]:

@@ -17,13 +17,13 @@ from pyrelago.editor.render.gpu import Pool
 from pyrelago.editor.render.guides import Guides
 from pyrelago.editor.render.island_pass import IslandPass
 from pyrelago.editor.render.markers import Markers
-from pyrelago.editor.render.noise_texture import billow_texels, noise_texels
 from pyrelago.editor.render.painter import DEPTH, Mode, Painter
 from pyrelago.editor.render.panels import Panels
 from pyrelago.editor.render.quality import LOW, Quality
 from pyrelago.editor.render.ramps import ramp_rows
 from pyrelago.editor.render.streaks import WindStreaks
 from pyrelago.editor.render.target import Surface, Target
+from pyrelago.editor.session.noise_texture import billow_texels, noise_texels
 from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.streaming.budget import Use
 from pyrelago.streaming.memory import give_back

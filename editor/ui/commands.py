@@ -78,7 +78,9 @@ def _file(window: MainWindow) -> list[Command | None]:
         None,
         task("import", "Import a layer…", files.import_layer, ("Ctrl+I",)),
         task("extract", "Extract a layer…", files.extract_layer),
-        task("export", "Export the level…", files.export, ("Ctrl+E",)),
+        task("export", "Export the level…", window.exports.export, ("Ctrl+E",)),
+        task("export.again", "Export again", window.exports.export_again, ("Ctrl+Shift+E",)),
+        task("export.play", "Play in Godot", window.exports.play, ("F9",)),
         None,
         Command("quit", "Quit", window.close, ("Ctrl+Q",), while_loading=True),
     ]

@@ -9,7 +9,6 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from pyrelago.editor.export.plain import export_plain
 from pyrelago.editor.session.demo_cache import cache_demo, cached_demo, demo_folder, forget_demo
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.dialogs import FormDialog, PathField, message, naming_fields
@@ -45,7 +44,6 @@ class FileCommands:
     def __init__(self, window: QWidget, session: Session, tasks: Tasks, notices: Notices) -> None:
         self._window, self._session, self._tasks, self._notices = window, session, tasks, notices
         self._settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "pyrelago", "pyrelago")
-        self._exported_to: Path | None = None
         self._stamp: str | None = None
         self._demo_forgotten = False
         session.world_changed.connect(self._check_the_demo)
@@ -139,15 +137,6 @@ class FileCommands:
         dialog.fields.addRow("Layer", layer)
         dialog.ask(submit)
 
-    def export(self) -> None:
-        def submit(folder: Path) -> None:
-            self._exported_to, work = folder, partial(export_plain, self._session.world, folder, None)
-            self._tasks.run("Exporting", work, lambda _: self._notices.say(f"Exported to {folder}"), exclusive=False)
-
-        saved = self._session.document.folder or Path.home() / "untitled"
-        about = "Writes level.json, every layer and each scenario's arrival times, in files that any engine reads."
-        self._ask_folder("Export", about, self._exported_to or saved.with_name(f"{saved.name}-level"), submit)
-
     def _ask_folder(self, verb: str, about: str, start: Path | None, submit: Callable[[Path], None]) -> None:
         dialog, folder = _folder_dialog(self._window, verb, about, start)
         dialog.ask(lambda: submit(folder.path()))
@@ -208,7 +197,6 @@ class FileCommands:
         )
 
     def _show(self, document: Document, stamp: str | None = None) -> None:
-        self._exported_to = None
         self._session.open(document)
         self._remember(document.folder, stamp)
 

@@ -14,6 +14,7 @@ from pyrelago.editor.ui.centre import Centre
 from pyrelago.editor.ui.commands import menus
 from pyrelago.editor.ui.cost_panel import CostPanel
 from pyrelago.editor.ui.dialogs import message
+from pyrelago.editor.ui.exports import ExportCommands
 from pyrelago.editor.ui.files import FileCommands
 from pyrelago.editor.ui.inspector import Inspector
 from pyrelago.editor.ui.minimap import Corner
@@ -59,6 +60,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.centre)
         self.notices, self.monitor = Notices(self.centre), Monitor(self.session, self.viewport)
         self.files = FileCommands(self, self.session, self.tasks, self.notices)
+        self.exports = ExportCommands(self, self.session, self.tasks, self.notices)
         self.actions_ = Actions(self, menus(self), lambda: self.loading)
         self.tool_panel = ToolPanel(self.toolbox)
         self.scenario_panel = ScenarioPanel(self.session, self.actions_)

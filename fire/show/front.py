@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from copy import copy
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,18 +13,16 @@ from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.kernels.rolls import roll
 from pyrelago.fire.kernels.state import Row
 from pyrelago.fire.show.records import FIRST_SAMPLE, SOURCE, Place
+from pyrelago.fire.stands import NO_PLANT, climbed_plants, plants_on
 from pyrelago.world.arrays import Array, frozen
 from pyrelago.world.grid import Key, Rect
 from pyrelago.world.jit import inlined, kernel
 from pyrelago.world.layer import Layer
 from pyrelago.world.model import World
 from pyrelago.world.palette import lookup
-from pyrelago.world.plants import CHUNK_M, PLACED, placed
 
-_PLANT_LEAST_M = 1.0
 _PEAK_SHARE, _LONGEST_GROWTH_S = 0.12, 0.6
 """Ground flares up within this share of its burn time, and then dies evenly."""
-_NO_PLANT = -1
 
 
 class Sampling(NamedTuple):
@@ -99,23 +96,14 @@ class BurnMap:
 
     def _tile(self, key: Key) -> _Tile:
         """Of the plants on one sample, the tallest that burns stands for all."""
-        island, traits = self._conditions.island, self._conditions.traits
-        rect, spacing_m = island.grid.region_rect(key), island.grid.spacing_m
-        top, left, bottom, right = (int(edge * spacing_m // CHUNK_M) for edge in rect.grown(1))
-        chunks = ((at, island.plants.chunks.get(at)) for at in product(range(top, bottom + 1), range(left, right + 1)))
-        plants = np.concatenate([np.zeros(0, PLACED), *(placed(at, chunk.read()) for at, chunk in chunks if chunk)])
-        plants = plants[plants["prototype"] < len(traits)]
-        height_m, combustibility = traits[plants["prototype"]].T
-        climbs = combustibility * self._conditions.settings.climb_m_s
+        conditions, island = self._conditions, self._conditions.island
+        rect = island.grid.region_rect(key)
+        plants, cells = plants_on(conditions, rect)
+        height_m, combustibility = conditions.traits[plants["prototype"]].T
+        climbs = combustibility * conditions.settings.climb_m_s
         table = np.column_stack([plants["x"], plants["z"], height_m * plants["scale"], climbs])
-        cells = np.floor(table[:, 1::-1] / spacing_m + 0.5).astype(np.intp) - (rect.top, rect.left)
-        kept = np.flatnonzero(
-            ((cells >= 0) & (cells < rect.shape)).all(1) & (table[:, 2] >= _PLANT_LEAST_M) & (climbs > 0)
-        )
-        kept = kept[np.argsort(table[kept, 2], kind="stable")]
-        plant_at = np.full(rect.shape, _NO_PLANT, np.int32)
-        np.maximum.at(plant_at, tuple(cells[kept].T), np.arange(len(kept), dtype=np.int32))
-        return _Tile(rect.top, rect.left, island.height.read(rect), island.material.read(rect), plant_at, table[kept])
+        plant_at = climbed_plants(conditions, plants, cells, rect)
+        return _Tile(rect.top, rect.left, island.height.read(rect), island.material.read(rect), plant_at, table)
 
 
 def in_order(lists: list[Array]) -> Array:
@@ -199,7 +187,7 @@ def _find(
             x, z = column * spacing_m, row * spacing_m
             away = (x - viewer[0]) ** 2 + (tile.height[at] - viewer[1]) ** 2 + (z - viewer[2]) ** 2
             samples = (sampling.pitch_m / spacing_m) ** 2 * max(away / sampling.full_m**2, 1.0)  # that it stands for
-            score = _rank(row, column) * samples / (1.0 if plant == _NO_PLANT else sampling.favour)
+            score = _rank(row, column) * samples / (1.0 if plant == NO_PLANT else sampling.favour)
             if score >= 1.0:
                 continue
             count += 1
@@ -213,7 +201,7 @@ def _find(
             stray_m = 0.7 * min(spacing_m, sampling.pitch_m)
             shape["x"], shape["z"] = x + stray_m * (roll(0, id, 0, 0) - 0.5), z + stray_m * (roll(0, id, 1, 0) - 0.5)
             shape["cos"], shape["radius"] = 1.0, 0.56 * spacing_m * math.sqrt(max(samples, 1.0))
-            if plant != _NO_PLANT:
+            if plant != NO_PLANT:
                 source["plant_m"], source["climb_m_s"] = tile.plants[plant, 2], tile.plants[plant, 3]
                 if sampling.pitch_m:
                     shape["x"], shape["z"] = tile.plants[plant, 0], tile.plants[plant, 1]

@@ -66,6 +66,11 @@ class Designer:
             QTest.keyClicks(self._focused(), str(text))
         self.press("Return")
 
+    def export(self, folder, key):
+        """In the dialog, with the key that chooses the target."""
+        QTest.keyClicks(self._focused(), str(folder))
+        self.press("Tab", "Tab", key, "Return")
+
     def enter(self, field, text):
         self.click_on(field)
         self.fill_in(text)

@@ -1,19 +1,25 @@
 """The plain export, read as an engine would read it: from level.json alone."""
 
+import errno
+import itertools
 import json
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import OpenEXR
 import pytest
 from PIL import Image
 
-from pyrelago.editor.export.plain import export_plain
+from pyrelago.editor.export.folder import LEDGER_NAME
+from pyrelago.editor.export.targets import export
 from pyrelago.fire import burn
 from pyrelago.world import Guard, InputError
 from pyrelago.world.progress import CancelledError
-from tests.support import files_in, lit, rough_world
+from tests.support import files_in, lit, rough_world, world_of
 
+export_plain = partial(export, target="plain")
 NAMES = ["../up", "..\\UP", "火"]
 
 
@@ -86,3 +92,33 @@ def test_a_cancelled_or_refused_export_leaves_the_last_one_whole(world, tmp_path
     with pytest.raises(InputError, match=r"'lost' cannot be exported.*off the island"):
         export_plain(world.with_scenario(lit((-99, 0), name="lost")), tmp_path)
     assert files_in(tmp_path) == before
+
+
+def test_a_failure_while_moving_in_leaves_the_last_one_whole(world, tmp_path, monkeypatch):
+    export_plain(world, tmp_path)
+    before, rename, calls = files_in(tmp_path), Path.rename, itertools.count()
+
+    def failing(path, target):
+        if next(calls) == 7:
+            raise OSError(errno.EIO, "Input/output error")
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", failing)
+    with pytest.raises(InputError, match="Cannot export"):
+        export_plain(rough_world(1, (60, 90)), tmp_path)
+    assert files_in(tmp_path) == before
+
+
+def test_only_changed_regions_are_rewritten_and_the_games_own_files_never(tmp_path):
+    world, flammability = world_of((600, 600)), np.ones((600, 600))
+    (tmp_path / "project.godot").write_text("my game")
+    export(world, tmp_path, "godot")
+    (tmp_path / "game/player.gd").write_text("my player")
+    before = {path: path.stat().st_ino for path in tmp_path.rglob("*") if path.is_file()}
+    flammability[300:310, 30:40] = 0
+    stage = export(world.with_island(world.island().with_values(flammability=flammability)), tmp_path, "godot")
+    rewritten = {path.name for path, inode in before.items() if path.stat().st_ino != inode} - {LEDGER_NAME}
+    assert (rewritten, stage.changed) == ({"region_1_0.res", "level.res"}, 2)
+    export(world, tmp_path, "unity")
+    assert [(tmp_path / name).read_text() for name in ("project.godot", "game/player.gd")] == ["my game", "my player"]
+    assert not (tmp_path / "level").exists()

@@ -84,7 +84,7 @@ def test_import_paint_comb_ignite_play_scrub_break_undo_save_reopen_export(start
     designer = start_editor(None)  # opens the last world
     assert contents(designer.session.world) == saved
     designer.press("Ctrl+E")
-    designer.fill_in(tmp_path / "game")
+    designer.export(tmp_path / "game", "End")
     designer.wait()
     (island,) = json.loads((tmp_path / "game/level.json").read_text())["islands"]
     exported = np.fromfile(tmp_path / "game" / island["arrivals"]["fire"]["raw"], "<f4").reshape(400, 400)

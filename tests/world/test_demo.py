@@ -19,11 +19,6 @@ from pyrelago.world.surface import heights
 from tests.support import contents
 
 
-@pytest.fixture(scope="module")
-def demo():
-    return demo_world(spacing_m=8)
-
-
 def plants_of(island):
     return np.concatenate([placed(key, chunk.read()) for key, chunk in island.plants.chunks.items()])
 

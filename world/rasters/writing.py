@@ -34,7 +34,7 @@ def write_layer(layer: Layer, path: Path) -> list[str]:
         values = _flow_map(values)
         options.append(f"--range={-MAX_WIND_M_S:g},{MAX_WIND_M_S:g}")
     elif dtype.kind == "u":
-        low, high = _span(values) if layer.kind is HEIGHT else (0.0, 1.0)
+        low, high = height_span(values) if layer.kind is HEIGHT else (0.0, 1.0)
         values = np.rint((values - low) * (np.iinfo(dtype).max / (high - low))).astype(dtype)
         options += [f"--range={low:g},{high:g}"] if layer.kind is HEIGHT else []
     elif layer.kind is WIND and (values[..., 2] == 1).all() and suffix != ".exr":
@@ -46,7 +46,7 @@ def write_layer(layer: Layer, path: Path) -> list[str]:
     return options
 
 
-def _span(heights: Array) -> tuple[float, float]:
+def height_span(heights: Array) -> tuple[float, float]:
     """Whole metres, so that the range is easy to type into another program."""
     low = float(np.floor(heights.min()))
     return low, max(float(np.ceil(heights.max())), low + 1)

@@ -1,0 +1,27 @@
+"""Finding Godot, and starting an exported project in it."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from pyrelago.world.errors import explaining_os_errors
+
+LOG_NAME = "godot.log"
+_NAMES = "godot4", "godot", "Godot", "org.godotengine.Godot"
+
+
+def find_godot(remembered: str = "") -> Path | None:
+    """The one that `GODOT` names, or the remembered one, or one on the PATH. A macOS app stands for its program."""
+    for name in filter(None, (os.environ.get("GODOT"), remembered, *_NAMES)):
+        if found := shutil.which(name) or shutil.which(Path(name) / "Contents/MacOS/Godot"):
+            return Path(found)
+    return None
+
+
+def start_game(godot: Path, project: Path, options: Mapping[str, object]) -> subprocess.Popen[bytes]:
+    """game/game.gd lists the options. What Godot prints goes to a log in the project."""
+    command = [str(godot), "--path", str(project), "--", *(f"--{name}={value}" for name, value in options.items())]
+    with explaining_os_errors("start", godot), (project / LOG_NAME).open("wb") as log:
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=subprocess.STDOUT)

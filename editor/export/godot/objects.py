@@ -1,0 +1,62 @@
+"""An island's objects, as the add-on's data/objects.gd reads them: laid out as the solver has them."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
+
+from pyrelago.editor.export.godot.models import Models
+from pyrelago.editor.export.godot.resource import Strings, Vectors
+from pyrelago.fire.conditions import Conditions
+from pyrelago.fire.flow import Flow
+from pyrelago.fire.town import town_of
+from pyrelago.world.arrays import Array
+from pyrelago.world.parts import Parts
+from pyrelago.world.plants import CHUNK_M
+
+_FATES_A_ROW = 256
+"""Of the texture in prop.gdshader."""
+_LISTS = "tile_starts", "in_tiles", "neighbour_starts", "neighbours", "held_starts", "held", "shell_starts", "shells"
+
+
+def objects_data(conditions: Conditions, flow: Flow, models: Models) -> dict[str, Any]:
+    parts = conditions.parts
+    town = town_of(parts, conditions.island, flow, conditions.settings.catch_range_m)
+    bodies, tiling, airs = town.bodies, town.tiling[0], structured_to_unstructured(town.airs).reshape(-1, 6)
+    floors_m = np.zeros(len(parts.placements))
+    floors_m[bodies["placement"]] = bodies["ground_m"]
+    paints = [(*bytes.fromhex(one.paint[1:]), 255) if one.paint else (0, 0, 0, 0) for one in parts.placements]
+    return {
+        "ids": Strings(map(parts.id, range(len(parts)))),
+        "shapes": structured_to_unstructured(bodies["shape"]),
+        **{name: bodies[name] for name in ("ground_m", "flammability", "fuel_s", "ember_yield", "blast_m")},
+        **{name: bodies[name] for name in ("placement", "room", "needs", "supports")},
+        "keys": bodies["key"],
+        "unsupported": bodies["unsupported"].astype(np.uint8),
+        "painted": Vectors(airs[:, :2]),
+        "flow": Vectors(airs[:, 2:]),
+        **{name: getattr(town, name).astype(np.int32) for name in _LISTS},
+        "gaps_m": town.gaps_m,
+        "room_shapes": structured_to_unstructured(parts.rooms["shape"]),
+        "room_ground_m": floors_m[parts.rooms["placement"]],
+        "room_placement": parts.rooms["placement"],
+        "room_open": parts.rooms["open"].astype(np.uint8),
+        **{f"tiles_{name}": tiling[name] for name in ("west", "north")},
+        **{f"tile_{name}": tiling[name] for name in ("rows", "columns")},
+        "tile_m": tiling["side_m"],
+        "paints": Vectors(np.reshape(paints, (-1, 4))[bodies["placement"]] / 255, are_colours=True),
+        "batches": _batches(parts, floors_m, models),
+    }
+
+
+def _batches(parts: Parts, floors_m: Array, models: Models) -> list[dict[str, Any]]:
+    """A MultiMesh's buffer for each model in each chunk. An instance's custom data is its first object's texel."""
+    rows: dict[tuple[str, float, float], list[tuple[float, ...]]] = defaultdict(list)
+    _, firsts = np.unique(parts.objects["placement"], return_index=True)
+    for one, floor_m, first in zip(parts.placements, floors_m.tolist(), firsts.tolist(), strict=True):
+        cos, sin = np.cos(np.radians(one.turn_deg)), np.sin(np.radians(one.turn_deg))
+        pose = cos, 0, -sin, one.east_m, 0, 1, 0, floor_m + one.lift_m, sin, 0, cos, one.south_m
+        key = models.of_placement(one), one.east_m // CHUNK_M, one.south_m // CHUNK_M
+        rows[key].append((*pose, 1, 1, 1, 1, first % _FATES_A_ROW, first // _FATES_A_ROW, 0, 0))
+    return [{"model": model, "buffer": np.array(batch, np.float32)} for (model, *_), batch in rows.items()]

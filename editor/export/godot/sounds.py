@@ -1,0 +1,33 @@
+"""The two sounds of fire, made from noise so that they loop without a seam."""
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+
+_HZ, _SECONDS = 22_050, 4
+_COUNT = _HZ * _SECONDS
+
+
+def fire_sounds() -> dict[str, Array]:
+    """The bytes of 16-bit samples."""
+    random = np.random.default_rng(0)
+
+    def noise(low_hz: float, high_hz: float) -> Array:
+        return _band(random.standard_normal(_COUNT), low_hz, high_hz)
+
+    def snaps(a_second: float) -> Array:
+        """Bursts of a few milliseconds, most of them faint."""
+        strikes = (random.random(_COUNT) < a_second / _HZ) * random.random(_COUNT) ** 3
+        envelope = np.fft.irfft(np.fft.rfft(strikes) * np.fft.rfft(np.exp(-np.arange(_COUNT) / (0.003 * _HZ))))
+        return np.asarray(envelope * noise(700, 5000))
+
+    crackle = snaps(22) + 0.02 * noise(150, 2500) * (1 + 0.3 * noise(1, 6))
+    inferno = 0.5 * snaps(70) + 0.3 * noise(40, 260) * (1 + 0.3 * noise(0.5, 7)) + 0.05 * noise(400, 2000)
+    sounds = {"crackle": crackle, "inferno": inferno}
+    return {name: (30_000 * one / abs(one).max()).astype("<i2").view(np.uint8) for name, one in sounds.items()}
+
+
+def _band(samples: Array, low_hz: float, high_hz: float) -> Array:
+    hz = np.fft.rfftfreq(_COUNT, 1 / _HZ)
+    passed = np.fft.irfft(np.fft.rfft(samples) * hz**2 / (hz**2 + low_hz**2) / (1 + (hz / high_hz) ** 2))
+    return np.asarray(passed / passed.std())

@@ -1,0 +1,67 @@
+"""An island's plants and objects, as tables."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyrelago.editor.export.contents import Part
+from pyrelago.editor.export.folder import Stage
+from pyrelago.fire.stands import plants_on
+from pyrelago.world.arrays import Array
+from pyrelago.world.progress import Progress, tracked
+from pyrelago.world.surface import heights_at
+
+
+class Poses(NamedTuple):
+    """In metres from the island's origin, with a turn in radians that is clockwise from above."""
+
+    x: Array
+    y: Array
+    z: Array
+    turn: Array
+    scale: Array
+
+
+def plant_poses(part: Part, progress: Progress) -> Iterator[tuple[Array, Poses]]:
+    """Region by region, with each one's prototype."""
+    grid = part.island.grid
+    for key in tracked(grid.regions_in(grid.rect) if part.island.plants.chunks else (), "Writing plants", progress):
+        plants, _ = plants_on(part.conditions, grid.region_rect(key))
+        x, z, turn, scale = (plants[name].astype(float) for name in ("x", "z", "turn", "scale"))
+        yield plants["prototype"], Poses(x, heights_at(part.island, x, z), z, turn, scale)
+
+
+def object_poses(part: Part) -> Poses:
+    """One for each placement."""
+    x, z, lift_m, turn_deg = part.conditions.parts.poses.T
+    return Poses(x, heights_at(part.island, x, z) + lift_m, z, np.radians(turn_deg), np.ones(len(x)))
+
+
+def write_plant_records(part: Part, stage: Stage, progress: Progress) -> dict[str, object]:
+    """Six float32 for each."""
+    name, count = f"{part.island.id}/plants.bin", 0
+    with stage.room_for(name).open("wb") as stream:
+        for prototypes, poses in plant_poses(part, progress):
+            stream.write(np.column_stack([*poses, prototypes]).astype("<f4").tobytes())
+            count += len(prototypes)
+    return {"raw": name, "count": count, "fields": [*Poses._fields, "prototype"]}
+
+
+def write_csv(name: str, header: Sequence[str], rows: Iterable[Iterable[object]], stage: Stage) -> str:
+    with stage.room_for(name).open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(header)
+        writer.writerows(rows)
+    return name
+
+
+def numbers(*columns: Array, decimals: int = 4) -> list[list[float]]:
+    """Each column as plain floats."""
+    return [(column.round(decimals) + 0.0).tolist() for column in columns]
+
+
+def as_text(name: str) -> str:
+    """A spreadsheet would run a cell that starts so as a formula. An apostrophe before it makes it text."""
+    return "'" + name if name[0] in "=+-@'" else name

@@ -1,0 +1,38 @@
+extends RefCounted
+## About 512 m of an island. Its maps run row by row, with a margin of the samples round it.
+
+const MARGIN := 2
+const PLANT_FLOATS := 6
+
+var top: int
+var left: int
+var rows: int
+var columns: int
+var height: PackedFloat32Array
+var material: PackedByteArray
+var flammability: PackedFloat32Array
+## Painted wind: east, south and weight. It is empty where there is none.
+var wind: PackedVector3Array
+## The matrix by which buildings bend the wind. It is empty where there are none.
+var bend: PackedVector4Array
+## Of each sample's tree: in quarters of a metre, and in 255ths.
+var tree_height: PackedByteArray
+var tree_combustibility: PackedByteArray
+## x, y, z, turn, scale and prototype of each plant whose nearest sample is here.
+var plants: PackedFloat32Array
+## For each 128 m chunk, where its plants of each prototype start, and where the last end.
+var chunks: Dictionary
+## The samples that have a plant for flames to climb, in order, and which plant that is.
+var planted: PackedInt32Array
+var tallest: PackedInt32Array
+
+
+## In its maps, of one of the island's samples.
+func index(row: int, column: int) -> int:
+	return (row - top + MARGIN) * (columns + 2 * MARGIN) + column - left + MARGIN
+
+
+## Where that plant's numbers start, or -1.
+func plant_on(sample: int) -> int:
+	var at := planted.bsearch(sample)
+	return PLANT_FLOATS * tallest[at] if at < planted.size() and planted[at] == sample else -1

@@ -1,0 +1,118 @@
+extends RefCounted
+## The scan of the burn map round a viewer, one part a frame, for a stable sample of the places that are alight.
+
+const Region := preload("../data/region.gd")
+const Source := preload("source.gd")
+const Sources := preload("sources.gd")
+## A place is found this long before it catches, so that it is not late.
+const AHEAD_S := 1.0
+
+var reach_m: float
+## About how far apart the places are, out to `full_m`. Beyond that the pitch grows with the distance.
+var pitch_m: float
+var full_m := INF
+## How many times as likely a sample is to be taken if it has a plant.
+var favour := 1.0
+## A place is kept for this long after it is out.
+var behind_s := 0.0
+var most := 1 << 30
+## A whole scan takes about this long, or `scan_parts` frames if those are longer.
+var round_s := 0.5
+## By id, as of the last whole scan.
+var found: Dictionary[int, Source] = {}
+
+var _sources: Sources
+var _longest_s: float
+var _finding: Dictionary[int, Source] = {}
+var _viewer: Vector3
+var _window := Rect2i()
+var _row := 0
+var _rows_due := 0.0
+
+
+func _init(sources: Sources) -> void:
+	_sources = sources
+	_longest_s = Array(sources.settings.burn_s).max()
+
+
+## Scans the next part. Returns whether that has finished the window, and so renewed `found`.
+func advance(viewer: Vector3, time_s: float, frame_s: float) -> bool:
+	if _row >= _window.end.y:
+		_begin(viewer)
+	_rows_due = fmod(_rows_due, 1.0) + _window.size.y * minf(frame_s / round_s, 1.0 / _sources.settings.scan_parts)
+	for row in range(_row, mini(_row + int(_rows_due), _window.end.y)):
+		_scan_row(row, time_s)
+		_row += 1
+	if _row < _window.end.y:
+		return false
+	found = _capped(_finding)
+	_finding = {}
+	return true
+
+
+func scan_whole(viewer: Vector3, time_s: float) -> void:
+	_finding = {}
+	_begin(viewer)
+	while not advance(viewer, time_s, round_s):
+		pass
+
+
+func _begin(viewer: Vector3) -> void:
+	var island := _sources.burn.island
+	var middle := Vector2i(island.nearest(viewer.x), island.nearest(viewer.z))
+	_viewer = viewer
+	_window = Rect2i(middle, Vector2i.ONE).grow(island.nearest(reach_m))
+	_window = _window.intersection(Rect2i(0, 0, island.columns, island.rows))
+	_row = _window.position.y
+
+
+func _scan_row(row: int, time_s: float) -> void:
+	var island := _sources.burn.island
+	var earliest_s := time_s - behind_s - _longest_s
+	var latest_s := time_s + AHEAD_S
+	var left := _window.position.x
+	while left < _window.end.x:
+		var key := island.key_of(row, left)
+		var right := mini(_window.end.x, (key.x + 1) * island.side)
+		if _sources.burn.maps.has(key):
+			var map := _sources.burn.maps[key]
+			var region := island.region_at(row, left)
+			var materials := region.material
+			var burn_s := _sources.settings.burn_s
+			var first := region.index(row, 0)
+			for at in range(first + left, first + right):
+				if map[at] < latest_s and map[at] > earliest_s and map[at] + burn_s[materials[at]] + behind_s > time_s:
+					_consider(region, row, at - first, map[at])
+		left = right
+
+
+func _consider(region: Region, row: int, column: int, arrival_s: float) -> void:
+	var island := _sources.burn.island
+	var spacing_m := island.spacing_m
+	var rank := fmod(0.7548776662466927 * column + 0.5698402909980532 * row, 1.0)  # Roberts's R2 sequence
+	var samples := pitch_m * pitch_m / (spacing_m * spacing_m)
+	if rank * samples >= favour:
+		return
+	var at := region.index(row, column)
+	var away := _viewer.distance_squared_to(Vector3(column * spacing_m, region.height[at], row * spacing_m))
+	samples *= maxf(away / (full_m * full_m), 1.0)
+	var score := rank * samples / (favour if favour > 1.0 and region.plant_on(at) >= 0 else 1.0)
+	if score < 1.0:
+		var id := Source.FIRST_SAMPLE + row * island.columns + column
+		var source := found[id] if found.has(id) else _sources.of_sample(region, row, column, pitch_m, samples)
+		if source.arrival_s != arrival_s:
+			_sources.time_sample(source, arrival_s, _sources.settings.burn_s[region.material[at]])
+		source.score = score
+		_finding[id] = source
+
+
+func _capped(all: Dictionary[int, Source]) -> Dictionary[int, Source]:
+	if all.size() > most:
+		var scores := PackedFloat64Array()
+		for source: Source in all.values():
+			scores.append(source.score)
+		scores.sort()
+		for source: Source in all.values():
+			if source.score >= scores[most]:
+				all.erase(source.id)
+	return all

@@ -1,0 +1,113 @@
+extends RefCounted
+## The sources that a burn's objects and samples make, and their heat.
+
+const Burn := preload("../data/burn.gd")
+const Region := preload("../data/region.gd")
+const Rolls := preload("../spread/rolls.gd")
+const Settings := preload("../data/settings.gd")
+const Shape := preload("../data/shape.gd")
+const Source := preload("source.gd")
+## An object with this much surface has every chance of a volume.
+const SMOKY_M2 := 40.0
+## Ground flares up within this share of its burn time, and then dies evenly.
+const PEAK_SHARE := 0.12
+const LONGEST_GROWTH_S := 0.6
+
+var burn: Burn
+var settings: Settings
+## Of the objects that have caught, until their smoke has gone.
+var objects: Dictionary[int, Source] = {}
+
+var _rolls := Rolls.new(0)
+
+
+func _init(of: Burn, rules: Settings) -> void:
+	burn = of
+	settings = rules
+	burn.caught.connect(_on_caught)
+	burn.fate_changed.connect(_on_fate)
+
+
+## Of its largest face.
+static func face_m2(shape: Shape) -> float:
+	var along := 2.0 * (shape.half_x + shape.radius)
+	var across := 2.0 * (shape.half_z + shape.radius)
+	return maxf(along * across, maxf(along, across) * (shape.top - shape.bottom))
+
+
+## It stands for this many samples. With a pitch of 0 it lies on its own.
+func of_sample(region: Region, row: int, column: int, pitch_m: float, samples: float) -> Source:
+	var spacing_m := burn.island.spacing_m
+	var at := region.index(row, column)
+	var stray_m := 0.7 * minf(spacing_m, pitch_m)
+	var source := Source.new()
+	source.id = Source.FIRST_SAMPLE + row * burn.island.columns + column
+	source.shape = Shape.point(
+		column * spacing_m + stray_m * (_rolls.roll(source.id, 0, 0) - 0.5),
+		row * spacing_m + stray_m * (_rolls.roll(source.id, 1, 0) - 0.5)
+	)
+	source.shape.radius = 0.56 * spacing_m * sqrt(maxf(samples, 1.0))
+	source.ground_m = region.height[at]
+	source.flame_m = settings.flame_height_m[region.material[at]]
+	source.smoke = settings.smoke_yield[region.material[at]]
+	time_sample(source, burn.arrival(row, column), settings.burn_s[region.material[at]])
+	var plant := region.plant_on(at)
+	if plant >= 0:
+		var prototype := int(region.plants[plant + 5])
+		source.plant_m = settings.plant_height_m[prototype] * region.plants[plant + 4]
+		source.climb_m_s = settings.combustibility[prototype] * settings.climb_m_s
+		source.shape.x = region.plants[plant] if pitch_m else source.shape.x
+		source.shape.z = region.plants[plant + 2] if pitch_m else source.shape.z
+	return source
+
+
+func time_sample(source: Source, arrival_s: float, burn_s: float) -> void:
+	source.arrival_s = arrival_s
+	source.caught_s = arrival_s + settings.front_low * burn_s
+	source.spent_s = arrival_s + PEAK_SHARE * burn_s
+	source.out_s = arrival_s + settings.front_high * burn_s
+	source.grow_s = minf(source.spent_s - source.caught_s, LONGEST_GROWTH_S)
+	source.die_s = source.out_s - source.spent_s
+
+
+## The hottest fire counts, and every burning sample is one.
+func heat_at(place: Vector3, time_s: float) -> float:
+	var island := burn.island
+	var heat := 0.0
+	for index in burn.objects.near(place.x, place.z, settings.heat_m, settings.heat_m):
+		if objects.has(index):
+			heat = maxf(heat, objects[index].heat_at(place, settings.heat_m, time_s))
+	var reach_m := settings.heat_m + 0.56 * island.spacing_m
+	for row in range(island.nearest(place.z - reach_m), island.nearest(place.z + reach_m) + 1):
+		for column in range(island.nearest(place.x - reach_m), island.nearest(place.x + reach_m) + 1):
+			var age_s := time_s - burn.arrival(row, column) if island.has_sample(row, column) else 0.0
+			var region := island.region_at(row, column) if age_s > 0.0 else null
+			if region and age_s < settings.burn_s[region.material[region.index(row, column)]]:
+				heat = maxf(heat, of_sample(region, row, column, 0.0, 1.0).heat_at(place, settings.heat_m, time_s))
+	return heat
+
+
+func _on_caught(index: int) -> void:
+	var source := Source.new()
+	source.id = index
+	source.shape = burn.objects.shape(index)
+	source.ground_m = burn.objects.ground_m[index]
+	source.starved = settings.starved
+	source.grow_s = settings.grow_s
+	source.die_s = settings.die_s
+	source.heap_m = minf(source.shape.top - source.shape.bottom, settings.rubble_m)
+	source.flame_m = 0.9 + 0.55 * sqrt(face_m2(source.shape))
+	source.smoke = minf(face_m2(source.shape) / SMOKY_M2, 1.0)
+	objects[index] = source
+	_on_fate(index)
+
+
+func _on_fate(index: int) -> void:
+	var source: Source = objects.get(index)
+	if source:
+		source.caught_s = burn.caught_s[index]
+		source.vented_s = burn.vented_s[index]
+		source.spent_s = burn.spent_s[index]
+		source.out_s = burn.out_s[index]
+		source.fell_s = burn.fell_s[index]
+		source.down_s = source.fell_s + settings.fall_s

@@ -1,0 +1,102 @@
+extends Node3D
+## An island's plants and rocks near the viewer: a MultiMesh for each prototype in each 128 m chunk.
+## A chunk that lies over two regions is two nodes, since each reads one burn map.
+
+const BurnMaps := preload("burn_maps.gd")
+const Island := preload("../data/island.gd")
+const Jobs := preload("../data/jobs.gd")
+const Looks := preload("looks.gd")
+const Region := preload("../data/region.gd")
+const SHADER := preload("../shaders/plant.gdshader")
+const CHUNK_M := 128.0
+const REACH_M := 400.0
+## A chunk is dropped this much further off than it is loaded.
+const SLACK_M := 32.0
+## A chunk whose middle is further than this has its coarse meshes.
+const FINE_M := 130.0
+## And none of a prototype that is less than this share of the distance high.
+const LEAST_SHARE := 0.006
+
+## By the chunk's x and z, and then the region's.
+var chunks: Dictionary[Vector4i, Node3D] = {}
+
+var _island: Island
+var _looks: Looks
+var _maps: BurnMaps
+var _materials: Dictionary[Vector2i, ShaderMaterial] = {}
+
+
+func _init(island: Island, looks: Looks, maps: BurnMaps) -> void:
+	_island = island
+	_looks = looks
+	_maps = maps
+
+
+## Returns whether all that it wants is here.
+func follow(viewer: Vector3, jobs: Jobs) -> bool:
+	for key: Vector4i in chunks.keys():
+		if _gap_m(Vector2i(key.x, key.y), viewer) > REACH_M + SLACK_M:
+			chunks[key].queue_free()
+			chunks.erase(key)
+	var settled := true
+	for region_key in _island.keys_near(viewer.x, viewer.z, REACH_M + CHUNK_M):
+		var region := _island.request(region_key, jobs)
+		settled = settled and region != null
+		for chunk: Vector2i in region.chunks if region else {}:
+			var key := Vector4i(chunk.x, chunk.y, region_key.x, region_key.y)
+			if not chunks.has(key) and _gap_m(chunk, viewer) <= REACH_M:
+				jobs.start(key, _buffers.bind(region.plants, region.chunks[chunk], _corner(chunk)), _add.bind(key))
+				settled = false
+	return settled
+
+
+static func _corner(chunk: Vector2i) -> Vector3:
+	return Vector3(chunk.x, 0.0, chunk.y) * CHUNK_M
+
+
+static func _gap_m(chunk: Vector2i, viewer: Vector3) -> float:
+	var offset := (Vector2(viewer.x, viewer.z) - (Vector2(chunk) + Vector2(0.5, 0.5)) * CHUNK_M).abs()
+	return (offset - Vector2.ONE * CHUNK_M / 2.0).maxf(0.0).length()
+
+
+## On a worker: each prototype's transforms, from the chunk's corner. A turn is clockwise from above.
+static func _buffers(plants: PackedFloat32Array, starts: PackedInt32Array, corner: Vector3) -> Dictionary:
+	var buffers := {}
+	for group in starts.size() - 1:
+		var buffer := PackedFloat32Array()
+		for at in range(
+			Region.PLANT_FLOATS * starts[group], Region.PLANT_FLOATS * starts[group + 1], Region.PLANT_FLOATS
+		):
+			var cosine := cos(plants[at + 3]) * plants[at + 4]
+			var sine := sin(plants[at + 3]) * plants[at + 4]
+			buffer.append_array([cosine, 0.0, -sine, plants[at] - corner.x, 0.0, plants[at + 4], 0.0, plants[at + 1]])
+			buffer.append_array([sine, 0.0, cosine, plants[at + 2] - corner.z])
+		buffers[int(plants[Region.PLANT_FLOATS * starts[group] + 5])] = buffer
+	return buffers
+
+
+func _add(buffers: Dictionary, key: Vector4i) -> void:
+	var region_key := Vector2i(key.z, key.w)
+	if not _materials.has(region_key):
+		_materials[region_key] = _looks.material(SHADER)
+		_maps.add(_materials[region_key], region_key)
+	chunks[key] = Node3D.new()
+	chunks[key].position = _island.origin() + _corner(Vector2i(key.x, key.y))
+	for prototype: int in buffers:
+		var meshes := _looks.meshes("plant_%d" % prototype).slice(0, 2)
+		var height_m := _looks.settings.plant_height_m[prototype]
+		var seen_m := maxf(height_m / LEAST_SHARE, FINE_M)
+		for level in meshes.size():
+			var batch := MultiMeshInstance3D.new()
+			batch.name = "%d_%d" % [prototype, level]
+			batch.multimesh = MultiMesh.new()
+			batch.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+			batch.multimesh.mesh = meshes[level]
+			batch.multimesh.instance_count = roundi(buffers[prototype].size() / 12.0)
+			batch.multimesh.buffer = buffers[prototype]
+			batch.material_override = _materials[region_key]
+			batch.cast_shadow = int(height_m > 2.0) as GeometryInstance3D.ShadowCastingSetting
+			batch.visibility_range_begin = FINE_M * level
+			batch.visibility_range_end = FINE_M if level + 1 < meshes.size() else seen_m
+			chunks[key].add_child(batch)
+	add_child(chunks[key])

@@ -1,0 +1,78 @@
+extends Node3D
+## An island's props and buildings. Each part reads its fate from a texture, and so blackens and falls by itself.
+
+const Burn := preload("../data/burn.gd")
+const Island := preload("../data/island.gd")
+const Looks := preload("looks.gd")
+const Objects := preload("../data/objects.gd")
+const SHADER := preload("../shaders/prop.gdshader")
+const REACH_M := 1200.0
+## The texture has this many objects in a row, and this many texels for each.
+const ROW := 256
+const TEXELS := 4
+
+var _objects: Objects
+var _burn: Burn
+var _material: ShaderMaterial
+var _image: Image
+var _texture: ImageTexture
+var _stale := false
+
+
+func _init(island: Island, looks: Looks) -> void:
+	_objects = island.objects
+	position = island.origin()
+	_image = Image.create_empty(ROW * TEXELS, ceili(_objects.ids.size() / float(ROW)) + 1, false, Image.FORMAT_RGBAF)
+	for index in _objects.ids.size():
+		var sizes := Color(_objects.shapes[9 * index + 7], _objects.shapes[9 * index + 8], _objects.ground_m[index])
+		_put(index, 2, _objects.paints[index])
+		_put(index, 3, sizes)
+		_on_fate(index)
+	_texture = ImageTexture.create_from_image(_image)
+	_material = looks.material(SHADER)
+	_material.set_shader_parameter(&"fates", _texture)
+	for batch: Dictionary in _objects.batches:
+		var node := MultiMeshInstance3D.new()
+		node.multimesh = MultiMesh.new()
+		node.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+		node.multimesh.use_colors = true  # all white, or the Compatibility renderer tints it with the custom data
+		node.multimesh.use_custom_data = true
+		node.multimesh.mesh = looks.meshes(batch.model)[0]
+		node.multimesh.instance_count = roundi(batch.buffer.size() / 20.0)
+		node.multimesh.buffer = batch.buffer
+		node.material_override = _material
+		node.visibility_range_end = REACH_M
+		node.extra_cull_margin = 4.0
+		add_child(node)
+
+
+func advance(burn: Burn, time_s: float) -> void:
+	if burn != _burn:
+		var changed := (_burn.told.keys() if _burn else []) + (burn.told.keys() if burn else [])
+		if _burn:
+			_burn.fate_changed.disconnect(_on_fate)
+		_burn = burn
+		if burn:
+			burn.fate_changed.connect(_on_fate)
+		for index: int in changed:
+			_on_fate(index)
+	if _stale:
+		_stale = false
+		_texture.update(_image)
+	_material.set_shader_parameter(&"now_s", time_s)
+
+
+func _on_fate(index: int) -> void:
+	var never := Color(Burn.NEVER_S, Burn.NEVER_S, Burn.NEVER_S, Burn.NEVER_S)
+	var times := never
+	var fell_s := -INF if _objects.unsupported[index] else INF
+	if _burn:
+		times = Color(_burn.caught_s[index], _burn.vented_s[index], _burn.spent_s[index], _burn.out_s[index])
+		fell_s = _burn.fell_s[index]
+	_put(index, 0, times.clamp(-1.0 * never, never))
+	_put(index, 1, Color(clampf(fell_s, -Burn.NEVER_S, Burn.NEVER_S), _objects.fuel_s[index], 0.0))
+	_stale = true
+
+
+func _put(index: int, texel: int, values: Color) -> void:
+	_image.set_pixel(index % ROW * TEXELS + texel, floori(index / float(ROW)), values)

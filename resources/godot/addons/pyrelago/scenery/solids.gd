@@ -1,0 +1,198 @@
+extends Node3D
+## Collision for the ground and the objects near every viewer, in tiles of about 32 m.
+## The editor's ground is bilinear, and physics has only triangles. So a tile is cut finely enough to keep within 1 cm.
+
+const Island := preload("../data/island.gd")
+const Jobs := preload("../data/jobs.gd")
+const TILE_M := 32.0
+const REACH_M := 96.0
+const TOLERANCE_M := 0.008
+const MOST_QUADS := 256
+## This many tiles are kept after they were last wanted.
+const SPARE_TILES := 256
+
+var _islands: Array[Island]
+## Tells whether an object has come down, from its island's number and its index.
+var _has_fallen: Callable
+## By x, z and the island's number, with the one that was last wanted at the end.
+var _tiles: Dictionary[Vector3i, StaticBody3D] = {}
+## By the object's index and the island's number.
+var _shapes: Dictionary[Vector2i, CollisionShape3D] = {}
+var _missing: Array[Vector3i] = []
+var _around: Array[Vector3i] = []
+var _jobs := Jobs.new()
+
+
+func _init(islands: Array[Island], has_fallen: Callable) -> void:
+	_islands = islands
+	_has_fallen = has_fallen
+
+
+func _exit_tree() -> void:
+	_jobs.drop()
+
+
+func is_settled() -> bool:
+	return _missing.is_empty() and _jobs.is_idle()
+
+
+func advance(viewers: PackedVector3Array) -> void:
+	var around: Array[Vector3i] = []
+	for viewer in viewers:
+		for number in _islands.size():
+			if _islands[number].covers(viewer.x, viewer.z):
+				around.append(_key_at(number, viewer.x, viewer.z))
+	if around != _around:
+		_around = around
+		_look_around()
+	_jobs.poll()
+	if _missing and _jobs.is_idle():
+		var key: Vector3i = _missing.pop_back()
+		_jobs.start(key, _refined.bindv(_samples(key)), _add.bind(key))
+
+
+## At once, for a place in the world.
+func load_at(number: int, x: float, z: float) -> void:
+	var key := _key_at(number, x, z)
+	if not _tiles.has(key):
+		_add(_refined.callv(_samples(key)), key)
+		_trim(SPARE_TILES)
+
+
+## Call it when an object falls.
+func topple(number: int, index: int) -> void:
+	if _shapes.has(Vector2i(index, number)):
+		_shapes[Vector2i(index, number)].set_deferred(&"disabled", true)
+
+
+func raise_all() -> void:
+	for shape: CollisionShape3D in _shapes.values():
+		shape.set_deferred(&"disabled", false)
+
+
+## Drops all, and starts again from the viewers.
+func forget() -> void:
+	_jobs.drop()
+	_trim(0)
+	_missing.clear()
+	_around = []
+
+
+func _cells(island: Island) -> int:
+	return roundi(TILE_M / island.spacing_m)
+
+
+func _key_at(number: int, x: float, z: float) -> Vector3i:
+	var island := _islands[number]
+	var sample := Vector2(x - island.west, z - island.north) / island.spacing_m
+	var tile := Vector2i(sample.clamp(Vector2.ZERO, Vector2(island.columns - 2, island.rows - 2))) / _cells(island)
+	return Vector3i(tile.x, tile.y, number)
+
+
+func _look_around() -> void:
+	var wanted: Dictionary[Vector3i, int] = {}
+	var reach := ceili(REACH_M / TILE_M)
+	for middle in _around:
+		var last := _key_at(middle.z, INF, INF)
+		for z in range(maxi(middle.y - reach, 0), mini(middle.y + reach, last.y) + 1):
+			for x in range(maxi(middle.x - reach, 0), mini(middle.x + reach, last.x) + 1):
+				var key := Vector3i(x, z, middle.z)
+				wanted[key] = mini(wanted.get(key, 1 << 30), key.distance_squared_to(middle))
+	_missing.clear()
+	for key in wanted:
+		var body: StaticBody3D = _tiles.get(key)
+		if _tiles.erase(key):
+			_tiles[key] = body
+		else:
+			_missing.append(key)
+	_missing.sort_custom(func(one: Vector3i, other: Vector3i) -> bool: return wanted[one] > wanted[other])
+	_trim(wanted.size() + SPARE_TILES)
+
+
+func _trim(most: int) -> void:
+	for key: Vector3i in _tiles.keys().slice(0, maxi(_tiles.size() - most, 0)):
+		for index: int in _tiles[key].get_meta(&"objects"):
+			_shapes.erase(Vector2i(index, key.z))
+		_tiles[key].queue_free()
+		_tiles.erase(key)
+
+
+## The arguments of `_refined`.
+func _samples(key: Vector3i) -> Array:
+	var island := _islands[key.z]
+	var first := Vector2i(key.x, key.y) * _cells(island)
+	var size := (Vector2i(island.columns - 1, island.rows - 1) - first).mini(_cells(island))
+	var heights := PackedFloat32Array()
+	for row in range(first.y, first.y + size.y + 1):
+		for column in range(first.x, first.x + size.x + 1):
+			heights.append(island.sample_height(row, column))
+	return [heights, size, island.spacing_m]
+
+
+## A cell's two triangles miss its middle by a quarter of its twist. Heights are in quads, so that one scale serves.
+static func _refined(heights: PackedFloat32Array, size: Vector2i, spacing_m: float) -> Dictionary:
+	var width := size.x + 1
+	var twist_m := 0.0
+	for row in size.y:
+		for at in range(row * width, row * width + size.x):
+			twist_m = maxf(twist_m, absf(heights[at] - heights[at + 1] - heights[at + width] + heights[at + width + 1]))
+	var cuts := clampi(ceili(sqrt(twist_m / 4.0 / TOLERANCE_M)), 1, floori(MOST_QUADS / maxf(size.x, size.y)))
+	var fine := PackedFloat32Array()
+	for row in size.y * cuts + 1:
+		var above := mini(floori(float(row) / cuts), size.y - 1)
+		var down := float(row) / cuts - above
+		for at in range(above * width, above * width + size.x):
+			var west := lerpf(heights[at], heights[at + width], down) * cuts / spacing_m
+			var east := lerpf(heights[at + 1], heights[at + width + 1], down) * cuts / spacing_m
+			for cut in cuts + int(at == above * width + size.x - 1):
+				fine.append(lerpf(west, east, float(cut) / cuts))
+	return {"heights": fine, "quads": size * cuts, "quad_m": spacing_m / cuts}
+
+
+func _add(ground: Dictionary, key: Vector3i) -> void:
+	if _tiles.has(key):
+		return
+	var island := _islands[key.z]
+	var size_m: Vector2 = Vector2(ground.quads) * ground.quad_m
+	var rect := Rect2(Vector2(key.x, key.y) * _cells(island) * island.spacing_m, size_m)
+	var map := HeightMapShape3D.new()
+	map.map_width = ground.quads.x + 1
+	map.map_depth = ground.quads.y + 1
+	map.map_data = ground.heights
+	var body := StaticBody3D.new()
+	body.position = island.origin() + Vector3(rect.get_center().x, 0.0, rect.get_center().y)
+	body.add_child(_collider(map, Transform3D(Basis.from_scale(Vector3.ONE * ground.quad_m), Vector3.ZERO)))
+	body.set_meta(&"objects", _add_objects(body, key, rect))
+	_tiles[key] = body
+	add_child(body)
+
+
+## Those whose middle is in the tile. Returns their indices.
+func _add_objects(body: StaticBody3D, key: Vector3i, rect: Rect2) -> PackedInt32Array:
+	var island := _islands[key.z]
+	var objects := island.objects
+	var added := PackedInt32Array()
+	for index in objects.near(rect.get_center().x, rect.get_center().y, rect.size.x / 2.0, rect.size.y / 2.0):
+		var shape := objects.shape(index)
+		var is_here := _key_at(key.z, island.west + shape.x, island.north + shape.z) == key
+		if is_here and not (objects.unsupported[index] or _shapes.has(Vector2i(index, key.z))):
+			var solid: Shape3D = CylinderShape3D.new() if shape.radius else BoxShape3D.new()
+			solid.set(&"radius", shape.radius)
+			solid.set(&"height", shape.top - shape.bottom)
+			solid.set(&"size", Vector3(2.0 * shape.half_x, shape.top - shape.bottom, 2.0 * shape.half_z))
+			var middle := Vector3(shape.x, objects.ground_m[index] + (shape.top + shape.bottom) / 2.0, shape.z)
+			var turned := Basis(Vector3.UP, -atan2(shape.sine, shape.cosine))
+			var collider := _collider(solid, Transform3D(turned, middle + island.origin() - body.position))
+			collider.disabled = _has_fallen.call(key.z, index)
+			collider.set_meta(&"object", objects.ids[index])
+			body.add_child(collider)
+			_shapes[Vector2i(index, key.z)] = collider
+			added.append(index)
+	return added
+
+
+static func _collider(shape: Shape3D, pose: Transform3D) -> CollisionShape3D:
+	var collider := CollisionShape3D.new()
+	collider.shape = shape
+	collider.transform = pose
+	return collider

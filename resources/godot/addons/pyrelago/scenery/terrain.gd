@@ -1,0 +1,126 @@
+extends Node3D
+## An island's ground. Near regions are drawn from their own maps at two levels of detail, and the rest from the
+## overview. Every patch is a flat grid that terrain.gdshader raises.
+
+const BurnMaps := preload("burn_maps.gd")
+const Island := preload("../data/island.gd")
+const Jobs := preload("../data/jobs.gd")
+const Looks := preload("looks.gd")
+const Region := preload("../data/region.gd")
+const SHADER := preload("../shaders/terrain.gdshader")
+## Regions within this distance are resident.
+const REACH_M := 520.0
+const FINE_M := 260.0
+const PATCHES := 4
+const COARSE_STRIDE := 4
+const FAR_QUADS := 48
+const OUTLINE_QUADS := 128
+
+var near: Dictionary[Vector2i, Node3D] = {}
+
+var _island: Island
+var _looks: Looks
+var _maps: BurnMaps
+var _far: Dictionary[Vector2i, MeshInstance3D] = {}
+var _grids: Dictionary[int, PlaneMesh] = {}
+
+
+## With no burn maps it is only the outline that is seen from other islands.
+func _init(island: Island, looks: Looks, maps: BurnMaps = null) -> void:
+	_island = island
+	_looks = looks
+	_maps = maps
+	var coarse: Variant = island.overview if maps else island.outline
+	var window := Vector3(island.west, island.north, 1.0 / coarse.spacing_m)
+	var material := _material(Vector2i(coarse.columns, coarse.rows), coarse.height, coarse.material, window)
+	if not maps:
+		add_child(_patch(Vector2i.ZERO, maxi(island.rows, island.columns) - 1, OUTLINE_QUADS, material))
+		return
+	for key in island.keys_near(0.0, 0.0, 1e6):
+		var own: ShaderMaterial = material.duplicate()
+		maps.add(own, key)
+		_far[key] = _patch(key * island.side, island.side, FAR_QUADS, own)
+		add_child(_far[key])
+
+
+## Returns whether all that it wants is here.
+func follow(viewer: Vector3, jobs: Jobs) -> bool:
+	var kept := _island.keys_near(viewer.x, viewer.z, 1.2 * REACH_M)
+	for key: Vector2i in near.keys():
+		if key not in kept:
+			_maps.remove((near[key].get_child(0) as MeshInstance3D).material_override, key)
+			near[key].queue_free()
+			near.erase(key)
+			_far[key].show()
+	var settled := true
+	var has_built := false
+	for key in _island.keys_near(viewer.x, viewer.z, REACH_M):
+		var region := _island.request(key, jobs)
+		if region and not near.has(key) and not has_built:
+			_add(key, region)
+			has_built = true
+		settled = settled and near.has(key)
+	return settled
+
+
+func _add(key: Vector2i, region: Region) -> void:
+	var size := _island.rect_of(key).grow(Region.MARGIN).size
+	var material := _material(size, region.height, region.material, _maps.window_of(key))
+	var cells := ceili(float(_island.side) / PATCHES)
+	material.set_shader_parameter(&"land_end", _place_of(((key + Vector2i.ONE) * _island.side).min(_last_sample())))
+	_maps.add(material, key)
+	near[key] = Node3D.new()
+	for top in range(region.top, region.top + region.rows, cells):
+		for left in range(region.left, region.left + region.columns, cells):
+			var fine := _patch(Vector2i(left, top), cells, cells, material)
+			var coarse := _patch(Vector2i(left, top), cells, ceili(float(cells) / COARSE_STRIDE), material)
+			var middle := Vector2i(left + (cells >> 1), top + (cells >> 1)).min(
+				Vector2i(region.left + region.columns, region.top + region.rows)
+			)
+			fine.custom_aabb.position.y = (
+				region.height[region.index(middle.y, middle.x)] - 0.5 * fine.custom_aabb.size.y
+			)
+			coarse.custom_aabb = fine.custom_aabb
+			fine.visibility_range_end = FINE_M
+			coarse.visibility_range_begin = FINE_M
+			near[key].add_child(fine)
+			near[key].add_child(coarse)
+	add_child(near[key])
+	_far[key].hide()
+
+
+func _material(
+	size: Vector2i, height: PackedFloat32Array, materials: PackedByteArray, window: Vector3
+) -> ShaderMaterial:
+	var material := _looks.material(SHADER)
+	material.set_shader_parameter(&"height", Looks.texture(size, Image.FORMAT_RF, height.to_byte_array()))
+	material.set_shader_parameter(&"materials", Looks.texture(size, Image.FORMAT_R8, materials))
+	material.set_shader_parameter(&"land_window", window)
+	material.set_shader_parameter(&"land_end", _place_of(_last_sample()))
+	return material
+
+
+## A unit square with one more ring of quads, which hangs down to hide the cracks between levels.
+func _patch(first: Vector2i, cells: int, quads: int, material: ShaderMaterial) -> MeshInstance3D:
+	if not _grids.has(quads):
+		_grids[quads] = PlaneMesh.new()
+		_grids[quads].size = Vector2.ONE * (1.0 + 2.0 / quads)
+		_grids[quads].center_offset = Vector3(0.5, 0.0, 0.5)
+		_grids[quads].subdivide_width = quads + 1
+		_grids[quads].subdivide_depth = quads + 1
+	var patch := MeshInstance3D.new()
+	var span_m: float = _island.outline.highest_m - _island.outline.lowest_m + 20.0
+	patch.mesh = _grids[quads]
+	patch.material_override = material
+	patch.position = Vector3(_place_of(first).x, 0.0, _place_of(first).y)
+	patch.scale = Vector3(cells * _island.spacing_m, 1.0, cells * _island.spacing_m)
+	patch.custom_aabb = AABB(Vector3(0.0, _island.outline.lowest_m - span_m, 0.0), Vector3(1.0, 2.0 * span_m, 1.0))
+	return patch
+
+
+func _last_sample() -> Vector2i:
+	return Vector2i(_island.columns - 1, _island.rows - 1)
+
+
+func _place_of(sample: Vector2i) -> Vector2:
+	return Vector2(_island.west, _island.north) + Vector2(sample) * _island.spacing_m

@@ -1,0 +1,201 @@
+extends "cells.gd"
+## The update of a cell from its neighbours, step for step as in the editor, whose manual derives it.
+## Lengths are in cells. A step `v` into a cell takes `cost·|v| − drift·v` seconds, and `u` is a time with the drift
+## taken out, which leaves a problem that is the same in every direction.
+
+@warning_ignore_start("integer_division")
+
+const Land := preload("land.gd")
+const ROOT_2 := sqrt(2.0)
+const ROOT_HALF := sqrt(0.5)
+## How far from a corner its fan is followed.
+const CORNER_REACH := 96.0
+## A cell is on time for a fan if it is late by no more than this share of the cost.
+const ON_TIME := 2e-3
+# Bounds that let an update be skipped because it cannot win.
+const WIDE := 16.0
+const LEAST_STEP := 0.4
+const LEAST_WIDE_STEP := 0.69
+const SURE_G := 0.68
+const MIDDLE := 4
+const STEPS_TO_FANS: Array[Vector2i] = [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.LEFT, Vector2i.DOWN, Vector2i.UP]
+
+var land: Land
+## The cells that have had their first visit, for the caller to take away.
+var caught := PackedInt32Array()
+
+## The slots of the cell in hand and its neighbours, row by row.
+var _around := PackedInt32Array([0, 0, 0, 0, 0, 0, 0, 0, 0])
+## The second result of `_across`.
+var _across_path := 0.0
+
+
+func _init(burn: Burn, seeds: Seeds, tick: Tick) -> void:
+	super(burn, seeds, tick)
+	land = Land.new(burn.island, tick)
+
+
+## Passes the fire from the next cell that is due to its neighbours.
+func visit_next() -> void:
+	var cell := _take()
+	var slot := _slot_of(cell)
+	if _due[slot] != _tick.number:
+		return  # it has since been given another tick, or been visited
+	var beside_wall := _look_around(cell, slot)
+	if not _visited[slot]:
+		_visited[slot] = 1
+		caught.append(cell)
+	_due[slot] = IDLE
+	var own := _corner[slot]
+	for step in STEPS_TO_FANS:  # fans go first, so that in a tie the older corner stands
+		var other := _around[MIDDLE + 3 * step.y + step.x]
+		if _corner[other] != NO_CORNER and _due[other] == IDLE and (other == slot or _corner[other] != own):
+			_fan_out(other, cell + step.y * width + step.x, _corner[other])
+	var corner := cell if beside_wall else own
+	_along_axis(cell, 1, 0, corner)
+	_along_axis(cell, -1, 0, corner)
+	_along_axis(cell, 0, 1, corner)
+	_along_axis(cell, 0, -1, corner)
+	_along_diagonal(cell, 1, 1, corner)
+	_along_diagonal(cell, -1, 1, corner)
+	_along_diagonal(cell, 1, -1, corner)
+	_along_diagonal(cell, -1, -1, corner)
+
+
+## A cell's ellipse is set when the fire first comes beside it. Returns whether any of these is fireproof.
+func _look_around(cell: int, slot: int) -> bool:
+	var within_tile := (slot + 1) % TILE > 1 and (slot / TILE + 1) % TILE > 1
+	var beside_wall := false
+	for dz in range(-1, 2):
+		for dx in range(-1, 2):
+			var other := slot + dz * TILE + dx if within_tile else _slot_of(cell + dz * width + dx)
+			_around[MIDDLE + 3 * dz + dx] = other
+			if _ellipse[other].x <= UNKNOWN:
+				if _ellipse[other].x == UNKNOWN:
+					var ellipse := land.ellipse(cell / width - 1 + dz, cell % width - 1 + dx)
+					_ellipse[other] = ellipse if ellipse.x else Vector3(FIREPROOF, 0.0, 0.0)
+				beside_wall = beside_wall or _ellipse[other].x == FIREPROOF
+	return beside_wall
+
+
+## Straight, or from the better triangle that has this step.
+func _along_axis(cell: int, dx: int, dz: int, corner: int) -> void:
+	var source := _around[MIDDLE]
+	var target := _around[MIDDLE + 3 * dz + dx]
+	var ellipse := _ellipse[target]
+	var cost := ellipse.x
+	var u := _time[source] - (ellipse.y * dx + ellipse.z * dz)
+	if u + (LEAST_WIDE_STEP if _path[source] > WIDE else LEAST_STEP) * cost >= _time[target] or cost == FIREPROOF:
+		return
+	var left := _around[MIDDLE + 3 * dx + dz]
+	var right := _around[MIDDLE - 3 * dx - dz]
+	var u_left := _time[left] + (ellipse.y * (dz - dx) + ellipse.z * (dx - dz))
+	var u_right := _time[right] - (ellipse.y * (dz + dx) + ellipse.z * (dx + dz))
+	var beside := left if u_left <= u_right else right
+	var time_s := _not_before(_across(u, minf(u_left, u_right), _path[source], cost), ellipse, source, beside, true)
+	if u + cost <= time_s:
+		_offer(target, cell + dz * width + dx, u + cost, _path[source] + 1.0, corner, _seed[source])
+	else:
+		_offer(target, cell + dz * width + dx, time_s, _across_path, NO_CORNER, _earlier_seed(source, beside))
+
+
+func _along_diagonal(cell: int, dx: int, dz: int, corner: int) -> void:
+	var source := _around[MIDDLE]
+	var target := _around[MIDDLE + 3 * dz + dx]
+	var ellipse := _ellipse[target]
+	var cost := ellipse.x
+	var u := _time[source] - (ellipse.y * dx + ellipse.z * dz)
+	if u + cost >= _time[target] or cost == FIREPROOF:
+		return
+	var in_row := _around[MIDDLE + dx]
+	var in_column := _around[MIDDLE + 3 * dz]
+	var u_row := _time[in_row] - ellipse.z * dz
+	var u_column := _time[in_column] - ellipse.y * dx
+	var u_axis := minf(u_row, u_column)
+	var axis := in_row if u_row <= u_column else in_column
+	var visit_comes_in_time := _due[axis] != IDLE and u_axis + ROOT_HALF * cost > _time[axis]
+	if u_axis <= u or (visit_comes_in_time and u_axis - u < SURE_G * cost and _path[axis] > WIDE):
+		return
+	var time_s := _not_before(_across(u_axis, u, _path[axis], cost), ellipse, axis, source, true)
+	if u + cost * ROOT_2 <= time_s and _is_passable(in_row, in_column):
+		_offer(target, cell + dz * width + dx, u + cost * ROOT_2, _path[source] + ROOT_2, corner, _seed[source])
+	else:
+		_offer(target, cell + dz * width + dx, time_s, _across_path, NO_CORNER, _earlier_seed(source, axis))
+
+
+## The time from a triangle. The front is the circle of this radius through both cells; where none fits, a line.
+func _across(u_axis: float, u_diagonal: float, radius: float, cost: float) -> float:
+	var lead := u_axis - u_diagonal
+	if lead > 0.0 and lead < cost:
+		var g := lead * (1.0 / cost)
+		var side := (g * (2.0 * radius - g) + 1.0) * 0.5
+		var back_squared := radius * radius - side * side
+		if g <= radius and back_squared >= 0.0:
+			if side <= 1.0 or (side - 1.0) * (side - 1.0) <= back_squared:
+				_across_path = sqrt(radius * radius + 1.0 + 2.0 * sqrt(back_squared))
+				return u_axis + cost * (_across_path - radius)
+		elif g <= ROOT_HALF:
+			_across_path = radius + sqrt(1.0 - g * g)
+			return u_axis + cost * sqrt(1.0 - g * g)
+	return INF
+
+
+## Carries on the circle that spreads from a corner, which triangles alone would take for a flatter front.
+func _fan_out(source: int, cell: int, corner: int) -> void:
+	var from := Vector2i(cell % width - corner % width, cell / width - corner / width)
+	var radius := sqrt(from.length_squared())
+	if radius > CORNER_REACH:
+		return
+	for dz in range(-1, 2):
+		for dx in range(-1, 2):
+			var step := Vector2i(dx, dz)
+			var far := from + step
+			var diagonal := far.sign()
+			var axis := Vector2i(diagonal.x, 0) if absi(far.x) >= absi(far.y) else Vector2i(0, diagonal.y)
+			if step == axis or step == diagonal:
+				_fan_to(source, cell, from, step, diagonal if step == axis else axis, corner)
+
+
+## The ray passes between the source and one other cell, from which `other_step` leads to the target.
+func _fan_to(source: int, cell: int, from: Vector2i, step: Vector2i, other_step: Vector2i, corner: int) -> void:
+	var ahead := cell + step.y * width + step.x
+	var target := _slot_of(ahead)
+	var ellipse := _ellipse[target]
+	if ellipse.x == FIREPROOF:
+		return
+	var other := _slot_of(ahead - other_step.y * width - other_step.x)
+	var radius := sqrt(from.length_squared())
+	var u := _time[source] - (ellipse.y * step.x + ellipse.z * step.y)
+	var due := u + ellipse.x * (sqrt((from + step - other_step).length_squared()) - radius + ON_TIME)
+	var on_time := _time[other] - (ellipse.y * other_step.x + ellipse.z * other_step.y) <= due
+	if (
+		on_time
+		or (from.x * step.y == from.y * step.x and _is_passable(_slot_of(cell + step.x), _slot_of(ahead - step.x)))
+	):
+		var further := sqrt((from + step).length_squared()) - radius
+		var time_s := _not_before(u + ellipse.x * further, ellipse, source, other, false)
+		var seed_number := _seed[source] if time_s >= _time[source] else _earlier_seed(source, other)
+		_offer(target, ahead, time_s, _path[source] + further, corner, seed_number)
+
+
+## Keeps a time from being earlier than both cells that it comes from, or opposed winds could wind the clock back.
+func _not_before(time_s: float, ellipse: Vector3, first: int, second: int, unless_alike: bool) -> float:
+	var earlier := minf(_time[first], _time[second])
+	if time_s >= earlier:
+		return time_s
+	if unless_alike and _seed[first] == _seed[second] and _drifts_as(first, ellipse) and _drifts_as(second, ellipse):
+		return time_s
+	return earlier + ellipse.x - Tick.f32(sqrt(ellipse.y * ellipse.y + ellipse.z * ellipse.z))
+
+
+func _drifts_as(slot: int, ellipse: Vector3) -> bool:
+	return _ellipse[slot].y == ellipse.y and _ellipse[slot].z == ellipse.z
+
+
+func _earlier_seed(first: int, second: int) -> int:
+	return _seed[second] if _time[second] < _time[first] else _seed[first]
+
+
+## A diagonal step between two fireproof cells would slip through the joint of a one-cell firebreak.
+func _is_passable(one_side: int, other_side: int) -> bool:
+	return _ellipse[one_side].x != FIREPROOF or _ellipse[other_side].x != FIREPROOF

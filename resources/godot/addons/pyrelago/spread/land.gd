@@ -1,0 +1,88 @@
+extends RefCounted
+## How fuel, wind and slope set the ellipse in which fire leaves a sample.
+
+const Island := preload("../data/island.gd")
+const Region := preload("../data/region.gd")
+const Settings := preload("../data/settings.gd")
+const Tick := preload("tick.gd")
+
+var _island: Island
+var _overview: Island.Overview
+var _tick: Tick
+var _rules: Settings
+
+
+func _init(island: Island, tick: Tick) -> void:
+	_island = island
+	_overview = island.overview
+	_tick = tick
+	_rules = tick.settings
+
+
+## The speed of fire there on the level in calm; 0 where nothing burns.
+func calm_m_s(row: int, column: int) -> float:
+	if not _island.has_sample(row, column):
+		return 0.0
+	var region := _island.region_at(row, column)
+	var at := region.index(row, column)
+	var rate := Tick.f32(_rules.spread_m_s[region.material[at]] * _tick.weather.dryness * region.flammability[at])
+	return rate if region.height[at] > 0.0 and rate >= _rules.min_spread_m_s else 0.0
+
+
+## In this tick, with hills, buildings and painted wind. Vectors round to 32 bits, as the editor's flow map does.
+func wind(region: Region, row: int, column: int) -> PackedFloat64Array:
+	var at := region.index(row, column)
+	var flow := _over_hills(row, column)
+	if region.bend:
+		var bend := region.bend[at]
+		var from_east := Vector4(bend.x, bend.x, bend.z, bend.z) * Vector4(flow.x, flow.y, flow.x, flow.y)
+		flow = from_east + Vector4(bend.y, bend.y, bend.w, bend.w) * Vector4(flow.z, flow.w, flow.z, flow.w)
+	var painted := region.wind[at] if region.wind else Vector3.ZERO
+	return _tick.wind(Vector2(painted.x, painted.y) * painted.z, flow * (1.0 - painted.z))
+
+
+## The seconds that a cell takes to cross, and its drift to the east and the south; or zero where nothing burns.
+func ellipse(row: int, column: int) -> Vector3:
+	var calm := calm_m_s(row, column)
+	if not calm:
+		return Vector3.ZERO
+	var region := _island.region_at(row, column)
+	var local := wind(region, row, column)
+	var slope := _slope(region, row, column)
+	var east := _rules.midflame_share * local[0] + slope.x
+	var south := _rules.midflame_share * local[1] + slope.y
+	var push := sqrt(east * east + south * south)
+	if not push:
+		return Vector3(_island.spacing_m / calm, 0.0, 0.0)
+	var ratio := 0.936 * exp(0.2566 * push) + 0.461 * exp(-0.1548 * push) - 0.397  # Anderson (1983)
+	ratio = clampf(ratio, 1.0, _rules.max_length_to_breadth)
+	var eccentricity := sqrt(ratio * ratio - 1.0) / ratio
+	var response := _rules.wind_response[region.material[region.index(row, column)]]
+	var cost := _island.spacing_m / (calm * (1.0 + response * push) * (1.0 - eccentricity))
+	var drift := cost * eccentricity / push
+	return Vector3(cost, drift * east, drift * south)
+
+
+## The wind that it acts as. At the island's edge the rise is taken from one side.
+func _slope(region: Region, row: int, column: int) -> Vector2:
+	var at := region.index(row, column)
+	var width := region.columns + 2 * Region.MARGIN
+	var height := region.height
+	var rise := Vector2(height[at + 1] - height[at - 1], height[at + width] - height[at - width])
+	var wind_a_rise := _rules.slope_wind_m_s / _island.spacing_m
+	var across := 0.5 if column > 0 and column < _island.columns - 1 else 1.0
+	var down := 0.5 if row > 0 and row < _island.rows - 1 else 1.0
+	return Vector2(rise.x * across * wind_a_rise, rise.y * down * wind_a_rise)
+
+
+func _over_hills(row: int, column: int) -> Vector4:
+	var hills := _overview.hills
+	var width := _overview.hill_columns
+	var down := minf(float(row) / _overview.hill_step, _overview.hill_rows - 1)
+	var across := minf(float(column) / _overview.hill_step, width - 1)
+	var above := int(down) * width + int(across)
+	var below := above + width if int(down) + 1 < _overview.hill_rows else above
+	var east := int(int(across) + 1 < width)
+	var upper := hills[above] + (hills[above + east] - hills[above]) * fmod(across, 1.0)
+	var lower := hills[below] + (hills[below + east] - hills[below]) * fmod(across, 1.0)
+	return upper + (lower - upper) * fmod(down, 1.0)

@@ -1,0 +1,112 @@
+extends RefCounted
+## What a cell does besides spreading, all settled when it catches: it tries crowns and objects, and throws embers.
+
+@warning_ignore_start("integer_division")
+
+const Burn := preload("../data/burn.gd")
+const Front := preload("front.gd")
+const Island := preload("../data/island.gd")
+const Region := preload("../data/region.gd")
+const Rolls := preload("rolls.gd")
+const Seeds := preload("seeds.gd")
+const Settings := preload("../data/settings.gd")
+const Shape := preload("../data/shape.gd")
+const Tick := preload("tick.gd")
+const Town := preload("town.gd")
+const TREE_STEP_M := 0.25
+const FURTHEST_CROWN := 128
+const M2_A_HECTARE := 10_000.0
+
+var _burn: Burn
+var _island: Island
+var _front: Front
+var _town: Town
+var _seeds: Seeds
+var _tick: Tick
+var _rules: Settings
+
+
+func _init(burn: Burn, front: Front, town: Town, seeds: Seeds, tick: Tick) -> void:
+	_burn = burn
+	_island = burn.island
+	_front = front
+	_town = town
+	_seeds = seeds
+	_tick = tick
+	_rules = tick.settings
+
+
+func throw_from(cell: int) -> void:
+	var row := cell / _front.width - 1
+	var column := cell % _front.width - 1
+	var region := _island.region_at(row, column)
+	var material := region.material[region.index(row, column)]
+	var spacing_m := _island.spacing_m
+	if region.tree_height[region.index(row, column)]:
+		_burn_tree(cell, region, row, column)
+	var embers := _rules.ground_embers_ha * (spacing_m * spacing_m) / M2_A_HECTARE * _tick.weather.dryness
+	if _rules.ember_yield[material] and _tick.rolls.roll(cell, Rolls.EMBER, 0) < embers * _rules.ember_yield[material]:
+		var from := Shape.point(column * spacing_m, row * spacing_m)
+		var wind := _front.land.wind(region, row, column)
+		_seeds.throw_ember(_front.root_of(cell), cell, from, _rules.flame_height_m[material], wind, _tick.after(0.0))
+	for index in _burn.objects.near(column * spacing_m, row * spacing_m, 0.0, 0.0):
+		if _burn.caught_s[index] > _tick.now_s:
+			_try_object(cell, column * spacing_m, row * spacing_m, material, index)
+
+
+## The cell is a column of flame, which tries a near object in every tick of its burn time.
+func _try_object(cell: int, x: float, z: float, material: int, index: int) -> void:
+	var shape := _burn.objects.shape(index)
+	var across := maxf(shape.gap_to_place(x, z) - _island.spacing_m / 2.0, 0.0)
+	var distance_m := Shape.length(across, maxf(_town.bottom_of(index) - _rules.flame_height_m[material], 0.0))
+	var heat := minf(_rules.ground_intensity_m2 * (_island.spacing_m * _island.spacing_m), 1.0)
+	var factor := _tick.wind_factor(_town.wind_at(index), shape.x - x, 0.0, shape.z - z)
+	var chance := _tick.try_chance(distance_m, _burn.objects.flammability[index], heat, factor)
+	var last := _tick.number + int(_rules.burn_s[material] * _tick.per_second)
+	var tick := _tick.number + 1
+	while chance > 0.0 and tick <= last and tick * _rules.tick_s < _burn.caught_s[index]:
+		if _tick.rolls.roll(cell, _burn.objects.keys[index], tick) < chance:
+			if not _seeds.is_wet(x, z, tick * _rules.tick_s):
+				_town.catch_fire(index, tick * _rules.tick_s, _front.root_of(cell))
+			return
+		tick += 1
+
+
+## When the flame reaches its top, it tries each near tree once, and may throw an ember.
+func _burn_tree(cell: int, region: Region, row: int, column: int) -> void:
+	var spacing_m := _island.spacing_m
+	var foot := Shape.point(column * spacing_m, row * spacing_m)
+	var height_m := region.tree_height[region.index(row, column)] * TREE_STEP_M
+	var combustibility := region.tree_combustibility[region.index(row, column)] / 255.0
+	var topped_s := _tick.after(height_m / (_rules.climb_m_s * combustibility))
+	if _seeds.is_wet(foot.x, foot.z, topped_s):
+		return
+	var wind := _front.land.wind(region, row, column)
+	var reach_m := _rules.crown_reach * height_m
+	for tree in _trees_near(row, column, mini(int(reach_m / spacing_m), FURTHEST_CROWN)):
+		if _burn.arrival(tree.y, tree.x) > topped_s:
+			var east := (tree.x - column) * spacing_m
+			var south := (tree.y - row) * spacing_m
+			var chance := _rules.crown_chance * (1.0 - Shape.length(east, south) / reach_m) * _tick.weather.dryness
+			chance *= tree.z / 255.0 * _tick.wind_factor(wind, east, 0.0, south)
+			if _tick.rolls.roll(cell, (tree.y + 1) * _front.width + tree.x + 1, 0) < chance:
+				_seeds.add(_front.root_of(cell), Shape.point(foot.x + east, foot.z + south), topped_s)
+	if _tick.rolls.roll(cell, Rolls.TREE_EMBER, 0) < _rules.tree_embers * combustibility * _tick.weather.dryness:
+		_seeds.throw_ember(_front.root_of(cell), -cell, foot, height_m, wind, topped_s)
+
+
+## The column, row and combustibility of each in a square, row by row.
+func _trees_near(row: int, column: int, steps: int) -> Array[Vector3i]:
+	var trees: Array[Vector3i] = []
+	var right := mini(column + steps + 1, _island.columns)
+	for down in range(maxi(row - steps, 0), mini(row + steps + 1, _island.rows)):
+		var left := maxi(column - steps, 0)
+		while left < right:
+			var region := _island.region_at(down, left)
+			var heights := region.tree_height
+			var first := region.index(down, 0)
+			for across in range(left, mini(right, region.left + region.columns)):
+				if heights[first + across]:
+					trees.append(Vector3i(across, down, region.tree_combustibility[first + across]))
+			left = region.left + region.columns
+	return trees

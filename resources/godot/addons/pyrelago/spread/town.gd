@@ -1,0 +1,216 @@
+extends RefCounted
+## The burning objects' turns: fuel, air, collapse, blasts, embers, and their tries at each other.
+
+const Burn := preload("../data/burn.gd")
+const Objects := preload("../data/objects.gd")
+const Rolls := preload("rolls.gd")
+const Seeds := preload("seeds.gd")
+const Settings := preload("../data/settings.gd")
+const Shape := preload("../data/shape.gd")
+const Tick := preload("tick.gd")
+const NONE := -1
+
+## Those that have yet to have their turn in this tick, with the next last.
+var turns: Array[int] = []
+
+var _burn: Burn
+var _objects: Objects
+var _seeds: Seeds
+var _tick: Tick
+var _rules: Settings
+## Those that are burning, or due to catch.
+var _active: Dictionary[int, State] = {}
+var _supports: PackedInt32Array
+var _opened_s := PackedFloat64Array()
+
+
+class State:
+	var root: int
+	var used_s := 0.0
+	## It has lit the ground.
+	var touched := false
+	## All its neighbours have caught.
+	var alone := false
+
+
+func _init(burn: Burn, seeds: Seeds, tick: Tick) -> void:
+	_burn = burn
+	_objects = burn.objects
+	_seeds = seeds
+	_tick = tick
+	_rules = tick.settings
+	_supports = _objects.supports.duplicate()
+	for open in _objects.room_open:
+		_opened_s.append(-INF if open else INF)
+
+
+func is_quiet() -> bool:
+	return _active.is_empty()
+
+
+func begin_tick() -> void:
+	turns.assign(_active.keys())
+	turns.sort()
+	turns.reverse()
+
+
+func take_turn() -> void:
+	var index: int = turns.pop_back()
+	if _burn.caught_s[index] < _tick.now_s:
+		if _tick.now_s < _burn.out_s[index]:
+			_burn_on(index, _active[index])
+		if _tick.now_s >= _burn.out_s[index]:
+			_active.erase(index)
+
+
+## Has an object catch at a time, unless it is due to catch sooner.
+func catch_fire(index: int, time_s: float, root: int, from_object := NONE) -> void:
+	if time_s >= _burn.caught_s[index] or _objects.flammability[index] == 0.0:
+		return
+	if _seeds.is_barred(root, _objects.shape(index).x, _objects.shape(index).z, time_s):
+		return
+	var room := _objects.room[index]
+	var inherited := NONE if from_object == NONE else int(_burn.room[from_object])
+	if room == NONE and inherited != NONE and _objects.room_placement[inherited] == _objects.placement[index]:
+		room = inherited
+	_active[index] = State.new()
+	_active[index].root = root
+	_burn.caught_s[index] = time_s
+	_burn.room[index] = room
+	_burn.vented_s[index] = -INF if room == NONE else _opened_s[room]
+	_burn.note_fate(index)
+
+
+## Above its ground. Once it has come down, it is a heap on the same outline.
+func bottom_of(index: int) -> float:
+	return 0.0 if _is_down(index) else _objects.shapes[9 * index + 7]
+
+
+func top_of(index: int) -> float:
+	var top_m := _objects.shapes[9 * index + 8]
+	return minf(top_m - _objects.shapes[9 * index + 7], _rules.rubble_m) if _is_down(index) else top_m
+
+
+func wind_at(index: int) -> PackedFloat64Array:
+	return _tick.wind(_objects.painted[index], _objects.flow[index])
+
+
+func _is_down(index: int) -> bool:
+	return _burn.fell_s[index] + _rules.fall_s <= _tick.now_s
+
+
+func _burn_on(index: int, state: State) -> void:
+	var now_s := _tick.now_s
+	if _seeds.guarded and _seeds.is_wet(_objects.shape(index).x, _objects.shape(index).z, now_s):
+		_spend(index, now_s)
+		return
+	if _burn.vented_s[index] == INF and _opened_s[int(_burn.room[index])] < INF:
+		_burn.vented_s[index] = _opened_s[int(_burn.room[index])]
+		_burn.note_fate(index)
+	var heat := _burn.intensity(index, now_s)
+	var fuel_s := _objects.fuel_s[index]
+	var used_before_s := state.used_s
+	if not _objects.blast_m[index]:
+		state.used_s += heat * _rules.tick_s
+	elif not state.used_s and now_s >= _burn.caught_s[index] + _rules.fuse_s:
+		_explode(index)
+		state.used_s = fuel_s
+	if used_before_s <= _rules.breach_share * fuel_s and _rules.breach_share * fuel_s <= state.used_s:
+		_open_rooms(index)
+	if state.used_s >= _rules.fail_share * fuel_s and _burn.fell_s[index] == INF:
+		_fall(index)
+	if state.used_s >= fuel_s and _burn.spent_s[index] == INF:
+		_spend(index, now_s + _rules.die_s)
+	if heat >= _rules.strong:
+		_burn_strongly(index, state, heat)
+	if not state.alone:
+		_try_neighbours(index, state, heat)
+
+
+func _spend(index: int, out_s: float) -> void:
+	_burn.spent_s[index] = minf(_burn.spent_s[index], _tick.now_s)
+	_burn.out_s[index] = out_s
+	_burn.note_fate(index)
+
+
+## A seed with an object's own shape.
+func _seed_from(index: int, time_s: float) -> Seeds.Seed:
+	var shape := Shape.listed(_objects.shapes, index)
+	shape.bottom = bottom_of(index)
+	shape.top = top_of(index)
+	return _seeds.add(_active[index].root, shape, time_s)
+
+
+func _explode(index: int) -> void:
+	var blast := _seed_from(index, _tick.after(0.0))
+	var shape := blast.shape
+	shape.half_x = 0.0
+	shape.half_z = 0.0
+	_seeds.make_blast(blast, _objects.blast_m[index], absf(shape.bottom) < _objects.blast_m[index])
+	_burn.add_blast(blast.time_s, Vector3(shape.x, _objects.ground_m[index] + shape.top, shape.z), blast.objects_m)
+
+
+func _open_rooms(index: int) -> void:
+	for listed in range(_objects.shell_starts[index], _objects.shell_starts[index + 1]):
+		_opened_s[_objects.shells[listed]] = minf(_opened_s[_objects.shells[listed]], _tick.now_s)
+
+
+## A part comes down, with all that this leaves without support.
+func _fall(first: int) -> void:
+	var falling: Array[int] = [first]
+	_burn.fell_s[first] = _tick.now_s
+	while falling:
+		falling.sort()
+		var index: int = falling.pop_front()
+		_burn.note_fate(index)
+		_open_rooms(index)
+		if _burn.intensity(index, _tick.now_s) > 0.0:
+			var debris := _seed_from(index, _tick.after(_rules.fall_s))
+			debris.shape.bottom = 0.0
+			debris.shape.top = _objects.shape(index).bottom
+			debris.objects_m = 0.0
+		for listed in range(_objects.held_starts[index], _objects.held_starts[index + 1]):
+			var held := _objects.held[listed]
+			_supports[held] -= 1
+			if _supports[held] < _objects.needs[held] and _burn.fell_s[held] == INF:
+				_burn.fell_s[held] = _tick.now_s
+				falling.append(held)
+
+
+func _burn_strongly(index: int, state: State, heat: float) -> void:
+	if not state.touched and bottom_of(index) <= _rules.touch_m:
+		state.touched = true
+		_seed_from(index, _tick.now_s).ground_m = Tick.f32(_rules.touch_m)
+	var chance := _rules.object_embers_s * _rules.tick_s * _objects.ember_yield[index] * heat
+	var key := _objects.keys[index]
+	if chance > 0.0 and _tick.rolls.roll(key, Rolls.EMBER, _tick.number) < chance:
+		_seeds.throw_ember(state.root, key, _objects.shape(index), top_of(index), wind_at(index), _tick.now_s)
+
+
+func _try_neighbours(index: int, state: State, heat: float) -> void:
+	var shape := _objects.shape(index)
+	var wind := wind_at(index)
+	var bottom := bottom_of(index)
+	var top := top_of(index)
+	var caught_s := _burn.caught_s
+	var neighbours := _objects.neighbours
+	var now_s := _tick.now_s
+	state.alone = true
+	for listed in range(_objects.neighbour_starts[index], _objects.neighbour_starts[index + 1]):
+		var other := neighbours[listed]
+		if caught_s[other] <= now_s:
+			continue
+		state.alone = false
+		var low := bottom_of(other)
+		var high := top_of(other)
+		var step_m := _objects.ground_m[other] - _objects.ground_m[index]
+		var distance_m := Shape.length(
+			_objects.gaps_m[listed], Shape.gap_in_height(bottom, top, low + step_m, high + step_m)
+		)
+		if distance_m < _rules.catch_range_m:
+			var target := _objects.shape(other)
+			var up := (low + high - bottom - top) / 2.0 + step_m
+			var factor := _tick.wind_factor(wind, target.x - shape.x, up, target.z - shape.z)
+			var chance := _tick.try_chance(distance_m, _objects.flammability[other], heat, factor)
+			if _tick.rolls.roll(_objects.keys[index], _objects.keys[other], _tick.number) < chance:
+				catch_fire(other, now_s, state.root, index)

@@ -1,0 +1,55 @@
+extends RefCounted
+## A scenario's wind through time, its dryness and its luck.
+
+const Rolls := preload("rolls.gd")
+const Settings := preload("../data/settings.gd")
+const CALM := {"seed": 0, "dryness": 1.0, "gusts": 0.0, "wind_keys": [[0.0, 0.0, 0.0]]}
+
+## As CALM is. A key is a time, a speed and a bearing, and the first is at time 0.
+var plan: Dictionary
+var rolls: Rolls
+var dryness: float
+
+var _settings: Settings
+
+
+func _init(settings: Settings, scenario: Dictionary = CALM) -> void:
+	_settings = settings
+	for name: String in CALM:
+		plan[name] = scenario[name]
+	plan = plan.duplicate(true)
+	rolls = Rolls.new(plan.seed)
+	dryness = plan.dryness
+
+
+## From this time on it holds, but for gusts. The past is kept, since smoke has drifted by it.
+func set_wind(time_s: float, speed_m_s: float, bearing_deg: float) -> void:
+	var before := _steady_at(time_s)
+	var keys: Array = plan.wind_keys.filter(func(key: Array) -> bool: return key[0] < time_s)
+	plan.wind_keys = keys + [[time_s, before[0], before[1]], [time_s, speed_m_s, fposmod(bearing_deg, 360.0)]]
+
+
+## East and south, over open, level ground.
+func wind_at(time_s: float) -> PackedFloat64Array:
+	var steady := _steady_at(time_s)
+	var east := steady[0] * sin(deg_to_rad(steady[1]))
+	var south := -steady[0] * cos(deg_to_rad(steady[1]))
+	var gusts: float = plan.gusts
+	var knots := time_s / _settings.gust_s
+	var gust := 1.0 + gusts * (2.0 * rolls.wander(0, Rolls.GUST, knots) - 1.0)
+	var veer := gusts * _settings.gust_veer * (2.0 * rolls.wander(0, Rolls.VEER, knots) - 1.0)
+	return [east * gust - south * veer, south * gust + east * veer]
+
+
+## Speed and bearing. From key to key it turns the shorter way.
+func _steady_at(time_s: float) -> PackedFloat64Array:
+	var keys: Array = plan.wind_keys
+	var index := keys.size() - 1
+	while index > 0 and keys[index][0] > time_s:
+		index -= 1
+	var key := PackedFloat64Array(keys[index])
+	if index + 1 == keys.size():
+		return key.slice(1)
+	var next := PackedFloat64Array(keys[index + 1])
+	var share := (time_s - key[0]) / (next[0] - key[0])
+	return [key[1] + share * (next[1] - key[1]), key[2] + share * (fmod(next[2] - key[2] + 540.0, 360.0) - 180.0)]

@@ -1,0 +1,74 @@
+extends CharacterBody3D
+## A first-person player, whom heat hurts and smoke blinds.
+
+const Level := preload("../addons/pyrelago/level.gd")
+const WALK_M_S := 4.0
+const RUN_M_S := 9.0
+const FLYING_FACTOR := 8.0
+const JUMP_M_S := 5.0
+const RADIANS_A_PIXEL := 0.003
+const HEALING_S := 30.0
+const SIGHT_M := 20.0
+const SENSING_S := 0.25
+
+var level: Level
+var flying := false
+var health := 1.0
+var visibility := 1.0
+
+var _start := Vector3.ZERO
+var _since_sensing_s := 0.0
+
+@onready var eyes: Camera3D = $Eyes
+
+
+func _physics_process(delta: float) -> void:
+	var way := Vector3(_axis(KEY_A, KEY_D), 0.0, _axis(KEY_W, KEY_S)).normalized()
+	way *= RUN_M_S if Input.is_physical_key_pressed(KEY_SHIFT) else WALK_M_S
+	if flying:
+		position += eyes.global_basis * way * FLYING_FACTOR * delta
+	else:
+		velocity = basis * way + Vector3(0.0, velocity.y, 0.0) + get_gravity() * delta
+		move_and_slide()
+	var floor_m := maxf(level.height_at(position.x, position.z), -1.0)  # it swims, and does not wait for collision
+	if position.y < floor_m - 0.05 or is_on_floor():
+		position.y = maxf(position.y, floor_m - 0.05)
+		velocity.y = JUMP_M_S if Input.is_physical_key_pressed(KEY_SPACE) else 0.0
+	_since_sensing_s += delta
+	if _since_sensing_s > SENSING_S:
+		_sense(_since_sensing_s)
+		_since_sensing_s = 0.0
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event is InputEventMouseMotion and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
+		var turn := (event as InputEventMouseMotion).relative * RADIANS_A_PIXEL
+		rotate_y(-turn.x)
+		eyes.rotation.x = clampf(eyes.rotation.x - turn.y, -1.5, 1.5)
+
+
+func stand_at(place: Vector3, bearing_deg: float) -> void:
+	_start = Vector3(place.x, maxf(level.height_at(place.x, place.z), 0.0), place.z)
+	position = _start
+	rotation.y = -deg_to_rad(bearing_deg)
+	velocity = Vector3.ZERO
+	health = 1.0
+
+
+## What it looks at, or Vector3.INF.
+func aim(reach_m: float) -> Vector3:
+	var ray := PhysicsRayQueryParameters3D.create(eyes.global_position, eyes.to_global(reach_m * Vector3.FORWARD))
+	ray.exclude = [get_rid()]
+	return get_world_3d().direct_space_state.intersect_ray(ray).get("position", Vector3.INF)
+
+
+func _sense(elapsed_s: float) -> void:
+	var harm := level.heat_at(position + 0.8 * Vector3.UP) * level.settings.heat_damage / 100.0
+	visibility = level.visibility(eyes.global_position, eyes.global_position - SIGHT_M * basis.z)
+	health = minf(health + elapsed_s * (-harm if harm else 1.0 / HEALING_S), 1.0)
+	if health <= 0.0:
+		stand_at(_start, -rotation_degrees.y)
+
+
+static func _axis(less: Key, more: Key) -> float:
+	return float(Input.is_physical_key_pressed(more)) - float(Input.is_physical_key_pressed(less))

@@ -1,0 +1,130 @@
+"""Running scripts in real Godot, on an exported project."""
+
+import json
+import os
+import subprocess
+import tempfile
+from base64 import b64decode
+from pathlib import Path
+from textwrap import dedent, indent
+
+import numpy as np
+
+from pyrelago.editor.export.godot.launch import find_godot
+from pyrelago.editor.export.targets import export
+
+_FRAME = """
+@warning_ignore_start("untyped_declaration")
+extends SceneTree
+var level
+var result = {}
+var given = JSON.parse_string(OS.get_environment("GIVEN"))
+
+func _initialize():
+    if ResourceLoader.exists("res://level/level.tscn") and not given.get("bare"):
+        level = load("res://level/level.tscn").instantiate()
+        level.auto_advance = false
+        root.add_child(level)
+    await process_frame
+    await body()
+    FileAccess.open(given.out, FileAccess.WRITE).store_string(JSON.stringify(result, "", false, true))
+    quit()
+
+func frames(count):
+    for frame in count:
+        await process_frame
+
+func camera_at(place):
+    var camera = root.get_camera_3d()
+    if not camera:
+        camera = Camera3D.new()
+        root.add_child(camera)
+    camera.position = place
+    await frames(2)
+    while not level.is_loaded():
+        await process_frame
+    await physics_frame
+    return camera
+
+func arrivals(grid):
+    var times = PackedFloat32Array()
+    for row in int(grid.rows):
+        for column in int(grid.columns):
+            times.append(level.arrival_at(grid.west + column * grid.spacing, grid.north + row * grid.spacing))
+    return Marshalls.raw_to_base64(times.to_byte_array())
+
+func body():
+"""
+_HEADLESS, _DRAWN = ("--headless",), ("--audio-driver", "Dummy", "--disable-vsync")
+_OF_THE_DISPLAY = ("Could not set V-Sync mode", "set_use_vsync")
+"""Xvfb has none, whatever the project is."""
+
+
+def exported(world, folder, island=None):
+    export(world, folder, "godot", island)
+    return folder
+
+
+class Script:
+    """`body` is that of a function, which fills `result`. It has `level`, and the keywords in `given`."""
+
+    def __init__(self, project, body, *, drawn=False, flags=(), **given):
+        self._folder = Path(tempfile.mkdtemp())
+        (self._folder / "script.gd").write_text(_FRAME + indent(dedent(body), "    ") + "\n", encoding="utf-8")
+        where = ("--main-pack" if project.suffix == ".pck" else "--path", project)
+        command = [godot(), *(_DRAWN if drawn else _HEADLESS), *flags, *where, "-s", self._folder / "script.gd"]
+        given = json.dumps({**given, "out": str(self._folder / "result.json")})
+        self._process = subprocess.Popen(
+            command, cwd=self._folder, env=_own_home(self._folder) | {"GIVEN": given}, text=True,
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+        )  # fmt: skip
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+
+    def result(self, timeout_s=240):
+        try:
+            log, _ = self._process.communicate(timeout=timeout_s)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            raise AssertionError(f"Godot did not finish:\n{self._process.communicate()[0][:4000]}") from None
+        check_log(log)
+        return json.loads((self._folder / "result.json").read_text(encoding="utf-8"))
+
+
+def run(project, body, **options):
+    return Script(project, body, **options).result()
+
+
+def editor(project, *arguments):
+    """Godot's editor, with no window."""
+    with tempfile.TemporaryDirectory() as home:
+        command = [godot(), "--headless", "--path", project, *arguments]
+        done = subprocess.run(command, env=_own_home(home), text=True, capture_output=True, timeout=240, check=True)
+    check_log(done.stdout + done.stderr)
+
+
+def godot():
+    found = find_godot()
+    assert found, "These tests need Godot 4.6. Set GODOT, or run scripts/test, which fetches it on Debian."
+    return found
+
+
+def check_log(log):
+    lines = (line for line in log.splitlines() if not any(known in line for known in _OF_THE_DISPLAY))
+    assert not [line for line in lines if "ERROR" in line or "WARNING" in line], log[:4000]
+
+
+def grid_of(grid):
+    """For the script's `arrivals`."""
+    (west, north), (rows, columns) = grid.origin, grid.shape
+    return {"west": west, "north": north, "rows": rows, "columns": columns, "spacing": grid.spacing_m}
+
+
+def floats(text, *shape):
+    return np.frombuffer(b64decode(text), "<f4").reshape(shape or -1)
+
+
+def _own_home(folder):
+    return os.environ | dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))

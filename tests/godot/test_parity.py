@@ -1,0 +1,111 @@
+"""Godot's live fire against the editor's."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pyrelago.fire import burn
+from pyrelago.fire.burning import island_of
+from pyrelago.world import Water, WindKey
+from pyrelago.world.kit import frontier_kit
+from tests.godot.engine import exported, floats, grid_of, run
+from tests.support import built, lit, planted, rough_world, world_of
+
+PLAY = """
+    level.play_scenario(given.name, given.get("baked", false))
+    while level.time_s < given.until:
+        level.advance(min(given.steps.pick_random(), given.until - level.time_s))
+    level.advance(given.get("rest", 0.0))
+    result.objects = level.object_ignitions()
+    result.arrivals = arrivals(given.grid)
+"""
+
+
+def assert_alike(found, result, *, exact=False):
+    expected = result.arrival
+    ours = floats(found["arrivals"], *expected.shape)
+    both, either = np.isfinite(ours) & np.isfinite(expected), np.isfinite(ours) | np.isfinite(expected)
+    assert both.sum() >= 0.995 * either.sum() > 0
+    assert (abs(ours[both] - expected[both]) <= np.maximum(0.01 * expected[both], 0.1)).all()
+    assert list(found["objects"]) == list(result.objects)
+    assert found["objects"] == pytest.approx(result.objects)
+    assert (ours == expected).all()
+
+
+def random_case(seed):
+    """Every rule is in play: hills, painted wind, trees, buildings, kegs, a changing wind, water and a reach."""
+    random = np.random.default_rng(seed)
+    spacing_m = (2.0, 1.0, 3.0, 8.0)[seed % 4]
+    world = rough_world(seed, (70, 80), spacing_m)
+    side_m = 69 * spacing_m
+
+    def place():
+        return random.uniform(0.15 * side_m, 0.85 * side_m, 2).tolist()
+
+    kinds = [prefab.id for prefab in frontier_kit().prefabs]
+    things = [(str(random.choice(kinds)), *place(), {"turn_deg": random.uniform(0, 360)}) for _ in range(14)]
+    world = built(
+        planted(world, 500, seed), *things, ground_embers_ha=20, tree_embers=0.3, tick_s=(0.5, 0.25)[seed % 2]
+    )
+    (x, z), (wet_x, wet_z), (bomb_x, bomb_z) = place(), place(), place()
+    scenario = lit(
+        {"x": x, "z": z, "radius_m": 2 * spacing_m, "reach_m": seed % 3 * 0.3 * side_m},
+        {"x": bomb_x, "z": bomb_z, "time_s": 20.3, "radius_m": 9, "height_m": 2, "dynamite": True},
+        {"x": z, "z": x, "to": place(), "time_s": 45},
+        wind=(random.uniform(0, 14), random.uniform(0, 360)),
+        wind_keys=[WindKey(time_s=60, speed_m_s=9, bearing_deg=random.uniform(0, 360))] * (seed % 3 > 0),
+        gusts=0.4 * (seed % 3 > 0),
+        water=[Water(x=wet_x, z=wet_z, radius_m=6 * spacing_m, time_s=35)],
+        dryness=random.uniform(0.8, 1.5),
+        seed=int(random.integers(2**32)),
+    )
+    return world.with_scenario(scenario), scenario
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_world_burns_alike_at_any_frame_rate(seed, tmp_path):
+    world, scenario = random_case(seed)
+    result, steps = burn(world, scenario), ([1 / 60], [1 / 144, 0.3, 2.7], [1 / 7], [200.0])[seed % 4]
+    given = {"name": "test", "until": 200, "steps": steps, "rest": 1e6, "grid": grid_of(world.island().grid)}
+    assert result.burned_cells > 1000
+    assert len(result.objects) > 5
+    assert_alike(run(exported(world, tmp_path), PLAY, **given), result)
+
+
+@pytest.mark.parametrize("name", ["town", "forest", "grassfire"])
+def test_the_demos_scenarios_burn_alike_to_their_end(demo, name, tmp_path):
+    scenario = demo.scenario(name)
+    island, result = island_of(demo, scenario), burn(demo, scenario)
+    given = {"name": name, "until": 300, "steps": [0.1], "rest": 1e6, "grid": grid_of(island.grid)}
+    assert_alike(run(exported(demo, tmp_path, island.name), PLAY, **given), result)
+
+
+def test_a_baked_fire_is_the_editors_own(tmp_path):
+    world, scenario = random_case(1)
+    given = {"name": "test", "baked": True, "until": 90, "steps": [1.0], "grid": grid_of(world.island().grid)}
+    body = PLAY + "    result.lit = level.ignite(20.0, 20.0)\n    result.live = level._fires.sites[0].fire != null"
+    found = run(exported(world, tmp_path), body, **given)
+    assert_alike(found, burn(world, scenario).until(90), exact=True)
+    assert (found["lit"], found["live"]) == (False, False)
+
+
+def test_the_players_fires_burn_as_a_scenario_of_them_would_across_regions(tmp_path):
+    world = built(world_of((300, 300), origin=(-700.0, 90.0)), ("barn", 520, 505), ("hay", 480, 512))
+    world = replace(world, fire=world.fire.replace(ground_embers_ha=0))
+    body = """
+        level.set_wind(6.0, 80.0)
+        result.lit = [level.ignite(-230.0, 600.0), level.ignite(0.0, 0.0), level.ignite(NAN, 600.0)]
+        for frame in 1200:
+            level.advance(1.0 / 60.0)
+        level.detonate(-200.0, 560.0, 6.0)
+        level.douse(-150.0, 590.0, 10.0)
+        level.advance(60.0)
+        result.objects = level.object_ignitions()
+        result.arrivals = arrivals(given.grid)
+    """
+    found = run(exported(world, tmp_path), body, grid=grid_of(world.island().grid))
+    blast = {"x": -200, "z": 560, "time_s": 20, "radius_m": 6, "dynamite": True}
+    scenario = lit((-230, 600), blast, wind=(6, 80), water=[Water(x=-150, z=590, radius_m=10, time_s=20)])
+    assert found["lit"] == [True, False, False]
+    assert_alike(found, burn(world, scenario, until_s=80))
