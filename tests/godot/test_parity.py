@@ -94,8 +94,8 @@ def test_the_players_fires_burn_as_a_scenario_of_them_would_across_regions(tmp_p
     world = built(world_of((300, 300), origin=(-700.0, 90.0)), ("barn", 520, 505), ("hay", 480, 512))
     world = replace(world, fire=world.fire.replace(ground_embers_ha=0))
     body = """
-        level.set_wind(6.0, 80.0)
         result.lit = [level.ignite(-230.0, 600.0), level.ignite(0.0, 0.0), level.ignite(NAN, 600.0)]
+        level.set_wind(6.0, 80.0)
         for frame in 1200:
             level.advance(1.0 / 60.0)
         level.detonate(-200.0, 560.0, 6.0)

@@ -93,6 +93,13 @@ func add(spot: Dictionary) -> bool:
 	return true
 
 
+func set_wind(speed_m_s: float, bearing_deg: float) -> void:
+	weather.set_wind(time_s, speed_m_s, bearing_deg)
+	for one: Site in sites.values():
+		if one.fire:
+			one.fire.feel_wind()
+
+
 func advance(seconds: float) -> void:
 	time_s += seconds
 	jobs.poll()

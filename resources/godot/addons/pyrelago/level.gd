@@ -96,7 +96,7 @@ func douse(x: float, z: float, radius_m: float) -> bool:
 ## In m/s, and degrees of the compass that it blows toward.
 func set_wind(speed: float, bearing: float) -> void:
 	if not net.is_client() and is_finite(speed + bearing):
-		_fires.weather.set_wind(time_s, maxf(speed, 0.0), bearing)
+		_fires.set_wind(maxf(speed, 0.0), bearing)
 
 
 ## Starts afresh from time 0. A baked fire costs no simulation, and cannot be added to.

@@ -14,12 +14,10 @@ const Town := preload("town.gd")
 const Weather := preload("weather.gd")
 ## A sum of frames' lengths may miss a tick by this share of one.
 const ROUNDING := 1e-6
-## Work makes more work, so a frame does this many times its share of what is in sight.
-const HASTE := 1.6
+## A frame does this many times its share of the work that is expected, so that little is left for the tick's end.
+const HASTE := 1.25
 
 var front: Front
-## How many visits, turns and seeds it has taken.
-var steps := 0
 
 var _burn: Burn
 var _tick: Tick
@@ -31,6 +29,9 @@ var _throwing: Throwing
 var _ignitions: Array[Dictionary] = []
 var _begun := false
 var _thrown := 0
+## Visits, turns and seeds, in this tick and in the last.
+var _steps := 0
+var _last_steps := 0
 
 
 func _init(burn: Burn, settings: Settings, weather: Weather, time_s: float) -> void:
@@ -55,6 +56,11 @@ func douse(water: Dictionary) -> void:
 	_seeds.add_water(Shape.of_spot(water, _burn.island.west, _burn.island.north), water.time_s)
 
 
+## Call it when the wind has been set, which may have been for this very tick.
+func feel_wind() -> void:
+	_tick.begin()
+
+
 func is_out() -> bool:
 	return _is_quiet() and _ignitions.is_empty()
 
@@ -73,10 +79,8 @@ func advance_to(time_s: float, step_s: float) -> void:
 	if gone > ROUNDING and not is_out():
 		_begin()
 		var share := minf(step_s * _tick.per_second, gone)
-		var in_sight := (
-			_town.turns.size() + _seeds.waiting.size() + 2 * front.count_due() + front.caught.size() - _thrown
-		)
-		for _count in ceili(HASTE * in_sight * share / (share + 1.0 - gone)):
+		var in_sight := _town.turns.size() + _seeds.waiting.size() + front.count_due() + front.caught.size() - _thrown
+		for _count in ceili(HASTE * maxi(in_sight, _last_steps - _steps) * share / (share + 1.0 - gone)):
 			if not _step():
 				break
 
@@ -92,6 +96,8 @@ func _begin() -> void:
 	var fresh := not _begun
 	if fresh:
 		_begun = true
+		_last_steps = _steps
+		_steps = 0
 		_tick.begin()
 	while _ignitions and _tick_of(_ignitions[0]) <= _tick.number:
 		_light(_ignitions.pop_front())
@@ -124,7 +130,7 @@ func _step() -> bool:
 			_thrown = 0
 	else:
 		return false
-	steps += 1
+	_steps += 1
 	return true
 
 

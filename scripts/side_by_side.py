@@ -1,0 +1,68 @@
+"""Draws the demo's burning street and forest from one place each: in the editor's game view, and in real Godot."""
+
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from pyrelago.editor.render.headless import pictures
+from pyrelago.editor.session.camera import Camera
+from pyrelago.editor.session.still import staged, still_scene
+from pyrelago.fire.burning import island_of
+from pyrelago.world import demo_world
+from pyrelago.world.surface import height_at
+from tests.godot.engine import exported, run
+
+SIZE = (720, 405)
+SHOTS = (  # the scenario and its time; east and south of its ignition, and above the ground; bearing, pitch and hour
+    ("town", 58, (24, 14, 2.2), (62, -6, 17.3)),
+    ("forest", 255, (122, 16, 6), (300, -9, 16)),
+)
+IN_GODOT = """
+    root.size = Vector2i(given.size[0], given.size[1])
+    RenderingServer.render_loop_enabled = false
+    var game = load("res://game/game.tscn").instantiate()
+    root.add_child(game)
+    game.get_node("Player").free()
+    game.get_node("Sight").free()
+    game.get_node("Words").hide()
+    game.set_process(false)
+    game.get_node("Sky").set_hour(given.hour)
+    level = game.get_node("Level")
+    level.auto_advance = false
+    level.play_scenario(given.name)
+    level.advance(given.time_s)
+    var camera = await camera_at(Vector3(given.eye[0], given.eye[1], given.eye[2]))
+    camera.rotation_degrees = Vector3(-given.pitch, -given.bearing, 0)
+    camera.fov = 45
+    level.smoke_at(camera.position)
+    await create_timer(2.0).timeout
+    RenderingServer.render_loop_enabled = true
+    await frames(4)
+    root.get_texture().get_image().save_png(given.picture)
+    game.free()
+    await create_timer(0.3).timeout
+"""
+
+
+def main(path: str) -> None:
+    world, rows = demo_world(), []
+    for name, time_s, (east_m, south_m, up_m), (bearing, pitch, hour) in SHOTS:
+        scenario = world.scenario(name)
+        island, x, z = island_of(world, scenario), scenario.ignitions[0].x + east_m, scenario.ignitions[0].z + south_m
+        camera = Camera((x, height_at(island, x, z) + up_m, z), bearing, pitch, 10)
+        scene = replace(still_scene(world, scenario.replace(view=camera.to_view()), time_s, hour=hour), game=True)
+        (ours,) = pictures(staged(world, [scene]), SIZE)
+        with tempfile.TemporaryDirectory() as folder:
+            view = {"eye": camera.eye, "bearing": bearing, "pitch": pitch, "hour": hour, "size": SIZE}
+            project, picture = exported(world, Path(folder), island.name), f"{folder}/picture.png"
+            run(project, IN_GODOT, drawn=True, bare=True, name=name, time_s=time_s, picture=picture, **view)
+            rows.append(np.hstack([ours, Image.open(picture).convert("RGB")]))
+    Image.fromarray(np.vstack(rows)).save(path, quality=88)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
