@@ -32,7 +32,7 @@ class Stage:
     """Both are known once the export is in place."""
 
     def write(self, name: str, data: bytes | str, *, once: bool = False) -> None:
-        """A file that is written `once` is the designer's from then on: it is never replaced or deleted."""
+        """Files that are written `once` are the designer's from then on. If any is there already, none is written."""
         self.room_for(name).write_bytes(data.encode() if isinstance(data, str) else data)
         self.starters.update([name] * once)
 
@@ -79,9 +79,9 @@ def _move_in(stage: Stage, folder: Path, aside: Path) -> None:
     if theirs := [name for name in ours - old if _exists(folder / name)]:
         raise InputError(f"{folder / min(theirs)} was not written by an export. Move it, or choose another folder.")
     changed = [name for name in ours if not _same(stage.path / name, folder / name)]
-    changed += [name for name in stage.starters if not _exists(folder / name)]
+    changed += [] if any(_exists(folder / name) for name in stage.starters) else stage.starters
     changed.sort(key=lambda name: (-name.count("/"), name))  # the files at the top, which name the others, go last
-    stale = sorted(name for name in old - written if (folder / name).is_file())
+    stale = sorted(name for name in old - written if (folder / name).is_file() and _is_within(folder, name))
     with ExitStack() as undo:
         _write_ledger(folder, old | ours)
         undo.callback(_write_ledger, folder, old)
@@ -101,12 +101,17 @@ def _move_in(stage: Stage, folder: Path, aside: Path) -> None:
 
 def _move(source: Path, target: Path, undo: ExitStack) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
-    source.rename(target)
-    undo.callback(target.rename, source)
+    shutil.move(source, target)
+    undo.callback(shutil.move, target, source)
 
 
 def _exists(path: Path) -> bool:
     return path.exists() or path.is_symlink()
+
+
+def _is_within(folder: Path, name: str) -> bool:
+    """A link may lead a name out of the folder. An export writes through one, but deletes nothing there."""
+    return (folder / name).resolve().is_relative_to(folder.resolve())
 
 
 def _same(new: Path, old: Path) -> bool:
@@ -117,7 +122,7 @@ def _ledger(folder: Path) -> set[str]:
     """With no readable ledger, no file counts as ours."""
     try:
         names = json.loads((folder / LEDGER_NAME).read_bytes())
-        return {name for name in names if (folder / name).resolve().is_relative_to(folder.resolve())}
+        return {name for name in names if isinstance(name, str)}
     except (FileNotFoundError, ValueError, TypeError):
         return set()
 

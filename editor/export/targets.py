@@ -28,7 +28,7 @@ TARGETS = {
     "godot": Target(
         "Godot 4",
         "A project that plays, and burns as the preview does. Into your own game's folder, it adds only "
-        "addons/pyrelago, level and game.",
+        "addons/pyrelago and level.",
         "project.godot",
         write_godot,
     ),

@@ -10,7 +10,7 @@ from pyrelago.editor.export.contents import Part, parts_to_export
 from pyrelago.editor.export.folder import Stage
 from pyrelago.editor.export.level import Layout, island_entry, write_level, write_png
 from pyrelago.editor.export.sheet import write_sheet
-from pyrelago.editor.export.things import as_text, numbers, object_poses, plant_poses, write_csv
+from pyrelago.editor.export.things import Poses, as_text, numbers, object_poses, plant_poses, write_csv
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
 from pyrelago.world.model import World
@@ -21,6 +21,8 @@ _HEADING = """
 Unity: make a Terrain for each RAW file, and in its settings choose Texture Resolutions, Import Raw.
 x is east, y is up and z is north, in metres. Each splat map holds four Terrain Layers, in R, G, B and A.
 A row of a trees file has the fields of a TreeInstance, whose prototypeIndex counts the prototypes of level.json.
+Turns include the half turn that a mesh needs after an import that mirrors x, as glTFast's does.
+The meshes have vertex colours, and want a material that shows those.
 """
 _LEAST_QUADS, _MOST_QUADS = 32, 4096
 _TREE = "prototypeIndex", "x", "y", "z", "rotation", "widthScale", "heightScale"
@@ -95,12 +97,17 @@ def _trees(part: Part, tile: _Tile, progress: Progress) -> Iterator[tuple[object
         east = (np.minimum(poses.x / spacing_m, last_column) - tile.rect.left) / quads
         south = (np.minimum(poses.z / spacing_m, last_row) - tile.rect.top) / quads
         here = (east >= 0) & (east < 1) & (south >= 0) & (south < 1)
-        columns = east, (poses.y - tile.low_m) / tile.tall_m, 1 - south, poses.turn, poses.scale, poses.scale
+        columns = east, (poses.y - tile.low_m) / tile.tall_m, 1 - south, _turned(poses), poses.scale, poses.scale
         yield from zip(prototypes[here].tolist(), *numbers(*(one[here] for one in columns), decimals=7), strict=True)
 
 
 def _objects(part: Part) -> Iterator[tuple[object, ...]]:
     poses, (west, north) = object_poses(part), part.island.grid.origin
-    columns = numbers(poses.x + west, poses.y, -(poses.z + north), np.degrees(poses.turn))
+    columns = numbers(poses.x + west, poses.y, -(poses.z + north), np.degrees(_turned(poses)))
     for one, *pose in zip(part.island.objects.placements, *columns, strict=True):
         yield as_text(one.name), one.prefab, *pose
+
+
+def _turned(poses: Poses) -> Array:
+    """The land is mirrored in z, and an imported mesh in x. The two differ by half a turn."""
+    return (poses.turn + np.pi) % (2 * np.pi)

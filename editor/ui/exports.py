@@ -82,7 +82,7 @@ class ExportCommands:
                 if game:
                     game.terminate()
                     game.wait()
-                shutil.rmtree(project / "game", ignore_errors=True)  # it may be an older Pyrelago's
+                shutil.rmtree(project, ignore_errors=True)  # its small game may be an older Pyrelago's
                 export(world, project, "godot", island, progress)
 
             self._watch.stop()

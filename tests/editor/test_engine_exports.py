@@ -115,7 +115,7 @@ def test_unity(world, tmp_path, monkeypatch, most_quads):
     first = np.fromfile(tmp_path / entry["terrains"][0]["heightmap"], "<u2")[0]
     assert entry["terrains"][0]["position"][1] + first / 65536 * size_m[1] == pytest.approx(30, abs=0.001)
     assert trees == [pytest.approx([1130, HEIGHT[2, 65], 296], abs=0.001)]
-    assert numbers(table(tmp_path / entry["objects"])[0][name] for name in ("x", "z", "yaw")) == [1040, 240, 90]
+    assert numbers(table(tmp_path / entry["objects"])[0][name] for name in ("x", "z", "yaw")) == [1040, 240, 270]
 
 
 def test_terrain3d(world, tmp_path):

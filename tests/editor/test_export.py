@@ -3,9 +3,9 @@
 import errno
 import itertools
 import json
+import shutil
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import OpenEXR
@@ -96,14 +96,14 @@ def test_a_cancelled_or_refused_export_leaves_the_last_one_whole(world, tmp_path
 
 def test_a_failure_while_moving_in_leaves_the_last_one_whole(world, tmp_path, monkeypatch):
     export_plain(world, tmp_path)
-    before, rename, calls = files_in(tmp_path), Path.rename, itertools.count()
+    before, move, calls = files_in(tmp_path), shutil.move, itertools.count()
 
     def failing(path, target):
         if next(calls) == 7:
             raise OSError(errno.EIO, "Input/output error")
-        return rename(path, target)
+        return move(path, target)
 
-    monkeypatch.setattr(Path, "rename", failing)
+    monkeypatch.setattr(shutil, "move", failing)
     with pytest.raises(InputError, match="Cannot export"):
         export_plain(rough_world(1, (60, 90)), tmp_path)
     assert files_in(tmp_path) == before
@@ -111,8 +111,8 @@ def test_a_failure_while_moving_in_leaves_the_last_one_whole(world, tmp_path, mo
 
 def test_only_changed_regions_are_rewritten_and_the_games_own_files_never(tmp_path):
     world, flammability = world_of((600, 600)), np.ones((600, 600))
-    (tmp_path / "project.godot").write_text("my game")
     export(world, tmp_path, "godot")
+    (tmp_path / "project.godot").write_text("my game")
     (tmp_path / "game/player.gd").write_text("my player")
     before = {path: path.stat().st_ino for path in tmp_path.rglob("*") if path.is_file()}
     flammability[300:310, 30:40] = 0
@@ -122,3 +122,12 @@ def test_only_changed_regions_are_rewritten_and_the_games_own_files_never(tmp_pa
     export(world, tmp_path, "unity")
     assert [(tmp_path / name).read_text() for name in ("project.godot", "game/player.gd")] == ["my game", "my player"]
     assert not (tmp_path / "level").exists()
+
+
+def test_into_a_game_of_ones_own_it_adds_only_the_add_on_and_the_level_even_through_a_link(tmp_path):
+    for folder in ("game", "shared"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "game/project.godot").write_text("my game")
+    (tmp_path / "game/addons").symlink_to(tmp_path / "shared")
+    assert [export(world_of((9, 9)), tmp_path / "game", "godot").changed > 0 for _ in range(2)] == [True, False]
+    assert {path.name for path in (tmp_path / "game").iterdir()} == {"project.godot", "addons", "level", LEDGER_NAME}

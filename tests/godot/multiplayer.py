@@ -27,6 +27,7 @@ _HOST = """
     root.multiplayer.multiplayer_peer = peer
     say.call("hosting")
     await wait_for.call("asked")
+    await wait_for.call("back")
     while level.net.places.size() < 2 or not level._fires.sites:
         await process_frame
     await create_timer(0.6).timeout
@@ -60,6 +61,16 @@ _CLIENT = """
     await wait_for.call("halfway" if given.number == 2 else "hosting")
     peer.create_client("127.0.0.1", int(given.port))
     root.multiplayer.multiplayer_peer = peer
+    result.blasts = 0
+    level.exploded.connect(func(place, radius): result.blasts += 1)
+    if given.number == 1:
+        await create_timer(0.8).timeout
+        peer.close()
+        await frames(2)
+        peer.create_client("127.0.0.1", int(given.port))
+        root.multiplayer.multiplayer_peer = peer
+        await create_timer(1.0).timeout
+        say.call("back")
     if given.number == 0:
         await create_timer(1.5).timeout
         for at in given.asks:
@@ -75,7 +86,9 @@ _CLIENT = """
 
 
 def play_together(project, folder: Path, **given):
-    """The host's result, then the clients'. The last joins halfway. The first asks for fires before the scenario."""
+    """The host's result, then the clients'. The last joins halfway. Before the scenario, the first asks for fires
+    and the second drops out and comes back.
+    """
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.bind(("127.0.0.1", 0))
         given |= {"port": probe.getsockname()[1], "folder": str(folder)}

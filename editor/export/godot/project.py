@@ -28,7 +28,7 @@ from pyrelago.world.scenario import Scenario
 
 _NEVER_S = 1e9
 _OURS = "addons/", "level/"
-"""The rest is a start that the designer may change, so it is written only where it is missing."""
+"""The rest is a start that the designer may change, so it is written only into a folder that has none of it."""
 
 
 def write_godot(world: World, island: str | None, stage: Stage, progress: Progress) -> None:

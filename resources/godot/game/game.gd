@@ -1,5 +1,5 @@
 extends Node3D
-## A small game to try the level in. An export writes it only if it is missing, so it is yours to change.
+## A small game to try the level in. An export writes it only once, so it is yours to change.
 ## After `--` it takes --at=X,Z,BEARING, --hour=H, --scenario=NAME, --time=S, --host=PORT and --join=ADDRESS:PORT.
 
 const Level := preload("../addons/pyrelago/level.gd")

@@ -12,6 +12,8 @@ const Settings := preload("data/settings.gd")
 const Site := preload("site.gd")
 const Weather := preload("spread/weather.gd")
 const NONE := -1
+## No radius, height or reach is as large.
+const WIDEST_M := 1e5
 
 var islands: Array[Island] = []
 var settings: Settings
@@ -24,6 +26,8 @@ var weather: Weather
 var time_s := 0.0
 ## The number of the scenario that is played from its baked times, or NONE.
 var baked := NONE
+## While a late joiner hears of the past, which is no news for the game.
+var is_catching_up := false
 var jobs := Jobs.new()
 
 var _folder: String

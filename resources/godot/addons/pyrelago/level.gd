@@ -240,7 +240,7 @@ func _folder() -> String:
 func _add(spot: Dictionary) -> bool:
 	spot.merge({"height_m": 0.0, "reach_m": 0.0, "dynamite": false, "water": false})
 	for size: String in ["radius_m", "height_m", "reach_m"]:
-		if not (spot[size] >= 0.0 and spot[size] < 1e5):
+		if not (spot[size] >= 0.0 and spot[size] < Fires.WIDEST_M):
 			return false
 	return _net.ask(spot) if net.is_client() else _fires.add(spot)
 
@@ -318,11 +318,13 @@ func _tell(index: int, number: int, news: Signal) -> void:
 	var place := Vector3(shape.x, island.objects.ground_m[index] + (shape.bottom + shape.top) / 2.0, shape.z)
 	if news == object_collapsed:
 		_solids.topple(number, index)
-	news.emit(island.objects.ids[index], island.origin() + place)
+	if not _fires.is_catching_up:
+		news.emit(island.objects.ids[index], island.origin() + place)
 
 
 func _on_exploded(place: Vector3, radius_m: float, _time_s: float, number: int) -> void:
-	exploded.emit(_fires.islands[number].origin() + place, radius_m)
+	if not _fires.is_catching_up:
+		exploded.emit(_fires.islands[number].origin() + place, radius_m)
 
 
 func _on_announced(id: int, intensity: float) -> void:

@@ -16,7 +16,7 @@ const DRIFT_S := 0.5
 var reach_m := 60.0
 var radius_m := 12.0
 var requests_a_second := 3.0
-## If it is set, it takes a peer's id and the request's fields, and has the last word on whether that is granted.
+## If it is set, it takes a peer's id and the request's fields, and may refuse one that passes those.
 var judge := Callable()
 ## Where each client says that its player is. The level prefers a node that the game has given for that peer.
 var places: Dictionary[int, Vector3] = {}
@@ -28,7 +28,8 @@ var _fires: Fires
 var _place_of: Callable
 ## How many more requests each client may make just now.
 var _clients: Dictionary[int, float] = {}
-var _greeted: MultiplayerPeer
+## The id under which this client has joined. Each connection has a new one.
+var _joined_as := 0
 var _must_tell_all := false
 var _told_plan := {}
 var _since_s := 0.0
@@ -48,10 +49,10 @@ func _process(delta: float) -> void:
 		return
 	if multiplayer.is_server():
 		for peer: int in _clients.keys():
-			_clients[peer] = minf(_clients[peer] + requests_a_second * _since_s, requests_a_second)
+			_clients[peer] = minf(_clients[peer] + requests_a_second * _since_s, maxf(requests_a_second, 1.0))
 		_tell_news()
-	elif _greeted != multiplayer.multiplayer_peer:
-		_greeted = multiplayer.multiplayer_peer
+	elif _joined_as != multiplayer.get_unique_id():
+		_joined_as = multiplayer.get_unique_id()
 		_join.rpc_id(HOST, _fires.digest)
 	else:
 		_report.rpc_id(HOST, _place_of.call(multiplayer.get_unique_id()))
@@ -68,7 +69,7 @@ func is_client() -> bool:
 ## On a client. Returns whether it was sent.
 func ask(spot: Dictionary) -> bool:
 	if _is_online():
-		_request.rpc_id(HOST, spot.x, spot.z, spot.height_m, spot.radius_m, spot.dynamite, spot.water)
+		_request.rpc_id(HOST, spot.x, spot.z, spot.height_m, spot.radius_m, spot.reach_m, spot.dynamite, spot.water)
 	return _is_online()
 
 
@@ -133,10 +134,10 @@ func _join(digest: String) -> void:
 		_refuse.rpc_id(peer)
 		return
 	_tell_news()  # so that the next news starts from what the newcomer is given
-	_clients[peer] = requests_a_second
+	_clients[peer] = maxf(requests_a_second, 1.0)
 	for number in _fires.sites:
 		_on_site(_fires.sites[number], number)
-	_send(_whole(), [peer])
+	_send(_whole().merged({"is_past": true}), [peer])
 
 
 @rpc("any_peer", "unreliable")
@@ -146,7 +147,7 @@ func _report(place: Vector3) -> void:
 
 
 @rpc("any_peer", "reliable")
-func _request(x: float, z: float, height_m: float, radius: float, dynamite: bool, water: bool) -> void:
+func _request(x: float, z: float, height_m: float, radius: float, reach: float, dynamite: bool, water: bool) -> void:
 	var peer := multiplayer.get_remote_sender_id()
 	if _clients.get(peer, 0.0) < 1.0:
 		return
@@ -154,9 +155,16 @@ func _request(x: float, z: float, height_m: float, radius: float, dynamite: bool
 	var player: Vector3 = _place_of.call(peer)
 	var near := Vector2(x - player.x, z - player.z).length() <= reach_m and height_m >= 0.0 and height_m <= reach_m
 	var spot := {
-		"x": x, "z": z, "height_m": height_m, "radius_m": radius, "reach_m": 0.0, "dynamite": dynamite, "water": water
+		"x": x, "z": z, "height_m": height_m, "radius_m": radius, "reach_m": reach, "dynamite": dynamite, "water": water
 	}
-	if near and radius >= 0.0 and radius <= radius_m and (judge.is_null() or judge.call(peer, spot)):
+	if (
+		near
+		and reach >= 0.0
+		and reach < Fires.WIDEST_M
+		and radius >= 0.0
+		and radius <= radius_m
+		and (judge.is_null() or judge.call(peer, spot))
+	):
 		_fires.add(spot)
 
 
@@ -178,4 +186,6 @@ func _hear(packed: PackedByteArray, size: int) -> void:
 			_fires.site(number).burn.hear(message[number])
 	if message.time_s > _fires.time_s or message.time_s < _fires.time_s - DRIFT_S:
 		_fires.time_s = message.time_s
+	_fires.is_catching_up = message.has("is_past")
 	_fires.advance(0.0)
+	_fires.is_catching_up = false

@@ -2,9 +2,9 @@ extends RefCounted
 ## Reading the level's files. Each is a resource that holds one dictionary, so every export preset packs it.
 
 
-## It may be called on any thread.
+## It may be called on any thread. Only through its cache can Godot load one file on two at once.
 static func read(path: String) -> Dictionary:
-	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE).get_meta("data")
+	return load(path).get_meta("data")
 
 
 ## Gives an object's variables the values of the same names, and returns it.

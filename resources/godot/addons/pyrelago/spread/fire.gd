@@ -69,9 +69,10 @@ func is_out() -> bool:
 func advance_to(time_s: float, step_s: float) -> void:
 	var present := int(time_s * _tick.per_second + ROUNDING)
 	while _tick.number < present:
-		if _is_quiet():
-			_tick.number = clampi(_tick_of(_ignitions[0]) if _ignitions else present, _tick.number, present)
-		if _tick.number < present:
+		var next_lit := _tick_of(_ignitions[0]) if _ignitions else present
+		if _is_quiet() and next_lit > _tick.number:
+			_tick.number = mini(next_lit, present)
+		else:
 			finish_tick()
 			_tick.number += 1
 		_begun = false

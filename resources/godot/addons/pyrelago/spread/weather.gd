@@ -22,11 +22,19 @@ func _init(settings: Settings, scenario: Dictionary = CALM) -> void:
 	dryness = plan.dryness
 
 
-## From this time on it holds, but for gusts. The past is kept, since smoke has drifted by it.
+## From this time on it holds, but for gusts. The past is kept for as long as smoke has drifted by it, and of the
+## changes that come before one tick, only the last.
 func set_wind(time_s: float, speed_m_s: float, bearing_deg: float) -> void:
 	var before := _steady_at(time_s)
-	var keys: Array = plan.wind_keys.filter(func(key: Array) -> bool: return key[0] < time_s)
-	plan.wind_keys = keys + [[time_s, before[0], before[1]], [time_s, speed_m_s, fposmod(bearing_deg, 360.0)]]
+	var keys: Array = plan.wind_keys
+	while keys and keys[-1][0] >= time_s:
+		keys.pop_back()
+	while keys.size() > 2 and keys[2][0] < time_s - 2.0 * _settings.smoke_life_s:
+		keys.pop_front()
+	if keys and ceilf(keys[-1][0] / _settings.tick_s) == ceilf(time_s / _settings.tick_s):
+		keys[-1] = [keys[-1][0], speed_m_s, fposmod(bearing_deg, 360.0)]
+	else:
+		keys.append_array([[time_s, before[0], before[1]], [time_s, speed_m_s, fposmod(bearing_deg, 360.0)]])
 
 
 ## East and south, over open, level ground.
