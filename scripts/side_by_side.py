@@ -43,8 +43,6 @@ IN_GODOT = """
     RenderingServer.render_loop_enabled = true
     await frames(4)
     root.get_texture().get_image().save_png(given.picture)
-    game.free()
-    await create_timer(0.3).timeout
 """
 
 

@@ -77,7 +77,10 @@ def _move_in(stage: Stage, folder: Path, aside: Path) -> None:
     )
     ours = written - stage.starters
     if theirs := [name for name in ours - old if _exists(folder / name)]:
-        raise InputError(f"{folder / min(theirs)} was not written by an export. Move it, or choose another folder.")
+        more = f" The same holds for {len(theirs) - 1:,} more." * (len(theirs) > 1)
+        raise InputError(
+            f"{folder / min(theirs)} was not written by an export. Move it, or choose another folder.{more}"
+        )
     changed = [name for name in ours if not _same(stage.path / name, folder / name)]
     changed += [] if any(_exists(folder / name) for name in stage.starters) else stage.starters
     changed.sort(key=lambda name: (-name.count("/"), name))  # the files at the top, which name the others, go last

@@ -21,7 +21,7 @@ _HEADING = """
 Unity: make a Terrain for each RAW file, and in its settings choose Texture Resolutions, Import Raw.
 x is east, y is up and z is north, in metres. Each splat map holds four Terrain Layers, in R, G, B and A.
 A row of a trees file has the fields of a TreeInstance, whose prototypeIndex counts the prototypes of level.json.
-Turns include the half turn that a mesh needs after an import that mirrors x, as glTFast's does.
+Turns include the half turn that a mesh needs after an import that mirrors x, as the glTFast package's does.
 The meshes have vertex colours, and want a material that shows those.
 """
 _LEAST_QUADS, _MOST_QUADS = 32, 4096

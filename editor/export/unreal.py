@@ -20,7 +20,8 @@ _HEADING = """
 Unreal Engine 5: Landscape mode, Manage, New, Import from File. Make one Landscape for each island.
 X is east, Y is south and Z is up, in centimetres. The Location is that of the Landscape's first vertex, as the
 Details panel shows it after the import; the import panel asks for its centre.
-Import each CSV as a Data Table whose row has the fields of its header, but for the first.
+Import each CSV as a Data Table whose row has the fields of its header, but for the first: Label, Prefab
+and Prototype are strings, and the rest floats. Each Layer needs a Layer Info, and a layer in the Landscape's material.
 The meshes have vertex colours, and want a material that shows those.
 """
 _SECTION_QUADS, _SECTIONS, _MOST_COMPONENTS = (63, 127, 255), 2, 32

@@ -71,6 +71,12 @@ _CLIENT = """
         root.multiplayer.multiplayer_peer = peer
         await create_timer(1.0).timeout
         say.call("back")
+        await wait_for.call("halfway")
+        level.free()
+        level = load("res://level/level.tscn").instantiate()
+        level.auto_advance = false
+        root.add_child(level)
+        level.add_player(player)
     if given.number == 0:
         await create_timer(1.5).timeout
         for at in given.asks:
@@ -87,7 +93,7 @@ _CLIENT = """
 
 def play_together(project, folder: Path, **given):
     """The host's result, then the clients'. The last joins halfway. Before the scenario, the first asks for fires
-    and the second drops out and comes back.
+    and the second drops out and comes back. Halfway, that one loads the level again.
     """
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.bind(("127.0.0.1", 0))

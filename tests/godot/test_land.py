@@ -117,6 +117,20 @@ def test_the_editor_imports_it_cleanly_and_the_packed_game_has_all_of_it(world, 
     assert f"{NAMES[1]}/floor" in run(pack, body)
 
 
+def test_two_levels_load_at_once_and_one_answers_before_it_is_in_the_tree(project):
+    body = """
+        var other = load("res://level/level.tscn").instantiate()
+        result.heat = other.heat_at(Vector3(0, 10, 1300))
+        other.add_player(null)
+        root.add_child(other)
+        await camera_at(Vector3(0, 40, 1300))
+        while not other.is_loaded():
+            await process_frame
+        result.regions = other.scenery.terrain.near.size()
+    """
+    assert run(project, body) == {"heat": 0, "regions": 2}
+
+
 def test_names_stay_text_and_out_of_file_names(project):
     body = """
         result.names = [level.island_names(), level.scenario_names(), level._fires.islands[0].objects.ids[-1]]

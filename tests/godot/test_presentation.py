@@ -160,8 +160,6 @@ def test_the_games_player_walks_and_throws_dynamite_and_the_fire_is_seen_and_hea
         root.get_texture().get_image().save_png(given.after)
         result.sounding = level.flames.voices.filter(func(voice): return voice.player.playing).size()
         result.objects = level.object_ignitions().size()
-        game.queue_free()
-        await create_timer(0.3).timeout
     """
     world = built(planted(world_of((100, 100)), 60, species=("bush",)), ("house", 100, 105))
     pictures = {name: str(tmp_path / f"{name}.png") for name in ("before", "after")}

@@ -25,10 +25,12 @@ func _ready() -> void:
 	_connect(options)
 	if options.has("scenario") and _level.play_scenario(options.scenario):
 		_level.advance(float(options.get("time", "0")))
+	elif options.has("scenario") and options.scenario not in _level.scenario_names() and _level.scenario_names():
+		print("There is no scenario called %s. There are %s." % [options.scenario, _level.scenario_names()])
 	_sky.set_hour(float(options.get("hour", "16")))
 	var at: PackedFloat64Array = options.get("at", "").split_floats(",", false)
-	if at.size() == 3:
-		_player.stand_at(Vector3(at[0], 0.0, at[1]), at[2])
+	if at.size() >= 2:
+		_player.stand_at(Vector3(at[0], 0.0, at[1]), at[2] if at.size() > 2 else 0.0)
 	else:
 		_player.stand_at(_level.travel(_level.island_names()[0]), 0.0)
 
@@ -90,6 +92,10 @@ func _connect(options: Dictionary) -> void:
 	var hosts := options.has("host") and peer.create_server(int(options.host)) == OK
 	if hosts or (address.size() == 2 and peer.create_client(address[0], int(address[1])) == OK):
 		multiplayer.multiplayer_peer = peer
+		multiplayer.connection_failed.connect(push_error.bind("The host did not answer."))
+		multiplayer.server_disconnected.connect(push_error.bind("The host has gone."))
+	elif options.has("host") or options.has("join"):
+		push_error("Give --host=PORT, with a port that is free, or --join=ADDRESS:PORT.")
 
 
 static func _options() -> Dictionary:

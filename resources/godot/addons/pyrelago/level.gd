@@ -126,8 +126,9 @@ func travel(island: String) -> Vector3:
 
 ## Smoke and collision follow a player, as they do the camera. On a host, give the peer whose player it is.
 func add_player(player: Node3D, peer := 0) -> void:
-	_players[player] = peer
-	player.tree_exiting.connect(func() -> void: _players.erase(player), CONNECT_ONE_SHOT)
+	if player:
+		_players[player] = peer
+		player.tree_exiting.connect(func() -> void: _players.erase(player), CONNECT_ONE_SHOT)
 
 
 func island_names() -> PackedStringArray:
@@ -197,7 +198,7 @@ func object_ignitions() -> Dictionary:
 
 ## From 0 to 1, at a place or over the line from it to another.
 func smoke_at(place: Vector3, to := Vector3.INF) -> float:
-	var site: Site = _open().sites.get(_fires.island_at(place.x, place.z))
+	var site := _site_under(place)
 	if not site:
 		return 0.0
 	var origin := site.island.origin()
@@ -217,7 +218,7 @@ func detection_at(place: Vector3) -> float:
 
 ## From 0 to 1, which is in the flames of a fire at full intensity.
 func heat_at(place: Vector3) -> float:
-	var site: Site = _open().sites.get(_fires.island_at(place.x, place.z))
+	var site := _site_under(place)
 	return site.sources.heat_at(place - site.island.origin(), time_s) if site else 0.0
 
 
@@ -243,6 +244,11 @@ func _add(spot: Dictionary) -> bool:
 		if not (spot[size] >= 0.0 and spot[size] < Fires.WIDEST_M):
 			return false
 	return _net.ask(spot) if net.is_client() else _fires.add(spot)
+
+
+func _site_under(place: Vector3) -> Site:
+	var number := _open().island_at(place.x, place.z)
+	return _fires.sites.get(number)
 
 
 func _sample(number: int, x: float, z: float) -> Vector2i:

@@ -28,8 +28,9 @@ var _fires: Fires
 var _place_of: Callable
 ## How many more requests each client may make just now.
 var _clients: Dictionary[int, float] = {}
-## The id under which this client has joined. Each connection has a new one.
-var _joined_as := 0
+## Which instance of the level each client was given the whole state for.
+var _served: Dictionary[int, int] = {}
+var _was_refused := false
 var _must_tell_all := false
 var _told_plan := {}
 var _since_s := 0.0
@@ -51,11 +52,8 @@ func _process(delta: float) -> void:
 		for peer: int in _clients.keys():
 			_clients[peer] = minf(_clients[peer] + requests_a_second * _since_s, maxf(requests_a_second, 1.0))
 		_tell_news()
-	elif _joined_as != multiplayer.get_unique_id():
-		_joined_as = multiplayer.get_unique_id()
-		_join.rpc_id(HOST, _fires.digest)
 	else:
-		_report.rpc_id(HOST, _place_of.call(multiplayer.get_unique_id()))
+		_report.rpc_id(HOST, _place_of.call(multiplayer.get_unique_id()), _fires.digest, get_instance_id())
 	_since_s = 0.0
 
 
@@ -95,6 +93,7 @@ func _tell_news() -> void:
 		if peer not in multiplayer.get_peers():
 			_clients.erase(peer)
 			places.erase(peer)
+			_served.erase(peer)
 	var message := {"time_s": _fires.time_s}
 	for number in _fires.sites:
 		var news := _fires.sites[number].burn.take_news() if _fires.baked == Fires.NONE else {}
@@ -125,33 +124,42 @@ func _send(message: Dictionary, peers: Array) -> void:
 		_hear.rpc_id(peer, packed, bytes.size())
 
 
-@rpc("any_peer", "reliable")
-func _join(digest: String) -> void:
-	var peer := multiplayer.get_remote_sender_id()
-	if not multiplayer.is_server() or _clients.has(peer):
-		return
-	if digest != _fires.digest:
-		_refuse.rpc_id(peer)
-		return
+func _serve(peer: int) -> void:
 	_tell_news()  # so that the next news starts from what the newcomer is given
-	_clients[peer] = maxf(requests_a_second, 1.0)
+	_clients.get_or_add(peer, maxf(requests_a_second, 1.0))
 	for number in _fires.sites:
 		_on_site(_fires.sites[number], number)
 	_send(_whole().merged({"is_past": true}), [peer])
 
 
+## It is also how a client joins, so either side may connect again or load the level again at any time.
 @rpc("any_peer", "unreliable")
-func _report(place: Vector3) -> void:
-	if _clients.has(multiplayer.get_remote_sender_id()) and place.is_finite():
-		places[multiplayer.get_remote_sender_id()] = place
+func _report(place: Vector3, digest: String, instance: int) -> void:
+	var peer := multiplayer.get_remote_sender_id()
+	if not multiplayer.is_server():
+		return
+	if digest != _fires.digest:
+		_refuse.rpc_id(peer)
+		return
+	if _served.get(peer) != instance and (not _clients.has(peer) or _may_ask(peer)):
+		_served[peer] = instance
+		_serve(peer)
+	if place.is_finite():
+		places[peer] = place
+
+
+func _may_ask(peer: int) -> bool:
+	if _clients.get(peer, 0.0) < 1.0:
+		return false
+	_clients[peer] -= 1.0
+	return true
 
 
 @rpc("any_peer", "reliable")
 func _request(x: float, z: float, height_m: float, radius: float, reach: float, dynamite: bool, water: bool) -> void:
 	var peer := multiplayer.get_remote_sender_id()
-	if _clients.get(peer, 0.0) < 1.0:
+	if not _may_ask(peer):
 		return
-	_clients[peer] -= 1.0
 	var player: Vector3 = _place_of.call(peer)
 	var near := Vector2(x - player.x, z - player.z).length() <= reach_m and height_m >= 0.0 and height_m <= reach_m
 	var spot := {
@@ -170,7 +178,9 @@ func _request(x: float, z: float, height_m: float, radius: float, reach: float, 
 
 @rpc("authority", "reliable")
 func _refuse() -> void:
-	refused.emit()
+	if not _was_refused:
+		_was_refused = true
+		refused.emit()
 
 
 @rpc("authority", "reliable")

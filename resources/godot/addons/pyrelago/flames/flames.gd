@@ -20,6 +20,7 @@ const EFFECT_PARTICLES := 16
 ## A part with this much surface raises dust when it falls.
 const DUSTY_M2 := 12.0
 const CROWN_SHARE := 0.2
+const MIXER_MS := 250
 
 var site: Site
 var director: Director
@@ -46,6 +47,14 @@ func _init(rules: Settings, billows: Texture2D, sounds: Dictionary) -> void:
 	for _system in rules.systems:
 		voices.append(Voice.new(crackle, inferno))
 		add_child(voices[-1])
+
+
+## Godot counts a sound as leaked if the game quits before the mixer has let go of it.
+func _exit_tree() -> void:
+	if voices.any(func(voice: Voice) -> bool: return voice.visible) and DisplayServer.get_name() != "headless":
+		for voice in voices:
+			voice.go_out()
+		OS.delay_msec(MIXER_MS)
 
 
 ## Or with null, shows nothing.
