@@ -91,6 +91,7 @@ def traffic(demo: World, folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        frame_time(Path(temporary) / "street")
+        for _ in range(3):
+            frame_time(Path(temporary) / "street")
         the_demo(demo := demo_world(), Path(temporary) / "demo")
         traffic(demo, Path(temporary))

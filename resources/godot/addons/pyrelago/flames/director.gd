@@ -45,6 +45,8 @@ class Flame:
 	var eased_from := 0.0
 	## Where it is drawn as a billboard, or NONE.
 	var board := NONE
+	## What its shader was last given.
+	var numbers: Transform3D
 
 
 func _init(sources: Sources) -> void:

@@ -109,7 +109,13 @@ func _batch(room: int, quads: int, shader: Shader, billows: Texture2D) -> Batch:
 
 func _on_announced(flame: Director.Flame) -> void:
 	if flame.tier != Director.Tier.SIMULATED:
-		_draw_flame(flame)
+		flame.numbers.basis.y = Vector3(flame.eased_from, flame.intensity, flame.announced_s)
+		if flame.tier < Director.Tier.BILLBOARD:
+			_systems.multimesh.set_instance_transform(flame.system, flame.numbers)
+		elif flame.board != Batch.NONE:
+			_boards.multimesh.set_instance_transform(flame.board, flame.numbers)
+		if flame.tier == Director.Tier.NEAR:
+			voices[flame.system].set_intensity(flame.intensity)
 	announced.emit(flame.source.id, flame.intensity)
 
 
@@ -135,15 +141,15 @@ func _draw_flame(flame: Director.Flame) -> void:
 		Vector3(shape.x, source.ground_m + (source.top_m + source.bottom_m) / 2.0, shape.z)
 	)
 	var wind := site.smoke.air.wind_at(shape.x, shape.z, _time_s)
+	flame.numbers = numbers
 	if flame.tier == Director.Tier.BILLBOARD:
 		_boards.put(flame.board, numbers, Color(wind.x, wind.y, source.kind, 0.0))
 	elif flame.tier == Director.Tier.MIDDLE:
 		_systems.put(flame.system, numbers, Color(wind.x, wind.y, source.kind, _rules.middle_particles))
 	else:
 		_systems.put(flame.system, numbers, Color(wind.x, wind.y, source.kind, _rules.near_particles))
-		voices[flame.system].burn_at(
-			numbers.origin + 0.5 * source.flames_now_m * Vector3.UP, source.flames_now_m, flame.intensity
-		)
+		voices[flame.system].burn_at(numbers.origin + 0.5 * source.flames_now_m * Vector3.UP, source.flames_now_m)
+		voices[flame.system].set_intensity(flame.intensity)
 
 
 ## smoke.gdshader says what the numbers are.

@@ -8,6 +8,7 @@ var light := OmniLight3D.new()
 var player := AudioStreamPlayer3D.new()
 
 var _mix := AudioStreamSynchronized.new()
+var _flame_m := 0.0
 
 
 func _init(crackle: AudioStream, inferno: AudioStream) -> void:
@@ -35,17 +36,22 @@ static func looped(samples: PackedByteArray) -> AudioStreamWAV:
 	return sound
 
 
-func burn_at(place: Vector3, flame_m: float, intensity: float) -> void:
+func burn_at(place: Vector3, flame_m: float) -> void:
 	position = place
+	_flame_m = flame_m
 	light.omni_range = 5.0 + 4.0 * flame_m
-	light.light_energy = 0.26 * intensity * flame_m
-	_mix.set_sync_stream_volume(0, linear_to_db(maxf(cos(intensity * PI / 2.0), 1e-3)))
-	_mix.set_sync_stream_volume(1, linear_to_db(maxf(sin(intensity * PI / 2.0), 1e-3)))
-	player.volume_linear = clampf(4.0 * intensity, 1e-3, 1.0) * minf(0.12 * flame_m, 0.5)
 	if not visible:
 		visible = true
 		if DisplayServer.get_name() != "headless":
 			player.play(randf() * _mix.get_sync_stream(0).get_length())
+
+
+func set_intensity(intensity: float) -> void:
+	var loudness := clampf(4.0 * intensity, 1e-3, 1.0) * clampf(0.12 * _flame_m, 1e-3, 0.5)
+	light.light_energy = 0.26 * intensity * _flame_m
+	player.volume_linear = loudness
+	_mix.set_sync_stream_volume(0, linear_to_db(maxf(cos(intensity * PI / 2.0), 1e-3)))
+	_mix.set_sync_stream_volume(1, linear_to_db(maxf(sin(intensity * PI / 2.0), 1e-3)))
 
 
 func go_out() -> void:

@@ -17,7 +17,7 @@ var favour := 1.0
 var behind_s := 0.0
 var most := 1 << 30
 ## A whole scan takes about this long, or `scan_parts` frames if those are longer.
-var round_s := 0.5
+var round_s := 0.75
 ## By id, as of the last whole scan.
 var found: Dictionary[int, Source] = {}
 
@@ -94,11 +94,14 @@ func _consider(region: Region, row: int, column: int, arrival_s: float) -> void:
 	if rank * samples >= favour:
 		return
 	var at := region.index(row, column)
+	var id := Source.FIRST_SAMPLE + row * island.columns + column
+	if found.has(id) and found[id].arrival_s == arrival_s:
+		_finding[id] = found[id]
+		return
 	var away := _viewer.distance_squared_to(Vector3(column * spacing_m, region.height[at], row * spacing_m))
 	samples *= maxf(away / (full_m * full_m), 1.0)
 	var score := rank * samples / (favour if favour > 1.0 and region.plant_on(at) >= 0 else 1.0)
 	if score < 1.0:
-		var id := Source.FIRST_SAMPLE + row * island.columns + column
 		var source := found[id] if found.has(id) else _sources.of_sample(region, row, column, pitch_m, samples)
 		if source.arrival_s != arrival_s:
 			_sources.time_sample(source, arrival_s, _sources.settings.burn_s[region.material[at]])

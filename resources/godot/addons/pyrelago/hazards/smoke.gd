@@ -12,10 +12,11 @@ const Settings := preload("../data/settings.gd")
 const Source := preload("source.gd")
 const Sources := preload("sources.gd")
 ## A frame looks at this many sources, or takes this many steps of their volumes.
-const WORK_A_FRAME := 16
+const WORK_A_FRAME := 12
 ## After a longer step of time, or of a viewer, a query does not wait for the frames to catch up.
 const JUMP_S := 1.0
 const JUMP_M := 8.0
+const SCAN_S := 1.5
 
 var air: Air
 var plumes: Dictionary[int, Plume] = {}
@@ -79,7 +80,7 @@ func _follow(viewers: PackedVector3Array, time_s: float) -> void:
 		var scan := Scan.new(_sources)
 		scan.reach_m = _rules.middle_m + _rules.smoke_pitch_m
 		scan.pitch_m = _rules.smoke_pitch_m
-		scan.round_s = Scan.AHEAD_S
+		scan.round_s = SCAN_S
 		scan.behind_s = _rules.smoke_life_s
 		_scans.append(scan)
 	_scans.resize(viewers.size())
