@@ -19,7 +19,7 @@ from tests.godot.engine import exported, run
 SIZE = (720, 405)
 SHOTS = (  # the scenario and its time; east and south of its ignition, and above the ground; bearing, pitch and hour
     ("town", 58, (24, 14, 2.2), (62, -6, 17.3)),
-    ("forest", 255, (122, 16, 6), (300, -9, 16)),
+    ("forest", 283, (136, 20, 9), (296, -5, 16)),
 )
 IN_GODOT = """
     root.size = Vector2i(given.size[0], given.size[1])

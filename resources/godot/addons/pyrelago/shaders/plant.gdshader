@@ -26,5 +26,6 @@ void fragment() {
 	if (left < 0.0) discard;
 	ALBEDO = shown(albedo);
 	EMISSION = shown(glow(0.9 * heat));
+	SPECULAR = 0.0;
 	ROUGHNESS = 0.35;  // here it sets how far light wraps round
 }
