@@ -69,7 +69,7 @@ class Designer:
     def export(self, folder, key):
         """In the dialog, with the key that chooses the target."""
         QTest.keyClicks(self._focused(), str(folder))
-        self.press("Tab", "Tab", key, "Return")
+        self.press("Tab", key, "Return")
 
     def enter(self, field, text):
         self.click_on(field)
