@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 
 from pyrelago.world import Ignition, Scenario, Wind, World, flat_world, paints
+from pyrelago.world.brushes.stroke import Brush, Stroke
 from pyrelago.world.dressing import dressed
 from pyrelago.world.noise import patches
 from pyrelago.world.palette import material_index
-from pyrelago.world.stroke import Brush, Stroke
 
 
 def lit(x: float, z: float, speed_m_s: float = 0, bearing_deg: float = 0) -> Scenario:
@@ -35,7 +35,8 @@ def painted_island() -> tuple[World, Scenario]:
     for layer, paint, size_m, path in strokes:
         stroke = Stroke(island.layers[layer], Brush(size_m=size_m), paint)
         for place in path:
-            island = island.with_layer(stroke.to(*place))
+            stroke.to(*place)
+            island = stroke.onto(island)
     scenario = lit(2048, 2048, 5, 70)
     return world.with_island(island).with_scenario(scenario), scenario
 

@@ -35,6 +35,8 @@ class PlantStream:
         self._keys: dict[Key, bool] = {}
         self._wanted: dict[Key, Chunk] = {}
         self._seen: Mapping[Chunk, Array] = {}
+        self._stale: dict[Key, Array] = {}
+        """An edited chunk's old plants stand until its new ones come, or they would flicker under the brush."""
 
     def follow(self, island: Island, prototypes: tuple[Prototype, ...], expected: Iterable[int]) -> None:
         """The `expected` prototypes are loaded now, ahead of the chunks that use them."""
@@ -51,7 +53,10 @@ class PlantStream:
 
     def standing(self) -> dict[Key, Array]:
         """Nearest first, as are the `states`."""
-        return {key: rows for key, chunk in self._wanted.items() if (rows := self.chunks.held.get(chunk)) is not None}
+        held, stale = self.chunks.held, self._stale
+        return {
+            key: rows for key, chunk in self._wanted.items() if (rows := held.get(chunk, stale.get(key))) is not None
+        }
 
     def states(self) -> dict[Key, State]:
         awaited, faults = self.chunks.awaited, self.chunks.faults
@@ -72,7 +77,7 @@ class PlantStream:
         return [*chunks, *(fault for prototype, fault in self.meshes.faults.items() if prototype in self._prototypes)]
 
     def close(self) -> None:
-        self._island, self._seen, self.models = None, {}, {}
+        self._island, self._seen, self._stale, self.models = None, {}, {}, {}
         self.chunks.close()
         self.meshes.close()
 
@@ -83,12 +88,16 @@ class PlantStream:
     def _want_chunks(self) -> None:
         if self._island is None:
             return
-        old, self._wanted = self._wanted, {}
+        self._stale, old, self._wanted = self.standing(), self._wanted, {}
         for key in self._keys:
             if plants := self._island.plants.chunks.get(key):
                 inputs = plants, self._island.height, self._heights_m
                 self._wanted[key] = old[key] if key in old and old[key].stands_for(*inputs) else Chunk(key, *inputs)
         self.chunks.want(self._wanted.values())
+        self._drop_stale()
+
+    def _drop_stale(self) -> None:
+        self._stale = {key: rows for key, rows in self._stale.items() if self._wanted.get(key) in self.chunks.awaited}
 
     def _fetch_meshes(self) -> None:
         """Each group of a chunk that has just come asks the cache for its prototype, which should be warm already."""
@@ -99,6 +108,7 @@ class PlantStream:
             if not self._needed.issuperset(indices):
                 self._want_meshes(indices)
         self._seen = held
+        self._drop_stale()
 
     def _list_models(self) -> None:
         held, faults = self.meshes.held, self.meshes.faults

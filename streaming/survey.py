@@ -11,7 +11,8 @@ from pyrelago.streaming.vegetation import standing
 from pyrelago.world.arrays import Array, linear_sample
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
-from pyrelago.world.overview import layer_overview, patched, plants_overview
+from pyrelago.world.overview import layer_overview, patched, plants_overview, resampled_plants
+from pyrelago.world.plants import Plants
 from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.region import Region
 
@@ -30,6 +31,8 @@ class Survey:
     prototypes: frozenset[int]
     """Those that grow on the island."""
     faults: Mapping[Region, InputError]
+    sampled: Array
+    """The plants' overview."""
 
     @classmethod
     def of(
@@ -48,12 +51,16 @@ class Survey:
         if old and old._has_woods_of(island, heights_m):
             return replace(old, island=island, overviews=overviews, faults=faults)
 
-        sampled = plants_overview(island.plants, heights_m, lambda chunk, error: None)  # its own load names it
+        sampled = (
+            old._resampled(island.plants, heights_m) if old else plants_overview(island.plants, heights_m, _pass_over)
+        )
         sampled = sampled[sampled["prototype"] < len(heights_m)]
         trees, cell_m = sampled[sampled["landmark"]], island.grid.spacing_m * island.grid.overview_step
         woods = standing(trees, True, lambda x, z: linear_sample(overviews["height"], z / cell_m, x / cell_m))
         woods["y"] = np.minimum(woods["y"], _coarse_height(overviews["height"], cell_m, woods))
-        return cls(island, heights_m, overviews, woods, frozenset(np.unique(sampled["prototype"]).tolist()), faults)
+        return cls(
+            island, heights_m, overviews, woods, frozenset(np.unique(sampled["prototype"]).tolist()), faults, sampled
+        )
 
     def is_near(self, island: Island, heights_m: tuple[float, ...]) -> bool:
         """Whether a survey of this island can be had from this one at once, with no file read."""
@@ -67,10 +74,23 @@ class Survey:
 
     @property
     def nbytes(self) -> int:
-        return self.woods.nbytes + sum(overview.nbytes for overview in self.overviews.values())
+        return self.woods.nbytes + self.sampled.nbytes + sum(overview.nbytes for overview in self.overviews.values())
+
+    def _resampled(self, plants: Plants, heights_m: tuple[float, ...]) -> Array:
+        if heights_m[: len(self.heights_m)] != self.heights_m:
+            return plants_overview(plants, heights_m, _pass_over)
+        if plants is self.island.plants:
+            return self.sampled
+        old, new = self.island.plants.chunks, plants.chunks
+        changed = (key for key in {*old, *new} if old.get(key) is not new.get(key))
+        return resampled_plants(self.sampled, plants, changed, heights_m, _pass_over)
 
     def _has_woods_of(self, island: Island, heights_m: tuple[float, ...]) -> bool:
         return (island.plants, island.height, heights_m) == (self.island.plants, self.island.height, self.heights_m)
+
+
+def _pass_over(chunk: Region, error: InputError) -> None:
+    """A damaged chunk is named by its own load."""
 
 
 def _coarse_height(overview: Array, cell_m: float, trees: Array) -> Array:

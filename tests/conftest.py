@@ -22,6 +22,12 @@ def _own_home(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def _own_state(tmp_path_factory, monkeypatch):
+    """No test finds another's unsaved work."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
 @pytest.fixture(scope="session")
 def demo():
     return demo_world(spacing_m=8)

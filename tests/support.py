@@ -105,6 +105,8 @@ def contents(world):
             {name: layer.read().tobytes() for name, layer in island.layers.items()},
             {key: chunk.read().tobytes() for key, chunk in island.plants.chunks.items()},
             island.objects.placements,
+            island.paths.ways,
+            {key: region.read().tobytes() for key, region in island.paths.under.items()},
         )
         for island in world.islands
     ]
@@ -118,7 +120,9 @@ def contents(world):
         world.budgets,
         world.home,
         world.kit.prefabs,
+        {checksum: mesh.read() for checksum, mesh in world.kit.models.items()},
         world.presentation,
+        world.growth,
     )
 
 

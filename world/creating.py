@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
+from pyrelago.world.arrays import Array
 from pyrelago.world.dressing import dressed
-from pyrelago.world.errors import InputError
+from pyrelago.world.errors import InputError, Warn, ignore
 from pyrelago.world.grid import DEFAULT_SPACING_M, Grid, check_spacing
 from pyrelago.world.island import Island
 from pyrelago.world.limits import MAX_ISLAND_SIDE
 from pyrelago.world.model import World
 from pyrelago.world.palette import default_palette, material_index
 from pyrelago.world.progress import Progress, silent
-from pyrelago.world.rasters.decoding import Range, Warn, check_heights, ignore, to_heights
-from pyrelago.world.rasters.raster import RasterInfo
+from pyrelago.world.rasters.decoding import Range, check_heights, to_heights
+from pyrelago.world.rasters.raster import Raster, RasterInfo
 from pyrelago.world.rasters.reading import open_raster
 from pyrelago.world.rasters.resampling import resampled
 
@@ -44,16 +45,27 @@ def heightmap_world(
     index = None if material is None else material_index(default_palette(), material)
     progress("Reading", 0.0)
     with open_raster(Path(file), raw) as raster:
-        grid = grid_for(raster.info, spacing_m, width_m)
-        heights = to_heights(raster, range_m, warn)
-    if raster.info.extent_m and width_m and not range_m:
-        heights *= width_m / raster.info.extent_m[0]
-    check_heights(raster.info.path, heights, warn)
-    if range_m is None and heights.min() > max(grid.extent_m) / 4:
-        warn(f"The lowest point of {file} is {heights.min():,.0f} m up, so the island stands on cliffs. See --range.")
+        grid, heights = heights_for(raster, spacing_m, width_m, range_m, warn)
     progress("Resampling", 0.0)
     island = Island.blank(grid).with_values(height=resampled(heights, grid.shape))
     return World((dressed(island, default_palette(), progress) if index is None else _covered(island, index),))
+
+
+def heights_for(
+    raster: Raster, spacing_m: float, width_m: float | None, range_m: Range | None, warn: Warn
+) -> tuple[Grid, Array]:
+    """The island's grid, and its heights at the file's own samples."""
+    info = raster.info
+    grid, heights = grid_for(info, spacing_m, width_m), to_heights(raster, range_m, warn)
+    if info.extent_m and width_m and not range_m:
+        heights *= width_m / info.extent_m[0]
+    check_heights(info.path, heights, warn)
+    if range_m is None and heights.min() > max(grid.extent_m) / 4:
+        warn(
+            f"The lowest point of {info.path} is {heights.min():,.0f} m up, so the island stands on cliffs. "
+            "See --range."
+        )
+    return grid, heights
 
 
 def flat_grid(width_m: float, spacing_m: float) -> Grid:

@@ -16,8 +16,12 @@ class Document:
     changed = Signal()
     """The world, the history or the saved state is different."""
 
-    def __init__(self, world: World, folder: Path | None = None, *, disposable: bool = False) -> None:
+    def __init__(
+        self, world: World, folder: Path | None = None, *, disposable: bool = False, stamp: str | None = None
+    ) -> None:
         """`folder` is where `world` is saved, if it is. A `disposable` world is no loss until it is edited."""
+        self.stamp = stamp
+        """Of the folder's manifest, as it was last opened or saved here."""
         self.world = world
         self.folder = folder
         self.history = History()
@@ -65,13 +69,27 @@ class Document:
         if not self._draft and self.history.undone:
             self._show(self.history.redo())
 
+    def go_to(self, steps_done: int) -> None:
+        """Undo or redo until this many steps are done, and show only where that ends."""
+        if self._draft:
+            self._draft.commit()
+        world = self.world
+        while len(self.history.done) > max(steps_done, 0):
+            world = self.history.undo()
+        while len(self.history.done) < steps_done and self.history.undone:
+            world = self.history.redo()
+        self._show(world)
+
+    def is_saved(self, world: World) -> bool:
+        return world is self._saved and self.folder is not None
+
     def mark_saving(self) -> None:
         """From here until `mark_saved`, and for good if the save is cancelled, the folder may hold either world."""
         self._saved = None
 
-    def mark_saved(self, world: World, folder: Path) -> None:
+    def mark_saved(self, world: World, folder: Path, stamp: str | None = None) -> None:
         """Note that `world`, which editing may have moved on from, is now what `folder` holds."""
-        self._saved, self.folder = world, folder
+        self._saved, self.folder, self.stamp = world, folder, stamp
         self.history.close_group()
         self.changed.emit()
 

@@ -1,8 +1,15 @@
-"""The one error that bad input raises."""
+"""The one error that bad input raises, and warnings about doubtful input."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+Warn = Callable[[str], None]
+"""Hears of anything doubtful that did not stop the work."""
+
+
+def ignore(message: str) -> None:
+    """The `Warn` of a caller who is not listening."""
 
 
 class InputError(Exception):
@@ -19,3 +26,10 @@ def explaining_os_errors(doing: str, path: Path) -> Iterator[None]:
         raise InputError(
             f"Cannot {doing} {path}: {cause}. Check the path, its permissions and the free space."
         ) from error
+
+
+def check_file(path: Path, most_bytes: int | None = None) -> None:
+    if not path.is_file():
+        raise InputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")
+    if most_bytes and path.stat().st_size > most_bytes:
+        raise InputError(f"{path} is larger than the limit of {most_bytes // 2**20} MB.")

@@ -1,4 +1,4 @@
-"""An island: a grid, the layers on it, its plants and its objects."""
+"""An island: a grid, the layers on it, its plants, its objects and its paths."""
 
 from __future__ import annotations
 
@@ -6,14 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from pyrelago.world.arrays import Array
-from pyrelago.world.grid import Grid, Rect
+from pyrelago.world.grid import Grid, Key, Rect
 from pyrelago.world.layer import KINDS, Layer
 from pyrelago.world.objects import Objects
+from pyrelago.world.pathway import Pathways
 from pyrelago.world.plants import Plants
 from pyrelago.world.region import Region
 
 SEA_LEVEL_M = 0.0
 """Ground at or below this is sea."""
+PLANTS, PATHS = "plants", "paths"
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Island:
     layers: Mapping[str, Layer]
     plants: Plants = field(default_factory=Plants)
     objects: Objects = field(default_factory=Objects)
+    paths: Pathways = field(default_factory=Pathways)
 
     @classmethod
     def blank(cls, grid: Grid, name: str = "island", id: str = "island") -> Island:
@@ -55,16 +58,26 @@ class Island:
         written = {name: self.layers[name].write(values) for name, values in arrays.items()}
         return replace(self, layers={**self.layers, **written})
 
+    @property
+    def shelves(self) -> dict[str, Mapping[Key, Region]]:
+        """All that has files: each layer's regions under its name, the plants' chunks, and what lies under paths."""
+        layers = {name: layer.regions for name, layer in self.layers.items()}
+        return layers | {PLANTS: self.plants.chunks, PATHS: self.paths.under}
+
+    def with_shelves(self, shelves: Mapping[str, Mapping[Key, Region]]) -> Island:
+        layers = {name: replace(layer, regions=shelves[name]) for name, layer in self.layers.items()}
+        return replace(
+            self, layers=layers, plants=Plants(shelves[PLANTS]), paths=replace(self.paths, under=shelves[PATHS])
+        )
+
     def regions(self) -> list[Region]:
-        """Those of every layer, and the plants' chunks."""
-        shelves = (*(layer.regions for layer in self.layers.values()), self.plants.chunks)
-        return [region for shelf in shelves for region in shelf.values()]
+        return [region for shelf in self.shelves.values() for region in shelf.values()]
 
     @property
     def unsaved_bytes(self) -> int:
         """A plain dictionary of regions has been edited or generated. Any other mapping is as it was opened."""
-        shelves = (*(layer.regions for layer in self.layers.values()), self.plants.chunks)
-        return sum(region.unsaved_bytes for shelf in shelves if isinstance(shelf, dict) for region in shelf.values())
+        edited = (shelf for shelf in self.shelves.values() if isinstance(shelf, dict))
+        return sum(region.unsaved_bytes for shelf in edited for region in shelf.values())
 
     def load(self, rect: Rect | None = None) -> dict[Region, Array]:
         """Bring all layers of a block into memory. They stay there for as long as the result is kept."""

@@ -55,7 +55,7 @@ class Layer:
         rect = rect or self.grid.rect
         inside = rect.clipped(self.grid.rect)
         values = self.kind.blank(inside.shape)
-        for key, region_rect, shared in self._overlaps(inside):
+        for key, region_rect, shared in self.overlaps(inside):
             if region := self.regions.get(key):
                 values[shared.within(inside)] = region.read()[shared.within(region_rect)]
         if inside == rect:
@@ -69,10 +69,24 @@ class Layer:
         rect = Rect(top, left, top + values.shape[0], left + values.shape[1])
 
         def blocks() -> Iterator[tuple[Key, Array]]:
-            for key, region_rect, shared in self._overlaps(rect):
+            for key, region_rect, shared in self.overlaps(rect):
                 block = self.kind.blank(shared.shape) if shared == region_rect else self.read(region_rect)
                 block[shared.within(region_rect)] = values[shared.within(rect)]
                 yield key, block
+
+        return self.with_regions(blocks())
+
+    def put(self, rows: Array, columns: Array, values: Array) -> Layer:
+        """This layer with scattered samples replaced."""
+        side, across = self.grid.region_side, self.grid.region_counts[1]
+        codes = rows // side * across + columns // side
+
+        def blocks() -> Iterator[tuple[Key, Array]]:
+            for code in np.unique(codes).tolist():
+                block, here = self.read(self.grid.region_rect(key := divmod(code, across))), codes == code
+                if (block[cells := (rows[here] % side, columns[here] % side)] != values[here]).any():
+                    block[cells] = values[here]
+                    yield key, block
 
         return self.with_regions(blocks())
 
@@ -126,7 +140,8 @@ class Layer:
         regions = (self.regions.get(key) for key in self.grid.regions_in(rect or self.grid.rect))
         return {region: region.read() for region in regions if region}
 
-    def _overlaps(self, rect: Rect) -> Iterator[tuple[Key, Rect, Rect]]:
+    def overlaps(self, rect: Rect) -> Iterator[tuple[Key, Rect, Rect]]:
+        """Each region that a block reaches, with its own samples and those that the two share."""
         for key in self.grid.regions_in(rect):
             region_rect = self.grid.region_rect(key)
             yield key, region_rect, rect.clipped(region_rect)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -10,9 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyrelago.world.arrays import Array
-from pyrelago.world.errors import InputError
-from pyrelago.world.limits import MAX_MESH_TRIANGLES
-from pyrelago.world.prototype import Prototype
+from pyrelago.world.errors import InputError, ignore
+from pyrelago.world.models.baking import baked
+from pyrelago.world.models.gltf import read_gltf
+from pyrelago.world.models.neighbours import Neighbours
+from pyrelago.world.prototype import MeshFile, Prototype
 
 
 class Mesh(NamedTuple):
@@ -62,37 +63,24 @@ def nodes_to_glb(nodes: Mapping[str, Mesh]) -> bytes:
 
 def read_levels(prototype: Prototype) -> tuple[Mesh, ...]:
     """A prototype's meshes, finest first, scaled to its height."""
-    data = prototype.mesh.read()
-    try:
-        levels = _parse(data)
-    except Exception as error:  # the reader has no error of its own
-        raise InputError(
-            f"{prototype.mesh.source or prototype.traits.name} is not a mesh that can be used: {error}. Replace it."
-        ) from error
+    levels = levels_in(prototype.mesh, prototype.traits.name)
     scale = prototype.traits.height_m / levels[0].corners[..., 1].max()
     return tuple(mesh._replace(corners=(mesh.corners * scale).astype(np.float32)) for mesh in levels)
 
 
-def _parse(data: bytes) -> list[Mesh]:
-    import trimesh
-
-    scene: Any = trimesh.load_scene(io.BytesIO(data), file_type="glb", process=False)  # a stream has no folder to read
-    parts: dict[int, list[Mesh]] = {}
-    triangles = 0
-    for node in sorted(scene.graph.nodes_geometry):
-        transform, name = scene.graph[node]
-        geometry, level = scene.geometry[name], re.match(r"lod(\d)", str(node))
-        if (triangles := triangles + len(geometry.faces)) > MAX_MESH_TRIANGLES:
-            raise ValueError(f"it has more than the limit of {MAX_MESH_TRIANGLES:,} triangles")
-        visual = geometry.visual.to_color() if geometry.visual.kind == "texture" else geometry.visual
-        faces, vertices = np.asarray(geometry.faces), np.asarray(geometry.vertices)
-        colours = np.broadcast_to(np.asarray(visual.vertex_colors)[..., :3], vertices.shape).astype(np.float32) / 255
-        corners = (vertices @ transform[:3, :3].T + transform[:3, 3])[faces]
-        leafy = np.full(len(faces), str(node).endswith("leaves"))
-        parts.setdefault(int(level[1]) if level else 0, []).append(Mesh(corners, colours[faces], leafy))
-    levels = [Mesh.joined(parts[level]) for level in sorted(parts)]
-    if not levels or not all(np.isfinite(mesh.corners).all() for mesh in levels):
-        raise ValueError("it has no triangles, or corners that are not numbers")
-    if not levels[0].corners[..., 1].max() > 0:
-        raise ValueError("none of it is above its foot")
+def levels_in(file: MeshFile, name: str = "A model", *, standing: bool = True) -> tuple[Mesh, ...]:
+    """The meshes of one of a world's files, finest first. It can name no other file."""
+    data, parts = file.read(), dict[int, list[Mesh]]()
+    try:
+        for sheet in sorted(read_gltf(data, Neighbours(None), ignore), key=lambda sheet: sheet.node):
+            level, (corners, colours) = re.match(r"lod(\d)", sheet.node), baked(sheet)
+            leafy = np.full(len(corners), sheet.node.endswith("leaves"))
+            parts.setdefault(int(level[1]) if level else 0, []).append(Mesh(corners, colours, leafy))
+        levels = tuple(Mesh.joined(parts[level]) for level in sorted(parts))
+        if not levels or not all(len(mesh.corners) and np.isfinite(mesh.corners).all() for mesh in levels):
+            raise ValueError("it has no triangles, or corners that are not numbers")
+        if standing and not levels[0].corners[..., 1].max() > 0:
+            raise ValueError("none of it is above its foot")
+    except ValueError as error:
+        raise InputError(f"{file.source or name} is not a mesh that can be used: {error}. Replace it.") from error
     return levels

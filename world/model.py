@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from pyrelago.world.errors import InputError
+from pyrelago.world.growth import Growth
 from pyrelago.world.island import Island
 from pyrelago.world.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPES
 from pyrelago.world.objects import Objects
@@ -19,6 +20,7 @@ from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.prototype import Prototype
 from pyrelago.world.record import check_unique
 from pyrelago.world.region import Region
+from pyrelago.world.renumbering import with_materials_renumbered
 from pyrelago.world.scenario import Ignition, Scenario
 from pyrelago.world.settings import Budgets, FireSettings
 
@@ -41,6 +43,8 @@ class World:
     kit: Kit = field(default_factory=Kit)
     """The prefabs that objects are copies of."""
     presentation: Presentation = field(default_factory=Presentation)
+    growth: tuple[Growth, ...] = ()
+    """The rules that an island was last filled with plants by."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.islands) <= MAX_ISLANDS:
@@ -91,7 +95,8 @@ class World:
     def faults(self, progress: Progress = silent) -> list[InputError]:
         """Read every file once, and list those that are missing or damaged."""
         regions = [region for island in self.islands for region in island.regions()]
-        readers = [*(region.read for region in regions), *(prototype.mesh.read for prototype in self.prototypes)]
+        meshes = *(prototype.mesh for prototype in self.prototypes), *self.kit.models.values()
+        readers = [*(region.read for region in regions), *(mesh.read for mesh in meshes)]
         faults = []
         for read in tracked(readers, "Checking the files", progress):
             try:
@@ -108,9 +113,8 @@ class World:
             if (twin := theirs.get(island.id)) is None:
                 unshared.update(island.regions())
             elif twin is not island:
-                pairs = [(layer.regions, twin.layers[name].regions) for name, layer in island.layers.items()]
-                for ours, others in (*pairs, (island.plants.chunks, twin.plants.chunks)):
-                    if ours is not others:
+                for name, ours in island.shelves.items():
+                    if ours is not (others := twin.shelves[name]):
                         unshared |= set(ours.values()) - set(others.values())
         return unshared
 
@@ -124,6 +128,11 @@ class World:
         objects.check(kit, island.grid.extent_m)
         return replace(self, kit=kit).with_island(replace(island, objects=objects))
 
+    def with_prototype(self, prototype: Prototype) -> World:
+        """Replace the prototype that has the same id, or add it."""
+        ids = [old.traits.id for old in self.prototypes]
+        return replace(self, prototypes=_put(self.prototypes, ids, prototype.traits.id, prototype))
+
     def with_scenario(self, scenario: Scenario, replacing: str | None = None) -> World:
         """Replace the scenario of the same name (or the one named), or add it."""
         names = [old.name for old in self.scenarios]
@@ -135,20 +144,29 @@ class World:
     def with_material(self, material: Material, replacing: str | None = None) -> World:
         """Replace the material of the same name (or the one named), or add it."""
         names = [old.name for old in self.palette]
-        return replace(self, palette=_put(self.palette, names, replacing or material.name, material))
+        world = replace(self, palette=_put(self.palette, names, replacing or material.name, material))
+        return world._renaming(replacing, material.name) if replacing and replacing != material.name else world
 
     def without_material(self, index: int, heir: int, progress: Progress = silent) -> World:
         """Take a material out of the palette. The ground that it covered becomes material `heir`."""
         if index == heir:
             raise InputError("A removed material needs another one to take over its ground.")
-        renumbered = np.arange(MAX_MATERIALS, dtype=np.uint8)
-        renumbered[index + 1 :] -= 1
-        renumbered[index] = renumbered[heir]
-        islands = tuple(
-            island.with_values(material=renumbered[island.material.read()])
-            for island in tracked(self.islands, "Renumbering materials", progress)
+        numbers = [number - (number > index) for number in range(len(self.palette))]
+        numbers[index] = numbers[heir]
+        islands = tuple(with_materials_renumbered(island, numbers, progress) for island in self.islands)
+        world = replace(self, islands=islands, palette=self.palette[:index] + self.palette[index + 1 :])
+        return world._renaming(self.palette[index].name, self.palette[heir].name)
+
+    def _renaming(self, old: str, new: str) -> World:
+        """With the paths and the rules that name one material naming another."""
+        world = replace(
+            self, growth=tuple(one.replace(material=new) if one.material == old else one for one in self.growth)
         )
-        return replace(self, islands=islands, palette=self.palette[:index] + self.palette[index + 1 :])
+        for island in self.islands:
+            ways = tuple(way.replace(material=new) if way.material == old else way for way in island.paths.ways)
+            if ways != island.paths.ways:
+                world = world.with_island(replace(island, paths=replace(island.paths, ways=ways)))
+        return world
 
 
 def _put(items: tuple[T, ...], keys: list[str], key: str, item: T) -> tuple[T, ...]:

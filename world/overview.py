@@ -15,7 +15,7 @@ from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Key
 from pyrelago.world.layer import Layer
-from pyrelago.world.plants import PLACED, Plants, landmarks, placed
+from pyrelago.world.plants import CHUNK_M, PLACED, Plants, landmarks, placed
 from pyrelago.world.region import Region, checksum_of
 
 Damaged = Callable[[Region, InputError], None]
@@ -74,24 +74,61 @@ def patched(overview: Array, layer: Layer, keys: Iterable[Key], damaged: Damaged
 
 def plants_overview(plants: Plants, heights_m: Sequence[float], damaged: Damaged = refuse) -> Array:
     """`SAMPLED` records: every landmark, and one plant of each prototype that would otherwise be left out."""
-    stored = _stored(plants.chunks, lambda: plants_digest(plants, heights_m), SAMPLED, (_MOST_SAMPLED,))
-    if stored is not None:
-        return stored
-    parts, seen = [np.empty(0, SAMPLED)], np.zeros(2**16, np.bool_)
-    for key in sorted(plants.chunks):
-        try:
-            records = plants.chunks[key].read()
-        except InputError as error:
-            damaged(plants.chunks[key], error)
-            continue
-        marks = landmarks(records, heights_m)
-        seen[records["prototype"][marks]] = True
-        prototypes, firsts = np.unique(records["prototype"], return_index=True)
-        kept = np.union1d(np.flatnonzero(marks), firsts[~seen[prototypes]])
-        seen[prototypes] = True
-        parts.append(np.empty(len(kept), SAMPLED))
-        parts[-1][list(PLACED.names or ())], parts[-1]["landmark"] = placed(key, records[kept]), marks[kept]
+    stored = stored_plants_overview(plants, heights_m)
+    return (
+        resampled_plants(np.empty(0, SAMPLED), plants, plants.chunks, heights_m, damaged) if stored is None else stored
+    )
+
+
+def stored_plants_overview(plants: Plants, heights_m: Sequence[float]) -> Array | None:
+    return _stored(plants.chunks, lambda: plants_digest(plants, heights_m), SAMPLED, (_MOST_SAMPLED,))
+
+
+def resampled_plants(
+    old: Array, plants: Plants, changed: Iterable[Key], heights_m: Sequence[float], damaged: Damaged = refuse
+) -> Array:
+    """The overview, from an old one and the chunks that have changed since.
+
+    Other chunks are read only to look for a prototype whose one plant in the overview has gone.
+    """
+    changed, parts, done = set(changed), [np.empty(0, SAMPLED)], 0
+    codes = (old["z"] // CHUNK_M).astype(np.int64) << 16 | (old["x"] // CHUNK_M).astype(np.int64)
+    seen, sought = np.zeros(2**16, np.bool_), set[int]()
+
+    def carry_over(rows: Array) -> None:
+        parts.append(rows[rows["landmark"] | ~seen[rows["prototype"]]])
+        seen[rows["prototype"]] = True
+
+    for key in sorted({*changed, *plants.chunks}):
+        if key in changed or sought:
+            start, end = codes.searchsorted(np.add(key[0] << 16 | key[1], (0, 1))).tolist()
+            carry_over(old[done:start])
+            done = end
+            parts.append(_sampled(key, plants.chunks.get(key), heights_m, seen, damaged))
+            sought = {
+                number for number in (*sought, *np.unique(old["prototype"][start:end]).tolist()) if not seen[number]
+            }
+    carry_over(old[done:])
     return np.concatenate(parts)
+
+
+def _sampled(key: Key, chunk: Region | None, heights_m: Sequence[float], seen: Array, damaged: Damaged) -> Array:
+    """One chunk's rows. Its prototypes are marked as `seen`."""
+    if chunk is None:
+        return np.empty(0, SAMPLED)
+    try:
+        records = chunk.read()
+    except InputError as error:
+        damaged(chunk, error)
+        return np.empty(0, SAMPLED)
+    marks = landmarks(records, heights_m)
+    seen[records["prototype"][marks]] = True
+    prototypes, firsts = np.unique(records["prototype"], return_index=True)
+    kept = np.union1d(np.flatnonzero(marks), firsts[~seen[prototypes]])
+    seen[prototypes] = True
+    rows = np.empty(len(kept), SAMPLED)
+    rows[list(PLACED.names or ())], rows["landmark"] = placed(key, records[kept]), marks[kept]
+    return rows
 
 
 def _stored(

@@ -36,6 +36,10 @@ class Material(Record):
 
 Palette = tuple[Material, ...]
 """The material layer holds indices into this."""
+POWDER = Material(
+    name="powder", colour="#33302e", spread_m_s=2.5, wind_response=0, burn_s=3, flame_height_m=0.6, smoke_yield=0.8
+)
+"""It joins a palette with the first trail of it."""
 
 
 @cache

@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from pyrelago.world.arrays import Array
-from pyrelago.world.meshes import Mesh
-from pyrelago.world.prefab import Finish, Form, Part, Piece
+from pyrelago.world.meshes import Mesh, levels_in
+from pyrelago.world.prefab import Finish, Form, Kit, Part, Piece
+from pyrelago.world.prototype import MeshFile
 
 _SIDES = 12
 
@@ -19,8 +20,18 @@ def pieces_of(part: Part) -> tuple[Piece, ...]:
     return part.pieces or (Piece(at=part.at, size=size, form=form, finish=Finish.BOARDS),)
 
 
-def mesh_of(piece: Piece) -> tuple[Mesh, Array]:
+def model_levels(file: MeshFile) -> tuple[Mesh, ...]:
+    """An imported piece's meshes, finest first, in a unit box that stands on the origin."""
+    return levels_in(file, standing=False)
+
+
+def mesh_of(piece: Piece, kit: Kit, level: int = 0) -> tuple[Mesh, Array]:
     """In its prefab's frame, formed as piece.vert forms it; and each corner's place on its face, in metres."""
+    if piece.model:
+        mesh = model_levels(kit.models[piece.model])[: level + 1][-1]
+        within, facing = mesh.corners * piece.size, abs(mesh.normals).argmax(1)[:, None, None]
+        uv = np.choose(facing, (within[..., [2, 1]], within[..., [2, 0]], within[..., :2]))
+        return mesh._replace(corners=within + piece.at), uv
     x, y, z, face = (box_mesh() if piece.form in (Form.BOX, Form.GABLE) else round_mesh()).T
     girth = {Form.BARREL: 1 - 0.24 * abs(y - 0.5), Form.CONE: 1 - y * (0.75 + 0.25 * y)}.get(piece.form, 1)
     x, z = x * girth * (1 - y if piece.form is Form.GABLE else 1), z * girth

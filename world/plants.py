@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
 from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Grid, Key
+from pyrelago.world.limits import MAX_ISLAND_PLANTS
 from pyrelago.world.region import Region
 
 CHUNK_M = 128.0
@@ -23,6 +26,7 @@ PLACED = np.dtype([("x", "<f4"), ("z", "<f4"), ("prototype", "<u2"), ("turn", "<
 _STEP_M = CHUNK_M / 2**16
 _TURN = 2 * np.pi / 256
 _FULL_SIZE = 64
+LARGEST_SCALE = 255 / _FULL_SIZE
 LANDMARK_CELL_M = 16.0
 _LANDMARK_LEAST_M = 3.0
 
@@ -36,6 +40,43 @@ class Plants:
     @property
     def count(self) -> int:
         return sum(chunk.shape[0] for chunk in self.chunks.values())
+
+    def with_chunks(self, changed: Mapping[Key, Array]) -> Plants:
+        """With these chunks' records replaced. They are put in one order, so the same plants give the same bytes."""
+        chunks = dict(self.chunks)
+        for key, records in changed.items():
+            if len(records):
+                chunks[key] = Region.of(_in_order(records))
+            else:
+                chunks.pop(key, None)
+        return Plants(chunks) if changed else self
+
+    def adding(self, new: Iterable[tuple[Key, Array]]) -> Plants:
+        def joined(key: Key, records: Array) -> Array:
+            old = self.chunks.get(key)
+            return np.concatenate([old.read().view("<u8"), records.view("<u8")]).view(PLANT) if old else records
+
+        return self.with_chunks({key: joined(key, records) for key, records in new})
+
+
+def _in_order(records: Array) -> Array:
+    """By prototype, then z, then x. As one integer a record has those in its low bytes, so it is turned to sort."""
+    codes = records.view("<u8")
+    turned = np.sort(codes << 16 | codes >> 48)
+    return np.asarray((turned >> 16 | turned << 48).view(PLANT))
+
+
+def check_plant_count(count: int) -> None:
+    if count > MAX_ISLAND_PLANTS:
+        raise InputError(f"An island has up to {MAX_ISLAND_PLANTS:,} plants. Lower the density, or erase some.")
+
+
+def chunks_near(places: Array, reach_m: float) -> list[Key]:
+    """Those that hold the box round some rows of x and z, grown by this much."""
+    (left, top), (right, bottom) = (
+        (np.array([places.min(0) - reach_m, places.max(0) + reach_m]) // CHUNK_M).astype(int).tolist()
+    )
+    return list(product(range(max(top, 0), bottom + 1), range(max(left, 0), right + 1)))
 
 
 def chunk_counts(grid: Grid) -> tuple[int, int]:
@@ -51,10 +92,11 @@ def into_chunks(plants: Array) -> Iterator[tuple[Key, Array]]:
     records["x"], records["z"], records["prototype"] = x, z, plants["prototype"]
     records["turn"] = np.round(plants["turn"] / _TURN) % 256
     records["size"] = np.round(plants["scale"] * _FULL_SIZE).clip(1, 255)
-    order = np.lexsort((x, z, plants["prototype"], columns, rows))
-    keys, starts = np.unique((rows << 16 | columns)[order], return_index=True)
-    for key, members in zip(keys.tolist(), np.split(order, starts[1:]), strict=False):
-        yield divmod(key, 2**16), records[members]
+    codes = rows << 16 | columns
+    order = np.argsort(codes, kind="stable")
+    keys, starts = np.unique(codes[order], return_index=True)
+    for key, members in zip(keys.tolist(), np.split(records.view("<u8")[order], starts[1:]), strict=False):
+        yield divmod(key, 2**16), _in_order(members.view(PLANT))
 
 
 def placed(key: Key, records: Array) -> Array:

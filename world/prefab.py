@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Self
@@ -12,7 +12,8 @@ from pydantic import Field, StringConstraints, model_validator
 
 from pyrelago.world.errors import InputError
 from pyrelago.world.limits import MAX_PART_M, MAX_PREFAB_PARTS
-from pyrelago.world.record import ID_PATTERN, Colour, Name, Record, check_unique, quantity
+from pyrelago.world.prototype import MeshFile
+from pyrelago.world.record import ID_PATTERN, Checksum, Colour, Name, Record, check_unique, quantity
 
 Id = Annotated[str, StringConstraints(pattern=ID_PATTERN)]
 _Offset = Annotated[float, Field(ge=-MAX_PART_M, le=MAX_PART_M)]
@@ -54,6 +55,7 @@ class Piece(Box):
     form: Form = Form.BOX
     finish: Finish = Finish.PLAIN
     slant: tuple[_Offset, _Offset] = Field((0, 0), description="How far it rises for each metre along x, and along z")
+    model: Checksum | None = Field(None, description="An imported mesh that fills its box, in place of its form")
 
 
 class Part(Box):
@@ -103,6 +105,10 @@ class Prefab(Record):
             raise ValueError(f"a room's shell has {min(strays)!r}, which is not one of the parts")
         return self
 
+    @property
+    def models(self) -> list[str]:
+        return [piece.model for part in self.parts for piece in part.pieces if piece.model]
+
     def unsupported_without(self, missing: Iterable[str]) -> set[str]:
         """The parts that cannot stand if these are taken away."""
         gone = set(missing)
@@ -118,6 +124,8 @@ class Kit:
     """A set of prefabs. It compares by identity, which makes it a cheap key for what is worked out from it."""
 
     prefabs: tuple[Prefab, ...] = ()
+    models: Mapping[str, MeshFile] = field(default_factory=dict)
+    """The imported meshes that their pieces name, by checksum."""
 
     def __post_init__(self) -> None:
         check_unique("prefab ids", (prefab.id for prefab in self.prefabs))
@@ -134,4 +142,15 @@ class Kit:
     def including(self, prefabs: Iterable[Prefab]) -> Kit:
         """With those of these whose ids it lacks; the very same kit if there are none."""
         new = {prefab.id: prefab for prefab in prefabs if prefab.id not in self.by_id}
-        return Kit((*self.prefabs, *new.values())) if new else self
+        return Kit((*self.prefabs, *new.values()), self.models) if new else self
+
+    def with_prefab(self, prefab: Prefab) -> Kit:
+        """In the place of the one with its id, or else added."""
+        return self._of({**self.by_id, prefab.id: prefab}.values())
+
+    def without(self, id: str) -> Kit:
+        return self._of(prefab for prefab in self.prefabs if prefab.id != id)
+
+    def _of(self, prefabs: Iterable[Prefab]) -> Kit:
+        kept = tuple(prefabs)
+        return Kit(kept, {checksum: self.models[checksum] for prefab in kept for checksum in prefab.models})

@@ -40,6 +40,9 @@ class MeshFile:
         file._held = data
         return file
 
+    def copy(self) -> MeshFile:
+        return MeshFile.of(self.read())
+
     def read(self) -> bytes:
         if (held := self._held) is not None:
             return held

@@ -1,17 +1,22 @@
 """The base of the world's small, checked, immutable values."""
 
+import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import chain, count
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from pyrelago.world.errors import InputError
+from pyrelago.world.region import CHECKSUM_DIGITS
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$", description="sRGB, as #rrggbb")]
+Checksum = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}}$")]
 ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,39}$"
 
 
@@ -22,6 +27,10 @@ class Quantity(NamedTuple):
     unit: str
     help: str
     decimals: int
+
+    @property
+    def is_bearing(self) -> bool:
+        return (self.unit, self.high) == ("°", 360)
 
 
 def quantity(default: float, title: str, low: float, high: float, unit: str, *, help: str, decimals: int = 2) -> Any:
@@ -48,8 +57,8 @@ def describe(error: ValidationError) -> str:
 
 
 def check_unique(what: str, names: Iterable[str]) -> None:
-    for name, count in Counter(names).items():
-        if count > 1:
+    for name, times in Counter(names).items():
+        if times > 1:
             raise InputError(f"Two {what} are called {name!r}. Give each its own name.")
 
 
@@ -58,6 +67,13 @@ def unused_name(wanted: str, taken: Iterable[str]) -> str:
     names = set(taken)
     candidates = [wanted, *(f"{wanted[:72]}-{number}" for number in range(2, len(names) + 2))]
     return next(name for name in candidates if name not in names)
+
+
+def id_from(name: str, is_taken: Callable[[str], bool]) -> str:
+    """A free id that is as like the name as an id can be."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    stem = re.sub("[^a-z0-9]+", "-", plain)[:30].strip("-") or "unnamed"
+    return next(id for id in chain([stem], (f"{stem}-v{number}" for number in count(2))) if not is_taken(id))
 
 
 class Record(BaseModel):

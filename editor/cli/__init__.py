@@ -3,15 +3,15 @@
 import io
 import sys
 
-from pyrelago.editor.cli import editing, fires, pictures, profiling, worlds
+from pyrelago.editor.cli import editing, exchange, fires, pictures, profiling, worlds
 from pyrelago.editor.cli.terminal import new_app
 
 app = new_app()
 app.callback(invoke_without_command=True)(editing.start)
 app.command("open")(editing.open_editor)
 app.command("new")(worlds.new)
-app.command("import")(worlds.import_)
-app.command("extract")(worlds.extract)
+app.command("import")(exchange.import_)
+app.command("extract")(exchange.extract)
 app.command("info")(worlds.info)
 app.command("burn")(fires.burn)
 app.command("probe")(fires.probe)

@@ -1,4 +1,4 @@
-"""The commands that make a world, move layers in and out of it, and describe it."""
+"""The commands that make a world and describe it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pyrelago.editor.cli.terminal import (
-    IslandOption,
     JsonOption,
     RangeOption,
     RawOption,
@@ -20,17 +19,14 @@ from pyrelago.editor.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from pyrelago.world import World
-
-LayerArgument = Annotated[str, typer.Argument(metavar="LAYER", help="height, material, flammability or wind.")]
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
+    pass
 
 _GOES_WITH = {
     "--material": ("--flat", "--heightmap"),
-    "--width": ("--heightmap",),
+    "--width": ("--heightmap", "--generate"),
     "--range": ("--heightmap",),
     "--raw": ("--heightmap",),
-    "--seed": ("--demo",),
+    "--seed": ("--demo", "--generate"),
 }
 
 
@@ -41,29 +37,53 @@ def new(
     heightmap: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A PNG, EXR, TIFF, .hgt, .asc, .npy or raw file.")
     ] = None,
+    generate: Annotated[
+        str | None, typer.Option(metavar="KIND", help="One island, such as a cay, a volcano or a mesa.")
+    ] = None,
     spacing: Annotated[float, typer.Option(metavar="M", help="Metres between samples, 0.5 to 8.")] = 2.0,
     material: Annotated[str | None, typer.Option(metavar="NAME", help="Cover the island with this.")] = None,
     width: Annotated[float | None, typer.Option(metavar="METRES", help="Resample the heightmap to this.")] = None,
     range_: RangeOption = None,
     raw: RawOption = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Another demo.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Another demo, or island.")] = None,
+    add: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Add the island to an existing world, under this name.")
+    ] = None,
 ) -> None:
-    """Make a world."""
-    from pyrelago.world import InputError, demo_world, flat_world, heightmap_world, save_world
+    """Make a world, or with --add one more island in it."""
+    from pyrelago.world import (
+        InputError,
+        add_island,
+        demo_world,
+        flat_world,
+        generated_world,
+        heightmap_world,
+        open_world,
+        save_world,
+    )
     from pyrelago.world.generate.demo import DEFAULT_SEED
     from pyrelago.world.storage.save import check_vacant
 
     sources = [
         name
-        for name, value in (("--demo", demo or None), ("--flat", flat), ("--heightmap", heightmap))
+        for name, value in (
+            ("--demo", demo or None),
+            ("--flat", flat),
+            ("--heightmap", heightmap),
+            ("--generate", generate),
+        )
         if value is not None
     ]
     if len(sources) != 1:
-        raise InputError("Give one of --demo, --flat METRES and --heightmap FILE.")
+        raise InputError("Give one of --demo, --flat METRES and --heightmap FILE. Or give --generate KIND.")
     for (option, allowed), value in zip(_GOES_WITH.items(), (material, width, range_, raw, seed), strict=True):
         if value is not None and sources[0] not in allowed:
             raise InputError(f"{option} goes with {' or '.join(allowed)}, not with {sources[0]}. Leave it out.")
-    check_vacant(world)
+    if add is not None and demo:
+        raise InputError("--add goes with one island, not with --demo. Leave it out.")
+    existing = None if add is None else open_world(world)
+    if existing is None:
+        check_vacant(world)
     with progress_bar() as progress:
         if flat is not None:
             made = flat_world(flat, spacing_m=spacing, material=material or "dry-grass")
@@ -78,43 +98,21 @@ def new(
                 warn=warn,
                 progress=progress,
             )
+        elif generate is not None:
+            made = generated_world(
+                generate,
+                2000 if width is None else width,
+                spacing_m=spacing,
+                seed=1 if seed is None else seed,
+                progress=progress,
+            )
         else:
             made = demo_world(spacing_m=spacing, seed=DEFAULT_SEED if seed is None else seed, progress=progress)
-        save_world(made, world, progress)
-    print(f"Made {world}: {made.island().grid}.")
+        save_world(add_island(existing, made, name=add, progress=progress) if existing else made, world, progress)
+    print(f"{f'Added {add!r} to' if existing else 'Made'} {world}: {made.island().grid}.")
     if others := len(made.islands) - 1:
         plants = sum(island.plants.count for island in made.islands)
         print(f"That is {made.island().name}. With {others} more islands, the world has {plants:,} plants and rocks.")
-
-
-def import_(
-    world: WorldArgument,
-    layer: LayerArgument,
-    file: FileArgument,
-    island: IslandOption = None,
-    range_: RangeOption = None,
-    raw: RawOption = None,
-) -> None:
-    """Replace a layer with a file's values, resampled to fit."""
-    from pyrelago.world import import_layer, open_world, save_world
-
-    opened = open_world(world)
-    _say_which(opened, island)
-    with progress_bar() as progress:
-        progress("Reading", 0)
-        edited = import_layer(opened, layer, file, island=island, value_range=value_range(range_), raw=raw, warn=warn)
-        save_world(edited, world, progress)
-    print(f"Replaced {layer} in {world}.")
-
-
-def extract(world: WorldArgument, layer: LayerArgument, file: FileArgument, island: IslandOption = None) -> None:
-    """Write a layer in the format that the file's extension names."""
-    from pyrelago.world import extract_layer, open_world
-
-    opened = open_world(world)
-    _say_which(opened, island)
-    options = extract_layer(opened, layer, file, island=island)
-    print(f"Wrote {file}." + (f" To import it again, give {' '.join(options)}" if options else ""))
 
 
 def info(world: WorldArgument, as_json: JsonOption = False) -> None:
@@ -159,14 +157,11 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
         if island.objects.placements:
             placed = len(island.objects.placements)
             print(f"  {island.objects.count(opened.kit):,} objects in {placed:,} props and buildings")
+        if island.paths.ways:
+            print("  Paths:", ", ".join(island.paths.by_name))
     if opened.kit.prefabs:
         print("Prefabs:", ", ".join(opened.kit.by_id))
     if opened.prototypes:
         print(f"Prototypes: {len(opened.prototypes):,}")
     print("Materials:", ", ".join(f"{index} {material.name}" for index, material in enumerate(opened.palette)))
     print("Scenarios:", ", ".join(scenarios) or "none")
-
-
-def _say_which(world: World, island: str | None) -> None:
-    if island is None and len(world.islands) > 1:
-        warn(f"No --island was given, so this is the home island, {world.island().name!r}.")

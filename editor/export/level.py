@@ -129,7 +129,9 @@ def _meshes(world: World, stage: Stage, progress: Progress) -> dict[str, Any]:
             stage.write(name, nodes_to_glb({id: mesh}))
         prototypes.append({**prototype.traits.model_dump(), "meshes": names})
     for prefab in world.kit.prefabs:
-        nodes = {part.id: Mesh.joined([mesh_of(piece)[0] for piece in pieces_of(part)]) for part in prefab.parts}
+        nodes = {
+            part.id: Mesh.joined([mesh_of(piece, world.kit)[0] for piece in pieces_of(part)]) for part in prefab.parts
+        }
         prefabs[prefab.id] = f"meshes/prop-{prefab.id}.glb"
         stage.write(prefabs[prefab.id], nodes_to_glb(nodes))
     return {"prototypes": prototypes, "prefab_meshes": prefabs}

@@ -60,8 +60,3 @@ def write_csv(name: str, header: Sequence[str], rows: Iterable[Iterable[object]]
 def numbers(*columns: Array, decimals: int = 4) -> list[list[float]]:
     """Each column as plain floats."""
     return [(column.round(decimals) + 0.0).tolist() for column in columns]
-
-
-def as_text(name: str) -> str:
-    """A spreadsheet would run a cell that starts so as a formula. An apostrophe before it makes it text."""
-    return "'" + name if name[0] in "=+-@'" else name

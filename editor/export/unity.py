@@ -10,12 +10,13 @@ from pyrelago.editor.export.contents import Part, parts_to_export
 from pyrelago.editor.export.folder import Stage
 from pyrelago.editor.export.level import Layout, island_entry, write_level, write_png
 from pyrelago.editor.export.sheet import write_sheet
-from pyrelago.editor.export.things import Poses, as_text, numbers, object_poses, plant_poses, write_csv
+from pyrelago.editor.export.things import Poses, numbers, object_poses, plant_poses, write_csv
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress, tracked
 from pyrelago.world.rasters.writing import height_span
+from pyrelago.world.tables.reading import as_text
 
 _HEADING = """
 Unity: make a Terrain for each RAW file, and in its settings choose Texture Resolutions, Import Raw.

@@ -10,11 +10,12 @@ from pyrelago.editor.export.contents import Part, parts_to_export, stems_of
 from pyrelago.editor.export.folder import Stage
 from pyrelago.editor.export.level import Layout, island_entry, untiled, write_level, write_png
 from pyrelago.editor.export.sheet import write_sheet
-from pyrelago.editor.export.things import Poses, as_text, numbers, object_poses, plant_poses, write_csv
+from pyrelago.editor.export.things import Poses, numbers, object_poses, plant_poses, write_csv
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress, tracked
 from pyrelago.world.rasters.writing import height_span
+from pyrelago.world.tables.reading import as_text
 
 _HEADING = """
 Unreal Engine 5: Landscape mode, Manage, New, Import from File. Make one Landscape for each island.

@@ -95,7 +95,7 @@ class Frame:
             pixel_angle,
             size,
             near[:2],
-            brush,
+            brush if ring.parts_plants else (0.0, 0.0, 0.0),
             frozenset(defines),
             uniforms,
         )

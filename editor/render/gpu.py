@@ -136,10 +136,10 @@ class PixelBuffer(Thing):
 class Buffer(Thing):
     """Rows of vertices, instances or indices. It only ever grows, so a steady frame allocates nothing."""
 
-    def __init__(self, made: Any, attributes: dict[str, int], *, instanced: bool = False) -> None:
+    def __init__(self, made: Any, attributes: dict[str, int], *, instanced: bool = False, least_rows: int = 0) -> None:
         """`attributes` has the number of floats that each takes of a row, in order. Indices have none."""
         super().__init__(made)
-        self.instanced, self.count, self._room = instanced, 0, 0
+        self.instanced, self.count, self._room, self._least_rows = instanced, 0, 0, least_rows
         offsets = [0, *accumulate(4 * floats for floats in attributes.values())]
         self.layout = {
             name: (floats, offset) for (name, floats), offset in zip(attributes.items(), offsets, strict=False)
@@ -158,7 +158,7 @@ class Buffer(Thing):
             return self
         gl.BindBuffer(target, self.handle)
         if rows.nbytes > self._room:
-            self._room = max(2 * rows.nbytes, _LEAST_ROWS * self.stride) if self.instanced else rows.nbytes
+            self._room = max(2 * rows.nbytes, self._least_rows * self.stride) if self.instanced else rows.nbytes
             GL.glBufferData(target, self._room, None, GL.GL_DYNAMIC_DRAW)
         gl.BufferSubData(target, 0, rows.nbytes, rows.__array_interface__["data"][0])
         return self
@@ -168,7 +168,7 @@ class Pool:
     """The owner of some GL objects. All are made through a pool, which is how all memory is counted."""
 
     def __init__(self, island: str | None = None) -> None:
-        self._island = island
+        self.island = island
         self._things: list[tuple[str, Thing]] = []
 
     def texture(self, kind: str, shape: tuple[int, ...], format: str = "rgba8", **options: str) -> Texture:
@@ -185,8 +185,8 @@ class Pool:
     def vertices(self, kind: str, **attributes: int) -> Buffer:
         return self.own(kind, Buffer(gloo.VertexBuffer(), attributes))
 
-    def instances(self, kind: str, **attributes: int) -> Buffer:
-        return self.own(kind, Buffer(gloo.VertexBuffer(), attributes, instanced=True))
+    def instances(self, kind: str, least_rows: int = _LEAST_ROWS, **attributes: int) -> Buffer:
+        return self.own(kind, Buffer(gloo.VertexBuffer(), attributes, instanced=True, least_rows=least_rows))
 
     def indices(self, kind: str) -> Buffer:
         return self.own(kind, Buffer(gloo.IndexBuffer(), {}))
@@ -199,7 +199,7 @@ class Pool:
         sizes = Counter[str]()
         for kind, thing in self._things:
             sizes[kind] += thing.nbytes
-        return (Use(Memory.GPU, self._island, kind, nbytes) for kind, nbytes in sizes.items())
+        return (Use(Memory.GPU, self.island, kind, nbytes) for kind, nbytes in sizes.items())
 
     def delete(self) -> None:
         for _, thing in self._things:

@@ -1,4 +1,4 @@
-"""Lines that follow the ground: guards' rings and routes, the tiers' rings, and the parts of the scan."""
+"""Lines that follow the ground: paths, the tape, guards' rings and routes, the tiers' rings, and the scan."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from pyrelago.editor.render.painter import Painter
 from pyrelago.editor.render.programs import Uniforms
 from pyrelago.editor.session.colours import GUARD_COLOUR, HIDDEN_COLOUR, TIER_COLOURS, VIEWPOINT_COLOUR
 from pyrelago.editor.session.scene import Overlay, Scene
-from pyrelago.editor.session.selection import PickedGuard
+from pyrelago.editor.session.selection import PickedGuard, PickedPath
 from pyrelago.fire.show.patrols import HIDDEN
 from pyrelago.fire.show.records import FIRST_SAMPLE
 from pyrelago.world.arrays import Array
@@ -27,6 +27,7 @@ _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LIFT_M = 0.15
 _TIERS = np.array([lines.rgba(colour) for colour in TIER_COLOURS])
 _GUARD, _HIDDEN, _VIEWPOINT = map(lines.rgba, (GUARD_COLOUR, HIDDEN_COLOUR, VIEWPOINT_COLOUR))
+_PATH, _PICKED_PATH, _TAPE = map(lines.rgba, ("#ffffff", "#59ccff", "#ffe14d"))
 
 
 class Guides:
@@ -41,7 +42,13 @@ class Guides:
     def draw_over(self, frame: Frame, uniforms: Uniforms) -> None:
         scene = frame.scene
         tiers, scan = (overlay in scene.overlays for overlay in (Overlay.TIERS, Overlay.SCAN))
-        rows = [*_routes(scene), *(_tiers(scene) if tiers else ()), *(_scan(scene) if scan else ())]
+        rows = [
+            *_routes(scene),
+            *_paths(scene),
+            *_tape(scene),
+            *(_tiers(scene) if tiers else ()),
+            *(_scan(scene) if scan else ()),
+        ]
         self._draw(frame, uniforms, self._over, rows)
 
     def _draw(self, frame: Frame, uniforms: Uniforms, buffer: Buffer, rows: list[Array]) -> None:
@@ -87,6 +94,23 @@ def _routes(scene: Scene) -> Iterator[Array]:
             yield lines.dots(np.insert(patrol.corners, 1, _LIFT_M, 1), _GUARD, 4.5 if picked else 3)
             yield lines.edged(_line(_ring(scene, number), _GUARD, 1, 1))
             yield _line(patrol.pose(scene.time_s)[:2] + patrol.guard.detection_m * _CIRCLE, _GUARD, 0.6)[::2]
+
+
+def _paths(scene: Scene) -> Iterator[Array]:
+    for way in scene.paths:
+        picked = scene.picked if isinstance(scene.picked, PickedPath) and scene.picked.name == way.name else None
+        colour, points = _PICKED_PATH if picked else _PATH, np.insert(np.array(way.points), 1, _LIFT_M, 1)
+        yield lines.edged(_line(np.vstack([way.line[:-1:2], way.line[-1:]]), colour, 1.1 if picked else 0.7, 1))
+        yield lines.dots(points, colour, 5 if picked else 3.5)
+        if picked and picked.point is not None:
+            yield lines.dots(points[picked.point :][:1], _PATH, 2.5, 0)
+
+
+def _tape(scene: Scene) -> Iterator[Array]:
+    if scene.tape:
+        ends = np.subtract(scene.tape, scene.island.grid.origin)
+        yield lines.edged(_line(np.linspace(ends[0], ends[1], 129), _TAPE, 1.3, 1))
+        yield lines.dots(np.insert(ends, 1, _LIFT_M, 1), _TAPE, 4)
 
 
 def _tiers(scene: Scene) -> Iterator[Array]:

@@ -104,10 +104,12 @@ class IslandPass:
     def uses(self) -> Iterator[Use]:
         yield from self._pool.uses()
         yield from self._plants.uses()
+        yield from self._objects.uses()
         yield from self.fire.uses()
 
     def delete(self) -> None:
         self._plants.delete()
+        self._objects.delete()
         self.fire.delete()
         self._pool.delete()
 

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gpu import Buffer, Pool
+from pyrelago.editor.render.model_pieces import ModelPieces
 from pyrelago.editor.render.painter import Painter
-from pyrelago.editor.render.pieces import ROW, PieceRows
+from pyrelago.editor.render.pieces import BOX, ROUND, ROW, PieceRows
 from pyrelago.editor.render.programs import Uniforms
 from pyrelago.editor.session.scene import Scene
 from pyrelago.editor.session.selection import PickedObject
+from pyrelago.streaming.budget import Use
 from pyrelago.world.arrays import Array
 from pyrelago.world.objects import Objects
 from pyrelago.world.parts import NONE, lay_out
@@ -20,8 +24,14 @@ from pyrelago.world.piece_meshes import box_mesh, round_mesh
 class ObjectPass:
     def __init__(self, pool: Pool, painter: Painter) -> None:
         self._painter = painter
-        self._meshes = [pool.vertices("objects", a_vertex=4).fill(mesh) for mesh in (box_mesh(), round_mesh())]
-        self._placed, self._ghost = ([pool.instances("objects", **ROW) for _ in self._meshes] for _ in range(2))
+        self._meshes = {
+            name: pool.vertices("objects", a_vertex=4).fill(mesh)
+            for name, mesh in ((BOX, box_mesh()), (ROUND, round_mesh()))
+        }
+        self._placed, self._ghost = (
+            {name: pool.instances("objects", **ROW) for name in self._meshes} for _ in range(2)
+        )
+        self._models = ModelPieces(pool.island, self._meshes[BOX])
         self._nothing = pool.instances("objects", **ROW).fill(np.zeros((1, 4 * len(ROW))))
         self._rows: PieceRows | None = None
         self._inputs: tuple[object, ...] = (None,) * 4
@@ -37,14 +47,17 @@ class ObjectPass:
             if any(stale[:3]) or not np.array_equal(ground_m, self._ground_m):
                 self._rows = rows = self._rows if self._rows and not stale[0] else PieceRows(parts)
                 changes = difference.objects if difference and difference.of.story.parts is parts else None
-                self._fill(self._placed, rows, rows.posed(ground_m, fates, changes))
+                self._fill(self._placed, rows, rows.posed(ground_m, fates, changes), ghost=False)
                 self._landings_s = np.zeros(0) if fates is None else np.sort(fates["fell_s"]) + scene.rules.fall_s / 2
                 self._ground_m, self._version = ground_m, self._version + 1
         self._inputs = inputs
+        self._version += self._models.update(scene)
         if scene.ghost != self._ghost_of:
             self._ghost_of = ghost = scene.ghost
             rows = PieceRows(lay_out(Objects((ghost.placement,) if ghost else ()), ghost.kit if ghost else scene.kit))
-            self._fill(self._ghost, rows, rows.posed(rows.parts.ground_m(scene.ground), None, None, ghost=True))
+            self._fill(
+                self._ghost, rows, rows.posed(rows.parts.ground_m(scene.ground), None, None, ghost=True), ghost=True
+            )
 
     def outline(self, frame: Frame) -> object:
         """Differs whenever their shadows may. With no objects it is None."""
@@ -56,6 +69,10 @@ class ObjectPass:
         fall_s, rubble_m = frame.scene.rules.fall_s, frame.scene.rules.rubble_m
         own = {"u_falling": (fall_s / 2, rubble_m)}
         self._draw(frame, "cover", {**uniforms, **own}, self._placed, ["SHADOW"])
+        for mesh, instances, defines in self._models.casters():
+            self._painter.draw(
+                "cover", {**uniforms, **own}, mesh, instances, defines=["SHADOW", *defines], vertex="piece"
+            )
 
     def draw(self, frame: Frame) -> None:
         scene, rules, picked = frame.scene, frame.scene.rules, frame.scene.picked
@@ -68,15 +85,28 @@ class ObjectPass:
             }
             for batch in (self._placed, self._ghost):
                 self._draw(frame, "piece", uniforms, batch, [])
+            for mesh, instances, defines in self._models.batches(frame):
+                self._painter.draw("piece", uniforms, mesh, instances, defines=defines)
 
-    def _draw(self, frame: Frame, shader: str, uniforms: Uniforms, batch: list[Buffer], defines: list[str]) -> None:
-        for mesh, instances in zip(self._meshes, [self._nothing] * 2 if frame.warming else batch, strict=True):
+    def uses(self) -> Iterator[Use]:
+        return self._models.pool.uses()
+
+    def delete(self) -> None:
+        self._models.pool.delete()
+
+    def _draw(
+        self, frame: Frame, shader: str, uniforms: Uniforms, batch: dict[str, Buffer], defines: list[str]
+    ) -> None:
+        for mesh, instances in zip(
+            self._meshes.values(), [self._nothing] * 2 if frame.warming else batch.values(), strict=True
+        ):
             if instances.count:
                 self._painter.draw(shader, uniforms, mesh, instances, defines=defines, vertex="piece")
 
-    def _fill(self, batch: list[Buffer], pieces: PieceRows, rows: Array) -> None:
-        batch[0].fill(rows[: pieces.boxes])
-        batch[1].fill(rows[pieces.boxes :])
+    def _fill(self, batch: dict[str, Buffer], pieces: PieceRows, rows: Array, *, ghost: bool) -> None:
+        for name, instances in batch.items():
+            instances.fill(rows[pieces.spans.get(name, slice(0))])
+        self._models.place({name: rows[span] for name, span in pieces.spans.items() if name not in batch}, ghost=ghost)
 
 
 def _numbers(scene: Scene, picked: PickedObject) -> tuple[int, int]:

@@ -13,23 +13,28 @@ ROW = dict.fromkeys(("a_foot", "a_at", "a_size", "a_slant", "a_paint", "a_whose"
 _FOOT, _AT, _SIZE, _SLANT, _PAINT, _WHOSE, _FIRE, _FATE = range(len(ROW))
 _FOR_EVER_S = 1e9
 """Stands for infinity, which a shader cannot do sums with."""
-_FIRST_ROUND_FORM = list(Form).index(Form.BARREL)
+BOX, ROUND = "box", "round"
 
 
 class PieceRows:
-    """A row for each piece, with the boxes first."""
+    """A row for each piece, with those of one mesh together."""
 
     def __init__(self, parts: Parts) -> None:
-        looks, starts, firsts = _looks(parts.kit)
+        looks, meshes, starts, firsts = _looks(parts.kit)
         placements = parts.objects["placement"]
         kinds = np.array([firsts[one.prefab] for one in parts.placements], np.intp)[placements] + parts.objects["part"]
         counts = starts[kinds + 1] - starts[kinds]
         owners = np.repeat(np.arange(len(parts)), counts)
-        rows = looks[np.arange(len(owners)) + np.repeat(starts[kinds] - np.cumsum(counts) + counts, counts)]
-        order = np.argsort(rows[:, _AT, 3] >= _FIRST_ROUND_FORM, kind="stable")
-        self._rows: Array = rows[order]
+        pieces = np.arange(len(owners)) + np.repeat(starts[kinds] - np.cumsum(counts) + counts, counts)
+        order = np.argsort(meshes[pieces], kind="stable")
+        self._rows: Array = looks[pieces[order]]
         self.parts, self._owners = parts, owners[order]
-        self.boxes = int((rows[:, _AT, 3] < _FIRST_ROUND_FORM).sum())
+        names = BOX, ROUND, *parts.kit.models
+        ends = np.searchsorted(meshes[pieces[order]], range(len(names) + 1)).tolist()
+        self.spans = {
+            name: slice(start, end) for name, start, end in zip(names, ends, ends[1:], strict=False) if end > start
+        }
+        """The rows of each mesh: `BOX`, `ROUND`, or an imported one's checksum."""
 
         rows, whose = self._rows, placements[self._owners]
         east_m, south_m, lift_m, turn_deg = parts.poses[whose].T
@@ -58,15 +63,26 @@ class PieceRows:
 
 
 @lru_cache(maxsize=4)
-def _looks(kit: Kit) -> tuple[Array, Array, dict[str, int]]:
-    """The rows of every part's pieces in turn, where each part's rows start, and each prefab's first part."""
+def _looks(kit: Kit) -> tuple[Array, Array, Array, dict[str, int]]:
+    """The rows of all the pieces in turn, each one's mesh, where each part's start, and each prefab's first part."""
     parts = [part for prefab in kit.prefabs for part in prefab.parts]
     listed = [[_row(part, piece) for piece in pieces_of(part)] for part in parts]
     rows = np.zeros((sum(map(len, listed)), len(ROW), 4), np.float32)
     rows[:, _AT : _WHOSE + 1] = np.reshape([row for part in listed for row in part], (-1, _WHOSE, 4))
     rows[:, _PAINT, 3] = np.arange(len(rows)) * 0.381966 % 1
     firsts = np.cumsum([0, *(len(prefab.parts) for prefab in kit.prefabs)]).tolist()
-    return rows, np.cumsum([0, *map(len, listed)]), dict(zip(kit.by_id, firsts, strict=False))
+    numbers = {checksum: number for number, checksum in enumerate(kit.models, 2)}
+    meshes = [
+        numbers[one.model] if one.model else one.form not in (Form.BOX, Form.GABLE)
+        for part in parts
+        for one in pieces_of(part)
+    ]
+    return (
+        rows,
+        np.array(meshes, np.int32),
+        np.cumsum([0, *map(len, listed)]),
+        dict(zip(kit.by_id, firsts, strict=False)),
+    )
 
 
 def _row(part: Part, piece: Piece) -> list[tuple[float, ...]]:
@@ -74,7 +90,7 @@ def _row(part: Part, piece: Piece) -> list[tuple[float, ...]]:
     off_centre_m = float(np.hypot(x, z))
     inward = (-x / off_centre_m, -z / off_centre_m) if off_centre_m else (0, 0.6)
     return [
-        (*piece.at, list(Form).index(piece.form)),
+        (*piece.at, 0 if piece.model else list(Form).index(piece.form)),
         (*piece.size, list(Finish).index(piece.finish)),
         (*piece.slant, bottom, part.size[1]),
         (*_rgb(piece.colour), 0),

@@ -120,6 +120,14 @@ class Camera:
         camera = replace(self, distance_m=distance_m or self.distance_m)
         return camera.moved(point - camera.target)
 
+    @property
+    def looks_down(self) -> bool:
+        return self.pitch_deg >= _MAX_PITCH_DEG
+
+    def aimed(self, bearing_deg: float, pitch_deg: float = _MAX_PITCH_DEG) -> Camera:
+        """At the same point, from another side. With no pitch given it is from above."""
+        return replace(self, bearing_deg=bearing_deg, pitch_deg=pitch_deg).focused(self.target)
+
     def above(self, island: Ground) -> Camera:
         """Lifted, if need be, out of the ground and the sea."""
         sunk_m = height_at(island, self.eye[0], self.eye[2]) + _CLEARANCE_M - self.eye[1]

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.session.selection import PickedObject, Selection
+from pyrelago.world.assets import prefab_named
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
-from pyrelago.world.kit import frontier_kit
 from pyrelago.world.model import World
 from pyrelago.world.objects import Placement
-from pyrelago.world.prefab import Kit, Prefab
+from pyrelago.world.placing import settle_object
+from pyrelago.world.prefab import Prefab
 
 _ALLEY_M, _BUILDING_LEAST_M = 1.2, 5.0
 _MOST_STEPS = 50
@@ -38,15 +39,6 @@ def _pitch_m(prefab: Prefab) -> float:
 class ObjectEdits:
     def __init__(self, selection: Selection, island: Callable[[], Island]) -> None:
         self._selection, self._island = selection, island
-        self._offered: tuple[Kit | None, Kit] = None, Kit()
-
-    @property
-    def kit(self) -> Kit:
-        """What can be placed: the world's own prefabs, and those of the frontier kit that it lacks."""
-        own = self._selection.world.kit
-        if self._offered[0] is not own:
-            self._offered = own, own.including(frontier_kit().prefabs)
-        return self._offered[1]
 
     @property
     def placement(self) -> Placement | None:
@@ -69,8 +61,10 @@ class ObjectEdits:
         self._selection.pick(PickedObject(name, part))
 
     def adding(self, world: World, placement: Placement) -> World:
+        """The plants under it are cleared."""
         island = world.island_with_id(self._island().id)
-        return world.with_objects(island, island.objects.adding([placement]), [self.kit[placement.prefab]])
+        placed = world.with_objects(island, island.objects.adding([placement]), [prefab_named(world, placement.prefab)])
+        return settle_object(placed, placement.name, island=island.name, level=False)
 
     def replacing(self, world: World, name: str, *heirs: Placement) -> World:
         island = world.island_with_id(self._island().id)
@@ -109,6 +103,11 @@ class ObjectEdits:
                 self.pick(name)
                 return
         raise InputError(f"There is no room for a copy on either side of {old.name}. Turn it, or move it.")
+
+    def settle(self) -> None:
+        if self.placement:
+            world = settle_object(self._selection.world, self.placement.name, island=self._island().name)
+            self._selection.document.edit("Level under object", world)
 
     def remove(self) -> None:
         if self.placement:

@@ -32,6 +32,7 @@ from pyrelago.world.layer import Layer
 from pyrelago.world.objects import Placement
 from pyrelago.world.palette import Palette
 from pyrelago.world.parts import Parts, parts_of
+from pyrelago.world.pathway import Pathway
 from pyrelago.world.prefab import Kit
 from pyrelago.world.presentation import Presentation
 from pyrelago.world.scenario import Scenario
@@ -61,6 +62,8 @@ _READ_OFF_THE_GROUND = frozenset(Overlay) - _OF_THE_STREAMING - OF_THE_SHOW
 
 
 _USUAL = Presentation()
+Tape = tuple[tuple[float, float], tuple[float, float]]
+"""x and z of the two ends of a measurement."""
 
 
 class Fire(NamedTuple):
@@ -79,6 +82,8 @@ class Ring(NamedTuple):
     z: float
     radius_m: float
     core_m: float
+    parts_plants: bool = True
+    """Whether the plants in it shrink, so that the ground can be seen."""
 
 
 class Ghost(NamedTuple):
@@ -127,6 +132,9 @@ class Scene:
     routes: bool = False
     """Whether every guard's route is drawn."""
     show: Show | None = None
+    paths: tuple[Pathway, ...] = ()
+    """Those whose lines and points are drawn."""
+    tape: Tape | None = None
 
     @property
     def island(self) -> Island:

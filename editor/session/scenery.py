@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from psygnal import Signal
@@ -13,10 +13,13 @@ from pyrelago.streaming.budget import Memory, Use
 from pyrelago.streaming.horizon import Horizon, Silhouette
 from pyrelago.streaming.island_stream import IslandStream, Resident
 from pyrelago.streaming.latest import Latest
-from pyrelago.streaming.residency import Tally
+from pyrelago.streaming.residency import Residency, Tally
 from pyrelago.streaming.workers import Workers
 from pyrelago.world.island import Island
+from pyrelago.world.meshes import Mesh
 from pyrelago.world.model import World
+from pyrelago.world.piece_meshes import model_levels
+from pyrelago.world.prototype import MeshFile
 
 
 class Surroundings(NamedTuple):
@@ -27,6 +30,8 @@ class Surroundings(NamedTuple):
     horizon: tuple[Silhouette, ...]
     visit: object
     """Differs for each visit, even to the same island."""
+    models: Mapping[MeshFile, tuple[Mesh, ...]]
+    """The prefabs' imported meshes, as far as they have come."""
 
     def is_elsewhere(self, x: float, z: float) -> bool:
         """Whether a place is on one of the other islands."""
@@ -43,6 +48,8 @@ class Scenery:
         self.horizon.changed.connect(self.changed.emit)
         self._relief: Latest[Relief] = Latest(workers)
         self._relief.changed.connect(self.changed.emit)
+        self._models: Residency[MeshFile, tuple[Mesh, ...]] = Residency(workers, model_levels, self.tally)
+        self._models.changed.connect(self.changed.emit)
         self._hour = DEFAULT_HOUR
         self._whole_world = self._looked_out = False
         self._arrive(world, island)
@@ -50,7 +57,13 @@ class Scenery:
     @property
     def queued(self) -> int:
         """How many loads are still to come."""
-        return self.stream.queued + self.horizon.queued + self._relief.working
+        return self.stream.queued + self.horizon.queued + self._relief.working + len(self._models.awaited)
+
+    @property
+    def faults(self) -> list[str]:
+        """One message for each file in use that has proved unreadable."""
+        models = (str(fault) for file, fault in self._models.faults.items() if file.checksum in self._world.kit.models)
+        return [*self.stream.faults, *models]
 
     def travel(self, world: World, island: Island) -> None:
         """Release the island that is on show, and load this one."""
@@ -78,11 +91,21 @@ class Scenery:
     def surroundings(self) -> Surroundings | None:
         """None until the island can be shown."""
         resident, relief = self.stream.resident() if self.stream.ready else None, self._relief.value
-        return Surroundings(resident, relief, self.horizon.in_sight, self._visit) if resident and relief else None
+        return (
+            Surroundings(resident, relief, self.horizon.in_sight, self._visit, self._models.held)
+            if resident and relief
+            else None
+        )
 
     def uses(self) -> Iterator[Use]:
         yield from self.stream.uses()
         yield from self.horizon.uses()
+        yield Use(
+            Memory.RAM,
+            None,
+            "meshes",
+            sum(one.nbytes for levels in self._models.held.values() for mesh in levels for one in mesh),
+        )
         if self._relief.value:
             yield Use(Memory.RAM, self.stream.island.id, "overviews", self._relief.value.texels.nbytes)
 
@@ -99,6 +122,7 @@ class Scenery:
         self.changed.emit()
 
     def _ask_for_the_rest(self) -> None:
+        self._models.want(self._world.kit.models.values())
         self._ask_for_relief()
         self._look_out()
 

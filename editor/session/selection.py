@@ -34,7 +34,19 @@ class PickedGuard:
     number: int
 
 
-Picked = PickedSpot | PickedKey | PickedObject | PickedGuard | None
+@dataclass(frozen=True)
+class PickedPath:
+    name: str
+    point: int | None = None
+
+
+@dataclass(frozen=True)
+class PickedAsset:
+    id: str
+    plant: bool
+
+
+Picked = PickedSpot | PickedKey | PickedObject | PickedGuard | PickedPath | PickedAsset | None
 
 
 class Selection:

@@ -9,6 +9,9 @@ from contextlib import contextmanager
 import numpy as np
 from psygnal import Signal
 
+from pyrelago.editor.session.asset_edits import AssetEdits
+from pyrelago.editor.session.autosave import Autosave
+from pyrelago.editor.session.bookmarks import Bookmarks
 from pyrelago.editor.session.camera import Camera
 from pyrelago.editor.session.comparison import Comparison
 from pyrelago.editor.session.fire_preview import FirePreview
@@ -16,11 +19,14 @@ from pyrelago.editor.session.forecast import Forecast
 from pyrelago.editor.session.inquiry import Inquiry, first_to_catch
 from pyrelago.editor.session.object_edits import ObjectEdits
 from pyrelago.editor.session.opening import opening_camera, opening_hour, opening_island
+from pyrelago.editor.session.path_edits import PathEdits
 from pyrelago.editor.session.playhead import Playhead
+from pyrelago.editor.session.recovery import Slot
 from pyrelago.editor.session.scenario_edits import GuardEdits, SpotEdits, WindEdits
 from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.editor.session.scenery import Scenery
 from pyrelago.editor.session.selection import Selection
+from pyrelago.editor.session.slow_edits import SlowEdits
 from pyrelago.editor.session.spreading import GpuSpread
 from pyrelago.editor.session.stage import Stage
 from pyrelago.editor.session.travel import flown_to
@@ -36,6 +42,7 @@ from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Key
 from pyrelago.world.island import Island
 from pyrelago.world.model import World
+from pyrelago.world.pathway import Pathway
 from pyrelago.world.scenario import Ignition, Scenario
 from pyrelago.world.surface import height_at
 
@@ -53,6 +60,12 @@ class Session:
         self.preview = FirePreview(workers, lambda: self.playhead.time_s)
         self.spots, self.wind = SpotEdits(self.selection), WindEdits(self.selection)
         self.objects = ObjectEdits(self.selection, lambda: self.island)
+        self.slow, self.bookmarks = SlowEdits(self.selection), Bookmarks()
+        self.paths, self.assets = (
+            PathEdits(self.selection, self.slow, lambda: self.island),
+            AssetEdits(self.selection, self.slow),
+        )
+        self.autosave = Autosave(workers, document)
         self.inquiry, self.comparison = Inquiry(workers), Comparison(workers)
         self.guards, self.stage, self.forecast = GuardEdits(self.selection), Stage(workers), Forecast(workers)
         self.walk, self.gpu_spread = Walk(), GpuSpread(workers)
@@ -75,14 +88,20 @@ class Session:
         self.preview.failed.connect(self._on_fire_failure)
         self.open(document)
 
-    def open(self, document: Document) -> None:
-        self.document.changed.disconnect(self._refresh)
-        self.document = document
-        document.changed.connect(self._refresh)
+    def open(self, document: Document, recovered_from: Slot | None = None) -> None:
+        self._take_up(document, recovered_from)
         self.selection.reset(document)
         self.visit(opening_island(self.world, self.scenario))
         self.playhead.reset()
         self.viewing.set_hour(opening_hour(self.scenario))
+
+    def reopen(self, document: Document) -> None:
+        """Another version of the same world, seen from where this one is."""
+        island = self.island
+        self._take_up(document, None)
+        self.selection.document = document
+        same = self.world.island_with_id(island.id)
+        self.visit(same, self.camera if same.grid == island.grid else None)
 
     @property
     def world(self) -> World:
@@ -117,11 +136,24 @@ class Session:
         self.camera, self.frozen_at = camera, None
         self.scenery.travel(self.world, island)
         self.viewing.set_marker(None)
+        self.viewing.set_tape(None)
         self.stage.clear()
         self.preview.clear()
         self.inquiry.ask(None)
         self.unpin()
         self._refresh()
+
+    def go_to(self, island_id: str, camera: Camera | None = None) -> None:
+        """Travel only if it is another island."""
+        if island_id != self.island.id:
+            self.visit(self.world.island_with_id(island_id), camera)
+        elif camera:
+            self.look(camera)
+
+    def recall(self, number: int) -> None:
+        mark = self.bookmarks.marks[number]
+        island = self.world.island_with_id(mark.island_id)
+        self.go_to(island.id, mark.camera_on(island))
 
     def choose_scenario(self, index: int) -> None:
         self.selection.choose_scenario(index)
@@ -138,7 +170,7 @@ class Session:
             self.selection.edit_scenario("Save view", view=self.camera.to_view().replace(hour=self.viewing.hour))
 
     def has_picked(self) -> bool:
-        return bool(self.spots.spot or self.wind.key or self.guards.guard or self.objects.placement)
+        return bool(self.spots.spot or self.wind.key or self.guards.guard or self.paths.way or self.objects.placement)
 
     def remove_picked(self) -> None:
         if self.spots.spot:
@@ -147,6 +179,8 @@ class Session:
             self.guards.remove()
         elif self.wind.key:
             self.wind.remove()
+        elif self.paths.way:
+            self.paths.remove()
         else:
             self.objects.remove()
 
@@ -209,10 +243,10 @@ class Session:
         else:
             self.look(camera)
 
-    def look_at(self, x: float, z: float) -> None:
+    def look_at(self, x: float, z: float, distance_m: float | None = None) -> None:
         """Slide the view over to a place."""
         if self.ready and self.camera:
-            self.look(self.camera.focused(np.array([x, height_at(self.ground, x, z), z])))
+            self.look(self.camera.focused(np.array([x, height_at(self.ground, x, z), z]), distance_m))
 
     def check_camera(self) -> None:
         """Have the streaming follow the camera. Whoever keeps the time calls this every `CHECK_INTERVAL_S`."""
@@ -256,6 +290,8 @@ class Session:
             spreading=self.gpu_spread.spreading,
             ahead_s=self.playhead.speed * self.playhead.playing,
             routes=viewing.routes,
+            paths=self._drawn_paths(),
+            tape=viewing.tape,
         )
 
     def uses(self) -> Iterator[Use]:
@@ -264,6 +300,17 @@ class Session:
         yield Use(Memory.RAM, self.island.id, "fire", self.comparison.nbytes + self.stage.nbytes)
         yield from (Use(Memory.RAM, one.id, "unsaved", one.unsaved_bytes) for one in self.world.islands)
         yield Use(Memory.RAM, None, "undo history", self.document.history.nbytes)
+
+    def _take_up(self, document: Document, recovered_from: Slot | None) -> None:
+        self.document.changed.disconnect(self._refresh)
+        self.document = document
+        document.changed.connect(self._refresh)
+        self.autosave.follow(document, recovered_from)
+
+    def _drawn_paths(self) -> tuple[Pathway, ...]:
+        sketch, picked = self.viewing.sketch, self.paths.way
+        ways = self.island.paths.ways if self.viewing.paths else (picked,) if picked else ()
+        return (*(way for way in ways if way.name != sketch.name), sketch) if sketch else ways
 
     def _region_under(self, ignition: Ignition) -> Key | None:
         grid = self.island.grid
@@ -288,7 +335,7 @@ class Session:
     def _knowledge(self) -> object:
         """What the panels' words depend on, of all that the streaming brings."""
         stream = self.scenery.stream
-        return self.scenery.surroundings() is not None, len(stream.faults), stream.regions.holds_pins(self)
+        return self.scenery.surroundings() is not None, len(self.scenery.faults), stream.regions.holds_pins(self)
 
     def _on_scenery(self) -> None:
         if self._knowledge() != self._known:

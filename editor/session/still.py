@@ -77,7 +77,7 @@ def _streamed(world: World, island: Island, scenario: Scenario, hour: float) -> 
 
     def settled() -> Surroundings:
         workers.finish()
-        if faults := scenery.stream.faults:
+        if faults := scenery.faults:
             raise InputError(faults[0])
         surroundings = scenery.surroundings()
         assert surroundings is not None

@@ -3,7 +3,8 @@
 from psygnal import Signal
 
 from pyrelago.editor.session.daylight import DEFAULT_HOUR
-from pyrelago.editor.session.scene import Overlay
+from pyrelago.editor.session.scene import Overlay, Tape
+from pyrelago.world.pathway import Pathway
 
 
 class Viewing:
@@ -18,6 +19,10 @@ class Viewing:
         self.clock_s = 0.0
         self.game, self.smoke, self.routes = False, True, False
         self.marker: tuple[float, float] | None = None
+        self.paths = False
+        self.tape: Tape | None = None
+        self.sketch: Pathway | None = None
+        """A path as it is being dragged, where that is too slow to lay all the while."""
 
     def shows(self, overlay: Overlay) -> bool:
         return overlay in self.overlays
@@ -45,8 +50,16 @@ class Viewing:
         self.smoke = not self.smoke
         self.changed.emit()
 
-    def show_routes(self, routes: bool) -> None:
-        self.routes = routes
+    def set_tape(self, tape: Tape | None) -> None:
+        self.tape = tape
+        self.changed.emit()
+
+    def set_sketch(self, sketch: Pathway | None) -> None:
+        self.sketch = sketch
+        self.changed.emit()
+
+    def show_guides(self, *, routes: bool, paths: bool) -> None:
+        self.routes, self.paths = routes, paths
         self.changed.emit()
 
     def set_marker(self, marker: tuple[float, float] | None) -> None:

@@ -1,4 +1,4 @@
-"""The brushes for material, flammability and wind."""
+"""What every brush does, and the brushes for material, flammability and wind."""
 
 from __future__ import annotations
 
@@ -9,24 +9,27 @@ from typing import ClassVar
 from pyrelago.editor.session.scene import Overlay, Ring
 from pyrelago.editor.tools.stroke_drag import StrokeDrag
 from pyrelago.editor.tools.tool import Pointer, Tool
-from pyrelago.world import paints
+from pyrelago.world.brushes import paints
+from pyrelago.world.brushes.stroke import Brush, Paint, Stroke
 from pyrelago.world.limits import MAX_WIND_M_S
 from pyrelago.world.record import quantity
-from pyrelago.world.stroke import Brush, Paint, Stroke
 
 
 class BrushTool(Tool):
-    layer: ClassVar[str]
+    limited = True
     options: Brush
 
     @abstractmethod
-    def paint(self, pointer: Pointer) -> Paint: ...
+    def begin(self, pointer: Pointer) -> StrokeDrag: ...
 
     def press(self, pointer: Pointer) -> StrokeDrag:
-        stroke = Stroke(self.session.island.layers[self.layer], self.options, self.paint(pointer))
-        drag = StrokeDrag(self.session, f"Paint {self.layer}", stroke)
+        drag = self.begin(pointer)
         drag.update(pointer)
         return drag
+
+    def next_seed(self) -> int:
+        """Each stroke gets its own."""
+        return len(self.session.document.history.done)
 
     def ring(self, pointer: Pointer) -> Ring | None:
         if pointer.point is None:
@@ -34,7 +37,24 @@ class BrushTool(Tool):
         return Ring(pointer.point[0], pointer.point[2], *self.options.radii_m(pointer.ground.grid.spacing_m))
 
 
-class MaterialBrush(BrushTool):
+class LayerBrush(BrushTool):
+    layer: ClassVar[str]
+
+    @abstractmethod
+    def paint(self, pointer: Pointer) -> Paint: ...
+
+    def step_label(self, pointer: Pointer) -> str:
+        return f"Paint {self.layer}"
+
+    def begin(self, pointer: Pointer) -> StrokeDrag:
+        world, island = self.session.world, self.session.island
+        stroke = Stroke(
+            island.layers[self.layer], self.options, self.paint(pointer), self.settings.allowance(world, island)
+        )
+        return StrokeDrag(self.session, self.step_label(pointer), stroke, self.settings)
+
+
+class MaterialBrush(LayerBrush):
     label, icon, key, layer = "Material", "mdi6.brush", "M", "material"
     hint = "Drag to paint the chosen material. Ctrl swaps fuel for a firebreak, and back. Shift smooths."
     panel = "Palette"
@@ -54,7 +74,7 @@ class FlammabilityOptions(Brush):
     value: float = quantity(0.0, "Value", 0, 1, "×", help="Scales the material's spread rate; 0 never burns")
 
 
-class FlammabilityBrush(BrushTool):
+class FlammabilityBrush(LayerBrush):
     label, icon, key, layer = "Flammability", "mdi6.water-percent", "L", "flammability"
     hint = "Drag to paint the value: 1 burns fully, 0 never. Ctrl paints its opposite. Shift smooths."
     overlay = Overlay.FLAMMABILITY
@@ -70,7 +90,7 @@ class WindOptions(Brush):
     speed_m_s: float = quantity(10.0, "Speed", 0, MAX_WIND_M_S, "m/s", help="Speed of the painted wind", decimals=1)
 
 
-class WindBrush(BrushTool):
+class WindBrush(LayerBrush):
     label, icon, key, layer = "Wind", "mdi6.weather-windy", "C", "wind"
     hint = "Drag to comb the wind along the stroke. Ctrl erases back to the scenario's wind. Shift smooths."
     overlay = Overlay.WIND

@@ -8,27 +8,14 @@ from functools import partial
 
 from pyrelago.editor.session.object_edits import on_island
 from pyrelago.editor.session.scene import Ghost
-from pyrelago.editor.tools.tool import Choice, Pointer, Tool
+from pyrelago.editor.tools.tool import Pointer, Tool
 from pyrelago.world.document import Draft
 from pyrelago.world.model import World
 from pyrelago.world.objects import Placement
-from pyrelago.world.prefab import Prefab
 from pyrelago.world.record import Record, quantity
 
 TURN_STEP_DEG = 15
 _DRAG_LEAST_PX = 6
-_ICONS = {
-    "saloon": "mdi6.glass-mug-variant",
-    "store": "mdi6.storefront-outline",
-    "barn": "mdi6.barn",
-    "house": "mdi6.home-outline",
-    "water-tower": "mdi6.tower-fire",
-    "fence": "mdi6.fence",
-    "hay": "mdi6.barley",
-    "wagon": "mdi6.wheel-barrow",
-    "crates": "mdi6.package-variant-closed",
-    "powder-keg": "mdi6.barrel",
-}
 
 
 class Snapping(Record):
@@ -61,15 +48,10 @@ class ObjectDrag:
 
 class BuildTool(Tool):
     label, icon, key = "Build", "mdi6.home-plus-outline", "B"
-    hint = "Click to place one, and drag to turn its front to the mouse. Ctrl-click removes."
+    hint = "Click to place the prop chosen in Assets, and drag to turn its front to the mouse. Ctrl-click removes."
     panel = "Inspect"
     options: BuildOptions = BuildOptions()
-    choice = "house"
-
-    @property
-    def choices(self) -> tuple[Choice, ...]:
-        prefabs = sorted(self.session.objects.kit.prefabs, key=lambda one: [*_ICONS, one.id].index(one.id))
-        return tuple(Choice(one.id, one.name, _ICONS.get(one.id, "mdi6.cube-outline"), _about(one)) for one in prefabs)
+    assets = "props"
 
     def press(self, pointer: Pointer) -> ObjectDrag | None:
         objects = self.session.objects
@@ -92,10 +74,10 @@ class BuildTool(Tool):
         return ObjectDrag(draft, pointer, turned)
 
     def ghost(self, pointer: Pointer) -> Ghost | None:
-        island, kit = self.session.island, self.session.objects.kit
+        island, kit = self.session.island, self.session.assets.kit
         if pointer.ctrl or pointer.point is None or not pointer.place or not island.grid.cell_at(*pointer.point[::2]):
             return None
-        prefab = self.choice if self.choice in kit.by_id else kit.prefabs[0].id
+        prefab = self.session.assets.prefab.id
         new = Placement(name=island.objects.free_name(prefab), prefab=prefab, turn_deg=self.options.turn_deg)
         return Ghost(on_island(island, new, **self.options.snapped(*pointer.place)), kit)
 
@@ -127,11 +109,6 @@ class SelectTool(Tool):
             return draft.before if new == old else objects.replacing(draft.before, old.name, new)
 
         return ObjectDrag(draft, pointer, changed)
-
-
-def _about(prefab: Prefab) -> str:
-    count = len(prefab.parts)
-    return f"{prefab.name}: {count} part{'s' * (count > 1)}" + ", with a closed room" * bool(prefab.rooms)
 
 
 def _bearing_deg(placement: Placement, east_m: float, south_m: float) -> float:

@@ -52,6 +52,21 @@ def focus(session: Session, pointer: Pointer | None) -> None:
         session.look(Camera.framing(session.ground))
 
 
+class TopView:
+    """Straight down, with north at the top; and back again."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._left = session, (0.0, 42.0)
+
+    def is_on(self) -> bool:
+        return bool(self._session.camera and self._session.camera.looks_down)
+
+    def toggle(self) -> None:
+        if camera := self._session.camera:
+            self._left = self._left if camera.looks_down else (camera.bearing_deg, camera.pitch_deg)
+            self._session.look(camera.aimed(*self._left) if camera.looks_down else camera.aimed(0))
+
+
 class CameraDrag(ABC):
     def __init__(self, session: Session, pointer: Pointer) -> None:
         self._session = session

@@ -3,27 +3,37 @@
 from __future__ import annotations
 
 from collections import deque
+from dataclasses import replace
 
 from pyrelago.editor.session.session import Session
+from pyrelago.editor.tools.brush_settings import BrushSettings
 from pyrelago.editor.tools.tool import Pointer
+from pyrelago.world.brushes.stroke import Sweep
 from pyrelago.world.grid import Key
-from pyrelago.world.stroke import Stroke
+from pyrelago.world.model import World
 
 
 class StrokeDrag:
     """The mouse's places wait in line while the regions under them load."""
 
-    def __init__(self, session: Session, label: str, stroke: Stroke) -> None:
+    def __init__(
+        self, session: Session, label: str, stroke: Sweep, settings: BrushSettings, world: World | None = None
+    ) -> None:
+        """`world` is what the stroke is laid on, if it needs more than the document has."""
         self._draft = session.document.begin(label)
         self._session, self._stream, self._island = session, session.scenery.stream, session.island
-        self._stroke = stroke
-        self._places: deque[tuple[float, float]] = deque()
+        self._stroke, self._settings, self._world = stroke, settings, world or self._draft.before
+        self._ground = session.ground
+        """As it was: or ground that rises under the mouse would draw the brush toward the eye."""
+        self._places: deque[tuple[float, float, float, float]] = deque()
         self._pinned: dict[Key, None] = {}
         self._stream.changed.connect(self._catch_up)
 
     def update(self, pointer: Pointer) -> None:
+        if pointer.ground.height.layer is not self._ground.height.layer:
+            pointer = replace(pointer, ground=self._ground)
         if pointer.point is not None:
-            self._places.append((pointer.point[0], pointer.point[2]))
+            self._places.append((pointer.point[0], pointer.point[2], *self._settings.pressed(pointer.pressure)))
             self._catch_up()
 
     def end(self) -> None:
@@ -44,10 +54,12 @@ class StrokeDrag:
         return bool(self._places) and self._draft.open and self._session.scenery.stream is self._stream
 
     def _catch_up(self) -> None:
-        while self._waiting and (keys := self._loaded_under(*self._places[0])) is not None:
+        while self._waiting and (keys := self._loaded_under(*self._places[0][:2])) is not None:
             place = self._places.popleft()
             if self._stream.regions.damaged.isdisjoint(keys):
-                self._draft.update(self._draft.before.with_island(self._island.with_layer(self._stroke.to(*place))))
+                self._stroke.to(*place)
+                if (island := self._stroke.onto(self._island)) is not self._island:
+                    self._draft.update(self._world.with_island(island))
             else:
                 self._stroke.lift()  # so that the damaged file is left alone
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,10 +10,11 @@ from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
-from pyrelago.editor.session.camera import Camera
+from pyrelago.editor.session.camera import HALF_HEIGHT, Camera
 from pyrelago.editor.session.picking import Hit, object_along
 from pyrelago.editor.session.scene import Ghost, Overlay, Ring
 from pyrelago.editor.session.session import Session
+from pyrelago.editor.tools.brush_settings import BrushSettings
 from pyrelago.streaming.glimpse import Glimpse
 from pyrelago.world.arrays import Array
 from pyrelago.world.record import Record
@@ -29,6 +31,8 @@ class Pointer:
     ground: Glimpse
     ctrl: bool = False
     shift: bool = False
+    pressure: float = 1.0
+    """Of a pen, from 0 to 1."""
 
     @cached_property
     def point(self) -> Array | None:
@@ -46,6 +50,17 @@ class Pointer:
         """That point's x and z, unless it is off the island on show."""
         place = None if self.point is None else (float(self.point[0]), float(self.point[2]))
         return place if place and self.ground.grid.cell_at(*place) else None
+
+    @property
+    def cell(self) -> tuple[int, int] | None:
+        place = self.on_island
+        return place and self.ground.grid.cell_at(*place)
+
+    @property
+    def pixel_m(self) -> float:
+        """About how wide a pixel is there."""
+        distance_m = self.camera.distance_m if self.point is None else math.dist(self.point, self.camera.eye)
+        return 2 * HALF_HEIGHT * distance_m / self.size[1]
 
 
 class Choice(NamedTuple):
@@ -74,19 +89,37 @@ class Tool(ABC):
     """Shown while the tool is in hand, if what it paints is otherwise hard to see."""
     routes: ClassVar[bool] = False
     """Whether the guards' routes are."""
+    paths: ClassVar[bool] = False
+    """Whether the paths' lines are."""
+    limited: ClassVar[bool] = False
+    """Whether it keeps to the brushes' limits."""
+    assets: ClassVar[str] = ""
+    """The kind of asset that it lays down, if any: plants or props."""
+    commands: ClassVar[tuple[str, ...]] = ()
+    """The ids of those that its panel has buttons for."""
     panel: ClassVar[str] = "Scenario"
-    """The tab that comes forward with it."""
+    """The tab that comes forward with it, if any."""
     options: Record
     """The window builds the tool's panel from this record's fields."""
     choice = ""
     """The id of one of its `choices`."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, session: Session, settings: BrushSettings) -> None:
+        self.session, self.settings = session, settings
 
     @property
     def choices(self) -> tuple[Choice, ...]:
         return ()
+
+    @property
+    def idle_options(self) -> set[str]:
+        """Those that the choice in hand has no use for."""
+        return set()
+
+    @property
+    def finding(self) -> str:
+        """What it has to report."""
+        return ""
 
     @abstractmethod
     def press(self, pointer: Pointer) -> Drag | None: ...

@@ -1,27 +1,33 @@
 """The tools, and which one is in hand."""
 
+from typing import Any
+
 from psygnal import Signal
 
 from pyrelago.editor.session.scene import Overlay
+from pyrelago.editor.session.selection import PickedAsset
 from pyrelago.editor.session.session import Session
+from pyrelago.editor.tools.brush_settings import BrushSettings
 from pyrelago.editor.tools.brushes import FlammabilityBrush, MaterialBrush, WindBrush
 from pyrelago.editor.tools.building import BuildTool, SelectTool
+from pyrelago.editor.tools.eyedropper import Eyedropper, Sample
+from pyrelago.editor.tools.fill import FillTool
 from pyrelago.editor.tools.guards import GuardTool
 from pyrelago.editor.tools.ignite import IgniteTool
+from pyrelago.editor.tools.measure import MeasureTool
+from pyrelago.editor.tools.paths import PathTool
+from pyrelago.editor.tools.plants import PlantTool
+from pyrelago.editor.tools.sculpt import SculptBrush
 from pyrelago.editor.tools.tool import Tool
 from pyrelago.editor.tools.viewpoint import ViewpointTool
 from pyrelago.editor.tools.why import WhyTool
 
-_TOOLS = (
-    IgniteTool,
-    MaterialBrush,
-    FlammabilityBrush,
-    WindBrush,
-    BuildTool,
-    SelectTool,
-    GuardTool,
-    WhyTool,
-    ViewpointTool,
+_GROUPS = (
+    (IgniteTool,),
+    (SculptBrush, MaterialBrush, FlammabilityBrush, WindBrush, PlantTool, PathTool),
+    (FillTool, Eyedropper, MeasureTool),
+    (BuildTool, SelectTool, GuardTool),
+    (WhyTool, ViewpointTool),
 )
 
 
@@ -29,11 +35,15 @@ class Toolbox:
     chosen = Signal()
     changed = Signal()
     """The tool in hand, or one of its options."""
+    said = Signal(str)
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.tools: tuple[Tool, ...] = tuple(kind(session) for kind in _TOOLS)
-        self.current = self.tools[0]
+        self.settings = BrushSettings()
+        self.groups: list[list[Tool]] = [[kind(session, self.settings) for kind in group] for group in _GROUPS]
+        self.tools = tuple(tool for group in self.groups for tool in group)
+        self.current = self._last = self.tools[0]
+        next(tool for tool in self.tools if isinstance(tool, Eyedropper)).took.connect(self._take)
         self._borrowed: Overlay | None = None
 
     def holds(self, tool: Tool) -> bool:
@@ -46,12 +56,15 @@ class Toolbox:
         self._borrowed = None if tool.overlay in self._session.viewing.overlays else tool.overlay
         if self._borrowed:
             self._session.viewing.show_overlay(self._borrowed, True)
-        self._session.viewing.show_routes(tool.routes)
-        if (
-            tool.panel != self.current.panel or self.current.routes > tool.routes
-        ):  # so that Del cannot remove what no panel shows
-            self._session.selection.pick(None)
-        self.current = tool
+        self._session.viewing.show_guides(routes=tool.routes, paths=tool.paths)
+        old = self.current
+        if tool.panel != old.panel or old.routes > tool.routes or old.paths != tool.paths:
+            self._session.selection.pick(None)  # so that Del cannot remove what no panel shows
+        if tool.assets and old.assets != tool.assets:
+            assets = self._session.assets
+            plant = tool.assets == "plants"
+            self._session.selection.pick(PickedAsset(next(iter(assets.mix)) if plant else assets.prefab.id, plant))
+        self.current, self._last = tool, self._last if old is tool else old
         self.chosen.emit()
         self.changed.emit()
 
@@ -62,6 +75,16 @@ class Toolbox:
     def set_choice(self, choice: str) -> None:
         self.current.choice = choice
         self.changed.emit()
+
+    def adjust(self, **changes: Any) -> None:
+        """Change the settings that the brushes share."""
+        vars(self.settings).update(changes)
+        self.changed.emit()
+
+    def take_asset(self, asset: PickedAsset, *, adding: bool = False) -> None:
+        """Choose a plant or a prefab, and the tool that lays it down."""
+        self.choose(next(tool for tool in self.tools if tool.assets == ("plants" if asset.plant else "props")))
+        self._session.assets.choose(asset, adding=adding)
 
     def turn(self, by_deg: float) -> None:
         """What is about to be built, or else the picked object."""
@@ -75,3 +98,14 @@ class Toolbox:
         options = self.current.options
         if declared := options.quantities().get(name):
             self.set_option(name, min(max(getattr(options, name) * factor + step, declared.low), declared.high))
+
+    def _take(self, sample: Sample) -> None:
+        """Each tool gets the values that it has a use for, and the one that was in hand before comes back."""
+        for tool in self.tools:
+            known = {name: one for name, one in tool.options.quantities().items() if name in sample.options}
+            tool.options = tool.options.replace(
+                **{name: min(max(sample.options[name], one.low), one.high) for name, one in known.items()}
+            )
+        builds = "turn_deg" in sample.options
+        self.choose(next(tool for tool in self.tools if isinstance(tool, BuildTool)) if builds else self._last)
+        self.said.emit(f"Took {sample.words}.")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -26,21 +27,39 @@ class Command:
     while_loading: bool = False
 
 
-Menus = dict[str, Iterable[Command | None]]
-"""Commands by menu. None is a dividing line."""
+class Submenu(NamedTuple):
+    title: str
+    entries: Entries
+
+
+Entries = Sequence[Command | Submenu | None]
+"""None is a dividing line."""
+Menus = dict[str, Entries]
+
+
+def keys_text(keys: QKeySequence) -> str:
+    return keys.toString(QKeySequence.SequenceFormat.NativeText)
 
 
 class Actions:
     def __init__(self, window: QMainWindow, menus: Menus, loading: Callable[[], bool]) -> None:
         self._loading = loading
         self._commands: dict[str, tuple[Command, QAction]] = {}
-        for title, commands in menus.items():
-            menu = window.menuBar().addMenu(title)
-            for command in commands:
-                if command:
-                    self._add(command, menu)
-                else:
-                    menu.addSeparator()
+        for title, entries in menus.items():
+            self._fill(window.menuBar().addMenu(title), entries)
+
+    @property
+    def default_keys(self) -> dict[str, tuple[str, ...]]:
+        """Of every command, by its id."""
+        return {id: command.keys for id, (command, _) in self._commands.items()}
+
+    def title(self, id: str) -> str:
+        return self._commands[id][0].text.rstrip("…")
+
+    def bind(self, keys: Mapping[str, Sequence[QKeySequence]]) -> None:
+        for id, (_, action) in self._commands.items():
+            action.setShortcuts(list(keys[id]))
+            action.setToolTip(self.title(id) + (f"  ({keys_text(keys[id][0])})" if keys[id] else ""))
 
     def __getitem__(self, id: str) -> QAction:
         return self._commands[id][1]
@@ -58,14 +77,21 @@ class Actions:
             if command.checked:
                 action.setChecked(command.checked())
             if command.detail:
-                action.setText(f"{command.text} {command.detail()}".strip())
+                action.setText(f"{command.text} {command.detail()}".strip().replace("&", "&&"))
+
+    def _fill(self, menu: QMenu, entries: Entries) -> None:
+        for entry in entries:
+            if isinstance(entry, Submenu):
+                self._fill(menu.addMenu(entry.title), entry.entries)
+            elif entry:
+                self._add(entry, menu)
+            else:
+                menu.addSeparator()
 
     def _add(self, command: Command, menu: QMenu) -> None:
         action = menu.addAction(command.text)
-        action.setShortcuts([QKeySequence(key) for key in command.keys])
         action.setCheckable(command.checked is not None)
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(command.text.rstrip("…") + (f"  ({keys})" if keys else ""))
+        action.setAutoRepeat(command.checked is None)  # or a key that is still held from flying would change the tool
         if command.icon:
             action.setIcon(icon(command.icon))
             action.setIconVisibleInMenu(False)

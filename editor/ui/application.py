@@ -3,9 +3,7 @@
 import os
 import signal
 import sys
-import traceback
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QOpenGLContext
@@ -33,15 +31,9 @@ def run(folder: Path | None, advice: str) -> None:
 
     window = MainWindow()
 
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if not isinstance(error, InputError):
-            traceback.print_exception(error)
-        window.notices.report(error)
-
-    sys.excepthook = report
+    sys.excepthook = lambda kind, error, trace: window.safety.report(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window.show()
-    window.files.start(folder)
+    window.greet(folder)
     application.exec()
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from pyrelago.editor.ui.theme import icon
-from pyrelago.editor.ui.widgets import column, label, plain_button, row
+from pyrelago.editor.ui.widgets import STRETCH, column, label, plain_button, row
 from pyrelago.world.errors import InputError
 
 _FIELDS = {
@@ -31,6 +31,9 @@ _FIELDS = {
     "--raw": "the Raw layout",
     "--width": "Width",
     "--spacing": "Spacing",
+    "--height": "Height",
+    "give --z-up": "tick Z up",
+    "--legend": "“Read it as”",
 }
 _BROWSE_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
@@ -61,9 +64,15 @@ class FormDialog(QDialog):
         self.feedback.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._submit: Callable[[], object] = lambda: None
         self._verb = verb
-        self._layout = column(self.fields, self.feedback, margin=14)
+        self.warnings, self._body = label(style="problem", wrap=True), row(column(self.fields, STRETCH))
+        self._body.setSpacing(14)
+        self._layout = column(self._body, self.feedback, self.warnings, margin=14)
         self.setLayout(self._layout)
         self.tell(about)
+
+    def put_beside(self, widget: QWidget) -> None:
+        self._body.addLayout(column(widget, STRETCH))
+        self.setMinimumWidth(self.minimumWidth() + widget.width() - 60)
 
     def ask(self, submit: Callable[[], object]) -> None:
         """Show the dialog. The buttons are made last, so that the keyboard starts in the first field."""
@@ -83,10 +92,14 @@ class FormDialog(QDialog):
         self.tell(str(error), problem=True)
         self.open()
 
-    def tell(self, text: str, *, problem: bool = False) -> None:
+    def tell(self, text: str, *, problem: bool = False, warnings: Sequence[str] = ()) -> None:
+        self.warnings.setText(naming_fields("\n".join(warnings)))
+        self.warnings.setVisible(bool(warnings))
         self.feedback.setText(naming_fields(text))
         self.feedback.setObjectName("problem" if problem else "muted")
         self.feedback.style().polish(self.feedback)
+        if self.isVisible():
+            self.resize(self.width(), max(self.height(), self._layout.totalHeightForWidth(self.width())))
 
     def _try(self) -> None:
         try:
@@ -132,14 +145,22 @@ class PathField(QWidget):
         dialog.open()
 
 
-def message(parent: QWidget, title: str, text: str, choices: dict[str, Callable[[], object]] | None = None) -> None:
-    """With `choices`, the first is the default, and there is always a way to cancel."""
+def message(
+    parent: QWidget,
+    title: str,
+    text: str,
+    choices: dict[str, Callable[[], object]] | None = None,
+    otherwise: Callable[[], object] = lambda: None,
+    dismissal: str = "",
+) -> None:
+    """There is always a way out, which `dismissal` names. Without a name for it, the first choice is the default."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = {box.addButton(words, QMessageBox.ButtonRole.AcceptRole): then for words, then in (choices or {}).items()}
-    box.addButton(QMessageBox.StandardButton.Cancel if choices else QMessageBox.StandardButton.Ok)
-    if buttons:
-        box.setDefaultButton(next(iter(buttons)))
-    box.finished.connect(lambda: next((then() for one, then in buttons.items() if one is box.clickedButton()), None))
+    way_out = box.addButton(dismissal or ("Cancel" if choices else "OK"), QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(way_out if dismissal or not buttons else next(iter(buttons)))
+    box.finished.connect(
+        lambda: next((then for one, then in buttons.items() if one is box.clickedButton()), otherwise)()
+    )
     box.open()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from platformdirs import user_cache_path
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from pyrelago.editor.export.folder import Stage
@@ -17,6 +17,7 @@ from pyrelago.editor.session.session import Session
 from pyrelago.editor.tools.tool import Pointer
 from pyrelago.editor.ui.dialogs import FormDialog, PathField, message
 from pyrelago.editor.ui.notices import Notices
+from pyrelago.editor.ui.settings import user_settings
 from pyrelago.editor.ui.tasks import Tasks
 from pyrelago.world.errors import InputError
 from pyrelago.world.progress import Progress
@@ -36,7 +37,7 @@ class _Choice(NamedTuple):
 class ExportCommands:
     def __init__(self, window: QWidget, session: Session, tasks: Tasks, notices: Notices) -> None:
         self._window, self._session, self._tasks, self._notices = window, session, tasks, notices
-        self._settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "pyrelago", "pyrelago")
+        self._settings = user_settings()
         self._last: tuple[object, _Choice] | None = None
         """With the document that it was made for."""
         self.game: subprocess.Popen[bytes] | None = None

@@ -1,12 +1,12 @@
 """Widgets for a record's numbers, built from the range, unit and help that each one declares."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QLineEdit, QSlider, QWidget
 from superqt.utils import signals_blocked
 
 from pyrelago.editor.ui.theme import COLOURS
@@ -17,10 +17,10 @@ _STEPS = 1000
 
 
 class NumberBox(QDoubleSpinBox):
-    def __init__(self, quantity: Quantity) -> None:
+    def __init__(self, quantity: Quantity, value: float = 0.0) -> None:
         super().__init__()
         self.setDecimals(quantity.decimals)
-        self.setRange(*((-360, 720) if quantity.unit == "°" else (quantity.low, quantity.high)))  # an angle wraps
+        self.setRange(*((-360, 720) if quantity.is_bearing else (quantity.low, quantity.high)))  # an angle wraps
         self.setSingleStep(10 ** -min(quantity.decimals, 2))
         self.setSuffix(quantity.unit if quantity.unit == "°" else f" {quantity.unit}".rstrip())
         self.setToolTip(quantity.help)
@@ -29,6 +29,7 @@ class NumberBox(QDoubleSpinBox):
         self.setKeyboardTracking(False)
         self.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setValue(value)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         """Qt would drop the digits that take a number out of range, and leave quite another number."""
@@ -59,6 +60,25 @@ class NumberBox(QDoubleSpinBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not edit it
+
+
+class NameField(QLineEdit):
+    def __init__(self, tip: str, rename: Callable[[str], object]) -> None:
+        super().__init__(maxLength=80, toolTip=tip)
+        self._name, self._rename = "", rename
+        self.editingFinished.connect(self._finish)
+
+    def show_name(self, name: str) -> None:
+        if name != self._name:
+            self._name = name
+            self.setText(name)
+
+    def _finish(self) -> None:
+        wanted = self.text()
+        self.setText(self._name)  # it stays so if the new name is refused
+        self.clearFocus()
+        if wanted != self._name:
+            self._rename(wanted)
 
 
 class _Slider(QSlider):
@@ -101,6 +121,7 @@ class RecordForm(QWidget):
         self._sliders: dict[str, _Slider] = {}
         self._titles: dict[str, QWidget] = {}
         self._shown: Record | None = None
+        self._quantities = kind.quantities()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
@@ -135,13 +156,15 @@ class RecordForm(QWidget):
     def show_field(self, name: str, shown: bool) -> None:
         self._titles[name].setVisible(shown)
         self.boxes[name].setVisible(shown)
+        if name in self._sliders:
+            self._sliders[name].setVisible(shown)
 
     def mark_changed(self, defaults: Record) -> None:
         for name, title in self._titles.items():
             title.setStyleSheet(f"color: {COLOURS['accent']}" * (getattr(self._shown, name) != getattr(defaults, name)))
 
     def _typed(self, name: str, value: float) -> None:
-        self.edited.emit(name, value % 360 if self.boxes[name].suffix() == "°" else value)
+        self.edited.emit(name, value % 360 if self._quantities[name].is_bearing else value)
 
     def _finish(self) -> None:
         """An entry may have been refused or rounded, and then the record is what is true."""

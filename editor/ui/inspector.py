@@ -1,11 +1,10 @@
-"""The picked prop or building, and the answer to "why did this burn?"."""
+"""The picked object, path or asset, and the answer to "why did this burn?"."""
 
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
-    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QSizePolicy,
@@ -19,8 +18,10 @@ from pyrelago.editor.session.inquiry import Answer
 from pyrelago.editor.session.playhead import clock_text
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.actions import Actions
+from pyrelago.editor.ui.asset_form import AssetForm
 from pyrelago.editor.ui.dialogs import choose_colour
-from pyrelago.editor.ui.forms import RecordForm
+from pyrelago.editor.ui.forms import NameField, RecordForm
+from pyrelago.editor.ui.path_form import PathForm
 from pyrelago.editor.ui.theme import swatch
 from pyrelago.editor.ui.widgets import STRETCH, button, column, label, mouse_only, plain_button, row
 from pyrelago.world.objects import Placement
@@ -42,9 +43,7 @@ class ObjectForm(QWidget):
         super().__init__()
         self._session, edits = session, session.objects
         self._shown: object = None
-        self.name = QLineEdit(maxLength=80)
-        self.name.setToolTip("Its name, which its parts' ids begin with")
-        self.name.editingFinished.connect(self._rename)
+        self.name = NameField("Its name, which its parts' ids begin with", edits.rename)
         self.place, self.part = RecordForm(_Place, across=2), label(style="muted", wrap=True)
         self.place.edited.connect(self._move)
         self.place.finished.connect(session.selection.finish_edit)
@@ -55,7 +54,9 @@ class ObjectForm(QWidget):
         parts = column(button(actions["object.part.remove"]), button(actions["object.part.restore"]), STRETCH)
         self.part.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        naming = row(self.name, paint, *(button(actions[id]) for id in ("object.why", "object.copy", "remove")))
+        naming = row(
+            self.name, paint, *(button(actions[id]) for id in ("object.settle", "object.why", "object.copy", "remove"))
+        )
         self.setLayout(column(naming, self.place, self.form, about := row(self.part, parts)))
         about.setStretchFactor(self.part, 1)
 
@@ -64,7 +65,7 @@ class ObjectForm(QWidget):
         self.setVisible(placement is not None)
         if placement and (placement, part) != self._shown:
             self._shown = placement, part
-            self.name.setText(placement.name)
+            self.name.show_name(placement.name)
             self.form.show_record(placement)
             x, z = self._session.island.grid.origin
             self.place.show_record(_Place.model_construct(x=x + placement.east_m, z=z + placement.south_m))
@@ -74,12 +75,6 @@ class ObjectForm(QWidget):
         origin = self._session.island.grid.origin
         field, origin_m = ("east_m", origin[0]) if axis == "x" else ("south_m", origin[1])
         self._session.objects.edit("Move object", field, **{field: at_m - origin_m})
-
-    def _rename(self) -> None:
-        wanted, placement = self.name.text(), self._session.objects.placement
-        self.name.setText(placement.name if placement else "")  # it stays so if the new name is refused
-        self.name.clearFocus()
-        self._session.objects.rename(wanted)
 
     def _paint(self) -> None:
         if placement := self._session.objects.placement:
@@ -119,6 +114,7 @@ class Inspector(QWidget):
         self._session = session
         self._answer: Answer | None = None
         self.object, self._nothing = ObjectForm(session, actions), label(_NOTHING, "muted", wrap=True)
+        self.path, self.asset = PathForm(session, actions), AssetForm(session, actions)
         self.verdict = label(style="heading", wrap=True)
         self.lines = mouse_only(QListWidget(), "Click a step to go to its time")
         self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -140,7 +136,9 @@ class Inspector(QWidget):
         heading.setStretchFactor(self.verdict, 1)
         self._why.setLayout(why := column(heading, self.lines, STRETCH))
         why.setStretchFactor(self.lines, 1000)
-        self.setLayout(layout := column(self._nothing, self.object, self._why, STRETCH, margin=10))
+        self.setLayout(
+            layout := column(self._nothing, self.object, self.path, self.asset, self._why, STRETCH, margin=10)
+        )
         layout.setStretchFactor(self._why, 1000)
         session.world_changed.connect(self._refresh)
         session.inquiry.changed.connect(self._refresh)
@@ -148,8 +146,10 @@ class Inspector(QWidget):
 
     def _refresh(self) -> None:
         answer = self._session.inquiry.answer
-        self.object.refresh()
-        self._nothing.setVisible(not (answer or self._session.objects.placement))
+        forms = self.object, self.path, self.asset
+        for form in forms:
+            form.refresh()
+        self._nothing.setVisible(not answer and all(form.isHidden() for form in forms))
         self._why.setVisible(answer is not None)
         if answer and not (
             self._answer and (answer.verdict, answer.lines) == (self._answer.verdict, self._answer.lines)

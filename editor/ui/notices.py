@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from pyrelago.editor.ui.widgets import label
-from pyrelago.world.errors import InputError
 
 _WIDTH = 560
 
@@ -35,10 +34,6 @@ class Notices(QObject):
         if text != self._standing:
             self._standing = text
             self._place()
-
-    def report(self, error: BaseException) -> None:
-        expected = isinstance(error, InputError)
-        self.say(str(error) if expected else f"Something went wrong: {error!r}. Your world is still open; save it.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

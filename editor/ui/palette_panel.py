@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
 from superqt.utils import signals_blocked
 
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.dialogs import choose_colour
-from pyrelago.editor.ui.forms import RecordForm
+from pyrelago.editor.ui.forms import NameField, RecordForm
 from pyrelago.editor.ui.theme import swatch
 from pyrelago.editor.ui.widgets import STRETCH, button, column, mouse_only, plain_button, row
 from pyrelago.world.palette import Material, Palette
@@ -27,9 +27,9 @@ class PalettePanel(QWidget):
         self.materials.setFixedHeight(6 * _CELL.height() + 8)
         self.materials.setResizeMode(QListView.ResizeMode.Adjust)
         self.materials.currentRowChanged.connect(session.selection.choose_material)
-        self.name = QLineEdit(maxLength=80)
-        self.name.setToolTip("The material's name")
-        self.name.editingFinished.connect(self._rename)
+        self.name = NameField(
+            "The material's name", lambda name: session.selection.edit_material("Rename material", name=name)
+        )
         self.colour = plain_button("mdi6.palette", "Change the material's colour", self._pick_colour)
         self.form = RecordForm(Material)
         self.form.edited.connect(self._edit)
@@ -54,7 +54,7 @@ class PalettePanel(QWidget):
                     )
             self.materials.setCurrentRow(index)
         self._shown = palette, index
-        self.name.setText(palette[index].name)
+        self.name.show_name(palette[index].name)
         self.colour.setIcon(swatch(palette[index].colour))
         self.form.show_record(palette[index])
 
@@ -62,12 +62,6 @@ class PalettePanel(QWidget):
         self._session.selection.edit_material(
             "Edit material", (self._session.selection.material_index, field), **{field: value}
         )
-
-    def _rename(self) -> None:
-        wanted = self.name.text()
-        self.name.setText(self._shown[0][self._shown[1]].name)  # it stays so if the new name is refused
-        self.name.clearFocus()
-        self._session.selection.edit_material("Rename material", name=wanted)
 
     def _pick_colour(self) -> None:
         start = QColor(self._shown[0][self._shown[1]].colour)

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit
 
+from pyrelago.editor.session.bookmarks import BOOKMARKS
 from pyrelago.editor.ui.dialogs import FormDialog
+from pyrelago.editor.ui.growth_dialog import GrowthDialog
 from pyrelago.editor.ui.theme import swatch
 from pyrelago.editor.ui.widgets import label, row
+from pyrelago.world.model import World
 
 if TYPE_CHECKING:
     from pyrelago.editor.ui.window import MainWindow
@@ -24,6 +27,10 @@ _MOUSE = {
     "Walking": "W A S D, and Shift to run; drag to look around",
     "Scrub": "Drag the plot; its wheel shows more or less time",
     "Wind keys": "Double-click the wind's lane to add one, and drag it",
+}
+_MIDDLE_ORBITS = {
+    "Orbit": "Middle mouse, or Alt + left mouse",
+    "Pan": "Shift + middle mouse, or Alt + Shift + left mouse",
 }
 
 
@@ -51,17 +58,31 @@ def remove_material(window: MainWindow) -> None:
     )
 
 
+def fill_with_plants(window: MainWindow) -> None:
+    def tell(before: World) -> None:
+        window.notices.say(
+            f"{session.island.name} has {session.island.plants.count:,} plants. Small ones show only near the camera."
+        )
+
+    session, dialog = window.session, GrowthDialog(window, window.session)
+    dialog.ask(lambda: window.maker.edit("Fill with plants", dialog.recipe(), dialog, tell))
+
+
 def show_controls(window: MainWindow) -> None:
     dialog = QDialog(window)
     dialog.setWindowTitle("Mouse and keys")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    keyed = [action for action in window.actions_.all() if action.shortcuts()]
-    lines = [*_MOUSE.items(), *((a.toolTip().partition("  (")[0], a.shortcut().toString()) for a in keyed)]
+    others = [window.actions_[f"bookmark.{verb}.{number}"] for verb in ("go", "set") for number in BOOKMARKS[1:]]
+    keyed = [action for action in window.actions_.all() if action.shortcuts() and action not in others]
+    lines = [
+        *(_MOUSE | _MIDDLE_ORBITS if window.keymap.middle_orbits else _MOUSE).items(),
+        *((a.toolTip().partition("  (")[0], a.shortcut().toString()) for a in keyed),
+    ]
     thirds = [QFormLayout() for _ in range(3)]
     for number, (what, how) in enumerate(lines):
         thirds[3 * number // len(lines)].addRow(label(what, "muted"), label(how))
     dialog.setLayout(layout := row(*thirds, margin=16))
     layout.setSpacing(28)
     for third in thirds:
-        third.setSpacing(6)
+        third.setSpacing(4)
     dialog.show()

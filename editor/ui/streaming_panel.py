@@ -78,7 +78,7 @@ class StreamingPanel(QWidget):
         session, sizes = self._session, dict[str | None, dict[str, Counter[Memory]]]()
         for use in sorted(uses, key=lambda use: (use.island != session.island.id, use.island is not None, use.kind)):
             sizes.setdefault(use.island, {}).setdefault(use.kind, Counter())[use.memory] += use.nbytes
-        faults = session.scenery.stream.faults
+        faults = session.scenery.faults
         if (shape := ([(island, list(kinds)) for island, kinds in sizes.items()], faults)) != self._listed:
             self._listed = shape
             self._lay_out({island: list(kinds) for island, kinds in sizes.items()}, faults)

@@ -81,9 +81,10 @@ class Tasks(QObject):
         self.title, self.exclusive = title, exclusive
         self._watch("", 0.0)
 
-    def cancel(self) -> None:
+    def cancel(self, *, quietly: bool = False) -> None:
         if self.busy:
-            self.cancelled.emit(f"{self.title} was cancelled.")
+            if not quietly:
+                self.cancelled.emit(f"{self.title} was cancelled.")
             self._stop()
             self._go_on()
 
@@ -111,7 +112,7 @@ class TaskProgress(QWidget):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(380 if curtain else 120)
         self.cancel = mouse_only(QPushButton("Cancel"), "Stop this  (Esc)")
-        self.cancel.clicked.connect(tasks.cancel)
+        self.cancel.clicked.connect(lambda: tasks.cancel())
         if curtain:
             self.setObjectName("curtain")
             self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)

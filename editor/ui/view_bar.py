@@ -1,10 +1,10 @@
-"""The switches at the viewport's top left: the design view, the game view, and walking."""
+"""The switches at the viewport's top left: the design view, the game view and walking; and the overlays."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from pyrelago.editor.ui.actions import Actions
-from pyrelago.editor.ui.widgets import button, row
+from pyrelago.editor.ui.widgets import button, named, row
 
 _MARGIN = 10
 
@@ -18,6 +18,12 @@ class ViewBar(QWidget):
         for name, one in self.buttons.items():
             actions[f"view.{name}"].setIconText(name.title())
             one.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        overlays = [button(action) for action in actions.starting("overlay.")]
+        groups = [*overlays[:4], overlays[8]], overlays[4:8], [button(actions["view.top"]), button(actions["view.all"])]
         self.setLayout(layout := row(*self.buttons.values(), margin=3))
         layout.setSpacing(1)
+        for group in groups:
+            layout.addWidget(named(QFrame(), "divider"))
+            for one in group:
+                layout.addWidget(one)
         self.move(_MARGIN, _MARGIN)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QTabletEvent, QWheelEvent
 
 from pyrelago.editor.session.readout import object_readout, readout
 from pyrelago.editor.session.session import Session
@@ -32,7 +33,8 @@ class ViewportInput(QObject):
         self._button = _Button.NoButton
         self._hover: QPointF | None = None
         self._modifiers = _Modifier.NoModifier
-        self._fly_pace = 1.0
+        self._fly_pace = self._pressure = 1.0
+        self.middle_orbits: Callable[[], bool] = lambda: False
         self._ticked_at = 0.0
         self._clock = QTimer(self, interval=15)
         self._clock.timeout.connect(self._tick)
@@ -53,7 +55,9 @@ class ViewportInput(QObject):
             return None
         ctrl, shift = (bool(self._modifiers & key) for key in (_Modifier.ControlModifier, _Modifier.ShiftModifier))
         pixel = self._hover.x() + 0.5, self._hover.y() + 0.5
-        return Pointer(pixel, (widget.width(), widget.height()), session.camera, session.ground, ctrl, shift)
+        return Pointer(
+            pixel, (widget.width(), widget.height()), session.camera, session.ground, ctrl, shift, self._pressure
+        )
 
     def focus(self) -> None:
         navigation.focus(self._session, self.pointer())
@@ -85,8 +89,17 @@ class ViewportInput(QObject):
                 self.end()
             self._show_hover()
             return True
+        if isinstance(event, QTabletEvent):  # it is left unaccepted, so that Qt follows it with a mouse event
+            self._pressure = event.pressure() if event.buttons() else 1.0
+            event.ignore()
+            return True
         if isinstance(event, QKeyEvent) and kind != QEvent.Type.ShortcutOverride:
             return self._on_key(event)
+        if isinstance(event, QKeyEvent) and event.key() in _FLY_KEYS and (self._flying or self._session.walk.walker):
+            event.setAccepted(
+                not event.modifiers() & _Modifier.ControlModifier
+            )  # ahead of any command that has the key
+            return event.isAccepted()
         if kind == QEvent.Type.Leave:
             self._hover = None
             self._show_hover()
@@ -116,7 +129,9 @@ class ViewportInput(QObject):
         if button == _Button.RightButton:
             return navigation.Fly(self._session, pointer)
         if button == _Button.MiddleButton:
-            return (navigation.Orbit if pointer.shift else navigation.Pan)(self._session, pointer)
+            return (navigation.Orbit if pointer.shift != self.middle_orbits() else navigation.Pan)(
+                self._session, pointer
+            )
         if button != _Button.LeftButton:
             return None
         if self._modifiers & _Modifier.AltModifier:

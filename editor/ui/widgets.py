@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QBoxLayout,
+    QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -19,7 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pyrelago.editor.ui.theme import icon
+from pyrelago.editor.ui.theme import icon, swatch
+from pyrelago.world.palette import Palette
 
 W = TypeVar("W", bound=QWidget)
 
@@ -48,6 +50,12 @@ def mouse_only(widget: W, tip: str = "") -> W:
     return widget
 
 
+def named(widget: W, name: str) -> W:
+    """For the style sheet, or the saved layout."""
+    widget.setObjectName(name)
+    return widget
+
+
 def finish_typing() -> None:
     """Make a field that is being typed in give up its value, which it does on losing the focus."""
     if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit):
@@ -65,6 +73,21 @@ def plain_button(icon_name: str, tip: str, clicked: Callable[[], object]) -> QTo
     widget.setIcon(icon(icon_name))
     widget.clicked.connect(lambda: clicked())
     return mouse_only(widget, tip)
+
+
+def list_materials(box: QComboBox, palette: Palette, none: str = "") -> None:
+    """Each item's data is a name. With words for `none`, that comes first."""
+    box.clear()
+    if none:
+        box.addItem(none, None)
+    for material in palette:
+        box.addItem(swatch(material.colour), material.name, material.name)
+
+
+def material_chooser(palette: Palette, none: str = "") -> QComboBox:
+    box = QComboBox()
+    list_materials(box, palette, none)
+    return box
 
 
 def row(*parts: Part, margin: int = 0) -> QBoxLayout:

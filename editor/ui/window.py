@@ -1,28 +1,41 @@
 """The main window: it makes the parts and lays them out."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QScrollArea, QStackedWidget, QTabWidget, QToolBar, QWidget
 from superqt import QElidingLabel
 
 from pyrelago.editor.session.session import Session
+from pyrelago.editor.tools.navigation import TopView
 from pyrelago.editor.tools.toolbox import Toolbox
+from pyrelago.editor.ui import library
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.centre import Centre
 from pyrelago.editor.ui.commands import menus
 from pyrelago.editor.ui.cost_panel import CostPanel
 from pyrelago.editor.ui.dialogs import message
+from pyrelago.editor.ui.disk_watch import DiskWatch
 from pyrelago.editor.ui.exports import ExportCommands
 from pyrelago.editor.ui.files import FileCommands
+from pyrelago.editor.ui.hints import Hints
+from pyrelago.editor.ui.imports import ImportCommands
 from pyrelago.editor.ui.inspector import Inspector
+from pyrelago.editor.ui.island_commands import IslandCommands
+from pyrelago.editor.ui.keymap import Keymap
+from pyrelago.editor.ui.library import Library
+from pyrelago.editor.ui.making import Maker
+from pyrelago.editor.ui.memory import ViewMemory
 from pyrelago.editor.ui.minimap import Corner
 from pyrelago.editor.ui.monitor import Monitor
 from pyrelago.editor.ui.notices import Notices
 from pyrelago.editor.ui.palette_panel import PalettePanel
 from pyrelago.editor.ui.rules_dialog import RulesDialog, Sheet
+from pyrelago.editor.ui.safety import Safety
 from pyrelago.editor.ui.scenario_panel import ScenarioPanel
+from pyrelago.editor.ui.start_screen import StartScreen
 from pyrelago.editor.ui.streaming_panel import StreamingPanel
 from pyrelago.editor.ui.streaming_plots import StreamingPlots
 from pyrelago.editor.ui.tasks import MainThreadWorkers, TaskProgress, Tasks
@@ -32,7 +45,7 @@ from pyrelago.editor.ui.tool_panel import ToolPanel
 from pyrelago.editor.ui.view_bar import ViewBar
 from pyrelago.editor.ui.viewport import Viewport
 from pyrelago.editor.ui.viewport_input import ViewportInput
-from pyrelago.editor.ui.widgets import column, finish_typing, mouse_only
+from pyrelago.editor.ui.widgets import column, finish_typing, mouse_only, named
 from pyrelago.world.creating import flat_world
 from pyrelago.world.document import Document
 from pyrelago.world.errors import InputError
@@ -59,10 +72,16 @@ class MainWindow(QMainWindow):
         self._strip = TaskProgress(self.tasks, curtain=False)
         self.setCentralWidget(self.centre)
         self.notices, self.monitor = Notices(self.centre), Monitor(self.session, self.viewport)
-        self.files = FileCommands(self, self.session, self.tasks, self.notices)
+        self.maker, self.top_view = Maker(self.session, self.tasks, self.notices), TopView(self.session)
+        self.files = FileCommands(self, self.session, self.tasks, self.notices, self.maker)
+        self.imports, self.islands = ImportCommands(self), IslandCommands(self)
+        self.safety, self.disk_watch = Safety(self), DiskWatch(self)
         self.exports = ExportCommands(self, self.session, self.tasks, self.notices)
         self.actions_ = Actions(self, menus(self), lambda: self.loading)
-        self.tool_panel = ToolPanel(self.toolbox)
+        self.keymap = Keymap(self.actions_)
+        self.input.middle_orbits = lambda: self.keymap.middle_orbits
+        self.tool_panel = ToolPanel(self.session, self.toolbox, self.actions_)
+        self.library = Library(self.session, self.toolbox, self.actions_)
         self.scenario_panel = ScenarioPanel(self.session, self.actions_)
         self.palette_panel = PalettePanel(self.session, self.actions_)
         self.inspector = Inspector(self.session, self.actions_)
@@ -80,11 +99,17 @@ class MainWindow(QMainWindow):
         }
         self._tabs = QTabWidget(documentMode=True)
         self._docks = self._lay_out_edges()
+        self.memory, self.hints = ViewMemory(self), Hints(self.viewport.widget, self.actions_)
+        self.start_screen = StartScreen(self)
+        self.islands.serve(self.centre.world_map)
+        self.setAcceptDrops(True)
 
         self.session.world_changed.connect(self._refresh)
-        self.session.failed.connect(self.notices.report)
+        self.session.failed.connect(self.safety.report)
+        self.session.autosave.changed.connect(self.stand_notice)
+        self.toolbox.said.connect(self.notices.say)
         self.viewport.presented.connect(self.timeline.costs.paced.ask)
-        self.monitor.read.connect(self._stand_notice)
+        self.monitor.read.connect(self.stand_notice)
         self.centre.world_map.toggled.connect(self.actions_.refresh)
         self.tasks.changed.connect(self._refresh)
         self.tasks.cancelled.connect(self.notices.say)
@@ -104,6 +129,32 @@ class MainWindow(QMainWindow):
     @property
     def loading(self) -> bool:
         return self.tasks.exclusive or not self.session.ready
+
+    def greet(self, folder: Path | None) -> None:
+        """Show the window as it was left, and open this world, or else the last one behind the start screen."""
+
+        def start() -> None:
+            self.files.start(folder)
+            if folder is None:
+                self.start_screen.open()
+
+        self.memory.restore_layout()
+        self.show()
+        self.hints.resume()
+        self.safety.offer_recovery(start)
+
+    def size_docks(self) -> None:
+        self.resizeDocks(self._docks[:2], [_PANEL_WIDTH, library.WIDTH], Qt.Orientation.Horizontal)
+        self.resizeDocks(self._docks[2:], [self._docks[2].sizeHint().height()], Qt.Orientation.Vertical)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(not self.tasks.busy and any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """The dialog opens after the drop is over, or the file manager would wait for it."""
+        if paths := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
+            self.start_screen.hide()
+            QTimer.singleShot(0, self, lambda: self.imports.take(paths))
 
     def show_panel(self, panel: QWidget) -> None:
         self._tabs.setCurrentIndex(list(self._panels.values()).index(panel))
@@ -159,6 +210,10 @@ class MainWindow(QMainWindow):
             self.centre.world_map.set_open(False)
         elif self.session.walk.walker:
             self.input.toggle_walk()
+        elif self.start_screen.isVisible():
+            self.start_screen.hide()
+        elif self.session.paths.way and not self.tasks.exclusive:
+            self.session.selection.pick(None)
         else:
             self.tasks.cancel()
 
@@ -174,9 +229,14 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.files.after_saving(self._leave)
             return
+        self.memory.keep_layout()
+        self.safety.clock.stop()
+        self.disk_watch.clock.stop()
         self.session.walk.stop()
         self.session.playhead.rewind()
         self.session.workers.close()
+        self.session.autosave.close()
+        self.files.release()
         self.viewport.close()
 
     def _stop_and_close(self) -> None:
@@ -188,13 +248,11 @@ class MainWindow(QMainWindow):
         self.close()
 
     def _lay_out_edges(self) -> list[QDockWidget]:
-        bar = QToolBar(movable=False, iconSize=QSize(22, 22))
-        overlays = self.actions_.starting("overlay.")
-        tools = self.actions_.starting("tool.")
-        for group in (tools[:4], tools[4:], [*overlays[:4], overlays[8]], overlays[4:8]):
-            bar.addActions(group)
+        bar = named(QToolBar(movable=False, iconSize=QSize(22, 22)), "tools")
+        for group in self.toolbox.groups:
+            bar.addActions([self.actions_[f"tool.{tool.label.lower()}"] for tool in group])
             bar.addSeparator()
-        bar.addAction(self.actions_["view.all"])
+        bar.addActions([self.actions_[f"view.{name}"] for name in ("assets", "outliner", "history")])
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, bar)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
@@ -218,8 +276,15 @@ class MainWindow(QMainWindow):
         self._tabs.currentChanged.connect(
             lambda index: self.timeline.show_costs(list(self._panels.values())[index] is self.cost_panel)
         )
-        docks = [self._dock(side, _Area.RightDockWidgetArea), self._dock(below, _Area.BottomDockWidgetArea)]
-        self.resizeDocks(docks[:1], [_PANEL_WIDTH], Qt.Orientation.Horizontal)
+        self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
+        edges = (
+            (side, _Area.RightDockWidgetArea),
+            (self.library, _Area.LeftDockWidgetArea),
+            (below, _Area.BottomDockWidgetArea),
+        )
+        docks = [self._dock(*edge) for edge in edges]
+        self.library.set_open(False)
+        self.resizeDocks(docks[:2], [_PANEL_WIDTH, library.WIDTH], Qt.Orientation.Horizontal)
 
         self.readout = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText, indent=6)
         self.input.said.connect(self.readout.setText)
@@ -230,7 +295,7 @@ class MainWindow(QMainWindow):
         return docks
 
     def _dock(self, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock = QDockWidget(features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        dock = named(QDockWidget(features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures), str(area))
         dock.setTitleBarWidget(QWidget())
         dock.setWidget(widget)
         self.addDockWidget(area, dock)
@@ -240,7 +305,7 @@ class MainWindow(QMainWindow):
         document = self.session.document
         name = document.folder.name if document.folder else "Untitled"
         self.setWindowTitle(f"{name}{' •' if document.modified else ''} – Pyrelago")
-        self._stand_notice()
+        self.stand_notice()
         for dock in self._docks:
             dock.setEnabled(not self.loading)
         if self.tasks.exclusive:
@@ -248,12 +313,19 @@ class MainWindow(QMainWindow):
         self.actions_.refresh()
         self._show_progress()
 
-    def _stand_notice(self) -> None:
+    def stand_notice(self) -> None:
         session = self.session
-        faults = session.scenery.stream.faults
+        faults = session.scenery.faults
         more = f" F3 lists all {len(faults):,} unreadable files." if len(faults) > 1 else ""
         frozen = "The streaming is frozen. F4 lets it follow the camera again." if session.frozen_at else ""
-        notices = (*session.ignition_problems(), faults[0] + more if faults else "", self.monitor.warning(), frozen)
+        notices = (
+            session.autosave.fault,
+            self.disk_watch.fault,
+            *session.ignition_problems(),
+            faults[0] + more if faults else "",
+            self.monitor.warning(),
+            frozen,
+        )
         self.notices.stand(next(filter(None, notices), ""))
 
     def _show_progress(self) -> None:
@@ -264,11 +336,14 @@ class MainWindow(QMainWindow):
             self._strip.hide()
 
     def _show_tab(self) -> None:
-        self.show_panel(self._panels[self.toolbox.current.panel])
+        if panel := self.toolbox.current.panel:
+            self.show_panel(self._panels[panel])
 
     def _show_picked(self) -> None:
         if self.session.spots.spot or self.session.wind.key or self.session.guards.guard:
             self.show_panel(self.scenario_panel)
+        elif self.session.paths.way or self.session.objects.placement:
+            self.show_panel(self.inspector)
 
     def _failed(self, error: Exception) -> None:
         if not isinstance(error, InputError):

@@ -1,59 +1,118 @@
-"""The whole world from above, laid over the viewport. A click on an island travels there."""
+"""The whole world from above, laid over the viewport. Islands are travelled to, moved and removed on it."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QContextMenuEvent,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QTransform,
+)
+from PySide6.QtWidgets import QMenu, QWidget
 
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.session.travel import island_at
 from pyrelago.editor.ui.maps import bounds_of, fitting, island_image, paint_camera
 from pyrelago.editor.ui.theme import COLOURS
+from pyrelago.editor.ui.widgets import STRETCH, button, column, row
 from pyrelago.streaming.horizon import Silhouette
+from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island
+from pyrelago.world.islands import island_in_the_way
 
 _MARGIN = 16
-_LEAST_NAMED_PX = 48
-_HINT = "Click an island to travel there. Esc closes the map."
+_LEAST_NAMED_PX, _DRAG_LEAST_PX = 48, 6
+_SNAP_M = 10.0
+_ROOM = 0.12
+"""The sea that is shown round the islands, to drag them into."""
+_HINT = (
+    "Click an island to travel there, drag it to move it, and right-click to rename or remove it. Esc closes the map."
+)
 
 
 class WorldMap(QWidget):
     toggled = Signal()
+    moved = Signal(object, object)
+    """An island has been dragged to this origin."""
+    edit_asked, removal_asked = Signal(object), Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._images: dict[Silhouette, QImage] = {}
         self._hovered: Island | None = None
+        self._grabbed: tuple[Island, QPointF] | None = None
+        self._dragged: Grid | None = None
         self.setMouseTracking(True)
         session.scenery.horizon.changed.connect(self._on_loaded)
         session.world_changed.connect(self._on_loaded)
 
     def set_open(self, opened: bool) -> None:
-        self._images, self._hovered = {}, None
+        self._images, self._hovered, self._grabbed, self._dragged = {}, None, None, None
         self._session.scenery.show_whole_world(opened)
         self.setVisible(opened)
         self.toggled.emit()
 
     def to_pixels(self) -> QTransform:
         world = reduce(QRectF.united, (bounds_of(island.grid) for island in self._session.world.islands))
-        return fitting(world, QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN))
+        room = _ROOM * max(world.width(), world.height()) / math.sqrt(len(self._session.world.islands))
+        return fitting(
+            world.adjusted(-room, -room, room, room), QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        island = self._island_under(event) if event.button() == Qt.MouseButton.LeftButton else None
+        self._grabbed, self._dragged = island and (island, event.position()), None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if (island := self._island_under(event)) is not self._hovered:
-            self._hovered = island
-            self.setCursor(Qt.CursorShape.PointingHandCursor if island else Qt.CursorShape.ArrowCursor)
+        if self._grabbed:
+            island, by = self._grabbed[0], event.position() - self._grabbed[1]
+            if self._dragged or by.manhattanLength() > _DRAG_LEAST_PX:
+                east, south = (
+                    round((at + px / self.to_pixels().m11()) / _SNAP_M) * _SNAP_M
+                    for at, px in zip(island.grid.origin, (by.x(), by.y()), strict=True)
+                )
+                self._dragged = replace(island.grid, origin=(east, south))
+                self.update()
+        elif (under := self._island_under(event)) is not self._hovered:
+            self._hovered = under
+            self.setCursor(Qt.CursorShape.PointingHandCursor if under else Qt.CursorShape.ArrowCursor)
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if island := self._island_under(event):
+        grabbed, dragged, self._grabbed, self._dragged = self._grabbed, self._dragged, None, None
+        self.update()
+        if grabbed and dragged:
+            self.moved.emit(grabbed[0], dragged.origin)
+        elif grabbed:
             self.set_open(False)
-            if island.id != self._session.island.id:
-                self._session.visit(island)
+            self._session.go_to(grabbed[0].id)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        place = self.to_pixels().inverted()[0].map(QPointF(event.pos()))
+        if island := island_at(self._session.world, place.x(), place.y()):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Rename or move…", lambda: self.edit_asked.emit(island))
+            menu.addAction("Remove", lambda: self.removal_asked.emit(island)).setEnabled(
+                len(self._session.world.islands) > 1
+            )
+            menu.popup(event.globalPos())
+
+    def offer(self, actions: Sequence[QAction]) -> None:
+        """As buttons in its corner."""
+        self.setLayout(row(STRETCH, column(*(button(action) for action in actions), STRETCH), margin=8))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         session, to_pixels = self._session, self.to_pixels()
@@ -70,6 +129,16 @@ class WorldMap(QWidget):
                 paint_camera(painter, session.camera, to_pixels, QRectF(self.rect()).adjusted(8, 8, -8, -8))
             for island in session.world.islands:
                 self._paint_name(painter, island, to_pixels.mapRect(bounds_of(island.grid)))
+            if self._grabbed and self._dragged:
+                barred = island_in_the_way(session.world, self._dragged, self._grabbed[0].id)
+                painter.setPen(QPen(QColor(COLOURS["bad" if barred else "good"]), 2))
+                painter.setBrush(QColor(255, 255, 255, 30))
+                painter.drawRoundedRect(box := to_pixels.mapRect(bounds_of(self._dragged)), 6, 6)
+                painter.drawText(
+                    box,
+                    Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip,
+                    "x {:,.0f} m\nz {:,.0f} m".format(*self._dragged.origin),
+                )
             self._paint_scale(painter, to_pixels.m11())
 
     def _on_loaded(self) -> None:
@@ -103,4 +172,4 @@ class WorldMap(QWidget):
         painter.setPen(QPen(QColor(COLOURS["text"]), 2))
         painter.drawLine(start, start + QPointF(length_m * pixels_a_metre, 0))
         painter.drawText(start - QPointF(0, 7), f"{length_m / 1000:g} km" if length_m >= 1000 else f"{length_m:g} m")
-        painter.drawText(QRectF(_MARGIN, _MARGIN, 150, 80), Qt.TextFlag.TextWordWrap, _HINT)
+        painter.drawText(QRectF(_MARGIN, _MARGIN, 150, 120), Qt.TextFlag.TextWordWrap, _HINT)

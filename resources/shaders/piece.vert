@@ -10,6 +10,9 @@ attribute vec4 a_paint;   // and a number that differs from piece to piece
 attribute vec4 a_whose;   // the way to the building's middle; the placement, and the object
 attribute vec4 a_fire;    // when it caught, got air, was spent, and was out
 attribute vec4 a_fate;    // when it fell; its fuel; its value in the difference overlay; 1 for a ghost
+#ifdef MODEL
+attribute vec3 a_colour;  // of an imported mesh's corner
+#endif
 uniform vec4 u_burning;   // grow_s, die_s, starved, fail_share
 uniform vec2 u_falling;   // fall_s, rubble_m
 uniform vec2 u_picked;    // a placement, and an object
@@ -75,6 +78,9 @@ void main() {
     v_local = vec4(within, a_vertex.w);
     v_size = a_size;
     v_paint = a_paint;
+#ifdef MODEL
+    v_paint.rgb = a_colour;
+#endif
     v_state = vec4(intensity(), charred(), picked * (1.0 - a_fate.w), a_fate.z);
     v_light = vec3(relief.sunlight, (0.55 + relief.openness) * clamp(0.72 + 0.11 * offset.y, 0.6, 1.0), a_fate.w);
     gl_Position = project(place);

@@ -78,6 +78,16 @@ class Designer:
     def click_on(self, widget, at=None):
         QTest.mouseClick(widget, LEFT, PLAIN, at or widget.rect().center())
 
+    def choose(self, choice):
+        """One of the tool's own."""
+        self.click_on(next(button for one, button in self.window.tool_panel.choices.items() if one.id == choice))
+
+    def choose_asset(self, id, held=PLAIN):
+        browser = self.window.library.assets
+        self.wait()
+        browser.tiles.scrollToItem(item := browser.items[id])
+        QTest.mouseClick(browser.tiles.viewport(), LEFT, held, browser.tiles.visualItemRect(item).center())
+
     def choose_material(self, index):
         materials = self.window.palette_panel.materials
         self.click_on(materials.viewport(), materials.visualItemRect(materials.item(index)).center())

@@ -31,7 +31,7 @@ def start(start_editor, tmp_path):
 
 def choose(designer, key, choice):
     designer.press(key)
-    designer.click_on(next(button for one, button in designer.window.tool_panel.choices.items() if one.id == choice))
+    (designer.choose_asset if key == "B" else designer.choose)(choice)
 
 
 def above(designer, x, height_m, z):

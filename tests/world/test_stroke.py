@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyrelago.fire import burn
-from pyrelago.world import paints
-from pyrelago.world.stroke import Brush, Stroke
+from pyrelago.world.brushes import paints
+from pyrelago.world.brushes.stroke import Brush, Stroke
 from tests.support import GRASS, ROCK, lit, world_of
 
 DRY_OUT, LAY_ROCK = partial(paints.lay_flammability, 0.0), partial(paints.lay_material, ROCK)

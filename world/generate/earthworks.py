@@ -1,16 +1,14 @@
 """Changing a generated island round one place: levelling, paving and clearing."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
 from pyrelago.world.arrays import Array
+from pyrelago.world.clearings import cleared
 from pyrelago.world.grid import Rect
 from pyrelago.world.island import Island
-from pyrelago.world.plants import CHUNK_M, Plants, placed
-from pyrelago.world.region import Region
+from pyrelago.world.plants import chunks_near
 
 Where = Callable[[Array, Array], Array]
 """Given offsets east and south from the site's middle, in metres."""
@@ -33,17 +31,5 @@ class Earthworks:
         self.island = self.island.with_layer(self.island.layers[layer].write(new, self._rect.top, self._rect.left))
 
     def clear(self, where: Where) -> None:
-        chunks = dict(self.island.plants.chunks)
-        spans = (
-            range(int((at - self._reach_m) // CHUNK_M), int((at + self._reach_m) // CHUNK_M) + 1) for at in self._middle
-        )
-        for column, row in product(*spans):
-            if chunk := chunks.get((row, column)):
-                records = chunk.read()
-                plants = placed((row, column), records)
-                felled = where(plants["x"] - self._middle[0], plants["z"] - self._middle[1])
-                if felled.all():
-                    del chunks[row, column]
-                elif felled.any():
-                    chunks[row, column] = Region.of(records[~felled])
-        self.island = replace(self.island, plants=Plants(chunks))
+        keys = chunks_near(np.array([self._middle]), self._reach_m)
+        self.island, _ = cleared(self.island, keys, lambda x, z: where(x - self._middle[0], z - self._middle[1]))

@@ -1,20 +1,17 @@
 """What a file's numbers mean for each layer."""
 
 import math
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from pyrelago.world.arrays import Array
-from pyrelago.world.errors import InputError
+from pyrelago.world.errors import InputError, Warn
 from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.limits import MAX_HEIGHT_M, MAX_WIND_M_S
 from pyrelago.world.rasters.raster import Raster
 from pyrelago.world.rasters.resampling import filled
 
-Warn = Callable[[str], None]
-"""Hears of anything doubtful that did not stop the work."""
 Range = tuple[float, float]
 
 DEFAULT_HEIGHTS_M = (0.0, 200.0)
@@ -22,10 +19,8 @@ DEFAULT_HEIGHTS_M = (0.0, 200.0)
 _VOID_BELOW, _VOID_ABOVE = np.float32(-32767), np.float32(1e30)
 """Files mark voids with −32768 or the largest float without always saying so."""
 _UNIT_RANGE = (-0.1, 1.1)
-
-
-def ignore(message: str) -> None:
-    """The `Warn` of a caller who is not listening."""
+GREENS = "south", "north"
+"""Godot and Unreal have green pointing down the picture, and Unity and Blender up it."""
 
 
 def to_heights(raster: Raster, range_m: Range | None, warn: Warn) -> Array:
@@ -53,21 +48,6 @@ def to_heights(raster: Raster, range_m: Range | None, warn: Warn) -> Array:
     return _stretched(values, (0.0, 1.0) if raster.info.is_image else (low, high), range_m) if range_m else values
 
 
-def to_materials(raster: Raster, count: int, warn: Warn) -> Array:
-    """Indices into a palette of `count` materials."""
-    path, channels = raster.info.path, _read(raster, None, warn)
-    values = channels[..., 0]
-    if channels.shape[2] >= 3 and not (channels[..., :3] == channels[..., :1]).all():
-        raise InputError(f"{path} is a colour picture. A material map is grey, and each value is a palette index.")
-    wrong = ~np.isin(values, np.arange(count))
-    if wrong.any():
-        raise InputError(
-            f"{path} holds {values[wrong][0]:g}, but a material is a whole number from 0 to {count - 1}: its place "
-            "in the palette. Correct the file, or add materials first."
-        )
-    return values.astype(np.uint8)
-
-
 def to_flammability(raster: Raster, range_: Range | None, warn: Warn) -> Array:
     """0 to 1: black to white, or across `range_`."""
     path, values = raster.info.path, _grey(raster, range_, warn)
@@ -84,9 +64,13 @@ def to_flammability(raster: Raster, range_: Range | None, warn: Warn) -> Array:
     return np.asarray(values.clip(0, 1))
 
 
-def to_wind(raster: Raster, range_m_s: Range | None, warn: Warn) -> Array:
+def to_wind(raster: Raster, range_m_s: Range | None, green: str, warn: Warn) -> Array:
     """East and south in m/s, and a weight: 1 unless the file has a channel for it."""
+    if green not in GREENS:
+        raise InputError(f"Green cannot point {green!r}. It points {' or '.join(GREENS)}.")
     path, values = raster.info.path, _read(raster, range_m_s, warn)
+    if raster.colours is not None:
+        values = raster.colours.take(values[..., 0], axis=0, mode="clip")
     if values.shape[2] < 2:
         raise InputError(f"{path} has one channel. Wind needs two, east and south: rows × columns × 2.")
     wind = np.ones((*values.shape[:2], 3), np.float32)
@@ -106,6 +90,8 @@ def to_wind(raster: Raster, range_m_s: Range | None, warn: Warn) -> Array:
         raise InputError(
             f"{path} holds wind that is not a number, is over {MAX_WIND_M_S:g} m/s, or has a weight outside 0 to 1."
         )
+    if green == "north":
+        wind[..., 1] = 0 - wind[..., 1]
     return wind
 
 
@@ -114,6 +100,8 @@ def check_heights(path: Path, heights: Array, warn: Warn) -> None:
         raise InputError(f"{path} reaches {farthest:,.0f} m, and the limit is {MAX_HEIGHT_M:,.0f} m. See --range.")
     if heights.max() <= SEA_LEVEL_M:
         warn(f"All of {path} lies under the sea: its highest point is {heights.max():.1f} m. See --range.")
+    elif (share := np.count_nonzero(heights < SEA_LEVEL_M) / heights.size) >= 0.005:
+        warn(f"{share:.0%} of {path} lies under the sea, which is at 0 m. If that should be land, see --range.")
 
 
 def _read(raster: Raster, range_: Range | None, warn: Warn) -> Array:

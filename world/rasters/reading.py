@@ -7,19 +7,31 @@ from tokenize import TokenError
 
 import numpy as np
 
-from pyrelago.world.errors import InputError, explaining_os_errors
+from pyrelago.world.errors import InputError, check_file, explaining_os_errors
 from pyrelago.world.rasters.raster import Raster, RasterInfo
 from pyrelago.world.rasters.raw import RAW_SUFFIXES, open_raw
 
-READ_SUFFIXES = (".png", ".tif", ".tiff", ".dem", ".exr", ".hgt", ".asc", ".npy", *sorted(RAW_SUFFIXES))
+READ_SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".bmp",
+    ".tif",
+    ".tiff",
+    ".dem",
+    ".exr",
+    ".hgt",
+    ".asc",
+    ".npy",
+    *sorted(RAW_SUFFIXES),
+)
 
 
 @contextmanager
 def open_raster(path: Path, raw: str | None = None) -> Iterator[Raster]:
     """Read a file's header. Its values can be read for as long as the context is open."""
     with explaining_os_errors("read", path):
-        if not path.is_file():
-            raise InputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")
+        check_file(path)
         with _reader(path, raw) as raster:
             yield raster
 

@@ -11,9 +11,8 @@ from pyrelago.world.storage.durable import PARTIAL_SUFFIX
 
 ISLANDS_FOLDER = "islands"
 PROTOTYPES_FOLDER = "prototypes"
-PLANTS = "plants"
-"""The shelf that holds an island's chunks. Each layer has a shelf of its own name."""
-
+PART = "part"
+"""Stands for a prototype's id in the name of a prefab's mesh."""
 _CHECKSUM = f"[0-9a-f]{{{CHECKSUM_DIGITS}}}"
 _OURS = {
     f"{ISLANDS_FOLDER}/*/*/*": re.compile(rf"(\d+_\d+|overview)\.{_CHECKSUM}\.npy\.zst"),

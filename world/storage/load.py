@@ -8,16 +8,17 @@ import numpy as np
 
 from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Grid, Key
-from pyrelago.world.island import Island
+from pyrelago.world.island import PATHS, PLANTS, Island
 from pyrelago.world.layer import KINDS, Layer, LayerKind
 from pyrelago.world.limits import MAX_ISLAND_PLANTS
 from pyrelago.world.model import World
 from pyrelago.world.objects import Objects
+from pyrelago.world.pathway import UNDER, Pathways
 from pyrelago.world.plants import PLANT, Plants, chunk_counts
 from pyrelago.world.prefab import Kit
 from pyrelago.world.prototype import MeshFile, Prototype, Traits
 from pyrelago.world.region import CHECKSUM_DIGITS, Region
-from pyrelago.world.storage.layout import PLANTS, mesh_path, shelf_path, tile_name
+from pyrelago.world.storage.layout import PART, mesh_path, shelf_path, tile_name
 from pyrelago.world.storage.manifest import MANIFEST_NAME, IslandEntry, PrototypeEntry, read_manifest, world_folder
 from pyrelago.world.storage.shelf import Shelf
 from pyrelago.world.storage.stored_file import StoredFile
@@ -28,10 +29,12 @@ def open_world(folder: Path | str) -> World:
     folder = world_folder(folder)
     manifest, resolved = read_manifest(folder), folder.resolve()
     try:
-        kit = Kit(manifest.prefabs)
+        checksums = {checksum for prefab in manifest.prefabs for checksum in prefab.models}
+        kit = Kit(manifest.prefabs, {checksum: _mesh(resolved, PART, checksum) for checksum in sorted(checksums)})
         islands = tuple(island_from(resolved, entry) for entry in manifest.islands)
         for island in islands:
             island.objects.check(kit, island.grid.extent_m)
+            island.paths.check(manifest.palette, island.grid.extent_m)
         return World(
             islands,
             manifest.palette,
@@ -42,6 +45,7 @@ def open_world(folder: Path | str) -> World:
             manifest.home,
             kit,
             manifest.presentation,
+            manifest.growth,
         )
     except InputError as error:
         raise InputError(f"{folder / MANIFEST_NAME}: {error}") from error
@@ -58,7 +62,12 @@ def island_from(folder: Path, entry: IslandEntry) -> Island:
     if sum(int(text[CHECKSUM_DIGITS:]) for text in entry.plants.values()) > MAX_ISLAND_PLANTS:
         raise InputError(f"{entry.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Restore the file.")
     plants = Plants(Shelf(folder, shelf_path(folder, entry.id, PLANTS), entry.plants, _chunk))
-    return Island(entry.id, entry.name, grid, layers, plants, Objects(entry.objects))
+    if strays := entry.under_paths.keys() - {
+        tile_name((way.number, at)) for way in entry.paths for at in range(len(UNDER))
+    }:
+        raise InputError(f"under_paths of {entry.name!r} has {min(strays)}, and no path has that number. Remove it.")
+    under = Shelf(folder, shelf_path(folder, entry.id, PATHS), entry.under_paths, _under_path)
+    return Island(entry.id, entry.name, grid, layers, plants, Objects(entry.objects), Pathways(entry.paths, under))
 
 
 def _region(kind: LayerKind, grid: Grid, key: Key, checksum: str) -> Region:
@@ -70,9 +79,17 @@ def _chunk(key: Key, entry: str) -> Region:
     return Region((int(count),), PLANT, checksum)
 
 
+def _under_path(key: Key, entry: str) -> Region:
+    checksum, count = entry.split()
+    return Region((int(count),), UNDER[key[1]], checksum)
+
+
 def _prototype(folder: Path, entry: PrototypeEntry) -> Prototype:
-    source = StoredFile.at(folder, mesh_path(folder, entry.id, entry.mesh))
-    return Prototype(Traits(**entry.model_dump(exclude={"mesh"})), MeshFile(entry.mesh, source))
+    return Prototype(Traits(**entry.model_dump(exclude={"mesh"})), _mesh(folder, entry.id, entry.mesh))
+
+
+def _mesh(folder: Path, id: str, checksum: str) -> MeshFile:
+    return MeshFile(checksum, StoredFile.at(folder, mesh_path(folder, id, checksum)))
 
 
 def _check_within(entries: Mapping[str, str], counts: tuple[int, int], what: str, island: IslandEntry) -> None:

@@ -9,25 +9,35 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints, ValidationError
 
 from pyrelago.world.errors import InputError, explaining_os_errors
-from pyrelago.world.limits import MAX_ISLAND_SIDE, MAX_MANIFEST_BYTES, MAX_SPACING_M, MIN_SPACING_M
+from pyrelago.world.growth import Growth
+from pyrelago.world.limits import (
+    MAX_ISLAND_OBJECTS,
+    MAX_ISLAND_SIDE,
+    MAX_ISLANDS,
+    MAX_MANIFEST_BYTES,
+    MAX_SPACING_M,
+    MIN_SPACING_M,
+)
 from pyrelago.world.objects import Placement
 from pyrelago.world.palette import Material
+from pyrelago.world.pathway import Pathway
 from pyrelago.world.prefab import Prefab
 from pyrelago.world.presentation import Presentation
 from pyrelago.world.prototype import Traits
-from pyrelago.world.record import ID_PATTERN, Coordinate, Name, Record, describe
+from pyrelago.world.record import ID_PATTERN, Checksum, Coordinate, Name, Record, describe
 from pyrelago.world.region import CHECKSUM_DIGITS
 from pyrelago.world.scenario import Scenario
 from pyrelago.world.settings import Budgets, FireSettings
+from pyrelago.world.storage.layout import check_inside
+from pyrelago.world.text import decoded
 
 MANIFEST_NAME = "world.json"
 FORMAT = "pyrelago-world"
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 _NUMBER_LIST = re.compile(r"\[\n([-+.,e0-9\s]+)\]")
 
 RegionName = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,3})_(0|[1-9][0-9]{0,3})$")]
-Checksum = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}}$")]
-Chunk = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}} [1-9][0-9]{{0,6}}$")]
+Chunk = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}} [1-9][0-9]{{0,7}}$")]
 
 
 class PrototypeEntry(Traits):
@@ -50,13 +60,18 @@ class IslandEntry(Record):
     )
     plants: dict[RegionName, Chunk] = Field({}, description="Each chunk's checksum and plant count, by ROW_COLUMN")
     objects: tuple[Placement, ...] = ()
+    paths: tuple[Pathway, ...] = ()
+    under_paths: dict[RegionName, Chunk] = Field(
+        {},
+        description="Checksums and counts: a path's samples by NUMBER_0, and its plants by NUMBER_1",
+    )
 
 
 class Manifest(Record):
     """A Pyrelago world."""
 
     format: Literal["pyrelago-world"]
-    format_version: Literal[1, 2, 3, 4] = Field(
+    format_version: Literal[1, 2, 3, 4, 5] = Field(
         description="Each version only adds fields, so older ones read as they are"
     )
     palette: tuple[Material, ...]
@@ -68,6 +83,7 @@ class Manifest(Record):
     prototypes: tuple[PrototypeEntry, ...] = ()
     islands: tuple[IslandEntry, ...]
     prefabs: tuple[Prefab, ...] = ()
+    growth: tuple[Growth, ...] = Field((), description="The rules that fill an island with plants")
 
     def to_bytes(self) -> bytes:
         """A list of numbers keeps to one line. No text can be taken for one, since JSON escapes its line breaks."""
@@ -96,9 +112,13 @@ def read_manifest(folder: Path) -> Manifest:
             raise InputError(f"{folder} does not exist. Check the path, or make a world there with `pyrelago new`.")
         if not path.is_file():
             raise InputError(f"{folder} is not a world: it has no {MANIFEST_NAME}. Give the folder that holds one.")
+        check_inside(folder.resolve(), path)
         if path.stat().st_size > MAX_MANIFEST_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_MANIFEST_BYTES // 2**20} MB.")
-        text = path.read_bytes()
+        text = decoded(path.read_bytes())
+    if conflict := re.search("^<{7} ", text, re.MULTILINE) if "<<<<<<<" in text else None:
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise InputError(f"{path} has a merge conflict at line {line}. Keep one side of each, and remove the marks.")
     try:
         fields = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -111,7 +131,24 @@ def read_manifest(folder: Path) -> Manifest:
             f"{path} has format version {version}, and this Pyrelago reads up to {FORMAT_VERSION}. "
             "Upgrade Pyrelago to open it."
         )
+    _check_counts(path, fields.get("islands"))
     try:
         return Manifest.model_validate(fields)
     except ValidationError as error:
         raise InputError(f"{path}: {describe(error)}. Correct that field, or restore the file.") from error
+
+
+def _check_counts(path: Path, islands: object) -> None:
+    """Ahead of the fields, which take far longer to check."""
+    listed = islands if isinstance(islands, list) else []
+    if len(listed) > MAX_ISLANDS:
+        raise InputError(f"{path}: A world has from 1 to {MAX_ISLANDS} islands, and this has {len(listed)}.")
+    for number, island in enumerate(listed):
+        if (
+            isinstance(island, dict)
+            and isinstance(objects := island.get("objects"), list)
+            and len(objects) > MAX_ISLAND_OBJECTS
+        ):
+            raise InputError(
+                f"{path}: islands[{number}].objects: An island has up to {MAX_ISLAND_OBJECTS:,} objects. Remove some."
+            )

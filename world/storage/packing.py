@@ -82,6 +82,12 @@ class Packed:
         region.stored_in(cls(pack(values)))
         return region
 
+    @classmethod
+    def copy_of(cls, region: Region) -> Region:
+        if isinstance(region.source, Packed):
+            return Region(region.shape, region.dtype, region.checksum, region.source)
+        return cls.region(region.read().copy()) if region.source else Region.of(region.read())
+
     def fetch(self, region: Region) -> Array:
         return unpack_region(self.data, region)
 

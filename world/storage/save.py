@@ -4,31 +4,25 @@ A file is named for its content, so new files land beside the old ones and harm 
 then the one step at which the folder turns from the old world into the new. Old files go last.
 """
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-
-import filelock
-import platformdirs
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError, explaining_os_errors
 from pyrelago.world.limits import MAX_MESH_BYTES
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress, silent, tracked
-from pyrelago.world.region import Region
-from pyrelago.world.storage.contents import Content, files_of, manifest_of, names_file, overviews_of
-from pyrelago.world.storage.durable import PARTIAL_SUFFIX, sync_folder, write_whole
-from pyrelago.world.storage.layout import ISLANDS_FOLDER, PROTOTYPES_FOLDER, check_inside, own_files
+from pyrelago.world.storage.contents import Content, bytes_of, files_of, manifest_of, names_file, overviews_of
+from pyrelago.world.storage.durable import PARTIAL_SUFFIX
+from pyrelago.world.storage.layout import ISLANDS_FOLDER, PROTOTYPES_FOLDER, own_files
+from pyrelago.world.storage.locks import sole_writer
 from pyrelago.world.storage.manifest import MANIFEST_NAME, Manifest, read_manifest, world_folder
-from pyrelago.world.storage.packing import Packed, pack
-from pyrelago.world.storage.shelf import Shelf
+from pyrelago.world.storage.packing import pack
 from pyrelago.world.storage.stored_file import StoredFile
-
-_LOCK_WAIT_S = 30
+from pyrelago.world.storage.writing import commit, sweep, write_files
 
 
 def save_world(world: World, folder: Path | str, progress: Progress = silent) -> None:
@@ -59,7 +53,7 @@ def check_vacant(folder: Path) -> None:
 def _save(world: World, folder: Path | str, progress: Progress, faults: list[InputError] | None) -> None:
     with explaining_os_errors("save to", Path(folder)):
         folder = Path(os.path.realpath(world_folder(folder)))  # `resolve` has an error of its own for a loop of links
-        with _sole_writer(folder):
+        with sole_writer(folder):
             # Reading the manifest refuses a foreign file, or a newer version's world.
             replacing = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else None
             if replacing is None:
@@ -69,24 +63,13 @@ def _save(world: World, folder: Path | str, progress: Progress, faults: list[Inp
             folder.mkdir(parents=True, exist_ok=True)
             present = set(own_files(folder))
             new = {path: one for path, one in files.items() if path not in present or str(one.source) != str(path)}
-            written = _write(_packed(new, progress, partial(_excuse, faults, replacing, folder)), folder)
-            _write(_thinned({path: overviews[path] for path in overviews.keys() - present}, progress), folder)
-            _commit(manifest, folder)
+            written = write_files(_packed(new, progress, partial(_excuse, faults, replacing, folder)), folder)
+            write_files(_thinned({path: overviews[path] for path in overviews.keys() - present}, progress), folder)
+            commit(manifest, folder)
             for path in written:
                 new[path].stored_in(StoredFile.at(folder, path))
             with suppress(OSError):  # the world is saved, and the next save sweeps again
-                _sweep(folder, present - files.keys() - overviews.keys())
-
-
-@contextmanager
-def _sole_writer(folder: Path) -> Iterator[None]:
-    """Two saves at once would sweep away each other's files. The lock is kept out of the world's folder."""
-    locks = platformdirs.user_cache_path("pyrelago", ensure_exists=True) / "locks"
-    try:
-        with filelock.FileLock(locks / hashlib.sha256(bytes(folder)).hexdigest()[:32], timeout=_LOCK_WAIT_S):
-            yield
-    except filelock.Timeout as error:
-        raise InputError(f"Another program is saving {folder}. Try again when it is done.") from error
+                sweep(folder, present - files.keys() - overviews.keys())
 
 
 def _packed(
@@ -95,10 +78,7 @@ def _packed(
     for path, content in tracked(files.items(), "Saving", progress):
         source = content.source
         try:
-            if isinstance(source, Packed):
-                yield path, source.data
-            else:
-                yield path, pack(content.read()) if isinstance(content, Region) else content.read()
+            yield path, bytes_of(content)
         except InputError as error:
             excuse(path, error)
             if isinstance(source, StoredFile) and not path.exists():
@@ -119,37 +99,3 @@ def _thinned(overviews: dict[Path, Callable[[], Array]], progress: Progress) -> 
     for path in tracked(sorted(overviews), "Saving the overviews", progress):
         with suppress(InputError):  # with a region unreadable there is no true overview, and none is needed
             yield path, pack(overviews[path]())
-
-
-def _write(files: Iterator[tuple[Path, bytes]], folder: Path) -> list[Path]:
-    shelves: set[Path] = set()
-    written = []
-    for path, data in files:
-        if path.parent not in shelves:
-            check_inside(folder, path.parent)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            shelves.add(path.parent)
-        write_whole(path, data)
-        written.append(path)
-    for parent in {parent for shelf in shelves for parent in (shelf, *shelf.parents) if parent.is_relative_to(folder)}:
-        sync_folder(parent)
-    return written
-
-
-def _commit(manifest: bytes, folder: Path) -> None:
-    path = folder / MANIFEST_NAME
-    if not path.exists() or path.read_bytes() != manifest:
-        write_whole(path, manifest)
-        sync_folder(folder)
-
-
-def _sweep(folder: Path, unwanted: set[Path]) -> None:
-    """Delete these files, and the folders that this empties."""
-    (folder / (MANIFEST_NAME + PARTIAL_SUFFIX)).unlink(missing_ok=True)
-    Shelf.open_all_at({path.parent for path in unwanted})
-    for path in sorted(unwanted):
-        if path.parent.resolve() == path.parent and os.path.lexists(path):
-            StoredFile.remove(path)
-            for parent in path.parents[:2]:
-                with suppress(OSError):
-                    parent.rmdir()

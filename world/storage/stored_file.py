@@ -30,6 +30,8 @@ class StoredFile:
         self._folder = folder
         self._rescued: bytes | None = None
         self._lock = threading.Lock()
+        self.spare: Path | None = None
+        """A copy to fall back on, if something else takes the file away."""
 
     @classmethod
     def at(cls, folder: Path, path: Path | str) -> StoredFile:
@@ -76,14 +78,21 @@ class StoredFile:
         except InputError:
             return None
 
+    def is_there(self) -> bool:
+        """A link that leads out of the world's folder is refused."""
+        if there := self.path.is_file():
+            check_inside(self._folder, self.path)
+        return there
+
     def as_found(self, most: int) -> bytes:
         """Up to this many of the file's bytes, unchecked."""
         path = self.path
         with self._lock, explaining_os_errors("read", path):
             if self._rescued is not None:
                 return self._rescued
-            if not path.is_file():
-                raise InputError(f"{path} is missing. {_REMEDY}")
-            check_inside(self._folder, path)
+            if not self.is_there():
+                if not (self.spare and self.spare.is_file()):
+                    raise InputError(f"{path} is missing. {_REMEDY}")
+                path = self.spare
             with path.open("rb") as stream:
                 return stream.read(min(most, path.stat().st_size))

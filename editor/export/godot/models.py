@@ -11,7 +11,7 @@ from pyrelago.world.meshes import Mesh, read_levels
 from pyrelago.world.model import World
 from pyrelago.world.objects import Placement, key_of
 from pyrelago.world.piece_meshes import mesh_of, pieces_of
-from pyrelago.world.prefab import Finish
+from pyrelago.world.prefab import Finish, Part
 
 
 class Models:
@@ -31,11 +31,16 @@ class Models:
         lacking = f"_{key_of(' '.join(sorted(placement.missing))):08x}" if placement.missing else ""
         if (name := f"prop_{placement.prefab}{lacking}") not in self._written:
             parts = [part for part in self._world.kit[placement.prefab].parts if part.id not in placement.missing]
-            pieces = [(row, piece, *mesh_of(piece)) for row, part in enumerate(parts) for piece in pieces_of(part)]
-            whose = [np.broadcast_to((row, list(Finish).index(piece.finish)), uv.shape) for row, piece, _, uv in pieces]
-            _, _, meshes, uvs = zip(*pieces, strict=True)
-            self._write(name, [_level(Mesh.joined(meshes), uv=np.concatenate(uvs), uv2=np.concatenate(whose))])
+            levels = range(2 if self._world.kit[placement.prefab].models else 1)
+            self._write(name, [self._prop(parts, level) for level in levels])
         return name
+
+    def _prop(self, parts: list[Part], level: int) -> dict[str, Any]:
+        listed = ((row, piece) for row, part in enumerate(parts) for piece in pieces_of(part))
+        pieces = [(row, piece, *mesh_of(piece, self._world.kit, level)) for row, piece in listed]
+        whose = [np.broadcast_to((row, list(Finish).index(piece.finish)), uv.shape) for row, piece, _, uv in pieces]
+        _, _, meshes, uvs = zip(*pieces, strict=True)
+        return _level(Mesh.joined(meshes), uv=np.concatenate(uvs), uv2=np.concatenate(whose))
 
     def _write(self, name: str, levels: list[dict[str, Any]]) -> None:
         write_resource(self._folder / f"{name}.res", {"levels": levels})

@@ -7,6 +7,7 @@ const Looks := preload("looks.gd")
 const Objects := preload("../data/objects.gd")
 const SHADER := preload("../shaders/prop.gdshader")
 const REACH_M := 1200.0
+const FINE_M := 200.0
 ## The texture has this many objects in a row, and this many texels for each.
 const ROW := 256
 const TEXELS := 4
@@ -32,18 +33,21 @@ func _init(island: Island, looks: Looks) -> void:
 	_material = looks.material(SHADER)
 	_material.set_shader_parameter(&"fates", _texture)
 	for batch: Dictionary in _objects.batches:
-		var node := MultiMeshInstance3D.new()
-		node.multimesh = MultiMesh.new()
-		node.multimesh.transform_format = MultiMesh.TRANSFORM_3D
-		node.multimesh.use_colors = true  # all white, or the Compatibility renderer tints it with the custom data
-		node.multimesh.use_custom_data = true
-		node.multimesh.mesh = looks.meshes(batch.model)[0]
-		node.multimesh.instance_count = roundi(batch.buffer.size() / 20.0)
-		node.multimesh.buffer = batch.buffer
-		node.material_override = _material
-		node.visibility_range_end = REACH_M
-		node.extra_cull_margin = 4.0
-		add_child(node)
+		var meshes := looks.meshes(batch.model)
+		for level in meshes.size():
+			var node := MultiMeshInstance3D.new()
+			node.multimesh = MultiMesh.new()
+			node.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+			node.multimesh.use_colors = true  # all white, or the Compatibility renderer tints it with the custom data
+			node.multimesh.use_custom_data = true
+			node.multimesh.mesh = meshes[level]
+			node.multimesh.instance_count = roundi(batch.buffer.size() / 20.0)
+			node.multimesh.buffer = batch.buffer
+			node.material_override = _material
+			node.visibility_range_begin = FINE_M * level
+			node.visibility_range_end = FINE_M if level + 1 < meshes.size() else REACH_M
+			node.extra_cull_margin = 4.0
+			add_child(node)
 
 
 func advance(burn: Burn, time_s: float) -> void:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from pyrelago.world.arrays import Array, blurred
+from pyrelago.world.brushes.stroke import Dab
 from pyrelago.world.layer import Layer
 from pyrelago.world.noise import patches
-from pyrelago.world.stroke import Dab
 
 _CLUMP = 4.0
 """In samples: the width of the clumps in which a material thins out."""
@@ -20,16 +20,16 @@ def lay_material(index: int, before: Layer, dab: Dab) -> Array:
 def smooth_material(before: Layer, dab: Dab) -> Array:
     """Each sample takes the commonest material around it."""
     present = np.unique(before.read(dab.rect))
-    shares = _smoothed(before, dab, lambda materials: materials[..., None] == present)
+    shares = smoothed(before, dab, lambda materials: materials[..., None] == present)
     return _clumped(before.read(dab.rect), present[shares.argmax(-1)], dab)
 
 
 def lay_flammability(value: float, before: Layer, dab: Dab) -> Array:
-    return _mixed(before.read(dab.rect), np.float32(value), dab.coverage).clip(0, 1)
+    return mixed(before.read(dab.rect), np.float32(value), dab.coverage).clip(0, 1)
 
 
 def smooth_flammability(before: Layer, dab: Dab) -> Array:
-    return _mixed(before.read(dab.rect), _smoothed(before, dab, np.asarray), dab.coverage).clip(0, 1)
+    return mixed(before.read(dab.rect), smoothed(before, dab, np.asarray), dab.coverage).clip(0, 1)
 
 
 def comb_wind(speed_m_s: float, before: Layer, dab: Dab) -> Array | None:
@@ -43,10 +43,10 @@ def erase_wind(before: Layer, dab: Dab) -> Array:
 
 
 def smooth_wind(before: Layer, dab: Dab) -> Array:
-    return _blended_wind(before, dab, _smoothed(before, dab, _weighted))
+    return _blended_wind(before, dab, smoothed(before, dab, _weighted))
 
 
-def _mixed(old: Array, new: Array | np.float32, share: Array) -> Array:
+def mixed(old: Array, new: Array | np.float32, share: Array) -> Array:
     return np.asarray(old * (1 - share) + new * share)
 
 
@@ -56,7 +56,7 @@ def _clumped(old: Array, new: Array | np.uint8, dab: Dab) -> Array:
     return np.where(dab.coverage > threshold, new, old)
 
 
-def _smoothed(layer: Layer, dab: Dab, prepare: Callable[[Array], Array]) -> Array:
+def smoothed(layer: Layer, dab: Dab, prepare: Callable[[Array], Array]) -> Array:
     reach = max(round(dab.radius / 4), 1)
     return blurred(prepare(layer.read(dab.rect.grown(reach))), reach)[reach:-reach, reach:-reach]
 
@@ -67,7 +67,7 @@ def _weighted(wind: Array) -> Array:
 
 
 def _blended_wind(before: Layer, dab: Dab, weighted: Array) -> Array:
-    wind = _mixed(_weighted(before.read(dab.rect)), weighted, dab.coverage[..., None])
+    wind = mixed(_weighted(before.read(dab.rect)), weighted, dab.coverage[..., None])
     weight = wind[..., 2:].clip(0, 1)
     vector = np.divide(wind[..., :2], weight, out=np.zeros_like(wind[..., :2]), where=weight > 1e-6)
     return np.concatenate([vector, weight], axis=-1)

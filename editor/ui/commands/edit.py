@@ -1,0 +1,92 @@
+"""The Edit menu."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pyrelago.editor.tools.building import TURN_STEP_DEG
+from pyrelago.editor.ui import prompts
+from pyrelago.editor.ui.actions import Command, Entries
+from pyrelago.editor.ui.keys_dialog import KeysDialog
+
+if TYPE_CHECKING:
+    from pyrelago.editor.ui.window import MainWindow
+
+
+def entries(window: MainWindow) -> Entries:
+    session = window.session
+    return [
+        Command(
+            "undo",
+            "Undo",
+            lambda: window.step("Undid", session.document.undo_label, session.document.undo),
+            ("Ctrl+Z",),
+            enabled=lambda: session.document.undo_label,
+            detail=lambda: session.document.undo_label.lower(),
+        ),
+        Command(
+            "redo",
+            "Redo",
+            lambda: window.step("Redid", session.document.redo_label, session.document.redo),
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
+            enabled=lambda: session.document.redo_label,
+            detail=lambda: session.document.redo_label.lower(),
+        ),
+        Command("cancel", "Cancel the drag, path, walk or task", window.cancel, ("Esc",), while_loading=True),
+        None,
+        Command(
+            "remove",
+            "Remove what is picked",
+            session.remove_picked,
+            ("Del",),
+            "mdi6.delete-outline",
+            enabled=session.has_picked,
+        ),
+        *_objects(window),
+        None,
+        Command(
+            "asset.remove",
+            "Remove the asset, with all its copies",
+            session.assets.remove,
+            icon="mdi6.delete-outline",
+            enabled=lambda: session.assets.picked_is_own,
+        ),
+        Command("material.add", "Add a copy of the material", session.selection.add_material, icon="mdi6.plus"),
+        Command(
+            "material.remove",
+            "Remove the material…",
+            partial(prompts.remove_material, window),
+            icon="mdi6.delete-outline",
+            enabled=lambda: len(session.world.palette) > 1 and not window.tasks.busy,
+        ),
+        None,
+        Command("keys", "Change the keys…", lambda: KeysDialog(window, window.actions_, window.keymap).open()),
+    ]
+
+
+def _objects(window: MainWindow) -> list[Command]:
+    objects, toolbox = window.session.objects, window.toolbox
+    picked = partial(Command, enabled=lambda: objects.placement)
+    return [
+        picked("object.copy", "Copy the object", objects.copy, ("Ctrl+D",), "mdi6.content-copy"),
+        Command("object.turn", "Turn it clockwise", partial(toolbox.turn, TURN_STEP_DEG), ("R",)),
+        Command("object.unturn", "Turn it anticlockwise", partial(toolbox.turn, -TURN_STEP_DEG), ("Shift+R",)),
+        picked("object.settle", "Level and clear the ground under it", objects.settle, ("Ctrl+G",), "mdi6.shovel"),
+        picked("object.why", "Why does it burn?", window.session.ask_of_picked, icon="mdi6.help-circle-outline"),
+        Command(
+            "object.part.remove",
+            "Take this part out",
+            objects.remove_part,
+            ("Shift+Del",),
+            "mdi6.puzzle-remove-outline",
+            enabled=lambda: objects.part_is_removable,
+        ),
+        Command(
+            "object.part.restore",
+            "Put its parts back",
+            objects.restore_parts,
+            icon="mdi6.puzzle-plus-outline",
+            enabled=lambda: objects.placement and objects.placement.missing,
+        ),
+    ]

@@ -1,0 +1,66 @@
+"""The Fire menu."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pyrelago.editor.ui import prompts
+from pyrelago.editor.ui.actions import Command, Entries
+from pyrelago.editor.ui.rules_dialog import FIRE_RULES, PRESENTATION
+
+if TYPE_CHECKING:
+    from pyrelago.editor.ui.window import MainWindow
+
+
+def entries(window: MainWindow) -> Entries:
+    session, playhead = window.session, window.session.playhead
+    return [
+        Command("fire.play", "Play or pause", playhead.toggle, ("Space",), "mdi6.play"),
+        Command("fire.rewind", "Back to the start", playhead.rewind, ("Home",), "mdi6.skip-previous"),
+        Command("fire.end", "On to the end", playhead.to_end, ("End",), "mdi6.skip-next"),
+        Command("fire.back", "Step back", partial(playhead.step, -1), ("Left",)),
+        Command("fire.on", "Step on", partial(playhead.step, 1), ("Right",)),
+        Command("fire.slower", "Play slower", partial(playhead.shift_speed, -1), (",",)),
+        Command("fire.faster", "Play faster", partial(playhead.shift_speed, 1), (".",)),
+        Command("time.more", "Show more time", partial(playhead.zoom, 2), ("PgDown",), "mdi6.magnify-minus-outline"),
+        Command("time.less", "Show less time", partial(playhead.zoom, 0.5), ("PgUp",), "mdi6.magnify-plus-outline"),
+        None,
+        Command("fire.next", "Next collapse or explosion", lambda: window.timeline.marks.step(1), ("N",)),
+        Command("fire.last", "Previous collapse or explosion", lambda: window.timeline.marks.step(-1), ("Shift+N",)),
+        None,
+        Command("wind.key", "Add a wind key at the playhead", window.add_wind_key, ("K",), "mdi6.rhombus-outline"),
+        Command(
+            "fire.pin",
+            "Pin this fire, to compare the next with",
+            window.toggle_pin,
+            ("Ctrl+P",),
+            "mdi6.pin-outline",
+            enabled=lambda: session.comparison.pinned or (session.preview.fire and not session.preview.solving),
+            checked=lambda: session.comparison.pinned is not None,
+        ),
+        Command("fire.rules", "Fire rules…", partial(window.show_rules, FIRE_RULES)),
+        Command(
+            "fire.presentation", "Presentation and budget…", partial(window.show_rules, PRESENTATION), icon="mdi6.tune"
+        ),
+        Command(
+            "fire.spread",
+            "Spread the ground's fire on the GPU",
+            session.gpu_spread.toggle,
+            checked=lambda: session.gpu_spread.on,
+        ),
+        None,
+        Command("scenario.seed", "Try the next seed", session.selection.next_seed, ("Ctrl+R",), "mdi6.dice-5-outline"),
+        Command("scenario.add", "Add a copy of the scenario", session.selection.add_scenario, icon="mdi6.plus"),
+        Command(
+            "scenario.rename", "Rename the scenario…", partial(prompts.rename_scenario, window), icon="mdi6.pencil"
+        ),
+        Command("scenario.view", "Keep this view with the scenario", window.keep_view, icon="mdi6.camera-outline"),
+        Command(
+            "scenario.remove",
+            "Remove the scenario",
+            session.selection.remove_scenario,
+            icon="mdi6.delete-outline",
+            enabled=lambda: session.world.scenarios,
+        ),
+    ]

@@ -1,0 +1,191 @@
+"""The View menu."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pyrelago.editor.render.quality import Preset
+from pyrelago.editor.session.bookmarks import BOOKMARKS
+from pyrelago.editor.session.scene import Overlay
+from pyrelago.editor.tools import navigation
+from pyrelago.editor.ui.actions import Command, Entries, Submenu
+from pyrelago.streaming.reach import PLANT_RADIUS_M
+
+if TYPE_CHECKING:
+    from pyrelago.editor.ui.window import MainWindow
+
+_OVERLAY_ICONS = {
+    Overlay.MATERIAL: "mdi6.texture-box",
+    Overlay.FLAMMABILITY: "mdi6.thermometer",
+    Overlay.WIND: "mdi6.tailwind",
+    Overlay.ARRIVAL: "mdi6.clock-outline",
+    Overlay.REGIONS: "mdi6.grid-large",
+    Overlay.LOD: "mdi6.layers-triple-outline",
+    Overlay.CHUNKS: "mdi6.grid",
+    Overlay.RING: "mdi6.radius-outline",
+    Overlay.DIFFERENCE: "mdi6.set-left-right",
+    Overlay.TIERS: "mdi6.bullseye",
+    Overlay.SMOKE: "mdi6.weather-fog",
+    Overlay.SCAN: "mdi6.view-grid-plus-outline",
+    Overlay.FLUID: "mdi6.waves",
+}
+_OVERLAY_KEYS = *"123456789", "F5", "F6", "F7", "F8"
+_OVERLAY_TITLES = {
+    Overlay.REGIONS: "Region grid",
+    Overlay.LOD: "Terrain LOD",
+    Overlay.CHUNKS: "Chunk state",
+    Overlay.TIERS: "Fire tiers",
+    Overlay.SMOKE: "Smoke and heat",
+    Overlay.SCAN: "Front scan",
+    Overlay.FLUID: "Fluid textures",
+    Overlay.RING: f"{PLANT_RADIUS_M:g} m ring",
+}
+_PRESET_TITLES = {Preset.HIGH: "high, the finest picture"}
+
+
+def entries(window: MainWindow) -> Entries:
+    session, viewport, viewing = window.session, window.viewport, window.session.viewing
+    overlays = [
+        Command(
+            f"overlay.{overlay}",
+            f"{_OVERLAY_TITLES.get(overlay, overlay.title())} overlay",
+            partial(viewing.toggle_overlay, overlay),
+            (key,),
+            icon,
+            enabled=(lambda: session.comparison.pinned) if overlay is Overlay.DIFFERENCE else None,
+            checked=partial(viewing.shows, overlay),
+        )
+        for key, (overlay, icon) in zip(_OVERLAY_KEYS, _OVERLAY_ICONS.items(), strict=True)
+    ]
+    presets = [
+        Command(
+            f"quality.{preset}",
+            f"Quality: {_PRESET_TITLES.get(preset, preset)}",
+            partial(viewport.set_preset, preset),
+            checked=partial(lambda preset: viewport.preset is preset, preset),
+        )
+        for preset in Preset
+    ]
+    world_map = window.centre.world_map
+    return [
+        *_views(window),
+        None,
+        Submenu("Overlays", overlays),
+        Submenu("Quality", presets),
+        Submenu("Bookmarks", _bookmarks(window)),
+        None,
+        *_panels(window),
+        Command(
+            "view.map",
+            "World map",
+            lambda: world_map.set_open(not world_map.isVisible()),
+            ("Ctrl+M",),
+            "mdi6.map-outline",
+            checked=world_map.isVisible,
+        ),
+        Command("view.costs", "Cost panel", window.toggle_costs, ("F2",)),
+        Command("view.streaming", "Streaming panel", window.toggle_streaming, ("F3",)),
+        Command(
+            "view.freeze",
+            "Freeze the streaming position",
+            session.toggle_frozen,
+            ("F4",),
+            checked=lambda: bool(session.frozen_at),
+        ),
+        None,
+        Command("view.focus", "Focus under the mouse", window.input.focus, ("F",)),
+        Command(
+            "view.all", "Frame the island", partial(navigation.focus, session, None), ("Shift+F",), "mdi6.fit-to-screen"
+        ),
+        Command(
+            "view.top",
+            "Top-down view",
+            window.top_view.toggle,
+            ("Shift+U",),
+            "mdi6.arrow-collapse-down",
+            checked=window.top_view.is_on,
+        ),
+        None,
+        Command("view.later", "Later in the day", partial(viewing.shift_hour, 0.5), ("T",)),
+        Command("view.earlier", "Earlier in the day", partial(viewing.shift_hour, -0.5), ("Shift+T",)),
+        Command("view.plants", "Show plants", viewing.toggle_plants, ("P",), checked=lambda: viewing.plants),
+        Command("view.smoke", "Show smoke", viewing.toggle_smoke, ("H",), checked=lambda: viewing.smoke),
+        Command(
+            "view.lively",
+            "Keep the sea, plants and flames moving",
+            viewing.toggle_lively,
+            checked=lambda: viewing.lively,
+        ),
+        None,
+        Command("view.reset", "Reset the layout", lambda: window.memory.reset_layout()),
+    ]
+
+
+def _views(window: MainWindow) -> list[Command]:
+    viewing, walk = window.session.viewing, window.session.walk
+    return [
+        Command(
+            "view.design",
+            "Design view, with far fire too",
+            partial(window.show_view, game=False),
+            checked=lambda: not (viewing.game or walk.walker),
+        ),
+        Command(
+            "view.game",
+            "Game view",
+            lambda: window.show_view(game=not viewing.game or bool(walk.walker)),
+            ("G",),
+            checked=lambda: viewing.game and not walk.walker,
+        ),
+        Command("view.walk", "Walk", window.input.toggle_walk, ("X",), checked=lambda: bool(walk.walker)),
+    ]
+
+
+def _bookmarks(window: MainWindow) -> Entries:
+    session = window.session
+    return [
+        *(
+            Command(
+                f"bookmark.go.{n}",
+                f"Go to bookmark {n}",
+                partial(session.recall, n),
+                (f"Alt+{n}",),
+                enabled=partial(lambda n: n in session.bookmarks.marks, n),
+            )
+            for n in BOOKMARKS
+        ),
+        None,
+        *(
+            Command(
+                f"bookmark.set.{n}", f"Set bookmark {n}", partial(lambda n: window.memory.mark(n), n), (f"Ctrl+{n}",)
+            )
+            for n in BOOKMARKS
+        ),
+    ]
+
+
+def _panels(window: MainWindow) -> list[Command]:
+    return [
+        Command(
+            "view.assets",
+            "Assets",
+            lambda: window.library.toggle(window.library.assets),
+            ("Ctrl+B",),
+            "mdi6.view-grid-outline",
+        ),
+        Command(
+            "view.outliner",
+            "Outliner",
+            lambda: window.library.toggle(window.library.outliner),
+            ("Ctrl+F",),
+            "mdi6.file-tree-outline",
+        ),
+        Command(
+            "view.history",
+            "History",
+            lambda: window.library.toggle(window.library.history),
+            ("Ctrl+H",),
+            "mdi6.history",
+        ),
+    ]

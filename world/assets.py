@@ -1,0 +1,81 @@
+"""Editing and removing a world's species and prefabs."""
+
+from dataclasses import replace
+from typing import Any
+
+from pyrelago.world.errors import InputError
+from pyrelago.world.kit import frontier_kit
+from pyrelago.world.model import World
+from pyrelago.world.objects import Objects
+from pyrelago.world.prefab import Part, Prefab
+from pyrelago.world.progress import Progress, silent
+from pyrelago.world.prototype import Traits
+from pyrelago.world.renumbering import with_plants_renumbered
+from pyrelago.world.species import is_built_in, species_named, with_species
+
+
+def edit_species(
+    world: World,
+    species: str,
+    *,
+    name: str | None = None,
+    height_m: float | None = None,
+    combustibility: float | None = None,
+) -> World:
+    """The height is that of its first variant, and the others keep their proportion to it."""
+    world, found = with_species(world, species)
+    first, limits = world.prototypes[found.numbers[0]].traits, Traits.quantities()["height_m"]
+    if name is not None and is_built_in(found.id):
+        raise InputError(f"{found.name} is built in, and keeps its name.")
+    wanted = {"name": name, "height_m": height_m, "combustibility": combustibility}
+    changes: dict[str, Any] = {field: value for field, value in wanted.items() if value is not None}
+    scale = first.replace(**changes).height_m / first.height_m
+    for old in (world.prototypes[number] for number in found.numbers):
+        own_m = min(max(round(old.traits.height_m * scale, 3), limits.low), limits.high)
+        world = world.with_prototype(replace(old, traits=old.traits.replace(**changes | {"height_m": own_m})))
+    return world
+
+
+def remove_species(world: World, species: str, *, progress: Progress = silent) -> World:
+    """Its plants go from every island, and its rules with them."""
+    found = species_named(world, species)
+    kept = [number for number in range(len(world.prototypes)) if number not in found.numbers]
+    places = {old: new for new, old in enumerate(kept)}
+    numbers = [places.get(number) for number in range(len(world.prototypes))]
+    return replace(
+        world,
+        islands=tuple(with_plants_renumbered(island, numbers, progress) for island in world.islands),
+        prototypes=tuple(world.prototypes[number] for number in kept),
+        growth=tuple(rule for rule in world.growth if rule.species != found.id),
+    )
+
+
+def prefab_named(world: World, name: str) -> Prefab:
+    """The world's own, or else the kit's: by its id or its name, in any letter case."""
+    offered = world.kit.including(frontier_kit().prefabs)
+    named = (one for one in offered.prefabs if name.casefold() in (one.id, one.name.casefold()))
+    return offered.by_id.get(name) or next(named, None) or offered[name]
+
+
+def edit_prefab(
+    world: World, prefab: str, *, part: str | None = None, name: str | None = None, **changes: Any
+) -> World:
+    """Rename it, or change how one of its parts burns; with no part named, all of them."""
+    old = prefab_named(world, prefab)
+    if strays := changes.keys() - {*Part.quantities(), "solid"}:
+        raise InputError(f"A part has no {min(strays)!r} to edit. It has {', '.join(Part.quantities())} and solid.")
+    if part not in (None, *(one.id for one in old.parts)):
+        raise InputError(f"{old.name} has no part called {part!r}. It has {', '.join(one.id for one in old.parts)}.")
+    parts = [one.replace(**changes) if part in (None, one.id) else one for one in old.parts]
+    new = old.replace(parts=parts, name=old.name if name is None else name)
+    return world if new == old else replace(world, kit=world.kit.with_prefab(new))
+
+
+def remove_prefab(world: World, prefab: str) -> World:
+    """Its copies go from every island."""
+    id = prefab_named(world, prefab).id
+    for island in world.islands:
+        kept = tuple(one for one in island.objects.placements if one.prefab != id)
+        if len(kept) < len(island.objects.placements):
+            world = world.with_island(replace(island, objects=Objects(kept)))
+    return replace(world, kit=world.kit.without(id))

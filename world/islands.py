@@ -1,0 +1,151 @@
+"""Adding, renaming, moving and removing a world's islands."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyrelago.world.errors import InputError
+from pyrelago.world.grid import Grid
+from pyrelago.world.island import Island
+from pyrelago.world.model import World
+from pyrelago.world.progress import Progress, silent
+from pyrelago.world.record import Coordinate, Name, Record, id_from, unused_name
+from pyrelago.world.renumbering import with_materials_renumbered, with_plants_renumbered
+from pyrelago.world.scenario import Scenario
+from pyrelago.world.storage.packing import Packed
+
+_GAP_M = 200.0
+Origin = tuple[float, float]
+
+
+class _Label(Record):
+    name: Name
+    origin: tuple[Coordinate, Coordinate]
+
+
+def add_island(
+    world: World, source: World, *, name: str | None = None, origin: Origin | None = None, progress: Progress = silent
+) -> World:
+    """The world with a copy of another's home island, and the materials, plants and prefabs of it that it lacks.
+
+    With no origin, it lies to the east of the rest.
+    """
+    island = source.island()
+    name = unused_name(island.name, (one.name for one in world.islands)) if name is None else name
+    label = _checked(name, origin or free_origin(world))
+    island = _at(_unshared(island), label.origin)
+    check_room(world, island.grid)
+    for material in source.palette:
+        world = world if any(one.name == material.name for one in world.palette) else world.with_material(material)
+    names = [material.name for material in world.palette]
+    island = with_materials_renumbered(island, [names.index(one.name) for one in source.palette], progress)
+    used = {
+        number for chunk in island.plants.chunks.values() for number in np.unique(chunk.read()["prototype"]).tolist()
+    }
+    for number, one in enumerate(source.prototypes):
+        if (number in used or island.paths.ways) and all(own.traits.id != one.traits.id for own in world.prototypes):
+            world = world.with_prototype(replace(one, mesh=one.mesh.copy()))
+    ids = {one.traits.id: number for number, one in enumerate(world.prototypes)}
+    island = with_plants_renumbered(island, [ids.get(one.traits.id) for one in source.prototypes], progress)
+    kit = world.kit
+    for prefab in (
+        source.kit[id] for id in sorted({one.prefab for one in island.objects.placements} - kit.by_id.keys())
+    ):
+        kit = replace(
+            kit, models={**{sum: source.kit.models[sum].copy() for sum in prefab.models}, **kit.models}
+        ).with_prefab(prefab)
+    island.objects.check(kit, island.grid.extent_m)
+    id = id_from(label.name, lambda id: any(one.id == id for one in world.islands))
+    return replace(world, kit=kit, home=world.island_with_id(world.home).id).with_island(
+        replace(island, id=id, name=label.name)
+    )
+
+
+def rename_island(world: World, name: str, new_name: str) -> World:
+    island = world.island(name)
+    return world.with_island(replace(island, name=_checked(new_name, island.grid.origin).name))
+
+
+def move_island(world: World, name: str, origin: Origin) -> World:
+    """What the scenarios have on it moves with it."""
+    island = world.island(name)
+    moved = _at(island, _checked(name, origin).origin)
+    if moved.grid == island.grid:
+        return world
+    check_room(world, moved.grid, island.id)
+    east, south = np.subtract(moved.grid.origin, island.grid.origin).tolist()
+    scenarios = tuple(_carried(one, island.grid, lambda x, z: (x + east, z + south)) for one in world.scenarios)
+    return replace(world, scenarios=scenarios).with_island(moved)
+
+
+def remove_island(world: World, name: str) -> World:
+    """What the scenarios have on it goes with it."""
+    island = world.island(name)
+    if not (rest := tuple(one for one in world.islands if one is not island)):
+        raise InputError("A world needs an island. Add another one first.")
+    scenarios = tuple(_carried(one, island.grid, None) for one in world.scenarios)
+    return replace(world, islands=rest, scenarios=scenarios, home=rest[0].id if world.home == island.id else world.home)
+
+
+def free_origin(world: World) -> Origin:
+    """Just east of the easternmost island."""
+    last = max((one.grid for one in world.islands), key=lambda grid: grid.origin[0] + grid.extent_m[0])
+    return math.ceil((last.origin[0] + last.extent_m[0] + _GAP_M) / 100) * 100.0, last.origin[1]
+
+
+def island_in_the_way(world: World, grid: Grid, but_id: str | None = None) -> Island | None:
+    def overlaps(other: Grid) -> bool:
+        room = np.add(grid.extent_m, other.extent_m) + grid.spacing_m + other.spacing_m
+        return bool((2 * abs(np.subtract(grid.centre, other.centre)) < room).all())
+
+    return next((one for one in world.islands if one.id != but_id and overlaps(one.grid)), None)
+
+
+def check_room(world: World, grid: Grid, but_id: str | None = None) -> None:
+    if other := island_in_the_way(world, grid, but_id):
+        raise InputError(
+            f"At ({grid.origin[0]:g}, {grid.origin[1]:g}) it would overlap {other.name!r}. Put it in open sea."
+        )
+
+
+def _checked(name: str, origin: Origin) -> _Label:
+    try:
+        return _Label.checked(name=name, origin=origin)
+    except InputError as error:
+        raise InputError(str(error).replace("_Label", "The island's")) from error
+
+
+def _at(island: Island, origin: Origin) -> Island:
+    grid = replace(island.grid, origin=origin)
+    return replace(island, grid=grid, layers={name: replace(layer, grid=grid) for name, layer in island.layers.items()})
+
+
+def _unshared(island: Island) -> Island:
+    """A region knows of one file only, so two islands cannot share it."""
+    return island.with_shelves(
+        {name: {key: Packed.copy_of(region) for key, region in shelf.items()} for name, shelf in island.shelves.items()}
+    )
+
+
+def _carried(scenario: Scenario, grid: Grid, move: Callable[[float, float], Origin] | None) -> Scenario:
+    """With what it has on an island moved, or with no `move` left out."""
+    spots, guards, view = list[Any](), list[Any](), scenario.view
+    for spot in scenario.spots:
+        if not grid.cell_at(spot.x, spot.z):
+            spots.append(spot)
+        elif move:
+            spots.append(
+                spot.replace(**dict(zip("xz", move(spot.x, spot.z), strict=True)), to=spot.to and move(*spot.to))
+            )
+    for guard in scenario.guards:
+        if not grid.cell_at(*guard.route[0]):
+            guards.append(guard)
+        elif move:
+            guards.append(guard.replace(route=[move(*corner) for corner in guard.route]))
+    if view and grid.cell_at(*view.target[::2]):
+        x, z = move(*view.target[::2]) if move else (0, 0)
+        view = view.replace(target=(x, view.target[1], z)) if move else None
+    return scenario.with_spots(spots).replace(guards=guards, view=view)

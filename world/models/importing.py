@@ -1,0 +1,156 @@
+"""Adding a mesh file to a world, as a plant, a prop or a building."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError, Warn, ignore
+from pyrelago.world.kit import frontier_kit
+from pyrelago.world.limits import MAX_PART_M, MAX_PREFAB_PARTS
+from pyrelago.world.meshes import Mesh, to_glb
+from pyrelago.world.model import World
+from pyrelago.world.models.reading import Shape, read_shape, size_of, stood
+from pyrelago.world.models.simplifying import simplified
+from pyrelago.world.prefab import Kit, Part, Piece, Prefab
+from pyrelago.world.progress import Progress, silent, tracked
+from pyrelago.world.prototype import MeshFile, Prototype, Traits
+from pyrelago.world.record import id_from
+from pyrelago.world.species import is_built_in
+
+
+class Use(NamedTuple):
+    fine: int
+    coarse: int
+    """The most triangles at each level of detail."""
+    burns: float
+
+
+USES = {"plant": Use(4000, 300, 0.7), "prop": Use(8000, 600, 0.5), "building": Use(20_000, 2000, 0.4)}
+_LEAST_M = 0.05
+_TOUCH_M = 0.3
+_LEAST_TRIANGLES = 24
+
+
+def import_model(
+    world: World,
+    use: str,
+    file: Path | str,
+    *,
+    name: str | None = None,
+    height_m: float | None = None,
+    burns: float | None = None,
+    z_up: bool = False,
+    warn: Warn = ignore,
+    progress: Progress = silent,
+) -> World:
+    """The world with a new plant, prop or building. One that was imported under the same name takes the new shape."""
+    if use not in USES:
+        raise InputError(f"A mesh cannot be a {use!r}. It can be a {', a '.join(USES)}.")
+    path = Path(file)
+    shape = read_shape(path, USES[use].fine, z_up=z_up, warn=warn, progress=progress)
+    shape = stood(shape, scale_for(path, shape, height_m), on_trunk=use == "plant")
+    name = (name or path.stem[:80]).strip()
+    if use == "plant":
+        return _with_plant(world, Mesh.joined(list(shape.values())), name, burns, progress)
+    if use == "building" and len(shape) > MAX_PREFAB_PARTS:
+        raise InputError(f"{path} has {len(shape):,} parts, and the limit is {MAX_PREFAB_PARTS:,}. Join some.")
+    return _with_prefab(
+        world, shape if use == "building" else {"body": Mesh.joined(list(shape.values()))}, use, name, burns, progress
+    )
+
+
+def scale_for(path: Path, shape: Shape, height_m: float | None) -> float:
+    size = np.array(size_of(shape))
+    if size[1] <= 1e-6 * size.max():
+        raise InputError(f"{path} is flat, and has no height. If it lies on its side, give --z-up.")
+    scale = 1.0 if height_m is None else height_m / size[1]
+    if not (size[1] * scale >= 0.01 and size.max() * scale <= MAX_PART_M * (1 + 1e-6)):
+        metres = " × ".join(f"{side:,.3g}" for side in size * scale)
+        raise InputError(f"{path} would be {metres} m, and must be from 0.01 to {MAX_PART_M:g} m. Give its --height.")
+    return float(scale)
+
+
+def _levels(mesh: Mesh, use: str, share: float, progress: Progress) -> list[Mesh]:
+    fine = simplified(mesh, max(int(share * USES[use].fine), _LEAST_TRIANGLES), progress)
+    most = min(int(share * USES[use].coarse), len(fine.corners) // 2)
+    return [fine, simplified(fine, max(most, 2 * _LEAST_TRIANGLES))]
+
+
+def _with_plant(world: World, mesh: Mesh, name: str, burns: float | None, progress: Progress) -> World:
+    own = (one for one in world.prototypes if not is_built_in(one.traits.id))
+    old = next((one.traits for one in own if one.traits.name.casefold() == name.casefold()), None)
+    id = (
+        old.id
+        if old
+        else id_from(name, lambda id: is_built_in(id) or any(id == one.traits.id for one in world.prototypes))
+    )
+    usual = old.combustibility if old else USES["plant"].burns
+    height_m = min(round(float(mesh.corners[..., 1].max()), 3), MAX_PART_M)
+    traits = Traits.checked(id=id, name=name, height_m=height_m, combustibility=usual if burns is None else burns)
+    return world.with_prototype(Prototype(traits, MeshFile.of(to_glb(_levels(mesh, "plant", 1, progress)))))
+
+
+def _with_prefab(world: World, shape: Shape, use: str, name: str, burns: float | None, progress: Progress) -> World:
+    own = (one for one in world.kit.prefabs if one.models)
+    old = next((one for one in own if one.name.casefold() == name.casefold()), None)
+    id = old.id if old else id_from(name, lambda id: id in world.kit.by_id or id in frontier_kit().by_id)
+    total, parts, models = sum(len(mesh.corners) for mesh in shape.values()), list[Part](), dict(world.kit.models)
+    rising = sorted(shape.items(), key=lambda item: item[1].corners[..., 1].min())
+    for node, mesh in tracked(rising, "Making the parts", progress):
+        low, high = mesh.corners.min((0, 1)).astype(float), mesh.corners.max((0, 1)).astype(float)
+        at, size = (low + high) / 2 - (0, (high - low)[1] / 2, 0), (high - low).clip(_LEAST_M, MAX_PART_M)
+        box = {"at": at.round(3).tolist(), "size": size.round(3).tolist()}
+        levels = _levels(mesh._replace(leafy=0 * mesh.leafy > 0), use, len(mesh.corners) / total, progress)
+        file = MeshFile.of(to_glb([level._replace(corners=(level.corners - at) / size) for level in levels]))
+        models.setdefault(file.checksum, file)
+        part_id = id_from(node, lambda id: any(id == part.id for part in parts))
+        habits = _habits(old, part_id, use, size) | ({} if burns is None else {"flammability": burns})
+        piece = Piece.checked(**box, model=file.checksum)
+        parts.append(Part.checked(id=part_id, **box, **habits, **_supports(low, high, parts), pieces=[piece]))
+    return _replacing(world, Prefab.checked(id=id, name=name, parts=parts), models)
+
+
+def _habits(old: Prefab | None, part_id: str, use: str, size: Array) -> dict[str, Any]:
+    """How a part burns: as the one that it replaces, or else for longer the larger it is."""
+    if part := next((one for one in (old.parts if old else ()) if one.id == part_id), None):
+        return {name: getattr(part, name) for name in (*Part.quantities(), "solid")}
+    fuel_s, tall = round(float(np.clip(25 * np.linalg.norm(size), 20, 240))), bool(size[1] > 1.5 and size.max() > 2)
+    building = use == "building"
+    return {
+        "flammability": USES[use].burns,
+        "fuel_s": fuel_s,
+        "ember_yield": 0.5 * building,
+        "solid": building and tall,
+    }
+
+
+def _supports(low: Array, high: Array, lower: list[Part]) -> dict[str, Any]:
+    """A part that is off the ground stands on the lower ones that it touches, and falls with half of them."""
+
+    def touches(part: Part) -> bool:
+        start = np.subtract(part.at, (part.size[0] / 2, 0, part.size[2] / 2))
+        return bool(
+            part.at[1] < low[1] - _LEAST_M
+            and (start - _TOUCH_M <= high).all()
+            and (low <= start + part.size + _TOUCH_M).all()
+        )
+
+    held_by = [part.id for part in lower if touches(part)] if low[1] > _TOUCH_M else []
+    return {"held_by": held_by, "needs": len(held_by) // 2 + 1}
+
+
+def _replacing(world: World, prefab: Prefab, models: dict[str, MeshFile]) -> World:
+    """Copies of the old one cannot lack parts that the new one does not have."""
+    ids = {part.id for part in prefab.parts}
+    for island in world.islands:
+        for one in island.objects.placements:
+            if one.prefab == prefab.id and not set(one.missing) < ids:
+                objects = world.island_with_id(island.id).objects.replacing(one.name, one.replace(missing=()))
+                world = world.with_island(replace(island, objects=objects))
+    world = replace(world, kit=Kit(world.kit.prefabs, models).with_prefab(prefab))
+    for island in world.islands:
+        island.objects.check(world.kit, island.grid.extent_m)
+    return world

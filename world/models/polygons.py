@@ -1,0 +1,41 @@
+"""Cutting a mesh's polygons into triangles."""
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+
+_MOST_CLIPPED = 256
+
+
+def triangles_of(sizes: Array, places: Array) -> tuple[Array, Array]:
+    """Given each polygon's number of corners, and all their places in turn: triples of corners, and whose each is."""
+    starts, owners = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes - 2)
+    firsts = np.cumsum(sizes - 2) - (sizes - 2)
+    steps = np.arange(len(owners)) - firsts[owners]
+    triples = starts[owners, None] + np.c_[0 * steps, steps + 1, steps + 2]
+    facing = np.cross(places[triples[:, 1]] - places[triples[:, 0]], places[triples[:, 2]] - places[triples[:, 0]])
+    normals = np.add.reduceat(facing, firsts)
+    folded = np.unique(owners[(facing * normals[owners]).sum(1) < 0])  # a fan folds over in a concave polygon
+    for one in folded[sizes[folded] <= _MOST_CLIPPED].tolist():
+        ring = places[starts[one] : starts[one] + sizes[one]]
+        triples[firsts[one] : firsts[one] + sizes[one] - 2] = starts[one] + _ears(ring, normals[one])
+    return triples, owners
+
+
+def _ears(ring: Array, normal: Array) -> Array:
+    """Ear clipping, in the plane that the polygon faces most."""
+    axis = int(abs(normal).argmax())
+    flat = ring[:, (axis + 1) % 3] + 1j * ring[:, (axis + 2) % 3] * np.sign(normal[axis])
+    left, cut = list(range(len(ring))), []
+
+    def is_ear(at: int) -> bool:
+        a, b, c = (flat[left[(at + step) % len(left)]] for step in (-1, 0, 1))
+        others = flat[left][~np.isin(flat[left], (a, b, c))]
+        sides = [((end - start).conjugate() * (others - start)).imag >= 0 for start, end in ((a, b), (b, c), (c, a))]
+        return bool(((b - a).conjugate() * (c - b)).imag > 0 and not np.all(sides, 0).any())
+
+    while len(left) > 3:
+        at = next(filter(is_ear, range(len(left))), 0)
+        cut.append([left[(at + step) % len(left)] for step in (-1, 0, 1)])
+        del left[at]
+    return np.array([*cut, left])

@@ -1,0 +1,59 @@
+"""What every reader returns: triangles that share a material, in the file's own frame."""
+
+import io
+from typing import NamedTuple
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.limits import MAX_MESH_TRIANGLES, MAX_TEXTURE_SIDE
+
+GAMMA = 2.2
+UNPAINTED = (0.5, 0.5, 0.5)
+_PICTURES = "PNG", "JPEG", "WEBP", "TGA", "BMP", "TIFF"
+_KEPT_SIDE = 1024
+
+
+class Sheet(NamedTuple):
+    node: str
+    material: str
+    corners: Array
+    """Triangles × 3 × (x, y, z), anticlockwise from outside."""
+    colours: Array
+    """Triangles × 3 × linear (red, green, blue). A texture is multiplied by them."""
+    texture: Array | None = None
+    """RGBA bytes."""
+    uv: Array | None = None
+    """Triangles × 3 × (across, down), where the texture runs from 0 to 1 and then repeats."""
+    cutoff: float = 0.0
+    """Where the texture's alpha is below this, there is a hole."""
+    two_sided: bool = False
+
+
+def check_triangles(count: int) -> None:
+    if count > MAX_MESH_TRIANGLES:
+        raise ValueError(f"it has more than the limit of {MAX_MESH_TRIANGLES:,} triangles")
+
+
+def texture_of(data: bytes, mask: bytes | None = None) -> Array:
+    """`mask` is a picture whose alpha, or else whose grey, is the texture's alpha. Raises `ValueError`."""
+    texels = _decoded(data)
+    if mask is not None:
+        cover = _decoded(mask, texels.shape[1::-1])
+        texels[..., 3] = cover[..., 3] if cover[..., 3].min() < 255 else cover[..., 0]
+    return texels
+
+
+def _decoded(data: bytes, size: tuple[int, ...] = ()) -> Array:
+    from PIL import Image
+
+    try:
+        picture = Image.open(io.BytesIO(data), formats=_PICTURES)
+        if max(picture.size) <= MAX_TEXTURE_SIDE:
+            grey = picture.mode.startswith("I")  # Pillow would clip 16 bits to 8, and not scale them
+            rgba = (Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)) if grey else picture).convert("RGBA")
+            width, height = size or (min(side, _KEPT_SIDE) for side in rgba.size)
+            return np.array(rgba.resize((width, height), Image.Resampling.BOX))
+    except Exception as error:  # the decoders have no error of their own
+        raise ValueError("it is damaged, or is not a PNG, JPEG, WebP, TGA, BMP or TIFF picture") from error
+    raise ValueError(f"it is wider than the limit of {MAX_TEXTURE_SIDE:,} pixels")

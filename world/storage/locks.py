@@ -1,0 +1,46 @@
+"""Locks on a world's folder. The system holds them for a process, so a crash leaves none stuck."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import filelock
+import platformdirs
+
+from pyrelago.world.errors import InputError, explaining_os_errors
+
+_WAIT_S = 30
+Lock = filelock.BaseFileLock
+
+
+class InUseError(InputError):
+    """Another editor has the world open."""
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """Two saves at once would sweep away each other's files."""
+    try:
+        with filelock.FileLock(_lock_file(folder, ""), timeout=_WAIT_S):
+            yield
+    except filelock.Timeout as error:
+        raise InputError(f"Another program is saving {folder}. Try again when it is done.") from error
+
+
+def claim(folder: Path) -> Lock:
+    """Be the one editor of a folder, until the lock is released."""
+    with explaining_os_errors("lock", folder):
+        lock = filelock.FileLock(_lock_file(folder, ".editor"), thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout as error:
+            raise InUseError(f"{folder} is open in another Pyrelago window.") from error
+        return lock
+
+
+def _lock_file(folder: Path, suffix: str) -> Path:
+    """It is kept out of the world's folder, which may be read-only and is under version control."""
+    name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:32]
+    return platformdirs.user_cache_path("pyrelago", ensure_exists=True) / "locks" / (name + suffix)

@@ -1,0 +1,46 @@
+"""The three steps of writing a world's folder: new files, then the manifest, and then sweeping away old files."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from pyrelago.world.storage.durable import PARTIAL_SUFFIX, sync_folder, write_whole
+from pyrelago.world.storage.layout import check_inside
+from pyrelago.world.storage.manifest import MANIFEST_NAME
+from pyrelago.world.storage.shelf import Shelf
+from pyrelago.world.storage.stored_file import StoredFile
+
+
+def write_files(files: Iterator[tuple[Path, bytes]], folder: Path) -> list[Path]:
+    shelves: set[Path] = set()
+    written = []
+    for path, data in files:
+        if path.parent not in shelves:
+            check_inside(folder, path.parent)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            shelves.add(path.parent)
+        write_whole(path, data)
+        written.append(path)
+    for parent in {parent for shelf in shelves for parent in (shelf, *shelf.parents) if parent.is_relative_to(folder)}:
+        sync_folder(parent)
+    return written
+
+
+def commit(manifest: bytes, folder: Path) -> None:
+    path = folder / MANIFEST_NAME
+    if not path.exists() or path.read_bytes() != manifest:
+        write_whole(path, manifest)
+        sync_folder(folder)
+
+
+def sweep(folder: Path, unwanted: set[Path]) -> None:
+    """Delete these files, and the folders that this empties."""
+    (folder / (MANIFEST_NAME + PARTIAL_SUFFIX)).unlink(missing_ok=True)
+    Shelf.open_all_at({path.parent for path in unwanted})
+    for path in sorted(unwanted):
+        if path.parent.resolve() == path.parent and os.path.lexists(path):
+            StoredFile.remove(path)
+            for parent in path.parents[:2]:
+                with suppress(OSError):
+                    parent.rmdir()

@@ -1,0 +1,1 @@
+"""Palettes and placements to and from CSV."""

@@ -1,0 +1,139 @@
+"""A CSV file as spreadsheets save it: any delimiter, decimal mark, encoding and letter case, and rows of titles."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from pyrelago.world.errors import InputError, Warn, check_file, explaining_os_errors
+from pyrelago.world.limits import MAX_TABLE_BYTES
+from pyrelago.world.text import decoded
+
+TABLE_SUFFIXES = ".csv", ".tsv", ".txt"
+_DELIMITERS = ",;\t|"
+_TITLE_ROWS = 30
+_UNIT = re.compile(r"[(\[](.*)[)\]]")
+_OTHER_UNITS = {"mm", "cm", "km", "ft", "feet", "km/h", "mph", "m/min", "cm/s", "ms", "min", "h", "rad", "radians", "%"}
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_DIGITS = re.compile(r"[-+]?[\d.,]+")
+Columns = Mapping[str, Sequence[str]]
+"""For each field, the other headings that it may have, in small letters and with no spaces."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]
+    """By field. Empty ones are left out."""
+
+
+class Table:
+    def __init__(self, path: Path, columns: Columns) -> None:
+        with explaining_os_errors("read", path):
+            check_file(path, MAX_TABLE_BYTES)
+            data = path.read_bytes()
+        if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+            raise InputError(f"{path} is a workbook, and not CSV. Use Save As, and choose CSV.")
+        self.path, self._text = path, decoded(data)
+        self._names = {_plain(name): field for field, others in columns.items() for name in (*others, field)}
+        found = (
+            (sum(map(bool, map(self._field, cells))), -line, delimiter, cells)
+            for delimiter in _DELIMITERS
+            for line, cells in islice(self._records(self._text[:100_000], delimiter, strict=False), _TITLE_ROWS)
+        )
+        _, first, self._delimiter, self._headings = max(found, default=(0, 0, ",", []), key=lambda one: one[:2])
+        self._header_line, self.fields = -first, [self._field(heading) for heading in self._headings]
+
+    def check_headings(self, needs: str, has_enough: bool, warn: Warn) -> None:
+        if not has_enough:
+            raise InputError(f"{self.path} has no row of headings with {needs}. Add one above the values.")
+        for heading, field in zip(self._headings, self.fields, strict=True):
+            if field and self.fields.count(field) > 1:
+                raise InputError(f"{self.path} has two columns for {field}. Remove one, or give it another heading.")
+            if field and (unit := _UNIT.search(heading)) and unit[1].strip().lower() in _OTHER_UNITS:
+                raise InputError(
+                    f"{self.path} has a column {heading!r:.60}. Give metres, seconds, degrees and shares of 1."
+                )
+        if unread := [one for one, field in zip(self._headings, self.fields, strict=True) if one.strip() and not field]:
+            warn(f"{self.path} has columns that were not read: {', '.join(unread):.200}.")
+
+    def rows(self) -> Iterator[Row]:
+        for line, cells in self._records(self._text, self._delimiter, strict=True):
+            if line > self._header_line:
+                if any(cell.strip() for cell in cells[len(self.fields) :]):
+                    more = f"{self.path}, line {line}: it has more cells than there are headings."
+                    raise InputError(f"{more} Put quotes round any that holds a {self._delimiter!r}.")
+                if known := {
+                    field: text
+                    for field, cell in zip(self.fields, cells, strict=False)
+                    if field and (text := _unmarked(cell))
+                }:
+                    yield Row(line, known)
+
+    def number(self, row: Row, field: str) -> float:
+        text = re.sub(r"[\s'\u2019°]", "", row.cells[field]).replace("−", "-")
+        digits, marks = text.removesuffix("%"), re.findall("[.,]", text)
+        decimal = marks[-1] if marks and marks.count(marks[-1]) == 1 else ""
+        if _EITHER_WAY.fullmatch(digits) and decimal not in self._decimal_marks:
+            if not self._decimal_marks and decimal == "," and self._delimiter != ";":
+                raise InputError(
+                    f"{field} is {row.cells[field]!r}, which could be read in two ways. Write it without the comma."
+                )
+            decimal = "" if self._decimal_marks else decimal
+        whole, _, part = digits.rpartition(decimal) if decimal else (digits, "", "")
+        try:
+            if not re.fullmatch(r"[^.,_]*|[-+]?\d{1,3}([.,]\d{3})+", whole):
+                raise ValueError(whole)
+            value = float(re.sub("[.,]", "", whole) + f".{part}" * bool(decimal))
+        except ValueError:
+            value = math.nan
+        if not math.isfinite(value):
+            raise InputError(f"{field} is {row.cells[field]!r:.60}, which is not a number.")
+        return value / 100 if text.endswith("%") else value
+
+    @contextmanager
+    def naming(self, row: Row) -> Iterator[None]:
+        """An error within this names the file and the line."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.path}, line {row.line}: {error}") from error
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """Those that the file's other numbers show to be decimal."""
+        numbers = (cell for row in self.rows() for cell in row.cells.values() if _DIGITS.fullmatch(cell))
+        marks = (re.findall("[.,]", cell) for cell in numbers if not _EITHER_WAY.fullmatch(cell))
+        return {found[-1] for found in marks if found and found.count(found[-1]) == 1}
+
+    def _field(self, heading: str) -> str | None:
+        return self._names.get(_plain(_UNIT.sub("", heading)))
+
+    def _records(self, text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+        try:
+            yield from ((reader.line_num, cells) for cells in reader)
+        except csv.Error as error:
+            if strict:
+                raise InputError(
+                    f"{self.path}, line {reader.line_num}: it is not CSV ({error}). Save it again."
+                ) from error
+
+
+def as_text(name: str) -> str:
+    """A spreadsheet would run a cell that starts so as a formula. An apostrophe before it makes it text."""
+    return "'" + name if name[0] in "=+-@'" else name
+
+
+def _unmarked(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@", "''") else cell
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
