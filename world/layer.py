@@ -54,10 +54,10 @@ class Layer:
         """A copy of a block, or of the whole layer. Where the block overhangs the island, the edge repeats."""
         rect = rect or self.grid.rect
         inside = rect.clipped(self.grid.rect)
-        values = self.kind.blank(inside.shape)
+        values = np.empty((*inside.shape, *self.kind.channels), self.kind.dtype)
         for key, region_rect, shared in self.overlaps(inside):
-            if region := self.regions.get(key):
-                values[shared.within(inside)] = region.read()[shared.within(region_rect)]
+            region = self.regions.get(key)
+            values[shared.within(inside)] = region.read()[shared.within(region_rect)] if region else self.kind.default
         if inside == rect:
             return values
         rows = (inside.top - rect.top, rect.bottom - inside.bottom)
@@ -94,7 +94,7 @@ class Layer:
         """This layer with whole regions replaced by these arrays, which it takes over."""
         regions = dict(self.regions)
         for key, block in blocks:
-            if (block == self.kind.default).all():
+            if (block[::16] == self.kind.default).all() and (block == self.kind.default).all():
                 regions.pop(key, None)
             elif key not in regions or not regions[key].holds(block):
                 regions[key] = Region.of(block)

@@ -27,6 +27,8 @@ class Quantity(NamedTuple):
     unit: str
     help: str
     decimals: int
+    open_ended: bool = False
+    """Whether its limits stand for no limit."""
 
     @property
     def is_bearing(self) -> bool:
@@ -91,7 +93,15 @@ class Record(BaseModel):
     def quantities(cls) -> dict[str, Quantity]:
         """The fields that were declared with `quantity`."""
         return {
-            name: Quantity(p["title"], p["minimum"], p["maximum"], p["unit"], p["description"], p["decimals"])
+            name: Quantity(
+                p["title"],
+                p["minimum"],
+                p["maximum"],
+                p["unit"],
+                p["description"],
+                p["decimals"],
+                p.get("default") in (p["minimum"], p["maximum"]) and p["minimum"] == -p["maximum"],
+            )
             for name, p in _properties(cls).items()
             if "unit" in p
         }

@@ -98,7 +98,7 @@ class Region:
     def holds(self, values: Array) -> bool:
         """Whether these values are in memory here. A file may be damaged, so what is only on disk does not count."""
         own = self.peek()
-        return own is not None and np.array_equal(own, values)
+        return own is not None and np.array_equal(own[::16], values[::16]) and np.array_equal(own, values)
 
     def stored_in(self, source: Source) -> None:
         """Note that the values can be fetched from `source`, and stop holding them."""

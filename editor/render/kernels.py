@@ -11,7 +11,7 @@ from pyrelago.editor.session import relief
 from pyrelago.fire.weather import wind_at
 from pyrelago.streaming.vegetation import STANDING
 from pyrelago.world.arrays import frozen
-from pyrelago.world.brushes import flooding
+from pyrelago.world.brushes import flooding, paints
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.noise import patches
 from pyrelago.world.progress import Progress, silent, tracked
@@ -21,7 +21,12 @@ from pyrelago.world.settings import FireSettings
 
 def for_editing(progress: Progress = silent) -> None:
     """Compile all but the solver's, or load them from the cache."""
-    steps = (for_drawing, flooding.warm_up, lambda: patches(Rect(0, 0, 1, 1), 1.0, seed=0, octaves=1))
+    steps = (
+        for_drawing,
+        flooding.warm_up,
+        lambda: paints.box_means(np.zeros((1, 3, 3), np.float32), 1),
+        lambda: patches(Rect(0, 0, 1, 1), 1.0, seed=0, octaves=1),
+    )
     for step in tracked(steps, "Compiling", progress):
         step()
 

@@ -52,6 +52,8 @@ class Session:
     """The document, the choice of island, scenario, material or object, or what is known of them, is different."""
     view_changed = Signal()
     """The picture is different, for any reason."""
+    opened = Signal()
+    """It is another world."""
     failed = Signal(Exception)
 
     def __init__(self, workers: Workers, document: Document) -> None:
@@ -94,6 +96,7 @@ class Session:
         self.visit(opening_island(self.world, self.scenario))
         self.playhead.reset()
         self.viewing.set_hour(opening_hour(self.scenario))
+        self.opened.emit()
 
     def reopen(self, document: Document) -> None:
         """Another version of the same world, seen from where this one is."""

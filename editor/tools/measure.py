@@ -58,7 +58,8 @@ def measured(scene: Scene) -> str:
     bearing_deg = math.degrees(math.atan2(end[0] - start[0], start[1] - end[1])) % 360
     slope_deg = math.degrees(math.atan2(abs(rise_m), level_m))
     lines = [
-        f"{level_m:,.1f} m toward {bearing_deg:.0f}°, and {over_m:,.1f} m over the ground",
+        f"{level_m:,.1f} m toward {bearing_deg:.0f}°",
+        f"{over_m:,.1f} m over the ground",
         f"{'Rises' if rise_m >= 0 else 'Falls'} {abs(rise_m):,.1f} m, a slope of {slope_deg:.1f}°",
     ]
     cells = [cell for place in scene.tape if (cell := grid.cell_at(*place))]

@@ -21,6 +21,7 @@ from pyrelago.editor.tools.sculpt import SculptBrush
 from pyrelago.editor.tools.tool import Tool
 from pyrelago.editor.tools.viewpoint import ViewpointTool
 from pyrelago.editor.tools.why import WhyTool
+from pyrelago.world.mask import Mask
 
 _GROUPS = (
     (IgniteTool,),
@@ -44,6 +45,7 @@ class Toolbox:
         self.tools = tuple(tool for group in self.groups for tool in group)
         self.current = self._last = self.tools[0]
         next(tool for tool in self.tools if isinstance(tool, Eyedropper)).took.connect(self._take)
+        session.opened.connect(self._start_afresh)
         self._borrowed: Overlay | None = None
 
     def holds(self, tool: Tool) -> bool:
@@ -60,11 +62,9 @@ class Toolbox:
         old = self.current
         if tool.panel != old.panel or old.routes > tool.routes or old.paths != tool.paths:
             self._session.selection.pick(None)  # so that Del cannot remove what no panel shows
-        if tool.assets and old.assets != tool.assets:
-            assets = self._session.assets
-            plant = tool.assets == "plants"
-            self._session.selection.pick(PickedAsset(next(iter(assets.mix)) if plant else assets.prefab.id, plant))
         self.current, self._last = tool, self._last if old is tool else old
+        if tool.assets != old.assets:
+            self._pick_asset()
         self.chosen.emit()
         self.changed.emit()
 
@@ -98,6 +98,15 @@ class Toolbox:
         options = self.current.options
         if declared := options.quantities().get(name):
             self.set_option(name, min(max(getattr(options, name) * factor + step, declared.low), declared.high))
+
+    def _pick_asset(self) -> None:
+        if kind := self.current.assets:
+            assets, plant = self._session.assets, kind == "plants"
+            self._session.selection.pick(PickedAsset(next(iter(assets.mix)) if plant else assets.prefab.id, plant))
+
+    def _start_afresh(self) -> None:
+        self.adjust(mask=Mask())
+        self._pick_asset()
 
     def _take(self, sample: Sample) -> None:
         """Each tool gets the values that it has a use for, and the one that was in hand before comes back."""

@@ -82,14 +82,15 @@ class Actions:
     def _fill(self, menu: QMenu, entries: Entries) -> None:
         for entry in entries:
             if isinstance(entry, Submenu):
-                self._fill(menu.addMenu(entry.title), entry.entries)
+                menu.addMenu(submenu := QMenu(entry.title, menu))
+                self._fill(submenu, entry.entries)
             elif entry:
                 self._add(entry, menu)
             else:
                 menu.addSeparator()
 
     def _add(self, command: Command, menu: QMenu) -> None:
-        action = menu.addAction(command.text)
+        menu.addAction(action := QAction(command.text, menu))
         action.setCheckable(command.checked is not None)
         action.setAutoRepeat(command.checked is None)  # or a key that is still held from flying would change the tool
         if command.icon:

@@ -14,11 +14,13 @@ from pyrelago.editor.ui.widgets import label
 from pyrelago.world.record import Quantity, Record
 
 _STEPS = 1000
+_ENDLESS = "∞"
 
 
 class NumberBox(QDoubleSpinBox):
     def __init__(self, quantity: Quantity, value: float = 0.0) -> None:
         super().__init__()
+        self._open_ended = quantity.open_ended
         self.setDecimals(quantity.decimals)
         self.setRange(*((-360, 720) if quantity.is_bearing else (quantity.low, quantity.high)))  # an angle wraps
         self.setSingleStep(10 ** -min(quantity.decimals, 2))
@@ -31,8 +33,17 @@ class NumberBox(QDoubleSpinBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setValue(value)
 
+    def textFromValue(self, value: float) -> str:
+        endless = self._open_ended and abs(value) == self.maximum()
+        return "-" * (value < 0) + _ENDLESS if endless else super().textFromValue(value)
+
+    def valueFromText(self, text: str) -> float:
+        return (self.minimum() if "-" in text else self.maximum()) if _ENDLESS in text else super().valueFromText(text)
+
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         """Qt would drop the digits that take a number out of range, and leave quite another number."""
+        if self._open_ended and text.removeprefix("-") == _ENDLESS + self.suffix():
+            return QValidator.State.Acceptable, text, position
         beyond = (number := self._typed_number(text)) is not None and not self.minimum() <= number <= self.maximum()
         return (QValidator.State.Intermediate, text, position) if beyond else super().validate(text, position)
 
@@ -64,7 +75,8 @@ class NumberBox(QDoubleSpinBox):
 
 class NameField(QLineEdit):
     def __init__(self, tip: str, rename: Callable[[str], object]) -> None:
-        super().__init__(maxLength=80, toolTip=tip)
+        super().__init__(maxLength=80)
+        self.setToolTip(tip)
         self._name, self._rename = "", rename
         self.editingFinished.connect(self._finish)
 
@@ -94,7 +106,7 @@ class _Slider(QSlider):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def number(self) -> float:
-        _, low, high, _, _, decimals = self._quantity
+        low, high, decimals = self._quantity.low, self._quantity.high, self._quantity.decimals
         return float(round(low + (high - low) * (self.value() / _STEPS) ** self._power, decimals))
 
     def show_number(self, number: float) -> None:

@@ -25,7 +25,8 @@ _NUMBERS = {
 class GrowthDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         about = (
-            "Each row grows one plant on the ground that it describes, but not in the sea, on paths or under objects."
+            "Each row grows one plant on the ground that it describes, but not in the sea, on paths or under objects. "
+            "The table's plants are grown afresh, and all others stay."
         )
         super().__init__(parent, f"Fill {session.island.name} with plants", "Fill", about)
         self._session = session
@@ -39,7 +40,7 @@ class GrowthDialog(FormDialog):
             self.table.setColumnWidth(at, width)
         self.table.setMinimumSize(800, 330)
         self.keep, self.seed = (
-            QCheckBox("Keep the plants that are there"),
+            QCheckBox("Keep those of them that are there"),
             NumberBox(Quantity("", 0, 2**31 - 1, "", "Each gives other places", 0)),
         )
         add = plain_button("mdi6.plus", "Add a rule for the plant that is chosen in Assets", self._add_chosen)

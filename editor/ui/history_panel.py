@@ -14,7 +14,7 @@ class HistoryPanel(QWidget):
         self._session = session
         self._shown: object = None
         self.steps, self.size_ = (
-            mouse_only(QListWidget(uniformItemSizes=True), "Click a step to go to it"),
+            mouse_only(QListWidget(), "Click a step to go to it"),
             label(style="muted"),
         )
         self.steps.itemClicked.connect(lambda item: session.document.go_to(self.steps.row(item)))

@@ -32,7 +32,7 @@ class Maker:
             if dialog:
                 dialog.deleteLater()
             use(world)
-            if warnings:
+            if warnings and not (dialog and dialog.warnings.text()):
                 self._notices.say(naming_fields("\n".join(list(dict.fromkeys(warnings))[:_MOST_WARNINGS])))
 
         if dialog:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QWidget
 from superqt import QElidingLabel
 
@@ -86,10 +87,15 @@ class StartScreen(QFrame):
         if not self._choices:
             QListWidgetItem("Worlds that you save will be listed here.", self.recent).setFlags(Qt.ItemFlag.NoItemFlags)
             self._choices.append(self.show)
+        self._window.hints.hide()
         self.show()
         self.raise_()
         self._centre()
         self._say_what_is_behind()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.isHidden():
+            self._window.hints.resume()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -137,10 +137,11 @@ class MainWindow(QMainWindow):
             self.files.start(folder)
             if folder is None:
                 self.start_screen.open()
+            else:
+                self.hints.resume()
 
         self.memory.restore_layout()
         self.show()
-        self.hints.resume()
         self.safety.offer_recovery(start)
 
     def size_docks(self) -> None:

@@ -73,7 +73,7 @@ class WorldMap(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         island = self._island_under(event) if event.button() == Qt.MouseButton.LeftButton else None
-        self._grabbed, self._dragged = island and (island, event.position()), None
+        self._grabbed, self._dragged = (island, event.position()) if island else None, None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grabbed:

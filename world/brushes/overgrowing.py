@@ -19,7 +19,7 @@ from pyrelago.world.palette import Palette
 from pyrelago.world.plants import CHUNK_M, PLACED, Plants, check_plant_count, chunk_counts, into_chunks
 from pyrelago.world.prefab import Kit
 from pyrelago.world.progress import Progress, silent, tracked
-from pyrelago.world.region import Region
+from pyrelago.world.renumbering import with_plants_renumbered
 
 _BLOCK = 4
 """Chunks along the side of what is filled at once."""
@@ -45,7 +45,7 @@ def fill_plants(
     keep: bool = False,
     progress: Progress = silent,
 ) -> World:
-    """The world with an island's plants grown afresh, or with `keep` added to. The rules become the world's own."""
+    """The world with the rules' species grown afresh on an island, or with `keep` added to. It keeps the rules."""
     target = world.island(island)
     rules = tuple((world.growth or usual_growth(world.palette)) if rules is None else rules)
     world, growing = replace(world, growth=rules), []
@@ -53,7 +53,10 @@ def fill_plants(
         world, mix = Mix.of(world, {rule.species: 1})
         growing.append((rule, mix, Allowance(rule, target, world.palette)))
     rows, columns = chunk_counts(target.grid)
-    chunks: dict[Key, Region] = dict(target.plants.chunks) if keep else {}
+    regrown = {number for _, mix, _ in growing for number in mix.numbers.tolist() if not keep}
+    numbers = [None if number in regrown else number for number in range(len(world.prototypes))]
+    target = with_plants_renumbered(target, numbers, progress) if regrown else target
+    chunks = dict(target.plants.chunks)
     count, step = Plants(chunks).count, CHUNK_M / target.grid.spacing_m
     for top, left in tracked(list(product(range(0, rows, _BLOCK), range(0, columns, _BLOCK))), "Planting", progress):
         keys = list(product(range(top, min(top + _BLOCK, rows)), range(left, min(left + _BLOCK, columns))))

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyrelago.world.arrays import Array, blurred
+from pyrelago.world.arrays import Array
 from pyrelago.world.brushes.stroke import Dab
+from pyrelago.world.jit import kernel
 from pyrelago.world.layer import Layer
 from pyrelago.world.noise import patches
 
@@ -19,9 +20,15 @@ def lay_material(index: int, before: Layer, dab: Dab) -> Array:
 
 def smooth_material(before: Layer, dab: Dab) -> Array:
     """Each sample takes the commonest material around it."""
-    present = np.unique(before.read(dab.rect))
-    shares = smoothed(before, dab, lambda materials: materials[..., None] == present)
-    return _clumped(before.read(dab.rect), present[shares.argmax(-1)], dab)
+    old = before.read(dab.rect)
+    present = np.flatnonzero(np.bincount(old.ravel())).astype(np.uint8)
+    commonest, most = old.copy(), np.zeros(old.shape, np.float32)
+    for material, share in zip(
+        present, smoothed(before, dab, lambda materials: materials == present[:, None, None]), strict=True
+    ):
+        np.copyto(commonest, material, where=share > most)
+        np.maximum(most, share, out=most)
+    return _clumped(old, commonest, dab)
 
 
 def lay_flammability(value: float, before: Layer, dab: Dab) -> Array:
@@ -35,11 +42,11 @@ def smooth_flammability(before: Layer, dab: Dab) -> Array:
 def comb_wind(speed_m_s: float, before: Layer, dab: Dab) -> Array | None:
     if dab.heading is None:
         return None
-    return _blended_wind(before, dab, np.array([*np.multiply(dab.heading, speed_m_s), 1.0], np.float32))
+    return _blended_wind(before, dab, np.array([*np.multiply(dab.heading, speed_m_s), 1.0], np.float32)[:, None, None])
 
 
 def erase_wind(before: Layer, dab: Dab) -> Array:
-    return _blended_wind(before, dab, np.zeros(3, np.float32))
+    return _blended_wind(before, dab, np.zeros((3, 1, 1), np.float32))
 
 
 def smooth_wind(before: Layer, dab: Dab) -> Array:
@@ -57,17 +64,42 @@ def _clumped(old: Array, new: Array | np.uint8, dab: Dab) -> Array:
 
 
 def smoothed(layer: Layer, dab: Dab, prepare: Callable[[Array], Array]) -> Array:
+    """The mean round each sample, of the plane or planes that `prepare` makes of a block."""
     reach = max(round(dab.radius / 4), 1)
-    return blurred(prepare(layer.read(dab.rect.grown(reach))), reach)[reach:-reach, reach:-reach]
+    planes = np.ascontiguousarray(prepare(layer.read(dab.rect.grown(reach))), np.float32)
+    return box_means(planes.reshape(-1, *planes.shape[-2:]), reach).reshape(*planes.shape[:-2], *dab.rect.shape)
+
+
+@kernel
+def box_means(planes: Array, reach: int) -> Array:
+    """By running sums. The result lacks the margin of `reach` samples."""
+    count, rows, columns = planes.shape
+    width = 2 * reach + 1
+    means = np.empty((count, rows - 2 * reach, columns - 2 * reach), np.float32)
+    for plane in range(count):
+        sums = np.zeros(columns)
+        for row in range(rows):
+            for column in range(columns):
+                sums[column] += planes[plane, row, column]
+            if row >= 2 * reach:
+                total = 0.0
+                for column in range(columns):
+                    total += sums[column]
+                    if column >= 2 * reach:
+                        means[plane, row - 2 * reach, column - 2 * reach] = total / (width * width)
+                        total -= sums[column - 2 * reach]
+                for column in range(columns):
+                    sums[column] -= planes[plane, row - 2 * reach, column]
+    return means
 
 
 def _weighted(wind: Array) -> Array:
-    """As with premultiplied alpha, wind blends rightly only when its vector is scaled by its weight."""
-    return np.concatenate([wind[..., :2] * wind[..., 2:], wind[..., 2:]], axis=-1)
+    """As three planes. As with premultiplied alpha, wind blends rightly only when it is scaled by its weight."""
+    return np.stack([wind[..., 0] * wind[..., 2], wind[..., 1] * wind[..., 2], wind[..., 2]])
 
 
 def _blended_wind(before: Layer, dab: Dab, weighted: Array) -> Array:
-    wind = mixed(_weighted(before.read(dab.rect)), weighted, dab.coverage[..., None])
-    weight = wind[..., 2:].clip(0, 1)
-    vector = np.divide(wind[..., :2], weight, out=np.zeros_like(wind[..., :2]), where=weight > 1e-6)
-    return np.concatenate([vector, weight], axis=-1)
+    wind = mixed(_weighted(before.read(dab.rect)), weighted, dab.coverage)
+    weight = wind[2].clip(0, 1)
+    east, south = np.divide(wind[:2], weight, out=np.zeros_like(wind[:2]), where=weight > 1e-6)
+    return np.dstack([east, south, weight])

@@ -34,6 +34,8 @@ class Plot(NamedTuple):
     width_m: float
     shape: outlines.Shape
     biome: biomes.Biome
+    scale: float = 1.0
+    """A shape is drawn at the width that suits it. This shrinks it as a whole, so that its slopes stay as they are."""
 
     def blank(self, spacing_m: float) -> Island:
         side = round(self.width_m / spacing_m)
@@ -58,7 +60,10 @@ def archipelago(spacing_m: float, seed: int, progress: Progress, plots: Sequence
     """Regions are packed as they are made, so memory follows the files' size and not the samples'."""
     islands = [plot.blank(spacing_m) for plot in plots]
     seeds = [seed + 1000 * index for index in range(len(plots))]
-    jobs = [partial(Landform.of, plot.shape, plot.width_m, one) for plot, one in zip(plots, seeds, strict=True)]
+    jobs = [
+        partial(Landform.of, plot.shape, plot.width_m / plot.scale, one, plot.scale)
+        for plot, one in zip(plots, seeds, strict=True)
+    ]
     landforms = _on_all_cores("Eroding the islands", jobs, progress)
     for index, (plot, landform) in enumerate(zip(plots, landforms, strict=True)):
         stage = partial(_of_one_island, progress, f"Raising {plot.name}", index / len(plots), 1 / len(plots))

@@ -22,6 +22,7 @@ _LEVELS = ((160, 24), (320, 10), (640, 5))
 _HEIGHT_STEP_M = 1 / 256
 """Rounding to this halves the files."""
 _NOISE_UNIT_M = 1280.0
+_SHORE_M = 2.0
 
 
 class Site(NamedTuple):
@@ -50,7 +51,7 @@ class Landform:
     seed: int
 
     @classmethod
-    def of(cls, shape: Shape, width_m: float, seed: int) -> Landform:
+    def of(cls, shape: Shape, width_m: float, seed: int, scale: float = 1.0) -> Landform:
         random = np.random.default_rng(seed)
         height = area = np.zeros(0)
         for side, rounds in _LEVELS:
@@ -68,6 +69,7 @@ class Landform:
         rim = smoothstep(0.88, 0.99, np.maximum(abs(x), abs(z)))
         height = np.maximum(height * (1 - rim) + SEA_FLOOR_M * rim, SEA_FLOOR_M)
         wetness = blurred(smoothstep(3.3, 4.7, np.log10(area)) * (inland > 0), 2, passes=2) * 5
+        height = np.where(height > _SHORE_M, _SHORE_M + (height - _SHORE_M) * scale, height) if scale != 1 else height
         return cls(height.astype(np.float32), wetness, seed)
 
     def is_deep(self, grid: Grid, rect: Rect) -> bool:

@@ -30,6 +30,8 @@ def plot_for(kind: str, width_m: float, spacing_m: float, seed: int) -> Plot:
         raise InputError(f"The width is {width_m:g} m. A generated island is from {LEAST_M} to {MOST_M:,} m wide.")
     if not 0 <= seed < 2**31:
         raise InputError(f"The seed is {seed}. Give a whole number from 0 to {2**31 - 1}.")
-    plot = KINDS[kind]._replace(name=kind.title(), origin=(0, 0), width_m=width_m)
+    plot = KINDS[kind]._replace(
+        name=kind.title(), origin=(0, 0), width_m=width_m, scale=min(width_m / KINDS[kind].width_m, 1.0)
+    )
     plot.blank(spacing_m)
     return plot

@@ -10,7 +10,7 @@ from pyrelago.world.errors import InputError, Warn
 from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.limits import MAX_HEIGHT_M, MAX_WIND_M_S
 from pyrelago.world.rasters.raster import Raster
-from pyrelago.world.rasters.resampling import filled
+from pyrelago.world.rasters.resampling import fill_voids
 
 Range = tuple[float, float]
 
@@ -36,8 +36,11 @@ def to_heights(raster: Raster, range_m: Range | None, warn: Warn) -> Array:
         return _stretched(_shares(values, raster.white), (0.0, 1.0), range_m or DEFAULT_HEIGHTS_M)
 
     values, void = values.astype(np.float32, copy=False), _voids(raster, values, warn, "filled from the ground around")
-    values = filled(np.where(void, np.float32(np.nan), values)) if void.any() else values
-    values = values * np.float32(raster.scale[0]) + np.float32(raster.scale[1])
+    values = np.require(values, requirements="W")
+    values[void] = np.nan
+    fill_voids(values)
+    values *= np.float32(raster.scale[0])
+    values += np.float32(raster.scale[1])
     low, high = float(values.min()), float(values.max())
     from_0_to_1 = raster.info.is_image and _UNIT_RANGE[0] <= low and high <= _UNIT_RANGE[1]
     if from_0_to_1 and range_m is None:
@@ -134,7 +137,10 @@ def _shares(codes: Array, white: int | None = None) -> Array:
 
 def _stretched(values: Array, old: Range, new: Range) -> Array:
     scale = (new[1] - new[0]) / (old[1] - old[0]) if old[1] > old[0] else 0.0
-    return (values - np.float32(old[0])) * np.float32(scale) + np.float32(new[0])
+    values = values - np.float32(old[0])
+    values *= np.float32(scale)
+    values += np.float32(new[0])
+    return values
 
 
 def _voids(raster: Raster, values: Array, warn: Warn, fate: str) -> Array:

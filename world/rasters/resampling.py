@@ -1,11 +1,14 @@
 """Fitting an array to another grid. The four corner samples keep their places."""
 
+from itertools import product
+
 import numpy as np
 from PIL import Image
 
-from pyrelago.world.arrays import Array
+from pyrelago.world.arrays import Array, linear_sample
 
 _MARGIN = 3
+_ROWS_AT_ONCE = 256
 
 
 def resampled(values: Array, shape: tuple[int, int]) -> Array:
@@ -43,14 +46,22 @@ def keeping_zeros(values: Array, shape: tuple[int, int]) -> Array:
     return np.where(zero, np.float32(0), resampled(values, shape))
 
 
-def filled(values: Array) -> Array:
-    """Replace NaN with a smooth blend of the values around it: average down a pyramid, then draw back up."""
+def fill_voids(values: Array) -> None:
+    """Replace NaN, in place, with a smooth blend of the values around it: average down a pyramid, then draw back up."""
     void = np.isnan(values)
     if not void.any():
-        return values
-    padded = np.pad(values, [(0, side % 2) for side in values.shape], "edge")
-    quads = padded.reshape(padded.shape[0] // 2, 2, padded.shape[1] // 2, 2)
+        return
+    coarse = np.zeros([(side + 1) // 2 for side in values.shape], np.float32)
+    counts = np.zeros(coarse.shape, np.uint8)
+    for corner in product((0, 1), repeat=2):
+        quarter = tuple(slice(start, None, 2) for start in corner)
+        known = ~void[quarter]
+        under = tuple(map(slice, known.shape))
+        np.add(coarse[under], values[quarter], out=coarse[under], where=known)
+        counts[under] += known
     with np.errstate(invalid="ignore"):
-        coarse = np.nansum(quads, axis=(1, 3)) / (~np.isnan(quads)).sum(axis=(1, 3), dtype=np.float32)
-    blend = Image.fromarray(filled(coarse)).resize(padded.shape[::-1], Image.Resampling.BILINEAR)
-    return np.where(void, np.asarray(blend)[: values.shape[0], : values.shape[1]], values)
+        coarse /= counts
+    fill_voids(coarse)
+    for top in range(0, len(values), _ROWS_AT_ONCE):
+        rows, columns = np.nonzero(void[top : top + _ROWS_AT_ONCE])
+        values[top + rows, columns] = linear_sample(coarse, (top + rows - 0.5) / 2, (columns - 0.5) / 2)
