@@ -53,9 +53,7 @@ def dabs(world: World) -> None:
         side = round(size_m / world.island().grid.spacing_m)
         block = np.ones((side, side), np.float32)
         baseline_ms = 1000 * statistics.median(seconds(partial(np.hypot, block, block)) for _ in range(50))
-        print(
-            f"A {size_m} m dab: median and 95%, free and limited. np.hypot takes {baseline_ms:.3f} ms"
-        )
+        print(f"A {size_m} m dab: median and 95%, free and limited. np.hypot takes {baseline_ms:.3f} ms")
         for name, begin in strokes(world, size_m):
             figures = []
             for mask in (Mask(), LIMITED):
@@ -82,14 +80,11 @@ def saves(world: World, folder: Path) -> None:
             times_s.append(seconds(partial(save_world, world, folder / "demo")))
             written.append(sum(path.is_file() and path.stat().st_mtime_ns >= begun_ns for path in folder.rglob("*")))
         middle_s = statistics.median(times_s)
-        print(
-            f"  {name:8} {middle_s:.3f} s ({middle_s / whole_s:.1%}), first {times_s[0]:.3f} s; {max(written)} files"
-        )
+        print(f"  {name:8} {middle_s:.3f} s ({middle_s / whole_s:.1%}), first {times_s[0]:.3f} s; {max(written)} files")
     first_s = seconds(partial(save_copy, world, folder / "autosave"))
     world = edits["sculpt"](world, [(900, 900)])
-    print(
-        f"An autosave takes {first_s:.2f} s, and the next {seconds(partial(save_copy, world, folder / 'autosave')):.2f} s"
-    )
+    next_s = seconds(partial(save_copy, world, folder / "autosave"))
+    print(f"An autosave takes {first_s:.2f} s, and the next {next_s:.2f} s")
 
 
 def command(*arguments: object) -> tuple[int, float, float]:

@@ -18,9 +18,10 @@ from pyrelago.world.island import Island
 from pyrelago.world.kit import frontier_kit
 from pyrelago.world.objects import Placement
 from pyrelago.world.palette import default_palette, material_index
-from pyrelago.world.plants import PLACED, Plants, into_chunks
+from pyrelago.world.plants import PLACED, Plants, into_chunks, placed
 from pyrelago.world.prefab import Part, Prefab
 from pyrelago.world.region import Region
+from pyrelago.world.species import species_of
 
 ROOT = Path(__file__).parents[1]
 GRASS, FOREST, PINES, ROCK = (
@@ -124,6 +125,15 @@ def contents(world):
         world.presentation,
         world.growth,
     )
+
+
+def plants_of(world, island=None):
+    chunks = world.island(island).plants.chunks
+    return np.concatenate([np.zeros(0, PLACED), *(placed(key, chunks[key].read()) for key in sorted(chunks))])
+
+
+def species_of_plants(world, island=None):
+    return np.array([species_of(one.traits.id) for one in world.prototypes])[plants_of(world, island)["prototype"]]
 
 
 def files_in(folder):

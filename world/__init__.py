@@ -1,6 +1,6 @@
 """The document: islands, layers, palette and scenarios. The names here are public; the modules behind them are not."""
 
-from pyrelago.world.assets import edit_prefab, edit_species, remove_prefab, remove_species
+from pyrelago.world.assets import edit_prefab, edit_species, remove_material, remove_prefab, remove_species
 from pyrelago.world.brushes.overgrowing import fill_plants
 from pyrelago.world.brushes.scripting import erase_plants, fill, paint, scatter, sculpt
 from pyrelago.world.brushes.stroke import Brush
@@ -18,7 +18,7 @@ from pyrelago.world.objects import Placement
 from pyrelago.world.palette import Material
 from pyrelago.world.pathway import Pathway
 from pyrelago.world.paving import lay_path, remove_path
-from pyrelago.world.placing import place_objects, settle_object
+from pyrelago.world.placing import place_objects, remove_objects, settle_object
 from pyrelago.world.scenario import Guard, Ignition, Scenario, Water, Wind, WindKey
 from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import save_world
@@ -63,6 +63,8 @@ __all__ = [
     "paint",
     "place_objects",
     "remove_island",
+    "remove_material",
+    "remove_objects",
     "remove_path",
     "remove_prefab",
     "remove_species",

@@ -1,4 +1,4 @@
-"""Editing and removing a world's species and prefabs."""
+"""Editing and removing a world's species, prefabs and materials."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,6 +7,7 @@ from pyrelago.world.errors import InputError
 from pyrelago.world.kit import frontier_kit
 from pyrelago.world.model import World
 from pyrelago.world.objects import Objects
+from pyrelago.world.palette import material_index
 from pyrelago.world.prefab import Part, Prefab
 from pyrelago.world.progress import Progress, silent
 from pyrelago.world.prototype import Traits
@@ -79,3 +80,8 @@ def remove_prefab(world: World, prefab: str) -> World:
         if len(kept) < len(island.objects.placements):
             world = world.with_island(replace(island, objects=Objects(kept)))
     return replace(world, kit=world.kit.without(id))
+
+
+def remove_material(world: World, name: str, heir: str, *, progress: Progress = silent) -> World:
+    """Its ground, its paths and its rules go to the heir."""
+    return world.without_material(material_index(world.palette, name), material_index(world.palette, heir), progress)

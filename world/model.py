@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -127,6 +127,14 @@ class World:
         kit = self.kit.including(prefabs)
         objects.check(kit, island.grid.extent_m)
         return replace(self, kit=kit).with_island(replace(island, objects=objects))
+
+    def with_settings(self, **changes: float) -> World:
+        """With any of the fire's rules, its presentation and the budgets changed, by their names."""
+        sheets: dict[str, Any] = {"fire": self.fire, "presentation": self.presentation, "budgets": self.budgets}
+        if strays := changes.keys() - {name for sheet in sheets.values() for name, _ in sheet}:
+            raise InputError(f"There is no setting called {min(strays)!r}.")
+        own = {field: {name: changes[name] for name, _ in sheet if name in changes} for field, sheet in sheets.items()}
+        return replace(self, **{field: sheets[field].replace(**values) for field, values in own.items() if values})
 
     def with_prototype(self, prototype: Prototype) -> World:
         """Replace the prototype that has the same id, or add it."""

@@ -48,3 +48,10 @@ def settle_object(world: World, name: str, *, island: str | None = None, level: 
         old = target.height.read(rect)
         settled = settled.with_layer(target.height.write(old + (floor_m - old) * share, rect.top, rect.left))
     return world if settled is target else world.with_island(settled)
+
+
+def remove_objects(world: World, names: Iterable[str], *, island: str | None = None) -> World:
+    target, gone = world.island(island), set(names)
+    if strays := gone - target.objects.by_name.keys():
+        raise InputError(f"There is no object called {min(strays)!r} on {target.name!r}.")
+    return world.with_objects(target, Objects(tuple(one for one in target.objects.placements if one.name not in gone)))

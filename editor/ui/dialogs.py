@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QColorDialog,
     QDialog,
     QDialogButtonBox,
@@ -102,6 +103,8 @@ class FormDialog(QDialog):
             self.resize(self.width(), max(self.height(), self._layout.totalHeightForWidth(self.width())))
 
     def _try(self) -> None:
+        for box in self.findChildren(QAbstractSpinBox):
+            box.interpretText()
         try:
             self._submit()
         except InputError as error:

@@ -23,7 +23,7 @@ from pyrelago.world.errors import InputError, Warn
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress
 from pyrelago.world.storage.load import open_world
-from pyrelago.world.storage.locks import InUseError, Lock, claim
+from pyrelago.world.storage.locks import InUseError, Lock, claim, release
 from pyrelago.world.storage.manifest import MANIFEST_NAME, manifest_stamp, world_folder
 from pyrelago.world.storage.save import check_vacant, save_despite_damage
 
@@ -99,7 +99,7 @@ class FileCommands:
     def release(self, but: Path | None = None) -> None:
         """Let other editors have every folder that this one has claimed."""
         for folder in self._claims.keys() - {but and but.resolve()}:
-            self._claims.pop(folder).release()
+            release(self._claims.pop(folder))
 
     def save(self, then: Callable[[], object] = _nothing) -> None:
         folder = self._session.document.folder

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from pyrelago.editor.ui.application import prepare_qt
+from pyrelago.editor.ui.settings import user_settings
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -37,3 +38,5 @@ def start_editor(qtbot):
     yield start
     for designer in designers:
         designer.leave()
+    for name in ("keymap", "layout", "hints_read"):
+        user_settings().remove(name)

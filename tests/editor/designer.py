@@ -3,10 +3,10 @@
 import itertools
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from pyrelago.editor.ui.window import MainWindow
 from pyrelago.world.surface import height_at
@@ -15,15 +15,21 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 class Designer:
+    left = False
+
     def __init__(self, qtbot, folder):
         self.qtbot, self.window = qtbot, MainWindow()
         self.session, self.view = self.window.session, self.window.viewport.widget
         self.window.resize(1366, 740)
+        self.window.disk_watch.clock.stop()  # or it could ask in the middle of a test that saves from outside
         self.window.show()
         self.window.files.start(folder)
         self.wait()
 
     def leave(self):
+        if self.left:
+            return
+        self.left = True
         self.session.document.mark_saved(self.session.world, None)
         for dialog in QApplication.topLevelWidgets():
             if dialog.parent() is self.window:
@@ -107,6 +113,31 @@ class Designer:
                 QTest.mouseMove(widget, first + (second - first) * step / 6)
         before_release()
         QTest.mouseRelease(widget, button, held, pixels[-1])
+
+    def click(self, x, z, held=PLAIN):
+        QTest.mouseClick(self.view, LEFT, held, self.pixel(x, z))
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        at, copy = QPointF(self.view.mapTo(self.window, self.view.rect().center())), Qt.DropAction.CopyAction
+        for event in (QDragEnterEvent(at, copy, data, LEFT, PLAIN), QDropEvent(at, copy, data, LEFT, PLAIN)):
+            QApplication.sendEvent(self.window.windowHandle(), event)
+
+    def answer(self, words):
+        """Click the dialog's button that has these words."""
+        self.click_on(
+            next(one for one in self.dialog.findChildren(QPushButton) if words in one.text().replace("&", ""))
+        )
+
+    def command(self, words):
+        self.press("Ctrl+Shift+P")
+        self.fill_in(words)
+
+    def previewed(self):
+        """The dialog, once it shows what it would make."""
+        self.qtbot.waitUntil(lambda: not self.dialog.preview.working, timeout=60_000)
+        return self.dialog
 
     def wheel(self, pixel, notches):
         at, turn = QPointF(pixel), QPoint(0, 120 * notches)

@@ -237,16 +237,17 @@ def test_quitting_in_mid_task_asks_first(designer):
     assert (asked, designer.window.isVisible()) == ("Exporting is not finished.", True)
 
 
-@pytest.mark.parametrize("tool", [*"IMLCBVYUO", "F3", "I F2"])
-def test_on_a_small_screen_nothing_is_clipped_and_every_button_has_a_tip(designer, tool):
-    designer.press(*tool.split())
-    designer.wait()
-    assert designer.window.width() <= 1366
-    assert designer.window.height() <= 768
-    for scroller in designer.window.findChildren(QScrollArea):
-        assert not scroller.verticalScrollBar().isVisible()
-        assert not scroller.horizontalScrollBar().isVisible()
-    assert all(button.toolTip() for button in designer.window.findChildren(QToolButton) if button.isVisible())
+def test_on_a_small_screen_nothing_is_clipped_and_every_button_has_a_tip(designer):
+    window = designer.window
+    for keys in (*(tool.key for tool in window.toolbox.tools), "F3", "I F2", "Ctrl+H", "Ctrl+F"):
+        designer.press(*keys.split())
+        designer.wait()
+        assert (window.width() <= 1366, window.height() <= 768) == (True, True)
+        for scroller in window.findChildren(QScrollArea):
+            assert not scroller.verticalScrollBar().isVisible(), keys
+            assert not scroller.horizontalScrollBar().isVisible(), keys
+        assert all(button.toolTip() for button in window.findChildren(QToolButton) if button.isVisible()), keys
+        assert not window.view_bar.geometry().intersects(window.corner_.geometry())
 
 
 def test_a_scenario_on_another_island_takes_the_editor_there(start_editor, folder):

@@ -11,7 +11,9 @@ import signal
 import sys
 from pathlib import Path
 
+from pyrelago.editor.session.recovery import Origin, Slot
 from pyrelago.world import InputError, open_world, save_world
+from pyrelago.world.progress import silent
 
 
 def harm_at(step, harm, folder):
@@ -29,15 +31,27 @@ def harm_at(step, harm, folder):
     return steps
 
 
-def main(harm, old, new, tries):
+def saver(how, folder):
+    """An autosave is of a world whose heights are in no file, and whose other layers are."""
+    if how == "save":
+        return lambda world: save_world(world, folder)
+    slot = Slot(folder)
+    return lambda world: slot.keep(
+        world.with_island(world.island().with_values(height=world.island().height.read())),
+        Origin(folder=folder.parent),
+        silent,
+    )
+
+
+def main(harm, old, new, tries, how="save"):
     for step in itertools.count():
         folder = Path(tries) / f"{step:04}"
         if Path(old).exists():
             shutil.copytree(old, folder)
         if not (child := os.fork()):
-            world, steps = open_world(new), harm_at(step, harm, folder)
+            world, save, steps = open_world(new), saver(how, folder), harm_at(step, harm, folder)
             try:
-                save_world(world, folder)
+                save(world)
             except InputError as error:
                 assert "No space left" in str(error)  # noqa: PT017
             os._exit(0 if next(steps) <= step else 3)

@@ -1,8 +1,13 @@
 """Real files from other people, against the values that independent readers gave."""
 
+import numpy as np
 import pytest
 
-from pyrelago.world import heightmap_world
+from pyrelago.world import flat_world, heightmap_world, import_model
+from pyrelago.world.meshes import read_levels
+from pyrelago.world.models.gltf import read_gltf
+from pyrelago.world.models.neighbours import Neighbours
+from pyrelago.world.piece_meshes import mesh_of
 from pyrelago.world.rasters.decoding import to_heights
 from pyrelago.world.rasters.reading import open_raster
 
@@ -47,3 +52,33 @@ def test_the_srtm_tile_at_4_km_keeps_its_shape_and_proportions(samples):
     values = heightmap_world(samples / "N44W072.hgt", width_m=4000, material="rock").island().height.read()
     assert values.shape == (2804, 2000)
     assert (values[::2803, ::1999].ravel() * 79_310 / 4000).tolist() == pytest.approx([415, 456, 341, 139], rel=0.002)
+
+
+@pytest.mark.parametrize(
+    ("name", "triangles", "low", "high"),
+    [
+        ("RockA.glb", 248, (-2.5272, -3.9829, -3.5925), (2.6677, 3.4231, 3.54)),
+        ("grass-trees.glb", 380, (-0.5, 0, -0.5), (0.5, 0.6359, 0.5)),
+    ],
+)
+def test_a_sample_mesh_has_its_known_size_and_stands_on_its_base(samples, name, triangles, low, high):
+    warnings = []
+    corners = np.concatenate(
+        [sheet.corners for sheet in read_gltf((samples / name).read_bytes(), Neighbours(samples), warnings.append)]
+    )
+    assert (len(corners), *corners.min((0, 1)), *corners.max((0, 1))) == pytest.approx(
+        (triangles, *low, *high), abs=1e-4
+    )
+    kit = import_model(flat_world(10), "prop", samples / name, warn=warnings.append).kit
+    mesh, _ = mesh_of(kit.prefabs[0].parts[0].pieces[0], kit)
+    size = np.subtract(high, low)
+    assert (*mesh.corners.min((0, 1)), *np.ptp(mesh.corners, axis=(0, 1))) == pytest.approx(
+        (*size * (-0.5, 0, -0.5), *size), abs=2e-3
+    )
+    assert not warnings
+
+
+def test_the_sample_trees_are_green_from_their_texture(samples):
+    fine, _ = read_levels(import_model(flat_world(10), "plant", samples / "grass-trees.glb").prototypes[0])
+    red, green, blue = fine.colours[fine.corners[..., 1].min(1) > 0.4].mean((0, 1))
+    assert green > 1.5 * max(red, blue)

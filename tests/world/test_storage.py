@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 import zstandard
 
-from pyrelago.world import InputError, World, open_world, save_world
+from pyrelago.world import InputError, World, open_world, remove_path, save_world
+from pyrelago.world.piece_meshes import mesh_of
 from pyrelago.world.storage.manifest import Manifest
 from tests.support import ROCK, ROOT, contents, files_in, lit, rough_world, world_of
 
@@ -145,6 +146,22 @@ def test_a_world_of_format_version_4_opens_whole():
     (guard,), rules = world.scenario("old").guards, world.presentation
     assert (guard.route, guard.speed_m_s, guard.detection_m) == (((2, 3), (9.5, 3), (2, 3)), 2.5, 22)
     assert (rules.near_m, rules.systems, rules.smoke_hides, rules.signal_budget) == (12, 96, 0.6, 400)
+
+
+def test_a_world_of_format_version_5_opens_whole():
+    world = open_world(ROOT / "tests/data/format-5")
+    (way,), (rule,), (part,) = world.island().paths.ways, world.growth, world.kit["spike"].parts
+    assert (way.name, way.points, way.width_m, rule.species, rule.most_slope_deg) == (
+        "lane",
+        ((0, 20), (38, 20)),
+        8,
+        "reed-mace",
+        40,
+    )
+    assert mesh_of(part.pieces[0], world.kit)[0].corners.max((0, 1)) == pytest.approx((0.1, 2, 0.1))
+    lifted = remove_path(world, "lane").island()
+    assert (lifted.height.read() == 10 + np.indices((20, 20))[0]).all()
+    assert (lifted.material.read().max(), lifted.plants.count, world.island().plants.count) == (0, 2, 1)
 
 
 def test_the_published_schema_is_the_manifests_own():

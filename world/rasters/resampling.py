@@ -31,7 +31,7 @@ def resampled(values: Array, shape: tuple[int, int]) -> Array:
 
 def nearest(values: Array, shape: tuple[int, int]) -> Array:
     """For indices, which must not be blended."""
-    rows, columns = (np.rint(np.linspace(0, old - 1, new)) for old, new in zip(values.shape, shape, strict=True))
+    rows, columns = (np.rint(np.linspace(0, old - 1, new)) for old, new in zip(values.shape[:2], shape, strict=True))
     return values.take(rows.astype(int), axis=0).take(columns.astype(int), axis=1)
 
 

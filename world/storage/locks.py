@@ -9,10 +9,10 @@ from pathlib import Path
 import filelock
 import platformdirs
 
-from pyrelago.world.errors import InputError, explaining_os_errors
+from pyrelago.world.errors import InputError
 
 _WAIT_S = 30
-Lock = filelock.BaseFileLock
+Lock = filelock.BaseFileLock | None
 
 
 class InUseError(InputError):
@@ -23,21 +23,38 @@ class InUseError(InputError):
 def sole_writer(folder: Path) -> Iterator[None]:
     """Two saves at once would sweep away each other's files."""
     try:
-        with filelock.FileLock(_lock_file(folder, ""), timeout=_WAIT_S):
-            yield
+        lock = _acquired(folder, "", _WAIT_S)
     except filelock.Timeout as error:
         raise InputError(f"Another program is saving {folder}. Try again when it is done.") from error
+    try:
+        yield
+    finally:
+        release(lock)
 
 
 def claim(folder: Path) -> Lock:
     """Be the one editor of a folder, until the lock is released."""
-    with explaining_os_errors("lock", folder):
-        lock = filelock.FileLock(_lock_file(folder, ".editor"), thread_local=False)
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout as error:
-            raise InUseError(f"{folder} is open in another Pyrelago window.") from error
-        return lock
+    try:
+        return _acquired(folder, ".editor", 0)
+    except filelock.Timeout as error:
+        raise InUseError(f"{folder} is open in another Pyrelago window.") from error
+
+
+def release(lock: Lock) -> None:
+    if lock:
+        lock.release()
+
+
+def _acquired(folder: Path, suffix: str, wait_s: float) -> Lock:
+    """A full or read-only cache must not keep work from being saved, so then there is no lock."""
+    try:
+        lock = filelock.FileLock(_lock_file(folder, suffix), thread_local=False)
+        lock.acquire(wait_s)
+    except filelock.Timeout:
+        raise
+    except OSError:
+        return None
+    return lock
 
 
 def _lock_file(folder: Path, suffix: str) -> Path:

@@ -1,0 +1,94 @@
+"""Adding, renaming, moving and removing islands."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pyrelago.fire import burn
+from pyrelago.world import (
+    Guard,
+    InputError,
+    add_island,
+    flat_world,
+    generated_world,
+    move_island,
+    open_world,
+    remove_island,
+    rename_island,
+    save_world,
+)
+from pyrelago.world.scenario import View
+from tests.support import built, contents, lit, planted, rough_world, species_of_plants
+
+FIRE = lit(
+    (100, 100),
+    {"x": 50, "z": 20, "to": (90, 30)},
+    guards=[Guard(route=[(10, 10), (50, 10)])],
+    view=View(target=(9, 9, 9), distance_m=50),
+)
+
+
+@pytest.fixture
+def pair():
+    world = built(planted(rough_world(1, (90, 90))), ("house", 100, 104)).with_scenario(FIRE)
+    return add_island(world, flat_world(100), name="Île / 2")
+
+
+def test_a_generated_island_keeps_its_materials_and_plants_in_a_world_that_lists_others(tmp_path):
+    made, world = generated_world("mesa", 600, spacing_m=4), planted(flat_world(200), species=("fern", "saguaro"))
+    save_world(add_island(replace(world, palette=world.palette[::-1]), made), tmp_path)
+    joined = open_world(tmp_path)
+
+    def materials(world, name):
+        return np.array([one.name for one in world.palette])[world.island(name).material.read()]
+
+    assert (materials(joined, "Mesa") == materials(made, None)).all()
+    assert sorted(species_of_plants(joined, "Mesa")) == sorted(species_of_plants(made))
+    assert joined.island("Mesa").plants.count > 100
+    assert len(joined.prototypes) < 50
+    assert (joined.island("Mesa").grid.origin, joined.island().name) == ((400, 0), "island")
+
+
+def test_a_moved_island_takes_its_scenario_along_and_burns_as_it_did(pair, tmp_path):
+    save_world(rename_island(move_island(pair, "island", (-1000, 500)), "island", "far"), tmp_path)
+    moved = open_world(tmp_path)
+    scenario = moved.scenario("test")
+    assert (scenario.ignitions[1].to, scenario.guards[0].route[1], scenario.view.target) == (
+        (-910, 530),
+        (-950, 510),
+        (-991, 9, 509),
+    )
+    assert (burn(moved, scenario, island="far").arrival == burn(pair, FIRE).arrival).all()
+
+
+def test_a_removed_island_takes_its_files_and_its_ignitions(pair, tmp_path):
+    save_world(pair, tmp_path)
+    save_world(remove_island(opened := open_world(tmp_path), "island"), tmp_path)
+    rest = open_world(tmp_path)
+    assert [path.name for path in (tmp_path / "islands").iterdir()] == ["ile-2"]
+    assert (rest.island().name, rest.scenario("test")) == ("Île / 2", lit())
+    assert contents(opened) == contents(pair)  # as undo needs it
+
+
+def test_a_copy_of_an_island_outlives_the_first(pair, tmp_path):
+    save_world(pair, tmp_path)
+    twins = add_island(opened := open_world(tmp_path), opened, name="twin")
+    save_world(twins, tmp_path)
+    save_world(remove_island(twins, "island"), tmp_path)
+    assert contents(open_world(tmp_path))[0][1][1:] == contents(pair)[0][0][1:]
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (lambda world: move_island(world, "island", (350, 50)), "overlap 'Île / 2'"),
+        (lambda world: rename_island(world, "island", "Île / 2"), "Two islands"),
+        (lambda world: rename_island(world, "island", " "), "island's name"),
+        (lambda world: remove_island(remove_island(world, "island"), "Île / 2"), "needs an island"),
+        (lambda world: generated_world("moon"), "cay, savanna"),
+    ],
+)
+def test_a_bad_change_says_why(pair, edit, words):
+    with pytest.raises(InputError, match=words):
+        edit(pair)

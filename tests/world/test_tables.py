@@ -1,0 +1,103 @@
+"""Palettes and placements from CSV, as spreadsheets save it."""
+
+import numpy as np
+import pytest
+
+from pyrelago.world import (
+    InputError,
+    extract_palette,
+    extract_placements,
+    flat_world,
+    import_palette,
+    import_placements,
+)
+from pyrelago.world.exchange import import_table
+from tests.support import built, plants_of, species_of_plants, world_of
+
+WORLD = world_of((1000, 1000), origin=(-100, 500))
+
+
+def written(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "table.csv").write_bytes(text.encode(encoding))
+    return tmp_path / "table.csv"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("name,colour,spread_m_s,burn_s\nDry-Grass,,0.25,\nBruyère,#8d6280,0.125,1200.5\n", "utf-8"),
+        (
+            "Fuels, 2026;;;\r\n;;;\r\nNAME;Color;Spread (m/s);Burn time [s];\r\nDRY-GRASS;;0,25;;\r\n"
+            "Bruyère;8D6280;0,125;1.200,5;\r\n;;;\r\n",
+            "utf-8-sig",
+        ),
+        ('sep=;\rMaterial;RGB;Spread;Burn\rdry-grass;;25%\r"Bruyère";141, 98, 128; 0,125 ;1 200,5', "cp1252"),
+        ('burn\tname\tspread\thex\r\n\tdry-grass\t2.5E-01\r\n"1,200.5"\tBruyère\t.125\t#8D6280\r\n', "utf-16"),
+        ('name, spread, burn, colour\ndry-grass, "0,25"\nBruyère, "0,125", "1200,5", #8d6280\n', "utf-8"),
+    ],
+)
+def test_a_palette_however_it_was_saved(tmp_path, text, encoding):
+    warnings = []
+    palette = import_table(WORLD, written(tmp_path, text, encoding), warn=warnings.append).palette
+    assert palette[0] == WORLD.palette[0].replace(spread_m_s=0.25)
+    assert [(one.name, one.colour, one.spread_m_s, one.burn_s) for one in palette[12:]] == [
+        ("Bruyère", "#8d6280", 0.125, 1200.5)
+    ]
+    assert not warnings
+
+
+def test_placements_of_objects_and_plants_in_the_worlds_metres(tmp_path):
+    text = "My hamlet\nType;X;Y;Z;Yaw;Name;Scale;Notes\n"
+    text += "Powder Keg;−99,5;3;1.500;-90;;1\nBARN;20;0;600;;Old barn;;red\noak;1,5;0;510;90;;1,5\n"
+    warnings = []
+    world = import_table(WORLD, written(tmp_path, text), warn=warnings.append)
+    found = [(one.name, one.prefab, one.east_m, one.south_m, one.turn_deg) for one in world.island().objects.placements]
+    assert found == [("powder-keg-1", "powder-keg", 0.5, 1000, 270), ("Old barn", "barn", 120, 100, 0)]
+    (oak,) = plants_of(world)
+    assert (oak["x"], oak["z"], oak["turn"], oak["scale"]) == pytest.approx((101.5, 10, np.pi / 2, 1.5))
+    assert species_of_plants(world).tolist() == ["oak"]
+    assert warnings == [f"{tmp_path / 'table.csv'} has columns that were not read: Y, Notes."]
+
+
+def test_each_table_comes_back_from_its_own_extract_and_no_name_is_a_formula(tmp_path):
+    odd = {
+        "name": '=SUM(A1), "火"',
+        "turn_deg": 12.5,
+        "paint": "#102030",
+        "missing": ["porch"],
+        "fuel": 1.125,
+        "luck": 7,
+    }
+    world = built(WORLD.with_material(WORLD.palette[0].replace(name="-x; y")), ("house", 10.25, 20, odd), ("hay", 1, 2))
+    extract_palette(world, tmp_path / "palette.csv")
+    extract_placements(world, tmp_path / "objects.csv")
+    back = import_placements(import_palette(WORLD, tmp_path / "palette.csv"), tmp_path / "objects.csv")
+    assert (back.palette, back.island().objects.placements) == (world.palette, world.island().objects.placements)
+    assert "\n\"'=SUM" in (tmp_path / "objects.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no row of headings"),
+        ("name,spread\n", "no materials"),
+        ("name,spread\nmoss,0,25\n", "line 2: it has more cells"),
+        ("name,spread\nmoss,fast\n", "line 2: spread_m_s is 'fast'"),
+        ("name,spread\nmoss,nan\n", "not a number"),
+        ("name,spread\nmoss,9\n", "line 2.*spread_m_s.*less than or equal to 5"),
+        ('name,burn\nmoss,"1,200"\n', "two ways"),
+        ("name,spread (km/h)\nmoss,1\n", "Give metres, seconds"),
+        ("name,spread,speed\nmoss,1,1\n", "two columns"),
+        ("name,colour\nmoss,#12345\n", "line 2: The colour"),
+        ("name,spread\nmoss,1\nMOSS,2\n", "line 3.*line 2 too"),
+        ('name,spread\n"moss,1\n', "not CSV"),
+        ("prefab,x,y,turn\nhay,1,2,3\n", "a z"),
+        ("prefab,x,z\nhay,1,2\ncastle,1,2\n", "line 3: There is no prefab or plant called 'castle'"),
+        ("prefab,x,z\nhay,1,200\n", "line 2.*off the island, which runs from 0 to 98"),
+        ("prefab,x,z\nhay,1,\n", "line 2: It has no z"),
+        ("PK\3\4", "workbook"),
+    ],
+)
+def test_a_bad_table_names_the_line_and_the_cause(tmp_path, text, words):
+    with pytest.raises(InputError, match=words):
+        import_table(flat_world(100), written(tmp_path, text))
