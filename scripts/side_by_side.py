@@ -15,35 +15,13 @@ from pyrelago.fire.burning import island_of
 from pyrelago.world import demo_world
 from pyrelago.world.surface import height_at
 from tests.godot.engine import exported, run
+from tests.godot.picture import IN_GODOT
 
 SIZE = (720, 405)
 SHOTS = (  # the scenario and its time; east and south of its ignition, and above the ground; bearing, pitch and hour
     ("town", 58, (24, 14, 2.2), (62, -6, 17.3)),
     ("forest", 283, (136, 20, 9), (296, -5, 16)),
 )
-IN_GODOT = """
-    root.size = Vector2i(given.size[0], given.size[1])
-    RenderingServer.render_loop_enabled = false
-    var game = load("res://game/game.tscn").instantiate()
-    root.add_child(game)
-    game.get_node("Player").free()
-    game.get_node("Sight").free()
-    game.get_node("Words").hide()
-    game.set_process(false)
-    game.get_node("Sky").set_hour(given.hour)
-    level = game.get_node("Level")
-    level.auto_advance = false
-    level.play_scenario(given.name)
-    level.advance(given.time_s)
-    var camera = await camera_at(Vector3(given.eye[0], given.eye[1], given.eye[2]))
-    camera.rotation_degrees = Vector3(-given.pitch, -given.bearing, 0)
-    camera.fov = 45
-    level.smoke_at(camera.position)
-    await create_timer(2.0).timeout
-    RenderingServer.render_loop_enabled = true
-    await frames(4)
-    root.get_texture().get_image().save_png(given.picture)
-"""
 
 
 def main(path: str) -> None:

@@ -6,6 +6,8 @@ import subprocess
 import sys
 import zipfile
 
+from pyrelago import fire, world
+from pyrelago.editor import export
 from tests.support import ROOT
 
 PACKAGES = ("editor", "fire", "resources", "streaming", "world")
@@ -23,6 +25,24 @@ def test_the_wheel_holds_every_file_under_one_name(tmp_path):
     )
     with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info" not in name} == expected
+
+
+def test_the_manual_names_all_of_the_public_api():
+    manual = (ROOT / "docs/python-api.md").read_text(encoding="utf-8")
+    assert [
+        name for module in (world, fire, export) for name in module.__all__ if not re.search(f"`{name}[`(]", manual)
+    ] == []
+
+
+def test_the_example_scripts_run(tmp_path):
+    printed = [
+        subprocess.check_output([sys.executable, ROOT / "examples" / name], cwd=tmp_path, text=True)
+        for name in ("tutorial_files.py", "hamlet.py")
+    ]
+    assert "--range=-45,52" in printed[0]
+    assert re.fullmatch(r"grassfire: .* ha and .*house-0.*\narson: .* barn.*\n", printed[1])
+    assert world.open_world(tmp_path / "hamlet").presentation.light_budget == 32
+    assert (tmp_path / "hamlet-game/level/level.tscn").exists()
 
 
 def test_the_manuals_python_example_runs(tmp_path):

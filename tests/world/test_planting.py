@@ -17,6 +17,8 @@ from pyrelago.world import (
     fill_plants,
     lay_path,
     open_world,
+    remove_material,
+    remove_objects,
     remove_species,
     save_world,
     scatter,
@@ -119,6 +121,13 @@ def test_settling_a_barn_levels_its_floor_and_clears_it():
     plants = plants_of(settled)
     assert np.hypot(plants["x"] - 100, plants["z"] - 100).min() > 4
     assert len(plants) > 8900
+
+
+def test_objects_and_materials_are_removed_by_name():
+    world = built(world_of((20, 20), material=FOREST), ("hay", 5, 5), ("hay", 9, 9))
+    assert list(remove_objects(world, ["hay-1"]).island().objects.by_name) == ["hay-2"]
+    bare = remove_material(world, "forest", "rock")
+    assert bare.palette[bare.island().material.value(3, 3)].name == "rock"
 
 
 def test_a_species_is_edited_and_removed_with_all_its_variants(wood):

@@ -16,6 +16,9 @@ from pyrelago.world.plants import CHUNK_M, PLANT, check_plant_count, chunk_count
 from pyrelago.world.prefab import Kit
 from pyrelago.world.record import quantity
 
+_GOLDEN = 0.618034
+"""Its multiples pick an even share of a chunk's cells, and the same ones each time."""
+
 
 class PlantBrush(Brush):
     per_hectare: float = quantity(
@@ -106,7 +109,8 @@ class Felling(_PlantStroke):
             at = np.flatnonzero(meant)
             if self._thinning:
                 at = self._random.permutation(at)
-                at = np.delete(at, np.unique(self._lattice.cells_of(records[at]), return_index=True)[1])
+                cells, firsts = np.unique(self._lattice.cells_of(records[at]), return_index=True)
+                at = np.delete(at, firsts[cells * _GOLDEN % 1 < self._lattice.per_chunk / self._lattice.side**2])
             plants = placed(key, records[at])
             corner = (np.array(key[::-1], np.float32) + 1)[:, None] * CHUNK_M
             places = np.minimum([plants["x"], plants["z"]], np.nextafter(corner, 0))
