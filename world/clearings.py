@@ -57,11 +57,16 @@ def outside_m(shapes: Array, x: Array, z: Array) -> Array:
 
 def kept_clear(island: Island, kit: Kit, x: Array, z: Array) -> Array:
     """Which places are on a path that clears plants, or under an object."""
+    found = under_objects(island, kit, x, z)
+    for way in island.paths.ways if len(x) else ():
+        found |= way.clears and on_path(way, x, z)
+    return found
+
+
+def under_objects(island: Island, kit: Kit, x: Array, z: Array) -> Array:
     found = np.zeros(len(x), np.bool_)
     if not len(x):
         return found
-    for way in island.paths.ways:
-        found |= way.clears and on_path(way, x, z)
     shapes = parts_of(island.objects, kit).objects["shape"]
     reach_m = np.hypot(shapes["half_x"], shapes["half_z"]) + shapes["radius"] + MARGIN_M
     close = _in_box(shapes["x"], shapes["z"], x, z, reach_m)

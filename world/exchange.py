@@ -7,6 +7,7 @@ import numpy as np
 from pyrelago.world.errors import Warn, ignore
 from pyrelago.world.layer import FLAMMABILITY, HEIGHT, MATERIAL, WIND, kind_named
 from pyrelago.world.model import World
+from pyrelago.world.paving import with_paths_on
 from pyrelago.world.progress import Progress, silent
 from pyrelago.world.rasters import decoding
 from pyrelago.world.rasters.decoding import Range
@@ -48,7 +49,7 @@ def import_layer(
     values = fit(values, target.grid.shape)
     if kind is MATERIAL and (values == KEPT).any():
         values = np.where(values == KEPT, target.material.read(), values)
-    return world.with_island(target.with_values(**{layer: values}))
+    return world.with_island(with_paths_on(target.layers[layer].write(values), target, world))
 
 
 def extract_layer(world: World, layer: str, file: Path | str, *, island: str | None = None) -> list[str]:

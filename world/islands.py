@@ -11,10 +11,14 @@ from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island
 from pyrelago.world.model import World
+from pyrelago.world.objects import Objects
+from pyrelago.world.pathway import CLEARED
 from pyrelago.world.progress import Progress, silent
+from pyrelago.world.prototype import Prototype
 from pyrelago.world.record import Coordinate, Name, Record, id_from, unused_name
 from pyrelago.world.renumbering import with_materials_renumbered, with_plants_renumbered
 from pyrelago.world.scenario import Scenario
+from pyrelago.world.species import is_built_in
 from pyrelago.world.storage.packing import Packed
 
 _GAP_M = 200.0
@@ -42,26 +46,9 @@ def add_island(
         world = world if any(one.name == material.name for one in world.palette) else world.with_material(material)
     names = [material.name for material in world.palette]
     island = with_materials_renumbered(island, [names.index(one.name) for one in source.palette], progress)
-    used = {
-        number for chunk in island.plants.chunks.values() for number in np.unique(chunk.read()["prototype"]).tolist()
-    }
-    for number, one in enumerate(source.prototypes):
-        if (number in used or island.paths.ways) and all(own.traits.id != one.traits.id for own in world.prototypes):
-            world = world.with_prototype(replace(one, mesh=one.mesh.copy()))
-    ids = {one.traits.id: number for number, one in enumerate(world.prototypes)}
-    island = with_plants_renumbered(island, [ids.get(one.traits.id) for one in source.prototypes], progress)
-    kit = world.kit
-    for prefab in (
-        source.kit[id] for id in sorted({one.prefab for one in island.objects.placements} - kit.by_id.keys())
-    ):
-        kit = replace(
-            kit, models={**{sum: source.kit.models[sum].copy() for sum in prefab.models}, **kit.models}
-        ).with_prefab(prefab)
-    island.objects.check(kit, island.grid.extent_m)
+    world, island = _with_prefabs(*_with_prototypes(world, island, source, progress), source)
     id = id_from(label.name, lambda id: any(one.id == id for one in world.islands))
-    return replace(world, kit=kit, home=world.island_with_id(world.home).id).with_island(
-        replace(island, id=id, name=label.name)
-    )
+    return replace(world, home=world.island_with_id(world.home).id).with_island(replace(island, id=id, name=label.name))
 
 
 def rename_island(world: World, name: str, new_name: str) -> World:
@@ -109,6 +96,35 @@ def check_room(world: World, grid: Grid, but_id: str | None = None) -> None:
         raise InputError(
             f"At ({grid.origin[0]:g}, {grid.origin[1]:g}) it would overlap {other.name!r}. Put it in open sea."
         )
+
+
+def _with_prototypes(world: World, island: Island, source: World, progress: Progress) -> tuple[World, Island]:
+    """An imported one whose id the world has for another gets a new id. Built-in species are taken to be alike."""
+    holders = *island.plants.chunks.values(), *(one for one in island.paths.under.values() if one.dtype == CLEARED)
+    used = {number for holder in holders for number in np.unique(holder.read()["prototype"]).tolist()}
+    numbers: list[int | None] = [None] * len(source.prototypes)
+    for number, one in enumerate(source.prototypes):
+        if number in used:
+            own = {other.traits.id: other for other in world.prototypes}
+            id, twin = one.traits.id, own.get(one.traits.id)
+            if twin and not is_built_in(id) and (twin.traits, twin.mesh.checksum) != (one.traits, one.mesh.checksum):
+                id = id_from(id, own.__contains__)
+            if id not in own:
+                world = world.with_prototype(Prototype(one.traits.replace(id=id), one.mesh.copy()))
+            numbers[number] = [other.traits.id for other in world.prototypes].index(id)
+    return world, with_plants_renumbered(island, numbers, progress)
+
+
+def _with_prefabs(world: World, island: Island, source: World) -> tuple[World, Island]:
+    kit, ids = world.kit, dict[str, str]()
+    for prefab in (source.kit[id] for id in sorted({one.prefab for one in island.objects.placements})):
+        ids[prefab.id] = (
+            prefab.id if kit.by_id.get(prefab.id, prefab) == prefab else id_from(prefab.id, kit.by_id.__contains__)
+        )
+        models = {checksum: source.kit.models[checksum].copy() for checksum in prefab.models} | dict(kit.models)
+        kit = replace(kit, models=models).with_prefab(prefab.replace(id=ids[prefab.id]))
+    objects = Objects(tuple(one.replace(prefab=ids[one.prefab]) for one in island.objects.placements))
+    return replace(world, kit=kit), replace(island, objects=objects)
 
 
 def _checked(name: str, origin: Origin) -> _Label:

@@ -7,19 +7,23 @@ import numpy as np
 
 from pyrelago.world.arrays import Array, smoothstep
 from pyrelago.world.brushes.stroke import LEAST_CORE
-from pyrelago.world.clearings import MARGIN_M, cleared, nearest_on, on_path, runs_of
+from pyrelago.world.clearings import MARGIN_M, cleared, nearest_on, on_path, runs_of, under_objects
 from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Grid, Key, Rect
 from pyrelago.world.island import Island
+from pyrelago.world.layer import HEIGHT, MATERIAL, Layer
 from pyrelago.world.model import World
 from pyrelago.world.palette import Palette, material_index
 from pyrelago.world.pathway import BED, CLEARED, Pathway, Pathways
-from pyrelago.world.plants import PLANT, chunks_near
+from pyrelago.world.plants import PLANT, chunks_near, placed
+from pyrelago.world.prefab import Kit
 from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.region import Region
 from pyrelago.world.surface import heights
 
 _PLANT_FIELDS = list(PLANT.names or ())
+_FIELDS = {HEIGHT: ("old_m", "laid_m"), MATERIAL: ("old", "laid")}
+_SAME_M, _CHANGED_SHARE = 0.05, 0.1
 
 
 def lay_path(
@@ -35,7 +39,7 @@ def lay_path(
     Pathways(new).check(world.palette, target.grid.extent_m)
     if old and path == old.replace(name=path.name):
         return world if path == old else world.with_island(replace(target, paths=replace(target.paths, ways=new)))
-    return world.with_island(_relaid(target, world.palette, new, [path, old or path], progress))
+    return world.with_island(_relaid(target, world, new, [path, old or path], progress))
 
 
 def remove_path(world: World, name: str, *, island: str | None = None, progress: Progress = silent) -> World:
@@ -44,11 +48,34 @@ def remove_path(world: World, name: str, *, island: str | None = None, progress:
     if (old := target.paths.by_name.get(name)) is None:
         raise InputError(f"There is no path called {name!r}. There is {', '.join(target.paths.by_name) or 'none'}.")
     new = tuple(way for way in target.paths.ways if way is not old)
-    return world.with_island(_relaid(target, world.palette, new, [old], progress))
+    return world.with_island(_relaid(target, world, new, [old], progress))
+
+
+def with_paths_on(layer: Layer, island: Island, world: World) -> Island:
+    """The island with a whole new layer. A path that the layer does not already show is laid on it afresh."""
+    before, island, under, stale = (
+        island.layers[layer.kind.name],
+        island.with_layer(layer),
+        dict(island.paths.under),
+        [],
+    )
+    for way in island.paths.ways if layer.kind in _FIELDS else ():
+        if region := under.get((way.number, 0)):
+            bed = region.read().copy()
+            was, now = (one.at(bed["row"].astype(np.intp), bed["column"].astype(np.intp)) for one in (before, layer))
+            if (abs(now - was.astype(float)) > _SAME_M).mean() > _CHANGED_SHARE:
+                for field in _FIELDS[layer.kind]:
+                    bed[field] = now
+                under[way.number, 0] = Region.of(bed)
+                stale.append(way)
+    island = replace(island, paths=replace(island.paths, under=under)) if stale else island
+    for way in stale:
+        island = _relaid(island, world, island.paths.ways, [way], silent)
+    return island
 
 
 def _relaid(
-    island: Island, palette: Palette, ways: tuple[Pathway, ...], edited: list[Pathway], progress: Progress
+    island: Island, world: World, ways: tuple[Pathway, ...], edited: list[Pathway], progress: Progress
 ) -> Island:
     """Later paths that cross the edited one lie on top of it, so they are lifted first and laid again after it."""
     numbers = [way.number for way in island.paths.ways]
@@ -57,10 +84,10 @@ def _relaid(
         if not tiles.isdisjoint(own := _tiles(way, island.grid)):
             moved, tiles = moved | {way.number}, tiles | own
     for number in tracked([number for number in reversed(numbers) if number in moved], "Lifting the path", progress):
-        island = _lifted(island, number)
+        island = _lifted(island, number, world.kit)
     island = replace(island, paths=replace(island.paths, ways=ways))
     for way in ways:
-        island = _laid(island, palette, way, progress) if way.number in moved else island
+        island = _laid(island, world.palette, way, progress) if way.number in moved else island
     return island
 
 
@@ -76,7 +103,7 @@ def _tiles(way: Pathway, grid: Grid) -> set[Key]:
     }
 
 
-def _lifted(island: Island, number: int) -> Island:
+def _lifted(island: Island, number: int, kit: Kit) -> Island:
     """What has been sculpted since is kept as a difference, and what has been painted since stays."""
     under = dict(island.paths.under)
     if region := under.pop((number, 0), None):
@@ -95,6 +122,9 @@ def _lifted(island: Island, number: int) -> Island:
             key: felled[(felled["row"] == key[0]) & (felled["column"] == key[1])][_PLANT_FIELDS].astype(PLANT)
             for key in keys
         }
+        for key, records in back.items():
+            plants = placed(key, records)
+            back[key] = records[~under_objects(island, kit, plants["x"], plants["z"])]
         island = replace(island, plants=island.plants.adding(back.items()))
     return replace(island, paths=replace(island.paths, under=under))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,9 +17,6 @@ from pyrelago.editor.cli.terminal import (
     value_range,
     warn,
 )
-
-if TYPE_CHECKING:
-    pass
 
 _GOES_WITH = {
     "--material": ("--flat", "--heightmap"),

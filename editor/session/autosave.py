@@ -19,10 +19,12 @@ class Autosave:
     def __init__(self, workers: Workers, document: Document) -> None:
         self._workers, self._document = workers, document
         self._slot: Slot | None = None
-        self._job: Job[None] | None = None
+        self._job: Job[list[InputError]] | None = None
         self._retired: list[Slot] = []
         self.kept: World | None = None
-        self.fault = ""
+        self._origin: Origin | None = None
+        self.fault = self.gap = ""
+        """Why there is no copy; and what the copy lacks."""
 
     def follow(self, document: Document, recovered_from: Slot | None = None) -> None:
         """The last document's work is saved or given up by now, so its copy goes."""
@@ -40,8 +42,9 @@ class Autosave:
         while self._retired:
             (old := self._retired.pop()).clear()
             self._workers.start(lambda job, old=old: old.delete(), lambda _: None)  # type: ignore[misc]
-        if document.modified and world is not self.kept:
-            self._keep(world, Origin(folder=document.folder, stamp=document.stamp))
+        origin = Origin(folder=document.folder, stamp=document.stamp)
+        if document.modified and (world is not self.kept or origin != self._origin):
+            self._keep(world, origin)
         elif self._slot and not document.modified:
             self._slot.clear()
             self.kept = None
@@ -54,17 +57,16 @@ class Autosave:
         self._retired, self._slot = [], None
 
     def _keep(self, world: World, origin: Origin) -> None:
-        def work(job: Job[None]) -> None:
-            slot.keep(world, origin, job.progress)
-            job.send(None)
+        def work(job: Job[list[InputError]]) -> None:
+            job.send(slot.keep(world, origin, job.progress))
 
-        def done(nothing: None) -> None:
-            self.kept = world
-            self._tell("")
+        def done(lacking: list[InputError]) -> None:
+            self.kept, self._origin = world, origin
+            self._tell("", f"The autosave lacks {len(lacking):,} of the world's files. {lacking[0]}" if lacking else "")
 
         def ended() -> None:
             self._job = None
-            if self._retired or not self._document.modified:
+            if self._retired or not self._document.modified or self._document.folder != origin.folder:
                 self.check()
 
         try:
@@ -77,7 +79,7 @@ class Autosave:
     def _fail(self, error: Exception) -> None:
         self._tell(f"Autosave is not working, so save often. {error}")
 
-    def _tell(self, fault: str) -> None:
-        if fault != self.fault:
-            self.fault = fault
+    def _tell(self, fault: str, gap: str = "") -> None:
+        if (fault, gap) != (self.fault, self.gap):
+            self.fault, self.gap = fault, gap
             self.changed.emit()

@@ -26,7 +26,7 @@ def preview_model(file: Path, use: str, height_m: float | None, z_up: bool, prog
     shape = read_shape(file, most, z_up=z_up, warn=warnings.append, progress=progress)
     mesh, scale = Mesh.joined(list(shape.values())), 1.0
     try:
-        scale = scale_for(file, shape, height_m)
+        scale = scale_for(file, shape, use, height_m)
     except InputError as error:
         warnings.append(str(error))
     width_m, tall_m, depth_m = (side * scale for side in size_of(shape))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import threading
 import uuid
 from contextlib import suppress
 from datetime import datetime
@@ -62,12 +63,12 @@ class Slot:
         except (OSError, ValidationError):
             return Origin()
 
-    def keep(self, world: World, origin: Origin, progress: Progress) -> None:
+    def keep(self, world: World, origin: Origin, progress: Progress) -> list[InputError]:
         with explaining_os_errors("write to", self.folder):
             self.folder.mkdir(exist_ok=True)
             if origin != self.origin:
                 write_whole(self.folder / _NOTE, origin.model_dump_json().encode())
-        save_copy(world, self.folder, progress)
+        return save_copy(world, self.folder, progress)
 
     def clear(self) -> None:
         """Its other files stay, for the next copy and for the undo history."""
@@ -121,5 +122,5 @@ def left_behind() -> list[LeftWork]:
                 )
                 slot.release()
             else:
-                slot.delete()
+                threading.Thread(target=slot.delete).start()  # it may have thousands of files
     return sorted(found, key=lambda work: work.at, reverse=True)

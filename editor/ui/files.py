@@ -103,7 +103,9 @@ class FileCommands:
 
     def save(self, then: Callable[[], object] = _nothing) -> None:
         folder = self._session.document.folder
-        if folder is None:
+        if self._tasks.busy:
+            self._later(partial(self.save, then), then)
+        elif folder is None:
             self.save_as(then)
         else:
             self._save(folder, then, unless_changed=True)
@@ -192,7 +194,15 @@ class FileCommands:
         if document.folder:
             note_recent(document.folder)
 
+    def _later(self, save: Callable[[], None], then: Callable[[], object]) -> None:
+        """What is saved, and where, is settled only when its turn comes."""
+        self._notices.say(f"The save will follow when {self._tasks.title.lower()} is done.")
+        self._tasks.line_up(save, exclusive=then is not _nothing)
+
     def _save(self, folder: Path, then: Callable[[], object], *, unless_changed: bool = False) -> None:
+        if self._tasks.busy:
+            self._later(partial(self._save, folder, then, unless_changed=unless_changed), then)
+            return
         document, world = self._session.document, self._session.world
         self._claim(folder)
 
@@ -224,6 +234,4 @@ class FileCommands:
                 then()
 
         document.mark_saving()
-        if self._tasks.busy:
-            self._notices.say(f"The save will follow when {self._tasks.title.lower()} is done.")
         self._tasks.run("Saving", work, done, exclusive=then is not _nothing)

@@ -40,7 +40,7 @@ class ViewMemory:
 
     def reset_layout(self) -> None:
         self._window.restoreState(self._first)
-        self._window.size_docks()
+        self._window.edges.size_docks()
 
     def mark(self, number: int) -> None:
         if camera := self._session.camera:

@@ -22,6 +22,8 @@ from pyrelago.world.storage.copying import save_copy
 if TYPE_CHECKING:
     from pyrelago.editor.ui.window import MainWindow
 
+_FIRST_MS = 400
+
 
 class Safety:
     def __init__(self, window: MainWindow) -> None:
@@ -30,6 +32,13 @@ class Safety:
         self.clock = QTimer(window, interval=round(1000 * INTERVAL_S))
         self.clock.timeout.connect(self._session.autosave.check)
         self.clock.start()
+        self._first = QTimer(window, singleShot=True, interval=_FIRST_MS)
+        self._first.timeout.connect(self._session.autosave.check)
+        self._session.world_changed.connect(self._hasten)
+
+    def stop(self) -> None:
+        self.clock.stop()
+        self._first.stop()
 
     def offer_recovery(self, otherwise: Callable[[], object]) -> None:
         """Of the newest work that was left unsaved. What is not taken or discarded stays on the start screen."""
@@ -59,6 +68,11 @@ class Safety:
             self._rescue(error)
         else:
             self._window.notices.say(f"That went wrong again: {error!r:.200}. Your world is still open.")
+
+    def _hasten(self) -> None:
+        """The first copy does not wait for the clock, since it also holds the files that a pull could take away."""
+        if self._session.document.modified and self._session.autosave.kept is None:
+            self._first.start()
 
     def _rescue(self, error: BaseException) -> None:
         def work(job: Job[Path]) -> None:

@@ -115,10 +115,14 @@ class StartScreen(QFrame):
         self._choices.append(choice)
 
     def _begin(self, choice: Callable[[], object]) -> None:
+        window = self._window
         self.hide()
-        if self._window.tasks.exclusive:
-            self._window.tasks.cancel(quietly=True)
-        choice()
+        if window.tasks.replacing and not window.session.document.modified:
+            window.tasks.cancel(quietly=True)
+        if window.tasks.busy:
+            window.notices.say(f"{window.tasks.title} is not finished. Wait for it, or press Esc to stop it.")
+        else:
+            choice()
 
     def _centre(self) -> None:
         over: QWidget = self._window.centre

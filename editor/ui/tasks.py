@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from pyrelago.editor.ui.widgets import STRETCH, column, label, mouse_only, row
 from pyrelago.streaming.workers import Job, Workers
+from pyrelago.world.errors import InputError
 from pyrelago.world.progress import Progress
 
 T = TypeVar("T")
@@ -38,15 +39,25 @@ class Tasks(QObject):
         super().__init__(parent)
         self._workers, self._failed = workers, failed
         self._job: Job[Any] | None = None
-        self._waiting: list[Callable[[], None]] = []
-        self.exclusive = False
-        """Whether the running task will replace the world, so that editing must wait for it."""
+        self._waiting: list[tuple[Callable[[], None], bool]] = []
+        self.replacing = False
+        """Whether the running task will replace the world."""
         self.title = self.stage = ""
         self.share = 0.0
 
     @property
     def busy(self) -> bool:
         return self._job is not None
+
+    @property
+    def exclusive(self) -> bool:
+        """Whether editing must wait: for this task, or for one in line, which would throw an edit away."""
+        return self.replacing or any(exclusive for _, exclusive in self._waiting)
+
+    def line_up(self, start: Callable[[], None], *, exclusive: bool) -> None:
+        """Have this called when the tasks ahead of it are done."""
+        self._waiting.append((start, exclusive))
+        self.changed.emit()
 
     def run(
         self,
@@ -59,7 +70,7 @@ class Tasks(QObject):
     ) -> None:
         """Start a task, or if one is running, line it up to follow."""
         if self.busy:
-            self._waiting.append(partial(self.run, title, work, done, exclusive=exclusive, failed=failed))
+            self.line_up(partial(self.run, title, work, done, exclusive=exclusive, failed=failed), exclusive=exclusive)
             return
 
         def finish(then: Callable[[Any], None]) -> Callable[[Any], None]:
@@ -78,7 +89,7 @@ class Tasks(QObject):
             failed=finish(failed or self._failed),
             watch=self._watch,
         )
-        self.title, self.exclusive = title, exclusive
+        self.title, self.replacing = title, exclusive
         self._watch("", 0.0)
 
     def cancel(self, *, quietly: bool = False) -> None:
@@ -89,13 +100,17 @@ class Tasks(QObject):
             self._go_on()
 
     def _go_on(self) -> None:
-        if self._waiting:
-            self._waiting.pop(0)()
+        while self._waiting and not self.busy:
+            try:
+                self._waiting.pop(0)[0]()
+            except InputError as error:
+                self._failed(error)
+        self.changed.emit()
 
     def _stop(self) -> None:
         if self._job:
             self._job.cancel()
-        self._job, self.exclusive = None, False
+        self._job, self.replacing = None, False
         self.changed.emit()
 
     def _watch(self, stage: str, share: float) -> None:

@@ -1,23 +1,23 @@
-"""The main window: it makes the parts and lays them out."""
+"""The main window: it makes the parts, and joins them to each other."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QScrollArea, QStackedWidget, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 from superqt import QElidingLabel
 
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.tools.navigation import TopView
 from pyrelago.editor.tools.toolbox import Toolbox
-from pyrelago.editor.ui import library
 from pyrelago.editor.ui.actions import Actions
 from pyrelago.editor.ui.centre import Centre
 from pyrelago.editor.ui.commands import menus
 from pyrelago.editor.ui.cost_panel import CostPanel
 from pyrelago.editor.ui.dialogs import message
 from pyrelago.editor.ui.disk_watch import DiskWatch
+from pyrelago.editor.ui.edges import Edges
 from pyrelago.editor.ui.exports import ExportCommands
 from pyrelago.editor.ui.files import FileCommands
 from pyrelago.editor.ui.hints import Hints
@@ -45,14 +45,12 @@ from pyrelago.editor.ui.tool_panel import ToolPanel
 from pyrelago.editor.ui.view_bar import ViewBar
 from pyrelago.editor.ui.viewport import Viewport
 from pyrelago.editor.ui.viewport_input import ViewportInput
-from pyrelago.editor.ui.widgets import column, finish_typing, mouse_only, named
+from pyrelago.editor.ui.widgets import finish_typing
 from pyrelago.world.creating import flat_world
 from pyrelago.world.document import Document
 from pyrelago.world.errors import InputError
 
-_Area = Qt.DockWidgetArea
 _SIZE = QSize(1600, 940)
-_PANEL_WIDTH = 300
 
 
 class MainWindow(QMainWindow):
@@ -90,15 +88,9 @@ class MainWindow(QMainWindow):
         self.corner_ = Corner(self.viewport.widget, self.session, self.actions_)
         self.cost_panel = CostPanel(self.session, self.viewport, self.actions_)
         self.view_bar = ViewBar(self.viewport.widget, self.actions_)
-        self._panels = {
-            "Scenario": self.scenario_panel,
-            "Inspect": self.inspector,
-            "Palette": self.palette_panel,
-            "Cost": self.cost_panel,
-            "Streaming": self.streaming_panel,
-        }
-        self._tabs = QTabWidget(documentMode=True)
-        self._docks = self._lay_out_edges()
+        self.readout = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText, indent=6)
+        self.input.said.connect(self.readout.setText)
+        self.edges = Edges(self, self._strip)
         self.memory, self.hints = ViewMemory(self), Hints(self.viewport.widget, self.actions_)
         self.start_screen = StartScreen(self)
         self.islands.serve(self.centre.world_map)
@@ -144,10 +136,6 @@ class MainWindow(QMainWindow):
         self.show()
         self.safety.offer_recovery(start)
 
-    def size_docks(self) -> None:
-        self.resizeDocks(self._docks[:2], [_PANEL_WIDTH, library.WIDTH], Qt.Orientation.Horizontal)
-        self.resizeDocks(self._docks[2:], [self._docks[2].sizeHint().height()], Qt.Orientation.Vertical)
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(not self.tasks.busy and any(url.isLocalFile() for url in event.mimeData().urls()))
 
@@ -158,7 +146,7 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.imports.take(paths))
 
     def show_panel(self, panel: QWidget) -> None:
-        self._tabs.setCurrentIndex(list(self._panels.values()).index(panel))
+        self.edges.show_panel(panel)
 
     def toggle_streaming(self) -> None:
         self.show_panel(self.scenario_panel if self.streaming_panel.isVisible() else self.streaming_panel)
@@ -221,7 +209,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.input.end()
         finish_typing()
-        if self.tasks.busy and not self.tasks.exclusive:
+        if self.tasks.busy and not self.tasks.replacing:
             event.ignore()
             choices: dict[str, Callable[[], object]] = {"&Stop it and quit": self._stop_and_close}
             message(self, "Still working", f"{self.tasks.title} is not finished.", choices)
@@ -231,7 +219,7 @@ class MainWindow(QMainWindow):
             self.files.after_saving(self._leave)
             return
         self.memory.keep_layout()
-        self.safety.clock.stop()
+        self.safety.stop()
         self.disk_watch.clock.stop()
         self.session.walk.stop()
         self.session.playhead.rewind()
@@ -248,67 +236,16 @@ class MainWindow(QMainWindow):
         self._leaving = True
         self.close()
 
-    def _lay_out_edges(self) -> list[QDockWidget]:
-        bar = named(QToolBar(movable=False, iconSize=QSize(22, 22)), "tools")
-        for group in self.toolbox.groups:
-            bar.addActions([self.actions_[f"tool.{tool.label.lower()}"] for tool in group])
-            bar.addSeparator()
-        bar.addActions([self.actions_[f"view.{name}"] for name in ("assets", "outliner", "history")])
-        self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, bar)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-
-        for title, panel in self._panels.items():
-            scroller = mouse_only(QScrollArea(widgetResizable=True))
-            scroller.setWidget(panel)
-            self._tabs.addTab(scroller, title)
-        self._tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._tabs.tabBar().setDrawBase(False)
-        self._tabs.tabBar().setExpanding(True)
-        side = QWidget(minimumWidth=_PANEL_WIDTH)
-        side.setLayout(layout := column(self.tool_panel, self._tabs))
-        layout.setStretchFactor(self._tabs, 1)
-        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        below = QStackedWidget()
-        below.addWidget(self.timeline)
-        below.addWidget(self.plots)
-        self._tabs.currentChanged.connect(
-            lambda index: below.setCurrentIndex(list(self._panels.values())[index] is self.streaming_panel)
-        )
-        self._tabs.currentChanged.connect(
-            lambda index: self.timeline.show_costs(list(self._panels.values())[index] is self.cost_panel)
-        )
-        self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
-        edges = (
-            (side, _Area.RightDockWidgetArea),
-            (self.library, _Area.LeftDockWidgetArea),
-            (below, _Area.BottomDockWidgetArea),
-        )
-        docks = [self._dock(*edge) for edge in edges]
-        self.library.set_open(False)
-        self.resizeDocks(docks[:2], [_PANEL_WIDTH, library.WIDTH], Qt.Orientation.Horizontal)
-
-        self.readout = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText, indent=6)
-        self.input.said.connect(self.readout.setText)
-        self.statusBar().addWidget(self.readout, 1)
-        self.statusBar().addPermanentWidget(self._strip)
-        self.statusBar().setFixedHeight(26)
-        self.statusBar().setSizeGripEnabled(False)
-        return docks
-
-    def _dock(self, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock = named(QDockWidget(features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures), str(area))
-        dock.setTitleBarWidget(QWidget())
-        dock.setWidget(widget)
-        self.addDockWidget(area, dock)
-        return dock
-
     def _refresh(self) -> None:
         document = self.session.document
         name = document.folder.name if document.folder else "Untitled"
         self.setWindowTitle(f"{name}{' •' if document.modified else ''} – Pyrelago")
         self.stand_notice()
-        for dock in self._docks:
-            dock.setEnabled(not self.loading)
+        for part in (
+            *self.edges.docks,
+            *self.findChildren(RulesDialog, options=Qt.FindChildOption.FindDirectChildrenOnly),
+        ):
+            part.setEnabled(not self.loading)
         if self.tasks.exclusive:
             self.input.end()
         self.actions_.refresh()
@@ -324,6 +261,7 @@ class MainWindow(QMainWindow):
             self.disk_watch.fault,
             *session.ignition_problems(),
             faults[0] + more if faults else "",
+            session.autosave.gap,
             self.monitor.warning(),
             frozen,
         )
@@ -338,7 +276,7 @@ class MainWindow(QMainWindow):
 
     def _show_tab(self) -> None:
         if panel := self.toolbox.current.panel:
-            self.show_panel(self._panels[panel])
+            self.show_panel(self.edges.panels[panel])
 
     def _show_picked(self) -> None:
         if self.session.spots.spot or self.session.wind.key or self.session.guards.guard:

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -121,8 +122,7 @@ def test_a_pull_is_loaded_or_asked_about_and_what_it_took_away_can_still_be_save
     assert (designer.value_at("material", 20, 20), session.camera, session.document.modified) == (ROCK, camera, False)
 
     paint_rock(designer, 150, 150)
-    session.autosave.check()
-    designer.wait()
+    designer.qtbot.waitUntil(lambda: session.autosave.kept is not None, timeout=20_000)
     pull(two(3))
     assert "Something else has changed" in designer.dialog.text()
     designer.answer("Save mine elsewhere")
@@ -134,3 +134,26 @@ def test_a_pull_is_loaded_or_asked_about_and_what_it_took_away_can_still_be_save
     designer.window.notices.say("")
     (tmp_path / "mine/world.json").write_text("<<<<<<< HEAD\n")
     designer.qtbot.waitUntil(lambda: "merge conflict at line 1" in notice.text())
+
+
+def test_a_save_that_waits_in_line_takes_the_latest_work_to_the_latest_folder(start_editor, folder, tmp_path):
+    designer, gate, saved = start_editor(folder), threading.Event(), files_in(folder)
+    window, session = designer.window, designer.session
+    window.tasks.run("Exporting", lambda progress: gate.wait(60), lambda _: None, exclusive=False)
+    try:
+        designer.press("Ctrl+Shift+S")
+        designer.fill_in(tmp_path / "copy")
+        designer.press("Ctrl+S")
+        paint_rock(designer, 150, 150)
+        assert not window.loading
+        designer.press("Ctrl+Q")
+        designer.answer("Cancel")
+        window.files.open(folder)
+        designer.answer("Save")
+        assert window.loading  # so that no edit is made only to be thrown away
+    finally:
+        gate.set()
+    designer.qtbot.waitUntil(lambda: not window.tasks.busy)
+    designer.wait()
+    assert (files_in(folder), session.document.folder) == (saved, folder)
+    assert open_world(tmp_path / "copy").island().material.value(75, 75) == ROCK

@@ -12,14 +12,17 @@ from pyrelago.world import (
     add_island,
     flat_world,
     generated_world,
+    import_model,
     move_island,
     open_world,
     remove_island,
     rename_island,
     save_world,
+    scatter,
 )
 from pyrelago.world.scenario import View
-from tests.support import built, contents, lit, planted, rough_world, species_of_plants
+from tests.meshes import spike
+from tests.support import built, contents, lit, planted, plants_of, rough_world, species_of_plants
 
 FIRE = lit(
     (100, 100),
@@ -48,6 +51,19 @@ def test_a_generated_island_keeps_its_materials_and_plants_in_a_world_that_lists
     assert joined.island("Mesa").plants.count > 100
     assert len(joined.prototypes) < 50
     assert (joined.island("Mesa").grid.origin, joined.island().name) == ((400, 0), "island")
+
+
+def test_another_worlds_models_keep_their_shapes_where_their_names_are_taken(tmp_path):
+    def with_models(height_m):
+        world = flat_world(100)
+        for use in ("plant", "prop"):
+            world = import_model(world, use, spike(tmp_path / "spike.glb"), height_m=height_m)
+        return built(scatter(world, {"spike": 1}, [(50, 50)]), ("spike", 5, 5))
+
+    world = add_island(with_models(2), with_models(30), name="tall")
+    for name, height_m in (("island", 2), ("tall", 30)):
+        assert {world.prototype_heights_m[number] for number in plants_of(world, name)["prototype"]} == {height_m}
+        assert world.kit[world.island(name).objects.placements[0].prefab].parts[0].size[1] == height_m
 
 
 def test_a_moved_island_takes_its_scenario_along_and_burns_as_it_did(pair, tmp_path):

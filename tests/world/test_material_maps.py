@@ -39,6 +39,12 @@ def test_the_heaviest_channel_wins_and_what_is_not_named_keeps_its_ground(tmp_pa
     assert (imported(tmp_path, texels[..., 2], legend={"red": "rock"})[0] == quadrants(16, 5, 5, ROCK, 5)).all()
 
 
+def test_a_grey_mask_is_half_and_half_however_it_was_saved(tmp_path):
+    ramp = np.tile(np.linspace(0, 255, 16), (16, 1))
+    for texels in (ramp, np.dstack([ramp] * 3), np.dstack([ramp] * 3 + [0 * ramp + 255])):
+        assert (imported(tmp_path, texels, legend={"red": "rock"})[0] == ROCK).mean() == 0.5
+
+
 def test_a_colour_map_goes_by_the_palette_or_by_its_legend_and_tells_of_a_guess(tmp_path):
     colours = [world_of((2, 2)).palette[index].rgb for index in (ROCK, FOREST, PINES, GRASS)]
     found, warnings = imported(tmp_path, np.kron(np.reshape(colours, (2, 2, 3)), np.ones((8, 8, 1))) + 3)

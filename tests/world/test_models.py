@@ -20,7 +20,7 @@ from pyrelago.world import (
 from pyrelago.world.meshes import read_levels
 from pyrelago.world.models.baking import areas
 from pyrelago.world.piece_meshes import mesh_of
-from tests.meshes import BOX_FACES, CARD, Gltf, box, painted, png, shed, spike
+from tests.meshes import BOX_FACES, CARD, CARD_FACES, Gltf, box, painted, png, shed, spike
 from tests.support import contents, lit, plants_of
 
 QUARTERS = np.kron([[(255, 0, 0, 255), (0, 255, 0, 255)], [(0, 0, 255, 255), (255, 255, 255, 0)]], np.ones((8, 8, 1)))
@@ -60,6 +60,7 @@ def test_a_plant_stands_up_under_its_nodes_transforms(tmp_path, name):
 def test_a_mirrored_node_keeps_its_outside_out_and_hulls_and_coarser_copies_are_left_out(tmp_path):
     file = Gltf().node(box((0, 0, 0), (1, 2, 3)), scale=[-1, 1, 1], name="Rock_LOD0")
     file.node(box((0, 0, 0), (9, 9, 9)), name="UCX_Rock").node(box((0, 0, 0), (9, 9, 9)), name="Rock_LOD1")
+    file.node(box((0, 0, 0), (9, 9, 9)), name="Object_3").add("nodes", {"name": "Rock_LOD2", "children": [3]})
     assert volume(plant(file.write(tmp_path / "a.glb"))[0]) == pytest.approx(6)
 
 
@@ -105,6 +106,23 @@ def test_a_texture_becomes_colours_in_the_right_places_and_its_holes_are_cut(tmp
         assert coloured(fine, colour) == pytest.approx((1, *middle), abs=0.05)
     assert areas(fine.corners).sum() == pytest.approx(2 * 3, rel=0.03)
     assert len(coarse.corners) <= 300
+
+
+def test_a_large_opaque_texture_keeps_its_colour_whatever_its_alpha_holds(tmp_path):
+    texels = np.broadcast_to(np.uint8([255, 0, 0, 0]), (8, 2048, 4))
+    (tmp_path / "a.png").write_bytes(png(texels + np.uint8([0, 0, 0, 40])))
+    (tmp_path / "a.mtl").write_text("newmtl My Leaf\nmap_Kd a.png\n")
+    (tmp_path / "a.obj").write_text("mtllib a.mtl\n" + OBJ_CARD)
+    for path in (Gltf().card(texels).write(tmp_path / "a.glb"), tmp_path / "a.obj"):
+        assert coloured(plant(path)[0], (1, 0, 0))[0] == 4
+
+
+def test_a_flat_floor_tile_is_a_part(tmp_path):
+    kit = import_model(
+        flat_world(10), "building", Gltf().node(CARD[:, [0, 2, 1]], CARD_FACES).write(tmp_path / "tile.glb")
+    ).kit
+    (part,) = kit["tile"].parts
+    assert (part.size, areas(mesh_of(part.pieces[0], kit)[0].corners).sum()) == ((2, 0.05, 2), 4)
 
 
 def test_a_textures_transform_chooses_its_part(tmp_path):

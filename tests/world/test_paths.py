@@ -10,6 +10,8 @@ from pyrelago.world import (
     Brush,
     InputError,
     Pathway,
+    extract_layer,
+    import_layer,
     lay_path,
     open_world,
     paint,
@@ -20,7 +22,7 @@ from pyrelago.world import (
 )
 from pyrelago.world.clearings import nearest_on
 from pyrelago.world.palette import POWDER, default_palette, material_index
-from tests.support import ROCK, contents, lit, planted, plants_of, rough_world, world_of
+from tests.support import ROCK, built, contents, lit, planted, plants_of, rough_world, world_of
 
 DIRT = material_index(default_palette(), "dirt")
 ROWS, COLUMNS = np.indices((100, 100))
@@ -86,6 +88,22 @@ def test_after_reopening_it_still_lifts_and_later_work_on_it_stays(tmp_path):
     assert lifted.island().height.read() == pytest.approx(expected.island().height.read(), abs=1e-5)
     assert (lifted.island().material.read() == expected.island().material.read()).all()
     assert plants_of(lifted).tobytes() == plants_of(expected).tobytes()
+
+
+def test_a_path_is_laid_afresh_on_imported_heights_but_not_on_its_own_extract(tmp_path):
+    before = world_of((100, 100), height=20 + 0.2 * ROWS)
+    extract_layer(laid := lay_path(before, ROAD), "height", tmp_path / "same.npy")
+    assert contents(import_layer(laid, "height", tmp_path / "same.npy")) == contents(laid)
+    np.save(tmp_path / "new.npy", new := 50 - 0.25 * ROWS)
+    imported = import_layer(laid, "height", tmp_path / "new.npy")
+    assert contents(imported) == contents(lay_path(world_of((100, 100), height=new), ROAD))
+
+
+def test_cleared_plants_do_not_come_back_inside_a_barn():
+    plants = plants_of(
+        remove_path(built(lay_path(planted(world_of((100, 100)), 9000), ROAD), ("barn", 100, 100)), "road")
+    )
+    assert 4 < np.hypot(plants["x"] - 100, plants["z"] - 100).min() < 9
 
 
 def test_a_path_follows_its_material_through_a_new_name_and_a_removal():

@@ -5,6 +5,7 @@ import pytest
 
 from pyrelago.world import (
     InputError,
+    Material,
     extract_palette,
     extract_placements,
     flat_world,
@@ -59,6 +60,14 @@ def test_placements_of_objects_and_plants_in_the_worlds_metres(tmp_path):
     assert warnings == [f"{tmp_path / 'table.csv'} has columns that were not read: Y, Notes."]
 
 
+def test_units_notes_and_totals_are_not_materials(tmp_path):
+    warnings, text = [], "name,spread\n,m/s\nmoss,0.5\nfrom the field trip\nTotal,0.5\n"
+    assert import_table(WORLD, written(tmp_path, text), warn=warnings.append).palette[12:] == (
+        Material(name="moss", spread_m_s=0.5),
+    )
+    assert [words.split(", line ")[1][0] for words in warnings] == ["4", "5"]
+
+
 def test_each_table_comes_back_from_its_own_extract_and_no_name_is_a_formula(tmp_path):
     odd = {
         "name": '=SUM(A1), "火"',
@@ -86,7 +95,8 @@ def test_each_table_comes_back_from_its_own_extract_and_no_name_is_a_formula(tmp
         ("name,spread\nmoss,nan\n", "not a number"),
         ("name,spread\nmoss,9\n", "line 2.*spread_m_s.*less than or equal to 5"),
         ('name,burn\nmoss,"1,200"\n', "two ways"),
-        ("name,spread (km/h)\nmoss,1\n", "Give metres, seconds"),
+        ("name,spread (ft/min)\nmoss,1\n", "Give metres, seconds"),
+        ("name,spread\n,km/h\nmoss,1\n", "line 2: it has km/h"),
         ("name,spread,speed\nmoss,1,1\n", "two columns"),
         ("name,colour\nmoss,#12345\n", "line 2: The colour"),
         ("name,spread\nmoss,1\nMOSS,2\n", "line 3.*line 2 too"),

@@ -109,8 +109,8 @@ class Felling(_PlantStroke):
             at = np.flatnonzero(meant)
             if self._thinning:
                 at = self._random.permutation(at)
-                cells, firsts = np.unique(self._lattice.cells_of(records[at]), return_index=True)
-                at = np.delete(at, firsts[cells * _GOLDEN % 1 < self._lattice.per_chunk / self._lattice.side**2])
+                taken, firsts = np.unique(self._lattice.cells_of(records[at]), return_index=True)
+                at = np.delete(at, firsts[taken * _GOLDEN % 1 < self._lattice.per_chunk / self._lattice.side**2])
             plants = placed(key, records[at])
             corner = (np.array(key[::-1], np.float32) + 1)[:, None] * CHUNK_M
             places = np.minimum([plants["x"], plants["z"]], np.nextafter(corner, 0))

@@ -15,6 +15,7 @@ from pyrelago.world.models.neighbours import Neighbours
 
 _TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+_INSTANCING = "EXT_mesh_gpu_instancing"
 _COMPRESSIONS = "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"
 
 
@@ -31,6 +32,8 @@ class GltfData:
             raise ValueError("only glTF 2 is read")
         if needed := [name for name in self.tree.get("extensionsRequired", ()) if name in _COMPRESSIONS]:
             raise ValueError(f"it is compressed with {needed[0]}, which must be turned off")
+        if _INSTANCING in self.tree.get("extensionsUsed", ()) or _INSTANCING in self.tree.get("extensionsRequired", ()):
+            raise ValueError(f"its copies are made with {_INSTANCING}, which must be turned off")
         self._neighbours = neighbours
         self._buffer = cache(self._read_buffer)
 

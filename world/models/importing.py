@@ -51,7 +51,7 @@ def import_model(
         raise InputError(f"A mesh cannot be a {use!r}. It can be a {', a '.join(USES)}.")
     path = Path(file)
     shape = read_shape(path, USES[use].fine, z_up=z_up, warn=warn, progress=progress)
-    shape = stood(shape, scale_for(path, shape, height_m), on_trunk=use == "plant")
+    shape = stood(shape, scale_for(path, shape, use, height_m), on_trunk=use == "plant")
     name = (name or path.stem[:80]).strip()
     if use == "plant":
         return _with_plant(world, Mesh.joined(list(shape.values())), name, burns, progress)
@@ -62,12 +62,13 @@ def import_model(
     )
 
 
-def scale_for(path: Path, shape: Shape, height_m: float | None) -> float:
+def scale_for(path: Path, shape: Shape, use: str, height_m: float | None) -> float:
     size = np.array(size_of(shape))
-    if size[1] <= 1e-6 * size.max():
+    stands = use == "plant" or height_m is not None
+    if stands and size[1] <= 1e-6 * size.max():
         raise InputError(f"{path} is flat, and has no height. If it lies on its side, give --z-up.")
     scale = 1.0 if height_m is None else height_m / size[1]
-    if not (size[1] * scale >= 0.01 and size.max() * scale <= MAX_PART_M * (1 + 1e-6)):
+    if not ((size[1] if stands else size.max()) * scale >= 0.01 and size.max() * scale <= MAX_PART_M * (1 + 1e-6)):
         metres = " × ".join(f"{side:,.3g}" for side in size * scale)
         raise InputError(f"{path} would be {metres} m, and must be from 0.01 to {MAX_PART_M:g} m. Give its --height.")
     return float(scale)

@@ -10,7 +10,7 @@ import numpy as np
 from pyrelago.world.arrays import Array
 from pyrelago.world.models.neighbours import Neighbours
 from pyrelago.world.models.polygons import triangles_of
-from pyrelago.world.models.sheet import GAMMA, UNPAINTED, Sheet, check_triangles, texture_of
+from pyrelago.world.models.sheet import GAMMA, UNPAINTED, Sheet, Textures, check_triangles
 from pyrelago.world.progress import Progress
 from pyrelago.world.text import decoded
 
@@ -68,8 +68,10 @@ def read_obj(data: bytes, neighbours: Neighbours, warn: Callable[[str], None], p
             materials |= _materials(" ".join(words), neighbours, warn)
     with np.errstate(all="ignore"):
         tables = np.array(places, np.float32).reshape(-1, 6), np.array([(0, 0), *uvs], np.float32)
-        texture = cache(partial(_texture, neighbours, warn))
-        return [_sheet(*key, faces, *tables, materials.get(key[1], {}), texture) for key, faces in groups.items()]
+        texture = cache(partial(_texture, neighbours, warn, Textures()))
+        return [
+            _sheet(*key, faces, *tables, materials.get(key[1], {}), texture, progress) for key, faces in groups.items()
+        ]
 
 
 def _floats(words: list[str]) -> list[float]:
@@ -100,17 +102,19 @@ def _sheet(
     uvs: Array,
     material: dict[str, str],
     texture: Callable[[str, str], Array | None],
+    progress: Progress,
 ) -> Sheet:
     if not 1 <= min(faces.places) <= max(faces.places) <= len(places) or max(faces.uv) >= len(uvs):
         raise ValueError("a face names a corner that the file lacks, so it may be cut short")
     rows = places[np.array(faces.places) - 1]
-    triples, _ = triangles_of(np.array(faces.sizes), rows[:, :3])
+    triples = triangles_of(np.array(faces.sizes), rows[:, :3], progress)
     texels = texture(material["map_kd"], material.get("map_d", "")) if "map_kd" in material and any(faces.uv) else None
     colours = np.full((len(triples), 3, 3), _colour(material) if texels is None else 1, np.float32)
     if texels is None and (rows[:, 3:] >= 0).all():
         colours = (rows[triples, 3:] / (255 if rows[:, 3:].max() > 1.5 else 1)) ** GAMMA
     uv = uvs[np.array(faces.uv)][triples] * (1, -1) + (0, 1)
-    holed = texels is not None and texels[..., 3].max() > 0
+    # Alpha may hold gloss and the like. It is taken for holes only if some of it is solid, or the material says so.
+    holed = texels is not None and ("map_d" in material or texels[..., 3].max() == 255)
     return Sheet(name or "part", material_name, rows[triples, :3], colours, texels, uv, 0.5 * holed, two_sided=True)
 
 
@@ -122,10 +126,12 @@ def _colour(material: dict[str, str]) -> Array:
     return written if material["linear"] else np.asarray(written**GAMMA)
 
 
-def _texture(neighbours: Neighbours, warn: Callable[[str], None], picture: str, mask: str) -> Array | None:
+def _texture(
+    neighbours: Neighbours, warn: Callable[[str], None], textures: Textures, picture: str, mask: str
+) -> Array | None:
     picture, mask = (_MAP_OPTIONS.sub("", one, count=1).strip('"') for one in (picture, mask))
     try:
-        return texture_of(neighbours.read(picture), neighbours.read(mask) if mask else None)
+        return textures.decode(neighbours.read(picture), neighbours.read(mask) if mask else None)
     except ValueError as error:
         warn(f"The texture {' or '.join(dict.fromkeys(filter(None, (picture, mask))))} was left out: {error}.")
         return None

@@ -1,14 +1,17 @@
 """Cutting a mesh's polygons into triangles."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from pyrelago.world.arrays import Array
+from pyrelago.world.progress import Progress, tracked
 
 _MOST_CLIPPED = 256
 
 
-def triangles_of(sizes: Array, places: Array) -> tuple[Array, Array]:
-    """Given each polygon's number of corners, and all their places in turn: triples of corners, and whose each is."""
+def triangles_of(sizes: Array, places: Array, progress: Progress) -> Array:
+    """Given each polygon's number of corners, and all their places in turn: triples of corners."""
     starts, owners = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes - 2)
     firsts = np.cumsum(sizes - 2) - (sizes - 2)
     steps = np.arange(len(owners)) - firsts[owners]
@@ -16,14 +19,14 @@ def triangles_of(sizes: Array, places: Array) -> tuple[Array, Array]:
     facing = np.cross(places[triples[:, 1]] - places[triples[:, 0]], places[triples[:, 2]] - places[triples[:, 0]])
     normals = np.add.reduceat(facing, firsts)
     folded = np.unique(owners[(facing * normals[owners]).sum(1) < 0])  # a fan folds over in a concave polygon
-    for one in folded[sizes[folded] <= _MOST_CLIPPED].tolist():
+    for one in tracked(folded[sizes[folded] <= _MOST_CLIPPED].tolist(), "Cutting polygons", progress):
         ring = places[starts[one] : starts[one] + sizes[one]]
         triples[firsts[one] : firsts[one] + sizes[one] - 2] = starts[one] + _ears(ring, normals[one])
-    return triples, owners
+    return np.asarray(triples)
 
 
 def _ears(ring: Array, normal: Array) -> Array:
-    """Ear clipping, in the plane that the polygon faces most."""
+    """Ear clipping, in the plane that the polygon faces most. What is left of a tangled one becomes a fan."""
     axis = int(abs(normal).argmax())
     flat = ring[:, (axis + 1) % 3] + 1j * ring[:, (axis + 2) % 3] * np.sign(normal[axis])
     left, cut = list(range(len(ring))), []
@@ -34,8 +37,9 @@ def _ears(ring: Array, normal: Array) -> Array:
         sides = [((end - start).conjugate() * (others - start)).imag >= 0 for start, end in ((a, b), (b, c), (c, a))]
         return bool(((b - a).conjugate() * (c - b)).imag > 0 and not np.all(sides, 0).any())
 
-    while len(left) > 3:
-        at = next(filter(is_ear, range(len(left))), 0)
-        cut.append([left[(at + step) % len(left)] for step in (-1, 0, 1)])
-        del left[at]
-    return np.array([*cut, left])
+    at = 0
+    for _ in range(6 * len(ring)):
+        if len(left) > 3 and is_ear(at := (at + 1) % len(left)):
+            cut.append([left[(at + step) % len(left)] for step in (-1, 0, 1)])
+            del left[at]
+    return np.array([*cut, *([left[0], *pair] for pair in pairwise(left[1:]))])

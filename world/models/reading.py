@@ -30,7 +30,7 @@ def read_shape(
 ) -> Shape:
     """Textures are followed as closely as this many triangles allow."""
     sheets = _sheets(path, warn, progress)
-    sheets = [sheet for sheet in sheets if not _UNSEEN.search(sheet.node)] or sheets
+    sheets = [sheet for sheet in sheets if not any(map(_UNSEEN.search, (sheet.node, *sheet.ancestors)))] or sheets
     backed = [sheet.two_sided and is_open(sheet.corners) for sheet in sheets]
     spare = triangles - sum(len(sheet.corners) * (1 + back) for sheet, back in zip(sheets, backed, strict=True))
     sizes = np.array([areas(sheet.corners).sum() * (sheet.texture is not None) for sheet in sheets], float)
@@ -68,7 +68,7 @@ def _sheets(path: Path, warn: Warn, progress: Progress) -> list[Sheet]:
         data, neighbours = path.read_bytes(), Neighbours(path.parent)
     try:
         is_obj = path.suffix.lower() == ".obj"
-        sheets = read_obj(data, neighbours, warn, progress) if is_obj else read_gltf(data, neighbours, warn)
+        sheets = read_obj(data, neighbours, warn, progress) if is_obj else read_gltf(data, neighbours, warn, progress)
         if not all((abs(sheet.corners) < _FARTHEST).all() for sheet in sheets):
             raise ValueError("it has corners that are not numbers, or are impossibly far off")
     except ValueError as error:

@@ -11,7 +11,7 @@ from pyrelago.world.limits import MAX_MESH_TRIANGLES, MAX_TEXTURE_SIDE
 GAMMA = 2.2
 UNPAINTED = (0.5, 0.5, 0.5)
 _PICTURES = "PNG", "JPEG", "WEBP", "TGA", "BMP", "TIFF"
-_KEPT_SIDE = 1024
+_KEPT_SIDE, _SMALL_SIDE, _MOST_LARGE = 1024, 128, 48
 
 
 class Sheet(NamedTuple):
@@ -28,6 +28,8 @@ class Sheet(NamedTuple):
     cutoff: float = 0.0
     """Where the texture's alpha is below this, there is a hole."""
     two_sided: bool = False
+    ancestors: tuple[str, ...] = ()
+    """The names of the nodes above its own."""
 
 
 def check_triangles(count: int) -> None:
@@ -35,16 +37,27 @@ def check_triangles(count: int) -> None:
         raise ValueError(f"it has more than the limit of {MAX_MESH_TRIANGLES:,} triangles")
 
 
-def texture_of(data: bytes, mask: bytes | None = None) -> Array:
+class Textures:
+    """Decodes the pictures of one file. With very many, the later ones are kept small."""
+
+    def __init__(self) -> None:
+        self._count = 0
+
+    def decode(self, data: bytes, mask: bytes | None = None) -> Array:
+        self._count += 1
+        return _texture(data, mask, _KEPT_SIDE if self._count <= _MOST_LARGE else _SMALL_SIDE)
+
+
+def _texture(data: bytes, mask: bytes | None, most: int) -> Array:
     """`mask` is a picture whose alpha, or else whose grey, is the texture's alpha. Raises `ValueError`."""
-    texels = _decoded(data)
+    texels = _decoded(data, most)
     if mask is not None:
-        cover = _decoded(mask, texels.shape[1::-1])
+        cover = _decoded(mask, most, texels.shape[1::-1])
         texels[..., 3] = cover[..., 3] if cover[..., 3].min() < 255 else cover[..., 0]
     return texels
 
 
-def _decoded(data: bytes, size: tuple[int, ...] = ()) -> Array:
+def _decoded(data: bytes, most: int, size: tuple[int, ...] = ()) -> Array:
     from PIL import Image
 
     try:
@@ -52,8 +65,9 @@ def _decoded(data: bytes, size: tuple[int, ...] = ()) -> Array:
         if max(picture.size) <= MAX_TEXTURE_SIDE:
             grey = picture.mode.startswith("I")  # Pillow would clip 16 bits to 8, and not scale them
             rgba = (Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)) if grey else picture).convert("RGBA")
-            width, height = size or (min(side, _KEPT_SIDE) for side in rgba.size)
-            return np.array(rgba.resize((width, height), Image.Resampling.BOX))
+            width, height = size or (min(side, most) for side in rgba.size)
+            # Channel by channel, or Pillow would blacken what has no alpha.
+            return np.dstack([np.asarray(band.resize((width, height), Image.Resampling.BOX)) for band in rgba.split()])
     except Exception as error:  # the decoders have no error of their own
         raise ValueError("it is damaged, or is not a PNG, JPEG, WebP, TGA, BMP or TIFF picture") from error
     raise ValueError(f"it is wider than the limit of {MAX_TEXTURE_SIDE:,} pixels")

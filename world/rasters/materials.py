@@ -100,6 +100,8 @@ def _indices(raster: Raster, values: Array, count: int) -> Array:
 
 
 def _heaviest(raster: Raster, codes: Array, indices: dict[str, int]) -> Array:
+    if codes.shape[2] >= 3 and not indices.keys() & {"green", "blue"} and (codes[..., :3] == codes[..., :1]).all():
+        codes = codes[..., [0, *range(3, codes.shape[2])]]  # a grey mask that was saved as colour
     places = {"red": 0, "alpha": 1} if codes.shape[2] < 3 else {name: at for at, name in enumerate(CHANNELS)}
     if lacking := [key for key in indices if key != REST and places.get(key, 4) >= codes.shape[2]]:
         raise InputError(f"{raster.info.path} has no {lacking[0]} channel. Leave that out; a grey picture's is red.")

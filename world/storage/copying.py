@@ -16,28 +16,32 @@ from pyrelago.world.storage.stored_file import StoredFile
 from pyrelago.world.storage.writing import commit, sweep, write_files
 
 
-def save_copy(world: World, folder: Path, progress: Progress = silent) -> None:
-    """All or nothing, over any earlier copy. Saved files are linked where they can be, and unreadable ones left out."""
+def save_copy(world: World, folder: Path, progress: Progress = silent) -> list[InputError]:
+    """All or nothing, over any earlier copy. Saved files are linked where they can be. Unreadable ones are listed."""
+    faults: list[InputError] = []
     with explaining_os_errors("write to", folder):
         folder = folder.resolve()
         manifest, files = manifest_of(world, progress), dict(files_of(world, folder))
         folder.mkdir(parents=True, exist_ok=True)
         present = set(own_files(folder))
-        write_files(_unsaved({path: files[path] for path in files.keys() - present}, progress), folder)
+        write_files(_unsaved({path: files[path] for path in files.keys() - present}, progress, faults), folder)
         commit(manifest, folder)
         for path, content in files.items():
             if isinstance(content.source, StoredFile):
                 content.source.spare = path
         with suppress(OSError):
             sweep(folder, present - files.keys())
+    return faults
 
 
-def _unsaved(files: dict[Path, Content], progress: Progress) -> Iterator[tuple[Path, bytes]]:
+def _unsaved(files: dict[Path, Content], progress: Progress, faults: list[InputError]) -> Iterator[tuple[Path, bytes]]:
     """Those that no file has. The others are linked on the way."""
     for path, content in tracked(files.items(), "Copying", progress):
-        with suppress(InputError):
+        try:
             if not (isinstance(content.source, StoredFile) and _linked(content.source, path)):
                 yield path, bytes_of(content)
+        except InputError as error:
+            faults.append(InputError(str(error)))
 
 
 def _linked(source: StoredFile, path: Path) -> bool:

@@ -23,11 +23,10 @@ COLUMNS = {
 
 def import_palette(world: World, file: Path | str, *, warn: Warn = ignore) -> World:
     """The world with a table's materials. One that it has, in any letter case, changes; any other is added."""
-    table, lines = Table(Path(file), COLUMNS), dict[str, int]()
+    table, lines = Table(Path(file), COLUMNS, warn), dict[str, int]()
     table.check_headings(
         "a name, and a colour or a value such as spread",
         "name" in table.fields and len({*table.fields} - {None}) > 1,
-        warn,
     )
     for row in table.rows():
         with table.naming(row):

@@ -53,10 +53,8 @@ def import_placements(
     world: World, file: Path | str, *, island: str | None = None, warn: Warn = ignore, progress: Progress = silent
 ) -> World:
     """The world with a table's objects and plants on an island. An object takes the place of any with its name."""
-    table, target = Table(Path(file), COLUMNS), world.island(island)
-    table.check_headings(
-        "a prefab, an x and a z (which runs south)", "prefab" in table.fields and holds_places(table), warn
-    )
+    table, target = Table(Path(file), COLUMNS, warn), world.island(island)
+    table.check_headings("a prefab, an x and a z (which runs south)", "prefab" in table.fields and holds_places(table))
     objects, plants, parts, find = [], [], 0, cache(partial(_asset, world))
     for row in table.rows():
         try:

@@ -4,14 +4,15 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from pyrelago.world.errors import InputError, Warn, check_file, explaining_os_errors
+from pyrelago.world.errors import InputError, Warn, check_file, explaining_os_errors, ignore
 from pyrelago.world.limits import MAX_TABLE_BYTES
 from pyrelago.world.text import decoded
 
@@ -19,7 +20,31 @@ TABLE_SUFFIXES = ".csv", ".tsv", ".txt"
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 30
 _UNIT = re.compile(r"[(\[](.*)[)\]]")
-_OTHER_UNITS = {"mm", "cm", "km", "ft", "feet", "km/h", "mph", "m/min", "cm/s", "ms", "min", "h", "rad", "radians", "%"}
+_UNITS = {
+    "",
+    "m",
+    "metres",
+    "meters",
+    "m/s",
+    "s",
+    "sec",
+    "seconds",
+    "s/m",
+    "°",
+    "deg",
+    "degrees",
+    "×",
+    "x",
+    "-",
+    "0-1",
+    "0..1",
+    "hex",
+}
+_OTHER_UNITS = {"mm", "cm", "km", "ft", "km/h", "mph", "m/min", "ms", "min", "h", "rad", "%"}
+"""By these a row is known to be one of units. In a heading, any that is not ours is refused."""
+_TEXTS = "name", "prefab", "colour", "paint", "missing"
+_OWN_UNITS = "Give metres, seconds, degrees and shares of 1."
+_TOTALS = {"total", "totals", "sum", "subtotal", "grand total", "average"}
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _DIGITS = re.compile(r"[-+]?[\d.,]+")
 Columns = Mapping[str, Sequence[str]]
@@ -33,13 +58,14 @@ class Row(NamedTuple):
 
 
 class Table:
-    def __init__(self, path: Path, columns: Columns) -> None:
+    def __init__(self, path: Path, columns: Columns, warn: Warn = ignore) -> None:
         with explaining_os_errors("read", path):
             check_file(path, MAX_TABLE_BYTES)
             data = path.read_bytes()
         if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
             raise InputError(f"{path} is a workbook, and not CSV. Use Save As, and choose CSV.")
-        self.path, self._text = path, decoded(data)
+        self.path, self._warn = path, cache(warn)
+        self._text = decoded(data).replace("\0", "").replace("\xa0", " ")
         self._names = {_plain(name): field for field, others in columns.items() for name in (*others, field)}
         found = (
             (sum(map(bool, map(self._field, cells))), -line, delimiter, cells)
@@ -49,22 +75,26 @@ class Table:
         _, first, self._delimiter, self._headings = max(found, default=(0, 0, ",", []), key=lambda one: one[:2])
         self._header_line, self.fields = -first, [self._field(heading) for heading in self._headings]
 
-    def check_headings(self, needs: str, has_enough: bool, warn: Warn) -> None:
+    def check_headings(self, needs: str, has_enough: bool) -> None:
         if not has_enough:
             raise InputError(f"{self.path} has no row of headings with {needs}. Add one above the values.")
         for heading, field in zip(self._headings, self.fields, strict=True):
             if field and self.fields.count(field) > 1:
                 raise InputError(f"{self.path} has two columns for {field}. Remove one, or give it another heading.")
-            if field and (unit := _UNIT.search(heading)) and unit[1].strip().lower() in _OTHER_UNITS:
-                raise InputError(
-                    f"{self.path} has a column {heading!r:.60}. Give metres, seconds, degrees and shares of 1."
-                )
+            if (
+                field not in (None, *_TEXTS)
+                and (unit := _UNIT.search(heading))
+                and unit[1].strip().lower() not in _UNITS
+            ):
+                raise InputError(f"{self.path} has a column {heading!r:.60}. {_OWN_UNITS}")
         if unread := [one for one, field in zip(self._headings, self.fields, strict=True) if one.strip() and not field]:
-            warn(f"{self.path} has columns that were not read: {', '.join(unread):.200}.")
+            self._warn(f"{self.path} has columns that were not read: {', '.join(unread):.200}.")
 
     def rows(self) -> Iterator[Row]:
         for line, cells in self._records(self._text, self._delimiter, strict=True):
-            if line > self._header_line:
+            if line > self._header_line and not self._is_aside(
+                line, [text for cell in cells if (text := cell.strip())]
+            ):
                 if any(cell.strip() for cell in cells[len(self.fields) :]):
                     more = f"{self.path}, line {line}: it has more cells than there are headings."
                     raise InputError(f"{more} Put quotes round any that holds a {self._delimiter!r}.")
@@ -76,7 +106,7 @@ class Table:
                     yield Row(line, known)
 
     def number(self, row: Row, field: str) -> float:
-        text = re.sub(r"[\s'\u2019°]", "", row.cells[field]).replace("−", "-")
+        text = re.sub(r"[\s'\u2019°]", "", unicodedata.normalize("NFKC", row.cells[field])).replace("−", "-")
         digits, marks = text.removesuffix("%"), re.findall("[.,]", text)
         decimal = marks[-1] if marks and marks.count(marks[-1]) == 1 else ""
         if _EITHER_WAY.fullmatch(digits) and decimal not in self._decimal_marks:
@@ -110,6 +140,17 @@ class Table:
         numbers = (cell for row in self.rows() for cell in row.cells.values() if _DIGITS.fullmatch(cell))
         marks = (re.findall("[.,]", cell) for cell in numbers if not _EITHER_WAY.fullmatch(cell))
         return {found[-1] for found in marks if found and found.count(found[-1]) == 1}
+
+    def _is_aside(self, line: int, texts: list[str]) -> bool:
+        """A row of units under the headings, a note by itself, or a total."""
+        units = [text.strip("()[]").lower() for text in texts] if line == self._header_line + 1 else []
+        if units and all(unit in _UNITS | _OTHER_UNITS for unit in units):
+            if strays := _OTHER_UNITS.intersection(units):
+                raise InputError(f"{self.path}, line {line}: it has {min(strays)}. {_OWN_UNITS}")
+            return True
+        if aside := len(texts) == 1 or (bool(texts) and texts[0].lower().rstrip(":") in _TOTALS):
+            self._warn(f"{self.path}, line {line}: {texts[0]!r:.40} was taken for a note or a total, and not read.")
+        return aside
 
     def _field(self, heading: str) -> str | None:
         return self._names.get(_plain(_UNIT.sub("", heading)))
