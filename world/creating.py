@@ -59,7 +59,7 @@ def heights_for(
     grid, heights = grid_for(info, spacing_m, width_m), to_heights(raster, range_m, warn)
     if info.extent_m and width_m and not range_m:
         heights *= width_m / info.extent_m[0]
-    check_heights(info.path, heights, warn)
+    check_heights(info.path, heights, range_m, warn)
     if range_m is None and heights.min() > max(grid.extent_m) / 4:
         warn(
             f"The lowest point of {info.path} is {heights.min():,.0f} m up, so the island stands on cliffs. "

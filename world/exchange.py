@@ -38,7 +38,7 @@ def import_layer(
     with open_raster(Path(file), raw) as raster:
         if kind is HEIGHT:
             values = decoding.to_heights(raster, value_range, warn)
-            decoding.check_heights(raster.info.path, values, warn)
+            decoding.check_heights(raster.info.path, values, value_range, warn)
         elif kind is MATERIAL:
             values = to_materials(raster, world.palette, legend, warn)
         elif kind is WIND:

@@ -13,7 +13,7 @@ from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island
 from pyrelago.world.limits import MAX_SPACING_M
 from pyrelago.world.palette import default_palette, material_index
-from pyrelago.world.rasters.decoding import Range
+from pyrelago.world.rasters.decoding import Range, share_under_sea
 from pyrelago.world.rasters.reading import open_raster
 from pyrelago.world.rasters.resampling import resampled
 
@@ -43,7 +43,8 @@ def preview_heightmap(
         materials = dressed(model, palette).material.read()
     facts = (
         f"The file has {raster.info.columns:,} × {raster.info.rows:,} samples.\nThe island will be {grid}.\n"
-        f"Its heights run from {heights.min():,.1f} to {heights.max():,.1f} m."
+        f"Its heights run from {heights.min():,.1f} to {heights.max():,.1f} m, "
+        f"and {share_under_sea(heights):.0%} of it is under the sea."
     )
     return HeightmapPreview(
         map_picture(small, materials, cell_m, palette), facts, [one.replace(str(file), file.name) for one in warnings]

@@ -31,7 +31,11 @@ def preview_model(file: Path, use: str, height_m: float | None, z_up: bool, prog
         warnings.append(str(error))
     width_m, tall_m, depth_m = (side * scale for side in size_of(shape))
     facts = f"It is {tall_m:,.2f} m tall, and {width_m:,.2f} × {depth_m:,.2f} m on the ground."
-    facts += f"\nWith any backs and detail of its textures, it makes {len(mesh.corners):,} triangles"
-    facts += f", to be simplified to about {most:,}." if len(mesh.corners) > most else "."
+    count = len(mesh.corners)
+    facts += (
+        f"\nIt will have {count:,} triangles."
+        if count <= most
+        else f"\nIts {count:,} triangles will be cut to about {most:,}."
+    )
     facts += f" Its {len(shape):,} nodes become parts that burn and fall." * (use == "building" and len(shape) > 1)
     return ModelPreview(thumbnail(mesh, SIDE_PX), facts, [one.replace(str(file), file.name) for one in warnings])

@@ -77,7 +77,8 @@ class DiskWatch:
     def _fail(self, document: Document, error: Exception) -> None:
         if not isinstance(error, InputError):
             raise error
-        self._tell(document, f"The world's folder was changed outside, and cannot be opened now. {error}")
+        cause = f"cannot be opened now. {error}" if document.folder and document.folder.exists() else "is gone."
+        self._tell(document, f"The world's folder was changed outside, and {cause} Save as keeps what is open here.")
 
     def _tell(self, document: Document | None, fault: str) -> None:
         self._fault = document, fault

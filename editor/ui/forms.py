@@ -66,7 +66,7 @@ class NumberBox(QDoubleSpinBox):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.window().isModal():
             self.clearFocus()  # so that Space and the tools' keys work again
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -40,7 +40,7 @@ class GrowthDialog(FormDialog):
             self.table.setColumnWidth(at, width)
         self.table.setMinimumSize(800, 330)
         self.keep, self.seed = (
-            QCheckBox("Keep those of them that are there"),
+            QCheckBox("Add to the old ones"),
             NumberBox(Quantity("", 0, 2**31 - 1, "", "Each gives other places", 0)),
         )
         add = plain_button("mdi6.plus", "Add a rule for the plant that is chosen in Assets", self._add_chosen)

@@ -11,7 +11,7 @@ from pyrelago.editor.ui.widgets import STRETCH, column, label, mouse_only, plain
 
 _SETTING = "hints_read"
 _HINTS = {
-    "fire.play": "Press {} to play the fire, and drag the plot below to scrub it.",
+    "fire.play": "A click with the Ignite tool lights a fire. Press {} to play it, and drag the plot below to scrub.",
     "view.focus": "The wheel zooms, the middle button pans and Alt + drag orbits. {} closes in under the mouse.",
     "tool.material": "Press {}, choose rock, and paint a line in the fire's way. It goes round as you draw.",
     "import.model": "Drop a heightmap, a mesh or a CSV file on the window to import it.",

@@ -13,8 +13,9 @@ from pyrelago.editor.session.selection import PickedAsset
 from pyrelago.editor.ui.dialogs import FormDialog, PathField, message, naming_fields
 from pyrelago.editor.ui.layer_dialog import LayerDialog, layer_chooser
 from pyrelago.editor.ui.model_dialog import ModelDialog
+from pyrelago.editor.ui.table_dialog import TableDialog, table_changes
 from pyrelago.world.errors import InputError
-from pyrelago.world.exchange import TABLES, extract, import_table
+from pyrelago.world.exchange import TABLES, extract
 from pyrelago.world.model import World
 from pyrelago.world.models.reading import MODEL_SUFFIXES
 from pyrelago.world.rasters.reading import READ_SUFFIXES
@@ -76,18 +77,13 @@ class ImportCommands:
         dialog.ask(submit)
 
     def table(self, file: Path | None = None) -> None:
-        def submit() -> None:
-            path, island = field.path(), self._session.island.name
-            recipe = partial(import_table, file=path, island=island)
-            self._window.maker.edit(f"Import {path.name:.40}", recipe, dialog, self._tell_what_came)
+        def tell(before: World) -> None:
+            self._window.notices.say(table_changes(before, self._session.world, self._session.island.id))
 
-        about = (
-            "A palette has the columns name, colour, spread and so on. Placements have prefab, x and z, and may have "
-            "name and turn; a plant's name in place of a prefab's plants one. Extract writes an example of each."
+        dialog = TableDialog(self._window, self._session, file)
+        dialog.ask(
+            lambda: self._window.maker.edit(f"Import {dialog.file.path().name:.40}", dialog.recipe(), dialog, tell)
         )
-        dialog = FormDialog(self._window, "Import a table", "Import", about)
-        dialog.fields.addRow("File", field := PathField(QFileDialog.FileMode.ExistingFile, file, TABLE_SUFFIXES))
-        dialog.ask(submit)
 
     def extract(self) -> None:
         def submit() -> None:
@@ -115,14 +111,3 @@ class ImportCommands:
 
         world, island = self._session.world, self._session.island.name
         self._window.tasks.run("Extracting", lambda _: extract(world, what, path, island=island), done, exclusive=False)
-
-    def _tell_what_came(self, before: World) -> None:
-        world, island = self._session.world, self._session.island
-        old = before.island_with_id(island.id)
-        counts = {
-            "materials": len(set(world.palette) - set(before.palette)),
-            "objects": len(set(island.objects.placements) - set(old.objects.placements)),
-            "plants": island.plants.count - old.plants.count,
-        }
-        told = ", ".join(f"{noun}: {count:,}" for noun, count in counts.items() if count)
-        self._window.notices.say(f"New or changed {told}." if told else "The world had all of that already.")

@@ -16,10 +16,16 @@ from pyrelago.editor.ui.widgets import label, material_chooser, row
 from pyrelago.world.exchange import import_layer
 from pyrelago.world.layer import KINDS
 from pyrelago.world.progress import Progress
-from pyrelago.world.rasters.decoding import GREENS
+from pyrelago.world.rasters.decoding import DEFAULT_HEIGHTS_M, GREENS
 from pyrelago.world.rasters.materials import CHANNELS, REST, nearest_material
 
 _AUTOMATIC, _SPLAT, _COLOURS = range(3)
+_RANGES = {
+    "height": (*DEFAULT_HEIGHTS_M, "m"),
+    "material": (0, 1, ""),
+    "flammability": (0, 1, "×"),
+    "wind": (-10, 10, "m/s"),
+}
 
 
 def layer_chooser() -> QComboBox:
@@ -82,6 +88,8 @@ class LayerDialog(FormDialog):
     def _lay_out(self) -> None:
         layer, palette = self.layer.currentText(), self._session.world.palette
         reading = self.reading.currentIndex() if layer == "material" else _AUTOMATIC
+        if not self.source.ranged.isChecked():
+            self.source.offer_range(*_RANGES[layer])
         self.fields.setRowVisible(self.green, layer == "wind")
         self.fields.setRowVisible(self.reading, layer == "material")
         while self._legend_form.rowCount():

@@ -43,12 +43,15 @@ class ModelDialog(FormDialog):
         self.height_m = NumberBox(Quantity("", 0, MAX_PART_M, "m", "It is scaled to this", 2))
         self.height_m.setSpecialValueText("The file's own")
         self.height_m.setKeyboardTracking(True)
+        self.burns = NumberBox(Quantity("", -0.01, 1, "×", "How readily it catches; 0 for a rock", 2), -0.01)
+        self.burns.setSpecialValueText("As is usual")
         for title, field in (
             ("File", self.file),
             ("Use it as", self.use),
             ("Name", self.name),
             ("Height", self.height_m),
             ("Z up", self.z_up),
+            ("Burns", self.burns),
         ):
             self.fields.addRow(title, field)
         self.preview = Preview(self, workers, SIDE_PX, self._plan, self._show)
@@ -68,8 +71,9 @@ class ModelDialog(FormDialog):
 
     def recipe(self) -> Recipe:
         (file, use, height_m, z_up), name = self._entries(), self.asset_name
+        burns = self.burns.value() if self.burns.value() >= 0 else None
         return lambda world, warn, progress: import_model(
-            world, use, file, name=name, height_m=height_m, z_up=z_up, warn=warn, progress=progress
+            world, use, file, name=name, height_m=height_m, burns=burns, z_up=z_up, warn=warn, progress=progress
         )
 
     def _entries(self) -> tuple[Path, str, float | None, bool]:

@@ -36,13 +36,14 @@ class Preview(Generic[T]):
         plan: Callable[[], Callable[[Progress], T]],
         show: Callable[[T], None],
     ) -> None:
-        """`plan` reads the dialog's fields, and returns the work. It may raise `InputError`."""
+        """`plan` reads the dialog's fields, and returns the work or raises `InputError`. A side of 0 is no picture."""
         self._dialog, self._workers, self._plan, self._show = dialog, workers, plan, show
         self._job: Job[T] | None = None
         self._again = False
         self.picture = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "preview")
         self.picture.setFixedSize(side_px + 8, side_px + 8)
-        dialog.put_beside(self.picture)
+        if side_px:
+            dialog.put_beside(self.picture)
         self._soon = QTimer(dialog, singleShot=True, interval=_TYPING_MS)
         self._soon.timeout.connect(self._start)
         dialog.finished.connect(self._stop)

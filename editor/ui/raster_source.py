@@ -31,6 +31,11 @@ class RasterSource:
         dialog.fields.addRow("Range", row(self.ranged, self.low, label("to"), self.high))
         dialog.fields.addRow("Raw layout", self.raw)
 
+    def offer_range(self, low: float, high: float, unit: str) -> None:
+        for box, value in ((self.low, low), (self.high, high)):
+            box.setSuffix(f" {unit}".rstrip())
+            box.setValue(value)
+
     def on_change(self, changed: Callable[[], None]) -> None:
         for signal in (
             self.file.edit.textChanged,

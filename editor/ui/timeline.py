@@ -1,6 +1,7 @@
 """The timeline: play controls, over the plot and the lanes of events and wind."""
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QWidget
 from superqt import QElidingLabel
 
@@ -14,6 +15,8 @@ from pyrelago.editor.ui.route_chart import RouteChart
 from pyrelago.editor.ui.theme import COLOURS, icon
 from pyrelago.editor.ui.widgets import button, column, label, mouse_only, row
 from pyrelago.fire.burning import is_warm
+
+_ROOMY_PX = 900
 
 
 class Timeline(QWidget):
@@ -36,6 +39,8 @@ class Timeline(QWidget):
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.burning, self.burnt = label(), label(style="muted")
         self.burning.setStyleSheet(f"color: {COLOURS['accent']}")
+        self.burning.setToolTip("Burning")
+        self.burnt.setToolTip("Burnt out")
         self.objects = label()
         self.objects.setStyleSheet(f"color: {OBJECTS_COLOUR}")
         self.speed = mouse_only(QComboBox(), "Playing speed  (, and .)")
@@ -56,6 +61,9 @@ class Timeline(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(600, 205)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
 
     def show_costs(self, shown: bool) -> None:
         """In place of the burning area."""
@@ -85,8 +93,9 @@ class Timeline(QWidget):
         self.clock.setText(clock_text(playhead.time_s))
         self.speed.setCurrentIndex(SPEEDS.index(playhead.speed))
         burning_m2, burnt_m2 = area.at(playhead.time_s) if area else (0, 0)
-        self.burning.setText(f"■ Burning {burning_m2 / M2_A_HECTARE:,.2f} ha")
-        self.burnt.setText(f"■ Burnt {burnt_m2 / M2_A_HECTARE:,.2f} ha")
+        roomy = self.width() >= _ROOMY_PX  # or the status would have none
+        self.burning.setText(f"■ {'Burning ' * roomy}{burning_m2 / M2_A_HECTARE:,.2f} ha")
+        self.burnt.setText(f"■ {'Burnt ' * roomy}{burnt_m2 / M2_A_HECTARE:,.2f} ha")
         story = preview.fire.burn.story if preview.fire else None
         alight = int(story.alight_at(playhead.time_s)) if story and len(story.parts) else None
         self.objects.setText("" if alight is None else f"  ■ {alight:,} object{'s' * (alight != 1)}")
@@ -99,4 +108,4 @@ class Timeline(QWidget):
         elif route:
             self.status.setText(route.words())
         else:
-            self.status.setText(f"Out at {clock_text(area.end_s)}" if area.end_s else "Nothing burns on this island")
+            self.status.setText(f"Out at {clock_text(area.end_s)}" if area.end_s else "Nothing catches here")

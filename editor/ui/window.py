@@ -106,6 +106,7 @@ class MainWindow(QMainWindow):
         self.tasks.changed.connect(self._refresh)
         self.tasks.cancelled.connect(self.notices.say)
         self.toolbox.chosen.connect(self._show_tab)
+        self.toolbox.chosen.connect(self.actions_.refresh)
         self.session.selection.changed.connect(self._show_picked)
         self.session.preview.changed.connect(self.actions_.refresh)
         self.session.walk.burned.connect(lambda: self.notices.say("You burned, and are back where you set out."))

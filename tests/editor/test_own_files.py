@@ -41,6 +41,7 @@ def test_dropped_meshes_stand_in_the_picture_in_their_colours_and_burn(start_edi
     designer.click(60, 60)
     (tmp_path / "a.csv").write_text("Type;X;Z\nSpike;66,0;64,0\n")
     designer.drop(tmp_path / "a.csv")
+    assert designer.previewed().feedback.text() == "New or changed plants: 1."
     designer.answer("Import")
     designer.wait()
     designer.press("I")

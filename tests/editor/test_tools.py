@@ -132,6 +132,7 @@ def test_the_eyedropper_the_bucket_the_tape_and_a_powder_trail(designer):
     designer.press("Shift+M", "Shift+I")
     designer.click(250, 150)
     assert (window.toolbox.current.label, designer.session.selection.material_index) == ("Fill", FOREST)
+    assert [action.text() for action in window.actions_.starting("tool.") if action.isChecked()] == ["Fill tool"]
     designer.choose_material(ROCK)
     designer.click(100, 200)
     designer.wait()

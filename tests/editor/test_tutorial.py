@@ -52,7 +52,7 @@ def test_a_level_is_built_from_nothing_and_burns_in_godot(start_editor, tmp_path
     for box, metres in ((source.low, "-45"), (source.high, "52")):
         box.selectAll()
         designer.qtbot.keyClicks(box, metres)
-    assert "under the sea" in designer.previewed().warnings.text()
+    assert "55% of it is under the sea" in designer.previewed().feedback.text()
     picture(designer, "1-land")
     designer.answer("Create")
     designer.wait()

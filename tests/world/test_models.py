@@ -125,6 +125,13 @@ def test_a_flat_floor_tile_is_a_part(tmp_path):
     assert (part.size, areas(mesh_of(part.pieces[0], kit)[0].corners).sum()) == ((2, 0.05, 2), 4)
 
 
+def test_a_crown_of_many_sparse_cards_keeps_its_cover(tmp_path):
+    texels = np.full((64, 64, 4), (40, 160, 40, 255)) * (np.random.default_rng(0).random((64, 64, 1)) < 0.15)
+    file = Gltf().card(texels, alphaMode="MASK")
+    file.tree["nodes"] = [{"mesh": 0, "translation": [0, 0, at / 100]} for at in range(400)]
+    assert areas(plant(file.write(tmp_path / "a.glb"))[0].corners).sum() == pytest.approx(400 * 4 * 0.15, rel=0.4)
+
+
 def test_a_textures_transform_chooses_its_part(tmp_path):
     change = {"extensions": {"KHR_texture_transform": {"offset": [0.5, 0], "scale": [0.5, 0.5]}}}
     fine, _, _ = plant(Gltf().card(QUARTERS, change).write(tmp_path / "a.glb"))

@@ -60,6 +60,12 @@ def test_placements_of_objects_and_plants_in_the_worlds_metres(tmp_path):
     assert warnings == [f"{tmp_path / 'table.csv'} has columns that were not read: Y, Notes."]
 
 
+def test_an_object_in_the_sea_gets_a_warning(tmp_path):
+    warnings = []
+    import_table(world_of((9, 9), height=-3), written(tmp_path, "prefab,x,z\nhay,5,5"), warn=warnings.append)
+    assert "1 of its objects in the sea, first 'hay-1'" in warnings[0]
+
+
 def test_units_notes_and_totals_are_not_materials(tmp_path):
     warnings, text = [], "name,spread\n,m/s\nmoss,0.5\nfrom the field trip\nTotal,0.5\n"
     assert import_table(WORLD, written(tmp_path, text), warn=warnings.append).palette[12:] == (

@@ -17,6 +17,7 @@ _EVEN = 0.06
 _FLATTEN = np.eye(len(_SPOTS)) - _SPOTS @ np.linalg.pinv(_SPOTS)
 _FOLIAGE = re.compile("leaf|leaves|foliage|needle|grass|canopy|crown|frond", re.IGNORECASE)
 _BLOCK = 50_000
+_WHOLE = 0.75
 
 
 def baked(sheet: Sheet, spare: int = 0) -> tuple[Array, Array]:
@@ -71,9 +72,15 @@ def _texels(sheet: Sheet, rows: Array) -> Array:
 
 
 def _painted(sheet: Sheet, rows: Array) -> tuple[Array, Array]:
+    """A triangle that is mostly hole shrinks to the size and the place of what is solid, so a thin crown stays one."""
     texels = _texels(sheet, rows)
-    kept = texels[..., 3].mean(1) >= 0.4
-    rows, texels = rows[kept], texels[kept]
+    rows, texels = rows[kept := texels[..., 3].any(1)], texels[kept]
+    cover = texels[..., 3].mean(1)[:, None, None]
+    solid = (texels[:, None, :, 3] @ _SPOTS / (len(_SPOTS) * cover)) @ rows[..., :3]
+    scale = np.sqrt(np.minimum(cover / _WHOLE, 1))
+    rows[..., :3] = np.where(
+        scale < 1, solid + scale * (rows[..., :3] - rows[..., :3].mean(1, keepdims=True)), rows[..., :3]
+    )
     texels[..., :3] **= GAMMA
     near = (_SPOTS**4).T @ texels
     return rows[..., :3], (near[..., :3] / near[..., 3:] * rows[..., 3:6]).clip(0, 1).astype(np.float32)

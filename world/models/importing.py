@@ -75,9 +75,18 @@ def scale_for(path: Path, shape: Shape, use: str, height_m: float | None) -> flo
 
 
 def _levels(mesh: Mesh, use: str, share: float, progress: Progress) -> list[Mesh]:
-    fine = simplified(mesh, max(int(share * USES[use].fine), _LEAST_TRIANGLES), progress)
+    fine = _within(mesh, max(int(share * USES[use].fine), _LEAST_TRIANGLES), progress)
     most = min(int(share * USES[use].coarse), len(fine.corners) // 2)
-    return [fine, simplified(fine, max(most, 2 * _LEAST_TRIANGLES))]
+    return [fine, _within(fine, max(most, 2 * _LEAST_TRIANGLES), progress)]
+
+
+def _within(mesh: Mesh, most: int, progress: Progress) -> Mesh:
+    """Wood and leaves are simplified apart, or a trunk would shrink to a line at the crown's coarseness."""
+    wood, leaves = (Mesh(*(array[mesh.leafy == leafy] for array in mesh)) for leafy in (False, True))
+    if len(mesh.corners) <= most or not (len(wood.corners) and len(leaves.corners)):
+        return simplified(mesh, most, progress)
+    wood = simplified(wood, int(most * min(max(len(wood.corners) / len(mesh.corners), 0.3), 0.7)), progress)
+    return Mesh.joined([wood, simplified(leaves, most - len(wood.corners), progress)])
 
 
 def _with_plant(world: World, mesh: Mesh, name: str, burns: float | None, progress: Progress) -> World:

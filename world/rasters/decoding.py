@@ -74,6 +74,8 @@ def to_wind(raster: Raster, range_m_s: Range | None, green: str, warn: Warn) -> 
     path, values = raster.info.path, _read(raster, range_m_s, warn)
     if raster.colours is not None:
         values = raster.colours.take(values[..., 0], axis=0, mode="clip")
+    if range_m_s and max(map(abs, range_m_s)) > MAX_WIND_M_S:
+        raise InputError(f"The wind can be up to {MAX_WIND_M_S:g} m/s. Give a smaller --range.")
     if values.shape[2] < 2:
         raise InputError(f"{path} has one channel. Wind needs two, east and south: rows × columns × 2.")
     wind = np.ones((*values.shape[:2], 3), np.float32)
@@ -98,12 +100,16 @@ def to_wind(raster: Raster, range_m_s: Range | None, green: str, warn: Warn) -> 
     return wind
 
 
-def check_heights(path: Path, heights: Array, warn: Warn) -> None:
+def share_under_sea(heights: Array) -> float:
+    return np.count_nonzero(heights < SEA_LEVEL_M) / heights.size
+
+
+def check_heights(path: Path, heights: Array, range_m: Range | None, warn: Warn) -> None:
     if (farthest := max(-heights.min(), heights.max())) > MAX_HEIGHT_M:
         raise InputError(f"{path} reaches {farthest:,.0f} m, and the limit is {MAX_HEIGHT_M:,.0f} m. See --range.")
     if heights.max() <= SEA_LEVEL_M:
         warn(f"All of {path} lies under the sea: its highest point is {heights.max():.1f} m. See --range.")
-    elif (share := np.count_nonzero(heights < SEA_LEVEL_M) / heights.size) >= 0.005:
+    elif range_m is None and (share := share_under_sea(heights)) >= 0.005:  # with a range, the sea was asked for
         warn(f"{share:.0%} of {path} lies under the sea, which is at 0 m. If that should be land, see --range.")
 
 

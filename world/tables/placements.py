@@ -13,7 +13,7 @@ from pyrelago.world.assets import prefab_named
 from pyrelago.world.brushes.seeding import Mix
 from pyrelago.world.errors import InputError, Warn, ignore
 from pyrelago.world.grid import Grid
-from pyrelago.world.island import Island
+from pyrelago.world.island import SEA_LEVEL_M, Island
 from pyrelago.world.limits import MAX_ISLAND_OBJECTS
 from pyrelago.world.model import World
 from pyrelago.world.objects import Placement
@@ -22,6 +22,7 @@ from pyrelago.world.plants import LARGEST_SCALE, PLACED, check_plant_count, into
 from pyrelago.world.prefab import Prefab
 from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.species import Species, species_named
+from pyrelago.world.surface import heights_at
 from pyrelago.world.tables.palettes import colour_of
 from pyrelago.world.tables.reading import Row, Table, as_text
 from pyrelago.world.tables.writing import write_table
@@ -74,7 +75,11 @@ def import_placements(
     if any("scale" in row.cells and row.cells["scale"].strip("0.,") != "1" for row, _ in objects):
         warn(f"{table.path} gives objects a scale, which was not used: only plants have one.")
     if objects:
-        world = place_objects(world, _placements(table, objects, target, progress), island=target.name)
+        placed = _placements(table, objects, target, progress)
+        world = place_objects(world, placed, island=target.name)
+        wet = heights_at(target, *np.array([(one.east_m, one.south_m) for one in placed]).T) <= SEA_LEVEL_M
+        if wet.any():
+            warn(f"{table.path} puts {wet.sum():,} of its objects in the sea, first {placed[wet.argmax()].name!r}.")
     return _planted(world, table, plants, target.id, progress) if plants else world
 
 

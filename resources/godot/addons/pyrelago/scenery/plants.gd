@@ -39,15 +39,19 @@ func follow(viewer: Vector3, jobs: Jobs) -> bool:
 			chunks[key].queue_free()
 			chunks.erase(key)
 	var settled := true
+	var wanted: Array[Array] = []
 	for region_key in _island.keys_near(viewer.x, viewer.z, REACH_M + CHUNK_M):
 		var region := _island.request(region_key, jobs)
 		settled = settled and region != null
 		for chunk: Vector2i in region.chunks if region else {}:
 			var key := Vector4i(chunk.x, chunk.y, region_key.x, region_key.y)
 			if not chunks.has(key) and _gap_m(chunk, viewer) <= REACH_M:
-				jobs.start(key, _buffers.bind(region.plants, region.chunks[chunk], _corner(chunk)), _add.bind(key))
-				settled = false
-	return settled
+				var work := _buffers.bind(region.plants, region.chunks[chunk], _corner(chunk))
+				wanted.append([_gap_m(chunk, viewer), key, work])
+	wanted.sort_custom(func(first: Array, second: Array) -> bool: return first[0] < second[0])
+	for one in wanted:
+		jobs.start(one[1], one[2], _add.bind(one[1]))
+	return settled and wanted.is_empty()
 
 
 static func _corner(chunk: Vector2i) -> Vector3:
