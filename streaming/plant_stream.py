@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 
@@ -38,12 +38,13 @@ class PlantStream:
         self._stale: dict[Key, Array] = {}
         """An edited chunk's old plants stand until its new ones come, or they would flicker under the brush."""
 
-    def follow(self, island: Island, prototypes: tuple[Prototype, ...], expected: Iterable[int]) -> None:
+    def follow(self, island: Island, prototypes: tuple[Prototype, ...], expected: Collection[int]) -> None:
         """The `expected` prototypes are loaded now, ahead of the chunks that use them."""
-        if prototypes is not self._prototypes:
+        if renewed := prototypes is not self._prototypes:
             self._prototypes, self._heights_m = prototypes, tuple(one.traits.height_m for one in prototypes)
         self._island = island
-        self._want_meshes(expected)
+        if renewed or not self._needed.issuperset(expected):
+            self._want_meshes(expected)
         self._want_chunks()
 
     def watch(self, chunk: Key) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Chunk:
     ground: Layer
     heights_m: tuple[float, ...]
 
-    @property
+    @cached_property
     def regions(self) -> list[Key]:
         """Those of the ground that it stands on."""
         return self.ground.grid.regions_in(_samples_under(self.key, self.ground.grid.spacing_m))
