@@ -38,6 +38,8 @@ class NumberBox(QDoubleSpinBox):
         return "-" * (value < 0) + _ENDLESS if endless else super().textFromValue(value)
 
     def valueFromText(self, text: str) -> float:
+        if text and text == self.specialValueText():
+            return self.minimum()
         return (self.minimum() if "-" in text else self.maximum()) if _ENDLESS in text else super().valueFromText(text)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
