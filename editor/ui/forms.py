@@ -44,7 +44,8 @@ class NumberBox(QDoubleSpinBox):
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         """Qt would drop the digits that take a number out of range, and leave quite another number."""
-        if self._open_ended and text.removeprefix("-") == _ENDLESS + self.suffix():
+        endless = self._open_ended and text.removeprefix("-") == _ENDLESS + self.suffix()
+        if endless or (text and text == self.specialValueText()):
             return QValidator.State.Acceptable, text, position
         beyond = (number := self._typed_number(text)) is not None and not self.minimum() <= number <= self.maximum()
         return (QValidator.State.Intermediate, text, position) if beyond else super().validate(text, position)

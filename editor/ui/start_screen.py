@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QWidget
 from superqt import QElidingLabel
 
@@ -51,7 +50,7 @@ class StartScreen(QFrame):
             mouse_only(QPushButton("Continue")),
         )
         self.go_on.setDefault(True)
-        self.go_on.clicked.connect(self.hide)
+        self.go_on.clicked.connect(self.put_away)
         ways, recent = (
             column(label("Begin", "heading"), *self.ways.values(), STRETCH),
             column(label("Recent", "heading"), self.recent),
@@ -66,7 +65,7 @@ class StartScreen(QFrame):
         self.hide()
         for action in window.actions_.all():
             if action is not window.actions_["start"]:
-                action.triggered.connect(self.hide)
+                action.triggered.connect(self.put_away)
         for watched in (window.centre, window.viewport.widget):
             watched.installEventFilter(self)
         window.tasks.changed.connect(self._say_what_is_behind)
@@ -93,8 +92,9 @@ class StartScreen(QFrame):
         self._centre()
         self._say_what_is_behind()
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self.isHidden():
+    def put_away(self) -> None:
+        if self.isVisible():
+            self.hide()
             self._window.hints.resume()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -106,7 +106,7 @@ class StartScreen(QFrame):
             and event.type() == QEvent.Type.MouseButtonPress
         )
         if dismissed:
-            self.hide()
+            self.put_away()
         return dismissed
 
     def _offer(self, item: QListWidgetItem, choice: Callable[[], object]) -> None:
@@ -116,7 +116,7 @@ class StartScreen(QFrame):
 
     def _begin(self, choice: Callable[[], object]) -> None:
         window = self._window
-        self.hide()
+        self.put_away()
         if window.tasks.replacing and not window.session.document.modified:
             window.tasks.cancel(quietly=True)
         if window.tasks.busy:

@@ -143,7 +143,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         """The dialog opens after the drop is over, or the file manager would wait for it."""
         if paths := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
-            self.start_screen.hide()
+            self.start_screen.put_away()
             QTimer.singleShot(0, self, lambda: self.imports.take(paths))
 
     def show_panel(self, panel: QWidget) -> None:
@@ -201,7 +201,7 @@ class MainWindow(QMainWindow):
         elif self.session.walk.walker:
             self.input.toggle_walk()
         elif self.start_screen.isVisible():
-            self.start_screen.hide()
+            self.start_screen.put_away()
         elif self.session.paths.way and not self.tasks.exclusive:
             self.session.selection.pick(None)
         else:

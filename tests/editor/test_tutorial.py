@@ -119,6 +119,7 @@ def test_a_level_is_built_from_nothing_and_burns_in_godot(start_editor, tmp_path
     assert [(one.name, len(one.ignitions)) for one in world.scenarios] == [("grassfire", 1), ("arson", 1)]
     assert (len(world.island().objects.placements), list(world.island().paths.by_name)) == (6, ["road-1"])
     assert (species_of_plants(world) == "cypress").sum() > 20
+    assert world.prototypes[-1].traits.combustibility == 0.7
     played = run(
         tmp_path / "game", 'level.play_scenario("arson")\nlevel.advance(40.0)\nresult = level.object_ignitions()'
     )
