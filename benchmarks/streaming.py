@@ -29,7 +29,12 @@ def run(*arguments, **environment):
 def in_the_window(home, mode, *world):
     """Everything that is cached lies under `home`, the compiled kernels too."""
     with tempfile.TemporaryDirectory() as settings:
-        folders = {"XDG_CACHE_HOME": home, "NUMBA_CACHE_DIR": home / "numba", "XDG_CONFIG_HOME": settings}
+        folders = {
+            "XDG_CACHE_HOME": home,
+            "NUMBA_CACHE_DIR": home / "numba",
+            "XDG_CONFIG_HOME": settings,
+            "XDG_STATE_HOME": settings,
+        }
         return run("-m", "benchmarks.window", time.time(), mode, *world, **folders)
 
 

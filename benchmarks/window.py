@@ -17,6 +17,8 @@ def start(window, report, started_at):
     """Like `fly`, a generator that yields whatever it is waiting for."""
     yield lambda: editable(window)
     report["start_s"] = time.time() - started_at
+    window.start_screen.put_away()
+    window.hints.hide()
     yield lambda: window.session.preview.fire
     report["fire_s"] = time.time() - started_at
     yield lambda: window.viewport.settled and window.session.workers.idle

@@ -180,3 +180,18 @@ def test_bare_terrain_is_dressed_by_height_and_slope(tmp_path):
     world = heightmap_world(tmp_path / "a.npy")
     names = [world.palette[index].name for index in world.island().material.read()[25, [20, 110, 382, 398]]]
     assert names == ["sand", "dry-grass", "rock", "pine-forest"]
+
+
+@pytest.mark.parametrize("channel", ["Z", "A", "height.Y"])
+def test_an_exrs_lone_channel_may_have_any_name(tmp_path, channel):
+    values = np.linspace(5, 90, 35, dtype=np.float32).reshape(5, 7)
+    OpenEXR.File({"type": OpenEXR.scanlineimage}, {channel: values}).write(str(tmp_path / "a.exr"))
+    assert (heights(tmp_path / "a.exr")[0] == values).all()
+
+
+@pytest.mark.parametrize(("compress", "predictor"), [("lzw", 2), ("deflate", 3), ("zstd", 1)])
+def test_a_compressed_tiled_geotiff(tmp_path, compress, predictor):
+    values = np.random.default_rng(0).uniform(5, 90, (40, 50)).astype(np.float32)
+    tiles = {"tiled": True, "blockxsize": 16, "blockysize": 16, "compress": compress, "predictor": predictor}
+    path = write_raster(tmp_path / "a.tif", values, transform=Affine.scale(2, -2), crs="EPSG:32633", **tiles)
+    assert (heights(path)[0] == values).all()
