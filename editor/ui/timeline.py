@@ -101,6 +101,8 @@ class Timeline(QWidget):
         self.objects.setText("" if alight is None else f"  ■ {alight:,} object{'s' * (alight != 1)}")
         if not self._session.scenario.ignitions:
             self.status.setText("Nothing is lit: press I and click")
+        elif area is None and not preview.solving and self._session.scenery.faults:
+            self.status.setText("The fire needs a file that cannot be read")
         elif preview.solving or area is None:
             self.status.setText(
                 "Solving…" if is_warm() else "Compiling the solver, which is slow on a first start only…"

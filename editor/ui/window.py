@@ -109,6 +109,7 @@ class MainWindow(QMainWindow):
         self.toolbox.chosen.connect(self.actions_.refresh)
         self.session.selection.changed.connect(self._show_picked)
         self.session.preview.changed.connect(self.actions_.refresh)
+        self.session.view_changed.connect(self._show_top_view)
         self.session.walk.burned.connect(lambda: self.notices.say("You burned, and are back where you set out."))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends an entry in a field
         self.setWindowIcon(icon("mdi6.fire", "accent"))
@@ -274,6 +275,9 @@ class MainWindow(QMainWindow):
             self._strip.show_progress(tasks.title, tasks.stage, tasks.share, can_cancel=True)
         else:
             self._strip.hide()
+
+    def _show_top_view(self) -> None:
+        self.actions_["view.top"].setChecked(self.top_view.is_on())
 
     def _show_tab(self) -> None:
         if panel := self.toolbox.current.panel:
