@@ -1,5 +1,6 @@
 """The dialogs that ask what to make an island from, for a new world or for this one."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -36,8 +37,8 @@ class IslandDialog(FormDialog):
         """What to call it, in a world that has others."""
         return "Island"
 
-    def recipe(self) -> Recipe:
-        raise NotImplementedError
+    @abstractmethod
+    def recipe(self) -> Recipe: ...
 
     def _add_size(self) -> None:
         self.fields.addRow("Width", self.width_m)
