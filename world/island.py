@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from pyrelago.world.arrays import Array
+from pyrelago.world.georeference import Georeference
 from pyrelago.world.grid import Grid, Key, Rect
 from pyrelago.world.layer import KINDS, Layer
 from pyrelago.world.objects import Objects
@@ -31,6 +32,7 @@ class Island:
     objects: Objects = field(default_factory=Objects)
     paths: Pathways = field(default_factory=Pathways)
     zones: tuple[Zone, ...] = ()
+    georeference: Georeference | None = None
 
     @classmethod
     def blank(cls, grid: Grid, name: str = "island", id: str = "island") -> Island:

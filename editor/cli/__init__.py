@@ -3,7 +3,7 @@
 import io
 import sys
 
-from pyrelago.editor.cli import answers, editing, exchange, fires, pictures, profiling, worlds
+from pyrelago.editor.cli import answers, editing, exchange, exporting, fires, pictures, profiling, worlds
 from pyrelago.editor.cli.terminal import new_app
 
 app = new_app()
@@ -18,7 +18,7 @@ app.command("risk")(answers.risk)
 app.command("check")(answers.check)
 app.command("probe")(fires.probe)
 app.command("render")(pictures.render)
-app.command("export")(exchange.export)
+app.command("export")(exporting.export)
 app.command("profile")(profiling.profile)
 
 

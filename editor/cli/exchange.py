@@ -1,4 +1,4 @@
-"""The commands that move layers, tables, meshes and the whole level in and out of a world."""
+"""The commands that move layers, tables and meshes in and out of a world."""
 
 from __future__ import annotations
 
@@ -117,21 +117,6 @@ def extract(
     _say_which(opened, layer, island)
     options = exchange.extract(opened, layer, file, island=island)
     print(f"Wrote {file}." + (f" To import it again, give {' '.join(options)}" if options else ""))
-
-
-def export(
-    world: WorldArgument,
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER")],
-    target: Annotated[str, typer.Option(metavar="NAME", help="godot, terrain3d, unreal, unity or plain.")] = "plain",
-    island: Annotated[str | None, typer.Option(metavar="NAME", help="Only this island.")] = None,
-) -> None:
-    """Write the level's data for a game."""
-    from pyrelago.editor.export import targets
-    from pyrelago.world import open_world
-
-    with progress_bar() as progress:
-        targets.export(open_world(world), folder, target, island, progress)
-    print(f"Wrote {folder / targets.TARGETS[target].start}.")
 
 
 def _check_kind(kind: str, known: tuple[str, ...]) -> None:

@@ -27,7 +27,7 @@ def test_the_whole_job(tmp_path):
     pyrelago("new", world, "--flat", 400, "--spacing", 4)
     island = {"name": "island", "origin": [0, 0], "rows": 100, "columns": 100, "spacing": 4, "plants": 0, "objects": 0}
     described = json.loads(pyrelago("info", world, "--json").stdout)
-    assert described == {"format_version": 6, "islands": [island], "prototypes": 0, "scenarios": []}
+    assert described == {"format_version": 7, "islands": [island], "prototypes": 0, "scenarios": []}
 
     np.save(tmp_path / "damp.npy", np.full((10, 10), 0.5))
     pyrelago("import", world, "flammability", tmp_path / "damp.npy")

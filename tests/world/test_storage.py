@@ -105,7 +105,7 @@ def test_a_bad_region_file_is_named(saved, harm, cause):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format_version": 6', '"format_version": 7', "format version 7.*Upgrade Pyrelago"),
+        ('"format_version": 7', '"format_version": 8', "format version 8.*Upgrade Pyrelago"),
         ('"pyrelago-world"', '"tiled"', "not a Pyrelago world"),
         ('"islands": [', '"islands": ', "cut short or is not JSON"),
         ('"rows": 300', '"rows": 9000', r"islands\[0\].rows.*8193"),

@@ -145,6 +145,7 @@ def _entry(island: Island) -> IslandEntry:
         rows=grid.rows,
         columns=grid.columns,
         spacing_m=grid.spacing_m,
+        georeference=island.georeference,
         layers={
             name: {tile_name(key): layer.regions[key].checksum for key in sorted(layer.regions)}
             for name, layer in island.layers.items()

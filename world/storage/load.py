@@ -69,9 +69,9 @@ def island_from(folder: Path, entry: IslandEntry) -> Island:
     }:
         raise InputError(f"under_paths of {entry.name!r} has {min(strays)}, and no path has that number. Remove it.")
     under = Shelf(folder, shelf_path(folder, entry.id, PATHS), entry.under_paths, _under_path)
-    return Island(
-        entry.id, entry.name, grid, layers, plants, Objects(entry.objects), Pathways(entry.paths, under), entry.zones
-    )
+    objects = Objects(entry.objects)
+    paths = Pathways(entry.paths, under)
+    return Island(entry.id, entry.name, grid, layers, plants, objects, paths, entry.zones, entry.georeference)
 
 
 def _region(kind: LayerKind, grid: Grid, key: Key, checksum: str) -> Region:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StringConstraints, ValidationError
 
 from pyrelago.world.errors import InputError, explaining_os_errors
+from pyrelago.world.georeference import Georeference
 from pyrelago.world.growth import Growth
 from pyrelago.world.limits import (
     MAX_ISLAND_OBJECTS,
@@ -35,7 +36,7 @@ from pyrelago.world.zones import Zone
 
 MANIFEST_NAME = "world.json"
 FORMAT = "pyrelago-world"
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 _NUMBER_LIST = re.compile(r"\[\n([-+.,e0-9\s]+)\]")
 
 RegionName = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,3})_(0|[1-9][0-9]{0,3})$")]
@@ -57,6 +58,7 @@ class IslandEntry(Record):
     rows: int = Field(ge=2, le=MAX_ISLAND_SIDE)
     columns: int = Field(ge=2, le=MAX_ISLAND_SIDE)
     spacing_m: float = Field(ge=MIN_SPACING_M, le=MAX_SPACING_M)
+    georeference: Georeference | None = Field(None, description="Where its elevation file lay, if that was known")
     layers: dict[Literal["height", "material", "flammability", "wind"], dict[RegionName, Checksum]] = Field(
         description="For each layer, the checksum of each region, by ROW_COLUMN"
     )
@@ -74,7 +76,7 @@ class Manifest(Record):
     """A Pyrelago world."""
 
     format: Literal["pyrelago-world"]
-    format_version: Literal[1, 2, 3, 4, 5, 6] = Field(
+    format_version: Literal[1, 2, 3, 4, 5, 6, 7] = Field(
         description="Each version only adds fields, so older ones read as they are"
     )
     palette: tuple[Material, ...]
