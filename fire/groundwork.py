@@ -15,6 +15,7 @@ from pyrelago.fire.stands import trees_on
 from pyrelago.fire.town import town_of
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Key, Rect
+from pyrelago.world.piles import check_piles
 from pyrelago.world.progress import Progress, silent
 from pyrelago.world.region import Region
 
@@ -47,6 +48,7 @@ class Groundwork:
     ) -> Groundwork:
         """In a calm the flow is not worked out, and bends nothing."""
         island, parts, settings = conditions.island, conditions.parts, conditions.settings
+        check_piles(island.objects, conditions.kit)
         flow = Flow() if conditions.calm else Flow.of(island, parts, settings, old_flow, progress)
         return cls(conditions, flow, town_of(parts, island, flow, settings.catch_range_m), most_plots)
 

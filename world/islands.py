@@ -37,6 +37,7 @@ def add_island(
 
     With no origin, it lies to the east of the rest.
     """
+    source = _without_case_twins(source, world)
     island = source.island()
     name = unused_name(island.name, (one.name for one in world.islands)) if name is None else name
     label = _checked(name, origin or free_origin(world))
@@ -48,7 +49,7 @@ def add_island(
     island = with_materials_renumbered(island, [names.index(one.name) for one in source.palette], progress)
     world, island = _with_prefabs(*_with_prototypes(world, island, source, progress), source)
     id = id_from(label.name, lambda id: any(one.id == id for one in world.islands))
-    return replace(world, home=world.island_with_id(world.home).id).with_island(replace(island, id=id, name=label.name))
+    return replace(world, home=world.home_island.id).with_island(replace(island, id=id, name=label.name))
 
 
 def rename_island(world: World, name: str, new_name: str) -> World:
@@ -96,6 +97,18 @@ def check_room(world: World, grid: Grid, but_id: str | None = None) -> None:
         raise InputError(
             f"At ({grid.origin[0]:g}, {grid.origin[1]:g}) it would overlap {other.name!r}. Put it in open sea."
         )
+
+
+def _without_case_twins(source: World, world: World) -> World:
+    """The source, with a number after each new material whose name differs from another's only in letter case."""
+    names = [material.name for material in world.palette]
+    for material in source.palette:
+        if material.name not in names:
+            if material.name.casefold() in map(str.casefold, names):
+                name = unused_name(material.name, [*names, *(one.name for one in source.palette)])
+                source = source.with_material(material.replace(name=name), material.name)
+            names.append(material.name)
+    return source
 
 
 def _with_prototypes(world: World, island: Island, source: World, progress: Progress) -> tuple[World, Island]:

@@ -6,6 +6,13 @@ MAX_MATERIALS = 256
 MAX_PROTOTYPES = 4096
 MAX_ISLAND_PLANTS = 5_000_000
 MAX_ISLAND_OBJECTS = 100_000
+MAX_PILE_OBJECTS = 256
+"""In one square as wide as they are."""
+MIN_PILE_SQUARE_M = 4.0
+PILE_PARTS_COUNTED = 16
+"""A building counts toward a pile as no more parts than this."""
+MAX_NEIGHBOUR_PAIRS = 50_000_000
+"""Of an island's objects, within the range at which one can light the other."""
 MAX_PREFAB_PARTS = 1000
 MAX_PART_M = 200.0
 MAX_MESH_TRIANGLES = 1_000_000

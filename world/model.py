@@ -14,10 +14,12 @@ from pyrelago.world.island import Island
 from pyrelago.world.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPES
 from pyrelago.world.objects import Objects
 from pyrelago.world.palette import Material, Palette, default_palette
+from pyrelago.world.piles import check_piles
 from pyrelago.world.prefab import Kit, Prefab
 from pyrelago.world.presentation import Presentation
 from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.prototype import Prototype
+from pyrelago.world.provenance import Provenance
 from pyrelago.world.record import check_unique
 from pyrelago.world.region import Region
 from pyrelago.world.renumbering import with_materials_renumbered
@@ -45,6 +47,8 @@ class World:
     presentation: Presentation = field(default_factory=Presentation)
     growth: tuple[Growth, ...] = ()
     """The rules that an island was last filled with plants by."""
+    provenance: Provenance = field(default_factory=Provenance, compare=False, repr=False)
+    """The saved versions that it comes from. It is no part of the world's value."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.islands) <= MAX_ISLANDS:
@@ -67,11 +71,23 @@ class World:
             return _named("island", self.islands, name)
         if len(self.islands) > 1 and self.home is None:
             raise InputError(f"The world has several islands. Name one of {_names(self.islands)}.")
-        return self.island_with_id(self.home)
+        return self.home_island
 
-    def island_with_id(self, id: str | None) -> Island:
-        """The first island stands in for one that is not there."""
-        return next((island for island in self.islands if island.id == id), self.islands[0])
+    @property
+    def home_island(self) -> Island:
+        """The island that the world names as its home, or in a world that names none, the first."""
+        return self.islands[0] if self.home is None else self.island_with_id(self.home)
+
+    def find_island(self, id: str) -> Island | None:
+        """The island with this id, for a caller that expects that it may be gone."""
+        return next((island for island in self.islands if island.id == id), None)
+
+    def island_with_id(self, id: str) -> Island:
+        if island := self.find_island(id):
+            return island
+        raise InputError(
+            f"No island has the id {id!r}. It may have been removed. The world has {_names(self.islands)}."
+        )
 
     @property
     def prototype_heights_m(self) -> tuple[float, ...]:
@@ -126,6 +142,7 @@ class World:
         """With an island's objects replaced. Those of the `prefabs` that the world lacks join it."""
         kit = self.kit.including(prefabs)
         objects.check(kit, island.grid.extent_m)
+        check_piles(objects, kit, island.objects)
         return replace(self, kit=kit).with_island(replace(island, objects=objects))
 
     def with_settings(self, **changes: float) -> World:
@@ -152,6 +169,12 @@ class World:
     def with_material(self, material: Material, replacing: str | None = None) -> World:
         """Replace the material of the same name (or the one named), or add it."""
         names = [old.name for old in self.palette]
+        twins = [name for name in names if name.casefold() == material.name.casefold() and name != replacing]
+        if twins and material.name not in names:
+            raise InputError(
+                f"The palette has {twins[0]!r}, and {material.name!r} differs from it only in letter case. "
+                "Choose another name."
+            )
         world = replace(self, palette=_put(self.palette, names, replacing or material.name, material))
         return world._renaming(replacing, material.name) if replacing and replacing != material.name else world
 

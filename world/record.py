@@ -18,6 +18,7 @@ Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$", description="sRGB, as #rrggbb")]
 Checksum = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}}$")]
 ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,39}$"
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 
 
 class Quantity(NamedTuple):
@@ -65,10 +66,15 @@ def check_unique(what: str, names: Iterable[str]) -> None:
 
 
 def unused_name(wanted: str, taken: Iterable[str]) -> str:
-    """`wanted`, with a number after it if that is needed to make it new."""
-    names = set(taken)
+    """`wanted`, with a number after it if that is needed to make it new in any letter case."""
+    names = {name.casefold() for name in taken}
     candidates = [wanted, *(f"{wanted[:72]}-{number}" for number in range(2, len(names) + 2))]
-    return next(name for name in candidates if name not in names)
+    return next(name for name in candidates if name.casefold() not in names)
+
+
+def is_reserved_name(name: str) -> bool:
+    """Whether Windows takes a file or folder of this name for a device, as it does `CON` and `aux.glb`."""
+    return bool(_WINDOWS_DEVICE.fullmatch(name))
 
 
 def id_from(name: str, is_taken: Callable[[str], bool]) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
+from itertools import product
 
 import numpy as np
 
@@ -11,7 +13,6 @@ from pyrelago.editor.checks.results import Fix, Kind, Result
 from pyrelago.world.arrays import Array
 from pyrelago.world.clearings import outside_m
 from pyrelago.world.island import SEA_LEVEL_M, Island
-from pyrelago.world.limits import MAX_PART_M
 from pyrelago.world.model import World
 from pyrelago.world.objects import Placement
 from pyrelago.world.parts import Parts, parts_of
@@ -25,6 +26,7 @@ _SLOPE_M = 1.0
 """The ground may be this far below or above one corner of its foot."""
 _FOOT_M = 0.5
 """Its foot is the parts that reach this near to its lowest point."""
+_TILE_M = 8.0
 
 
 def check_objects(world: World, island: Island, progress: Progress) -> Iterator[Result]:
@@ -39,7 +41,8 @@ def check_objects(world: World, island: Island, progress: Progress) -> Iterator[
     most_m = -_least(np.where(is_foot, -gaps_m.max(0), np.inf), whose)
     sunk = -least_m > np.minimum(_SLOPE_M, np.maximum((highest_m - lowest_m) / 2, _GAP_M))
     aloft, fallen = (least_m > _GAP_M) | (most_m > _SLOPE_M), np.bincount(whose, parts.objects["unsupported"])
-    eastward = shapes["x"].argsort(), np.sort(shapes["x"])
+    feet_m = _least(floors_m, whose) + lowest_m
+    tiles = cache(partial(_objects_by_tile, shapes))
     for number in tracked(np.flatnonzero(sunk | aloft | (fallen > 0)).tolist(), "Checking objects", progress):
         one = parts.placements[number]
         place = island.grid.origin[0] + one.east_m, island.grid.origin[1] + one.south_m
@@ -47,7 +50,7 @@ def check_objects(world: World, island: Island, progress: Progress) -> Iterator[
         grounding = None if afloat else Fix("Put it on level ground", partial(_grounded, island.name, one.name))
         if sunk[number]:
             yield found(Kind.BURIED, message=f"It is up to {-least_m[number]:.1f} m under the ground.", fix=grounding)
-        elif aloft[number] and not _rests_on_another(parts, number, floors_m, eastward):
+        elif aloft[number] and not _rests_on_another(parts, number, floors_m, feet_m[number], tiles()):
             words = (
                 f"It is {least_m[number]:.1f} m"
                 if least_m[number] > _GAP_M
@@ -87,12 +90,26 @@ def _is_at_sea(placement: Placement, island: Island) -> bool:
     return bool(heights(island.height, row, column)[0] <= SEA_LEVEL_M)
 
 
-def _rests_on_another(parts: Parts, number: int, floors_m: Array, eastward: tuple[Array, Array]) -> bool:
-    """`eastward` has the objects' indices from west to east, and how far east each is."""
-    one, (order, easts_m) = parts.placements[number], eastward
-    near = order[slice(*easts_m.searchsorted((one.east_m - 2 * MAX_PART_M, one.east_m + 2 * MAX_PART_M)))]
-    shapes, own, floors_m = parts.objects["shape"][near], parts.objects["placement"][near] == number, floors_m[near]
-    foot_m = (floors_m + shapes["bottom"])[own].min(initial=np.inf)
+def _objects_by_tile(shapes: Array) -> dict[tuple[int, int], Array]:
+    """The indices of the objects that may reach into each tile of the ground, by its column and row."""
+    reach_m = shapes["half_x"] + shapes["half_z"] + shapes["radius"] + _GAP_M
+    edges = [(shapes[axis] + way * reach_m) // _TILE_M for axis in "xz" for way in (-1, 1)]
+    tiles = defaultdict(list)
+    for index, (west, east, north, south) in enumerate(np.column_stack(edges).astype(int).tolist()):
+        for tile in product(range(west, east + 1), range(north, south + 1)):
+            tiles[tile].append(index)
+    return {tile: np.array(indices) for tile, indices in tiles.items()}
+
+
+def _rests_on_another(
+    parts: Parts, number: int, floors_m: Array, foot_m: float, tiles: dict[tuple[int, int], Array]
+) -> bool:
+    """Whether a placement, whose lowest point is `foot_m` above the sea, stands on another's part."""
+    one = parts.placements[number]
+    near = tiles.get((int(one.east_m // _TILE_M), int(one.south_m // _TILE_M)), np.zeros(0, int))
+    shapes = parts.objects["shape"][near]
+    own = parts.objects["placement"][near] == number
+    floors_m = floors_m[near]
     under = ~own & (floors_m + shapes["bottom"] < foot_m - 0.01) & (foot_m <= floors_m + shapes["top"] + _GAP_M)
     under &= (
         np.hypot(shapes["x"] - one.east_m, shapes["z"] - one.south_m)

@@ -110,8 +110,8 @@ class LiveLink:
             case protocol.Reset():
                 game.fire.clear()
             case FireNews():
-                island = self._session.world.island_with_id(message.island)
-                if island.id == message.island and self._is_shared(island):
+                island = self._session.world.find_island(message.island)
+                if island and self._is_shared(island):
                     game.fire.hear(_news(message, island), self._time_s)
 
 

@@ -45,9 +45,8 @@ def outline(session: Session) -> Iterator[Entry]:
             partial(session.choose_scenario, number),
         )
     for number, mark in session.bookmarks.marks.items():
-        yield Entry(
-            "bookmark", f"Bookmark {number}", world.island_with_id(mark.island_id).name, partial(session.recall, number)
-        )
+        if home := world.find_island(mark.island_id):
+            yield Entry("bookmark", f"Bookmark {number}", home.name, partial(session.recall, number))
     for number, spot in enumerate(session.scenario.spots):
         name, place = spot.kind.title(), (spot.x, spot.z, _NEAR_M + 3 * spot.radius_m)
         yield Entry(

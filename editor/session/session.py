@@ -104,7 +104,7 @@ class Session:
         island = self.island
         self._take_up(document, None)
         self.selection.document = document
-        same = self.world.island_with_id(island.id)
+        same = self.world.find_island(island.id) or self.world.home_island
         self.visit(same, self.camera if same.grid == island.grid else None)
 
     @property
@@ -113,7 +113,8 @@ class Session:
 
     @property
     def island(self) -> Island:
-        return self.world.island_with_id(self.scenery.stream.island.id)
+        """The island on show. When an edit has removed that, it is the home island, to which the view then travels."""
+        return self.world.find_island(self.scenery.stream.island.id) or self.world.home_island
 
     @property
     def scenario(self) -> Scenario:
@@ -163,7 +164,9 @@ class Session:
 
     def recall(self, number: int) -> None:
         mark = self.bookmarks.marks[number]
-        island = self.world.island_with_id(mark.island_id)
+        island = self.world.find_island(mark.island_id)
+        if island is None:
+            raise InputError(f"Bookmark {number} is on an island that has been removed.")
         self.go_to(island.id, mark.camera_on(island))
 
     def choose_scenario(self, index: int) -> None:

@@ -136,11 +136,15 @@ class PointDrag:
 
     def _laid(self, world: World, progress: Progress) -> World:
         """A world that lacks the path's material gets it."""
-        if self._way.material not in (None, *(material.name for material in world.palette)):
-            world = world.with_material(
-                next(one for one in (POWDER, *default_palette()) if one.name == self._way.material)
-            )
-        return lay_path(world, self._way, island=self._island, progress=progress)
+        way = self._way
+        if way.material and all(material.name != way.material for material in world.palette):
+            if twins := [one.name for one in world.palette if one.name.casefold() == way.material.casefold()]:
+                way = way.replace(material=twins[0])
+            else:
+                world = world.with_material(
+                    next(one for one in (POWDER, *default_palette()) if one.name == way.material)
+                )
+        return lay_path(world, way, island=self._island, progress=progress)
 
     def _show(self) -> None:
         world = within(_LIVE_S, self._laid, self._draft.before) if self._live else None

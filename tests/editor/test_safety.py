@@ -138,6 +138,21 @@ def test_a_pull_is_loaded_or_asked_about_and_what_it_took_away_can_still_be_save
     designer.qtbot.waitUntil(lambda: "merge conflict at line 1" in notice.text())
 
 
+def test_a_save_over_a_changed_folder_is_refused_and_offers_to_reload(start_editor, folder):
+    designer = start_editor(folder)
+    designer.window.disk_watch.clock.stop()
+    paint_rock(designer, 150, 150)
+    save_world(paint(open_world(folder), "material", "rock", [(20, 20)]), folder)
+    theirs = files_in(folder)
+    designer.press("Ctrl+S")
+    designer.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None)
+    assert "Saving would lose that change" in designer.dialog.text()
+    designer.answer("Reload, and discard mine")
+    designer.wait()
+    assert files_in(folder) == theirs
+    assert (designer.value_at("material", 20, 20), designer.session.document.modified) == (ROCK, False)
+
+
 def test_a_save_that_waits_in_line_takes_the_latest_work_to_the_latest_folder(start_editor, folder, tmp_path):
     designer, gate, saved = start_editor(folder), threading.Event(), files_in(folder)
     window, session = designer.window, designer.session

@@ -113,6 +113,8 @@ def test_a_bad_region_file_is_named(saved, harm, cause):
         ('"id": "island"', '"id": "../up"', r"islands\[0\].id"),
         ('"x": 10.0', '"x": NaN', r"scenarios\[0\].ignitions\[0\].x"),
         ('"dryness"', '"drynes"', r"scenarios\[0\].drynes"),
+        ('"name": "scrub"', '"name": "scrub", "name": "heath"', """key "name" twice.*'scrub' and 'heath'"""),
+        ('"rows": 300', '"rows": 300, "objects": []', 'key "objects" twice'),
         ('"name": "scrub"', '"name": "rock"', "Two materials"),
     ],
 )
@@ -129,6 +131,13 @@ def test_a_manifest_saved_by_notepad_opens(saved, encoding):
     expected, path = contents(open_world(saved)), saved / "world.json"
     path.write_text(path.read_text(), encoding, newline="\r\n")
     assert contents(open_world(saved)) == expected
+
+
+def test_a_manifest_in_a_code_page_is_refused_and_not_garbled(saved):
+    path = saved / "world.json"
+    path.write_text(path.read_text().replace('"scrub"', '"кусты"'), "cp1251")
+    with pytest.raises(InputError, match=r"line \d+ that is not UTF-8"):
+        open_world(saved)
 
 
 def test_a_world_of_format_version_1_opens_whole():

@@ -28,8 +28,10 @@ from pyrelago.world.progress import Progress, tracked
 from pyrelago.world.prototype import MeshFile
 from pyrelago.world.region import Region
 from pyrelago.world.storage.layout import (
+    FORMAT_VERSION,
     PART,
     PROTOTYPES_FOLDER,
+    file_stem,
     mesh_path,
     overview_name,
     region_name,
@@ -37,7 +39,7 @@ from pyrelago.world.storage.layout import (
     tile_name,
 )
 from pyrelago.world.storage.load import island_from
-from pyrelago.world.storage.manifest import FORMAT, FORMAT_VERSION, MANIFEST_NAME, IslandEntry, Manifest
+from pyrelago.world.storage.manifest import FORMAT, MANIFEST_NAME, IslandEntry, Manifest
 from pyrelago.world.storage.packing import Packed, pack
 
 Content = Region | MeshFile
@@ -85,11 +87,11 @@ def names_file(manifest: Manifest, path: Path) -> bool:
     name, checksum = path.name.split(".")[:2]
     if path.parts[0] == PROTOTYPES_FOLDER:
         of_a_part = name == PART and any(checksum in prefab.models for prefab in manifest.prefabs)
-        return of_a_part or any((one.id, one.mesh) == (name, checksum) for one in manifest.prototypes)
+        return of_a_part or any((file_stem(one.id), one.mesh) == (name, checksum) for one in manifest.prototypes)
     shelves = (
         shelf
         for one in manifest.islands
-        if one.id == path.parts[1]
+        if file_stem(one.id) == path.parts[1]
         for shelf in (*one.layers.items(), (PLANTS, one.plants), (PATHS, one.under_paths))
     )
     return any(kind == path.parts[2] and entries.get(name, "").startswith(checksum) for kind, entries in shelves)

@@ -28,7 +28,7 @@ def save_copy(world: World, folder: Path, progress: Progress = silent) -> list[I
         commit(manifest, folder)
         for path, content in files.items():
             if isinstance(content.source, StoredFile):
-                content.source.spare = path
+                content.source.add_spare(path)
         with suppress(OSError):
             sweep(folder, present - files.keys())
     return faults

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Key
+from pyrelago.world.record import is_reserved_name
 from pyrelago.world.region import CHECKSUM_DIGITS
 from pyrelago.world.storage.durable import PARTIAL_SUFFIX
 
+FORMAT_VERSION = 7
 ISLANDS_FOLDER = "islands"
 PROTOTYPES_FOLDER = "prototypes"
 PART = "part"
@@ -17,12 +19,17 @@ PART = "part"
 _CHECKSUM = f"[0-9a-f]{{{CHECKSUM_DIGITS}}}"
 _OURS = {
     f"{ISLANDS_FOLDER}/*/*/*": re.compile(rf"(\d+_\d+|overview)\.{_CHECKSUM}\.npy\.zst"),
-    f"{PROTOTYPES_FOLDER}/*": re.compile(rf"[a-z0-9-]+\.{_CHECKSUM}\.glb"),
+    f"{PROTOTYPES_FOLDER}/*": re.compile(rf"[a-z0-9-]+_?\.{_CHECKSUM}\.glb"),
 }
 
 
-def shelf_path(folder: Path, island_id: str, shelf: str) -> Path:
-    return folder / ISLANDS_FOLDER / island_id / shelf
+def file_stem(id: str, format_version: int = FORMAT_VERSION) -> str:
+    """An id as it names a file or folder: with an underscore after one that Windows reserves, from format 7 on."""
+    return f"{id}_" if format_version >= 7 and is_reserved_name(id) else id
+
+
+def shelf_path(folder: Path, island_id: str, shelf: str, format_version: int = FORMAT_VERSION) -> Path:
+    return folder / ISLANDS_FOLDER / file_stem(island_id, format_version) / shelf
 
 
 def tile_name(key: Key) -> str:
@@ -37,8 +44,8 @@ def overview_name(digest: str) -> str:
     return f"overview.{digest}.npy.zst"
 
 
-def mesh_path(folder: Path, prototype_id: str, checksum: str) -> Path:
-    return folder / PROTOTYPES_FOLDER / f"{prototype_id}.{checksum}.glb"
+def mesh_path(folder: Path, prototype_id: str, checksum: str, format_version: int = FORMAT_VERSION) -> Path:
+    return folder / PROTOTYPES_FOLDER / f"{file_stem(prototype_id, format_version)}.{checksum}.glb"
 
 
 def own_files(folder: Path) -> Iterator[Path]:

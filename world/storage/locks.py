@@ -1,18 +1,25 @@
-"""Locks on a world's folder. The system holds them for a process, so a crash leaves none stuck."""
+"""Locks on a folder. The system holds them for a process, so a crash leaves none stuck."""
 
 import hashlib
 import os
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import filelock
 import platformdirs
 
-from pyrelago.world.errors import InputError
+from pyrelago.world.errors import InputError, explaining_os_errors
 
-_WAIT_S, _TURN_S = 30, 600
-Lock = filelock.BaseFileLock | None
+_SAVE_WAIT_S = 30
+_COMMAND_WAIT_S = 600
+_POLL_S = 0.05
+Lock = filelock.BaseFileLock
+
+_held: set[tuple[int, str]] = set()
+"""Each thread that holds a write lock, with the folder. It may take that lock again."""
 
 
 class InUseError(InputError):
@@ -20,54 +27,63 @@ class InUseError(InputError):
 
 
 @contextmanager
-def alone_in(folder: Path, purpose: str, refusal: str, wait_s: float = _WAIT_S) -> Iterator[None]:
-    """Wait until nobody else is in the folder for this purpose."""
+def alone_in(folder: Path, purpose: str, refusal: str, wait_s: float = _SAVE_WAIT_S) -> Iterator[None]:
+    """Make a folder if need be, and hold its write lock. Without the lock nothing goes ahead."""
+    holder = threading.get_ident(), os.path.realpath(folder)
+    if holder in _held:
+        yield
+        return
+    with explaining_os_errors(purpose, folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    with explaining_os_errors("lock", folder):
+        descriptor = _lockable(folder)
     try:
-        lock = _acquired(folder, purpose and f".{purpose}", wait_s)
-    except filelock.Timeout as error:
-        raise InputError(refusal) from error
-    try:
+        deadline = time.monotonic() + wait_s
+        with explaining_os_errors("lock", folder):
+            while not filelock.lock_descriptor(descriptor, blocking=False):
+                if time.monotonic() > deadline:
+                    raise InputError(refusal)
+                time.sleep(_POLL_S)
+        _held.add(holder)
         yield
     finally:
-        release(lock)
+        _held.discard(holder)
+        os.close(descriptor)
 
 
 def sole_writer(folder: Path) -> AbstractContextManager[None]:
-    """Two saves at once would sweep away each other's files."""
-    return alone_in(folder, "", f"Another program is saving {folder}. Try again when it is done.")
+    """The lock for one save. Two saves at once would sweep away each other's files."""
+    return alone_in(folder, "save to", f"Another program is changing {folder}. Try again when it is done.")
 
 
 def sole_changer(folder: Path) -> AbstractContextManager[None]:
-    """From opening a world until saving it, or two commands at once would each save without the other's change."""
-    return alone_in(folder, "change", f"Another command is changing {folder}. Try again when it is done.", _TURN_S)
+    """The same lock, from opening a world until saving it, so that commands take turns. No folder is made for it."""
+    refusal = f"Another command is changing {folder}. Try again when it is done."
+    with explaining_os_errors("change", folder):
+        return alone_in(folder, "change", refusal, _COMMAND_WAIT_S) if folder.is_dir() else nullcontext()
 
 
 def claim(folder: Path) -> Lock:
-    """Be the one editor of a folder, until the lock is released."""
-    try:
-        return _acquired(folder, ".editor", 0)
-    except filelock.Timeout as error:
-        raise InUseError(f"{folder} is open in another Pyrelago window.") from error
-
-
-def release(lock: Lock) -> None:
-    if lock:
-        lock.release()
-
-
-def _acquired(folder: Path, suffix: str, wait_s: float) -> Lock:
-    """A full or read-only cache must not keep work from being saved, so then there is no lock."""
-    try:
-        lock = filelock.FileLock(_lock_file(folder, suffix), thread_local=False)
-        lock.acquire(wait_s)
-    except filelock.Timeout:
-        raise
-    except OSError:
-        return None
+    """Be the one editor of a folder, until the lock is released. Raises `InUseError`, or else an `InputError`."""
+    with explaining_os_errors("write to", platformdirs.user_cache_path("pyrelago")):
+        lock = filelock.FileLock(_lock_file(folder, "editor"), thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout as error:
+            raise InUseError(f"{folder} is open in another Pyrelago window.") from error
     return lock
 
 
-def _lock_file(folder: Path, suffix: str) -> Path:
-    """It is kept out of the world's folder, which may be read-only and is under version control."""
-    name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:32]
-    return platformdirs.user_cache_path("pyrelago", ensure_exists=True) / "locks" / (name + suffix)
+def _lockable(folder: Path) -> int:
+    """A descriptor of the folder itself, which takes no room and holds for every user. Windows locks only files."""
+    if os.name == "posix":
+        return os.open(folder, os.O_RDONLY)
+    return os.open(_lock_file(folder, "writer"), os.O_RDWR | os.O_CREAT)
+
+
+def _lock_file(folder: Path, role: str) -> Path:
+    """A file in the user's cache, since the world's folder may be read-only and is under version control."""
+    name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).hexdigest()[:32]
+    locks = platformdirs.user_cache_path("pyrelago") / "locks"
+    locks.mkdir(parents=True, exist_ok=True)
+    return locks / f"{name}.{role}"

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -30,13 +31,11 @@ from pyrelago.world.record import ID_PATTERN, Checksum, Coordinate, Name, Record
 from pyrelago.world.region import CHECKSUM_DIGITS
 from pyrelago.world.scenario import Scenario
 from pyrelago.world.settings import Budgets, FireSettings
-from pyrelago.world.storage.layout import check_inside
-from pyrelago.world.text import decoded
+from pyrelago.world.storage.layout import FORMAT_VERSION, check_inside
 from pyrelago.world.zones import Zone
 
 MANIFEST_NAME = "world.json"
 FORMAT = "pyrelago-world"
-FORMAT_VERSION = 7
 _NUMBER_LIST = re.compile(r"\[\n([-+.,e0-9\s]+)\]")
 
 RegionName = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,3})_(0|[1-9][0-9]{0,3})$")]
@@ -76,9 +75,7 @@ class Manifest(Record):
     """A Pyrelago world."""
 
     format: Literal["pyrelago-world"]
-    format_version: Literal[1, 2, 3, 4, 5, 6, 7] = Field(
-        description="Each version only adds fields, so older ones read as they are"
-    )
+    format_version: Literal[1, 2, 3, 4, 5, 6, 7] = Field(description="Older ones read as they are")
     palette: tuple[Material, ...]
     fire: FireSettings = FireSettings()
     presentation: Presentation = Presentation()
@@ -102,15 +99,24 @@ def world_folder(path: Path | str) -> Path:
     return path.parent if path.name == MANIFEST_NAME else path
 
 
+def stamp_of(manifest: bytes) -> str:
+    """A digest that differs whenever the saved world does, since the manifest has every region's checksum."""
+    return hashlib.sha256(manifest).hexdigest()
+
+
 def manifest_stamp(folder: Path) -> str | None:
-    """Differs whenever the saved world does, since the manifest has every region's checksum. None if there is none."""
-    try:
-        return hashlib.sha256((folder / MANIFEST_NAME).read_bytes()).hexdigest()
-    except OSError:
-        return None
+    """The stamp of a folder's manifest, or None if it has none."""
+    path = folder / MANIFEST_NAME
+    with explaining_os_errors("read", path):
+        return stamp_of(path.read_bytes()) if path.is_file() else None
 
 
 def read_manifest(folder: Path) -> Manifest:
+    return read_stamped_manifest(folder)[0]
+
+
+def read_stamped_manifest(folder: Path) -> tuple[Manifest, str]:
+    """A folder's checked manifest, and the stamp of the very bytes that it was read from."""
     path = folder / MANIFEST_NAME
     with explaining_os_errors("read", path):
         if not folder.exists():
@@ -120,14 +126,8 @@ def read_manifest(folder: Path) -> Manifest:
         check_inside(folder.resolve(), path)
         if path.stat().st_size > MAX_MANIFEST_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_MANIFEST_BYTES // 2**20} MB.")
-        text = decoded(path.read_bytes())
-    if conflict := re.search("^<{7} ", text, re.MULTILINE) if "<<<<<<<" in text else None:
-        line = text.count("\n", 0, conflict.start()) + 1
-        raise InputError(f"{path} has a merge conflict at line {line}. Keep one side of each, and remove the marks.")
-    try:
-        fields = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is cut short or is not JSON ({error}). Mend it, or restore it.") from error
+        data = path.read_bytes()
+    fields = _parse(path, data)
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f'{path} is not a Pyrelago world: it lacks "format": "{FORMAT}". Check the path.')
     version = fields.get("format_version")
@@ -138,9 +138,34 @@ def read_manifest(folder: Path) -> Manifest:
         )
     _check_counts(path, fields)
     try:
-        return Manifest.model_validate(fields)
+        return Manifest.model_validate(fields), stamp_of(data)
     except ValidationError as error:
         raise InputError(f"{path}: {describe(error)}. Correct that field, or restore the file.") from error
+
+
+def _parse(path: Path, data: bytes) -> Any:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        fields = dict(pairs)
+        if len(fields) < len(pairs):
+            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            names = " and ".join(f"{value!r:.80}" for key, value in pairs if key == "name")
+            raise InputError(
+                f'{path} has the key "{key:.80}" twice in one entry{f" ({names:.200})" if names else ""}, as keeping '
+                "both sides of a merge can leave it. Remove one, or part the two entries with `}, {`."
+            )
+        return fields
+
+    try:
+        return json.loads(data, object_pairs_hook=without_repeats)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path} has text at line {line} that is not UTF-8. Save it again as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        if conflict := re.search(b"^<{7} ", data, re.MULTILINE):
+            line = data.count(b"\n", 0, conflict.start()) + 1
+            remedy = "Keep one side of each, and remove the marks"
+            raise InputError(f"{path} has a merge conflict at line {line}. {remedy}.") from error
+        raise InputError(f"{path} is cut short or is not JSON ({error}). Mend it, or restore it.") from error
 
 
 def _check_counts(path: Path, fields: dict[str, Any]) -> None:

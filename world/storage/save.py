@@ -19,25 +19,53 @@ from pyrelago.world.storage.contents import Content, bytes_of, files_of, manifes
 from pyrelago.world.storage.durable import PARTIAL_SUFFIX
 from pyrelago.world.storage.layout import ISLANDS_FOLDER, PROTOTYPES_FOLDER, own_files
 from pyrelago.world.storage.locks import sole_writer
-from pyrelago.world.storage.manifest import MANIFEST_NAME, Manifest, read_manifest, world_folder
+from pyrelago.world.storage.manifest import MANIFEST_NAME, Manifest, read_stamped_manifest, stamp_of, world_folder
 from pyrelago.world.storage.packing import pack
 from pyrelago.world.storage.stored_file import StoredFile
 from pyrelago.world.storage.writing import commit, sweep, write_files
 
-
-def save_world(world: World, folder: Path | str, progress: Progress = silent) -> None:
-    """Save into a new or empty folder, or over the world that is there. Only what changed is written."""
-    _save(world, folder, progress, faults=None)
+MayReplace = Callable[[Path, str], bool]
+"""Whether a save may go over a folder whose manifest has this stamp."""
 
 
-def save_despite_damage(world: World, folder: Path | str, progress: Progress = silent) -> list[InputError]:
+def _always(folder: Path, stamp: str) -> bool:
+    return True
+
+
+class ChangedOnDiskError(InputError):
+    """Something else has changed a world's folder, and saving over it would lose that change."""
+
+
+def save_world(world: World, folder: Path | str, progress: Progress = silent, *, overwrite: bool = False) -> None:
+    """Save into a new or empty folder, or over the world that is there. Only what changed is written.
+
+    A folder that has changed since this world was read from it is refused, unless `overwrite` is given.
+    """
+    _save(world, folder, progress, None, _always if overwrite else world.provenance.may_replace)
+
+
+def save_despite_damage(
+    world: World, folder: Path | str, progress: Progress = silent, may_replace: MayReplace = _always
+) -> list[InputError]:
     """Save all that can be read. A damaged file is copied as it is and a missing one stays missing; both are listed.
 
     Over another world, only what that world lacks too may be left out, so no whole file gives way to a lost one.
     """
     faults: list[InputError] = []
-    _save(world, folder, progress, faults)
+    _save(world, folder, progress, faults, may_replace)
     return faults
+
+
+def unload(world: World, folder: Path) -> None:
+    """Free the memory of a world that has just been saved, which from now on reads its files from that folder."""
+    folder = folder.resolve()
+    for path, content in files_of(world, folder):
+        source = content.source
+        if str(source) != str(path) and path.is_file():
+            file = StoredFile.at(folder, path)
+            if isinstance(source, StoredFile):
+                file.add_spare(source.path)
+            content.stored_in(file)
 
 
 def check_vacant(folder: Path) -> None:
@@ -50,26 +78,41 @@ def check_vacant(folder: Path) -> None:
             raise InputError(f"{folder} holds other files. A world needs a new or empty folder.")
 
 
-def _save(world: World, folder: Path | str, progress: Progress, faults: list[InputError] | None) -> None:
+def _save(
+    world: World, folder: Path | str, progress: Progress, faults: list[InputError] | None, may_replace: MayReplace
+) -> None:
     with explaining_os_errors("save to", Path(folder)):
         folder = Path(os.path.realpath(world_folder(folder)))  # `resolve` has an error of its own for a loop of links
+        manifest = manifest_of(world, progress)
         with sole_writer(folder):
-            # Reading the manifest refuses a foreign file, or a newer version's world.
-            replacing = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else None
-            if replacing is None:
-                check_vacant(folder)
-            manifest = manifest_of(world, progress)
-            files, overviews = dict(files_of(world, folder)), dict(overviews_of(world, folder, replacing))
-            folder.mkdir(parents=True, exist_ok=True)
+            replacing = _replaced_manifest(folder, stamp_of(manifest), may_replace)
+            files = dict(files_of(world, folder))
+            overviews = dict(overviews_of(world, folder, replacing))
             present = set(own_files(folder))
             new = {path: one for path, one in files.items() if path not in present or str(one.source) != str(path)}
-            written = write_files(_packed(new, progress, partial(_excuse, faults, replacing, folder)), folder)
+            write_files(_packed(new, progress, partial(_excuse, faults, replacing, folder)), folder)
             write_files(_thinned({path: overviews[path] for path in overviews.keys() - present}, progress), folder)
             commit(manifest, folder)
-            for path in written:
-                new[path].stored_in(StoredFile.at(folder, path))
+            world.provenance.note_save(folder, stamp_of(manifest))
+            for path, content in new.items():
+                if isinstance(content.source, StoredFile):
+                    content.source.add_spare(path)
             with suppress(OSError):  # the world is saved, and the next save sweeps again
                 sweep(folder, present - files.keys() - overviews.keys())
+
+
+def _replaced_manifest(folder: Path, new_stamp: str, may_replace: MayReplace) -> Manifest | None:
+    """The manifest that a save would replace. Other files, a newer version's world and unseen changes are refused."""
+    if not (folder / MANIFEST_NAME).exists():
+        check_vacant(folder)
+        return None
+    manifest, stamp = read_stamped_manifest(folder)
+    if stamp != new_stamp and not may_replace(folder, stamp):
+        raise ChangedOnDiskError(
+            f"{folder} has been changed since this world was read from it or saved to it, and saving would lose that "
+            "change. Open it again and repeat the edit, or save to another folder."
+        )
+    return manifest
 
 
 def _packed(

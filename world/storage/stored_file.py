@@ -16,6 +16,7 @@ from pyrelago.world.region import Region, checksum_of
 from pyrelago.world.storage.layout import check_inside, overview_name
 from pyrelago.world.storage.packing import room_for, unpack_overview, unpack_region
 
+_SPARES = 4
 _REMEDY = "Restore it from version control or a backup. If the world was saved since it was opened, open it again."
 
 
@@ -30,8 +31,7 @@ class StoredFile:
         self._folder = folder
         self._rescued: bytes | None = None
         self._lock = threading.Lock()
-        self.spare: Path | None = None
-        """A copy to fall back on, if something else takes the file away."""
+        self._spares: tuple[Path, ...] = ()
 
     @classmethod
     def at(cls, folder: Path, path: Path | str) -> StoredFile:
@@ -58,6 +58,11 @@ class StoredFile:
     @property
     def held_bytes(self) -> int:
         return len(self._rescued or b"")
+
+    def add_spare(self, path: Path) -> None:
+        """Note a copy to fall back on, if something else takes the file away. The latest few are remembered."""
+        if str(path) != self._path and path not in self._spares:
+            self._spares = (path, *self._spares[: _SPARES - 1])
 
     def fetch(self, region: Region) -> Array:
         try:
@@ -91,8 +96,8 @@ class StoredFile:
             if self._rescued is not None:
                 return self._rescued
             if not self.is_there():
-                if not (self.spare and self.spare.is_file()):
+                if not (spares := [spare for spare in self._spares if spare.is_file()]):
                     raise InputError(f"{path} is missing. {_REMEDY}")
-                path = self.spare
+                path = spares[0]
             with path.open("rb") as stream:
                 return stream.read(min(most, path.stat().st_size))

@@ -12,19 +12,22 @@ from pyrelago.world.storage.shelf import Shelf
 from pyrelago.world.storage.stored_file import StoredFile
 
 
-def write_files(files: Iterator[tuple[Path, bytes]], folder: Path) -> list[Path]:
+def write_files(files: Iterator[tuple[Path, bytes]], folder: Path) -> None:
+    """Write files into a folder and flush them. One that has those bytes already is not touched."""
     shelves: set[Path] = set()
-    written = []
     for path, data in files:
         if path.parent not in shelves:
             check_inside(folder, path.parent)
             path.parent.mkdir(parents=True, exist_ok=True)
             shelves.add(path.parent)
-        write_whole(path, data)
-        written.append(path)
+        if not _holds(path, data):
+            write_whole(path, data)
     for parent in {parent for shelf in shelves for parent in (shelf, *shelf.parents) if parent.is_relative_to(folder)}:
         sync_folder(parent)
-    return written
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and not path.is_symlink() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
 def commit(manifest: bytes, folder: Path) -> None:

@@ -13,7 +13,7 @@ from pyrelago.world.model import World
 from pyrelago.world.progress import Progress
 from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.manifest import MANIFEST_NAME
-from pyrelago.world.storage.save import save_world
+from pyrelago.world.storage.save import save_world, unload
 
 
 def cached_demo(progress: Progress) -> World:
@@ -30,7 +30,8 @@ def cache_demo(world: World, progress: Progress) -> None:
         for old in demo_folder().parent.glob("demo-*"):
             shutil.rmtree(old, ignore_errors=True)
         with suppress(InputError):
-            save_world(world, demo_folder(), progress)
+            save_world(world, demo_folder(), progress, overwrite=True)
+            unload(world, demo_folder())
 
 
 def forget_demo() -> None:

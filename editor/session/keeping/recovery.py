@@ -116,7 +116,7 @@ def left_behind() -> list[LeftWork]:
         with suppress(filelock.Timeout, OSError):
             slot = Slot(folder)
             home = slot.origin.folder
-            if slot.holds_work and not (home and manifest_stamp(home) == manifest_stamp(folder)):
+            if slot.holds_work and not (home and _holds_the_same(home, folder)):
                 found.append(
                     LeftWork(datetime.fromtimestamp((folder / MANIFEST_NAME).stat().st_mtime), folder, slot.origin)
                 )
@@ -124,3 +124,11 @@ def left_behind() -> list[LeftWork]:
             else:
                 threading.Thread(target=slot.delete).start()  # it may have thousands of files
     return sorted(found, key=lambda work: work.at, reverse=True)
+
+
+def _holds_the_same(home: Path, copy: Path) -> bool:
+    """Whether a world's folder is known to have all that its autosave has."""
+    try:
+        return manifest_stamp(home) == manifest_stamp(copy)
+    except InputError:
+        return False

@@ -28,4 +28,4 @@ def opening_island(world: World, scenario: Scenario) -> Island:
     """The first island that the scenario lights; or else the one that it looks at, the home island, or the first."""
     places = [(at.x, at.z) for at in scenario.ignitions] or ([scenario.view.target[::2]] if scenario.view else [])
     found = (island for island in world.islands if any(island.grid.cell_at(x, z) for x, z in places))
-    return next(found, world.island_with_id(world.home))
+    return next(found, world.home_island)

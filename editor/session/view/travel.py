@@ -24,8 +24,8 @@ def pointed_at(world: World, scene: Scene, direction: Array, point: Array | None
     eye = np.array(scene.camera.eye)
     hits = [(shape.distance_along(eye, direction), shape.island_id) for shape in scene.surroundings.horizon]
     distance_m, island_id = min(hits, default=(math.inf, None))
-    if distance_m < (math.inf if point is None else np.linalg.norm(point - eye)):
-        return world.island_with_id(island_id)
+    if island_id and distance_m < (math.inf if point is None else np.linalg.norm(point - eye)):
+        return world.find_island(island_id)
     under = None if point is None else island_at(world, point[0], point[2])
     return None if under is None or under.id == scene.island.id else under
 

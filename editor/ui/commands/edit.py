@@ -99,7 +99,7 @@ def _step(window: MainWindow, verb: str, label: str, step: Callable[[], None]) -
     """Undo or redo, and say so if what changes is on another island, out of sight."""
     session, before = window.session, window.session.world
     step()
-    changed = (one for one in session.world.islands if one is not before.island_with_id(one.id))
+    changed = (one for one in session.world.islands if one is not before.find_island(one.id))
     if names := [one.name for one in changed if one.id != session.island.id]:
         window.notices.say(f"{verb} {label.lower()} on {', '.join(names[:3])}{' and others' * (len(names) > 3)}.")
     elif [one.spots for one in before.scenarios] != [one.spots for one in session.world.scenarios]:

@@ -69,7 +69,7 @@ class DiskWatch:
         else:
             choices: dict[str, Callable[[], object]] = {
                 "Save mine &elsewhere…": window.files.save_as,
-                "&Load theirs, and discard mine": window.files.reload,
+                "&Reload, and discard mine": window.files.reload,
             }
             text = f"Something else has changed {document.folder}, and you have changes here that are not saved."
             message(window, "Changed on disk", text, choices, dismissal="&Keep mine")
@@ -94,5 +94,8 @@ def _signature(folder: Path) -> object:
 
 
 def _reread(folder: Path, known: str | None, job: Job[Document | None]) -> None:
-    stamp = manifest_stamp(folder)
-    job.send(None if stamp == known else Document(open_world(folder), folder, stamp=stamp))
+    if manifest_stamp(folder) == known:
+        job.send(None)
+    else:
+        world = open_world(folder)
+        job.send(Document(world, folder, stamp=world.provenance.stamp(folder)))

@@ -19,13 +19,13 @@ from pyrelago.editor.ui.settings import note_recent, recent_worlds
 from pyrelago.editor.ui.work.making import Maker
 from pyrelago.editor.ui.work.tasks import Tasks
 from pyrelago.world.document import Document
-from pyrelago.world.errors import InputError, Warn
+from pyrelago.world.errors import InputError
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress
 from pyrelago.world.storage.load import open_world
-from pyrelago.world.storage.locks import InUseError, Lock, claim, release, sole_changer
-from pyrelago.world.storage.manifest import MANIFEST_NAME, manifest_stamp, world_folder
-from pyrelago.world.storage.save import check_vacant, save_despite_damage
+from pyrelago.world.storage.locks import InUseError, Lock, claim, sole_changer
+from pyrelago.world.storage.manifest import MANIFEST_NAME, world_folder
+from pyrelago.world.storage.save import ChangedOnDiskError, check_vacant, save_despite_damage, unload
 
 _FOLDER = QFileDialog.FileMode.Directory
 
@@ -43,7 +43,7 @@ def _folder_dialog(window: QWidget, verb: str, about: str, start: Path | None) -
 class FileCommands:
     def __init__(self, window: QWidget, session: Session, tasks: Tasks, notices: Notices, maker: Maker) -> None:
         self._window, self._session, self._tasks, self._notices, self._maker = window, session, tasks, notices, maker
-        self._claims: dict[Path, Lock] = {}
+        self._claims: dict[Path, Lock | None] = {}
         self._demo_forgotten = False
         session.world_changed.connect(self._check_the_demo)
 
@@ -99,7 +99,8 @@ class FileCommands:
     def release(self, but: Path | None = None) -> None:
         """Let other editors have every folder that this one has claimed."""
         for folder in self._claims.keys() - {but and but.resolve()}:
-            release(self._claims.pop(folder))
+            if lock := self._claims.pop(folder):
+                lock.release()
 
     def save(self, then: Callable[[], object] = _nothing) -> None:
         folder = self._session.document.folder
@@ -108,7 +109,7 @@ class FileCommands:
         elif folder is None:
             self.save_as(then)
         else:
-            self._save(folder, then, unless_changed=True)
+            self._save(folder, then)
 
     def save_as(self, then: Callable[[], object] = _nothing) -> None:
         def submit(folder: Path) -> None:
@@ -141,15 +142,13 @@ class FileCommands:
         )
 
     def _open(self, folder: Path, dialog: FormDialog | None = None, *, again: bool = False) -> None:
-        folder, stamps = world_folder(folder).absolute(), list[str | None]()
-
-        def read(warn: Warn, progress: Progress) -> World:
-            stamps.append(manifest_stamp(folder))
-            return open_world(folder)
+        folder = world_folder(folder).absolute()
 
         def show(world: World) -> None:
             if self._try_claim(folder):
-                (self._session.reopen if again else self._show)(Document(world, folder, stamp=stamps[0]))
+                (self._session.reopen if again else self._show)(
+                    Document(world, folder, stamp=world.provenance.stamp(folder))
+                )
             else:
                 text = f"{folder} is open in another Pyrelago window. Two editors would save over each other's work."
                 message(
@@ -159,12 +158,19 @@ class FileCommands:
                     {"Open a &copy": lambda: self._show(Document(world, disposable=True))},
                 )
 
-        self._maker.make(f"Opening {folder.name}", read, show, dialog)
+        self._maker.make(f"Opening {folder.name}", lambda warn, progress: open_world(folder), show, dialog)
 
     def _claim(self, folder: Path) -> None:
-        """Raises `InUseError`."""
-        if folder.resolve() not in self._claims:
+        """Raises `InUseError`. With no lock work can still be saved, since a save has a lock and a check of its own."""
+        if folder.resolve() in self._claims:
+            return
+        try:
             self._claims[folder.resolve()] = claim(folder)
+        except InUseError:
+            raise
+        except InputError as error:
+            self._claims[folder.resolve()] = None
+            self._notices.say(f"Pyrelago cannot tell whether another window has this world open. {error}")
 
     def _try_claim(self, folder: Path) -> bool:
         with suppress(InUseError):
@@ -199,30 +205,39 @@ class FileCommands:
         self._notices.say(f"The save will follow when {self._tasks.title.lower()} is done.")
         self._tasks.line_up(save, exclusive=then is not _nothing)
 
-    def _save(self, folder: Path, then: Callable[[], object], *, unless_changed: bool = False) -> None:
+    def _refuse_save(self, folder: Path, then: Callable[[], object]) -> None:
+        choices: dict[str, Callable[[], object]] = {"Save mine &elsewhere…": partial(self.save_as, then)}
+        if folder == self._session.document.folder:
+            choices["&Reload, and discard mine"] = self.reload
+        choices["&Overwrite theirs"] = partial(self._save, folder, then, overwrite=True)
+        text = f"Something else has changed {folder} since it was opened or saved here. Saving would lose that change."
+        message(self._window, "Changed on disk", f"Not saved. {text}", choices)
+
+    def _save(self, folder: Path, then: Callable[[], object], *, overwrite: bool = False) -> None:
         if self._tasks.busy:
-            self._later(partial(self._save, folder, then, unless_changed=unless_changed), then)
+            self._later(partial(self._save, folder, then, overwrite=overwrite), then)
             return
         document, world = self._session.document, self._session.world
         self._claim(folder)
 
+        def may_replace(_: Path, stamp: str) -> bool:
+            return overwrite or (folder == document.folder and stamp == document.stamp)
+
         def work(progress: Progress) -> tuple[str | None, list[InputError]] | None:
             with sole_changer(folder):
-                if unless_changed and manifest_stamp(folder) not in (document.stamp, None):
+                try:
+                    faults = save_despite_damage(world, folder, progress, may_replace)
+                except ChangedOnDiskError:
                     return None
-                faults, stamp = save_despite_damage(world, folder, progress), manifest_stamp(folder)
+                stamp = world.provenance.stamp(folder)
                 if folder == document.folder:
                     document.stamp = stamp  # now, since after a late cancel `done` is never called
+                unload(world, folder)
                 return stamp, faults
 
         def done(saved: tuple[str | None, list[InputError]] | None) -> None:
             if saved is None:
-                choices = {
-                    "Save &elsewhere…": partial(self.save_as, then),
-                    "&Replace it": partial(self._save, folder, then),
-                }
-                text = f"Something else has changed {folder} since it was opened or saved here."
-                message(self._window, "Changed on disk", text, dict(choices))
+                self._refuse_save(folder, then)
                 return
             stamp, faults = saved
             self.release(but=folder)

@@ -1,0 +1,58 @@
+"""The limit on how thickly objects may be piled. In a pile each is every other's neighbour, so a fire's cost is n²."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pyrelago.world.errors import InputError
+from pyrelago.world.limits import MAX_PILE_OBJECTS, MIN_PILE_SQUARE_M, PILE_PARTS_COUNTED
+from pyrelago.world.objects import Objects, Placement
+from pyrelago.world.prefab import Kit, Prefab
+
+LIKELY_CAUSE = "Their places are probably in another unit than metres, such as kilometres or degrees"
+
+
+class Pile(NamedTuple):
+    """The objects of one size class that stand in one square."""
+
+    objects: int
+    side_m: float
+    first: Placement
+
+
+def check_piles(objects: Objects, kit: Kit, before: Objects | None = None) -> None:
+    """Refuse a pile past the limit. One that is no larger than it was `before` passes, so that it can be mended."""
+    pile = _largest_pile(objects, kit)
+    if pile is None or pile.objects <= MAX_PILE_OBJECTS:
+        return
+    old = _largest_pile(before, kit) if before else None
+    if old is None or pile.objects > old.objects:
+        raise InputError(
+            f"{pile.objects:,} objects are piled in the {pile.side_m:g} m square that holds {pile.first.name!r}, at "
+            f"({pile.first.east_m:g}, {pile.first.south_m:g}), and the limit is {MAX_PILE_OBJECTS}. {LIKELY_CAUSE}. "
+            "Spread them out, or remove some."
+        )
+
+
+def _largest_pile(objects: Objects, kit: Kit) -> Pile | None:
+    placements = objects.placements
+    if not placements:
+        return None
+    sides = {id: _square_m(kit[id]) for id in {one.prefab for one in placements}}
+    counted = {id: min(len(kit[id].parts), PILE_PARTS_COUNTED) for id in sides}
+    side_m = np.array([sides[one.prefab] for one in placements])
+    columns = np.array([one.east_m for one in placements]) // side_m
+    rows = np.array([one.south_m for one in placements]) // side_m
+    squares = (side_m * 2**16 + rows) * 2**16 + columns
+    _, firsts, members = np.unique(squares, return_index=True, return_inverse=True)
+    counts = np.bincount(members, [counted[one.prefab] for one in placements])
+    first = int(firsts[counts.argmax()])
+    return Pile(int(counts.max()), float(side_m[first]), placements[first])
+
+
+def _square_m(prefab: Prefab) -> float:
+    """The prefab's width or depth, rounded up to a power of two."""
+    middles = np.array([part.at[::2] for part in prefab.parts])
+    halves = np.array([part.size[::2] for part in prefab.parts]) / 2
+    extent_m = ((middles + halves).max(0) - (middles - halves).min(0)).max()
+    return float(2 ** np.ceil(np.log2(max(extent_m, MIN_PILE_SQUARE_M))))
