@@ -54,7 +54,8 @@ def import_layer(
 
 def extract_layer(world: World, layer: str, file: Path | str, *, island: str | None = None) -> list[str]:
     """Write one layer to a file. Returns the command-line options with which `import` reads it back as it was."""
-    return write_layer(world.island(island).layers[kind_named(layer).name], Path(file))
+    source = world.island(island)
+    return write_layer(source.layers[kind_named(layer).name], Path(file), source.georeference)
 
 
 def import_table(

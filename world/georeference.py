@@ -1,5 +1,7 @@
 """Where an island's elevation file lay on the Earth, so that later layers can be placed by their coordinates."""
 
+from typing import Self
+
 from pydantic import Field
 
 from pyrelago.world.record import Record
@@ -12,3 +14,21 @@ class Georeference(Record):
     transform: tuple[float, float, float, float, float, float] = Field(
         description="a to f: the sample at a column and row lies at a × column + b × row + c, d × column + e × row + f"
     )
+    height_scale: float = Field(1.0, gt=0, description="The island's heights are the true ones times this")
+    height_offset_m: float = Field(0.0, description="What was added to the heights after they were scaled")
+
+    def moved(self, rows: float, columns: float) -> Self:
+        """The georeference of a grid whose first sample is at this row and column."""
+        a, b, c, d, e, f = self.transform
+        return self.replace(transform=(a, b, c + a * columns + b * rows, d, e, f + d * columns + e * rows))
+
+    def resampled(self, old: tuple[int, int], new: tuple[int, int]) -> Self:
+        """The georeference of a grid of another shape, whose corner samples lie in the same places."""
+        a, b, c, d, e, f = self.transform
+        down, across = (max(before - 1, 1) / max(after - 1, 1) for before, after in zip(old, new, strict=True))
+        return self.replace(transform=(a * across, b * down, c, d * across, e * down, f))
+
+    @property
+    def pixel_transform(self) -> tuple[float, ...]:
+        """The transform as GDAL has it, which counts from the first sample's outer corner."""
+        return self.moved(-0.5, -0.5).transform

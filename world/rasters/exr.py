@@ -1,5 +1,6 @@
 """Reading and writing OpenEXR."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,15 +21,18 @@ def open_exr(path: Path) -> Iterator[Raster]:
     yield Raster(RasterInfo(path, rows, columns, is_image=True), lambda: _values(path))
 
 
+def exr_bytes(values: Array) -> bytes:
+    """Rows × columns × channels as an EXR file of float32 R, G and B. Godot reads a lone R exactly."""
+    names = "RGB"[: values.shape[2]]
+    channels = {name: np.ascontiguousarray(values[..., at], np.float32) for at, name in enumerate(names)}
+    stream = io.BytesIO()
+    OpenEXR.File({"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}, channels).write(stream)
+    return stream.getvalue()
+
+
 def write_exr(path: Path, values: Array) -> None:
-    """float32 channels named R, G and B: Godot reads a lone R exactly."""
-    channels = {
-        name: np.ascontiguousarray(values[..., i], np.float32) for i, name in enumerate("RGB"[: values.shape[2]])
-    }
-    try:
-        OpenEXR.File({"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}, channels).write(str(path))
-    except RuntimeError as error:
-        raise OSError(str(error)) from error
+    """Write an EXR file, or raise `OSError`. OpenEXR's own writer says nothing when its last block fails."""
+    path.write_bytes(exr_bytes(values))
 
 
 def _values(path: Path) -> Array:

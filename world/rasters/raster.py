@@ -8,6 +8,11 @@ from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
 from pyrelago.world.limits import MAX_RASTER_SAMPLES
 
+SPACING_TAG = "PYRELAGO_SPACING_M"
+"""In an extracted TIFF, the island's spacing, which is not the map's cell size if the island was resized."""
+HEIGHT_SCALE_TAG = "PYRELAGO_HEIGHT_SCALE"
+HEIGHT_OFFSET_TAG = "PYRELAGO_HEIGHT_OFFSET_M"
+
 
 @dataclass(frozen=True)
 class RasterInfo:

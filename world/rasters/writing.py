@@ -1,5 +1,6 @@
 """Writing a layer in the format that a file's extension names."""
 
+import io
 import warnings
 from pathlib import Path
 
@@ -7,18 +8,20 @@ import numpy as np
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError, explaining_os_errors
+from pyrelago.world.georeference import Georeference
 from pyrelago.world.grid import Grid
 from pyrelago.world.layer import HEIGHT, MATERIAL, WIND, Layer
 from pyrelago.world.limits import MAX_WIND_M_S
+from pyrelago.world.rasters.raster import HEIGHT_OFFSET_TAG, HEIGHT_SCALE_TAG, SPACING_TAG
 from pyrelago.world.rasters.raw import RAW_TYPES, TYPE_BY_SUFFIX
-from pyrelago.world.storage.durable import replacing
+from pyrelago.world.storage.durable import write_whole
 
 _ANY_CHANNELS = (".png", ".exr", ".tif", ".tiff", ".npy")
 _RAW_TYPE = {**TYPE_BY_SUFFIX, ".raw": "u16le"}
 WRITE_SUFFIXES = (*_ANY_CHANNELS, ".asc", *_RAW_TYPE)
 
 
-def write_layer(layer: Layer, path: Path) -> list[str]:
+def write_layer(layer: Layer, path: Path, georeference: Georeference | None = None) -> list[str]:
     """Write the file whole or not at all. Returns the options with which `import` gives the layer back."""
     suffix = path.suffix.lower()
     allowed = _ANY_CHANNELS if layer.kind is WIND else WRITE_SUFFIXES
@@ -41,8 +44,9 @@ def write_layer(layer: Layer, path: Path) -> list[str]:
         values = values[..., :2]  # as a picture leaves out an alpha that is opaque throughout
     elif layer.kind is HEIGHT and suffix in (".exr", ".r32") and np.abs(values).max() < 2:
         options.append("--range=0,1")  # or such low ground would be taken for shares of a range
-    with explaining_os_errors("write", path), replacing(path) as partial:
-        _write(partial, suffix, values, layer.grid)
+    data = _encoded(suffix, values, layer, georeference)
+    with explaining_os_errors("write", path):
+        write_whole(path, data)
     return options
 
 
@@ -59,36 +63,58 @@ def _flow_map(wind: Array) -> Array:
     return codes
 
 
-def _write(path: Path, suffix: str, values: Array, grid: Grid) -> None:
+def _encoded(suffix: str, values: Array, layer: Layer, georeference: Georeference | None) -> bytes:
+    """The file's bytes. They are made in memory, because NumPy and OpenEXR pass over a write that fails late."""
+    if suffix in _RAW_TYPE:
+        return values.tobytes()
+    if suffix == ".exr":
+        from pyrelago.world.rasters.exr import exr_bytes
+
+        return exr_bytes(values)
+    stream = io.BytesIO()
     if suffix == ".npy":
-        with path.open("wb") as stream:
-            np.save(stream, values[..., 0] if values.shape[2] == 1 else values)
-    elif suffix in _RAW_TYPE:
-        path.write_bytes(values.tobytes())
+        np.save(stream, values[..., 0] if values.shape[2] == 1 else values)
     elif suffix == ".asc":
-        header = f"ncols {grid.columns}\nnrows {grid.rows}\nxllcorner 0\nyllcorner 0\ncellsize {grid.spacing_m!r}"
-        np.savetxt(path, values[..., 0], fmt="%.9g", header=header, comments="")
-    elif suffix == ".exr":
-        from pyrelago.world.rasters.exr import write_exr
-
-        write_exr(path, values)
+        np.savetxt(stream, values[..., 0], fmt="%.9g", header=_asc_header(layer.grid, georeference), comments="")
     else:
-        path.write_bytes(_encoded_by_gdal(suffix, values, grid))
+        return _encoded_by_gdal(suffix, values, layer, georeference)
+    return stream.getvalue()
 
 
-def _encoded_by_gdal(suffix: str, values: Array, grid: Grid) -> bytes:
-    """In memory, so that GDAL leaves no side files beside the designer's."""
+def _asc_header(grid: Grid, georeference: Georeference | None) -> str:
+    """The format has one cell size and no unit, so only an island of true size in metres gets its coordinates."""
+    west = 0.0
+    south = 0.0
+    if georeference:
+        a, b, c, d, e, f = georeference.pixel_transform
+        if np.allclose((a, b, d, e), (grid.spacing_m, 0, 0, -grid.spacing_m), rtol=1e-9):
+            west = c
+            south = f + e * grid.rows
+    corner = f"xllcorner {west:.15g}\nyllcorner {south:.15g}"
+    return f"ncols {grid.columns}\nnrows {grid.rows}\n{corner}\ncellsize {grid.spacing_m!r}"
+
+
+def _encoded_by_gdal(suffix: str, values: Array, layer: Layer, georeference: Georeference | None) -> bytes:
     import rasterio
 
+    grid = layer.grid
     options: dict[str, object] = {"driver": "PNG"}
+    tags: dict[str, float] = {}
     if suffix != ".png":
         west, north = grid.position(-0.5, -0.5)
         transform = rasterio.Affine(grid.spacing_m, 0, west, 0, -grid.spacing_m, -north)
         options = {"driver": "GTiff", "compress": "deflate", "transform": transform}
+        tags[SPACING_TAG] = grid.spacing_m
+        if georeference:
+            options |= {"transform": rasterio.Affine(*georeference.pixel_transform), "crs": georeference.crs or None}
+            tags |= {HEIGHT_SCALE_TAG: georeference.height_scale, HEIGHT_OFFSET_TAG: georeference.height_offset_m}
     with warnings.catch_warnings(), rasterio.MemoryFile() as memory:
         warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
         with memory.open(
             width=grid.columns, height=grid.rows, count=values.shape[2], dtype=values.dtype, **options
         ) as out:
             out.write(np.moveaxis(values, -1, 0))
+            out.update_tags(**tags)
+            if tags and layer.kind is HEIGHT:
+                out.units = ("metre",)
         return bytes(memory.read())
