@@ -77,7 +77,7 @@ class Conditions:
     def same_stage(self, other: Conditions) -> bool:
         """Whether all that differs is paint, ignitions and the wind's keys: what a solver can go back for."""
         ours, theirs = self.island, other.island
-        on_heights = not self.calm or ours.objects.placements
+        on_heights = not self.calm or ours.objects.placements or ours.plants.chunks
         return (
             (ours.grid, ours.plants, ours.objects) == (theirs.grid, theirs.plants, theirs.objects)
             and (self.kit, self.water) == (other.kit, other.water)

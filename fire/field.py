@@ -9,13 +9,27 @@ from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.groundwork import Groundwork
 from pyrelago.fire.kernels.filling import fill_block
 from pyrelago.fire.kernels.sampling import mark_trees
-from pyrelago.fire.kernels.state import BLOCK, CELL, FIREPROOF, FRONT, IDLE, NO_CORNER, SITE, STAND, UNKNOWN, UNSHAPED
+from pyrelago.fire.kernels.state import (
+    BEND,
+    BLOCK,
+    CELL,
+    FIREPROOF,
+    FRONT,
+    IDLE,
+    NO_CORNER,
+    SITE,
+    STAND,
+    UNKNOWN,
+    UNSHAPED,
+)
 from pyrelago.fire.weather import winds_of_keys
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Key, Rect
 from pyrelago.world.jit import kernel
 from pyrelago.world.plants import PLACED
 from pyrelago.world.region import Region
+
+_HEIGHT = np.dtype(np.float32)
 
 
 class Field:
@@ -26,9 +40,12 @@ class Field:
         self.grid = grid = conditions.island.grid
         self.width = grid.columns + 2
         self._bordered = np.zeros((grid.rows + 2, self.width), CELL)
-        sites, stands = (_sparse_zeros(self._bordered.shape, kind) for kind in (SITE, STAND))
-        self.flat, self.flat_sites, self.flat_stands = self._bordered.ravel(), sites.ravel(), stands.ravel()
-        self.cells, self._sites, self._stands = (array[1:-1, 1:-1] for array in (self._bordered, sites, stands))
+        maps = [_sparse_zeros(self._bordered.shape, kind) for kind in (SITE, STAND, _HEIGHT, BEND)]
+        self.flat = self._bordered.ravel()
+        self.flat_maps = tuple(one.ravel() for one in maps)
+        """The sites, stands, heights and bends."""
+        self.cells = self._bordered[1:-1, 1:-1]
+        self._sites, self._stands, self._heights, self._bends = (one[1:-1, 1:-1] for one in maps)
         self.touched = np.zeros((-(-grid.rows // BLOCK), -(-grid.columns // BLOCK)), np.bool_)
         """The blocks whose times may have changed since `take_touched`."""
         self.sited: set[Key] = set()
@@ -57,7 +74,9 @@ class Field:
     @property
     def nbytes(self) -> int:
         regions = {region for held in self._known.values() for region in held}
-        cells = len(self._known) * CELL.itemsize + len(self.sited) * (SITE.itemsize + STAND.itemsize)
+        cells = len(self._known) * (CELL.itemsize + _HEIGHT.itemsize) + len(self.sited) * (
+            SITE.itemsize + STAND.itemsize
+        )
         return cells * BLOCK * BLOCK + sum(region.nbytes for region in regions) + self.flow.nbytes
 
     def index(self, row: int, column: int) -> int:
@@ -114,8 +133,9 @@ class Field:
         if trees is not None:
             self._stands.view(np.uint32)[rect.slices] = trees
         self._known[key], block = regions, block._replace(has_stands=block.has_stands or key in self.sited)
-        arrays = self.cells[rect.slices], self._sites[rect.slices], self._stands[rect.slices]
-        if fill_block(self.start, *arrays, block, conditions.fuels) or not conditions.steady:
+        self._heights[rect.slices] = block.height[block.top :, block.left :][: rect.shape[0], : rect.shape[1]]
+        arrays = self.cells[rect.slices], self._sites[rect.slices], self._stands[rect.slices], self._bends[rect.slices]
+        if fill_block(self.start, *arrays, block, conditions.fuels) or block.buildings.size or not conditions.steady:
             self.sited.add(key)
         around = self._bordered[rect.grown(1).moved(1, 1).slices]
         overhang = (rect.top == 0, rect.bottom == self.grid.rows, rect.left == 0, rect.right == self.grid.columns)

@@ -13,7 +13,7 @@ from pyrelago.world.grid import Rect
 from pyrelago.world.island import SEA_LEVEL_M, Island
 from pyrelago.world.layer import Layer
 from pyrelago.world.overview import layer_overview
-from pyrelago.world.parts import Parts
+from pyrelago.world.parts import NONE, Parts
 from pyrelago.world.progress import Progress, silent
 from pyrelago.world.settings import FireSettings
 
@@ -48,7 +48,7 @@ class Flow:
 
     @property
     def nbytes(self) -> int:
-        return self.hills.nbytes + sum(patch.flow.nbytes for patch in self.patches)
+        return self.hills.nbytes + sum(patch.flow.nbytes + patch.nearest.nbytes for patch in self.patches)
 
     def aloft(self, rows: Array, columns: Array) -> Array:
         """Above the roofs, where only hills count, at fractional samples."""
@@ -56,32 +56,51 @@ class Flow:
         upper, lower = (_mixed(self.hills[row, left], self.hills[row, right], across) for row in (top, bottom))
         return _mixed(upper, lower, down)
 
-    def at(self, rows: Array, columns: Array) -> Array:
-        """On the ground, at scattered samples."""
+    def at(self, rows: Array, columns: Array, fallen: Array | None = None) -> Array:
+        """On the ground, at scattered samples. `fallen` marks the placements that no longer bend the wind."""
         matrices = self.aloft(rows, columns)
         box = Rect(
             rows.min(initial=2**30), columns.min(initial=2**30), rows.max(initial=0) + 1, columns.max(initial=0) + 1
         )
-        for rect, _, flow in self._patches_in(box):
+        for patch in self._patches_in(box):
+            rect = patch.rect
             inside = (rect.top <= rows) & (rows < rect.bottom) & (rect.left <= columns) & (columns < rect.right)
-            matrices[inside] = _product(flow[rows[inside] - rect.top, columns[inside] - rect.left], matrices[inside])
+            if fallen is not None:
+                inside[inside] = ~fallen[patch.buildings[rows[inside] - rect.top, columns[inside] - rect.left]]
+            bends = patch.flow[rows[inside] - rect.top, columns[inside] - rect.left]
+            matrices[inside] = _product(bends, matrices[inside])
         return matrices
 
     def read(self, block: Rect) -> Array:
         """On the ground, over a block. Where nothing bends the wind it is one sample, which stands for all."""
-        patches = self._patches_in(block)
-        if not patches and self.hills.size == 4:
+        matrices = self.read_hills(block)
+        if patches := self._patches_in(block):
+            matrices = np.broadcast_to(matrices, (*block.shape, 4)).copy()
+        for patch in patches:
+            shared = patch.rect.clipped(block)
+            bends = patch.flow[shared.within(patch.rect)]
+            matrices[shared.within(block)] = _product(bends, matrices[shared.within(block)])
+        return matrices
+
+    def read_hills(self, block: Rect) -> Array:
+        """As `read`, but with no buildings."""
+        if self.hills.size == 4:
             return self.hills
         (top, bottom, down), (left, right, across) = (
             self._between(np.r_[span], axis) for axis, span in enumerate(block.slices)
         )
         lines = self.hills[top[0] : bottom[-1] + 1]  # as `aloft` does it, but along each line of the map only once
         lines = _mixed(lines[:, left], lines[:, right], across)
-        matrices = _mixed(lines[top - top[0]], lines[bottom - top[0]], down[:, None])
-        for rect, _, flow in patches:
-            shared = rect.clipped(block)
-            matrices[shared.within(block)] = _product(flow[shared.within(rect)], matrices[shared.within(block)])
-        return matrices
+        return _mixed(lines[top - top[0]], lines[bottom - top[0]], down[:, None])
+
+    def buildings(self, block: Rect) -> Array:
+        """The placement that bends the wind at each sample of a block, or NONE. It is empty if there is none at all."""
+        patches = self._patches_in(block)
+        buildings = np.full(block.shape if patches else (0, 0), NONE, np.int32)
+        for patch in patches:
+            shared = patch.rect.clipped(block)
+            buildings[shared.within(block)] = patch.buildings[shared.within(patch.rect)]
+        return buildings
 
     def _between(self, samples: Array, axis: int) -> tuple[Array, Array, Array]:
         """The lines of `hills` on either side of each, and how far it is from the first to the second."""

@@ -50,11 +50,16 @@ class Groundwork:
         island, parts, settings = conditions.island, conditions.parts, conditions.settings
         check_piles(island.objects, conditions.kit)
         flow = Flow() if conditions.calm else Flow.of(island, parts, settings, old_flow, progress)
-        return cls(conditions, flow, town_of(parts, island, flow, settings.catch_range_m), most_plots)
+        return cls(conditions, flow, town_of(parts, island, flow, settings), most_plots)
 
     def fresh_town(self) -> Town:
         town = self.town
-        return town._replace(fates=_copy(town.fates), rooms=_copy(town.rooms), active=town.active.copy())
+        return town._replace(
+            fates=_copy(town.fates),
+            rooms=_copy(town.rooms),
+            active=town.active.copy(),
+            falls_left=town.falls_left.copy(),
+        )
 
     def plot(self, key: Key, *, with_trees: bool = True) -> Plot:
         if (plot := self._plots.get(key)) is None:
@@ -72,7 +77,10 @@ class Groundwork:
         regions, has_plants = island.load(margin), bool(island.plants.chunks)
         layers = island.material.view(rect), island.flammability.view(rect), island.wind.view(rect)
         heights = island.height.read(margin), rect.top - margin.top, rect.left - margin.left
-        block = Block(*heights, *layers, self.flow.read(rect), first, self._has_objects(rect), has_plants)
+        flow = self.flow.read(rect)
+        buildings = self.flow.buildings(rect)
+        flows = flow, self.flow.read_hills(rect) if buildings.size else flow, buildings
+        block = Block(*heights, *layers, *flows, first, self._has_objects(rect), has_plants)
         return Plot(
             block, trees_on(self.conditions, rect).view(np.uint32) if has_plants and with_trees else None, regions
         )

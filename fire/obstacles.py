@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyrelago.fire.kernels.potential import Faces, flow_through
-from pyrelago.fire.kernels.sampling import mark_solids
+from pyrelago.fire.kernels.sampling import mark_nearest, mark_solids
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.parts import Parts
@@ -29,20 +29,35 @@ class Patch(NamedTuple):
     solids: bytes
     """What it was solved for."""
     flow: Array
+    nearest: Array
+    """For each sample, which of those solids is nearest. The flow there is bent until that one's building falls."""
+    placements: Array
+    """Whose each solid is."""
+
+    @property
+    def buildings(self) -> Array:
+        """The placement that bends the wind at each sample."""
+        return np.asarray(self.placements[self.nearest])
 
 
 def patches_of(parts: Parts, grid: Grid, old: Iterable[Patch] = (), progress: Progress = silent) -> tuple[Patch, ...]:
     """They do not overlap. An old patch whose solids have not changed is kept."""
-    solids = np.concatenate([parts.objects["shape"][parts.objects["solid"]], parts.rooms["shape"]])
-    solids = solids[solids["bottom"] < grid.spacing_m + 1]  # the wind passes under what is held aloft
+    shells = parts.shells[~parts.objects["unsupported"][parts.shells[:, 0]]]
+    standing = parts.objects[parts.objects["solid"]], parts.rooms[np.unique(shells[:, 1])]
+    solids = np.concatenate([records["shape"] for records in standing])
+    placements = np.concatenate([records["placement"] for records in standing])
+    is_low = solids["bottom"] < grid.spacing_m + 1  # the wind passes under what is held aloft
+    solids = solids[is_low]
+    placements = placements[is_low]
     for half in ("half_x", "half_z"):  # a wall that is thinner than a cell must still close a face
         solids[half] = np.maximum(solids[half], (grid.spacing_m / 2 - solids["radius"]) * (solids[half] > 0))
     known, patches = {(patch.rect, patch.solids): patch for patch in old}, []
     for kept, solved, members in tracked(_groups(solids, grid), "Bending the wind", progress):
         key = kept, solids[members].tobytes()
         if key not in known:
-            known[key] = Patch(*key, _flow_round(solids[members], solved, grid.spacing_m)[kept.within(solved)].copy())
-        patches.append(known[key])
+            flow = _flow_round(solids[members], solved, grid.spacing_m)[kept.within(solved)].copy()
+            known[key] = Patch(*key, flow, _nearest(solids[members], kept, grid.spacing_m), placements[members])
+        patches.append(known[key]._replace(placements=placements[members]))
     return tuple(patches)
 
 
@@ -52,8 +67,7 @@ def _groups(solids: Array, grid: Grid) -> list[tuple[Rect, Rect, Array]]:
     The solids' surroundings are parted wherever a line along either axis misses them all. Where none does and they
     stretch far, as along a diagonal road, they are cut in two, and each half is solved with a margin of the other.
     """
-    radius_m = np.hypot(solids["half_x"], solids["half_z"]) + solids["radius"]
-    reach = ((1 + _MARGIN_RADII) * radius_m + _MARGIN_M)[:, None] / grid.spacing_m
+    reach = _reach_m(solids)[:, None] / grid.spacing_m
     middles = np.column_stack([solids["z"], solids["x"]]) / grid.spacing_m
     lows, highs = (np.floor((middles + way * reach) / _GRAIN + (way > 0)).astype(int) * _GRAIN for way in (-1, 1))
     groups, waiting = [], [(grid.rect, np.arange(len(solids)))]
@@ -101,6 +115,21 @@ def _flow_round(solids: Array, rect: Rect, spacing_m: float) -> Array:
     north = np.ascontiguousarray(_openness(open_air[::_FINE].T).T)
     flow = flow_through(Faces(_openness(open_air[:, ::_FINE]), north))
     return np.asarray(flow * open_air[_FINE // 2 :: _FINE, _FINE // 2 :: _FINE, None])
+
+
+def _nearest(solids: Array, rect: Rect, spacing_m: float) -> Array:
+    nearest = np.zeros(rect.shape, np.int32)
+    gaps_m = np.full(rect.shape, np.inf)
+    origin = rect.left * float(spacing_m), rect.top * float(spacing_m)
+    mark_nearest(solids, _reach_m(solids) + _GRAIN * spacing_m, origin, float(spacing_m), gaps_m, nearest)
+    return nearest
+
+
+def _reach_m(solids: Array) -> Array:
+    """How far from its middle each solid bends the wind."""
+    return np.asarray(
+        (1 + _MARGIN_RADII) * (np.hypot(solids["half_x"], solids["half_z"]) + solids["radius"]) + _MARGIN_M
+    )
 
 
 def _openness(lines: Array) -> Array:

@@ -89,7 +89,10 @@ class Queue:
         while True:
             state["throwers"] = bool(field.sited)
             spread = Spread(state[0], field.flat, self._entries, self._revisions, self._seeds, water)
-            land = Land(field.flat_sites, field.flat_stands, conditions.fuels, field.touched, self._caught)
+            sites, stands, heights, bends = field.flat_maps
+            land = Land(
+                sites, stands, heights, bends, self.town.falls_left, conditions.fuels, field.touched, self._caught
+            )
             status = ticks.run(spread, land, self.town, conditions.keys, stop_tick, max_visits)
             if not status:
                 break
@@ -137,7 +140,8 @@ class Queue:
 
     def _changing(self) -> tuple[Array, ...]:
         """As bytes, which are copied far sooner than records."""
-        return tuple(array.view(np.uint8) for array in (self.town.fates, self.town.rooms, self.town.active))
+        town = self.town
+        return tuple(array.view(np.uint8) for array in (town.fates, town.rooms, town.active, town.falls_left))
 
     def _make_room(self) -> None:
         state = self._state[0]

@@ -89,7 +89,7 @@ class Solver:
         first, last = (bisect_left(ignitions, at, key=lambda one: self._tick_of(one.time_s)) for at in (tick, tick + 1))
         for number in range(first, last):
             queue.add_seed(
-                seed_of(ignitions[number], self._field.grid, conditions.settings, number, len(queue.seeds), tick)
+                seed_of(ignitions[number], conditions.island, conditions.settings, number, len(queue.seeds), tick)
             )
         if last < len(ignitions):
             stop = min(stop, self._tick_of(ignitions[last].time_s))

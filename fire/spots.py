@@ -7,8 +7,10 @@ import numpy as np
 from pyrelago.fire.kernels.state import BY_IGNITION, DYNAMITE, MATCH, SEED, WATER
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Grid
+from pyrelago.world.island import Island
 from pyrelago.world.scenario import Ignition, Spot, Water
 from pyrelago.world.settings import FireSettings
+from pyrelago.world.surface import height_at
 
 _LINE_CELLS = 0.55
 """A line lights the samples within this many cells of it, which leaves no gap."""
@@ -23,17 +25,30 @@ def shape_of(spot: Spot, grid: Grid, radius_m: float, height_m: float = 0.0) -> 
     return *middle, *heading, length_m / 2, 0.0, radius_m, height_m, height_m
 
 
-def seed_of(ignition: Ignition, grid: Grid, rules: FireSettings, number: int, index: int, tick: int) -> Array:
+def seed_of(ignition: Ignition, island: Island, rules: FireSettings, number: int, index: int, tick: int) -> Array:
     """The `SEED` at `index`, for an island's ignition of that `number`."""
-    height_m, radius_m = ignition.height_m, ignition.radius_m
+    grid = island.grid
+    seed = np.zeros((), SEED)
+    seed["shape"] = shape_of(ignition, grid, 0 if ignition.dynamite else ignition.radius_m, ignition.height_m)
+    seed["time_s"] = seed["thrown_s"] = ignition.time_s
+    seed["reach_m"] = ignition.reach_m or math.inf
+    seed["by"] = BY_IGNITION
+    seed["source"] = number
+    seed["root"] = index
+    seed["tick"] = tick
     if ignition.dynamite:
-        ground_m = math.sqrt(radius_m**2 - height_m**2) if height_m <= radius_m else -1
-        kind, shape, objects_m = DYNAMITE, shape_of(ignition, grid, 0, height_m), radius_m
+        seed["kind"] = DYNAMITE
+        seed["ground_m"] = seed["objects_m"] = ignition.radius_m
+        seed["floor_m"] = height_at(island, ignition.x, ignition.z)
+        seed["lowest_m"] = seed["highest_m"] = seed["floor_m"] + ignition.height_m
     else:
-        ground_m = _LINE_CELLS * grid.spacing_m * bool(ignition.to) if height_m <= rules.touch_m else -1
-        kind, shape, objects_m = MATCH, shape_of(ignition, grid, radius_m, height_m), rules.match_m
-    times, ranges = (ignition.time_s,) * 2, (ground_m, objects_m, ignition.reach_m or math.inf)
-    return np.array((shape, *times, *ranges, kind, BY_IGNITION, number, index, tick), SEED)
+        beside_m = _LINE_CELLS * grid.spacing_m if ignition.to else 0.0
+        seed["kind"] = MATCH
+        seed["ground_m"] = beside_m if ignition.height_m <= rules.touch_m else -1
+        seed["objects_m"] = rules.match_m
+        seed["lowest_m"] = -math.inf
+        seed["highest_m"] = math.inf
+    return seed
 
 
 def water_of(drops: tuple[Water, ...], grid: Grid) -> Array:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyrelago.fire.buildings import collapse_times
 from pyrelago.fire.kernels.catching import intensities
 from pyrelago.fire.kernels.state import BLAST, BY_OBJECT, BY_SEED, DYNAMITE, EMBER
 from pyrelago.world.arrays import Array
@@ -53,6 +54,11 @@ class Story:
     def caught_s(self) -> Array:
         """For each object; infinity where it has not."""
         return np.where(self.fates["caught_s"] <= self.until_s, self.fates["caught_s"], np.inf)
+
+    @cached_property
+    def collapsed_s(self) -> Array:
+        """For each placement, when it has fallen as a whole, and no longer bends the wind."""
+        return collapse_times(self.parts, self.fates["fell_s"])
 
     @property
     def end_s(self) -> float:

@@ -5,48 +5,62 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyrelago.fire.buildings import falls_to_collapse, structural_parts, wall_parts
 from pyrelago.fire.flow import Flow
-from pyrelago.fire.kernels.neighbours import find_rooms, near_pairs, tile_pairs
-from pyrelago.fire.kernels.state import AIR, BODY, CHAMBER, FATE, TILING, Town
+from pyrelago.fire.kernels.neighbours import find_rooms, near_pairs, neighbour_lists, tile_pairs
+from pyrelago.fire.kernels.state import AIR, BODY, CHAMBER, FATE, JOINT_M, PAIR, TILING, Town
 from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
+from pyrelago.world.limits import MAX_NEIGHBOUR_PAIRS
 from pyrelago.world.parts import NONE, OBJECT, Parts
+from pyrelago.world.piles import LIKELY_CAUSE
+from pyrelago.world.settings import FireSettings
 
 _LEAST_TILE_M = 4.0
 _TILES_AN_OBJECT = 16
 
 
-def town_of(parts: Parts, island: Island, flow: Flow, range_m: float) -> Town:
-    """Nothing in it has caught yet."""
-    bodies, count = np.zeros(len(parts), BODY), len(parts)
+def town_of(parts: Parts, island: Island, flow: Flow, settings: FireSettings) -> Town:
+    """An island's objects before any of them has caught."""
+    count = len(parts)
+    bodies = np.zeros(count, BODY)
     for name in OBJECT.names or ():
         bodies[name] = parts.objects[name]
-    bodies["ground_m"], bodies["room"] = parts.ground_m(island), NONE
-    rooms = np.zeros(len(parts.rooms), CHAMBER)
-    rooms["opened_s"], rooms["placement"] = np.where(parts.rooms["open"], -math.inf, math.inf), parts.rooms["placement"]
-    margin_m = range_m + island.grid.spacing_m / 2  # a cell looks in one tile for all that it can reach
-    tiling = _tiling(bodies, margin_m)
-    pairs = _listed(lambda pairs: tile_pairs(bodies, tiling, margin_m, pairs), 16 * count)
-    tile_starts, in_tiles = _lists(pairs, int(tiling["rows"][0] * tiling["columns"][0]))
-    near = _near(bodies, (tiling, tile_starts, in_tiles), range_m)
-    if len(rooms):
+    bodies["ground_m"] = parts.ground_m(island)
+    bodies["room"] = NONE
+    bodies["structural"] = structural_parts(parts)
+    spacing_m = island.grid.spacing_m
+    catch_margin_m = settings.catch_range_m + spacing_m / 2  # a cell looks in one tile for all that it can reach
+    wall_margin_m = 1.5 * (spacing_m + JOINT_M) + settings.touch_m
+    tiling = _tiling(bodies, max(catch_margin_m, wall_margin_m))
+    tile_starts, in_tiles = _tile_lists(bodies, np.arange(count), tiling, catch_margin_m)
+    wall_starts, walls = _tile_lists(bodies, wall_parts(parts, settings), tiling, wall_margin_m)
+    if len(parts.rooms):
         ground_m = np.zeros(len(parts.placements))
         ground_m[bodies["placement"]] = bodies["ground_m"]
         find_rooms(bodies, tiling, tile_starts, in_tiles, parts.rooms, ground_m[parts.rooms["placement"]])
-    neighbour_starts, neighbours = _lists(near, count)
-    (held_starts, held), (shell_starts, shells) = _lists(parts.holds, count), _lists(parts.shells, count)
+    bodies["shelter"] = bodies["room"]
+    members, rooms = parts.shells.T
+    bodies["shelter"][members[bodies["room"][members] == rooms]] = NONE
+    neighbour_starts, neighbours, gaps_m = _neighbours(bodies, (tiling, tile_starts, in_tiles), settings.catch_range_m)
+    held_starts, held = _lists(parts.holds[:, 0], parts.holds[:, 1], count)
+    shell_starts, shells = _lists(members, rooms, count)
     return Town(
         bodies=bodies,
         airs=airs_of(parts, island, flow),
         fates=_fates(bodies),
-        rooms=rooms,
+        rooms=_chambers(parts),
         active=np.zeros(count, np.bool_),
+        falls_left=falls_to_collapse(parts),
         tiling=tiling,
         tile_starts=tile_starts,
         in_tiles=in_tiles,
+        wall_starts=wall_starts,
+        walls=walls,
         neighbour_starts=neighbour_starts,
         neighbours=neighbours,
-        gaps_m=near[:, 2].copy(),
+        gaps_m=gaps_m,
         held_starts=held_starts,
         held=held,
         shell_starts=shell_starts,
@@ -54,13 +68,37 @@ def town_of(parts: Parts, island: Island, flow: Flow, range_m: float) -> Town:
     )
 
 
-def _near(bodies: Array, index: tuple[Array, Array, Array], range_m: float) -> Array:
-    """Rows of an object, a flammable one within range of it, and their gap, in order of the first."""
+def _chambers(parts: Parts) -> Array:
+    chambers = np.zeros(len(parts.rooms), CHAMBER)
+    chambers["shape"] = parts.rooms["shape"]
+    chambers["opened_s"] = np.where(parts.rooms["open"], -math.inf, math.inf)
+    chambers["placement"] = parts.rooms["placement"]
+    return chambers
+
+
+def _tile_lists(bodies: Array, chosen: Array, tiling: Array, margin_m: float) -> tuple[Array, Array]:
+    """For each tile, those of the chosen bodies that come within a margin of it."""
+    some = bodies[chosen]
+    pairs = _listed(lambda pairs: tile_pairs(some, tiling, margin_m, pairs), 16 * len(some))
+    return _lists(pairs["first"], chosen[pairs["second"]], int(tiling["rows"][0] * tiling["columns"][0]))
+
+
+def _neighbours(bodies: Array, index: tuple[Array, Array, Array], range_m: float) -> tuple[Array, Array, Array]:
+    """For each object, the flammable ones within range of it: where each list starts, their members and gaps."""
     count = len(bodies)
-    near = _listed(lambda pairs: near_pairs(bodies, *index, range_m, np.full(count, NONE), pairs), 16 * count)
-    near = np.concatenate([near, near[:, [1, 0, 2]]])
-    near = near[bodies["flammability"][near[:, 1].astype(np.intp)] > 0]
-    return np.asarray(near[np.argsort(near[:, 0].astype(np.int32), kind="stable")])
+    if not count:  # then nothing need be compiled
+        return np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0)
+
+    def fill(pairs: Array) -> int:
+        found = near_pairs(bodies, *index, range_m, np.full(count, NONE), pairs)
+        if found > MAX_NEIGHBOUR_PAIRS:
+            raise InputError(
+                f"More than {MAX_NEIGHBOUR_PAIRS:,} pairs of the island's objects are within {range_m:g} m of each "
+                f"other, which is the limit. {LIKELY_CAUSE}. Spread them out, or shorten the fire's range."
+            )
+        return found
+
+    return neighbour_lists(_listed(fill, 16 * count), bodies["flammability"] > 0)
 
 
 def airs_of(parts: Parts, island: Island, flow: Flow) -> Array:
@@ -93,14 +131,13 @@ def _tiling(bodies: Array, margin_m: float) -> Array:
 
 
 def _listed(fill: Callable[[Array], int], room: int) -> Array:
-    """The rows that a kernel lists, which is run again if they do not fit."""
-    rows = np.empty((room, 3))
-    count = fill(rows) if room else 0  # with no objects, nothing need be compiled
-    return rows[:count] if count <= room else _listed(fill, count)
+    """The `PAIR`s that a kernel lists. It is run again if they do not fit."""
+    pairs = np.empty(room, PAIR)
+    count = fill(pairs) if room else 0  # with no objects, nothing need be compiled
+    return pairs[:count] if count <= room else _listed(fill, count)
 
 
-def _lists(pairs: Array, count: int) -> tuple[Array, Array]:
-    """For each number under `count`, the list of what it is paired with: where each starts, and all their members."""
-    owners, members = pairs[:, 0].astype(np.int32), pairs[:, 1].astype(np.int32)
+def _lists(owners: Array, members: Array, count: int) -> tuple[Array, Array]:
+    """For each number under `count`, the list of the members that it owns: where each starts, and all of them."""
     starts = np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))])
-    return starts, members[np.argsort(owners, kind="stable")]
+    return starts, members[np.argsort(owners, kind="stable")].astype(np.int32)

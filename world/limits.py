@@ -11,7 +11,7 @@ MAX_PILE_OBJECTS = 256
 MIN_PILE_SQUARE_M = 4.0
 PILE_PARTS_COUNTED = 16
 """A building counts toward a pile as no more parts than this."""
-MAX_NEIGHBOUR_PAIRS = 50_000_000
+MAX_NEIGHBOUR_PAIRS = 25_000_000
 """Of an island's objects, within the range at which one can light the other."""
 MAX_PREFAB_PARTS = 1000
 MAX_PART_M = 200.0

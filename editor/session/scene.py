@@ -231,7 +231,9 @@ class Scene:
 
     def winds_at(self, rows: Array, columns: Array) -> Array:
         """East and south on the ground, at these samples."""
-        matrices = self.fire.flow.at(rows, columns) if self.fire else np.array([1, 0, 0, 1])
+        matrices = np.array([1, 0, 0, 1])
+        if self.fire:
+            matrices = self.fire.flow.at(rows, columns, self.fire.burn.story.collapsed_s <= self.time_s)
         return blended(matrices, self.wind, self.ground.wind.at(rows, columns))
 
     @property

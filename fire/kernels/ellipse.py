@@ -6,7 +6,7 @@ import numpy as np
 
 from pyrelago.fire.kernels.geometry import length
 from pyrelago.fire.kernels.state import UNSHAPED, Land, Row
-from pyrelago.fire.kernels.weather import local_wind
+from pyrelago.fire.kernels.weather import ground_wind
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import inlined, routine
 
@@ -39,14 +39,16 @@ def push_of(rules: Row, wind: Pair, slope_x: Real, slope_z: Real) -> Pair:
 
 @routine
 def shape_around(front: Row, cells: Array, land: Land, at: int) -> None:
-    """Under a changing wind, a cell's ellipse is set when the fire first comes beside it."""
+    """Where the wind may change, a cell's ellipse is set when the fire first comes beside it."""
     rules = front["rules"]
     for dz in range(-1, 2):
         for dx in range(-1, 2):
             index = np.uint64(at + dz * front["width"] + dx)
             if cells[index]["cost"] == UNSHAPED:
                 cell, site = cells[index], land.sites[index]
-                push = push_of(rules, local_wind(front, site["air"]), site["slope_x"], site["slope_z"])
+                push = push_of(
+                    rules, ground_wind(front, land, at + dz * front["width"] + dx), site["slope_x"], site["slope_z"]
+                )
                 response = land.fuels[site["material"]]["wind_response"]
                 cell["cost"], cell["drift_x"], cell["drift_z"] = ellipse(rules, site["calm_m_s"], response, push)
                 site["shaped"] = front["tick"] + 1

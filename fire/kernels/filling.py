@@ -11,6 +11,7 @@ from pyrelago.fire.kernels.state import FIREPROOF, IDLE, UNKNOWN, UNSHAPED, Row
 from pyrelago.world.arrays import Array
 from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.jit import inlined, kernel
+from pyrelago.world.parts import NONE
 
 _M2_A_HECTARE = 10_000.0
 
@@ -27,6 +28,10 @@ class Block(NamedTuple):
     wind: Array
     flow: Array
     """It may be one sample, which then stands for all."""
+    open_flow: Array
+    """The flow with no buildings. It too may be one sample."""
+    buildings: Array
+    """The placement that bends the wind at each sample, or NONE. It is empty where that holds for all."""
     first: int
     """The index of its first cell."""
     has_objects: bool
@@ -51,9 +56,9 @@ def _slope(block: Block, row: int, column: int, wind_a_rise: float) -> tuple[np.
 
 
 @inlined
-def _air(block: Block, row: int, column: int) -> _Air:
+def _air(block: Block, flow: Array, row: int, column: int) -> _Air:
     """Painted wind goes over the flow by its weight."""
-    flow, bent, weight = block.flow, block.flow.size > 4, block.wind[row, column, 2]
+    bent, weight = flow.size > 4, block.wind[row, column, 2]
     r, c, rest = np.uint64(bent * row), np.uint64(bent * column), np.float32(1) - weight
     east, south = block.wind[row, column, 0] * weight, block.wind[row, column, 1] * weight
     return east, south, flow[r, c, 0] * rest, flow[r, c, 1] * rest, flow[r, c, 2] * rest, flow[r, c, 3] * rest
@@ -66,10 +71,14 @@ def _steady_wind(front: Row, air: _Air) -> tuple[float, float]:
 
 
 @inlined
+def _set_air(own: Row, air: _Air) -> None:
+    own["east"], own["south"], own["east_east"], own["east_south"], own["south_east"], own["south_south"] = air
+
+
+@inlined
 def _keep(site: Row, calm_m_s: np.float32, material: int, slope: tuple[np.float32, np.float32], air: _Air) -> None:
     site["calm_m_s"], site["material"], (site["slope_x"], site["slope_z"]) = calm_m_s, material, slope
-    own = site["air"]
-    own["east"], own["south"], own["east_east"], own["east_south"], own["south_east"], own["south_south"] = air
+    _set_air(site["air"], air)
 
 
 @inlined
@@ -83,8 +92,10 @@ def _note_stand(front: Row, stand: Row, block: Block, at: int, ember_chance: flo
 
 
 @kernel
-def fill_block(state: Array, cells: Array, sites: Array, stands: Array, block: Block, fuels: Array) -> bool:
-    """Under a steady wind this sets the ellipses too. Cells that were unknown are left unburnt.
+def fill_block(
+    state: Array, cells: Array, sites: Array, stands: Array, bends: Array, block: Block, fuels: Array
+) -> bool:
+    """Where the wind cannot change this sets the ellipses too. Cells that were unknown are left unburnt.
 
     Returns whether any of them throws.
     """
@@ -103,8 +114,9 @@ def fill_block(state: Array, cells: Array, sites: Array, stands: Array, block: B
             if heights[column] <= SEA_LEVEL_M or calm_m_s < rules["min_spread_m_s"]:
                 cell["cost"], cell["drift_x"], cell["drift_z"] = FIREPROOF, 0.0, 0.0
                 continue
-            slope, air = _slope(block, row, column, wind_a_rise), _air(block, row, column)
-            if not front["changing"]:
+            slope, air = _slope(block, row, column, wind_a_rise), _air(block, block.flow, row, column)
+            bent = len(block.buildings) > 0 and block.buildings[row, column] != NONE
+            if not (front["changing"] or bent):
                 push = push_of(rules, _steady_wind(front, air), slope[0], slope[1])
                 inputs = calm_m_s, fuel["wind_response"], push[0], push[1]
                 if inputs != last:
@@ -114,7 +126,11 @@ def fill_block(state: Array, cells: Array, sites: Array, stands: Array, block: B
                 cell["cost"], cell["drift_x"], cell["drift_z"] = UNSHAPED, 0.0, 0.0
             at = block.first + row * front["width"] + column
             throws = _note_stand(front, stands[row, column], block, at, embers_a_cell * fuel["ember_yield"])
-            if throws or front["changing"]:
+            if throws or bent or front["changing"]:
                 _keep(sites[row, column], calm_m_s, material, slope, air)
+                sites[row, column]["bent"] = bent
+            if bent:
+                bends[row, column]["building"] = block.buildings[row, column]
+                _set_air(bends[row, column]["open_air"], _air(block, block.open_flow, row, column))
             throwers |= throws
     return throwers

@@ -27,7 +27,9 @@ from pyrelago.fire.kernels.state import (
     Land,
     Row,
     Spread,
+    Town,
 )
+from pyrelago.fire.kernels.walls import blocked_steps, step_bit
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import inlined, prefetch, routine
 
@@ -175,7 +177,7 @@ def _passable(one_side: Row, other_side: Row) -> bool:
 
 
 @inlined
-def _along_axis(work: Spread, at: int, dx: int, dz: int, corner: int) -> None:
+def _along_axis(work: Spread, at: int, dx: int, dz: int, corner: int, blocked: int) -> None:
     """Update the cell one step (dx, dz) from `at`: straight, or from the better triangle that has that step."""
     width, cells = work.front["width"], work.cells
     ahead, aside = dz * width + dx, dx * width + dz
@@ -183,6 +185,8 @@ def _along_axis(work: Spread, at: int, dx: int, dz: int, corner: int) -> None:
     cost = np.float64(target["cost"])
     u = _undrifted(source, target, -dx, -dz)
     if u + (_LEAST_WIDE_STEP if source["path"] > _WIDE else _LEAST_STEP) * cost >= target["time"] or cost == FIREPROOF:
+        return
+    if blocked & step_bit(dx, dz):
         return
     left, right = _item(cells, at + aside), _item(cells, at - aside)
     u_left, u_right = _undrifted(left, target, dz - dx, dx - dz), _undrifted(right, target, -dz - dx, -dx - dz)
@@ -196,7 +200,7 @@ def _along_axis(work: Spread, at: int, dx: int, dz: int, corner: int) -> None:
 
 
 @inlined
-def _along_diagonal(work: Spread, at: int, dx: int, dz: int, corner: int) -> None:
+def _along_diagonal(work: Spread, at: int, dx: int, dz: int, corner: int, blocked: int) -> None:
     """Update the cell one diagonal step from `at`: straight, or from the better triangle that has that step."""
     ahead, cells = dz * work.front["width"] + dx, work.cells
     source, target = _item(cells, at), _item(cells, at + ahead)
@@ -210,7 +214,7 @@ def _along_diagonal(work: Spread, at: int, dx: int, dz: int, corner: int) -> Non
     visit_comes_in_time = (axis["due"] != IDLE) & (u_axis + _ROOT_HALF * cost > axis["time"])
     if visit_comes_in_time & (u_axis - u < _SURE_G * cost) & (axis["path"] > _WIDE):
         return  # that visit will work out this same triangle
-    if u + cost >= target["time"] or cost == FIREPROOF:
+    if u + cost >= target["time"] or cost == FIREPROOF or blocked & step_bit(dx, dz):
         return
     time, path = _across(u_axis, u, np.float64(axis["path"]), cost)
     time = _not_before(time, target, axis, source, True)
@@ -221,7 +225,7 @@ def _along_diagonal(work: Spread, at: int, dx: int, dz: int, corner: int) -> Non
 
 
 @inlined
-def _fan_out(work: Spread, at: int, corner: int) -> None:
+def _fan_out(work: Spread, at: int, corner: int, blocked: int) -> None:
     """Carry on the circle that spreads from a corner (Huygens), which triangles alone would take for a flatter front.
 
     A ray from the corner reaches a target between an axis neighbour and a diagonal one. If one of them is `at`, and
@@ -238,7 +242,7 @@ def _fan_out(work: Spread, at: int, corner: int) -> None:
             far_x, far_z = x + dx, z + dz
             diagonal = (np.sign(far_x), np.sign(far_z))
             axis = (diagonal[0], 0) if abs(far_x) >= abs(far_z) else (0, diagonal[1])
-            if (dx, dz) != axis and (dx, dz) != diagonal:
+            if ((dx, dz) != axis and (dx, dz) != diagonal) or blocked & step_bit(dx, dz):
                 continue
             other_x, other_z = diagonal if (dx, dz) == axis else axis
             ahead = at + dz * width + dx
@@ -275,7 +279,7 @@ def _any_corner(cells: Array, width: int, at: int) -> bool:
 
 
 @inlined
-def _visit(work: Spread, at: int, beside_wall: bool) -> None:
+def _visit(work: Spread, land: Land, town: Town, at: int, beside_fireproof: bool) -> None:
     """Pass the fire from a cell to its neighbours. The directions are written out so that each compiles apart."""
     width, cells = work.front["width"], work.cells
     own: int = _item(cells, at)["corner"]
@@ -284,16 +288,17 @@ def _visit(work: Spread, at: int, beside_wall: bool) -> None:
         for step in (0, 1, -1, width, -width):
             cell = _item(cells, at + step)
             if cell["corner"] != NO_CORNER and cell["due"] == IDLE and (step == 0 or cell["corner"] != own):
-                _fan_out(work, at + step, cell["corner"])
-    corner = at if beside_wall else own  # for the cells that are best reached straight from here
-    _along_axis(work, at, 1, 0, corner)
-    _along_axis(work, at, -1, 0, corner)
-    _along_axis(work, at, 0, 1, corner)
-    _along_axis(work, at, 0, -1, corner)
-    _along_diagonal(work, at, 1, 1, corner)
-    _along_diagonal(work, at, -1, 1, corner)
-    _along_diagonal(work, at, 1, -1, corner)
-    _along_diagonal(work, at, -1, -1, corner)
+                _fan_out(work, at + step, cell["corner"], blocked_steps(work.front, land, town, at + step))
+    blocked = blocked_steps(work.front, land, town, at)
+    corner = at if beside_fireproof or blocked else own  # for the cells that are best reached straight from here
+    _along_axis(work, at, 1, 0, corner, blocked)
+    _along_axis(work, at, -1, 0, corner, blocked)
+    _along_axis(work, at, 0, 1, corner, blocked)
+    _along_axis(work, at, 0, -1, corner, blocked)
+    _along_diagonal(work, at, 1, 1, corner, blocked)
+    _along_diagonal(work, at, -1, 1, corner, blocked)
+    _along_diagonal(work, at, 1, -1, corner, blocked)
+    _along_diagonal(work, at, -1, -1, corner, blocked)
 
 
 @inlined
@@ -313,7 +318,7 @@ def _fetch_ahead(work: Spread, land: Land, following: Row) -> None:
 
 
 @inlined
-def spread_ground(work: Spread, land: Land) -> int:
+def spread_ground(work: Spread, land: Land, town: Town) -> int:
     """Visit every cell that is due in this tick, first in, first out."""
     front, cells, entries = work.front, work.cells, work.entries
     width, slot = np.uint32(front["width"]), front["tick"] & (RING - 1)
@@ -343,6 +348,6 @@ def spread_ground(work: Spread, land: Land) -> int:
             land.touched[row // BLOCK, column // BLOCK] = True
             front["visits"] += 1
             _item(cells, at)["due"] = IDLE
-            _visit(work, at, least_cost == FIREPROOF)
+            _visit(work, land, town, at, least_cost == FIREPROOF)
         index = _dequeue(front, entries, slot, previous, index)
     return PAUSED

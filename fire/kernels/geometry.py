@@ -59,6 +59,13 @@ def gap_in_height(bottom: float, top: float, other_bottom: float, other_top: flo
 
 
 @inlined
+def height_toward(rules: Row, sample_m: float, other_m: float) -> float:
+    """The height in a sample's cell that is nearest to another, on ground that may slope at up to 45°."""
+    slack_m = rules["spacing_m"] / 2.0
+    return float(min(max(other_m, sample_m - slack_m), sample_m + slack_m))
+
+
+@inlined
 def bounds(shape: Row, margin_m: float) -> tuple[float, float, float, float]:
     """West, north, east and south."""
     wide = _half_width(shape, 1.0, 0.0) + shape["radius"] + margin_m

@@ -5,6 +5,7 @@ import numpy as np
 from pyrelago.fire.kernels.geometry import bounds, gap_between, gap_to_place, tiles_under
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import kernel
+from pyrelago.world.limits import MAX_NEIGHBOUR_PAIRS
 from pyrelago.world.parts import NONE
 
 
@@ -17,7 +18,8 @@ def tile_pairs(bodies: Array, tiling: Array, margin_m: float, pairs: Array) -> i
         for row in range(top, bottom):
             for column in range(left, right):
                 if count < len(pairs):
-                    pairs[count, 0], pairs[count, 1] = row * tiling[0]["columns"] + column, index
+                    pairs[count]["first"] = row * tiling[0]["columns"] + column
+                    pairs[count]["second"] = index
                 count += 1
     return count
 
@@ -26,7 +28,10 @@ def tile_pairs(bodies: Array, tiling: Array, margin_m: float, pairs: Array) -> i
 def near_pairs(
     bodies: Array, tiling: Array, starts: Array, in_tiles: Array, range_m: float, seen: Array, pairs: Array
 ) -> int:
-    """List each two bodies that are within range over the map, once, with their gap. `seen` starts as all NONE."""
+    """List each two bodies that are within range over the map, once, with their gap. `seen` starts as all NONE.
+
+    It stops early once the count is past the limit.
+    """
     count = 0
     for index in range(len(bodies)):
         shape = bodies[index]["shape"]
@@ -40,9 +45,34 @@ def near_pairs(
                     gap_m = gap_between(shape, bodies[other]["shape"])
                     if gap_m < range_m:
                         if count < len(pairs):
-                            pairs[count, 0], pairs[count, 1], pairs[count, 2] = index, other, gap_m
+                            pairs[count]["first"] = index
+                            pairs[count]["second"] = other
+                            pairs[count]["gap_m"] = gap_m
                         count += 1
+        if count > MAX_NEIGHBOUR_PAIRS:
+            break
     return count
+
+
+@kernel
+def neighbour_lists(pairs: Array, burns: Array) -> tuple[Array, Array, Array]:
+    """For each body, its neighbours that can burn: where each list starts, their members, and their gaps."""
+    starts = np.zeros(len(burns) + 1, np.int64)
+    for pair in pairs:
+        starts[pair["first"] + 1] += burns[pair["second"]]
+        starts[pair["second"] + 1] += burns[pair["first"]]
+    for index in range(len(burns)):
+        starts[index + 1] += starts[index]
+    ends = starts.copy()
+    members = np.empty(starts[-1], np.int32)
+    gaps_m = np.empty(starts[-1])
+    for pair in pairs:
+        for owner, member in ((pair["first"], pair["second"]), (pair["second"], pair["first"])):
+            if burns[member]:
+                members[ends[owner]] = member
+                gaps_m[ends[owner]] = pair["gap_m"]
+                ends[owner] += 1
+    return starts, members, gaps_m
 
 
 @kernel

@@ -22,6 +22,7 @@ from pyrelago.fire.kernels.state import (
     Spread,
     Town,
 )
+from pyrelago.fire.kernels.walls import are_parted
 from pyrelago.fire.kernels.weather import local_wind, wind_factor
 from pyrelago.world.jit import inlined, routine
 
@@ -34,6 +35,7 @@ def _seed_from(spread: Spread, town: Town, index: int, kind: int, time_s: float)
     seed = new_seed(spread, kind, (BY_OBJECT, index, town.fates[index]["root"]), 0.0, 0.0, time_s)
     seed["shape"] = town.bodies[index]["shape"]
     seed["shape"]["bottom"], seed["shape"]["top"] = span(spread.front, town.bodies[index], town.fates[index])
+    seed["floor_m"] = town.bodies[index]["ground_m"]
     return seed
 
 
@@ -53,11 +55,14 @@ def _fall(spread: Spread, town: Town, first: int) -> None:
         fate = town.fates[index]
         if fate["falling"]:
             fate["falling"] = False
+            body = town.bodies[index]
+            town.falls_left[body["placement"]] -= body["structural"]
             _open_rooms(front, town, index)
             if intensity(front["rules"], fate, now(front)) > 0.0:
                 debris = _seed_from(spread, town, index, DEBRIS, after(front, front["rules"]["fall_s"]))
-                debris["shape"]["bottom"], debris["objects_m"], debris["thrown_s"] = 0.0, 0.0, now(front)
-                debris["shape"]["top"] = town.bodies[index]["shape"]["bottom"]
+                debris["shape"]["bottom"], debris["objects_m"], debris["thrown_s"] = -math.inf, 0.0, now(front)
+                debris["shape"]["top"] = body["shape"]["bottom"]
+                debris["highest_m"] = body["ground_m"] + body["shape"]["top"]
             for listed in range(town.held_starts[index], town.held_starts[index + 1]):
                 held, above = town.held[listed], town.fates[town.held[listed]]
                 above["supports"] -= 1
@@ -80,7 +85,7 @@ def _try_neighbours(spread: Spread, town: Town, index: int, heat: float) -> None
         low, high = span(front, target, town.fates[other])
         step_m = target["ground_m"] - body["ground_m"]
         distance = length(town.gaps_m[listed], gap_in_height(bottom, top, low + step_m, high + step_m))
-        if distance < rules["catch_range_m"]:
+        if distance < rules["catch_range_m"] and not are_parted(front, town, index, other):
             east, south = target["shape"]["x"] - body["shape"]["x"], target["shape"]["z"] - body["shape"]["z"]
             factor = wind_factor(rules, wind, east, (low + high - bottom - top) / 2.0 + step_m, south)
             chance = try_chance(rules, distance, target["flammability"], heat, factor)
@@ -94,11 +99,14 @@ def _burn_strongly(spread: Spread, town: Town, index: int, heat: float) -> None:
     rules = front["rules"]
     if not fate["touched"] and span(front, body, fate)[0] <= rules["touch_m"]:
         fate["touched"] = True
-        _seed_from(spread, town, index, TOUCH, now(front))["ground_m"] = rules["touch_m"]
+        touch = _seed_from(spread, town, index, TOUCH, now(front))
+        touch["ground_m"] = rules["touch_m"]
+        touch["lowest_m"] = body["ground_m"]
+        touch["highest_m"] = body["ground_m"] + max(touch["shape"]["top"], 0.0)
     chance = rules["object_embers_s"] * rules["tick_s"] * body["ember_yield"] * heat
     if chance > 0.0 and roll(rules["seed"], body["key"], EMBER_ROLL, front["tick"]) < chance:
-        top = span(front, body, fate)[1]
-        origin, place = (BY_OBJECT, index, fate["root"]), (body["shape"]["x"], top, body["shape"]["z"])
+        origin = BY_OBJECT, index, fate["root"]
+        place = body["shape"]["x"], body["shape"]["z"], body["ground_m"], span(front, body, fate)[1]
         throw_ember(spread, origin, body["key"], place, local_wind(front, town.airs[index]), now(front))
 
 
@@ -109,7 +117,8 @@ def _explode(spread: Spread, town: Town, index: int) -> None:
     shape = blast["shape"]
     shape["half_x"] = shape["half_z"] = shape["radius"] = 0.0
     shape["top"], blast["objects_m"] = shape["bottom"], radius_m
-    blast["ground_m"] = math.sqrt(radius_m**2 - shape["top"] ** 2) if abs(shape["top"]) < radius_m else -1.0
+    blast["ground_m"] = radius_m
+    blast["lowest_m"] = blast["highest_m"] = blast["floor_m"] + shape["top"]
     town.fates[index]["used_s"] = town.bodies[index]["fuel_s"]
 
 

@@ -21,6 +21,24 @@ def mark_solids(shapes: Array, west_m: float, north_m: float, step_m: float, ope
 
 
 @kernel
+def mark_nearest(
+    shapes: Array, reaches_m: Array, origin: tuple[float, float], step_m: float, gaps_m: Array, nearest: Array
+) -> None:
+    """Give each point of a lattice the nearest of the shapes that reach it. `gaps_m` starts as infinity."""
+    for index in range(len(shapes)):
+        shape = shapes[index]
+        down = (shape["z"] - origin[1]) / step_m
+        across = (shape["x"] - origin[0]) / step_m
+        reach = reaches_m[index] / step_m
+        for row in range(max(int(down - reach), 0), min(int(down + reach) + 1, nearest.shape[0])):
+            for column in range(max(int(across - reach), 0), min(int(across + reach) + 1, nearest.shape[1])):
+                gap_m = gap_to_place(shape, origin[0] + column * step_m, origin[1] + row * step_m)
+                if gap_m < gaps_m[row, column]:
+                    gaps_m[row, column] = gap_m
+                    nearest[row, column] = index
+
+
+@kernel
 def mark_trees(
     plants: Array, traits: Array, least_m: float, spacing_m: float, top: int, left: int, trees: Array
 ) -> None:

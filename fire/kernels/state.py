@@ -53,12 +53,15 @@ SITE = np.dtype(
         ("calm_m_s", "f4"),
         ("slope_x", "f4"),  # the wind that the slope acts as
         ("slope_z", "f4"),
-        ("material", "i4"),
+        ("material", "i2"),
+        ("bent", "i2"),  # whether a building bends its wind, so that it has a `BEND`
         ("shaped", "i4"),  # the tick after the one in which its ellipse was set; 0 until then
         ("caught", "i4"),  # likewise for its first visit
     ]
 )
-"""What is kept of a cell that `throws`, and of every cell under a changing wind."""
+"""What is kept of a cell that `throws`, and of every cell whose wind may change."""
+BEND = np.dtype([("building", "i4"), ("open_air", AIR)])
+"""Of a cell beside a building: that placement, and the wind there once it has fallen."""
 STAND = np.dtype(
     [
         ("height", "u1"),  # of its tallest tree, in steps of TREE_STEP_M
@@ -88,6 +91,9 @@ SEED = np.dtype(
         ("shape", SHAPE),
         ("time_s", "f8"),
         ("thrown_s", "f8"),  # when it left its source
+        ("floor_m", "f8"),  # the height above the sea of the ground that its shape stands on
+        ("lowest_m", "f8"),  # ground between these two heights is level with it; the rest is further off
+        ("highest_m", "f8"),
         ("ground_m", "f4"),  # how far round its shape it lights the ground; below 0, not at all
         ("objects_m", "f4"),  # likewise for objects
         ("reach_m", "f4"),  # of an ignition
@@ -105,6 +111,8 @@ BODY = np.dtype(
         *((name, OBJECT[name]) for name in OBJECT.names or ()),
         ("ground_m", "f8"),
         ("room", "i4"),  # the one that its middle is in, or NONE
+        ("shelter", "i4"),  # the same, unless it is part of that room's shell
+        ("structural", "?"),  # its fall counts toward its building's
     ],
     align=True,
 )
@@ -125,7 +133,10 @@ FATE = np.dtype(
     ],
     align=True,
 )
-CHAMBER = np.dtype([("opened_s", "f8"), ("placement", "i8")])
+PAIR = np.dtype([("first", "i4"), ("second", "i4"), ("gap_m", "f8")])
+CHAMBER = np.dtype([("shape", SHAPE), ("opened_s", "f8"), ("placement", "i8")])
+JOINT_M = 0.1
+"""To ground fire a wall is this much thicker on each side, which closes its joints."""
 TILING = np.dtype([("west", "f8"), ("north", "f8"), ("side_m", "f8"), ("rows", "i8"), ("columns", "i8")])
 
 FRONT = np.dtype(
@@ -173,10 +184,14 @@ class Spread(NamedTuple):
 
 
 class Land(NamedTuple):
-    """The rest of the ground. `sites` and `stands` are indexed as the cells are."""
+    """The rest of the ground. The first four are indexed as the cells are."""
 
     sites: Array
     stands: Array
+    heights: Array
+    bends: Array
+    falls_left: Array
+    """The town's own."""
     fuels: Array
     touched: Array
     caught: Array
@@ -191,9 +206,14 @@ class Town(NamedTuple):
     rooms: Array
     active: Array
     """Whether each is burning, or due to catch."""
+    falls_left: Array
+    """For each placement, how many more of its structural parts must fall before it has fallen."""
     tiling: Array
     tile_starts: Array
     in_tiles: Array
+    wall_starts: Array
+    walls: Array
+    """For each tile, the parts that may stop ground fire in it."""
     neighbour_starts: Array
     neighbours: Array
     gaps_m: Array

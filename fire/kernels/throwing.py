@@ -2,7 +2,7 @@
 
 from pyrelago.fire.kernels.barriers import is_wet
 from pyrelago.fire.kernels.catching import after, catch, span, try_chance
-from pyrelago.fire.kernels.geometry import gap_to_place, length, place_of, tiles_under
+from pyrelago.fire.kernels.geometry import gap_in_height, gap_to_place, height_toward, length, place_of, tiles_under
 from pyrelago.fire.kernels.rolls import TREE_EMBER_ROLL, roll
 from pyrelago.fire.kernels.seeds import lacks_room_for_seeds, new_seed, throw_ember
 from pyrelago.fire.kernels.state import (
@@ -18,8 +18,10 @@ from pyrelago.fire.kernels.state import (
     Spread,
     Town,
 )
-from pyrelago.fire.kernels.weather import local_wind, wind_factor
+from pyrelago.fire.kernels.walls import closed_room_of
+from pyrelago.fire.kernels.weather import ground_wind, local_wind, wind_factor
 from pyrelago.world.jit import inlined, routine
+from pyrelago.world.parts import NONE
 
 
 @inlined
@@ -35,8 +37,13 @@ def _try_objects(spread: Spread, land: Land, town: Town, at: int, root: int) -> 
     for listed in range(town.tile_starts[tile], town.tile_starts[tile + 1]):
         index = town.in_tiles[listed]
         body, fate = town.bodies[index], town.fates[index]
+        room = closed_room_of(front, town, index)
+        if room != NONE and gap_to_place(town.rooms[room]["shape"], x, z) > 0.0:
+            continue
         across = max(gap_to_place(body["shape"], x, z) - rules["spacing_m"] / 2.0, 0.0)
-        distance = length(across, max(span(front, body, fate)[0] - fuel["flame_height_m"], 0.0))
+        low, high = span(front, body, fate)
+        foot_m = height_toward(rules, float(land.heights[at]), body["ground_m"]) - body["ground_m"]
+        distance = length(across, gap_in_height(foot_m, foot_m + fuel["flame_height_m"], low, high))
         wind = local_wind(front, town.airs[index])
         factor = wind_factor(rules, wind, body["shape"]["x"] - x, 0.0, body["shape"]["z"] - z)
         chance, tick = try_chance(rules, distance, body["flammability"], heat, factor), front["tick"] + 1
@@ -68,18 +75,22 @@ def _burn_tree(spread: Spread, land: Land, at: int, root: int) -> int:
     if is_wet(spread.water, x, z, topped_s):
         return PAUSED
 
-    wind = local_wind(front, land.sites[at]["air"])
+    wind = ground_wind(front, land, at)
+    floor_m = float(land.heights[at])
     for other_row in range(top, bottom + 1):
         for other in range(other_row * width + left, other_row * width + right + 1):
             if land.stands[other]["height"] and spread.cells[other]["time"] > topped_s:
                 east = (other - other_row * width - column) * rules["spacing_m"]
                 south = (other_row - row) * rules["spacing_m"]
-                chance = rules["crown_chance"] * (1.0 - length(east, south) / reach_m) * rules["dryness"]
+                step_m = float(land.heights[other]) - floor_m
+                rise_m = gap_in_height(0.0, height_m, step_m, step_m + land.stands[other]["height"] * TREE_STEP_M)
+                nearness = 1.0 - length(length(east, south), rise_m) / reach_m
+                chance = rules["crown_chance"] * nearness * rules["dryness"]
                 chance *= land.stands[other]["combustibility"] / 255.0 * wind_factor(rules, wind, east, 0.0, south)
                 if roll(rules["seed"], at, other, 0) < chance:
                     new_seed(spread, CROWN, (BY_CELL, at, root), x + east, z + south, topped_s)
     if roll(rules["seed"], at, TREE_EMBER_ROLL, 0) < rules["tree_embers"] * combustibility * rules["dryness"]:
-        throw_ember(spread, (BY_CELL, at, root), -at, (x, height_m, z), wind, topped_s)
+        throw_ember(spread, (BY_CELL, at, root), -at, (x, z, floor_m, height_m), wind, topped_s)
     return PAUSED
 
 
@@ -96,9 +107,10 @@ def throw_from_cells(spread: Spread, land: Land, town: Town) -> int:
         if status != PAUSED:
             return status
         if land.stands[at]["ember"]:
-            (x, z), wind = place_of(front, at), local_wind(front, site["air"])
+            (x, z), wind = place_of(front, at), ground_wind(front, land, at)
             top_m = land.fuels[site["material"]]["flame_height_m"]
-            throw_ember(spread, (BY_CELL, at, root), at, (x, top_m, z), wind, after(front, 0.0))
+            place = x, z, float(land.heights[at]), top_m
+            throw_ember(spread, (BY_CELL, at, root), at, place, wind, after(front, 0.0))
         if len(town.bodies):
             _try_objects(spread, land, town, at, root)
         front["thrown"] += 1

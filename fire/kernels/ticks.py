@@ -23,11 +23,11 @@ def run(spread: Spread, land: Land, town: Town, keys: Array, stop_tick: int, sto
             front["wind_east"], front["wind_south"] = wind_at(front["rules"], keys, now(front))
             status = burn_objects(spread, town)
         elif front["phase"] == _GROUND:
-            status = spread_ground(spread, land)
+            status = spread_ground(spread, land, town)
         elif front["phase"] == _THROWS:
             status = throw_from_cells(spread, land, town)
         else:
-            status = sow(spread, town)
+            status = sow(spread, land, town)
         if status != PAUSED:
             return status
         front["phase"] += 1

@@ -4,7 +4,7 @@ import math
 
 from pyrelago.fire.kernels.geometry import length
 from pyrelago.fire.kernels.rolls import GUST_ROLL, VEER_ROLL, wander
-from pyrelago.fire.kernels.state import Row
+from pyrelago.fire.kernels.state import Land, Row
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import inlined, kernel, routine
 
@@ -41,6 +41,14 @@ def local_wind(front: Row, air: Row) -> tuple[float, float]:
         air["east"] + air["east_east"] * east + air["east_south"] * south,
         air["south"] + air["south_east"] * east + air["south_south"] * south,
     )
+
+
+@inlined
+def ground_wind(front: Row, land: Land, at: int) -> tuple[float, float]:
+    """The wind at a cell that has a site. A building bends it until it has fallen."""
+    if land.sites[at]["bent"] and land.falls_left[land.bends[at]["building"]] <= 0:
+        return local_wind(front, land.bends[at]["open_air"])
+    return local_wind(front, land.sites[at]["air"])
 
 
 @inlined

@@ -6,14 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyrelago.fire.buildings import wall_parts
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.flow import Flow
+from pyrelago.fire.kernels.sampling import mark_solids
+from pyrelago.fire.kernels.state import JOINT_M
 from pyrelago.fire.result import Burn
 from pyrelago.fire.spots import water_of
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
 from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.layer import Layer
+from pyrelago.world.parts import NONE
 
 SIDE = 513
 """The most samples that the maps have a side."""
@@ -38,7 +42,10 @@ class SpreadMaps:
 
     @classmethod
     def of(cls, burn: Burn, conditions: Conditions, flow: Flow) -> SpreadMaps:
-        """Ignitions, embers, crowns and objects are not the ground's rule, so their seeds are the solver's."""
+        """Ignitions, embers, crowns and objects are not the ground's rule, so their seeds are the solver's.
+
+        So are the times beside a wall, which the maps have no room for.
+        """
         island, rules, rect = conditions.island, conditions.rules[0], _window(burn)
         margin = rect.grown(1).clipped(island.grid.rect)
         height = island.height.read(margin)
@@ -50,10 +57,12 @@ class SpreadMaps:
         calm_m_s *= (calm_m_s >= rules["min_spread_m_s"]) & (height[rect.within(margin)] > SEA_LEVEL_M)
         wind, solved_s = island.wind.read(rect), burn.layer.read(rect)
         sown_s = burn.story.seeds["time_s"].astype(np.float32)[burn.story.sources.read(rect)]
-        seeded_s = np.where(solved_s == sown_s, solved_s, NEVER_S)
+        walled = _beside_walls(conditions, rect)
+        seeded_s = np.where((solved_s == sown_s) | (walled & np.isfinite(solved_s)), solved_s, NEVER_S)
+        calm_m_s[walled] = 0
         maps = (
             np.dstack([calm_m_s, fuels["wind_response"], rises * rules["slope_wind_m_s"]]),
-            flow.read(rect) * (1 - wind[..., 2:]),
+            _flow_on_arrival(flow, rect, burn, solved_s) * (1 - wind[..., 2:]),
             np.dstack([wind[..., :2] * wind[..., 2:], seeded_s, _wet_from_s(conditions, rect)]),
         )
         beyond = burn.layer.write(np.full(rect.shape, np.inf, np.float32), rect.top, rect.left)
@@ -73,6 +82,26 @@ class SpreadMaps:
         most = float(rules["max_length_to_breadth"])
         ratio = (0.936 * np.exp(0.2566 * push[burns].clip(0, 40)) - 0.397).clip(1, most)
         return float(0.9 * heads_s.min()), float(np.quantile(heads_s * 2 * (ratio**2 - 1), 0.1))
+
+
+def _beside_walls(conditions: Conditions, rect: Rect) -> Array:
+    """The samples of a block from which a step may meet a wall."""
+    spacing_m = float(conditions.island.grid.spacing_m)
+    walls = conditions.parts.objects["shape"][wall_parts(conditions.parts, conditions.settings)]
+    walls["radius"] += 1.5 * (spacing_m + JOINT_M)
+    clear = np.ones(rect.shape, np.uint8)
+    if len(walls):
+        mark_solids(walls, rect.left * spacing_m, rect.top * spacing_m, spacing_m, clear)
+    return np.asarray(clear == 0)
+
+
+def _flow_on_arrival(flow: Flow, rect: Rect, burn: Burn, solved_s: Array) -> Array:
+    """The flow over a block, without the bend of a building that has fallen by the time that the fire comes."""
+    buildings = flow.buildings(rect)
+    if not buildings.size:
+        return flow.read(rect)
+    fallen = (buildings != NONE) & (burn.story.collapsed_s[buildings] < solved_s)
+    return np.where(fallen[..., None], flow.read_hills(rect), flow.read(rect))
 
 
 def _window(burn: Burn) -> Rect:

@@ -77,7 +77,9 @@ def test_distance_is_from_surface_to_surface(first, second, angle, apart_m):
     world = built(
         BARE, ("a", *places[0], {"turn_deg": first[0]}), ("b", *places[1], {"turn_deg": second[0]}), prefabs=prefabs
     )
-    town = town_of(parts_of(world.island().objects, world.kit), world.island(), Flow(), 20)
+    town = town_of(
+        parts_of(world.island().objects, world.kit), world.island(), Flow(), world.fire.replace(catch_range_m=20)
+    )
     one, other = outline(*places[0], *first), outline(*places[1], *second)
     assert town.gaps_m.tolist() == pytest.approx([np.linalg.norm(one[:, None] - other, axis=2).min()] * 2, abs=0.02)
 

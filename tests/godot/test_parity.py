@@ -20,17 +20,14 @@ PLAY = """
     result.objects = level.object_ignitions()
     result.arrivals = arrivals(given.grid)
 """
+_BY_A_CLIFF = ("barn", 0, 30), ("powder-keg", 0, 70), ("hay", 4, 70), ("house", -6, 100)
 
 
 def assert_alike(found, result):
-    """The bounds leave room for another maths library's last bit. With the same one, the bytes are the same."""
-    expected = result.arrival
-    ours = floats(found["arrivals"], *expected.shape)
-    both, either = np.isfinite(ours) & np.isfinite(expected), np.isfinite(ours) | np.isfinite(expected)
-    assert both.sum() >= 0.995 * either.sum() > 0
-    assert (abs(ours[both] - expected[both]) <= np.maximum(0.01 * expected[both], 0.1)).all()
-    assert list(found["objects"]) == list(result.objects)
-    assert found["objects"] == pytest.approx(result.objects)
+    """To the bit."""
+    assert result.burned_cells
+    assert np.array_equal(floats(found["arrivals"], *result.arrival.shape), result.arrival)
+    assert list(found["objects"].items()) == list(result.objects.items())
 
 
 def random_case(seed):
@@ -79,6 +76,20 @@ def test_the_demos_scenarios_burn_alike_to_their_end(demo, name, tmp_path):
     island, result = island_of(demo, scenario), burn(demo, scenario)
     given = {"name": name, "until": 300, "steps": [0.1], "rest": 1e6, "grid": grid_of(island.grid)}
     assert_alike(run(exported(demo, tmp_path, island.name), PLAY, **given), result)
+
+
+def test_cliffs_and_walls_count_alike(tmp_path):
+    """Buildings fall while the grass beside them has yet to burn, and kegs go off at the foot of a step."""
+    steps = 10.0 + 5 * (np.arange(70) // 14) ** 2
+    things = [(kind, 25 + 28 * step + along, south) for step in range(4) for kind, along, south in _BY_A_CLIFF]
+    world = built(planted(world_of((70, 70), height=steps), 300), *things, ground_embers_ha=60, tree_embers=0.5)
+    roofs = [{"x": 21 + 28 * step, "z": 30, "height_m": 3} for step in (1, 3)]
+    beside_a_wall = 19.2, 31.0, 150
+    scenario = lit(*roofs, beside_a_wall, (5, 130, 100), wind=(7, 150), dryness=0.2)
+    given = {"name": "test", "until": 100, "steps": [0.7], "rest": 1e6, "grid": grid_of(world.island().grid)}
+    result = burn(world, scenario)
+    assert len(result.story.blasts.times_s) > 2
+    assert_alike(run(exported(world.with_scenario(scenario), tmp_path), PLAY, **given), result)
 
 
 def test_a_late_ignition_has_the_wind_of_its_time_after_one_long_step(tmp_path):

@@ -14,6 +14,7 @@ from pyrelago.world.grid import Key, Rect
 from pyrelago.world.island import SEA_LEVEL_M, Island
 from pyrelago.world.layer import WIND, Layer
 from pyrelago.world.overview import layer_overview
+from pyrelago.world.parts import NONE
 from pyrelago.world.plants import CHUNK_M
 from pyrelago.world.surface import heights_at
 
@@ -30,10 +31,12 @@ def layer_data(layer: Layer, key: Key) -> dict[str, Any]:
 def bend_data(patches: list[Patch], rect: Rect) -> dict[str, Any]:
     wide = rect.grown(MARGIN)
     bend = np.tile(np.array([1, 0, 0, 1], np.float32), (*(wide.shape if patches else (0, 0)), 1))
+    buildings = np.full(bend.shape[:2], NONE, np.int32)
     for patch in patches:
         shared = patch.rect.clipped(rect)
         bend[shared.within(wide)] = patch.flow[shared.within(patch.rect)]
-    return {"bend": Vectors(bend)}
+        buildings[shared.within(wide)] = patch.buildings[shared.within(patch.rect)]
+    return {"bend": Vectors(bend), "bent_by": buildings}
 
 
 def plants_data(conditions: Conditions, key: Key) -> dict[str, Any]:

@@ -17,12 +17,24 @@ from pyrelago.world.plants import CHUNK_M
 
 _FATES_A_ROW = 256
 """Of the texture in prop.gdshader."""
-_LISTS = "tile_starts", "in_tiles", "neighbour_starts", "neighbours", "held_starts", "held", "shell_starts", "shells"
+_LISTS = (
+    "falls_left",
+    "wall_starts",
+    "walls",
+    "tile_starts",
+    "in_tiles",
+    "neighbour_starts",
+    "neighbours",
+    "held_starts",
+    "held",
+    "shell_starts",
+    "shells",
+)
 
 
 def objects_data(conditions: Conditions, flow: Flow) -> dict[str, Any]:
     parts = conditions.parts
-    town = town_of(parts, conditions.island, flow, conditions.settings.catch_range_m)
+    town = town_of(parts, conditions.island, flow, conditions.settings)
     bodies, tiling, airs = town.bodies, town.tiling[0], structured_to_unstructured(town.airs).reshape(-1, 6)
     floors_m = np.zeros(len(parts.placements))
     floors_m[bodies["placement"]] = bodies["ground_m"]
@@ -31,9 +43,9 @@ def objects_data(conditions: Conditions, flow: Flow) -> dict[str, Any]:
         "ids": Strings(map(parts.id, range(len(parts)))),
         "shapes": structured_to_unstructured(bodies["shape"]),
         **{name: bodies[name] for name in ("ground_m", "flammability", "fuel_s", "ember_yield", "blast_m")},
-        **{name: bodies[name] for name in ("placement", "room", "needs", "supports")},
+        **{name: bodies[name] for name in ("placement", "room", "shelter", "needs", "supports")},
         "keys": bodies["key"],
-        "unsupported": bodies["unsupported"].astype(np.uint8),
+        **{name: bodies[name].astype(np.uint8) for name in ("unsupported", "structural")},
         "painted": Vectors(airs[:, :2]),
         "flow": Vectors(airs[:, 2:]),
         **{name: getattr(town, name).astype(np.int32) for name in _LISTS},

@@ -105,7 +105,9 @@ def plants_piece(conditions: Conditions, key: Key) -> Piece:
 def bend_piece(island: Island, flow: Flow, key: Key) -> Piece:
     rect = island.grid.region_rect(key)
     patches = [patch for patch in flow.patches if not patch.rect.clipped(rect).empty]
-    stamp = _stamp(*((tuple(map(int, patch.rect)), checksum_of(patch.solids)) for patch in patches))
+    stamp = _stamp(
+        *((tuple(map(int, patch.rect)), checksum_of(patch.solids + patch.placements.tobytes())) for patch in patches)
+    )
     return Piece(_name(island, key, "bend"), stamp, partial(land.bend_data, patches, rect))
 
 

@@ -153,6 +153,11 @@ func sample_height(row: int, column: int) -> float:
 	return region.height[region.index(row, column)]
 
 
+## The height in a sample's cell that is nearest to another, on ground that may slope at up to 45°.
+func height_toward(sample_m: float, other_m: float) -> float:
+	return clampf(other_m, sample_m - spacing_m / 2.0, sample_m + spacing_m / 2.0)
+
+
 ## Bilinear between the samples.
 func height_at(x: float, z: float) -> float:
 	var down := clampf(z / spacing_m, 0.0, rows - 1)

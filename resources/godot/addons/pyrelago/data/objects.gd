@@ -15,9 +15,15 @@ var blast_m: PackedFloat64Array
 var keys: PackedInt64Array
 var placement: PackedInt32Array
 var room: PackedInt32Array
+## The same room, unless it is part of its shell.
+var shelter: PackedInt32Array
 var needs: PackedInt32Array
 var supports: PackedInt32Array
 var unsupported: PackedByteArray
+## Whether its fall counts toward its building's.
+var structural: PackedByteArray
+## For each placement, how many of those must fall before it has fallen.
+var falls_left: PackedInt32Array
 ## The painted wind at each, and the matrix that the scenario's goes through.
 var painted: PackedVector2Array
 var flow: PackedVector4Array
@@ -43,6 +49,9 @@ var tile_rows: int
 var tile_columns: int
 var tile_starts: PackedInt32Array
 var in_tiles: PackedInt32Array
+# And each with the parts that may stop ground fire in it.
+var wall_starts: PackedInt32Array
+var walls: PackedInt32Array
 
 ## The copies of each model in each chunk, for scenery/props.gd.
 var batches: Array
@@ -68,3 +77,12 @@ func near(x: float, z: float, wide_m: float, deep_m: float) -> PackedInt32Array:
 		var first := row * tile_columns
 		found.append_array(in_tiles.slice(tile_starts[first + left], tile_starts[first + right]))
 	return found
+
+
+## All the walls that may be within a step of a place.
+func walls_near(x: float, z: float) -> PackedInt32Array:
+	var column := floori((x - tiles_west) / tile_m)
+	var row := floori((z - tiles_north) / tile_m)
+	if row < 0 or row >= tile_rows or column < 0 or column >= tile_columns:
+		return PackedInt32Array()
+	return walls.slice(wall_starts[row * tile_columns + column], wall_starts[row * tile_columns + column + 1])

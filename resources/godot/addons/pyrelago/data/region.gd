@@ -15,6 +15,8 @@ var flammability: PackedFloat32Array
 var wind: PackedVector3Array
 ## The matrix by which buildings bend the wind. It is empty where there are none.
 var bend: PackedVector4Array
+## The placement that does so at each sample, until it has fallen; or -1.
+var bent_by: PackedInt32Array
 ## Of each sample's tree: in quarters of a metre, and in 255ths.
 var tree_height: PackedByteArray
 var tree_combustibility: PackedByteArray

@@ -71,6 +71,29 @@ func gap_to(other: Shape) -> float:
 	return maxf(minf(_from_corners(other), other._from_corners(self)) - radius - other.radius, 0.0)
 
 
+## Whether a step from a place outside it meets it, if it is grown by a margin. A step from inside never does.
+func is_entered(from_x: float, from_z: float, east: float, south: float, margin_m: float) -> bool:
+	var along := (from_x - x) * cosine + (from_z - z) * sine
+	var across := (from_z - z) * cosine - (from_x - x) * sine
+	var step_along := east * cosine + south * sine
+	var step_across := south * cosine - east * sine
+	if radius > 0.0:
+		var limit := (radius + margin_m) * (radius + margin_m)
+		var share := -(along * step_along + across * step_across) / (east * east + south * south + 1e-12)
+		var near_along := along + clampf(share, 0.0, 1.0) * step_along
+		var near_across := across + clampf(share, 0.0, 1.0) * step_across
+		return near_along * near_along + near_across * near_across <= limit and limit < along * along + across * across
+	var wide := half_x + margin_m
+	var deep := half_z + margin_m
+	if absf(along) <= wide and absf(across) <= deep:
+		return false
+	return (
+		absf(along + step_along / 2.0) <= wide + absf(step_along) / 2.0
+		and absf(across + step_across / 2.0) <= deep + absf(step_across) / 2.0
+		and absf(along * step_across - across * step_along) <= wide * absf(step_across) + deep * absf(step_along)
+	)
+
+
 ## Of its rectangle, along a unit direction.
 func half_width(east: float, south: float) -> float:
 	return absf(east * cosine + south * sine) * half_x + absf(south * cosine - east * sine) * half_z

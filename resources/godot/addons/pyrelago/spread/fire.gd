@@ -39,8 +39,8 @@ func _init(burn: Burn, settings: Settings, weather: Weather, time_s: float) -> v
 	_tick = Tick.new(settings, weather)
 	_tick.number = int(time_s * _tick.per_second + ROUNDING)
 	_seeds = Seeds.new(_tick)
-	_town = Town.new(burn, _seeds, _tick)
 	front = Front.new(burn, _seeds, _tick)
+	_town = Town.new(burn, _seeds, front.walls, _tick)
 	_sowing = Sowing.new(burn, front, _town, _tick)
 	_throwing = Throwing.new(burn, front, _town, _seeds, _tick)
 
@@ -114,10 +114,10 @@ func _begin() -> void:
 func _light(ignition: Dictionary) -> void:
 	var island := _burn.island
 	var shape := Shape.of_spot(ignition, island.west, island.north)
+	var floor_m := maxf(island.height_at(shape.x, shape.z), 0.0)
 	if ignition.dynamite:
-		var place := Vector3(shape.x, maxf(island.height_at(shape.x, shape.z), 0.0) + shape.top, shape.z)
-		_burn.add_blast(ignition.time_s, place, shape.radius)
-	_sowing.sow(_seeds.of_ignition(ignition, shape, island.spacing_m))
+		_burn.add_blast(ignition.time_s, Vector3(shape.x, floor_m + shape.top, shape.z), shape.radius)
+	_sowing.sow(_seeds.of_ignition(ignition, shape, floor_m, island.spacing_m))
 
 
 ## Objects, their seeds, the ground, what it throws, and those seeds. Returns whether there was anything to do.

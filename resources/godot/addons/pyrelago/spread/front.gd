@@ -6,6 +6,7 @@ extends "cells.gd"
 @warning_ignore_start("integer_division")
 
 const Land := preload("land.gd")
+const Walls := preload("walls.gd")
 const ROOT_2 := sqrt(2.0)
 const ROOT_HALF := sqrt(0.5)
 ## How far from a corner its fan is followed.
@@ -21,6 +22,7 @@ const MIDDLE := 4
 const STEPS_TO_FANS: Array[Vector2i] = [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.LEFT, Vector2i.DOWN, Vector2i.UP]
 
 var land: Land
+var walls: Walls
 ## The cells that have had their first visit, for the caller to take away.
 var caught := PackedInt32Array()
 
@@ -28,11 +30,14 @@ var caught := PackedInt32Array()
 var _around := PackedInt32Array([0, 0, 0, 0, 0, 0, 0, 0, 0])
 ## The second result of `_across`.
 var _across_path := 0.0
+## The steps from the cell in hand that walls stop.
+var _blocked := 0
 
 
 func _init(burn: Burn, seeds: Seeds, tick: Tick) -> void:
 	super(burn, seeds, tick)
-	land = Land.new(burn.island, tick)
+	walls = Walls.new(burn, tick)
+	land = Land.new(burn.island, walls, tick)
 
 
 ## Passes the fire from the next cell that is due to its neighbours.
@@ -41,7 +46,7 @@ func visit_next() -> void:
 	var slot := _slot_of(cell)
 	if _due[slot] != _tick.number:
 		return  # it has since been given another tick, or been visited
-	var beside_wall := _look_around(cell, slot)
+	var beside_fireproof := _look_around(cell, slot)
 	if not _visited[slot]:
 		_visited[slot] = 1
 		caught.append(cell)
@@ -51,7 +56,8 @@ func visit_next() -> void:
 		var other := _around[MIDDLE + 3 * step.y + step.x]
 		if _corner[other] != NO_CORNER and _due[other] == IDLE and (other == slot or _corner[other] != own):
 			_fan_out(other, cell + step.y * width + step.x, _corner[other])
-	var corner := cell if beside_wall else own
+	_blocked = walls.blocked_steps(cell / width - 1, cell % width - 1)
+	var corner := cell if beside_fireproof or _blocked else own
 	_along_axis(cell, 1, 0, corner)
 	_along_axis(cell, -1, 0, corner)
 	_along_axis(cell, 0, 1, corner)
@@ -90,7 +96,8 @@ func _revise_cell(cell: int, slot: int, now_s: float) -> void:
 	for step: Vector2i in STEPS_TO_FANS.slice(1) if new.x and old.x == FIREPROOF else []:
 		var other: int = cell + step.y * width + step.x
 		var since_s := now_s - _time[_slot_of(other)]
-		if since_s >= 0.0 and since_s < land.burn_s(other / width - 1, other % width - 1):
+		var is_open := not walls.blocked_steps(cell / width - 1, cell % width - 1) & Walls.step_bit(step.x, step.y)
+		if is_open and since_s >= 0.0 and since_s < land.burn_s(other / width - 1, other % width - 1):
 			source = _slot_of(other)
 			time_s = minf(time_s, now_s + new.x + new.y * step.x + new.z * step.y)
 	if new.x:
@@ -100,7 +107,7 @@ func _revise_cell(cell: int, slot: int, now_s: float) -> void:
 ## A cell's ellipse is set when the fire first comes beside it. Returns whether any of these is fireproof.
 func _look_around(cell: int, slot: int) -> bool:
 	var within_tile := (slot + 1) % TILE > 1 and (slot / TILE + 1) % TILE > 1
-	var beside_wall := false
+	var beside_fireproof := false
 	for dz in range(-1, 2):
 		for dx in range(-1, 2):
 			var other := slot + dz * TILE + dx if within_tile else _slot_of(cell + dz * width + dx)
@@ -109,8 +116,8 @@ func _look_around(cell: int, slot: int) -> bool:
 				if _ellipse[other].x == UNKNOWN:
 					var ellipse := land.ellipse(cell / width - 1 + dz, cell % width - 1 + dx)
 					_ellipse[other] = ellipse if ellipse.x else Vector3(FIREPROOF, 0.0, 0.0)
-				beside_wall = beside_wall or _ellipse[other].x == FIREPROOF
-	return beside_wall
+				beside_fireproof = beside_fireproof or _ellipse[other].x == FIREPROOF
+	return beside_fireproof
 
 
 ## Straight, or from the better triangle that has this step.
@@ -121,6 +128,8 @@ func _along_axis(cell: int, dx: int, dz: int, corner: int) -> void:
 	var cost := ellipse.x
 	var u := _time[source] - (ellipse.y * dx + ellipse.z * dz)
 	if u + (LEAST_WIDE_STEP if _path[source] > WIDE else LEAST_STEP) * cost >= _time[target] or cost == FIREPROOF:
+		return
+	if _blocked and _blocked & Walls.step_bit(dx, dz):
 		return
 	var left := _around[MIDDLE + 3 * dx + dz]
 	var right := _around[MIDDLE - 3 * dx - dz]
@@ -140,7 +149,7 @@ func _along_diagonal(cell: int, dx: int, dz: int, corner: int) -> void:
 	var ellipse := _ellipse[target]
 	var cost := ellipse.x
 	var u := _time[source] - (ellipse.y * dx + ellipse.z * dz)
-	if u + cost >= _time[target] or cost == FIREPROOF:
+	if u + cost >= _time[target] or cost == FIREPROOF or (_blocked and _blocked & Walls.step_bit(dx, dz)):
 		return
 	var in_row := _around[MIDDLE + dx]
 	var in_column := _around[MIDDLE + 3 * dz]
@@ -181,13 +190,14 @@ func _fan_out(source: int, cell: int, corner: int) -> void:
 	var radius := sqrt(from.length_squared())
 	if radius > CORNER_REACH:
 		return
+	var blocked := walls.blocked_steps(cell / width - 1, cell % width - 1)
 	for dz in range(-1, 2):
 		for dx in range(-1, 2):
 			var step := Vector2i(dx, dz)
 			var far := from + step
 			var diagonal := far.sign()
 			var axis := Vector2i(diagonal.x, 0) if absi(far.x) >= absi(far.y) else Vector2i(0, diagonal.y)
-			if step == axis or step == diagonal:
+			if (step == axis or step == diagonal) and not blocked & Walls.step_bit(dx, dz):
 				_fan_to(source, cell, from, step, diagonal if step == axis else axis, corner)
 
 

@@ -5,14 +5,17 @@ const Island := preload("../data/island.gd")
 const Region := preload("../data/region.gd")
 const Settings := preload("../data/settings.gd")
 const Tick := preload("tick.gd")
+const Walls := preload("walls.gd")
 
 var _island: Island
 var _overview: Island.Overview
 var _tick: Tick
 var _rules: Settings
+var _walls: Walls
 
 
-func _init(island: Island, tick: Tick) -> void:
+func _init(island: Island, walls: Walls, tick: Tick) -> void:
+	_walls = walls
 	_island = island
 	_overview = island.overview
 	_tick = tick
@@ -34,11 +37,11 @@ func burn_s(row: int, column: int) -> float:
 	return _rules.burn_s[region.material[region.index(row, column)]]
 
 
-## In this tick, with hills, buildings and painted wind. Vectors round to 32 bits, as the editor's flow map does.
+## In this tick, with hills, standing buildings and painted wind. Vectors round to 32 bits, as the editor's do.
 func wind(region: Region, row: int, column: int) -> PackedFloat64Array:
 	var at := region.index(row, column)
 	var flow := _over_hills(row, column)
-	if region.bend:
+	if region.bend and not _walls.has_fallen(region.bent_by[at]):
 		var bend := region.bend[at]
 		var from_east := Vector4(bend.x, bend.x, bend.z, bend.z) * Vector4(flow.x, flow.y, flow.x, flow.y)
 		flow = from_east + Vector4(bend.y, bend.y, bend.w, bend.w) * Vector4(flow.z, flow.w, flow.z, flow.w)

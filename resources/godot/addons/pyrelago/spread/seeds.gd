@@ -1,7 +1,7 @@
 extends RefCounted
 ## Fire that is put somewhere, by any means but the ground's own spread and an object's tries; and what bars it.
 
-enum Kind { PLAIN, MATCH, EMBER }
+enum Kind { PLAIN, MATCH, EMBER, TOUCH }
 
 const Rolls := preload("rolls.gd")
 const Shape := preload("../data/shape.gd")
@@ -32,6 +32,14 @@ class Seed:
 	## How far round its shape it lights the ground, and objects; below 0, not at all.
 	var ground_m := 0.0
 	var objects_m := -1.0
+	## The height above the sea of the ground that its shape stands on.
+	var floor_m := 0.0
+	## Ground between these two heights is level with it. The rest is further off.
+	var lowest_m := -INF
+	var highest_m := INF
+
+	func is_bare_point() -> bool:
+		return kind == Kind.EMBER or (kind == Kind.MATCH and shape.half_x + shape.radius == 0.0)
 
 
 func _init(tick: Tick) -> void:
@@ -51,13 +59,14 @@ func add(root: int, shape: Shape, time_s: float) -> Seed:
 
 
 ## It is not left waiting, since the caller sows it at once.
-func of_ignition(ignition: Dictionary, shape: Shape, spacing_m: float) -> Seed:
+func of_ignition(ignition: Dictionary, shape: Shape, floor_m: float, spacing_m: float) -> Seed:
 	var made := add(_ignitions.size(), shape, ignition.time_s)
+	made.floor_m = floor_m
 	_ignitions.append(shape)
 	_reaches_m.append(Tick.f32(ignition.reach_m) if ignition.reach_m else INF)
 	guarded = guarded or ignition.reach_m > 0.0
 	if ignition.dynamite:
-		make_blast(made, shape.radius, shape.top <= shape.radius)
+		make_blast(made, shape.radius)
 	else:
 		var beside_m := Tick.f32(LINE_CELLS * spacing_m) if ignition.get("to") else 0.0
 		made.kind = Kind.MATCH
@@ -67,19 +76,25 @@ func of_ignition(ignition: Dictionary, shape: Shape, spacing_m: float) -> Seed:
 
 
 ## A ball round the middle of its underside.
-func make_blast(blast: Seed, radius_m: float, reaches_ground: bool) -> void:
+func make_blast(blast: Seed, radius_m: float) -> void:
 	blast.shape.radius = 0.0
 	blast.shape.top = blast.shape.bottom
 	blast.objects_m = Tick.f32(radius_m)
-	blast.ground_m = Tick.f32(sqrt(radius_m * radius_m - blast.shape.top * blast.shape.top)) if reaches_ground else -1.0
+	blast.ground_m = blast.objects_m
+	blast.lowest_m = blast.floor_m + blast.shape.top
+	blast.highest_m = blast.lowest_m
 
 
 ## It rises from the flames' top over a point, and drifts with this wind, straying a little, until it has sunk.
-func throw_ember(root: int, key: int, from: Shape, top_m: float, wind: PackedFloat64Array, at_s: float) -> void:
+## It lights nothing on ground that is higher than it rises.
+func throw_ember(
+	root: int, key: int, from: Shape, floor_m: float, top_m: float, wind: PackedFloat64Array, at_s: float
+) -> void:
 	var rules := _tick.settings
 	if is_wet(from.x, from.z, at_s):
 		return
-	var flight_s := _tick.rolls.roll(key, Rolls.LOFT, _tick.number) * rules.ember_loft * top_m / rules.ember_fall_m_s
+	var loft_m := _tick.rolls.roll(key, Rolls.LOFT, _tick.number) * rules.ember_loft * top_m
+	var flight_s := loft_m / rules.ember_fall_m_s
 	var stray := rules.ember_scatter * (2.0 * _tick.rolls.roll(key, Rolls.STRAY, _tick.number) - 1.0)
 	var east := (wind[0] - stray * wind[1]) * flight_s
 	var south := (wind[1] + stray * wind[0]) * flight_s
@@ -87,6 +102,8 @@ func throw_ember(root: int, key: int, from: Shape, top_m: float, wind: PackedFlo
 		var ember := add(root, Shape.point(from.x + east, from.z + south), _tick.after(at_s - _tick.now_s + flight_s))
 		ember.kind = Kind.EMBER
 		ember.objects_m = 0.0
+		ember.floor_m = floor_m
+		ember.highest_m = floor_m + top_m + loft_m
 
 
 func add_water(shape: Shape, time_s: float) -> void:

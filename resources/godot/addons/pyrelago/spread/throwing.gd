@@ -41,6 +41,7 @@ func throw_from(cell: int) -> void:
 	var column := cell % _front.width - 1
 	var region := _island.region_at(row, column)
 	var material := region.material[region.index(row, column)]
+	var floor_m := region.height[region.index(row, column)]
 	var spacing_m := _island.spacing_m
 	if region.tree_height[region.index(row, column)]:
 		_burn_tree(cell, region, row, column)
@@ -48,17 +49,24 @@ func throw_from(cell: int) -> void:
 	if _rules.ember_yield[material] and _tick.rolls.roll(cell, Rolls.EMBER, 0) < embers * _rules.ember_yield[material]:
 		var from := Shape.point(column * spacing_m, row * spacing_m)
 		var wind := _front.land.wind(region, row, column)
-		_seeds.throw_ember(_front.root_of(cell), cell, from, _rules.flame_height_m[material], wind, _tick.after(0.0))
+		var top_m := _rules.flame_height_m[material]
+		_seeds.throw_ember(_front.root_of(cell), cell, from, floor_m, top_m, wind, _tick.after(0.0))
 	for index in _burn.objects.near(column * spacing_m, row * spacing_m, 0.0, 0.0):
 		if _burn.caught_s[index] > _tick.now_s:
-			_try_object(cell, column * spacing_m, row * spacing_m, material, index)
+			_try_object(cell, column * spacing_m, row * spacing_m, floor_m, material, index)
 
 
 ## The cell is a column of flame, which tries a near object in every tick of its burn time.
-func _try_object(cell: int, x: float, z: float, material: int, index: int) -> void:
+func _try_object(cell: int, x: float, z: float, floor_m: float, material: int, index: int) -> void:
+	var room := _town.closed_room_of(index)
+	if room != Town.NONE and Shape.listed(_burn.objects.room_shapes, room).gap_to_place(x, z) > 0.0:
+		return
 	var shape := _burn.objects.shape(index)
 	var across := maxf(shape.gap_to_place(x, z) - _island.spacing_m / 2.0, 0.0)
-	var distance_m := Shape.length(across, maxf(_town.bottom_of(index) - _rules.flame_height_m[material], 0.0))
+	var foot_m := _island.height_toward(floor_m, _burn.objects.ground_m[index]) - _burn.objects.ground_m[index]
+	var flames_m := foot_m + _rules.flame_height_m[material]
+	var rise_m := Shape.gap_in_height(foot_m, flames_m, _town.bottom_of(index), _town.top_of(index))
+	var distance_m := Shape.length(across, rise_m)
 	var heat := minf(_rules.ground_intensity_m2 * (_island.spacing_m * _island.spacing_m), 1.0)
 	var factor := _tick.wind_factor(_town.wind_at(index), shape.x - x, 0.0, shape.z - z)
 	var chance := _tick.try_chance(distance_m, _burn.objects.flammability[index], heat, factor)
@@ -82,22 +90,26 @@ func _burn_tree(cell: int, region: Region, row: int, column: int) -> void:
 	if _seeds.is_wet(foot.x, foot.z, topped_s):
 		return
 	var wind := _front.land.wind(region, row, column)
+	var floor_m := region.height[region.index(row, column)]
 	var reach_m := _rules.crown_reach * height_m
 	for tree in _trees_near(row, column, mini(int(reach_m / spacing_m), FURTHEST_CROWN)):
 		if _burn.arrival(tree.y, tree.x) > topped_s:
 			var east := (tree.x - column) * spacing_m
 			var south := (tree.y - row) * spacing_m
-			var chance := _rules.crown_chance * (1.0 - Shape.length(east, south) / reach_m) * _tick.weather.dryness
+			var step_m := _island.sample_height(tree.y, tree.x) - floor_m
+			var rise_m := Shape.gap_in_height(0.0, height_m, step_m, step_m + tree.w * TREE_STEP_M)
+			var nearness := 1.0 - Shape.length(Shape.length(east, south), rise_m) / reach_m
+			var chance := _rules.crown_chance * nearness * _tick.weather.dryness
 			chance *= tree.z / 255.0 * _tick.wind_factor(wind, east, 0.0, south)
 			if _tick.rolls.roll(cell, (tree.y + 1) * _front.width + tree.x + 1, 0) < chance:
 				_seeds.add(_front.root_of(cell), Shape.point(foot.x + east, foot.z + south), topped_s)
 	if _tick.rolls.roll(cell, Rolls.TREE_EMBER, 0) < _rules.tree_embers * combustibility * _tick.weather.dryness:
-		_seeds.throw_ember(_front.root_of(cell), -cell, foot, height_m, wind, topped_s)
+		_seeds.throw_ember(_front.root_of(cell), -cell, foot, floor_m, height_m, wind, topped_s)
 
 
-## The column, row and combustibility of each in a square, row by row.
-func _trees_near(row: int, column: int, steps: int) -> Array[Vector3i]:
-	var trees: Array[Vector3i] = []
+## The column, row, combustibility and height of each in a square, row by row.
+func _trees_near(row: int, column: int, steps: int) -> Array[Vector4i]:
+	var trees: Array[Vector4i] = []
 	var right := mini(column + steps + 1, _island.columns)
 	for down in range(maxi(row - steps, 0), mini(row + steps + 1, _island.rows)):
 		var left := maxi(column - steps, 0)
@@ -107,6 +119,8 @@ func _trees_near(row: int, column: int, steps: int) -> Array[Vector3i]:
 			var first := region.index(down, 0)
 			for across in range(left, mini(right, region.left + region.columns)):
 				if heights[first + across]:
-					trees.append(Vector3i(across, down, region.tree_combustibility[first + across]))
+					trees.append(
+						Vector4i(across, down, region.tree_combustibility[first + across], heights[first + across])
+					)
 			left = region.left + region.columns
 	return trees

@@ -8,6 +8,7 @@ const Seeds := preload("seeds.gd")
 const Settings := preload("../data/settings.gd")
 const Shape := preload("../data/shape.gd")
 const Tick := preload("tick.gd")
+const Walls := preload("walls.gd")
 const NONE := -1
 
 ## Those that have yet to have their turn in this tick, with the next last.
@@ -16,6 +17,7 @@ var turns: Array[int] = []
 var _burn: Burn
 var _objects: Objects
 var _seeds: Seeds
+var _walls: Walls
 var _tick: Tick
 var _rules: Settings
 ## Those that are burning, or due to catch.
@@ -33,7 +35,8 @@ class State:
 	var alone := false
 
 
-func _init(burn: Burn, seeds: Seeds, tick: Tick) -> void:
+func _init(burn: Burn, seeds: Seeds, walls: Walls, tick: Tick) -> void:
+	_walls = walls
 	_burn = burn
 	_seeds = seeds
 	_tick = tick
@@ -46,6 +49,7 @@ func renumber(moved: Dictionary[int, int]) -> void:
 	var old := _active
 	_objects = _burn.objects
 	_supports = _objects.supports.duplicate()
+	_walls.reset()
 	_active = {}
 	_opened_s.clear()
 	for open in _objects.room_open:
@@ -60,6 +64,7 @@ func renumber(moved: Dictionary[int, int]) -> void:
 			state.alone = false
 			_active[index] = state
 		if is_finite(_burn.fell_s[index]):
+			_walls.note_fall(index)
 			for listed in range(_objects.held_starts[index], _objects.held_starts[index + 1]):
 				_supports[_objects.held[listed]] -= 1
 		if is_finite(_burn.fell_s[index]) or (state and state.used_s >= _rules.breach_share * _objects.fuel_s[index]):
@@ -117,6 +122,23 @@ func wind_at(index: int) -> PackedFloat64Array:
 	return _tick.wind(_objects.painted[index], _objects.flow[index])
 
 
+## The room that shelters an object, or NONE. One that opens in this tick is closed until the next.
+func closed_room_of(index: int) -> int:
+	var room := _objects.shelter[index]
+	return room if room != NONE and _opened_s[room] >= _tick.now_s else NONE
+
+
+## A closed room's contents catch only from each other and its shell, and light only each other and their building.
+func _are_parted(source: int, target: int) -> bool:
+	var source_room := closed_room_of(source)
+	var target_room := closed_room_of(target)
+	if source_room == target_room:
+		return false
+	if target_room == NONE:
+		return _objects.room_placement[source_room] != _objects.placement[target]
+	return target_room not in _objects.shells.slice(_objects.shell_starts[source], _objects.shell_starts[source + 1])
+
+
 func _is_down(index: int) -> bool:
 	return _burn.fell_s[index] + _rules.fall_s <= _tick.now_s
 
@@ -160,7 +182,9 @@ func _seed_from(index: int, time_s: float) -> Seeds.Seed:
 	var shape := Shape.listed(_objects.shapes, index)
 	shape.bottom = bottom_of(index)
 	shape.top = top_of(index)
-	return _seeds.add(_active[index].root, shape, time_s)
+	var made := _seeds.add(_active[index].root, shape, time_s)
+	made.floor_m = _objects.ground_m[index]
+	return made
 
 
 func _explode(index: int) -> void:
@@ -168,7 +192,7 @@ func _explode(index: int) -> void:
 	var shape := blast.shape
 	shape.half_x = 0.0
 	shape.half_z = 0.0
-	_seeds.make_blast(blast, _objects.blast_m[index], absf(shape.bottom) < _objects.blast_m[index])
+	_seeds.make_blast(blast, _objects.blast_m[index])
 	_burn.add_blast(blast.time_s, Vector3(shape.x, _objects.ground_m[index] + shape.top, shape.z), blast.objects_m)
 
 
@@ -185,12 +209,14 @@ func _fall(first: int) -> void:
 		falling.sort()
 		var index: int = falling.pop_front()
 		_burn.note_fate(index)
+		_walls.note_fall(index)
 		_open_rooms(index)
 		if _burn.intensity(index, _tick.now_s) > 0.0:
 			var debris := _seed_from(index, _tick.after(_rules.fall_s))
-			debris.shape.bottom = 0.0
+			debris.shape.bottom = -INF
 			debris.shape.top = _objects.shape(index).bottom
 			debris.objects_m = 0.0
+			debris.highest_m = debris.floor_m + _objects.shape(index).top
 		for listed in range(_objects.held_starts[index], _objects.held_starts[index + 1]):
 			var held := _objects.held[listed]
 			_supports[held] -= 1
@@ -202,11 +228,16 @@ func _fall(first: int) -> void:
 func _burn_strongly(index: int, state: State, heat: float) -> void:
 	if not state.touched and bottom_of(index) <= _rules.touch_m:
 		state.touched = true
-		_seed_from(index, _tick.now_s).ground_m = Tick.f32(_rules.touch_m)
+		var touch := _seed_from(index, _tick.now_s)
+		touch.kind = Seeds.Kind.TOUCH
+		touch.ground_m = Tick.f32(_rules.touch_m)
+		touch.lowest_m = touch.floor_m
+		touch.highest_m = touch.floor_m + maxf(touch.shape.top, 0.0)
 	var chance := _rules.object_embers_s * _rules.tick_s * _objects.ember_yield[index] * heat
 	var key := _objects.keys[index]
 	if chance > 0.0 and _tick.rolls.roll(key, Rolls.EMBER, _tick.number) < chance:
-		_seeds.throw_ember(state.root, key, _objects.shape(index), top_of(index), wind_at(index), _tick.now_s)
+		var floor_m := _objects.ground_m[index]
+		_seeds.throw_ember(state.root, key, _objects.shape(index), floor_m, top_of(index), wind_at(index), _tick.now_s)
 
 
 func _try_neighbours(index: int, state: State, heat: float) -> void:
@@ -229,7 +260,7 @@ func _try_neighbours(index: int, state: State, heat: float) -> void:
 		var distance_m := Shape.length(
 			_objects.gaps_m[listed], Shape.gap_in_height(bottom, top, low + step_m, high + step_m)
 		)
-		if distance_m < _rules.catch_range_m:
+		if distance_m < _rules.catch_range_m and not _are_parted(index, other):
 			var target := _objects.shape(other)
 			var up := (low + high - bottom - top) / 2.0 + step_m
 			var factor := _tick.wind_factor(wind, target.x - shape.x, up, target.z - shape.z)
