@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import threading
 import time
 import uuid
 from collections.abc import Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
-from distributed import Client, WorkerPlugin, get_worker
+import psutil
+from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
-from pyrelago.fire.risk.crews import Crew, CrewError
+from pyrelago.fire.risk.crews import MEMORY_A_RUN, Crew, CrewError
 from pyrelago.fire.risk.tally import Tally
 from pyrelago.fire.risk.trial import Trial
 from pyrelago.world.errors import InputError
@@ -26,7 +28,11 @@ from pyrelago.world.storage.contents import bytes_of, files_of, manifest_of
 from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.manifest import MANIFEST_NAME
 
-_CONNECT_S, _WITHOUT_WORKERS_S, _COUNT_S = 10, 60, 1.0
+_CONNECT_S = 10
+_WITHOUT_WORKERS_S = 30
+_ALL_PAUSED_S = 10
+_COUNT_S = 1.0
+_MORE_MEMORY = "Start them with a higher --memory-limit."
 
 
 class _Parcel(WorkerPlugin):  # type: ignore[misc]
@@ -41,28 +47,122 @@ class _Parcel(WorkerPlugin):  # type: ignore[misc]
 
     def setup(self, worker: Any) -> None:
         self._folder = TemporaryDirectory(dir=worker.local_directory)
-        self._lock, self._trial = threading.Lock(), list[Trial]()
+        self._lock = threading.Lock()
+        self._ready: tuple[Trial, ThreadPoolExecutor] | None = None
 
     def teardown(self, worker: Any) -> None:
+        if self._ready:
+            self._ready[1].shutdown(wait=False, cancel_futures=True)
+        self._ready = None
         self._folder.cleanup()
+        gc.collect()  # or the next island's trial would have this one's memory counted against it
 
-    def trial(self) -> Trial:
+    def run(self, numbers: range, worker: Any) -> Tally:
+        """Each thread keeps a solver, so the runs go to as few threads as the worker has the memory for."""
+        trial, pool = self._prepared(worker)
+        return pool.submit(trial.run, numbers).result()
+
+    def _prepared(self, worker: Any) -> tuple[Trial, ThreadPoolExecutor]:
         """Made by the first task, since `setup` would hold up the worker's heartbeat, and Dask may drop its error."""
         with self._lock:
-            if not self._trial:
+            if not self._ready:
                 if (own := version("pyrelago")) != self._version:
                     raise CrewError(f"A worker has Pyrelago {own}, and this is {self._version}. Match them.")
                 for name, data in self._files.items():
                     (path := Path(self._folder.name, name)).parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(data)
                 world = open_world(self._folder.name)
-                self._trial.append(Trial(world, world.scenarios[0], world.islands[0], maps=self._maps))
-        return self._trial[0]
+                trial = Trial(world, world.scenarios[0], world.islands[0], maps=self._maps)
+                self._ready = trial, ThreadPoolExecutor(_threads_that_fit(trial, worker), "pyrelago-risk")
+            return self._ready
+
+
+def _threads_that_fit(trial: Trial, worker: Any) -> int:
+    """Below the memory at which Dask pauses the worker."""
+    memory = worker.memory_manager
+    room = psutil.virtual_memory().available
+    if memory.memory_limit:
+        pauses_at = memory.memory_limit * (memory.memory_pause_fraction or 1)
+        room = min(room, pauses_at - psutil.Process().memory_info().rss)
+    return max(min(int(worker.state.nthreads), int(room // (MEMORY_A_RUN * trial.bytes_a_run + 1))), 1)
 
 
 def _run(parcel: str, numbers: range) -> Tally:
-    plugin: _Parcel = get_worker().plugins[parcel]
-    return plugin.trial().run(numbers)
+    worker = get_worker()
+    plugin: _Parcel = worker.plugins[parcel]
+    return plugin.run(numbers, worker)
+
+
+class _Batch(NamedTuple):
+    numbers: range
+    outcome: Future[Tally]
+    task: Any
+
+
+class _Dispatcher:
+    """Hands batches to the workers that are running.
+
+    Dask pauses a worker at 80% of its memory and restarts it only at 95%, so a pause may last for ever. And it leaves
+    a paused worker the tasks that it has.
+    """
+
+    def __init__(self, client: Any, address: str, parcel: str) -> None:
+        self._client = client
+        self._address = address
+        self._parcel = parcel
+        self._batches: dict[str, _Batch] = {}
+        """By the key of each one's task."""
+        self._threads = 0
+        self._counted_at = -_COUNT_S
+        self._running_at = time.monotonic()
+
+    def size(self) -> int:
+        if time.monotonic() - self._counted_at > _COUNT_S:
+            self._count()
+            self._counted_at = time.monotonic()
+        return self._threads
+
+    def submit(self, numbers: range) -> Future[Tally]:
+        outcome: Future[Tally] = Future()
+        self._start(numbers, outcome)
+        return outcome
+
+    def _start(self, numbers: range, outcome: Future[Tally]) -> None:
+        task = self._client.submit(_run, self._parcel, numbers, pure=False)
+        self._batches[task.key] = _Batch(numbers, outcome, task)
+        task.add_done_callback(self._finish)
+
+    def _finish(self, task: Any) -> None:
+        """On a thread of Dask's. Whichever takes a batch out of the table has it, so none is counted twice."""
+        if batch := self._batches.pop(task.key, None):
+            try:
+                batch.outcome.set_result(task.result())
+            except Exception as error:
+                batch.outcome.set_exception(error)
+
+    def _count(self) -> None:
+        workers = self._client.sync(self._client.scheduler.identity)["workers"]
+        paused = {address: one for address, one in workers.items() if one["status"] == "paused"}
+        self._threads = sum(one["nthreads"] for one in workers.values() if one["status"] == "running")
+        if self._threads:
+            self._running_at = time.monotonic()
+            if paused:
+                self._take_back(list(paused))
+        elif paused and time.monotonic() - self._running_at > _ALL_PAUSED_S:
+            one = next(iter(paused.values()))
+            raise CrewError(
+                f"Dask has paused every worker at {self._address} for lack of memory: one uses "
+                f"{one['metrics']['memory'] / 1e6:,.0f} MB of its {one['memory_limit'] / 1e6:,.0f} MB. {_MORE_MEMORY}"
+            )
+        elif time.monotonic() - self._running_at > _WITHOUT_WORKERS_S:
+            raise CrewError(f"The cluster at {self._address} has had no worker for {_WITHOUT_WORKERS_S} s. Start one.")
+
+    def _take_back(self, paused: list[str]) -> None:
+        for address, keys in self._client.processing().items():
+            for key in keys if address in paused else ():
+                if batch := self._batches.pop(key, None):
+                    batch.task.cancel()
+                    self._start(batch.numbers, batch.outcome)
 
 
 @contextmanager
@@ -85,31 +185,20 @@ def _connected(trial: Trial, address: str) -> Iterator[Crew]:
         raise CrewError(
             f"No Dask scheduler answers at {address}. Check the address: it is like tcp://HOST:8786."
         ) from error
-    executor, seen = client.get_executor(pure=False), {"threads": 0, "counted_at": 0.0, "any_at": time.monotonic()}
-
-    def size() -> int:
-        if (now := time.monotonic()) - seen["counted_at"] > _COUNT_S:
-            seen.update(threads=sum(client.nthreads().values()), counted_at=now)
-        if seen["threads"]:
-            seen["any_at"] = now
-        elif now - seen["any_at"] > _WITHOUT_WORKERS_S:
-            raise CrewError(f"The cluster at {address} has had no worker for {_WITHOUT_WORKERS_S} s. Start one.")
-        return int(seen["threads"])
-
-    def submit(numbers: range) -> Future[Tally]:
-        future: Future[Tally] = executor.submit(_run, name, numbers)
-        return future
-
+    dispatcher = _Dispatcher(client, address, name)
     try:
         client.register_plugin(_Parcel(trial), name)
-        yield Crew(size, submit)
+        yield Crew(dispatcher.size, dispatcher.submit)
+    except KilledWorker as error:
+        raise CrewError(
+            f"The workers at {address} keep dying, most likely for lack of memory. {_MORE_MEMORY}"
+        ) from error
     except (InputError, CancelledError):
         raise
     except Exception as error:
         remedy = "Its scheduler and workers must be running, each with this version of pyrelago[dask]."
         raise CrewError(f"The cluster at {address} failed ({type(error).__name__}: {error}). {remedy}") from error
     finally:
-        executor.shutdown(wait=False)
         with suppress(Exception):  # the scheduler may be gone
             client.unregister_worker_plugin(name)
         client.close(timeout=_CONNECT_S)

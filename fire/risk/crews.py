@@ -20,7 +20,7 @@ from pyrelago.world.progress import CancelledError, Progress
 _BATCH_S = 0.25
 _MOST_IN_A_BATCH = 256
 _LOOK_S = 0.05
-_MEMORY_A_RUN = 4
+MEMORY_A_RUN = 4
 """A thread may want this many times what the first run took, for a larger fire and its tally."""
 
 
@@ -59,7 +59,7 @@ def threads(trial: Trial, count: int | None = None) -> Iterator[Crew]:
     if count is not None and not 1 <= count <= 1024:
         raise CrewError(f"There cannot be {count} threads. Give from 1 to 1,024.")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    size = count or max(min(cores, psutil.virtual_memory().available // (_MEMORY_A_RUN * trial.bytes_a_run + 1)), 1)
+    size = count or max(min(cores, psutil.virtual_memory().available // (MEMORY_A_RUN * trial.bytes_a_run + 1)), 1)
     over = threading.Event()
 
     def go_on(stage: str, share: float) -> None:
