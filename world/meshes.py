@@ -45,20 +45,25 @@ def to_glb(levels: Sequence[Mesh]) -> bytes:
             for level, mesh in enumerate(levels)
             for part, members in (("solid", ~mesh.leafy), ("leaves", mesh.leafy))
             if members.any()
-        }
+        },
+        normals=False,
     )
 
 
-def nodes_to_glb(nodes: Mapping[str, Mesh]) -> bytes:
+def nodes_to_glb(nodes: Mapping[str, Mesh], *, normals: bool) -> bytes:
+    """An engine needs the normals, which are flat. Pyrelago works them out from the corners."""
     import trimesh
 
     scene: Any = trimesh.Scene()
     for name, mesh in nodes.items():
         vertices, colours = mesh.corners.reshape(-1, 3), np.round(255 * mesh.colours.reshape(-1, 3).clip(0, 1))
         faces = np.arange(len(vertices)).reshape(-1, 3)
-        geometry = trimesh.Trimesh(vertices, faces, vertex_colors=colours.astype(np.uint8), process=False)
+        geometry: Any = trimesh.Trimesh(vertices, faces, vertex_colors=colours.astype(np.uint8), process=False)
+        if normals:
+            has_area = np.linalg.norm(mesh.normals, axis=1, keepdims=True) > 0.5
+            geometry.vertex_normals = np.where(has_area, mesh.normals, (0.0, 1.0, 0.0)).repeat(3, axis=0)
         scene.add_geometry(geometry, node_name=name, geom_name=name)
-    return bytes(scene.export(file_type="glb", include_normals=False))
+    return bytes(scene.export(file_type="glb", include_normals=normals))
 
 
 def read_levels(prototype: Prototype) -> tuple[Mesh, ...]:

@@ -1,7 +1,8 @@
-"""Level data for a game, one file a target. `export_level` is public; the modules behind it are not."""
+"""Level data for a game, one file a target. `export_level` and its result are public, and the rest is not."""
 
 from pathlib import Path
 
+from pyrelago.editor.export.result import ExportResult
 from pyrelago.editor.export.targets import export
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress, silent
@@ -10,7 +11,13 @@ __all__ = ["export_level"]
 
 
 def export_level(
-    world: World, folder: Path | str, target: str = "godot", *, island: str | None = None, progress: Progress = silent
-) -> None:
+    world: World,
+    folder: Path | str,
+    target: str = "godot",
+    *,
+    island: str | None = None,
+    overwrite: bool = False,
+    progress: Progress = silent,
+) -> ExportResult:
     """As `pyrelago export`."""
-    export(world, Path(folder), target, island, progress)
+    return export(world, Path(folder), target, island, progress, overwrite=overwrite)

@@ -1,7 +1,7 @@
 """What an export covers: islands, each with its fires, under names that are safe for files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,8 +13,10 @@ from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress
-from pyrelago.world.record import unused_name
+from pyrelago.world.record import is_reserved_name, unused_name
 from pyrelago.world.scenario import Scenario
+
+_OWN_FOLDERS = "addons", "game", "level", "meshes", "models", "textures"
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class Part:
     island: Island
     fires: tuple[Scenario, ...]
     """The scenarios that light it."""
+    is_carried: bool = False
+    """Whether the previous export's files for it stay as they are."""
+
+    @property
+    def folder(self) -> str:
+        return folder_name(self.island)
 
     @cached_property
     def conditions(self) -> Conditions:
@@ -32,17 +40,24 @@ class Part:
     def flow(self, progress: Progress) -> Flow:
         return Flow.of(self.island, self.conditions.parts, self.world.fire, None, progress)
 
-    def burns(self, progress: Progress) -> Iterator[tuple[Scenario, str, Burn]]:
+    @property
+    def fire_stems(self) -> list[tuple[Scenario, str]]:
         """Each fire, with the stem of its files' names."""
-        for scenario, stem in zip(self.fires, stems_of((one.name for one in self.fires), "fire"), strict=True):
-            yield scenario, stem, burn(self.world, scenario, island=self.island.name, progress=progress)
+        return list(zip(self.fires, stems_of((one.name for one in self.fires), "fire"), strict=True))
+
+    def burn(self, scenario: Scenario, progress: Progress) -> Burn:
+        return burn(self.world, scenario, island=self.island.name, progress=progress)
 
 
-def parts_to_export(world: World, island: str | None) -> Iterator[Part]:
-    """Each is made when it is wanted, so that it can be let go of."""
-    alight = {scenario.name: _ids_alight(world, scenario) for scenario in world.scenarios}
-    for one in world.islands if island is None else (world.island(island),):
-        yield Part(world, one, tuple(scenario for scenario in world.scenarios if one.id in alight[scenario.name]))
+def folder_name(island: Island) -> str:
+    """Its id, with an underscore after one that Windows or the export has another use for. No id has one."""
+    return island.id + "_" * (is_reserved_name(island.id) or island.id in _OWN_FOLDERS)
+
+
+def fires_by_island(world: World) -> dict[str, tuple[Scenario, ...]]:
+    """The scenarios that light each island, by its id."""
+    alight = [(scenario, _ids_alight(world, scenario)) for scenario in world.scenarios]
+    return {island.id: tuple(scenario for scenario, ids in alight if island.id in ids) for island in world.islands}
 
 
 def stems_of(names: Iterable[str], otherwise: str) -> list[str]:

@@ -1,123 +1,109 @@
-"""An export's folder: new files are made aside and moved in at the end, and nobody else's are touched."""
+"""An export's folder: new files are made aside, and moved in at the end, all or none."""
 
-import filecmp
-import json
+import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from itertools import count
 from pathlib import Path
 
-from pyrelago.world.errors import InputError, explaining_os_errors
+from pyrelago.editor.export.first_release import record_from_names
+from pyrelago.editor.export.plan import Plan, make_plan
+from pyrelago.editor.export.record import RECORD_NAME, ExportRecord, FolderRecord, read_record
+from pyrelago.editor.export.result import ExportResult
+from pyrelago.editor.export.stage import Stage
+from pyrelago.world.errors import explaining_os_errors
 from pyrelago.world.storage.durable import write_whole
 from pyrelago.world.storage.locks import alone_in
 
 _STAGE_PREFIX = ".pyrelago-exporting-"
-GAME_FOLDERS = "addons/", "level/"
-"""A game depends on these, so an export for another target leaves them be."""
-LEDGER_NAME = ".pyrelago-export.json"
-"""Lists the files that exports have written here, which are the only ones that an export may replace or delete."""
+_BACKUPS = ".pyrelago-backup"
 
 
-@dataclass
-class Stage:
-    path: Path
-    """An empty folder to write into."""
-    starters: set[str] = field(default_factory=set)
-    files: int = 0
-    changed: int = 0
-    """Both are known once the export is in place."""
-
-    def write(self, name: str, data: bytes | str, *, once: bool = False) -> None:
-        """Files that are written `once` are the designer's from then on. If any is there already, none is written."""
-        self.room_for(name).write_bytes(data.encode() if isinstance(data, str) else data)
-        self.starters.update([name] * once)
-
-    def room_for(self, name: str) -> Path:
-        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-        return self.path / name
-
-
-@contextmanager
-def staged(folder: Path) -> Iterator[Stage]:
-    """If the block ends well, the stage's files replace the previous export's. Those that are alike are left be."""
+def update_folder(folder: Path, index: str, write: Callable[[Stage], None], *, overwrite: bool) -> ExportResult:
+    """Have `write` fill a stage, and put its files in place of the previous export's."""
     with (
         explaining_os_errors("export to", folder),
         alone_in(folder, "export", f"Another export is writing to {folder}. Wait for it to end."),
     ):
         folder.mkdir(parents=True, exist_ok=True)
+        found = read_record(folder)
+        record = record_from_names(folder, found) if isinstance(found, list) else found
         for left_by_a_kill in folder.glob(f"{_STAGE_PREFIX}*"):
             shutil.rmtree(left_by_a_kill, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=_STAGE_PREFIX, dir=folder) as aside:
-            stage = Stage(Path(aside) / "new")
+            previous = record.exports.get(index, ExportRecord()).settled(folder)
+            stage = Stage(Path(aside, "new"), folder, index, previous)
             stage.path.mkdir()
-            yield stage
-            _move_in(stage, folder, Path(aside) / "old")
-
-
-def _move_in(stage: Stage, folder: Path, aside: Path) -> None:
-    old, written = (
-        _ledger(folder),
-        {path.relative_to(stage.path).as_posix() for path in stage.path.rglob("*") if path.is_file()},
+            write(stage)
+            plan = make_plan(stage, overwrite=overwrite)
+            backup = next(path for n in count(1) if not (path := folder / _BACKUPS / str(n)).exists())
+            _move_in(plan, stage, record, Path(aside), backup)
+    return ExportResult(
+        folder=folder,
+        written=tuple(sorted(plan.write)),
+        removed=tuple(plan.remove),
+        unchanged=tuple(sorted(plan.unchanged)),
+        kept=tuple(sorted(plan.kept)),
+        outdated=tuple(plan.outdated),
+        unverified=tuple(name for name in sorted(plan.kept) if plan.files[name] is None),
+        backup=backup if plan.back_up else None,
+        notes=tuple(stage.notes),
     )
-    ours = written - stage.starters
-    changed = [name for name in ours if not _same(stage.path / name, folder / name)]
-    if theirs := [name for name in changed if name not in old and _exists(folder / name)]:
-        more = f" The same holds for {len(theirs) - 1:,} more." * (len(theirs) > 1)
-        raise InputError(
-            f"{folder / min(theirs)} was not written by an export. Move it, or choose another folder.{more} "
-            f"If it was copied from an export, copy that folder's {LEDGER_NAME} too."
-        )
-    changed += [] if any(_exists(folder / name) for name in stage.starters) else stage.starters
-    changed.sort(key=lambda name: (-name.count("/"), name))  # the files at the top, which name the others, go last
-    if not any(name.startswith(GAME_FOLDERS[0]) for name in written):
-        ours |= {name for name in old if name.startswith(GAME_FOLDERS)}
-    stale = sorted(name for name in old - written - ours if (folder / name).is_file() and _is_within(folder, name))
+
+
+def _move_in(plan: Plan, stage: Stage, record: FolderRecord, aside: Path, backup: Path) -> None:
+    """Every byte is on the disk before the first move, so neither going on nor going back needs free space."""
+    folder = stage.destination
+    _write_records(plan, stage, record, aside)
+    for source in plan.write.values():
+        with (stage.path / source).open("rb+") as stream:
+            os.fsync(stream.fileno())
+    indexes_last = sorted(plan.write, key=lambda name: (name == stage.index, -name.count("/"), name))
+    backed_up = set(plan.back_up)
     with ExitStack() as undo:
-        _write_ledger(folder, old | ours)
-        undo.callback(_write_ledger, folder, old)
-        for name in (*changed, *stale):
-            if (folder / name).is_file():
-                _move(folder / name, aside / name, undo)
-            if name in written:
-                _move(stage.path / name, folder / name, undo)
-        _write_ledger(folder, ours)
+        if (folder / RECORD_NAME).exists():
+            shutil.copy2(folder / RECORD_NAME, aside / "before")
+            undo.callback((aside / "before").replace, folder / RECORD_NAME)
+        else:
+            undo.callback((folder / RECORD_NAME).unlink, missing_ok=True)
+        (aside / "during").replace(folder / RECORD_NAME)
+        for name in (*indexes_last, *plan.remove):
+            if os.path.lexists(folder / name):
+                _move(folder / name, (backup if name in backed_up else aside / "old") / name, undo)
+            if name in plan.write:
+                _move(stage.path / plan.write[name], folder / name, undo)
+        (aside / "after").replace(folder / RECORD_NAME)
         undo.pop_all()
-    for name in stale:
+    for name in plan.remove:
         for parent in Path(name).parents[:-1]:
-            with suppress(OSError):
+            with suppress(OSError):  # it is not empty
                 (folder / parent).rmdir()
-    stage.files, stage.changed = len(written), len(changed) + len(stale)
+
+
+def _write_records(plan: Plan, stage: Stage, record: FolderRecord, aside: Path) -> None:
+    """While files are being moved, the record has both checksums of each, so that a kill makes none look edited."""
+    pending = {name: checksum for name in plan.write if (checksum := plan.files.get(name))}
+    during = ExportRecord(
+        files=stage.previous.files,
+        pending=pending,
+        islands=dict.fromkeys(stage.previous.islands),
+    )
+    after = ExportRecord(files=dict(sorted(plan.files.items())), islands=stage.islands)
+    write_whole(aside / "during", record.bytes_with(stage.index, during))
+    write_whole(aside / "after", record.bytes_with(stage.index, after))
 
 
 def _move(source: Path, target: Path, undo: ExitStack) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(source, target)
-    undo.callback(shutil.move, target, source)
-
-
-def _exists(path: Path) -> bool:
-    return path.exists() or path.is_symlink()
-
-
-def _is_within(folder: Path, name: str) -> bool:
-    """A link may lead a name out of the folder. An export writes through one, but deletes nothing there."""
-    return (folder / name).resolve().is_relative_to(folder.resolve())
-
-
-def _same(new: Path, old: Path) -> bool:
-    return old.is_file() and filecmp.cmp(new, old, shallow=False)
-
-
-def _ledger(folder: Path) -> set[str]:
-    """With no readable ledger, no file counts as ours."""
+    """Through a link to another disk it is a copy, which may stop halfway."""
+    for parent in reversed(target.parents):
+        if not parent.is_dir():
+            parent.mkdir()
+            undo.callback(parent.rmdir)
     try:
-        names = json.loads((folder / LEDGER_NAME).read_bytes())
-        return {name for name in names if isinstance(name, str)}
-    except (FileNotFoundError, ValueError, TypeError):
-        return set()
-
-
-def _write_ledger(folder: Path, names: set[str]) -> None:
-    write_whole(folder / LEDGER_NAME, json.dumps(sorted(names), indent=2).encode())
+        shutil.move(source, target)
+    except OSError:
+        target.unlink(missing_ok=True)
+        raise
+    undo.callback(shutil.move, target, source)

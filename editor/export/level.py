@@ -1,15 +1,18 @@
 """What every target but `godot` has: `level.json`, the meshes, and the maps that a game's own fire needs."""
 
+import io
 import json
+import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from pyrelago.editor.export.contents import Part
-from pyrelago.editor.export.folder import Stage
+from pyrelago.editor.export.stage import Stage
 from pyrelago.fire.flow import Flow, blended
 from pyrelago.fire.result import Burn
 from pyrelago.fire.weather import wind_at
@@ -21,11 +24,18 @@ from pyrelago.world.model import World
 from pyrelago.world.piece_meshes import mesh_of, pieces_of
 from pyrelago.world.progress import Progress, tracked
 from pyrelago.world.rasters.exr import write_exr
+from pyrelago.world.region import checksum_of
 from pyrelago.world.scenario import Scenario
 
 LEVEL_VERSION = 1
 UNBURNT_S = 1e30
 """Stands for "never": engines' image importers and shaders do not all keep an infinity."""
+HALF_UNBURNT_S = 65504.0
+"""The largest half float: "never" for engines whose importers choose that format unless they are told not to."""
+_LATEST_HALF = 65000.0
+"""A time up to this is still below that once it is rounded to a half float."""
+Entry = dict[str, Any]
+"""An island, as `level.json` has it."""
 
 
 class Layout(NamedTuple):
@@ -34,6 +44,7 @@ class Layout(NamedTuple):
     rect: Rect
     """The island, and what is added to its south and east."""
     green_is_north: bool = False
+    unburnt_s: float = UNBURNT_S
 
     def padded(self, values: Array, **how: Any) -> Array:
         """Unless told how, the edge repeats."""
@@ -41,52 +52,95 @@ class Layout(NamedTuple):
         return np.pad(values, widths + [(0, 0)] * (values.ndim - 2), **how or {"mode": "edge"})
 
 
-def write_level(world: World, islands: Iterable[dict[str, Any]], stage: Stage, progress: Progress) -> None:
+def island_entries(
+    parts: Iterable[Part], write: Callable[[Part, Stage, Progress], Entry], stage: Stage, progress: Progress
+) -> list[Entry]:
+    """Write each island's files, but for one that is carried over, whose entry is the previous export's."""
+
+    @cache
+    def previous() -> dict[str, Entry]:
+        return {one["id"]: one for one in json.loads((stage.destination / stage.index).read_bytes())["islands"]}
+
+    return [previous()[part.island.id] if part.is_carried else write(part, stage, progress) for part in parts]
+
+
+def write_level(
+    world: World, islands: list[Entry], stage: Stage, progress: Progress, unburnt_s: float = UNBURNT_S, **more: object
+) -> None:
     level = {
         "format": "pyrelago-level",
         "format_version": LEVEL_VERSION,
         "sea_level_m": SEA_LEVEL_M,
-        "unburnt_s": UNBURNT_S,
+        "unburnt_s": unburnt_s,
         "palette": [material.model_dump() for material in world.palette],
         "fire": world.fire.model_dump(),
         "presentation": world.presentation.model_dump(),
         "scenarios": [scenario.model_dump() for scenario in world.scenarios],
-        "islands": list(islands),
+        "islands": islands,
         "prefabs": [prefab.model_dump(mode="json") for prefab in world.kit.prefabs],
         **_meshes(world, stage, progress),
+        **more,
     }
-    stage.write("level.json", json.dumps(level, indent=2, ensure_ascii=False) + "\n")
+    stage.write(stage.index, json.dumps(level, indent=2, ensure_ascii=False) + "\n")
 
 
 def island_entry(
-    part: Part, layout: Layout, stage: Stage, progress: Progress, arrival: Callable[[Array, str], Any] | None = None
-) -> dict[str, Any]:
-    """Writes its fire's maps. `arrival` writes one of those times under a stem, in place of a lone EXR."""
-    island, grid, flow = part.island, part.island.grid, part.flow(progress)
-    entry: dict[str, Any] = {"name": island.name, "origin": grid.origin, "rows": grid.rows, "columns": grid.columns}
-    entry |= {"spacing_m": grid.spacing_m, "objects": [one.model_dump() for one in island.objects.placements]}
+    part: Part, layout: Layout, stage: Stage, progress: Progress, arrival: Callable[[Array, str], Entry] | None = None
+) -> Entry:
+    """Write its fire's maps. `arrival` writes one of those times under a stem, in place of a lone EXR."""
+    island = part.island
+    grid = island.grid
+    flow = part.flow(progress)
+    entry: Entry = {"id": island.id, "name": island.name, "origin": grid.origin}
+    entry |= {"rows": grid.rows, "columns": grid.columns, "spacing_m": grid.spacing_m}
+    entry["objects"] = [one.model_dump() for one in island.objects.placements]
     entry |= {name: {} for name in ("arrivals", "flows", "object_ignitions", "object_falls")}
-    entry["combustion"] = _exr(layout.padded(_combustion(part), constant_values=0), f"{island.id}/combustion", stage)
+    entry["combustion"] = _exr(layout.padded(_combustion(part), constant_values=0), f"{part.folder}/combustion", stage)
     usual = (*part.fires, *part.world.scenarios, Scenario(name="calm"))[0]
-    entry["flow"] = _flow_map(part, flow, usual, layout, stage, f"{island.id}/flow.png")
-    for scenario, stem, burn in part.burns(progress):
-        times_s = layout.padded(np.minimum(burn.arrival, np.float32(UNBURNT_S)), constant_values=UNBURNT_S)
-        name, stem = scenario.name, stem if arrival else untiled(stem)
-        path = f"{island.id}/arrival-{stem}"
-        entry["arrivals"][name] = arrival(times_s, path) if arrival else _exr(times_s, path, stage)
-        entry["flows"][name] = _flow_map(part, flow, scenario, layout, stage, f"{island.id}/flow-{stem}.png")
-        entry["object_ignitions"][name], entry["object_falls"][name] = burn.objects, _falls(burn)
+    entry["flow"] = _flow_map(part, flow, usual, layout, stage, f"{part.folder}/flow.png")
+    for scenario, stem in part.fire_stems:
+        name = scenario.name
+        stem = stem if arrival else untiled(stem)
+        burn = part.burn(scenario, progress)
+        unit_s = _time_unit_s(burn.arrival) if layout.unburnt_s == HALF_UNBURNT_S else 1
+        if unit_s > 1:
+            stage.notes.append(
+                f"{name} burns for over 18 hours on {island.name}, so its map is in units of {unit_s} s."
+            )
+        times = np.minimum(burn.arrival / np.float32(unit_s), np.float32(layout.unburnt_s))
+        times = layout.padded(times, constant_values=layout.unburnt_s)
+        path = f"{part.folder}/arrival-{stem}"
+        entry["arrivals"][name] = (arrival(times, path) if arrival else _exr(times, path, stage)) | {"unit_s": unit_s}
+        entry["flows"][name] = _flow_map(part, flow, scenario, layout, stage, f"{part.folder}/flow-{stem}.png")
+        entry["object_ignitions"][name] = burn.objects
+        entry["object_falls"][name] = _falls(burn)
     return entry
 
 
 def untiled(stem: str) -> str:
-    """Unreal takes an x, y, u or v before a digit for a tile's number. No stem has an underscore of its own."""
-    return re.sub(r"(?<=[xyuv])(?=\d)", "_", stem)
+    """Unreal takes an x, y, u or v before a number, even a negative one, for a tile's. No stem has an underscore."""
+    return re.sub(r"([xyuv]-?)(?=\d)", r"\1_", stem)
 
 
 def write_png(values: Array, name: str, stage: Stage) -> str:
-    Image.fromarray(values).save(stage.room_for(name), compress_level=3)
+    """It is encoded in memory, so that a failed write is Python's own error."""
+    encoded = io.BytesIO()
+    Image.fromarray(values).save(encoded, "png", compress_level=3)
+    stage.write(name, encoded.getvalue())
     return name
+
+
+def write_mesh(nodes: Mapping[str, Mesh], name: str, stage: Stage) -> None:
+    """The first release wrote a mesh without normals, and kept no checksum. That file is no edit, and may go."""
+    stage.write(name, nodes_to_glb(nodes, normals=True))
+    if name in stage.previous.files and stage.previous.files[name] is None:
+        stage.previous.files[name] = checksum_of(nodes_to_glb(nodes, normals=False))
+
+
+def _time_unit_s(arrival_s: Array) -> int:
+    """The least power of two by which the latest time, divided, stays clear of "never" in a half float."""
+    latest_s = float(arrival_s.max(where=np.isfinite(arrival_s), initial=_LATEST_HALF))
+    return 1 << math.ceil(math.log2(latest_s / _LATEST_HALF))
 
 
 def _exr(values: Array, stem: str, stage: Stage) -> dict[str, Any]:
@@ -126,12 +180,12 @@ def _meshes(world: World, stage: Stage, progress: Progress) -> dict[str, Any]:
         id, levels = prototype.traits.id, read_levels(prototype)
         names = [f"meshes/plant-{id}{f'_lod{level}' * bool(level)}.glb" for level in range(len(levels))]
         for name, mesh in zip(names, levels, strict=True):
-            stage.write(name, nodes_to_glb({id: mesh}))
+            write_mesh({id: mesh}, name, stage)
         prototypes.append({**prototype.traits.model_dump(), "meshes": names})
     for prefab in world.kit.prefabs:
         nodes = {
             part.id: Mesh.joined([mesh_of(piece, world.kit)[0] for piece in pieces_of(part)]) for part in prefab.parts
         }
         prefabs[prefab.id] = f"meshes/prop-{prefab.id}.glb"
-        stage.write(prefabs[prefab.id], nodes_to_glb(nodes))
+        write_mesh(nodes, prefabs[prefab.id], stage)
     return {"prototypes": prototypes, "prefab_meshes": prefabs}

@@ -1,12 +1,13 @@
 """The `plain` target: every layer both as raw numbers and as an image. docs/export.md defines it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.export.contents import Part, parts_to_export
-from pyrelago.editor.export.folder import Stage
-from pyrelago.editor.export.level import Layout, island_entry, write_level, write_png
+from pyrelago.editor.export.contents import Part
+from pyrelago.editor.export.level import Layout, island_entries, island_entry, write_level, write_png
+from pyrelago.editor.export.stage import Stage
 from pyrelago.editor.export.things import write_plant_records
 from pyrelago.world.arrays import Array
 from pyrelago.world.model import World
@@ -14,8 +15,8 @@ from pyrelago.world.progress import Progress, tracked
 from pyrelago.world.rasters.exr import write_exr
 
 
-def write_plain(world: World, island: str | None, stage: Stage, progress: Progress) -> None:
-    write_level(world, (_island(part, stage, progress) for part in parts_to_export(world, island)), stage, progress)
+def write_plain(world: World, parts: Iterable[Part], stage: Stage, progress: Progress) -> None:
+    write_level(world, island_entries(parts, _island, stage, progress), stage, progress)
 
 
 def _island(part: Part, stage: Stage, progress: Progress) -> dict[str, Any]:
@@ -34,6 +35,6 @@ def _island(part: Part, stage: Stage, progress: Progress) -> dict[str, Any]:
 
     island = part.island
     names = tracked(island.layers, f"Writing {island.name}", progress)
-    layers = {name: write(island.layers[name].read(), f"{island.id}/{name}") for name in names}
+    layers = {name: write(island.layers[name].read(), f"{part.folder}/{name}") for name in names}
     entry = island_entry(part, Layout(island.grid.rect), stage, progress, write)
     return entry | {"layers": layers, "plants": write_plant_records(part, stage, progress)}

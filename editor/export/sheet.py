@@ -1,30 +1,34 @@
 """The sheet of values to type into an engine's import dialog. It is plain text, so a name in it is only a name."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
 
-from pyrelago.editor.export.folder import Stage
+from pyrelago.editor.export.level import Entry
+from pyrelago.editor.export.stage import Stage
 
-_FOOTING = """Import the combustion, flow and arrival maps with sRGB and compression off.
-The meshes are glTF, in meshes/. level.json lists every file, and has the fire's settings."""
+Values = Iterable[tuple[str, object]]
+"""By the engine's own labels."""
+_FOOTING = "The meshes are glTF, in meshes/. level.json lists every file, and has the fire's settings."
 
 
-def write_sheet(heading: str, islands: Iterable[tuple[Mapping[str, Any], Mapping[str, object]]], stage: Stage) -> None:
-    """Each island is its entry in `level.json`, and the values by the engine's own labels."""
+def write_sheet(heading: str, islands: Iterable[Entry], values_of: Callable[[Entry], Values], stage: Stage) -> None:
     lines = [heading.strip(), _FOOTING]
-    for number, (entry, values) in enumerate(islands):
-        flow = entry["flow"]
-        fire = {
-            "Combustion map": f"{entry['combustion']['image']}: R spread in m/s, G wind response, B burn time in s",
-            "Flow map": f"{flow['image']}: (code - 128) / 127 x {flow['full_m_s']:g} m/s; R east, G {flow['green']}",
-            **{
-                f"Fire {n}": [one["image"], f"arrival in s, of {name}"]
-                for n, (name, one) in enumerate(entry["arrivals"].items())
-            },
-        }
+    for number, entry in enumerate(islands):
         lines += ["", f"Island {number}: {_shown(entry['name'])}", ""]
-        lines += [f"  {label:<28}{_shown(value)}" for label, value in {**values, **fire}.items()]
+        for label, value in (*values_of(entry), *_fire_values(entry).items()):
+            lines.append(f"  {label:<28}{_shown(value)}" if label else "")
     stage.write("IMPORT.txt", "\n".join(lines) + "\n")
+
+
+def _fire_values(entry: Entry) -> Mapping[str, object]:
+    flow = entry["flow"]
+    values: dict[str, object] = {
+        "Combustion map": f"{entry['combustion']['image']}: R spread in m/s, G wind response, B burn time in s",
+        "Flow map": f"{flow['image']}: (code - 128) / 127 x {flow['full_m_s']:g} m/s; R east, G {flow['green']}",
+    }
+    for number, (name, arrival) in enumerate(entry["arrivals"].items()):
+        unit = "s" if arrival["unit_s"] == 1 else f"units of {arrival['unit_s']} s"
+        values[f"Fire {number}"] = [arrival["image"], f"arrival in {unit}, of {name}"]
+    return values
 
 
 def _shown(value: object) -> str:

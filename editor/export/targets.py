@@ -1,12 +1,17 @@
 """The targets that a level can be exported for, and the one function that exports it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from pyrelago.editor.export.folder import Stage, staged
+from pyrelago.editor.export.contents import Part
+from pyrelago.editor.export.folder import update_folder
 from pyrelago.editor.export.godot.project import write_godot
 from pyrelago.editor.export.plain import write_plain
+from pyrelago.editor.export.record import GODOT_INDEX, LEVEL_INDEX
+from pyrelago.editor.export.result import ExportResult
+from pyrelago.editor.export.selection import select_parts
+from pyrelago.editor.export.stage import Stage
 from pyrelago.editor.export.terrain3d import write_terrain3d
 from pyrelago.editor.export.unity import write_unity
 from pyrelago.editor.export.unreal import write_unreal
@@ -20,7 +25,8 @@ class Target(NamedTuple):
     about: str
     start: str
     """The file to open first."""
-    write: Callable[[World, str | None, Stage, Progress], None]
+    write: Callable[[World, Iterable[Part], Stage, Progress], None]
+    index_file: str = LEVEL_INDEX
 
 
 _SHEET = "IMPORT.txt has the values to type in."
@@ -31,6 +37,7 @@ TARGETS = {
         "addons/pyrelago and level.",
         "project.godot",
         write_godot,
+        GODOT_INDEX,
     ),
     "terrain3d": Target(
         "Terrain3D",
@@ -51,13 +58,27 @@ TARGETS = {
 }
 
 
-def export(world: World, folder: Path, target: str, island: str | None = None, progress: Progress = silent) -> Stage:
-    """If it fails or is cancelled, the previous export stays whole."""
+def export(
+    world: World,
+    folder: Path,
+    target: str,
+    island: str | None = None,
+    progress: Progress = silent,
+    *,
+    overwrite: bool = False,
+    alone: bool = False,
+) -> ExportResult:
+    """Export the level. If that fails or is cancelled, the previous export stays whole.
+
+    With an `island`, the others that the folder has stay in the level, unless it is to be there `alone`.
+    """
     if target not in TARGETS:
         raise InputError(f"There is no target called {target!r} in this version. Give --target {', '.join(TARGETS)}.")
-    if island is not None:
-        world.island(island)
-    with staged(folder) as stage:
-        TARGETS[target].write(world, island, stage, progress)
+    chosen = world.islands if island is None else (world.island(island),)
+
+    def write(stage: Stage) -> None:
+        parts = select_parts(world, target, chosen, stage, with_others=island is not None and not alone)
+        TARGETS[target].write(world, parts, stage, progress)
         progress("Putting it in place", 1)
-    return stage
+
+    return update_folder(folder, TARGETS[target].index_file, write, overwrite=overwrite)

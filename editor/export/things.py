@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyrelago.editor.export.contents import Part
-from pyrelago.editor.export.folder import Stage
+from pyrelago.editor.export.stage import Stage
 from pyrelago.fire.stands import plants_on
 from pyrelago.world.arrays import Array
 from pyrelago.world.progress import Progress, tracked
@@ -41,7 +41,7 @@ def object_poses(part: Part) -> Poses:
 
 def write_plant_records(part: Part, stage: Stage, progress: Progress) -> dict[str, object]:
     """Six float32 for each."""
-    name, count = f"{part.island.id}/plants.bin", 0
+    name, count = f"{part.folder}/plants.bin", 0
     with stage.room_for(name).open("wb") as stream:
         for prototypes, poses in plant_poses(part, progress):
             stream.write(np.column_stack([*poses, prototypes]).astype("<f4").tobytes())

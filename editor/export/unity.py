@@ -1,15 +1,23 @@
 """The `unity` target: a Terrain's RAW heights, splat maps and trees. Its z is north, so rows run from the south."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from pyrelago.editor.export.contents import Part, parts_to_export
-from pyrelago.editor.export.folder import Stage
-from pyrelago.editor.export.level import Layout, island_entry, write_level, write_png
-from pyrelago.editor.export.sheet import write_sheet
+from pyrelago.editor.export.contents import Part
+from pyrelago.editor.export.level import (
+    HALF_UNBURNT_S,
+    Entry,
+    Layout,
+    island_entries,
+    island_entry,
+    write_level,
+    write_png,
+)
+from pyrelago.editor.export.sheet import Values, write_sheet
+from pyrelago.editor.export.stage import Stage
 from pyrelago.editor.export.things import Poses, numbers, object_poses, plant_poses, write_csv
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
@@ -24,6 +32,13 @@ x is east, y is up and z is north, in metres. Each splat map holds four Terrain 
 A row of a trees file has the fields of a TreeInstance, whose prototypeIndex counts the prototypes of level.json.
 Turns include the half turn that a mesh needs after an import that mirrors x, as the glTFast package's does.
 The meshes have vertex colours, and want a material that shows those.
+Give each tree's prefab a LOD Group, with its meshes in order: a Terrain turns only trees that have one.
+Import every map with sRGB off, Generate Mipmaps off, Non-Power of 2 None, Wrap Mode Clamp, and a Max Size above its
+own size, or Unity resamples it. Override the Format for your platforms:
+- arrival maps: R Float, with the Filter Mode Point. 65504 is never: test for over 65000.
+- combustion maps: RGBA Float.
+- flow and splat maps: RGBA 32 bit.
+Compression None alone gives a half float, in which times step by 2 s after 2,048 s.
 """
 _LEAST_QUADS, _MOST_QUADS = 32, 4096
 _TREE = "prototypeIndex", "x", "y", "z", "rotation", "widthScale", "heightScale"
@@ -37,56 +52,74 @@ class _Tile(NamedTuple):
     tall_m: float
 
 
-def write_unity(world: World, island: str | None, stage: Stage, progress: Progress) -> None:
-    islands = [_island(part, stage, progress) for part in parts_to_export(world, island)]
-    write_level(world, (entry for entry, _ in islands), stage, progress)
-    write_sheet(_HEADING, islands, stage)
+def write_unity(world: World, parts: Iterable[Part], stage: Stage, progress: Progress) -> None:
+    islands = island_entries(parts, _island, stage, progress)
+    write_level(world, islands, stage, progress, HALF_UNBURNT_S)
+    write_sheet(_HEADING, islands, _values, stage)
 
 
-def _island(part: Part, stage: Stage, progress: Progress) -> tuple[dict[str, Any], dict[str, object]]:
+def _island(part: Part, stage: Stage, progress: Progress) -> Entry:
     island, grid = part.island, part.island.grid
     quads = min(max(1 << (max(grid.shape) - 2).bit_length(), _LEAST_QUADS), _MOST_QUADS)
     down, across = (-(-(side - 1) // quads) for side in grid.shape)
-    layout = Layout(Rect(0, 0, down * quads + 1, across * quads + 1), green_is_north=True)
+    layout = Layout(Rect(0, 0, down * quads + 1, across * quads + 1), green_is_north=True, unburnt_s=HALF_UNBURNT_S)
     heights, materials = layout.padded(island.height.read()), layout.padded(island.material.read())
     (low_m, high_m), used = height_span(heights), np.unique(materials).tolist()
     tall_m, wide_m, terrains = high_m + 1 - low_m, float(quads * grid.spacing_m), []  # the top code is never reached
-    values: dict[str, object] = {"Depth": "Bit 16", "Resolution": quads + 1, "Byte Order": "Windows"}
-    values |= {"Flip Vertically": "off", "Terrain Size": [wide_m, tall_m, wide_m], "Control Texture Resolution": quads}
     for row, column in tracked(list(product(range(down), range(across))), f"Writing {island.name}", progress):
         rect = Rect(row * quads, column * quads, (row + 1) * quads + 1, (column + 1) * quads + 1)
         tile = _Tile(rect, f"_{column}_{down - 1 - row}" * (down * across > 1), low_m, tall_m)
         codes = np.rint((heights[rect.slices][::-1] - np.float64(low_m)) * 65536 / tall_m).clip(0, 65535)
-        stage.write(raw := f"{island.id}/height{tile.name}.raw", codes.astype("<u2").tobytes())
+        stage.write(raw := f"{part.folder}/height{tile.name}.raw", codes.astype("<u2").tobytes())
         west, south = grid.position(rect.bottom - 1, rect.left)
         terrain = {
             "heightmap": raw,
             "position": [float(west), low_m, 0.0 - south],
             "splats": [
-                write_png(splat, f"{island.id}/splat{number}{tile.name}.png", stage)
+                write_png(splat, f"{part.folder}/splat{number}{tile.name}.png", stage)
                 for number, splat in enumerate(_splats(materials[rect.slices], used))
             ],
-            "trees": write_csv(f"{island.id}/trees{tile.name}.csv", _TREE, _trees(part, tile, progress), stage),
+            "trees": write_csv(f"{part.folder}/trees{tile.name}.csv", _TREE, _trees(part, tile, progress), stage),
         }
         terrains.append(terrain)
-        values |= {f"{label.title()}{tile.name}": value for label, value in terrain.items()}
     layers = [part.world.palette[index].name for index in used]
     header = "name", "prefab", "x", "y", "z", "yaw"
-    unity = {"resolution": quads + 1, "size": values["Terrain Size"], "layers": layers, "terrains": terrains}
-    unity["objects"] = values["Objects"] = write_csv(f"{island.id}/objects.csv", header, _objects(part), stage)
-    values |= {f"Terrain Layer {number}": name for number, name in enumerate(layers)}
-    return island_entry(part, layout, stage, progress) | {"unity": unity}, values
+    unity = {"resolution": quads + 1, "size": [wide_m, tall_m, wide_m], "layers": layers, "terrains": terrains}
+    unity["objects"] = write_csv(f"{part.folder}/objects.csv", header, _objects(part), stage)
+    return island_entry(part, layout, stage, progress) | {"unity": unity}
+
+
+def _values(entry: Entry) -> Values:
+    unity = entry["unity"]
+    yield "Depth", "Bit 16"
+    yield "Resolution", unity["resolution"]
+    yield "Byte Order", "Windows"
+    yield "Flip Vertically", "off"
+    yield "Terrain Size", unity["size"]
+    yield "Control Texture Resolution", unity["resolution"] - 1
+    for terrain in unity["terrains"]:
+        tile = terrain["heightmap"].rpartition("/height")[2].removesuffix(".raw")
+        yield from ((f"{label.title()}{tile}", value) for label, value in terrain.items())
+    yield "Objects", unity["objects"]
+    yield from ((f"Terrain Layer {number}", name) for number, name in enumerate(unity["layers"]))
 
 
 def _splats(materials: Array, used: list[int]) -> Iterator[Array]:
-    """A texel is a cell, of which each corner has a quarter. The running total is rounded, so all sum to 255."""
-    corners = [materials[r : len(materials) - 1 + r, c : len(materials) - 1 + c] for r in (0, 1) for c in (0, 1)]
-    codes, before = np.array([0, 64, 128, 191, 255], np.uint8), np.zeros(corners[0].shape, np.uint8)
+    """A map has one texel fewer a side than there are samples, and Unity centres its outer texels on the tile's edges.
+
+    So each texel is bilinear between four samples. The running total is rounded, so that all sum to 255.
+    """
+    texels = len(materials) - 1
+    past = np.linspace(0, 1, texels, dtype=np.float32)  # how far texel i lies past sample i
+    before = np.zeros((texels, texels), np.uint8)
     for first in range(0, len(used), 4):
-        splat = np.zeros((*before.shape, 4), np.uint8)
+        splat = np.zeros((texels, texels, 4), np.uint8)
         for channel, index in enumerate(used[first : first + 4]):
-            total = codes[np.sum([corner <= index for corner in corners], 0, np.uint8)]
-            splat[..., channel], before = total - before, total
+            so_far = materials <= index
+            rows = so_far[:-1] * (1 - past[:, None]) + so_far[1:] * past[:, None]
+            total = np.rint(255 * (rows[:, :-1] * (1 - past) + rows[:, 1:] * past)).astype(np.uint8)
+            splat[..., channel] = total - before
+            before = total
         yield splat
 
 

@@ -1,15 +1,23 @@
 """The `unreal` target: a Landscape's heightmap and weight maps, with plants and objects as Data Tables."""
 
-from collections.abc import Iterator
-from itertools import count
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import count, pairwise, product
 
 import numpy as np
 
-from pyrelago.editor.export.contents import Part, parts_to_export, stems_of
-from pyrelago.editor.export.folder import Stage
-from pyrelago.editor.export.level import Layout, island_entry, untiled, write_level, write_png
-from pyrelago.editor.export.sheet import write_sheet
+from pyrelago.editor.export.contents import Part, stems_of
+from pyrelago.editor.export.level import (
+    HALF_UNBURNT_S,
+    Entry,
+    Layout,
+    island_entries,
+    island_entry,
+    untiled,
+    write_level,
+    write_png,
+)
+from pyrelago.editor.export.sheet import Values, write_sheet
+from pyrelago.editor.export.stage import Stage
 from pyrelago.editor.export.things import Poses, numbers, object_poses, plant_poses, write_csv
 from pyrelago.world.grid import Grid, Rect
 from pyrelago.world.model import World
@@ -18,65 +26,106 @@ from pyrelago.world.rasters.writing import height_span
 from pyrelago.world.tables.reading import as_text
 
 _HEADING = """
-Unreal Engine 5: Landscape mode, Manage, New, Import from File. Make one Landscape for each island.
+Unreal Engine 5: Landscape mode, Manage, New, Import from File. Make one Landscape for each Heightmap File.
 X is east, Y is south and Z is up, in centimetres. The Location is that of the Landscape's first vertex, as the
 Details panel shows it after the import; the import panel asks for its centre.
 Import each CSV as a Data Table whose row has the fields of its header, but for the first: Label, Prefab
 and Prototype are strings, and the rest floats. Each Layer needs a Layer Info, and a layer in the Landscape's material.
 The meshes have vertex colours, and want a material that shows those.
+Give the combustion, flow and arrival maps sRGB off and Mip Gen Settings NoMipmaps, and these Compression Settings:
+- arrival maps: Single Float (R32F), with the Filter Nearest. 65504 is never: test for over 65000.
+- combustion maps: HDR High Precision (RGBA32F).
+- flow maps: VectorDisplacementmap (RGBA8).
+The usual HDR setting is a half float, in which times step by 2 s after 2,048 s.
 """
-_SECTION_QUADS, _SECTIONS, _MOST_COMPONENTS = (63, 127, 255), 2, 32
+_SECTION_QUADS = 63, 127, 255
+_SECTIONS = 2
+_MOST_COMPONENTS = 32
+_MOST_QUADS = 8191
+"""The import panel's limits on a Landscape's side."""
 _POSE = "X", "Y", "Z", "Yaw", "Scale"
 
 
-def write_unreal(world: World, island: str | None, stage: Stage, progress: Progress) -> None:
-    islands = [_island(part, stage, progress) for part in parts_to_export(world, island)]
-    write_level(world, (entry for entry, _ in islands), stage, progress)
-    write_sheet(_HEADING, islands, stage)
+def write_unreal(world: World, parts: Iterable[Part], stage: Stage, progress: Progress) -> None:
+    islands = island_entries(parts, _island, stage, progress)
+    write_level(world, islands, stage, progress, HALF_UNBURNT_S)
+    write_sheet(_HEADING, islands, _values, stage)
 
 
-def _island(part: Part, stage: Stage, progress: Progress) -> tuple[dict[str, Any], dict[str, object]]:
-    island, grid = part.island, part.island.grid
-    quads = next(one for one in _SECTION_QUADS if max(grid.shape) - 1 <= one * _SECTIONS * _MOST_COMPONENTS)
-    components = [-(-(side - 1) // (quads * _SECTIONS)) for side in grid.shape]
-    layout = Layout(Rect(0, 0, *(number * quads * _SECTIONS + 1 for number in components)))
-    heights, materials = layout.padded(island.height.read()), layout.padded(island.material.read())
+def landscape_layout(shape: tuple[int, int]) -> tuple[int, list[Rect]]:
+    """The quads of a section, and the samples of each Landscape: one if it fits, or else halves that share an edge."""
+    for pieces, section in product((1, 2), _SECTION_QUADS):
+        quads = section * _SECTIONS
+        most = min(_MOST_COMPONENTS, _MOST_QUADS // quads)
+        counts = [-(-(side - 1) // quads) for side in shape]
+        if max(counts) <= pieces * most:
+            rows, columns = ([0, *[number // 2 * quads] * (number > most), number * quads] for number in counts)
+            spans = product(pairwise(rows), pairwise(columns))
+            return section, [Rect(top, left, bottom + 1, right + 1) for (top, bottom), (left, right) in spans]
+    raise ValueError(f"no island has {shape} samples")
+
+
+def _island(part: Part, stage: Stage, progress: Progress) -> Entry:
+    island = part.island
+    section, rects = landscape_layout(island.grid.shape)
+    layout = Layout(Rect(0, 0, rects[-1].bottom, rects[-1].right), unburnt_s=HALF_UNBURNT_S)
+    heights = layout.padded(island.height.read())
+    materials = layout.padded(island.material.read())
     low, high = height_span(heights)
-    codes = np.rint((heights - np.float64(low)) * 65535 / (high - low)).astype(np.uint16)
-    z_scale, stems = 100 * (high - low) * 128 / 65535, stems_of((one.name for one in part.world.palette), "material")
-    weights = {
-        part.world.palette[index].name: write_png(
-            np.uint8(255) * (materials == index), f"{island.id}/weight-{untiled(stems[index])}.png", stage
+    z_scale = 100 * (high - low) * 128 / 65535
+    stems = [untiled(stem) for stem in stems_of((one.name for one in part.world.palette), "material")]
+    used = np.unique(materials).tolist()
+    landscapes = []
+    for number, rect in enumerate(rects):
+        prefix = f"{part.folder}/" + f"part{number}-" * (len(rects) > 1)
+        codes = np.rint((heights[rect.slices] - np.float64(low)) * 65535 / (high - low)).astype(np.uint16)
+        weights = {
+            part.world.palette[index].name: write_png(
+                np.uint8(255) * (materials[rect.slices] == index), f"{prefix}weight-{stems[index]}.png", stage
+            )
+            for index in tracked(used, f"Writing {island.name}", progress)
+        }
+        west, north = island.grid.position(rect.top, rect.left)
+        landscapes.append(
+            {
+                "heightmap": write_png(codes, f"{prefix}height.png", stage),
+                "resolution": rect.shape[::-1],
+                "location": [100.0 * west, 100.0 * north, 100 * low + 256 * z_scale],
+                "scale": [100.0 * island.grid.spacing_m, 100.0 * island.grid.spacing_m, z_scale],
+                "weights": weights,
+            }
         )
-        for index in tracked(np.unique(materials).tolist(), f"Writing {island.name}", progress)
+    plants = "Name", "Prototype", *_POSE
+    objects = "Name", "Label", "Prefab", *_POSE
+    unreal = {
+        **(landscapes[0] if len(landscapes) == 1 else {}),
+        "landscapes": landscapes,
+        "section_quads": section,
+        "plants": write_csv(f"{part.folder}/plants.csv", plants, _plants(part, progress), stage),
+        "objects": write_csv(f"{part.folder}/objects.csv", objects, _objects(part), stage),
     }
-    location = [100.0 * grid.origin[0], 100.0 * grid.origin[1], 100 * low + 256 * z_scale]
-    landscape: dict[str, Any] = {
-        "heightmap": write_png(codes, f"{island.id}/height.png", stage),
-        "resolution": layout.rect.shape[::-1],
-        "location": location,
-        "scale": [100.0 * grid.spacing_m, 100.0 * grid.spacing_m, z_scale],
-        "weights": weights,
-        "plants": write_csv(f"{island.id}/plants.csv", ("Name", "Prototype", *_POSE), _plants(part, progress), stage),
-        "objects": write_csv(f"{island.id}/objects.csv", ("Name", "Label", "Prefab", *_POSE), _objects(part), stage),
-    }
-    middle = [
-        at + 50 * grid.spacing_m * (side - 1) for at, side in zip(location, landscape["resolution"], strict=False)
-    ]
-    values = {
-        "Heightmap File": landscape["heightmap"],
-        "Flip Y Axis": "off",
-        "Location": location,
-        "Centre": [*middle, location[2]],
-        "Scale": landscape["scale"],
-        "Section Size": f"{quads}x{quads} Quads",
-        "Sections Per Component": f"{_SECTIONS}x{_SECTIONS} Sections",
-        "Number of Components": components[::-1],
-        "Overall Resolution": landscape["resolution"],
-        **{f"Layer {number}": [file, name] for number, (name, file) in enumerate(weights.items())},
-        "Data Tables": [landscape["plants"], landscape["objects"]],
-    }
-    return island_entry(part, layout, stage, progress) | {"unreal": landscape}, values
+    return island_entry(part, layout, stage, progress) | {"unreal": unreal}
+
+
+def _values(entry: Entry) -> Values:
+    unreal = entry["unreal"]
+    section = unreal["section_quads"]
+    for landscape in unreal["landscapes"]:
+        x, y, z = landscape["location"]
+        across, down = (side - 1 for side in landscape["resolution"])
+        yield "Heightmap File", landscape["heightmap"]
+        yield "Flip Y Axis", "off"
+        yield "Location", [x, y, z]
+        yield "Centre", [x + 50 * entry["spacing_m"] * across, y + 50 * entry["spacing_m"] * down, z]
+        yield "Scale", landscape["scale"]
+        yield "Section Size", f"{section}x{section} Quads"
+        yield "Sections Per Component", f"{_SECTIONS}x{_SECTIONS} Sections"
+        yield "Number of Components", [quads // (section * _SECTIONS) for quads in (across, down)]
+        yield "Overall Resolution", landscape["resolution"]
+        for number, (name, file) in enumerate(landscape["weights"].items()):
+            yield f"Layer {number}", [file, name]
+        yield "", ""
+    yield "Data Tables", [unreal["plants"], unreal["objects"]]
 
 
 def _columns(poses: Poses, grid: Grid) -> list[list[float]]:

@@ -1,9 +1,14 @@
 @tool
 extends Node
 ## Imports one island of the Pyrelago export that this file lies in, into the Terrain3D that is this node's parent.
-## It replaces that terrain's regions and plants, and its mesh assets. Save the scene afterwards.
+## It replaces that terrain's regions and their plants. Textures and mesh assets are found by name, and added where
+## they are missing, so your own stay. Save the scene afterwards. It needs Godot 4.4 and Terrain3D 1.0.
 
 const PLANT_FLOATS := 6
+const BASE_BITS := 27
+const OVERLAY_BITS := 22
+## Where the plain textures that this script makes are saved.
+const TEXTURES := "textures"
 
 ## Its place in the list of IMPORT.txt, from 0.
 @export var island := 0
@@ -11,40 +16,118 @@ const PLANT_FLOATS := 6
 
 
 func import_island() -> void:
-	var terrain: Variant = get_parent()
+	var terrain := get_parent() as Terrain3D
 	var level: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(_path("level.json")))
+	if not terrain:
+		push_error("Make this node the child of a Terrain3D.")
+		return
+	if island < 0 or island >= level.islands.size():
+		push_error("There is no island %d. IMPORT.txt lists them, from 0." % island)
+		return
 	var entry: Dictionary = level.islands[island]
+	var plants := _transforms(FileAccess.get_file_as_bytes(_path(entry.plants.raw)).to_float32_array())
+	var scenes: Array = plants.keys().map(func(prototype: int) -> Dictionary: return level.terrain3d.plants[prototype])
+	var texture_ids := _ids(entry.terrain3d.textures, terrain.assets.texture_list)
+	var mesh_ids := _ids(scenes.map(func(one: Dictionary) -> String: return one.name), terrain.assets.mesh_list)
+	if texture_ids.max() >= Terrain3DAssets.MAX_TEXTURES or mesh_ids and mesh_ids.max() >= Terrain3DAssets.MAX_MESHES:
+		push_error("The terrain has no room for the island's textures or meshes. Remove some from its assets.")
+		return
+	_add_textures(terrain.assets, texture_ids, entry)
+	_import_maps(terrain, texture_ids, entry)
+	for id in terrain.assets.mesh_list.size():
+		if id in mesh_ids or _is_exported(terrain.assets.get_mesh_asset(id).scene_file):
+			terrain.instancer.clear_by_mesh(id)
+	var transforms := plants.values()
+	for at in scenes.size():
+		_add_mesh(terrain.assets, mesh_ids[at], scenes[at])
+		terrain.instancer.add_transforms(mesh_ids[at], transforms[at], PackedColorArray(), true)
+
+
+func _path(file: String) -> String:
+	return get_script().resource_path.get_base_dir().path_join(file)
+
+
+func _is_exported(resource: Resource) -> bool:
+	return resource and resource.resource_path.get_base_dir() in [_path("meshes"), _path(TEXTURES)]
+
+
+func _import_maps(terrain: Terrain3D, texture_ids: Array[int], entry: Dictionary) -> void:
 	var maps: Dictionary = entry.terrain3d
 	var control := FileAccess.get_file_as_bytes(_path(maps.control))  # as bytes, since its bits are not numbers
-	var height := Image.load_from_file(_path(maps.height))
+	if texture_ids != range(texture_ids.size()):
+		for at in range(0, control.size(), 4):
+			var id := texture_ids[control.decode_u32(at) >> BASE_BITS]
+			control.encode_u32(at, id << BASE_BITS | id << OVERLAY_BITS)
+	var height := Image.load_from_file(ProjectSettings.globalize_path(_path(maps.height)))
 	height.convert(Image.FORMAT_RF)
 	terrain.region_size = int(maps.region_size)
 	terrain.vertex_spacing = entry.spacing_m
 	var images: Array[Image] = [
 		height,
 		Image.create_from_data(maps.size[0], maps.size[1], false, Image.FORMAT_RF, control),
-		Image.load_from_file(_path(maps.colour)),
+		Image.load_from_file(ProjectSettings.globalize_path(_path(maps.colour))),
 	]
 	terrain.data.import_images(images, Vector3.ZERO, 0.0, 1.0)
-	var plants := _transforms(FileAccess.get_file_as_bytes(_path(entry.plants.raw)).to_float32_array())
-	var id := 0
-	for prototype in plants:
-		_add_mesh(terrain, id, level.prototypes[prototype])
-		terrain.instancer.clear_by_mesh(id)
-		terrain.instancer.add_transforms(id, plants[prototype], PackedColorArray(), true)
-		id += 1
 
 
-func _path(name: String) -> String:
-	return ProjectSettings.globalize_path(get_script().resource_path.get_base_dir().path_join(name))
+## With no texture, Terrain3D shows a checkerboard. All must have one size and format, so these follow your own.
+func _add_textures(assets: Terrain3DAssets, ids: Array[int], entry: Dictionary) -> void:
+	var like := Image.create_empty(16, 16, true, Image.FORMAT_RGBA8)
+	var colours: Dictionary[int, Color] = {}
+	for id in assets.texture_list.size():
+		var texture: Texture2D = assets.get_texture(id).albedo_texture
+		if _is_exported(texture):
+			colours[id] = texture.get_meta("colour")
+		elif texture:
+			like = texture.get_image()
+	for at in ids.size():
+		if ids[at] >= assets.texture_list.size() or colours.has(ids[at]):
+			colours[ids[at]] = Color(entry.terrain3d.texture_colours[at])
+	for id in colours:
+		var is_new := id >= assets.texture_list.size()
+		var asset: Terrain3DTextureAsset = Terrain3DTextureAsset.new() if is_new else assets.get_texture(id)
+		if is_new:
+			asset.name = entry.terrain3d.textures[ids.find(id)]
+		asset.albedo_texture = _plain_texture(colours[id], like)
+		assets.set_texture(id, asset)
 
 
-func _add_mesh(terrain: Variant, id: int, prototype: Dictionary) -> void:
-	if ClassDB.class_exists(&"Terrain3DMeshAsset"):
-		var asset: Variant = ClassDB.instantiate(&"Terrain3DMeshAsset")
-		asset.name = prototype.id
-		asset.scene_file = load(ProjectSettings.localize_path(_path(prototype.meshes[0])))
-		terrain.assets.set_mesh_asset(id, asset)
+func _plain_texture(colour: Color, like: Image) -> Texture2D:
+	var image := Terrain3DUtil.get_filled_image(like.get_size(), colour, like.has_mipmaps(), like.get_format())
+	var texture := ImageTexture.create_from_image(image)
+	var form := [colour.to_html(false), like.get_width(), like.get_height(), like.get_format(), int(like.has_mipmaps())]
+	var path := _path(TEXTURES).path_join("%s_%d_%d_%d_%d.res" % form)
+	texture.set_meta("colour", colour)
+	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
+	if not ResourceLoader.exists(path) and ResourceSaver.save(texture, path, ResourceSaver.FLAG_COMPRESS) != OK:
+		push_error("%s cannot be written, so the scene will hold that texture itself." % path)
+		return texture
+	return load(path)
+
+
+## An asset that is there keeps its settings, and a scene of your own.
+func _add_mesh(assets: Terrain3DAssets, id: int, plant: Dictionary) -> void:
+	var scene: PackedScene = load(_path(plant.scene))
+	var asset: Terrain3DMeshAsset = assets.get_mesh_asset(id)
+	if asset and (asset.scene_file == scene or not _is_exported(asset.scene_file)):
+		return
+	asset = asset if asset else Terrain3DMeshAsset.new()
+	asset.name = plant.name
+	asset.scene_file = scene
+	for level: int in plant.ranges_m.size():
+		asset.set_lod_range(level, plant.ranges_m[level])
+	assets.set_mesh_asset(id, asset)
+
+
+## For each name, the id of the asset that has it, or else the next free one.
+static func _ids(names: Array, assets: Array) -> Array[int]:
+	var known := assets.map(func(asset: Resource) -> String: return asset.get("name"))
+	var ids: Array[int] = []
+	for wanted: String in names:
+		if wanted not in known:
+			known.append(wanted)
+		ids.append(known.find(wanted))
+	return ids
 
 
 ## By prototype. A plant is x, y, z, a turn that is clockwise from above, its scale and its prototype.

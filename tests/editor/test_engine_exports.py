@@ -12,13 +12,14 @@ import pytest
 import rasterio
 import trimesh
 
-from pyrelago.editor.export import unity
+from pyrelago.editor.export import unity, unreal
 from pyrelago.editor.export.targets import export
 from pyrelago.fire import burn
 from pyrelago.world import World
 from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island
-from tests.support import FOREST, GRASS, ROCK, built, lit, planted
+from pyrelago.world.palette import Material
+from tests.support import FOREST, GRASS, ROCK, built, lit, planted, world_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
 SHAPE, ORIGIN, LABELS = (45, 70), (1000.0, -300.0), ['=cmd|"a,b"', "火 'x'"]
@@ -36,10 +37,10 @@ def world():
     wind[10:20, :20], wind[10:20, 20:40], wind[10:20, 40:60] = (8, 0, 1), (0, -8, 1), (0, 0, 1)
     island = Island.blank(Grid(*SHAPE, 2.0, ORIGIN), 'My Map v2 505x505 "/\\', "my-map-v2")
     world = World((island.with_values(height=HEIGHT, material=MATERIAL, wind=wind),))
-    world = replace(world, palette=(world.palette[0].replace(name="=grass v2 x0"), *world.palette[1:]))
+    world = replace(world, palette=(world.palette[0].replace(name="=grass v2 x0 clay 2"), *world.palette[1:]))
     things = [("house", 40, 60, {"turn_deg": 90, "name": LABELS[0]}), ("hay", 100, 60, {"name": LABELS[1]})]
     world = built(planted(world, 1, species=("oak",), within=TREE * 2), *things, hill_bend=0)
-    return world.with_scenario(lit((1020, -250), wind=(3, 180), name="Try x1/../y2"))
+    return world.with_scenario(lit((1020, -250), wind=(3, 180), name="Try 1/../y2"))
 
 
 def read(world, folder, target):
@@ -87,7 +88,7 @@ def test_unreal(world, tmp_path):
     weights = [image(tmp_path / told[f"Layer {number}"][0])[..., 0] for number in range(3)]
     assert (np.sum(weights, 0) == np.full(codes.shape, 255)).all()
     assert weights[sorted([GRASS, FOREST, ROCK]).index(FOREST)][2, 65] == 255
-    assert not [path for path in tmp_path.glob("*/*.[pe][nx][gr]") if re.search(r"[xyuv]\d", path.name)]
+    assert not [path for path in tmp_path.glob("*/*.[pe][nx][gr]") if re.search(r"[xyuv]-?\d", path.name)]
 
     (tree,), (house, hay) = (table(tmp_path / name) for name in told["Data Tables"])
     assert numbers(tree[axis] for axis in "XYZ") == pytest.approx([113_000, -29_600, 100 * HEIGHT[2, 65]], abs=0.1)
@@ -127,7 +128,9 @@ def test_terrain3d(world, tmp_path):
     control = np.fromfile(tmp_path / maps["control"], "<u4").reshape(256, 256)
     assert [maps["textures"][control[at] >> 27] for at in ((2, 65), (44, 0))] == ["forest", "rock"]
     assert not (control & (2**22 - 1)).any()  # no blend, hole or autoshader
-    assert colour[2, 65].tolist() == [*world.palette[FOREST].rgb, 128]
+    assert (colour == (255, 255, 255, 128)).all()
+    assert maps["texture_colours"][control[2, 65] >> 27] == world.palette[FOREST].colour
+    assert "Godot 4.4" in (tmp_path / "IMPORT.txt").read_text(encoding="utf-8")
     assert np.fromfile(tmp_path / entry["plants"]["raw"], "<f4")[:3] == pytest.approx([130, HEIGHT[2, 65], 4], abs=1e-3)
 
 
@@ -142,11 +145,78 @@ def test_each_has_the_fires_maps_and_the_meshes(world, tmp_path, target, green):
     assert combustion[[20, 44], 5, 0] == pytest.approx((0.3, 0))
     arrival = image(tmp_path / entry["arrivals"][scenario.name]["image"])[..., 0]
     assert combustion.shape[:2] == arrival.shape == winds.shape[:2]
-    assert (np.where(arrival < 1e29, arrival, np.inf)[:45, :70] == burn(world, scenario).arrival).all()
     level = json.loads((tmp_path / "level.json").read_text(encoding="utf-8"))
+    is_burnt = arrival < np.float32(level["unburnt_s"])
+    assert (np.where(is_burnt, arrival, np.inf)[:45, :70] == burn(world, scenario).arrival).all()
+    for path in tmp_path.glob("meshes/*.glb"):
+        assert b'"NORMAL"' in path.read_bytes()
+        for mesh in trimesh.load_scene(path, process=False).geometry.values():
+            has_area = mesh.area_faces > 1e-6
+            assert np.allclose(mesh.vertex_normals[mesh.faces[has_area, 0]], mesh.face_normals[has_area], atol=0.01)
+            assert np.allclose(np.linalg.norm(mesh.vertex_normals, axis=1), 1, atol=1e-4)
     (oak,), house = level["prototypes"], trimesh.load_scene(tmp_path / level["prefab_meshes"]["house"])
     assert trimesh.load_scene(tmp_path / oak["meshes"][0]).bounds[1, 1] == pytest.approx(oak["height_m"])
     assert set(house.geometry) == {part.id for part in world.kit["house"].parts}
     assert house.geometry["porch"].centroid[2] == pytest.approx(5.2, abs=0.3)  # its front faces south
     assert house.geometry["porch"].volume > 0
     assert level["fire"]["tick_s"] == 0.5
+
+
+@pytest.mark.parametrize(("target", "format"), [("unreal", "Single Float (R32F)"), ("unity", "R Float")])
+@pytest.mark.parametrize(("spread_m_s", "unit_s"), [(0.3, 1), (0.002, 2)], ids=["minutes", "a day"])
+def test_never_is_still_never_in_a_half_float(tmp_path, target, format, spread_m_s, unit_s):
+    world = world_of((6, 50), 4.0, material=np.where(np.arange(50) < 45, GRASS, ROCK)).with_scenario(lit((0, 4)))
+    world = replace(world, palette=(world.palette[0].replace(spread_m_s=spread_m_s), *world.palette[1:]))
+    entry = read(world, tmp_path, target)["arrivals"]["test"]
+    times, expected = image(tmp_path / entry["image"])[:6, :50, 0], burn(world, world.scenarios[0]).arrival
+    halves = times.astype(np.float16)
+    assert np.isfinite(halves).all()
+    assert ((halves > 65000) == np.isinf(expected)).all()
+    assert entry["unit_s"] == unit_s
+    assert (times[:, :45] * unit_s == expected[:, :45]).all()
+    assert format in (tmp_path / "IMPORT.txt").read_text(encoding="utf-8")
+
+
+def test_every_size_has_landscapes_that_unreals_import_panel_takes():
+    """The panel clamps a side to min(32, 8191 // the quads of a component) components."""
+    for side in range(2, 8194):
+        section, rects = unreal.landscape_layout((40, side))
+        assert section in (7, 15, 31, 63, 127, 255)
+        assert len(rects) == 1 + (side > 8161)
+        assert [rect.left for rect in rects] == [0, *(rect.right - 1 for rect in rects[:-1])]
+        assert rects[-1].right >= side
+        for samples in (length for rect in rects for length in rect.shape):
+            assert (samples - 1) / (2 * section) in range(1, min(32, 8191 // (2 * section)) + 1)
+
+
+def test_an_island_too_long_for_one_landscape_is_two_that_meet(tmp_path):
+    heights = np.broadcast_to(10 + np.arange(8193) / 100, (3, 8193))
+    landscapes = read(world_of((3, 8193), height=heights), tmp_path, "unreal")["unreal"]["landscapes"]
+    for one in landscapes:
+        (x, _, z), (across, _, z_scale) = one["location"], one["scale"]
+        codes = image(tmp_path / one["heightmap"])[0, :, 0]
+        columns = np.minimum(x / across + np.arange(len(codes)), 8192)
+        assert (z + (codes - 32768.0) / 128 * z_scale) / 100 == pytest.approx(10 + columns / 100, abs=0.001)
+    counts = re.findall(r"Number of Components +(\d+), 1", (tmp_path / "IMPORT.txt").read_text(encoding="utf-8"))
+    assert counts == ["16", "17"]
+
+
+def test_unity_draws_the_edge_of_a_material_where_the_editor_does(tmp_path):
+    """Its shaders sample a splat map at (uv × (size − 1) + 0.5) / size."""
+    edges = 2, 16, 30
+    material = np.where(np.searchsorted(edges, np.arange(33), "right") % 2, ROCK, GRASS)
+    entry = read(world_of((33, 33), material=material), tmp_path, "unity")["unity"]
+    rock = image(tmp_path / entry["terrains"][0]["splats"][0])[5, :, 1] / 255
+    for edge in edges:
+        columns = edge - 0.5 + np.linspace(-1.5, 1.5, 301)
+        drawn = np.interp(columns / 32 * (len(rock) - 1), np.arange(len(rock)), rock)
+        assert drawn.mean() == pytest.approx(0.5, abs=0.02)
+
+
+def test_terrain3d_tints_the_materials_that_it_has_no_textures_left_for(tmp_path):
+    palette = tuple(Material(name=f"m{index}", colour=f"#{index:02x}8040") for index in range(40))
+    world = replace(world_of((4, 40), material=np.arange(40)), palette=palette)
+    maps = read(world, tmp_path, "terrain3d")["terrain3d"]
+    ids = np.fromfile(tmp_path / maps["control"], "<u4")[:40] >> 27
+    textures = np.array([list(bytes.fromhex(colour[1:])) for colour in maps["texture_colours"]])
+    assert (textures[ids] * image(tmp_path / maps["colour"])[0, :40, :3] / 255 == [one.rgb for one in palette]).all()

@@ -12,7 +12,7 @@ import OpenEXR
 import pytest
 from PIL import Image
 
-from pyrelago.editor.export.folder import LEDGER_NAME
+from pyrelago.editor.export.record import RECORD_NAME
 from pyrelago.editor.export.targets import export
 from pyrelago.fire import burn
 from pyrelago.world import Guard, InputError
@@ -116,9 +116,9 @@ def test_only_changed_regions_are_rewritten_and_the_games_own_files_never(tmp_pa
     (tmp_path / "game/player.gd").write_text("my player")
     before = {path: path.stat().st_ino for path in tmp_path.rglob("*") if path.is_file()}
     flammability[300:310, 30:40] = 0
-    stage = export(world.with_island(world.island().with_values(flammability=flammability)), tmp_path, "godot")
-    rewritten = {path.name for path, inode in before.items() if path.stat().st_ino != inode} - {LEDGER_NAME}
-    assert (rewritten, stage.changed) == ({"region_1_0.res", "level.res"}, 2)
+    result = export(world.with_island(world.island().with_values(flammability=flammability)), tmp_path, "godot")
+    rewritten = {path.name for path, inode in before.items() if path.stat().st_ino != inode} - {RECORD_NAME}
+    assert (rewritten, result.changed) == ({"region_1_0.res", "level.res"}, 2)
     export(world, tmp_path, "unity")
     assert [(tmp_path / name).read_text() for name in ("project.godot", "game/player.gd")] == ["my game", "my player"]
     assert (tmp_path / "level/level.res").exists()
@@ -130,7 +130,7 @@ def test_into_a_game_of_ones_own_it_adds_only_the_add_on_and_the_level_even_thro
     (tmp_path / "game/project.godot").write_text("my game")
     (tmp_path / "game/addons").symlink_to(tmp_path / "shared")
     assert [export(world_of((9, 9)), tmp_path / "game", "godot").changed > 0 for _ in range(2)] == [True, False]
-    assert {path.name for path in (tmp_path / "game").iterdir()} == {"project.godot", "addons", "level", LEDGER_NAME}
+    assert {path.name for path in (tmp_path / "game").iterdir()} == {"project.godot", "addons", "level", RECORD_NAME}
 
 
 def test_another_target_leaves_a_games_add_on_and_level_and_a_copy_of_them_can_be_exported_over(tmp_path):

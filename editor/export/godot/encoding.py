@@ -14,7 +14,7 @@ import zstandard
 
 from pyrelago.world.arrays import Array
 
-_TYPES = {
+TYPE_CODES = {
     "nil": (1, 0),
     "bool": (2, 1),
     "int": (40, 2 | 1 << 16),
@@ -89,7 +89,7 @@ def _text(text: str, dialect: int = _RESOURCE) -> bytes:
 
 def _encoded(value: object, dialect: int) -> bytes:
     kind, body = _typed(value, dialect)
-    return _count(_TYPES[kind][dialect]) + body
+    return _count(TYPE_CODES[kind][dialect]) + body
 
 
 def _typed(value: object, dialect: int) -> tuple[str, bytes]:

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from pyrelago.world.errors import explaining_os_errors
+from pyrelago.world.errors import InputError, explaining_os_errors
 
 LOG_NAME = "godot.log"
 _NAMES = "godot4", "godot", "Godot", "org.godotengine.Godot"
@@ -14,9 +14,12 @@ _NAMES = "godot4", "godot", "Godot", "org.godotengine.Godot"
 
 def find_godot(remembered: str = "") -> Path | None:
     """The one that `GODOT` names, or the remembered one, or one on the PATH. A macOS app stands for its program."""
-    for name in filter(None, (os.environ.get("GODOT"), remembered, *_NAMES)):
+    named = os.environ.get("GODOT")
+    for name in [named] if named else filter(None, (remembered, *_NAMES)):
         if found := shutil.which(name) or shutil.which(Path(name) / "Contents/MacOS/Godot"):
             return Path(found)
+    if named:
+        raise InputError(f"GODOT is set to {named}, which is not a program. Set it to Godot's own file, or unset it.")
     return None
 
 

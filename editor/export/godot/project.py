@@ -1,22 +1,22 @@
 """Writing the project: the add-on, the level's data, and a small game to try it in."""
 
-import hashlib
-from collections.abc import Iterator
-from importlib.resources.abc import Traversable
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pyrelago import resources
-from pyrelago.editor.export.contents import Part, parts_to_export
-from pyrelago.editor.export.folder import GAME_FOLDERS, Stage
+from pyrelago.editor.export.contents import Part
 from pyrelago.editor.export.godot import pieces
+from pyrelago.editor.export.godot.decoding import read_level_resource
 from pyrelago.editor.export.godot.encoding import Vector2i, write_resource
 from pyrelago.editor.export.godot.land import MARGIN, outline_data, overview_data
 from pyrelago.editor.export.godot.objects import objects_data
 from pyrelago.editor.export.godot.pieces import Piece
+from pyrelago.editor.export.godot.scripts import write_scripts
 from pyrelago.editor.export.godot.sounds import fire_sounds
+from pyrelago.editor.export.stage import Stage
 from pyrelago.editor.session.scenery.noise_texture import billow_texels, noise_texels
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.result import Burn
@@ -24,33 +24,39 @@ from pyrelago.fire.show.records import EXPLOSION
 from pyrelago.fire.show.sources import effects_of
 from pyrelago.world.model import World
 from pyrelago.world.progress import Progress, tracked
+from pyrelago.world.region import checksum_of
 
 _NEVER_S = 1e9
 
 
-def write_godot(world: World, island: str | None, stage: Stage, progress: Progress) -> None:
+def write_godot(world: World, parts: Iterable[Part], stage: Stage, progress: Progress) -> None:
     level = stage.path / "level"
-    for name, file in _files(resources.folder("godot")):
-        stage.write(name, file.read_bytes(), once=not name.startswith(GAME_FOLDERS))
-    settings, islands = pieces.settings_piece(world), []
+    write_scripts(stage)
+    settings = pieces.settings_piece(world)
     stamps = {piece.name: piece.stamp for piece in (settings, pieces.scenarios_piece(world))}
+    islands = []
+    carried_stamps: dict[str, str] = {}
     fires: dict[str, dict[int, str]] = {scenario.name: {} for scenario in world.scenarios}
-    for number, part in enumerate(parts_to_export(world, island)):
-        islands.append(_island(part, level, stamps, progress))
-        for scenario, stem, burn in part.burns(progress):
-            conditions, baked = Conditions.of(world, scenario, part.island), f"{part.island.id}/fire_{stem}.res"
-            write_resource(level / baked, _baked(burn, conditions))
+    previous = cache(lambda: read_level_resource((stage.destination / stage.index).read_bytes()))
+    for number, part in enumerate(parts):
+        if part.is_carried:
+            islands.append(next(one for one in previous()["islands"] if one["id"] == part.island.id))
+            prefixes = f"islands/{part.island.id}/", "models/"
+            carried_stamps |= {name: one for name, one in previous()["stamps"].items() if name.startswith(prefixes)}
+        else:
+            islands.append(_island(part, level, stamps, progress))
+        for scenario, stem in part.fire_stems:
+            baked = f"{part.folder}/fire_{stem}.res"
             fires[scenario.name][number] = baked
+            if not part.is_carried:
+                conditions = Conditions.of(world, scenario, part.island)
+                write_resource(level / baked, _baked(part.burn(scenario, progress), conditions))
     write_resource(level / "looks.res", {"noise": noise_texels(), "billows": billow_texels(), "sounds": fire_sounds()})
     scenarios = [pieces.scenario_data(one) | {"baked": fires[one.name]} for one in world.scenarios]
+    stamps = dict(sorted((carried_stamps | stamps).items()))
     data = {"settings": settings.data(), "islands": islands, "scenarios": scenarios, "stamps": stamps}
     write_resource(level / "level.res", data)
-    write_resource(level / "level.res", data | {"digest": _digest(level)})
-
-
-def _files(folder: Traversable, within: str = "") -> Iterator[tuple[str, Traversable]]:
-    for entry in folder.iterdir():
-        yield from _files(entry, f"{within}{entry.name}/") if entry.is_dir() else [(within + entry.name, entry)]
+    write_resource(level / "level.res", data | {"digest": _digest(stage)})
 
 
 def _island(part: Part, level: Path, stamps: dict[str, str], progress: Progress) -> dict[str, Any]:
@@ -59,7 +65,7 @@ def _island(part: Part, level: Path, stamps: dict[str, str], progress: Progress)
         return {name: value for piece in wanted for name, value in piece.data().items()}
 
     island, grid, flow, used = part.island, part.island.grid, part.flow(progress), set[int]()
-    folder = level / island.id
+    folder = level / part.folder
     for key in tracked(grid.regions_in(grid.rect), f"Writing {island.name}", progress):
         rect, ground = grid.region_rect(key), pieces.ground_pieces(island, key, island.layers)
         data = listed(*ground, pieces.bend_piece(island, flow, key), pieces.plants_piece(part.conditions, key))
@@ -76,7 +82,8 @@ def _island(part: Part, level: Path, stamps: dict[str, str], progress: Progress)
         write_resource(folder / f"{name}.res", listed(Piece.of(f"islands/{island.id}/{name}", data)))
     place = {"west": float(grid.origin[0]), "north": float(grid.origin[1]), "spacing_m": float(grid.spacing_m)}
     size = {"rows": grid.rows, "columns": grid.columns, "side": grid.region_side}
-    return {"id": island.id, "name": island.name, "outline": outline_data(island), **place, **size}
+    names = {"id": island.id, "name": island.name, "folder": part.folder}
+    return {**names, "outline": outline_data(island), **place, **size}
 
 
 def _baked(burn: Burn, conditions: Conditions) -> dict[str, Any]:
@@ -96,8 +103,7 @@ def _baked(burn: Burn, conditions: Conditions) -> dict[str, Any]:
     }
 
 
-def _digest(level: Path) -> str:
-    digest = hashlib.sha256()
-    for path in sorted(level.rglob("*.res"), key=Path.as_posix):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+def _digest(stage: Stage) -> str:
+    """Of all the level's data, whether it is written now or carried over."""
+    checksums = {name: stage.previous.files[name] for name in stage.carried} | stage.checksums()
+    return checksum_of(repr(sorted(item for item in checksums.items() if item[0].endswith(".res"))).encode())

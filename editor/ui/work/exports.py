@@ -1,7 +1,7 @@
 """The commands that export the level, export it again, and play it in Godot."""
 
-import shutil
 import subprocess
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +10,10 @@ from platformdirs import user_cache_path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
-from pyrelago.editor.export.folder import Stage
 from pyrelago.editor.export.godot.launch import LOG_NAME, find_godot, start_game
+from pyrelago.editor.export.plan import ForeignFileError
+from pyrelago.editor.export.record import FRESH_SUFFIX
+from pyrelago.editor.export.result import ExportResult
 from pyrelago.editor.export.targets import TARGETS, export
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.tools.tool import Pointer
@@ -25,6 +27,8 @@ from pyrelago.world.progress import Progress
 
 _TARGET, _GODOT = "export_target", "godot"
 _WATCH_MS = 500
+_MOST_LISTED = 8
+_MOST_IN_A_NOTICE = 3
 _ON_FOOT_M = 30.0
 """A camera that is higher than this above the ground starts the game at the place that it looks at."""
 
@@ -41,6 +45,7 @@ class ExportCommands:
         self._window, self._session, self._tasks, self._notices = window, session, tasks, notices
         self._settings = user_settings()
         self._last: _Choice | None = None
+        self._told_of: set[Path] = set()
         session.opened.connect(self._forget)
         self.game: subprocess.Popen[bytes] | None = None
         self._watch = QTimer(window, interval=_WATCH_MS)
@@ -73,7 +78,7 @@ class ExportCommands:
         else:
             self.export()
 
-    def play(self) -> None:
+    def play(self, *, overwrite: bool = False) -> None:
         """The island on show, in a project of the cache's, with the scenario or its loaded run at the playhead."""
         godot, session, project = find_godot(str(self._settings.value(_GODOT, ""))), self._session, _play_folder()
         if self._linking.link:  # which would send the game the scenario as it is in the world
@@ -84,29 +89,64 @@ class ExportCommands:
             world = session.world.with_scenario(run) if (run := session.replay.run) else session.world
             island, game = session.island.name, self.game
 
-            def work(progress: Progress) -> None:
+            def work(progress: Progress) -> ExportResult:
                 if game:
                     game.terminate()
                     game.wait()
-                shutil.rmtree(project, ignore_errors=True)  # its small game may be an older Pyrelago's
-                export(world, project, "godot", island, progress)
+                return export(world, project, "godot", island, progress, overwrite=overwrite, alone=True)
 
             self._watch.stop()
-            self._tasks.run("Exporting", work, lambda _: self._start(godot, options), exclusive=False)
+            self._run(work, partial(self._start, godot, options), partial(self.play, overwrite=True))
 
     def _forget(self) -> None:
         self._last = None
 
-    def _export(self, choice: _Choice) -> None:
-        def done(stage: Stage) -> None:
-            self._notices.say(f"Exported to {choice.folder}: {stage.changed:,} of {stage.files:,} files changed.")
-
-        world, self._last = self._session.world, choice
-        island = choice.island_id and world.island_with_id(choice.island_id).name
+    def _export(self, choice: _Choice, *, overwrite: bool = False) -> None:
+        world = self._session.world
+        names = {island.id: island.name for island in world.islands}
+        if choice.island_id and choice.island_id not in names:
+            self._last = choice._replace(island_id=None)
+            self._notices.say("The island that was last exported is gone. Choose what to export.")
+            self.export()
+            return
+        self._last = choice
         self._settings.setValue(_TARGET, choice.target)
-        self._tasks.run(
-            "Exporting", partial(export, world, choice.folder, choice.target, island), done, exclusive=False
-        )
+        island = names[choice.island_id] if choice.island_id else None
+        work = partial(export, world, choice.folder, choice.target, island, overwrite=overwrite)
+        self._run(work, None, partial(self._export, choice, overwrite=True))
+
+    def _run(
+        self, work: Callable[[Progress], ExportResult], then: Callable[[], str] | None, overwrite: Callable[[], None]
+    ) -> None:
+        """Export on a worker, and tell how it went. `then` follows it, and returns words in place of the summary."""
+
+        def attempt(progress: Progress) -> ExportResult | ForeignFileError:
+            try:
+                return work(progress)
+            except ForeignFileError as error:
+                return error
+
+        def done(result: ExportResult | ForeignFileError) -> None:
+            choices: dict[str, Callable[[], object]] = {"Overwrite, with a backup": overwrite}
+            if isinstance(result, ForeignFileError):
+                message(self._window, "Export", str(result), choices, dismissal="Cancel")
+                return
+            words = [then() if then else result.summary(), *result.notes]
+            if result.kept:
+                words.append(f"Kept {', '.join(_first(result.kept, _MOST_IN_A_NOTICE))}.")
+            if then and result.backup:
+                words.append(f"The files that were overwritten are in {result.backup}.")
+            self._notices.say(" ".join(words))
+            if self._is_news(result):
+                message(self._window, "Export", _about_kept(result), choices, dismissal="Keep mine")
+
+        self._tasks.run("Exporting", attempt, done, exclusive=False)
+
+    def _is_news(self, result: ExportResult) -> bool:
+        """A kept file gets a dialog the first time, and again whenever there is a newer version of it."""
+        untold = {result.folder / name for name in result.kept} - self._told_of
+        self._told_of |= untold
+        return bool(untold) or any(name + FRESH_SUFFIX in result.written for name in result.outdated)
 
     def _game_options(self) -> dict[str, object]:
         scene = self._session.scene()
@@ -119,15 +159,15 @@ class ExportCommands:
         options = {"at": f"{x:.2f},{z:.2f},{camera.bearing_deg:.1f}", "hour": scene.hour}
         return options | {"scenario": scene.scenario.name, "time": scene.time_s}
 
-    def _start(self, godot: Path, options: dict[str, object]) -> None:
+    def _start(self, godot: Path, options: dict[str, object]) -> str:
         self.game = start_game(godot, _play_folder(), options, self._linking.link.address if self._linking.link else "")
-        self._notices.say("Starting Godot.")
         self._watch.start()
+        return "Starting Godot."
 
     def _look_at_game(self) -> None:
         if self.game and (status := self.game.poll()) is not None:
             self._watch.stop()
-            if status > 0:
+            if status:
                 text = f"Godot stopped with status {status}. It must be 4.6 or later."
                 message(self._window, "Play in Godot", f"{text} Its log is {_play_folder() / LOG_NAME}.")
 
@@ -145,6 +185,17 @@ class ExportCommands:
         )
         dialog.fields.addRow("Godot", program)
         dialog.ask(submit)
+
+
+def _first(lines: Sequence[str], most: int) -> list[str]:
+    return [*lines[:most], f"and {len(lines) - most:,} more"] if len(lines) > most else list(lines)
+
+
+def _about_kept(result: ExportResult) -> str:
+    names = sorted(result.kept, key=lambda name: name not in result.outdated)
+    listed = "\n".join(_first([result.kept_line(name) for name in names], _MOST_LISTED))
+    remedy = "To get the export's own version of one, delete it and export again."
+    return f"The level is exported to {result.folder}.\n\n{listed}\n\n{remedy}"
 
 
 def _play_folder() -> Path:

@@ -51,7 +51,7 @@ func _init(folder: String) -> void:
 	weather = Weather.new(settings)
 	for values: Dictionary in level.islands:
 		islands.append(Files.fill(Island.new(), values))
-		islands[-1].folder = folder.path_join(islands[-1].id)
+		islands[-1].folder = folder.path_join(values.folder)
 
 
 ## The number of the island that is under a place, or NONE.

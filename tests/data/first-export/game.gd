@@ -1,0 +1,113 @@
+extends Node3D
+## A small game to try the level in. An export writes it only once, so it is yours to change.
+## After `--` it takes --at=X,Z,BEARING, --hour=H, --scenario=NAME, --time=S, --host=PORT and --join=ADDRESS:PORT.
+## The level itself reads --link=PORT:TOKEN.
+
+const Level := preload("../addons/pyrelago/level.gd")
+const Crowds := preload("crowds.gd")
+const Daylight := preload("sky.gd")
+const Dynamite := preload("dynamite.gd")
+const Guards := preload("guards.gd")
+const Player := preload("player.gd")
+const KEYS := """W A S D walk, Shift runs, Space jumps, F flies, Esc frees the mouse
+Click lights, right click douses, G throws dynamite, V turns the wind your way
+T travels, 1 to 9 play a scenario, R puts all out, H hides these words"""
+const LIGHTING_REACH_M := 50.0
+const WIND_M_S := 7.0
+
+@onready var _level: Level = $Level
+@onready var _player: Player = $Player
+@onready var _sky: Daylight = $Sky
+@onready var _words: Label = $Words
+@onready var _guards := Guards.new(_level, _player)
+
+
+func _ready() -> void:
+	var options := _options()
+	_player.level = _level
+	_level.net.refused.connect(push_error.bind("The host has another export of this level."))
+	add_child(Crowds.new(_level))
+	add_child(_guards)
+	_connect(options)
+	if options.has("scenario") and _level.play_scenario(options.scenario):
+		_level.advance(float(options.get("time", "0")))
+	elif options.has("scenario") and options.scenario not in _level.scenario_names() and _level.scenario_names():
+		print("There is no scenario called %s. There are %s." % [options.scenario, _level.scenario_names()])
+	_sky.set_hour(float(options.get("hour", "16")))
+	var at: PackedFloat64Array = options.get("at", "").split_floats(",", false)
+	if at.size() >= 2:
+		_player.stand_at(Vector3(at[0], 0.0, at[1]), at[2] if at.size() > 2 else 0.0)
+	else:
+		_player.stand_at(_level.travel(_level.island_names()[0]), 0.0)
+
+
+func _process(_delta: float) -> void:
+	var figures := [_level.island_name, _level.time_s, 100.0 * _player.health, 100.0 * _player.visibility]
+	_words.text = "%s   %.0f s   health %.0f%%   visibility %.0f%%" % figures
+	_words.text += "   SEEN" if _guards.see_player() else ""
+	_words.text += ("   linked to the editor\n" if _level.link.is_linked() else "\n") + KEYS
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event is InputEventMouseButton and event.pressed:
+		_on_click((event as InputEventMouseButton).button_index)
+	elif event is InputEventKey and event.pressed and not event.is_echo():
+		_on_key((event as InputEventKey).physical_keycode)
+
+
+func _on_click(button: MouseButton) -> void:
+	var place := _player.aim(LIGHTING_REACH_M)
+	if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+	elif place.is_finite() and button == MOUSE_BUTTON_LEFT:
+		_level.ignite(place.x, place.z, 0.0, maxf(place.y - _level.height_at(place.x, place.z), 0.0))
+	elif place.is_finite() and button == MOUSE_BUTTON_RIGHT:
+		_level.douse(place.x, place.z, 4.0)
+
+
+func _on_key(key: Key) -> void:
+	match key:
+		KEY_ESCAPE:
+			Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
+		KEY_F:
+			_player.flying = not _player.flying
+		KEY_G:
+			add_child(Dynamite.new(_level, _player.eyes.global_transform))
+		KEY_V:
+			_level.set_wind(WIND_M_S, -_player.rotation_degrees.y)
+		KEY_R:
+			_level.reset()
+		KEY_H:
+			_words.visible = not _words.visible
+		KEY_T:
+			var names := _level.island_names()
+			_player.stand_at(_level.travel(names[(names.find(_level.island_name) + 1) % names.size()]), 0.0)
+		_ when key >= KEY_1 and key < KEY_1 + mini(_level.scenario_names().size(), 9):
+			_play(_level.scenario_names()[key - KEY_1])
+
+
+## And stands a little way south of where it starts.
+func _play(scenario: String) -> void:
+	var ignitions: Array = _level.scenario(scenario).ignitions
+	if _level.play_scenario(scenario) and ignitions:
+		_player.stand_at(Vector3(ignitions[0].x, 0.0, ignitions[0].z + 14.0), 0.0)
+
+
+func _connect(options: Dictionary) -> void:
+	var peer := ENetMultiplayerPeer.new()
+	var address: PackedStringArray = options.get("join", "").rsplit(":", false, 1)
+	var hosts := options.has("host") and peer.create_server(int(options.host)) == OK
+	if hosts or (address.size() == 2 and peer.create_client(address[0], int(address[1])) == OK):
+		multiplayer.multiplayer_peer = peer
+		multiplayer.connection_failed.connect(push_error.bind("The host did not answer."))
+		multiplayer.server_disconnected.connect(push_error.bind("The host has gone."))
+	elif options.has("host") or options.has("join"):
+		push_error("Give --host=PORT, with a port that is free, or --join=ADDRESS:PORT.")
+
+
+static func _options() -> Dictionary:
+	var options := {}
+	for argument in OS.get_cmdline_user_args():
+		var halves := argument.trim_prefix("--").split("=", true, 1)
+		options[halves[0]] = halves[-1]
+	return options

@@ -1,0 +1,163 @@
+"""One project that Godot's editor has opened: a game that is edited between exports, and a Terrain3D import."""
+
+import numpy as np
+import pytest
+
+from pyrelago.editor.export import export_level
+from pyrelago.world.plants import placed
+from tests.godot.engine import editor, floats, run
+from tests.support import files_in, lit, planted, rough_world, with_twin, world_of
+
+pytestmark = pytest.mark.xdist_group("edited project")
+ISLES = with_twin(world_of((30, 30)), "con", (500.0, 0.0)).with_scenario(lit((20, 20), (520, 20)))
+WOODS = planted(rough_world(0, (40, 50)), 1, species=("oak",))
+STAND_INS = {
+    "Terrain3D": """extends Node
+var region_size
+var vertex_spacing
+var assets := Terrain3DAssets.new()
+var data = self
+var instancer = self
+var images
+var placed = {}
+func import_images(given, _position, _offset, _scale): images = given
+func clear_by_mesh(id): placed.erase(id)
+func add_transforms(id, transforms: Array[Transform3D], _colours, _update):
+    assert(assets.get_mesh_asset(id))
+    placed[id] = placed.get(id, []) + transforms
+""",
+    "Terrain3DAssets": """const MAX_TEXTURES = 32
+const MAX_MESHES = 256
+var texture_list = []
+var mesh_list = [Terrain3DMeshAsset.new()]
+func get_texture(id): return texture_list[id]
+func get_mesh_asset(id): return mesh_list[id] if id < mesh_list.size() else null
+func set_texture(id, asset): put(texture_list, id, asset)
+func set_mesh_asset(id, asset): put(mesh_list, id, asset)
+func put(list, id, asset):
+    if id < list.size(): list[id] = asset
+    else: list.append(asset)
+""",
+    "Terrain3DTextureAsset": 'extends Resource\nvar name = "New Texture"\nvar albedo_texture\n',
+    "Terrain3DMeshAsset": """extends Resource
+var name = "New Mesh"
+var ranges = {}
+var scene_file:
+    set(scene):
+        scene_file = scene
+        ranges = {}
+func set_lod_range(level, distance): ranges[level] = distance
+""",
+    "Terrain3DUtil": """static func get_filled_image(size, colour, mipmaps, format) -> Image:
+    var image = Image.create_empty(size.x, size.y, mipmaps, format)
+    image.fill(colour)
+    return image
+""",
+}
+"""Terrain3D is native code that Debian does not have. These follow the source of its version 1.0.2."""
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    export_level(ISLES, folder)
+    export_level(WOODS, folder / "woods", "terrain3d")
+    for name, code in STAND_INS.items():
+        (folder / f"{name}.gd").write_text(f"class_name {name}\n{code}")
+    editor(folder, "--import")
+    return folder
+
+
+def test_a_scene_a_script_and_a_material_that_are_edited_between_exports_all_play(project):
+    assert (project / "addons/pyrelago/level.gd.uid").exists()
+    for untouched in export_level(ISLES, project), export_level(WOODS, project / "woods", "terrain3d"):
+        assert (untouched.changed, untouched.kept) == (0, ())
+    edits = {
+        "addons/pyrelago/level.gd": "\n\nfunc answer() -> int:\n\treturn 42\n",
+        "addons/pyrelago/shaders/terrain.gdshader": "\nuniform float wetness;\n",
+        "level/level.tscn": '\n[node name="Spawn" type="Marker3D" parent="."]\n',
+    }
+    for name, more in edits.items():
+        with (project / name).open("a") as stream:
+            stream.write(more)
+    before, near = files_in(project), ISLES.islands[0]
+    for height, island in ((11, None), (12, near.name)):
+        world = ISLES.with_island(near.with_values(height=np.full((30, 30), height)))
+        assert export_level(world, project, island=island).kept == tuple(edits)
+    after = files_in(project)
+    changed = {name for name in before if after[name] != before[name]}
+    assert {name for name in changed if not name.startswith(f"level/{near.id}/")} == {
+        ".pyrelago-export.json",
+        "level/level.res",
+    }
+    body = """
+        await camera_at(Vector3(520, 30, 20))
+        var shader = load("res://addons/pyrelago/shaders/terrain.gdshader")
+        var is_wet = shader.get_shader_uniform_list().any(func(one): return one.name == "wetness")
+        result.edits = [level.answer(), level.has_node("Spawn"), is_wet]
+        result.heights = [level.height_at(20, 20), level.height_at(520, 20)]
+        result.islands = [level.island_names(), level.island_name]
+        result.burns = [false, true].map(func(baked):
+            level.play_scenario("test", baked)
+            level.advance(60.0)
+            return is_finite(level.arrival_at(26, 20) + level.arrival_at(526, 20)))
+    """
+    assert run(project, body) == {
+        "edits": [42, True, True],
+        "heights": [12, 10],
+        "islands": [[near.name, "con"], "con"],
+        "burns": [True, True],
+    }
+
+
+IMPORT = """
+    var terrain = Terrain3D.new()
+    var importer = load("res://woods/import.gd").new()
+    root.add_child(terrain)
+    terrain.add_child(importer)
+    var described = func():
+        var textures = terrain.assets.texture_list.map(func(one):
+            var image = one.albedo_texture.get_image()
+            return [one.name, image.get_pixel(0, 0).to_html(false), image.get_width()])
+        var maps = terrain.images.map(func(image): return Marshalls.raw_to_base64(image.get_data()))
+        return {"textures": textures, "maps": maps, "ranges": terrain.assets.mesh_list[1].ranges.values()}
+    importer.import_island()
+    result.first = described.call()
+    result.set = [terrain.region_size, terrain.vertex_spacing]
+    var scene = terrain.assets.mesh_list[1].scene_file.instantiate()
+    result.levels = scene.find_children("*LOD?", "MeshInstance3D").map(func(node):
+        var has_normals = node.mesh.surface_get_format(0) & Mesh.ARRAY_FORMAT_NORMAL != 0
+        return [node.name, has_normals, node.get_active_material(0).vertex_color_use_as_albedo])
+    scene.free()
+
+    terrain.assets.texture_list.reverse()
+    var own = Terrain3DUtil.get_filled_image(Vector2i(64, 64), Color.RED, true, Image.FORMAT_RGBA8)
+    terrain.assets.texture_list[0].albedo_texture = ImageTexture.create_from_image(own)
+    terrain.assets.mesh_list[1].set_lod_range(0, 50)
+    importer.import_island()
+    result.again = described.call()
+    result.meshes = terrain.assets.mesh_list.map(func(one): return one.name)
+    result.plants = terrain.placed[1].map(func(at): return [at.origin.x, at.origin.z, at.basis.x.x, at.basis.x.z])
+"""
+
+
+def test_the_terrain3d_script_shows_the_colours_and_every_level_of_detail_and_keeps_ones_own_assets(project):
+    found, island = run(project, IMPORT, bare=True), WOODS.island()
+    materials = island.material.read()
+    for one in found["first"], found["again"]:
+        height, control, _ = (floats(data, 256, 256)[:40, :50] for data in one["maps"])
+        names = np.array([name for name, _, _ in one["textures"]])
+        assert (height == island.height.read()).all()
+        assert (names[control.view("<u4") >> 27] == np.array([m.name for m in WOODS.palette])[materials]).all()
+    used = [WOODS.palette[index] for index in np.unique(materials)]
+    assert found["first"]["textures"] == [[one.name, one.colour[1:], 16] for one in used]
+    others = [[one.name, one.colour[1:], 64] for one in used[-2::-1]]
+    assert found["again"]["textures"] == [[used[-1].name, "ff0000", 64], *others]
+
+    (oak,) = WOODS.prototypes
+    assert found["levels"] == [["LOD0", True, True], ["LOD1", True, True]]
+    assert found["first"]["ranges"] == pytest.approx([130, 170 * oak.traits.height_m])
+    assert (found["again"]["ranges"][0], found["meshes"], found["set"]) == (50, ["New Mesh", oak.traits.id], [256, 2])
+    (plant,) = next(placed(key, chunk.read()) for key, chunk in island.plants.chunks.items())
+    pose = [plant["x"], plant["z"], np.cos(plant["turn"]), np.sin(plant["turn"])]
+    assert found["plants"] == [pytest.approx(pose, abs=1e-4)]
