@@ -10,7 +10,7 @@ from psygnal import Signal
 from pyrelago.editor.link import protocol
 from pyrelago.editor.link.feed import Snapshot
 from pyrelago.editor.link.protocol import FireNews, Hello
-from pyrelago.editor.link.server import INBOX, Joined, Left, Server
+from pyrelago.editor.link.server import INBOX, LOOPBACK, Joined, Left, Server
 from pyrelago.editor.session.game.fire import News
 from pyrelago.editor.session.game.game import Player
 from pyrelago.world.errors import InputError
@@ -30,13 +30,16 @@ class LiveLink:
     changed = Signal()
     said = Signal(str)
 
-    def __init__(self, session: Session, port: int, token: str, patience_s: float = 10.0) -> None:
+    def __init__(self, session: Session, port: int, token: str, patience_s: float = 10.0, host: str = LOOPBACK) -> None:
         self._session, self._published = session, Snapshot(session.world, session.island.id)
         try:
-            self.server = Server(port, token, self._published, patience_s)
+            self.server = Server(port, token, self._published, patience_s, host)
         except OSError as error:
-            raise InputError(f"The live link cannot listen on this machine's loopback: {error.strerror}.") from error
-        self.address = f"{self.server.port}:{token}"
+            raise InputError(
+                f"The live link cannot listen on {host}: {error.strerror}. Give an address of this machine."
+            ) from error
+        is_on_loopback = self.server.host in (LOOPBACK, "0.0.0.0")
+        self.address = ("" if is_on_loopback else f"{self.server.host}:") + f"{self.server.port}:{token}"
         self._hello: Hello | None = None
         self._games, self._time_s = 0, 0.0
         session.world_changed.connect(self._publish)

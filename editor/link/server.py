@@ -28,7 +28,7 @@ from pyrelago.editor.link.protocol import Hello, Message
 from pyrelago.world.errors import InputError
 
 T = TypeVar("T")
-HOST = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
 INBOX = 24
 _MOST_GAMES, _MOST_CONNECTIONS = 4, 12
 _FULL_S, _PASS_S, _BETWEEN_PASSES_S, _QUIET_S = 0.005, 0.15, 0.02, 0.25
@@ -59,12 +59,13 @@ class _Game:
 class Server:
     """Every game is sent the edits. Of those that say they are hosts, one at a time is listened to."""
 
-    def __init__(self, port: int, token: str, latest: Snapshot, patience_s: float = 10.0) -> None:
+    def __init__(self, port: int, token: str, latest: Snapshot, patience_s: float = 10.0, host: str = LOOPBACK) -> None:
         """If the port is taken, it takes a free one. A game that is silent or stuck for `patience_s` is dropped."""
         try:
-            listener = socket.create_server((HOST, port))
+            listener = socket.create_server((host, port))
         except OSError:
-            listener = socket.create_server((HOST, 0))
+            listener = socket.create_server((host, 0))
+        self.host: str = listener.getsockname()[0]
         self.port: int = listener.getsockname()[1]
         self.inbox: queue.Queue[Joined | Left | Message] = queue.Queue(INBOX)
         self.remarks: deque[str] = deque(maxlen=4)

@@ -17,10 +17,10 @@ TOKEN = "open sesame"
 
 
 class Editor:
-    def __init__(self, workers, world, patience_s=10):
+    def __init__(self, workers, world, patience_s=10, **where):
         self.session, self.said = Session(workers, Document(world, disposable=True)), []
         workers.finish()
-        self.link = LiveLink(self.session, 0, TOKEN, patience_s)
+        self.link = LiveLink(self.session, 0, TOKEN, patience_s, **where)
         self.link.said.connect(self.said.append)
 
     def frame(self):

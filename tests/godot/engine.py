@@ -69,15 +69,20 @@ def exported(world, folder, island=None):
 class Script:
     """`body` is that of a function, which fills `result`. It has `level`, and the keywords in `given`."""
 
-    def __init__(self, project, body, *, drawn=False, flags=(), **given):
+    def __init__(self, project, body, *, drawn=False, flags=(), arguments=(), **given):
         self._folder = Path(tempfile.mkdtemp())
         (self._folder / "script.gd").write_text(_FRAME + indent(dedent(body), "    ") + "\n", encoding="utf-8")
         where = ("--main-pack" if project.suffix == ".pck" else "--path", project)
         command = [godot(), *(_DRAWN if drawn else _HEADLESS), *flags, *where, "-s", self._folder / "script.gd"]
+        command += ["--", *arguments] if arguments else []
         given = json.dumps({**given, "out": str(self._folder / "result.json")})
         with (self._folder / "log").open("wb") as log:
             environment = _own_home(self._folder) | {"GIVEN": given}
             self._process = subprocess.Popen(command, cwd=self._folder, env=environment, stdout=log, stderr=log)
+
+    @property
+    def pid(self):
+        return self._process.pid
 
     @property
     def log(self):

@@ -1,6 +1,7 @@
 """Real Godot, linked to a real session."""
 
 import numpy as np
+import psutil
 import pytest
 
 from pyrelago import world as api
@@ -148,3 +149,14 @@ def test_a_game_with_the_wrong_token_is_told_so(linked):
     """)
     editor.until(lambda: editor.said and "refused" in editor.said[-1])
     assert script.result() == {"reason": "Its token is wrong. Copy the link's address again.", "linked": False}
+
+
+def test_a_game_links_to_an_editor_that_is_told_to_listen_on_another_address(workers, tmp_path):
+    editor = Editor(workers, world_of((9, 9)), host="127.0.0.2")
+    body = "    level.link.open(given.address)\n    await level.link.synced\n    result.linked = level.link.is_linked()"
+    try:
+        listening = [one.laddr for one in psutil.Process().net_connections("tcp") if one.status == "LISTEN"]
+        assert [ip for ip, port in listening if port == editor.link.server.port] == ["127.0.0.2"]
+        assert Script(exported(editor.session.world, tmp_path), body, address=editor.link.address).result(30)["linked"]
+    finally:
+        editor.link.close()

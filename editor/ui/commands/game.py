@@ -17,6 +17,7 @@ def entries(window: MainWindow) -> Entries:
         None,
         Command("link", "Live link", linking.toggle, ("Ctrl+Shift+L",), checked=lambda: linking.link is not None),
         Command("link.address", "Copy the link's address", linking.copy_address, enabled=lambda: linking.link),
+        Command("link.settings", "Live link settings…", linking.ask_where_to_listen),
         Command(
             "link.player", "Go to the game's player", linking.go_to_player, ("Shift+G",), enabled=lambda: game.linked
         ),

@@ -1,7 +1,7 @@
 extends Node3D
-## A small game to try the level in. An export writes it only once, so it is yours to change.
-## After `--` it takes --at=X,Z,BEARING, --hour=H, --scenario=NAME, --time=S, --host=PORT and --join=ADDRESS:PORT.
-## The level itself reads --link=PORT:TOKEN.
+## A small game to try the level in. It is yours to change: an export keeps a file that you have edited.
+## After `--` it takes --at=X,Z,BEARING, --hour=H, --scenario=NAME, --time=S, --join=ADDRESS:PORT and
+## --host=[ADDRESS:]PORT, which listens on the loopback unless told. The level itself reads --link=[HOST:]PORT:TOKEN.
 
 const Level := preload("../addons/pyrelago/level.gd")
 const Crowds := preload("crowds.gd")
@@ -12,6 +12,7 @@ const Player := preload("player.gd")
 const KEYS := """W A S D walk, Shift runs, Space jumps, F flies, Esc frees the mouse
 Click lights, right click douses, G throws dynamite, V turns the wind your way
 T travels, 1 to 9 play a scenario, R puts all out, H hides these words"""
+const LOOPBACK := "127.0.0.1"
 const LIGHTING_REACH_M := 50.0
 const WIND_M_S := 7.0
 
@@ -94,15 +95,28 @@ func _play(scenario: String) -> void:
 
 
 func _connect(options: Dictionary) -> void:
+	if not options.has("host") and not options.has("join"):
+		return
 	var peer := ENetMultiplayerPeer.new()
-	var address: PackedStringArray = options.get("join", "").rsplit(":", false, 1)
-	var hosts := options.has("host") and peer.create_server(int(options.host)) == OK
-	if hosts or (address.size() == 2 and peer.create_client(address[0], int(address[1])) == OK):
+	if _open(peer, options.get("host", options.get("join")), options.has("host")) == OK:
 		multiplayer.multiplayer_peer = peer
 		multiplayer.connection_failed.connect(push_error.bind("The host did not answer."))
 		multiplayer.server_disconnected.connect(push_error.bind("The host has gone."))
-	elif options.has("host") or options.has("join"):
-		push_error("Give --host=PORT, with a port that is free, or --join=ADDRESS:PORT.")
+	else:
+		push_error("Give --host=PORT or --host=ADDRESS:PORT, with a port that is free, or --join=ADDRESS:PORT.")
+
+
+## "localhost" may resolve to IPv6's loopback, on which the host does not listen.
+static func _open(peer: ENetMultiplayerPeer, where: String, as_host: bool) -> Error:
+	var halves := where.rsplit(":", true, 1)
+	var address := halves[0] if halves.size() == 2 and halves[0] != "localhost" else LOOPBACK
+	var port := int(halves[-1]) if halves[-1].is_valid_int() else 0
+	if port < 1 or port > 65535 or (as_host and address != "*" and not address.is_valid_ip_address()):
+		return ERR_INVALID_PARAMETER
+	if not as_host:
+		return peer.create_client(address, port)
+	peer.set_bind_ip(address)
+	return peer.create_server(port)
 
 
 static func _options() -> Dictionary:

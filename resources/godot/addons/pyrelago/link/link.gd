@@ -1,5 +1,5 @@
 extends Node
-## The live link to a Pyrelago editor on this machine. It connects again by itself, and then catches up.
+## The live link to a Pyrelago editor. It connects again by itself, and then catches up.
 
 ## All the editor's edits so far are in the game.
 signal synced
@@ -11,6 +11,7 @@ const Entities := preload("entities.gd")
 const FireNews := preload("fire_news.gd")
 const Fires := preload("../fires.gd")
 const VERSION := 1
+const LOOPBACK := "127.0.0.1"
 const MOST_BYTES := 4 << 20
 const MOST_PLAYERS := 64
 const FIRST_REFUSAL := 4000
@@ -28,6 +29,7 @@ var _news: FireNews
 var _players: Callable
 var _is_host: Callable
 var _socket: WebSocketPeer
+var _host := LOOPBACK
 var _port := 0
 var _token := ""
 var _greeted := false
@@ -54,7 +56,7 @@ func _ready() -> void:
 	for argument in OS.get_cmdline_user_args() + OS.get_cmdline_args():
 		address = argument.trim_prefix("--link=") if argument.begins_with("--link=") else address
 	if address and OS.is_debug_build() and not _port and not open(address):
-		push_error("The live link's address must be PORT:TOKEN. Copy it from the editor's Game menu.")
+		push_error("The live link's address must be [HOST:]PORT:TOKEN. Copy it from the editor's Game menu.")
 
 
 func _process(delta: float) -> void:
@@ -72,12 +74,17 @@ func _process(delta: float) -> void:
 		_talk()
 
 
-## The address is PORT:TOKEN. Returns whether it has that form.
+## The address is PORT:TOKEN on this machine, or HOST:PORT:TOKEN. Returns whether it has that form.
 func open(address: String) -> bool:
 	var halves := address.strip_edges().trim_prefix("--link=").split(":", true, 1)
+	var host := LOOPBACK
+	if halves.size() == 2 and halves[0] and not halves[0].is_valid_int():
+		host = halves[0]
+		halves = halves[1].split(":", true, 1)
 	if halves.size() != 2 or not halves[0].is_valid_int() or int(halves[0]) < 1 or int(halves[0]) > 65535:
 		return false
 	close()
+	_host = host
 	_port = int(halves[0])
 	_token = halves[1]
 	_since_s = RETRY_S
@@ -101,7 +108,7 @@ func _connect() -> void:
 	_socket = WebSocketPeer.new()
 	_socket.inbound_buffer_size = 2 * MOST_BYTES
 	_socket.outbound_buffer_size = 4 * MOST_BYTES
-	if _socket.connect_to_url("ws://127.0.0.1:%d" % _port) != OK:
+	if _socket.connect_to_url("ws://%s:%d" % [_host, _port]) != OK:
 		_drop()
 
 
@@ -130,7 +137,7 @@ func _talk() -> void:
 	while _socket and _socket.get_available_packet_count() and Time.get_ticks_usec() < deadline:
 		_receive(_socket.get_packet())
 	if _welcomed and _greeted_as_host != _is_host.call():
-		open("%d:%s" % [_port, _token])
+		open("%s:%d:%s" % [_host, _port, _token])
 	elif _welcomed and _greeted_as_host and _has_room():
 		_report()
 

@@ -1,0 +1,25 @@
+extends RefCounted
+## On a client: puts the pieces from the host's outbox together again.
+
+var stream := 0
+## How many pieces of that stream have come, with none missing.
+var received := 0
+
+var _packed := PackedByteArray()
+
+
+## Returns the message that a piece completes, or an empty one. A piece after a gap is dropped, and comes again.
+func take(of_stream: int, number: int, bytes: PackedByteArray, unpacked_size: int) -> Dictionary:
+	if of_stream != stream and number == 0:
+		stream = of_stream
+		received = 0
+		_packed.clear()
+	if of_stream != stream or number != received:
+		return {}
+	received += 1
+	_packed.append_array(bytes)
+	if not unpacked_size:
+		return {}
+	var unpacked := _packed.decompress(unpacked_size, FileAccess.COMPRESSION_ZSTD)
+	_packed.clear()
+	return bytes_to_var(unpacked)
