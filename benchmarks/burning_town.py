@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.streaming import ROUNDS, in_the_window, run
-from pyrelago.fire.burning import island_of
+from pyrelago.fire.islands import islands_alight
 from pyrelago.world import World, demo_world, save_world
 from pyrelago.world.objects import Objects
 
@@ -19,7 +19,7 @@ _COPIES_AT = [(east_m, south_m) for east_m in (-75, 75) for south_m in (-120, -6
 def seven_towns(demo: World) -> World:
     """Six more streets round the first, each lit as it is."""
     town = demo.scenario("town")
-    island, (lamp,) = island_of(demo, town), town.ignitions
+    island, (lamp,) = islands_alight(demo, town)[0], town.ignitions
     copies = [
         one.replace(name=f"{one.name}-{number}", east_m=one.east_m + east_m, south_m=one.south_m + south_m)
         for number, (east_m, south_m) in enumerate(_COPIES_AT)

@@ -9,7 +9,7 @@ import numpy as np
 
 from pyrelago.editor.export.targets import export
 from pyrelago.fire import burn
-from pyrelago.fire.burning import island_of
+from pyrelago.fire.islands import islands_alight
 from pyrelago.world import World, demo_world
 from pyrelago.world.surface import height_at
 from tests.godot.engine import exported, floats, grid_of, run
@@ -72,7 +72,7 @@ def the_demo(demo: World, folder: Path) -> None:
         started, stage = time.perf_counter(), export(demo, folder, "godot")
         print(f"{what}: {time.perf_counter() - started:.1f} s, {stage.changed} of {stage.files} files")
     for scenario in demo.scenarios:
-        island, result = island_of(demo, scenario), burn(demo, scenario)
+        island, result = islands_alight(demo, scenario)[0], burn(demo, scenario)
         found = run(folder, PLAY, name=scenario.name, until=300, steps=[1 / 60], rest=1e6, grid=grid_of(island.grid))
         differ = np.count_nonzero(floats(found["arrivals"], *island.grid.shape) != result.arrival)
         same = list(found["objects"].items()) == list(result.objects.items())
@@ -82,7 +82,7 @@ def the_demo(demo: World, folder: Path) -> None:
 def traffic(demo: World, folder: Path) -> None:
     for name, until_s in (("town", 240), ("grassfire", 1200)):
         scenario = demo.scenario(name)
-        island, (match,) = island_of(demo, scenario), scenario.ignitions
+        island, (match,) = islands_alight(demo, scenario)[0], scenario.ignitions
         place = {"x": match.x, "y": height_at(island, match.x, match.z), "z": match.z, "asks": [(match.x, match.z, 0)]}
         project, grid = exported(demo, folder / name, island.name), grid_of(replace(island.grid, rows=2, columns=2))
         host, *_ = play_together(project, project, scenario=name, until=until_s, grid=grid, **place)

@@ -7,7 +7,8 @@ import numpy as np
 from benchmarks.islands import lit
 from benchmarks.timing import medians, seconds
 from pyrelago.fire import burn
-from pyrelago.fire.burning import island_of, warm_up
+from pyrelago.fire.burning import warm_up
+from pyrelago.fire.islands import islands_alight
 from pyrelago.world import Ignition, Scenario, World, demo_world, flat_world
 from pyrelago.world.generate.flora import SPECIES, variants
 from pyrelago.world.generate.scatter import BLOCK_M, scattered
@@ -21,7 +22,7 @@ from pyrelago.world.scenario import WindKey
 
 def cold_s(world: World, scenario: Scenario) -> float:
     """Objects that are new to it leave the solver nothing that an earlier run has laid out."""
-    island = island_of(world, scenario)
+    island = islands_alight(world, scenario)[0]
     fresh = replace(
         world.with_island(replace(island, objects=Objects(island.objects.placements))), kit=replace(world.kit)
     )
@@ -31,7 +32,7 @@ def cold_s(world: World, scenario: Scenario) -> float:
 def the_town() -> None:
     world = demo_world()
     scenario, meadow = world.scenario("town"), flat_world(1024)
-    in_memory = [region.read() for region in island_of(world, scenario).regions()]
+    in_memory = [region.read() for region in islands_alight(world, scenario)[0].regions()]
     story = burn(world, scenario).story
     town, baseline = medians(
         lambda: cold_s(world, scenario), lambda: seconds(lambda: burn(meadow, lit(512, 512))), rounds=15

@@ -8,7 +8,8 @@ import numpy as np
 
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.field import warm_up_field
-from pyrelago.fire.result import Burn
+from pyrelago.fire.islands import islands_meant, share_of
+from pyrelago.fire.result import Burn, Burns
 from pyrelago.fire.solver import Solver
 from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Grid
@@ -20,18 +21,6 @@ from pyrelago.world.progress import Progress, silent
 from pyrelago.world.scenario import Ignition, Scenario, Wind
 
 
-def islands_alight(world: World, scenario: Scenario) -> list[Island]:
-    """The islands that a scenario's ignitions lie on. An ignition that is on none is an `InputError`."""
-    ids = {world.island_under(ignition).id for ignition in scenario.ignitions}
-    return [island for island in world.islands if island.id in ids]
-
-
-def island_of(world: World, scenario: Scenario, name: str | None = None) -> Island:
-    """The island that is named, or else the only one that the scenario can mean."""
-    alight = islands_alight(world, scenario)
-    return alight[0] if name is None and len(alight) == 1 else world.island(name)
-
-
 def burn(
     world: World,
     scenario: Scenario,
@@ -39,11 +28,23 @@ def burn(
     island: str | None = None,
     until_s: float = math.inf,
     progress: Progress = silent,
+) -> Burn | Burns:
+    """Solve a scenario's fire on every island that it lights, or on the one named, by default until it is out."""
+    islands = islands_meant(world, scenario, island)
+    burns = {
+        one.name: burn_on(world, scenario, one, until_s, share_of(progress, number, len(islands)))
+        for number, one in enumerate(islands)
+    }
+    return Burns(burns) if len(burns) > 1 else burns[islands[0].name]
+
+
+def burn_on(
+    world: World, scenario: Scenario, island: Island, until_s: float = math.inf, progress: Progress = silent
 ) -> Burn:
-    """Solve a scenario's fire on one island, by default until it is out."""
+    """Solve a scenario's fire on one island."""
     if not until_s >= 0:
         raise InputError(f"A fire cannot be followed until {until_s:g} s. Give a time of 0 or more.")
-    solver = Solver(Conditions.of(world, scenario, island_of(world, scenario, island)), progress, revisable=False)
+    solver = Solver(Conditions.of(world, scenario, island), progress, revisable=False)
     solver.settle(until_s, progress)
     return solver.result().until(until_s)
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pyrelago.fire.islands import joined_objects, no_single_map
 from pyrelago.fire.story import Story
 from pyrelago.world.arrays import Array
 from pyrelago.world.layer import Layer, LayerKind
@@ -51,3 +52,29 @@ class Burn:
         times = ((key, region.read()) for key, region in self.layer.regions.items())
         cut = ((key, np.where(values <= time_s, values, np.float32(np.inf))) for key, values in times)
         return replace(self, layer=self.layer.with_regions(cut), solved_to_s=time_s, story=self.story.until(time_s))
+
+
+@dataclass(frozen=True)
+class Burns:
+    """The result of a fire on several islands. Its figures are of them all."""
+
+    islands: dict[str, Burn]
+    """By name."""
+
+    @property
+    def arrival(self) -> Array:
+        raise no_single_map("arrival", self.islands)
+
+    @property
+    def burned_cells(self) -> int:
+        return sum(one.burned_cells for one in self.islands.values())
+
+    @property
+    def burned_area_m2(self) -> float:
+        return sum(one.burned_area_m2 for one in self.islands.values())
+
+    @cached_property
+    def objects(self) -> dict[str, float]:
+        """When each object that burns catches, earliest first."""
+        joined = joined_objects({name: one.objects for name, one in self.islands.items()})
+        return dict(sorted(joined.items(), key=lambda item: item[1]))

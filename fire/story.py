@@ -20,6 +20,7 @@ SOURCE = LayerKind("source", np.dtype("<i4"), default=0)
 """The seed that each burnt cell's fire has spread from."""
 FLIGHT = np.dtype([("start", "f8", 3), ("end", "f8", 3), ("thrown_s", "f8"), ("landed_s", "f8")])
 """From the island's origin, with heights above the ground."""
+_BLAST_SHOWN_S = 4.0
 _COLLAPSE_LEAST_M = 2.0
 """A fall from lower than this, as of one crate off another, is not marked."""
 
@@ -62,8 +63,9 @@ class Story:
 
     @property
     def end_s(self) -> float:
-        """When the last object goes out, as far as is known."""
-        return float(np.max(self.fates["out_s"], where=np.isfinite(self.fates["out_s"]), initial=0))
+        """When the last object goes out and the last blast is over, as far as is known."""
+        out_s = np.max(self.fates["out_s"], where=np.isfinite(self.fates["out_s"]), initial=0)
+        return float(np.max(self.blasts.times_s + _BLAST_SHOWN_S, initial=out_s))
 
     def until(self, time_s: float) -> Story:
         return replace(self, until_s=min(time_s, self.until_s))

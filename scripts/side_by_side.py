@@ -11,7 +11,7 @@ from PIL import Image
 from pyrelago.editor.render.headless import pictures
 from pyrelago.editor.session.still import staged, still_scene
 from pyrelago.editor.session.view.camera import Camera
-from pyrelago.fire.burning import island_of
+from pyrelago.fire.islands import islands_alight
 from pyrelago.world import demo_world
 from pyrelago.world.surface import height_at
 from tests.godot.engine import exported, run
@@ -28,7 +28,11 @@ def main(path: str) -> None:
     world, rows = demo_world(), []
     for name, time_s, (east_m, south_m, up_m), (bearing, pitch, hour) in SHOTS:
         world = world.with_scenario(scenario := world.scenario(name).replace(crowds=()))  # only fires are compared
-        island, x, z = island_of(world, scenario), scenario.ignitions[0].x + east_m, scenario.ignitions[0].z + south_m
+        island, x, z = (
+            islands_alight(world, scenario)[0],
+            scenario.ignitions[0].x + east_m,
+            scenario.ignitions[0].z + south_m,
+        )
         camera = Camera((x, height_at(island, x, z) + up_m, z), bearing, pitch, 10)
         scene = replace(still_scene(world, scenario.replace(view=camera.to_view()), time_s, hour=hour), game=True)
         (ours,) = pictures(staged(world, [scene]), SIZE)

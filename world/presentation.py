@@ -50,6 +50,8 @@ class Presentation(Record):
 
     heat_m: float = quantity(3.0, "Reach", 0.1, 20, "m", help="Of a fire's heat, from its flames", decimals=1)
     heat_damage: float = quantity(15.0, "Heat", 0, 1000, "%/s", help="Health lost in full heat", decimals=0)
+    blast_s: float = quantity(2.0, "Blast", 0.1, 30, "s", help="How long a blast's heat takes to die away", decimals=1)
+    blast_damage: float = quantity(100.0, "Blast harm", 0, 1000, "%", help="Health lost at its centre", decimals=0)
     flame_damage: float = quantity(30.0, "Flames", 0, 1000, "%/s", help="And in the fluid's flames", decimals=0)
 
     fluid_m: float = quantity(96.0, "Width", 16, 256, "m", help="Of the square that the fluid covers", decimals=0)

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from pyrelago.editor.checks.results import Fix, Kind, Result
-from pyrelago.fire.burning import burn
+from pyrelago.fire.burning import burn_on
 from pyrelago.fire.protection import why_nothing_burns
 from pyrelago.fire.risk.variants import islands_at_risk, seed_of_run, variant
 from pyrelago.world.errors import InputError
@@ -61,7 +61,7 @@ def _why_no_wider_one(world: World, scenario: Scenario, ignition: Ignition, isla
     if not (ignition.to or ignition.radius_m):
         return None
     alone = scenario.replace(ignitions=[ignition], wind=Wind(), wind_keys=())
-    tried = burn(world, alone, island=island.name, until_s=ignition.time_s + world.fire.tick_s)
+    tried = burn_on(world, alone, island, ignition.time_s + world.fire.tick_s)
     if tried.burned_cells or tried.objects:
         return None
     return (

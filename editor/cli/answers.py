@@ -16,10 +16,11 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from pyrelago.editor.cli.fires import base_scenario, warn_of_dead_ignitions
+from pyrelago.editor.cli.outputs import file_for_each, write_layers, wrote
 from pyrelago.editor.cli.terminal import IslandOption, JsonOption, ScenarioOption, WorldArgument, pair, progress_bar
 
 if TYPE_CHECKING:
-    from pyrelago.fire import Risk
+    from pyrelago.fire import Risk, Risks
 
 _RunsOption = Annotated[int | None, typer.Option(metavar="N", help="Instead of the scenario's own number of runs.")]
 _ThreadsOption = Annotated[int | None, typer.Option(metavar="N", help="Instead of one for each core.")]
@@ -46,16 +47,18 @@ def risk(
     as_json: JsonOption = False,
 ) -> None:
     """Burn a scenario many times, and write the chance that each cell burns."""
-    from pyrelago.fire import assess_risk
+    from pyrelago.fire import Risks, assess_risk
     from pyrelago.world import InputError, open_world
     from pyrelago.world.layer import FLAMMABILITY, Layer
-    from pyrelago.world.rasters.writing import write_layer
 
     for file, suffixes in ((out, _MAP_SUFFIXES), (soonest, (".npy",)), (typical, (".npy",))):
         if file and file.suffix.lower() not in suffixes:
             raise InputError(f"Cannot write a map to {file}. End the name with {' or '.join(suffixes)}.")
         if file and not file.absolute().parent.is_dir():
             raise InputError(f"Cannot write a map to {file}, since {file.parent} is not a folder. Make it first.")
+    files = [file.resolve() for file in (out, soonest, typical) if file]
+    if len(set(files)) < len(files):
+        raise InputError("Two of --out, --soonest and --typical name the same file. Give each its own.")
     opened = open_world(world)
     fire = base_scenario(opened, scenario)
     speed_m_s, bearing_deg = (None, None) if wind_range is None else pair(wind_range, "--wind-range", "SPEED,DEGREES")
@@ -69,16 +72,23 @@ def risk(
     seconds = time.perf_counter() - started
     if variation.zone is None:
         warn_of_dead_ignitions(opened, fire)
-    write_layer(Layer(FLAMMABILITY, found.island.grid).write(found.chance), out)
-    for name, file in (("soonest", soonest), ("typical", typical)):
-        if file:
-            write_layer(found.layers[name], file)
+    risks = list(found.islands.values()) if isinstance(found, Risks) else [found]
+    islands = [one.island for one in risks]
+    maps = {}
+    for number, one in enumerate(risks):
+        chance = Layer(FLAMMABILITY, one.island.grid).write(one.chance)
+        for file, layer in ((out, chance), (soonest, one.layers["soonest"]), (typical, one.layers["typical"])):
+            if file:
+                maps[file_for_each(file, islands)[number]] = layer
+    write_layers(maps)
+    outs = file_for_each(out, islands)
     if as_json:
-        print(json.dumps(_described(found) | {"seconds": seconds}))
+        each = {one.island.name: _described(one) | {"out": str(file)} for one, file in zip(risks, outs, strict=True)}
+        whole = {"runs": found.runs, "island": islands[0].name, **_described(found)}
+        print(json.dumps(whole | {"seconds": seconds, "islands": each}))
     else:
-        print(
-            f"Wrote {out} from {found.runs:,} runs, in {seconds:.1f} s. A run burns {found.expected_area_m2:,.0f} m²."
-        )
+        runs_took = f"from {found.runs:,} runs, in {seconds:.1f} s"
+        print(f"{wrote(outs, islands)} {runs_took}. A run burns {found.expected_area_m2:,.0f} m².")
 
 
 def check(
@@ -123,20 +133,14 @@ def _opened(file: Path, files: ExitStack) -> BinaryIO:
     return files.enter_context(files.enter_context(replacing(file)).open("wb"))
 
 
-def _described(risk: Risk) -> dict[str, object]:
+def _described(risk: Risk | Risks) -> dict[str, object]:
     """JSON has no infinity, so a time that never comes is null."""
     objects = {
         id: {name: None if value == math.inf else value for name, value in asdict(odds).items()}
         for id, odds in risk.objects.items()
     }
     routes = [asdict(route) for route in risk.routes]
-    return {
-        "runs": risk.runs,
-        "island": risk.island.name,
-        "expected_area_m2": risk.expected_area_m2,
-        "objects": objects,
-        "routes": routes,
-    }
+    return {"expected_area_m2": risk.expected_area_m2, "objects": objects, "routes": routes}
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pyrelago.editor.cli.outputs import file_for_each, write_layers, wrote
 from pyrelago.editor.cli.terminal import (
     IslandOption,
     JsonOption,
@@ -22,6 +23,7 @@ from pyrelago.editor.cli.terminal import (
 )
 
 if TYPE_CHECKING:
+    from pyrelago.fire import Burn, Burns
     from pyrelago.world import Scenario, World
 
 
@@ -45,10 +47,10 @@ def burn(
     as_json: JsonOption = False,
 ) -> None:
     """Solve a fire."""
-    from pyrelago.fire import burning
+    from pyrelago.fire import Burns, burning
+    from pyrelago.fire.islands import islands_meant
     from pyrelago.fire.risk.variants import run_of
     from pyrelago.world import InputError, open_world
-    from pyrelago.world.rasters.writing import write_layer
 
     if arrival and arrival.suffix.lower() != ".npy":
         raise InputError(f"Cannot write arrival times to {arrival}. End the name with .npy.")
@@ -59,27 +61,39 @@ def burn(
         until = (fire.variation.until_s or None) if until is None else until
     if not fire.ignitions:
         raise InputError(f"Nothing is lit in {world}. Give --ignite X,Z, or a --scenario that has an ignition.")
-    target = burning.island_of(opened, fire, island)
+    islands = islands_meant(opened, fire, island)
+    burns: dict[str, Burn] = {}
+    solve_s = 0.0
     with progress_bar() as progress:
-        progress("Loading", 0)
-        in_memory = [region.read() for region in target.regions()]
-        burning.warm_up()
-        started = time.perf_counter()
-        result = burning.burn(
-            opened, fire, island=target.name, until_s=math.inf if until is None else until, progress=progress
-        )
-        solve_s = time.perf_counter() - started
+        for target in islands:
+            progress("Loading", 0)
+            in_memory = [region.read() for region in target.regions()]
+            burning.warm_up()
+            started = time.perf_counter()
+            burns[target.name] = burning.burn_on(opened, fire, target, math.inf if until is None else until, progress)
+            solve_s += time.perf_counter() - started
+            del in_memory
     warn_of_dead_ignitions(opened, fire)
-    del in_memory
-    if arrival:
-        write_layer(result.layer, arrival)
+    each = {name: _figures(one) for name, one in burns.items()}
+    files = file_for_each(arrival, islands) if arrival else []
+    write_layers({file: one.layer for file, one in zip(files, burns.values(), strict=False)})
+    for name, file in zip(each, files, strict=False):
+        each[name]["arrival"] = str(file)
+    result = Burns(burns)
     if as_json:
-        area = {"burned_cells": result.burned_cells, "burned_area_m2": result.burned_area_m2}
-        print(json.dumps({**area, "solve_seconds": solve_s, "objects": result.objects}))
-    else:
-        print(f"Burned {result.burned_area_m2:,.0f} m² ({result.burned_cells:,} cells), solved in {solve_s:.3f} s.")
-        if result.objects:
-            print(f"{len(result.objects):,} of {len(result.story.parts):,} objects caught.")
+        print(json.dumps({**_figures(result), "solve_seconds": solve_s, "islands": each}))
+        return
+    print(f"Burned {result.burned_area_m2:,.0f} m² ({result.burned_cells:,} cells), solved in {solve_s:.3f} s.")
+    if result.objects:
+        print(f"{len(result.objects):,} of {sum(len(one.story.parts) for one in burns.values()):,} objects caught.")
+    for name, one in burns.items() if len(burns) > 1 else ():
+        print(f"  {name}: {one.burned_area_m2:,.0f} m² ({one.burned_cells:,} cells)")
+    if len(files) > 1:
+        print(f"{wrote(files, islands)}.")
+
+
+def _figures(result: Burn | Burns) -> dict[str, object]:
+    return {"burned_cells": result.burned_cells, "burned_area_m2": result.burned_area_m2, "objects": result.objects}
 
 
 def probe(

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import io
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pyrelago.editor.cli.fires import base_scenario, warn_of_dead_ignitions
+from pyrelago.editor.cli.outputs import file_for_each, wrote
 from pyrelago.editor.cli.terminal import (
     IslandOption,
     ScenarioOption,
@@ -22,6 +25,8 @@ from pyrelago.editor.cli.terminal import (
 if TYPE_CHECKING:
     from pyrelago.editor.session.scene import Overlay
     from pyrelago.world.arrays import Array
+    from pyrelago.world.island import Island
+    from pyrelago.world.progress import Progress
 
 _MOST_FILM_PIXELS = 500_000_000
 _MOST_FPS, _MOST_SPEED = 50, 1000
@@ -58,8 +63,11 @@ def render(
     """Draw the viewport's picture, or an animation, from the scenario's saved view."""
     from pyrelago.editor.render.headless import check_size, pictures
     from pyrelago.editor.session.still import staged, still_scene
+    from pyrelago.editor.session.view.opening import opening_island
+    from pyrelago.fire.islands import islands_alight
     from pyrelago.world import InputError, open_world
     from pyrelago.world.progress import tracked
+    from pyrelago.world.storage.durable import write_together
 
     if seconds is None and file.suffix.lower() != ".png":
         raise InputError(f"Cannot write a picture to {file}. End the name with .png.")
@@ -71,19 +79,30 @@ def render(
     count = 1 if seconds is None else _frame_count(seconds, fps, speed, width * height)
     opened = open_world(world)
     fire = base_scenario(opened, scenario)
-    with progress_bar() as progress:
-        first = replace(still_scene(opened, fire, time_s, overlays, island, progress, hour), game=game, marker=marker)
+    alight = islands_alight(opened, fire)
+    islands = [opened.island(island)] if island is not None else alight or [opening_island(opened, fire)]
+    if marker and not any(one.grid.cell_at(*marker) for one in islands):
+        raise InputError(f"The viewpoint {viewpoint} is off the island. Give a place on it.")
+
+    def frames(shown: Island, progress: Progress) -> Iterator[Array]:
+        first = still_scene(opened, fire, time_s, overlays, shown.name, progress, hour)
+        first = replace(first, game=game, marker=marker if marker and shown.grid.cell_at(*marker) else None)
         first = first if marks else replace(first, scenario=fire.replace(ignitions=(), water=(), guards=()))
-        if marker and not first.island.grid.cell_at(*marker):
-            raise InputError(f"The viewpoint {viewpoint} is off the island. Give a place on it.")
         moments_s = (frame / fps if frame else 0.0 for frame in tracked(range(count), "Drawing", progress))
         scenes = (
             replace(first, time_s=time_s + speed * at_s if at_s else time_s, clock_s=at_s, streak_s=at_s, ahead_s=speed)
             for at_s in moments_s
         )
-        _write(file, pictures(staged(opened, scenes), (width, height)), fps)
+        yield from pictures(staged(opened, scenes), (width, height))
+
+    files = file_for_each(file, islands)
+    with progress_bar() as progress:
+        write_together(
+            (path, partial(_encoded, path, frames(one, progress), fps))
+            for path, one in zip(files, islands, strict=True)
+        )
     warn_of_dead_ignitions(opened, fire)
-    print(f"Wrote {file}.")
+    print(f"{wrote(files, islands)}.")
 
 
 def _overlays(names: Iterable[str]) -> list[Overlay]:
@@ -109,15 +128,12 @@ def _frame_count(seconds: float, fps: int, speed: float, pixels: int) -> int:
     return max(round(seconds * fps), 1)
 
 
-def _write(file: Path, frames: Iterable[Array], fps: int) -> None:
-    """The file is opened first, so that a bad path is found before the long work."""
+def _encoded(file: Path, frames: Iterable[Array], fps: int) -> bytes:
     from PIL import Image
 
-    from pyrelago.world.errors import explaining_os_errors
-    from pyrelago.world.storage.durable import replacing
-
     kind, options = _FORMATS[file.suffix.lower()]
-    with explaining_os_errors("write", file), replacing(file) as partial, partial.open("wb") as stream:
-        first, *rest = map(Image.fromarray, frames)
-        film = {"save_all": True, "append_images": rest, "duration": round(1000 / fps), "loop": 0} if rest else {}
-        first.save(stream, kind, **options, **film)
+    first, *rest = map(Image.fromarray, frames)
+    film = {"save_all": True, "append_images": rest, "duration": round(1000 / fps), "loop": 0} if rest else {}
+    stream = io.BytesIO()
+    first.save(stream, kind, **options, **film)
+    return stream.getvalue()

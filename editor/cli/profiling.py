@@ -25,7 +25,7 @@ def profile(
 ) -> None:
     """Measure the cost of streaming and drawing a world, or of showing a fire."""
     from pyrelago.editor.render.headless import check_size, gl_context
-    from pyrelago.fire.burning import islands_alight
+    from pyrelago.fire.islands import islands_alight
     from pyrelago.world import InputError, open_world
 
     if tour == (scenario is not None):
@@ -44,20 +44,25 @@ def profile(
     if fire and not islands_alight(opened, fire):
         raise InputError(f"Nothing is lit in {fire.name!r}. Give a scenario that has an ignition.")
     with gl_context(), progress_bar() as progress:
-        from pyrelago.editor.profiler.rehearsal import rehearse
+        from pyrelago.editor.profiler.rehearsal import rehearse_each
         from pyrelago.editor.profiler.tour import tour as fly
 
         if fire:
-            report = rehearse(opened, fire, time_s, seconds, (width, height), progress)
+            each = rehearse_each(opened, fire, time_s, seconds, (width, height), progress)
+            dearest = max(each, key=lambda name: (each[name]["particles_max"], each[name]["fires_max"]))
+            report = {**each[dearest], "island": dearest, "islands": each}
         else:
             report = fly(opened, laps, (width, height), progress)
-    for fault in report["damaged_files"]:
+            each = {"": report}
+    for fault in dict.fromkeys(fault for one in each.values() for fault in one["damaged_files"]):
         warn(fault)
     if as_json:
         print(json.dumps(report))
-    else:
-        print(f"{report['frames']:,} frames at {width} × {height} on {report['renderer']}")
-        _print_costs(report)
+        return
+    for name, one in each.items():
+        where = f"{name}: " if len(each) > 1 else ""
+        print(f"{where}{one['frames']:,} frames at {width} × {height} on {one['renderer']}")
+        _print_costs(one)
 
 
 def _print_costs(report: dict[str, Any]) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from pyrelago.fire.burning import burn, islands_alight
+from pyrelago.fire.burning import burn_on
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.flow import Flow
+from pyrelago.fire.islands import islands_alight
 from pyrelago.fire.result import Burn
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
@@ -46,7 +47,7 @@ class Part:
         return list(zip(self.fires, stems_of((one.name for one in self.fires), "fire"), strict=True))
 
     def burn(self, scenario: Scenario, progress: Progress) -> Burn:
-        return burn(self.world, scenario, island=self.island.name, progress=progress)
+        return burn_on(self.world, scenario, self.island, progress=progress)
 
 
 def folder_name(island: Island) -> str:

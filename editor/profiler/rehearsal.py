@@ -19,6 +19,7 @@ from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
 from pyrelago.editor.render.target import Target
 from pyrelago.editor.session.session import Session
 from pyrelago.editor.session.view.camera import Camera
+from pyrelago.fire.islands import islands_alight
 from pyrelago.fire.show.blaze import Blaze
 from pyrelago.fire.show.costs import Costs
 from pyrelago.fire.show.director import Cost, unmanaged
@@ -47,6 +48,27 @@ class _Frame(NamedTuple):
     gpu_bytes: int
 
 
+class _NothingToPlayError(InputError):
+    """An island has no fire at the time that is asked for."""
+
+
+def rehearse_each(
+    world: World, scenario: Scenario, from_s: float | None, seconds: float, size: tuple[int, int], progress: Progress
+) -> dict[str, dict[str, Any]]:
+    """A report for each island that burns at that time, by its name."""
+    reports = {}
+    refusals = []
+    for island in islands_alight(world, scenario):
+        here = scenario.replace(ignitions=[one for one in scenario.ignitions if island.grid.cell_at(one.x, one.z)])
+        try:
+            reports[island.name] = rehearse(world, here, from_s, seconds, size, progress)
+        except _NothingToPlayError as refusal:
+            refusals.append(str(refusal))
+    if not reports:
+        raise InputError(refusals[0])
+    return reports
+
+
 def rehearse(
     world: World, scenario: Scenario, from_s: float | None, seconds: float, size: tuple[int, int], progress: Progress
 ) -> dict[str, Any]:
@@ -58,11 +80,15 @@ def rehearse(
         session.viewing.set_game(True)
         workers.finish()
         if session.stage.blaze is None or not session.playhead.end_s:
-            raise InputError(f"Nothing burns in {scenario.name!r}. Give a scenario whose ignition lights something.")
+            raise _NothingToPlayError(
+                f"Nothing burns in {scenario.name!r}. Give a scenario whose ignition lights something."
+            )
         blaze, player = session.stage.blaze, _Player(session, size, meter)
         from_s = max(_busiest_s(session) - seconds, 0.0) if from_s is None else from_s
         if from_s >= session.playhead.end_s:
-            raise InputError(f"The fire is out by {session.playhead.end_s:.0f} s. Give an earlier --time, or none.")
+            raise _NothingToPlayError(
+                f"The fire is out by {session.playhead.end_s:.0f} s. Give an earlier --time, or none."
+            )
         path = _path(session, blaze, from_s + seconds, max(round(seconds / FRAME_S), 2))
         player.warm_up(path[:2], from_s)
         assert session.stage.director is not None

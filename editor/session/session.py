@@ -15,6 +15,7 @@ from pyrelago.editor.session.fire.duds import duds, regions_lit
 from pyrelago.editor.session.fire.forecast import Forecast
 from pyrelago.editor.session.fire.inquiry import Inquiry, first_to_catch
 from pyrelago.editor.session.fire.muster import Muster
+from pyrelago.editor.session.fire.other_islands import OtherIslands
 from pyrelago.editor.session.fire.playhead import Playhead
 from pyrelago.editor.session.fire.preview import FirePreview
 from pyrelago.editor.session.fire.replay import Replay
@@ -68,6 +69,7 @@ class Session:
         self.stage, self.forecast = Stage(workers), Forecast(workers)
         self.risk, self.problems, self.game = RiskMap(workers), Problems(workers), Game(workers)
         self._throng = Muster(workers)
+        self.other_islands = OtherIslands(workers)
         self.walk, self.gpu_spread = Walk(), GpuSpread(workers)
         self.scenery = Scenery(workers, self.world, opening_island(self.world, self.scenario))
         self.camera: Camera | None = None
@@ -210,12 +212,15 @@ class Session:
     def tick(self, elapsed_s: float) -> None:
         """Move on all that moves by itself."""
         with self.changing():
+            from_s = self.playhead.time_s
             self.playhead.tick(elapsed_s)
             if self.playhead.playing or self.viewing.lively or self.walk.walker:
                 self.viewing.tick(elapsed_s)
             self.game.tick()
             if self.walk.walker and (scene := self.scene()):
-                self.walk.tick(scene, self.stage.show.sensed if self.stage.show else None, elapsed_s)
+                self.walk.tick(
+                    scene, self.stage.show.sensed if self.stage.show else None, self.stage.blaze, from_s, elapsed_s
+                )
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -337,6 +342,7 @@ class Session:
             self.game.fire.follow(conditions if self.game.linked else None)
             if not self.game.linked:
                 self.preview.show(conditions)
+                self.other_islands.follow(self.world, self.burning, island)
             self._throng.follow(self.burning.crowds, island.grid, self.preview.fire)
         self.assess_risk()
         self._known = self._knowledge()

@@ -13,9 +13,8 @@ from pyrelago.editor.session.scenery.scenery import Scenery, Surroundings
 from pyrelago.editor.session.view.camera import Camera
 from pyrelago.editor.session.view.opening import opening_camera, opening_hour, opening_island
 from pyrelago.fire.area import AreaCounter
-from pyrelago.fire.burning import island_of
 from pyrelago.fire.conditions import Conditions
-from pyrelago.fire.risk.assessing import assess_risk
+from pyrelago.fire.risk.assessing import risk_on
 from pyrelago.fire.show.throng import Throng
 from pyrelago.fire.solver import Solver
 from pyrelago.streaming.workers import Workers
@@ -41,7 +40,7 @@ def still_scene(
     if not 0 <= hour <= 24:
         raise InputError(f"There is no hour {hour:g}. Give one from 0 to 24.")
     island = opening_island(world, scenario) if island_name is None else world.island(island_name)
-    solver = Solver(Conditions.of(world, scenario, island_of(world, scenario, island.name)), progress)
+    solver = Solver(Conditions.of(world, scenario, island), progress)
     solver.advance(progress=progress)
     result = solver.result()
     fire = Fire(result, AreaCounter().count(result, solver.conditions), solver.flow, solver.conditions)
@@ -62,9 +61,7 @@ def still_scene(
         frozenset(overlays),
         hour,
         presentation=world.presentation,
-        risk=RiskView(assess_risk(world, scenario, island=island.name, progress=progress))
-        if Overlay.RISK in overlays
-        else None,
+        risk=RiskView(risk_on(world, scenario, island, progress=progress)) if Overlay.RISK in overlays else None,
         throng=Throng.of(scenario.crowds, island.grid).under(result, fire.conditions) if scenario.crowds else None,
     )
 

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing
 from typing import NamedTuple
 
+from pyrelago.fire.islands import share_of
 from pyrelago.fire.risk.crews import Crew, CrewError, add_up, threads
 from pyrelago.fire.risk.judging import Finding
-from pyrelago.fire.risk.maps import Risk
+from pyrelago.fire.risk.maps import Risk, Risks
 from pyrelago.fire.risk.places import meanings
 from pyrelago.fire.risk.trial import Trial
 from pyrelago.fire.risk.variants import islands_at_risk, seed_of_run
@@ -49,10 +50,34 @@ def assess_risk(
     scheduler: str | None = None,
     progress: Progress = silent,
     so_far: Callable[[Risk], None] | None = None,
+) -> Risk | Risks:
+    """Burn a scenario many times, on every island that it lights or on the one named.
+
+    The result is the same whoever does the work. `so_far` sees each island's sharpen in turn.
+    """
+    islands = _islands(world, scenario) if island is None else [world.island(island)]
+    risks = {
+        one.name: risk_on(
+            world, scenario, one, runs, threads, scheduler, share_of(progress, number, len(islands)), so_far
+        )
+        for number, one in enumerate(islands)
+    }
+    return Risks(risks) if len(risks) > 1 else risks[islands[0].name]
+
+
+def risk_on(
+    world: World,
+    scenario: Scenario,
+    target: Island,
+    runs: int | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+    so_far: Callable[[Risk], None] | None = None,
 ) -> Risk:
-    """Burn a scenario many times. The result is the same whoever does the work. `so_far` sees it sharpen."""
-    runs, lit = _checked(runs, scenario), _islands(world, scenario)
-    target = lit[0] if island is None and len(lit) == 1 else world.island(island)
+    """Burn a scenario many times on one of the islands that it lights."""
+    runs = _checked(runs, scenario)
+    lit = _islands(world, scenario)
     if all(one.id != target.id for one in lit):
         names = " or ".join(repr(one.name) for one in lit)
         raise InputError(f"{scenario.name!r} lights nothing on {target.name!r}. Give the island {names}.")

@@ -19,8 +19,8 @@ from pyrelago.world.arrays import Array
 from pyrelago.world.rules import Hidden, PoolHolds, Reached, Rule, StaysCool, Survives
 
 _HEAT_STEP_S, _SMOKE_STEP_S = 0.5, 2.0
-_HEAT_STEPS_AT_ONCE = 240
 _SMOKE_STOPS = 64
+_EDGE_STOPS_APART = 4
 _LATENESS = 2
 """A fire that is late is followed this many times as long, to tell how late."""
 
@@ -116,22 +116,11 @@ def _reached(rule: Reached, place: Place, burn: Burn) -> Finding:
 
 
 def _stays_cool(rule: StaysCool, place: Place, senses: Senses) -> Finding:
-    """It is felt at the waist, as the walker feels it."""
-    waists, times_s = senses.raised(place.stops, EYE_M / 2), rule.from_s + np.arange(0, rule.for_s + 1e-6, _HEAT_STEP_S)
-    peak = 0.0, -rule.from_s, len(waists) // 2
-    for some_s in np.array_split(times_s, len(times_s) // _HEAT_STEPS_AT_ONCE + 1):
-        heats = senses.heats(some_s, waists)
-        moment, stop = divmod(int(heats.argmax()), len(waists))
-        peak = max(peak, (100 * float(heats[moment, stop]), -float(some_s[moment]), stop))
-    heat, time_s, (x, z) = peak[0], -peak[1], place.stops[peak[2]].tolist()
-    return Finding(
-        heat < rule.heat_percent,
-        heat,
-        x,
-        z,
-        time_s,
-        f"the heat is {heat:.0f}% at {time_s:.0f} s" if heat else "it stays cold",
-    )
+    times_s = rule.from_s + np.append(np.arange(0, rule.for_s, _HEAT_STEP_S), rule.for_s)
+    peak, (x, z) = senses.hottest(times_s, place.edge, place.holds)
+    heat = 100 * peak.heat
+    words = f"the heat is {heat:.0f}% at {peak.time_s:.0f} s" if heat else "it stays cold"
+    return Finding(heat < rule.heat_percent, heat, float(x), float(z), peak.time_s, words)
 
 
 def _hidden(rule: Hidden, place: Place, senses: Senses) -> Finding:
@@ -148,10 +137,11 @@ def _hidden(rule: Hidden, place: Place, senses: Senses) -> Finding:
 
 
 def _pool_holds(place: Place, senses: Senses, until_s: float) -> Finding:
-    counts, times_s = peak_demand(senses.blaze, senses.raised(place.stops, EYE_M), until_s)
+    stops = np.concatenate([place.stops, _some(place.edge[::_EDGE_STOPS_APART], len(place.stops))])
+    counts, times_s = peak_demand(senses.blaze, senses.raised(stops, EYE_M), until_s)
     worst, systems = int(counts.argmax()), senses.blaze.rules.systems
     words = f"up to {counts[worst]} fires want one of the {systems} systems at {times_s[worst]:.0f} s"
-    x, z = place.stops[worst].tolist()
+    x, z = stops[worst].tolist()
     return Finding(bool(counts[worst] <= systems), float(counts[worst]), x, z, float(times_s[worst]), words)
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pyrelago.fire.islands import joined_objects, no_single_map
 from pyrelago.fire.result import ARRIVAL
 from pyrelago.fire.risk.tally import Tally
 from pyrelago.fire.risk.trial import Trial
@@ -125,6 +126,54 @@ class Risk:
     def run(self, seed: int) -> Scenario:
         """The scenario as the run with this seed has it."""
         return variant(self.scenario, self.island, seed)
+
+
+@dataclass(frozen=True, eq=False)
+class Risks:
+    """What the runs of a scenario that lights several islands have shown. Its figures are of them all."""
+
+    islands: dict[str, Risk]
+    """By name."""
+
+    @property
+    def runs(self) -> int:
+        return self._first.runs
+
+    @property
+    def chance(self) -> Array:
+        raise no_single_map("chance", self.islands)
+
+    @property
+    def soonest(self) -> Array:
+        raise no_single_map("soonest", self.islands)
+
+    @property
+    def typical(self) -> Array:
+        raise no_single_map("typical", self.islands)
+
+    @cached_property
+    def objects(self) -> dict[str, Odds]:
+        return joined_objects({name: one.objects for name, one in self.islands.items()})
+
+    @property
+    def expected_area_m2(self) -> float:
+        return sum(one.expected_area_m2 for one in self.islands.values())
+
+    @property
+    def routes(self) -> tuple[Route, ...]:
+        routes = (route for one in self.islands.values() for route in one.routes)
+        return tuple(sorted(routes, key=lambda route: -route.share))
+
+    def at(self, x: float, z: float) -> Odds:
+        return max((one.at(x, z) for one in self.islands.values()), key=lambda odds: odds.chance)
+
+    def run(self, seed: int) -> Scenario:
+        """The scenario as the run with this seed has it, which is the same on every island."""
+        return self._first.run(seed)
+
+    @property
+    def _first(self) -> Risk:
+        return next(iter(self.islands.values()))
 
 
 _NEVER = Odds(0.0, math.inf, math.inf, None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,16 +17,27 @@ from pyrelago.world.scenario import Guard, Scenario
 from pyrelago.world.zones import Zone
 
 _MOST_STOPS = 1024
+_EDGE_STEP_M = 0.25
+_GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
 @dataclass(frozen=True, eq=False)
 class Place:
+    """The ground, the objects and the standing room that a rule's place covers."""
+
     rect: Rect
     ground: Array
     """Which samples of that block are its own."""
     objects: Array
     stops: Array
     """x and z from the island's origin: about a metre apart, or further over a large place."""
+    edge: Array
+    """x and z all round it, close together. Some may lie inside."""
+    zone: Zone | None = None
+
+    def holds(self, x: Array, z: Array) -> Array:
+        """Which of some places lie in it. For an object's, the edge has all that matter."""
+        return self.zone.holds(x, z) if self.zone else np.zeros(len(x), np.bool_)
 
 
 def place_names(scenario: Scenario, island: Island) -> list[str]:
@@ -54,10 +66,12 @@ def place_named(name: str, scenario: Scenario, island: Island, parts: Parts) -> 
     """The name must have a meaning."""
     shapes = parts.objects["shape"]
     if zone := _outline_of(name, scenario, island):
-        return Place(*_ground(zone, island.grid), np.flatnonzero(zone.holds(shapes["x"], shapes["z"])), _stops(zone))
+        objects = np.flatnonzero(zone.holds(shapes["x"], shapes["z"]))
+        stops, edge = (spots.clip(0, island.grid.extent_m) for spots in (_stops(zone), _edge(zone)))
+        return Place(*_ground(zone, island.grid), objects, stops, edge, zone)
     objects = parts.of_placement(name) if name in parts.numbers else np.array([parts.index_of(name)])
     stops = np.column_stack([shapes["x"][objects], shapes["z"][objects]])
-    return Place(Rect(0, 0, 1, 1), np.zeros((1, 1), np.bool_), objects, stops)
+    return Place(Rect(0, 0, 1, 1), np.zeros((1, 1), np.bool_), objects, stops, _footprints(shapes[objects]))
 
 
 def _guards_on(scenario: Scenario, island: Island) -> dict[str, Guard]:
@@ -103,11 +117,60 @@ def _legs(zone: Zone) -> list[Zone]:
 
 
 def _stops(zone: Zone) -> Array:
-    length_m, (low, high) = zone.reached_m[-1], (zone.outline.min(0), zone.outline.max(0))
-    line = zone.along(np.linspace(0, length_m, min(int(length_m) + 1, _MOST_STOPS)))
+    """Places that are evenly spread over it."""
+    length_m = zone.reached_m[-1]
     if not zone.is_area:
-        return line
+        return _strip_stops(zone)
+    low, high = zone.outline.min(0), zone.outline.max(0)
     step_m = max(math.sqrt(zone.area_m2 / _MOST_STOPS), (high - low).max() / _MOST_STOPS, 1)
     x, z = np.meshgrid(*(np.arange(first + step_m / 2, last, step_m) for first, last in zip(low, high, strict=True)))
     inside = np.dstack([x, z])[zone.holds(x, z)]
-    return inside if len(inside) else line
+    return inside if len(inside) else zone.along(np.linspace(0, length_m, min(int(length_m) + 1, _MOST_STOPS)))
+
+
+def _strip_stops(zone: Zone) -> Array:
+    """Each station along the line is shifted sideways by the golden ratio's sequence, so any few cover the width."""
+    length_m = zone.reached_m[-1]
+    count = min(int((length_m + 1) * max(zone.width_m, 1)), _MOST_STOPS)
+    along_m = np.linspace(0, length_m, count)
+    ahead = zone.along(along_m + 0.5) - zone.along(along_m - 0.5)
+    heading = np.arctan2(ahead[:, 1], ahead[:, 0]) if length_m else np.linspace(0, np.pi, count)
+    aside_m = ((np.arange(count) * _GOLDEN_RATIO + 0.5) % 1 - 0.5) * zone.width_m
+    return np.asarray(zone.along(along_m) + aside_m[:, None] * np.column_stack([-np.sin(heading), np.cos(heading)]))
+
+
+def _edge(zone: Zone) -> Array:
+    """An area's outline; or both sides of each leg of a strip, and a circle round each of its corners."""
+    corners = zone.outline
+    legs = list(pairwise(corners))
+    if zone.is_area:
+        return np.concatenate([_line(start, end) for start, end in legs])
+    half_m = zone.width_m / 2
+    angles = np.linspace(0, 2 * np.pi, 4 * math.ceil(np.pi * half_m / 2 / _EDGE_STEP_M), endpoint=False)
+    circle = half_m * np.column_stack([np.cos(angles), np.sin(angles)])
+    ways = [(end - start) / (math.dist(start, end) or 1) for start, end in legs]
+    pieces = [corners[0] + circle, corners[-1] + circle]
+    for (start, end), way in zip(legs, ways, strict=True):
+        pieces += [_line(start, end) + side * half_m * np.array([-way[1], way[0]]) for side in (-1, 1)]
+    for corner, (before, after) in zip(corners[1:], pairwise(ways), strict=False):
+        pieces.append(corner + circle[(circle @ before >= 0) & (circle @ after <= 0)])  # the outside of the bend
+    return np.concatenate(pieces)
+
+
+def _line(start: Array, end: Array) -> Array:
+    return np.linspace(start, end, math.ceil(math.dist(start, end) / _EDGE_STEP_M) + 1)
+
+
+def _footprints(shapes: Array) -> Array:
+    """Places all over the outlines of some objects, at most a metre apart."""
+    places = []
+    for shape in shapes:
+        halves_m = shape["half_x"] + shape["radius"], shape["half_z"] + shape["radius"]
+        along, across = np.meshgrid(*(np.linspace(-half_m, half_m, 2 * math.ceil(half_m) + 1) for half_m in halves_m))
+        if shape["radius"]:
+            shrinking = shape["radius"] / np.hypot(along, across).clip(shape["radius"])
+            along, across = along * shrinking, across * shrinking
+        x = shape["x"] + along * shape["cos"] - across * shape["sin"]
+        z = shape["z"] + along * shape["sin"] + across * shape["cos"]
+        places.append(np.column_stack([x.ravel(), z.ravel()]))
+    return np.concatenate(places)

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from pyrelago.fire.burning import islands_alight
+from pyrelago.fire.islands import islands_alight
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
 from pyrelago.world.limits import MAX_WIND_M_S
@@ -25,8 +25,15 @@ def islands_at_risk(world: World, scenario: Scenario) -> list[Island]:
     alight, name = islands_alight(world, scenario), scenario.variation.zone
     if name is None:
         return alight
-    if home := next((island for island in (*alight, *world.islands) if island.zone(name)), None):
-        return [home]
+    homes = [island for island in alight if island.zone(name)] or [one for one in world.islands if one.zone(name)]
+    if len(homes) > 1:
+        names = " and ".join(repr(island.name) for island in homes)
+        raise InputError(
+            f"The runs of {scenario.name!r} are to be lit in {name!r}, which {names:.200} each have. "
+            "Rename all but one."
+        )
+    if homes:
+        return homes
     zones = ", ".join(repr(zone.name) for island in world.islands for zone in island.zones)
     remedy = f"Choose one of {zones:.200}, or draw it" if zones else "Draw it"
     raise InputError(f"The runs of {scenario.name!r} are to be lit in {name!r}, and there is no such zone. {remedy}.")
@@ -48,7 +55,7 @@ def fire_of(scenario: Scenario) -> dict[str, object]:
 
 
 def run_of(world: World, scenario: Scenario, seed: int) -> Scenario:
-    return variant(scenario, next(iter(islands_at_risk(world, scenario)), world.islands[0]), seed)
+    return variant(scenario, next(iter(islands_at_risk(world, scenario)), world.home_island), seed)
 
 
 def variant(scenario: Scenario, island: Island, seed: int) -> Scenario:

@@ -42,7 +42,7 @@ class Blaze:
             story.parts.ground_m(island),
             BurnMap(arrival, conditions, world, old.burn_map if old else None),
         )
-        objects, effects = object_sources(story, ground_m, settings), effects_of(story, ground_m, settings, island)
+        objects, effects = object_sources(story, ground_m, settings), effects_of(story, ground_m, settings)
         return cls(conditions, world.presentation, air, burn_map, objects, smoky_rooms(story, ground_m), effects)
 
     @property

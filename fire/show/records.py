@@ -12,6 +12,8 @@ from pyrelago.world.presentation import Presentation
 Place = tuple[float, float, float]
 EYE_M = 1.6
 """The height of a player's or a guard's eyes."""
+WAIST_M = EYE_M / 2
+"""The height at which a player feels heat."""
 
 SETTINGS = np.dtype([(name, "f8") for name in Presentation.model_fields])
 

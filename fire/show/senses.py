@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from pyrelago.fire.show.blaze import Blaze
 from pyrelago.fire.show.front import Sampling
-from pyrelago.fire.show.records import Place
+from pyrelago.fire.show.heat import Peak, heats, peak_heat
+from pyrelago.fire.show.records import EYE_M, WAIST_M, Place
 from pyrelago.fire.show.smoke import Focus
-from pyrelago.fire.show.sources import alight, gap_to, intensity_of
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
-from pyrelago.world.jit import kernel, routine
+from pyrelago.world.jit import kernel
 from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.surface import heights_at
 
@@ -75,13 +76,30 @@ class Senses:
 
     def heats(self, times_s: Array, places: Array) -> Array:
         """Times × places."""
-        blaze, heat = self.blaze, np.zeros((len(times_s), len(places)))
-        low, high = places[:, ::2].min(0), places[:, ::2].max(0)
-        reach_m = (high - low).max() / 2 + blaze.rules.heat_m + blaze.conditions.island.grid.spacing_m
-        rect = blaze.burn_map.around((low + high) / 2, reach_m)
-        for sources in (blaze.objects, blaze.burn_map.sources(rect, Sampling(times_s.min(), times_s.max(), 0.0))):
-            _warm_through(sources, float(blaze.rules.heat_m), times_s, np.array(places, float), heat)
-        return heat
+        places = np.array(places, float)
+        sources = self._sources_near(places, times_s.min(), times_s.max())
+        return heats(sources, self.blaze.effects, self.blaze.rules, times_s, places)
+
+    def hottest(self, times_s: Array, edge: Array, holds: Callable[[Array, Array], Array]) -> tuple[Peak, Array]:
+        """The most heat that a player feels, from the waist to the eyes, anywhere within an edge; and its x and z.
+
+        Heat falls with distance, so it is greatest on the edge, or right at a fire that the place `holds`.
+        """
+        effects = self.blaze.effects
+        sources = self._sources_near(self.raised(edge, 0), times_s[0], times_s[-1])
+        x, z = (np.concatenate([effects[axis], *(some["shape"][axis] for some in sources)]) for axis in "xz")
+        spots = np.concatenate([edge, np.column_stack([x, z])[holds(x, z)]])
+        peak = peak_heat(sources, effects, self.blaze.rules, times_s, self.raised(spots, WAIST_M), EYE_M - WAIST_M)
+        return peak, spots[peak.place]
+
+    def _sources_near(self, places: Array, from_s: float, to_s: float) -> list[Array]:
+        """The objects, and the burning samples whose heat may reach the box that holds some places."""
+        grid = self.blaze.conditions.island.grid
+        reach_m = self.blaze.rules.heat_m + grid.spacing_m
+        left, top = ((places[:, ::2].min(0) - reach_m) // grid.spacing_m).astype(int).tolist()
+        right, bottom = ((places[:, ::2].max(0) + reach_m) // grid.spacing_m + 1).astype(int).tolist()
+        rect = Rect(top, left, bottom, right).clipped(grid.rect)
+        return [self.blaze.objects, self.blaze.burn_map.sources(rect, Sampling(float(from_s), float(to_s), 0.0))]
 
     def _smoking_near(self, viewpoint: Place) -> Rect:
         rules = self.blaze.rules
@@ -107,26 +125,3 @@ def _dim(volumes: Array, starts: Array, ends: Array, clear: Array) -> None:
             inside = 1.0 - math.sqrt((a + share * da) ** 2 + (b + share * db) ** 2 + (c + share * dc) ** 2)
             if inside > 0.0:
                 clear[line] *= 1.0 - volume["strength"] * inside * inside * (3.0 - 2.0 * inside)
-
-
-@kernel
-def _warm_through(sources: Array, reach_m: float, times_s: Array, places: Array, heat: Array) -> None:
-    for moment in range(len(times_s)):
-        _warm(sources, reach_m, times_s[moment], places, heat[moment])
-
-
-@routine
-def _warm(sources: Array, reach_m: float, time_s: float, places: Array, heat: Array) -> None:
-    """The hottest fire counts. Each one's heat falls evenly from its flames to its reach."""
-    for index in range(len(sources)):
-        source = sources[index]
-        now, shape = intensity_of(source, time_s), source["shape"]
-        if now == 0.0:
-            continue
-        _, bottom_m, top_m, flame_m = alight(source, time_s)
-        bottom_m = 0.0 if source["plant_m"] else bottom_m  # the ground burns under a plant
-        widest_m = shape["half_x"] + shape["half_z"] + shape["radius"] + reach_m
-        for at in range(len(places)):
-            if abs(places[at, 0] - shape["x"]) < widest_m and abs(places[at, 2] - shape["z"]) < widest_m:
-                gap_m = gap_to(source, bottom_m, top_m + flame_m, (places[at, 0], places[at, 1], places[at, 2]))
-                heat[at] = max(heat[at], now * (1.0 - gap_m / reach_m))

@@ -12,7 +12,6 @@ from pyrelago.fire.story import Story
 from pyrelago.world.arrays import Array
 from pyrelago.world.jit import inlined, routine
 from pyrelago.world.settings import FireSettings
-from pyrelago.world.surface import Ground, heights_at
 
 _FLAME_DEPTH_M, _DEPTH_A_METRE = 7.0, 1.2
 """A plant is burnt away at a height once the flames have climbed this far past it, as in scorch.glsl."""
@@ -72,7 +71,7 @@ def object_sources(story: Story, ground_m: Array, rules: FireSettings) -> Array:
     return sources
 
 
-def effects_of(story: Story, ground_m: Array, rules: FireSettings, ground: Ground) -> Array:
+def effects_of(story: Story, ground_m: Array, rules: FireSettings) -> Array:
     """An `EFFECT` for each explosion, and for each large part that comes down, in order of time."""
     seeds, shapes, fell_s = story.seeds[story.blasts.indices], story.parts.objects["shape"], story.fates["fell_s"]
     face_m2 = _face_m2(shapes)
@@ -80,7 +79,7 @@ def effects_of(story: Story, ground_m: Array, rules: FireSettings, ground: Groun
     blasts, dust = np.zeros(len(seeds), EFFECT), np.zeros(len(fallen), EFFECT)
     blasts["time_s"], blasts["radius_m"], blasts["kind"] = seeds["time_s"], seeds["objects_m"], EXPLOSION
     blasts["x"], blasts["z"] = seeds["shape"]["x"], seeds["shape"]["z"]
-    blasts["y"] = heights_at(ground, blasts["x"], blasts["z"]) + seeds["shape"]["top"]
+    blasts["y"] = seeds["floor_m"] + seeds["shape"]["top"]
     dust["time_s"], dust["radius_m"], dust["kind"] = fell_s[fallen] + 0.8 * rules.fall_s, face_m2[fallen] ** 0.5, DUST
     dust["x"], dust["y"], dust["z"] = shapes["x"][fallen], ground_m[fallen], shapes["z"][fallen]
     effects = np.concatenate([blasts, dust])

@@ -63,10 +63,10 @@ def test_heat_and_smoke_are_judged_as_the_probe_finds_them():
     pyres = (("pyre", x, z) for x in (57, 60, 63) for z in (54, 57, 60))
     world = built(world_of((60, 60), material=ROCK), *pyres, prefabs=[PYRE]).with_settings(smoke_every_s=1)
     for name, z in (("near", 63), ("lee", 66), ("far", 20)):
-        world = put_zone(world, Zone(name=name, points=[(60, z)]))
+        world = put_zone(world, Zone(name=name, points=[(60, z)], width_m=0.5))
     scenario = lit({"x": 60, "z": 57, "radius_m": 9}, wind=(1, 180))
     hazards = Hazards(world, scenario)
-    heat = 100 * max(hazards.heat((60, 63, 0.85), time_s) for time_s in range(61))
+    heat = 100 * max(hazards.heat((60, 62.75, 0.85), time_s) for time_s in range(61))
     assert 5 < heat < 95
     cool = [StaysCool(place="near", heat_percent=heat + change) for change in (3, -3)]
     assert passes(world, scenario, *cool, StaysCool(place="near", heat_percent=heat - 3, for_s=2)) == [

@@ -216,6 +216,16 @@ def test_a_walker_is_stopped_by_what_stands_and_hurt_by_its_fire(start, qtbot):
     assert (session.playhead.speed, session.playhead.playing) == (20, False)
 
 
+def test_dynamite_on_bare_rock_hurts_the_walker_by_how_near_it_is(start, qtbot):
+    blast = {"x": 110, "z": 104, "height_m": 0.8, "radius_m": 8, "time_s": 30.5, "dynamite": True}
+    designer = start(world_of((120, 120), material=ROCK), lit(blast), heat_damage=0, flame_damage=0)
+    session = designer.session
+    session.viewing.set_marker((110, 108))
+    designer.press("X")
+    qtbot.waitUntil(lambda: session.walk.walker.health < 1, timeout=30_000)
+    assert session.walk.walker.health == pytest.approx(0.5, abs=0.05)
+
+
 def test_the_fire_can_be_spread_on_the_gpu_and_says_how_far_it_is_from_the_solvers(start, qtbot):
     designer = start(world_of((120, 120)), lit((100, 100), wind=(5, 90)))
     panel = designer.window.cost_panel

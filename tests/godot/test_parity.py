@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pyrelago.fire import burn
-from pyrelago.fire.burning import island_of
+from pyrelago.fire.islands import islands_alight
 from pyrelago.world import Water, WindKey
 from pyrelago.world.kit import frontier_kit
 from tests.godot.engine import exported, floats, grid_of, run
@@ -73,7 +73,7 @@ def test_a_random_world_burns_alike_at_any_frame_rate(seed, tmp_path):
 @pytest.mark.parametrize("name", ["town", "forest", "grassfire"])
 def test_the_demos_scenarios_burn_alike_to_their_end(demo, name, tmp_path):
     scenario = demo.scenario(name)
-    island, result = island_of(demo, scenario), burn(demo, scenario)
+    island, result = islands_alight(demo, scenario)[0], burn(demo, scenario)
     given = {"name": name, "until": 300, "steps": [0.1], "rest": 1e6, "grid": grid_of(island.grid)}
     assert_alike(run(exported(demo, tmp_path, island.name), PLAY, **given), result)
 

@@ -128,6 +128,27 @@ def test_smoke_and_heat_are_the_editors_and_count_near_any_player(tmp_path):
     assert found["afar"][0] == 1 > 0.7 > found["afar"][1]
 
 
+def test_a_blast_is_hot_and_hurts_the_games_player(tmp_path):
+    body = """
+        var game = load("res://game/game.tscn").instantiate()
+        root.add_child(game)
+        level = game.get_node("Level")
+        level.auto_advance = false
+        var player = game.get_node("Player")
+        player.stand_at(Vector3(100, 0, 100), 0.0)
+        level.detonate(104.0, 100.0, 8.0, 0.8)
+        level.advance(0.5)
+        result.health = player.health
+        result.heats = [100.0, 113.5, 116.0].map(func(x): return level.heat_at(Vector3(x, 10.8, 100)))
+        level.advance(1.5)
+        result.later = level.heat_at(Vector3(100, 10.8, 100))
+    """
+    found = run(exported(world_of((100, 100), material=ROCK), tmp_path), body, bare=True)
+    assert found["health"] == pytest.approx(0.5)
+    assert found["heats"] == pytest.approx([0.75, 0.375, 0], abs=1e-4)
+    assert found["later"] == 0
+
+
 @pytest.mark.xdist_group("window")
 def test_the_games_player_walks_and_throws_dynamite_and_the_fire_is_seen_and_heard(tmp_path):
     body = """

@@ -15,7 +15,7 @@ from pyrelago.world.progress import Progress, silent
 from pyrelago.world.scenario import Ignition, Scenario, View, Wind
 
 DEFAULT_SEED = 7
-EDITION = 4
+EDITION = 5
 """Raise it with any change to the generator, so that the editor does not go on showing the demo in its cache."""
 _WIND = Wind(speed_m_s=3.5, bearing_deg=290)
 

@@ -1,9 +1,12 @@
 """Writing files so that a crash or a power cut never leaves half of one."""
 
+import errno
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+from pyrelago.world.errors import explaining_os_errors
 
 PARTIAL_SUFFIX = ".partial"
 
@@ -16,8 +19,7 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
         partial.touch()
         yield partial
-        with partial.open("rb+") as stream:
-            os.fsync(stream.fileno())
+        _flush(partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -26,6 +28,26 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, data: bytes) -> None:
     with replacing(path) as partial:
         partial.write_bytes(data)
+
+
+def write_together(files: Iterable[tuple[Path, Callable[[], bytes]]]) -> None:
+    """Write several files, and replace none until all are on the disk. Raises `InputError`.
+
+    Each is opened before its bytes are asked for, so that a bad path is found ahead of long work.
+    """
+    with ExitStack() as waiting:
+        for path, make in files:
+            waiting.enter_context(explaining_os_errors("write", path))
+            partial = waiting.enter_context(replacing(path))
+            if path.is_dir():
+                raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+            partial.write_bytes(make())
+            _flush(partial)
+
+
+def _flush(path: Path) -> None:
+    with path.open("rb+") as stream:
+        os.fsync(stream.fileno())
 
 
 def sync_folder(folder: Path) -> None:

@@ -93,7 +93,7 @@ def _baked(burn: Burn, conditions: Conditions) -> dict[str, Any]:
     maps = {Vector2i(*key[::-1]): burn.layer.read(grid.region_rect(key).grown(MARGIN)) for key in sorted(keys)}
     fated = np.flatnonzero((story.fates["caught_s"] < np.inf) | np.isfinite(story.fates["fell_s"]))
     names = "caught_s", "vented_s", "spent_s", "out_s", "fell_s", "room"
-    effects = effects_of(story, story.parts.ground_m(island), conditions.settings, island)
+    effects = effects_of(story, story.parts.ground_m(island), conditions.settings)
     blasts = effects[effects["kind"] == EXPLOSION][["time_s", "x", "y", "z", "radius_m"]]
     return {
         "maps": {key: np.minimum(values, np.float32(_NEVER_S)) for key, values in maps.items()},

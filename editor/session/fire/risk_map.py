@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from psygnal import Signal
 
-from pyrelago.fire.risk.assessing import assess_risk
+from pyrelago.fire.risk.assessing import risk_on
 from pyrelago.fire.risk.maps import Risk
-from pyrelago.fire.risk.variants import risk_inputs
+from pyrelago.fire.risk.variants import islands_at_risk, risk_inputs
 from pyrelago.streaming.workers import Job, Workers
 from pyrelago.world.errors import InputError
 from pyrelago.world.island import Island
@@ -48,6 +48,8 @@ class RiskMap:
         self._mapped: object = None
         """The inputs of the last map that was begun. Unlike `_inputs`, it outlasts a stop."""
         self.risk: Risk | None = None
+        self.elsewhere_m2: dict[str, float] = {}
+        """What a run burns on each other island that is lit, by its name. These are worked out first."""
         self.is_stale = False
         """Whether that is of the world before an edit."""
         self.reading, self.routes, self.fault = Reading.CHANCE, True, ""
@@ -98,9 +100,20 @@ class RiskMap:
     def _start(self, world: World, scenario: Scenario, island: Island, pause_s: float) -> None:
         def work(job: Job[Risk]) -> None:
             job.rest(pause_s)
-            job.send(assess_risk(world, scenario, island=island.name, progress=job.progress, so_far=job.send))
+            lit = islands_at_risk(world, scenario)
+            for other in lit if any(one.id == island.id for one in lit) else ():
+                if other.id != island.id:
+                    job.send(risk_on(world, scenario, other, progress=job.progress))
+            job.send(risk_on(world, scenario, island, progress=job.progress, so_far=job.send))
 
-        self._job = self._workers.start(work, self._hear, failed=self._fail)
+        def hear(risk: Risk) -> None:
+            if risk.island.id == island.id:
+                self._hear(risk)
+            else:
+                self.elsewhere_m2[risk.island.name] = risk.expected_area_m2
+
+        self.elsewhere_m2 = {}
+        self._job = self._workers.start(work, hear, failed=self._fail)
         self.changed.emit()
 
     def _hear(self, risk: Risk) -> None:

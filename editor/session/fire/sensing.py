@@ -12,7 +12,7 @@ from pyrelago.editor.session.scene import Overlay, Scene
 from pyrelago.editor.session.selection import PickedGuard
 from pyrelago.fire.show.blaze import Blaze
 from pyrelago.fire.show.patrols import HIDDEN, Patrol, cover_of
-from pyrelago.fire.show.records import EYE_M, Place
+from pyrelago.fire.show.records import EYE_M, WAIST_M, Place
 from pyrelago.fire.show.senses import Senses
 from pyrelago.fire.show.throng import Throng
 from pyrelago.world.arrays import Array
@@ -69,11 +69,11 @@ def sense(blaze: Blaze, asked: Asked) -> Sensed:
     shares = zip(asked.guards, senses.detection_in(at_posts).tolist(), strict=True)
     hazards, heat, visibility = None, 0.0, 1.0
     if asked.square:
-        values = np.column_stack([on_map, senses.heat(time_s, eyes[-len(on_map) :] - (0, EYE_M / 2, 0))])
+        values = np.column_stack([on_map, senses.heat(time_s, eyes[-len(on_map) :] - (0, EYE_M - WAIST_M, 0))])
         hazards = Patch(asked.square, values.reshape(MAP_SIDE, MAP_SIDE, 2))
     if asked.sight:
         heat, visibility = (
-            float(senses.heat(time_s, line[0] - (0, EYE_M / 2, 0))[0]),
+            float(senses.heat(time_s, line[0] - (0, EYE_M - WAIST_M, 0))[0]),
             float(senses.visibility_in(on_line)[0]),
         )
     detections = {number: share for (number, _, _), share in shares}

@@ -22,9 +22,11 @@ from pyrelago.streaming.latest import Latest
 from pyrelago.streaming.workers import Workers
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Grid
+from pyrelago.world.island import Island
 from pyrelago.world.layer import Layer
 from pyrelago.world.limits import MAX_ISLAND_OBJECTS
 from pyrelago.world.parts import NONE, Parts
+from pyrelago.world.surface import heights_at
 
 FATE_TIMES = "caught_s", "vented_s", "spent_s", "out_s", "fell_s"
 _MOST_WAITING, _MOST_BLASTS = 16, 10_000
@@ -105,7 +107,7 @@ class _Ledger:
         arrival = self._arrivals.get(island.id)
         arrival = arrival if arrival and arrival.grid == island.grid else Layer(ARRIVAL, island.grid)
         fates, nothing = self._fates_of(island.id, parts), np.zeros(0, np.intp)
-        seeds = _seeds(self._blasts.get(island.id))
+        seeds = _seeds(self._blasts.get(island.id), island)
         burn = Burn(
             arrival, time_s, Story(parts, fates, seeds, nothing, Layer(SOURCE, island.grid), conditions.rules, math.inf)
         )
@@ -140,11 +142,12 @@ class _Ledger:
         return fates
 
 
-def _seeds(blasts: Array | None) -> Array:
+def _seeds(blasts: Array | None, island: Island) -> Array:
     """The game does not say what lit what. One seed stands for all of that, and one follows for each blast."""
     if blasts is None:
         return np.zeros(0, SEED)
     seeds = np.zeros(1 + len(blasts), SEED)
     rest = seeds[1:]
     rest["kind"], (rest["time_s"], rest["shape"]["x"], rest["shape"]["z"], rest["objects_m"]) = BLAST, blasts.T
+    rest["floor_m"] = heights_at(island, rest["shape"]["x"], rest["shape"]["z"])
     return seeds

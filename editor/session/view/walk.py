@@ -1,4 +1,4 @@
-"""Walk mode: keys move a figure over the ground, and heat and flames hurt it."""
+"""Walk mode: keys move a figure over the ground, and heat, flames and blasts hurt it."""
 
 from __future__ import annotations
 
@@ -14,9 +14,12 @@ from pyrelago.editor.session.scene import Scene
 from pyrelago.editor.session.view.camera import Camera
 from pyrelago.editor.session.view.picking import object_along
 from pyrelago.editor.session.view.walker import Walker
+from pyrelago.fire.show.blaze import Blaze
+from pyrelago.fire.show.heat import blast_harm
+from pyrelago.fire.show.records import EYE_M, WAIST_M
 from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.limits import MAX_PART_M
-from pyrelago.world.surface import height_at
+from pyrelago.world.surface import height_at, heights_at
 
 WALK_KEYS = {"W": (0, 1), "S": (0, -1), "D": (1, 0), "A": (-1, 0)}
 """Right and forward."""
@@ -54,13 +57,17 @@ class Walk:
         if self.walker:
             self._put(self.walker.turned(bearing_deg, pitch_deg))
 
-    def tick(self, scene: Scene, sensed: Sensed | None, elapsed_s: float) -> None:
+    def tick(self, scene: Scene, sensed: Sensed | None, blaze: Blaze | None, from_s: float, elapsed_s: float) -> None:
+        """Move and hurt the walker for one frame, in which the fire has played on from `from_s`."""
         if not self.walker:
             return
         rules, (x, _, z) = scene.presentation, scene.viewpoint
         in_flames = self.collider is not None and self.collider.at(x, z) > _IN_FLAMES
         harm = (rules.heat_damage * (sensed.heat if sensed else 0) + rules.flame_damage * in_flames) / 100
         health = min(self.walker.health + elapsed_s * (-harm or 1 / _HEALING_S), 1.0)
+        if blaze:
+            waist = np.subtract(scene.viewpoint, (0, EYE_M - WAIST_M, 0))
+            health -= blast_harm(blaze.effects, rules, from_s, scene.time_s, waist)
         if health > 0:
             self._put(replace(self._moved(self.walker, scene, elapsed_s), health=health))
         else:
@@ -100,15 +107,18 @@ def clearance(scene: Scene, x: float, z: float, reach_m: float = 0.0) -> Callabl
     """Tells whether a figure can stand at a place within reach: on land, and outside all that is still standing."""
     objects, origin, fates = scene.parts.objects, scene.island.grid.origin, scene.fates
     near = np.flatnonzero(abs(objects["shape"]["x"] - (x - origin[0])) < reach_m + MAX_PART_M)
-    shapes = objects["shape"][near]
+    near = near[abs(objects["shape"]["z"][near] - (z - origin[1])) < reach_m + MAX_PART_M]
     standing = ~objects["unsupported"][near] & (True if fates is None else fates["fell_s"][near] > scene.time_s)
-    shapes = shapes[standing & (shapes["top"] > _STEP_UP_M) & (shapes["bottom"] < _HEAD_M)]
-    shapes = shapes[abs(shapes["z"] - (z - origin[1])) < reach_m + MAX_PART_M]
+    near = near[standing & (objects["shape"]["top"][near] > _STEP_UP_M)]
+    shapes = objects["shape"][near]
+    floors_m = heights_at(scene.ground, *scene.parts.poses[objects["placement"][near], :2].T)
 
     def is_clear(x: float, z: float) -> bool:
         east, south = x - origin[0] - shapes["x"], z - origin[1] - shapes["z"]
         along, across = east * shapes["cos"] + south * shapes["sin"], south * shapes["cos"] - east * shapes["sin"]
         gaps_m = np.hypot((abs(along) - shapes["half_x"]).clip(0), (abs(across) - shapes["half_z"]).clip(0))
-        return height_at(scene.ground, x, z) > SEA_LEVEL_M and not (gaps_m < shapes["radius"] + _BODY_M).any()
+        foot_m = height_at(scene.ground, x, z)
+        is_level = (floors_m + shapes["bottom"] < foot_m + _HEAD_M) & (floors_m + shapes["top"] > foot_m + _STEP_UP_M)
+        return foot_m > SEA_LEVEL_M and not (is_level & (gaps_m < shapes["radius"] + _BODY_M)).any()
 
     return is_clear

@@ -92,11 +92,14 @@ class RiskPanel(QWidget):
         self.bar.setValue(100 * risk.runs // risk.scenario.variation.runs if risk else 0)
         self.go.setText("Cancel" if mapping.working else "Run")
         idle = "Starting…" if mapping.working else "Each run has its own seed."
-        self.words.setText(mapping.fault or (_summary(risk) if risk else idle))
+        self.words.setText(mapping.fault or (_summary(risk, mapping.elsewhere_m2) if risk else idle))
         self.replayed.setText(session.replay.words)
         self._replay.setVisible(bool(session.replay.run))
 
 
-def _summary(risk: Risk) -> str:
+def _summary(risk: Risk, elsewhere_m2: dict[str, float]) -> str:
     runs = f"{risk.runs:,} of {risk.scenario.variation.runs:,} runs."
-    return f"{runs}\nOn average one burns {risk.expected_area_m2 / M2_A_HECTARE:,.2f} ha."
+    areas_m2 = {risk.island.name: risk.expected_area_m2, **elsewhere_m2}
+    each = ", ".join(f"{area_m2 / M2_A_HECTARE:,.2f} on {name}" for name, area_m2 in areas_m2.items())
+    total = f"{sum(areas_m2.values()) / M2_A_HECTARE:,.2f} ha"
+    return f"{runs}\nOn average one burns {f'{total}: {each}' if elsewhere_m2 else total}."

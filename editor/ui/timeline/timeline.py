@@ -1,5 +1,7 @@
 """The timeline: play controls, over the plot and the lanes of events and wind."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QWidget
@@ -60,6 +62,7 @@ class Timeline(QWidget):
         session.view_changed.connect(self._refresh)
         session.stage.changed.connect(self._on_stage)
         session.forecast.changed.connect(self._refresh)
+        session.other_islands.changed.connect(self._refresh)
         self._refresh()
 
     def sizeHint(self) -> QSize:
@@ -124,4 +127,16 @@ class Timeline(QWidget):
         elif route:
             self.status.setText(route.words())
         else:
-            self.status.setText(f"Out at {clock_text(area.end_s)}" if area.end_s else "Nothing catches here")
+            here = f"Out at {clock_text(area.end_s)}" if area.end_s else "Nothing catches here"
+            self.status.setText(" · ".join([*self._elsewhere(), here]))
+
+    def _elsewhere(self) -> Iterator[str]:
+        """What the fire has reached by now on each other island that is lit. The plot is of this one alone."""
+        others = self._session.other_islands
+        for name in others.names:
+            if others.working or others.value is None:
+                yield f"Also lit on {name}"
+            elif area := others.value.get(name):
+                yield f"Plus {sum(area.at(self._session.playhead.time_s)) / M2_A_HECTARE:,.2f} ha on {name}"
+            else:
+                yield f"The fire on {name} cannot be solved"

@@ -1,5 +1,5 @@
 extends CharacterBody3D
-## A first-person player, whom heat hurts and smoke blinds.
+## A first-person player, whom heat and blasts hurt, and smoke blinds.
 
 const Level := preload("../addons/pyrelago/level.gd")
 const WALK_M_S := 4.0
@@ -10,8 +10,12 @@ const RADIANS_A_PIXEL := 0.003
 const HEALING_S := 30.0
 const SIGHT_M := 20.0
 const SENSING_S := 0.25
+const WAIST := 0.8 * Vector3.UP
 
-var level: Level
+var level: Level:
+	set(value):
+		level = value
+		level.exploded.connect(_on_exploded)
 var flying := false
 var health := 1.0
 var visibility := 1.0
@@ -63,9 +67,17 @@ func aim(reach_m: float) -> Vector3:
 
 
 func _sense(elapsed_s: float) -> void:
-	var harm := level.heat_at(position + 0.8 * Vector3.UP) * level.settings.heat_damage / 100.0
+	var harm := level.heat_at(position + WAIST) * level.settings.heat_damage / 100.0
 	visibility = level.visibility(eyes.global_position, eyes.global_position - SIGHT_M * basis.z)
-	health = minf(health + elapsed_s * (-harm if harm else 1.0 / HEALING_S), 1.0)
+	_hurt(elapsed_s * (harm if harm else -1.0 / HEALING_S))
+
+
+func _on_exploded(place: Vector3, radius_m: float) -> void:
+	_hurt(level.blast_harm(place, radius_m, position + WAIST))
+
+
+func _hurt(share: float) -> void:
+	health = minf(health - share, 1.0)
 	if health <= 0.0:
 		stand_at(_start, -rotation_degrees.y)
 

@@ -232,7 +232,12 @@ func detection_at(place: Vector3) -> float:
 	return lerpf(1.0, settings.smoke_detection, smoke_at(place))
 
 
-## From 0 to 1, which is in the flames of a fire at full intensity.
+## The share of a player's health that a blast takes at a place. Call it when `exploded` is signalled.
+func blast_harm(blast: Vector3, radius_m: float, place: Vector3) -> float:
+	return maxf(1.0 - blast.distance_to(place) / radius_m, 0.0) * settings.blast_damage / 100.0
+
+
+## From 0 to 1, which is in a blast, or in the flames of a fire at full intensity.
 func heat_at(place: Vector3) -> float:
 	var site := _site_under(place)
 	return site.sources.heat_at(place - site.island.origin(), time_s) if site else 0.0

@@ -69,6 +69,8 @@ var smoke_hides: float
 var smoke_detection: float
 var heat_m: float
 var heat_damage: float
+var blast_s: float
+var blast_damage: float
 
 # The palette, by material.
 var colour: PackedColorArray

@@ -73,10 +73,10 @@ func time_sample(source: Source, arrival_s: float, burn_s: float) -> void:
 	source.die_s = source.out_s - source.spent_s
 
 
-## The hottest fire counts, and every burning sample is one.
+## The hottest fire or blast counts, and every burning sample is a fire.
 func heat_at(place: Vector3, time_s: float) -> float:
 	var island := burn.island
-	var heat := 0.0
+	var heat := _blast_heat_at(place, time_s)
 	for index in burn.objects.near(place.x, place.z, settings.heat_m, settings.heat_m):
 		if objects.has(index):
 			heat = maxf(heat, objects[index].heat_at(place, settings.heat_m, time_s))
@@ -87,6 +87,20 @@ func heat_at(place: Vector3, time_s: float) -> float:
 			var region := island.region_at(row, column) if age_s > 0.0 else null
 			if region and age_s < settings.burn_s[region.material[region.index(row, column)]]:
 				heat = maxf(heat, of_sample(region, row, column, 0.0, 1.0).heat_at(place, settings.heat_m, time_s))
+	return heat
+
+
+## It is full within the ball, and dies away evenly.
+func _blast_heat_at(place: Vector3, time_s: float) -> float:
+	var blasts := burn.blasts
+	var heat := 0.0
+	for at in range(blasts.size() - 5, -1, -5):
+		var age_s := time_s - blasts[at]
+		if age_s > settings.blast_s + 2.0 * settings.tick_s:
+			break  # they are listed in order of time, to within a tick or two
+		var beyond_m := place.distance_to(Vector3(blasts[at + 1], blasts[at + 2], blasts[at + 3])) - blasts[at + 4]
+		if age_s >= 0.0:
+			heat = maxf(heat, (1.0 - age_s / settings.blast_s) * clampf(1.0 - beyond_m / settings.heat_m, 0.0, 1.0))
 	return heat
 
 

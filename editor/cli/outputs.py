@@ -1,0 +1,31 @@
+"""The files of a command that writes one for each island."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pyrelago.world.island import Island
+    from pyrelago.world.layer import Layer
+
+
+def file_for_each(file: Path, islands: Sequence[Island]) -> list[Path]:
+    """The file itself for the first island, and for each other one, the same with the island's id after its stem."""
+    return [file, *(file.with_stem(f"{file.stem}-{island.id}") for island in islands[1:])]
+
+
+def wrote(files: Sequence[Path], islands: Sequence[Island]) -> str:
+    """Words for what was written, naming the islands if there are several."""
+    if len(islands) == 1:
+        return f"Wrote {files[0]}"
+    return "Wrote " + " and ".join(f"{file} for {island.name}" for file, island in zip(files, islands, strict=True))
+
+
+def write_layers(layers: Mapping[Path, Layer]) -> None:
+    """Write several maps, all or none."""
+    from pyrelago.world.rasters.writing import write_layer
+
+    for file, layer in layers.items():
+        write_layer(layer, file)
