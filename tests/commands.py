@@ -13,11 +13,11 @@ _TIMEOUT_S = 300
 _IMPORTED = ["pyrelago.editor.cli", "pyrelago.editor.session.still", "pyrelago.editor.checks", "rasterio", "trimesh"]
 
 
-def pyrelago(*arguments, status=0, code=None, fresh=False, **environment):
+def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, **environment):
     """Run it, or some code, and check its exit status.
 
     Imports take most of a short command's time. So unless it is to be `fresh`, its process is forked from one that
-    has made them.
+    has made them. Then `most_bytes` limits the size of each file that it writes, as a disk that fills up does.
     """
     environment = {name: value for name, value in os.environ.items() if name not in _HIDDEN} | environment
     words = [*map(str, arguments)]
@@ -25,25 +25,29 @@ def pyrelago(*arguments, status=0, code=None, fresh=False, **environment):
         command = [sys.executable, "-P", *(["-c", code] if code else ["-m", "pyrelago.editor"]), *words]
         done = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=_TIMEOUT_S)
     else:
-        done = _forked(words, environment)
+        done = _forked(words, environment, most_bytes)
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
 
 
-def _forked(words, environment):
+def _forked(words, environment, most_bytes):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(_IMPORTED)
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("out", "err")]
-        process = context.Process(target=_be_the_command, args=(words, environment, outputs))
+        process = context.Process(target=_be_the_command, args=(words, environment, outputs, most_bytes))
         process.start()
         process.join(_TIMEOUT_S)
         process.kill()
         return subprocess.CompletedProcess(words, process.exitcode, *(one.read_text() for one in outputs))
 
 
-def _be_the_command(words, environment, outputs):
+def _be_the_command(words, environment, outputs, most_bytes):
+    if most_bytes:
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
     for number, path in enumerate(outputs, 1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
     os.environ.clear()

@@ -11,6 +11,7 @@ from pyrelago.world.palette import material_index
 from pyrelago.world.prefab import Part, Prefab
 from pyrelago.world.progress import Progress, silent
 from pyrelago.world.prototype import Traits
+from pyrelago.world.record import only_match
 from pyrelago.world.renumbering import with_plants_renumbered
 from pyrelago.world.species import is_built_in, species_named, with_species
 
@@ -54,8 +55,7 @@ def remove_species(world: World, species: str, *, progress: Progress = silent) -
 def prefab_named(world: World, name: str) -> Prefab:
     """The world's own, or else the kit's: by its id or its name, in any letter case."""
     offered = world.kit.including(frontier_kit().prefabs)
-    named = (one for one in offered.prefabs if name.casefold() in (one.id, one.name.casefold()))
-    return offered.by_id.get(name) or next(named, None) or offered[name]
+    return offered[only_match("prefabs", name, {one.id: one.name for one in offered.prefabs}) or name]
 
 
 def edit_prefab(

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -22,6 +23,14 @@ class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
         """numba's own notices a change to the kernel's file only, and not to the files of the helpers that it calls."""
         super().__init__(function)
         self._cache_file._source_stamp = _stamps(function.__module__)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        """A full disk only makes the next start slower. The index goes, or it could name an older kernel's file."""
+        try:
+            super().save_overload(signature, compiled)
+        except OSError:
+            with suppress(OSError):
+                Path(self._cache_file._index_path).unlink()
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)

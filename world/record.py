@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import chain, count
 from typing import Annotated, Any, NamedTuple, Self
@@ -70,6 +70,17 @@ def unused_name(wanted: str, taken: Iterable[str]) -> str:
     names = {name.casefold() for name in taken}
     candidates = [wanted, *(f"{wanted[:72]}-{number}" for number in range(2, len(names) + 2))]
     return next(name for name in candidates if name.casefold() not in names)
+
+
+def only_match(what: str, name: str, names: Mapping[str, str]) -> str | None:
+    """The id that is meant by an id or a name in any letter case, given each id's name. Two matches are an error."""
+    if name in names or name.casefold() in names:
+        return name if name in names else name.casefold()
+    ids = [id for id, own in names.items() if own == name]
+    ids = ids or [id for id, own in names.items() if own.casefold() == name.casefold()]
+    if len(ids) > 1:
+        raise InputError(f"Several {what} are called {name!r}. Give one of their ids: {', '.join(ids)}.")
+    return ids[0] if ids else None
 
 
 def is_reserved_name(name: str) -> bool:

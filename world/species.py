@@ -9,6 +9,7 @@ from pyrelago.world.errors import InputError
 from pyrelago.world.generate.flora import SPECIES, variants
 from pyrelago.world.model import World
 from pyrelago.world.prototype import Prototype, Traits
+from pyrelago.world.record import only_match
 
 
 class Species(NamedTuple):
@@ -42,12 +43,10 @@ def all_species(prototypes: tuple[Prototype, ...]) -> dict[str, Species]:
 def species_named(world: World, name: str) -> Species:
     """By its id or its name, in any letter case."""
     offered = all_species(world.prototypes)
-    found = offered.get(name) or next(
-        (one for one in offered.values() if name.casefold() in (one.id, one.name.casefold())), None
-    )
-    if found is None:
+    id = only_match("plants", name, {one.id: one.name for one in offered.values()})
+    if id is None:
         raise InputError(f"There is no plant called {name!r}. There is {', '.join(offered)}.")
-    return found
+    return offered[id]
 
 
 def prototypes_of(world: World, species: Species) -> tuple[Prototype, ...]:

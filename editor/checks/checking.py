@@ -41,18 +41,20 @@ def validate(world: World, memo: Memo, progress: Progress, skip: Collection[str]
     """An island's files are read once for each memo, unless one is damaged and so may have been restored since."""
 
     def tried(kind: Kind, subject: str, check: Callable[[], Iterable[Result]]) -> list[Result]:
-        """What a damaged file keeps from being checked is left to that fault, if that is reported."""
+        """A check that cannot be made fails, unless the cause is a damaged file that has been reported."""
         try:
             return list(check())
         except InputError as error:
-            return [Result(kind, subject, f"It cannot be checked. {error}")] if Kind.FILE in skip else []
+            return [] if str(error) in reported else [Result(kind, subject, f"It cannot be checked. {error}")]
 
+    reported: set[str] = set()
     if Kind.MESH not in skip:
         yield from check_meshes(world, progress)
     for island in world.islands:
         key, inputs = (Kind.FILE, island.id), (island.name, island.grid, island.height, island.objects, world.kit)
         if Kind.FILE not in skip and (faults := _recalled(memo, key, None, partial(check_files, island, progress))):
             del memo[key]
+            reported |= {fault.message for fault in faults}
             yield from faults
         yield from check_budget(world, island)
         objects = partial(_recalled, memo, island.id, inputs, partial(check_objects, world, island, progress))

@@ -16,6 +16,7 @@ from pyrelago.world.island import SEA_LEVEL_M, Island
 from pyrelago.world.model import World
 from pyrelago.world.objects import Placement
 from pyrelago.world.parts import Parts, parts_of
+from pyrelago.world.piles import check_piles
 from pyrelago.world.placing import settle_object
 from pyrelago.world.progress import Progress, tracked
 from pyrelago.world.surface import heights
@@ -30,6 +31,7 @@ _TILE_M = 8.0
 
 
 def check_objects(world: World, island: Island, progress: Progress) -> Iterator[Result]:
+    check_piles(island.objects, world.kit)
     parts = parts_of(island.objects, world.kit)
     if not len(parts):
         return

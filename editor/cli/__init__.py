@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import suppress
 
 from pyrelago.editor.cli import answers, editing, exchange, exporting, fires, pictures, profiling, worlds
 from pyrelago.editor.cli.terminal import new_app
@@ -26,11 +27,22 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a designer's names may not fit the console's encoding
     try:
-        app(prog_name="pyrelago")
+        try:
+            app(prog_name="pyrelago")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:  # every file has an error of its own, so most likely it is the redirected output
+        with suppress(OSError):
+            sys.stdout.close()
+        _fail(f"Cannot use {error.filename or 'the output'}: {error.strerror or error}.")
     except Exception as error:
         from pyrelago.world.errors import InputError
 
         if not isinstance(error, InputError):
             raise
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+        _fail(str(error))
+
+
+def _fail(message: str) -> None:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(2)

@@ -135,7 +135,11 @@ def base_scenario(world: World, name: str | None, lit_by_hand: bool = False) -> 
 
     if name is not None:
         return world.scenario(name)
-    return Scenario(name="calm") if lit_by_hand else opening_scenario(world)
+    if lit_by_hand:
+        return Scenario(name="calm")
+    if len(world.scenarios) > 1:
+        warn(f"No --scenario was given, so this is the first, {world.scenarios[0].name!r}.")
+    return opening_scenario(world)
 
 
 def _overridden(scenario: Scenario, ignite: list[str] | None, wind: str | None, seed: int | None) -> Scenario:

@@ -33,9 +33,12 @@ def area_error(first, second):
     return 1 - (first & second).sum() / (first | second).sum()
 
 
-def test_the_reference_ellipse_matches_behave():
-    assert length_to_breadth(0.894) == pytest.approx(1.182, abs=0.001)
-    assert length_to_breadth(0.4 * 14.9) == pytest.approx(4.1, abs=0.05)
+@pytest.mark.parametrize(("midflame_m_s", "expected"), [(0.894, 1.182), (5.96, 4.1)])
+def test_the_burnt_shapes_length_to_breadth_is_behaves(midflame_m_s, expected):
+    """Behave's figure for a midflame wind of 2 mph, and Anderson's curve at 13.3 mph."""
+    result = burn(world_of((401, 701)), lit((500, 400), wind=(midflame_m_s / 0.4, 90)))
+    burnt = result.arrival <= result.arrival[200, 550]
+    assert burnt.any(0).sum() / burnt.any(1).sum() == pytest.approx(expected, rel=0.02)
 
 
 @pytest.mark.parametrize("speed", [0, 2, 6.5, 10, 14.9])

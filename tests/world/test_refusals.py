@@ -5,16 +5,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from pyrelago.editor.checks import check_world
 from pyrelago.fire import burn
 from pyrelago.world import (
     InputError,
     Material,
     Placement,
     add_island,
+    edit_prefab,
     flat_world,
     open_world,
     place_objects,
     remove_objects,
+    remove_prefab,
     save_world,
 )
 from pyrelago.world.objects import Objects
@@ -65,3 +68,11 @@ def test_a_saved_pile_opens_and_can_be_mended_but_is_not_burnt(tmp_path):
     world = remove_objects(open_world(tmp_path), ["0-0"])
     with pytest.raises(InputError, match="399 objects are piled"):
         burn(world, lit((70, 70)))
+    (problem,) = check_world(world)
+    assert (problem.passed, "399 objects are piled" in problem.message) == (False, True)
+
+
+def test_a_name_that_two_prefabs_have_is_ambiguous():
+    world = edit_prefab(edit_prefab(flat_world(40), "barn", name="Shed"), "store", name="Shed")
+    with pytest.raises(InputError, match=r"Several prefabs are called 'shed'\. Give one of their ids: barn, store"):
+        remove_prefab(world, "shed")

@@ -103,7 +103,7 @@ def with_town(world: World) -> World:
         crowds=(Crowd(route=((x - 45, z), (x + 64, z)), count=24, spread_m=3.5),),
         rules=(
             Reached(place="barn-1", from_s=60, to_s=360, share_percent=70),
-            StaysCool(place="main street", heat_percent=50, for_s=45),
+            StaysCool(place="main street", heat_percent=50, for_s=30),
             PoolHolds(place="back lane"),
         ),
         view=View(target=(x - 8, level_m + 5, z), distance_m=108, bearing_deg=48, pitch_deg=15, hour=17),
