@@ -10,7 +10,7 @@ import numpy as np
 from pyrelago.editor.export.targets import export
 from pyrelago.fire import burn
 from pyrelago.fire.islands import islands_alight
-from pyrelago.world import World, demo_world
+from pyrelago.world import Water, WindKey, World, demo_world
 from pyrelago.world.surface import height_at
 from tests.godot.engine import exported, floats, grid_of, run
 from tests.godot.multiplayer import play_together
@@ -19,7 +19,7 @@ from tests.support import built, lit, planted, world_of
 
 _FROM_S, _FRAMES = 35, 1200
 _TIMED = """
-    var camera = await camera_at(Vector3(given.x, 11.6, given.z))
+    var camera = await camera_at(Vector3(given.x, given.y, given.z))
     level.set_process(false)
     level.auto_advance = true
     for baked in [false, true]:
@@ -50,8 +50,14 @@ def frame_time(folder: Path) -> None:
     burnt = result.arrival <= _FROM_S
     beside = np.logical_or.reduce([np.roll(~burnt, way, axis) for way in (1, -1) for axis in (0, 1)])
     alight = min(int(result.story.alight_at(time_s)) for time_s in span_s)
-    found = run(exported(world.with_scenario(scenario), folder), _TIMED, x=460, z=500, from_s=_FROM_S, frames=_FRAMES)
+    found = run(
+        exported(world.with_scenario(scenario), folder), _TIMED, x=460, y=11.6, z=500, from_s=_FROM_S, frames=_FRAMES
+    )
     print(f"{alight} or more burning objects, and {2 * (burnt & beside).sum():,} m or more of front:")
+    _print_times(found)
+
+
+def _print_times(found: dict) -> None:
     for name in ("live", "baked"):
         times_ms = np.array(found[name]) / 1000
         figures = (
@@ -65,6 +71,21 @@ def frame_time(folder: Path) -> None:
             )
         )
     print(f"  a query of visibility: {found['query_us'] / 1000:.2f} ms")
+
+
+def large_fire(demo: World, folder: Path) -> None:
+    """The demo's forest, in a gale that turns, once over 300,000 cells have burnt."""
+    keys = [WindKey(time_s=1190, speed_m_s=14, bearing_deg=45), WindKey(time_s=1200, speed_m_s=14, bearing_deg=135)]
+    scenario = lit((-3458, -1896), wind=(14, 45), wind_keys=keys, water=[Water(x=-3300, z=-2000, radius_m=30)])
+    (island,) = islands_alight(demo, scenario)
+    result = burn(demo, scenario)
+    from_s = float(np.sort(result.arrival, axis=None)[300_000])
+    row, column = np.unravel_index(abs(result.arrival - from_s).argmin(), island.grid.shape)
+    x, z = island.grid.position(int(row), int(column))
+    project = exported(demo.with_scenario(scenario), folder, island.name)
+    found = run(project, _TIMED, x=x, y=height_at(island, x, z) + 1.6, z=z, from_s=from_s, frames=_FRAMES)
+    print(f"A forest fire of 300,000 cells, at {from_s:,.0f} s:")
+    _print_times(found)
 
 
 def the_demo(demo: World, folder: Path) -> None:
@@ -94,4 +115,5 @@ if __name__ == "__main__":
         for _ in range(3):
             frame_time(Path(temporary) / "street")
         the_demo(demo := demo_world(), Path(temporary) / "demo")
+        large_fire(demo, Path(temporary) / "forest")
         traffic(demo, Path(temporary))

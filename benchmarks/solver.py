@@ -17,15 +17,20 @@ from pyrelago.world import flat_world
 SIDE = 1024
 
 
-def against_scikit_fmm() -> None:
+def against_scikit_fmm(case: str, flammability: np.ndarray) -> None:
+    """Level ground in calm. Where nothing burns, the peer is given a mask."""
+    flammability[SIDE // 2, SIDE // 2] = 1
+    speed = 0.3 * flammability
+
     def peer() -> None:
         phi = np.ones((SIDE, SIDE))
         phi[SIDE // 2, SIDE // 2] = -1
-        skfmm.travel_time(phi, np.full_like(phi, 0.3), dx=2, order=2)
+        skfmm.travel_time(phi if speed.all() else np.ma.MaskedArray(phi, speed == 0), speed, dx=2, order=2)
 
     world = flat_world(2 * SIDE)
+    world = world.with_island(world.island().with_values(flammability=flammability))
     ours, theirs = medians(lambda: seconds(lambda: burn(world, lit(SIDE, SIDE)).arrival), lambda: seconds(peer))
-    _compare("Calm", "scikit-fmm", SIDE**2 / ours, SIDE**2 / theirs)
+    _compare(case, "scikit-fmm", SIDE**2 / ours, SIDE**2 / theirs)
 
 
 def against_pyretechnics(peer_python: str) -> None:
@@ -68,6 +73,12 @@ def _compare(case: str, peer: str, ours: float, theirs: float) -> None:
 
 if __name__ == "__main__":
     warm_up()
-    against_scikit_fmm()
+    random = np.random.default_rng(0)
+    varied = random.uniform(0.3, 1, (SIDE, SIDE))
+    clear = random.random((SIDE, SIDE)) >= 0.02
+    against_scikit_fmm("Varied fuel with 2% rocks", varied * clear)
+    against_scikit_fmm("Uniform fuel with 2% rocks", clear.astype(float))
+    against_scikit_fmm("Varied fuel", varied)
+    against_scikit_fmm("Uniform fuel", np.ones((SIDE, SIDE)))
     against_pyretechnics(sys.argv[1])
     on_a_painted_island()

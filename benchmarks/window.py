@@ -2,7 +2,8 @@
 
 The mode is start, fly, town or play. It waits until the island is editable.
 To fly, it then travels to eight more islands, and flies low over the jungle.
-For the town, it plays that fire from its saved view, with the Cost tab, and then walking down its street.
+For the town, it plays that fire from its saved view, with the Cost tab, and then walking down its street,
+first at the render scale that the editor chooses and then at full scale.
 To play, it runs the demo's fires in turn for half an hour.
 It prints one JSON object of what it measured. Imports wait until they are needed, since the start is being timed.
 """
@@ -37,6 +38,7 @@ def fly(window, report):
     from pyrelago.world.surface import height_at
 
     session, view, travels_s, frames = window.session, window.viewport.widget, [], []
+    scales = watch_scales(window)
     window.showNormal()
     window.resize(1280, 720)
     for island in session.world.islands[1:9]:
@@ -54,15 +56,18 @@ def fly(window, report):
     session.visit(jungle, Camera((jungle.grid.origin[0] + 900, 150, jungle.grid.origin[1] + 2600), 50, 12, 300))
     yield lambda: editable(window) and window.viewport.settled
     window.viewport.presented.connect(keep_low)
+    scales.clear()
     QTest.mousePress(view, Qt.MouseButton.RightButton, pos=QPoint(300, 200))
     QTest.keyPress(view, Qt.Key.Key_W)
     yield lambda: frames and frames[-1] - frames[0] > RUN_S
     QTest.mouseRelease(view, Qt.MouseButton.RightButton, pos=QPoint(300, 200))
-    report |= {"travel_s": max(travels_s), **rates(frames), "ram_mb": process_bytes() / 2**20}
+    report |= {"travel_s": max(travels_s), **rates(frames, scales), "ram_mb": process_bytes() / 2**20}
 
 
 def town(window, report):
-    session, frames = window.session, []
+    from pyrelago.editor.render.quality import MEDIUM
+
+    session, frames, scales = window.session, [], watch_scales(window)
     window.showNormal()
     window.resize(1280, 720)
     session.choose_scenario([scenario.name for scenario in session.world.scenarios].index("town"))
@@ -76,16 +81,24 @@ def town(window, report):
         session.walk.turn(90 - session.walk.walker.bearing_deg, 0)
         session.walk.keys.add("W")
 
-    for name, prepare in (("design", bool), ("costs", window.actions_["view.costs"].trigger), ("walk", walk)):
+    def walk_at_full_scale():
+        session.walk.stop()
+        window.viewport._governor.quality = lambda *preset, **conditions: MEDIUM
+        window.actions_["view.costs"].trigger()
+        walk()
+
+    costs = window.actions_["view.costs"].trigger
+    for name, prepare in (("design", bool), ("costs", costs), ("walk", walk), ("full scale", walk_at_full_scale)):
         session.playhead.seek(session.preview.fire.burn.story.peak[0] - RUN_S / 2)
         session.playhead.set_speed(1)
         yield lambda: window.viewport.settled and session.workers.idle
         session.playhead.toggle()
         prepare()
         frames.clear()
+        scales.clear()
         yield lambda: frames and frames[-1] - frames[0] > RUN_S
         session.playhead.toggle()
-        report[name] = rates(frames)
+        report[name] = rates(frames, scales)
 
 
 def play(window, report):
@@ -109,9 +122,24 @@ def play(window, report):
         frames.clear()
 
 
-def rates(frames):
+def watch_scales(window):
+    """A list to which each frame adds its render scale."""
+    scales, renderer = [], window.viewport.renderer
+    draw = renderer.draw
+    renderer.draw = lambda scene, onto, quality, *rest: (
+        scales.append(quality.scale),
+        draw(scene, onto, quality, *rest),
+    )[1]
+    return scales
+
+
+def rates(frames, scales):
     counts = [sum(0 <= frame - frames[0] - second < 1 for frame in frames) for second in range(RUN_S)]
-    return {"fps": statistics.mean(counts), "worst_second_fps": min(counts)}
+    return {
+        "fps": statistics.mean(counts),
+        "worst_second_fps": min(counts),
+        "median_render_scale": statistics.median(scales),
+    }
 
 
 def editable(window):

@@ -61,19 +61,20 @@ def profile(
         return
     for name, one in each.items():
         where = f"{name}: " if len(each) > 1 else ""
-        print(f"{where}{one['frames']:,} frames at {width} × {height} on {one['renderer']}")
+        size = f"{width} × {height}, drawn at a scale of {one['render_scale']:g}"
+        print(f"{where}{one['frames']:,} frames at {size}, on {one['renderer']}")
         _print_costs(one)
 
 
 def _print_costs(report: dict[str, Any]) -> None:
-    for title, key, unit in (
-        ("Main thread", "update_ms", "ms"),
-        ("Frame", "frame_ms", "ms"),
-        ("Travel", "travel_s", "s"),
+    for title, key, unit, note in (
+        ("Frame", "frame_ms", "ms", ""),
+        ("Main thread", "update_ms", "ms", ", without the driver's drawing"),
+        ("Travel", "travel_s", "s", ""),
     ):
         if key in report:
             median, high, worst = (f"{value:.2f} {unit}" for value in report[key].values())
-            print(f"{title + ':':<13}median {median}, 99th percentile {high}, worst {worst}")
+            print(f"{title + ':':<13}median {median}, 99th percentile {high}, worst {worst}{note}")
     print(f"Draws:       at most {report['draw_calls_max']} a frame")
     print(f"GPU memory:  at most {report['gpu_mb_max']:,.0f} MB, with {report['leaked_gpu_objects']} objects leaked")
     if "ram_mb_by_lap" in report:

@@ -126,6 +126,7 @@ def rehearse(
         "over_budget_on_the_way": sorted({one.what for one in walked.overruns}),
         "over_budget": [overrun._asdict() for overrun in whole.overruns],
         "renderer": player.renderer.gl_name,
+        "render_scale": player.quality.scale,
         "damaged_files": faults,
     }
 
@@ -134,7 +135,7 @@ class _Player:
     def __init__(self, session: Session, size: tuple[int, int], meter: DriverMeter) -> None:
         self._session, self._meter, self.renderer = session, meter, Renderer()
         self._screen = Target(self.renderer.pool).sized(size)
-        self._quality = Governor(software=self.renderer.software).quality(Preset.AUTOMATIC, moving=True)
+        self.quality = Governor(software=self.renderer.software).quality(Preset.AUTOMATIC, moving=True)
 
     def warm_up(self, step: Array, time_s: float) -> None:
         """What the loading screen covers, and the frames in which the fluid warms."""
@@ -148,7 +149,7 @@ class _Player:
         self.renderer.upload(scene)
         while self.renderer.warm_up(scene, self._screen) < 1:
             pass
-        self.renderer.settle(scene, self._screen, self._quality)
+        self.renderer.settle(scene, self._screen, self.quality)
         session.playhead.speed, session.playhead.playing = 1, True
 
     def frame(self, path: Array, number: int, from_s: float) -> _Frame:
@@ -164,7 +165,7 @@ class _Player:
         assert show is not None
         scene = replace(scene, show=show)
         self.renderer.upload(scene, UPLOAD_BUDGET_S)
-        self.renderer.draw(scene, self._screen, self._quality)
+        self.renderer.draw(scene, self._screen, self.quality)
         session.stage.look_ahead()
         gl.Finish()
         frame_s = time.perf_counter() - started

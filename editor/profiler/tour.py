@@ -73,6 +73,7 @@ def tour(world: World, laps: int, size: tuple[int, int], progress: Progress) -> 
         "ram_mb_by_lap": [round(peak / MB, 1) for peak in log.lap_peaks],
         "leaked_gpu_objects": leaked,
         "renderer": flight.renderer.gl_name,
+        "render_scale": flight.quality.scale,
         "damaged_files": list(log.faults),
     }
 
@@ -82,7 +83,7 @@ class _Flight:
         self._session, self._meter = session, meter
         self.renderer, self.log = Renderer(), _Log()
         self._screen = Target(self.renderer.pool).sized(size)
-        self._quality = Governor(software=self.renderer.software).quality(Preset.AUTOMATIC, moving=True)
+        self.quality = Governor(software=self.renderer.software).quality(Preset.AUTOMATIC, moving=True)
 
     def travel(self, island: Island) -> float:
         """What the loading screen covers, up to the first frame. Returns how long it took."""
@@ -130,7 +131,7 @@ class _Flight:
             session.check_camera()
         if scene := session.scene():
             self.renderer.upload(scene, UPLOAD_BUDGET_S)
-            self.renderer.draw(scene, self._screen, self._quality)
+            self.renderer.draw(scene, self._screen, self.quality)
         gl.Finish()
 
 
