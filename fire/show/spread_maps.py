@@ -12,12 +12,12 @@ from pyrelago.fire.flow import Flow
 from pyrelago.fire.kernels.sampling import mark_solids
 from pyrelago.fire.kernels.state import JOINT_M
 from pyrelago.fire.result import Burn
-from pyrelago.fire.spots import water_of
+from pyrelago.fire.spots import shape_of, water_of
 from pyrelago.world.arrays import Array
 from pyrelago.world.grid import Rect
 from pyrelago.world.island import SEA_LEVEL_M
 from pyrelago.world.layer import Layer
-from pyrelago.world.parts import NONE
+from pyrelago.world.parts import NONE, SHAPE
 
 SIDE = 513
 """The most samples that the maps have a side."""
@@ -44,7 +44,7 @@ class SpreadMaps:
     def of(cls, burn: Burn, conditions: Conditions, flow: Flow) -> SpreadMaps:
         """Ignitions, embers, crowns and objects are not the ground's rule, so their seeds are the solver's.
 
-        So are the times beside a wall, which the maps have no room for.
+        So are the times beside a wall and beyond an ignition's reach, which the maps have no room for.
         """
         island, rules, rect = conditions.island, conditions.rules[0], _window(burn)
         margin = rect.grown(1).clipped(island.grid.rect)
@@ -57,9 +57,9 @@ class SpreadMaps:
         calm_m_s *= (calm_m_s >= rules["min_spread_m_s"]) & (height[rect.within(margin)] > SEA_LEVEL_M)
         wind, solved_s = island.wind.read(rect), burn.layer.read(rect)
         sown_s = burn.story.seeds["time_s"].astype(np.float32)[burn.story.sources.read(rect)]
-        walled = _beside_walls(conditions, rect)
-        seeded_s = np.where((solved_s == sown_s) | (walled & np.isfinite(solved_s)), solved_s, NEVER_S)
-        calm_m_s[walled] = 0
+        solvers = _beside_walls(conditions, rect) | _out_of_reach(conditions, rect)
+        seeded_s = np.where((solved_s == sown_s) | (solvers & np.isfinite(solved_s)), solved_s, NEVER_S)
+        calm_m_s[solvers] = 0
         maps = (
             np.dstack([calm_m_s, fuels["wind_response"], rises * rules["slope_wind_m_s"]]),
             _flow_on_arrival(flow, rect, burn, solved_s) * (1 - wind[..., 2:]),
@@ -93,6 +93,20 @@ def _beside_walls(conditions: Conditions, rect: Rect) -> Array:
     if len(walls):
         mark_solids(walls, rect.left * spacing_m, rect.top * spacing_m, spacing_m, clear)
     return np.asarray(clear == 0)
+
+
+def _out_of_reach(conditions: Conditions, rect: Rect) -> Array:
+    """The samples of a block that fire from some ignition may be barred from."""
+    grid = conditions.island.grid
+    spacing_m = float(grid.spacing_m)
+    beyond = np.zeros(rect.shape, np.bool_)
+    for one in conditions.ignitions:
+        if one.reach_m:
+            shape = np.array([shape_of(one, grid, one.reach_m + one.radius_m * (not one.dynamite))], SHAPE)
+            outside = np.ones(rect.shape, np.uint8)
+            mark_solids(shape, rect.left * spacing_m, rect.top * spacing_m, spacing_m, outside)
+            beyond |= outside == 1
+    return beyond
 
 
 def _flow_on_arrival(flow: Flow, rect: Rect, burn: Burn, solved_s: Array) -> Array:

@@ -15,7 +15,7 @@ from pyrelago.streaming.workers import Workers
 from pyrelago.world import Water, WindKey
 from pyrelago.world.document import Document
 from pyrelago.world.scenario import View
-from tests.support import FOREST, GRASS, ROCK, built, lit, rough_world, world_of
+from tests.support import FOREST, GRASS, ROCK, built, lit, prop, rough_world, world_of
 
 VIEW = View(target=(100, 10, 100), distance_m=30, pitch_deg=50)
 
@@ -141,6 +141,7 @@ def spread_on_the_gpu(world, scenario, time_s):
 def spread():
     level, turning = world_of((150, 150)), (WindKey(time_s=90, speed_m_s=7, bearing_deg=200),)
     path = np.where(abs(np.indices((150, 150))[0] - 75.5) < 1, GRASS, FOREST)
+    wall = prop("wall", (0.3, 2, 120), flammability=0, solid=True)
     cases = {
         "calm": (level, lit((150, 150)), 300),
         "wind": (level, lit((40, 240), wind=(9, 55)), 130),
@@ -150,6 +151,8 @@ def spread():
         "turning": (level, lit((80, 60), wind=(6, 90), wind_keys=turning, gusts=0.3), 150),
         "water": (level, lit((150, 150), water=[Water(x=190, z=150, radius_m=16, time_s=20)]), 300),
         "village": (built(level, ("hay", 150, 150), ("barn", 170, 150)), lit((150, 150), wind=(5, 90)), 120),
+        "wall": (built(level, ("wall", 171, 150), prefabs=[wall]), lit((150, 150)), 300),
+        "reach": (level, lit({"x": 150, "z": 150, "reach_m": 70}), 320),
     }
     found = {}
     for name, (world, scenario, time_s) in cases.items():

@@ -49,11 +49,13 @@ def test_the_collider_has_the_fires_shape(found):
     assert found["jump"]["outside"] < 0.1 < 0.45 < found["jump"]["inside"]
 
 
-@pytest.mark.parametrize("case", ["calm", "wind", "gale", "path", "rough", "turning", "water", "village"])
+@pytest.mark.parametrize(
+    "case", ["calm", "wind", "gale", "path", "rough", "turning", "water", "village", "wall", "reach"]
+)
 def test_spread_on_the_gpu_is_within_3_percent_of_the_solver_and_is_what_the_front_scan_reads(found, case):
     spread = found["spread"][case]
     assert spread["error"] < 0.03
-    assert spread["seeded"] < 0.2 * spread["cells"]
+    assert spread["seeded"] < (0.4 if case == "reach" else 0.2) * spread["cells"]
     assert spread["scanned"]
 
 
