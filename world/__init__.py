@@ -6,11 +6,12 @@ from pyrelago.world.brushes.scripting import erase_plants, fill, paint, scatter,
 from pyrelago.world.brushes.stroke import Brush
 from pyrelago.world.creating import flat_world, heightmap_world
 from pyrelago.world.errors import InputError
-from pyrelago.world.exchange import extract_layer, import_layer
+from pyrelago.world.exchange import extract_layer
 from pyrelago.world.generate.demo import demo_world
 from pyrelago.world.generate.single import generated_world
 from pyrelago.world.growth import Growth
 from pyrelago.world.islands import add_island, move_island, remove_island, rename_island
+from pyrelago.world.layer_import import import_layer
 from pyrelago.world.mask import Mask
 from pyrelago.world.model import World
 from pyrelago.world.models.importing import import_model

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,16 @@ import numpy as np
 from pyrelago.world.arrays import Array
 from pyrelago.world.dressing import dressed
 from pyrelago.world.errors import InputError, Warn, ignore
+from pyrelago.world.georeference import Georeference
 from pyrelago.world.grid import DEFAULT_SPACING_M, Grid, check_spacing
 from pyrelago.world.island import Island
 from pyrelago.world.limits import MAX_ISLAND_SIDE
 from pyrelago.world.model import World
 from pyrelago.world.palette import default_palette, material_index
 from pyrelago.world.progress import Progress, silent
-from pyrelago.world.rasters.decoding import Range, check_heights, to_heights
+from pyrelago.world.rasters.heights import HeightOptions, check_heights, to_heights
+from pyrelago.world.rasters.mosaic import Tiling
+from pyrelago.world.rasters.ranges import Range
 from pyrelago.world.rasters.raster import Raster, RasterInfo
 from pyrelago.world.rasters.reading import open_raster
 from pyrelago.world.rasters.resampling import resampled
@@ -38,34 +42,47 @@ def heightmap_world(
     width_m: float | None = None,
     range_m: Range | None = None,
     raw: str | None = None,
+    channel: str | int | None = None,
+    encoding: str | None = None,
+    height_unit: str | None = None,
+    y_from: str | None = None,
+    overlap: int | None = None,
+    one_tile: bool = False,
     warn: Warn = ignore,
     progress: Progress = silent,
 ) -> World:
-    """One island from an image or an elevation file. Without `material` it is dressed by height and slope."""
+    """One island from an image, an elevation file or tiles. Without `material` it is dressed by height and slope."""
     index = None if material is None else material_index(default_palette(), material)
+    options = HeightOptions(range_m, channel, encoding, height_unit)
     progress("Reading", 0.0)
-    with open_raster(Path(file), raw) as raster:
-        grid, heights = heights_for(raster, spacing_m, width_m, range_m, warn)
+    with open_raster(Path(file), raw, Tiling(y_from, overlap, one_tile), progress) as raster:
+        grid, heights, place = heights_for(raster, spacing_m, width_m, options, warn)
     progress("Resampling", 0.0)
-    island = Island.blank(grid).with_values(height=resampled(heights, grid.shape))
+    island = replace(Island.blank(grid), georeference=place).with_values(height=resampled(heights, grid.shape))
     return World((dressed(island, default_palette(), progress) if index is None else _covered(island, index),))
 
 
 def heights_for(
-    raster: Raster, spacing_m: float, width_m: float | None, range_m: Range | None, warn: Warn
-) -> tuple[Grid, Array]:
-    """The island's grid, and its heights at the file's own samples."""
+    raster: Raster, spacing_m: float, width_m: float | None, options: HeightOptions, warn: Warn
+) -> tuple[Grid, Array, Georeference | None]:
+    """The island's grid, its heights at the file's own samples, and its georeference."""
     info = raster.info
-    grid, heights = grid_for(info, spacing_m, width_m), to_heights(raster, range_m, warn)
-    if info.extent_m and width_m and not range_m:
-        heights *= width_m / info.extent_m[0]
-    check_heights(info.path, heights, range_m, warn)
-    if range_m is None and heights.min() > max(grid.extent_m) / 4:
+    info.check_north_up()
+    grid = grid_for(info, spacing_m, width_m)
+    for note in raster.notes:
+        warn(note)
+    heights, _, scale, offset_m = to_heights(raster, options, warn)
+    if info.extent_m and width_m and not options.range_m:
+        scale = width_m / info.extent_m[0]
+        heights *= scale
+    check_heights(info.path, heights, options, warn)
+    if options.range_m is None and heights.min() > max(grid.extent_m) / 4:
         warn(
             f"The lowest point of {info.path} is {heights.min():,.0f} m up, so the island stands on cliffs. "
             "See --range."
         )
-    return grid, heights
+    place = info.georeference and info.georeference.resampled(info.shape, grid.shape).with_heights(scale, offset_m)
+    return grid, heights, place
 
 
 def flat_grid(width_m: float, spacing_m: float) -> Grid:

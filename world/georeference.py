@@ -28,6 +28,12 @@ class Georeference(Record):
         down, across = (max(before - 1, 1) / max(after - 1, 1) for before, after in zip(old, new, strict=True))
         return self.replace(transform=(a * across, b * down, c, d * across, e * down, f))
 
+    def with_heights(self, scale: float, offset_m: float) -> Self:
+        """The georeference of heights that have been scaled and then raised."""
+        return self.replace(
+            height_scale=self.height_scale * scale, height_offset_m=self.height_offset_m * scale + offset_m
+        )
+
     @property
     def pixel_transform(self) -> tuple[float, ...]:
         """The transform as GDAL has it, which counts from the first sample's outer corner."""

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import csv
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pyrelago.editor.cli.terminal import (
+    ChannelOption,
+    EncodingOption,
+    HeightUnitOption,
     IslandOption,
+    OneTileOption,
+    OverlapOption,
     RangeOption,
     RawOption,
     WorldArgument,
+    YFromOption,
+    check_options,
     progress_bar,
     value_range,
     warn,
@@ -23,10 +32,12 @@ if TYPE_CHECKING:
 _LAYERS, _MESHES = ("height", "material", "flammability", "wind"), ("plant", "prop", "building")
 _GOES_WITH = {
     "--island": (*_LAYERS, "placements"),
-    "--range": _LAYERS,
-    "--raw": _LAYERS,
-    "--legend": ("material",),
-    "--green": ("wind",),
+    "--range": ("height", "flammability", "wind"),
+    **dict.fromkeys(("--raw", "--channel", "--stretch", "--y-from", "--overlap", "--one-tile"), _LAYERS),
+    **dict.fromkeys(("--encoding", "--height-unit"), ("height",)),
+    **dict.fromkeys(("--legend", "--materials"), ("material",)),
+    **dict.fromkeys(("--green", "--from-direction", "--speed-unit"), ("wind",)),
+    "--code-page": ("palette", "placements"),
     **dict.fromkeys(("--name", "--height", "--burns", "--z-up"), _MESHES),
 }
 _OUT = "height, material, flammability or wind; palette or placements, as CSV"
@@ -37,13 +48,37 @@ def import_(
     context: typer.Context,
     world: WorldArgument,
     layer: Annotated[str, typer.Argument(metavar="LAYER", help=f"{_OUT}; plant, prop or building, as a mesh.")],
-    file: FileArgument,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="One file or folder, or several splat maps.")],
     island: IslandOption = None,
     range_: RangeOption = None,
     raw: RawOption = None,
+    channel: ChannelOption = None,
+    encoding: EncodingOption = None,
+    height_unit: HeightUnitOption = None,
+    y_from: YFromOption = None,
+    overlap: OverlapOption = None,
+    one_tile: OneTileOption = False,
     legend: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=MATERIAL", help="What a channel (red=rock) or a colour (#ff0000=rock) stands for."),
+        typer.Option(
+            metavar="KEY=MATERIAL",
+            help="What a channel (red=rock), a colour (#ff0000=rock) or a code (102=rock) stands for.",
+        ),
+    ] = None,
+    materials: Annotated[
+        str | None, typer.Option(metavar="A,B,C", help="A material for each channel of the splat maps in turn.")
+    ] = None,
+    from_direction: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The degrees that the wind blows from; FILE then has its speed.")
+    ] = None,
+    speed_unit: Annotated[
+        str | None, typer.Option(metavar="UNIT", help="The unit of a file's wind: m/s, km/h, mph or kn.")
+    ] = None,
+    stretch: Annotated[
+        bool, typer.Option("--stretch", help="Lay it from corner to corner, whatever its coordinates.")
+    ] = False,
+    code_page: Annotated[
+        str | None, typer.Option(metavar="N", help="For a table that is not UTF-8, such as 1251 or 1252.")
     ] = None,
     green: Annotated[
         str | None, typer.Option(metavar="WAY", help="Where a flow map's green points: south or north.")
@@ -57,7 +92,7 @@ def import_(
     ] = None,
     z_up: Annotated[bool, typer.Option("--z-up", help="The mesh has z up, and not y.")] = False,
 ) -> None:
-    """Replace a layer with a file's values, resampled to fit; or add a table's rows, or a mesh."""
+    """Put a file's values in a layer, by its coordinates or stretched to fit; or add a table's rows, or a mesh."""
     from pyrelago.world import (
         InputError,
         import_layer,
@@ -72,10 +107,12 @@ def import_(
     context.with_resource(sole_changer(world))
     opened = open_world(world)
     _check_kind(layer, (*_LAYERS, "palette", "placements", *_MESHES))
-    given = island, range_, raw, legend or None, green, name, height, burns, z_up or None
-    for (option, allowed), value in zip(_GOES_WITH.items(), given, strict=True):
-        if value is not None and layer not in allowed:
-            raise InputError(f"{option} goes with {' or '.join(allowed)}, not with {layer}. Leave it out.")
+    check_options(context, _GOES_WITH, layer)
+    file = files[0]
+    if len(files) > 1 and layer not in _LAYERS:
+        raise InputError(f"Give one file for {layer}, and not {len(files)}. Import them one after another.")
+    if green and from_direction:
+        raise InputError("--green goes with a flow map, not with --from-direction. Leave it out.")
     _say_which(opened, layer, island)
     with progress_bar() as progress:
         progress("Reading", 0)
@@ -84,20 +121,31 @@ def import_(
                 opened, layer, file, name=name, height_m=height, burns=burns, z_up=z_up, warn=warn, progress=progress
             )
         elif layer == "palette":
-            edited = import_palette(opened, file, warn=warn)
+            edited = import_palette(opened, file, code_page=code_page, warn=warn)
         elif layer == "placements":
-            edited = import_placements(opened, file, island=island, warn=warn, progress=progress)
+            edited = import_placements(opened, file, island=island, code_page=code_page, warn=warn, progress=progress)
         else:
             edited = import_layer(
                 opened,
                 layer,
-                file,
+                files,
                 island=island,
                 value_range=value_range(range_),
                 raw=raw,
+                channel=channel,
+                encoding=encoding,
+                height_unit=height_unit,
+                y_from=y_from,
+                overlap=overlap,
+                one_tile=one_tile,
+                materials=None if materials is None else next(csv.reader([materials], skipinitialspace=True), []),
+                from_direction=from_direction,
+                speed_unit=speed_unit,
+                stretch=stretch,
                 legend=_legend(legend or []),
                 green=green or "south",
                 warn=warn,
+                progress=progress,
             )
         save_world(edited, world, progress)
     print(f"Replaced {layer} in {world}." if layer in _LAYERS else f"Imported the {layer} into {world}.")
@@ -132,7 +180,12 @@ def _legend(entries: list[str]) -> dict[str, str]:
 
     if strays := [entry for entry in entries if "=" not in entry]:
         raise InputError(f"--legend {strays[0]!r} is not KEY=MATERIAL. Write it as --legend red=rock, once for each.")
-    return dict(entry.split("=", 1) for entry in entries)
+    legend: dict[str, str] = {}
+    for entry in entries:
+        for key, name in (pair.split("=", 1) for pair in re.split(r",(?=\s*[-#.\w]+=)", entry)):
+            if legend.setdefault(key.strip().lower(), name) != name:
+                raise InputError(f"--legend gives {key} two materials. Remove one.")
+    return legend
 
 
 def _say_which(world: World, kind: str, island: str | None) -> None:

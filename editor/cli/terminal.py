@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -23,8 +23,28 @@ RangeOption = Annotated[
     ),
 ]
 RawOption = Annotated[
-    str | None, typer.Option(metavar="WxH:TYPE", help="The layout of a headerless file: u8, u16le, u16be or f32le.")
+    str | None,
+    typer.Option(
+        metavar="WxH:TYPE",
+        help="The layout of a headerless file, as 1025x1025:u16le, or with four channels 512x512x4:u8.",
+    ),
 ]
+ChannelOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Which of a file's channels to read, by name or number.")
+]
+EncodingOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="For heights packed into colours: terrarium or terrain-rgb.")
+]
+HeightUnitOption = Annotated[
+    str | None, typer.Option(metavar="UNIT", help="The unit of a file's heights: m, ft, us-ft, dm, cm, mm or km.")
+]
+YFromOption = Annotated[
+    str | None, typer.Option(metavar="SIDE", help="Where the y in tiles' names counts from: north or south.")
+]
+OverlapOption = Annotated[
+    int | None, typer.Option(metavar="N", help="Samples that tiles have in common: 1 for shared edges, or 0.")
+]
+OneTileOption = Annotated[bool, typer.Option("--one-tile", help="Read this tile, and not the rest of its set.")]
 
 
 def new_app() -> typer.Typer:
@@ -46,6 +66,18 @@ def pair(text: str, option: str, form: str, separator: str = ",") -> tuple[float
 
 def value_range(text: str | None) -> tuple[float, float] | None:
     return None if text is None else pair(text, "--range", "LOW,HIGH")
+
+
+def check_options(context: typer.Context, goes_with: Mapping[str, Sequence[str]], chosen: str) -> None:
+    """Refuse an option that was given and has no use with what was chosen."""
+    from pyrelago.world.errors import InputError
+
+    for parameter in context.command.params:
+        option = parameter.opts[0]
+        value = context.params.get(parameter.name or "")
+        given = value is not None and value is not False and value not in ((), [])
+        if given and chosen not in goes_with.get(option, (chosen,)):
+            raise InputError(f"{option} goes with {' or '.join(goes_with[option])}, not with {chosen}. Leave it out.")
 
 
 def warn(message: str) -> None:

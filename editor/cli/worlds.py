@@ -9,10 +9,17 @@ from typing import Annotated
 import typer
 
 from pyrelago.editor.cli.terminal import (
+    ChannelOption,
+    EncodingOption,
+    HeightUnitOption,
     JsonOption,
+    OneTileOption,
+    OverlapOption,
     RangeOption,
     RawOption,
     WorldArgument,
+    YFromOption,
+    check_options,
     progress_bar,
     value_range,
     warn,
@@ -21,8 +28,8 @@ from pyrelago.editor.cli.terminal import (
 _GOES_WITH = {
     "--material": ("--flat", "--heightmap"),
     "--width": ("--heightmap", "--generate"),
-    "--range": ("--heightmap",),
-    "--raw": ("--heightmap",),
+    **dict.fromkeys(("--range", "--raw", "--channel", "--encoding", "--height-unit"), ("--heightmap",)),
+    **dict.fromkeys(("--y-from", "--overlap", "--one-tile"), ("--heightmap",)),
     "--seed": ("--demo", "--generate"),
 }
 
@@ -33,7 +40,8 @@ def new(
     demo: Annotated[bool, typer.Option("--demo", help="A generated archipelago with a grass fire.")] = False,
     flat: Annotated[float | None, typer.Option(metavar="METRES", help="A level square this wide.")] = None,
     heightmap: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A PNG, EXR, TIFF, .hgt, .asc, .npy or raw file.")
+        Path | None,
+        typer.Option(metavar="FILE", help="A picture, an elevation file, a raw file, or a folder of tiles."),
     ] = None,
     generate: Annotated[
         str | None, typer.Option(metavar="KIND", help="One island, such as a cay, a volcano or a mesa.")
@@ -43,6 +51,12 @@ def new(
     width: Annotated[float | None, typer.Option(metavar="METRES", help="Resample the heightmap to this.")] = None,
     range_: RangeOption = None,
     raw: RawOption = None,
+    channel: ChannelOption = None,
+    encoding: EncodingOption = None,
+    height_unit: HeightUnitOption = None,
+    y_from: YFromOption = None,
+    overlap: OverlapOption = None,
+    one_tile: OneTileOption = False,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Another demo, or island.")] = None,
     add: Annotated[
         str | None, typer.Option(metavar="NAME", help="Add the island to an existing world, under this name.")
@@ -75,9 +89,7 @@ def new(
     ]
     if len(sources) != 1:
         raise InputError("Give one of --demo, --flat METRES and --heightmap FILE. Or give --generate KIND.")
-    for (option, allowed), value in zip(_GOES_WITH.items(), (material, width, range_, raw, seed), strict=True):
-        if value is not None and sources[0] not in allowed:
-            raise InputError(f"{option} goes with {' or '.join(allowed)}, not with {sources[0]}. Leave it out.")
+    check_options(context, _GOES_WITH, sources[0])
     if add is not None and demo:
         raise InputError("--add goes with one island, not with --demo. Leave it out.")
     context.with_resource(sole_changer(world))
@@ -95,6 +107,12 @@ def new(
                 width_m=width,
                 range_m=value_range(range_),
                 raw=raw,
+                channel=channel,
+                encoding=encoding,
+                height_unit=height_unit,
+                y_from=y_from,
+                overlap=overlap,
+                one_tile=one_tile,
                 warn=warn,
                 progress=progress,
             )

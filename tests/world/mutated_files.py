@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import rasterio.shutil
 from rasterio import Affine
 
 from pyrelago.world import (
@@ -30,6 +31,7 @@ from pyrelago.world import (
     save_world,
 )
 from tests.meshes import Gltf, png, shed
+from tests.ramp import CODES, RAMP, ramp_world, write_map, write_tiles
 from tests.support import built, lit, planted, rough_world, write_raster
 
 ODD = [b"-1", b"0", b"1e308", b"99999999999", b"NaN", b"null", b'""', b"[]", b"0.5"]
@@ -68,6 +70,15 @@ def inputs(folder):
     yield (
         (path := write_raster(folder / "map.tif", np.ones((30, 30), np.int16), **geographic)),
         partial(heightmap_world, path, width_m=60),
+    )
+    for driver, name in (("HFA", "a.img"), ("EHdr", "a.bil"), ("XYZ", "a.xyz"), ("BT", "a.bt"), ("netCDF", "a.nc")):
+        rasterio.shutil.copy(write_map(folder / "small.tif", RAMP[:9, :9]), path := folder / name, driver=driver)
+        yield path, partial(heightmap_world, path, material="rock", width_m=60)
+    tiles = write_tiles(folder / "tiles", CODES, (16, 32))
+    yield tiles / "land_x1_y0.png", partial(heightmap_world, tiles, material="rock")
+    yield (
+        (path := write_map(folder / "part.tif", np.eye(9, dtype="f4"))),
+        partial(import_layer, ramp_world(folder), "flammability", path),
     )
     for layer in ("material", "flammability", "wind"):
         extract_layer(world, layer, path := folder / f"{layer}.png")

@@ -104,10 +104,37 @@ def test_a_black_and_white_mask_however_it_was_saved(tmp_path, name, write):
     assert (values.tolist(), warnings) == (CHECKER.tolist(), "")
 
 
-def test_a_mask_that_is_in_its_alpha_or_its_colours_gets_a_warning(tmp_path):
+def test_a_mask_that_is_in_its_alpha_or_its_colours_needs_its_channel_named(tmp_path):
     white = np.full((2, 2), 255, np.uint8)
-    assert "alpha" in flammability_from(write_raster(tmp_path / "a.png", np.dstack([white, CHECKER * 255])))[1]
-    assert "red" in flammability_from(write_raster(tmp_path / "b.png", np.dstack([white, CHECKER, CHECKER])))[1]
+    for texels, channel in (([white, CHECKER * 255], "alpha"), ([white, CHECKER * 255, CHECKER], "green")):
+        path = write_raster(tmp_path / "a.png", np.dstack(texels))
+        with pytest.raises(InputError, match="--channel"):
+            flammability_from(path)
+        assert (
+            import_layer(world_of((2, 2)), "flammability", path, channel=channel).island().flammability.read()
+            == CHECKER
+        ).all()
+
+
+def test_a_map_of_whole_numbers_up_to_100_is_not_taken_to_be_out_of_255(tmp_path):
+    path = write_raster(tmp_path / "a.tif", CHECKER * 100, **MAPPED)
+    with pytest.raises(InputError, match=r"per cent, give --range 0,2\.55"):
+        flammability_from(path)
+    found = import_layer(world_of((2, 2)), "flammability", path, value_range=(0, 2.55)).island().flammability.read()
+    np.testing.assert_allclose(found, CHECKER, atol=1e-6)
+
+
+def test_wind_with_no_weight_anywhere_is_a_doubt_that_its_extract_settles(tmp_path):
+    path = tmp_path / "a.exr"
+    assert extract_layer(world_of((2, 2), wind=(3, 4, 0)), "wind", path) == ["--channel=1,2,3"]
+    with pytest.raises(InputError, match="weight of 0 everywhere"):
+        import_layer(world_of((2, 2)), "wind", path)
+    for channel, weight in (("1,2,3", 0), ("R,G", 1)):
+        assert import_layer(world_of((2, 2)), "wind", path, channel=channel).island().wind.value(0, 0).tolist() == [
+            3,
+            4,
+            weight,
+        ]
 
 
 @pytest.mark.parametrize("side", [23, 50, 211])

@@ -6,14 +6,8 @@ import pytest
 from rasterio import Affine
 
 from pyrelago.world import InputError, heightmap_world
+from tests.ramp import read_heights as heights
 from tests.support import write_raster
-
-
-def heights(path, **options):
-    """The island's heights, and the warnings as one text."""
-    warnings = []
-    world = heightmap_world(path, material="rock", warn=warnings.append, **options)
-    return world.island().height.read(), " ".join(warnings)
 
 
 def write_exr(path, **channels):
@@ -25,13 +19,14 @@ RAMP = 300 * np.arange(65) + 7 * np.arange(65)[:, None]
 CODES = (30000 + np.arange(256).reshape(16, 16)).astype(np.uint16)
 
 
-def test_raw_in_either_byte_order_and_a_warning_for_the_wrong_one(tmp_path):
+def test_raw_in_either_byte_order_whether_or_not_it_is_named(tmp_path):
     for name, dtype in (("u16le", "<u2"), ("u16be", ">u2")):
         RAMP.astype(dtype).tofile(tmp_path / "ramp.raw")
         values, warnings = heights(tmp_path / "ramp.raw", raw=f"65x65:{name}", range_m=(0, 6553.5))
         np.testing.assert_allclose(values, RAMP / 10, atol=1e-3)
         assert not warnings
-    assert "Try --raw 65x65:u16be" in heights(tmp_path / "ramp.raw", range_m=(0, 100))[1]
+        np.testing.assert_allclose(heights(tmp_path / "ramp.raw", range_m=(0, 6553.5))[0], RAMP / 10, atol=1e-3)
+    assert "Try --raw 65x65:u16be" in heights(tmp_path / "ramp.raw", raw="65x65:u16le", range_m=(0, 100))[1]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from pyrelago.world import InputError, import_layer
 from tests.support import FOREST, GRASS, PINES, ROCK, world_of, write_raster
@@ -68,3 +69,52 @@ def test_a_flow_maps_green_points_either_way_and_calm_is_exactly_calm(tmp_path, 
     path = write_raster(tmp_path / "a.png", np.array([[(128, 128, 0), (255, 128, 0), (128, north, 0)]] * 2, np.uint8))
     wind = import_layer(world_of((2, 3)), "wind", path, value_range=(-8, 8), green=green).island().wind.read()
     assert wind[0].tobytes() == np.float32([(0, 0, 1), (8, 0, 1), (0, -8, 1)]).tobytes()
+
+
+SIX = ["rock", "forest", "sand", "peat", "scrub", "snow"]
+BANDS = np.tile(np.repeat(np.arange(6), 2), (12, 1))
+
+
+@pytest.mark.parametrize(("first", "opaque", "scale"), [(4, False, 1), (3, False, 1), (3, True, 1), (4, False, 3)])
+def test_the_heaviest_channel_of_several_splat_maps_wins(tmp_path, first, opaque, scale):
+    weights = np.zeros((12, 12, 2 * first), np.uint8)
+    weights[..., :6] = 140 * np.eye(6)[BANDS] + 115 * np.eye(6)[(BANDS + 3) % 6]
+    pictures = [weights[..., :first], weights[..., first:].repeat(scale, 0).astype(np.uint16) * 257]
+    if opaque:
+        pictures = [np.dstack([one, np.full_like(one[..., 0], np.iinfo(one.dtype).max)]) for one in pictures]
+    paths = [write_raster(tmp_path / f"{at}.png", one) for at, one in enumerate(pictures)]
+    world = import_layer(world_of((12, 12)), "material", paths, materials=SIX)
+    assert (np.array([one.name for one in world.palette])[world.island().material.read()] == np.array(SIX)[BANDS]).all()
+    for names, words in ((None, "--materials"), (SIX[:2], "used up before.*1.png"), (SIX * 2, "12 materials for")):
+        with pytest.raises(InputError, match=words):
+            import_layer(world, "material", paths, materials=names)
+
+
+def test_grey_masks_are_a_material_each_and_ground_under_none_stays(tmp_path):
+    masks = [np.uint8(90) * (BANDS == 0), np.dstack([np.uint8(255) * (BANDS == 1)] * 3)]
+    paths = [write_raster(tmp_path / f"{at}.png", one) for at, one in enumerate(masks)]
+    world = import_layer(world_of((12, 12), material=5), "material", paths, materials=["rock", "forest"])
+    assert world.island().material.read()[0, :6].tolist() == [ROCK, ROCK, FOREST, FOREST, 5, 5]
+
+
+def test_a_colour_that_the_legend_lacks_is_named_and_clear_ground_stays(tmp_path):
+    with pytest.raises(InputError, match="holds #0000ff, for which"):
+        imported(tmp_path, QUADRANTS[..., :3], legend={"#ff0000": "rock", "#00ff00": "forest", "#000000": ""})
+    drawing = np.kron([[(255, 0, 0, 255), (0, 0, 0, 0)]] * 2, np.ones((8, 8, 1)))
+    assert (imported(tmp_path, drawing, legend={"#ff0000": "rock"})[0] == quadrants(16, ROCK, 5, ROCK, 5)).all()
+
+
+def test_a_colour_table_goes_by_its_colours_only_where_that_is_plain(tmp_path):
+    def read(table, **options):
+        picture = Image.fromarray(np.uint8([[0, 1]] * 2))
+        picture.putpalette(table)
+        picture.save(tmp_path / "a.png")
+        return import_layer(world, "material", tmp_path / "a.png", **options).island().material.read()[0].tolist()
+
+    world = world_of((2, 2))
+    assert read([*world.palette[ROCK].rgb, *world.palette[FOREST].rgb]) == [ROCK, FOREST]
+    assert read([ROCK] * 3 + [FOREST] * 3) == [ROCK, FOREST]
+    with pytest.raises(InputError, match=r"numbers \(0, 1\) or its colours \(#ff0000, #0000ff\)"):
+        read([255, 0, 0, 0, 0, 255])
+    for legend in ({0: "rock", 1: "forest"}, {"#ff0000": "rock", "#0000ff": "forest"}):
+        assert read([255, 0, 0, 0, 0, 255], legend=legend) == [ROCK, FOREST]

@@ -8,7 +8,7 @@ from pyrelago.world.meshes import read_levels
 from pyrelago.world.models.gltf import read_gltf
 from pyrelago.world.models.neighbours import Neighbours
 from pyrelago.world.piece_meshes import mesh_of
-from pyrelago.world.rasters.decoding import to_heights
+from pyrelago.world.rasters.heights import HeightOptions, to_heights
 from pyrelago.world.rasters.reading import open_raster
 
 CODES = (0, 6553.5)
@@ -27,7 +27,7 @@ CODES = (0, 6553.5)
         ("float_raster_with_nodata.tif", None, (12, 13), 0, 0.25, "58 voids"),
         ("hugo_site.asc", None, (55, 76), 1660, 1711, "2,028 voids"),
         ("west_bijou_gully.asc", None, (89, 43), 1680.7794, 1725.4326, "2,739 voids"),
-        ("basn2c16.png", CODES, (32, 32), 0, 6553.5, "only its red"),
+        ("basn2c16.png", CODES, (32, 32), 0, 6553.5, ""),
         ("g03n0g16.png", CODES, (32, 32), 0, 6553.5, ""),
         ("t3d_mountain1.exr", (0, 1), (256, 256), 0, 1.0048747, ""),
         ("t3d_terrain1.exr", (0, 1), (512, 512), 2.1458e-06, 1, ""),
@@ -36,7 +36,9 @@ CODES = (0, 6553.5)
 def test_a_sample_has_its_known_values(samples, name, range_m, shape, low, high, warning):
     warnings = []
     with open_raster(samples / name) as raster:
-        values = to_heights(raster, range_m, warnings.append)
+        values = to_heights(
+            raster, HeightOptions(range_m, "red" if name == "basn2c16.png" else None), warnings.append
+        ).values
     assert values.shape == shape
     assert (values.min(), values.max()) == pytest.approx((low, high), rel=1e-4)
     assert warning in " ".join(warnings) if warning else not warnings

@@ -1,7 +1,11 @@
 """Palettes and placements from CSV, as spreadsheets save it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pyrelago.world import (
     InputError,
@@ -39,7 +43,8 @@ def written(tmp_path, text, encoding="utf-8"):
 )
 def test_a_palette_however_it_was_saved(tmp_path, text, encoding):
     warnings = []
-    palette = import_table(WORLD, written(tmp_path, text, encoding), warn=warnings.append).palette
+    code_page = 1252 if encoding == "cp1252" else None
+    palette = import_table(WORLD, written(tmp_path, text, encoding), code_page=code_page, warn=warnings.append).palette
     assert palette[0] == WORLD.palette[0].replace(spread_m_s=0.25)
     assert [(one.name, one.colour, one.spread_m_s, one.burn_s) for one in palette[12:]] == [
         ("Bruyère", "#8d6280", 0.125, 1200.5)
@@ -126,9 +131,70 @@ def test_each_table_comes_back_from_its_own_extract_and_no_name_is_a_formula(tmp
         ("prefab,x,z\nhay,1,2\ncastle,1,2\n", "line 3: There is no prefab or plant called 'castle'"),
         ("prefab,x,z\nhay,1,200\n", "line 2.*off the island, which runs from 0 to 98"),
         ("prefab,x,z\nhay,1,\n", "line 2: It has no z"),
+        ("prefab,x,z\nhay,1,2\nbarn\n", "line 3: It has no x"),
+        ("prefab,x,z\nhay,1,2\nbarn;3;4\n", "line 3: its values are all in one cell"),
+        ("name,prefab,x,z\nTotal,castle,1,2\n", "no prefab or plant called 'castle'"),
+        ("name,colour,spread\nmoss,#123456,\n", "line 2: 'moss' is a new material, and has no spread"),
+        ("name,colour,spread\nmoss,,\n", "line 2: 'moss' is a new material, and has no spread"),
+        ("name,colour\nmoss,#123456\n", "has no spread"),
         ("PK\3\4", "workbook"),
     ],
 )
 def test_a_bad_table_names_the_line_and_the_cause(tmp_path, text, words):
     with pytest.raises(InputError, match=words):
         import_table(flat_world(100), written(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("name", "code_page", "encoding"),
+    [
+        ("Амбар", 1251, "cp1251"),
+        ("納屋", "932", "cp932"),
+        ("Stodoła", "windows-1250", "cp1250"),
+        ("Amb", "utf-16-le", "utf-16-le"),
+    ],
+)
+def test_a_table_that_is_not_utf_8_needs_its_code_page(tmp_path, name, code_page, encoding):
+    text = f"prefab;x;z;name\r\nbarn;40;530;{name}\r\n"
+    with pytest.raises(InputError, match=r"not UTF-8.*Save it as UTF-8.*--code-page"):
+        import_placements(WORLD, written(tmp_path, text, encoding))
+    for saved_as in (encoding, "utf-8-sig", "utf-16"):  # a byte-order mark outranks the code page
+        world = import_placements(WORLD, written(tmp_path, text, saved_as), code_page=code_page)
+        assert list(world.island().objects.by_name) == [name]
+    with pytest.raises(InputError, match="no code page called 'rot13'"):
+        import_placements(WORLD, written(tmp_path, text), code_page="rot13")
+
+
+def test_a_row_with_a_prefab_and_a_place_is_never_a_total(tmp_path):
+    text = "name,prefab,x,z\naverage,house,80,530\nname,prefab,x,z\nTotal,hay,9,530\nTotal,,89,1060\nSum,2,89,1060\n"
+    assert list(import_table(WORLD, written(tmp_path, text)).island().objects.by_name) == ["average", "Total"]
+
+
+def test_a_material_called_total_is_read_unless_it_adds_up(tmp_path):
+    text = "name,spread\nmoss,0.5\nfern,0.2\nSum,0.7\nAverage,0.35\nTotal,0.1\n"
+    assert [one.name for one in import_table(WORLD, written(tmp_path, text)).palette[12:]] == ["moss", "fern", "Total"]
+
+
+ODD_NAMES = ["average", "Total", "Sum", "Grand total:", "m", "name", "#1", "a\xa0b", "'x", "1,5", "a\r\nb", "\x1fa"]
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(names=st.lists(st.text(min_size=1, max_size=9), max_size=6))
+def test_any_name_survives_extract_and_import(tmp_path_factory, names):
+    folder = tmp_path_factory.mktemp("names")
+    names = [Material(name=name).name for name in (*ODD_NAMES, *names) if name.strip()]
+    names = list({name.casefold(): name for name in names}.values())
+    world = built(WORLD, *(("hay", 9 * at + 0.125, 9, {"name": name}) for at, name in enumerate(names)))
+    world = replace(world, palette=(*world.palette, *(Material(name=name) for name in names)))
+    extract_palette(world, folder / "a.csv")
+    extract_placements(world, folder / "b.csv")
+    back = import_table(import_table(WORLD, folder / "a.csv"), folder / "b.csv")
+    assert (back.palette, back.island().objects.placements) == (world.palette, world.island().objects.placements)
+
+
+def test_an_old_world_with_rock_in_two_cases_takes_its_own_palette_back(tmp_path):
+    world = replace(WORLD, palette=(*WORLD.palette, Material(name="Rock", spread_m_s=1)))
+    extract_palette(world, tmp_path / "a.csv")
+    assert import_palette(world, tmp_path / "a.csv").palette == world.palette
+    with pytest.raises(InputError, match="could be 'rock' or 'Rock'"):
+        import_palette(world, written(tmp_path, "name,spread\nROCK,1\n"))

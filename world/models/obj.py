@@ -12,7 +12,7 @@ from pyrelago.world.models.neighbours import Neighbours
 from pyrelago.world.models.polygons import triangles_of
 from pyrelago.world.models.sheet import GAMMA, UNPAINTED, Sheet, Textures, check_triangles
 from pyrelago.world.progress import Progress
-from pyrelago.world.text import decoded
+from pyrelago.world.text import encoding_of
 
 _FACE = re.compile(r"^[ \t]*f[ \t]([^\n#]*)", re.MULTILINE)
 _MAP_OPTIONS = re.compile(r"(-(imfchan|type)\s+\S+\s+|-\w+(\s+([-+.\d]+|on|off)(?=\s))+\s+)*")
@@ -40,7 +40,7 @@ class _Faces:
 def read_obj(data: bytes, neighbours: Neighbours, warn: Callable[[str], None], progress: Progress) -> list[Sheet]:
     """Raises `ValueError`, with the cause."""
     check_triangles(data.count(b"\nf "))
-    text = decoded(data).replace("\r\n", "\n").replace("\r", "\n").replace("\\\n", " ")
+    text = _text(data).replace("\r\n", "\n").replace("\r", "\n").replace("\\\n", " ")
     check_triangles(sum(len(face.split()) - 2 for face in _FACE.findall(text)))
     places, uvs, materials = list[list[float]](), list[list[float]](), Materials()
     groups: dict[tuple[str, str], _Faces] = defaultdict(_Faces)
@@ -74,6 +74,11 @@ def read_obj(data: bytes, neighbours: Neighbours, warn: Callable[[str], None], p
         ]
 
 
+def _text(data: bytes) -> str:
+    """The shape is all ASCII, so a comment or a name in some code page does no harm. Its bytes are spelled out."""
+    return data.decode(encoding_of(data), errors="backslashreplace")
+
+
 def _floats(words: list[str]) -> list[float]:
     """Some exporters write the decimal comma of their system."""
     return [float(word.replace(",", ".")) for word in words]
@@ -81,9 +86,9 @@ def _floats(words: list[str]) -> list[float]:
 
 def _materials(name: str, neighbours: Neighbours, warn: Callable[[str], None]) -> Materials:
     try:
-        text = decoded(neighbours.read(name.strip('"')))
+        text = _text(neighbours.read(name.strip('"')))
     except ValueError as error:
-        warn(f"The materials in {name} were left out: {error}.")
+        warn(f"The materials in {name} were left out: {error}.{_misspelled(name)}")
         return {}
     materials, current = Materials(), dict[str, str]()
     for line in text.splitlines():
@@ -133,5 +138,12 @@ def _texture(
     try:
         return textures.decode(neighbours.read(picture), neighbours.read(mask) if mask else None)
     except ValueError as error:
-        warn(f"The texture {' or '.join(dict.fromkeys(filter(None, (picture, mask))))} was left out: {error}.")
+        names = " or ".join(dict.fromkeys(filter(None, (picture, mask))))
+        warn(f"The texture {names} was left out: {error}.{_misspelled(names)}")
         return None
+
+
+def _misspelled(name: str) -> str:
+    return " Its name is not UTF-8: save the .obj and .mtl files as UTF-8." * bool(
+        re.search(r"\\x[89a-f][0-9a-f]", name)
+    )

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TextIO
 
@@ -12,8 +13,9 @@ import numpy as np
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
-from pyrelago.world.rasters.geography import unitless_cell_m
-from pyrelago.world.rasters.raster import Raster, RasterInfo
+from pyrelago.world.rasters.geography import crs_beside, georeference_of, map_info
+from pyrelago.world.rasters.raster import Channel, Raster, RasterInfo
+from pyrelago.world.text import encoding_of
 
 _KEYS = {"ncols", "nrows", "xllcorner", "yllcorner", "xllcenter", "yllcenter", "cellsize", "dx", "dy", "nodata_value"}
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
@@ -21,23 +23,38 @@ _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _Lines = Iterator[tuple[int, list[str]]]
 
 
+def open_text(path: Path) -> TextIO:
+    """A file of numbers. A letter that cannot be decoded is refused later, where it stands for one."""
+    with path.open("rb") as stream:
+        return path.open(encoding=encoding_of(stream.read(4)), errors="replace")
+
+
+def is_esri(path: Path) -> bool:
+    with open_text(path) as stream:
+        return bool(re.search(r"(?im)^\s*ncols\s", stream.read(2000)))
+
+
 @contextmanager
 def open_esri(path: Path) -> Iterator[Raster]:
-    with path.open(encoding="utf-8-sig", errors="replace") as stream:
+    with open_text(path) as stream:
         header, body = _split(path, stream)
         try:
             rows, columns = int(header["nrows"]), int(header["ncols"])
             cell = (header["cellsize"],) * 2 if "cellsize" in header else (header["dx"], header["dy"])
-            if not 0 < min(cell) <= max(cell) < math.inf:
+            if not all(0 < side < math.inf for side in cell):
                 raise ValueError(cell)
         except (KeyError, ValueError, OverflowError) as error:
             raise InputError(
-                f"{path} is not an Esri ASCII grid: it must be UTF-8 text that begins with ncols, nrows and cellsize."
+                f"{path} is not an Esri ASCII grid: it must be text that begins with ncols, nrows and cellsize."
             ) from error
-        north = header.get("yllcorner", header.get("yllcenter", math.inf)) + rows * cell[1] / 2
-        cell_m, notes = unitless_cell_m(path, cell, north)
-        info = RasterInfo(path, rows, columns, is_image=False, cell_m=cell_m)
-        yield Raster(info, lambda: _values(info, body), notes, header.get("nodata_value"))
+        crs, unit = crs_beside(path)
+        west = header.get("xllcenter", header.get("xllcorner", 0) + cell[0] / 2)
+        south = header.get("yllcenter", header.get("yllcorner", 0) + cell[1] / 2)
+        place = georeference_of(path, (cell[0], 0, west, 0, -cell[1], south + (rows - 1) * cell[1]), crs)
+        info, notes = map_info(path, (rows, columns), place)
+        channel = Channel("1", header.get("nodata_value"), unit=unit)
+        values = cache(lambda: _values(info, body))
+        yield Raster(info, (channel,), lambda channels: values()[..., channels], notes)
 
 
 def _split(path: Path, stream: TextIO) -> tuple[dict[str, float], _Lines]:
@@ -47,6 +64,8 @@ def _split(path: Path, stream: TextIO) -> tuple[dict[str, float], _Lines]:
     for number, words in lines:
         if len(words) != 2 or words[0].lower() not in _KEYS:
             return header, itertools.chain([(number, words)], lines)
+        if words[0].lower() in header:
+            raise InputError(f"{path}, line {number}: it has {words[0]} twice. Remove one.")
         header[words[0].lower()] = float(_numbers(path, number, words[1:])[0])
     return header, lines
 

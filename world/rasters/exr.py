@@ -1,24 +1,46 @@
 """Reading and writing OpenEXR."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import OpenEXR
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
-from pyrelago.world.rasters.raster import Raster, RasterInfo
+from pyrelago.world.rasters.raster import MAX_VALUES, RGBA, Channel, Raster, RasterInfo
 
 
 @contextmanager
 def open_exr(path: Path) -> Iterator[Raster]:
+    """The channels of every part that is the size of the first, with R, G, B and A in that order."""
     with _explaining(path):
-        first, last = OpenEXR.File(str(path), header_only=True).header()["dataWindow"]
-    columns, rows = (int(end) - int(start) + 1 for start, end in zip(first, last, strict=True))
-    yield Raster(RasterInfo(path, rows, columns, is_image=True), lambda: _values(path))
+        parts = OpenEXR.File(str(path), header_only=True).parts
+        shapes = [_shape(part.header) for part in parts]
+        sources: dict[str, tuple[int, str]] = {}
+        for number, part in enumerate(parts):
+            prefix = f"{part.header.get('name', number + 1)}." if len(parts) > 1 else ""
+            if shapes[number] == shapes[0]:
+                sources |= {prefix + channel.name: (number, channel.name) for channel in part.header["channels"]}
+        info = RasterInfo(path, *shapes[0], is_image=True)
+    if not sources or sum(rows * columns for rows, columns in shapes) * len(sources) > MAX_VALUES * len(parts):
+        raise InputError(f"{path} has {len(sources):,} channels, and the limit is from 1 to {MAX_VALUES:,} values.")
+    channels = tuple(sorted(map(Channel, sources), key=_order))
+
+    @cache
+    def file() -> Any:
+        return OpenEXR.File(str(path), separate_channels=True)
+
+    def load(wanted: Sequence[int]) -> Array:
+        with _explaining(path):
+            found = (sources[channels[at].name] for at in wanted)
+            return np.dstack([_pixels(file().parts[number].channels[name]) for number, name in found])
+
+    yield Raster(info, channels, load)
 
 
 def exr_bytes(values: Array) -> bytes:
@@ -35,16 +57,28 @@ def write_exr(path: Path, values: Array) -> None:
     path.write_bytes(exr_bytes(values))
 
 
-def _values(path: Path) -> Array:
-    with _explaining(path):
-        channels = OpenEXR.File(str(path), separate_channels=True).channels()
-        names = [name for name in "RGB" if name in channels] or [min(channels, key=lambda name: name == "A")]
-        return np.stack([channels[name].pixels for name in names], axis=-1).astype(np.float32, copy=False)
+def _shape(header: dict[str, Any]) -> tuple[int, int]:
+    first, last = header["dataWindow"]
+    return int(last[1]) - int(first[1]) + 1, int(last[0]) - int(first[0]) + 1
+
+
+def _order(channel: Channel) -> tuple[str, int]:
+    """EXR sorts channels by name, which puts blue before red and chroma before luminance."""
+    roles = ("y", "ry", "by", *RGBA)
+    return channel.name.rpartition(".")[0], roles.index(channel.role) if channel.role in roles else len(roles)
+
+
+def _pixels(channel: Any) -> Array:
+    """A subsampled channel, as chroma is, comes at full size."""
+    values = np.asarray(channel.pixels, np.float32)
+    if (channel.ySampling, channel.xSampling) == (1, 1):
+        return values
+    return values.repeat(channel.ySampling, 0).repeat(channel.xSampling, 1)
 
 
 @contextmanager
 def _explaining(path: Path) -> Iterator[None]:
     try:
         yield
-    except (RuntimeError, ValueError, IndexError) as error:
+    except (RuntimeError, ValueError, IndexError, KeyError, TypeError) as error:
         raise InputError(f"{path} is cut short, damaged, or not an EXR file. Export it again.") from error

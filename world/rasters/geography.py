@@ -1,21 +1,115 @@
-"""A map's cell size in metres on the ground."""
+"""A map's coordinates, and its cell size in metres on the ground."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+from pyrelago.world.errors import InputError, check_file
+from pyrelago.world.georeference import Georeference
+from pyrelago.world.rasters.raster import RasterInfo
+from pyrelago.world.text import encoding_of
 
 EARTH_RADIUS_M = 6_371_008.8
 _DEGREES_BELOW = 0.02
+_PRJ_BYTES = 2**20
 
 Cell = tuple[float, float]
 """East and south."""
 
 
-def degrees_to_metres(cell: Cell, latitude: float, radius_m: float = EARTH_RADIUS_M) -> Cell:
+def georeference_of(path: Path, transform: tuple[float, ...], crs: str) -> Georeference:
+    """A georeference from a transform to the samples' centres."""
+    a, b, _, d, e, _ = transform
+    if not all(abs(number) < 1e12 for number in transform) or a * e == b * d:
+        raise InputError(f"{path} has coordinates or a cell size that cannot be. Export it again.")
+    return Georeference.checked(crs=crs, transform=transform)
+
+
+def map_info(
+    path: Path, shape: tuple[int, int], place: Georeference, *, is_image: bool = False
+) -> tuple[RasterInfo, tuple[str, ...]]:
+    """The header of a map, with its cells measured at its middle, and a note if their unit had to be inferred."""
+    a, b, _, d, e, f = place.transform
+    cell = math.hypot(a, d), math.hypot(b, e)
+    north = f + e * (shape[0] - 1) / 2
+    unit_m = 1.0
+    notes: tuple[str, ...] = ()
+    if not place.crs:
+        if max(cell) < _DEGREES_BELOW and abs(north) < 90:  # no terrain has cells under 2 cm
+            notes = (f"{path} has cells of {cell[0]:g}, which were taken as degrees.",)
+            cell = _degrees_to_metres(cell, north, EARTH_RADIUS_M)
+    else:
+        from rasterio.crs import CRS
+
+        crs = CRS.from_wkt(place.crs)
+        parameters = crs.to_dict()
+        if crs.is_geographic:
+            cell = _degrees_to_metres(cell, north, parameters.get("R") or parameters.get("a") or EARTH_RADIUS_M)
+        else:
+            unit_m = crs.units_factor[1]
+            scale = unit_m
+            if parameters.get("proj") in ("merc", "webmerc"):  # a web map's metres are true only at the equator
+                scale /= math.cosh(min(abs(north) * unit_m / EARTH_RADIUS_M, 20))
+            cell = cell[0] * scale, cell[1] * scale
+    return RasterInfo(path, *shape, is_image, cell, place, unit_m), notes
+
+
+def split_crs(crs: Any) -> tuple[str, str]:
+    """A rasterio CRS as the WKT of its horizontal part, and the unit of its heights if it has one."""
+    if not crs:
+        return "", ""
+    tree = crs.to_dict(projjson=True)
+    units = [axis.get("unit", "") for axis in _axes(tree) if axis.get("direction") == "up"]
+    unit = next((one["name"] if isinstance(one, dict) else one for one in units), "")
+    if tree.get("type") == "CompoundCRS":
+        crs = type(crs).from_dict(tree["components"][0])
+    return crs.to_wkt(), unit
+
+
+def crs_beside(path: Path) -> tuple[str, str]:
+    """As `split_crs`, from the .prj file that goes with a text grid, if there is one."""
+    beside = next((one for one in map(path.with_suffix, (".prj", ".PRJ")) if one.is_file()), None)
+    if beside is None:
+        return "", ""
+    import rasterio
+
+    check_file(beside, _PRJ_BYTES)
+    data = beside.read_bytes()
+    text = data.decode(encoding_of(data), errors="replace").strip()
+    try:
+        with rasterio.Env():
+            return split_crs(rasterio.crs.CRS.from_wkt(text)) if "[" in text else _arc_info_crs(text)
+    except (ValueError, KeyError) as error:
+        raise InputError(
+            f"{beside} cannot be read as a coordinate system. Write it again as WKT, or remove it if "
+            f"{path.name} is in metres."
+        ) from error
+
+
+def _arc_info_crs(text: str) -> tuple[str, str]:
+    """The older form of .prj, a keyword a line, which only GDAL's own readers parse."""
+    import rasterio
+
+    grid = b"ncols 1\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n0\n"
+    if not text:
+        return "", ""
+    with rasterio.MemoryFile(grid, filename="a.asc") as memory:
+        folder = memory.name.split("/")[-2]
+        with rasterio.MemoryFile(text.encode(), dirname=folder, filename="a.prj"), memory.open("AAIGrid") as dataset:
+            if not dataset.crs:
+                raise ValueError(text)
+            crs, _ = split_crs(dataset.crs)
+    keywords = {words[0].lower(): words[1] for words in map(str.split, text.splitlines()) if len(words) > 1}
+    unit = keywords.get("zunits", "no")
+    return crs, "" if unit.lower() == "no" else unit
+
+
+def _axes(tree: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield from tree.get("coordinate_system", {}).get("axis", [])
+    for part in (*tree.get("components", []), *filter(None, [tree.get("source_crs")])):
+        yield from _axes(part)
+
+
+def _degrees_to_metres(cell: Cell, latitude: float, radius_m: float) -> Cell:
     return math.radians(cell[0]) * radius_m * math.cos(math.radians(latitude)), math.radians(cell[1]) * radius_m
-
-
-def unitless_cell_m(path: Path, cell: Cell, north: float) -> tuple[Cell, tuple[str, ...]]:
-    """No terrain has cells under 2 cm, so smaller ones at what could be a latitude are degrees. That gets a note."""
-    if max(cell) < _DEGREES_BELOW and abs(north) < 90:
-        return degrees_to_metres(cell, north), (f"{path} has cells of {cell[0]:g}, which were taken as degrees.",)
-    return cell, ()

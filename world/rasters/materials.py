@@ -1,124 +1,138 @@
-"""A picture as materials: palette indices, a splat map whose channels are weights, or a map of colours."""
+"""A raster as materials: palette indices, codes with a legend, colours, or splat maps."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError, Warn
 from pyrelago.world.palette import Palette, material_index
-from pyrelago.world.rasters.raster import Raster
+from pyrelago.world.rasters import colours, splats
+from pyrelago.world.rasters.channels import Plane, in_colour, one_channel
+from pyrelago.world.rasters.raster import RGBA, Raster
+from pyrelago.world.rasters.splats import KEPT, REST
+from pyrelago.world.rasters.voids import KEPT_FATE, declared_voids, tell_of_voids, voids
 
-CHANNELS = "red", "green", "blue", "alpha"
-REST = "black"
-"""In a splat map, the weight that the channels leave over."""
-KEPT = -1
-"""In place of an index: the ground keeps its material."""
-Legend = Mapping[str, str]
-"""Materials' names, by channel or else by `#rrggbb`."""
-_NEAR = 40
-"""A colour further than this from a material's own is taken for it only with a warning."""
-_ROWS_AT_ONCE = 256
+Legend = Mapping[str, str] | Mapping[int, str] | Mapping[str | int, str]
+"""Materials' names: by channel, by `#rrggbb`, or by code or range of codes. An empty name keeps the ground."""
+_CODES = re.compile(r"(-?\d{1,15}(?:\.\d+)?)(?:\s*(?:-|\.\.)\s*(-?\d{1,15}))?")
+_NAMES = "materials?|fuel(model)?s?|class|codes?"
+_MOST_TOLD = 40
 
 
-def to_materials(raster: Raster, palette: Palette, legend: Legend | None, warn: Warn) -> Array:
+def to_materials(
+    rasters: Sequence[Raster],
+    palette: Palette,
+    legend: Legend | None,
+    materials: Sequence[str] | None,
+    channel: str | int | None,
+    warn: Warn,
+) -> Array:
     """Indices into the palette, or `KEPT`."""
-    for note in raster.notes:
-        warn(note)
-    values = raster.read()
-    legend = {key.strip().lower(): name for key, name in (legend or {}).items()}
-    if not legend and is_indices(raster, values, len(palette)):
-        if raster.colours is not None and np.ptp(raster.colours[: values.max() + 1, :3], axis=1).any():
-            warn(f"{raster.info.path} has a colour table, whose indices were read. To go by its colours, see --legend.")
-        return _indices(raster, values[..., 0], len(palette))
-    indices = {key: material_index(palette, name) for key, name in legend.items()}
-    codes = as_bytes(raster, values)
-    if legend and legend.keys() <= {*CHANNELS, REST}:
-        return _heaviest(raster, codes, indices)
-    if strays := [key for key in legend if not re.fullmatch("#[0-9a-f]{6}", key)]:
+    if materials:
+        if legend or channel is not None:
+            raise InputError("--materials names every channel in turn. Leave --legend and --channel out.")
+        return splats.heaviest(rasters, [_index(palette, name) for name in materials], warn)
+    if len(rasters) > 1:
+        raise InputError("Several pictures need a material for each channel in turn: give --materials a,b,c.")
+    raster = rasters[0]
+    indices = {str(key).strip().lower(): _index(palette, name) for key, name in (legend or {}).items()}
+    if indices and all(map(_CODES.fullmatch, indices)):
+        return _by_code(raster, codes_of(raster, channel), indices, warn)
+    if channel is not None and indices:
+        raise InputError("--channel goes with palette indices or a legend of codes. Leave it out.")
+    if not indices and (channel is not None or holds_numbers(raster, palette)):
+        return _as_indices(raster, _numbers(raster, channel), len(palette), warn)
+    if indices and indices.keys() <= {*RGBA, REST}:
+        return splats.by_legend(raster, indices)
+    if strays := [key for key in indices if not re.fullmatch("#[0-9a-f]{6}", key)]:
         raise InputError(
             f"{strays[0]!r} cannot be given a material here. "
-            f"Name either colours, as #ff0000, or {', '.join(CHANNELS)} and {REST}."
+            f"Name either colours, as #ff0000, or codes, as 102, or {', '.join(RGBA)} and {REST}."
         )
-    if not legend:
-        far = [(colour, nearest_material(colour, palette)) for colour in commonest_colours(codes)]
-        if told := [
-            f"{colour} as {palette[index].name}" for colour, index in far if _gap(colour, palette[index].colour) > _NEAR
-        ]:
-            warn(f"{raster.info.path} has colours that no material has, and took {', '.join(told)}. See --legend.")
-    indices = indices or {material.colour: index for index, material in reversed(list(enumerate(palette)))}
-    return _nearest(codes[..., :3] if codes.shape[2] >= 3 else codes[..., [0, 0, 0]], indices)
+    return colours.by_legend(raster, indices) if indices else colours.by_palette(raster, palette, warn)
 
 
-def is_indices(raster: Raster, values: Array, count: int) -> bool:
-    """A grey picture is, and so is one with a colour table whose indices all fit the palette."""
+def holds_numbers(raster: Raster, palette: Palette) -> bool:
+    """Whether a picture is grey. With a colour table, only colours that are the materials' own are sure to be meant."""
     if raster.colours is not None:
-        return bool(values.max() < count)
-    return values.shape[2] < 3 or bool((values[..., :3] == values[..., :1]).all())
+        used = np.unique(raster.read([0]))
+        table = raster.colours.take(used, axis=0, mode="clip")[:, :3]
+        if not np.ptp(table, axis=1).any():
+            return True
+        could_be_numbers = not raster.info.is_image or used.max() < len(palette)
+        if could_be_numbers and not colours.are_materials(table, palette):
+            raise InputError(
+                f"{raster.info.path} has a colour table, and either its numbers ({_told(used)}) or its colours "
+                f"({', '.join(colours.hex_of(one) for one in table[:8])}) could be meant. "
+                "Give --legend, with a material for each of the one or the other."
+            )
+        return False
+    if len(raster.channels) < 3:
+        return True
+    values = in_colour(raster).read(range(3))
+    return bool(((values == values[..., :1]) | (values != values)).all())
 
 
-def as_bytes(raster: Raster, values: Array) -> Array:
-    """Each channel from 0 to 255. Alpha is never multiplied in."""
+def codes_of(raster: Raster, channel: str | int | None) -> Plane:
+    """The stored numbers. Those of a picture with a table of colours, and not of greys, are places in the table."""
     if raster.colours is not None:
-        return raster.colours.take(values[..., 0], axis=0, mode="clip")
-    if values.dtype == np.uint8 and not raster.white:
-        return values
-    white = raster.white or (np.iinfo(values.dtype).max if values.dtype.kind == "u" else 1)
-    return np.asarray(np.nan_to_num(values * np.float32(255 / white) + 0.5).clip(0, 255), np.uint8)
+        plane = Plane(raster.channels[0], raster.read([0])[..., 0], raster.hidden())
+        used = raster.colours.take(np.unique(plane.values), axis=0, mode="clip")
+        if np.ptp(used[:, :3], axis=1).any():
+            return plane
+    return _numbers(raster, channel)
 
 
-def commonest_colours(codes: Array, most: int = 8) -> list[str]:
-    """Those that cover much of a picture, leaving out any that is only a shade of a commoner one."""
-    step = max(max(codes.shape[:2]) // 256, 1)
-    rgb = codes[::step, ::step, :3] if codes.shape[2] >= 3 else codes[::step, ::step, [0, 0, 0]]
-    colours, counts = np.unique(rgb.astype(np.int64) @ (1 << 16, 1 << 8, 1), return_counts=True)
-    found: list[str] = []
-    for colour in (f"#{code:06x}" for code in colours[np.argsort(-counts, kind="stable")][:200].tolist()):
-        if len(found) < most and all(_gap(colour, other) > _NEAR for other in found):
-            found.append(colour)
-    return found
+def _numbers(raster: Raster, channel: str | int | None) -> Plane:
+    return one_channel(raster, channel, _NAMES, exact=True)
 
 
-def nearest_material(colour: str, palette: Palette) -> int:
-    return min(range(len(palette)), key=lambda index: _gap(colour, palette[index].colour))
+def _index(palette: Palette, name: str) -> int:
+    return material_index(palette, name.strip()) if name.strip() else KEPT
 
 
-def _gap(first: str, second: str) -> float:
-    return float(np.linalg.norm(np.subtract(list(bytes.fromhex(first[1:])), list(bytes.fromhex(second[1:])))))
-
-
-def _indices(raster: Raster, values: Array, count: int) -> Array:
-    wrong = ~np.isin(values, np.arange(count))
-    if wrong.any():
+def _by_code(raster: Raster, plane: Plane, indices: dict[str, int], warn: Warn) -> Array:
+    """A code that is named by itself wins over a range that holds it, and over being declared void."""
+    spans = []
+    for key, index in indices.items():
+        match = _CODES.fullmatch(key)
+        assert match
+        spans.append((float(match[1]), float(match[2] or match[1]), index))
+    codes = np.unique(plane.values)
+    table = np.full(len(codes), KEPT, np.int16)
+    named = np.zeros(len(codes), bool)
+    for low, high, index in sorted(spans, key=lambda span: span[0] - span[1]):
+        table[(low <= codes) & (codes <= high)] = index
+        named |= (low <= codes) & (codes <= high)
+    places = codes.searchsorted(plane.values)
+    void = voids(plane) & ~np.isin(plane.values, [low for low, high, _ in spans if low == high])
+    if plane.hidden is not None:
+        void |= plane.hidden
+    if len(lacking := np.unique(plane.values[~named[places] & ~void])):
         raise InputError(
-            f"{raster.info.path} holds {values[wrong][0]:g}, "
-            f"but a material is a whole number from 0 to {count - 1}: "
-            "its place in the palette. Correct the file, or add materials first. For a mask, see --legend."
+            f"{raster.info.path} holds {_told(lacking)}, for which the legend has no material. Give each one with "
+            f"--legend {lacking[0]:.15g}=MATERIAL, or with nothing after the = to leave its ground as it is."
         )
-    return values.astype(np.int16)
+    tell_of_voids(raster, void, KEPT_FATE, warn)
+    return np.where(void, np.int16(KEPT), table[places])
 
 
-def _heaviest(raster: Raster, codes: Array, indices: dict[str, int]) -> Array:
-    if codes.shape[2] >= 3 and not indices.keys() & {"green", "blue"} and (codes[..., :3] == codes[..., :1]).all():
-        codes = codes[..., [0, *range(3, codes.shape[2])]]  # a grey mask that was saved as colour
-    places = {"red": 0, "alpha": 1} if codes.shape[2] < 3 else {name: at for at, name in enumerate(CHANNELS)}
-    if lacking := [key for key in indices if key != REST and places.get(key, 4) >= codes.shape[2]]:
-        raise InputError(f"{raster.info.path} has no {lacking[0]} channel. Leave that out; a grey picture's is red.")
-    named = {places[key]: index for key, index in indices.items() if key != REST}
-    counted = sorted({*named, *range(min(codes.shape[2], 3) if codes.shape[2] != 2 else 1)})
-    table = np.array([*(named.get(at, KEPT) for at in counted), indices.get(REST, KEPT)], np.int16)
-    blocks = (block[..., counted].astype(np.int16) for block in np.array_split(codes, len(codes) // _ROWS_AT_ONCE + 1))
-    return np.concatenate([table[np.dstack([block, 255 - block.sum(2, np.int16)]).argmax(2)] for block in blocks])
+def _as_indices(raster: Raster, plane: Plane, count: int, warn: Warn) -> Array:
+    fitting = np.isin(plane.values, np.arange(count))
+    void = declared_voids(plane) if fitting.all() else voids(plane)
+    void &= ~fitting if plane.hidden is None else ~fitting | plane.hidden
+    if len(wrong := np.unique(plane.values[~fitting & ~void])):
+        raise InputError(
+            f"{raster.info.path} holds {_told(wrong)}, but a material is a whole number from 0 to {count - 1}: its "
+            f"place in the palette. For codes, give --legend {wrong[0]:.15g}=MATERIAL and so on; for a mask, "
+            "--legend red=MATERIAL."
+        )
+    tell_of_voids(raster, void, KEPT_FATE, warn)
+    return np.where(void, np.int16(KEPT), np.where(fitting, plane.values, 0).astype(np.int16))
 
 
-def _nearest(rgb: Array, indices: dict[str, int]) -> Array:
-    """Each distinct colour is matched once."""
-    keys = np.array([list(bytes.fromhex(colour[1:])) for colour in indices], np.float32)
-    codes = rgb[..., 0].astype(np.uint32) << 16 | rgb[..., 1].astype(np.uint32) << 8 | rgb[..., 2]
-    table = np.zeros(2**24, np.int16)
-    table[codes] = 1
-    for used in np.array_split(present := np.flatnonzero(table), len(present) // 65_536 + 1):
-        colours = (used[:, None] >> (16, 8, 0) & 255).astype(np.float32)
-        table[used] = np.array(list(indices.values()))[((keys * keys).sum(1) - 2 * colours @ keys.T).argmin(1)]
-    return np.asarray(table[codes])
+def _told(codes: Array) -> str:
+    more = f" and {len(codes) - _MOST_TOLD:,} more" if len(codes) > _MOST_TOLD else ""
+    return ", ".join(f"{code:.15g}" for code in codes[:_MOST_TOLD].tolist()) + more

@@ -1,85 +1,179 @@
-"""Reading headerless files, whose size and type come from the designer or from the file's length."""
+"""Reading headerless files, whose layout comes from the designer or from the file's length."""
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
-from pyrelago.world.rasters.raster import Raster, RasterInfo
+from pyrelago.world.rasters.raster import MAX_VALUES, Raster, RasterInfo, plain_channels
 
 RAW_TYPES: dict[str, np.dtype] = {
     "u8": np.dtype("u1"),
-    "u16le": np.dtype("<u2"),
-    "u16be": np.dtype(">u2"),
-    "f32le": np.dtype("<f4"),
+    **{
+        f"{kind}{bits}{order}": np.dtype(f"{mark}{kind}{bits // 8}")
+        for kind, bits in (("u", 16), ("f", 32), ("i", 16), ("u", 32), ("i", 32), ("f", 16), ("f", 64))
+        for order, mark in (("le", "<"), ("be", ">"))
+    },
 }
 TYPE_BY_SUFFIX = {".r8": "u8", ".r16": "u16le", ".r32": "f32le"}
 RAW_SUFFIXES = {*TYPE_BY_SUFFIX, ".raw", ".bin"}
-_SMOOTHER = 4.0
+_SMOOTHER = 3.0
+"""A layout in which the values are this many times smoother is the likelier one."""
+_MOST_ASPECT = 4
+_MOST_CHANNELS = 16
+_ROWS_TRIED = 48
+_LAYOUTS_TOLD = 4
+
+
+class Layout(NamedTuple):
+    columns: int
+    rows: int
+    channels: int
+    type: str
+    planar: bool = False
+    """Each channel is whole before the next begins. Otherwise a sample's channels lie together."""
+
+    def __str__(self) -> str:
+        channels = f"x{self.channels}" if self.channels > 1 else ""
+        return f"{self.columns}x{self.rows}{channels}:{self.type}{':planar' * self.planar}"
+
+    @property
+    def size(self) -> int:
+        return self.columns * self.rows * self.channels * RAW_TYPES[self.type].itemsize
+
+    def view(self, data: Array) -> Array:
+        """A file's bytes as rows × columns × channels."""
+        values = data.view(RAW_TYPES[self.type])
+        if self.planar:
+            return np.moveaxis(values.reshape(self.channels, self.rows, self.columns), 0, -1)
+        return values.reshape(self.rows, self.columns, self.channels)
 
 
 @contextmanager
 def open_raw(path: Path, spec: str | None) -> Iterator[Raster]:
     size = path.stat().st_size
-    columns, rows, name = _parse(spec) if spec else _guess(path, size)
-    info, dtype = RasterInfo(path, rows, columns, is_image=True), RAW_TYPES[name]
-    if size != rows * columns * dtype.itemsize:
+    if not 0 < size <= 8 * MAX_VALUES:
+        raise InputError(f"{path} has {size:,} bytes, and the limit is from 1 to {8 * MAX_VALUES:,}.")
+    data = np.memmap(path, np.uint8, "r")
+    layout = _parse(spec) if spec else _inferred(path, data)
+    dtype = RAW_TYPES[layout.type]
+    info = RasterInfo(path, layout.rows, layout.columns, is_image=dtype.kind != "i")
+    if size != layout.size:
+        raise InputError(f"{path} has {size:,} bytes, but {layout} needs {layout.size:,}. {_advice(data)}")
+    notes = [] if spec else [f"{path} has no header, and was read as {layout}."]
+    if spec and _SMOOTHER * _roughness(data, _swapped(layout)) < _roughness(data, layout):
+        notes.append(f"{path} is far smoother in the other byte order. Try --raw {_swapped(layout)}.")
+
+    def load(channels: Sequence[int]) -> Array:
+        return np.asarray(layout.view(data)[..., list(channels)], dtype.newbyteorder("="))
+
+    yield Raster(info, plain_channels(layout.channels), load, tuple(notes), sample_type=layout.type)
+
+
+def _parse(spec: str) -> Layout:
+    text = spec.replace(" ", "").lower().replace("×", "x")
+    match = re.fullmatch(r"(\d{1,9})x(\d{1,9})(?:x(\d{1,2}))?:(\w+)(:planar)?", text)
+    if not match or match[4] not in RAW_TYPES or not 1 <= int(match[3] or 1) <= _MOST_CHANNELS:
         raise InputError(
-            f"{path} has {size:,} bytes, but {columns}x{rows}:{name} needs {rows * columns * dtype.itemsize:,}. "
-            + _advice(size)
+            f"The raw layout {spec!r} is not WxH:TYPE or WxHxCHANNELS:TYPE. Write it as 1025x1025:u16le; "
+            f"the types are {', '.join(RAW_TYPES)}."
         )
-    values = np.memmap(path, dtype, "r", shape=(rows, columns, 1))
-    notes = [] if spec else [f"{path} has no header, and was read as {columns}x{rows}:{name}."]
-    middle = values[rows // 2 :][:64]
-    if dtype.itemsize == 2 and _roughness(middle) > _SMOOTHER * _roughness(middle.byteswap()):
-        other = "u16be" if name == "u16le" else "u16le"
-        notes.append(f"{path} is far smoother in the other byte order. Try --raw {columns}x{rows}:{other}.")
-    yield Raster(info, lambda: np.array(values, dtype.newbyteorder("=")), tuple(notes))
+    return Layout(int(match[1]), int(match[2]), int(match[3] or 1), match[4], bool(match[5]))
 
 
-def _parse(spec: str) -> tuple[int, int, str]:
-    match = re.fullmatch(r"(\d{1,9})[x×](\d{1,9}):(\w+)", spec.replace(" ", "").lower())
-    if not match or match[3] not in RAW_TYPES:
-        raise InputError(
-            f"The raw layout {spec!r} is not WxH:TYPE. Write it as 1025x1025:u16le; the types are "
-            f"{', '.join(RAW_TYPES)}."
-        )
-    return int(match[1]), int(match[2]), match[3]
-
-
-def _guess(path: Path, size: int) -> tuple[int, int, str]:
-    """A square, if just one type that the name allows makes the file one."""
+def _inferred(path: Path, data: Array) -> Layout:
+    """The one square of one channel that the name and length allow, unless its values look wrong in that layout."""
     named = TYPE_BY_SUFFIX.get(path.suffix.lower())
-    squares = [(c, r, name) for c, r, name in _layouts(size) if c == r and name == (named or name)]
+    squares = [
+        layout
+        for layout in _layouts(len(data), [named] if named else list(TYPE_BY_SUFFIX.values()))
+        if layout.columns == layout.rows and layout.channels == 1
+    ]
     if len(squares) != 1:
-        raise InputError(f"{path} has no header, and its {size:,} bytes do not settle its layout. {_advice(size)}")
-    return squares[0]
+        raise InputError(f"{path} has no header, and its {len(data):,} bytes do not settle its layout. {_advice(data)}")
+    square = squares[0]
+    if _SMOOTHER * _roughness(data, _swapped(square)) < _roughness(data, square):
+        square = _swapped(square)
+    types = [name for name, dtype in RAW_TYPES.items() if dtype.itemsize == RAW_TYPES[square.type].itemsize]
+    rivals = _smoothest(data, [name for name in types if not name.startswith("f16")])
+    roughness = _roughness(data, square)
+    if rivals and (_SMOOTHER * _roughness(data, rivals[0]) < roughness or math.isinf(roughness)):
+        raise InputError(
+            f"{path} has no header. It has the length of {square}, but its values look wrong that way. "
+            f"Give --raw WxH:TYPE; these would fit, the likeliest first: {', '.join(map(str, rivals))}."
+        )
+    return square
 
 
-def _layouts(size: int) -> Iterator[tuple[int, int, str]]:
-    """For each type, the layout nearest to a square that has this many bytes."""
-    for name in TYPE_BY_SUFFIX.values():
-        count, spare = divmod(size, RAW_TYPES[name].itemsize)
-        if count and not spare:
-            rows = next(rows for rows in range(math.isqrt(count), 0, -1) if count % rows == 0)
-            if count // rows <= 4 * rows:
-                yield count // rows, rows, name
+def _layouts(size: int, types: Sequence[str]) -> Iterator[Layout]:
+    """All that have this many bytes and are not very oblong. Those of several channels are square."""
+    for name in types:
+        for channels in range(1, 5):
+            count, spare = divmod(size, RAW_TYPES[name].itemsize * channels)
+            side = math.isqrt(count)
+            if spare or not count:
+                continue
+            if channels == 1:
+                for rows in range(side, max(math.isqrt(count // _MOST_ASPECT), 1) - 1, -1):
+                    if count % rows == 0:
+                        yield Layout(count // rows, rows, 1, name)
+                        if rows * rows != count:
+                            yield Layout(rows, count // rows, 1, name)
+            elif side * side == count:
+                yield from (Layout(side, side, channels, name, planar) for planar in (False, True))
 
 
-def _advice(size: int) -> str:
-    fitting = [f"{columns}x{rows}:{name}" for columns, rows, name in _layouts(size)]
-    advice = "Give --raw WxH:TYPE" + (f"; these would fit: {', '.join(fitting)}." if fitting else ".")
-    for name in TYPE_BY_SUFFIX.values():
+def _smoothest(data: Array, types: Sequence[str]) -> list[Layout]:
+    """The layouts in which the values are smoothest. Of those that differ only in type, the best one stands."""
+    best: dict[Layout, Layout] = {}
+    for layout in sorted(_layouts(len(data), types), key=lambda one: round(_roughness(data, one), 4)):
+        best.setdefault(layout._replace(type=str(RAW_TYPES[layout.type].itemsize)), layout)
+    return list(best.values())[:_LAYOUTS_TOLD]
+
+
+def _advice(data: Array) -> str:
+    size = len(data)
+    usual = list(TYPE_BY_SUFFIX.values())
+    squares = [one for one in _layouts(size, usual) if one.columns == one.rows and one.channels == 1]
+    fitting = dict.fromkeys([*squares, *_smoothest(data, [*usual, "u16be", "u32le"])])
+    advice = "Give --raw WxH:TYPE" + (f"; these would fit: {', '.join(map(str, fitting))}." if fitting else ".")
+    for name in usual:
         side = math.ceil(math.sqrt(size / RAW_TYPES[name].itemsize))
         if 0 < (short := side * side * RAW_TYPES[name].itemsize - size) <= 4:
             advice += f" It may be cut: it is {short} short of {side}x{side}:{name}."
     return advice
 
 
-def _roughness(values: Array) -> float:
-    return float(np.abs(np.diff(values.astype(np.float32), axis=1)).sum())
+def _swapped(layout: Layout) -> Layout:
+    other = {"le": "be", "be": "le"}.get(layout.type[-2:], layout.type[-2:])
+    return layout._replace(type=layout.type[:-2] + other)
+
+
+def _roughness(data: Array, layout: Layout) -> float:
+    """The RMS step between neighbours as a share of the values' spread, in the smoothest channel that varies.
+
+    It is infinite for floats that are too large or too small to be anything but other numbers' bytes.
+    """
+    if min(layout.rows, layout.columns) < 2:
+        return 0.0
+    values = layout.view(data)
+    rows = np.unique(np.linspace(0, layout.rows - 2, _ROWS_TRIED).astype(int))
+    with np.errstate(all="ignore"):
+        pairs = np.stack([values[rows], values[rows + 1]]).astype(np.float64)
+        if values.dtype.kind == "f":
+            sizes = np.abs(pairs[np.isfinite(pairs) & (pairs != 0) & (np.abs(pairs) < 3.4e38)])
+            if ((sizes < 1e-30) | (sizes > 1e12)).sum() > 0.25 * len(sizes):
+                return math.inf
+            pairs[~(np.abs(pairs) < 1e12)] = 0
+        down = ((pairs[1] - pairs[0]) ** 2).mean((0, 1))
+        across = (np.diff(pairs[0], axis=1) ** 2).mean((0, 1))
+        steps = np.sqrt(down + across)
+        spreads = pairs.std((0, 1, 2))
+    varying = np.ptp(pairs, axis=(0, 1, 2)) > 0
+    return float((steps[varying] / spreads[varying]).min()) if varying.any() else 1.0

@@ -35,17 +35,6 @@ def nearest(values: Array, shape: tuple[int, int]) -> Array:
     return values.take(rows.astype(int), axis=0).take(columns.astype(int), axis=1)
 
 
-def keeping_zeros(values: Array, shape: tuple[int, int]) -> Array:
-    """`resampled`, but a line of zeros stays an unbroken line of zeros, as a firebreak must."""
-    if values.shape == shape:
-        return values
-    zero = nearest(values == 0, shape)
-    scales = [(new - 1) / max(old - 1, 1) for old, new in zip(values.shape, shape, strict=True)]
-    rows, columns = (np.rint(at * scale).astype(int) for at, scale in zip(np.nonzero(values == 0), scales, strict=True))
-    zero[rows, columns] = True
-    return np.where(zero, np.float32(0), resampled(values, shape))
-
-
 def fill_voids(values: Array) -> None:
     """Replace NaN, in place, with a smooth blend of the values around it: average down a pyramid, then draw back up."""
     void = np.isnan(values)

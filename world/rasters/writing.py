@@ -31,6 +31,8 @@ def write_layer(layer: Layer, path: Path, georeference: Georeference | None = No
     if suffix in _RAW_TYPE:
         options.append(f"--raw={layer.grid.columns}x{layer.grid.rows}:{_RAW_TYPE[suffix]}")
     dtype = np.dtype("<u2") if suffix == ".png" else RAW_TYPES[_RAW_TYPE.get(suffix, "f32le")]
+    if layer.kind is WIND and values.any() and not values[..., 2].any():
+        options.append(f"--channel=1,2,{4 if suffix == '.png' else 3}")  # or its weights would be in doubt
     if layer.kind is MATERIAL:
         values = values.astype(dtype if suffix in _RAW_TYPE else np.uint8)
     elif dtype.kind == "u" and layer.kind is WIND:

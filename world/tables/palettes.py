@@ -1,12 +1,15 @@
 """A palette as a table, with a row for each material."""
 
+import math
 import re
+from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 from pyrelago.world.errors import InputError, Warn, ignore
 from pyrelago.world.model import World
-from pyrelago.world.palette import Material
-from pyrelago.world.tables.reading import Row, Table, as_text
+from pyrelago.world.palette import Material, Palette
+from pyrelago.world.tables.reading import Row, Table, as_text, is_total
 from pyrelago.world.tables.writing import write_table
 
 COLUMNS = {
@@ -21,23 +24,27 @@ COLUMNS = {
 }
 
 
-def import_palette(world: World, file: Path | str, *, warn: Warn = ignore) -> World:
+def import_palette(world: World, file: Path | str, *, code_page: str | int | None = None, warn: Warn = ignore) -> World:
     """The world with a table's materials. One that it has, in any letter case, changes; any other is added."""
-    table, lines = Table(Path(file), COLUMNS, warn), dict[str, int]()
+    table = Table(Path(file), COLUMNS, code_page, warn)
     table.check_headings(
         "a name, and a colour or a value such as spread",
         "name" in table.fields and len({*table.fields} - {None}) > 1,
     )
-    for row in table.rows():
+    rows: dict[str, Row] = {}
+    for row in table.rows(partial(_is_material, table, world.palette, rows.values())):
         with table.naming(row):
             if (name := row.cells.get("name")) is None:
                 raise InputError("It has no name.")
-            if name.casefold() in lines:
-                raise InputError(f"{name!r} is on line {lines[name.casefold()]} too. Remove one.")
-            lines[name.casefold()] = row.line
-            old = next((one for one in world.palette if one.name.casefold() == name.casefold()), None)
-            world = world.with_material((old or Material.checked(name=name)).replace(**_values(table, row)))
-    if not lines:
+            old = _material_named(world.palette, name)
+            material = (old or Material.checked(name=name)).replace(**_values(table, row))
+            if material.name in rows:
+                raise InputError(f"{name!r} is on line {rows[material.name].line} too. Remove one.")
+            if not old and "spread_m_s" not in row.cells:
+                raise InputError(f"{name!r} is a new material, and has no spread. Give one, or 0 if it never burns.")
+            rows[material.name] = row
+            world = world.with_material(material)
+    if not rows:
         raise InputError(f"{table.path} has headings, and no materials.")
     return world
 
@@ -59,6 +66,38 @@ def colour_of(text: str) -> str:
         return "#" + bytes(ImageColor.getrgb(written)[:3]).hex()
     except ValueError as error:
         raise InputError(f"The colour {text!r:.60} cannot be read. Write it as #c4a858.") from error
+
+
+def _material_named(palette: Palette, name: str) -> Material | None:
+    """The material with this very name, or else the one that has it in another letter case."""
+    alike = [one for one in palette if one.name == name] or [
+        one for one in palette if one.name.casefold() == name.casefold()
+    ]
+    if len(alike) > 1:
+        raise InputError(f"{name!r} could be {' or '.join(repr(one.name) for one in alike)}. Write it exactly.")
+    return alike[0] if alike else None
+
+
+def _is_material(table: Table, palette: Palette, above: Collection[Row], row: Row) -> bool:
+    """Whether a row that looks like a note or a total is a material. A total has no colour, and adds up."""
+    name = row.cells.get("name", "")
+    if len(row.cells) == 1 and name:
+        return not (is_total(name) or re.search(r"\s|^#|:$", name))
+    if not name:
+        return False
+    if not is_total(name) or "colour" in row.cells or any(one.name.casefold() == name.casefold() for one in palette):
+        return True
+    with table.naming(row):
+        return not all(_adds_up(table, above, row, field) for field in row.cells if field != "name")
+
+
+def _adds_up(table: Table, above: Collection[Row], row: Row, field: str) -> bool:
+    """Whether a cell is the sum or the mean of its column, as far as rounding lets that be told."""
+    if row.cells[field].startswith("="):
+        return True
+    column = [table.number(one, field) for one in above if field in one.cells]
+    results = (sum(column), sum(column) / len(column)) if column else ()
+    return any(math.isclose(table.number(row, field), result, rel_tol=0.02, abs_tol=0.005) for result in results)
 
 
 def _values(table: Table, row: Row) -> dict[str, object]:

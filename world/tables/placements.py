@@ -27,7 +27,7 @@ from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.species import Species, species_named
 from pyrelago.world.surface import heights_at
 from pyrelago.world.tables.palettes import colour_of
-from pyrelago.world.tables.reading import Row, Table, as_text
+from pyrelago.world.tables.reading import Row, Table, as_text, is_total
 from pyrelago.world.tables.writing import write_table
 
 COLUMNS = {
@@ -47,6 +47,7 @@ COLUMNS = {
     "scale": ("size",),
 }
 _NUMBERS = "turn_deg", "lift_m", "flammability", "fuel", "luck"
+_NOT_FOR_PLANTS = "lift_m", "flammability", "fuel", "luck", "paint", "missing"
 
 
 def holds_places(table: Table) -> bool:
@@ -54,13 +55,19 @@ def holds_places(table: Table) -> bool:
 
 
 def import_placements(
-    world: World, file: Path | str, *, island: str | None = None, warn: Warn = ignore, progress: Progress = silent
+    world: World,
+    file: Path | str,
+    *,
+    island: str | None = None,
+    code_page: str | int | None = None,
+    warn: Warn = ignore,
+    progress: Progress = silent,
 ) -> World:
     """The world with a table's objects and plants on an island. An object takes the place of any with its name."""
-    table, target = Table(Path(file), COLUMNS, warn), world.island(island)
+    table, target = Table(Path(file), COLUMNS, code_page, warn), world.island(island)
     table.check_headings("a prefab, an x and a z (which runs south)", "prefab" in table.fields and holds_places(table))
     objects, plants, parts, find = [], [], 0, cache(partial(_asset, world))
-    for row in table.rows():
+    for row in table.rows(partial(_is_placement, world)):
         try:
             asset = find(row.cells.get("prefab", ""))
         except InputError as error:
@@ -77,6 +84,8 @@ def import_placements(
         raise InputError(f"{table.path} has headings, and nothing under them.")
     if any("scale" in row.cells and row.cells["scale"].strip("0.,") != "1" for row, _ in objects):
         warn(f"{table.path} gives objects a scale, which was not used: only plants have one.")
+    if unused := [field for field in _NOT_FOR_PLANTS if any(field in row.cells for row, _ in plants)]:
+        warn(f"{table.path} gives plants {', '.join(unused)}, which only objects have.")
     if objects:
         placed = _placements(table, objects, target, progress)
         world = place_objects(world, placed, island=target.name)
@@ -98,6 +107,15 @@ def extract_placements(world: World, file: Path | str, *, island: str | None = N
         for one in target.objects.placements
     )
     write_table(Path(file), ("name", "prefab", "x", "z", *_NUMBERS, "paint", "missing"), rows)
+
+
+def _is_placement(world: World, row: Row) -> bool:
+    """Whether a row that looks like a note or a total is an object: it has a prefab that exists, or one and a place."""
+    prefab = row.cells.get("prefab", "")
+    with suppress(InputError):
+        return bool(_asset(world, prefab))
+    has_place = {"x", "z"} <= row.cells.keys() or {"east_m", "south_m"} <= row.cells.keys()
+    return has_place and any(map(str.isalpha, prefab)) and not (is_total(prefab) or prefab.startswith(("#", "=")))
 
 
 def _asset(world: World, name: str) -> Prefab | Species:

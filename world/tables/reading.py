@@ -1,11 +1,11 @@
-"""A CSV file as spreadsheets save it: any delimiter, decimal mark, encoding and letter case, and rows of titles."""
+"""A CSV file as spreadsheets save it: any delimiter, decimal mark and letter case, and rows of titles."""
 
 import csv
 import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import islice
@@ -44,7 +44,9 @@ _OTHER_UNITS = {"mm", "cm", "km", "ft", "km/h", "mph", "m/min", "ms", "min", "h"
 """By these a row is known to be one of units. In a heading, any that is not ours is refused."""
 _TEXTS = "name", "prefab", "colour", "paint", "missing"
 _OWN_UNITS = "Give metres, seconds, degrees and shares of 1."
-_TOTALS = {"total", "totals", "sum", "subtotal", "grand total", "average"}
+_TOTALS = {"total", "totals", "sum", "subtotal", "grand total", "average", "mean"}
+_SPACES = "".join(one for one in map(chr, range(0x3001)) if one.isspace() and one not in "\x1c\x1d\x1e\x1f")
+"""What a name cannot begin or end with."""
 _MARKED = "'=", "'+", "'-", "'@", "''"
 """How a cell starts whose apostrophe is that of `as_text`."""
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -60,14 +62,18 @@ class Row(NamedTuple):
 
 
 class Table:
-    def __init__(self, path: Path, columns: Columns, warn: Warn = ignore) -> None:
+    def __init__(self, path: Path, columns: Columns, code_page: str | int | None = None, warn: Warn = ignore) -> None:
         with explaining_os_errors("read", path):
             check_file(path, MAX_TABLE_BYTES)
             data = path.read_bytes()
         if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
             raise InputError(f"{path} is a workbook, and not CSV. Use Save As, and choose CSV.")
         self.path, self._warn = path, cache(warn)
-        self._text = decoded(data).replace("\0", "").replace("\xa0", " ")
+        self._text = decoded(data, code_page, str(path)).rstrip("\0\x1a")
+        if "\0" in self._text[:4]:
+            raise InputError(
+                f"{path} has no byte-order mark, and is not UTF-8. Save it as UTF-8, or give --code-page utf-16-le."
+            )
         self._names = {_plain(name): field for field, others in columns.items() for name in (*others, field)}
         found = (
             (sum(map(bool, map(self._field, cells))), -line, delimiter, cells)
@@ -92,17 +98,31 @@ class Table:
         if unread := [one for one, field in zip(self._headings, self.fields, strict=True) if one.strip() and not field]:
             self._warn(f"{self.path} has columns that were not read: {', '.join(unread):.200}.")
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self, is_data: Callable[[Row], bool]) -> Iterator[Row]:
+        """The rows under the headings. `is_data` is asked only about one that looks like a note or a total."""
+        for row, texts in self._filled_rows():
+            if len(texts) == 1 and self._is_run_together(texts[0]):
+                raise InputError(
+                    f"{self.path}, line {row.line}: its values are all in one cell. Part them with {self._delimiter!r}."
+                )
+            if (len(texts) == 1 or is_total(texts[0]) or texts[0].startswith("#")) and not is_data(row):
+                self._warn(f"{self.path}, line {row.line}: {texts[0]!r:.40} is a note or a total, and was not read.")
+            elif row.cells:
+                yield row
+
+    def _filled_rows(self) -> Iterator[tuple[Row, list[str]]]:
+        """Each row with all its texts, but for empty rows, a row of units, and the headings if they come again."""
         for line, record in self._records(self._text, self._delimiter, strict=True):
-            cells = list(map(str.strip, record))
-            if line <= self._header_line or self._is_aside(line, list(filter(None, cells))):
+            cells = [cell.strip(_SPACES) for cell in record]
+            texts = list(filter(None, cells))
+            if line <= self._header_line or not texts or record == self._headings or self._is_units(line, texts):
                 continue
             if any(cells[len(self.fields) :]):
                 more = f"{self.path}, line {line}: it has more cells than there are headings."
                 raise InputError(f"{more} Put quotes round any that holds a {self._delimiter!r}.")
             filled = zip(self.fields, cells, strict=False)
-            if known := {field: cell[cell.startswith(_MARKED) :] for field, cell in filled if field and cell}:
-                yield Row(line, known)
+            row = Row(line, {field: cell[cell.startswith(_MARKED) :] for field, cell in filled if field and cell})
+            yield row, texts
 
     def number(self, row: Row, field: str) -> float:
         text = re.sub(r"[\s'\u2019°]", "", unicodedata.normalize("NFKC", row.cells[field])).replace("−", "-")
@@ -136,20 +156,23 @@ class Table:
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """Those that the file's other numbers show to be decimal."""
-        numbers = (cell for row in self.rows() for cell in row.cells.values() if _DIGITS.fullmatch(cell))
+        cells = (cell for row, _ in self._filled_rows() for field, cell in row.cells.items() if field not in _TEXTS)
+        numbers = filter(_DIGITS.fullmatch, cells)
         marks = (re.findall("[.,]", cell) for cell in numbers if not _EITHER_WAY.fullmatch(cell))
         return {found[-1] for found in marks if found and found.count(found[-1]) == 1}
 
-    def _is_aside(self, line: int, texts: list[str]) -> bool:
-        """A row of units under the headings, a note by itself, or a total."""
+    def _is_units(self, line: int, texts: list[str]) -> bool:
         units = [text.strip("()[]").lower() for text in texts] if line == self._header_line + 1 else []
-        if units and all(unit in _UNITS | _OTHER_UNITS for unit in units):
-            if strays := _OTHER_UNITS.intersection(units):
-                raise InputError(f"{self.path}, line {line}: it has {min(strays)}. {_OWN_UNITS}")
-            return True
-        if aside := len(texts) == 1 or (bool(texts) and texts[0].lower().rstrip(":") in _TOTALS):
-            self._warn(f"{self.path}, line {line}: {texts[0]!r:.40} was taken for a note or a total, and not read.")
-        return aside
+        if not (units and all(unit in _UNITS | _OTHER_UNITS for unit in units)):
+            return False
+        if strays := _OTHER_UNITS.intersection(units):
+            raise InputError(f"{self.path}, line {line}: it has {min(strays)}. {_OWN_UNITS}")
+        return True
+
+    def _is_run_together(self, text: str) -> bool:
+        """Whether a lone cell is a whole row that has another delimiter."""
+        parts = ([part.strip() for part in text.split(delimiter)] for delimiter in (*_DELIMITERS, None))
+        return any(len(some) == len(self.fields) > 1 and sum(map(_is_number, some)) * 2 >= len(some) for some in parts)
 
     def _field(self, heading: str) -> str | None:
         return self._names.get(_plain(_UNIT.sub("", heading)))
@@ -163,6 +186,15 @@ class Table:
                 raise InputError(
                     f"{self.path}, line {reader.line_num}: it is not CSV ({error}). Save it again."
                 ) from error
+
+
+def is_total(text: str) -> bool:
+    """Whether a cell has the words that begin a row of totals."""
+    return text.casefold().rstrip(": ") in _TOTALS
+
+
+def _is_number(text: str) -> bool:
+    return bool(_DIGITS.fullmatch(text))
 
 
 def as_text(name: str) -> str:

@@ -1,38 +1,50 @@
 """What a heightmap would make, before it is made."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from pyrelago.editor.session.previews.map_picture import map_picture
-from pyrelago.world.arrays import Array
+from pyrelago.editor.session.previews.raster_file import SIDE_PX, RasterPreview, describe_file, size_of
 from pyrelago.world.creating import heights_for
 from pyrelago.world.dressing import dressed
+from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island
 from pyrelago.world.limits import MAX_SPACING_M
 from pyrelago.world.palette import default_palette, material_index
-from pyrelago.world.rasters.decoding import Range, share_under_sea
+from pyrelago.world.progress import Progress
+from pyrelago.world.rasters.heights import HeightOptions, share_under_sea
+from pyrelago.world.rasters.mosaic import Tiling
+from pyrelago.world.rasters.ranges import Range
 from pyrelago.world.rasters.reading import open_raster
 from pyrelago.world.rasters.resampling import resampled
 
-SIDE_PX = 240
-
-
-class HeightmapPreview(NamedTuple):
-    picture: Array
-    """RGBA bytes."""
-    facts: str
-    warnings: list[str]
-
 
 def preview_heightmap(
-    file: Path, *, spacing_m: float, material: str | None, width_m: float | None, range_m: Range | None, raw: str | None
-) -> HeightmapPreview:
+    file: Path,
+    progress: Progress,
+    *,
+    spacing_m: float,
+    material: str | None,
+    width_m: float | None,
+    range_m: Range | None,
+    raw: str | None,
+    channel: str | None,
+    encoding: str | None,
+    height_unit: str | None,
+    y_from: str | None,
+    overlap: int | None,
+    one_tile: bool,
+) -> RasterPreview:
+    described = describe_file(file, raw)
     warnings: list[str] = []
-    with open_raster(file, raw) as raster:
-        grid, heights = heights_for(raster, spacing_m, width_m, range_m, warnings.append)
+    try:
+        options = HeightOptions(range_m, channel, encoding, height_unit)
+        with open_raster(file, raw, Tiling(y_from, overlap, one_tile), progress) as raster:
+            grid, heights, _ = heights_for(raster, spacing_m, width_m, options, warnings.append)
+    except InputError as error:
+        return RasterPreview.of(described, [file], None, str(error), [])
     cell_m, step, palette = max(grid.extent_m) / SIDE_PX, max(min(heights.shape) // (2 * SIDE_PX), 1), default_palette()
     columns, rows = (max(round(side_m / cell_m), 2) for side_m in grid.extent_m)
     small = resampled(heights[::step, ::step], (rows, columns))
@@ -42,10 +54,8 @@ def preview_heightmap(
         model = Island.blank(Grid(rows, columns, MAX_SPACING_M)).with_values(height=small * (MAX_SPACING_M / cell_m))
         materials = dressed(model, palette).material.read()
     facts = (
-        f"The file has {raster.info.columns:,} × {raster.info.rows:,} samples.\nThe island will be {grid}.\n"
+        f"{size_of(raster.info)}.\nThe island will be {grid}.\n"
         f"Its heights run from {heights.min():,.1f} to {heights.max():,.1f} m, "
         f"and {share_under_sea(heights):.0%} of it is under the sea."
     )
-    return HeightmapPreview(
-        map_picture(small, materials, cell_m, palette), facts, [one.replace(str(file), file.name) for one in warnings]
-    )
+    return RasterPreview.of(described, [file], map_picture(small, materials, cell_m, palette), facts, warnings)

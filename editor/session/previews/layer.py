@@ -1,59 +1,101 @@
-"""What a file would make of a layer, before it is imported."""
+"""What files would make of a layer, before they are imported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyrelago.editor.session.previews.map_picture import map_picture
+from pyrelago.editor.session.previews.raster_file import SIDE_PX, RasterPreview, describe_file, size_of
 from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
 from pyrelago.world.grid import Grid
 from pyrelago.world.island import Island
+from pyrelago.world.layer_import import tell_if_stretched
 from pyrelago.world.model import World
 from pyrelago.world.overview import layer_overview
-from pyrelago.world.progress import silent
-from pyrelago.world.rasters.materials import as_bytes, commonest_colours
+from pyrelago.world.progress import Progress
+from pyrelago.world.rasters.colours import commonest_colours
+from pyrelago.world.rasters.materials import codes_of
+from pyrelago.world.rasters.mosaic import Tiling
+from pyrelago.world.rasters.raster import Raster
 from pyrelago.world.rasters.reading import open_raster
 from pyrelago.world.rasters.resampling import nearest
+from pyrelago.world.rasters.splats import Splat
+from pyrelago.world.rasters.voids import voids
 from pyrelago.world.scenario import Wind
 
-SIDE_PX = 240
+_MOST_CODES = 100
 
 
-class LayerPreview(NamedTuple):
-    picture: Array
-    """RGBA bytes."""
-    facts: str
-    warnings: list[str]
-    colours: list[str]
-    """The commonest in the file, if it is to give materials."""
+class LegendKeys(NamedTuple):
+    """What the files hold that could each be given a material."""
+
+    colours: tuple[str, ...] = ()
+    codes: tuple[str, ...] = ()
+    channels: tuple[tuple[str, str], ...] = ()
+    """The file's name and the channel's, for each weight of the splat maps in turn."""
 
 
 def preview_layer(
-    world: World, island: Island, layer: str, file: Path, raw: str | None, recipe: Callable[..., World]
-) -> LayerPreview:
-    """The import is tried on a small model of the island."""
-    with open_raster(file, raw) as raster:
-        size = f"The file has {raster.info.columns:,} × {raster.info.rows:,} samples, "
-        size += f"and the island {island.grid.columns:,} × {island.grid.rows:,}."
-        colours = commonest_colours(as_bytes(raster, raster.read())) if layer == "material" else []
-    cell_m, warnings = max(island.grid.extent_m) / SIDE_PX, list[str]()
+    world: World,
+    island: Island,
+    layer: str,
+    files: Sequence[Path],
+    options: dict[str, Any],
+    recipe: Callable[..., World],
+    progress: Progress,
+) -> tuple[RasterPreview, LegendKeys]:
+    """The import is tried on a small model of the island. `options` are those that the recipe has."""
+    described = describe_file(files[0], options["raw"])
+    keys = LegendKeys()
+    warnings: list[str] = []
+    cell_m = max(island.grid.extent_m) / SIDE_PX
+    try:
+        with ExitStack() as stack:
+            tiling = Tiling(options["y_from"], options["overlap"], options["one_tile"])
+            rasters = [stack.enter_context(open_raster(file, options["raw"], tiling, progress)) for file in files]
+            if layer == "material":
+                keys = _legend_keys(rasters, options["channel"])
+        if layer != "height":
+            tell_if_stretched(rasters[0].info, island, warnings.append)
+        small = replace(world, islands=(_model(island, cell_m),), home=None)
+        stretch = options["stretch"] or not island.georeference
+        model = recipe(small, stretch=stretch, warn=warnings.append, progress=progress).island()
+    except InputError as error:  # the keys are still wanted, for the legend that may mend it
+        return RasterPreview.of(described, files, None, str(error), []), keys
+    picture = map_picture(model.height.read(), model.material.read(), cell_m, world.palette)
+    sizes = f"{size_of(rasters[0].info)}, and the island {island.grid.columns:,} × {island.grid.rows:,}."
+    placed = " It is placed by its coordinates." if described.is_map and not stretch else ""
+    facts = f"{sizes}{placed} {_shown(picture, layer, model.layers[layer].read())}"
+    return RasterPreview.of(described, files, picture, facts, warnings), keys
+
+
+def _model(island: Island, cell_m: float) -> Island:
     columns, rows = (max(round(side_m / cell_m), 2) for side_m in island.grid.extent_m)
     values = {
         name: nearest(layer_overview(one, lambda region, error: None), (rows, columns))
         for name, one in island.layers.items()
     }
     model = Island.blank(Grid(rows, columns), island.name, island.id).with_values(**values)
+    return replace(
+        model, georeference=island.georeference and island.georeference.resampled(island.grid.shape, (rows, columns))
+    )
+
+
+def _legend_keys(rasters: Sequence[Raster], channel: str | None) -> LegendKeys:
+    splats = map(Splat.of, rasters)
+    channels = tuple((one.raster.info.path.name, one.raster.channels[at].name) for one in splats for at in one.weights)
     try:
-        model = recipe(replace(world, islands=(model,), home=None), warn=warnings.append, progress=silent).island()
-    except InputError as error:  # its colours are still wanted, for the legend that may mend it
-        warnings.append(str(error))
-    picture = map_picture(model.height.read(), model.material.read(), cell_m, world.palette)
-    facts = f"{size} {_shown(picture, layer, model.layers[layer].read())}"
-    return LayerPreview(picture, facts, [one.replace(str(file), file.name) for one in warnings], colours)
+        plane = codes_of(rasters[0], channel)
+        codes = np.unique(plane.values[~voids(plane)]).tolist()
+    except InputError:  # it is in colour, and so has no codes
+        codes = []
+    listed = tuple(f"{code:.15g}" for code in codes) if len(codes) <= _MOST_CODES else ()
+    return LegendKeys(tuple(commonest_colours(rasters[0])), listed, channels)
 
 
 def _shown(picture: Array, layer: str, values: Array) -> str:

@@ -1,5 +1,6 @@
 """The dialogs that ask what to make an island from, for a new world or for this one."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
@@ -8,9 +9,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from pyrelago.editor.session.previews.heightmap import SIDE_PX, HeightmapPreview, preview_heightmap
+from pyrelago.editor.session.previews.heightmap import preview_heightmap
+from pyrelago.editor.session.previews.raster_file import SIDE_PX, RasterPreview
 from pyrelago.editor.ui.dialogs.parts import FormDialog
-from pyrelago.editor.ui.dialogs.previews import Preview, pixmap_of
+from pyrelago.editor.ui.dialogs.previews import Preview
 from pyrelago.editor.ui.dialogs.raster_source import RasterSource
 from pyrelago.editor.ui.kit.forms import NumberBox
 from pyrelago.editor.ui.work.making import Recipe
@@ -97,7 +99,7 @@ class HeightmapDialog(IslandDialog):
         self._add_size()
         self.material = self._add_material("By height and slope")
         self.source.add_details(self)
-        self.tell("A 16-bit PNG, EXR, GeoTIFF, .hgt, .asc or raw file.")
+        self.tell("A 16-bit PNG, EXR, GeoTIFF or other elevation file; or any one tile of a tiled build.")
         self.preview = Preview(self, workers, SIDE_PX, self._plan, self._show)
         self.source.on_change(self.preview.ask)
         for box in (self.width_m, self.spacing, self.source.low, self.source.high):
@@ -109,7 +111,8 @@ class HeightmapDialog(IslandDialog):
 
     @property
     def island_name(self) -> str:
-        return self.source.file.path().stem[:70].strip() or super().island_name
+        stem = self.source.file.path().stem
+        return re.sub(r"(?i)([-_ ][xy]\d+){2}$", "", stem)[:70].strip() or super().island_name
 
     def recipe(self) -> Recipe:
         return partial(heightmap_world, self.source.file.path(), **self._options())
@@ -117,12 +120,12 @@ class HeightmapDialog(IslandDialog):
     def _options(self) -> dict[str, Any]:
         material = self.material.currentText() if self.material.currentIndex() else None
         size = {"spacing_m": self.spacing.value(), "width_m": self.width_m.value() or None}
-        return {**size, "material": material, "range_m": self.source.range(), "raw": self.source.layout()}
+        return {**size, "material": material, "range_m": self.source.range(), **self.source.options()}
 
-    def _plan(self) -> Callable[[Progress], HeightmapPreview]:
+    def _plan(self) -> Callable[[Progress], RasterPreview]:
         file, options = self.source.file.path(), self._options()
-        return lambda progress: preview_heightmap(file, **options)
+        return lambda progress: preview_heightmap(file, progress, **options)
 
-    def _show(self, preview: HeightmapPreview) -> None:
-        self.preview.picture.setPixmap(pixmap_of(preview.picture))
-        self.tell(preview.facts, warnings=preview.warnings)
+    def _show(self, preview: RasterPreview) -> None:
+        self.source.offer(preview.file)
+        self.preview.present(preview)

@@ -1,31 +1,43 @@
-"""The dialog that imports a layer: heights, a mask, a splat or colour map, or a flow map."""
+"""The dialog that imports a layer: heights, a mask, splat maps, a map of colours or codes, or wind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from pyrelago.editor.session.previews.layer import SIDE_PX, LayerPreview, preview_layer
+from pyrelago.editor.session.previews.layer import LegendKeys, preview_layer
+from pyrelago.editor.session.previews.raster_file import SIDE_PX, RasterPreview
 from pyrelago.editor.session.session import Session
-from pyrelago.editor.ui.dialogs.parts import FormDialog
-from pyrelago.editor.ui.dialogs.previews import Preview, pixmap_of
-from pyrelago.editor.ui.dialogs.raster_source import RasterSource
-from pyrelago.editor.ui.kit.theme import swatch
-from pyrelago.editor.ui.kit.widgets import label, material_chooser, row
+from pyrelago.editor.ui.dialogs.legend import Entry, LegendList
+from pyrelago.editor.ui.dialogs.parts import FormDialog, PathField
+from pyrelago.editor.ui.dialogs.previews import Preview
+from pyrelago.editor.ui.dialogs.raster_source import RasterSource, chooser, raster_field
 from pyrelago.editor.ui.work.making import Recipe
-from pyrelago.world.exchange import import_layer
 from pyrelago.world.layer import KINDS
+from pyrelago.world.layer_import import import_layer
 from pyrelago.world.progress import Progress
-from pyrelago.world.rasters.decoding import DEFAULT_HEIGHTS_M, GREENS
-from pyrelago.world.rasters.materials import CHANNELS, REST, nearest_material
+from pyrelago.world.rasters.colours import nearest_material
+from pyrelago.world.rasters.heights import DEFAULT_HEIGHTS_M
+from pyrelago.world.rasters.raster import RGBA
+from pyrelago.world.rasters.splats import REST
 
-_AUTOMATIC, _SPLAT, _COLOURS = range(3)
+_READINGS = {
+    "Grey as palette indices, or the nearest colours": "automatic",
+    "A splat map or mask: a material for each channel": "splat",
+    "A colour map: a material for each colour": "colours",
+    "Codes, as in a fuel map: a material for each": "codes",
+}
+_GREENS = {"south, as in Godot and Unreal": "south", "north, as in Unity and Blender": "north"}
+_SPEED_UNITS = {"As the file says, or m/s": None, "m/s": "m/s", "km/h": "km/h", "mph": "mph", "knots": "kn"}
 _RANGES = {
     "height": (*DEFAULT_HEIGHTS_M, "m"),
     "material": (0, 1, ""),
     "flammability": (0, 1, "×"),
     "wind": (-10, 10, "m/s"),
 }
+_SWATCHES = {"red": "red", "green": "green", "blue": "blue", "alpha": "white", REST: "black"}
 
 
 def layer_chooser() -> QComboBox:
@@ -35,92 +47,153 @@ def layer_chooser() -> QComboBox:
 
 
 class LayerDialog(FormDialog):
-    def __init__(self, parent: QWidget, session: Session, file: Path | None = None, layer: str = "height") -> None:
-        super().__init__(
-            parent, "Import a layer", "Import", "The file is resampled to fit the island. Undo takes it back."
-        )
-        self._session, self._colours = session, list[str]()
-        self.source, self.layer, self.green, self.reading = (
-            RasterSource("", file),
-            layer_chooser(),
-            QComboBox(),
-            QComboBox(),
-        )
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        file: Path | None = None,
+        layer: str = "height",
+        more: Sequence[Path] = (),
+    ) -> None:
+        """`more` are the other splat maps, or the wind's directions."""
+        about = "The file is placed by its coordinates, or else stretched to fit the island. Undo takes it back."
+        super().__init__(parent, "Import a layer", "Import", about)
+        self._session = session
+        self._keys = LegendKeys()
+        self.preview = Preview(self, session.workers, SIDE_PX, self._plan, self._show)
+        self.source = RasterSource("", file)
+        self.layer = layer_chooser()
         self.layer.setCurrentText(layer)
-        self.green.addItems(["south, as in Godot and Unreal", "north, as in Unity and Blender"])
-        self.reading.addItems(
-            [
-                "Grey as palette indices, or the nearest colours",
-                "A splat map or mask: a material for each channel",
-                "A colour map: a material for each colour",
-            ]
-        )
-        self.legend: dict[str, QComboBox] = {}
-        self._legend_form = QFormLayout()
+        self.stretch = QCheckBox("Stretch it to the island, whatever its coordinates")
+        self.direction = raster_field(more[0] if more and layer == "wind" else None, "For speeds: where it blows from")
+        self.green = chooser(_GREENS)
+        self.speed_unit = chooser(_SPEED_UNITS)
+        self.reading = chooser(_READINGS)
+        self.pictures: list[PathField] = []
+        """The splat maps after the first, and an empty field for one more."""
+        self.legend = LegendList(session.world.palette, self._ask)
         self.fields.addRow("File", self.source.file)
         self.fields.addRow("Layer", self.layer)
         self.source.add_details(self)
+        self.fields.addRow("", self.stretch)
+        self.fields.addRow("Direction file", self.direction)
         self.fields.addRow("Green points", self.green)
+        self.fields.addRow("Speed unit", self.speed_unit)
         self.fields.addRow("Read it as", self.reading)
-        self.fields.addRow(self._legend_form)
-        self.preview = Preview(self, session.workers, SIDE_PX, self._plan, self._show)
-        self.source.on_change(self.preview.ask)
-        self.green.currentIndexChanged.connect(lambda _: self.preview.ask())
-        for box in (self.layer, self.reading):
-            box.currentIndexChanged.connect(lambda _: self._lay_out())
-        self._lay_out()
+        self.fields.addRow(self.legend)
+        for picture in more if layer == "material" else ():
+            self._add_picture(picture)
+            self.reading.setCurrentIndex(self.reading.findData("splat"))
+        self.source.on_change(self._ask)
+        self.stretch.toggled.connect(lambda _: self._ask())
+        self.direction.edit.textChanged.connect(lambda _: self._change())
+        self.layer.currentIndexChanged.connect(lambda _: self._change_layer())
+        for box in (self.reading, self.green, self.speed_unit):
+            box.currentIndexChanged.connect(lambda _: self._change())
+        self._change_layer()
 
     def recipe(self) -> Recipe:
-        layer, file, island, legend = (
-            self.layer.currentText(),
-            self.source.file.path(),
-            self._session.island.name,
-            self._legend(),
-        )
-        values, raw, green = self.source.range(), self.source.layout(), GREENS[self.green.currentIndex()]
-        return lambda world, warn, progress: import_layer(
-            world, layer, file, island=island, value_range=values, raw=raw, legend=legend, green=green, warn=warn
-        )
+        return partial(import_layer, layer=self.layer.currentText(), file=self._files(), **self._options())
 
-    def _legend(self) -> dict[str, str]:
-        return {key: box.currentData() for key, box in self.legend.items() if box.currentData()}
+    def _reading(self) -> str | None:
+        return self.reading.currentData() if self.layer.currentText() == "material" else None
 
-    def _lay_out(self) -> None:
-        layer, palette = self.layer.currentText(), self._session.world.palette
-        reading = self.reading.currentIndex() if layer == "material" else _AUTOMATIC
+    def _files(self) -> list[Path]:
+        more = [field for field in self.pictures if field.edit.text().strip()] if self._reading() == "splat" else []
+        return [field.path() for field in (self.source.file, *more)]
+
+    def _names_channels_in_turn(self) -> bool:
+        several = any(field.edit.text().strip() for field in self.pictures) or len(self._keys.channels) > len(RGBA)
+        return self._reading() == "splat" and several
+
+    def _options(self) -> dict[str, Any]:
+        layer = self.layer.currentText()
+        options = self.source.options() | {"island": self._session.island.name, "stretch": self.stretch.isChecked()}
+        chosen = self.legend.chosen()
+        if self._names_channels_in_turn():
+            return options | {"materials": list(chosen.values()), "channel": None}
+        if self._reading() == "splat":
+            return options | {"legend": {key: name for key, name in chosen.items() if name}, "channel": None}
+        if layer == "material":
+            return options | {"legend": chosen}
+        if layer == "wind":
+            options["from_direction"] = self.direction.path() if self.direction.edit.text().strip() else None
+            options |= {"green": self.green.currentData(), "speed_unit": self.speed_unit.currentData()}
+        return options | {"value_range": self.source.range()}
+
+    def _add_picture(self, file: Path | None) -> None:
+        field = raster_field(file, "Another splat map, if there is one")
+        field.edit.textChanged.connect(lambda _: self._change())
+        self.fields.insertRow(self.fields.rowCount() - 1, "Next picture", field)
+        self.pictures.append(field)
+
+    def _change_layer(self) -> None:
+        layer = self.layer.currentText()
+        self.source.set_layer(layer)
         if not self.source.ranged.isChecked():
             self.source.offer_range(*_RANGES[layer])
-        self.fields.setRowVisible(self.green, layer == "wind")
-        self.fields.setRowVisible(self.reading, layer == "material")
-        while self._legend_form.rowCount():
-            self._legend_form.removeRow(0)
-        self.legend = {}
-        for at, key in enumerate({_SPLAT: (*CHANNELS, REST), _COLOURS: tuple(self._colours)}.get(reading, ())):
-            box = self.legend[key] = material_chooser(palette, "Leave the ground as it is" if reading == _SPLAT else "")
-            box.setCurrentIndex(nearest_material(key, palette) if reading == _COLOURS else int(at == 0))
-            box.currentIndexChanged.connect(lambda _: self.preview.ask())
-            patch = label()
-            patch.setPixmap(swatch("white" if key == "alpha" else key).pixmap(14))
-            self._legend_form.addRow(key.title() if reading == _SPLAT else key, line := row(patch, box))
-            line.setStretchFactor(box, 1)
+        self._change()
+
+    def _change(self) -> None:
+        self._lay_out()
+        self._ask()
+
+    def _ask(self) -> None:
         if self.source.file.edit.text():
             self.preview.ask()
 
-    def _plan(self) -> Callable[[Progress], LayerPreview]:
-        recipe, session = self.recipe(), self._session
-        world, island, layer, file, raw = (
-            session.world,
-            session.island,
-            self.layer.currentText(),
-            self.source.file.path(),
-            self.source.layout(),
-        )
-        return lambda progress: preview_layer(world, island, layer, file, raw, recipe)
+    def _lay_out(self) -> bool:
+        """Show the fields that are of use. Returns whether the legend changed."""
+        wind = self.layer.currentText() == "wind"
+        if not self.pictures or self.pictures[-1].edit.text():
+            self._add_picture(None)
+        for field in self.pictures:
+            self.fields.setRowVisible(field, self._reading() == "splat")
+        placeable = self.source.facts.is_map and self._session.island.georeference is not None
+        self.fields.setRowVisible(self.stretch, placeable or self.stretch.isChecked())
+        self.fields.setRowVisible(self.direction, wind)
+        self.fields.setRowVisible(self.green, wind and not self.direction.edit.text())
+        self.fields.setRowVisible(self.speed_unit, wind)
+        self.fields.setRowVisible(self.reading, self._reading() is not None)
+        return self.legend.show_entries(self._entries())
 
-    def _show(self, preview: LayerPreview) -> None:
-        self.preview.picture.setPixmap(pixmap_of(preview.picture))
-        self.tell(preview.facts, warnings=preview.warnings)
-        if preview.colours != self._colours:
-            self._colours = preview.colours
-            if self.reading.currentIndex() == _COLOURS:
-                self._lay_out()
+    def _entries(self) -> list[Entry]:
+        palette = self._session.world.palette
+        keys = self._keys
+        if self._names_channels_in_turn():
+            return [
+                Entry(
+                    f"{at} {file}",
+                    f"{file:.24}, {channel:.16}",
+                    _SWATCHES.get(channel),
+                    palette[at % len(palette)].name,
+                )
+                for at, (file, channel) in enumerate(keys.channels)
+            ]
+        if self._reading() == "splat":
+            return [
+                Entry(key, key.title(), colour, palette[0].name * (key == "red")) for key, colour in _SWATCHES.items()
+            ]
+        if self._reading() == "colours":
+            return [Entry(key, key, key, palette[nearest_material(key, palette)].name) for key in keys.colours]
+        return [Entry(code, code, None, None) for code in keys.codes] if self._reading() == "codes" else []
+
+    def _plan(self) -> Callable[[Progress], tuple[RasterPreview, LegendKeys]]:
+        session = self._session
+        layer = self.layer.currentText()
+        return partial(
+            preview_layer, session.world, session.island, layer, self._files(), self._options(), self.recipe()
+        )
+
+    def _show(self, result: tuple[RasterPreview, LegendKeys]) -> None:
+        preview, keys = result
+        new_codes = keys.codes and keys.codes != self._keys.codes
+        self._keys = keys
+        self.source.offer(preview.file)
+        if new_codes and preview.picture is None and self._reading() == "automatic":
+            self.reading.setCurrentIndex(self.reading.findData("codes"))
+        if self._lay_out():
+            self._ask()
+        self.preview.present(preview)
+        if self._reading() == "codes" and keys.codes and not self.legend.chosen():
+            self.tell(f"The file holds {len(keys.codes)} codes. Choose a material for each.")

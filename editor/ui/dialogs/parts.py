@@ -32,6 +32,18 @@ _FIELDS = {
     "--raw": "the Raw layout",
     "--width": "Width",
     "--spacing": "Spacing",
+    "--height-unit": "the Height unit",
+    "--speed-unit": "the Speed unit",
+    "--encoding": "the Encoding",
+    "--channel": "the Channel",
+    "--code-page": "the Code page",
+    "--y-from": "Tiles:",
+    "--overlap": "Tiles",
+    "--one-tile": "“Only this tile”",
+    "Give --stretch": "Tick Stretch",
+    "give --stretch": "tick Stretch",
+    "--from-direction": "the Direction file",
+    "--materials": "“Read it as”",
     "--height": "Height",
     "give --z-up": "tick Z up",
     "--legend": "“Read it as”",
@@ -41,6 +53,8 @@ _BROWSE_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "to
 
 def naming_fields(text: str) -> str:
     """A message as the window should put it: with the dialogs' fields in place of the command line's options."""
+    text = re.sub(r"with --legend \S+=MATERIAL.*", "a material under “Read it as”.", text)
+    text = re.sub(r"For codes, give --legend .*", "For codes or a mask, see “Read it as”.", text)
     return re.sub(rf"(?<= )({'|'.join(_FIELDS)})\b", lambda match: _FIELDS[match[1]], text)
 
 

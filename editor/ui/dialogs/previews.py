@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QLabel
 
+from pyrelago.editor.session.previews.raster_file import RasterPreview
 from pyrelago.editor.ui.dialogs.parts import FormDialog
 from pyrelago.editor.ui.kit.widgets import named
 from pyrelago.streaming.workers import Job, Workers
@@ -55,6 +56,14 @@ class Preview(Generic[T]):
     def ask(self) -> None:
         self._stop()
         self._soon.start()
+
+    def present(self, preview: RasterPreview) -> None:
+        """Show a raster's picture and facts, or why there are none."""
+        if preview.picture is None:
+            self.picture.clear()
+        else:
+            self.picture.setPixmap(pixmap_of(preview.picture))
+        self._dialog.tell(preview.facts, problem=preview.picture is None, warnings=preview.warnings)
 
     def _stop(self) -> None:
         self._soon.stop()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,11 +15,13 @@ from pyrelago.editor.ui.dialogs.layer import LayerDialog, layer_chooser
 from pyrelago.editor.ui.dialogs.model import ModelDialog
 from pyrelago.editor.ui.dialogs.parts import FormDialog, PathField, message, naming_fields
 from pyrelago.editor.ui.dialogs.table import TableDialog, table_changes
-from pyrelago.world.errors import InputError
+from pyrelago.world.errors import InputError, explaining_os_errors
 from pyrelago.world.exchange import TABLES, extract
 from pyrelago.world.model import World
 from pyrelago.world.models.reading import MODEL_SUFFIXES
-from pyrelago.world.rasters.reading import READ_SUFFIXES
+from pyrelago.world.rasters.esri import is_esri
+from pyrelago.world.rasters.formats import READ_SUFFIXES
+from pyrelago.world.rasters.tile_names import rasters_in, set_name
 from pyrelago.world.rasters.writing import WRITE_SUFFIXES
 from pyrelago.world.storage.manifest import MANIFEST_NAME
 from pyrelago.world.tables.reading import TABLE_SUFFIXES
@@ -26,38 +29,57 @@ from pyrelago.world.tables.reading import TABLE_SUFFIXES
 if TYPE_CHECKING:
     from pyrelago.editor.ui.window import MainWindow
 
+_DIRECTION = re.compile("from|dir|ang", re.IGNORECASE)
+_TILE_SUFFIXES = ".hgt", ".dem", ".dt0", ".dt1", ".dt2"
+"""Several of these are always tiles of one terrain."""
+
 
 class ImportCommands:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._session = window, window.session
 
     def take(self, paths: list[Path]) -> None:
-        """Files that were dropped. Each mesh gets its dialog in turn; what came with a mesh is its own."""
-        window, path, suffix = self._window, paths[0], paths[0].suffix.lower()
+        """Files that were dropped. Each mesh or table gets its dialog in turn; what came with a mesh is its own."""
+        path = paths[0]
+        rasters = sorted(filter(_is_raster, paths))
+        tables = [one for one in paths if one.suffix.lower() in TABLE_SUFFIXES and one not in rasters]
         if models := [one for one in paths if one.suffix.lower() in MODEL_SUFFIXES]:
             self.model(*models)
+        elif rasters and tables:
+            raise InputError("Drop the pictures and the tables apart.")
+        elif rasters:
+            self._ask_use(_joined(rasters))
         elif path.is_dir() or path.name == MANIFEST_NAME:
-            window.files.open(path)
-        elif suffix in TABLE_SUFFIXES:
-            self.table(path)
-        elif suffix in READ_SUFFIXES:
-            uses: dict[str, Callable[[], object]] = {
-                "New &world": partial(window.files.new_from_heightmap, path),
-                "New &island": partial(window.islands.add_from_heightmap, path),
-                "&Heights": partial(self.layer, path, "height"),
-                "&Materials": partial(self.layer, path, "material"),
-                "&Flammability": partial(self.layer, path, "flammability"),
-                "Win&d": partial(self.layer, path, "wind"),
-            }
-            message(window, "Import", f"What is {path.name} for?", uses)
+            self._window.files.open(path)
+        elif tables:
+            self.table(*tables)
         else:
             known = ", ".join((*READ_SUFFIXES, *MODEL_SUFFIXES, *TABLE_SUFFIXES))
             raise InputError(
                 f"{path.name} cannot be imported. Drop a world's folder, or a file that ends with {known}."
             )
 
-    def layer(self, file: Path | None = None, layer: str = "height") -> None:
-        dialog = LayerDialog(self._window, self._session, file, layer)
+    def _ask_use(self, paths: list[Path]) -> None:
+        window = self._window
+        path, *more = paths
+        uses: dict[str, Callable[[], object]] = {
+            "New &world": partial(window.files.new_from_heightmap, path),
+            "New &island": partial(window.islands.add_from_heightmap, path),
+            "&Heights": partial(self.layer, path, "height"),
+            "&Materials": partial(self.layer, path, "material"),
+            "&Flammability": partial(self.layer, path, "flammability"),
+            "Win&d": partial(self.layer, path, "wind"),
+        }
+        if more:
+            uses = {"&Materials, as splat maps": partial(self.layer, path, "material", more)}
+        if len(more) == 1:
+            speed, direction = sorted(paths, key=lambda one: bool(_DIRECTION.search(one.stem)))
+            uses["Win&d, as speed and direction"] = partial(self.layer, speed, "wind", [direction])
+        question = f"What are these {len(paths)} files for?" if more else f"What is {path.name} for?"
+        message(window, "Import", question, uses)
+
+    def layer(self, file: Path | None = None, layer: str = "height", more: Sequence[Path] = ()) -> None:
+        dialog = LayerDialog(self._window, self._session, file, layer, more)
         dialog.ask(lambda: self._window.maker.edit(f"Import {dialog.layer.currentText()}", dialog.recipe(), dialog))
 
     def model(self, file: Path | None = None, *rest: Path) -> None:
@@ -76,9 +98,11 @@ class ImportCommands:
         )
         dialog.ask(submit)
 
-    def table(self, file: Path | None = None) -> None:
+    def table(self, file: Path | None = None, *rest: Path) -> None:
         def tell(before: World) -> None:
             self._window.notices.say(table_changes(before, self._session.world, self._session.island.id))
+            if rest:
+                self.table(*rest)
 
         dialog = TableDialog(self._window, self._session, file)
         dialog.ask(
@@ -111,3 +135,25 @@ class ImportCommands:
 
         world, island = self._session.world, self._session.island.name
         self._window.tasks.run("Extracting", lambda _: extract(world, what, path, island=island), done, exclusive=False)
+
+
+def _is_raster(path: Path) -> bool:
+    """Whether a path is a raster file, or a folder of them that is not a world."""
+    with explaining_os_errors("read", path):
+        if path.is_dir():
+            return not (path / MANIFEST_NAME).exists() and bool(rasters_in(path))
+        return path.suffix.lower() in READ_SUFFIXES or (path.suffix.lower() == ".txt" and is_esri(path))
+
+
+def _joined(paths: list[Path]) -> list[Path]:
+    """The files, with one standing for all the tiles of its set, and a folder for elevation tiles that fill it."""
+    folder = paths[0].parent
+    if len(paths) > 1 and all(one.suffix.lower() in _TILE_SUFFIXES for one in paths):
+        with explaining_os_errors("read", folder):
+            if paths != rasters_in(folder):
+                raise InputError("To join these tiles, put them in a folder of their own, and drop that.")
+        return [folder]
+    sets: dict[object, Path] = {}
+    for path in paths:
+        sets.setdefault((path.parent, set_name(path) or path.name), path)
+    return list(sets.values())

@@ -1,0 +1,195 @@
+"""Where an island's samples lie in a raster: corner to corner, or by coordinates."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError
+from pyrelago.world.georeference import Georeference
+from pyrelago.world.grid import Rect
+from pyrelago.world.rasters.raster import RasterInfo
+from pyrelago.world.rasters.resampling import fill_voids, resampled
+
+_KNOTS = 257
+"""Places are worked out exactly at up to this many samples a side, and between those by interpolation."""
+_SAME_PX = 0.01
+_ANY_CRS = "EPSG:3857"
+"""Stands in on both sides where either names none."""
+
+Shape = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    shape: Shape
+    """The island's."""
+    source_shape: Shape
+    knots: Array
+    """The raster's row and column at evenly spread places from corner to corner of the island: 2 × rows × columns."""
+    places: tuple[Georeference, Georeference] | None = None
+    """The island's and the raster's, unless the raster is stretched from corner to corner."""
+
+    @classmethod
+    def stretched(cls, shape: Shape, source_shape: Shape) -> Alignment:
+        return cls(shape, source_shape, np.indices((2, 2)) * np.subtract(source_shape, 1.0)[:, None, None])
+
+    @classmethod
+    def by_coordinates(cls, shape: Shape, place: Georeference, info: RasterInfo) -> Alignment:
+        assert info.georeference
+        source = info.georeference
+        lattice = np.array(np.meshgrid(*(np.linspace(0, side - 1, min(side, _KNOTS)) for side in shape), indexing="ij"))
+        east, north = _reprojected(info.path, place.crs, source.crs, *_coordinates(place, *lattice))
+        if _is_geographic(source.crs):  # longitudes may run from −180° or from 0°
+            middle = _coordinates(source, np.array(info.rows / 2), np.array(info.columns / 2))[0]
+            east = east - 360 * np.rint((np.median(east) - middle) / 360)
+        knots = _samples(source, east, north)
+        corner_to_corner = lattice * (np.subtract(info.shape, 1) / np.subtract(shape, 1))[:, None, None]
+        if np.abs(knots - corner_to_corner).max() < _SAME_PX:
+            return cls.stretched(shape, info.shape)
+        return cls(shape, info.shape, knots, (place, source))
+
+    @property
+    def steps(self) -> tuple[float, float]:
+        """How many of the raster's rows, and how many of its columns, lie between neighbours on the island."""
+        between = np.subtract(self.shape, 1) / np.subtract(self.knots.shape[1:], 1)
+        down, across = (np.abs(np.diff(self.knots, axis=at + 1)).max((1, 2)) / between[at] for at in (0, 1))
+        rows, columns = np.maximum(down, across).tolist()
+        return rows, columns
+
+    def window(self, margin: float) -> Rect:
+        """The part of the raster that lies under the island, and a margin of this many samples of the coarser one."""
+        border = [margin * max(step, 1) for step in self.steps]
+        top, left = (_pixel(self.knots[at].min() - border[at]) for at in (0, 1))
+        bottom, right = (_pixel(self.knots[at].max() + border[at]) + 1 for at in (0, 1))
+        return Rect(int(top), int(left), int(bottom), int(right)).clipped(Rect(0, 0, *self.source_shape))
+
+    def within(self, window: Rect) -> Alignment:
+        """The alignment with a part of the raster."""
+        assert self.places
+        knots = self.knots - np.array(window[:2])[:, None, None]
+        return Alignment(self.shape, window.shape, knots, (self.places[0], self.places[1].moved(*window[:2])))
+
+    def pixels(self) -> Array:
+        """The row and column of the pixel under each sample. Off the raster, they are those just outside it."""
+        rows, columns = (
+            np.linspace(0, knots - 1, n) for knots, n in zip(self.knots.shape[1:], self.shape, strict=True)
+        )
+        pixels = np.empty((2, *self.shape), np.int32)
+        for axis, knots in enumerate(self.knots):
+            wide = np.array([np.interp(columns, np.arange(len(line)), line) for line in knots])
+            for row, place in enumerate(rows):
+                above = min(int(place), len(wide) - 2)
+                line = wide[above] + (place - above) * (wide[above + 1] - wide[above])
+                pixels[axis, row] = _pixel(line).clip(-1, self.source_shape[axis])
+        return pixels
+
+    def nearest(self, values: Array, outside: float) -> Array:
+        """The value of the pixel under each sample."""
+        if self.places:
+            return values_at(values, self.pixels(), outside)
+        rows, columns = (np.linspace(0, old - 1, new) for old, new in zip(self.source_shape, self.shape, strict=True))
+        return values.take(_pixel(rows).astype(int), axis=0).take(_pixel(columns).astype(int), axis=1)
+
+    def smooth(self, values: Array) -> Array:
+        """Values for the island: cubic when enlarged and averaged when shrunk, and NaN over voids or off the raster."""
+        if values.ndim == 3:
+            return np.dstack([self.smooth(values[..., at]) for at in range(values.shape[2])])
+        void = np.isnan(values)
+        if not (self.places or void.any()):
+            return resampled(values, self.shape)
+        nearest = self.nearest(values, np.nan)
+        filled = np.array(values, np.float32)
+        fill_voids(filled)
+        fitted = self._warped(filled) if self.places else resampled(filled, self.shape)
+        return np.where(np.isnan(nearest) | np.isnan(fitted), nearest, fitted)
+
+    def _warped(self, values: Array) -> Array:
+        import rasterio.warp
+
+        assert self.places
+        place, source = self.places
+        warped = np.full(self.shape, np.nan, np.float32)
+        known = place.crs and source.crs
+        rasterio.warp.reproject(
+            values,
+            warped,
+            src_transform=rasterio.Affine(*source.pixel_transform),
+            src_crs=_crs(source.crs) if known else _ANY_CRS,
+            dst_transform=rasterio.Affine(*place.pixel_transform),
+            dst_crs=_crs(place.crs) if known else _ANY_CRS,
+            dst_nodata=np.nan,
+            resampling=rasterio.enums.Resampling.cubic,
+            XSCALE=1 / max(self.steps[1], 1),
+            YSCALE=1 / max(self.steps[0], 1),
+        )
+        return np.asarray(warped.clip(values.min(), values.max()))
+
+
+def values_at(values: Array, pixels: Array, outside: float) -> Array:
+    """The values at what `Alignment.pixels` gives."""
+    return np.asarray(np.pad(values, 1, constant_values=outside)[pixels[0] + 1, pixels[1] + 1])
+
+
+def north_bearing(shape: Shape, place: Georeference, info: RasterInfo) -> float:
+    """The angle clockwise from the top of the island to a raster's north: true north, if it has another CRS."""
+    if not (place.crs and info.georeference and info.georeference.crs) or _crs(place.crs) == _crs(
+        info.georeference.crs
+    ):
+        return 0.0
+    degrees = type(_crs(place.crs)).from_epsg(4326).to_wkt()
+    middle = _coordinates(place, np.array([shape[0] / 2]), np.array([shape[1] / 2]))
+    east, north = _reprojected(info.path, place.crs, degrees, *middle)
+    meridian = _reprojected(info.path, degrees, place.crs, east.repeat(2), north + np.array([0, 1e-4]))
+    rows, columns = np.diff(_samples(place, *meridian)).ravel().tolist()
+    return math.atan2(columns, -rows)
+
+
+def _pixel(place: Array) -> Array:
+    """The pixel that holds a fractional row or column. Rounding errors do not decide a tie."""
+    return np.asarray(np.floor(place + 0.500001))
+
+
+def _coordinates(place: Georeference, rows: Array, columns: Array) -> tuple[Array, Array]:
+    a, b, c, d, e, f = place.transform
+    return a * columns + b * rows + c, d * columns + e * rows + f
+
+
+def _samples(place: Georeference, east: Array, north: Array) -> Array:
+    a, b, c, d, e, f = place.transform
+    with np.errstate(all="ignore"):
+        samples = np.array([a * (north - f) - d * (east - c), e * (east - c) - b * (north - f)]) / (a * e - b * d)
+    return np.asarray(np.nan_to_num(samples, nan=-1e9).clip(-1e9, 1e9))
+
+
+def _crs(wkt: str) -> Any:
+    from rasterio.crs import CRS
+
+    return CRS.from_wkt(wkt)
+
+
+def _is_geographic(wkt: str) -> bool:
+    return bool(wkt and _crs(wkt).is_geographic)
+
+
+def _reprojected(path: Path, old: str, new: str, east: Array, north: Array) -> tuple[Array, Array]:
+    """Coordinates in another CRS. Where either names none, they are taken to be the same."""
+    if not (old and new) or old == new:
+        return east, north
+    import rasterio.warp
+    from rasterio._err import CPLE_BaseError
+
+    try:
+        with rasterio.Env():
+            moved = np.array(rasterio.warp.transform(_crs(old), _crs(new), east.ravel(), north.ravel()))
+    except (CPLE_BaseError, ValueError, rasterio.errors.RasterioError) as error:
+        raise InputError(
+            f"The island's place cannot be found in the coordinate system of {path}. "
+            "Give --stretch to lay it from corner to corner."
+        ) from error
+    return moved[0].reshape(east.shape), moved[1].reshape(east.shape)

@@ -1,0 +1,169 @@
+"""Colour maps, in which each colour stands for a material."""
+
+from itertools import combinations
+
+import numpy as np
+
+from pyrelago.world.arrays import Array
+from pyrelago.world.errors import InputError, Warn
+from pyrelago.world.palette import Palette
+from pyrelago.world.rasters.channels import in_colour, white_of
+from pyrelago.world.rasters.raster import Raster
+from pyrelago.world.rasters.splats import KEPT
+
+_NEAR = 40
+"""A colour further than this from every one that is listed is another colour."""
+_SAME = 8
+"""A colour within this of one that is listed is that one."""
+_BLEND_SHARE = 0.05
+"""One colour that covers more of a picture than this is no soft edge between two others."""
+_MOST_TOLD = 8
+_AT_ONCE = 65_536
+_EDGE_PX = 2
+
+
+def by_palette(raster: Raster, palette: Palette, warn: Warn) -> Array:
+    """Each pixel takes the material of the nearest colour."""
+    indices = {material.colour: index for index, material in reversed(list(enumerate(palette)))}
+    found, strays = _matched(raster, indices)
+    if told := [f"{colour} as {palette[nearest_material(colour, palette)].name}" for colour in strays]:
+        warn(f"{raster.info.path} has colours that no material has, and took {', '.join(told)}. See --legend.")
+    return found
+
+
+def by_legend(raster: Raster, indices: dict[str, int]) -> Array:
+    found, strays = _matched(raster, indices)
+    if strays:
+        raise InputError(
+            f"{raster.info.path} holds {', '.join(strays)}, for which the legend has no material. Give each one with "
+            f"--legend '{strays[0]}=MATERIAL', or with nothing after the = to leave its ground as it is."
+        )
+    return found
+
+
+def commonest_colours(raster: Raster, most: int = 24) -> list[str]:
+    """A picture's colours, commonest first, without shades of a commoner one or soft edges between two."""
+    codes, counts = _counted(_packed(as_bytes(raster)))
+    return _distinct(codes, counts, np.empty((0, 3)), raster, most)
+
+
+def nearest_material(colour: str, palette: Palette) -> int:
+    return int(_nearest(_rgb([colour]), _rgb([one.colour for one in palette]))[0][0])
+
+
+def are_materials(colours: Array, palette: Palette) -> bool:
+    return bool((_nearest(colours, _rgb([one.colour for one in palette]))[1] <= _SAME).all())
+
+
+def hex_of(rgb: Array) -> str:
+    return "#" + rgb.astype(np.uint8).tobytes().hex()
+
+
+def as_bytes(raster: Raster) -> Array:
+    """Red, green and blue from 0 to 255, and alpha if there is one. Alpha is never multiplied in."""
+    raster = in_colour(raster)
+    count = len(raster.channels)
+    values = raster.read(range(min(count, 4)))
+    if values.dtype != np.uint8 or raster.white:
+        values = np.nan_to_num(values * np.float32(255 / white_of(raster, values)) + 0.5).clip(0, 255).astype(np.uint8)
+    return values if count >= 3 else values[..., [0, 0, 0, 1][: count + 2]]
+
+
+def _matched(raster: Raster, indices: dict[str, int]) -> tuple[Array, list[str]]:
+    """Each pixel's index, and the colours that are far from all that are listed. Each colour is matched once."""
+    texels = as_bytes(raster)
+    keys = _rgb(list(indices))
+    packed = _packed(texels)
+    codes, _ = _counted(packed)
+    nearest = np.zeros(2**24, np.int16)
+    gaps = np.zeros(2**24, np.uint8)
+    for some in np.array_split(codes, len(codes) // _AT_ONCE + 1):
+        nearest[some], gap = _nearest(_unpacked(some), keys)
+        gaps[some] = gap.clip(0, 255)
+    found = nearest[packed]
+    gap = gaps[packed]
+    _mend_soft_edges(found, gap > _SAME, texels[..., :3], keys)
+    found = np.array(list(indices.values()), np.int16)[found]
+    hidden = raster.hidden()
+    void = np.zeros(found.shape, bool) if hidden is None else hidden.copy()
+    if texels.shape[2] == 4 and texels[..., 3].any():  # paint programs leave black or white where nothing is drawn
+        void |= (texels[..., 3] == 0) & np.isin(packed, (0, 0xFFFFFF)) & (gap > 0)
+    if raster.colours is not None and raster.channels[0].nodata is not None:
+        void |= (raster.read([0])[..., 0] == raster.channels[0].nodata) & (gap > _SAME)
+    found[void] = KEPT
+    used = keys[np.unique(nearest[codes[gaps[codes] <= _NEAR]])]
+    return found, _distinct(*_counted(packed[(gap > _NEAR) & ~void]), used, raster, _MOST_TOLD)
+
+
+def _mend_soft_edges(found: Array, inexact: Array, rgb: Array, keys: Array) -> None:
+    """Give a blend of the two colours beside it the nearer of those, and not a third that it happens to be like."""
+    for top in range(0, len(found), 256):
+        rows, columns = np.nonzero(inexact[top : top + 256])
+        rows += top
+        for down, across in ((0, 1), (1, 0)):
+            sides = [_exact_beside(found, inexact, rows, columns, down * way, across * way) for way in (-1, 1)]
+            edge = (sides[0] >= 0) & (sides[1] >= 0) & (sides[0] != sides[1])
+            first, second = sides[0][edge], sides[1][edge]
+            share, gap = _along(rgb[rows[edge], columns[edge]], keys[first], keys[second])
+            blend = gap <= _SAME * 2
+            found[rows[edge][blend], columns[edge][blend]] = np.where(share < 0.5, first, second)[blend]
+
+
+def _exact_beside(found: Array, inexact: Array, rows: Array, columns: Array, down: int, across: int) -> Array:
+    """The key of the nearest pixel in one direction that has a listed colour, or −1."""
+    beside = np.full(len(rows), -1, np.int16)
+    for steps in range(_EDGE_PX, 0, -1):
+        at = (rows + down * steps).clip(0, found.shape[0] - 1), (columns + across * steps).clip(0, found.shape[1] - 1)
+        beside = np.where(inexact[at], beside, found[at])
+    return beside
+
+
+def _along(colours: Array, first: Array, second: Array) -> tuple[Array, Array]:
+    """How far colours lie along the way from one to another, and how far off it."""
+    way = second - first
+    share = (((colours - first) * way).sum(-1) / np.maximum((way * way).sum(-1), 1)).clip(0, 1)
+    return share, np.linalg.norm(colours - first - share[..., None] * way, axis=-1)
+
+
+def _distinct(codes: Array, counts: Array, known: Array, raster: Raster, most: int) -> list[str]:
+    """The commonest colours that are neither specks, nor shades of others, nor blends of two."""
+    pixels = raster.info.rows * raster.info.columns
+    least = min(raster.info.shape) / 4 if len(codes) > 256 else 0
+    seen = list(known[:32])
+    found: list[str] = []
+    for at in np.argsort(-counts, kind="stable")[:200]:
+        colour = _unpacked(codes[at : at + 1])[0]
+        if len(found) == most or (counts[at] < least and (found or len(known))):
+            break
+        shade = any(np.linalg.norm(colour - other) <= _NEAR for other in seen)
+        pairs = np.array(list(combinations(seen, 2))).reshape(-1, 2, 3)
+        blend = counts[at] < _BLEND_SHARE * pixels and (_along(colour, pairs[:, 0], pairs[:, 1])[1] <= _SAME * 2).any()
+        if not (shade or blend):
+            seen.append(colour)
+            found.append(hex_of(colour))
+    return found
+
+
+def _nearest(colours: Array, keys: Array) -> tuple[Array, Array]:
+    """For each colour, the number of the nearest key and the distance to it."""
+    colours = colours.astype(np.float32)
+    nearest = ((keys * keys).sum(1) - 2 * colours @ keys.T).argmin(1)
+    return nearest, np.linalg.norm(colours - keys[nearest], axis=1)
+
+
+def _rgb(colours: list[str]) -> Array:
+    return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.float32)
+
+
+def _packed(texels: Array) -> Array:
+    red, green, blue = (texels[..., at].astype(np.uint32) for at in range(3))
+    return np.asarray(red << 16 | green << 8 | blue)
+
+
+def _unpacked(codes: Array) -> Array:
+    return np.asarray(codes[:, None] >> (16, 8, 0) & 255, np.float32)
+
+
+def _counted(packed: Array) -> tuple[Array, Array]:
+    codes, counts = np.unique(packed, return_counts=True)
+    return codes.astype(np.int64), counts

@@ -1,0 +1,79 @@
+"""Refusing a raster that would make GDAL open some other file or an address.
+
+Only a few drivers are allowed, but GDAL opens side files, and files that a file names, with any driver at all.
+"""
+
+import mmap
+import re
+from pathlib import Path
+from typing import Any
+
+import rasterio
+
+from pyrelago.world.errors import InputError
+
+_ERDAS = b"EHFA_HEADER_TAG"
+_HDF5 = b"\x89HDF\r\n\x1a\n"
+_HEAD_BYTES = 4096
+
+
+def check_before_opening(path: Path) -> None:
+    head = _head(path)
+    if head.upper().startswith(_ERDAS):
+        with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            if re.search(b"(?i)ExternalRasterDMS", data):
+                raise _elsewhere(path)
+    if _HDF5 in head:
+        _check_hdf5(path)
+    for aux in _beside(path, f"{path.name}.aux", f"{path.stem}.aux"):
+        head = _head(aux)
+        if head.upper().startswith(_ERDAS) and not head.startswith(_ERDAS + b"\0"):
+            raise InputError(f"{aux} is damaged. Remove it, and import {path.name} again.")
+
+
+def check_before_reading(path: Path, dataset: Any) -> None:
+    """GDAL looks for overviews and a mask when the first value is read."""
+    if any(key.upper() == "OVERVIEW_FILE" for key in dataset.tags(ns="OVERVIEWS")):
+        raise InputError(f"{path} names another file for its overviews. Save it again without them.")
+    for side in _beside(path, f"{path.name}.ovr", f"{path.name}.msk"):
+        check_before_opening(side)
+        try:
+            with rasterio.open(side.absolute(), driver="GTiff") as opened:
+                check_before_reading(side, opened)
+        except rasterio.errors.RasterioError as error:
+            raise InputError(
+                f"{side} is damaged, or is not a TIFF. Remove it, and import {path.name} again."
+            ) from error
+
+
+def _check_hdf5(path: Path) -> None:
+    """netCDF-4 is HDF5, whose links and data may lie in other files."""
+    import h5py
+
+    def is_outside(name: str, link: Any) -> bool | None:
+        item = file[name] if isinstance(link, h5py.HardLink) else None
+        stored_outside = isinstance(item, h5py.Dataset) and (item.external or item.is_virtual)
+        return True if stored_outside or isinstance(link, h5py.ExternalLink) else None
+
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            outside = file.visititems_links(is_outside)
+    except (OSError, KeyError, RuntimeError, ValueError) as error:
+        raise InputError(f"{path} is cut short or damaged ({error}). Export it again.") from error
+    if outside:
+        raise _elsewhere(path)
+
+
+def _elsewhere(path: Path) -> InputError:
+    return InputError(f"{path} keeps values in another file. Save it as a GeoTIFF.")
+
+
+def _beside(path: Path, *names: str) -> list[Path]:
+    """The files of these names in any letter case, as GDAL finds them."""
+    wanted = {name.casefold() for name in names}
+    return [one for one in path.parent.iterdir() if one.name.casefold() in wanted and one.is_file()]
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(_HEAD_BYTES)
