@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 import psutil
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm import get_address_host_port
 
 from pyrelago.fire.risk.crews import MEMORY_A_RUN, Crew, CrewError
 from pyrelago.fire.risk.tally import Tally
@@ -130,15 +131,21 @@ class _Dispatcher:
     def _start(self, numbers: range, outcome: Future[Tally]) -> None:
         task = self._client.submit(_run, self._parcel, numbers, pure=False)
         self._batches[task.key] = _Batch(numbers, outcome, task)
-        task.add_done_callback(self._finish)
+        self._client.loop.add_callback(self._finish, task)
 
-    def _finish(self, task: Any) -> None:
-        """On a thread of Dask's. Whichever takes a batch out of the table has it, so none is counted twice."""
-        if batch := self._batches.pop(task.key, None):
-            try:
-                batch.outcome.set_result(task.result())
-            except Exception as error:
+    async def _finish(self, task: Any) -> None:
+        """Runs on the client's loop. Dask's callbacks share one thread, which a closed client can block for good.
+
+        Whichever takes a batch out of the table has it, so none is counted twice.
+        """
+        try:
+            tally = await task
+        except Exception as error:
+            if batch := self._batches.pop(task.key, None):
                 batch.outcome.set_exception(error)
+        else:
+            if batch := self._batches.pop(task.key, None):
+                batch.outcome.set_result(tally)
 
     def _count(self) -> None:
         workers = self._client.sync(self._client.scheduler.identity)["workers"]
@@ -180,6 +187,7 @@ def _connected(trial: Trial, address: str) -> Iterator[Crew]:
     """Dask gives a dead worker's batch to another."""
     name = f"pyrelago-{uuid.uuid4().hex}"
     try:
+        get_address_host_port(address)  # a client that is given no address at all cannot be closed
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CrewError(

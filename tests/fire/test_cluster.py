@@ -95,3 +95,8 @@ def test_a_worker_runs_only_as_many_at_once_as_its_memory_holds(start, monkeypat
         worker.memory_manager.memory_limit = (psutil.Process().memory_info().rss + runs_that_fit * a_run) / 0.8
         assert assessed(cluster).runs == 12
     assert len(threads) in expected
+
+
+def test_an_empty_address_is_refused():
+    with pytest.raises(InputError, match="No Dask scheduler answers"):
+        assess_risk(WORLD, SCENARIO, runs=2, scheduler="")
