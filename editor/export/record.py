@@ -18,6 +18,7 @@ GODOT_INDEX = "level/level.res"
 LEVEL_INDEX = "level.json"
 """An index names an export's other files. Targets that have the same one take each other's place in a folder."""
 _BINARY_SUFFIXES = ".bin", ".exr", ".glb", ".png", ".raw", ".res"
+_BLOCK_BYTES = 2**20
 
 
 def _inside(name: str) -> str:
@@ -91,9 +92,9 @@ def read_record(folder: Path) -> FolderRecord | list[str]:
 
 def file_checksum(path: Path) -> str:
     """A text file has the same checksum with either line ending, since git converts them."""
-    if path.name.removesuffix(FRESH_SUFFIX).endswith(_BINARY_SUFFIXES):
-        with path.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256")
-    else:
-        digest = hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n"))
+    is_binary = path.name.removesuffix(FRESH_SUFFIX).endswith(_BINARY_SUFFIXES)
+    digest = hashlib.sha256()
+    with path.open("rb") as stream:
+        while block := stream.read(_BLOCK_BYTES):
+            digest.update(block if is_binary else (block + stream.readline()).replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:CHECKSUM_DIGITS]

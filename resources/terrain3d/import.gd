@@ -9,6 +9,8 @@ const BASE_BITS := 27
 const OVERLAY_BITS := 22
 ## Where the plain textures that this script makes are saved.
 const TEXTURES := "textures"
+## The meta that marks one of those.
+const COLOUR := &"pyrelago_colour"
 
 ## Its place in the list of IMPORT.txt, from 0.
 @export var island := 0
@@ -47,8 +49,8 @@ func _path(file: String) -> String:
 	return get_script().resource_path.get_base_dir().path_join(file)
 
 
-func _is_exported(resource: Resource) -> bool:
-	return resource and resource.resource_path.get_base_dir() in [_path("meshes"), _path(TEXTURES)]
+func _is_exported(scene: PackedScene) -> bool:
+	return scene and scene.resource_path.match(_path("meshes/plant-*.glb"))
 
 
 func _import_maps(terrain: Terrain3D, texture_ids: Array[int], entry: Dictionary) -> void:
@@ -76,8 +78,8 @@ func _add_textures(assets: Terrain3DAssets, ids: Array[int], entry: Dictionary) 
 	var colours: Dictionary[int, Color] = {}
 	for id in assets.texture_list.size():
 		var texture: Texture2D = assets.get_texture(id).albedo_texture
-		if _is_exported(texture):
-			colours[id] = texture.get_meta("colour")
+		if texture and texture.has_meta(COLOUR):
+			colours[id] = texture.get_meta(COLOUR)
 		elif texture:
 			like = texture.get_image()
 	for at in ids.size():
@@ -97,7 +99,7 @@ func _plain_texture(colour: Color, like: Image) -> Texture2D:
 	var texture := ImageTexture.create_from_image(image)
 	var form := [colour.to_html(false), like.get_width(), like.get_height(), like.get_format(), int(like.has_mipmaps())]
 	var path := _path(TEXTURES).path_join("%s_%d_%d_%d_%d.res" % form)
-	texture.set_meta("colour", colour)
+	texture.set_meta(COLOUR, colour)
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	if not ResourceLoader.exists(path) and ResourceSaver.save(texture, path, ResourceSaver.FLAG_COMPRESS) != OK:
 		push_error("%s cannot be written, so the scene will hold that texture itself." % path)

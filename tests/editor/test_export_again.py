@@ -232,6 +232,28 @@ def test_a_name_that_differs_from_the_games_own_only_in_case_is_refused(tmp_path
     assert files_in(tmp_path) == {}
 
 
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_write_that_is_cut_short_names_the_cause_and_leaves_the_last_export_whole(tmp_path, target):
+    """The limit is put a byte below the size of each kind of file, where a library's last flush would fail."""
+    resource = pytest.importorskip("resource")
+    heights = np.random.default_rng(0).uniform(5, 9, (70, 70))
+    world = world_of((70, 70), height=heights).with_scenario(lit((20, 20)))
+    export_level(world, tmp_path / "sizes", target)
+    sizes = {name.rpartition(".")[2]: 0 for name in files_in(tmp_path / "sizes")}
+    for name, data in files_in(tmp_path / "sizes").items():
+        sizes[name.rpartition(".")[2]] = max(len(data), sizes[name.rpartition(".")[2]])
+    export_level(SMALL, tmp_path / "level", target)
+    before, usual = files_in(tmp_path / "level"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    for limit in {0, *(size - 1 for size in sizes.values() if size)}:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, usual[1]))
+        try:
+            with pytest.raises(InputError, match="File too large"):
+                export_level(world, tmp_path / "level", target)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+        assert files_in(tmp_path / "level") == before
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_after_a_kill_halfway_through_moving_in_no_file_looks_edited(tmp_path):

@@ -1,15 +1,18 @@
 """Exporting, and playing in Godot, from the real window."""
 
 import shutil
+import socket
 import sys
+from dataclasses import replace
 
 import pytest
+from PySide6.QtTest import QTest
 
 from pyrelago.editor.export.godot.launch import LOG_NAME, find_godot
 from pyrelago.editor.ui.settings import user_settings
 from pyrelago.world import InputError, save_world
 from pyrelago.world.scenario import View
-from tests.support import lit, world_of
+from tests.support import lit, with_twin, world_of
 
 VIEW = View(target=(60, 10, 80), distance_m=120, bearing_deg=30, pitch_deg=40)
 
@@ -39,13 +42,16 @@ def test_one_key_exports_again_and_another_plays_in_godot_where_the_camera_looks
         game.wait()
 
 
-def test_export_again_and_play_keep_an_edited_file_and_offer_to_overwrite_it(start_editor, tmp_path, monkeypatch):
+def test_export_again_and_play_keep_an_edited_file_and_pass_over_nothing_in_silence(
+    start_editor, tmp_path, monkeypatch
+):
     monkeypatch.setenv("GODOT", shutil.which("true"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    save_world(world_of((40, 40)), tmp_path / "world")
+    save_world(with_twin(world_of((40, 40)), "far", (500.0, 0.0)), tmp_path / "world")
     designer = start_editor(tmp_path / "world")
     designer.press("Ctrl+E")
-    designer.export(tmp_path / "game", "Home")
+    QTest.keyClicks(designer.dialog.focusWidget(), str(tmp_path / "game"))
+    designer.press("Tab", "Home", "Tab", "End", "Return")
     designer.wait()
     designer.press("F9")
     designer.wait()
@@ -59,14 +65,32 @@ def test_export_again_and_play_keep_an_edited_file_and_offer_to_overwrite_it(sta
         assert (folder / "game/sky.gd").read_text().startswith("extends")
         assert (folder / ".pyrelago-backup/1/game/sky.gd").read_text() == "mine"
 
+    world = designer.session.world
+    others = tuple(one for one in world.islands if one.id != designer.session.island.id)
+    designer.session.document.edit("Remove island", replace(world, islands=others, home=None))
+    designer.wait()
+    designer.press("Ctrl+Shift+E")
+    assert "last exported is gone" in designer.window.notices.label.text()
+    designer.press("Escape")
+
+    (tmp_path / "crashing").write_text("#!/bin/sh\nkill -KILL $$\n")
+    (tmp_path / "crashing").chmod(0o755)
+    monkeypatch.setenv("GODOT", str(tmp_path / "crashing"))
+    designer.press("F9")
+    assert "Godot stopped with status -9" in designer.dialog.text()
+    assert [path.name for path in (tmp_path / "cache/pyrelago/play/level").glob("*/")] == [others[0].id]
+    designer.press("Escape")
+
     designer.command("Live link settings")
     designer.fill_in(" ", 0)
     assert "is not like 127.0.0.1" in designer.dialog.feedback.text()
     designer.press("Escape")
-    designer.command("Live link settings")
-    designer.fill_in("127.0.0.2", 0)
+    with socket.create_server(("127.0.0.2", 0)) as taken:
+        designer.command("Live link settings")
+        designer.fill_in("127.0.0.2", taken.getsockname()[1])
     user_settings().remove("link")
     assert designer.window.linking.link.address.startswith("127.0.0.2:")
+    assert "is taken" in designer.window.notices.label.text()
 
 
 def test_a_wrong_godot_variable_is_not_passed_over(monkeypatch, tmp_path):
