@@ -91,7 +91,7 @@ def large_fire(demo: World, folder: Path) -> None:
 def the_demo(demo: World, folder: Path) -> None:
     for what in ("Exporting the demo", "Again"):
         started, stage = time.perf_counter(), export(demo, folder, "godot")
-        print(f"{what}: {time.perf_counter() - started:.1f} s, {stage.changed} of {stage.files} files")
+        print(f"{what}: {time.perf_counter() - started:.1f} s, {len(stage.written)} files written")
     for scenario in demo.scenarios:
         island, result = islands_alight(demo, scenario)[0], burn(demo, scenario)
         found = run(folder, PLAY, name=scenario.name, until=300, steps=[1 / 60], rest=1e6, grid=grid_of(island.grid))

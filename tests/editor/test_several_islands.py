@@ -83,7 +83,7 @@ def test_the_window_tells_what_burns_on_the_island_that_is_not_on_show(start_edi
     designer = start_editor(folder)
     designer.session.playhead.seek(600)
     designer.wait()
-    assert "Plus 1.00 ha on Far" in designer.window.timeline.status.text()
+    assert "also 1.00 ha on Far" in designer.window.timeline.status.text()
     designer.press("Shift+Y")
     designer.session.viewing.show_overlay(Overlay.RISK, True)
     words = designer.window.risk_panel.words

@@ -128,15 +128,15 @@ class Timeline(QWidget):
             self.status.setText(route.words())
         else:
             here = f"Out at {clock_text(area.end_s)}" if area.end_s else "Nothing catches here"
-            self.status.setText(" · ".join([*self._elsewhere(), here]))
+            self.status.setText(" · ".join([here, *self._elsewhere()]))
 
     def _elsewhere(self) -> Iterator[str]:
         """What the fire has reached by now on each other island that is lit. The plot is of this one alone."""
         others = self._session.other_islands
         for name in others.names:
             if others.working or others.value is None:
-                yield f"Also lit on {name}"
+                yield f"also lit on {name}"
             elif area := others.value.get(name):
-                yield f"Plus {sum(area.at(self._session.playhead.time_s)) / M2_A_HECTARE:,.2f} ha on {name}"
+                yield f"also {sum(area.at(self._session.playhead.time_s)) / M2_A_HECTARE:,.2f} ha on {name}"
             else:
-                yield f"The fire on {name} cannot be solved"
+                yield f"the fire on {name} cannot be solved"
