@@ -63,6 +63,13 @@ def test_heights_in_no_unit_over_cells_in_feet_are_a_doubt_that_an_option_settle
         read_heights(with_unit(tif, "cubits"))
 
 
+def test_a_pictures_codes_are_heights_if_it_is_given_a_unit_and_no_range(tmp_path):
+    path = write_raster(tmp_path / "a.png", (RAMP * 100).astype(np.uint16))
+    assert not assert_ramp(path, height_unit="cm")
+    with pytest.raises(InputError, match="range is in metres"):
+        read_heights(path, height_unit="ft", range_m=(0, 100))
+
+
 def test_the_older_form_of_prj_gives_a_grids_units(tmp_path):
     rasterio.shutil.copy(write_map(tmp_path / "a.tif", RAMP / 0.3048), tmp_path / "a.asc", driver="AAIGrid")
     (tmp_path / "a.prj").write_text("Projection UTM\nZone 16\nDatum NAD83\nZunits FEET\nUnits METERS\nParameters\n")
@@ -294,8 +301,9 @@ SQUARE = CODES[:32, :32]
 )
 def test_a_raw_file_of_several_channels_or_32_bits(tmp_path, values, layout):
     values.tofile(path := tmp_path / "a.raw")
-    with pytest.raises(InputError, match=f"would fit.*{layout}[,.]"):
+    with pytest.raises(InputError, match=f"would fit.*{layout}[,.]") as refusal:
         read_heights(path)
+    assert "x4" not in layout or "planar" in layout or f"first: {layout}," in str(refusal.value)
     np.testing.assert_allclose(read_heights(path, raw=layout, range_m=(0, 100))[0], RAMP[:32, :32], atol=1e-3)
 
 

@@ -1,15 +1,22 @@
 """Real files from other people, against the values that independent readers gave."""
 
+import json
+
 import numpy as np
 import pytest
+import rasterio
 
-from pyrelago.world import flat_world, heightmap_world, import_model
+from pyrelago.fire import burn
+from pyrelago.world import flat_world, heightmap_world, import_layer, import_model, open_world, save_world
 from pyrelago.world.meshes import read_levels
 from pyrelago.world.models.gltf import read_gltf
 from pyrelago.world.models.neighbours import Neighbours
 from pyrelago.world.piece_meshes import mesh_of
 from pyrelago.world.rasters.heights import HeightOptions, to_heights
 from pyrelago.world.rasters.reading import open_raster
+from tests.commands import pyrelago
+from tests.ramp import write_tiles
+from tests.support import lit, write_raster
 
 CODES = (0, 6553.5)
 
@@ -84,3 +91,35 @@ def test_the_sample_trees_are_green_from_their_texture(samples):
     fine, _ = read_levels(import_model(flat_world(10), "plant", samples / "grass-trees.glb").prototypes[0])
     red, green, blue = fine.colours[fine.corners[..., 1].min(1) > 0.4].mean((0, 1))
     assert green > 1.5 * max(red, blue)
+
+
+def test_landfires_fuels_lie_on_its_terrain_by_their_codes(samples):
+    world = heightmap_world(samples / "landfire/LC20_Elev_220.tif", width_m=1098, material="sand")
+    legend = {"91-99": "rock", "101-124": "dry-grass", "141-149": "scrub", "161-189": "forest", 186: "pine-forest"}
+    world = import_layer(world, "material", samples / "landfire/LC22_F40_230.tif", legend=legend)
+    names = np.array([one.name for one in world.palette])[world.island().material.read()]
+    assert names.shape == (613, 549)
+    assert ((names == "pine-forest").sum(), (names == "sand").sum()) == (134_561, 108_586)
+
+
+def test_the_srtm_tile_whole_or_cut_into_tiles_burns_and_exports_alike(samples, tmp_path):
+    with rasterio.open(samples / "N44W072.hgt") as dataset:
+        metres = dataset.read(1)
+        placed = {"transform": dataset.transform, "crs": dataset.crs}
+    codes = ((metres - 115) / (1908 - 115) * 65535).round().astype(np.uint16)
+    geotiffs = write_tiles(tmp_path / "tif", metres, (500, 500), "dem_{y}_{x}.tif", 0, **placed)
+    pictures = write_tiles(tmp_path / "png", codes, (400, 400))
+    write_raster(tmp_path / "whole.png", codes)
+
+    def arrivals(source, name):
+        folder = tmp_path / name
+        size = "--width", 600, "--range", "5,60", "--material", "dry-grass"
+        pyrelago("new", folder, "--heightmap", source, *size)
+        save_world(open_world(folder).with_scenario(lit((300, 300), wind=(5, 90))), folder)
+        assert json.loads(pyrelago("burn", folder, "--json").stdout)["burned_cells"] >= 300 * 300
+        pyrelago("export", folder, folder.with_suffix(".game"), "--target", "godot")
+        assert (folder.with_suffix(".game") / "project.godot").is_file()
+        return burn(open_world(folder), open_world(folder).scenarios[0]).arrival
+
+    assert (arrivals(geotiffs, "a") == arrivals(samples / "N44W072.hgt", "b")).all()
+    assert (arrivals(pictures / "land_x1_y2.png", "c") == arrivals(tmp_path / "whole.png", "d")).all()

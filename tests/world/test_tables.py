@@ -87,11 +87,11 @@ def test_an_object_in_the_sea_gets_a_warning(tmp_path):
 
 
 def test_units_notes_and_totals_are_not_materials(tmp_path):
-    warnings, text = [], "name,spread\n,m/s\nmoss,0.5\nfrom the field trip\nTotal,0.5\n"
+    warnings, text = [], "name,spread\n,m/s\nmoss,0.5\nfrom the field trip\nTotal,0.5\n```\n"
     assert import_table(WORLD, written(tmp_path, text), warn=warnings.append).palette[12:] == (
         Material(name="moss", spread_m_s=0.5),
     )
-    assert [words.split(", line ")[1][0] for words in warnings] == ["4", "5"]
+    assert [words.split(", line ")[1][0] for words in warnings] == ["4", "5", "6"]
 
 
 def test_each_table_comes_back_from_its_own_extract_and_no_name_is_a_formula(tmp_path):
@@ -137,6 +137,7 @@ def test_each_table_comes_back_from_its_own_extract_and_no_name_is_a_formula(tmp
         ("name,colour,spread\nmoss,#123456,\n", "line 2: 'moss' is a new material, and has no spread"),
         ("name,colour,spread\nmoss,,\n", "line 2: 'moss' is a new material, and has no spread"),
         ("name,colour\nmoss,#123456\n", "has no spread"),
+        ("name,colour,spread\n,#123456,1\n", "line 2: It has no name"),
         ("PK\3\4", "workbook"),
     ],
 )
@@ -179,7 +180,7 @@ ODD_NAMES = ["average", "Total", "Sum", "Grand total:", "m", "name", "#1", "a\xa
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)
-@given(names=st.lists(st.text(min_size=1, max_size=9), max_size=6))
+@given(names=st.lists(st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1, max_size=9), max_size=6))
 def test_any_name_survives_extract_and_import(tmp_path_factory, names):
     folder = tmp_path_factory.mktemp("names")
     names = [Material(name=name).name for name in (*ODD_NAMES, *names) if name.strip()]

@@ -97,8 +97,12 @@ def _matched(raster: Raster, indices: dict[str, int]) -> tuple[Array, list[str]]
 
 def _mend_soft_edges(found: Array, inexact: Array, rgb: Array, keys: Array) -> None:
     """Give a blend of the two colours beside it the nearer of those, and not a third that it happens to be like."""
+    near_exact = ~inexact
+    for steps in range(1, _EDGE_PX + 1):
+        near_exact[steps:] |= ~inexact[:-steps]
+        near_exact[:, steps:] |= ~inexact[:, :-steps]
     for top in range(0, len(found), 256):
-        rows, columns = np.nonzero(inexact[top : top + 256])
+        rows, columns = np.nonzero(inexact[top : top + 256] & near_exact[top : top + 256])
         rows += top
         for down, across in ((0, 1), (1, 0)):
             sides = [_exact_beside(found, inexact, rows, columns, down * way, across * way) for way in (-1, 1)]

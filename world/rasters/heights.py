@@ -56,6 +56,8 @@ def to_heights(raster: Raster, options: HeightOptions, warn: Warn, fate: str = F
     """`fate` says what becomes of voids."""
     path = raster.info.path
     range_m = options.range_m
+    if options.unit and range_m and raster.info.is_image and not options.encoding:
+        raise InputError(f"A range is in metres, and sets the heights of {path} by itself. Leave --height-unit out.")
     if options.encoding:
         plane = _unpacked(raster, options.encoding)
     else:
@@ -132,8 +134,6 @@ def _unit_m(raster: Raster, channel: Channel, options: HeightOptions) -> float:
     path = raster.info.path
     if options.unit:
         return unit_size(options.unit, HEIGHT_UNITS, "The heights' unit is", "--height-unit")
-    if options.encoding or (options.range_m and raster.info.is_image):
-        return 1.0
     if channel.unit:
         return unit_size(channel.unit, HEIGHT_UNITS, f"{path} has heights in", "--height-unit")
     if abs(raster.info.map_unit_m - 1) > 1e-3 and not (options.range_m or raster.info.is_image):

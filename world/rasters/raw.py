@@ -103,7 +103,7 @@ def _inferred(path: Path, data: Array) -> Layout:
     types = [name for name, dtype in RAW_TYPES.items() if dtype.itemsize == RAW_TYPES[square.type].itemsize]
     rivals = _smoothest(data, [name for name in types if not name.startswith("f16")])
     roughness = _roughness(data, square)
-    if rivals and (_SMOOTHER * _roughness(data, rivals[0]) < roughness or math.isinf(roughness)):
+    if math.isinf(roughness) or any(_SMOOTHER * _roughness(data, rival) < roughness for rival in rivals):
         raise InputError(
             f"{path} has no header. It has the length of {square}, but its values look wrong that way. "
             f"Give --raw WxH:TYPE; these would fit, the likeliest first: {', '.join(map(str, rivals))}."
@@ -132,9 +132,16 @@ def _layouts(size: int, types: Sequence[str]) -> Iterator[Layout]:
 def _smoothest(data: Array, types: Sequence[str]) -> list[Layout]:
     """The layouts in which the values are smoothest. Of those that differ only in type, the best one stands."""
     best: dict[Layout, Layout] = {}
-    for layout in sorted(_layouts(len(data), types), key=lambda one: round(_roughness(data, one), 4)):
+    for layout in sorted(_layouts(len(data), types), key=lambda one: _rank(data, one)):
         best.setdefault(layout._replace(type=str(RAW_TYPES[layout.type].itemsize)), layout)
     return list(best.values())[:_LAYOUTS_TOLD]
+
+
+def _rank(data: Array, layout: Layout) -> float:
+    """Roughness, but for a grey saved as colour, which would look smoother still as one wide channel."""
+    row = layout.view(data)[layout.rows // 2]
+    is_grey = layout.channels >= 3 and (row[:, :3] == row[:, :1]).all() and (row[:, 0] != row[0, 0]).any()
+    return round(_roughness(data, layout) / (_SMOOTHER if is_grey else 1), 4)
 
 
 def _advice(data: Array) -> str:

@@ -82,7 +82,7 @@ def _is_material(table: Table, palette: Palette, above: Collection[Row], row: Ro
     """Whether a row that looks like a note or a total is a material. A total has no colour, and adds up."""
     name = row.cells.get("name", "")
     if len(row.cells) == 1 and name:
-        return not (is_total(name) or re.search(r"\s|^#|:$", name))
+        return bool(re.fullmatch(r"\w[-\w]*", name)) and not is_total(name)
     if not name:
         return False
     if not is_total(name) or "colour" in row.cells or any(one.name.casefold() == name.casefold() for one in palette):

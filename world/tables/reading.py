@@ -45,11 +45,12 @@ _OTHER_UNITS = {"mm", "cm", "km", "ft", "km/h", "mph", "m/min", "ms", "min", "h"
 _TEXTS = "name", "prefab", "colour", "paint", "missing"
 _OWN_UNITS = "Give metres, seconds, degrees and shares of 1."
 _TOTALS = {"total", "totals", "sum", "subtotal", "grand total", "average", "mean"}
-_SPACES = "".join(one for one in map(chr, range(0x3001)) if one.isspace() and one not in "\x1c\x1d\x1e\x1f")
-"""What a name cannot begin or end with."""
+_PADDING = "\0" + "".join(one for one in map(chr, range(0x3001)) if one.isspace() and one not in "\x1c\x1d\x1e\x1f")
+"""The NUL that fixed-width exports leave, and the spaces that a name cannot begin or end with."""
 _MARKED = "'=", "'+", "'-", "'@", "''"
 """How a cell starts whose apostrophe is that of `as_text`."""
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_COMMENT = re.compile("#(?![0-9a-f]{6}$)", re.IGNORECASE)
 _DIGITS = re.compile(r"[-+]?[\d.,]+")
 Columns = Mapping[str, Sequence[str]]
 """For each field, the other headings that it may have, in small letters and with no spaces."""
@@ -105,7 +106,7 @@ class Table:
                 raise InputError(
                     f"{self.path}, line {row.line}: its values are all in one cell. Part them with {self._delimiter!r}."
                 )
-            if (len(texts) == 1 or is_total(texts[0]) or texts[0].startswith("#")) and not is_data(row):
+            if (len(texts) == 1 or is_total(texts[0]) or _COMMENT.match(texts[0])) and not is_data(row):
                 self._warn(f"{self.path}, line {row.line}: {texts[0]!r:.40} is a note or a total, and was not read.")
             elif row.cells:
                 yield row
@@ -113,7 +114,7 @@ class Table:
     def _filled_rows(self) -> Iterator[tuple[Row, list[str]]]:
         """Each row with all its texts, but for empty rows, a row of units, and the headings if they come again."""
         for line, record in self._records(self._text, self._delimiter, strict=True):
-            cells = [cell.strip(_SPACES) for cell in record]
+            cells = [cell.strip(_PADDING) for cell in record]
             texts = list(filter(None, cells))
             if line <= self._header_line or not texts or record == self._headings or self._is_units(line, texts):
                 continue

@@ -111,9 +111,9 @@ class LayerDialog(FormDialog):
         options = self.source.options() | {"island": self._session.island.name, "stretch": self.stretch.isChecked()}
         chosen = self.legend.chosen()
         if self._names_channels_in_turn():
-            return options | {"materials": list(chosen.values()), "channel": None}
+            return options | {"materials": list(chosen.values())}
         if self._reading() == "splat":
-            return options | {"legend": {key: name for key, name in chosen.items() if name}, "channel": None}
+            return options | {"legend": {key: name for key, name in chosen.items() if name}}
         if layer == "material":
             return options | {"legend": chosen}
         if layer == "wind":
@@ -151,6 +151,8 @@ class LayerDialog(FormDialog):
             self.fields.setRowVisible(field, self._reading() == "splat")
         placeable = self.source.facts.is_map and self._session.island.georeference is not None
         self.fields.setRowVisible(self.stretch, placeable or self.stretch.isChecked())
+        picks_channel = len(self.source.facts.channels) > 1 and self._reading() not in ("splat", "colours")
+        self.fields.setRowVisible(self.source.channel, picks_channel)
         self.fields.setRowVisible(self.direction, wind)
         self.fields.setRowVisible(self.green, wind and not self.direction.edit.text())
         self.fields.setRowVisible(self.speed_unit, wind)

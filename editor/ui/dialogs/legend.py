@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QScrollArea, QWidget
 
 from pyrelago.editor.ui.kit.theme import swatch
@@ -19,6 +20,12 @@ class Entry(NamedTuple):
     colour: str | None
     material: str | None
     """To start with. It is empty to keep the ground, and None if the designer must choose."""
+
+
+class _Chooser(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel scrolls the list, and does not change whatever passes under it."""
+        event.ignore()
 
 
 class LegendList(QScrollArea):
@@ -60,7 +67,7 @@ class LegendList(QScrollArea):
         return True
 
     def _chooser(self, entry: Entry, material: str | None) -> QComboBox:
-        box = QComboBox()
+        box = _Chooser()
         list_materials(box, self._palette)
         box.insertItem(0, "Leave the ground as it is", "")
         if entry.material is None:
