@@ -189,6 +189,8 @@ def points(form="{x} {y} {z}", comma=False):
         (["Northing;Easting;Höhe (m);", *points("{y};{x};{z};", comma=True)[::-1]], "cp1252"),
         (sorted(points("  {x}\t{y}\t{z}"), key=lambda line: line[::-1]), "utf-16"),
         (points("{x}   {y} {z}", comma=True), "utf-8"),
+        (["id,note,x,y,elevation", *points('7,"a, b","{x:,}","{y:,}",{z}')], "utf-8"),
+        ([line.replace("_", ".") for line in points("{x:_};{y:_};{z}", comma=True)], "utf-8"),
     ],
 )
 def test_a_list_of_points_in_any_order_as_people_save_it(tmp_path, lines, encoding):

@@ -171,16 +171,37 @@ def test_a_row_with_a_prefab_and_a_place_is_never_a_total(tmp_path):
     assert list(import_table(WORLD, written(tmp_path, text)).island().objects.by_name) == ["average", "Total"]
 
 
+def test_stray_characters_in_a_typed_row_do_not_count(tmp_path):
+    world = import_table(WORLD, written(tmp_path, "name,prefab,x,z\nOld\xa0barn\0,\uff42arn,9,530\n"))
+    assert [(one.name, one.prefab) for one in world.island().objects.placements] == [("Old barn", "barn")]
+
+
 def test_a_material_called_total_is_read_unless_it_adds_up(tmp_path):
     text = "name,spread\nmoss,0.5\nfern,0.2\nSum,0.7\nAverage,0.35\nTotal,0.1\n"
     assert [one.name for one in import_table(WORLD, written(tmp_path, text)).palette[12:]] == ["moss", "fern", "Total"]
 
 
-ODD_NAMES = ["average", "Total", "Sum", "Grand total:", "m", "name", "#1", "a\xa0b", "'x", "1,5", "a\r\nb", "\x1fa"]
+ODD_NAMES = [
+    "average",
+    "Total",
+    "Sum",
+    "Grand total:",
+    "m",
+    "name",
+    "#1",
+    "a\xa0b",
+    "b\0",
+    "'x",
+    "1,5",
+    "a\r\nb",
+    "\x1fa",
+]
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)
-@given(names=st.lists(st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1, max_size=9), max_size=6))
+@given(
+    names=st.lists(st.text(st.characters(codec="utf-8", exclude_characters="/"), min_size=1, max_size=9), max_size=6)
+)
 def test_any_name_survives_extract_and_import(tmp_path_factory, names):
     folder = tmp_path_factory.mktemp("names")
     names = [Material(name=name).name for name in (*ODD_NAMES, *names) if name.strip()]

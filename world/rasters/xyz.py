@@ -1,10 +1,14 @@
 """Reading a grid that is written as a list of points (.xyz). GDAL reads a value that is not a number as 0."""
 
+import csv
+import operator
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,18 +18,31 @@ from pyrelago.world.rasters.esri import open_text
 from pyrelago.world.rasters.geography import crs_beside, georeference_of, map_info
 from pyrelago.world.rasters.raster import Channel, Raster
 
-_MOST_BYTES = 2**30
+_MOST_BYTES = 2**28
 _TITLE_ROWS = 30
 _LINES_AT_ONCE = 100_000
 _LEAST_FILLED = 0.05
 """Points that fill less of their grid than this are scattered, as a survey's are."""
-_NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)(e[-+]?\d+)?|nan", re.IGNORECASE)
+_DELIMITERS = ";", "\t", "|", None, ","
+_NUMBER = re.compile(r"[-+]?([\d.,]*\d\.?)(e[-+]?\d+)?|nan", re.IGNORECASE)
+_GROUPED = re.compile(r"(?<![\d.,])\d{1,3}([., ])\d{3}(?:\1\d{3}|(?!\1)[.,]\d)")
+"""The start of a number that surely has a mark between its thousands."""
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _EAST = {"x", "e", "east", "easting", "lon", "long", "lng", "longitude"}
 _NORTH = {"y", "n", "north", "northing", "lat", "latitude"}
-_HEADING = re.compile(r"([^\s,;|#/()\[\]]+)\s*(?:[(\[]([^)\]]*)[)\]])?")
+_HEIGHT = {"z", "h", "height", "elevation", "elev", "altitude", "alt", "value"}
+_UNIT = re.compile(r"[(\[]([^)\]]*)[)\]]")
 
 _Line = tuple[int, str]
+
+
+class _Format(NamedTuple):
+    delimiter: str | None
+    columns: tuple[int, ...] = (0, 1, 2)
+    """Those of east, north and the value."""
+    width: int = 3
+    unit: str = ""
+    thousands: str = ""
 
 
 @contextmanager
@@ -33,12 +50,10 @@ def open_xyz(path: Path) -> Iterator[Raster]:
     """The points may come in any order. One that is left out is a void."""
     check_file(path, _MOST_BYTES)
     with open_text(path) as stream:
-        texts = (text.replace('"', "").replace("−", "-").strip(" \r\n\0\x1a") for text in stream)
+        texts = (_plain(text).strip(" \r\n\0\x1a") for text in stream)
         lines = ((number, text) for number, text in enumerate(texts, 1) if text.strip(",;|\t "))
-        first, delimiter, titles = _first_point(path, lines)
-        points = _points(path, chain([first], lines), delimiter)
-    order, unit = _columns(path, titles)
-    east, north, values = (points[:, at] for at in order)
+        first, form = _first_point(path, lines)
+        east, north, values = _points(path, chain([first], lines), form).T
     columns, west, east_step = _indices(path, east)
     rows, top, south_step = _indices(path, -north)
     crs, crs_unit = crs_beside(path)
@@ -52,73 +67,104 @@ def open_xyz(path: Path) -> Iterator[Raster]:
     if (twice := (grid[rows, columns, 0] != values) & ~np.isnan(values)).any():
         at = twice.argmax()
         raise InputError(f"{path} gives the point {east[at]:.12g}, {north[at]:.12g} two values. Remove one.")
-    yield Raster(info, (Channel("1", unit=unit or crs_unit),), lambda channels: grid[..., channels], notes)
+    yield Raster(info, (Channel("1", unit=form.unit or crs_unit),), lambda channels: grid[..., channels], notes)
 
 
-def _first_point(path: Path, lines: Iterator[_Line]) -> tuple[_Line, str | None, list[str]]:
-    """The first line of three numbers, what parts them, and the lines above it."""
+def _plain(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("−", "-")
+
+
+def _first_point(path: Path, lines: Iterator[_Line]) -> tuple[_Line, _Format]:
+    """The first line of numbers, and how it and the headings above it say that the file is written."""
     titles: list[str] = []
     for number, text in islice(lines, _TITLE_ROWS):
-        for delimiter in (";", "\t", "|", ",", None):
-            cells = _cells(text, delimiter)
-            if len(cells) == 3 and all(map(_NUMBER.fullmatch, cells)):
-                return (number, text), delimiter, titles
-        if len(cells := re.split(r"[\s,;|]+", text)) > 1 and all(map(_NUMBER.fullmatch, cells[:2])):
+        for delimiter in _DELIMITERS:
+            form = _by_headings(path, titles, delimiter)
+            cells = _picked(text, form)
+            if cells and all(_NUMBER.fullmatch(cell.replace(" ", "")) for cell in cells):
+                grouped = next(filter(None, map(_GROUPED.search, cells)), None)
+                return (number, text), form._replace(thousands=grouped[1] if grouped else "")
+        if len(cells := re.split(r'[\s,;|"]+', text)) > 1 and all(map(_NUMBER.fullmatch, cells[:2])):
             raise _not_a_point(path, number, text)
         titles.append(text)
     raise InputError(f"{path} is not a list of points: each line must have three numbers, x, y and a height.")
 
 
-def _cells(text: str, delimiter: str | None) -> list[str]:
-    return [cell.strip() for cell in text.strip(f"{delimiter or ''} \t").split(delimiter)]
-
-
-def _points(path: Path, lines: Iterator[_Line], delimiter: str | None) -> Array:
-    blocks = []
-    doubtful: _Line | None = None
-    decimal_commas = False
-    while block := list(islice(lines, _LINES_AT_ONCE)):
-        block = [(number, text) for number, text in block if not text.startswith("#")]
-        texts = [text.strip(f"{delimiter or ''} \t") for _, text in block]
-        if delimiter != "," and any("," in text for text in texts):
-            if not decimal_commas:
-                cells = [(number, cell) for number, text in block for cell in _cells(text, delimiter) if "," in cell]
-                doubtful = doubtful or cells[0]
-                decimal_commas = not all(_EITHER_WAY.fullmatch(cell) for _, cell in cells)
-            texts = [text.replace(",", ".") for text in texts]
-        if (numbers := _parsed(texts, delimiter)) is None:
-            at = next(at for at, text in enumerate(texts) if _parsed([text], delimiter) is None)
-            raise _not_a_point(path, *block[at])
-        blocks.append(numbers)
-    if doubtful and not decimal_commas:
-        raise InputError(
-            f"{path}, line {doubtful[0]}: {doubtful[1]} could be read in two ways. Save it with decimal points."
+def _by_headings(path: Path, titles: list[str], delimiter: str | None) -> _Format:
+    """With no headings there must be three columns: east, north and the value."""
+    for title in reversed(titles):
+        headings = _cells(re.sub(r"\s+(?=[(\[])", "", title.casefold().lstrip("#/ ")), delimiter)
+        names = [re.split(r"[\W_]", heading)[0] for heading in headings]
+        east, north, height = (
+            [at for at, one in enumerate(names) if one in known] for known in (_EAST, _NORTH, _HEIGHT)
         )
+        values = height or [at for at in range(len(names)) if at not in east + north]
+        if len(east) == len(north) == len(values) == 1:
+            units = [found[1] if (found := _UNIT.search(heading)) else "" for heading in headings]
+            if units[east[0]] not in ("", "m", "°", "deg", "degrees") and not crs_beside(path)[0]:
+                raise InputError(f"{path} has coordinates in {units[east[0]]!r:.20}. Give metres, or a .prj file.")
+            return _Format(delimiter, (east[0], north[0], values[0]), len(names), units[values[0]])
+    return _Format(delimiter)
+
+
+def _cells(text: str, delimiter: str | None) -> list[str]:
+    if delimiter and '"' in text:
+        try:
+            cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+        except csv.Error:
+            return []
+    else:
+        cells = text.replace('"', "").split(delimiter)
+    return [cell.strip() for cell in cells]
+
+
+def _picked(text: str, form: _Format) -> list[str]:
+    """The cells for east, north and the value, or none if the line has too few or too many."""
+    cells = _cells(text, form.delimiter)
+    if form.width == 3 and form.columns == (0, 1, 2):
+        cells = list(dropwhile(operator.not_, cells))
+    return [cells[at] for at in form.columns] if max(form.columns) < len(cells) and not any(cells[form.width :]) else []
+
+
+def _points(path: Path, lines: Iterator[_Line], form: _Format) -> Array:
+    """East, north and the value of each point. A block of lines is tidied only if it is not plain numbers."""
+    blocks = []
+    commas: dict[bool, _Line] = {}  # a number with a comma, by whether the comma is surely decimal
+    while block := list(islice(lines, _LINES_AT_ONCE)):
+        numbers = None if form.thousands else _plain_block([text for _, text in block], form)
+        if numbers is None:
+            numbers = np.array([_point(path, line, form, commas) for line in block if line[1][0] not in "#`"])
+        blocks.append(numbers.reshape(-1, 3))
+    if False in commas and True not in commas and form.thousands != ".":
+        number, cell = commas[False]
+        raise InputError(f"{path}, line {number}: {cell} could be read in two ways. Save it with decimal points.")
     return np.concatenate(blocks)
 
 
-def _parsed(texts: list[str], delimiter: str | None) -> Array | None:
+def _plain_block(texts: list[str], form: _Format) -> Array | None:
     try:
-        numbers = np.loadtxt(texts, delimiter=delimiter, ndmin=2) if texts else np.empty((0, 3))
+        numbers = np.loadtxt(texts, delimiter=form.delimiter, comments=None, ndmin=2)
     except ValueError:
         return None
-    return numbers if numbers.shape[1] == 3 and (np.abs(numbers[:, :2]) < 1e12).all() else None
+    points = numbers[:, form.columns] if numbers.shape[1] == form.width else None
+    return points if points is not None and (np.abs(points[:, :2]) < 1e12).all() else None
 
 
-def _columns(path: Path, titles: list[str]) -> tuple[tuple[int, ...], str]:
-    """Which columns hold east, north and the value, and the value's unit, by the headings if there are any."""
-    for title in reversed(titles):
-        headings = _HEADING.findall(title.casefold())
-        names = [name.partition("_")[0] for name, _ in headings]
-        east, north = ([at for at, name in enumerate(names) if name in known] for known in (_EAST, _NORTH))
-        if len(names) == 3 and len(east) == len(north) == 1:
-            value = 3 - east[0] - north[0]
-            if headings[east[0]][1] not in ("", "m", "°", "deg", "degrees") and not crs_beside(path)[0]:
-                raise InputError(
-                    f"{path} has coordinates in {headings[east[0]][1]!r:.20}. Give metres, or a .prj file."
-                )
-            return (east[0], north[0], value), headings[value][1]
-    return (0, 1, 2), ""
+def _point(path: Path, line: _Line, form: _Format, commas: dict[bool, _Line]) -> tuple[float, float, float]:
+    number, text = line
+    cells = _picked(text, form)
+    if form.thousands:
+        cells = [re.sub(rf"(?<=\d)[{form.thousands}](?=\d{{3}}(?!\d))", "", cell) for cell in cells]
+    for cell in cells:
+        if "," in cell:
+            commas.setdefault(not _EITHER_WAY.fullmatch(cell), (number, cell))
+    try:
+        east, north, value = (float(cell.replace(",", ".")) for cell in cells)
+    except ValueError as error:
+        raise _not_a_point(path, number, text) from error
+    if not (abs(east) < 1e12 and abs(north) < 1e12):
+        raise _not_a_point(path, number, text)
+    return east, north, value
 
 
 def _indices(path: Path, coordinates: Array) -> tuple[Array, float, float]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from pyrelago.world.errors import InputError, Warn, ignore
 from pyrelago.world.model import World
 from pyrelago.world.palette import Material, Palette
-from pyrelago.world.tables.reading import Row, Table, as_text, is_total
+from pyrelago.world.tables.reading import Row, Table, as_cell, is_total
 from pyrelago.world.tables.writing import write_table
 
 COLUMNS = {
@@ -50,7 +50,7 @@ def import_palette(world: World, file: Path | str, *, code_page: str | int | Non
 
 
 def extract_palette(world: World, file: Path | str) -> None:
-    rows = ([as_text(one.name), *(getattr(one, field) for field in list(COLUMNS)[1:])] for one in world.palette)
+    rows = ([as_cell(one.name), *(getattr(one, field) for field in list(COLUMNS)[1:])] for one in world.palette)
     write_table(Path(file), list(COLUMNS), rows)
 
 

@@ -1,6 +1,7 @@
 """Props, buildings and plants as a table, with a row for each."""
 
 import math
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -27,7 +28,7 @@ from pyrelago.world.progress import Progress, silent, tracked
 from pyrelago.world.species import Species, species_named
 from pyrelago.world.surface import heights_at
 from pyrelago.world.tables.palettes import colour_of
-from pyrelago.world.tables.reading import Row, Table, as_text, is_total
+from pyrelago.world.tables.reading import Row, Table, as_cell, is_total
 from pyrelago.world.tables.writing import write_table
 
 COLUMNS = {
@@ -101,7 +102,7 @@ def extract_placements(world: World, file: Path | str, *, island: str | None = N
     west, north = target.grid.origin
     rows = (
         (
-            *(as_text(one.name), one.prefab, round(west + one.east_m, 6), round(north + one.south_m, 6)),
+            *(as_cell(one.name), one.prefab, round(west + one.east_m, 6), round(north + one.south_m, 6)),
             *(*(getattr(one, field) for field in _NUMBERS), one.paint, " ".join(one.missing)),
         )
         for one in target.objects.placements
@@ -119,9 +120,10 @@ def _is_placement(world: World, row: Row) -> bool:
 
 
 def _asset(world: World, name: str) -> Prefab | Species:
-    for find in (prefab_named, species_named):
-        with suppress(InputError):
-            return find(world, name)
+    for spelling in (name, unicodedata.normalize("NFKC", name)):
+        for find in (prefab_named, species_named):
+            with suppress(InputError):
+                return find(world, spelling)
     raise InputError(f"There is no prefab or plant called {name!r:.60}. Import its mesh first, or correct the name.")
 
 

@@ -45,8 +45,10 @@ _OTHER_UNITS = {"mm", "cm", "km", "ft", "km/h", "mph", "m/min", "ms", "min", "h"
 _TEXTS = "name", "prefab", "colour", "paint", "missing"
 _OWN_UNITS = "Give metres, seconds, degrees and shares of 1."
 _TOTALS = {"total", "totals", "sum", "subtotal", "grand total", "average", "mean"}
-_PADDING = "\0" + "".join(one for one in map(chr, range(0x3001)) if one.isspace() and one not in "\x1c\x1d\x1e\x1f")
-"""The NUL that fixed-width exports leave, and the spaces that a name cannot begin or end with."""
+_SPACES = "".join(one for one in map(chr, range(0x3001)) if one.isspace() and one not in "\x1c\x1d\x1e\x1f")
+"""What a name cannot begin or end with."""
+_STRAYS = re.compile("[\0\xa0]")
+"""Fixed-width exports and pasted text leave these. They count only in a cell that has been marked as text."""
 _MARKED = "'=", "'+", "'-", "'@", "''"
 """How a cell starts whose apostrophe is that of `as_text`."""
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -114,7 +116,7 @@ class Table:
     def _filled_rows(self) -> Iterator[tuple[Row, list[str]]]:
         """Each row with all its texts, but for empty rows, a row of units, and the headings if they come again."""
         for line, record in self._records(self._text, self._delimiter, strict=True):
-            cells = [cell.strip(_PADDING) for cell in record]
+            cells = [_unpadded(cell) for cell in record]
             texts = list(filter(None, cells))
             if line <= self._header_line or not texts or record == self._headings or self._is_units(line, texts):
                 continue
@@ -122,7 +124,7 @@ class Table:
                 more = f"{self.path}, line {line}: it has more cells than there are headings."
                 raise InputError(f"{more} Put quotes round any that holds a {self._delimiter!r}.")
             filled = zip(self.fields, cells, strict=False)
-            row = Row(line, {field: cell[cell.startswith(_MARKED) :] for field, cell in filled if field and cell})
+            row = Row(line, {field: cell[_is_marked(cell) :] for field, cell in filled if field and cell})
             yield row, texts
 
     def number(self, row: Row, field: str) -> float:
@@ -201,6 +203,20 @@ def _is_number(text: str) -> bool:
 def as_text(name: str) -> str:
     """A spreadsheet would run a cell that starts so as a formula. An apostrophe before it makes it text."""
     return "'" + name if ("'" + name).startswith(_MARKED) else name
+
+
+def as_cell(name: str) -> str:
+    """A name as it must be written to be read back exactly."""
+    return "'" + name if _STRAYS.search(name) else as_text(name)
+
+
+def _is_marked(cell: str) -> bool:
+    return cell.startswith(_MARKED) or (cell.startswith("'") and bool(_STRAYS.search(cell)))
+
+
+def _unpadded(cell: str) -> str:
+    cell = cell.strip(_SPACES)
+    return cell if cell.startswith("'") else cell.replace("\0", "").replace("\xa0", " ").strip(_SPACES)
 
 
 def _plain(heading: str) -> str:
