@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from pyrelago.world.record import Record
 
@@ -16,6 +16,14 @@ class Georeference(Record):
     )
     height_scale: float = Field(1.0, gt=0, description="The island's heights are the true ones times this")
     height_offset_m: float = Field(0.0, description="What was added to the heights after they were scaled")
+
+    @field_validator("transform")
+    @classmethod
+    def _spans_an_area(cls, transform: tuple[float, ...]) -> tuple[float, ...]:
+        a, b, _, d, e, _ = transform
+        if a * e == b * d:
+            raise ValueError("its cells have no area")
+        return transform
 
     def moved(self, rows: float, columns: float) -> Self:
         """The georeference of a grid whose first sample is at this row and column."""

@@ -239,6 +239,11 @@ def test_other_channels_are_listed_and_one_is_picked(tmp_path):
             read_heights(path, channel="sea")
 
 
+def test_a_file_of_very_many_channels_is_refused(tmp_path):
+    with pytest.raises(InputError, match="257 channels, and the limit is 256"):
+        read_heights(write_map(tmp_path / "a.tif", np.ones((2, 2, 257), np.float32)))
+
+
 def test_an_exr_of_several_parts(tmp_path):
     parts = [OpenEXR.Part({}, {"Y": values}, name) for name, values in (("flow", RAMP * 3), ("height", RAMP))]
     OpenEXR.File(parts).write(str(tmp_path / "a.exr"))

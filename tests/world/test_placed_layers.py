@@ -1,5 +1,7 @@
 """Layers that are placed by their coordinates, and the georeference that an island keeps for them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import rasterio
@@ -134,6 +136,17 @@ def test_an_extract_comes_back_in_the_same_place_and_at_the_same_size(tmp_path, 
             assert dataset.crs == UTM
             assert dataset.xy(0, 0) == pytest.approx((500_001, 3_999_999))
             assert dataset.xy(dataset.height - 1, dataset.width - 1) == pytest.approx((500_129, 3_999_935))
+
+
+def test_a_georeference_that_was_edited_wrongly_is_named(tmp_path):
+    world = ramp_world(tmp_path)
+    place = world.island().georeference
+    world = world.with_island(replace(world.island(), georeference=place.replace(crs="UTM, I think")))
+    for exchange in (import_layer, extract_layer):
+        with pytest.raises(InputError, match="'UTM, I think' is not WKT"):
+            exchange(world, "flammability", wider_mask(tmp_path))
+    with pytest.raises(InputError, match="no area"):
+        place.replace(transform=[0] * 6)
 
 
 def test_a_legend_of_codes_names_any_that_it_lacks(tmp_path):

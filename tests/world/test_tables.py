@@ -138,6 +138,7 @@ def test_each_table_comes_back_from_its_own_extract_and_no_name_is_a_formula(tmp
         ("name,colour,spread\nmoss,,\n", "line 2: 'moss' is a new material, and has no spread"),
         ("name,colour\nmoss,#123456\n", "has no spread"),
         ("name,colour,spread\n,#123456,1\n", "line 2: It has no name"),
+        ("prefab;x;z\nhay;1.050;2\n", "two ways"),
         ("PK\3\4", "workbook"),
     ],
 )
@@ -172,8 +173,8 @@ def test_a_row_with_a_prefab_and_a_place_is_never_a_total(tmp_path):
 
 
 def test_stray_characters_in_a_typed_row_do_not_count(tmp_path):
-    world = import_table(WORLD, written(tmp_path, "name,prefab,x,z\nOld\xa0barn\0,\uff42arn,9,530\n"))
-    assert [(one.name, one.prefab) for one in world.island().objects.placements] == [("Old barn", "barn")]
+    world = import_table(WORLD, written(tmp_path, "name,prefab,x,z\nOld\xa0cafe\u0301\0,\uff42arn,9,530\n"))
+    assert [(one.name, one.prefab) for one in world.island().objects.placements] == [("Old café", "barn")]
 
 
 def test_a_material_called_total_is_read_unless_it_adds_up(tmp_path):
@@ -191,6 +192,7 @@ ODD_NAMES = [
     "#1",
     "a\xa0b",
     "b\0",
+    "e\u0301",
     "'x",
     "1,5",
     "a\r\nb",

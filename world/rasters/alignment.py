@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
 from pyrelago.world.georeference import Georeference
 from pyrelago.world.grid import Rect
+from pyrelago.world.rasters.geography import parsed_crs
 from pyrelago.world.rasters.raster import RasterInfo
 from pyrelago.world.rasters.resampling import fill_voids, resampled
 
@@ -120,9 +120,9 @@ class Alignment:
             values,
             warped,
             src_transform=rasterio.Affine(*source.pixel_transform),
-            src_crs=_crs(source.crs) if known else _ANY_CRS,
+            src_crs=parsed_crs(source.crs) if known else _ANY_CRS,
             dst_transform=rasterio.Affine(*place.pixel_transform),
-            dst_crs=_crs(place.crs) if known else _ANY_CRS,
+            dst_crs=parsed_crs(place.crs) if known else _ANY_CRS,
             dst_nodata=np.nan,
             resampling=rasterio.enums.Resampling.cubic,
             XSCALE=1 / max(self.steps[1], 1),
@@ -138,11 +138,13 @@ def values_at(values: Array, pixels: Array, outside: float) -> Array:
 
 def north_bearing(shape: Shape, place: Georeference, info: RasterInfo) -> float:
     """The angle clockwise from the top of the island to a raster's north: true north, if it has another CRS."""
-    if not (place.crs and info.georeference and info.georeference.crs) or _crs(place.crs) == _crs(
+    if not (place.crs and info.georeference and info.georeference.crs) or parsed_crs(place.crs) == parsed_crs(
         info.georeference.crs
     ):
         return 0.0
-    degrees = type(_crs(place.crs)).from_epsg(4326).to_wkt()
+    from rasterio.crs import CRS
+
+    degrees = CRS.from_epsg(4326).to_wkt()
     middle = _coordinates(place, np.array([shape[0] / 2]), np.array([shape[1] / 2]))
     east, north = _reprojected(info.path, place.crs, degrees, *middle)
     meridian = _reprojected(info.path, degrees, place.crs, east.repeat(2), north + np.array([0, 1e-4]))
@@ -167,14 +169,8 @@ def _samples(place: Georeference, east: Array, north: Array) -> Array:
     return np.asarray(np.nan_to_num(samples, nan=-1e9).clip(-1e9, 1e9))
 
 
-def _crs(wkt: str) -> Any:
-    from rasterio.crs import CRS
-
-    return CRS.from_wkt(wkt)
-
-
 def _is_geographic(wkt: str) -> bool:
-    return bool(wkt and _crs(wkt).is_geographic)
+    return bool(wkt and parsed_crs(wkt).is_geographic)
 
 
 def _reprojected(path: Path, old: str, new: str, east: Array, north: Array) -> tuple[Array, Array]:
@@ -186,7 +182,7 @@ def _reprojected(path: Path, old: str, new: str, east: Array, north: Array) -> t
 
     try:
         with rasterio.Env():
-            moved = np.array(rasterio.warp.transform(_crs(old), _crs(new), east.ravel(), north.ravel()))
+            moved = np.array(rasterio.warp.transform(parsed_crs(old), parsed_crs(new), east.ravel(), north.ravel()))
     except (CPLE_BaseError, ValueError, rasterio.errors.RasterioError) as error:
         raise InputError(
             f"The island's place cannot be found in the coordinate system of {path}. "

@@ -33,7 +33,10 @@ def open_exr(path: Path) -> Iterator[Raster]:
 
     @cache
     def file() -> Any:
-        return OpenEXR.File(str(path), separate_channels=True)
+        whole = OpenEXR.File(str(path), separate_channels=True)
+        if len(whole.parts) != len(shapes):  # OpenEXR leaves out a part that it cannot read
+            raise ValueError(path)
+        return whole
 
     def load(wanted: Sequence[int]) -> Array:
         with _explaining(path):

@@ -45,6 +45,7 @@ _OPTIONS = {
     "GTIFF_REPORT_COMPD_CS": "YES",
 }
 _MOST_VARIABLES = 64
+_MOST_BANDS = 256
 
 
 @contextmanager
@@ -72,6 +73,8 @@ def _name(path: Path, stack: ExitStack) -> str:
 
 
 def _raster(path: Path, dataset: Any) -> Raster:
+    if dataset.count > _MOST_BANDS:
+        raise InputError(f"{path} has {dataset.count:,} channels, and the limit is {_MOST_BANDS}. Save those you need.")
     if "complex" in dataset.dtypes[0]:
         raise InputError(f"{path} holds complex numbers. Save it with real ones.")
     check_before_reading(path, dataset)

@@ -40,9 +40,7 @@ def map_info(
             notes = (f"{path} has cells of {cell[0]:g}, which were taken as degrees.",)
             cell = _degrees_to_metres(cell, north, EARTH_RADIUS_M)
     else:
-        from rasterio.crs import CRS
-
-        crs = CRS.from_wkt(place.crs)
+        crs = parsed_crs(place.crs)
         parameters = crs.to_dict()
         if crs.is_geographic:
             cell = _degrees_to_metres(cell, north, parameters.get("R") or parameters.get("a") or EARTH_RADIUS_M)
@@ -53,6 +51,19 @@ def map_info(
                 scale /= math.cosh(min(abs(north) * unit_m / EARTH_RADIUS_M, 20))
             cell = cell[0] * scale, cell[1] * scale
     return RasterInfo(path, *shape, is_image, cell, place, unit_m), notes
+
+
+def parsed_crs(wkt: str) -> Any:
+    """A rasterio CRS. Only WKT is taken, since other forms can name a file or an address."""
+    import rasterio
+
+    try:
+        with rasterio.Env():
+            return rasterio.crs.CRS.from_wkt(wkt)
+    except ValueError as error:
+        raise InputError(
+            f"The coordinate system {wkt!r:.60} is not WKT. Correct the island's georeference in world.json."
+        ) from error
 
 
 def split_crs(crs: Any) -> tuple[str, str]:

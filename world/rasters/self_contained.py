@@ -14,7 +14,6 @@ from pyrelago.world.errors import InputError
 
 _ERDAS = b"EHFA_HEADER_TAG"
 _HDF5 = b"\x89HDF\r\n\x1a\n"
-_HEAD_BYTES = 4096
 
 
 def check_before_opening(path: Path) -> None:
@@ -23,7 +22,7 @@ def check_before_opening(path: Path) -> None:
         with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
             if re.search(b"(?i)ExternalRasterDMS", data):
                 raise _elsewhere(path)
-    if _HDF5 in head:
+    if _is_hdf5(path):
         _check_hdf5(path)
     for aux in _beside(path, f"{path.name}.aux", f"{path.stem}.aux"):
         head = _head(aux)
@@ -44,6 +43,16 @@ def check_before_reading(path: Path, dataset: Any) -> None:
             raise InputError(
                 f"{side} is damaged, or is not a TIFF. Remove it, and import {path.name} again."
             ) from error
+
+
+def _is_hdf5(path: Path) -> bool:
+    """The signature is at the start, or at a power of two from 512 on."""
+    with path.open("rb") as stream:
+        for offset in (0, *(2**power for power in range(9, path.stat().st_size.bit_length()))):
+            stream.seek(offset)
+            if stream.read(len(_HDF5)) == _HDF5:
+                return True
+    return False
 
 
 def _check_hdf5(path: Path) -> None:
@@ -76,4 +85,4 @@ def _beside(path: Path, *names: str) -> list[Path]:
 
 def _head(path: Path) -> bytes:
     with path.open("rb") as stream:
-        return stream.read(_HEAD_BYTES)
+        return stream.read(len(_ERDAS) + 1)

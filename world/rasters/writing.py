@@ -12,6 +12,7 @@ from pyrelago.world.georeference import Georeference
 from pyrelago.world.grid import Grid
 from pyrelago.world.layer import HEIGHT, MATERIAL, WIND, Layer
 from pyrelago.world.limits import MAX_WIND_M_S
+from pyrelago.world.rasters.geography import parsed_crs
 from pyrelago.world.rasters.raster import HEIGHT_OFFSET_TAG, HEIGHT_SCALE_TAG, SPACING_TAG
 from pyrelago.world.rasters.raw import RAW_TYPES, TYPE_BY_SUFFIX
 from pyrelago.world.storage.durable import write_whole
@@ -108,7 +109,8 @@ def _encoded_by_gdal(suffix: str, values: Array, layer: Layer, georeference: Geo
         options = {"driver": "GTiff", "compress": "deflate", "transform": transform}
         tags[SPACING_TAG] = grid.spacing_m
         if georeference:
-            options |= {"transform": rasterio.Affine(*georeference.pixel_transform), "crs": georeference.crs or None}
+            crs = parsed_crs(georeference.crs) if georeference.crs else None
+            options |= {"transform": rasterio.Affine(*georeference.pixel_transform), "crs": crs}
             tags |= {HEIGHT_SCALE_TAG: georeference.height_scale, HEIGHT_OFFSET_TAG: georeference.height_offset_m}
     with warnings.catch_warnings(), rasterio.MemoryFile() as memory:
         warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)

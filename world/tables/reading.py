@@ -47,8 +47,6 @@ _OWN_UNITS = "Give metres, seconds, degrees and shares of 1."
 _TOTALS = {"total", "totals", "sum", "subtotal", "grand total", "average", "mean"}
 _SPACES = "".join(one for one in map(chr, range(0x3001)) if one.isspace() and one not in "\x1c\x1d\x1e\x1f")
 """What a name cannot begin or end with."""
-_STRAYS = re.compile("[\0\xa0]")
-"""Fixed-width exports and pasted text leave these. They count only in a cell that has been marked as text."""
 _MARKED = "'=", "'+", "'-", "'@", "''"
 """How a cell starts whose apostrophe is that of `as_text`."""
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -132,9 +130,10 @@ class Table:
         digits, marks = text.removesuffix("%"), re.findall("[.,]", text)
         decimal = marks[-1] if marks and marks.count(marks[-1]) == 1 else ""
         if _EITHER_WAY.fullmatch(digits) and decimal not in self._decimal_marks:
-            if not self._decimal_marks and decimal == "," and self._delimiter != ";":
+            if not self._decimal_marks and (decimal == ",") != (self._delimiter == ";"):
                 raise InputError(
-                    f"{field} is {row.cells[field]!r}, which could be read in two ways. Write it without the comma."
+                    f"{field} is {row.cells[field]!r}, which could be read in two ways. "
+                    "Write it with no mark for thousands, or with a fourth decimal."
                 )
             decimal = "" if self._decimal_marks else decimal
         whole, _, part = digits.rpartition(decimal) if decimal else (digits, "", "")
@@ -207,16 +206,21 @@ def as_text(name: str) -> str:
 
 def as_cell(name: str) -> str:
     """A name as it must be written to be read back exactly."""
-    return "'" + name if _STRAYS.search(name) else as_text(name)
+    return as_text(name) if _tidied(name) == name else "'" + name
 
 
 def _is_marked(cell: str) -> bool:
-    return cell.startswith(_MARKED) or (cell.startswith("'") and bool(_STRAYS.search(cell)))
+    return cell.startswith(_MARKED) or (cell.startswith("'") and _tidied(cell[1:]) != cell[1:])
 
 
 def _unpadded(cell: str) -> str:
     cell = cell.strip(_SPACES)
-    return cell if cell.startswith("'") else cell.replace("\0", "").replace("\xa0", " ").strip(_SPACES)
+    return cell if cell.startswith("'") else _tidied(cell).strip(_SPACES)
+
+
+def _tidied(text: str) -> str:
+    """Without the NULs of fixed-width exports, the hard spaces of pasted text, or macOS's separate accents."""
+    return unicodedata.normalize("NFC", text.replace("\0", "").replace("\xa0", " "))
 
 
 def _plain(heading: str) -> str:

@@ -23,7 +23,7 @@ from pyrelago.world.rasters.materials import codes_of
 from pyrelago.world.rasters.mosaic import Tiling
 from pyrelago.world.rasters.raster import Raster
 from pyrelago.world.rasters.reading import open_raster
-from pyrelago.world.rasters.resampling import nearest
+from pyrelago.world.rasters.resampling import nearest, resampled
 from pyrelago.world.rasters.splats import Splat
 from pyrelago.world.rasters.voids import voids
 from pyrelago.world.scenario import Wind
@@ -77,7 +77,9 @@ def preview_layer(
 def _model(island: Island, cell_m: float) -> Island:
     columns, rows = (max(round(side_m / cell_m), 2) for side_m in island.grid.extent_m)
     values = {
-        name: nearest(layer_overview(one, lambda region, error: None), (rows, columns))
+        name: (resampled if name == "height" else nearest)(
+            layer_overview(one, lambda region, error: None), (rows, columns)
+        )
         for name, one in island.layers.items()
     }
     model = Island.blank(Grid(rows, columns), island.name, island.id).with_values(**values)

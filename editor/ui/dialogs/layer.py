@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -157,7 +158,12 @@ class LayerDialog(FormDialog):
         self.fields.setRowVisible(self.green, wind and not self.direction.edit.text())
         self.fields.setRowVisible(self.speed_unit, wind)
         self.fields.setRowVisible(self.reading, self._reading() is not None)
-        return self.legend.show_entries(self._entries())
+        changed = self.legend.show_entries(self._entries())
+        for before, after in pairwise(
+            (self.reading, *(one.edit for one in self.pictures), *self.legend.boxes.values())
+        ):
+            self.setTabOrder(before, after)
+        return changed
 
     def _entries(self) -> list[Entry]:
         palette = self._session.world.palette
