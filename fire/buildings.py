@@ -15,9 +15,11 @@ def structural_parts(parts: Parts) -> Array:
 
 
 def wall_parts(parts: Parts, settings: FireSettings) -> Array:
-    """The indices of the structural parts that are near enough to the ground to stop its fire."""
+    """The indices of the structural parts that stop ground fire: near the ground, and higher than rubble."""
     shapes = parts.objects["shape"]
-    return np.flatnonzero(structural_parts(parts) & (shapes["bottom"] <= settings.touch_m) & (shapes["top"] > 0))
+    return np.flatnonzero(
+        structural_parts(parts) & (shapes["bottom"] <= settings.touch_m) & (shapes["top"] > settings.rubble_m)
+    )
 
 
 def falls_to_collapse(parts: Parts) -> Array:

@@ -32,8 +32,8 @@ def town_of(parts: Parts, island: Island, flow: Flow, settings: FireSettings) ->
     bodies["structural"] = structural_parts(parts)
     spacing_m = island.grid.spacing_m
     catch_margin_m = settings.catch_range_m + spacing_m / 2  # a cell looks in one tile for all that it can reach
-    wall_margin_m = 1.5 * (spacing_m + JOINT_M) + settings.touch_m
-    tiling = _tiling(bodies, max(catch_margin_m, wall_margin_m))
+    wall_margin_m = max(3 * spacing_m + 2 * JOINT_M, spacing_m + settings.touch_m, catch_margin_m)
+    tiling = _tiling(bodies, wall_margin_m)
     tile_starts, in_tiles = _tile_lists(bodies, np.arange(count), tiling, catch_margin_m)
     wall_starts, walls = _tile_lists(bodies, wall_parts(parts, settings), tiling, wall_margin_m)
     if len(parts.rooms):

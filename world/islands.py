@@ -105,7 +105,7 @@ def _without_case_twins(source: World, world: World) -> World:
     for material in source.palette:
         if material.name not in names:
             if material.name.casefold() in map(str.casefold, names):
-                name = unused_name(material.name, [*names, *(one.name for one in source.palette)])
+                name = unused_name(material.name, [*names, *(one.name for one in source.palette)], str.casefold)
                 source = source.with_material(material.replace(name=name), material.name)
             names.append(material.name)
     return source

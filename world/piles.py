@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyrelago.world.arrays import Array
 from pyrelago.world.errors import InputError
 from pyrelago.world.limits import MAX_PILE_OBJECTS, MIN_PILE_SQUARE_M, PILE_PARTS_COUNTED
 from pyrelago.world.objects import Objects, Placement
@@ -29,8 +30,19 @@ def check_piles(objects: Objects, kit: Kit, before: Objects | None = None) -> No
     if old is None or pile.objects > old.objects:
         raise InputError(
             f"{pile.objects:,} objects are piled in the {pile.side_m:g} m square that holds {pile.first.name!r}, at "
-            f"({pile.first.east_m:g}, {pile.first.south_m:g}), and the limit is {MAX_PILE_OBJECTS}. {LIKELY_CAUSE}. "
-            "Spread them out, or remove some."
+            f"({pile.first.east_m:g}, {pile.first.south_m:g}), and the limit is {MAX_PILE_OBJECTS}, with each part "
+            f"as one. {LIKELY_CAUSE}. Spread them out, or remove some."
+        )
+
+
+def check_plant_piles(east_m: Array, south_m: Array) -> None:
+    """Refuse plants that are to be added, if more than the limit of them stand in one square."""
+    squares, counts = np.unique(np.column_stack([east_m, south_m]) // MIN_PILE_SQUARE_M, axis=0, return_counts=True)
+    if counts.max(initial=0) > MAX_PILE_OBJECTS:
+        east, south = squares[counts.argmax()] * MIN_PILE_SQUARE_M
+        raise InputError(
+            f"{counts.max():,} plants are piled in the {MIN_PILE_SQUARE_M:g} m square at ({east:g}, {south:g}), and "
+            f"the limit is {MAX_PILE_OBJECTS}. {LIKELY_CAUSE}."
         )
 
 

@@ -67,7 +67,7 @@ class Part(Box):
     fuel_s: float = quantity(60.0, "Fuel", 1, 3600, "s", help="How long it would burn at full intensity", decimals=0)
     ember_yield: float = quantity(0.0, "Embers", 0, 1, "×", help="Scales how many embers it throws")
     blast_m: float = quantity(0.0, "Blast", 0, 100, "m", help="Above 0, it explodes with this radius", decimals=1)
-    solid: bool = Field(False, description="Whether the wind has to go round it")
+    solid: bool = Field(False, description="Whether the wind and ground fire have to go round it")
     held_by: tuple[Id, ...] = Field((), description="The parts that hold it up; with none, the ground does")
     needs: int = Field(1, ge=1, description="It falls once fewer than this many of them stand")
     pieces: tuple[Piece, ...] = Field((), max_length=64, description="How it looks; with none, as its bare shape")

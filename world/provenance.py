@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-_saved_by_this_program: dict[Path, str] = {}
+_new_worlds_saved: dict[Path, list[str]] = {}
+"""For each folder, the stamps of the new worlds that this program has saved there, with no other change in between."""
 
 
 class Provenance:
@@ -23,15 +24,17 @@ class Provenance:
         """The version of a folder that the world knows, if it knows one."""
         return self._stamps.get(folder.resolve())
 
-    def note_save(self, folder: Path, stamp: str) -> None:
+    def note_save(self, folder: Path, replaced: str | None, stamp: str) -> None:
         self._stamps[folder] = stamp
-        _saved_by_this_program[folder] = stamp
+        earlier = _new_worlds_saved.pop(folder, [])
+        if folder != self._read_from:
+            _new_worlds_saved[folder] = [*earlier, stamp] if earlier[-1:] == [replaced] else [stamp]
 
     def may_replace(self, folder: Path, stamp: str) -> bool:
         """Whether saving over this version of a folder loses no change that was made behind the world's back.
 
-        A world that was not read from the folder may also replace another that the same program put there.
+        A program may save its new worlds over each other in any order, since none is an edit of what was there.
         """
-        if self._stamps.get(folder, stamp) == stamp:
-            return True
-        return folder != self._read_from and _saved_by_this_program.get(folder) == stamp
+        known = self._stamps.get(folder, stamp)
+        saved = [] if folder == self._read_from else _new_worlds_saved.get(folder, [])
+        return known == stamp or (known in saved and saved[-1] == stamp)

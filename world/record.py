@@ -65,11 +65,11 @@ def check_unique(what: str, names: Iterable[str]) -> None:
             raise InputError(f"Two {what} are called {name!r}. Give each its own name.")
 
 
-def unused_name(wanted: str, taken: Iterable[str]) -> str:
-    """`wanted`, with a number after it if that is needed to make it new in any letter case."""
-    names = {name.casefold() for name in taken}
+def unused_name(wanted: str, taken: Iterable[str], key: Callable[[str], str] = str) -> str:
+    """`wanted`, with a number after it if that is needed to make it new. Names are compared by their `key`."""
+    names = set(map(key, taken))
     candidates = [wanted, *(f"{wanted[:72]}-{number}" for number in range(2, len(names) + 2))]
-    return next(name for name in candidates if name.casefold() not in names)
+    return next(name for name in candidates if key(name) not in names)
 
 
 def only_match(what: str, name: str, names: Mapping[str, str]) -> str | None:

@@ -79,7 +79,7 @@ def risk(
         chance = Layer(FLAMMABILITY, one.island.grid).write(one.chance)
         for file, layer in ((out, chance), (soonest, one.layers["soonest"]), (typical, one.layers["typical"])):
             if file:
-                maps[file_for_each(file, islands)[number]] = layer
+                maps[file_for_each(file, islands)[number]] = layer, one.island
     write_layers(maps)
     outs = file_for_each(out, islands)
     if as_json:

@@ -76,7 +76,7 @@ def burn(
     warn_of_dead_ignitions(opened, fire)
     each = {name: _figures(one) for name, one in burns.items()}
     files = file_for_each(arrival, islands) if arrival else []
-    write_layers({file: one.layer for file, one in zip(files, burns.values(), strict=False)})
+    write_layers({file: (burns[one.name].layer, one) for file, one in zip(files, islands, strict=False)})
     for name, file in zip(each, files, strict=False):
         each[name]["arrival"] = str(file)
     result = Burns(burns)

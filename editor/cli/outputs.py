@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,9 +24,13 @@ def wrote(files: Sequence[Path], islands: Sequence[Island]) -> str:
     return "Wrote " + " and ".join(f"{file} for {island.name}" for file, island in zip(files, islands, strict=True))
 
 
-def write_layers(layers: Mapping[Path, Layer]) -> None:
-    """Write several maps, all or none."""
-    from pyrelago.world.rasters.writing import write_layer
+def write_layers(layers: Mapping[Path, tuple[Layer, Island]]) -> None:
+    """Write several maps, all or none. Each has its island's coordinates, where the format holds them."""
+    from pyrelago.world.rasters.writing import encode_layer
+    from pyrelago.world.storage.durable import write_together
 
-    for file, layer in layers.items():
-        write_layer(layer, file)
+    def encoded(file: Path) -> bytes:
+        layer, island = layers[file]
+        return encode_layer(layer, file, island.georeference)[0]
+
+    write_together((file, partial(encoded, file)) for file in layers)

@@ -74,7 +74,7 @@ def new(
         save_world,
     )
     from pyrelago.world.generate.demo import DEFAULT_SEED
-    from pyrelago.world.storage.locks import sole_changer
+    from pyrelago.world.storage.locks import sole_changer, sole_writer
     from pyrelago.world.storage.save import check_vacant
 
     sources = [
@@ -126,7 +126,12 @@ def new(
             )
         else:
             made = demo_world(spacing_m=spacing, seed=DEFAULT_SEED if seed is None else seed, progress=progress)
-        save_world(add_island(existing, made, name=add, progress=progress) if existing else made, world, progress)
+        if existing:
+            save_world(add_island(existing, made, name=add, progress=progress), world, progress)
+        else:
+            with sole_writer(world):
+                check_vacant(world)  # another command may have made a world there meanwhile
+                save_world(made, world, progress)
     print(f"{f'Added {add!r} to' if existing else 'Made'} {world}: {made.island().grid}.")
     if others := len(made.islands) - 1:
         plants = sum(island.plants.count for island in made.islands)

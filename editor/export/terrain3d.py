@@ -79,7 +79,7 @@ def _paint(part: Part, layout: Layout, stage: Stage) -> Entry:
     return {
         "control": control,
         "colour": write_png(tints[materials], f"{part.folder}/colour.png", stage),
-        "textures": names + [unused_name(_OTHERS, names)] * has_others,
+        "textures": names + [unused_name(_OTHERS, names, str.casefold)] * has_others,
         "texture_colours": [palette[index].colour for index in textured] + ["#ffffff"] * has_others,
     }
 

@@ -127,7 +127,8 @@ class Selection:
     def add_material(self) -> None:
         palette = self.world.palette
         material = palette[self.material_index]
-        world = self.world.with_material(material.replace(name=unused_name(material.name, (m.name for m in palette))))
+        name = unused_name(material.name, (one.name for one in palette), str.casefold)
+        world = self.world.with_material(material.replace(name=name))
         self._material_index = len(palette)
         self.document.edit("Add material", world)
 

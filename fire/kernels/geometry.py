@@ -25,6 +25,18 @@ def gap_to_place(shape: Row, x: float, z: float) -> float:
 
 
 @inlined
+def nearest_point(shape: Row, x: float, z: float) -> tuple[float, float]:
+    """The point of a shape's outline, or within it, that is nearest to a place."""
+    cos, sin = shape["cos"], shape["sin"]
+    along = min(max((x - shape["x"]) * cos + (z - shape["z"]) * sin, -shape["half_x"]), shape["half_x"])
+    across = min(max((z - shape["z"]) * cos - (x - shape["x"]) * sin, -shape["half_z"]), shape["half_z"])
+    core_x = shape["x"] + along * cos - across * sin
+    core_z = shape["z"] + along * sin + across * cos
+    share = min(shape["radius"] / (length(x - core_x, z - core_z) + 1e-12), 1.0)
+    return core_x + (x - core_x) * share, core_z + (z - core_z) * share
+
+
+@inlined
 def _half_width(shape: Row, east: float, south: float) -> float:
     """Of its rectangle, along a unit direction."""
     along, across = east * shape["cos"] + south * shape["sin"], south * shape["cos"] - east * shape["sin"]

@@ -8,7 +8,7 @@ import math
 
 from pyrelago.fire.kernels.barriers import is_wet
 from pyrelago.fire.kernels.catching import after, catch, intensity, now, span, try_chance
-from pyrelago.fire.kernels.geometry import gap_in_height, length
+from pyrelago.fire.kernels.geometry import gap_in_height, length, nearest_point
 from pyrelago.fire.kernels.rolls import EMBER_ROLL, roll
 from pyrelago.fire.kernels.seeds import lacks_room_for_seeds, new_seed, throw_ember
 from pyrelago.fire.kernels.state import (
@@ -22,7 +22,7 @@ from pyrelago.fire.kernels.state import (
     Spread,
     Town,
 )
-from pyrelago.fire.kernels.walls import are_parted
+from pyrelago.fire.kernels.walls import are_parted, is_screened
 from pyrelago.fire.kernels.weather import local_wind, wind_factor
 from pyrelago.world.jit import inlined, routine
 
@@ -89,7 +89,12 @@ def _try_neighbours(spread: Spread, town: Town, index: int, heat: float) -> None
             east, south = target["shape"]["x"] - body["shape"]["x"], target["shape"]["z"] - body["shape"]["z"]
             factor = wind_factor(rules, wind, east, (low + high - bottom - top) / 2.0 + step_m, south)
             chance = try_chance(rules, distance, target["flammability"], heat, factor)
-            if roll(rules["seed"], body["key"], target["key"], front["tick"]) < chance:
+            if roll(rules["seed"], body["key"], target["key"], front["tick"]) >= chance:
+                continue
+            end = nearest_point(target["shape"], body["shape"]["x"], body["shape"]["z"])
+            start = nearest_point(body["shape"], end[0], end[1])
+            end = nearest_point(target["shape"], start[0], start[1])
+            if not is_screened(front, town, start, end, body["ground_m"] + max(top, high + step_m)):
                 catch(spread, town, other, now(front), BY_OBJECT, index, fate["root"])
 
 

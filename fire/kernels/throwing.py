@@ -2,7 +2,15 @@
 
 from pyrelago.fire.kernels.barriers import is_wet
 from pyrelago.fire.kernels.catching import after, catch, span, try_chance
-from pyrelago.fire.kernels.geometry import gap_in_height, gap_to_place, height_toward, length, place_of, tiles_under
+from pyrelago.fire.kernels.geometry import (
+    gap_in_height,
+    gap_to_place,
+    height_toward,
+    length,
+    nearest_point,
+    place_of,
+    tiles_under,
+)
 from pyrelago.fire.kernels.rolls import TREE_EMBER_ROLL, roll
 from pyrelago.fire.kernels.seeds import lacks_room_for_seeds, new_seed, throw_ember
 from pyrelago.fire.kernels.state import (
@@ -18,7 +26,7 @@ from pyrelago.fire.kernels.state import (
     Spread,
     Town,
 )
-from pyrelago.fire.kernels.walls import closed_room_of
+from pyrelago.fire.kernels.walls import closed_room_of, is_screened
 from pyrelago.fire.kernels.weather import ground_wind, local_wind, wind_factor
 from pyrelago.world.jit import inlined, routine
 from pyrelago.world.parts import NONE
@@ -49,7 +57,9 @@ def _try_objects(spread: Spread, land: Land, town: Town, at: int, root: int) -> 
         chance, tick = try_chance(rules, distance, body["flammability"], heat, factor), front["tick"] + 1
         while chance > 0.0 and tick <= last_tick and tick * rules["tick_s"] < fate["caught_s"]:
             if roll(rules["seed"], at, body["key"], tick) < chance:
-                if not is_wet(spread.water, x, z, tick * rules["tick_s"]):
+                highest_m = body["ground_m"] + max(foot_m + fuel["flame_height_m"], high)
+                screened = is_screened(front, town, (x, z), nearest_point(body["shape"], x, z), highest_m)
+                if not (screened or is_wet(spread.water, x, z, tick * rules["tick_s"])):
                     catch(spread, town, index, tick * rules["tick_s"], BY_CELL, at, root)
                 break
             tick += 1

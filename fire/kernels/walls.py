@@ -1,42 +1,24 @@
 """What a building keeps fire from: its standing walls stop the ground's, and a closed room shelters its contents."""
 
+import math
+
 from pyrelago.fire.kernels.catching import now
-from pyrelago.fire.kernels.geometry import gap_to_place, place_of, tiles_under
+from pyrelago.fire.kernels.geometry import gap_to_place, length, place_of, tiles_under
 from pyrelago.fire.kernels.state import JOINT_M, Land, Row, Town
+from pyrelago.fire.kernels.wall_geometry import Point, corner_of, enters, holds, pushed_out
 from pyrelago.world.jit import inlined, routine
 from pyrelago.world.parts import NONE
+
+Box = tuple[float, float, float, float]
+"""West, north, east and south."""
+Walls = tuple[int, int, float]
+"""A part of `town.walls`, of which only those count that stand and rise above a height."""
 
 
 @inlined
 def step_bit(dx: int, dz: int) -> int:
     """The bit that stands for a step to one of a cell's eight neighbours."""
     return 1 << (3 * dz + dx + 4)
-
-
-@inlined
-def _enters(shape: Row, x: float, z: float, east: float, south: float) -> bool:
-    """Whether a step from a place outside a shape meets it. Fire that starts inside may leave."""
-    cos, sin = shape["cos"], shape["sin"]
-    along = (x - shape["x"]) * cos + (z - shape["z"]) * sin
-    across = (z - shape["z"]) * cos - (x - shape["x"]) * sin
-    step_along = east * cos + south * sin
-    step_across = south * cos - east * sin
-    if shape["radius"] > 0.0:
-        limit = (shape["radius"] + JOINT_M) * (shape["radius"] + JOINT_M)
-        share = -(along * step_along + across * step_across) / (east * east + south * south + 1e-12)
-        share = min(max(share, 0.0), 1.0)
-        near_along = along + share * step_along
-        near_across = across + share * step_across
-        return bool(near_along * near_along + near_across * near_across <= limit < along * along + across * across)
-    half_x = shape["half_x"] + JOINT_M
-    half_z = shape["half_z"] + JOINT_M
-    if abs(along) <= half_x and abs(across) <= half_z:
-        return False
-    return bool(  # the separating axis test
-        abs(along + step_along / 2.0) <= half_x + abs(step_along) / 2.0
-        and abs(across + step_across / 2.0) <= half_z + abs(step_across) / 2.0
-        and abs(along * step_across - across * step_along) <= half_x * abs(step_across) + half_z * abs(step_along)
-    )
 
 
 @inlined
@@ -58,20 +40,91 @@ def _stands_in_the_way(front: Row, town: Town, index: int, height_m: float) -> b
 
 
 @routine
+def _is_clear(front: Row, town: Town, near: Walls, start: Point, end: Point) -> bool:
+    """Whether a step meets none of the near walls."""
+    first, last, height_m = near
+    for listed in range(first, last):
+        index = town.walls[listed]
+        if _stands_in_the_way(front, town, index, height_m) and enters(town.bodies[index]["shape"], start, end):
+            return False
+    return True
+
+
+@inlined
+def _wall_at(front: Row, town: Town, near: Walls, place: Point) -> int:
+    """The first of the near walls that a place lies in, or NONE."""
+    first, last, height_m = near
+    for listed in range(first, last):
+        index: int = town.walls[listed]
+        if _stands_in_the_way(front, town, index, height_m) and holds(town.bodies[index]["shape"], place):
+            return index
+    return NONE
+
+
+@routine
+def _open_place(front: Row, town: Town, near: Walls, sample: Point) -> tuple[Point, bool]:
+    """Where a sample's fire is taken to be, and whether that is open ground.
+
+    One that lies just inside a wall stands for the ground at that wall's nearest face.
+    """
+    wall = _wall_at(front, town, near, sample)
+    if wall == NONE:
+        return sample, True
+    place = pushed_out(town.bodies[wall]["shape"], sample)
+    is_near = length(place[0] - sample[0], place[1] - sample[1]) <= front["rules"]["spacing_m"] / 2.0
+    return (place, True) if is_near and _wall_at(front, town, near, place) == NONE else (sample, False)
+
+
+@routine
+def _has_way_round(front: Row, town: Town, near: Walls, start: Point, end: Point, cells: Box) -> bool:
+    """Whether a step that a wall stops can go by a wall's end within its two cells.
+
+    So a gateway is open wherever the samples lie.
+    """
+    west, north, east, south = cells
+    for listed in range(near[0], near[1]):
+        if not _stands_in_the_way(front, town, town.walls[listed], near[2]):
+            continue
+        shape = town.bodies[town.walls[listed]]["shape"]
+        for number in range(8):
+            first = corner_of(shape, number >> 1)
+            second = corner_of(shape, (number >> 1) + (3 if number & 1 else 1))
+            if (
+                west <= (first[0] + second[0]) / 2.0 <= east
+                and north <= (first[1] + second[1]) / 2.0 <= south
+                and length(first[0] - second[0], first[1] - second[1]) <= 2.0 * front["rules"]["spacing_m"]
+                and _is_clear(front, town, near, start, first)
+                and _is_clear(front, town, near, first, second)
+                and _is_clear(front, town, near, second, end)
+            ):
+                return True
+    return False
+
+
+@routine
 def _steps_into_walls(front: Row, town: Town, at: int, height_m: float) -> int:
     x, z = place_of(front, at)
     spacing_m = front["rules"]["spacing_m"]
     first, last = _walls_near(town, x, z)
-    blocked = 0
+    nearest_m = math.inf
     for listed in range(first, last):
-        shape = town.bodies[town.walls[listed]]["shape"]
-        if gap_to_place(shape, x, z) < 1.5 * (spacing_m + JOINT_M) and _stands_in_the_way(
-            front, town, town.walls[listed], height_m
-        ):
-            for dz in range(-1, 2):
-                for dx in range(-1, 2):
-                    if _enters(shape, x, z, dx * spacing_m, dz * spacing_m):
-                        blocked |= step_bit(dx, dz)
+        nearest_m = min(nearest_m, gap_to_place(town.bodies[town.walls[listed]]["shape"], x, z))
+    if nearest_m >= 1.5 * (spacing_m + JOINT_M):
+        return 0
+    near = first, last, height_m
+    start = _open_place(front, town, near, (x, z))[0]
+    blocked = 0
+    for dz in range(-1, 2):
+        for dx in range(-1, 2):
+            end, is_open = _open_place(front, town, near, (x + dx * spacing_m, z + dz * spacing_m))
+            if is_open and _is_clear(front, town, near, start, end):
+                continue
+            west, east = x + (min(dx, 0) - 0.5) * spacing_m, x + (max(dx, 0) + 0.5) * spacing_m
+            north, south = z + (min(dz, 0) - 0.5) * spacing_m, z + (max(dz, 0) + 0.5) * spacing_m
+            if not (
+                is_open and dx * dz == 0 and _has_way_round(front, town, near, start, end, (west, north, east, south))
+            ):
+                blocked |= step_bit(dx, dz)
     return blocked
 
 
@@ -85,17 +138,23 @@ def blocked_steps(front: Row, land: Land, town: Town, at: int) -> int:
     return _steps_into_walls(front, town, at, float(land.heights[at])) if first < last else 0
 
 
-@routine
+@inlined
 def is_behind_wall(front: Row, town: Town, seed: Row, x: float, z: float, height_m: float) -> bool:
     """Whether a standing wall lies between a seed's middle and a sample near the seed."""
-    shape = seed["shape"]
+    start = seed["shape"]["x"], seed["shape"]["z"]
     first, last = _walls_near(town, x, z)
+    return not _is_clear(front, town, (first, last, height_m), start, (x, z))
+
+
+@routine
+def is_screened(front: Row, town: Town, start: Point, end: Point, height_m: float) -> bool:
+    """Whether a standing wall that reaches a height lies between two near places, and touches neither."""
+    first, last = _walls_near(town, start[0], start[1])
     for listed in range(first, last):
-        index = town.walls[listed]
-        if _stands_in_the_way(front, town, index, height_m) and _enters(
-            town.bodies[index]["shape"], shape["x"], shape["z"], x - shape["x"], z - shape["z"]
-        ):
-            return True
+        shape = town.bodies[town.walls[listed]]["shape"]
+        if _stands_in_the_way(front, town, town.walls[listed], height_m) and not holds(shape, end):  # noqa: SIM102
+            if enters(shape, start, end):
+                return True
     return False
 
 

@@ -192,7 +192,7 @@ def test_saving_over_a_change_from_outside_asks_first(designer, folder):
     designer.press("Ctrl+S")
     assert "Something else has changed" in designer.dialog.text()
     assert open_world(folder).island().grid.shape == (5, 5)
-    designer.click_on(next(button for button in designer.dialog.buttons() if "Replace" in button.text()))
+    designer.click_on(next(button for button in designer.dialog.buttons() if "Overwrite" in button.text()))
     designer.wait()
     assert contents(open_world(folder)) == contents(designer.session.world)
 

@@ -56,14 +56,16 @@ def test_the_runs_that_a_paused_worker_holds_go_to_another(start, monkeypatch):
         return run(trial, numbers)
 
     monkeypatch.setattr(Trial, "run", run_or_hold)
+    paused = []
     with start(n_workers=2, threads_per_worker=1, memory_limit=0) as cluster:
 
         def pause_the_holder():
-            for worker in cluster.workers.values():
+            for worker in () if paused else cluster.workers.values():
                 if any(
                     task.state == "executing" and held and held[0] in task.run_spec.args
                     for task in [*worker.state.executing]
                 ):
+                    paused.append(worker)
                     cluster.loop.add_callback(setattr, worker, "status", Status.paused)
 
         try:
@@ -71,7 +73,7 @@ def test_the_runs_that_a_paused_worker_holds_go_to_another(start, monkeypatch):
         finally:
             release.set()
     monkeypatch.undo()
-    assert risk.runs == 12
+    assert (risk.runs, len(paused)) == (12, 1)
     assert (risk.typical == assess_risk(WORLD, SCENARIO, runs=12).typical).all()
 
 

@@ -124,8 +124,7 @@ def test_a_fire_stays_on_its_island():
     world = World((west, east))
     assert burn(world, lit((60, 10))).burned_cells == 600
     assert burn(world, lit((60, 10)), island="island").burned_cells == 0
-    with pytest.raises(InputError, match="several islands"):
-        burn(world, lit((60, 10), (0, 0)))
+    assert burn(world, lit((60, 10), (0, 0))).burned_cells == 1000
     with pytest.raises(InputError, match=r"\(500, 10\) is off the island.*x runs from 40 to 98"):
         burn(world, lit((500, 10)))
 

@@ -4,13 +4,15 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+import trimesh
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyrelago.fire import burn
 from pyrelago.fire.conditions import Conditions
 from pyrelago.fire.solver import Solver
-from pyrelago.world import edit_prefab
+from pyrelago.world import edit_prefab, import_model
+from pyrelago.world.prefab import Part, Prefab
 from tests.support import ROCK, built, lit, prop, world_of
 
 FIELD = world_of((60, 60))
@@ -47,8 +49,8 @@ def test_fire_goes_round_a_building_that_cannot_burn(spacing_m, x, z, turn_deg, 
 
 
 def test_the_way_round_a_wall_takes_as_long_as_its_two_legs():
-    wall = prop("wall", (0.3, 2, 60), flammability=0, solid=True)
-    result = burn(built(FIELD, ("wall", 61, 30), prefabs=[wall]), lit((40, 20)))
+    wall = prop("wall", (0.3, 2, 80), flammability=0, solid=True)
+    result = burn(built(FIELD, ("wall", 61, 20), prefabs=[wall]), lit((40, 20)))
     legs_m = math.dist((40, 20), (61, 60)) + math.dist((61, 60), (82, 20))
     assert result.arrival[10, 41] == pytest.approx(legs_m / 0.3, rel=0.05)
 
@@ -60,6 +62,75 @@ def test_a_match_or_a_haystack_beside_a_wall_lights_its_own_side():
     assert "hay-1" in result.objects
     assert np.isfinite(result.arrival[:, :30]).all()
     assert not np.isfinite(result.arrival[:, 30:]).any()
+
+
+def test_a_wall_that_ends_in_a_rock_closes_a_firebreak():
+    material = np.zeros((60, 60), np.uint8)
+    material[30:, 30:32] = ROCK
+    wall = prop("wall", (0.3, 2, 80), flammability=0, solid=True)
+    world = built(world_of((60, 60), material=material), ("wall", 61, 19.2), prefabs=[wall])
+    assert not np.isfinite(burn(world, lit((40, 20))).arrival[:, 31:]).any()
+
+
+@given(spacing_m=st.sampled_from([1.0, 2.0, 4.0]), x=st.floats(22, 26), z=st.floats(22, 26), is_round=st.booleans())
+def test_a_ring_of_blocks_or_posts_that_touch_is_closed(spacing_m, x, z, is_round):
+    turns = np.linspace(0, 2 * np.pi, 80, endpoint=False)
+    ring = [("block", x + 12 * math.cos(one), z + 12 * math.sin(one), {"turn_deg": math.degrees(one)}) for one in turns]
+    block = prop("block", (1, 2, 1), flammability=0, solid=True, round=is_round)
+    world = built(world_of((round(48 / spacing_m),) * 2, spacing_m), *ring, prefabs=[block])
+    assert burn(world, lit((0, 0))).arrival[world.island().grid.cell_at(x, z)] == math.inf
+
+
+def wall_with_a_gap(spacing_m, gap_m, x, z, turn_deg):
+    """Two walls in a line across the whole island, with the gap between them at (x, z)."""
+    east, south = -math.sin(math.radians(turn_deg)), math.cos(math.radians(turn_deg))
+    walls = [
+        Part(id=f"wall-{number}", at=(0, 0, way * (50 + gap_m / 2)), size=(0.3, 2, 100), flammability=0, solid=True)
+        for number, way in enumerate((-1, 1))
+    ]
+    land = world_of((round(48 / spacing_m),) * 2, spacing_m)
+    world = built(land, ("gate", x, z, {"turn_deg": turn_deg}), prefabs=[Prefab(id="gate", name="g", parts=walls)])
+    arrival = burn(world, lit((x - 14 * south, z + 14 * east))).arrival
+    return np.isfinite(arrival[land.island().grid.cell_at(x + 14 * south, z - 14 * east)])
+
+
+@settings(max_examples=120)
+@given(
+    spacing_m=st.sampled_from([1.0, 2.0, 4.0]),
+    gap_m=st.sampled_from([0, 0.15, 0.5, 1.5, 3]),
+    x=st.sampled_from([24, 25]) | st.floats(20, 28),
+    z=st.floats(20, 28),
+    turn_deg=st.sampled_from([0, 45, 90]) | st.floats(0, 359),
+)
+def test_a_gateway_is_open_and_a_joint_is_closed_wherever_the_samples_lie(spacing_m, gap_m, x, z, turn_deg):
+    assert wall_with_a_gap(spacing_m, gap_m, x, z, turn_deg) == (gap_m > 0.2)
+
+
+@pytest.mark.parametrize(("high_m", "stops"), [(0.02, False), (0.5, False), (0.6, True)])
+def test_a_kerb_is_no_firebreak(high_m, stops):
+    kerb = prop("kerb", (0.3, high_m, 200), flammability=0, solid=True)
+    assert (burn(built(FIELD, ("kerb", 61, 60), prefabs=[kerb]), lit((10, 60))).burned_cells < 3600) == stops
+
+
+@pytest.mark.parametrize(("high_m", "catches"), [(1, True), (4, False)])
+@pytest.mark.parametrize("by_another", [False, True])
+def test_flames_reach_over_a_low_wall_and_not_through_a_high_one(by_another, high_m, catches):
+    wall = prop("wall", (0.3, high_m, 200), flammability=0, solid=True)
+    things = [("wall", 60.6, 60), ("hay", 62.2, 60)] + [("hay", 59, 60)] * by_another
+    world = built(world_of((60, 60), material=ROCK) if by_another else FIELD, *things, prefabs=[wall])
+    assert ("hay-1" in burn(world, lit((58, 60))).objects) == catches
+
+
+@pytest.mark.parametrize(("sides", "burnt"), [(2, 3600), (4, 3500)])
+def test_an_imported_ring_of_walls_keeps_fire_out_and_an_open_corner_of_them_does_not(sides, burnt, tmp_path):
+    places = [(0, 2, -10), (-10, 2, 0), (0, 2, 10), (10, 2, 0)][:sides]
+    sizes = [(20, 4, 0.2), (0.2, 4, 20)] * 2
+    walls = [trimesh.creation.box(size).apply_translation(place) for size, place in zip(sizes, places, strict=False)]
+    trimesh.util.concatenate(walls).export(tmp_path / "yard.glb")
+    warnings = []
+    world = import_model(FIELD, "building", tmp_path / "yard.glb", burns=0, warn=warnings.append)
+    assert burn(built(world, ("yard", 61, 61)), lit((10, 60))).burned_cells == burnt
+    assert any("does not fill its box" in warning for warning in warnings) == (sides == 2)
 
 
 def test_fire_gets_in_where_a_wall_is_missing():

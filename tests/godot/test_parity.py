@@ -10,7 +10,7 @@ from pyrelago.fire.islands import islands_alight
 from pyrelago.world import Water, WindKey
 from pyrelago.world.kit import frontier_kit
 from tests.godot.engine import exported, floats, grid_of, run
-from tests.support import built, lit, planted, rough_world, world_of
+from tests.support import built, lit, planted, prop, rough_world, world_of
 
 PLAY = """
     level.play_scenario(given.name, given.get("baked", false))
@@ -82,7 +82,11 @@ def test_cliffs_and_walls_count_alike(tmp_path):
     """Buildings fall while the grass beside them has yet to burn, and kegs go off at the foot of a step."""
     steps = 10.0 + 5 * (np.arange(70) // 14) ** 2
     things = [(kind, 25 + 28 * step + along, south) for step in range(4) for kind, along, south in _BY_A_CLIFF]
-    world = built(planted(world_of((70, 70), height=steps), 300), *things, ground_embers_ha=60, tree_embers=0.5)
+    things += [("wall", 3 + 5.5 * number, 118 + number / 5, {"turn_deg": 2}) for number in range(24)]
+    walls = [prop("wall", (4.9, 3, 0.3), flammability=0, solid=True)]
+    world = built(
+        planted(world_of((70, 70), height=steps), 300), *things, prefabs=walls, ground_embers_ha=60, tree_embers=0.5
+    )
     roofs = [{"x": 21 + 28 * step, "z": 30, "height_m": 3} for step in (1, 3)]
     beside_a_wall = 19.2, 31.0, 150
     scenario = lit(*roofs, beside_a_wall, (5, 130, 100), wind=(7, 150), dryness=0.2)

@@ -14,6 +14,7 @@ from pyrelago.world import (
     add_island,
     edit_prefab,
     flat_world,
+    import_placements,
     open_world,
     place_objects,
     remove_objects,
@@ -55,6 +56,14 @@ def grid_of(prefab, side, step_m):
 def test_a_pile_is_refused_with_its_likely_cause(prefab, side, step_m):
     with pytest.raises(InputError, match=r"objects are piled.*the limit is 256.*another unit"):
         place_objects(flat_world(400), grid_of(prefab, side, step_m))
+
+
+@pytest.mark.parametrize(("kind", "what"), [("hay", "objects"), ("oak", "plants")])
+def test_a_table_in_kilometres_is_refused(kind, what, tmp_path):
+    rows = (f"{kind},{column / 100},{row / 100}" for row, column in np.ndindex(40, 40))
+    (tmp_path / "km.csv").write_text("\n".join(["prefab,x,z", *rows]))
+    with pytest.raises(InputError, match=f"1,600 {what} are piled.*kilometres"):
+        import_placements(flat_world(400), tmp_path / "km.csv")
 
 
 @pytest.mark.parametrize(("prefab", "side", "step_m"), [("hay", 40, 0.25), ("barn", 12, 10)])

@@ -35,6 +35,16 @@ def test_a_save_over_another_programs_change_is_refused_and_loses_nothing(tmp_pa
     assert open_world(folder).scenarios == edited.scenarios
 
 
+@pytest.mark.parametrize("by_another_program", [True, False])
+def test_a_later_save_by_this_program_does_not_excuse_a_stale_one(tmp_path, by_another_program):
+    save_world(stale := flat_world(40), folder := tmp_path / "world")
+    if by_another_program:
+        import_a_firebreak(folder)
+    save_world(open_world(folder).with_scenario(lit((1, 1))), folder)
+    with pytest.raises(InputError, match="has been changed"):
+        save_world(stale, folder)
+
+
 def test_of_two_worlds_read_from_one_folder_the_second_save_is_refused_by_any_of_its_names(tmp_path):
     save_world(flat_world(40), folder := tmp_path / "world")
     (tmp_path / "link").symlink_to(folder)

@@ -188,5 +188,13 @@ def test_a_world_of_format_version_6_opens_whole():
     assert [(crowd.kind, crowd.count, crowd.route) for crowd in scenario.crowds] == [("deer", 7, ((1, 2), (20, 2)))]
 
 
+def test_a_world_of_format_version_7_opens_whole():
+    world = open_world(ROOT / "tests/data/format-7")
+    island = world.island("CON")
+    assert (island.id, (island.height.read() == 7).all()) == ("con", True)
+    assert (island.georeference.transform, island.georeference.height_scale) == ((2, 0, 500_001, 0, -2, 4_000_001), 0.5)
+    assert (world.presentation.blast_s, world.presentation.blast_damage) == (3, 60)
+
+
 def test_the_published_schema_is_the_manifests_own():
     assert json.loads((ROOT / "docs/world.schema.json").read_text(encoding="utf-8")) == Manifest.model_json_schema()

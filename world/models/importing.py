@@ -31,6 +31,8 @@ class Use(NamedTuple):
 USES = {"plant": Use(4000, 300, 0.7), "prop": Use(8000, 600, 0.5), "building": Use(20_000, 2000, 0.4)}
 _LEAST_M = 0.05
 _TOUCH_M = 0.3
+_THIN_M = 2.0
+"""A part that is thinner than this fills its box from side to side, whatever juts from it."""
 _LEAST_TRIANGLES = 24
 
 
@@ -58,7 +60,13 @@ def import_model(
     if use == "building" and len(shape) > MAX_PREFAB_PARTS:
         raise InputError(f"{path} has {len(shape):,} parts, and the limit is {MAX_PREFAB_PARTS:,}. Join some.")
     return _with_prefab(
-        world, shape if use == "building" else {"body": Mesh.joined(list(shape.values()))}, use, name, burns, progress
+        world,
+        shape if use == "building" else {"body": Mesh.joined(list(shape.values()))},
+        use,
+        name,
+        burns,
+        warn,
+        progress,
     )
 
 
@@ -103,7 +111,9 @@ def _with_plant(world: World, mesh: Mesh, name: str, burns: float | None, progre
     return world.with_prototype(Prototype(traits, MeshFile.of(to_glb(_levels(mesh, "plant", 1, progress)))))
 
 
-def _with_prefab(world: World, shape: Shape, use: str, name: str, burns: float | None, progress: Progress) -> World:
+def _with_prefab(
+    world: World, shape: Shape, use: str, name: str, burns: float | None, warn: Warn, progress: Progress
+) -> World:
     own = (one for one in world.kit.prefabs if one.models)
     old = next((one for one in own if one.name.casefold() == name.casefold()), None)
     id = old.id if old else id_from(name, lambda id: id in world.kit.by_id or id in frontier_kit().by_id)
@@ -117,24 +127,43 @@ def _with_prefab(world: World, shape: Shape, use: str, name: str, burns: float |
         file = MeshFile.of(to_glb([level._replace(corners=(level.corners - at) / size) for level in levels]))
         models.setdefault(file.checksum, file)
         part_id = id_from(node, lambda id: any(id == part.id for part in parts))
-        habits = _habits(old, part_id, use, size) | ({} if burns is None else {"flammability": burns})
+        fills_box = _reaches_every_corner(mesh)
+        if use == "building" and _is_bulky(size) and not fills_box:
+            warn(
+                f"The part {node!r} does not fill its box, so the wind and ground fire pass through it. "
+                "Give each of its walls a node of its own, lying along an axis."
+            )
+        habits = _habits(old, part_id, use, size, fills_box) | ({} if burns is None else {"flammability": burns})
         piece = Piece.checked(**box, model=file.checksum)
         parts.append(Part.checked(id=part_id, **box, **habits, **_supports(low, high, parts), pieces=[piece]))
     return _replacing(world, Prefab.checked(id=id, name=name, parts=parts), models)
 
 
-def _habits(old: Prefab | None, part_id: str, use: str, size: Array) -> dict[str, Any]:
+def _habits(old: Prefab | None, part_id: str, use: str, size: Array, fills_box: bool) -> dict[str, Any]:
     """How a part burns: as the one that it replaces, or else for longer the larger it is."""
     if part := next((one for one in (old.parts if old else ()) if one.id == part_id), None):
         return {name: getattr(part, name) for name in (*Part.quantities(), "solid")}
-    fuel_s, tall = round(float(np.clip(25 * np.linalg.norm(size), 20, 240))), bool(size[1] > 1.5 and size.max() > 2)
+    fuel_s = round(float(np.clip(25 * np.linalg.norm(size), 20, 240)))
     building = use == "building"
     return {
         "flammability": USES[use].burns,
         "fuel_s": fuel_s,
         "ember_yield": 0.5 * building,
-        "solid": building and tall,
+        "solid": building and _is_bulky(size) and fills_box,
     }
+
+
+def _is_bulky(size: Array) -> bool:
+    return bool(size[1] > 1.5 and size.max() > 2)
+
+
+def _reaches_every_corner(mesh: Mesh) -> bool:
+    """Whether a mesh, seen from above, is fairly stood for by its box. A round tower is, and an L of walls is not."""
+    points = mesh.corners.reshape(-1, 3)[:, ::2]
+    low, high = points.min(0), points.max(0)
+    corners = np.array([low, high, (low[0], high[1]), (high[0], low[1])])
+    gaps = (abs(points[:, None] - corners) / (high - low).clip(_THIN_M)).sum(2).min(0)
+    return bool(gaps.max() < 0.5)
 
 
 def _supports(low: Array, high: Array, lower: list[Part]) -> dict[str, Any]:

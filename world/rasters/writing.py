@@ -24,6 +24,14 @@ WRITE_SUFFIXES = (*_ANY_CHANNELS, ".asc", *_RAW_TYPE)
 
 def write_layer(layer: Layer, path: Path, georeference: Georeference | None = None) -> list[str]:
     """Write the file whole or not at all. Returns the options with which `import` gives the layer back."""
+    data, options = encode_layer(layer, path, georeference)
+    with explaining_os_errors("write", path):
+        write_whole(path, data)
+    return options
+
+
+def encode_layer(layer: Layer, path: Path, georeference: Georeference | None = None) -> tuple[bytes, list[str]]:
+    """The bytes of a layer's file, in the format that a path names, and the options that `import` needs for it."""
     suffix = path.suffix.lower()
     allowed = _ANY_CHANNELS if layer.kind is WIND else WRITE_SUFFIXES
     if suffix not in allowed:
@@ -47,10 +55,7 @@ def write_layer(layer: Layer, path: Path, georeference: Georeference | None = No
         values = values[..., :2]  # as a picture leaves out an alpha that is opaque throughout
     elif layer.kind is HEIGHT and suffix in (".exr", ".r32") and np.abs(values).max() < 2:
         options.append("--range=0,1")  # or such low ground would be taken for shares of a range
-    data = _encoded(suffix, values, layer, georeference)
-    with explaining_os_errors("write", path):
-        write_whole(path, data)
-    return options
+    return _encoded(suffix, values, layer, georeference), options
 
 
 def height_span(heights: Array) -> tuple[float, float]:

@@ -85,7 +85,7 @@ def _save(
         folder = Path(os.path.realpath(world_folder(folder)))  # `resolve` has an error of its own for a loop of links
         manifest = manifest_of(world, progress)
         with sole_writer(folder):
-            replacing = _replaced_manifest(folder, stamp_of(manifest), may_replace)
+            replacing, replaced_stamp = _replaced_manifest(folder, stamp_of(manifest), may_replace)
             files = dict(files_of(world, folder))
             overviews = dict(overviews_of(world, folder, replacing))
             present = set(own_files(folder))
@@ -93,7 +93,7 @@ def _save(
             write_files(_packed(new, progress, partial(_excuse, faults, replacing, folder)), folder)
             write_files(_thinned({path: overviews[path] for path in overviews.keys() - present}, progress), folder)
             commit(manifest, folder)
-            world.provenance.note_save(folder, stamp_of(manifest))
+            world.provenance.note_save(folder, replaced_stamp, stamp_of(manifest))
             for path, content in new.items():
                 if isinstance(content.source, StoredFile):
                     content.source.add_spare(path)
@@ -101,18 +101,18 @@ def _save(
                 sweep(folder, present - files.keys() - overviews.keys())
 
 
-def _replaced_manifest(folder: Path, new_stamp: str, may_replace: MayReplace) -> Manifest | None:
-    """The manifest that a save would replace. Other files, a newer version's world and unseen changes are refused."""
+def _replaced_manifest(folder: Path, new_stamp: str, may_replace: MayReplace) -> tuple[Manifest | None, str | None]:
+    """The manifest that a save would replace, and its stamp. It refuses other files, and unseen changes."""
     if not (folder / MANIFEST_NAME).exists():
         check_vacant(folder)
-        return None
+        return None, None
     manifest, stamp = read_stamped_manifest(folder)
     if stamp != new_stamp and not may_replace(folder, stamp):
         raise ChangedOnDiskError(
             f"{folder} has been changed since this world was read from it or saved to it, and saving would lose that "
             "change. Open it again and repeat the edit, or save to another folder."
         )
-    return manifest
+    return manifest, stamp
 
 
 def _packed(

@@ -21,6 +21,7 @@ from pyrelago.world.island import SEA_LEVEL_M, Island
 from pyrelago.world.limits import MAX_ISLAND_OBJECTS
 from pyrelago.world.model import World
 from pyrelago.world.objects import Placement
+from pyrelago.world.piles import check_plant_piles
 from pyrelago.world.placing import place_objects
 from pyrelago.world.plants import LARGEST_SCALE, PLACED, Plants, check_plant_count, into_chunks
 from pyrelago.world.prefab import Prefab
@@ -189,6 +190,7 @@ def _planted(world: World, table: Table, rows: list[tuple[Row, Species]], island
                 math.radians(turn_deg % 360),
                 scale,
             )
+    check_plant_piles(plants["x"], plants["z"])
     grown = _replanted(island.plants, plants, mixes.values())
     check_plant_count(grown.count)
     return world.with_island(replace(island, plants=grown))

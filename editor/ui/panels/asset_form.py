@@ -22,7 +22,7 @@ class AssetForm(QWidget):
         self.traits, self.burning = RecordForm(Traits), RecordForm(Part)
         self.parts, self.solid = (
             mouse_only(QComboBox(), "The part that is edited"),
-            mouse_only(QCheckBox("Stops the wind")),
+            mouse_only(QCheckBox("Solid"), "The wind and ground fire go round it while it stands"),
         )
         self._listed: list[str] = []
         self.traits.edited.connect(lambda field, value: assets.edit(field, **{field: value}))

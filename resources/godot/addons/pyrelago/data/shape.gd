@@ -71,27 +71,66 @@ func gap_to(other: Shape) -> float:
 	return maxf(minf(_from_corners(other), other._from_corners(self)) - radius - other.radius, 0.0)
 
 
-## Whether a step from a place outside it meets it, if it is grown by a margin. A step from inside never does.
-func is_entered(from_x: float, from_z: float, east: float, south: float, margin_m: float) -> bool:
-	var along := (from_x - x) * cosine + (from_z - z) * sine
-	var across := (from_z - z) * cosine - (from_x - x) * sine
-	var step_along := east * cosine + south * sine
-	var step_across := south * cosine - east * sine
+## Whether a place lies in it, if it is grown by a margin.
+func holds(place: PackedFloat64Array, margin_m: float) -> bool:
+	var along := (place[0] - x) * cosine + (place[1] - z) * sine
+	var across := (place[1] - z) * cosine - (place[0] - x) * sine
 	if radius > 0.0:
-		var limit := (radius + margin_m) * (radius + margin_m)
-		var share := -(along * step_along + across * step_across) / (east * east + south * south + 1e-12)
-		var near_along := along + clampf(share, 0.0, 1.0) * step_along
-		var near_across := across + clampf(share, 0.0, 1.0) * step_across
-		return near_along * near_along + near_across * near_across <= limit and limit < along * along + across * across
+		return length(along, across) <= radius + margin_m
+	return absf(along) <= half_x + margin_m and absf(across) <= half_z + margin_m
+
+
+## Whether a step from a place outside it meets it, if it is grown by a margin. A step from inside never does.
+func is_entered(start: PackedFloat64Array, end: PackedFloat64Array, margin_m: float) -> bool:
+	if holds(start, margin_m):
+		return false
+	var along := (start[0] - x) * cosine + (start[1] - z) * sine
+	var across := (start[1] - z) * cosine - (start[0] - x) * sine
+	var step_along := (end[0] - start[0]) * cosine + (end[1] - start[1]) * sine
+	var step_across := (end[1] - start[1]) * cosine - (end[0] - start[0]) * sine
+	if radius > 0.0:
+		var square := step_along * step_along + step_across * step_across
+		var share := clampf(-(along * step_along + across * step_across) / (square + 1e-12), 0.0, 1.0)
+		return length(along + share * step_along, across + share * step_across) <= radius + margin_m
 	var wide := half_x + margin_m
 	var deep := half_z + margin_m
-	if absf(along) <= wide and absf(across) <= deep:
-		return false
 	return (
 		absf(along + step_along / 2.0) <= wide + absf(step_along) / 2.0
 		and absf(across + step_across / 2.0) <= deep + absf(step_across) / 2.0
 		and absf(along * step_across - across * step_along) <= wide * absf(step_across) + deep * absf(step_along)
 	)
+
+
+## x and z of the nearest point to a place inside it that lies a margin outside it.
+func pushed_out(place: PackedFloat64Array, margin_m: float) -> PackedFloat64Array:
+	var along := (place[0] - x) * cosine + (place[1] - z) * sine
+	var across := (place[1] - z) * cosine - (place[0] - x) * sine
+	if radius > 0.0:
+		var scale := (radius + margin_m) / (length(along, across) + 1e-12)
+		along *= scale
+		across *= scale
+	elif half_x - absf(along) < half_z - absf(across):
+		along = (half_x + margin_m) * (-1.0 if along < 0.0 else 1.0)
+	else:
+		across = (half_z + margin_m) * (-1.0 if across < 0.0 else 1.0)
+	return [x + along * cosine - across * sine, z + along * sine + across * cosine]
+
+
+## x and z of a corner of its rectangle, grown by a margin. They are counted round it from any number.
+func corner(number: int, margin_m: float) -> PackedFloat64Array:
+	var along := (half_x + margin_m) * (1.0 if (number + 1) & 2 else -1.0)
+	var across := (half_z + margin_m) * (1.0 if number & 2 else -1.0)
+	return [x + along * cosine - across * sine, z + along * sine + across * cosine]
+
+
+## x and z of the point of its outline, or within it, that is nearest to a place.
+func nearest_point(east: float, south: float) -> PackedFloat64Array:
+	var along := clampf((east - x) * cosine + (south - z) * sine, -half_x, half_x)
+	var across := clampf((south - z) * cosine - (east - x) * sine, -half_z, half_z)
+	var core_x := x + along * cosine - across * sine
+	var core_z := z + along * sine + across * cosine
+	var share := minf(radius / (length(east - core_x, south - core_z) + 1e-12), 1.0)
+	return [core_x + (east - core_x) * share, core_z + (south - core_z) * share]
 
 
 ## Of its rectangle, along a unit direction.

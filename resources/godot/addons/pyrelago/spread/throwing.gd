@@ -74,7 +74,9 @@ func _try_object(cell: int, x: float, z: float, floor_m: float, material: int, i
 	var tick := _tick.number + 1
 	while chance > 0.0 and tick <= last and tick * _rules.tick_s < _burn.caught_s[index]:
 		if _tick.rolls.roll(cell, _burn.objects.keys[index], tick) < chance:
-			if not _seeds.is_wet(x, z, tick * _rules.tick_s):
+			var highest_m := _burn.objects.ground_m[index] + maxf(flames_m, _town.top_of(index))
+			var screened := _front.walls.screens([x, z], shape.nearest_point(x, z), highest_m)
+			if not (screened or _seeds.is_wet(x, z, tick * _rules.tick_s)):
 				_town.catch_fire(index, tick * _rules.tick_s, _front.root_of(cell))
 			return
 		tick += 1

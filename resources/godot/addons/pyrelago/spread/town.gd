@@ -265,5 +265,10 @@ func _try_neighbours(index: int, state: State, heat: float) -> void:
 			var up := (low + high - bottom - top) / 2.0 + step_m
 			var factor := _tick.wind_factor(wind, target.x - shape.x, up, target.z - shape.z)
 			var chance := _tick.try_chance(distance_m, _objects.flammability[other], heat, factor)
-			if _tick.rolls.roll(_objects.keys[index], _objects.keys[other], _tick.number) < chance:
+			if _tick.rolls.roll(_objects.keys[index], _objects.keys[other], _tick.number) >= chance:
+				continue
+			var end := target.nearest_point(shape.x, shape.z)
+			var start := shape.nearest_point(end[0], end[1])
+			end = target.nearest_point(start[0], start[1])
+			if not _walls.screens(start, end, _objects.ground_m[index] + maxf(top, high + step_m)):
 				catch_fire(other, now_s, state.root, index)

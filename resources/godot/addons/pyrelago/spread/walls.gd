@@ -6,10 +6,14 @@ const Shape := preload("../data/shape.gd")
 const Tick := preload("tick.gd")
 ## To ground fire a wall is this much thicker on each side, which closes its joints.
 const JOINT_M := 0.1
+## A way round a wall's end keeps this far from it.
+const CLEARANCE_M := 0.01
+const NONE := -1
 
 var _burn: Burn
 var _tick: Tick
 var _falls_left: PackedInt32Array
+var _ends: Dictionary[int, PackedFloat64Array] = {}
 
 
 func _init(burn: Burn, tick: Tick) -> void:
@@ -25,6 +29,7 @@ static func step_bit(dx: int, dz: int) -> int:
 ## Takes up the burn's objects, with all of them standing.
 func reset() -> void:
 	_falls_left = _burn.objects.falls_left.duplicate()
+	_ends.clear()
 
 
 func note_fall(index: int) -> void:
@@ -38,34 +43,114 @@ func has_fallen(placement: int) -> bool:
 
 ## The `step_bit` of each step from a sample that a standing wall stops.
 func blocked_steps(row: int, column: int) -> int:
-	var objects := _burn.objects
-	if objects.walls.is_empty():
+	if _burn.objects.walls.is_empty():
 		return 0
 	var spacing_m := _burn.island.spacing_m
 	var x := column * spacing_m
 	var z := row * spacing_m
+	var nearest_m := INF
+	for wall in _burn.objects.walls_near(x, z):
+		nearest_m = minf(nearest_m, _burn.objects.shape(wall).gap_to_place(x, z))
+	if nearest_m >= 1.5 * (spacing_m + JOINT_M):
+		return 0
+	var near := _in_the_way([x, z], _burn.island.sample_height(row, column))
+	if near.is_empty():
+		return 0
+	var start := _open_place(near, [x, z])
+	start = start if start else PackedFloat64Array([x, z])
 	var blocked := 0
-	for index in objects.walls_near(x, z):
-		var shape := objects.shape(index)
-		if shape.gap_to_place(x, z) < 1.5 * (spacing_m + JOINT_M) and _stands_in_the_way(index, row, column):
-			for dz in range(-1, 2):
-				for dx in range(-1, 2):
-					if shape.is_entered(x, z, dx * spacing_m, dz * spacing_m, JOINT_M):
-						blocked |= step_bit(dx, dz)
+	for dz in range(-1, 2):
+		for dx in range(-1, 2):
+			var end := _open_place(near, [x + dx * spacing_m, z + dz * spacing_m])
+			if end and _is_clear(near, start, end):
+				continue
+			var corner := [x + (mini(dx, 0) - 0.5) * spacing_m, z + (mini(dz, 0) - 0.5) * spacing_m]
+			var opposite := [x + (maxi(dx, 0) + 0.5) * spacing_m, z + (maxi(dz, 0) + 0.5) * spacing_m]
+			if not (end and dx * dz == 0 and _has_way_round(near, start, end, corner + opposite)):
+				blocked |= step_bit(dx, dz)
 	return blocked
 
 
 ## Whether a standing wall lies between a shape's middle and a sample near the shape.
 func hides(from: Shape, row: int, column: int) -> bool:
-	var x := column * _burn.island.spacing_m
-	var z := row * _burn.island.spacing_m
-	for index in _burn.objects.walls_near(x, z):
-		var shape := _burn.objects.shape(index)
-		if _stands_in_the_way(index, row, column) and shape.is_entered(from.x, from.z, x - from.x, z - from.z, JOINT_M):
+	var end := PackedFloat64Array([column * _burn.island.spacing_m, row * _burn.island.spacing_m])
+	return not _is_clear(_in_the_way(end, _burn.island.sample_height(row, column)), [from.x, from.z], end)
+
+
+## Whether a standing wall that reaches a height lies between two near places, and touches neither.
+func screens(start: PackedFloat64Array, end: PackedFloat64Array, height_m: float) -> bool:
+	for wall in _in_the_way(start, height_m):
+		var shape := _burn.objects.shape(wall)
+		if not shape.holds(end, JOINT_M) and shape.is_entered(start, end, JOINT_M):
 			return true
 	return false
 
 
-func _stands_in_the_way(index: int, row: int, column: int) -> bool:
-	var top_m := _burn.objects.ground_m[index] + _burn.objects.shape(index).top
-	return _burn.fell_s[index] > _tick.now_s and top_m > _burn.island.sample_height(row, column)
+## The walls near a place that still stand, and rise above a height.
+func _in_the_way(place: PackedFloat64Array, height_m: float) -> PackedInt32Array:
+	var objects := _burn.objects
+	var found := PackedInt32Array()
+	for wall in objects.walls_near(place[0], place[1]):
+		if _burn.fell_s[wall] > _tick.now_s and objects.ground_m[wall] + objects.shape(wall).top > height_m:
+			found.append(wall)
+	return found
+
+
+## Whether a step meets none of some walls.
+func _is_clear(walls: PackedInt32Array, start: PackedFloat64Array, end: PackedFloat64Array) -> bool:
+	for wall in walls:
+		if _burn.objects.shape(wall).is_entered(start, end, JOINT_M):
+			return false
+	return true
+
+
+## The first of some walls that a place lies in, or NONE.
+func _wall_at(walls: PackedInt32Array, place: PackedFloat64Array) -> int:
+	for wall in walls:
+		if _burn.objects.shape(wall).holds(place, JOINT_M):
+			return wall
+	return NONE
+
+
+## Where a sample's fire is taken to be. One just inside a wall stands for the ground at that wall's nearest face.
+## It is empty if that is not open ground.
+func _open_place(walls: PackedInt32Array, sample: PackedFloat64Array) -> PackedFloat64Array:
+	var wall := _wall_at(walls, sample)
+	if wall == NONE:
+		return sample
+	var place := _burn.objects.shape(wall).pushed_out(sample, JOINT_M + CLEARANCE_M)
+	var is_near := Shape.length(place[0] - sample[0], place[1] - sample[1]) <= _burn.island.spacing_m / 2.0
+	return place if is_near and _wall_at(walls, place) == NONE else PackedFloat64Array()
+
+
+## Whether a step that a wall stops can go by a wall's end within its two cells: west, north, east and south.
+## So a gateway is open wherever the samples lie.
+func _has_way_round(
+	walls: PackedInt32Array, start: PackedFloat64Array, end: PackedFloat64Array, cells: PackedFloat64Array
+) -> bool:
+	for wall in walls:
+		var ends := _ends_of(wall)
+		for at in range(0, ends.size(), 6):
+			if ends[at] < cells[0] or ends[at] > cells[2] or ends[at + 1] < cells[1] or ends[at + 1] > cells[3]:
+				continue
+			var first := ends.slice(at + 2, at + 4)
+			var second := ends.slice(at + 4, at + 6)
+			if _is_clear(walls, start, first) and _is_clear(walls, first, second) and _is_clear(walls, second, end):
+				return true
+	return false
+
+
+## For each way past a short side of a wall: x and z of its middle, its first corner and its second.
+func _ends_of(wall: int) -> PackedFloat64Array:
+	if not _ends.has(wall):
+		var shape := _burn.objects.shape(wall)
+		var ends := PackedFloat64Array()
+		for number in 8:
+			var first := shape.corner(number >> 1, shape.radius + JOINT_M + CLEARANCE_M)
+			var second := shape.corner((number >> 1) + (3 if number & 1 else 1), shape.radius + JOINT_M + CLEARANCE_M)
+			if Shape.length(first[0] - second[0], first[1] - second[1]) <= 2.0 * _burn.island.spacing_m:
+				ends += (
+					PackedFloat64Array([(first[0] + second[0]) / 2.0, (first[1] + second[1]) / 2.0]) + first + second
+				)
+		_ends[wall] = ends
+	return _ends[wall]
