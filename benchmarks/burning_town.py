@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.streaming import ROUNDS, in_the_window, run
-from pyrelago.fire.islands import islands_alight
+from pyrelago.fire.solver.islands import lit_islands
 from pyrelago.world import World, demo_world, save_world
-from pyrelago.world.objects import Objects
+from pyrelago.world.objects.placements import IslandObjects
 
 _COPIES_AT = [(east_m, south_m) for east_m in (-75, 75) for south_m in (-120, -60, 60)]
 
@@ -19,20 +19,22 @@ _COPIES_AT = [(east_m, south_m) for east_m in (-75, 75) for south_m in (-120, -6
 def seven_towns(demo: World) -> World:
     """Six more streets round the first, each lit as it is."""
     town = demo.scenario("town")
-    island, (lamp,) = islands_alight(demo, town)[0], town.ignitions
+    island = lit_islands(demo, town)[0]
+    (lamp,) = town.ignitions
     copies = [
         one.replace(name=f"{one.name}-{number}", east_m=one.east_m + east_m, south_m=one.south_m + south_m)
         for number, (east_m, south_m) in enumerate(_COPIES_AT)
         for one in island.objects.placements
     ]
     lamps = [lamp.replace(x=lamp.x + east_m, z=lamp.z + south_m) for east_m, south_m in _COPIES_AT]
-    world = demo.with_island(replace(island, objects=Objects((*island.objects.placements, *copies))))
+    world = demo.with_island(replace(island, objects=IslandObjects((*island.objects.placements, *copies))))
     return world.with_scenario(town.replace(ignitions=(lamp, *lamps)))
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
-        demo, worlds = demo_world(), [Path(temporary) / name for name in ("one", "seven")]
+        demo = demo_world()
+        worlds = [Path(temporary) / name for name in ("one", "seven")]
         save_world(demo, worlds[0])
         save_world(seven_towns(demo), worlds[1])
         command = "-P", "-m", "pyrelago.editor", "profile", "--scenario", "town", "--json"

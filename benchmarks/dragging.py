@@ -8,25 +8,26 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from pyrelago.editor.cli.runtime import favour_the_main_thread
-from pyrelago.editor.session.view.camera import Camera
-from pyrelago.editor.ui.application import prepare_qt
+from pyrelago.editor.app.window.application import prepare_qt
+from pyrelago.editor.cli.runtime import favour_main_thread
+from pyrelago.editor.scene.camera import Camera
 from pyrelago.world import demo_world
-from pyrelago.world.document import Document
-from pyrelago.world.scenario import View
+from pyrelago.world.model.document import Document
+from pyrelago.world.scenario.scenario import ScenarioView
 
-VIEW = View(target=(1330, 20, 1700), distance_m=600, pitch_deg=50)
+VIEW = ScenarioView(target=(1330, 20, 1700), distance_m=600, pitch_deg=50)
 MOVES = 40
 
 
 def main() -> None:
-    favour_the_main_thread()
+    favour_main_thread()
     prepare_qt()
     application = QApplication([])
-    from pyrelago.editor.ui.window import MainWindow
+    from pyrelago.editor.app.window.main_window import MainWindow
 
     window = MainWindow()
-    session, view = window.session, window.viewport.widget
+    session = window.session
+    view = window.viewport.widget
 
     def settle() -> None:
         while not (session.workers.idle and window.viewport.settled):
@@ -36,7 +37,8 @@ def main() -> None:
         """The thread's own time: its waits for the GIL and for a core are left out."""
         times_ms = []
         for move in range(MOVES):
-            pixel, begun = QPoint(200 + 8 * move, 300), time.thread_time()
+            pixel = QPoint(200 + 8 * move, 300)
+            begun = time.thread_time()
             window.input.eventFilter(view, _moved(pixel))
             times_ms.append(1000 * (time.thread_time() - begun))
             application.processEvents()
@@ -45,7 +47,7 @@ def main() -> None:
     window.show()
     session.open(Document(demo_world(), disposable=True))
     settle()
-    session.look(Camera.from_view(VIEW))
+    session.set_camera(Camera.from_view(VIEW))
     for tool in ("sculpt", "material", "plants"):
         window.actions_[f"tool.{tool}"].trigger()
         for size_m in (100, 500):
@@ -61,7 +63,8 @@ def main() -> None:
 
 
 def _moved(pixel: QPoint) -> QMouseEvent:
-    button, plain = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    button = Qt.MouseButton.NoButton
+    plain = Qt.KeyboardModifier.NoModifier
     return QMouseEvent(QEvent.Type.MouseMove, QPointF(pixel), QPointF(pixel), button, button, plain)
 
 

@@ -14,36 +14,39 @@ import numpy as np
 
 from benchmarks.timing import seconds
 from pyrelago.world import Brush, Mask, World, demo_world, open_world, paint, save_world, scatter, sculpt
-from pyrelago.world.brushes import paints, sculpting
-from pyrelago.world.brushes.planting import Felling, PlantBrush, Scattering
-from pyrelago.world.brushes.seeding import Mix
-from pyrelago.world.brushes.stroke import Stroke, Sweep
-from pyrelago.world.mask import Allowance
-from pyrelago.world.storage.copying import save_copy
-from tests.oversized import OVERSIZED
+from pyrelago.world.edits.brushes import height_paints, paints
+from pyrelago.world.edits.brushes.plant_sites import PlantMix
+from pyrelago.world.edits.brushes.plant_strokes import ErasePlantsStroke, PlantBrush, ScatterStroke
+from pyrelago.world.edits.brushes.stroke import BrushStroke, LayerStroke
+from pyrelago.world.storage.backup import save_copy
+from pyrelago.world.terrain.mask import IslandMask
+from tests.oversized_files import OVERSIZED
 from tests.support import write_raster
 
-DABS, STEP_M = 120, 8.0
+DABS = 120
+STEP_M = 8.0
 LIMITED = Mask(most_slope_deg=30, lowest_m=2, material="dry-grass")
 MEMORY_CAP = 2 * 2**30
 
 
-def strokes(world: World, size_m: float) -> Iterator[tuple[str, Callable[[Mask], Sweep]]]:
-    island, brush, (_, mix) = world.island(), PlantBrush(size_m=size_m), Mix.of(world, {"oak": 1, "bush": 1})
-    allowed = partial(Allowance, island=island, palette=world.palette)
+def strokes(world: World, size_m: float) -> Iterator[tuple[str, Callable[[Mask], BrushStroke]]]:
+    island = world.island()
+    brush = PlantBrush(size_m=size_m)
+    (_, mix) = PlantMix.from_weights(world, {"oak": 1, "bush": 1})
+    allowed = partial(IslandMask, island=island, palette=world.palette)
     laid = {
-        **{name: ("height", lay) for name, lay in sculpting.ways(5, 1).items()},
-        "material": ("material", partial(paints.lay_material, 10)),
+        **{name: ("height", lay) for name, lay in height_paints.sculpt_modes(5, 1).items()},
+        "material": ("material", partial(paints.paint_material, 10)),
         "smooth material": ("material", paints.smooth_material),
-        "flammability": ("flammability", partial(paints.lay_flammability, 0.0)),
+        "flammability": ("flammability", partial(paints.paint_flammability, 0.0)),
         "smooth flammability": ("flammability", paints.smooth_flammability),
-        "wind": ("wind", partial(paints.comb_wind, 10.0)),
+        "wind": ("wind", partial(paints.paint_wind, 10.0)),
         "smooth wind": ("wind", paints.smooth_wind),
     }
     for name, (layer, lay) in laid.items():
-        yield name, lambda mask, layer=layer, lay=lay: Stroke(island.layers[layer], brush, lay, allowed(mask))
-    yield "scatter", lambda mask: Scattering(allowed(mask), brush, 1, mix, world.kit)
-    yield "erase", lambda mask: Felling(allowed(mask), brush, 1, None)
+        yield name, lambda mask, layer=layer, lay=lay: LayerStroke(island.layers[layer], brush, lay, allowed(mask))
+    yield "scatter", lambda mask: ScatterStroke(allowed(mask), brush, 1, mix, world.prefabs)
+    yield "erase", lambda mask: ErasePlantsStroke(allowed(mask), brush, 1, None)
 
 
 def dabs(world: World) -> None:
@@ -58,7 +61,7 @@ def dabs(world: World) -> None:
             figures = []
             for mask in (Mask(), LIMITED):
                 stroke = begin(mask)
-                times_ms = [1000 * seconds(partial(stroke.to, *[800 + at * STEP_M] * 2)) for at in range(DABS)]
+                times_ms = [1000 * seconds(partial(stroke.move_to, *[800 + at * STEP_M] * 2)) for at in range(DABS)]
                 figures.append("{:5.1f} {:5.1f} ms".format(*np.percentile(times_ms, (50, 95))))
                 figures.append(f"({np.median(times_ms) / baseline_ms:3.0f}×)")
             print(f"  {name:20}", *figures)
@@ -74,9 +77,12 @@ def saves(world: World, folder: Path) -> None:
     }
     print(f"Saving the demo whole takes {whole_s:.2f} s. After one stroke of 100 m:")
     for name, edit in edits.items():
-        world, times_s, written = open_world(folder / "demo"), [], []
+        world = open_world(folder / "demo")
+        times_s = []
+        written = []
         for turn in range(7):
-            world, begun_ns = edit(world, [(1100 + 40 * turn, 1700), (1200 + 40 * turn, 1800)]), time.time_ns()
+            world = edit(world, [(1100 + 40 * turn, 1700), (1200 + 40 * turn, 1800)])
+            begun_ns = time.time_ns()
             times_s.append(seconds(partial(save_world, world, folder / "demo")))
             written.append(sum(path.is_file() and path.stat().st_mtime_ns >= begun_ns for path in folder.rglob("*")))
         middle_s = statistics.median(times_s)
@@ -90,7 +96,8 @@ def saves(world: World, folder: Path) -> None:
 def command(*arguments: object) -> tuple[int, float, float]:
     """Its status, seconds and peak megabytes, under the cap."""
     report = "import atexit, resource; atexit.register(lambda: print(resource.getrusage(0).ru_maxrss));"
-    code, begun = f"{report} from pyrelago.editor.cli import main; main()", time.perf_counter()
+    code = f"{report} from pyrelago.editor.cli import main; main()"
+    begun = time.perf_counter()
     capped = partial(resource.setrlimit, resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     done = subprocess.run(
         [sys.executable, "-P", "-c", code, *map(str, arguments)], capture_output=True, preexec_fn=capped

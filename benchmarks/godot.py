@@ -7,17 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from pyrelago.editor.export.targets import export
+from pyrelago.editor.export.exporting import export
 from pyrelago.fire import burn
-from pyrelago.fire.islands import islands_alight
+from pyrelago.fire.solver.islands import lit_islands
 from pyrelago.world import Water, WindKey, World, demo_world
-from pyrelago.world.surface import height_at
-from tests.godot.engine import exported, floats, grid_of, run
-from tests.godot.multiplayer import play_together
+from pyrelago.world.terrain.surface import height_at
+from tests.godot.engine import decode_floats, export_project, grid_as_json, run_script
+from tests.godot.multiplayer import run_host_and_clients
 from tests.godot.test_parity import PLAY
-from tests.support import built, lit, planted, world_of
+from tests.support import scenario_at, with_placements, with_plants, world_of
 
-_FROM_S, _FRAMES = 35, 1200
+_FROM_S = 35
+_FRAMES = 1200
 _TIMED = """
     var camera = await camera_at(Vector3(given.x, given.y, given.z))
     level.set_process(false)
@@ -43,15 +44,22 @@ _TIMED = """
 def frame_time(folder: Path) -> None:
     """A player walks between two rows of burning houses, and a line of grass fire 500 m long runs past their backs."""
     houses = [("house", 470 + 9 * lot, z) for lot in range(4) for z in (488, 512)]
-    world = built(planted(world_of((512, 512)), 20_000), *houses)
+    world = with_placements(with_plants(world_of((512, 512)), 20_000), *houses)
     lines = ({"x": 465, "z": z, "to": (502, z), "radius_m": 5} for z in (488, 512))
-    scenario = lit({"x": 250, "z": 530, "to": (750, 530)}, *lines, wind=(5, 30), gusts=0.3)
-    result, span_s = burn(world, scenario, until_s=_FROM_S + 60), (_FROM_S, _FROM_S + _FRAMES / 60)
+    scenario = scenario_at({"x": 250, "z": 530, "to": (750, 530)}, *lines, wind=(5, 30), gusts=0.3)
+    result = burn(world, scenario, until_s=_FROM_S + 60)
+    span_s = (_FROM_S, _FROM_S + _FRAMES / 60)
     burnt = result.arrival <= _FROM_S
     beside = np.logical_or.reduce([np.roll(~burnt, way, axis) for way in (1, -1) for axis in (0, 1)])
-    alight = min(int(result.story.alight_at(time_s)) for time_s in span_s)
-    found = run(
-        exported(world.with_scenario(scenario), folder), _TIMED, x=460, y=11.6, z=500, from_s=_FROM_S, frames=_FRAMES
+    alight = min(int(result.events.count_burning_at(time_s)) for time_s in span_s)
+    found = run_script(
+        export_project(world.with_scenario(scenario), folder),
+        _TIMED,
+        x=460,
+        y=11.6,
+        z=500,
+        from_s=_FROM_S,
+        frames=_FRAMES,
     )
     print(f"{alight} or more burning objects, and {2 * (burnt & beside).sum():,} m or more of front:")
     _print_times(found)
@@ -76,26 +84,30 @@ def _print_times(found: dict) -> None:
 def large_fire(demo: World, folder: Path) -> None:
     """The demo's forest, in a gale that turns, once over 300,000 cells have burnt."""
     keys = [WindKey(time_s=1190, speed_m_s=14, bearing_deg=45), WindKey(time_s=1200, speed_m_s=14, bearing_deg=135)]
-    scenario = lit((-3458, -1896), wind=(14, 45), wind_keys=keys, water=[Water(x=-3300, z=-2000, radius_m=30)])
-    (island,) = islands_alight(demo, scenario)
+    scenario = scenario_at((-3458, -1896), wind=(14, 45), wind_keys=keys, water=[Water(x=-3300, z=-2000, radius_m=30)])
+    (island,) = lit_islands(demo, scenario)
     result = burn(demo, scenario)
     from_s = float(np.sort(result.arrival, axis=None)[300_000])
     row, column = np.unravel_index(abs(result.arrival - from_s).argmin(), island.grid.shape)
     x, z = island.grid.position(int(row), int(column))
-    project = exported(demo.with_scenario(scenario), folder, island.name)
-    found = run(project, _TIMED, x=x, y=height_at(island, x, z) + 1.6, z=z, from_s=from_s, frames=_FRAMES)
+    project = export_project(demo.with_scenario(scenario), folder, island.name)
+    found = run_script(project, _TIMED, x=x, y=height_at(island, x, z) + 1.6, z=z, from_s=from_s, frames=_FRAMES)
     print(f"A forest fire of 300,000 cells, at {from_s:,.0f} s:")
     _print_times(found)
 
 
 def the_demo(demo: World, folder: Path) -> None:
     for what in ("Exporting the demo", "Again"):
-        started, stage = time.perf_counter(), export(demo, folder, "godot")
+        started = time.perf_counter()
+        stage = export(demo, folder, "godot")
         print(f"{what}: {time.perf_counter() - started:.1f} s, {len(stage.written)} files written")
     for scenario in demo.scenarios:
-        island, result = islands_alight(demo, scenario)[0], burn(demo, scenario)
-        found = run(folder, PLAY, name=scenario.name, until=300, steps=[1 / 60], rest=1e6, grid=grid_of(island.grid))
-        differ = np.count_nonzero(floats(found["arrivals"], *island.grid.shape) != result.arrival)
+        island = lit_islands(demo, scenario)[0]
+        result = burn(demo, scenario)
+        found = run_script(
+            folder, PLAY, name=scenario.name, until=300, steps=[1 / 60], rest=1e6, grid=grid_as_json(island.grid)
+        )
+        differ = np.count_nonzero(decode_floats(found["arrivals"], *island.grid.shape) != result.arrival)
         same = list(found["objects"].items()) == list(result.objects.items())
         print(f"{scenario.name}: {differ:,} of {result.burned_cells:,} times differ; same objects: {same}")
 
@@ -103,10 +115,12 @@ def the_demo(demo: World, folder: Path) -> None:
 def traffic(demo: World, folder: Path) -> None:
     for name, until_s in (("town", 240), ("grassfire", 1200)):
         scenario = demo.scenario(name)
-        island, (match,) = islands_alight(demo, scenario)[0], scenario.ignitions
+        island = lit_islands(demo, scenario)[0]
+        (match,) = scenario.ignitions
         place = {"x": match.x, "y": height_at(island, match.x, match.z), "z": match.z, "asks": [(match.x, match.z, 0)]}
-        project, grid = exported(demo, folder / name, island.name), grid_of(replace(island.grid, rows=2, columns=2))
-        host, *_ = play_together(project, project, scenario=name, until=until_s, grid=grid, **place)
+        project = export_project(demo, folder / name, island.name)
+        grid = grid_as_json(replace(island.grid, rows=2, columns=2))
+        host, *_ = run_host_and_clients(project, project, scenario=name, until=until_s, grid=grid, **place)
         print(f"{name}, in its first {until_s // 2} s: {host['bytes_a_second']:,.0f} bytes a second to each client")
 
 

@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 
 from pyrelago.world import Ignition, Scenario, Wind, World, flat_world
-from pyrelago.world.brushes import paints
-from pyrelago.world.brushes.stroke import Brush, Stroke
-from pyrelago.world.dressing import dressed
-from pyrelago.world.noise import patches
-from pyrelago.world.palette import material_index
+from pyrelago.world.core.noise import noise_over_rect
+from pyrelago.world.edits.brushes import paints
+from pyrelago.world.edits.brushes.stroke import Brush, LayerStroke
+from pyrelago.world.generate.auto_materials import assign_materials
+from pyrelago.world.terrain.palette import material_index
 
 
 def lit(x: float, z: float, speed_m_s: float = 0, bearing_deg: float = 0) -> Scenario:
@@ -21,23 +21,26 @@ def lit(x: float, z: float, speed_m_s: float = 0, bearing_deg: float = 0) -> Sce
 def painted_island() -> tuple[World, Scenario]:
     """2048² samples, all of them land: hills, five fuels, uneven flammability, firebreaks and combed wind."""
     world = flat_world(4096)
-    island, random = world.island(), np.random.default_rng(0)
+    island = world.island()
+    random = np.random.default_rng(0)
     rect = island.grid.rect
     island = island.with_values(
-        height=100 + 45 * patches(rect, 300, seed=1, octaves=5),
-        flammability=(0.85 + 0.4 * patches(rect, 25, seed=2, octaves=3)).clip(0.3, 1),
+        height=100 + 45 * noise_over_rect(rect, 300, seed=1, octaves=5),
+        flammability=(0.85 + 0.4 * noise_over_rect(rect, 25, seed=2, octaves=3)).clip(0.3, 1),
     )
-    island = dressed(island, world.palette)
-    rock, grass = (partial(paints.lay_material, material_index(world.palette, name)) for name in ("rock", "dry-grass"))
+    island = assign_materials(island, world.palette)
+    rock, grass = (
+        partial(paints.paint_material, material_index(world.palette, name)) for name in ("rock", "dry-grass")
+    )
     wander = [random.uniform(0, 4096, 2) + random.normal(0, 120, (5, 2)).cumsum(0) for _ in range(80)]
     strokes = [("material", rock, 14, path) for path in wander[:50]]
-    strokes += [("wind", partial(paints.comb_wind, 10.0), 400, path) for path in wander[50:]]
+    strokes += [("wind", partial(paints.paint_wind, 10.0), 400, path) for path in wander[50:]]
     strokes += [("material", grass, 900, [(2048, 2048)])]
     for layer, paint, size_m, path in strokes:
-        stroke = Stroke(island.layers[layer], Brush(size_m=size_m), paint)
+        stroke = LayerStroke(island.layers[layer], Brush(size_m=size_m), paint)
         for place in path:
-            stroke.to(*place)
-            island = stroke.onto(island)
+            stroke.move_to(*place)
+            island = stroke.apply_to(island)
     scenario = lit(2048, 2048, 5, 70)
     return world.with_island(island).with_scenario(scenario), scenario
 

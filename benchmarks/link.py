@@ -11,16 +11,17 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from pyrelago.editor.link.live import LiveLink
-from pyrelago.editor.render.figures import Figures
-from pyrelago.editor.render.labels import Labels
-from pyrelago.editor.ui.application import prepare_qt
+from pyrelago.editor.app.window.application import prepare_qt
+from pyrelago.editor.features.game.link.live_link import LiveLink
+from pyrelago.editor.render.objects.figure_pass import FigurePass
+from pyrelago.editor.render.overlays.labels import LabelPass
 from pyrelago.world import demo_world
-from pyrelago.world.document import Document
-from pyrelago.world.surface import height_at
-from tests.godot.engine import Script, exported
+from pyrelago.world.model.document import Document
+from pyrelago.world.terrain.surface import height_at
+from tests.godot.engine import GodotScript, export_project
 
-STROKES, RUN_S = 15, 15
+STROKES = 15
+RUN_S = 15
 _GAME = """
     level.link.open(given.address)
     await level.link.synced
@@ -72,8 +73,10 @@ def pause(seconds: float) -> None:
     wait(lambda: time.monotonic() > until)
 
 
-def strokes(window, game: Script, place) -> None:
-    session, view, delays_ms = window.session, window.viewport.widget, []
+def strokes(window, game: GodotScript, place) -> None:
+    session = window.session
+    view = window.viewport.widget
+    delays_ms = []
     window.actions_["tool.flammability"].trigger()
     at = QPoint(*map(round, session.camera.pixel(place, (view.width(), view.height()))))
     for stroke in range(STROKES):
@@ -94,7 +97,8 @@ def frames(window, scenario: int) -> float:
     window.session.selection.choose_scenario(scenario)
     window.linking.restart_scenario()
     pause(4)
-    shown, troops = [], window.session.game.troops.values()
+    shown = []
+    troops = window.session.game.buffers.values()
     spent_s.clear()
     window.viewport.presented.connect(shown.append)
     pause(RUN_S)
@@ -108,28 +112,30 @@ def frames(window, scenario: int) -> float:
 def main(folder: Path) -> None:
     prepare_qt()
     application = QApplication([])
-    from pyrelago.editor.ui.window import MainWindow
+    from pyrelago.editor.app.window.main_window import MainWindow
 
-    for owner, name in ((LiveLink, "drain"), (Figures, "draw"), (Labels, "draw")):
+    for owner, name in ((LiveLink, "drain"), (FigurePass, "draw"), (LabelPass, "draw")):
         timed(owner, name)
     world = demo_world()
     grassfire = world.scenario("grassfire").replace(crowds=())
     world = world.with_scenario(grassfire).with_scenario(grassfire.replace(name="crowded"))
     x, z = grassfire.ignitions[0].x + 20, grassfire.ignitions[0].z
-    place, project = (x, height_at(world.island(), x, z), z), exported(world, folder, world.island().name)
+    place = (x, height_at(world.island(), x, z), z)
+    project = export_project(world, folder, world.island().name)
     window = MainWindow()
     window.resize(1366, 740)
     window.show()
     QTimer(application, timeout=lambda: None).start(5)
     window.session.open(Document(world, disposable=True))
     wait(lambda: window.session.ready and window.viewport.settled and window.session.workers.idle)
-    window.session.look(window.session.camera.focused(place, 60))
+    window.session.set_camera(window.session.camera.focused(place, 60))
     window.linking.toggle()
-    game = Script(project, _GAME, address=window.linking.link.address, x=x, z=z)
+    game = GodotScript(project, _GAME, address=window.linking.link.address, x=x, z=z)
     try:
         wait(lambda: "ready" in game.log)
         strokes(window, game, place)
-        bare_ms, crowded_ms = frames(window, 0), frames(window, len(world.scenarios) - 1)
+        bare_ms = frames(window, 0)
+        crowded_ms = frames(window, len(world.scenarios) - 1)
         print(f"The entities cost {crowded_ms - bare_ms:.2f} ms a frame: {crowded_ms / bare_ms:.1f}× a link with none")
     finally:
         game.stop()

@@ -8,7 +8,8 @@ import numpy as np
 from pyretechnics.eulerian_level_set import SpreadState, spread_fire_with_phi_field
 from pyretechnics.space_time_cube import SpaceTimeCube
 
-SIDE, MINUTES = int(sys.argv[1]), float(sys.argv[2])
+SIDE = int(sys.argv[1])
+MINUTES = float(sys.argv[2])
 SHAPE = (24, SIDE, SIDE)
 INPUTS = {
     **dict.fromkeys(("slope", "aspect", "canopy_cover", "canopy_height", "canopy_base_height"), 0.0),
@@ -30,5 +31,6 @@ state = SpreadState(SHAPE).ignite_cell((SIDE // 2, SIDE // 8))
 result = spread_fire_with_phi_field(cubes, state, (60.0, 2.0, 2.0), start_time=0.0, max_duration=MINUTES)
 burnt = result["spread_state"].get_full_matrices(layers=["fire_type"])["fire_type"] > 0
 elapsed = time.perf_counter() - started
-length, breadth = int(np.any(burnt, 0).sum()), int(np.any(burnt, 1).sum())
+length = int(np.any(burnt, 0).sum())
+breadth = int(np.any(burnt, 1).sum())
 print(json.dumps({"cells": int(burnt.sum()), "seconds": elapsed, "length": length, "breadth": breadth}))

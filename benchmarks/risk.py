@@ -7,7 +7,8 @@ from benchmarks.timing import seconds
 from pyrelago.fire import assess_risk
 from pyrelago.world import demo_world
 
-RUNS, ROUNDS = 1000, 7
+RUNS = 1000
+ROUNDS = 7
 
 
 def main() -> None:
@@ -27,7 +28,8 @@ def main() -> None:
     threads(1, 10)
     rounds = [(seconds(lambda: threads(1)), seconds(lambda: threads(2)), seconds(apart)) for _ in range(ROUNDS)]
     for column, name in enumerate(("One thread", "Two threads", "Two processes that share nothing")):
-        times_s, gains = [one[column] for one in rounds], sorted(one[0] / one[column] for one in rounds)
+        times_s = [one[column] for one in rounds]
+        gains = sorted(one[0] / one[column] for one in rounds)
         print(
             f"{name}: {min(times_s):.1f} to {max(times_s):.1f} s; "
             f"{statistics.median(gains):.2f}× one thread ({gains[0]:.2f} to {gains[-1]:.2f})"

@@ -11,7 +11,7 @@ import skfmm
 from benchmarks.islands import lit, painted_island, time_to_span
 from benchmarks.timing import medians, seconds
 from pyrelago.fire import burn
-from pyrelago.fire.burning import warm_up
+from pyrelago.fire.solver.solve import load_kernels
 from pyrelago.world import flat_world
 
 SIDE = 1024
@@ -44,7 +44,8 @@ def against_pyretechnics(peer_python: str) -> None:
     shape = first["length"] / first["breadth"]
     midflames = np.linspace(0, 8, 800)
     ratios = 0.936 * np.exp(0.2566 * midflames) + 0.461 * np.exp(-0.1548 * midflames) - 0.397
-    world, scenario = flat_world(2 * SIDE), lit(SIDE / 4, SIDE, float(np.interp(shape, ratios, midflames)) / 0.4, 90)
+    world = flat_world(2 * SIDE)
+    scenario = lit(SIDE / 4, SIDE, float(np.interp(shape, ratios, midflames)) / 0.4, 90)
     until_s = float(np.sort(burn(world, scenario).arrival, axis=None)[int(first["cells"])])
     ours, theirs = medians(
         lambda: seconds(lambda: burn(world, scenario, until_s=until_s).arrival), lambda: peer()["seconds"], rounds=3
@@ -72,7 +73,7 @@ def _compare(case: str, peer: str, ours: float, theirs: float) -> None:
 
 
 if __name__ == "__main__":
-    warm_up()
+    load_kernels()
     random = np.random.default_rng(0)
     varied = random.uniform(0.3, 1, (SIDE, SIDE))
     clear = random.random((SIDE, SIDE)) >= 0.02

@@ -19,10 +19,8 @@ ROUNDS = 3
 
 
 def run(*arguments, **environment):
-    command, variables = (
-        [sys.executable, *map(str, arguments)],
-        os.environ | {k: str(v) for k, v in environment.items()},
-    )
+    command = [sys.executable, *map(str, arguments)]
+    variables = os.environ | {k: str(v) for k, v in environment.items()}
     return json.loads(subprocess.run(command, env=variables, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -57,17 +55,19 @@ def load_everything(folder):
     """The baseline: every region, chunk and mesh read into memory, and none of it sent to the GPU."""
     import psutil
 
-    from pyrelago.world.meshes import read_levels
+    from pyrelago.world.assets.meshes import read_prototype_lods
 
-    started, world = time.perf_counter(), open_world(folder)
+    started = time.perf_counter()
+    world = open_world(folder)
     held = [region.read() for island in world.islands for region in island.regions()]
-    held += [read_levels(prototype) for prototype in world.prototypes]
+    held += [read_prototype_lods(prototype) for prototype in world.prototypes]
     print(json.dumps({"load_s": time.perf_counter() - started, "ram_mb": psutil.Process().memory_info().rss / 2**20}))
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
-        home, worlds = Path(temporary) / "cache", {name: Path(temporary) / name for name in ("2 m", "1 m", "ten times")}
+        home = Path(temporary) / "cache"
+        worlds = {name: Path(temporary) / name for name in ("2 m", "1 m", "ten times")}
         print("A first start: {start_s:.1f} s, and its fire at {fire_s:.1f} s".format(**in_the_window(home, "start")))
         print("Later starts:", ", ".join(f"{in_the_window(home, 'start')['start_s']:.1f} s" for _ in range(ROUNDS)))
         save_world(demo_world(), worlds["2 m"])

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.islands import painted_island, time_to_span
 from benchmarks.timing import seconds
-from pyrelago.editor.ui.application import prepare_qt
+from pyrelago.editor.app.window.application import prepare_qt
 from pyrelago.fire import burn
-from pyrelago.world.document import Document
-from pyrelago.world.palette import material_index
-from pyrelago.world.surface import height_at
+from pyrelago.world.model.document import Document
+from pyrelago.world.terrain.palette import material_index
+from pyrelago.world.terrain.surface import height_at
 
 STROKES = 9
 
@@ -21,7 +21,7 @@ STROKES = 9
 def main() -> None:
     prepare_qt()
     application = QApplication([])
-    from pyrelago.editor.ui.window import MainWindow
+    from pyrelago.editor.app.window.main_window import MainWindow
 
     def wait(done):
         while not done():
@@ -32,10 +32,11 @@ def main() -> None:
     window = MainWindow()
     window.resize(1366, 740)
     window.show()
-    session, view = window.session, window.viewport.widget
+    session = window.session
+    view = window.viewport.widget
     session.open(Document(world, disposable=True))
     wait(lambda: session.ready)
-    session.look(session.camera.focused((2200, 100, 2000), 1000))
+    session.set_camera(session.camera.focused((2200, 100, 2000), 1000))
     session.playhead.seek(fire_s)
     session.selection.choose_material(material_index(world.palette, "rock"))
     window.actions_["tool.material"].trigger()
@@ -44,7 +45,9 @@ def main() -> None:
         fire = session.preview.fire
         return fire and fire.burn.solved_to_s > fire_s and fire.burn.layer.value(1020, 1044) == float("inf")
 
-    solved, shown, drawing = [], [], [False]
+    solved = []
+    shown = []
+    drawing = [False]
     session.preview.changed.connect(lambda: solved.append(time.perf_counter()) if has_effect() else None)
     window.viewport.drawn.connect(lambda: drawing.append(has_effect()))
     view.frameSwapped.connect(lambda: shown.append(time.perf_counter()) if drawing[-1] else None)

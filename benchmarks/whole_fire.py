@@ -7,33 +7,35 @@ import numpy as np
 from benchmarks.islands import lit
 from benchmarks.timing import medians, seconds
 from pyrelago.fire import burn
-from pyrelago.fire.burning import warm_up
-from pyrelago.fire.islands import islands_alight
+from pyrelago.fire.solver.islands import lit_islands
+from pyrelago.fire.solver.solve import load_kernels
 from pyrelago.world import Ignition, Scenario, World, demo_world, flat_world
-from pyrelago.world.generate.flora import SPECIES, variants
-from pyrelago.world.generate.scatter import BLOCK_M, scattered
-from pyrelago.world.kit import frontier_kit
-from pyrelago.world.noise import patches
-from pyrelago.world.objects import Objects, Placement
-from pyrelago.world.plants import Plants, into_chunks
-from pyrelago.world.region import Region
-from pyrelago.world.scenario import WindKey
+from pyrelago.world.assets.kit import frontier_kit
+from pyrelago.world.core.noise import noise_over_rect
+from pyrelago.world.core.region import Region
+from pyrelago.world.generate.scatter import BLOCK_M, scatter_block
+from pyrelago.world.objects.placements import IslandObjects, Placement
+from pyrelago.world.scenario.scenario import WindKey
+from pyrelago.world.vegetation.built_in_species import BUILT_IN_SPECIES, build_variants
+from pyrelago.world.vegetation.plants import Plants, pack_into_chunks
 
 
 def cold_s(world: World, scenario: Scenario) -> float:
     """Objects that are new to it leave the solver nothing that an earlier run has laid out."""
-    island = islands_alight(world, scenario)[0]
+    island = lit_islands(world, scenario)[0]
     fresh = replace(
-        world.with_island(replace(island, objects=Objects(island.objects.placements))), kit=replace(world.kit)
+        world.with_island(replace(island, objects=IslandObjects(island.objects.placements))),
+        prefabs=replace(world.prefabs),
     )
     return seconds(lambda: burn(fresh, scenario))
 
 
 def the_town() -> None:
     world = demo_world()
-    scenario, meadow = world.scenario("town"), flat_world(1024)
-    in_memory = [region.read() for region in islands_alight(world, scenario)[0].regions()]
-    story = burn(world, scenario).story
+    scenario = world.scenario("town")
+    meadow = flat_world(1024)
+    in_memory = [region.read() for region in lit_islands(world, scenario)[0].regions()]
+    story = burn(world, scenario).events
     town, baseline = medians(
         lambda: cold_s(world, scenario), lambda: seconds(lambda: burn(meadow, lit(512, 512))), rounds=15
     )
@@ -44,14 +46,18 @@ def the_town() -> None:
 
 def a_forested_island() -> None:
     world = flat_world(4096, material="pine-forest")
-    island = world.island().with_values(height=100 + 45 * patches(world.island().grid.rect, 300, seed=1, octaves=5))
+    island = world.island().with_values(
+        height=100 + 45 * noise_over_rect(world.island().grid.rect, 300, seed=1, octaves=5)
+    )
     growth = {"pine-forest": {"spruce": 130, "pine": 80, "fern": 200}}
-    blocks = (scattered(island, block, growth, world.palette, 0) for block in np.ndindex((round(4096 / BLOCK_M),) * 2))
-    plants = Plants({key: Region.of(records) for block in blocks for key, records in into_chunks(block)})
+    blocks = (
+        scatter_block(island, block, growth, world.palette, 0) for block in np.ndindex((round(4096 / BLOCK_M),) * 2)
+    )
+    plants = Plants({key: Region.from_array(records) for block in blocks for key, records in pack_into_chunks(block)})
     floor = replace(world.with_island(island), fire=world.fire.replace(ground_embers_ha=0))
     wood = replace(
         world.with_island(replace(island, plants=plants)),
-        prototypes=tuple(one for name in SPECIES for one in variants(name, 0)),
+        prototypes=tuple(one for name in BUILT_IN_SPECIES for one in build_variants(name, 0)),
     )
     steady = lit(2048, 2048, 8, 70)
     keys = [
@@ -62,7 +68,7 @@ def a_forested_island() -> None:
     whole, baseline = medians(
         lambda: seconds(lambda: burn(wood, changing)), lambda: seconds(lambda: burn(floor, steady)), rounds=5
     )
-    counts = f"{result.burned_cells:,} cells, {plants.count:,} plants, {len(result.story.flights):,} embers"
+    counts = f"{result.burned_cells:,} cells, {plants.count:,} plants, {len(result.events.ember_flights):,} embers"
     print(f"A forested island, {counts}: {whole:.2f} s, {whole / baseline:.1f}× its bare floor in a steady wind")
 
 
@@ -75,7 +81,7 @@ def streets(count: int) -> tuple[World, Scenario]:
         Placement(name=f"house-{number}", prefab="house", east_m=x, south_m=z) for number, (x, z) in enumerate(lots)
     )
     scenario = lit(0, 0, 8, 100).replace(ignitions=[Ignition(x=x - 3.5, z=z, radius_m=2) for x, z in places])
-    return world.with_objects(world.island(), Objects(tuple(houses)), frontier_kit().prefabs), scenario
+    return world.with_objects(world.island(), IslandObjects(tuple(houses)), frontier_kit().entries), scenario
 
 
 def ever_more_objects() -> None:
@@ -90,7 +96,7 @@ def ever_more_objects() -> None:
 
 
 if __name__ == "__main__":
-    warm_up()
+    load_kernels()
     the_town()
     a_forested_island()
     ever_more_objects()

@@ -15,14 +15,15 @@ import sys
 import time
 
 RUN_S = 20
-LAPS, TURN_S = 10, 60
+LAPS = 10
+TURN_S = 60
 
 
 def start(window, report, started_at):
     """Like `fly`, a generator that yields whatever it is waiting for."""
     yield lambda: editable(window)
     report["start_s"] = time.time() - started_at
-    window.start_screen.put_away()
+    window.start_screen.dismiss()
     window.hints.hide()
     yield lambda: window.session.preview.fire
     report["fire_s"] = time.time() - started_at
@@ -33,27 +34,30 @@ def fly(window, report):
     from PySide6.QtCore import QPoint, Qt
     from PySide6.QtTest import QTest
 
-    from pyrelago.editor.render.gauges import process_bytes
-    from pyrelago.editor.session.view.camera import Camera
-    from pyrelago.world.surface import height_at
+    from pyrelago.editor.app.session.statistics import process_bytes
+    from pyrelago.editor.scene.camera import Camera
+    from pyrelago.world.terrain.surface import height_at
 
-    session, view, travels_s, frames = window.session, window.viewport.widget, [], []
+    session = window.session
+    view = window.viewport.widget
+    travels_s = []
+    frames = []
     scales = watch_scales(window)
     window.showNormal()
     window.resize(1280, 720)
     for island in session.world.islands[1:9]:
         started = time.perf_counter()
-        session.visit(island)
+        session.travel_to(island)
         yield lambda: editable(window)
         travels_s.append(time.perf_counter() - started)
 
     def keep_low(frame_s):
         frames.append(time.perf_counter())
         x, y, z = session.camera.eye
-        session.look(session.camera.moved((0, height_at(session.ground, x, z) + 60 - y, 0)))
+        session.set_camera(session.camera.moved((0, height_at(session.ground, x, z) + 60 - y, 0)))
 
     jungle = session.world.island("Verdant Deep")
-    session.visit(jungle, Camera((jungle.grid.origin[0] + 900, 150, jungle.grid.origin[1] + 2600), 50, 12, 300))
+    session.travel_to(jungle, Camera((jungle.grid.origin[0] + 900, 150, jungle.grid.origin[1] + 2600), 50, 12, 300))
     yield lambda: editable(window) and window.viewport.settled
     window.viewport.presented.connect(keep_low)
     scales.clear()
@@ -67,16 +71,18 @@ def fly(window, report):
 def town(window, report):
     from pyrelago.editor.render.quality import MEDIUM
 
-    session, frames, scales = window.session, [], watch_scales(window)
+    session = window.session
+    frames = []
+    scales = watch_scales(window)
     window.showNormal()
     window.resize(1280, 720)
     session.choose_scenario([scenario.name for scenario in session.world.scenarios].index("town"))
-    yield lambda: editable(window) and session.stage.blaze and session.workers.idle
+    yield lambda: editable(window) and session.presenter.sources and session.workers.idle
     window.viewport.presented.connect(lambda frame_s: frames.append(time.perf_counter()))
 
     def walk():
         window.actions_["view.costs"].trigger()
-        session.viewing.set_marker(session.scenario.guards[0].route[0])
+        session.view_options.set_marker(session.scenario.guards[0].route[0])
         window.input.toggle_walk()
         session.walk.turn(90 - session.walk.walker.bearing_deg, 0)
         session.walk.keys.add("W")
@@ -89,7 +95,7 @@ def town(window, report):
 
     costs = window.actions_["view.costs"].trigger
     for name, prepare in (("design", bool), ("costs", costs), ("walk", walk), ("full scale", walk_at_full_scale)):
-        session.playhead.seek(session.preview.fire.burn.story.peak[0] - RUN_S / 2)
+        session.playhead.seek(session.preview.fire.burn.events.peak[0] - RUN_S / 2)
         session.playhead.set_speed(1)
         yield lambda: window.viewport.settled and session.workers.idle
         session.playhead.toggle()
@@ -103,28 +109,33 @@ def town(window, report):
 
 def play(window, report):
     """Each lap gives each scenario a turn, from its start."""
-    from pyrelago.editor.render.driver import live_objects
-    from pyrelago.editor.render.gauges import process_bytes
+    from pyrelago.editor.app.session.statistics import process_bytes
+    from pyrelago.editor.render.gl.metering import count_gl_objects
 
-    session, frames, report["laps"] = window.session, [], []
+    session = window.session
+    frames = []
+    report["laps"] = []
     window.viewport.presented.connect(frames.append)
     for _ in range(LAPS):
         for number, speed in enumerate((20, 20, 5)):
             session.choose_scenario(number)
-            yield lambda: editable(window) and session.stage.blaze
+            yield lambda: editable(window) and session.presenter.sources
             session.playhead.rewind()
             session.playhead.set_speed(speed)
             session.playhead.toggle()
             until = time.perf_counter() + TURN_S
             yield lambda until=until: time.perf_counter() > until
         window.viewport.widget.makeCurrent()
-        report["laps"].append({"frames": len(frames), "ram_mb": process_bytes() >> 20, "gl_objects": live_objects()})
+        report["laps"].append(
+            {"frames": len(frames), "ram_mb": process_bytes() >> 20, "gl_objects": count_gl_objects()}
+        )
         frames.clear()
 
 
 def watch_scales(window):
     """A list to which each frame adds its render scale."""
-    scales, renderer = [], window.viewport.renderer
+    scales = []
+    renderer = window.viewport.renderer
     draw = renderer.draw
     renderer.draw = lambda scene, onto, quality, *rest: (
         scales.append(quality.scale),
@@ -143,7 +154,7 @@ def rates(frames, scales):
 
 
 def editable(window):
-    return not window.loading and not window.centre.curtain.isVisible() and len(window.session.world.islands) > 1
+    return not window.loading and not window.centre.loading_screen.isVisible() and len(window.session.world.islands) > 1
 
 
 def main(started_at, mode, *folder):
@@ -152,10 +163,11 @@ def main(started_at, mode, *folder):
     gc.disable()  # as the command does before its own imports
     from PySide6.QtCore import QTimer
 
-    from pyrelago.editor.ui import application
+    from pyrelago.editor.app.window import application
 
     def script(qt):
-        window, report = next(widget for widget in qt.topLevelWidgets() if hasattr(widget, "session")), {}
+        window = next(widget for widget in qt.topLevelWidgets() if hasattr(widget, "session"))
+        report = {}
         yield from start(window, report, float(started_at))
         yield from {"fly": fly, "town": town, "play": play}[mode](window, report) if mode != "start" else ()
         print(json.dumps(report))
@@ -163,7 +175,9 @@ def main(started_at, mode, *folder):
 
     def start_and_drive(advice, start_qt=application._start_qt):
         qt = start_qt(advice)
-        steps, waiting, timer = script(qt), [lambda: True], QTimer(qt, interval=10)
+        steps = script(qt)
+        waiting = [lambda: True]
+        timer = QTimer(qt, interval=10)
         timer.timeout.connect(lambda: waiting[-1]() and waiting.append(next(steps, bool)))
         timer.start()
         return qt

@@ -6,9 +6,14 @@ from pyrelago import world as pw
 from pyrelago.editor.checks import check_world
 from pyrelago.editor.export import export_level
 
-WEST_M, NORTH_M, LOT_M, BLOCK_M = 100, 200, 20, 64
-STREETS, LOTS = 5, 25
-EAST_M, SOUTH_M = WEST_M + (LOTS - 1) * LOT_M, NORTH_M + (STREETS - 1) * BLOCK_M
+WEST_M = 100
+NORTH_M = 200
+LOT_M = 20
+BLOCK_M = 64
+STREETS = 5
+LOTS = 25
+EAST_M = WEST_M + (LOTS - 1) * LOT_M
+SOUTH_M = NORTH_M + (STREETS - 1) * BLOCK_M
 
 # A fast front lights a whole street at once. So the grass is damp, the wind is light, and the lots are wide.
 world = pw.fill(pw.flat_world(680, material="green-grass"), "flammability", 0.5, (0, 0))
@@ -23,7 +28,8 @@ streets += [
 for street in streets:
     world = pw.lay_path(world, street)
 
-choose, lots = random.Random(1).choice, []
+choose = random.Random(1).choice
+lots = []
 for z in range(NORTH_M, SOUTH_M + 1, BLOCK_M):
     for x in range(WEST_M, EAST_M + 1, LOT_M):
         for side, turn in ((-1, 0), (1, 180)):

@@ -13,13 +13,16 @@ CROWN = [(0.0, 1.0), (1.2, 1.8), (1.6, 3.6), (1.45, 6.0), (1.05, 8.5), (0.55, 10
 
 def turned(material: str, outline: list[tuple[float, float]]) -> list[str]:
     """The lines of an OBJ file for an outline of radii and heights, spun round its axis."""
-    lines, rough = [f"o {material}", f"usemtl {material}"], random.Random(1)
+    lines = [f"o {material}", f"usemtl {material}"]
+    rough = random.Random(1)
     for ring, (radius, height) in enumerate(outline):
         for side in range(SIDES):
-            angle, out = (side + ring / 2) * math.tau / SIDES, radius * rough.uniform(0.85, 1.15)
+            angle = (side + ring / 2) * math.tau / SIDES
+            out = radius * rough.uniform(0.85, 1.15)
             lines.append(f"v {out * math.cos(angle):.3f} {height} {-out * math.sin(angle):.3f}")
         for side in range(SIDES if ring else 0):
-            here, after = side - SIDES, (side + 1) % SIDES - SIDES
+            here = side - SIDES
+            after = (side + 1) % SIDES - SIDES
             lines += [f"f {here - SIDES} {after - SIDES} {here}", f"f {after - SIDES} {after} {here}"]
     return lines
 

@@ -4,11 +4,11 @@ import sys
 
 from PIL import Image
 
+from pyrelago.editor.app.session.still import still_scene
 from pyrelago.editor.render.headless import gl_context
 from pyrelago.editor.render.quality import HIGH
-from pyrelago.editor.session.still import still_scene
 from pyrelago.world import Scenario, demo_world
-from pyrelago.world.scenario import View
+from pyrelago.world.scenario.scenario import ScenarioView
 
 SIZE = (640, 360)
 VIEWS = (  # what is looked at, from the island's origin; distance; bearing; pitch; hour
@@ -25,22 +25,23 @@ VIEWS = (  # what is looked at, from the island's origin; distance; bearing; pit
 
 
 def main(path: str) -> None:
-    world, sheet = demo_world(), Image.new("RGB", (3 * SIZE[0], 3 * SIZE[1]))
+    world = demo_world()
+    sheet = Image.new("RGB", (3 * SIZE[0], 3 * SIZE[1]))
     with gl_context():
+        from pyrelago.editor.render.gl.targets import RenderTarget
         from pyrelago.editor.render.renderer import Renderer
-        from pyrelago.editor.render.target import Target
 
         renderer = Renderer()
-        target = Target(renderer.pool)
+        target = RenderTarget(renderer.pool)
         for index, (island, ((x, y, z), distance_m, bearing, pitch, hour)) in enumerate(
             zip(world.islands, VIEWS, strict=True)
         ):
             place = (island.grid.origin[0] + x, y, island.grid.origin[1] + z)
-            view = View(target=place, distance_m=distance_m, bearing_deg=bearing, pitch_deg=pitch, hour=hour)
+            view = ScenarioView(target=place, distance_m=distance_m, bearing_deg=bearing, pitch_deg=pitch, hour=hour)
             scene = still_scene(world, Scenario(name="view", view=view), 0)
             renderer.upload(scene)
-            renderer.draw(scene, target.sized(SIZE), HIGH)
-            sheet.paste(Image.fromarray(target.read()), (index % 3 * SIZE[0], index // 3 * SIZE[1]))
+            renderer.draw(scene, target.framebuffer(SIZE), HIGH)
+            sheet.paste(Image.fromarray(target.read_rgb()), (index % 3 * SIZE[0], index // 3 * SIZE[1]))
     sheet.save(path, quality=88)
 
 

@@ -11,12 +11,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from sitting import Sitting
 
-from pyrelago.editor.session.scene import Overlay
-from pyrelago.editor.session.view.camera import Camera
-from pyrelago.editor.session.view.visits import load_worst_run
+from pyrelago.editor.features.problems.navigation import load_worst_run
+from pyrelago.editor.scene.camera import Camera
+from pyrelago.editor.scene.scene import ShaderOverlay
 from pyrelago.world import World, demo_world
-from pyrelago.world.palette import material_index
-from pyrelago.world.scenario import View
+from pyrelago.world.scenario.scenario import ScenarioView
+from pyrelago.world.terrain.palette import material_index
 
 EXAMPLES = Path(__file__).absolute().parents[1] / "examples"
 FIREBREAK = [(1235, 1835), (1222, 1790), (1228, 1740), (1250, 1695), (1285, 1660)]
@@ -28,9 +28,12 @@ def example(name: str, *arguments: str) -> World:
 
 
 def firebreak(sitting: Sitting) -> None:
-    session, window = sitting.session, sitting.window
+    session = sitting.session
+    window = sitting.window
     sitting.open(demo_world())
-    session.look(Camera.from_view(View(target=(1330, 45, 1600), distance_m=900, bearing_deg=22, pitch_deg=17)))
+    session.set_camera(
+        Camera.from_view(ScenarioView(target=(1330, 45, 1600), distance_m=900, bearing_deg=22, pitch_deg=17))
+    )
     session.playhead.seek(1010)
     session.playhead.zoom(1.5)
     session.selection.choose_material(material_index(session.world.palette, "sand"))
@@ -49,10 +52,10 @@ def why_the_barn_burned(sitting: Sitting) -> None:
     session = sitting.session
     session.choose_scenario([scenario.name for scenario in session.world.scenarios].index("town"))
     sitting.trigger("tool.why")
-    session.edits.objects.pick("barn-1")
+    session.edits.objects.select("barn-1")
     session.ask_of_picked()
     sitting.settle()
-    session.playhead.seek(session.inquiry.answer.steps[-1].time_s + 16)
+    session.playhead.seek(session.inquiry.report.steps[-1].time_s + 16)
     sitting.save("town.jpg")
 
 
@@ -60,8 +63,8 @@ def stealth(sitting: Sitting) -> None:
     session = sitting.session
     sitting.open(example("stealth"))
     sitting.trigger("tool.guard")
-    session.edits.guards.pick(0)
-    session.viewing.set_marker((219, 212))
+    session.edits.guards.select(0)
+    session.view_options.set_marker((219, 212))
     session.playhead.seek(85)
     sitting.look(214, 201, distance_m=62, bearing_deg=340, pitch_deg=24)
     sitting.save("stealth.jpg")
@@ -79,7 +82,7 @@ def pool(sitting: Sitting) -> None:
 def chase(sitting: Sitting, tile: Path) -> None:
     sitting.open(example("chase", str(tile)))
     sitting.trigger("tool.risk")
-    sitting.session.viewing.show_overlay(Overlay.RISK, True)
+    sitting.session.view_options.show_overlay(ShaderOverlay.RISK, True)
     sitting.look(150, 630, distance_m=640, bearing_deg=80, pitch_deg=38)
     sitting.save("chase.jpg")
 

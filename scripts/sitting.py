@@ -5,22 +5,24 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QPoint
 from PySide6.QtWidgets import QApplication
 
-from pyrelago.editor.session.view.camera import Camera
-from pyrelago.editor.ui.application import prepare_qt
+from pyrelago.editor.app.window.application import prepare_qt
+from pyrelago.editor.scene.camera import Camera
 from pyrelago.world import World
-from pyrelago.world.document import Document
-from pyrelago.world.scenario import View
-from pyrelago.world.surface import height_at
+from pyrelago.world.model.document import Document
+from pyrelago.world.scenario.scenario import ScenarioView
+from pyrelago.world.terrain.surface import height_at
 
 
 class Sitting:
     def __init__(self, folder: Path) -> None:
         prepare_qt()
-        self._folder, self._application = folder, QApplication([])
-        from pyrelago.editor.ui.window import MainWindow
+        self._folder = folder
+        self._application = QApplication([])
+        from pyrelago.editor.app.window.main_window import MainWindow
 
         self.window = MainWindow()
-        self.session, self.view = self.window.session, self.window.viewport.widget
+        self.session = self.window.session
+        self.view = self.window.viewport.widget
         self.window.show()
         self.window.actions_["quality.high"].trigger()
 
@@ -35,10 +37,13 @@ class Sitting:
         self.settle()
 
     def look(self, x: float, z: float, **how: float) -> None:
-        self.session.look(Camera.from_view(View(target=(x, height_at(self.session.ground, x, z), z), **how)))
+        self.session.set_camera(
+            Camera.from_view(ScenarioView(target=(x, height_at(self.session.ground, x, z), z), **how))
+        )
 
     def pixel(self, x: float, z: float) -> QPoint:
-        point, size = (x, height_at(self.session.ground, x, z), z), (self.view.width(), self.view.height())
+        point = (x, height_at(self.session.ground, x, z), z)
+        size = (self.view.width(), self.view.height())
         return QPoint(*map(round, self.session.camera.pixel(point, size)))
 
     def save(self, name: str) -> None:
@@ -47,5 +52,7 @@ class Sitting:
 
     def settle(self) -> None:
         window = self.window
-        while not (self.session.workers.idle and window.viewport.settled and not window.centre.curtain.isVisible()):
+        while not (
+            self.session.workers.idle and window.viewport.settled and not window.centre.loading_screen.isVisible()
+        ):
             self._application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)

@@ -8,35 +8,35 @@ GB = 2**30
 MB = 2**20
 
 
-class Memory(StrEnum):
+class MemoryType(StrEnum):
     GPU = "GPU"
     RAM = "RAM"
 
 
-class Use(NamedTuple):
+class MemoryUse(NamedTuple):
     """Whatever holds memory lists its uses when asked, so no count can drift from what is really held."""
 
-    memory: Memory
+    memory: MemoryType
     island: str | None
     """Its id; None for what all islands share."""
     kind: str
     nbytes: int
 
 
-class Standing(StrEnum):
+class BudgetStatus(StrEnum):
     FINE = "fine"
-    WATCH = "over half"
+    OVER_HALF = "over half"
     WARNING = "warning"
-    OVER = "over budget"
+    OVER_BUDGET = "over budget"
 
 
-def total(uses: Iterable[Use], memory: Memory) -> int:
+def total_bytes(uses: Iterable[MemoryUse], memory: MemoryType) -> int:
     return sum(use.nbytes for use in uses if use.memory is memory)
 
 
-def standing_of(nbytes: int, budget_gb: float) -> Standing:
+def budget_status(nbytes: int, budget_gb: float) -> BudgetStatus:
     """Fine under half of the budget, and a warning from three quarters: the game needs the rest."""
     share = nbytes / GB / budget_gb
     if share < 0.75:
-        return Standing.FINE if share < 0.5 else Standing.WATCH
-    return Standing.WARNING if share <= 1 else Standing.OVER
+        return BudgetStatus.FINE if share < 0.5 else BudgetStatus.OVER_HALF
+    return BudgetStatus.WARNING if share <= 1 else BudgetStatus.OVER_BUDGET

@@ -8,131 +8,143 @@ from functools import partial
 
 import numpy as np
 
-from pyrelago.streaming.reach import Reach, State, back_in_reach
-from pyrelago.streaming.residency import Residency, Tally
-from pyrelago.streaming.workers import Job, Workers
-from pyrelago.world.arrays import Array
-from pyrelago.world.errors import InputError
-from pyrelago.world.grid import Key
-from pyrelago.world.island import Island
-from pyrelago.world.layer import Layer
-from pyrelago.world.plants import Plants
-from pyrelago.world.region import Region
+from pyrelago.streaming.cache import CacheStats, StreamingCache
+from pyrelago.streaming.ranges import StreamingRange, TileState, back_in_range
+from pyrelago.streaming.workers import Job, WorkerPool
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.layer import Layer
+from pyrelago.world.core.region import Region
+from pyrelago.world.model.island import Island
+from pyrelago.world.vegetation.plants import Plants
 
 
 class RegionStream:
     """It wants nothing until it is first told to `follow` the island."""
 
-    def __init__(self, workers: Workers, island: Island, tally: Tally) -> None:
-        self._workers, self._island, self._reach = workers, island, Reach.of_regions(island.grid)
-        self.residency: Residency[Region, Array] = Residency(workers, Region.read, tally, Region.peek)
-        self._following = False
-        self._keys: dict[Key, bool] = {}
-        self._pins: dict[object, list[Key]] = {}
-        self._check: Job[dict[Region, InputError]] | None = None
-        self._intact: dict[tuple[Layer, frozenset[Key]], Layer] = {}
-        self._sound: tuple[object, Plants] = None, Plants()
+    def __init__(self, workers: WorkerPool, island: Island, tally: CacheStats) -> None:
+        self._workers = workers
+        self._island = island
+        self._range = StreamingRange.for_regions(island.grid)
+        self.cache: StreamingCache[Region, Array] = StreamingCache(workers, Region.read, tally, Region.peek)
+        self._active = False
+        self._in_range: dict[TileKey, bool] = {}
+        self._pins: dict[object, list[TileKey]] = {}
+        self._check_job: Job[dict[Region, InputError]] | None = None
+        self._intact_layers: dict[tuple[Layer, frozenset[TileKey]], Layer] = {}
+        self._intact_plants: tuple[object, Plants] = None, Plants()
 
-    def follow(self, island: Island) -> None:
-        self._island, self._following = island, True
-        self._want()
+    def update(self, island: Island) -> None:
+        self._island = island
+        self._active = True
+        self._request()
 
-    def watch(self, chunk: Key) -> None:
-        before, self._keys = self._keys, self._reach.wanted(chunk, self._keys)
-        self.residency.look_up(region for key in back_in_reach(before, self._keys) for region in self._at(key))
-        if self._keys.keys() != before.keys():
-            self._want()
+    def move_camera(self, chunk: TileKey) -> None:
+        before = self._in_range
+        self._in_range = self._range.wanted_tiles(chunk, self._in_range)
+        self.cache.count_hits(
+            region for key in back_in_range(before, self._in_range) for region in self._regions_at(key)
+        )
+        if self._in_range.keys() != before.keys():
+            self._request()
 
-    def pin(self, owner: object, keys: Iterable[Key]) -> None:
+    def pin(self, owner: object, keys: Iterable[TileKey]) -> None:
         """Keep these regions in memory wherever the camera is, in place of the owner's last ones."""
         if (wanted := list(keys)) != self._pins.get(owner, []):
             self._pins = {one: pins for one, pins in {**self._pins, owner: wanted}.items() if pins}
-            self._want()
+            self._request()
 
-    def holds(self, key: Key) -> bool:
+    def is_loaded(self, key: TileKey) -> bool:
         """Whether a wanted region has all its layers in memory, but for those that cannot be read."""
-        return self._following and self.residency.awaited.isdisjoint(self._at(key))
+        return self._active and self.cache.pending.isdisjoint(self._regions_at(key))
 
-    def holds_pins(self, owner: object) -> bool:
-        return all(map(self.holds, self._pins.get(owner, ())))
+    def pins_loaded(self, owner: object) -> bool:
+        return all(map(self.is_loaded, self._pins.get(owner, ())))
 
-    def states(self) -> dict[Key, State]:
+    def states(self) -> dict[TileKey, TileState]:
         """Nearest first."""
-        waiting, damaged = bool(self.residency.awaited), self.damaged
+        waiting = bool(self.cache.pending)
+        damaged = self.damaged
         return {
-            key: State.of(queued=waiting and not self.holds(key), missing=key in damaged, within_reach=near)
-            for key, near in self._keys.items()
+            key: TileState.from_flags(
+                queued=waiting and not self.is_loaded(key), missing=key in damaged, within_reach=near
+            )
+            for key, near in self._in_range.items()
         }
 
     @property
-    def damaged(self) -> set[Key]:
+    def damaged(self) -> set[TileKey]:
         """The regions, near or far, that are known to have an unreadable file in any layer."""
-        faults = self.residency.faults
+        faults = self.cache.errors
         layers = self._island.layers.values() if faults else ()
         return {key for layer in layers for key, region in layer.regions.items() if region in faults}
 
     @property
-    def faults(self) -> list[InputError]:
-        found = (self.residency.faults.get(region) for key in sorted(self.damaged) for region in self._at(key))
-        return [*filter(None, found), *(self.residency.faults[chunk] for chunk in self._damaged_chunks.values())]
+    def errors(self) -> list[InputError]:
+        found = (self.cache.errors.get(region) for key in sorted(self.damaged) for region in self._regions_at(key))
+        return [*filter(None, found), *(self.cache.errors[chunk] for chunk in self._damaged_chunks.values())]
 
-    def intact(self) -> Island:
+    def intact_island(self) -> Island:
         """The island with sea in place of its damaged regions."""
-        island, damaged = self._island, frozenset(self.damaged)
+        island = self._island
+        damaged = frozenset(self.damaged)
         if not damaged:
             return island
         # An unchanged layer stays the same object, since that is how others tell that it is unchanged.
         keys = {name: (layer, damaged) for name, layer in island.layers.items()}
-        self._intact = {key: self._intact.get(key) or key[0].without(damaged) for key in keys.values()}
-        return replace(island, layers={name: self._intact[key] for name, key in keys.items()})
+        self._intact_layers = {
+            key: self._intact_layers.get(key) or key[0].without_regions(damaged) for key in keys.values()
+        }
+        return replace(island, layers={name: self._intact_layers[key] for name, key in keys.items()})
 
-    def burnable(self) -> Island:
+    def burnable_island(self) -> Island:
         """As `intact`, and also without the chunks of plants that `check_files` has found damaged."""
         if not (damaged := self._damaged_chunks):
-            return self.intact()
-        if self._sound[0] != (known := (self._island.plants, damaged)):
-            self._sound = known, self._island.plants.with_chunks(dict.fromkeys(damaged, np.zeros(0)))
-        return replace(self.intact(), plants=self._sound[1])
+            return self.intact_island()
+        if self._intact_plants[0] != (known := (self._island.plants, damaged)):
+            self._intact_plants = known, self._island.plants.with_chunks(dict.fromkeys(damaged, np.zeros(0)))
+        return replace(self.intact_island(), plants=self._intact_plants[1])
 
     def check_files(self) -> None:
         """Find every damaged region and chunk, near or far. What is read for that is not kept."""
-        if not self._check:
-            self._check = self._workers.start(partial(_unreadable, self._island), self._checked)
+        if not self._check_job:
+            self._check_job = self._workers.start(partial(_find_unreadable, self._island), self._on_checked)
 
-    def note_faults(self, faults: Mapping[Region, InputError]) -> None:
-        if faults.keys() - self.residency.faults.keys():
-            self.residency.faults |= faults
-            self.residency.changed.emit()
+    def add_errors(self, faults: Mapping[Region, InputError]) -> None:
+        if faults.keys() - self.cache.errors.keys():
+            self.cache.errors |= faults
+            self.cache.changed.emit()
 
     def close(self) -> None:
-        if self._check:
-            self._check.cancel()
-        self._following = False
-        self.residency.close()
+        if self._check_job:
+            self._check_job.cancel()
+        self._active = False
+        self.cache.close()
 
     @property
-    def _damaged_chunks(self) -> dict[Key, Region]:
-        faults = self.residency.faults
+    def _damaged_chunks(self) -> dict[TileKey, Region]:
+        faults = self.cache.errors
         return {key: chunk for key, chunk in self._island.plants.chunks.items() if chunk in faults} if faults else {}
 
-    def _checked(self, faults: Mapping[Region, InputError]) -> None:
-        self._check = None
-        self.note_faults(faults)
+    def _on_checked(self, faults: Mapping[Region, InputError]) -> None:
+        self._check_job = None
+        self.add_errors(faults)
 
-    def _at(self, key: Key) -> list[Region]:
-        layers = self._island.layers.values() if self._following else ()
+    def _regions_at(self, key: TileKey) -> list[Region]:
+        layers = self._island.layers.values() if self._active else ()
         return [region for layer in layers if (region := layer.regions.get(key))]
 
-    def _want(self) -> None:
-        keys = [*(key for pins in self._pins.values() for key in pins), *self._keys]
-        self.residency.want(region for key in keys for region in self._at(key))
+    def _request(self) -> None:
+        keys = [*(key for pins in self._pins.values() for key in pins), *self._in_range]
+        self.cache.request(region for key in keys for region in self._regions_at(key))
 
 
-def _unreadable(island: Island, job: Job[dict[Region, InputError]]) -> None:
+def _find_unreadable(island: Island, job: Job[dict[Region, InputError]]) -> None:
     faults = {}
     regions = (region for layer in island.layers.values() for region in layer.regions.values())
     for region in (*regions, *island.plants.chunks.values()):
-        job.check()
+        job.check_cancelled()
         try:
             region.read()
         except InputError as error:

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from pyrelago.world.progress import CancelledError
+from pyrelago.world.core.progress import CancelledError
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ def reraise(error: Exception) -> None:
     raise error
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     """Let the window's drawing go first when cores are few. Only Linux keeps a niceness for each thread."""
     if sys.platform == "linux":
         with suppress(OSError):
@@ -40,53 +40,53 @@ def _give_way() -> None:
 class Job(Generic[T]):
     """One piece of work. It gets snapshots and returns values, and after `cancel` nothing that it says is heard."""
 
-    def __init__(self, workers: Workers, hear: Callable[[T], None], watch: Callable[[str, float], None]) -> None:
+    def __init__(self, workers: WorkerPool, hear: Callable[[T], None], watch: Callable[[str, float], None]) -> None:
         self._workers = workers
-        self._hear = hear
-        self._watch = watch
+        self._on_result = hear
+        self._on_progress = watch
         self._cancelled = threading.Event()
         self._reported_at = 0.0
 
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def check(self) -> None:
+    def check_cancelled(self) -> None:
         """On the worker: wait here while the pool is paused, and stop if the job was cancelled."""
-        self._workers._going.wait()
+        self._workers._unpaused.wait()
         if self._cancelled.is_set():
             raise CancelledError
 
-    def rest(self, seconds: float) -> None:
+    def sleep(self, seconds: float) -> None:
         """On the worker: wait, in case the job is about to be cancelled."""
         self._cancelled.wait(seconds)
-        self.check()
+        self.check_cancelled()
 
     def progress(self, stage: str, share: float) -> None:
         """On the worker: a `Progress`."""
-        self.check()
+        self.check_cancelled()
         if (now := time.monotonic()) - self._reported_at > _PROGRESS_INTERVAL_S:
             self._reported_at = now
-            self._post(partial(self._watch, stage, share))
+            self._post(partial(self._on_progress, stage, share))
 
     def send(self, value: T) -> None:
         """On the worker: hand over a result, which need not be the last."""
-        self._post(partial(self._hear, value))
+        self._post(partial(self._on_result, value))
 
     def _post(self, reply: Callable[[], None]) -> None:
         self._workers._post(lambda: None if self._cancelled.is_set() else reply())
 
 
-class Workers:
+class WorkerPool:
     """A thread pool whose replies wait until the main thread calls `deliver`."""
 
     def __init__(self, wake: Callable[[], None] = _ignore) -> None:
         """`wake` is called, on any thread, when there is something to deliver."""
         self._wake = wake
-        self._pool = ThreadPoolExecutor(_THREADS, "pyrelago", _give_way)
+        self._pool = ThreadPoolExecutor(_THREADS, "pyrelago", _lower_priority)
         self._replies: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._running: set[Job[Any]] = set()
-        self._going = threading.Event()
-        self._going.set()
+        self._unpaused = threading.Event()
+        self._unpaused.set()
 
     @property
     def idle(self) -> bool:
@@ -106,7 +106,7 @@ class Workers:
 
         def run() -> None:
             try:
-                job.check()
+                job.check_cancelled()
                 work(job)
             except CancelledError:
                 pass
@@ -123,11 +123,11 @@ class Workers:
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Hold every job at its next check, so that the main thread has the GIL to itself for a while."""
-        self._going.clear()
+        self._unpaused.clear()
         try:
             yield
         finally:
-            self._going.set()
+            self._unpaused.set()
 
     def deliver(self, *, wait: bool = False) -> None:
         """Call the listeners of all the replies that have come, after waiting for one if asked to."""
@@ -145,7 +145,7 @@ class Workers:
         """Cancel everything, wait for the threads to stop, and drop what they have said."""
         for job in self._running:
             job.cancel()
-        self._going.set()
+        self._unpaused.set()
         self._pool.shutdown()
         self._running.clear()
         self._replies = queue.SimpleQueue()

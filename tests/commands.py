@@ -10,7 +10,13 @@ from pathlib import Path
 
 _HIDDEN = "DISPLAY", "WAYLAND_DISPLAY", "PYOPENGL_PLATFORM", "QT_QPA_PLATFORM"
 _TIMEOUT_S = 300
-_IMPORTED = ["pyrelago.editor.cli", "pyrelago.editor.session.still", "pyrelago.editor.checks", "rasterio", "trimesh"]
+_IMPORTED = [
+    "pyrelago.editor.cli",
+    "pyrelago.editor.app.session.still",
+    "pyrelago.editor.checks",
+    "rasterio",
+    "trimesh",
+]
 
 
 def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, **environment):

@@ -7,7 +7,7 @@ import platformdirs
 import pytest
 from hypothesis import settings
 
-from pyrelago.streaming.workers import Workers
+from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world import demo_world
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -37,7 +37,7 @@ def demo():
 
 @pytest.fixture
 def workers():
-    pool = Workers()
+    pool = WorkerPool()
     yield pool
     pool.close()
 

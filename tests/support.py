@@ -9,16 +9,16 @@ import numpy as np
 import rasterio
 
 from pyrelago.world import Ignition, Scenario, Wind, World
-from pyrelago.world.generate.flora import variants
-from pyrelago.world.grid import Grid
-from pyrelago.world.island import Island
-from pyrelago.world.kit import frontier_kit
-from pyrelago.world.objects import Placement
-from pyrelago.world.palette import default_palette, material_index
-from pyrelago.world.plants import PLACED, Plants, into_chunks, placed
-from pyrelago.world.prefab import Part, Prefab
-from pyrelago.world.region import Region
-from pyrelago.world.species import species_of
+from pyrelago.world.assets.kit import frontier_kit
+from pyrelago.world.assets.prefab import Part, Prefab
+from pyrelago.world.core.grid import Grid
+from pyrelago.world.core.region import Region
+from pyrelago.world.model.island import Island
+from pyrelago.world.model.species import species_id_of
+from pyrelago.world.objects.placements import Placement
+from pyrelago.world.terrain.palette import default_palette, material_index
+from pyrelago.world.vegetation.built_in_species import build_variants
+from pyrelago.world.vegetation.plants import UNPACKED_PLANT, Plants, pack_into_chunks, unpack_chunk
 
 ROOT = Path(__file__).parents[1]
 GRASS, FOREST, PINES, ROCK = (
@@ -48,54 +48,58 @@ def rough_world(seed, shape=(300, 280), spacing_m=2.0):
     )
 
 
-def planted(world, count=4000, seed=0, species=("oak", "bush", "granite"), within=None):
+def with_plants(world, count=4000, seed=0, species=("oak", "bush", "granite"), within=None):
     """With plants strewn at random over every island, or over a box of (west, north, east, south) on each."""
-    random, prototypes = np.random.default_rng(seed), tuple(variants(name, seed=0)[0] for name in species)
+    random = np.random.default_rng(seed)
+    prototypes = tuple(build_variants(name, seed=0)[0] for name in species)
     for island in world.islands:
         west, north, east, south = within or (0, 0, *island.grid.extent_m)
-        plants = np.zeros(count, PLACED)
-        plants["x"], plants["z"] = random.uniform(west, east, count), random.uniform(north, south, count)
-        plants["prototype"], plants["scale"] = random.integers(len(species), size=count), 1
+        plants = np.zeros(count, UNPACKED_PLANT)
+        plants["x"] = random.uniform(west, east, count)
+        plants["z"] = random.uniform(north, south, count)
+        plants["prototype"] = random.integers(len(species), size=count)
+        plants["scale"] = 1
         plants["turn"] = random.uniform(0, 2 * np.pi, count)
-        chunks = {key: Region.of(records) for key, records in into_chunks(plants)}
+        chunks = {key: Region.from_array(records) for key, records in pack_into_chunks(plants)}
         world = world.with_island(replace(island, plants=Plants(chunks)))
     return replace(world, prototypes=prototypes)
 
 
-def built(world, *placements, prefabs=(), **rules):
+def with_placements(world, *placements, prefabs=(), **rules):
     """With objects, each (prefab, east, south) and perhaps a dictionary of other fields, and with these fire rules."""
-    island, numbers = world.island(), Counter()
+    island = world.island()
+    numbers = Counter()
     made = []
     for prefab, east_m, south_m, *fields in placements:
         numbers[prefab] += 1
         named = {"name": f"{prefab}-{numbers[prefab]}", **dict(*fields)}
         made.append(Placement(prefab=prefab, east_m=east_m, south_m=south_m, **named))
     world = replace(world, fire=world.fire.replace(**rules))
-    return world.with_objects(island, island.objects.adding(made), (*prefabs, *frontier_kit().prefabs))
+    return world.with_objects(island, island.objects.with_added(made), (*prefabs, *frontier_kit().entries))
 
 
-def prop(id, size=(1, 1, 1), **fields):
+def one_part_prefab(id, size=(1, 1, 1), **fields):
     """A prefab of one part."""
     return Prefab(id=id, name=id, parts=[Part(id=id, size=size, **fields)])
 
 
-def with_twin(world, name, origin):
+def with_island_copy(world, name, origin):
     """With a copy of its first island somewhere else."""
     first = world.islands[0]
     blank = Island.blank(replace(first.grid, origin=origin), name, name)
     twin = blank.with_values(**{layer: values.read() for layer, values in first.layers.items()})
-    chunks = {key: Region.of(chunk.read().copy()) for key, chunk in first.plants.chunks.items()}
+    chunks = {key: Region.from_array(chunk.read().copy()) for key, chunk in first.plants.chunks.items()}
     return world.with_island(replace(twin, plants=Plants(chunks)))
 
 
-def lit(*places, wind=(0, 0), name="test", **fields):
+def scenario_at(*places, wind=(0, 0), name="test", **fields):
     """A scenario. A place is (x, z), (x, z, time_s), or a dictionary of an ignition's fields."""
     named = (at if isinstance(at, dict) else dict(zip(("x", "z", "time_s"), at, strict=False)) for at in places)
     ignitions = [Ignition(**fields) for fields in named]
     return Scenario(name=name, ignitions=ignitions, wind=Wind(speed_m_s=wind[0], bearing_deg=wind[1]), **fields)
 
 
-def contents(world):
+def world_contents(world):
     """All that a world holds, in a form that compares by value."""
     islands = [
         (
@@ -103,9 +107,9 @@ def contents(world):
             {name: layer.read().tobytes() for name, layer in island.layers.items()},
             {key: chunk.read().tobytes() for key, chunk in island.plants.chunks.items()},
             island.objects.placements,
-            island.paths.ways,
+            island.paths.pathways,
             island.zones,
-            {key: region.read().tobytes() for key, region in island.paths.under.items()},
+            {key: region.read().tobytes() for key, region in island.paths.covered.items()},
         )
         for island in world.islands
     ]
@@ -118,8 +122,8 @@ def contents(world):
         world.fire,
         world.budgets,
         world.home,
-        world.kit.prefabs,
-        {checksum: mesh.read() for checksum, mesh in world.kit.models.items()},
+        world.prefabs.entries,
+        {checksum: mesh.read() for checksum, mesh in world.prefabs.models.items()},
         world.presentation,
         world.growth,
     )
@@ -127,11 +131,13 @@ def contents(world):
 
 def plants_of(world, island=None):
     chunks = world.island(island).plants.chunks
-    return np.concatenate([np.zeros(0, PLACED), *(placed(key, chunks[key].read()) for key in sorted(chunks))])
+    return np.concatenate(
+        [np.zeros(0, UNPACKED_PLANT), *(unpack_chunk(key, chunks[key].read()) for key in sorted(chunks))]
+    )
 
 
 def species_of_plants(world, island=None):
-    return np.array([species_of(one.traits.id) for one in world.prototypes])[plants_of(world, island)["prototype"]]
+    return np.array([species_id_of(one.traits.id) for one in world.prototypes])[plants_of(world, island)["prototype"]]
 
 
 def files_in(folder):

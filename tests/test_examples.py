@@ -9,7 +9,7 @@ import pytest
 
 from pyrelago.fire import Hazards, burn
 from pyrelago.world import open_world
-from tests.godot.engine import run
+from tests.godot.engine import run_script
 from tests.support import ROOT
 
 GAME = """
@@ -60,7 +60,7 @@ def test_the_barns_smoke_lets_the_player_stand_where_the_guard_would_see(example
         result.looks.append([guard.position.x, guard.position.z, guard.radius_m, guard.sees_player])
     """
     times_s = [2, *range(70, 111, 5)]
-    looks = np.array(run(tmp_path / "stealth-game", GAME + body, bare=True, times_s=times_s)["looks"])
+    looks = np.array(run_script(tmp_path / "stealth-game", GAME + body, bare=True, times_s=times_s)["looks"])
     world = open_world(tmp_path / "stealth")
     mission = world.scenarios[0]
     hazards = Hazards(world, mission, viewpoint=(219, 212))
@@ -83,7 +83,7 @@ def test_the_forest_fire_follows_a_running_player_to_the_beach(example, samples,
     result.houses = level.object_ignitions()
     """
     trail = [(290, 520), (230, 535), (170, 510), (110, 525), (45, 520)]
-    found = run(tmp_path / "chase-game", GAME + body, bare=True, trail=trail)
+    found = run_script(tmp_path / "chase-game", GAME + body, bare=True, trail=trail)
     assert max(found["heats"]) < 0.25
     for (x, _), arrival_s in zip(trail, found["arrivals"], strict=False):
         assert 0 < arrival_s - (trail[0][0] - x) / 4 < 120
@@ -105,6 +105,6 @@ def test_the_town_of_500_burns_down_within_its_pool(example, tmp_path):
         result.wanting.append(flames.filter(func(flame): return flame.band <= 1).size())
         result.served.append(flames.filter(func(flame): return flame.system >= 0).size())
     """
-    found = run(tmp_path / "town-game", GAME + body, bare=True)
+    found = run_script(tmp_path / "town-game", GAME + body, bare=True)
     assert found["served"] == found["wanting"]
     assert 60 < max(found["wanting"]) <= 128

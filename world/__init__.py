@@ -1,33 +1,33 @@
 """The document: islands, layers, palette and scenarios. The names here are public; the modules behind them are not."""
 
-from pyrelago.world.assets import edit_prefab, edit_species, remove_material, remove_prefab, remove_species
-from pyrelago.world.brushes.overgrowing import fill_plants
-from pyrelago.world.brushes.scripting import erase_plants, fill, paint, scatter, sculpt
-from pyrelago.world.brushes.stroke import Brush
-from pyrelago.world.creating import flat_world, heightmap_world
-from pyrelago.world.errors import InputError
-from pyrelago.world.exchange import extract_layer
-from pyrelago.world.generate.demo import demo_world
-from pyrelago.world.generate.single import generated_world
-from pyrelago.world.growth import Growth
-from pyrelago.world.islands import add_island, move_island, remove_island, rename_island
-from pyrelago.world.layer_import import import_layer
-from pyrelago.world.mask import Mask
-from pyrelago.world.model import World
-from pyrelago.world.models.importing import import_model
-from pyrelago.world.objects import Placement
-from pyrelago.world.palette import Material
-from pyrelago.world.pathway import Pathway
-from pyrelago.world.paving import lay_path, remove_path
-from pyrelago.world.placing import place_objects, remove_objects, settle_object
-from pyrelago.world.rules import Hidden, PoolHolds, Reached, StaysCool, Survives, Variation
-from pyrelago.world.scenario import Crowd, Guard, Ignition, Scenario, Water, Wind, WindKey
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.edits.assets import edit_prefab, edit_species, remove_material, remove_prefab, remove_species
+from pyrelago.world.edits.brushes.script_api import erase_plants, fill, paint, scatter, sculpt
+from pyrelago.world.edits.brushes.stroke import Brush
+from pyrelago.world.edits.islands import add_island, move_island, remove_island, rename_island
+from pyrelago.world.edits.objects import place_objects, remove_objects, settle_object
+from pyrelago.world.edits.paths import lay_path, remove_path
+from pyrelago.world.edits.zones import put_zone, remove_zone
+from pyrelago.world.exchange.dispatch import extract_layer
+from pyrelago.world.exchange.layers import import_layer
+from pyrelago.world.exchange.models import import_model
+from pyrelago.world.exchange.new_worlds import flat_world, heightmap_world
+from pyrelago.world.exchange.palettes import extract_palette, import_palette
+from pyrelago.world.exchange.placements import extract_placements, import_placements
+from pyrelago.world.generate.demo.world import demo_world
+from pyrelago.world.generate.plant_fill import fill_plants
+from pyrelago.world.generate.single_island import generated_world
+from pyrelago.world.model.world import World
+from pyrelago.world.objects.paths import Pathway
+from pyrelago.world.objects.placements import Placement
+from pyrelago.world.scenario.rules import Hidden, PoolHolds, Reached, StaysCool, Survives, Variation
+from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water, Wind, WindKey
+from pyrelago.world.scenario.zones import Zone
 from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import save_world
-from pyrelago.world.tables.palettes import extract_palette, import_palette
-from pyrelago.world.tables.placements import extract_placements, import_placements
-from pyrelago.world.zones import Zone
-from pyrelago.world.zoning import put_zone, remove_zone
+from pyrelago.world.terrain.mask import Mask
+from pyrelago.world.terrain.palette import Material
+from pyrelago.world.vegetation.growth import Growth
 
 __all__ = [
     "Brush",

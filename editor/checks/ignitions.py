@@ -7,25 +7,26 @@ from functools import partial
 
 import numpy as np
 
-from pyrelago.editor.checks.results import Fix, Kind, Result
-from pyrelago.fire.burning import burn_on
-from pyrelago.fire.protection import why_nothing_burns
-from pyrelago.fire.risk.variants import islands_at_risk, seed_of_run, variant
-from pyrelago.world.errors import InputError
-from pyrelago.world.grid import Rect
-from pyrelago.world.island import SEA_LEVEL_M, Island
-from pyrelago.world.model import World
-from pyrelago.world.palette import lookup
-from pyrelago.world.scenario import Ignition, Scenario, Wind
+from pyrelago.editor.checks.results import CheckKind, Fix, Result
+from pyrelago.fire.analysis.protection import explain_failed_ignition
+from pyrelago.fire.risk.variants import islands_at_risk, seed_of_run, vary_scenario
+from pyrelago.fire.solver.solve import burn_island
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import Rect
+from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.world import World
+from pyrelago.world.scenario.scenario import Ignition, Scenario, Wind
+from pyrelago.world.terrain.palette import material_table
 
-_NEAR_M, _RUNS = 30.0, 20
+_NEAR_M = 30.0
+_RUNS = 20
 
 
 def check_ignitions(world: World, scenario: Scenario) -> Iterator[Result]:
     if zone := scenario.variation.zone:
         yield from _check_zone(world, scenario, zone)
     for number, ignition in enumerate(scenario.ignitions):
-        found = partial(Result, Kind.IGNITION, f"Ignition {number + 1}", scenario=scenario.name)
+        found = partial(Result, CheckKind.IGNITION, f"Ignition {number + 1}", scenario=scenario.name)
         try:
             island = world.island_under(ignition)
         except InputError as error:
@@ -39,13 +40,15 @@ def check_ignitions(world: World, scenario: Scenario) -> Iterator[Result]:
 
 def _check_zone(world: World, scenario: Scenario, name: str) -> Iterator[Result]:
     """Runs that light nothing would let any place survive."""
-    found = partial(Result, Kind.IGNITION, name, scenario=scenario.name)
+    found = partial(Result, CheckKind.IGNITION, name, scenario=scenario.name)
     try:
         (island,) = islands_at_risk(world, scenario)
     except InputError as error:
         yield found(str(error))
         return
-    runs = [variant(scenario, island, seed_of_run(scenario, at)) for at in range(min(scenario.variation.runs, _RUNS))]
+    runs = [
+        vary_scenario(scenario, island, seed_of_run(scenario, at)) for at in range(min(scenario.variation.runs, _RUNS))
+    ]
     duds = [run for run in runs if all(_why_dead(world, run, ignition, island) for ignition in run.ignitions)]
     if 2 * len(duds) > len(runs):
         words = f"{len(duds)} of the first {len(runs)} runs light nothing there. Draw the zone over more fuel."
@@ -53,7 +56,7 @@ def _check_zone(world: World, scenario: Scenario, name: str) -> Iterator[Result]
 
 
 def _why_dead(world: World, scenario: Scenario, ignition: Ignition, island: Island) -> str | None:
-    return why_nothing_burns(world, scenario, ignition) or _why_no_wider_one(world, scenario, ignition, island)
+    return explain_failed_ignition(world, scenario, ignition) or _why_no_wider_one(world, scenario, ignition, island)
 
 
 def _why_no_wider_one(world: World, scenario: Scenario, ignition: Ignition, island: Island) -> str | None:
@@ -61,7 +64,7 @@ def _why_no_wider_one(world: World, scenario: Scenario, ignition: Ignition, isla
     if not (ignition.to or ignition.radius_m):
         return None
     alone = scenario.replace(ignitions=[ignition], wind=Wind(), wind_keys=())
-    tried = burn_on(world, alone, island, ignition.time_s + world.fire.tick_s)
+    tried = burn_island(world, alone, island, ignition.time_s + world.fire.tick_s)
     if tried.burned_cells or tried.objects:
         return None
     return (
@@ -70,11 +73,12 @@ def _why_no_wider_one(world: World, scenario: Scenario, ignition: Ignition, isla
 
 
 def _on_fuel(world: World, scenario: Scenario, ignition: Ignition, island: Island) -> Ignition | None:
-    grid, cell = island.grid, island.grid.cell_at(ignition.x, ignition.z)
+    grid = island.grid
+    cell = island.grid.cell_at(ignition.x, ignition.z)
     if cell is None or ignition.to:
         return None
     rect = Rect(*cell, cell[0] + 1, cell[1] + 1).grown(round(_NEAR_M / grid.spacing_m)).clipped(grid.rect)
-    calm_m_s = lookup(world.palette, "spread_m_s")[island.material.read(rect)] * island.flammability.read(rect)
+    calm_m_s = material_table(world.palette, "spread_m_s")[island.material.read(rect)] * island.flammability.read(rect)
     fuel = np.argwhere(
         (calm_m_s * scenario.dryness >= world.fire.min_spread_m_s) & (island.height.read(rect) > SEA_LEVEL_M)
     )
@@ -82,7 +86,7 @@ def _on_fuel(world: World, scenario: Scenario, ignition: Ignition, island: Islan
         return None
     x, z = grid.position(*(rect[:2] + fuel[np.hypot(*(fuel + rect[:2] - cell).T).argmin()]).tolist())
     moved = ignition.replace(x=x, z=z, height_m=0)
-    return None if why_nothing_burns(world, scenario, moved.replace(radius_m=0)) else moved
+    return None if explain_failed_ignition(world, scenario, moved.replace(radius_m=0)) else moved
 
 
 def _replaced(name: str, old: Ignition, heirs: tuple[Ignition, ...], world: World) -> World:

@@ -9,17 +9,17 @@ from itertools import product
 
 import numpy as np
 
-from pyrelago.editor.checks.results import Fix, Kind, Result
-from pyrelago.world.arrays import Array
-from pyrelago.world.clearings import outside_m
-from pyrelago.world.island import SEA_LEVEL_M, Island
-from pyrelago.world.model import World
-from pyrelago.world.objects import Placement
-from pyrelago.world.parts import Parts, parts_of
-from pyrelago.world.piles import check_piles
-from pyrelago.world.placing import settle_object
-from pyrelago.world.progress import Progress, tracked
-from pyrelago.world.surface import heights
+from pyrelago.editor.checks.results import CheckKind, Fix, Result
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.progress import Progress, track_progress
+from pyrelago.world.edits.clearings import distance_to_shapes_m
+from pyrelago.world.edits.objects import settle_object
+from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.world import World
+from pyrelago.world.objects.parts import PartTable, part_table
+from pyrelago.world.objects.piles import check_piles
+from pyrelago.world.objects.placements import Placement
+from pyrelago.world.terrain.surface import interpolate_heights
 
 _GAP_M = 0.3
 """An object rests on what is this near under it."""
@@ -31,39 +31,48 @@ _TILE_M = 8.0
 
 
 def check_objects(world: World, island: Island, progress: Progress) -> Iterator[Result]:
-    check_piles(island.objects, world.kit)
-    parts = parts_of(island.objects, world.kit)
+    check_piles(island.objects, world.prefabs)
+    parts = part_table(island.objects, world.prefabs)
     if not len(parts):
         return
-    whose, shapes, floors_m = parts.objects["placement"], parts.objects["shape"], parts.ground_m(island)
-    lowest_m, highest_m = _least(shapes["bottom"], whose), -_least(-shapes["top"], whose)
+    whose = parts.objects["placement"]
+    shapes = parts.objects["shape"]
+    floors_m = parts.ground_heights_m(island)
+    lowest_m = _least(shapes["bottom"], whose)
+    highest_m = -_least(-shapes["top"], whose)
     gaps_m = floors_m + lowest_m[whose] - _ground_at_corners(shapes, island)
     is_foot = shapes["bottom"] <= lowest_m[whose] + _FOOT_M
     least_m = _least(np.where(is_foot, gaps_m.min(0), np.inf), whose)
     most_m = -_least(np.where(is_foot, -gaps_m.max(0), np.inf), whose)
     sunk = -least_m > np.minimum(_SLOPE_M, np.maximum((highest_m - lowest_m) / 2, _GAP_M))
-    aloft, fallen = (least_m > _GAP_M) | (most_m > _SLOPE_M), np.bincount(whose, parts.objects["unsupported"])
+    aloft = (least_m > _GAP_M) | (most_m > _SLOPE_M)
+    fallen = np.bincount(whose, parts.objects["unsupported"])
     feet_m = _least(floors_m, whose) + lowest_m
     tiles = cache(partial(_objects_by_tile, shapes))
-    for number in tracked(np.flatnonzero(sunk | aloft | (fallen > 0)).tolist(), "Checking objects", progress):
+    for number in track_progress(np.flatnonzero(sunk | aloft | (fallen > 0)).tolist(), "Checking objects", progress):
         one = parts.placements[number]
         place = island.grid.origin[0] + one.east_m, island.grid.origin[1] + one.south_m
-        found, afloat = partial(Result, subject=one.name, island=island.name, place=place), _is_at_sea(one, island)
+        found = partial(Result, subject=one.name, island=island.name, place=place)
+        afloat = _is_at_sea(one, island)
         grounding = None if afloat else Fix("Put it on level ground", partial(_grounded, island.name, one.name))
         if sunk[number]:
-            yield found(Kind.BURIED, message=f"It is up to {-least_m[number]:.1f} m under the ground.", fix=grounding)
+            yield found(
+                CheckKind.BURIED, message=f"It is up to {-least_m[number]:.1f} m under the ground.", fix=grounding
+            )
         elif aloft[number] and not _rests_on_another(parts, number, floors_m, feet_m[number], tiles()):
             words = (
                 f"It is {least_m[number]:.1f} m"
                 if least_m[number] > _GAP_M
                 else f"One corner is {most_m[number]:.1f} m"
             )
-            yield found(Kind.FLOATING, message=f"{words} above the {'sea bed' if afloat else 'ground'}.", fix=grounding)
+            yield found(
+                CheckKind.FLOATING, message=f"{words} above the {'sea bed' if afloat else 'ground'}.", fix=grounding
+            )
         if fallen[number]:
-            down = sorted(world.kit[one.prefab].unsupported_without(one.missing))
+            down = sorted(world.prefabs[one.prefab].unsupported_without(one.missing))
             message = f"Nothing holds up {down[0]}{f' and {len(down) - 1} more' * (len(down) > 1)}."
             yield found(
-                Kind.UNSUPPORTED,
+                CheckKind.UNSUPPORTED,
                 message=message,
                 fix=Fix("Put its parts back", partial(_changed, island.name, one.name, missing=())),
             )
@@ -80,16 +89,14 @@ def _ground_at_corners(shapes: Array, island: Island) -> Array:
     """4 × shapes."""
     along = np.c_[[1, 1, -1, -1]] * (shapes["half_x"] + 0.7 * shapes["radius"])
     across = np.c_[[1, -1, 1, -1]] * (shapes["half_z"] + 0.7 * shapes["radius"])
-    x, z = (
-        shapes["x"] + along * shapes["cos"] - across * shapes["sin"],
-        shapes["z"] + along * shapes["sin"] + across * shapes["cos"],
-    )
-    return heights(island.height, z / island.grid.spacing_m, x / island.grid.spacing_m)
+    x = shapes["x"] + along * shapes["cos"] - across * shapes["sin"]
+    z = shapes["z"] + along * shapes["sin"] + across * shapes["cos"]
+    return interpolate_heights(island.height, z / island.grid.spacing_m, x / island.grid.spacing_m)
 
 
 def _is_at_sea(placement: Placement, island: Island) -> bool:
     row, column = np.array([[placement.south_m], [placement.east_m]]) / island.grid.spacing_m
-    return bool(heights(island.height, row, column)[0] <= SEA_LEVEL_M)
+    return bool(interpolate_heights(island.height, row, column)[0] <= SEA_LEVEL_M)
 
 
 def _objects_by_tile(shapes: Array) -> dict[tuple[int, int], Array]:
@@ -104,7 +111,7 @@ def _objects_by_tile(shapes: Array) -> dict[tuple[int, int], Array]:
 
 
 def _rests_on_another(
-    parts: Parts, number: int, floors_m: Array, foot_m: float, tiles: dict[tuple[int, int], Array]
+    parts: PartTable, number: int, floors_m: Array, foot_m: float, tiles: dict[tuple[int, int], Array]
 ) -> bool:
     """Whether a placement, whose lowest point is `foot_m` above the sea, stands on another's part."""
     one = parts.placements[number]
@@ -117,12 +124,17 @@ def _rests_on_another(
         np.hypot(shapes["x"] - one.east_m, shapes["z"] - one.south_m)
         < shapes["half_x"] + shapes["half_z"] + shapes["radius"] + _GAP_M
     )
-    return bool(under.any() and outside_m(shapes[under], np.array([one.east_m]), np.array([one.south_m]))[0] <= _GAP_M)
+    return bool(
+        under.any()
+        and distance_to_shapes_m(shapes[under], np.array([one.east_m]), np.array([one.south_m]))[0] <= _GAP_M
+    )
 
 
 def _changed(island: str, name: str, world: World, **changes: object) -> World:
     target = world.island(island)
-    return world.with_objects(target, target.objects.replacing(name, target.objects.by_name[name].replace(**changes)))
+    return world.with_objects(
+        target, target.objects.with_replaced(name, target.objects.by_name[name].replace(**changes))
+    )
 
 
 def _grounded(island: str, name: str, world: World) -> World:

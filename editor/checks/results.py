@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from pyrelago.world.model import World
+from pyrelago.world.model.world import World
 
 
-class Kind(StrEnum):
+class CheckKind(StrEnum):
     RULE = "rule"
     FLOATING = "floating"
     BURIED = "buried"
@@ -30,7 +30,7 @@ class Fix(NamedTuple):
 class Result:
     """A rule has one whether it holds or not. A validator has one for each fault."""
 
-    kind: Kind
+    kind: CheckKind
     subject: str
     """A rule in words, or the name of what is at fault."""
     message: str

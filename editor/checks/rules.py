@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from pyrelago.editor.checks.results import Fix, Kind, Result
-from pyrelago.fire.risk.assessing import Verdict, try_rules
-from pyrelago.fire.risk.crews import CrewError
-from pyrelago.fire.risk.places import meanings
-from pyrelago.fire.risk.variants import islands_at_risk, variant
-from pyrelago.world.errors import InputError
-from pyrelago.world.model import World
-from pyrelago.world.parts import parts_of
-from pyrelago.world.progress import Progress
-from pyrelago.world.record import unused_name
-from pyrelago.world.rules import PoolHolds, Reached, Rule, Survives
-from pyrelago.world.scenario import Scenario
+from pyrelago.editor.checks.results import CheckKind, Fix, Result
+from pyrelago.fire.risk.assessment import RuleVerdict, evaluate_rules
+from pyrelago.fire.risk.executors import ExecutorError
+from pyrelago.fire.risk.places import kinds_named
+from pyrelago.fire.risk.variants import islands_at_risk, vary_scenario
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.progress import Progress
+from pyrelago.world.core.record import unused_name
+from pyrelago.world.model.world import World
+from pyrelago.world.objects.parts import part_table
+from pyrelago.world.scenario.rules import PoolHolds, Reached, Rule, Survives
+from pyrelago.world.scenario.scenario import Scenario
 
 
 def check_rules(
@@ -28,19 +28,21 @@ def check_rules(
     scheduler: str | None = None,
 ) -> list[Result]:
     """One for each. A rule that cannot be tried fails."""
-    verdicts, fault = dict[int, Verdict](), ""
+    verdicts = dict[int, RuleVerdict]()
+    fault = ""
     try:
         if scenario.rules:
             verdicts = dict(
-                try_rules(world, scenario, runs=runs, threads=threads, scheduler=scheduler, progress=progress)
+                evaluate_rules(world, scenario, runs=runs, threads=threads, scheduler=scheduler, progress=progress)
             )
-    except CrewError:
+    except ExecutorError:
         raise
     except InputError as error:
         fault = str(error)
-    results, topics = [], _topics(scenario.rules)
+    results = []
+    topics = _topics(scenario.rules)
     for number, rule in enumerate(scenario.rules):
-        found = partial(Result, Kind.RULE, str(rule), scenario=scenario.name, rule=number, topic=topics[number])
+        found = partial(Result, CheckKind.RULE, str(rule), scenario=scenario.name, rule=number, topic=topics[number])
         if not fault and len(meant := _meanings(world, scenario, rule.place)) > 1:
             results.append(found(f"{rule.place!r} is the name of {' and '.join(meant)}. Rename all but one."))
         elif number in verdicts:
@@ -57,24 +59,23 @@ def _meanings(world: World, scenario: Scenario, name: str) -> list[str]:
     return [
         f"{kind} on {island.name}"
         for island in islands_at_risk(world, scenario)
-        for kind in meanings(name, scenario, island, parts_of(island.objects, world.kit))
+        for kind in kinds_named(name, scenario, island, part_table(island.objects, world.prefabs))
     ]
 
 
-def _told(found: partial[Result], world: World, rule: Rule, scenario: Scenario, verdict: Verdict) -> Result:
+def _told(found: partial[Result], world: World, rule: Rule, scenario: Scenario, verdict: RuleVerdict) -> Result:
     island, runs, held, worst, seed, (earliest_s, latest_s) = verdict
-    x, z = round(island.grid.origin[0] + worst.x, 1), round(island.grid.origin[1] + worst.z, 1)
-    message, wind = (
-        f"It holds in {held:,} of {runs:,} runs{_terms(rule, scenario)}.",
-        variant(scenario, island, seed).wind,
-    )
+    x = round(island.grid.origin[0] + worst.x, 1)
+    z = round(island.grid.origin[1] + worst.z, 1)
+    message = f"It holds in {held:,} of {runs:,} runs{_terms(rule, scenario)}."
+    wind = vary_scenario(scenario, island, seed).wind
     if held < runs:
         varies = scenario.variation.speed_range_m_s or scenario.variation.bearing_range_deg
         weather = f" (wind {wind.speed_m_s:g} m/s toward {wind.bearing_deg:g}°)" * bool(varies)
         where = f"({x:.0f}, {z:.0f})" + f" on {island.name}" * (len(world.islands) > 1)
-        message += f" With seed {seed}{weather}, {worst.words}, at {where}."
+        message += f" With seed {seed}{weather}, {worst.message}, at {where}."
     else:
-        message += f" At worst, {worst.words}."
+        message += f" At worst, {worst.message}."
     if isinstance(rule, Reached) and latest_s - earliest_s >= 0.1:
         message += f" When fire comes, it is between {earliest_s:.1f} and {latest_s:.1f} s."
     passed = 100 * held >= rule.share_percent * runs - 1e-6
@@ -90,7 +91,8 @@ def _topics(rules: Sequence[Rule]) -> list[str]:
 
 def _terms(rule: Rule, scenario: Scenario) -> str:
     """How the runs differ from the fire that the designer sees."""
-    zone, until_s = scenario.variation.zone, scenario.variation.until_s
+    zone = scenario.variation.zone
+    until_s = scenario.variation.until_s
     cut_short = until_s and isinstance(rule, Survives | PoolHolds)
     return f" of {until_s:g} s" * bool(cut_short) + f", lit at random in {zone}" * bool(zone)
 

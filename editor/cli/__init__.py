@@ -4,7 +4,7 @@ import io
 import sys
 from contextlib import suppress
 
-from pyrelago.editor.cli import answers, editing, exchange, exporting, fires, pictures, profiling, worlds
+from pyrelago.editor.cli import editing, exchange, exporting, fires, pictures, profiling, risk_and_check, worlds
 from pyrelago.editor.cli.terminal import new_app
 
 app = new_app()
@@ -15,8 +15,8 @@ app.command("import")(exchange.import_)
 app.command("extract")(exchange.extract)
 app.command("info")(worlds.info)
 app.command("burn")(fires.burn)
-app.command("risk")(answers.risk)
-app.command("check")(answers.check)
+app.command("risk")(risk_and_check.risk)
+app.command("check")(risk_and_check.check)
 app.command("probe")(fires.probe)
 app.command("render")(pictures.render)
 app.command("export")(exporting.export)
@@ -36,7 +36,7 @@ def main() -> None:
             sys.stdout.close()
         _fail(f"Cannot use {error.filename or 'the output'}: {error.strerror or error}.")
     except Exception as error:
-        from pyrelago.world.errors import InputError
+        from pyrelago.world.core.errors import InputError
 
         if not isinstance(error, InputError):
             raise

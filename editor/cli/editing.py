@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from pyrelago.editor.cli.runtime import starting
+from pyrelago.editor.cli.runtime import startup_without_gc
 from pyrelago.editor.cli.terminal import WorldArgument
 
 _WITHOUT_A_WINDOW = "`pyrelago render` draws a picture and `pyrelago burn` solves a fire without one."
@@ -23,13 +23,13 @@ def start(
         print(f"pyrelago {installed_version('pyrelago')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        with starting() as started:
+        with startup_without_gc() as started:
             _run(None, started)
 
 
 def open_editor(world: WorldArgument) -> None:
     """Open a world in the editor."""
-    with starting() as started:
+    with startup_without_gc() as started:
         _run(world, started)
 
 
@@ -41,7 +41,7 @@ def _run(folder: Path | None, started: Callable[[], None]) -> None:
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise InputError(f"The editor needs a display, and DISPLAY is not set. {_WITHOUT_A_WINDOW}")
     try:
-        from pyrelago.editor.ui.application import run
+        from pyrelago.editor.app.window.application import run
     except ImportError as error:
         raise InputError(f"The editor cannot load ({error}). Install what the README lists under Install.") from error
     run(folder, advice=_WITHOUT_A_WINDOW, started=started)

@@ -29,7 +29,8 @@ from pyrelago.editor.cli.terminal import (
 if TYPE_CHECKING:
     from pyrelago.world import World
 
-_LAYERS, _MESHES = ("height", "material", "flammability", "wind"), ("plant", "prop", "building")
+_LAYERS = ("height", "material", "flammability", "wind")
+_MESHES = ("plant", "prop", "building")
 _GOES_WITH = {
     "--island": (*_LAYERS, "placements"),
     "--range": ("height", "flammability", "wind"),
@@ -102,9 +103,9 @@ def import_(
         open_world,
         save_world,
     )
-    from pyrelago.world.storage.locks import sole_changer
+    from pyrelago.world.storage.locks import lock_for_command
 
-    context.with_resource(sole_changer(world))
+    context.with_resource(lock_for_command(world))
     opened = open_world(world)
     _check_kind(layer, (*_LAYERS, "palette", "placements", *_MESHES))
     check_options(context, _GOES_WITH, layer)
@@ -158,12 +159,13 @@ def extract(
     island: IslandOption = None,
 ) -> None:
     """Write a layer in the format that the file's extension names, or a table."""
-    from pyrelago.world import exchange, open_world
+    from pyrelago.world import open_world
+    from pyrelago.world.exchange import dispatch
 
     opened = open_world(world)
-    _check_kind(layer, (*_LAYERS, *exchange.TABLES))
+    _check_kind(layer, (*_LAYERS, *dispatch.TABLE_KINDS))
     _say_which(opened, layer, island)
-    options = exchange.extract(opened, layer, file, island=island)
+    options = dispatch.extract(opened, layer, file, island=island)
     print(f"Wrote {file}." + (f" To import it again, give {' '.join(options)}" if options else ""))
 
 
@@ -171,7 +173,8 @@ def _check_kind(kind: str, known: tuple[str, ...]) -> None:
     from pyrelago.world import InputError
 
     if kind not in known:
-        layers, others = ", ".join(_LAYERS), ", ".join(known[len(_LAYERS) :])
+        layers = ", ".join(_LAYERS)
+        others = ", ".join(known[len(_LAYERS) :])
         raise InputError(f"There is no layer called {kind!r}. The layers are {layers}. You can also give {others}.")
 
 

@@ -20,16 +20,16 @@ def export(
     ] = False,
 ) -> None:
     """Write the level's data for a game."""
-    from pyrelago.editor.export import targets
+    from pyrelago.editor.export import exporting
     from pyrelago.world import open_world
 
     with progress_bar() as progress:
-        result = targets.export(open_world(world), folder, target, island, progress, overwrite=overwrite)
-    if (start := targets.TARGETS[target].start) in result.written:
+        result = exporting.export(open_world(world), folder, target, island, progress, overwrite=overwrite)
+    if (start := exporting.EXPORTERS[target].main_file) in result.written:
         print(f"Wrote {folder / start}.")
     print(result.summary())
     for name in result.kept:
-        (warn if name in result.outdated else print)(result.kept_line(name))
+        (warn if name in result.outdated else print)(result.kept_message(name))
     if result.kept:
         print(
             "To get the export's own version, delete a file and export again. --overwrite replaces all, with a backup."

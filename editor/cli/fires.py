@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pyrelago.editor.cli.outputs import file_for_each, write_layers, wrote
+from pyrelago.editor.cli.outputs import file_per_island, write_layers, wrote_message
 from pyrelago.editor.cli.terminal import (
     IslandOption,
     JsonOption,
     ScenarioOption,
     ViewpointOption,
     WorldArgument,
-    pair,
+    parse_pair,
     progress_bar,
     warn,
 )
@@ -47,35 +47,36 @@ def burn(
     as_json: JsonOption = False,
 ) -> None:
     """Solve a fire."""
-    from pyrelago.fire import Burns, burning
-    from pyrelago.fire.islands import islands_meant
-    from pyrelago.fire.risk.variants import run_of
+    from pyrelago.fire import Burns
+    from pyrelago.fire.risk.variants import scenario_for_seed
+    from pyrelago.fire.solver import solve
+    from pyrelago.fire.solver.islands import islands_to_burn
     from pyrelago.world import InputError, open_world
 
     if arrival and arrival.suffix.lower() != ".npy":
         raise InputError(f"Cannot write arrival times to {arrival}. End the name with .npy.")
     opened = open_world(world)
-    fire = _overridden(base_scenario(opened, scenario, bool(ignite)), ignite, wind, seed)
+    fire = _overridden(chosen_scenario(opened, scenario, bool(ignite)), ignite, wind, seed)
     if vary:
-        fire = run_of(opened, fire, fire.seed)
+        fire = scenario_for_seed(opened, fire, fire.seed)
         until = (fire.variation.until_s or None) if until is None else until
     if not fire.ignitions:
         raise InputError(f"Nothing is lit in {world}. Give --ignite X,Z, or a --scenario that has an ignition.")
-    islands = islands_meant(opened, fire, island)
+    islands = islands_to_burn(opened, fire, island)
     burns: dict[str, Burn] = {}
     solve_s = 0.0
     with progress_bar() as progress:
         for target in islands:
             progress("Loading", 0)
             in_memory = [region.read() for region in target.regions()]
-            burning.warm_up()
+            solve.load_kernels()
             started = time.perf_counter()
-            burns[target.name] = burning.burn_on(opened, fire, target, math.inf if until is None else until, progress)
+            burns[target.name] = solve.burn_island(opened, fire, target, math.inf if until is None else until, progress)
             solve_s += time.perf_counter() - started
             del in_memory
-    warn_of_dead_ignitions(opened, fire)
+    warn_of_failed_ignitions(opened, fire)
     each = {name: _figures(one) for name, one in burns.items()}
-    files = file_for_each(arrival, islands) if arrival else []
+    files = file_per_island(arrival, islands) if arrival else []
     write_layers({file: (burns[one.name].layer, one) for file, one in zip(files, islands, strict=False)})
     for name, file in zip(each, files, strict=False):
         each[name]["arrival"] = str(file)
@@ -85,11 +86,11 @@ def burn(
         return
     print(f"Burned {result.burned_area_m2:,.0f} m² ({result.burned_cells:,} cells), solved in {solve_s:.3f} s.")
     if result.objects:
-        print(f"{len(result.objects):,} of {sum(len(one.story.parts) for one in burns.values()):,} objects caught.")
+        print(f"{len(result.objects):,} of {sum(len(one.events.parts) for one in burns.values()):,} objects caught.")
     for name, one in burns.items() if len(burns) > 1 else ():
         print(f"  {name}: {one.burned_area_m2:,.0f} m² ({one.burned_cells:,} cells)")
     if len(files) > 1:
-        print(f"{wrote(files, islands)}.")
+        print(f"{wrote_message(files, islands)}.")
 
 
 def _figures(result: Burn | Burns) -> dict[str, object]:
@@ -110,13 +111,14 @@ def probe(
     from pyrelago.fire import Hazards
     from pyrelago.world import InputError, open_world
 
-    here, there = pair(at, "--at", "X,Z"), None if to is None else pair(to, "--to", "X,Z")
-    player = None if viewpoint is None else pair(viewpoint, "--viewpoint", "X,Z")
+    here = parse_pair(at, "--at", "X,Z")
+    there = None if to is None else parse_pair(to, "--to", "X,Z")
+    player = None if viewpoint is None else parse_pair(viewpoint, "--viewpoint", "X,Z")
     opened = open_world(world)
-    fire = base_scenario(opened, scenario)
+    fire = chosen_scenario(opened, scenario)
     if not fire.ignitions:
         raise InputError(f"Nothing is lit in {fire.name!r}. Give a scenario that has an ignition.")
-    warn_of_dead_ignitions(opened, fire)
+    warn_of_failed_ignitions(opened, fire)
     with progress_bar() as progress:
         hazards = Hazards(opened, fire, island=island, viewpoint=player, progress=progress)
     found = {ask.__name__: ask(here, time_s) for ask in (hazards.smoke, hazards.detection, hazards.heat)}
@@ -128,9 +130,9 @@ def probe(
     )
 
 
-def base_scenario(world: World, name: str | None, lit_by_hand: bool = False) -> Scenario:
+def chosen_scenario(world: World, name: str | None, lit_by_hand: bool = False) -> Scenario:
     """The one named. Failing that, a calm day for a fire that is lit by hand, or else the world's first."""
-    from pyrelago.editor.session.view.opening import opening_scenario
+    from pyrelago.editor.scene.defaults import initial_scenario
     from pyrelago.world import Scenario
 
     if name is not None:
@@ -139,26 +141,24 @@ def base_scenario(world: World, name: str | None, lit_by_hand: bool = False) -> 
         return Scenario(name="calm")
     if len(world.scenarios) > 1:
         warn(f"No --scenario was given, so this is the first, {world.scenarios[0].name!r}.")
-    return opening_scenario(world)
+    return initial_scenario(world)
 
 
 def _overridden(scenario: Scenario, ignite: list[str] | None, wind: str | None, seed: int | None) -> Scenario:
     from pyrelago.world import Ignition, Wind
 
     if ignite:
-        places = [pair(text, "--ignite", "X,Z") for text in ignite]
-        scenario = scenario.replace(ignitions=[Ignition.checked(x=x, z=z) for x, z in places])
+        places = [parse_pair(text, "--ignite", "X,Z") for text in ignite]
+        scenario = scenario.replace(ignitions=[Ignition.create(x=x, z=z) for x, z in places])
     if wind is not None:
-        speed, bearing = pair(wind, "--wind", "SPEED,BEARING")
-        scenario = scenario.replace(
-            wind=Wind.checked(speed_m_s=speed, bearing_deg=bearing % 360), wind_keys=(), gusts=0
-        )
+        speed, bearing = parse_pair(wind, "--wind", "SPEED,BEARING")
+        scenario = scenario.replace(wind=Wind.create(speed_m_s=speed, bearing_deg=bearing % 360), wind_keys=(), gusts=0)
     return scenario if seed is None else scenario.replace(seed=seed)
 
 
-def warn_of_dead_ignitions(world: World, scenario: Scenario) -> None:
-    from pyrelago.fire.protection import why_nothing_burns
+def warn_of_failed_ignitions(world: World, scenario: Scenario) -> None:
+    from pyrelago.fire.analysis.protection import explain_failed_ignition
 
     for ignition in scenario.ignitions:
-        if problem := why_nothing_burns(world, scenario, ignition):
+        if problem := explain_failed_ignition(world, scenario, ignition):
             warn(problem)

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pyrelago.world.island import Island
-    from pyrelago.world.layer import Layer
+    from pyrelago.world.core.layer import Layer
+    from pyrelago.world.model.island import Island
 
 
-def file_for_each(file: Path, islands: Sequence[Island]) -> list[Path]:
+def file_per_island(file: Path, islands: Sequence[Island]) -> list[Path]:
     """The file itself for the first island, and for each other one, the same with the island's id after its stem."""
     return [file, *(file.with_stem(f"{file.stem}-{island.id}") for island in islands[1:])]
 
 
-def wrote(files: Sequence[Path], islands: Sequence[Island]) -> str:
+def wrote_message(files: Sequence[Path], islands: Sequence[Island]) -> str:
     """Words for what was written, naming the islands if there are several."""
     if len(islands) == 1:
         return f"Wrote {files[0]}"
@@ -26,11 +26,11 @@ def wrote(files: Sequence[Path], islands: Sequence[Island]) -> str:
 
 def write_layers(layers: Mapping[Path, tuple[Layer, Island]]) -> None:
     """Write several maps, all or none. Each has its island's coordinates, where the format holds them."""
-    from pyrelago.world.rasters.writing import encode_layer
-    from pyrelago.world.storage.durable import write_together
+    from pyrelago.world.io.atomic_writes import write_all_atomically
+    from pyrelago.world.io.raster.writer import encode_layer
 
     def encoded(file: Path) -> bytes:
         layer, island = layers[file]
         return encode_layer(layer, file, island.georeference)[0]
 
-    write_together((file, partial(encoded, file)) for file in layers)
+    write_all_atomically((file, partial(encoded, file)) for file in layers)

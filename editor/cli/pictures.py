@@ -11,25 +11,26 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pyrelago.editor.cli.fires import base_scenario, warn_of_dead_ignitions
-from pyrelago.editor.cli.outputs import file_for_each, wrote
+from pyrelago.editor.cli.fires import chosen_scenario, warn_of_failed_ignitions
+from pyrelago.editor.cli.outputs import file_per_island, wrote_message
 from pyrelago.editor.cli.terminal import (
     IslandOption,
     ScenarioOption,
     ViewpointOption,
     WorldArgument,
-    pair,
+    parse_pair,
     progress_bar,
 )
 
 if TYPE_CHECKING:
-    from pyrelago.editor.session.scene import Overlay
-    from pyrelago.world.arrays import Array
-    from pyrelago.world.island import Island
-    from pyrelago.world.progress import Progress
+    from pyrelago.editor.scene.scene import ShaderOverlay
+    from pyrelago.world.core.arrays import Array
+    from pyrelago.world.core.progress import Progress
+    from pyrelago.world.model.island import Island
 
 _MOST_FILM_PIXELS = 500_000_000
-_MOST_FPS, _MOST_SPEED = 50, 1000
+_MOST_FPS = 50
+_MOST_SPEED = 1000
 _FORMATS: dict[str, tuple[str, dict[str, int]]] = {
     ".png": ("PNG", {}),
     ".webp": ("WEBP", {"quality": 80}),
@@ -61,58 +62,65 @@ def render(
     speed: Annotated[float, typer.Option(metavar="N", help="Seconds of the fire in each of its own.")] = 1.0,
 ) -> None:
     """Draw the viewport's picture, or an animation, from the scenario's saved view."""
-    from pyrelago.editor.render.headless import check_size, pictures
-    from pyrelago.editor.session.still import staged, still_scene
-    from pyrelago.editor.session.view.opening import opening_island
-    from pyrelago.fire.islands import islands_alight
+    from pyrelago.editor.app.session.still import still_scene, with_fire_frames
+    from pyrelago.editor.render.headless import check_picture_size, render_pictures
+    from pyrelago.editor.scene.defaults import initial_island
+    from pyrelago.fire.solver.islands import lit_islands
     from pyrelago.world import InputError, open_world
-    from pyrelago.world.progress import tracked
-    from pyrelago.world.storage.durable import write_together
+    from pyrelago.world.core.progress import track_progress
+    from pyrelago.world.io.atomic_writes import write_all_atomically
 
     if seconds is None and file.suffix.lower() != ".png":
         raise InputError(f"Cannot write a picture to {file}. End the name with .png.")
     if file.suffix.lower() not in _FORMATS:
         raise InputError(f"Cannot write an animation to {file}. End the name with .webp, .gif or .png.")
-    overlays, marker = _overlays(overlay or ()), None if viewpoint is None else pair(viewpoint, "--viewpoint", "X,Z")
-    width, height = map(round, pair(size, "--size", "1280x720", "x"))
-    check_size((width, height))
+    overlays = _overlays(overlay or ())
+    marker = None if viewpoint is None else parse_pair(viewpoint, "--viewpoint", "X,Z")
+    width, height = map(round, parse_pair(size, "--size", "1280x720", "x"))
+    check_picture_size((width, height))
     count = 1 if seconds is None else _frame_count(seconds, fps, speed, width * height)
     opened = open_world(world)
-    fire = base_scenario(opened, scenario)
-    alight = islands_alight(opened, fire)
-    islands = [opened.island(island)] if island is not None else alight or [opening_island(opened, fire)]
+    fire = chosen_scenario(opened, scenario)
+    alight = lit_islands(opened, fire)
+    islands = [opened.island(island)] if island is not None else alight or [initial_island(opened, fire)]
     if marker and not any(one.grid.cell_at(*marker) for one in islands):
         raise InputError(f"The viewpoint {viewpoint} is off the island. Give a place on it.")
 
     def frames(shown: Island, progress: Progress) -> Iterator[Array]:
         first = still_scene(opened, fire, time_s, overlays, shown.name, progress, hour)
-        first = replace(first, game=game, marker=marker if marker and shown.grid.cell_at(*marker) else None)
+        first = replace(first, game_view=game, marker=marker if marker and shown.grid.cell_at(*marker) else None)
         first = first if marks else replace(first, scenario=fire.replace(ignitions=(), water=(), guards=()))
-        moments_s = (frame / fps if frame else 0.0 for frame in tracked(range(count), "Drawing", progress))
+        moments_s = (frame / fps if frame else 0.0 for frame in track_progress(range(count), "Drawing", progress))
         scenes = (
-            replace(first, time_s=time_s + speed * at_s if at_s else time_s, clock_s=at_s, streak_s=at_s, ahead_s=speed)
+            replace(
+                first,
+                time_s=time_s + speed * at_s if at_s else time_s,
+                clock_s=at_s,
+                streak_s=at_s,
+                playback_speed=speed,
+            )
             for at_s in moments_s
         )
-        yield from pictures(staged(opened, scenes), (width, height))
+        yield from render_pictures(with_fire_frames(opened, scenes), (width, height))
 
-    files = file_for_each(file, islands)
+    files = file_per_island(file, islands)
     with progress_bar() as progress:
-        write_together(
+        write_all_atomically(
             (path, partial(_encoded, path, frames(one, progress), fps))
             for path, one in zip(files, islands, strict=True)
         )
-    warn_of_dead_ignitions(opened, fire)
-    print(f"{wrote(files, islands)}.")
+    warn_of_failed_ignitions(opened, fire)
+    print(f"{wrote_message(files, islands)}.")
 
 
-def _overlays(names: Iterable[str]) -> list[Overlay]:
-    from pyrelago.editor.session.scene import Overlay
+def _overlays(names: Iterable[str]) -> list[ShaderOverlay]:
+    from pyrelago.editor.scene.scene import ShaderOverlay
     from pyrelago.world import InputError
 
-    offered = [name for name in Overlay if name is not Overlay.DIFFERENCE]  # that needs a pinned fire
+    offered = [name for name in ShaderOverlay if name is not ShaderOverlay.DIFFERENCE]  # that needs a pinned fire
     if unknown := set(names) - set(offered):
         raise InputError(f"There is no overlay called {min(unknown)!r}. The overlays are {', '.join(offered)}.")
-    return [Overlay(name) for name in names]
+    return [ShaderOverlay(name) for name in names]
 
 
 def _frame_count(seconds: float, fps: int, speed: float, pixels: int) -> int:

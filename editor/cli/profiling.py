@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
-from pyrelago.editor.cli.runtime import favour_the_main_thread
-from pyrelago.editor.cli.terminal import JsonOption, WorldArgument, pair, progress_bar, warn
+from pyrelago.editor.cli.runtime import favour_main_thread
+from pyrelago.editor.cli.terminal import JsonOption, WorldArgument, parse_pair, progress_bar, warn
 
-_LONGEST_S, _LATEST_S = 600, 1_000_000
+_LONGEST_S = 600
+_LATEST_S = 1_000_000
 
 
 def profile(
@@ -24,8 +25,8 @@ def profile(
     as_json: JsonOption = False,
 ) -> None:
     """Measure the cost of streaming and drawing a world, or of showing a fire."""
-    from pyrelago.editor.render.headless import check_size, gl_context
-    from pyrelago.fire.islands import islands_alight
+    from pyrelago.editor.render.headless import check_picture_size, gl_context
+    from pyrelago.fire.solver.islands import lit_islands
     from pyrelago.world import InputError, open_world
 
     if tour == (scenario is not None):
@@ -36,19 +37,19 @@ def profile(
         raise InputError(f"--seconds is {seconds:g}. Give above 0 and up to {_LONGEST_S}.")
     if time_s is not None and not 0 <= time_s <= _LATEST_S:
         raise InputError(f"--time is {time_s:g}. Give from 0 to {_LATEST_S:,}.")
-    width, height = map(round, pair(size, "--size", "1280x720", "x"))
-    check_size((width, height))
-    favour_the_main_thread()
+    width, height = map(round, parse_pair(size, "--size", "1280x720", "x"))
+    check_picture_size((width, height))
+    favour_main_thread()
     opened = open_world(world)
     fire = None if scenario is None else opened.scenario(scenario)
-    if fire and not islands_alight(opened, fire):
+    if fire and not lit_islands(opened, fire):
         raise InputError(f"Nothing is lit in {fire.name!r}. Give a scenario that has an ignition.")
     with gl_context(), progress_bar() as progress:
-        from pyrelago.editor.profiler.rehearsal import rehearse_each
-        from pyrelago.editor.profiler.tour import tour as fly
+        from pyrelago.editor.profiler.playthrough import profile_each_island
+        from pyrelago.editor.profiler.tour import profile_tour as fly
 
         if fire:
-            each = rehearse_each(opened, fire, time_s, seconds, (width, height), progress)
+            each = profile_each_island(opened, fire, time_s, seconds, (width, height), progress)
             dearest = max(each, key=lambda name: (each[name]["particles_max"], each[name]["fires_max"]))
             report = {**each[dearest], "island": dearest, "islands": each}
         else:
@@ -84,8 +85,8 @@ def _print_costs(report: dict[str, Any]) -> None:
 
 
 def _print_fire(report: dict[str, Any]) -> None:
-    from pyrelago.editor.session.fire.telling import overrun_words
-    from pyrelago.fire.show.costs import Overrun
+    from pyrelago.editor.features.why.explanation import describe_overrun
+    from pyrelago.fire.presentation.budget.costs import BudgetOverrun
 
     for line in (
         "Allocations: {gpu_allocations} on the GPU after the warm-up",
@@ -101,4 +102,4 @@ def _print_fire(report: dict[str, Any]) -> None:
         "over budget:" if report["over_budget"] else "in budget.",
     )
     for overrun in report["over_budget"]:
-        print(f"  {overrun_words(Overrun(**overrun))}")
+        print(f"  {describe_overrun(BudgetOverrun(**overrun))}")

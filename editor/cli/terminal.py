@@ -51,9 +51,9 @@ def new_app() -> typer.Typer:
     return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
-def pair(text: str, option: str, form: str, separator: str = ",") -> tuple[float, float]:
+def parse_pair(text: str, option: str, form: str, separator: str = ",") -> tuple[float, float]:
     """Two finite numbers, such as `120,80`."""
-    from pyrelago.world.errors import InputError
+    from pyrelago.world.core.errors import InputError
 
     try:
         first, second = map(float, text.lower().split(separator))
@@ -65,12 +65,12 @@ def pair(text: str, option: str, form: str, separator: str = ",") -> tuple[float
 
 
 def value_range(text: str | None) -> tuple[float, float] | None:
-    return None if text is None else pair(text, "--range", "LOW,HIGH")
+    return None if text is None else parse_pair(text, "--range", "LOW,HIGH")
 
 
 def check_options(context: typer.Context, goes_with: Mapping[str, Sequence[str]], chosen: str) -> None:
     """Refuse an option that was given and has no use with what was chosen."""
-    from pyrelago.world.errors import InputError
+    from pyrelago.world.core.errors import InputError
 
     for parameter in context.command.params:
         option = parameter.opts[0]

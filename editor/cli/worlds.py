@@ -73,9 +73,9 @@ def new(
         open_world,
         save_world,
     )
-    from pyrelago.world.generate.demo import DEFAULT_SEED
-    from pyrelago.world.storage.locks import sole_changer, sole_writer
-    from pyrelago.world.storage.save import check_vacant
+    from pyrelago.world.generate.demo.world import DEFAULT_SEED
+    from pyrelago.world.storage.locks import lock_for_command, lock_for_save
+    from pyrelago.world.storage.save import check_folder_empty
 
     sources = [
         name
@@ -92,10 +92,10 @@ def new(
     check_options(context, _GOES_WITH, sources[0])
     if add is not None and demo:
         raise InputError("--add goes with one island, not with --demo. Leave it out.")
-    context.with_resource(sole_changer(world))
+    context.with_resource(lock_for_command(world))
     existing = None if add is None else open_world(world)
     if existing is None:
-        check_vacant(world)
+        check_folder_empty(world)
     with progress_bar() as progress:
         if flat is not None:
             made = flat_world(flat, spacing_m=spacing, material=material or "dry-grass")
@@ -129,8 +129,8 @@ def new(
         if existing:
             save_world(add_island(existing, made, name=add, progress=progress), world, progress)
         else:
-            with sole_writer(world):
-                check_vacant(world)  # another command may have made a world there meanwhile
+            with lock_for_save(world):
+                check_folder_empty(world)  # another command may have made a world there meanwhile
                 save_world(made, world, progress)
     print(f"{f'Added {add!r} to' if existing else 'Made'} {world}: {made.island().grid}.")
     if others := len(made.islands) - 1:
@@ -143,9 +143,10 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
     from pyrelago.world import InputError, open_world
     from pyrelago.world.storage.manifest import read_manifest, world_folder
 
-    opened, version = open_world(world), read_manifest(world_folder(world)).format_version
+    opened = open_world(world)
+    version = read_manifest(world_folder(world)).format_version
     with progress_bar() as progress:
-        if faults := opened.faults(progress):
+        if faults := opened.find_damaged_files(progress):
             raise InputError("\n".join(map(str, faults)))
     scenarios = [scenario.name for scenario in opened.scenarios]
     if as_json:
@@ -157,7 +158,7 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
                 "columns": island.grid.columns,
                 "spacing": island.grid.spacing_m,
                 "plants": island.plants.count,
-                "objects": island.objects.count(opened.kit),
+                "objects": island.objects.part_count(opened.prefabs),
             }
             for island in opened.islands
         ]
@@ -179,11 +180,11 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
             print(f"  {island.plants.count:,} plants and rocks in {len(island.plants.chunks):,} chunks")
         if island.objects.placements:
             placed = len(island.objects.placements)
-            print(f"  {island.objects.count(opened.kit):,} objects in {placed:,} props and buildings")
-        if island.paths.ways:
+            print(f"  {island.objects.part_count(opened.prefabs):,} objects in {placed:,} props and buildings")
+        if island.paths.pathways:
             print("  Paths:", ", ".join(island.paths.by_name))
-    if opened.kit.prefabs:
-        print("Prefabs:", ", ".join(opened.kit.by_id))
+    if opened.prefabs.entries:
+        print("Prefabs:", ", ".join(opened.prefabs.by_id))
     if opened.prototypes:
         print(f"Prototypes: {len(opened.prototypes):,}")
     print("Materials:", ", ".join(f"{index} {material.name}" for index, material in enumerate(opened.palette)))

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from pyrelago.editor.export.exporting import export
 from pyrelago.editor.export.result import ExportResult
-from pyrelago.editor.export.targets import export
-from pyrelago.world.model import World
-from pyrelago.world.progress import Progress, silent
+from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.model.world import World
 
 __all__ = ["export_level"]
 
@@ -17,7 +17,7 @@ def export_level(
     *,
     island: str | None = None,
     overwrite: bool = False,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> ExportResult:
     """As `pyrelago export`."""
     return export(world, Path(folder), target, island, progress, overwrite=overwrite)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pyrelago import resources
 from pyrelago.editor.export.godot.decoding import is_exported_resource
-from pyrelago.editor.export.record import GODOT_INDEX, LEVEL_INDEX, ExportRecord, FolderRecord, file_checksum
+from pyrelago.editor.export.record import GODOT_INDEX, LEVEL_INDEX, ExportFolderRecord, ExportRecord, file_checksum
 
 
-def record_from_names(folder: Path, names: list[str]) -> FolderRecord:
+def record_from_names(folder: Path, names: list[str]) -> ExportFolderRecord:
     """A file gets a checksum only where there is proof of what was written. The others count as edited."""
     shipped: dict[str, str] = json.loads(resources.read_text("first-export.json"))
     godot = ExportRecord()
@@ -26,4 +26,4 @@ def record_from_names(folder: Path, names: list[str]) -> FolderRecord:
     game = {name: checksum for name, checksum in shipped.items() if name.startswith("game/")}
     if any((folder / name).is_file() and file_checksum(folder / name) == game[name] for name in game):
         godot.files |= game  # it wrote the small game without listing it
-    return FolderRecord(format_version=1, exports={GODOT_INDEX: godot, LEVEL_INDEX: level})
+    return ExportFolderRecord(format_version=1, exports={GODOT_INDEX: godot, LEVEL_INDEX: level})

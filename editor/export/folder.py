@@ -9,23 +9,23 @@ from itertools import count
 from pathlib import Path
 
 from pyrelago.editor.export.first_release import record_from_names
-from pyrelago.editor.export.plan import Plan, make_plan
-from pyrelago.editor.export.record import RECORD_NAME, ExportRecord, FolderRecord, read_record
+from pyrelago.editor.export.plan import ExportPlan, make_plan
+from pyrelago.editor.export.record import RECORD_NAME, ExportFolderRecord, ExportRecord, read_record
 from pyrelago.editor.export.result import ExportResult
-from pyrelago.editor.export.stage import Stage
-from pyrelago.world.errors import explaining_os_errors
-from pyrelago.world.storage.durable import write_whole
-from pyrelago.world.storage.locks import alone_in
+from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.world.core.errors import explain_os_errors
+from pyrelago.world.io.atomic_writes import write_atomically
+from pyrelago.world.storage.locks import lock_folder
 
 _STAGE_PREFIX = ".pyrelago-exporting-"
 _BACKUPS = ".pyrelago-backup"
 
 
-def update_folder(folder: Path, index: str, write: Callable[[Stage], None], *, overwrite: bool) -> ExportResult:
+def update_folder(folder: Path, index: str, write: Callable[[StagingFolder], None], *, overwrite: bool) -> ExportResult:
     """Have `write` fill a stage, and put its files in place of the previous export's."""
     with (
-        explaining_os_errors("export to", folder),
-        alone_in(folder, "export", f"Another export is writing to {folder}. Wait for it to end."),
+        explain_os_errors("export to", folder),
+        lock_folder(folder, "export", f"Another export is writing to {folder}. Wait for it to end."),
     ):
         folder.mkdir(parents=True, exist_ok=True)
         found = read_record(folder)
@@ -34,7 +34,7 @@ def update_folder(folder: Path, index: str, write: Callable[[Stage], None], *, o
             shutil.rmtree(left_by_a_kill, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=_STAGE_PREFIX, dir=folder) as aside:
             previous = record.exports.get(index, ExportRecord()).settled(folder)
-            stage = Stage(Path(aside, "new"), folder, index, previous)
+            stage = StagingFolder(Path(aside, "new"), folder, index, previous)
             stage.path.mkdir()
             write(stage)
             plan = make_plan(stage, overwrite=overwrite)
@@ -53,7 +53,7 @@ def update_folder(folder: Path, index: str, write: Callable[[Stage], None], *, o
     )
 
 
-def _move_in(plan: Plan, stage: Stage, record: FolderRecord, aside: Path, backup: Path) -> None:
+def _move_in(plan: ExportPlan, stage: StagingFolder, record: ExportFolderRecord, aside: Path, backup: Path) -> None:
     """Every byte is on the disk before the first move, so neither going on nor going back needs free space."""
     folder = stage.destination
     _write_records(plan, stage, record, aside)
@@ -82,7 +82,7 @@ def _move_in(plan: Plan, stage: Stage, record: FolderRecord, aside: Path, backup
                 (folder / parent).rmdir()
 
 
-def _write_records(plan: Plan, stage: Stage, record: FolderRecord, aside: Path) -> None:
+def _write_records(plan: ExportPlan, stage: StagingFolder, record: ExportFolderRecord, aside: Path) -> None:
     """While files are being moved, the record has both checksums of each, so that a kill makes none look edited."""
     pending = {name: checksum for name in plan.write if (checksum := plan.files.get(name))}
     during = ExportRecord(
@@ -91,8 +91,8 @@ def _write_records(plan: Plan, stage: Stage, record: FolderRecord, aside: Path) 
         islands=dict.fromkeys(stage.previous.islands),
     )
     after = ExportRecord(files=dict(sorted(plan.files.items())), islands=stage.islands)
-    write_whole(aside / "during", record.bytes_with(stage.index, during))
-    write_whole(aside / "after", record.bytes_with(stage.index, after))
+    write_atomically(aside / "during", record.bytes_with(stage.index, during))
+    write_atomically(aside / "after", record.bytes_with(stage.index, after))
 
 
 def _move(source: Path, target: Path, undo: ExitStack) -> None:

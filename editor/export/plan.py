@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from pyrelago.editor.export.record import FRESH_SUFFIX, RECORD_NAME, file_checksum
-from pyrelago.editor.export.stage import Stage
-from pyrelago.world.errors import InputError
+from pyrelago.editor.export.record import NEW_VERSION_SUFFIX, RECORD_NAME, file_checksum
+from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.world.core.errors import InputError
 
 
 class ForeignFileError(InputError):
@@ -15,7 +15,7 @@ class ForeignFileError(InputError):
 
 
 @dataclass
-class Plan:
+class ExportPlan:
     files: dict[str, str | None] = field(default_factory=dict)
     """The checksums for the new record."""
     write: dict[str, str] = field(default_factory=dict)
@@ -27,8 +27,8 @@ class Plan:
     outdated: list[str] = field(default_factory=list)
 
 
-def make_plan(stage: Stage, *, overwrite: bool) -> Plan:
-    plan = Plan()
+def make_plan(stage: StagingFolder, *, overwrite: bool) -> ExportPlan:
+    plan = ExportPlan()
     fresh = stage.checksums()
     foreign = []
     for name, checksum in sorted(fresh.items()):
@@ -59,7 +59,7 @@ def make_plan(stage: Stage, *, overwrite: bool) -> Plan:
     return plan
 
 
-def _found(stage: Stage, name: str) -> str | None:
+def _found(stage: StagingFolder, name: str) -> str | None:
     """The checksum of the file that is there; "" for a folder or a broken link; None for nothing."""
     path = stage.destination / name
     if path.is_file():
@@ -67,14 +67,14 @@ def _found(stage: Stage, name: str) -> str | None:
     return "" if os.path.lexists(path) else None
 
 
-def _is_untouched(stage: Stage, name: str, found: str) -> bool:
+def _is_untouched(stage: StagingFolder, name: str, found: str) -> bool:
     return stage.previous.files.get(name) == found and not (stage.destination / name).is_symlink()
 
 
-def _keep(plan: Plan, stage: Stage, name: str, checksum: str) -> None:
+def _keep(plan: ExportPlan, stage: StagingFolder, name: str, checksum: str) -> None:
     """An edited file stays. If the export's own version has changed since, that goes beside it."""
     plan.kept.append(name)
-    beside = name + FRESH_SUFFIX
+    beside = name + NEW_VERSION_SUFFIX
     found = _found(stage, beside)
     was_dismissed = found is None and stage.previous.files.get(beside) == checksum
     if stage.previous.files.get(name) == checksum or was_dismissed:
@@ -93,13 +93,13 @@ def _keep(plan: Plan, stage: Stage, name: str, checksum: str) -> None:
         )
 
 
-def _drop(plan: Plan, stage: Stage, name: str, *, overwrite: bool) -> None:
+def _drop(plan: ExportPlan, stage: StagingFolder, name: str, *, overwrite: bool) -> None:
     """A file that this export does not write goes, unless it is edited or may still be needed."""
     path = stage.destination / name
     if not path.is_file():
         return
     recorded = stage.previous.files.get(name)
-    is_still_named = stage.index in plan.outdated and not name.endswith(FRESH_SUFFIX)
+    is_still_named = stage.index in plan.outdated and not name.endswith(NEW_VERSION_SUFFIX)
     if name in stage.carried or is_still_named:
         plan.files[name] = recorded
         plan.unchanged.append(name)

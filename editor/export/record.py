@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from pyrelago.world.errors import InputError, check_file
-from pyrelago.world.limits import MAX_MANIFEST_BYTES
-from pyrelago.world.record import describe
-from pyrelago.world.region import CHECKSUM_DIGITS
+from pyrelago.world.core.errors import InputError, check_file
+from pyrelago.world.core.limits import MAX_MANIFEST_BYTES
+from pyrelago.world.core.record import describe_validation_error
+from pyrelago.world.core.region import CHECKSUM_DIGITS
 
 RECORD_NAME = ".pyrelago-export.json"
-FRESH_SUFFIX = ".new"
+NEW_VERSION_SUFFIX = ".new"
 """Of the fresh version of an edited file, which lies beside it."""
 GODOT_INDEX = "level/level.res"
 LEVEL_INDEX = "level.json"
@@ -30,11 +30,11 @@ def _inside(name: str) -> str:
 FileName = Annotated[str, AfterValidator(_inside)]
 
 
-class _Model(BaseModel):
+class _StrictExportModel(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class IslandRecord(_Model):
+class ExportedIslandRecord(_StrictExportModel):
     """What an island's files share with the rest of the level: they fit it for as long as that is the same."""
 
     materials: int
@@ -44,12 +44,12 @@ class IslandRecord(_Model):
     checksum: str
 
 
-class ExportRecord(_Model):
+class ExportRecord(_StrictExportModel):
     files: dict[FileName, str | None] = {}
     """Each file's checksum as it was written, or None if that is not known."""
     pending: dict[FileName, str] = {}
     """The checksums of files that were being moved in, if that export was killed."""
-    islands: dict[FileName, IslandRecord | None] = {}
+    islands: dict[FileName, ExportedIslandRecord | None] = {}
     """By the island's folder."""
 
     def settled(self, folder: Path) -> "ExportRecord":
@@ -61,38 +61,39 @@ class ExportRecord(_Model):
         return ExportRecord(files=files, islands=self.islands)
 
 
-class FolderRecord(_Model):
+class ExportFolderRecord(_StrictExportModel):
     format_version: Literal[1]
     exports: dict[str, ExportRecord]
     """By the index."""
 
     def bytes_with(self, index: str, export: ExportRecord) -> bytes:
         exports = dict(sorted((self.exports | {index: export}).items()))
-        text = FolderRecord(format_version=1, exports=exports).model_dump_json(indent=2, exclude_defaults=True)
+        text = ExportFolderRecord(format_version=1, exports=exports).model_dump_json(indent=2, exclude_defaults=True)
         return f"{text}\n".encode()
 
 
-def read_record(folder: Path) -> FolderRecord | list[str]:
+def read_record(folder: Path) -> ExportFolderRecord | list[str]:
     """The first release kept only a list of names."""
     path = folder / RECORD_NAME
     if not path.exists():
-        return FolderRecord(format_version=1, exports={})
+        return ExportFolderRecord(format_version=1, exports={})
     check_file(path, MAX_MANIFEST_BYTES)
     data = path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip()
     try:
         if data.startswith(b"["):
             return TypeAdapter(list[FileName]).validate_json(data)
-        return FolderRecord.model_validate_json(data)
+        return ExportFolderRecord.model_validate_json(data)
     except ValidationError as error:
         raise InputError(
-            f"{path} is damaged, or from a later Pyrelago: {describe(error)}. It tells an export's files from your "
+            f"{path} is damaged, or from a later Pyrelago: {describe_validation_error(error)}. "
+            "It tells an export's files from your "
             "edits. Restore it from version control, or delete it and export again."
         ) from error
 
 
 def file_checksum(path: Path) -> str:
     """A text file has the same checksum with either line ending, since git converts them."""
-    is_binary = path.name.removesuffix(FRESH_SUFFIX).endswith(_BINARY_SUFFIXES)
+    is_binary = path.name.removesuffix(NEW_VERSION_SUFFIX).endswith(_BINARY_SUFFIXES)
     digest = hashlib.sha256()
     with path.open("rb") as stream:
         while block := stream.read(_BLOCK_BYTES):

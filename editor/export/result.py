@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyrelago.editor.export.record import FRESH_SUFFIX
+from pyrelago.editor.export.record import NEW_VERSION_SUFFIX
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ class ExportResult:
         moved = f" The files that were overwritten are in {self.backup}." if self.backup else ""
         return f"Exported to {self.folder}. Files: {told}.{moved}"
 
-    def kept_line(self, name: str) -> str:
+    def kept_message(self, name: str) -> str:
         why = "an older export left no checksum for it" if name in self.unverified else "it has been edited"
-        newer = f" It may not fit the rest; the new version is {name}{FRESH_SUFFIX}." if name in self.outdated else ""
+        newer = (
+            f" It may not fit the rest; the new version is {name}{NEW_VERSION_SUFFIX}." if name in self.outdated else ""
+        )
         return f"Kept {name}: {why}.{newer}"

@@ -11,25 +11,25 @@ from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.render import kernels
-from pyrelago.editor.render.calls import gl
-from pyrelago.editor.render.driver import DriverMeter, live_objects, metered
-from pyrelago.editor.render.gauges import Gauges, process_bytes, spread_of
-from pyrelago.editor.render.quality import Governor, Preset
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.session.statistics import ResourceStatistics, percentiles, process_bytes
+from pyrelago.editor.render import warm_up
+from pyrelago.editor.render.gl.calls import gl
+from pyrelago.editor.render.gl.metering import DriverMeter, count_gl_objects, meter_driver
+from pyrelago.editor.render.gl.targets import RenderTarget
+from pyrelago.editor.render.quality import QualityGovernor, QualityPreset
 from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
-from pyrelago.editor.render.target import Target
-from pyrelago.editor.session.session import Session
-from pyrelago.editor.session.view.camera import Camera
-from pyrelago.streaming.budget import MB, Memory, total
-from pyrelago.streaming.reach import CHECK_INTERVAL_S
-from pyrelago.streaming.workers import Workers
-from pyrelago.world.document import Document
-from pyrelago.world.grid import Grid
-from pyrelago.world.island import Island
-from pyrelago.world.model import World
-from pyrelago.world.progress import Progress, tracked
-from pyrelago.world.scenario import Scenario, Wind
-from pyrelago.world.surface import height_at
+from pyrelago.editor.scene.camera import Camera
+from pyrelago.streaming.budget import MB, MemoryType, total_bytes
+from pyrelago.streaming.ranges import CAMERA_CHECK_INTERVAL_S
+from pyrelago.streaming.workers import WorkerPool
+from pyrelago.world.core.grid import Grid
+from pyrelago.world.core.progress import Progress, track_progress
+from pyrelago.world.model.document import Document
+from pyrelago.world.model.island import Island
+from pyrelago.world.model.world import World
+from pyrelago.world.scenario.scenario import Scenario, Wind
+from pyrelago.world.terrain.surface import height_at
 
 _SPEED_M_S = 180.0
 _STEP_S = 0.1
@@ -39,7 +39,7 @@ _BREEZE = Scenario(name="tour", wind=Wind(speed_m_s=5, bearing_deg=90))
 
 
 @dataclass
-class _Log:
+class _TourLog:
     updates_s: list[float] = field(default_factory=list)
     frames_s: list[float] = field(default_factory=list)
     travels_s: list[float] = field(default_factory=list)
@@ -49,25 +49,26 @@ class _Log:
     faults: dict[str, None] = field(default_factory=dict)
 
 
-def tour(world: World, laps: int, size: tuple[int, int], progress: Progress) -> dict[str, Any]:
+def profile_tour(world: World, laps: int, size: tuple[int, int], progress: Progress) -> dict[str, Any]:
     """Call it with a GL context current. docs/command-line.md defines the keys."""
-    kernels.for_drawing()
-    with closing(Workers()) as workers, metered() as meter:
-        flight = _Flight(Session(workers, Document(replace(world, scenarios=(_BREEZE,)))), size, meter)
-        log, islands = flight.log, world.islands
+    warm_up.compile_drawing_kernels()
+    with closing(WorkerPool()) as workers, meter_driver() as meter:
+        flight = _TourFlight(Session(workers, Document(replace(world, scenarios=(_BREEZE,)))), size, meter)
+        log = flight.log
+        islands = world.islands
         flight.travel(islands[0])
         objects_before = flight.objects_at_sea()
         for lap in range(laps):
             log.lap_peaks.append(0)
-            for island in tracked(islands, f"Lap {lap + 1} of {laps}", progress):
+            for island in track_progress(islands, f"Lap {lap + 1} of {laps}", progress):
                 log.travels_s.append(flight.travel(island))
                 flight.cross(island.grid)
         leaked = flight.objects_at_sea() - objects_before
     return {
         "frames": len(log.updates_s),
-        "update_ms": spread_of(log.updates_s, 1000),
-        "frame_ms": spread_of(log.frames_s, 1000),
-        "travel_s": spread_of(log.travels_s, 1),
+        "update_ms": percentiles(log.updates_s, 1000),
+        "frame_ms": percentiles(log.frames_s, 1000),
+        "travel_s": percentiles(log.travels_s, 1),
         "draw_calls_max": log.draws,
         "gpu_mb_max": round(log.gpu_bytes / MB, 1),
         "ram_mb_by_lap": [round(peak / MB, 1) for peak in log.lap_peaks],
@@ -78,17 +79,20 @@ def tour(world: World, laps: int, size: tuple[int, int], progress: Progress) -> 
     }
 
 
-class _Flight:
+class _TourFlight:
     def __init__(self, session: Session, size: tuple[int, int], meter: DriverMeter) -> None:
-        self._session, self._meter = session, meter
-        self.renderer, self.log = Renderer(), _Log()
-        self._screen = Target(self.renderer.pool).sized(size)
-        self.quality = Governor(software=self.renderer.software).quality(Preset.AUTOMATIC, moving=True)
+        self._session = session
+        self._meter = meter
+        self.renderer = Renderer()
+        self.log = _TourLog()
+        self._screen = RenderTarget(self.renderer.pool).framebuffer(size)
+        self.quality = QualityGovernor(software=self.renderer.software).quality(QualityPreset.AUTOMATIC, moving=True)
 
     def travel(self, island: Island) -> float:
         """What the loading screen covers, up to the first frame. Returns how long it took."""
-        started, session = time.perf_counter(), self._session
-        session.visit(island, next(_path(island.grid)))
+        started = time.perf_counter()
+        session = self._session
+        session.travel_to(island, next(_path(island.grid)))
         self.renderer.release()
         while (scene := session.scene()) is None:
             session.workers.deliver(wait=True)
@@ -101,24 +105,30 @@ class _Flight:
         return time.perf_counter() - started
 
     def cross(self, grid: Grid) -> None:
-        session, log, meter = self._session, self.log, self._meter
+        session = self._session
+        log = self.log
+        meter = self._meter
         for step, camera in enumerate(_path(grid)):
             lifted = camera.moved(np.array([0, height_at(session.ground, *camera.eye[::2]), 0]))
-            meter.draws, meter.drawing_s, started = 0, 0.0, time.perf_counter()
-            session.look(lifted)
-            session.viewing.tick(_STEP_S)
-            self._frame(checking=step % round(CHECK_INTERVAL_S / _STEP_S) == 0)
+            meter.draws = 0
+            meter.drawing_s = 0.0
+            started = time.perf_counter()
+            session.set_camera(lifted)
+            session.view_options.tick(_STEP_S)
+            self._frame(checking=step % round(CAMERA_CHECK_INTERVAL_S / _STEP_S) == 0)
             log.frames_s.append(time.perf_counter() - started)
             log.updates_s.append(log.frames_s[-1] - meter.drawing_s)
             log.draws = max(log.draws, meter.draws)
-            log.gpu_bytes = max(log.gpu_bytes, total(Gauges.read(session, self.renderer).uses, Memory.GPU))
+            log.gpu_bytes = max(
+                log.gpu_bytes, total_bytes(ResourceStatistics.read(session, self.renderer).uses, MemoryType.GPU)
+            )
             self._note_memory()
-        log.faults |= dict.fromkeys(session.scenery.stream.faults)
+        log.faults |= dict.fromkeys(session.scenery.stream.errors)
 
     def objects_at_sea(self) -> int:
         """GL's own count, with no island on show."""
         self.renderer.release()
-        return live_objects()
+        return count_gl_objects()
 
     def _note_memory(self) -> None:
         if self.log.lap_peaks:
@@ -128,7 +138,7 @@ class _Flight:
         session = self._session
         session.workers.deliver()
         if checking:
-            session.check_camera()
+            session.update_streaming()
         if scene := session.scene():
             self.renderer.upload(scene, UPLOAD_BUDGET_S)
             self.renderer.draw(scene, self._screen, self.quality)
@@ -139,7 +149,8 @@ def _path(grid: Grid) -> Iterator[Camera]:
     """Shore to shore, south-west to north-east, with a bend each way. Heights are above the ground."""
     steps = max(round(0.74 * math.hypot(*grid.extent_m) / (_SPEED_M_S * _STEP_S)), 10)
     t = np.linspace(-1, 1, steps)
-    along, across = 0.35 * t, 0.05 * np.sin(np.pi * t)
+    along = 0.35 * t
+    across = 0.05 * np.sin(np.pi * t)
     x, z = (
         middle + size * way
         for middle, size, way in zip(grid.centre, grid.extent_m, (along + across, across - along), strict=True)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from pyrelago.editor.render.quality import HIGH
-from pyrelago.editor.session.scene import Scene
-from pyrelago.world.arrays import Array
-from pyrelago.world.errors import InputError
+from pyrelago.editor.scene.scene import Scene
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError
 
-MAX_SIDE = 8192
+MAX_PICTURE_SIDE = 8192
 
 
 @contextmanager
@@ -37,21 +37,22 @@ def gl_context() -> Iterator[None]:
         canvas.close()
 
 
-def check_size(size: tuple[int, int]) -> None:
-    if not 1 <= min(size) <= max(size) <= MAX_SIDE:
-        raise InputError(f"The picture would be {size[0]} × {size[1]}. Each side must be from 1 to {MAX_SIDE}.")
+def check_picture_size(size: tuple[int, int]) -> None:
+    if not 1 <= min(size) <= max(size) <= MAX_PICTURE_SIDE:
+        raise InputError(f"The picture would be {size[0]} × {size[1]}. Each side must be from 1 to {MAX_PICTURE_SIDE}.")
 
 
-def pictures(scenes: Iterable[Scene], size: tuple[int, int]) -> Iterator[Array]:
+def render_pictures(scenes: Iterable[Scene], size: tuple[int, int]) -> Iterator[Array]:
     """RGB bytes, top row first. Each is drawn again until the fluid is warm."""
-    check_size(size)
+    check_picture_size(size)
     with gl_context():
+        from pyrelago.editor.render.gl.targets import RenderTarget
         from pyrelago.editor.render.renderer import Renderer
-        from pyrelago.editor.render.target import Target
 
-        renderer, quality = Renderer(), HIGH._replace(scale=min(HIGH.scale, MAX_SIDE / max(size)))
-        target = Target(renderer.pool)
+        renderer = Renderer()
+        quality = HIGH._replace(scale=min(HIGH.scale, MAX_PICTURE_SIDE / max(size)))
+        target = RenderTarget(renderer.pool)
         for scene in scenes:
             renderer.upload(scene)
-            renderer.settle(scene, target.sized(size), quality)
-            yield target.read()
+            renderer.draw_settled(scene, target.framebuffer(size), quality)
+            yield target.read_rgb()

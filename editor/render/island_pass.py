@@ -7,24 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.render import texels
-from pyrelago.editor.render.far_tier import FarTier
 from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import Frame
-from pyrelago.editor.render.gpu import Pool, uneven
-from pyrelago.editor.render.near_tier import NearTier
-from pyrelago.editor.render.objects import ObjectPass
-from pyrelago.editor.render.painter import Painter
-from pyrelago.editor.render.patches import PatchTree, patch_mesh
-from pyrelago.editor.render.plants import PlantPass
-from pyrelago.editor.render.shadows import Shadows
-from pyrelago.editor.session.scene import Overlay, Scene
-from pyrelago.fire.result import ARRIVAL
-from pyrelago.streaming.budget import Use
-from pyrelago.streaming.island_stream import Resident
-from pyrelago.streaming.reach import Reach, State
-from pyrelago.world.layer import Layer
-from pyrelago.world.plants import CHUNK_M, chunk_counts
+from pyrelago.editor.render.gl.painter import Painter
+from pyrelago.editor.render.gl.resources import GpuPool, odd_size
+from pyrelago.editor.render.objects.object_pass import ObjectPass
+from pyrelago.editor.render.shadows import ShadowMap
+from pyrelago.editor.render.terrain import texels
+from pyrelago.editor.render.terrain.far_textures import FarTextures
+from pyrelago.editor.render.terrain.near_textures import NearTextures
+from pyrelago.editor.render.terrain.patches import PatchTree, patch_mesh
+from pyrelago.editor.render.vegetation.plant_pass import PlantPass
+from pyrelago.editor.scene.scene import Scene, ShaderOverlay
+from pyrelago.fire.solver.result import ARRIVAL
+from pyrelago.streaming.budget import MemoryUse
+from pyrelago.streaming.island_stream import ResidentIsland
+from pyrelago.streaming.ranges import StreamingRange, TileState
+from pyrelago.world.core.layer import Layer
+from pyrelago.world.vegetation.plants import CHUNK_M, chunk_counts
 
 _TIERS: tuple[set[str], ...] = ({"NEAR_ONLY"}, set(), {"FAR_ONLY"})
 _ONE_PATCH = np.array([[0, 0, 1]])
@@ -32,11 +32,16 @@ _ONE_PATCH = np.array([[0, 0, 1]])
 
 class IslandPass:
     def __init__(self, scene: Scene, painter: Painter) -> None:
-        island, grid = scene.island, scene.island.grid
+        island = scene.island
+        grid = scene.island.grid
         self.visit = scene.surroundings.visit
-        self._painter, self._pool, self._patches = painter, Pool(island.id), PatchTree(grid)
-        pool, meshes = self._pool, {stride: patch_mesh(stride) for stride in (1, 2)}
-        self.near, self._far = NearTier(pool, grid, self._patches), FarTier(pool, grid, self._patches)
+        self._painter = painter
+        self._pool = GpuPool(island.id)
+        self._patches = PatchTree(grid)
+        pool = self._pool
+        meshes = {stride: patch_mesh(stride) for stride in (1, 2)}
+        self.near = NearTextures(pool, grid, self._patches)
+        self._far = FarTextures(pool, grid, self._patches)
         self._meshes = {
             stride: (pool.vertices("terrain", a_vertex=3).fill(vertices), pool.indices("terrain").fill(triangles))
             for stride, (vertices, triangles) in meshes.items()
@@ -44,34 +49,39 @@ class IslandPass:
         self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIERS]
         self._plants = PlantPass(pool, island, painter, scene.surroundings.resident)
         self._objects = ObjectPass(pool, painter)
-        self._shadows = Shadows(pool, painter, self._plants, self._objects)
+        self._shadows = ShadowMap(pool, painter, self._plants, self._objects)
         self.fire = FirePass(island.id, pool, painter)
         self._no_fire = Layer(ARRIVAL, grid)
-        self._palette, self._looks = scene.palette, texels.looks_of(scene.palette)
+        self._palette = scene.palette
+        self._looks = texels.material_table(scene.palette)
         self._relief: object = None
-        self._states_of: Resident | None = None
-        rows, columns = map(uneven, chunk_counts(grid))
+        self._states_of: ResidentIsland | None = None
+        rows, columns = map(odd_size, chunk_counts(grid))
         self._uniforms: dict[str, Any] = {
             **self.near.uniforms,
             **self._far.uniforms,
             "u_relief": pool.texture("terrain", (1, 1)),
             "u_states": pool.texture("overlays", (rows, columns), interpolation="nearest"),
-            "u_tiles": (CHUNK_M, Reach.of_regions(grid).tile_m, columns, rows),
+            "u_tiles": (CHUNK_M, StreamingRange.for_regions(grid).tile_m, columns, rows),
         }
 
     def update(self, scene: Scene, budget_s: float) -> bool:
         """Returns whether the GPU has caught up with the scene."""
-        resident, relief = scene.surroundings.resident, scene.surroundings.relief
+        resident = scene.surroundings.resident
+        relief = scene.surroundings.relief
         if scene.palette is not self._palette:
-            self._palette, self._looks = scene.palette, texels.looks_of(scene.palette)
-        arrival, looks = scene.arrival or self._no_fire, self._looks
+            self._palette = scene.palette
+            self._looks = texels.material_table(scene.palette)
+        arrival = scene.arrival or self._no_fire
+        looks = self._looks
         arrival = tint.ground if (tint := scene.tint) else arrival
         if relief is not self._relief:
-            self._relief, self._uniforms["u_relief_window"] = relief, relief.window
+            self._relief = relief
+            self._uniforms["u_relief_window"] = relief.window
             self._uniforms["u_relief"].replace(relief.texels)
-        if resident is not self._states_of and scene.overlays & {Overlay.REGIONS, Overlay.CHUNKS}:
+        if resident is not self._states_of and scene.overlays & {ShaderOverlay.REGIONS, ShaderOverlay.CHUNKS}:
             self._show_states(resident)
-        self._far.update(resident.survey, arrival, looks, resident.damaged)
+        self._far.update(resident.overview_cache, arrival, looks, resident.damaged_regions)
         self._plants.update(resident)
         self._objects.update(scene)
         uploaded = self.near.update(resident, arrival, looks, budget_s)
@@ -82,7 +92,9 @@ class IslandPass:
 
     def prepare(self, frame: Frame) -> None:
         """Choose what to draw, cast the shadows and move the fluid. It leaves another target bound."""
-        tiers = self._patches.visible(frame.eye, frame.lift_m, frame.planes, frame.quality.detail, self.near.circle)
+        tiers = self._patches.visible(
+            frame.eye, frame.lod_height_m, frame.frustum, frame.quality.detail, self.near.detail_circle
+        )
         for patches, instances in zip(tiers, self._instances, strict=True):
             instances.fill(_ONE_PATCH if frame.warming else patches)
         self._plants.prepare(frame)
@@ -95,17 +107,18 @@ class IslandPass:
         """Objects and plants go first, since they hide much of the terrain."""
         self._objects.draw(frame)
         self._plants.draw(frame)
-        overlaid, (vertices, triangles) = frame.defines - {"FIRE"}, self._meshes[frame.quality.stride]
+        overlaid = frame.defines - {"FIRE"}
+        (vertices, triangles) = self._meshes[frame.quality.stride]
         for instances, tier in zip(self._instances, _TIERS, strict=True):
             if instances.count:
                 defines = overlaid | {"FIRE"} if overlaid else frame.defines | tier
                 self._painter.draw("terrain", frame.uniforms, vertices, instances, indices=triangles, defines=defines)
 
-    def uses(self) -> Iterator[Use]:
-        yield from self._pool.uses()
-        yield from self._plants.uses()
-        yield from self._objects.uses()
-        yield from self.fire.uses()
+    def memory_uses(self) -> Iterator[MemoryUse]:
+        yield from self._pool.memory_uses()
+        yield from self._plants.memory_uses()
+        yield from self._objects.memory_uses()
+        yield from self.fire.memory_uses()
 
     def delete(self) -> None:
         self._plants.delete()
@@ -113,11 +126,12 @@ class IslandPass:
         self.fire.delete()
         self._pool.delete()
 
-    def _show_states(self, resident: Resident) -> None:
+    def _show_states(self, resident: ResidentIsland) -> None:
         """Red has each chunk's state, and green each region's."""
-        self._states_of, states = resident, np.zeros(self._uniforms["u_states"].gloo.shape, np.uint8)
-        regions = {**resident.regions, **dict.fromkeys(resident.damaged, State.MISSING)}
-        for channel, tiles in enumerate((resident.chunks, regions)):
+        self._states_of = resident
+        states = np.zeros(self._uniforms["u_states"].gloo.shape, np.uint8)
+        regions = {**resident.region_states, **dict.fromkeys(resident.damaged_regions, TileState.MISSING)}
+        for channel, tiles in enumerate((resident.chunk_states, regions)):
             for (row, column), state in tiles.items():
                 states[min(row, len(states) - 1), min(column, states.shape[1] - 1), channel] = state
         self._uniforms["u_states"].write(states)

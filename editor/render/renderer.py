@@ -9,25 +9,25 @@ from typing import Any
 
 from vispy import gloo
 
-from pyrelago.editor.render.backdrop import Backdrop
-from pyrelago.editor.render.figures import Figures
+from pyrelago.editor.render.backdrop import BackdropPass
 from pyrelago.editor.render.fire.fire_pass import FirePass
-from pyrelago.editor.render.frame import USUAL_DEFINES, Frame
-from pyrelago.editor.render.gpu import Pool
-from pyrelago.editor.render.guides import Guides
+from pyrelago.editor.render.frame import WARM_UP_DEFINES, Frame
+from pyrelago.editor.render.gl.painter import CLEAR_DEPTH, DrawMode, Painter
+from pyrelago.editor.render.gl.resources import GpuPool
+from pyrelago.editor.render.gl.targets import Framebuffer, RenderTarget
 from pyrelago.editor.render.island_pass import IslandPass
-from pyrelago.editor.render.labels import Labels
-from pyrelago.editor.render.markers import Markers
-from pyrelago.editor.render.painter import DEPTH, Mode, Painter
-from pyrelago.editor.render.panels import Panels
-from pyrelago.editor.render.quality import LOW, Quality
-from pyrelago.editor.render.ramps import ramp_rows
-from pyrelago.editor.render.streaks import WindStreaks
-from pyrelago.editor.render.target import Surface, Target
-from pyrelago.editor.session.scene import Overlay, Scene
-from pyrelago.editor.session.scenery.noise_texture import billow_texels, noise_texels
-from pyrelago.streaming.budget import Use
-from pyrelago.streaming.memory import give_back
+from pyrelago.editor.render.objects.figure_pass import FigurePass
+from pyrelago.editor.render.overlays.guides import GuidePass
+from pyrelago.editor.render.overlays.labels import LabelPass
+from pyrelago.editor.render.overlays.markers import MarkerPass
+from pyrelago.editor.render.overlays.panels import PanelPass
+from pyrelago.editor.render.overlays.wind_streaks import WindStreakPass
+from pyrelago.editor.render.quality import LOW, RenderQuality
+from pyrelago.editor.scene.colour_ramps import ramp_texels
+from pyrelago.editor.scene.scene import Scene, ShaderOverlay
+from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_texels
+from pyrelago.streaming.budget import MemoryUse
+from pyrelago.streaming.heap import release_free_memory
 
 UPLOAD_BUDGET_S = 0.002
 """After this, a frame starts no more uploads of regions that are coming into reach."""
@@ -40,29 +40,37 @@ class Renderer:
     """Make and use it with its GL context current."""
 
     def __init__(self) -> None:
-        self.pool = pool = Pool()
+        self.pool = pool = GpuPool()
         self._painter = painter = Painter(pool)
-        self._backdrop, self._markers = Backdrop(pool, painter), Markers(pool, painter)
-        self._streaks = WindStreaks(pool, painter)
-        self._picture, self._glows = Target(pool, depth=True), (Target(pool), Target(pool))
-        self.figures, self._guides, self._panels = Figures(pool, painter), Guides(pool, painter), Panels(pool, painter)
-        self.labels = Labels(pool, painter)
-        self._flamed, self._glowing, self._finished = Target(pool), Target(pool), self._picture
-        self._streaked = Target(pool, depth=self._picture)
+        self._backdrop = BackdropPass(pool, painter)
+        self._markers = MarkerPass(pool, painter)
+        self._streaks = WindStreakPass(pool, painter)
+        self._picture = RenderTarget(pool, depth=True)
+        self._glows = (RenderTarget(pool), RenderTarget(pool))
+        self.figures = FigurePass(pool, painter)
+        self._guides = GuidePass(pool, painter)
+        self._panels = PanelPass(pool, painter)
+        self.labels = LabelPass(pool, painter)
+        self._flamed = RenderTarget(pool)
+        self._glowing = RenderTarget(pool)
+        self._finished = self._picture
+        self._streaked = RenderTarget(pool, depth=self._picture)
         self._pictured: object = None
         """What the picture shows, while the streaks can be moved over it without drawing it again."""
         self._constants: dict[str, Any] = {
-            "u_noise": pool.picture("shapes", noise_texels(), wrapping="repeat"),
-            "u_billows": pool.picture("shapes", billow_texels(), wrapping="repeat"),
+            "u_noise": pool.texture_from("shapes", noise_texels(), wrapping="repeat"),
+            "u_billows": pool.texture_from("shapes", billow_texels(), wrapping="repeat"),
             "u_depth": self._picture.depth,
-            "u_ramps": pool.picture("overlays", ramp_rows()),
+            "u_ramps": pool.texture_from("overlays", ramp_texels()),
             "u_frame": (-1, -1, 1, 1),
             "u_glow": self._glows[1].texture,
             "u_picture": self._picture.texture,
         }
         self._world_uniforms: dict[str, Any] = {}
         self._island: IslandPass | None = None
-        self._warmed, self._cold, self._caught_up = 0, -1, False
+        self._warmed = 0
+        self._cold = -1
+        self._caught_up = False
         self.gl_name: str = gloo.gl.glGetParameter(gloo.gl.GL_RENDERER)
         self.draws = 0
         """How many the last frame took."""
@@ -85,27 +93,29 @@ class Renderer:
         if self._island is None or self._island.visit is not scene.surroundings.visit:
             self.release()
             self._island = IslandPass(scene, self._painter)
-            self._painter.warm.clear()
-            self._warmed, self._cold = 0, -1
+            self._painter.warm_programs.clear()
+            self._warmed = 0
+            self._cold = -1
         caught_up = self._island.update(scene, budget_s)
         if not (caught_up and self._caught_up):
             self._pictured = None
         self._caught_up = caught_up
         return caught_up
 
-    def warm_up(self, scene: Scene, onto: Surface) -> float:
+    def warm_up(self, scene: Scene, onto: Framebuffer) -> float:
         """After an upload, compile one more of the shaders that flying, burning and the overlays will want.
 
         A driver finishes a shader only when it is drawn with, and may do so again for textures of another shape. So
         this draws, and starts afresh on each island. Returns the share that is done.
         """
         if self._cold != 0:
-            scene = replace(scene, show=None)
-            with self._painter.warming_one() as cold:
-                for defines in USUAL_DEFINES:
+            scene = replace(scene, fire_frame=None)
+            with self._painter.warm_up_next_program() as cold:
+                for defines in WARM_UP_DEFINES:
                     frame = replace(self._frame(scene, _WARMING_SIZE, LOW), defines=defines, warming=True)
                     self._draw_frame(frame, _WARMING_SIZE, onto._replace(size=_WARMING_SIZE), 1)
-            self._cold, self._warmed = max(len(cold) - 1, 0), self._warmed + 1
+            self._cold = max(len(cold) - 1, 0)
+            self._warmed = self._warmed + 1
         return self._warmed / (self._warmed + self._cold)
 
     def release(self) -> None:
@@ -114,14 +124,14 @@ class Renderer:
             self._island.delete()
             self._island = self._pictured = None
             self._world_uniforms = {}
-            self.figures.forget()
-            give_back()
+            self.figures.clear()
+            release_free_memory()
 
-    def uses(self) -> Iterator[Use]:
-        yield from self.pool.uses()
-        yield from self._island.uses() if self._island else ()
+    def memory_uses(self) -> Iterator[MemoryUse]:
+        yield from self.pool.memory_uses()
+        yield from self._island.memory_uses() if self._island else ()
 
-    def draw(self, scene: Scene, onto: Surface, quality: Quality, pixel_ratio: float = 1) -> None:
+    def draw(self, scene: Scene, onto: Framebuffer, quality: RenderQuality, pixel_ratio: float = 1) -> None:
         """Draw what has been uploaded."""
         size = onto.size
         drawn = max(round(size[0] * quality.scale), 1), max(round(size[1] * quality.scale), 1)
@@ -129,22 +139,24 @@ class Renderer:
         self._draw_frame(self._frame(scene, drawn, quality), drawn, onto, pixel_ratio)
         self.draws = self._painter.draws - before
 
-    def settle(self, scene: Scene, onto: Surface, quality: Quality) -> None:
+    def draw_settled(self, scene: Scene, onto: Framebuffer, quality: RenderQuality) -> None:
         """Draw it as it will be once the fluid is warm."""
         self.draw(scene, onto, quality)
         while not self.settled:
             self.draw(scene, onto, quality)
 
-    def _frame(self, scene: Scene, size: tuple[int, int], quality: Quality) -> Frame:
+    def _frame(self, scene: Scene, size: tuple[int, int], quality: RenderQuality) -> Frame:
         assert self._island is not None
-        frame = Frame.of(scene, size, quality, self._island.near.circle)
+        frame = Frame.from_scene(scene, size, quality, self._island.near.detail_circle)
         frame.uniforms.update(self._constants)
         return frame
 
-    def _draw_frame(self, frame: Frame, drawn: tuple[int, int], onto: Surface, pixel_ratio: float) -> None:
-        size, scene, glowing = onto.size, frame.scene, frame.defines & {"FIRE"}
+    def _draw_frame(self, frame: Frame, drawn: tuple[int, int], onto: Framebuffer, pixel_ratio: float) -> None:
+        size = onto.size
+        scene = frame.scene
+        glowing = frame.defines & {"FIRE"}
         frame.uniforms["u_pixel"] = 2 * pixel_ratio / size[0], 2 * pixel_ratio / size[1]
-        windy = Overlay.WIND in scene.overlays and not frame.warming
+        windy = ShaderOverlay.WIND in scene.overlays and not frame.warming
         pictured = (replace(scene, streak_s=0), frame.quality, drawn) if windy and self.settled else None
         if pictured is None or pictured != self._pictured:
             self._draw_world(frame, drawn)
@@ -156,39 +168,42 @@ class Renderer:
         self._pictured = pictured
         uniforms = {**self._world_uniforms, **frame.uniforms, "u_picture": self._finished.texture}
         if windy or frame.warming:
-            self._painter.onto(self._streaked.sized(drawn), Mode.COPY)
-            self._painter.cover("stamp", uniforms)
-            self._painter.use(Mode.MARKER)
+            self._painter.set_target(self._streaked.framebuffer(drawn), DrawMode.COPY)
+            self._painter.draw_quad("stamp", uniforms)
+            self._painter.set_mode(DrawMode.WORLD_OVERLAY)
             self._streaks.draw(scene, uniforms, warming=frame.warming)
             uniforms["u_picture"] = self._streaked.texture
         if glowing and (drawn[0] < size[0] or frame.warming):  # the glow is laid on fewer pixels before the stretch
-            self._painter.onto(self._glowing.sized(drawn), Mode.COPY)
-            self._painter.cover("present", uniforms, glowing)
-            uniforms["u_picture"], glowing = self._glowing.texture, frozenset()
-        self._painter.onto(onto, Mode.COPY)
-        self._painter.cover("present", uniforms, glowing)
-        self._painter.use(Mode.SCREEN_OVER)
+            self._painter.set_target(self._glowing.framebuffer(drawn), DrawMode.COPY)
+            self._painter.draw_quad("present", uniforms, glowing)
+            uniforms["u_picture"] = self._glowing.texture
+            glowing = frozenset()
+        self._painter.set_target(onto, DrawMode.COPY)
+        self._painter.draw_quad("present", uniforms, glowing)
+        self._painter.set_mode(DrawMode.SCREEN_OVERLAY)
         self._markers.draw(frame, uniforms)
-        self._guides.draw_over(frame, uniforms)
+        self._guides.draw_on_top(frame, uniforms)
         self.labels.draw(frame, uniforms, pixel_ratio)
         self._panels.draw(frame, uniforms, size, pixel_ratio)
-        self._painter.send()
+        self._painter.submit()
 
     def _draw_world(self, frame: Frame, size: tuple[int, int]) -> None:
         assert self._island is not None
         self._island.prepare(frame)
-        self._painter.onto(self._picture.sized(size), Mode.SOLID, clear=DEPTH)
+        self._painter.set_target(self._picture.framebuffer(size), DrawMode.OPAQUE, clear=CLEAR_DEPTH)
         self._island.draw(frame)
         self.figures.draw(frame)
         self._backdrop.draw(frame)
-        self._painter.use(Mode.MARKER)
-        self._guides.draw_among(frame)
+        self._painter.set_mode(DrawMode.WORLD_OVERLAY)
+        self._guides.draw_in_world(frame)
         self._finished = self._flamed if self._island.fire.draw(frame, self._flamed) else self._picture
 
     def _spread_glow(self, frame: Frame, size: tuple[int, int]) -> None:
         """It is as wide in a coarse picture as in a fine one."""
-        source, aspect, rows = self._finished, size[0] / size[1], min(max(size[1] // 2, 1), _GLOW_ROWS)
+        source = self._finished
+        aspect = size[0] / size[1]
+        rows = min(max(size[1] // 2, 1), _GLOW_ROWS)
         for target, step in zip(self._glows, ((1 / aspect / _GLOW_ROWS, 0), (0, 1 / _GLOW_ROWS)), strict=True):
-            self._painter.onto(target.sized((max(round(rows * aspect), 1), rows)), Mode.COPY)
-            self._painter.cover("blur", {**frame.uniforms, "u_picture": source.texture, "u_step": step})
+            self._painter.set_target(target.framebuffer((max(round(rows * aspect), 1), rows)), DrawMode.COPY)
+            self._painter.draw_quad("blur", {**frame.uniforms, "u_picture": source.texture, "u_step": step})
             source = target

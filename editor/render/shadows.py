@@ -5,44 +5,51 @@ from __future__ import annotations
 from typing import Any, Protocol
 
 from pyrelago.editor.render.frame import Frame
-from pyrelago.editor.render.gpu import Pool
-from pyrelago.editor.render.painter import COLOUR, Mode, Painter
-from pyrelago.editor.render.programs import Uniforms
-from pyrelago.editor.render.target import Target
-from pyrelago.editor.session.scene import OF_THE_SHOW
+from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, DrawMode, Painter
+from pyrelago.editor.render.gl.programs import Uniforms
+from pyrelago.editor.render.gl.resources import GpuPool
+from pyrelago.editor.render.gl.targets import RenderTarget
+from pyrelago.editor.scene.scene import OF_THE_SHOW
 
 _STEP_M = 64.0
 """The map moves each time that the camera has gone this far."""
 
 
-class Caster(Protocol):
-    def outline(self, frame: Frame) -> object: ...
+class ShadowCaster(Protocol):
+    def shadow_key(self, frame: Frame) -> object: ...
 
-    def cast(self, frame: Frame, uniforms: Uniforms) -> None: ...
+    def draw_shadows(self, frame: Frame, uniforms: Uniforms) -> None: ...
 
 
-def shade_square(frame: Frame) -> tuple[float, float, float]:
+def shadow_square(frame: Frame) -> tuple[float, float, float]:
     """The map's middle, and half its width."""
     x, z = (round(frame.eye[axis] / _STEP_M) * _STEP_M for axis in (0, 2))
-    return x, z, frame.quality.shade_m / 2
+    return x, z, frame.quality.shadow_m / 2
 
 
-class Shadows:
-    def __init__(self, pool: Pool, painter: Painter, *casters: Caster) -> None:
-        self._painter, self._casters, self._map = painter, casters, Target(pool, "shadows")
+class ShadowMap:
+    def __init__(self, pool: GpuPool, painter: Painter, *casters: ShadowCaster) -> None:
+        self._painter = painter
+        self._casters = casters
+        self._map = RenderTarget(pool, "shadows")
         self._drawn: object = None
         self.uniforms: dict[str, Any] = {"u_shade": self._map.texture, "u_shade_window": (0.0, 0.0, 1.0, 0.0)}
 
     def prepare(self, frame: Frame) -> None:
-        (x, z, half_m), side_px = shade_square(frame), frame.quality.shade_px
-        outlines = [None if frame.scene.overlays - OF_THE_SHOW else caster.outline(frame) for caster in self._casters]
+        (x, z, half_m) = shadow_square(frame)
+        side_px = frame.quality.shadow_px
+        outlines = [
+            None if frame.scene.overlays - OF_THE_SHOW else caster.shadow_key(frame) for caster in self._casters
+        ]
         inputs = any(outlines) and (x, z, half_m, side_px, outlines, frame.uniforms["u_sun"])
         if inputs == self._drawn and not frame.warming:
             return
         self._drawn = None if frame.warming else inputs
         self.uniforms["u_shade_window"] = (x, z, 0.5 / half_m, half_m - 0.7 * _STEP_M if inputs else 0.0)
         if inputs or frame.warming:
-            self._painter.onto(self._map.sized((side_px, side_px)), Mode.PILE, clear=COLOUR)
+            self._painter.set_target(
+                self._map.framebuffer((side_px, side_px)), DrawMode.PREMULTIPLIED, clear=CLEAR_COLOUR
+            )
             for caster, outline in zip(self._casters, outlines, strict=True):
                 if outline or frame.warming:
-                    caster.cast(frame, {**frame.uniforms, **self.uniforms})
+                    caster.draw_shadows(frame, {**frame.uniforms, **self.uniforms})

@@ -9,24 +9,25 @@ from functools import cached_property
 
 import numpy as np
 
-from pyrelago.fire.islands import joined_objects, no_single_map
-from pyrelago.fire.result import ARRIVAL
-from pyrelago.fire.risk.tally import Tally
-from pyrelago.fire.risk.trial import Trial
-from pyrelago.fire.risk.variants import seed_of_run, variant
-from pyrelago.fire.trail import Cell
-from pyrelago.world.arrays import Array
-from pyrelago.world.island import Island
-from pyrelago.world.layer import Layer, LayerKind
-from pyrelago.world.parts import Parts
-from pyrelago.world.scenario import Scenario
+from pyrelago.fire.analysis.ground_paths import Cell
+from pyrelago.fire.risk.batch import MonteCarloBatch
+from pyrelago.fire.risk.totals import RunTotals
+from pyrelago.fire.risk.variants import seed_of_run, vary_scenario
+from pyrelago.fire.solver.islands import merge_objects, several_islands_error
+from pyrelago.fire.solver.result import ARRIVAL
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.layer import Layer, LayerKind
+from pyrelago.world.model.island import Island
+from pyrelago.world.objects.parts import PartTable
+from pyrelago.world.scenario.scenario import Scenario
 
 _RUN = LayerKind("run", np.dtype("<i4"), default=0)
-_LEAST_ROUTE_SHARE, _MOST_ROUTES = 0.05, 600
+_MIN_ROUTE_SHARE = 0.05
+_MAX_ROUTES = 600
 
 
 @dataclass(frozen=True)
-class Odds:
+class BurnOdds:
     """Of one cell or object."""
 
     chance: float
@@ -38,7 +39,7 @@ class Odds:
 
 
 @dataclass(frozen=True)
-class Route:
+class RouteLeg:
     """One leg of a main route, in the world's x and z."""
 
     start: tuple[float, float]
@@ -51,17 +52,17 @@ class Route:
 class Risk:
     scenario: Scenario
     island: Island
-    parts: Parts
+    parts: PartTable
     runs: int
     layers: dict[str, Layer]
     """`chance`, `soonest` and `typical`, each infinity where nothing has burnt; and the soonest `run`."""
-    of_parts: dict[str, Array]
+    part_values: dict[str, Array]
     """The same four."""
-    routes: tuple[Route, ...]
+    routes: tuple[RouteLeg, ...]
     """The most used first."""
 
     @classmethod
-    def of(cls, trial: Trial, tally: Tally) -> Risk:
+    def from_totals(cls, trial: MonteCarloBatch, tally: RunTotals) -> Risk:
         grid = trial.island.grid
         readings: dict[str, Callable[[Array], Array]] = {
             "chance": lambda sums: _where_burnt(sums, sums["count"] / tally.runs),
@@ -92,9 +93,9 @@ class Risk:
         return self.layers["typical"].read()
 
     @cached_property
-    def objects(self) -> dict[str, Odds]:
+    def objects(self) -> dict[str, BurnOdds]:
         """Of every object, by its id."""
-        return {self.parts.id(index): self.odds_of(index) for index in range(len(self.parts))}
+        return {self.parts.id(index): self.odds_for(index) for index in range(len(self.parts))}
 
     @cached_property
     def expected_area_m2(self) -> float:
@@ -109,23 +110,25 @@ class Risk:
     def nbytes(self) -> int:
         return sum(region.nbytes for layer in self.layers.values() for region in layer.regions.values())
 
-    def at(self, x: float, z: float) -> Odds:
+    def at(self, x: float, z: float) -> BurnOdds:
         """Of the nearest sample."""
         cell = self.island.grid.cell_at(x, z)
-        return self.odds_of(cell) if cell else _NEVER
+        return self.odds_for(cell) if cell else _NEVER
 
-    def odds_of(self, subject: int | Cell) -> Odds:
+    def odds_for(self, subject: int | Cell) -> BurnOdds:
         chance, soonest_s, typical_s, run = (
-            float(self.of_parts[name][subject] if isinstance(subject, int) else layer.value(*subject))
+            float(self.part_values[name][subject] if isinstance(subject, int) else layer.value(*subject))
             for name, layer in self.layers.items()
         )
         if chance == math.inf:
             return _NEVER
-        return Odds(round(chance * self.runs) / self.runs, soonest_s, typical_s, seed_of_run(self.scenario, int(run)))
+        return BurnOdds(
+            round(chance * self.runs) / self.runs, soonest_s, typical_s, seed_of_run(self.scenario, int(run))
+        )
 
     def run(self, seed: int) -> Scenario:
         """The scenario as the run with this seed has it."""
-        return variant(self.scenario, self.island, seed)
+        return vary_scenario(self.scenario, self.island, seed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,30 +144,30 @@ class Risks:
 
     @property
     def chance(self) -> Array:
-        raise no_single_map("chance", self.islands)
+        raise several_islands_error("chance", self.islands)
 
     @property
     def soonest(self) -> Array:
-        raise no_single_map("soonest", self.islands)
+        raise several_islands_error("soonest", self.islands)
 
     @property
     def typical(self) -> Array:
-        raise no_single_map("typical", self.islands)
+        raise several_islands_error("typical", self.islands)
 
     @cached_property
-    def objects(self) -> dict[str, Odds]:
-        return joined_objects({name: one.objects for name, one in self.islands.items()})
+    def objects(self) -> dict[str, BurnOdds]:
+        return merge_objects({name: one.objects for name, one in self.islands.items()})
 
     @property
     def expected_area_m2(self) -> float:
         return sum(one.expected_area_m2 for one in self.islands.values())
 
     @property
-    def routes(self) -> tuple[Route, ...]:
+    def routes(self) -> tuple[RouteLeg, ...]:
         routes = (route for one in self.islands.values() for route in one.routes)
         return tuple(sorted(routes, key=lambda route: -route.share))
 
-    def at(self, x: float, z: float) -> Odds:
+    def at(self, x: float, z: float) -> BurnOdds:
         return max((one.at(x, z) for one in self.islands.values()), key=lambda odds: odds.chance)
 
     def run(self, seed: int) -> Scenario:
@@ -176,24 +179,25 @@ class Risks:
         return next(iter(self.islands.values()))
 
 
-_NEVER = Odds(0.0, math.inf, math.inf, None)
+_NEVER = BurnOdds(0.0, math.inf, math.inf, None)
 
 
 def _where_burnt(sums: Array, values: Array) -> Array:
     return np.where(sums["count"] > 0, values, np.inf).astype(np.float32)
 
 
-def _routes(tally: Tally, origin: tuple[float, float]) -> tuple[Route, ...]:
+def _routes(tally: RunTotals, origin: tuple[float, float]) -> tuple[RouteLeg, ...]:
     """Legs that share a stop meet, at the mean of where fire came to it."""
-    counts, stops = tally.leg_sums[:, 0], np.column_stack([tally.legs >> 32, tally.legs & 0xFFFFFFFF])
+    counts = tally.leg_sums[:, 0]
+    stops = np.column_stack([tally.legs >> 32, tally.legs & 0xFFFFFFFF])
     _, numbers = np.unique(stops.ravel(), return_inverse=True)
     sums = (np.bincount(numbers, axis) for axis in tally.leg_sums[:, 1:].reshape(-1, 2).T)
     places = np.column_stack([one / (10 * np.bincount(numbers, counts.repeat(2))) for one in sums]) + origin
     kept = np.argsort(-counts, kind="stable")[
-        : min(np.count_nonzero(counts >= _LEAST_ROUTE_SHARE * tally.runs), _MOST_ROUTES)
+        : min(np.count_nonzero(counts >= _MIN_ROUTE_SHARE * tally.runs), _MAX_ROUTES)
     ]
     ends = places[numbers.reshape(-1, 2)[kept]].round(1).tolist()
     return tuple(
-        Route(tuple(start), tuple(end), count / tally.runs)
+        RouteLeg(tuple(start), tuple(end), count / tally.runs)
         for (start, end), count in zip(ends, counts[kept].tolist(), strict=True)
     )

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from pyrelago.editor.ui.application import prepare_qt
-from pyrelago.editor.ui.settings import user_settings
+from pyrelago.editor.app.widgets.settings import user_settings
+from pyrelago.editor.app.window.application import prepare_qt
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -8,18 +8,21 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWh
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from pyrelago.editor.ui.window import MainWindow
-from pyrelago.world.surface import height_at
+from pyrelago.editor.app.window.main_window import MainWindow
+from pyrelago.world.terrain.surface import height_at
 
-LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
 
 
 class Designer:
     left = False
 
     def __init__(self, qtbot, folder):
-        self.qtbot, self.window = qtbot, MainWindow()
-        self.session, self.view = self.window.session, self.window.viewport.widget
+        self.qtbot = qtbot
+        self.window = MainWindow()
+        self.session = self.window.session
+        self.view = self.window.viewport.widget
         self.window.resize(1366, 740)
         self.window.disk_watch.clock.stop()  # or it could ask in the middle of a test that saves from outside
         self.window.show()
@@ -43,7 +46,7 @@ class Designer:
             lambda: (
                 self.session.workers.idle
                 and self.window.viewport.settled
-                and not self.window.centre.curtain.isVisible()
+                and not self.window.centre.loading_screen.isVisible()
             ),
             timeout=120_000,
         )
@@ -86,7 +89,7 @@ class Designer:
 
     def choose(self, choice):
         """One of the tool's own."""
-        self.click_on(next(button for one, button in self.window.tool_panel.choices.items() if one.id == choice))
+        self.click_on(next(button for one, button in self.window.tool_panel.modes.items() if one.id == choice))
 
     def choose_asset(self, id, held=PLAIN):
         browser = self.window.library.assets
@@ -120,7 +123,8 @@ class Designer:
     def drop(self, *paths):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        at, copy = QPointF(self.view.mapTo(self.window, self.view.rect().center())), Qt.DropAction.CopyAction
+        at = QPointF(self.view.mapTo(self.window, self.view.rect().center()))
+        copy = Qt.DropAction.CopyAction
         for event in (QDragEnterEvent(at, copy, data, LEFT, PLAIN), QDropEvent(at, copy, data, LEFT, PLAIN)):
             QApplication.sendEvent(self.window.windowHandle(), event)
 
@@ -140,7 +144,8 @@ class Designer:
         return self.dialog
 
     def wheel(self, pixel, notches):
-        at, turn = QPointF(pixel), QPoint(0, 120 * notches)
+        at = QPointF(pixel)
+        turn = QPoint(0, 120 * notches)
         event = QWheelEvent(at, at, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
         QApplication.sendEvent(self.view, event)
 
@@ -155,7 +160,8 @@ class Designer:
         return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(float)
 
     def colour_at(self, x, z):
-        picture, at = self.picture(), self.pixel(x, z)
+        picture = self.picture()
+        at = self.pixel(x, z)
         return picture[at.y() - 1 : at.y() + 2, at.x() - 1 : at.x() + 2].mean((0, 1))
 
     def arrival_at(self, x, z):

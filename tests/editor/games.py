@@ -9,19 +9,20 @@ import numpy as np
 import zstandard
 from websockets.sync.client import connect
 
-from pyrelago.editor.link.live import LiveLink
-from pyrelago.editor.session.session import Session
-from pyrelago.world.document import Document
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.features.game.link.live_link import LiveLink
+from pyrelago.world.model.document import Document
 
 TOKEN = "open sesame"
 
 
 class Editor:
     def __init__(self, workers, world, patience_s=10, **where):
-        self.session, self.said = Session(workers, Document(world, disposable=True)), []
+        self.session = Session(workers, Document(world, disposable=True))
+        self.said = []
         workers.finish()
         self.link = LiveLink(self.session, 0, TOKEN, patience_s, **where)
-        self.link.said.connect(self.said.append)
+        self.link.notice.connect(self.said.append)
 
     def frame(self):
         self.link.drain()
@@ -71,7 +72,8 @@ class Game:
             self.socket.send(json.dumps(message))
 
     def receive(self):
-        parts, to_come = [], 1
+        parts = []
+        to_come = 1
         while to_come:
             frame = self.socket.recv(timeout=60)
             size, to_come = struct.unpack_from("<2I", frame)
@@ -90,7 +92,8 @@ class Game:
 
 def _texts_in(variant):
     """A Godot Dictionary's fields, as far as the first that is not a String."""
-    at, texts = 8, []
+    at = 8
+    texts = []
     while at < len(variant) and struct.unpack_from("<I", variant, at) == (4,):
         (length,) = struct.unpack_from("<I", variant, at + 4)
         texts.append(variant[at + 8 : at + 8 + length].decode())

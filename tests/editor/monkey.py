@@ -20,10 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pyrelago.editor.ui.dialogs.parts import PathField
+from pyrelago.editor.app.widgets.form_dialog import PathField
 from tests.editor.designer import LEFT, PLAIN
 
-_Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
+_Button = Qt.MouseButton
+_Modifier = Qt.KeyboardModifier
 _BUTTONS = *[LEFT] * 8, _Button.MiddleButton, _Button.RightButton
 _HELD = *[PLAIN] * 6, _Modifier.ControlModifier, _Modifier.ShiftModifier, _Modifier.AltModifier
 _NUMBERS = "0", "0.5", "2", "7", "40", "90", "300", "-5", "x", ""
@@ -38,8 +39,12 @@ class Monkey:
 
     def __init__(self, designer, seed, paths):
         """`paths` are all that it types into a dialog that wants one."""
-        self.designer, self.window, self.view = designer, designer.window, designer.view
-        self.random, self.paths, self.done = random.Random(seed), paths, Counter()
+        self.designer = designer
+        self.window = designer.window
+        self.view = designer.view
+        self.random = random.Random(seed)
+        self.paths = paths
+        self.done = Counter()
         self._pressed = None
         self._commands = [id for id in self.window.actions_.default_keys if id not in _LEFT_ALONE]
 
@@ -62,8 +67,8 @@ class Monkey:
             self.window.linking.stop()
             self.designer.session.walk.stop()
             self.designer.session.playhead.pause()
-            if self.designer.session.viewing.lively:
-                self.designer.session.viewing.toggle_lively()
+            if self.designer.session.view_options.always_animate:
+                self.designer.session.view_options.toggle_always_animate()
             self.designer.qtbot.waitUntil(lambda: not self.window.tasks.busy, timeout=120_000)
             if not (dialogs := [one for one in self.window.findChildren(QDialog) if one.isVisible()]):
                 break

@@ -11,10 +11,10 @@ from textwrap import dedent, indent
 
 import numpy as np
 
-from pyrelago.editor.export.godot.launch import find_godot
-from pyrelago.editor.export.targets import export
+from pyrelago.editor.export.exporting import export
+from pyrelago.editor.export.godot.launcher import find_godot
 
-_FRAME = """
+_SCRIPT_HEAD = """
 @warning_ignore_start("untyped_declaration")
 extends SceneTree
 var level
@@ -56,28 +56,29 @@ func arrivals(grid):
 
 func body():
 """
-_HEADLESS, _DRAWN = ("--headless",), ("--audio-driver", "Dummy", "--disable-vsync")
-_OF_THE_DISPLAY = ("Could not set V-Sync mode", "set_use_vsync")
+_HEADLESS = ("--headless",)
+_DRAWN = ("--audio-driver", "Dummy", "--disable-vsync")
+_DISPLAY_WARNINGS = ("Could not set V-Sync mode", "set_use_vsync")
 """Xvfb has none, whatever the project is."""
 
 
-def exported(world, folder, island=None):
+def export_project(world, folder, island=None):
     export(world, folder, "godot", island)
     return folder
 
 
-class Script:
+class GodotScript:
     """`body` is that of a function, which fills `result`. It has `level`, and the keywords in `given`."""
 
     def __init__(self, project, body, *, drawn=False, flags=(), arguments=(), **given):
         self._folder = Path(tempfile.mkdtemp())
-        (self._folder / "script.gd").write_text(_FRAME + indent(dedent(body), "    ") + "\n", encoding="utf-8")
+        (self._folder / "script.gd").write_text(_SCRIPT_HEAD + indent(dedent(body), "    ") + "\n", encoding="utf-8")
         where = ("--main-pack" if project.suffix == ".pck" else "--path", project)
-        command = [godot(), *(_DRAWN if drawn else _HEADLESS), *flags, *where, "-s", self._folder / "script.gd"]
+        command = [godot_path(), *(_DRAWN if drawn else _HEADLESS), *flags, *where, "-s", self._folder / "script.gd"]
         command += ["--", *arguments] if arguments else []
         given = json.dumps({**given, "out": str(self._folder / "result.json")})
         with (self._folder / "log").open("wb") as log:
-            environment = _own_home(self._folder) | {"GIVEN": given}
+            environment = _isolated_environment(self._folder) | {"GIVEN": given}
             self._process = subprocess.Popen(command, cwd=self._folder, env=environment, stdout=log, stderr=log)
 
     @property
@@ -104,38 +105,41 @@ class Script:
         return json.loads((self._folder / "result.json").read_text(encoding="utf-8"))
 
 
-def run(project, body, **options):
-    return Script(project, body, **options).result()
+def run_script(project, body, **options):
+    return GodotScript(project, body, **options).result()
 
 
-def editor(project, *arguments):
+def run_godot_editor(project, *arguments):
     """Godot's editor, with no window."""
     with tempfile.TemporaryDirectory() as home:
-        command = [godot(), "--headless", "--path", project, *arguments]
-        done = subprocess.run(command, env=_own_home(home), text=True, capture_output=True, timeout=240, check=True)
+        command = [godot_path(), "--headless", "--path", project, *arguments]
+        done = subprocess.run(
+            command, env=_isolated_environment(home), text=True, capture_output=True, timeout=240, check=True
+        )
     check_log(done.stdout + done.stderr)
 
 
-def godot():
+def godot_path():
     found = find_godot()
     assert found, "These tests need Godot 4.6. Set GODOT, or run scripts/test, which fetches it on Debian."
     return found
 
 
 def check_log(log):
-    lines = (line for line in log.splitlines() if not any(known in line for known in _OF_THE_DISPLAY))
+    lines = (line for line in log.splitlines() if not any(known in line for known in _DISPLAY_WARNINGS))
     assert not [line for line in lines if "ERROR" in line or "WARNING" in line], log[:4000]
 
 
-def grid_of(grid):
+def grid_as_json(grid):
     """For the script's `arrivals`."""
-    (west, north), (rows, columns) = grid.origin, grid.shape
+    (west, north) = grid.origin
+    (rows, columns) = grid.shape
     return {"west": west, "north": north, "rows": rows, "columns": columns, "spacing": grid.spacing_m}
 
 
-def floats(text, *shape):
+def decode_floats(text, *shape):
     return np.frombuffer(b64decode(text), "<f4").reshape(shape or -1)
 
 
-def _own_home(folder):
+def _isolated_environment(folder):
     return os.environ | dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))

@@ -3,7 +3,7 @@
 import socket
 from pathlib import Path
 
-from tests.godot.engine import Script
+from tests.godot.engine import GodotScript
 
 _SHARED = """
     var peer = ENetMultiplayerPeer.new()
@@ -92,15 +92,15 @@ _CLIENT = """
 """
 
 
-def play_together(project, folder: Path, **given):
+def run_host_and_clients(project, folder: Path, **given):
     """The host's result, then the clients'. The last joins halfway. Before the scenario, the first asks for fires
     and the second drops out and comes back. Halfway, that one loads the level again.
     """
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.bind(("127.0.0.1", 0))
         given |= {"port": probe.getsockname()[1], "folder": str(folder)}
-    scripts = [Script(project, _SHARED + _HOST, **given)]
-    scripts += [Script(project, _SHARED + _CLIENT, number=number, **given) for number in range(3)]
+    scripts = [GodotScript(project, _SHARED + _HOST, **given)]
+    scripts += [GodotScript(project, _SHARED + _CLIENT, number=number, **given) for number in range(3)]
     try:
         return [script.result() for script in scripts]
     finally:

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from pyrelago.editor.export import export_level
-from pyrelago.world.plants import placed
-from tests.godot.engine import editor, floats, run
-from tests.support import files_in, lit, planted, rough_world, with_twin, world_of
+from pyrelago.world.vegetation.plants import unpack_chunk
+from tests.godot.engine import decode_floats, run_godot_editor, run_script
+from tests.support import files_in, rough_world, scenario_at, with_island_copy, with_plants, world_of
 
 pytestmark = pytest.mark.xdist_group("edited project")
-ISLES = with_twin(world_of((30, 30)), "con", (500.0, 0.0)).with_scenario(lit((20, 20), (520, 20)))
-WOODS = planted(rough_world(0, (40, 50)), 1, species=("oak",))
+ISLES = with_island_copy(world_of((30, 30)), "con", (500.0, 0.0)).with_scenario(scenario_at((20, 20), (520, 20)))
+WOODS = with_plants(rough_world(0, (40, 50)), 1, species=("oak",))
 STAND_INS = {
     "Terrain3D": """extends Node
 var region_size
@@ -64,7 +64,7 @@ def project(tmp_path_factory):
     export_level(WOODS, folder / "woods", "terrain3d")
     for name, code in STAND_INS.items():
         (folder / f"{name}.gd").write_text(f"class_name {name}\n{code}")
-    editor(folder, "--import")
+    run_godot_editor(folder, "--import")
     return folder
 
 
@@ -80,7 +80,8 @@ def test_a_scene_a_script_and_a_material_that_are_edited_between_exports_all_pla
     for name, more in edits.items():
         with (project / name).open("a") as stream:
             stream.write(more)
-    before, near = files_in(project), ISLES.islands[0]
+    before = files_in(project)
+    near = ISLES.islands[0]
     for height, island in ((11, None), (12, near.name)):
         world = ISLES.with_island(near.with_values(height=np.full((30, 30), height)))
         assert export_level(world, project, island=island).kept == tuple(edits)
@@ -102,7 +103,7 @@ def test_a_scene_a_script_and_a_material_that_are_edited_between_exports_all_pla
             level.advance(60.0)
             return is_finite(level.arrival_at(26, 20) + level.arrival_at(526, 20)))
     """
-    assert run(project, body) == {
+    assert run_script(project, body) == {
         "edits": [42, True, True],
         "heights": [12, 10],
         "islands": [[near.name, "con"], "con"],
@@ -142,10 +143,11 @@ IMPORT = """
 
 
 def test_the_terrain3d_script_shows_the_colours_and_every_level_of_detail_and_keeps_ones_own_assets(project):
-    found, island = run(project, IMPORT, bare=True), WOODS.island()
+    found = run_script(project, IMPORT, bare=True)
+    island = WOODS.island()
     materials = island.material.read()
     for one in found["first"], found["again"]:
-        height, control, _ = (floats(data, 256, 256)[:40, :50] for data in one["maps"])
+        height, control, _ = (decode_floats(data, 256, 256)[:40, :50] for data in one["maps"])
         names = np.array([name for name, _, _ in one["textures"]])
         assert (height == island.height.read()).all()
         assert (names[control.view("<u4") >> 27] == np.array([m.name for m in WOODS.palette])[materials]).all()
@@ -158,6 +160,6 @@ def test_the_terrain3d_script_shows_the_colours_and_every_level_of_detail_and_ke
     assert found["levels"] == [["LOD0", True, True], ["LOD1", True, True]]
     assert found["first"]["ranges"] == pytest.approx([130, 170 * oak.traits.height_m])
     assert (found["again"]["ranges"][0], found["meshes"], found["set"]) == (50, ["New Mesh", oak.traits.id], [256, 2])
-    (plant,) = next(placed(key, chunk.read()) for key, chunk in island.plants.chunks.items())
+    (plant,) = next(unpack_chunk(key, chunk.read()) for key, chunk in island.plants.chunks.items())
     pose = [plant["x"], plant["z"], np.cos(plant["turn"]), np.sin(plant["turn"])]
     assert found["plants"] == [pytest.approx(pose, abs=1e-4)]

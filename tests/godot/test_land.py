@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pyrelago.world.plants import placed
-from pyrelago.world.surface import heights, heights_at
-from tests.godot.engine import editor, exported, floats, run
-from tests.support import built, lit, planted, rough_world, with_twin
+from pyrelago.world.terrain.surface import heights_at, interpolate_heights
+from pyrelago.world.vegetation.plants import unpack_chunk
+from tests.godot.engine import decode_floats, export_project, run_godot_editor, run_script
+from tests.support import rough_world, scenario_at, with_island_copy, with_placements, with_plants
 
-ORIGIN, SHAPE = (-310.0, 1200.0), (200, 330)
+ORIGIN = (-310.0, 1200.0)
+SHAPE = (200, 330)
 NAMES = ['say "hi"\\n', "=1+1 [node] %s $HOME", "火事 пожар"]
 
 
@@ -27,13 +28,15 @@ def world():
         ("house", 100, 60, {"turn_deg": 30, "name": NAMES[1]}),
         ("hay", 520, 300, {"lift_m": 2, "name": NAMES[2]}),
     ]
-    world = built(planted(replace(rough_world(3, (2, 2)), islands=(island,)), 900), *things)
-    return with_twin(world, "twin", (3000, 0)).with_scenario(lit((ORIGIN[0] + 100, ORIGIN[1] + 60), name="../a/b"))
+    world = with_placements(with_plants(replace(rough_world(3, (2, 2)), islands=(island,)), 900), *things)
+    return with_island_copy(world, "twin", (3000, 0)).with_scenario(
+        scenario_at((ORIGIN[0] + 100, ORIGIN[1] + 60), name="../a/b")
+    )
 
 
 @pytest.fixture(scope="module")
 def project(world, tmp_path_factory):
-    return exported(world, tmp_path_factory.mktemp("land"))
+    return export_project(world, tmp_path_factory.mktemp("land"))
 
 
 HEIGHTS = """
@@ -50,11 +53,12 @@ HEIGHTS = """
 
 
 def check_heights(world, project):
-    island, random = world.island(NAMES[0]), np.random.default_rng(1)
+    island = world.island(NAMES[0])
+    random = np.random.default_rng(1)
     borders = [(0.01, 0.01), (657.99, 397.99), (511.3, 77.7), (512.4, 200.1), (31.99, 32.01)]
     places = np.vstack([borders, random.uniform((130, 0), (500, 398), (60, 2))])
-    found = run(project, HEIGHTS, places=(places + ORIGIN).tolist())
-    expected = heights(island.height, *(places[:, ::-1].T / 2))
+    found = run_script(project, HEIGHTS, places=(places + ORIGIN).tolist())
+    expected = interpolate_heights(island.height, *(places[:, ::-1].T / 2))
     assert found["asked"] == pytest.approx(expected, abs=1e-4)
     assert found["hit"] == pytest.approx(expected, abs=0.01)
     assert found["flammability"] == pytest.approx(island.flammability.at(*np.rint(places[:, ::-1].T / 2).astype(int)))
@@ -78,14 +82,16 @@ PLANTS = """
 
 
 def check_plants_and_objects(world, project):
-    island, found = world.island(NAMES[0]), run(project, PLANTS, x=ORIGIN[0] + 329, z=ORIGIN[1] + 200)
+    island = world.island(NAMES[0])
+    found = run_script(project, PLANTS, x=ORIGIN[0] + 329, z=ORIGIN[1] + 200)
     rows = []
     for prototype, west, north, buffer in found["plants"]:
-        for matrix in floats(buffer, -1, 3, 4):
-            (x, y, z), east = matrix[:, 3], matrix[:, 0]
+        for matrix in decode_floats(buffer, -1, 3, 4):
+            (x, y, z) = matrix[:, 3]
+            east = matrix[:, 0]
             assert np.linalg.det(matrix[:, :3]) > 0
             rows.append((x + west - ORIGIN[0], z + north - ORIGIN[1], y, east[0], east[2], prototype))
-    plants = np.concatenate([placed(key, chunk.read()) for key, chunk in island.plants.chunks.items()])
+    plants = np.concatenate([unpack_chunk(key, chunk.read()) for key, chunk in island.plants.chunks.items()])
     x, z = plants["x"].astype(float), plants["z"].astype(float)
     expected = zip(
         x, z, heights_at(island, x, z), np.cos(plants["turn"]), np.sin(plants["turn"]), plants["prototype"], strict=True
@@ -104,8 +110,9 @@ def test_every_plant_and_object_is_in_place(world, project):
 
 
 def test_the_editor_imports_it_cleanly_and_the_packed_game_has_all_of_it(world, tmp_path):
-    project, pack = exported(world, tmp_path / "project"), tmp_path / "game.pck"
-    editor(project, "--export-pack", "Linux", pack)
+    project = export_project(world, tmp_path / "project")
+    pack = tmp_path / "game.pck"
+    run_godot_editor(project, "--export-pack", "Linux", pack)
     shutil.rmtree(project)
     check_heights(world, pack)
     check_plants_and_objects(world, pack)
@@ -114,7 +121,7 @@ def test_the_editor_imports_it_cleanly_and_the_packed_game_has_all_of_it(world, 
         level.advance(30.0)
         result = level.object_ignitions()
     """
-    assert f"{NAMES[1]}/floor" in run(pack, body)
+    assert f"{NAMES[1]}/floor" in run_script(pack, body)
 
 
 def test_two_levels_load_at_once_and_one_answers_before_it_is_in_the_tree(project):
@@ -128,14 +135,14 @@ def test_two_levels_load_at_once_and_one_answers_before_it_is_in_the_tree(projec
             await process_frame
         result.regions = other.scenery.terrain.near.size()
     """
-    assert run(project, body) == {"heat": 0, "regions": 2}
+    assert run_script(project, body) == {"heat": 0, "regions": 2}
 
 
 def test_names_stay_text_and_out_of_file_names(project):
     body = """
         result.names = [level.island_names(), level.scenario_names(), level._fires.islands[0].objects.ids[-1]]
     """
-    assert run(project, body)["names"] == [[NAMES[0], "twin"], ["../a/b"], NAMES[2]]
+    assert run_script(project, body)["names"] == [[NAMES[0], "twin"], ["../a/b"], NAMES[2]]
     assert all(path.name.replace("_", "").replace("-", "").replace(".", "").isalnum() for path in project.rglob("*"))
 
 
@@ -151,7 +158,7 @@ def test_plants_stream_within_400_m_and_travel_drops_the_island(project):
         result.held.append(level._fires.islands[0].regions.size())
         result.after = [old.get_ref() == null, level.scenery.island.name, level.travel("nowhere").is_finite()]
     """
-    found = run(project, body, x=ORIGIN[0] + 1, z=ORIGIN[1] + 1)
+    found = run_script(project, body, x=ORIGIN[0] + 1, z=ORIGIN[1] + 1)
 
     def within(x, reach_m):
         gaps = np.maximum(abs(np.indices((6, 4)).T * 128 + 64 - (x, 1)) - 64, 0)
@@ -178,6 +185,6 @@ def test_a_wall_stops_a_ray_until_it_falls(world, project):
             result.heights.append(root.world_3d.direct_space_state.intersect_ray(ray).position.y - given.y)
     """
     ground_m = float(heights_at(world.island(NAMES[0]), np.array([101.0]), np.array([60.0]))[0])
-    standing, fallen, again = run(project, body, x=ORIGIN[0] + 101, y=ground_m, z=ORIGIN[1] + 60)["heights"]
+    standing, fallen, again = run_script(project, body, x=ORIGIN[0] + 101, y=ground_m, z=ORIGIN[1] + 60)["heights"]
     assert standing == again > 3
     assert fallen == pytest.approx(0, abs=0.01)

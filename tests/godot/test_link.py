@@ -7,24 +7,25 @@ import pytest
 from pyrelago import world as api
 from pyrelago.fire import burn
 from tests.editor.games import TOKEN, Editor
-from tests.godot.engine import Script, exported, floats, grid_of
-from tests.support import built, lit, planted, world_of
+from tests.godot.engine import GodotScript, decode_floats, export_project, grid_as_json
+from tests.support import scenario_at, with_placements, with_plants, world_of
 
 BRUSH = api.Brush(size_m=20)
-WORLD = built(planted(world_of((90, 80), origin=(200, 100)), 60), ("hay", 90, 60), ("fence", 20, 20))
-WORLD = WORLD.with_scenario(lit((240, 160), wind=(3, 90)))
-GRID = grid_of(WORLD.island().grid)
+WORLD = with_placements(with_plants(world_of((90, 80), origin=(200, 100)), 60), ("hay", 90, 60), ("fence", 20, 20))
+WORLD = WORLD.with_scenario(scenario_at((240, 160), wind=(3, 90)))
+GRID = grid_as_json(WORLD.island().grid)
 
 
 @pytest.fixture
 def linked(workers, tmp_path):
     """The script starts once the game has been sent all that it lacks."""
-    editor, scripts = Editor(workers, WORLD), []
+    editor = Editor(workers, WORLD)
+    scripts = []
 
     def start(body, **given):
         opening = "\n        level.link.open(given.address)\n        await level.link.synced"
-        project = exported(editor.session.world, tmp_path / "game")
-        scripts.append(Script(project, opening + body, **{"address": editor.link.address, "grid": GRID, **given}))
+        project = export_project(editor.session.world, tmp_path / "game")
+        scripts.append(GodotScript(project, opening + body, **{"address": editor.link.address, "grid": GRID, **given}))
         return scripts[-1]
 
     yield editor, start
@@ -33,12 +34,12 @@ def linked(workers, tmp_path):
         script.stop()
 
 
-def until_printed(editor, script, word):
+def wait_until_printed(editor, script, word):
     editor.until(lambda: word in script.log or "ERROR" in script.log)
     assert word in script.log, script.log
 
 
-def everything(world):
+def make_every_kind_of_edit(world):
     world = api.paint(world, "material", "rock", [(270, 100), (270, 150)], BRUSH)
     world = api.paint(world, "flammability", 0.4, [(220, 200), (300, 200)], BRUSH)
     world = api.paint(world, "wind", 9, [(250, 180), (250, 260)], BRUSH)
@@ -65,9 +66,9 @@ def test_after_every_kind_of_edit_the_game_burns_as_a_new_export_would_and_the_e
         print("burnt")
         await level.scenario_started
     """)
-    until_printed(editor, script, "first")
-    editor.edit(everything)
-    until_printed(editor, script, "burnt")
+    wait_until_printed(editor, script, "first")
+    editor.edit(make_every_kind_of_edit)
+    wait_until_printed(editor, script, "burnt")
     session = editor.session
     solved = burn(session.world, session.scenario, until_s=2000)
     editor.until(lambda: (fire := session.preview.fire) and fire.burn.burned_cells == solved.burned_cells)
@@ -75,7 +76,7 @@ def test_after_every_kind_of_edit_the_game_burns_as_a_new_export_would_and_the_e
     shown = session.preview.fire.burn
     editor.link.restart_scenario()
     found = script.result()
-    assert np.array_equal(floats(found["arrivals"], 90, 80), solved.arrival)
+    assert np.array_equal(decode_floats(found["arrivals"], 90, 80), solved.arrival)
     assert np.array_equal(shown.arrival, solved.arrival)
     assert found["objects"] == shown.objects == solved.objects
     assert any(id.startswith("new barn/") for id in solved.objects)
@@ -95,11 +96,11 @@ def test_a_break_that_is_painted_ahead_of_the_games_fire_stops_it_and_one_that_i
         result.after = arrivals(given.grid)
     """)
     for step, x in (("paint", 330), ("more", 300)):
-        until_printed(editor, script, step)
+        wait_until_printed(editor, script, step)
         editor.edit(lambda world, x=x: api.paint(world, "flammability", 0, [(x, 90), (x, 290)], BRUSH))
-    until_printed(editor, script, "undo")
+    wait_until_printed(editor, script, "undo")
     editor.session.document.undo()
-    before, after = (floats(script.result()[name], 90, 80) for name in ("before", "after"))
+    before, after = (decode_floats(script.result()[name], 90, 80) for name in ("before", "after"))
     assert np.array_equal(after[np.isfinite(before)], before[np.isfinite(before)])
     assert np.isfinite(after[:, 45:55]).all()
     assert np.isinf(after[:, 65:]).all()
@@ -124,17 +125,18 @@ def test_the_small_games_player_and_crowd_move_in_the_editor_and_a_new_editor_is
             await process_frame
     """)
     game = editor.session.game
-    editor.until(lambda: game.players and game.troops["people"].count == 30 and game.viewpoint[1] == 120)
-    player, crowd = game.viewpoint, game.troops["people"].rows[:30, 2:4].copy()
+    editor.until(lambda: game.players and game.buffers["people"].count == 30 and game.viewpoint[1] == 120)
+    player = game.viewpoint
+    crowd = game.buffers["people"].rows[:30, 2:4].copy()
     editor.until(lambda: game.viewpoint[0] > player[0] + 0.5)
-    assert np.median(abs(game.troops["people"].rows[:30, 2] - crowd[:, 0])) > 0.2
+    assert np.median(abs(game.buffers["people"].rows[:30, 2] - crowd[:, 0])) > 0.2
     assert abs(crowd[:, 1] - 250).max() <= 3.01
     assert editor.session.scene().marker == game.viewpoint
 
     editor.link.close()
     editor.edit(lambda world: api.paint(world, "flammability", 0, [(340, 260)], BRUSH))
     editor.link = type(editor.link)(editor.session, editor.link.server.port, TOKEN)
-    editor.until(lambda: game.linked and game.troops["people"].count == 30 and game.troops["buildings"].count == 1)
+    editor.until(lambda: game.linked and game.buffers["people"].count == 30 and game.buffers["buildings"].count == 1)
     editor.until(lambda: (fire := editor.session.preview.fire) and fire.burn.layer.value(30, 20) == 0)
     editor.link.restart_scenario()
     assert script.result() == {}
@@ -157,6 +159,8 @@ def test_a_game_links_to_an_editor_that_is_told_to_listen_on_another_address(wor
     try:
         listening = [one.laddr for one in psutil.Process().net_connections("tcp") if one.status == "LISTEN"]
         assert [ip for ip, port in listening if port == editor.link.server.port] == ["127.0.0.2"]
-        assert Script(exported(editor.session.world, tmp_path), body, address=editor.link.address).result(30)["linked"]
+        assert GodotScript(export_project(editor.session.world, tmp_path), body, address=editor.link.address).result(
+            30
+        )["linked"]
     finally:
         editor.link.close()

@@ -7,23 +7,28 @@ import numpy as np
 import psutil
 import pytest
 
-from tests.godot.engine import Script, exported, floats, grid_of, run
-from tests.godot.multiplayer import play_together
-from tests.support import built, lit, planted, world_of
+from tests.godot.engine import GodotScript, decode_floats, export_project, grid_as_json, run_script
+from tests.godot.multiplayer import run_host_and_clients
+from tests.support import scenario_at, with_placements, with_plants, world_of
 
 
 def test_a_host_and_three_clients_one_of_them_late_agree_and_only_the_host_spreads_or_grants(tmp_path):
     street = [("house", 100 + 9 * lot, 100) for lot in range(5)] + [("powder-keg", 100, 106), ("powder-keg", 130, 94)]
-    world = built(planted(world_of((130, 130)), 200), *street).with_scenario(lit((95, 100), wind=(5, 90)))
-    near, too_far, too_wide, too_soon = (100, 130, 0), (240, 240, 0), (70, 110, 25), (120, 130, 0)
+    world = with_placements(with_plants(world_of((130, 130)), 200), *street).with_scenario(
+        scenario_at((95, 100), wind=(5, 90))
+    )
+    near = (100, 130, 0)
+    too_far = (240, 240, 0)
+    too_wide = (70, 110, 25)
+    too_soon = (120, 130, 0)
     given = {"scenario": "test", "until": 120, "x": 100, "y": 12, "z": 110, "asks": [near, too_far, too_wide, too_soon]}
-    host, *clients = play_together(
-        exported(world, tmp_path / "game"), tmp_path, grid=grid_of(world.island().grid), **given
+    host, *clients = run_host_and_clients(
+        export_project(world, tmp_path / "game"), tmp_path, grid=grid_as_json(world.island().grid), **given
     )
     assert host["granted"] == [True, False, False, False]
     assert clients[0]["own"] == [False, True]
     assert len(host["objects"]) > 50
-    assert np.isfinite(floats(host["arrivals"])).sum() > 1000
+    assert np.isfinite(decode_floats(host["arrivals"])).sum() > 1000
     assert host["smoke"] > 0.1  # it has no camera, so this is for its clients' players
     for client in clients:
         assert [client[key] == host[key] for key in ("fates", "objects", "arrivals", "time_s", "playing")] == [True] * 5
@@ -97,14 +102,14 @@ def free_port(kind):
 def test_over_websocket_a_late_joiner_gets_a_large_fire_whole_and_either_side_may_unload_the_level(tmp_path):
     """Pieces are lost on the second join. Any error in Godot's log fails the test."""
     world = world_of((215, 215), flammability=np.random.default_rng(0).uniform(0.5, 1, (215, 215)))
-    world = world.with_scenario(lit((200, 200)))
-    given = {"grid": grid_of(world.island().grid), "port": free_port(socket.SOCK_STREAM)}
-    found = run(exported(world, tmp_path), OVER_WEBSOCKET, bare=True, **given)
-    assert np.isfinite(floats(found["host"])).sum() * 4 > 18e4
+    world = world.with_scenario(scenario_at((200, 200)))
+    given = {"grid": grid_as_json(world.island().grid), "port": free_port(socket.SOCK_STREAM)}
+    found = run_script(export_project(world, tmp_path), OVER_WEBSOCKET, bare=True, **given)
+    assert np.isfinite(decode_floats(found["host"])).sum() * 4 > 18e4
     assert found["bytes"] > 2 * 65535
     assert found["late"] == found["after_a_loss"] == found["host"]
     assert (found["players"], found["players_in_the_lobby"], found["before_the_retry_s"]) == (1, 0, 0)
-    assert np.isinf(floats(found["after_the_hosts_reload"])).all()
+    assert np.isinf(decode_floats(found["after_the_hosts_reload"])).all()
 
 
 HOSTING = """
@@ -117,7 +122,9 @@ HOSTING = """
 @pytest.mark.parametrize(("told", "bound"), [("", "127.0.0.1"), ("127.0.0.2:", "127.0.0.2")])
 def test_the_small_game_hosts_on_the_loopback_unless_it_is_told_an_address(tmp_path, told, bound):
     port = free_port(socket.SOCK_DGRAM)
-    game = Script(exported(world_of((9, 9)), tmp_path), HOSTING, bare=True, arguments=[f"--host={told}{port}"])
+    game = GodotScript(
+        export_project(world_of((9, 9)), tmp_path), HOSTING, bare=True, arguments=[f"--host={told}{port}"]
+    )
     try:
         while "started" not in game.log and "ERROR" not in game.log:
             time.sleep(0.02)

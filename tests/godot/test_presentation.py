@@ -8,21 +8,21 @@ import pytest
 from PIL import Image
 
 from pyrelago.fire import Hazards, burn
-from pyrelago.world.presentation import Presentation
-from tests.godot.engine import exported, run
-from tests.support import ROCK, built, lit, planted, prop, world_of
+from pyrelago.world.scenario.presentation import PresentationSettings
+from tests.godot.engine import export_project, run_script
+from tests.support import ROCK, one_part_prefab, scenario_at, with_placements, with_plants, world_of
 
-PYRE = prop("pyre", (2, 2, 2), fuel_s=40)
+PYRE = one_part_prefab("pyre", (2, 2, 2), fuel_s=40)
 
 
-def pyres(places, **presentation):
-    world = built(world_of((100, 100), material=ROCK), *(("pyre", *at) for at in places), prefabs=[PYRE])
-    return replace(world, presentation=Presentation(**presentation)).with_scenario(
-        lit({"x": 100, "z": 100, "radius_m": 140})
+def world_with_pyres(places, **presentation):
+    world = with_placements(world_of((100, 100), material=ROCK), *(("pyre", *at) for at in places), prefabs=[PYRE])
+    return replace(world, presentation=PresentationSettings(**presentation)).with_scenario(
+        scenario_at({"x": 100, "z": 100, "radius_m": 140})
     )
 
 
-LOOK = """
+TIERS_ALONG_A_WALK = """
     level.play_scenario("test")
     level.advance(15.0)
     result.looks = []
@@ -42,17 +42,20 @@ LOOK = """
 
 
 def test_the_tiers_are_the_worlds_with_their_hysteresis(tmp_path):
-    world = pyres([(60 + gap_m, 100) for gap_m in (9, 16, 31, 46)], near_m=10, middle_m=20, far_m=40)
-    first, little, far = run(exported(world, tmp_path), LOOK, walk=[60, 56.5, 54])["looks"]
+    world = world_with_pyres([(60 + gap_m, 100) for gap_m in (9, 16, 31, 46)], near_m=10, middle_m=20, far_m=40)
+    first, little, far = run_script(export_project(world, tmp_path), TIERS_ALONG_A_WALK, walk=[60, 56.5, 54])["looks"]
     assert [look["tiers"] for look in (first, little, far)] == [[0, 1, 2, 3], [0, 1, 2, 3], [1, 1, 2, 3]]
     assert [look["lights"] for look in (first, little, far)] == [1, 1, 0]
 
 
 def test_the_pool_of_128_goes_to_the_nearest_and_no_system_has_two_owners(tmp_path):
     places = np.array([(75 + 2.5 * column, 90 + 2.5 * row) for row in range(9) for column in range(20)])
-    looks = run(exported(pyres(places.tolist()), tmp_path), LOOK, walk=[95, 105])["looks"]
+    looks = run_script(export_project(world_with_pyres(places.tolist()), tmp_path), TIERS_ALONG_A_WALK, walk=[95, 105])[
+        "looks"
+    ]
     for x, look in zip((95, 105), looks, strict=True):
-        systems, gaps_m = np.array(look["systems"]), np.linalg.norm(np.maximum(abs(places - (x, 100)) - 1, 0), axis=1)
+        systems = np.array(look["systems"])
+        gaps_m = np.linalg.norm(np.maximum(abs(places - (x, 100)) - 1, 0), axis=1)
         assert systems[look["owners"]].tolist() == list(range(128))
         assert ((systems >= 0) == (np.array(look["tiers"]) < 2)).all()
         assert (systems >= 0).sum() == 128
@@ -77,8 +80,9 @@ def test_signals_tell_of_ignition_collapse_and_burning_out_and_intensity_is_thro
                 var mix = level.flames.voices[0].player.stream
                 result.mix.append([0, 1].map(func(sound): return db_to_linear(mix.get_sync_stream_volume(sound))))
     """
-    world = pyres([(100, 100)])
-    found, (fate,) = run(exported(world, tmp_path), body), burn(world, world.scenario("test")).story.fates
+    world = world_with_pyres([(100, 100)])
+    found = run_script(export_project(world, tmp_path), body)
+    (fate,) = burn(world, world.scenario("test")).events.burn_states
     names, ids, times_s, *place = zip(*found["told"], strict=True)
     assert (names, set(ids), place) == (
         ("object_ignited", "object_collapsed", "object_burnt_out"),
@@ -95,8 +99,10 @@ def test_signals_tell_of_ignition_collapse_and_burning_out_and_intensity_is_thro
 
 
 def test_smoke_and_heat_are_the_editors_and_count_near_any_player(tmp_path):
-    world = built(planted(world_of((200, 100)), 300), ("house", 100, 100), ("hay", 100, 100), ("barn", 100, 330))
-    scenario = lit((100, 100), (80, 110), {"x": 100, "z": 330, "radius_m": 9}, wind=(2, 100), gusts=0.3, seed=7)
+    world = with_placements(
+        with_plants(world_of((200, 100)), 300), ("house", 100, 100), ("hay", 100, 100), ("barn", 100, 330)
+    )
+    scenario = scenario_at((100, 100), (80, 110), {"x": 100, "z": 330, "radius_m": 9}, wind=(2, 100), gusts=0.3, seed=7)
     places = np.random.default_rng(0).uniform((85, 0.3, 88), (125, 6, 118), (60, 3))
     body = """
         await camera_at(Vector3(100, 11.6, 110))
@@ -116,7 +122,7 @@ def test_smoke_and_heat_are_the_editors_and_count_near_any_player(tmp_path):
         level.add_player(player)
         result.afar.append(level.visibility.callv(line))
     """
-    found = run(exported(world.with_scenario(scenario), tmp_path), body, places=places.tolist())
+    found = run_script(export_project(world.with_scenario(scenario), tmp_path), body, places=places.tolist())
     hazards = Hazards(world, scenario, viewpoint=(100, 110))
     expected = np.array([
         (hazards.detection(at, time_s), hazards.heat(at, time_s), hazards.visibility(at, (100, 120), time_s))
@@ -143,7 +149,7 @@ def test_a_blast_is_hot_and_hurts_the_games_player(tmp_path):
         level.advance(1.5)
         result.later = level.heat_at(Vector3(100, 10.8, 100))
     """
-    found = run(exported(world_of((100, 100), material=ROCK), tmp_path), body, bare=True)
+    found = run_script(export_project(world_of((100, 100), material=ROCK), tmp_path), body, bare=True)
     assert found["health"] == pytest.approx(0.5)
     assert found["heats"] == pytest.approx([0.75, 0.375, 0], abs=1e-4)
     assert found["later"] == 0
@@ -182,9 +188,9 @@ def test_the_games_player_walks_and_throws_dynamite_and_the_fire_is_seen_and_hea
         result.sounding = level.flames.voices.filter(func(voice): return voice.player.playing).size()
         result.objects = level.object_ignitions().size()
     """
-    world = built(planted(world_of((100, 100)), 60, species=("bush",)), ("house", 100, 105))
+    world = with_placements(with_plants(world_of((100, 100)), 60, species=("bush",)), ("house", 100, 105))
     pictures = {name: str(tmp_path / f"{name}.png") for name in ("before", "after")}
-    found = run(exported(world, tmp_path / "game"), body, drawn=True, bare=True, **pictures)
+    found = run_script(export_project(world, tmp_path / "game"), body, drawn=True, bare=True, **pictures)
     before, after = (np.asarray(Image.open(path), int) for path in pictures.values())
     flames = [((one[..., 0] > 230) & (one[..., 2] < 80) & (one[..., 1] < 190)).mean() for one in (before, after)]
     assert flames[0] < 0.001 < 0.03 < flames[1]

@@ -15,7 +15,9 @@ def test_work_runs_elsewhere_and_is_heard_on_the_delivering_thread(workers):
 
 
 def test_after_a_cancel_the_work_stops_and_even_a_sent_reply_is_dropped(workers):
-    sent, go_on, log = threading.Event(), threading.Event(), []
+    sent = threading.Event()
+    go_on = threading.Event()
+    log = []
 
     def work(job):
         job.send("late")
@@ -39,7 +41,8 @@ def test_an_error_that_nobody_listens_for_is_raised_on_the_main_thread(workers):
 
 
 def test_a_paused_pool_holds_its_jobs_at_their_next_check(workers):
-    begun, log = threading.Event(), []
+    begun = threading.Event()
+    log = []
     with workers.paused():
         workers.start(lambda job: (begun.set(), job.send("done")), log.append)
         assert not begun.wait(0.05)

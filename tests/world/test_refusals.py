@@ -21,8 +21,8 @@ from pyrelago.world import (
     remove_prefab,
     save_world,
 )
-from pyrelago.world.objects import Objects
-from tests.support import lit
+from pyrelago.world.objects.placements import IslandObjects
+from tests.support import scenario_at
 
 
 def test_an_unknown_island_id_is_refused():
@@ -73,10 +73,12 @@ def test_close_packed_objects_are_no_pile(prefab, side, step_m):
 
 def test_a_saved_pile_opens_and_can_be_mended_but_is_not_burnt(tmp_path):
     world = place_objects(flat_world(400), grid_of("hay", 1, 0))
-    save_world(world.with_island(replace(world.island(), objects=Objects(tuple(grid_of("hay", 20, 0.01))))), tmp_path)
+    save_world(
+        world.with_island(replace(world.island(), objects=IslandObjects(tuple(grid_of("hay", 20, 0.01))))), tmp_path
+    )
     world = remove_objects(open_world(tmp_path), ["0-0"])
     with pytest.raises(InputError, match="399 objects are piled"):
-        burn(world, lit((70, 70)))
+        burn(world, scenario_at((70, 70)))
     (problem,) = check_world(world)
     assert (problem.passed, "399 objects are piled" in problem.message) == (False, True)
 

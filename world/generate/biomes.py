@@ -8,22 +8,22 @@ from typing import NamedTuple
 import numpy as np
 
 from pyrelago import resources
-from pyrelago.world.arrays import Array, smoothstep
-from pyrelago.world.generate.landform import Site
-from pyrelago.world.palette import Material, Palette, default_palette, material_index
+from pyrelago.world.core.arrays import Array, smoothstep
+from pyrelago.world.generate.landform import TerrainFields
+from pyrelago.world.terrain.palette import Material, Palette, default_palette, material_index
 
-Rules = Iterator[tuple[str, Array | bool]]
+MaterialRules = Iterator[tuple[str, Array | bool]]
 """A material and where it lies. A later rule paints over an earlier one."""
 
 
 class Biome(NamedTuple):
-    ground: Callable[[Site], Rules]
+    material_rules: Callable[[TerrainFields], MaterialRules]
     growth: Mapping[str, Mapping[str, float]]
     """For each material, how many of each species stand on a hectare."""
 
-    def materials(self, site: Site) -> Array:
+    def materials(self, site: TerrainFields) -> Array:
         material = np.zeros(site.height.shape, np.uint8)
-        for name, where in self.ground(site):
+        for name, where in self.material_rules(site):
             material[where] = material_index(demo_palette(), name)
         return material
 
@@ -33,102 +33,105 @@ def demo_palette() -> Palette:
     return (*default_palette(), *(Material(**one) for one in json.loads(resources.read_text("palettes/demo.json"))))
 
 
-def _moisture(site: Site) -> Array:
-    return np.asarray(0.62 * site.wetness + 0.3 * site.broad + 0.12 * site.fine)
+def _moisture(site: TerrainFields) -> Array:
+    return np.asarray(0.62 * site.wetness + 0.3 * site.broad_noise + 0.12 * site.fine_noise)
 
 
-def _steeper(site: Site, slope: float) -> Array:
-    return np.asarray(site.slope + 0.25 * site.fine - 0.5 * site.wetness > slope)
+def _steeper(site: TerrainFields, slope: float) -> Array:
+    return np.asarray(site.slope + 0.25 * site.fine_noise - 0.5 * site.wetness > slope)
 
 
-def _beach(site: Site, top_m: float = 1.3) -> Array:
-    return np.asarray((site.height < top_m * (1 + 0.54 * site.broad)) & ((site.slope < 0.6) | (site.height < -1)))
+def _beach(site: TerrainFields, top_m: float = 1.3) -> Array:
+    return np.asarray((site.height < top_m * (1 + 0.54 * site.broad_noise)) & ((site.slope < 0.6) | (site.height < -1)))
 
 
-def _cay(site: Site) -> Rules:
+def _cay(site: TerrainFields) -> MaterialRules:
     moisture = _moisture(site) + 0.85 * smoothstep(0.07, 0.36, site.altitude)
     moisture += 0.35 * smoothstep(0.0, -0.6, site.z)  # the north takes the rain
     yield "dry-grass", True
     yield "green-grass", moisture > 0.36
-    yield "scrub", (moisture > 0.52) | ((site.fine > 0.55) & (site.broad > 0.1))
+    yield "scrub", (moisture > 0.52) | ((site.fine_noise > 0.55) & (site.broad_noise > 0.1))
     yield "forest", moisture > 0.64
-    yield "pine-forest", (moisture > 0.64) & (site.altitude + 0.15 * site.fine > 0.42)
+    yield "pine-forest", (moisture > 0.64) & (site.altitude + 0.15 * site.fine_noise > 0.42)
     yield "reeds", (site.wetness > 0.55) & (site.height < 5)
-    yield "dirt", (site.fine < -0.6) & (moisture < -0.08)
+    yield "dirt", (site.fine_noise < -0.6) & (moisture < -0.08)
     yield "rock", _steeper(site._replace(slope=site.slope + 0.9 * smoothstep(0.45, 0.95, site.altitude)), 1.45)
     yield "sand", _beach(site)
 
 
-def _volcano(site: Site) -> Rules:
-    barren = site.altitude + 0.1 * site.broad + 0.04 * site.fine - 0.1 * site.wetness
-    flows = abs(np.sin(1.5 * np.arctan2(site.z, site.x) + 3 * np.hypot(site.x, site.z)) + 0.3 * site.broad)
+def _volcano(site: TerrainFields) -> MaterialRules:
+    barren = site.altitude + 0.1 * site.broad_noise + 0.04 * site.fine_noise - 0.1 * site.wetness
+    flows = abs(np.sin(1.5 * np.arctan2(site.z, site.x) + 3 * np.hypot(site.x, site.z)) + 0.3 * site.broad_noise)
     yield "green-grass", True
     yield "forest", _moisture(site) + 2.2 * site.altitude > 0.14
     yield "scrub", barren > 0.2
     yield "dry-grass", barren > 0.28
-    yield "ash", (barren > 0.36) | (flows + 0.1 * site.fine < 0.2)
+    yield "ash", (barren > 0.36) | (flows + 0.1 * site.fine_noise < 0.2)
     yield "cinders", barren > 0.74
-    yield "basalt", _steeper(site, 1.25) | (flows + 0.1 * site.fine < 0.12)
+    yield "basalt", _steeper(site, 1.25) | (flows + 0.1 * site.fine_noise < 0.12)
     yield "ash", _beach(site, 2.0)
 
 
-def _jungle(site: Site) -> Rules:
+def _jungle(site: TerrainFields) -> MaterialRules:
     yield "jungle", True
-    yield "green-grass", (site.broad + 0.3 * site.fine < -0.36) | (site.altitude + 0.15 * site.fine > 0.72)
-    yield "palm-grove", site.height < 7 + 7 * site.broad
+    yield (
+        "green-grass",
+        (site.broad_noise + 0.3 * site.fine_noise < -0.36) | (site.altitude + 0.15 * site.fine_noise > 0.72),
+    )
+    yield "palm-grove", site.height < 7 + 7 * site.broad_noise
     yield "reeds", (site.wetness > 0.7) & (site.height < 3.5)
     yield "rock", _steeper(site, 1.65)
     yield "sand", _beach(site, 1.6)
 
 
-def _savanna(site: Site) -> Rules:
+def _savanna(site: TerrainFields) -> MaterialRules:
     moisture = _moisture(site)
     yield "dry-grass", True
-    yield "green-grass", moisture + 0.5 * site.broad > 0.42
-    yield "red-earth", (site.fine + 0.6 * site.broad < -0.62) & (site.wetness < 0.2)
-    yield "scrub", (moisture + 0.5 * site.broad > 0.56) | ((site.slope > 0.33) & (site.fine > -0.2))
-    yield "forest", moisture + 0.4 * site.broad > 0.7
+    yield "green-grass", moisture + 0.5 * site.broad_noise > 0.42
+    yield "red-earth", (site.fine_noise + 0.6 * site.broad_noise < -0.62) & (site.wetness < 0.2)
+    yield "scrub", (moisture + 0.5 * site.broad_noise > 0.56) | ((site.slope > 0.33) & (site.fine_noise > -0.2))
+    yield "forest", moisture + 0.4 * site.broad_noise > 0.7
     yield "rock", _steeper(site, 0.62)
     yield "sand", _beach(site)
 
 
-def _highland(site: Site) -> Rules:
-    cold = site.altitude + 0.1 * site.broad + 0.05 * site.fine
+def _highland(site: TerrainFields) -> MaterialRules:
+    cold = site.altitude + 0.1 * site.broad_noise + 0.05 * site.fine_noise
     yield "pine-forest", True
-    yield "green-grass", (site.broad + 0.35 * site.fine < -0.34) | (cold > 0.4) | (site.height < 4)
+    yield "green-grass", (site.broad_noise + 0.35 * site.fine_noise < -0.34) | (cold > 0.4) | (site.height < 4)
     yield "rock", _steeper(site, 1.2) | (cold - 0.1 * site.wetness > 0.5)
     yield "snow", (cold + 0.16 * site.wetness > 0.62) & ~_steeper(site, 1.45)
     yield "shingle", _beach(site)
 
 
-def _mesa(site: Site) -> Rules:
+def _mesa(site: TerrainFields) -> MaterialRules:
     yield "dunes", True
-    yield "red-earth", (site.slope + 0.1 * site.fine > 0.2) | (site.altitude > 0.3)
-    yield "dry-grass", (site.slope < 0.3) & (site.fine + site.broad + 0.6 * site.wetness > 0.5)
-    yield "red-rock", site.slope + 0.15 * site.fine > 0.7
+    yield "red-earth", (site.slope + 0.1 * site.fine_noise > 0.2) | (site.altitude > 0.3)
+    yield "dry-grass", (site.slope < 0.3) & (site.fine_noise + site.broad_noise + 0.6 * site.wetness > 0.5)
+    yield "red-rock", site.slope + 0.15 * site.fine_noise > 0.7
     yield "palm-grove", (_moisture(site) > 0.66) & (site.altitude < 0.07)
     yield "sand", _beach(site)
 
 
-def _atoll(site: Site) -> Rules:
+def _atoll(site: TerrainFields) -> MaterialRules:
     yield "palm-grove", True
-    yield "jungle", site.height + 5 * site.fine > 13
+    yield "jungle", site.height + 5 * site.fine_noise > 13
     yield "rock", _steeper(site, 1.3)
-    yield "sand", site.height < 1.7 + 0.6 * site.fine
+    yield "sand", site.height < 1.7 + 0.6 * site.fine_noise
 
 
-def _marsh(site: Site) -> Rules:
+def _marsh(site: TerrainFields) -> MaterialRules:
     yield "green-grass", True
-    yield "forest", site.broad + 0.3 * site.fine + 1.1 * site.altitude > 0.3
-    yield "reeds", site.height < 1.9 + 1.1 * site.broad + 0.5 * site.fine
-    yield "peat", (site.height < 0.9 * site.fine) & (site.height > -0.5)
+    yield "forest", site.broad_noise + 0.3 * site.fine_noise + 1.1 * site.altitude > 0.3
+    yield "reeds", site.height < 1.9 + 1.1 * site.broad_noise + 0.5 * site.fine_noise
+    yield "peat", (site.height < 0.9 * site.fine_noise) & (site.height > -0.5)
 
 
-def _skerries(site: Site) -> Rules:
+def _skerries(site: TerrainFields) -> MaterialRules:
     yield "green-grass", True
-    yield "scrub", site.altitude + 0.4 * site.broad + 0.4 * site.fine > 0.3
-    yield "heather", site.altitude + 0.5 * site.broad + 0.5 * site.fine - 0.5 * site.wetness > 0.52
-    yield "peat", (site.fine < -0.62) & (site.slope < 0.12)
+    yield "scrub", site.altitude + 0.4 * site.broad_noise + 0.4 * site.fine_noise > 0.3
+    yield "heather", site.altitude + 0.5 * site.broad_noise + 0.5 * site.fine_noise - 0.5 * site.wetness > 0.52
+    yield "peat", (site.fine_noise < -0.62) & (site.slope < 0.12)
     yield "forest", _moisture(site) - 0.6 * site.altitude > 0.3
     yield "rock", _steeper(site, 0.72)
     yield "shingle", _beach(site)

@@ -5,19 +5,19 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pyrelago.world.errors import InputError
-from pyrelago.world.grid import Key
-from pyrelago.world.record import is_reserved_name
-from pyrelago.world.region import CHECKSUM_DIGITS
-from pyrelago.world.storage.durable import PARTIAL_SUFFIX
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.record import is_reserved_name
+from pyrelago.world.core.region import CHECKSUM_DIGITS
+from pyrelago.world.io.atomic_writes import PARTIAL_SUFFIX
 
 FORMAT_VERSION = 7
 ISLANDS_FOLDER = "islands"
 PROTOTYPES_FOLDER = "prototypes"
-PART = "part"
+PART_MESH_ID = "part"
 """Stands for a prototype's id in the name of a prefab's mesh."""
 _CHECKSUM = f"[0-9a-f]{{{CHECKSUM_DIGITS}}}"
-_OURS = {
+_SAVED_FILE_PATTERNS = {
     f"{ISLANDS_FOLDER}/*/*/*": re.compile(rf"(\d+_\d+|overview)\.{_CHECKSUM}\.npy\.zst"),
     f"{PROTOTYPES_FOLDER}/*": re.compile(rf"[a-z0-9-]+_?\.{_CHECKSUM}\.glb"),
 }
@@ -28,19 +28,19 @@ def file_stem(id: str, format_version: int = FORMAT_VERSION) -> str:
     return f"{id}_" if format_version >= 7 and is_reserved_name(id) else id
 
 
-def shelf_path(folder: Path, island_id: str, shelf: str, format_version: int = FORMAT_VERSION) -> Path:
+def regions_folder(folder: Path, island_id: str, shelf: str, format_version: int = FORMAT_VERSION) -> Path:
     return folder / ISLANDS_FOLDER / file_stem(island_id, format_version) / shelf
 
 
-def tile_name(key: Key) -> str:
+def region_key_name(key: TileKey) -> str:
     return f"{key[0]}_{key[1]}"
 
 
-def region_name(key: Key, checksum: str) -> str:
-    return f"{tile_name(key)}.{checksum}.npy.zst"
+def region_file_name(key: TileKey, checksum: str) -> str:
+    return f"{region_key_name(key)}.{checksum}.npy.zst"
 
 
-def overview_name(digest: str) -> str:
+def overview_file_name(digest: str) -> str:
     return f"overview.{digest}.npy.zst"
 
 
@@ -48,9 +48,9 @@ def mesh_path(folder: Path, prototype_id: str, checksum: str, format_version: in
     return folder / PROTOTYPES_FOLDER / f"{file_stem(prototype_id, format_version)}.{checksum}.glb"
 
 
-def own_files(folder: Path) -> Iterator[Path]:
+def list_saved_files(folder: Path) -> Iterator[Path]:
     """Every file that a save may have written, whole or not."""
-    for pattern, name in _OURS.items():
+    for pattern, name in _SAVED_FILE_PATTERNS.items():
         yield from (path for path in folder.glob(pattern) if name.fullmatch(path.name.removesuffix(PARTIAL_SUFFIX)))
 
 

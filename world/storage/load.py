@@ -6,20 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from pyrelago.world.errors import InputError
-from pyrelago.world.grid import Grid, Key
-from pyrelago.world.island import PATHS, PLANTS, Island
-from pyrelago.world.layer import KINDS, Layer, LayerKind
-from pyrelago.world.limits import MAX_ISLAND_PLANTS
-from pyrelago.world.model import World
-from pyrelago.world.objects import Objects
-from pyrelago.world.pathway import UNDER, Pathways
-from pyrelago.world.plants import PLANT, Plants, chunk_counts
-from pyrelago.world.prefab import Kit
-from pyrelago.world.prototype import MeshFile, Prototype, Traits
-from pyrelago.world.provenance import Provenance
-from pyrelago.world.region import CHECKSUM_DIGITS, Region
-from pyrelago.world.storage.layout import FORMAT_VERSION, PART, mesh_path, shelf_path, tile_name
+from pyrelago.world.assets.prefab import PrefabLibrary
+from pyrelago.world.assets.prototype import MeshFile, Prototype, PrototypeTraits
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import Grid, TileKey
+from pyrelago.world.core.layer import LAYER_KINDS, Layer, LayerKind
+from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
+from pyrelago.world.core.region import CHECKSUM_DIGITS, Region
+from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP, Island
+from pyrelago.world.model.provenance import Provenance
+from pyrelago.world.model.world import World
+from pyrelago.world.objects.paths import COVERED_DTYPES, IslandPaths
+from pyrelago.world.objects.placements import IslandObjects
+from pyrelago.world.scenario.zones import check_zones
+from pyrelago.world.storage.layout import FORMAT_VERSION, PART_MESH_ID, mesh_path, region_key_name, regions_folder
+from pyrelago.world.storage.lazy_regions import LazyRegions
 from pyrelago.world.storage.manifest import (
     MANIFEST_NAME,
     IslandEntry,
@@ -27,9 +28,8 @@ from pyrelago.world.storage.manifest import (
     read_stamped_manifest,
     world_folder,
 )
-from pyrelago.world.storage.shelf import Shelf
 from pyrelago.world.storage.stored_file import StoredFile
-from pyrelago.world.zones import check_zones
+from pyrelago.world.vegetation.plants import PACKED_PLANT, Plants, chunk_counts
 
 
 def open_world(folder: Path | str) -> World:
@@ -39,11 +39,12 @@ def open_world(folder: Path | str) -> World:
     resolved = folder.resolve()
     version = manifest.format_version
     try:
-        checksums = {checksum for prefab in manifest.prefabs for checksum in prefab.models}
-        kit = Kit(
-            manifest.prefabs, {checksum: _mesh(resolved, PART, checksum, version) for checksum in sorted(checksums)}
+        checksums = {checksum for prefab in manifest.prefabs for checksum in prefab.model_checksums}
+        kit = PrefabLibrary(
+            manifest.prefabs,
+            {checksum: _open_mesh(resolved, PART_MESH_ID, checksum, version) for checksum in sorted(checksums)},
         )
-        islands = tuple(island_from(resolved, entry, version) for entry in manifest.islands)
+        islands = tuple(open_island(resolved, entry, version) for entry in manifest.islands)
         for island in islands:
             island.objects.check(kit, island.grid.extent_m)
             island.paths.check(manifest.palette, island.grid.extent_m)
@@ -53,7 +54,7 @@ def open_world(folder: Path | str) -> World:
             manifest.palette,
             manifest.scenarios,
             manifest.fire,
-            tuple(_prototype(resolved, entry, version) for entry in manifest.prototypes),
+            tuple(_open_prototype(resolved, entry, version) for entry in manifest.prototypes),
             manifest.budgets,
             manifest.home,
             kit,
@@ -65,55 +66,57 @@ def open_world(folder: Path | str) -> World:
         raise InputError(f"{folder / MANIFEST_NAME}: {error}") from error
 
 
-def island_from(folder: Path, entry: IslandEntry, version: int = FORMAT_VERSION) -> Island:
-    shelf_at = partial(shelf_path, folder, entry.id, format_version=version)
+def open_island(folder: Path, entry: IslandEntry, version: int = FORMAT_VERSION) -> Island:
+    shelf_at = partial(regions_folder, folder, entry.id, format_version=version)
     grid = Grid(entry.rows, entry.columns, entry.spacing_m, entry.origin)
     layers = dict(Island.blank(grid).layers)
     for name, checksums in entry.layers.items():
         _check_within(checksums, grid.region_counts, f"{name} region", entry)
-        shelf = Shelf(folder, shelf_at(name), checksums, partial(_region, KINDS[name], grid))
-        layers[name] = Layer(KINDS[name], grid, shelf)
+        shelf = LazyRegions(folder, shelf_at(name), checksums, partial(_layer_region, LAYER_KINDS[name], grid))
+        layers[name] = Layer(LAYER_KINDS[name], grid, shelf)
     _check_within(entry.plants, chunk_counts(grid), "chunk", entry)
     if sum(int(text[CHECKSUM_DIGITS:]) for text in entry.plants.values()) > MAX_ISLAND_PLANTS:
         raise InputError(f"{entry.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Restore the file.")
-    plants = Plants(Shelf(folder, shelf_at(PLANTS), entry.plants, _chunk))
+    plants = Plants(LazyRegions(folder, shelf_at(PLANTS_GROUP), entry.plants, _plant_chunk))
     if strays := entry.under_paths.keys() - {
-        tile_name((way.number, at)) for way in entry.paths for at in range(len(UNDER))
+        region_key_name((way.number, at)) for way in entry.paths for at in range(len(COVERED_DTYPES))
     }:
         raise InputError(f"under_paths of {entry.name!r} has {min(strays)}, and no path has that number. Remove it.")
-    under = Shelf(folder, shelf_at(PATHS), entry.under_paths, _under_path)
-    objects = Objects(entry.objects)
-    paths = Pathways(entry.paths, under)
+    under = LazyRegions(folder, shelf_at(PATHS_GROUP), entry.under_paths, _under_path_region)
+    objects = IslandObjects(entry.objects)
+    paths = IslandPaths(entry.paths, under)
     return Island(entry.id, entry.name, grid, layers, plants, objects, paths, entry.zones, entry.georeference)
 
 
-def _region(kind: LayerKind, grid: Grid, key: Key, checksum: str) -> Region:
+def _layer_region(kind: LayerKind, grid: Grid, key: TileKey, checksum: str) -> Region:
     return Region((*grid.region_rect(key).shape, *kind.channels), kind.dtype, checksum)
 
 
-def _chunk(key: Key, entry: str) -> Region:
+def _plant_chunk(key: TileKey, entry: str) -> Region:
     checksum, count = entry.split()
-    return Region((int(count),), PLANT, checksum)
+    return Region((int(count),), PACKED_PLANT, checksum)
 
 
-def _under_path(key: Key, entry: str) -> Region:
+def _under_path_region(key: TileKey, entry: str) -> Region:
     checksum, count = entry.split()
-    return Region((int(count),), UNDER[key[1]], checksum)
+    return Region((int(count),), COVERED_DTYPES[key[1]], checksum)
 
 
-def _prototype(folder: Path, entry: PrototypeEntry, version: int) -> Prototype:
-    return Prototype(Traits(**entry.model_dump(exclude={"mesh"})), _mesh(folder, entry.id, entry.mesh, version))
+def _open_prototype(folder: Path, entry: PrototypeEntry, version: int) -> Prototype:
+    return Prototype(
+        PrototypeTraits(**entry.model_dump(exclude={"mesh"})), _open_mesh(folder, entry.id, entry.mesh, version)
+    )
 
 
-def _mesh(folder: Path, id: str, checksum: str, version: int) -> MeshFile:
+def _open_mesh(folder: Path, id: str, checksum: str, version: int) -> MeshFile:
     return MeshFile(checksum, StoredFile.at(folder, mesh_path(folder, id, checksum, version)))
 
 
 def _check_within(entries: Mapping[str, str], counts: tuple[int, int], what: str, island: IslandEntry) -> None:
-    if strays := entries.keys() - _tile_names(counts):
+    if strays := entries.keys() - _region_key_names(counts):
         raise InputError(f"The {what} {min(strays)} lies outside {island.name!r}. Restore the file.")
 
 
 @lru_cache(maxsize=32)
-def _tile_names(counts: tuple[int, int]) -> frozenset[str]:
-    return frozenset(tile_name((row, column)) for row, column in np.ndindex(counts))
+def _region_key_names(counts: tuple[int, int]) -> frozenset[str]:
+    return frozenset(region_key_name((row, column)) for row, column in np.ndindex(counts))

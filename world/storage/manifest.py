@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, StringConstraints, ValidationError
 
-from pyrelago.world.errors import InputError, explaining_os_errors
-from pyrelago.world.georeference import Georeference
-from pyrelago.world.growth import Growth
-from pyrelago.world.limits import (
+from pyrelago.world.assets.prefab import Prefab
+from pyrelago.world.assets.prototype import PrototypeTraits
+from pyrelago.world.core.errors import InputError, explain_os_errors
+from pyrelago.world.core.limits import (
     MAX_ISLAND_OBJECTS,
     MAX_ISLAND_SIDE,
     MAX_ISLANDS,
@@ -21,28 +21,28 @@ from pyrelago.world.limits import (
     MAX_SPACING_M,
     MIN_SPACING_M,
 )
-from pyrelago.world.objects import Placement
-from pyrelago.world.palette import Material
-from pyrelago.world.pathway import Pathway
-from pyrelago.world.prefab import Prefab
-from pyrelago.world.presentation import Presentation
-from pyrelago.world.prototype import Traits
-from pyrelago.world.record import ID_PATTERN, Checksum, Coordinate, Name, Record, describe
-from pyrelago.world.region import CHECKSUM_DIGITS
-from pyrelago.world.scenario import Scenario
-from pyrelago.world.settings import Budgets, FireSettings
+from pyrelago.world.core.record import ID_PATTERN, Checksum, Coordinate, Name, Record, describe_validation_error
+from pyrelago.world.core.region import CHECKSUM_DIGITS
+from pyrelago.world.objects.paths import Pathway
+from pyrelago.world.objects.placements import Placement
+from pyrelago.world.scenario.presentation import PresentationSettings
+from pyrelago.world.scenario.scenario import Scenario
+from pyrelago.world.scenario.settings import FireSettings, MemoryBudgets
+from pyrelago.world.scenario.zones import Zone
 from pyrelago.world.storage.layout import FORMAT_VERSION, check_inside
-from pyrelago.world.zones import Zone
+from pyrelago.world.terrain.georeference import Georeference
+from pyrelago.world.terrain.palette import Material
+from pyrelago.world.vegetation.growth import Growth
 
 MANIFEST_NAME = "world.json"
 FORMAT = "pyrelago-world"
 _NUMBER_LIST = re.compile(r"\[\n([-+.,e0-9\s]+)\]")
 
 RegionName = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,3})_(0|[1-9][0-9]{0,3})$")]
-Chunk = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}} [1-9][0-9]{{0,7}}$")]
+ChunkEntry = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}} [1-9][0-9]{{0,7}}$")]
 
 
-class PrototypeEntry(Traits):
+class PrototypeEntry(PrototypeTraits):
     """A kind of plant or rock. Plants name it by its place in the list."""
 
     mesh: Checksum = Field(description="The checksum of its glTF file")
@@ -61,11 +61,11 @@ class IslandEntry(Record):
     layers: dict[Literal["height", "material", "flammability", "wind"], dict[RegionName, Checksum]] = Field(
         description="For each layer, the checksum of each region, by ROW_COLUMN"
     )
-    plants: dict[RegionName, Chunk] = Field({}, description="Each chunk's checksum and plant count, by ROW_COLUMN")
+    plants: dict[RegionName, ChunkEntry] = Field({}, description="Each chunk's checksum and plant count, by ROW_COLUMN")
     objects: tuple[Placement, ...] = ()
     paths: tuple[Pathway, ...] = ()
     zones: tuple[Zone, ...] = ()
-    under_paths: dict[RegionName, Chunk] = Field(
+    under_paths: dict[RegionName, ChunkEntry] = Field(
         {},
         description="Checksums and counts: a path's samples by NUMBER_0, and its plants by NUMBER_1",
     )
@@ -78,8 +78,8 @@ class Manifest(Record):
     format_version: Literal[1, 2, 3, 4, 5, 6, 7] = Field(description="Older ones read as they are")
     palette: tuple[Material, ...]
     fire: FireSettings = FireSettings()
-    presentation: Presentation = Presentation()
-    budgets: Budgets = Budgets()
+    presentation: PresentationSettings = PresentationSettings()
+    budgets: MemoryBudgets = MemoryBudgets()
     scenarios: tuple[Scenario, ...] = ()
     home: str | None = Field(None, description="The id of the island that is meant where none is named")
     prototypes: tuple[PrototypeEntry, ...] = ()
@@ -99,16 +99,16 @@ def world_folder(path: Path | str) -> Path:
     return path.parent if path.name == MANIFEST_NAME else path
 
 
-def stamp_of(manifest: bytes) -> str:
+def compute_stamp(manifest: bytes) -> str:
     """A digest that differs whenever the saved world does, since the manifest has every region's checksum."""
     return hashlib.sha256(manifest).hexdigest()
 
 
-def manifest_stamp(folder: Path) -> str | None:
+def read_manifest_stamp(folder: Path) -> str | None:
     """The stamp of a folder's manifest, or None if it has none."""
     path = folder / MANIFEST_NAME
-    with explaining_os_errors("read", path):
-        return stamp_of(path.read_bytes()) if path.is_file() else None
+    with explain_os_errors("read", path):
+        return compute_stamp(path.read_bytes()) if path.is_file() else None
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -118,7 +118,7 @@ def read_manifest(folder: Path) -> Manifest:
 def read_stamped_manifest(folder: Path) -> tuple[Manifest, str]:
     """A folder's checked manifest, and the stamp of the very bytes that it was read from."""
     path = folder / MANIFEST_NAME
-    with explaining_os_errors("read", path):
+    with explain_os_errors("read", path):
         if not folder.exists():
             raise InputError(f"{folder} does not exist. Check the path, or make a world there with `pyrelago new`.")
         if not path.is_file():
@@ -127,7 +127,7 @@ def read_stamped_manifest(folder: Path) -> tuple[Manifest, str]:
         if path.stat().st_size > MAX_MANIFEST_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_MANIFEST_BYTES // 2**20} MB.")
         data = path.read_bytes()
-    fields = _parse(path, data)
+    fields = _parse_json(path, data)
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f'{path} is not a Pyrelago world: it lacks "format": "{FORMAT}". Check the path.')
     version = fields.get("format_version")
@@ -138,12 +138,14 @@ def read_stamped_manifest(folder: Path) -> tuple[Manifest, str]:
         )
     _check_counts(path, fields)
     try:
-        return Manifest.model_validate(fields), stamp_of(data)
+        return Manifest.model_validate(fields), compute_stamp(data)
     except ValidationError as error:
-        raise InputError(f"{path}: {describe(error)}. Correct that field, or restore the file.") from error
+        raise InputError(
+            f"{path}: {describe_validation_error(error)}. Correct that field, or restore the file."
+        ) from error
 
 
-def _parse(path: Path, data: bytes) -> Any:
+def _parse_json(path: Path, data: bytes) -> Any:
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         fields = dict(pairs)
         if len(fields) < len(pairs):

@@ -9,14 +9,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from pyrelago.world.arrays import Array
-from pyrelago.world.errors import InputError, explaining_os_errors
-from pyrelago.world.limits import MAX_MESH_BYTES
-from pyrelago.world.region import Region, checksum_of
-from pyrelago.world.storage.layout import check_inside, overview_name
-from pyrelago.world.storage.packing import room_for, unpack_overview, unpack_region
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError, explain_os_errors
+from pyrelago.world.core.limits import MAX_MESH_BYTES
+from pyrelago.world.core.region import Region, checksum_of
+from pyrelago.world.storage.compression import decompress_overview, decompress_region, max_npy_bytes
+from pyrelago.world.storage.layout import check_inside, overview_file_name
 
-_SPARES = 4
+_MAX_FALLBACKS = 4
 _REMEDY = "Restore it from version control or a backup. If the world was saved since it was opened, open it again."
 
 
@@ -59,43 +59,43 @@ class StoredFile:
     def held_bytes(self) -> int:
         return len(self._rescued or b"")
 
-    def add_spare(self, path: Path) -> None:
+    def add_fallback(self, path: Path) -> None:
         """Note a copy to fall back on, if something else takes the file away. The latest few are remembered."""
         if str(path) != self._path and path not in self._spares:
-            self._spares = (path, *self._spares[: _SPARES - 1])
+            self._spares = (path, *self._spares[: _MAX_FALLBACKS - 1])
 
     def fetch(self, region: Region) -> Array:
         try:
-            return unpack_region(self.as_found(2 * room_for(region.dtype, region.shape)), region)
+            return decompress_region(self.read_unchecked(2 * max_npy_bytes(region.dtype, region.shape)), region)
         except ValueError as error:
             raise InputError(f"{self} is damaged: {error}. {_REMEDY}") from error
 
     def fetch_mesh(self, checksum: str) -> bytes:
-        data = self.as_found(MAX_MESH_BYTES)
+        data = self.read_unchecked(MAX_MESH_BYTES)
         if checksum_of(data) != checksum:
             raise InputError(f"{self} is damaged: it is cut short, or does not match its checksum. {_REMEDY}")
         return data
 
     def fetch_overview(self, digest: str, dtype: np.dtype, most: tuple[int, ...]) -> Array | None:
         try:
-            beside = StoredFile(self._folder, str(self.path.with_name(overview_name(digest))))
-            return unpack_overview(beside.as_found(2 * room_for(dtype, most)), dtype, most)
+            beside = StoredFile(self._folder, str(self.path.with_name(overview_file_name(digest))))
+            return decompress_overview(beside.read_unchecked(2 * max_npy_bytes(dtype, most)), dtype, most)
         except InputError:
             return None
 
-    def is_there(self) -> bool:
+    def exists(self) -> bool:
         """A link that leads out of the world's folder is refused."""
         if there := (path := self.path).is_file():
             check_inside(self._folder, path)
         return there
 
-    def as_found(self, most: int) -> bytes:
+    def read_unchecked(self, most: int) -> bytes:
         """Up to this many of the file's bytes, unchecked."""
         path = self.path
-        with self._lock, explaining_os_errors("read", path):
+        with self._lock, explain_os_errors("read", path):
             if self._rescued is not None:
                 return self._rescued
-            if not self.is_there():
+            if not self.exists():
                 if not (spares := [spare for spare in self._spares if spare.is_file()]):
                     raise InputError(f"{path} is missing. {_REMEDY}")
                 path = spares[0]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import zstandard
 
-from pyrelago.world.arrays import Array
+from pyrelago.world.core.arrays import Array
 
 TYPE_CODES = {
     "nil": (1, 0),
@@ -47,14 +47,14 @@ class Vector3(NamedTuple):
     z: float
 
 
-class Vectors(NamedTuple):
+class PackedVectors(NamedTuple):
     """A packed array of vectors, which lie along the last axis."""
 
     values: Array
     are_colours: bool = False
 
 
-class Strings(tuple[str, ...]):
+class PackedStrings(tuple[str, ...]):
     """A PackedStringArray."""
 
 
@@ -64,7 +64,8 @@ def resource_bytes(data: Mapping[str, object]) -> bytes:
     head += _count(1) + _text("metadata/data") + _count(0) + _count(1) + _text("local://data")
     body = _text("Resource") + _count(1) + _count(0) + _encoded(data, _RESOURCE)
     whole = head + struct.pack("<Q", len(head) + 8) + body + b"RSRC"
-    packed, block_size = zstandard.compress(whole), len(whole) + 1
+    packed = zstandard.compress(whole)
+    block_size = len(whole) + 1
     return b"RSCC" + struct.pack("<4I", _ZSTANDARD, block_size, len(whole), len(packed)) + packed + b"RSCC"
 
 
@@ -108,12 +109,12 @@ def _typed(value: object, dialect: int) -> tuple[str, bytes]:
             return "vector2i", struct.pack("<2i", *value)
         case Vector3():
             return "vector3", struct.pack("<3f", *value)
-        case Vectors(values, are_colours):
+        case PackedVectors(values, are_colours):
             width = values.shape[-1]
             return "colours" if are_colours else f"vectors{width}", _count(values.size // width) + values.astype(
                 "<f4"
             ).tobytes()
-        case Strings():
+        case PackedStrings():
             return "strings", _count(len(value)) + b"".join(_text(one, dialect) for one in value)
         case np.ndarray():
             return value.dtype.str, _count(value.size) + value.tobytes() + bytes(-value.nbytes % 4)

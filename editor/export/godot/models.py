@@ -4,36 +4,36 @@ from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.export.godot.encoding import Vectors
-from pyrelago.world.arrays import Array
-from pyrelago.world.meshes import Mesh, read_levels
-from pyrelago.world.objects import Placement, key_of
-from pyrelago.world.piece_meshes import mesh_of, pieces_of
-from pyrelago.world.prefab import Finish, Kit, Part
-from pyrelago.world.prototype import Prototype
+from pyrelago.editor.export.godot.encoding import PackedVectors
+from pyrelago.world.assets.meshes import Mesh, read_prototype_lods
+from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
+from pyrelago.world.assets.prefab import Part, PieceFinish, PrefabLibrary
+from pyrelago.world.assets.prototype import Prototype
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.objects.placements import Placement, random_key_of
 
 
 def plant_data(prototype: Prototype) -> dict[str, Any]:
-    return {"levels": [_plant(mesh, prototype.traits.combustibility) for mesh in read_levels(prototype)]}
+    return {"levels": [_plant(mesh, prototype.traits.combustibility) for mesh in read_prototype_lods(prototype)]}
 
 
 def prop_name(placement: Placement) -> str:
-    lacking = f"_{key_of(' '.join(sorted(placement.missing))):08x}" if placement.missing else ""
+    lacking = f"_{random_key_of(' '.join(sorted(placement.missing))):08x}" if placement.missing else ""
     return f"prop_{placement.prefab}{lacking}"
 
 
-def prop_data(kit: Kit, placement: Placement) -> dict[str, Any]:
+def prop_data(kit: PrefabLibrary, placement: Placement) -> dict[str, Any]:
     prefab = kit[placement.prefab]
     parts = [part for part in prefab.parts if part.id not in placement.missing]
-    return {"levels": [_prop(kit, parts, level) for level in range(2 if prefab.models else 1)]}
+    return {"levels": [_prop(kit, parts, level) for level in range(2 if prefab.model_checksums else 1)]}
 
 
-def _prop(kit: Kit, parts: list[Part], level: int) -> dict[str, Any]:
+def _prop(kit: PrefabLibrary, parts: list[Part], level: int) -> dict[str, Any]:
     listed = ((row, piece) for row, part in enumerate(parts) for piece in pieces_of(part))
-    pieces = [(row, piece, *mesh_of(piece, kit, level)) for row, piece in listed]
-    whose = [np.broadcast_to((row, list(Finish).index(piece.finish)), uv.shape) for row, piece, _, uv in pieces]
+    pieces = [(row, piece, *build_piece_mesh(piece, kit, level)) for row, piece in listed]
+    whose = [np.broadcast_to((row, list(PieceFinish).index(piece.finish)), uv.shape) for row, piece, _, uv in pieces]
     _, _, meshes, uvs = zip(*pieces, strict=True)
-    return _level(Mesh.joined(meshes), uv=np.concatenate(uvs), uv2=np.concatenate(whose))
+    return _level(Mesh.concatenate(meshes), uv=np.concatenate(uvs), uv2=np.concatenate(whose))
 
 
 def _plant(mesh: Mesh, combustibility: float) -> dict[str, Any]:
@@ -47,4 +47,4 @@ def _level(mesh: Mesh, **more: Array) -> dict[str, Any]:
     normals = np.broadcast_to(mesh.normals[:, None], mesh.corners.shape)
     colours = np.dstack([np.sqrt(mesh.colours), np.broadcast_to(mesh.leafy[:, None], mesh.corners.shape[:2])])
     arrays = {"vertices": mesh.corners, "normals": normals, "colours": colours, **more}
-    return {name: Vectors(values[:, ::-1], are_colours=name == "colours") for name, values in arrays.items()}
+    return {name: PackedVectors(values[:, ::-1], are_colours=name == "colours") for name, values in arrays.items()}

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
 
-from pyrelago.editor.export.godot.encoding import Strings, Vectors
+from pyrelago.editor.export.godot.encoding import PackedStrings, PackedVectors
 from pyrelago.editor.export.godot.models import prop_name
-from pyrelago.fire.conditions import Conditions
-from pyrelago.fire.flow import Flow
-from pyrelago.fire.town import town_of
-from pyrelago.world.arrays import Array
-from pyrelago.world.parts import Parts
-from pyrelago.world.plants import CHUNK_M
+from pyrelago.fire.solver.inputs.conditions import FireConditions
+from pyrelago.fire.solver.inputs.object_state import build_object_state
+from pyrelago.fire.solver.wind.flow_map import FlowMap
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.objects.parts import PartTable
+from pyrelago.world.vegetation.plants import CHUNK_M
 
 _FATES_A_ROW = 256
 """Of the texture in prop.gdshader."""
@@ -32,22 +32,24 @@ _LISTS = (
 )
 
 
-def objects_data(conditions: Conditions, flow: Flow) -> dict[str, Any]:
+def objects_data(conditions: FireConditions, flow: FlowMap) -> dict[str, Any]:
     parts = conditions.parts
-    town = town_of(parts, conditions.island, flow, conditions.settings)
-    bodies, tiling, airs = town.bodies, town.tiling[0], structured_to_unstructured(town.airs).reshape(-1, 6)
+    town = build_object_state(parts, conditions.island, flow, conditions.settings)
+    bodies = town.bodies
+    tiling = town.tiling[0]
+    airs = structured_to_unstructured(town.wind_transforms).reshape(-1, 6)
     floors_m = np.zeros(len(parts.placements))
     floors_m[bodies["placement"]] = bodies["ground_m"]
     paints = [(*bytes.fromhex(one.paint[1:]), 255) if one.paint else (0, 0, 0, 0) for one in parts.placements]
     return {
-        "ids": Strings(map(parts.id, range(len(parts)))),
+        "ids": PackedStrings(map(parts.id, range(len(parts)))),
         "shapes": structured_to_unstructured(bodies["shape"]),
         **{name: bodies[name] for name in ("ground_m", "flammability", "fuel_s", "ember_yield", "blast_m")},
         **{name: bodies[name] for name in ("placement", "room", "shelter", "needs", "supports")},
         "keys": bodies["key"],
         **{name: bodies[name].astype(np.uint8) for name in ("unsupported", "structural")},
-        "painted": Vectors(airs[:, :2]),
-        "flow": Vectors(airs[:, 2:]),
+        "painted": PackedVectors(airs[:, :2]),
+        "flow": PackedVectors(airs[:, 2:]),
         **{name: getattr(town, name).astype(np.int32) for name in _LISTS},
         "gaps_m": town.gaps_m,
         "room_shapes": structured_to_unstructured(parts.rooms["shape"]),
@@ -57,17 +59,18 @@ def objects_data(conditions: Conditions, flow: Flow) -> dict[str, Any]:
         **{f"tiles_{name}": tiling[name] for name in ("west", "north")},
         **{f"tile_{name}": tiling[name] for name in ("rows", "columns")},
         "tile_m": tiling["side_m"],
-        "paints": Vectors(np.reshape(paints, (-1, 4))[bodies["placement"]] / 255, are_colours=True),
+        "paints": PackedVectors(np.reshape(paints, (-1, 4))[bodies["placement"]] / 255, are_colours=True),
         "batches": _batches(parts, floors_m),
     }
 
 
-def _batches(parts: Parts, floors_m: Array) -> list[dict[str, Any]]:
+def _batches(parts: PartTable, floors_m: Array) -> list[dict[str, Any]]:
     """A MultiMesh's buffer for each model in each chunk. An instance's custom data is its first object's texel."""
     rows: dict[tuple[str, float, float], list[tuple[float, ...]]] = defaultdict(list)
     _, firsts = np.unique(parts.objects["placement"], return_index=True)
     for one, floor_m, first in zip(parts.placements, floors_m.tolist(), firsts.tolist(), strict=True):
-        cos, sin = np.cos(np.radians(one.turn_deg)), np.sin(np.radians(one.turn_deg))
+        cos = np.cos(np.radians(one.turn_deg))
+        sin = np.sin(np.radians(one.turn_deg))
         pose = cos, 0, -sin, one.east_m, 0, 1, 0, floor_m + one.lift_m, sin, 0, cos, one.south_m
         key = prop_name(one), one.east_m // CHUNK_M, one.south_m // CHUNK_M
         rows[key].append((*pose, 1, 1, 1, 1, first % _FATES_A_ROW, first // _FATES_A_ROW, 0, 0))

@@ -5,13 +5,13 @@ from functools import cache
 from importlib.resources.abc import Traversable
 
 from pyrelago import resources
-from pyrelago.editor.export.stage import Stage
-from pyrelago.world.region import checksum_of
+from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.world.core.region import checksum_of
 
 _FOR_ANY_GAME = "addons/", "level/"
 
 
-def write_scripts(stage: Stage) -> None:
+def write_scripts(stage: StagingFolder) -> None:
     """The small game goes only into a folder that has no game, or that still has some of this one.
 
     Godot itself rewrites the project's settings, so those are written once.

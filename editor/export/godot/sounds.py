@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from pyrelago.world.arrays import Array
+from pyrelago.world.core.arrays import Array
 
-_HZ, _SECONDS = 22_050, 4
+_HZ = 22_050
+_SECONDS = 4
 _COUNT = _HZ * _SECONDS
 
 

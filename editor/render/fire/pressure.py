@@ -6,19 +6,21 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from pyrelago.editor.render.gpu import Pool, Texture
-from pyrelago.editor.render.painter import Mode, Painter
-from pyrelago.editor.render.target import PingPong
+from pyrelago.editor.render.gl.painter import DrawMode, Painter
+from pyrelago.editor.render.gl.resources import GpuPool, GpuTexture
+from pyrelago.editor.render.gl.targets import PingPong
 
-_COARSE_SIDE, _COARSE_SWEEPS = 96, 10
+_COARSE_SIDE = 96
+_COARSE_SWEEPS = 10
 _SWEEPS_A_SPAN = 2.2
 
 
-class Pressure:
+class PressureSolver:
     """Sweeps reach only so far, so a fine grid starts from the answer on a coarse one."""
 
-    def __init__(self, pool: Pool, painter: Painter, side: int) -> None:
-        self._painter, self._side = painter, side
+    def __init__(self, pool: GpuPool, painter: Painter, side: int) -> None:
+        self._painter = painter
+        self._side = side
         levels = {min(side, _COARSE_SIDE): _COARSE_SWEEPS}
         levels.setdefault(side, round(_SWEEPS_A_SPAN * side / _COARSE_SIDE) + 2)
         self._levels = [
@@ -26,16 +28,18 @@ class Pressure:
             for texels, sweeps in levels.items()
         ]
 
-    def solve(self, uniforms: dict[str, Any]) -> Texture:
+    def solve(self, uniforms: dict[str, Any]) -> GpuTexture:
         """For `u_velocity`."""
-        own, found = dict(uniforms), None
+        own = dict(uniforms)
+        found = None
         for texels, pair, sweeps in self._levels:
             own["u_level"] = 1 / texels, self._side / texels, float(found is not None)
             for number, weights in enumerate(sweeps):
-                last, surface = pair.turn()
-                own["u_pressure"], own["u_weights"] = last if number else found or last, weights
-                self._painter.onto(surface, Mode.COPY)
-                self._painter.cover("fluid_pressure", own, () if number else ("FIRST",))
+                last, surface = pair.swap()
+                own["u_pressure"] = last if number else found or last
+                own["u_weights"] = weights
+                self._painter.set_target(surface, DrawMode.COPY)
+                self._painter.draw_quad("fluid_pressure", own, () if number else ("FIRST",))
             found = pair.latest.texture
         assert found is not None
         return found
@@ -48,7 +52,9 @@ def _chebyshev(sweeps: int) -> Iterator[tuple[float, float]]:
     to be several times as many.
     """
     gap = (math.acosh(20) / sweeps) ** 2
-    damping, radius, relaxation = 2 / (2 + gap), (2 - gap) / (2 + gap), 2.0
+    damping = 2 / (2 + gap)
+    radius = (2 - gap) / (2 + gap)
+    relaxation = 2.0
     yield damping, 1.0
     for _ in range(sweeps - 1):
         relaxation = 1 / (1 - radius**2 * relaxation / 4)

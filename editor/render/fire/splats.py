@@ -3,21 +3,21 @@
 import numpy as np
 
 from pyrelago.editor.render.frame import Frame
-from pyrelago.editor.render.gpu import Pool
-from pyrelago.editor.render.painter import Mode, Painter
-from pyrelago.editor.render.programs import Uniforms
+from pyrelago.editor.render.gl.painter import DrawMode, Painter
+from pyrelago.editor.render.gl.programs import Uniforms
+from pyrelago.editor.render.gl.resources import GpuPool
 
 _SHAPE_FIELDS = "x", "z", "cos", "sin", "half_x", "half_z", "radius", "bottom"
 _FIRE_FIELDS = "shown", "flame_m", "kind", "tier"
 
 
-class Splats:
-    def __init__(self, pool: Pool, painter: Painter) -> None:
+class FireSplats:
+    def __init__(self, pool: GpuPool, painter: Painter) -> None:
         self._painter = painter
         self._instances = pool.instances("fire", a_pose=4, a_size=4, a_fire=4)
 
     def prepare(self, frame: Frame) -> None:
-        show = frame.scene.show
+        show = frame.scene.fire_frame
         rows = np.zeros((max(len(show.fires) if show else 0, 1), 12), np.float32)
         if show and len(show.fires):
             shapes = show.fires["shape"]
@@ -28,5 +28,5 @@ class Splats:
 
     def draw(self, uniforms: Uniforms, what: str) -> None:
         """`what` is FEED or LIGHT, and `u_window` the square that the map covers."""
-        self._painter.use(Mode.ADD)
+        self._painter.set_mode(DrawMode.ADDITIVE)
         self._painter.draw("splat", uniforms, self._painter.quad, self._instances, defines=[what], strip=True)

@@ -1,0 +1,133 @@
+"""The dialogs that ask what to make an island from, for a new world or for this one."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from pyrelago.editor.app.dialogs.preview import PreviewPane
+from pyrelago.editor.app.dialogs.raster_fields import RasterFields
+from pyrelago.editor.app.dialogs.world_tasks import WorldBuilder
+from pyrelago.editor.app.previews.heightmap import preview_heightmap
+from pyrelago.editor.app.previews.raster_file import SIDE_PX, RasterPreview
+from pyrelago.editor.app.widgets.form_dialog import FormDialog
+from pyrelago.editor.app.widgets.forms import NumberBox
+from pyrelago.streaming.workers import WorkerPool
+from pyrelago.world.core.grid import DEFAULT_SPACING_M
+from pyrelago.world.core.limits import MAX_SPACING_M, MIN_SPACING_M
+from pyrelago.world.core.progress import Progress
+from pyrelago.world.core.record import Quantity
+from pyrelago.world.exchange.new_worlds import flat_grid, flat_world, heightmap_world
+from pyrelago.world.generate.single_island import ISLAND_KINDS, generated_world, island_recipe
+from pyrelago.world.terrain.palette import default_palette
+
+
+class IslandDialog(FormDialog):
+    def __init__(self, parent: QWidget, title: str, width_m: float) -> None:
+        super().__init__(parent, title, "Create")
+        self.width_m = NumberBox(Quantity("", 0, 65_544, "m", "From west to east", 0), width_m)
+        self.spacing = NumberBox(
+            Quantity("", MIN_SPACING_M, MAX_SPACING_M, "m", "Between samples", 2), DEFAULT_SPACING_M
+        )
+
+    @property
+    def island_name(self) -> str:
+        """What to call it, in a world that has others."""
+        return "Island"
+
+    @abstractmethod
+    def recipe(self) -> WorldBuilder: ...
+
+    def _add_size(self) -> None:
+        self.fields.addRow("Width", self.width_m)
+        self.fields.addRow("Spacing", self.spacing)
+
+    def _add_material(self, *first: str) -> QComboBox:
+        box = QComboBox()
+        box.addItems([*first, *(material.name for material in default_palette())])
+        self.fields.addRow("Material", box)
+        return box
+
+
+class FlatDialog(IslandDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent, title, 1024)
+        self._add_size()
+        self.material = self._add_material()
+
+    def recipe(self) -> WorldBuilder:
+        width_m = self.width_m.value()
+        spacing_m = self.spacing.value()
+        material = self.material.currentText()
+        flat_grid(width_m, spacing_m)
+        return lambda warn, progress: flat_world(width_m, spacing_m=spacing_m, material=material)
+
+
+class GeneratedDialog(IslandDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent, title, 2000)
+        self.kind = QComboBox()
+        self.seed = NumberBox(Quantity("", 0, 2**31 - 1, "", "Each gives another island", 0), 1)
+        self.kind.addItems(list(ISLAND_KINDS))
+        self.fields.addRow("Kind", self.kind)
+        self._add_size()
+        self.fields.addRow("Seed", self.seed)
+        self.set_description("It is eroded, dressed and planted, as the demo's islands are.")
+
+    @property
+    def island_name(self) -> str:
+        return self.kind.currentText().title()
+
+    def recipe(self) -> WorldBuilder:
+        kind = self.kind.currentText()
+        width_m = self.width_m.value()
+        spacing_m = self.spacing.value()
+        seed = round(self.seed.value())
+        island_recipe(kind, width_m, spacing_m, seed)
+        return lambda warn, progress: generated_world(kind, width_m, spacing_m=spacing_m, seed=seed, progress=progress)
+
+
+class HeightmapDialog(IslandDialog):
+    def __init__(self, parent: QWidget, title: str, workers: WorkerPool, file: Path | None = None) -> None:
+        super().__init__(parent, title, 0)
+        self.source = RasterFields("m", file)
+        self.width_m.setSpecialValueText("The file's own")
+        self.fields.addRow("File", self.source.file)
+        self._add_size()
+        self.material = self._add_material("By height and slope")
+        self.source.add_details(self)
+        self.set_description("A 16-bit PNG, EXR, GeoTIFF or other elevation file; or any one tile of a tiled build.")
+        self.preview = PreviewPane(self, workers, SIDE_PX, self._plan, self._show)
+        self.source.on_change(self.preview.ask)
+        for box in (self.width_m, self.spacing, self.source.low, self.source.high):
+            box.setKeyboardTracking(True)
+        for signal in (self.width_m.valueChanged, self.spacing.valueChanged, self.material.currentIndexChanged):
+            signal.connect(lambda _: self.preview.ask())
+        if file:
+            self.preview.ask()
+
+    @property
+    def island_name(self) -> str:
+        stem = self.source.file.path().stem
+        return re.sub(r"(?i)([-_ ][xy]\d+){2}$", "", stem)[:70].strip() or super().island_name
+
+    def recipe(self) -> WorldBuilder:
+        return partial(heightmap_world, self.source.file.path(), **self._options())
+
+    def _options(self) -> dict[str, Any]:
+        material = self.material.currentText() if self.material.currentIndex() else None
+        size = {"spacing_m": self.spacing.value(), "width_m": self.width_m.value() or None}
+        return {**size, "material": material, "range_m": self.source.range(), **self.source.options()}
+
+    def _plan(self) -> Callable[[Progress], RasterPreview]:
+        file = self.source.file.path()
+        options = self._options()
+        return lambda progress: preview_heightmap(file, progress, **options)
+
+    def _show(self, preview: RasterPreview) -> None:
+        self.source.offer(preview.file)
+        self.preview.present(preview)

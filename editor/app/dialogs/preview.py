@@ -1,0 +1,99 @@
+"""A dialog's picture of what it is about to make, kept up to date by a worker."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QLabel
+
+from pyrelago.editor.app.previews.raster_file import RasterPreview
+from pyrelago.editor.app.widgets.factories import named
+from pyrelago.editor.app.widgets.form_dialog import FormDialog
+from pyrelago.streaming.workers import Job, WorkerPool
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.progress import Progress
+
+T = TypeVar("T")
+_TYPING_MS = 150
+
+
+def pixmap_of(texels: Array, *, premultiplied: bool = False) -> QPixmap:
+    kind = QImage.Format.Format_RGBA8888_Premultiplied if premultiplied else QImage.Format.Format_RGBA8888
+    texels = np.ascontiguousarray(texels)
+    return QPixmap.fromImage(QImage(texels.data, texels.shape[1], texels.shape[0], kind).copy())
+
+
+class PreviewPane(Generic[T]):
+    """One file is read at a time, since a large one takes a gigabyte."""
+
+    def __init__(
+        self,
+        dialog: FormDialog,
+        workers: WorkerPool,
+        side_px: int,
+        plan: Callable[[], Callable[[Progress], T]],
+        show: Callable[[T], None],
+    ) -> None:
+        """`plan` reads the dialog's fields, and returns the work or raises `InputError`. A side of 0 is no picture."""
+        self._dialog = dialog
+        self._workers = workers
+        self._plan = plan
+        self._show = show
+        self._job: Job[T] | None = None
+        self._again = False
+        self.picture = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "preview")
+        self.picture.setFixedSize(side_px + 8, side_px + 8)
+        if side_px:
+            dialog.put_beside(self.picture)
+        self._soon = QTimer(dialog, singleShot=True, interval=_TYPING_MS)
+        self._soon.timeout.connect(self._start)
+        dialog.finished.connect(self._stop)
+
+    @property
+    def working(self) -> bool:
+        return self._soon.isActive() or self._job is not None
+
+    def ask(self) -> None:
+        self._stop()
+        self._soon.start()
+
+    def present(self, preview: RasterPreview) -> None:
+        """Show a raster's picture and facts, or why there are none."""
+        if preview.picture is None:
+            self.picture.clear()
+        else:
+            self.picture.setPixmap(pixmap_of(preview.picture))
+        self._dialog.set_description(preview.facts, problem=preview.picture is None, warnings=preview.warnings)
+
+    def _stop(self) -> None:
+        self._soon.stop()
+        self._again = False
+        if self._job:
+            self._job.cancel()
+
+    def _start(self) -> None:
+        self._again = self._job is not None
+        if not self._again:
+            try:
+                work = self._plan()
+            except InputError as error:
+                self._fail(error)
+            else:
+                self._dialog.set_description("Reading…")
+                self._job = self._workers.start(
+                    lambda job: job.send(work(job.progress)), self._show, failed=self._fail, ended=self._end
+                )
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self.picture.clear()
+        self._dialog.set_description(str(error), problem=True)
+
+    def _end(self) -> None:
+        self._job = None
+        if self._again:
+            self._start()

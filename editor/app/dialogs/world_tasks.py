@@ -1,0 +1,77 @@
+"""Making a world, or a change to one, behind the loading screen."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.session.slow_edits import SlowEdit
+from pyrelago.editor.app.widgets.form_dialog import FormDialog, naming_fields
+from pyrelago.editor.app.widgets.notices import Notices
+from pyrelago.editor.app.widgets.tasks import TaskQueue
+from pyrelago.world.model.world import World
+
+WorldBuilder = Callable[..., World]
+"""Makes a world on a worker. It takes `warn` and `progress`; and if it makes a change, first the world to change."""
+_MOST_WARNINGS = 4
+
+
+class WorldTasks:
+    def __init__(self, session: Session, tasks: TaskQueue, notices: Notices) -> None:
+        self._session = session
+        self._tasks = tasks
+        self._notices = notices
+        session.edits.slow.handed_over.connect(self._finish)
+
+    def make(
+        self, title: str, recipe: WorldBuilder, use: Callable[[World], object], dialog: FormDialog | None = None
+    ) -> None:
+        """If the recipe fails, the dialog that it came from returns."""
+        warnings: list[str] = []
+
+        def done(world: World) -> None:
+            if dialog:
+                dialog.deleteLater()
+            use(world)
+            if warnings and not (dialog and dialog.warnings.text()):
+                self._notices.post(naming_fields("\n".join(list(dict.fromkeys(warnings))[:_MOST_WARNINGS])))
+
+        if dialog:
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+            dialog.rejected.connect(dialog.deleteLater)
+        if self._tasks.busy and not self._tasks.exclusive:
+            self._notices.post(f"That will follow when {self._tasks.title.lower()} is done.")
+        self._session.playhead.pause()
+        self._tasks.run(
+            title,
+            lambda progress: recipe(warn=warnings.append, progress=progress),
+            done,
+            exclusive=True,
+            failed=dialog.retry if dialog else None,
+            dropped=dialog.deleteLater if dialog else None,
+        )
+
+    def edit(
+        self,
+        label: str,
+        recipe: WorldBuilder,
+        dialog: FormDialog | None = None,
+        then: Callable[[World], object] | None = None,
+    ) -> None:
+        """As one undo step. `then` is given the world as it was."""
+
+        def record(world: World) -> None:
+            before = self._session.world
+            self._session.document.edit(label, world)
+            if then:
+                then(before)
+
+        self.make(label, partial(self._on_the_world, recipe), record, dialog)
+
+    def _on_the_world(self, recipe: WorldBuilder, **listeners: object) -> World:
+        """The world is looked at only when the task starts, for it may have waited in line. Then nothing else edits."""
+        return recipe(self._session.world, **listeners)
+
+    def _finish(self, edit: SlowEdit) -> None:
+        self.make(edit.label, lambda warn, progress: edit.recipe(self._session.world, progress), edit.record)

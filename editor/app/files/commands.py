@@ -1,0 +1,271 @@
+"""Making, opening, recovering and saving worlds. Each command asks what it must, and hands the work to a task."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from pyrelago.editor.app.dialogs.new_island import FlatDialog, GeneratedDialog, HeightmapDialog, IslandDialog
+from pyrelago.editor.app.dialogs.world_tasks import WorldTasks
+from pyrelago.editor.app.files.demo_cache import cache_demo, cached_demo, clear_demo_cache, demo_folder
+from pyrelago.editor.app.session.autosave.recovery import AutosaveSlot, UnsavedWork
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, show_message
+from pyrelago.editor.app.widgets.notices import Notices
+from pyrelago.editor.app.widgets.settings import note_recent, recent_worlds
+from pyrelago.editor.app.widgets.tasks import TaskQueue
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.progress import Progress
+from pyrelago.world.model.document import Document
+from pyrelago.world.model.world import World
+from pyrelago.world.storage.load import open_world
+from pyrelago.world.storage.locks import EditorLock, WorldInUseError, lock_for_command, lock_for_editor
+from pyrelago.world.storage.manifest import MANIFEST_NAME, world_folder
+from pyrelago.world.storage.save import (
+    ChangedOnDiskError,
+    check_folder_empty,
+    save_despite_damage,
+    unload_saved_regions,
+)
+
+_FOLDER = QFileDialog.FileMode.Directory
+
+
+def _nothing() -> None:
+    """What follows a plain save."""
+
+
+def _folder_dialog(window: QWidget, verb: str, about: str, start: Path | None) -> tuple[FormDialog, PathField]:
+    dialog = FormDialog(window, verb, verb, about)
+    folder = PathField(_FOLDER, start)
+    dialog.fields.addRow("Folder", folder)
+    return dialog, folder
+
+
+class FileCommands:
+    def __init__(
+        self, window: QWidget, session: Session, tasks: TaskQueue, notices: Notices, maker: WorldTasks
+    ) -> None:
+        self._window = window
+        self._session = session
+        self._tasks = tasks
+        self._notices = notices
+        self._maker = maker
+        self._claims: dict[Path, EditorLock | None] = {}
+        self._demo_forgotten = False
+        session.world_changed.connect(self._check_the_demo)
+
+    def start(self, folder: Path | None) -> None:
+        """Open this world; with none, the last one; and if that is gone, the demo."""
+        last = next(iter(recent_worlds()), None)
+        if folder is None and last and (last / MANIFEST_NAME).exists():
+            folder = last
+        if folder:
+            self._open(folder)
+        else:
+            self._open_demo(f"The last world, {last}, is no longer there." if last else "")
+
+    def new_demo(self) -> None:
+        self.after_saving(self._open_demo)
+
+    def new_flat(self) -> None:
+        self.after_saving(lambda: self._create(FlatDialog(self._window, "New flat island")))
+
+    def new_generated(self) -> None:
+        self.after_saving(lambda: self._create(GeneratedDialog(self._window, "New generated island")))
+
+    def new_from_heightmap(self, file: Path | None = None) -> None:
+        self.after_saving(
+            lambda: self._create(HeightmapDialog(self._window, "New from heightmap", self._session.workers, file))
+        )
+
+    def open(self, given: Path | None = None) -> None:
+        def ask() -> None:
+            dialog, folder = _folder_dialog(self._window, "Open", about, self._session.document.folder)
+            dialog.ask(lambda: self._open(folder.path(), dialog))
+
+        about = f"A world is a folder with a {MANIFEST_NAME} in it."
+        self.after_saving(partial(self._open, given) if given else ask)
+
+    def reload(self) -> None:
+        """Give up any changes for what the folder holds now."""
+        if folder := self._session.document.folder:
+            self._open(folder, again=True)
+
+    def recover(self, work: UnsavedWork) -> None:
+        """It belongs to its old folder again, unless another editor has that open."""
+
+        def show(world: World) -> None:
+            slot = work.take()
+            folder = work.origin.folder
+            document = Document(world, folder if folder and self._try_claim(folder) else None, stamp=work.origin.stamp)
+            document.mark_saving()
+            self._show(document, slot)
+            self._notices.post("Your work is back. It is not saved yet.")
+
+        self.after_saving(lambda: self._maker.make("Recovering", lambda warn, progress: open_world(work.folder), show))
+
+    def release(self, but: Path | None = None) -> None:
+        """Let other editors have every folder that this one has claimed."""
+        for folder in self._claims.keys() - {but and but.resolve()}:
+            if lock := self._claims.pop(folder):
+                lock.release()
+
+    def save(self, then: Callable[[], object] = _nothing) -> None:
+        folder = self._session.document.folder
+        if self._tasks.busy:
+            self._later(partial(self.save, then), then)
+        elif folder is None:
+            self.save_as(then)
+        else:
+            self._save(folder, then)
+
+    def save_as(self, then: Callable[[], object] = _nothing) -> None:
+        def submit(folder: Path) -> None:
+            if folder == self._session.document.folder:
+                self.save(then)
+            else:
+                check_folder_empty(folder)
+                self._save(folder, then)
+
+        start = self._session.document.folder or Path.home() / "untitled"
+        self._ask_folder("Save", "A world is saved as a folder. Name a new one, or choose an empty one.", start, submit)
+
+    def after_saving(self, then: Callable[[], object]) -> None:
+        """Go on, once the designer has said what becomes of unsaved work."""
+        if self._session.document.modified:
+            choices: dict[str, Callable[[], object]] = {"&Save": partial(self.save, then), "&Discard": then}
+            show_message(self._window, "Unsaved changes", "This world has changes that are not saved.", choices)
+        else:
+            then()
+
+    def _ask_folder(self, verb: str, about: str, start: Path | None, submit: Callable[[Path], None]) -> None:
+        dialog, folder = _folder_dialog(self._window, verb, about, start)
+        dialog.ask(lambda: submit(folder.path()))
+
+    def _create(self, dialog: IslandDialog) -> None:
+        dialog.ask(
+            lambda: self._maker.make(
+                "Making the island", dialog.recipe(), lambda world: self._show(Document(world)), dialog
+            )
+        )
+
+    def _open(self, folder: Path, dialog: FormDialog | None = None, *, again: bool = False) -> None:
+        folder = world_folder(folder).absolute()
+
+        def show(world: World) -> None:
+            if self._try_claim(folder):
+                (self._session.reopen if again else self._show)(
+                    Document(world, folder, stamp=world.provenance.stamp(folder))
+                )
+            else:
+                text = f"{folder} is open in another Pyrelago window. Two editors would save over each other's work."
+                show_message(
+                    self._window,
+                    "Already open",
+                    text,
+                    {"Open a &copy": lambda: self._show(Document(world, disposable=True))},
+                )
+
+        self._maker.make(f"Opening {folder.name}", lambda warn, progress: open_world(folder), show, dialog)
+
+    def _claim(self, folder: Path) -> None:
+        """Raises `WorldInUseError`. With no lock work can still be saved, since a save has a lock of its own."""
+        if folder.resolve() in self._claims:
+            return
+        try:
+            self._claims[folder.resolve()] = lock_for_editor(folder)
+        except WorldInUseError:
+            raise
+        except InputError as error:
+            self._claims[folder.resolve()] = None
+            self._notices.post(f"Pyrelago cannot tell whether another window has this world open. {error}")
+
+    def _try_claim(self, folder: Path) -> bool:
+        with suppress(WorldInUseError):
+            self._claim(folder)
+        return folder.resolve() in self._claims
+
+    def _check_the_demo(self) -> None:
+        if not self._demo_forgotten and any(
+            str(demo_folder()) in fault for fault in self._session.scenery.stream.errors
+        ):
+            self._demo_forgotten = True
+            self._session.workers.start(lambda job: clear_demo_cache(), lambda _: None)
+            self._notices.post("The demo's cache is damaged. File ▸ New demo archipelago builds it again.")
+
+    def _open_demo(self, preface: str = "") -> None:
+        def show(world: World) -> None:
+            self._demo_forgotten = False
+            self._show(Document(world, disposable=True))
+            self._session.workers.start(lambda job: cache_demo(world, job.progress), lambda _: None)
+            self._notices.post(preface)
+
+        self._maker.make("Opening the demo", lambda warn, progress: cached_demo(progress), show)
+
+    def _show(self, document: Document, recovered_from: AutosaveSlot | None = None) -> None:
+        self._session.open(document, recovered_from)
+        self.release(but=document.folder)
+        if document.folder:
+            note_recent(document.folder)
+
+    def _later(self, save: Callable[[], None], then: Callable[[], object]) -> None:
+        """What is saved, and where, is settled only when its turn comes."""
+        self._notices.post(f"The save will follow when {self._tasks.title.lower()} is done.")
+        self._tasks.enqueue(save, exclusive=then is not _nothing)
+
+    def _refuse_save(self, folder: Path, then: Callable[[], object]) -> None:
+        choices: dict[str, Callable[[], object]] = {"Save mine &elsewhere…": partial(self.save_as, then)}
+        if folder == self._session.document.folder:
+            choices["&Reload, and discard mine"] = self.reload
+        choices["&Overwrite theirs"] = partial(self._save, folder, then, overwrite=True)
+        text = f"Something else has changed {folder} since it was opened or saved here. Saving would lose that change."
+        show_message(self._window, "Changed on disk", f"Not saved. {text}", choices)
+
+    def _save(self, folder: Path, then: Callable[[], object], *, overwrite: bool = False) -> None:
+        if self._tasks.busy:
+            self._later(partial(self._save, folder, then, overwrite=overwrite), then)
+            return
+        document = self._session.document
+        world = self._session.world
+        self._claim(folder)
+
+        def may_replace(_: Path, stamp: str) -> bool:
+            return overwrite or (folder == document.folder and stamp == document.stamp)
+
+        def work(progress: Progress) -> tuple[str | None, list[InputError]] | None:
+            with lock_for_command(folder):
+                try:
+                    faults = save_despite_damage(world, folder, progress, may_replace)
+                except ChangedOnDiskError:
+                    return None
+                stamp = world.provenance.stamp(folder)
+                if folder == document.folder:
+                    document.stamp = stamp  # now, since after a late cancel `done` is never called
+                unload_saved_regions(world, folder)
+                return stamp, faults
+
+        def done(saved: tuple[str | None, list[InputError]] | None) -> None:
+            if saved is None:
+                self._refuse_save(folder, then)
+                return
+            stamp, faults = saved
+            self.release(but=folder)
+            document.mark_saved(world, folder, stamp)
+            self._session.autosave.check()
+            note_recent(folder)
+            if faults:
+                self._session.travel_to(
+                    self._session.island, self._session.camera
+                )  # they may lie in another folder now
+                text = f"All else is saved, but {len(faults):,} of the world's files could not be read. {faults[0]}"
+                show_message(self._window, "Saved in part", text, {} if then is _nothing else {"&Go on": then})
+            else:
+                then()
+
+        document.mark_saving()
+        self._tasks.run("Saving", work, done, exclusive=then is not _nothing)

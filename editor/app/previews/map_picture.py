@@ -1,0 +1,23 @@
+"""An island as a shaded map."""
+
+import numpy as np
+
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.limits import MAX_MATERIALS
+from pyrelago.world.model.island import SEA_LEVEL_M
+from pyrelago.world.terrain.palette import Palette
+
+_SHALLOWS = (64, 186, 190)
+_SHELF_M = 30.0
+
+
+def map_picture(height: Array, material: Array, cell_m: float, palette: Palette) -> Array:
+    """RGBA8, lit from the north-west. The shallows fade out into nothing."""
+    colours = np.zeros((MAX_MATERIALS, 3), np.float32)
+    colours[: len(palette)] = [one.rgb for one in palette]
+    south, east = np.gradient(np.pad(height.clip(SEA_LEVEL_M), 1, "edge"), cell_m)
+    light = ((1 + 0.7 * (east + south)) / np.sqrt(1 + east * east + south * south))[1:-1, 1:-1].clip(0.45, 1.25)
+    land = height > SEA_LEVEL_M
+    rgb = np.where(land[..., None], colours[material] * light[..., None], _SHALLOWS)
+    alpha = np.where(land, 1, 0.8 * (1 + height / _SHELF_M).clip(0) ** 2 * (height < SEA_LEVEL_M))
+    return np.dstack([rgb, 255 * alpha]).clip(0, 255).astype(np.uint8)

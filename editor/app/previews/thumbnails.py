@@ -1,0 +1,61 @@
+"""Small pictures of meshes. They are drawn without GL, so that a worker can make them."""
+
+import numpy as np
+
+from pyrelago.world.assets.meshes import Mesh
+from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
+from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.jit import kernel
+
+_TURN = np.radians(32)
+_TILT = np.radians(18)
+_RIGHT = np.array([np.cos(_TURN), 0, -np.sin(_TURN)])
+_TOWARD = np.array([np.sin(_TURN) * np.cos(_TILT), np.sin(_TILT), np.cos(_TURN) * np.cos(_TILT)])
+_VIEW = np.array([_RIGHT, np.cross(_RIGHT, _TOWARD), _TOWARD])
+"""Right, down, and toward the eye."""
+_SUN = np.array([-0.25, 0.75, 0.61])
+_SAMPLES = 3
+
+
+def thumbnail(mesh: Mesh, side: int) -> Array:
+    """RGBA bytes, with the colour premultiplied."""
+    seen = mesh.corners @ _VIEW.T
+    wide = side * _SAMPLES
+    low, high = seen.min((0, 1)), seen.max((0, 1))
+    pixels = (seen - (low + high) / 2) * (0.94 * wide / max((high - low)[:2].max(), 1e-6)) + wide / 2
+    light = 0.5 + 0.8 * (mesh.normals @ _SUN).clip(0)
+    colours = (mesh.colours.mean(1) * light[:, None]).clip(0, 1) ** (1 / 2.2)
+    owners = _nearest_triangles(np.ascontiguousarray(pixels, np.float64), wide)
+    texels = np.vstack([np.column_stack([colours, np.ones(len(colours))]), np.zeros(4)])[owners]
+    return np.asarray(255 * texels.reshape(side, _SAMPLES, side, _SAMPLES, 4).mean((1, 3)), np.uint8)
+
+
+def whole_mesh(prefab: Prefab, kit: PrefabLibrary) -> Mesh:
+    return Mesh.concatenate([build_piece_mesh(piece, kit)[0] for part in prefab.parts for piece in pieces_of(part)])
+
+
+@kernel
+def _nearest_triangles(corners: Array, side: int) -> Array:
+    """For each pixel, the nearest triangle that faces the eye there, or −1."""
+    owners = np.full((side, side), -1)
+    depths = np.full((side, side), -np.inf)
+    for index in range(len(corners)):
+        ax = corners[index, 0, 0]
+        ay = corners[index, 0, 1]
+        az = corners[index, 0, 2]
+        bx = corners[index, 1, 0] - ax
+        by = corners[index, 1, 1] - ay
+        bz = corners[index, 1, 2] - az
+        cx = corners[index, 2, 0] - ax
+        cy = corners[index, 2, 1] - ay
+        cz = corners[index, 2, 2] - az
+        area = bx * cy - by * cx
+        for y in range(max(int(ay + min(0.0, by, cy)), 0), min(int(ay + max(0.0, by, cy)) + 1, side * (area < 0))):
+            for x in range(max(int(ax + min(0.0, bx, cx)), 0), min(int(ax + max(0.0, bx, cx)) + 1, side)):
+                u = ((x - ax) * cy - (y - ay) * cx) / area
+                v = ((y - ay) * bx - (x - ax) * by) / area
+                if min(u, v, 1 - u - v) >= 0 and az + u * bz + v * cz > depths[y, x]:
+                    owners[y, x] = index
+                    depths[y, x] = az + u * bz + v * cz
+    return owners

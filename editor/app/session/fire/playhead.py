@@ -1,0 +1,126 @@
+"""The moment of the fire that is shown, and the stretch of time that it moves in."""
+
+import math
+from collections.abc import Iterable
+
+from psygnal import Signal
+
+SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200)
+_SPANS_S = tuple(60.0 * minutes for minutes in (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 480))
+_LEAD_S = 0.15
+_OPENING_S = 1200.0
+"""An island can take hours to burn out, but the level is played in the first minutes."""
+
+
+def round_span(time_s: float) -> float:
+    """The shortest round stretch of time that reaches this far."""
+    return next((span_s for span_s in _SPANS_S if span_s >= time_s), -(-time_s // 14_400) * 14_400)
+
+
+def initial_span(end_s: float, time_s: float = 0.0) -> float:
+    """What the timeline first shows of a fire that is out at `end_s`."""
+    return round_span(max(min(end_s or _OPENING_S, _OPENING_S), time_s))
+
+
+def clock_text(time_s: float) -> str:
+    minutes, seconds = divmod(int(time_s), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+class Playhead:
+    """It has no clock of its own: the window calls `tick`."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        self.speed = 20
+        self._own_speed: int | None = None
+        self.reset()
+
+    def reset(self) -> None:
+        self.end_s = 0.0
+        """When the fire is out; 0 if nothing burns, and infinity until that is known."""
+        self._chosen_span_s: float | None = None
+        self.rewind()
+
+    @property
+    def span_s(self) -> float:
+        """The stretch that the timeline shows. It always holds the playhead."""
+        return self._chosen_span_s or initial_span(self.end_s, self.time_s)
+
+    def seek(self, time_s: float) -> None:
+        if time_s > self.span_s:
+            self._chosen_span_s = round_span(time_s)
+        self.time_s = max(time_s, 0.0)
+        self.changed.emit()
+
+    def scrub(self, time_s: float) -> None:
+        """Stop at a time. Going past the timeline's edge lengthens it, for as long as there is fire to see."""
+        self.playing = False
+        self.seek(min(time_s, max(self.span_s, self.end_s)))
+
+    def step(self, steps: int) -> None:
+        """A step is what a second of playing covers."""
+        self.scrub(self.time_s + steps * self.speed)
+
+    def step_among(self, times_s: Iterable[float], way: int) -> None:
+        """Stop at the nearest of these times that lies ahead, or for a `way` of −1, behind."""
+        if beyond := [way * time_s for time_s in times_s if way * time_s > way * self.time_s]:
+            self.scrub(way * min(beyond))
+
+    def pause(self) -> None:
+        self.playing = False
+        self.changed.emit()
+
+    def rewind(self) -> None:
+        self.playing = False
+        self.time_s = 0.0
+        self.changed.emit()
+
+    def to_end(self) -> None:
+        if self.end_s < math.inf:
+            self.scrub(self.end_s)
+
+    def toggle(self) -> None:
+        self.playing = not self.playing
+        self.seek(0.0 if self.playing and self.time_s >= self.end_s else self.time_s)
+
+    def tick(self, elapsed_s: float) -> None:
+        if self.playing:
+            time_s = min(self.time_s + elapsed_s * self.speed, max(self.end_s, self.time_s))
+            self.playing = time_s < self.end_s
+            self.seek(time_s)
+
+    @property
+    def is_driven(self) -> bool:
+        return self._own_speed is not None
+
+    def set_driven(self, led: bool) -> None:
+        """While it is led, `follow` moves it. After that it has its own speed again."""
+        self.playing, self.speed, self._own_speed = False, self._own_speed or 1, self.speed if led else None
+        self.changed.emit()
+
+    def sync(self, time_s: float, *, running: bool) -> None:
+        """Keep another's time. Between two calls it runs on, and a little lead is kept rather than gone back from."""
+        self.speed = 1
+        self.playing = running
+        self.end_s = math.inf
+        self.seek(self.time_s if running and 0 < self.time_s - time_s < _LEAD_S else time_s)
+
+    def set_speed(self, speed: int) -> None:
+        self.speed = speed
+        self.changed.emit()
+
+    def shift_speed(self, steps: int) -> None:
+        self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)])
+
+    def zoom(self, factor: float) -> None:
+        """Show more time or less, but no more than the fire takes and no less than the playhead needs."""
+        wanted_s = min(self.span_s * factor, max(round_span(min(self.end_s, 1e7)), self.span_s))
+        self._chosen_span_s = max(wanted_s, self.time_s, _SPANS_S[0])
+        self.changed.emit()
+
+    def set_end(self, end_s: float) -> None:
+        """The playhead stays put."""
+        self.end_s = end_s
+        self.changed.emit()

@@ -1,0 +1,42 @@
+"""Showing one of a scenario's runs in its place. That is no edit: the scenario stays as it is."""
+
+from __future__ import annotations
+
+from pyrelago.editor.app.session.selection import Selection
+from pyrelago.fire.risk.variants import fire_fields, scenario_for_seed
+from pyrelago.world.scenario.scenario import Scenario
+
+
+class RunReplay:
+    """It lasts through edits to the land, so that a failing run can be mended, but not through one to the fire."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self._of: Scenario | None = None
+        self._run: Scenario | None = None
+
+    @property
+    def run(self) -> Scenario | None:
+        scenario = self._selection.scenario
+        if self._of and self._run and self._of is not scenario:
+            same = (scenario.name, fire_fields(scenario)) == (self._of.name, fire_fields(self._of))
+            self._of = scenario
+            self._run = scenario.replace(**fire_fields(self._run)) if same else None
+        return self._run
+
+    @property
+    def description(self) -> str:
+        if not (run := self.run):
+            return ""
+        wind = f", in a wind of {run.wind.speed_m_s:g} m/s toward {run.wind.bearing_deg:g}°"
+        return f"This is the run with seed {run.seed}{wind * (run.wind != self._selection.scenario.wind)}."
+
+    def show(self, seed: int | None) -> None:
+        self._of = self._selection.scenario
+        self._run = None if seed is None else scenario_for_seed(self._selection.world, self._of, seed)
+        self._selection.changed.emit()
+
+    def keep(self) -> None:
+        if run := self.run:
+            self._selection.edit_scenario("Keep the run", **fire_fields(run))
+            self.show(None)

@@ -1,0 +1,71 @@
+"""What there is to say about one place or object, for the status bar."""
+
+import math
+
+import numpy as np
+
+from pyrelago.editor.app.session.fire.playhead import clock_text
+from pyrelago.editor.scene.entities import CAUGHT, HIDDEN
+from pyrelago.editor.scene.fire_frame import HazardReadings
+from pyrelago.editor.scene.scene import Scene
+from pyrelago.fire.risk.maps import BurnOdds
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.model.island import SEA_LEVEL_M
+from pyrelago.world.scenario.scenario import Wind
+
+
+def odds_text(odds: BurnOdds) -> str:
+    if odds.seed is None:
+        return "no run burns it"
+    times = (
+        f"soonest at {clock_text(odds.soonest_s)}, with seed {odds.seed}  ·  typically at {clock_text(odds.typical_s)}"
+    )
+    return f"burns in {100 * odds.chance:.3g}% of runs  ·  {times}"
+
+
+def crowd_readout(scene: Scene, sensed: HazardReadings | None, number: int) -> str:
+    if scene.crowds is None:
+        return ""
+    states = scene.crowd_states(sensed)[scene.crowds.members["crowd"] == number]
+    caught, hidden = (np.count_nonzero(states == state) for state in (CAUGHT, HIDDEN))
+    return f"Of {len(states):,}: {caught:,} caught by fire, {hidden:,} hidden by smoke"
+
+
+def object_readout(scene: Scene, index: int) -> str:
+    row = scene.parts.objects[index]
+    fates = scene.outcomes
+    facts = [scene.parts.id(index), f"flammability {row['flammability']:.2f}", f"fuel {row['fuel_s']:,.0f} s"]
+    if scene.risk and scene.risk.risk.parts is scene.parts:
+        facts.append(odds_text(scene.risk.risk.odds_for(index)))
+    elif scene.fire and fates is not None:
+        story = scene.fire.burn.events
+        caught_s = story.caught_s[index]
+        fell_s = fates["fell_s"][index]
+        facts.append(f"catches at {clock_text(caught_s)}" if caught_s < math.inf else "not reached")
+        facts += [f"falls at {clock_text(fell_s)}"] if math.isfinite(fell_s) else []
+        if intensity := story.intensities_at(scene.time_s)[index]:
+            starved = ", short of air" if fates["vented_s"][index] > scene.time_s else ""
+            facts.append(f"intensity {intensity:.2f}{starved}")
+    return "  ·  ".join(facts)
+
+
+def ground_readout(scene: Scene, point: Array) -> str:
+    island = scene.ground
+    (x, _, z) = point
+    facts = [f"x {x:,.0f} m  z {z:,.0f} m"]
+    cell = island.grid.cell_at(x, z)
+    if cell is None or (height_m := float(island.height.value(*cell))) <= SEA_LEVEL_M:
+        return f"{facts[0]}  ·  sea"
+    if scene.risk:
+        return f"{facts[0]}  ·  {odds_text(scene.risk.risk.odds_for(cell))}"
+    index = int(island.material.value(*cell))
+    wind = Wind.from_vector(*scene.winds_at(*np.array(cell)[:, None])[0].tolist())
+    arrival_s = float(scene.fire.burn.layer.value(*cell)) if scene.fire else math.inf
+    facts += [
+        f"height {height_m:,.1f} m",
+        scene.palette[index].name if index < len(scene.palette) else f"material {index}",
+        f"flammability {float(island.flammability.value(*cell)):.2f}",
+        f"wind {wind.speed_m_s:.1f} m/s toward {wind.bearing_deg:.0f}°",
+        f"catches at {clock_text(arrival_s)}" if arrival_s < math.inf else "not reached",
+    ]
+    return "  ·  ".join(facts)

@@ -1,0 +1,124 @@
+"""Moving the camera with the mouse and keys: orbit, pan, fly, zoom and focus."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.session.travel import island_on_ray
+from pyrelago.editor.app.tools.tool import Pointer
+from pyrelago.editor.scene.camera import HALF_HEIGHT, Camera
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.model.island import Island
+from pyrelago.world.terrain.surface import cast_ray, height_at
+
+_DEGREES_A_PIXEL = 0.22
+_ZOOM_A_NOTCH = 0.84
+_FOCUS_CLOSER = 0.45
+FLY_KEYS = {"D": (1, 0, 0), "A": (-1, 0, 0), "E": (0, 1, 0), "Q": (0, -1, 0), "W": (0, 0, 1), "S": (0, 0, -1)}
+"""Right, up and forward."""
+
+
+def anchor(pointer: Pointer) -> Array:
+    """What the mouse has hold of: the ground, or failing that the air at the camera's own distance."""
+    camera = pointer.camera
+    if pointer.point is not None and np.linalg.norm(pointer.point - camera.eye) < 8 * camera.distance_m + 2000:
+        return pointer.point
+    return np.asarray(camera.eye + camera.ray(pointer.pixel, pointer.size) * camera.distance_m)
+
+
+def zoom(session: Session, pointer: Pointer, notches: float) -> None:
+    session.set_camera(pointer.camera.zoomed(anchor(pointer), _ZOOM_A_NOTCH**notches))
+
+
+def other_island(session: Session, pointer: Pointer | None) -> Island | None:
+    """The one under the mouse, unless that is the island on show."""
+    scene = session.scene()
+    if not (pointer and scene) or (pointer.point is not None and scene.island.grid.cell_at(*pointer.point[::2])):
+        return None
+    return island_on_ray(session.world, scene, pointer.camera.ray(pointer.pixel, pointer.size), pointer.point)
+
+
+def focus(session: Session, pointer: Pointer | None) -> None:
+    """Close in on the island under the mouse, or travel to it if it is another. Anywhere else, frame this one."""
+    if island := other_island(session, pointer):
+        session.travel_to(island)
+    elif pointer and pointer.point is not None and pointer.ground.grid.cell_at(*pointer.point[::2]):
+        distance_m = max(_FOCUS_CLOSER * float(np.linalg.norm(pointer.point - pointer.camera.eye)), 20)
+        session.set_camera(pointer.camera.focused(pointer.point, distance_m))
+    elif session.ready:
+        session.set_camera(Camera.framing(session.ground))
+
+
+class TopView:
+    """Straight down, with north at the top; and back again."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._left = (0.0, 42.0)
+
+    def is_on(self) -> bool:
+        return bool(self._session.camera and self._session.camera.looks_down)
+
+    def toggle(self) -> None:
+        if camera := self._session.camera:
+            self._left = self._left if camera.looks_down else (camera.bearing_deg, camera.pitch_deg)
+            self._session.set_camera(camera.aimed(*self._left) if camera.looks_down else camera.aimed(0))
+
+
+class CameraDrag(ABC):
+    def __init__(self, session: Session, pointer: Pointer) -> None:
+        self._session = session
+        self._start = self._last = pointer
+
+    @abstractmethod
+    def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera: ...
+
+    def update(self, pointer: Pointer) -> None:
+        right_px, down_px = np.subtract(pointer.pixel, self._last.pixel).tolist()
+        self._last = pointer
+        self._session.set_camera(self._moved(pointer.camera, right_px, down_px))
+
+    def end(self) -> None:
+        """Leave the camera turning about the ground that it now looks at."""
+        if self._session.ready and (camera := self._session.camera):
+            hit = cast_ray(self._session.ground, np.array(camera.eye), camera.axes[2])
+            if hit is not None and 1 < (distance_m := float(np.linalg.norm(hit - camera.eye))) < 50_000:
+                self._session.set_camera(camera.focused(hit, distance_m))
+
+    def cancel(self) -> None:
+        self._session.set_camera(self._start.camera)
+
+
+class OrbitDrag(CameraDrag):
+    def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
+        return camera.orbited(anchor(self._start), right_px * _DEGREES_A_PIXEL, down_px * _DEGREES_A_PIXEL)
+
+
+class PanDrag(CameraDrag):
+    """The point that was grabbed follows the mouse."""
+
+    def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
+        right, up, forward = camera.axes
+        depth_m = (anchor(self._start) - self._start.camera.eye) @ forward
+        return camera.moved((down_px * up - right_px * right) * depth_m * 2 * HALF_HEIGHT / self._start.size[1])
+
+
+class FlyDrag(CameraDrag):
+    """The mouse turns the head while keys move the body, faster the higher it is."""
+
+    def __init__(self, session: Session, pointer: Pointer) -> None:
+        super().__init__(session, pointer)
+        self.keys: set[str] = set()
+
+    def tick(self, elapsed_s: float, pace: float) -> None:
+        if self._session.ready and (camera := self._session.camera) and self.keys:
+            right, up, forward = np.sum([FLY_KEYS[key] for key in self.keys], axis=0)
+            lift_m = camera.eye[1] - height_at(self._session.ground, camera.eye[0], camera.eye[2])
+            direction = right * camera.axes[0] + np.array([0, up, 0]) + forward * camera.axes[2]
+            self._session.fly(camera.moved(direction * pace * (20 + 0.8 * lift_m) * elapsed_s))
+
+    def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
+        return camera.turned(0.7 * right_px * _DEGREES_A_PIXEL, 0.7 * down_px * _DEGREES_A_PIXEL)

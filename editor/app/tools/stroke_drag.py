@@ -1,0 +1,77 @@
+"""A stroke in progress, over ground that may not be in memory yet."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import replace
+
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.tools.brush_settings import BrushSettings
+from pyrelago.editor.app.tools.tool import Pointer
+from pyrelago.world.core.grid import TileKey
+from pyrelago.world.edits.brushes.stroke import BrushStroke
+from pyrelago.world.model.world import World
+
+
+class StrokeDrag:
+    """The mouse's places wait in line while the regions under them load."""
+
+    def __init__(
+        self, session: Session, label: str, stroke: BrushStroke, settings: BrushSettings, world: World | None = None
+    ) -> None:
+        """`world` is what the stroke is laid on, if it needs more than the document has."""
+        self._draft = session.document.begin(label)
+        self._session = session
+        self._stream = session.scenery.stream
+        self._island = session.island
+        self._stroke = stroke
+        self._settings = settings
+        self._world = world or self._draft.before
+        self._ground = session.ground
+        """As it was: or ground that rises under the mouse would draw the brush toward the eye."""
+        self._places: deque[tuple[float, float, float, float]] = deque()
+        self._pinned: dict[TileKey, None] = {}
+        self._stream.changed.connect(self._catch_up)
+
+    def update(self, pointer: Pointer) -> None:
+        if pointer.ground.height.layer is not self._ground.height.layer:
+            pointer = replace(pointer, ground=self._ground)
+        if pointer.point is not None:
+            self._places.append(
+                (pointer.point[0], pointer.point[2], *self._settings.pressure_factors(pointer.pressure))
+            )
+            self._catch_up()
+
+    def end(self) -> None:
+        """A click can outrun the load of its region. Waiting that moment here means that no later act can lose it."""
+        while self._waiting:
+            self._session.workers.deliver(wait=True)
+            self._catch_up()
+        self._stream.changed.disconnect(self._catch_up)
+        self._draft.commit()
+        self._stream.regions.pin(self, ())
+
+    def cancel(self) -> None:
+        self._draft.cancel()
+        self.end()
+
+    @property
+    def _waiting(self) -> bool:
+        return bool(self._places) and self._draft.is_open and self._session.scenery.stream is self._stream
+
+    def _catch_up(self) -> None:
+        while self._waiting and (keys := self._loaded_under(*self._places[0][:2])) is not None:
+            place = self._places.popleft()
+            if self._stream.regions.damaged.isdisjoint(keys):
+                self._stroke.move_to(*place)
+                if (island := self._stroke.apply_to(self._island)) is not self._island:
+                    self._draft.update(self._world.with_island(island))
+            else:
+                self._stroke.lift()  # so that the damaged file is left alone
+
+    def _loaded_under(self, x: float, z: float) -> list[TileKey] | None:
+        """The regions that the brush would sweep on its way to a place; None until they are in memory."""
+        keys = self._island.grid.regions_in(self._stroke.rect_needed(x, z))
+        self._pinned |= dict.fromkeys(keys)
+        self._stream.regions.pin(self, self._pinned)
+        return keys if all(map(self._stream.regions.is_loaded, keys)) else None

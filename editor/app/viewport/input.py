@@ -1,0 +1,204 @@
+"""Turning Qt's mouse and key events over the viewport into drags. vispy's own events drop moves, so they are unused."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QTabletEvent, QWheelEvent
+
+from pyrelago.editor.app.session.readout import ground_readout, object_readout
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.tools import navigation
+from pyrelago.editor.app.tools.tool import Drag, Pointer
+from pyrelago.editor.app.tools.toolbox import Toolbox
+from pyrelago.editor.app.viewport.clock import AnimationClock
+from pyrelago.editor.app.viewport.viewport import Viewport
+from pyrelago.editor.features.walk import mode
+from pyrelago.editor.features.walk.simulation import WALK_KEYS
+from pyrelago.world.core.errors import InputError
+
+_Button = Qt.MouseButton
+_Modifier = Qt.KeyboardModifier
+_FLY_KEYS = {ord(letter): letter for letter in navigation.FLY_KEYS}
+
+
+class ViewportInput(QObject):
+    hovered = Signal(str)
+    """What is under the mouse."""
+
+    def __init__(self, session: Session, toolbox: Toolbox, viewport: Viewport) -> None:
+        super().__init__(viewport.widget)
+        self._session = session
+        self._toolbox = toolbox
+        self._viewport = viewport
+        self._drag: Drag | None = None
+        self._button = _Button.NoButton
+        self._hover: QPointF | None = None
+        self._modifiers = _Modifier.NoModifier
+        self._fly_pace = self._pressure = 1.0
+        self.middle_orbits: Callable[[], bool] = lambda: False
+        self._clock = AnimationClock(session, self)
+        viewport.widget.installEventFilter(self)
+        session.preview.changed.connect(self._show_hover)
+        toolbox.changed.connect(self._show_hover)
+
+    @property
+    def dragging(self) -> bool:
+        return self._drag is not None
+
+    def pointer(self) -> Pointer | None:
+        session = self._session
+        widget = self._viewport.widget
+        if self._hover is None or session.camera is None or not session.ready:
+            return None
+        ctrl, shift = (bool(self._modifiers & key) for key in (_Modifier.ControlModifier, _Modifier.ShiftModifier))
+        pixel = self._hover.x() + 0.5, self._hover.y() + 0.5
+        return Pointer(
+            pixel, (widget.width(), widget.height()), session.camera, session.ground, ctrl, shift, self._pressure
+        )
+
+    def focus(self) -> None:
+        navigation.focus(self._session, self.pointer())
+        self._show_hover()
+
+    def toggle_walk(self) -> None:
+        self.end()
+        mode.toggle_walk(self._session, self.pointer())
+        self._viewport.widget.setFocus()
+        self._show_hover()
+
+    def cancel(self) -> None:
+        drag = self._drag
+        self._drag = None
+        if drag:
+            drag.cancel()
+
+    def end(self) -> None:
+        drag = self._drag
+        self._drag = None
+        if drag:
+            drag.end()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if isinstance(event, QMouseEvent | QWheelEvent):
+            self._hover = event.position()
+            self._modifiers = event.modifiers()
+            if pointer := self.pointer():
+                try:
+                    self._on_mouse(event, pointer)
+                except InputError as refusal:
+                    self._session.failed.emit(refusal)
+            elif kind == QEvent.Type.MouseButtonRelease:  # behind the loading screen of an island that was flown to
+                self.end()
+            self._show_hover()
+            return True
+        if isinstance(event, QTabletEvent):  # it is left unaccepted, so that Qt follows it with a mouse event
+            self._pressure = event.pressure() if event.buttons() else 1.0
+            event.ignore()
+            return True
+        if isinstance(event, QKeyEvent) and kind != QEvent.Type.ShortcutOverride:
+            return self._on_key(event)
+        if isinstance(event, QKeyEvent) and event.key() in _FLY_KEYS and (self._flying or self._session.walk.walker):
+            event.setAccepted(
+                not event.modifiers() & _Modifier.ControlModifier
+            )  # ahead of any command that has the key
+            return event.isAccepted()
+        if kind == QEvent.Type.Leave:
+            self._hover = None
+            self._show_hover()
+        elif kind == QEvent.Type.WindowDeactivate:  # the release will go to someone else
+            self.end()
+        elif kind == QEvent.Type.FocusOut:
+            self._session.walk.keys.clear()
+        return False
+
+    def _on_mouse(self, event: QMouseEvent | QWheelEvent, pointer: Pointer) -> None:
+        if isinstance(event, QWheelEvent):
+            self._on_wheel(event.angleDelta().y() / 120, pointer)
+        elif event.type() == QEvent.Type.MouseMove:
+            if self._drag:
+                self._drag.update(pointer)
+        elif event.type() == QEvent.Type.MouseButtonRelease:
+            if event.button() == self._button:
+                self.end()
+        elif not self._drag:
+            self._viewport.widget.setFocus()
+            self._button, self._drag = event.button(), self._begin(event.button(), pointer)
+            self._clock.fly(self._fly)
+
+    def _begin(self, button: Qt.MouseButton, pointer: Pointer) -> Drag | None:
+        if self._session.walk.walker:
+            return mode.LookDrag(self._session.walk, pointer)
+        if button == _Button.RightButton:
+            return navigation.FlyDrag(self._session, pointer)
+        if button == _Button.MiddleButton:
+            return (navigation.OrbitDrag if pointer.shift != self.middle_orbits() else navigation.PanDrag)(
+                self._session, pointer
+            )
+        if button != _Button.LeftButton:
+            return None
+        if self._modifiers & _Modifier.AltModifier:
+            return (navigation.PanDrag if pointer.shift else navigation.OrbitDrag)(self._session, pointer)
+        return self._toolbox.current.press(pointer)
+
+    def _on_wheel(self, notches: float, pointer: Pointer) -> None:
+        if isinstance(self._drag, navigation.FlyDrag):
+            self._fly_pace = min(max(self._fly_pace * 1.25**notches, 0.05), 20)
+        elif not (self._drag or self._session.walk.walker):
+            navigation.zoom(self._session, pointer, notches)
+
+    def _on_key(self, event: QKeyEvent) -> bool:
+        walk = self._session.walk
+        key = _FLY_KEYS.get(event.key())
+        pressed = event.type() == QEvent.Type.KeyPress
+        shift = bool(event.modifiers() & _Modifier.ShiftModifier)
+        walk.running = pressed if event.key() == Qt.Key.Key_Shift else shift
+        held = (
+            self._drag.keys
+            if isinstance(self._drag, navigation.FlyDrag)
+            else walk.keys
+            if walk.walker and key in WALK_KEYS
+            else set()
+        )
+        if key and not event.isAutoRepeat():
+            (held.add if pressed else held.discard)(key)
+        return True
+
+    def _show_hover(self) -> None:
+        if self._session.walk.walker:
+            self._viewport.show_cursor()
+            self.hovered.emit("Walking: W A S D, and Shift to run. Drag to look around. Esc stops.")
+            return
+        if isinstance(self._drag, navigation.CameraDrag):
+            self._viewport.show_cursor()
+            self.hovered.emit(
+                f"Flying at {self._fly_pace:.2g}×: WASD, Q and E; the wheel sets the pace" if self._flying else ""
+            )
+            return
+        pointer = self.pointer()
+        scene = self._session.scene()
+        tool = self._toolbox.current
+        self._viewport.show_cursor(
+            tool.ring(pointer) if pointer else None,
+            tool.placement_preview(pointer) if pointer and not self._drag else None,
+        )
+        if scene and pointer and (hit := tool.object_under(pointer)):
+            self.hovered.emit(object_readout(scene, hit.object))
+        elif island := navigation.other_island(self._session, pointer):
+            self.hovered.emit(f"{island.name}  ·  F travels there")
+        else:
+            self.hovered.emit(
+                ground_readout(scene, pointer.point) if scene and pointer and pointer.point is not None else ""
+            )
+
+    @property
+    def _flying(self) -> bool:
+        return isinstance(self._drag, navigation.FlyDrag)
+
+    def _fly(self, elapsed_s: float) -> None:
+        if isinstance(self._drag, navigation.FlyDrag):
+            self._drag.tick(elapsed_s, self._fly_pace)
+        else:
+            self._clock.fly(None)

@@ -1,0 +1,247 @@
+"""The widget that shows the session's scene."""
+
+from __future__ import annotations
+
+import time
+from contextlib import nullcontext
+from dataclasses import replace
+
+import vispy
+from OpenGL import GL
+from psygnal import Signal
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QWidget
+from vispy import app, gloo
+
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.theme import COLOURS
+from pyrelago.editor.render import warm_up
+from pyrelago.editor.render.gl.targets import Framebuffer, screen_framebuffer
+from pyrelago.editor.render.quality import QualityGovernor, QualityPreset
+from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
+from pyrelago.editor.scene.scene import BrushRing, PlacementPreview, Scene, ShaderOverlay
+from pyrelago.fire.solver import solve
+from pyrelago.streaming.ranges import CAMERA_CHECK_INTERVAL_S
+from pyrelago.streaming.workers import Job
+from pyrelago.world.core.errors import InputError
+
+_REST_MS = 250
+_PATIENCE_MS = 70
+_STREAK_MS = 30
+_WARMING_S = 0.5
+"""How long shaders are compiled for between two updates of the loading screen."""
+_UPLOAD_SHARE = 0.12
+"""Where frames are slow, uploads may take this share of one, or detail would be a long time coming."""
+
+
+class Viewport:
+    """It draws only when something has changed. Without a GPU it draws coarsely while things move."""
+
+    drawn = Signal()
+    presented = Signal(float)
+    """A frame of the island is on the screen, this many seconds after it was begun."""
+
+    def __init__(self, session: Session) -> None:
+        vispy.use(app="pyside6", gl="gl+")
+        self._session = session
+        self._canvas = app.Canvas(dpi=96, config={"depth_size": 0})
+        self._canvas.events.draw.ignore_callback_errors = False
+        self._canvas.events.draw.connect(self._draw)
+        self._canvas.native.frameSwapped.connect(self._on_swap)
+        self.widget: QWidget = self._canvas.native
+        self.widget.setMinimumSize(320, 200)
+        self.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.renderer: Renderer | None = None
+        self._governor = QualityGovernor(software=False)
+        self._ring: BrushRing | None = None
+        self._ghost: PlacementPreview | None = None
+        self._asked: Scene | None = None
+        self._was_behind = self._drawn_moving = False
+        self._changed_at = self._frame_s = 0.0
+        self._begun_at: float | None = None
+        self._rest, self._patience, self._streaks = (self._timer(ms) for ms in (_REST_MS, _PATIENCE_MS, _STREAK_MS))
+        self._check = QTimer(self.widget, singleShot=True, interval=round(1000 * CAMERA_CHECK_INTERVAL_S))
+        self._check.timeout.connect(session.update_streaming)
+        self.preset = QualityPreset.AUTOMATIC
+        self.streak_clock = time.monotonic
+        self.showing = False
+        """Whether the last frame had the island in it."""
+        self.shader_progress = 0.0
+        """The share of the shaders that are compiled."""
+        self._caught_up = False
+        self.error: InputError | None = None
+        self.compiled = False
+        """Whether the kernels are. Until then nothing is drawn, since drawing would wait for them."""
+        self._covered = self._solver_asked_for = False
+        session.workers.start(_compile, self._on_compiled)
+        session.view_changed.connect(self._on_change)
+        session.presenter.changed.connect(self._on_stage)
+
+    def set_covered(self, covered: bool) -> None:
+        """While another world is being made ready, there is no use in drawing this one."""
+        if covered != self._covered:
+            self._covered = covered
+            self._redraw()
+
+    @property
+    def settled(self) -> bool:
+        """Whether the last frame was up to date, and at its best."""
+        return self._caught_up and not self._check.isActive() and not self._session.scenery.queued
+
+    def show_cursor(self, ring: BrushRing | None = None, ghost: PlacementPreview | None = None) -> None:
+        if (ring, ghost) != (self._ring, self._ghost):
+            self._ring = ring
+            self._ghost = ghost
+            self._move()
+
+    def set_preset(self, preset: QualityPreset) -> None:
+        self.preset = preset
+        self._redraw()
+
+    def close(self) -> None:
+        self._check.stop()
+        self._streaks.stop()
+        self._canvas.close()
+
+    def _on_compiled(self, compiled: bool) -> None:
+        self.compiled = compiled
+        self._redraw()
+
+    def _timer(self, interval_ms: int) -> QTimer:
+        timer = QTimer(self.widget, singleShot=True, interval=interval_ms)
+        timer.timeout.connect(self.widget.update)
+        return timer
+
+    def _on_change(self) -> None:
+        scene = self._session.scene()
+        asked = self._asked
+        preview = self._session.preview
+        was_behind = self._was_behind
+        self._was_behind = preview.is_stale
+        going_on = preview.solving and not was_behind
+        if scene and asked:
+            if scene == asked or (going_on and scene.differs_only_in_future_fire(asked)):
+                return
+            if scene.streaming_from != asked.streaming_from and not self._check.isActive():
+                self._check.start()
+        self._asked = scene
+        if scene or asked:
+            self._move()
+
+    def _on_stage(self) -> None:
+        """While the picture moves, the next frame will show it soon enough."""
+        if not self._session.is_animating:
+            self._redraw()
+
+    def _move(self) -> None:
+        """One change alone is drawn at its best. A second, close behind, is taken as motion."""
+        now = time.monotonic()
+        session = self._session
+        if (
+            session.preview.is_stale
+            or session.scenery.queued
+            or now - self._changed_at < self._frame_s + _REST_MS / 1000
+        ):
+            self._rest.start()
+        self._changed_at = now
+        self._redraw()
+
+    def _redraw(self) -> None:
+        """Without a GPU, a frame without its fire or its flames would hold up the one with them, so wait a moment."""
+        self._caught_up = False
+        session = self._session
+        behind = session.preview.is_stale or (session.presenter.is_working and not self._rest.isActive())
+        if self.showing and self.renderer and self.renderer.software and behind:
+            if not self._patience.isActive():
+                self._patience.start()
+        else:
+            self._patience.stop()
+            self.widget.update()
+
+    def _draw(self, event: object) -> None:
+        begun_at = time.monotonic()
+        onto = screen_framebuffer(self._canvas.physical_size)
+        if self.renderer is None:
+            self.renderer = Renderer()
+            self._governor = QualityGovernor(software=self.renderer.software)
+        scene = self._session.scene()
+        loading = not self.showing
+        self.showing = False
+        self.error = None
+        try:
+            if scene is None:
+                self.renderer.release()
+            elif self.compiled and not self._covered:
+                streak_s = self.streak_clock() % 300 if ShaderOverlay.WIND in scene.overlays else 0.0
+                scene = replace(
+                    scene,
+                    ring=self._ring,
+                    placement_preview=self._ghost,
+                    streak_s=streak_s,
+                    fire_frame=self._session.presenter.frame(scene),
+                )
+                with self._session.workers.paused() if loading else nullcontext():
+                    self._draw_scene(self.renderer, scene, onto)
+        except InputError as error:
+            self.error = error
+        gloo.set_clear_color(COLOURS["well"])  # vispy makes the widget opaque by clearing its alpha to this
+        if not self.showing:
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, onto.handle)
+            gloo.clear(depth=False)
+        self._begun_at = begun_at if self.showing else None
+        self.drawn.emit()
+
+    def _draw_scene(self, renderer: Renderer, scene: Scene, onto: Framebuffer) -> None:
+        current = renderer.upload(scene, min(max(UPLOAD_BUDGET_S, _UPLOAD_SHARE * self._frame_s), 4 * UPLOAD_BUDGET_S))
+        deadline = time.monotonic() + _WARMING_S
+        while (warmth := renderer.warm_up(scene, onto)) < 1 and time.monotonic() < deadline:
+            pass
+        self.shader_progress = warmth
+        self.showing = self.shader_progress == 1
+        if not (current and self.showing):
+            self._rest.start()
+            QTimer.singleShot(0, self.widget, self.widget.update)
+        if self.showing:
+            moving = self._rest.isActive()
+            ratio = self.widget.devicePixelRatioF()
+            quality = self._governor.quality(self.preset, moving=moving, pixel_ratio=ratio)
+            renderer.draw(scene, onto, quality, ratio)
+            self._session.presenter.look_ahead()
+            self._caught_up = not moving and renderer.settled
+            self._drawn_moving = moving
+            QTimer.singleShot(0, self.widget, self._hand_back)
+
+    def _hand_back(self) -> None:
+        """Give the session what the last frame read from the GPU. That cannot be done from within a paint."""
+        if fire := self.renderer and self.renderer.fire:
+            self._session.walk.collider = fire.fluid_pass.collider
+            parts = fire.read_parts
+            fire.read_parts = []
+            for part in parts:
+                self._session.gpu_spread.receive(part)
+            if not fire.settled:
+                coarse, fine = (self._governor.quality(self.preset, moving=moving) for moving in (True, False))
+                if coarse.fluid_share == fine.fluid_share:  # or each would undo the other's warming
+                    self._rest.start()
+                self.widget.update()
+
+        if self.renderer and not self.renderer.labels.settled:
+            self.widget.update()
+
+    def _on_swap(self) -> None:
+        if self._begun_at is not None:
+            self._frame_s = time.monotonic() - self._begun_at
+            self._begun_at = None
+            if self._drawn_moving:
+                self._governor.record_frame(self._frame_s)
+            self.presented.emit(self._frame_s)
+            if not self._solver_asked_for:  # not sooner, since numba compiles one thing at a time
+                self._solver_asked_for = True
+                self._session.workers.start(lambda job: solve.load_kernels(), lambda nothing: None)
+            if self._session.view_options.shows(ShaderOverlay.WIND) and not self._session.preview.is_stale:
+                self._streaks.start()
+
+
+def _compile(job: Job[bool]) -> None:
+    warm_up.compile_editing_kernels(job.progress)
+    job.send(True)

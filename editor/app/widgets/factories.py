@@ -1,0 +1,111 @@
+"""Small helpers for putting widgets together."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from pyrelago.editor.app.widgets.theme import icon, swatch
+from pyrelago.world.terrain.palette import Palette
+
+W = TypeVar("W", bound=QWidget)
+
+STRETCH = None
+LayoutItem = QWidget | QLayout | None
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    """Always plain text, since Qt would otherwise take a designer's `<b>` for markup."""
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setObjectName(style)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip cannot be told to be plain, so the text is escaped."""
+    return f"<p style='white-space:pre'>{html.escape(text)}</p>"
+
+
+def mouse_only(widget: W, tip: str = "") -> W:
+    """It never takes the keyboard, so Space and the tools' keys go on working after a click on it."""
+    widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    widget.setToolTip(tip)
+    return widget
+
+
+def named(widget: W, name: str) -> W:
+    """For the style sheet, or the saved layout."""
+    widget.setObjectName(name)
+    return widget
+
+
+def finish_typing() -> None:
+    """Make a field that is being typed in give up its value, which it does on losing the focus."""
+    if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit):
+        field.clearFocus()
+
+
+def button(action: QAction) -> QToolButton:
+    widget = QToolButton()
+    widget.setDefaultAction(action)
+    return mouse_only(widget, action.toolTip())
+
+
+def plain_button(icon_name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
+    widget = QToolButton()
+    widget.setIcon(icon(icon_name))
+    widget.clicked.connect(lambda: clicked())
+    return mouse_only(widget, tip)
+
+
+def list_materials(box: QComboBox, palette: Palette, none: str = "") -> None:
+    """Each item's data is a name. With words for `none`, that comes first."""
+    box.clear()
+    if none:
+        box.addItem(none, None)
+    for material in palette:
+        box.addItem(swatch(material.colour), material.name, material.name)
+
+
+def material_chooser(palette: Palette, none: str = "") -> QComboBox:
+    box = QComboBox()
+    list_materials(box, palette, none)
+    return box
+
+
+def row(*parts: LayoutItem, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin)
+
+
+def column(*parts: LayoutItem, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin)
+
+
+def _filled(layout: QBoxLayout, parts: tuple[LayoutItem, ...], margin: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(6)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout

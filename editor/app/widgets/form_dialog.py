@@ -1,0 +1,184 @@
+"""The parts that dialogs are made of."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QColorDialog,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QMessageBox,
+    QToolButton,
+    QWidget,
+)
+
+from pyrelago.editor.app.widgets.factories import STRETCH, column, label, plain_button, row
+from pyrelago.editor.app.widgets.theme import icon
+from pyrelago.world.core.errors import InputError
+
+_FIELDS = {
+    "--range LOW,HIGH": "Range",
+    "--raw WxH:TYPE": "a Raw layout",
+    "--range": "Range",
+    "--raw": "the Raw layout",
+    "--width": "Width",
+    "--spacing": "Spacing",
+    "--height-unit": "the Height unit",
+    "--speed-unit": "the Speed unit",
+    "--encoding": "the Encoding",
+    "--channel": "the Channel",
+    "--code-page": "the Code page",
+    "--y-from": "Tiles:",
+    "--overlap": "Tiles",
+    "--one-tile": "“Only this tile”",
+    "Give --stretch": "Tick Stretch",
+    "give --stretch": "tick Stretch",
+    "--from-direction": "the Direction file",
+    "--materials": "“Read it as”",
+    "--height": "Height",
+    "give --z-up": "tick Z up",
+    "--legend": "“Read it as”",
+}
+_BROWSE_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+
+
+def naming_fields(text: str) -> str:
+    """A message as the window should put it: with the dialogs' fields in place of the command line's options."""
+    text = re.sub(r"with --legend \S+=MATERIAL.*", "a material under “Read it as”.", text)
+    text = re.sub(r"For codes, give --legend .*", "For codes or a mask, see “Read it as”.", text)
+    return re.sub(rf"(?<= )({'|'.join(_FIELDS)})\b", lambda match: _FIELDS[match[1]], text)
+
+
+def choose_colour(parent: QWidget, start: QColor, chosen: Callable[[str], object]) -> None:
+    dialog = QColorDialog(start, parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.colorSelected.connect(lambda colour: chosen(colour.name()))
+    dialog.open()
+
+
+class FormDialog(QDialog):
+    """Labelled fields and a line of feedback. If `submit` raises `InputError`, that is shown and the dialog stays."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str, about: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(540)
+        self.fields = QFormLayout()
+        self.feedback = label(style="muted", wrap=True)
+        self.feedback.setMinimumHeight(50)
+        self.feedback.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._submit: Callable[[], object] = lambda: None
+        self._verb = verb
+        self.warnings = label(style="problem", wrap=True)
+        self._body = row(column(self.fields, STRETCH))
+        self._body.setSpacing(14)
+        self._layout = column(self._body, self.feedback, self.warnings, margin=14)
+        self.setLayout(self._layout)
+        self.set_description(about)
+
+    def put_beside(self, widget: QWidget) -> None:
+        self._body.addLayout(column(widget, STRETCH))
+        self.setMinimumWidth(self.minimumWidth() + widget.width() - 60)
+
+    def ask(self, submit: Callable[[], object]) -> None:
+        """Show the dialog. The buttons are made last, so that the keyboard starts in the first field."""
+        self._submit = submit
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._layout.addWidget(buttons)
+        buttons.addButton(self._verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self._try)
+        buttons.rejected.connect(self.reject)
+        self.focusNextChild()
+        self.open()
+
+    def retry(self, error: Exception) -> None:
+        """Come back, with every entry as it was, to show why the work that it started has failed."""
+        if not isinstance(error, InputError):
+            raise error
+        self.set_description(str(error), problem=True)
+        self.open()
+
+    def set_description(self, text: str, *, problem: bool = False, warnings: Sequence[str] = ()) -> None:
+        self.warnings.setText(naming_fields("\n".join(warnings)))
+        self.warnings.setVisible(bool(warnings))
+        self.feedback.setText(naming_fields(text))
+        self.feedback.setObjectName("problem" if problem else "muted")
+        self.feedback.style().polish(self.feedback)
+        if self.isVisible():
+            self.resize(self.width(), max(self.height(), self._layout.totalHeightForWidth(self.width())))
+
+    def _try(self) -> None:
+        for box in self.findChildren(QAbstractSpinBox):
+            box.interpretText()
+        try:
+            self._submit()
+        except InputError as error:
+            self.set_description(str(error), problem=True)
+        else:
+            self.accept()
+
+
+class PathField(QWidget):
+    """A path to type, or to browse for."""
+
+    def __init__(self, mode: QFileDialog.FileMode, start: Path | None = None, suffixes: tuple[str, ...] = ()) -> None:
+        super().__init__()
+        self._mode = mode
+        self._filters = (
+            [f"Supported files ({' '.join('*' + s for s in suffixes)})", "All files (*)"] if suffixes else []
+        )
+        self.edit = QLineEdit(str(start or ""))
+        self.edit.selectAll()
+        self.setFocusProxy(self.edit)
+        self.setLayout(row(self.edit, plain_button("mdi6.folder-open-outline", "Browse", self._browse)))
+
+    def path(self) -> Path:
+        text = self.edit.text().strip().strip('"')  # Windows' "Copy as path" adds quotes
+        if not text:
+            raise InputError("Type a path, or browse for one.")
+        return Path(text).expanduser().absolute() if text[:2] in ("~", "~/", "~\\") else Path(text).absolute()
+
+    def _browse(self) -> None:
+        dialog = QFileDialog(self, directory=str(Path(self.edit.text()).parent), fileMode=self._mode)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setNameFilters(self._filters)
+        if self._mode == QFileDialog.FileMode.AnyFile:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.resize(860, 520)
+        for tool in dialog.findChildren(QToolButton):  # Qt's own dialog has black arrows
+            if name := _BROWSE_ICONS.get(tool.objectName()):
+                tool.setIcon(icon(f"mdi6.{name}"))
+        dialog.setViewMode(QFileDialog.ViewMode.List)
+        dialog.fileSelected.connect(self.edit.setText)
+        dialog.open()
+
+
+def show_message(
+    parent: QWidget,
+    title: str,
+    text: str,
+    choices: dict[str, Callable[[], object]] | None = None,
+    otherwise: Callable[[], object] = lambda: None,
+    dismissal: str = "",
+) -> None:
+    """There is always a way out, which `dismissal` names. Without a name for it, the first choice is the default."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = {box.addButton(words, QMessageBox.ButtonRole.AcceptRole): then for words, then in (choices or {}).items()}
+    way_out = box.addButton(dismissal or ("Cancel" if choices else "OK"), QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(way_out if dismissal or not buttons else next(iter(buttons)))
+    box.finished.connect(
+        lambda: next((then for one, then in buttons.items() if one is box.clickedButton()), otherwise)()
+    )
+    box.open()

@@ -1,0 +1,205 @@
+"""Widgets for a record's numbers, built from the range, unit and help that each one declares."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QLineEdit, QSlider, QWidget
+from superqt.utils import signals_blocked
+
+from pyrelago.editor.app.widgets.factories import label
+from pyrelago.editor.app.widgets.theme import COLOURS
+from pyrelago.world.core.record import Quantity, Record
+
+_STEPS = 1000
+_ENDLESS = "∞"
+
+
+class NumberBox(QDoubleSpinBox):
+    def __init__(self, quantity: Quantity, value: float = 0.0) -> None:
+        super().__init__()
+        self._open_ended = quantity.open_ended
+        self.setDecimals(quantity.decimals)
+        self.setRange(*((-360, 720) if quantity.is_bearing else (quantity.low, quantity.high)))  # an angle wraps
+        self.setSingleStep(10 ** -min(quantity.decimals, 2))
+        self.setSuffix(quantity.unit if quantity.unit == "°" else f" {quantity.unit}".rstrip())
+        self.setToolTip(quantity.help)
+        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setKeyboardTracking(False)
+        self.setCorrectionMode(QAbstractSpinBox.CorrectionMode.CorrectToNearestValue)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setValue(value)
+
+    def textFromValue(self, value: float) -> str:
+        endless = self._open_ended and abs(value) == self.maximum()
+        return "-" * (value < 0) + _ENDLESS if endless else super().textFromValue(value)
+
+    def valueFromText(self, text: str) -> float:
+        if text and text == self.specialValueText():
+            return self.minimum()
+        return (self.minimum() if "-" in text else self.maximum()) if _ENDLESS in text else super().valueFromText(text)
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Qt would drop the digits that take a number out of range, and leave quite another number."""
+        endless = self._open_ended and text.removeprefix("-") == _ENDLESS + self.suffix()
+        if endless or (text and text == self.specialValueText()):
+            return QValidator.State.Acceptable, text, position
+        beyond = (number := self._typed_number(text)) is not None and not self.minimum() <= number <= self.maximum()
+        return (QValidator.State.Intermediate, text, position) if beyond else super().validate(text, position)
+
+    def fixup(self, text: str) -> str:
+        if (number := self._typed_number(text)) is None:
+            return text
+        return self.textFromValue(min(max(number, self.minimum()), self.maximum())) + self.suffix()
+
+    def _typed_number(self, text: str) -> float | None:
+        number, is_number = self.locale().toDouble(text.removesuffix(self.suffix()).strip())
+        return number if is_number and math.isfinite(number) else None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self._select_untouched)  # after the click that gave the focus has placed the cursor
+
+    def _select_untouched(self) -> None:
+        if not self.lineEdit().isModified():
+            self.selectAll()
+
+    def event(self, event: QEvent) -> bool:
+        """Until something is typed in it, letters and Space are still the window's keys."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            wordy = event.text().isalpha() or event.key() == Qt.Key.Key_Space
+            if wordy and event.modifiers() != Qt.KeyboardModifier.ControlModifier and not self.lineEdit().isModified():
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.window().isModal():
+            self.clearFocus()  # so that Space and the tools' keys work again
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not edit it
+
+
+class NameField(QLineEdit):
+    def __init__(self, tip: str, rename: Callable[[str], object]) -> None:
+        super().__init__(maxLength=80)
+        self.setToolTip(tip)
+        self._name = ""
+        self._rename = rename
+        self.editingFinished.connect(self._finish)
+
+    def show_name(self, name: str) -> None:
+        if name != self._name:
+            self._name = name
+            self.setText(name)
+
+    def _finish(self) -> None:
+        wanted = self.text()
+        self.setText(self._name)  # it stays so if the new name is refused
+        self.clearFocus()
+        if wanted != self._name:
+            self._rename(wanted)
+
+
+class _Slider(QSlider):
+    """Where the useful values are the low ones, the scale is cubic."""
+
+    def __init__(self, quantity: Quantity, default: float) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._quantity = quantity
+        self._power = 3 if quantity.high > 1 and default < quantity.high / 5 and quantity.unit != "°" else 1
+        self.setRange(0, _STEPS)
+        self.setPageStep(_STEPS // 10)
+        self.setToolTip(quantity.help)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def number(self) -> float:
+        low = self._quantity.low
+        high = self._quantity.high
+        decimals = self._quantity.decimals
+        return float(round(low + (high - low) * (self.value() / _STEPS) ** self._power, decimals))
+
+    def show_number(self, number: float) -> None:
+        share = (number - self._quantity.low) / (self._quantity.high - self._quantity.low)
+        if not self.isSliderDown():
+            self.setValue(round(_STEPS * share ** (1 / self._power)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class RecordForm(QWidget):
+    """It only shows values and reports edits: the record itself lives elsewhere."""
+
+    edited = Signal(str, float)
+    finished = Signal()
+    """A drag or an entry is over, so the next edit is a new undo step."""
+
+    def __init__(self, kind: type[Record], *, sliders: bool = True, across: int = 1, only: Sequence[str] = ()) -> None:
+        """With several fields `across`, there is no room for sliders."""
+        super().__init__()
+        sliders &= across == 1
+        self.boxes: dict[str, NumberBox] = {}
+        self._sliders: dict[str, _Slider] = {}
+        self._titles: dict[str, QWidget] = {}
+        self._shown: Record | None = None
+        self._quantities = kind.quantities()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(4)
+        for pair in range(across):
+            grid.setColumnMinimumWidth(3 * pair, 62 if sliders else 50 * (across > 1))
+        for number, name in enumerate(only or kind.quantities()):
+            quantity = kind.quantities()[name]
+            (line, pair) = divmod(number, across)
+            box = self.boxes[name] = NumberBox(quantity)
+            box.setFixedWidth(76)
+            box.valueChanged.connect(partial(self._typed, name))
+            box.editingFinished.connect(self._finish)
+            self._titles[name] = label(quantity.title, "muted")
+            grid.addWidget(self._titles[name], line, 3 * pair)
+            grid.addWidget(box, line, 3 * pair + 2)
+            if sliders:
+                slider = self._sliders[name] = _Slider(quantity, kind.model_fields[name].default)
+                slider.valueChanged.connect(partial(self._slid, name))
+                slider.sliderReleased.connect(self.finished)
+                grid.addWidget(slider, line, 1)
+
+    def show_record(self, record: Record) -> None:
+        if record == self._shown:
+            return
+        self._shown = record
+        for name, box in self.boxes.items():
+            with signals_blocked(box):
+                box.setValue(getattr(record, name))
+        for name, slider in self._sliders.items():
+            with signals_blocked(slider):
+                slider.show_number(getattr(record, name))
+
+    def show_field(self, name: str, shown: bool) -> None:
+        self._titles[name].setVisible(shown)
+        self.boxes[name].setVisible(shown)
+        if name in self._sliders:
+            self._sliders[name].setVisible(shown)
+
+    def mark_changed(self, defaults: Record) -> None:
+        for name, title in self._titles.items():
+            title.setStyleSheet(f"color: {COLOURS['accent']}" * (getattr(self._shown, name) != getattr(defaults, name)))
+
+    def _typed(self, name: str, value: float) -> None:
+        self.edited.emit(name, value % 360 if self._quantities[name].is_bearing else value)
+
+    def _finish(self) -> None:
+        """An entry may have been refused or rounded, and then the record is what is true."""
+        shown = self._shown
+        self._shown = None
+        if shown:
+            self.show_record(shown)
+        self.finished.emit()
+
+    def _slid(self, name: str, position: int) -> None:
+        self.edited.emit(name, self._sliders[name].number())

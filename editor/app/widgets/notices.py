@@ -1,0 +1,51 @@
+"""Messages that float over the viewport without stopping the work."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QWidget
+
+from pyrelago.editor.app.widgets.factories import label
+
+_WIDTH = 560
+_MINIMAP_WIDTH = 170
+
+
+class Notices(QObject):
+    """A passing message covers a standing one for as long as it takes to read."""
+
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(over)
+        self._over = over
+        self._standing = self._passing = ""
+        self.label = label(style="notice", wrap=True)
+        self.label.setParent(over)
+        self.label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.label.hide()
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(lambda: self.post(""))
+        over.installEventFilter(self)
+
+    def post(self, text: str) -> None:
+        self._passing = text
+        if text:
+            self._timer.start(2500 + 55 * len(text))
+        self._place()
+
+    def stand(self, text: str) -> None:
+        """Show this until it is replaced."""
+        if text != self._standing:
+            self._standing = text
+            self._place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        text = self._passing or self._standing
+        self.label.setText(text)
+        self.label.setVisible(bool(text))
+        room = max(self._over.width() - _MINIMAP_WIDTH, _MINIMAP_WIDTH)
+        width = min(self.label.fontMetrics().horizontalAdvance(text) + 40, _WIDTH, room - 24)
+        self.label.setGeometry((room - width) // 2, 50, width, self.label.heightForWidth(width))
+        self.label.raise_()

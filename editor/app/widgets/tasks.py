@@ -1,0 +1,160 @@
+"""Long work that the designer asked for: one task at a time, on a worker, with progress and cancel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+
+from pyrelago.editor.app.widgets.factories import STRETCH, column, label, mouse_only, row
+from pyrelago.streaming.workers import Job, WorkerPool
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.progress import Progress
+
+T = TypeVar("T")
+
+
+class MainThreadWorkers(QObject):
+    """A pool whose replies are delivered by Qt's event loop."""
+
+    _woken = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.workers = WorkerPool(self._woken.emit)
+        self._woken.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self) -> None:
+        self.workers.deliver()
+
+
+class TaskQueue(QObject):
+    changed = Signal()
+    cancelled = Signal(str)
+
+    def __init__(self, workers: WorkerPool, failed: Callable[[Exception], None], parent: QObject) -> None:
+        super().__init__(parent)
+        self._workers = workers
+        self._failed = failed
+        self._job: Job[Any] | None = None
+        self._dropped: Callable[[], None] | None = None
+        self._waiting: list[tuple[Callable[[], None], bool]] = []
+        self.replacing = False
+        """Whether the running task will replace the world."""
+        self.title = self.stage = ""
+        self.share = 0.0
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    @property
+    def exclusive(self) -> bool:
+        """Whether editing must wait: for this task, or for one in line, which would throw an edit away."""
+        return self.replacing or any(exclusive for _, exclusive in self._waiting)
+
+    def enqueue(self, start: Callable[[], None], *, exclusive: bool) -> None:
+        """Have this called when the tasks ahead of it are done."""
+        self._waiting.append((start, exclusive))
+        self.changed.emit()
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
+        *,
+        exclusive: bool,
+        failed: Callable[[Exception], None] | None = None,
+        dropped: Callable[[], None] | None = None,
+    ) -> None:
+        """Start a task, or if one is running, line it up to follow. `dropped` is called if it is cancelled."""
+        if self.busy:
+            later = partial(self.run, title, work, done, exclusive=exclusive, failed=failed, dropped=dropped)
+            self.enqueue(later, exclusive=exclusive)
+            return
+
+        def finish(then: Callable[[Any], None]) -> Callable[[Any], None]:
+            def deliver(outcome: Any) -> None:
+                self._stop()
+                try:
+                    then(outcome)
+                finally:
+                    self._go_on()
+
+            return deliver
+
+        self._job = self._workers.start(
+            lambda job: job.send(work(job.progress)),
+            finish(done),
+            failed=finish(failed or self._failed),
+            watch=self._watch,
+        )
+        self.title = title
+        self.replacing = exclusive
+        self._dropped = dropped
+        self._watch("", 0.0)
+
+    def cancel(self, *, quietly: bool = False) -> None:
+        if self.busy:
+            if not quietly:
+                self.cancelled.emit(f"{self.title} was cancelled.")
+            if self._dropped:
+                self._dropped()
+            self._stop()
+            self._go_on()
+
+    def _go_on(self) -> None:
+        while self._waiting and not self.busy:
+            try:
+                self._waiting.pop(0)[0]()
+            except InputError as error:
+                self._failed(error)
+        self.changed.emit()
+
+    def _stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None
+        self._dropped = None
+        self.replacing = False
+        self.changed.emit()
+
+    def _watch(self, stage: str, share: float) -> None:
+        self.stage = stage
+        self.share = share
+        self.changed.emit()
+
+
+class TaskProgress(QWidget):
+    """A bar with its words and a way out: a strip in the status bar, or a curtain over the viewport."""
+
+    def __init__(self, tasks: TaskQueue, *, curtain: bool) -> None:
+        super().__init__()
+        self.title = label(style="clock" if curtain else "")
+        self.stage = label(style="muted", wrap=curtain)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(380 if curtain else 120)
+        self.cancel = mouse_only(QPushButton("Cancel"), "Stop this  (Esc)")
+        self.cancel.clicked.connect(lambda: tasks.cancel())
+        if curtain:
+            self.setObjectName("curtain")
+            self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+            self.stage.setFixedWidth(380)
+            middle = column(STRETCH, self.title, self.stage, self._bar, row(STRETCH, self.cancel), STRETCH)
+            self.setLayout(row(STRETCH, middle, STRETCH))
+        else:
+            self.cancel.setStyleSheet("padding: 1px 10px")
+            self.setLayout(row(self.title, self.stage, self._bar, self.cancel))
+
+    def show_progress(self, title: str, stage: str, share: float | None, *, can_cancel: bool) -> None:
+        """A share of None is "not going anywhere". The bar never animates, which without a GPU takes a whole core."""
+        self.title.setText(title)
+        self.stage.setText("" if stage == title else stage)
+        self._bar.setVisible(share is not None)
+        self._bar.setValue(round(100 * (share or 0)))
+        self.cancel.setVisible(can_cancel)
+        self.show()

@@ -1,0 +1,106 @@
+"""Not losing work: the autosave's clock, the offer to recover, and the rescue after an unexpected error."""
+
+from __future__ import annotations
+
+import sys
+import traceback
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
+
+from pyrelago.editor.app.session.autosave.autosave import INTERVAL_S
+from pyrelago.editor.app.session.autosave.crash_report import REPORT_NAME, WORLD_NAME, place_of, write_report
+from pyrelago.editor.app.session.autosave.recovery import find_unsaved_work
+from pyrelago.editor.app.widgets.form_dialog import show_message
+from pyrelago.streaming.workers import Job
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.storage.backup import save_copy
+
+if TYPE_CHECKING:
+    from pyrelago.editor.app.window.main_window import MainWindow
+
+_FIRST_MS = 400
+
+
+class CrashHandler:
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._session = window.session
+        self._met: set[tuple[object, ...]] = set()
+        self.clock = QTimer(window, interval=round(1000 * INTERVAL_S))
+        self.clock.timeout.connect(self._session.autosave.check)
+        self.clock.start()
+        self._first = QTimer(window, singleShot=True, interval=_FIRST_MS)
+        self._first.timeout.connect(self._session.autosave.check)
+        self._session.world_changed.connect(self._hasten)
+
+    def stop(self) -> None:
+        self.clock.stop()
+        self._first.stop()
+
+    def offer_recovery(self, otherwise: Callable[[], object]) -> None:
+        """Of the newest work that was left unsaved. What is not taken or discarded stays on the start screen."""
+        if not (found := find_unsaved_work()):
+            otherwise()
+            return
+        work = found[0]
+        choices: dict[str, Callable[[], object]] = {
+            "&Recover it": partial(self._window.files.recover, work),
+            "&Discard it": lambda: (work.discard(), otherwise()),
+        }
+        show_message(
+            self._window,
+            "Recover unsaved work",
+            f"Pyrelago stopped with changes that were not saved.\n\n{work.title}",
+            choices,
+            otherwise,
+        )
+
+    def report(self, error: BaseException) -> None:
+        """A fault that strikes again, as one in drawing would with every frame, is rescued from only once."""
+        for name in ("last_value", "last_traceback", "last_exc"):
+            vars(sys).pop(name, None)  # Python keeps them for a debugger, and with them the world of that moment
+        if isinstance(error, InputError):
+            self._window.notices.post(str(error))
+        elif place_of(error) not in self._met:
+            self._met.add(place_of(error))
+            traceback.print_exception(error)
+            self._rescue(error)
+        else:
+            self._window.notices.post(f"That went wrong again: {error!r:.200}. Your world is still open.")
+
+    def _hasten(self) -> None:
+        """The first copy does not wait for the clock, since it also holds the files that a pull could take away."""
+        if self._session.document.modified and self._session.autosave.kept is None:
+            self._first.start()
+
+    def _rescue(self, error: BaseException) -> None:
+        def work(job: Job[Path]) -> None:
+            save_copy(world, folder / WORLD_NAME, job.progress)
+            job.send(folder)
+
+        def tell(outcome: str) -> None:
+            text = f"Something went wrong: {error!r:.300}\n\nYour world is still open, and you can go on. {outcome}"
+            show_message(window, "Unexpected error", text, {"&Show the folder": show}, dismissal="&Go on")
+
+        def show() -> None:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder)))
+
+        window = self._window
+        world = self._session.world
+        renderer = self._window.viewport.renderer
+        try:
+            facts = {"Tool": window.toolbox.current.label, "OpenGL": renderer and renderer.gl_name}
+            folder = write_report(error, self._session.document, facts)
+        except InputError as failure:
+            window.notices.post(f"Something went wrong: {error!r:.200}. Your world is still open; save it. {failure}")
+            return
+        self._session.workers.start(
+            work,
+            lambda _: tell(f"A copy of it, and {REPORT_NAME}, are in {folder}."),
+            failed=lambda failure: tell(f"Save it, for no copy could be made: {failure} The report is in {folder}."),
+        )

@@ -1,0 +1,104 @@
+"""Noticing that something else, such as a git pull, has changed the open world's folder."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from pyrelago.editor.app.widgets.form_dialog import show_message
+from pyrelago.streaming.workers import Job
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.model.document import Document
+from pyrelago.world.storage.load import open_world
+from pyrelago.world.storage.manifest import MANIFEST_NAME, read_manifest_stamp
+
+if TYPE_CHECKING:
+    from pyrelago.editor.app.window.main_window import MainWindow
+
+_INTERVAL_MS = 1000
+
+
+class DiskWatcher:
+    """It polls, since the system's watchers lose a file that is replaced, and hear nothing from a network drive."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._session = window.session
+        self._seen = self._handled = object()
+        self._fault: tuple[Document | None, str] = None, ""
+        self.clock = QTimer(window, interval=_INTERVAL_MS)
+        self.clock.timeout.connect(self._look)
+        self.clock.start()
+
+    @property
+    def error(self) -> str:
+        """Why the folder's world cannot be opened now, if it cannot."""
+        return self._fault[1] if self._fault[0] is self._session.document else ""
+
+    @property
+    def _occupied(self) -> bool:
+        return self._window.tasks.busy or self._window.input.dragging or QApplication.activeModalWidget() is not None
+
+    def _look(self) -> None:
+        """A change is read once it has stood for a whole interval, since a pull writes many files."""
+        document = self._session.document
+        if document.folder and not self._occupied:
+            now = (id(document), document.folder, _signature(document.folder))
+            before = self._seen
+            self._seen = now
+            if now == before != self._handled:
+                self._handled = now
+                known = document.stamp
+                work = partial(_reread, document.folder, known)
+                self._session.workers.start(
+                    work, partial(self._hear, document, known), failed=partial(self._fail, document)
+                )
+
+    def _hear(self, document: Document, known: str | None, theirs: Document | None) -> None:
+        window = self._window
+        self._tell(None, "")
+        if document is not self._session.document or theirs is None:
+            return
+        if self._occupied or document.stamp != known:
+            self._handled = object()
+        elif not document.modified:
+            self._session.reopen(theirs)
+            window.notices.post("The world's files were changed outside, and have been loaded again.")
+        else:
+            choices: dict[str, Callable[[], object]] = {
+                "Save mine &elsewhere…": window.files.save_as,
+                "&Reload, and discard mine": window.files.reload,
+            }
+            text = f"Something else has changed {document.folder}, and you have changes here that are not saved."
+            show_message(window, "Changed on disk", text, choices, dismissal="&Keep mine")
+
+    def _fail(self, document: Document, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        cause = f"cannot be opened now. {error}" if document.folder and document.folder.exists() else "is gone."
+        self._tell(document, f"The world's folder was changed outside, and {cause} Save as keeps what is open here.")
+
+    def _tell(self, document: Document | None, fault: str) -> None:
+        self._fault = document, fault
+        self._window.stand_notice()
+
+
+def _signature(folder: Path) -> object:
+    try:
+        status = (folder / MANIFEST_NAME).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _reread(folder: Path, known: str | None, job: Job[Document | None]) -> None:
+    if read_manifest_stamp(folder) == known:
+        job.send(None)
+    else:
+        world = open_world(folder)
+        job.send(Document(world, folder, stamp=world.provenance.stamp(folder)))

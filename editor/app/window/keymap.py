@@ -1,0 +1,63 @@
+"""Which keys run which commands: the defaults, an engine's habits over them, and the designer's own over those."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from pydantic import BaseModel, ValidationError
+from PySide6.QtGui import QKeySequence
+
+from pyrelago import resources
+from pyrelago.editor.app.widgets.actions import Actions
+from pyrelago.editor.app.widgets.settings import user_settings
+
+PRESETS = "Pyrelago", "Godot", "Unreal", "Unity"
+_SETTING = "keymap"
+Keys = Mapping[str, Sequence[str]]
+
+
+class _SavedKeymap(BaseModel):
+    preset: str = PRESETS[0]
+    own: dict[str, list[str]] = {}
+
+
+class Keymap:
+    def __init__(self, actions: Actions) -> None:
+        self._actions = actions
+        self.middle_orbits = False
+        try:
+            self._choice = _SavedKeymap.model_validate_json(str(user_settings().value(_SETTING, "{}")))
+        except ValidationError:
+            self._choice = _SavedKeymap()
+        self._apply()
+
+    @property
+    def preset(self) -> str:
+        return self._choice.preset
+
+    def choose(self, preset: str) -> None:
+        """The designer's own keys are forgotten."""
+        self._keep(_SavedKeymap(preset=preset))
+
+    def bind(self, id: str, key: str) -> None:
+        """With an empty key the command has none. Any other command that had the key loses it."""
+        own = {other: keys for other, keys in self._choice.own.items() if other != id}
+        self._keep(_SavedKeymap(preset=self.preset, own=own | {id: [key] if key else []}))
+
+    def _keep(self, choice: _SavedKeymap) -> None:
+        self._choice = choice
+        user_settings().setValue(_SETTING, choice.model_dump_json())
+        self._apply()
+
+    def _apply(self) -> None:
+        preset = (
+            json.loads(resources.read_text(f"keymaps/{self.preset.lower()}.json")) if self.preset in PRESETS[1:] else {}
+        )
+        self.middle_orbits = preset.get("middle_orbits", False)
+        keys = {id: [QKeySequence(key) for key in keys] for id, keys in self._actions.default_keys.items()}
+        for id, written in (*preset.get("keys", {}).items(), *self._choice.own.items()):
+            if id in keys:
+                wanted = [QKeySequence(key) for key in written]
+                keys = {other: [key for key in theirs if key not in wanted] for other, theirs in keys.items()} | {
+                    id: wanted
+                }
+        self._actions.bind(keys)

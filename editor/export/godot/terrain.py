@@ -1,0 +1,92 @@
+"""An island's ground and plants, as the add-on's data/island.gd and data/region.gd read them."""
+
+from typing import Any
+
+import numpy as np
+
+from pyrelago.editor.export.godot.encoding import PackedVectors, Vector2i, Vector3
+from pyrelago.fire.solver.inputs.conditions import FireConditions
+from pyrelago.fire.solver.inputs.trees import climbable_plants, plants_in_block, trees_in_block
+from pyrelago.fire.solver.wind.flow_map import FlowMap
+from pyrelago.fire.solver.wind.obstacles import FlowPatch
+from pyrelago.world.core.arrays import Array, box_blur
+from pyrelago.world.core.grid import Rect, TileKey
+from pyrelago.world.core.layer import WIND, Layer
+from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.overview import layer_overview
+from pyrelago.world.objects.parts import NO_INDEX
+from pyrelago.world.terrain.surface import heights_at
+from pyrelago.world.vegetation.plants import CHUNK_M
+
+MARGIN = 2
+_OUTLINE_SIDE = 129
+
+
+def layer_data(layer: Layer, key: TileKey) -> dict[str, Any]:
+    """Of one region, with its margin. A wind that is painted nowhere in it is empty."""
+    values = layer.read(layer.grid.region_rect(key).grown(MARGIN))
+    return {layer.kind.name: PackedVectors(values if values.any() else values[:0]) if layer.kind is WIND else values}
+
+
+def bend_data(patches: list[FlowPatch], rect: Rect) -> dict[str, Any]:
+    wide = rect.grown(MARGIN)
+    bend = np.tile(np.array([1, 0, 0, 1], np.float32), (*(wide.shape if patches else (0, 0)), 1))
+    buildings = np.full(bend.shape[:2], NO_INDEX, np.int32)
+    for patch in patches:
+        shared = patch.rect.clipped(rect)
+        bend[shared.slices_in(wide)] = patch.flow[shared.slices_in(patch.rect)]
+        buildings[shared.slices_in(wide)] = patch.buildings[shared.slices_in(patch.rect)]
+    return {"bend": PackedVectors(bend), "bent_by": buildings}
+
+
+def plants_data(conditions: FireConditions, key: TileKey) -> dict[str, Any]:
+    rect = conditions.island.grid.region_rect(key)
+    trees = np.pad(trees_in_block(conditions, rect), MARGIN)
+    return {"tree_height": trees["height"], "tree_combustibility": trees["combustibility"]} | _plants(conditions, rect)
+
+
+def overview_data(island: Island, flow: FlowMap) -> dict[str, Any]:
+    wind = layer_overview(island.wind)
+    (rows, columns, _) = flow.hills.shape
+    hills = {"hills": PackedVectors(flow.hills), "hill_rows": rows, "hill_columns": columns, "hill_step": flow.step}
+    return _coarse(island, 1) | hills | {"wind": PackedVectors(wind if wind.any() else wind[:0])}
+
+
+def outline_data(island: Island) -> dict[str, Any]:
+    """With a place to land: the lowest and most level ground that is well out of the sea."""
+    outline = _coarse(island, -(-max(island.grid.overview_shape) // _OUTLINE_SIDE))
+    height = outline["height"]
+    step_m = outline["spacing_m"]
+    origin = island.grid.origin
+    from_middle = np.hypot(*(np.indices(height.shape) - (np.reshape(height.shape, (2, 1, 1)) - 1) / 2)) / len(height)
+    unfit = (
+        box_blur(abs(height - box_blur(height, 1)), 1) + 0.02 * height + 1000 * box_blur(height < 1, 2) + from_middle
+    )
+    row, column = np.unravel_index(unfit.argmin(), unfit.shape)
+    landing = Vector3(origin[0] + column * step_m, max(height[row, column], SEA_LEVEL_M), origin[1] + row * step_m)
+    return outline | {"landing": landing, "lowest_m": height.min(), "highest_m": height.max()}
+
+
+def _coarse(island: Island, thinning: int) -> dict[str, Any]:
+    maps = {name: layer_overview(island.layers[name])[::thinning, ::thinning] for name in ("height", "material")}
+    (rows, columns) = maps["height"].shape
+    spacing_m = thinning * island.grid.overview_step * island.grid.spacing_m
+    return {**maps, "rows": rows, "columns": columns, "spacing_m": float(spacing_m)}
+
+
+def _plants(conditions: FireConditions, rect: Rect) -> dict[str, Any]:
+    plants, cells = plants_in_block(conditions, rect)
+    x, z = (plants[axis].astype(float) for axis in "xz")
+    keys: Array = np.column_stack([x // CHUNK_M, z // CHUNK_M, plants["prototype"]]).astype(np.int64)
+    starts = np.flatnonzero(np.diff(keys, axis=0, prepend=-1).any(1)).tolist()
+    chunks: dict[Vector2i, list[int]] = {}
+    for start, end in zip(starts, [*starts[1:], len(plants)], strict=False):
+        chunks.setdefault(Vector2i(*keys[start, :2].tolist()), [start]).append(end)
+    tallest = np.pad(climbable_plants(conditions, plants, cells, rect), MARGIN, constant_values=-1).ravel()
+    columns = x, heights_at(conditions.island, x, z), z, plants["turn"], plants["scale"], plants["prototype"]
+    return {
+        "plants": np.column_stack(columns).astype(np.float32),
+        "chunks": {key: np.array(edges, np.int32) for key, edges in chunks.items()},
+        "planted": np.flatnonzero(tallest >= 0).astype(np.int32),
+        "tallest": tallest[tallest >= 0],
+    }

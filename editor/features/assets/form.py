@@ -1,0 +1,86 @@
+"""The picked species or prefab, and the shares of the plants' mix."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QSlider, QWidget
+
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.actions import Actions
+from pyrelago.editor.app.widgets.factories import button, column, label, mouse_only, row
+from pyrelago.editor.app.widgets.forms import NameField, RecordForm
+from pyrelago.world.assets.prefab import Part, Prefab
+from pyrelago.world.assets.prototype import PrototypeTraits
+from pyrelago.world.model.species import Species, is_built_in, traits_of
+
+
+class AssetForm(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        assets = session.edits.assets
+        self.name = NameField("Its name", lambda name: assets.edit(name=name))
+        self.traits = RecordForm(PrototypeTraits)
+        self.burning = RecordForm(Part)
+        self.parts = mouse_only(QComboBox(), "The part that is edited")
+        self.solid = mouse_only(QCheckBox("Solid"), "The wind and ground fire go round it while it stands")
+        self._listed: list[str] = []
+        self.traits.edited.connect(lambda field, value: assets.edit(field, **{field: value}))
+        self.burning.edited.connect(self._edit_part)
+        self.solid.clicked.connect(lambda: self._edit_part("solid", self.solid.isChecked()))
+        self.parts.activated.connect(lambda _: self.refresh())
+        for form in (self.traits, self.burning):
+            form.finished.connect(session.selection.finish_edit)
+        self._of_a_prefab = QWidget()
+        self._mix = QWidget()
+        self._shares = QFormLayout()
+        self._of_a_prefab.setLayout(column(row(self.parts, self.solid), self.burning))
+        self._mix.setLayout(
+            column(
+                label("The mix", "heading"), self._shares, label("Ctrl-click in Assets adds a plant to it.", "muted")
+            )
+        )
+        self.shares: dict[str, tuple[QSlider, QLabel]] = {}
+        self.setLayout(
+            column(row(self.name, button(actions["asset.remove"])), self.traits, self._of_a_prefab, self._mix)
+        )
+
+    def refresh(self) -> None:
+        picked = self._session.edits.assets.selected
+        self.setVisible(picked is not None)
+        if picked:
+            self.name.show_name(picked.name)
+            self.name.setReadOnly(isinstance(picked, Species) and is_built_in(picked.id))
+            self._of_a_prefab.setVisible(isinstance(picked, Prefab))
+            for widget in (self.traits, self._mix):
+                widget.setVisible(isinstance(picked, Species))
+        if isinstance(picked, Species):
+            self.traits.show_record(traits_of(self._session.world, picked))
+            self._show_mix()
+        elif picked:
+            if (ids := [part.id for part in picked.parts]) != self._listed:
+                self._listed = ids
+                self.parts.clear()
+                self.parts.addItems(ids)
+            self.burning.show_record(part := picked.parts[self.parts.currentIndex()])
+            self.solid.setChecked(part.solid)
+
+    def _edit_part(self, field: str, value: float) -> None:
+        part = self.parts.currentText()
+        self._session.edits.assets.edit((part, field), part=part, **{field: value})
+
+    def _show_mix(self) -> None:
+        assets = self._session.edits.assets
+        if list(self.shares) != list(mix := assets.mix):
+            while self._shares.rowCount():
+                self._shares.removeRow(0)
+            self.shares = {id: (mouse_only(QSlider(Qt.Orientation.Horizontal), "Its share"), label()) for id in mix}
+            for id, (slider, percent) in self.shares.items():
+                slider.setRange(1, 100)
+                slider.setValue(round(mix[id]))
+                slider.valueChanged.connect(partial(assets.set_share, id))
+                percent.setFixedWidth(38)
+                self._shares.addRow(label(assets.species[id].name[:16], "muted"), row(slider, percent))
+        for id, (slider, percent) in self.shares.items():
+            slider.setEnabled(len(mix) > 1)
+            percent.setText(f"{mix[id] / sum(mix.values()):.0%}")

@@ -1,0 +1,136 @@
+"""The live link as the main thread sees it: it hands the server each new world, and drains what has come."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING
+
+from psygnal import Signal
+
+from pyrelago.editor.features.game.link import protocol
+from pyrelago.editor.features.game.link.fire import FireUpdate
+from pyrelago.editor.features.game.link.level_feed import LevelSnapshot
+from pyrelago.editor.features.game.link.linked_game import LinkedPlayer
+from pyrelago.editor.features.game.link.protocol import FireMessage, HelloMessage
+from pyrelago.editor.features.game.link.server import INBOX, LOOPBACK, GameJoined, GameLeft, LinkServer
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.limits import MAX_WIND_M_S
+from pyrelago.world.model.island import Island
+from pyrelago.world.scenario.scenario import Wind
+
+if TYPE_CHECKING:
+    from pyrelago.editor.app.session.session import Session
+
+_DRAIN_S = 0.004
+
+
+class LiveLink:
+    """Nothing that a game says can reach the document."""
+
+    changed = Signal()
+    notice = Signal(str)
+
+    def __init__(self, session: Session, port: int, token: str, patience_s: float = 10.0, host: str = LOOPBACK) -> None:
+        self._session = session
+        self._published = LevelSnapshot(session.world, session.island.id)
+        try:
+            self.server = LinkServer(port, token, self._published, patience_s, host)
+        except OSError as error:
+            raise InputError(
+                f"The live link cannot listen on {host}: {error.strerror}. Give an address of this machine."
+            ) from error
+        is_on_loopback = self.server.host in (LOOPBACK, "0.0.0.0")
+        self.address = ("" if is_on_loopback else f"{self.server.host}:") + f"{self.server.port}:{token}"
+        self._hello: HelloMessage | None = None
+        self._games = 0
+        self._time_s = 0.0
+        session.world_changed.connect(self._publish)
+
+    @property
+    def warning(self) -> str:
+        """What the designer should know for as long as it lasts."""
+        if self._hello and not self._is_shared(self._session.island):
+            return f"The game lacks {self._session.island.name}, or has it elsewhere. Export again to link it."
+        if overflowed := self._session.game.overflowed:
+            return f"The editor shows only the first {' and '.join(overflowed)}."
+        return ""
+
+    def close(self) -> None:
+        self._session.world_changed.disconnect(self._publish)
+        self.server.close()
+        self._session.game.set_linked(False)
+
+    def restart_scenario(self) -> None:
+        self.server.order({"type": "play", "scenario": self._session.scenario.name})
+
+    def drain(self) -> None:
+        """Call it once a frame. What does not fit in its time waits for the next."""
+        server = self.server
+        game = self._session.game
+        deadline = time.perf_counter() + _DRAIN_S
+        state = self._games, game.linked, game.overflowed
+        if not server.inbox.empty():
+            with self._session.batch_view_changes():
+                game.tick()
+                for _ in range(INBOX):
+                    if server.inbox.empty() or game.fire.is_behind or time.perf_counter() > deadline:
+                        break
+                    self._take(server.inbox.get_nowait())
+        while server.remarks:
+            self.notice.emit(server.remarks.popleft())
+        self._games = server.games
+        if state != (self._games, game.linked, game.overflowed):
+            self.changed.emit()
+
+    def _publish(self) -> None:
+        session = self._session
+        if session.world is not self._published.world or session.island.id != self._published.island_id:
+            self._published = LevelSnapshot(session.world, session.island.id)
+            self.server.publish(self._published)
+
+    def _is_shared(self, island: Island) -> bool:
+        return bool(self._hello and (own := self._hello.islands.get(island.id)) and own.is_on(island.grid))
+
+    def _take(self, message: GameJoined | GameLeft | protocol.Message) -> None:
+        game = self._session.game
+        match message:
+            case GameJoined() | GameLeft():
+                self._hello = message.hello if isinstance(message, GameJoined) else None
+                game.set_linked(self._hello is not None)
+                self.notice.emit("A game is linked, and its fire is on show." if self._hello else "The game has gone.")
+            case protocol.StateMessage():
+                self._time_s = message.time_s
+                (speed_m_s, bearing_deg) = message.wind
+                wind = Wind(speed_m_s=min(round(speed_m_s, 1), MAX_WIND_M_S), bearing_deg=round(bearing_deg) % 360)
+                game.set_weather(wind, message.gusts, message.seed)
+                game.set_players([LinkedPlayer(**dict(one)) for one in message.players])
+                self._session.playhead.sync(message.time_s, running=message.running)
+            case protocol.MoveMessage():
+                game.move(message.kind, message.ids, message.places)
+            case protocol.NamesMessage():
+                game.buffers[message.kind].name(message.labels)
+            case protocol.RemoveMessage():
+                game.buffers[message.kind].remove(message.ids)
+            case protocol.BuildMessage():
+                game.build(message.id, message.x, message.z, message.bearing_deg, message.size_m)
+            case protocol.DemolishMessage():
+                game.demolish(message.id)
+            case protocol.ResetMessage():
+                game.fire.clear()
+            case FireMessage():
+                island = self._session.world.find_island(message.island)
+                if island and self._is_shared(island):
+                    game.fire.receive(_news(message, island), self._time_s)
+
+
+def _news(message: FireMessage, island: Island) -> FireUpdate:
+    return FireUpdate(
+        island.id,
+        island.grid,
+        message.cells,
+        message.block,
+        message.times_s,
+        message.objects,
+        message.fates,
+        message.blasts[:, [0, 1, 3, 4]],
+    )

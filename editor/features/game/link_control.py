@@ -1,0 +1,131 @@
+"""Switching the live link on and off, and its place in the status bar."""
+
+from __future__ import annotations
+
+import secrets
+from ipaddress import IPv4Address
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLineEdit
+
+from pyrelago.editor.app.widgets.factories import label
+from pyrelago.editor.app.widgets.form_dialog import FormDialog
+from pyrelago.editor.app.widgets.settings import user_settings
+from pyrelago.editor.features.problems.navigation import fly_to
+from pyrelago.world.core.errors import InputError
+
+if TYPE_CHECKING:
+    from pyrelago.editor.app.window.main_window import MainWindow
+    from pyrelago.editor.features.game.link.live_link import LiveLink
+
+HOST_SETTING = "link/host"
+PORT_SETTING = "link/port"
+_TOKEN_SETTING = "link/token"
+_LOOPBACK = "127.0.0.1"
+_USUAL_PORT = 47110
+_FRAME_MS = 15
+_WAITING_MS = 100
+_PLAYER_M = 40.0
+
+
+class LinkControl:
+    """The address stays the same from one start to the next, so a game need be given it only once."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._session = window.session
+        self.link: LiveLink | None = None
+        self.status = label(style="linked")
+        self._clock = QTimer(window)
+        self._clock.timeout.connect(lambda: self.link and self.link.drain())
+
+    def toggle(self) -> None:
+        if self.link:
+            self.stop()
+            return
+        from pyrelago.editor.features.game.link.live_link import LiveLink
+
+        settings = user_settings()
+        host, port = _checked(*_where_to_listen())
+        token = str(settings.value(_TOKEN_SETTING, "")) or secrets.token_hex(16)
+        settings.setValue(_TOKEN_SETTING, token)
+        self.link = LiveLink(self._session, port, token, host=host)
+        self.link.changed.connect(self._refresh)
+        self.link.notice.connect(self._window.notices.post)
+        moved = f" Port {port} is taken, so the address is a new one." * (port not in (0, self.link.server.port))
+        self._window.notices.post(
+            f"The live link is on.{moved} Play in Godot now, or copy the link's address for your own game."
+        )
+        self._refresh()
+
+    def ask_where_to_listen(self) -> None:
+        def submit() -> None:
+            settings = user_settings()
+            for name, value in zip((HOST_SETTING, PORT_SETTING), _checked(host.text(), port.text()), strict=True):
+                settings.setValue(name, value)
+            if self.link:
+                self.stop()
+            self.toggle()
+
+        about = (
+            f"On {_LOOPBACK}, only games on this machine can link. For a game on another, give this machine's "
+            "address on a network that you trust: the link is not encrypted."
+        )
+        dialog = FormDialog(self._window, "Live link settings", "Listen", about)
+        host, port = map(QLineEdit, _where_to_listen())
+        dialog.fields.addRow("Address", host)
+        dialog.fields.addRow("Port", port)
+        dialog.ask(submit)
+
+    def stop(self) -> None:
+        if link := self.link:
+            self.link = None
+            link.close()
+            self._refresh()
+
+    def copy_address(self) -> None:
+        if self.link:
+            QGuiApplication.clipboard().setText(f"--link={self.link.address}")
+            self._window.notices.post(
+                "Copied. In Godot, paste it under Debug ▸ Customize Run Instances ▸ Main Run Args."
+            )
+
+    def restart_scenario(self) -> None:
+        if self.link:
+            self.link.restart_scenario()
+
+    def go_to_player(self) -> None:
+        if place := self._session.game.viewpoint:
+            fly_to(self._session, *place, _PLAYER_M)
+
+    def _refresh(self) -> None:
+        games = self.link.server.games if self.link else 0
+        waiting = f"○ Waiting for a game, on port {self.link.server.port} " if self.link else ""
+        if self.link and self.link.server.host != _LOOPBACK:
+            waiting += f"of {self.link.server.host} "
+        self.status.setText(f"● {games} game{'s' * (games > 1)} linked " if games else waiting)
+        if self.link:
+            self._clock.start(_FRAME_MS if games else _WAITING_MS)
+        else:
+            self._clock.stop()
+        self._window.actions_.refresh()
+        self._window.stand_notice()
+
+
+def _where_to_listen() -> tuple[str, str]:
+    settings = user_settings()
+    return str(settings.value(HOST_SETTING, _LOOPBACK)), str(settings.value(PORT_SETTING, _USUAL_PORT))
+
+
+def _checked(host: str, port: str) -> tuple[str, int]:
+    """An empty address would mean every one, so it is refused."""
+    if not (port.strip().isdecimal() and int(port) < 2**16):
+        raise InputError(f"The live link's port, {port!r}, is not a number up to 65535. Correct it in its settings.")
+    try:
+        return str(IPv4Address(host.strip())), int(port)
+    except ValueError as error:
+        raise InputError(
+            f"The live link's address, {host!r}, is not like {_LOOPBACK}. Correct it in its settings."
+        ) from error

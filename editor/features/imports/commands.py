@@ -1,0 +1,163 @@
+"""Bringing the designer's own files in, by menu or by dropping them, and writing layers and tables out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog
+
+from pyrelago.editor.app.session.selection import SelectedAsset
+from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, naming_fields, show_message
+from pyrelago.editor.features.imports.layer_dialog import LayerDialog, layer_chooser
+from pyrelago.editor.features.imports.model_dialog import ModelDialog
+from pyrelago.editor.features.imports.table_dialog import TableDialog, table_changes
+from pyrelago.world.core.errors import InputError, explain_os_errors
+from pyrelago.world.exchange.dispatch import TABLE_KINDS, extract
+from pyrelago.world.io.mesh.reader import MODEL_SUFFIXES
+from pyrelago.world.io.raster.formats.detection import READ_SUFFIXES
+from pyrelago.world.io.raster.formats.esri import is_esri
+from pyrelago.world.io.raster.tiles.file_names import list_raster_files, tile_set_name
+from pyrelago.world.io.raster.writer import WRITE_SUFFIXES
+from pyrelago.world.io.table.reader import TABLE_SUFFIXES
+from pyrelago.world.model.world import World
+from pyrelago.world.storage.manifest import MANIFEST_NAME
+
+if TYPE_CHECKING:
+    from pyrelago.editor.app.window.main_window import MainWindow
+
+_DIRECTION = re.compile("from|dir|ang", re.IGNORECASE)
+_TILE_SUFFIXES = ".hgt", ".dem", ".dt0", ".dt1", ".dt2"
+"""Several of these are always tiles of one terrain."""
+
+
+class ImportCommands:
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._session = window.session
+
+    def take(self, paths: list[Path]) -> None:
+        """Files that were dropped. Each mesh or table gets its dialog in turn; what came with a mesh is its own."""
+        path = paths[0]
+        rasters = sorted(filter(_is_raster, paths))
+        tables = [one for one in paths if one.suffix.lower() in TABLE_SUFFIXES and one not in rasters]
+        if models := [one for one in paths if one.suffix.lower() in MODEL_SUFFIXES]:
+            self.model(*models)
+        elif rasters and tables:
+            raise InputError("Drop the pictures and the tables apart.")
+        elif rasters:
+            self._ask_use(_joined(rasters))
+        elif path.is_dir() or path.name == MANIFEST_NAME:
+            self._window.files.open(path)
+        elif tables:
+            self.table(*tables)
+        else:
+            known = ", ".join((*READ_SUFFIXES, *MODEL_SUFFIXES, *TABLE_SUFFIXES))
+            raise InputError(
+                f"{path.name} cannot be imported. Drop a world's folder, or a file that ends with {known}."
+            )
+
+    def _ask_use(self, paths: list[Path]) -> None:
+        window = self._window
+        path, *more = paths
+        uses: dict[str, Callable[[], object]] = {
+            "New &world": partial(window.files.new_from_heightmap, path),
+            "New &island": partial(window.islands.add_from_heightmap, path),
+            "&Heights": partial(self.layer, path, "height"),
+            "&Materials": partial(self.layer, path, "material"),
+            "&Flammability": partial(self.layer, path, "flammability"),
+            "Win&d": partial(self.layer, path, "wind"),
+        }
+        if more:
+            uses = {"&Materials, as splat maps": partial(self.layer, path, "material", more)}
+        if len(more) == 1:
+            speed, direction = sorted(paths, key=lambda one: bool(_DIRECTION.search(one.stem)))
+            uses["Win&d, as speed and direction"] = partial(self.layer, speed, "wind", [direction])
+        question = f"What are these {len(paths)} files for?" if more else f"What is {path.name} for?"
+        show_message(window, "Import", question, uses)
+
+    def layer(self, file: Path | None = None, layer: str = "height", more: Sequence[Path] = ()) -> None:
+        dialog = LayerDialog(self._window, self._session, file, layer, more)
+        dialog.ask(lambda: self._window.maker.edit(f"Import {dialog.layer.currentText()}", dialog.recipe(), dialog))
+
+    def model(self, file: Path | None = None, *rest: Path) -> None:
+        def submit() -> None:
+            name = dialog.asset_name
+            plant = dialog.use.currentData() == "plant"
+            window.maker.edit(f"Import {name}", dialog.recipe(), dialog, lambda before: imported(name, plant))
+
+        def imported(name: str, plant: bool) -> None:
+            window.toolbox.choose_asset(SelectedAsset(self._session.edits.assets.imported_id(name, plant=plant), plant))
+            if rest:
+                self.model(*rest)
+
+        window = self._window
+        dialog = ModelDialog(
+            window, self._session.workers, file, "prop" if window.toolbox.current.assets == "props" else "plant"
+        )
+        dialog.ask(submit)
+
+    def table(self, file: Path | None = None, *rest: Path) -> None:
+        def tell(before: World) -> None:
+            self._window.notices.post(table_changes(before, self._session.world, self._session.island.id))
+            if rest:
+                self.table(*rest)
+
+        dialog = TableDialog(self._window, self._session, file)
+        dialog.ask(
+            lambda: self._window.maker.edit(f"Import {dialog.file.path().name:.40}", dialog.recipe(), dialog, tell)
+        )
+
+    def extract(self) -> None:
+        def submit() -> None:
+            go = partial(self._extract, what.currentText(), file.path())
+            if file.path().exists():
+                show_message(self._window, "Extract", f"{file.path()} exists.", {"&Replace it": go})
+            else:
+                go()
+
+        about = f"The name's ending sets the format: {', '.join(WRITE_SUFFIXES)} for a layer, and .csv for a table."
+        dialog = FormDialog(self._window, "Extract", "Extract", about)
+        file = PathField(QFileDialog.FileMode.AnyFile, suffixes=(*WRITE_SUFFIXES, ".csv"))
+        what = layer_chooser()
+        what.addItems(TABLE_KINDS)
+        dialog.fields.addRow("File", file)
+        dialog.fields.addRow("What", what)
+        dialog.ask(submit)
+
+    def _extract(self, what: str, path: Path) -> None:
+        def done(options: list[str]) -> None:
+            if options:
+                needed = naming_fields(" ".join(["", *options])).replace("=", " ")
+                show_message(self._window, "Extracted", f"Wrote {path}.\nTo import it again, give{needed}")
+            else:
+                self._window.notices.post(f"Wrote {path}.")
+
+        world = self._session.world
+        island = self._session.island.name
+        self._window.tasks.run("Extracting", lambda _: extract(world, what, path, island=island), done, exclusive=False)
+
+
+def _is_raster(path: Path) -> bool:
+    """Whether a path is a raster file, or a folder of them that is not a world."""
+    with explain_os_errors("read", path):
+        if path.is_dir():
+            return not (path / MANIFEST_NAME).exists() and bool(list_raster_files(path))
+        return path.suffix.lower() in READ_SUFFIXES or (path.suffix.lower() == ".txt" and is_esri(path))
+
+
+def _joined(paths: list[Path]) -> list[Path]:
+    """The files, with one standing for all the tiles of its set, and a folder for elevation tiles that fill it."""
+    folder = paths[0].parent
+    if len(paths) > 1 and all(one.suffix.lower() in _TILE_SUFFIXES for one in paths):
+        with explain_os_errors("read", folder):
+            if paths != list_raster_files(folder):
+                raise InputError("To join these tiles, put them in a folder of their own, and drop that.")
+        return [folder]
+    sets: dict[object, Path] = {}
+    for path in paths:
+        sets.setdefault((path.parent, tile_set_name(path) or path.name), path)
+    return list(sets.values())

@@ -1,0 +1,117 @@
+"""What files would make of a layer, before they are imported."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyrelago.editor.app.previews.map_picture import map_picture
+from pyrelago.editor.app.previews.raster_file import SIDE_PX, RasterPreview, describe_file, size_of
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import Grid
+from pyrelago.world.core.progress import Progress
+from pyrelago.world.exchange.layers import warn_if_stretched
+from pyrelago.world.io.raster.core.raster import Raster
+from pyrelago.world.io.raster.core.voids import find_voids
+from pyrelago.world.io.raster.fitting.resampling import resample, resample_nearest
+from pyrelago.world.io.raster.layers.colour_maps import commonest_colours
+from pyrelago.world.io.raster.layers.materials import read_codes
+from pyrelago.world.io.raster.layers.splat_maps import SplatMap
+from pyrelago.world.io.raster.reader import open_raster
+from pyrelago.world.io.raster.tiles.mosaic import TileOptions
+from pyrelago.world.model.island import Island
+from pyrelago.world.model.overview import layer_overview
+from pyrelago.world.model.world import World
+from pyrelago.world.scenario.scenario import Wind
+
+_MOST_CODES = 100
+
+
+class LegendKeys(NamedTuple):
+    """What the files hold that could each be given a material."""
+
+    colours: tuple[str, ...] = ()
+    codes: tuple[str, ...] = ()
+    channels: tuple[tuple[str, str], ...] = ()
+    """The file's name and the channel's, for each weight of the splat maps in turn."""
+
+
+def preview_layer(
+    world: World,
+    island: Island,
+    layer: str,
+    files: Sequence[Path],
+    options: dict[str, Any],
+    recipe: Callable[..., World],
+    progress: Progress,
+) -> tuple[RasterPreview, LegendKeys]:
+    """The import is tried on a small model of the island. `options` are those that the recipe has."""
+    described = describe_file(files[0], options["raw"])
+    keys = LegendKeys()
+    warnings: list[str] = []
+    cell_m = max(island.grid.extent_m) / SIDE_PX
+    try:
+        with ExitStack() as stack:
+            tiling = TileOptions(options["y_from"], options["overlap"], options["one_tile"])
+            rasters = [stack.enter_context(open_raster(file, options["raw"], tiling, progress)) for file in files]
+            if layer == "material":
+                keys = _legend_keys(rasters, options["channel"])
+        if layer != "height":
+            warn_if_stretched(rasters[0].info, island, warnings.append)
+        small = replace(world, islands=(_model(island, cell_m),), home=None)
+        stretch = options["stretch"] or not island.georeference
+        model = recipe(small, stretch=stretch, warn=warnings.append, progress=progress).island()
+    except InputError as error:  # the keys are still wanted, for the legend that may mend it
+        return RasterPreview.of(described, files, None, str(error), []), keys
+    picture = map_picture(model.height.read(), model.material.read(), cell_m, world.palette)
+    sizes = f"{size_of(rasters[0].info)}, and the island {island.grid.columns:,} × {island.grid.rows:,}."
+    placed = " It is placed by its coordinates." if described.is_map and not stretch else ""
+    facts = f"{sizes}{placed} {_shown(picture, layer, model.layers[layer].read())}"
+    return RasterPreview.of(described, files, picture, facts, warnings), keys
+
+
+def _model(island: Island, cell_m: float) -> Island:
+    columns, rows = (max(round(side_m / cell_m), 2) for side_m in island.grid.extent_m)
+    values = {
+        name: (resample if name == "height" else resample_nearest)(
+            layer_overview(one, lambda region, error: None), (rows, columns)
+        )
+        for name, one in island.layers.items()
+    }
+    model = Island.blank(Grid(rows, columns), island.name, island.id).with_values(**values)
+    return replace(
+        model, georeference=island.georeference and island.georeference.resampled(island.grid.shape, (rows, columns))
+    )
+
+
+def _legend_keys(rasters: Sequence[Raster], channel: str | None) -> LegendKeys:
+    splats = map(SplatMap.from_raster, rasters)
+    channels = tuple(
+        (one.raster.info.path.name, one.raster.channels[at].name) for one in splats for at in one.weight_channels
+    )
+    try:
+        plane = read_codes(rasters[0], channel)
+        codes = np.unique(plane.values[~find_voids(plane)]).tolist()
+    except InputError:  # it is in colour, and so has no codes
+        codes = []
+    listed = tuple(f"{code:.15g}" for code in codes) if len(codes) <= _MOST_CODES else ()
+    return LegendKeys(tuple(commonest_colours(rasters[0])), listed, channels)
+
+
+def _shown(picture: Array, layer: str, values: Array) -> str:
+    """Paint a layer that the map does not show over it, and say what it holds."""
+    if layer == "flammability":
+        picture[..., :3] = picture[..., :3] * (0.15 + 0.85 * values[..., None])
+        return f"Dark ground does not burn. It runs from {values.min():.2f} to {values.max():.2f}."
+    if layer == "wind":
+        winds = values[..., :2] * values[..., 2:]
+        top_m_s = float(np.linalg.norm(winds, axis=2).max())
+        mean = Wind.from_vector(*winds.mean((0, 1)).tolist())
+        picture[..., :2] = 128 + 127 * winds / (top_m_s or 1)
+        picture[..., 2:] = (90, 255)
+        return f"It blows at up to {top_m_s:.1f} m/s, and on the whole toward {mean.bearing_deg:.0f}°."
+    return f"Its heights run from about {values.min():,.1f} to {values.max():,.1f} m." if layer == "height" else ""

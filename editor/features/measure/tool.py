@@ -1,0 +1,75 @@
+"""The measuring tape."""
+
+import math
+
+import numpy as np
+
+from pyrelago.editor.app.session.fire.playhead import clock_text
+from pyrelago.editor.app.session.view_options import ViewOptions
+from pyrelago.editor.app.tools.tool import Pointer, Tool
+from pyrelago.editor.scene.scene import Scene
+from pyrelago.world.core.record import Record
+from pyrelago.world.terrain.surface import heights_at
+
+_MOST_STEPS = 2000
+
+
+class MeasureTool(Tool):
+    label = "Measure"
+    icon = "mdi6.ruler"
+    key = "Shift+L"
+    hint = "Drag from one place to another. Ctrl-click puts the tape away."
+    panel = ""
+    options = Record()
+
+    def press(self, pointer: Pointer) -> "TapeDrag | None":
+        if pointer.ctrl or not (start := pointer.world_position):
+            self.session.view_options.set_tape(None)
+            return None
+        return TapeDrag(self.session.view_options, start)
+
+    @property
+    def result_text(self) -> str:
+        scene = self.session.scene()
+        return describe_tape(scene) if scene else ""
+
+
+class TapeDrag:
+    def __init__(self, viewing: ViewOptions, start: tuple[float, float]) -> None:
+        self._viewing = viewing
+        self._start = start
+        self._before = viewing.tape
+        viewing.set_tape((start, start))
+
+    def update(self, pointer: Pointer) -> None:
+        if end := pointer.world_position:
+            self._viewing.set_tape((self._start, end))
+
+    def end(self) -> None:
+        """The tape stays out."""
+
+    def cancel(self) -> None:
+        self._viewing.set_tape(self._before)
+
+
+def describe_tape(scene: Scene) -> str:
+    if not scene.tape or not (level_m := math.dist(*scene.tape)):
+        return ""
+    grid = scene.island.grid
+    (start, end) = scene.tape
+    steps = min(math.ceil(level_m / grid.spacing_m), _MOST_STEPS)
+    heights = heights_at(scene.ground, *(np.linspace(start, end, steps + 1) - grid.origin).T)
+    over_m = float(np.hypot(level_m / steps, np.diff(heights)).sum())
+    rise_m = float(heights[-1] - heights[0])
+    bearing_deg = math.degrees(math.atan2(end[0] - start[0], start[1] - end[1])) % 360
+    slope_deg = math.degrees(math.atan2(abs(rise_m), level_m))
+    lines = [
+        f"{level_m:,.1f} m toward {bearing_deg:.0f}°",
+        f"{over_m:,.1f} m over the ground",
+        f"{'Rises' if rise_m >= 0 else 'Falls'} {abs(rise_m):,.1f} m, a slope of {slope_deg:.1f}°",
+    ]
+    cells = [cell for place in scene.tape if (cell := grid.cell_at(*place))]
+    times_s = [float(scene.fire.burn.layer.value(*cell)) for cell in cells] if scene.fire else []
+    if len(times_s) == 2 and max(times_s) < math.inf:
+        lines.append(f"Fire reaches its ends {clock_text(abs(times_s[1] - times_s[0]))} apart")
+    return "\n".join(lines)

@@ -1,0 +1,129 @@
+"""The corner of the viewport: a map of the island on show, the way to the world map, and the time of day."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform
+from PySide6.QtWidgets import QSlider, QWidget
+from superqt import QElidingLabel
+from superqt.utils import signals_blocked
+
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.actions import Actions
+from pyrelago.editor.app.widgets.factories import button, column, label, mouse_only, row
+from pyrelago.editor.app.widgets.maps import bounds_of, fit_transform, island_image, paint_camera
+from pyrelago.editor.app.widgets.theme import COLOURS
+from pyrelago.editor.scene.scenery.daylight import hour_text
+from pyrelago.streaming.ranges import PLANT_RADIUS_M
+
+_SIDE = 148
+_MARGIN = 10
+_STEPS_AN_HOUR = 12
+_REPAINT_MS = 400
+"""The picture follows a stroke this much later, so as not to slow it."""
+
+
+class Minimap(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._image = QImage()
+        self._pictured = object()
+        self._marks: object = None
+        self._later = QTimer(self, singleShot=True, interval=_REPAINT_MS)
+        self._later.timeout.connect(self._make_picture)
+        self.setFixedSize(_SIDE, _SIDE)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setToolTip(f"Click or drag to look there. Plants are resident within the {PLANT_RADIUS_M:g} m ring.")
+        session.view_changed.connect(self._refresh)
+
+    def to_pixels(self) -> QTransform:
+        return fit_transform(bounds_of(self._session.island.grid), QRectF(self.rect()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        inside = QPointF(*(min(max(at, 0), _SIDE) for at in (event.position().x(), event.position().y())))
+        place = self.to_pixels().inverted()[0].map(inside)
+        self._session.look_at(place.x(), place.y())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scene = self._session.scene()
+        to_pixels = self.to_pixels()
+        with QPainter(self) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.fillRect(self.rect(), QColor(COLOURS["sea"]))
+            if scene:
+                painter.drawImage(to_pixels.mapRect(bounds_of(scene.island.grid)), self._image)
+                painter.setPen(QPen(QColor(COLOURS["wind"] if scene.frozen_at else "#b0ffffff"), 1))
+                radius = PLANT_RADIUS_M * to_pixels.m11()
+                painter.drawEllipse(to_pixels.map(QPointF(*scene.streaming_from)), radius, radius)
+                painter.setPen(QPen(QColor(COLOURS["well"]), 1))
+                painter.setBrush(QColor(COLOURS["accent"]))
+                for ignition in scene.scenario.ignitions:
+                    painter.drawEllipse(to_pixels.map(QPointF(ignition.x, ignition.z)), 3, 3)
+                paint_camera(painter, scene.camera, to_pixels, QRectF(self.rect()).adjusted(7, 7, -7, -7))
+
+    def _inputs(self) -> tuple[object, ...]:
+        survey = self._session.scenery.stream.overview_cache
+        return (survey.island.height, survey.island.material, self._session.world.palette) if survey else ()
+
+    def _refresh(self) -> None:
+        session = self._session
+        if (inputs := self._inputs()) != self._pictured:
+            if not (inputs and self._pictured):
+                self._make_picture()
+            elif not self._later.isActive():
+                self._later.start()
+        if (marks := (session.ready, session.camera, session.frozen_at, session.scenario)) != self._marks:
+            self._marks = marks
+            self.update()
+
+    def _make_picture(self) -> None:
+        self._pictured = self._inputs()
+        if survey := self._session.scenery.stream.overview_cache:
+            grid = survey.island.grid
+            step = max(max(grid.overview_shape) // _SIDE, 1)
+            height, material = (survey.overviews[name][::step, ::step] for name in ("height", "material"))
+            cell_m = step * grid.overview_step * grid.spacing_m
+            self._image = island_image(height, material, cell_m, self._session.world.palette)
+            self.update()
+
+
+class MinimapCard(QWidget):
+    """It keeps to the top right of the widget that it floats over."""
+
+    def __init__(self, over: QWidget, session: Session, actions: Actions) -> None:
+        super().__init__(over)
+        self.setObjectName("corner")
+        self._session = session
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.minimap = Minimap(session)
+        self._clock = label(style="muted")
+        self._name = QElidingLabel(textFormat=Qt.TextFormat.PlainText, indent=2)
+        self.hour = mouse_only(QSlider(Qt.Orientation.Horizontal), "The time of day  (T and Shift+T)")
+        self.hour.setRange(0, 24 * _STEPS_AN_HOUR)
+        self.hour.setPageStep(_STEPS_AN_HOUR)
+        self.hour.valueChanged.connect(lambda steps: session.view_options.set_hour(steps / _STEPS_AN_HOUR))
+        title = row(self._name, button(actions["view.map"]))
+        self.setLayout(layout := column(title, self.minimap, row(self._clock, self.hour), margin=5))
+        layout.setSpacing(3)
+        self.setFixedSize(_SIDE + 10, self.sizeHint().height())
+        over.installEventFilter(self)
+        session.world_changed.connect(self._refresh)
+        session.view_options.changed.connect(self._refresh)
+        self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.move(watched.width() - self.width() - _MARGIN, _MARGIN)
+        return False
+
+    def _refresh(self) -> None:
+        session = self._session
+        if self._name.text() != session.island.name:
+            self._name.setText(session.island.name)
+        self._clock.setText(hour_text(session.view_options.hour))
+        with signals_blocked(self.hour):
+            self.hour.setValue(round(session.view_options.hour * _STEPS_AN_HOUR))

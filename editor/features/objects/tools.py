@@ -1,0 +1,135 @@
+"""The tools that place, move and turn props and buildings."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from pyrelago.editor.app.tools.tool import Pointer, Tool
+from pyrelago.editor.features.objects.editor import clamp_to_island
+from pyrelago.editor.scene.scene import PlacementPreview
+from pyrelago.world.core.record import Record, quantity
+from pyrelago.world.model.document import Draft
+from pyrelago.world.model.world import World
+from pyrelago.world.objects.placements import Placement
+
+TURN_STEP_DEG = 15
+_DRAG_LEAST_PX = 6
+
+
+class Snapping(Record):
+    snap_m: float = quantity(0.5, "Snap", 0, 10, "m", help="Places are rounded to this; 0 is free", decimals=1)
+
+    def snapped(self, east_m: float, south_m: float) -> dict[str, float]:
+        step_m = self.snap_m or 0.01
+        return {"east_m": round(east_m / step_m) * step_m, "south_m": round(south_m / step_m) * step_m}
+
+
+class BuildOptions(Snapping):
+    turn_deg: float = quantity(0.0, "Turn", 0, 360, "°", help="Of the next one. R and Shift+R turn it", decimals=0)
+
+
+class ObjectDrag:
+    """Nothing changes until the mouse has really moved, so a click only picks or places."""
+
+    def __init__(self, draft: Draft, pressed: Pointer, world_at: Callable[[float, float], World]) -> None:
+        """`world_at` is given the place under the mouse."""
+        self._draft = draft
+        self._world_at = world_at
+        self._pressed_at: tuple[float, float] | None = pressed.pixel
+        self.end = draft.commit
+        self.cancel = draft.cancel
+
+    def update(self, pointer: Pointer) -> None:
+        if not (self._pressed_at and math.dist(pointer.pixel, self._pressed_at) < _DRAG_LEAST_PX):
+            self._pressed_at = None
+            if place := pointer.island_position:
+                self._draft.update(self._world_at(*place))
+
+
+class BuildTool(Tool):
+    label = "Build"
+    icon = "mdi6.home-plus-outline"
+    key = "B"
+    hint = "Click to place the prop chosen in Assets, and drag to turn its front to the mouse. Ctrl-click removes."
+    panel = "Inspect"
+    options: BuildOptions = BuildOptions()
+    assets = "props"
+
+    def press(self, pointer: Pointer) -> ObjectDrag | None:
+        objects = self.session.edits.objects
+        if pointer.ctrl:
+            if self.select_object(pointer):
+                objects.remove()
+            return None
+        if not (ghost := self.placement_preview(pointer)):
+            return None
+        new = ghost.placement
+        draft = self.session.document.begin("Place object")
+        adding = partial(objects.with_added, draft.before)
+        draft.update(adding(new))
+        objects.select(new.name)
+
+        def turned(east_m: float, south_m: float) -> World:
+            turn_deg = _stepped(_bearing_deg(new, east_m, south_m))
+            self.options = self.options.replace(turn_deg=turn_deg)
+            return adding(new.replace(turn_deg=turn_deg))
+
+        return ObjectDrag(draft, pointer, turned)
+
+    def placement_preview(self, pointer: Pointer) -> PlacementPreview | None:
+        island = self.session.island
+        kit = self.session.edits.assets.prefabs
+        if (
+            pointer.ctrl
+            or pointer.point is None
+            or not pointer.island_position
+            or not island.grid.cell_at(*pointer.point[::2])
+        ):
+            return None
+        prefab = self.session.edits.assets.prefab.id
+        new = Placement(name=island.objects.unused_name(prefab), prefab=prefab, turn_deg=self.options.turn_deg)
+        return PlacementPreview(clamp_to_island(island, new, **self.options.snapped(*pointer.island_position)), kit)
+
+
+class SelectTool(Tool):
+    label = "Select"
+    icon = "mdi6.cursor-default-outline"
+    key = "V"
+    hint = "Drag an object to move it, or Shift-drag to turn it. R turns, Ctrl+D copies and Del removes."
+    panel = "Inspect"
+    options: Snapping = Snapping()
+
+    def press(self, pointer: Pointer) -> ObjectDrag | None:
+        objects = self.session.edits.objects
+        island = self.session.island
+        if not self.select_object(pointer):
+            self.session.selection.select(None)
+        old = objects.selected
+        grabbed = pointer.island_position
+        if old and pointer.ctrl:
+            objects.remove()
+        if not (old and grabbed) or pointer.ctrl:
+            return None
+        draft = self.session.document.begin("Turn object" if pointer.shift else "Move object")
+
+        def changed(east_m: float, south_m: float) -> World:
+            if pointer.shift:
+                swing_deg = _stepped(_bearing_deg(old, east_m, south_m) - _bearing_deg(old, *grabbed))
+                new = old.replace(turn_deg=(old.turn_deg + swing_deg) % 360)
+            else:
+                place = self.options.snapped(old.east_m + east_m - grabbed[0], old.south_m + south_m - grabbed[1])
+                new = clamp_to_island(island, old, **place)
+            return draft.before if new == old else objects.with_replaced(draft.before, old.name, new)
+
+        return ObjectDrag(draft, pointer, changed)
+
+
+def _bearing_deg(placement: Placement, east_m: float, south_m: float) -> float:
+    """The turn at which its front would face a place."""
+    return math.degrees(math.atan2(placement.east_m - east_m, south_m - placement.south_m))
+
+
+def _stepped(turn_deg: float) -> float:
+    return round(turn_deg / TURN_STEP_DEG) * TURN_STEP_DEG % 360

@@ -1,0 +1,50 @@
+"""The picked path."""
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.actions import Actions
+from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, list_materials, mouse_only, row
+from pyrelago.editor.app.widgets.forms import NameField, RecordForm
+from pyrelago.world.objects.paths import Pathway
+
+
+class PathForm(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        edits = session.edits.paths
+        self._palette: object = None
+        self.name = NameField("The path's name", lambda name: edits.edit("Rename path", name=name))
+        self.material = mouse_only(QComboBox(), "What it paints")
+        self.clears = mouse_only(QCheckBox("Clears plants"))
+        self.material.activated.connect(lambda _: edits.edit("Edit path", material=self.material.currentData()))
+        self.clears.clicked.connect(lambda on: edits.edit("Edit path", clears=on))
+        self.form = RecordForm(Pathway)
+        self.about = label(style="muted")
+        self.form.edited.connect(lambda field, value: edits.edit("Edit path", field, **{field: value}))
+        self.form.finished.connect(session.selection.finish_edit)
+        self.setLayout(
+            column(
+                row(self.name, button(actions["remove"])),
+                row(self.material, STRETCH, self.clears),
+                self.form,
+                self.about,
+            )
+        )
+
+    def refresh(self) -> None:
+        way = self._session.edits.paths.selected
+        palette = self._session.world.palette
+        self.setVisible(way is not None)
+        if way:
+            if palette is not self._palette:
+                self._palette = palette
+                list_materials(self.material, palette, "No paint")
+            self.name.show_name(way.name)
+            self.material.setCurrentIndex(max(self.material.findData(way.material), 0))
+            self.clears.setChecked(way.clears)
+            self.form.show_record(way)
+            self.about.setText(
+                f"{way.length_m:,.0f} m long, through {len(way.points)} point{'s' * (len(way.points) > 1)}."
+            )

@@ -1,0 +1,92 @@
+"""The dialog that fills an island with plants, by a table of rules."""
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QTableWidget, QWidget
+
+from pyrelago.editor.app.dialogs.world_tasks import WorldBuilder
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.factories import STRETCH, label, material_chooser, plain_button, row
+from pyrelago.editor.app.widgets.form_dialog import FormDialog
+from pyrelago.editor.app.widgets.forms import NumberBox
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.record import Quantity
+from pyrelago.world.generate.plant_fill import default_growth, fill_plants
+from pyrelago.world.vegetation.growth import Growth
+
+_NUMBERS = {
+    "per_hectare": "Density",
+    "patchy": "Patchy",
+    "least_slope_deg": "Slope from",
+    "most_slope_deg": "to",
+    "lowest_m": "Height from",
+    "highest_m": "to",
+}
+
+
+class GrowthDialog(FormDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        about = (
+            "Each row grows one plant on the ground that it describes, but not in the sea, on paths or under objects. "
+            "The table's plants are grown afresh, and all others stay."
+        )
+        super().__init__(parent, f"Fill {session.island.name} with plants", "Fill", about)
+        self._session = session
+        self.table = QTableWidget(0, len(_NUMBERS) + 3)
+        self.table.setShowGrid(False)
+        self.table.setHorizontalHeaderLabels(["Plant", "On", *_NUMBERS.values(), ""])
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(26)
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for at, width in enumerate((130, 86, 64, 76, 52, 84, 84, 28), 1):
+            self.table.setColumnWidth(at, width)
+        self.table.setMinimumSize(800, 330)
+        self.keep = QCheckBox("Add to the old ones")
+        self.seed = NumberBox(Quantity("", 0, 2**31 - 1, "", "Each gives other places", 0))
+        add = plain_button("mdi6.plus", "Add a rule for the plant that is chosen in Assets", self._add_chosen)
+        clear = plain_button("mdi6.delete-sweep-outline", "Remove all the rules", lambda: self.table.setRowCount(0))
+        self.fields.addRow(self.table)
+        self.fields.addRow(row(add, clear, STRETCH, self.keep, label("   Seed"), self.seed))
+        for rule in session.world.growth or default_growth(session.world.palette):
+            self._add(rule)
+
+    def recipe(self) -> WorldBuilder:
+        rules = [self._rule(line) for line in range(self.table.rowCount())]
+        island = self._session.island.name
+        seed = round(self.seed.value())
+        keep = self.keep.isChecked()
+        return lambda world, warn, progress: fill_plants(
+            world, rules, island=island, seed=seed, keep=keep, progress=progress
+        )
+
+    def _add_chosen(self) -> None:
+        session = self._session
+        self._add(
+            Growth(
+                species=next(iter(session.edits.assets.mix)),
+                material=session.world.palette[session.selection.material_index].name,
+            )
+        )
+        self.table.scrollToBottom()
+
+    def _add(self, rule: Growth) -> None:
+        species = QComboBox()
+        material = material_chooser(self._session.world.palette, "any ground")
+        for one in self._session.edits.assets.species.values():
+            species.addItem(one.name, one.id)
+        species.setCurrentIndex(max(species.findData(rule.species), 0))
+        material.setCurrentIndex(max(material.findData(rule.material), 0))
+        numbers = [NumberBox(Growth.quantities()[name], getattr(rule, name)) for name in _NUMBERS]
+        remove = plain_button(
+            "mdi6.close", "Remove this rule", lambda: self.table.removeRow(self.table.indexAt(species.pos()).row())
+        )
+        self.table.insertRow(line := self.table.rowCount())
+        for at, widget in enumerate((species, material, *numbers, remove)):
+            self.table.setCellWidget(line, at, widget)
+
+    def _rule(self, line: int) -> Growth:
+        cells = [self.table.cellWidget(line, at) for at in range(self.table.columnCount())]
+        species, material = (cell.currentData() for cell in cells if isinstance(cell, QComboBox))
+        numbers = dict(zip(_NUMBERS, (cell.value() for cell in cells if isinstance(cell, NumberBox)), strict=True))
+        try:
+            return Growth.create(species=species, material=material, **numbers)
+        except InputError as error:
+            raise InputError(f"In row {line + 1}, a range starts above its end.") from error

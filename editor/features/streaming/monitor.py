@@ -1,0 +1,70 @@
+"""Reading the gauges a few times a second, for as long as frames are being drawn."""
+
+from collections import deque
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.session.statistics import ResourceStatistics
+from pyrelago.editor.app.viewport.viewport import Viewport
+from pyrelago.streaming.budget import GB, BudgetStatus, MemoryType, budget_status, total_bytes
+
+KEPT = 120
+_INTERVAL_MS = 330
+
+
+class MonitorReading(NamedTuple):
+    gauges: ResourceStatistics
+    slowest_ms: float
+    most_queued: int
+    """Both since the last reading."""
+
+
+class StreamingMonitor(QObject):
+    updated = Signal()
+
+    def __init__(self, session: Session, viewport: Viewport) -> None:
+        super().__init__(viewport.widget)
+        self._session = session
+        self._viewport = viewport
+        self._slowest_s = 0.0
+        self._most_queued = 0
+        self.readings: deque[MonitorReading] = deque(maxlen=KEPT)
+        self._timer = QTimer(self, singleShot=True, interval=_INTERVAL_MS)
+        self._timer.timeout.connect(self._read)
+        viewport.presented.connect(self._on_frame)
+        session.scenery.changed.connect(self._on_load)
+
+    def budget(self, memory: MemoryType) -> tuple[float, float, BudgetStatus]:
+        """Gigabytes in use and allowed, and how that stands."""
+        budgets = self._session.world.budgets
+        nbytes = total_bytes(self.readings[-1].gauges.uses if self.readings else (), memory)
+        allowed_gb = budgets.gpu_gb if memory is MemoryType.GPU else budgets.ram_gb
+        return nbytes / GB, allowed_gb, budget_status(nbytes, allowed_gb)
+
+    def warning(self) -> str:
+        for memory in MemoryType:
+            used_gb, allowed_gb, standing = self.budget(memory)
+            if standing in (BudgetStatus.WARNING, BudgetStatus.OVER_BUDGET):
+                return f"{used_gb:.2f} GB of the {allowed_gb:g} GB {memory} budget is in use. F3 shows on what."
+        return ""
+
+    def _on_load(self) -> None:
+        self._most_queued = max(self._most_queued, self._session.scenery.queued)
+
+    def _on_frame(self, frame_s: float) -> None:
+        self._slowest_s = max(self._slowest_s, frame_s)
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _read(self) -> None:
+        if renderer := self._viewport.renderer:
+            self.readings.append(
+                MonitorReading(
+                    ResourceStatistics.read(self._session, renderer), 1000 * self._slowest_s, self._most_queued
+                )
+            )
+            self._slowest_s = 0.0
+            self._most_queued = 0
+            self.updated.emit()

@@ -1,0 +1,105 @@
+"""The plot of what is burning and what is burnt, which is dragged to scrub."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from pyrelago.editor.app.session.fire.playhead import clock_text
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.theme import COLOURS
+from pyrelago.editor.app.widgets.time_plot import TimePlot
+from pyrelago.editor.scene.scene import SolvedFire
+from pyrelago.world.core.arrays import Array
+
+M2_PER_HECTARE = 10_000
+AXIS_WIDTH = 68
+OBJECTS_COLOUR = "#ffd75e"
+_POINTS = 400
+_TICK_STEPS_S = (1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600)
+
+
+class ClockAxis(pg.AxisItem):  # type: ignore[misc]
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        least_s = (high - low) / max(size / 70, 1)
+        return [(next((step for step in _TICK_STEPS_S if step >= least_s), math.ceil(least_s / 3600) * 3600), 0)]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return [clock_text(value) for value in values]
+
+
+class AreaPlot(TimePlot):
+    """The burning area is far the smaller, so it has its own scale, on the right. A pinned fire's curves are dashed."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.playhead, axisItems={"bottom": ClockAxis("bottom")})
+        self._drawn: object = None
+        self.setToolTip("Drag to scrub the fire. The wheel shows more or less time.")
+        self.setAntialiasing(True)
+        self.showAxis("right")
+        self.getPlotItem().setContentsMargins(-1, 8, -1, 0)
+        for side, colour in (("bottom", "muted"), ("left", "muted"), ("right", "accent")):
+            self.getAxis(side).setPen(COLOURS["line"])
+            self.getAxis(side).setTextPen(COLOURS[colour])
+        for side in ("left", "right"):
+            self.getAxis(side).setWidth(AXIS_WIDTH)
+        colours = COLOURS["muted"], COLOURS["accent"], OBJECTS_COLOUR
+        self.curves, self.pinned_curves = (
+            [self._curve(colour, pinned) for colour in colours] for pinned in (False, True)
+        )
+        """Burnt ground, burning ground and burning objects."""
+        self._peak = pg.TextItem(color=OBJECTS_COLOUR, anchor=(0.5, 0.95), fill=COLOURS["well"])
+        self._peak.textItem.document().setDocumentMargin(0)
+        self.addItem(self._peak)
+
+    def show_fires(self, fire: SolvedFire | None, pinned: SolvedFire | None) -> None:
+        self.show_time()
+        span_s = self._playhead.span_s
+        if (drawn := (fire and fire.area, pinned and pinned.area, span_s)) == self._drawn:
+            return
+        self._drawn = drawn
+        (times_s, counts) = _counted(fire, span_s)
+        (pinned_s, pinned_counts) = _counted(pinned, span_s)
+        tops = [_round_up(most) for most in np.hstack([counts, pinned_counts]).max(1, initial=0)]
+        tops[2] = 1.45 * max(counts[2].max(initial=1), pinned_counts[2].max(initial=1))  # its peak is labelled instead
+        for curves, when_s, rows in ((self.curves, times_s, counts), (self.pinned_curves, pinned_s, pinned_counts)):
+            for curve, values, top in zip(curves, rows, tops, strict=True):
+                curve.setData(when_s, values / top)
+                curve.setVisible(bool(values.any()))
+        for side, top_ha in zip(("left", "right"), tops, strict=False):
+            self.getAxis(side).setTicks([[(share, f"{share * top_ha:,g} ha") for share in (0.5, 1)]])
+        peak_s, most = fire.burn.events.peak if fire else (0, 0)
+        self._peak.setText(f"{most:,} at once")
+        self._peak.setVisible(bool(most) and peak_s <= span_s)
+        self._peak.setPos(max(peak_s, span_s / 20), most / tops[2])
+        self.setRange(xRange=(0, span_s), yRange=(0, 1.08), padding=0)
+
+    def _curve(self, colour: str, pinned: bool) -> pg.PlotCurveItem:
+        fill = QColor(colour)
+        style = Qt.PenStyle.DashLine if pinned else Qt.PenStyle.SolidLine
+        fill.setAlpha(45)
+        filled = {} if pinned else {"brush": fill, "fillLevel": 0}
+        curve = pg.PlotCurveItem(pen=pg.mkPen(colour, style=style), antialias=True, **filled)
+        self.addItem(curve)
+        return curve
+
+
+def _counted(fire: SolvedFire | None, span_s: float) -> tuple[Array, Array]:
+    """Times, and at each the burnt and the burning hectares and the burning objects."""
+    if fire is None:
+        return np.zeros(0), np.zeros((3, 0))
+    times_s = np.linspace(0, min(span_s, fire.burn.solved_to_s), _POINTS)
+    burning_m2, burnt_m2 = fire.area.at(times_s)
+    return times_s, np.stack(
+        [burnt_m2 / M2_PER_HECTARE, burning_m2 / M2_PER_HECTARE, fire.burn.events.count_burning_at(times_s)]
+    )
+
+
+def _round_up(value: float) -> float:
+    if value <= 0:
+        return 1.0
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next(step * decade for step in (1, 2, 3, 4, 6, 8, 10) if step * decade >= value)

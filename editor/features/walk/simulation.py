@@ -1,0 +1,136 @@
+"""Walk mode: keys move a figure over the ground, and heat, flames and blasts hurt it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from psygnal import Signal
+
+from pyrelago.editor.scene.camera import Camera
+from pyrelago.editor.scene.fire_frame import GroundPatch, HazardReadings
+from pyrelago.editor.scene.picking import pick_object
+from pyrelago.editor.scene.scene import Scene
+from pyrelago.editor.scene.walker import Walker
+from pyrelago.fire.presentation.gameplay.heat import blast_damage
+from pyrelago.fire.presentation.sources.fire_sources import FireSources
+from pyrelago.fire.presentation.sources.records import EYE_HEIGHT_M, WAIST_HEIGHT_M
+from pyrelago.world.core.limits import MAX_PART_M
+from pyrelago.world.model.island import SEA_LEVEL_M
+from pyrelago.world.terrain.surface import height_at, heights_at
+
+WALK_KEYS = {"W": (0, 1), "S": (0, -1), "D": (1, 0), "A": (-1, 0)}
+"""Right and forward."""
+_WALK_M_S = 3.0
+_RUN_M_S = 7.0
+_BODY_M = 0.3
+_STEP_UP_M = 0.6
+_HEAD_M = 1.8
+_HEALING_S = 30.0
+_IN_FLAMES = 0.45
+"""The reaction above which the fluid counts as flame. A fire high overhead stays under it."""
+
+
+class WalkSimulation:
+    changed = Signal()
+    burned = Signal()
+
+    def __init__(self) -> None:
+        self.walker: Walker | None = None
+        self.keys: set[str] = set()
+        self.running = False
+        self.collider: GroundPatch | None = None
+        """The fluid's reaction, as it was last read back."""
+        self.saved_view: tuple[Camera, int, bool] | None = None
+        """The camera to go back to, the playing speed, and whether the fire was playing."""
+        self._start: Walker | None = None
+
+    def start(self, place: tuple[float, float], camera: Camera, speed: int, playing: bool) -> None:
+        self.saved_view = (camera, speed, playing)
+        self.collider = None
+        self._put(Walker(place, camera.bearing_deg, facing_deg=camera.bearing_deg))
+        self._start = self.walker
+
+    def stop(self) -> None:
+        self.keys.clear()
+        self._put(None)
+
+    def turn(self, bearing_deg: float, pitch_deg: float) -> None:
+        if self.walker:
+            self._put(self.walker.turned(bearing_deg, pitch_deg))
+
+    def tick(
+        self, scene: Scene, sensed: HazardReadings | None, blaze: FireSources | None, from_s: float, elapsed_s: float
+    ) -> None:
+        """Move and hurt the walker for one frame, in which the fire has played on from `from_s`."""
+        if not self.walker:
+            return
+        rules = scene.presentation
+        (x, _, z) = scene.viewpoint
+        in_flames = self.collider is not None and self.collider.at(x, z) > _IN_FLAMES
+        harm = (rules.heat_damage * (sensed.heat if sensed else 0) + rules.flame_damage * in_flames) / 100
+        health = min(self.walker.health + elapsed_s * (-harm or 1 / _HEALING_S), 1.0)
+        if blaze:
+            waist = np.subtract(scene.viewpoint, (0, EYE_HEIGHT_M - WAIST_HEIGHT_M, 0))
+            health -= blast_damage(blaze.effects, rules, from_s, scene.time_s, waist)
+        if health > 0:
+            self._put(replace(self._moved(self.walker, scene, elapsed_s), health=health))
+        else:
+            self._put(self._start)
+            self.burned.emit()
+
+    def _put(self, walker: Walker | None) -> None:
+        if walker != self.walker:
+            self.walker = walker
+            self.changed.emit()
+
+    def _moved(self, walker: Walker, scene: Scene, elapsed_s: float) -> Walker:
+        """It slides along whatever it meets."""
+        right, forward = (sum(WALK_KEYS[key][axis] for key in self.keys) for axis in (0, 1))
+        if not (right or forward):
+            return replace(walker, walked_m=0.0)
+        facing = math.radians(walker.bearing_deg) + math.atan2(right, forward)
+        way_m = (_RUN_M_S if self.running else _WALK_M_S) * elapsed_s
+        (x, z) = walker.position
+        steps = math.ceil(way_m / _BODY_M)
+        is_clear = clearance(scene, x, z, way_m)
+        for _ in range(steps):
+            turns = (facing + turn for turn in (0, 0.6, -0.6, 1.2, -1.2))
+            tries = ((x + math.sin(turn) * way_m / steps, z - math.cos(turn) * way_m / steps) for turn in turns)
+            x, z = next((place for place in tries if is_clear(*place) or not is_clear(x, z)), (x, z))
+        return replace(walker, position=(x, z), facing_deg=math.degrees(facing), walked_m=walker.walked_m + way_m)
+
+
+def camera_behind(walker: Walker, scene: Scene) -> Camera:
+    """Over its shoulder, and nearer where a wall or a roof would come between, or cut the picture's edge."""
+    camera = walker.camera(scene.ground)
+    from_shoulder = replace(scene, camera=camera.focused(camera.target, 1e-3))
+    hit = pick_object(from_shoulder, -camera.axes[2], np.array(camera.eye), _BODY_M)
+    room_m = math.dist(hit.point, camera.target) if hit else camera.distance_m
+    return camera.focused(camera.target, max(room_m, _BODY_M))
+
+
+def clearance(scene: Scene, x: float, z: float, reach_m: float = 0.0) -> Callable[[float, float], bool]:
+    """Tells whether a figure can stand at a place within reach: on land, and outside all that is still standing."""
+    objects = scene.parts.objects
+    origin = scene.island.grid.origin
+    fates = scene.outcomes
+    near = np.flatnonzero(abs(objects["shape"]["x"] - (x - origin[0])) < reach_m + MAX_PART_M)
+    near = near[abs(objects["shape"]["z"][near] - (z - origin[1])) < reach_m + MAX_PART_M]
+    standing = ~objects["unsupported"][near] & (True if fates is None else fates["fell_s"][near] > scene.time_s)
+    near = near[standing & (objects["shape"]["top"][near] > _STEP_UP_M)]
+    shapes = objects["shape"][near]
+    floors_m = heights_at(scene.ground, *scene.parts.poses[objects["placement"][near], :2].T)
+
+    def is_clear(x: float, z: float) -> bool:
+        east, south = x - origin[0] - shapes["x"], z - origin[1] - shapes["z"]
+        along = east * shapes["cos"] + south * shapes["sin"]
+        across = south * shapes["cos"] - east * shapes["sin"]
+        gaps_m = np.hypot((abs(along) - shapes["half_x"]).clip(0), (abs(across) - shapes["half_z"]).clip(0))
+        foot_m = height_at(scene.ground, x, z)
+        is_level = (floors_m + shapes["bottom"] < foot_m + _HEAD_M) & (floors_m + shapes["top"] > foot_m + _STEP_UP_M)
+        return foot_m > SEA_LEVEL_M and not (is_level & (gaps_m < shapes["radius"] + _BODY_M)).any()
+
+    return is_clear

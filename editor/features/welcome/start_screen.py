@@ -1,0 +1,135 @@
+"""The card that greets the designer: ways to begin, recent worlds, and work that can be recovered."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QWidget
+from superqt import QElidingLabel
+
+from pyrelago.editor.app.session.autosave.recovery import find_unsaved_work
+from pyrelago.editor.app.widgets.factories import STRETCH, column, label, mouse_only, named, plain_tip, row
+from pyrelago.editor.app.widgets.settings import recent_worlds
+from pyrelago.editor.app.widgets.theme import icon
+from pyrelago.world.storage.manifest import MANIFEST_NAME
+
+if TYPE_CHECKING:
+    from pyrelago.editor.app.window.main_window import MainWindow
+
+_WAYS = {
+    "new.heightmap": "mdi6.image-filter-hdr",
+    "new.generated": "mdi6.island",
+    "new.flat": "mdi6.square-outline",
+    "new.demo": "mdi6.fire",
+    "open": "mdi6.folder-open-outline",
+}
+
+
+class StartScreen(QFrame):
+    """The last world loads behind it. Any command, or a click beside it, puts it away."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window.centre)
+        self.setObjectName("card")
+        self._window = window
+        self._choices: list[Callable[[], object]] = []
+        self.buttons = {
+            id: mouse_only(named(QPushButton(icon(name, "accent"), f" {window.actions_.title(id)}"), "way"))
+            for id, name in _WAYS.items()
+        }
+        for id, way in self.buttons.items():
+            way.clicked.connect(partial(self._begin, window.actions_[id].trigger))
+        self.recent = mouse_only(QListWidget())
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.itemClicked.connect(lambda item: self._begin(self._choices[self.recent.row(item)]))
+        self._behind = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText)
+        self.continue_button = mouse_only(QPushButton("Continue"))
+        self.continue_button.setDefault(True)
+        self.continue_button.clicked.connect(self.dismiss)
+        ways = column(label("Begin", "heading"), *self.buttons.values(), STRETCH)
+        recent = column(label("Recent", "heading"), self.recent)
+        title = label("Pyrelago", "title"), label("A level editor for open worlds that burn", "muted")
+        self.setLayout(
+            column(*title, middle := row(ways, recent), foot := row(self._behind, self.continue_button), margin=20)
+        )
+        middle.setContentsMargins(0, 12, 0, 8)
+        middle.setSpacing(20)
+        middle.setStretch(1, 1)
+        foot.setStretch(0, 1)
+        self.resize(620, 370)
+        self.hide()
+        for action in window.actions_.all():
+            if action is not window.actions_["start"]:
+                action.triggered.connect(self.dismiss)
+        for watched in (window.centre, window.viewport.widget):
+            watched.installEventFilter(self)
+        window.tasks.changed.connect(self._say_what_is_behind)
+        window.session.world_changed.connect(self._say_what_is_behind)
+
+    def open(self) -> None:
+        files = self._window.files
+        self._choices = []
+        self.recent.clear()
+        for work in find_unsaved_work():
+            self._offer(
+                QListWidgetItem(icon("mdi6.lifebuoy", "accent"), f"Recover: {work.title}"), partial(files.recover, work)
+            )
+        for folder in (one for one in recent_worlds() if (one / MANIFEST_NAME).is_file()):
+            self._offer(
+                QListWidgetItem(icon("mdi6.earth", "muted"), f"{folder.name}\n{folder.parent}"),
+                partial(files.open, folder),
+            )
+        if not self._choices:
+            QListWidgetItem("Worlds that you save will be listed here.", self.recent).setFlags(Qt.ItemFlag.NoItemFlags)
+            self._choices.append(self.show)
+        self._window.hints.hide()
+        self.show()
+        self.raise_()
+        self._centre()
+        self._say_what_is_behind()
+
+    def dismiss(self) -> None:
+        if self.isVisible():
+            self.hide()
+            self._window.hints.resume()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._centre()
+        dismissed = (
+            self.isVisible()
+            and watched is self._window.viewport.widget
+            and event.type() == QEvent.Type.MouseButtonPress
+        )
+        if dismissed:
+            self.dismiss()
+        return dismissed
+
+    def _offer(self, item: QListWidgetItem, choice: Callable[[], object]) -> None:
+        item.setToolTip(plain_tip(item.text()))
+        self.recent.addItem(item)
+        self._choices.append(choice)
+
+    def _begin(self, choice: Callable[[], object]) -> None:
+        window = self._window
+        self.dismiss()
+        if window.tasks.replacing and not window.session.document.modified:
+            window.tasks.cancel(quietly=True)
+        if window.tasks.busy:
+            window.notices.post(f"{window.tasks.title} is not finished. Wait for it, or press Esc to stop it.")
+        else:
+            choice()
+
+    def _centre(self) -> None:
+        over: QWidget = self._window.centre
+        self.move(over.rect().center() - self.rect().center())
+
+    def _say_what_is_behind(self) -> None:
+        if self.isVisible():
+            tasks = self._window.tasks
+            folder = self._window.session.document.folder
+            at_rest = f"{folder.name if folder else self._window.session.island.name} is open behind this."
+            self._behind.setText(f"{tasks.title}: {tasks.stage.lower()}…" if tasks.exclusive else at_rest)

@@ -1,0 +1,120 @@
+"""A fire's chain of causes, and its moments, in words."""
+
+import math
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from pyrelago.editor.app.session.fire.playhead import clock_text
+from pyrelago.fire.analysis.causes import CauseStep, SpreadMethod, caught_s
+from pyrelago.fire.analysis.ground_paths import Cell
+from pyrelago.fire.analysis.protection import Protection, find_protection
+from pyrelago.fire.presentation.budget.costs import BudgetOverrun
+from pyrelago.fire.solver.events import FireEventKind, FireEvents
+from pyrelago.fire.solver.inputs.conditions import FireConditions
+from pyrelago.fire.solver.result import Burn
+from pyrelago.world.core.grid import Grid
+from pyrelago.world.objects.parts import NO_INDEX, PartTable
+
+_REASONS: dict[Protection | None, str] = {
+    Protection.FIREPROOF: "It cannot burn.",
+    Protection.WATER: "Water has been dropped there.",
+    Protection.REACH: "It is beyond the reach of every ignition.",
+}
+
+
+class CauseLine(NamedTuple):
+    cause: SpreadMethod
+    time_s: float
+    text: str
+
+
+def describe_outcome(burn: Burn, conditions: FireConditions, subject: int | Cell) -> str:
+    parts = burn.events.parts
+    time_s = caught_s(burn, subject)
+    name = (
+        parts.id(subject)
+        if isinstance(subject, int)
+        else f"The ground at {_where(*burn.layer.grid.position(*subject))}"
+    )
+    if time_s < math.inf:
+        return f"{name} catches at {clock_text(time_s)}."
+    if burn.solved_to_s < math.inf:
+        return f"{name} has not caught by {clock_text(burn.solved_to_s)}."
+    outcome = f"{name} never catches."
+    if isinstance(subject, int):
+        whole = parts.placement(subject).name
+        burnt = int(np.isfinite(burn.events.caught_s[parts.indices_of_placement(whole)]).sum())
+        outcome = f"{name} never catches, but {burnt} of {whole}'s parts do." if burnt else f"{whole} survives."
+    return " ".join(filter(None, (outcome, _REASONS.get(find_protection(conditions, subject)))))
+
+
+def _where(x: float, z: float) -> str:
+    return f"x\xa0{x:,.0f}\xa0m, z\xa0{z:,.0f}\xa0m"
+
+
+def describe_chain(steps: list[CauseStep], parts: PartTable, grid: Grid) -> Iterator[CauseLine]:
+    """A run over ground and crowns is one line, and so is the way through one building."""
+
+    def run_of(step: CauseStep) -> object:
+        if step.method in (SpreadMethod.GROUND, SpreadMethod.CROWN):
+            return SpreadMethod.GROUND
+        if step.method is SpreadMethod.FLAME and step.source is not None and step.target is not None:
+            first = parts.placement(step.source)
+            second = parts.placement(step.target)
+            return first.name if first is second else id(step)
+        return id(step)
+
+    since_s = 0.0
+    for _, group in groupby(steps, run_of):
+        run = list(group)
+        crowns = sum(step.method is SpreadMethod.CROWN for step in run)
+        last = run[-1]
+        if last.method in (SpreadMethod.GROUND, SpreadMethod.CROWN):
+            leaps = f", with {crowns} leap{'s' * (crowns > 1)} from crown to crown" if crowns else ""
+            length_m = sum(step.length_m for step in run)
+            words = f"It has run {length_m:,.0f} m over the ground since {clock_text(since_s)}{leaps}"
+            yield CauseLine(SpreadMethod.CROWN if crowns else SpreadMethod.GROUND, last.time_s, words)
+        else:
+            yield CauseLine(
+                last.method, last.time_s, _words(last._replace(source=run[0].source), len(run), parts, grid)
+            )
+        since_s = last.time_s
+
+
+def _words(step: CauseStep, count: int, parts: PartTable, grid: Grid) -> str:
+    source, target = ("the ground" if one is None else parts.id(one) for one in (step.source, step.target))
+    where = _where(*np.add(grid.origin, step.path[0, ::2]))
+    match step.method:
+        case SpreadMethod.IGNITION:
+            return f"An ignition at {where} lights {target}"
+        case SpreadMethod.BLAST if step.source is None:
+            return f"Dynamite at {where} lights {target}"
+        case SpreadMethod.BLAST:
+            return f"{source} explodes, and lights {target}"
+        case SpreadMethod.DEBRIS:
+            return f"{source} falls burning on {target}"
+        case SpreadMethod.EMBER:
+            return f"An ember{f' from {source}' * (step.source is not None)} flies {step.length_m:.0f} m to {target}"
+    if count > 1:
+        return f"It spreads, part by part, to {target}"
+    return f"{'Ground fire' if step.source is None else source} lights {target}"
+
+
+def describe_event(story: FireEvents, kind: FireEventKind, index: int) -> str:
+    if kind is FireEventKind.COLLAPSE:
+        support = int(story.burn_states["felled_by"][index])
+        cause = "it burns through" if support == NO_INDEX else f"{story.parts.part(support).id} gives way"
+        return f"{story.parts.id(index)} falls when {cause}"
+    thrower = story.source_object(index)
+    if kind is FireEventKind.EXPLOSION:
+        return "Dynamite" if thrower is None else f"{story.parts.id(thrower)} explodes"
+    return "An ember starts a fire" if thrower is None else f"An ember from {story.parts.id(thrower)} starts a fire"
+
+
+def describe_overrun(overrun: BudgetOverrun) -> str:
+    what = {"systems": "fires want a system", "signals": "signals a second"}.get(overrun.what, overrun.what)
+    when = f"{clock_text(overrun.from_s)} to {clock_text(overrun.to_s)}"
+    return f"{when}  Up to {overrun.most:,.0f} {what}, against a budget of {overrun.budget:,.0f}"

@@ -1,0 +1,46 @@
+"""The picked zone."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.actions import Actions
+from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, mouse_only, named, row
+from pyrelago.editor.app.widgets.forms import NameField, RecordForm
+from pyrelago.world.scenario.zones import Zone
+
+_MOST_LISTED = 4
+
+
+class ZoneForm(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session = session
+        edits = session.edits.zones
+        self.name = NameField("The name that rules know it by", lambda name: edits.edit("Rename zone", name=name))
+        self.route = mouse_only(QCheckBox("Route"), "A strip through its corners, and not the area within them")
+        self.route.clicked.connect(lambda on: edits.edit("Edit zone", route=on))
+        self.form = RecordForm(Zone)
+        self.about = label(style="muted")
+        self.rules = label(wrap=True)
+        self.rules.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.form.edited.connect(lambda field, value: edits.edit("Edit zone", field, **{field: value}))
+        self.form.finished.connect(session.selection.finish_edit)
+        add = named(button(actions["rule.add"]), "command")
+        add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        naming = row(self.name, button(actions["remove"]))
+        self.setLayout(column(naming, row(self.about, STRETCH, self.route), self.form, self.rules, row(add, STRETCH)))
+
+    def refresh(self) -> None:
+        zone = self._session.edits.zones.selected
+        self.setVisible(zone is not None)
+        if zone:
+            self.name.show_name(zone.name)
+            self.route.setChecked(zone.route)
+            self.form.show_record(zone)
+            self.form.setVisible(not zone.is_area)
+            self.about.setText(
+                f"{zone.area_m2:,.0f} m²" if zone.is_area else f"{zone.corner_distances_m[-1]:,.0f} m long"
+            )
+            rules = [f"• {rule}" for rule in self._session.scenario.rules if rule.place == zone.name]
+            self.rules.setText("\n".join(rules[:_MOST_LISTED]) or "No rule of this scenario names it.")

@@ -1,0 +1,1 @@
+"""Finding plug-ins, calling their hooks, and disabling those that raise."""

@@ -1,1 +1,0 @@
-"""The edits that act on what is picked, for each kind of thing."""

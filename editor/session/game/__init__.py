@@ -1,1 +1,0 @@
-"""What a linked game has told the editor."""

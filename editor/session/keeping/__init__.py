@@ -1,1 +1,0 @@
-"""What the editor keeps on disk beside the world: unsaved work, rescues and the demo."""

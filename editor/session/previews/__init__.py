@@ -1,1 +1,0 @@
-"""Small pictures that workers make without GL, for dialogs, maps and the asset browser."""

@@ -1,1 +1,0 @@
-"""Where the designer looks from, and at what."""

@@ -1,1 +1,0 @@
-"""The viewport, and all that is laid over it."""

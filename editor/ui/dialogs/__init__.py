@@ -1,1 +1,0 @@
-"""Dialogs. None of them runs an event loop of its own."""

@@ -1,1 +1,0 @@
-"""What every part of the window is built from: the theme, layouts and forms."""

@@ -1,1 +1,0 @@
-"""The panels to the left and the right of the viewport."""

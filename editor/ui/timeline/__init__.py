@@ -1,1 +1,0 @@
-"""The plots and lanes below the viewport."""

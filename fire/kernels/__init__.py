@@ -1,1 +1,0 @@
-"""The rules of the fire, as compiled functions over plain arrays. docs/fire-model.md states them in words."""

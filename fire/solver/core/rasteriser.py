@@ -1,0 +1,60 @@
+"""Putting things on the grid: solids' outlines, and trees."""
+
+from pyrelago.fire.solver.core.geometry import bounds, gap_to_point
+from pyrelago.fire.solver.core.records import TREE_STEP_M
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.jit import kernel
+
+
+@kernel
+def mark_solids(shapes: Array, west_m: float, north_m: float, step_m: float, open_air: Array) -> None:
+    """Clear the points of a lattice that lie in any shape."""
+    for shape in shapes:
+        west, north, east, south = bounds(shape, step_m)
+        for row in range(
+            max(int((north - north_m) / step_m), 0), min(int((south - north_m) / step_m) + 1, len(open_air))
+        ):
+            left = int((west - west_m) / step_m)
+            right = int((east - west_m) / step_m) + 1
+            for column in range(max(left, 0), min(right, open_air.shape[1])):
+                if gap_to_point(shape, west_m + column * step_m, north_m + row * step_m) == 0.0:
+                    open_air[row, column] = 0
+
+
+@kernel
+def mark_nearest(
+    shapes: Array, reaches_m: Array, origin: tuple[float, float], step_m: float, gaps_m: Array, nearest: Array
+) -> None:
+    """Give each point of a lattice the nearest of the shapes that reach it. `gaps_m` starts as infinity."""
+    for index in range(len(shapes)):
+        shape = shapes[index]
+        down = (shape["z"] - origin[1]) / step_m
+        across = (shape["x"] - origin[0]) / step_m
+        reach = reaches_m[index] / step_m
+        for row in range(max(int(down - reach), 0), min(int(down + reach) + 1, nearest.shape[0])):
+            for column in range(max(int(across - reach), 0), min(int(across + reach) + 1, nearest.shape[1])):
+                gap_m = gap_to_point(shape, origin[0] + column * step_m, origin[1] + row * step_m)
+                if gap_m < gaps_m[row, column]:
+                    gaps_m[row, column] = gap_m
+                    nearest[row, column] = index
+
+
+@kernel
+def mark_trees(
+    plants: Array, traits: Array, least_m: float, spacing_m: float, top: int, left: int, trees: Array
+) -> None:
+    """Give each cell of a block the tallest of the `PLACED` plants nearest to it that has a crown.
+
+    `traits` has each prototype's height and combustibility.
+    """
+    for plant in plants:
+        row = int(plant["z"] / spacing_m + 0.5) - top
+        column = int(plant["x"] / spacing_m + 0.5) - left
+        if 0 <= row < trees.shape[0] and 0 <= column < trees.shape[1] and plant["prototype"] < len(traits):
+            height_m = traits[plant["prototype"], 0] * plant["scale"]
+            share = traits[plant["prototype"], 1]
+            height = min(int(height_m / TREE_STEP_M + 0.5), 255)
+            tree = trees[row, column]
+            if height_m >= least_m and share > 0.0 and height > tree["height"]:
+                tree["height"] = height
+                tree["combustibility"] = max(int(255 * share + 0.5), 1)

@@ -1,0 +1,40 @@
+"""Which parts make up a building's structure, and when it counts as fallen."""
+
+import numpy as np
+
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.objects.parts import PartTable
+from pyrelago.world.scenario.settings import FireSettings
+
+
+def structural_parts(parts: PartTable) -> Array:
+    """For each object, whether it stands at first, and is solid or part of a room's shell."""
+    structural = parts.objects["solid"].copy()
+    structural[parts.shells[:, 0]] = True
+    return np.asarray(structural & ~parts.objects["unsupported"])
+
+
+def wall_parts(parts: PartTable, settings: FireSettings) -> Array:
+    """The indices of the structural parts that stop ground fire: near the ground, and higher than rubble."""
+    shapes = parts.objects["shape"]
+    return np.flatnonzero(
+        structural_parts(parts) & (shapes["bottom"] <= settings.touch_m) & (shapes["top"] > settings.rubble_m)
+    )
+
+
+def collapse_thresholds(parts: PartTable) -> Array:
+    """For each placement, how many of its structural parts must fall before it has fallen: more than half."""
+    counts = np.bincount(parts.objects["placement"][structural_parts(parts)], minlength=len(parts.placements))
+    return np.asarray(counts // 2 + (counts > 0), np.int32)
+
+
+def collapse_times(parts: PartTable, fell_s: Array) -> Array:
+    """When each placement has fallen, given when each object does. It is infinity for one that stays up."""
+    structural = structural_parts(parts)
+    owners = parts.objects["placement"][structural]
+    order = np.lexsort((fell_s[structural], owners))
+    needed = collapse_thresholds(parts)
+    deciding = owners[order].searchsorted(np.arange(len(needed))) + needed - 1
+    times_s = np.full(len(needed), -np.inf)
+    times_s[needed > 0] = fell_s[structural][order][deciding[needed > 0]]
+    return times_s

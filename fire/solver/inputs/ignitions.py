@@ -1,0 +1,55 @@
+"""A scenario's ignitions and water, as the kernels take them."""
+
+import math
+
+import numpy as np
+
+from pyrelago.fire.solver.core.records import BY_IGNITION, DYNAMITE, MATCH, SEED, WATER
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.grid import Grid
+from pyrelago.world.model.island import Island
+from pyrelago.world.scenario.scenario import Ignition, Spot, Water
+from pyrelago.world.scenario.settings import FireSettings
+from pyrelago.world.terrain.surface import height_at
+
+_LINE_CELLS = 0.55
+"""A line lights the samples within this many cells of it, which leaves no gap."""
+
+
+def spot_shape(spot: Spot, grid: Grid, radius_m: float, height_m: float = 0.0) -> tuple[float, ...]:
+    """A `SHAPE`."""
+    east, south = (spot.to[0] - spot.x, spot.to[1] - spot.z) if spot.to else (0.0, 0.0)
+    length_m = math.hypot(east, south)
+    heading = (east / length_m, south / length_m) if length_m else (1.0, 0.0)
+    middle = spot.x + east / 2 - grid.origin[0], spot.z + south / 2 - grid.origin[1]
+    return *middle, *heading, length_m / 2, 0.0, radius_m, height_m, height_m
+
+
+def ignition_seed(ignition: Ignition, island: Island, rules: FireSettings, number: int, index: int, tick: int) -> Array:
+    """The `SEED` at `index`, for an island's ignition of that `number`."""
+    grid = island.grid
+    seed = np.zeros((), SEED)
+    seed["shape"] = spot_shape(ignition, grid, 0 if ignition.dynamite else ignition.radius_m, ignition.height_m)
+    seed["time_s"] = seed["thrown_s"] = ignition.time_s
+    seed["reach_m"] = ignition.reach_m or math.inf
+    seed["by"] = BY_IGNITION
+    seed["source"] = number
+    seed["root"] = index
+    seed["tick"] = tick
+    if ignition.dynamite:
+        seed["kind"] = DYNAMITE
+        seed["ground_m"] = seed["objects_m"] = ignition.radius_m
+        seed["floor_m"] = height_at(island, ignition.x, ignition.z)
+        seed["lowest_m"] = seed["highest_m"] = seed["floor_m"] + ignition.height_m
+    else:
+        beside_m = _LINE_CELLS * grid.spacing_m if ignition.to else 0.0
+        seed["kind"] = MATCH
+        seed["ground_m"] = beside_m if ignition.height_m <= rules.touch_m else -1
+        seed["objects_m"] = rules.match_m
+        seed["lowest_m"] = -math.inf
+        seed["highest_m"] = math.inf
+    return seed
+
+
+def pack_water(drops: tuple[Water, ...], grid: Grid) -> Array:
+    return np.array([(spot_shape(drop, grid, drop.radius_m), drop.time_s) for drop in drops], WATER)

@@ -1,0 +1,92 @@
+"""The objects' spatial index, and from it each one's neighbours and the room that it is in."""
+
+import numpy as np
+
+from pyrelago.fire.solver.core.geometry import bounds, gap_between, gap_to_point, tiles_under
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.jit import kernel
+from pyrelago.world.core.limits import MAX_NEIGHBOUR_PAIRS
+from pyrelago.world.objects.parts import NO_INDEX
+
+
+@kernel
+def list_tile_pairs(bodies: Array, tiling: Array, margin_m: float, pairs: Array) -> int:
+    """List each tile with each body that comes within a margin of it. The count runs on past the room."""
+    count = 0
+    for index in range(len(bodies)):
+        top, left, bottom, right = tiles_under(tiling[0], *bounds(bodies[index]["shape"], margin_m))
+        for row in range(top, bottom):
+            for column in range(left, right):
+                if count < len(pairs):
+                    pairs[count]["first"] = row * tiling[0]["columns"] + column
+                    pairs[count]["second"] = index
+                count += 1
+    return count
+
+
+@kernel
+def list_near_pairs(
+    bodies: Array, tiling: Array, starts: Array, in_tiles: Array, range_m: float, seen: Array, pairs: Array
+) -> int:
+    """List each two bodies that are within range over the map, once, with their gap. `seen` starts as all NONE.
+
+    It stops early once the count is past the limit.
+    """
+    count = 0
+    for index in range(len(bodies)):
+        shape = bodies[index]["shape"]
+        top, left, bottom, right = tiles_under(tiling[0], *bounds(shape, 0.0))
+        for row in range(top, bottom):
+            first = row * tiling[0]["columns"]
+            for listed in range(starts[first + left], starts[first + right]):
+                other = in_tiles[listed]
+                if other > index and seen[other] != index:
+                    seen[other] = index
+                    gap_m = gap_between(shape, bodies[other]["shape"])
+                    if gap_m < range_m:
+                        if count < len(pairs):
+                            pairs[count]["first"] = index
+                            pairs[count]["second"] = other
+                            pairs[count]["gap_m"] = gap_m
+                        count += 1
+        if count > MAX_NEIGHBOUR_PAIRS:
+            break
+    return count
+
+
+@kernel
+def neighbour_lists(pairs: Array, burns: Array) -> tuple[Array, Array, Array]:
+    """For each body, its neighbours that can burn: where each list starts, their members, and their gaps."""
+    starts = np.zeros(len(burns) + 1, np.int64)
+    for pair in pairs:
+        starts[pair["first"] + 1] += burns[pair["second"]]
+        starts[pair["second"] + 1] += burns[pair["first"]]
+    for index in range(len(burns)):
+        starts[index + 1] += starts[index]
+    ends = starts.copy()
+    members = np.empty(starts[-1], np.int32)
+    gaps_m = np.empty(starts[-1])
+    for pair in pairs:
+        for owner, member in ((pair["first"], pair["second"]), (pair["second"], pair["first"])):
+            if burns[member]:
+                members[ends[owner]] = member
+                gaps_m[ends[owner]] = pair["gap_m"]
+                ends[owner] += 1
+    return starts, members, gaps_m
+
+
+@kernel
+def assign_rooms(bodies: Array, tiling: Array, starts: Array, in_tiles: Array, rooms: Array, ground_m: Array) -> None:
+    """Give each body the first room that holds its middle. `ground_m` is the ground's height under each room."""
+    for index in range(len(rooms)):
+        room = rooms[index]["shape"]
+        top, left, bottom, right = tiles_under(tiling[0], *bounds(room, 0.0))
+        for row in range(top, bottom if left < right else top):
+            first = row * tiling[0]["columns"]
+            for listed in range(starts[first + left], starts[first + right]):
+                body = bodies[in_tiles[listed]]
+                shape = body["shape"]
+                middle = body["ground_m"] + (shape["bottom"] + shape["top"]) / 2.0 - ground_m[index]
+                within = room["bottom"] <= middle <= room["top"] and gap_to_point(room, shape["x"], shape["z"]) == 0.0
+                if within and body["room"] == NO_INDEX:
+                    body["room"] = np.int32(index)

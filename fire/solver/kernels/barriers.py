@@ -1,0 +1,42 @@
+"""What keeps fuel from catching: water, and the end of an ignition's reach."""
+
+import math
+
+from pyrelago.fire.solver.core.geometry import gap_to_point
+from pyrelago.fire.solver.core.records import Struct
+from pyrelago.fire.solver.core.rolls import FRAY_ROLL, smooth_roll
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.jit import inlined, routine
+
+
+@inlined
+def is_wet(water: Array, x: float, z: float, time_s: float) -> bool:
+    wet = False
+    for index in range(len(water)):
+        wet |= water[index]["time_s"] <= time_s and gap_to_point(water[index]["shape"], x, z) == 0.0
+    return wet
+
+
+@routine
+def _value_noise(seed: int, x: float, z: float) -> float:
+    """Smooth noise from 0 to 1, with features one unit wide."""
+    row = math.floor(z)
+    share = z - row
+    north = smooth_roll(seed, row, FRAY_ROLL, x)
+    return north + (smooth_roll(seed, row + 1, FRAY_ROLL, x) - north) * share * share * (3.0 - 2.0 * share)
+
+
+@routine
+def is_barred(rules: Struct, root: Struct, water: Array, x: float, z: float, time_s: float) -> bool:
+    """Whether fire that comes down from an ignition's seed may not light this place at this time."""
+    if is_wet(water, x, z, time_s):
+        return True
+    beyond = gap_to_point(root["shape"], x, z) / root["reach_m"] - 1.0
+    if beyond <= 0.0:
+        return False
+    across = x / (rules["reach_lobe"] * root["reach_m"])
+    down = z / (rules["reach_lobe"] * root["reach_m"])
+    frayed = (
+        2.0 * _value_noise(rules["seed"], across, down) + _value_noise(rules["seed"], 4.0 * across, 4.0 * down)
+    ) / 3.0
+    return bool(beyond > rules["reach_fray"] * frayed)

@@ -1,0 +1,101 @@
+"""Exporting, and playing in Godot, from the real window."""
+
+import shutil
+import socket
+import sys
+from dataclasses import replace
+
+import pytest
+from PySide6.QtTest import QTest
+
+from pyrelago.editor.app.widgets.settings import user_settings
+from pyrelago.editor.export.godot.launcher import LOG_NAME, find_godot
+from pyrelago.world import InputError, save_world
+from pyrelago.world.scenario.scenario import ScenarioView
+from tests.support import scenario_at, with_island_copy, world_of
+
+VIEW = ScenarioView(target=(60, 10, 80), distance_m=120, bearing_deg=30, pitch_deg=40)
+
+
+def test_one_key_exports_again_and_another_plays_in_godot_where_the_camera_looks(start_editor, qtbot, tmp_path):
+    save_world(
+        world_of((100, 100)).with_scenario(scenario_at((100, 100), view=VIEW, name="a 'fire' --x")), tmp_path / "world"
+    )
+    designer = start_editor(tmp_path / "world")
+    notice = designer.window.notices.label
+    designer.press("Ctrl+Shift+E")
+    designer.export(tmp_path / "game", "Home")
+    designer.wait()
+    assert (tmp_path / "game/level/level.tscn").exists()
+    designer.press("Ctrl+Shift+E")
+    designer.wait()
+    assert " 0 written" in notice.text()
+
+    designer.press("F9")
+    qtbot.waitUntil(lambda: designer.window.exports.game is not None, timeout=60_000)
+    game = designer.window.exports.game
+    try:
+        assert game.args[4:] == ["--at=60.00,80.00,30.0", "--hour=16.0", "--scenario=a 'fire' --x", "--time=0.0"]
+        log = tmp_path.joinpath(game.args[2], LOG_NAME)
+        qtbot.waitUntil(lambda: "OpenGL" in log.read_text(), timeout=60_000)
+        assert game.poll() is None
+    finally:
+        game.kill()
+        game.wait()
+
+
+def test_export_again_and_play_keep_an_edited_file_and_pass_over_nothing_in_silence(
+    start_editor, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("GODOT", shutil.which("true"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    save_world(with_island_copy(world_of((40, 40)), "far", (500.0, 0.0)), tmp_path / "world")
+    designer = start_editor(tmp_path / "world")
+    designer.press("Ctrl+E")
+    QTest.keyClicks(designer.dialog.focusWidget(), str(tmp_path / "game"))
+    designer.press("Tab", "Home", "Tab", "End", "Return")
+    designer.wait()
+    designer.press("F9")
+    designer.wait()
+    for key, folder in (("Ctrl+Shift+E", tmp_path / "game"), ("F9", tmp_path / "cache/pyrelago/play")):
+        (folder / "game/sky.gd").write_text("mine")
+        designer.press(key)
+        assert "Kept game/sky.gd: it has been edited." in designer.dialog.text()
+        assert (folder / "game/sky.gd").read_text() == "mine"
+        designer.answer("Overwrite")
+        designer.wait()
+        assert (folder / "game/sky.gd").read_text().startswith("extends")
+        assert (folder / ".pyrelago-backup/1/game/sky.gd").read_text() == "mine"
+
+    world = designer.session.world
+    others = tuple(one for one in world.islands if one.id != designer.session.island.id)
+    designer.session.document.edit("Remove island", replace(world, islands=others, home=None))
+    designer.wait()
+    designer.press("Ctrl+Shift+E")
+    assert "last exported is gone" in designer.window.notices.label.text()
+    designer.press("Escape")
+
+    (tmp_path / "crashing").write_text("#!/bin/sh\nkill -KILL $$\n")
+    (tmp_path / "crashing").chmod(0o755)
+    monkeypatch.setenv("GODOT", str(tmp_path / "crashing"))
+    designer.press("F9")
+    assert "Godot stopped with status -9" in designer.dialog.text()
+    assert [path.name for path in (tmp_path / "cache/pyrelago/play/level").glob("*/")] == [others[0].id]
+    designer.press("Escape")
+
+    designer.command("Live link settings")
+    designer.fill_in(" ", 0)
+    assert "is not like 127.0.0.1" in designer.dialog.feedback.text()
+    designer.press("Escape")
+    with socket.create_server(("127.0.0.2", 0)) as taken:
+        designer.command("Live link settings")
+        designer.fill_in("127.0.0.2", taken.getsockname()[1])
+    user_settings().remove("link")
+    assert designer.window.linking.link.address.startswith("127.0.0.2:")
+    assert "is taken" in designer.window.notices.label.text()
+
+
+def test_a_wrong_godot_variable_is_not_passed_over(monkeypatch, tmp_path):
+    monkeypatch.setenv("GODOT", str(tmp_path / "godot"))
+    with pytest.raises(InputError, match="GODOT is set to"):
+        find_godot(sys.executable)

@@ -1,0 +1,208 @@
+"""Saving and opening, on real files."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import zstandard
+
+from pyrelago.world import InputError, World, open_world, remove_path, save_world
+from pyrelago.world.assets.piece_meshes import build_piece_mesh
+from pyrelago.world.storage.manifest import Manifest
+from tests.support import ROCK, ROOT, files_in, rough_world, scenario_at, world_contents, world_of
+
+
+@pytest.fixture
+def saved(tmp_path):
+    save_world(rough_world(0).with_scenario(scenario_at((10, 20, 3), wind=(4, 45))), tmp_path / "world")
+    return tmp_path / "world"
+
+
+def with_rock(world):
+    island = world.island()
+    return world.with_island(island.with_layer(island.material.write(np.full((9, 9), ROCK), 270, 5)))
+
+
+def test_a_world_opens_as_it_was_saved_whatever_its_names(tmp_path):
+    island = replace(rough_world(0).island(), name='../<b>"Île" 島\\')
+    world = World((island,), scenarios=(scenario_at((1, 2), name="=1+1 / 火"),))
+    save_world(world, tmp_path / "my wörld")
+    assert world_contents(open_world(tmp_path / "my wörld")) == world_contents(world)
+    assert world_contents(open_world(tmp_path / "my wörld" / "world.json")) == world_contents(world)
+
+
+def test_a_region_file_is_a_plain_compressed_npy(saved, tmp_path):
+    (packed,) = saved.glob("islands/island/height/1_0.*.npy.zst")
+    (tmp_path / "plain.npy").write_bytes(zstandard.decompress(packed.read_bytes()))
+    assert (np.load(tmp_path / "plain.npy") == rough_world(0).island().height.read()[256:, :256]).all()
+
+
+def test_a_save_writes_only_what_changed_and_the_same_content_gives_the_same_bytes(saved, tmp_path):
+    first = files_in(saved)
+    stamps = {path: path.stat().st_mtime_ns for path in saved.rglob("*.*")}
+    world = open_world(saved)
+    save_world(with_rock(world), saved)
+    written = {path for path in saved.rglob("*.*") if stamps.get(path) != path.stat().st_mtime_ns}
+    assert sorted((path.parent.name, path.name[:3]) for path in written) == [("material", "1_0"), ("world", "wor")]
+    assert len(files_in(saved)) == len(first)
+    save_world(world, saved)
+    save_world(world, tmp_path / "copy")
+    assert files_in(saved) == files_in(tmp_path / "copy") == first
+
+
+def test_undo_reaches_a_region_whose_file_a_save_has_removed(saved):
+    expected = world_contents(open_world(saved))
+    never_read = open_world(saved)
+    save_world(world_of((5, 5)), saved)
+    assert world_contents(never_read) == expected
+
+
+def test_a_save_restores_a_file_that_went_missing_and_spares_other_files(saved):
+    world = open_world(saved)
+    held = world.island().load()
+    first = files_in(saved)
+    next(saved.rglob("*.zst")).unlink()
+    (saved / "islands/island/height/notes.txt").write_text("mine")
+    save_world(world, saved)
+    assert files_in(saved) == first | {"islands/island/height/notes.txt": b"mine"}
+    assert held
+
+
+def test_a_save_will_not_land_among_other_files(tmp_path):
+    (tmp_path / "thesis.txt").write_text("mine")
+    with pytest.raises(InputError, match="holds other files"):
+        save_world(world_of((4, 4)), tmp_path)
+    (tmp_path / "world.json").write_text('{"ldtk": 1}')
+    with pytest.raises(InputError, match="not a Pyrelago world"):
+        save_world(world_of((4, 4)), tmp_path)
+    assert set(files_in(tmp_path)) == {"thesis.txt", "world.json"}
+
+
+def lead_outside(path):
+    outside = shutil.move(path, path.parents[4] / "outside")
+    path.symlink_to(outside)
+
+
+@pytest.mark.parametrize(
+    ("harm", "cause"),
+    [
+        (lambda path: path.unlink(), "is missing"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-40]), "is damaged"),
+        (lambda path: path.write_bytes(b""), "is damaged"),
+        (lambda path: path.write_text("version https://git-lfs.example/spec/v1"), "is damaged"),
+        (lambda path: shutil.copy(max(path.parent.iterdir()), path), "checksum"),
+        (lambda path: path.write_bytes(zstandard.compress(bytes(200_000_000))), "checksum"),
+        (lead_outside, "leads out of the world's folder"),
+    ],
+)
+def test_a_bad_region_file_is_named(saved, harm, cause):
+    path = min(saved.glob("islands/island/height/*"))
+    harm(path)
+    with pytest.raises(InputError, match=cause) as caught:
+        open_world(saved).island().height.read()
+    assert path.name in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"format_version": 7', '"format_version": 8', "format version 8.*Upgrade Pyrelago"),
+        ('"pyrelago-world"', '"tiled"', "not a Pyrelago world"),
+        ('"islands": [', '"islands": ', "cut short or is not JSON"),
+        ('"rows": 300', '"rows": 9000', r"islands\[0\].rows.*8193"),
+        ('"rows": 300', '"rows": 100', "region 1_0 lies outside"),
+        ('"id": "island"', '"id": "../up"', r"islands\[0\].id"),
+        ('"x": 10.0', '"x": NaN', r"scenarios\[0\].ignitions\[0\].x"),
+        ('"dryness"', '"drynes"', r"scenarios\[0\].drynes"),
+        ('"name": "scrub"', '"name": "scrub", "name": "heath"', """key "name" twice.*'scrub' and 'heath'"""),
+        ('"rows": 300', '"rows": 300, "objects": []', 'key "objects" twice'),
+        ('"name": "scrub"', '"name": "rock"', "Two materials"),
+    ],
+)
+def test_a_bad_manifest_names_the_cause(saved, old, new, cause):
+    text = (saved / "world.json").read_text()
+    assert old in text
+    (saved / "world.json").write_text(text.replace(old, new))
+    with pytest.raises(InputError, match=f"world.json.*{cause}"):
+        open_world(saved)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_manifest_saved_by_notepad_opens(saved, encoding):
+    expected = world_contents(open_world(saved))
+    path = saved / "world.json"
+    path.write_text(path.read_text(), encoding, newline="\r\n")
+    assert world_contents(open_world(saved)) == expected
+
+
+def test_a_manifest_in_a_code_page_is_refused_and_not_garbled(saved):
+    path = saved / "world.json"
+    path.write_text(path.read_text().replace('"scrub"', '"кусты"'), "cp1251")
+    with pytest.raises(InputError, match=r"line \d+ that is not UTF-8"):
+        open_world(saved)
+
+
+def test_a_world_of_format_version_1_opens_whole():
+    world = open_world(ROOT / "tests/data/format-1")
+    island = world.island("Old île")
+    assert (island.grid.shape, island.grid.origin, island.grid.spacing_m) == ((70, 3), (100, -50), 8)
+    assert (island.height.read() == np.arange(210).reshape(70, 3)).all()
+    assert world.palette[island.material.value(69, 2)].name == "rock"
+    assert (island.flammability.value(0, 0), island.wind.value(69, 0).tolist()) == (0.25, [3, -4, 0.5])
+    assert world.scenario("old").ignitions[0].time_s == 7
+
+
+def test_a_world_of_format_version_4_opens_whole():
+    world = open_world(ROOT / "tests/data/format-4")
+    (guard,) = world.scenario("old").guards
+    rules = world.presentation
+    assert (guard.route, guard.speed_m_s, guard.detection_m) == (((2, 3), (9.5, 3), (2, 3)), 2.5, 22)
+    assert (rules.near_m, rules.systems, rules.smoke_hides, rules.signal_budget) == (12, 96, 0.6, 400)
+
+
+def test_a_world_of_format_version_5_opens_whole():
+    world = open_world(ROOT / "tests/data/format-5")
+    (way,) = world.island().paths.pathways
+    (rule,) = world.growth
+    (part,) = world.prefabs["spike"].parts
+    assert (way.name, way.points, way.width_m, rule.species, rule.most_slope_deg) == (
+        "lane",
+        ((0, 20), (38, 20)),
+        8,
+        "reed-mace",
+        40,
+    )
+    assert build_piece_mesh(part.pieces[0], world.prefabs)[0].corners.max((0, 1)) == pytest.approx((0.1, 2, 0.1))
+    lifted = remove_path(world, "lane").island()
+    assert (lifted.height.read() == 10 + np.indices((20, 20))[0]).all()
+    assert (lifted.material.read().max(), lifted.plants.count, world.island().plants.count) == (0, 2, 1)
+
+
+def test_a_world_of_format_version_6_opens_whole():
+    world = open_world(ROOT / "tests/data/format-6")
+    (zone,) = world.island().zones
+    scenario = world.scenario("old")
+    assert (zone.name, zone.points, zone.route, zone.width_m) == ("lane", ((2, 3), (30, 9.5)), True, 6)
+    assert [*map(str, scenario.rules)] == [
+        "lane survives, losing at most 10%, in 80% of runs",
+        "fire reaches lane between 5 and 50 s in 95% of runs",
+        "lane stays below 30% heat for 20 s from 4 s in 95% of runs",
+        "smoke hides 60% of lane for 10 s by 99 s in 95% of runs",
+        "the pool never runs dry along lane in every run",
+    ]
+    assert list(scenario.variation.model_dump().values()) == [12, 90, 1.5, 30, "lane", 2]
+    assert [(crowd.kind, crowd.count, crowd.route) for crowd in scenario.crowds] == [("deer", 7, ((1, 2), (20, 2)))]
+
+
+def test_a_world_of_format_version_7_opens_whole():
+    world = open_world(ROOT / "tests/data/format-7")
+    island = world.island("CON")
+    assert (island.id, (island.height.read() == 7).all()) == ("con", True)
+    assert (island.georeference.transform, island.georeference.height_scale) == ((2, 0, 500_001, 0, -2, 4_000_001), 0.5)
+    assert (world.presentation.blast_s, world.presentation.blast_damage) == (3, 60)
+
+
+def test_the_published_schema_is_the_manifests_own():
+    assert json.loads((ROOT / "docs/world.schema.json").read_text(encoding="utf-8")) == Manifest.model_json_schema()

@@ -1,0 +1,108 @@
+"""The kit's props, and its water tower."""
+
+from pyrelago.world.assets.kit.pieces import DARK, IRON, PALE, PLANK, STRAW, TIMBER, box_fields, piece
+from pyrelago.world.assets.prefab import Part, PieceFinish, PieceForm, Prefab
+
+_CORNERS = ((-1, 1), (1, 1), (-1, -1), (1, -1))
+
+
+def water_tower() -> Prefab:
+    high = 7.0
+    apart = 1.6
+    legs = []
+    for number, (x, z) in enumerate(_CORNERS, 1):
+        at = (x * apart, 0, z * apart)
+        way = (1, 0) if x == z else (0, 1)
+        middle = (at[0] * way[1], at[2] * way[0])
+        size = (0.1 + 2 * apart * way[0], 0.2, 0.1 + 2 * apart * way[1])
+        braces = [
+            piece((middle[0], y, middle[1]), size, PLANK, slant=(rise * way[0], rise * way[1]))
+            for y, rise in ((2.0, 0.85), (5.1, -0.85))
+        ]
+        pieces = [piece((at[0], -2, at[2]), (0.3, high + 2, 0.3), TIMBER), *braces]
+        shape = box_fields(at, (0.3, high, 0.3))
+        legs.append(Part.create(id=f"leg-{number}", **shape, flammability=0.3, fuel_s=50, pieces=pieces))
+    deck = ((0, high, 0), (4.8, 0.25, 4.8))
+    tank = ((0, high + 0.25, 0), (4.0, 3.2, 4.0))
+    on_legs = {"held_by": [leg.id for leg in legs], "needs": 3, "pieces": [piece(*deck, PLANK, PieceFinish.BOARDS)]}
+    cap = piece((0, high + 3.45, 0), (4.6, 1.2, 4.6), "#5d5048", form=PieceForm.CONE)
+    on_deck = {"held_by": ["deck"], "pieces": [piece(*tank, PLANK, PieceFinish.STAVES, PieceForm.BARREL), cap]}
+    upper = (
+        Part.create(id="deck", **box_fields(*deck), flammability=0.4, fuel_s=70, ember_yield=0.5, **on_legs),
+        Part.create(id="tank", **box_fields(*tank), round=True, flammability=0.08, fuel_s=90, **on_deck),
+    )
+    return Prefab(id="water-tower", name="Water tower", parts=(*legs, *upper))
+
+
+def fence() -> Prefab:
+    posts = [piece((x, -0.6, 0), (0.14, 1.9, 0.14), TIMBER) for x in (-1.9, 0, 1.9)]
+    rails = [piece((0, y, 0.08), (4, 0.15, 0.05), PLANK) for y in (0.35, 0.7, 1.05)]
+    return _prop("Fence", (4, 1.3, 0.2), flammability=0.45, fuel_s=25, pieces=[*posts, *rails])
+
+
+def hay() -> Prefab:
+    stack = piece((0, -0.3, 0), (2.6, 1.6, 2.6), STRAW, PieceFinish.STRAW, PieceForm.BARREL)
+    top = piece((0, 1.25, 0), (2.7, 1.3, 2.7), STRAW, PieceFinish.STRAW, PieceForm.CONE)
+    return _prop("Hay", (2.6, 2.5, 2.6), round=True, flammability=1, fuel_s=40, ember_yield=1, pieces=[stack, top])
+
+
+def wagon() -> Prefab:
+    wheels = [
+        piece((0.95 * x, 0, 1.15 * z), (0.1, 1.2, 1.2), DARK, PieceFinish.SPOKES, PieceForm.WHEEL) for x, z in _CORNERS
+    ]
+    pole = piece((0, 0.35, 2.8), (0.1, 0.1, 2.2), TIMBER, slant=(0, -0.3))
+    bed = piece((0, 0.65, 0), (1.7, 0.65, 3.6), "#5c7a8a", PieceFinish.SIDING)
+    cover = (0, 1.3, -0.2), (1.8, 1.3, 3.0)
+    canvas = [
+        piece(cover[0], (1.75, 0.6, 3.0), PALE),
+        piece((0, 1.9, -0.2), (1.75, 0.7, 3.0), PALE, form=PieceForm.GABLE),
+    ]
+    parts = (
+        Part.create(id="bed", **box_fields((0, 0, 0), (2, 1.3, 3.6)), flammability=0.5, pieces=[bed, pole, *wheels]),
+        Part.create(
+            id="cover",
+            **box_fields(*cover),
+            flammability=0.9,
+            fuel_s=20,
+            ember_yield=0.6,
+            held_by=["bed"],
+            pieces=canvas,
+        ),
+    )
+    return Prefab(id="wagon", name="Wagon", parts=parts)
+
+
+def crates() -> Prefab:
+    def crate(id: str, x: float, y: float, side: float, *held_by: str) -> Part:
+        at = (x, y, 0.1 * x)
+        size = (side, side, side)
+        looks = [
+            piece(at, size, PLANK, PieceFinish.BOARDS),
+            piece((x, y + 0.42 * side, at[2]), (side + 0.05, 0.14, side + 0.05), TIMBER),
+        ]
+        return Part.create(
+            id=id,
+            **box_fields(at, size),
+            flammability=0.6,
+            fuel_s=35,
+            held_by=held_by,
+            needs=max(len(held_by), 1),
+            pieces=looks,
+        )
+
+    parts = crate("left", -0.55, 0, 1.0), crate("right", 0.55, 0, 1.0), crate("top", -0.1, 1.0, 0.8, "left", "right")
+    return Prefab(id="crates", name="Crates", parts=parts)
+
+
+def powder_keg() -> Prefab:
+    size = 0.7, 0.9, 0.7
+    pieces = [
+        piece((0, 0, 0), size, "#b3302a", PieceFinish.STAVES, PieceForm.BARREL),
+        piece((0, 0.9, 0), (0.05, 0.2, 0.05), IRON),
+    ]
+    return _prop("Powder keg", size, round=True, flammability=0.8, fuel_s=10, blast_m=7, pieces=pieces)
+
+
+def _prop(name: str, size: tuple[float, float, float], **fields: object) -> Prefab:
+    id = name.lower().replace(" ", "-")
+    return Prefab(id=id, name=name, parts=(Part.create(id=id, size=size, **fields),))

@@ -1,0 +1,94 @@
+"""A prototype's shape at each level of detail, and the binary glTF that holds it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyrelago.world.assets.prototype import MeshFile, Prototype
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError, ignore_warning
+from pyrelago.world.io.mesh.gltf import read_gltf
+from pyrelago.world.io.mesh.referenced_files import ReferencedFiles
+from pyrelago.world.io.mesh.texture_baking import bake_texture
+
+
+class Mesh(NamedTuple):
+    """Separate triangles, anticlockwise from outside, in metres from the foot."""
+
+    corners: Array
+    """Triangles × 3 × (x, y, z)."""
+    colours: Array
+    """Triangles × 3 × linear (red, green, blue), from 0 to 1."""
+    leafy: Array
+    """For each triangle, whether it is foliage."""
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Mesh]) -> Mesh:
+        return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+
+    @property
+    def normals(self) -> Array:
+        """One for each triangle."""
+        normals = np.cross(self.corners[:, 1] - self.corners[:, 0], self.corners[:, 2] - self.corners[:, 0])
+        return np.asarray(normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12))
+
+
+def lods_to_glb(levels: Sequence[Mesh]) -> bytes:
+    """The nodes are `lod0_solid`, `lod0_leaves`, `lod1_solid` and so on, from the finest down."""
+    return nodes_to_glb(
+        {
+            f"lod{level}_{part}": Mesh(*(array[members] for array in mesh))
+            for level, mesh in enumerate(levels)
+            for part, members in (("solid", ~mesh.leafy), ("leaves", mesh.leafy))
+            if members.any()
+        },
+        normals=False,
+    )
+
+
+def nodes_to_glb(nodes: Mapping[str, Mesh], *, normals: bool) -> bytes:
+    """An engine needs the normals, which are flat. Pyrelago works them out from the corners."""
+    import trimesh
+
+    scene: Any = trimesh.Scene()
+    for name, mesh in nodes.items():
+        vertices = mesh.corners.reshape(-1, 3)
+        colours = np.round(255 * mesh.colours.reshape(-1, 3).clip(0, 1))
+        faces = np.arange(len(vertices)).reshape(-1, 3)
+        geometry: Any = trimesh.Trimesh(vertices, faces, vertex_colors=colours.astype(np.uint8), process=False)
+        if normals:
+            has_area = np.linalg.norm(mesh.normals, axis=1, keepdims=True) > 0.5
+            geometry.vertex_normals = np.where(has_area, mesh.normals, (0.0, 1.0, 0.0)).repeat(3, axis=0)
+        scene.add_geometry(geometry, node_name=name, geom_name=name)
+    return bytes(scene.export(file_type="glb", include_normals=normals))
+
+
+def read_prototype_lods(prototype: Prototype) -> tuple[Mesh, ...]:
+    """A prototype's meshes, finest first, scaled to its height."""
+    levels = read_lods(prototype.mesh, prototype.traits.name)
+    scale = prototype.traits.height_m / levels[0].corners[..., 1].max()
+    return tuple(mesh._replace(corners=(mesh.corners * scale).astype(np.float32)) for mesh in levels)
+
+
+def read_lods(file: MeshFile, name: str = "A model", *, standing: bool = True) -> tuple[Mesh, ...]:
+    """The meshes of one of a world's files, finest first. It can name no other file."""
+    data = file.read()
+    parts = dict[int, list[Mesh]]()
+    try:
+        for sheet in sorted(read_gltf(data, ReferencedFiles(None), ignore_warning), key=lambda sheet: sheet.node):
+            level = re.match(r"lod(\d)", sheet.node)
+            (corners, colours) = bake_texture(sheet)
+            leafy = np.full(len(corners), sheet.node.endswith("leaves"))
+            parts.setdefault(int(level[1]) if level else 0, []).append(Mesh(corners, colours, leafy))
+        levels = tuple(Mesh.concatenate(parts[level]) for level in sorted(parts))
+        if not levels or not all(len(mesh.corners) and np.isfinite(mesh.corners).all() for mesh in levels):
+            raise ValueError("it has no triangles, or corners that are not numbers")
+        if standing and not levels[0].corners[..., 1].max() > 0:
+            raise ValueError("none of it is above its foot")
+    except ValueError as error:
+        raise InputError(f"{file.source or name} is not a mesh that can be used: {error}. Replace it.") from error
+    return levels

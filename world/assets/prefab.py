@@ -1,0 +1,158 @@
+"""A prefab: a prop or a building, as parts that burn, hold each other up and enclose rooms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.limits import MAX_PART_M, MAX_PREFAB_PARTS
+from pyrelago.world.core.record import ID_PATTERN, Checksum, Colour, Name, Record, check_unique, quantity
+
+AssetId = Annotated[str, StringConstraints(pattern=ID_PATTERN)]
+_Offset = Annotated[float, Field(ge=-MAX_PART_M, le=MAX_PART_M)]
+_Length = Annotated[float, Field(gt=0, le=MAX_PART_M)]
+
+
+class PrefabBox(Record):
+    """In the prefab's own frame, in metres. With no turn x is east, y is up and z is south."""
+
+    at: tuple[_Offset, _Offset, _Offset] = Field((0, 0, 0), description="The middle of its underside")
+    size: tuple[_Length, _Length, _Length]
+
+
+class PieceForm(StrEnum):
+    BOX = "box"
+    GABLE = "gable"
+    """A box that narrows to a ridge along z."""
+    BARREL = "barrel"
+    CONE = "cone"
+    WHEEL = "wheel"
+    """A disc on an axle along x."""
+
+
+class PieceFinish(StrEnum):
+    PLAIN = "plain"
+    SIDING = "siding"
+    BOARDS = "boards"
+    SHINGLES = "shingles"
+    STRAW = "straw"
+    PANES = "panes"
+    STAVES = "staves"
+    SPOKES = "spokes"
+
+
+class Piece(PrefabBox):
+    """Something that is drawn. The fire does not see it."""
+
+    colour: Colour = "#9a7750"
+    form: PieceForm = PieceForm.BOX
+    finish: PieceFinish = PieceFinish.PLAIN
+    slant: tuple[_Offset, _Offset] = Field((0, 0), description="How far it rises for each metre along x, and along z")
+    model: Checksum | None = Field(None, description="An imported mesh that fills its box, in place of its form")
+
+
+class Part(PrefabBox):
+    """One object: an upright box or cylinder that burns as a whole."""
+
+    id: AssetId
+    round: bool = Field(False, description="A cylinder, as wide as the lesser of its width and depth")
+    flammability: float = quantity(0.5, "Catches", 0, 1, "×", help="Scales its chance of catching; 0 never burns")
+    fuel_s: float = quantity(60.0, "Fuel", 1, 3600, "s", help="How long it would burn at full intensity", decimals=0)
+    ember_yield: float = quantity(0.0, "Embers", 0, 1, "×", help="Scales how many embers it throws")
+    blast_m: float = quantity(0.0, "Blast", 0, 100, "m", help="Above 0, it explodes with this radius", decimals=1)
+    solid: bool = Field(False, description="Whether the wind and ground fire have to go round it")
+    held_by: tuple[AssetId, ...] = Field((), description="The parts that hold it up; with none, the ground does")
+    needs: int = Field(1, ge=1, description="It falls once fewer than this many of them stand")
+    pieces: tuple[Piece, ...] = Field((), max_length=64, description="How it looks; with none, as its bare shape")
+
+
+class Room(PrefabBox):
+    """A fire inside it is short of oxygen until a part of its shell is burnt through, falls or is missing."""
+
+    shell: tuple[AssetId, ...] = Field(min_length=1)
+
+
+class Prefab(Record):
+    """A kind of prop or building."""
+
+    id: AssetId
+    name: Name
+    parts: tuple[Part, ...] = Field(min_length=1, max_length=MAX_PREFAB_PARTS)
+    rooms: tuple[Room, ...] = ()
+
+    @model_validator(mode="after")
+    def _check_references(self) -> Self:
+        """A part is held only by earlier ones, so nothing can hold itself up."""
+        earlier: set[str] = set()
+        for part in self.parts:
+            if part.id in earlier:
+                raise ValueError(f"two parts are called {part.id!r}")
+            if strays := set(part.held_by) - earlier:
+                later = any(other.id == min(strays) for other in self.parts)
+                fault = "is not listed before it" if later else "is not one of the parts"
+                raise ValueError(f"{part.id!r} is held by {min(strays)!r}, which {fault}")
+            if part.held_by and part.needs > len(set(part.held_by)):
+                raise ValueError(f"{part.id!r} needs {part.needs} supports, and is held by fewer")
+            earlier.add(part.id)
+        if strays := {id for room in self.rooms for id in room.shell} - earlier:
+            raise ValueError(f"a room's shell has {min(strays)!r}, which is not one of the parts")
+        return self
+
+    @property
+    def model_checksums(self) -> list[str]:
+        return [piece.model for part in self.parts for piece in part.pieces if piece.model]
+
+    def unsupported_without(self, missing: Iterable[str]) -> set[str]:
+        """The parts that cannot stand if these are taken away."""
+        gone = set(missing)
+        down = set(gone)
+        for part in self.parts:
+            if part.held_by and len(set(part.held_by) - down) < part.needs:
+                down.add(part.id)
+        return down - gone
+
+
+@dataclass(frozen=True, eq=False)
+class PrefabLibrary:
+    """A set of prefabs. It compares by identity, which makes it a cheap key for what is worked out from it."""
+
+    entries: tuple[Prefab, ...] = ()
+    models: Mapping[str, MeshFile] = field(default_factory=dict)
+    """The imported meshes that their pieces name, by checksum."""
+
+    def __post_init__(self) -> None:
+        check_unique("prefab ids", (prefab.id for prefab in self.entries))
+
+    @cached_property
+    def by_id(self) -> dict[str, Prefab]:
+        return {prefab.id: prefab for prefab in self.entries}
+
+    def __getitem__(self, id: str) -> Prefab:
+        if id not in self.by_id:
+            raise InputError(f"There is no prefab called {id!r}. There is {', '.join(self.by_id) or 'none'}.")
+        return self.by_id[id]
+
+    def with_missing(self, prefabs: Iterable[Prefab]) -> PrefabLibrary:
+        """With those of these whose ids it lacks; the very same kit if there are none."""
+        new = {prefab.id: prefab for prefab in prefabs if prefab.id not in self.by_id}
+        return PrefabLibrary((*self.entries, *new.values()), self.models) if new else self
+
+    def with_prefab(self, prefab: Prefab) -> PrefabLibrary:
+        """In the place of the one with its id, or else added."""
+        return self._with_entries({**self.by_id, prefab.id: prefab}.values())
+
+    def without_prefab(self, id: str) -> PrefabLibrary:
+        return self._with_entries(prefab for prefab in self.entries if prefab.id != id)
+
+    def _with_entries(self, prefabs: Iterable[Prefab]) -> PrefabLibrary:
+        kept = tuple(prefabs)
+        return PrefabLibrary(
+            kept, {checksum: self.models[checksum] for prefab in kept for checksum in prefab.model_checksums}
+        )

@@ -1,1 +1,0 @@
-"""Painting, sculpting, planting and filling. There is no mouse here: a stroke is a line of places."""

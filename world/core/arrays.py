@@ -1,0 +1,52 @@
+"""Shared vocabulary for array code."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def read_only(values: Array) -> Array:
+    """A kernel is compiled again for each kind of array, so all are given as one: read-only and contiguous."""
+    view = np.ascontiguousarray(values).view()
+    view.flags.writeable = False
+    return view
+
+
+def smoothstep(low: float, high: float, values: Array) -> Array:
+    """0 at `low` and 1 at `high`, eased at both ends. Either may be the larger."""
+    share = np.clip((values - low) / (high - low), 0.0, 1.0)
+    return np.asarray(share * share * (3.0 - 2.0 * share))
+
+
+def box_blur(values: Array, radius: int, passes: int = 1) -> Array:
+    """A box blur over rows and columns, with the edge repeated. Three passes come close to a Gaussian."""
+    width = 2 * radius + 1
+    for _ in range(2 * passes):
+        padded = np.pad(values, [(radius + 1, radius)] + [(0, 0)] * (values.ndim - 1), "edge")
+        sums = np.cumsum(padded, axis=0, dtype=np.float64)
+        values = ((sums[width:] - sums[:-width]) / width).swapaxes(0, 1)
+    return values.astype(np.float32)
+
+
+def sample_bilinear(values: Array, rows: Array, columns: Array) -> Array:
+    """Bilinear interpolation at fractional indices, which are held to the array's edges."""
+    last_row, last_column = values.shape[0] - 1, values.shape[1] - 1
+    rows = np.clip(rows, 0, last_row)
+    columns = np.clip(columns, 0, last_column)
+    top, left = rows.astype(np.intp), columns.astype(np.intp)
+    bottom = np.minimum(top + 1, last_row)
+    right = np.minimum(left + 1, last_column)
+    down = rows - top
+    across = columns - left
+    upper = values[top, left] * (1 - across) + values[top, right] * across
+    lower = values[bottom, left] * (1 - across) + values[bottom, right] * across
+    return np.asarray(upper * (1 - down) + lower * down, np.float32)
+
+
+def grid_triangles(rows: int, columns: int) -> Array:
+    """The triangles of a sheet of vertices that are numbered row by row, anticlockwise from above."""
+    corners = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
+    return np.asarray(corners + np.array([0, columns, 1, 1, columns, columns + 1])).reshape(-1, 3)

@@ -1,0 +1,60 @@
+"""Writing files so that a crash or a power cut never leaves half of one."""
+
+import errno
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from pyrelago.world.core.errors import explain_os_errors
+
+PARTIAL_SUFFIX = ".partial"
+
+
+@contextmanager
+def atomic_replacement(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. If the block ends well, that file takes the place of `path` in one step."""
+    partial = path.with_name(path.name + PARTIAL_SUFFIX)
+    try:
+        partial.unlink(missing_ok=True)
+        partial.touch()
+        yield partial
+        _flush(partial)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with atomic_replacement(path) as partial:
+        partial.write_bytes(data)
+
+
+def write_all_atomically(files: Iterable[tuple[Path, Callable[[], bytes]]]) -> None:
+    """Write several files, and replace none until all are on the disk. Raises `InputError`.
+
+    Each is opened before its bytes are asked for, so that a bad path is found ahead of long work.
+    """
+    with ExitStack() as waiting:
+        for path, make in files:
+            waiting.enter_context(explain_os_errors("write", path))
+            partial = waiting.enter_context(atomic_replacement(path))
+            if path.is_dir():
+                raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+            partial.write_bytes(make())
+            _flush(partial)
+
+
+def _flush(path: Path) -> None:
+    with path.open("rb+") as stream:
+        os.fsync(stream.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Put a folder's list of names on the disk. Windows has no call for it."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

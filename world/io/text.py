@@ -1,0 +1,53 @@
+"""Text files: UTF-8, unless a byte-order mark or the designer says otherwise."""
+
+import codecs
+
+from pyrelago.world.core.errors import InputError
+
+CODE_PAGES = {
+    "1252": "Western European",
+    "1250": "Central European",
+    "1251": "Cyrillic",
+    "1253": "Greek",
+    "1254": "Turkish",
+    "1255": "Hebrew",
+    "1256": "Arabic",
+    "1257": "Baltic",
+    "1258": "Vietnamese",
+    "874": "Thai",
+    "932": "Japanese",
+    "936": "Simplified Chinese",
+    "949": "Korean",
+    "950": "Traditional Chinese",
+    "850": "Western European, DOS",
+    "866": "Cyrillic, DOS",
+    "mac-roman": "Western European, Mac",
+    "utf-16-le": "UTF-16 with no byte-order mark",
+}
+"""Those that the window lists. Any other encoding that Python knows may be named too."""
+
+
+def detect_encoding(data: bytes, code_page: str | int | None = None) -> str:
+    """The encoding that a file's byte-order mark declares, or else the code page given, or else UTF-8."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if code_page is None or data.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
+    return f"cp{code_page}" if str(code_page).isdigit() else str(code_page)
+
+
+def decode_text(data: bytes, code_page: str | int | None = None, name: str = "The file") -> str:
+    """A file's text. Bytes that do not fit its encoding are refused, since they could be of any code page."""
+    try:
+        return data.decode(detect_encoding(data, code_page))
+    except LookupError as error:
+        raise InputError(
+            f"There is no code page called {code_page!r:.40}. Give one such as --code-page 1252."
+        ) from error
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{name}, line {line}: it is not {error.encoding.upper() if code_page is None else f'in {code_page}'}, "
+            "so its letters are ambiguous. Save it as UTF-8 (in Excel, “CSV UTF-8”), or give --code-page: "
+            "1252 for Western European, 1251 for Cyrillic, 932 for Japanese, and so on."
+        ) from error

@@ -1,0 +1,135 @@
+"""The world being edited, with its history and its place on disk. It belongs to the main thread."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from psygnal import Signal
+
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.region import Region
+from pyrelago.world.model.history import History
+from pyrelago.world.model.world import World
+
+
+class Document:
+    changed = Signal()
+    """The world, the history or the saved state is different."""
+
+    def __init__(
+        self, world: World, folder: Path | None = None, *, disposable: bool = False, stamp: str | None = None
+    ) -> None:
+        """`folder` is where `world` is saved, if it is. A `disposable` world is no loss until it is edited."""
+        self.stamp = stamp
+        """Of the folder's manifest, as it was last opened or saved here."""
+        self.world = world
+        self.folder = folder
+        self.history = History()
+        self._saved = world if folder or disposable else None
+        self._draft: Draft | None = None
+
+    @property
+    def modified(self) -> bool:
+        return self.world is not self._saved
+
+    @property
+    def undo_label(self) -> str:
+        """What `undo` would take back; empty if there is nothing."""
+        if self._draft:
+            return self._draft.label
+        return self.history.done[-1].label if self.history.done else ""
+
+    @property
+    def redo_label(self) -> str:
+        return self.history.undone[-1].label if self.history.undone and not self._draft else ""
+
+    def edit(self, label: str, world: World, group: object = None) -> None:
+        """Make `world` current, as one undo step. Edits that follow each other in one `group` share a step."""
+        if self._draft:
+            self._draft.commit()
+        if world != self.world:
+            self.history.record(label, self.world, world, group)
+            self._set_world(world)
+
+    def begin(self, label: str) -> Draft:
+        """Start an edit that takes a while, such as a stroke."""
+        if self._draft:
+            self._draft.commit()
+        self._draft = Draft(self, label)
+        return self._draft
+
+    def undo(self) -> None:
+        """Take back the edit in progress, or else the latest step."""
+        if self._draft:
+            self._draft.cancel()
+        elif self.history.done:
+            self._set_world(self.history.undo())
+
+    def redo(self) -> None:
+        if not self._draft and self.history.undone:
+            self._set_world(self.history.redo())
+
+    def go_to(self, steps_done: int) -> None:
+        """Undo or redo until this many steps are done, and show only where that ends."""
+        if self._draft:
+            self._draft.commit()
+        world = self.world
+        while len(self.history.done) > max(steps_done, 0):
+            world = self.history.undo()
+        while len(self.history.done) < steps_done and self.history.undone:
+            world = self.history.redo()
+        self._set_world(world)
+
+    def is_saved(self, world: World) -> bool:
+        return world is self._saved and self.folder is not None
+
+    def mark_saving(self) -> None:
+        """From here until `mark_saved`, and for good if the save is cancelled, the folder may hold either world."""
+        self._saved = None
+
+    def mark_saved(self, world: World, folder: Path, stamp: str | None = None) -> None:
+        """Note that `world`, which editing may have moved on from, is now what `folder` holds."""
+        self._saved = world
+        self.folder = folder
+        self.stamp = stamp
+        self.history.close_group()
+        self.changed.emit()
+
+    def _set_world(self, world: World) -> None:
+        self.world = world
+        self.changed.emit()
+
+
+class Draft:
+    """An edit in progress: everyone sees its updates, and the history sees one step. Once ended, it ignores calls."""
+
+    def __init__(self, document: Document, label: str) -> None:
+        self._document = document
+        self.label = label
+        self.before = document.world
+        self._held: dict[Region, Array | None] = {}
+        """What the updates have replaced: each starts from these again, and undo will want them."""
+
+    @property
+    def is_open(self) -> bool:
+        return self._document._draft is self
+
+    def update(self, world: World) -> None:
+        if self.is_open and world != self._document.world:
+            self._held |= {region: region.peek() for region in self.before.regions_not_in(world)}
+            self._document._set_world(world)
+
+    def commit(self) -> None:
+        if self.is_open and self._document.world != self.before:
+            self._document.history.record(self.label, self.before, self._document.world)
+            self._end(self._document.world)
+        else:
+            self.cancel()
+
+    def cancel(self) -> None:
+        if self.is_open:
+            self._end(self.before)
+
+    def _end(self, world: World) -> None:
+        self._document._draft = None
+        self._document._set_world(world)

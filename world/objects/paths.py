@@ -1,0 +1,100 @@
+"""An island's paths, each with a record of the ground and the plants that it took the place of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import count
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.limits import MAX_ISLAND_PATHS, MAX_ISLAND_SIDE, MAX_PATH_POINTS, MAX_SPACING_M
+from pyrelago.world.core.record import Name, Record, check_unique, quantity
+from pyrelago.world.core.region import Region
+from pyrelago.world.terrain.palette import Palette
+from pyrelago.world.vegetation.plants import PACKED_PLANT
+
+PATH_SAMPLE = np.dtype(
+    [("row", "<u2"), ("column", "<u2"), ("old_m", "<f4"), ("laid_m", "<f4"), ("old", "u1"), ("laid", "u1")]
+)
+"""A sample that a path changed: its height and its material, before and after."""
+CLEARED_PLANT = np.dtype([("row", "<u2"), ("column", "<u2"), *PACKED_PLANT.descr])
+"""A plant that a path removed, with its chunk."""
+COVERED_DTYPES = PATH_SAMPLE, CLEARED_PLANT
+_STEP_M = 2.0
+IslandOffset = Annotated[float, Field(ge=0, le=MAX_ISLAND_SIDE * MAX_SPACING_M)]
+
+
+class Pathway(Record):
+    """A smooth line through its points, which paints, levels and clears the ground along it."""
+
+    name: Name
+    points: tuple[tuple[IslandOffset, IslandOffset], ...] = Field(
+        min_length=1, max_length=MAX_PATH_POINTS, description="Metres east and south of the island's origin"
+    )
+    material: Name | None = Field("dirt", description="What it paints; with none, the ground keeps its own")
+    width_m: float = quantity(6.0, "Width", 0.5, 100, "m", help="Of what is painted, levelled and cleared", decimals=1)
+    level: float = quantity(100.0, "Level", 0, 100, "%", help="How fully the ground is levelled to it", decimals=0)
+    bank_m: float = quantity(6.0, "Banks", 0, 50, "m", help="Over which it meets the ground beside it", decimals=1)
+    ease_m: float = quantity(40.0, "Ease", 0, 500, "m", help="Bumps shorter than this are smoothed away", decimals=0)
+    clears: bool = Field(True, description="Whether it removes the plants on it")
+    number: int = Field(0, ge=0, le=9999, description="Names its files. It is given when the path is first laid")
+
+    @property
+    def centre_line(self) -> Array:
+        """Places along it, about 2 m apart."""
+        return _spline(self.points)
+
+    @property
+    def length_m(self) -> float:
+        return float(np.hypot(*np.diff(self.centre_line, axis=0).T).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class IslandPaths:
+    """In the order in which they were laid."""
+
+    pathways: tuple[Pathway, ...] = ()
+    covered: Mapping[TileKey, Region] = field(default_factory=dict)
+    """By a path's number, and a place in `COVERED_DTYPES`."""
+
+    @cached_property
+    def by_name(self) -> dict[str, Pathway]:
+        return {way.name: way for way in self.pathways}
+
+    def unused_name(self, stem: str) -> str:
+        return next(name for number in count(1) if (name := f"{stem}-{number}") not in self.by_name)
+
+    def check(self, palette: Palette, extent_m: tuple[float, float]) -> None:
+        if len(self.pathways) > MAX_ISLAND_PATHS:
+            raise InputError(f"An island has up to {MAX_ISLAND_PATHS:,} paths. Remove some.")
+        check_unique("paths", (way.name for way in self.pathways))
+        check_unique("paths' numbers", (str(way.number) for way in self.pathways))
+        for way in self.pathways:
+            if way.material not in (None, *(material.name for material in palette)):
+                raise InputError(f"The material of the path {way.name!r} is {way.material!r}, which the palette lacks.")
+            if (np.array(way.points) > extent_m).any():
+                raise InputError(f"One of the points of the path {way.name!r} is off its island. Move it.")
+
+
+@lru_cache(maxsize=MAX_ISLAND_PATHS + 8)
+def _spline(points: tuple[tuple[float, float], ...]) -> Array:
+    """A cubic Hermite curve whose tangents are scaled to each stretch, so that a short one does not loop."""
+    knots = np.array([point for at, point in enumerate(points) if at == 0 or point != points[at - 1]], float)
+    if len(knots) == 1:
+        return np.repeat(knots, 2, axis=0)
+    chords = np.diff(knots, axis=0)
+    lengths = np.hypot(*chords.T)
+    ways = chords / lengths[:, None]
+    tangents = (np.vstack([ways[:1], ways]) + np.vstack([ways, ways[-1:]])) / 2
+    steps = np.ceil(lengths / _STEP_M).astype(int)
+    at = np.repeat(np.arange(len(chords)), steps)
+    t = ((np.arange(len(at)) - (np.cumsum(steps) - steps)[at]) / steps[at])[:, None]
+    bend = lengths[at, None] * t * (1 - t) * ((1 - t) * tangents[at] - t * tangents[at + 1])
+    return np.vstack([knots[at] + chords[at] * t * t * (3 - 2 * t) + bend, knots[-1:]])

@@ -1,1 +1,0 @@
-"""Layers to and from images, elevation files and raw arrays."""

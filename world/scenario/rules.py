@@ -1,0 +1,128 @@
+"""What a designer says must hold of a scenario's fire, and how its runs differ."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from pyrelago.world.core.limits import MAX_RUNS, MAX_TIME_S, MAX_WIND_M_S
+from pyrelago.world.core.record import Name, Record, integer_quantity, quantity
+
+
+class Variation(Record):
+    """Each run has its own seed, and from that its own wind and ignitions within these bounds."""
+
+    runs: int = integer_quantity(100, "Runs", 1, MAX_RUNS, help="For the risk map and the rules")
+    until_s: float = quantity(0.0, "Until", 0, MAX_TIME_S, "s", help="Of each run; 0 is until it is out", decimals=0)
+    speed_range_m_s: float = quantity(
+        0.0, "Speed ±", 0, MAX_WIND_M_S, "m/s", help="How far a run's wind may be from the scenario's", decimals=1
+    )
+    bearing_range_deg: float = quantity(0.0, "Toward ±", 0, 180, "°", help="How far it may be turned", decimals=0)
+    zone: Name | None = Field(None, description="Each run is lit at random in it, and not where the scenario is")
+    fires: int = integer_quantity(1, "Fires", 1, 100, help="How many are lit in the zone")
+
+
+class _Rule(Record):
+    place: Name = Field(description='A zone, an object, one of its parts, a path, or a guard such as "Guard 1"')
+    share_percent: float = quantity(95.0, "Of runs", 1, 100, "%", help="It must hold in at least this many", decimals=1)
+
+    def __str__(self) -> str:
+        return f"{self._claim()} in {'every run' if self.share_percent == 100 else f'{self.share_percent:g}% of runs'}"
+
+    @abstractmethod
+    def _claim(self) -> str: ...
+
+
+class Survives(_Rule):
+    """Neither its ground nor its objects burn, for as long as a run lasts."""
+
+    kind: Literal["survives"] = "survives"
+    loss_percent: float = quantity(0.0, "May lose", 0, 99, "%", help="Of its ground, and of its objects", decimals=0)
+
+    def _claim(self) -> str:
+        return f"{self.place} survives" + f", losing at most {self.loss_percent:g}%," * bool(self.loss_percent)
+
+
+class Reached(_Rule):
+    """The first of its ground or its objects catches between two times."""
+
+    kind: Literal["reached"] = "reached"
+    from_s: float = quantity(0.0, "From", 0, MAX_TIME_S, "s", help="Fire may come no sooner", decimals=0)
+    to_s: float = quantity(120.0, "To", 0, MAX_TIME_S, "s", help="And it must have come by then", decimals=0)
+
+    def with_edited_field(self, name: str, value: float) -> Self:
+        """One time pushes the other along."""
+        gap_s = self.to_s - self.from_s
+        to_s = self.to_s if value < self.to_s else min(value + gap_s, MAX_TIME_S)
+        from_s = self.from_s if value > self.from_s else max(value - gap_s, 0)
+        pushed = {
+            "from_s": {"to_s": to_s},
+            "to_s": {"from_s": from_s},
+        }
+        return self.replace(**pushed.get(name, {}), **{name: value})
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.from_s > self.to_s:
+            raise ValueError("from_s may not be later than to_s")
+        return self
+
+    def _claim(self) -> str:
+        return f"fire reaches {self.place} between {self.from_s:g} and {self.to_s:g} s"
+
+
+class StaysCool(_Rule):
+    """The heat that a player would feel stays below a limit all over it, for a stretch of time."""
+
+    kind: Literal["stays-cool"] = "stays-cool"
+    heat_percent: float = quantity(25.0, "Below", 1, 100, "%", help="Of the heat in full flames", decimals=0)
+    from_s: float = quantity(0.0, "From", 0, MAX_TIME_S, "s", help="When it must first be so", decimals=0)
+    for_s: float = quantity(60.0, "For", 1, 3600, "s", help="How long it must stay so", decimals=0)
+
+    def _claim(self) -> str:
+        start = f" from {self.from_s:g} s" * bool(self.from_s)
+        return f"{self.place} stays below {self.heat_percent:g}% heat for {self.for_s:g} s{start}"
+
+
+class Hidden(_Rule):
+    """Smoke hides enough of it for long enough, without a break."""
+
+    kind: Literal["hidden"] = "hidden"
+    cover_percent: float = quantity(
+        50.0, "Cover", 1, 100, "%", help="How much of it must be hidden at once", decimals=0
+    )
+    for_s: float = quantity(40.0, "For", 1, 3600, "s", help="Without a break", decimals=0)
+    by_s: float = quantity(300.0, "By", 1, 3600, "s", help="Only the time before this counts", decimals=0)
+
+    def with_edited_field(self, name: str, value: float) -> Self:
+        """One time pushes the other along."""
+        pushed = {"for_s": {"by_s": max(self.by_s, value)}, "by_s": {"for_s": min(self.for_s, value)}}
+        return self.replace(**pushed.get(name, {}), **{name: value})
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.for_s > self.by_s:
+            raise ValueError("for_s may not be longer than by_s")
+        return self
+
+    def _claim(self) -> str:
+        return f"smoke hides {self.cover_percent:g}% of {self.place} for {self.for_s:g} s by {self.by_s:g} s"
+
+
+class PoolHolds(_Rule):
+    """Wherever a player stands on it, no more fires want a particle system than the pool has."""
+
+    kind: Literal["pool-holds"] = "pool-holds"
+
+    def _claim(self) -> str:
+        return f"the pool never runs dry along {self.place}"
+
+
+def guard_name(number: int) -> str:
+    """What a rule calls the guard at this place in its scenario's list."""
+    return f"Guard {number + 1}"
+
+
+Rule = Annotated[Survives | Reached | StaysCool | Hidden | PoolHolds, Field(discriminator="kind")]

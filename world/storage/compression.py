@@ -1,0 +1,96 @@
+"""An array as the bytes of a zstd-compressed `.npy`, and back."""
+
+from __future__ import annotations
+
+import math
+import re
+
+import numpy as np
+import zstandard
+
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.region import Region, checksum_of, to_npy
+
+_MAGIC = np.lib.format.magic(1, 0)
+_MAX_HEADER_BYTES = 4096
+
+
+def compress_array(values: Array) -> bytes:
+    return zstandard.ZstdCompressor(level=3, write_checksum=True).compress(to_npy(values))
+
+
+def max_npy_bytes(dtype: np.dtype, shape: tuple[int, ...]) -> int:
+    """The most bytes that the `.npy` of such an array can need."""
+    return math.prod(shape) * dtype.itemsize + _MAX_HEADER_BYTES
+
+
+def decompress_region(packed: bytes, region: Region) -> Array:
+    """Raises `ValueError` unless these are the region's bytes."""
+    try:
+        npy = zstandard.ZstdDecompressor().stream_reader(packed).read(max_npy_bytes(region.dtype, region.shape))
+    except zstandard.ZstdError as error:
+        raise ValueError(error) from error
+    if checksum_of(npy) != region.checksum:
+        raise ValueError("it is cut short, or does not match its checksum")
+    values = _parse_npy(npy, region.dtype)
+    if values is None or values.shape != region.shape:
+        raise ValueError(f"it does not hold the {region.shape} values of {region.dtype} that belong there")
+    return values
+
+
+def decompress_overview(packed: bytes, dtype: np.dtype, most: tuple[int, ...]) -> Array | None:
+    """None unless the bytes are whole by zstd's own checksum, and hold an array of this type and at most this size."""
+    try:
+        if not 0 < zstandard.frame_content_size(packed) <= max_npy_bytes(dtype, most):
+            return None
+        values = _parse_npy(zstandard.ZstdDecompressor().decompress(packed), dtype)
+    except (zstandard.ZstdError, ValueError):
+        return None
+    return values if values is not None and values.ndim == len(most) else None
+
+
+def _parse_npy(npy: bytes, dtype: np.dtype) -> Array | None:
+    """The array is a view of the bytes, so a header cannot ask for memory.
+
+    numpy's own reader goes through `ast`, which Python 3.11 cannot safely run on two threads at once.
+    """
+    start = len(_MAGIC) + 2 + int.from_bytes(npy[len(_MAGIC) : len(_MAGIC) + 2], "little")
+    header = _normalise_literal(npy[len(_MAGIC) + 2 : start].decode("latin-1"))
+    shape = re.search(r"'shape':\(([0-9,]*)\)", header)
+    fields = ("'fortran_order':False", _normalise_literal(f"'descr':{np.lib.format.dtype_to_descr(dtype)!r}"))
+    if not (npy.startswith(_MAGIC) and shape and all(field in header for field in fields)):
+        return None
+    values = np.frombuffer(npy, dtype, offset=start).reshape([int(side) for side in shape[1].split(",") if side])
+    if not all(np.isfinite(part).all() for part in ([values[name] for name in dtype.names or ()] or [values])):
+        raise ValueError("it holds values that are not numbers")
+    return values
+
+
+def _normalise_literal(literal: str) -> str:
+    return "".join(literal.split()).replace('"', "'")
+
+
+class CompressedSource:
+    """A source that keeps a region's file in memory, for worlds too large to hold unpacked until they are saved."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.held_bytes = len(data)
+
+    @classmethod
+    def make_region(cls, values: Array) -> Region:
+        region = Region.from_array(values)
+        region.mark_stored(cls(compress_array(values)))
+        return region
+
+    @classmethod
+    def copy_region(cls, region: Region) -> Region:
+        if isinstance(region.source, CompressedSource):
+            return Region(region.shape, region.dtype, region.checksum, region.source)
+        return cls.make_region(region.read().copy()) if region.source else Region.from_array(region.read())
+
+    def fetch(self, region: Region) -> Array:
+        return decompress_region(self.data, region)
+
+    def fetch_overview(self, digest: str, dtype: np.dtype, most: tuple[int, ...]) -> None:
+        """It has no neighbours."""

@@ -1,0 +1,70 @@
+"""The saved regions of one layer, or the saved chunks of one island."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import ClassVar
+
+from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.region import Region
+from pyrelago.world.storage.layout import region_file_name
+from pyrelago.world.storage.stored_file import StoredFile
+
+
+class LazyRegions(Mapping[TileKey, Region]):
+    """Its regions are made when first asked for, so that islands that are never visited cost nothing to open."""
+
+    _unopened: ClassVar[weakref.WeakValueDictionary[int, LazyRegions]] = weakref.WeakValueDictionary()
+    _lock = threading.RLock()
+
+    def __init__(
+        self, folder: Path, path: Path, entries: Mapping[str, str], describe: Callable[[TileKey, str], Region]
+    ) -> None:
+        """`entries` is the manifest's, and `describe` makes a region with no source from one of them."""
+        self._folder = folder
+        self._path = path
+        self._entries = entries
+        self._describe = describe
+        self._regions: dict[TileKey, Region] | None = None
+        with self._lock:
+            self._unopened[id(self)] = self
+
+    @classmethod
+    def open_all_in(cls, paths: set[Path]) -> None:
+        """Before files are removed from these shelves: only a region that exists can have its file rescued."""
+        with cls._lock:
+            for shelf in list(cls._unopened.values()):
+                if shelf._path in paths:
+                    shelf._opened()
+
+    def __getitem__(self, key: TileKey) -> Region:
+        return self._opened()[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._opened()
+
+    def __iter__(self) -> Iterator[TileKey]:
+        return iter(self._opened())
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def _opened(self) -> dict[TileKey, Region]:
+        if self._regions is None:
+            with self._lock:
+                if self._regions is None:
+                    self._regions = dict(map(self._region, self._entries))
+                    del self._unopened[id(self)]
+        return self._regions
+
+    def _region(self, name: str) -> tuple[TileKey, Region]:
+        row, column = map(int, name.split("_"))
+        region = self._describe((row, column), self._entries[name])
+        region.source = StoredFile.at(
+            self._folder, f"{self._path}{os.sep}{region_file_name((row, column), region.checksum)}"
+        )
+        return (row, column), region

@@ -1,1 +1,0 @@
-"""Palettes and placements to and from CSV."""

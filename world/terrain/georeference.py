@@ -1,0 +1,48 @@
+"""Where an island's elevation file lay on the Earth, so that later layers can be placed by their coordinates."""
+
+from typing import Self
+
+from pydantic import Field, field_validator
+
+from pyrelago.world.core.record import Record
+
+
+class Georeference(Record):
+    """An island's place in a coordinate reference system."""
+
+    crs: str = Field("", max_length=20_000, description="As WKT; empty if the file named none")
+    transform: tuple[float, float, float, float, float, float] = Field(
+        description="a to f: the sample at a column and row lies at a × column + b × row + c, d × column + e × row + f"
+    )
+    height_scale: float = Field(1.0, gt=0, description="The island's heights are the true ones times this")
+    height_offset_m: float = Field(0.0, description="What was added to the heights after they were scaled")
+
+    @field_validator("transform")
+    @classmethod
+    def _spans_an_area(cls, transform: tuple[float, ...]) -> tuple[float, ...]:
+        a, b, _, d, e, _ = transform
+        if a * e == b * d:
+            raise ValueError("its cells have no area")
+        return transform
+
+    def moved(self, rows: float, columns: float) -> Self:
+        """The georeference of a grid whose first sample is at this row and column."""
+        a, b, c, d, e, f = self.transform
+        return self.replace(transform=(a, b, c + a * columns + b * rows, d, e, f + d * columns + e * rows))
+
+    def resampled(self, old: tuple[int, int], new: tuple[int, int]) -> Self:
+        """The georeference of a grid of another shape, whose corner samples lie in the same places."""
+        a, b, c, d, e, f = self.transform
+        down, across = (max(before - 1, 1) / max(after - 1, 1) for before, after in zip(old, new, strict=True))
+        return self.replace(transform=(a * across, b * down, c, d * across, e * down, f))
+
+    def with_heights(self, scale: float, offset_m: float) -> Self:
+        """The georeference of heights that have been scaled and then raised."""
+        return self.replace(
+            height_scale=self.height_scale * scale, height_offset_m=self.height_offset_m * scale + offset_m
+        )
+
+    @property
+    def pixel_transform(self) -> tuple[float, ...]:
+        """The transform as GDAL has it, which counts from the first sample's outer corner."""
+        return self.moved(-0.5, -0.5).transform

@@ -1,0 +1,61 @@
+"""Materials: what the ground looks like, and how it burns."""
+
+import json
+from functools import cache
+
+import numpy as np
+
+from pyrelago import resources
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.limits import MAX_MATERIALS
+from pyrelago.world.core.record import Colour, Name, Record, quantity
+
+
+class Material(Record):
+    """One kind of ground."""
+
+    name: Name
+    colour: Colour = "#808080"
+    spread_m_s: float = quantity(
+        0.0, "Spread", 0, 5, "m/s", help="Speed of the fire on level ground in calm air; 0 never burns", decimals=3
+    )
+    wind_response: float = quantity(
+        1.0, "Wind gain", 0, 5, "s/m", help="What each m/s of wind at flame height adds to the head's speed, as a share"
+    )
+    burn_s: float = quantity(10.0, "Burn time", 1, 3600, "s", help="From catching to burnt out", decimals=0)
+    flame_height_m: float = quantity(1.0, "Flames", 0, 50, "m", help="Height of the flames", decimals=1)
+    smoke_yield: float = quantity(0.5, "Smoke", 0, 1, "×", help="Scales how many smoke volumes it gives off")
+    ember_yield: float = quantity(0.0, "Embers", 0, 1, "×", help="Scales how many embers it throws")
+
+    @property
+    def rgb(self) -> tuple[int, int, int]:
+        red, green, blue = bytes.fromhex(self.colour[1:])
+        return red, green, blue
+
+
+Palette = tuple[Material, ...]
+"""The material layer holds indices into this."""
+POWDER = Material(
+    name="powder", colour="#33302e", spread_m_s=2.5, wind_response=0, burn_s=3, flame_height_m=0.6, smoke_yield=0.8
+)
+"""It joins a palette with the first trail of it."""
+
+
+@cache
+def default_palette() -> Palette:
+    return tuple(Material(**fields) for fields in json.loads(resources.read_text("palettes/default.json")))
+
+
+def material_index(palette: Palette, name: str) -> int:
+    names = [material.name for material in palette]
+    if name not in names:
+        raise InputError(f"There is no material called {name!r}. The palette has {', '.join(names)}.")
+    return names.index(name)
+
+
+def material_table(palette: Palette, field: str) -> Array:
+    """One number of each material, as a table that any material index is safe in. Unused entries are 0."""
+    table = np.zeros(MAX_MATERIALS)
+    table[: len(palette)] = [getattr(material, field) for material in palette]
+    return table

@@ -1,0 +1,95 @@
+"""The ground as a surface, bilinear between samples: its height at a place, and where a ray meets it."""
+
+import math
+from typing import Protocol
+
+import numpy as np
+
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.grid import Grid
+from pyrelago.world.model.island import SEA_LEVEL_M
+
+_CELLS_AT_ONCE = 512
+
+
+class HeightSamples(Protocol):
+    def at(self, rows: Array, columns: Array) -> Array: ...
+
+    def value(self, row: int, column: int) -> Array: ...
+
+
+class Terrain(Protocol):
+    """An island, or a view of one."""
+
+    @property
+    def grid(self) -> Grid: ...
+
+    @property
+    def height(self) -> HeightSamples: ...
+
+
+def height_at(island: Terrain, x: float, z: float) -> float:
+    """The height of the ground, or of the sea where that is higher or the island ends."""
+    if island.grid.cell_at(x, z) is None:
+        return SEA_LEVEL_M
+    row, column = island.grid.row_column(x, z)
+    top, left = math.floor(row), math.floor(column)
+    nw, ne, sw, se = (float(island.height.value(top + r, left + c)) for r in (0, 1) for c in (0, 1))
+    down = row - top
+    across = column - left
+    return max((nw + (ne - nw) * across) * (1 - down) + (sw + (se - sw) * across) * down, SEA_LEVEL_M)
+
+
+def interpolate_heights(layer: HeightSamples, rows: Array, columns: Array) -> Array:
+    """Heights at fractional rows and columns."""
+    top = np.floor(rows).astype(np.int64)
+    left = np.floor(columns).astype(np.int64)
+    down = rows - top
+    across = columns - left
+    nw, ne, sw, se = layer.at(np.stack([top, top, top + 1, top + 1]), np.stack([left, left + 1, left, left + 1]))
+    return np.asarray((nw * (1 - across) + ne * across) * (1 - down) + (sw * (1 - across) + se * across) * down)
+
+
+def heights_at(island: Terrain, east_m: Array, south_m: Array) -> Array:
+    """Of the ground or the sea, at places from the island's origin."""
+    spacing_m = island.grid.spacing_m
+    return np.asarray(
+        np.maximum(interpolate_heights(island.height, south_m / spacing_m, east_m / spacing_m), SEA_LEVEL_M)
+    )
+
+
+def cast_ray(island: Terrain, origin: Array, direction: Array) -> Array | None:
+    """The first point at which a ray from above the sea meets the ground or the sea; None if it meets the sky."""
+    to_sea = (SEA_LEVEL_M - origin[1]) / direction[1] if direction[1] < 0 else np.inf
+    distance = min(to_sea, _distance_to_ground(island, origin, direction, to_sea))
+    return origin + distance * direction if np.isfinite(distance) else None
+
+
+def _distance_to_ground(island: Terrain, origin: Array, direction: Array, farthest: float) -> float:
+    """Within one cell the ray's height above a bilinear surface is a quadratic, so each cell is solved exactly."""
+    start = np.array(island.grid.row_column(origin[0], origin[2]))
+    pace = direction[[2, 0]] / island.grid.spacing_m
+    pace[pace == 0] = 1e-12
+    lines = [(np.arange(count) - start[axis]) / pace[axis] for axis, count in enumerate(island.grid.shape)]
+    enter = max(0.0, *(line.min() for line in lines))
+    leave = min(farthest, *(line.max() for line in lines))
+    if enter >= leave:
+        return np.inf
+    crossings = np.unique(np.concatenate([*lines, [enter, leave]]).clip(enter, leave))
+    for first in range(0, len(crossings) - 1, _CELLS_AT_ONCE):
+        ends = crossings[first : first + _CELLS_AT_ONCE + 1]
+        t = np.stack([ends[:-1], (ends[:-1] + ends[1:]) / 2, ends[1:]])
+        ground = interpolate_heights(island.height, start[0] + t * pace[0], start[1] + t * pace[1])
+        share = _first_root(*(origin[1] + t * direction[1] - ground))
+        if (hits := np.flatnonzero(share <= 1 + 1e-9)).size:
+            return float(t[0, hits[0]] + share[hits[0]] * (t[2, hits[0]] - t[0, hits[0]]))
+    return np.inf
+
+
+def _first_root(start: Array, middle: Array, end: Array) -> Array:
+    """Where the parabola through three evenly spaced values first falls to 0, as a share of the span; else NaN."""
+    a = 2 * (start - 2 * middle + end)
+    b = 4 * middle - 3 * start - end
+    with np.errstate(invalid="ignore", divide="ignore"):
+        root = 2 * start / (np.sqrt(b * b - 4 * a * start) - b)  # the stable form, which also holds for a line
+    return np.where(start <= 0, 0.0, np.where(root >= 0, root, np.nan))

@@ -1,0 +1,123 @@
+"""An island's plants and rocks, as an immutable set of 128 m chunks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+import numpy as np
+
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import Grid, TileKey
+from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
+from pyrelago.world.core.region import Region
+
+CHUNK_M = 128.0
+PACKED_PLANT = np.dtype([("x", "<u2"), ("z", "<u2"), ("prototype", "<u2"), ("turn", "u1"), ("size", "u1")])
+"""`x` and `z` are 65,536ths of the chunk, `turn` 256ths of a circle and `size` 64ths of the prototype's height.
+
+There is no `y`: a plant stands on the ground, wherever that is.
+"""
+UNPACKED_PLANT = np.dtype([("x", "<f4"), ("z", "<f4"), ("prototype", "<u2"), ("turn", "<f4"), ("scale", "<f4")])
+"""The same in metres from the island's origin, radians and a factor."""
+
+_STEP_M = CHUNK_M / 2**16
+_TURN = 2 * np.pi / 256
+_FULL_SIZE = 64
+MAX_PLANT_SCALE = 255 / _FULL_SIZE
+LANDMARK_CELL_M = 16.0
+_MIN_LANDMARK_HEIGHT_M = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Plants:
+    """A chunk is a `Region` of `PACKED_PLANT` records, grouped by prototype. An empty chunk is not kept."""
+
+    chunks: Mapping[TileKey, Region] = field(default_factory=dict)
+
+    @property
+    def count(self) -> int:
+        return sum(chunk.shape[0] for chunk in self.chunks.values())
+
+    def with_chunks(self, changed: Mapping[TileKey, Array]) -> Plants:
+        """With these chunks' records replaced. They are put in one order, so the same plants give the same bytes."""
+        chunks = dict(self.chunks)
+        for key, records in changed.items():
+            if len(records):
+                chunks[key] = Region.from_array(_sort_records(records))
+            else:
+                chunks.pop(key, None)
+        return Plants(chunks) if changed else self
+
+    def with_added(self, new: Iterable[tuple[TileKey, Array]]) -> Plants:
+        def joined(key: TileKey, records: Array) -> Array:
+            old = self.chunks.get(key)
+            return np.concatenate([old.read().view("<u8"), records.view("<u8")]).view(PACKED_PLANT) if old else records
+
+        return self.with_chunks({key: joined(key, records) for key, records in new})
+
+
+def _sort_records(records: Array) -> Array:
+    """By prototype, then z, then x. As one integer a record has those in its low bytes, so it is turned to sort."""
+    codes = records.view("<u8")
+    turned = np.sort(codes << 16 | codes >> 48)
+    return np.asarray((turned >> 16 | turned << 48).view(PACKED_PLANT))
+
+
+def check_plant_count(count: int) -> None:
+    if count > MAX_ISLAND_PLANTS:
+        raise InputError(f"An island has up to {MAX_ISLAND_PLANTS:,} plants. Lower the density, or erase some.")
+
+
+def chunks_near(places: Array, reach_m: float) -> list[TileKey]:
+    """Those that hold the box round some rows of x and z, grown by this much."""
+    (left, top), (right, bottom) = (
+        (np.array([places.min(0) - reach_m, places.max(0) + reach_m]) // CHUNK_M).astype(int).tolist()
+    )
+    return list(product(range(max(top, 0), bottom + 1), range(max(left, 0), right + 1)))
+
+
+def chunk_counts(grid: Grid) -> tuple[int, int]:
+    """How many rows and columns of chunks cover an island."""
+    east_m, south_m = grid.extent_m
+    return int(south_m // CHUNK_M) + 1, int(east_m // CHUNK_M) + 1
+
+
+def pack_into_chunks(plants: Array) -> Iterator[tuple[TileKey, Array]]:
+    """Sort `UNPACKED_PLANT` records into chunks of `PACKED_PLANT` records."""
+    (rows, z), (columns, x) = (np.divmod((plants[axis] / _STEP_M).astype(np.int64), 2**16) for axis in "zx")
+    records = np.empty(len(plants), PACKED_PLANT)
+    records["x"] = x
+    records["z"] = z
+    records["prototype"] = plants["prototype"]
+    records["turn"] = np.round(plants["turn"] / _TURN) % 256
+    records["size"] = np.round(plants["scale"] * _FULL_SIZE).clip(1, 255)
+    codes = rows << 16 | columns
+    order = np.argsort(codes, kind="stable")
+    keys, starts = np.unique(codes[order], return_index=True)
+    for key, members in zip(keys.tolist(), np.split(records.view("<u8")[order], starts[1:]), strict=False):
+        yield divmod(key, 2**16), _sort_records(members.view(PACKED_PLANT))
+
+
+def unpack_chunk(key: TileKey, records: Array) -> Array:
+    """A chunk's records as `UNPACKED_PLANT` ones."""
+    plants = np.empty(len(records), UNPACKED_PLANT)
+    plants["x"] = key[1] * CHUNK_M + records["x"] * _STEP_M
+    plants["z"] = key[0] * CHUNK_M + records["z"] * _STEP_M
+    plants["prototype"] = records["prototype"]
+    plants["turn"] = records["turn"] * _TURN
+    plants["scale"] = records["size"] / _FULL_SIZE
+    return plants
+
+
+def find_landmarks(records: Array, heights_m: Sequence[float]) -> Array:
+    """Which of a chunk's plants stand for it from afar: the tallest in each 16 m cell, if that is a tree's height."""
+    tall_m = np.append(heights_m, 0.0).take(records["prototype"], mode="clip") * records["size"] / _FULL_SIZE
+    steps = round(LANDMARK_CELL_M / _STEP_M)
+    cells = records["z"] // steps * 256 + records["x"] // steps
+    order = np.argsort(-tall_m, kind="stable")
+    chosen = np.zeros(len(records), np.bool_)
+    chosen[order[np.unique(cells[order], return_index=True)[1]]] = True
+    return np.asarray(chosen & (tall_m >= _MIN_LANDMARK_HEIGHT_M))
