@@ -188,5 +188,5 @@ def _place_rows(pattern: Array, placements: list[Placement], indices: list[int])
 def _apply_placement_factors(objects: Array, placements: list[Placement]) -> Array:
     objects["flammability"] = np.minimum(objects["flammability"] * _column(placements, "flammability"), 1)
     objects["fuel_s"] *= _column(placements, "fuel")
-    objects["key"] = (objects["key"] + _column(placements, "key")) % 2**32
+    objects["key"] = (objects["key"] + _column(placements, "random_key")) % 2**32
     return objects
