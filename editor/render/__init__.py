@@ -1,1 +1,1 @@
-"""Drawing a scene with vispy. There is no Qt here, so it also runs with no display."""
+"""Draws a scene with OpenGL. Nothing here imports Qt, so it also runs with no display."""

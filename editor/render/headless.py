@@ -1,4 +1,4 @@
-"""Drawing a scene with no window."""
+"""Renders scenes to images with no window."""
 
 import os
 import sys
@@ -15,7 +15,10 @@ MAX_PICTURE_SIDE = 8192
 
 @contextmanager
 def gl_context() -> Iterator[None]:
-    """EGL on Linux, which needs no display; elsewhere a hidden window. PyOpenGL must not have been imported yet."""
+    """Make a GL context current within the block. PyOpenGL must not have been imported yet.
+
+    On Linux the context comes from EGL, which needs no display. Elsewhere it comes from a hidden window.
+    """
     linux = sys.platform == "linux"
     if linux:
         os.environ.setdefault("EGL_PLATFORM", "surfaceless")
@@ -38,12 +41,13 @@ def gl_context() -> Iterator[None]:
 
 
 def check_picture_size(size: tuple[int, int]) -> None:
+    """Raise `InputError` unless a picture of this width and height can be rendered."""
     if not 1 <= min(size) <= max(size) <= MAX_PICTURE_SIDE:
         raise InputError(f"The picture would be {size[0]} × {size[1]}. Each side must be from 1 to {MAX_PICTURE_SIDE}.")
 
 
 def render_pictures(scenes: Iterable[Scene], size: tuple[int, int]) -> Iterator[Array]:
-    """RGB bytes, top row first. Each is drawn again until the fluid is warm."""
+    """Yield each scene's picture as RGB bytes, top row first. Each is drawn repeatedly until its fluid is warm."""
     check_picture_size(size)
     with gl_context():
         from pyrelago.editor.render.gl.targets import RenderTarget

@@ -1,4 +1,4 @@
-"""The map of the shadows that near plants and objects cast on the ground. It is drawn again only when they change."""
+"""The map of the shadows that nearby plants and objects cast on the ground."""
 
 from __future__ import annotations
 
@@ -16,40 +16,45 @@ _STEP_M = 64.0
 
 
 class ShadowCaster(Protocol):
-    def shadow_key(self, frame: Frame) -> object: ...
+    """A pass that has shadows to draw into the shadow map."""
 
-    def draw_shadows(self, frame: Frame, uniforms: Uniforms) -> None: ...
+    def shadow_key(self, frame: Frame) -> object:
+        """Return a value that changes whenever the shadows may have changed, or None if there are none."""
+
+    def draw_shadows(self, frame: Frame, uniforms: Uniforms) -> None:
+        """Draw the shadows into the current target, which is the shadow map."""
 
 
 def shadow_square(frame: Frame) -> tuple[float, float, float]:
-    """The map's middle, and half its width."""
+    """Return the x and z of the shadow map's centre, and half its width, in metres."""
     x, z = (round(frame.eye[axis] / _STEP_M) * _STEP_M for axis in (0, 2))
     return x, z, frame.quality.shadow_m / 2
 
 
 class ShadowMap:
+    """A top-down texture of the shadows round the eye, which is redrawn only when they change."""
+
     def __init__(self, pool: GpuPool, painter: Painter, *casters: ShadowCaster) -> None:
         self._painter = painter
         self._casters = casters
         self._map = RenderTarget(pool, "shadows")
-        self._drawn: object = None
+        self._drawn_inputs: object = None
         self.uniforms: dict[str, Any] = {"u_shade": self._map.texture, "u_shade_window": (0.0, 0.0, 1.0, 0.0)}
 
     def prepare(self, frame: Frame) -> None:
-        (x, z, half_m) = shadow_square(frame)
+        """Redraw the map if it is out of date, which leaves it as the painter's target."""
+        x, z, half_m = shadow_square(frame)
         side_px = frame.quality.shadow_px
-        outlines = [
-            None if frame.scene.overlays - OF_THE_SHOW else caster.shadow_key(frame) for caster in self._casters
-        ]
-        inputs = any(outlines) and (x, z, half_m, side_px, outlines, frame.uniforms["u_sun"])
-        if inputs == self._drawn and not frame.warming:
+        keys = [None if frame.scene.overlays - OF_THE_SHOW else caster.shadow_key(frame) for caster in self._casters]
+        inputs = any(keys) and (x, z, half_m, side_px, keys, frame.uniforms["u_sun"])
+        if inputs == self._drawn_inputs and not frame.warming:
             return
-        self._drawn = None if frame.warming else inputs
+        self._drawn_inputs = None if frame.warming else inputs
         self.uniforms["u_shade_window"] = (x, z, 0.5 / half_m, half_m - 0.7 * _STEP_M if inputs else 0.0)
         if inputs or frame.warming:
             self._painter.set_target(
                 self._map.framebuffer((side_px, side_px)), DrawMode.PREMULTIPLIED, clear=CLEAR_COLOUR
             )
-            for caster, outline in zip(self._casters, outlines, strict=True):
-                if outline or frame.warming:
+            for caster, key in zip(self._casters, keys, strict=True):
+                if key or frame.warming:
                     caster.draw_shadows(frame, {**frame.uniforms, **self.uniforms})

@@ -1,4 +1,4 @@
-"""Compiling kernels ahead of the first frame and stroke. It makes no GL call, so a worker can do it."""
+"""Compiles numba kernels before the first frame and brush stroke. It makes no GL call, so a worker can run it."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from pyrelago.world.scenario.settings import FireSettings
 
 
 def compile_editing_kernels(progress: Progress = no_progress) -> None:
-    """Compile all but the solver's, or load them from the cache."""
+    """Compile the kernels for drawing and for brushes, or load them from the cache. The solver's are left out."""
     steps = (
         compile_drawing_kernels,
         bucket.warm_up,
@@ -38,23 +38,24 @@ def compile_editing_kernels(progress: Progress = no_progress) -> None:
 
 
 def compile_drawing_kernels() -> None:
+    """Compile the kernels that a frame needs, by calling each with tiny arguments of the real types."""
     relief.warm_up()
     scenario_wind_at(FireSettings(), Scenario(name="warm-up"), 0.0)
     values = np.zeros((2, 2), np.float32)
-    planes = np.zeros((4, 3))
+    frustum = np.zeros((4, 3))
     tree = PatchTree(Grid(2, 2))
     texels.surface_texels(values, values, 1.0)
     texels.mean_ground_texels(values.astype(np.uint8), np.zeros(1, np.uint32), 0, 0, 1)
     texels.arrival_texels(values)
     distance_to_gap(values > 0, 1.0, 0.0, 0.0, 1.0)
     tree.widen_bounds(values, 0, 0)
-    tree.visible((0.0, 0.0, 0.0), 0, planes, 1, (0.0, 0.0, 0.0, 0.0))
+    tree.visible((0.0, 0.0, 0.0), 0, frustum, 1, (0.0, 0.0, 0.0, 0.0))
 
     plants = np.empty(0, PLANT_INSTANCE)
     shapes = np.zeros(1, PROTOTYPE_SHAPE)
-    out = empty_batches(1)
+    batches = empty_batches(1)
     groups = group_by_chunk(plants, 0, 0, shapes)
     wind = read_only(np.zeros((1, 1, 3), np.float32))
     view = CullingView((0.0,) * 3, (0.0,) * 2, (0.0,) * 3, (0.0,) * 2, *(1.0,) * 6)
-    collect_shadow_casters(plants, groups, shapes, 0.0, 0.0, 0.0, out[0])
-    cull_plants(plants, groups, values > 0, shapes, planes, wind, view, out, np.zeros(3, np.int64))
+    collect_shadow_casters(plants, groups, shapes, 0.0, 0.0, 0.0, batches[0])
+    cull_plants(plants, groups, values > 0, shapes, frustum, wind, view, batches, np.zeros(3, np.int64))

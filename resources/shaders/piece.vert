@@ -3,13 +3,13 @@
 #include "layers.glsl"
 attribute vec4 a_vertex;  // in a unit box that stands on the origin; the face: 0 along x, 1 along z, 2 level, 3 round
 attribute vec4 a_foot;    // the placement's x, y, z and turn
-attribute vec4 a_at;      // the middle of the piece's underside; its form
+attribute vec4 a_base;      // the middle of the piece's underside; its form
 attribute vec4 a_size;    // and its finish
 attribute vec4 a_slant;   // along x and z; its part's bottom and height
 attribute vec4 a_paint;   // and a number that differs from piece to piece
-attribute vec4 a_whose;   // the way to the building's middle; the placement, and the object
+attribute vec4 a_owner;   // the way to the building's middle; the placement, and the object
 attribute vec4 a_fire;    // when it caught, got air, was spent, and was out
-attribute vec4 a_fate;    // when it fell; its fuel; its value in a tint; 1 for a ghost
+attribute vec4 a_state;    // when it fell; its fuel; its value in a tint; 1 for a ghost
 #ifdef MODEL
 attribute vec3 a_colour;  // of an imported mesh's corner
 #endif
@@ -39,27 +39,27 @@ float charred() {
     float until_s = min(FIRE_S, a_fire.w);
     float aired_s = clamp(a_fire.y, a_fire.x, max(until_s, a_fire.x));
     float used_s = u_burning.z * (aired_s - a_fire.x) + max(until_s - aired_s, 0.0);
-    return max(min(used_s / (a_fate.y + 0.5 * u_burning.x), 1.0), step(a_fire.z, FIRE_S) * step(a_fire.z + 0.1, a_fire.w));
+    return max(min(used_s / (a_state.y + 0.5 * u_burning.x), 1.0), step(a_fire.z, FIRE_S) * step(a_fire.z + 0.1, a_fire.w));
 }
 
 vec3 formed(vec3 unit) {
-    if (a_at.w == GABLE) unit.x *= 1.0 - unit.y;
-    if (a_at.w == BARREL) unit.xz *= 1.0 - 0.24 * abs(unit.y - 0.5);
-    if (a_at.w == CONE) unit.xz *= 1.0 - unit.y * (0.75 + 0.25 * unit.y);
-    if (a_at.w == WHEEL) unit = vec3(unit.y - 0.5, 0.5 - unit.x, unit.z);
+    if (a_base.w == GABLE) unit.x *= 1.0 - unit.y;
+    if (a_base.w == BARREL) unit.xz *= 1.0 - 0.24 * abs(unit.y - 0.5);
+    if (a_base.w == CONE) unit.xz *= 1.0 - unit.y * (0.75 + 0.25 * unit.y);
+    if (a_base.w == WHEEL) unit = vec3(unit.y - 0.5, 0.5 - unit.x, unit.z);
     return unit * a_size.xyz;
 }
 
 void main() {
     vec3 within = formed(a_vertex.xyz);
-    vec3 offset = a_at.xyz + within + vec3(0.0, dot(within.xz, a_slant.xy), 0.0);
+    vec3 offset = a_base.xyz + within + vec3(0.0, dot(within.xz, a_slant.xy), 0.0);
 
     // It drops, and topples inward into a heap.
-    float fallen = clamp((FIRE_S - a_fate.x) / u_falling.x, 0.0, 1.0);
+    float fallen = clamp((FIRE_S - a_state.x) / u_falling.x, 0.0, 1.0);
     fallen *= fallen;
     float up = offset.y - a_slant.z;
-    float skew = fract(0.618 * a_whose.w) - 0.5;
-    vec2 way = a_whose.xy + 0.9 * skew * vec2(-a_whose.y, a_whose.x);
+    float skew = fract(0.618 * a_owner.w) - 0.5;
+    vec2 way = a_owner.xy + 0.9 * skew * vec2(-a_owner.y, a_owner.x);
     float tilt = 0.5 * max(dot(within.xz, vec2(skew, 0.3 - abs(skew))), 0.0);
     float heap = min(a_slant.z, 0.2 + 0.2 * skew) + max(up, 0.0) * min((3.2 + 4.4 * skew) * u_falling.y / a_slant.w, a_slant.w < 0.4 ? 1.0 : 0.55) + min(up, 0.0);
     offset.xz += 0.5 * way * max(up, 0.0) * fallen * step(1.2, a_slant.w);
@@ -73,7 +73,7 @@ void main() {
     v_paint = vec4(1.0);
 #else
     Relief relief = relief_at(a_foot.xz / u_spacing);
-    float picked = float(a_whose.z == u_picked.x) * (0.45 + 0.55 * float(a_whose.w == u_picked.y));
+    float picked = float(a_owner.z == u_picked.x) * (0.45 + 0.55 * float(a_owner.w == u_picked.y));
     v_ray = place - EYE;
     v_local = vec4(within, a_vertex.w);
     v_size = a_size;
@@ -81,8 +81,8 @@ void main() {
 #ifdef MODEL
     v_paint.rgb = a_colour;
 #endif
-    v_state = vec4(intensity(), charred(), picked * (1.0 - a_fate.w), a_fate.z);
-    v_light = vec3(relief.sunlight, (0.55 + relief.openness) * clamp(0.72 + 0.11 * offset.y, 0.6, 1.0), a_fate.w);
+    v_state = vec4(intensity(), charred(), picked * (1.0 - a_state.w), a_state.z);
+    v_light = vec3(relief.sunlight, (0.55 + relief.openness) * clamp(0.72 + 0.11 * offset.y, 0.6, 1.0), a_state.w);
     gl_Position = project(place);
 #endif
     gl_Position *= step(-1e5, a_foot.y);  // a linked game has removed it

@@ -1,1 +1,1 @@
-"""Flames, smoke and their light."""
+"""Draws flames, smoke and their light, and runs the fire's simulations that live on the GPU."""

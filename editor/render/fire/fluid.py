@@ -1,4 +1,4 @@
-"""A flat fluid over the ground, in fragment shaders: Stam's stable fluids, on a staggered grid."""
+"""A 2D fluid over the ground, solved in fragment shaders: Stam's stable fluids, on a staggered grid."""
 
 from __future__ import annotations
 
@@ -11,36 +11,39 @@ from pyrelago.editor.render.gl.resources import GpuPool, odd_size
 from pyrelago.editor.render.gl.targets import PingPong, RenderTarget
 from pyrelago.editor.scene.fire_frame import GroundSquare
 
-_EMBERS = 64, 24
-_WHOLE = (-1, -1, 1, 1)
+EMBER_TEXTURE_SIZE = odd_size(64), odd_size(24)
+"""The width and height of the texture that has a texel for each ember."""
+_WHOLE_TARGET = (-1, -1, 1, 1)
 
 
 class FluidSolver:
-    """Its textures have the north row at the bottom. All are made once, and `pool` owns them."""
+    """The textures of the fluid, and the passes that step them.
+
+    The textures have the north row at the bottom. All are created once, and `pool` owns them.
+    """
 
     def __init__(self, pool: GpuPool, painter: Painter, texels: int) -> None:
         self.pool = pool
         self._painter = painter
         self.texels = texels
         self.velocity_texels = texels // 2
-        coarse = self.velocity_texels, self.velocity_texels
+        velocity_size = self.velocity_texels, self.velocity_texels
         self.fields = PingPong(pool, "fire", "rgba16f", (2 * self.velocity_texels,) * 2)
         """Smoke's density, temperature, reaction, and the height of the flames."""
-        self.velocity = PingPong(pool, "fire", "rg16f", coarse)
-        """East over each cell's east side and south over its south side, in m/s, less the wind."""
+        self.velocity = PingPong(pool, "fire", "rg16f", velocity_size)
+        """The flow east across each cell's east side and south across its south side, in m/s, less the wind."""
         self._pressure = PressureSolver(pool, painter, self.velocity_texels)
-        self.embers = PingPong(
-            pool, "fire", "rgba32f", (odd_size(_EMBERS[0]), odd_size(_EMBERS[1])), interpolation="nearest"
-        )
+        self.embers = PingPong(pool, "fire", "rgba32f", EMBER_TEXTURE_SIZE, interpolation="nearest")
         self._feed = RenderTarget(pool, "fire", "rgba16f")
-        self.feed = self._feed.framebuffer(coarse)
-        """To be drawn into: how hard fuel burns, times its flames' height, times its soot, and the ground's height."""
+        self.feed = self._feed.framebuffer(velocity_size)
+        """The fuel, for the caller to draw: intensity; that times flame height; that times soot; ground height."""
         self.square = self._last_square = GroundSquare(0, 0, 1)
         self.winds: tuple[float, ...] = (0.0,) * 8
-        """East and south, at the north-west, north-east, south-west and south-east corners."""
+        """The wind's east and south parts at the north-west, north-east, south-west and south-east corners."""
 
     @property
     def uniforms(self) -> dict[str, Any]:
+        """The uniforms that fluid.glsl declares, and the embers' texture."""
         return {
             "u_fields": self.fields.latest.texture,
             "u_velocity": self.velocity.latest.texture,
@@ -52,42 +55,51 @@ class FluidSolver:
         }
 
     def centre_on(self, x: float, z: float, side_m: float) -> None:
-        """In whole texels of both grids, so that the next step can move what they hold without blurring it."""
+        """Move the fluid's square to a position.
+
+        It moves in whole texels of both grids, so that the next step can shift their contents without blurring them.
+        """
         self.square = GroundSquare.around(x, z, side_m, side_m / self.velocity_texels)
 
     def clear(self) -> None:
+        """Empty the fluid of flames, smoke, motion and embers."""
         self._last_square = self.square
         for pair in (self.fields, self.velocity, self.embers):
             self._painter.set_target(pair.swap()[1], DrawMode.COPY, clear=CLEAR_COLOUR)
 
     def step(self, uniforms: Uniforms, step_s: float, clock_s: float) -> None:
-        own = self.advect(uniforms, step_s, clock_s)
-        self.project(own)
-        self._pass("fluid_fields", self.fields, "u_fields", own)
-        self._pass("fluid_embers", self.embers, "u_embers", own)
+        """Advance the velocity, the fields and the embers by `step_s`, up to the time `clock_s`."""
+        step_uniforms = self.advect(uniforms, step_s, clock_s)
+        self.project(step_uniforms)
+        self._run_pass("fluid_fields", self.fields, "u_fields", step_uniforms)
+        self._run_pass("fluid_embers", self.embers, "u_embers", step_uniforms)
 
     def advect(self, uniforms: Uniforms, step_s: float, clock_s: float) -> dict[str, Any]:
-        """Carry the velocity along itself, and add the fire's churning."""
-        (west, north, side_m) = self.square
+        """Carry the velocity along itself and add the fire's turbulence.
+
+        Return the uniforms for the rest of the step.
+        """
+        west, north, side_m = self.square
         old = self._last_square
         self._last_square = self.square
-        own = {
+        step_uniforms = {
             **uniforms,
             **self.uniforms,
-            "u_frame": _WHOLE,
+            "u_frame": _WHOLE_TARGET,
             "u_step": ((west - old.west) / side_m, (north - old.north) / side_m, step_s, clock_s),
         }
-        self._pass("fluid_velocity", self.velocity, "u_velocity", own)
-        return own
+        self._run_pass("fluid_velocity", self.velocity, "u_velocity", step_uniforms)
+        return step_uniforms
 
-    def project(self, own: dict[str, Any]) -> None:
-        """Take the divergence out of the velocity."""
-        own["u_pressure"] = self._pressure.solve(own)
-        self._pass("fluid_project", self.velocity, "u_velocity", own)
+    def project(self, uniforms: dict[str, Any]) -> None:
+        """Remove the divergence from the velocity, given the uniforms that `advect` returned."""
+        uniforms["u_pressure"] = self._pressure.solve(uniforms)
+        self._run_pass("fluid_project", self.velocity, "u_velocity", uniforms)
 
-    def _pass(self, shader: str, pair: PingPong, name: str, own: dict[str, Any]) -> None:
-        texture, surface = pair.swap()
-        own[name] = texture
-        self._painter.set_target(surface, DrawMode.COPY)
-        self._painter.draw_quad(shader, own)
-        own[name] = pair.latest.texture
+    def _run_pass(self, shader: str, pair: PingPong, sampler: str, uniforms: dict[str, Any]) -> None:
+        """Run a shader that reads a pair's latest texture as the uniform `sampler`, and writes its next one."""
+        texture, target = pair.swap()
+        uniforms[sampler] = texture
+        self._painter.set_target(target, DrawMode.COPY)
+        self._painter.draw_quad(shader, uniforms)
+        uniforms[sampler] = pair.latest.texture

@@ -1,4 +1,4 @@
-"""The fire's light on the land round it: the fluid's reaction and the near fires' lights, shrunk and blurred."""
+"""The map of the fire's light on the land: the fluid's flames and the near fires' lights, shrunk and blurred."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ _BLUR_STEP_M = 4.2
 
 
 class FireLightMap:
-    """In the design view it also has the fire beyond the fluid, and is wider from higher up."""
+    """A small top-down texture of how brightly the fire lights the ground round the viewpoint.
+
+    In the design view it also has the fire beyond the fluid, and covers more ground from higher up.
+    """
 
     def __init__(self, pool: GpuPool, painter: Painter, splats: FireSplats) -> None:
         self._painter = painter
@@ -26,12 +29,13 @@ class FireLightMap:
         self._maps = PingPong(pool, "fire", "rgba16f", (_TEXELS, _TEXELS))
 
     def unlit_uniforms(self) -> dict[str, Any]:
+        """Return the uniforms for a frame with no firelight."""
         return {"u_firelight": self._maps.latest.texture, "u_firelight_window": (0.0, 0.0, 0.0, 0.0)}
 
     def draw(self, frame: Frame, *, fluid: bool) -> dict[str, Any]:
-        """Returns its uniforms."""
+        """Redraw the map, with the fluid's flames if `fluid`, and return its uniforms."""
         scene = frame.scene
-        (x, _, z) = frame.scene.viewpoint
+        x, _, z = scene.viewpoint
         side_m = _MIN_SIDE_M
         if not scene.game_view:
             side_m *= 1.25 ** math.ceil(math.log(max(frame.lod_height_m / 18, 1), 1.25))
@@ -48,10 +52,10 @@ class FireLightMap:
         self._painter.draw_quad("firelight", uniforms)
         self._splats.draw(uniforms, "LIGHT")
         step = max(_BLUR_STEP_M / side_m, 0.6 / _TEXELS)
-        for way in ((step, 0), (0, step)):
-            uniforms["u_picture"], surface = self._maps.swap()
-            uniforms["u_step"] = way
-            self._painter.set_target(surface, DrawMode.COPY)
+        for offset in ((step, 0), (0, step)):
+            uniforms["u_picture"], target = self._maps.swap()
+            uniforms["u_step"] = offset
+            self._painter.set_target(target, DrawMode.COPY)
             self._painter.draw_quad("blur", uniforms)
         return {
             "u_firelight": self._maps.latest.texture,

@@ -1,4 +1,4 @@
-"""Measuring at the door to GL, so that the figures do not rest on the renderer's own accounts."""
+"""Measures draws, allocations and live objects at the GL calls themselves, independently of the renderer's counts."""
 
 from __future__ import annotations
 
@@ -14,12 +14,14 @@ from vispy import gloo
 from pyrelago.editor.render.gl.calls import BLOCKING_CALLS, DRAW_CALLS, gl
 
 _OBJECT_KINDS = ("Buffer", "Texture", "Framebuffer", "Renderbuffer", "Program", "Shader")
-_ALLOCATING = "glBufferData", "glTexImage2D", "glRenderbufferStorage", "glLinkProgram"
+_ALLOCATING_CALLS = "glBufferData", "glTexImage2D", "glRenderbufferStorage", "glLinkProgram"
 _MAX_HANDLE_GAP = 4096
 
 
 @dataclass
 class DriverMeter:
+    """Running totals of draw calls, of the seconds that the driver spent drawing, and of GPU allocations."""
+
     draws: int = 0
     drawing_s: float = 0.0
     allocations: int = 0
@@ -27,10 +29,10 @@ class DriverMeter:
 
 @contextmanager
 def meter_driver() -> Iterator[DriverMeter]:
-    """Count every draw and every allocation, and time the calls in which the driver draws.
+    """Count every draw and allocation within the block, and time the calls in which the driver draws.
 
-    A pass is waited for before the next begins. Or a software renderer's threads, still drawing it, would take the
-    cores from the main thread, and that would be counted as the main thread's own time.
+    Each pass is waited for before the next begins. Otherwise a software renderer's threads, still drawing it, would
+    take the cores from the main thread, and the delay would be counted as the main thread's own time.
     """
     meter = DriverMeter()
     originals = {name: getattr(gl, name) for name in (*BLOCKING_CALLS, "BindFramebuffer")}
@@ -44,7 +46,7 @@ def meter_driver() -> Iterator[DriverMeter]:
 
         return call
 
-    def next_pass(*arguments: Any) -> None:
+    def finish_then_bind(*arguments: Any) -> None:
         gl.Finish()
         originals["BindFramebuffer"](*arguments)
 
@@ -56,23 +58,29 @@ def meter_driver() -> Iterator[DriverMeter]:
         return call
 
     with ExitStack() as stack:
-        stand_ins = [(gl, name, timed(name) if name in BLOCKING_CALLS else next_pass) for name in originals]
-        stand_ins += [(door, name, counted(getattr(door, name))) for door in (GL, gloo.gl) for name in _ALLOCATING]
-        for door, name, stand_in in stand_ins:
-            stack.callback(setattr, door, name, getattr(door, name))
-            setattr(door, name, stand_in)
+        wrappers = [(gl, name, timed(name) if name in BLOCKING_CALLS else finish_then_bind) for name in originals]
+        wrappers += [
+            (module, name, counted(getattr(module, name))) for module in (GL, gloo.gl) for name in _ALLOCATING_CALLS
+        ]
+        for module, name, wrapper in wrappers:
+            stack.callback(setattr, module, name, getattr(module, name))
+            setattr(module, name, wrapper)
         yield meter
 
 
 def count_gl_objects() -> int:
-    """How many objects the context holds. GL has no list, so it is asked about each name until they run out."""
+    """Return how many objects the current context holds.
+
+    GL cannot list them, so it is asked about each handle in turn, until a long run of handles is unused.
+    """
     count = 0
     for kind in _OBJECT_KINDS:
         exists = getattr(GL, f"glIs{kind}")
-        name = 0
+        handle = 1
         last_found = 0
-        while (name := name + 1) < last_found + _MAX_HANDLE_GAP:
-            if exists(name):
-                count = count + 1
-                last_found = name
+        while handle < last_found + _MAX_HANDLE_GAP:
+            if exists(handle):
+                count += 1
+                last_found = handle
+            handle += 1
     return count

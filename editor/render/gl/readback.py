@@ -1,4 +1,4 @@
-"""Reading a picture back without waiting for the GPU: each is collected two frames after it was asked for."""
+"""Reads pixels back without waiting for the GPU."""
 
 from __future__ import annotations
 
@@ -19,26 +19,30 @@ _LAG_FRAMES = 2
 
 
 class AsyncReadback(Generic[T]):
-    def __init__(self, pool: GpuPool, painter: Painter, most_texels: int) -> None:
+    """A queue of reads from the GPU, each of which is collected two frames after it was requested."""
+
+    def __init__(self, pool: GpuPool, painter: Painter, max_texels: int) -> None:
         self._painter = painter
-        self._buffers = deque(pool.own("fire", PixelBuffer(4 * most_texels)) for _ in range(_LAG_FRAMES))
-        self._asked: deque[tuple[T, Rect] | None] = deque([None] * _LAG_FRAMES, maxlen=_LAG_FRAMES)
+        self._buffers = deque(pool.own("fire", PixelBuffer(4 * max_texels)) for _ in range(_LAG_FRAMES))
+        self._requests: deque[tuple[T, Rect] | None] = deque([None] * _LAG_FRAMES, maxlen=_LAG_FRAMES)
 
-    def exchange(self, ask: tuple[T, Rect] | None) -> tuple[T, Array] | None:
-        """Once a frame, ask for the red of part of the surface in hand, with a note, or for nothing.
+    def exchange(self, request: tuple[T, Rect] | None) -> tuple[T, Array] | None:
+        """Queue a request, or none, and return the tag and values of the oldest one. Call it once a frame.
 
-        Returns the oldest request's note and values.
+        A request is a tag of the caller's own, and a rectangle of the current target whose red channel is wanted.
         """
         buffer = self._buffers[0]
-        oldest = self._asked[0]
-        answer = None
-        if oldest:
-            answer = oldest[0], np.empty(oldest[1].shape, np.float32)
+        result = None
+        if oldest := self._requests[0]:
+            tag, rect = oldest
+            values = np.empty(rect.shape, np.float32)
             gl.BindBuffer(GL.GL_PIXEL_PACK_BUFFER, buffer.handle)
-            gl.GetBufferSubData(GL.GL_PIXEL_PACK_BUFFER, 0, answer[1].nbytes, answer[1].ctypes.data)
+            gl.GetBufferSubData(GL.GL_PIXEL_PACK_BUFFER, 0, values.nbytes, values.ctypes.data)
             gl.BindBuffer(GL.GL_PIXEL_PACK_BUFFER, 0)
-        if ask:
-            self._painter.read_into(buffer, (ask[1].left, ask[1].top, *ask[1].shape[::-1]))
+            result = tag, values
+        if request:
+            _, rect = request
+            self._painter.read_into(buffer, (rect.left, rect.top, *rect.shape[::-1]))
         self._buffers.rotate(-1)
-        self._asked.append(ask)
-        return answer
+        self._requests.append(request)
+        return result

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Draws props, buildings, people and animals."""

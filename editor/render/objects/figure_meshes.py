@@ -1,4 +1,4 @@
-"""People, animals and a game's buildings, each as a few boxes whose limbs figure.vert swings."""
+"""The meshes of people, animals and a linked game's buildings: a few boxes each, whose limbs figure.vert swings."""
 
 from typing import NamedTuple
 
@@ -10,26 +10,35 @@ Triple = tuple[float, float, float]
 
 
 class FigureBox(NamedTuple):
+    """One box of a figure, in metres."""
+
     at: Triple
-    """The middle of its underside."""
+    """The centre of its underside."""
     size: Triple
     paint: Triple = (-1, 0, 0)
-    """By default, the coat that each figure has for itself."""
+    """Its colour. By default it takes the figure's coat colour."""
     limb: tuple[float, float] = (0, 0)
-    """The height that it swings from, and which way."""
+    """For a limb, the height of its pivot, and how far and which way it swings."""
     ridged: bool = False
+    """Whether its top narrows to a ridge, as a roof's does."""
 
 
 class FigureModel(NamedTuple):
+    """One kind of figure: its boxes, and the four colours that its coat may have."""
+
     boxes: tuple[FigureBox, ...]
     coats: tuple[str, str, str, str]
 
     @property
     def height_m(self) -> float:
+        """The height of the top of the highest box."""
         return max(box.at[1] + box.size[1] for box in self.boxes)
 
     def mesh(self) -> tuple[Array, Array]:
-        """Vertices and triangles. The fragment shader finds the normals, so a box needs only its eight corners."""
+        """Return the vertices and triangles.
+
+        The fragment shader finds the normals, so a box needs only eight corners.
+        """
         vertices = [
             np.hstack([at + _CORNERS * size * (1 - _TOP_X * ridged), np.tile((*paint, *limb), (8, 1))])
             for at, size, paint, limb, ridged in self.boxes
@@ -39,7 +48,7 @@ class FigureModel(NamedTuple):
 
 _CORNERS = np.array([(x, y, z) for y in (0, 1) for x, z in ((-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5))])
 _TOP_X = _CORNERS[:, 1:2] * (1, 0, 0)
-_QUADS = np.array([*((at, (at + 1) % 4, 4 + (at + 1) % 4, 4 + at) for at in range(4)), (4, 5, 6, 7), (3, 2, 1, 0)])
+_QUADS = np.array([*((i, (i + 1) % 4, 4 + (i + 1) % 4, 4 + i) for i in range(4)), (4, 5, 6, 7), (3, 2, 1, 0)])
 _TRIANGLES = _QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 _SKIN = (0.85, 0.64, 0.5)
 _CLOTH = (0.3, 0.28, 0.3)
@@ -47,15 +56,15 @@ _LEATHER = (0.42, 0.28, 0.17)
 _DARK = (0.2, 0.17, 0.15)
 _SIDES = 1, -1
 _PERSON = (
-    *(FigureBox((0.11 * way, 0, 0), (0.17, 0.92, 0.19), _CLOTH, (0.9, way)) for way in _SIDES),
+    *(FigureBox((0.11 * side, 0, 0), (0.17, 0.92, 0.19), _CLOTH, (0.9, side)) for side in _SIDES),
     FigureBox((0, 0.84, 0), (0.5, 0.64, 0.26)),
     FigureBox((0, 1.48, 0), (0.21, 0.25, 0.22), _SKIN),
 )
 _PLAYER = (
     *_PERSON,
-    *(FigureBox((0.11 * way, 0, -0.04), (0.18, 0.2, 0.3), _LEATHER, (0.9, way)) for way in _SIDES),
-    *(FigureBox((0.31 * way, 0.88, 0), (0.13, 0.58, 0.15), limb=(1.42, -way)) for way in _SIDES),
-    *(FigureBox((0.31 * way, 0.77, 0), (0.1, 0.12, 0.11), _SKIN, (1.42, -way)) for way in _SIDES),
+    *(FigureBox((0.11 * side, 0, -0.04), (0.18, 0.2, 0.3), _LEATHER, (0.9, side)) for side in _SIDES),
+    *(FigureBox((0.31 * side, 0.88, 0), (0.13, 0.58, 0.15), limb=(1.42, -side)) for side in _SIDES),
+    *(FigureBox((0.31 * side, 0.77, 0), (0.1, 0.12, 0.11), _SKIN, (1.42, -side)) for side in _SIDES),
     FigureBox((0, 0.96, 0), (0.52, 0.07, 0.28), _LEATHER),
     FigureBox((0, 1.69, 0), (0.48, 0.03, 0.5), _LEATHER),
     FigureBox((0, 1.71, 0), (0.24, 0.13, 0.26), _LEATHER),
@@ -63,22 +72,28 @@ _PLAYER = (
 
 
 def _animal(
-    body: Triple, legs_m: float, head: Triple, neck_m: float, limbs: Triple = (-1, 0, 0)
+    body: Triple, legs_m: float, head: Triple, neck_m: float, limb_paint: Triple = (-1, 0, 0)
 ) -> tuple[FigureBox, ...]:
-    """Each pair of legs is one box. The neck is how far the head is above the back."""
-    (wide_m, deep_m, long_m) = body
-    back_m = legs_m + body[1]
-    neck = FigureBox((0, back_m - 0.2, -0.42 * long_m), (head[0], neck_m + 0.2, 0.2 * long_m))
+    """Return the boxes of a four-legged animal, with one for each pair of legs.
+
+    `neck_m` is how far the head is above the back.
+    """
+    width_m, depth_m, length_m = body
+    back_m = legs_m + depth_m
+    neck = FigureBox((0, back_m - 0.2, -0.42 * length_m), (head[0], neck_m + 0.2, 0.2 * length_m))
     return (
         FigureBox((0, legs_m, 0), body),
         *(
             FigureBox(
-                (0, 0, 0.36 * way * long_m), (0.7 * wide_m, legs_m + deep_m / 2, 0.13), limbs, (legs_m, 0.6 * way)
+                (0, 0, 0.36 * side * length_m),
+                (0.7 * width_m, legs_m + depth_m / 2, 0.13),
+                limb_paint,
+                (legs_m, 0.6 * side),
             )
-            for way in _SIDES
+            for side in _SIDES
         ),
-        FigureBox((0, back_m + neck_m - 0.8 * head[1], -0.5 * (long_m + head[2]) + 0.1), head, limbs),
-        *[neck] * (neck_m > 0.2),
+        FigureBox((0, back_m + neck_m - 0.8 * head[1], -0.5 * (length_m + head[2]) + 0.1), head, limb_paint),
+        *([neck] if neck_m > 0.2 else []),
     )
 
 
@@ -103,4 +118,4 @@ FIGURE_MODELS = {
         ("#c9d3dc", "#b9c7d4", "#d4d9dc", "#aebdca"),
     ),
 }
-"""A building is a unit box, which its row scales."""
+"""The model for each kind of entity. A building's is a unit box, which its instance scales."""

@@ -1,4 +1,4 @@
-"""The pieces that are imported meshes: one draw for each mesh, at each level of detail that is in use."""
+"""Buffers for the pieces that are imported meshes: one draw for each mesh, at each level of detail in use."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,6 +20,8 @@ MeshBatch = tuple[GpuBuffer, GpuBuffer, tuple[str, ...]]
 
 
 class _MeshBuffers(NamedTuple):
+    """One mesh's two levels of detail, and its instances that are near, far and in the shadow map."""
+
     fine: GpuBuffer
     coarse: GpuBuffer
     defines: tuple[str, ...]
@@ -29,58 +31,73 @@ class _MeshBuffers(NamedTuple):
 
 
 class ImportedMeshes:
-    """A mesh that has not come yet, or cannot be read, is drawn as its box."""
+    """The imported meshes of an island's objects, with their instances.
+
+    A mesh that has not been loaded yet, or cannot be read, is drawn as its bounding box.
+    """
 
     def __init__(self, island: str | None, box: GpuBuffer) -> None:
         self.pool = GpuPool(island)
         self._box = box
         self._levels: dict[str, tuple[Mesh, ...]] = {}
-        self._drawn: dict[str, _MeshBuffers] = {}
+        self._buffers: dict[str, _MeshBuffers] = {}
         self._placed: dict[str, Array] = {}
-        self._ghost: dict[str, Array] = {}
+        self._preview: dict[str, Array] = {}
 
-    def set_instances(self, rows: dict[str, Array], *, ghost: bool) -> None:
-        self._placed, self._ghost = (self._placed, rows) if ghost else (rows, self._ghost)
+    def set_instances(self, rows: dict[str, Array], *, preview: bool) -> None:
+        """Set the rows of the placed objects, or those of the placement preview, by each mesh's checksum."""
+        if preview:
+            self._preview = rows
+        else:
+            self._placed = rows
 
     def update(self, scene: Scene) -> bool:
-        """Returns whether the meshes are different."""
-        levels = {file.checksum: found for file, found in scene.surroundings.models.items()}
-        if changed := levels.keys() != self._levels.keys():
+        """Take up the meshes that the scene has loaded, and return whether they differ from the last scene's."""
+        levels = {file.checksum: meshes for file, meshes in scene.surroundings.models.items()}
+        changed = levels.keys() != self._levels.keys()
+        if changed:
             self.pool.delete()
             self._levels = levels
-            self._drawn = {}
+            self._buffers = {}
         return changed
 
     def shadow_batches(self) -> Iterator[MeshBatch]:
-        for name, rows in self._placed.items():
-            drawn = self._on_gpu(name)
-            yield drawn.coarse, drawn.casters.fill(rows), drawn.defines
+        """Yield a batch of each mesh's placed instances, at its coarsest level."""
+        for checksum, rows in self._placed.items():
+            buffers = self._buffers_for(checksum)
+            yield buffers.coarse, buffers.casters.fill(rows), buffers.defines
 
     def batches(self, frame: Frame) -> Iterator[MeshBatch]:
-        for name in self._placed.keys() | self._ghost.keys() if not frame.warming else ():
-            drawn = self._on_gpu(name)
-            rows = np.concatenate([one[name] for one in (self._placed, self._ghost) if name in one])
+        """Yield the frame's batches: a mesh's fine level where it looks large, and its coarse level elsewhere."""
+        if frame.warming:
+            return
+        for checksum in self._placed.keys() | self._preview.keys():
+            buffers = self._buffers_for(checksum)
+            rows = np.concatenate([source[checksum] for source in (self._placed, self._preview) if checksum in source])
             offsets = rows[:, _FOOT, :3] - frame.eye
             sizes_m = rows[:, _SIZE, :3].max(1)
             near = sizes_m > _FINE_PX * frame.pixel_angle * np.linalg.norm(offsets, axis=1)
-            for vertices, instances, chosen in ((drawn.fine, drawn.near, near), (drawn.coarse, drawn.far, ~near)):
+            for vertices, instances, chosen in (
+                (buffers.fine, buffers.near, near),
+                (buffers.coarse, buffers.far, ~near),
+            ):
                 if instances.fill(rows[chosen]).count:
-                    yield vertices, instances, drawn.defines
+                    yield vertices, instances, buffers.defines
 
-    def _on_gpu(self, name: str) -> _MeshBuffers:
-        if name not in self._drawn:
+    def _buffers_for(self, checksum: str) -> _MeshBuffers:
+        if checksum not in self._buffers:
             meshes = [
                 self.pool.vertices("objects", a_vertex=4, a_colour=3).fill(_vertices(mesh))
-                for mesh in self._levels.get(name, ())
+                for mesh in self._levels.get(checksum, ())
             ]
-            ends = (meshes[0], meshes[-1], ("MODEL",)) if meshes else (self._box, self._box, ())
-            self._drawn[name] = _MeshBuffers(
-                *ends, *(self.pool.instances("objects", least_rows=0, **PIECE_ATTRIBUTES) for _ in range(3))
+            levels = (meshes[0], meshes[-1], ("MODEL",)) if meshes else (self._box, self._box, ())
+            self._buffers[checksum] = _MeshBuffers(
+                *levels, *(self.pool.instances("objects", least_rows=0, **PIECE_ATTRIBUTES) for _ in range(3))
             )
-        return self._drawn[name]
+        return self._buffers[checksum]
 
 
 def _vertices(mesh: Mesh) -> Array:
-    """As piece.vert takes them: a place, the kind of face, and an sRGB colour."""
+    """Return a mesh's corners as piece.vert takes them: a position, the kind of face, and an sRGB colour."""
     faces = np.array([1, 2, 0])[abs(mesh.normals).argmax(1)]
     return np.dstack([mesh.corners, np.repeat(faces[:, None], 3, axis=1), mesh.colours ** (1 / 2.2)])

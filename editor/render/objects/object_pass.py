@@ -1,4 +1,4 @@
-"""Drawing an island's props and buildings. Each piece knows its fate, so moving the playhead uploads nothing."""
+"""Draws an island's props and buildings."""
 
 from __future__ import annotations
 
@@ -21,124 +21,137 @@ from pyrelago.world.objects.parts import NO_INDEX, build_part_table
 from pyrelago.world.objects.placements import IslandObjects
 
 _REMOVED_HEIGHT_M = -1e6
-"""What a linked game has removed is put out of sight, so that every other object keeps its row."""
+"""An object that a linked game has removed is moved down to here, so that every other object keeps its row."""
 
 
 class ObjectPass:
+    """Draws the placed objects and the placement preview, as instanced boxes, cylinders and imported meshes.
+
+    Each piece's row has the times at which it catches and falls, so moving the playhead uploads nothing.
+    """
+
     def __init__(self, pool: GpuPool, painter: Painter) -> None:
         self._painter = painter
         self._meshes = {
-            name: pool.vertices("objects", a_vertex=4).fill(mesh)
-            for name, mesh in ((BOX, unit_box_vertices()), (ROUND, unit_cylinder_vertices()))
+            BOX: pool.vertices("objects", a_vertex=4).fill(unit_box_vertices()),
+            ROUND: pool.vertices("objects", a_vertex=4).fill(unit_cylinder_vertices()),
         }
-        self._placed, self._ghost = (
-            {name: pool.instances("objects", **PIECE_ATTRIBUTES) for name in self._meshes} for _ in range(2)
-        )
-        self._models = ImportedMeshes(pool.island, self._meshes[BOX])
-        self._nothing = pool.instances("objects", **PIECE_ATTRIBUTES).fill(np.zeros((1, 4 * len(PIECE_ATTRIBUTES))))
-        self._rows: PieceInstances | None = None
+        self._placed = {name: pool.instances("objects", **PIECE_ATTRIBUTES) for name in self._meshes}
+        self._preview = {name: pool.instances("objects", **PIECE_ATTRIBUTES) for name in self._meshes}
+        self._imported = ImportedMeshes(pool.island, self._meshes[BOX])
+        self._warm_up_row = pool.instances("objects", **PIECE_ATTRIBUTES).fill(np.zeros((1, 4 * len(PIECE_ATTRIBUTES))))
+        self._pieces: PieceInstances | None = None
         self._inputs: tuple[object, ...] = (None,) * 5
         self._ground_m = np.zeros(0)
         self._landings_s = np.zeros(0)
+        """When each object is halfway through its fall, in order."""
         self._version = 0
-        self._ghost_of: object = None
+        self._uploaded_preview: object = None
 
     def update(self, scene: Scene) -> None:
-        parts = scene.parts
-        fates = scene.outcomes
-        tint = scene.tint
-        gone = scene.entities and scene.entities.demolished
-        tints = tint.objects if tint and tint.parts is parts else None
-        inputs = parts, fates, tints, gone, scene.surroundings.resident
-        stale = [new is not old for new, old in zip(inputs, self._inputs, strict=True)]
-        if any(stale) and (len(parts) or stale[0]):
-            ground_m = parts.ground_heights_m(scene.ground)
-            if gone:
-                ground_m[
-                    np.isin(parts.objects["placement"], [parts.placement_indices.get(name, NO_INDEX) for name in gone])
-                ] = _REMOVED_HEIGHT_M
-            if any(stale[:3]) or not np.array_equal(ground_m, self._ground_m):
-                self._rows = rows = self._rows if self._rows and not stale[0] else PieceInstances(parts)
-                self._fill(self._placed, rows, rows.update_rows(ground_m, fates, tints), ghost=False)
-                self._landings_s = (
-                    np.zeros(0) if fates is None else np.sort(fates["fell_s"]) + scene.fire_settings.fall_s / 2
-                )
-                self._ground_m = ground_m
-                self._version = self._version + 1
-        self._inputs = inputs
-        self._version += self._models.update(scene)
-        if scene.placement_preview != self._ghost_of:
-            self._ghost_of = ghost = scene.placement_preview
-            rows = PieceInstances(
-                build_part_table(
-                    IslandObjects((ghost.placement,) if ghost else ()), ghost.prefabs if ghost else scene.prefabs
-                )
-            )
-            self._fill(
-                self._ghost,
-                rows,
-                rows.update_rows(rows.parts.ground_heights_m(scene.ground), None, None, ghost=True),
-                ghost=True,
-            )
+        """Upload the objects, the imported meshes and the preview, where they differ from the last scene's."""
+        self._update_placed(scene)
+        if self._imported.update(scene):
+            self._version += 1
+        if scene.placement_preview != self._uploaded_preview:
+            self._update_preview(scene)
 
     def shadow_key(self, frame: Frame) -> object:
-        """Differs whenever their shadows may. With no objects it is None."""
+        """Return a value that changes whenever the objects' shadows may, or None if there are no objects."""
         fallen = int(self._landings_s.searchsorted(frame.scene.time_s))
         return (self._version, fallen) if len(self._ground_m) else None
 
     def draw_shadows(self, frame: Frame, uniforms: Uniforms) -> None:
-        """Their shadows change once for each fall, so a part is taken as down from halfway."""
-        fall_s = frame.scene.fire_settings.fall_s
-        rubble_m = frame.scene.fire_settings.rubble_m
-        own = {"u_falling": (fall_s / 2, rubble_m)}
-        self._draw(frame, "cover", {**uniforms, **own}, self._placed, ["SHADOW"])
-        for mesh, instances, defines in self._models.shadow_batches():
-            self._painter.draw(
-                "cover", {**uniforms, **own}, mesh, instances, defines=["SHADOW", *defines], vertex="piece"
-            )
+        """Draw the objects into the shadow map. It is redrawn once for each fall, at the fall's halfway point."""
+        settings = frame.scene.fire_settings
+        uniforms = {**uniforms, "u_falling": (settings.fall_s / 2, settings.rubble_m)}
+        self._draw_built_in(frame, "cover", uniforms, self._placed, ["SHADOW"])
+        for mesh, instances, defines in self._imported.shadow_batches():
+            self._painter.draw("cover", uniforms, mesh, instances, defines=["SHADOW", *defines], vertex="piece")
 
     def draw(self, frame: Frame) -> None:
+        """Draw the objects as they stand, burn or lie at the playhead, and the preview."""
         scene = frame.scene
-        rules = frame.scene.fire_settings
-        picked = frame.scene.selected
-        if len(self._ground_m) or scene.placement_preview or frame.warming:
-            uniforms = {
-                **frame.uniforms,
-                "u_burning": (rules.grow_s, rules.die_s, rules.starved, rules.fail_share),
-                "u_falling": (rules.fall_s, rules.rubble_m),
-                "u_picked": _numbers(scene, picked) if isinstance(picked, SelectedObject) else (NO_INDEX, NO_INDEX),
-            }
-            for batch in (self._placed, self._ghost):
-                self._draw(frame, "piece", uniforms, batch, [])
-            for mesh, instances, defines in self._models.batches(frame):
-                self._painter.draw("piece", uniforms, mesh, instances, defines=defines)
+        settings = scene.fire_settings
+        if not (len(self._ground_m) or scene.placement_preview or frame.warming):
+            return
+        uniforms = {
+            **frame.uniforms,
+            "u_burning": (settings.grow_s, settings.die_s, settings.starved, settings.fail_share),
+            "u_falling": (settings.fall_s, settings.rubble_m),
+            "u_picked": _selected_indices(scene),
+        }
+        for buffers in (self._placed, self._preview):
+            self._draw_built_in(frame, "piece", uniforms, buffers, [])
+        for mesh, instances, defines in self._imported.batches(frame):
+            self._painter.draw("piece", uniforms, mesh, instances, defines=defines)
 
     def memory_uses(self) -> Iterator[MemoryUse]:
-        return self._models.pool.memory_uses()
+        """Return the GPU memory of the imported meshes, which have a pool of their own."""
+        return self._imported.pool.memory_uses()
 
     def delete(self) -> None:
-        self._models.pool.delete()
+        """Delete the GL objects that are not in the island's pool."""
+        self._imported.pool.delete()
 
-    def _draw(
-        self, frame: Frame, shader: str, uniforms: Uniforms, batch: dict[str, GpuBuffer], defines: list[str]
+    def _update_placed(self, scene: Scene) -> None:
+        parts = scene.parts
+        outcomes = scene.outcomes
+        tint = scene.tint
+        tints = tint.objects if tint and tint.parts is parts else None
+        demolished = scene.entities and scene.entities.demolished
+        inputs = parts, outcomes, tints, demolished, scene.surroundings.resident
+        changed = [new is not old for new, old in zip(inputs, self._inputs, strict=True)]
+        parts_changed, outcomes_changed, tints_changed, _, _ = changed
+        self._inputs = inputs
+        if not (parts_changed or (len(parts) and any(changed))):
+            return
+        ground_m = parts.ground_heights_m(scene.ground)
+        if demolished:
+            placements = [parts.placement_indices.get(name, NO_INDEX) for name in demolished]
+            ground_m[np.isin(parts.objects["placement"], placements)] = _REMOVED_HEIGHT_M
+        if not (parts_changed or outcomes_changed or tints_changed) and np.array_equal(ground_m, self._ground_m):
+            return
+        if parts_changed or self._pieces is None:
+            self._pieces = PieceInstances(parts)
+        self._upload(self._pieces, self._pieces.update_rows(ground_m, outcomes, tints), preview=False)
+        fell_s = np.zeros(0) if outcomes is None else outcomes["fell_s"]
+        self._landings_s = np.sort(fell_s) + scene.fire_settings.fall_s / 2
+        self._ground_m = ground_m
+        self._version += 1
+
+    def _update_preview(self, scene: Scene) -> None:
+        self._uploaded_preview = preview = scene.placement_preview
+        if preview:
+            parts = build_part_table(IslandObjects((preview.placement,)), preview.prefabs)
+        else:
+            parts = build_part_table(IslandObjects(()), scene.prefabs)
+        pieces = PieceInstances(parts)
+        rows = pieces.update_rows(parts.ground_heights_m(scene.ground), None, None, preview=True)
+        self._upload(pieces, rows, preview=True)
+
+    def _upload(self, pieces: PieceInstances, rows: Array, *, preview: bool) -> None:
+        buffers = self._preview if preview else self._placed
+        for name, instances in buffers.items():
+            instances.fill(rows[pieces.spans.get(name, slice(0))])
+        imported = {name: rows[span] for name, span in pieces.spans.items() if name not in buffers}
+        self._imported.set_instances(imported, preview=preview)
+
+    def _draw_built_in(
+        self, frame: Frame, shader: str, uniforms: Uniforms, buffers: dict[str, GpuBuffer], defines: list[str]
     ) -> None:
-        for mesh, instances in zip(
-            self._meshes.values(), [self._nothing] * 2 if frame.warming else batch.values(), strict=True
-        ):
+        for name, mesh in self._meshes.items():
+            instances = self._warm_up_row if frame.warming else buffers[name]
             if instances.count:
                 self._painter.draw(shader, uniforms, mesh, instances, defines=defines, vertex="piece")
 
-    def _fill(self, batch: dict[str, GpuBuffer], pieces: PieceInstances, rows: Array, *, ghost: bool) -> None:
-        for name, instances in batch.items():
-            instances.fill(rows[pieces.spans.get(name, slice(0))])
-        self._models.set_instances(
-            {name: rows[span] for name, span in pieces.spans.items() if name not in batch}, ghost=ghost
-        )
 
-
-def _numbers(scene: Scene, picked: SelectedObject) -> tuple[int, int]:
+def _selected_indices(scene: Scene) -> tuple[int, int]:
+    """Return the index of the selected placement and of its selected part, each `NO_INDEX` if there is none."""
+    selected = scene.selected
+    if not isinstance(selected, SelectedObject):
+        return NO_INDEX, NO_INDEX
     parts = scene.parts
-    members = (
-        index for index in parts.indices_of_placement(picked.name).tolist() if parts.part(index).id == picked.part
-    )
-    return parts.placement_indices.get(picked.name, NO_INDEX), next(members, NO_INDEX)
+    indices = parts.indices_of_placement(selected.name).tolist()
+    part_index = next((index for index in indices if parts.part(index).id == selected.part), NO_INDEX)
+    return parts.placement_indices.get(selected.name, NO_INDEX), part_index

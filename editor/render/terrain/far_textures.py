@@ -1,4 +1,4 @@
-"""The whole island on the GPU, at its overview's spacing."""
+"""Keeps the whole island on the GPU, at the spacing of its overview."""
 
 from __future__ import annotations
 
@@ -16,86 +16,109 @@ from pyrelago.world.core.layer import Layer
 from pyrelago.world.model.overview import patch_layer_overview
 
 TEXTURE_FORMATS = {"height": "r32f", "surface": "rgba8", "ground": "rgba8", "arrival": "rg32f"}
-"""The textures of a tier: 20 bytes a sample."""
-_MAX_AVERAGED_REGIONS = 16
+"""The four textures of the near set and of the far set, which take 20 bytes a sample."""
 MIN_MISSING_HEIGHT_M = 1.0
-"""A missing region is lifted to this, so that it shows even where it was sea."""
+"""A missing region is lifted to this height, so that it shows even where it was sea."""
+_MAX_AVERAGED_REGIONS = 16
+"""When more regions than this are painted at once, their colours are taken straight from the overview."""
 
 
 class FarTextures:
+    """The coarse textures of the whole island, which are used wherever the near textures are not."""
+
     def __init__(self, pool: GpuPool, grid: Grid, patches: PatchTree) -> None:
         self._grid = grid
         self._patches = patches
         self._textures = {
-            name: pool.texture("terrain", grid.overview_shape, kind) for name, kind in TEXTURE_FORMATS.items()
+            name: pool.texture("terrain", grid.overview_shape, format) for name, format in TEXTURE_FORMATS.items()
         }
         self._layers: dict[str, Layer] = {}
-        self._looks: Array | None = None
+        self._materials: Array | None = None
         self._missing: set[TileKey] = set()
         self._height = self._arrival = np.full(grid.overview_shape, np.inf, np.float32)
         step = grid.overview_step
-        (rows, columns) = grid.overview_shape
+        rows, columns = grid.overview_shape
+        self._whole = Rect(0, 0, rows, columns)
+        self._cell_m = step * grid.spacing_m
         self.uniforms: dict[str, Any] = {f"u_far_{name}": texture for name, texture in self._textures.items()}
         self.uniforms["u_far_window"] = (1 / step / columns, 1 / step / rows, 0.5 / columns, 0.5 / rows)
 
-    def update(self, survey: OverviewCache, arrival: Layer, looks: Array, missing: set[TileKey]) -> None:
-        """Upload the box round whatever has changed."""
-        grid = self._grid
-        overviews = survey.overviews
+    def update(self, cache: OverviewCache, arrival: Layer, materials: Array, missing: set[TileKey]) -> None:
+        """Upload the box round whatever has changed since the last call. `materials` is a `material_table`."""
         old = self._layers
-        new = self._layers = {**survey.island.layers, "arrival": arrival}
-        if new == old and looks is self._looks and missing == self._missing:
-            return
-        cell_m = grid.overview_step * grid.spacing_m
-        whole = Rect(0, 0, *grid.overview_shape)
+        new = {**cache.island.layers, "arrival": arrival}
         reshaped = new["height"] is not old.get("height") or missing != self._missing
-        holes = [grid.region_rect(key).downsampled(grid.overview_step) for key in missing]
-        if reshaped:
-            self._height = overviews["height"].copy()
-            for hole in holes:
-                self._height[hole.slices] = self._height[hole.slices].clip(MIN_MISSING_HEIGHT_M)
-            self._patches.widen_bounds(self._height, 0, 0, grid.overview_step)
-            self._write("height", whole, self._height)
-
-        if rect := whole if reshaped else self._box(new["flammability"].changed_since(old["flammability"])):
-            around = rect.grown(1).clipped(whole)
-            block = texels.surface_texels(self._height[around.slices], overviews["flammability"][around.slices], cell_m)
-            self._write("surface", rect, block[rect.slices_in(around)])
-
-        recoloured = reshaped or looks is not self._looks
-        painted = set() if recoloured else new["material"].changed_since(old["material"])
-        if rect := whole if recoloured else self._box(painted) if len(painted) > _MAX_AVERAGED_REGIONS else None:
-            self._write("ground", rect, texels.ground_texels(overviews["material"][rect.slices], looks))
-            for hole in holes:
-                self._write("ground", hole, texels.missing_ground_texels(hole.shape, cell_m))
-        for key in painted - missing if len(painted) <= _MAX_AVERAGED_REGIONS else ():
-            self._write(
-                "ground", grid.region_rect(key).downsampled(grid.overview_step), self._painted(survey, key, looks)
-            )
-
-        changed = arrival.changed_since(old["arrival"]) if old else set(arrival.regions)
-        if rect := self._box(changed) if old else whole:
-            self._arrival = patch_layer_overview(self._arrival, arrival, changed)
-            self._write("arrival", rect, texels.arrival_texels(self._arrival[rect.slices]))
-        self._looks = looks
+        recoloured = reshaped or materials is not self._materials
+        if new == old and not recoloured:
+            return
+        self._layers = new
+        self._materials = materials
         self._missing = missing
 
-    def _painted(self, survey: OverviewCache, key: TileKey, looks: Array) -> Array:
-        """Averaged where the region is in memory, so that a thin stroke is a faint line and not a row of dashes."""
-        rect = self._grid.region_rect(key)
-        step = self._grid.overview_step
-        region = survey.island.material.regions.get(key)
-        values = region.peek() if region else None
-        if values is None:
-            return texels.ground_texels(survey.overviews["material"][rect.downsampled(step).slices], looks)
-        return texels.mean_ground_texels(values, looks, -rect.top % step, -rect.left % step, step)
+        if reshaped:
+            self._write_height(cache)
+            self._write_surface(cache, self._whole)
+        elif rect := self._bounding_rect(new["flammability"].changed_since(old["flammability"])):
+            self._write_surface(cache, rect)
 
-    def _box(self, keys: set[TileKey]) -> Rect | None:
+        if recoloured:
+            self._write_ground(cache, materials, self._whole)
+        else:
+            self._write_painted(cache, materials, new["material"].changed_since(old["material"]))
+
+        changed = arrival.changed_since(old["arrival"]) if old else set(arrival.regions)
+        rect = self._bounding_rect(changed) if old else self._whole
+        if rect:
+            self._arrival = patch_layer_overview(self._arrival, arrival, changed)
+            self._write("arrival", rect, texels.arrival_texels(self._arrival[rect.slices]))
+
+    def _write_height(self, cache: OverviewCache) -> None:
+        self._height = cache.overviews["height"].copy()
+        for hole in map(self._overview_rect, self._missing):
+            self._height[hole.slices] = self._height[hole.slices].clip(MIN_MISSING_HEIGHT_M)
+        self._patches.widen_bounds(self._height, 0, 0, self._grid.overview_step)
+        self._write("height", self._whole, self._height)
+
+    def _write_surface(self, cache: OverviewCache, rect: Rect) -> None:
+        padded = rect.grown(1).clipped(self._whole)
+        flammability = cache.overviews["flammability"][padded.slices]
+        block = texels.surface_texels(self._height[padded.slices], flammability, self._cell_m)
+        self._write("surface", rect, block[rect.slices_in(padded)])
+
+    def _write_ground(self, cache: OverviewCache, materials: Array, rect: Rect) -> None:
+        self._write("ground", rect, texels.ground_texels(cache.overviews["material"][rect.slices], materials))
+        for hole in map(self._overview_rect, self._missing):
+            self._write("ground", hole, texels.missing_ground_texels(hole.shape, self._cell_m))
+
+    def _write_painted(self, cache: OverviewCache, materials: Array, keys: set[TileKey]) -> None:
+        """Upload the colours of regions whose material has changed.
+
+        A region that is in memory is averaged, so that a thin stroke is a faint line and not a row of dashes.
+        """
+        if len(keys) > _MAX_AVERAGED_REGIONS and (box := self._bounding_rect(keys)):
+            self._write_ground(cache, materials, box)
+            return
+        step = self._grid.overview_step
+        for key in keys - self._missing:
+            rect = self._grid.region_rect(key)
+            region = cache.island.material.regions.get(key)
+            values = region.peek() if region else None
+            if values is None:
+                block = texels.ground_texels(cache.overviews["material"][rect.downsampled(step).slices], materials)
+            else:
+                block = texels.mean_ground_texels(values, materials, -rect.top % step, -rect.left % step, step)
+            self._write("ground", rect.downsampled(step), block)
+
+    def _overview_rect(self, key: TileKey) -> Rect:
+        return self._grid.region_rect(key).downsampled(self._grid.overview_step)
+
+    def _bounding_rect(self, keys: set[TileKey]) -> Rect | None:
+        """Return the rectangle of the overview that covers these regions, or None if there are none."""
         if not keys:
             return None
-        first, last = (
-            self._grid.region_rect((pick(k[0] for k in keys), pick(k[1] for k in keys))) for pick in (min, max)
-        )
+        rows, columns = zip(*keys, strict=True)
+        first = self._grid.region_rect((min(rows), min(columns)))
+        last = self._grid.region_rect((max(rows), max(columns)))
         return Rect(first.top, first.left, last.bottom, last.right).downsampled(self._grid.overview_step)
 
     def _write(self, name: str, rect: Rect, block: Array) -> None:

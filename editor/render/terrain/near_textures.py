@@ -1,4 +1,4 @@
-"""The resident regions on the GPU, in textures that wrap round: a new region takes the place of one that left."""
+"""Keeps the resident regions on the GPU, in textures that wrap round so that a new region replaces one that left."""
 
 from __future__ import annotations
 
@@ -26,97 +26,111 @@ _SOURCE_LAYERS = {
     "ground": ("material",),
     "arrival": ("arrival",),
 }
+"""The layers that each texture is made from."""
 _EDIT_BUDGET_S = 0.04
-"""What is on show and has been edited may hold up a frame for longer than what is merely coming into reach."""
+"""An edit to a region that is on show may hold up a frame this long, which is more than a new region may."""
 _FADE_BAND_SHARE = 0.25
 _GROWTH_S = 0.7
 """How long the circle of detail takes to grow from nothing to its full radius."""
 
 
 class NearTextures:
-    """Detail is shown within a circle that holds only uploaded regions, and fades toward its edge. So nothing pops."""
+    """The full-detail textures of the regions round the camera.
+
+    They are used within a circle that holds only uploaded regions, and fade out toward its edge, so nothing pops.
+    """
 
     def __init__(self, pool: GpuPool, grid: Grid, patches: PatchTree) -> None:
         self._grid = grid
         self._patches = patches
-        self._reach = StreamingRange.for_regions(grid)
-        rows, columns = self._shape = [
-            min(self._reach.max_tiles_across * grid.region_side, side) for side in grid.shape
-        ]
-        if max(rows, columns) > (limit := max_texture_size()):
+        self._range = StreamingRange.for_regions(grid)
+        rows, columns = (min(self._range.max_tiles_across * grid.region_side, side) for side in grid.shape)
+        self._shape = rows, columns
+        limit = max_texture_size()
+        if max(rows, columns) > limit:
             raise InputError(
                 f"This graphics card's textures are at most {limit:,} samples a side. Use a wider spacing."
             )
         self._textures = {
-            name: pool.texture("terrain", (rows, columns), kind, wrapping="repeat")
-            for name, kind in TEXTURE_FORMATS.items()
+            name: pool.texture("terrain", (rows, columns), format, wrapping="repeat")
+            for name, format in TEXTURE_FORMATS.items()
         }
         self.uniforms: dict[str, Any] = {f"u_near_{name}": texture for name, texture in self._textures.items()}
         self.uniforms["u_near_texel"] = (1 / columns, 1 / rows)
-        self._shown: dict[TileKey, dict[str, tuple[object, ...]]] = {}
+        self._uploaded: dict[TileKey, dict[str, tuple[object, ...]]] = {}
         """For each texture of each region, what it was made from."""
         self._complete = np.zeros(grid.region_counts, np.bool_)
+        """Whether all the textures of each region have been uploaded."""
         self._textures["arrival"].write(np.zeros((rows, columns, 2), np.float32))
-        self._burnt: set[tuple[int, int]] = set()
-        """Where that texture has any fire. Most regions have none, and then nothing need be uploaded."""
+        self._corners_with_fire: set[tuple[int, int]] = set()
+        """The blocks of the arrival texture that hold any fire. Most regions have none, and need no upload."""
         self._content: object = None
-        self._checked: set[TileKey] = set()
-        """The regions that are known to be up to date with that content."""
+        self._up_to_date: set[TileKey] = set()
+        """The regions that are known to be up to date with `_content`."""
         self._radius_m = 0.0
-        self._spread_at = time.monotonic()
+        self._grown_at = time.monotonic()
         self.detail_circle = (0.0, 0.0, 0.0, 1.0)
         """x, z, radius, and the width of the band in which detail fades."""
 
-    def update(self, resident: ResidentIsland, arrival: Layer, looks: Array, budget_s: float) -> bool:
-        """Upload, nearest first, for about this long at most. Returns whether all is up to date."""
-        content = resident.island, arrival, looks.tobytes(), resident.damaged_regions
+    def update(self, resident: ResidentIsland, arrival: Layer, materials: Array, budget_s: float) -> bool:
+        """Upload stale regions, nearest first, for about `budget_s` at most. Return whether all are up to date."""
+        material_bytes = materials.tobytes()
+        content = resident.island, arrival, material_bytes, resident.damaged_regions
         if content != self._content:
             self._content = content
-            self._checked = set()
-        for key in self._shown.keys() - resident.region_states.keys():
-            del self._shown[key]
+            self._up_to_date = set()
+        for key in self._uploaded.keys() - resident.region_states.keys():
+            del self._uploaded[key]
             self._complete[key] = False
-            self._checked.discard(key)
-        if len(self._checked) == len(resident.region_states):
+            self._up_to_date.discard(key)
+        if len(self._up_to_date) == len(resident.region_states):
             return True
         layers = {**resident.island.layers, "arrival": arrival}
         started = time.monotonic()
-        waiting = [
+        stale = [
             key
             for key, state in resident.region_states.items()
-            if key not in self._checked and state is not TileState.QUEUED
+            if key not in self._up_to_date and state is not TileState.QUEUED
         ]
-        for key in waiting:
+        for key in stale:
             deadline = started + (max(budget_s, _EDIT_BUDGET_S) if self._complete[key] else budget_s)
-            shown = self._shown.setdefault(key, {})
+            uploaded = self._uploaded.setdefault(key, {})
             missing = resident.region_states[key] is TileState.MISSING
             for name, sources in _SOURCE_LAYERS.items():
-                version = (missing, name == "ground" and content[2], *(layers[s].regions.get(key) for s in sources))
-                if shown.get(name) != version:
+                regions = (layers[source].regions.get(key) for source in sources)
+                version = missing, material_bytes if name == "ground" else None, *regions
+                if uploaded.get(name) != version:
                     if time.monotonic() > deadline:
                         break
-                    self._upload(name, key, resident, layers, looks, missing)
-                    shown[name] = version
+                    self._upload(name, key, resident, layers, materials, missing)
+                    uploaded[name] = version
             else:
                 self._complete[key] = True
-                self._checked.add(key)
-        return self._checked.issuperset(waiting)
+                self._up_to_date.add(key)
+        return self._up_to_date.issuperset(stale)
 
     def centre_on(self, east_m: float, south_m: float, *, at_once: bool) -> bool:
-        """Move the circle of detail. Returns whether it is as wide as it can be."""
-        reach = self._reach
+        """Move the circle of detail, let it grow, and return whether it is now as wide as it can be."""
+        streaming = self._range
         now = time.monotonic()
-        clear_m = distance_to_gap(self._complete, float(reach.tile_m), east_m, south_m, float(reach.radius_m))
-        widest_m = min(max(clear_m - 2 * self._grid.spacing_m, 0.0), reach.radius_m)
-        growth_m = math.inf if at_once else reach.radius_m * min(now - self._spread_at, 0.15) / _GROWTH_S
-        self._radius_m = min(self._radius_m + growth_m, widest_m)
-        self._spread_at = now
-        self.detail_circle = east_m, south_m, self._radius_m, _FADE_BAND_SHARE * reach.radius_m
-        return self._radius_m == widest_m
+        gap_m = distance_to_gap(self._complete, float(streaming.tile_m), east_m, south_m, float(streaming.radius_m))
+        max_radius_m = min(max(gap_m - 2 * self._grid.spacing_m, 0.0), streaming.radius_m)
+        growth_m = math.inf if at_once else streaming.radius_m * min(now - self._grown_at, 0.15) / _GROWTH_S
+        self._radius_m = min(self._radius_m + growth_m, max_radius_m)
+        self._grown_at = now
+        self.detail_circle = east_m, south_m, self._radius_m, _FADE_BAND_SHARE * streaming.radius_m
+        return self._radius_m == max_radius_m
 
     def _upload(
-        self, name: str, key: TileKey, resident: ResidentIsland, layers: dict[str, Layer], looks: Array, missing: bool
+        self,
+        name: str,
+        key: TileKey,
+        resident: ResidentIsland,
+        layers: dict[str, Layer],
+        materials: Array,
+        missing: bool,
     ) -> None:
+        """Upload one region's block of one texture."""
         rect = self._grid.region_rect(key)
         spacing_m = self._grid.spacing_m
         corner = rect.top % self._shape[0], rect.left % self._shape[1]
@@ -129,21 +143,21 @@ class NearTextures:
             return region.read() if region else layer.kind.blank(rect.shape)
 
         if name == "height":
-            self._patches.widen_bounds(block := values("height"), rect.top, rect.left)
+            block = values("height")
+            self._patches.widen_bounds(block, rect.top, rect.left)
         elif name == "surface":
             block = texels.surface_texels(values("height"), values("flammability"), spacing_m)
+        elif name == "ground" and missing:
+            block = texels.missing_ground_texels(rect.shape, spacing_m)
         elif name == "ground":
-            block = (
-                texels.missing_ground_texels(rect.shape, spacing_m)
-                if missing
-                else texels.ground_texels(values("material"), looks)
-            )
+            block = texels.ground_texels(values("material"), materials)
         elif key in layers["arrival"].regions:
             block = texels.arrival_texels(values("arrival"))
-            self._burnt.add(corner)
-        elif corner in self._burnt:
+            self._corners_with_fire.add(corner)
+        elif corner in self._corners_with_fire:
             block = np.zeros((*rect.shape, 2), np.float32)
-            self._burnt -= {corner} if rect.shape == (self._grid.region_side,) * 2 else set()
+            if rect.shape == (self._grid.region_side,) * 2:  # a smaller region clears only part of the block
+                self._corners_with_fire.remove(corner)
         else:
             return
         self._textures[name].write(block, *corner)
@@ -151,7 +165,7 @@ class NearTextures:
 
 @kernel
 def distance_to_gap(complete: Array, tile_m: float, east_m: float, south_m: float, within_m: float) -> float:
-    """To the nearest region that is not complete. Any that is further than about `within_m` may be passed over."""
+    """Return the distance to the nearest region that is not complete. Any beyond about `within_m` may be ignored."""
     nearest_m = math.inf
     span = int(within_m / tile_m) + 2
     middle_row, middle_column = int(south_m / tile_m), int(east_m / tile_m)

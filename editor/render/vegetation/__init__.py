@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Draws plants, as meshes near the eye and as impostors further away."""

@@ -1,4 +1,4 @@
-"""Drawing an island's plants: the resident chunks, the woods beyond them, and their shadows."""
+"""Draws an island's plants: the resident chunks, the woods beyond them, and their shadows."""
 
 from __future__ import annotations
 
@@ -31,18 +31,23 @@ from pyrelago.world.core.arrays import Array, read_only
 from pyrelago.world.model.island import Island
 from pyrelago.world.vegetation.plants import CHUNK_M, chunk_counts
 
-_FIRST_ROOM = 16_384
-_LIST_ROOM = 200_000
-_EVERYWHERE = (0.0, 0.0, 1e9)
+_INITIAL_BATCH_ROWS = 16_384
+_INITIAL_LIST_CAPACITY = 200_000
+_BRUSH_EVERYWHERE = (0.0, 0.0, 1e9)
 _NO_CHUNKS = np.zeros((1, 1), np.bool_)
 
 
-def empty_batches(room: int) -> tuple[Array, Array, Array]:
-    swaying, still, impostors = (np.zeros((room, sum(row.values())), np.float32) for row in BATCH_ATTRIBUTES)
+def empty_batches(capacity: int) -> tuple[Array, Array, Array]:
+    """Return arrays for the swaying, still and impostor batches, each with room for this many instances."""
+    swaying, still, impostors = (
+        np.zeros((capacity, sum(attributes.values())), np.float32) for attributes in BATCH_ATTRIBUTES
+    )
     return swaying, still, impostors
 
 
 class PlantPass:
+    """Culls an island's plants each frame, and draws them in three instanced batches."""
+
     def __init__(self, pool: GpuPool, island: Island, painter: Painter, resident: ResidentIsland) -> None:
         self._island_id = island.id
         self._painter = painter
@@ -50,29 +55,33 @@ class PlantPass:
         self._near = self._new_list(island)
         self._woods = np.empty(0, PLANT_INSTANCE)
         self._wood_groups = np.empty(0, PLANT_GROUP)
-        self._batches = empty_batches(_FIRST_ROOM)
-        self._buffers = [pool.instances("plants", **row) for row in BATCH_ATTRIBUTES]
+        self._batches = empty_batches(_INITIAL_BATCH_ROWS)
+        self._buffers = [pool.instances("plants", **attributes) for attributes in BATCH_ATTRIBUTES]
         self._casters = pool.instances("shadows", **BATCH_ATTRIBUTES[IMPOSTORS])
-        self._crowding = 1.0
-        """What the sizes at which plants become meshes are multiplied by, to keep to the quality's meshlets."""
+        self._lod_bias = 1.0
+        """A factor on the sizes from which plants are meshes, which rises to keep within the meshlet budget."""
 
     def update(self, resident: ResidentIsland) -> None:
+        """Take up changes to the resident chunks, the far woods and the loaded prototypes."""
         woods = resident.overview_cache.landmark_trees
-        if remodelled := self._atlas.models is not resident.models and self._atlas.models != resident.models:
+        models_changed = self._atlas.models is not resident.models and self._atlas.models != resident.models
+        if models_changed:
             self._atlas.pool.delete()
             self._atlas = PlantAtlas(self._island_id, self._painter, resident.models)
             self._near = self._new_list(resident.island)
-        if remodelled or woods is not self._woods:
+        if models_changed or woods is not self._woods:
             self._woods = woods
             self._wood_groups = group_by_chunk(woods, 0, len(woods), self._atlas.shapes)
         self._near.update(resident.plants)
 
     def prepare(self, frame: Frame) -> None:
+        """Cull the plants for this frame, and upload the instances of those in view."""
         counts = self._cull(frame) if frame.scene.shows_plants else (0, 0, 0)
         for buffer, rows, count in zip(self._buffers, self._batches, counts, strict=True):
-            buffer.fill(rows[: max(count, frame.warming)])
+            buffer.fill(_rows_to_draw(rows, count, frame))
 
     def draw(self, frame: Frame) -> None:
+        """Draw the batches that `prepare` filled."""
         uniforms = {**frame.uniforms, **self._atlas.uniforms}
         fire = frame.defines & {"FIRE"}
         swaying, still, impostors = self._buffers
@@ -83,84 +92,81 @@ class PlantPass:
             self._painter.draw("impostor", uniforms, self._painter.quad, impostors, defines=fire, strip=True)
 
     def memory_uses(self) -> Iterator[MemoryUse]:
+        """Yield the memory of the atlas and of the arrays that culling uses."""
         yield from self._atlas.pool.memory_uses()
-        yield MemoryUse(
-            MemoryType.RAM,
-            self._island_id,
-            "plants",
-            self._near.plants.nbytes + sum(one.nbytes for one in self._batches),
-        )
+        nbytes = self._near.plants.nbytes + sum(batch.nbytes for batch in self._batches)
+        yield MemoryUse(MemoryType.RAM, self._island_id, "plants", nbytes)
 
     def delete(self) -> None:
+        """Delete the GL objects that are not in the island's pool."""
         self._atlas.pool.delete()
 
     def shadow_key(self, frame: Frame) -> object:
-        """Differs whenever the near plants' shadows may. With no such plants it is None."""
+        """Return a value that changes whenever the nearby plants' shadows may, or None if there are no such plants."""
         x, z, half_m = shadow_square(frame)
-        rows, columns = (range(int((at - half_m) // CHUNK_M), int((at + half_m) // CHUNK_M) + 1) for at in (z, x))
+        rows, columns = (
+            range(int((centre - half_m) // CHUNK_M), int((centre + half_m) // CHUNK_M) + 1) for centre in (z, x)
+        )
         chunks = self._near.chunks if frame.scene.plants else {}
         near = {key: id(plants) for key, plants in chunks.items() if key[0] in rows and key[1] in columns}
         return (near, self._atlas) if near else None
 
     def draw_shadows(self, frame: Frame, uniforms: Uniforms) -> None:
-        """Lay each near plant's outline on the map of shadows."""
-        plants = self._near.plants, self._near.groups, self._atlas.shapes, *shadow_square(frame)
-        count = collect_shadow_casters(*plants, self._batches[IMPOSTORS])
+        """Draw each nearby plant's outline into the shadow map."""
+        arguments = self._near.plants, self._near.groups, self._atlas.shapes, *shadow_square(frame)
+        count = collect_shadow_casters(*arguments, self._batches[IMPOSTORS])
         if self._make_room(count):
-            collect_shadow_casters(*plants, self._batches[IMPOSTORS])
-        instances = self._casters.fill(self._batches[IMPOSTORS][: max(count, frame.warming)])
+            collect_shadow_casters(*arguments, self._batches[IMPOSTORS])
+        instances = self._casters.fill(_rows_to_draw(self._batches[IMPOSTORS], count, frame))
         self._painter.draw("shade", {**uniforms, **self._atlas.uniforms}, self._painter.quad, instances, strip=True)
 
     def _new_list(self, island: Island) -> PlantList:
-        return PlantList(self._atlas.shapes, chunk_counts(island.grid), _LIST_ROOM if island.plants.chunks else 0)
+        return PlantList(
+            self._atlas.shapes, chunk_counts(island.grid), _INITIAL_LIST_CAPACITY if island.plants.chunks else 0
+        )
 
     def _make_room(self, rows: int) -> bool:
-        """Returns whether more was needed."""
-        if needed := rows > len(self._batches[0]):
+        """Enlarge the batches if they have fewer rows than this, and return whether they had."""
+        needed = rows > len(self._batches[0])
+        if needed:
             self._batches = empty_batches(2 * rows)
         return needed
 
     def _cull(self, frame: Frame) -> list[int]:
-        """Returns how many instances each batch has."""
+        """Fill the batches with the plants in view, and return how many instances each has."""
         scene = frame.scene
         quality = frame.quality
-        shapes = self._atlas.shapes
         grid = scene.island.grid
+        lod_bias = self._lod_bias if quality.meshlet_budget else 1.0
+        view = CullingView(
+            eye=frame.eye,
+            centre=frame.detail_centre,
+            brush=_BRUSH_EVERYWHERE if scene.shows_streaming else frame.brush,
+            wind=scene.wind,
+            wind_cell_m=float(grid.overview_step * grid.spacing_m),
+            pixel_angle=frame.pixel_angle,
+            fine_px=quality.fine_px * lod_bias,
+            mesh_px=quality.mesh_px * lod_bias,
+            impostor_px=float(quality.impostor_px),
+            thinning_m=float(quality.thinning_m),
+        )
         wind = read_only(scene.surroundings.resident.overview_cache.overviews["wind"])
-        crowding = self._crowding if quality.meshlet_budget else 1.0
-        limits = (
-            quality.fine_px * crowding,
-            quality.mesh_px * crowding,
-            float(quality.impostor_px),
-            float(quality.thinning_m),
-        )
-        where = (
-            frame.eye,
-            frame.detail_centre,
-            _EVERYWHERE if scene.shows_streaming else frame.brush,
-            scene.wind,
-        )
-        view = CullingView(*where, float(grid.overview_step * grid.spacing_m), frame.pixel_angle, *limits)
+        wood_groups = self._wood_groups[:0] if scene.shows_streaming else self._wood_groups
         counts = np.zeros(3, np.int64)
-        woods = self._wood_groups[:0] if scene.shows_streaming else self._wood_groups
-        cull_plants(
-            self._near.plants, self._near.groups, _NO_CHUNKS, shapes, frame.frustum, wind, view, self._batches, counts
-        )
-        cull_plants(
-            self._woods,
-            woods,
-            self._near.has_chunk,
-            shapes,
-            frame.frustum,
-            wind,
-            view,
-            self._batches,
-            counts,
-        )
-        found: list[int] = counts.tolist()
-        if self._make_room(max(found)):
+        for plants, groups, skipped in (
+            (self._near.plants, self._near.groups, _NO_CHUNKS),
+            (self._woods, wood_groups, self._near.has_chunk),
+        ):
+            cull_plants(plants, groups, skipped, self._atlas.shapes, frame.frustum, wind, view, self._batches, counts)
+        totals: list[int] = counts.tolist()
+        if self._make_room(max(totals)):
             return self._cull(frame)
         if quality.meshlet_budget:
-            excess = (found[SWAYING] + found[STILL]) / quality.meshlet_budget
-            self._crowding = max(crowding * min(max(excess**0.25, 0.95), 1.3), 1.0)
-        return found
+            load = (totals[SWAYING] + totals[STILL]) / quality.meshlet_budget
+            self._lod_bias = max(lod_bias * min(max(load**0.25, 0.95), 1.3), 1.0)
+        return totals
+
+
+def _rows_to_draw(batch: Array, count: int, frame: Frame) -> Array:
+    """Return a batch's first `count` rows. A warm-up frame gets at least one, so that its draw is not skipped."""
+    return batch[: max(count, 1) if frame.warming else count]
