@@ -37,10 +37,10 @@ class BackdropPass:
         uniforms = frame.uniforms
         self._update_silhouettes(frame.scene)
         defines = frame.defines & _SEA_DEFINES
-        painter.draw("sea", uniforms, self._sea_vertices, indices=self._sea_triangles, defines=defines)
-        painter.draw_quad("sky", uniforms)
+        painter.draw("backdrop/sea", uniforms, self._sea_vertices, indices=self._sea_triangles, defines=defines)
+        painter.draw_quad("backdrop/sky", uniforms)
         painter.set_mode(DrawMode.OPAQUE_BLENDED)
-        painter.draw("silhouette", uniforms, self._land_vertices, indices=self._land_triangles)
+        painter.draw("backdrop/silhouette", uniforms, self._land_vertices, indices=self._land_triangles)
 
     def _update_silhouettes(self, scene: Scene) -> None:
         islands = scene.surroundings.horizon

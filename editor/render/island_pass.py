@@ -112,7 +112,9 @@ class IslandPass:
         for instances, tier in zip(self._instances, _TIERS, strict=True):
             if instances.count:
                 defines = overlaid | {"FIRE"} if overlaid else frame.defines | tier
-                self._painter.draw("terrain", frame.uniforms, vertices, instances, indices=triangles, defines=defines)
+                self._painter.draw(
+                    "terrain/terrain", frame.uniforms, vertices, instances, indices=triangles, defines=defines
+                )
 
     def memory_uses(self) -> Iterator[MemoryUse]:
         yield from self._pool.memory_uses()

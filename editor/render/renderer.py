@@ -169,17 +169,17 @@ class Renderer:
         uniforms = {**self._world_uniforms, **frame.uniforms, "u_picture": self._finished.texture}
         if windy or frame.warming:
             self._painter.set_target(self._streaked.framebuffer(drawn), DrawMode.COPY)
-            self._painter.draw_quad("stamp", uniforms)
+            self._painter.draw_quad("common/copy", uniforms)
             self._painter.set_mode(DrawMode.WORLD_OVERLAY)
             self._streaks.draw(scene, uniforms, warming=frame.warming)
             uniforms["u_picture"] = self._streaked.texture
         if glowing and (drawn[0] < size[0] or frame.warming):  # the glow is laid on fewer pixels before the stretch
             self._painter.set_target(self._glowing.framebuffer(drawn), DrawMode.COPY)
-            self._painter.draw_quad("present", uniforms, glowing)
+            self._painter.draw_quad("common/present", uniforms, glowing)
             uniforms["u_picture"] = self._glowing.texture
             glowing = frozenset()
         self._painter.set_target(onto, DrawMode.COPY)
-        self._painter.draw_quad("present", uniforms, glowing)
+        self._painter.draw_quad("common/present", uniforms, glowing)
         self._painter.set_mode(DrawMode.SCREEN_OVERLAY)
         self._markers.draw(frame, uniforms)
         self._guides.draw_on_top(frame, uniforms)
@@ -205,5 +205,5 @@ class Renderer:
         rows = min(max(size[1] // 2, 1), _GLOW_ROWS)
         for target, step in zip(self._glows, ((1 / aspect / _GLOW_ROWS, 0), (0, 1 / _GLOW_ROWS)), strict=True):
             self._painter.set_target(target.framebuffer((max(round(rows * aspect), 1), rows)), DrawMode.COPY)
-            self._painter.draw_quad("blur", {**frame.uniforms, "u_picture": source.texture, "u_step": step})
+            self._painter.draw_quad("common/blur", {**frame.uniforms, "u_picture": source.texture, "u_step": step})
             source = target

@@ -39,7 +39,7 @@ class ShadowMap:
         self._casters = casters
         self._map = RenderTarget(pool, "shadows")
         self._drawn_inputs: object = None
-        self.uniforms: dict[str, Any] = {"u_shade": self._map.texture, "u_shade_window": (0.0, 0.0, 1.0, 0.0)}
+        self.uniforms: dict[str, Any] = {"u_shadow_map": self._map.texture, "u_shadow_window": (0.0, 0.0, 1.0, 0.0)}
 
     def prepare(self, frame: Frame) -> None:
         """Redraw the map if it is out of date, which leaves it as the painter's target."""
@@ -50,7 +50,7 @@ class ShadowMap:
         if inputs == self._drawn_inputs and not frame.warming:
             return
         self._drawn_inputs = None if frame.warming else inputs
-        self.uniforms["u_shade_window"] = (x, z, 0.5 / half_m, half_m - 0.7 * _STEP_M if inputs else 0.0)
+        self.uniforms["u_shadow_window"] = (x, z, 0.5 / half_m, half_m - 0.7 * _STEP_M if inputs else 0.0)
         if inputs or frame.warming:
             self._painter.set_target(
                 self._map.framebuffer((side_px, side_px)), DrawMode.PREMULTIPLIED, clear=CLEAR_COLOUR

@@ -91,9 +91,9 @@ class FirePass:
         width, height = (max(round(side / supersampling), 1) for side in frame.size)
         uniforms = {
             **frame.uniforms,
-            "u_look": (1 / width, 1 / height, float(ShaderOverlay.TIERS in scene.overlays), float(scene.smoke)),
-            "u_clearing": _GAME_CLEARING if scene.game_view else _DESIGN_CLEARING,
-            "u_layers": float(frame.quality.flame_layers),
+            "u_flame_params": (1 / width, 1 / height, float(ShaderOverlay.TIERS in scene.overlays), float(scene.smoke)),
+            "u_smoke_fade": _GAME_CLEARING if scene.game_view else _DESIGN_CLEARING,
+            "u_flame_layers": float(frame.quality.flame_layers),
             "u_flames": self._flames.texture,
             "u_hazards": self._hazard_texture,
             "u_window": hazard_square or (0, 0, 1),
@@ -101,18 +101,18 @@ class FirePass:
         flames = self._flames.framebuffer((width, height))
         painter.set_target(flames, DrawMode.COPY, clear=0 if has_fluid else CLEAR_COLOUR)
         if has_fluid:
-            painter.draw_quad("carpet", uniforms)
+            painter.draw_quad("fire/fluid_flames", uniforms)
         painter.set_mode(DrawMode.PREMULTIPLIED)
         if len(sprites):
             self.sprite_count = len(sprites)
-            painter.draw("sprite", uniforms, painter.quad, self._sprite_instances.fill(sprites), strip=True)
+            painter.draw("fire/sprite", uniforms, painter.quad, self._sprite_instances.fill(sprites), strip=True)
         if has_fluid:
-            painter.draw("ember", uniforms, self._ember_vertices, indices=self._ember_triangles)
+            painter.draw("fire/ember", uniforms, self._ember_vertices, indices=self._ember_triangles)
         painter.set_target(target.framebuffer(frame.size), DrawMode.COPY)
         if warming or not hazard_square:
-            painter.draw_quad("compose", uniforms)
+            painter.draw_quad("fire/composite", uniforms)
         if warming or hazard_square:
-            painter.draw_quad("compose", uniforms, ["HAZARDS"])
+            painter.draw_quad("fire/composite", uniforms, ["HAZARDS"])
         return True
 
     def memory_uses(self) -> Iterator[MemoryUse]:

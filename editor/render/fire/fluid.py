@@ -71,8 +71,8 @@ class FluidSolver:
         """Advance the velocity, the fields and the embers by `step_s`, up to the time `clock_s`."""
         step_uniforms = self.advect(uniforms, step_s, clock_s)
         self.project(step_uniforms)
-        self._run_pass("fluid_fields", self.fields, "u_fields", step_uniforms)
-        self._run_pass("fluid_embers", self.embers, "u_embers", step_uniforms)
+        self._run_pass("fire/fluid/fields", self.fields, "u_fields", step_uniforms)
+        self._run_pass("fire/fluid/embers", self.embers, "u_embers", step_uniforms)
 
     def advect(self, uniforms: Uniforms, step_s: float, clock_s: float) -> dict[str, Any]:
         """Carry the velocity along itself and add the fire's turbulence.
@@ -88,13 +88,13 @@ class FluidSolver:
             "u_frame": _WHOLE_TARGET,
             "u_step": ((west - old.west) / side_m, (north - old.north) / side_m, step_s, clock_s),
         }
-        self._run_pass("fluid_velocity", self.velocity, "u_velocity", step_uniforms)
+        self._run_pass("fire/fluid/velocity", self.velocity, "u_velocity", step_uniforms)
         return step_uniforms
 
     def project(self, uniforms: dict[str, Any]) -> None:
         """Remove the divergence from the velocity, given the uniforms that `advect` returned."""
         uniforms["u_pressure"] = self._pressure.solve(uniforms)
-        self._run_pass("fluid_project", self.velocity, "u_velocity", uniforms)
+        self._run_pass("fire/fluid/project", self.velocity, "u_velocity", uniforms)
 
     def _run_pass(self, shader: str, pair: PingPong, sampler: str, uniforms: dict[str, Any]) -> None:
         """Run a shader that reads a pair's latest texture as the uniform `sampler`, and writes its next one."""

@@ -119,7 +119,7 @@ class FluidPass:
         scene = frame.scene
         uniforms = {**frame.uniforms, **self.uniforms, "u_window": fluid.square}
         self._painter.set_target(fluid.feed, DrawMode.COPY)
-        self._painter.draw_quad("fluid_feed", uniforms)
+        self._painter.draw_quad("fire/fluid/feed", uniforms)
         self._splats.draw(uniforms, "FEED")
         if scene.fire_frame:
             corners = np.add(fluid.square[:2], fluid.square.side_m * _CORNERS)
@@ -135,6 +135,6 @@ class FluidPass:
     def _read_collider(self, frame: Frame) -> None:
         square = GroundSquare.around(*frame.scene.viewpoint[::2], _COLLIDER_M, _COLLIDER_M / _COLLIDER_TEXELS)
         self._painter.set_target(self._collider_target.framebuffer((_COLLIDER_TEXELS,) * 2), DrawMode.COPY)
-        self._painter.draw_quad("fluid_collider", {**frame.uniforms, **self.uniforms, "u_window": square})
+        self._painter.draw_quad("fire/fluid/collider", {**frame.uniforms, **self.uniforms, "u_window": square})
         if result := self._readback.exchange((square, Rect(0, 0, _COLLIDER_TEXELS, _COLLIDER_TEXELS))):
             self.collider = GroundPatch(*result)

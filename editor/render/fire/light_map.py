@@ -46,17 +46,17 @@ class FireLightMap:
         uniforms = {
             **frame.uniforms,
             "u_window": square,
-            "u_lit_by": (float(fluid), float(not scene.game_view), 1 / _TEXELS),
+            "u_light_sources": (float(fluid), float(not scene.game_view), 1 / _TEXELS),
         }
         self._painter.set_target(self._maps.swap()[1], DrawMode.COPY)
-        self._painter.draw_quad("firelight", uniforms)
+        self._painter.draw_quad("fire/light_map", uniforms)
         self._splats.draw(uniforms, "LIGHT")
         step = max(_BLUR_STEP_M / side_m, 0.6 / _TEXELS)
         for offset in ((step, 0), (0, step)):
             uniforms["u_picture"], target = self._maps.swap()
             uniforms["u_step"] = offset
             self._painter.set_target(target, DrawMode.COPY)
-            self._painter.draw_quad("blur", uniforms)
+            self._painter.draw_quad("common/blur", uniforms)
         return {
             "u_firelight": self._maps.latest.texture,
             "u_firelight_window": (square.west, square.north, 1 / side_m, 1.0),

@@ -44,7 +44,7 @@ class PressureSolver:
                 uniforms["u_pressure"] = pressure if is_first and pressure else previous
                 uniforms["u_weights"] = weights
                 self._painter.set_target(target, DrawMode.COPY)
-                self._painter.draw_quad("fluid_pressure", uniforms, ("FIRST",) if is_first else ())
+                self._painter.draw_quad("fire/fluid/pressure", uniforms, ("FIRST",) if is_first else ())
             pressure = pair.latest.texture
         assert pressure is not None
         return pressure

@@ -32,4 +32,4 @@ class FireSplats:
     def draw(self, uniforms: Uniforms, define: str) -> None:
         """Add the splats to the current target, which covers the square `u_window`. `define` is FEED or LIGHT."""
         self._painter.set_mode(DrawMode.ADDITIVE)
-        self._painter.draw("splat", uniforms, self._painter.quad, self._instances, defines=[define], strip=True)
+        self._painter.draw("fire/splat", uniforms, self._painter.quad, self._instances, defines=[define], strip=True)

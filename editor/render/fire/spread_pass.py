@@ -39,7 +39,7 @@ class SpreadPass:
             "u_extras": pool.texture_from("fire", maps.extras, "rgba32f", interpolation="nearest"),
             "u_frame": (-1, -1, 1, 1),
             "u_texel": (1 / columns, 1 / rows),
-            "u_rules": (spacing_m, settings.midflame_share, settings.max_length_to_breadth),
+            "u_settings": (spacing_m, settings.midflame_share, settings.max_length_to_breadth),
         }
         self._parts = [rect for rect in split_rect(Rect(0, 0, rows, columns), parts) if not rect.is_empty]
         max_texels = max(rect.shape[0] * rect.shape[1] for rect in self._parts)
@@ -79,7 +79,7 @@ class SpreadPass:
         self._uniforms["u_state"], target = self._state.swap()
         self._uniforms["u_now"] = (*winds[0].tolist(), self._clock_s, self._settling_s)
         self._painter.set_target(target, DrawMode.COPY)
-        self._painter.draw_quad("spread", self._uniforms)
+        self._painter.draw_quad("fire/spread", self._uniforms)
 
     def _read_next_part(self) -> SpreadReadback | None:
         self._current_part = index = (self._current_part + 1) % len(self._parts)

@@ -146,7 +146,7 @@ class Painter:
 
     def draw_quad(self, shader: str, uniforms: Uniforms, defines: Iterable[str] = ()) -> None:
         """Run a fragment shader over the rectangle of the target that the uniform `u_frame` gives."""
-        self.draw(shader, uniforms, self.quad, defines=defines, vertex="screen", strip=True)
+        self.draw(shader, uniforms, self.quad, defines=defines, vertex="common/screen_quad", strip=True)
 
     def read_into(self, buffer: PixelBuffer, box: tuple[int, int, int, int]) -> None:
         """Record a copy of the current target's red channel, as floats. `box` is left, bottom, width and height."""

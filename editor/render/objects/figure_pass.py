@@ -76,7 +76,7 @@ class FigurePass:
             buffer.fill(rows())
         own = {"u_troop": tuple(map(float, place)), "u_coats": _COATS[model], "u_states": _STATES}
         self._painter.draw(
-            "figure", frame.uniforms | own, self._meshes[model][0], buffer, indices=self._meshes[model][1]
+            "objects/figure", frame.uniforms | own, self._meshes[model][0], buffer, indices=self._meshes[model][1]
         )
 
     def clear(self) -> None:

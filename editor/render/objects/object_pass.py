@@ -65,9 +65,11 @@ class ObjectPass:
         """Draw the objects into the shadow map. It is redrawn once for each fall, at the fall's halfway point."""
         settings = frame.scene.fire_settings
         uniforms = {**uniforms, "u_falling": (settings.fall_s / 2, settings.rubble_m)}
-        self._draw_built_in(frame, "cover", uniforms, self._placed, ["SHADOW"])
+        self._draw_built_in(frame, "objects/piece_shadow", uniforms, self._placed, ["SHADOW"])
         for mesh, instances, defines in self._imported.shadow_batches():
-            self._painter.draw("cover", uniforms, mesh, instances, defines=["SHADOW", *defines], vertex="piece")
+            self._painter.draw(
+                "objects/piece_shadow", uniforms, mesh, instances, defines=["SHADOW", *defines], vertex="objects/piece"
+            )
 
     def draw(self, frame: Frame) -> None:
         """Draw the objects as they stand, burn or lie at the playhead, and the preview."""
@@ -79,12 +81,12 @@ class ObjectPass:
             **frame.uniforms,
             "u_burning": (settings.grow_s, settings.die_s, settings.starved, settings.fail_share),
             "u_falling": (settings.fall_s, settings.rubble_m),
-            "u_picked": _selected_indices(scene),
+            "u_selected": _selected_indices(scene),
         }
         for buffers in (self._placed, self._preview):
-            self._draw_built_in(frame, "piece", uniforms, buffers, [])
+            self._draw_built_in(frame, "objects/piece", uniforms, buffers, [])
         for mesh, instances, defines in self._imported.batches(frame):
-            self._painter.draw("piece", uniforms, mesh, instances, defines=defines)
+            self._painter.draw("objects/piece", uniforms, mesh, instances, defines=defines)
 
     def memory_uses(self) -> Iterator[MemoryUse]:
         """Return the GPU memory of the imported meshes, which have a pool of their own."""
@@ -143,7 +145,7 @@ class ObjectPass:
         for name, mesh in self._meshes.items():
             instances = self._warm_up_row if frame.warming else buffers[name]
             if instances.count:
-                self._painter.draw(shader, uniforms, mesh, instances, defines=defines, vertex="piece")
+                self._painter.draw(shader, uniforms, mesh, instances, defines=defines, vertex="objects/piece")
 
 
 def _selected_indices(scene: Scene) -> tuple[int, int]:

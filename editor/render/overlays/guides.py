@@ -76,7 +76,7 @@ class GuidePass:
 
     def _draw(self, frame: Frame, uniforms: Uniforms, buffer: GpuBuffer, rows: list[Array]) -> None:
         if buffer.fill(np.zeros(12) if frame.warming else np.concatenate([lines.NO_ROWS, *rows])).count:
-            self._painter.draw("line", uniforms, self._painter.quad, buffer, defines=["DRAPED"], strip=True)
+            self._painter.draw("overlays/line", uniforms, self._painter.quad, buffer, defines=["DRAPED"], strip=True)
 
 
 def _line(path: Array, colours: ArrayLike, half_px: float, edge_px: float = 0.0) -> Array:

@@ -54,7 +54,9 @@ class LabelPass:
         if rows:
             own = {"u_picture": self._sheet, "u_sheet": (*_SIZE, _LINES)}
             instances = self._instances.fill(np.array(rows[::-1]))
-            self._painter.draw("stamp", {**uniforms, **own}, self._painter.quad, instances, vertex="label", strip=True)
+            self._painter.draw(
+                "common/copy", {**uniforms, **own}, self._painter.quad, instances, vertex="overlays/label", strip=True
+            )
 
     def _line_of(self, text: str) -> int:
         if (line := self._lines.pop(text, None)) is None:

@@ -54,7 +54,7 @@ class MarkerPass:
         rows = np.concatenate([laid, ember_trail_rows(scene)]) if spots or scene.answer else laid
         if len(rows) or frame.warming:
             instances = self._lines.fill(rows if len(rows) else np.zeros(12))
-            self._painter.draw("line", uniforms, self._painter.quad, instances, strip=True)
+            self._painter.draw("overlays/line", uniforms, self._painter.quad, instances, strip=True)
         pins = [
             (
                 *np.subtract((x, height_at(scene.ground, x, z) + lift_m, z), scene.camera.eye),
@@ -68,7 +68,7 @@ class MarkerPass:
             pins.append((*np.subtract(scene.viewpoint, scene.eye), False, *lines.rgba(VIEWPOINT_COLOUR)[:3]))
         if pins or frame.warming:
             instances = self._pins.fill(np.array(pins or [(0,) * 7]))
-            self._painter.draw("pin", uniforms, self._painter.quad, instances, strip=True)
+            self._painter.draw("overlays/pin", uniforms, self._painter.quad, instances, strip=True)
 
     def _lay(self, scene: Scene, timed: list[tuple[float, Array]]) -> None:
         rows = np.concatenate([lines.NO_ROWS, *(rows for _, rows in timed)])

@@ -52,7 +52,7 @@ class PanelPass:
 
         if legends := legends_for(scene) if scene.overlays else ():
             extent = self._legends.show((legends, pixel_ratio), lambda: paint_legends(legends, pixel_ratio))
-            cover("stamp", np.full(2, margin), extent, u_picture=self._legends.texture)
+            cover("common/copy", np.full(2, margin), extent, u_picture=self._legends.texture)
         warming = frame.warming and "FIRE" in frame.defines
         if ShaderOverlay.FLUID in scene.overlays or warming:
             captions = tuple((name, _GAP_PX + at * (_FIELD_PX + _GAP_PX), 13) for at, name in enumerate(_FIELDS))
@@ -60,15 +60,15 @@ class PanelPass:
             sheet = int(strip[0]) + 2 * _GAP_PX, _FIELD_PX + 30
             extent = self._fields.show(pixel_ratio, lambda: paint_captions(captions, sheet, pixel_ratio))
             corner = np.array([size[0] - margin - extent[0], margin + 62 * pixel_ratio * bool(scene.walker)])
-            cover("stamp", corner, extent, u_picture=self._fields.texture)
-            cover("fluid_view", corner + _GAP_PX * pixel_ratio, strip * pixel_ratio)
+            cover("common/copy", corner, extent, u_picture=self._fields.texture)
+            cover("overlays/fluid_textures", corner + _GAP_PX * pixel_ratio, strip * pixel_ratio)
         if scene.walker or warming:
             words = (("Health", 10, 14), ("Visibility", 10, 35))
             extent = self._gauges.show(pixel_ratio, lambda: paint_captions(words, _GAUGES_SIZE, pixel_ratio))
             corner = np.array([(size[0] - extent[0]) // 2, margin])
             bars = np.reshape(_BARS, (2, 2)) * pixel_ratio
-            cover("stamp", corner, extent, u_picture=self._gauges.texture)
-            cover("gauges", corner + bars[0], bars[1] - bars[0], u_gauges=_readings(scene))
+            cover("common/copy", corner, extent, u_picture=self._gauges.texture)
+            cover("overlays/walker_bars", corner + bars[0], bars[1] - bars[0], u_gauges=_readings(scene))
 
 
 def _readings(scene: Scene) -> tuple[float, ...]:

@@ -61,7 +61,9 @@ class WindStreakPass:
             self._instances.fill(np.zeros(15))
         if self._instances.count:
             uniforms = {**uniforms, "u_streak_s": scene.streak_s}
-            self._painter.draw("line", uniforms, self._painter.quad, self._instances, defines=["STREAK"], strip=True)
+            self._painter.draw(
+                "overlays/line", uniforms, self._painter.quad, self._instances, defines=["STREAK"], strip=True
+            )
 
 
 def _start_points(scene: Scene) -> tuple[Array, Array, float]:

@@ -24,7 +24,7 @@ from pyrelago.world.core.limits import MAX_PROTOTYPES
 _MESHLET_CORNERS = 3 * 24
 _MESHLETS_PER_ROW = 32
 _VIEWS = 4
-"""An impostor is drawn from 0°, 30°, 60° and 90° above the horizon. plants.glsl has this too."""
+"""An impostor is drawn from 0°, 30°, 60° and 90° above the horizon. atlas.glsl has this too."""
 _CELL_PX = 64
 _MIPMAP_LEVELS = 4
 _LOW_PLANT_M = 2.5
@@ -63,10 +63,10 @@ class PlantAtlas:
         slots_per_row = odd_size(int(np.sqrt(len(models) / _VIEWS)))
         rows = odd_size(first // _MESHLETS_PER_ROW + 1)
         self.uniforms: dict[str, Any] = {
-            "u_mesh_places": pool.texture_from(
+            "u_mesh_positions": pool.texture_from(
                 "meshes", _as_texture(positions, rows), "rgba32f", interpolation="nearest"
             ),
-            "u_mesh_paints": pool.texture_from("meshes", _as_texture(colours, rows), interpolation="nearest"),
+            "u_mesh_colours": pool.texture_from("meshes", _as_texture(colours, rows), interpolation="nearest"),
             "u_mesh_layout": (_MESHLET_CORNERS, _MESHLETS_PER_ROW, rows),
             "u_atlas_cells": (slots_per_row * _VIEWS, odd_size(len(models) // slots_per_row + 1)),
         }
@@ -92,7 +92,7 @@ class PlantAtlas:
                 DrawMode.OPAQUE,
                 clear=CLEAR_COLOUR | CLEAR_DEPTH,
             )
-            painter.draw("flat", self.uniforms, self.corners, instances, defines=[define], vertex="portrait")
+            painter.draw("vegetation/impostor_bake", self.uniforms, self.corners, instances, defines=[define])
             painter.submit()
             target.texture.make_mipmaps(_MIPMAP_LEVELS)
             self.uniforms[name] = target.texture

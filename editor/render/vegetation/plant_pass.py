@@ -87,9 +87,9 @@ class PlantPass:
         swaying, still, impostors = self._buffers
         for instances, defines in ((swaying, fire | {"SWAY"}), (still, fire)):
             if instances.count:
-                self._painter.draw("plant", uniforms, self._atlas.corners, instances, defines=defines)
+                self._painter.draw("vegetation/plant", uniforms, self._atlas.corners, instances, defines=defines)
         if impostors.count:
-            self._painter.draw("impostor", uniforms, self._painter.quad, impostors, defines=fire, strip=True)
+            self._painter.draw("vegetation/impostor", uniforms, self._painter.quad, impostors, defines=fire, strip=True)
 
     def memory_uses(self) -> Iterator[MemoryUse]:
         """Yield the memory of the atlas and of the arrays that culling uses."""
@@ -118,7 +118,9 @@ class PlantPass:
         if self._make_room(count):
             collect_shadow_casters(*arguments, self._batches[IMPOSTORS])
         instances = self._casters.fill(_rows_to_draw(self._batches[IMPOSTORS], count, frame))
-        self._painter.draw("shade", {**uniforms, **self._atlas.uniforms}, self._painter.quad, instances, strip=True)
+        self._painter.draw(
+            "vegetation/plant_shadow", {**uniforms, **self._atlas.uniforms}, self._painter.quad, instances, strip=True
+        )
 
     def _new_list(self, island: Island) -> PlantList:
         return PlantList(

@@ -1,9 +1,0 @@
-// An ember only adds light.
-#include "depth.glsl"
-#include "flames.glsl"
-varying vec4 v_corner;
-
-void main() {
-    float bright = v_corner.w * max(1.0 - dot(v_corner.xy, v_corner.xy), 0.0) * step(v_corner.z, ahead_m(gl_FragCoord.xy * u_look.xy));
-    gl_FragColor = vec4(vec3(5.0, 0.9, 0.03) * bright, bright);
-}

@@ -1,0 +1,74 @@
+// Planks, shingles and straw, which blacken, glow and burn into holes. Alpha carries how much the pixel glows.
+#include "common/view.glsl"
+#include "terrain/layers.glsl"
+#include "common/lighting.glsl"
+#include "common/noise.glsl"
+#include "fire/burning_ground.glsl"
+#include "fire/firelight.glsl"
+#include "vegetation/scorch.glsl"
+#include "overlays/ramps.glsl"
+#include "overlays/tint.glsl"
+uniform vec4 u_layer_overlays;
+varying vec3 v_ray;
+varying vec4 v_local;
+varying vec4 v_size;
+varying vec4 v_paint;
+varying vec4 v_state;
+varying vec3 v_light;
+
+const float SIDING = 1.0, BOARDS = 2.0, SHINGLES = 3.0, STRAW = 4.0, PANES = 5.0, STAVES = 6.0, SPOKES = 7.0;
+const vec3 SELECTED = vec3(0.35, 0.8, 1.0);
+
+float random(vec2 id) { return fract(43.7585 * fract(dot(id, vec2(0.1731, 0.7548)) * (1.3 + id.x * 0.0713) + v_paint.a)); }
+
+bool is(float finish) { return abs(v_size.w - finish) < 0.5; }
+
+void main() {
+    float distance_m = length(v_ray);
+    float pixel_m = distance_m * PIXEL_ANGLE;
+    vec3 normal = normalize(cross(dFdx(v_ray), dFdy(v_ray)));
+    vec3 at = v_local.xyz;
+    vec2 uv = v_local.w < 0.5 ? at.xy : v_local.w < 1.5 ? at.zy : v_local.w < 2.5 ? at.zx : vec2(0.5 * v_size.x * atan(at.z, at.x), at.y);
+
+    vec2 board = is(SIDING) ? vec2(3.1, 0.3) : is(SHINGLES) ? vec2(0.62, 0.5) : is(PANES) ? vec2(0.5, 0.625) : vec2(0.3, 40.0);
+    vec2 grid = uv / board;
+    grid.x += is(SIDING) || is(SHINGLES) ? 0.43 * floor(grid.y) : 0.0;
+    vec2 from_edge = (0.5 - abs(fract(grid) - 0.5)) * board;
+    float plank = random(floor(grid));
+    float seam = clamp(1.0 - (min(from_edge.x, from_edge.y) - 0.012) / pixel_m, 0.0, 1.0) * detail_fade(0.3, pixel_m);
+    vec2 spot = uv + 37.0 * v_paint.a;
+    vec4 grain = noise(spot * (is(STRAW) ? vec2(5.0, 0.7) : vec2(1.0)), 26.0);
+
+    vec3 albedo = to_linear(v_paint.rgb) * (1.0 + 0.4 * grain.x);
+    if (is(PANES)) albedo = mix(albedo * (1.0 + 0.9 * at.y), vec3(0.7, 0.65, 0.52), seam);
+    else if (is(STRAW)) albedo *= 1.0 + 0.8 * grain.z * detail_fade(0.3, pixel_m);
+    else if (v_size.w > 0.5) albedo *= (1.0 + 0.4 * (plank - 0.5) * detail_fade(0.9, pixel_m)) * (1.0 - 0.5 * seam);
+    if (is(STAVES) && abs(abs(at.y / v_size.y - 0.5) - 0.3) < 0.045) albedo = vec3(0.05);
+
+    float intensity = v_state.x, used = v_state.y;
+    vec4 patches = noise(spot, 75.0);
+    float burnt = 3.4 * used - 0.5 + 1.3 * patches.w + 0.7 * grain.y - 0.25 * at.y / v_size.y;
+    float blackness = step(1e-4, used) * smoothstep(0.0, 0.25, burnt);
+    float lick = noise(vec2(spot.x, 0.4 * spot.y - 0.7 * PLAYHEAD_S), 44.0).z;
+    float edge = step(1e-4, used) * clamp(1.0 - 7.0 * abs(burnt - 0.1), 0.0, 1.0);
+    float coals = 0.12 * intensity - 0.22 * used + 0.45 * lick + 0.7 * patches.z + 0.4 * grain.z + seam * (0.22 + 1.3 * patches.w);
+    float heat = sqrt(intensity) * clamp(max(edge * (0.55 + lick), blackness * coals), 0.0, 1.0);
+    heat = max(heat, is(PANES) ? sqrt(intensity) * (0.75 + lick) : 0.0);
+    albedo = mix(albedo, CHARCOAL * (1.0 + 1.8 * plank), blackness);
+
+    vec3 light = u_sunlight * max(dot(normal, u_sun), 0.0) * v_light.x;
+    light += (u_skylight * v_light.y + 0.13 * u_sunlight) * (0.78 + 0.22 * normal.y) + firelight(EYE + v_ray, normal);
+    vec3 colour = tone_map_dithered(add_haze(albedo * light + flame_colour(heat), v_ray / distance_m, distance_m));
+    colour = mix(colour, tint_colour(v_state.w) * (0.8 + 0.25 * dot(normal, vec3(-0.5, 0.8, 0.3))), u_layer_overlays.w);
+    vec3 inside = 0.5 * v_size.xyz - abs(at - vec3(0.0, 0.5 * v_size.y, 0.0));
+    float from_rim = inside.x + inside.y + inside.z - min(inside.x, min(inside.y, inside.z)) - max(inside.x, max(inside.y, inside.z));
+    float rim = clamp(1.6 - from_rim / pixel_m, 0.0, 1.0) * step(1.6, max(v_size.x, max(v_size.y, v_size.z))) * step(v_local.w, 2.5);
+    colour = mix(colour, SELECTED, max(0.3 * v_light.z, max(0.22 * v_state.z * v_state.z, 0.85 * rim * step(0.1, v_state.z))));
+    gl_FragColor = vec4(colour, heat * (1.0 - u_layer_overlays.w));
+
+    vec2 hub = at.zy - vec2(0.0, 0.5 * v_size.y);
+    float out_share = 2.0 * length(hub) / v_size.y;
+    bool between_spokes = is(SPOKES) && out_share > 0.2 && out_share < 0.8 && fract(1.591 * atan(hub.y, hub.x)) > 0.25;
+    bool is_hole = v_size.w > 0.5 && 0.6 * plank + grain.y + 0.2 < 1.05 * (used - 0.45) * step(0.45, used) - step(used, 0.45);
+    if (between_spokes || is_hole) discard;
+}

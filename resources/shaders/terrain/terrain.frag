@@ -1,0 +1,101 @@
+// Lit ground, its fire and its overlays. Alpha carries how much the pixel glows.
+#include "common/view.glsl"
+#include "terrain/layers.glsl"
+#include "common/lighting.glsl"
+#include "common/noise.glsl"
+#include "terrain/ground_noise.glsl"
+#include "fire/burning_ground.glsl"
+#include "fire/firelight.glsl"
+#include "common/shadows.glsl"
+#include "overlays/streaming.glsl"
+#include "overlays/contours.glsl"
+#include "overlays/brush_ring.glsl"
+#include "overlays/tint.glsl"
+uniform vec4 u_layer_overlays;  // material, flammability, arrival, tint
+varying vec3 v_position;
+varying float v_wall;
+#ifdef STREAM_OVERLAYS
+varying float v_level;
+#endif
+
+const vec3 CHAR = vec3(0.022, 0.019, 0.018);
+const vec3 ASH = vec3(0.075, 0.068, 0.064);
+const vec3 SOIL = vec3(0.13, 0.085, 0.055);
+const vec3 LITTER = vec3(0.17, 0.135, 0.06);
+const vec3 OVERLAY_SUN = vec3(-0.877, 0.358, 0.319);
+
+void main() {
+    vec3 ray = v_position - EYE;
+    float distance_m = length(ray);
+    float pixel_m = distance_m * PIXEL_ANGLE;
+    vec2 cell = v_position.xz / u_spacing;
+    Surface surface = surface_at(cell);
+    Relief relief = relief_at(cell);
+
+    // Noise that is laid from above would streak down a cliff, so there it gives way to strata.
+    float level_ground = smoothstep(0.55, 0.8, surface.normal.y);
+    vec4 broad = broad_noise(v_position.xz);
+    vec4 fine = fine_noise(v_position.xz, broad) * detail_fade(3.0, pixel_m) * (0.25 + 0.75 * level_ground);
+    vec4 sparks = spark_noise(v_position.xz) * detail_fade(1.2, pixel_m) * level_ground;
+    bool is_cliff = level_ground < 0.5;
+    vec4 grain = noise(is_cliff ? vec2(0.0035 * (v_position.x + 0.6 * v_position.z), 0.013 * v_position.y + 0.1 * broad.x) : v_position.xz / 4.3, 1.0);
+    grain *= abs(2.0 * level_ground - 1.0) * detail_fade(is_cliff ? 9.0 : 0.22, pixel_m);
+
+    vec2 ragged = cell + edge_jitter(fine, sparks);
+    Ground ground = ground_at(ragged);
+
+    // Fuel that burns long is bushes and trees. From afar it is drawn in clumps, and up close as the floor of a wood.
+    float wooded = smoothstep(30.0, 110.0, ground.burn_s);
+    float afar = smoothstep(60.0, 320.0, distance_m);
+    vec4 crowns = noise(v_position.zx, 150.0) * detail_fade(7.0, pixel_m) * wooded * afar;
+    vec3 albedo = to_linear(ground.colour);
+    albedo = mix(albedo, 0.6 * albedo + LITTER * clamp(0.55 + 1.6 * fine.y, 0.0, 1.0), wooded * (1.0 - afar) * min(2.0 * relief.cover, 1.0));
+    albedo *= 1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.26 * sparks.x + 0.16 * sparks.w + 1.5 * crowns.z;
+    albedo *= 1.0 + (is_cliff ? 1.1 * grain.x + 0.35 * grain.z : 0.22 * grain.x + 0.3 * grain.z);
+    albedo *= 1.0 + vec3(0.3, 0.0, -0.26) * (broad.y + 0.5 * fine.y);
+    albedo *= mix(vec3(0.55, 0.68, 0.8), vec3(1.0), surface.flammability);  // damp
+    albedo *= 0.68 + 0.32 * smoothstep(0.0, 0.35, surface.above_sea);
+    vec2 bumps = 0.22 * fine.xy + 1.3 * crowns.zw + 0.25 * surface.normal.xz;
+    vec3 normal = normalize(surface.normal + vec3(bumps.x, is_cliff ? 0.6 * grain.w : 0.0, bumps.y));
+
+    vec3 glow = vec3(0.0);
+    float heat = 0.0;
+#ifdef FIRE
+    Arrival arrival = arrival_at(ragged);
+#ifdef LAYER_OVERLAYS
+    Arrival change = arrival;  // a tint takes over the arrival's texture
+    arrival.reached *= 1.0 - u_layer_overlays.w;
+#endif
+    float flicker = noise(v_position.xz + vec2(0.31, 0.23) * PLAYHEAD_S, 90.0).w * detail_fade(4.0, pixel_m);
+    float coals = mix(0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, 0.4 * grain.w + 0.45 * grain.x + 0.55 * sparks.z + 0.35 * fine.w - 0.2, detail_fade(0.22, pixel_m));
+    Burning fire = burning(arrival, ground.burn_s, coals, flicker, distance_m);
+    albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 0.6 * grain.z, 0.0, 1.0)), fire.charred);
+    albedo *= 1.0 - 0.45 * fire.firelight;
+    heat = fire.heat;
+    glow = flame_colour(heat) + albedo * (vec3(1.6, 0.45, 0.03) * fire.firelight + firelight(v_position, normal));
+#endif
+
+    vec3 light = u_sunlight * max(dot(normal, u_sun), 0.0) * relief.sunlight * (1.0 - shadow_at(v_position.xz, relief.cover));
+    light += (u_skylight * (0.25 + 1.2 * relief.openness) + 0.055 * u_sunlight) * (0.6 + 0.4 * normal.y);
+    float wall = step(0.01, v_wall);
+    vec3 strata = SOIL * (1.0 + 0.25 * sin(v_position.y * 0.9 + 9.0 * broad.x) * detail_fade(7.0, pixel_m)) * (1.6 * u_skylight.g + 0.28 * u_sunlight);
+    vec3 colour = tone_map_dithered(add_haze(mix(albedo * light + glow, strata, wall), ray / distance_m, distance_m));
+
+    // Overlays keep the shape of the ground but not its shadows, so that a colour can be read off the legend.
+    float shade = mix(0.72 + 0.6 * dot(surface.normal, OVERLAY_SUN), 0.3, wall);
+#ifdef LAYER_OVERLAYS
+    vec3 shown = (1.0 - smoothstep(0.3, 0.7, heat)) * u_layer_overlays.xyz;
+    colour = mix(colour, ground.colour * shade, shown.x);
+    colour = mix(colour, ramp(FLAMMABILITY_RAMP, surface.flammability) * shade, 0.72 * shown.y);
+    colour = mix(colour, with_contours(colour, arrival_at(cell), shade, fire.charred), shown.z * (1.0 - wall));
+    vec3 changed = mix(vec3(0.6 * dot(colour, vec3(0.3, 0.6, 0.1))), tint_colour(change.time) * shade, smoothstep(0.4, 0.6, change.reached));
+    colour = mix(colour, changed, u_layer_overlays.w * (1.0 - wall));
+#endif
+#ifdef STREAM_OVERLAYS
+    float level = floor(v_level + 0.001);
+    vec3 level_colour = mix(swatch(LEVEL_RAMP, level), swatch(LEVEL_RAMP, min(level + 1.0, 6.0)), v_level - level);
+    colour = mix(colour, level_colour * shade, 0.8 * u_stream_overlays.w);
+#endif
+    gl_FragColor = vec4(with_brush_ring(with_streaming(colour, v_position.xz), v_position.xz), heat * (1.0 - wall));
+    if (surface.above_sea < 0.0) discard;
+}

@@ -1,0 +1,53 @@
+// A billboard that faces the eye, with the plant's impostor that was baked from the nearest pitch.
+#include "common/view.glsl"
+#include "terrain/layers.glsl"
+#include "common/lighting.glsl"
+#include "common/shadows.glsl"
+#include "vegetation/atlas.glsl"
+#include "vegetation/foliage.glsl"
+#include "fire/firelight.glsl"
+attribute vec2 a_corner;
+attribute vec4 a_foot;  // x, y, z, turn
+attribute vec4 a_size;  // radius, height, slot plus 0.9 of its combustibility, and how far this tree stands in for its neighbours too
+varying vec4 v_uv;  // then how high the flames have climbed, and how high this point is
+varying vec3 v_sun;
+varying vec3 v_direct;
+varying vec3 v_ambient;
+varying vec4 v_haze;
+#ifdef FIRE
+varying float v_trunk;  // between -1 and 1 on the trunk
+#endif
+
+void main() {
+    vec2 cell = a_foot.xz / u_spacing;
+    Relief relief = relief_at(cell);
+    vec2 size = a_size.xy * (1.0 + vec2(0.75, 0.1) * a_size.w * relief.cover);
+    vec3 middle = a_foot.xyz + vec3(0.0, 0.5 * size.y, 0.0);
+    float distance_m = distance(middle, EYE);
+    vec3 toward = (EYE - middle) / distance_m;
+    vec2 level = normalize(toward.xz + 1e-6);
+    vec2 pitch = vec2(length(toward.xz), max(toward.y, 0.0));
+    vec3 right = vec3(level.y, 0.0, -level.x);
+    vec2 reach = a_corner * half_extent(size, pitch);
+    vec3 position = middle + reach.x * right + reach.y * cross(toward, right);
+    gl_Position = project(mix(position, EYE, min(size.x / distance_m, 0.5)));  // nearer, so that a slope does not cut it
+
+    float view = floor(asin(min(pitch.y, 1.0)) / VIEW_STEP + 0.35 + 0.3 * plant_random(a_foot.w));
+    float flip = a_foot.w > 3.14 ? -1.0 : 1.0;
+    v_uv = vec4(atlas_uv(floor(a_size.z), view, a_corner * vec2(flip, 1.0)), 0.0, a_size.y * (0.5 + 0.5 * a_corner.y * pitch.x));
+#ifdef FIRE
+    v_trunk = a_size.y > 4.0 ? reach.x / max(0.018 * a_size.y, 0.45 * PIXEL_ANGLE * distance_m) : 9.0;
+    v_uv.z = climbed_m(cell, fract(a_size.z) / 0.9);
+#endif
+    float in_crown = clamp((size.y * (0.6 + 0.4 * a_corner.y) - 1.5) / 4.5, 0.0, 1.0);
+    float shadow = shadow_at(a_foot.xz + 2.5 * u_sun.xz, relief.cover) * (1.0 - 0.85 * in_crown);
+    vec3 tint = tint_of(a_foot.w);
+    v_sun = vec3(flip * dot(u_sun, right), u_sun.y, dot(u_sun.xz, level));
+    v_direct = tint * u_sunlight * relief.sunlight * (1.0 - shadow);
+    v_ambient = tint * ambient(relief) * (1.0 - 0.2 * relief.cover * (1.0 - in_crown));
+#ifdef FIRE
+    v_ambient += tint * firelight(a_foot.xyz, toward);
+#endif
+    float clear = transmittance(distance_m);
+    v_haze = vec4(horizon(-toward) * (1.0 - clear), clear);
+}
