@@ -8,13 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
-from pyrelago.world.assets.meshes import Mesh, read_prototype_lods
+from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.arrays import Array, sample_bilinear
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Rect, TileKey
 from pyrelago.world.core.layer import Layer
 from pyrelago.world.core.region import Region
+from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.island import SEA_LEVEL_M
 from pyrelago.world.vegetation.plants import CHUNK_M, find_landmarks, unpack_chunk
 

@@ -4,37 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from pyrelago.world.assets.prototype import MeshFile, Prototype
-from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError, ignore_warning
 from pyrelago.world.io.mesh.gltf import read_gltf
 from pyrelago.world.io.mesh.referenced_files import ReferencedFiles
 from pyrelago.world.io.mesh.texture_baking import bake_texture
-
-
-class Mesh(NamedTuple):
-    """Separate triangles, anticlockwise from outside, in metres from the foot."""
-
-    corners: Array
-    """Triangles × 3 × (x, y, z)."""
-    colours: Array
-    """Triangles × 3 × linear (red, green, blue), from 0 to 1."""
-    leafy: Array
-    """For each triangle, whether it is foliage."""
-
-    @classmethod
-    def concatenate(cls, parts: Sequence[Mesh]) -> Mesh:
-        return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
-
-    @property
-    def normals(self) -> Array:
-        """One for each triangle."""
-        normals = np.cross(self.corners[:, 1] - self.corners[:, 0], self.corners[:, 2] - self.corners[:, 0])
-        return np.asarray(normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12))
+from pyrelago.world.io.mesh.triangles import Mesh
 
 
 def lods_to_glb(levels: Sequence[Mesh]) -> bytes:

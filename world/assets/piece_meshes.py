@@ -4,10 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from pyrelago.world.assets.meshes import Mesh, read_lods
+from pyrelago.world.assets.meshes import read_lods
 from pyrelago.world.assets.prefab import Part, Piece, PieceFinish, PieceForm, PrefabLibrary
 from pyrelago.world.assets.prototype import MeshFile
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.io.mesh.triangles import Mesh
 
 _SIDES = 12
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyrelago.world.assets.kit import frontier_kit
-from pyrelago.world.assets.meshes import Mesh, lods_to_glb
+from pyrelago.world.assets.meshes import lods_to_glb
 from pyrelago.world.assets.prefab import Part, Piece, Prefab, PrefabLibrary
 from pyrelago.world.assets.prototype import MeshFile, Prototype, PrototypeTraits
 from pyrelago.world.core.arrays import Array
@@ -17,6 +17,7 @@ from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.record import unused_id
 from pyrelago.world.io.mesh.reader import NodeMeshes, ground_and_scale, model_size, read_model
 from pyrelago.world.io.mesh.simplification import simplify
+from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyrelago.world.assets.meshes import Mesh, lods_to_glb
+from pyrelago.world.assets.meshes import lods_to_glb
 from pyrelago.world.assets.prototype import MeshFile, Prototype, PrototypeTraits
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.vegetation.plant_forms import (
     PlantBuilder,
     PlantMeshes,

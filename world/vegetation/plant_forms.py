@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyrelago.world.assets.meshes import Mesh
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.vegetation.primitives import (
     UP,
     conifer_tier,

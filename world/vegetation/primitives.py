@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyrelago.world.assets.meshes import Mesh
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.io.mesh.triangles import Mesh
 
 UP = np.array([0.0, 1.0, 0.0])
 

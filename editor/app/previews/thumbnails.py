@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pyrelago.world.assets.meshes import Mesh
 from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import kernel
+from pyrelago.world.io.mesh.triangles import Mesh
 
 _TURN = np.radians(32)
 _TILT = np.radians(18)

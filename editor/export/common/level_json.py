@@ -16,12 +16,13 @@ from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.fire.solver.result import Burn
 from pyrelago.fire.solver.wind.flow_map import FlowMap, blend_painted_wind
 from pyrelago.fire.solver.wind.weather import scenario_wind_at
-from pyrelago.world.assets.meshes import Mesh, nodes_to_glb, read_prototype_lods
+from pyrelago.world.assets.meshes import nodes_to_glb, read_prototype_lods
 from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.core.region import checksum_of
+from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.io.raster.formats.exr import write_exr
 from pyrelago.world.model.island import SEA_LEVEL_M
 from pyrelago.world.model.world import World

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.export.godot.encoding import PackedVectors
-from pyrelago.world.assets.meshes import Mesh, read_prototype_lods
+from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
 from pyrelago.world.assets.prefab import Part, PieceFinish, PrefabLibrary
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.objects.placements import Placement, random_key_of
 
 

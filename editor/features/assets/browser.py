@@ -17,9 +17,10 @@ from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import button, column, mouse_only, named, plain_tip, row
 from pyrelago.editor.app.widgets.theme import icon
 from pyrelago.streaming.workers import Job
-from pyrelago.world.assets.meshes import Mesh, read_prototype_lods
+from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.species import Species, prototypes_of
 from pyrelago.world.model.world import World
 

@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyrelago.editor.app.previews.thumbnails import thumbnail
-from pyrelago.world.assets.meshes import Mesh
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.exchange.models import DEFAULTS_BY_USE, model_scale
 from pyrelago.world.io.mesh.reader import model_size, read_model
+from pyrelago.world.io.mesh.triangles import Mesh
 
 SIDE_PX = 240
 

@@ -9,8 +9,8 @@ from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.resources import GpuBuffer, GpuPool
 from pyrelago.editor.render.objects.piece_instances import PIECE_ATTRIBUTES
 from pyrelago.editor.scene.scene import Scene
-from pyrelago.world.assets.meshes import Mesh
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.io.mesh.triangles import Mesh
 
 _FINE_PX = 60
 """A piece that is smaller than this in the picture is drawn coarsely."""

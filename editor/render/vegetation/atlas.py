@@ -17,9 +17,9 @@ from pyrelago.editor.render.gl.resources import GpuPool, odd_size
 from pyrelago.editor.render.gl.targets import RenderTarget
 from pyrelago.editor.render.vegetation.culling import PROTOTYPE_SHAPE
 from pyrelago.streaming.vegetation import LoadedPrototype
-from pyrelago.world.assets.meshes import Mesh
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_PROTOTYPES
+from pyrelago.world.io.mesh.triangles import Mesh
 
 _MESHLET_CORNERS = 3 * 24
 _MESHLETS_PER_ROW = 32

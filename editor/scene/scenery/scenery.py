@@ -15,9 +15,9 @@ from pyrelago.streaming.cache import CacheStats, StreamingCache
 from pyrelago.streaming.horizon import Horizon, Silhouette
 from pyrelago.streaming.island_stream import IslandStream, ResidentIsland
 from pyrelago.streaming.workers import WorkerPool
-from pyrelago.world.assets.meshes import Mesh
 from pyrelago.world.assets.piece_meshes import read_piece_lods
 from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from pyrelago.world.assets.meshes import Mesh
 from pyrelago.world.core.errors import InputError, Warn, check_file, explain_os_errors, ignore_warning
 from pyrelago.world.core.limits import MAX_MESH_BYTES
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
@@ -15,6 +14,7 @@ from pyrelago.world.io.mesh.obj import read_obj
 from pyrelago.world.io.mesh.primitive import MeshPrimitive
 from pyrelago.world.io.mesh.referenced_files import ReferencedFiles
 from pyrelago.world.io.mesh.texture_baking import bake_texture, find_foliage, has_open_edges, triangle_areas
+from pyrelago.world.io.mesh.triangles import Mesh
 
 MODEL_SUFFIXES = ".glb", ".gltf", ".obj"
 _HIDDEN_NODE = re.compile(r"^U(CX|BX|SP|CP)_|[-_$](conv)?colonly$|(^|[-_ .])lod_?0*[1-9]", re.IGNORECASE)

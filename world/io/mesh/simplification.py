@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pyrelago.world.assets.meshes import Mesh
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.io.mesh.texture_baking import triangle_areas
+from pyrelago.world.io.mesh.triangles import Mesh
 
 _MAX_CELLS_PER_SIDE = 512
 _SEARCH_STEPS = 8
