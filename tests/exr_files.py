@@ -1,12 +1,19 @@
-"""EXR files that OpenEXR's Python writer cannot make."""
+"""Writers of EXR files for tests, including a kind that OpenEXR's Python writer cannot make."""
 
 import struct
 
 import numpy as np
+import OpenEXR
+
+
+def write_exr(path, **channels):
+    """Write a scanline EXR with these named channels, and return its path."""
+    OpenEXR.File({"type": OpenEXR.scanlineimage}, channels).write(str(path))
+    return path
 
 
 def write_subsampled_exr(path, **channels):
-    """Uncompressed half floats. A channel of half the size is subsampled, as chroma is."""
+    """Write uncompressed half floats, and return the path. A channel of half the size is subsampled, as chroma is."""
 
     def attribute(name, kind, body):
         return f"{name}\0{kind}\0".encode() + struct.pack("<i", len(body)) + body

@@ -1,4 +1,4 @@
-"""Mesh files, written from the formats' own descriptions."""
+"""Writers of mesh files for tests, made from the formats' own descriptions."""
 
 import base64
 import io
@@ -8,7 +8,7 @@ import struct
 import numpy as np
 from PIL import Image
 
-_KINDS = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "uint32": 5125, "float32": 5126}
+_COMPONENT_TYPES = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "uint32": 5125, "float32": 5126}
 BOX_FACES = np.array(
     [0, 1, 3, 0, 3, 2, 4, 6, 7, 4, 7, 5, 0, 4, 5, 0, 5, 1, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 5, 7, 1, 7, 3],
     np.uint16,
@@ -19,15 +19,20 @@ CARD_UV = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], np.float32)
 
 
 def box(low, high):
+    """Return the eight corners of a box, in the order that `BOX_FACES` indexes."""
     return np.where(np.indices((2, 2, 2)).reshape(3, -1).T, high, low).astype(np.float32)
 
 
 def png(texels):
-    Image.fromarray(np.asarray(texels, np.uint8)).save(stream := io.BytesIO(), "PNG")
+    """Encode texels as the bytes of a PNG file."""
+    stream = io.BytesIO()
+    Image.fromarray(np.asarray(texels, np.uint8)).save(stream, "PNG")
     return stream.getvalue()
 
 
 class GltfBuilder:
+    """Builds a glTF file piece by piece, as its JSON `tree` and one binary buffer."""
+
     def __init__(self):
         self.tree = {
             "asset": {"version": "2.0"},
@@ -35,22 +40,29 @@ class GltfBuilder:
         }
         self.data = b""
 
-    def add(self, listed, entry):
-        self.tree.setdefault(listed, []).append(entry)
-        return len(self.tree[listed]) - 1
+    def add(self, collection, entry):
+        """Append an entry to one of the top-level lists, and return its index."""
+        self.tree.setdefault(collection, []).append(entry)
+        return len(self.tree[collection]) - 1
 
-    def view(self, data, **more):
-        index = self.add("bufferViews", {"buffer": 0, "byteOffset": len(self.data), "byteLength": len(data), **more})
+    def view(self, data, **fields):
+        """Add a buffer view of some bytes, and return its index."""
+        index = self.add("bufferViews", {"buffer": 0, "byteOffset": len(self.data), "byteLength": len(data), **fields})
         self.data += data + bytes(-len(data) % 4)
         return index
 
-    def accessor(self, values, **more):
+    def accessor(self, values, **fields):
+        """Add an accessor of an array's rows, and return its index."""
         kind = "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}"
-        entry = {"bufferView": self.view(values.tobytes()), "componentType": _KINDS[values.dtype.name], "type": kind}
-        return self.add("accessors", {**entry, "count": len(values), **more})
+        entry = {
+            "bufferView": self.view(values.tobytes()),
+            "componentType": _COMPONENT_TYPES[values.dtype.name],
+            "type": kind,
+        }
+        return self.add("accessors", {**entry, "count": len(values), **fields})
 
     def texture(self, picture):
-        """From texels, or from a file's address."""
+        """Add a texture from texels or from a file's address, and return its index."""
         image = (
             {"uri": picture}
             if isinstance(picture, str)
@@ -58,21 +70,26 @@ class GltfBuilder:
         )
         return self.add("textures", {"source": self.add("images", image)})
 
-    def node(self, places, faces=BOX_FACES, material=None, attributes=(), mode=4, **node):
-        primitive = {"attributes": {"POSITION": self.accessor(places), **dict(attributes)}, "mode": mode}
+    def node(self, positions, faces=BOX_FACES, material=None, attributes=(), mode=4, **node):
+        """Add a node with a mesh of one primitive, and return the builder."""
+        primitive = {"attributes": {"POSITION": self.accessor(positions), **dict(attributes)}, "mode": mode}
         primitive |= {} if faces is None else {"indices": self.accessor(faces)}
         primitive |= {} if material is None else {"material": self.add("materials", material)}
         self.add("nodes", {"mesh": self.add("meshes", {"primitives": [primitive]}), **node})
         return self
 
     def card(self, picture, info=(), **material):
+        """Add a node with an upright, textured square, and return the builder."""
         paint = {"baseColorTexture": {"index": self.texture(picture), **dict(info)}}
         return self.node(
             CARD, CARD_FACES, {"pbrMetallicRoughness": paint, **material}, {"TEXCOORD_0": self.accessor(CARD_UV)}
         )
 
     def write(self, path, uri=None):
-        """As the name's ending says. A .gltf has its data within it, unless it is given an address for that."""
+        """Write a .glb or a .gltf, and return its path.
+
+        A .gltf embeds its data, unless it is given a `uri` for that.
+        """
         buffer = {"byteLength": len(self.data)}
         if path.suffix == ".gltf":
             buffer["uri"] = uri or "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()
@@ -87,19 +104,20 @@ class GltfBuilder:
         return path
 
 
-def coloured_material(*colour, **more):
-    return {"pbrMetallicRoughness": {"baseColorFactor": [*colour, 1]}, **more}
+def coloured_material(*colour, **fields):
+    """Return a glTF material of one colour."""
+    return {"pbrMetallicRoughness": {"baseColorFactor": [*colour, 1]}, **fields}
 
 
 def write_spike(path):
-    """200 units along z, under a node that is turned −90° about x and scaled by 0.01."""
+    """Write a spike of 200 units along z, under a node that is turned −90° about x and scaled by 0.01."""
     file = GltfBuilder().node(box((-10, -10, 0), (10, 10, 200)), material=coloured_material(0.1, 0.5, 0.1))
     file.add("nodes", {"children": [0], "rotation": [-(0.5**0.5), 0, 0, 0.5**0.5], "scale": [0.01] * 3})
     return file.write(path)
 
 
 def write_shed(path):
-    """A blue roof on two red walls, far from the origin."""
+    """Write a blue roof on two red walls, far from the origin."""
     file = GltfBuilder().node(
         box((-3.5, 3, -2.5), (3.5, 3.4, 2.5)), material=coloured_material(0, 0, 1), name="Roof", translation=[50, 7, 0]
     )

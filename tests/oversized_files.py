@@ -1,4 +1,4 @@
-"""Input that is just past each limit. Each maker is given an empty folder, and returns a command's arguments."""
+"""Inputs that are just past each limit. Each maker is given an empty folder, and returns a command's arguments."""
 
 import json
 import struct
@@ -11,7 +11,7 @@ from pyrelago.world import Placement, flat_world, place_objects, save_world
 from tests.mesh_files import GltfBuilder
 
 
-def _world(folder):
+def _save_world(folder):
     save_world(
         place_objects(flat_world(100), [Placement(name="hay", prefab="hay"), Placement(name="barn", prefab="barn")]),
         folder / "world",
@@ -19,9 +19,10 @@ def _world(folder):
     return folder / "world"
 
 
-def _edited(change, folder):
-    path = _world(folder) / "world.json"
-    change(manifest := json.loads(path.read_text()), manifest["islands"][0])
+def _edited_manifest(change, folder):
+    path = _save_world(folder) / "world.json"
+    manifest = json.loads(path.read_text())
+    change(manifest, manifest["islands"][0])
     path.write_text(json.dumps(manifest))
     return "info", path.parent
 
@@ -30,14 +31,15 @@ def _objects(prefab, count):
     return [{"name": f"o{number}", "prefab": prefab} for number in range(count)]
 
 
-def _long(name, command, folder):
-    world = _world(folder)
-    with (path := world / name).open("ab") as stream:
+def _oversized_file(name, command, folder):
+    world = _save_world(folder)
+    path = world / name
+    with path.open("ab") as stream:
         stream.truncate(300 * 2**20)
     return (*command[:1], world, *command[1:], path) if command else ("info", world)
 
 
-def _png(side, folder):
+def _oversized_png(side, folder):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
@@ -48,41 +50,50 @@ def _png(side, folder):
     return "new", folder / "new", "--heightmap", folder / "wide.png"
 
 
-def _copied_mesh(folder):
+def _instanced_mesh(folder):
     file = GltfBuilder().node(np.ones((3000, 3), np.float32), None)
     file.tree["nodes"] *= 1001
-    return "import", _world(folder), "plant", file.write(folder / "many.glb")
+    return "import", _save_world(folder), "plant", file.write(folder / "many.glb")
 
 
-def _text(kind, name, head, line, count, folder):
+def _repeated_lines(kind, name, head, line, count, folder):
     (folder / name).write_text(head + line * count)
-    return "import", _world(folder), kind, folder / name
+    return "import", _save_world(folder), kind, folder / name
 
 
 _CORNERS = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 OVERSIZED = {
     "a flat island": (lambda folder: ("new", folder / "new", "--flat", 16_400), "8,193"),
-    "a heightmap": (partial(_png, 8194), "8,193"),
-    "a vast heightmap": (partial(_png, 200_000), "limit"),
-    "an island in world.json": (partial(_edited, lambda _, island: island.update(rows=8194)), "8193"),
-    "islands": (partial(_edited, lambda world, island: world.update(islands=[island] * 257)), "256 islands"),
+    "a heightmap": (partial(_oversized_png, 8194), "8,193"),
+    "a vast heightmap": (partial(_oversized_png, 200_000), "limit"),
+    "an island in world.json": (partial(_edited_manifest, lambda _, island: island.update(rows=8194)), "8193"),
+    "islands": (partial(_edited_manifest, lambda world, island: world.update(islands=[island] * 257)), "256 islands"),
     "plants": (
-        partial(_edited, lambda _, island: island.update(plants={"0_0": f"{'0' * 16} 5000001"})),
+        partial(_edited_manifest, lambda _, island: island.update(plants={"0_0": f"{'0' * 16} 5000001"})),
         "5,000,000 plants",
     ),
-    "objects": (partial(_edited, lambda _, island: island.update(objects=_objects("hay", 100_001))), "100,000 objects"),
+    "objects": (
+        partial(_edited_manifest, lambda _, island: island.update(objects=_objects("hay", 100_001))),
+        "100,000 objects",
+    ),
     "parts of buildings": (
-        partial(_edited, lambda _, island: island.update(objects=_objects("barn", 99_000))),
+        partial(_edited_manifest, lambda _, island: island.update(objects=_objects("barn", 99_000))),
         "100,000 objects",
     ),
     "objects in CSV": (
-        partial(_text, "placements", "many.csv", "prefab,x,z\n", "hay,1,1\n", 2_000_000),
+        partial(_repeated_lines, "placements", "many.csv", "prefab,x,z\n", "hay,1,1\n", 2_000_000),
         "100,000 objects",
     ),
-    "triangles in GLB": (_copied_mesh, "1,000,000 triangles"),
-    "triangles in OBJ": (partial(_text, "prop", "many.obj", _CORNERS, "f 1 2 3\n", 1_000_001), "1,000,000 triangles"),
-    "quads in OBJ": (partial(_text, "prop", "many.obj", _CORNERS, "f 1 2 3 4\n", 500_001), "1,000,000 triangles"),
-    "a mesh's bytes": (partial(_long, "long.glb", ("import", "plant")), "256 MB"),
-    "world.json's bytes": (partial(_long, "world.json", ()), "64 MB"),
+    "triangles in GLB": (_instanced_mesh, "1,000,000 triangles"),
+    "triangles in OBJ": (
+        partial(_repeated_lines, "prop", "many.obj", _CORNERS, "f 1 2 3\n", 1_000_001),
+        "1,000,000 triangles",
+    ),
+    "quads in OBJ": (
+        partial(_repeated_lines, "prop", "many.obj", _CORNERS, "f 1 2 3 4\n", 500_001),
+        "1,000,000 triangles",
+    ),
+    "a mesh's bytes": (partial(_oversized_file, "long.glb", ("import", "plant")), "256 MB"),
+    "world.json's bytes": (partial(_oversized_file, "world.json", ()), "64 MB"),
 }
-"""By name: the maker, and words that the refusal must have."""
+"""For each case, the function that makes it, and text that the refusal must contain."""

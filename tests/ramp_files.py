@@ -1,4 +1,4 @@
-"""One sloping terrain, and files that hold it."""
+"""One sloping terrain for tests, and writers of files that hold it."""
 
 import numpy as np
 from rasterio import Affine
@@ -10,19 +10,21 @@ RAMP = (20 + np.arange(65) + np.arange(33)[:, None] / 4).astype(np.float32)
 CORNER = Affine(2, 0, 500_000, 0, -2, 4_000_000)
 UTM = "EPSG:32616"
 CODES = np.rint(RAMP * 655.35).astype(np.uint16)
-"""For a range of 0 to 100."""
+"""The ramp as 16-bit codes, for a range of 0 to 100 m."""
 
 
 def write_map(path, values=RAMP, **options):
+    """Write a raster with the ramp's coordinates, and return its path."""
     return write_raster(path, values, **{"transform": CORNER, "crs": UTM, **options})
 
 
 def ramp_world(folder, **options):
+    """Return a world whose island is the georeferenced ramp."""
     return heightmap_world(write_map(folder / "ground.tif"), material="dry-grass", **options)
 
 
 def read_heights(path, **options):
-    """The island's heights, and the warnings as one text."""
+    """Return the heights of the island that a heightmap makes, and the warnings as one text."""
     warnings = []
     world = heightmap_world(path, material="rock", warn=warnings.append, **options)
     return world.island().height.read(), " ".join(warnings)
@@ -31,7 +33,7 @@ def read_heights(path, **options):
 def write_tiles(
     folder, values, size, name="land_x{x}_y{y}.png", overlap=1, from_south=False, transform=None, **options
 ):
-    """Tiles of `size` rows and columns, and the overlap. With a transform, each has its own coordinates."""
+    """Write values as tiles of `size` rows and columns plus the overlap. With a transform, each is georeferenced."""
     folder.mkdir(exist_ok=True)
     tops, lefts = (range(0, side - overlap, step) for side, step in zip(values.shape, size, strict=False))
     for y, top in enumerate(tops):

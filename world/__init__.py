@@ -8,8 +8,7 @@ from pyrelago.world.edits.islands import add_island, move_island, remove_island,
 from pyrelago.world.edits.objects import place_objects, remove_objects, settle_object
 from pyrelago.world.edits.paths import lay_path, remove_path
 from pyrelago.world.edits.zones import put_zone, remove_zone
-from pyrelago.world.exchange.dispatch import extract_layer
-from pyrelago.world.exchange.layers import import_layer
+from pyrelago.world.exchange.layers import extract_layer, import_layer
 from pyrelago.world.exchange.models import import_model
 from pyrelago.world.exchange.new_worlds import flat_world, heightmap_world
 from pyrelago.world.exchange.palettes import extract_palette, import_palette

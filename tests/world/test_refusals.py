@@ -35,7 +35,7 @@ def test_two_materials_cannot_differ_only_in_letter_case():
     for replacing in (None, "scrub"):
         with pytest.raises(InputError, match="has 'rock', and 'Rock' differs from it only in letter case"):
             world.with_material(Material(name="Rock"), replacing)
-    assert "Rock" in [one.name for one in world.with_material(Material(name="Rock"), "rock").palette]
+    assert "Rock" in [material.name for material in world.with_material(Material(name="Rock"), "rock").palette]
 
 
 def test_an_added_islands_material_keeps_its_values_under_a_name_of_its_own():
@@ -45,7 +45,7 @@ def test_an_added_islands_material_keeps_its_values_under_a_name_of_its_own():
     assert (material.name, material.spread_m_s) == ("Rock-2", 1)
 
 
-def grid_of(prefab, side, step_m):
+def placement_grid(prefab, side, step_m):
     return [
         Placement(name=f"{row}-{column}", prefab=prefab, east_m=70 + column * step_m, south_m=70 + row * step_m)
         for row, column in np.ndindex(side, side)
@@ -55,7 +55,7 @@ def grid_of(prefab, side, step_m):
 @pytest.mark.parametrize(("prefab", "side", "step_m"), [("hay", 142, 0.01), ("hay", 40, 0.1), ("barn", 12, 0.5)])
 def test_a_pile_is_refused_with_its_likely_cause(prefab, side, step_m):
     with pytest.raises(InputError, match=r"objects are piled.*the limit is 256.*another unit"):
-        place_objects(flat_world(400), grid_of(prefab, side, step_m))
+        place_objects(flat_world(400), placement_grid(prefab, side, step_m))
 
 
 @pytest.mark.parametrize(("kind", "what"), [("hay", "objects"), ("oak", "plants")])
@@ -68,13 +68,16 @@ def test_a_table_in_kilometres_is_refused(kind, what, tmp_path):
 
 @pytest.mark.parametrize(("prefab", "side", "step_m"), [("hay", 40, 0.25), ("barn", 12, 10)])
 def test_close_packed_objects_are_no_pile(prefab, side, step_m):
-    assert len(place_objects(flat_world(400), grid_of(prefab, side, step_m)).island().objects.placements) == side**2
+    assert (
+        len(place_objects(flat_world(400), placement_grid(prefab, side, step_m)).island().objects.placements) == side**2
+    )
 
 
 def test_a_saved_pile_opens_and_can_be_mended_but_is_not_burnt(tmp_path):
-    world = place_objects(flat_world(400), grid_of("hay", 1, 0))
+    world = place_objects(flat_world(400), placement_grid("hay", 1, 0))
     save_world(
-        world.with_island(replace(world.island(), objects=IslandObjects(tuple(grid_of("hay", 20, 0.01))))), tmp_path
+        world.with_island(replace(world.island(), objects=IslandObjects(tuple(placement_grid("hay", 20, 0.01))))),
+        tmp_path,
     )
     world = remove_objects(open_world(tmp_path), ["0-0"])
     with pytest.raises(InputError, match="399 objects are piled"):

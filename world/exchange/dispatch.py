@@ -1,22 +1,15 @@
-"""Bringing a table of either kind in, and writing a layer or a table out."""
+"""Choosing the importer for a table by its headings, and the extractor for a layer or a table by its name."""
 
 from pathlib import Path
 
 from pyrelago.world.core.errors import Warn, ignore_warning
-from pyrelago.world.core.layer import layer_kind_named
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.exchange import palettes, placements
-from pyrelago.world.io.raster.writer import write_layer
+from pyrelago.world.exchange.layers import extract_layer
 from pyrelago.world.io.table.reader import CsvTable
 from pyrelago.world.model.world import World
 
 TABLE_KINDS = "palette", "placements"
-
-
-def extract_layer(world: World, layer: str, file: Path | str, *, island: str | None = None) -> list[str]:
-    """Write one layer to a file. Returns the command-line options with which `import` reads it back as it was."""
-    source = world.island(island)
-    return write_layer(source.layers[layer_kind_named(layer).name], Path(file), source.georeference)
 
 
 def import_table(
@@ -28,11 +21,10 @@ def import_table(
     warn: Warn = ignore_warning,
     progress: Progress = no_progress,
 ) -> World:
-    """As placements or as a palette, whichever its headings are more like."""
-    known = [
-        len({*CsvTable(Path(file), module.COLUMNS, code_page).fields} - {None}) for module in (placements, palettes)
-    ]
-    if known[0] > min(known[1], 2) and known[0] >= known[1]:
+    """Return the world with a CSV file imported as placements or as a palette, whichever its headings are more like."""
+    placement_fields = len(CsvTable(Path(file), placements.COLUMNS, code_page).known_fields)
+    palette_fields = len(CsvTable(Path(file), palettes.COLUMNS, code_page).known_fields)
+    if placement_fields > min(palette_fields, 2) and placement_fields >= palette_fields:
         return placements.import_placements(
             world, file, island=island, code_page=code_page, warn=warn, progress=progress
         )
@@ -40,7 +32,7 @@ def import_table(
 
 
 def extract(world: World, what: str, file: Path | str, *, island: str | None = None) -> list[str]:
-    """A layer, as `extract_layer` writes it, or one of the `TABLE_KINDS`."""
+    """Write the layer or the table that `what` names to a file, and return the options that `import` needs for it."""
     if what == "palette":
         palettes.extract_palette(world, file)
     elif what == "placements":

@@ -1,4 +1,4 @@
-"""New worlds of one island: flat, or from a heightmap."""
+"""Creating a new world of one island, either flat or from a heightmap."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ FLAT_HEIGHT_M = 10.0
 
 
 def flat_world(width_m: float, *, spacing_m: float = DEFAULT_SPACING_M, material: str = "dry-grass") -> World:
-    """One square, level island of one material."""
+    """Create a world of one square, level island that is covered in one material."""
     grid = flat_grid(width_m, spacing_m)
     island = Island.blank(grid).with_values(height=np.broadcast_to(FLAT_HEIGHT_M, grid.shape))
     return World((_fill_with_material(island, material_index(default_palette(), material)),))
@@ -51,27 +51,27 @@ def heightmap_world(
     warn: Warn = ignore_warning,
     progress: Progress = no_progress,
 ) -> World:
-    """One island from an image, an elevation file or tiles. Without `material` it is dressed by height and slope."""
+    """Create a world of one island from an image, an elevation file or a set of tiles.
+
+    Without `material`, the ground's materials are chosen by height and slope. The other options are those of `pyrelago
+    new --heightmap`.
+    """
     index = None if material is None else material_index(default_palette(), material)
     options = HeightOptions(range_m, channel, encoding, height_unit)
     progress("Reading", 0.0)
     with open_raster(Path(file), raw, TileOptions(y_from, overlap, one_tile), progress) as raster:
-        grid, heights, place = read_heightmap(raster, spacing_m, width_m, options, warn)
+        grid, heights, georeference = read_heightmap(raster, spacing_m, width_m, options, warn)
     progress("Resampling", 0.0)
-    island = replace(Island.blank(grid), georeference=place).with_values(height=resample(heights, grid.shape))
-    return World(
-        (
-            assign_materials(island, default_palette(), progress)
-            if index is None
-            else _fill_with_material(island, index),
-        )
-    )
+    island = replace(Island.blank(grid), georeference=georeference).with_values(height=resample(heights, grid.shape))
+    if index is None:
+        return World((assign_materials(island, default_palette(), progress),))
+    return World((_fill_with_material(island, index),))
 
 
 def read_heightmap(
     raster: Raster, spacing_m: float, width_m: float | None, options: HeightOptions, warn: Warn
 ) -> tuple[Grid, Array, Georeference | None]:
-    """The island's grid, its heights at the file's own samples, and its georeference."""
+    """Return the grid of a heightmap's island, the heights at the file's own resolution, and the georeference."""
     info = raster.info
     info.check_north_up()
     grid = heightmap_grid(info, spacing_m, width_m)
@@ -87,23 +87,34 @@ def read_heightmap(
             f"The lowest point of {info.path} is {heights.min():,.0f} m up, so the island stands on cliffs. "
             "See --range."
         )
-    place = info.georeference and info.georeference.resampled(info.shape, grid.shape).with_heights(scale, offset_m)
-    return grid, heights, place
+    georeference = info.georeference and info.georeference.resampled(info.shape, grid.shape).with_heights(
+        scale, offset_m
+    )
+    return grid, heights, georeference
 
 
 def flat_grid(width_m: float, spacing_m: float) -> Grid:
+    """Return the grid of a square island of this width."""
     side = _samples_per_side(width_m, spacing_m)
     return Grid(side, side, spacing_m)
 
 
 def heightmap_grid(info: RasterInfo, spacing_m: float, width_m: float | None) -> Grid:
-    """A file that states its cell size keeps its true size, and any other is laid one sample to a sample."""
+    """Return the grid of the island that a heightmap makes.
+
+    Unless `width_m` is given, a file that states its cell size keeps its true size, and any other has one sample for
+    each of its pixels.
+    """
     check_spacing(spacing_m)
     if min(info.rows, info.columns) < 2:
         raise InputError(f"{info.path} has {info.columns} × {info.rows} samples. A heightmap needs 2 a side.")
     east_m, south_m = info.extent_m or ((info.columns - 1) * spacing_m, (info.rows - 1) * spacing_m)
-    columns = round(east_m / spacing_m) + 1 if width_m is None else _samples_per_side(width_m, spacing_m)
-    rows = round((south_m / spacing_m) if width_m is None else (columns - 1) * south_m / east_m) + 1
+    if width_m is None:
+        columns = round(east_m / spacing_m) + 1
+        rows = round(south_m / spacing_m) + 1
+    else:
+        columns = _samples_per_side(width_m, spacing_m)
+        rows = round((columns - 1) * south_m / east_m) + 1
     try:
         return Grid(rows, columns, spacing_m)
     except InputError as error:

@@ -1,9 +1,9 @@
-"""Props, buildings and plants as a table, with a row for each."""
+"""Importing props, buildings and plants from a CSV table with a row for each, and extracting the objects to one."""
 
 import math
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -22,7 +22,8 @@ from pyrelago.world.edits.assets import prefab_named
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
 from pyrelago.world.edits.objects import place_objects
 from pyrelago.world.exchange.palettes import parse_colour
-from pyrelago.world.io.table.reader import CsvRow, CsvTable, escape_name, is_total_label
+from pyrelago.world.io.table.cells import escape_name
+from pyrelago.world.io.table.reader import CsvRow, CsvTable, is_total_label
 from pyrelago.world.io.table.writer import write_table
 from pyrelago.world.model.island import SEA_LEVEL_M, Island
 from pyrelago.world.model.species import Species, species_named
@@ -54,12 +55,11 @@ COLUMNS = {
     "luck": (),
     "scale": ("size",),
 }
+"""Each field of a row, with the other headings that its column may have."""
 _NUMBER_FIELDS = "turn_deg", "lift_m", "flammability", "fuel", "luck"
 _OBJECT_ONLY_FIELDS = "lift_m", "flammability", "fuel", "luck", "paint", "missing"
-
-
-def has_position_columns(table: CsvTable) -> bool:
-    return {"x", "z"} <= set(table.fields) or {"east_m", "south_m"} <= set(table.fields)
+_GOLDEN_ANGLE_DEG = 137.5
+"""Each plant that is given no turn is turned this much further than the last, so that no two look alike."""
 
 
 def import_placements(
@@ -71,29 +71,12 @@ def import_placements(
     warn: Warn = ignore_warning,
     progress: Progress = no_progress,
 ) -> World:
-    """The world with a table's objects and plants on an island. An object takes the place of any with its name."""
+    """Return the world with a CSV file's objects and plants on an island. An object replaces any with its name."""
     table = CsvTable(Path(file), COLUMNS, code_page, warn)
     target = world.island(island)
-    table.check_headings(
-        "a prefab, an x and a z (which runs south)", "prefab" in table.fields and has_position_columns(table)
-    )
-    objects = []
-    plants = []
-    parts = 0
-    find = cache(partial(_find_asset, world))
-    for row in table.rows(partial(_is_placement, world)):
-        try:
-            asset = find(row.cells.get("prefab", ""))
-        except InputError as error:
-            raise InputError(f"{table.path}, line {row.line}: {error}") from error
-        if isinstance(asset, Prefab):
-            objects.append((row, asset))
-            if (parts := parts + len(asset.parts) - len(row.cells.get("missing", "").split())) > MAX_ISLAND_OBJECTS:
-                raise InputError(
-                    f"{table.path} is over the limit of {MAX_ISLAND_OBJECTS:,} objects, where each part is one."
-                )
-        else:
-            plants.append((row, asset))
+    has_required = "prefab" in table.known_fields and _has_position(table.known_fields)
+    table.check_headings("a prefab, an x and a z (which runs south)", has_required)
+    objects, plants = _split_rows(world, table)
     if not (objects or plants):
         raise InputError(f"{table.path} has headings, and nothing under them.")
     if any("scale" in row.cells and row.cells["scale"].strip("0.,") != "1" for row, _ in objects):
@@ -101,35 +84,68 @@ def import_placements(
     if unused := [field for field in _OBJECT_ONLY_FIELDS if any(field in row.cells for row, _ in plants)]:
         warn(f"{table.path} gives plants {', '.join(unused)}, which only objects have.")
     if objects:
-        placed = _read_placements(table, objects, target, progress)
-        world = place_objects(world, placed, island=target.name)
-        wet = heights_at(target, *np.array([(one.east_m, one.south_m) for one in placed]).T) <= SEA_LEVEL_M
-        if wet.any():
-            warn(f"{table.path} puts {wet.sum():,} of its objects in the sea, first {placed[wet.argmax()].name!r}.")
+        placements = _read_placements(table, objects, target, progress)
+        world = place_objects(world, placements, island=target.name)
+        _warn_if_in_sea(table.path, placements, target, warn)
     return _add_plants(world, table, plants, target.id, progress) if plants else world
 
 
 def extract_placements(world: World, file: Path | str, *, island: str | None = None) -> None:
-    """An island's props and buildings."""
+    """Write an island's props and buildings to a CSV file, which `import_placements` reads back."""
     target = world.island(island)
     west, north = target.grid.origin
     rows = (
         (
-            *(escape_name(one.name), one.prefab, round(west + one.east_m, 6), round(north + one.south_m, 6)),
-            *(*(getattr(one, field) for field in _NUMBER_FIELDS), one.paint, " ".join(one.missing)),
+            escape_name(placement.name),
+            placement.prefab,
+            round(west + placement.east_m, 6),
+            round(north + placement.south_m, 6),
+            *(getattr(placement, field) for field in _NUMBER_FIELDS),
+            placement.paint,
+            " ".join(placement.missing),
         )
-        for one in target.objects.placements
+        for placement in target.objects.placements
     )
     write_table(Path(file), ("name", "prefab", "x", "z", *_NUMBER_FIELDS, "paint", "missing"), rows)
 
 
+def _split_rows(world: World, table: CsvTable) -> tuple[list[tuple[CsvRow, Prefab]], list[tuple[CsvRow, Species]]]:
+    """Return the rows of objects and the rows of plants, each with its asset. Too many objects are refused early."""
+    objects = []
+    plants = []
+    part_count = 0
+    find_asset = cache(partial(_find_asset, world))
+    for row in table.rows(partial(_is_placement, world)):
+        try:  # cheaper than `locating_errors`, in a loop that must reach the limit quickly
+            asset = find_asset(row.cells.get("prefab", ""))
+        except InputError as error:
+            raise InputError(f"{table.path}, line {row.line}: {error}") from error
+        if isinstance(asset, Prefab):
+            objects.append((row, asset))
+            part_count += len(asset.parts) - len(row.cells.get("missing", "").split())
+            if part_count > MAX_ISLAND_OBJECTS:
+                raise InputError(
+                    f"{table.path} is over the limit of {MAX_ISLAND_OBJECTS:,} objects, where each part is one."
+                )
+        else:
+            plants.append((row, asset))
+    return objects, plants
+
+
+def _has_position(fields: Set[str]) -> bool:
+    return {"x", "z"} <= fields or {"east_m", "south_m"} <= fields
+
+
 def _is_placement(world: World, row: CsvRow) -> bool:
-    """Whether a row that looks like a note or a total is an object: it has a prefab that exists, or one and a place."""
+    """Return whether a row that looks like a note or a total is a placement.
+
+    It is if it names an asset that exists, or has a position and something like an asset's name.
+    """
     prefab = row.cells.get("prefab", "")
     with suppress(InputError):
         return bool(_find_asset(world, prefab))
-    has_place = {"x", "z"} <= row.cells.keys() or {"east_m", "south_m"} <= row.cells.keys()
-    return has_place and any(map(str.isalpha, prefab)) and not (is_total_label(prefab) or prefab.startswith(("#", "=")))
+    is_name = any(map(str.isalpha, prefab)) and not (is_total_label(prefab) or prefab.startswith(("#", "=")))
+    return is_name and _has_position(row.cells.keys())
 
 
 def _find_asset(world: World, name: str) -> Prefab | Species:
@@ -141,12 +157,12 @@ def _find_asset(world: World, name: str) -> Prefab | Species:
 
 
 def _read_position(table: CsvTable, row: CsvRow, grid: Grid) -> tuple[float, float]:
-    """From the island's origin."""
-    fields, (west, north) = (
-        (("x", "z"), grid.origin) if "x" in table.fields and "z" in table.fields else (("east_m", "south_m"), (0, 0))
-    )
-    if lacking := [field for field in fields if field not in row.cells]:
-        raise InputError(f"It has no {lacking[0]}.")
+    """Return a row's position, east and south of the island's origin. One that is off the island is refused."""
+    in_world_metres = "x" in table.fields and "z" in table.fields
+    fields = ("x", "z") if in_world_metres else ("east_m", "south_m")
+    west, north = grid.origin if in_world_metres else (0, 0)
+    if missing := [field for field in fields if field not in row.cells]:
+        raise InputError(f"It has no {missing[0]}.")
     x, z = (table.number(row, field) for field in fields)
     if not (0 <= x - west <= grid.extent_m[0] and 0 <= z - north <= grid.extent_m[1]):
         spans = f"{west:g} to {west + grid.extent_m[0]:g} and {north:g} to {north + grid.extent_m[1]:g}"
@@ -157,24 +173,30 @@ def _read_position(table: CsvTable, row: CsvRow, grid: Grid) -> tuple[float, flo
 def _read_placements(
     table: CsvTable, rows: list[tuple[CsvRow, Prefab]], island: Island, progress: Progress
 ) -> list[Placement]:
-    """A row with no name is the object that already stands there, so a table can be imported again."""
+    """Return the placements that rows of objects describe.
+
+    A row with no name takes that of a matching object at its position, so that a table can be imported again.
+    """
     named = {row.cells.get("name") for row, _ in rows}
     taken = {*island.objects.by_name, *named}
     numbers = count(1)
-    standing = defaultdict[object, list[str]](list)
-    for one in reversed(island.objects.placements):
-        standing[one.prefab, one.east_m, one.south_m, one.lift_m] += [one.name] * (one.name not in named)
-    made: dict[str, Placement] = {}
+    existing_names = defaultdict[object, list[str]](list)
+    for placement in reversed(island.objects.placements):
+        if placement.name not in named:
+            existing_names[placement.prefab, placement.east_m, placement.south_m, placement.lift_m].append(
+                placement.name
+            )
+    placements: dict[str, Placement] = {}
     for row, prefab in track_progress(rows, "Placing", progress):
         with table.locating_errors(row):
             east_m, south_m = _read_position(table, row, island.grid)
             values = {field: table.number(row, field) for field in _NUMBER_FIELDS if field in row.cells}
-            there = standing[prefab.id, east_m, south_m, values.get("lift_m", 0)]
-            new_names = (new for number in numbers if (new := f"{prefab.id}-{number}") not in taken)
-            name = row.cells.get("name") or (there.pop() if there else next(new_names))
-            if name in made:
+            names_here = existing_names[prefab.id, east_m, south_m, values.get("lift_m", 0)]
+            new_names = (candidate for number in numbers if (candidate := f"{prefab.id}-{number}") not in taken)
+            name = row.cells.get("name") or (names_here.pop() if names_here else next(new_names))
+            if name in placements:
                 raise InputError(f"An earlier row is called {name!r} too. Give each its own name, or none.")
-            made[name] = Placement.create(
+            placements[name] = Placement.create(
                 name=name,
                 prefab=prefab.id,
                 east_m=east_m,
@@ -183,49 +205,55 @@ def _read_placements(
                 missing=row.cells.get("missing", "").split(),
                 **values,
             )
-    return list(made.values())
+    return list(placements.values())
+
+
+def _warn_if_in_sea(path: Path, placements: list[Placement], island: Island, warn: Warn) -> None:
+    east_m, south_m = np.array([(placement.east_m, placement.south_m) for placement in placements]).T
+    in_sea = heights_at(island, east_m, south_m) <= SEA_LEVEL_M
+    if in_sea.any():
+        warn(f"{path} puts {in_sea.sum():,} of its objects in the sea, first {placements[in_sea.argmax()].name!r}.")
 
 
 def _add_plants(
     world: World, table: CsvTable, rows: list[tuple[CsvRow, Species]], island_id: str, progress: Progress
 ) -> World:
+    """Return the world with rows of plants added to an island, and with any built-in species that they need."""
     island = world.island_with_id(island_id)
     plants = np.empty(len(rows), UNPACKED_PLANT)
     mixes = dict[str, PlantMix]()
     check_plant_count(len(rows))
-    for at, (row, species) in enumerate(track_progress(rows, "Planting", progress)):
+    for index, (row, species) in enumerate(track_progress(rows, "Planting", progress)):
         with table.locating_errors(row):
             if species.id not in mixes:
                 world, mixes[species.id] = PlantMix.from_weights(world, {species.id: 1})
-            turn_deg, scale = (
-                table.number(row, field) if field in row.cells else usual
-                for field, usual in (("turn_deg", 137.5 * at), ("scale", 1))
-            )
+            turn_deg = table.number(row, "turn_deg") if "turn_deg" in row.cells else _GOLDEN_ANGLE_DEG * index
+            scale = table.number(row, "scale") if "scale" in row.cells else 1
             if not 0 < scale <= MAX_PLANT_SCALE:
                 raise InputError(f"The scale is {scale:g}. It must be above 0, and at most {MAX_PLANT_SCALE:.2f}.")
             variants = mixes[species.id].prototype_indices
-            plants[at] = (
+            plants[index] = (
                 *_read_position(table, row, island.grid),
-                variants[at % len(variants)],
+                variants[index % len(variants)],
                 math.radians(turn_deg % 360),
                 scale,
             )
     check_plant_piles(plants["x"], plants["z"])
-    grown = _merge_plants(island.plants, plants, mixes.values())
-    check_plant_count(grown.count)
-    return world.with_island(replace(island, plants=grown))
+    merged = _merge_plants(island.plants, plants, mixes.values())
+    check_plant_count(merged.count)
+    return world.with_island(replace(island, plants=merged))
 
 
 def _merge_plants(old: Plants, plants: Array, mixes: Iterable[PlantMix]) -> Plants:
-    """Each takes the place of any of its species on the same spot, so a table can be imported again."""
+    """Add plants, each replacing any of its species at the same spot, so that a table can be imported again."""
     species = np.arange(2**16, dtype=np.int64)
     new = dict(pack_into_chunks(plants))
     for mix in mixes:
         species[mix.prototype_indices] = mix.prototype_indices[0]
 
-    def spots(records: Array) -> Array:
+    def spot_keys(records: Array) -> Array:
         return np.asarray((species[records["prototype"]] << 16 | records["z"]) << 16 | records["x"])
 
-    standing = {key: old.chunks[key].read() for key in new if key in old.chunks}
-    kept = {key: records[~np.isin(spots(records), spots(new[key]))] for key, records in standing.items()}
+    existing = {key: old.chunks[key].read() for key in new if key in old.chunks}
+    kept = {key: records[~np.isin(spot_keys(records), spot_keys(new[key]))] for key, records in existing.items()}
     return old.with_chunks(kept).with_added(new.items())

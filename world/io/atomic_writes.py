@@ -9,11 +9,12 @@ from pathlib import Path
 from pyrelago.world.core.errors import explain_os_errors
 
 PARTIAL_SUFFIX = ".partial"
+"""Added to a file's name while the file is being written."""
 
 
 @contextmanager
 def atomic_replacement(path: Path) -> Iterator[Path]:
-    """Yield a path to write to. If the block ends well, that file takes the place of `path` in one step."""
+    """Yield a temporary path to write to, which replaces `path` in one step if the block ends without an error."""
     partial = path.with_name(path.name + PARTIAL_SUFFIX)
     try:
         partial.unlink(missing_ok=True)
@@ -26,6 +27,7 @@ def atomic_replacement(path: Path) -> Iterator[Path]:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
+    """Write a file so that it holds either all of the new bytes or all of its old ones. Raises `OSError`."""
     with atomic_replacement(path) as partial:
         partial.write_bytes(data)
 
@@ -33,15 +35,15 @@ def write_atomically(path: Path, data: bytes) -> None:
 def write_all_atomically(files: Iterable[tuple[Path, Callable[[], bytes]]]) -> None:
     """Write several files, and replace none until all are on the disk. Raises `InputError`.
 
-    Each is opened before its bytes are asked for, so that a bad path is found ahead of long work.
+    Each file is opened before its bytes are asked for, so that a bad path is found ahead of long work.
     """
-    with ExitStack() as waiting:
-        for path, make in files:
-            waiting.enter_context(explain_os_errors("write", path))
-            partial = waiting.enter_context(atomic_replacement(path))
+    with ExitStack() as stack:
+        for path, encode in files:
+            stack.enter_context(explain_os_errors("write", path))
+            partial = stack.enter_context(atomic_replacement(path))
             if path.is_dir():
                 raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
-            partial.write_bytes(make())
+            partial.write_bytes(encode())
             _flush(partial)
 
 
@@ -51,7 +53,7 @@ def _flush(path: Path) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Put a folder's list of names on the disk. Windows has no call for it."""
+    """Flush a folder's list of file names to the disk. Windows has no call for this, so nothing is done there."""
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:

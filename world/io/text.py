@@ -1,6 +1,8 @@
-"""Text files: UTF-8, unless a byte-order mark or the designer says otherwise."""
+"""Decoding text files, which are UTF-8 unless a byte-order mark or the designer says otherwise."""
 
 import codecs
+from pathlib import Path
+from typing import TextIO
 
 from pyrelago.world.core.errors import InputError
 
@@ -24,11 +26,11 @@ CODE_PAGES = {
     "mac-roman": "Western European, Mac",
     "utf-16-le": "UTF-16 with no byte-order mark",
 }
-"""Those that the window lists. Any other encoding that Python knows may be named too."""
+"""The code pages that the window offers, with their labels. Any other encoding that Python knows may be named too."""
 
 
 def detect_encoding(data: bytes, code_page: str | int | None = None) -> str:
-    """The encoding that a file's byte-order mark declares, or else the code page given, or else UTF-8."""
+    """Return the encoding that a file's byte-order mark declares, or else the code page given, or else UTF-8."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     if code_page is None or data.startswith(codecs.BOM_UTF8):
@@ -37,7 +39,10 @@ def detect_encoding(data: bytes, code_page: str | int | None = None) -> str:
 
 
 def decode_text(data: bytes, code_page: str | int | None = None, name: str = "The file") -> str:
-    """A file's text. Bytes that do not fit its encoding are refused, since they could be of any code page."""
+    """Decode a file's bytes as text, calling the file `name` in errors.
+
+    Bytes that do not fit the encoding are refused, since they could be of any code page.
+    """
     try:
         return data.decode(detect_encoding(data, code_page))
     except LookupError as error:
@@ -46,8 +51,18 @@ def decode_text(data: bytes, code_page: str | int | None = None, name: str = "Th
         ) from error
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
+        expected = error.encoding.upper() if code_page is None else f"in {code_page}"
         raise InputError(
-            f"{name}, line {line}: it is not {error.encoding.upper() if code_page is None else f'in {code_page}'}, "
+            f"{name}, line {line}: it is not {expected}, "
             "so its letters are ambiguous. Save it as UTF-8 (in Excel, “CSV UTF-8”), or give --code-page: "
             "1252 for Western European, 1251 for Cyrillic, 932 for Japanese, and so on."
         ) from error
+
+
+def open_number_file(path: Path) -> TextIO:
+    """Open a text file of numbers, in the encoding that its byte-order mark declares.
+
+    Bytes that cannot be decoded are replaced, and so are refused later only where a number should be.
+    """
+    with path.open("rb") as stream:
+        return path.open(encoding=detect_encoding(stream.read(4)), errors="replace")

@@ -1,1 +1,1 @@
-"""A world as a folder: `world.json`, and one file for each region, chunk, mesh and overview."""
+"""Saving and opening a world's folder: `world.json`, and one file for each region, chunk, mesh and overview."""

@@ -1,4 +1,4 @@
-"""Keeping a whole copy of a world somewhere else, cheaply, and without the world coming to depend on it."""
+"""Saving a cheap, complete copy of a world, as autosaves are, without the world coming to depend on the copy."""
 
 import os
 from collections.abc import Iterator
@@ -17,38 +17,44 @@ from pyrelago.world.storage.transaction import commit_manifest, remove_stale_fil
 
 
 def save_copy(world: World, folder: Path, progress: Progress = no_progress) -> list[InputError]:
-    """All or nothing, over any earlier copy. Saved files are linked where they can be. Unreadable ones are listed."""
-    faults: list[InputError] = []
+    """Save a copy of a world over any earlier copy, all or nothing, and return the errors of unreadable files.
+
+    Files that are already saved elsewhere are hard-linked where they can be.
+    """
+    errors: list[InputError] = []
     with explain_os_errors("write to", folder):
         folder = folder.resolve()
         manifest = encode_manifest(world, progress)
         files = dict(content_files(world, folder))
         folder.mkdir(parents=True, exist_ok=True)
         present = set(list_saved_files(folder))
-        write_files(_link_or_encode({path: files[path] for path in files.keys() - present}, progress, faults), folder)
+        write_files(_link_or_encode({path: files[path] for path in files.keys() - present}, progress, errors), folder)
         commit_manifest(manifest, folder)
         for path, content in files.items():
             if isinstance(content.source, StoredFile):
                 content.source.add_fallback(path)
         with suppress(OSError):
             remove_stale_files(folder, present - files.keys())
-    return faults
+    return errors
 
 
 def _link_or_encode(
-    files: dict[Path, FileContent], progress: Progress, faults: list[InputError]
+    files: dict[Path, FileContent], progress: Progress, errors: list[InputError]
 ) -> Iterator[tuple[Path, bytes]]:
-    """Those that no file has. The others are linked on the way."""
+    """Link each content that already has a file, and yield the path and bytes of each that has none."""
     for path, content in track_progress(files.items(), "Copying", progress):
         try:
             if not (isinstance(content.source, StoredFile) and _try_link(content.source, path)):
                 yield path, encode_content(content)
         except InputError as error:
-            faults.append(InputError(str(error)))
+            errors.append(InputError(str(error)))
 
 
 def _try_link(source: StoredFile, path: Path) -> bool:
-    """On another disk it is copied, unflushed: that would take minutes, and the first file is safe already."""
+    """Hard-link a saved file to a new path, or return False if the file is no longer on the disk.
+
+    On another disk the file is copied, without a flush: that would take minutes, and the original is safe already.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     if source.held_bytes or not source.exists():
         return False

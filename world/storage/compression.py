@@ -1,4 +1,4 @@
-"""An array as the bytes of a zstd-compressed `.npy`, and back."""
+"""Compressing an array as a zstd-compressed `.npy` file, and decompressing one."""
 
 from __future__ import annotations
 
@@ -16,18 +16,19 @@ _MAX_HEADER_BYTES = 4096
 
 
 def compress_array(values: Array) -> bytes:
+    """Return an array as the bytes of a zstd-compressed `.npy` file."""
     return zstandard.ZstdCompressor(level=3, write_checksum=True).compress(to_npy(values))
 
 
 def max_npy_bytes(dtype: np.dtype, shape: tuple[int, ...]) -> int:
-    """The most bytes that the `.npy` of such an array can need."""
+    """Return the most bytes that the uncompressed `.npy` of an array of this type and shape can need."""
     return math.prod(shape) * dtype.itemsize + _MAX_HEADER_BYTES
 
 
-def decompress_region(packed: bytes, region: Region) -> Array:
-    """Raises `ValueError` unless these are the region's bytes."""
+def decompress_region(compressed: bytes, region: Region) -> Array:
+    """Return a region's values from its file's bytes, or raise `ValueError` if they do not match the region."""
     try:
-        npy = zstandard.ZstdDecompressor().stream_reader(packed).read(max_npy_bytes(region.dtype, region.shape))
+        npy = zstandard.ZstdDecompressor().stream_reader(compressed).read(max_npy_bytes(region.dtype, region.shape))
     except zstandard.ZstdError as error:
         raise ValueError(error) from error
     if checksum_of(npy) != region.checksum:
@@ -38,21 +39,25 @@ def decompress_region(packed: bytes, region: Region) -> Array:
     return values
 
 
-def decompress_overview(packed: bytes, dtype: np.dtype, most: tuple[int, ...]) -> Array | None:
-    """None unless the bytes are whole by zstd's own checksum, and hold an array of this type and at most this size."""
+def decompress_overview(compressed: bytes, dtype: np.dtype, max_shape: tuple[int, ...]) -> Array | None:
+    """Return an overview's values from its file's bytes, or None if they cannot be used.
+
+    The bytes must pass zstd's own checksum, and hold an array of this type that is no larger than `max_shape`.
+    """
     try:
-        if not 0 < zstandard.frame_content_size(packed) <= max_npy_bytes(dtype, most):
+        if not 0 < zstandard.frame_content_size(compressed) <= max_npy_bytes(dtype, max_shape):
             return None
-        values = _parse_npy(zstandard.ZstdDecompressor().decompress(packed), dtype)
+        values = _parse_npy(zstandard.ZstdDecompressor().decompress(compressed), dtype)
     except (zstandard.ZstdError, ValueError):
         return None
-    return values if values is not None and values.ndim == len(most) else None
+    return values if values is not None and values.ndim == len(max_shape) else None
 
 
 def _parse_npy(npy: bytes, dtype: np.dtype) -> Array | None:
-    """The array is a view of the bytes, so a header cannot ask for memory.
+    """Parse `.npy` bytes of the expected type, or return None.
 
-    numpy's own reader goes through `ast`, which Python 3.11 cannot safely run on two threads at once.
+    The array is a view of the bytes, so a header cannot ask for memory. NumPy's own reader is not used because it goes
+    through `ast`, which Python 3.11 cannot safely run on two threads at once.
     """
     start = len(_MAGIC) + 2 + int.from_bytes(npy[len(_MAGIC) : len(_MAGIC) + 2], "little")
     header = _normalise_literal(npy[len(_MAGIC) + 2 : start].decode("latin-1"))
@@ -61,7 +66,8 @@ def _parse_npy(npy: bytes, dtype: np.dtype) -> Array | None:
     if not (npy.startswith(_MAGIC) and shape and all(field in header for field in fields)):
         return None
     values = np.frombuffer(npy, dtype, offset=start).reshape([int(side) for side in shape[1].split(",") if side])
-    if not all(np.isfinite(part).all() for part in ([values[name] for name in dtype.names or ()] or [values])):
+    columns = [values[name] for name in dtype.names] if dtype.names else [values]
+    if not all(np.isfinite(column).all() for column in columns):
         raise ValueError("it holds values that are not numbers")
     return values
 
@@ -71,7 +77,10 @@ def _normalise_literal(literal: str) -> str:
 
 
 class CompressedSource:
-    """A source that keeps a region's file in memory, for worlds too large to hold unpacked until they are saved."""
+    """A region's source that holds its values compressed in memory.
+
+    Worlds that are too large to hold uncompressed use these until they are saved.
+    """
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -79,18 +88,21 @@ class CompressedSource:
 
     @classmethod
     def make_region(cls, values: Array) -> Region:
+        """Create a region that keeps these values only in compressed form."""
         region = Region.from_array(values)
         region.mark_stored(cls(compress_array(values)))
         return region
 
     @classmethod
     def copy_region(cls, region: Region) -> Region:
+        """Return a copy of a region that depends on no file. It is compressed if the region has a source."""
         if isinstance(region.source, CompressedSource):
             return Region(region.shape, region.dtype, region.checksum, region.source)
         return cls.make_region(region.read().copy()) if region.source else Region.from_array(region.read())
 
     def fetch(self, region: Region) -> Array:
+        """Decompress the region's values."""
         return decompress_region(self.data, region)
 
-    def fetch_overview(self, digest: str, dtype: np.dtype, most: tuple[int, ...]) -> None:
-        """It has no neighbours."""
+    def fetch_overview(self, digest: str, dtype: np.dtype, max_shape: tuple[int, ...]) -> None:
+        """Return None, since no overview is stored beside a region in memory."""

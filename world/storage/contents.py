@@ -1,30 +1,17 @@
-"""What a world is on disk: its manifest, and every other file."""
+"""Turning a world into what is saved: its manifest, and a file for each region, chunk and mesh."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from pyrelago.world.assets.prototype import MeshFile
-from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import TileKey
-from pyrelago.world.core.layer import Layer
 from pyrelago.world.core.limits import MAX_ISLAND_PLANTS, MAX_MANIFEST_BYTES
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP, Island
-from pyrelago.world.model.overview import (
-    layer_digest,
-    layer_overview,
-    patch_layer_overview,
-    patch_plants_overview,
-    plants_digest,
-    plants_overview,
-    stored_layer_overview,
-    stored_plants_overview,
-)
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.compression import CompressedSource, compress_array
 from pyrelago.world.storage.layout import (
@@ -33,19 +20,18 @@ from pyrelago.world.storage.layout import (
     PROTOTYPES_FOLDER,
     file_stem,
     mesh_path,
-    overview_file_name,
     region_file_name,
     region_key_name,
     regions_folder,
 )
-from pyrelago.world.storage.load import open_island
 from pyrelago.world.storage.manifest import FORMAT, MANIFEST_NAME, IslandEntry, Manifest
-from pyrelago.world.vegetation.plants import Plants
 
 FileContent = Region | MeshFile
+"""What one of a world's files holds."""
 
 
 def encode_manifest(world: World, progress: Progress) -> bytes:
+    """Return the bytes of a world's `world.json`, or raise `InputError` if the world is past a limit."""
     manifest = Manifest.create(
         format=FORMAT,
         format_version=FORMAT_VERSION,
@@ -66,81 +52,39 @@ def encode_manifest(world: World, progress: Progress) -> bytes:
 
 
 def content_files(world: World, folder: Path) -> Iterator[tuple[Path, FileContent]]:
-    """Those that the manifest names."""
+    """Yield the path and the content of each region, chunk and mesh that a world's manifest refers to."""
     for island in world.islands:
         for name, regions in island.region_groups.items():
-            shelf = regions_folder(folder, island.id, name)
-            yield from ((shelf / region_file_name(key, region.checksum), region) for key, region in regions.items())
+            group_folder = regions_folder(folder, island.id, name)
+            yield from (
+                (group_folder / region_file_name(key, region.checksum), region) for key, region in regions.items()
+            )
     for prototype in world.prototypes:
         yield mesh_path(folder, prototype.traits.id, prototype.mesh.checksum), prototype.mesh
     yield from ((mesh_path(folder, PART_MESH_ID, checksum), mesh) for checksum, mesh in world.prefabs.models.items())
 
 
 def encode_content(content: FileContent) -> bytes:
+    """Return the bytes of the file for a region or a mesh."""
     if isinstance(content.source, CompressedSource):
         return content.source.data
     return compress_array(content.read()) if isinstance(content, Region) else content.read()
 
 
 def manifest_lists_file(manifest: Manifest, path: Path) -> bool:
-    """Whether a file, given from the world's folder, is one of this manifest's."""
+    """Return whether a manifest refers to a file, whose path is relative to the world's folder."""
     name, checksum = path.name.split(".")[:2]
     if path.parts[0] == PROTOTYPES_FOLDER:
-        of_a_part = name == PART_MESH_ID and any(checksum in prefab.model_checksums for prefab in manifest.prefabs)
-        return of_a_part or any((file_stem(one.id), one.mesh) == (name, checksum) for one in manifest.prototypes)
-    shelves = (
-        shelf
-        for one in manifest.islands
-        if file_stem(one.id) == path.parts[1]
-        for shelf in (*one.layers.items(), (PLANTS_GROUP, one.plants), (PATHS_GROUP, one.under_paths))
+        if name == PART_MESH_ID and any(checksum in prefab.model_checksums for prefab in manifest.prefabs):
+            return True
+        return any((file_stem(entry.id), entry.mesh) == (name, checksum) for entry in manifest.prototypes)
+    groups = (
+        group
+        for island in manifest.islands
+        if file_stem(island.id) == path.parts[1]
+        for group in (*island.layers.items(), (PLANTS_GROUP, island.plants), (PATHS_GROUP, island.under_paths))
     )
-    return any(kind == path.parts[2] and entries.get(name, "").startswith(checksum) for kind, entries in shelves)
-
-
-def overview_files(
-    world: World, folder: Path, replacing: Manifest | None
-) -> Iterator[tuple[Path, Callable[[], Array]]]:
-    """Each overview's place, and how to work it out. A layer that is no larger than an overview has none."""
-    earlier = {entry.id: entry for entry in replacing.islands} if replacing else {}
-    heights_m = world.prototype_heights_m
-    for island in world.islands:
-        for name, layer in island.layers.items():
-            if layer.regions and island.grid.overview_step > 1:
-                path = regions_folder(folder, island.id, name) / overview_file_name(layer_digest(layer))
-                yield path, partial(_updated_layer_overview, layer, folder, earlier.get(island.id))
-        if island.plants.chunks:
-            path = regions_folder(folder, island.id, PLANTS_GROUP) / overview_file_name(
-                plants_digest(island.plants, heights_m)
-            )
-            yield (
-                path,
-                partial(_updated_plants_overview, island.plants, heights_m, folder, replacing, earlier.get(island.id)),
-            )
-
-
-def _updated_plants_overview(
-    plants: Plants, heights_m: tuple[float, ...], folder: Path, replacing: Manifest | None, earlier: IslandEntry | None
-) -> Array:
-    if (
-        replacing
-        and earlier
-        and tuple(one.height_m for one in replacing.prototypes) == heights_m[: len(replacing.prototypes)]
-    ):
-        old = open_island(folder, earlier).plants
-        if (sampled := stored_plants_overview(old, heights_m[: len(replacing.prototypes)])) is not None:
-            before, now = ({(key, chunk.checksum) for key, chunk in one.chunks.items()} for one in (old, plants))
-            return patch_plants_overview(sampled, plants, {key for key, _ in before ^ now}, heights_m)
-    return plants_overview(plants, heights_m)
-
-
-def _updated_layer_overview(layer: Layer, folder: Path, earlier: IslandEntry | None) -> Array:
-    """From the one that the folder has, if it can be, so that only the changed regions are read."""
-    old = open_island(folder, earlier).layers[layer.kind.name] if earlier else None
-    overview = stored_layer_overview(old) if old and old.grid == layer.grid else None
-    if old is None or overview is None:
-        return layer_overview(layer)
-    before, now = ({(key, region.checksum) for key, region in one.regions.items()} for one in (old, layer))
-    return patch_layer_overview(overview, layer, {key for key, _ in before ^ now})
+    return any(group == path.parts[2] and entries.get(name, "").startswith(checksum) for group, entries in groups)
 
 
 def _island_entry(island: Island) -> IslandEntry:
@@ -167,5 +111,6 @@ def _island_entry(island: Island) -> IslandEntry:
     )
 
 
-def _chunk_entries(shelf: Mapping[TileKey, Region]) -> dict[str, str]:
-    return {region_key_name(key): f"{shelf[key].checksum} {shelf[key].shape[0]}" for key in sorted(shelf)}
+def _chunk_entries(chunks: Mapping[TileKey, Region]) -> dict[str, str]:
+    """Return the manifest's entries for chunks of records: each chunk's checksum and its number of records."""
+    return {region_key_name(key): f"{chunks[key].checksum} {chunks[key].shape[0]}" for key in sorted(chunks)}

@@ -1,4 +1,4 @@
-"""The saved regions of one layer, or the saved chunks of one island."""
+"""Making the `Region` objects of a saved layer only when they are first needed."""
 
 from __future__ import annotations
 
@@ -16,54 +16,63 @@ from pyrelago.world.storage.stored_file import StoredFile
 
 
 class LazyRegions(Mapping[TileKey, Region]):
-    """Its regions are made when first asked for, so that islands that are never visited cost nothing to open."""
+    """The saved regions of one layer, or the saved chunks of one island, by their keys.
+
+    The regions are made when first asked for, so that islands that are never visited cost nothing to open.
+    """
 
     _unopened: ClassVar[weakref.WeakValueDictionary[int, LazyRegions]] = weakref.WeakValueDictionary()
     _lock = threading.RLock()
 
     def __init__(
-        self, folder: Path, path: Path, entries: Mapping[str, str], describe: Callable[[TileKey, str], Region]
+        self, folder: Path, path: Path, entries: Mapping[str, str], make_region: Callable[[TileKey, str], Region]
     ) -> None:
-        """`entries` is the manifest's, and `describe` makes a region with no source from one of them."""
+        """Take the world's `folder`, the `path` of the regions' own folder, and the manifest's `entries` for them.
+
+        `make_region` makes a region with no source from one of those entries.
+        """
         self._folder = folder
         self._path = path
         self._entries = entries
-        self._describe = describe
+        self._make_region = make_region
         self._regions: dict[TileKey, Region] | None = None
         with self._lock:
             self._unopened[id(self)] = self
 
     @classmethod
-    def open_all_in(cls, paths: set[Path]) -> None:
-        """Before files are removed from these shelves: only a region that exists can have its file rescued."""
+    def open_all_in(cls, folders: set[Path]) -> None:
+        """Make the regions of every unopened mapping whose files are in one of these folders.
+
+        A save calls this before it removes files, because only a region that exists can have its file rescued.
+        """
         with cls._lock:
-            for shelf in list(cls._unopened.values()):
-                if shelf._path in paths:
-                    shelf._opened()
+            for regions in list(cls._unopened.values()):
+                if regions._path in folders:
+                    regions._open()
 
     def __getitem__(self, key: TileKey) -> Region:
-        return self._opened()[key]
+        return self._open()[key]
 
     def __contains__(self, key: object) -> bool:
-        return key in self._opened()
+        return key in self._open()
 
     def __iter__(self) -> Iterator[TileKey]:
-        return iter(self._opened())
+        return iter(self._open())
 
     def __len__(self) -> int:
         return len(self._entries)
 
-    def _opened(self) -> dict[TileKey, Region]:
+    def _open(self) -> dict[TileKey, Region]:
         if self._regions is None:
             with self._lock:
                 if self._regions is None:
-                    self._regions = dict(map(self._region, self._entries))
+                    self._regions = dict(map(self._open_region, self._entries))
                     del self._unopened[id(self)]
         return self._regions
 
-    def _region(self, name: str) -> tuple[TileKey, Region]:
+    def _open_region(self, name: str) -> tuple[TileKey, Region]:
         row, column = map(int, name.split("_"))
-        region = self._describe((row, column), self._entries[name])
+        region = self._make_region((row, column), self._entries[name])
         region.source = StoredFile.at(
             self._folder, f"{self._path}{os.sep}{region_file_name((row, column), region.checksum)}"
         )

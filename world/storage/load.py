@@ -40,13 +40,13 @@ def open_world(folder: Path | str) -> World:
     version = manifest.format_version
     try:
         checksums = {checksum for prefab in manifest.prefabs for checksum in prefab.model_checksums}
-        kit = PrefabLibrary(
+        prefabs = PrefabLibrary(
             manifest.prefabs,
             {checksum: _open_mesh(resolved, PART_MESH_ID, checksum, version) for checksum in sorted(checksums)},
         )
         islands = tuple(open_island(resolved, entry, version) for entry in manifest.islands)
         for island in islands:
-            island.objects.check(kit, island.grid.extent_m)
+            island.objects.check(prefabs, island.grid.extent_m)
             island.paths.check(manifest.palette, island.grid.extent_m)
             check_zones(island.zones, island.grid.extent_m)
         return World(
@@ -57,7 +57,7 @@ def open_world(folder: Path | str) -> World:
             tuple(_open_prototype(resolved, entry, version) for entry in manifest.prototypes),
             manifest.budgets,
             manifest.home,
-            kit,
+            prefabs,
             manifest.presentation,
             manifest.growth,
             Provenance.read_from(resolved, stamp),
@@ -67,24 +67,24 @@ def open_world(folder: Path | str) -> World:
 
 
 def open_island(folder: Path, entry: IslandEntry, version: int = FORMAT_VERSION) -> Island:
-    shelf_at = partial(regions_folder, folder, entry.id, format_version=version)
+    """Return the island that a manifest's entry describes, without reading any of its files."""
+    group_folder = partial(regions_folder, folder, entry.id, format_version=version)
     grid = Grid(entry.rows, entry.columns, entry.spacing_m, entry.origin)
     layers = dict(Island.blank(grid).layers)
     for name, checksums in entry.layers.items():
         _check_within(checksums, grid.region_counts, f"{name} region", entry)
-        shelf = LazyRegions(folder, shelf_at(name), checksums, partial(_layer_region, LAYER_KINDS[name], grid))
-        layers[name] = Layer(LAYER_KINDS[name], grid, shelf)
+        regions = LazyRegions(folder, group_folder(name), checksums, partial(_layer_region, LAYER_KINDS[name], grid))
+        layers[name] = Layer(LAYER_KINDS[name], grid, regions)
     _check_within(entry.plants, chunk_counts(grid), "chunk", entry)
     if sum(int(text[CHECKSUM_DIGITS:]) for text in entry.plants.values()) > MAX_ISLAND_PLANTS:
         raise InputError(f"{entry.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Restore the file.")
-    plants = Plants(LazyRegions(folder, shelf_at(PLANTS_GROUP), entry.plants, _plant_chunk))
-    if strays := entry.under_paths.keys() - {
-        region_key_name((way.number, at)) for way in entry.paths for at in range(len(COVERED_DTYPES))
-    }:
-        raise InputError(f"under_paths of {entry.name!r} has {min(strays)}, and no path has that number. Remove it.")
-    under = LazyRegions(folder, shelf_at(PATHS_GROUP), entry.under_paths, _under_path_region)
+    plants = Plants(LazyRegions(folder, group_folder(PLANTS_GROUP), entry.plants, _plant_chunk))
+    path_keys = {region_key_name((path.number, kind)) for path in entry.paths for kind in range(len(COVERED_DTYPES))}
+    if orphans := entry.under_paths.keys() - path_keys:
+        raise InputError(f"under_paths of {entry.name!r} has {min(orphans)}, and no path has that number. Remove it.")
+    covered = LazyRegions(folder, group_folder(PATHS_GROUP), entry.under_paths, _under_path_region)
     objects = IslandObjects(entry.objects)
-    paths = IslandPaths(entry.paths, under)
+    paths = IslandPaths(entry.paths, covered)
     return Island(entry.id, entry.name, grid, layers, plants, objects, paths, entry.zones, entry.georeference)
 
 
@@ -103,9 +103,8 @@ def _under_path_region(key: TileKey, entry: str) -> Region:
 
 
 def _open_prototype(folder: Path, entry: PrototypeEntry, version: int) -> Prototype:
-    return Prototype(
-        PrototypeTraits(**entry.model_dump(exclude={"mesh"})), _open_mesh(folder, entry.id, entry.mesh, version)
-    )
+    traits = PrototypeTraits(**entry.model_dump(exclude={"mesh"}))
+    return Prototype(traits, _open_mesh(folder, entry.id, entry.mesh, version))
 
 
 def _open_mesh(folder: Path, id: str, checksum: str, version: int) -> MeshFile:
@@ -113,8 +112,9 @@ def _open_mesh(folder: Path, id: str, checksum: str, version: int) -> MeshFile:
 
 
 def _check_within(entries: Mapping[str, str], counts: tuple[int, int], what: str, island: IslandEntry) -> None:
-    if strays := entries.keys() - _region_key_names(counts):
-        raise InputError(f"The {what} {min(strays)} lies outside {island.name!r}. Restore the file.")
+    """Refuse entries whose keys lie outside an island of this many regions or chunks, down and across."""
+    if outside := entries.keys() - _region_key_names(counts):
+        raise InputError(f"The {what} {min(outside)} lies outside {island.name!r}. Restore the file.")
 
 
 @lru_cache(maxsize=32)

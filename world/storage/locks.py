@@ -1,4 +1,4 @@
-"""Locks on a folder. The system holds them for a process, so a crash leaves none stuck."""
+"""Locking a world's folder. The operating system holds a lock for its process, so a crash leaves none stuck."""
 
 import hashlib
 import os
@@ -17,9 +17,10 @@ _SAVE_WAIT_S = 30
 _COMMAND_WAIT_S = 600
 _POLL_S = 0.05
 EditorLock = filelock.BaseFileLock
+"""The lock that `lock_for_editor` returns."""
 
 _held: set[tuple[int, str]] = set()
-"""Each thread that holds a write lock, with the folder. It may take that lock again."""
+"""The thread and the folder of each write lock that is held. A thread may take its own lock again."""
 
 
 class WorldInUseError(InputError):
@@ -27,8 +28,12 @@ class WorldInUseError(InputError):
 
 
 @contextmanager
-def lock_folder(folder: Path, purpose: str, refusal: str, wait_s: float = _SAVE_WAIT_S) -> Iterator[None]:
-    """Make a folder if need be, and hold its write lock. Without the lock nothing goes ahead."""
+def lock_folder(folder: Path, purpose: str, busy_message: str, wait_s: float = _SAVE_WAIT_S) -> Iterator[None]:
+    """Hold a folder's write lock for the length of the block, making the folder if need be.
+
+    If the lock is not free within `wait_s`, this raises `InputError` with `busy_message`, and the block never runs.
+    `purpose` is the verb, such as "save to", in the error for a folder that cannot be made.
+    """
     holder = threading.get_ident(), os.path.realpath(folder)
     if holder in _held:
         yield
@@ -42,7 +47,7 @@ def lock_folder(folder: Path, purpose: str, refusal: str, wait_s: float = _SAVE_
         with explain_os_errors("lock", folder):
             while not filelock.lock_descriptor(descriptor, blocking=False):
                 if time.monotonic() > deadline:
-                    raise InputError(refusal)
+                    raise InputError(busy_message)
                 time.sleep(_POLL_S)
         _held.add(holder)
         yield
@@ -52,19 +57,25 @@ def lock_folder(folder: Path, purpose: str, refusal: str, wait_s: float = _SAVE_
 
 
 def lock_for_save(folder: Path) -> AbstractContextManager[None]:
-    """The lock for one save. Two saves at once would sweep away each other's files."""
+    """Hold a folder's write lock for one save. Two saves at once would remove each other's files."""
     return lock_folder(folder, "save to", f"Another program is changing {folder}. Try again when it is done.")
 
 
 def lock_for_command(folder: Path) -> AbstractContextManager[None]:
-    """The same lock, from opening a world until saving it, so that commands take turns. No folder is made for it."""
-    refusal = f"Another command is changing {folder}. Try again when it is done."
+    """Hold a folder's write lock from opening its world until saving it, so that commands take turns.
+
+    A folder that does not exist is neither made nor locked.
+    """
+    busy_message = f"Another command is changing {folder}. Try again when it is done."
     with explain_os_errors("change", folder):
-        return lock_folder(folder, "change", refusal, _COMMAND_WAIT_S) if folder.is_dir() else nullcontext()
+        return lock_folder(folder, "change", busy_message, _COMMAND_WAIT_S) if folder.is_dir() else nullcontext()
 
 
 def lock_for_editor(folder: Path) -> EditorLock:
-    """Be the one editor of a folder, until the lock is released. Raises `WorldInUseError`, or else an `InputError`."""
+    """Take and return the lock that makes this the only editor of a folder, until the lock is released.
+
+    Raises `WorldInUseError` if another editor holds it, and `InputError` if it cannot be made.
+    """
     with explain_os_errors("write to", platformdirs.user_cache_path("pyrelago")):
         lock = filelock.FileLock(_lock_file(folder, "editor"), thread_local=False)
         try:
@@ -75,14 +86,20 @@ def lock_for_editor(folder: Path) -> EditorLock:
 
 
 def _open_lock_descriptor(folder: Path) -> int:
-    """A descriptor of the folder itself, which takes no room and holds for every user. Windows locks only files."""
+    """Open the descriptor to lock: the folder itself, which needs no disk space and holds for every user.
+
+    Windows locks only files, so a lock file is used there.
+    """
     if os.name == "posix":
         return os.open(folder, os.O_RDONLY)
     return os.open(_lock_file(folder, "writer"), os.O_RDWR | os.O_CREAT)
 
 
 def _lock_file(folder: Path, role: str) -> Path:
-    """A file in the user's cache, since the world's folder may be read-only and is under version control."""
+    """Return a lock file's path in the user's cache.
+
+    The world's folder may be read-only, and is under version control.
+    """
     name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).hexdigest()[:32]
     locks = platformdirs.user_cache_path("pyrelago") / "locks"
     locks.mkdir(parents=True, exist_ok=True)

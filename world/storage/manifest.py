@@ -1,4 +1,4 @@
-"""`world.json`: its types, which are also its JSON Schema, and how it is read."""
+"""Reading `world.json`, the manifest of a saved world, whose types here are also its JSON Schema."""
 
 import hashlib
 import json
@@ -88,35 +88,42 @@ class Manifest(Record):
     growth: tuple[Growth, ...] = Field((), description="The rules that fill an island with plants")
 
     def to_bytes(self) -> bytes:
-        """A list of numbers keeps to one line. No text can be taken for one, since JSON escapes its line breaks."""
+        """Return the manifest as indented JSON, with each list of numbers on one line.
+
+        No string can be mistaken for such a list, since JSON escapes a string's line breaks.
+        """
         text = _NUMBER_LIST.sub(lambda match: f"[{' '.join(match[1].split())}]", self.model_dump_json(indent=2))
         return (text + "\n").encode()
 
 
 def world_folder(path: Path | str) -> Path:
-    """A world's folder, given either that or its manifest."""
+    """Return a world's folder, given either that folder or its `world.json`."""
     path = Path(path)
     return path.parent if path.name == MANIFEST_NAME else path
 
 
 def compute_stamp(manifest: bytes) -> str:
-    """A digest that differs whenever the saved world does, since the manifest has every region's checksum."""
+    """Return a manifest's stamp: a digest that differs whenever the saved world does.
+
+    The manifest alone is enough, since it holds every region's checksum.
+    """
     return hashlib.sha256(manifest).hexdigest()
 
 
 def read_manifest_stamp(folder: Path) -> str | None:
-    """The stamp of a folder's manifest, or None if it has none."""
+    """Return the stamp of the manifest in a folder, or None if the folder has none."""
     path = folder / MANIFEST_NAME
     with explain_os_errors("read", path):
         return compute_stamp(path.read_bytes()) if path.is_file() else None
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """Read and validate the manifest in a folder, or raise `InputError`."""
     return read_stamped_manifest(folder)[0]
 
 
 def read_stamped_manifest(folder: Path) -> tuple[Manifest, str]:
-    """A folder's checked manifest, and the stamp of the very bytes that it was read from."""
+    """Read and validate the manifest in a folder, and return it with the stamp of the very bytes that were read."""
     path = folder / MANIFEST_NAME
     with explain_os_errors("read", path):
         if not folder.exists():
@@ -146,13 +153,16 @@ def read_stamped_manifest(folder: Path) -> tuple[Manifest, str]:
 
 
 def _parse_json(path: Path, data: bytes) -> Any:
+    """Parse a manifest's JSON, explaining repeated keys, wrong encodings and merge conflicts."""
+
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         fields = dict(pairs)
         if len(fields) < len(pairs):
             key = Counter(key for key, _ in pairs).most_common(1)[0][0]
             names = " and ".join(f"{value!r:.80}" for key, value in pairs if key == "name")
+            label = f" ({names:.200})" if names else ""
             raise InputError(
-                f'{path} has the key "{key:.80}" twice in one entry{f" ({names:.200})" if names else ""}, as keeping '
+                f'{path} has the key "{key:.80}" twice in one entry{label}, as keeping '
                 "both sides of a merge can leave it. Remove one, or part the two entries with `}, {`."
             )
         return fields
@@ -171,13 +181,20 @@ def _parse_json(path: Path, data: bytes) -> Any:
 
 
 def _check_counts(path: Path, fields: dict[str, Any]) -> None:
-    """Ahead of the fields, which take far longer to check, and whose own check names whatever is malformed."""
+    """Refuse too many islands or objects before the fields are validated, which takes far longer.
+
+    Anything malformed is passed over here, since validation names it.
+    """
     with suppress(TypeError, LookupError, AttributeError):
-        if isinstance(islands := fields["islands"], list) and len(islands) > MAX_ISLANDS:
+        islands = fields["islands"]
+        if isinstance(islands, list) and len(islands) > MAX_ISLANDS:
             raise InputError(f"{path}: A world has from 1 to {MAX_ISLANDS} islands, and this has {len(islands)}.")
-        parts = {prefab["id"]: len(prefab["parts"]) for prefab in fields.get("prefabs", ())}
-        for number, island in enumerate(islands):
-            counts = (parts.get(one["prefab"], 1) - len(one.get("missing", ())) for one in island.get("objects", ()))
+        part_counts = {prefab["id"]: len(prefab["parts"]) for prefab in fields.get("prefabs", ())}
+        for index, island in enumerate(islands):
+            counts = (
+                part_counts.get(placement["prefab"], 1) - len(placement.get("missing", ()))
+                for placement in island.get("objects", ())
+            )
             if sum(max(count, 1) for count in counts) > MAX_ISLAND_OBJECTS:
                 limit = f"An island has up to {MAX_ISLAND_OBJECTS:,} objects, and each part is one"
-                raise InputError(f"{path}: islands[{number}].objects: {limit}. Remove some.")
+                raise InputError(f"{path}: islands[{index}].objects: {limit}. Remove some.")

@@ -23,19 +23,19 @@ from pyrelago.world.storage.contents import (
     encode_content,
     encode_manifest,
     manifest_lists_file,
-    overview_files,
 )
 from pyrelago.world.storage.layout import ISLANDS_FOLDER, PROTOTYPES_FOLDER, list_saved_files
 from pyrelago.world.storage.locks import lock_for_save
 from pyrelago.world.storage.manifest import MANIFEST_NAME, Manifest, compute_stamp, read_stamped_manifest, world_folder
+from pyrelago.world.storage.overviews import overview_files
 from pyrelago.world.storage.stored_file import StoredFile
 from pyrelago.world.storage.transaction import commit_manifest, remove_stale_files, write_files
 
 MayReplace = Callable[[Path, str], bool]
-"""Whether a save may go over a folder whose manifest has this stamp."""
+"""Says whether a save may overwrite a folder whose manifest has this stamp."""
 
 
-def _always(folder: Path, stamp: str) -> bool:
+def _always_replace(folder: Path, stamp: str) -> bool:
     return True
 
 
@@ -44,23 +44,24 @@ class ChangedOnDiskError(InputError):
 
 
 def save_world(world: World, folder: Path | str, progress: Progress = no_progress, *, overwrite: bool = False) -> None:
-    """Save into a new or empty folder, or over the world that is there. Only what changed is written.
+    """Save a world into a new or empty folder, or over the world that is there, writing only what changed.
 
     A folder that has changed since this world was read from it is refused, unless `overwrite` is given.
     """
-    _save(world, folder, progress, None, _always if overwrite else world.provenance.may_replace)
+    _save(world, folder, progress, None, _always_replace if overwrite else world.provenance.may_replace)
 
 
 def save_despite_damage(
-    world: World, folder: Path | str, progress: Progress = no_progress, may_replace: MayReplace = _always
+    world: World, folder: Path | str, progress: Progress = no_progress, may_replace: MayReplace = _always_replace
 ) -> list[InputError]:
-    """Save all that can be read. A damaged file is copied as it is and a missing one stays missing; both are listed.
+    """Save all of a world that can be read, and return an error for each damaged or missing file.
 
-    Over another world, only what that world lacks too may be left out, so no whole file gives way to a lost one.
+    A damaged file is copied as it is, and a missing one stays missing. Over another world, the save goes ahead only if
+    that world's manifest lists those same files, so that no intact file is ever replaced by a lost one.
     """
-    faults: list[InputError] = []
-    _save(world, folder, progress, faults, may_replace)
-    return faults
+    errors: list[InputError] = []
+    _save(world, folder, progress, errors, may_replace)
+    return errors
 
 
 def unload_saved_regions(world: World, folder: Path) -> None:
@@ -80,38 +81,44 @@ def check_folder_empty(folder: Path) -> None:
     with explain_os_errors("make a world in", folder):
         if (folder / MANIFEST_NAME).exists():
             raise InputError(f"{folder} already holds a world. Choose another folder, or remove that one first.")
-        ours = (ISLANDS_FOLDER, PROTOTYPES_FOLDER, MANIFEST_NAME + PARTIAL_SUFFIX)
-        if folder.exists() and any(p.name not in ours and not p.name.startswith(".") for p in folder.iterdir()):
+        leftovers = (ISLANDS_FOLDER, PROTOTYPES_FOLDER, MANIFEST_NAME + PARTIAL_SUFFIX)
+        if folder.exists() and any(
+            entry.name not in leftovers and not entry.name.startswith(".") for entry in folder.iterdir()
+        ):
             raise InputError(f"{folder} holds other files. A world needs a new or empty folder.")
 
 
 def _save(
-    world: World, folder: Path | str, progress: Progress, faults: list[InputError] | None, may_replace: MayReplace
+    world: World, folder: Path | str, progress: Progress, errors: list[InputError] | None, may_replace: MayReplace
 ) -> None:
+    """Save a world. Unreadable files are listed in `errors`, or stop the save if that is None."""
     with explain_os_errors("save to", Path(folder)):
         folder = Path(os.path.realpath(world_folder(folder)))  # `resolve` has an error of its own for a loop of links
         manifest = encode_manifest(world, progress)
         with lock_for_save(folder):
-            replacing, replaced_stamp = _replaced_manifest(folder, compute_stamp(manifest), may_replace)
+            previous, previous_stamp = _replaced_manifest(folder, compute_stamp(manifest), may_replace)
             files = dict(content_files(world, folder))
-            overviews = dict(overview_files(world, folder, replacing))
+            overviews = dict(overview_files(world, folder, previous))
             present = set(list_saved_files(folder))
-            new = {path: one for path, one in files.items() if path not in present or str(one.source) != str(path)}
-            write_files(_encode_files(new, progress, partial(_record_or_raise, faults, replacing, folder)), folder)
-            write_files(
-                _encode_overviews({path: overviews[path] for path in overviews.keys() - present}, progress), folder
-            )
+            new = {
+                path: content
+                for path, content in files.items()
+                if path not in present or str(content.source) != str(path)
+            }
+            write_files(_encode_files(new, progress, partial(_record_or_raise, errors, previous, folder)), folder)
+            new_overviews = {path: overviews[path] for path in overviews.keys() - present}
+            write_files(_encode_overviews(new_overviews, progress), folder)
             commit_manifest(manifest, folder)
-            world.provenance.note_save(folder, replaced_stamp, compute_stamp(manifest))
+            world.provenance.note_save(folder, previous_stamp, compute_stamp(manifest))
             for path, content in new.items():
                 if isinstance(content.source, StoredFile):
                     content.source.add_fallback(path)
-            with suppress(OSError):  # the world is saved, and the next save sweeps again
+            with suppress(OSError):  # the world is saved, and the next save removes them
                 remove_stale_files(folder, present - files.keys() - overviews.keys())
 
 
 def _replaced_manifest(folder: Path, new_stamp: str, may_replace: MayReplace) -> tuple[Manifest | None, str | None]:
-    """The manifest that a save would replace, and its stamp. It refuses other files, and unseen changes."""
+    """Return the manifest that a save would replace, and its stamp. Foreign files and unseen changes are refused."""
     if not (folder / MANIFEST_NAME).exists():
         check_folder_empty(folder)
         return None, None
@@ -125,26 +132,27 @@ def _replaced_manifest(folder: Path, new_stamp: str, may_replace: MayReplace) ->
 
 
 def _encode_files(
-    files: dict[Path, FileContent], progress: Progress, excuse: Callable[[Path, InputError], None]
+    files: dict[Path, FileContent], progress: Progress, on_unreadable: Callable[[Path, InputError], None]
 ) -> Iterator[tuple[Path, bytes]]:
+    """Yield each file's path and bytes. A damaged file that `on_unreadable` lets pass is yielded as it is."""
     for path, content in track_progress(files.items(), "Saving", progress):
         source = content.source
         try:
             yield path, encode_content(content)
         except InputError as error:
-            excuse(path, error)
+            on_unreadable(path, error)
             if isinstance(source, StoredFile) and not path.exists():
                 with suppress(InputError):
                     yield path, source.read_unchecked(MAX_MESH_BYTES)
 
 
 def _record_or_raise(
-    faults: list[InputError] | None, replacing: Manifest | None, folder: Path, path: Path, error: InputError
+    errors: list[InputError] | None, previous: Manifest | None, folder: Path, path: Path, error: InputError
 ) -> None:
-    """Note an unreadable file, or raise its error if the save may not go on without it."""
-    if faults is None or (replacing and not manifest_lists_file(replacing, path.relative_to(folder))):
+    """Record the error of an unreadable file, or raise it if the save may not go on without that file."""
+    if errors is None or (previous and not manifest_lists_file(previous, path.relative_to(folder))):
         raise error
-    faults.append(error)
+    errors.append(error)
 
 
 def _encode_overviews(overviews: dict[Path, Callable[[], Array]], progress: Progress) -> Iterator[tuple[Path, bytes]]:

@@ -1,4 +1,4 @@
-"""A file in a world's folder, as the source of a region, a chunk or a mesh."""
+"""Reading a region, a chunk or a mesh from its file in a world's folder."""
 
 from __future__ import annotations
 
@@ -21,7 +21,10 @@ _REMEDY = "Restore it from version control or a backup. If the world was saved s
 
 
 class StoredFile:
-    """There is one for a path, so that a save can reach all who depend on the file."""
+    """A file in a world's folder, as the source from which a region or a mesh is read.
+
+    `at` gives one instance for each path, so that a save can reach everything that depends on the file.
+    """
 
     _live: ClassVar[weakref.WeakValueDictionary[str, StoredFile]] = weakref.WeakValueDictionary()
     _registry_lock = threading.Lock()
@@ -31,10 +34,11 @@ class StoredFile:
         self._folder = folder
         self._rescued: bytes | None = None
         self._lock = threading.Lock()
-        self._spares: tuple[Path, ...] = ()
+        self._fallbacks: tuple[Path, ...] = ()
 
     @classmethod
     def at(cls, folder: Path, path: Path | str) -> StoredFile:
+        """Return the one instance for a path in a world's folder, creating it if need be."""
         with cls._registry_lock:
             return cls._live.setdefault(str(path), cls(folder, str(path)))
 
@@ -53,51 +57,59 @@ class StoredFile:
 
     @property
     def path(self) -> Path:
+        """The file's path."""
         return Path(self._path)
 
     @property
     def held_bytes(self) -> int:
+        """The bytes that are held in memory because a save has deleted the file."""
         return len(self._rescued or b"")
 
     def add_fallback(self, path: Path) -> None:
-        """Note a copy to fall back on, if something else takes the file away. The latest few are remembered."""
-        if str(path) != self._path and path not in self._spares:
-            self._spares = (path, *self._spares[: _MAX_FALLBACKS - 1])
+        """Record a copy of the file to read if something else removes the original. The latest few are kept."""
+        if str(path) != self._path and path not in self._fallbacks:
+            self._fallbacks = (path, *self._fallbacks[: _MAX_FALLBACKS - 1])
 
     def fetch(self, region: Region) -> Array:
+        """Read a region's values, or raise `InputError` if the file is missing or damaged."""
         try:
             return decompress_region(self.read_unchecked(2 * max_npy_bytes(region.dtype, region.shape)), region)
         except ValueError as error:
             raise InputError(f"{self} is damaged: {error}. {_REMEDY}") from error
 
     def fetch_mesh(self, checksum: str) -> bytes:
+        """Read a mesh's GLB bytes, or raise `InputError` if the file is missing or lacks this checksum."""
         data = self.read_unchecked(MAX_MESH_BYTES)
         if checksum_of(data) != checksum:
             raise InputError(f"{self} is damaged: it is cut short, or does not match its checksum. {_REMEDY}")
         return data
 
-    def fetch_overview(self, digest: str, dtype: np.dtype, most: tuple[int, ...]) -> Array | None:
+    def fetch_overview(self, digest: str, dtype: np.dtype, max_shape: tuple[int, ...]) -> Array | None:
+        """Read the overview with this digest that is saved beside the file, or return None if it is not usable."""
         try:
-            beside = StoredFile(self._folder, str(self.path.with_name(overview_file_name(digest))))
-            return decompress_overview(beside.read_unchecked(2 * max_npy_bytes(dtype, most)), dtype, most)
+            file = StoredFile(self._folder, str(self.path.with_name(overview_file_name(digest))))
+            return decompress_overview(file.read_unchecked(2 * max_npy_bytes(dtype, max_shape)), dtype, max_shape)
         except InputError:
             return None
 
     def exists(self) -> bool:
-        """A link that leads out of the world's folder is refused."""
-        if there := (path := self.path).is_file():
-            check_inside(self._folder, path)
-        return there
+        """Return whether the file is on the disk. A link that leads out of the world's folder is refused."""
+        path = self.path
+        if not path.is_file():
+            return False
+        check_inside(self._folder, path)
+        return True
 
-    def read_unchecked(self, most: int) -> bytes:
-        """Up to this many of the file's bytes, unchecked."""
+    def read_unchecked(self, max_bytes: int) -> bytes:
+        """Read up to `max_bytes` of the file, or of a rescued or fallback copy, without verifying its checksum."""
         path = self.path
         with self._lock, explain_os_errors("read", path):
             if self._rescued is not None:
                 return self._rescued
             if not self.exists():
-                if not (spares := [spare for spare in self._spares if spare.is_file()]):
+                fallbacks = [fallback for fallback in self._fallbacks if fallback.is_file()]
+                if not fallbacks:
                     raise InputError(f"{path} is missing. {_REMEDY}")
-                path = spares[0]
+                path = fallbacks[0]
             with path.open("rb") as stream:
-                return stream.read(min(most, path.stat().st_size))
+                return stream.read(min(max_bytes, path.stat().st_size))

@@ -1,4 +1,4 @@
-"""The three steps of writing a world's folder: new files, then the manifest, and then sweeping away old files."""
+"""The three steps of a save: write the new files, commit the manifest, and remove the stale files."""
 
 import os
 from collections.abc import Iterator
@@ -13,17 +13,18 @@ from pyrelago.world.storage.stored_file import StoredFile
 
 
 def write_files(files: Iterator[tuple[Path, bytes]], folder: Path) -> None:
-    """Write files into a folder and flush them. One that has those bytes already is not touched."""
-    shelves: set[Path] = set()
+    """Write files into a world's folder and flush them. A file that already has the right bytes is not touched."""
+    subfolders: set[Path] = set()
     for path, data in files:
-        if path.parent not in shelves:
+        if path.parent not in subfolders:
             check_inside(folder, path.parent)
             path.parent.mkdir(parents=True, exist_ok=True)
-            shelves.add(path.parent)
+            subfolders.add(path.parent)
         if not _has_content(path, data):
             write_atomically(path, data)
-    for parent in {parent for shelf in shelves for parent in (shelf, *shelf.parents) if parent.is_relative_to(folder)}:
-        sync_folder(parent)
+    for parent in {parent for subfolder in subfolders for parent in (subfolder, *subfolder.parents)}:
+        if parent.is_relative_to(folder):
+            sync_folder(parent)
 
 
 def _has_content(path: Path, data: bytes) -> bool:
@@ -31,17 +32,18 @@ def _has_content(path: Path, data: bytes) -> bool:
 
 
 def commit_manifest(manifest: bytes, folder: Path) -> None:
+    """Replace `world.json`, which is the one step that turns a folder from the old world into the new."""
     path = folder / MANIFEST_NAME
     if not path.exists() or path.read_bytes() != manifest:
         write_atomically(path, manifest)
         sync_folder(folder)
 
 
-def remove_stale_files(folder: Path, unwanted: set[Path]) -> None:
-    """Delete these files, and the folders that this empties."""
+def remove_stale_files(folder: Path, stale: set[Path]) -> None:
+    """Delete the files that the saved world no longer needs, and the folders that this empties."""
     (folder / (MANIFEST_NAME + PARTIAL_SUFFIX)).unlink(missing_ok=True)
-    LazyRegions.open_all_in({path.parent for path in unwanted})
-    for path in sorted(unwanted):
+    LazyRegions.open_all_in({path.parent for path in stale})
+    for path in sorted(stale):
         if path.parent.resolve() == path.parent and os.path.lexists(path):
             StoredFile.remove(path)
             for parent in path.parents[:2]:

@@ -23,7 +23,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.io.raster.writer import whole_metre_range
-from pyrelago.world.io.table.reader import escape_formula
+from pyrelago.world.io.table.cells import escape_formula
 from pyrelago.world.model.world import World
 
 _HEADING = """

@@ -22,7 +22,7 @@ from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.world.core.grid import Grid, Rect
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.io.raster.writer import whole_metre_range
-from pyrelago.world.io.table.reader import escape_formula
+from pyrelago.world.io.table.cells import escape_formula
 from pyrelago.world.model.world import World
 
 _HEADING = """

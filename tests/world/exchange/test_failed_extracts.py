@@ -16,7 +16,7 @@ resource = pytest.importorskip("resource")
 
 
 @contextmanager
-def files_of_at_most(size):
+def file_size_limit(size):
     handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
@@ -28,7 +28,8 @@ def files_of_at_most(size):
 
 
 @pytest.mark.parametrize(
-    ("what", "suffix"), [*(("height", one) for one in WRITE_SUFFIXES), ("palette", ".csv"), ("placements", ".csv")]
+    ("what", "suffix"),
+    [*(("height", suffix) for suffix in WRITE_SUFFIXES), ("palette", ".csv"), ("placements", ".csv")],
 )
 def test_a_write_that_fails_names_the_cause_and_leaves_the_old_file(tmp_path, what, suffix):
     world = with_placements(rough_world(0, (100, 100)), ("hay", 9, 9))
@@ -36,13 +37,13 @@ def test_a_write_that_fails_names_the_cause_and_leaves_the_old_file(tmp_path, wh
     extract(world, what, path)
     size = path.stat().st_size
     path.write_bytes(b"old")
-    for room in (0, size // 2, size - 1):
-        with pytest.raises(InputError, match="File too large"), files_of_at_most(room):
+    for limit in (0, size // 2, size - 1):
+        with pytest.raises(InputError, match="File too large"), file_size_limit(limit):
             extract(world, what, path)
         assert files_in(tmp_path) == {path.name: b"old"}
 
 
 def test_an_exr_that_is_one_byte_short_is_an_error(tmp_path):
     values = np.ones((9, 9, 1))
-    with pytest.raises(OSError, match="File too large"), files_of_at_most(len(encode_exr(values)) - 1):
+    with pytest.raises(OSError, match="File too large"), file_size_limit(len(encode_exr(values)) - 1):
         write_exr(tmp_path / "a.exr", values)

@@ -23,7 +23,7 @@ def test_a_layer_comes_back_from_its_own_extract(tmp_path, layer, suffix):
     back = import_layer(world_of((40, 55)), layer, path, value_range=value_range, raw=options.get("--raw"))
     span = {"height": 33, "material": 0, "flammability": 1, "wind": 120}[layer]
     step = span / {".r8": 255, ".png": 65535, ".r16": 65535, ".raw": 65535}.get(suffix, np.inf)
-    values = [one.island().layers[layer].read() for one in (back, world)]
+    values = [source.island().layers[layer].read() for source in (back, world)]
     np.testing.assert_allclose(*values, atol=0.6 * step, rtol=0)
     assert [other.name for other in tmp_path.iterdir()] == [path.name]
 
@@ -73,7 +73,7 @@ def test_values_that_do_not_suit_the_layer_are_refused(tmp_path, layer, values, 
         import_layer(world_of((4, 4)), layer, tmp_path / "bad.npy")
 
 
-def flammability_from(path, shape=(2, 2)):
+def import_flammability(path, shape=(2, 2)):
     warnings = []
     world = import_layer(world_of(shape), "flammability", path, warn=warnings.append)
     return world.island().flammability.read(), " ".join(warnings)
@@ -83,7 +83,7 @@ CHECKER = np.array([[0, 1], [1, 0]], np.uint8)
 MAPPED = {"transform": Affine.scale(2, -2), "crs": "EPSG:32633"}
 
 
-def indexed(path):
+def write_indexed_png(path):
     picture = Image.fromarray(1 - CHECKER)
     picture.putpalette([255, 255, 255, 0, 0, 0])
     picture.save(path)
@@ -94,14 +94,14 @@ def indexed(path):
     [
         ("one-bit.png", lambda path: Image.fromarray(CHECKER > 0).save(path)),
         ("one-bit.tif", lambda path: Image.fromarray(CHECKER > 0).save(path)),
-        ("indexed.png", indexed),
+        ("indexed.png", write_indexed_png),
         ("zero-is-void.tif", lambda path: write_raster(path, CHECKER, nodata=0, **MAPPED)),
         ("mapped.tif", lambda path: write_raster(path, CHECKER * 255, **MAPPED)),
     ],
 )
 def test_a_black_and_white_mask_however_it_was_saved(tmp_path, name, write):
     write(tmp_path / name)
-    values, warnings = flammability_from(tmp_path / name)
+    values, warnings = import_flammability(tmp_path / name)
     assert (values.tolist(), warnings) == (CHECKER.tolist(), "")
 
 
@@ -110,7 +110,7 @@ def test_a_mask_that_is_in_its_alpha_or_its_colours_needs_its_channel_named(tmp_
     for texels, channel in (([white, CHECKER * 255], "alpha"), ([white, CHECKER * 255, CHECKER], "green")):
         path = write_raster(tmp_path / "a.png", np.dstack(texels))
         with pytest.raises(InputError, match="--channel"):
-            flammability_from(path)
+            import_flammability(path)
         assert (
             import_layer(world_of((2, 2)), "flammability", path, channel=channel).island().flammability.read()
             == CHECKER
@@ -120,7 +120,7 @@ def test_a_mask_that_is_in_its_alpha_or_its_colours_needs_its_channel_named(tmp_
 def test_a_map_of_whole_numbers_up_to_100_is_not_taken_to_be_out_of_255(tmp_path):
     path = write_raster(tmp_path / "a.tif", CHECKER * 100, **MAPPED)
     with pytest.raises(InputError, match=r"per cent, give --range 0,2\.55"):
-        flammability_from(path)
+        import_flammability(path)
     found = import_layer(world_of((2, 2)), "flammability", path, value_range=(0, 2.55)).island().flammability.read()
     np.testing.assert_allclose(found, CHECKER, atol=1e-6)
 
@@ -131,11 +131,8 @@ def test_wind_with_no_weight_anywhere_is_a_doubt_that_its_extract_settles(tmp_pa
     with pytest.raises(InputError, match="weight of 0 everywhere"):
         import_layer(world_of((2, 2)), "wind", path)
     for channel, weight in (("1,2,3", 0), ("R,G", 1)):
-        assert import_layer(world_of((2, 2)), "wind", path, channel=channel).island().wind.value(0, 0).tolist() == [
-            3,
-            4,
-            weight,
-        ]
+        island = import_layer(world_of((2, 2)), "wind", path, channel=channel).island()
+        assert island.wind.value(0, 0).tolist() == [3, 4, weight]
 
 
 @pytest.mark.parametrize("side", [23, 50, 211])

@@ -1,4 +1,4 @@
-"""Run as a script: imports cut and mutated copies of every kind of file. Only an `InputError` may come of one.
+"""A script that imports truncated and mutated copies of every kind of file, which may raise only `InputError`.
 
 It is a process of its own, so that a crash or a hang in a decoder is seen, and so that its memory can be capped.
 """
@@ -34,26 +34,26 @@ from tests.mesh_files import GltfBuilder, png, write_shed
 from tests.ramp_files import CODES, RAMP, ramp_world, write_map, write_tiles
 from tests.support import rough_world, scenario_at, with_placements, with_plants, write_raster
 
-ODD = [b"-1", b"0", b"1e308", b"99999999999", b"NaN", b"null", b'""', b"[]", b"0.5"]
+ODD_VALUES = [b"-1", b"0", b"1e308", b"99999999999", b"NaN", b"null", b'""', b"[]", b"0.5"]
 
 
-def mutations(data, count, chance):
+def mutations(data, count, rng):
     numbers = list(re.finditer(rb"-?\d+(\.\d+)?", data))
-    for turn in range(count):
-        if turn % 3 == 0:
-            yield data[: chance.randrange(len(data))]
-        elif turn % 3 == 1 and numbers:
-            found = chance.choice(numbers)
-            yield data[: found.start()] + chance.choice(ODD) + data[found.end() :]
+    for index in range(count):
+        if index % 3 == 0:
+            yield data[: rng.randrange(len(data))]
+        elif index % 3 == 1 and numbers:
+            number = rng.choice(numbers)
+            yield data[: number.start()] + rng.choice(ODD_VALUES) + data[number.end() :]
         else:
             changed = bytearray(data)
-            for _ in range(chance.choice((1, 2, 8))):
-                changed[chance.randrange(min(len(data), chance.choice((64, 400, len(data)))))] = chance.randrange(256)
+            for _ in range(rng.choice((1, 2, 8))):
+                changed[rng.randrange(min(len(data), rng.choice((64, 400, len(data)))))] = rng.randrange(256)
             yield bytes(changed)
 
 
-def inputs(folder):
-    """Each good file, and what reads it."""
+def good_inputs(folder):
+    """Yield each valid file, with a function that reads it."""
     world = lay_path(
         with_placements(with_plants(rough_world(0, (24, 24)), 30), ("fence", 9, 9)),
         Pathway(name="a", points=[(1, 1), (30, 40)]),
@@ -104,7 +104,7 @@ def inputs(folder):
     save_world(world.with_scenario(scenario_at((1, 1))), folder / "world")
     for path in (
         folder / "world/world.json",
-        *(next(shelf.iterdir()) for shelf in (folder / "world/islands/island").iterdir()),
+        *(next(group.iterdir()) for group in (folder / "world/islands/island").iterdir()),
     ):
         yield path, lambda: open_world(folder / "world").find_damaged_files()
 
@@ -112,7 +112,7 @@ def inputs(folder):
 def main(folder, count):
     resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
     refused = 0
-    for path, read in inputs(folder):
+    for path, read in good_inputs(folder):
         read()
         good = path.read_bytes()
         for data in mutations(good, count, random.Random(path.name)):

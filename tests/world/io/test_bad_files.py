@@ -26,8 +26,8 @@ def test_a_cut_or_mutated_file_is_read_or_refused_by_name(tmp_path):
 
 @pytest.mark.parametrize("name", OVERSIZED)
 def test_input_past_a_limit_is_refused_under_a_cap_of_2_gb(tmp_path, name):
-    make, words = OVERSIZED[name]
-    assert words in pyrelago(*make(tmp_path), code=CAPPED, status=2, OPENBLAS_NUM_THREADS="1").stderr
+    make, message = OVERSIZED[name]
+    assert message in pyrelago(*make(tmp_path), code=CAPPED, status=2, OPENBLAS_NUM_THREADS="1").stderr
 
 
 def test_a_merge_conflict_or_a_link_out_of_the_folder_is_named(tmp_path):

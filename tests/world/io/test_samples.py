@@ -73,13 +73,16 @@ def test_the_srtm_tile_at_4_km_keeps_its_shape_and_proportions(samples):
 def test_a_sample_mesh_has_its_known_size_and_stands_on_its_base(samples, name, triangles, low, high):
     warnings = []
     corners = np.concatenate(
-        [sheet.corners for sheet in read_gltf((samples / name).read_bytes(), ReferencedFiles(samples), warnings.append)]
+        [
+            primitive.corners
+            for primitive in read_gltf((samples / name).read_bytes(), ReferencedFiles(samples), warnings.append)
+        ]
     )
     assert (len(corners), *corners.min((0, 1)), *corners.max((0, 1))) == pytest.approx(
         (triangles, *low, *high), abs=1e-4
     )
-    kit = import_model(flat_world(10), "prop", samples / name, warn=warnings.append).prefabs
-    mesh, _ = build_piece_mesh(kit.entries[0].parts[0].pieces[0], kit)
+    prefabs = import_model(flat_world(10), "prop", samples / name, warn=warnings.append).prefabs
+    mesh, _ = build_piece_mesh(prefabs.entries[0].parts[0].pieces[0], prefabs)
     size = np.subtract(high, low)
     assert (*mesh.corners.min((0, 1)), *np.ptp(mesh.corners, axis=(0, 1))) == pytest.approx(
         (*size * (-0.5, 0, -0.5), *size), abs=2e-3
@@ -97,7 +100,7 @@ def test_landfires_fuels_lie_on_its_terrain_by_their_codes(samples):
     world = heightmap_world(samples / "landfire/LC20_Elev_220.tif", width_m=1098, material="sand")
     legend = {"91-99": "rock", "101-124": "dry-grass", "141-149": "scrub", "161-189": "forest", 186: "pine-forest"}
     world = import_layer(world, "material", samples / "landfire/LC22_F40_230.tif", legend=legend)
-    names = np.array([one.name for one in world.palette])[world.island().material.read()]
+    names = np.array([material.name for material in world.palette])[world.island().material.read()]
     assert names.shape == (613, 549)
     assert ((names == "pine-forest").sum(), (names == "sand").sum()) == (134_561, 108_586)
 
@@ -105,9 +108,9 @@ def test_landfires_fuels_lie_on_its_terrain_by_their_codes(samples):
 def test_the_srtm_tile_whole_or_cut_into_tiles_burns_and_exports_alike(samples, tmp_path):
     with rasterio.open(samples / "N44W072.hgt") as dataset:
         metres = dataset.read(1)
-        placed = {"transform": dataset.transform, "crs": dataset.crs}
+        georeference = {"transform": dataset.transform, "crs": dataset.crs}
     codes = ((metres - 115) / (1908 - 115) * 65535).round().astype(np.uint16)
-    geotiffs = write_tiles(tmp_path / "tif", metres, (500, 500), "dem_{y}_{x}.tif", 0, **placed)
+    geotiffs = write_tiles(tmp_path / "tif", metres, (500, 500), "dem_{y}_{x}.tif", 0, **georeference)
     pictures = write_tiles(tmp_path / "png", codes, (400, 400))
     write_raster(tmp_path / "whole.png", codes)
 

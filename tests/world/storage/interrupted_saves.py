@@ -1,6 +1,6 @@
-"""Run as a script: saves world NEW into a copy of OLD again and again, harming the process one step later each time.
+"""A script that saves world NEW into a copy of OLD repeatedly, failing one step later each time.
 
-It forks for each try, which a test process that has Qt and threads in it cannot safely do.
+It forks for each attempt, which a test process that has Qt and threads in it cannot safely do.
 """
 
 import errno
@@ -16,14 +16,14 @@ from pyrelago.world import InputError, open_world, save_world
 from pyrelago.world.core.progress import no_progress
 
 
-def harm_at(step, harm, folder):
-    """Count every opening, renaming, making and removing of a file in the folder."""
+def fail_at_step(step, failure, folder):
+    """Make one step fail, where each opening, renaming, making or removing of a file in the folder is a step."""
     steps = itertools.count()
 
     def hook(event, arguments):
         touches_folder = event.startswith(("open", "os.")) and arguments and str(arguments[0]).startswith(str(folder))
         if touches_folder and next(steps) == step:
-            if harm == "kill":
+            if failure == "kill":
                 os.kill(os.getpid(), signal.SIGKILL)
             raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -31,9 +31,9 @@ def harm_at(step, harm, folder):
     return steps
 
 
-def saver(how, folder):
-    """An autosave is of a world whose heights are in no file, and whose other layers are."""
-    if how == "save":
+def make_save_function(kind, folder):
+    """Return a function that saves or autosaves. An autosave's heights are in no file, and its other layers are."""
+    if kind == "save":
         return lambda world: save_world(world, folder)
     slot = AutosaveSlot(folder)
     return lambda world: slot.keep(
@@ -43,15 +43,15 @@ def saver(how, folder):
     )
 
 
-def main(harm, old, new, tries, how="save"):
+def main(failure, old, new, attempts, kind="save"):
     for step in itertools.count():
-        folder = Path(tries) / f"{step:04}"
+        folder = Path(attempts) / f"{step:04}"
         if Path(old).exists():
             shutil.copytree(old, folder)
         if not (child := os.fork()):
             world = open_world(new)
-            save = saver(how, folder)
-            steps = harm_at(step, harm, folder)
+            save = make_save_function(kind, folder)
+            steps = fail_at_step(step, failure, folder)
             try:
                 save(world)
             except InputError as error:

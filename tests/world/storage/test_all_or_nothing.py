@@ -15,27 +15,29 @@ from tests.support import files_in, rough_world, scenario_at, world_contents
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
 
-def interrupted(harm, tmp_path, how="save"):
+def run_interrupted_saves(failure, tmp_path, kind="save"):
     folders = [tmp_path / name for name in ("old", "new", "tries")]
-    subprocess.run([sys.executable, Path(__file__).with_name("interrupted_saves.py"), harm, *folders, how], check=True)
+    subprocess.run(
+        [sys.executable, Path(__file__).with_name("interrupted_saves.py"), failure, *folders, kind], check=True
+    )
     return sorted((tmp_path / "tries").glob("*/"))
 
 
-@pytest.mark.parametrize("harm", ["kill", "full disk"])
-@pytest.mark.parametrize("how", ["save", "autosave"])
-def test_the_folder_holds_the_old_world_or_the_new(harm, how, tmp_path):
+@pytest.mark.parametrize("failure", ["kill", "full disk"])
+@pytest.mark.parametrize("kind", ["save", "autosave"])
+def test_the_folder_holds_the_old_world_or_the_new(failure, kind, tmp_path):
     old = rough_world(1, (70, 40), 8)
     new = rough_world(2, (70, 40), 8).with_scenario(scenario_at((1, 1)))
     save_world(old, tmp_path / "old")
     save_world(new, tmp_path / "new")
-    tries = interrupted(harm, tmp_path, how)
+    attempts = run_interrupted_saves(failure, tmp_path, kind)
     assert world_contents(open_world(tmp_path / "new")) == world_contents(new)
     outcomes = [
-        [world_contents(old), world_contents(new)].index(world_contents(open_world(folder))) for folder in tries
+        [world_contents(old), world_contents(new)].index(world_contents(open_world(folder))) for folder in attempts
     ]
     assert outcomes.count(0) > 15
     assert outcomes.count(1) > 8
-    for folder in tries if how == "save" else ():  # the next save clears away whatever was left
+    for folder in attempts if kind == "save" else ():  # the next save clears away whatever was left
         save_world(new, folder)
         assert files_in(folder) == files_in(tmp_path / "new")
 
@@ -43,7 +45,7 @@ def test_the_folder_holds_the_old_world_or_the_new(harm, how, tmp_path):
 def test_a_killed_first_save_can_be_made_again(tmp_path):
     new = rough_world(2, (20, 20), 8)
     save_world(new, tmp_path / "new")
-    for folder in interrupted("kill", tmp_path):
+    for folder in run_interrupted_saves("kill", tmp_path):
         save_world(new, folder)
         assert files_in(folder) == files_in(tmp_path / "new")
 

@@ -100,8 +100,8 @@ def test_saving_a_new_world_twice_touches_no_file_and_unloading_frees_it(tmp_pat
 
 HOLD_THE_LOCK = """
 import pathlib, sys
-from pyrelago.world.storage.locks import sole_writer
-with sole_writer(pathlib.Path(sys.argv[1])):
+from pyrelago.world.storage.locks import lock_for_save
+with lock_for_save(pathlib.Path(sys.argv[1])):
     print(flush=True)
     sys.stdin.read()
 """
@@ -121,7 +121,7 @@ def test_a_folder_is_locked_even_where_the_cache_cannot_be_written(tmp_path, mon
         locks.lock_for_editor(folder)
 
 
-def named_for_devices():
+def world_with_device_names():
     world = with_plants(add_island(world_of((9, 9)), world_of((9, 9)), name="CON"), 5, species=("oak",))
     (oak,) = world.prototypes
     return replace(world, prototypes=(replace(oak, traits=oak.traits.replace(id="aux", name="Aux")),))
@@ -133,14 +133,14 @@ def reserved_on_windows(folder):
 
 
 def test_no_file_has_a_name_that_windows_reserves(tmp_path):
-    save_world(named_for_devices(), tmp_path)
+    save_world(world_with_device_names(), tmp_path)
     assert not reserved_on_windows(tmp_path)
-    assert world_contents(open_world(tmp_path)) == world_contents(named_for_devices())
+    assert world_contents(open_world(tmp_path)) == world_contents(world_with_device_names())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot hold such a world")
 def test_an_older_world_with_such_names_opens_whole_and_its_next_save_renames_the_files(tmp_path):
-    save_world(named_for_devices(), tmp_path)
+    save_world(world_with_device_names(), tmp_path)
     for path in (*tmp_path.glob("islands/con_"), *tmp_path.glob("prototypes/aux_.*")):
         path.rename(path.with_name(path.name.replace("_", "")))
     manifest = json.loads((tmp_path / "world.json").read_text())
@@ -149,4 +149,4 @@ def test_an_older_world_with_such_names_opens_whole_and_its_next_save_renames_th
     save_world(open_world(tmp_path), tmp_path)
     assert not reserved_on_windows(tmp_path)
     assert not (tmp_path / "islands/con").exists()
-    assert world_contents(open_world(tmp_path)) == world_contents(named_for_devices())
+    assert world_contents(open_world(tmp_path)) == world_contents(world_with_device_names())

@@ -34,8 +34,8 @@ def test_a_world_opens_as_it_was_saved_whatever_its_names(tmp_path):
 
 
 def test_a_region_file_is_a_plain_compressed_npy(saved, tmp_path):
-    (packed,) = saved.glob("islands/island/height/1_0.*.npy.zst")
-    (tmp_path / "plain.npy").write_bytes(zstandard.decompress(packed.read_bytes()))
+    (compressed,) = saved.glob("islands/island/height/1_0.*.npy.zst")
+    (tmp_path / "plain.npy").write_bytes(zstandard.decompress(compressed.read_bytes()))
     assert (np.load(tmp_path / "plain.npy") == rough_world(0).island().height.read()[256:, :256]).all()
 
 
@@ -80,13 +80,13 @@ def test_a_save_will_not_land_among_other_files(tmp_path):
     assert set(files_in(tmp_path)) == {"thesis.txt", "world.json"}
 
 
-def lead_outside(path):
+def replace_with_outside_link(path):
     outside = shutil.move(path, path.parents[4] / "outside")
     path.symlink_to(outside)
 
 
 @pytest.mark.parametrize(
-    ("harm", "cause"),
+    ("damage", "cause"),
     [
         (lambda path: path.unlink(), "is missing"),
         (lambda path: path.write_bytes(path.read_bytes()[:-40]), "is damaged"),
@@ -94,12 +94,12 @@ def lead_outside(path):
         (lambda path: path.write_text("version https://git-lfs.example/spec/v1"), "is damaged"),
         (lambda path: shutil.copy(max(path.parent.iterdir()), path), "checksum"),
         (lambda path: path.write_bytes(zstandard.compress(bytes(200_000_000))), "checksum"),
-        (lead_outside, "leads out of the world's folder"),
+        (replace_with_outside_link, "leads out of the world's folder"),
     ],
 )
-def test_a_bad_region_file_is_named(saved, harm, cause):
+def test_a_bad_region_file_is_named(saved, damage, cause):
     path = min(saved.glob("islands/island/height/*"))
-    harm(path)
+    damage(path)
     with pytest.raises(InputError, match=cause) as caught:
         open_world(saved).island().height.read()
     assert path.name in str(caught.value)
@@ -164,10 +164,10 @@ def test_a_world_of_format_version_4_opens_whole():
 
 def test_a_world_of_format_version_5_opens_whole():
     world = open_world(ROOT / "tests/data/format-5")
-    (way,) = world.island().paths.pathways
+    (pathway,) = world.island().paths.pathways
     (rule,) = world.growth
     (part,) = world.prefabs["spike"].parts
-    assert (way.name, way.points, way.width_m, rule.species, rule.most_slope_deg) == (
+    assert (pathway.name, pathway.points, pathway.width_m, rule.species, rule.most_slope_deg) == (
         "lane",
         ((0, 20), (38, 20)),
         8,

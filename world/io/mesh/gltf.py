@@ -1,7 +1,4 @@
-"""Reading the scene of a glTF or GLB file, with its nodes' transforms applied.
-
-trimesh would silently ignore texture transforms, sparse accessors and missing files.
-"""
+"""Reading the scene of a glTF or GLB file, with its nodes' transforms applied."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -25,43 +22,45 @@ Json = dict[str, Any]
 
 
 def read_gltf(
-    data: bytes, neighbours: ReferencedFiles, warn: Warn, progress: Progress = no_progress
+    data: bytes, referenced: ReferencedFiles, warn: Warn, progress: Progress = no_progress
 ) -> list[MeshPrimitive]:
-    """Raises `ValueError`, with the cause. Triangles are counted from the header, before any is built."""
+    """Return the triangle primitives of a glTF or GLB file's scene, or raise `ValueError` with the cause.
+
+    Triangles are counted against the limit from the JSON, before any is built.
+    """
     try:
-        file = GltfData(data, neighbours)
-        counted = cache(partial(_triangle_primitives, file.tree))
-        placed = list(_placed_meshes(file.tree))
+        file = GltfData(data, referenced)
+        triangles_of = cache(partial(_triangle_primitives, file.tree))
+        instances = list(_mesh_instances(file.tree))
         total = 0
-        for _, _, mesh in placed:
-            check_triangle_count(total := total + counted(mesh)[0])
-        image = cache(partial(_decode_image, file, warn, TextureDecoder()))
-        drawn = [(names, matrix, primitive) for names, matrix, mesh in placed for primitive in counted(mesh)[1]]
+        for _, _, mesh in instances:
+            total += triangles_of(mesh)[0]
+            check_triangle_count(total)
+        decode_image = cache(partial(_decode_image, file, warn, TextureDecoder()))
+        drawn = [(names, matrix, primitive) for names, matrix, mesh in instances for primitive in triangles_of(mesh)[1]]
         with np.errstate(all="ignore"):
-            return [_read_primitive(file, *one, image) for one in track_progress(drawn, "Reading", progress)]
+            return [_read_primitive(file, *entry, decode_image) for entry in track_progress(drawn, "Reading", progress)]
     except (LookupError, TypeError, AttributeError, OverflowError) as error:
         raise ValueError(f"it is damaged, and its parts do not fit together ({error!r:.80})") from error
 
 
-def _placed_meshes(tree: Json) -> Iterator[tuple[tuple[str, ...], Array, int]]:
-    """Each with its node's name and those of the nearest nodes above it."""
+def _mesh_instances(tree: Json) -> Iterator[tuple[tuple[str, ...], Array, int]]:
+    """Yield each node that has a mesh, as its name and its nearest ancestors', its matrix, and the mesh's index."""
     nodes = tree.get("nodes", [])
     seen = set[int]()
     children = {child for node in nodes for child in node.get("children", ())}
     roots = tree["scenes"][tree.get("scene", 0)].get("nodes", ()) if tree.get("scenes") else None
     roots = sorted({*range(len(nodes))} - children) if roots is None else roots
-    waiting: list[tuple[int, Array, tuple[str, ...]]] = [(at, np.eye(4), ()) for at in reversed(roots)]
-    while waiting:
-        index, above, ancestors = waiting.pop()
+    stack: list[tuple[int, Array, tuple[str, ...]]] = [(root, np.eye(4), ()) for root in reversed(roots)]
+    while stack:
+        index, parent_matrix, ancestors = stack.pop()
         if index in seen or index < 0:
             raise ValueError("its nodes do not form a tree")
         seen.add(index)
         node = nodes[index]
-        matrix = above @ _node_matrix(node)
+        matrix = parent_matrix @ _node_matrix(node)
         name = str(node.get("name", ""))
-        waiting += [
-            (child, matrix, (name, *ancestors[:_MAX_ANCESTORS])) for child in reversed(node.get("children", ()))
-        ]
+        stack += [(child, matrix, (name, *ancestors[:_MAX_ANCESTORS])) for child in reversed(node.get("children", ()))]
         if "mesh" in node:
             yield (
                 (name or str(tree["meshes"][node["mesh"]].get("name") or f"part-{index}"), *ancestors),
@@ -71,7 +70,7 @@ def _placed_meshes(tree: Json) -> Iterator[tuple[tuple[str, ...], Array, int]]:
 
 
 def _triangle_primitives(tree: Json, mesh: int) -> tuple[int, list[Json]]:
-    """How many a mesh has, and the primitives that have them."""
+    """Return the number of triangles in a mesh, and those of its primitives that have any."""
     counts = [(_count_triangles(tree, primitive), primitive) for primitive in tree["meshes"][mesh]["primitives"]]
     return sum(count for count, _ in counts), [primitive for count, primitive in counts if count]
 
@@ -88,47 +87,50 @@ def _node_matrix(node: Json) -> Array:
 
 
 def _count_triangles(tree: Json, primitive: Json) -> int:
-    """Points and lines have none."""
+    """Return the number of triangles in a primitive, which is 0 for points and lines."""
     mode = primitive.get("mode", _TRIANGLES)
     source = primitive.get("indices", primitive["attributes"].get("POSITION"))
     corners = 0 if source is None else int(tree["accessors"][source]["count"])
-    return max(corners // 3 if mode == _TRIANGLES else corners - 2 if mode in (_STRIP, _FAN) else 0, 0)
+    if mode == _TRIANGLES:
+        return max(corners // 3, 0)
+    return max(corners - 2, 0) if mode in (_STRIP, _FAN) else 0
 
 
-def _read_faces(file: GltfData, primitive: Json, vertices: int) -> Array:
-    indices = file.read_accessor(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(vertices)
+def _read_faces(file: GltfData, primitive: Json, vertex_count: int) -> Array:
+    """Return the three vertex indices of each triangle of a list, a strip or a fan."""
+    indices = file.read_accessor(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(vertex_count)
     mode = primitive.get("mode", _TRIANGLES)
-    at = np.arange(len(indices) - 2)
+    triangle = np.arange(len(indices) - 2)
     if mode == _TRIANGLES:
         return indices[: len(indices) // 3 * 3].reshape(-1, 3)
-    return np.asarray(
-        indices[np.c_[0 * at, at + 1, at + 2] if mode == _FAN else np.c_[at, at + 1 + at % 2, at + 2 - at % 2]]
-    )
+    if mode == _FAN:
+        return np.asarray(indices[np.c_[0 * triangle, triangle + 1, triangle + 2]])
+    return np.asarray(indices[np.c_[triangle, triangle + 1 + triangle % 2, triangle + 2 - triangle % 2]])
 
 
 def _read_primitive(
-    file: GltfData, names: tuple[str, ...], matrix: Array, primitive: Json, image: Callable[[int], Array | None]
+    file: GltfData, names: tuple[str, ...], matrix: Array, primitive: Json, decode_image: Callable[[int], Array | None]
 ) -> MeshPrimitive:
     attributes = primitive["attributes"]
-    places = file.read_accessor(primitive["attributes"]["POSITION"])
-    faces = _read_faces(file, primitive, len(places))[:, :: -1 if np.linalg.det(matrix[:3, :3]) < 0 else 1]
-    corners = (places[faces] @ matrix[:3, :3].T + matrix[:3, 3]).astype(np.float32)
+    positions = file.read_accessor(attributes["POSITION"])
+    winding = -1 if np.linalg.det(matrix[:3, :3]) < 0 else 1  # a mirroring transform turns triangles inside out
+    faces = _read_faces(file, primitive, len(positions))[:, ::winding]
+    corners = (positions[faces] @ matrix[:3, :3].T + matrix[:3, 3]).astype(np.float32)
     material = file.tree["materials"][primitive["material"]] if "material" in primitive else {}
-    paint = material.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness") or material.get(
-        "pbrMetallicRoughness", {}
-    )
-    info = paint.get("baseColorTexture") or paint.get("diffuseTexture") or {}
-    uv = _read_uv(file, attributes, info) if info else None
-    texels = None if uv is None else image(_image_index(file.tree["textures"][info["index"]]))
-    painted = "COLOR_0" in attributes or texels is not None or (material and not info)
-    factor = paint.get("baseColorFactor") or paint.get("diffuseFactor") or (1, 1, 1)
+    specular_glossiness = material.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness")
+    pbr = specular_glossiness or material.get("pbrMetallicRoughness", {})
+    texture_info = pbr.get("baseColorTexture") or pbr.get("diffuseTexture") or {}
+    uv = _read_uv(file, attributes, texture_info) if texture_info else None
+    texels = None if uv is None else decode_image(_image_index(file.tree["textures"][texture_info["index"]]))
+    has_colour = "COLOR_0" in attributes or texels is not None or (material and not texture_info)
+    factor = pbr.get("baseColorFactor") or pbr.get("diffuseFactor") or (1, 1, 1)
     colours = np.broadcast_to(
-        np.multiply(factor[:3], 1 if painted else DEFAULT_COLOUR, dtype=np.float32), corners.shape
+        np.multiply(factor[:3], 1 if has_colour else DEFAULT_COLOUR, dtype=np.float32), corners.shape
     )
     if "COLOR_0" in attributes:
         colours = colours * file.read_accessor(attributes["COLOR_0"])[faces][..., :3]
     cutoff = {"MASK": float(material.get("alphaCutoff", 0.5)), "BLEND": 0.3}.get(material.get("alphaMode", ""), 0.0)
-    sides = bool(material.get("doubleSided"))
+    two_sided = bool(material.get("doubleSided"))
     return MeshPrimitive(
         names[0],
         str(material.get("name", "")),
@@ -137,30 +139,26 @@ def _read_primitive(
         texels,
         None if uv is None else uv[faces],
         cutoff,
-        sides,
+        two_sided,
         names[1:],
     )
 
 
-def _read_uv(file: GltfData, attributes: Json, info: Json) -> Array | None:
-    change = info.get("extensions", {}).get("KHR_texture_transform", {})
-    index = attributes.get(f"TEXCOORD_{change.get('texCoord', info.get('texCoord', 0))}")
+def _read_uv(file: GltfData, attributes: Json, texture_info: Json) -> Array | None:
+    transform = texture_info.get("extensions", {}).get("KHR_texture_transform", {})
+    index = attributes.get(f"TEXCOORD_{transform.get('texCoord', texture_info.get('texCoord', 0))}")
     if index is None:
         return None
-    cos = math.cos(change.get("rotation", 0))
-    sin = math.sin(change.get("rotation", 0))
-    scaled = file.read_accessor(index) * np.array(change.get("scale", (1, 1)), float)
-    return np.asarray(scaled @ np.array([(cos, -sin), (sin, cos)]) + change.get("offset", (0, 0)), np.float32)
+    cos = math.cos(transform.get("rotation", 0))
+    sin = math.sin(transform.get("rotation", 0))
+    scaled = file.read_accessor(index) * np.array(transform.get("scale", (1, 1)), float)
+    return np.asarray(scaled @ np.array([(cos, -sin), (sin, cos)]) + transform.get("offset", (0, 0)), np.float32)
 
 
 def _image_index(texture: Json) -> int:
-    return int(
-        next(
-            one["source"]
-            for one in (texture, *texture.get("extensions", {}).values(), {"source": -1})
-            if "source" in one
-        )
-    )
+    """Return the index of a texture's image, which an extension may hold, or −1 if it has none."""
+    holders = texture, *texture.get("extensions", {}).values()
+    return int(next((holder["source"] for holder in holders if "source" in holder), -1))
 
 
 def _decode_image(file: GltfData, warn: Warn, textures: TextureDecoder, index: int) -> Array | None:

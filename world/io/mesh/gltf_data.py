@@ -1,4 +1,4 @@
-"""A glTF file's JSON, and the buffers, accessors and images behind it."""
+"""Reading the buffers, accessors and images behind a glTF file's JSON."""
 
 import base64
 import json
@@ -20,9 +20,12 @@ _COMPRESSIONS = "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_me
 
 
 class GltfData:
-    """A fault in the file's structure comes out as whatever error Python has for it."""
+    """A parsed glTF or GLB file, whose JSON is `tree`, with access to the binary data that the JSON refers to.
 
-    def __init__(self, data: bytes, neighbours: ReferencedFiles) -> None:
+    A malformed structure raises whichever error Python has for it, such as `KeyError` or `TypeError`.
+    """
+
+    def __init__(self, data: bytes, referenced: ReferencedFiles) -> None:
         text, self._binary = _split_glb(data) if data.startswith(b"glTF") else (data, b"")
         try:
             self.tree: dict[str, Any] = json.loads(text)
@@ -34,11 +37,11 @@ class GltfData:
             raise ValueError(f"it is compressed with {needed[0]}, which must be turned off")
         if _INSTANCING in self.tree.get("extensionsUsed", ()) or _INSTANCING in self.tree.get("extensionsRequired", ()):
             raise ValueError(f"its copies are made with {_INSTANCING}, which must be turned off")
-        self._neighbours = neighbours
+        self._referenced = referenced
         self._buffer = cache(self._read_buffer)
 
     def read_accessor(self, index: int) -> Array:
-        """An accessor, as rows. Normalised integers become floats."""
+        """Return an accessor's elements as rows, with sparse values applied and normalised integers as floats."""
         accessor = self.tree["accessors"][index]
         count = accessor["count"]
         width = _COMPONENT_COUNTS[accessor["type"]]
@@ -46,35 +49,39 @@ class GltfData:
         if not 0 <= count <= 3 * MAX_MESH_TRIANGLES:
             raise ValueError(f"it has more corners than the limit of {MAX_MESH_TRIANGLES:,} triangles can")
         values = (
-            self._rows(accessor, count, width, dtype) if "bufferView" in accessor else np.zeros((count, width), dtype)
+            self._read_rows(accessor, count, width, dtype)
+            if "bufferView" in accessor
+            else np.zeros((count, width), dtype)
         )
         if sparse := accessor.get("sparse"):
-            kind = np.dtype(_COMPONENT_TYPES[sparse["indices"]["componentType"]])
+            index_type = np.dtype(_COMPONENT_TYPES[sparse["indices"]["componentType"]])
             values = values.copy()
-            places = self._rows(sparse["indices"], sparse["count"], 1, kind)[:, 0]
-            values[places] = self._rows(sparse["values"], sparse["count"], width, dtype)
+            indices = self._read_rows(sparse["indices"], sparse["count"], 1, index_type)[:, 0]
+            values[indices] = self._read_rows(sparse["values"], sparse["count"], width, dtype)
         if accessor.get("normalized") and dtype.kind != "f":
             return np.maximum(values / np.float32(np.iinfo(dtype).max), -1)
         return values
 
     def read_image(self, index: int) -> bytes:
+        """Return the encoded bytes of an image, whether it is embedded or in another file."""
         image = self.tree["images"][index]
-        return self._fetch(image["uri"]) if "uri" in image else bytes(self._view(image["bufferView"]))
+        return self._fetch(image["uri"]) if "uri" in image else bytes(self._buffer_view(image["bufferView"]))
 
     def image_name(self, index: int) -> str:
+        """Return what to call an image in a message: its file's name, or its number if it is embedded."""
         uri = self.tree["images"][index].get("uri", "data:")
         return f"number {index}" if uri.startswith("data:") else unquote(uri)
 
-    def _rows(self, source: dict[str, Any], count: int, width: int, dtype: np.dtype) -> Array:
-        """numpy refuses rows that run past the view's end."""
+    def _read_rows(self, source: dict[str, Any], count: int, width: int, dtype: np.dtype) -> Array:
+        """Return rows of a buffer view, without copying. NumPy refuses rows that run past the view's end."""
         view = source["bufferView"]
         offset = source.get("byteOffset", 0)
         stride = self.tree["bufferViews"][view].get("byteStride") or width * dtype.itemsize
         if offset < 0 or stride < 0:
             raise ValueError("it has a negative offset")
-        return np.ndarray((count, width), dtype, self._view(view), offset, (stride, dtype.itemsize))
+        return np.ndarray((count, width), dtype, self._buffer_view(view), offset, (stride, dtype.itemsize))
 
-    def _view(self, index: int) -> memoryview:
+    def _buffer_view(self, index: int) -> memoryview:
         view = self.tree["bufferViews"][index]
         data = memoryview(self._buffer(view["buffer"]))[view.get("byteOffset", 0) :][: view["byteLength"]]
         if not 0 < len(data) == view["byteLength"]:
@@ -89,12 +96,13 @@ class GltfData:
             raise ValueError(f"it needs {uri:.80}, but {error}") from error
 
     def _fetch(self, uri: str) -> bytes:
-        return (
-            base64.b64decode(uri.partition(",")[2]) if uri.startswith("data:") else self._neighbours.read(unquote(uri))
-        )
+        if uri.startswith("data:"):
+            return base64.b64decode(uri.partition(",")[2])
+        return self._referenced.read(unquote(uri))
 
 
 def _split_glb(data: bytes) -> tuple[bytes, bytes]:
+    """Split a GLB file into its JSON chunk and its binary chunk."""
     if len(data) < 20 or struct.unpack_from("<I", data, 8)[0] > len(data):
         raise ValueError("it is cut short")
     end = 20 + struct.unpack_from("<I", data, 12)[0]

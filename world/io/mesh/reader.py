@@ -1,4 +1,4 @@
-"""A mesh file as coloured triangles: upright, in metres, and with its pivot at its base."""
+"""Reading a mesh file as coloured triangles, and standing the result upright with its pivot at its base."""
 
 import re
 from collections import defaultdict
@@ -18,46 +18,77 @@ from pyrelago.world.io.mesh.triangles import Mesh
 
 MODEL_SUFFIXES = ".glb", ".gltf", ".obj"
 _HIDDEN_NODE = re.compile(r"^U(CX|BX|SP|CP)_|[-_$](conv)?colonly$|(^|[-_ .])lod_?0*[1-9]", re.IGNORECASE)
-"""The names that engines' pipelines give to collision hulls and to coarser copies."""
+"""Matches the names that engines' pipelines give to collision hulls and to coarser levels of detail."""
 _TRUNK_HEIGHT_SHARE = 0.05
 _MAX_COORDINATE = 1e9
 NodeMeshes = dict[str, Mesh]
-"""By the names of the file's nodes."""
+"""A model's meshes, by the names of the file's nodes."""
 
 
 def read_model(
-    path: Path, triangles: int, *, z_up: bool = False, warn: Warn = ignore_warning, progress: Progress = no_progress
+    path: Path,
+    triangle_budget: int,
+    *,
+    z_up: bool = False,
+    warn: Warn = ignore_warning,
+    progress: Progress = no_progress,
 ) -> NodeMeshes:
-    """Textures are followed as closely as this many triangles allow."""
-    sheets = _read_primitives(path, warn, progress)
-    sheets = [sheet for sheet in sheets if not any(map(_HIDDEN_NODE.search, (sheet.node, *sheet.ancestors)))] or sheets
-    backed = [sheet.two_sided and has_open_edges(sheet.corners) for sheet in sheets]
-    spare = triangles - sum(len(sheet.corners) * (1 + back) for sheet, back in zip(sheets, backed, strict=True))
-    sizes = np.array([triangle_areas(sheet.corners).sum() * (sheet.texture is not None) for sheet in sheets], float)
+    """Read a glTF, GLB or OBJ file as a coloured mesh for each visible node, with y up.
+
+    Textures are baked into vertex colours, as finely as `triangle_budget` allows.
+    """
+    primitives = _read_primitives(path, warn, progress)
+    primitives = [
+        primitive
+        for primitive in primitives
+        if not any(map(_HIDDEN_NODE.search, (primitive.node, *primitive.ancestors)))
+    ] or primitives
+    needs_back = [primitive.two_sided and has_open_edges(primitive.corners) for primitive in primitives]
+    spare_triangles = triangle_budget - sum(
+        len(primitive.corners) * (1 + back) for primitive, back in zip(primitives, needs_back, strict=True)
+    )
+    textured_areas = np.array(
+        [triangle_areas(primitive.corners).sum() * (primitive.texture is not None) for primitive in primitives], float
+    )
     nodes: dict[str, list[Mesh]] = defaultdict(list)
-    for at, sheet in enumerate(track_progress(sheets, "Reading the colours", progress)):
-        corners, colours = bake_texture(sheet, int(max(spare, 0) * sizes[at] / (sizes.sum() or 1) / (1 + backed[at])))
+    for index, primitive in enumerate(track_progress(primitives, "Reading the colours", progress)):
+        corners, colours = bake_texture(
+            primitive,
+            int(
+                max(spare_triangles, 0) * textured_areas[index] / (textured_areas.sum() or 1) / (1 + needs_back[index])
+            ),
+        )
         corners = corners[..., [0, 2, 1]] * np.array([1, 1, -1], np.float32) if z_up else corners
-        for way in (1, -1)[: (1 + backed[at]) * bool(len(corners))]:
-            nodes[sheet.node].append(Mesh(corners[:, ::way], colours[:, ::way], find_foliage(sheet, colours)))
+        if not len(corners):
+            continue
+        for winding in (1, -1) if needs_back[index] else (1,):
+            nodes[primitive.node].append(
+                Mesh(corners[:, ::winding], colours[:, ::winding], find_foliage(primitive, colours))
+            )
     if not nodes:
         raise InputError(f"{path} has no triangles that can be seen. Export it again, with its meshes.")
     return {name: Mesh.concatenate(meshes) for name, meshes in nodes.items()}
 
 
-def model_size(shape: NodeMeshes) -> tuple[float, float, float]:
-    width, height, depth = np.ptp(np.concatenate([mesh.corners for mesh in shape.values()]), axis=(0, 1)).tolist()
+def model_size(meshes: NodeMeshes) -> tuple[float, float, float]:
+    """Return the width, height and depth of a model's bounding box."""
+    width, height, depth = np.ptp(np.concatenate([mesh.corners for mesh in meshes.values()]), axis=(0, 1)).tolist()
     return width, height, depth
 
 
-def ground_and_scale(shape: NodeMeshes, scale: float, *, on_trunk: bool) -> NodeMeshes:
-    """Its lowest point is at height 0, and the middle of its trunk, or else of its box, is over the origin."""
-    places = np.concatenate([mesh.corners.reshape(-1, 3) for mesh in shape.values()])
-    bottom = places[:, 1].min()
-    base = places[places[:, 1] <= bottom + _TRUNK_HEIGHT_SHARE * np.ptp(places[:, 1])] if on_trunk else places
+def ground_and_scale(meshes: NodeMeshes, scale: float, *, on_trunk: bool) -> NodeMeshes:
+    """Return a model scaled, with its lowest point at height 0 and the middle of its box over the origin.
+
+    With `on_trunk`, the middle of its trunk is over the origin instead.
+    """
+    positions = np.concatenate([mesh.corners.reshape(-1, 3) for mesh in meshes.values()])
+    bottom = positions[:, 1].min()
+    base = (
+        positions[positions[:, 1] <= bottom + _TRUNK_HEIGHT_SHARE * np.ptp(positions[:, 1])] if on_trunk else positions
+    )
     pivot = (base.min(0) + base.max(0)) / 2
     pivot[1] = bottom
-    return {name: mesh._replace(corners=(mesh.corners - pivot) * np.float32(scale)) for name, mesh in shape.items()}
+    return {name: mesh._replace(corners=(mesh.corners - pivot) * np.float32(scale)) for name, mesh in meshes.items()}
 
 
 def _read_primitives(path: Path, warn: Warn, progress: Progress) -> list[MeshPrimitive]:
@@ -66,12 +97,14 @@ def _read_primitives(path: Path, warn: Warn, progress: Progress) -> list[MeshPri
     with explain_os_errors("read", path):
         check_file(path, MAX_MESH_BYTES)
         data = path.read_bytes()
-        neighbours = ReferencedFiles(path.parent)
+        referenced = ReferencedFiles(path.parent)
     try:
         is_obj = path.suffix.lower() == ".obj"
-        sheets = read_obj(data, neighbours, warn, progress) if is_obj else read_gltf(data, neighbours, warn, progress)
-        if not all((abs(sheet.corners) < _MAX_COORDINATE).all() for sheet in sheets):
+        primitives = (
+            read_obj(data, referenced, warn, progress) if is_obj else read_gltf(data, referenced, warn, progress)
+        )
+        if not all((abs(primitive.corners) < _MAX_COORDINATE).all() for primitive in primitives):
             raise ValueError("it has corners that are not numbers, or are impossibly far off")
     except ValueError as error:
         raise InputError(f"{path} cannot be used: {error}. Export it again.") from error
-    return sheets
+    return primitives

@@ -1,4 +1,4 @@
-"""Fewer triangles for a shape, by Lindstrom's vertex clustering. Unlike edge collapse, it merges loose leaves."""
+"""Simplifying a mesh by Lindstrom's vertex clustering, which, unlike edge collapse, merges loose leaves."""
 
 import numpy as np
 
@@ -10,65 +10,70 @@ from pyrelago.world.io.mesh.triangles import Mesh
 _MAX_CELLS_PER_SIDE = 512
 _SEARCH_STEPS = 8
 _MEAN_WEIGHT = 0.02
-"""How strongly a cluster's point is drawn to the mean of its corners, where its planes do not settle it."""
+"""How strongly a cluster's point is drawn to the mean of its corners, where its planes do not determine it."""
 
 
-def simplify(mesh: Mesh, most: int, progress: Progress = no_progress) -> Mesh:
-    """With about this many triangles or fewer. Each one that is left keeps its own colours."""
-    if len(mesh.corners) <= most:
+def simplify(mesh: Mesh, max_triangles: int, progress: Progress = no_progress) -> Mesh:
+    """Return a mesh reduced to about `max_triangles` or fewer. Each remaining triangle keeps its own colours."""
+    if len(mesh.corners) <= max_triangles:
         return mesh
     low = mesh.corners.min((0, 1))
-    shares = (mesh.corners - low) / (1.0001 * (mesh.corners.max((0, 1)) - low).max())
+    unit_corners = (mesh.corners - low) / (1.0001 * (mesh.corners.max((0, 1)) - low).max())
     coarse = 2.0
     fine = float(_MAX_CELLS_PER_SIDE)
     best = None
     for _ in track_progress(range(_SEARCH_STEPS), "Simplifying", progress):
-        cells = _cells(shares, side := (coarse * fine) ** 0.5)
-        if len(kept := _surviving_triangles(cells)) <= most:
-            coarse = side
-            best = (side, kept) if len(kept) else best
+        resolution = (coarse * fine) ** 0.5
+        kept = _surviving_triangles(_cell_ids(unit_corners, resolution))
+        if len(kept) <= max_triangles:
+            coarse = resolution
+            best = (resolution, kept) if len(kept) else best
         else:
-            fine = side
-    side, kept = best or (fine, _surviving_triangles(_cells(shares, fine)))
+            fine = resolution
+    resolution, kept = best or (fine, _surviving_triangles(_cell_ids(unit_corners, fine)))
     if not len(kept):
-        return Mesh(*(array[np.argsort(-triangle_areas(mesh.corners))[:most]] for array in mesh))
-    clusters = np.unique(_cells(shares, side), return_inverse=True)[1].reshape(-1, 3)
+        return Mesh(*(array[np.argsort(-triangle_areas(mesh.corners))[:max_triangles]] for array in mesh))
+    clusters = np.unique(_cell_ids(unit_corners, resolution), return_inverse=True)[1].reshape(-1, 3)
     return Mesh(
         _cluster_points(mesh, clusters)[clusters[kept]].astype(np.float32), mesh.colours[kept], mesh.leafy[kept]
     )
 
 
-def _cells(shares: Array, side: float) -> Array:
-    x, y, z = np.moveaxis((shares * np.float32(side)).astype(np.int32), -1, 0)
+def _cell_ids(unit_corners: Array, resolution: float) -> Array:
+    """Return the id of the grid cell that holds each corner, with `resolution` cells along a side of the unit cube."""
+    x, y, z = np.moveaxis((unit_corners * np.float32(resolution)).astype(np.int32), -1, 0)
     return np.asarray((x * _MAX_CELLS_PER_SIDE + y) * _MAX_CELLS_PER_SIDE + z)
 
 
 def _surviving_triangles(cells: Array) -> Array:
-    """One of the triangles that join each three cells, for each of its two sides."""
+    """Return the indices of the triangles to keep: one for each three distinct cells, in each winding."""
     spanning = np.flatnonzero((cells != np.roll(cells, 1, axis=1)).all(1))
-    turned = np.take_along_axis(cells[spanning], (cells[spanning].argmin(1)[:, None] + np.arange(3)) % 3, 1)
-    a, b, c = turned.astype(np.int64).T
+    rotated = np.take_along_axis(cells[spanning], (cells[spanning].argmin(1)[:, None] + np.arange(3)) % 3, 1)
+    a, b, c = rotated.astype(np.int64).T
     return np.asarray(spanning[np.sort(np.unique((a << 27 | b) * 0x9E3779B1 + c, return_index=True)[1])])
 
 
 def _cluster_points(mesh: Mesh, clusters: Array) -> Array:
-    """For each cluster, the point nearest to the planes of its triangles, within the box of its corners."""
+    """Return for each cluster the point nearest to the planes of its triangles, within the box of its corners."""
     normals = mesh.normals
     weights = triangle_areas(mesh.corners) + 1e-20
-    flat = clusters.ravel()
-    places = mesh.corners.reshape(-1, 3)
+    corner_clusters = clusters.ravel()
+    positions = mesh.corners.reshape(-1, 3)
 
-    def total(values: Array) -> Array:
-        return np.bincount(flat, np.repeat(values * weights, 3))
+    def weighted_sum(values: Array) -> Array:
+        return np.bincount(corner_clusters, np.repeat(values * weights, 3))
 
-    means = np.column_stack([np.bincount(flat, axis) for axis in places.T]) / np.bincount(flat)[:, None]
+    means = (
+        np.column_stack([np.bincount(corner_clusters, axis) for axis in positions.T])
+        / np.bincount(corner_clusters)[:, None]
+    )
     offsets = (normals * mesh.corners[:, 0]).sum(1)
-    slack = _MEAN_WEIGHT * total(np.ones(len(normals)))[:, None]
-    planes = np.stack([np.column_stack([total(a * b) for b in normals.T]) for a in normals.T], 1)
-    pulls = np.column_stack([total(axis * offsets) for axis in normals.T]) + slack * means
-    points = np.linalg.solve(planes + slack[..., None] * np.eye(3), pulls[..., None])[..., 0]
-    order = np.argsort(flat, kind="stable")
-    starts = np.searchsorted(flat[order], np.arange(len(means)))
+    regularisation = _MEAN_WEIGHT * weighted_sum(np.ones(len(normals)))[:, None]
+    quadrics = np.stack([np.column_stack([weighted_sum(a * b) for b in normals.T]) for a in normals.T], 1)
+    targets = np.column_stack([weighted_sum(axis * offsets) for axis in normals.T]) + regularisation * means
+    points = np.linalg.solve(quadrics + regularisation[..., None] * np.eye(3), targets[..., None])[..., 0]
+    order = np.argsort(corner_clusters, kind="stable")
+    starts = np.searchsorted(corner_clusters[order], np.arange(len(means)))
     return np.asarray(
-        points.clip(np.minimum.reduceat(places[order], starts), np.maximum.reduceat(places[order], starts))
+        points.clip(np.minimum.reduceat(positions[order], starts), np.maximum.reduceat(positions[order], starts))
     )

@@ -1,4 +1,4 @@
-"""Opening a file, or the set of tiles that it stands for, as one raster."""
+"""Opening a raster, whether it is one file or a set of tiles."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +16,10 @@ from pyrelago.world.io.raster.tiles.mosaic import TileOptions, read_mosaic
 def open_raster(
     path: Path, raw: str | None = None, tiling: TileOptions | None = None, progress: Progress = no_progress
 ) -> Iterator[Raster]:
-    """Read a file's header, or a folder's tiles. The values can be read for as long as the context is open."""
+    """Open a file, a folder of tiles, or the whole set that one tile belongs to, as one raster.
+
+    The values can be read for as long as the context is open. `raw` is the layout of headerless files.
+    """
     tiling = tiling or TileOptions()
     with explain_os_errors("read", path):
         tiles = {path: None} if tiling.one_tile else find_tiles(path)

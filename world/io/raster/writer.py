@@ -23,7 +23,7 @@ WRITE_SUFFIXES = (*_MULTICHANNEL_SUFFIXES, ".asc", *_RAW_TYPE_BY_SUFFIX)
 
 
 def write_layer(layer: Layer, path: Path, georeference: Georeference | None = None) -> list[str]:
-    """Write the file whole or not at all. Returns the options with which `import` gives the layer back."""
+    """Write a layer's file, whole or not at all, and return the options with which `import` reads it back."""
     data, options = encode_layer(layer, path, georeference)
     with explain_os_errors("write", path):
         write_atomically(path, data)
@@ -31,7 +31,7 @@ def write_layer(layer: Layer, path: Path, georeference: Georeference | None = No
 
 
 def encode_layer(layer: Layer, path: Path, georeference: Georeference | None = None) -> tuple[bytes, list[str]]:
-    """The bytes of a layer's file, in the format that a path names, and the options that `import` needs for it."""
+    """Encode a layer in the format of a path's extension, and return the bytes and the options that `import` needs."""
     suffix = path.suffix.lower()
     allowed = _MULTICHANNEL_SUFFIXES if layer.kind is WIND else WRITE_SUFFIXES
     if suffix not in allowed:
@@ -42,7 +42,7 @@ def encode_layer(layer: Layer, path: Path, georeference: Georeference | None = N
         options.append(f"--raw={layer.grid.columns}x{layer.grid.rows}:{_RAW_TYPE_BY_SUFFIX[suffix]}")
     dtype = np.dtype("<u2") if suffix == ".png" else RAW_TYPES[_RAW_TYPE_BY_SUFFIX.get(suffix, "f32le")]
     if layer.kind is WIND and values.any() and not values[..., 2].any():
-        options.append(f"--channel=1,2,{4 if suffix == '.png' else 3}")  # or its weights would be in doubt
+        options.append(f"--channel=1,2,{4 if suffix == '.png' else 3}")  # or weights of 0 would be refused
     if layer.kind is MATERIAL:
         values = values.astype(dtype if suffix in _RAW_TYPE_BY_SUFFIX else np.uint8)
     elif dtype.kind == "u" and layer.kind is WIND:
@@ -51,21 +51,23 @@ def encode_layer(layer: Layer, path: Path, georeference: Georeference | None = N
     elif dtype.kind == "u":
         low, high = whole_metre_range(values) if layer.kind is HEIGHT else (0.0, 1.0)
         values = np.rint((values - low) * (np.iinfo(dtype).max / (high - low))).astype(dtype)
-        options += [f"--range={low:g},{high:g}"] if layer.kind is HEIGHT else []
+        if layer.kind is HEIGHT:
+            options.append(f"--range={low:g},{high:g}")
     elif layer.kind is WIND and (values[..., 2] == 1).all() and suffix != ".exr":
         values = values[..., :2]  # as a picture leaves out an alpha that is opaque throughout
     elif layer.kind is HEIGHT and suffix in (".exr", ".r32") and np.abs(values).max() < 2:
-        options.append("--range=0,1")  # or such low ground would be taken for shares of a range
+        options.append("--range=0,1")  # or such low ground would be taken for normalised heights
     return _encode(suffix, values, layer, georeference), options
 
 
 def whole_metre_range(heights: Array) -> tuple[float, float]:
-    """Whole metres, so that the range is easy to type into another program."""
+    """Return the range of some heights, widened to whole metres so that it is easy to type into another program."""
     low = float(np.floor(heights.min()))
     return low, max(float(np.ceil(heights.max())), low + 1)
 
 
 def _to_flow_map(wind: Array) -> Array:
+    """Encode wind as 16-bit RGBA: east in red, south in green and the weight in alpha."""
     codes = np.zeros((*wind.shape[:2], 4), np.uint16)
     codes[..., :2] = np.rint(wind[..., :2] / MAX_WIND_M_S * 32767 + 32768)
     codes[..., 3] = np.rint(wind[..., 2] * 65535)
@@ -73,7 +75,7 @@ def _to_flow_map(wind: Array) -> Array:
 
 
 def _encode(suffix: str, values: Array, layer: Layer, georeference: Georeference | None) -> bytes:
-    """The file's bytes. They are made in memory, because NumPy and OpenEXR pass over a write that fails late."""
+    """Return the file's bytes. They are made in memory, because NumPy and OpenEXR ignore a write that fails late."""
     if suffix in _RAW_TYPE_BY_SUFFIX:
         return values.tobytes()
     if suffix == ".exr":
@@ -91,7 +93,10 @@ def _encode(suffix: str, values: Array, layer: Layer, georeference: Georeference
 
 
 def _asc_header(grid: Grid, georeference: Georeference | None) -> str:
-    """The format has one cell size and no unit, so only an island of true size in metres gets its coordinates."""
+    """Return the header of an Esri ASCII grid.
+
+    The format has one cell size and no unit, so only an island of true size in metres gets its coordinates.
+    """
     west = 0.0
     south = 0.0
     if georeference:
@@ -104,6 +109,7 @@ def _asc_header(grid: Grid, georeference: Georeference | None) -> str:
 
 
 def _encode_with_gdal(suffix: str, values: Array, layer: Layer, georeference: Georeference | None) -> bytes:
+    """Encode values as a PNG, or as a GeoTIFF with the tags that let `import` restore the island's scale."""
     import rasterio
 
     grid = layer.grid
@@ -122,9 +128,9 @@ def _encode_with_gdal(suffix: str, values: Array, layer: Layer, georeference: Ge
         warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
         with memory.open(
             width=grid.columns, height=grid.rows, count=values.shape[2], dtype=values.dtype, **options
-        ) as out:
-            out.write(np.moveaxis(values, -1, 0))
-            out.update_tags(**tags)
+        ) as dataset:
+            dataset.write(np.moveaxis(values, -1, 0))
+            dataset.update_tags(**tags)
             if tags and layer.kind is HEIGHT:
-                out.units = ("metre",)
+                dataset.units = ("metre",)
         return bytes(memory.read())

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Reading and writing CSV tables, as spreadsheets save and open them."""

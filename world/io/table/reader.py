@@ -1,4 +1,4 @@
-"""A CSV file as spreadsheets save it: any delimiter, decimal mark and letter case, and rows of titles."""
+"""Reading CSV as spreadsheets save it: with any delimiter, decimal mark and letter case, and with title rows."""
 
 import csv
 import io
@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from pyrelago.world.core.errors import InputError, Warn, check_file, explain_os_errors, ignore_warning
 from pyrelago.world.core.limits import MAX_TABLE_BYTES
+from pyrelago.world.io.table.cells import clean_cell, unescape_name
 from pyrelago.world.io.text import decode_text
 
 TABLE_SUFFIXES = ".csv", ".tsv", ".txt"
@@ -41,28 +42,28 @@ _ACCEPTED_UNITS = {
     "hex",
 }
 _REFUSED_UNITS = {"mm", "cm", "km", "ft", "km/h", "mph", "m/min", "ms", "min", "h", "rad", "%"}
-"""By these a row is known to be one of units. In a heading, any that is not ours is refused."""
+"""Other units, by which a row of units is recognised. In a heading, any unit that is not accepted is refused."""
 _TEXT_FIELDS = "name", "prefab", "colour", "paint", "missing"
 _UNITS_ADVICE = "Give metres, seconds, degrees and shares of 1."
 _TOTAL_LABELS = {"total", "totals", "sum", "subtotal", "grand total", "average", "mean"}
-_SPACES = "".join(one for one in map(chr, range(0x3001)) if one.isspace() and one not in "\x1c\x1d\x1e\x1f")
-"""What a name cannot begin or end with."""
-_ESCAPED_STARTS = "'=", "'+", "'-", "'@", "''"
-"""How a cell starts whose apostrophe is that of `escape_formula`."""
 _AMBIGUOUS_NUMBER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _COMMENT = re.compile("#(?![0-9a-f]{6}$)", re.IGNORECASE)
 _DIGITS = re.compile(r"[-+]?[\d.,]+")
 ColumnAliases = Mapping[str, Sequence[str]]
-"""For each field, the other headings that it may have, in small letters and with no spaces."""
+"""For each field, the other headings that its column may have, in lower case and with no spaces."""
 
 
 class CsvRow(NamedTuple):
+    """One row of a table, with its line number in the file."""
+
     line: int
     cells: dict[str, str]
-    """By field. Empty ones are left out."""
+    """The text of each cell, by field. Empty cells are left out."""
 
 
 class CsvTable:
+    """A CSV file whose delimiter and row of headings have been found, and whose rows can be read by field."""
+
     def __init__(
         self, path: Path, columns: ColumnAliases, code_page: str | int | None = None, warn: Warn = ignore_warning
     ) -> None:
@@ -78,32 +79,40 @@ class CsvTable:
             raise InputError(
                 f"{path} has no byte-order mark, and is not UTF-8. Save it as UTF-8, or give --code-page utf-16-le."
             )
-        self._names = {_heading_key(name): field for field, others in columns.items() for name in (*others, field)}
-        found = (
-            (sum(map(bool, map(self._field, cells))), -line, delimiter, cells)
-            for delimiter in _DELIMITERS
-            for line, cells in islice(self._records(self._text[:100_000], delimiter, strict=False), _MAX_TITLE_ROWS)
-        )
-        _, first, self._delimiter, self._headings = max(found, default=(0, 0, ",", []), key=lambda one: one[:2])
-        self._header_line, self.fields = -first, [self._field(heading) for heading in self._headings]
+        self._field_by_heading = {
+            _heading_key(name): field for field, aliases in columns.items() for name in (*aliases, field)
+        }
+        self._header_line, self._delimiter, self._headings = self._find_header()
+        self.fields = [self._field(heading) for heading in self._headings]
+        """For each column, the field that its heading names, or None if the heading is not recognised."""
 
-    def check_headings(self, needs: str, has_enough: bool) -> None:
-        if not has_enough:
-            raise InputError(f"{self.path} has no row of headings with {needs}. Add one above the values.")
+    @property
+    def known_fields(self) -> set[str]:
+        """The fields that the table has a column for."""
+        return {field for field in self.fields if field}
+
+    def check_headings(self, required: str, has_required: bool) -> None:
+        """Refuse repeated columns and foreign units, and warn of columns that will not be read.
+
+        Unless `has_required` is true, the table is refused for lacking the headings that `required` describes.
+        """
+        if not has_required:
+            raise InputError(f"{self.path} has no row of headings with {required}. Add one above the values.")
         for heading, field in zip(self._headings, self.fields, strict=True):
             if field and self.fields.count(field) > 1:
                 raise InputError(f"{self.path} has two columns for {field}. Remove one, or give it another heading.")
-            if (
-                field not in (None, *_TEXT_FIELDS)
-                and (unit := _UNIT.search(heading))
-                and unit[1].strip().lower() not in _ACCEPTED_UNITS
-            ):
+            unit = None if field in (None, *_TEXT_FIELDS) else _UNIT.search(heading)
+            if unit and unit[1].strip().lower() not in _ACCEPTED_UNITS:
                 raise InputError(f"{self.path} has a column {heading!r:.60}. {_UNITS_ADVICE}")
-        if unread := [one for one, field in zip(self._headings, self.fields, strict=True) if one.strip() and not field]:
+        columns = zip(self._headings, self.fields, strict=True)
+        if unread := [heading for heading, field in columns if heading.strip() and not field]:
             self._warn(f"{self.path} has columns that were not read: {', '.join(unread):.200}.")
 
     def rows(self, is_data: Callable[[CsvRow], bool]) -> Iterator[CsvRow]:
-        """The rows under the headings. `is_data` is asked only about one that looks like a note or a total."""
+        """Yield the rows of data under the headings, and warn of notes and totals, which are skipped.
+
+        `is_data` is asked only about a row that looks like a note or a total.
+        """
         for row, texts in self._filled_rows():
             if len(texts) == 1 and self._is_run_together(texts[0]):
                 raise InputError(
@@ -115,20 +124,26 @@ class CsvTable:
                 yield row
 
     def _filled_rows(self) -> Iterator[tuple[CsvRow, list[str]]]:
-        """Each row with all its texts, but for empty rows, a row of units, and the headings if they come again."""
+        """Yield each row with all its cells' texts, skipping empty rows, the row of units and repeated headings."""
         for line, record in self._records(self._text, self._delimiter, strict=True):
-            cells = [_clean_cell(cell) for cell in record]
+            cells = [clean_cell(cell) for cell in record]
             texts = list(filter(None, cells))
-            if line <= self._header_line or not texts or record == self._headings or self._is_units(line, texts):
+            if line <= self._header_line or not texts or record == self._headings or self._is_units_row(line, texts):
                 continue
             if any(cells[len(self.fields) :]):
-                more = f"{self.path}, line {line}: it has more cells than there are headings."
-                raise InputError(f"{more} Put quotes round any that holds a {self._delimiter!r}.")
+                raise InputError(
+                    f"{self.path}, line {line}: it has more cells than there are headings. "
+                    f"Put quotes round any that holds a {self._delimiter!r}."
+                )
             filled = zip(self.fields, cells, strict=False)
-            row = CsvRow(line, {field: cell[_is_escaped(cell) :] for field, cell in filled if field and cell})
+            row = CsvRow(line, {field: unescape_name(cell) for field, cell in filled if field and cell})
             yield row, texts
 
     def number(self, row: CsvRow, field: str) -> float:
+        """Parse a cell as a finite number, with either decimal mark, any thousands separators, or a per cent sign.
+
+        A number such as 1,250 is read as the file's other numbers and its delimiter suggest, or else refused.
+        """
         text = re.sub(r"[\s'\u2019°]", "", unicodedata.normalize("NFKC", row.cells[field])).replace("−", "-")
         digits = text.removesuffix("%")
         marks = re.findall("[.,]", text)
@@ -140,11 +155,11 @@ class CsvTable:
                     "Write it with no mark for thousands, or with a fourth decimal."
                 )
             decimal = "" if self._decimal_marks else decimal
-        whole, _, part = digits.rpartition(decimal) if decimal else (digits, "", "")
+        whole, _, fraction = digits.rpartition(decimal) if decimal else (digits, "", "")
         try:
             if not re.fullmatch(r"[^.,_]*|[-+]?\d{1,3}([.,]\d{3})+", whole):
                 raise ValueError(whole)
-            value = float(re.sub("[.,]", "", whole) + f".{part}" * bool(decimal))
+            value = float(re.sub("[.,]", "", whole) + (f".{fraction}" if decimal else ""))
         except ValueError:
             value = math.nan
         if not math.isfinite(value):
@@ -153,39 +168,57 @@ class CsvTable:
 
     @contextmanager
     def locating_errors(self, row: CsvRow) -> Iterator[None]:
-        """An error within this names the file and the line."""
+        """Prefix the file's name and a row's line number to any `InputError` that the block raises."""
         try:
             yield
         except InputError as error:
             raise InputError(f"{self.path}, line {row.line}: {error}") from error
 
+    def _find_header(self) -> tuple[int, str, list[str]]:
+        """Return the line, the delimiter and the cells of the earliest row that has the most recognised headings."""
+        candidates = (
+            (line, delimiter, cells)
+            for delimiter in _DELIMITERS
+            for line, cells in islice(self._records(self._text[:100_000], delimiter, strict=False), _MAX_TITLE_ROWS)
+        )
+
+        def rank(candidate: tuple[int, str, list[str]]) -> tuple[int, int]:
+            line, _, cells = candidate
+            return sum(self._field(cell) is not None for cell in cells), -line
+
+        return max(candidates, key=rank, default=(0, ",", []))
+
     @cached_property
     def _decimal_marks(self) -> set[str]:
-        """Those that the file's other numbers show to be decimal."""
+        """The marks, of point and comma, that the file's unambiguous numbers use as decimal marks."""
         cells = (
             cell for row, _ in self._filled_rows() for field, cell in row.cells.items() if field not in _TEXT_FIELDS
         )
         numbers = filter(_DIGITS.fullmatch, cells)
         marks = (re.findall("[.,]", cell) for cell in numbers if not _AMBIGUOUS_NUMBER.fullmatch(cell))
-        return {found[-1] for found in marks if found and found.count(found[-1]) == 1}
+        return {cell_marks[-1] for cell_marks in marks if cell_marks and cell_marks.count(cell_marks[-1]) == 1}
 
-    def _is_units(self, line: int, texts: list[str]) -> bool:
+    def _is_units_row(self, line: int, texts: list[str]) -> bool:
+        """Return whether a row is the row of units under the headings, and refuse it if a unit is foreign."""
         units = [text.strip("()[]").lower() for text in texts] if line == self._header_line + 1 else []
         if not (units and all(unit in _ACCEPTED_UNITS | _REFUSED_UNITS for unit in units)):
             return False
-        if strays := _REFUSED_UNITS.intersection(units):
-            raise InputError(f"{self.path}, line {line}: it has {min(strays)}. {_UNITS_ADVICE}")
+        if refused := _REFUSED_UNITS.intersection(units):
+            raise InputError(f"{self.path}, line {line}: it has {min(refused)}. {_UNITS_ADVICE}")
         return True
 
     def _is_run_together(self, text: str) -> bool:
-        """Whether a lone cell is a whole row that has another delimiter."""
-        parts = ([part.strip() for part in text.split(delimiter)] for delimiter in (*_DELIMITERS, None))
-        return any(len(some) == len(self.fields) > 1 and sum(map(_is_number, some)) * 2 >= len(some) for some in parts)
+        """Return whether a lone cell is really a whole row that was written with another delimiter."""
+        splits = ([part.strip() for part in text.split(delimiter)] for delimiter in (*_DELIMITERS, None))
+        return any(
+            len(cells) == len(self.fields) > 1 and sum(map(_is_number, cells)) * 2 >= len(cells) for cells in splits
+        )
 
     def _field(self, heading: str) -> str | None:
-        return self._names.get(_heading_key(_UNIT.sub("", heading)))
+        return self._field_by_heading.get(_heading_key(_UNIT.sub("", heading)))
 
     def _records(self, text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+        """Yield the line number and the cells of each record. Unless `strict`, malformed CSV only ends the records."""
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
         try:
             yield from ((reader.line_num, cells) for cells in reader)
@@ -197,36 +230,12 @@ class CsvTable:
 
 
 def is_total_label(text: str) -> bool:
-    """Whether a cell has the words that begin a row of totals."""
+    """Return whether a cell's text is a label such as "Total" or "Mean", which begins a row of totals."""
     return text.casefold().rstrip(": ") in _TOTAL_LABELS
 
 
 def _is_number(text: str) -> bool:
     return bool(_DIGITS.fullmatch(text))
-
-
-def escape_formula(name: str) -> str:
-    """A spreadsheet would run a cell that starts so as a formula. An apostrophe before it makes it text."""
-    return "'" + name if ("'" + name).startswith(_ESCAPED_STARTS) else name
-
-
-def escape_name(name: str) -> str:
-    """A name as it must be written to be read back exactly."""
-    return escape_formula(name) if _normalise_text(name) == name else "'" + name
-
-
-def _is_escaped(cell: str) -> bool:
-    return cell.startswith(_ESCAPED_STARTS) or (cell.startswith("'") and _normalise_text(cell[1:]) != cell[1:])
-
-
-def _clean_cell(cell: str) -> str:
-    cell = cell.strip(_SPACES)
-    return cell if cell.startswith("'") else _normalise_text(cell).strip(_SPACES)
-
-
-def _normalise_text(text: str) -> str:
-    """Without the NULs of fixed-width exports, the hard spaces of pasted text, or macOS's separate accents."""
-    return unicodedata.normalize("NFC", text.replace("\0", "").replace("\xa0", " "))
 
 
 def _heading_key(heading: str) -> str:

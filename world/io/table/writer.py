@@ -1,4 +1,4 @@
-"""Writing a CSV file that a spreadsheet opens rightly."""
+"""Writing CSV files that spreadsheets open correctly."""
 
 import csv
 import io
@@ -10,7 +10,7 @@ from pyrelago.world.io.atomic_writes import write_atomically
 
 
 def write_table(path: Path, headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Whole or not at all. Excel needs the byte-order mark to read it as UTF-8."""
+    """Write a CSV file, whole or not at all. It has a byte-order mark, which Excel needs to read it as UTF-8."""
     if path.suffix.lower() != ".csv":
         raise InputError(f"Cannot write a table to {path}. End the name with .csv.")
     text = io.StringIO(newline="")

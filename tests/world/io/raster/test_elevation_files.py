@@ -12,7 +12,7 @@ from PIL import Image
 from rasterio import Affine
 
 from pyrelago.world import InputError, import_layer
-from tests.exr_files import write_subsampled_exr
+from tests.exr_files import write_exr, write_subsampled_exr
 from tests.ramp_files import CODES, RAMP, read_heights, write_map
 from tests.support import ROCK, world_of, write_raster
 
@@ -26,7 +26,7 @@ def assert_ramp(path, atol=1e-4, **options):
     return warnings
 
 
-def with_unit(path, unit):
+def set_band_unit(path, unit):
     with rasterio.open(path, "r+") as dataset:
         dataset.units = (unit,)
     return path
@@ -42,7 +42,7 @@ def with_unit(path, unit):
     ],
 )
 def test_heights_in_the_bands_unit(tmp_path, unit, size):
-    assert not assert_ramp(with_unit(write_map(tmp_path / "a.tif", RAMP / size), unit), atol=2e-5)
+    assert not assert_ramp(set_band_unit(write_map(tmp_path / "a.tif", RAMP / size), unit), atol=2e-5)
 
 
 @pytest.mark.parametrize(("vertical", "size"), [(6360, US_FOOT), (8228, 0.3048), (5703, 1)])
@@ -60,7 +60,7 @@ def test_heights_in_no_unit_over_cells_in_feet_are_a_doubt_that_an_option_settle
         assert_ramp(path, height_unit="us-ft")
     assert read_heights(tif, height_unit="m")[0].max() == pytest.approx(92 / US_FOOT)
     with pytest.raises(InputError, match=r"'cubits'.*--height-unit"):
-        read_heights(with_unit(tif, "cubits"))
+        read_heights(set_band_unit(tif, "cubits"))
 
 
 def test_a_pictures_codes_are_heights_if_it_is_given_a_unit_and_no_range(tmp_path):
@@ -76,13 +76,16 @@ def test_the_older_form_of_prj_gives_a_grids_units(tmp_path):
     assert_ramp(tmp_path / "a.asc")
 
 
-def packed(codes):
+def pack_into_rgb(codes):
     return (np.rint(codes).astype(np.int64)[..., None] >> (16, 8, 0) & 255).astype(np.uint8)
 
 
 @pytest.mark.parametrize(
     ("encoding", "texels", "step"),
-    [("terrarium", packed((RAMP + 32768.0) * 256), 1e-4), ("terrain-rgb", packed((RAMP + 1e4) * 10), 0.051)],
+    [
+        ("terrarium", pack_into_rgb((RAMP + 32768.0) * 256), 1e-4),
+        ("terrain-rgb", pack_into_rgb((RAMP + 1e4) * 10), 0.051),
+    ],
 )
 @pytest.mark.parametrize("name", ["a.png", "a.webp"])
 def test_heights_that_are_packed_into_colours(tmp_path, encoding, texels, step, name):
@@ -173,10 +176,10 @@ def test_side_files_that_name_another_are_not_opened(tmp_path, caplog):
         read_heights(path)
 
 
-def points(form="{x} {y} {z}", comma=False):
+def xyz_lines(template="{x} {y} {z}", comma=False):
     rows, columns = np.indices(RAMP.shape).reshape(2, -1)
     lines = [
-        form.format(x=500_001.5 + 2 * column, y=3_999_999 - 2 * row, z=RAMP[row, column])
+        template.format(x=500_001.5 + 2 * column, y=3_999_999 - 2 * row, z=RAMP[row, column])
         for row, column in zip(rows, columns, strict=True)
     ]
     return [line.replace(".", ",") for line in lines] if comma else lines
@@ -185,12 +188,12 @@ def points(form="{x} {y} {z}", comma=False):
 @pytest.mark.parametrize(
     ("lines", "encoding"),
     [
-        (["Survey of the hill", "", "X,Y,Z", *points("{x},{y},{z}")], "utf-8-sig"),
-        (["Northing;Easting;Höhe (m);", *points("{y};{x};{z};", comma=True)[::-1]], "cp1252"),
-        (sorted(points("  {x}\t{y}\t{z}"), key=lambda line: line[::-1]), "utf-16"),
-        (points("{x}   {y} {z}", comma=True), "utf-8"),
-        (["id,note,x,y,elevation", *points('7,"a, b","{x:,}","{y:,}",{z}')], "utf-8"),
-        ([line.replace("_", ".") for line in points("{x:_};{y:_};{z}", comma=True)], "utf-8"),
+        (["Survey of the hill", "", "X,Y,Z", *xyz_lines("{x},{y},{z}")], "utf-8-sig"),
+        (["Northing;Easting;Höhe (m);", *xyz_lines("{y};{x};{z};", comma=True)[::-1]], "cp1252"),
+        (sorted(xyz_lines("  {x}\t{y}\t{z}"), key=lambda line: line[::-1]), "utf-16"),
+        (xyz_lines("{x}   {y} {z}", comma=True), "utf-8"),
+        (["id,note,x,y,elevation", *xyz_lines('7,"a, b","{x:,}","{y:,}",{z}')], "utf-8"),
+        ([line.replace("_", ".") for line in xyz_lines("{x:_};{y:_};{z}", comma=True)], "utf-8"),
     ],
 )
 def test_a_list_of_points_in_any_order_as_people_save_it(tmp_path, lines, encoding):
@@ -199,24 +202,19 @@ def test_a_list_of_points_in_any_order_as_people_save_it(tmp_path, lines, encodi
 
 
 @pytest.mark.parametrize(
-    ("lines", "words"),
+    ("lines", "message"),
     [
-        ([*points()[:9], "500019.5 3999999 high", *points()[10:]], "line 10"),
-        ([*points(), "500001.5 3999999 7"], "two values"),
+        ([*xyz_lines()[:9], "500019.5 3999999 high", *xyz_lines()[10:]], "line 10"),
+        ([*xyz_lines(), "500001.5 3999999 7"], "two values"),
         ([f"{x} {y} 5" for x, y in np.random.default_rng(0).uniform(0, 99, (500, 2))], "regular grid"),
         (["0 0 1,200", "2 0 1,300", "0 2 1,200", "2 2 1,300"], "two ways"),
         (["hello"], "not a list of points"),
     ],
 )
-def test_a_bad_list_of_points_names_the_fault(tmp_path, lines, words):
+def test_a_bad_list_of_points_names_the_fault(tmp_path, lines, message):
     (tmp_path / "a.xyz").write_text("\n".join(lines))
-    with pytest.raises(InputError, match=words):
+    with pytest.raises(InputError, match=message):
         read_heights(tmp_path / "a.xyz")
-
-
-def write_exr(path, **channels):
-    OpenEXR.File({"type": OpenEXR.scanlineimage}, channels).write(str(path))
-    return path
 
 
 @pytest.mark.parametrize("name", ["height", "Height", "terrain.height", "height.R", "Elevation"])

@@ -11,7 +11,7 @@ QUADRANTS = np.kron([[(255, 0, 0, 0), (0, 255, 0, 0)], [(0, 0, 255, 0), (0, 0, 0
 CHANNELS = {"red": "rock", "Green": "forest", "blue": "pine-forest", "alpha": "dry-grass"}
 
 
-def imported(tmp_path, texels, side=16, dtype=np.uint8, name="a.png", **options):
+def import_materials(tmp_path, texels, side=16, dtype=np.uint8, name="a.png", **options):
     warnings = []
     path = write_raster(tmp_path / name, np.asarray(texels, dtype))
     world = import_layer(world_of((side, side), material=5), "material", path, warn=warnings.append, **options)
@@ -27,7 +27,7 @@ def quadrants(side, *materials):
     ("dtype", "name", "white"), [(np.uint8, "a.png", 255), (np.uint16, "a.png", 65535), (np.float32, "a.tif", 1)]
 )
 def test_a_splat_maps_colours_survive_under_no_alpha_at_any_size(tmp_path, side, dtype, name, white):
-    found, _ = imported(tmp_path, QUADRANTS / 255 * white, side, dtype, name, legend=CHANNELS)
+    found, _ = import_materials(tmp_path, QUADRANTS / 255 * white, side, dtype, name, legend=CHANNELS)
     assert (found == quadrants(side, ROCK, FOREST, PINES, GRASS)).all()
 
 
@@ -36,33 +36,33 @@ def test_the_heaviest_channel_wins_and_what_is_not_named_keeps_its_ground(tmp_pa
         [[(90, 80, 85, 255), (100, 140, 0, 255)], [(0, 0, 200, 255), (20, 20, 20, 255)]], np.ones((8, 8, 1))
     )
     named = {"red": "rock", "green": "forest"}
-    assert (imported(tmp_path, texels, legend=named)[0] == quadrants(16, ROCK, FOREST, 5, 5)).all()
-    assert imported(tmp_path, texels, legend=named | {"black": "dry-grass"})[0][-1, -1] == GRASS
-    assert (imported(tmp_path, texels[..., 2], legend={"red": "rock"})[0] == quadrants(16, 5, 5, ROCK, 5)).all()
+    assert (import_materials(tmp_path, texels, legend=named)[0] == quadrants(16, ROCK, FOREST, 5, 5)).all()
+    assert import_materials(tmp_path, texels, legend=named | {"black": "dry-grass"})[0][-1, -1] == GRASS
+    assert (import_materials(tmp_path, texels[..., 2], legend={"red": "rock"})[0] == quadrants(16, 5, 5, ROCK, 5)).all()
 
 
 def test_a_grey_mask_is_half_and_half_however_it_was_saved(tmp_path):
     ramp = np.tile(np.linspace(0, 255, 16), (16, 1))
     for texels in (ramp, np.dstack([ramp] * 3), np.dstack([ramp] * 3 + [0 * ramp + 255])):
-        assert (imported(tmp_path, texels, legend={"red": "rock"})[0] == ROCK).mean() == 0.5
+        assert (import_materials(tmp_path, texels, legend={"red": "rock"})[0] == ROCK).mean() == 0.5
 
 
 def test_a_colour_map_goes_by_the_palette_or_by_its_legend_and_tells_of_a_guess(tmp_path):
     colours = [world_of((2, 2)).palette[index].rgb for index in (ROCK, FOREST, PINES, GRASS)]
-    found, warnings = imported(tmp_path, np.kron(np.reshape(colours, (2, 2, 3)), np.ones((8, 8, 1))) + 3)
+    found, warnings = import_materials(tmp_path, np.kron(np.reshape(colours, (2, 2, 3)), np.ones((8, 8, 1))) + 3)
     assert (found == quadrants(16, ROCK, FOREST, PINES, GRASS)).all()
     assert not warnings
-    assert "#ff0000 as" in imported(tmp_path, QUADRANTS)[1]
+    assert "#ff0000 as" in import_materials(tmp_path, QUADRANTS)[1]
     legend = {"#FF0000": "rock", "#00ff00": "forest", "#0000ff": "pine-forest", "#000000": "dry-grass"}
-    assert (imported(tmp_path, QUADRANTS, legend=legend)[0] == found).all()
+    assert (import_materials(tmp_path, QUADRANTS, legend=legend)[0] == found).all()
 
 
 @pytest.mark.parametrize(
-    ("legend", "words"), [({"alpha": "rock"}, "no alpha"), ({"mauve": "rock"}, "'mauve'"), ({"red": "tar"}, "'tar'")]
+    ("legend", "message"), [({"alpha": "rock"}, "no alpha"), ({"mauve": "rock"}, "'mauve'"), ({"red": "tar"}, "'tar'")]
 )
-def test_a_bad_legend_says_why(tmp_path, legend, words):
-    with pytest.raises(InputError, match=words):
-        imported(tmp_path, QUADRANTS[..., :3], legend=legend)
+def test_a_bad_legend_says_why(tmp_path, legend, message):
+    with pytest.raises(InputError, match=message):
+        import_materials(tmp_path, QUADRANTS[..., :3], legend=legend)
 
 
 @pytest.mark.parametrize(("green", "north"), [("south", 1), ("north", 255)])
@@ -72,7 +72,7 @@ def test_a_flow_maps_green_points_either_way_and_calm_is_exactly_calm(tmp_path, 
     assert wind[0].tobytes() == np.float32([(0, 0, 1), (8, 0, 1), (0, -8, 1)]).tobytes()
 
 
-SIX = ["rock", "forest", "sand", "peat", "scrub", "snow"]
+SIX_MATERIALS = ["rock", "forest", "sand", "peat", "scrub", "snow"]
 BANDS = np.tile(np.repeat(np.arange(6), 2), (12, 1))
 
 
@@ -82,27 +82,36 @@ def test_the_heaviest_channel_of_several_splat_maps_wins(tmp_path, first, opaque
     weights[..., :6] = 140 * np.eye(6)[BANDS] + 115 * np.eye(6)[(BANDS + 3) % 6]
     pictures = [weights[..., :first], weights[..., first:].repeat(scale, 0).astype(np.uint16) * 257]
     if opaque:
-        pictures = [np.dstack([one, np.full_like(one[..., 0], np.iinfo(one.dtype).max)]) for one in pictures]
-    paths = [write_raster(tmp_path / f"{at}.png", one) for at, one in enumerate(pictures)]
-    world = import_layer(world_of((12, 12)), "material", paths, materials=SIX)
-    assert (np.array([one.name for one in world.palette])[world.island().material.read()] == np.array(SIX)[BANDS]).all()
-    for names, words in ((None, "--materials"), (SIX[:2], "used up before.*1.png"), (SIX * 2, "12 materials for")):
-        with pytest.raises(InputError, match=words):
+        pictures = [
+            np.dstack([picture, np.full_like(picture[..., 0], np.iinfo(picture.dtype).max)]) for picture in pictures
+        ]
+    paths = [write_raster(tmp_path / f"{index}.png", picture) for index, picture in enumerate(pictures)]
+    world = import_layer(world_of((12, 12)), "material", paths, materials=SIX_MATERIALS)
+    assert (
+        np.array([material.name for material in world.palette])[world.island().material.read()]
+        == np.array(SIX_MATERIALS)[BANDS]
+    ).all()
+    for names, message in (
+        (None, "--materials"),
+        (SIX_MATERIALS[:2], "used up before.*1.png"),
+        (SIX_MATERIALS * 2, "12 materials for"),
+    ):
+        with pytest.raises(InputError, match=message):
             import_layer(world, "material", paths, materials=names)
 
 
 def test_grey_masks_are_a_material_each_and_ground_under_none_stays(tmp_path):
     masks = [np.uint8(90) * (BANDS == 0), np.dstack([np.uint8(255) * (BANDS == 1)] * 3)]
-    paths = [write_raster(tmp_path / f"{at}.png", one) for at, one in enumerate(masks)]
+    paths = [write_raster(tmp_path / f"{index}.png", picture) for index, picture in enumerate(masks)]
     world = import_layer(world_of((12, 12), material=5), "material", paths, materials=["rock", "forest"])
     assert world.island().material.read()[0, :6].tolist() == [ROCK, ROCK, FOREST, FOREST, 5, 5]
 
 
 def test_a_colour_that_the_legend_lacks_is_named_and_clear_ground_stays(tmp_path):
     with pytest.raises(InputError, match="holds #0000ff, for which"):
-        imported(tmp_path, QUADRANTS[..., :3], legend={"#ff0000": "rock", "#00ff00": "forest", "#000000": ""})
+        import_materials(tmp_path, QUADRANTS[..., :3], legend={"#ff0000": "rock", "#00ff00": "forest", "#000000": ""})
     drawing = np.kron([[(255, 0, 0, 255), (0, 0, 0, 0)]] * 2, np.ones((8, 8, 1)))
-    assert (imported(tmp_path, drawing, legend={"#ff0000": "rock"})[0] == quadrants(16, ROCK, 5, ROCK, 5)).all()
+    assert (import_materials(tmp_path, drawing, legend={"#ff0000": "rock"})[0] == quadrants(16, ROCK, 5, ROCK, 5)).all()
 
 
 def test_a_colour_table_goes_by_its_colours_only_where_that_is_plain(tmp_path):

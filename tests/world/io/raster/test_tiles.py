@@ -58,9 +58,9 @@ def test_a_missing_odd_or_doubled_tile_is_named(tmp_path):
     path.unlink()
     with pytest.raises(InputError, match=r"lack a_x02_y01\.png\."):
         read_heights(tmp_path / "a_x00_y00.png")
-    for values, words in ((CODES[:9, :17], "is 17 × 9"), (np.ones((17, 17), np.uint8), "holds 1 × uint8")):
+    for values, message in ((CODES[:9, :17], "is 17 × 9"), (np.ones((17, 17), np.uint8), "holds 1 × uint8")):
         write_raster(path, values)
-        with pytest.raises(InputError, match=f"a_x02_y01.png {words}"):
+        with pytest.raises(InputError, match=f"a_x02_y01.png {message}"):
             read_heights(tmp_path)
     write_raster(tmp_path / "a_x2_y1.png", CODES)
     with pytest.raises(InputError, match="are the same tile"):

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The `Raster` that every format is opened as, and its channels, units, voids and coordinates."""

@@ -1,4 +1,4 @@
-"""A map's coordinates, and its cell size in metres on the ground."""
+"""Reading a map's coordinate reference system (CRS), and measuring its cells in metres on the ground."""
 
 import math
 from collections.abc import Iterator
@@ -15,11 +15,11 @@ _MAX_CELL_IN_DEGREES = 0.02
 _MAX_PRJ_BYTES = 2**20
 
 CellSize = tuple[float, float]
-"""East and south."""
+"""The size of a cell, east and south."""
 
 
 def make_georeference(path: Path, transform: tuple[float, ...], crs: str) -> Georeference:
-    """A georeference from a transform to the samples' centres."""
+    """Return a file's georeference from an affine transform to its samples' centres, refusing an impossible one."""
     a, b, _, d, e, _ = transform
     if not all(abs(number) < 1e12 for number in transform) or a * e == b * d:
         raise InputError(f"{path} has coordinates or a cell size that cannot be. Export it again.")
@@ -27,20 +27,23 @@ def make_georeference(path: Path, transform: tuple[float, ...], crs: str) -> Geo
 
 
 def map_info(
-    path: Path, shape: tuple[int, int], place: Georeference, *, is_image: bool = False
+    path: Path, shape: tuple[int, int], georeference: Georeference, *, is_image: bool = False
 ) -> tuple[RasterInfo, tuple[str, ...]]:
-    """The header of a map, with its cells measured at its middle, and a note if their unit had to be inferred."""
-    a, b, _, d, e, f = place.transform
+    """Return the header of a georeferenced raster, and a warning if the unit of its cells had to be inferred.
+
+    Cells are measured at the raster's middle.
+    """
+    a, b, _, d, e, f = georeference.transform
     cell = math.hypot(a, d), math.hypot(b, e)
     north = f + e * (shape[0] - 1) / 2
     unit_m = 1.0
     notes: tuple[str, ...] = ()
-    if not place.crs:
+    if not georeference.crs:
         if max(cell) < _MAX_CELL_IN_DEGREES and abs(north) < 90:  # no terrain has cells under 2 cm
             notes = (f"{path} has cells of {cell[0]:g}, which were taken as degrees.",)
             cell = _degrees_to_metres(cell, north, EARTH_RADIUS_M)
     else:
-        crs = parse_crs(place.crs)
+        crs = parse_crs(georeference.crs)
         parameters = crs.to_dict()
         if crs.is_geographic:
             cell = _degrees_to_metres(cell, north, parameters.get("R") or parameters.get("a") or EARTH_RADIUS_M)
@@ -50,11 +53,14 @@ def map_info(
             if parameters.get("proj") in ("merc", "webmerc"):  # a web map's metres are true only at the equator
                 scale /= math.cosh(min(abs(north) * unit_m / EARTH_RADIUS_M, 20))
             cell = cell[0] * scale, cell[1] * scale
-    return RasterInfo(path, *shape, is_image, cell, place, unit_m), notes
+    return RasterInfo(path, *shape, is_image, cell, georeference, unit_m), notes
 
 
 def parse_crs(wkt: str) -> Any:
-    """A rasterio CRS. Only WKT is taken, since other forms can name a file or an address."""
+    """Parse well-known text (WKT) as a rasterio CRS.
+
+    Other notations are refused: they can name a file or an address.
+    """
     import rasterio
 
     try:
@@ -67,39 +73,42 @@ def parse_crs(wkt: str) -> Any:
 
 
 def split_crs(crs: Any) -> tuple[str, str]:
-    """A rasterio CRS as the WKT of its horizontal part, and the unit of its heights if it has one."""
+    """Split a rasterio CRS into the WKT of its horizontal part and the unit of its heights. Either may be empty."""
     if not crs:
         return "", ""
     tree = crs.to_dict(projjson=True)
     units = [axis.get("unit", "") for axis in _axes(tree) if axis.get("direction") == "up"]
-    unit = next((one["name"] if isinstance(one, dict) else one for one in units), "")
+    unit = next((unit_entry["name"] if isinstance(unit_entry, dict) else unit_entry for unit_entry in units), "")
     if tree.get("type") == "CompoundCRS":
         crs = type(crs).from_dict(tree["components"][0])
     return crs.to_wkt(), unit
 
 
 def read_prj_file(path: Path) -> tuple[str, str]:
-    """As `split_crs`, from the .prj file that goes with a text grid, if there is one."""
-    beside = next((one for one in map(path.with_suffix, (".prj", ".PRJ")) if one.is_file()), None)
-    if beside is None:
+    """Return the WKT and the height unit from the .prj file beside a text grid, or empty strings if there is none."""
+    prj_path = next((candidate for candidate in map(path.with_suffix, (".prj", ".PRJ")) if candidate.is_file()), None)
+    if prj_path is None:
         return "", ""
     import rasterio
 
-    check_file(beside, _MAX_PRJ_BYTES)
-    data = beside.read_bytes()
+    check_file(prj_path, _MAX_PRJ_BYTES)
+    data = prj_path.read_bytes()
     text = data.decode(detect_encoding(data), errors="replace").strip()
     try:
         with rasterio.Env():
             return split_crs(rasterio.crs.CRS.from_wkt(text)) if "[" in text else _arc_info_crs(text)
     except (ValueError, KeyError) as error:
         raise InputError(
-            f"{beside} cannot be read as a coordinate system. Write it again as WKT, or remove it if "
+            f"{prj_path} cannot be read as a coordinate system. Write it again as WKT, or remove it if "
             f"{path.name} is in metres."
         ) from error
 
 
 def _arc_info_crs(text: str) -> tuple[str, str]:
-    """The older form of .prj, a keyword a line, which only GDAL's own readers parse."""
+    """Parse the older ArcInfo form of .prj, with a keyword on each line.
+
+    Only GDAL's grid readers parse that form, so the text is put beside a dummy grid in memory.
+    """
     import rasterio
 
     grid = b"ncols 1\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n0\n"
@@ -111,12 +120,13 @@ def _arc_info_crs(text: str) -> tuple[str, str]:
             if not dataset.crs:
                 raise ValueError(text)
             crs, _ = split_crs(dataset.crs)
-    keywords = {words[0].lower(): words[1] for words in map(str.split, text.splitlines()) if len(words) > 1}
+    keytokens = {tokens[0].lower(): tokens[1] for tokens in map(str.split, text.splitlines()) if len(tokens) > 1}
     unit = keywords.get("zunits", "no")
     return crs, "" if unit.lower() == "no" else unit
 
 
 def _axes(tree: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Yield the axes of a PROJJSON coordinate system, and of those that it is built from."""
     yield from tree.get("coordinate_system", {}).get("axis", [])
     for part in (*tree.get("components", []), *filter(None, [tree.get("source_crs")])):
         yield from _axes(part)

@@ -1,4 +1,4 @@
-"""What every reader returns: the header's facts at once, and the values on request."""
+"""The `Raster` that every format's reader returns: the header at once, and the values on request."""
 
 from __future__ import annotations
 
@@ -13,26 +13,28 @@ from pyrelago.world.core.limits import MAX_RASTER_SAMPLES
 from pyrelago.world.terrain.georeference import Georeference
 
 SPACING_TAG = "PYRELAGO_SPACING_M"
-"""In an extracted TIFF, the island's spacing, which is not the map's cell size if the island was resized."""
+"""An extracted TIFF's tag for the island's spacing, which is not the map's cell size if the island was resized."""
 HEIGHT_SCALE_TAG = "PYRELAGO_HEIGHT_SCALE"
 HEIGHT_OFFSET_TAG = "PYRELAGO_HEIGHT_OFFSET_M"
 RGBA = "red", "green", "blue", "alpha"
 MAX_VALUES = 4 * MAX_RASTER_SAMPLES
-"""Of all the channels that are read at once."""
+"""The most values that may be read at once, counting every channel."""
 
 
 @dataclass(frozen=True)
 class RasterInfo:
+    """A raster's size and its position on the Earth, as its header states them."""
+
     path: Path
     rows: int
     columns: int
     is_image: bool
-    """Integers are codes from black to white, and floats may run from 0 to 1. Otherwise values are what they say."""
+    """Whether integers are codes from black to white and floats may run from 0 to 1, rather than measurements."""
     cell_m: tuple[float, float] | None = None
-    """East and south, where the file states it."""
+    """The size of a cell, east and south, if the file states it."""
     georeference: Georeference | None = None
     map_unit_m: float = 1.0
-    """The unit of the map's coordinates, if they are lengths."""
+    """The size in metres of the unit of the map's coordinates, if they are lengths."""
 
     def __post_init__(self) -> None:
         if self.cell_m and not all(0 < side < 1e7 for side in self.cell_m):
@@ -45,13 +47,16 @@ class RasterInfo:
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The number of rows and of columns."""
         return self.rows, self.columns
 
     @property
     def extent_m(self) -> tuple[float, float] | None:
+        """The distance from the first sample to the last, east and south, or None if the cell size is unknown."""
         return self.cell_m and ((self.columns - 1) * self.cell_m[0], (self.rows - 1) * self.cell_m[1])
 
     def check_north_up(self) -> None:
+        """Raise `InputError` if the raster is rotated, so that its columns do not run from north to south."""
         a, b, _, d, e, _ = self.georeference.transform if self.georeference else (1, 0, 0, 0, 1, 0)
         if abs(b) + abs(d) > 1e-9 * (abs(a) + abs(e)):
             raise InputError(f"{self.path} is turned from north. Reproject it so that north is at the top.")
@@ -59,46 +64,50 @@ class RasterInfo:
 
 @dataclass(frozen=True)
 class Channel:
-    """One band of a raster, and how to take its numbers."""
+    """The description of one band of a raster: its name, and how to interpret its stored numbers."""
 
     name: str
     nodata: float | None = None
+    """The stored number that the file declares to mean "no value", if there is one."""
     scale: tuple[float, float] = (1.0, 0.0)
     """The factor and offset from a stored number to its value."""
     unit: str = ""
-    """As the file spells it."""
+    """The unit of the values, as the file spells it."""
 
     @property
     def role(self) -> str:
-        """The last part of its name in small letters, with R, G, B and A spelled out."""
+        """The part of the name after its last dot, in lower case, with R, G, B and A spelled out as in `RGBA`."""
         last = self.name.rpartition(".")[2].casefold()
         return dict(zip("rgba", RGBA, strict=True)).get(last, last)
 
 
 def default_channels(count: int) -> tuple[Channel, ...]:
-    """The channels of a file that gives them no names."""
+    """Return the channels of a file that names none: colours if there are three or four, and numbers otherwise."""
     names = RGBA[:count] if count in (3, 4) else map(str, range(1, count + 1))
     return tuple(map(Channel, names))
 
 
 @dataclass(frozen=True)
 class Raster:
+    """An open image or grid file: its header and channels, and functions that read its values."""
+
     info: RasterInfo
     channels: tuple[Channel, ...]
     load: Callable[[Sequence[int]], Array]
+    """The format's own function that reads the channels with these indices. Call `read`, which checks the limit."""
     notes: tuple[str, ...] = ()
-    """What the designer should know about how the file was read."""
+    """Warnings for the designer about how the file was interpreted."""
     white_code: int | None = None
-    """The highest code, where that is not the highest of the type."""
+    """The code for white, if that is not the highest number of the stored type."""
     colour_table: Array | None = None
     """RGBA bytes for each code, in a picture that has a colour table."""
     read_mask: Callable[[], Array | None] = lambda: None
-    """Reads which samples a mask band hides, if there is one."""
+    """Returns which samples the file's mask band hides, or None if it has no such band."""
     sample_type: str = ""
-    """How a headerless file's numbers were taken to be stored."""
+    """For a headerless file, the type that its numbers were read as, such as `u16le`."""
 
     def read(self, channels: Sequence[int] | None = None) -> Array:
-        """The stored numbers as rows × columns × channels, north at the top."""
+        """Read the stored numbers of some channels, or of all, as rows × columns × channels with north at the top."""
         channels = range(len(self.channels)) if channels is None else channels
         if self.info.rows * self.info.columns * len(channels) > MAX_VALUES:
             raise InputError(
@@ -108,10 +117,12 @@ class Raster:
         return self.load(channels)
 
     def cropped(self, rect: Rect) -> Raster:
-        def hidden() -> Array | None:
+        """Return the raster of one rectangle of this one's samples."""
+
+        def read_mask() -> Array | None:
             mask = self.read_mask()
             return None if mask is None else mask[rect.slices]
 
-        place = self.info.georeference and self.info.georeference.moved(rect.top, rect.left)
-        info = replace(self.info, rows=rect.shape[0], columns=rect.shape[1], georeference=place)
-        return replace(self, info=info, load=lambda channels: self.read(channels)[rect.slices], read_mask=hidden)
+        georeference = self.info.georeference and self.info.georeference.moved(rect.top, rect.left)
+        info = replace(self.info, rows=rect.shape[0], columns=rect.shape[1], georeference=georeference)
+        return replace(self, info=info, load=lambda channels: self.read(channels)[rect.slices], read_mask=read_mask)

@@ -1,4 +1,4 @@
-"""Units of height and of speed, as files and people spell them."""
+"""Recognising units of height and of speed, as files and people spell them."""
 
 import re
 from collections.abc import Mapping
@@ -8,10 +8,12 @@ from pyrelago.world.core.errors import InputError
 
 
 class Unit(NamedTuple):
+    """A unit of length or of speed, and the ways to spell it."""
+
     size: float
-    """In metres, or in metres a second."""
+    """The unit in metres, or in metres a second."""
     spellings: str
-    """A pattern over small letters, with spaces for punctuation."""
+    """A regular expression over lower-case text in which punctuation has become spaces."""
 
 
 _DATUM_SUFFIX = r"( (a s l|asl|amsl|msl|above .*|navd.*|ngvd.*))?"
@@ -34,15 +36,19 @@ _NO_UNIT = {"", "1", "none", "unknown", "unspecified", "undefined", "unitless", 
 
 
 def is_unit_stated(unit: str) -> bool:
+    """Return whether a file's text for a unit names one, rather than being empty, "unknown" or the like."""
     return _normalise(unit) not in _NO_UNIT
 
 
-def unit_size(unit: str, units: Mapping[str, Unit], whose: str, option: str) -> float:
-    """The size of a unit. `whose` begins the error for one that is not known."""
+def unit_size(unit: str, units: Mapping[str, Unit], error_prefix: str, option: str) -> float:
+    """Return the size of a unit, given any of its spellings.
+
+    The error for an unknown unit begins with `error_prefix`, and advises the command-line `option`.
+    """
     for known in units.values():
         if re.fullmatch(known.spellings, _normalise(unit)):
             return known.size
-    raise InputError(f"{whose} {unit!r:.40}, which is not known here. Give {option}: {', '.join(units)}.")
+    raise InputError(f"{error_prefix} {unit!r:.40}, which is not known here. Give {option}: {', '.join(units)}.")
 
 
 def _normalise(unit: str) -> str:

@@ -1,4 +1,4 @@
-"""Where an island's samples lie in a raster: corner to corner, or by coordinates."""
+"""Mapping an island's samples to a raster's pixels: corner to corner, or by their coordinates."""
 
 from __future__ import annotations
 
@@ -17,93 +17,107 @@ from pyrelago.world.io.raster.fitting.resampling import fill_voids, resample
 from pyrelago.world.terrain.georeference import Georeference
 
 _MAX_CONTROL_POINTS = 257
-"""Places are worked out exactly at up to this many samples a side, and between those by interpolation."""
+"""Positions are reprojected exactly at up to this many samples a side, and interpolated between those."""
 _TOLERANCE_PX = 0.01
+"""A raster that is this near to lying corner to corner on the island is treated as doing so."""
 _PLACEHOLDER_CRS = "EPSG:3857"
-"""Stands in on both sides where either names none."""
+"""Used for both the island and the raster if either names no coordinate system."""
 
 Shape = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
+    """The mapping from each of an island's samples to a position in a source raster."""
+
     shape: Shape
-    """The island's."""
+    """The island's rows and columns."""
     source_shape: Shape
+    """The raster's rows and columns."""
     control_points: Array
-    """The raster's row and column at evenly spread places from corner to corner of the island: 2 × rows × columns."""
+    """The raster's row and column at points spread evenly over the whole island, as 2 × rows × columns."""
     georeferences: tuple[Georeference, Georeference] | None = None
-    """The island's and the raster's, unless the raster is stretched from corner to corner."""
+    """The island's and the raster's georeference, or None if the raster is stretched from corner to corner."""
 
     @classmethod
     def stretched(cls, shape: Shape, source_shape: Shape) -> Alignment:
+        """Create the alignment that puts the raster's corners on the island's corners."""
         return cls(shape, source_shape, np.indices((2, 2)) * np.subtract(source_shape, 1.0)[:, None, None])
 
     @classmethod
-    def by_coordinates(cls, shape: Shape, place: Georeference, info: RasterInfo) -> Alignment:
+    def by_coordinates(cls, shape: Shape, target: Georeference, info: RasterInfo) -> Alignment:
+        """Create the alignment of a georeferenced raster with an island of this shape and georeference."""
         assert info.georeference
         source = info.georeference
-        lattice = np.array(
+        island_samples = np.array(
             np.meshgrid(*(np.linspace(0, side - 1, min(side, _MAX_CONTROL_POINTS)) for side in shape), indexing="ij")
         )
-        east, north = _reproject(info.path, place.crs, source.crs, *_to_coordinates(place, *lattice))
+        east, north = _reproject(info.path, target.crs, source.crs, *_to_coordinates(target, *island_samples))
         if _is_geographic(source.crs):  # longitudes may run from −180° or from 0°
             middle = _to_coordinates(source, np.array(info.rows / 2), np.array(info.columns / 2))[0]
             east = east - 360 * np.rint((np.median(east) - middle) / 360)
-        knots = _to_samples(source, east, north)
-        corner_to_corner = lattice * (np.subtract(info.shape, 1) / np.subtract(shape, 1))[:, None, None]
-        if np.abs(knots - corner_to_corner).max() < _TOLERANCE_PX:
+        control_points = _to_samples(source, east, north)
+        corner_to_corner = island_samples * (np.subtract(info.shape, 1) / np.subtract(shape, 1))[:, None, None]
+        if np.abs(control_points - corner_to_corner).max() < _TOLERANCE_PX:
             return cls.stretched(shape, info.shape)
-        return cls(shape, info.shape, knots, (place, source))
+        return cls(shape, info.shape, control_points, (target, source))
 
     @property
     def steps(self) -> tuple[float, float]:
-        """How many of the raster's rows, and how many of its columns, lie between neighbours on the island."""
-        between = np.subtract(self.shape, 1) / np.subtract(self.control_points.shape[1:], 1)
-        down, across = (np.abs(np.diff(self.control_points, axis=at + 1)).max((1, 2)) / between[at] for at in (0, 1))
+        """The number of the raster's rows, and of its columns, between neighbouring samples of the island."""
+        point_spacing = np.subtract(self.shape, 1) / np.subtract(self.control_points.shape[1:], 1)
+        down, across = (
+            np.abs(np.diff(self.control_points, axis=axis + 1)).max((1, 2)) / point_spacing[axis] for axis in (0, 1)
+        )
         rows, columns = np.maximum(down, across).tolist()
         return rows, columns
 
     def window(self, margin: float) -> Rect:
-        """The part of the raster that lies under the island, and a margin of this many samples of the coarser one."""
+        """Return the rectangle of the raster under the island, grown by `margin` samples of the coarser grid."""
         border = [margin * max(step, 1) for step in self.steps]
-        top, left = (_round_to_pixel(self.control_points[at].min() - border[at]) for at in (0, 1))
-        bottom, right = (_round_to_pixel(self.control_points[at].max() + border[at]) + 1 for at in (0, 1))
+        top, left = (_round_to_pixel(self.control_points[axis].min() - border[axis]) for axis in (0, 1))
+        bottom, right = (_round_to_pixel(self.control_points[axis].max() + border[axis]) + 1 for axis in (0, 1))
         return Rect(int(top), int(left), int(bottom), int(right)).clipped(Rect(0, 0, *self.source_shape))
 
     def cropped(self, window: Rect) -> Alignment:
-        """The alignment with a part of the raster."""
+        """Return the alignment that holds once the raster has been cropped to a window."""
         assert self.georeferences
-        knots = self.control_points - np.array(window[:2])[:, None, None]
-        return Alignment(
-            self.shape, window.shape, knots, (self.georeferences[0], self.georeferences[1].moved(*window[:2]))
-        )
+        control_points = self.control_points - np.array(window[:2])[:, None, None]
+        target, source = self.georeferences
+        return Alignment(self.shape, window.shape, control_points, (target, source.moved(window.top, window.left)))
 
     def pixels(self) -> Array:
-        """The row and column of the pixel under each sample. Off the raster, they are those just outside it."""
+        """Return the raster's row and column under each of the island's samples, as 2 × rows × columns.
+
+        A sample that is off the raster gets the row or column just outside it.
+        """
         rows, columns = (
-            np.linspace(0, knots - 1, n) for knots, n in zip(self.control_points.shape[1:], self.shape, strict=True)
+            np.linspace(0, points - 1, side)
+            for points, side in zip(self.control_points.shape[1:], self.shape, strict=True)
         )
         pixels = np.empty((2, *self.shape), np.int32)
-        for axis, knots in enumerate(self.control_points):
-            wide = np.array([np.interp(columns, np.arange(len(line)), line) for line in knots])
-            for row, place in enumerate(rows):
-                above = min(int(place), len(wide) - 2)
-                line = wide[above] + (place - above) * (wide[above + 1] - wide[above])
+        for axis, points in enumerate(self.control_points):
+            full_rows = np.array([np.interp(columns, np.arange(len(line)), line) for line in points])
+            for row, position in enumerate(rows):
+                above = min(int(position), len(full_rows) - 2)
+                line = full_rows[above] + (position - above) * (full_rows[above + 1] - full_rows[above])
                 pixels[axis, row] = _round_to_pixel(line).clip(-1, self.source_shape[axis])
         return pixels
 
     def sample_nearest(self, values: Array, outside: float) -> Array:
-        """The value of the pixel under each sample."""
+        """Return the value of the pixel under each of the island's samples, or `outside` where there is none."""
         if self.georeferences:
             return values_at(values, self.pixels(), outside)
         rows, columns = (np.linspace(0, old - 1, new) for old, new in zip(self.source_shape, self.shape, strict=True))
         return values.take(_round_to_pixel(rows).astype(int), axis=0).take(_round_to_pixel(columns).astype(int), axis=1)
 
     def sample_smooth(self, values: Array) -> Array:
-        """Values for the island: cubic when enlarged and averaged when shrunk, and NaN over voids or off the raster."""
+        """Resample a raster's values onto the island: cubic when enlarging, and averaged when shrinking.
+
+        The result is NaN over voids and off the raster.
+        """
         if values.ndim == 3:
-            return np.dstack([self.sample_smooth(values[..., at]) for at in range(values.shape[2])])
+            return np.dstack([self.sample_smooth(values[..., channel]) for channel in range(values.shape[2])])
         void = np.isnan(values)
         if not (self.georeferences or void.any()):
             return resample(values, self.shape)
@@ -117,16 +131,16 @@ class Alignment:
         import rasterio.warp
 
         assert self.georeferences
-        place, source = self.georeferences
+        target, source = self.georeferences
         warped = np.full(self.shape, np.nan, np.float32)
-        known = place.crs and source.crs
+        both_have_crs = target.crs and source.crs
         rasterio.warp.reproject(
             values,
             warped,
             src_transform=rasterio.Affine(*source.pixel_transform),
-            src_crs=parse_crs(source.crs) if known else _PLACEHOLDER_CRS,
-            dst_transform=rasterio.Affine(*place.pixel_transform),
-            dst_crs=parse_crs(place.crs) if known else _PLACEHOLDER_CRS,
+            src_crs=parse_crs(source.crs) if both_have_crs else _PLACEHOLDER_CRS,
+            dst_transform=rasterio.Affine(*target.pixel_transform),
+            dst_crs=parse_crs(target.crs) if both_have_crs else _PLACEHOLDER_CRS,
             dst_nodata=np.nan,
             resampling=rasterio.enums.Resampling.cubic,
             XSCALE=1 / max(self.steps[1], 1),
@@ -136,38 +150,42 @@ class Alignment:
 
 
 def values_at(values: Array, pixels: Array, outside: float) -> Array:
-    """The values at what `Alignment.pixels` gives."""
+    """Look up values at the result of `Alignment.pixels`, giving `outside` for pixels off the raster."""
     return np.asarray(np.pad(values, 1, constant_values=outside)[pixels[0] + 1, pixels[1] + 1])
 
 
-def north_bearing(shape: Shape, place: Georeference, info: RasterInfo) -> float:
-    """The angle clockwise from the top of the island to a raster's north: true north, if it has another CRS."""
-    if not (place.crs and info.georeference and info.georeference.crs) or parse_crs(place.crs) == parse_crs(
-        info.georeference.crs
-    ):
+def north_bearing(shape: Shape, target: Georeference, info: RasterInfo) -> float:
+    """Return the angle in radians, clockwise from the top of the island, to a raster's north.
+
+    That is true north if the raster has another coordinate system than the island, and otherwise the angle is 0.
+    """
+    source_crs = info.georeference.crs if info.georeference else ""
+    if not (target.crs and source_crs) or parse_crs(target.crs) == parse_crs(source_crs):
         return 0.0
     from rasterio.crs import CRS
 
-    degrees = CRS.from_epsg(4326).to_wkt()
-    middle = _to_coordinates(place, np.array([shape[0] / 2]), np.array([shape[1] / 2]))
-    east, north = _reproject(info.path, place.crs, degrees, *middle)
-    meridian = _reproject(info.path, degrees, place.crs, east.repeat(2), north + np.array([0, 1e-4]))
-    rows, columns = np.diff(_to_samples(place, *meridian)).ravel().tolist()
+    geographic_crs = CRS.from_epsg(4326).to_wkt()
+    middle = _to_coordinates(target, np.array([shape[0] / 2]), np.array([shape[1] / 2]))
+    east, north = _reproject(info.path, target.crs, geographic_crs, *middle)
+    meridian = _reproject(info.path, geographic_crs, target.crs, east.repeat(2), north + np.array([0, 1e-4]))
+    rows, columns = np.diff(_to_samples(target, *meridian)).ravel().tolist()
     return math.atan2(columns, -rows)
 
 
-def _round_to_pixel(place: Array) -> Array:
-    """The pixel that holds a fractional row or column. Rounding errors do not decide a tie."""
-    return np.asarray(np.floor(place + 0.500001))
+def _round_to_pixel(position: Array) -> Array:
+    """Round a fractional row or column to its pixel. The small bias keeps rounding errors from deciding a tie."""
+    return np.asarray(np.floor(position + 0.500001))
 
 
-def _to_coordinates(place: Georeference, rows: Array, columns: Array) -> tuple[Array, Array]:
-    a, b, c, d, e, f = place.transform
+def _to_coordinates(georeference: Georeference, rows: Array, columns: Array) -> tuple[Array, Array]:
+    """Return the map's east and north coordinates of fractional rows and columns."""
+    a, b, c, d, e, f = georeference.transform
     return a * columns + b * rows + c, d * columns + e * rows + f
 
 
-def _to_samples(place: Georeference, east: Array, north: Array) -> Array:
-    a, b, c, d, e, f = place.transform
+def _to_samples(georeference: Georeference, east: Array, north: Array) -> Array:
+    """Return the fractional rows and columns of map coordinates."""
+    a, b, c, d, e, f = georeference.transform
     with np.errstate(all="ignore"):
         samples = np.array([a * (north - f) - d * (east - c), e * (east - c) - b * (north - f)]) / (a * e - b * d)
     return np.asarray(np.nan_to_num(samples, nan=-1e9).clip(-1e9, 1e9))
@@ -177,19 +195,21 @@ def _is_geographic(wkt: str) -> bool:
     return bool(wkt and parse_crs(wkt).is_geographic)
 
 
-def _reproject(path: Path, old: str, new: str, east: Array, north: Array) -> tuple[Array, Array]:
-    """Coordinates in another CRS. Where either names none, they are taken to be the same."""
-    if not (old and new) or old == new:
+def _reproject(path: Path, from_crs: str, to_crs: str, east: Array, north: Array) -> tuple[Array, Array]:
+    """Convert coordinates to another coordinate system. If either is unnamed, the two are taken to be the same."""
+    if not (from_crs and to_crs) or from_crs == to_crs:
         return east, north
     import rasterio.warp
     from rasterio._err import CPLE_BaseError
 
     try:
         with rasterio.Env():
-            moved = np.array(rasterio.warp.transform(parse_crs(old), parse_crs(new), east.ravel(), north.ravel()))
+            points = np.array(
+                rasterio.warp.transform(parse_crs(from_crs), parse_crs(to_crs), east.ravel(), north.ravel())
+            )
     except (CPLE_BaseError, ValueError, rasterio.errors.RasterioError) as error:
         raise InputError(
             f"The island's place cannot be found in the coordinate system of {path}. "
             "Give --stretch to lay it from corner to corner."
         ) from error
-    return moved[0].reshape(east.shape), moved[1].reshape(east.shape)
+    return points[0].reshape(east.shape), points[1].reshape(east.shape)

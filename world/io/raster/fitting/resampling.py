@@ -1,4 +1,4 @@
-"""Fitting an array to another grid. The four corner samples keep their places."""
+"""Resampling an array to another shape, with its four corner samples staying at the corners."""
 
 from itertools import product
 
@@ -12,7 +12,10 @@ _BLOCK_ROWS = 256
 
 
 def resample(values: Array, shape: tuple[int, int]) -> Array:
-    """Cubic when enlarging, so that slopes have no creases, and averaged when shrinking. The range is kept."""
+    """Resample an array smoothly to a new shape, without overshooting its range of values.
+
+    Enlarging is cubic, so that slopes have no creases, and shrinking averages.
+    """
     if values.shape[:2] == shape:
         return values
     if values.ndim == 3:
@@ -22,7 +25,9 @@ def resample(values: Array, shape: tuple[int, int]) -> Array:
         return resample(np.repeat(values, 2, axis=steps.index(0)), shape)
     margins = [int(_FILTER_MARGIN * max(step, 1)) + 1 for step in steps]
     # Mirroring through the edge carries a slope on, where repeating the edge would flatten it.
-    padded = np.pad(values.astype(np.float32, copy=False), [(m, m) for m in margins], "reflect", reflect_type="odd")
+    padded = np.pad(
+        values.astype(np.float32, copy=False), [(margin, margin) for margin in margins], "reflect", reflect_type="odd"
+    )
     top, left = (margin + 0.5 - step / 2 for margin, step in zip(margins, steps, strict=True))
     box = (left, top, left + steps[1] * shape[1], top + steps[0] * shape[0])
     resized = Image.fromarray(padded).resize(shape[::-1], Image.Resampling.BICUBIC, box)
@@ -30,13 +35,16 @@ def resample(values: Array, shape: tuple[int, int]) -> Array:
 
 
 def resample_nearest(values: Array, shape: tuple[int, int]) -> Array:
-    """For indices, which must not be blended."""
+    """Resample an array to a new shape by taking the nearest sample, as indices need: they must not be blended."""
     rows, columns = (np.rint(np.linspace(0, old - 1, new)) for old, new in zip(values.shape[:2], shape, strict=True))
     return values.take(rows.astype(int), axis=0).take(columns.astype(int), axis=1)
 
 
 def fill_voids(values: Array) -> None:
-    """Replace NaN, in place, with a smooth blend of the values around it: average down a pyramid, then draw back up."""
+    """Replace each NaN, in place, with a smooth blend of the values around it.
+
+    This is push-pull interpolation: the known values are averaged down a pyramid, and then interpolated back up.
+    """
     void = np.isnan(values)
     if not void.any():
         return
@@ -45,9 +53,9 @@ def fill_voids(values: Array) -> None:
     for corner in product((0, 1), repeat=2):
         quarter = tuple(slice(start, None, 2) for start in corner)
         known = ~void[quarter]
-        under = tuple(map(slice, known.shape))
-        np.add(coarse[under], values[quarter], out=coarse[under], where=known)
-        counts[under] += known
+        coarse_part = tuple(map(slice, known.shape))
+        np.add(coarse[coarse_part], values[quarter], out=coarse[coarse_part], where=known)
+        counts[coarse_part] += known
     with np.errstate(invalid="ignore"):
         coarse /= counts
     fill_voids(coarse)

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""One reader for each family of raster file formats, and the choice between them."""

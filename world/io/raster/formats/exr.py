@@ -17,62 +17,67 @@ from pyrelago.world.io.raster.core.raster import MAX_VALUES, RGBA, Channel, Rast
 
 @contextmanager
 def open_exr(path: Path) -> Iterator[Raster]:
-    """The channels of every part that is the size of the first, with R, G, B and A in that order."""
+    """Open an OpenEXR file as a raster, with the channels of every part that is the size of the first.
+
+    R, G, B and A come in that order.
+    """
     with _reporting_damage(path):
         parts = OpenEXR.File(str(path), header_only=True).parts
-        shapes = [_shape(part.header) for part in parts]
+        shapes = [_part_shape(part.header) for part in parts]
         sources: dict[str, tuple[int, str]] = {}
-        for number, part in enumerate(parts):
-            prefix = f"{part.header.get('name', number + 1)}." if len(parts) > 1 else ""
-            if shapes[number] == shapes[0]:
-                sources |= {prefix + channel.name: (number, channel.name) for channel in part.header["channels"]}
+        for part_index, part in enumerate(parts):
+            prefix = f"{part.header.get('name', part_index + 1)}." if len(parts) > 1 else ""
+            if shapes[part_index] == shapes[0]:
+                sources |= {prefix + channel.name: (part_index, channel.name) for channel in part.header["channels"]}
         info = RasterInfo(path, *shapes[0], is_image=True)
     if not sources or sum(rows * columns for rows, columns in shapes) * len(sources) > MAX_VALUES * len(parts):
         raise InputError(f"{path} has {len(sources):,} channels, and the limit is from 1 to {MAX_VALUES:,} values.")
     channels = tuple(sorted(map(Channel, sources), key=_channel_order))
 
     @cache
-    def file() -> Any:
-        whole = OpenEXR.File(str(path), separate_channels=True)
-        if len(whole.parts) != len(shapes):  # OpenEXR leaves out a part that it cannot read
+    def read_file() -> Any:
+        file = OpenEXR.File(str(path), separate_channels=True)
+        if len(file.parts) != len(shapes):  # OpenEXR leaves out a part that it cannot read
             raise ValueError(path)
-        return whole
+        return file
 
     def load(wanted: Sequence[int]) -> Array:
         with _reporting_damage(path):
-            found = (sources[channels[at].name] for at in wanted)
-            return np.dstack([_pixels(file().parts[number].channels[name]) for number, name in found])
+            wanted_sources = (sources[channels[index].name] for index in wanted)
+            return np.dstack(
+                [_full_size_pixels(read_file().parts[part_index].channels[name]) for part_index, name in wanted_sources]
+            )
 
     yield Raster(info, channels, load)
 
 
 def encode_exr(values: Array) -> bytes:
-    """Rows × columns × channels as an EXR file of float32 R, G and B. Godot reads a lone R exactly."""
+    """Encode rows × columns × channels as an EXR file of float32 R, G and B. Godot reads a lone R exactly."""
     names = "RGB"[: values.shape[2]]
-    channels = {name: np.ascontiguousarray(values[..., at], np.float32) for at, name in enumerate(names)}
+    channels = {name: np.ascontiguousarray(values[..., index], np.float32) for index, name in enumerate(names)}
     stream = io.BytesIO()
     OpenEXR.File({"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}, channels).write(stream)
     return stream.getvalue()
 
 
 def write_exr(path: Path, values: Array) -> None:
-    """Write an EXR file, or raise `OSError`. OpenEXR's own writer says nothing when its last block fails."""
+    """Write an EXR file, or raise `OSError`. OpenEXR's own writer reports nothing when its last block fails."""
     path.write_bytes(encode_exr(values))
 
 
-def _shape(header: dict[str, Any]) -> tuple[int, int]:
+def _part_shape(header: dict[str, Any]) -> tuple[int, int]:
     first, last = header["dataWindow"]
     return int(last[1]) - int(first[1]) + 1, int(last[0]) - int(first[0]) + 1
 
 
 def _channel_order(channel: Channel) -> tuple[str, int]:
-    """EXR sorts channels by name, which puts blue before red and chroma before luminance."""
+    """Return a channel's sort key. EXR's own order, by name, puts blue before red and chroma before luminance."""
     roles = ("y", "ry", "by", *RGBA)
     return channel.name.rpartition(".")[0], roles.index(channel.role) if channel.role in roles else len(roles)
 
 
-def _pixels(channel: Any) -> Array:
-    """A subsampled channel, as chroma is, comes at full size."""
+def _full_size_pixels(channel: Any) -> Array:
+    """Return a channel's pixels, repeated up to the image's size if the channel is subsampled, as chroma is."""
     values = np.asarray(channel.pixels, np.float32)
     if (channel.ySampling, channel.xSampling) == (1, 1):
         return values
@@ -81,6 +86,7 @@ def _pixels(channel: Any) -> Array:
 
 @contextmanager
 def _reporting_damage(path: Path) -> Iterator[None]:
+    """Turn the various errors that OpenEXR raises for a bad file into an `InputError`."""
     try:
         yield
     except (RuntimeError, ValueError, IndexError, KeyError, TypeError) as error:

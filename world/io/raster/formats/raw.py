@@ -21,8 +21,10 @@ RAW_TYPES: dict[str, np.dtype] = {
         for order, mark in (("le", "<"), ("be", ">"))
     },
 }
+"""The sample types by their names in `--raw`, such as `u16le`."""
 TYPE_BY_SUFFIX = {".r8": "u8", ".r16": "u16le", ".r32": "f32le"}
 RAW_SUFFIXES = {*TYPE_BY_SUFFIX, ".raw", ".bin"}
+_COMMON_TYPES = tuple(TYPE_BY_SUFFIX.values())
 _SMOOTHNESS_RATIO = 3.0
 """A layout in which the values are this many times smoother is the likelier one."""
 _MAX_ASPECT = 4
@@ -32,23 +34,28 @@ _MAX_SUGGESTED_LAYOUTS = 4
 
 
 class RawLayout(NamedTuple):
+    """How a headerless file's bytes are arranged. As text it is the value of `--raw`, such as `1025x1025:u16le`."""
+
     columns: int
     rows: int
     channels: int
     type: str
+    """A key of `RAW_TYPES`."""
     planar: bool = False
-    """Each channel is whole before the next begins. Otherwise a sample's channels lie together."""
+    """Whether each channel is stored whole before the next. Otherwise the channels are interleaved."""
 
     def __str__(self) -> str:
         channels = f"x{self.channels}" if self.channels > 1 else ""
-        return f"{self.columns}x{self.rows}{channels}:{self.type}{':planar' * self.planar}"
+        planar = ":planar" if self.planar else ""
+        return f"{self.columns}x{self.rows}{channels}:{self.type}{planar}"
 
     @property
     def byte_count(self) -> int:
+        """The length of a file with this layout."""
         return self.columns * self.rows * self.channels * RAW_TYPES[self.type].itemsize
 
     def view(self, data: Array) -> Array:
-        """A file's bytes as rows × columns × channels."""
+        """Return a view of a file's bytes as rows × columns × channels."""
         values = data.view(RAW_TYPES[self.type])
         if self.planar:
             return np.moveaxis(values.reshape(self.channels, self.rows, self.columns), 0, -1)
@@ -57,6 +64,7 @@ class RawLayout(NamedTuple):
 
 @contextmanager
 def open_raw(path: Path, spec: str | None) -> Iterator[Raster]:
+    """Open a headerless file as a raster, in the layout that `spec` gives as text, or else in an inferred one."""
     size = path.stat().st_size
     if not 0 < size <= 8 * MAX_VALUES:
         raise InputError(f"{path} has {size:,} bytes, and the limit is from 1 to {8 * MAX_VALUES:,}.")
@@ -90,13 +98,12 @@ def _parse_layout(spec: str) -> RawLayout:
 
 
 def _infer_layout(path: Path, data: Array) -> RawLayout:
-    """The one square of one channel that the name and length allow, unless its values look wrong in that layout."""
-    named = TYPE_BY_SUFFIX.get(path.suffix.lower())
-    squares = [
-        layout
-        for layout in _layouts_of_size(len(data), [named] if named else list(TYPE_BY_SUFFIX.values()))
-        if layout.columns == layout.rows and layout.channels == 1
-    ]
+    """Return the only square, single-channel layout that a file's extension and length allow.
+
+    The file is refused if there is not exactly one, or if its values look wrong in that layout.
+    """
+    suffix_type = TYPE_BY_SUFFIX.get(path.suffix.lower())
+    squares = _square_layouts(len(data), [suffix_type] if suffix_type else _COMMON_TYPES)
     if len(squares) != 1:
         raise InputError(
             f"{path} has no header, and its {len(data):,} bytes do not settle its layout. {_suggest_layouts(data)}"
@@ -105,23 +112,23 @@ def _infer_layout(path: Path, data: Array) -> RawLayout:
     if _SMOOTHNESS_RATIO * _roughness(data, _swap_byte_order(square)) < _roughness(data, square):
         square = _swap_byte_order(square)
     types = [name for name, dtype in RAW_TYPES.items() if dtype.itemsize == RAW_TYPES[square.type].itemsize]
-    rivals = _smoothest_layouts(data, [name for name in types if not name.startswith("f16")])
+    alternatives = _smoothest_layouts(data, [name for name in types if not name.startswith("f16")])
     roughness = _roughness(data, square)
-    if math.isinf(roughness) or any(_SMOOTHNESS_RATIO * _roughness(data, rival) < roughness for rival in rivals):
+    if math.isinf(roughness) or any(_SMOOTHNESS_RATIO * _roughness(data, other) < roughness for other in alternatives):
         raise InputError(
             f"{path} has no header. It has the length of {square}, but its values look wrong that way. "
-            f"Give --raw WxH:TYPE; these would fit, the likeliest first: {', '.join(map(str, rivals))}."
+            f"Give --raw WxH:TYPE; these would fit, the likeliest first: {', '.join(map(str, alternatives))}."
         )
     return square
 
 
 def _layouts_of_size(size: int, types: Sequence[str]) -> Iterator[RawLayout]:
-    """All that have this many bytes and are not very oblong. Those of several channels are square."""
+    """Yield the layouts that have this many bytes and are not very oblong. Those of several channels are square."""
     for name in types:
         for channels in range(1, 5):
-            count, spare = divmod(size, RAW_TYPES[name].itemsize * channels)
+            count, remainder = divmod(size, RAW_TYPES[name].itemsize * channels)
             side = math.isqrt(count)
-            if spare or not count:
+            if remainder or not count:
                 continue
             if channels == 1:
                 for rows in range(side, max(math.isqrt(count // _MAX_ASPECT), 1) - 1, -1):
@@ -133,31 +140,42 @@ def _layouts_of_size(size: int, types: Sequence[str]) -> Iterator[RawLayout]:
                 yield from (RawLayout(side, side, channels, name, planar) for planar in (False, True))
 
 
+def _square_layouts(size: int, types: Sequence[str]) -> list[RawLayout]:
+    """Return the square layouts of one channel that have this many bytes."""
+    return [
+        layout for layout in _layouts_of_size(size, types) if layout.columns == layout.rows and layout.channels == 1
+    ]
+
+
 def _smoothest_layouts(data: Array, types: Sequence[str]) -> list[RawLayout]:
-    """The layouts in which the values are smoothest. Of those that differ only in type, the best one stands."""
+    """Return the layouts in which the values are smoothest. Of those that differ only in type, the best is kept."""
     best: dict[RawLayout, RawLayout] = {}
-    for layout in sorted(_layouts_of_size(len(data), types), key=lambda one: _rank(data, one)):
+    for layout in sorted(_layouts_of_size(len(data), types), key=lambda candidate: _rank(data, candidate)):
         best.setdefault(layout._replace(type=str(RAW_TYPES[layout.type].itemsize)), layout)
     return list(best.values())[:_MAX_SUGGESTED_LAYOUTS]
 
 
 def _rank(data: Array, layout: RawLayout) -> float:
-    """Roughness, but for a grey saved as colour, which would look smoother still as one wide channel."""
+    """Return a layout's sort key, which is its roughness.
+
+    A grey that is saved as colour gets a bonus, since it would look smoother still as one wide channel.
+    """
     row = layout.view(data)[layout.rows // 2]
     is_grey = layout.channels >= 3 and (row[:, :3] == row[:, :1]).all() and (row[:, 0] != row[0, 0]).any()
     return round(_roughness(data, layout) / (_SMOOTHNESS_RATIO if is_grey else 1), 4)
 
 
 def _suggest_layouts(data: Array) -> str:
+    """Return the advice, for an error message, on which layouts would fit a file."""
     size = len(data)
-    usual = list(TYPE_BY_SUFFIX.values())
-    squares = [one for one in _layouts_of_size(size, usual) if one.columns == one.rows and one.channels == 1]
-    fitting = dict.fromkeys([*squares, *_smoothest_layouts(data, [*usual, "u16be", "u32le"])])
+    squares = _square_layouts(size, _COMMON_TYPES)
+    fitting = dict.fromkeys([*squares, *_smoothest_layouts(data, [*_COMMON_TYPES, "u16be", "u32le"])])
     advice = "Give --raw WxH:TYPE" + (f"; these would fit: {', '.join(map(str, fitting))}." if fitting else ".")
-    for name in usual:
+    for name in _COMMON_TYPES:
         side = math.ceil(math.sqrt(size / RAW_TYPES[name].itemsize))
-        if 0 < (short := side * side * RAW_TYPES[name].itemsize - size) <= 4:
-            advice += f" It may be cut: it is {short} short of {side}x{side}:{name}."
+        missing_bytes = side * side * RAW_TYPES[name].itemsize - size
+        if 0 < missing_bytes <= 4:
+            advice += f" It may be cut: it is {missing_bytes} short of {side}x{side}:{name}."
     return advice
 
 
@@ -167,9 +185,9 @@ def _swap_byte_order(layout: RawLayout) -> RawLayout:
 
 
 def _roughness(data: Array, layout: RawLayout) -> float:
-    """The RMS step between neighbours as a share of the values' spread, in the smoothest channel that varies.
+    """Return the RMS step between neighbours as a share of the values' spread, in the smoothest varying channel.
 
-    It is infinite for floats that are too large or too small to be anything but other numbers' bytes.
+    The result is infinite for floats that are too large or too small to be anything but the bytes of another type.
     """
     if min(layout.rows, layout.columns) < 2:
         return 0.0

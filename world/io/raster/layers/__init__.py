@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Decoding a raster's stored numbers as heights, materials, flammability or wind."""

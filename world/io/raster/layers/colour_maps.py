@@ -1,4 +1,4 @@
-"""Colour maps, in which each colour stands for a material."""
+"""Decoding colour maps, in which each colour stands for a material."""
 
 from itertools import combinations
 
@@ -8,59 +8,67 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError, Warn
 from pyrelago.world.io.raster.core.channels import to_rgb, white_value
 from pyrelago.world.io.raster.core.raster import Raster
-from pyrelago.world.io.raster.layers.splat_maps import KEEP_EXISTING
+from pyrelago.world.io.raster.core.voids import KEEP_EXISTING
 from pyrelago.world.terrain.palette import Palette
 
 _SIMILAR_DISTANCE = 40
-"""A colour further than this from every one that is listed is another colour."""
+"""A colour further than this in RGB from every listed colour is a different colour, and is reported."""
 _SAME_DISTANCE = 8
-"""A colour within this of one that is listed is that one."""
+"""A colour within this distance in RGB of a listed colour is that colour."""
 _MAX_BLEND_SHARE = 0.05
-"""One colour that covers more of a picture than this is no soft edge between two others."""
+"""A colour that covers more than this share of a picture is not a soft edge between two others."""
 _MAX_LISTED_COLOURS = 8
 _BLOCK_COLOURS = 65_536
 _SOFT_EDGE_PX = 2
 
 
 def match_palette_colours(raster: Raster, palette: Palette, warn: Warn) -> Array:
-    """Each pixel takes the material of the nearest colour."""
+    """Return for each pixel the index of the material with the nearest colour, and warn of colours far from all."""
     indices = {material.colour: index for index, material in reversed(list(enumerate(palette)))}
-    found, strays = _match_colours(raster, indices)
-    if told := [f"{colour} as {palette[nearest_material(colour, palette)].name}" for colour in strays]:
-        warn(f"{raster.info.path} has colours that no material has, and took {', '.join(told)}. See --legend.")
-    return found
+    materials, unmatched = _match_colours(raster, indices)
+    if unmatched:
+        substitutions = [f"{colour} as {palette[nearest_material(colour, palette)].name}" for colour in unmatched]
+        warn(f"{raster.info.path} has colours that no material has, and took {', '.join(substitutions)}. See --legend.")
+    return materials
 
 
 def match_legend_colours(raster: Raster, indices: dict[str, int]) -> Array:
-    found, strays = _match_colours(raster, indices)
-    if strays:
+    """Return each pixel's material, given the indices by `#rrggbb`. A colour that is far from all is refused."""
+    materials, unmatched = _match_colours(raster, indices)
+    if unmatched:
         raise InputError(
-            f"{raster.info.path} holds {', '.join(strays)}, for which the legend has no material. Give each one with "
-            f"--legend '{strays[0]}=MATERIAL', or with nothing after the = to leave its ground as it is."
+            f"{raster.info.path} holds {', '.join(unmatched)}, for which the legend has no material. "
+            f"Give each one with --legend '{unmatched[0]}=MATERIAL', or with nothing after the = to leave its "
+            "ground as it is."
         )
-    return found
+    return materials
 
 
-def commonest_colours(raster: Raster, most: int = 24) -> list[str]:
-    """A picture's colours, commonest first, without shades of a commoner one or soft edges between two."""
-    codes, counts = _count_codes(_pack_rgb(read_rgb_bytes(raster)))
-    return _distinct_colours(codes, counts, np.empty((0, 3)), raster, most)
+def commonest_colours(raster: Raster, max_count: int = 24) -> list[str]:
+    """Return a picture's colours as `#rrggbb`, commonest first, without shades and soft edges of commoner ones."""
+    codes, counts = _count_codes(pack_rgb(read_rgb_bytes(raster)))
+    return _distinct_colours(codes, counts, np.empty((0, 3)), raster, max_count)
 
 
 def nearest_material(colour: str, palette: Palette) -> int:
-    return int(_nearest(_parse_hex([colour]), _parse_hex([one.colour for one in palette]))[0][0])
+    """Return the index of the palette's material whose colour is nearest to a `#rrggbb` colour."""
+    return int(_nearest_key(_parse_hex([colour]), _parse_hex([material.colour for material in palette]))[0][0])
 
 
 def are_palette_colours(colours: Array, palette: Palette) -> bool:
-    return bool((_nearest(colours, _parse_hex([one.colour for one in palette]))[1] <= _SAME_DISTANCE).all())
+    """Return whether every one of these RGB colours is, or very nearly is, the colour of some material."""
+    return bool(
+        (_nearest_key(colours, _parse_hex([material.colour for material in palette]))[1] <= _SAME_DISTANCE).all()
+    )
 
 
 def to_hex(rgb: Array) -> str:
+    """Format red, green and blue from 0 to 255 as `#rrggbb`."""
     return "#" + rgb.astype(np.uint8).tobytes().hex()
 
 
 def read_rgb_bytes(raster: Raster) -> Array:
-    """Red, green and blue from 0 to 255, and alpha if there is one. Alpha is never multiplied in."""
+    """Read any picture as red, green and blue from 0 to 255, and alpha if it has one. Alpha is not premultiplied."""
     raster = to_rgb(raster)
     count = len(raster.channels)
     values = raster.read(range(min(count, 4)))
@@ -72,92 +80,99 @@ def read_rgb_bytes(raster: Raster) -> Array:
 
 
 def _match_colours(raster: Raster, indices: dict[str, int]) -> tuple[Array, list[str]]:
-    """Each pixel's index, and the colours that are far from all that are listed. Each colour is matched once."""
+    """Return each pixel's material index, and the picture's colours that are far from all the listed ones.
+
+    Each distinct colour is matched only once. The listed colours are the "keys".
+    """
     texels = read_rgb_bytes(raster)
     keys = _parse_hex(list(indices))
-    packed = _pack_rgb(texels)
+    packed = pack_rgb(texels)
     codes, _ = _count_codes(packed)
     nearest = np.zeros(2**24, np.int16)
-    gaps = np.zeros(2**24, np.uint8)
-    for some in np.array_split(codes, len(codes) // _BLOCK_COLOURS + 1):
-        nearest[some], gap = _nearest(_unpack_rgb(some), keys)
-        gaps[some] = gap.clip(0, 255)
-    found = nearest[packed]
-    gap = gaps[packed]
-    _mend_soft_edges(found, gap > _SAME_DISTANCE, texels[..., :3], keys)
-    found = np.array(list(indices.values()), np.int16)[found]
-    hidden = raster.read_mask()
-    void = np.zeros(found.shape, bool) if hidden is None else hidden.copy()
+    distances = np.zeros(2**24, np.uint8)
+    for block in np.array_split(codes, len(codes) // _BLOCK_COLOURS + 1):
+        nearest[block], distance = _nearest_key(_unpack_rgb(block), keys)
+        distances[block] = distance.clip(0, 255)
+    matches = nearest[packed]
+    distance = distances[packed]
+    _mend_soft_edges(matches, distance > _SAME_DISTANCE, texels[..., :3], keys)
+    matches = np.array(list(indices.values()), np.int16)[matches]
+    masked = raster.read_mask()
+    void = np.zeros(matches.shape, bool) if masked is None else masked.copy()
     if texels.shape[2] == 4 and texels[..., 3].any():  # paint programs leave black or white where nothing is drawn
-        void |= (texels[..., 3] == 0) & np.isin(packed, (0, 0xFFFFFF)) & (gap > 0)
+        void |= (texels[..., 3] == 0) & np.isin(packed, (0, 0xFFFFFF)) & (distance > 0)
     if raster.colour_table is not None and raster.channels[0].nodata is not None:
-        void |= (raster.read([0])[..., 0] == raster.channels[0].nodata) & (gap > _SAME_DISTANCE)
-    found[void] = KEEP_EXISTING
-    used = keys[np.unique(nearest[codes[gaps[codes] <= _SIMILAR_DISTANCE]])]
-    return found, _distinct_colours(
-        *_count_codes(packed[(gap > _SIMILAR_DISTANCE) & ~void]), used, raster, _MAX_LISTED_COLOURS
-    )
+        void |= (raster.read([0])[..., 0] == raster.channels[0].nodata) & (distance > _SAME_DISTANCE)
+    matches[void] = KEEP_EXISTING
+    used = keys[np.unique(nearest[codes[distances[codes] <= _SIMILAR_DISTANCE]])]
+    far_codes, far_counts = _count_codes(packed[(distance > _SIMILAR_DISTANCE) & ~void])
+    return matches, _distinct_colours(far_codes, far_counts, used, raster, _MAX_LISTED_COLOURS)
 
 
-def _mend_soft_edges(found: Array, inexact: Array, rgb: Array, keys: Array) -> None:
-    """Give a blend of the two colours beside it the nearer of those, and not a third that it happens to be like."""
+def _mend_soft_edges(matches: Array, inexact: Array, rgb: Array, keys: Array) -> None:
+    """Give each anti-aliased pixel the nearer of the two keys beside it, and not a third that it merely resembles."""
     near_exact = ~inexact
     for steps in range(1, _SOFT_EDGE_PX + 1):
         near_exact[steps:] |= ~inexact[:-steps]
         near_exact[:, steps:] |= ~inexact[:, :-steps]
-    for top in range(0, len(found), 256):
+    for top in range(0, len(matches), 256):
         rows, columns = np.nonzero(inexact[top : top + 256] & near_exact[top : top + 256])
         rows += top
         for down, across in ((0, 1), (1, 0)):
-            sides = [_exact_beside(found, inexact, rows, columns, down * way, across * way) for way in (-1, 1)]
+            sides = [
+                _nearest_exact_key(matches, inexact, rows, columns, down * sign, across * sign) for sign in (-1, 1)
+            ]
             edge = (sides[0] >= 0) & (sides[1] >= 0) & (sides[0] != sides[1])
             first = sides[0][edge]
             second = sides[1][edge]
-            share, gap = _project_onto_blend(rgb[rows[edge], columns[edge]], keys[first], keys[second])
-            blend = gap <= _SAME_DISTANCE * 2
-            found[rows[edge][blend], columns[edge][blend]] = np.where(share < 0.5, first, second)[blend]
+            share, distance = _project_onto_blend(rgb[rows[edge], columns[edge]], keys[first], keys[second])
+            blend = distance <= _SAME_DISTANCE * 2
+            matches[rows[edge][blend], columns[edge][blend]] = np.where(share < 0.5, first, second)[blend]
 
 
-def _exact_beside(found: Array, inexact: Array, rows: Array, columns: Array, down: int, across: int) -> Array:
-    """The key of the nearest pixel in one direction that has a listed colour, or −1."""
+def _nearest_exact_key(matches: Array, inexact: Array, rows: Array, columns: Array, down: int, across: int) -> Array:
+    """Return the key of the nearest pixel in one direction that has exactly a listed colour, or −1."""
     beside = np.full(len(rows), -1, np.int16)
     for steps in range(_SOFT_EDGE_PX, 0, -1):
-        at = (rows + down * steps).clip(0, found.shape[0] - 1), (columns + across * steps).clip(0, found.shape[1] - 1)
-        beside = np.where(inexact[at], beside, found[at])
+        pixel = (
+            (rows + down * steps).clip(0, matches.shape[0] - 1),
+            (columns + across * steps).clip(0, matches.shape[1] - 1),
+        )
+        beside = np.where(inexact[pixel], beside, matches[pixel])
     return beside
 
 
 def _project_onto_blend(colours: Array, first: Array, second: Array) -> tuple[Array, Array]:
-    """How far colours lie along the way from one to another, and how far off it."""
-    way = second - first
-    share = (((colours - first) * way).sum(-1) / np.maximum((way * way).sum(-1), 1)).clip(0, 1)
-    return share, np.linalg.norm(colours - first - share[..., None] * way, axis=-1)
+    """Return how far colours lie along the line from `first` to `second`, from 0 to 1, and their distance from it."""
+    direction = second - first
+    share = (((colours - first) * direction).sum(-1) / np.maximum((direction * direction).sum(-1), 1)).clip(0, 1)
+    return share, np.linalg.norm(colours - first - share[..., None] * direction, axis=-1)
 
 
-def _distinct_colours(codes: Array, counts: Array, known: Array, raster: Raster, most: int) -> list[str]:
-    """The commonest colours that are neither specks, nor shades of others, nor blends of two."""
+def _distinct_colours(codes: Array, counts: Array, known: Array, raster: Raster, max_count: int) -> list[str]:
+    """Return the commonest colours that are neither specks, nor shades of others, nor blends of two."""
     pixels = raster.info.rows * raster.info.columns
-    least = min(raster.info.shape) / 4 if len(codes) > 256 else 0
+    min_pixels = min(raster.info.shape) / 4 if len(codes) > 256 else 0
     seen = list(known[:32])
     found: list[str] = []
-    for at in np.argsort(-counts, kind="stable")[:200]:
-        colour = _unpack_rgb(codes[at : at + 1])[0]
-        if len(found) == most or (counts[at] < least and (found or len(known))):
+    for index in np.argsort(-counts, kind="stable")[:200]:
+        colour = _unpack_rgb(codes[index : index + 1])[0]
+        if len(found) == max_count or (counts[index] < min_pixels and (found or len(known))):
             break
-        shade = any(np.linalg.norm(colour - other) <= _SIMILAR_DISTANCE for other in seen)
+        is_shade = any(np.linalg.norm(colour - other) <= _SIMILAR_DISTANCE for other in seen)
         pairs = np.array(list(combinations(seen, 2))).reshape(-1, 2, 3)
-        blend = (
-            counts[at] < _MAX_BLEND_SHARE * pixels
+        is_blend = (
+            counts[index] < _MAX_BLEND_SHARE * pixels
             and (_project_onto_blend(colour, pairs[:, 0], pairs[:, 1])[1] <= _SAME_DISTANCE * 2).any()
         )
-        if not (shade or blend):
+        if not (is_shade or is_blend):
             seen.append(colour)
             found.append(to_hex(colour))
     return found
 
 
-def _nearest(colours: Array, keys: Array) -> tuple[Array, Array]:
-    """For each colour, the number of the nearest key and the distance to it."""
+def _nearest_key(colours: Array, keys: Array) -> tuple[Array, Array]:
+    """Return for each colour the index of the nearest key, and the distance to that key."""
     colours = colours.astype(np.float32)
     nearest = ((keys * keys).sum(1) - 2 * colours @ keys.T).argmin(1)
     return nearest, np.linalg.norm(colours - keys[nearest], axis=1)
@@ -167,8 +182,9 @@ def _parse_hex(colours: list[str]) -> Array:
     return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.float32)
 
 
-def _pack_rgb(texels: Array) -> Array:
-    red, green, blue = (texels[..., at].astype(np.uint32) for at in range(3))
+def pack_rgb(texels: Array) -> Array:
+    """Pack each pixel's red, green and blue bytes into one 24-bit code."""
+    red, green, blue = (texels[..., channel].astype(np.uint32) for channel in range(3))
     return np.asarray(red << 16 | green << 8 | blue)
 
 

@@ -1,6 +1,4 @@
-"""A raster's numbers as flammability."""
-
-from dataclasses import replace
+"""Decoding a raster as flammability."""
 
 import numpy as np
 
@@ -14,30 +12,31 @@ from pyrelago.world.io.raster.core.voids import VOIDS_KEPT_NOTE, declared_voids,
 _PER_CENT = "%", "percent", "per cent"
 
 
-def decode_flammability(raster: Raster, range_: ValueRange | None, channel: str | int | None, warn: Warn) -> Array:
-    """0 to 1, from black to white or across `range_`, with NaN for voids."""
-    check_range(range_)
+def decode_flammability(raster: Raster, value_range: ValueRange | None, channel: str | int | None, warn: Warn) -> Array:
+    """Return a raster's flammability from 0 to 1, with NaN for voids.
+
+    Black is 0 and white is 1, unless `value_range` gives their values.
+    """
+    check_range(value_range)
     path = raster.info.path
-    plane = read_single_channel(raster, channel, "flammability")
-    if plane.channel.nodata == 0:  # in a mask 0 has a meaning, whatever is declared void
-        plane = plane._replace(channel=replace(plane.channel, nodata=None))
-    is_codes = plane.values.dtype.kind == "u" and plane.channel.scale == (1, 0)
-    void = declared_voids(plane) if is_codes else find_voids(plane)
+    band = read_single_channel(raster, channel, "flammability").with_zero_as_data()
+    is_codes = band.values.dtype.kind == "u" and band.channel.scale == (1, 0)
+    void = declared_voids(band) if is_codes else find_voids(band)
     report_voids(raster, void, VOIDS_KEPT_NOTE, warn)
-    values = scaled_values(plane, void)
+    values = scaled_values(band, void)
     highest = np.nanmax(values)
-    if plane.channel.unit.casefold() in _PER_CENT:
+    if band.channel.unit.casefold() in _PER_CENT:
         values /= 100
     elif is_codes and highest > 1:
-        white = white_value(raster, plane.values)
-        if not raster.info.is_image and highest <= 100 < white and range_ is None:
+        white = white_value(raster, band.values)
+        if not raster.info.is_image and highest <= 100 < white and value_range is None:
             raise InputError(
                 f"{path} holds whole numbers up to {highest:g}. If they are per cent, give --range 0,{white / 100:g}; "
                 f"if they are out of {white}, give --range 0,1."
             )
         values /= np.float32(white)
-    if range_:
-        values = remap(values, (0.0, 1.0), range_)
+    if value_range:
+        values = remap(values, (0.0, 1.0), value_range)
     low = np.nanmin(values)
     high = np.nanmax(values)
     if not (low >= -0.01 and high <= 1.01):

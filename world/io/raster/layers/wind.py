@@ -1,6 +1,4 @@
-"""A raster's numbers as wind: a flow map, east and south, or speed and direction."""
-
-from dataclasses import replace
+"""Decoding a raster as wind: from a flow map, from east and south components, or from speed and direction."""
 
 import numpy as np
 
@@ -22,7 +20,7 @@ from pyrelago.world.io.raster.core.units import SPEED_UNITS, unit_size
 from pyrelago.world.io.raster.core.voids import VOIDS_KEPT_NOTE, declared_voids, find_voids, report_voids, scaled_values
 
 GREEN_DIRECTIONS = "south", "north"
-"""Godot and Unreal have green pointing down the picture, and Unity and Blender up it."""
+"""Where a flow map's green may point: down the picture in Godot and Unreal, and up it in Unity and Blender."""
 _EAST_NAMES = r"u\d*m?|ugrd|uas|uwi?nd|east(ward)?(wind)?"
 _NORTH_NAMES = r"v\d*m?|vgrd|vas|vwi?nd|north(ward)?(wind)?"
 _SPEED_NAMES = r"(wind)?(speed|spd|vel|velocity)|ws|wspd"
@@ -32,7 +30,10 @@ _DIRECTION_NAMES = r"(wind)?(from)?(direction|dir|ang|angle)|wd|wdir"
 def decode_wind(
     raster: Raster, range_m_s: ValueRange | None, green: str, channel: str | int | None, unit: str | None, warn: Warn
 ) -> Array:
-    """East and south in m/s, and a weight, which is 1 unless the file has a channel for it. Voids are NaN."""
+    """Return a raster's wind as rows × columns × (east in m/s, south in m/s, weight), with NaN for voids.
+
+    The weight is 1 unless the file has a channel for it.
+    """
     if green not in GREEN_DIRECTIONS:
         raise InputError(f"Green cannot point {green!r}. It points {' or '.join(GREEN_DIRECTIONS)}.")
     _check_speeds(range_m_s)
@@ -40,8 +41,8 @@ def decode_wind(
     raster = to_rgb(raster)
     wanted = _component_channels(raster, channel)
     values = raster.read(wanted)
-    channels = [raster.channels[at] for at in wanted]
-    hidden = raster.read_mask()
+    channels = [raster.channels[index] for index in wanted]
+    masked = raster.read_mask()
     wind = np.ones((*values.shape[:2], 3), np.float32)
     if values.dtype.kind == "u" and channels[0].scale == (1, 0):  # a flow map, whose middle code is exactly calm
         white = white_value(raster, values)
@@ -52,14 +53,16 @@ def decode_wind(
         wind[..., :2] = ((values[..., :2].astype(np.float32) - middle) / max(middle - 1, 1)).clip(-1, 1) * top_m_s
         if channel is not None or len(wanted) == 4:
             wind[..., 2:] = normalise_codes(values[..., -1:], white) if len(wanted) > 2 else 1
-        void = declared_voids(ChannelValues(channels[0], values[..., 0], hidden))
-        void &= declared_voids(ChannelValues(channels[1], values[..., 1], hidden))
+        void = declared_voids(ChannelValues(channels[0], values[..., 0], masked))
+        void &= declared_voids(ChannelValues(channels[1], values[..., 1], masked))
     else:
         void = np.zeros(values.shape[:2], bool)
-        for at, one in enumerate(channels[:3]):
-            plane = _with_zero(ChannelValues(one, values[..., at], hidden))
-            void |= find_voids(plane)
-            wind[..., at] = scaled_values(plane, void) * np.float32(_unit_m_s(raster, one, unit) if at < 2 else 1)
+        for index, component in enumerate(channels[:3]):
+            band = ChannelValues(component, values[..., index], masked).with_zero_as_data()
+            void |= find_voids(band)
+            wind[..., index] = scaled_values(band, void) * np.float32(
+                _unit_m_s(raster, component, unit) if index < 2 else 1
+            )
         if range_m_s:
             wind[..., :2] = remap(wind[..., :2], (0.0, 1.0), range_m_s)
     report_voids(raster, void, VOIDS_KEPT_NOTE, warn)
@@ -76,16 +79,16 @@ def decode_wind(
 def decode_speed(
     raster: Raster, range_m_s: ValueRange | None, channel: str | int | None, unit: str | None, warn: Warn
 ) -> Array:
-    """Speeds in m/s, with NaN for voids. With a range, they run from black to white."""
+    """Return a raster's wind speeds in m/s, with NaN for voids. A range gives the speeds of black and white."""
     _check_speeds(range_m_s)
-    plane = _with_zero(read_single_channel(raster, channel, _SPEED_NAMES))
-    void = find_voids(plane) if range_m_s is None else declared_voids(plane) | np.isnan(plane.values)
+    band = read_single_channel(raster, channel, _SPEED_NAMES).with_zero_as_data()  # 0 is calm
+    void = find_voids(band) if range_m_s is None else declared_voids(band) | np.isnan(band.values)
     report_voids(raster, void, VOIDS_KEPT_NOTE, warn)
-    speed = scaled_values(plane, void)
+    speed = scaled_values(band, void)
     if range_m_s:
-        speed = remap(speed, (0.0, white_value(raster, plane.values)), range_m_s)
+        speed = remap(speed, (0.0, white_value(raster, band.values)), range_m_s)
     else:
-        speed *= np.float32(_unit_m_s(raster, plane.channel, unit))
+        speed *= np.float32(_unit_m_s(raster, band.channel, unit))
     if not (np.nanmin(speed) >= 0 and np.nanmax(speed) <= MAX_WIND_M_S):
         raise InputError(
             f"{raster.info.path} has speeds from {np.nanmin(speed):.4g} to {np.nanmax(speed):.4g} m/s, and they must "
@@ -95,12 +98,15 @@ def decode_speed(
 
 
 def decode_heading(raster: Raster, warn: Warn) -> Array:
-    """Where the wind blows to, as east and south of length 1, from the degrees clockwise that it blows from."""
-    plane = _with_zero(read_single_channel(raster, None, _DIRECTION_NAMES))
-    void = find_voids(plane)
+    """Return unit vectors, east and south, that point where the wind blows to.
+
+    The raster holds the direction that the wind blows from, in degrees clockwise from north.
+    """
+    band = read_single_channel(raster, None, _DIRECTION_NAMES).with_zero_as_data()  # 0 is north
+    void = find_voids(band)
     report_voids(raster, void, VOIDS_KEPT_NOTE, warn)
-    degrees = scaled_values(plane, void).astype(np.float64)
-    if plane.channel.unit.casefold().startswith("rad"):
+    degrees = scaled_values(band, void).astype(np.float64)
+    if band.channel.unit.casefold().startswith("rad"):
         degrees = np.degrees(degrees)
     if not np.nanmax(np.abs(degrees)) <= 360.001:
         raise InputError(
@@ -112,7 +118,7 @@ def decode_heading(raster: Raster, warn: Warn) -> Array:
 
 
 def _component_channels(raster: Raster, channel: str | int | None) -> list[int]:
-    """The channels for east, for south or north, and perhaps for the weight."""
+    """Return the indices of the channels for east, for south or north, and perhaps for the weight."""
     path = raster.info.path
     if channel is not None:
         wanted = [channel_index(raster, name) for name in str(channel).split(",")]
@@ -131,17 +137,14 @@ def _component_channels(raster: Raster, channel: str | int | None) -> list[int]:
         return east + north + find_channels(raster, "weight")[:1]
     if find_channels(raster, _DIRECTION_NAMES):
         raise InputError(f"{path} holds a direction. Give this file again as --from-direction.")
-    plain = all(one.role in (*RGBA, "x", "y", "z") or one.name[-1:].isdigit() for one in raster.channels)
-    if len(raster.channels) > 4 or not plain:
+    has_generic_names = all(
+        component.role in (*RGBA, "x", "y", "z") or component.name[-1:].isdigit() for component in raster.channels
+    )
+    if len(raster.channels) > 4 or not has_generic_names:
         raise InputError(
             f"{path} has the channels {describe_channels(raster)}. Name east and south, as in --channel 1,2."
         )
     return list(range(len(raster.channels)))
-
-
-def _with_zero(plane: ChannelValues) -> ChannelValues:
-    """Calm and north are 0, whatever is declared void."""
-    return plane._replace(channel=replace(plane.channel, nodata=None)) if plane.channel.nodata == 0 else plane
 
 
 def _unit_m_s(raster: Raster, channel: Channel, unit: str | None) -> float:

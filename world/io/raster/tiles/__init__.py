@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Finding the files of a tiled raster, and joining them into one."""
