@@ -15,11 +15,11 @@ import numpy as np
 from benchmarks.timing import seconds
 from pyrelago.world import Brush, Mask, World, demo_world, open_world, paint, save_world, scatter, sculpt
 from pyrelago.world.edits.brushes import height_paints, paints
+from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
 from pyrelago.world.edits.brushes.plant_strokes import ErasePlantsStroke, PlantBrush, ScatterStroke
 from pyrelago.world.edits.brushes.stroke import BrushStroke, LayerStroke
 from pyrelago.world.storage.backup import save_copy
-from pyrelago.world.terrain.mask import IslandMask
 from tests.oversized_files import OVERSIZED
 from tests.support import write_raster
 

@@ -15,9 +15,10 @@ from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world.core.arrays import Array, grid_triangles, sample_bilinear
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.layer import Layer
-from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.overview import layer_overview
 from pyrelago.world.model.world import World
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _VIEW_DISTANCE_M = 16_000.0
 _MAX_IN_SIGHT = 10

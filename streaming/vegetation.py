@@ -16,7 +16,7 @@ from pyrelago.world.core.grid import Rect, TileKey
 from pyrelago.world.core.layer import Layer
 from pyrelago.world.core.region import Region
 from pyrelago.world.io.mesh.triangles import Mesh
-from pyrelago.world.model.island import SEA_LEVEL_M
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 from pyrelago.world.vegetation.plants import CHUNK_M, find_landmarks, unpack_chunk
 
 PLANT_INSTANCE = np.dtype(

@@ -1,4 +1,7 @@
-"""The document: islands, layers, palette and scenarios. The names here are public; the modules behind them are not."""
+"""The world: its islands, assets and scenarios, and the functions that create, edit, save and import them.
+
+The names here are public; the modules behind them are not.
+"""
 
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.assets import edit_prefab, edit_species, remove_material, remove_prefab, remove_species

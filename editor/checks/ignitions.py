@@ -13,10 +13,11 @@ from pyrelago.fire.risk.variants import islands_at_risk, seed_of_run, vary_scena
 from pyrelago.fire.solver.solve import burn_island
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Rect
-from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Ignition, Scenario, Wind
 from pyrelago.world.terrain.palette import material_table
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _NEAR_M = 30.0
 _RUNS = 20

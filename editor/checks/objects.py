@@ -14,12 +14,12 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.clearings import distance_to_shapes_m
 from pyrelago.world.edits.objects import settle_object
-from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.parts import PartTable, part_table
 from pyrelago.world.objects.piles import check_piles
 from pyrelago.world.objects.placements import Placement
-from pyrelago.world.terrain.surface import interpolate_heights
+from pyrelago.world.terrain.surface import SEA_LEVEL_M, interpolate_heights
 
 _GAP_M = 0.3
 """An object rests on what is this near under it."""

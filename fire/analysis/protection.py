@@ -8,10 +8,10 @@ from pyrelago.fire.analysis.ground_paths import Cell
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.inputs.ignitions import pack_water, spot_shape
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.model.island import SEA_LEVEL_M
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.parts import OBJECT_SHAPE, part_table
 from pyrelago.world.scenario.scenario import Ignition, Scenario
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 
 class Protection(Enum):

@@ -1,4 +1,4 @@
-"""A prefab: a prop or a building, as parts that burn, hold each other up and enclose rooms."""
+"""Prefabs: props and buildings, made of parts that burn, hold each other up and enclose rooms."""
 
 from __future__ import annotations
 
@@ -21,13 +21,15 @@ _Length = Annotated[float, Field(gt=0, le=MAX_PART_M)]
 
 
 class PrefabBox(Record):
-    """In the prefab's own frame, in metres. With no turn x is east, y is up and z is south."""
+    """An axis-aligned box in a prefab's own frame, in metres. With no turn x is east, y is up and z is south."""
 
     at: tuple[_Offset, _Offset, _Offset] = Field((0, 0, 0), description="The middle of its underside")
     size: tuple[_Length, _Length, _Length]
 
 
 class PieceForm(StrEnum):
+    """The built-in shape that fills a piece's box."""
+
     BOX = "box"
     GABLE = "gable"
     """A box that narrows to a ridge along z."""
@@ -38,6 +40,8 @@ class PieceForm(StrEnum):
 
 
 class PieceFinish(StrEnum):
+    """The pattern that is drawn on a piece's surface."""
+
     PLAIN = "plain"
     SIDING = "siding"
     BOARDS = "boards"
@@ -49,7 +53,7 @@ class PieceFinish(StrEnum):
 
 
 class Piece(PrefabBox):
-    """Something that is drawn. The fire does not see it."""
+    """One drawn shape of a part. Pieces are only for looks: the fire does not see them."""
 
     colour: Colour = "#9a7750"
     form: PieceForm = PieceForm.BOX
@@ -59,7 +63,7 @@ class Piece(PrefabBox):
 
 
 class Part(PrefabBox):
-    """One object: an upright box or cylinder that burns as a whole."""
+    """One object of a prefab: an upright box or cylinder that burns as a whole."""
 
     id: AssetId
     round: bool = Field(False, description="A cylinder, as wide as the lesser of its width and depth")
@@ -74,13 +78,16 @@ class Part(PrefabBox):
 
 
 class Room(PrefabBox):
-    """A fire inside it is short of oxygen until a part of its shell is burnt through, falls or is missing."""
+    """An enclosed space in a prefab, whose walls and roof are the parts of its `shell`.
+
+    A fire inside is short of oxygen until a part of the shell is burnt through, falls or is missing.
+    """
 
     shell: tuple[AssetId, ...] = Field(min_length=1)
 
 
 class Prefab(Record):
-    """A kind of prop or building."""
+    """A kind of prop or building, of which placements are copies."""
 
     id: AssetId
     name: Name
@@ -89,49 +96,54 @@ class Prefab(Record):
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:
-        """A part is held only by earlier ones, so nothing can hold itself up."""
+        """Check the parts' ids and supports. A part is held only by earlier ones, so nothing can hold itself up."""
         earlier: set[str] = set()
         for part in self.parts:
             if part.id in earlier:
                 raise ValueError(f"two parts are called {part.id!r}")
-            if strays := set(part.held_by) - earlier:
-                later = any(other.id == min(strays) for other in self.parts)
-                fault = "is not listed before it" if later else "is not one of the parts"
-                raise ValueError(f"{part.id!r} is held by {min(strays)!r}, which {fault}")
+            if unknown := set(part.held_by) - earlier:
+                is_later = any(other.id == min(unknown) for other in self.parts)
+                reason = "is not listed before it" if is_later else "is not one of the parts"
+                raise ValueError(f"{part.id!r} is held by {min(unknown)!r}, which {reason}")
             if part.held_by and part.needs > len(set(part.held_by)):
                 raise ValueError(f"{part.id!r} needs {part.needs} supports, and is held by fewer")
             earlier.add(part.id)
-        if strays := {id for room in self.rooms for id in room.shell} - earlier:
-            raise ValueError(f"a room's shell has {min(strays)!r}, which is not one of the parts")
+        if unknown := {id for room in self.rooms for id in room.shell} - earlier:
+            raise ValueError(f"a room's shell has {min(unknown)!r}, which is not one of the parts")
         return self
 
     @property
     def model_checksums(self) -> list[str]:
+        """The checksums of the imported meshes that the prefab's pieces use."""
         return [piece.model for part in self.parts for piece in part.pieces if piece.model]
 
     def unsupported_without(self, missing: Iterable[str]) -> set[str]:
-        """The parts that cannot stand if these are taken away."""
-        gone = set(missing)
-        down = set(gone)
+        """Return the ids of the parts that cannot stand if these parts are taken away."""
+        removed = set(missing)
+        fallen = set(removed)
         for part in self.parts:
-            if part.held_by and len(set(part.held_by) - down) < part.needs:
-                down.add(part.id)
-        return down - gone
+            if part.held_by and len(set(part.held_by) - fallen) < part.needs:
+                fallen.add(part.id)
+        return fallen - removed
 
 
 @dataclass(frozen=True, eq=False)
 class PrefabLibrary:
-    """A set of prefabs. It compares by identity, which makes it a cheap key for what is worked out from it."""
+    """An immutable set of prefabs, with the imported meshes that they use.
+
+    A library compares by identity, which makes it a cheap cache key.
+    """
 
     entries: tuple[Prefab, ...] = ()
     models: Mapping[str, MeshFile] = field(default_factory=dict)
-    """The imported meshes that their pieces name, by checksum."""
+    """The imported meshes that the prefabs' pieces use, by checksum."""
 
     def __post_init__(self) -> None:
         check_unique("prefab ids", (prefab.id for prefab in self.entries))
 
     @cached_property
     def by_id(self) -> dict[str, Prefab]:
+        """The prefabs, keyed by id."""
         return {prefab.id: prefab for prefab in self.entries}
 
     def __getitem__(self, id: str) -> Prefab:
@@ -140,19 +152,19 @@ class PrefabLibrary:
         return self.by_id[id]
 
     def with_missing(self, prefabs: Iterable[Prefab]) -> PrefabLibrary:
-        """With those of these whose ids it lacks; the very same kit if there are none."""
+        """Return the library with those of these prefabs whose ids it lacks, or the same object if it has them all."""
         new = {prefab.id: prefab for prefab in prefabs if prefab.id not in self.by_id}
         return PrefabLibrary((*self.entries, *new.values()), self.models) if new else self
 
     def with_prefab(self, prefab: Prefab) -> PrefabLibrary:
-        """In the place of the one with its id, or else added."""
+        """Return the library with a prefab added, replacing any that has the same id."""
         return self._with_entries({**self.by_id, prefab.id: prefab}.values())
 
     def without_prefab(self, id: str) -> PrefabLibrary:
+        """Return the library without a prefab, and without the meshes that only that prefab used."""
         return self._with_entries(prefab for prefab in self.entries if prefab.id != id)
 
     def _with_entries(self, prefabs: Iterable[Prefab]) -> PrefabLibrary:
-        kept = tuple(prefabs)
-        return PrefabLibrary(
-            kept, {checksum: self.models[checksum] for prefab in kept for checksum in prefab.model_checksums}
-        )
+        entries = tuple(prefabs)
+        models = {checksum: self.models[checksum] for prefab in entries for checksum in prefab.model_checksums}
+        return PrefabLibrary(entries, models)

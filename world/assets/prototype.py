@@ -1,4 +1,4 @@
-"""A prototype: one kind of plant or rock, with the glTF file that gives its shape."""
+"""`Prototype`: one kind of plant or rock, with the glTF file that gives its shape."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pyrelago.world.core.region import checksum_of
 
 
 class PrototypeTraits(Record):
-    """What a prototype is, apart from its shape."""
+    """A prototype's id, name, height and combustibility: all but its mesh."""
 
     id: str = Field(pattern=ID_PATTERN, description="Names the mesh's file")
     name: Name
@@ -21,13 +21,14 @@ class PrototypeTraits(Record):
 
 
 class MeshSource(Protocol):
-    """Somewhere that a mesh file's bytes can be fetched from."""
+    """A store from which a mesh file's bytes can be fetched again, such as a file."""
 
-    def fetch_mesh(self, checksum: str) -> bytes: ...
+    def fetch_mesh(self, checksum: str) -> bytes:
+        """Read the bytes of the mesh file that has this checksum."""
 
 
 class MeshFile:
-    """The bytes of a binary glTF file, which never change. Once they have a `source`, they are not kept in memory."""
+    """The immutable bytes of a binary glTF file. Once they have a `source`, they are not kept in memory."""
 
     def __init__(self, checksum: str, source: MeshSource | None = None) -> None:
         self.checksum = checksum
@@ -36,25 +37,32 @@ class MeshFile:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> MeshFile:
+        """Create a mesh file that keeps these bytes in memory."""
         file = cls(checksum_of(data))
         file._held = data
         return file
 
     def copy(self) -> MeshFile:
+        """Return an in-memory copy, which can be saved elsewhere without affecting this one."""
         return MeshFile.from_bytes(self.read())
 
     def read(self) -> bytes:
-        if (held := self._held) is not None:
+        """Return the bytes, fetching them from the source if they are not in memory."""
+        held = self._held  # read once, since a save on another thread may clear it
+        if held is not None:
             return held
         assert self.source is not None
         return self.source.fetch_mesh(self.checksum)
 
     def mark_stored(self, source: MeshSource) -> None:
+        """Note that the bytes can be fetched from `source`, and stop keeping them in memory."""
         self.source = source
         self._held = None
 
 
 @dataclass(frozen=True)
 class Prototype:
+    """One kind of plant or rock, of which an island's plants are instances."""
+
     traits: PrototypeTraits
     mesh: MeshFile

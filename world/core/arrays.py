@@ -1,4 +1,4 @@
-"""Shared vocabulary for array code."""
+"""The array type, and small array functions that every package uses."""
 
 from typing import Any
 
@@ -9,20 +9,23 @@ Array = NDArray[Any]
 
 
 def read_only(values: Array) -> Array:
-    """A kernel is compiled again for each kind of array, so all are given as one: read-only and contiguous."""
+    """Return a read-only, contiguous view of an array, copying it only if it is not contiguous.
+
+    A kernel is compiled again for each kind of array, so kernels are always given this one kind.
+    """
     view = np.ascontiguousarray(values).view()
     view.flags.writeable = False
     return view
 
 
 def smoothstep(low: float, high: float, values: Array) -> Array:
-    """0 at `low` and 1 at `high`, eased at both ends. Either may be the larger."""
+    """Map values to 0 at `low` and 1 at `high`, eased at both ends. Either limit may be the larger."""
     share = np.clip((values - low) / (high - low), 0.0, 1.0)
     return np.asarray(share * share * (3.0 - 2.0 * share))
 
 
 def box_blur(values: Array, radius: int, passes: int = 1) -> Array:
-    """A box blur over rows and columns, with the edge repeated. Three passes come close to a Gaussian."""
+    """Blur an array over rows and columns, with the edge repeated. Three passes come close to a Gaussian."""
     width = 2 * radius + 1
     for _ in range(2 * passes):
         padded = np.pad(values, [(radius + 1, radius)] + [(0, 0)] * (values.ndim - 1), "edge")
@@ -32,7 +35,7 @@ def box_blur(values: Array, radius: int, passes: int = 1) -> Array:
 
 
 def sample_bilinear(values: Array, rows: Array, columns: Array) -> Array:
-    """Bilinear interpolation at fractional indices, which are held to the array's edges."""
+    """Interpolate an array bilinearly at fractional indices, which are clamped to its edges."""
     last_row, last_column = values.shape[0] - 1, values.shape[1] - 1
     rows = np.clip(rows, 0, last_row)
     columns = np.clip(columns, 0, last_column)
@@ -47,6 +50,6 @@ def sample_bilinear(values: Array, rows: Array, columns: Array) -> Array:
 
 
 def grid_triangles(rows: int, columns: int) -> Array:
-    """The triangles of a sheet of vertices that are numbered row by row, anticlockwise from above."""
+    """Return the vertex indices that triangulate a grid numbered row by row, anticlockwise from above."""
     corners = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
     return np.asarray(corners + np.array([0, columns, 1, 1, columns, columns + 1])).reshape(-1, 3)

@@ -7,12 +7,12 @@ MAX_PROTOTYPES = 4096
 MAX_ISLAND_PLANTS = 5_000_000
 MAX_ISLAND_OBJECTS = 100_000
 MAX_PILE_OBJECTS = 256
-"""In one square as wide as they are."""
+"""The most objects that may stand in one square about as wide as each of them."""
 MIN_PILE_SQUARE_M = 4.0
 MAX_PILE_PARTS_PER_PREFAB = 16
-"""A building counts toward a pile as no more parts than this."""
+"""A building counts toward a pile as at most this many parts."""
 MAX_NEIGHBOUR_PAIRS = 25_000_000
-"""Of an island's objects, within the range at which one can light the other."""
+"""The most pairs of an island's objects that may be close enough for one to light the other."""
 MAX_PREFAB_PARTS = 1000
 MAX_PART_M = 200.0
 MAX_MESH_TRIANGLES = 1_000_000
@@ -35,5 +35,5 @@ MAX_RUNS = 100_000
 MAX_CROWDS = 64
 MAX_PEOPLE = 2000
 MAX_ANIMALS = 500
-"""Of each kind."""
+"""The most animals of each kind."""
 MAX_TIME_S = 86_400

@@ -1,4 +1,4 @@
-"""Seeded gradient noise. A value depends only on its place, so blocks made apart join without a seam."""
+"""Seeded gradient noise. A value depends only on its position, so blocks made apart join without a seam."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _BLOCK = 1024
 
 @inlined
 def _corner_gradient(bits: np.uint32, dx: np.float32, dy: np.float32) -> np.float32:
-    """The gradient that a corner's number hashes to, dotted with the offset from the corner."""
+    """Return the gradient that a corner's number hashes to, dotted with the offset from the corner."""
     bits = np.uint32((bits ^ (bits >> 15)) * 0x2C1B3C6D)
     bits = np.uint32((bits ^ (bits >> 12)) * 0x297A2D39)
     east = np.float32(np.int32((bits >> 8) & 0xFFF))
@@ -27,7 +27,7 @@ def _fade(t: np.float32) -> np.float32:
 
 @inlined
 def _perlin(x: float, y: float, salt: int) -> np.float32:
-    """All in 32 bits, so that the compiler can do eight at once."""
+    """Return one octave of Perlin noise. All arithmetic is in 32 bits, so that the compiler can do eight at once."""
     left, top = np.floor(x), np.floor(y)
     dx = np.float32(x - left)
     dy = np.float32(y - top)
@@ -44,7 +44,7 @@ def _perlin(x: float, y: float, salt: int) -> np.float32:
 
 @kernel
 def _sum_octaves(xs: Array, ys: Array, seed: int, octaves: int) -> Array:
-    """The places are used up."""
+    """Return the sum of the octaves at each position. `xs` and `ys` are overwritten."""
     values = np.zeros(len(xs), np.float32)
     for start in range(0, len(xs), _BLOCK):
         block_x = xs[start : start + _BLOCK]
@@ -61,12 +61,12 @@ def _sum_octaves(xs: Array, ys: Array, seed: int, octaves: int) -> Array:
 
 
 def fractal_noise(x: Array, y: Array, seed: int, octaves: int) -> Array:
-    """Noise of about −1 to 1 whose largest features are one unit wide."""
+    """Return fractal Perlin noise of about −1 to 1, whose largest features are one unit wide."""
     xs, ys = (np.array(values, np.float64) for values in np.broadcast_arrays(x, y))
     return _sum_octaves(xs.ravel(), ys.ravel(), seed, octaves).reshape(xs.shape)
 
 
 def noise_over_rect(rect: Rect, size: float, seed: int, octaves: int) -> Array:
-    """`fractal_noise` over a block of samples, with features `size` samples wide."""
+    """Return `fractal_noise` for a block of samples, with features `size` samples wide."""
     rows, columns = np.ogrid[rect.slices]
     return fractal_noise(columns / size, rows / size, seed, octaves)

@@ -1,4 +1,4 @@
-"""One region of a layer, or one chunk of plants: values that never change, kept in memory or in a file."""
+"""`Region`: an immutable block of a layer or chunk of plants, kept in memory or in a file."""
 
 from __future__ import annotations
 
@@ -18,24 +18,28 @@ _CACHE_LOCK = threading.Lock()
 
 
 class RegionSource(Protocol):
-    """Somewhere that a region's values can be fetched from again."""
+    """A store from which a region's values can be fetched again, such as a file."""
 
     @property
-    def held_bytes(self) -> int: ...
+    def held_bytes(self) -> int:
+        """The memory that the source itself takes up, which is 0 for a file on disk."""
 
-    def fetch(self, region: Region) -> Array: ...
+    def fetch(self, region: Region) -> Array:
+        """Read the values of a region."""
 
-    def fetch_overview(self, digest: str, dtype: np.dtype, most: tuple[int, ...]) -> Array | None:
-        """The overview that is kept beside the region, if there is a whole one with this digest."""
+    def fetch_overview(self, digest: str, dtype: np.dtype, max_shape: tuple[int, ...]) -> Array | None:
+        """Return the overview stored beside the region, or None unless an intact one has this digest."""
 
 
 def to_npy(values: Array) -> bytes:
+    """Return an array as the bytes of a `.npy` file."""
     stream = io.BytesIO()
     np.lib.format.write_array(stream, values, version=(1, 0), allow_pickle=False)
     return stream.getvalue()
 
 
 def checksum_of(data: bytes) -> str:
+    """Return the short SHA-256 checksum by which a world names and verifies its files."""
     return hashlib.sha256(data).hexdigest()[:CHECKSUM_DIGITS]
 
 
@@ -60,46 +64,53 @@ class Region:
 
     @classmethod
     def from_array(cls, values: Array) -> Region:
-        """Take over an array, which becomes read-only."""
+        """Create a region that takes over an array, which becomes read-only."""
         region = cls(values.shape, values.dtype)
         region._held = region._cache(values)
         return region
 
     @property
     def nbytes(self) -> int:
+        """The size of the values when they are in memory."""
         return math.prod(self.shape) * self.dtype.itemsize
 
     @property
     def unsaved_bytes(self) -> int:
-        """What it holds in memory because no file has it."""
+        """The memory that the region must keep because no file has its values."""
         return self.source.held_bytes if self.source else self.nbytes
 
     @property
     def checksum(self) -> str:
+        """The checksum of the values, computed on first use."""
         if self._checksum is None:
             self._checksum = checksum_of(to_npy(self.read()))
         return self._checksum
 
     def peek(self) -> Array | None:
-        """The values, if they are in memory."""
+        """Return the values if they are in memory, and otherwise None. No file is read."""
         return self._cached() if self._cached else None
 
     def read(self) -> Array:
+        """Return the values as a read-only array, fetching them from the source if they are not in memory."""
         values = self.peek()
-        if values is None:
-            assert self.source is not None
-            fetched = self.source.fetch(self)
-            with _CACHE_LOCK:  # two threads may fetch at once, and both must end up holding the array that `peek` finds
-                values = self._cache(fetched) if (other := self.peek()) is None else other
-        return values
+        if values is not None:
+            return values
+        assert self.source is not None
+        fetched = self.source.fetch(self)
+        with _CACHE_LOCK:  # two threads may fetch at once, and both must end up holding the array that `peek` finds
+            values = self.peek()
+            return self._cache(fetched) if values is None else values
 
     def matches(self, values: Array) -> bool:
-        """Whether these values are in memory here. A file may be damaged, so what is only on disk does not count."""
+        """Return whether the region is in memory and has exactly these values.
+
+        A file may be damaged, so values that are only on disk do not count.
+        """
         own = self.peek()
         return own is not None and np.array_equal(own[::16], values[::16]) and np.array_equal(own, values)
 
     def mark_stored(self, source: RegionSource) -> None:
-        """Note that the values can be fetched from `source`, and stop holding them."""
+        """Note that the values can be fetched from `source`, and stop keeping them in memory."""
         self._checksum = self.checksum
         self.source = source
         self._held = None

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Edits: functions that take a world and return a changed one."""

@@ -1,4 +1,4 @@
-"""Editing and removing a world's species, prefabs and materials."""
+"""Edits that change or remove a world's species, prefabs and materials."""
 
 from dataclasses import replace
 from typing import Any
@@ -24,65 +24,71 @@ def edit_species(
     height_m: float | None = None,
     combustibility: float | None = None,
 ) -> World:
-    """The height is that of its first variant, and the others keep their proportion to it."""
+    """Return the world with a species' name, height or combustibility changed.
+
+    The height is that of the first variant, and the others keep their proportion to it.
+    """
     world, found = with_species(world, species)
     first = world.prototypes[found.prototype_indices[0]].traits
     limits = PrototypeTraits.quantities()["height_m"]
     if name is not None and is_built_in(found.id):
         raise InputError(f"{found.name} is built in, and keeps its name.")
-    wanted = {"name": name, "height_m": height_m, "combustibility": combustibility}
-    changes: dict[str, Any] = {field: value for field, value in wanted.items() if value is not None}
+    given = {"name": name, "height_m": height_m, "combustibility": combustibility}
+    changes: dict[str, Any] = {field: value for field, value in given.items() if value is not None}
     scale = first.replace(**changes).height_m / first.height_m
-    for old in (world.prototypes[number] for number in found.prototype_indices):
-        own_m = min(max(round(old.traits.height_m * scale, 3), limits.low), limits.high)
-        world = world.with_prototype(replace(old, traits=old.traits.replace(**changes | {"height_m": own_m})))
+    for old in (world.prototypes[index] for index in found.prototype_indices):
+        variant_height_m = min(max(round(old.traits.height_m * scale, 3), limits.low), limits.high)
+        world = world.with_prototype(
+            replace(old, traits=old.traits.replace(**changes | {"height_m": variant_height_m}))
+        )
     return world
 
 
 def remove_species(world: World, species: str, *, progress: Progress = no_progress) -> World:
-    """Its plants go from every island, and its rules with them."""
+    """Return the world without a species, its plants on any island, or its growth rules."""
     found = species_named(world, species)
-    kept = [number for number in range(len(world.prototypes)) if number not in found.prototype_indices]
-    places = {old: new for new, old in enumerate(kept)}
-    numbers = [places.get(number) for number in range(len(world.prototypes))]
+    kept = [index for index in range(len(world.prototypes)) if index not in found.prototype_indices]
+    old_to_new = {old: new for new, old in enumerate(kept)}
+    new_indices = [old_to_new.get(index) for index in range(len(world.prototypes))]
     return replace(
         world,
-        islands=tuple(with_plants_renumbered(island, numbers, progress) for island in world.islands),
-        prototypes=tuple(world.prototypes[number] for number in kept),
+        islands=tuple(with_plants_renumbered(island, new_indices, progress) for island in world.islands),
+        prototypes=tuple(world.prototypes[index] for index in kept),
         growth=tuple(rule for rule in world.growth if rule.species != found.id),
     )
 
 
 def prefab_named(world: World, name: str) -> Prefab:
-    """The world's own, or else the kit's: by its id or its name, in any letter case."""
-    offered = world.prefabs.with_missing(frontier_kit().entries)
-    return offered[resolve_id("prefabs", name, {one.id: one.name for one in offered.entries}) or name]
+    """Return the world's prefab with this id or name, in any letter case, or else the built-in kit's."""
+    library = world.prefabs.with_missing(frontier_kit().entries)
+    return library[resolve_id("prefabs", name, {prefab.id: prefab.name for prefab in library.entries}) or name]
 
 
 def edit_prefab(
     world: World, prefab: str, *, part: str | None = None, name: str | None = None, **changes: Any
 ) -> World:
-    """Rename it, or change how one of its parts burns; with no part named, all of them."""
+    """Return the world with a prefab renamed, or with a change to how one part burns (all parts, if none is named)."""
     old = prefab_named(world, prefab)
-    if strays := changes.keys() - {*Part.quantities(), "solid"}:
-        raise InputError(f"A part has no {min(strays)!r} to edit. It has {', '.join(Part.quantities())} and solid.")
-    if part not in (None, *(one.id for one in old.parts)):
-        raise InputError(f"{old.name} has no part called {part!r}. It has {', '.join(one.id for one in old.parts)}.")
-    parts = [one.replace(**changes) if part in (None, one.id) else one for one in old.parts]
+    if unknown := changes.keys() - {*Part.quantities(), "solid"}:
+        raise InputError(f"A part has no {min(unknown)!r} to edit. It has {', '.join(Part.quantities())} and solid.")
+    part_ids = [old_part.id for old_part in old.parts]
+    if part is not None and part not in part_ids:
+        raise InputError(f"{old.name} has no part called {part!r}. It has {', '.join(part_ids)}.")
+    parts = [old_part.replace(**changes) if part in (None, old_part.id) else old_part for old_part in old.parts]
     new = old.replace(parts=parts, name=old.name if name is None else name)
     return world if new == old else replace(world, prefabs=world.prefabs.with_prefab(new))
 
 
 def remove_prefab(world: World, prefab: str) -> World:
-    """Its copies go from every island."""
+    """Return the world without a prefab, or its placements on any island."""
     id = prefab_named(world, prefab).id
     for island in world.islands:
-        kept = tuple(one for one in island.objects.placements if one.prefab != id)
+        kept = tuple(placement for placement in island.objects.placements if placement.prefab != id)
         if len(kept) < len(island.objects.placements):
             world = world.with_island(replace(island, objects=IslandObjects(kept)))
     return replace(world, prefabs=world.prefabs.without_prefab(id))
 
 
 def remove_material(world: World, name: str, heir: str, *, progress: Progress = no_progress) -> World:
-    """Its ground, its paths and its rules go to the heir."""
+    """Return the world without a material. Its ground, paths and growth rules take the material `heir`."""
     return world.without_material(material_index(world.palette, name), material_index(world.palette, heir), progress)

@@ -1,4 +1,4 @@
-"""Adding and removing zones, and keeping rules with a place that is renamed."""
+"""Edits that add and remove zones, and that keep rules pointing at a place when it is renamed."""
 
 from dataclasses import replace
 
@@ -10,10 +10,10 @@ from pyrelago.world.scenario.zones import Zone, check_zones
 
 
 def put_zone(world: World, zone: Zone, *, island: str | None = None, replacing: str | None = None) -> World:
-    """The world with a zone on an island. It takes the place of the one with its name, or of the one that is named."""
+    """Return the world with a zone on an island, replacing the one with its name or the one named by `replacing`."""
     target = world.island(island)
     old = target.zone(replacing or zone.name)
-    zones = tuple(zone if one is old else one for one in target.zones) if old else (*target.zones, zone)
+    zones = tuple(zone if other is old else other for other in target.zones) if old else (*target.zones, zone)
     check_zones(zones, target.grid.extent_m)
     if zones == target.zones:
         return world
@@ -22,7 +22,7 @@ def put_zone(world: World, zone: Zone, *, island: str | None = None, replacing: 
 
 
 def remove_zone(world: World, name: str, *, island: str | None = None) -> World:
-    """Rules that name it stay, and fail."""
+    """Return the world without a zone. Rules that name the zone stay, and fail."""
     target = world.island(island)
     if target.zone(name) is None:
         raise InputError(f"There is no zone called {name!r} on {target.name!r}.")
@@ -30,34 +30,43 @@ def remove_zone(world: World, name: str, *, island: str | None = None) -> World:
 
 
 def with_place_renamed(world: World, island: Island, old: str, new: str) -> World:
-    """With the rules that named a zone, path or object of this island naming it again, unless the name lives on."""
-    if _has_place(island := world.island_with_id(island.id), old):
+    """Return the world with its rules updated after a zone, path or object of an island has been renamed.
+
+    Nothing changes if another place on that island still has the old name.
+    """
+    island = world.island_with_id(island.id)
+    if _has_place(island, old):
         return world
+    others = [other for other in world.islands if other is not island]
+    scenarios = tuple(
+        _rename_place(scenario, old, new) if _runs_on(scenario, island, others, old) else scenario
+        for scenario in world.scenarios
+    )
+    return replace(world, scenarios=scenarios)
 
-    def means_this_island(scenario: Scenario) -> bool:
-        """As its runs do: by the zone that they are lit in, or else by its ignitions."""
-        others = [one for one in world.islands if one is not island]
-        zone = scenario.variation.zone
-        lit = any(island.grid.cell_at(one.x, one.z) for one in scenario.ignitions)
-        if zone and not (zone == old or island.zone(zone)):
+
+def _runs_on(scenario: Scenario, island: Island, others: list[Island], old_name: str) -> bool:
+    """Return whether a scenario's runs are on this island: by the zone that they are lit in, or else its ignitions."""
+    if zone := scenario.variation.zone:
+        if zone != old_name and not island.zone(zone):
             return False
-        if zone and not any(one.zone(zone) for one in others):
+        if not any(other.zone(zone) for other in others):
             return True
-        return lit if scenario.ignitions else not any(_has_place(one, old) for one in others)
+    if scenario.ignitions:
+        return any(island.grid.cell_at(ignition.x, ignition.z) for ignition in scenario.ignitions)
+    return not any(_has_place(other, old_name) for other in others)
 
-    def renamed(name: str) -> str:
-        return new + name.removeprefix(old) if old in (name, name.rpartition("/")[0]) else name
 
-    def followed(scenario: Scenario) -> Scenario:
-        if not means_this_island(scenario):
-            return scenario
-        zone = scenario.variation.zone
-        return scenario.replace(
-            rules=[rule.replace(place=renamed(rule.place)) for rule in scenario.rules],
-            variation=scenario.variation.replace(zone=zone and renamed(zone)),
-        )
+def _rename_place(scenario: Scenario, old: str, new: str) -> Scenario:
+    def rename(name: str) -> str:
+        owner = name.rpartition("/")[0]  # a part is named after its placement, as in `barn/roof`
+        return new + name.removeprefix(old) if old in (name, owner) else name
 
-    return replace(world, scenarios=tuple(map(followed, world.scenarios)))
+    zone = scenario.variation.zone
+    return scenario.replace(
+        rules=[rule.replace(place=rename(rule.place)) for rule in scenario.rules],
+        variation=scenario.variation.replace(zone=zone and rename(zone)),
+    )
 
 
 def _has_place(island: Island, name: str) -> bool:

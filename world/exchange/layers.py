@@ -25,10 +25,11 @@ from pyrelago.world.io.raster.layers.wind import decode_heading, decode_speed, d
 from pyrelago.world.io.raster.reader import open_raster
 from pyrelago.world.io.raster.tiles.mosaic import TileOptions
 from pyrelago.world.io.raster.writer import write_layer
-from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.terrain.georeference import Georeference
 from pyrelago.world.terrain.palette import Palette, material_table
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _CUBIC_MARGIN = 2
 """The samples beyond the island's edge that cubic resampling reads."""

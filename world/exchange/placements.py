@@ -25,12 +25,12 @@ from pyrelago.world.exchange.palettes import parse_colour
 from pyrelago.world.io.table.cells import escape_name
 from pyrelago.world.io.table.reader import CsvRow, CsvTable, is_total_label
 from pyrelago.world.io.table.writer import write_table
-from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import Species, species_named
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.piles import check_plant_piles
 from pyrelago.world.objects.placements import Placement
-from pyrelago.world.terrain.surface import heights_at
+from pyrelago.world.terrain.surface import SEA_LEVEL_M, heights_at
 from pyrelago.world.vegetation.plants import (
     MAX_PLANT_SCALE,
     UNPACKED_PLANT,

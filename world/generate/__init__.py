@@ -1,1 +1,1 @@
-"""The demo's generated terrain, plants and meshes."""
+"""Procedural content: islands, their materials and their plants."""

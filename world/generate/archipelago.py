@@ -1,4 +1,4 @@
-"""The nine islands of the demo, built on all cores."""
+"""Generating a world of islands from recipes, on all cores."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, Rect, TileKey
 from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, Layer, LayerKind
 from pyrelago.world.core.progress import Progress, track_progress
@@ -29,15 +30,18 @@ T = TypeVar("T")
 
 
 class IslandRecipe(NamedTuple):
+    """The name, position, size, shape and biome from which an island is generated."""
+
     name: str
     origin: tuple[float, float]
     width_m: float
     shape: outlines.OutlineFunction
     biome: biomes.Biome
     scale: float = 1.0
-    """A shape is drawn at the width that suits it. This shrinks it as a whole, so that its slopes stay as they are."""
+    """Shrinks the island as a whole from the width that its shape was designed for, so that its slopes are kept."""
 
     def blank_island(self, spacing_m: float) -> Island:
+        """Return an empty island of the recipe's name, position and size."""
         side = round(self.width_m / spacing_m)
         return Island.blank(Grid(side, side, spacing_m, self.origin), self.name, self.name.lower().replace(" ", "-"))
 
@@ -53,36 +57,45 @@ DEMO_ISLANDS = (
     IslandRecipe("Verdant Deep", (-300, 3280), 4000, outlines.jungle, biomes.JUNGLE),
     IslandRecipe("Reedwater", (-3500, 3900), 2176, outlines.marsh, biomes.MARSH),
 )
-"""From −4,720 to 7,280 m each way. The first is the home island."""
+"""The demo's nine islands, which lie from −4,720 to 7,280 m each way. The first is the home island."""
+
+
+def check_seed(seed: int) -> None:
+    """Raise `InputError` if a number cannot seed the generator."""
+    if not 0 <= seed < 2**31:
+        raise InputError(f"The seed is {seed}. Give a whole number from 0 to {2**31 - 1}.")
 
 
 def generate_archipelago(
-    spacing_m: float, seed: int, progress: Progress, plots: Sequence[IslandRecipe] = DEMO_ISLANDS
+    spacing_m: float, seed: int, progress: Progress, recipes: Sequence[IslandRecipe] = DEMO_ISLANDS
 ) -> World:
-    """Regions are packed as they are made, so memory follows the files' size and not the samples'."""
-    islands = [plot.blank_island(spacing_m) for plot in plots]
-    seeds = [seed + 1000 * index for index in range(len(plots))]
+    """Generate a world with an eroded and planted island for each recipe.
+
+    Regions are compressed as they are made, so memory follows the size of the files and not the number of samples.
+    """
+    islands = [recipe.blank_island(spacing_m) for recipe in recipes]
+    seeds = [seed + 1000 * index for index in range(len(recipes))]
     jobs = [
-        partial(Landform.from_shape, plot.shape, plot.width_m / plot.scale, one, plot.scale)
-        for plot, one in zip(plots, seeds, strict=True)
+        partial(Landform.from_shape, recipe.shape, recipe.width_m / recipe.scale, island_seed, recipe.scale)
+        for recipe, island_seed in zip(recipes, seeds, strict=True)
     ]
     landforms = _run_in_parallel("Eroding the islands", jobs, progress)
-    for index, (plot, landform) in enumerate(zip(plots, landforms, strict=True)):
-        stage = partial(_report_island_progress, progress, f"Raising {plot.name}", index / len(plots), 1 / len(plots))
-        islands[index] = _with_plants(_with_terrain(islands[index], plot, landform, stage), plot, seeds[index], stage)
-    prototypes = [
-        one
-        for name in track_progress(BUILT_IN_SPECIES, "Growing the prototypes", progress)
-        for one in build_variants(name, seed)
-    ]
-    return World(tuple(islands), biomes.demo_palette(), prototypes=tuple(prototypes), home=islands[0].id)
+    for index, (recipe, landform) in enumerate(zip(recipes, landforms, strict=True)):
+        stage = f"Raising {recipe.name}"
+        report = partial(_report_island_progress, progress, stage, index / len(recipes), 1 / len(recipes))
+        island = _with_terrain(islands[index], recipe, landform, report)
+        islands[index] = _with_plants(island, recipe, seeds[index], report)
+    species = track_progress(BUILT_IN_SPECIES, "Growing the prototypes", progress)
+    prototypes = tuple(prototype for name in species for prototype in build_variants(name, seed))
+    return World(tuple(islands), biomes.demo_palette(), prototypes=prototypes, home=islands[0].id)
 
 
 def _report_island_progress(progress: Progress, stage: str, start: float, span: float, step: str, share: float) -> None:
+    """Report one island's progress within its `span` of the whole: the ground is the first half, plants the second."""
     progress(stage, start + span * (share + (step == "plants")) / 2)
 
 
-def _with_terrain(island: Island, plot: IslandRecipe, landform: Landform, progress: Progress) -> Island:
+def _with_terrain(island: Island, recipe: IslandRecipe, landform: Landform, progress: Progress) -> Island:
     grid = island.grid
 
     def regions(rect: Rect) -> dict[LayerKind, Region]:
@@ -90,35 +103,37 @@ def _with_terrain(island: Island, plot: IslandRecipe, landform: Landform, progre
             values = {HEIGHT: SEA_FLOOR_M, MATERIAL: material_index(biomes.demo_palette(), "sand")}
             arrays = {kind: np.full(rect.shape, value) for kind, value in values.items()}
         else:
-            site = landform.sample_fields(grid, rect)
-            arrays = {HEIGHT: site.height, MATERIAL: plot.biome.materials(site), FLAMMABILITY: site.fuel}
+            fields = landform.sample_fields(grid, rect)
+            arrays = {HEIGHT: fields.height, MATERIAL: recipe.biome.materials(fields), FLAMMABILITY: fields.fuel}
         kept = {kind: values for kind, values in arrays.items() if (values != kind.default).any()}
         return {
             kind: CompressedSource.make_region(np.array(values, kind.dtype, order="C")) for kind, values in kept.items()
         }
 
     keys = grid.regions_in(grid.rect)
-    made = _run_in_parallel("ground", [partial(regions, grid.region_rect(key)) for key in keys], progress)
+    results = _run_in_parallel("ground", [partial(regions, grid.region_rect(key)) for key in keys], progress)
     for kind in (HEIGHT, MATERIAL, FLAMMABILITY):
-        layer = {key: kinds[kind] for key, kinds in zip(keys, made, strict=True) if kind in kinds}
-        island = island.with_layer(Layer(kind, grid, layer))
+        layer_regions = {key: by_kind[kind] for key, by_kind in zip(keys, results, strict=True) if kind in by_kind}
+        island = island.with_layer(Layer(kind, grid, layer_regions))
     return island
 
 
-def _with_plants(island: Island, plot: IslandRecipe, seed: int, progress: Progress) -> Island:
+def _with_plants(island: Island, recipe: IslandRecipe, seed: int, progress: Progress) -> Island:
     def chunks(block: TileKey) -> dict[TileKey, Region]:
-        plants = scatter_block(island, block, plot.biome.growth, biomes.demo_palette(), seed)
+        plants = scatter_block(island, block, recipe.biome.growth, biomes.demo_palette(), seed)
         return {key: CompressedSource.make_region(records) for key, records in pack_into_chunks(plants)}
 
-    held = island.height.load(), island.material.load()
-    blocks = range(int(np.ceil(plot.width_m / BLOCK_M)))
-    made = _run_in_parallel("plants", [partial(chunks, (row, column)) for row in blocks for column in blocks], progress)
+    held = island.height.load(), island.material.load()  # so that each region is decompressed only once
+    blocks = range(int(np.ceil(recipe.width_m / BLOCK_M)))
+    results = _run_in_parallel(
+        "plants", [partial(chunks, (row, column)) for row in blocks for column in blocks], progress
+    )
     del held
-    return replace(island, plants=Plants({key: chunk for block in made for key, chunk in block.items()}))
+    return replace(island, plants=Plants({key: chunk for block in results for key, chunk in block.items()}))
 
 
 def _run_in_parallel(stage: str, jobs: Sequence[Callable[[], T]], progress: Progress) -> list[T]:
-    """Threads will do, since the kernels, numpy and zstd all let go of the GIL."""
+    """Run jobs on all cores, and return their results in order. The kernels, numpy and zstd all release the GIL."""
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
         return [future.result() for future in track_progress([pool.submit(job) for job in jobs], stage, progress)]

@@ -1,4 +1,4 @@
-"""What covers each island: materials by height, slope and moisture, and the plants that grow on each material."""
+"""Biomes: the materials that cover each kind of island, by height, slope and moisture, and the plants on each."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping
@@ -13,128 +13,146 @@ from pyrelago.world.generate.landform import TerrainFields
 from pyrelago.world.terrain.palette import Material, Palette, default_palette, material_index
 
 MaterialRules = Iterator[tuple[str, Array | bool]]
-"""A material and where it lies. A later rule paints over an earlier one."""
+"""Pairs of a material's name and the samples that get it. A later rule paints over an earlier one."""
 
 
 class Biome(NamedTuple):
+    """The rules that choose a generated island's materials, and the plants that grow on each material."""
+
     material_rules: Callable[[TerrainFields], MaterialRules]
     growth: Mapping[str, Mapping[str, float]]
     """For each material, how many of each species stand on a hectare."""
 
-    def materials(self, site: TerrainFields) -> Array:
-        material = np.zeros(site.height.shape, np.uint8)
-        for name, where in self.material_rules(site):
+    def materials(self, terrain: TerrainFields) -> Array:
+        """Return each sample's material, as an index into `demo_palette`."""
+        material = np.zeros(terrain.height.shape, np.uint8)
+        for name, where in self.material_rules(terrain):
             material[where] = material_index(demo_palette(), name)
         return material
 
 
 @cache
 def demo_palette() -> Palette:
-    return (*default_palette(), *(Material(**one) for one in json.loads(resources.read_text("palettes/demo.json"))))
+    """Return the palette of generated worlds: the default materials, followed by those that biomes add."""
+    return (
+        *default_palette(),
+        *(Material(**fields) for fields in json.loads(resources.read_text("palettes/demo.json"))),
+    )
 
 
-def _moisture(site: TerrainFields) -> Array:
-    return np.asarray(0.62 * site.wetness + 0.3 * site.broad_noise + 0.12 * site.fine_noise)
+def _moisture(terrain: TerrainFields) -> Array:
+    return np.asarray(0.62 * terrain.wetness + 0.3 * terrain.broad_noise + 0.12 * terrain.fine_noise)
 
 
-def _steeper(site: TerrainFields, slope: float) -> Array:
-    return np.asarray(site.slope + 0.25 * site.fine_noise - 0.5 * site.wetness > slope)
+def _steeper(terrain: TerrainFields, slope: float) -> Array:
+    return np.asarray(terrain.slope + 0.25 * terrain.fine_noise - 0.5 * terrain.wetness > slope)
 
 
-def _beach(site: TerrainFields, top_m: float = 1.3) -> Array:
-    return np.asarray((site.height < top_m * (1 + 0.54 * site.broad_noise)) & ((site.slope < 0.6) | (site.height < -1)))
+def _beach(terrain: TerrainFields, top_m: float = 1.3) -> Array:
+    return np.asarray(
+        (terrain.height < top_m * (1 + 0.54 * terrain.broad_noise)) & ((terrain.slope < 0.6) | (terrain.height < -1))
+    )
 
 
-def _cay(site: TerrainFields) -> MaterialRules:
-    moisture = _moisture(site) + 0.85 * smoothstep(0.07, 0.36, site.altitude)
-    moisture += 0.35 * smoothstep(0.0, -0.6, site.z)  # the north takes the rain
+def _cay(terrain: TerrainFields) -> MaterialRules:
+    moisture = _moisture(terrain) + 0.85 * smoothstep(0.07, 0.36, terrain.altitude)
+    moisture += 0.35 * smoothstep(0.0, -0.6, terrain.z)  # the north takes the rain
     yield "dry-grass", True
     yield "green-grass", moisture > 0.36
-    yield "scrub", (moisture > 0.52) | ((site.fine_noise > 0.55) & (site.broad_noise > 0.1))
+    yield "scrub", (moisture > 0.52) | ((terrain.fine_noise > 0.55) & (terrain.broad_noise > 0.1))
     yield "forest", moisture > 0.64
-    yield "pine-forest", (moisture > 0.64) & (site.altitude + 0.15 * site.fine_noise > 0.42)
-    yield "reeds", (site.wetness > 0.55) & (site.height < 5)
-    yield "dirt", (site.fine_noise < -0.6) & (moisture < -0.08)
-    yield "rock", _steeper(site._replace(slope=site.slope + 0.9 * smoothstep(0.45, 0.95, site.altitude)), 1.45)
-    yield "sand", _beach(site)
+    yield "pine-forest", (moisture > 0.64) & (terrain.altitude + 0.15 * terrain.fine_noise > 0.42)
+    yield "reeds", (terrain.wetness > 0.55) & (terrain.height < 5)
+    yield "dirt", (terrain.fine_noise < -0.6) & (moisture < -0.08)
+    yield "rock", _steeper(terrain._replace(slope=terrain.slope + 0.9 * smoothstep(0.45, 0.95, terrain.altitude)), 1.45)
+    yield "sand", _beach(terrain)
 
 
-def _volcano(site: TerrainFields) -> MaterialRules:
-    barren = site.altitude + 0.1 * site.broad_noise + 0.04 * site.fine_noise - 0.1 * site.wetness
-    flows = abs(np.sin(1.5 * np.arctan2(site.z, site.x) + 3 * np.hypot(site.x, site.z)) + 0.3 * site.broad_noise)
+def _volcano(terrain: TerrainFields) -> MaterialRules:
+    barren = terrain.altitude + 0.1 * terrain.broad_noise + 0.04 * terrain.fine_noise - 0.1 * terrain.wetness
+    flows = abs(
+        np.sin(1.5 * np.arctan2(terrain.z, terrain.x) + 3 * np.hypot(terrain.x, terrain.z)) + 0.3 * terrain.broad_noise
+    )
     yield "green-grass", True
-    yield "forest", _moisture(site) + 2.2 * site.altitude > 0.14
+    yield "forest", _moisture(terrain) + 2.2 * terrain.altitude > 0.14
     yield "scrub", barren > 0.2
     yield "dry-grass", barren > 0.28
-    yield "ash", (barren > 0.36) | (flows + 0.1 * site.fine_noise < 0.2)
+    yield "ash", (barren > 0.36) | (flows + 0.1 * terrain.fine_noise < 0.2)
     yield "cinders", barren > 0.74
-    yield "basalt", _steeper(site, 1.25) | (flows + 0.1 * site.fine_noise < 0.12)
-    yield "ash", _beach(site, 2.0)
+    yield "basalt", _steeper(terrain, 1.25) | (flows + 0.1 * terrain.fine_noise < 0.12)
+    yield "ash", _beach(terrain, 2.0)
 
 
-def _jungle(site: TerrainFields) -> MaterialRules:
+def _jungle(terrain: TerrainFields) -> MaterialRules:
     yield "jungle", True
     yield (
         "green-grass",
-        (site.broad_noise + 0.3 * site.fine_noise < -0.36) | (site.altitude + 0.15 * site.fine_noise > 0.72),
+        (terrain.broad_noise + 0.3 * terrain.fine_noise < -0.36)
+        | (terrain.altitude + 0.15 * terrain.fine_noise > 0.72),
     )
-    yield "palm-grove", site.height < 7 + 7 * site.broad_noise
-    yield "reeds", (site.wetness > 0.7) & (site.height < 3.5)
-    yield "rock", _steeper(site, 1.65)
-    yield "sand", _beach(site, 1.6)
+    yield "palm-grove", terrain.height < 7 + 7 * terrain.broad_noise
+    yield "reeds", (terrain.wetness > 0.7) & (terrain.height < 3.5)
+    yield "rock", _steeper(terrain, 1.65)
+    yield "sand", _beach(terrain, 1.6)
 
 
-def _savanna(site: TerrainFields) -> MaterialRules:
-    moisture = _moisture(site)
+def _savanna(terrain: TerrainFields) -> MaterialRules:
+    moisture = _moisture(terrain)
     yield "dry-grass", True
-    yield "green-grass", moisture + 0.5 * site.broad_noise > 0.42
-    yield "red-earth", (site.fine_noise + 0.6 * site.broad_noise < -0.62) & (site.wetness < 0.2)
-    yield "scrub", (moisture + 0.5 * site.broad_noise > 0.56) | ((site.slope > 0.33) & (site.fine_noise > -0.2))
-    yield "forest", moisture + 0.4 * site.broad_noise > 0.7
-    yield "rock", _steeper(site, 0.62)
-    yield "sand", _beach(site)
+    yield "green-grass", moisture + 0.5 * terrain.broad_noise > 0.42
+    yield "red-earth", (terrain.fine_noise + 0.6 * terrain.broad_noise < -0.62) & (terrain.wetness < 0.2)
+    yield (
+        "scrub",
+        (moisture + 0.5 * terrain.broad_noise > 0.56) | ((terrain.slope > 0.33) & (terrain.fine_noise > -0.2)),
+    )
+    yield "forest", moisture + 0.4 * terrain.broad_noise > 0.7
+    yield "rock", _steeper(terrain, 0.62)
+    yield "sand", _beach(terrain)
 
 
-def _highland(site: TerrainFields) -> MaterialRules:
-    cold = site.altitude + 0.1 * site.broad_noise + 0.05 * site.fine_noise
+def _highland(terrain: TerrainFields) -> MaterialRules:
+    cold = terrain.altitude + 0.1 * terrain.broad_noise + 0.05 * terrain.fine_noise
     yield "pine-forest", True
-    yield "green-grass", (site.broad_noise + 0.35 * site.fine_noise < -0.34) | (cold > 0.4) | (site.height < 4)
-    yield "rock", _steeper(site, 1.2) | (cold - 0.1 * site.wetness > 0.5)
-    yield "snow", (cold + 0.16 * site.wetness > 0.62) & ~_steeper(site, 1.45)
-    yield "shingle", _beach(site)
+    yield "green-grass", (terrain.broad_noise + 0.35 * terrain.fine_noise < -0.34) | (cold > 0.4) | (terrain.height < 4)
+    yield "rock", _steeper(terrain, 1.2) | (cold - 0.1 * terrain.wetness > 0.5)
+    yield "snow", (cold + 0.16 * terrain.wetness > 0.62) & ~_steeper(terrain, 1.45)
+    yield "shingle", _beach(terrain)
 
 
-def _mesa(site: TerrainFields) -> MaterialRules:
+def _mesa(terrain: TerrainFields) -> MaterialRules:
     yield "dunes", True
-    yield "red-earth", (site.slope + 0.1 * site.fine_noise > 0.2) | (site.altitude > 0.3)
-    yield "dry-grass", (site.slope < 0.3) & (site.fine_noise + site.broad_noise + 0.6 * site.wetness > 0.5)
-    yield "red-rock", site.slope + 0.15 * site.fine_noise > 0.7
-    yield "palm-grove", (_moisture(site) > 0.66) & (site.altitude < 0.07)
-    yield "sand", _beach(site)
+    yield "red-earth", (terrain.slope + 0.1 * terrain.fine_noise > 0.2) | (terrain.altitude > 0.3)
+    yield "dry-grass", (terrain.slope < 0.3) & (terrain.fine_noise + terrain.broad_noise + 0.6 * terrain.wetness > 0.5)
+    yield "red-rock", terrain.slope + 0.15 * terrain.fine_noise > 0.7
+    yield "palm-grove", (_moisture(terrain) > 0.66) & (terrain.altitude < 0.07)
+    yield "sand", _beach(terrain)
 
 
-def _atoll(site: TerrainFields) -> MaterialRules:
+def _atoll(terrain: TerrainFields) -> MaterialRules:
     yield "palm-grove", True
-    yield "jungle", site.height + 5 * site.fine_noise > 13
-    yield "rock", _steeper(site, 1.3)
-    yield "sand", site.height < 1.7 + 0.6 * site.fine_noise
+    yield "jungle", terrain.height + 5 * terrain.fine_noise > 13
+    yield "rock", _steeper(terrain, 1.3)
+    yield "sand", terrain.height < 1.7 + 0.6 * terrain.fine_noise
 
 
-def _marsh(site: TerrainFields) -> MaterialRules:
+def _marsh(terrain: TerrainFields) -> MaterialRules:
     yield "green-grass", True
-    yield "forest", site.broad_noise + 0.3 * site.fine_noise + 1.1 * site.altitude > 0.3
-    yield "reeds", site.height < 1.9 + 1.1 * site.broad_noise + 0.5 * site.fine_noise
-    yield "peat", (site.height < 0.9 * site.fine_noise) & (site.height > -0.5)
+    yield "forest", terrain.broad_noise + 0.3 * terrain.fine_noise + 1.1 * terrain.altitude > 0.3
+    yield "reeds", terrain.height < 1.9 + 1.1 * terrain.broad_noise + 0.5 * terrain.fine_noise
+    yield "peat", (terrain.height < 0.9 * terrain.fine_noise) & (terrain.height > -0.5)
 
 
-def _skerries(site: TerrainFields) -> MaterialRules:
+def _skerries(terrain: TerrainFields) -> MaterialRules:
     yield "green-grass", True
-    yield "scrub", site.altitude + 0.4 * site.broad_noise + 0.4 * site.fine_noise > 0.3
-    yield "heather", site.altitude + 0.5 * site.broad_noise + 0.5 * site.fine_noise - 0.5 * site.wetness > 0.52
-    yield "peat", (site.fine_noise < -0.62) & (site.slope < 0.12)
-    yield "forest", _moisture(site) - 0.6 * site.altitude > 0.3
-    yield "rock", _steeper(site, 0.72)
-    yield "shingle", _beach(site)
+    yield "scrub", terrain.altitude + 0.4 * terrain.broad_noise + 0.4 * terrain.fine_noise > 0.3
+    yield (
+        "heather",
+        terrain.altitude + 0.5 * terrain.broad_noise + 0.5 * terrain.fine_noise - 0.5 * terrain.wetness > 0.52,
+    )
+    yield "peat", (terrain.fine_noise < -0.62) & (terrain.slope < 0.12)
+    yield "forest", _moisture(terrain) - 0.6 * terrain.altitude > 0.3
+    yield "rock", _steeper(terrain, 0.72)
+    yield "shingle", _beach(terrain)
 
 
 CAY = Biome(

@@ -1,4 +1,4 @@
-"""An outline eroded into ridges and valleys, with beaches and a shelf, and then sampled at any spacing."""
+"""`Landform`: an outline eroded into ridges and valleys, with beaches and a shelf, and sampled at any spacing."""
 
 from __future__ import annotations
 
@@ -18,20 +18,20 @@ from pyrelago.world.io.raster.fitting.resampling import resample
 
 SEA_FLOOR_M = -45.0
 _LEVELS = ((160, 24), (320, 10), (640, 5))
-"""Samples a side, and rounds of erosion: the large valleys are cut first, on the coarse grid."""
+"""Each level's samples a side and rounds of erosion. The large valleys are cut first, on the coarse grid."""
 _HEIGHT_STEP_M = 1 / 256
-"""Rounding to this halves the files."""
+"""Heights are rounded to this step, which halves the size of the files."""
 _NOISE_UNIT_M = 1280.0
 _SHORE_M = 2.0
 
 
 class TerrainFields(NamedTuple):
-    """What decides the materials of a block of samples."""
+    """The arrays over a block of samples from which a biome chooses its materials."""
 
     height: Array
     slope: Array
     altitude: Array
-    """1 at the island's highest point."""
+    """The height as a share of the island's highest point."""
     wetness: Array
     """0 on ridges, and 1 along rivers."""
     x: Array
@@ -46,12 +46,15 @@ class TerrainFields(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Landform:
+    """An island's eroded heights and wetness on a coarse grid, which can be sampled at any spacing."""
+
     height: Array
     wetness: Array
     seed: int
 
     @classmethod
     def from_shape(cls, shape: OutlineFunction, width_m: float, seed: int, scale: float = 1.0) -> Landform:
+        """Erode an outline of this width into a landform. `scale` multiplies the heights above the shore."""
         random = np.random.default_rng(seed)
         height = area = np.zeros(0)
         for side, rounds in _LEVELS:
@@ -69,16 +72,18 @@ class Landform:
         rim = smoothstep(0.88, 0.99, np.maximum(abs(x), abs(z)))
         height = np.maximum(height * (1 - rim) + SEA_FLOOR_M * rim, SEA_FLOOR_M)
         wetness = box_blur(smoothstep(3.3, 4.7, np.log10(area)) * (inland > 0), 2, passes=2) * 5
-        height = np.where(height > _SHORE_M, _SHORE_M + (height - _SHORE_M) * scale, height) if scale != 1 else height
+        if scale != 1:
+            height = np.where(height > _SHORE_M, _SHORE_M + (height - _SHORE_M) * scale, height)
         return cls(height.astype(np.float32), wetness, seed)
 
     def is_deep(self, grid: Grid, rect: Rect) -> bool:
-        """Whether a block is sea floor throughout."""
+        """Return whether a block of samples is flat sea floor throughout."""
         scale = len(self.height) / grid.rows
         coarse = Rect(*(round(edge * scale) for edge in rect)).grown(4).clipped(Rect(0, 0, *self.height.shape))
         return bool(self.height[coarse.slices].max() <= SEA_FLOOR_M)
 
     def sample_fields(self, grid: Grid, rect: Rect) -> TerrainFields:
+        """Return the terrain's heights, slopes, wetness and noise over a block of an island's grid."""
         rows, columns = np.ogrid[rect.grown(1).slices]
         x = 2 * columns / (grid.columns - 1) - 1
         z = 2 * rows / (grid.rows - 1) - 1
@@ -89,14 +94,14 @@ class Landform:
 
         # A small warp hides the eight directions in which the rivers were routed.
         last = len(self.height) - 1
-        at = (z + 1) / 2 * last + 1.6 * noise(42, 5, 2), (x + 1) / 2 * last + 1.6 * noise(42, 6, 2)
-        height = np.round(_sample_cubic(self.height, *at) / _HEIGHT_STEP_M) * _HEIGHT_STEP_M
+        indices = (z + 1) / 2 * last + 1.6 * noise(42, 5, 2), (x + 1) / 2 * last + 1.6 * noise(42, 6, 2)
+        height = np.round(_sample_cubic(self.height, *indices) / _HEIGHT_STEP_M) * _HEIGHT_STEP_M
         fuel = np.round((0.85 + 0.55 * noise(30, 12, 3)).clip(0.35, 1) * 64) / 64
         fields = (
             height,
             slope_of(height, grid.spacing_m),
             height / self.height.max(),
-            _sample_cubic(self.wetness, *at).clip(0, 1),
+            _sample_cubic(self.wetness, *indices).clip(0, 1),
             *np.broadcast_arrays(x.astype(np.float32), z.astype(np.float32)),
             noise(5, 10, 5),
             noise(26, 11, 4),
@@ -111,6 +116,7 @@ def _unit_coordinates(side: int) -> tuple[Array, Array]:
 
 
 def _within_the_square(outline: IslandOutline, x: Array, z: Array) -> IslandOutline:
+    """Return an outline that sinks into the sea toward the edges of its square."""
     rim = smoothstep(0.78, 0.97, np.maximum(abs(x), abs(z)))
     inland = outline.inland - rim * (np.maximum(outline.inland, 0) + 0.1)
     return IslandOutline(inland, outline.steepness * (inland > 0), outline.finish)
@@ -118,7 +124,7 @@ def _within_the_square(outline: IslandOutline, x: Array, z: Array) -> IslandOutl
 
 @kernel
 def _sample_cubic(values: Array, rows: Array, columns: Array) -> Array:
-    """A cubic B-spline through a square array, at fractional indices. Unlike a bilinear one, it shows no facets."""
+    """Sample a square array at fractional indices by a cubic B-spline, which unlike a bilinear one shows no facets."""
     result = np.empty(rows.shape, np.float32)
     weights = np.empty((2, 4))
     last = len(values) - 1

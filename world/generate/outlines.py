@@ -1,4 +1,4 @@
-"""The shapes of the nine islands, before erosion. x and z run from −1 to 1 across an island's square."""
+"""The outlines of the nine kinds of island, before erosion. x and z run from −1 to 1 across an island's square."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,27 +10,31 @@ from pyrelago.world.core.noise import fractal_noise
 
 
 class IslandOutline(NamedTuple):
+    """An island's coast and steepness, from which erosion makes its heights."""
+
     inland: Array
-    """How far a sample is from the coast; below 0 at sea."""
+    """Each sample's distance from the coast, which is below 0 at sea."""
     steepness: Array
-    """The slope of its hillsides."""
+    """The slope of the hillsides at each sample."""
     finish: Callable[[Array], Array] = np.asarray
-    """What erosion cannot make, done to the eroded heights."""
+    """Adds to the eroded heights what erosion cannot make, such as cones and cliffs."""
 
 
 OutlineFunction = Callable[[Array, Array, int], IslandOutline]
 
 
-def _warp(x: Array, z: Array, seed: int, by: float) -> tuple[Array, Array]:
-    return x + by * fractal_noise(1.7 * x, 1.7 * z, seed + 1, 4), z + by * fractal_noise(1.7 * x, 1.7 * z, seed + 2, 4)
+def _warp(x: Array, z: Array, seed: int, amount: float) -> tuple[Array, Array]:
+    return x + amount * fractal_noise(1.7 * x, 1.7 * z, seed + 1, 4), z + amount * fractal_noise(
+        1.7 * x, 1.7 * z, seed + 2, 4
+    )
 
 
 def _coast_noise(x: Array, z: Array, seed: int) -> Array:
     return fractal_noise(3.4 * x, 3.4 * z, seed + 3, 3)
 
 
-def _bump(x: Array, z: Array, at: tuple[float, float], width: float) -> Array:
-    return np.asarray(np.exp(-((x - at[0]) ** 2 + (z - at[1]) ** 2) / width**2))
+def _bump(x: Array, z: Array, centre: tuple[float, float], width: float) -> Array:
+    return np.asarray(np.exp(-((x - centre[0]) ** 2 + (z - centre[1]) ** 2) / width**2))
 
 
 def _with_islets(inland: Array, x: Array, z: Array, *islets: tuple[float, float, float]) -> Array:
@@ -40,11 +44,12 @@ def _with_islets(inland: Array, x: Array, z: Array, *islets: tuple[float, float,
 
 
 def _beach_factor(inland: Array, width: float = 0.07) -> Array:
+    """Return a factor for the steepness that flattens the ground near the coast."""
     return 0.1 + 0.9 * smoothstep(0.0, width, inland)
 
 
 def cay(x: Array, z: Array, seed: int) -> IslandOutline:
-    """A mountain spine, with a rolling plain in its lee."""
+    """Return the outline of a cay: a mountain spine, with a rolling plain in its lee."""
     x, z = _warp(x, z, seed, 0.2)
     inland = (
         0.70
@@ -60,7 +65,7 @@ def cay(x: Array, z: Array, seed: int) -> IslandOutline:
 
 
 def volcano(x: Array, z: Array, seed: int) -> IslandOutline:
-    """A gullied cone with a crater, and a lesser vent on its flank."""
+    """Return the outline of a volcano: a gullied cone with a crater, and a lesser vent on its flank."""
     from_vent = np.hypot(*_warp(x, z, seed, 0.035))
     from_flank = np.hypot(x - 0.40, z - 0.30)
     x, z = _warp(x, z, seed, 0.14)
@@ -79,24 +84,24 @@ def volcano(x: Array, z: Array, seed: int) -> IslandOutline:
 
 
 def jungle(x: Array, z: Array, seed: int) -> IslandOutline:
-    """Knife ridges round a deep bay, and limestone towers."""
+    """Return the outline of a jungle island: knife ridges round a deep bay, and limestone towers."""
     x, z = _warp(x, z, seed, 0.22)
     inland = 0.76 - np.hypot(x / 1.05, z) - 0.42 * _bump(x, z, (0.18, 0.62), 0.26) + 0.12 * _coast_noise(x, z, seed)
     inland = _with_islets(
         inland, x, z, (0.2, 0.62, 0.05), (0.08, 0.74, 0.035), (0.34, 0.76, 0.04), (-0.74, -0.62, 0.07)
     )
-    range_ = np.exp(-((np.hypot(x - 0.1, z - 0.3) - 0.55) ** 2) / 0.05) * smoothstep(0.5, -0.1, z)
+    ridge = np.exp(-((np.hypot(x - 0.1, z - 0.3) - 0.55) ** 2) / 0.05) * smoothstep(0.5, -0.1, z)
     towers = smoothstep(0.25, 0.6, fractal_noise(9 * x, 9 * z, seed + 4, 2))
     stacks_m = 70 * smoothstep(0.012, 0.03, inland) * _bump(x, z, (0.2, 0.68), 0.22) * smoothstep(0.42, 0.56, z)
     return IslandOutline(
         inland,
-        (0.2 + 1.5 * range_ + 1.0 * towers * (1 - 0.8 * range_)) * _beach_factor(inland, 0.04),
+        (0.2 + 1.5 * ridge + 1.0 * towers * (1 - 0.8 * ridge)) * _beach_factor(inland, 0.04),
         lambda height: height + stacks_m,
     )
 
 
 def savanna(x: Array, z: Array, seed: int) -> IslandOutline:
-    """A wide plain under an escarpment, with bare domes of rock."""
+    """Return the outline of a savanna island: a wide plain under an escarpment, with bare domes of rock."""
     x, z = _warp(x, z, seed, 0.17)
     inland = (
         0.78 - np.hypot(x / 0.98, z / 1.06) - 0.22 * _bump(x, z, (0.7, 0.2), 0.25) + 0.07 * _coast_noise(x, z, seed)
@@ -109,7 +114,7 @@ def savanna(x: Array, z: Array, seed: int) -> IslandOutline:
 
 
 def highland(x: Array, z: Array, seed: int) -> IslandOutline:
-    """Snowy peaks, cut by fjords."""
+    """Return the outline of a highland island: snowy peaks, cut by fjords."""
     x, z = _warp(x, z, seed, 0.2)
     fjords = smoothstep(0.2, 0.0, abs(fractal_noise(1.9 * x, 1.9 * z, seed + 4, 2))) * smoothstep(
         0.22, 0.6, np.hypot(x, z)
@@ -120,7 +125,7 @@ def highland(x: Array, z: Array, seed: int) -> IslandOutline:
 
 
 def mesa(x: Array, z: Array, seed: int) -> IslandOutline:
-    """Flat tops in two tiers, with cliffs above slopes of scree."""
+    """Return the outline of a mesa island: flat tops in two tiers, with cliffs above slopes of scree."""
     x, z = _warp(x, z, seed, 0.15)
     inland = 0.76 - np.hypot(x / 1.06, z / 0.97) + 0.08 * _coast_noise(x, z, seed)
 
@@ -136,7 +141,7 @@ def mesa(x: Array, z: Array, seed: int) -> IslandOutline:
 
 
 def atoll(x: Array, z: Array, seed: int) -> IslandOutline:
-    """A broken ring of sand round a lagoon, and the last peak of its volcano."""
+    """Return the outline of an atoll: a broken ring of sand round a lagoon, and the last peak of its volcano."""
     x, z = _warp(x, z, seed, 0.13)
     radius = np.hypot(x / 1.06, z / 0.94)
     ring = 0.055 - abs(radius - 0.62) + 0.085 * fractal_noise(2.6 * x, 2.6 * z, seed + 3, 3)
@@ -151,7 +156,7 @@ def atoll(x: Array, z: Array, seed: int) -> IslandOutline:
 
 
 def marsh(x: Array, z: Array, seed: int) -> IslandOutline:
-    """Flats among winding creeks, below one low hill."""
+    """Return the outline of a marsh island: flats among winding creeks, below one low hill."""
     x, z = _warp(x, z, seed, 0.2)
     hill = _bump(x, z, (-0.2, -0.32), 0.27)
     creeks = 0.2 * abs(fractal_noise(2.8 * x, 2.8 * z, seed + 4, 3)) - 0.016 + 0.25 * hill**2
@@ -162,7 +167,7 @@ def marsh(x: Array, z: Array, seed: int) -> IslandOutline:
 
 
 def skerries(x: Array, z: Array, seed: int) -> IslandOutline:
-    """Moorland behind sea cliffs, crumbling into stacks."""
+    """Return the outline of skerries: moorland behind sea cliffs, crumbling into stacks."""
     x, z = _warp(x, z, seed, 0.22)
     inland = 0.66 - np.hypot(x / 1.12, z / 0.92) + 0.26 * fractal_noise(3.2 * x, 3.2 * z, seed + 3, 5) * np.hypot(x, z)
     cliffs_m = (

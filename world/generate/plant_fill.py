@@ -1,8 +1,9 @@
-"""Filling a whole island with plants, by rules."""
+"""Filling a whole island with plants, by growth rules."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,13 +12,14 @@ from pyrelago.world.core.arrays import Array, smoothstep
 from pyrelago.world.core.grid import Rect, TileKey
 from pyrelago.world.core.noise import fractal_noise
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
+from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import JitteredGrid, PlantMix, can_grow, random_plants
 from pyrelago.world.generate.biomes import CAY
-from pyrelago.world.model.island import SEA_LEVEL_M
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.renumbering import with_plants_renumbered
 from pyrelago.world.model.world import World
-from pyrelago.world.terrain.mask import IslandMask
 from pyrelago.world.terrain.palette import Palette
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 from pyrelago.world.vegetation.growth import Growth
 from pyrelago.world.vegetation.plants import (
     CHUNK_M,
@@ -28,14 +30,22 @@ from pyrelago.world.vegetation.plants import (
     pack_into_chunks,
 )
 
-_BLOCK = 4
-"""Chunks along the side of what is filled at once."""
+_BLOCK_CHUNKS = 4
+"""The number of chunks along the side of a block that is filled at once."""
 _CLEARING_M = 60.0
 _VARIETY = 0.3
 
 
+class _BoundRule(NamedTuple):
+    """A growth rule with its species looked up in the world, and its mask bound to the island."""
+
+    rule: Growth
+    mix: PlantMix
+    mask: IslandMask
+
+
 def default_growth(palette: Palette) -> tuple[Growth, ...]:
-    """Woods, scrub and grass, for those of the default materials that the palette has."""
+    """Return rules for woods, scrub and grass, on those of the default materials that the palette has."""
     return tuple(
         Growth(material=material.name, species=species, per_hectare=per_hectare, most_slope_deg=50)
         for material in palette
@@ -52,51 +62,63 @@ def fill_plants(
     keep: bool = False,
     progress: Progress = no_progress,
 ) -> World:
-    """The world with the rules' species grown afresh on an island, or with `keep` added to. It keeps the rules."""
+    """Return the world with an island planted by growth rules, which the world remembers for next time.
+
+    The new plants replace those of the rules' species, or with `keep` are added to them.
+    """
     target = world.island(island)
-    rules = tuple((world.growth or default_growth(world.palette)) if rules is None else rules)
-    world = replace(world, growth=rules)
-    growing = []
-    for rule in track_progress(rules, "Growing the plants", progress):
+    if rules is None:
+        rules = world.growth or default_growth(world.palette)
+    world = replace(world, growth=tuple(rules))
+    bound_rules = []
+    for rule in track_progress(world.growth, "Growing the plants", progress):
         world, mix = PlantMix.from_weights(world, {rule.species: 1})
-        growing.append((rule, mix, IslandMask(rule, target, world.palette)))
-    rows, columns = chunk_counts(target.grid)
-    regrown = {number for _, mix, _ in growing for number in mix.prototype_indices.tolist() if not keep}
-    numbers = [None if number in regrown else number for number in range(len(world.prototypes))]
-    target = with_plants_renumbered(target, numbers, progress) if regrown else target
+        bound_rules.append(_BoundRule(rule, mix, IslandMask(rule, target, world.palette)))
+    if bound_rules and not keep:
+        regrown = {index for bound in bound_rules for index in bound.mix.prototype_indices.tolist()}
+        new_indices = [None if index in regrown else index for index in range(len(world.prototypes))]
+        target = with_plants_renumbered(target, new_indices, progress)
+
     chunks = dict(target.plants.chunks)
-    count = Plants(chunks).count
-    step = CHUNK_M / target.grid.spacing_m
-    for top, left in track_progress(
-        list(product(range(0, rows, _BLOCK), range(0, columns, _BLOCK))), "Planting", progress
-    ):
-        keys = list(product(range(top, min(top + _BLOCK, rows)), range(left, min(left + _BLOCK, columns))))
-        rect = Rect(*(int(edge * step) for edge in (top, left, top + _BLOCK, left + _BLOCK))).grown(1)
-        held = target.height.load(rect.grown(1)), target.material.load(rect)
-        land = target.height.read(rect) > SEA_LEVEL_M
-        random = np.random.default_rng([seed % 2**32, top, left])
-        new = [np.zeros(0, UNPACKED_PLANT)]
-        for number, (rule, mix, allowance) in enumerate(growing):
-            if allowance.weights(rect)[land].any():
-                new.append(_plants_for_rule(rule, mix, allowance, world.prefabs, keys, seed + number, random))
-        check_plant_count(count := count + sum(map(len, new)))
+    count = target.plants.count
+    rows, columns = chunk_counts(target.grid)
+    corners = list(product(range(0, rows, _BLOCK_CHUNKS), range(0, columns, _BLOCK_CHUNKS)))
+    for top, left in track_progress(corners, "Planting", progress):
+        keys = list(
+            product(range(top, min(top + _BLOCK_CHUNKS, rows)), range(left, min(left + _BLOCK_CHUNKS, columns)))
+        )
+        new = _plants_for_block(target, world.prefabs, bound_rules, keys, seed)
+        count += len(new)
+        check_plant_count(count)
         old = Plants({key: chunks[key] for key in keys if key in chunks})
-        chunks |= old.with_added(pack_into_chunks(np.concatenate(new))).chunks
-        del held
+        chunks |= old.with_added(pack_into_chunks(new)).chunks
     return world.with_island(replace(target, plants=Plants(chunks)))
 
 
-def _plants_for_rule(
-    rule: Growth,
-    mix: PlantMix,
-    allowance: IslandMask,
-    kit: PrefabLibrary,
-    keys: list[TileKey],
-    seed: int,
-    random: np.random.Generator,
+def _plants_for_block(
+    island: Island, prefabs: PrefabLibrary, rules: list[_BoundRule], keys: list[TileKey], seed: int
 ) -> Array:
-    x, z, rolls = (values.ravel() for values in JitteredGrid(rule.per_hectare).candidates(keys, random))
+    """Return the `UNPACKED_PLANT` records that all the rules grow in one block, whose first chunk is `keys[0]`."""
+    top, left = keys[0]
+    samples_per_chunk = CHUNK_M / island.grid.spacing_m
+    edges = top, left, top + _BLOCK_CHUNKS, left + _BLOCK_CHUNKS
+    rect = Rect(*(int(edge * samples_per_chunk) for edge in edges)).grown(1)
+    held = island.height.load(rect.grown(1)), island.material.load(rect)  # so that each file is read only once
+    is_land = island.height.read(rect) > SEA_LEVEL_M
+    random = np.random.default_rng([seed % 2**32, top, left])
+    plants = [np.zeros(0, UNPACKED_PLANT)]
+    for index, bound in enumerate(rules):
+        if bound.mask.weights(rect)[is_land].any():
+            plants.append(_plants_for_rule(bound, prefabs, keys, seed + index, random))
+    del held
+    return np.concatenate(plants)
+
+
+def _plants_for_rule(
+    bound: _BoundRule, prefabs: PrefabLibrary, keys: list[TileKey], seed: int, random: np.random.Generator
+) -> Array:
+    x, z, rolls = (values.ravel() for values in JitteredGrid(bound.rule.per_hectare).candidates(keys, random))
     clearing = smoothstep(0.15, -0.35, fractal_noise(x / _CLEARING_M, z / _CLEARING_M, seed % 2**31, 2))
-    used = rolls < 1 - rule.patchy / 100 * clearing
-    used[used] = can_grow(allowance, kit, x[used], z[used])
-    return random_plants(x[used], z[used], mix, _VARIETY, random)
+    used = rolls < 1 - bound.rule.patchy / 100 * clearing
+    used[used] = can_grow(bound.mask, prefabs, x[used], z[used])
+    return random_plants(x[used], z[used], bound.mix, _VARIETY, random)

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The world and its islands as immutable values, and the document that edits them with undo."""

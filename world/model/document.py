@@ -1,4 +1,4 @@
-"""The world being edited, with its history and its place on disk. It belongs to the main thread."""
+"""`Document`: the world that is being edited, with its undo history and its folder."""
 
 from __future__ import annotations
 
@@ -13,15 +13,20 @@ from pyrelago.world.model.world import World
 
 
 class Document:
+    """The open world, with its undo history and its saved state. It belongs to the main thread."""
+
     changed = Signal()
-    """The world, the history or the saved state is different."""
+    """Emitted when the world, the history or the saved state changes."""
 
     def __init__(
         self, world: World, folder: Path | None = None, *, disposable: bool = False, stamp: str | None = None
     ) -> None:
-        """`folder` is where `world` is saved, if it is. A `disposable` world is no loss until it is edited."""
+        """`folder` is where `world` is saved, if it is.
+
+        A `disposable` world counts as unmodified until it is edited.
+        """
         self.stamp = stamp
-        """Of the folder's manifest, as it was last opened or saved here."""
+        """The version stamp of the folder's manifest, when this document last opened or saved it."""
         self.world = world
         self.folder = folder
         self.history = History()
@@ -30,17 +35,19 @@ class Document:
 
     @property
     def modified(self) -> bool:
+        """Whether the current world differs from the saved one."""
         return self.world is not self._saved
 
     @property
     def undo_label(self) -> str:
-        """What `undo` would take back; empty if there is nothing."""
+        """The label of the edit that `undo` would take back, or empty if there is none."""
         if self._draft:
             return self._draft.label
         return self.history.done[-1].label if self.history.done else ""
 
     @property
     def redo_label(self) -> str:
+        """The label of the edit that `redo` would repeat, or empty if there is none."""
         return self.history.undone[-1].label if self.history.undone and not self._draft else ""
 
     def edit(self, label: str, world: World, group: object = None) -> None:
@@ -52,7 +59,7 @@ class Document:
             self._set_world(world)
 
     def begin(self, label: str) -> Draft:
-        """Start an edit that takes a while, such as a stroke."""
+        """Start an edit that takes a while, such as a stroke, and return its draft."""
         if self._draft:
             self._draft.commit()
         self._draft = Draft(self, label)
@@ -66,11 +73,12 @@ class Document:
             self._set_world(self.history.undo())
 
     def redo(self) -> None:
+        """Repeat the step that was last undone, unless an edit is in progress."""
         if not self._draft and self.history.undone:
             self._set_world(self.history.redo())
 
     def go_to(self, steps_done: int) -> None:
-        """Undo or redo until this many steps are done, and show only where that ends."""
+        """Undo or redo until this many steps are done, and announce only the world at the end."""
         if self._draft:
             self._draft.commit()
         world = self.world
@@ -81,10 +89,14 @@ class Document:
         self._set_world(world)
 
     def is_saved(self, world: World) -> bool:
+        """Return whether this very world is the one that the document's folder holds."""
         return world is self._saved and self.folder is not None
 
     def mark_saving(self) -> None:
-        """From here until `mark_saved`, and for good if the save is cancelled, the folder may hold either world."""
+        """Note that a save has begun.
+
+        Until `mark_saved`, and for good if the save is cancelled, the folder may hold either world.
+        """
         self._saved = None
 
     def mark_saved(self, world: World, folder: Path, stamp: str | None = None) -> None:
@@ -101,25 +113,28 @@ class Document:
 
 
 class Draft:
-    """An edit in progress: everyone sees its updates, and the history sees one step. Once ended, it ignores calls."""
+    """An edit in progress: listeners see each update, and the history sees one step. Once ended, it ignores calls."""
 
     def __init__(self, document: Document, label: str) -> None:
         self._document = document
         self.label = label
         self.before = document.world
         self._held: dict[Region, Array | None] = {}
-        """What the updates have replaced: each starts from these again, and undo will want them."""
+        """Keeps the replaced regions in memory, since each update starts from them again and undo will need them."""
 
     @property
     def is_open(self) -> bool:
+        """Whether the draft is still the document's edit in progress."""
         return self._document._draft is self
 
     def update(self, world: World) -> None:
+        """Make `world` current, without adding an undo step."""
         if self.is_open and world != self._document.world:
             self._held |= {region: region.peek() for region in self.before.regions_not_in(world)}
             self._document._set_world(world)
 
     def commit(self) -> None:
+        """End the draft, and record it as one undo step if it changed the world."""
         if self.is_open and self._document.world != self.before:
             self._document.history.record(self.label, self.before, self._document.world)
             self._end(self._document.world)
@@ -127,6 +142,7 @@ class Draft:
             self.cancel()
 
     def cancel(self) -> None:
+        """End the draft, and restore the world from before it began."""
         if self.is_open:
             self._end(self.before)
 

@@ -1,4 +1,4 @@
-"""The undo history: a line of worlds, trimmed to a budget in bytes."""
+"""The undo history: a sequence of worlds, trimmed to a budget in bytes."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -8,21 +8,26 @@ from pyrelago.world.model.world import World
 
 DEFAULT_BUDGET_BYTES = 512 * 2**20
 STEP_OVERHEAD_BYTES = 4096
-"""What a step is charged beside its regions, so that a history of tiny edits is bounded too."""
+"""The bytes that a step is charged on top of its regions, so that a history of tiny edits is bounded too."""
 
 
 @dataclass(frozen=True, eq=False)
 class UndoStep:
+    """One edit in the history: the worlds before and after it, and the memory that it is charged."""
+
     label: str
     before: World
     after: World
     nbytes: int
     held: tuple[Array | None, ...]
-    """Keeps in memory what was there, so that undo waits for no file."""
+    """Keeps the changed regions' values in memory, so that undo waits for no file."""
 
     @classmethod
     def between(cls, label: str, before: World, after: World) -> "UndoStep":
-        """Whichever way the step stands, it alone keeps one side's regions alive: it is charged for the larger."""
+        """Create the step from one world to another.
+
+        Whether done or undone, the step alone keeps one side's regions alive, so it is charged for the larger side.
+        """
         old = before.regions_not_in(after)
         new = after.regions_not_in(before)
         unshared = max(sum(region.nbytes for region in side) for side in (old, new))
@@ -30,7 +35,7 @@ class UndoStep:
 
 
 class History:
-    """Past the budget the oldest steps are forgotten, but never the latest."""
+    """The stacks of done and undone steps. Past the budget the oldest steps are dropped, but never the latest."""
 
     def __init__(self, budget_bytes: int = DEFAULT_BUDGET_BYTES) -> None:
         self.budget_bytes = budget_bytes
@@ -40,7 +45,7 @@ class History:
         self._open_group: object = None
 
     def record(self, label: str, before: World, after: World, group: object = None) -> None:
-        """Add a step. It merges into the latest one if both are of the same `group`."""
+        """Add a step, and drop the undone ones. It merges into the latest step if both are of the same `group`."""
         self.nbytes -= sum(step.nbytes for step in self.undone)
         self.undone.clear()
         if group is not None and group == self._open_group:
@@ -54,13 +59,16 @@ class History:
             self.nbytes -= self.done.popleft().nbytes
 
     def close_group(self) -> None:
+        """Stop the next step from merging into the latest one."""
         self._open_group = None
 
     def undo(self) -> World:
+        """Take back the latest step, and return the world from before it."""
         self.close_group()
         self.undone.append(self.done.pop())
         return self.undone[-1].before
 
     def redo(self) -> World:
+        """Repeat the step that was last undone, and return the world from after it."""
         self.done.append(self.undone.pop())
         return self.done[-1].after

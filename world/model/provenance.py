@@ -7,7 +7,10 @@ _new_worlds_saved: dict[Path, list[str]] = {}
 
 
 class Provenance:
-    """The stamp that each folder had when it was last read or saved. A world shares one with all its edits."""
+    """The version stamp that each folder had when a world was last read from it or saved to it.
+
+    A world shares one provenance with all its edits.
+    """
 
     def __init__(self) -> None:
         self._stamps: dict[Path, str] = {}
@@ -15,23 +18,25 @@ class Provenance:
 
     @classmethod
     def read_from(cls, folder: Path, stamp: str) -> "Provenance":
+        """Create the provenance of a world that has just been read from a folder."""
         provenance = cls()
         provenance._stamps[folder] = stamp
         provenance._read_from = folder
         return provenance
 
     def stamp(self, folder: Path) -> str | None:
-        """The version of a folder that the world knows, if it knows one."""
+        """Return the version of a folder that the world knows, or None if it knows none."""
         return self._stamps.get(folder.resolve())
 
     def note_save(self, folder: Path, replaced: str | None, stamp: str) -> None:
+        """Record that the world was saved to a folder as version `stamp`, over version `replaced`."""
         self._stamps[folder] = stamp
         earlier = _new_worlds_saved.pop(folder, [])
         if folder != self._read_from:
             _new_worlds_saved[folder] = [*earlier, stamp] if earlier[-1:] == [replaced] else [stamp]
 
     def may_replace(self, folder: Path, stamp: str) -> bool:
-        """Whether saving over this version of a folder loses no change that was made behind the world's back.
+        """Return whether saving over this version of a folder would lose no change that the world does not know of.
 
         A program may save its new worlds over each other in any order, since none is an edit of what was there.
         """

@@ -1,4 +1,4 @@
-"""Changing the indices by which an island names materials and prototypes."""
+"""Changing the indices by which an island refers to materials and prototypes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,44 +15,50 @@ from pyrelago.world.objects.paths import CLEARED_PLANT, PATH_SAMPLE
 _REMOVED = 2**16 - 1
 
 
-def with_materials_renumbered(island: Island, numbers: Sequence[int], progress: Progress) -> Island:
-    """`numbers` has each material's new index."""
-    table = np.arange(MAX_MATERIALS, dtype=np.uint8)
-    layer = island.material
-    grid = island.grid
-    if list(numbers) == list(range(len(numbers))):
+def with_materials_renumbered(island: Island, new_indices: Sequence[int], progress: Progress) -> Island:
+    """Return the island with each material index `i` changed to `new_indices[i]`, under its paths too."""
+    if list(new_indices) == list(range(len(new_indices))):
         return island
-    table[: len(numbers)] = numbers
+    table = np.arange(MAX_MATERIALS, dtype=np.uint8)
+    table[: len(new_indices)] = new_indices
+    grid = island.grid
     keys = track_progress(grid.regions_in(grid.rect), "Renumbering materials", progress)
-    olds = ((key, layer.read(grid.region_rect(key))) for key in keys)
-    layer = layer.with_regions((key, table[old]) for key, old in olds if (table[old] != old).any())
-    under = dict(island.paths.covered)
-    for key, region in under.items():
+    blocks = ((key, island.material.read(grid.region_rect(key))) for key in keys)
+    layer = island.material.with_regions((key, table[old]) for key, old in blocks if (table[old] != old).any())
+    covered = dict(island.paths.covered)
+    for key, region in covered.items():
         if region.dtype == PATH_SAMPLE:
-            bed = region.read().copy()
-            bed["old"] = table[bed["old"]]
-            bed["laid"] = table[bed["laid"]]
-            under[key] = Region.from_array(bed)
-    return replace(island.with_layer(layer), paths=replace(island.paths, covered=under))
+            samples = region.read().copy()
+            samples["old"] = table[samples["old"]]
+            samples["laid"] = table[samples["laid"]]
+            covered[key] = Region.from_array(samples)
+    return island.with_layer(layer).with_covered(covered)
 
 
-def with_plants_renumbered(island: Island, numbers: Sequence[int | None], progress: Progress) -> Island:
-    """`numbers` has each prototype's new index, or None for one whose plants are to go."""
-    table = np.array([_REMOVED if number is None else number for number in (*numbers, None)], np.uint16)
+def with_plants_renumbered(island: Island, new_indices: Sequence[int | None], progress: Progress) -> Island:
+    """Return the island with each prototype index `i` changed to `new_indices[i]`, under its paths too.
 
-    def renumbered(records: Array) -> Array:
+    The plants of a prototype whose new index is None are removed.
+    """
+    table = np.array([_REMOVED if index is None else index for index in (*new_indices, None)], np.uint16)
+
+    def renumber(records: Array) -> Array:
         records = records.copy()
         records["prototype"] = table.take(records["prototype"], mode="clip")
         return np.asarray(records[records["prototype"] != _REMOVED])
 
-    olds = (
-        (key, chunk.read())
-        for key, chunk in track_progress(island.plants.chunks.items(), "Renumbering plants", progress)
-    )
-    changed = {key: new for key, old in olds if (new := renumbered(old)).tobytes() != old.tobytes()}
-    under = {
-        key: Region.from_array(renumbered(one.read())) if one.dtype == CLEARED_PLANT else one
-        for key, one in island.paths.covered.items()
-    }
-    paths = replace(island.paths, covered={key: one for key, one in under.items() if one.shape[0]})
-    return replace(island, plants=island.plants.with_chunks(changed), paths=paths) if changed or under else island
+    changed = {}
+    for key, chunk in track_progress(island.plants.chunks.items(), "Renumbering plants", progress):
+        old = chunk.read()
+        new = renumber(old)
+        if new.tobytes() != old.tobytes():
+            changed[key] = new
+    if not changed and not island.paths.covered:
+        return island
+    covered = {}
+    for key, region in island.paths.covered.items():
+        if region.dtype == CLEARED_PLANT:
+            region = Region.from_array(renumber(region.read()))
+        if region.shape[0]:
+            covered[key] = region
+    return replace(island, plants=island.plants.with_chunks(changed)).with_covered(covered)

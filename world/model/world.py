@@ -1,4 +1,4 @@
-"""The world as one immutable value."""
+"""`World`: a whole level as one immutable value."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPES
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
-from pyrelago.world.core.record import check_unique
+from pyrelago.world.core.record import Record, check_unique
 from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.provenance import Provenance
@@ -32,7 +32,10 @@ Named = TypeVar("Named", Island, Scenario)
 
 @dataclass(frozen=True)
 class World:
-    """An edit makes a new `World` that shares what it left alone. So any `World` is a snapshot, safe on any thread."""
+    """A whole level: its islands, materials, assets, scenarios and settings.
+
+    An edit makes a new `World` that shares what it left alone, so any `World` is a snapshot, safe on any thread.
+    """
 
     islands: tuple[Island, ...]
     palette: Palette = field(default_factory=default_palette)
@@ -46,9 +49,9 @@ class World:
     """The prefabs that objects are copies of."""
     presentation: PresentationSettings = field(default_factory=PresentationSettings)
     growth: tuple[Growth, ...] = ()
-    """The rules that an island was last filled with plants by."""
+    """The rules that were last used to fill an island with plants."""
     provenance: Provenance = field(default_factory=Provenance, compare=False, repr=False)
-    """The saved versions that it comes from. It is no part of the world's value."""
+    """The saved versions that the world comes from. Comparisons ignore this field."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.islands) <= MAX_ISLANDS:
@@ -66,7 +69,7 @@ class World:
         check_unique("scenarios", (scenario.name for scenario in self.scenarios))
 
     def island(self, name: str | None = None) -> Island:
-        """The island of that name. The name may be left out where there is one island, or a home."""
+        """Return the island with this name. The name may be left out if there is only one island, or a home island."""
         if name is not None:
             return _find_named("island", self.islands, name)
         if len(self.islands) > 1 and self.home is None:
@@ -75,14 +78,15 @@ class World:
 
     @property
     def home_island(self) -> Island:
-        """The island that the world names as its home, or in a world that names none, the first."""
+        """The island that the world names as its home, or the first if it names none."""
         return self.islands[0] if self.home is None else self.island_with_id(self.home)
 
     def find_island(self, id: str) -> Island | None:
-        """The island with this id, for a caller that expects that it may be gone."""
+        """Return the island with this id, or None if there is none."""
         return next((island for island in self.islands if island.id == id), None)
 
     def island_with_id(self, id: str) -> Island:
+        """Return the island with this id, or raise `InputError`."""
         if island := self.find_island(id):
             return island
         raise InputError(
@@ -91,16 +95,21 @@ class World:
 
     @property
     def prototype_heights_m(self) -> tuple[float, ...]:
+        """The height of each prototype, by index."""
         return tuple(prototype.traits.height_m for prototype in self.prototypes)
 
     def scenario(self, name: str) -> Scenario:
+        """Return the scenario with this name, or raise `InputError`."""
         return _find_named("scenario", self.scenarios, name)
 
     def island_under(self, ignition: Ignition) -> Island:
+        """Return the island that an ignition lies on, or raise an `InputError` that describes the nearest."""
         for island in self.islands:
             if island.grid.cell_at(ignition.x, ignition.z):
                 return island
-        nearest = min(self.islands, key=lambda i: np.hypot(*np.subtract(i.grid.origin, (ignition.x, ignition.z))))
+        nearest = min(
+            self.islands, key=lambda island: np.hypot(*np.subtract(island.grid.origin, (ignition.x, ignition.z)))
+        )
         west, north = nearest.grid.origin
         east, south = nearest.grid.position(nearest.grid.rows - 1, nearest.grid.columns - 1)
         raise InputError(
@@ -109,100 +118,103 @@ class World:
         )
 
     def find_damaged_files(self, progress: Progress = no_progress) -> list[InputError]:
-        """Read every file once, and list those that are missing or damaged."""
+        """Read every file of the world once, and return an error for each that is missing or damaged."""
         regions = [region for island in self.islands for region in island.regions()]
         meshes = *(prototype.mesh for prototype in self.prototypes), *self.prefabs.models.values()
         readers = [*(region.read for region in regions), *(mesh.read for mesh in meshes)]
-        faults = []
+        errors = []
         for read in track_progress(readers, "Checking the files", progress):
             try:
                 read()
             except InputError as error:
-                faults.append(InputError(str(error)))
-        return faults
+                errors.append(InputError(str(error)))
+        return errors
 
     def regions_not_in(self, other: World) -> set[Region]:
-        """Only the layers that differ are looked into."""
+        """Return the regions that this world does not share with another. Only layers that differ are compared."""
         unshared: set[Region] = set()
-        theirs = {island.id: island for island in other.islands}
+        other_islands = {island.id: island for island in other.islands}
         for island in self.islands:
-            if (twin := theirs.get(island.id)) is None:
+            counterpart = other_islands.get(island.id)
+            if counterpart is None:
                 unshared.update(island.regions())
-            elif twin is not island:
-                for name, ours in island.region_groups.items():
-                    if ours is not (others := twin.region_groups[name]):
-                        unshared |= set(ours.values()) - set(others.values())
+            elif counterpart is not island:
+                other_groups = counterpart.region_groups
+                for name, group in island.region_groups.items():
+                    if group is not other_groups[name]:
+                        unshared |= set(group.values()) - set(other_groups[name].values())
         return unshared
 
     def with_island(self, island: Island) -> World:
-        """Replace the island that has the same id, or add it."""
-        return replace(
-            self, islands=_replace_or_append(self.islands, [old.id for old in self.islands], island.id, island)
-        )
+        """Return the world with an island added, replacing any that has the same id."""
+        ids = [old.id for old in self.islands]
+        return replace(self, islands=_replace_or_append(self.islands, ids, island.id, island))
 
     def with_objects(self, island: Island, objects: IslandObjects, prefabs: Iterable[Prefab] = ()) -> World:
-        """With an island's objects replaced. Those of the `prefabs` that the world lacks join it."""
-        kit = self.prefabs.with_missing(prefabs)
-        objects.check(kit, island.grid.extent_m)
-        check_piles(objects, kit, island.objects)
-        return replace(self, prefabs=kit).with_island(replace(island, objects=objects))
+        """Return the world with an island's objects replaced and checked, and with any of `prefabs` that it lacks."""
+        library = self.prefabs.with_missing(prefabs)
+        objects.check(library, island.grid.extent_m)
+        check_piles(objects, library, island.objects)
+        return replace(self, prefabs=library).with_island(replace(island, objects=objects))
 
     def with_settings(self, **changes: float) -> World:
-        """With any of the fire's rules, its presentation and the budgets changed, by their names."""
-        sheets: dict[str, Any] = {"fire": self.fire, "presentation": self.presentation, "budgets": self.budgets}
-        if strays := changes.keys() - {name for sheet in sheets.values() for name, _ in sheet}:
-            raise InputError(f"There is no setting called {min(strays)!r}.")
-        own = {field: {name: changes[name] for name, _ in sheet if name in changes} for field, sheet in sheets.items()}
-        return replace(self, **{field: sheets[field].replace(**values) for field, values in own.items() if values})
+        """Return the world with fire settings, presentation settings or memory budgets changed, by field name."""
+        groups: dict[str, Record] = {"fire": self.fire, "presentation": self.presentation, "budgets": self.budgets}
+        if unknown := changes.keys() - {name for settings in groups.values() for name, _ in settings}:
+            raise InputError(f"There is no setting called {min(unknown)!r}.")
+        changed: dict[str, Any] = {}
+        for group, settings in groups.items():
+            if values := {name: changes[name] for name, _ in settings if name in changes}:
+                changed[group] = settings.replace(**values)
+        return replace(self, **changed)
 
     def with_prototype(self, prototype: Prototype) -> World:
-        """Replace the prototype that has the same id, or add it."""
+        """Return the world with a prototype added, replacing any that has the same id."""
         ids = [old.traits.id for old in self.prototypes]
         return replace(self, prototypes=_replace_or_append(self.prototypes, ids, prototype.traits.id, prototype))
 
     def with_scenario(self, scenario: Scenario, replacing: str | None = None) -> World:
-        """Replace the scenario of the same name (or the one named), or add it."""
+        """Return the world with a scenario added, replacing the one with its name or the one named by `replacing`."""
         names = [old.name for old in self.scenarios]
         return replace(self, scenarios=_replace_or_append(self.scenarios, names, replacing or scenario.name, scenario))
 
     def without_scenario(self, name: str) -> World:
+        """Return the world without the scenario of this name."""
         return replace(self, scenarios=tuple(old for old in self.scenarios if old.name != name))
 
     def with_material(self, material: Material, replacing: str | None = None) -> World:
-        """Replace the material of the same name (or the one named), or add it."""
+        """Return the world with a material added, replacing the one with its name or the one named by `replacing`."""
         names = [old.name for old in self.palette]
-        twins = [name for name in names if name.casefold() == material.name.casefold() and name != replacing]
-        if twins and material.name not in names:
+        clashes = [name for name in names if name.casefold() == material.name.casefold() and name != replacing]
+        if clashes and material.name not in names:
             raise InputError(
-                f"The palette has {twins[0]!r}, and {material.name!r} differs from it only in letter case. "
+                f"The palette has {clashes[0]!r}, and {material.name!r} differs from it only in letter case. "
                 "Choose another name."
             )
         world = replace(self, palette=_replace_or_append(self.palette, names, replacing or material.name, material))
-        return (
-            world._with_material_references(replacing, material.name)
-            if replacing and replacing != material.name
-            else world
-        )
+        if replacing and replacing != material.name:
+            return world._with_material_references(replacing, material.name)
+        return world
 
     def without_material(self, index: int, heir: int, progress: Progress = no_progress) -> World:
-        """Take a material out of the palette. The ground that it covered becomes material `heir`."""
+        """Return the world without the material at an index. Its ground, paths and rules take material `heir`."""
         if index == heir:
             raise InputError("A removed material needs another one to take over its ground.")
-        numbers = [number - (number > index) for number in range(len(self.palette))]
-        numbers[index] = numbers[heir]
-        islands = tuple(with_materials_renumbered(island, numbers, progress) for island in self.islands)
+        new_indices = [old - 1 if old > index else old for old in range(len(self.palette))]
+        new_indices[index] = new_indices[heir]
+        islands = tuple(with_materials_renumbered(island, new_indices, progress) for island in self.islands)
         world = replace(self, islands=islands, palette=self.palette[:index] + self.palette[index + 1 :])
         return world._with_material_references(self.palette[index].name, self.palette[heir].name)
 
     def _with_material_references(self, old: str, new: str) -> World:
-        """With the paths and the rules that name one material naming another."""
-        world = replace(
-            self, growth=tuple(one.replace(material=new) if one.material == old else one for one in self.growth)
-        )
+        """Return the world with the paths and growth rules that name one material naming another."""
+        growth = tuple(rule.replace(material=new) if rule.material == old else rule for rule in self.growth)
+        world = replace(self, growth=growth)
         for island in self.islands:
-            ways = tuple(way.replace(material=new) if way.material == old else way for way in island.paths.pathways)
-            if ways != island.paths.pathways:
-                world = world.with_island(replace(island, paths=replace(island.paths, pathways=ways)))
+            before = island.paths.pathways
+            after = tuple(path.replace(material=new) if path.material == old else path for path in before)
+            if after != before:
+                world = world.with_island(island.with_pathways(after))
         return world
 
 

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""What is built on an island: placements of prefabs, their parts, and paths."""

@@ -1,11 +1,11 @@
-"""An island's paths, each with a record of the ground and the plants that it took the place of."""
+"""An island's paths, each with a record of the ground and the plants that it replaced."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import groupby
 from typing import Annotated
 
 import numpy as np
@@ -15,7 +15,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.limits import MAX_ISLAND_PATHS, MAX_ISLAND_SIDE, MAX_PATH_POINTS, MAX_SPACING_M
-from pyrelago.world.core.record import Name, Record, check_unique, quantity
+from pyrelago.world.core.record import Name, Record, check_unique, numbered_name, quantity
 from pyrelago.world.core.region import Region
 from pyrelago.world.terrain.palette import Palette
 from pyrelago.world.vegetation.plants import PACKED_PLANT
@@ -25,14 +25,16 @@ PATH_SAMPLE = np.dtype(
 )
 """A sample that a path changed: its height and its material, before and after."""
 CLEARED_PLANT = np.dtype([("row", "<u2"), ("column", "<u2"), *PACKED_PLANT.descr])
-"""A plant that a path removed, with its chunk."""
+"""A plant that a path removed, with the row and column of its chunk."""
 COVERED_DTYPES = PATH_SAMPLE, CLEARED_PLANT
+COVERED_GROUND = COVERED_DTYPES.index(PATH_SAMPLE)
+COVERED_PLANTS = COVERED_DTYPES.index(CLEARED_PLANT)
 _STEP_M = 2.0
 IslandOffset = Annotated[float, Field(ge=0, le=MAX_ISLAND_SIDE * MAX_SPACING_M)]
 
 
 class Pathway(Record):
-    """A smooth line through its points, which paints, levels and clears the ground along it."""
+    """A road or trail: a smooth line through its points, which paints, levels and clears the ground along it."""
 
     name: Name
     points: tuple[tuple[IslandOffset, IslandOffset], ...] = Field(
@@ -48,53 +50,59 @@ class Pathway(Record):
 
     @property
     def centre_line(self) -> Array:
-        """Places along it, about 2 m apart."""
+        """Points along the middle of the path, about 2 m apart, in metres from the island's origin."""
         return _spline(self.points)
 
     @property
     def length_m(self) -> float:
+        """The length of the centre line."""
         return float(np.hypot(*np.diff(self.centre_line, axis=0).T).sum())
 
 
 @dataclass(frozen=True, eq=False)
 class IslandPaths:
-    """In the order in which they were laid."""
+    """An island's paths in the order in which they were laid, with what each one replaced."""
 
     pathways: tuple[Pathway, ...] = ()
     covered: Mapping[TileKey, Region] = field(default_factory=dict)
-    """By a path's number, and a place in `COVERED_DTYPES`."""
+    """What each path replaced, keyed by the path's number and by `COVERED_GROUND` or `COVERED_PLANTS`."""
 
     @cached_property
     def by_name(self) -> dict[str, Pathway]:
-        return {way.name: way for way in self.pathways}
+        """The paths, keyed by name."""
+        return {path.name: path for path in self.pathways}
 
     def unused_name(self, stem: str) -> str:
-        return next(name for number in count(1) if (name := f"{stem}-{number}") not in self.by_name)
+        """Return a name such as `path-3` that no path has."""
+        return numbered_name(stem, self.by_name)
 
     def check(self, palette: Palette, extent_m: tuple[float, float]) -> None:
+        """Raise `InputError` for too many paths, a repeated name, an unknown material or a point off the island."""
         if len(self.pathways) > MAX_ISLAND_PATHS:
             raise InputError(f"An island has up to {MAX_ISLAND_PATHS:,} paths. Remove some.")
-        check_unique("paths", (way.name for way in self.pathways))
-        check_unique("paths' numbers", (str(way.number) for way in self.pathways))
-        for way in self.pathways:
-            if way.material not in (None, *(material.name for material in palette)):
-                raise InputError(f"The material of the path {way.name!r} is {way.material!r}, which the palette lacks.")
-            if (np.array(way.points) > extent_m).any():
-                raise InputError(f"One of the points of the path {way.name!r} is off its island. Move it.")
+        check_unique("paths", (path.name for path in self.pathways))
+        check_unique("paths' numbers", (str(path.number) for path in self.pathways))
+        for path in self.pathways:
+            if path.material not in (None, *(material.name for material in palette)):
+                raise InputError(
+                    f"The material of the path {path.name!r} is {path.material!r}, which the palette lacks."
+                )
+            if (np.array(path.points) > extent_m).any():
+                raise InputError(f"One of the points of the path {path.name!r} is off its island. Move it.")
 
 
 @lru_cache(maxsize=MAX_ISLAND_PATHS + 8)
 def _spline(points: tuple[tuple[float, float], ...]) -> Array:
-    """A cubic Hermite curve whose tangents are scaled to each stretch, so that a short one does not loop."""
-    knots = np.array([point for at, point in enumerate(points) if at == 0 or point != points[at - 1]], float)
+    """Sample a cubic Hermite curve whose tangents are scaled to each segment, so that a short one does not loop."""
+    knots = np.array([point for point, _ in groupby(points)], float)  # without repeated points
     if len(knots) == 1:
         return np.repeat(knots, 2, axis=0)
     chords = np.diff(knots, axis=0)
     lengths = np.hypot(*chords.T)
-    ways = chords / lengths[:, None]
-    tangents = (np.vstack([ways[:1], ways]) + np.vstack([ways, ways[-1:]])) / 2
+    directions = chords / lengths[:, None]
+    tangents = (np.vstack([directions[:1], directions]) + np.vstack([directions, directions[-1:]])) / 2
     steps = np.ceil(lengths / _STEP_M).astype(int)
-    at = np.repeat(np.arange(len(chords)), steps)
-    t = ((np.arange(len(at)) - (np.cumsum(steps) - steps)[at]) / steps[at])[:, None]
-    bend = lengths[at, None] * t * (1 - t) * ((1 - t) * tangents[at] - t * tangents[at + 1])
-    return np.vstack([knots[at] + chords[at] * t * t * (3 - 2 * t) + bend, knots[-1:]])
+    segment = np.repeat(np.arange(len(chords)), steps)
+    t = ((np.arange(len(segment)) - (np.cumsum(steps) - steps)[segment]) / steps[segment])[:, None]
+    bend = lengths[segment, None] * t * (1 - t) * ((1 - t) * tangents[segment] - t * tangents[segment + 1])
+    return np.vstack([knots[segment] + chords[segment] * t * t * (3 - 2 * t) + bend, knots[-1:]])

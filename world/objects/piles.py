@@ -1,4 +1,7 @@
-"""The limit on how thickly objects may be piled. In a pile each is every other's neighbour, so a fire's cost is n²."""
+"""The limit on how densely objects may be piled up.
+
+In a pile every object is every other's neighbour, so the cost of a fire grows with the square of their number.
+"""
 
 from typing import NamedTuple
 
@@ -21,23 +24,25 @@ class ObjectPile(NamedTuple):
     first: Placement
 
 
-def check_piles(objects: IslandObjects, kit: PrefabLibrary, before: IslandObjects | None = None) -> None:
-    """Refuse a pile past the limit. One that is no larger than it was `before` passes, so that it can be mended."""
-    pile = _largest_pile(objects, kit)
+def check_piles(objects: IslandObjects, prefabs: PrefabLibrary, before: IslandObjects | None = None) -> None:
+    """Raise `InputError` if too many objects stand in one square.
+
+    A pile that is no larger than it was `before` passes, so that it can be mended.
+    """
+    pile = _largest_pile(objects, prefabs)
     if pile is None or pile.object_count <= MAX_PILE_OBJECTS:
         return
-    old = _largest_pile(before, kit) if before else None
+    old = _largest_pile(before, prefabs) if before else None
     if old is None or pile.object_count > old.object_count:
         raise InputError(
             f"{pile.object_count:,} objects are piled in the {pile.side_m:g} m square that holds "
-            f"{pile.first.name!r}, at "
-            f"({pile.first.east_m:g}, {pile.first.south_m:g}), and the limit is {MAX_PILE_OBJECTS}, with each part "
-            f"as one. {LIKELY_CAUSE}. Spread them out, or remove some."
+            f"{pile.first.name!r}, at ({pile.first.east_m:g}, {pile.first.south_m:g}), and the limit is "
+            f"{MAX_PILE_OBJECTS}, with each part as one. {LIKELY_CAUSE}. Spread them out, or remove some."
         )
 
 
 def check_plant_piles(east_m: Array, south_m: Array) -> None:
-    """Refuse plants that are to be added, if more than the limit of them stand in one square."""
+    """Raise `InputError` if too many of the plants that are to be added stand in one square."""
     squares, counts = np.unique(np.column_stack([east_m, south_m]) // MIN_PILE_SQUARE_M, axis=0, return_counts=True)
     if counts.max(initial=0) > MAX_PILE_OBJECTS:
         east, south = squares[counts.argmax()] * MIN_PILE_SQUARE_M
@@ -47,25 +52,25 @@ def check_plant_piles(east_m: Array, south_m: Array) -> None:
         )
 
 
-def _largest_pile(objects: IslandObjects, kit: PrefabLibrary) -> ObjectPile | None:
+def _largest_pile(objects: IslandObjects, prefabs: PrefabLibrary) -> ObjectPile | None:
     placements = objects.placements
     if not placements:
         return None
-    sides = {id: _square_m(kit[id]) for id in {one.prefab for one in placements}}
-    counted = {id: min(len(kit[id].parts), MAX_PILE_PARTS_PER_PREFAB) for id in sides}
-    side_m = np.array([sides[one.prefab] for one in placements])
-    columns = np.array([one.east_m for one in placements]) // side_m
-    rows = np.array([one.south_m for one in placements]) // side_m
+    sides = {id: _square_m(prefabs[id]) for id in {placement.prefab for placement in placements}}
+    part_counts = {id: min(len(prefabs[id].parts), MAX_PILE_PARTS_PER_PREFAB) for id in sides}
+    side_m = np.array([sides[placement.prefab] for placement in placements])
+    columns = np.array([placement.east_m for placement in placements]) // side_m
+    rows = np.array([placement.south_m for placement in placements]) // side_m
     squares = (side_m * 2**16 + rows) * 2**16 + columns
-    _, firsts, members = np.unique(squares, return_index=True, return_inverse=True)
-    counts = np.bincount(members, [counted[one.prefab] for one in placements])
-    first = int(firsts[counts.argmax()])
+    _, first_indices, square_indices = np.unique(squares, return_index=True, return_inverse=True)
+    counts = np.bincount(square_indices, [part_counts[placement.prefab] for placement in placements])
+    first = int(first_indices[counts.argmax()])
     return ObjectPile(int(counts.max()), float(side_m[first]), placements[first])
 
 
 def _square_m(prefab: Prefab) -> float:
-    """The prefab's width or depth, rounded up to a power of two."""
-    middles = np.array([part.at[::2] for part in prefab.parts])
-    halves = np.array([part.size[::2] for part in prefab.parts]) / 2
-    extent_m = ((middles + halves).max(0) - (middles - halves).min(0)).max()
+    """Return the side of the squares in which a prefab is counted: its width or depth, rounded up to a power of two."""
+    centres = np.array([part.at[::2] for part in prefab.parts])
+    half_sizes = np.array([part.size[::2] for part in prefab.parts]) / 2
+    extent_m = ((centres + half_sizes).max(0) - (centres - half_sizes).min(0)).max()
     return float(2 ** np.ceil(np.log2(max(extent_m, MIN_PILE_SQUARE_M))))

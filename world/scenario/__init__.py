@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""What a designer sets up about a fire: scenarios, rules, zones and settings."""

@@ -1,4 +1,4 @@
-"""How a game shows a fire, and what that may cost. None of it changes what burns."""
+"""The settings for how a game shows a fire, and what that may cost. None of them changes what burns."""
 
 from typing import Self
 
@@ -6,11 +6,14 @@ from pydantic import model_validator
 
 from pyrelago.world.core.record import Record, integer_quantity, quantity
 
-_TIERS = "near_m", "middle_m", "far_m"
-
 
 class PresentationSettings(Record):
-    """docs/presentation.md sets these out. They are exported with the level."""
+    """The distances, pool sizes, smoke, damage and budgets with which a game shows a fire.
+
+    docs/presentation.md explains them. They are exported with the level.
+    """
+
+    ascending_fields = (("near_m", "middle_m", "far_m"),)
 
     near_m: float = quantity(15.0, "Near", 1, 500, "m", help="Within it a fire has a light and a voice", decimals=1)
     middle_m: float = quantity(30.0, "Middle", 1, 500, "m", help="Within it a fire has particles", decimals=1)
@@ -68,17 +71,8 @@ class PresentationSettings(Record):
     )
     signal_budget: int = integer_quantity(500, "Signals", 0, 100_000, "/s", help="The most that the game can afford")
 
-    def with_edited_field(self, name: str, value: float) -> Self:
-        """A tier's limit pushes the others along."""
-        if name not in _TIERS:
-            return super().with_edited_field(name, value)
-        at = _TIERS.index(name)
-        nearer = {tier: min(getattr(self, tier), value) for tier in _TIERS[:at]}
-        further = {tier: max(getattr(self, tier), value) for tier in _TIERS[at + 1 :]}
-        return self.replace(**nearer, **further, **{name: value})
-
     @model_validator(mode="after")
-    def _in_order(self) -> Self:
+    def _check_order(self) -> Self:
         if not self.near_m <= self.middle_m <= self.far_m:
             raise ValueError("the tiers are out of order: near_m may not pass middle_m, nor that far_m")
         return self
@@ -94,4 +88,4 @@ PRESENTATION_GROUPS = {
     "fluid_m": "Fluid",
     "particle_budget": "Budget",
 }
-"""The first setting of each group."""
+"""The heading of each group of settings, keyed by the group's first field."""

@@ -1,4 +1,4 @@
-"""What a designer says must hold of a scenario's fire, and how its runs differ."""
+"""Rules that a scenario's fire must meet, and the variation between the runs that test them."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ from pyrelago.world.core.record import Name, Record, integer_quantity, quantity
 
 
 class Variation(Record):
-    """Each run has its own seed, and from that its own wind and ignitions within these bounds."""
+    """The bounds within which a scenario's runs differ.
+
+    Each run has its own seed, and from that its own wind and ignitions.
+    """
 
     runs: int = integer_quantity(100, "Runs", 1, MAX_RUNS, help="For the risk map and the rules")
     until_s: float = quantity(0.0, "Until", 0, MAX_TIME_S, "s", help="Of each run; 0 is until it is out", decimals=0)
@@ -25,46 +28,48 @@ class Variation(Record):
 
 
 class _Rule(Record):
+    """A claim about one named place, which must hold in a share of the runs."""
+
     place: Name = Field(description='A zone, an object, one of its parts, a path, or a guard such as "Guard 1"')
     share_percent: float = quantity(95.0, "Of runs", 1, 100, "%", help="It must hold in at least this many", decimals=1)
 
     def __str__(self) -> str:
-        return f"{self._claim()} in {'every run' if self.share_percent == 100 else f'{self.share_percent:g}% of runs'}"
+        runs = "every run" if self.share_percent == 100 else f"{self.share_percent:g}% of runs"
+        return f"{self._claim()} in {runs}"
 
     @abstractmethod
     def _claim(self) -> str: ...
 
 
 class Survives(_Rule):
-    """Neither its ground nor its objects burn, for as long as a run lasts."""
+    """A rule that neither the place's ground nor its objects burn, for as long as a run lasts."""
 
     kind: Literal["survives"] = "survives"
     loss_percent: float = quantity(0.0, "May lose", 0, 99, "%", help="Of its ground, and of its objects", decimals=0)
 
     def _claim(self) -> str:
-        return f"{self.place} survives" + f", losing at most {self.loss_percent:g}%," * bool(self.loss_percent)
+        loss = f", losing at most {self.loss_percent:g}%," if self.loss_percent else ""
+        return f"{self.place} survives{loss}"
 
 
 class Reached(_Rule):
-    """The first of its ground or its objects catches between two times."""
+    """A rule that the first of the place's ground or objects catches between two times."""
 
     kind: Literal["reached"] = "reached"
     from_s: float = quantity(0.0, "From", 0, MAX_TIME_S, "s", help="Fire may come no sooner", decimals=0)
     to_s: float = quantity(120.0, "To", 0, MAX_TIME_S, "s", help="And it must have come by then", decimals=0)
 
     def with_edited_field(self, name: str, value: float) -> Self:
-        """One time pushes the other along."""
+        """Return a copy with one field changed. Moving one time past the other moves both, and keeps their gap."""
         gap_s = self.to_s - self.from_s
-        to_s = self.to_s if value < self.to_s else min(value + gap_s, MAX_TIME_S)
-        from_s = self.from_s if value > self.from_s else max(value - gap_s, 0)
-        pushed = {
-            "from_s": {"to_s": to_s},
-            "to_s": {"from_s": from_s},
-        }
-        return self.replace(**pushed.get(name, {}), **{name: value})
+        if name == "from_s" and value >= self.to_s:
+            return self.replace(from_s=value, to_s=min(value + gap_s, MAX_TIME_S))
+        if name == "to_s" and value <= self.from_s:
+            return self.replace(from_s=max(value - gap_s, 0), to_s=value)
+        return super().with_edited_field(name, value)
 
     @model_validator(mode="after")
-    def _in_order(self) -> Self:
+    def _check_order(self) -> Self:
         if self.from_s > self.to_s:
             raise ValueError("from_s may not be later than to_s")
         return self
@@ -74,7 +79,7 @@ class Reached(_Rule):
 
 
 class StaysCool(_Rule):
-    """The heat that a player would feel stays below a limit all over it, for a stretch of time."""
+    """A rule that the heat a player would feel stays below a limit all over the place, for a stretch of time."""
 
     kind: Literal["stays-cool"] = "stays-cool"
     heat_percent: float = quantity(25.0, "Below", 1, 100, "%", help="Of the heat in full flames", decimals=0)
@@ -82,12 +87,14 @@ class StaysCool(_Rule):
     for_s: float = quantity(60.0, "For", 1, 3600, "s", help="How long it must stay so", decimals=0)
 
     def _claim(self) -> str:
-        start = f" from {self.from_s:g} s" * bool(self.from_s)
+        start = f" from {self.from_s:g} s" if self.from_s else ""
         return f"{self.place} stays below {self.heat_percent:g}% heat for {self.for_s:g} s{start}"
 
 
 class Hidden(_Rule):
-    """Smoke hides enough of it for long enough, without a break."""
+    """A rule that smoke hides enough of the place for long enough, without a break."""
+
+    ascending_fields = (("for_s", "by_s"),)
 
     kind: Literal["hidden"] = "hidden"
     cover_percent: float = quantity(
@@ -96,13 +103,8 @@ class Hidden(_Rule):
     for_s: float = quantity(40.0, "For", 1, 3600, "s", help="Without a break", decimals=0)
     by_s: float = quantity(300.0, "By", 1, 3600, "s", help="Only the time before this counts", decimals=0)
 
-    def with_edited_field(self, name: str, value: float) -> Self:
-        """One time pushes the other along."""
-        pushed = {"for_s": {"by_s": max(self.by_s, value)}, "by_s": {"for_s": min(self.for_s, value)}}
-        return self.replace(**pushed.get(name, {}), **{name: value})
-
     @model_validator(mode="after")
-    def _possible(self) -> Self:
+    def _check_order(self) -> Self:
         if self.for_s > self.by_s:
             raise ValueError("for_s may not be longer than by_s")
         return self
@@ -112,7 +114,7 @@ class Hidden(_Rule):
 
 
 class PoolHolds(_Rule):
-    """Wherever a player stands on it, no more fires want a particle system than the pool has."""
+    """A rule that wherever a player stands on the place, the pool has a particle system for each fire that wants one."""
 
     kind: Literal["pool-holds"] = "pool-holds"
 
@@ -120,9 +122,9 @@ class PoolHolds(_Rule):
         return f"the pool never runs dry along {self.place}"
 
 
-def guard_name(number: int) -> str:
-    """What a rule calls the guard at this place in its scenario's list."""
-    return f"Guard {number + 1}"
+def guard_name(index: int) -> str:
+    """Return the name by which rules refer to the guard at this index in its scenario."""
+    return f"Guard {index + 1}"
 
 
 Rule = Annotated[Survives | Reached | StaysCool | Hidden | PoolHolds, Field(discriminator="kind")]

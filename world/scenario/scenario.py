@@ -1,4 +1,4 @@
-"""A scenario: where a fire starts, and in what weather."""
+"""`Scenario`: where a fire starts, in what weather, and who is there."""
 
 from __future__ import annotations
 
@@ -36,24 +36,25 @@ class Wind(Record):
 
     @classmethod
     def from_vector(cls, east: float, south: float) -> Wind:
+        """Create a wind from its east and south components in m/s, capped at the highest speed allowed."""
         speed = min(math.hypot(east, south), MAX_WIND_M_S)
         return cls(speed_m_s=speed, bearing_deg=math.degrees(math.atan2(east, -south)) % 360 if speed else 0)
 
     @property
     def vector(self) -> tuple[float, float]:
-        """East and south, in m/s."""
+        """The wind's east and south components, in m/s."""
         bearing = math.radians(self.bearing_deg)
         return self.speed_m_s * math.sin(bearing), -self.speed_m_s * math.cos(bearing)
 
 
 class WindKey(Wind):
-    """The wind at one moment. From key to key its speed changes evenly, and it turns the shorter way."""
+    """A keyframe of the wind. From key to key the speed changes evenly, and the wind turns the shorter way."""
 
     time_s: float = quantity(60.0, "At", 0.5, MAX_TIME_S, "s", help="When the wind is so", decimals=1)
 
 
 class Spot(Record):
-    """A point, a line or a round area on the ground, at a moment."""
+    """A point, line or disc on the ground at a moment: the base of `Ignition` and `Water`."""
 
     x: Coordinate
     z: Coordinate
@@ -63,12 +64,17 @@ class Spot(Record):
 
     @property
     def ends(self) -> list[tuple[float, float, float]]:
-        """x, the height above the ground, and z."""
-        return [(x, getattr(self, "height_m", 0.0), z) for x, z in ((self.x, self.z), *filter(None, [self.to]))]
+        """The spot's point, or both ends of its line, each as x, the height above the ground, and z."""
+        height_m = getattr(self, "height_m", 0.0)
+        points = [(self.x, self.z), self.to] if self.to else [(self.x, self.z)]
+        return [(x, height_m, z) for x, z in points]
 
 
 class Ignition(Spot):
-    """Lights the ground, and what stands on it. A bare point lights the nearest sample, and the nearest object."""
+    """A source of fire, which lights the ground and what stands on it.
+
+    A bare point lights the nearest sample and the nearest object.
+    """
 
     reach_m: float = quantity(
         0.0, "Reach", 0, 20_000, "m", help="Its fire dies out raggedly past this distance; 0 is no limit", decimals=0
@@ -78,21 +84,27 @@ class Ignition(Spot):
 
     @property
     def kind(self) -> str:
-        return "dynamite" if self.dynamite else "line" if self.to else "area" if self.radius_m else "point"
+        """The word for this kind of ignition: "dynamite", "line", "area" or "point"."""
+        if self.dynamite:
+            return "dynamite"
+        if self.to:
+            return "line"
+        return "area" if self.radius_m else "point"
 
 
 class Water(Spot):
-    """From its time on nothing under it catches, and objects that are burning there go out."""
+    """A drop of water. From its time on nothing under it catches, and objects that are burning there go out."""
 
     radius_m: float = quantity(20.0, "Radius", 1, 2000, "m", help="Round the point, or beside the line", decimals=1)
 
     @property
     def kind(self) -> str:
+        """The word for this kind of spot, which is always "water"."""
         return "water"
 
 
 class Guard(Record):
-    """A guard walks a route there and back from time 0, or round and round if it ends where it starts."""
+    """A guard who walks a route there and back from time 0, or round and round if it ends where it starts."""
 
     route: tuple[tuple[Coordinate, Coordinate], ...] = Field(
         min_length=1, max_length=MAX_ROUTE_POINTS, description="x and z of each corner"
@@ -102,7 +114,7 @@ class Guard(Record):
 
 
 class Crowd(Record):
-    """People or animals, strung out along a route, who walk it as a guard does."""
+    """A group of people or animals, strung out along a route, who walk it as a guard does."""
 
     route: tuple[tuple[Coordinate, Coordinate], ...] = Field(
         min_length=1, max_length=MAX_ROUTE_POINTS, description="x and z of each corner"
@@ -114,7 +126,7 @@ class Crowd(Record):
 
 
 class ScenarioView(Record):
-    """A camera that looks at `target` from `distance_m` away."""
+    """A saved camera that looks at `target` from `distance_m` away."""
 
     target: tuple[Coordinate, Coordinate, Coordinate]
     distance_m: float = Field(gt=0, le=1e6)
@@ -124,7 +136,7 @@ class ScenarioView(Record):
 
 
 class Scenario(Record):
-    """One fire to try."""
+    """One fire to try out: its ignitions, weather, water, guards and crowds, and the rules that it must meet."""
 
     name: Name
     ignitions: tuple[Ignition, ...] = ()
@@ -142,19 +154,19 @@ class Scenario(Record):
 
     @field_validator("crowds")
     @classmethod
-    def _not_too_many(cls, crowds: tuple[Crowd, ...]) -> tuple[Crowd, ...]:
-        for kind, most in MAX_CROWD_COUNTS.items():
-            if sum(crowd.count for crowd in crowds if crowd.kind == kind) > most:
-                raise ValueError(f"a scenario has up to {most:,} {kind} in all")
+    def _check_crowd_counts(cls, crowds: tuple[Crowd, ...]) -> tuple[Crowd, ...]:
+        for kind, max_count in MAX_CROWD_COUNTS.items():
+            if sum(crowd.count for crowd in crowds if crowd.kind == kind) > max_count:
+                raise ValueError(f"a scenario has up to {max_count:,} {kind} in all")
         return crowds
 
     @field_validator("wind_keys")
     @classmethod
-    def _in_order(cls, keys: tuple[WindKey, ...]) -> tuple[WindKey, ...]:
+    def _sort_by_time(cls, keys: tuple[WindKey, ...]) -> tuple[WindKey, ...]:
         return tuple(sorted(keys, key=lambda key: key.time_s))
 
     def steady_wind_at(self, time_s: float) -> Wind:
-        """Without its gusts, to the tenth of a m/s and the degree."""
+        """Return the wind at a time without its gusts, rounded to a tenth of a m/s and a whole degree."""
         winds = (self.wind, *self.wind_keys)
         times_s = [0, *(key.time_s for key in self.wind_keys)]
         turns = (np.diff([wind.bearing_deg for wind in winds]) + 540) % 360 - 180
@@ -164,16 +176,22 @@ class Scenario(Record):
 
     @property
     def spots(self) -> tuple[Ignition | Water, ...]:
+        """The ignitions, followed by the drops of water."""
         return *self.ignitions, *self.water
 
-    def without_guards(self, numbers: Collection[int]) -> Scenario:
-        """Those after them move up the list, and their rules go with them. A rule about one that has gone fails."""
-        kept = [number for number in range(len(self.guards)) if number not in numbers]
-        names = {guard_name(number): f"{guard_name(number)} (removed)" for number in numbers}
-        names |= {guard_name(old): guard_name(new) for new, old in enumerate(kept)}
-        rules = [rule.replace(place=names.get(rule.place, rule.place)) for rule in self.rules]
-        return self.replace(guards=[self.guards[number] for number in kept], rules=rules)
+    def without_guards(self, indices: Collection[int]) -> Scenario:
+        """Return the scenario without the guards at these indices.
+
+        Later guards move up the list, and the rules that name them follow. A rule about a removed guard fails.
+        """
+        kept = [index for index in range(len(self.guards)) if index not in indices]
+        new_names = {guard_name(index): f"{guard_name(index)} (removed)" for index in indices}
+        new_names |= {guard_name(old): guard_name(new) for new, old in enumerate(kept)}
+        rules = [rule.replace(place=new_names.get(rule.place, rule.place)) for rule in self.rules]
+        return self.replace(guards=[self.guards[index] for index in kept], rules=rules)
 
     def with_spots(self, spots: Sequence[Ignition | Water]) -> Scenario:
-        ignitions, water = ([spot for spot in spots if isinstance(spot, kind)] for kind in (Ignition, Water))
+        """Return the scenario with all its ignitions and drops of water replaced by these."""
+        ignitions = [spot for spot in spots if isinstance(spot, Ignition)]
+        water = [spot for spot in spots if isinstance(spot, Water)]
         return self.replace(ignitions=ignitions, water=water)

@@ -1,4 +1,4 @@
-"""The settings that are saved with a world."""
+"""The fire settings and memory budgets that are saved with a world."""
 
 from pydantic import Field, field_validator
 
@@ -68,8 +68,8 @@ class FireSettings(Record):
 
     @field_validator("tick_s")
     @classmethod
-    def _exact(cls, tick_s: float) -> float:
-        """A tick's time must be exact in binary."""
+    def _check_tick(cls, tick_s: float) -> float:
+        """Allow only ticks whose times are exact in binary."""
         if tick_s not in _TICKS_S:
             raise ValueError("it must be 0.25, 0.5 or 1")
         return tick_s
@@ -83,11 +83,11 @@ FIRE_SETTING_GROUPS = {
     "ground_embers_ha": "Embers",
     "gust_s": "Wind",
 }
-"""The first setting of each group."""
+"""The heading of each group of settings, keyed by the group's first field."""
 
 
 class MemoryBudgets(Record):
-    """The memory of the machine that the level is meant for."""
+    """The memory of the machine that the level is meant to run on."""
 
     gpu_gb: float = quantity(8.0, "GPU", 0.1, 64, "GB", help="The graphics card's memory", decimals=1)
     ram_gb: float = quantity(16.0, "RAM", 0.1, 256, "GB", help="The machine's main memory", decimals=1)

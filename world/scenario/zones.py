@@ -1,4 +1,4 @@
-"""A zone: a named area or route on an island, for rules to speak of."""
+"""`Zone`: a named area or route on an island, which rules refer to."""
 
 from __future__ import annotations
 
@@ -15,7 +15,10 @@ from pyrelago.world.objects.paths import IslandOffset
 
 
 class Zone(Record):
-    """The ground within its corners; or for a route, and for fewer than three corners, the ground along them."""
+    """A named area or route on an island.
+
+    An area is the ground within its points. A route, or a zone of fewer than three points, is a strip along them.
+    """
 
     name: Name
     points: tuple[tuple[IslandOffset, IslandOffset], ...] = Field(
@@ -26,34 +29,42 @@ class Zone(Record):
 
     @property
     def is_area(self) -> bool:
+        """Whether the zone is the polygon within its points, and not a strip along them."""
         return not self.route and len(self.points) > 2
 
     @property
     def outline(self) -> Array:
-        """Its points; an area's end where they start."""
-        return np.array([*self.points, *self.points[: self.is_area]], float)
+        """The points as an array. An area's outline is closed, by repeating its first point."""
+        return np.array([*self.points, self.points[0]] if self.is_area else self.points, float)
 
     @property
     def centre(self) -> tuple[float, float]:
+        """The mean of an area's corners, or the point halfway along a route, from the island's origin."""
         x, z = np.mean(self.points, 0) if self.is_area else self.points_along(self.corner_distances_m[-1:] / 2)[0]
         return float(x), float(z)
 
     @property
     def area_m2(self) -> float:
+        """The area within the points, by the shoelace formula. A route has 0."""
+        if not self.is_area:
+            return 0.0
         x, z = self.outline.T
-        return abs(float(x[:-1] @ z[1:] - z[:-1] @ x[1:])) / 2 * self.is_area
+        return abs(float(x[:-1] @ z[1:] - z[:-1] @ x[1:])) / 2
 
     @property
     def corner_distances_m(self) -> Array:
-        """How far along the outline each of its corners is."""
+        """The distance along the outline to each of its corners."""
         return np.cumsum([0, *np.hypot(*np.diff(self.outline, axis=0).T)])
 
     def points_along(self, distances_m: Array) -> Array:
-        """Places on the outline."""
+        """Return the (x, z) points at these distances along the outline."""
         return np.column_stack([np.interp(distances_m, self.corner_distances_m, axis) for axis in self.outline.T])
 
     def contains(self, x: Array, z: Array) -> Array:
-        """For places from the island's origin, whose arrays broadcast. An area goes by the even-odd rule."""
+        """Return which positions, measured from the island's origin, are in the zone.
+
+        The arrays broadcast. An area goes by the even-odd rule.
+        """
         inside = np.zeros(np.broadcast_shapes(np.shape(x), np.shape(z)), np.bool_)
         corners = self.outline.tolist()
         for (x0, z0), (x1, z1) in zip(corners, corners[1:] or corners, strict=False):
@@ -67,6 +78,7 @@ class Zone(Record):
 
 
 def check_zones(zones: Sequence[Zone], extent_m: tuple[float, float]) -> None:
+    """Raise `InputError` for too many zones, a repeated name or a point off the island."""
     if len(zones) > MAX_ISLAND_ZONES:
         raise InputError(f"An island has up to {MAX_ISLAND_ZONES:,} zones. Remove some.")
     check_unique("zones", (zone.name for zone in zones))

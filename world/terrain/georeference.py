@@ -8,7 +8,7 @@ from pyrelago.world.core.record import Record
 
 
 class Georeference(Record):
-    """An island's place in a coordinate reference system."""
+    """An island's position in a coordinate reference system."""
 
     crs: str = Field("", max_length=20_000, description="As WKT; empty if the file named none")
     transform: tuple[float, float, float, float, float, float] = Field(
@@ -26,23 +26,25 @@ class Georeference(Record):
         return transform
 
     def moved(self, rows: float, columns: float) -> Self:
-        """The georeference of a grid whose first sample is at this row and column."""
+        """Return the georeference of a grid whose first sample is at this row and column."""
         a, b, c, d, e, f = self.transform
         return self.replace(transform=(a, b, c + a * columns + b * rows, d, e, f + d * columns + e * rows))
 
-    def resampled(self, old: tuple[int, int], new: tuple[int, int]) -> Self:
-        """The georeference of a grid of another shape, whose corner samples lie in the same places."""
+    def resampled(self, old_shape: tuple[int, int], new_shape: tuple[int, int]) -> Self:
+        """Return the georeference of a grid of another shape, whose corner samples lie in the same positions."""
         a, b, c, d, e, f = self.transform
-        down, across = (max(before - 1, 1) / max(after - 1, 1) for before, after in zip(old, new, strict=True))
+        down, across = (
+            max(before - 1, 1) / max(after - 1, 1) for before, after in zip(old_shape, new_shape, strict=True)
+        )
         return self.replace(transform=(a * across, b * down, c, d * across, e * down, f))
 
     def with_heights(self, scale: float, offset_m: float) -> Self:
-        """The georeference of heights that have been scaled and then raised."""
+        """Return the georeference for heights that have been scaled and then raised."""
         return self.replace(
             height_scale=self.height_scale * scale, height_offset_m=self.height_offset_m * scale + offset_m
         )
 
     @property
     def pixel_transform(self) -> tuple[float, ...]:
-        """The transform as GDAL has it, which counts from the first sample's outer corner."""
+        """The transform in GDAL's convention, which counts from the first sample's outer corner."""
         return self.moved(-0.5, -0.5).transform

@@ -1,4 +1,4 @@
-"""Materials: what the ground looks like, and how it burns."""
+"""The palette of materials: what the ground looks like, and how it burns."""
 
 import json
 from functools import cache
@@ -13,7 +13,7 @@ from pyrelago.world.core.record import Colour, Name, Record, quantity
 
 
 class Material(Record):
-    """One kind of ground."""
+    """One kind of ground, with its colour and the way that it burns."""
 
     name: Name
     colour: Colour = "#808080"
@@ -30,24 +30,27 @@ class Material(Record):
 
     @property
     def rgb(self) -> tuple[int, int, int]:
+        """The colour as sRGB red, green and blue, each from 0 to 255."""
         red, green, blue = bytes.fromhex(self.colour[1:])
         return red, green, blue
 
 
 Palette = tuple[Material, ...]
-"""The material layer holds indices into this."""
+"""A world's materials. The material layer holds indices into the palette."""
 POWDER = Material(
     name="powder", colour="#33302e", spread_m_s=2.5, wind_response=0, burn_s=3, flame_height_m=0.6, smoke_yield=0.8
 )
-"""It joins a palette with the first trail of it."""
+"""Gunpowder, which is added to a world's palette when the first powder trail is laid."""
 
 
 @cache
 def default_palette() -> Palette:
+    """Return the materials that a new world starts with."""
     return tuple(Material(**fields) for fields in json.loads(resources.read_text("palettes/default.json")))
 
 
 def material_index(palette: Palette, name: str) -> int:
+    """Return the index in a palette of the material with this name, or raise `InputError`."""
     names = [material.name for material in palette]
     if name not in names:
         raise InputError(f"There is no material called {name!r}. The palette has {', '.join(names)}.")
@@ -55,7 +58,7 @@ def material_index(palette: Palette, name: str) -> int:
 
 
 def material_table(palette: Palette, field: str) -> Array:
-    """One number of each material, as a table that any material index is safe in. Unused entries are 0."""
+    """Return one field of every material, as an array that any material index is safe in. Unused entries are 0."""
     table = np.zeros(MAX_MATERIALS)
     table[: len(palette)] = [getattr(material, field) for material in palette]
     return table

@@ -1,4 +1,4 @@
-"""The demo's prototypes: five variants of each of 31 species."""
+"""The 31 built-in species of plant and rock, each generated in five variants."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,34 +24,34 @@ from pyrelago.world.vegetation.plant_forms import (
 )
 
 VARIANTS_PER_SPECIES = 5
+PlantForm = Callable[[PlantBuilder], PlantMeshes]
+"""A function that builds the meshes of one plant."""
 
 
 class SpeciesRecipe(NamedTuple):
+    """The height, combustibility, colours and form from which a built-in species is generated."""
+
     height_m: float
     combustibility: float
     colour: str
-    form: Callable[[PlantBuilder], PlantMeshes]
+    form: PlantForm
     bark: str = "#85684b"
 
 
-def _tree(
-    fork: float, spread: float, depth: float, girth: float, boughs: int = 4
-) -> Callable[[PlantBuilder], PlantMeshes]:
+def _tree(fork: float, spread: float, depth: float, girth: float, boughs: int = 4) -> PlantForm:
     return partial(broadleaf, fork=fork, spread=spread, depth=depth, girth=girth, boughs=boughs)
+
+
+def _palm(lean: float, crown: float, girth: float, fronds: int) -> PlantForm:
+    return partial(palm, lean=lean, crown=crown, girth=girth, fronds=fronds)
 
 
 _ROCK = partial(mounds, count=3, spread=0.85, width=0.85, leafy=False)
 
 BUILT_IN_SPECIES = {
-    "coconut-palm": SpeciesRecipe(
-        11, 0.5, "#5f9c38", partial(palm, lean=0.2, crown=0.42, girth=0.021, fronds=11), "#9c8262"
-    ),
-    "date-palm": SpeciesRecipe(
-        9, 0.6, "#6f9447", partial(palm, lean=0.04, crown=0.42, girth=0.045, fronds=14), "#876846"
-    ),
-    "tall-palm": SpeciesRecipe(
-        19, 0.4, "#56913e", partial(palm, lean=0.07, crown=0.26, girth=0.015, fronds=11), "#958870"
-    ),
+    "coconut-palm": SpeciesRecipe(11, 0.5, "#5f9c38", _palm(lean=0.2, crown=0.42, girth=0.021, fronds=11), "#9c8262"),
+    "date-palm": SpeciesRecipe(9, 0.6, "#6f9447", _palm(lean=0.04, crown=0.42, girth=0.045, fronds=14), "#876846"),
+    "tall-palm": SpeciesRecipe(19, 0.4, "#56913e", _palm(lean=0.07, crown=0.26, girth=0.015, fronds=11), "#958870"),
     "pine": SpeciesRecipe(15, 0.95, "#3d7044", partial(conifer, bare=0.3, width=0.25, tiers=4), "#7d5238"),
     "spruce": SpeciesRecipe(17, 0.9, "#2c5f47", partial(conifer, bare=0.12, width=0.22, tiers=6)),
     "fir": SpeciesRecipe(11, 0.9, "#3a6b58", partial(conifer, bare=0.1, width=0.27, tiers=5)),
@@ -84,34 +84,29 @@ BUILT_IN_SPECIES = {
 
 
 def build_variants(name: str, seed: int) -> list[Prototype]:
+    """Generate the prototypes of a built-in species. The same seed gives the same prototypes."""
     return [_build_variant(name, number, seed) for number in range(1, VARIANTS_PER_SPECIES + 1)]
 
 
 def _build_variant(name: str, number: int, seed: int) -> Prototype:
-    species = BUILT_IN_SPECIES[name]
-    key = [seed, list(BUILT_IN_SPECIES).index(name), number]
-    random = np.random.default_rng(key)
-    height_m = round(species.height_m * random.uniform(0.85, 1.15), 2)
-    leaf = (
-        _linear_rgb(species.colour)
-        * random.uniform(0.86, 1.14)
-        * (1 + random.uniform(-0.14, 0.14) * np.array([1, 0, -1]))
-    )
+    recipe = BUILT_IN_SPECIES[name]
+    variant_seed = [seed, list(BUILT_IN_SPECIES).index(name), number]
+    random = np.random.default_rng(variant_seed)
+    height_m = round(recipe.height_m * random.uniform(0.85, 1.15), 2)
+    brightness = random.uniform(0.86, 1.14)
+    tint = 1 + random.uniform(-0.14, 0.14) * np.array([1, 0, -1])
+    leaf_colour = _linear_rgb(recipe.colour) * brightness * tint
     levels = []
     for fine in (True, False):
-        plan = np.random.default_rng([*key, 1])
-        detail = np.random.default_rng([*key, 2])
-        levels.append(
-            Mesh.concatenate(list(species.form(PlantBuilder(plan, detail, fine, leaf, _linear_rgb(species.bark)))))
-        )
+        shape_random = np.random.default_rng([*variant_seed, 1])
+        detail_random = np.random.default_rng([*variant_seed, 2])
+        builder = PlantBuilder(shape_random, detail_random, fine, leaf_colour, _linear_rgb(recipe.bark))
+        levels.append(Mesh.concatenate(list(recipe.form(builder))))
     scale = height_m / levels[0].corners[..., 1].max()
+    glb = lods_to_glb([mesh._replace(corners=mesh.corners * scale) for mesh in levels])
     title = f"{name.replace('-', ' ').capitalize()} {number}"
-    traits = PrototypeTraits(
-        id=f"{name}-{number}", name=title, height_m=height_m, combustibility=species.combustibility
-    )
-    return Prototype(
-        traits, MeshFile.from_bytes(lods_to_glb([mesh._replace(corners=mesh.corners * scale) for mesh in levels]))
-    )
+    traits = PrototypeTraits(id=f"{name}-{number}", name=title, height_m=height_m, combustibility=recipe.combustibility)
+    return Prototype(traits, MeshFile.from_bytes(glb))
 
 
 def _linear_rgb(colour: str) -> Array:

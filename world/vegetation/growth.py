@@ -1,4 +1,4 @@
-"""The rules by which an island is filled with plants."""
+"""`Growth`: a rule by which an island is filled with plants."""
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ MAX_PER_HECTARE = 5000
 
 
 class Growth(Mask):
-    """One species, on the ground that the mask allows."""
+    """A rule that grows one species at a density, on the ground that its mask allows."""
 
     species: AssetId = Field(description="An imported plant's id, or a built-in species such as oak")
     per_hectare: float = quantity(

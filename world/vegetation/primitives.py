@@ -1,4 +1,4 @@
-"""The low-polygon pieces that plants and rocks are put together from."""
+"""The low-polygon shapes that built-in plants and rocks are made of, as arrays of triangles × 3 × (x, y, z)."""
 
 from itertools import pairwise
 
@@ -12,19 +12,19 @@ UP = np.array([0.0, 1.0, 0.0])
 
 
 def unit_direction(angle: float, rise: float = 0.0) -> Array:
-    """A unit vector that climbs by `rise` for each step along the ground."""
+    """Return a unit vector at an angle round the vertical, which climbs by `rise` for each step along the ground."""
     return np.asarray(np.array([np.cos(angle), rise, np.sin(angle)]) / np.hypot(1, rise))
 
 
-def gradient_mesh(corners: Array, low: Array, high: Array, *, leafy: bool) -> Mesh:
-    """Shaded from one colour at the bottom to another at the top, which stands in for the light that gets there."""
+def gradient_mesh(corners: Array, bottom_colour: Array, top_colour: Array, *, leafy: bool) -> Mesh:
+    """Return triangles as a mesh that is shaded from bottom to top, which imitates the light that reaches it."""
     y = corners[..., 1:2]
     share = (y - y.min()) / max(float(np.ptp(y)), 1e-6)
-    return Mesh(corners, low + (high - low) * share, np.full(len(corners), leafy))
+    return Mesh(corners, bottom_colour + (top_colour - bottom_colour) * share, np.full(len(corners), leafy))
 
 
 def loft(rings: Array) -> Array:
-    """Triangles over rings of points, from the bottom up. Those that a ring of no size flattens are left out."""
+    """Return the triangles that join rings of points, from the bottom up. Triangles with no area are left out."""
     below = rings[:-1]
     above = rings[1:]
     next_below = np.roll(below, -1, axis=1)
@@ -33,21 +33,21 @@ def loft(rings: Array) -> Array:
     return _drop_degenerate(corners.reshape(-1, 3, 3))
 
 
-def tube(points: ArrayLike, radii: ArrayLike, sides: int, twist: float = 0.0) -> Array:
-    """A tube along a line of points."""
+def tube(points: ArrayLike, radii: ArrayLike, sides: int) -> Array:
+    """Return a tube along a line of points, with a radius at each."""
     line = np.asarray(points, float)
-    along = np.gradient(line, axis=0)
-    along /= np.linalg.norm(along, axis=1, keepdims=True)
-    whole = line[-1] - line[0]
-    first = np.cross(along, np.eye(3)[abs(whole).argmin()])
-    first /= np.linalg.norm(first, axis=1, keepdims=True)
-    angles = (np.arange(sides) * 2 * np.pi / sides + twist)[None, :, None]
-    circle = np.cos(angles) * first[:, None] + np.sin(angles) * np.cross(first, along)[:, None]
+    tangent = np.gradient(line, axis=0)
+    tangent /= np.linalg.norm(tangent, axis=1, keepdims=True)
+    chord = line[-1] - line[0]
+    normal = np.cross(tangent, np.eye(3)[abs(chord).argmin()])
+    normal /= np.linalg.norm(normal, axis=1, keepdims=True)
+    angles = (np.arange(sides) * 2 * np.pi / sides)[None, :, None]
+    circle = np.cos(angles) * normal[:, None] + np.sin(angles) * np.cross(normal, tangent)[:, None]
     return loft(line[:, None] + circle * np.asarray(radii, float)[:, None, None])
 
 
 def rough_ball(centre: ArrayLike, radii: ArrayLike, sides: int, bands: int, random: np.random.Generator) -> Array:
-    """A rough ball."""
+    """Return an ellipsoid whose corners are pushed in and out at random."""
     latitudes = np.linspace(-np.pi / 2, np.pi / 2, bands + 1)[:, None] * 0.86
     latitudes[[0, -1]] /= 0.86
     angles = (np.arange(sides) + 0.5 * np.arange(bands + 1)[:, None]) * 2 * np.pi / sides + random.uniform(0, 6)
@@ -60,7 +60,7 @@ def rough_ball(centre: ArrayLike, radii: ArrayLike, sides: int, bands: int, rand
 def conifer_tier(
     top: ArrayLike, drop: float, radius: float, points: int, random: np.random.Generator, *, jagged: bool
 ) -> Array:
-    """A tier of a conifer. A jagged one is a star, and has an underside."""
+    """Return one cone of a conifer, hanging from `top`. A `jagged` one is star-shaped, and has an underside."""
     angles = np.arange(points) * 2 * np.pi / points + random.uniform(0, 6)
     reach = random.uniform(0.88, 1.12, points) * (np.where(np.arange(points) % 2, 0.68, 1.08) if jagged else 1)
     hem = np.column_stack([radius * reach * np.cos(angles), -drop * reach, radius * reach * np.sin(angles)])
@@ -69,12 +69,12 @@ def conifer_tier(
 
 
 def frond(
-    base: ArrayLike, way: Array, length: float, width: float, droop: float, pieces: int, *, ridged: bool
+    base: ArrayLike, direction: Array, length: float, width: float, droop: float, segments: int, *, ridged: bool
 ) -> Array:
-    """A leaf that sets out along `way` and arches over. It can be seen from both sides."""
-    t = np.linspace(0, 1, pieces + 1)[:, None]
-    spine = base + length * (way * t - droop * UP * t * t)
-    side = np.cross(way, UP)
+    """Return a two-sided leaf that sets out in a direction and arches over."""
+    t = np.linspace(0, 1, segments + 1)[:, None]
+    spine = base + length * (direction * t - droop * UP * t * t)
+    side = np.cross(direction, UP)
     side = side / np.linalg.norm(side) * width / 2 * np.sin(np.pi * t**0.75).round(9)
     sag = UP * np.linalg.norm(side, axis=1, keepdims=True) * 0.55 * ridged
     lines = [spine - side - sag, spine, spine + side - sag] if ridged else [spine - side, spine + side]
@@ -82,6 +82,7 @@ def frond(
 
 
 def two_sided(corners: Array) -> Array:
+    """Return triangles together with their reversed copies, so that they are seen from both sides."""
     return np.concatenate([corners, corners[:, ::-1]])
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_MATERIALS
-from pyrelago.world.model.island import SEA_LEVEL_M
 from pyrelago.world.terrain.palette import Palette
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _SHALLOWS = (64, 186, 190)
 _SHELF_M = 30.0

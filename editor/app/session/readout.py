@@ -10,8 +10,8 @@ from pyrelago.editor.scene.fire_frame import HazardReadings
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.fire.risk.maps import BurnOdds
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.model.island import SEA_LEVEL_M
 from pyrelago.world.scenario.scenario import Wind
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 
 def odds_text(odds: BurnOdds) -> str:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-from pyrelago.world.terrain.mask import IslandMask, Mask
+from pyrelago.world.terrain.mask import Mask
 
 _LIGHTEST_SIZE = 0.15
 

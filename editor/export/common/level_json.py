@@ -24,9 +24,9 @@ from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.core.region import checksum_of
 from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.io.raster.formats.exr import write_exr
-from pyrelago.world.model.island import SEA_LEVEL_M
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 LEVEL_VERSION = 1
 UNBURNT_S = 1e30

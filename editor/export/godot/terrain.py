@@ -12,10 +12,10 @@ from pyrelago.fire.solver.wind.obstacles import FlowPatch
 from pyrelago.world.core.arrays import Array, box_blur
 from pyrelago.world.core.grid import Rect, TileKey
 from pyrelago.world.core.layer import WIND, Layer
-from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.overview import layer_overview
 from pyrelago.world.objects.parts import NO_INDEX
-from pyrelago.world.terrain.surface import heights_at
+from pyrelago.world.terrain.surface import SEA_LEVEL_M, heights_at
 from pyrelago.world.vegetation.plants import CHUNK_M
 
 MARGIN = 2

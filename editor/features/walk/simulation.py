@@ -18,8 +18,7 @@ from pyrelago.fire.presentation.gameplay.heat import blast_damage
 from pyrelago.fire.presentation.sources.fire_sources import FireSources
 from pyrelago.fire.presentation.sources.records import EYE_HEIGHT_M, WAIST_HEIGHT_M
 from pyrelago.world.core.limits import MAX_PART_M
-from pyrelago.world.model.island import SEA_LEVEL_M
-from pyrelago.world.terrain.surface import height_at, heights_at
+from pyrelago.world.terrain.surface import SEA_LEVEL_M, height_at, heights_at
 
 WALK_KEYS = {"W": (0, 1), "S": (0, -1), "D": (1, 0), "A": (-1, 0)}
 """Right and forward."""

@@ -8,7 +8,7 @@ from pyrelago.editor.render.frustum import depth_in_frustum
 from pyrelago.world.core.arrays import Array, grid_triangles, read_only
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.jit import inlined, kernel
-from pyrelago.world.model.island import SEA_LEVEL_M
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 PATCH_QUADS = 16
 """How many quads a patch has along each side."""

@@ -7,8 +7,8 @@ import numpy as np
 from pyrelago.world.core.arrays import Array, read_only
 from pyrelago.world.core.jit import kernel
 from pyrelago.world.core.limits import MAX_MATERIALS
-from pyrelago.world.model.island import SEA_LEVEL_M
 from pyrelago.world.terrain.palette import Palette
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _MAX_BURN_S = 3600.0
 _SHORE_SPAN_M = 4.0

@@ -16,8 +16,8 @@ from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.layer import Layer
-from pyrelago.world.model.island import SEA_LEVEL_M
 from pyrelago.world.objects.parts import NO_INDEX, OBJECT_SHAPE
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 MAX_SIDE = 513
 """The most samples that the maps have a side."""

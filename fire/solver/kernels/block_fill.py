@@ -10,8 +10,8 @@ from pyrelago.fire.solver.core.rolls import EMBER_ROLL, roll
 from pyrelago.fire.solver.kernels.cell_ellipses import effective_wind, spread_ellipse
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import inlined, kernel
-from pyrelago.world.model.island import SEA_LEVEL_M
 from pyrelago.world.objects.parts import NO_INDEX
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _M2_PER_HECTARE = 10_000.0
 

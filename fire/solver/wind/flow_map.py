@@ -12,10 +12,11 @@ from pyrelago.world.core.arrays import Array, box_blur
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.layer import Layer
 from pyrelago.world.core.progress import Progress, no_progress
-from pyrelago.world.model.island import SEA_LEVEL_M, Island
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.overview import layer_overview
 from pyrelago.world.objects.parts import NO_INDEX, PartTable
 from pyrelago.world.scenario.settings import FireSettings
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _MAX_HILL_CELLS = 160
 """The hills' flow is solved on at most this many cells a side."""

@@ -1,4 +1,4 @@
-"""The frontier-town kit. A world takes its own copy of a prefab when one is first placed."""
+"""The built-in kit of frontier-town prefabs. A world takes its own copy of a prefab when one is first placed."""
 
 from functools import cache
 
@@ -8,5 +8,6 @@ from pyrelago.world.assets.prefab import PrefabLibrary
 
 @cache
 def frontier_kit() -> PrefabLibrary:
-    built = buildings.saloon(), buildings.store(), buildings.barn(), buildings.house(), props.water_tower()
-    return PrefabLibrary((*built, props.fence(), props.hay(), props.wagon(), props.crates(), props.powder_keg()))
+    """Return the library of built-in buildings and props."""
+    large = buildings.saloon(), buildings.store(), buildings.barn(), buildings.house(), props.water_tower()
+    return PrefabLibrary((*large, props.fence(), props.hay(), props.wagon(), props.crates(), props.powder_keg()))

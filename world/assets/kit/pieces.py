@@ -1,4 +1,4 @@
-"""The kit's colours, and short ways to write its pieces."""
+"""The kit's colours, and shorthand for writing its pieces."""
 
 from collections.abc import Sequence
 
@@ -17,11 +17,12 @@ Triple = tuple[float, float, float]
 
 
 def round_to_mm(numbers: Sequence[float]) -> tuple[float, ...]:
-    """To the millimetre, so that a saved world is easy to read."""
-    return tuple(round(number, 3) + 0.0 for number in numbers)
+    """Round lengths in metres to the millimetre, so that a saved world is easy to read."""
+    return tuple(round(number, 3) + 0.0 for number in numbers)  # adding 0.0 turns −0.0 into 0.0
 
 
 def box_fields(at: Triple, size: Triple) -> dict[str, tuple[float, ...]]:
+    """Return the `at` and `size` fields of a part, room or piece, rounded to the millimetre."""
     return {"at": round_to_mm(at), "size": round_to_mm(size)}
 
 
@@ -33,4 +34,5 @@ def piece(
     form: PieceForm = PieceForm.BOX,
     slant: tuple[float, float] = (0, 0),
 ) -> Piece:
+    """Create a piece whose measurements are rounded to the millimetre."""
     return Piece.create(**box_fields(at, size), colour=colour, finish=finish, form=form, slant=round_to_mm(slant))

@@ -7,46 +7,50 @@ _CORNERS = ((-1, 1), (1, 1), (-1, -1), (1, -1))
 
 
 def water_tower() -> Prefab:
-    high = 7.0
-    apart = 1.6
+    """Return the water tower: a tank on a deck, which falls once two of its four legs have gone."""
+    leg_height = 7.0
+    leg_offset = 1.6
     legs = []
     for number, (x, z) in enumerate(_CORNERS, 1):
-        at = (x * apart, 0, z * apart)
-        way = (1, 0) if x == z else (0, 1)
-        middle = (at[0] * way[1], at[2] * way[0])
-        size = (0.1 + 2 * apart * way[0], 0.2, 0.1 + 2 * apart * way[1])
+        at = (x * leg_offset, 0, z * leg_offset)
+        along = (1, 0) if x == z else (0, 1)
+        middle = (at[0] * along[1], at[2] * along[0])
+        size = (0.1 + 2 * leg_offset * along[0], 0.2, 0.1 + 2 * leg_offset * along[1])
         braces = [
-            piece((middle[0], y, middle[1]), size, PLANK, slant=(rise * way[0], rise * way[1]))
+            piece((middle[0], y, middle[1]), size, PLANK, slant=(rise * along[0], rise * along[1]))
             for y, rise in ((2.0, 0.85), (5.1, -0.85))
         ]
-        pieces = [piece((at[0], -2, at[2]), (0.3, high + 2, 0.3), TIMBER), *braces]
-        shape = box_fields(at, (0.3, high, 0.3))
+        pieces = [piece((at[0], -2, at[2]), (0.3, leg_height + 2, 0.3), TIMBER), *braces]
+        shape = box_fields(at, (0.3, leg_height, 0.3))
         legs.append(Part.create(id=f"leg-{number}", **shape, flammability=0.3, fuel_s=50, pieces=pieces))
-    deck = ((0, high, 0), (4.8, 0.25, 4.8))
-    tank = ((0, high + 0.25, 0), (4.0, 3.2, 4.0))
-    on_legs = {"held_by": [leg.id for leg in legs], "needs": 3, "pieces": [piece(*deck, PLANK, PieceFinish.BOARDS)]}
-    cap = piece((0, high + 3.45, 0), (4.6, 1.2, 4.6), "#5d5048", form=PieceForm.CONE)
-    on_deck = {"held_by": ["deck"], "pieces": [piece(*tank, PLANK, PieceFinish.STAVES, PieceForm.BARREL), cap]}
+    deck = ((0, leg_height, 0), (4.8, 0.25, 4.8))
+    tank = ((0, leg_height + 0.25, 0), (4.0, 3.2, 4.0))
+    deck_fields = {"held_by": [leg.id for leg in legs], "needs": 3, "pieces": [piece(*deck, PLANK, PieceFinish.BOARDS)]}
+    cap = piece((0, leg_height + 3.45, 0), (4.6, 1.2, 4.6), "#5d5048", form=PieceForm.CONE)
+    tank_fields = {"held_by": ["deck"], "pieces": [piece(*tank, PLANK, PieceFinish.STAVES, PieceForm.BARREL), cap]}
     upper = (
-        Part.create(id="deck", **box_fields(*deck), flammability=0.4, fuel_s=70, ember_yield=0.5, **on_legs),
-        Part.create(id="tank", **box_fields(*tank), round=True, flammability=0.08, fuel_s=90, **on_deck),
+        Part.create(id="deck", **box_fields(*deck), flammability=0.4, fuel_s=70, ember_yield=0.5, **deck_fields),
+        Part.create(id="tank", **box_fields(*tank), round=True, flammability=0.08, fuel_s=90, **tank_fields),
     )
     return Prefab(id="water-tower", name="Water tower", parts=(*legs, *upper))
 
 
 def fence() -> Prefab:
+    """Return a 4 m length of post-and-rail fence."""
     posts = [piece((x, -0.6, 0), (0.14, 1.9, 0.14), TIMBER) for x in (-1.9, 0, 1.9)]
     rails = [piece((0, y, 0.08), (4, 0.15, 0.05), PLANK) for y in (0.35, 0.7, 1.05)]
     return _prop("Fence", (4, 1.3, 0.2), flammability=0.45, fuel_s=25, pieces=[*posts, *rails])
 
 
 def hay() -> Prefab:
+    """Return a haystack, which catches readily and throws embers."""
     stack = piece((0, -0.3, 0), (2.6, 1.6, 2.6), STRAW, PieceFinish.STRAW, PieceForm.BARREL)
     top = piece((0, 1.25, 0), (2.7, 1.3, 2.7), STRAW, PieceFinish.STRAW, PieceForm.CONE)
     return _prop("Hay", (2.6, 2.5, 2.6), round=True, flammability=1, fuel_s=40, ember_yield=1, pieces=[stack, top])
 
 
 def wagon() -> Prefab:
+    """Return a covered wagon, whose canvas catches more readily than its bed."""
     wheels = [
         piece((0.95 * x, 0, 1.15 * z), (0.1, 1.2, 1.2), DARK, PieceFinish.SPOKES, PieceForm.WHEEL) for x, z in _CORNERS
     ]
@@ -73,10 +77,12 @@ def wagon() -> Prefab:
 
 
 def crates() -> Prefab:
+    """Return a stack of three crates."""
+
     def crate(id: str, x: float, y: float, side: float, *held_by: str) -> Part:
         at = (x, y, 0.1 * x)
         size = (side, side, side)
-        looks = [
+        pieces = [
             piece(at, size, PLANK, PieceFinish.BOARDS),
             piece((x, y + 0.42 * side, at[2]), (side + 0.05, 0.14, side + 0.05), TIMBER),
         ]
@@ -87,7 +93,7 @@ def crates() -> Prefab:
             fuel_s=35,
             held_by=held_by,
             needs=max(len(held_by), 1),
-            pieces=looks,
+            pieces=pieces,
         )
 
     parts = crate("left", -0.55, 0, 1.0), crate("right", 0.55, 0, 1.0), crate("top", -0.1, 1.0, 0.8, "left", "right")
@@ -95,6 +101,7 @@ def crates() -> Prefab:
 
 
 def powder_keg() -> Prefab:
+    """Return a keg of gunpowder, which explodes soon after it catches."""
     size = 0.7, 0.9, 0.7
     pieces = [
         piece((0, 0, 0), size, "#b3302a", PieceFinish.STAVES, PieceForm.BARREL),
@@ -104,5 +111,6 @@ def powder_keg() -> Prefab:
 
 
 def _prop(name: str, size: tuple[float, float, float], **fields: object) -> Prefab:
+    """Return a prefab of one part."""
     id = name.lower().replace(" ", "-")
     return Prefab(id=id, name=name, parts=(Part.create(id=id, size=size, **fields),))

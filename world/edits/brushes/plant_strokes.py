@@ -9,10 +9,10 @@ from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.record import quantity
+from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import JitteredGrid, PlantMix, can_grow, random_plants, samples_under
 from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke, StrokeSegment
 from pyrelago.world.model.island import Island
-from pyrelago.world.terrain.mask import IslandMask
 from pyrelago.world.vegetation.growth import MAX_PER_HECTARE
 from pyrelago.world.vegetation.plants import (
     CHUNK_M,
@@ -24,11 +24,13 @@ from pyrelago.world.vegetation.plants import (
     unpack_chunk,
 )
 
-_GOLDEN = 0.618034
-"""Its multiples pick an even share of a chunk's cells, and the same ones each time."""
+_GOLDEN_RATIO = 0.618034
+"""The fractions of its multiples select an even share of a chunk's cells, and the same ones each time."""
 
 
 class PlantBrush(Brush):
+    """A brush with the density and the variety of sizes of the plants that it scatters."""
+
     per_hectare: float = quantity(
         120.0, "Density", 1, MAX_PER_HECTARE, "/ha", help="The plants of the mix that a hectare gets", decimals=0
     )
@@ -36,63 +38,71 @@ class PlantBrush(Brush):
 
 
 class _PlantStroke(BrushStroke):
-    def __init__(self, allowance: IslandMask, brush: PlantBrush, seed: int) -> None:
-        super().__init__(allowance.island.grid, brush)
-        self._allowance = allowance
-        self._plants = allowance.island.plants
-        self._lattice = JitteredGrid(brush.per_hectare)
+    """The base of the plant strokes. Each candidate has a random roll, and is applied once the coverage passes it."""
+
+    def __init__(self, mask: IslandMask, brush: PlantBrush, seed: int) -> None:
+        super().__init__(mask.island.grid, brush)
+        self._mask = mask
+        self._plants = mask.island.plants
+        self._cells = JitteredGrid(brush.per_hectare)
         self._random = np.random.default_rng(seed)
-        self._seen: set[TileKey] = set()
-        self._waiting = np.zeros((4, 0), np.float32)
-        """Columns of x, z, a roll and a number, for what it may yet change in the chunks that it has seen."""
+        self._visited: set[TileKey] = set()
+        self._pending = np.zeros((4, 0), np.float32)
+        """The candidates in visited chunks that the brush has not reached yet, as columns of x, z, roll and index."""
 
     def apply_to(self, island: Island) -> Island:
+        """Return the island with the stroke's plants, or the same island if they have not changed."""
         return island if self._plants is island.plants else replace(island, plants=self._plants)
 
-    def _dab(self, line: StrokeSegment) -> None:
+    def _paint_segment(self, segment: StrokeSegment) -> None:
         spacing_m = self._grid.spacing_m
-        (rows, columns) = chunk_counts(self._grid)
-        near = chunks_near(np.array([line.start, line.end])[:, ::-1] * spacing_m, line.rim_radius * spacing_m)
-        if new := [key for key in near if key not in self._seen and key[0] < rows and key[1] < columns]:
-            self._seen.update(new)
-            self._waiting = np.concatenate([self._waiting, self._candidates(new)], axis=1, dtype=np.float32)
-        x, z, rolls, _ = self._waiting
-        if (reached := rolls < line.coverage(z / spacing_m, x / spacing_m)).any():
-            self._change(self._waiting[:, reached])
-            self._waiting = self._waiting[:, ~reached]
+        rows, columns = chunk_counts(self._grid)
+        near = chunks_near(np.array([segment.start, segment.end])[:, ::-1] * spacing_m, segment.rim_radius * spacing_m)
+        if new := [key for key in near if key not in self._visited and key[0] < rows and key[1] < columns]:
+            self._visited.update(new)
+            self._pending = np.concatenate([self._pending, self._candidates(new)], axis=1, dtype=np.float32)
+        x, z, rolls, _ = self._pending
+        reached = rolls < segment.coverage(z / spacing_m, x / spacing_m)
+        if reached.any():
+            self._apply(self._pending[:, reached])
+            self._pending = self._pending[:, ~reached]
 
-    def _standing(self, key: TileKey) -> Array:
-        chunk = self._allowance.island.plants.chunks.get(key)
+    def _original_plants(self, key: TileKey) -> Array:
+        chunk = self._mask.island.plants.chunks.get(key)
         return chunk.read() if chunk else np.zeros(0, PACKED_PLANT)
 
     @abstractmethod
-    def _candidates(self, keys: list[TileKey]) -> Array: ...
+    def _candidates(self, keys: list[TileKey]) -> Array:
+        """Return what the stroke could change in newly visited chunks, as columns of x, z, roll and index."""
 
     @abstractmethod
-    def _change(self, reached: Array) -> None: ...
+    def _apply(self, reached: Array) -> None:
+        """Add or remove the plants of the candidates that the brush has just reached."""
 
 
 class ScatterStroke(_PlantStroke):
-    """It fills the gaps up to the density, so going over a wood again does not crowd it."""
+    """A stroke that adds plants. It only fills gaps up to the density, so going over a wood again does not crowd it."""
 
-    def __init__(self, allowance: IslandMask, brush: PlantBrush, seed: int, mix: PlantMix, kit: PrefabLibrary) -> None:
-        super().__init__(allowance, brush, seed)
+    def __init__(self, mask: IslandMask, brush: PlantBrush, seed: int, mix: PlantMix, prefabs: PrefabLibrary) -> None:
+        super().__init__(mask, brush, seed)
         self._mix = mix
-        self._kit = kit
+        self._prefabs = prefabs
         self._variety = brush.variety / 100
         self._count = self._plants.count
 
     def _candidates(self, keys: list[TileKey]) -> Array:
-        x, z, rolls = self._lattice.candidates(keys, self._random)
-        for own, key in zip(rolls, keys, strict=True):
-            if len(records := self._standing(key)):
-                cells = self._lattice.cells_of(records[np.isin(records["prototype"], self._mix.prototype_indices)])
-                own[cells] = np.inf
-                own[np.argsort(own)[max(round(self._lattice.per_chunk) - len(cells), 0) :]] = np.inf
+        x, z, rolls = self._cells.candidates(keys, self._random)
+        for chunk_rolls, key in zip(rolls, keys, strict=True):
+            records = self._original_plants(key)
+            if len(records):
+                cells = self._cells.cells_of(records[np.isin(records["prototype"], self._mix.prototype_indices)])
+                chunk_rolls[cells] = np.inf
+                room = max(round(self._cells.per_chunk) - len(cells), 0)
+                chunk_rolls[np.argsort(chunk_rolls)[room:]] = np.inf
         free = np.stack([x, z, rolls, rolls])[:, rolls < 1]
-        return np.asarray(free[:, can_grow(self._allowance, self._kit, free[0], free[1])])
+        return np.asarray(free[:, can_grow(self._mask, self._prefabs, free[0], free[1])])
 
-    def _change(self, reached: Array) -> None:
+    def _apply(self, reached: Array) -> None:
         check_plant_count(self._count + reached.shape[1])
         self._count += reached.shape[1]
         new = random_plants(reached[0], reached[1], self._mix, self._variety, self._random)
@@ -100,47 +110,58 @@ class ScatterStroke(_PlantStroke):
 
 
 class ErasePlantsStroke(_PlantStroke):
-    """It removes plants of these prototypes, or of any; or if `thinning`, those that are over the density."""
+    """A stroke that removes the plants of some prototypes, or of all if `prototypes` is None.
+
+    With `thinning`, it removes only those that are over the brush's density.
+    """
 
     def __init__(
-        self, allowance: IslandMask, brush: PlantBrush, seed: int, numbers: Array | None, *, thinning: bool = False
+        self, mask: IslandMask, brush: PlantBrush, seed: int, prototypes: Array | None, *, thinning: bool = False
     ) -> None:
-        super().__init__(allowance, brush, seed)
-        self._numbers = numbers
+        super().__init__(mask, brush, seed)
+        self._prototypes = prototypes
         self._thinning = thinning
-        self._kept: dict[TileKey, tuple[Array, Array]] = {}
-        """Each chunk's records, and which of them stand."""
+        self._chunks: dict[TileKey, tuple[Array, Array]] = {}
+        """Each visited chunk's original records, and which of them still stand."""
 
     def _candidates(self, keys: list[TileKey]) -> Array:
         columns = [np.zeros((4, 0), np.float32)]
         for key in keys:
-            records = self._standing(key)
-            self._kept[key] = records, np.ones(len(records), np.bool_)
-            meant = (
-                np.ones(len(records), np.bool_)
-                if self._numbers is None
-                else np.isin(records["prototype"], self._numbers)
-            )
-            at = np.flatnonzero(meant)
-            if self._thinning:
-                at = self._random.permutation(at)
-                taken, firsts = np.unique(self._lattice.cells_of(records[at]), return_index=True)
-                at = np.delete(at, firsts[taken * _GOLDEN % 1 < self._lattice.per_chunk / self._lattice.side**2])
-            plants = unpack_chunk(key, records[at])
-            corner = (np.array(key[::-1], np.float32) + 1)[:, None] * CHUNK_M
-            places = np.minimum([plants["x"], plants["z"]], np.nextafter(corner, 0))
-            columns.append(np.vstack([places, self._random.random(len(at), np.float32), at], dtype=np.float32))
-        found = np.concatenate(columns, axis=1)
-        if not found.size:
-            return found
-        rect, cells = samples_under(self._grid, found[0], found[1])
-        return np.asarray(found[:, self._allowance.weights(rect)[cells] > 0])
+            records = self._original_plants(key)
+            self._chunks[key] = records, np.ones(len(records), np.bool_)
+            indices = self._erasable(records)
+            plants = unpack_chunk(key, records[indices])
+            far_corner = (np.array(key[::-1], np.float32) + 1)[:, None] * CHUNK_M
+            # Rounding must not carry a plant into the next chunk, since its position is what finds its chunk again.
+            positions = np.minimum([plants["x"], plants["z"]], np.nextafter(far_corner, 0))
+            rolls = self._random.random(len(indices), np.float32)
+            columns.append(np.vstack([positions, rolls, indices], dtype=np.float32))
+        candidates = np.concatenate(columns, axis=1)
+        if not candidates.size:
+            return candidates
+        rect, cells = samples_under(self._grid, candidates[0], candidates[1])
+        return np.asarray(candidates[:, self._mask.weights(rect)[cells] > 0])
 
-    def _change(self, reached: Array) -> None:
-        codes = (reached[1] // CHUNK_M).astype(int) << 16 | (reached[0] // CHUNK_M).astype(int)
-        left = {}
-        for code in np.unique(codes).tolist():
-            records, stands = self._kept[key := divmod(code, 2**16)]
-            stands[reached[3, codes == code].astype(int)] = False
-            left[key] = records[stands]
-        self._plants = self._plants.with_chunks(left)
+    def _erasable(self, records: Array) -> Array:
+        """Return the indices of a chunk's plants that the stroke may remove. Thinning spares one in each kept cell."""
+        if self._prototypes is None:
+            indices = np.arange(len(records))
+        else:
+            indices = np.flatnonzero(np.isin(records["prototype"], self._prototypes))
+        if not self._thinning:
+            return indices
+        indices = self._random.permutation(indices)
+        cells, first_in_cell = np.unique(self._cells.cells_of(records[indices]), return_index=True)
+        is_kept = cells * _GOLDEN_RATIO % 1 < self._cells.per_chunk / self._cells.side**2
+        return np.delete(indices, first_in_cell[is_kept])
+
+    def _apply(self, reached: Array) -> None:
+        x, z, _, indices = reached
+        chunk_ids = (z // CHUNK_M).astype(int) << 16 | (x // CHUNK_M).astype(int)
+        remaining = {}
+        for chunk_id in np.unique(chunk_ids).tolist():
+            key = divmod(chunk_id, 2**16)
+            records, standing = self._chunks[key]
+            standing[indices[chunk_ids == chunk_id].astype(int)] = False
+            remaining[key] = records[standing]
+        self._plants = self._plants.with_chunks(remaining)

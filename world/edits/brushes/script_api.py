@@ -1,26 +1,34 @@
-"""The brushes, for scripts. A stroke is a list of places, each an (x, z) in the world's metres."""
+"""The brushes as functions for scripts. A stroke is a list of `places`, each an (x, z) in the world's metres."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
 
+from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
-from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, WIND, layer_kind_named
+from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, WIND, LayerKind, layer_kind_named
 from pyrelago.world.core.limits import MAX_HEIGHT_M, MAX_WIND_M_S
 from pyrelago.world.edits.brushes import height_paints, paints
 from pyrelago.world.edits.brushes.bucket import flood_fill
+from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
 from pyrelago.world.edits.brushes.plant_strokes import ErasePlantsStroke, PlantBrush, ScatterStroke
 from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke, LayerStroke, PaintFunction
 from pyrelago.world.model.species import species_named
 from pyrelago.world.model.world import World
-from pyrelago.world.terrain.mask import IslandMask, Mask
+from pyrelago.world.terrain.mask import Mask
 from pyrelago.world.terrain.palette import material_index
 
 Positions = Sequence[tuple[float, float]]
-_BRUSH = Brush()
+_DEFAULT_BRUSH = Brush()
 _ANYWHERE = Mask()
+_PAINT_FUNCTIONS: dict[LayerKind, Callable[..., Array | None]] = {
+    MATERIAL: paints.paint_material,
+    FLAMMABILITY: paints.paint_flammability,
+    WIND: paints.paint_wind,
+    HEIGHT: height_paints.flatten_height,
+}
 _RANGES = {FLAMMABILITY: (0, 1), WIND: (0, MAX_WIND_M_S), HEIGHT: (-MAX_HEIGHT_M, MAX_HEIGHT_M)}
 
 
@@ -29,37 +37,38 @@ def paint(
     layer: str,
     value: str | float,
     places: Positions,
-    brush: Brush = _BRUSH,
+    brush: Brush = _DEFAULT_BRUSH,
     *,
     mask: Mask = _ANYWHERE,
     island: str | None = None,
 ) -> World:
-    """Paint a material by its name, a flammability, a wind of this speed along the stroke, or a level height."""
-    lay = {
-        MATERIAL: paints.paint_material,
-        FLAMMABILITY: paints.paint_flammability,
-        WIND: paints.paint_wind,
-        HEIGHT: height_paints.flatten_height,
-    }[layer_kind_named(layer)]
-    return _paint_layer(world, layer, partial(lay, _layer_value(world, layer, value)), places, brush, mask, island)  # type: ignore[arg-type]
+    """Return the world with a stroke painted on a layer.
+
+    `value` is a material's name, a flammability, the speed of a wind that blows along the stroke, or a level height.
+    """
+    paint_function = partial(_PAINT_FUNCTIONS[layer_kind_named(layer)], _layer_value(world, layer, value))
+    return _paint_layer(world, layer, paint_function, places, brush, mask, island)
 
 
 def sculpt(
     world: World,
     how: str,
     places: Positions,
-    brush: Brush = _BRUSH,
+    brush: Brush = _DEFAULT_BRUSH,
     *,
     metres: float = 5.0,
     seed: int = 0,
     mask: Mask = _ANYWHERE,
     island: str | None = None,
 ) -> World:
-    """`raise`, `lower` or add `noise` by this many metres; `flatten` to this height; or `smooth`."""
-    ways = height_paints.sculpt_modes(_layer_value(world, "height", metres), seed)
-    if how not in ways:
-        raise InputError(f"There is no way to sculpt called {how!r}. There is {', '.join(ways)}.")
-    return _paint_layer(world, "height", ways[how], places, brush, mask, island)
+    """Return the world with the ground sculpted along a stroke.
+
+    `how` is "raise", "lower" or "noise", by this many metres; "flatten", to this height; or "smooth".
+    """
+    modes = height_paints.sculpt_modes(_layer_value(world, "height", metres), seed)
+    if how not in modes:
+        raise InputError(f"There is no way to sculpt called {how!r}. There is {', '.join(modes)}.")
+    return _paint_layer(world, "height", modes[how], places, brush, mask, island)
 
 
 def fill(
@@ -71,11 +80,12 @@ def fill(
     mask: Mask = _ANYWHERE,
     island: str | None = None,
 ) -> World:
-    """Fill the patch of one material that is at a place, with a material or a flammability."""
+    """Return the world with the patch of one material at a position filled with a material or a flammability."""
     target = world.island(island)
     if layer_kind_named(layer) not in (MATERIAL, FLAMMABILITY):
         raise InputError(f"The {layer} cannot be filled. Fill material or flammability.")
-    if (cell := target.grid.cell_at(*_check_positions([place])[0])) is None:
+    cell = target.grid.cell_at(*_check_positions([place])[0])
+    if cell is None:
         raise InputError(f"({place[0]:g}, {place[1]:g}) is not on {target.name!r}.")
     filled = flood_fill(
         target.layers[layer], _layer_value(world, layer, value), cell, IslandMask(mask, target, world.palette)
@@ -87,7 +97,7 @@ def scatter(
     world: World,
     mix: Mapping[str, float],
     places: Positions,
-    brush: Brush = _BRUSH,
+    brush: Brush = _DEFAULT_BRUSH,
     *,
     per_hectare: float = 120.0,
     variety: float = 30.0,
@@ -95,33 +105,34 @@ def scatter(
     mask: Mask = _ANYWHERE,
     island: str | None = None,
 ) -> World:
-    """Scatter plants along a stroke. `mix` gives each species' share."""
-    world, chosen = PlantMix.from_weights(world, mix)
-    allowance = IslandMask(mask, world.island(island), world.palette)
-    options = PlantBrush.create(**dict(brush), per_hectare=per_hectare, variety=variety)
-    return _run_stroke(world, ScatterStroke(allowance, options, seed % 2**32, chosen, world.prefabs), places, island)
+    """Return the world with plants scattered along a stroke. `mix` gives each species' share."""
+    world, plant_mix = PlantMix.from_weights(world, mix)
+    island_mask = IslandMask(mask, world.island(island), world.palette)
+    plant_brush = PlantBrush.create(**dict(brush), per_hectare=per_hectare, variety=variety)
+    return _run_stroke(
+        world, ScatterStroke(island_mask, plant_brush, seed % 2**32, plant_mix, world.prefabs), places, island
+    )
 
 
 def erase_plants(
     world: World,
     places: Positions,
-    brush: Brush = _BRUSH,
+    brush: Brush = _DEFAULT_BRUSH,
     *,
     species: Sequence[str] | None = None,
     mask: Mask = _ANYWHERE,
     island: str | None = None,
 ) -> World:
-    """Remove these species along a stroke, or all."""
-    numbers = (
-        None
-        if species is None
-        else np.array([n for name in species for n in species_named(world, name).prototype_indices])
-    )
-    allowance = IslandMask(mask, world.island(island), world.palette)
-    return _run_stroke(world, ErasePlantsStroke(allowance, PlantBrush(**dict(brush)), 0, numbers), places, island)
+    """Return the world without the plants of these species along a stroke, or without all if none are listed."""
+    prototypes = None
+    if species is not None:
+        prototypes = np.array([index for name in species for index in species_named(world, name).prototype_indices])
+    island_mask = IslandMask(mask, world.island(island), world.palette)
+    return _run_stroke(world, ErasePlantsStroke(island_mask, PlantBrush(**dict(brush)), 0, prototypes), places, island)
 
 
 def _layer_value(world: World, layer: str, value: str | float) -> float:
+    """Return the number that a layer stores for a user's value, or raise `InputError`."""
     if layer_kind_named(layer) is MATERIAL:
         return material_index(world.palette, str(value))
     low, high = _RANGES[layer_kind_named(layer)]
@@ -141,19 +152,27 @@ def _check_positions(places: Positions) -> list[list[float]]:
 
 
 def _paint_layer(
-    world: World, layer: str, lay: PaintFunction, places: Positions, brush: Brush, mask: Mask, island: str | None
+    world: World,
+    layer: str,
+    paint_function: PaintFunction,
+    places: Positions,
+    brush: Brush,
+    mask: Mask,
+    island: str | None,
 ) -> World:
     target = world.island(island)
-    return _run_stroke(
-        world, LayerStroke(target.layers[layer], brush, lay, IslandMask(mask, target, world.palette)), places, island
-    )
+    stroke = LayerStroke(target.layers[layer], brush, paint_function, IslandMask(mask, target, world.palette))
+    return _run_stroke(world, stroke, places, island)
 
 
 def _run_stroke(world: World, stroke: BrushStroke, places: Positions, island: str | None) -> World:
     points = _check_positions(places)
-    under = [one.name for one in world.islands if any(one.grid.cell_at(x, z) for x, z in points)]
-    if island is None and under and (home := world.island().name) not in under:
-        raise InputError(f"The stroke lies on {under[0]!r}, and not on the home island, {home!r}. Give its island.")
+    target = world.island(island)
+    touched = [other.name for other in world.islands if any(other.grid.cell_at(x, z) for x, z in points)]
+    if island is None and touched and target.name not in touched:
+        raise InputError(
+            f"The stroke lies on {touched[0]!r}, and not on the home island, {target.name!r}. Give its island."
+        )
     for x, z in points:
         stroke.move_to(x, z)
-    return world.with_island(stroke.apply_to(world.island(island)))
+    return world.with_island(stroke.apply_to(target))

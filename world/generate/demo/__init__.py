@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The demo world, with its homestead, forest fire and town."""

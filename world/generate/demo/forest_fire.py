@@ -11,11 +11,14 @@ from pyrelago.world.terrain.palette import material_index
 
 _ISLAND = "Highpine"
 _UPWIND_M = 130.0
-_HALF_BREAK_M = 9.0
+_HALF_ROAD_WIDTH_M = 9.0
 
 
 def with_forest_fire(world: World) -> World:
-    """In the heart of the widest pine forest, with a road cut from north to south across the wind."""
+    """Return the world with the `forest` scenario, set in the heart of the widest pine forest.
+
+    A road is cut from north to south across the wind, as a firebreak.
+    """
     island = world.island(_ISLAND)
     cell_m = island.grid.overview_step * island.grid.spacing_m
     height = layer_overview(island.height)
@@ -24,16 +27,20 @@ def with_forest_fire(world: World) -> World:
     row, column = np.unravel_index(wooded.argmax(), wooded.shape)
     works = Earthworks(island, (float(column * cell_m), float(row * cell_m)), 480)
 
-    def from_road(east: Array, south: Array) -> Array:
+    def distance_to_road(east: Array, south: Array) -> Array:
         return np.asarray(np.hypot(east - 26 * np.sin(south / 110), (abs(south) - 440).clip(0)))
 
-    def camp(east: Array, south: Array) -> Array:
+    def in_camp(east: Array, south: Array) -> Array:
         return np.asarray(np.hypot(east + _UPWIND_M, south) < 16)
 
-    works.blend("material", material_index(world.palette, "dirt"), lambda *at: from_road(*at) < _HALF_BREAK_M)
-    works.blend("material", pines, camp)
-    works.blend("flammability", 1, camp)
-    works.clear_plants(lambda *at: from_road(*at) < _HALF_BREAK_M + 1)
+    works.blend(
+        "material",
+        material_index(world.palette, "dirt"),
+        lambda *offsets: distance_to_road(*offsets) < _HALF_ROAD_WIDTH_M,
+    )
+    works.blend("material", pines, in_camp)
+    works.blend("flammability", 1, in_camp)
+    works.clear_plants(lambda *offsets: distance_to_road(*offsets) < _HALF_ROAD_WIDTH_M + 1)
 
     x = island.grid.origin[0] + float(column * cell_m)
     z = island.grid.origin[1] + float(row * cell_m)

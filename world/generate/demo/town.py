@@ -32,23 +32,36 @@ _PAINTS = {
     "plum": "#8a5f68",
 }
 _NORTH_SIDE = (
-    *(("house", -58, "white"), ("store", -48.6, "ochre"), ("saloon", -37.2, None), ("store", -25.8, None)),
-    *(("house", -16.4, "blue"), ("store", 3, "plum"), ("saloon", 14.4, "sage"), ("store", 25.8, "white")),
-    *(("house", 35.2, None), ("house", 56, "sage")),
+    ("house", -58, "white"),
+    ("store", -48.6, "ochre"),
+    ("saloon", -37.2, None),
+    ("store", -25.8, None),
+    ("house", -16.4, "blue"),
+    ("store", 3, "plum"),
+    ("saloon", 14.4, "sage"),
+    ("store", 25.8, "white"),
+    ("house", 35.2, None),
+    ("house", 56, "sage"),
 )
+"""The prefab of each building, its metres east of the crossroads, and its paint."""
 _SOUTH_SIDE = (
-    *(("house", -52, "sage"), ("house", -43.2, None), ("store", -33.8, "blue"), ("store", -23.9, "tan")),
-    *(("store", 4, None), ("house", 13.4, "ochre"), ("house", 22.2, "white")),
+    ("house", -52, "sage"),
+    ("house", -43.2, None),
+    ("store", -33.8, "blue"),
+    ("store", -23.9, "tan"),
+    ("store", 4, None),
+    ("house", 13.4, "ochre"),
+    ("house", 22.2, "white"),
 )
 _IGNITION_OFFSET = (-66.0, -11.5)
 """Where the fire starts: in the hay at the west end."""
 _PATROL_LOOP = ((-6, 6), (-6, 30), (26, 30), (26, 6), (-6, 6))
-"""The second guard's way round the houses that are downwind of the fire."""
+"""The second guard's route round the houses that are downwind of the fire."""
 _ROUTES = {"main street": ((-70, 0), (70, 0)), "back lane": ((-70, 40), (70, 40))}
 
 
 class _TownLot(NamedTuple):
-    """From the crossroads."""
+    """One building or prop of the town, positioned in metres from the crossroads."""
 
     prefab: str
     east_m: float
@@ -58,24 +71,32 @@ class _TownLot(NamedTuple):
 
 
 def _lots() -> Iterator[_TownLot]:
-    """Two rows of buildings, close enough to light each other, but for the cross street and the last house."""
-    for side, way in ((_NORTH_SIDE, -1), (_SOUTH_SIDE, 1)):
+    """Yield the town's buildings and props.
+
+    The buildings stand in two rows, close enough to light each other except across the side street and at the last
+    house.
+    """
+    for side, direction in ((_NORTH_SIDE, -1), (_SOUTH_SIDE, 1)):
         for prefab, east_m, paint in side:
-            yield _TownLot(
-                prefab, east_m, way * (_HALF_STREET_M + _DEPTHS_M[prefab] / 2), 90 + 90 * way, _PAINTS.get(paint or "")
-            )
-    yield from (_TownLot("hay", *_IGNITION_OFFSET), _TownLot("hay", -68.5, -14.5), _TownLot("wagon", -63.4, -11, 8))
+            south_m = direction * (_HALF_STREET_M + _DEPTHS_M[prefab] / 2)
+            yield _TownLot(prefab, east_m, south_m, 90 + 90 * direction, _PAINTS[paint] if paint else None)
+    yield _TownLot("hay", *_IGNITION_OFFSET)
+    yield _TownLot("hay", -68.5, -14.5)
+    yield _TownLot("wagon", -63.4, -11, 8)
     # Freight in the cross street carries the fire over it, by way of the powder.
-    yield from (_TownLot("crates", -11.2, -11, 80), _TownLot("wagon", -7, -20, 20), _TownLot("crates", -2.2, -13.5, 95))
+    yield _TownLot("crates", -11.2, -11, 80)
+    yield _TownLot("wagon", -7, -20, 20)
+    yield _TownLot("crates", -2.2, -13.5, 95)
     yield from (_TownLot("powder-keg", *at) for at in ((-10.4, -13.4), (-5.4, -16.6), (-3, -22.4), (-2.2, -23)))
-    yield from (
-        _TownLot("water-tower", -11, 14),
-        _TownLot("crates", -14.6, 12, 10),
-        _TownLot("crates", -17.6, 12.6, 100),
-    )
-    yield from (_TownLot("wagon", -31, -3.4, 84), _TownLot("wagon", 18, 3, 265), _TownLot("crates", 8.4, -5.2, 5))
+    yield _TownLot("water-tower", -11, 14)
+    yield _TownLot("crates", -14.6, 12, 10)
+    yield _TownLot("crates", -17.6, 12.6, 100)
+    yield _TownLot("wagon", -31, -3.4, 84)
+    yield _TownLot("wagon", 18, 3, 265)
+    yield _TownLot("crates", 8.4, -5.2, 5)
     # The livery: a barn, its hay, and a paddock of dry grass.
-    yield from (_TownLot("barn", 39, 19, 180), _TownLot("wagon", 30.4, 12, 170))
+    yield _TownLot("barn", 39, 19, 180)
+    yield _TownLot("wagon", 30.4, 12, 170)
     yield from (_TownLot("hay", *at) for at in ((28.6, 15.8), (31, 19), (47.2, 22), (50, 24.5), (47.6, 27)))
     yield from (_TownLot("fence", 47 + 4 * step, 12) for step in range(6))
     yield from (_TownLot("fence", 47 + 4 * step, 32) for step in range(6))
@@ -85,16 +106,17 @@ def _lots() -> Iterator[_TownLot]:
 
 
 def with_town(world: World) -> World:
+    """Return the world with the frontier town and the `town` scenario."""
     island = world.island(_ISLAND)
     east_m, south_m, level_m = _find_site(island)
     works = Earthworks(island, (east_m, south_m), 260)
     _shape_ground(works, level_m, world)
-    numbers = Counter[str]()
+    counts = Counter[str]()
     placements = []
     for lot in _lots():
-        numbers[lot.prefab] += 1
-        place = {"east_m": round(east_m + lot.east_m, 2), "south_m": round(south_m + lot.south_m, 2)}
-        placements.append(Placement.create(**{**lot._asdict(), **place}, name=f"{lot.prefab}-{numbers[lot.prefab]}"))
+        counts[lot.prefab] += 1
+        position = {"east_m": round(east_m + lot.east_m, 2), "south_m": round(south_m + lot.south_m, 2)}
+        placements.append(Placement.create(**{**lot._asdict(), **position}, name=f"{lot.prefab}-{counts[lot.prefab]}"))
     x, z = island.grid.origin[0] + east_m, island.grid.origin[1] + south_m
     scenario = Scenario(
         name="town",
@@ -122,19 +144,21 @@ def with_town(world: World) -> World:
 
 
 def _find_site(island: Island) -> tuple[float, float, float]:
-    """The most level of the low ground that is well clear of the sea, and its height."""
+    """Return the east, south and height of the most level low ground that is well clear of the sea."""
     height = layer_overview(island.height)
     cell_m = island.grid.overview_step * island.grid.spacing_m
     radius = round(110 / cell_m)
     mean = box_blur(height, radius)
-    unfit = box_blur(abs(height - mean), radius) + 0.03 * mean + 1000 * box_blur(height < 2, 2 * radius)
-    row, column = np.unravel_index(unfit.argmin(), unfit.shape)
+    cost = box_blur(abs(height - mean), radius) + 0.03 * mean + 1000 * box_blur(height < 2, 2 * radius)
+    row, column = np.unravel_index(cost.argmin(), cost.shape)
     return float(column * cell_m), float(row * cell_m), round(float(mean[row, column]), 1)
 
 
 def _shape_ground(works: Earthworks, level_m: float, world: World) -> None:
+    """Level the town's site, paint its streets and yards, and clear its plants."""
+
     def outskirts(east: Array, south: Array) -> Array:
-        """1 at the edge of the town."""
+        """Return the distance from the town's centre, as a share of the distance to its ragged edge."""
         return np.asarray(np.hypot(east / 98, south / 56) + 0.12 * fractal_noise(east / 30, south / 30, 1, 2))
 
     def streets(east: Array, south: Array) -> Array:
@@ -151,6 +175,10 @@ def _shape_ground(works: Earthworks, level_m: float, world: World) -> None:
 
     works.blend("height", level_m, lambda east, south: smoothstep(2.2, 0.95, outskirts(east, south)))
     works.blend("flammability", 1, lambda east, south: outskirts(east, south) < 1)
-    for name, where in (("dunes", lambda *at: outskirts(*at) < 1.15), ("dry-grass", yards), ("dirt", streets)):
+    for name, where in (
+        ("dunes", lambda *offsets: outskirts(*offsets) < 1.15),
+        ("dry-grass", yards),
+        ("dirt", streets),
+    ):
         works.blend("material", material_index(world.palette, name), where)
     works.clear_plants(lambda east, south: streets(east, south) | (abs(east) < 74) & (abs(south - 3) < 32))

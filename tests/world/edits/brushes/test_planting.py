@@ -25,8 +25,8 @@ from pyrelago.world import (
     sculpt,
     settle_object,
 )
+from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_strokes import ErasePlantsStroke, PlantBrush
-from pyrelago.world.terrain.mask import IslandMask
 from pyrelago.world.terrain.surface import heights_at
 from pyrelago.world.vegetation.plants import UNPACKED_PLANT, Plants, pack_into_chunks
 from tests.support import FOREST, GRASS, files_in, plants_of, species_of_plants, with_placements, with_plants, world_of

@@ -22,7 +22,7 @@ from pyrelago.world.io.raster.core.voids import (
 )
 from pyrelago.world.io.raster.fitting.resampling import fill_voids
 from pyrelago.world.io.raster.layers.colour_maps import pack_rgb
-from pyrelago.world.model.island import SEA_LEVEL_M
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 DEFAULT_HEIGHT_RANGE_M = (0.0, 200.0)
 """The heights of black and white in a picture of integer codes, if no range is given."""

@@ -1,0 +1,60 @@
+"""`IslandMask`: a mask evaluated on an island's samples."""
+
+import numpy as np
+
+from pyrelago.world.core.arrays import Array, smoothstep
+from pyrelago.world.core.grid import Rect
+from pyrelago.world.model.island import Island
+from pyrelago.world.terrain.mask import Mask
+from pyrelago.world.terrain.palette import Palette, material_index
+
+_FEATHER_DEG = 3.0
+_FEATHER_M = 1.0
+
+
+class IslandMask:
+    """A mask bound to one island, which says what samples an edit may change.
+
+    It reads the island as it was when the edit began, so a stroke does not change its own mask.
+    """
+
+    def __init__(self, mask: Mask, island: Island, palette: Palette) -> None:
+        self._mask = mask
+        self.island = island
+        self._material = None if mask.material is None else material_index(palette, mask.material)
+
+    @property
+    def has_limits(self) -> bool:
+        """Whether the mask can rule out any ground."""
+        return self._material is not None or self._mask.limits_height or self._mask.limits_slope
+
+    def weights(self, rect: Rect, *, soft: bool = False) -> Array:
+        """Return 1 for each allowed sample of a block, and 0 for the rest. If `soft`, fade in from each limit."""
+        mask = self._mask
+        weights = np.ones(rect.shape, np.float32)
+        if self._material is not None:
+            weights *= self.island.material.read(rect) == self._material
+        if not (mask.limits_height or mask.limits_slope):
+            return weights
+        padded = self.island.height.read(rect.grown(1))
+        if mask.limits_height:
+            weights *= _range_weights(padded[1:-1, 1:-1], mask.lowest_m, mask.highest_m, _FEATHER_M if soft else 0)
+        if mask.limits_slope:
+            slope_deg = _slope_deg(padded, self.island.grid.spacing_m)
+            min_slope_deg = mask.least_slope_deg or -90  # a range that starts at 0 must not fade out on level ground
+            weights *= _range_weights(slope_deg, min_slope_deg, mask.most_slope_deg, _FEATHER_DEG if soft else 0)
+        return weights
+
+
+def _slope_deg(padded: Array, spacing_m: float) -> Array:
+    """Return the slopes of a block of heights that has a margin of one sample, by central differences."""
+    east = padded[1:-1, 2:] - padded[1:-1, :-2]
+    south = padded[2:, 1:-1] - padded[:-2, 1:-1]
+    return np.asarray(np.degrees(np.arctan(np.sqrt(east * east + south * south) / (2 * spacing_m))))
+
+
+def _range_weights(values: Array, low: float, high: float, feather: float) -> Array:
+    """Return 0 outside a range and 1 inside it, fading in over `feather` from each end."""
+    inside = np.minimum(values - np.float32(low), np.float32(high) - values)
+    feather = min(feather, (high - low) / 2)
+    return smoothstep(0, feather, inside) if feather else inside >= 0
