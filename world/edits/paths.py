@@ -241,7 +241,7 @@ def _write_ground(island: Island, rows: Array, columns: Array, heights_m: Array,
 
 
 def _eased_heights(island: Island, path: Pathway) -> Array:
-    """Return the smoothed heights along a path. Mirroring through each end keeps a slope, and the ends on the ground."""
+    """Return the smoothed heights along a path. Mirroring at each end keeps slopes, and the ends on the ground."""
     columns, rows = (path.centre_line / island.grid.spacing_m).T
     ground = interpolate_heights(island.height, rows, columns)
     radius = min(round(path.ease_m / max(path.length_m, 1) * (len(ground) - 1)), len(ground) - 1)

@@ -84,7 +84,7 @@ class Island:
 
     @property
     def region_groups(self) -> dict[str, Mapping[TileKey, Region]]:
-        """All the island's regions, by group: each layer's under its name, the plants' chunks, and what paths covered."""
+        """The island's regions, by group: each layer's under its name, the plants' chunks, and what paths covered."""
         layers = {name: layer.regions for name, layer in self.layers.items()}
         return layers | {PLANTS_GROUP: self.plants.chunks, PATHS_GROUP: self.paths.covered}
 

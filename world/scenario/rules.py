@@ -114,7 +114,7 @@ class Hidden(_Rule):
 
 
 class PoolHolds(_Rule):
-    """A rule that wherever a player stands on the place, the pool has a particle system for each fire that wants one."""
+    """A rule that wherever a player stands on the place, the pool has a particle system for each fire needing one."""
 
     kind: Literal["pool-holds"] = "pool-holds"
 

@@ -120,7 +120,7 @@ def _arc_info_crs(text: str) -> tuple[str, str]:
             if not dataset.crs:
                 raise ValueError(text)
             crs, _ = split_crs(dataset.crs)
-    keytokens = {tokens[0].lower(): tokens[1] for tokens in map(str.split, text.splitlines()) if len(tokens) > 1}
+    keywords = {tokens[0].lower(): tokens[1] for tokens in map(str.split, text.splitlines()) if len(tokens) > 1}
     unit = keywords.get("zunits", "no")
     return crs, "" if unit.lower() == "no" else unit
 
