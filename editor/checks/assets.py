@@ -1,10 +1,11 @@
-"""The validators of what a world holds: that its meshes and files can be read, and that its islands fit the budget."""
+"""Checking that a world's meshes and files can be read, and that its islands fit the memory budget."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
+from pyrelago.editor.checks.check import CheckJob
 from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.streaming.budget import GB, MemoryType
 from pyrelago.streaming.footprint import peak_footprint
@@ -12,61 +13,82 @@ from pyrelago.world.assets.meshes import read_lods
 from pyrelago.world.assets.prototype import MeshFile
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, track_progress
-from pyrelago.world.core.region import Region
 from pyrelago.world.edits.assets import remove_prefab, remove_species
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
 
-_REMOVAL = "Remove it, with all its copies"
+_REMOVE_LABEL = "Remove it, with all its copies"
 
 
-def check_meshes(world: World, progress: Progress) -> Iterator[Result]:
-    for one in track_progress(world.prototypes, "Checking meshes", progress):
-        if fault := _mesh_fault(one.mesh, standing=True):
-            fix = None if is_built_in(one.traits.id) else Fix(_REMOVAL, partial(remove_species, species=one.traits.id))
-            yield Result(CheckKind.MESH, one.traits.name, fault, fix=fix)
+def check_meshes(job: CheckJob) -> Iterator[Result]:
+    """Yield a problem for each species and prefab that has a mesh which cannot be read."""
+    world = job.world
+    for prototype in track_progress(world.prototypes, "Checking meshes", job.progress):
+        if error := _mesh_error(prototype.mesh, standing=True):
+            species = prototype.traits.id
+            fix = None if is_built_in(species) else Fix(_REMOVE_LABEL, partial(remove_species, species=species))
+            yield Result(CheckKind.MESH, prototype.traits.name, error, fix=fix)
     for prefab in world.prefabs.entries:
-        faults = (_mesh_fault(world.prefabs.models[checksum], standing=False) for checksum in prefab.model_checksums)
-        if fault := next(filter(None, faults), ""):
-            copies = (
-                (island.name, (island.grid.origin[0] + one.east_m, island.grid.origin[1] + one.south_m))
-                for island in world.islands
-                for one in island.objects.placements
-                if one.prefab == prefab.id
-            )
-            island, place = next(copies, (None, None))
-            fix = Fix(_REMOVAL, partial(remove_prefab, prefab=prefab.id))
-            yield Result(CheckKind.MESH, prefab.name, fault, island=island, place=place, fix=fix)
+        errors = (_mesh_error(world.prefabs.models[checksum], standing=False) for checksum in prefab.model_checksums)
+        if error := next(filter(None, errors), ""):
+            island, place = next(_copies_of(prefab.id, world), (None, None))
+            fix = Fix(_REMOVE_LABEL, partial(remove_prefab, prefab=prefab.id))
+            yield Result(CheckKind.MESH, prefab.name, error, island=island, place=place, fix=fix)
 
 
-def check_files(island: Island, progress: Progress) -> Iterator[Result]:
-    """What was never saved has no file to be damaged."""
-    saved: list[Region] = [region for region in island.regions() if region.source and region.peek() is None]
-    for region in track_progress(saved, f"Checking the files of {island.name}", progress):
+def check_files(job: CheckJob, island: Island) -> list[Result]:
+    """Return a problem for each of an island's saved files that is damaged.
+
+    The files are read once for each cache, unless one is damaged and so may have been restored since.
+    """
+    key = CheckKind.FILE, island.id
+    problems = job.cached(key, None, partial(_damaged_files, island, job.progress))
+    if problems:
+        del job.cache[key]
+        job.reported_errors.update(problem.message for problem in problems)
+    return problems
+
+
+def check_budget(job: CheckJob, island: Island) -> Iterator[Result]:
+    """Yield a problem for each kind of memory in which an island's terrain and plants exceed the budget."""
+    budgets = job.world.budgets
+    for memory, nbytes in peak_footprint(island).items():
+        allowed_gb = budgets.gpu_gb if memory is MemoryType.GPU else budgets.ram_gb
+        if nbytes > GB * allowed_gb:
+            message = f"Its ground and plants take {nbytes / GB:.2f} GB, and the {memory} budget is {allowed_gb:g} GB."
+            yield Result(CheckKind.BUDGET, island.name, message, island=island.name, place=island.grid.centre)
+
+
+def _copies_of(prefab_id: str, world: World) -> Iterator[tuple[str, tuple[float, float]]]:
+    """Yield the island's name and the world position of each placement of a prefab."""
+    for island in world.islands:
+        west, north = island.grid.origin
+        for placement in island.objects.placements:
+            if placement.prefab == prefab_id:
+                yield island.name, (west + placement.east_m, north + placement.south_m)
+
+
+def _damaged_files(island: Island, progress: Progress) -> Iterator[Result]:
+    on_disk = [region for region in island.regions() if region.source and region.peek() is None]
+    for region in track_progress(on_disk, f"Checking the files of {island.name}", progress):
         try:
             region.read()
         except InputError as error:
             yield Result(CheckKind.FILE, island.name, str(error), island=island.name)
 
 
-def check_budget(world: World, island: Island) -> Iterator[Result]:
-    for memory, nbytes in peak_footprint(island).items():
-        if nbytes > GB * (allowed_gb := world.budgets.gpu_gb if memory is MemoryType.GPU else world.budgets.ram_gb):
-            message = f"Its ground and plants take {nbytes / GB:.2f} GB, and the {memory} budget is {allowed_gb:g} GB."
-            yield Result(CheckKind.BUDGET, island.name, message, island=island.name, place=island.grid.centre)
-
-
-def _mesh_fault(mesh: MeshFile, *, standing: bool) -> str:
+def _mesh_error(mesh: MeshFile, *, standing: bool) -> str:
+    """Return why a mesh cannot be read, or "" if it can."""
     try:
         mesh.read()
-        _parse(mesh, standing)
+        _parse_once(mesh, standing)
     except InputError as error:
         return str(error)
     return ""
 
 
 @lru_cache(maxsize=8192)
-def _parse(mesh: MeshFile, standing: bool) -> None:
-    """Its bytes never change, so one that parses need not be parsed again."""
+def _parse_once(mesh: MeshFile, standing: bool) -> None:
+    """Parse a mesh, unless it has parsed before: its bytes never change."""
     read_lods(mesh, standing=standing)

@@ -1,4 +1,4 @@
-"""The validator of ignitions: that each can light something."""
+"""Checking that each ignition can light something."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from pyrelago.editor.checks.check import CheckJob
 from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.fire.analysis.protection import explain_failed_ignition
 from pyrelago.fire.risk.variants import islands_at_risk, seed_of_run, vary_scenario
@@ -19,66 +20,78 @@ from pyrelago.world.scenario.scenario import Ignition, Scenario, Wind
 from pyrelago.world.terrain.palette import material_table
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
-_NEAR_M = 30.0
-_RUNS = 20
+_FUEL_SEARCH_M = 30.0
+_SAMPLED_RUNS = 20
 
 
-def check_ignitions(world: World, scenario: Scenario) -> Iterator[Result]:
+def check_ignitions(job: CheckJob, scenario: Scenario) -> list[Result]:
+    """Return a problem for each of a scenario's ignitions that lights nothing."""
+    return job.attempt(CheckKind.IGNITION, scenario.name, partial(_ignition_problems, job.world, scenario))
+
+
+def _ignition_problems(world: World, scenario: Scenario) -> Iterator[Result]:
     if zone := scenario.variation.zone:
         yield from _check_zone(world, scenario, zone)
     for number, ignition in enumerate(scenario.ignitions):
-        found = partial(Result, CheckKind.IGNITION, f"Ignition {number + 1}", scenario=scenario.name)
+        problem = partial(Result, CheckKind.IGNITION, f"Ignition {number + 1}", scenario=scenario.name)
         try:
             island = world.island_under(ignition)
         except InputError as error:
-            yield found(str(error), fix=Fix("Remove it", partial(_replaced, scenario.name, ignition, ())))
+            yield problem(str(error), fix=Fix("Remove it", partial(_replace_ignition, scenario.name, ignition, ())))
             continue
-        if words := _why_dead(world, scenario, ignition, island):
-            moved = _on_fuel(world, scenario, ignition, island)
-            fix = Fix("Move it onto fuel", partial(_replaced, scenario.name, ignition, (moved,))) if moved else None
-            yield found(words, island=island.name, place=(ignition.x, ignition.z), fix=fix)
+        if message := _failure_reason(world, scenario, ignition, island):
+            moved = _moved_onto_fuel(world, scenario, ignition, island)
+            fix = (
+                Fix("Move it onto fuel", partial(_replace_ignition, scenario.name, ignition, (moved,)))
+                if moved
+                else None
+            )
+            yield problem(message, island=island.name, place=(ignition.x, ignition.z), fix=fix)
 
 
 def _check_zone(world: World, scenario: Scenario, name: str) -> Iterator[Result]:
-    """Runs that light nothing would let any place survive."""
-    found = partial(Result, CheckKind.IGNITION, name, scenario=scenario.name)
+    """Yield a problem if most runs that are lit at random in a zone light nothing, since any place would survive."""
+    problem = partial(Result, CheckKind.IGNITION, name, scenario=scenario.name)
     try:
         (island,) = islands_at_risk(world, scenario)
     except InputError as error:
-        yield found(str(error))
+        yield problem(str(error))
         return
-    runs = [
-        vary_scenario(scenario, island, seed_of_run(scenario, at)) for at in range(min(scenario.variation.runs, _RUNS))
+    run_count = min(scenario.variation.runs, _SAMPLED_RUNS)
+    runs = [vary_scenario(scenario, island, seed_of_run(scenario, number)) for number in range(run_count)]
+    failed_runs = [
+        run for run in runs if all(_failure_reason(world, run, ignition, island) for ignition in run.ignitions)
     ]
-    duds = [run for run in runs if all(_why_dead(world, run, ignition, island) for ignition in run.ignitions)]
-    if 2 * len(duds) > len(runs):
-        words = f"{len(duds)} of the first {len(runs)} runs light nothing there. Draw the zone over more fuel."
-        yield found(words, island=island.name, place=(duds[0].ignitions[0].x, duds[0].ignitions[0].z))
+    if 2 * len(failed_runs) > len(runs):
+        message = f"{len(failed_runs)} of the first {len(runs)} runs light nothing there. Draw the zone over more fuel."
+        example = failed_runs[0].ignitions[0]
+        yield problem(message, island=island.name, place=(example.x, example.z))
 
 
-def _why_dead(world: World, scenario: Scenario, ignition: Ignition, island: Island) -> str | None:
-    return explain_failed_ignition(world, scenario, ignition) or _why_no_wider_one(world, scenario, ignition, island)
+def _failure_reason(world: World, scenario: Scenario, ignition: Ignition, island: Island) -> str | None:
+    return explain_failed_ignition(world, scenario, ignition) or _wide_failure_reason(world, scenario, ignition, island)
 
 
-def _why_no_wider_one(world: World, scenario: Scenario, ignition: Ignition, island: Island) -> str | None:
-    """A line, an area or dynamite is simply tried."""
+def _wide_failure_reason(world: World, scenario: Scenario, ignition: Ignition, island: Island) -> str | None:
+    """Return why a line, an area or dynamite lights nothing, if burning it for one tick shows that."""
     if not (ignition.to or ignition.radius_m):
         return None
     alone = scenario.replace(ignitions=[ignition], wind=Wind(), wind_keys=())
-    tried = burn_island(world, alone, island, ignition.time_s + world.fire.tick_s)
-    if tried.burned_cells or tried.objects:
+    burn = burn_island(world, alone, island, ignition.time_s + world.fire.tick_s)
+    if burn.burned_cells or burn.objects:
         return None
     return (
         f"The {ignition.kind} at ({ignition.x:.0f}, {ignition.z:.0f}) reaches nothing that burns. Move it, or widen it."
     )
 
 
-def _on_fuel(world: World, scenario: Scenario, ignition: Ignition, island: Island) -> Ignition | None:
+def _moved_onto_fuel(world: World, scenario: Scenario, ignition: Ignition, island: Island) -> Ignition | None:
+    """Return the ignition moved to the nearest cell that burns, or None if there is none nearby."""
     grid = island.grid
     cell = island.grid.cell_at(ignition.x, ignition.z)
     if cell is None or ignition.to:
         return None
-    rect = Rect(*cell, cell[0] + 1, cell[1] + 1).grown(round(_NEAR_M / grid.spacing_m)).clipped(grid.rect)
+    rect = Rect(*cell, cell[0] + 1, cell[1] + 1).grown(round(_FUEL_SEARCH_M / grid.spacing_m)).clipped(grid.rect)
     calm_m_s = material_table(world.palette, "spread_m_s")[island.material.read(rect)] * island.flammability.read(rect)
     fuel = np.argwhere(
         (calm_m_s * scenario.dryness >= world.fire.min_spread_m_s) & (island.height.read(rect) > SEA_LEVEL_M)
@@ -90,7 +103,9 @@ def _on_fuel(world: World, scenario: Scenario, ignition: Ignition, island: Islan
     return None if explain_failed_ignition(world, scenario, moved.replace(radius_m=0)) else moved
 
 
-def _replaced(name: str, old: Ignition, heirs: tuple[Ignition, ...], world: World) -> World:
+def _replace_ignition(name: str, old: Ignition, replacements: tuple[Ignition, ...], world: World) -> World:
     scenario = world.scenario(name)
-    ignitions = [new for one in scenario.ignitions for new in (heirs if one == old else (one,))]
+    ignitions: list[Ignition] = []
+    for ignition in scenario.ignitions:
+        ignitions += replacements if ignition == old else [ignition]
     return world.with_scenario(scenario.replace(ignitions=ignitions))

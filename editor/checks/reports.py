@@ -1,4 +1,4 @@
-"""A check's results for a terminal, for a script, and for a CI server."""
+"""Formatting the checks' results as text, as JSON, and as a JUnit report for a CI server."""
 
 import json
 import re
@@ -7,69 +7,82 @@ from dataclasses import fields
 from xml.etree import ElementTree
 
 from pyrelago.editor.checks.results import CheckKind, Result
+from pyrelago.editor.checks.runner import result_kinds
 
 _NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 def heading(result: Result) -> str:
+    """Return a result's title: its scenario or island, its subject, and its kind unless that is obvious."""
     where = result.scenario or (result.island if result.island != result.subject else None)
-    what = (
-        result.subject if result.kind in (CheckKind.RULE, CheckKind.IGNITION) else f"{result.subject} ({result.kind})"
-    )
+    what = result.subject
+    if result.kind not in (CheckKind.RULE, CheckKind.IGNITION):
+        what += f" ({result.kind})"
     return f"{where}: {what}" if where else what
 
 
 def as_text(results: list[Result], skipped: Collection[str] = ()) -> str:
-    lines = [f"{'ok  ' if one.passed else 'FAIL'}  {heading(one)}\n      {_detail(one)}" for one in results]
+    """Return the report for a terminal: two lines for each result, and a summary."""
+    lines = [f"{'ok  ' if result.passed else 'FAIL'}  {heading(result)}\n      {_detail(result)}" for result in results]
     return "\n".join([*lines, summary(results, skipped)])
 
 
 def summary(results: list[Result], skipped: Collection[str] = ()) -> str:
-    rules = [one.passed for one in results if one.kind is CheckKind.RULE]
-    faults = len(results) - len(rules)
-    held = (
-        f"{sum(rules)} of {len(rules)} rule{'s' * (len(rules) != 1)} hold{'s' * (len(rules) == 1)}"
-        if rules
-        else "The rules were skipped"
-        if CheckKind.RULE in skipped
-        else "No rules"
-    )
-    return f"{held}; {f'{faults:,}' if faults else 'no'} other problem{'s' * (faults != 1)}."
+    """Return a sentence that counts the rules that hold, and the other problems."""
+    verdicts = [result.passed for result in results if result.kind is CheckKind.RULE]
+    if verdicts:
+        rules = f"{sum(verdicts)} of {len(verdicts)} {'rule holds' if len(verdicts) == 1 else 'rules hold'}"
+    else:
+        rules = "The rules were skipped" if CheckKind.RULE in skipped else "No rules"
+    problems = sum(not result.passed for result in results if result.kind is not CheckKind.RULE)
+    count = f"{problems:,}" if problems else "no"
+    return f"{rules}; {count} other {'problem' if problems == 1 else 'problems'}."
 
 
 def as_json(results: list[Result]) -> str:
-    listed = [
-        {field.name: getattr(one, field.name) for field in fields(one)} | {"fix": one.fix and one.fix.label}
-        for one in results
+    """Return the report that `pyrelago check --json` prints."""
+    entries = [
+        {field.name: getattr(result, field.name) for field in fields(result)} | {"fix": result.fix and result.fix.label}
+        for result in results
     ]
-    rules = [one for one in listed if one["kind"] is CheckKind.RULE]
-    problems = [one for one in listed if not one["passed"]]
+    rules = [entry for entry in entries if entry["kind"] is CheckKind.RULE]
+    problems = [entry for entry in entries if not entry["passed"]]
     return json.dumps({"passed": not problems, "problems": problems, "rules": rules})
 
 
 def as_junit(results: list[Result], skipped: Collection[str] = ()) -> bytes:
-    """A case for each rule, and one for each validator."""
-    rules = [(f"rules.{one.scenario}", str(one.topic), [one]) for one in results if one.kind is CheckKind.RULE]
-    kinds = (kind for kind in CheckKind if kind is not CheckKind.RULE and kind not in skipped)
-    validators = [("validators", str(kind), [one for one in results if one.kind is kind]) for kind in kinds]
+    """Return a JUnit report, with a test case for each rule and for each other kind of result."""
+    rules = [
+        (f"rules.{result.scenario}", str(result.topic), [result]) for result in results if result.kind is CheckKind.RULE
+    ]
+    kinds = dict.fromkeys([*result_kinds(), *(result.kind for result in results)])  # a plug-in may be disabled by now
+    validators = [
+        ("validators", str(kind), [result for result in results if result.kind == kind])
+        for kind in kinds
+        if kind != CheckKind.RULE and kind not in skipped
+    ]
     root = ElementTree.Element("testsuites", name="pyrelago check")
     for name, cases in (("validators", validators), ("rules", rules)):
         suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(cases)), errors="0")
-        for group, title, found in cases:
-            case = ElementTree.SubElement(suite, "testcase", classname=_plain(group), name=_plain(title))
-            if failed := [_plain(f"{heading(one)}. {_detail(one)}") for one in found if not one.passed]:
-                ElementTree.SubElement(case, "failure", message=failed[0]).text = "\n".join(failed)
+        for group, title, case_results in cases:
+            case = ElementTree.SubElement(suite, "testcase", classname=_xml_safe(group), name=_xml_safe(title))
+            failures = [
+                _xml_safe(f"{heading(result)}. {_detail(result)}") for result in case_results if not result.passed
+            ]
+            if failures:
+                ElementTree.SubElement(case, "failure", message=failures[0]).text = "\n".join(failures)
         suite.set("failures", str(len(suite.findall("testcase/failure"))))
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True)) + b"\n"
 
 
 def _detail(result: Result) -> str:
-    is_placed = result.place and result.kind not in (CheckKind.RULE, CheckKind.IGNITION, CheckKind.BUDGET)
-    return result.message + (
-        f" It is at ({result.place[0]:.0f}, {result.place[1]:.0f})." if result.place and is_placed else ""
-    )
+    """Return a result's message, with its place where that adds something."""
+    if result.place and result.kind not in (CheckKind.RULE, CheckKind.IGNITION, CheckKind.BUDGET):
+        x, z = result.place
+        return f"{result.message} It is at ({x:.0f}, {z:.0f})."
+    return result.message
 
 
-def _plain(text: str) -> str:
+def _xml_safe(text: str) -> str:
     return _NOT_XML.sub("\ufffd", text)

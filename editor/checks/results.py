@@ -1,4 +1,4 @@
-"""What a check finds."""
+"""The results that checks give, and the fixes that they offer."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from pyrelago.world.model.world import World
 
 
 class CheckKind(StrEnum):
+    """The kinds of result that the built-in checks give."""
+
     RULE = "rule"
     FLOATING = "floating"
     BURIED = "buried"
@@ -22,15 +24,18 @@ class CheckKind(StrEnum):
 
 
 class Fix(NamedTuple):
+    """A one-click repair of a problem: its button's label, and a function that returns the repaired world."""
+
     label: str
     apply: Callable[[World], World]
 
 
 @dataclass(frozen=True)
 class Result:
-    """A rule has one whether it holds or not. A validator has one for each fault."""
+    """A problem that a validator has found, or the verdict on a fire rule, whether it holds or not."""
 
-    kind: CheckKind
+    kind: str
+    """A `CheckKind`, or one of the kinds of a plug-in's check."""
     subject: str
     """A rule in words, or the name of what is at fault."""
     message: str
@@ -40,12 +45,12 @@ class Result:
     """The world's x and z."""
     scenario: str | None = None
     rule: int | None = None
-    """Its place in the scenario's list."""
+    """The rule's index in its scenario."""
     topic: str | None = None
     """A rule's place and kind. Unlike its words, that stays the same when its numbers are tuned."""
     runs: int | None = None
     held: int | None = None
     seed: int | None = None
     time_s: float | None = None
-    """Both of a rule's worst run."""
+    """The seed of a rule's worst run, and the moment in it that decides the verdict."""
     fix: Fix | None = field(default=None, compare=False)

@@ -1,22 +1,21 @@
-"""Running every check on a world, and running again only those that an edit bears on."""
-
-from __future__ import annotations
+"""Finding the checks that plug-ins provide, and running them on a world."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
+from typing import TypeVar
 
-from pyrelago.editor.checks.assets import check_budget, check_files, check_meshes
-from pyrelago.editor.checks.ignitions import check_ignitions
-from pyrelago.editor.checks.objects import check_objects
+from pyrelago.editor.checks.check import Check, CheckCache, CheckJob
+from pyrelago.editor.checks.outside import run_outside_check
 from pyrelago.editor.checks.results import CheckKind, Result
-from pyrelago.editor.checks.rules import check_rules
-from pyrelago.fire.risk.variants import risk_inputs
+from pyrelago.editor.registry.discovery import Plugin
+from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.model.world import World
 
-CheckCache = dict[object, tuple[object, list[Result]]]
-"""For each check, what it last depended on and what it found."""
+T = TypeVar("T")
+
+_Checks = list[tuple[Plugin, Check]]
 
 
 def check_world(
@@ -28,52 +27,79 @@ def check_world(
     scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> list[Result]:
-    """Every validator's faults, and then every rule's verdict. `skip` has the kinds to leave out."""
-    if strays := set(skip) - set(CheckKind):
-        raise InputError(f"There is no check called {min(strays)!r}. The checks are {', '.join(CheckKind)}.")
-    results = [result for result in run_validators(world, {}, progress, skip) if result.kind not in skip]
-    for scenario in () if CheckKind.RULE in skip else world.scenarios:
-        results += check_rules(world, scenario, progress, runs, threads, scheduler)
+    """Return the problems that the validators find, and then each rule's verdict. `skip` has the kinds to leave out."""
+    kinds = result_kinds()
+    if unknown := set(skip) - set(kinds):
+        message = f"There is no check called {min(unknown)!r}. The checks are {', '.join(kinds)}."
+        raise InputError(" ".join([message, *plugin_registry().errors]))
+    job = CheckJob(world, progress, runs=runs, threads=threads, scheduler=scheduler)
+    results = list(_validator_results(job, skip))
+    if CheckKind.RULE not in skip:
+        results += [verdict for verdicts in _rule_verdicts(job) for verdict in verdicts]
     return results
 
 
-def run_validators(world: World, memo: CheckCache, progress: Progress, skip: Collection[str] = ()) -> Iterator[Result]:
-    """An island's files are read once for each memo, unless one is damaged and so may have been restored since."""
-
-    def tried(kind: CheckKind, subject: str, check: Callable[[], Iterable[Result]]) -> list[Result]:
-        """A check that cannot be made fails, unless the cause is a damaged file that has been reported."""
-        try:
-            return list(check())
-        except InputError as error:
-            return [] if str(error) in reported else [Result(kind, subject, f"It cannot be checked. {error}")]
-
-    reported: set[str] = set()
-    if CheckKind.MESH not in skip:
-        yield from check_meshes(world, progress)
-    for island in world.islands:
-        key = (CheckKind.FILE, island.id)
-        inputs = (island.name, island.grid, island.height, island.objects, world.prefabs)
-        if CheckKind.FILE not in skip and (
-            faults := _recalled(memo, key, None, partial(check_files, island, progress))
-        ):
-            del memo[key]
-            reported |= {fault.message for fault in faults}
-            yield from faults
-        yield from check_budget(world, island)
-        objects = partial(_recalled, memo, island.id, inputs, partial(check_objects, world, island, progress))
-        yield from tried(CheckKind.FLOATING, island.name, objects)
-    for scenario in world.scenarios:
-        yield from tried(CheckKind.IGNITION, scenario.name, partial(check_ignitions, world, scenario))
+def run_validators(world: World, cache: CheckCache, progress: Progress) -> Iterator[Result]:
+    """Yield the results of every check but the rules. What no edit has touched comes from the cache."""
+    return _validator_results(CheckJob(world, progress, cache), ())
 
 
-def run_rules(world: World, memo: CheckCache, progress: Progress) -> Iterator[list[Result]]:
-    """Scenario by scenario."""
-    for one in world.scenarios:
-        inputs = risk_inputs(world, one), one.rules, one.guards, world.presentation
-        yield _recalled(memo, (CheckKind.RULE, one.name), inputs, partial(check_rules, world, one, progress))
+def run_rules(world: World, cache: CheckCache, progress: Progress) -> Iterator[list[Result]]:
+    """Yield the verdicts on each scenario's rules in turn. What no edit has touched comes from the cache."""
+    return _rule_verdicts(CheckJob(world, progress, cache))
 
 
-def _recalled(memo: CheckCache, key: object, inputs: object, check: Callable[[], Iterable[Result]]) -> list[Result]:
-    if key not in memo or memo[key][0] != inputs:
-        memo[key] = inputs, list(check())
-    return memo[key][1]
+def result_kinds() -> list[str]:
+    """Return every kind of result that the enabled checks give, the built-in kinds first."""
+    return list(dict.fromkeys([*CheckKind, *(kind for _, check in _collect_checks() for kind in check.kinds)]))
+
+
+def _collect_checks() -> _Checks:
+    """Return the enabled checks. A plug-in is disabled if it claims a kind that another check has."""
+    registry = plugin_registry()
+    checks = registry.collect("pyrelago_checks", Check)
+    if not any(plugin.is_built_in for plugin, _ in checks):  # or every world would pass
+        raise InputError(" ".join(["The built-in checks cannot be loaded.", *registry.errors]))
+    taken: set[str] = set()
+    for plugin, check in checks:
+        if clashes := taken.intersection(check.kinds):
+            registry.disable(plugin, InputError(f"pyrelago_checks gave the kind {min(clashes)!r}, which is taken."))
+        if plugin.is_enabled:
+            taken.update(check.kinds)
+    return [(plugin, check) for plugin, check in checks if plugin.is_enabled]
+
+
+def _validator_results(job: CheckJob, skip: Collection[str]) -> Iterator[Result]:
+    """Yield the results for the world as a whole, then for each island, and then for each scenario."""
+    checks = [pair for pair in _collect_checks() if pair[1].id != CheckKind.RULE]
+
+    def run(plugin: Plugin, check: Check, subject: str, find: Callable[[CheckJob], Iterable[Result]]) -> list[Result]:
+        wanted = [kind for kind in check.kinds if kind not in skip]
+        if not wanted:
+            return []
+        results = find(job) if plugin.is_built_in else run_outside_check(plugin, check, find, job, wanted[0], subject)
+        return [result for result in results if result.kind in wanted]
+
+    for plugin, check in checks:
+        if check.for_world:
+            yield from run(plugin, check, "The world", check.for_world)
+    for island in job.world.islands:
+        for plugin, check in checks:
+            if check.for_island:
+                yield from run(plugin, check, island.name, partial(_call_with, check.for_island, island))
+    for scenario in job.world.scenarios:
+        for plugin, check in checks:
+            if check.for_scenario:
+                yield from run(plugin, check, scenario.name, partial(_call_with, check.for_scenario, scenario))
+
+
+def _call_with(find: Callable[[CheckJob, T], Iterable[Result]], target: T, job: CheckJob) -> Iterable[Result]:
+    return find(job, target)
+
+
+def _rule_verdicts(job: CheckJob) -> Iterator[list[Result]]:
+    """Yield each scenario's verdicts. They take many fires each, so they run apart from the validators."""
+    (find,) = [check.for_scenario for _, check in _collect_checks() if check.id == CheckKind.RULE]
+    assert find is not None
+    for scenario in job.world.scenarios:
+        yield list(find(job, scenario))

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 
 from pyrelago.editor.cli import editing, exchange, exporting, fires, pictures, profiling, risk_and_check, worlds
-from pyrelago.editor.cli.terminal import new_app
+from pyrelago.editor.cli.terminal import new_app, warn
 
 app = new_app()
 app.callback(invoke_without_command=True)(editing.start)
@@ -24,12 +24,14 @@ app.command("profile")(profiling.profile)
 
 
 def main() -> None:
+    """Run the command line. Bad input is one line on standard error, and exit status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a designer's names may not fit the console's encoding
     try:
         try:
             app(prog_name="pyrelago")
         finally:
+            _warn_of_disabled_plugins(sys.exception())
             sys.stdout.flush()
     except OSError as error:  # every file has an error of its own, so most likely it is the redirected output
         with suppress(OSError):
@@ -41,6 +43,15 @@ def main() -> None:
         if not isinstance(error, InputError):
             raise
         _fail(str(error))
+
+
+def _warn_of_disabled_plugins(error: BaseException | None) -> None:
+    """Say which plug-ins are disabled, if the command used plug-ins, unless its own error says so."""
+    registry = sys.modules.get("pyrelago.editor.registry.registry")
+    if registry and registry.plugin_registry.cache_info().currsize:
+        for message in registry.plugin_registry().errors:
+            if message not in str(error):
+                warn(message)
 
 
 def _fail(message: str) -> None:

@@ -11,7 +11,9 @@ from pyrelago.editor.cli.terminal import WorldArgument, progress_bar, warn
 def export(
     world: WorldArgument,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER")],
-    target: Annotated[str, typer.Option(metavar="NAME", help="godot, terrain3d, unreal, unity or plain.")] = "plain",
+    target: Annotated[
+        str, typer.Option(metavar="NAME", help="godot, terrain3d, unreal, unity, plain, or a plug-in's.")
+    ] = "plain",
     island: Annotated[
         str | None, typer.Option(metavar="NAME", help="Update this island; the folder keeps its others.")
     ] = None,
@@ -23,10 +25,12 @@ def export(
     from pyrelago.editor.export import exporting
     from pyrelago.world import open_world
 
+    opened = open_world(world)
     with progress_bar() as progress:
-        result = exporting.export(open_world(world), folder, target, island, progress, overwrite=overwrite)
-    if (start := exporting.EXPORTERS[target].main_file) in result.written:
-        print(f"Wrote {folder / start}.")
+        _, exporter = exporting.find_exporter(target)
+        result = exporting.export(opened, folder, target, island, progress, overwrite=overwrite)
+    if exporter.main_file in result.written:
+        print(f"Wrote {folder / exporter.main_file}.")
     print(result.summary())
     for name in result.kept:
         (warn if name in result.outdated else print)(result.kept_message(name))

@@ -107,7 +107,8 @@ def check(
     skip: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="KIND", help="rule, floating, buried, unsupported, ignition, mesh, file or budget. Repeatable."
+            metavar="KIND",
+            help="rule, floating, buried, unsupported, ignition, mesh, file, budget, or a plug-in's. Repeatable.",
         ),
     ] = None,
     runs: _RunsOption = None,

@@ -1,13 +1,14 @@
-"""Level data for a game, one file a target. `export_level` and its result are public, and the rest is not."""
+"""Exporting a level for a game, with one folder for each engine. Only the names in `__all__` are public."""
 
 from pathlib import Path
 
+from pyrelago.editor.export.exporter import Exporter, ExportJob
 from pyrelago.editor.export.exporting import export
 from pyrelago.editor.export.result import ExportResult
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.model.world import World
 
-__all__ = ["export_level"]
+__all__ = ["ExportJob", "Exporter", "export_level"]
 
 
 def export_level(
@@ -19,5 +20,5 @@ def export_level(
     overwrite: bool = False,
     progress: Progress = no_progress,
 ) -> ExportResult:
-    """As `pyrelago export`."""
+    """Export a world into a folder, as `pyrelago export` does. The target is an exporter's id."""
     return export(world, Path(folder), target, island, progress, overwrite=overwrite)

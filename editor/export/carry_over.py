@@ -1,80 +1,111 @@
-"""Which islands an export writes, and which it carries over from the export before."""
+"""Choosing which islands an export writes, and which it carries over from the previous export."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 from importlib.metadata import version
 
-from pyrelago.editor.export.godot.scripts import addon_checksum
-from pyrelago.editor.export.islands import ExportedIsland, fires_by_island
-from pyrelago.editor.export.record import GODOT_INDEX, ExportedIslandRecord
+from pyrelago import resources
+from pyrelago.editor.export.bundled_files import files_under
+from pyrelago.editor.export.exporter import Exporter
+from pyrelago.editor.export.islands import ExportedIsland, scenarios_by_island
+from pyrelago.editor.export.record import ExportedIslandRecord
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.world.core.region import checksum_of
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 
-_NOT_OF_THE_FIRE = {"view", "guards", "crowds", "rules", "variation"}
+_SCENARIO_FIELDS_WITHOUT_EFFECT = {"view", "guards", "crowds", "rules", "variation"}
+"""These change no file of an island."""
 
 
-def select_parts(
-    world: World, target: str, chosen: Sequence[Island], stage: StagingFolder, *, with_others: bool
-) -> Iterator[ExportedIsland]:
-    """The level's islands, each made when it is wanted, so that it can be let go of.
+def select_islands(
+    world: World, exporter: Exporter, chosen: Sequence[Island], staging: StagingFolder, *, keep_others: bool
+) -> tuple[ExportedIsland, ...]:
+    """Return the islands that the level is to have, and note them in the staging folder for the new record.
 
-    `with_others` adds those that the folder already has. Each is carried over if its files still fit the level.
+    `keep_others` adds those that the folder already has. Each is carried over if its files still fit the level, and
+    is otherwise written again.
     """
-    fires = fires_by_island(world)
+    scenarios = scenarios_by_island(world)
     chosen_ids = {island.id for island in chosen}
-    others = set(stage.previous.islands) if with_others else set()
-    within, meshes = ("level/", "level/models") if stage.index == GODOT_INDEX else ("", "meshes")
-    can_carry = bool(others) and stage.is_index_intact() and stage.is_complete(meshes)
+    layout = exporter.layout
+    prefix = layout.islands_prefix if layout else ""
+    other_folders = set(staging.previous.islands) if keep_others else set()
+    can_carry = bool(
+        layout
+        and other_folders
+        and staging.is_previous_index_intact()
+        and staging.is_previous_complete(layout.meshes_folder)
+    )
+    selected = []
     for island in world.islands:
-        part = ExportedIsland(world, island, fires[island.id])
-        folder = within + part.folder
-        was_there = bool(others & {folder, within + island.id})
-        others -= {folder, within + island.id}
-        old = stage.previous.islands.get(folder)
-        if island.id in chosen_ids:
-            stage.islands[folder] = _record(part, target)
-        elif was_there and can_carry and old and _fits(part, target, old) and stage.is_complete(folder):
-            stage.islands[folder] = old
-            stage.carried |= stage.previous_in(folder) | stage.previous_in(meshes)
-            part = ExportedIsland(world, island, part.fires, is_carried=True)
-        elif was_there:
-            stage.islands[folder] = _record(part, target)
-            stage.notes.append(f"{island.name} was exported too, since its old files no longer fit the level.")
-        else:
-            continue
-        yield part
-    for folder in sorted(others):
-        stage.islands[folder] = None
-        stage.carried |= stage.previous_in(folder)
-        stage.notes.append(f"The world no longer has the island in {folder}. Export all islands to remove its files.")
+        exported = ExportedIsland(world, island, scenarios[island.id])
+        folder = prefix + exported.folder
+        own_folders = other_folders & {folder, prefix + island.id}  # older exports always used the bare id
+        other_folders -= own_folders
+        if island.id not in chosen_ids:
+            if not own_folders:
+                continue
+            if layout and can_carry and _files_still_fit(exported, exporter, folder, staging):
+                staging.islands[folder] = staging.previous.islands[folder]
+                staging.carried |= staging.previous_files_in(folder) | staging.previous_files_in(layout.meshes_folder)
+                selected.append(replace(exported, is_carried=True))
+                continue
+            reason = "its old files no longer fit the level" if layout else "this target always writes the whole level"
+            staging.warn(f"{island.name} was exported too, since {reason}.")
+        staging.islands[folder] = _new_record(exported, exporter)
+        selected.append(exported)
+    for folder in sorted(other_folders) if layout else ():
+        staging.islands[folder] = None
+        staging.carried |= staging.previous_files_in(folder)
+        staging.warn(f"The world no longer has the island in {folder}. Export all islands to remove its files.")
+    return tuple(selected)
 
 
-def _record(part: ExportedIsland, target: str) -> ExportedIslandRecord:
-    materials = len(part.world.palette)
-    prototypes = len(part.world.prototypes)
-    prefabs = sorted({one.prefab for one in part.island.objects.placements})
-    checksum = _shared_checksum(part, target, materials, prototypes, prefabs)
+def _new_record(exported: ExportedIsland, exporter: Exporter) -> ExportedIslandRecord:
+    materials = len(exported.world.palette)
+    prototypes = len(exported.world.prototypes)
+    prefabs = sorted({placement.prefab for placement in exported.island.objects.placements})
+    checksum = _shared_checksum(exported, exporter, materials, prototypes, prefabs)
     return ExportedIslandRecord(materials=materials, prototypes=prototypes, prefabs=prefabs, checksum=checksum)
 
 
-def _fits(part: ExportedIsland, target: str, old: ExportedIslandRecord) -> bool:
-    return old.checksum == _shared_checksum(part, target, old.materials, old.prototypes, old.prefabs)
+def _files_still_fit(exported: ExportedIsland, exporter: Exporter, folder: str, staging: StagingFolder) -> bool:
+    """Return whether an island's previous files are all there, and agree with the rest of the level as it is now."""
+    record = staging.previous.islands.get(folder)
+    if record is None:
+        return False
+    checksum = _shared_checksum(exported, exporter, record.materials, record.prototypes, record.prefabs)
+    return checksum == record.checksum and staging.is_previous_complete(folder)
 
 
-def _shared_checksum(part: ExportedIsland, target: str, materials: int, prototypes: int, prefabs: list[str]) -> str:
-    """Of all that goes into an island's files and is not the island's own content."""
-    world = part.world
+def _shared_checksum(
+    exported: ExportedIsland, exporter: Exporter, materials: int, prototypes: int, prefabs: list[str]
+) -> str:
+    """Return a checksum of all that goes into an island's files, apart from the island's own content."""
+    world = exported.world
+    grid = exported.island.grid
     inputs = (
-        target,
+        exporter.id,
         version("pyrelago"),
-        addon_checksum(),
-        part.island.name,
-        [float(number) for number in (*part.island.grid.origin, *part.island.grid.shape, part.island.grid.spacing_m)],
+        _runtime_checksum(),
+        exported.island.name,
+        [float(number) for number in (*grid.origin, *grid.shape, grid.spacing_m)],
         world.fire.model_dump_json(),
-        [scenario.model_dump_json(exclude=_NOT_OF_THE_FIRE) for scenario in part.fires],
+        [scenario.model_dump_json(exclude=_SCENARIO_FIELDS_WITHOUT_EFFECT) for scenario in exported.scenarios],
         [material.model_dump_json() for material in world.palette[:materials]],
-        [(one.traits.model_dump_json(), one.mesh.checksum) for one in world.prototypes[:prototypes]],
+        [(prototype.traits.model_dump_json(), prototype.mesh.checksum) for prototype in world.prototypes[:prototypes]],
         sorted(prefab.model_dump_json() for prefab in world.prefabs.entries if prefab.id in prefabs),
     )
     return checksum_of(repr(inputs).encode())
+
+
+@cache
+def _runtime_checksum() -> str:
+    """Return a checksum of the game add-on's scripts, which change with the level's format and with the fire's rules.
+
+    So it detects an upgrade between two versions that have the same number.
+    """
+    files = dict(files_under(resources.folder("godot") / "addons"))
+    return checksum_of(b"".join(files[name].read_bytes() for name in sorted(files) if name.endswith(".gd")))

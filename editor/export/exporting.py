@@ -1,61 +1,33 @@
-"""The targets that a level can be exported for, and the one function that exports it."""
+"""Finding the exporters that plug-ins provide, and running one."""
 
-from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from pyrelago.editor.export.carry_over import select_parts
+from pyrelago.editor.export.carry_over import select_islands
+from pyrelago.editor.export.exporter import Exporter, ExportJob
 from pyrelago.editor.export.folder import update_folder
-from pyrelago.editor.export.godot.project import write_godot
-from pyrelago.editor.export.islands import ExportedIsland
-from pyrelago.editor.export.plain.arrays import write_plain
-from pyrelago.editor.export.record import GODOT_INDEX, LEVEL_INDEX
 from pyrelago.editor.export.result import ExportResult
 from pyrelago.editor.export.staging import StagingFolder
-from pyrelago.editor.export.terrain3d.regions import write_terrain3d
-from pyrelago.editor.export.unity.terrain import write_unity
-from pyrelago.editor.export.unreal.landscape import write_unreal
+from pyrelago.editor.registry.discovery import Plugin
+from pyrelago.editor.registry.plugin_work import PluginFailedError, run_plugin_work
+from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.model.world import World
 
 
-class Exporter(NamedTuple):
-    title: str
-    description: str
-    main_file: str
-    """The file to open first."""
-    write: Callable[[World, Iterable[ExportedIsland], StagingFolder, Progress], None]
-    index_file: str = LEVEL_INDEX
+def available_exporters() -> dict[str, Exporter]:
+    """Return the exporters of all enabled plug-ins by id, in the order in which to list them."""
+    return {exporter.id: exporter for _, exporter in _collect_exporters()}
 
 
-_SHEET = "IMPORT.txt has the values to type in."
-EXPORTERS = {
-    "godot": Exporter(
-        "Godot 4",
-        "A project that plays, and burns as the preview does. Into your own game's folder, it adds only "
-        "addons/pyrelago and level.",
-        "project.godot",
-        write_godot,
-        GODOT_INDEX,
-    ),
-    "terrain3d": Exporter(
-        "Terrain3D",
-        f"Heights, control and colour maps, plants and an import script. {_SHEET}",
-        "IMPORT.txt",
-        write_terrain3d,
-    ),
-    "unreal": Exporter(
-        "Unreal Engine 5",
-        f"A Landscape with weight maps, and plants and objects as CSV. {_SHEET}",
-        "IMPORT.txt",
-        write_unreal,
-    ),
-    "unity": Exporter("Unity", f"RAW heights, splat maps and trees for a Terrain. {_SHEET}", "IMPORT.txt", write_unity),
-    "plain": Exporter(
-        "Plain files", "level.json, and raw arrays and images that any engine reads.", "level.json", write_plain
-    ),
-}
+def find_exporter(target: str) -> tuple[Plugin, Exporter]:
+    """Return the exporter that has an id, with the plug-in that provides it, or raise `InputError`."""
+    exporters = {exporter.id: (plugin, exporter) for plugin, exporter in _collect_exporters()}
+    if target not in exporters:
+        message = f"There is no target called {target!r}. Give --target {', '.join(exporters)}."
+        raise InputError(" ".join([message, *plugin_registry().errors]))
+    return exporters[target]
 
 
 def export(
@@ -68,17 +40,36 @@ def export(
     overwrite: bool = False,
     alone: bool = False,
 ) -> ExportResult:
-    """Export the level. If that fails or is cancelled, the previous export stays whole.
+    """Export the level into a folder. If that fails or is cancelled, the previous export stays whole.
 
-    With an `island`, the others that the folder has stay in the level, unless it is to be there `alone`.
+    With an `island`, the others that the folder has stay in the level, unless that island is to be there `alone`.
     """
-    if target not in EXPORTERS:
-        raise InputError(f"There is no target called {target!r} in this version. Give --target {', '.join(EXPORTERS)}.")
+    plugin, exporter = find_exporter(target)
     chosen = world.islands if island is None else (world.island(island),)
 
-    def write(stage: StagingFolder) -> None:
-        parts = select_parts(world, target, chosen, stage, with_others=island is not None and not alone)
-        EXPORTERS[target].write(world, parts, stage, progress)
+    def write(staging: StagingFolder) -> None:
+        islands = select_islands(world, exporter, chosen, staging, keep_others=island is not None and not alone)
+        _run_exporter(plugin, exporter, ExportJob(world, islands, staging, progress))
         progress("Putting it in place", 1)
 
-    return update_folder(folder, EXPORTERS[target].index_file, write, overwrite=overwrite)
+    index_file = exporter.layout.index_file if exporter.layout else exporter.id
+    return update_folder(folder, index_file, write, overwrite=overwrite)
+
+
+def _collect_exporters() -> list[tuple[Plugin, Exporter]]:
+    return sorted(plugin_registry().collect("pyrelago_exporters", Exporter), key=lambda pair: pair[1].order)
+
+
+def _run_exporter(plugin: Plugin, exporter: Exporter, job: ExportJob) -> None:
+    """Have an exporter fill the staging folder. Any `InputError` from an outside one names its plug-in."""
+
+    def write(progress: Progress) -> None:
+        exporter.write(replace(job, progress=progress))
+        job.staging.check_names()
+
+    try:
+        run_plugin_work(plugin, write, job.progress)
+    except InputError as error:
+        if plugin.is_built_in or isinstance(error, PluginFailedError):
+            raise
+        raise InputError(f"The plug-in {plugin.name} cannot export the level. {error}") from error

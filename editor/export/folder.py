@@ -1,4 +1,4 @@
-"""An export's folder: new files are made aside, and moved in at the end, all or none."""
+"""Updating an export's folder: new files are written aside, and moved in at the end, all or none."""
 
 import os
 import shutil
@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
-from pyrelago.editor.export.first_release import record_from_names
+from pyrelago.editor.export.first_release import old_mesh_checksums, record_from_names
 from pyrelago.editor.export.plan import ExportPlan, make_plan
 from pyrelago.editor.export.record import RECORD_NAME, ExportFolderRecord, ExportRecord, read_record
 from pyrelago.editor.export.result import ExportResult
@@ -17,29 +17,33 @@ from pyrelago.world.core.errors import explain_os_errors
 from pyrelago.world.io.atomic_writes import write_atomically
 from pyrelago.world.storage.locks import lock_folder
 
-_STAGE_PREFIX = ".pyrelago-exporting-"
-_BACKUPS = ".pyrelago-backup"
+_SCRATCH_PREFIX = ".pyrelago-exporting-"
+_BACKUPS_FOLDER = ".pyrelago-backup"
 
 
-def update_folder(folder: Path, index: str, write: Callable[[StagingFolder], None], *, overwrite: bool) -> ExportResult:
-    """Have `write` fill a stage, and put its files in place of the previous export's."""
+def update_folder(
+    folder: Path, index_file: str, write: Callable[[StagingFolder], None], *, overwrite: bool
+) -> ExportResult:
+    """Have `write` fill a staging folder, and put its files in place of the previous export's."""
     with (
         explain_os_errors("export to", folder),
         lock_folder(folder, "export", f"Another export is writing to {folder}. Wait for it to end."),
     ):
         folder.mkdir(parents=True, exist_ok=True)
-        found = read_record(folder)
-        record = record_from_names(folder, found) if isinstance(found, list) else found
-        for left_by_a_kill in folder.glob(f"{_STAGE_PREFIX}*"):
-            shutil.rmtree(left_by_a_kill, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix=_STAGE_PREFIX, dir=folder) as aside:
-            previous = record.exports.get(index, ExportRecord()).settled(folder)
-            stage = StagingFolder(Path(aside, "new"), folder, index, previous)
-            stage.path.mkdir()
-            write(stage)
-            plan = make_plan(stage, overwrite=overwrite)
-            backup = next(path for n in count(1) if not (path := folder / _BACKUPS / str(n)).exists())
-            _move_in(plan, stage, record, Path(aside), backup)
+        record = read_record(folder)
+        if isinstance(record, list):
+            record = record_from_names(folder, record)
+        for left_by_killed_export in folder.glob(f"{_SCRATCH_PREFIX}*"):
+            shutil.rmtree(left_by_killed_export, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=folder) as scratch:
+            previous = record.exports.get(index_file, ExportRecord()).with_pending_resolved(folder)
+            staging = StagingFolder(Path(scratch, "new"), folder, index_file, previous)
+            staging.path.mkdir()
+            write(staging)
+            previous.files |= old_mesh_checksums(staging)
+            plan = make_plan(staging, overwrite=overwrite)
+            backup = _unused_backup_folder(folder)
+            _apply_plan(plan, staging, record, Path(scratch), backup)
     return ExportResult(
         folder=folder,
         written=tuple(sorted(plan.write)),
@@ -47,56 +51,70 @@ def update_folder(folder: Path, index: str, write: Callable[[StagingFolder], Non
         unchanged=tuple(sorted(plan.unchanged)),
         kept=tuple(sorted(plan.kept)),
         outdated=tuple(plan.outdated),
-        unverified=tuple(name for name in sorted(plan.kept) if plan.files[name] is None),
+        unverified=tuple(name for name in sorted(plan.kept) if plan.checksums[name] is None),
         backup=backup if plan.back_up else None,
-        notes=tuple(stage.notes),
+        notes=tuple(staging.notes),
     )
 
 
-def _move_in(plan: ExportPlan, stage: StagingFolder, record: ExportFolderRecord, aside: Path, backup: Path) -> None:
-    """Every byte is on the disk before the first move, so neither going on nor going back needs free space."""
-    folder = stage.destination
-    _write_records(plan, stage, record, aside)
-    for source in plan.write.values():
-        with (stage.path / source).open("rb+") as stream:
+def _unused_backup_folder(folder: Path) -> Path:
+    candidates = (folder / _BACKUPS_FOLDER / str(number) for number in count(1))
+    return next(path for path in candidates if not path.exists())
+
+
+def _apply_plan(
+    plan: ExportPlan, staging: StagingFolder, record: ExportFolderRecord, scratch: Path, backup: Path
+) -> None:
+    """Move the staged files in and the old ones out, or after an error move them all back.
+
+    Every byte is on the disk before the first move, so neither going on nor going back needs free space.
+    """
+    folder = staging.destination
+    record_path = folder / RECORD_NAME
+    _write_records(plan, staging, record, scratch)
+    for staged_name in plan.write.values():
+        with (staging.path / staged_name).open("rb+") as stream:
             os.fsync(stream.fileno())
-    indexes_last = sorted(plan.write, key=lambda name: (name == stage.index, -name.count("/"), name))
+    index_last = sorted(plan.write, key=lambda name: (name == staging.index_file, -name.count("/"), name))
     backed_up = set(plan.back_up)
     with ExitStack() as undo:
-        if (folder / RECORD_NAME).exists():
-            shutil.copy2(folder / RECORD_NAME, aside / "before")
-            undo.callback((aside / "before").replace, folder / RECORD_NAME)
+        if record_path.exists():
+            shutil.copy2(record_path, scratch / "before")
+            undo.callback((scratch / "before").replace, record_path)
         else:
-            undo.callback((folder / RECORD_NAME).unlink, missing_ok=True)
-        (aside / "during").replace(folder / RECORD_NAME)
-        for name in (*indexes_last, *plan.remove):
+            undo.callback(record_path.unlink, missing_ok=True)
+        (scratch / "during").replace(record_path)
+        for name in (*index_last, *plan.remove):
             if os.path.lexists(folder / name):
-                _move(folder / name, (backup if name in backed_up else aside / "old") / name, undo)
+                _move(folder / name, (backup if name in backed_up else scratch / "old") / name, undo)
             if name in plan.write:
-                _move(stage.path / plan.write[name], folder / name, undo)
-        (aside / "after").replace(folder / RECORD_NAME)
+                _move(staging.path / plan.write[name], folder / name, undo)
+        (scratch / "after").replace(record_path)
         undo.pop_all()
     for name in plan.remove:
         for parent in Path(name).parents[:-1]:
-            with suppress(OSError):  # it is not empty
+            with suppress(OSError):  # the folder is not empty
                 (folder / parent).rmdir()
 
 
-def _write_records(plan: ExportPlan, stage: StagingFolder, record: ExportFolderRecord, aside: Path) -> None:
-    """While files are being moved, the record has both checksums of each, so that a kill makes none look edited."""
-    pending = {name: checksum for name in plan.write if (checksum := plan.files.get(name))}
+def _write_records(plan: ExportPlan, staging: StagingFolder, record: ExportFolderRecord, scratch: Path) -> None:
+    """Write the records that the folder is to have during the moves and after them.
+
+    The first has both checksums of each file, so that no file looks edited if the process is killed.
+    """
+    pending = {name: checksum for name in plan.write if (checksum := plan.checksums.get(name))}
     during = ExportRecord(
-        files=stage.previous.files,
+        files=staging.previous.files,
         pending=pending,
-        islands=dict.fromkeys(stage.previous.islands),
+        islands=dict.fromkeys(staging.previous.islands),
     )
-    after = ExportRecord(files=dict(sorted(plan.files.items())), islands=stage.islands)
-    write_atomically(aside / "during", record.bytes_with(stage.index, during))
-    write_atomically(aside / "after", record.bytes_with(stage.index, after))
+    after = ExportRecord(files=dict(sorted(plan.checksums.items())), islands=staging.islands)
+    write_atomically(scratch / "during", record.encode_with(staging.index_file, during))
+    write_atomically(scratch / "after", record.encode_with(staging.index_file, after))
 
 
 def _move(source: Path, target: Path, undo: ExitStack) -> None:
-    """Through a link to another disk it is a copy, which may stop halfway."""
+    """Move a file, and push the steps that move it back onto `undo`."""
     for parent in reversed(target.parents):
         if not parent.is_dir():
             parent.mkdir()
@@ -104,6 +122,6 @@ def _move(source: Path, target: Path, undo: ExitStack) -> None:
     try:
         shutil.move(source, target)
     except OSError:
-        target.unlink(missing_ok=True)
+        target.unlink(missing_ok=True)  # through a link to another disk, a move is a copy that may stop halfway
         raise
     undo.callback(shutil.move, target, source)

@@ -16,10 +16,12 @@ class ForeignFileError(InputError):
 
 @dataclass
 class ExportPlan:
-    files: dict[str, str | None] = field(default_factory=dict)
-    """The checksums for the new record."""
+    """What an export is about to do to each file of the user's folder."""
+
+    checksums: dict[str, str | None] = field(default_factory=dict)
+    """Each file's checksum, for the new record."""
     write: dict[str, str] = field(default_factory=dict)
-    """The staged file for each name."""
+    """For each name to write, the name of the staged file that goes there."""
     remove: list[str] = field(default_factory=list)
     back_up: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
@@ -27,95 +29,99 @@ class ExportPlan:
     outdated: list[str] = field(default_factory=list)
 
 
-def make_plan(stage: StagingFolder, *, overwrite: bool) -> ExportPlan:
+def make_plan(staging: StagingFolder, *, overwrite: bool) -> ExportPlan:
+    """Compare the staged files with the user's folder and its record, and decide what to do with each.
+
+    It raises `ForeignFileError` if a file that no export wrote is in the way, unless that is to be overwritten.
+    """
     plan = ExportPlan()
-    fresh = stage.checksums()
+    staged = staging.checksums()
     foreign = []
-    for name, checksum in sorted(fresh.items()):
-        found = _found(stage, name)
-        plan.files[name] = checksum
-        if found == checksum:
+    for name, checksum in sorted(staged.items()):
+        existing = _existing_checksum(staging, name)
+        plan.checksums[name] = checksum
+        if existing == checksum:
             plan.unchanged.append(name)
-        elif found is None or _is_untouched(stage, name, found):
+        elif existing is None or _is_untouched(staging, name, existing):
             plan.write[name] = name
         elif overwrite:
             plan.write[name] = name
             plan.back_up.append(name)
-        elif name in stage.previous.files:
-            _keep(plan, stage, name, checksum)
+        elif name in staging.previous.files:
+            _plan_edited_file(plan, staging, name, checksum)
         else:
             foreign.append(name)
     if foreign:
-        more = f" The same holds for {len(foreign) - 1:,} more." * (len(foreign) > 1)
+        more = f" The same holds for {len(foreign) - 1:,} more." if len(foreign) > 1 else ""
         raise ForeignFileError(
-            f"{stage.destination / foreign[0]} was not written by an export. Move it, or choose another folder.{more} "
-            f"If it was copied from an export, copy that folder's {RECORD_NAME} too."
+            f"{staging.destination / foreign[0]} was not written by an export. Move it, or choose another folder."
+            f"{more} If it was copied from an export, copy that folder's {RECORD_NAME} too."
         )
-    for name in sorted(stage.previous.files.keys() - plan.files.keys()):
-        _drop(plan, stage, name, overwrite=overwrite)
-    for name in stage.untracked:
-        del plan.files[name]
-    _check_room(stage.destination, list(plan.write))
+    for name in sorted(staging.previous.files.keys() - plan.checksums.keys()):
+        _plan_obsolete_file(plan, staging, name, overwrite=overwrite)
+    for name in staging.untracked:
+        del plan.checksums[name]
+    _check_case_clashes(staging.destination, list(plan.write))
     return plan
 
 
-def _found(stage: StagingFolder, name: str) -> str | None:
-    """The checksum of the file that is there; "" for a folder or a broken link; None for nothing."""
-    path = stage.destination / name
+def _existing_checksum(staging: StagingFolder, name: str) -> str | None:
+    """Return the checksum of a file in the user's folder: "" for a folder or a broken link, and None for nothing."""
+    path = staging.destination / name
     if path.is_file():
         return file_checksum(path)
     return "" if os.path.lexists(path) else None
 
 
-def _is_untouched(stage: StagingFolder, name: str, found: str) -> bool:
-    return stage.previous.files.get(name) == found and not (stage.destination / name).is_symlink()
+def _is_untouched(staging: StagingFolder, name: str, existing: str) -> bool:
+    return staging.previous.files.get(name) == existing and not (staging.destination / name).is_symlink()
 
 
-def _keep(plan: ExportPlan, stage: StagingFolder, name: str, checksum: str) -> None:
-    """An edited file stays. If the export's own version has changed since, that goes beside it."""
+def _plan_edited_file(plan: ExportPlan, staging: StagingFolder, name: str, checksum: str) -> None:
+    """Keep an edited file. If the export's own version has changed since, put that beside it."""
     plan.kept.append(name)
-    beside = name + NEW_VERSION_SUFFIX
-    found = _found(stage, beside)
-    was_dismissed = found is None and stage.previous.files.get(beside) == checksum
-    if stage.previous.files.get(name) == checksum or was_dismissed:
+    new_version = name + NEW_VERSION_SUFFIX
+    existing = _existing_checksum(staging, new_version)
+    was_dismissed = existing is None and staging.previous.files.get(new_version) == checksum
+    if staging.previous.files.get(name) == checksum or was_dismissed:
         return
     plan.outdated.append(name)
-    plan.files[name] = stage.previous.files.get(name)
-    if found == checksum:
-        plan.files[beside] = checksum
-    elif found is None or _is_untouched(stage, beside, found):
-        plan.files[beside] = checksum
-        plan.write[beside] = name
+    plan.checksums[name] = staging.previous.files.get(name)
+    if existing == checksum:
+        plan.checksums[new_version] = checksum
+    elif existing is None or _is_untouched(staging, new_version, existing):
+        plan.checksums[new_version] = checksum
+        plan.write[new_version] = name
     else:
         raise ForeignFileError(
-            f"{stage.destination / beside} is not as an export wrote it, and the new version of {name} goes there. "
-            "Rename it."
+            f"{staging.destination / new_version} is not as an export wrote it, "
+            f"and the new version of {name} goes there. Rename it."
         )
 
 
-def _drop(plan: ExportPlan, stage: StagingFolder, name: str, *, overwrite: bool) -> None:
-    """A file that this export does not write goes, unless it is edited or may still be needed."""
-    path = stage.destination / name
+def _plan_obsolete_file(plan: ExportPlan, staging: StagingFolder, name: str, *, overwrite: bool) -> None:
+    """Remove a file that this export does not write, unless it is edited or may still be needed."""
+    path = staging.destination / name
     if not path.is_file():
         return
-    recorded = stage.previous.files.get(name)
-    is_still_named = stage.index in plan.outdated and not name.endswith(NEW_VERSION_SUFFIX)
-    if name in stage.carried or is_still_named:
-        plan.files[name] = recorded
+    recorded = staging.previous.files.get(name)
+    is_still_named = staging.index_file in plan.outdated and not name.endswith(NEW_VERSION_SUFFIX)
+    if name in staging.carried or is_still_named:
+        plan.checksums[name] = recorded
         plan.unchanged.append(name)
-    elif not path.parent.resolve().is_relative_to(stage.destination.resolve()):
-        plan.files[name] = recorded  # an export writes through a link, but deletes nothing there
-    elif _is_untouched(stage, name, file_checksum(path)):
+    elif not path.parent.resolve().is_relative_to(staging.destination.resolve()):
+        plan.checksums[name] = recorded  # an export writes through a link, but deletes nothing there
+    elif _is_untouched(staging, name, file_checksum(path)):
         plan.remove.append(name)
     elif overwrite:
         plan.remove.append(name)
         plan.back_up.append(name)
     else:
-        plan.files[name] = recorded
+        plan.checksums[name] = recorded
         plan.kept.append(name)
 
 
-def _check_room(folder: Path, names: list[str]) -> None:
+def _check_case_clashes(folder: Path, names: list[str]) -> None:
     """Refuse a new name that differs from a neighbour's only in case: Windows and macOS could not hold both."""
 
     @cache
@@ -123,10 +129,10 @@ def _check_room(folder: Path, names: list[str]) -> None:
         return {path.name.casefold(): path for path in parent.iterdir()} if parent.is_dir() else {}
 
     for name in names:
-        for part in (Path(name), *Path(name).parents[:-1]):
-            path = folder / part
-            if not os.path.lexists(path) and (twin := listing(path.parent).get(path.name.casefold())):
+        for relative_path in (Path(name), *Path(name).parents[:-1]):
+            path = folder / relative_path
+            if not os.path.lexists(path) and (clash := listing(path.parent).get(path.name.casefold())):
                 raise InputError(
-                    f"{twin} differs only in case from the export's {part.as_posix()}, and Windows cannot hold both. "
-                    "Rename it, or choose another folder."
+                    f"{clash} differs only in case from the export's {relative_path.as_posix()}, "
+                    "and Windows cannot hold both. Rename it, or choose another folder."
                 )

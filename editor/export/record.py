@@ -13,21 +13,23 @@ from pyrelago.world.core.region import CHECKSUM_DIGITS
 
 RECORD_NAME = ".pyrelago-export.json"
 NEW_VERSION_SUFFIX = ".new"
-"""Of the fresh version of an edited file, which lies beside it."""
-GODOT_INDEX = "level/level.res"
-LEVEL_INDEX = "level.json"
-"""An index names an export's other files. Targets that have the same one take each other's place in a folder."""
+"""Added to the name of an edited file for the export's new version of it."""
 _BINARY_SUFFIXES = ".bin", ".exr", ".glb", ".png", ".raw", ".res"
 _BLOCK_BYTES = 2**20
 
 
-def _inside(name: str) -> str:
-    if {"", ".", ".."} & set(name.split("/")) or {"\\", ":", "\0"} & set(name):
+def is_inside_folder(name: str) -> bool:
+    """Return whether a name is a relative path, with forward slashes, that cannot leave its folder on any system."""
+    return not ({"", ".", ".."} & set(name.split("/")) or {"\\", ":", "\0"} & set(name))
+
+
+def _validate_name(name: str) -> str:
+    if not is_inside_folder(name):
         raise ValueError("it is not a path inside the folder")
     return name
 
 
-FileName = Annotated[str, AfterValidator(_inside)]
+FileName = Annotated[str, AfterValidator(_validate_name)]
 
 
 class _StrictExportModel(BaseModel):
@@ -35,25 +37,27 @@ class _StrictExportModel(BaseModel):
 
 
 class ExportedIslandRecord(_StrictExportModel):
-    """What an island's files share with the rest of the level: they fit it for as long as that is the same."""
+    """What an island's files share with the rest of the level. They can be carried over while that is the same."""
 
     materials: int
     prototypes: int
-    """How many of the world's there were. Adding more changes no index."""
+    """How many materials and prototypes the world had. Adding more later changes no index in the island's files."""
     prefabs: list[str]
     checksum: str
 
 
 class ExportRecord(_StrictExportModel):
+    """The files and islands that one export wrote."""
+
     files: dict[FileName, str | None] = {}
     """Each file's checksum as it was written, or None if that is not known."""
     pending: dict[FileName, str] = {}
     """The checksums of files that were being moved in, if that export was killed."""
     islands: dict[FileName, ExportedIslandRecord | None] = {}
-    """By the island's folder."""
+    """Each island's record, by its folder."""
 
-    def settled(self, folder: Path) -> "ExportRecord":
-        """The record with those of the pending files that did arrive."""
+    def with_pending_resolved(self, folder: Path) -> "ExportRecord":
+        """Return the record with the pending files that did arrive in the folder counted as written."""
         files = dict(self.files)
         for name, checksum in self.pending.items():
             if (folder / name).is_file() and file_checksum(folder / name) == checksum:
@@ -62,18 +66,21 @@ class ExportRecord(_StrictExportModel):
 
 
 class ExportFolderRecord(_StrictExportModel):
+    """The contents of `.pyrelago-export.json`: a record for each export that shares a folder."""
+
     format_version: Literal[1]
     exports: dict[str, ExportRecord]
-    """By the index."""
+    """Each export's record, by its index file."""
 
-    def bytes_with(self, index: str, export: ExportRecord) -> bytes:
-        exports = dict(sorted((self.exports | {index: export}).items()))
+    def encode_with(self, index_file: str, export: ExportRecord) -> bytes:
+        """Return the record's JSON, with one export's entry replaced."""
+        exports = dict(sorted((self.exports | {index_file: export}).items()))
         text = ExportFolderRecord(format_version=1, exports=exports).model_dump_json(indent=2, exclude_defaults=True)
         return f"{text}\n".encode()
 
 
 def read_record(folder: Path) -> ExportFolderRecord | list[str]:
-    """The first release kept only a list of names."""
+    """Read a folder's record, or the bare list of names that the first release kept."""
     path = folder / RECORD_NAME
     if not path.exists():
         return ExportFolderRecord(format_version=1, exports={})
@@ -86,13 +93,13 @@ def read_record(folder: Path) -> ExportFolderRecord | list[str]:
     except ValidationError as error:
         raise InputError(
             f"{path} is damaged, or from a later Pyrelago: {describe_validation_error(error)}. "
-            "It tells an export's files from your "
-            "edits. Restore it from version control, or delete it and export again."
+            "It tells an export's files from your edits. Restore it from version control, "
+            "or delete it and export again."
         ) from error
 
 
 def file_checksum(path: Path) -> str:
-    """A text file has the same checksum with either line ending, since git converts them."""
+    """Return a file's checksum. A text file has the same one with either line ending, since git converts them."""
     is_binary = path.name.removesuffix(NEW_VERSION_SUFFIX).endswith(_BINARY_SUFFIXES)
     digest = hashlib.sha256()
     with path.open("rb") as stream:

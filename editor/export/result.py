@@ -1,4 +1,4 @@
-"""What an export did, and the words that tell a designer of it."""
+"""What an export did, and the messages that tell a designer so."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,35 +8,39 @@ from pyrelago.editor.export.record import NEW_VERSION_SUFFIX
 
 @dataclass(frozen=True)
 class ExportResult:
-    """Files are named by their paths in the folder, with forward slashes."""
+    """The files that an export wrote, removed and kept, named by their paths in the folder with forward slashes."""
 
     folder: Path
     written: tuple[str, ...]
     removed: tuple[str, ...]
     unchanged: tuple[str, ...]
     kept: tuple[str, ...]
-    """Edited since an export wrote them, and so left as they are."""
+    """Files that have been edited since an export wrote them, and so are left as they are."""
     outdated: tuple[str, ...]
-    """Those of `kept` that the export has a newer version of, which it has put beside each."""
+    """The kept files that the export has a newer version of, which it has put beside each."""
     unverified: tuple[str, ...]
-    """Those of `kept` that may not be edited at all: no checksum of theirs is known."""
+    """The kept files that have no known checksum, and so may not be edited at all."""
     backup: Path | None
     """The folder with the files that `overwrite` moved out of the way."""
     notes: tuple[str, ...]
+    """Warnings for the user."""
 
     @property
     def changed(self) -> int:
+        """The number of files that were written or removed."""
         return len(self.written) + len(self.removed)
 
     def summary(self) -> str:
-        counts = {"written": self.written, "removed": self.removed, "unchanged": self.unchanged, "kept": self.kept}
-        told = ", ".join(f"{len(names):,} {what}" for what, names in counts.items() if names or what == "written")
-        moved = f" The files that were overwritten are in {self.backup}." if self.backup else ""
-        return f"Exported to {self.folder}. Files: {told}.{moved}"
+        """Return a message that counts the files, and says where any backup is."""
+        groups = {"written": self.written, "removed": self.removed, "unchanged": self.unchanged, "kept": self.kept}
+        counts = ", ".join(f"{len(names):,} {label}" for label, names in groups.items() if names or label == "written")
+        backup = f" The files that were overwritten are in {self.backup}." if self.backup else ""
+        return f"Exported to {self.folder}. Files: {counts}.{backup}"
 
     def kept_message(self, name: str) -> str:
-        why = "an older export left no checksum for it" if name in self.unverified else "it has been edited"
-        newer = (
-            f" It may not fit the rest; the new version is {name}{NEW_VERSION_SUFFIX}." if name in self.outdated else ""
-        )
-        return f"Kept {name}: {why}.{newer}"
+        """Return a message that says why a file was kept, and where any newer version of it is."""
+        reason = "an older export left no checksum for it" if name in self.unverified else "it has been edited"
+        message = f"Kept {name}: {reason}."
+        if name in self.outdated:
+            message += f" It may not fit the rest; the new version is {name}{NEW_VERSION_SUFFIX}."
+        return message

@@ -1,39 +1,49 @@
-"""The sheet of values to type into an engine's import dialog. It is plain text, so a name in it is only a name."""
+"""Writing `IMPORT.txt`, the values to type into an engine's import dialog.
 
-from collections.abc import Callable, Iterable, Mapping
+The file is plain text, so that a designer's name for something is never read as markup.
+"""
+
+from collections.abc import Callable, Iterable
 
 from pyrelago.editor.export.common.level_json import IslandJson
 from pyrelago.editor.export.staging import StagingFolder
 
-Values = Iterable[tuple[str, object]]
-"""By the engine's own labels."""
-_FOOTING = "The meshes are glTF, in meshes/. level.json lists every file, and has the fire's settings."
+IMPORT_SHEET = "IMPORT.txt"
+IMPORT_SHEET_HINT = f"{IMPORT_SHEET} has the values to type in."
+
+LabelledValues = Iterable[tuple[str, object]]
+"""Values under the engine's own labels. An empty label makes a blank line."""
+
+_COMMON_INSTRUCTIONS = "The meshes are glTF, in meshes/. level.json lists every file, and has the fire's settings."
 
 
-def write_sheet(
-    heading: str, islands: Iterable[IslandJson], values_of: Callable[[IslandJson], Values], stage: StagingFolder
+def write_import_sheet(
+    staging: StagingFolder,
+    instructions: str,
+    islands: Iterable[IslandJson],
+    engine_values: Callable[[IslandJson], LabelledValues],
 ) -> None:
-    lines = [heading.strip(), _FOOTING]
+    """Write `IMPORT.txt`: the instructions, and then each island's values for the engine and for its fire."""
+    lines = [instructions.strip(), _COMMON_INSTRUCTIONS]
     for number, entry in enumerate(islands):
-        lines += ["", f"Island {number}: {_shown(entry['name'])}", ""]
-        for label, value in (*values_of(entry), *_fire_values(entry).items()):
-            lines.append(f"  {label:<28}{_shown(value)}" if label else "")
-    stage.write("IMPORT.txt", "\n".join(lines) + "\n")
+        lines += ["", f"Island {number}: {_format_value(entry['name'])}", ""]
+        for label, value in (*engine_values(entry), *_fire_values(entry)):
+            lines.append(f"  {label:<28}{_format_value(value)}" if label else "")
+    staging.write(IMPORT_SHEET, "\n".join(lines) + "\n")
 
 
-def _fire_values(entry: IslandJson) -> Mapping[str, object]:
+def _fire_values(entry: IslandJson) -> LabelledValues:
     flow = entry["flow"]
-    values: dict[str, object] = {
-        "Combustion map": f"{entry['combustion']['image']}: R spread in m/s, G wind response, B burn time in s",
-        "Flow map": f"{flow['image']}: (code - 128) / 127 x {flow['full_m_s']:g} m/s; R east, G {flow['green']}",
-    }
+    yield "Combustion map", f"{entry['combustion']['image']}: R spread in m/s, G wind response, B burn time in s"
+    yield "Flow map", f"{flow['image']}: (code - 128) / 127 x {flow['full_m_s']:g} m/s; R east, G {flow['green']}"
     for number, (name, arrival) in enumerate(entry["arrivals"].items()):
         unit = "s" if arrival["unit_s"] == 1 else f"units of {arrival['unit_s']} s"
-        values[f"Fire {number}"] = [arrival["image"], f"arrival in {unit}, of {name}"]
-    return values
+        yield f"Fire {number}", [arrival["image"], f"arrival in {unit}, of {name}"]
 
 
-def _shown(value: object) -> str:
+def _format_value(value: object) -> str:
     if isinstance(value, list | tuple):
-        return ", ".join(map(_shown, value))
-    return f"{value:.6f}".rstrip("0").rstrip(".") if isinstance(value, float) else " ".join(str(value).split())
+        return ", ".join(map(_format_value, value))
+    if isinstance(value, float):
+        return f"{value:.6f}".rstrip("0").rstrip(".")
+    return " ".join(str(value).split())

@@ -1,13 +1,11 @@
-"""An island's plants and objects, as tables."""
+"""Where an island's plants and objects stand, as arrays."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from pyrelago.editor.export.islands import ExportedIsland
-from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.fire.solver.inputs.trees import plants_in_block
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.progress import Progress, track_progress
@@ -15,7 +13,10 @@ from pyrelago.world.terrain.surface import heights_at
 
 
 class InstancePoses(NamedTuple):
-    """In metres from the island's origin, with a turn in radians that is clockwise from above."""
+    """The positions, turns and scales of many plants or objects.
+
+    Positions are in metres from the island's origin. Turns are in radians, clockwise from above.
+    """
 
     x: Array
     y: Array
@@ -24,42 +25,20 @@ class InstancePoses(NamedTuple):
     scale: Array
 
 
-def plant_poses(part: ExportedIsland, progress: Progress) -> Iterator[tuple[Array, InstancePoses]]:
-    """Region by region, with each one's prototype."""
-    grid = part.island.grid
-    for key in track_progress(
-        grid.regions_in(grid.rect) if part.island.plants.chunks else (), "Writing plants", progress
-    ):
-        plants, _ = plants_in_block(part.conditions, grid.region_rect(key))
+def plant_poses(exported: ExportedIsland, progress: Progress) -> Iterator[tuple[Array, InstancePoses]]:
+    """Yield the prototype indices and the poses of an island's plants, one region at a time."""
+    island = exported.island
+    if not island.plants.chunks:
+        return
+    grid = island.grid
+    conditions = exported.conditions
+    for key in track_progress(grid.regions_in(grid.rect), "Writing plants", progress):
+        plants, _ = plants_in_block(conditions, grid.region_rect(key))
         x, z, turn, scale = (plants[name].astype(float) for name in ("x", "z", "turn", "scale"))
-        yield plants["prototype"], InstancePoses(x, heights_at(part.island, x, z), z, turn, scale)
+        yield plants["prototype"], InstancePoses(x, heights_at(island, x, z), z, turn, scale)
 
 
-def object_poses(part: ExportedIsland) -> InstancePoses:
-    """One for each placement."""
-    x, z, lift_m, turn_deg = part.conditions.parts.poses.T
-    return InstancePoses(x, heights_at(part.island, x, z) + lift_m, z, np.radians(turn_deg), np.ones(len(x)))
-
-
-def write_plant_records(part: ExportedIsland, stage: StagingFolder, progress: Progress) -> dict[str, object]:
-    """Six float32 for each."""
-    name = f"{part.folder}/plants.bin"
-    count = 0
-    with stage.path_for(name).open("wb") as stream:
-        for prototypes, poses in plant_poses(part, progress):
-            stream.write(np.column_stack([*poses, prototypes]).astype("<f4").tobytes())
-            count += len(prototypes)
-    return {"raw": name, "count": count, "fields": [*InstancePoses._fields, "prototype"]}
-
-
-def write_csv(name: str, header: Sequence[str], rows: Iterable[Iterable[object]], stage: StagingFolder) -> str:
-    with stage.path_for(name).open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(header)
-        writer.writerows(rows)
-    return name
-
-
-def numbers(*columns: Array, decimals: int = 4) -> list[list[float]]:
-    """Each column as plain floats."""
-    return [(column.round(decimals) + 0.0).tolist() for column in columns]
+def object_poses(exported: ExportedIsland) -> InstancePoses:
+    """Return the pose of each of an island's placements."""
+    x, z, lift_m, turn_deg = exported.conditions.parts.poses.T
+    return InstancePoses(x, heights_at(exported.island, x, z) + lift_m, z, np.radians(turn_deg), np.ones(len(x)))

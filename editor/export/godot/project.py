@@ -1,12 +1,12 @@
-"""Writing the project: the add-on, the level's data, and a small game to try it in."""
+"""Writing a Godot project: the add-on, the level's data, and a sample game to try it in."""
 
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pyrelago.editor.export.exporter import ExportJob, LevelLayout
 from pyrelago.editor.export.godot import pieces
 from pyrelago.editor.export.godot.decoding import read_level_resource
 from pyrelago.editor.export.godot.encoding import Vector2i, write_resource
@@ -24,92 +24,118 @@ from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.result import Burn
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.core.region import checksum_of
-from pyrelago.world.model.world import World
 
-_NEVER_S = 1e9
+PROJECT_LAYOUT = LevelLayout(index_file="level/level.res", meshes_folder="level/models", islands_prefix="level/")
+
+_UNBURNT_S = 1e9
+_OBJECT_STATE_FIELDS = "caught_s", "vented_s", "spent_s", "out_s", "fell_s", "room"
 
 
-def write_godot(world: World, parts: Iterable[ExportedIsland], stage: StagingFolder, progress: Progress) -> None:
-    level = stage.path / "level"
-    write_scripts(stage)
+def write_godot(job: ExportJob) -> None:
+    """Write a level as a Godot project."""
+    world = job.world
+    staging = job.staging
+    level_folder = staging.path / "level"
+    write_scripts(staging)
     settings = pieces.settings_piece(world)
     stamps = {piece.name: piece.stamp for piece in (settings, pieces.scenarios_piece(world))}
+    previous_level = cache(lambda: read_level_resource(staging.read_previous_index()))
     islands = []
     carried_stamps: dict[str, str] = {}
-    fires: dict[str, dict[int, str]] = {scenario.name: {} for scenario in world.scenarios}
-    previous = cache(lambda: read_level_resource((stage.destination / stage.index).read_bytes()))
-    for number, part in enumerate(parts):
-        if part.is_carried:
-            islands.append(next(one for one in previous()["islands"] if one["id"] == part.island.id))
-            prefixes = f"islands/{part.island.id}/", "models/"
-            carried_stamps |= {name: one for name, one in previous()["stamps"].items() if name.startswith(prefixes)}
+    baked_files: dict[str, dict[int, str]] = {scenario.name: {} for scenario in world.scenarios}
+    for number, exported in enumerate(job.islands):
+        island = exported.island
+        if exported.is_carried:
+            previous = previous_level()
+            islands.append(next(entry for entry in previous["islands"] if entry["id"] == island.id))
+            prefixes = f"islands/{island.id}/", "models/"
+            carried_stamps |= {name: stamp for name, stamp in previous["stamps"].items() if name.startswith(prefixes)}
         else:
-            islands.append(_island(part, level, stamps, progress))
-        for scenario, stem in part.fire_stems:
-            baked = f"{part.folder}/fire_{stem}.res"
-            fires[scenario.name][number] = baked
-            if not part.is_carried:
-                conditions = FireConditions.from_world(world, scenario, part.island)
-                write_resource(level / baked, _baked(part.burn(scenario, progress), conditions))
-    write_resource(level / "looks.res", {"noise": noise_texels(), "billows": billow_texels(), "sounds": fire_sounds()})
-    scenarios = [pieces.scenario_data(one) | {"baked": fires[one.name]} for one in world.scenarios]
-    stamps = dict(sorted((carried_stamps | stamps).items()))
-    data = {"settings": settings.data(), "islands": islands, "scenarios": scenarios, "stamps": stamps}
-    write_resource(level / "level.res", data)
-    write_resource(level / "level.res", data | {"digest": _digest(stage)})
+            islands.append(_write_island(exported, level_folder, stamps, job.progress))
+        for scenario, stem in exported.scenario_stems:
+            name = f"{exported.folder}/fire_{stem}.res"
+            baked_files[scenario.name][number] = name
+            if not exported.is_carried:
+                conditions = FireConditions.from_world(world, scenario, island)
+                write_resource(level_folder / name, _baked_fire_data(exported.burn(scenario, job.progress), conditions))
+    looks = {"noise": noise_texels(), "billows": billow_texels(), "sounds": fire_sounds()}
+    write_resource(level_folder / "looks.res", looks)
+    level = {
+        "settings": settings.data(),
+        "islands": islands,
+        "scenarios": [
+            pieces.scenario_data(scenario) | {"baked": baked_files[scenario.name]} for scenario in world.scenarios
+        ],
+        "stamps": dict(sorted((carried_stamps | stamps).items())),
+    }
+    write_resource(level_folder / "level.res", level)  # so that the digest covers this file too
+    write_resource(level_folder / "level.res", level | {"digest": _level_digest(staging)})
 
 
-def _island(part: ExportedIsland, level: Path, stamps: dict[str, str], progress: Progress) -> dict[str, Any]:
-    def listed(*wanted: LevelPiece) -> dict[str, Any]:
-        stamps.update((piece.name, piece.stamp) for piece in wanted)
-        return {name: value for piece in wanted for name, value in piece.data().items()}
+def _write_island(
+    exported: ExportedIsland, level_folder: Path, stamps: dict[str, str], progress: Progress
+) -> dict[str, Any]:
+    """Write an island's regions, models and objects, add their stamps to `stamps`, and return the island's entry."""
 
-    island = part.island
-    grid = part.island.grid
-    flow = part.flow(progress)
-    used = set[int]()
-    folder = level / part.folder
+    def stamp_and_merge(*level_pieces: LevelPiece) -> dict[str, Any]:
+        stamps.update((piece.name, piece.stamp) for piece in level_pieces)
+        return {name: value for piece in level_pieces for name, value in piece.data().items()}
+
+    island = exported.island
+    grid = island.grid
+    conditions = exported.conditions
+    flow = exported.flow_map(progress)
+    used_prototypes = set[int]()
+    folder = level_folder / exported.folder
     for key in track_progress(grid.regions_in(grid.rect), f"Writing {island.name}", progress):
         rect = grid.region_rect(key)
-        ground = pieces.layer_pieces(island, key, island.layers)
-        data = listed(*ground, pieces.bend_piece(island, flow, key), pieces.plants_piece(part.conditions, key))
-        used.update(np.unique(data["plants"][:, -1]).astype(int).tolist())
+        layers = pieces.layer_pieces(island, key, island.layers)
+        data = stamp_and_merge(*layers, pieces.bend_piece(island, flow, key), pieces.plants_piece(conditions, key))
+        used_prototypes.update(np.unique(data["plants"][:, -1]).astype(int).tolist())
         data |= {"top": rect.top, "left": rect.left, "rows": rect.shape[0], "columns": rect.shape[1]}
         write_resource(folder / f"region_{key[0]}_{key[1]}.res", data)
     models = [
-        *(pieces.plant_model_piece(part.world, number) for number in sorted(used)),
-        *pieces.prop_model_pieces(part.world, island),
+        *(pieces.plant_model_piece(exported.world, index) for index in sorted(used_prototypes)),
+        *pieces.prop_model_pieces(exported.world, island),
     ]
-    for model in track_progress([one for one in models if one.name not in stamps], "Writing meshes", progress):
-        write_resource(level / f"{model.name}.res", listed(model))
-    for name, data in (("overview", overview_data(island, flow)), ("objects", objects_data(part.conditions, flow))):
-        write_resource(folder / f"{name}.res", listed(LevelPiece.from_data(f"islands/{island.id}/{name}", data)))
-    place = {"west": float(grid.origin[0]), "north": float(grid.origin[1]), "spacing_m": float(grid.spacing_m)}
-    size = {"rows": grid.rows, "columns": grid.columns, "side": grid.region_side}
-    names = {"id": island.id, "name": island.name, "folder": part.folder}
-    return {**names, "outline": outline_data(island), **place, **size}
+    for model in track_progress([model for model in models if model.name not in stamps], "Writing meshes", progress):
+        write_resource(level_folder / f"{model.name}.res", stamp_and_merge(model))
+    for name, data in (("overview", overview_data(island, flow)), ("objects", objects_data(conditions, flow))):
+        piece = LevelPiece.from_data(f"islands/{island.id}/{name}", data)
+        write_resource(folder / f"{name}.res", stamp_and_merge(piece))
+    return {
+        "id": island.id,
+        "name": island.name,
+        "folder": exported.folder,
+        "outline": outline_data(island),
+        "west": float(grid.origin[0]),
+        "north": float(grid.origin[1]),
+        "spacing_m": float(grid.spacing_m),
+        "rows": grid.rows,
+        "columns": grid.columns,
+        "side": grid.region_side,
+    }
 
 
-def _baked(burn: Burn, conditions: FireConditions) -> dict[str, Any]:
-    """As data/burn.gd hears it."""
+def _baked_fire_data(burn: Burn, conditions: FireConditions) -> dict[str, Any]:
+    """Return a solved fire as the add-on's data/burn.gd reads it."""
     grid = burn.layer.grid
-    story = burn.events
-    island = conditions.island
+    events = burn.events
+    states = events.burn_states
     keys = {near for key in burn.layer.regions for near in grid.regions_in(grid.region_rect(key).grown(MARGIN))}
     maps = {Vector2i(*key[::-1]): burn.layer.read(grid.region_rect(key).grown(MARGIN)) for key in sorted(keys)}
-    fated = np.flatnonzero((story.burn_states["caught_s"] < np.inf) | np.isfinite(story.burn_states["fell_s"]))
-    names = "caught_s", "vented_s", "spent_s", "out_s", "fell_s", "room"
-    effects = effect_records(story, story.parts.ground_heights_m(island), conditions.settings)
+    burnt_or_fallen = np.flatnonzero((states["caught_s"] < np.inf) | np.isfinite(states["fell_s"]))
+    effects = effect_records(events, events.parts.ground_heights_m(conditions.island), conditions.settings)
     blasts = effects[effects["kind"] == EXPLOSION][["time_s", "x", "y", "z", "radius_m"]]
     return {
-        "maps": {key: np.minimum(values, np.float32(_NEVER_S)) for key, values in maps.items()},
-        "objects": fated.astype(np.int32),
-        **{name: story.burn_states[name][fated].astype(float) for name in names},
+        "maps": {key: np.minimum(values, np.float32(_UNBURNT_S)) for key, values in maps.items()},
+        "objects": burnt_or_fallen.astype(np.int32),
+        **{name: states[name][burnt_or_fallen].astype(float) for name in _OBJECT_STATE_FIELDS},
         "blasts": np.array(blasts.tolist(), float),
     }
 
 
-def _digest(stage: StagingFolder) -> str:
-    """Of all the level's data, whether it is written now or carried over."""
-    checksums = {name: stage.previous.files[name] for name in stage.carried} | stage.checksums()
+def _level_digest(staging: StagingFolder) -> str:
+    """Return a checksum of all the level's data, whether it is written now or carried over."""
+    checksums = {name: staging.previous.files[name] for name in staging.carried} | staging.checksums()
     return checksum_of(repr(sorted(item for item in checksums.items() if item[0].endswith(".res"))).encode())

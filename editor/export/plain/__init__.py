@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The `plain` exporter: raw arrays and images that any engine reads."""

@@ -1,40 +1,38 @@
-"""The `plain` target: every layer both as raw numbers and as an image. docs/export.md defines it."""
-
-from collections.abc import Iterable
-from typing import Any
+"""Writing every layer of a level both as raw numbers and as an image. docs/export.md defines the files."""
 
 import numpy as np
 
-from pyrelago.editor.export.common.level_json import MapLayout, island_entries, island_entry, write_level, write_png
-from pyrelago.editor.export.common.poses import write_plant_records
+from pyrelago.editor.export.common.fire_maps import write_fire_maps
+from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
+from pyrelago.editor.export.common.maps import MapJson, MapLayout, write_float_map, write_png
+from pyrelago.editor.export.common.tables import write_binary_plants
+from pyrelago.editor.export.exporter import ExportJob
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.progress import Progress, track_progress
-from pyrelago.world.io.raster.formats.exr import write_exr
-from pyrelago.world.model.world import World
+from pyrelago.world.core.progress import track_progress
 
 
-def write_plain(world: World, parts: Iterable[ExportedIsland], stage: StagingFolder, progress: Progress) -> None:
-    write_level(world, island_entries(parts, _island, stage, progress), stage, progress)
+def write_plain(job: ExportJob) -> None:
+    """Write a level as files that any engine can read."""
+    write_level_json(job, write_islands(job, _write_island))
 
 
-def _island(part: ExportedIsland, stage: StagingFolder, progress: Progress) -> dict[str, Any]:
-    def write(values: Array, stem: str) -> dict[str, Any]:
-        stage.write(f"{stem}.bin", values.tobytes())
-        if values.dtype == np.uint8:
-            image = write_png(values, f"{stem}.png", stage)
-        else:
-            write_exr(stage.path_for(image := f"{stem}.exr"), np.atleast_3d(values))
-        return {
-            "raw": f"{stem}.bin",
-            "type": values.dtype.name,
-            "channels": np.atleast_3d(values).shape[2],
-            "image": image,
-        }
+def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
+    island = exported.island
+    layers = {
+        name: _write_raw_and_image(job.staging, f"{exported.folder}/{name}", island.layers[name].read())
+        for name in track_progress(island.layers, f"Writing {island.name}", job.progress)
+    }
+    fire_maps = write_fire_maps(job, exported, MapLayout(island.grid.rect), _write_raw_and_image)
+    return fire_maps | {"layers": layers, "plants": write_binary_plants(job, exported)}
 
-    island = part.island
-    names = track_progress(island.layers, f"Writing {island.name}", progress)
-    layers = {name: write(island.layers[name].read(), f"{part.folder}/{name}") for name in names}
-    entry = island_entry(part, MapLayout(island.grid.rect), stage, progress, write)
-    return entry | {"layers": layers, "plants": write_plant_records(part, stage, progress)}
+
+def _write_raw_and_image(staging: StagingFolder, stem: str, values: Array) -> MapJson:
+    raw = f"{stem}.bin"
+    staging.write(raw, values.tobytes())
+    if values.dtype == np.uint8:
+        image = write_png(staging, f"{stem}.png", values)
+    else:
+        image = write_float_map(staging, stem, values)["image"]
+    return {"raw": raw, "type": values.dtype.name, "channels": np.atleast_3d(values).shape[2], "image": image}

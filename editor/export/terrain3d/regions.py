@@ -1,32 +1,26 @@
-"""The `terrain3d` target: whole regions of heights, control and colour, with plants and a script that imports them."""
+"""Writing a level for Terrain3D: whole regions of heights, control and colour, plants, and a script to import them."""
 
-from collections.abc import Iterable
+import math
+from typing import Any
 
 import numpy as np
 
 from pyrelago import resources
-from pyrelago.editor.export.common.import_sheet import Values, write_sheet
-from pyrelago.editor.export.common.level_json import (
-    IslandJson,
-    MapLayout,
-    island_entries,
-    island_entry,
-    write_level,
-    write_mesh,
-    write_png,
-)
-from pyrelago.editor.export.common.poses import write_plant_records
+from pyrelago.editor.export.common.fire_maps import write_fire_maps
+from pyrelago.editor.export.common.import_sheet import LabelledValues, write_import_sheet
+from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
+from pyrelago.editor.export.common.maps import MapLayout, write_float_map, write_png
+from pyrelago.editor.export.common.tables import write_binary_plants
+from pyrelago.editor.export.exporter import ExportJob
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.editor.export.staging import StagingFolder
-from pyrelago.world.assets.meshes import read_prototype_lods
+from pyrelago.world.assets.meshes import nodes_to_glb, read_prototype_lods
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.grid import Rect
-from pyrelago.world.core.progress import Progress, track_progress
+from pyrelago.world.core.progress import track_progress
 from pyrelago.world.core.record import unused_name
-from pyrelago.world.io.raster.formats.exr import write_exr
-from pyrelago.world.model.world import World
 
-_HEADING = """
+_INSTRUCTIONS = """
 Terrain3D 1.0 or later, in Godot 4.4 or later: put this folder in the project, and give each island a scene with a
 Terrain3D node that has a Data Directory. Add a child Node with the script import.gd, set its Island, and press Import.
 It adds a plain texture in each material's colour, and a mesh asset for each plant. To use your own, give them the
@@ -37,76 +31,85 @@ Godot does not import the islands' folders. Read an arrival map with Image.load_
 floats (FORMAT_RF), and sample it with filter_nearest. 1e30 is never: test for over 1e29.
 """
 _REGION_SIZES = 256, 512, 1024
-_MOST_REGIONS = 16
-_MOST_TEXTURES = 32
-_BASE_BITS = 27
-_OVERLAY_BITS = 22
-_NEUTRAL = 255, 255, 255, 128
+_MAX_REGIONS_A_SIDE = 16
+_MAX_TEXTURES = 32
+_BASE_TEXTURE_SHIFT = 27
+_OVERLAY_TEXTURE_SHIFT = 22
+"""Where a texel of the control map has its two texture ids."""
+_NEUTRAL_TINT = 255, 255, 255, 128
 """The colour map multiplies the textures, and its alpha adds to their roughness."""
-_OTHERS = "other materials"
-_FINE_M = 130.0
-_SEEN_FROM_HEIGHTS = 170
+_SHARED_TEXTURE_NAME = "other materials"
+_LOD_STEP_M = 130.0
+_DRAW_DISTANCE_HEIGHTS = 170
 """A plant's coarsest mesh is drawn up to this many times its height away."""
 
 
-def write_terrain3d(world: World, parts: Iterable[ExportedIsland], stage: StagingFolder, progress: Progress) -> None:
-    islands = island_entries(parts, _island, stage, progress)
-    scenes = [
-        _plant_scene(prototype, stage) for prototype in track_progress(world.prototypes, "Writing meshes", progress)
-    ]
-    write_level(world, islands, stage, progress, terrain3d={"plants": scenes})
-    write_sheet(_HEADING, islands, _values, stage)
-    stage.write("import.gd", resources.read_text("terrain3d/import.gd"))
+def write_terrain3d(job: ExportJob) -> None:
+    """Write a level for Godot's Terrain3D add-on."""
+    islands = write_islands(job, _write_island)
+    prototypes = track_progress(job.world.prototypes, "Writing meshes", job.progress)
+    plant_scenes = [_write_plant_scene(job.staging, prototype) for prototype in prototypes]
+    write_level_json(job, islands, terrain3d={"plants": plant_scenes})
+    write_import_sheet(job.staging, _INSTRUCTIONS, islands, _import_values)
+    job.staging.write("import.gd", resources.read_text("terrain3d/import.gd"))
 
 
-def _island(part: ExportedIsland, stage: StagingFolder, progress: Progress) -> IslandJson:
-    island = part.island
-    progress(f"Writing {island.name}", 0)
-    size = next(one for one in _REGION_SIZES if max(island.grid.shape) <= one * _MOST_REGIONS)
-    layout = MapLayout(Rect(0, 0, *(-(-side // size) * size for side in island.grid.shape)))
-    terrain = {"height": f"{part.folder}/height.exr", "region_size": size, "size": layout.rect.shape[::-1]}
-    write_exr(stage.path_for(f"{part.folder}/height.exr"), np.dstack([layout.padded(island.height.read())] * 3))
-    terrain |= _paint(part, layout, stage)
-    stage.write(f"{part.folder}/.gdignore", "")  # or Godot would import these as textures, and compress them
-    entry = island_entry(part, layout, stage, progress)
-    return entry | {"terrain3d": terrain, "plants": write_plant_records(part, stage, progress)}
+def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
+    island = exported.island
+    job.progress(f"Writing {island.name}", 0)
+    region_size = next(size for size in _REGION_SIZES if max(island.grid.shape) <= size * _MAX_REGIONS_A_SIDE)
+    rows, columns = (math.ceil(side / region_size) * region_size for side in island.grid.shape)
+    layout = MapLayout(Rect(0, 0, rows, columns))
+    height = write_float_map(
+        job.staging, f"{exported.folder}/height", np.dstack([layout.pad(island.height.read())] * 3)
+    )
+    terrain = {"height": height["image"], "region_size": region_size, "size": [columns, rows]}
+    terrain |= _write_material_maps(job.staging, exported, layout)
+    job.staging.write(f"{exported.folder}/.gdignore", "")  # or Godot would import the maps, and compress them
+    return write_fire_maps(job, exported, layout) | {"terrain3d": terrain, "plants": write_binary_plants(job, exported)}
 
 
-def _paint(part: ExportedIsland, layout: MapLayout, stage: StagingFolder) -> IslandJson:
-    """Each material has a texture. If there are too many, the rest share a white one, which the colour map tints."""
-    palette = part.world.palette
-    materials = layout.padded(part.island.material.read())
+def _write_material_maps(staging: StagingFolder, exported: ExportedIsland, layout: MapLayout) -> dict[str, Any]:
+    """Write the control and colour maps, with a texture for each material.
+
+    If there are too many materials, the rest share a white texture, which the colour map tints.
+    """
+    palette = exported.world.palette
+    materials = layout.pad(exported.island.material.read())
     used = np.unique(materials).tolist()
-    textured = used if len(used) <= _MOST_TEXTURES else used[: _MOST_TEXTURES - 1]
-    has_others = len(textured) < len(used)
-    ids = np.full(len(palette), _MOST_TEXTURES - 1, "<u4")
-    ids[textured] = np.arange(len(textured))
-    tints = np.array([(*material.rgb, _NEUTRAL[3]) for material in palette], np.uint8)
-    tints[textured] = _NEUTRAL
-    control = f"{part.folder}/control.bin"
-    stage.write(control, (ids << _BASE_BITS | ids << _OVERLAY_BITS)[materials].astype("<u4").tobytes())
+    textured = used if len(used) <= _MAX_TEXTURES else used[: _MAX_TEXTURES - 1]
+
+    texture_ids = np.full(len(palette), _MAX_TEXTURES - 1, "<u4")
+    texture_ids[textured] = np.arange(len(textured))
+    control_codes = texture_ids << _BASE_TEXTURE_SHIFT | texture_ids << _OVERLAY_TEXTURE_SHIFT
+    control = f"{exported.folder}/control.bin"
+    staging.write(control, control_codes[materials].astype("<u4").tobytes())
+
+    tints = np.array([(*material.rgb, _NEUTRAL_TINT[3]) for material in palette], np.uint8)
+    tints[textured] = _NEUTRAL_TINT
+    colour = write_png(staging, f"{exported.folder}/colour.png", tints[materials])
+
     names = [palette[index].name for index in textured]
-    return {
-        "control": control,
-        "colour": write_png(tints[materials], f"{part.folder}/colour.png", stage),
-        "textures": names + [unused_name(_OTHERS, names, str.casefold)] * has_others,
-        "texture_colours": [palette[index].colour for index in textured] + ["#ffffff"] * has_others,
-    }
+    colours = [palette[index].colour for index in textured]
+    if len(textured) < len(used):
+        names.append(unused_name(_SHARED_TEXTURE_NAME, names, str.casefold))
+        colours.append("#ffffff")
+    return {"control": control, "colour": colour, "textures": names, "texture_colours": colours}
 
 
-def _plant_scene(prototype: Prototype, stage: StagingFolder) -> IslandJson:
-    """Terrain3D takes all levels of detail from one scene, by the endings of its nodes' names."""
-    levels = read_prototype_lods(prototype)
+def _write_plant_scene(staging: StagingFolder, prototype: Prototype) -> dict[str, Any]:
+    """Write all of a plant's levels of detail as one scene. Terrain3D finds them by the endings of the nodes' names."""
+    nodes = {f"LOD{level}": mesh for level, mesh in enumerate(read_prototype_lods(prototype))}
     name = f"meshes/plant-{prototype.traits.id}_lods.glb"
-    write_mesh({f"LOD{level}": mesh for level, mesh in enumerate(levels)}, name, stage)
-    ranges_m = [_FINE_M * (level + 1) for level in range(len(levels))]
-    ranges_m[-1] = max(ranges_m[-1], _SEEN_FROM_HEIGHTS * prototype.traits.height_m)
+    staging.write(name, nodes_to_glb(nodes, normals=True))
+    ranges_m = [_LOD_STEP_M * (level + 1) for level in range(len(nodes))]
+    ranges_m[-1] = max(ranges_m[-1], _DRAW_DISTANCE_HEIGHTS * prototype.traits.height_m)
     return {"name": prototype.traits.id, "scene": name, "ranges_m": ranges_m}
 
 
-def _values(entry: IslandJson) -> Values:
+def _import_values(entry: IslandJson) -> LabelledValues:
     terrain = entry["terrain3d"]
-    yield "Origin", [float(at) for at in entry["origin"]]
+    yield "Origin", [float(coordinate) for coordinate in entry["origin"]]
     yield "Region Size", terrain["region_size"]
     yield "Vertex Spacing", float(entry["spacing_m"])
     yield "Height File Name", terrain["height"]
@@ -114,4 +117,5 @@ def _values(entry: IslandJson) -> Values:
     yield "Import Position", [0, 0]
     yield "Import Scale", 1
     yield "Height Offset", 0
-    yield from ((f"Texture {number}", name) for number, name in enumerate(terrain["textures"]))
+    for number, name in enumerate(terrain["textures"]):
+        yield f"Texture {number}", name

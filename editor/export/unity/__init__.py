@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The `unity` exporter: heights, splat maps and trees for a Unity Terrain."""

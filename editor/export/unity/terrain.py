@@ -1,32 +1,30 @@
-"""The `unity` target: a Terrain's RAW heights, splat maps and trees. Its z is north, so rows run from the south."""
+"""Writing a level for Unity: a Terrain's RAW heights, splat maps and trees.
 
-from collections.abc import Iterable, Iterator
+Unity's z is north, so rows of heights run from the south.
+"""
+
+import math
+from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyrelago.editor.export.common.import_sheet import Values, write_sheet
-from pyrelago.editor.export.common.level_json import (
-    HALF_UNBURNT_S,
-    IslandJson,
-    MapLayout,
-    island_entries,
-    island_entry,
-    write_level,
-    write_png,
-)
-from pyrelago.editor.export.common.poses import InstancePoses, numbers, object_poses, plant_poses, write_csv
+from pyrelago.editor.export.common.fire_maps import write_fire_maps
+from pyrelago.editor.export.common.import_sheet import LabelledValues, write_import_sheet
+from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
+from pyrelago.editor.export.common.maps import HALF_FLOAT_UNBURNT_S, MapLayout, write_png
+from pyrelago.editor.export.common.poses import InstancePoses, object_poses, plant_poses
+from pyrelago.editor.export.common.tables import rounded_columns, write_csv
+from pyrelago.editor.export.exporter import ExportJob
 from pyrelago.editor.export.islands import ExportedIsland
-from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.io.raster.writer import whole_metre_range
 from pyrelago.world.io.table.cells import escape_formula
-from pyrelago.world.model.world import World
 
-_HEADING = """
+_INSTRUCTIONS = """
 Unity: make a Terrain for each RAW file, and in its settings choose Texture Resolutions, Import Raw.
 x is east, y is up and z is north, in metres. Each splat map holds four Terrain Layers, in R, G, B and A.
 A row of a trees file has the fields of a TreeInstance, whose prototypeIndex counts the prototypes of level.json.
@@ -42,58 +40,89 @@ Compression None alone gives a half float, in which times step by 2 s after 2,04
 """
 _MIN_QUADS = 32
 _MAX_QUADS = 4096
-_TREE = "prototypeIndex", "x", "y", "z", "rotation", "widthScale", "heightScale"
+"""Unity's limits on a Terrain's side, which must be a power of two."""
+_TREE_HEADER = "prototypeIndex", "x", "y", "z", "rotation", "widthScale", "heightScale"
+_OBJECT_HEADER = "name", "prefab", "x", "y", "z", "yaw"
 
 
 class _UnityTile(NamedTuple):
+    """One Terrain of an island."""
+
     rect: Rect
-    """It shares its last row and column with the next."""
-    name: str
-    low_m: float
-    tall_m: float
+    """The tile's samples. It shares its last row and column with the next tiles."""
+    suffix: str
+    """What ends the stems of the tile's files."""
+    base_m: float
+    height_range_m: float
 
 
-def write_unity(world: World, parts: Iterable[ExportedIsland], stage: StagingFolder, progress: Progress) -> None:
-    islands = island_entries(parts, _island, stage, progress)
-    write_level(world, islands, stage, progress, HALF_UNBURNT_S)
-    write_sheet(_HEADING, islands, _values, stage)
+def write_unity(job: ExportJob) -> None:
+    """Write a level for Unity."""
+    islands = write_islands(job, _write_island)
+    write_level_json(job, islands, HALF_FLOAT_UNBURNT_S)
+    write_import_sheet(job.staging, _INSTRUCTIONS, islands, _import_values)
 
 
-def _island(part: ExportedIsland, stage: StagingFolder, progress: Progress) -> IslandJson:
-    island = part.island
-    grid = part.island.grid
+def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
+    island = exported.island
+    grid = island.grid
     quads = min(max(1 << (max(grid.shape) - 2).bit_length(), _MIN_QUADS), _MAX_QUADS)
-    down, across = (-(-(side - 1) // quads) for side in grid.shape)
-    layout = MapLayout(Rect(0, 0, down * quads + 1, across * quads + 1), green_is_north=True, unburnt_s=HALF_UNBURNT_S)
-    heights = layout.padded(island.height.read())
-    materials = layout.padded(island.material.read())
-    (low_m, high_m) = whole_metre_range(heights)
-    used = np.unique(materials).tolist()
-    tall_m, wide_m, terrains = high_m + 1 - low_m, float(quads * grid.spacing_m), []  # the top code is never reached
-    for row, column in track_progress(list(product(range(down), range(across))), f"Writing {island.name}", progress):
+    tile_rows, tile_columns = (math.ceil((side - 1) / quads) for side in grid.shape)
+    padded = Rect(0, 0, tile_rows * quads + 1, tile_columns * quads + 1)
+    layout = MapLayout(padded, green_is_north=True, unburnt_s=HALF_FLOAT_UNBURNT_S)
+    heights = layout.pad(island.height.read())
+    materials = layout.pad(island.material.read())
+    used_materials = np.unique(materials).tolist()
+    low_m, high_m = whole_metre_range(heights)
+    height_range_m = high_m + 1 - low_m  # a metre more, since no code reaches the top of the range
+
+    tiles = []
+    for row, column in product(range(tile_rows), range(tile_columns)):
         rect = Rect(row * quads, column * quads, (row + 1) * quads + 1, (column + 1) * quads + 1)
-        tile = _UnityTile(rect, f"_{column}_{down - 1 - row}" * (down * across > 1), low_m, tall_m)
-        codes = np.rint((heights[rect.slices][::-1] - np.float64(low_m)) * 65536 / tall_m).clip(0, 65535)
-        stage.write(raw := f"{part.folder}/height{tile.name}.raw", codes.astype("<u2").tobytes())
-        west, south = grid.position(rect.bottom - 1, rect.left)
-        terrain = {
-            "heightmap": raw,
-            "position": [float(west), low_m, 0.0 - south],
-            "splats": [
-                write_png(splat, f"{part.folder}/splat{number}{tile.name}.png", stage)
-                for number, splat in enumerate(_splats(materials[rect.slices], used))
-            ],
-            "trees": write_csv(f"{part.folder}/trees{tile.name}.csv", _TREE, _trees(part, tile, progress), stage),
-        }
-        terrains.append(terrain)
-    layers = [part.world.palette[index].name for index in used]
-    header = "name", "prefab", "x", "y", "z", "yaw"
-    unity = {"resolution": quads + 1, "size": [wide_m, tall_m, wide_m], "layers": layers, "terrains": terrains}
-    unity["objects"] = write_csv(f"{part.folder}/objects.csv", header, _objects(part), stage)
-    return island_entry(part, layout, stage, progress) | {"unity": unity}
+        suffix = f"_{column}_{tile_rows - 1 - row}" if tile_rows * tile_columns > 1 else ""
+        tiles.append(_UnityTile(rect, suffix, low_m, height_range_m))
+    terrains = [
+        _write_tile(job, exported, tile, heights[tile.rect.slices], materials[tile.rect.slices], used_materials)
+        for tile in track_progress(tiles, f"Writing {island.name}", job.progress)
+    ]
+
+    width_m = float(quads * grid.spacing_m)
+    unity = {
+        "resolution": quads + 1,
+        "size": [width_m, height_range_m, width_m],
+        "layers": [job.world.palette[index].name for index in used_materials],
+        "terrains": terrains,
+        "objects": write_csv(job.staging, f"{exported.folder}/objects.csv", _OBJECT_HEADER, _object_rows(exported)),
+    }
+    return write_fire_maps(job, exported, layout) | {"unity": unity}
 
 
-def _values(entry: IslandJson) -> Values:
+def _write_tile(
+    job: ExportJob,
+    exported: ExportedIsland,
+    tile: _UnityTile,
+    heights: Array,
+    materials: Array,
+    used_materials: list[int],
+) -> dict[str, Any]:
+    folder = exported.folder
+    heightmap = f"{folder}/height{tile.suffix}.raw"
+    codes = np.rint((heights[::-1] - np.float64(tile.base_m)) * 65536 / tile.height_range_m).clip(0, 65535)
+    job.staging.write(heightmap, codes.astype("<u2").tobytes())
+    west, south = exported.island.grid.position(tile.rect.bottom - 1, tile.rect.left)
+    trees = _tree_rows(exported, tile, job.progress)
+    return {
+        "heightmap": heightmap,
+        "position": [float(west), tile.base_m, 0.0 - south],
+        "splats": [
+            write_png(job.staging, f"{folder}/splat{number}{tile.suffix}.png", splat)
+            for number, splat in enumerate(_splat_maps(materials, used_materials))
+        ],
+        "trees": write_csv(job.staging, f"{folder}/trees{tile.suffix}.csv", _TREE_HEADER, trees),
+    }
+
+
+def _import_values(entry: IslandJson) -> LabelledValues:
     unity = entry["unity"]
     yield "Depth", "Bit 16"
     yield "Resolution", unity["resolution"]
@@ -102,52 +131,56 @@ def _values(entry: IslandJson) -> Values:
     yield "Terrain Size", unity["size"]
     yield "Control Texture Resolution", unity["resolution"] - 1
     for terrain in unity["terrains"]:
-        tile = terrain["heightmap"].rpartition("/height")[2].removesuffix(".raw")
-        yield from ((f"{label.title()}{tile}", value) for label, value in terrain.items())
+        suffix = terrain["heightmap"].rpartition("/height")[2].removesuffix(".raw")
+        for key, value in terrain.items():
+            yield f"{key.title()}{suffix}", value
     yield "Objects", unity["objects"]
-    yield from ((f"Terrain Layer {number}", name) for number, name in enumerate(unity["layers"]))
+    for number, name in enumerate(unity["layers"]):
+        yield f"Terrain Layer {number}", name
 
 
-def _splats(materials: Array, used: list[int]) -> Iterator[Array]:
-    """A map has one texel fewer a side than there are samples, and Unity centres its outer texels on the tile's edges.
+def _splat_maps(materials: Array, used_materials: list[int]) -> Iterator[Array]:
+    """Yield RGBA maps of the materials' weights, four materials to a map.
 
-    So each texel is bilinear between four samples. The running total is rounded, so that all sum to 255.
+    A map has one texel fewer a side than there are samples, and Unity centres its outer texels on the tile's edges.
+    So each texel is bilinear between four samples. The running total is rounded, so that all weights sum to 255.
     """
-    texels = len(materials) - 1
-    past = np.linspace(0, 1, texels, dtype=np.float32)  # how far texel i lies past sample i
-    before = np.zeros((texels, texels), np.uint8)
-    for first in range(0, len(used), 4):
-        splat = np.zeros((texels, texels, 4), np.uint8)
-        for channel, index in enumerate(used[first : first + 4]):
-            so_far = materials <= index
-            rows = so_far[:-1] * (1 - past[:, None]) + so_far[1:] * past[:, None]
-            total = np.rint(255 * (rows[:, :-1] * (1 - past) + rows[:, 1:] * past)).astype(np.uint8)
-            splat[..., channel] = total - before
-            before = total
+    side = len(materials) - 1
+    offset = np.linspace(0, 1, side, dtype=np.float32)  # how far texel i lies past sample i
+    previous_total = np.zeros((side, side), np.uint8)
+    for first in range(0, len(used_materials), 4):
+        splat = np.zeros((side, side, 4), np.uint8)
+        for channel, index in enumerate(used_materials[first : first + 4]):
+            is_counted = materials <= index
+            rows = is_counted[:-1] * (1 - offset[:, None]) + is_counted[1:] * offset[:, None]
+            total = np.rint(255 * (rows[:, :-1] * (1 - offset) + rows[:, 1:] * offset)).astype(np.uint8)
+            splat[..., channel] = total - previous_total
+            previous_total = total
         yield splat
 
 
-def _trees(part: ExportedIsland, tile: _UnityTile, progress: Progress) -> Iterator[tuple[object, ...]]:
-    """Places are shares of the Terrain's size."""
-    spacing_m = part.island.grid.spacing_m
+def _tree_rows(exported: ExportedIsland, tile: _UnityTile, progress: Progress) -> Iterator[tuple[object, ...]]:
+    """Yield a row for each plant on a tile, with its position as shares of the Terrain's size."""
+    grid = exported.island.grid
     quads = tile.rect.shape[0] - 1
-    last_row, last_column = (side - 1 - 1e-6 for side in part.island.grid.shape)
-    for prototypes, poses in plant_poses(part, progress):
-        east = (np.minimum(poses.x / spacing_m, last_column) - tile.rect.left) / quads
-        south = (np.minimum(poses.z / spacing_m, last_row) - tile.rect.top) / quads
-        here = (east >= 0) & (east < 1) & (south >= 0) & (south < 1)
-        columns = east, (poses.y - tile.low_m) / tile.tall_m, 1 - south, _turned(poses), poses.scale, poses.scale
-        yield from zip(prototypes[here].tolist(), *numbers(*(one[here] for one in columns), decimals=7), strict=True)
+    last_row, last_column = (side - 1 - 1e-6 for side in grid.shape)
+    for prototypes, poses in plant_poses(exported, progress):
+        east = (np.minimum(poses.x / grid.spacing_m, last_column) - tile.rect.left) / quads
+        south = (np.minimum(poses.z / grid.spacing_m, last_row) - tile.rect.top) / quads
+        up = (poses.y - tile.base_m) / tile.height_range_m
+        on_tile = (east >= 0) & (east < 1) & (south >= 0) & (south < 1)
+        columns = (column[on_tile] for column in (east, up, 1 - south, _yaw(poses), poses.scale, poses.scale))
+        yield from zip(prototypes[on_tile].tolist(), *rounded_columns(*columns, decimals=7), strict=True)
 
 
-def _objects(part: ExportedIsland) -> Iterator[tuple[object, ...]]:
-    poses = object_poses(part)
-    (west, north) = part.island.grid.origin
-    columns = numbers(poses.x + west, poses.y, -(poses.z + north), np.degrees(_turned(poses)))
-    for one, *pose in zip(part.island.objects.placements, *columns, strict=True):
-        yield escape_formula(one.name), one.prefab, *pose
+def _object_rows(exported: ExportedIsland) -> Iterator[tuple[object, ...]]:
+    poses = object_poses(exported)
+    west, north = exported.island.grid.origin
+    columns = rounded_columns(poses.x + west, poses.y, -(poses.z + north), np.degrees(_yaw(poses)))
+    for placement, *pose in zip(exported.island.objects.placements, *columns, strict=True):
+        yield escape_formula(placement.name), placement.prefab, *pose
 
 
-def _turned(poses: InstancePoses) -> Array:
-    """The land is mirrored in z, and an imported mesh in x. The two differ by half a turn."""
+def _yaw(poses: InstancePoses) -> Array:
+    """Return Unity's turns in radians. The land is mirrored in z and an imported mesh in x: half a turn apart."""
     return (poses.turn + np.pi) % (2 * np.pi)

@@ -1,31 +1,26 @@
-"""The `unreal` target: a Landscape's heightmap and weight maps, with plants and objects as Data Tables."""
+"""Writing a level for Unreal: a Landscape's heightmap and weight maps, with plants and objects as Data Tables."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterator
 from itertools import count, pairwise, product
+from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.export.common.import_sheet import Values, write_sheet
-from pyrelago.editor.export.common.level_json import (
-    HALF_UNBURNT_S,
-    IslandJson,
-    MapLayout,
-    island_entries,
-    island_entry,
-    untiled,
-    write_level,
-    write_png,
-)
-from pyrelago.editor.export.common.poses import InstancePoses, numbers, object_poses, plant_poses, write_csv
-from pyrelago.editor.export.islands import ExportedIsland, stems_of
-from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.editor.export.common.fire_maps import write_fire_maps
+from pyrelago.editor.export.common.import_sheet import LabelledValues, write_import_sheet
+from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
+from pyrelago.editor.export.common.maps import HALF_FLOAT_UNBURNT_S, MapLayout, escape_tile_numbers, write_png
+from pyrelago.editor.export.common.poses import InstancePoses, object_poses, plant_poses
+from pyrelago.editor.export.common.tables import rounded_columns, write_csv
+from pyrelago.editor.export.exporter import ExportJob
+from pyrelago.editor.export.islands import ExportedIsland, file_stems
 from pyrelago.world.core.grid import Grid, Rect
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.io.raster.writer import whole_metre_range
 from pyrelago.world.io.table.cells import escape_formula
-from pyrelago.world.model.world import World
 
-_HEADING = """
+_INSTRUCTIONS = """
 Unreal Engine 5: Landscape mode, Manage, New, Import from File. Make one Landscape for each Heightmap File.
 X is east, Y is south and Z is up, in centimetres. The Location is that of the Landscape's first vertex, as the
 Details panel shows it after the import; the import panel asks for its centre.
@@ -39,88 +34,105 @@ Give the combustion, flow and arrival maps sRGB off and Mip Gen Settings NoMipma
 The usual HDR setting is a half float, in which times step by 2 s after 2,048 s.
 """
 _SECTION_QUADS = 63, 127, 255
-_SECTIONS = 2
-_MOST_COMPONENTS = 32
-_MOST_QUADS = 8191
+_SECTIONS_PER_COMPONENT = 2
+_MAX_COMPONENTS = 32
+_MAX_QUADS = 8191
 """The import panel's limits on a Landscape's side."""
-_POSE = "X", "Y", "Z", "Yaw", "Scale"
+_POSE_HEADER = "X", "Y", "Z", "Yaw", "Scale"
+_PLANT_HEADER = "Name", "Prototype", *_POSE_HEADER
+_OBJECT_HEADER = "Name", "Label", "Prefab", *_POSE_HEADER
 
 
-def write_unreal(world: World, parts: Iterable[ExportedIsland], stage: StagingFolder, progress: Progress) -> None:
-    islands = island_entries(parts, _island, stage, progress)
-    write_level(world, islands, stage, progress, HALF_UNBURNT_S)
-    write_sheet(_HEADING, islands, _values, stage)
+def write_unreal(job: ExportJob) -> None:
+    """Write a level for Unreal Engine 5."""
+    islands = write_islands(job, _write_island)
+    write_level_json(job, islands, HALF_FLOAT_UNBURNT_S)
+    write_import_sheet(job.staging, _INSTRUCTIONS, islands, _import_values)
 
 
 def landscape_layout(shape: tuple[int, int]) -> tuple[int, list[Rect]]:
-    """The quads of a section, and the samples of each Landscape: one if it fits, or else halves that share an edge."""
-    for pieces, section in product((1, 2), _SECTION_QUADS):
-        quads = section * _SECTIONS
-        most = min(_MOST_COMPONENTS, _MOST_QUADS // quads)
-        counts = [-(-(side - 1) // quads) for side in shape]
-        if max(counts) <= pieces * most:
-            rows, columns = ([0, *[number // 2 * quads] * (number > most), number * quads] for number in counts)
-            spans = product(pairwise(rows), pairwise(columns))
-            return section, [Rect(top, left, bottom + 1, right + 1) for (top, bottom), (left, right) in spans]
+    """Return the quads along a section, and the samples of each Landscape, for an island of this shape.
+
+    There is one Landscape if the island fits, and otherwise halves that share an edge.
+    """
+    for landscapes_a_side, section_quads in product((1, 2), _SECTION_QUADS):
+        component_quads = section_quads * _SECTIONS_PER_COMPONENT
+        max_components = min(_MAX_COMPONENTS, _MAX_QUADS // component_quads)
+        components = [math.ceil((side - 1) / component_quads) for side in shape]
+        if max(components) <= landscapes_a_side * max_components:
+            rows, columns = (_spans(number, max_components, component_quads) for number in components)
+            rects = [Rect(top, left, bottom + 1, right + 1) for (top, bottom), (left, right) in product(rows, columns)]
+            return section_quads, rects
     raise ValueError(f"no island has {shape} samples")
 
 
-def _island(part: ExportedIsland, stage: StagingFolder, progress: Progress) -> IslandJson:
-    island = part.island
-    section, rects = landscape_layout(island.grid.shape)
-    layout = MapLayout(Rect(0, 0, rects[-1].bottom, rects[-1].right), unburnt_s=HALF_UNBURNT_S)
-    heights = layout.padded(island.height.read())
-    materials = layout.padded(island.material.read())
-    low, high = whole_metre_range(heights)
-    z_scale = 100 * (high - low) * 128 / 65535
-    stems = [untiled(stem) for stem in stems_of((one.name for one in part.world.palette), "material")]
-    used = np.unique(materials).tolist()
-    landscapes = []
-    for number, rect in enumerate(rects):
-        prefix = f"{part.folder}/" + f"part{number}-" * (len(rects) > 1)
-        codes = np.rint((heights[rect.slices] - np.float64(low)) * 65535 / (high - low)).astype(np.uint16)
-        weights = {
-            part.world.palette[index].name: write_png(
-                np.uint8(255) * (materials[rect.slices] == index), f"{prefix}weight-{stems[index]}.png", stage
-            )
-            for index in track_progress(used, f"Writing {island.name}", progress)
-        }
-        west, north = island.grid.position(rect.top, rect.left)
-        landscapes.append(
-            {
-                "heightmap": write_png(codes, f"{prefix}height.png", stage),
-                "resolution": rect.shape[::-1],
-                "location": [100.0 * west, 100.0 * north, 100 * low + 256 * z_scale],
-                "scale": [100.0 * island.grid.spacing_m, 100.0 * island.grid.spacing_m, z_scale],
-                "weights": weights,
-            }
-        )
-    plants = "Name", "Prototype", *_POSE
-    objects = "Name", "Label", "Prefab", *_POSE
+def _spans(components: int, max_components: int, component_quads: int) -> Iterator[tuple[int, int]]:
+    """Return the first and last sample of each Landscape along one side."""
+    edges = (0, components // 2, components) if components > max_components else (0, components)
+    return pairwise(edge * component_quads for edge in edges)
+
+
+def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
+    section_quads, rects = landscape_layout(exported.island.grid.shape)
+    layout = MapLayout(Rect(0, 0, rects[-1].bottom, rects[-1].right), unburnt_s=HALF_FLOAT_UNBURNT_S)
+    landscapes = list(_write_landscapes(job, exported, layout, rects))
+    folder = exported.folder
     unreal = {
         **(landscapes[0] if len(landscapes) == 1 else {}),
         "landscapes": landscapes,
-        "section_quads": section,
-        "plants": write_csv(f"{part.folder}/plants.csv", plants, _plants(part, progress), stage),
-        "objects": write_csv(f"{part.folder}/objects.csv", objects, _objects(part), stage),
+        "section_quads": section_quads,
+        "plants": write_csv(job.staging, f"{folder}/plants.csv", _PLANT_HEADER, _plant_rows(exported, job.progress)),
+        "objects": write_csv(job.staging, f"{folder}/objects.csv", _OBJECT_HEADER, _object_rows(exported)),
     }
-    return island_entry(part, layout, stage, progress) | {"unreal": unreal}
+    return write_fire_maps(job, exported, layout) | {"unreal": unreal}
 
 
-def _values(entry: IslandJson) -> Values:
+def _write_landscapes(
+    job: ExportJob, exported: ExportedIsland, layout: MapLayout, rects: list[Rect]
+) -> Iterator[dict[str, Any]]:
+    """Write each Landscape's heightmap and weight maps, and yield its entry."""
+    island = exported.island
+    heights = layout.pad(island.height.read())
+    low_m, high_m = whole_metre_range(heights)
+    z_scale = 100 * (high_m - low_m) * 128 / 65535  # a code c is at (c − 32768) / 128 × z_scale centimetres
+    spacing_cm = 100.0 * island.grid.spacing_m
+    materials = layout.pad(island.material.read())
+    used_materials = np.unique(materials).tolist()
+    names = [material.name for material in job.world.palette]
+    stems = [escape_tile_numbers(stem) for stem in file_stems(names, "material")]
+    for number, rect in enumerate(rects):
+        prefix = f"{exported.folder}/part{number}-" if len(rects) > 1 else f"{exported.folder}/"
+        weights = {}
+        for index in track_progress(used_materials, f"Writing {island.name}", job.progress):
+            weight = np.uint8(255) * (materials[rect.slices] == index)
+            weights[names[index]] = write_png(job.staging, f"{prefix}weight-{stems[index]}.png", weight)
+        codes = np.rint((heights[rect.slices] - np.float64(low_m)) * 65535 / (high_m - low_m)).astype(np.uint16)
+        west, north = island.grid.position(rect.top, rect.left)
+        yield {
+            "heightmap": write_png(job.staging, f"{prefix}height.png", codes),
+            "resolution": rect.shape[::-1],
+            "location": [100.0 * west, 100.0 * north, 100 * low_m + 256 * z_scale],
+            "scale": [spacing_cm, spacing_cm, z_scale],
+            "weights": weights,
+        }
+
+
+def _import_values(entry: IslandJson) -> LabelledValues:
     unreal = entry["unreal"]
-    section = unreal["section_quads"]
+    section_quads = unreal["section_quads"]
+    component_quads = section_quads * _SECTIONS_PER_COMPONENT
+    half_spacing_cm = 50 * entry["spacing_m"]
     for landscape in unreal["landscapes"]:
         x, y, z = landscape["location"]
-        across, down = (side - 1 for side in landscape["resolution"])
+        x_quads, y_quads = (side - 1 for side in landscape["resolution"])
         yield "Heightmap File", landscape["heightmap"]
         yield "Flip Y Axis", "off"
         yield "Location", [x, y, z]
-        yield "Centre", [x + 50 * entry["spacing_m"] * across, y + 50 * entry["spacing_m"] * down, z]
+        yield "Centre", [x + half_spacing_cm * x_quads, y + half_spacing_cm * y_quads, z]
         yield "Scale", landscape["scale"]
-        yield "Section Size", f"{section}x{section} Quads"
-        yield "Sections Per Component", f"{_SECTIONS}x{_SECTIONS} Sections"
-        yield "Number of Components", [quads // (section * _SECTIONS) for quads in (across, down)]
+        yield "Section Size", f"{section_quads}x{section_quads} Quads"
+        yield "Sections Per Component", f"{_SECTIONS_PER_COMPONENT}x{_SECTIONS_PER_COMPONENT} Sections"
+        yield "Number of Components", [x_quads // component_quads, y_quads // component_quads]
         yield "Overall Resolution", landscape["resolution"]
         for number, (name, file) in enumerate(landscape["weights"].items()):
             yield f"Layer {number}", [file, name]
@@ -128,23 +140,23 @@ def _values(entry: IslandJson) -> Values:
     yield "Data Tables", [unreal["plants"], unreal["objects"]]
 
 
-def _columns(poses: InstancePoses, grid: Grid) -> list[list[float]]:
-    """Unreal's yaw is clockwise from above too."""
+def _pose_columns(poses: InstancePoses, grid: Grid) -> list[list[float]]:
+    """Return the columns of `_POSE_HEADER`, in centimetres and degrees. Unreal's yaw is clockwise from above too."""
     x = 100 * (poses.x + grid.origin[0])
     y = 100 * (poses.z + grid.origin[1])
     z = 100 * poses.y
-    return [*numbers(x, y, z, np.degrees(poses.turn), decimals=2), *numbers(poses.scale, decimals=6)]
+    return [*rounded_columns(x, y, z, np.degrees(poses.turn), decimals=2), *rounded_columns(poses.scale, decimals=6)]
 
 
-def _plants(part: ExportedIsland, progress: Progress) -> Iterator[tuple[object, ...]]:
-    ids = [one.traits.id for one in part.world.prototypes]
-    rows = count()
-    for prototypes, poses in plant_poses(part, progress):
-        for prototype, *pose in zip(prototypes.tolist(), *_columns(poses, part.island.grid), strict=True):
-            yield next(rows), ids[prototype], *pose
+def _plant_rows(exported: ExportedIsland, progress: Progress) -> Iterator[tuple[object, ...]]:
+    ids = [prototype.traits.id for prototype in exported.world.prototypes]
+    row_numbers = count()
+    for prototypes, poses in plant_poses(exported, progress):
+        for prototype, *pose in zip(prototypes.tolist(), *_pose_columns(poses, exported.island.grid), strict=True):
+            yield next(row_numbers), ids[prototype], *pose
 
 
-def _objects(part: ExportedIsland) -> Iterator[tuple[object, ...]]:
-    columns = _columns(object_poses(part), part.island.grid)
-    for row, (one, *pose) in enumerate(zip(part.island.objects.placements, *columns, strict=True)):
-        yield row, escape_formula(one.name), one.prefab, *pose
+def _object_rows(exported: ExportedIsland) -> Iterator[tuple[object, ...]]:
+    columns = _pose_columns(object_poses(exported), exported.island.grid)
+    for row, (placement, *pose) in enumerate(zip(exported.island.objects.placements, *columns, strict=True)):
+        yield row, escape_formula(placement.name), placement.prefab, *pose

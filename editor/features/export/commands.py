@@ -16,7 +16,7 @@ from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, show_
 from pyrelago.editor.app.widgets.notices import Notices
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.app.widgets.tasks import TaskQueue
-from pyrelago.editor.export.exporting import EXPORTERS, export
+from pyrelago.editor.export.exporting import available_exporters, export
 from pyrelago.editor.export.godot.launcher import LOG_NAME, find_godot, start_game
 from pyrelago.editor.export.plan import ForeignFileError
 from pyrelago.editor.export.record import NEW_VERSION_SUFFIX
@@ -67,14 +67,15 @@ class ExportCommands:
         folder = PathField(
             QFileDialog.FileMode.Directory, last.folder if last else saved.with_name(f"{saved.name}-level")
         )
-        for name, one in EXPORTERS.items():
+        exporters = available_exporters()
+        for name, one in exporters.items():
             target.addItem(one.title, name)
         islands.addItem("All", None)
         islands.addItem(f"Only {session.island.name}", session.island.id)
         islands.setCurrentIndex(bool(last and last.island_id))
         target.setCurrentIndex(max(target.findData(last.target if last else self._settings.value(_TARGET)), 0))
-        target.currentIndexChanged.connect(lambda: dialog.set_description(EXPORTERS[target.currentData()].description))
-        dialog.set_description(EXPORTERS[target.currentData()].description)
+        target.currentIndexChanged.connect(lambda: dialog.set_description(exporters[target.currentData()].description))
+        dialog.set_description(exporters[target.currentData()].description)
         for title, field in (("Folder", folder), ("For", target), ("Islands", islands)):
             dialog.fields.addRow(title, field)
         dialog.fields.setRowVisible(islands, len(session.world.islands) > 1)

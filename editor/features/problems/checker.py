@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from psygnal import Signal
 
+from pyrelago.editor.checks.check import CheckCache
 from pyrelago.editor.checks.results import CheckKind, Result
-from pyrelago.editor.checks.runner import CheckCache, run_rules, run_validators
+from pyrelago.editor.checks.runner import run_rules, run_validators
 from pyrelago.streaming.workers import Job, WorkerPool
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario

@@ -36,7 +36,8 @@ def show_result(session: Session, result: Result) -> None:
     if result.scenario in names and result.scenario != session.scenario.name:
         session.selection.choose_scenario(names.index(result.scenario))
     if result.place:
-        fly_to(session, *result.place, {CheckKind.RULE: _RULE_M, CheckKind.BUDGET: 2500}.get(result.kind, _NEAR_M))
+        distances_m: dict[str, float] = {CheckKind.RULE: _RULE_M, CheckKind.BUDGET: 2500}
+        fly_to(session, *result.place, distances_m.get(result.kind, _NEAR_M))
     session.view_options.set_target(result.place)
     if result.kind in _OF_OBJECTS:
         session.edits.objects.select(result.subject)

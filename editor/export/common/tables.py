@@ -1,0 +1,37 @@
+"""Writing plants and objects as tables, in binary or as CSV."""
+
+import csv
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pyrelago.editor.export.common.poses import InstancePoses, plant_poses
+from pyrelago.editor.export.exporter import ExportJob
+from pyrelago.editor.export.islands import ExportedIsland
+from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.world.core.arrays import Array
+
+
+def write_binary_plants(job: ExportJob, exported: ExportedIsland) -> dict[str, object]:
+    """Write an island's `plants.bin`, with six float32 for each plant, and return its entry for `level.json`."""
+    name = f"{exported.folder}/plants.bin"
+    count = 0
+    with job.staging.path_for(name).open("wb") as stream:
+        for prototypes, poses in plant_poses(exported, job.progress):
+            stream.write(np.column_stack([*poses, prototypes]).astype("<f4").tobytes())
+            count += len(prototypes)
+    return {"raw": name, "count": count, "fields": [*InstancePoses._fields, "prototype"]}
+
+
+def write_csv(staging: StagingFolder, name: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """Write a CSV file in UTF-8, and return its name."""
+    with staging.path_for(name).open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(header)
+        writer.writerows(rows)
+    return name
+
+
+def rounded_columns(*columns: Array, decimals: int = 4) -> list[list[float]]:
+    """Return each column as a list of rounded floats, with no negative zero."""
+    return [(column.round(decimals) + 0.0).tolist() for column in columns]

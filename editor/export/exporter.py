@@ -1,0 +1,60 @@
+"""What a plug-in provides to add an export target, and what it is given to write."""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+
+from pyrelago.editor.export.islands import ExportedIsland
+from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.world.core.progress import Progress
+from pyrelago.world.model.world import World
+
+
+@dataclass(frozen=True)
+class ExportJob:
+    """One export in progress: what to write, and where."""
+
+    world: World
+    islands: tuple[ExportedIsland, ...]
+    """The islands that the level is to have. With `--island`, those may be fewer than the world's."""
+    staging: StagingFolder
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class LevelLayout:
+    """Where an exporter keeps each island's files, so that one island can be updated and the others carried over."""
+
+    index_file: str
+    """The file that names all the others. Exporters that have the same one take each other's place in a folder."""
+    meshes_folder: str
+    islands_prefix: str = ""
+    """What comes before the name of each island's folder."""
+
+
+@dataclass(frozen=True)
+class Exporter:
+    """An export target, as a plug-in's `pyrelago_exporters` hook returns it.
+
+    `write` only has to put files into `job.staging`. Pyrelago then moves them into the user's folder, all or none,
+    keeps files that the user has edited, and removes those that the exporter no longer writes.
+    """
+
+    id: str
+    """What `--target` takes."""
+    title: str
+    description: str
+    """Shown, with the title, in the export dialog."""
+    write: Callable[[ExportJob], None]
+    _: KW_ONLY
+    main_file: str = ""
+    """The file to open first, which the command names when it has written it."""
+    order: int = 100
+    """Exporters are listed from the lowest to the highest."""
+    layout: LevelLayout | None = None
+    """With a layout, `write` must leave out the islands that are `is_carried`. Without one, no island ever is."""
+
+    def __post_init__(self) -> None:
+        if not (self.id and all(isinstance(text, str) for text in (self.id, self.title, self.description))):
+            raise TypeError("An exporter needs an id, a title and a description, each a string.")
+        if not (callable(self.write) and isinstance(self.order, int)):
+            raise TypeError("An exporter's write must be a function, and its order a whole number.")
