@@ -1,1 +1,1 @@
-"""What `pyrelago profile` plays, with no display, to count and time its frames."""
+"""The headless profiler behind `pyrelago profile`, which renders frames and measures what they cost."""

@@ -1,4 +1,4 @@
-"""Playing a scenario with no window, as a player who moves through it would see it, and counting the cost."""
+"""Profiles a scenario by rendering it, with no window, from the eyes of a player who walks through the fire."""
 
 from __future__ import annotations
 
@@ -37,8 +37,9 @@ from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.terrain.surface import height_at
 
-_CROWD_M = 30.0
-_HALF_WAY_M = 50.0
+_CLUSTER_RADIUS_M = 30.0
+"""The default path crosses the place that has the most fires within this radius."""
+_HALF_PATH_M = 50.0
 
 
 class _FrameMeasurement(NamedTuple):
@@ -56,7 +57,7 @@ class _NothingToPlayError(InputError):
 def profile_each_island(
     world: World, scenario: Scenario, from_s: float | None, seconds: float, size: tuple[int, int], progress: Progress
 ) -> dict[str, dict[str, Any]]:
-    """A report for each island that burns at that time, by its name."""
+    """Profile a scenario on each island that is burning at `from_s`, and return the reports by island name."""
     reports = {}
     refusals = []
     for island in lit_islands(world, scenario):
@@ -73,7 +74,10 @@ def profile_each_island(
 def profile_scenario(
     world: World, scenario: Scenario, from_s: float | None, seconds: float, size: tuple[int, int], progress: Progress
 ) -> dict[str, Any]:
-    """Call it with a GL context current. docs/command-line.md defines the keys."""
+    """Profile `seconds` of a scenario, and return the report that docs/command-line.md describes.
+
+    A GL context must be current. With no `from_s`, the frames lead up to the fire\'s peak.
+    """
     progress("Solving", 0)
     warm_up.compile_drawing_kernels()
     with closing(WorkerPool()) as workers, meter_driver() as meter:
@@ -84,34 +88,35 @@ def profile_scenario(
             raise _NothingToPlayError(
                 f"Nothing burns in {scenario.name!r}. Give a scenario whose ignition lights something."
             )
-        blaze = session.presenter.sources
-        player = _Playthrough(session, size, meter)
+        sources = session.presenter.sources
+        playthrough = _Playthrough(session, size, meter)
         from_s = max(_busiest_s(session) - seconds, 0.0) if from_s is None else from_s
         if from_s >= session.playhead.end_s:
             raise _NothingToPlayError(
                 f"The fire is out by {session.playhead.end_s:.0f} s. Give an earlier --time, or none."
             )
-        path = _path(session, blaze, from_s + seconds, max(round(seconds / GAME_FRAME_S), 2))
-        player.warm_up(path[:2], from_s)
+        path = _walk_path(session, sources, from_s + seconds, max(round(seconds / GAME_FRAME_S), 2))
+        playthrough.warm_up(path[:2], from_s)
         assert session.presenter.director is not None
-        tally = session.presenter.director.stats
+        counters = session.presenter.director.stats
         objects = count_gl_objects()
         allocations = meter.allocations
-        tally["signals"] = tally["unthrottled"] = tally["steals"] = 0
-        frames = [player.frame(path, n, from_s) for n in track_progress(range(1, len(path)), "Playing", progress)]
+        for counter in ("signals", "unthrottled", "steals"):
+            counters[counter] = 0
+        frames = [playthrough.frame(path, n, from_s) for n in track_progress(range(1, len(path)), "Playing", progress)]
         allocations = meter.allocations - allocations
         leaked = count_gl_objects() - objects
-        dearest = path[1 + np.argmax([frame.cost.particles for frame in frames])]
-        (x, z) = dearest.tolist()
-        place = (dearest + session.island.grid.origin).tolist()
+        costliest_point = path[1 + np.argmax([frame.cost.particles for frame in frames])]
+        x, z = costliest_point.tolist()
+        place = (costliest_point + session.island.grid.origin).tolist()
         viewpoint = x, height_at(session.ground, *place) + EYE_HEIGHT_M, z
-        whole = CostTimeline.measure(blaze, viewpoint, session.playhead.end_s, progress)
-        faults = session.scenery.stream.errors
+        whole_fire = CostTimeline.measure(sources, viewpoint, session.playhead.end_s, progress)
+        damaged_files = session.scenery.stream.errors
     played_s = len(frames) * GAME_FRAME_S
-    signals = int(tally["signals"][0])
+    signals = int(counters["signals"][0])
     edges_s = from_s + GAME_FRAME_S * np.arange(len(frames) + 1)
     walked = CostTimeline(
-        blaze.presentation, edges_s, tuple(frame.cost for frame in frames), np.array([signals / played_s])
+        sources.presentation, edges_s, tuple(frame.cost for frame in frames), np.array([signals / played_s])
     )
     return {
         "frames": len(frames),
@@ -125,23 +130,25 @@ def profile_scenario(
         "fires_min": min(frame.cost.fires for frame in frames),
         "fires_max": max(frame.cost.fires for frame in frames),
         "pool_in_use_max": max(frame.cost.systems for frame in frames),
-        "pool_steals": int(tally["steals"][0]),
+        "pool_steals": int(counters["steals"][0]),
         "particles_max": max(frame.cost.particles for frame in frames),
         "lights_max": max(frame.cost.near for frame in frames),
         "draws_per_fire": round(max((one.draws / one.cost.fires for one in frames if one.cost.fires), default=0), 3),
         "signals_per_s": round(signals / played_s, 1),
-        "signals_per_s_unthrottled": round(int(tally["unthrottled"][0]) / played_s, 1),
+        "signals_per_s_unthrottled": round(int(counters["unthrottled"][0]) / played_s, 1),
         "viewpoint": [round(at, 1) for at in place],
-        "signals_per_s_peak": round(float(whole.signals_per_s.max()), 1),
+        "signals_per_s_peak": round(float(whole_fire.signals_per_s.max()), 1),
         "over_budget_on_the_way": sorted({one.what for one in walked.overruns}),
-        "over_budget": [overrun._asdict() for overrun in whole.overruns],
-        "renderer": player.renderer.gl_name,
-        "render_scale": player.quality.scale,
-        "damaged_files": faults,
+        "over_budget": [overrun._asdict() for overrun in whole_fire.overruns],
+        "renderer": playthrough.renderer.gl_name,
+        "render_scale": playthrough.quality.scale,
+        "damaged_files": damaged_files,
     }
 
 
 class _Playthrough:
+    """Renders and times the frames of a walk along a path."""
+
     def __init__(self, session: Session, size: tuple[int, int], meter: DriverMeter) -> None:
         self._session = session
         self._meter = meter
@@ -150,9 +157,9 @@ class _Playthrough:
         self.quality = QualityGovernor(software=self.renderer.software).quality(QualityPreset.AUTOMATIC, moving=True)
 
     def warm_up(self, step: Array, time_s: float) -> None:
-        """What the loading screen covers, and the frames in which the fluid warms."""
+        """Load the scenery, compile the shaders and warm the fluid, so that none of that is measured."""
         session = self._session
-        self._stand(step, time_s)
+        self._place_camera(step, time_s)
         session.update_streaming()
         session.workers.finish()
         scene = session.scene()
@@ -166,20 +173,21 @@ class _Playthrough:
         session.playhead.playing = True
 
     def frame(self, path: Array, number: int, from_s: float) -> _FrameMeasurement:
+        """Render the frame at a point of the path, and return what it cost."""
         session = self._session
         meter = self._meter
         meter.draws = 0
         meter.drawing_s = 0.0
         started = time.perf_counter()
         session.workers.deliver()
-        self._stand(path[number - 1 : number + 1], from_s + number * GAME_FRAME_S)
+        self._place_camera(path[number - 1 : number + 1], from_s + number * GAME_FRAME_S)
         if number % round(CAMERA_CHECK_INTERVAL_S / GAME_FRAME_S) == 0:
             session.update_streaming()
         scene = session.scene()
         assert scene is not None
-        show = session.presenter.frame(scene)
-        assert show is not None
-        scene = replace(scene, fire_frame=show)
+        fire_frame = session.presenter.frame(scene)
+        assert fire_frame is not None
+        scene = replace(scene, fire_frame=fire_frame)
         self.renderer.upload(scene, UPLOAD_BUDGET_S)
         self.renderer.draw(scene, self._screen, self.quality)
         session.presenter.look_ahead()
@@ -187,15 +195,15 @@ class _Playthrough:
         frame_s = time.perf_counter() - started
         time.sleep(max(GAME_FRAME_S - (frame_s - meter.drawing_s), 0))  # the rest of the frame is the workers'
         return _FrameMeasurement(
-            show.cost,
+            fire_frame.cost,
             meter.draws,
             frame_s - meter.drawing_s,
             frame_s,
             total_bytes(list(self.renderer.memory_uses()), MemoryType.GPU),
         )
 
-    def _stand(self, step: Array, time_s: float) -> None:
-        """At the end of a step, looking along it."""
+    def _place_camera(self, step: Array, time_s: float) -> None:
+        """Put the camera at the end of a step, looking along it, and the playhead at `time_s`."""
         session = self._session
         (last_x, last_z), (x, z) = (step + session.island.grid.origin).tolist()
         eye = x, height_at(session.ground, x, z) + EYE_HEIGHT_M, z
@@ -206,30 +214,30 @@ class _Playthrough:
 
 
 def _busiest_s(session: Session) -> float:
-    """When the most objects burn, or with none, the most ground."""
+    """Return the time at which the most objects are burning, or with no objects, the most ground."""
     assert session.preview.fire is not None
-    (peak_s, most) = session.preview.fire.burn.events.peak
+    peak_s, peak_count = session.preview.fire.burn.events.peak
     area = session.preview.fire.area
     times_s = np.linspace(0, area.end_s, 1000)
-    return peak_s if most else float(times_s[np.argmax(area.at(times_s)[0])])
+    return peak_s if peak_count else float(times_s[np.argmax(area.at(times_s)[0])])
 
 
-def _path(session: Session, blaze: FireSources, time_s: float, steps: int) -> Array:
-    """The first guard's route; or with no guard, a line through the thick of the fire, along its longest way."""
+def _walk_path(session: Session, sources: FireSources, time_s: float, steps: int) -> Array:
+    """Return the points to walk: the first guard's route, or else the long axis of the densest cluster of fires."""
     scene = session.scene()
     shares = np.linspace(0, 1, steps + 1)
     if patrol := next((patrol for _, patrol in (scene.guards if scene else ()) if patrol.length_m), None):
         return patrol.positions_at(shares * patrol.length_m)
-    fires = unmanaged_fires(blaze.objects, time_s)
+    fires = unmanaged_fires(sources.objects, time_s)
     if not len(fires):
-        ground = blaze.burn_map.sources(
-            session.island.grid.rect, GroundSampling(time_s, time_s, blaze.presentation.front_pitch_m)
+        ground = sources.burn_map.sources(
+            session.island.grid.rect, GroundSampling(time_s, time_s, sources.presentation.front_pitch_m)
         )
         fires = unmanaged_fires(cap_sources(ground, 2000), time_s)
     if not len(fires):
         raise InputError(f"Nothing is burning at {time_s:g} s. Give another --time, or leave it out.")
     places = np.column_stack([fires["shape"]["x"], fires["shape"]["z"]])[:: -(-len(fires) // 2000)]
-    near = np.linalg.norm(places[:, None] - places, axis=2) < _CROWD_M
-    crowd = places[near[near.sum(1).argmax()]]
-    way = np.linalg.svd(crowd - crowd.mean(0), full_matrices=False)[2][0]
-    return np.asarray(crowd.mean(0) + np.outer(2 * shares - 1, _HALF_WAY_M * way))
+    near = np.linalg.norm(places[:, None] - places, axis=2) < _CLUSTER_RADIUS_M
+    cluster = places[near[near.sum(1).argmax()]]
+    direction = np.linalg.svd(cluster - cluster.mean(0), full_matrices=False)[2][0]
+    return np.asarray(cluster.mean(0) + np.outer(2 * shares - 1, _HALF_PATH_M * direction))

@@ -1,4 +1,4 @@
-"""Flying over every island with no window, through the editor's own streaming and renderer, and counting the cost."""
+"""Profiles streaming and rendering by flying over every island, with no window."""
 
 from __future__ import annotations
 
@@ -34,36 +34,41 @@ from pyrelago.world.terrain.surface import height_at
 _SPEED_M_S = 180.0
 _STEP_S = 0.1
 """The flight's clock moves on by this each frame, so the path is the same on every machine."""
-_LIFT_M = 70.0
+_ALTITUDE_M = 70.0
 _BREEZE = Scenario(name="tour", wind=Wind(speed_m_s=5, bearing_deg=90))
 
 
 @dataclass
 class _TourLog:
+    """The measurements of a tour so far."""
+
     updates_s: list[float] = field(default_factory=list)
     frames_s: list[float] = field(default_factory=list)
     travels_s: list[float] = field(default_factory=list)
-    lap_peaks: list[int] = field(default_factory=list)
+    peak_bytes_by_lap: list[int] = field(default_factory=list)
     draws: int = 0
     gpu_bytes: int = 0
-    faults: dict[str, None] = field(default_factory=dict)
+    damaged_files: dict[str, None] = field(default_factory=dict)
 
 
 def profile_tour(world: World, laps: int, size: tuple[int, int], progress: Progress) -> dict[str, Any]:
-    """Call it with a GL context current. docs/command-line.md defines the keys."""
+    """Fly over every island `laps` times, and return the report that docs/command-line.md describes.
+
+    A GL context must be current.
+    """
     warm_up.compile_drawing_kernels()
     with closing(WorkerPool()) as workers, meter_driver() as meter:
         flight = _TourFlight(Session(workers, Document(replace(world, scenarios=(_BREEZE,)))), size, meter)
         log = flight.log
         islands = world.islands
         flight.travel(islands[0])
-        objects_before = flight.objects_at_sea()
+        objects_before = flight.count_objects_after_release()
         for lap in range(laps):
-            log.lap_peaks.append(0)
+            log.peak_bytes_by_lap.append(0)
             for island in track_progress(islands, f"Lap {lap + 1} of {laps}", progress):
                 log.travels_s.append(flight.travel(island))
                 flight.cross(island.grid)
-        leaked = flight.objects_at_sea() - objects_before
+        leaked = flight.count_objects_after_release() - objects_before
     return {
         "frames": len(log.updates_s),
         "update_ms": percentiles(log.updates_s, 1000),
@@ -71,15 +76,17 @@ def profile_tour(world: World, laps: int, size: tuple[int, int], progress: Progr
         "travel_s": percentiles(log.travels_s, 1),
         "draw_calls_max": log.draws,
         "gpu_mb_max": round(log.gpu_bytes / MB, 1),
-        "ram_mb_by_lap": [round(peak / MB, 1) for peak in log.lap_peaks],
+        "ram_mb_by_lap": [round(peak / MB, 1) for peak in log.peak_bytes_by_lap],
         "leaked_gpu_objects": leaked,
         "renderer": flight.renderer.gl_name,
         "render_scale": flight.quality.scale,
-        "damaged_files": list(log.faults),
+        "damaged_files": list(log.damaged_files),
     }
 
 
 class _TourFlight:
+    """Flies the camera from island to island, and logs what each frame costs."""
+
     def __init__(self, session: Session, size: tuple[int, int], meter: DriverMeter) -> None:
         self._session = session
         self._meter = meter
@@ -89,55 +96,56 @@ class _TourFlight:
         self.quality = QualityGovernor(software=self.renderer.software).quality(QualityPreset.AUTOMATIC, moving=True)
 
     def travel(self, island: Island) -> float:
-        """What the loading screen covers, up to the first frame. Returns how long it took."""
+        """Load an island and draw its first frame. Return the seconds that this took."""
         started = time.perf_counter()
         session = self._session
-        session.travel_to(island, next(_path(island.grid)))
+        session.travel_to(island, next(_flight_path(island.grid)))
         self.renderer.release()
         while (scene := session.scene()) is None:
             session.workers.deliver(wait=True)
-            self._note_memory()
+            self._record_memory()
         self.renderer.upload(scene, UPLOAD_BUDGET_S)
         while self.renderer.warm_up(scene, self._screen) < 1:
             pass
-        self._frame(checking=True)
-        self._note_memory()
+        self._draw_frame(update_streaming=True)
+        self._record_memory()
         return time.perf_counter() - started
 
     def cross(self, grid: Grid) -> None:
+        """Fly across the current island, and log each frame."""
         session = self._session
         log = self.log
         meter = self._meter
-        for step, camera in enumerate(_path(grid)):
+        for step, camera in enumerate(_flight_path(grid)):
             lifted = camera.moved(np.array([0, height_at(session.ground, *camera.eye[::2]), 0]))
             meter.draws = 0
             meter.drawing_s = 0.0
             started = time.perf_counter()
             session.set_camera(lifted)
             session.view_options.tick(_STEP_S)
-            self._frame(checking=step % round(CAMERA_CHECK_INTERVAL_S / _STEP_S) == 0)
+            self._draw_frame(update_streaming=step % round(CAMERA_CHECK_INTERVAL_S / _STEP_S) == 0)
             log.frames_s.append(time.perf_counter() - started)
             log.updates_s.append(log.frames_s[-1] - meter.drawing_s)
             log.draws = max(log.draws, meter.draws)
             log.gpu_bytes = max(
                 log.gpu_bytes, total_bytes(ResourceStatistics.read(session, self.renderer).uses, MemoryType.GPU)
             )
-            self._note_memory()
-        log.faults |= dict.fromkeys(session.scenery.stream.errors)
+            self._record_memory()
+        log.damaged_files |= dict.fromkeys(session.scenery.stream.errors)
 
-    def objects_at_sea(self) -> int:
-        """GL's own count, with no island on show."""
+    def count_objects_after_release(self) -> int:
+        """Release the current island, and return how many GL objects are left."""
         self.renderer.release()
         return count_gl_objects()
 
-    def _note_memory(self) -> None:
-        if self.log.lap_peaks:
-            self.log.lap_peaks[-1] = max(self.log.lap_peaks[-1], process_bytes())
+    def _record_memory(self) -> None:
+        if self.log.peak_bytes_by_lap:
+            self.log.peak_bytes_by_lap[-1] = max(self.log.peak_bytes_by_lap[-1], process_bytes())
 
-    def _frame(self, *, checking: bool) -> None:
+    def _draw_frame(self, *, update_streaming: bool) -> None:
         session = self._session
         session.workers.deliver()
-        if checking:
+        if update_streaming:
             session.update_streaming()
         if scene := session.scene():
             self.renderer.upload(scene, UPLOAD_BUDGET_S)
@@ -145,8 +153,8 @@ class _TourFlight:
         gl.Finish()
 
 
-def _path(grid: Grid) -> Iterator[Camera]:
-    """Shore to shore, south-west to north-east, with a bend each way. Heights are above the ground."""
+def _flight_path(grid: Grid) -> Iterator[Camera]:
+    """Yield the cameras of an S-shaped flight from south-west to north-east. Heights are above the ground."""
     steps = max(round(0.74 * math.hypot(*grid.extent_m) / (_SPEED_M_S * _STEP_S)), 10)
     t = np.linspace(-1, 1, steps)
     along = 0.35 * t
@@ -156,4 +164,4 @@ def _path(grid: Grid) -> Iterator[Camera]:
         for middle, size, way in zip(grid.centre, grid.extent_m, (along + across, across - along), strict=True)
     )
     for east, south, bearing in zip(x.tolist(), z.tolist(), np.arctan2(np.gradient(x), -np.gradient(z)), strict=True):
-        yield Camera((east, _LIFT_M, south), math.degrees(bearing), 14, 300)
+        yield Camera((east, _ALTITUDE_M, south), math.degrees(bearing), 14, 300)

@@ -1,4 +1,4 @@
-"""All that the GPU holds for the island on show. It is made on arriving, and deleted whole on leaving."""
+"""Draws the current island, and owns its GPU resources."""
 
 from __future__ import annotations
 
@@ -26,11 +26,14 @@ from pyrelago.streaming.ranges import StreamingRange, TileState
 from pyrelago.world.core.layer import Layer
 from pyrelago.world.vegetation.plants import CHUNK_M, chunk_counts
 
-_TIERS: tuple[set[str], ...] = ({"NEAR_ONLY"}, set(), {"FAR_ONLY"})
+_TIER_DEFINES: tuple[set[str], ...] = ({"NEAR_ONLY"}, set(), {"FAR_ONLY"})
+"""The shader defines for terrain patches that read the near textures, both sets, and the far textures."""
 _ONE_PATCH = np.array([[0, 0, 1]])
 
 
 class IslandPass:
+    """Draws an island's terrain, plants, objects and shadows. It lives until the user travels to another island."""
+
     def __init__(self, scene: Scene, painter: Painter) -> None:
         island = scene.island
         grid = scene.island.grid
@@ -46,16 +49,16 @@ class IslandPass:
             stride: (pool.vertices("terrain", a_vertex=3).fill(vertices), pool.indices("terrain").fill(triangles))
             for stride, (vertices, triangles) in meshes.items()
         }
-        self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIERS]
+        self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIER_DEFINES]
         self._plants = PlantPass(pool, island, painter, scene.surroundings.resident)
         self._objects = ObjectPass(pool, painter)
         self._shadows = ShadowMap(pool, painter, self._plants, self._objects)
         self.fire = FirePass(island.id, pool, painter)
         self._no_fire = Layer(ARRIVAL, grid)
         self._palette = scene.palette
-        self._looks = texels.material_table(scene.palette)
+        self._material_table = texels.material_table(scene.palette)
         self._relief: object = None
-        self._states_of: ResidentIsland | None = None
+        self._states_written_for: ResidentIsland | None = None
         rows, columns = map(odd_size, chunk_counts(grid))
         self._uniforms: dict[str, Any] = {
             **self.near.uniforms,
@@ -66,32 +69,30 @@ class IslandPass:
         }
 
     def update(self, scene: Scene, budget_s: float) -> bool:
-        """Returns whether the GPU has caught up with the scene."""
+        """Upload what has changed in the scene, within a time budget. Return whether the GPU has caught up."""
         resident = scene.surroundings.resident
         relief = scene.surroundings.relief
         if scene.palette is not self._palette:
             self._palette = scene.palette
-            self._looks = texels.material_table(scene.palette)
-        arrival = scene.arrival or self._no_fire
-        looks = self._looks
-        arrival = tint.ground if (tint := scene.tint) else arrival
+            self._material_table = texels.material_table(scene.palette)
+        arrival = scene.tint.ground if scene.tint else scene.arrival or self._no_fire
         if relief is not self._relief:
             self._relief = relief
             self._uniforms["u_relief_window"] = relief.window
             self._uniforms["u_relief"].replace(relief.texels)
-        if resident is not self._states_of and scene.overlays & {ShaderOverlay.REGIONS, ShaderOverlay.CHUNKS}:
-            self._show_states(resident)
-        self._far.update(resident.overview_cache, arrival, looks, resident.damaged_regions)
+        if resident is not self._states_written_for and scene.overlays & {ShaderOverlay.REGIONS, ShaderOverlay.CHUNKS}:
+            self._upload_tile_states(resident)
+        self._far.update(resident.overview_cache, arrival, self._material_table, resident.damaged_regions)
         self._plants.update(resident)
         self._objects.update(scene)
-        uploaded = self.near.update(resident, arrival, looks, budget_s)
+        uploaded = self.near.update(resident, arrival, self._material_table, budget_s)
         east_m, south_m = (
             float(at - origin) for at, origin in zip(scene.streaming_from, scene.island.grid.origin, strict=True)
         )
         return self.near.centre_on(east_m, south_m, at_once=budget_s == np.inf) and uploaded
 
     def prepare(self, frame: Frame) -> None:
-        """Choose what to draw, cast the shadows and move the fluid. It leaves another target bound."""
+        """Cull the terrain and plants, draw the shadow map and step the fluid. It changes the bound render target."""
         tiers = self._patches.visible(
             frame.eye, frame.lod_height_m, frame.frustum, frame.quality.detail, self.near.detail_circle
         )
@@ -104,33 +105,35 @@ class IslandPass:
         self.fire.prepare(frame)
 
     def draw(self, frame: Frame) -> None:
-        """Objects and plants go first, since they hide much of the terrain."""
+        """Draw the objects, plants and terrain. The terrain goes last, since the others hide much of it."""
         self._objects.draw(frame)
         self._plants.draw(frame)
-        overlaid = frame.defines - {"FIRE"}
-        (vertices, triangles) = self._meshes[frame.quality.stride]
-        for instances, tier in zip(self._instances, _TIERS, strict=True):
+        overlay_defines = frame.defines - {"FIRE"}
+        vertices, triangles = self._meshes[frame.quality.stride]
+        for instances, tier in zip(self._instances, _TIER_DEFINES, strict=True):
             if instances.count:
-                defines = overlaid | {"FIRE"} if overlaid else frame.defines | tier
+                defines = overlay_defines | {"FIRE"} if overlay_defines else frame.defines | tier
                 self._painter.draw(
                     "terrain/terrain", frame.uniforms, vertices, instances, indices=triangles, defines=defines
                 )
 
     def memory_uses(self) -> Iterator[MemoryUse]:
+        """Yield the memory that each of the island's resources takes."""
         yield from self._pool.memory_uses()
         yield from self._plants.memory_uses()
         yield from self._objects.memory_uses()
         yield from self.fire.memory_uses()
 
     def delete(self) -> None:
+        """Free all the island's GPU resources."""
         self._plants.delete()
         self._objects.delete()
         self.fire.delete()
         self._pool.delete()
 
-    def _show_states(self, resident: ResidentIsland) -> None:
-        """Red has each chunk's state, and green each region's."""
-        self._states_of = resident
+    def _upload_tile_states(self, resident: ResidentIsland) -> None:
+        """Write the streaming overlay's texture: each chunk's state in red, and each region's in green."""
+        self._states_written_for = resident
         states = np.zeros(self._uniforms["u_states"].gloo.shape, np.uint8)
         regions = {**resident.region_states, **dict.fromkeys(resident.damaged_regions, TileState.MISSING)}
         for channel, tiles in enumerate((resident.chunk_states, regions)):

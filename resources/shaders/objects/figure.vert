@@ -1,4 +1,4 @@
-// One corner of a person, an animal or a game's building, which faces north until turned and glides along its path.
+// A vertex of a person, an animal or a game's building, which faces north until turned and glides along its path.
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
 attribute vec3 a_vertex;
@@ -7,7 +7,7 @@ attribute vec2 a_limb;   // the height that it swings from, and which way
 attribute vec4 a_path;   // from x and z, to x and z
 attribute vec4 a_when;   // it leaves, and it arrives; its bearing; its state
 attribute vec4 a_look;   // its scale; a number that differs from one to the next
-uniform vec3 u_troop;    // the origin that the paths are from, and the time
+uniform vec3 u_origin_and_time;  // the origin that the paths are from, and the time
 uniform mat4 u_coats;    // in each column, one of the four coat colours
 uniform mat4 u_states;   // likewise for hidden, caught, a player and a guard
 varying vec3 v_ray;
@@ -21,10 +21,10 @@ mat2 turn(float angle) { return mat2(cos(angle), sin(angle), -sin(angle), cos(an
 vec3 column(mat4 colours, float index) { return (colours * vec4(equal(vec4(floor(index)), vec4(0.0, 1.0, 2.0, 3.0)))).rgb; }
 
 void main() {
-    float share = (u_troop.z - a_when.x) / (a_when.y - a_when.x);
-    vec2 foot = mix(a_path.xy, a_path.zw, clamp(share, 0.0, 1.0)) - u_troop.xy;
+    float share = (u_origin_and_time.z - a_when.x) / (a_when.y - a_when.x);
+    vec2 foot = mix(a_path.xy, a_path.zw, clamp(share, 0.0, 1.0)) - u_origin_and_time.xy;
     float pace = min(distance(a_path.xy, a_path.zw) / (a_when.y - a_when.x), 1.0) * step(share, 1.0);
-    float swing = 0.6 * pace * sin(4.6 * u_troop.z + 40.0 * a_look.w);
+    float swing = 0.6 * pace * sin(4.6 * u_origin_and_time.z + 40.0 * a_look.w);
     vec3 offset = a_vertex - vec3(0.0, a_limb.x, 0.0);
     offset.yz = turn(a_limb.y * swing) * offset.yz;
     offset.y += a_limb.x + 0.6 * (cos(swing) - 1.0);

@@ -20,8 +20,8 @@ from tests.support import FOREST, GRASS, ROCK, one_part_prefab, rough_world, sce
 VIEW = ScenarioView(target=(100, 10, 100), distance_m=30, pitch_deg=50)
 
 
-class Bench:
-    """A round patch of grass in rock, all alight, with the player in its middle."""
+class FluidRig:
+    """A renderer and its scene: a round patch of burning grass in rock, with the player in its middle."""
 
     def __init__(self, quality, bearing=90):
         from pyrelago.editor.render.gl.targets import RenderTarget
@@ -51,44 +51,44 @@ class Bench:
     def fluid(self):
         return self.renderer.fire.fluid_pass.fluid
 
-    def middle_of(self, channel):
+    def centroid(self, channel):
         values = self.fluid.fields.latest.read_floats()[..., channel]
-        (west, north, side_m) = self.fluid.square
+        west, north, side_m = self.fluid.square
         rows, columns = (np.indices(values.shape) + 0.5) * side_m / len(values)
         return [west + np.average(columns, weights=values), north + np.average(rows, weights=values)]
 
 
 def divergence(quality):
-    """Root mean square, before and after the projection, in a step of a running fire."""
-    bench = Bench(quality).play(8)
-    fluid = bench.fluid
-    painter = bench.renderer._painter
+    """Return the fluid's RMS divergence before and after the projection, in a step of a running fire."""
+    rig = FluidRig(quality).play(8)
+    fluid = rig.fluid
+    painter = rig.renderer._painter
 
     def measured():
         painter.submit()
         east, south = np.moveaxis(fluid.velocity.latest.read_floats()[..., :2], -1, 0)
         return float(np.sqrt(np.mean((np.diff(east, axis=1)[1:] + np.diff(south, axis=0)[:, 1:])[:-1, :-1] ** 2)))
 
-    own = fluid.advect(bench.renderer._constants, 0.1, bench.scene.clock_s + 0.1)
+    own = fluid.advect(rig.renderer._constants, 0.1, rig.scene.clock_s + 0.1)
     before = measured()
     fluid.project(own)
     return before, measured()
 
 
 def smoke(bearing):
-    bench = Bench(LOW, bearing).play(40)
-    embers = bench.fluid.embers.latest.read_floats().reshape(-1, 4)
+    rig = FluidRig(LOW, bearing).play(40)
+    embers = rig.fluid.embers.latest.read_floats().reshape(-1, 4)
     flying = embers[embers[:, 3] > 0]
-    return {"smoke": bench.middle_of(0), "reaction": bench.middle_of(2), "embers": flying[:, :3].mean(0).tolist()}
+    return {"smoke": rig.centroid(0), "reaction": rig.centroid(2), "embers": flying[:, :3].mean(0).tolist()}
 
 
 def shift():
-    bench = Bench(LOW).play(20)
-    before = bench.fluid.fields.latest.read_floats()
-    old = bench.fluid.square
-    bench.draw(marker=(107.3, 95.1), clock_s=bench.scene.clock_s + 1e-5)  # at a standstill it would warm up again
-    after = bench.fluid.fields.latest.read_floats()
-    new = bench.fluid.square
+    rig = FluidRig(LOW).play(20)
+    before = rig.fluid.fields.latest.read_floats()
+    old = rig.fluid.square
+    rig.draw(marker=(107.3, 95.1), clock_s=rig.scene.clock_s + 1e-5)  # at a standstill it would warm up again
+    after = rig.fluid.fields.latest.read_floats()
+    new = rig.fluid.square
     across, down = ((new[axis] - old[axis]) / old.side_m * len(before) for axis in (0, 1))
     moved = np.roll(after, (round(down), round(across)), (0, 1))[40:-40, 40:-40, :3]
     return {
@@ -99,18 +99,18 @@ def shift():
 
 
 def jump():
-    """The frames until it is warm, the reaction after each jump, and the collider within the patch and outside it."""
-    bench = Bench(LOW).play(6)
+    """Return the frames to settle and the reaction after each jump, and the collider in and outside the patch."""
+    rig = FluidRig(LOW).play(6)
     frames = []
     reactions = []
     for changes in ({"time_s": 23, "clock_s": 1}, {"time_s": 2}, {"marker": (100, 160)}, {"marker": (100, 100)}):
         frames.append(1)
-        bench.draw(**changes)
-        while not bench.renderer.settled:
-            bench.draw()
+        rig.draw(**changes)
+        while not rig.renderer.settled:
+            rig.draw()
             frames[-1] += 1
-        reactions.append(float(bench.fluid.fields.latest.read_floats()[..., 2].max()))
-    collider = bench.play(3).renderer.fire.fluid_pass.collider
+        reactions.append(float(rig.fluid.fields.latest.read_floats()[..., 2].max()))
+    collider = rig.play(3).renderer.fire.fluid_pass.collider
     inside, outside = (
         [collider.at(100 + r * np.cos(a), 100 + r * np.sin(a)) for a in np.arange(2, 4.3, 0.2)] for r in (4, 8.2)
     )
@@ -123,7 +123,7 @@ def jump():
 
 
 def spread_on_the_gpu(world, scenario, time_s):
-    """Through the editor's own preview. Returns its result, and whether the front scan reads that."""
+    """Run the editor's GPU preview. Return its burn map, and whether the front scan reads that."""
     from pyrelago.editor.render.gl.targets import RenderTarget
     from pyrelago.editor.render.renderer import Renderer
 
@@ -182,8 +182,9 @@ def spread():
 
 
 def firebreaks():
-    """For a straight break and a diagonal one, each one cell wide: how much burns before it, and how much beyond."""
-    rows, columns, found = *np.indices((60, 60)), []
+    """Return the shares that burn before and beyond a one-cell firebreak, for a straight and a diagonal one."""
+    rows, columns = np.indices((60, 60))
+    found = []
     for across in (columns - 30, rows + columns - 60):
         world = world_of((60, 60), flammability=across != 0)
         ours = spread_on_the_gpu(world, scenario_at((20, 40), wind=(4, 110)), 900)[0].arrival.read()
@@ -192,14 +193,14 @@ def firebreaks():
 
 
 def allocations():
-    """What the meter counts for a steady frame, and for one at another size."""
+    """Return the GPU allocations of a steady frame, and of one at another size."""
     from pyrelago.editor.render.gl.metering import meter_driver
 
-    bench = Bench(LOW).play(5)
+    rig = FluidRig(LOW).play(5)
     with meter_driver() as meter:
-        bench.play(3)
+        rig.play(3)
         steady = meter.allocations
-        bench.renderer.draw(bench.scene, bench.screen, bench.quality._replace(scale=0.5))
+        rig.renderer.draw(rig.scene, rig.screen, rig.quality._replace(scale=0.5))
     return steady, meter.allocations
 
 
