@@ -106,10 +106,10 @@ def test_the_tour_sees_a_leak_that_the_renderer_does_not_know_of(folder):
         "from pyrelago.editor.render.headless import gl_context\n"
         "with gl_context():\n"
         "    from OpenGL import GL\n"
-        "    from pyrelago.editor.profiler.tour import tour\n"
+        "    from pyrelago.editor.profiler.tour import profile_tour\n"
         "    from pyrelago.world import open_world\n"
         "    leak = lambda stage, share: GL.glBindTexture(GL.GL_TEXTURE_2D, GL.glGenTextures(1))\n"
-        f"    print(tour(open_world({str(folder)!r}), 1, (16, 9), leak)['leaked_gpu_objects'])"
+        f"    print(profile_tour(open_world({str(folder)!r}), 1, (16, 9), leak)['leaked_gpu_objects'])"
     )
     assert pyrelago(code=leaky).stdout == "2\n"
 
