@@ -1,0 +1,57 @@
+"""Kernels are cached on disk, and a change to anything that they were compiled from is noticed."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from pyrelago.world.core.jit import CAN_LOAD_WITHOUT_COMPILER
+
+SOURCES = {
+    "constants": "FACTOR = 2",
+    "helpers": """
+from constants import FACTOR
+from pyrelago.world.core.jit import inlined
+
+@inlined
+def scaled(value):
+    return value * FACTOR
+""",
+    "kernels": """
+from helpers import scaled
+from pyrelago.world.core.jit import kernel
+
+@kernel
+def answer(value):
+    return scaled(value)
+""",
+}
+PROGRAM = "import sys, kernels; print(kernels.answer(10), 'numba.np.linalg' in sys.modules)"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name, source in SOURCES.items():
+        (tmp_path / f"{name}.py").write_text(source)
+    return tmp_path
+
+
+def run(folder):
+    """Return the kernel's answer in a new process, and whether that had to import numba's compiler."""
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+    output = subprocess.check_output([sys.executable, "-c", PROGRAM], cwd=folder, env=environment, text=True)
+    answer, compiled = output.split()
+    return int(answer), compiled == "True"
+
+
+def test_a_kernel_is_compiled_again_only_when_a_constant_or_a_helper_in_another_file_changes(folder):
+    assert run(folder) == (20, True)
+    saved = {file: file.stat().st_mtime_ns for file in folder.rglob("*.nbc")}
+    assert run(folder) == (20, not CAN_LOAD_WITHOUT_COMPILER)
+    assert {file: file.stat().st_mtime_ns for file in folder.rglob("*.nbc")} == saved
+    (folder / "constants.py").write_text("FACTOR = 3")
+    assert run(folder) == (30, True)
+    (folder / "helpers.py").write_text(SOURCES["helpers"].replace("value * FACTOR", "value + FACTOR"))
+    assert run(folder) == (13, True)
+    assert len(list(folder.rglob("*.nbc"))) == 1
