@@ -1,4 +1,4 @@
-"""What burns when, and what its smoke and heat do. The names here are public; the modules behind them are not."""
+"""Fire: what burns when, and what its smoke and heat do. The names here are public; the modules behind them are not."""
 
 from pyrelago.fire.presentation.gameplay.hazards import Hazards
 from pyrelago.fire.risk.assessment import assess_risk

@@ -1,1 +1,4 @@
-"""What should be in memory now, and the threads that fetch it. Nothing here is public yet."""
+"""Streaming: what is kept in memory round the camera, its budget, and the threads that load it.
+
+Nothing here is public API.
+"""

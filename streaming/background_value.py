@@ -1,4 +1,4 @@
-"""A value that a worker keeps up to date."""
+"""A value that is recomputed on a worker thread whenever its inputs change."""
 
 from __future__ import annotations
 
@@ -14,13 +14,18 @@ V = TypeVar("V")
 
 
 class BackgroundValue(Generic[V]):
-    """The old value stands until the new one comes. Of the requests made while one runs, only the last is met."""
+    """A value that is recomputed on a worker thread whenever its inputs change.
+
+    The old value stays available until the new one arrives. Of the requests made while a job runs, only the last is
+    carried out.
+    """
 
     changed = Signal()
+    """Emitted when a worker's result has become the value."""
 
-    def __init__(self, workers: WorkerPool, failed: Callable[[Exception], None] = reraise) -> None:
+    def __init__(self, workers: WorkerPool, on_error: Callable[[Exception], None] = reraise) -> None:
         self._workers = workers
-        self._on_error = failed
+        self._on_error = on_error
         self._inputs: object = None
         self._pending: Callable[[V | None, Progress], V] | None = None
         self._job: Job[V] | None = None
@@ -28,10 +33,14 @@ class BackgroundValue(Generic[V]):
 
     @property
     def working(self) -> bool:
+        """Whether a new value is being computed."""
         return self._job is not None
 
     def request(self, inputs: object, work: Callable[[V | None, Progress], V]) -> None:
-        """Unless these inputs were the last asked for, have `work` make the new value from the old one."""
+        """Compute a new value on a worker, unless these inputs equal those of the last request.
+
+        `work` is given the previous value and a progress callback.
+        """
         if inputs != self._inputs:
             self._inputs = inputs
             self._pending = work
@@ -39,7 +48,7 @@ class BackgroundValue(Generic[V]):
                 self._start()
 
     def set(self, inputs: object, value: V | None) -> None:
-        """Take a value that needed no worker."""
+        """Store a value that was computed without a worker, and cancel any job. `changed` is not emitted."""
         if self._job:
             self._job.cancel()
         self._inputs = inputs
@@ -49,12 +58,12 @@ class BackgroundValue(Generic[V]):
 
     def _start(self) -> None:
         work = self._pending
-        old = self.value
+        previous = self.value
         self._pending = None
         self._job = None
         if work:
             self._job = self._workers.start(
-                lambda job: job.send(work(old, job.progress)), self._on_result, failed=self._on_failure
+                lambda job: job.send(work(previous, job.progress)), self._on_result, failed=self._on_failure
             )
 
     def _on_result(self, value: V) -> None:

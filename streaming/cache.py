@@ -1,4 +1,4 @@
-"""Keeping what is wanted in memory, and letting go of the rest."""
+"""A cache that holds exactly the requested values, and loads the missing ones on a worker thread."""
 
 from __future__ import annotations
 
@@ -22,39 +22,44 @@ _BATCH_S = 0.02
 
 @dataclass
 class CacheStats:
-    """Of the things that were asked for, how many a cache had, and how many had to be loaded."""
+    """Counts of the requests that a cache had in memory (hits) and that it had to load (misses)."""
 
     hits: int = 0
     misses: int = 0
 
 
 class StreamingCache(Generic[K, V]):
-    """A key stands for content that never changes. So a late load can be unwanted, and is dropped, but never stale."""
+    """A cache that holds exactly the requested keys, and loads the missing ones on a worker thread.
+
+    A key identifies content that never changes. So a late load may be unwanted, and is then dropped, but is never
+    stale.
+    """
 
     changed = Signal()
-    """Something has arrived, or has proved unreadable."""
+    """Emitted when a value has been loaded, or has failed to load."""
 
     def __init__(
         self,
         workers: WorkerPool,
         load: Callable[[K], V],
-        tally: CacheStats,
+        stats: CacheStats,
         peek: Callable[[K], V | None] = lambda key: None,
     ) -> None:
         """`load` runs on a worker. `peek` finds a value that is in memory for some other reason."""
         self._workers = workers
         self._load = load
-        self._stats = tally
+        self._stats = stats
         self._peek = peek
         self._job: Job[dict[K, V | InputError]] | None = None
         self.resident: Mapping[K, V] = {}
-        """It is replaced and never changed, so it serves as a snapshot."""
+        """The loaded values. The mapping is replaced and never modified, so it can be kept as a snapshot."""
         self.pending: set[K] = set()
+        """The requested keys that are still loading."""
         self.errors: dict[K, InputError] = {}
-        """What could not be loaded. It is not tried again."""
+        """The keys that failed to load, which are not tried again."""
 
     def request(self, keys: Iterable[K]) -> None:
-        """Hold just these. Those that are not in memory are loaded in this order."""
+        """Keep only these keys resident, and load the missing ones in the order given."""
         found = {key: self.resident[key] if key in self.resident else self._peek(key) for key in keys}
         self.resident = {key: value for key, value in found.items() if value is not None}
         missing = [key for key in found if key not in self.resident and key not in self.errors]
@@ -66,10 +71,11 @@ class StreamingCache(Generic[K, V]):
             self._job = self._workers.start(partial(self._load_all, missing), self._on_batch) if missing else None
 
     def count_hits(self, keys: Iterable[K]) -> None:
-        """These are needed again. Each that is still held is a hit."""
+        """Count a cache hit for each of these keys that is still resident."""
         self._stats.hits += sum(key in self.resident for key in keys)
 
     def close(self) -> None:
+        """Cancel the loads, release every value and disconnect the listeners."""
         self.request(())
         self.changed.disconnect()
 
@@ -90,12 +96,10 @@ class StreamingCache(Generic[K, V]):
                 sent_at = time.monotonic()
 
     def _on_batch(self, batch: dict[K, V | InputError]) -> None:
+        loaded = {key: value for key, value in batch.items() if not isinstance(value, InputError)}
+        self.resident = {**self.resident, **loaded}
+        self.errors |= {key: error for key, error in batch.items() if isinstance(error, InputError)}
         self.pending -= batch.keys()
-        self.errors |= {key: fault for key, fault in batch.items() if isinstance(fault, InputError)}
-        self.resident = {
-            **self.resident,
-            **{key: value for key, value in batch.items() if not isinstance(value, InputError)},
-        }
         if not self.pending:
             self._job = None
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""The most memory that streaming an island takes, counted from its files' sizes with nothing loaded."""
+"""An estimate of the peak memory that streaming an island takes, made without loading it."""
 
 import math
 
@@ -12,28 +12,36 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.vegetation.plants import CHUNK_M, chunk_counts
 
 TEXEL_BYTES = 20
-"""Of one sample, in all the terrain's textures."""
+"""The bytes that one terrain sample takes on the GPU, over all of the terrain's textures."""
 
 
 def peak_footprint(island: Island) -> dict[MemoryType, int]:
-    """Of its ground and its plants, with the camera in the middle or in the thickest woods. The rest is the game's."""
+    """Estimate the most bytes that an island's streamed terrain and plants take, from the sizes of its files.
+
+    The camera is tried at the island's middle and in its densest woods. What else a game needs is not counted.
+    """
     grid = island.grid
-    counts = np.zeros(chunk_counts(island.grid))
+    plant_counts = np.zeros(chunk_counts(grid))
     for key, chunk in island.plants.chunks.items():
-        counts[key] = chunk.shape[0]
-    thickest = divmod(int(box_blur(counts, math.ceil(PLANT_RADIUS_M / CHUNK_M)).argmax()), counts.shape[1])
-    regions = StreamingRange.for_regions(grid)
-    overview = math.prod(grid.overview_shape)
-    ram = 0
-    plants = 0
-    for camera in (thickest, (counts.shape[0] // 2, counts.shape[1] // 2)):
-        held = (layer.regions.get(key) for key in regions.wanted_tiles(camera) for layer in island.layers.values())
-        ram = max(ram, sum(region.nbytes for region in held if region))
-        plants = max(
-            plants,
-            PLANT_INSTANCE.itemsize
-            * int(sum(counts[key] for key in StreamingRange.for_chunks(grid).wanted_tiles(camera))),
-        )
-    near = math.prod(min(regions.max_tiles_across * grid.region_side, side) for side in grid.shape)
-    overviews = overview * sum(layer.kind.blank((1,)).nbytes for layer in island.layers.values())
-    return {MemoryType.GPU: TEXEL_BYTES * (near + overview) + plants, MemoryType.RAM: ram + overviews + plants}
+        plant_counts[key] = chunk.shape[0]
+    rows, columns = plant_counts.shape
+    densest = divmod(int(box_blur(plant_counts, math.ceil(PLANT_RADIUS_M / CHUNK_M)).argmax()), columns)
+
+    region_range = StreamingRange.for_regions(grid)
+    chunk_range = StreamingRange.for_chunks(grid)
+    region_bytes = 0
+    plant_bytes = 0
+    for camera in (densest, (rows // 2, columns // 2)):
+        keys = region_range.wanted_tiles(camera)
+        regions = (layer.regions.get(key) for key in keys for layer in island.layers.values())
+        region_bytes = max(region_bytes, sum(region.nbytes for region in regions if region))
+        plants = int(sum(plant_counts[key] for key in chunk_range.wanted_tiles(camera)))
+        plant_bytes = max(plant_bytes, plants * PLANT_INSTANCE.itemsize)
+
+    near_samples = math.prod(min(region_range.max_tiles_across * grid.region_side, side) for side in grid.shape)
+    overview_samples = math.prod(grid.overview_shape)
+    overview_bytes = overview_samples * sum(layer.kind.blank((1,)).nbytes for layer in island.layers.values())
+    return {
+        MemoryType.GPU: TEXEL_BYTES * (near_samples + overview_samples) + plant_bytes,
+        MemoryType.RAM: region_bytes + overview_bytes + plant_bytes,
+    }

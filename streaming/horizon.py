@@ -1,4 +1,4 @@
-"""The other islands, as low silhouettes from their overviews."""
+"""The other islands on the horizon, as coarse meshes made from their overviews."""
 
 from __future__ import annotations
 
@@ -28,65 +28,88 @@ _SHALLOWS_DEPTH_M = 26.0
 
 @dataclass(frozen=True, eq=False)
 class Silhouette:
-    """A small map of an island, and a coarse mesh of its land and shallows in metres from its origin."""
+    """A distant island: small height and material maps, and a coarse mesh of its land and shallows.
+
+    The mesh is in metres from the island's origin.
+    """
 
     island_id: str
     grid: Grid
     cell_m: float
+    """The spacing of the two maps' samples."""
     height: Array
     material: Array
     positions: Array
     normals: Array
     vertex_materials: Array
-    """For each vertex, those of the map's four samples there."""
+    """For each vertex, the materials of the four map samples that it covers."""
     triangles: Array
 
     @classmethod
     def from_maps(cls, island_id: str, grid: Grid, cell_m: float, height: Array, material: Array) -> Silhouette:
-        fine = [np.pad(values, [(0, 1), (0, 1)], "edge") for values in (height, material)]
-        heights = fine[0][:-1:2, :-1:2]
-        quads = np.lib.stride_tricks.sliding_window_view(fine[1], (2, 2))[::2, ::2]
-        rows, columns = np.indices(heights.shape)
-        places = np.dstack([2 * cell_m * columns, heights, 2 * cell_m * rows]).reshape(-1, 3)
-        south, east = (slope[:-1:2, :-1:2] for slope in np.gradient(fine[0].clip(SEA_LEVEL_M), cell_m))
-        normals = (
-            np.dstack([-east, np.ones(east.shape), -south]) / np.sqrt(1 + east**2 + south**2)[..., None]
-        ).reshape(-1, 3)
-        triangles = grid_triangles(*heights.shape)
-        corners = places[triangles, 1]
-        shown = (corners.max(1) > -_SHALLOWS_DEPTH_M) & corners.any(1)  # a sea that is flat at 0 has no shelf
-        used, triangles = np.unique(triangles[shown].ravel(), return_inverse=True)
-        mesh = places[used].astype(np.float32), normals[used].astype(np.float32), quads.reshape(-1, 4)[used]
-        return cls(island_id, grid, cell_m, height, material, *mesh, triangles.astype(np.uint32))
+        """Build the mesh from small height and material maps, with a vertex at every second sample."""
+        padded_height = np.pad(height, [(0, 1), (0, 1)], "edge")
+        padded_material = np.pad(material, [(0, 1), (0, 1)], "edge")
+        vertex_heights = padded_height[:-1:2, :-1:2]
+        materials = np.lib.stride_tricks.sliding_window_view(padded_material, (2, 2))[::2, ::2].reshape(-1, 4)
+        rows, columns = np.indices(vertex_heights.shape)
+        positions = np.dstack([2 * cell_m * columns, vertex_heights, 2 * cell_m * rows]).reshape(-1, 3)
+        south, east = (slope[:-1:2, :-1:2] for slope in np.gradient(padded_height.clip(SEA_LEVEL_M), cell_m))
+        normals = np.dstack([-east, np.ones(east.shape), -south]) / np.sqrt(1 + east**2 + south**2)[..., None]
+
+        triangles = grid_triangles(*vertex_heights.shape)
+        corner_heights = positions[triangles, 1]
+        # The deep sea is left out, and so is a sea bed that lies flat at 0, which has no shallows.
+        shown = (corner_heights.max(1) > -_SHALLOWS_DEPTH_M) & corner_heights.any(1)
+        used, indices = np.unique(triangles[shown].ravel(), return_inverse=True)
+        return cls(
+            island_id,
+            grid,
+            cell_m,
+            height,
+            material,
+            positions=positions[used].astype(np.float32),
+            normals=normals.reshape(-1, 3)[used].astype(np.float32),
+            vertex_materials=materials[used],
+            triangles=indices.astype(np.uint32),
+        )
 
     def ray_distance(self, origin: Array, direction: Array) -> float:
-        """How far a ray goes before it meets the land; infinity if it does not."""
-        to_middle_m = math.dist(origin[::2], self.grid.centre) / max(math.hypot(*direction[::2]), 1e-6)
-        reach_m = math.hypot(*self.grid.extent_m) / max(math.hypot(*direction[::2]), 1e-6)
-        distances = np.linspace(max(to_middle_m - reach_m / 2, 0), to_middle_m + reach_m / 2, 2 * _MAP_SIDE)
-        x, y, z = (origin + distances[:, None] * direction - (self.grid.origin[0], 0, self.grid.origin[1])).T
-        ground = sample_bilinear(self.height, z / self.cell_m, x / self.cell_m)
-        over = (np.minimum(x, z) >= 0) & (x <= self.grid.extent_m[0]) & (z <= self.grid.extent_m[1])
-        return float(
-            distances.min(where=over & (y <= ground) & (y > -self.cell_m) & (ground > SEA_LEVEL_M), initial=math.inf)
-        )
+        """Return the distance along a ray at which it hits the island's land, or infinity if it misses."""
+        grid = self.grid
+        horizontal = max(math.hypot(*direction[::2]), 1e-6)
+        to_centre_m = math.dist(origin[::2], grid.centre) / horizontal
+        across_m = math.hypot(*grid.extent_m) / horizontal
+        distances_m = np.linspace(max(to_centre_m - across_m / 2, 0), to_centre_m + across_m / 2, 2 * _MAP_SIDE)
+        x, y, z = (origin + distances_m[:, None] * direction - (grid.origin[0], 0, grid.origin[1])).T
+        ground_m = sample_bilinear(self.height, z / self.cell_m, x / self.cell_m)
+        over_island = (np.minimum(x, z) >= 0) & (x <= grid.extent_m[0]) & (z <= grid.extent_m[1])
+        hits = over_island & (y <= ground_m) & (y > -self.cell_m) & (ground_m > SEA_LEVEL_M)
+        return float(distances_m.min(where=hits, initial=math.inf))
 
     @property
     def nbytes(self) -> int:
+        """The memory that the maps and the mesh take."""
         return sum(value.nbytes for value in vars(self).values() if isinstance(value, np.ndarray))
 
 
 class _SilhouetteInputs(NamedTuple):
+    """What a silhouette is made from, which is also its key in the cache."""
+
     island_id: str
     height: Layer
     material: Layer
 
     @classmethod
     def from_island(cls, island: Island) -> _SilhouetteInputs:
+        """Take the inputs from an island."""
         return cls(island.id, island.height, island.material)
 
     def load(self) -> Silhouette:
-        """The overviews are thinned further, and not kept. A damaged region is named when its island is visited."""
+        """Build the silhouette from downsampled overviews, which are not kept.
+
+        Damaged regions are ignored here, and reported when their island is visited.
+        """
         grid = self.height.grid
         step = -(-max(grid.overview_shape) // _MAP_SIDE)
         height, material = (
@@ -97,32 +120,37 @@ class _SilhouetteInputs(NamedTuple):
 
 
 class Horizon:
-    """Only the nearest islands are loaded, so a world of many costs no more, until its map is opened."""
+    """Streams the silhouettes of the islands round the current one.
 
-    def __init__(self, workers: WorkerPool, tally: CacheStats) -> None:
-        self._cache: StreamingCache[_SilhouetteInputs, Silhouette] = StreamingCache(
-            workers, _SilhouetteInputs.load, tally
-        )
+    Only the nearest are loaded, so a world of many islands costs no more until its map is opened.
+    """
+
+    def __init__(self, workers: WorkerPool, stats: CacheStats) -> None:
+        self._cache = StreamingCache(workers, _SilhouetteInputs.load, stats)
         self.changed = self._cache.changed
         self._in_sight: list[_SilhouetteInputs] = []
 
     @property
     def queued(self) -> int:
+        """How many silhouettes are still loading."""
         return len(self._cache.pending)
 
     @property
     def in_sight(self) -> tuple[Silhouette, ...]:
-        return tuple(one for source in self._in_sight if (one := self._cache.resident.get(source)))
+        """The loaded silhouettes that can be seen from the current island, nearest first."""
+        resident = self._cache.resident
+        return tuple(resident[inputs] for inputs in self._in_sight if inputs in resident)
 
     @property
     def loaded(self) -> tuple[Silhouette, ...]:
+        """Every silhouette in memory, in sight or not."""
         return tuple(self._cache.resident.values())
 
-    def update(self, world: World, here: Island, *, everything: bool) -> None:
-        """Look out from an island."""
-        x, z = here.grid.centre
+    def update(self, world: World, current: Island, *, everything: bool) -> None:
+        """Load the silhouettes in sight of the current island, or with `everything` those of all islands."""
+        x, z = current.grid.centre
         nearest = sorted(world.islands, key=lambda island: island.grid.distance_m(x, z))
-        others = [island for island in nearest if island.id != here.id][:_MAX_IN_SIGHT]
+        others = [island for island in nearest if island.id != current.id][:_MAX_IN_SIGHT]
         self._in_sight = [
             _SilhouetteInputs.from_island(island)
             for island in others
@@ -131,5 +159,6 @@ class Horizon:
         self._cache.request(map(_SilhouetteInputs.from_island, nearest) if everything else self._in_sight)
 
     def uses(self) -> Iterator[MemoryUse]:
-        for one in self.loaded:
-            yield MemoryUse(MemoryType.RAM, one.island_id, "silhouettes", one.nbytes)
+        """List the memory that the silhouettes take."""
+        for silhouette in self.loaded:
+            yield MemoryUse(MemoryType.RAM, silhouette.island_id, "silhouettes", silhouette.nbytes)

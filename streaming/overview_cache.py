@@ -1,4 +1,4 @@
-"""All of one island's overviews, kept in step with its edits."""
+"""The low-resolution overviews of one island's layers and plants, kept in step with its edits."""
 
 from __future__ import annotations
 
@@ -17,60 +17,63 @@ from pyrelago.world.model.overview import layer_overview, patch_layer_overview, 
 from pyrelago.world.vegetation.plants import Plants
 
 _MAX_INSTANT_REGIONS = 16
-_COARSE_M = 14.0
+"""An edit of more regions than this is too slow to patch in on the main thread."""
+_CREST_RADIUS_M = 14.0
+"""A far tree stands no higher than the mean of the ground this far to either side of it."""
 
 
 @dataclass(frozen=True, eq=False)
 class OverviewCache:
+    """The low-resolution overviews of one version of an island: its layers, and its distant trees."""
+
     island: Island
     prototype_heights_m: tuple[float, ...]
-    """With the prototypes' heights, what this was made from."""
     overviews: Mapping[str, Array]
+    """By layer name."""
     landmark_trees: Array
-    """The landmark trees, as `STANDING` records."""
+    """The trees that represent distant woods, as `PLANT_INSTANCE` records."""
     prototypes: frozenset[int]
-    """Those that grow on the island."""
+    """The indices of the prototypes that grow on the island."""
     errors: Mapping[Region, InputError]
+    """The regions that could not be read."""
     plant_overview: Array
-    """The plants' overview."""
 
     @classmethod
     def build(
         cls,
         island: Island,
         heights_m: tuple[float, ...],
-        old: OverviewCache | None = None,
+        previous: OverviewCache | None = None,
         progress: Progress = no_progress,
     ) -> OverviewCache:
-        """Given an older survey of the island, only the regions that differ are read. None of them is kept."""
-        faults = dict(old.errors) if old else {}
+        """Read an island's overviews.
+
+        Given the overviews of a previous version, only the regions that differ are read. No region is kept in memory.
+        """
+        errors = dict(previous.errors) if previous else {}
         overviews = {}
         for name, layer in track_progress(island.layers.items(), "Surveying", progress):
-            if old is None:
-                overviews[name] = layer_overview(layer, faults.__setitem__)
-            elif changed := layer.changed_since(old.island.layers[name]):
-                overviews[name] = patch_layer_overview(old.overviews[name], layer, changed, faults.__setitem__)
+            if previous is None:
+                overviews[name] = layer_overview(layer, errors.__setitem__)
+            elif changed := layer.changed_since(previous.island.layers[name]):
+                overviews[name] = patch_layer_overview(previous.overviews[name], layer, changed, errors.__setitem__)
             else:
-                overviews[name] = old.overviews[name]
-        if old and old._has_same_trees(island, heights_m):
-            return replace(old, island=island, overviews=overviews, errors=faults)
+                overviews[name] = previous.overviews[name]
+        if previous and previous._has_same_trees(island, heights_m):
+            return replace(previous, island=island, overviews=overviews, errors=errors)
 
-        sampled = (
-            old._updated_plant_overview(island.plants, heights_m)
-            if old
-            else plants_overview(island.plants, heights_m, _ignore_error)
-        )
-        sampled = sampled[sampled["prototype"] < len(heights_m)]
-        trees = sampled[sampled["landmark"]]
+        if previous:
+            plant_overview = previous._updated_plant_overview(island.plants, heights_m)
+        else:
+            plant_overview = plants_overview(island.plants, heights_m, _ignore_error)
+        plant_overview = plant_overview[plant_overview["prototype"] < len(heights_m)]
         cell_m = island.grid.spacing_m * island.grid.overview_step
-        woods = plant_instances(trees, True, lambda x, z: sample_bilinear(overviews["height"], z / cell_m, x / cell_m))
-        woods["y"] = np.minimum(woods["y"], _coarse_height(overviews["height"], cell_m, woods))
-        return cls(
-            island, heights_m, overviews, woods, frozenset(np.unique(sampled["prototype"]).tolist()), faults, sampled
-        )
+        trees = _landmark_trees(plant_overview, overviews["height"], cell_m)
+        prototypes = frozenset(np.unique(plant_overview["prototype"]).tolist())
+        return cls(island, heights_m, overviews, trees, prototypes, errors, plant_overview)
 
     def can_update_instantly(self, island: Island, heights_m: tuple[float, ...]) -> bool:
-        """Whether a survey of this island can be had from this one at once, with no file read."""
+        """Return whether an edited island's overviews can be built from these quickly, with no file read."""
         changed = [
             layer.regions.get(key)
             for name, layer in island.layers.items()
@@ -81,11 +84,8 @@ class OverviewCache:
 
     @property
     def nbytes(self) -> int:
-        return (
-            self.landmark_trees.nbytes
-            + self.plant_overview.nbytes
-            + sum(overview.nbytes for overview in self.overviews.values())
-        )
+        """The memory that the overviews take."""
+        return sum(array.nbytes for array in (self.landmark_trees, self.plant_overview, *self.overviews.values()))
 
     def _updated_plant_overview(self, plants: Plants, heights_m: tuple[float, ...]) -> Array:
         if heights_m[: len(self.prototype_heights_m)] != self.prototype_heights_m:
@@ -98,21 +98,25 @@ class OverviewCache:
         return patch_plants_overview(self.plant_overview, plants, changed, heights_m, _ignore_error)
 
     def _has_same_trees(self, island: Island, heights_m: tuple[float, ...]) -> bool:
-        return (island.plants, island.height, heights_m) == (
-            self.island.plants,
-            self.island.height,
-            self.prototype_heights_m,
-        )
+        same_land = (island.plants, island.height) == (self.island.plants, self.island.height)
+        return same_land and heights_m == self.prototype_heights_m
 
 
 def _ignore_error(chunk: Region, error: InputError) -> None:
-    """A damaged chunk is named by its own load."""
+    """Ignore a damaged chunk, which is reported when it is streamed in."""
 
 
-def _coarse_height(overview: Array, cell_m: float, trees: Array) -> Array:
-    """Far terrain is drawn with wide quads, which cut off crests. A tree must come down with them, or float."""
-    steps = _COARSE_M * np.array([[1, -1, 0, 0], [0, 0, 1, -1]])[..., None]
-    east, west, south, north = sample_bilinear(
-        overview, (trees["z"] + steps[1]) / cell_m, (trees["x"] + steps[0]) / cell_m
-    )
-    return np.asarray(np.minimum(east + west, south + north) / 2)
+def _landmark_trees(plant_overview: Array, heights: Array, cell_m: float) -> Array:
+    """Stand the overview's landmark trees on the terrain as it is drawn from afar.
+
+    Far terrain has wide quads, which cut off crests. A tree on a crest must come down with it, or it would float.
+    """
+
+    def height_at(x: Array, z: Array) -> Array:
+        return sample_bilinear(heights, z / cell_m, x / cell_m)
+
+    trees = plant_instances(plant_overview[plant_overview["landmark"]], True, height_at)
+    steps_m = _CREST_RADIUS_M * np.array([[1, -1, 0, 0], [0, 0, 1, -1]])[..., None]
+    east, west, south, north = height_at(trees["x"] + steps_m[0], trees["z"] + steps_m[1])
+    trees["y"] = np.minimum(trees["y"], np.minimum(east + west, south + north) / 2)
+    return trees

@@ -1,4 +1,4 @@
-"""An island's regions: those in the camera's reach, and those that somebody has pinned."""
+"""Streaming an island's terrain regions: those near the camera, and those that a tool has pinned."""
 
 from __future__ import annotations
 
@@ -21,72 +21,84 @@ from pyrelago.world.vegetation.plants import Plants
 
 
 class RegionStream:
-    """It wants nothing until it is first told to `follow` the island."""
+    """Keeps the terrain regions near the camera, and any pinned ones, in memory.
 
-    def __init__(self, workers: WorkerPool, island: Island, tally: CacheStats) -> None:
+    Nothing is loaded before the first call of `update`.
+    """
+
+    def __init__(self, workers: WorkerPool, island: Island, stats: CacheStats) -> None:
         self._workers = workers
         self._island = island
         self._range = StreamingRange.for_regions(island.grid)
-        self.cache: StreamingCache[Region, Array] = StreamingCache(workers, Region.read, tally, Region.peek)
+        self.cache: StreamingCache[Region, Array] = StreamingCache(workers, Region.read, stats, Region.peek)
         self._active = False
         self._in_range: dict[TileKey, bool] = {}
         self._pins: dict[object, list[TileKey]] = {}
         self._check_job: Job[dict[Region, InputError]] | None = None
         self._intact_layers: dict[tuple[Layer, frozenset[TileKey]], Layer] = {}
-        self._intact_plants: tuple[object, Plants] = None, Plants()
+        self._intact_plants = Plants()
+        self._intact_plants_inputs: object = None
 
     def update(self, island: Island) -> None:
+        """Switch to a version of the island, and load the wanted regions that have changed."""
         self._island = island
         self._active = True
         self._request()
 
     def move_camera(self, chunk: TileKey) -> None:
+        """Stream round the chunk that the camera is now in."""
         before = self._in_range
         self._in_range = self._range.wanted_tiles(chunk, self._in_range)
-        self.cache.count_hits(
-            region for key in back_in_range(before, self._in_range) for region in self._regions_at(key)
-        )
+        returned = back_in_range(before, self._in_range)
+        self.cache.count_hits(region for key in returned for region in self._regions_at(key))
         if self._in_range.keys() != before.keys():
             self._request()
 
     def pin(self, owner: object, keys: Iterable[TileKey]) -> None:
-        """Keep these regions in memory wherever the camera is, in place of the owner's last ones."""
-        if (wanted := list(keys)) != self._pins.get(owner, []):
-            self._pins = {one: pins for one, pins in {**self._pins, owner: wanted}.items() if pins}
-            self._request()
+        """Keep these regions in memory wherever the camera goes. They replace the owner's earlier pins."""
+        pins = list(keys)
+        if pins == self._pins.get(owner, []):
+            return
+        if pins:
+            self._pins[owner] = pins
+        else:
+            del self._pins[owner]
+        self._request()
 
     def is_loaded(self, key: TileKey) -> bool:
-        """Whether a wanted region has all its layers in memory, but for those that cannot be read."""
+        """Return whether all the readable layers of a wanted region are in memory."""
         return self._active and self.cache.pending.isdisjoint(self._regions_at(key))
 
     def pins_loaded(self, owner: object) -> bool:
+        """Return whether every region that this owner has pinned is in memory."""
         return all(map(self.is_loaded, self._pins.get(owner, ())))
 
     def states(self) -> dict[TileKey, TileState]:
-        """Nearest first."""
-        waiting = bool(self.cache.pending)
+        """Return the state of each region round the camera, nearest first."""
+        loading = bool(self.cache.pending)
         damaged = self.damaged
         return {
             key: TileState.from_flags(
-                queued=waiting and not self.is_loaded(key), missing=key in damaged, within_reach=near
+                queued=loading and not self.is_loaded(key), missing=key in damaged, in_range=in_range
             )
-            for key, near in self._in_range.items()
+            for key, in_range in self._in_range.items()
         }
 
     @property
     def damaged(self) -> set[TileKey]:
         """The regions, near or far, that are known to have an unreadable file in any layer."""
-        faults = self.cache.errors
-        layers = self._island.layers.values() if faults else ()
-        return {key for layer in layers for key, region in layer.regions.items() if region in faults}
+        errors = self.cache.errors
+        layers = self._island.layers.values() if errors else ()
+        return {key for layer in layers for key, region in layer.regions.items() if region in errors}
 
     @property
     def errors(self) -> list[InputError]:
+        """The errors of the island's region and chunk files that are known to be unreadable."""
         found = (self.cache.errors.get(region) for key in sorted(self.damaged) for region in self._regions_at(key))
         return [*filter(None, found), *(self.cache.errors[chunk] for chunk in self._damaged_chunks.values())]
 
     def intact_island(self) -> Island:
-        """The island with sea in place of its damaged regions."""
+        """Return the island with sea in place of its damaged regions."""
         island = self._island
         damaged = frozenset(self.damaged)
         if not damaged:
@@ -99,24 +111,29 @@ class RegionStream:
         return replace(island, layers={name: self._intact_layers[key] for name, key in keys.items()})
 
     def burnable_island(self) -> Island:
-        """As `intact`, and also without the chunks of plants that `check_files` has found damaged."""
-        if not (damaged := self._damaged_chunks):
+        """Return the intact island, less the plant chunks that `check_files` has found damaged."""
+        damaged = self._damaged_chunks
+        if not damaged:
             return self.intact_island()
-        if self._intact_plants[0] != (known := (self._island.plants, damaged)):
-            self._intact_plants = known, self._island.plants.with_chunks(dict.fromkeys(damaged, np.zeros(0)))
-        return replace(self.intact_island(), plants=self._intact_plants[1])
+        inputs = self._island.plants, damaged
+        if inputs != self._intact_plants_inputs:
+            self._intact_plants_inputs = inputs
+            self._intact_plants = self._island.plants.with_chunks(dict.fromkeys(damaged, np.zeros(0)))
+        return replace(self.intact_island(), plants=self._intact_plants)
 
     def check_files(self) -> None:
-        """Find every damaged region and chunk, near or far. What is read for that is not kept."""
+        """Start a worker that finds every damaged region and chunk, near or far, and keeps none loaded."""
         if not self._check_job:
             self._check_job = self._workers.start(partial(_find_unreadable, self._island), self._on_checked)
 
-    def add_errors(self, faults: Mapping[Region, InputError]) -> None:
-        if faults.keys() - self.cache.errors.keys():
-            self.cache.errors |= faults
+    def add_errors(self, errors: Mapping[Region, InputError]) -> None:
+        """Record unreadable regions that were found elsewhere, and emit `cache.changed` if any is new."""
+        if errors.keys() - self.cache.errors.keys():
+            self.cache.errors |= errors
             self.cache.changed.emit()
 
     def close(self) -> None:
+        """Cancel the loads and the file check, and release the regions."""
         if self._check_job:
             self._check_job.cancel()
         self._active = False
@@ -124,12 +141,12 @@ class RegionStream:
 
     @property
     def _damaged_chunks(self) -> dict[TileKey, Region]:
-        faults = self.cache.errors
-        return {key: chunk for key, chunk in self._island.plants.chunks.items() if chunk in faults} if faults else {}
+        errors = self.cache.errors
+        return {key: chunk for key, chunk in self._island.plants.chunks.items() if chunk in errors} if errors else {}
 
-    def _on_checked(self, faults: Mapping[Region, InputError]) -> None:
+    def _on_checked(self, errors: Mapping[Region, InputError]) -> None:
         self._check_job = None
-        self.add_errors(faults)
+        self.add_errors(errors)
 
     def _regions_at(self, key: TileKey) -> list[Region]:
         layers = self._island.layers.values() if self._active else ()
@@ -141,12 +158,12 @@ class RegionStream:
 
 
 def _find_unreadable(island: Island, job: Job[dict[Region, InputError]]) -> None:
-    faults = {}
+    errors = {}
     regions = (region for layer in island.layers.values() for region in layer.regions.values())
     for region in (*regions, *island.plants.chunks.values()):
         job.check_cancelled()
         try:
             region.read()
         except InputError as error:
-            faults[region] = InputError(str(error))
-    job.send(faults)
+            errors[region] = InputError(str(error))
+    job.send(errors)

@@ -1,4 +1,4 @@
-"""An island as the main thread may see it: exact where a region is in memory, and elsewhere from the overview."""
+"""An island's terrain as the main thread may read it, without waiting for a file."""
 
 from __future__ import annotations
 
@@ -15,15 +15,20 @@ from pyrelago.world.model.island import Island
 
 @dataclass(frozen=True, eq=False)
 class ResidentLayer:
-    """It answers as a `Layer` does, and never waits for a file."""
+    """A layer that is exact where its regions are in memory, and falls back on its overview elsewhere.
+
+    It is sampled like a `Layer`, but never waits for a file.
+    """
 
     layer: Layer
     overview: Array
 
     def at(self, rows: Array, columns: Array) -> Array:
+        """Return the values at arrays of rows and columns."""
         return self.layer.at(rows, columns, self._from_overview)
 
     def value(self, row: int, column: int) -> Array:
+        """Return the value of one sample."""
         return self.layer.value(row, column, self._from_overview)
 
     def _from_overview(self, rows: Array, columns: Array) -> Array:
@@ -35,6 +40,8 @@ class ResidentLayer:
 
 @dataclass(frozen=True, eq=False)
 class ResidentTerrain:
+    """An island's grid and four layers, which the main thread can sample without waiting for a file."""
+
     grid: Grid
     height: ResidentLayer
     material: ResidentLayer
@@ -43,4 +50,5 @@ class ResidentTerrain:
 
     @classmethod
     def from_island(cls, island: Island, overviews: Mapping[str, Array]) -> ResidentTerrain:
+        """Pair each of an island's layers with its overview."""
         return cls(island.grid, **{name: ResidentLayer(island.layers[name], overviews[name]) for name in LAYER_KINDS})

@@ -1,4 +1,4 @@
-"""Making a chunk's plants, and their prototypes' meshes, ready to draw. All of it runs on workers."""
+"""Loading plant chunks and prototype meshes in a form that is ready to draw. All of this runs on workers."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _PLACEHOLDER_COLOUR = (1.0, 0.0, 0.8)
 
 @dataclass(frozen=True, eq=False)
 class PlantChunkInputs:
-    """All that a chunk's `PLANT_INSTANCE` records follow from."""
+    """All that one chunk's `PLANT_INSTANCE` records are made from, which is also their key in the cache."""
 
     key: TileKey
     plants: Region
@@ -39,25 +39,23 @@ class PlantChunkInputs:
 
     @cached_property
     def regions(self) -> list[TileKey]:
-        """Those of the ground that it stands on."""
+        """The keys of the terrain regions under the chunk."""
         return self.ground.grid.regions_in(_samples_under(self.key, self.ground.grid.spacing_m))
 
     def matches(self, plants: Region | None, ground: Layer, heights_m: tuple[float, ...]) -> bool:
-        """Whether these would give the same records."""
+        """Return whether these inputs would give the same plant instances."""
         same_ground = ground is self.ground or all(
-            ground.regions.get(k) is self.ground.regions.get(k) for k in self.regions
+            ground.regions.get(key) is self.ground.regions.get(key) for key in self.regions
         )
-        return (
-            plants is self.plants
-            and same_ground
-            and (heights_m is self.prototype_heights_m or heights_m == self.prototype_heights_m)
-        )
+        same_heights = heights_m is self.prototype_heights_m or heights_m == self.prototype_heights_m
+        return plants is self.plants and same_ground and same_heights
 
     def load(self) -> Array:
-        """The records stay grouped by prototype, as the file has them."""
+        """Read the chunk's plants and stand them on the ground. They stay grouped by prototype."""
         records = self.plants.read()
         spacing_m = self.ground.grid.spacing_m
-        if (highest := int(records["prototype"].max())) >= len(self.prototype_heights_m):
+        highest = int(records["prototype"].max())
+        if highest >= len(self.prototype_heights_m):
             raise InputError(f"{self.plants.source} uses prototype {highest}, which the world lacks. Restore its list.")
         rect = _samples_under(self.key, spacing_m)
         ground = self.ground.read(rect)
@@ -69,43 +67,50 @@ class PlantChunkInputs:
 
 
 def _samples_under(key: TileKey, spacing_m: float) -> Rect:
-    return Rect(*(int((at + side) * CHUNK_M / spacing_m) for side in (0, 1) for at in key)).grown(3)
+    """Return the terrain samples under a chunk, with a margin for the slopes at its edge."""
+    row, column = key
+    return Rect(*(int(edge * CHUNK_M / spacing_m) for edge in (row, column, row + 1, column + 1))).grown(3)
 
 
 def plant_instances(plants: Array, landmark: Array | bool, height_at: Callable[[Array, Array], Array]) -> Array:
-    """`PLACED` records as `PLANT_INSTANCE` ones. Those in the sea are left out."""
-    rows = np.empty(len(plants), PLANT_INSTANCE)
+    """Stand `UNPACKED_PLANT` records on the ground, as `PLANT_INSTANCE` records.
+
+    Plants in the sea are left out.
+    """
+    instances = np.empty(len(plants), PLANT_INSTANCE)
     for name in ("x", "z", "scale", "turn", "prototype"):
-        rows[name] = plants[name]
-    steps = np.array([[0, 1, -1, 0, 0], [0, 0, 0, 1, -1]], np.float32)[..., None]
-    rows["y"], east, west, south, north = height_at(plants["x"] + steps[0], plants["z"] + steps[1])
-    rows["rise_east"] = (east - west) / 2
-    rows["rise_south"] = (south - north) / 2
-    rows["landmark"] = landmark
-    return np.asarray(rows[rows["y"] > SEA_LEVEL_M])
+        instances[name] = plants[name]
+    steps_m = np.array([[0, 1, -1, 0, 0], [0, 0, 0, 1, -1]], np.float32)[..., None]
+    instances["y"], east, west, south, north = height_at(plants["x"] + steps_m[0], plants["z"] + steps_m[1])
+    instances["rise_east"] = (east - west) / 2
+    instances["rise_south"] = (south - north) / 2
+    instances["landmark"] = landmark
+    return np.asarray(instances[instances["y"] > SEA_LEVEL_M])
 
 
 @dataclass(frozen=True, eq=False)
 class LoadedPrototype:
-    """A prototype with its meshes in memory, finest first."""
+    """A plant prototype with the meshes of its levels of detail in memory, finest first."""
 
     prototype: Prototype
     levels: tuple[Mesh, ...]
 
     @classmethod
     def load(cls, prototype: Prototype) -> LoadedPrototype:
+        """Read a prototype's meshes."""
         return cls(prototype, read_prototype_lods(prototype))
 
     @classmethod
     def placeholder(cls, prototype: Prototype) -> LoadedPrototype:
-        """A magenta diamond, as tall as the prototype."""
+        """Create the stand-in for an unreadable mesh: a magenta diamond as tall as the prototype."""
         ring = np.array([(1, 2, 0), (0, 2, -1), (-1, 2, 0), (0, 2, 1)]) / 4
-        following = np.roll(ring, -1, axis=0)
+        next_ring = np.roll(ring, -1, axis=0)
         tips = np.tile([0.0, 1.0, 0.0], (4, 1))
-        corners = np.concatenate([np.stack([ring, following, tips], 1), np.stack([following, ring, 0 * tips], 1)])
+        corners = np.concatenate([np.stack([ring, next_ring, tips], 1), np.stack([next_ring, ring, 0 * tips], 1)])
         colours = np.broadcast_to(_PLACEHOLDER_COLOUR, corners.shape)
         return cls(prototype, (Mesh(corners * prototype.traits.height_m, colours, np.zeros(len(corners), np.bool_)),))
 
     @property
     def nbytes(self) -> int:
+        """The memory that the meshes take."""
         return sum(array.nbytes for mesh in self.levels for array in mesh)

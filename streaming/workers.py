@@ -1,4 +1,4 @@
-"""Running work off the main thread, and bringing what it says back onto it."""
+"""A thread pool that runs jobs off the main thread, and delivers their results back on it."""
 
 from __future__ import annotations
 
@@ -18,15 +18,16 @@ from pyrelago.world.core.progress import CancelledError
 T = TypeVar("T")
 
 _THREADS = 6
-"""The fire, a task, the risk map and the checks may each keep one for long."""
+"""The fire preview, a long task, the risk map and the checks may each occupy a thread for a long time."""
 _PROGRESS_INTERVAL_S = 0.05
 
 
 def _ignore(*arguments: object) -> None:
-    """The listener for what nobody asked to hear."""
+    """Do nothing: the default for an optional callback."""
 
 
 def reraise(error: Exception) -> None:
+    """Raise a job's error on the main thread: the default error callback."""
     raise error
 
 
@@ -38,38 +39,45 @@ def _lower_priority() -> None:
 
 
 class Job(Generic[T]):
-    """One piece of work. It gets snapshots and returns values, and after `cancel` nothing that it says is heard."""
+    """The handle of one piece of background work, shared by the worker and the main thread.
 
-    def __init__(self, workers: WorkerPool, hear: Callable[[T], None], watch: Callable[[str, float], None]) -> None:
+    The work should read only snapshots, and hand back values through `send`.
+    """
+
+    def __init__(
+        self, workers: WorkerPool, on_result: Callable[[T], None], on_progress: Callable[[str, float], None]
+    ) -> None:
         self._workers = workers
-        self._on_result = hear
-        self._on_progress = watch
+        self._on_result = on_result
+        self._on_progress = on_progress
         self._cancelled = threading.Event()
         self._reported_at = 0.0
 
     def cancel(self) -> None:
+        """Stop the job at its next check, and drop its undelivered results, progress and error."""
         self._cancelled.set()
 
     def check_cancelled(self) -> None:
-        """On the worker: wait here while the pool is paused, and stop if the job was cancelled."""
+        """On the worker: raise `CancelledError` if the job was cancelled, after waiting out any pause."""
         self._workers._unpaused.wait()
         if self._cancelled.is_set():
             raise CancelledError
 
     def sleep(self, seconds: float) -> None:
-        """On the worker: wait, in case the job is about to be cancelled."""
+        """On the worker: wait for some seconds, or raise `CancelledError` as soon as the job is cancelled."""
         self._cancelled.wait(seconds)
         self.check_cancelled()
 
     def progress(self, stage: str, share: float) -> None:
-        """On the worker: a `Progress`."""
+        """On the worker: report progress, and check for cancellation. This is a `Progress` callback."""
         self.check_cancelled()
-        if (now := time.monotonic()) - self._reported_at > _PROGRESS_INTERVAL_S:
+        now = time.monotonic()
+        if now - self._reported_at > _PROGRESS_INTERVAL_S:
             self._reported_at = now
             self._post(partial(self._on_progress, stage, share))
 
     def send(self, value: T) -> None:
-        """On the worker: hand over a result, which need not be the last."""
+        """On the worker: send a result to the main thread. A job may send any number of them."""
         self._post(partial(self._on_result, value))
 
     def _post(self, reply: Callable[[], None]) -> None:
@@ -77,7 +85,7 @@ class Job(Generic[T]):
 
 
 class WorkerPool:
-    """A thread pool whose replies wait until the main thread calls `deliver`."""
+    """A thread pool whose results wait in a queue until the main thread calls `deliver`."""
 
     def __init__(self, wake: Callable[[], None] = _ignore) -> None:
         """`wake` is called, on any thread, when there is something to deliver."""
@@ -90,19 +98,24 @@ class WorkerPool:
 
     @property
     def idle(self) -> bool:
+        """Whether every job has ended, and its end has been delivered."""
         return not self._running
 
     def start(
         self,
         work: Callable[[Job[T]], None],
-        hear: Callable[[T], None],
+        on_result: Callable[[T], None],
         *,
         failed: Callable[[Exception], None] = reraise,
         watch: Callable[[str, float], None] = _ignore,
         ended: Callable[[], None] = _ignore,
     ) -> Job[T]:
-        """Run `work` on a thread. The other functions are called on the main thread; `ended` even after a cancel."""
-        job = Job(self, hear, watch)
+        """Run `work` on a worker thread, and return its job.
+
+        The callbacks run on the main thread: `on_result` for each value sent, `failed` for an exception, `watch` for
+        progress, and `ended` last of all, even after a cancel.
+        """
+        job = Job(self, on_result, watch)
 
         def run() -> None:
             try:
@@ -130,19 +143,19 @@ class WorkerPool:
             self._unpaused.set()
 
     def deliver(self, *, wait: bool = False) -> None:
-        """Call the listeners of all the replies that have come, after waiting for one if asked to."""
+        """Run the callbacks of all queued replies. With `wait`, first block until a running job has one."""
         if wait and self._running:
             self._replies.get()()
         while not self._replies.empty():
             self._replies.get()()
 
     def finish(self) -> None:
-        """Deliver until no job is left, for callers with no event loop."""
+        """Deliver replies until no job is left, for callers with no event loop."""
         while self._running or not self._replies.empty():
             self.deliver(wait=True)
 
     def close(self) -> None:
-        """Cancel everything, wait for the threads to stop, and drop what they have said."""
+        """Cancel every job, wait for the threads to stop, and drop the undelivered replies."""
         for job in self._running:
             job.cancel()
         self._unpaused.set()

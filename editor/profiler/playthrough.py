@@ -22,9 +22,10 @@ from pyrelago.editor.scene.camera import Camera
 from pyrelago.fire.presentation.budget.costs import CostTimeline
 from pyrelago.fire.presentation.budget.director import FrameCost, unmanaged_fires
 from pyrelago.fire.presentation.budget.signals import GAME_FRAME_S
-from pyrelago.fire.presentation.sources.burn_map import GroundSampling, cap_sources
+from pyrelago.fire.presentation.sources.burn_map import GroundSampling
 from pyrelago.fire.presentation.sources.fire_sources import FireSources
 from pyrelago.fire.presentation.sources.records import EYE_HEIGHT_M
+from pyrelago.fire.presentation.sources.source_lists import cap_sources
 from pyrelago.fire.solver.islands import lit_islands
 from pyrelago.streaming.budget import MB, MemoryType, total_bytes
 from pyrelago.streaming.ranges import CAMERA_CHECK_INTERVAL_S

@@ -1,4 +1,4 @@
-"""Why something burned: the chain that leads to it from an ignition."""
+"""Why something burned: the chain of causes that leads to it from an ignition."""
 
 from __future__ import annotations
 
@@ -16,10 +16,12 @@ from pyrelago.fire.solver.result import Burn
 from pyrelago.world.core.arrays import Array
 
 Point = tuple[float, float, float]
-"""East and south of the island's origin, and between them the height above the ground."""
+"""x, the height above the ground, and z, in metres from the island's origin."""
 
 
 class SpreadMethod(StrEnum):
+    """The means by which fire got from one thing to the next."""
+
     IGNITION = "ignition"
     GROUND = "ground fire"
     CROWN = "crown fire"
@@ -30,18 +32,21 @@ class SpreadMethod(StrEnum):
 
 
 class CauseStep(NamedTuple):
-    """How fire came from one place to the next. `source` and `target` are objects, or None for the ground."""
+    """One link in a chain of causes: how and when fire got from one thing to the next.
+
+    `source` and `target` are objects' indices, or None for the ground.
+    """
 
     method: SpreadMethod
     time_s: float
     source: int | None
     target: int | None
     path: Array
-    """Its `Point`s, in the order that the fire took."""
+    """The `Point`s that the fire passed, in order."""
 
     @property
     def length_m(self) -> float:
-        """Over the map."""
+        """The horizontal length of the path."""
         return float(np.hypot(*np.diff(self.path[:, ::2], axis=0).T).sum())
 
 
@@ -57,44 +62,47 @@ _METHOD_BY_SEED_KIND = {
 
 
 def cause_chain(burn: Burn, subject: int | Cell) -> list[CauseStep]:
-    """From the ignition to an object or a cell. It is empty if that has not burnt."""
+    """Return the steps by which fire got from an ignition to an object or a cell; none if that has not burnt."""
     return [*_CauseTracer(burn).trace_back(subject)][::-1]
 
 
 def caught_s(burn: Burn, subject: int | Cell) -> float:
+    """Return when an object, given by its index, or a cell catches; infinity if it has not."""
     return float(burn.events.caught_s[subject] if isinstance(subject, int) else burn.layer.value(*subject))
 
 
 class _CauseTracer:
+    """Follows the causes that a burn records, from an object or a cell back to an ignition."""
+
     def __init__(self, burn: Burn) -> None:
         self._burn = burn
-        self._story = burn.events
+        self._events = burn.events
         self._grid = burn.layer.grid
 
     @cached_property
-    def _trails(self) -> GroundPathTracer:
-        return GroundPathTracer(self._burn.layer, self._story.seed_indices)
+    def _ground_paths(self) -> GroundPathTracer:
+        return GroundPathTracer(self._burn.layer, self._events.seed_indices)
 
     def trace_back(self, start: int | Cell) -> Iterator[CauseStep]:
         subject: int | Cell | None = start
-        seen = set()  # times fall along a chain, but a loop would hang a worker, so that is not left to trust
+        seen = set()  # times should fall along a chain, but a loop would hang a worker, so check
         while subject is not None and subject not in seen and (time_s := caught_s(self._burn, subject)) < math.inf:
             seen.add(subject)
             if isinstance(subject, int):
-                by, source = (int(self._story.burn_states[name][subject]) for name in ("by", "source"))
+                by, source = (int(self._events.burn_states[name][subject]) for name in ("by", "source"))
                 if by != records.BY_SEED:
-                    yield self._step(SpreadMethod.FLAME, time_s, cause := self._subject(by, source), subject)
+                    cause = self._subject(by, source)
+                    yield self._step(SpreadMethod.FLAME, time_s, cause, subject)
                     subject = cause
                     continue
             else:
-                source = int(self._story.seed_indices.value(*subject))
-                trail = self._trails.trace_back(subject)
-                if len(trail) > 1:
-                    yield CauseStep(
-                        SpreadMethod.GROUND, time_s, None, None, np.array([self._point(cell) for cell in trail[::-1]])
-                    )
-                subject = trail[-1]
-            seed = self._story.seeds[source]
+                source = int(self._events.seed_indices.value(*subject))
+                cells = self._ground_paths.trace_back(subject)
+                if len(cells) > 1:
+                    path = np.array([self._point(cell) for cell in reversed(cells)])
+                    yield CauseStep(SpreadMethod.GROUND, time_s, None, None, path)
+                subject = cells[-1]
+            seed = self._events.seeds[source]
             cause = self._subject(int(seed["by"]), int(seed["source"]))
             step = self._step(_METHOD_BY_SEED_KIND[int(seed["kind"])], float(seed["time_s"]), cause, subject)
             if cause is None and (step.method is SpreadMethod.BLAST or step.target is not None):
@@ -108,13 +116,13 @@ class _CauseTracer:
             return row - 1, column - 1
         return source if by == records.BY_OBJECT else None
 
-    def _step(self, way: SpreadMethod, time_s: float, source: int | Cell | None, target: int | Cell) -> CauseStep:
+    def _step(self, method: SpreadMethod, time_s: float, source: int | Cell | None, target: int | Cell) -> CauseStep:
         path = np.array([self._point(target if source is None else source), self._point(target)])
-        first, second = (one if isinstance(one, int) else None for one in (source, target))
-        return CauseStep(way, time_s, first, second, path)
+        first, second = (end if isinstance(end, int) else None for end in (source, target))
+        return CauseStep(method, time_s, first, second, path)
 
     def _point(self, subject: int | Cell) -> Point:
         if not isinstance(subject, int):
             return subject[1] * self._grid.spacing_m, 0.0, subject[0] * self._grid.spacing_m
-        shape = self._story.parts.objects["shape"][subject]
+        shape = self._events.parts.objects["shape"][subject]
         return shape["x"], (shape["bottom"] + shape["top"]) / 2, shape["z"]

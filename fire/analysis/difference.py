@@ -18,28 +18,34 @@ _SCALES_S = (5, 10, 30, 60, 120, 300, 600, 1800, 3600)
 
 @dataclass(frozen=True, eq=False)
 class BurnDifference:
-    """A value is NEWLY_BURNT, SPARED, or from −1 (sooner by `scale_s` or more) to 1. Where neither burns, infinity."""
+    """How much sooner or later each cell and object burns in a newer fire than in an older one.
+
+    A value runs from −1 (sooner by `scale_s` or more) to 1 (later by as much), or is NEWLY_BURNT or SPARED. It is
+    infinity where neither fire burns.
+    """
 
     ground: Layer
     objects: Array
-    """For each object of the newer fire."""
+    """A value for each object of the newer fire."""
     scale_s: float
     burn: Burn
+    """The newer fire."""
 
     @classmethod
     def between(cls, old: Burn, new: Burn) -> BurnDifference:
-        """Over the time that both have been solved to."""
-        old, shown, new = old.until(new.solved_to_s), new, new.until(old.solved_to_s)
+        """Compare two fires, over the time that both have been solved to."""
+        whole_new = new
+        old = old.until(new.solved_to_s)
+        new = new.until(old.solved_to_s)
         rects = {key: new.layer.grid.region_rect(key) for key in {*old.layer.regions, *new.layer.regions}}
         pairs = {key: (old.layer.read(rect), new.layer.read(rect)) for key, rect in rects.items()}
         ids = map(new.events.parts.id, range(len(new.events.parts)))
         objects = np.array([old.objects.get(id, math.inf) for id in ids]), new.events.caught_s
-        usual_s = max(
-            _typical_shift_s(*objects), *(_typical_shift_s(a[::4, ::4], b[::4, ::4]) for a, b in pairs.values()), 0
-        )
-        scale_s = next((scale for scale in _SCALES_S if scale >= usual_s), _SCALES_S[-1])
+        ground_shifts_s = [_typical_shift_s(before[::4, ::4], after[::4, ::4]) for before, after in pairs.values()]
+        typical_s = max([_typical_shift_s(*objects), *ground_shifts_s])
+        scale_s = next((scale for scale in _SCALES_S if scale >= typical_s), _SCALES_S[-1])
         regions = ((key, _encode(*pair, scale_s)) for key, pair in pairs.items())
-        return cls(Layer(ARRIVAL, new.layer.grid).with_regions(regions), _encode(*objects, scale_s), scale_s, shown)
+        return cls(Layer(ARRIVAL, new.layer.grid).with_regions(regions), _encode(*objects, scale_s), scale_s, whole_new)
 
 
 def _typical_shift_s(old: Array, new: Array) -> float:
@@ -50,6 +56,8 @@ def _typical_shift_s(old: Array, new: Array) -> float:
 def _encode(old: Array, new: Array, scale_s: float) -> Array:
     with np.errstate(invalid="ignore"):
         shift = ((new - old) / scale_s).clip(-1, 1)
-    before = np.isfinite(old)
-    now = np.isfinite(new)
-    return np.select([before & now, now, before], [shift, NEWLY_BURNT, SPARED], np.inf).astype(np.float32)
+    burnt_before = np.isfinite(old)
+    burnt_now = np.isfinite(new)
+    return np.select([burnt_before & burnt_now, burnt_now, burnt_before], [shift, NEWLY_BURNT, SPARED], np.inf).astype(
+        np.float32
+    )

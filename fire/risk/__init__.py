@@ -1,1 +1,1 @@
-"""Many runs of one scenario: what may burn, how soon and by which routes, and whether its rules hold."""
+"""Monte Carlo runs of a scenario: what may burn, how soon and by which routes, and whether its rules hold."""

@@ -24,20 +24,20 @@ from pyrelago.world.scenario.scenario import Scenario
 
 _PREVIEW_INTERVAL_S = 0.4
 _MAX_PREVIEW_SHARE = 0.1
-"""Of the time, at most this goes on maps that are not the last."""
+"""At most this share of the time goes on building previews of the maps."""
 
 
 class RuleVerdict(NamedTuple):
-    """On one rule."""
+    """How one rule fared over all the runs: how many it held in, and its worst outcome."""
 
     island: Island
     runs: int
     runs_held: int
     worst: RuleOutcome
     seed: int
-    """Of the run that had that finding."""
+    """The seed of the run with the worst outcome."""
     span_s: tuple[float, float]
-    """The earliest and latest of all findings."""
+    """The earliest and the latest time of all the runs' outcomes."""
 
 
 def assess_risk(
@@ -51,16 +51,17 @@ def assess_risk(
     progress: Progress = no_progress,
     so_far: Callable[[Risk], None] | None = None,
 ) -> Risk | Risks:
-    """Burn a scenario many times, on every island that it lights or on the one named.
+    """Burn a scenario many times, and return its risk maps for every island that it lights, or the one named.
 
-    The result is the same whoever does the work. `so_far` sees each island's sharpen in turn.
+    The result is the same on any number of threads or workers. `so_far` is given rougher maps on the way, for each
+    island in turn.
     """
     islands = _lit_islands(world, scenario) if island is None else [world.island(island)]
     risks = {
-        one.name: assess_island_risk(
-            world, scenario, one, runs, threads, scheduler, island_progress(progress, number, len(islands)), so_far
+        lit.name: assess_island_risk(
+            world, scenario, lit, runs, threads, scheduler, island_progress(progress, number, len(islands)), so_far
         )
-        for number, one in enumerate(islands)
+        for number, lit in enumerate(islands)
     }
     return Risks(risks) if len(risks) > 1 else risks[islands[0].name]
 
@@ -68,27 +69,28 @@ def assess_risk(
 def assess_island_risk(
     world: World,
     scenario: Scenario,
-    target: Island,
+    island: Island,
     runs: int | None = None,
     threads: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
     so_far: Callable[[Risk], None] | None = None,
 ) -> Risk:
-    """Burn a scenario many times on one of the islands that it lights."""
+    """Burn a scenario many times on one of the islands that it lights, and return the risk maps."""
     runs = _run_count(runs, scenario)
     lit = _lit_islands(world, scenario)
-    if all(one.id != target.id for one in lit):
-        names = " or ".join(repr(one.name) for one in lit)
-        raise InputError(f"{scenario.name!r} lights nothing on {target.name!r}. Give the island {names}.")
-    trial = MonteCarloBatch(world, scenario, target, maps=True, progress=_setup_progress(progress))
-    show_at = 0.0
-    with closing(accumulate_runs(trial, runs, _open_executor(trial, threads, scheduler), progress)) as tallies:
-        for tally in tallies:
-            if so_far and tally.runs < runs and (now := time.monotonic()) > show_at:
-                so_far(Risk.from_totals(trial, tally))
-                show_at = now + max(_PREVIEW_INTERVAL_S, (time.monotonic() - now) / _MAX_PREVIEW_SHARE)
-    return Risk.from_totals(trial, tally)
+    if all(other.id != island.id for other in lit):
+        names = " or ".join(repr(other.name) for other in lit)
+        raise InputError(f"{scenario.name!r} lights nothing on {island.name!r}. Give the island {names}.")
+    batch = MonteCarloBatch(world, scenario, island, makes_maps=True, progress=_setup_progress(progress))
+    next_preview_at = 0.0
+    with closing(accumulate_runs(batch, runs, _open_executor(batch, threads, scheduler), progress)) as running_totals:
+        for totals in running_totals:
+            now = time.monotonic()
+            if so_far and totals.runs < runs and now > next_preview_at:
+                so_far(Risk.from_totals(batch, totals))
+                next_preview_at = now + max(_PREVIEW_INTERVAL_S, (time.monotonic() - now) / _MAX_PREVIEW_SHARE)
+    return Risk.from_totals(batch, totals)
 
 
 def evaluate_rules(
@@ -100,24 +102,27 @@ def evaluate_rules(
     scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> Iterator[tuple[int, RuleVerdict]]:
-    """For each rule whose place is on an island that the scenario lights, its number and the verdict."""
+    """Burn a scenario many times, and yield the index and the verdict of each of its rules.
+
+    A rule whose place is on no island that the scenario lights is left out.
+    """
     runs = _run_count(runs, scenario)
     judged = set[int]()
     for island in _lit_islands(world, scenario):
         parts = part_table(island.objects, world.prefabs)
-        here = {
+        on_island = {
             number for number, rule in enumerate(scenario.rules) if kinds_named(rule.place, scenario, island, parts)
         }
-        if here - judged:
-            trial = MonteCarloBatch(world, scenario, island, maps=False, progress=_setup_progress(progress))
-            *_, tally = accumulate_runs(trial, runs, _open_executor(trial, threads, scheduler), progress)
-            for number in sorted(here - judged):
-                score = tally.scores[number]
+        if on_island - judged:
+            batch = MonteCarloBatch(world, scenario, island, makes_maps=False, progress=_setup_progress(progress))
+            *_, totals = accumulate_runs(batch, runs, _open_executor(batch, threads, scheduler), progress)
+            for number in sorted(on_island - judged):
+                score = totals.scores[number]
                 assert score.worst is not None
                 seed = seed_of_run(scenario, score.worst_run)
                 span_s = (score.earliest_s, score.latest_s)
                 yield number, RuleVerdict(island, runs, score.runs_held, score.worst, seed, span_s)
-            judged |= here
+            judged |= on_island
 
 
 def _run_count(runs: int | None, scenario: Scenario) -> int:
@@ -133,16 +138,17 @@ def _lit_islands(world: World, scenario: Scenario) -> list[Island]:
 
 
 def _setup_progress(progress: Progress) -> Progress:
+    """Wrap a progress callback so that all the setting up is reported as one stage, at 0."""
     return lambda stage, share: progress("Making ready", 0)
 
 
 def _open_executor(
-    trial: MonteCarloBatch, count: int | None, scheduler: str | None
+    batch: MonteCarloBatch, threads: int | None, scheduler: str | None
 ) -> AbstractContextManager[RunExecutor]:
     if scheduler is None:
-        return thread_executor(trial, count)
+        return thread_executor(batch, threads)
     try:
         from pyrelago.fire.risk.cluster import cluster_executor
     except ImportError as error:
         raise ExecutorError("A cluster needs Dask. Install Pyrelago with its extra: pyrelago[dask].") from error
-    return cluster_executor(trial, scheduler)
+    return cluster_executor(batch, scheduler)

@@ -1,4 +1,4 @@
-"""Sharing a trial's runs out among threads or a cluster's workers, and adding up what comes back."""
+"""Sharing a batch's runs among threads or a cluster's workers, and adding up their results."""
 
 from __future__ import annotations
 
@@ -18,63 +18,78 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import CancelledError, Progress
 
 _TASK_S = 0.25
+"""Each task is given enough runs to take about this long."""
 _MAX_RUNS_PER_TASK = 256
 _POLL_S = 0.05
-RUN_MEMORY_FACTOR = 4
-"""A thread may want this many times what the first run took, for a larger fire and its tally."""
+_RUN_MEMORY_FACTOR = 4
+"""A thread may need this many times the first run's memory, for a larger fire and its totals."""
 
 
 class ExecutorError(InputError):
-    """The work cannot be done as asked, whatever the world holds."""
+    """The runs cannot be carried out as asked, because of the options or the cluster and not the world."""
 
 
 class RunExecutor(NamedTuple):
+    """A pool of threads or a cluster, to which ranges of runs are submitted as tasks."""
+
     size: Callable[[], int]
-    """How many batches it can work on at once."""
+    """Returns how many tasks can be worked on at once."""
     submit: Callable[[range], Future[RunTotals]]
+    """Starts a task that solves the runs with these numbers."""
 
 
 def accumulate_runs(
-    trial: MonteCarloBatch, runs: int, hired: AbstractContextManager[RunExecutor], progress: Progress
+    batch: MonteCarloBatch, runs: int, open_executor: AbstractContextManager[RunExecutor], progress: Progress
 ) -> Generator[RunTotals, None, None]:
-    """Yields one and the same tally each time that it has grown. Few batches are out at once, which bounds memory."""
-    total = RunTotals()
-    given = 0
-    batch = 1
-    out = dict[Future[RunTotals], float]()
-    with hired as crew:
-        while total.runs < runs:
-            size = crew.size()
-            while given < runs and len(out) <= size:
-                count = max(min(batch, (runs - given) // (2 * size or 1)), 1)
-                out[crew.submit(range(given, given + count))] = time.monotonic()
-                given = given + count
-            progress(f"Burning {trial.scenario.name}" if size else "Waiting for a worker", total.runs / runs)
-            for future in wait(out, _POLL_S, FIRST_COMPLETED).done:
-                part = future.result()
-                taken_s = time.monotonic() - out.pop(future)
-                batch = min(int(part.runs * _TASK_S / max(taken_s, 1e-3)) + 1, 2 * batch, _MAX_RUNS_PER_TASK)
-                total.merge(part)
-                yield total
+    """Solve a number of runs on an executor, and yield the totals each time that they grow.
+
+    The same `RunTotals` object is yielded each time. Only a few tasks are in flight at once, which bounds memory.
+    """
+    totals = RunTotals()
+    submitted = 0
+    runs_per_task = 1
+    started_at: dict[Future[RunTotals], float] = {}
+    with open_executor as executor:
+        while totals.runs < runs:
+            size = executor.size()
+            while submitted < runs and len(started_at) <= size:
+                count = max(min(runs_per_task, (runs - submitted) // (2 * size or 1)), 1)
+                started_at[executor.submit(range(submitted, submitted + count))] = time.monotonic()
+                submitted += count
+            progress(f"Burning {batch.scenario.name}" if size else "Waiting for a worker", totals.runs / runs)
+            for future in wait(started_at, _POLL_S, FIRST_COMPLETED).done:
+                task_totals = future.result()
+                taken_s = time.monotonic() - started_at.pop(future)
+                runs_per_task = min(
+                    int(task_totals.runs * _TASK_S / max(taken_s, 1e-3)) + 1, 2 * runs_per_task, _MAX_RUNS_PER_TASK
+                )
+                totals.merge(task_totals)
+                yield totals
+
+
+def threads_that_fit(batch: MonteCarloBatch, free_bytes: float, max_threads: int) -> int:
+    """Return how many threads can run a batch in some free memory, from 1 to `max_threads`."""
+    return max(min(max_threads, int(free_bytes // (_RUN_MEMORY_FACTOR * batch.bytes_per_run + 1))), 1)
 
 
 @contextmanager
-def thread_executor(trial: MonteCarloBatch, count: int | None = None) -> Iterator[RunExecutor]:
-    """With no count, one for each core, as far as the memory allows. The kernels release the GIL."""
+def thread_executor(batch: MonteCarloBatch, count: int | None = None) -> Iterator[RunExecutor]:
+    """Open an executor of local threads, which run in parallel since the kernels release the GIL.
+
+    With no count there is one thread for each core, as far as the memory allows.
+    """
     if count is not None and not 1 <= count <= 1024:
         raise ExecutorError(f"There cannot be {count} threads. Give from 1 to 1,024.")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    size = count or max(
-        min(cores, psutil.virtual_memory().available // (RUN_MEMORY_FACTOR * trial.bytes_per_run + 1)), 1
-    )
-    over = threading.Event()
+    size = count or threads_that_fit(batch, psutil.virtual_memory().available, cores)
+    closed = threading.Event()
 
-    def go_on(stage: str, share: float) -> None:
-        if over.is_set():
+    def stop_if_closed(stage: str, share: float) -> None:
+        if closed.is_set():
             raise CancelledError
 
     with ThreadPoolExecutor(size, "pyrelago-risk") as pool:
         try:
-            yield RunExecutor(lambda: size, lambda numbers: pool.submit(trial.run, numbers, go_on))
+            yield RunExecutor(lambda: size, lambda numbers: pool.submit(batch.run, numbers, stop_if_closed))
         finally:
-            over.set()
+            closed.set()

@@ -1,4 +1,4 @@
-"""What a rule's place stands for: some ground, some objects, and spots for a player to stand on."""
+"""Resolving the name of a rule's place into its ground, its objects and points for a player to stand on."""
 
 from __future__ import annotations
 
@@ -23,71 +23,73 @@ _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 @dataclass(frozen=True, eq=False)
 class RulePlace:
-    """The ground, the objects and the standing room that a rule's place covers."""
+    """The ground, the objects and the standing points that a rule's named place covers."""
 
     rect: Rect
     ground: Array
-    """Which samples of that block are its own."""
+    """A mask of the samples in `rect` that belong to the place."""
     objects: Array
+    """The indices of the object parts that belong to the place."""
     sample_points: Array
-    """x and z from the island's origin: about a metre apart, or further over a large place."""
+    """Where a player may stand, as x and z from the island's origin: about a metre apart, or more in a large place."""
     edge: Array
-    """x and z all round it, close together. Some may lie inside."""
+    """Closely spaced x and z all round the place. Some may lie inside it."""
     zone: Zone | None = None
 
     def contains(self, x: Array, z: Array) -> Array:
-        """Which of some places lie in it. For an object's, the edge has all that matter."""
+        """Return which of some points lie in the place.
+
+        For an object none do, since its `edge` already has all the points that matter.
+        """
         return self.zone.contains(x, z) if self.zone else np.zeros(len(x), np.bool_)
 
 
 def place_names(scenario: Scenario, island: Island) -> list[str]:
-    """All but single parts."""
+    """List the names that a rule may give as its place on an island, apart from those of single parts."""
     zones = (zone.name for zone in island.zones)
-    return [
-        *zones,
-        *island.paths.by_name,
-        *_guards_on(scenario, island),
-        *sorted(island.objects.by_name, key=_natural_order),
-    ]
+    objects = sorted(island.objects.by_name, key=_natural_order)
+    return [*zones, *island.paths.by_name, *_guards_on(scenario, island), *objects]
 
 
 def _natural_order(name: str) -> tuple[str, int, str]:
-    """So that house-2 comes before house-10."""
+    """Return a sort key that puts house-2 before house-10."""
     return name.rstrip("0123456789"), len(name), name
 
 
 def kinds_named(name: str, scenario: Scenario, island: Island, parts: PartTable) -> list[str]:
-    """The kinds of thing on the island that have the name."""
-    has_it = {
+    """List the kinds of thing on an island that have a name, such as "a zone" and "a path"."""
+    matches = {
         "a zone": island.zone(name) is not None,
         "a path": name in island.paths.by_name,
         "a guard": name in _guards_on(scenario, island),
         "an object": name in parts.placement_indices or parts.index_of(name) is not None,
     }
-    return [kind for kind, has in has_it.items() if has]
+    return [kind for kind, found in matches.items() if found]
 
 
 def resolve_place(name: str, scenario: Scenario, island: Island, parts: PartTable) -> RulePlace:
-    """The name must have a meaning."""
+    """Return what a place's name covers on an island. Something there must have the name: see `kinds_named`."""
     shapes = parts.objects["shape"]
     if zone := _as_zone(name, scenario, island):
         objects = np.flatnonzero(zone.contains(shapes["x"], shapes["z"]))
-        stops, edge = (spots.clip(0, island.grid.extent_m) for spots in (_sample_points(zone), _edge_points(zone)))
-        return RulePlace(*_ground_mask(zone, island.grid), objects, stops, edge, zone)
+        samples, edge = (points.clip(0, island.grid.extent_m) for points in (_sample_points(zone), _edge_points(zone)))
+        return RulePlace(*_ground_mask(zone, island.grid), objects, samples, edge, zone)
     objects = parts.indices_of_placement(name) if name in parts.placement_indices else np.array([parts.index_of(name)])
-    stops = np.column_stack([shapes["x"][objects], shapes["z"][objects]])
-    return RulePlace(Rect(0, 0, 1, 1), np.zeros((1, 1), np.bool_), objects, stops, _footprint_points(shapes[objects]))
+    samples = np.column_stack([shapes["x"][objects], shapes["z"][objects]])
+    return RulePlace(Rect(0, 0, 1, 1), np.zeros((1, 1), np.bool_), objects, samples, _footprint_points(shapes[objects]))
 
 
 def _guards_on(scenario: Scenario, island: Island) -> dict[str, Guard]:
-    return {guard_name(at): one for at, one in enumerate(scenario.guards) if island.grid.cell_at(*one.route[0])}
+    return {
+        guard_name(index): guard for index, guard in enumerate(scenario.guards) if island.grid.cell_at(*guard.route[0])
+    }
 
 
 def _as_zone(name: str, scenario: Scenario, island: Island) -> Zone | None:
-    """A zone, or a path or a guard's route as one. Those can stray off the island, and are held to its edge."""
-    if way := island.paths.by_name.get(name):
-        line = way.centre_line
-        width_m = way.width_m
+    """Return the named zone, or the named path or guard's route as a strip that is clamped to the island."""
+    if path := island.paths.by_name.get(name):
+        line = path.centre_line
+        width_m = path.width_m
     elif guard := _guards_on(scenario, island).get(name):
         line = np.subtract(guard.route, island.grid.origin)
         width_m = 1.0
@@ -98,16 +100,19 @@ def _as_zone(name: str, scenario: Scenario, island: Island) -> Zone | None:
 
 
 def _ground_mask(zone: Zone, grid: Grid) -> tuple[Rect, Array]:
-    """However thin it is, it has the samples that its line passes nearest to."""
+    """Return a rectangle round a zone, and a mask of the zone's samples in it.
+
+    However thin the zone is, it has the samples that its line passes nearest to.
+    """
     margin_m = zone.width_m / 2 + grid.spacing_m
     corners = zone.outline
-    (left, top) = (corners.min(0) - margin_m) // grid.spacing_m
-    (right, bottom) = (corners.max(0) + margin_m) // grid.spacing_m
+    left, top = (corners.min(0) - margin_m) // grid.spacing_m
+    right, bottom = (corners.max(0) + margin_m) // grid.spacing_m
     rect = Rect(int(top), int(left), int(bottom) + 1, int(right) + 1).clipped(grid.rect)
     ground = np.zeros(rect.shape, np.bool_)
     for leg in [zone] if zone.is_area else _legs(zone):
-        (west, north) = leg.outline.min(0) - margin_m
-        (east, south) = leg.outline.max(0) + margin_m
+        west, north = leg.outline.min(0) - margin_m
+        east, south = leg.outline.max(0) + margin_m
         near = Rect(*(int(edge // grid.spacing_m) + 1 for edge in (north, west, south, east))).clipped(rect)
         rows, columns = np.ogrid[near.slices]
         ground[near.slices_in(rect)] |= leg.contains(columns * grid.spacing_m, rows * grid.spacing_m)
@@ -119,41 +124,42 @@ def _ground_mask(zone: Zone, grid: Grid) -> tuple[Rect, Array]:
 
 
 def _legs(zone: Zone) -> list[Zone]:
+    """Split a strip into one zone for each of its straight legs."""
     starts = range(max(len(zone.points) - 1, 1))
-    return [zone.model_copy(update={"points": zone.points[at : at + 2]}) for at in starts]
+    return [zone.model_copy(update={"points": zone.points[index : index + 2]}) for index in starts]
 
 
 def _sample_points(zone: Zone) -> Array:
-    """Places that are evenly spread over it."""
-    length_m = zone.corner_distances_m[-1]
+    """Return points that are evenly spread over a zone."""
     if not zone.is_area:
         return _strip_sample_points(zone)
     low, high = zone.outline.min(0), zone.outline.max(0)
     step_m = max(math.sqrt(zone.area_m2 / _MAX_SAMPLE_POINTS), (high - low).max() / _MAX_SAMPLE_POINTS, 1)
     x, z = np.meshgrid(*(np.arange(first + step_m / 2, last, step_m) for first, last in zip(low, high, strict=True)))
     inside = np.dstack([x, z])[zone.contains(x, z)]
-    return (
-        inside
-        if len(inside)
-        else zone.points_along(np.linspace(0, length_m, min(int(length_m) + 1, _MAX_SAMPLE_POINTS)))
-    )
+    if len(inside):
+        return inside
+    length_m = zone.corner_distances_m[-1]  # the area is a sliver, so its outline serves
+    return zone.points_along(np.linspace(0, length_m, min(int(length_m) + 1, _MAX_SAMPLE_POINTS)))
 
 
 def _strip_sample_points(zone: Zone) -> Array:
-    """Each station along the line is shifted sideways by the golden ratio's sequence, so any few cover the width."""
+    """Return points along a strip.
+
+    Each is shifted sideways by the golden ratio's sequence, so any few of them cover the width.
+    """
     length_m = zone.corner_distances_m[-1]
     count = min(int((length_m + 1) * max(zone.width_m, 1)), _MAX_SAMPLE_POINTS)
     along_m = np.linspace(0, length_m, count)
     ahead = zone.points_along(along_m + 0.5) - zone.points_along(along_m - 0.5)
     heading = np.arctan2(ahead[:, 1], ahead[:, 0]) if length_m else np.linspace(0, np.pi, count)
     aside_m = ((np.arange(count) * _GOLDEN_RATIO + 0.5) % 1 - 0.5) * zone.width_m
-    return np.asarray(
-        zone.points_along(along_m) + aside_m[:, None] * np.column_stack([-np.sin(heading), np.cos(heading)])
-    )
+    sideways = np.column_stack([-np.sin(heading), np.cos(heading)])
+    return np.asarray(zone.points_along(along_m) + aside_m[:, None] * sideways)
 
 
 def _edge_points(zone: Zone) -> Array:
-    """An area's outline; or both sides of each leg of a strip, and a circle round each of its corners."""
+    """Return points on an area's outline, or on both sides of a strip's legs and round its ends and bends."""
     corners = zone.outline
     legs = list(pairwise(corners))
     if zone.is_area:
@@ -161,11 +167,13 @@ def _edge_points(zone: Zone) -> Array:
     half_m = zone.width_m / 2
     angles = np.linspace(0, 2 * np.pi, 4 * math.ceil(np.pi * half_m / 2 / _EDGE_STEP_M), endpoint=False)
     circle = half_m * np.column_stack([np.cos(angles), np.sin(angles)])
-    ways = [(end - start) / (math.dist(start, end) or 1) for start, end in legs]
+    directions = [(end - start) / (math.dist(start, end) or 1) for start, end in legs]
     pieces = [corners[0] + circle, corners[-1] + circle]
-    for (start, end), way in zip(legs, ways, strict=True):
-        pieces += [_points_along(start, end) + side * half_m * np.array([-way[1], way[0]]) for side in (-1, 1)]
-    for corner, (before, after) in zip(corners[1:], pairwise(ways), strict=False):
+    for (start, end), direction in zip(legs, directions, strict=True):
+        pieces += [
+            _points_along(start, end) + side * half_m * np.array([-direction[1], direction[0]]) for side in (-1, 1)
+        ]
+    for corner, (before, after) in zip(corners[1:], pairwise(directions), strict=False):
         pieces.append(corner + circle[(circle @ before >= 0) & (circle @ after <= 0)])  # the outside of the bend
     return np.concatenate(pieces)
 
@@ -175,16 +183,16 @@ def _points_along(start: Array, end: Array) -> Array:
 
 
 def _footprint_points(shapes: Array) -> Array:
-    """Places all over the outlines of some objects, at most a metre apart."""
-    places = []
+    """Return points all over the footprints of some objects, at most a metre apart."""
+    points = []
     for shape in shapes:
         halves_m = shape["half_x"] + shape["radius"], shape["half_z"] + shape["radius"]
         along, across = np.meshgrid(*(np.linspace(-half_m, half_m, 2 * math.ceil(half_m) + 1) for half_m in halves_m))
         if shape["radius"]:
-            shrinking = shape["radius"] / np.hypot(along, across).clip(shape["radius"])
-            along = along * shrinking
-            across = across * shrinking
+            scale = shape["radius"] / np.hypot(along, across).clip(shape["radius"])
+            along = along * scale
+            across = across * scale
         x = shape["x"] + along * shape["cos"] - across * shape["sin"]
         z = shape["z"] + along * shape["sin"] + across * shape["cos"]
-        places.append(np.column_stack([x.ravel(), z.ravel()]))
-    return np.concatenate(places)
+        points.append(np.column_stack([x.ravel(), z.ravel()]))
+    return np.concatenate(points)

@@ -1,4 +1,4 @@
-"""A scenario may light several islands. Each has a fire of its own, and these bring the results together."""
+"""Support for scenarios that light several islands, each of which has a fire of its own."""
 
 from __future__ import annotations
 
@@ -16,24 +16,27 @@ T = TypeVar("T")
 
 
 def lit_islands(world: World, scenario: Scenario) -> list[Island]:
-    """The islands that a scenario's ignitions lie on, home first. An ignition that is on none is an `InputError`."""
+    """Return the islands that a scenario's ignitions lie on, home first.
+
+    An ignition on no island is an `InputError`.
+    """
     ids = {world.island_under(ignition).id for ignition in scenario.ignitions}
     return sorted((island for island in world.islands if island.id in ids), key=lambda island: island.id != world.home)
 
 
 def islands_to_burn(world: World, scenario: Scenario, name: str | None = None) -> list[Island]:
-    """The island that is named, or else all that the scenario lights. With nothing lit, it is the home island."""
+    """Return the named island, or else all that the scenario lights, or else the home island."""
     alight = lit_islands(world, scenario)
     return alight if alight and name is None else [world.island(name)]
 
 
 def island_progress(progress: Progress, number: int, count: int) -> Progress:
-    """The progress of one of several islands' work, as a part of the whole."""
+    """Return a callback that reports one island's progress as its part of the work on `count` islands."""
     return lambda stage, share: progress(stage, (number + share) / count)
 
 
 def merge_objects(by_island: Mapping[str, Mapping[str, T]]) -> dict[str, T]:
-    """Several islands' objects in one dictionary. An id that more than one has becomes `island: id`."""
+    """Merge several islands' dictionaries of objects. An id that more than one island has becomes `island: id`."""
     counts = Counter(id for objects in by_island.values() for id in objects)
     return {
         id if counts[id] == 1 else f"{island}: {id}": value
@@ -43,7 +46,7 @@ def merge_objects(by_island: Mapping[str, Mapping[str, T]]) -> dict[str, T]:
 
 
 def several_islands_error(what: str, names: Mapping[str, object]) -> InputError:
-    """The error for a map that is asked of several islands at once."""
+    """Return the error to raise when a single map is asked of a fire on several islands."""
     return InputError(
         f"The fire is on {' and '.join(map(repr, names))}, and each has its own grid. "
         f"Take `islands[name].{what}`, or name one with `island=`."

@@ -1,4 +1,4 @@
-"""The kernels' state as Python sees it: their arrays, room for those to grow, and checkpoints to go back to."""
+"""The Python side of the kernels' main loop: it owns their growing arrays, and keeps checkpoints to rewind to."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from pyrelago.fire.solver.cell_grid import CellGrid
 from pyrelago.fire.solver.core.records import (
+    DONE,
     END_OF_LIST,
     MAX_ADDED_PER_VISIT,
     NEEDS_GROUND,
@@ -26,116 +27,134 @@ from pyrelago.world.core.arrays import Array
 _INITIAL_CAPACITY = 4096
 _MAX_CHECKPOINTS = 32
 _MIN_VISITS_PER_OBJECT = 16
-"""A checkpoint copies every object, so there is at least this much work between two."""
+"""A checkpoint copies every object, so at least this many visits per object pass between two checkpoints."""
 
 
 class _Checkpoint(NamedTuple):
+    """A copy of the solver's state at the start of a tick."""
+
     tick: int
-    work: int
+    visits: int
     state: Array
     entries: Array
-    waiting: Array
+    queued: Array
     """The indices of the cells that were in the queue."""
-    waiting_cells: Array
-    town: tuple[Array, ...]
+    queued_values: Array
+    objects: tuple[Array, ...]
 
 
 class KernelRunner:
-    """Going back to a checkpoint restores the state exactly, so what follows is byte for byte a fresh solve."""
+    """Runs the kernels for one fire, supplies the ground and memory that they ask for, and can rewind them.
 
-    def __init__(self, field: CellGrid, town: ObjectState, last: KernelRunner | None = None) -> None:
-        """It starts with as much room as the `last` one came to need."""
-        self._field = field
-        self.objects = town
-        self._state = field.initial_state.copy()
-        self._state["heads"] = self._state["free"] = END_OF_LIST
+    Rewinding to a checkpoint restores the state exactly, so what follows is byte for byte a fresh solve.
+    """
+
+    def __init__(self, cell_grid: CellGrid, objects: ObjectState, previous: KernelRunner | None = None) -> None:
+        """The seed array starts as long as the `previous` runner's had grown."""
+        self._cell_grid = cell_grid
+        self.objects = objects
+        self._state = cell_grid.initial_state.copy()
+        self._state["heads"] = self._state["free_head"] = END_OF_LIST
         self._entries = np.zeros(0, QUEUE_ENTRY)
-        self._revisions = np.zeros(_INITIAL_CAPACITY, UNDO_ENTRY)
-        self._seeds: Array = np.zeros(len(last._seeds) if last else 16, SEED)
-        self._caught = np.zeros(_INITIAL_CAPACITY, np.int64)
+        self._undo_log = np.zeros(_INITIAL_CAPACITY, UNDO_ENTRY)
+        self._seeds: Array = np.zeros(len(previous._seeds) if previous else 16, SEED)
+        self._newly_lit = np.zeros(_INITIAL_CAPACITY, np.int64)
         self._checkpoints: list[_Checkpoint] = []
-        self.work = 0
-        """The visits that it took to get here."""
+        self.visits = 0
+        """The number of visits to cells and objects that led to the present state."""
 
     @property
     def tick(self) -> int:
-        """The clock: all that is due in an earlier tick has been done."""
+        """The present tick. All that was due in an earlier tick has been done."""
         return int(self._state["tick"][0])
 
     @property
     def is_idle(self) -> bool:
-        front = self._state[0]
-        return not (front["waiting"] or front["active"] or front["sown"] < front["seeds"])
+        """Whether no cell is queued, no object is active and no seed waits to be placed."""
+        state = self._state[0]
+        return not (state["queued"] or state["active_count"] or state["seeds_placed"] < state["seed_count"])
 
     @property
     def seeds(self) -> Array:
-        """They are only ever added to, so this view stays as it is."""
-        return self._seeds[: self._state["seeds"][0]]
+        """The seeds so far. Seeds are only ever appended, so this view does not change."""
+        return self._seeds[: self._state["seed_count"][0]]
 
     @property
     def nbytes(self) -> int:
-        saved = sum(array.nbytes for one in self._checkpoints for array in one.town)
+        """The memory that the seeds, the objects and the checkpoints' copies of the objects take."""
+        saved = sum(array.nbytes for checkpoint in self._checkpoints for array in checkpoint.objects)
         return self.seeds.nbytes + sum(array.nbytes for array in self.objects) + saved
 
     def queued_cells(self) -> Array:
-        """The indices of the cells in the queue."""
+        """Return the indices of the cells in the queue."""
         queued = self._entries.compress(self._entries["due"] >= self.tick)
         cells: Array = queued["cell"]
-        return cells.compress(self._field.flat_cells["due"][cells] == queued["due"])
+        return cells.compress(self._cell_grid.flat_cells["due"][cells] == queued["due"])
 
     def add_seed(self, seed: Array) -> None:
-        self._state["seeds_wanted"] = self._state["seeds"] + 1
-        self._make_room()
+        """Append a `SEED`, to be placed when the kernels next run."""
+        self._state["seeds_needed"] = self._state["seed_count"] + 1
+        self._grow_arrays()
         self._seeds[len(self.seeds)] = seed
-        self._state["seeds"] += 1
+        self._state["seed_count"] += 1
 
     def skip_to(self, tick: int) -> None:
+        """Move the clock forward to a tick while nothing is burning."""
         assert self.is_idle
         self._state["tick"] = tick
 
     def run(self, stop_tick: int, max_visits: int) -> float:
-        """Go on up to a stop, or until that much work is done. Returns the earliest time that was written."""
+        """Run until `stop_tick`, or until about `max_visits` are done, and return the earliest time written."""
         state = self._state
-        field = self._field
-        conditions = self._field.conditions
-        water = pack_water(conditions.water, field.grid)
+        cell_grid = self._cell_grid
+        conditions = self._cell_grid.conditions
+        water = pack_water(conditions.water, cell_grid.grid)
         state["earliest_s"] = np.inf
         state["visits"] = 0
-        state["guarded"] = conditions.has_barriers
+        state["has_barriers"] = conditions.has_barriers
         while True:
-            state["throwers"] = bool(field.detailed_blocks)
-            spread = FrontState(state[0], field.flat_cells, self._entries, self._revisions, self._seeds, water)
-            sites, stands, heights, bends = field.flat_maps
-            land = GroundState(
-                sites, stands, heights, bends, self.objects.falls_left, conditions.fuels, field.touched, self._caught
+            state["has_emitters"] = bool(cell_grid.detailed_blocks)
+            front = FrontState(state[0], cell_grid.flat_cells, self._entries, self._undo_log, self._seeds, water)
+            details, trees, heights, building_winds = cell_grid.flat_maps
+            ground = GroundState(
+                details,
+                trees,
+                heights,
+                building_winds,
+                self.objects.falls_left,
+                conditions.fuels,
+                cell_grid.touched,
+                self._newly_lit,
             )
-            status = ticks.run_ticks(spread, land, self.objects, conditions.wind_keys, stop_tick, max_visits)
-            if not status:
+            status = ticks.run_ticks(front, ground, self.objects, conditions.wind_keys, stop_tick, max_visits)
+            if status == DONE:
                 break
             if status == NEEDS_GROUND:
-                field.fill_around(int(state["stuck_at"][0]))
+                cell_grid.fill_around(int(state["unfilled_cell"][0]))
             else:
-                self._make_room()
-        self.work += int(state["visits"][0])
+                self._grow_arrays()
+        self.visits += int(state["visits"][0])
         return float(state["earliest_s"][0])
 
     def checkpoint(self) -> None:
+        """Save the present state for `rewind`, unless the last checkpoint is too recent."""
         last = self._checkpoints[-1] if self._checkpoints else None
-        if last and (
-            last.tick == self.tick or self.work - last.work < _MIN_VISITS_PER_OBJECT * len(self.objects.burn_states)
-        ):
+        min_visits = _MIN_VISITS_PER_OBJECT * len(self.objects.burn_states)
+        if last and (last.tick == self.tick or self.visits - last.visits < min_visits):
             return
         if len(self._checkpoints) == _MAX_CHECKPOINTS:
             del self._checkpoints[1::2]
-        self._state["checkpoint_s"] = self.tick * self._field.conditions.settings.tick_s
-        waiting = self.queued_cells()
-        town = tuple(array.copy() for array in self._changing())
-        copies = self._state.copy(), self._entries.copy(), waiting, self._field.flat_cells.take(waiting), town
-        self._checkpoints.append(_Checkpoint(self.tick, self.work, *copies))
+        self._state["checkpoint_s"] = self.tick * self._cell_grid.conditions.settings.tick_s
+        queued = self.queued_cells()
+        objects = tuple(array.copy() for array in self._mutable_object_arrays())
+        copies = self._state.copy(), self._entries.copy(), queued, self._cell_grid.flat_cells.take(queued), objects
+        self._checkpoints.append(_Checkpoint(self.tick, self.visits, *copies))
 
-    def work_kept(self, tick: float) -> int:
-        """How much of the work would stand after `rewind`."""
-        return self.work if tick >= self.tick else max(one.work for one in self._checkpoints if one.tick <= tick)
+    def visits_kept(self, tick: float) -> int:
+        """Return how many of the visits so far would still stand after rewinding to a tick."""
+        if tick >= self.tick:
+            return self.visits
+        return max(checkpoint.visits for checkpoint in self._checkpoints if checkpoint.tick <= tick)
 
     def rewind(self, tick: float) -> None:
         """Go back to the last checkpoint that is no later than this tick, if the clock has passed it."""
@@ -144,40 +163,42 @@ class KernelRunner:
         while self._checkpoints[-1].tick > tick:
             self._checkpoints.pop()
         saved = self._checkpoints[-1]
-        cells = self._field.flat_cells
-        revised = self._revisions[saved.state["revised"][0] : self._state["revised"][0]]
-        indices, first = np.unique(revised["cell"], return_index=True)
+        cells = self._cell_grid.flat_cells
+        undo = self._undo_log[saved.state["undo_count"][0] : self._state["undo_count"][0]]
+        indices, first = np.unique(undo["cell"], return_index=True)
         for name in ("time", "path", "corner", "seed"):
-            cells[name][indices] = revised[name][first]
-        self._field.touch(indices)
-        self._field.unburn_from(saved.tick)
+            cells[name][indices] = undo[name][first]
+        self._cell_grid.touch(indices)
+        self._cell_grid.unburn_from(saved.tick)
         for name in ("time", "path", "corner", "seed", "due"):
-            cells[name][saved.waiting] = saved.waiting_cells[name]
-        for array, copy in zip(self._changing(), saved.town, strict=True):
+            cells[name][saved.queued] = saved.queued_values[name]
+        for array, copy in zip(self._mutable_object_arrays(), saved.objects, strict=True):
             array[:] = copy
         self._state = saved.state.copy()
         self._entries = saved.entries.copy()
-        self.work = saved.work
+        self.visits = saved.visits
         self._seeds = self.seeds.copy()
 
-    def _changing(self) -> tuple[Array, ...]:
-        """As bytes, which are copied far sooner than records."""
-        town = self.objects
-        return tuple(array.view(np.uint8) for array in (town.burn_states, town.rooms, town.active, town.falls_left))
+    def _mutable_object_arrays(self) -> tuple[Array, ...]:
+        """Return the objects' arrays that a fire changes, as bytes, which are copied much faster than records."""
+        objects = self.objects
+        return tuple(
+            array.view(np.uint8) for array in (objects.burn_states, objects.rooms, objects.active, objects.falls_left)
+        )
 
-    def _make_room(self) -> None:
+    def _grow_arrays(self) -> None:
         state = self._state[0]
-        self._revisions = _with_capacity(self._revisions, state["revised"] + MAX_ADDED_PER_VISIT)
-        self._seeds = _with_capacity(self._seeds, state["seeds_wanted"])
-        self._caught = _with_capacity(self._caught, state["caught"] + 1)
-        if state["spare"] < MAX_ADDED_PER_VISIT:
+        self._undo_log = _with_capacity(self._undo_log, state["undo_count"] + MAX_ADDED_PER_VISIT)
+        self._seeds = _with_capacity(self._seeds, state["seeds_needed"])
+        self._newly_lit = _with_capacity(self._newly_lit, state["newly_lit"] + 1)
+        if state["free_count"] < MAX_ADDED_PER_VISIT:
             size = len(self._entries)
             more = np.zeros(max(size, _INITIAL_CAPACITY), QUEUE_ENTRY)
             more["due"] = NOT_QUEUED
             more["next"] = np.arange(size + 1, size + len(more) + 1)
-            more["next"][-1] = state["free"]
-            state["free"] = size
-            state["spare"] += len(more)
+            more["next"][-1] = state["free_head"]
+            state["free_head"] = size
+            state["free_count"] += len(more)
             self._entries = np.concatenate([self._entries, more])
 
 
@@ -185,5 +206,5 @@ def _with_capacity(array: Array, count: int) -> Array:
     if count <= len(array):
         return array
     larger = np.zeros(2 * count, array.dtype)
-    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # as bytes, records are copied far sooner
+    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # bytes are copied much faster than records
     return larger

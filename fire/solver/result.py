@@ -18,24 +18,29 @@ ARRIVAL = LayerKind("arrival", np.dtype("<f4"), default=math.inf)
 
 @dataclass(frozen=True)
 class Burn:
-    """An immutable result. Later results of one solver share the regions that did not change."""
+    """A solved fire on one island: when it reaches each cell and object.
+
+    A burn never changes. Later results of one solver share the regions that did not change.
+    """
 
     layer: Layer
     solved_to_s: float
-    """How far the fire has been followed; infinity once it is out."""
+    """The time up to which the fire has been solved; infinity once it is out."""
     events: FireEvents
 
     @property
     def arrival(self) -> Array:
-        """float32 seconds on the island's grid, infinity where unburnt."""
+        """When the fire reaches each sample of the island's grid, as float32 seconds; infinity where it does not."""
         return self.layer.read()
 
     @cached_property
     def burned_cells(self) -> int:
+        """The number of cells that the fire reaches."""
         return sum(int(np.isfinite(region.read()).sum()) for region in self.layer.regions.values())
 
     @property
     def burned_area_m2(self) -> float:
+        """The area of the cells that the fire reaches."""
         return self.burned_cells * self.layer.grid.spacing_m**2
 
     @cached_property
@@ -46,7 +51,7 @@ class Burn:
         return {self.events.parts.id(index): float(times_s[index]) for index in order.tolist()}
 
     def until(self, time_s: float) -> Burn:
-        """The fire as far as it has come at this time."""
+        """Return the fire as far as it has come at a time."""
         if time_s >= self.solved_to_s:
             return self
         times = ((key, region.read()) for key, region in self.layer.regions.items())
@@ -56,25 +61,28 @@ class Burn:
 
 @dataclass(frozen=True)
 class Burns:
-    """The result of a fire on several islands. Its figures are of them all."""
+    """A solved fire on several islands, with figures that cover them all."""
 
     islands: dict[str, Burn]
-    """By name."""
+    """Each island's burn, by the island's name."""
 
     @property
     def arrival(self) -> Array:
+        """Raises `InputError`, because each island has its own grid. Use `islands[name].arrival`."""
         raise several_islands_error("arrival", self.islands)
 
     @property
     def burned_cells(self) -> int:
-        return sum(one.burned_cells for one in self.islands.values())
+        """The number of cells that the fire reaches, on all islands."""
+        return sum(burn.burned_cells for burn in self.islands.values())
 
     @property
     def burned_area_m2(self) -> float:
-        return sum(one.burned_area_m2 for one in self.islands.values())
+        """The area that the fire reaches, on all islands."""
+        return sum(burn.burned_area_m2 for burn in self.islands.values())
 
     @cached_property
     def objects(self) -> dict[str, float]:
         """When each object that burns catches, earliest first."""
-        joined = merge_objects({name: one.objects for name, one in self.islands.items()})
+        joined = merge_objects({name: burn.objects for name, burn in self.islands.items()})
         return dict(sorted(joined.items(), key=lambda item: item[1]))

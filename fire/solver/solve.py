@@ -1,4 +1,4 @@
-"""Burning a scenario from start to end, in one call."""
+"""Solving a scenario from start to end in one call, and loading the kernels beforehand."""
 
 import math
 from dataclasses import replace
@@ -32,8 +32,8 @@ def burn(
     """Solve a scenario's fire on every island that it lights, or on the one named, by default until it is out."""
     islands = islands_to_burn(world, scenario, island)
     burns = {
-        one.name: burn_island(world, scenario, one, until_s, island_progress(progress, number, len(islands)))
-        for number, one in enumerate(islands)
+        target.name: burn_island(world, scenario, target, until_s, island_progress(progress, number, len(islands)))
+        for number, target in enumerate(islands)
     }
     return Burns(burns) if len(burns) > 1 else burns[islands[0].name]
 
@@ -50,24 +50,18 @@ def burn_island(
 
 
 def kernels_are_loaded() -> bool:
+    """Return whether `load_kernels` has finished, so that a solve will not wait for the compiler."""
     return bool(load_kernels.cache_info().currsize)
 
 
 @cache
 def load_kernels() -> None:
     """Compile the kernels, or load them from the cache, so that the first real fire does not wait for that."""
-    kit = PrefabLibrary(
-        (
-            Prefab(
-                id="block",
-                name="block",
-                parts=(Part(id="block", size=(2, 2, 2), solid=True),),
-                rooms=(Room(size=(1, 1, 1), shell=("block",)),),
-            ),
-        )
-    )
+    part = Part(id="block", size=(2, 2, 2), solid=True)
+    prefab = Prefab(id="block", name="block", parts=(part,), rooms=(Room(size=(1, 1, 1), shell=("block",)),))
+    objects = IslandObjects((Placement(name="block", prefab="block"),))
     island = Island.blank(Grid(4, 4)).with_values(height=np.ones((4, 4)))
-    world = World((replace(island, objects=IslandObjects((Placement(name="block", prefab="block"),))),), prefabs=kit)
+    world = World((replace(island, objects=objects),), prefabs=PrefabLibrary((prefab,)))
     scenario = Scenario(name="warm-up", ignitions=(Ignition(x=0, z=0),), wind=Wind(speed_m_s=1))
     solver = Solver(FireConditions.from_world(world, scenario, world.island()))
     solver.advance(1)

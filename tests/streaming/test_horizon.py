@@ -18,7 +18,9 @@ def test_only_the_nearest_islands_are_loaded_until_the_map_wants_all(workers):
     for everything, count in ((False, 10), (True, 30), (False, 10)):
         horizon.update(world, world.island("island"), everything=everything)
         workers.finish()
-        assert [one.island_id for one in horizon.in_sight] == [f"isle-{number}" for number in range(1, 11)]
+        assert [silhouette.island_id for silhouette in horizon.in_sight] == [
+            f"isle-{number}" for number in range(1, 11)
+        ]
         assert len(horizon.loaded) == count
 
 
@@ -39,7 +41,7 @@ def test_a_silhouette_needs_no_region_file(workers, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("used_gb", "standing"),
+    ("used_gb", "status"),
     [
         (3.99, BudgetStatus.FINE),
         (4, BudgetStatus.OVER_HALF),
@@ -48,5 +50,5 @@ def test_a_silhouette_needs_no_region_file(workers, tmp_path):
         (8.01, BudgetStatus.OVER_BUDGET),
     ],
 )
-def test_of_the_default_card_under_4_gb_is_fine_and_6_is_a_warning(used_gb, standing):
-    assert budget_status(used_gb * GB, world_of((2, 2)).budgets.gpu_gb) is standing
+def test_of_the_default_card_under_4_gb_is_fine_and_6_is_a_warning(used_gb, status):
+    assert budget_status(used_gb * GB, world_of((2, 2)).budgets.gpu_gb) is status

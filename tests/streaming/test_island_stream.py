@@ -23,12 +23,12 @@ from tests.support import ROCK, with_plants, world_of
 
 SIDE = 2560
 ORIGIN = (-300.0, 900.0)
-PLACES = st.tuples(st.floats(-900, SIDE + 300), st.floats(300, SIDE + 1500))
+POSITIONS = st.tuples(st.floats(-900, SIDE + 300), st.floats(300, SIDE + 1500))
 
 
 @pytest.fixture(scope="module")
-def saved(tmp_path_factory):
-    """At 1 m, regions are wanted within 640 m, so most of the 25 are not."""
+def saved_world(tmp_path_factory):
+    """Save a world of 25 regions. At a spacing of 1 m they are wanted within 640 m, so most are not."""
     z, x = np.ogrid[:SIDE, :SIDE]
     world = world_of((SIDE, SIDE), 1, ORIGIN, height=20 + x / 64 + z / 32, material=1 + (x // 100 + z // 100) % 2)
     folder = tmp_path_factory.mktemp("stream")
@@ -36,21 +36,21 @@ def saved(tmp_path_factory):
     return folder
 
 
-def late_workers():
-    """Every load is done the moment that it is asked for, so whatever follows before `deliver` makes it late."""
+def instant_workers():
+    """Create a pool that runs each job at once, so that any change before `deliver` makes its result late."""
     workers = WorkerPool()
     workers._pool = SimpleNamespace(submit=lambda run: run())
     return workers
 
 
-def opened(folder, workers):
+def open_stream(folder, workers):
     world = open_world(folder)
     stream = IslandStream(workers, world, world.island(), CacheStats())
     workers.finish()
     return world, stream
 
 
-def touching(tile_m, radius_m, west, north, east, south):
+def tiles_near(tile_m, radius_m, west, north, east, south):
     """The tiles within a distance of a box, which is in metres from the island's origin."""
     return {
         (row, column)
@@ -68,7 +68,7 @@ def wanted_after(path, tile_m, radius_m, slack_m):
     for x, z in path:
         west, north = (x - ORIGIN[0]) // 128 * 128, (z - ORIGIN[1]) // 128 * 128
         box = west, north, west + 128, north + 128
-        wanted = touching(tile_m, radius_m, *box) | wanted & touching(tile_m, radius_m + slack_m, *box)
+        wanted = tiles_near(tile_m, radius_m, *box) | wanted & tiles_near(tile_m, radius_m + slack_m, *box)
     return wanted
 
 
@@ -76,30 +76,30 @@ def in_memory(layer):
     return {key for key, region in layer.regions.items() if region.peek() is not None}
 
 
-@given(st.lists(st.tuples(PLACES, st.booleans()), min_size=1, max_size=6))
-def test_for_any_path_the_resident_set_settles_to_exactly_the_wanted_set(saved, steps):
+@given(st.lists(st.tuples(POSITIONS, st.booleans()), min_size=1, max_size=6))
+def test_for_any_path_the_resident_set_settles_to_exactly_the_wanted_set(saved_world, steps):
     workers = WorkerPool()
-    world, stream = opened(saved, workers)
-    for place, delivers in steps:
-        stream.move_camera(*place)
+    world, stream = open_stream(saved_world, workers)
+    for position, delivers in steps:
+        stream.move_camera(*position)
         if delivers:
             workers.deliver()
     workers.finish()
     workers.close()
-    path = [place for place, _ in steps]
+    path = [position for position, _ in steps]
     island = world.island()
     resident = stream.resident()
     assert in_memory(island.height) == in_memory(island.material) == wanted_after(path, 512, 640, 128)
     assert set(resident.plants) == wanted_after(path, 128, 400, 128) & set(island.plants.chunks)
     x, z = np.subtract(path[-1], ORIGIN)
-    assert touching(128, 400, x, z, x, z) & set(island.plants.chunks) <= set(resident.plants)
+    assert tiles_near(128, 400, x, z, x, z) & set(island.plants.chunks) <= set(resident.plants)
     assert TileState.QUEUED not in {*resident.region_states.values(), *resident.chunk_states.values()}
 
 
-@given(st.lists(PLACES | st.sampled_from(["paint", "undo", "deliver"]), min_size=2, max_size=10))
-def test_a_late_load_never_revives_an_evicted_or_an_edited_tile(saved, steps):
-    workers = late_workers()
-    world, stream = opened(saved, workers)
+@given(st.lists(POSITIONS | st.sampled_from(["paint", "undo", "deliver"]), min_size=2, max_size=10))
+def test_a_late_load_never_revives_an_evicted_or_an_edited_tile(saved_world, steps):
+    workers = instant_workers()
+    world, stream = open_stream(saved_world, workers)
     versions = [world.island()]
     path = []
     for step in [(900, 2000), *steps, "deliver"]:
@@ -114,7 +114,8 @@ def test_a_late_load_never_revives_an_evicted_or_an_edited_tile(saved, steps):
         else:
             path.append(step)
             stream.move_camera(*step)
-        stream.update(world, island := versions[-1])
+        island = versions[-1]
+        stream.update(world, island)
         resident = stream.resident()
         keys = wanted_after(path, 512, 640, 128)
         current = {layer.regions[key] for layer in (island.height, island.material) for key in keys}
@@ -126,67 +127,66 @@ def test_a_late_load_never_revives_an_evicted_or_an_edited_tile(saved, steps):
 
 @given(st.floats(0.5, 8), st.lists(st.tuples(st.integers(-3, 40), st.integers(-3, 40)), min_size=1, max_size=5))
 def test_wanted_regions_never_need_the_same_place_in_the_textures(spacing_m, chunks):
-    reach = StreamingRange.for_regions(Grid(8000, 8000, spacing_m))
+    region_range = StreamingRange.for_regions(Grid(8000, 8000, spacing_m))
     wanted = []
     for chunk in itertools.accumulate(chunks, lambda at, to: np.add(at, np.sign(np.subtract(to, at)))):
-        wanted = reach.wanted_tiles(chunk, wanted)
-        assert len({(row % reach.max_tiles_across, column % reach.max_tiles_across) for row, column in wanted}) == len(
-            wanted
-        )
+        wanted = region_range.wanted_tiles(chunk, wanted)
+        across = region_range.max_tiles_across
+        assert len({(row % across, column % across) for row, column in wanted}) == len(wanted)
 
 
-def test_nothing_is_done_within_a_chunk_or_loaded_twice_across_its_edge(saved, workers):
-    world = open_world(saved)
-    tally = CacheStats()
-    stream = IslandStream(workers, world, world.island(), tally)
+def test_nothing_is_done_within_a_chunk_or_loaded_twice_across_its_edge(saved_world, workers):
+    world = open_world(saved_world)
+    stats = CacheStats()
+    stream = IslandStream(workers, world, world.island(), stats)
     for x in (970, 990):
         stream.move_camera(x, 2000)
         workers.finish()
     resident = stream.resident()
-    hits = tally.hits
-    misses = tally.misses
+    hits = stats.hits
+    misses = stats.misses
     stream.move_camera(1100, 1930)
     assert stream.resident() is resident
     for x in (970, 990, 970):
         stream.move_camera(x, 2000)
-    assert (tally.misses, stream.queued) == (misses, 0)
-    assert tally.hits > hits
+    assert (stats.misses, stream.queued) == (misses, 0)
+    assert stats.hits > hits
 
 
-def test_leaving_lets_go_of_everything_and_coming_back_is_a_miss(saved, workers):
-    world = open_world(saved)
-    tally = CacheStats()
+def test_leaving_lets_go_of_everything_and_coming_back_is_a_miss(saved_world, workers):
+    world = open_world(saved_world)
+    stats = CacheStats()
     misses = [0]
     for _ in range(2):
-        stream = IslandStream(workers, world, world.island(), tally)
+        stream = IslandStream(workers, world, world.island(), stats)
         stream.move_camera(900, 2000)
         workers.finish()
         assert (len(stream.resident().models), stream.errors) == (3, [])
         stream.close()
         assert all(region.peek() is None for region in world.island().regions())
-        misses.append(tally.misses)
+        misses.append(stats.misses)
     assert misses[2] == 2 * misses[1] > 100
 
 
 def test_loads_go_in_order_and_stop_when_they_are_no_longer_wanted(workers):
-    begun = threading.Event()
-    go_on = threading.Event()
+    started = threading.Event()
+    release = threading.Event()
     loaded = []
 
     def load(key):
         loaded.append(key)
         if key == "held up":
-            begun.set()
-            go_on.wait()
+            started.set()
+            release.wait()
         return key.upper()
 
-    residency = StreamingCache(workers, load, CacheStats())
-    residency.request(["held up", "never"])
-    begun.wait()
-    residency.request(["near", "far"])
-    go_on.set()
+    cache = StreamingCache(workers, load, CacheStats())
+    cache.request(["held up", "never"])
+    started.wait()
+    cache.request(["near", "far"])
+    release.set()
     workers.finish()
-    assert (loaded, residency.resident) == (["held up", "near", "far"], {"near": "NEAR", "far": "FAR"})
+    assert (loaded, cache.resident) == (["held up", "near", "far"], {"near": "NEAR", "far": "FAR"})
 
 
 def test_tiles_are_wanted_nearest_first():
@@ -196,8 +196,8 @@ def test_tiles_are_wanted_nearest_first():
     assert all(nearer < further + 0.6 for nearer, further in itertools.pairwise(distances))
 
 
-def test_plants_stand_on_the_ground_and_the_overview_answers_for_far_ground(saved, workers):
-    world, stream = opened(saved, workers)
+def test_plants_stand_on_the_ground_and_the_overview_answers_for_far_ground(saved_world, workers):
+    world, stream = open_stream(saved_world, workers)
     stream.move_camera(0, 1000)
     workers.finish()
     resident = stream.resident()
@@ -209,54 +209,50 @@ def test_plants_stand_on_the_ground_and_the_overview_answers_for_far_ground(save
     assert (4, 4) not in in_memory(world.island().height)
 
 
-def test_an_edit_survives_eviction_and_shows_in_the_overview(saved, workers):
-    world, stream = opened(saved, workers)
+def test_an_edit_survives_eviction_and_shows_in_the_overview(saved_world, workers):
+    world, stream = open_stream(saved_world, workers)
     island = world.island().with_layer(world.island().material.write(np.full((20, 20), ROCK), 10, 10))
     stream.update(world, island)
-    for place in ((0, 1000), (2200, 3400), (0, 1000)):
-        stream.move_camera(*place)
+    for position in ((0, 1000), (2200, 3400), (0, 1000)):
+        stream.move_camera(*position)
         workers.finish()
-        assert (
-            stream.resident().terrain.material.value(16, 16)
-            == stream.overview_cache.overviews["material"][2, 2]
-            == ROCK
-        )
+        material = stream.resident().terrain.material
+        assert material.value(16, 16) == stream.overview_cache.overviews["material"][2, 2] == ROCK
 
 
-def test_damaged_files_are_named_and_the_rest_loads(saved, workers, tmp_path):
-    folder = shutil.copytree(saved, tmp_path / "world")
-    harmed = [next(folder.glob(name)) for name in ("*/*/material/0_0.*", "*/*/plants/5_5.*", "prototypes/oak*")]
-    harmed[0].write_bytes(b"oops")
-    harmed[1].unlink()
-    harmed[2].write_bytes(harmed[2].read_bytes()[:-9])
-    _, stream = opened(folder, workers)
+def test_damaged_files_are_named_and_the_rest_loads(saved_world, workers, tmp_path):
+    folder = shutil.copytree(saved_world, tmp_path / "world")
+    damaged = [next(folder.glob(name)) for name in ("*/*/material/0_0.*", "*/*/plants/5_5.*", "prototypes/oak*")]
+    damaged[0].write_bytes(b"oops")
+    damaged[1].unlink()
+    damaged[2].write_bytes(damaged[2].read_bytes()[:-9])
+    _, stream = open_stream(folder, workers)
     stream.move_camera(ORIGIN[0] + 600, ORIGIN[1] + 600)
     workers.finish()
     resident = stream.resident()
-    assert [sum(str(path) in fault for fault in stream.errors) for path in harmed] == [1, 1, 1]
+    assert [sum(str(path) in error for error in stream.errors) for path in damaged] == [1, 1, 1]
     assert [key for key, state in resident.region_states.items() if state is TileState.MISSING] == [(0, 0)]
     assert [key for key, state in resident.chunk_states.items() if state is TileState.MISSING] == [(5, 5)]
     assert resident.models[0].levels[0].colours[0, 0] == pytest.approx((1, 0, 0.8))
-    assert (stream.regions.intact_island().height.value(5, 5), stream.regions.intact_island().height.value(0, 640)) == (
-        0,
-        30,
-    )
+    height = stream.regions.intact_island().height
+    assert (height.value(5, 5), height.value(0, 640)) == (0, 30)
 
 
-def test_an_edit_is_no_cache_hit_and_leaves_the_plants_elsewhere_standing(saved, workers):
-    world = open_world(saved)
-    tally = CacheStats()
-    stream = IslandStream(workers, world, island := world.island(), tally)
+def test_an_edit_is_no_cache_hit_and_leaves_the_plants_elsewhere_standing(saved_world, workers):
+    world = open_world(saved_world)
+    stats = CacheStats()
+    island = world.island()
+    stream = IslandStream(workers, world, island, stats)
     stream.move_camera(0, 1000)
     workers.finish()
-    standing = stream.resident().plants
-    hits = tally.hits
+    plants_before = stream.resident().plants
+    hits = stats.hits
     stream.update(world, island.with_layer(island.height.write(np.full((1, 1), 99), 2500, 2500)))
-    assert (stream.resident().plants.keys(), tally.hits) == (standing.keys(), hits)
+    assert (stream.resident().plants.keys(), stats.hits) == (plants_before.keys(), hits)
 
 
-def test_two_threads_that_read_a_region_at_once_hold_the_same_array(saved):
-    region = open_world(saved).island().height.regions[0, 0]
+def test_two_threads_that_read_a_region_at_once_hold_the_same_array(saved_world):
+    region = open_world(saved_world).island().height.regions[0, 0]
     both = threading.Barrier(2)
     source = region.source
     region.source = SimpleNamespace(fetch=lambda region: (both.wait(), source.fetch(region))[1])
@@ -267,4 +263,4 @@ def test_two_threads_that_read_a_region_at_once_hold_the_same_array(saved):
 
 def test_an_island_thinner_than_its_overviews_step_can_be_stood_on(workers, tmp_path):
     save_world(world_of((2, 2049)), tmp_path)
-    assert height_at(opened(tmp_path, workers)[1].resident().terrain, 3000, 1) == 10
+    assert height_at(open_stream(tmp_path, workers)[1].resident().terrain, 3000, 1) == 10

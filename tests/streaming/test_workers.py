@@ -6,30 +6,30 @@ import pytest
 
 
 def test_work_runs_elsewhere_and_is_heard_on_the_delivering_thread(workers):
-    heard = []
+    idents = []
     workers.start(
-        lambda job: job.send(threading.get_ident()), lambda ident: heard.extend([ident, threading.get_ident()])
+        lambda job: job.send(threading.get_ident()), lambda ident: idents.extend([ident, threading.get_ident()])
     )
     workers.finish()
-    assert heard[0] != heard[1] == threading.get_ident()
+    assert idents[0] != idents[1] == threading.get_ident()
 
 
 def test_after_a_cancel_the_work_stops_and_even_a_sent_reply_is_dropped(workers):
     sent = threading.Event()
-    go_on = threading.Event()
+    release = threading.Event()
     log = []
 
     def work(job):
         job.send("late")
         sent.set()
-        go_on.wait()
+        release.wait()
         job.progress("stage", 0.5)
         log.append("went on")
 
     job = workers.start(work, log.append, ended=lambda: log.append("ended"))
     sent.wait()
     job.cancel()
-    go_on.set()
+    release.set()
     workers.finish()
     assert log == ["ended"]
 
@@ -41,10 +41,10 @@ def test_an_error_that_nobody_listens_for_is_raised_on_the_main_thread(workers):
 
 
 def test_a_paused_pool_holds_its_jobs_at_their_next_check(workers):
-    begun = threading.Event()
+    started = threading.Event()
     log = []
     with workers.paused():
-        workers.start(lambda job: (begun.set(), job.send("done")), log.append)
-        assert not begun.wait(0.05)
+        workers.start(lambda job: (started.set(), job.send("done")), log.append)
+        assert not started.wait(0.05)
     workers.finish()
     assert log == ["done"]

@@ -18,7 +18,7 @@ from pyrelago.editor.export.godot.terrain import MARGIN, outline_data, overview_
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_texels
-from pyrelago.fire.presentation.sources.flames import effect_records
+from pyrelago.fire.presentation.sources.objects import effect_records
 from pyrelago.fire.presentation.sources.records import EXPLOSION
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.result import Burn

@@ -1,4 +1,4 @@
-"""The most particle systems that a fire wants at once, for players who stand at given places."""
+"""The most particle systems that a fire wants at once, for players who stand at given viewpoints."""
 
 import math
 
@@ -6,40 +6,44 @@ import numpy as np
 
 from pyrelago.fire.presentation.sources.burn_map import GroundSampling
 from pyrelago.fire.presentation.sources.fire_sources import FireSources
-from pyrelago.fire.presentation.sources.flames import distance_to_source
+from pyrelago.fire.presentation.sources.flames import bounding_radius_m, distance_to_source
 from pyrelago.fire.presentation.sources.front_scan import PLANT_WEIGHT
 from pyrelago.fire.presentation.sources.records import FIRST_GROUND_ID
+from pyrelago.fire.presentation.sources.source_lists import concatenate_sources
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import kernel
 
 _VIEWPOINTS_PER_BATCH = 64
-"""Each viewpoint is tried only against the fires round its batch, so a long street costs no more for each metre."""
+"""Each viewpoint is tested only against the fires round its batch, so a long street costs no more for each metre."""
 
 
-def peak_system_demand(blaze: FireSources, eyes: Array, until_s: float = math.inf) -> tuple[Array, Array]:
-    """For each viewpoint, the count and its time. It is never less than the director's, however the player came there.
+def peak_system_demand(fire: FireSources, viewpoints: Array, until_s: float = math.inf) -> tuple[Array, Array]:
+    """Return, for each viewpoint, the most particle systems that fires want at once, and when.
 
-    So a fire counts out to the hysteresis, and by the nearest that its flames ever come.
+    The count is never less than the director's, however the player came there. So a fire counts out to the hysteresis,
+    and by the nearest that its flames ever come.
     """
-    rules = blaze.presentation
-    counts = np.zeros(len(eyes), np.int64)
-    peaks_s = np.zeros(len(eyes))
-    reach_m = float(rules.middle_m + rules.hysteresis_m)
-    shapes = blaze.objects["shape"]
-    sampling = GroundSampling(0.0, float(until_s), float(rules.front_pitch_m), plant_weight=PLANT_WEIGHT)
-    widths_m = shapes["half_x"] + shapes["half_z"] + shapes["radius"]
-    for first in range(0, len(eyes), _VIEWPOINTS_PER_BATCH):
+    settings = fire.presentation
+    counts = np.zeros(len(viewpoints), np.int64)
+    peaks_s = np.zeros(len(viewpoints))
+    reach_m = float(settings.middle_m + settings.hysteresis_m)
+    shapes = fire.objects["shape"]
+    sampling = GroundSampling(0.0, float(until_s), float(settings.front_pitch_m), plant_weight=PLANT_WEIGHT)
+    radii_m = shapes["half_x"] + shapes["half_z"] + shapes["radius"]
+    for first in range(0, len(viewpoints), _VIEWPOINTS_PER_BATCH):
         batch = slice(first, first + _VIEWPOINTS_PER_BATCH)
-        low, high = eyes[batch, ::2].min(0), eyes[batch, ::2].max(0)
-        (x, z) = (low + high) / 2
+        low, high = viewpoints[batch, ::2].min(0), viewpoints[batch, ::2].max(0)
+        x, z = (low + high) / 2
         half_m = (high - low).max() / 2 + reach_m
-        objects = blaze.objects[np.maximum(abs(shapes["x"] - x), abs(shapes["z"] - z)) < half_m + widths_m]
-        ground = blaze.burn_map.sources(blaze.burn_map.rect_around((x, z), half_m + 4 * rules.front_pitch_m), sampling)
-        sources = np.concatenate([objects.view(np.uint8), ground.view(np.uint8)]).view(ground.dtype)
+        objects = fire.objects[np.maximum(abs(shapes["x"] - x), abs(shapes["z"] - z)) < half_m + radii_m]
+        ground = fire.burn_map.sources(fire.burn_map.rect_around((x, z), half_m + 4 * settings.front_pitch_m), sampling)
+        sources = concatenate_sources([objects, ground])
         times_s = np.concatenate([sources["out_s"], sources["caught_s"]])
         order = np.argsort(times_s, kind="stable")[: np.count_nonzero(times_s <= until_s)]
-        found = counts[batch], peaks_s[batch]
-        _sweep_events(sources, order, times_s, np.array(eyes[batch], float), reach_m, rules.front_fires, *found)
+        results = counts[batch], peaks_s[batch]
+        _sweep_events(
+            sources, order, times_s, np.array(viewpoints[batch], float), reach_m, settings.front_fires, *results
+        )
     return counts, peaks_s
 
 
@@ -48,30 +52,37 @@ def _sweep_events(
     sources: Array,
     order: Array,
     times_s: Array,
-    eyes: Array,
+    viewpoints: Array,
     reach_m: float,
-    most_ground: int,
+    max_ground_fires: int,
     counts: Array,
     peaks_s: Array,
 ) -> None:
-    """`times_s` has when each source goes out, and then when each catches."""
+    """Find each viewpoint's peak, by counting the near sources in and out in order of time.
+
+    `times_s` has when each source goes out, followed by when each catches. `order` sorts those events.
+    """
     near = np.empty(len(sources), np.bool_)
-    for at in range(len(eyes)):
+    for viewpoint in range(len(viewpoints)):
+        x, y, z = viewpoints[viewpoint, 0], viewpoints[viewpoint, 1], viewpoints[viewpoint, 2]
         for index in range(len(sources)):
             source = sources[index]
-            shape = sources[index]["shape"]
-            widest_m = shape["half_x"] + shape["half_z"] + shape["radius"] + reach_m
-            near[index] = abs(shape["x"] - eyes[at, 0]) < widest_m and abs(shape["z"] - eyes[at, 2]) < widest_m
+            shape = source["shape"]
+            bound_m = bounding_radius_m(source) + reach_m
+            near[index] = abs(shape["x"] - x) < bound_m and abs(shape["z"] - z) < bound_m
             if near[index]:
                 top_m = max(shape["top"], source["plant_m"])
-                near[index] = distance_to_source(source, 0.0, top_m, (eyes[at, 0], eyes[at, 1], eyes[at, 2])) < reach_m
-        objects = ground = 0
+                near[index] = distance_to_source(source, 0.0, top_m, (x, y, z)) < reach_m
+        objects = 0
+        ground = 0
         for event in order:
             index, change = (event, -1) if event < len(sources) else (event - len(sources), 1)
             if near[index]:
-                on_ground = sources[index]["id"] >= FIRST_GROUND_ID
-                objects = objects + change * (not on_ground)
-                ground = ground + change * on_ground
-                if objects + min(ground, most_ground) > counts[at]:
-                    counts[at] = objects + min(ground, most_ground)
-                    peaks_s[at] = times_s[event]
+                if sources[index]["id"] >= FIRST_GROUND_ID:
+                    ground += change
+                else:
+                    objects += change
+                demand = objects + min(ground, max_ground_fires)
+                if demand > counts[viewpoint]:
+                    counts[viewpoint] = demand
+                    peaks_s[viewpoint] = times_s[event]

@@ -1,4 +1,4 @@
-"""Compiling the presentation's kernels, so that the main thread never has to."""
+"""Compiling the presentation's kernels ahead of time, so that the main thread never has to."""
 
 from functools import cache
 
@@ -18,19 +18,16 @@ from pyrelago.world.scenario.scenario import Scenario
 
 @cache
 def warm_up() -> None:
+    """Compile or load the kernels that run every frame, by calling each on an empty fire. Call this on a worker."""
     world = flat_world(8)
-    nothing = np.zeros(0, SOURCE)
+    no_sources = np.zeros(0, SOURCE)
     origin = (0.0, 0.0, 0.0)
     island = world.island()
     settings = settings_record(world.presentation)
-    air = AirField.from_conditions(
-        FireConditions.from_world(world, Scenario(name="warm-up"), island),
-        FlowMap(),
-        island.wind.read(),
-        island.height.read(),
-    )
+    conditions = FireConditions.from_world(world, Scenario(name="warm-up"), island)
+    air = AirField.from_conditions(conditions, FlowMap(), island.wind.read(), island.height.read())
     air.winds_at(np.zeros((1, 2)), 0)
-    fires = FireDirector(world.presentation).step(nothing, nothing, origin, 0)
-    smoke = smoke_volumes(settings, (nothing, nothing), np.zeros(0, ROOM_SMOKE), air, 0, SmokeFilter())
+    fires = FireDirector(world.presentation).step(no_sources, no_sources, origin, 0)
+    smoke = smoke_volumes(settings, (no_sources, no_sources), np.zeros(0, ROOM_SMOKE), air, 0, SmokeFilter())
     view = SpriteView(origin, np.zeros((4, 3)), 0.0, True, origin, 1.0)
-    SpriteBatch(1).build(settings, air, view, fires, unmanaged_fires(nothing, 0), smoke, np.zeros(0, EFFECT))
+    SpriteBatch(1).build(settings, air, view, fires, unmanaged_fires(no_sources, 0), smoke, np.zeros(0, EFFECT))

@@ -1,4 +1,4 @@
-"""The maps from which a game can spread the ground's fire on the GPU."""
+"""The texture maps from which a shader can spread the ground fire on the GPU."""
 
 from __future__ import annotations
 
@@ -20,76 +20,91 @@ from pyrelago.world.objects.parts import NO_INDEX, OBJECT_SHAPE
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 MAX_SIDE = 513
-"""The most samples that the maps have a side."""
+"""The most samples along one side of the maps."""
 NEVER_S = 1e9
-"""Stands for infinity, which a shader cannot do sums with."""
+"""The time that represents infinity, which a shader cannot compute with."""
+_WINDOW_MARGIN = 16
+"""The samples that the maps reach past the burnt ground, on each side."""
 
 
 @dataclass(frozen=True, eq=False)
 class SpreadMaps:
+    """The four-channel maps, over one rectangle of an island, that spread.frag reads."""
+
     conditions: FireConditions
     rect: Rect
     combustion: Array
-    """The calm rate, the wind response, and the wind that the slope acts as, east and south."""
+    """The rate of spread in calm air, the wind response, and the east and south wind that the slope acts as."""
     flow: Array
-    """The matrix that the scenario's wind goes through, less the share of painted wind."""
+    """The 2 × 2 matrix that bends the scenario's wind, scaled down by the weight of painted wind."""
     extras: Array
-    """Painted wind, east and south; when a seed lights the sample; and from when it is wet."""
+    """The painted wind, east and south; when a seed lights the sample; and from when the sample is wet."""
     solved_s: Array
-    """The solver's times, which the spread does not read."""
+    """The solver's arrival times in the rectangle, for comparison. The GPU's spread does not read them."""
     solved_outside: Layer
-    """The solver's times outside the maps."""
+    """The solver's arrival times outside the rectangle."""
 
     @classmethod
     def build(cls, burn: Burn, conditions: FireConditions, flow: FlowMap) -> SpreadMaps:
-        """Ignitions, embers, crowns and objects are not the ground's rule, so their seeds are the solver's.
+        """Build the maps over the ground that a solved fire burns.
 
-        So are the times beside a wall and beyond an ignition's reach, which the maps have no room for.
+        The GPU runs only the ground's rule, so fire from ignitions, embers, crowns and objects is seeded at the
+        solver's times. So are samples beside a wall or beyond an ignition's reach, which the maps cannot describe.
         """
         island = conditions.island
-        rules = conditions.params[0]
-        rect = _window(burn)
-        margin = rect.grown(1).clipped(island.grid.rect)
-        height = island.height.read(margin)
-        rises = np.dstack([np.gradient(height, island.grid.spacing_m, axis=axis) for axis in (1, 0)])[
-            rect.slices_in(margin)
-        ]
+        params = conditions.params[0]
+        rect = _choose_window(burn)
+        padded = rect.grown(1).clipped(island.grid.rect)
+        inner = rect.slices_in(padded)
+        height = island.height.read(padded)
+        slopes = np.dstack([np.gradient(height, island.grid.spacing_m, axis=axis) for axis in (1, 0)])[inner]
+        from_solver = _beside_walls(conditions, rect) | _out_of_reach(conditions, rect)
+
         fuels = conditions.fuels[island.material.read(rect)]
-        calm_m_s = fuels["spread_m_s"] * rules["dryness"] * island.flammability.read(rect)
-        calm_m_s *= (calm_m_s >= rules["min_spread_m_s"]) & (height[rect.slices_in(margin)] > SEA_LEVEL_M)
-        wind = island.wind.read(rect)
+        calm_m_s = fuels["spread_m_s"] * params["dryness"] * island.flammability.read(rect)
+        calm_m_s *= (calm_m_s >= params["min_spread_m_s"]) & (height[inner] > SEA_LEVEL_M)
+        calm_m_s[from_solver] = 0
+        combustion = np.dstack([calm_m_s, fuels["wind_response"], slopes * params["slope_wind_m_s"]])
+
         solved_s = burn.layer.read(rect)
-        sown_s = burn.events.seeds["time_s"].astype(np.float32)[burn.events.seed_indices.read(rect)]
-        solvers = _beside_walls(conditions, rect) | _out_of_reach(conditions, rect)
-        seeded_s = np.where((solved_s == sown_s) | (solvers & np.isfinite(solved_s)), solved_s, NEVER_S)
-        calm_m_s[solvers] = 0
-        maps = (
-            np.dstack([calm_m_s, fuels["wind_response"], rises * rules["slope_wind_m_s"]]),
-            _flow_on_arrival(flow, rect, burn, solved_s) * (1 - wind[..., 2:]),
-            np.dstack([wind[..., :2] * wind[..., 2:], seeded_s, _wet_from_s(conditions, rect)]),
+        seed_times_s = burn.events.seeds["time_s"].astype(np.float32)[burn.events.seed_indices.read(rect)]
+        seeded_s = np.where((solved_s == seed_times_s) | (from_solver & np.isfinite(solved_s)), solved_s, NEVER_S)
+        painted = island.wind.read(rect)
+        matrices = _flow_on_arrival(flow, rect, burn, solved_s) * (1 - painted[..., 2:])
+        extras = np.dstack([painted[..., :2] * painted[..., 2:], seeded_s, _wet_from_s(conditions, rect)])
+        return cls(
+            conditions,
+            rect,
+            combustion=combustion.astype(np.float32),
+            flow=matrices.astype(np.float32),
+            extras=extras.astype(np.float32),
+            solved_s=solved_s,
+            solved_outside=burn.layer.write(np.full(rect.shape, np.inf, np.float32), rect.top, rect.left),
         )
-        beyond = burn.layer.write(np.full(rect.shape, np.inf, np.float32), rect.top, rect.left)
-        combustion, matrices, extras = (one.astype(np.float32) for one in maps)
-        return cls(conditions, rect, combustion, matrices, extras, solved_s, beyond)
 
     def step_times_s(self) -> tuple[float, float]:
-        """About the least time in which the fire crosses a sample, which is as far as one pass can take it; and how
-        much later than a sample a neighbour may burn and still improve it, which is about its drift.
+        """Estimate the two times that pace the GPU's passes.
+
+        The first is about the least time in which the fire crosses a sample, which is as far as one pass can take it.
+        The second is how much later than a sample a neighbour may burn and still improve that sample's time, which is
+        about the drift of the fire's ellipse.
         """
-        rules = self.conditions.params[0]
-        (calm_m_s, response, *slope) = np.moveaxis(self.combustion, -1, 0)
+        params = self.conditions.params[0]
+        calm_m_s, response, *slope = np.moveaxis(self.combustion, -1, 0)
         wind_m_s = self.conditions.wind_keys["speed_m_s"].max() * np.linalg.norm(self.flow, axis=2) / np.sqrt(2)
-        push = rules["midflame_share"] * (wind_m_s + np.linalg.norm(self.extras[..., :2], axis=2)) + np.hypot(*slope)
-        if not (burns := (calm_m_s > 0) & np.isfinite(self.solved_s)).any():
+        painted_m_s = np.linalg.norm(self.extras[..., :2], axis=2)
+        effective_wind_m_s = params["midflame_share"] * (wind_m_s + painted_m_s) + np.hypot(*slope)
+        burns = (calm_m_s > 0) & np.isfinite(self.solved_s)
+        if not burns.any():
             return 60.0, 0.0
-        heads_s = rules["spacing_m"] / (calm_m_s * (1 + response * push))[burns]
-        most = float(rules["max_length_to_breadth"])
-        ratio = (0.936 * np.exp(0.2566 * push[burns].clip(0, 40)) - 0.397).clip(1, most)
-        return float(0.9 * heads_s.min()), float(np.quantile(heads_s * 2 * (ratio**2 - 1), 0.1))
+        crossing_s = params["spacing_m"] / (calm_m_s * (1 + response * effective_wind_m_s))[burns]
+        max_ratio = float(params["max_length_to_breadth"])
+        ratio = (0.936 * np.exp(0.2566 * effective_wind_m_s[burns].clip(0, 40)) - 0.397).clip(1, max_ratio)
+        return float(0.9 * crossing_s.min()), float(np.quantile(crossing_s * 2 * (ratio**2 - 1), 0.1))
 
 
 def _beside_walls(conditions: FireConditions, rect: Rect) -> Array:
-    """The samples of a block from which a step may meet a wall."""
+    """Mask the samples of a rectangle from which a step of the fire may meet a wall."""
     spacing_m = float(conditions.island.grid.spacing_m)
     walls = conditions.parts.objects["shape"][wall_parts(conditions.parts, conditions.settings)]
     walls["radius"] += 1.5 * (spacing_m + WALL_MARGIN_M)
@@ -100,13 +115,14 @@ def _beside_walls(conditions: FireConditions, rect: Rect) -> Array:
 
 
 def _out_of_reach(conditions: FireConditions, rect: Rect) -> Array:
-    """The samples of a block that fire from some ignition may be barred from."""
+    """Mask the samples of a rectangle that lie beyond the reach of some ignition."""
     grid = conditions.island.grid
     spacing_m = float(grid.spacing_m)
     beyond = np.zeros(rect.shape, np.bool_)
-    for one in conditions.ignitions:
-        if one.reach_m:
-            shape = np.array([spot_shape(one, grid, one.reach_m + one.radius_m * (not one.dynamite))], OBJECT_SHAPE)
+    for ignition in conditions.ignitions:
+        if ignition.reach_m:
+            reach_m = ignition.reach_m if ignition.dynamite else ignition.reach_m + ignition.radius_m
+            shape = np.array([spot_shape(ignition, grid, reach_m)], OBJECT_SHAPE)
             outside = np.ones(rect.shape, np.uint8)
             mark_solids(shape, rect.left * spacing_m, rect.top * spacing_m, spacing_m, outside)
             beyond |= outside == 1
@@ -114,7 +130,7 @@ def _out_of_reach(conditions: FireConditions, rect: Rect) -> Array:
 
 
 def _flow_on_arrival(flow: FlowMap, rect: Rect, burn: Burn, solved_s: Array) -> Array:
-    """The flow over a block, without the bend of a building that has fallen by the time that the fire comes."""
+    """Read the flow over a rectangle, without the effect of buildings that fall before the fire arrives."""
     buildings = flow.buildings(rect)
     if not buildings.size:
         return flow.read(rect)
@@ -122,30 +138,36 @@ def _flow_on_arrival(flow: FlowMap, rect: Rect, burn: Burn, solved_s: Array) -> 
     return np.where(fallen[..., None], flow.read_hills(rect), flow.read(rect))
 
 
-def _window(burn: Burn) -> Rect:
-    """It holds all that the solver burns, with a margin; or failing that, the rows and columns that it burns first."""
+def _choose_window(burn: Burn) -> Rect:
+    """Return a rectangle round all that a fire burns, or if that is too large, round what it burns first."""
     grid = burn.layer.grid
-    first = burn.events.seeds["shape"][0]
-    row, column = (round(first[axis] / grid.spacing_m) for axis in "zx")
+    first_seed = burn.events.seeds["shape"][0]
+    row, column = (round(first_seed[axis] / grid.spacing_m) for axis in "zx")
     around = Rect(row, column, row + 1, column + 1).grown(MAX_SIDE - 1).clipped(grid.rect)
     times_s = burn.layer.read(around)
-    span = []
-    for axis, start, origin in ((1, row, around.top), (0, column, around.left)):
-        earliest_s = times_s.min(axis)
-        lines = origin + np.argsort(earliest_s, kind="stable")[: min(np.isfinite(earliest_s).sum(), MAX_SIDE - 32)]
-        low, high = int(lines.min(initial=start)), int(lines.max(initial=start))
-        side = min(high - low + 33, MAX_SIDE) | 1
-        span.append(((low + high + 1 - side) // 2, (low + high + 1 - side) // 2 + side))
-    return Rect(span[0][0], span[1][0], span[0][1], span[1][1]).clipped(grid.rect)
+    top, bottom = _window_span(times_s.min(1), around.top, row)
+    left, right = _window_span(times_s.min(0), around.left, column)
+    return Rect(top, left, bottom, right).clipped(grid.rect)
+
+
+def _window_span(earliest_s: Array, offset: int, seed_line: int) -> tuple[int, int]:
+    """Return the window's start and stop on one axis, given when each row or column from `offset` on first burns."""
+    count = min(np.isfinite(earliest_s).sum(), MAX_SIDE - 2 * _WINDOW_MARGIN)
+    lines = offset + np.argsort(earliest_s, kind="stable")[:count]
+    low, high = int(lines.min(initial=seed_line)), int(lines.max(initial=seed_line))
+    side = min(high - low + 1 + 2 * _WINDOW_MARGIN, MAX_SIDE) | 1
+    start = (low + high + 1 - side) // 2
+    return start, start + side
 
 
 def _wet_from_s(conditions: FireConditions, rect: Rect) -> Array:
+    """Return the time from which each sample of a rectangle is wet, or `NEVER_S`."""
     grid = conditions.island.grid
     wet_s = np.full(rect.shape, NEVER_S)
     z, x = np.mgrid[rect.slices] * grid.spacing_m
     for shape, time_s in pack_water(conditions.water, grid).tolist():
-        middle_x, middle_z, cos, sin, half_m, _, radius_m, *_ = shape
-        along = (x - middle_x) * cos + (z - middle_z) * sin
-        across = (z - middle_z) * cos - (x - middle_x) * sin
+        centre_x, centre_z, cos, sin, half_m, _, radius_m, *_ = shape
+        along = (x - centre_x) * cos + (z - centre_z) * sin
+        across = (z - centre_z) * cos - (x - centre_x) * sin
         np.minimum(wet_s, time_s, out=wet_s, where=np.hypot((abs(along) - half_m).clip(0), across) <= radius_m)
     return wet_s

@@ -1,4 +1,4 @@
-"""A frame's flames, smoke and effects as one list of sprites, from far to near, for sprite.vert to move and shape."""
+"""A frame's flames, smoke and effects as one batch of sprites, which sprite.vert moves and shapes."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from pyrelago.fire.solver.wind.velocity import wind_at
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import inlined, kernel, routine
 
-PARTICLE, BOARD, PUFF, FIREBALL, CLOUD = range(5)
-"""The forms of sprite."""
+FLAME_PARTICLE, FLAME_BILLBOARD, SMOKE_PUFF, FIREBALL, DUST_CLOUD = range(5)
+"""The forms of sprite, as sprite.vert numbers them."""
 SPRITE = np.dtype(
     [
         (name, "f4")
@@ -25,75 +25,91 @@ SPRITE = np.dtype(
             ("x", "y", "z", "form"),
             ("along_m", "up_m", "across_m", "turn"),  # half of its emitter's size; a puff has its loft as its turn
             ("strength", "flame_m", "chance", "index"),  # a puff has its soot in place of flame_m
-            ("east", "south", "count", "note"),  # the wind; then what burns and its tier, or an age
+            ("east", "south", "count", "note"),  # the wind; `note` packs a fire's kind and tier, or is an age
         )
         for name in names
     ]
 )
+"""One sprite, or an emitter of `count` sprites, as four vec4 attributes."""
 _DEPTH_BINS = 1024
 _NEAREST_M = 0.5
 _BINS_PER_OCTAVE = 64
 
 
 class SpriteView(NamedTuple):
-    """What the sprites are laid out for."""
+    """The camera and the moment that a batch of sprites is built for."""
 
     eye: Position
     planes: Array
-    """The inward unit normals of the view's four sides."""
+    """The inward unit normals of the view frustum's four sides."""
     time_s: float
     show_simulated: bool
-    """Whether fires that are only simulated get a billboard too."""
+    """Whether burning objects beyond the last tier get a billboard too."""
     viewpoint: Position
+    """The player's eyes, from which tiers are measured. The camera's `eye` may be elsewhere."""
     smoke_fill: float
-    """The solid angle that smoke may cover, counting each layer."""
+    """The solid angle that smoke may cover, counting overdraw."""
 
 
 class SpriteBatch:
-    """All its memory is taken once. Past its room, the farthest are left out."""
+    """Builds each frame's sprites, sorted from far to near, in buffers that are allocated once.
 
-    def __init__(self, room: int) -> None:
-        self._emitters = np.zeros(room, SPRITE)
-        self._rows = np.zeros(room, SPRITE)
-        self._depths = np.zeros(room, np.int32)
+    Past its capacity, the farthest sprites are left out.
+    """
+
+    def __init__(self, capacity: int) -> None:
+        self._emitters = np.zeros(capacity, SPRITE)
+        self._rows = np.zeros(capacity, SPRITE)
+        self._depths = np.zeros(capacity, np.int32)
         self._ends = np.zeros(_DEPTH_BINS, np.int64)
 
     def build(
-        self, settings: Array, air: AirField, view: SpriteView, fires: Array, far: Array, smoke: Array, effects: Array
+        self,
+        settings: Array,
+        air: AirField,
+        view: SpriteView,
+        fires: Array,
+        far_fires: Array,
+        smoke: Array,
+        effects: Array,
     ) -> Array:
-        """Rows of 16 floats. `far` has fires that no tier manages, which are drawn only beyond the last tier."""
-        count = _emit(settings, air, view, fires, far, smoke, effects, self._emitters)
+        """Return the frame's sprites as rows of 16 floats, which are valid until the next call.
+
+        `far_fires` are those that the director does not manage. They are drawn only beyond the last tier.
+        """
+        count = _emit(settings, air, view, fires, far_fires, smoke, effects, self._emitters)
         first = _sort_and_expand(self._emitters, count, view.eye, self._depths, self._ends, self._rows)
         return self._rows[first:].view(np.float32).reshape(-1, len(SPRITE.names or ()))
 
 
 @inlined
-def _distance_m(place: Position, other: Position) -> float:
-    return math.sqrt((place[0] - other[0]) ** 2 + (place[1] - other[1]) ** 2 + (place[2] - other[2]) ** 2)
+def _distance_m(position: Position, other: Position) -> float:
+    return math.sqrt((position[0] - other[0]) ** 2 + (position[1] - other[1]) ** 2 + (position[2] - other[2]) ** 2)
 
 
 @routine
-def _in_view(view: SpriteView, place: Position, radius_m: float) -> bool:
-    x, y, z = place[0] - view.eye[0], place[1] - view.eye[1], place[2] - view.eye[2]
-    seen = True
+def _in_view(view: SpriteView, position: Position, radius_m: float) -> bool:
+    x, y, z = position[0] - view.eye[0], position[1] - view.eye[1], position[2] - view.eye[2]
+    visible = True
     for side in range(4):
-        seen &= view.planes[side, 0] * x + view.planes[side, 1] * y + view.planes[side, 2] * z > -radius_m
-    return seen
+        visible &= view.planes[side, 0] * x + view.planes[side, 1] * y + view.planes[side, 2] * z > -radius_m
+    return visible
 
 
 @routine
 def _emit_fire(
     row: Struct, fire: Struct, particles: float, air: AirField, wind: tuple[float, float], view: SpriteView
 ) -> bool:
+    """Write a fire's emitter, and return whether it is in view. With no particles it is one billboard."""
     shape = fire["shape"]
     along_m = shape["half_x"] + shape["radius"]
     across_m = shape["half_z"] + shape["radius"]
-    place = shape["x"], fire["ground_m"] + (shape["bottom"] + shape["top"]) / 2, shape["z"]
+    position = shape["x"], fire["ground_m"] + (shape["bottom"] + shape["top"]) / 2, shape["z"]
     up_m = (shape["top"] - shape["bottom"]) / 2
-    if fire["flame_m"] == 0.0 or not _in_view(view, place, along_m + across_m + up_m + 2.0 * fire["flame_m"]):
+    if fire["flame_m"] == 0.0 or not _in_view(view, position, along_m + across_m + up_m + 2.0 * fire["flame_m"]):
         return False
-    row["x"], row["y"], row["z"] = place
-    row["form"] = PARTICLE if particles else BOARD
+    row["x"], row["y"], row["z"] = position
+    row["form"] = FLAME_PARTICLE if particles else FLAME_BILLBOARD
     row["count"] = max(particles, 1.0)
     row["along_m"] = along_m
     row["up_m"] = up_m
@@ -109,24 +125,29 @@ def _emit_fire(
 
 @routine
 def _angular_width(volume: Struct, view: SpriteView) -> float:
-    """The root of the solid angle that it covers; 0 if it is out of sight."""
-    place = (volume["x"], volume["y"], volume["z"])
+    """Return the square root of the solid angle that a smoke volume covers, or 0 if it is out of view."""
+    position = (volume["x"], volume["y"], volume["z"])
     radius_m = max(volume["along_m"], volume["across_m"])
-    return min(2.0 * radius_m / _distance_m(place, view.eye), 1.0) if _in_view(view, place, 1.5 * radius_m) else 0.0
+    return (
+        min(2.0 * radius_m / _distance_m(position, view.eye), 1.0) if _in_view(view, position, 1.5 * radius_m) else 0.0
+    )
 
 
 @routine
-def _emit_puff(row: Struct, volume: Struct, kept: float) -> None:
-    """One that stands for several is thicker and a little larger. It fades as it comes near to being left out."""
-    stands_for = volume["stands_for"] / kept
+def _emit_puff(row: Struct, volume: Struct, kept_share: float) -> None:
+    """Write a smoke volume's sprite.
+
+    A puff that represents several is denser and a little larger. It fades as it comes near to being left out.
+    """
+    stands_for = volume["stands_for"] / kept_share
     row["x"] = volume["x"]
     row["y"] = volume["y"]
     row["z"] = volume["z"]
-    row["form"] = PUFF
+    row["form"] = SMOKE_PUFF
     row["count"] = 1.0
     row["along_m"] = max(volume["along_m"], volume["across_m"]) * stands_for**0.16
     row["up_m"] = volume["up_m"]
-    fading = min(4.0 * (1.0 - volume["rank"] / kept), 1.0) if stands_for > 1.0 else 1.0
+    fading = min(4.0 * (1.0 - volume["rank"] / kept_share), 1.0) if stands_for > 1.0 else 1.0
     row["strength"] = volume["strength"] * stands_for**0.6 * fading
     row["flame_m"] = volume["soot"]
     row["chance"] = volume["chance"]
@@ -134,70 +155,96 @@ def _emit_puff(row: Struct, volume: Struct, kept: float) -> None:
     row["turn"] = volume["loft"]
 
 
+@routine
+def _emit_effect(
+    row: Struct, effect: Struct, life_s: float, air: AirField, wind: tuple[float, float], view: SpriteView
+) -> bool:
+    """Write the emitter of an explosion or a cloud of dust, and return whether it is in view."""
+    position = effect["x"], effect["y"], effect["z"]
+    row["x"], row["y"], row["z"] = position
+    row["along_m"] = effect["radius_m"]
+    row["form"] = FIREBALL if effect["kind"] == EXPLOSION else DUST_CLOUD
+    row["count"] = EFFECT_PARTICLES
+    row["east"], row["south"] = local_wind(air, wind, effect["x"], effect["z"])
+    row["chance"] = (0.37 * effect["x"] + 0.61 * effect["time_s"]) % 1.0
+    row["note"] = view.time_s - effect["time_s"]
+    row["strength"] = 1.0 - row["note"] / life_s
+    return _in_view(view, position, 3.0 * effect["radius_m"])
+
+
+@inlined
+def _particle_count(settings: Struct, tier: int) -> float:
+    if tier == NEAR:
+        return float(settings["near_particles"])
+    return float(settings["middle_particles"]) if tier == MIDDLE else 0.0
+
+
 @kernel
 def _emit(
-    settings: Array, air: AirField, view: SpriteView, fires: Array, far: Array, smoke: Array, effects: Array, out: Array
+    settings_array: Array,
+    air: AirField,
+    view: SpriteView,
+    fires: Array,
+    far_fires: Array,
+    smoke: Array,
+    effects: Array,
+    out: Array,
 ) -> int:
-    rules = settings[0]
-    wind = wind_at(air.solver_rules[0], air.wind_keys, view.time_s)
+    """Write an emitter for everything in view, and return how many. The last row of `out` takes any overflow."""
+    settings = settings_array[0]
+    wind = wind_at(air.solver_params[0], air.wind_keys, view.time_s)
     count = 0
     last = len(out) - 1
     for index in range(len(fires)):
         fire = fires[index]
-        tier = fire["tier"]
-        if tier <= BILLBOARD or (view.show_simulated and fire["kind"] == OBJECT):
-            particles = (
-                rules["near_particles"] if tier == NEAR else rules["middle_particles"] if tier == MIDDLE else 0.0
-            )
+        if fire["tier"] <= BILLBOARD or (view.show_simulated and fire["kind"] == OBJECT):
+            particles = _particle_count(settings, fire["tier"])
             count = min(count + _emit_fire(out[count], fire, particles, air, wind, view), last)
+
     for index in range(len(effects)):
-        effect = effects[index]
-        row = out[count]
-        row["x"] = effect["x"]
-        row["y"] = effect["y"]
-        row["z"] = effect["z"]
-        row["along_m"] = effect["radius_m"]
-        row["form"] = FIREBALL if effect["kind"] == EXPLOSION else CLOUD
-        row["count"] = EFFECT_PARTICLES
-        row["east"], row["south"] = local_wind(air, wind, effect["x"], effect["z"])
-        row["chance"] = (0.37 * effect["x"] + 0.61 * effect["time_s"]) % 1.0
-        row["note"] = view.time_s - effect["time_s"]
-        row["strength"] = 1.0 - row["note"] / rules["effect_s"]
-        count = min(count + _in_view(view, (effect["x"], effect["y"], effect["z"]), 3.0 * effect["radius_m"]), last)
-    widths = 1e-9
+        count = min(count + _emit_effect(out[count], effects[index], settings["effect_s"], air, wind, view), last)
+
+    # The wider a puff looks, the likelier it is to be left out. Those that are kept just cover `smoke_fill`.
+    total_width = 1e-9
     for index in range(len(smoke)):
-        widths += _angular_width(smoke[index], view)
-    for index in range(len(smoke)):  # the wider one is, the sooner it is left out; what is left just makes the fill
+        total_width += _angular_width(smoke[index], view)
+    for index in range(len(smoke)):
         width = _angular_width(smoke[index], view)
-        kept = min(view.smoke_fill / (widths * width), 1.0)
-        if width > 0.0 and smoke[index]["rank"] < kept:
-            _emit_puff(out[count], smoke[index], kept)
+        kept_share = min(view.smoke_fill / (total_width * width), 1.0)
+        if width > 0.0 and smoke[index]["rank"] < kept_share:
+            _emit_puff(out[count], smoke[index], kept_share)
             count = min(count + 1, last)
-    for index in range(len(far)):
-        fire = far[index]
-        if _distance_m((fire["shape"]["x"], fire["ground_m"], fire["shape"]["z"]), view.viewpoint) > rules["far_m"]:
+
+    for index in range(len(far_fires)):
+        fire = far_fires[index]
+        if _distance_m((fire["shape"]["x"], fire["ground_m"], fire["shape"]["z"]), view.viewpoint) > settings["far_m"]:
             count = min(count + _emit_fire(out[count], fire, 0.0, air, wind, view), last)
     return count
 
 
 @kernel
 def _sort_and_expand(emitters: Array, count: int, eye: Position, depths: Array, ends: Array, rows: Array) -> int:
-    """A counting sort, which writes a row for each particle with the nearest last. Returns the first row."""
+    """Write a row for each particle of each emitter, the nearest last, and return the first row used.
+
+    This is a counting sort by depth. `depths` and `ends` are scratch space.
+    """
     for depth in range(_DEPTH_BINS):
         ends[depth] = 0
     for index in range(count):
         row = emitters[index]
-        away_m = _distance_m((np.float64(row["x"]), np.float64(row["y"]), np.float64(row["z"])), eye)
-        depths[index] = min(int(_BINS_PER_OCTAVE * math.log2(max(away_m / _NEAREST_M, 1.0))), _DEPTH_BINS - 1)
+        distance_m = _distance_m((np.float64(row["x"]), np.float64(row["y"]), np.float64(row["z"])), eye)
+        depths[index] = min(int(_BINS_PER_OCTAVE * math.log2(max(distance_m / _NEAREST_M, 1.0))), _DEPTH_BINS - 1)
         ends[depths[index]] += int(row["count"])
     end = len(rows)
     for depth in range(_DEPTH_BINS):
-        ends[depth], end = end, end - ends[depth]
+        size = ends[depth]
+        ends[depth] = end
+        end -= size
     for index in range(count):
         for particle in range(int(emitters[index]["count"])):
             ends[depths[index]] -= 1
-            at = ends[depths[index]]
-            if at >= 0:
-                rows[at] = emitters[index]
-                rows[at]["index"] = particle
+            target = ends[depths[index]]
+            if target >= 0:
+                rows[target] = emitters[index]
+                rows[target]["index"] = particle
     return max(end, 0)

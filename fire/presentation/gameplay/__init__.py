@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""What smoke and heat do to players, guards and crowds."""

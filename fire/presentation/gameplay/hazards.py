@@ -1,4 +1,4 @@
-"""Asking what a fire's smoke and heat do to players and guards, with no window."""
+"""The scripting API for what a fire's smoke and heat do to players and guards."""
 
 from __future__ import annotations
 
@@ -24,15 +24,16 @@ from pyrelago.world.scenario.scenario import Guard, Scenario
 from pyrelago.world.terrain.surface import height_at
 
 Point = Sequence[float]
-"""x and z, and perhaps a height above the ground; with none, a player's eyes'."""
+"""x and z in the world, and optionally a height above the ground, which defaults to that of a player's eyes."""
 _MAX_MAGNITUDE = 1e7
-_OFFSHORE_M = 500.0
+"""The largest coordinate or time that a query may have."""
+_MAX_OFFSHORE_M = 500.0
 
 
 def solve_fire_sources(
     world: World, scenario: Scenario, island: Island | None = None, progress: Progress = no_progress
 ) -> FireSources:
-    """A scenario's fire on one island, by default the home island, solved to its end."""
+    """Solve a scenario's fire to its end on one island, by default the home island, and return its sources."""
     island = island or world.island()
     solver = Solver(FireConditions.from_world(world, scenario, island), progress, revisable=False)
     solver.advance(progress=progress)
@@ -45,7 +46,10 @@ def solve_fire_sources(
 
 
 class Hazards:
-    """A fire's smoke and heat, on every island that it lights. It is solved once, and asked about at any times."""
+    """Answers questions about a fire's smoke and heat, at any point and time.
+
+    The fire is solved once, on every island that the scenario lights.
+    """
 
     def __init__(
         self,
@@ -60,46 +64,47 @@ class Hazards:
         self._world = world
         self._islands = islands_to_burn(world, scenario, island)
         eye = None if viewpoint is None else self._position(viewpoint)
-        self._samplers = [
-            HazardSampler(
-                solve_fire_sources(world, scenario, one, island_progress(progress, number, len(self._islands))),
-                None if eye is None else tuple(_to_island(eye, one)[0].tolist()),
-            )
-            for number, one in enumerate(self._islands)
-        ]
+        self._samplers: list[HazardSampler] = []
+        for number, lit in enumerate(self._islands):
+            sources = solve_fire_sources(world, scenario, lit, island_progress(progress, number, len(self._islands)))
+            local_eye = None if eye is None else tuple(_to_island(eye, lit)[0].tolist())
+            self._samplers.append(HazardSampler(sources, local_eye))
 
     def smoke(self, point: Point, time_s: float) -> float:
-        """The smoke's density, from 0 to 1."""
+        """Return the smoke's density at a point, from 0 to 1."""
         return float(self._smoke(point, point, time_s)[0])
 
     def visibility(self, start: Point, end: Point, time_s: float) -> float:
-        """Along a straight line; 1 in clear air. Only smoke counts, and not hills or walls."""
+        """Return the visibility along a line, which is 1 in clear air. Only smoke counts, not hills or walls."""
         return float(self._samplers[0].visibility_in_smoke(self._smoke(start, end, time_s))[0])
 
     def detection(self, point: Point, time_s: float) -> float:
-        """The share of its detection radius that a guard would have there."""
+        """Return the share of its detection radius that a guard would have at a point."""
         return float(self._samplers[0].detection_in_smoke(self._smoke(point, point, time_s))[0])
 
     def heat(self, point: Point, time_s: float) -> float:
-        """From 0 to 1, which is in a blast, or in the flames of a fire at full intensity."""
-        place = self._position(point)
-        each = zip(self._samplers, self._islands, strict=True)
-        return max(float(senses.heat(_checked_time(time_s), _to_island(place, island))[0]) for senses, island in each)
+        """Return the heat at a point, from 0 to 1. It is 1 in a blast, or in flames at full intensity."""
+        position = self._position(point)
+        return max(
+            float(sampler.heat(_checked_time(time_s), _to_island(position, island))[0])
+            for sampler, island in zip(self._samplers, self._islands, strict=True)
+        )
 
     def guard_at(self, guard: Guard, time_s: float) -> tuple[float, float, float]:
-        """x, z, and its detection radius."""
+        """Return a guard's x and z at a time, and its detection radius in the smoke there."""
         x, z, _ = guard_patrol(guard, (0.0, 0.0)).pose(_checked_time(time_s))
         return x, z, guard.detection_m * self.detection((x, z), time_s)
 
     def _smoke(self, start: Point, end: Point, time_s: float) -> Array:
         ends = self._position(start), self._position(end)
         smoke = np.zeros(1)
-        for senses, island in zip(self._samplers, self._islands, strict=True):
-            smoke += (1 - smoke) * senses.smoke(_checked_time(time_s), *(_to_island(place, island) for place in ends))
+        for sampler, island in zip(self._samplers, self._islands, strict=True):
+            local_ends = (_to_island(position, island) for position in ends)
+            smoke += (1 - smoke) * sampler.smoke(_checked_time(time_s), *local_ends)
         return smoke
 
     def _position(self, point: Point) -> Array:
-        """x, y and z in the world."""
+        """Check a caller's point, and return its x, y and z in the world."""
         try:
             numbers = np.array(point, float)
         except (TypeError, ValueError):
@@ -109,16 +114,16 @@ class Hazards:
                 f"{point!r} is not a point. Give x and z, and perhaps a height above the ground, in metres."
             )
         x, z, *above_m = numbers.tolist()
-        if min(island.grid.distance_m(x, z) for island in self._islands) > _OFFSHORE_M:
+        if min(island.grid.distance_m(x, z) for island in self._islands) > _MAX_OFFSHORE_M:
             raise InputError(f"({x:g}, {z:g}) is far off the burning island. Give a place on it.")
         ground_m = max(height_at(island, x, z) for island in self._world.islands)
         return np.array([x, ground_m + (above_m[0] if above_m else EYE_HEIGHT_M), z])
 
 
-def _to_island(place: Array, island: Island) -> Array:
-    """One row of x, y and z from an island's origin."""
+def _to_island(position: Array, island: Island) -> Array:
+    """Convert a world position to an array of one row, measured from an island's origin."""
     west, north = island.grid.origin
-    return np.asarray(place[None] - (west, 0, north))
+    return np.asarray(position[None] - (west, 0, north))
 
 
 def _checked_time(time_s: float) -> float:

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""What is burning and smoking at a moment: a solved fire's objects and ground, as records."""

@@ -1,15 +1,20 @@
-"""Finding places on the burn map that are alight: a sample of them that holds still as time and the viewer move."""
+"""Choosing the burning ground samples that get flames or smoke.
+
+The choice holds still as time passes and the viewpoint moves.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 from copy import copy
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from pyrelago.fire.presentation.sources.records import FIRST_GROUND_ID, SOURCE, Position
+from pyrelago.fire.presentation.sources.source_lists import merge_sources
 from pyrelago.fire.solver.core.records import Struct
 from pyrelago.fire.solver.core.rolls import roll
 from pyrelago.fire.solver.inputs.conditions import FireConditions
@@ -22,149 +27,154 @@ from pyrelago.world.model.world import World
 from pyrelago.world.terrain.palette import material_table
 
 _PEAK_SHARE = 0.12
-_LONGEST_GROWTH_S = 0.6
-"""Ground flares up within this share of its burn time, and then dies evenly."""
+"""Ground flares up within this share of its burn time, and then dies down evenly."""
+_MAX_GROWTH_S = 0.6
 
 
 class GroundSampling(NamedTuple):
-    """Which places are wanted."""
+    """Which burning ground samples to choose: a span of time, and how densely."""
 
     from_s: float
     to_s: float
-    """Those that are alight at any time between these."""
+    """A sample qualifies if it is alight at any time from `from_s` to `to_s`."""
     pitch_m: float
-    """About how far apart. At 0 every sample is taken, where it lies."""
+    """The rough distance between chosen samples. At 0 every sample is chosen, at its exact position."""
     viewpoint: Position = (0.0, 0.0, 0.0)
     full_density_m: float = math.inf
-    """Further than this from the viewer, the pitch grows with the distance."""
+    """Further than this from the viewpoint, the pitch grows with the distance."""
     plant_weight: float = 1.0
-    """How many times as likely a sample is to be taken if it has a plant."""
+    """How many times as likely a sample is to be chosen if it has a plant."""
 
 
 class _RegionLand(NamedTuple):
-    """One region."""
+    """The terrain and plants of one region, as the search for sources reads them."""
 
     top: int
     left: int
     height: Array
     material: Array
     plant_at: Array
+    """For each sample, its row in `plants`, or `NO_PLANT`."""
     plants: Array
-    """x, z, height and climbing speed of each."""
+    """Rows of x, z, height, and the speed at which flames climb the plant."""
 
 
 class BurnMap:
-    """It reads the island's files, so it is not for the main thread."""
+    """A fire's arrival times together with the land under them, searchable for burning ground.
 
-    def __init__(self, arrival: Layer, conditions: FireConditions, world: World, old: BurnMap | None = None) -> None:
+    Searching reads the island's files, so keep it off the main thread.
+    """
+
+    def __init__(
+        self, arrival: Layer, conditions: FireConditions, world: World, previous: BurnMap | None = None
+    ) -> None:
         self.arrival = arrival
         self._conditions = conditions
         self._presentation = world.presentation
         self._smoke_yields = material_table(world.palette, "smoke_yield")
-        self._spans_s = _spans_s(arrival, old)
-        self._land: dict[TileKey, _RegionLand] = old._land if old and _same_land(old._conditions, conditions) else {}
+        self._spans_s = _arrival_spans_s(arrival, previous)
+        self._land: dict[TileKey, _RegionLand] = {}
+        if previous and _same_land(previous._conditions, conditions):
+            self._land = previous._land
         self._longest_burn_s = float(conditions.fuels["burn_s"].max())
 
     def with_arrival(self, arrival: Layer) -> BurnMap:
-        """Other times, on the same land."""
+        """Return a burn map of the same land with other arrival times."""
         other = copy(self)
         other.arrival = arrival
-        other._spans_s = _spans_s(arrival, self)
+        other._spans_s = _arrival_spans_s(arrival, self)
         return other
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for tile in list(self._land.values()) for array in tile[2:])
+        """The memory taken by the land that has been read so far."""
+        return sum(array.nbytes for land in list(self._land.values()) for array in land[2:])
 
-    def rect_around(self, middle: Sequence[float], reach_m: float) -> Rect:
-        """The samples in a square round an x and z, as far as the island has them."""
+    def rect_around(self, centre: Sequence[float], half_side_m: float) -> Rect:
+        """Return the rectangle of samples in a square round an x and z, clipped to the island."""
         grid = self.arrival.grid
-        top, left = (math.ceil((at - reach_m) / grid.spacing_m) for at in middle[::-1])
-        bottom, right = (math.floor((at + reach_m) / grid.spacing_m) + 1 for at in middle[::-1])
+        top, left = (math.ceil((metres - half_side_m) / grid.spacing_m) for metres in centre[::-1])
+        bottom, right = (math.floor((metres + half_side_m) / grid.spacing_m) + 1 for metres in centre[::-1])
         return Rect(top, left, bottom, right).clipped(grid.rect)
 
     def sources(self, rect: Rect, sampling: GroundSampling) -> Array:
-        """In order of id."""
+        """Return the chosen ground samples of a rectangle as `SOURCE` records, in order of id."""
         grid = self.arrival.grid
-        found = [np.zeros(0, SOURCE)]
-        band = float(self._presentation.front_low), float(self._presentation.front_high)
+        no_room = np.zeros(0, SOURCE)
+        found = [no_room]
+        flaming = float(self._presentation.front_low), float(self._presentation.front_high)
         for key in grid.regions_in(rect):
             first_s, last_s = self._spans_s.get(key, (math.inf, 0))
             if first_s < sampling.to_s and last_s + self._longest_burn_s > sampling.from_s:
-                tile = self._land.get(key) or self._land.setdefault(key, self._read_land(key))
-                block = Rect(*map(int, rect.clipped(grid.region_rect(key))))
-                land = read_only(self.arrival.regions[key].read()), tile, self._conditions.fuels, self._smoke_yields
-                wanted = self._conditions.params, block, band, sampling
-                found.append(np.zeros(_find_sources(*land, *wanted, found[0]), SOURCE))
-                _find_sources(*land, *wanted, found[-1])
+                find = partial(
+                    _find_sources,
+                    read_only(self.arrival.regions[key].read()),
+                    self._land.get(key) or self._land.setdefault(key, self._read_land(key)),
+                    self._conditions.fuels,
+                    self._smoke_yields,
+                    self._conditions.params,
+                    Rect(*map(int, rect.clipped(grid.region_rect(key)))),
+                    flaming,
+                    sampling,
+                )
+                sources = np.zeros(find(no_room), SOURCE)  # the first pass only counts
+                find(sources)
+                found.append(sources)
         return merge_sources(found)
 
     def _read_land(self, key: TileKey) -> _RegionLand:
-        """Of the plants on one sample, the tallest that burns stands for all."""
+        """Read a region's land. Of the plants on one sample, the tallest that burns represents them all."""
         conditions = self._conditions
-        island = self._conditions.island
+        island = conditions.island
         rect = island.grid.region_rect(key)
         plants, cells = plants_in_block(conditions, rect)
         height_m, combustibility = conditions.plant_traits[plants["prototype"]].T
-        climbs = combustibility * conditions.settings.climb_m_s
-        table = np.column_stack([plants["x"], plants["z"], height_m * plants["scale"], climbs])
+        climb_m_s = combustibility * conditions.settings.climb_m_s
+        table = np.column_stack([plants["x"], plants["z"], height_m * plants["scale"], climb_m_s])
         plant_at = climbable_plants(conditions, plants, cells, rect)
         return _RegionLand(rect.top, rect.left, island.height.read(rect), island.material.read(rect), plant_at, table)
 
 
-def merge_sources(lists: list[Array]) -> Array:
-    """Lists of sources as one, in order of id. They are joined as bytes, which numpy does far sooner."""
-    joined = np.concatenate([one.view(np.uint8) for one in lists]).view(SOURCE)
-    return joined.take(joined["id"].argsort())
-
-
-def cap_sources(sources: Array, most: int) -> Array:
-    """Those with the lowest scores. The order stands."""
-    if len(sources) <= most:
-        return sources
-    return sources.take(np.sort(np.argpartition(sources["score"], most)[:most]))
-
-
-def thin_sources(sources: Array, most: int) -> Array:
-    """As `cap_sources`, but those that are kept grow to cover the ground of the others."""
-    kept = cap_sources(sources, most)
-    if kept is not sources:
-        kept["shape"]["radius"] *= math.sqrt(len(sources) / most)
-    return kept
-
-
-def _spans_s(arrival: Layer, old: BurnMap | None) -> dict[TileKey, tuple[float, float]]:
-    """Each region's first and last time."""
-    return {
-        key: old._spans_s[key] if old and old.arrival.regions.get(key) is region else _span_s(region.read())
-        for key, region in arrival.regions.items()
-    }
-
-
-def _span_s(times_s: Array) -> tuple[float, float]:
-    return float(times_s.min()), float(np.max(times_s, where=times_s < np.inf, initial=0))
+def _arrival_spans_s(arrival: Layer, previous: BurnMap | None) -> dict[TileKey, tuple[float, float]]:
+    """Return each region's first and last arrival time, reusing those of unchanged regions."""
+    spans_s = {}
+    for key, region in arrival.regions.items():
+        if previous and previous.arrival.regions.get(key) is region:
+            spans_s[key] = previous._spans_s[key]
+        else:
+            times_s = region.read()
+            spans_s[key] = float(times_s.min()), float(np.max(times_s, where=times_s < np.inf, initial=0))
+    return spans_s
 
 
 def _same_land(old: FireConditions, new: FireConditions) -> bool:
-    ours, theirs = (
-        (one.island.height, one.island.material, one.island.plants, one.settings.climb_m_s) for one in (old, new)
+    """Return whether a `_RegionLand` that was read under the old conditions holds under the new."""
+    return (
+        old.island.height == new.island.height
+        and old.island.material == new.island.material
+        and old.island.plants == new.island.plants
+        and old.settings.climb_m_s == new.settings.climb_m_s
+        and np.array_equal(old.plant_traits, new.plant_traits)
     )
-    return ours == theirs and np.array_equal(old.plant_traits, new.plant_traits)
 
 
 @inlined
 def _rank(row: int, column: int) -> float:
-    """From 0 to 1. Those below any value are evenly strewn, as in Roberts's R2 sequence."""
+    """Return a sample's fixed rank, from 0 to 1.
+
+    This is Roberts's R2 sequence, so the samples below any rank are evenly spread.
+    """
     return (0.7548776662466927 * column + 0.5698402909980532 * row) % 1.0
 
 
 @inlined
-def _set_times(source: Struct, arrival_s: float, burn_s: float, band: tuple[float, float]) -> None:
+def _set_times(source: Struct, arrival_s: float, burn_s: float, flaming: tuple[float, float]) -> None:
+    """Fill in a ground source's times. It has flames between the two `flaming` shares of its burn time."""
     source["arrival_s"] = arrival_s
-    source["caught_s"] = arrival_s + band[0] * burn_s
+    source["caught_s"] = arrival_s + flaming[0] * burn_s
     source["spent_s"] = arrival_s + _PEAK_SHARE * burn_s
-    source["out_s"] = arrival_s + band[1] * burn_s
-    source["grow_s"] = min(source["spent_s"] - source["caught_s"], _LONGEST_GROWTH_S)
+    source["out_s"] = arrival_s + flaming[1] * burn_s
+    source["grow_s"] = min(source["spent_s"] - source["caught_s"], _MAX_GROWTH_S)
     source["die_s"] = source["out_s"] - source["spent_s"]
     source["vented_s"] = -math.inf
     source["fell_s"] = math.inf
@@ -173,36 +183,37 @@ def _set_times(source: Struct, arrival_s: float, burn_s: float, band: tuple[floa
 @kernel
 def _find_sources(
     arrival: Array,
-    tile: _RegionLand,
+    land: _RegionLand,
     fuels: Array,
-    smoke: Array,
-    rules: Array,
+    smoke_yields: Array,
+    params: Array,
     block: Rect,
-    band: tuple[float, float],
+    flaming: tuple[float, float],
     sampling: GroundSampling,
     out: Array,
 ) -> int:
-    """Returns how many there are, and writes as many as there is room for."""
+    """Write a block's chosen samples to `out`, as far as they fit, and return how many there are."""
     count = 0
-    spacing_m = rules[0]["spacing_m"]
-    viewer = sampling.viewpoint
+    spacing_m = params[0]["spacing_m"]
+    viewpoint = sampling.viewpoint
     for row in range(block.top, block.bottom):
         for column in range(block.left, block.right):
-            at = row - tile.top, column - tile.left
-            arrival_s = np.float64(arrival[at])
+            cell = row - land.top, column - land.left
+            arrival_s = np.float64(arrival[cell])
             if arrival_s >= sampling.to_s:
                 continue
-            fuel = fuels[tile.material[at]]
-            plant = tile.plant_at[at]
+            fuel = fuels[land.material[cell]]
+            plant = land.plant_at[cell]
             burn_s = fuel["burn_s"]
-            if arrival_s + band[1] * burn_s <= sampling.from_s or arrival_s + band[0] * burn_s >= sampling.to_s:
+            if arrival_s + flaming[1] * burn_s <= sampling.from_s or arrival_s + flaming[0] * burn_s >= sampling.to_s:
                 continue
             x, z = column * spacing_m, row * spacing_m
-            away = (x - viewer[0]) ** 2 + (tile.height[at] - viewer[1]) ** 2 + (z - viewer[2]) ** 2
-            samples = (sampling.pitch_m / spacing_m) ** 2 * max(
-                away / sampling.full_density_m**2, 1.0
-            )  # that it stands for
-            score = _rank(row, column) * samples / (1.0 if plant == NO_PLANT else sampling.plant_weight)
+            distance_squared = (
+                (x - viewpoint[0]) ** 2 + (land.height[cell] - viewpoint[1]) ** 2 + (z - viewpoint[2]) ** 2
+            )
+            sparseness = max(distance_squared / sampling.full_density_m**2, 1.0)
+            samples_covered = (sampling.pitch_m / spacing_m) ** 2 * sparseness
+            score = _rank(row, column) * samples_covered / (1.0 if plant == NO_PLANT else sampling.plant_weight)
             if score >= 1.0:
                 continue
             count += 1
@@ -210,22 +221,22 @@ def _find_sources(
                 continue
             source = out[count - 1]
             shape = source["shape"]
-            id = FIRST_GROUND_ID + row * rules[0]["columns"] + column
+            id = FIRST_GROUND_ID + row * params[0]["columns"] + column
             source["id"] = id
             source["score"] = score
-            source["ground_m"] = tile.height[at]
+            source["ground_m"] = land.height[cell]
             source["flame_m"] = fuel["flame_height_m"]
-            source["smoke"] = smoke[tile.material[at]]
-            _set_times(source, arrival_s, burn_s, band)
-            stray_m = 0.7 * min(spacing_m, sampling.pitch_m)
-            shape["x"] = x + stray_m * (roll(0, id, 0, 0) - 0.5)
-            shape["z"] = z + stray_m * (roll(0, id, 1, 0) - 0.5)
+            source["smoke"] = smoke_yields[land.material[cell]]
+            _set_times(source, arrival_s, burn_s, flaming)
+            jitter_m = 0.7 * min(spacing_m, sampling.pitch_m)
+            shape["x"] = x + jitter_m * (roll(0, id, 0, 0) - 0.5)
+            shape["z"] = z + jitter_m * (roll(0, id, 1, 0) - 0.5)
             shape["cos"] = 1.0
-            shape["radius"] = 0.56 * spacing_m * math.sqrt(max(samples, 1.0))
+            shape["radius"] = 0.56 * spacing_m * math.sqrt(max(samples_covered, 1.0))
             if plant != NO_PLANT:
-                source["plant_m"] = tile.plants[plant, 2]
-                source["climb_m_s"] = tile.plants[plant, 3]
+                source["plant_m"] = land.plants[plant, 2]
+                source["climb_m_s"] = land.plants[plant, 3]
                 if sampling.pitch_m:
-                    shape["x"] = tile.plants[plant, 0]
-                    shape["z"] = tile.plants[plant, 1]
+                    shape["x"] = land.plants[plant, 0]
+                    shape["z"] = land.plants[plant, 1]
     return count

@@ -1,4 +1,4 @@
-"""Smoke that gathers indoors: one volume for each room, which fills it until part of its shell comes down."""
+"""Smoke that gathers indoors: one volume fills each room, until part of the room's shell falls."""
 
 import numpy as np
 
@@ -10,48 +10,47 @@ from pyrelago.world.core.jit import routine
 from pyrelago.world.objects.parts import NO_INDEX
 
 ROOM_SMOKE = np.dtype([("volume", SMOKE_VOLUME), ("from_s", "f8"), ("to_s", "f8")])
-"""It fills from the first time, and clears from the second."""
+"""A room's smoke volume, which starts to fill at `from_s` and to clear at `to_s`."""
 
 
-def room_smoke(story: FireEvents, ground_m: Array) -> Array:
-    parts = story.parts
-    fates = story.burn_states
-    inside = np.flatnonzero(fates["room"] != NO_INDEX)
-    objects, rooms = np.concatenate([parts.shells, np.column_stack([inside, fates["room"][inside]])]).T
+def room_smoke(events: FireEvents, ground_m: Array) -> Array:
+    """Return a `ROOM_SMOKE` for each closed room whose shell or contents catch fire."""
+    parts = events.parts
+    burn_states = events.burn_states
+    inside = np.flatnonzero(burn_states["room"] != NO_INDEX)
+    objects, rooms = np.concatenate([parts.shells, np.column_stack([inside, burn_states["room"][inside]])]).T
     from_s = np.full(len(parts.rooms), np.inf)
     fell_s = np.full(len(parts.rooms), np.inf)
     out_s = np.zeros(len(parts.rooms))
-    np.minimum.at(from_s, rooms, story.caught_s[objects])
-    np.maximum.at(out_s, rooms, np.where(story.caught_s[objects] < np.inf, fates["out_s"][objects], 0))
-    np.minimum.at(fell_s, parts.shells[:, 1], fates["fell_s"][parts.shells[:, 0]])
+    np.minimum.at(from_s, rooms, events.caught_s[objects])
+    np.maximum.at(out_s, rooms, np.where(events.caught_s[objects] < np.inf, burn_states["out_s"][objects], 0))
+    np.minimum.at(fell_s, parts.shells[:, 1], burn_states["fell_s"][parts.shells[:, 0]])
     floors_m = np.zeros(len(parts.placements))
     floors_m[parts.objects["placement"]] = ground_m
 
-    smoky = np.zeros(len(parts.rooms), ROOM_SMOKE)
+    smoke = np.zeros(len(parts.rooms), ROOM_SMOKE)
     shapes = parts.rooms["shape"]
-    volumes = smoky["volume"]
-    smoky["from_s"] = from_s
-    smoky["to_s"] = np.minimum(fell_s, out_s)
-    for ours, theirs in (
-        ("x", "x"),
-        ("z", "z"),
-        ("cos", "cos"),
-        ("sin", "sin"),
-        ("along_m", "half_x"),
-        ("across_m", "half_z"),
-    ):
-        volumes[ours] = shapes[theirs]
+    volumes = smoke["volume"]
+    smoke["from_s"] = from_s
+    smoke["to_s"] = np.minimum(fell_s, out_s)
+    for name in ("x", "z", "cos", "sin"):
+        volumes[name] = shapes[name]
+    volumes["along_m"] = shapes["half_x"]
+    volumes["across_m"] = shapes["half_z"]
     volumes["up_m"] = (shapes["top"] - shapes["bottom"]) / 2
     volumes["y"] = floors_m[parts.rooms["placement"]] + shapes["bottom"] + volumes["up_m"]
     volumes["soot"] = 1
     volumes["stands_for"] = 1
-    volumes["chance"] = np.arange(len(smoky)) * 0.618 % 1
-    return smoky.compress((smoky["from_s"] < smoky["to_s"]) & ~parts.rooms["open"])
+    volumes["chance"] = np.arange(len(smoke)) * 0.618 % 1
+    return smoke.compress((smoke["from_s"] < smoke["to_s"]) & ~parts.rooms["open"])
 
 
 @routine
 def fill_room(volume: Struct, room: Struct, fill_s: float, time_s: float) -> bool:
-    """It clears as fast as it fills. Returns whether it has any smoke."""
+    """Set the age and strength of a room's smoke volume at a time, and return whether it has any smoke.
+
+    A room clears as fast as it fills.
+    """
     if not room["from_s"] < time_s < room["to_s"] + fill_s:
         return False
     volume["age_s"] = min(room["to_s"], time_s) - room["from_s"]

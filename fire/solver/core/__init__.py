@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""What every part of the solver uses: its record types, shape geometry and repeatable random numbers."""

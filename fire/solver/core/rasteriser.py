@@ -1,4 +1,4 @@
-"""Putting things on the grid: solids' outlines, and trees."""
+"""Kernels that rasterise solids' outlines and trees onto a grid."""
 
 from pyrelago.fire.solver.core.geometry import bounds, gap_to_point
 from pyrelago.fire.solver.core.records import TREE_STEP_M
@@ -8,14 +8,14 @@ from pyrelago.world.core.jit import kernel
 
 @kernel
 def mark_solids(shapes: Array, west_m: float, north_m: float, step_m: float, open_air: Array) -> None:
-    """Clear the points of a lattice that lie in any shape."""
+    """Set `open_air` to 0 at each point of a lattice that lies inside any of the shapes."""
     for shape in shapes:
         west, north, east, south = bounds(shape, step_m)
-        for row in range(
-            max(int((north - north_m) / step_m), 0), min(int((south - north_m) / step_m) + 1, len(open_air))
-        ):
-            left = int((west - west_m) / step_m)
-            right = int((east - west_m) / step_m) + 1
+        top = int((north - north_m) / step_m)
+        bottom = int((south - north_m) / step_m) + 1
+        left = int((west - west_m) / step_m)
+        right = int((east - west_m) / step_m) + 1
+        for row in range(max(top, 0), min(bottom, len(open_air))):
             for column in range(max(left, 0), min(right, open_air.shape[1])):
                 if gap_to_point(shape, west_m + column * step_m, north_m + row * step_m) == 0.0:
                     open_air[row, column] = 0
@@ -25,7 +25,10 @@ def mark_solids(shapes: Array, west_m: float, north_m: float, step_m: float, ope
 def mark_nearest(
     shapes: Array, reaches_m: Array, origin: tuple[float, float], step_m: float, gaps_m: Array, nearest: Array
 ) -> None:
-    """Give each point of a lattice the nearest of the shapes that reach it. `gaps_m` starts as infinity."""
+    """Write to `nearest`, for each point of a lattice, the index of the nearest shape that reaches it.
+
+    `gaps_m` must start as infinity, and ends as the distance to that shape.
+    """
     for index in range(len(shapes)):
         shape = shapes[index]
         down = (shape["z"] - origin[1]) / step_m
@@ -41,20 +44,20 @@ def mark_nearest(
 
 @kernel
 def mark_trees(
-    plants: Array, traits: Array, least_m: float, spacing_m: float, top: int, left: int, trees: Array
+    plants: Array, traits: Array, min_height_m: float, spacing_m: float, top: int, left: int, trees: Array
 ) -> None:
-    """Give each cell of a block the tallest of the `PLACED` plants nearest to it that has a crown.
+    """Write to `trees`, for each cell of a block, the tallest flammable tree whose nearest sample is that cell.
 
-    `traits` has each prototype's height and combustibility.
+    `plants` holds `UNPACKED_PLANT` records, and `traits` each prototype's height and combustibility.
     """
     for plant in plants:
         row = int(plant["z"] / spacing_m + 0.5) - top
         column = int(plant["x"] / spacing_m + 0.5) - left
         if 0 <= row < trees.shape[0] and 0 <= column < trees.shape[1] and plant["prototype"] < len(traits):
             height_m = traits[plant["prototype"], 0] * plant["scale"]
-            share = traits[plant["prototype"], 1]
+            combustibility = traits[plant["prototype"], 1]
             height = min(int(height_m / TREE_STEP_M + 0.5), 255)
             tree = trees[row, column]
-            if height_m >= least_m and share > 0.0 and height > tree["height"]:
+            if height_m >= min_height_m and combustibility > 0.0 and height > tree["height"]:
                 tree["height"] = height
-                tree["combustibility"] = max(int(255 * share + 0.5), 1)
+                tree["combustibility"] = max(int(255 * combustibility + 0.5), 1)

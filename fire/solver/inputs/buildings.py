@@ -1,4 +1,4 @@
-"""Which parts make up a building's structure, and when it counts as fallen."""
+"""Which parts make up a building's structure, and when the building counts as collapsed."""
 
 import numpy as np
 
@@ -8,14 +8,14 @@ from pyrelago.world.scenario.settings import FireSettings
 
 
 def structural_parts(parts: PartTable) -> Array:
-    """For each object, whether it stands at first, and is solid or part of a room's shell."""
+    """Return a mask of the objects that are structural: standing at first, and solid or part of a room's shell."""
     structural = parts.objects["solid"].copy()
     structural[parts.shells[:, 0]] = True
     return np.asarray(structural & ~parts.objects["unsupported"])
 
 
 def wall_parts(parts: PartTable, settings: FireSettings) -> Array:
-    """The indices of the structural parts that stop ground fire: near the ground, and higher than rubble."""
+    """Return the indices of the structural parts that stop ground fire: near the ground, and higher than rubble."""
     shapes = parts.objects["shape"]
     return np.flatnonzero(
         structural_parts(parts) & (shapes["bottom"] <= settings.touch_m) & (shapes["top"] > settings.rubble_m)
@@ -23,13 +23,13 @@ def wall_parts(parts: PartTable, settings: FireSettings) -> Array:
 
 
 def collapse_thresholds(parts: PartTable) -> Array:
-    """For each placement, how many of its structural parts must fall before it has fallen: more than half."""
+    """Return, for each placement, how many structural parts must fall for it to collapse: more than half."""
     counts = np.bincount(parts.objects["placement"][structural_parts(parts)], minlength=len(parts.placements))
     return np.asarray(counts // 2 + (counts > 0), np.int32)
 
 
 def collapse_times(parts: PartTable, fell_s: Array) -> Array:
-    """When each placement has fallen, given when each object does. It is infinity for one that stays up."""
+    """Return when each placement collapses, given when each object falls. The time is infinity if it stays up."""
     structural = structural_parts(parts)
     owners = parts.objects["placement"][structural]
     order = np.lexsort((fell_s[structural], owners))

@@ -1,4 +1,4 @@
-"""A scenario's ignitions and water, as the kernels take them."""
+"""A scenario's ignitions and water, packed as records for the kernels."""
 
 import math
 
@@ -17,7 +17,7 @@ _LINE_CELLS = 0.55
 
 
 def spot_shape(spot: Spot, grid: Grid, radius_m: float, height_m: float = 0.0) -> tuple[float, ...]:
-    """A `SHAPE`."""
+    """Return the `OBJECT_SHAPE` fields for an ignition or a water drop: a disc, or a capsule for a line."""
     east, south = (spot.to[0] - spot.x, spot.to[1] - spot.z) if spot.to else (0.0, 0.0)
     length_m = math.hypot(east, south)
     heading = (east / length_m, south / length_m) if length_m else (1.0, 0.0)
@@ -25,8 +25,10 @@ def spot_shape(spot: Spot, grid: Grid, radius_m: float, height_m: float = 0.0) -
     return *middle, *heading, length_m / 2, 0.0, radius_m, height_m, height_m
 
 
-def ignition_seed(ignition: Ignition, island: Island, rules: FireSettings, number: int, index: int, tick: int) -> Array:
-    """The `SEED` at `index`, for an island's ignition of that `number`."""
+def ignition_seed(
+    ignition: Ignition, island: Island, settings: FireSettings, number: int, index: int, tick: int
+) -> Array:
+    """Return the `SEED` for an ignition. `number` counts the island's ignitions, and `index` is the new seed's own."""
     grid = island.grid
     seed = np.zeros((), SEED)
     seed["shape"] = spot_shape(ignition, grid, 0 if ignition.dynamite else ignition.radius_m, ignition.height_m)
@@ -44,12 +46,13 @@ def ignition_seed(ignition: Ignition, island: Island, rules: FireSettings, numbe
     else:
         beside_m = _LINE_CELLS * grid.spacing_m if ignition.to else 0.0
         seed["kind"] = MATCH
-        seed["ground_m"] = beside_m if ignition.height_m <= rules.touch_m else -1
-        seed["objects_m"] = rules.match_m
+        seed["ground_m"] = beside_m if ignition.height_m <= settings.touch_m else -1
+        seed["objects_m"] = settings.match_m
         seed["lowest_m"] = -math.inf
         seed["highest_m"] = math.inf
     return seed
 
 
 def pack_water(drops: tuple[Water, ...], grid: Grid) -> Array:
+    """Return a `WATER` record for each of a scenario's water drops."""
     return np.array([(spot_shape(drop, grid, drop.radius_m), drop.time_s) for drop in drops], WATER)

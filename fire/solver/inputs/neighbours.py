@@ -1,4 +1,4 @@
-"""The objects' spatial index, and from it each one's neighbours and the room that it is in."""
+"""Kernels that build the objects' spatial index, and find from it each object's neighbours and room."""
 
 import numpy as np
 
@@ -11,7 +11,10 @@ from pyrelago.world.objects.parts import NO_INDEX
 
 @kernel
 def list_tile_pairs(bodies: Array, tiling: Array, margin_m: float, pairs: Array) -> int:
-    """List each tile with each body that comes within a margin of it. The count runs on past the room."""
+    """Write to `pairs` each tile with each body that comes within a margin of it, and return their number.
+
+    The number is right even if `pairs` is too short to hold them all.
+    """
     count = 0
     for index in range(len(bodies)):
         top, left, bottom, right = tiles_under(tiling[0], *bounds(bodies[index]["shape"], margin_m))
@@ -28,9 +31,9 @@ def list_tile_pairs(bodies: Array, tiling: Array, margin_m: float, pairs: Array)
 def list_near_pairs(
     bodies: Array, tiling: Array, starts: Array, in_tiles: Array, range_m: float, seen: Array, pairs: Array
 ) -> int:
-    """List each two bodies that are within range over the map, once, with their gap. `seen` starts as all NONE.
+    """Write to `pairs` each two bodies that are within range horizontally, with their gap, and return their number.
 
-    It stops early once the count is past the limit.
+    Each pair is listed once. `seen` must start as all NO_INDEX. The search stops once the number is past the limit.
     """
     count = 0
     for index in range(len(bodies)):
@@ -38,8 +41,8 @@ def list_near_pairs(
         top, left, bottom, right = tiles_under(tiling[0], *bounds(shape, 0.0))
         for row in range(top, bottom):
             first = row * tiling[0]["columns"]
-            for listed in range(starts[first + left], starts[first + right]):
-                other = in_tiles[listed]
+            for slot in range(starts[first + left], starts[first + right]):
+                other = in_tiles[slot]
                 if other > index and seen[other] != index:
                     seen[other] = index
                     gap_m = gap_between(shape, bodies[other]["shape"])
@@ -55,20 +58,20 @@ def list_near_pairs(
 
 
 @kernel
-def neighbour_lists(pairs: Array, burns: Array) -> tuple[Array, Array, Array]:
-    """For each body, its neighbours that can burn: where each list starts, their members, and their gaps."""
-    starts = np.zeros(len(burns) + 1, np.int64)
+def neighbour_lists(pairs: Array, flammable: Array) -> tuple[Array, Array, Array]:
+    """Return each body's flammable neighbours, as where each list starts, the lists' members, and their gaps."""
+    starts = np.zeros(len(flammable) + 1, np.int64)
     for pair in pairs:
-        starts[pair["first"] + 1] += burns[pair["second"]]
-        starts[pair["second"] + 1] += burns[pair["first"]]
-    for index in range(len(burns)):
+        starts[pair["first"] + 1] += flammable[pair["second"]]
+        starts[pair["second"] + 1] += flammable[pair["first"]]
+    for index in range(len(flammable)):
         starts[index + 1] += starts[index]
     ends = starts.copy()
     members = np.empty(starts[-1], np.int32)
     gaps_m = np.empty(starts[-1])
     for pair in pairs:
         for owner, member in ((pair["first"], pair["second"]), (pair["second"], pair["first"])):
-            if burns[member]:
+            if flammable[member]:
                 members[ends[owner]] = member
                 gaps_m[ends[owner]] = pair["gap_m"]
                 ends[owner] += 1
@@ -83,8 +86,8 @@ def assign_rooms(bodies: Array, tiling: Array, starts: Array, in_tiles: Array, r
         top, left, bottom, right = tiles_under(tiling[0], *bounds(room, 0.0))
         for row in range(top, bottom if left < right else top):
             first = row * tiling[0]["columns"]
-            for listed in range(starts[first + left], starts[first + right]):
-                body = bodies[in_tiles[listed]]
+            for slot in range(starts[first + left], starts[first + right]):
+                body = bodies[in_tiles[slot]]
                 shape = body["shape"]
                 middle = body["ground_m"] + (shape["bottom"] + shape["top"]) / 2.0 - ground_m[index]
                 within = room["bottom"] <= middle <= room["top"] and gap_to_point(room, shape["x"], shape["z"]) == 0.0

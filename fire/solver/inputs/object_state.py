@@ -1,4 +1,4 @@
-"""An island's objects, made ready for the kernels."""
+"""The conversion of an island's objects into the kernels' `ObjectState`."""
 
 import math
 from collections.abc import Callable
@@ -31,7 +31,7 @@ _TILES_PER_OBJECT = 16
 
 
 def build_object_state(parts: PartTable, island: Island, flow: FlowMap, settings: FireSettings) -> ObjectState:
-    """An island's objects before any of them has caught."""
+    """Build the kernels' arrays for an island's objects, with nothing alight yet."""
     count = len(parts)
     bodies = np.zeros(count, BODY)
     for name in OBJECT_ROW.names or ():
@@ -78,22 +78,22 @@ def build_object_state(parts: PartTable, island: Island, flow: FlowMap, settings
 
 
 def _initial_room_states(parts: PartTable) -> Array:
-    chambers = np.zeros(len(parts.rooms), ROOM_STATE)
-    chambers["shape"] = parts.rooms["shape"]
-    chambers["opened_s"] = np.where(parts.rooms["open"], -math.inf, math.inf)
-    chambers["placement"] = parts.rooms["placement"]
-    return chambers
+    rooms = np.zeros(len(parts.rooms), ROOM_STATE)
+    rooms["shape"] = parts.rooms["shape"]
+    rooms["opened_s"] = np.where(parts.rooms["open"], -math.inf, math.inf)
+    rooms["placement"] = parts.rooms["placement"]
+    return rooms
 
 
 def _tile_lists(bodies: Array, chosen: Array, tiling: Array, margin_m: float) -> tuple[Array, Array]:
-    """For each tile, those of the chosen bodies that come within a margin of it."""
-    some = bodies[chosen]
-    pairs = _collect_pairs(lambda pairs: list_tile_pairs(some, tiling, margin_m, pairs), 16 * len(some))
+    """Return, for each tile, the list of the chosen bodies that come within a margin of it."""
+    subset = bodies[chosen]
+    pairs = _collect_pairs(lambda pairs: list_tile_pairs(subset, tiling, margin_m, pairs), 16 * len(subset))
     return _group_by_owner(pairs["first"], chosen[pairs["second"]], int(tiling["rows"][0] * tiling["columns"][0]))
 
 
 def _neighbours(bodies: Array, index: tuple[Array, Array, Array], range_m: float) -> tuple[Array, Array, Array]:
-    """For each object, the flammable ones within range of it: where each list starts, their members and gaps."""
+    """Return the flammable objects within range of each object, as list starts, members and gaps."""
     count = len(bodies)
     if not count:  # then nothing need be compiled
         return np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0)
@@ -111,26 +111,32 @@ def _neighbours(bodies: Array, index: tuple[Array, Array, Array], range_m: float
 
 
 def object_wind_transforms(parts: PartTable, island: Island, flow: FlowMap) -> Array:
-    """Flames stand above what blocks the wind, so an object feels only the hills and the painted wind."""
+    """Return each object's `WIND_TRANSFORM`.
+
+    Flames stand above what blocks the wind, so an object feels only the hills and the painted wind.
+    """
     shapes = parts.objects["shape"]
     rows = shapes["z"] / island.grid.spacing_m
     columns = shapes["x"] / island.grid.spacing_m
-    painted = island.wind.at(*(np.floor(at + 0.5).astype(np.intp) for at in (rows, columns)))
-    numbers = np.hstack([painted[:, :2] * painted[:, 2:], flow.above_roofs(rows, columns) * (1 - painted[:, 2:])])
-    return numbers.view(WIND_TRANSFORM).ravel()
+    painted = island.wind.at(*(np.floor(samples + 0.5).astype(np.intp) for samples in (rows, columns)))
+    transforms = np.hstack([painted[:, :2] * painted[:, 2:], flow.above_roofs(rows, columns) * (1 - painted[:, 2:])])
+    return transforms.view(WIND_TRANSFORM).ravel()
 
 
 def _initial_burn_states(bodies: Array) -> Array:
-    fates = np.zeros(len(bodies), BURN_STATE)
-    fates["caught_s"] = fates["spent_s"] = fates["out_s"] = math.inf
-    fates["fell_s"] = np.where(bodies["unsupported"], -math.inf, math.inf)
-    fates["supports"] = bodies["supports"]
-    fates["felled_by"] = fates["room"] = NO_INDEX
-    return fates
+    burn_states = np.zeros(len(bodies), BURN_STATE)
+    burn_states["caught_s"] = burn_states["spent_s"] = burn_states["out_s"] = math.inf
+    burn_states["fell_s"] = np.where(bodies["unsupported"], -math.inf, math.inf)
+    burn_states["supports"] = bodies["supports"]
+    burn_states["felled_by"] = burn_states["room"] = NO_INDEX
+    return burn_states
 
 
 def _tiling(bodies: Array, margin_m: float) -> Array:
-    """Tiles are wider where objects are few and far between, so that the index's size follows their number."""
+    """Lay tiles over the bodies.
+
+    Tiles are wider where objects are sparse, so that their number follows the objects'.
+    """
     if not len(bodies):
         return np.array([(0, 0, _MIN_TILE_M, 0, 0)], TILING)
     shapes = bodies["shape"]
@@ -142,14 +148,14 @@ def _tiling(bodies: Array, margin_m: float) -> Array:
     return np.array([(west, north, side_m, deep_m // side_m + 1, wide_m // side_m + 1)], TILING)
 
 
-def _collect_pairs(fill: Callable[[Array], int], room: int) -> Array:
-    """The `INDEX_PAIR`s that a kernel lists. It is run again if they do not fit."""
-    pairs = np.empty(room, INDEX_PAIR)
-    count = fill(pairs) if room else 0  # with no objects, nothing need be compiled
-    return pairs[:count] if count <= room else _collect_pairs(fill, count)
+def _collect_pairs(fill: Callable[[Array], int], capacity: int) -> Array:
+    """Return the `INDEX_PAIR`s that a kernel lists. The kernel is run again if they do not fit."""
+    pairs = np.empty(capacity, INDEX_PAIR)
+    count = fill(pairs) if capacity else 0  # with no objects, nothing need be compiled
+    return pairs[:count] if count <= capacity else _collect_pairs(fill, count)
 
 
 def _group_by_owner(owners: Array, members: Array, count: int) -> tuple[Array, Array]:
-    """For each number under `count`, the list of the members that it owns: where each starts, and all of them."""
+    """Group members into one list for each owner below `count`, and return where each list starts, and the lists."""
     starts = np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))])
     return starts, members[np.argsort(owners, kind="stable")].astype(np.int32)

@@ -1,4 +1,4 @@
-"""All that a solver lays out before a fire and that no seed, wind or ignition changes, so that runs can share it."""
+"""The solver's inputs that no random seed, wind or ignition changes, prepared once so that many runs can share them."""
 
 from __future__ import annotations
 
@@ -21,26 +21,26 @@ from pyrelago.world.objects.piles import check_piles
 
 
 class BlockInputs(NamedTuple):
-    """What one block of cells is filled in from."""
+    """The data from which one block of cells is filled in."""
 
     layers: BlockLayers
     trees: Array | None
-    """Its `STAND`s, as 32-bit numbers; None on an island with no plants."""
+    """The block's `CELL_TREE`s, as 32-bit numbers; None on an island with no plants."""
     regions: dict[Region, Array]
-    """Its neighbours will want them too."""
+    """The regions that the block was read from, held in memory because its neighbours will need them too."""
 
 
 @dataclass(frozen=True, eq=False)
 class SolverInputs:
-    """Any number of threads may use it at once."""
+    """The terrain, fuel, flow map and objects that a solve reads. Any number of threads may share one."""
 
     conditions: FireConditions
     flow: FlowMap
     objects: ObjectState
-    """With nothing alight. A solver burns a copy."""
+    """The objects with nothing alight. A solver burns a copy."""
     max_cached_blocks: int = 0
-    """How many are kept for the next solver."""
-    _plots: dict[TileKey, BlockInputs] = field(default_factory=dict)
+    """How many blocks' inputs are kept for the next solver."""
+    _cached_blocks: dict[TileKey, BlockInputs] = field(default_factory=dict)
 
     @classmethod
     def from_conditions(
@@ -48,36 +48,38 @@ class SolverInputs:
         conditions: FireConditions,
         old_flow: FlowMap | None = None,
         progress: Progress = no_progress,
-        most_plots: int = 0,
+        max_cached_blocks: int = 0,
     ) -> SolverInputs:
-        """In a calm the flow is not worked out, and bends nothing."""
+        """Prepare the inputs for a fire. In a calm the flow is not solved, and bends nothing."""
         island = conditions.island
         parts = conditions.parts
         settings = conditions.settings
         check_piles(island.objects, conditions.prefabs)
         flow = FlowMap() if conditions.is_calm else FlowMap.from_island(island, parts, settings, old_flow, progress)
-        return cls(conditions, flow, build_object_state(parts, island, flow, settings), most_plots)
+        return cls(conditions, flow, build_object_state(parts, island, flow, settings), max_cached_blocks)
 
     def copy_objects(self) -> ObjectState:
-        town = self.objects
-        return town._replace(
-            burn_states=_copy(town.burn_states),
-            rooms=_copy(town.rooms),
-            active=town.active.copy(),
-            falls_left=town.falls_left.copy(),
+        """Return the objects for one solver to burn, with its own copy of every array that a fire changes."""
+        objects = self.objects
+        return objects._replace(
+            burn_states=_copy_records(objects.burn_states),
+            rooms=_copy_records(objects.rooms),
+            active=objects.active.copy(),
+            falls_left=objects.falls_left.copy(),
         )
 
     def block_inputs(self, key: TileKey, *, with_trees: bool = True) -> BlockInputs:
-        if (plot := self._plots.get(key)) is None:
-            plot = self._lay_out(self.conditions.island.grid.tile_rect(key, BLOCK_SIZE), with_trees)
-            if with_trees and len(self._plots) < self.max_cached_blocks:
-                self._plots[key] = plot
-        return plot
+        """Return the data for filling in one block, from the cache if it is there."""
+        if (block := self._cached_blocks.get(key)) is None:
+            block = self._read_block(self.conditions.island.grid.tile_rect(key, BLOCK_SIZE), with_trees)
+            if with_trees and len(self._cached_blocks) < self.max_cached_blocks:
+                self._cached_blocks[key] = block
+        return block
 
-    def _lay_out(self, rect: Rect, with_trees: bool) -> BlockInputs:
+    def _read_block(self, rect: Rect, with_trees: bool) -> BlockInputs:
         island = self.conditions.island
         margin = rect.grown(1).clipped(island.grid.rect)
-        first = (rect.top + 1) * (island.grid.columns + 2) + rect.left + 1
+        first_cell = (rect.top + 1) * (island.grid.columns + 2) + rect.left + 1
         regions = island.load(margin)
         has_plants = bool(island.plants.chunks)
         layers = island.material.view(rect), island.flammability.view(rect), island.wind.view(rect)
@@ -85,14 +87,13 @@ class SolverInputs:
         flow = self.flow.read(rect)
         buildings = self.flow.buildings(rect)
         flows = flow, self.flow.read_hills(rect) if buildings.size else flow, buildings
-        block = BlockLayers(*heights, *layers, *flows, first, self._has_objects(rect), has_plants)
-        return BlockInputs(
-            block, trees_in_block(self.conditions, rect).view(np.uint32) if has_plants and with_trees else None, regions
-        )
+        block = BlockLayers(*heights, *layers, *flows, first_cell, self._has_objects(rect), has_plants)
+        trees = trees_in_block(self.conditions, rect).view(np.uint32) if has_plants and with_trees else None
+        return BlockInputs(block, trees, regions)
 
     def _has_objects(self, rect: Rect) -> bool:
-        """Whether the objects' index reaches it."""
-        (west, north, side_m, rows, columns) = self.objects.tiling[0].tolist()
+        """Return whether the objects' spatial index overlaps a rectangle of samples."""
+        west, north, side_m, rows, columns = self.objects.tiling[0].tolist()
         spacing_m = self.conditions.island.grid.spacing_m
         top, left, bottom, right = (edge * spacing_m for edge in rect)
         return bool(
@@ -104,6 +105,6 @@ class SolverInputs:
         )
 
 
-def _copy(records: Array) -> Array:
-    """As bytes, which are copied far sooner."""
+def _copy_records(records: Array) -> Array:
+    """Copy a structured array as bytes, which is much faster than field by field."""
     return records.view(np.uint8).copy().view(records.dtype)

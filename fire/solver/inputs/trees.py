@@ -1,4 +1,4 @@
-"""Which plants stand on which samples."""
+"""Which trees and other plants stand on which samples."""
 
 from itertools import product
 
@@ -17,17 +17,17 @@ _MIN_CLIMBABLE_M = 1.0
 
 
 def trees_in_block(conditions: FireConditions, rect: Rect) -> Array:
-    """A `CELL_TREE` for each sample of a block."""
-    stands = np.zeros((rect.shape[0], rect.shape[1] + 1), CELL_TREE)[:, :-1]  # strided, as the kernel is compiled for
-    least_m = conditions.settings.tree_least_m
+    """Return a `CELL_TREE` for each sample of a block."""
+    trees = np.zeros((rect.shape[0], rect.shape[1] + 1), CELL_TREE)[:, :-1]  # strided, as the kernel is compiled for
+    min_height_m = conditions.settings.tree_least_m
     spacing_m = float(conditions.island.grid.spacing_m)
     for plants in _plants_near(conditions.island, rect):
-        mark_trees(plants, conditions.plant_traits, least_m, spacing_m, rect.top, rect.left, stands)
-    return stands
+        mark_trees(plants, conditions.plant_traits, min_height_m, spacing_m, rect.top, rect.left, trees)
+    return trees
 
 
 def plants_in_block(conditions: FireConditions, rect: Rect) -> tuple[Array, Array]:
-    """The plants whose nearest sample is in a block, chunk by chunk; and that row and column in the block."""
+    """Return the plants whose nearest sample is in a block, chunk by chunk, with their rows and columns in it."""
     grid = conditions.island.grid
     plants = np.concatenate([np.zeros(0, UNPACKED_PLANT), *_plants_near(conditions.island, rect)])
     samples = np.floor(np.column_stack([plants["z"], plants["x"]]).astype(float) / grid.spacing_m + 0.5)
@@ -37,7 +37,10 @@ def plants_in_block(conditions: FireConditions, rect: Rect) -> tuple[Array, Arra
 
 
 def climbable_plants(conditions: FireConditions, plants: Array, cells: Array, rect: Rect) -> Array:
-    """For each sample, the index of the tallest of those plants that flames can climb, or NO_PLANT."""
+    """Return, for each sample of a block, the index of the tallest plant there that flames can climb, or NO_PLANT.
+
+    `plants` and `cells` are the result of `plants_in_block`.
+    """
     height_m, combustibility = conditions.plant_traits[plants["prototype"]].T
     height_m = height_m * plants["scale"]
     kept = np.flatnonzero((height_m >= _MIN_CLIMBABLE_M) & (combustibility > 0))

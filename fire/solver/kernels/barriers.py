@@ -1,4 +1,4 @@
-"""What keeps fuel from catching: water, and the end of an ignition's reach."""
+"""The barriers that keep fuel from catching: water, and the limit of an ignition's reach."""
 
 import math
 
@@ -11,6 +11,7 @@ from pyrelago.world.core.jit import inlined, routine
 
 @inlined
 def is_wet(water: Array, x: float, z: float, time_s: float) -> bool:
+    """Return whether water has fallen on a point by a given time."""
     wet = False
     for index in range(len(water)):
         wet |= water[index]["time_s"] <= time_s and gap_to_point(water[index]["shape"], x, z) == 0.0
@@ -19,7 +20,7 @@ def is_wet(water: Array, x: float, z: float, time_s: float) -> bool:
 
 @routine
 def _value_noise(seed: int, x: float, z: float) -> float:
-    """Smooth noise from 0 to 1, with features one unit wide."""
+    """Return smooth noise from 0 to 1, with features one unit wide."""
     row = math.floor(z)
     share = z - row
     north = smooth_roll(seed, row, FRAY_ROLL, x)
@@ -27,16 +28,16 @@ def _value_noise(seed: int, x: float, z: float) -> float:
 
 
 @routine
-def is_barred(rules: Struct, root: Struct, water: Array, x: float, z: float, time_s: float) -> bool:
-    """Whether fire that comes down from an ignition's seed may not light this place at this time."""
+def is_barred(params: Struct, root: Struct, water: Array, x: float, z: float, time_s: float) -> bool:
+    """Return whether a point cannot catch at a time, because it is wet or beyond the reach of the ignition `root`."""
     if is_wet(water, x, z, time_s):
         return True
     beyond = gap_to_point(root["shape"], x, z) / root["reach_m"] - 1.0
     if beyond <= 0.0:
         return False
-    across = x / (rules["reach_lobe"] * root["reach_m"])
-    down = z / (rules["reach_lobe"] * root["reach_m"])
-    frayed = (
-        2.0 * _value_noise(rules["seed"], across, down) + _value_noise(rules["seed"], 4.0 * across, 4.0 * down)
-    ) / 3.0
-    return bool(beyond > rules["reach_fray"] * frayed)
+    across = x / (params["reach_lobe"] * root["reach_m"])
+    down = z / (params["reach_lobe"] * root["reach_m"])
+    coarse = _value_noise(params["seed"], across, down)
+    fine = _value_noise(params["seed"], 4.0 * across, 4.0 * down)
+    frayed = (2.0 * coarse + fine) / 3.0
+    return bool(beyond > params["reach_fray"] * frayed)

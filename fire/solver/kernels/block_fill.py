@@ -1,13 +1,13 @@
-"""From an island's layers to the solver's cells, a block at a time."""
+"""The kernel that fills in the solver's cells from an island's layers, one block at a time."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
+from pyrelago.fire.fuel.ellipse import effective_wind, spread_ellipse
 from pyrelago.fire.solver.core.records import FIREPROOF, NO_ELLIPSE, NOT_QUEUED, UNFILLED, Struct
 from pyrelago.fire.solver.core.rolls import EMBER_ROLL, roll
-from pyrelago.fire.solver.kernels.cell_ellipses import effective_wind, spread_ellipse
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import inlined, kernel
 from pyrelago.world.objects.parts import NO_INDEX
@@ -17,36 +17,36 @@ _M2_PER_HECTARE = 10_000.0
 
 
 class BlockLayers(NamedTuple):
-    """The layers under a block of cells."""
+    """The island's layers and wind flow under one block of cells."""
 
     height: Array
-    """With a margin of one sample wherever the island has one. The block starts at `[top, left]` in it."""
+    """The heights, with a margin of one sample wherever the island has one. The block starts at `[top, left]`."""
     top: int
     left: int
     material: Array
     flammability: Array
     wind: Array
     flow: Array
-    """It may be one sample, which then stands for all."""
+    """The flow map's matrices. The array may be one sample, which then stands for all."""
     open_flow: Array
     """The flow with no buildings. It too may be one sample."""
     buildings: Array
-    """The placement that bends the wind at each sample, or NONE. It is empty where that holds for all."""
+    """The placement that bends the wind at each sample, or NO_INDEX. The array is empty if there is none."""
     first_cell: int
-    """The index of its first cell."""
+    """The index of the block's first cell in the bordered cell array."""
     has_objects: bool
     has_trees: bool
-    """Whether any of its stands may be filled in already. Even to look at one that is not costs a page of memory."""
+    """Whether any of the block's `CELL_TREE`s may be set already. Even reading an unset one costs a page of memory."""
 
 
 _WindTransform = tuple[np.float32, ...]
-"""The fields of an `AIR`. All is rounded as a site holds it, so that a wind that has yet to change gives the very
-fire that a steady one does."""
+"""The fields of a `WIND_TRANSFORM`. They are rounded as a `CELL_DETAIL` holds them, so that a varying wind gives
+exactly the same fire as a steady one until it first changes."""
 
 
 @inlined
-def _slope_wind(block: BlockLayers, row: int, column: int, wind_a_rise: float) -> tuple[np.float32, np.float32]:
-    """The wind that it acts as. At the island's edge the rise is taken from one side."""
+def _slope_wind(block: BlockLayers, row: int, column: int, wind_per_rise: float) -> tuple[np.float32, np.float32]:
+    """Return the uphill wind that a cell's slope acts as. At the island's edge the rise is taken from one side."""
     height = block.height
     r = row + block.top
     c = column + block.left
@@ -56,16 +56,16 @@ def _slope_wind(block: BlockLayers, row: int, column: int, wind_a_rise: float) -
     east = np.uint64(min(c + 1, height.shape[1] - 1))
     rise_x = (height[np.uint64(r), east] - height[np.uint64(r), west]) * (0.5 if east - west == 2 else 1.0)
     rise_z = (height[south, np.uint64(c)] - height[north, np.uint64(c)]) * (0.5 if south - north == 2 else 1.0)
-    return np.float32(rise_x * wind_a_rise), np.float32(rise_z * wind_a_rise)
+    return np.float32(rise_x * wind_per_rise), np.float32(rise_z * wind_per_rise)
 
 
 @inlined
 def _wind_transform(block: BlockLayers, flow: Array, row: int, column: int) -> _WindTransform:
-    """Painted wind goes over the flow by its weight."""
-    bent = flow.size > 4
+    """Return a cell's wind transform: the painted wind, blended over the flow by its weight."""
+    varies = flow.size > 4
     weight = block.wind[row, column, 2]
-    r = np.uint64(bent * row)
-    c = np.uint64(bent * column)
+    r = np.uint64(varies * row)
+    c = np.uint64(varies * column)
     rest = np.float32(1) - weight
     east = block.wind[row, column, 0] * weight
     south = block.wind[row, column, 1] * weight
@@ -73,51 +73,62 @@ def _wind_transform(block: BlockLayers, flow: Array, row: int, column: int) -> _
 
 
 @inlined
-def _steady_wind(front: Struct, air: _WindTransform) -> tuple[float, float]:
-    east, south = front["wind_east"], front["wind_south"]
-    return air[0] + air[2] * east + air[3] * south, air[1] + air[4] * east + air[5] * south
+def _steady_wind(state: Struct, transform: _WindTransform) -> tuple[float, float]:
+    east, south = state["wind_east"], state["wind_south"]
+    return (
+        transform[0] + transform[2] * east + transform[3] * south,
+        transform[1] + transform[4] * east + transform[5] * south,
+    )
 
 
 @inlined
-def _store_wind_transform(own: Struct, air: _WindTransform) -> None:
-    own["east"], own["south"], own["east_east"], own["east_south"], own["south_east"], own["south_south"] = air
+def _store_wind_transform(out: Struct, transform: _WindTransform) -> None:
+    out["east"], out["south"], out["east_east"], out["east_south"], out["south_east"], out["south_south"] = transform
 
 
 @inlined
 def _store_detail(
-    site: Struct, calm_m_s: np.float32, material: int, slope: tuple[np.float32, np.float32], air: _WindTransform
+    detail: Struct, calm_m_s: np.float32, material: int, slope: tuple[np.float32, np.float32], transform: _WindTransform
 ) -> None:
-    site["calm_m_s"] = calm_m_s
-    site["material"] = material
-    (site["slope_x"], site["slope_z"]) = slope
-    _store_wind_transform(site["air"], air)
+    detail["calm_m_s"] = calm_m_s
+    detail["material"] = material
+    (detail["slope_x"], detail["slope_z"]) = slope
+    _store_wind_transform(detail["wind"], transform)
 
 
 @inlined
-def _mark_emitter(front: Struct, stand: Struct, block: BlockLayers, at: int, ember_chance: float) -> bool:
-    """Returns whether the cell throws."""
-    ember = ember_chance > 0.0 and roll(front["rules"]["seed"], at, EMBER_ROLL, 0) < ember_chance
-    throws = bool(ember or block.has_objects or (block.has_trees and stand["height"] > 0))
-    if throws or (block.has_trees and stand["throws"]):
-        stand["ember"] = ember
-        stand["throws"] = throws
-    return throws
+def _mark_emitter(state: Struct, tree: Struct, block: BlockLayers, cell_index: int, ember_chance: float) -> bool:
+    """Record whether a cell will throw an ember and whether it emits at all, and return the latter."""
+    ember = ember_chance > 0.0 and roll(state["params"]["seed"], cell_index, EMBER_ROLL, 0) < ember_chance
+    emits = bool(ember or block.has_objects or (block.has_trees and tree["height"] > 0))
+    if emits or (block.has_trees and tree["emits"]):
+        tree["ember"] = ember
+        tree["emits"] = emits
+    return emits
 
 
 @kernel
 def fill_block(
-    state: Array, cells: Array, sites: Array, stands: Array, bends: Array, block: BlockLayers, fuels: Array
+    initial_state: Array,
+    cells: Array,
+    details: Array,
+    trees: Array,
+    building_winds: Array,
+    block: BlockLayers,
+    fuels: Array,
 ) -> bool:
-    """Where the wind cannot change this sets the ellipses too. Cells that were unknown are left unburnt.
+    """Fill in a block's cells from its layers, and return whether any of them emits.
 
-    Returns whether any of them throws.
+    Spread ellipses are set only where the wind cannot change. Cells that were unfilled start unburnt, and the others
+    keep their arrival times.
     """
-    front = state[0]
-    rules = state[0]["rules"]
-    throwers = False
-    last, shape = (np.float32(0), 0.0, 0.0, 0.0), (0.0, 0.0, 0.0)  # on even ground, one ellipse serves many cells
-    wind_a_rise = rules["slope_wind_m_s"] / rules["spacing_m"]
-    embers_a_cell = rules["ground_embers_ha"] * rules["spacing_m"] ** 2 / _M2_PER_HECTARE * rules["dryness"]
+    state = initial_state[0]
+    params = state["params"]
+    has_emitters = False
+    last_inputs = (np.float32(0), 0.0, 0.0, 0.0)  # on even ground, one ellipse serves many cells
+    ellipse = (0.0, 0.0, 0.0)
+    wind_per_rise = params["slope_wind_m_s"] / params["spacing_m"]
+    embers_per_cell = params["ground_embers_ha"] * params["spacing_m"] ** 2 / _M2_PER_HECTARE * params["dryness"]
     for row in range(cells.shape[0]):
         heights = block.height[row + block.top, block.left :]
         for column in range(cells.shape[1]):
@@ -127,35 +138,36 @@ def fill_block(
                 cell["time"] = math.inf
                 cell["due"] = NOT_QUEUED
             fuel = fuels[material]
-            calm_m_s = np.float32(fuel["spread_m_s"] * rules["dryness"] * block.flammability[row, column])
-            if heights[column] <= SEA_LEVEL_M or calm_m_s < rules["min_spread_m_s"]:
+            calm_m_s = np.float32(fuel["spread_m_s"] * params["dryness"] * block.flammability[row, column])
+            if heights[column] <= SEA_LEVEL_M or calm_m_s < params["min_spread_m_s"]:
                 cell["cost"] = FIREPROOF
                 cell["drift_x"] = 0.0
                 cell["drift_z"] = 0.0
                 continue
-            slope = _slope_wind(block, row, column, wind_a_rise)
-            air = _wind_transform(block, block.flow, row, column)
-            bent = len(block.buildings) > 0 and block.buildings[row, column] != NO_INDEX
-            if not (front["changing"] or bent):
-                push = effective_wind(rules, _steady_wind(front, air), slope[0], slope[1])
-                inputs = calm_m_s, fuel["wind_response"], push[0], push[1]
-                if inputs != last:
-                    last = inputs
-                    shape = spread_ellipse(rules, calm_m_s, fuel["wind_response"], push)
-                cell["cost"], cell["drift_x"], cell["drift_z"] = shape
-            elif not sites[row, column]["shaped"]:
+            slope = _slope_wind(block, row, column, wind_per_rise)
+            transform = _wind_transform(block, block.flow, row, column)
+            near_building = len(block.buildings) > 0 and block.buildings[row, column] != NO_INDEX
+            if not (state["wind_varies"] or near_building):
+                wind = effective_wind(_steady_wind(state, transform), params["midflame_share"], slope[0], slope[1])
+                inputs = calm_m_s, fuel["wind_response"], wind[0], wind[1]
+                if inputs != last_inputs:
+                    last_inputs = inputs
+                    ellipse = spread_ellipse(
+                        calm_m_s, fuel["wind_response"], wind, params["spacing_m"], params["max_length_to_breadth"]
+                    )
+                cell["cost"], cell["drift_x"], cell["drift_z"] = ellipse
+            elif not details[row, column]["ellipse_tick"]:
                 cell["cost"] = NO_ELLIPSE
                 cell["drift_x"] = 0.0
                 cell["drift_z"] = 0.0
-            at = block.first_cell + row * front["width"] + column
-            throws = _mark_emitter(front, stands[row, column], block, at, embers_a_cell * fuel["ember_yield"])
-            if throws or bent or front["changing"]:
-                _store_detail(sites[row, column], calm_m_s, material, slope, air)
-                sites[row, column]["bent"] = bent
-            if bent:
-                bends[row, column]["building"] = block.buildings[row, column]
-                _store_wind_transform(
-                    bends[row, column]["open_air"], _wind_transform(block, block.open_flow, row, column)
-                )
-            throwers |= throws
-    return throwers
+            cell_index = block.first_cell + row * state["width"] + column
+            emits = _mark_emitter(state, trees[row, column], block, cell_index, embers_per_cell * fuel["ember_yield"])
+            if emits or near_building or state["wind_varies"]:
+                _store_detail(details[row, column], calm_m_s, material, slope, transform)
+                details[row, column]["near_building"] = near_building
+            if near_building:
+                building_winds[row, column]["building"] = block.buildings[row, column]
+                open_wind = _wind_transform(block, block.open_flow, row, column)
+                _store_wind_transform(building_winds[row, column]["open_wind"], open_wind)
+            has_emitters |= emits
+    return has_emitters

@@ -1,4 +1,4 @@
-"""How an object catches, how hard it burns, and the chance that fire passes to it."""
+"""How an object catches fire, how hard it burns, and the chance that fire passes to it."""
 
 import math
 
@@ -10,71 +10,78 @@ from pyrelago.world.objects.parts import NO_INDEX
 
 
 @inlined
-def clock_s(front: Struct) -> float:
-    return float(front["tick"] * front["rules"]["tick_s"])
+def clock_s(state: Struct) -> float:
+    """Return the time of the present tick."""
+    return float(state["tick"] * state["params"]["tick_s"])
 
 
 @inlined
-def tick_time_after(front: Struct, delay_s: float) -> float:
-    """The first tick that is this long from now, and not this one."""
-    return float((front["tick"] + max(math.ceil(delay_s * front["ticks_a_second"]), 1)) * front["rules"]["tick_s"])
+def tick_time_after(state: Struct, delay_s: float) -> float:
+    """Return the time of the first tick that is at least `delay_s` from now. It is never the present tick."""
+    return float((state["tick"] + max(math.ceil(delay_s * state["ticks_per_s"]), 1)) * state["params"]["tick_s"])
 
 
 @inlined
-def intensity(rules: Struct, fate: Struct, time_s: float) -> float:
-    """It grows evenly to 1, or to `starved` until it gets air, and dies evenly once its fuel is spent."""
-    if not fate["caught_s"] < time_s < fate["out_s"]:
+def intensity(params: Struct, burn_state: Struct, time_s: float) -> float:
+    """Return how hard an object burns at a time, from 0 to 1.
+
+    The intensity grows evenly to 1, or only to `starved` until the fire gets air, and dies evenly once the fuel is
+    spent.
+    """
+    if not burn_state["caught_s"] < time_s < burn_state["out_s"]:
         return 0.0
-    grown_s = min(time_s, fate["spent_s"])
-    air = rules["starved"] + max(grown_s - fate["vented_s"], 0.0) / rules["grow_s"]
-    peak = min((grown_s - fate["caught_s"]) / rules["grow_s"], air, 1.0)
-    return float(peak * (1.0 - (time_s - grown_s) / rules["die_s"]))
+    grown_s = min(time_s, burn_state["spent_s"])
+    air_limit = params["starved"] + max(grown_s - burn_state["vented_s"], 0.0) / params["grow_s"]
+    peak = min((grown_s - burn_state["caught_s"]) / params["grow_s"], air_limit, 1.0)
+    return float(peak * (1.0 - (time_s - grown_s) / params["die_s"]))
 
 
 @kernel
-def intensities(rules: Array, fates: Array, time_s: float, out: Array) -> None:
-    for index in range(len(fates)):
-        out[index] = intensity(rules[0], fates[index], time_s)
+def intensities(params: Array, burn_states: Array, time_s: float, out: Array) -> None:
+    """Write to `out` every object's intensity at a time."""
+    for index in range(len(burn_states)):
+        out[index] = intensity(params[0], burn_states[index], time_s)
 
 
 @inlined
-def catch_chance(rules: Struct, distance_m: float, flammability: float, source_intensity: float, wind: float) -> float:
-    nearness = 1.0 - distance_m / rules["catch_range_m"]
-    return float(rules["catch_chance"] * nearness * flammability * source_intensity * wind)
+def catch_chance(params: Struct, distance_m: float, flammability: float, source_intensity: float, wind: float) -> float:
+    """Return the chance that a flame lights an object in one tick. `wind` is the result of `wind_factor`."""
+    nearness = 1.0 - distance_m / params["catch_range_m"]
+    return float(params["catch_chance"] * nearness * flammability * source_intensity * wind)
 
 
 @inlined
-def height_span(front: Struct, body: Struct, fate: Struct) -> tuple[float, float]:
-    """An object's bottom and top above its ground. Once it has come down, it is a heap on the same outline."""
+def height_span(state: Struct, body: Struct, burn_state: Struct) -> tuple[float, float]:
+    """Return an object's bottom and top above its ground. A fallen object is a heap with the same outline."""
     shape = body["shape"]
-    if fate["fell_s"] + front["rules"]["fall_s"] <= clock_s(front):
-        return 0.0, min(shape["top"] - shape["bottom"], front["rules"]["rubble_m"])
+    if burn_state["fell_s"] + state["params"]["fall_s"] <= clock_s(state):
+        return 0.0, min(shape["top"] - shape["bottom"], state["params"]["rubble_m"])
     return shape["bottom"], shape["top"]
 
 
 @routine
 def ignite_object(
-    spread: FrontState, town: ObjectState, index: int, time_s: float, by: int, source: int, root: int
+    front: FrontState, objects: ObjectState, index: int, time_s: float, by: int, source: int, root: int
 ) -> None:
-    """Have an object catch at a time, unless it is due to catch sooner."""
-    front = spread.state
-    body = town.bodies[index]
-    fate = town.burn_states[index]
-    if time_s >= fate["caught_s"] or body["flammability"] == 0.0:
+    """Set an object to catch at a time, unless it is fireproof, barred, or due to catch sooner."""
+    state = front.state
+    body = objects.bodies[index]
+    burn_state = objects.burn_states[index]
+    if time_s >= burn_state["caught_s"] or body["flammability"] == 0.0:
         return
-    if is_barred(front["rules"], spread.seeds[root], spread.water, body["shape"]["x"], body["shape"]["z"], time_s):
+    if is_barred(state["params"], front.seeds[root], front.water, body["shape"]["x"], body["shape"]["z"], time_s):
         return
-    if fate["caught_s"] == math.inf:
-        town.active[index] = True
-        front["active"] += 1
+    if burn_state["caught_s"] == math.inf:
+        objects.active[index] = True
+        state["active_count"] += 1
     room = body["room"]
-    inherited = town.burn_states[source]["room"] if by == BY_OBJECT else NO_INDEX
-    if room == NO_INDEX and inherited != NO_INDEX and town.rooms[inherited]["placement"] == body["placement"]:
+    inherited = objects.burn_states[source]["room"] if by == BY_OBJECT else NO_INDEX
+    if room == NO_INDEX and inherited != NO_INDEX and objects.rooms[inherited]["placement"] == body["placement"]:
         room = inherited
-    fate["caught_s"] = time_s
-    fate["by"] = by
-    fate["source"] = source
-    fate["root"] = root
-    fate["room"] = room
-    fate["vented_s"] = -math.inf if room == NO_INDEX else town.rooms[room]["opened_s"]
-    front["earliest_s"] = min(front["earliest_s"], time_s)
+    burn_state["caught_s"] = time_s
+    burn_state["by"] = by
+    burn_state["source"] = source
+    burn_state["root"] = root
+    burn_state["room"] = room
+    burn_state["vented_s"] = -math.inf if room == NO_INDEX else objects.rooms[room]["opened_s"]
+    state["earliest_s"] = min(state["earliest_s"], time_s)

@@ -1,4 +1,4 @@
-"""Seeds: making them, and putting their fire in place on the ground and on objects."""
+"""Seeds, the new starting points for fire: making them, and lighting the ground and objects that they reach."""
 
 import math
 
@@ -39,21 +39,25 @@ from pyrelago.world.objects.parts import NO_INDEX
 SeedOrigin = tuple[int, int, int]
 """A seed's `by`, `source` and `root`."""
 LaunchPoint = tuple[float, float, float, float]
-"""x and z, the height of the ground there, and that of the flames' top above it."""
+"""Where an ember starts: x, z, the height of the ground there, and that of the flames' top above the ground."""
 
 
 @inlined
-def lacks_seed_capacity(spread: FrontState, count: int) -> bool:
-    spread.state["seeds_wanted"] = spread.state["seeds"] + count
-    return bool(spread.state["seeds_wanted"] > len(spread.seeds))
+def lacks_seed_capacity(front: FrontState, count: int) -> bool:
+    """Return whether the seed array is too short for `count` more seeds, and record how long it must be."""
+    front.state["seeds_needed"] = front.state["seed_count"] + count
+    return bool(front.state["seeds_needed"] > len(front.seeds))
 
 
 @routine
-def new_seed(spread: FrontState, kind: int, origin: SeedOrigin, x: float, z: float, time_s: float) -> Struct:
-    """A point on the ground that lights its nearest sample and no object, for the caller to change."""
-    front = spread.state
-    seed = spread.seeds[spread.state["seeds"]]
-    front["seeds"] += 1
+def new_seed(front: FrontState, kind: int, origin: SeedOrigin, x: float, z: float, time_s: float) -> Struct:
+    """Add a seed and return it, for the caller to adjust.
+
+    It is a point that lights its nearest sample and no object.
+    """
+    state = front.state
+    seed = front.seeds[state["seed_count"]]
+    state["seed_count"] += 1
     shape = seed["shape"]
     shape["x"] = x
     shape["z"] = z
@@ -62,7 +66,7 @@ def new_seed(spread: FrontState, kind: int, origin: SeedOrigin, x: float, z: flo
     shape["half_x"] = shape["half_z"] = shape["radius"] = shape["bottom"] = shape["top"] = 0.0
     seed["time_s"] = time_s
     seed["thrown_s"] = time_s
-    seed["tick"] = front["tick"]
+    seed["tick"] = state["tick"]
     seed["kind"] = kind
     seed["by"], seed["source"], seed["root"] = origin
     seed["ground_m"] = 0.0
@@ -76,37 +80,41 @@ def new_seed(spread: FrontState, kind: int, origin: SeedOrigin, x: float, z: flo
 
 @routine
 def throw_ember(
-    spread: FrontState, origin: SeedOrigin, key: int, place: LaunchPoint, wind: tuple[float, float], at_s: float
+    front: FrontState, origin: SeedOrigin, key: int, launch: LaunchPoint, wind: tuple[float, float], launch_s: float
 ) -> None:
-    """It rises from the flames' top at `place`, and drifts with this wind, straying a little, until it has sunk.
+    """Launch an ember, and add a seed where it lands.
 
-    It lights nothing on ground that is higher than it rises.
+    The ember rises from the flames' top at `launch`, and drifts with the wind, straying a little, until it has sunk. It
+    lights nothing on ground that is higher than it rises.
     """
-    front = spread.state
-    x, z, floor_m, top_m = place
-    rules = front["rules"]
-    if is_wet(spread.water, x, z, at_s):
+    state = front.state
+    x, z, floor_m, top_m = launch
+    params = state["params"]
+    if is_wet(front.water, x, z, launch_s):
         return
-    loft_m = roll(rules["seed"], key, LOFT_ROLL, front["tick"]) * rules["ember_loft"] * top_m
-    flight_s = loft_m / rules["ember_fall_m_s"]
-    stray = rules["ember_scatter"] * (2.0 * roll(rules["seed"], key, STRAY_ROLL, front["tick"]) - 1.0)
+    loft_m = roll(params["seed"], key, LOFT_ROLL, state["tick"]) * params["ember_loft"] * top_m
+    flight_s = loft_m / params["ember_fall_m_s"]
+    stray = params["ember_scatter"] * (2.0 * roll(params["seed"], key, STRAY_ROLL, state["tick"]) - 1.0)
     east = (wind[0] - stray * wind[1]) * flight_s
     south = (wind[1] + stray * wind[0]) * flight_s
-    if length(east, south) > rules["catch_range_m"]:
-        landing_s = tick_time_after(front, at_s - front["tick"] * rules["tick_s"] + flight_s)
-        seed = new_seed(spread, EMBER, origin, x + east, z + south, landing_s)
-        seed["thrown_s"] = at_s
+    if length(east, south) > params["catch_range_m"]:
+        landing_s = tick_time_after(state, launch_s - state["tick"] * params["tick_s"] + flight_s)
+        seed = new_seed(front, EMBER, origin, x + east, z + south, landing_s)
+        seed["thrown_s"] = launch_s
         seed["objects_m"] = 0.0
         seed["floor_m"] = floor_m
         seed["highest_m"] = floor_m + top_m + loft_m
 
 
 @routine
-def _light_objects(spread: FrontState, town: ObjectState, index: int) -> bool:
-    """An ember takes the highest object under it, and a bare point the nearest. Returns whether an ember was caught."""
-    front = spread.state
-    seed = spread.seeds[index]
-    tiling = town.tiling[0]
+def _light_objects(front: FrontState, objects: ObjectState, index: int) -> bool:
+    """Light the objects that a seed reaches, and return whether it is an ember that an object intercepted.
+
+    An ember lands on the highest object under it only, and a point ignition lights only the nearest.
+    """
+    state = front.state
+    seed = front.seeds[index]
+    tiling = objects.tiling[0]
     shape = seed["shape"]
     is_ember = seed["kind"] == EMBER
     only_one = is_ember or (seed["kind"] == MATCH and shape["half_x"] + shape["radius"] == 0.0)
@@ -115,126 +123,130 @@ def _light_objects(spread: FrontState, town: ObjectState, index: int) -> bool:
     top, left, bottom, right = tiles_under(tiling, *bounds(shape, seed["objects_m"]))
     for row in range(top, bottom if left < right else top):
         first = row * tiling["columns"]
-        for listed in range(town.tile_starts[first + left], town.tile_starts[first + right]):
-            other = town.in_tiles[listed]
-            low, high = height_span(front, town.bodies[other], town.burn_states[other])
-            floor_m = town.bodies[other]["ground_m"]
+        for slot in range(objects.tile_starts[first + left], objects.tile_starts[first + right]):
+            other = objects.in_tiles[slot]
+            low, high = height_span(state, objects.bodies[other], objects.burn_states[other])
+            floor_m = objects.bodies[other]["ground_m"]
             step_m = 0.0 if seed["kind"] == MATCH else floor_m - seed["floor_m"]  # a match lies on the ground
             if is_ember:
                 rise = max(floor_m - seed["highest_m"], 0.0)
             else:
                 rise = gap_in_height(shape["bottom"], shape["top"], low + step_m, high + step_m)
-            distance = length(gap_between(shape, town.bodies[other]["shape"]), rise)
+            distance = length(gap_between(shape, objects.bodies[other]["shape"]), rise)
             if distance > seed["objects_m"]:
                 continue
             rank = -(floor_m + high) if is_ember else distance
             if not only_one:
-                ignite_object(spread, town, other, seed["time_s"], BY_SEED, index, seed["root"])
+                ignite_object(front, objects, other, seed["time_s"], BY_SEED, index, seed["root"])
             elif rank < best:
                 chosen = other
                 best = rank
     if chosen == NO_INDEX:
         return False
-    body = town.bodies[chosen]
-    rules = front["rules"]
-    luck = roll(rules["seed"], body["key"], LANDING_ROLL, front["tick"])
-    if not is_ember or luck < rules["ember_catch"] * body["flammability"]:
-        ignite_object(spread, town, chosen, seed["time_s"], BY_SEED, index, seed["root"])
+    body = objects.bodies[chosen]
+    params = state["params"]
+    landing_roll = roll(params["seed"], body["key"], LANDING_ROLL, state["tick"])
+    if not is_ember or landing_roll < params["ember_catch"] * body["flammability"]:
+        ignite_object(front, objects, chosen, seed["time_s"], BY_SEED, index, seed["root"])
     return bool(is_ember)
 
 
 @inlined
-def _is_hidden(front: Struct, land: GroundState, town: ObjectState, seed: Struct, row: int, column: int) -> bool:
-    """Whether a wall keeps a seed from a sample. Blasts, debris, lines and areas pass over walls."""
+def _is_hidden(state: Struct, ground: GroundState, objects: ObjectState, seed: Struct, row: int, column: int) -> bool:
+    """Return whether a wall hides a sample from a seed. Blasts, debris, lines and areas pass over walls."""
     shape = seed["shape"]
     is_point = seed["kind"] == EMBER or (seed["kind"] == MATCH and shape["half_x"] + shape["radius"] == 0.0)
-    if not len(town.walls) or not (is_point or seed["kind"] == TOUCH):
+    if not len(objects.walls) or not (is_point or seed["kind"] == TOUCH):
         return False
-    spacing_m = front["rules"]["spacing_m"]
-    height_m = float(land.heights[(row + 1) * front["width"] + column + 1])
-    return is_behind_wall(front, town, seed, column * spacing_m, row * spacing_m, height_m)
+    spacing_m = state["params"]["spacing_m"]
+    height_m = float(ground.heights[(row + 1) * state["width"] + column + 1])
+    return is_behind_wall(state, objects, seed, column * spacing_m, row * spacing_m, height_m)
 
 
 @routine
-def _light_sample(spread: FrontState, index: int, at: int) -> int:
-    if not has_queue_capacity(spread):
+def _light_sample(front: FrontState, index: int, cell_index: int) -> int:
+    if not has_queue_capacity(front):
         return NEEDS_CAPACITY
-    if spread.cells[at]["cost"] != FIREPROOF:
-        offer_time(spread, at, spread.seeds[index]["time_s"], 0.0, NO_CORNER, index)
+    if front.cells[cell_index]["cost"] != FIREPROOF:
+        offer_time(front, cell_index, front.seeds[index]["time_s"], 0.0, NO_CORNER, index)
     return DONE
 
 
 @routine
-def _light_ground(spread: FrontState, land: GroundState, town: ObjectState, index: int) -> int:
-    """The samples within `ground_m` of its shape, and the one nearest to its middle that no wall hides."""
-    front = spread.state
-    seed = spread.seeds[index]
-    rules = front["rules"]
+def _light_ground(front: FrontState, ground: GroundState, objects: ObjectState, index: int) -> int:
+    """Light the samples within a seed's `ground_m`, and the one nearest to its middle that no wall hides."""
+    state = front.state
+    seed = front.seeds[index]
+    params = state["params"]
     shape = seed["shape"]
     west, north, east, south = bounds(shape, seed["ground_m"])
-    top = max(nearest_sample(rules, north), 0)
-    bottom = min(nearest_sample(rules, south) + 1, rules["rows"])
-    left = max(nearest_sample(rules, west), 0)
-    right = min(nearest_sample(rules, east) + 1, rules["columns"])
-    middle = nearest_sample(rules, shape["z"]), nearest_sample(rules, shape["x"])
-    while front["sown_cells"] < max(bottom - top, 0) * max(right - left, 0):
-        row = top + front["sown_cells"] // (right - left)
-        column = left + front["sown_cells"] % (right - left)
+    top = max(nearest_sample(params, north), 0)
+    bottom = min(nearest_sample(params, south) + 1, params["rows"])
+    left = max(nearest_sample(params, west), 0)
+    right = min(nearest_sample(params, east) + 1, params["columns"])
+    middle = nearest_sample(params, shape["z"]), nearest_sample(params, shape["x"])
+    while state["seed_cells_done"] < max(bottom - top, 0) * max(right - left, 0):
+        row = top + state["seed_cells_done"] // (right - left)
+        column = left + state["seed_cells_done"] % (right - left)
         is_middle = row == middle[0] and column == middle[1]
-        across_m = 0.0 if is_middle else gap_to_point(shape, column * rules["spacing_m"], row * rules["spacing_m"])
+        across_m = 0.0 if is_middle else gap_to_point(shape, column * params["spacing_m"], row * params["spacing_m"])
         if across_m <= seed["ground_m"]:
-            at = (row + 1) * front["width"] + column + 1
-            if spread.cells[at]["cost"] == UNFILLED:
-                front["stuck_at"] = at
+            cell_index = (row + 1) * state["width"] + column + 1
+            if front.cells[cell_index]["cost"] == UNFILLED:
+                state["unfilled_cell"] = cell_index
                 return NEEDS_GROUND
-            height_m = float(land.heights[at])
-            height_m = nearest_height_in_cell(rules, height_m, seed["floor_m"]) if is_middle else height_m
+            height_m = float(ground.heights[cell_index])
+            height_m = nearest_height_in_cell(params, height_m, seed["floor_m"]) if is_middle else height_m
             rise_m = gap_in_height(seed["lowest_m"], seed["highest_m"], height_m, height_m)
             if length(across_m, rise_m) <= seed["ground_m"]:
                 status = DONE
-                if not _is_hidden(front, land, town, seed, row, column):
-                    status = _light_sample(spread, index, at)
+                if not _is_hidden(state, ground, objects, seed, row, column):
+                    status = _light_sample(front, index, cell_index)
                 elif is_middle:
-                    status = _light_nearest_visible_sample(spread, land, town, index)
+                    status = _light_nearest_visible_sample(front, ground, objects, index)
                 if status != DONE:
                     return status
-        front["sown_cells"] += 1
+        state["seed_cells_done"] += 1
     return DONE
 
 
 @routine
-def _light_nearest_visible_sample(spread: FrontState, land: GroundState, town: ObjectState, index: int) -> int:
-    """Of the four samples round a seed's middle, the nearest that no wall hides."""
-    front = spread.state
-    seed = spread.seeds[index]
-    rules = front["rules"]
-    down = seed["shape"]["z"] / rules["spacing_m"]
-    across = seed["shape"]["x"] / rules["spacing_m"]
+def _light_nearest_visible_sample(front: FrontState, ground: GroundState, objects: ObjectState, index: int) -> int:
+    """Light the nearest of the four samples round a seed's middle that no wall hides."""
+    state = front.state
+    seed = front.seeds[index]
+    params = state["params"]
+    down = seed["shape"]["z"] / params["spacing_m"]
+    across = seed["shape"]["x"] / params["spacing_m"]
     chosen = NO_INDEX
-    least = math.inf
-    for row in range(max(math.floor(down), 0), min(math.floor(down) + 2, rules["rows"])):
-        for column in range(max(math.floor(across), 0), min(math.floor(across) + 2, rules["columns"])):
-            at = (row + 1) * front["width"] + column + 1
-            if spread.cells[at]["cost"] == UNFILLED:
-                front["stuck_at"] = at
+    nearest = math.inf
+    for row in range(max(math.floor(down), 0), min(math.floor(down) + 2, params["rows"])):
+        for column in range(max(math.floor(across), 0), min(math.floor(across) + 2, params["columns"])):
+            cell_index = (row + 1) * state["width"] + column + 1
+            if front.cells[cell_index]["cost"] == UNFILLED:
+                state["unfilled_cell"] = cell_index
                 return NEEDS_GROUND
-            if length(column - across, row - down) < least and not _is_hidden(front, land, town, seed, row, column):
-                chosen = at
-                least = length(column - across, row - down)
-    return DONE if chosen == NO_INDEX else _light_sample(spread, index, chosen)
+            distance = length(column - across, row - down)
+            if distance < nearest and not _is_hidden(state, ground, objects, seed, row, column):
+                chosen = cell_index
+                nearest = distance
+    return DONE if chosen == NO_INDEX else _light_sample(front, index, chosen)
 
 
 @routine
-def place_seeds(spread: FrontState, land: GroundState, town: ObjectState) -> int:
-    """Put every new seed in place. Lighting a thing twice changes nothing, so this can stop and be called again."""
-    front = spread.state
-    while front["sown"] < front["seeds"]:
-        seed = spread.seeds[front["sown"]]
-        intercepted = seed["objects_m"] >= 0.0 and _light_objects(spread, town, front["sown"])
+def place_seeds(front: FrontState, ground: GroundState, objects: ObjectState) -> int:
+    """Light all that each new seed reaches, and return a status.
+
+    Lighting a thing twice changes nothing, so this can stop and be called again.
+    """
+    state = front.state
+    while state["seeds_placed"] < state["seed_count"]:
+        seed = front.seeds[state["seeds_placed"]]
+        intercepted = seed["objects_m"] >= 0.0 and _light_objects(front, objects, state["seeds_placed"])
         reaches_ground = seed["ground_m"] >= 0.0 and not intercepted
-        status = _light_ground(spread, land, town, front["sown"]) if reaches_ground else DONE
+        status = _light_ground(front, ground, objects, state["seeds_placed"]) if reaches_ground else DONE
         if status != DONE:
             return status
-        front["sown"] += 1
-        front["sown_cells"] = 0
+        state["seeds_placed"] += 1
+        state["seed_cells_done"] = 0
     return DONE

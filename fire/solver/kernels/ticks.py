@@ -1,4 +1,4 @@
-"""The clock: what happens in each tick, and in what order."""
+"""The solver's main loop: what happens in each tick, and in what order."""
 
 from pyrelago.fire.solver.core.records import DONE, FrontState, GroundState, ObjectState
 from pyrelago.fire.solver.kernels.burning_cells import emit_from_cells
@@ -10,34 +10,38 @@ from pyrelago.fire.solver.wind.velocity import wind_at
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import kernel
 
-_OBJECTS = 1
-_GROUND = 3
-_THROWS = 4
-_DONE = 6
-"""The phases of a tick. New seeds are sown in the others alone, so that a pause cannot have them sown early."""
+# The phases of a tick. New seeds are placed only in the other three, so that a pause cannot have them placed early.
+_OBJECT_PHASE = 1
+_GROUND_PHASE = 3
+_EMIT_PHASE = 4
+_PHASE_COUNT = 6
 
 
 @kernel
 def run_ticks(
-    spread: FrontState, land: GroundState, town: ObjectState, keys: Array, stop_tick: int, stop_visits: int
+    front: FrontState, ground: GroundState, objects: ObjectState, wind_keys: Array, stop_tick: int, stop_visits: int
 ) -> int:
-    """Go on until either stop is reached or the fire is out. Pausing changes nothing."""
-    front = spread.state
+    """Run whole ticks until `stop_tick` or `stop_visits` is reached or the fire is out, and return a status.
+
+    Where the loop pauses makes no difference to the result.
+    """
+    state = front.state
     while True:
-        if front["phase"] == _OBJECTS:
-            front["wind_east"], front["wind_south"] = wind_at(front["rules"], keys, clock_s(front))
-            status = burn_objects(spread, town)
-        elif front["phase"] == _GROUND:
-            status = spread_ground(spread, land, town)
-        elif front["phase"] == _THROWS:
-            status = emit_from_cells(spread, land, town)
+        if state["phase"] == _OBJECT_PHASE:
+            state["wind_east"], state["wind_south"] = wind_at(state["params"], wind_keys, clock_s(state))
+            status = burn_objects(front, objects)
+        elif state["phase"] == _GROUND_PHASE:
+            status = spread_ground(front, ground, objects)
+        elif state["phase"] == _EMIT_PHASE:
+            status = emit_from_cells(front, ground, objects)
         else:
-            status = place_seeds(spread, land, town)
+            status = place_seeds(front, ground, objects)
         if status != DONE:
             return status
-        front["phase"] += 1
-        if front["phase"] == _DONE:
-            front["tick"] = front["tick"] + 1
-            front["phase"] = 0
-            if front["tick"] >= stop_tick or front["visits"] >= stop_visits or not front["waiting"] + front["active"]:
+        state["phase"] += 1
+        if state["phase"] == _PHASE_COUNT:
+            state["tick"] += 1
+            state["phase"] = 0
+            is_out = not state["queued"] + state["active_count"]
+            if is_out or state["tick"] >= stop_tick or state["visits"] >= stop_visits:
                 return DONE

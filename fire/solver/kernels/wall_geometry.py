@@ -1,4 +1,4 @@
-"""Places and steps against the outline of one wall, grown by its joints."""
+"""Tests of points and steps against the outline of one wall, grown by `WALL_MARGIN_M`."""
 
 from pyrelago.fire.solver.core.geometry import length
 from pyrelago.fire.solver.core.records import WALL_MARGIN_M, Struct
@@ -10,10 +10,10 @@ _CLEARANCE_M = 0.01
 
 
 @inlined
-def wall_contains(shape: Struct, place: Point) -> bool:
-    """Whether a place lies in a wall, with its joints."""
-    along = (place[0] - shape["x"]) * shape["cos"] + (place[1] - shape["z"]) * shape["sin"]
-    across = (place[1] - shape["z"]) * shape["cos"] - (place[0] - shape["x"]) * shape["sin"]
+def wall_contains(shape: Struct, position: Point) -> bool:
+    """Return whether a point lies inside a wall or its margin."""
+    along = (position[0] - shape["x"]) * shape["cos"] + (position[1] - shape["z"]) * shape["sin"]
+    across = (position[1] - shape["z"]) * shape["cos"] - (position[0] - shape["x"]) * shape["sin"]
     if shape["radius"] > 0.0:
         return bool(length(along, across) <= shape["radius"] + WALL_MARGIN_M)
     return bool(abs(along) <= shape["half_x"] + WALL_MARGIN_M and abs(across) <= shape["half_z"] + WALL_MARGIN_M)
@@ -21,7 +21,7 @@ def wall_contains(shape: Struct, place: Point) -> bool:
 
 @routine
 def step_enters_wall(shape: Struct, start: Point, end: Point) -> bool:
-    """Whether a step from a place outside a wall meets it. Fire that starts inside may leave."""
+    """Return whether a step that starts outside a wall meets it. Fire that starts inside may leave."""
     if wall_contains(shape, start):
         return False
     cos, sin = shape["cos"], shape["sin"]
@@ -30,9 +30,8 @@ def step_enters_wall(shape: Struct, start: Point, end: Point) -> bool:
     step_along = (end[0] - start[0]) * cos + (end[1] - start[1]) * sin
     step_across = (end[1] - start[1]) * cos - (end[0] - start[0]) * sin
     if shape["radius"] > 0.0:
-        share = -(along * step_along + across * step_across) / (
-            step_along * step_along + step_across * step_across + 1e-12
-        )
+        length_squared = step_along * step_along + step_across * step_across + 1e-12
+        share = -(along * step_along + across * step_across) / length_squared
         share = min(max(share, 0.0), 1.0)
         return bool(length(along + share * step_along, across + share * step_across) <= shape["radius"] + WALL_MARGIN_M)
     half_x = shape["half_x"] + WALL_MARGIN_M
@@ -45,11 +44,11 @@ def step_enters_wall(shape: Struct, start: Point, end: Point) -> bool:
 
 
 @inlined
-def push_out_of_wall(shape: Struct, place: Point) -> Point:
-    """The nearest point to a place in a wall that is just outside it."""
+def push_out_of_wall(shape: Struct, position: Point) -> Point:
+    """Return the point just outside a wall that is nearest to a point inside it."""
     cos, sin = shape["cos"], shape["sin"]
-    along = (place[0] - shape["x"]) * cos + (place[1] - shape["z"]) * sin
-    across = (place[1] - shape["z"]) * cos - (place[0] - shape["x"]) * sin
+    along = (position[0] - shape["x"]) * cos + (position[1] - shape["z"]) * sin
+    across = (position[1] - shape["z"]) * cos - (position[0] - shape["x"]) * sin
     margin_m = WALL_MARGIN_M + _CLEARANCE_M
     if shape["radius"] > 0.0:
         scale = (shape["radius"] + margin_m) / (length(along, across) + 1e-12)
@@ -64,7 +63,7 @@ def push_out_of_wall(shape: Struct, place: Point) -> Point:
 
 @inlined
 def wall_corner(shape: Struct, number: int) -> Point:
-    """A point just off one of the corners of a wall's box, which are counted round it from any number."""
+    """Return a point just off a corner of a wall's box. Corners are numbered round the box, modulo 4."""
     margin_m = shape["radius"] + WALL_MARGIN_M + _CLEARANCE_M
     along = (shape["half_x"] + margin_m) * (1.0 if (number + 1) & 2 else -1.0)
     across = (shape["half_z"] + margin_m) * (1.0 if number & 2 else -1.0)

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The wind over time, and its flow over hills and round buildings."""

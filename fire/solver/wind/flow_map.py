@@ -1,4 +1,4 @@
-"""An island's flow map: at each place, the matrix that turns the scenario's wind into the wind there."""
+"""An island's flow map: how its hills and buildings bend the wind."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from pyrelago.world.terrain.surface import SEA_LEVEL_M
 _MAX_HILL_CELLS = 160
 """The hills' flow is solved on at most this many cells a side."""
 _MAX_SQUEEZE = 1.5
-"""The air's depth stays within a factor of e to this power of the usual."""
+"""The air's depth stays within a factor of e to this power of its default."""
 
 
 def _identity_flow() -> Array:
@@ -30,42 +30,50 @@ def _identity_flow() -> Array:
 
 @dataclass(frozen=True, eq=False)
 class FlowMap:
-    """A matrix is four numbers: east from east, east from south, south from east, and south from south."""
+    """For each position on an island, the 2 × 2 matrix that turns the scenario's wind into the wind there.
+
+    A matrix is four numbers: east from east, east from south, south from east, and south from south.
+    """
 
     hills: Array = field(default_factory=_identity_flow)
     step: int = 1
-    """Samples between those of `hills`."""
+    """How many of the island's samples lie between two samples of `hills`."""
     patches: tuple[FlowPatch, ...] = ()
     hills_key: object = None
+    """The heights and settings that `hills` was solved for."""
 
     @classmethod
     def from_island(
         cls,
         island: Island,
         parts: PartTable,
-        rules: FireSettings,
+        settings: FireSettings,
         old: FlowMap | None = None,
         progress: Progress = no_progress,
     ) -> FlowMap:
-        """Whatever is unchanged is taken from the old flow."""
+        """Solve the flow over an island's hills and round its objects, reusing whatever is unchanged in `old`."""
         old = old or cls()
-        inputs = (island.height, rules.hill_bend, rules.air_depth_m, rules.hill_span_m)
-        hills = (old.hills, old.step) if inputs == old.hills_key else _hill_flow(island.height, rules)
-        return cls(*hills, solve_patches(parts, island.grid, old.patches, progress), inputs)
+        hills_key = (island.height, settings.hill_bend, settings.air_depth_m, settings.hill_span_m)
+        hills = (old.hills, old.step) if hills_key == old.hills_key else _hill_flow(island.height, settings)
+        return cls(*hills, solve_patches(parts, island.grid, old.patches, progress), hills_key)
 
     @property
     def nbytes(self) -> int:
+        """The memory that the map takes."""
         return self.hills.nbytes + sum(patch.flow.nbytes + patch.nearest.nbytes for patch in self.patches)
 
     def above_roofs(self, rows: Array, columns: Array) -> Array:
-        """Above the roofs, where only hills count, at fractional samples."""
-        (top, bottom, down) = self._between(rows, 0)
-        (left, right, across) = self._between(columns, 1)
+        """Return the matrices above the roofs, where only hills bend the wind, at fractional rows and columns."""
+        top, bottom, down = self._lerp_lines(rows, 0)
+        left, right, across = self._lerp_lines(columns, 1)
         upper, lower = (_lerp(self.hills[row, left], self.hills[row, right], across) for row in (top, bottom))
         return _lerp(upper, lower, down)
 
     def at(self, rows: Array, columns: Array, fallen: Array | None = None) -> Array:
-        """On the ground, at scattered samples. `fallen` marks the placements that no longer bend the wind."""
+        """Return the matrices at ground level for scattered samples.
+
+        `fallen` marks the placements that no longer bend the wind.
+        """
         matrices = self.above_roofs(rows, columns)
         box = Rect(
             rows.min(initial=2**30), columns.min(initial=2**30), rows.max(initial=0) + 1, columns.max(initial=0) + 1
@@ -80,7 +88,10 @@ class FlowMap:
         return matrices
 
     def read(self, block: Rect) -> Array:
-        """On the ground, over a block. Where nothing bends the wind it is one sample, which stands for all."""
+        """Return the matrices at ground level over a block of samples.
+
+        Where nothing bends the wind the result is one sample, which stands for all.
+        """
         matrices = self.read_hills(block)
         if patches := self._patches_in(block):
             matrices = np.broadcast_to(matrices, (*block.shape, 4)).copy()
@@ -91,18 +102,20 @@ class FlowMap:
         return matrices
 
     def read_hills(self, block: Rect) -> Array:
-        """As `read`, but with no buildings."""
+        """Return the matrices over a block as `read` does, but ignoring buildings."""
         if self.hills.size == 4:
             return self.hills
-        (top, bottom, down), (left, right, across) = (
-            self._between(np.r_[span], axis) for axis, span in enumerate(block.slices)
-        )
-        lines = self.hills[top[0] : bottom[-1] + 1]  # as `aloft` does it, but along each line of the map only once
+        top, bottom, down = self._lerp_lines(np.arange(block.top, block.bottom), 0)
+        left, right, across = self._lerp_lines(np.arange(block.left, block.right), 1)
+        lines = self.hills[top[0] : bottom[-1] + 1]  # as `above_roofs`, but each row is interpolated only once
         lines = _lerp(lines[:, left], lines[:, right], across)
         return _lerp(lines[top - top[0]], lines[bottom - top[0]], down[:, None])
 
     def buildings(self, block: Rect) -> Array:
-        """The placement that bends the wind at each sample of a block, or NONE. It is empty if there is none at all."""
+        """Return the placement that bends the wind at each sample of a block, or NO_INDEX.
+
+        The array is empty if no building bends the wind anywhere in the block.
+        """
         patches = self._patches_in(block)
         buildings = np.full(block.shape if patches else (0, 0), NO_INDEX, np.int32)
         for patch in patches:
@@ -110,19 +123,19 @@ class FlowMap:
             buildings[shared.slices_in(block)] = patch.buildings[shared.slices_in(patch.rect)]
         return buildings
 
-    def _between(self, samples: Array, axis: int) -> tuple[Array, Array, Array]:
-        """The lines of `hills` on either side of each, and how far it is from the first to the second."""
+    def _lerp_lines(self, samples: Array, axis: int) -> tuple[Array, Array, Array]:
+        """Return the rows or columns of `hills` on either side of each sample, and the fraction between the two."""
         last = self.hills.shape[axis] - 1
-        at = np.clip(samples / self.step, 0, last)
-        before = at.astype(np.intp)
-        return before, np.minimum(before + 1, last), (at - before).astype(np.float32)[..., None]
+        position = np.clip(samples / self.step, 0, last)
+        before = position.astype(np.intp)
+        return before, np.minimum(before + 1, last), (position - before).astype(np.float32)[..., None]
 
     def _patches_in(self, block: Rect) -> list[FlowPatch]:
         return [patch for patch in self.patches if not patch.rect.clipped(block).is_empty]
 
 
 def blend_painted_wind(matrices: Array, wind: tuple[float, float], painted: Array) -> Array:
-    """East and south, where these values of the wind layer are painted over a wind that goes through these matrices."""
+    """Return the local wind, east and south: `wind` bent by the matrices, with the painted wind blended over it."""
     flowing = matrices[..., ::2] * wind[0] + matrices[..., 1::2] * wind[1]
     return np.asarray(painted[..., :2] * painted[..., 2:] + flowing * (1 - painted[..., 2:]))
 
@@ -137,30 +150,31 @@ def _matrix_product(outer: Array, inner: Array) -> Array:
     )
 
 
-def _hill_flow(height: Layer, rules: FireSettings) -> tuple[Array, int]:
-    """The air is a layer whose top follows the broad lie of the land, so it is thin, and fast, over a ridge.
+def _hill_flow(height: Layer, settings: FireSettings) -> tuple[Array, int]:
+    """Solve the flow over the hills, and return its matrices and the number of samples between two of them.
 
-    Over the sea it has its usual depth, so that a level island bends nothing.
+    The air is a layer whose top follows the broad lie of the land, so it is thin, and fast, over a ridge. Over the sea
+    it has its default depth, so that a level island bends nothing.
     """
     grid = height.grid
     thinning = -(-max(grid.overview_shape) // _MAX_HILL_CELLS)
     ground = layer_overview(height)[::thinning, ::thinning]
     step = thinning * grid.overview_step
     land = ground > SEA_LEVEL_M
-    radius = max(round(rules.hill_span_m / 4 / (step * grid.spacing_m)), 1)
-    if not (rules.hill_bend and land.any() and np.ptp(ground[land])):
+    radius = max(round(settings.hill_span_m / 4 / (step * grid.spacing_m)), 1)
+    if not (settings.hill_bend and land.any() and np.ptp(ground[land])):
         return _identity_flow(), 1
     total, share = np.moveaxis(box_blur(np.dstack([ground * land, land]), radius, passes=2), -1, 0)
     excess = land * (total / share.clip(1e-6) - ground)
-    squeeze = (rules.hill_bend * excess / rules.air_depth_m).clip(-_MAX_SQUEEZE, _MAX_SQUEEZE)
+    squeeze = (settings.hill_bend * excess / settings.air_depth_m).clip(-_MAX_SQUEEZE, _MAX_SQUEEZE)
     depth = np.pad(_exp(squeeze), 1, "edge")
-    return solve_flow(
-        FaceConductances((depth[1:-1, 1:] + depth[1:-1, :-1]) / 2, (depth[1:, 1:-1] + depth[:-1, 1:-1]) / 2)
-    ), step
+    west = (depth[1:-1, 1:] + depth[1:-1, :-1]) / 2
+    north = (depth[1:, 1:-1] + depth[:-1, 1:-1]) / 2
+    return solve_flow(FaceConductances(west, north)), step
 
 
 def _exp(values: Array) -> Array:
-    """By squaring, since numpy's own differs in its last bit from processor to processor."""
+    """Approximate the exponential by squaring. numpy's own differs in its last bit from processor to processor."""
     power = 1 + values / 64
     for _ in range(6):
         power = power * power

@@ -1,4 +1,4 @@
-"""The wind's way round solid objects, solved sample by sample in a patch round each group of them."""
+"""The wind's flow round solid objects, solved sample by sample in a patch round each group of them."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.objects.parts import PartTable
 
 _POINTS_PER_FACE = 4
-"""How open a cell's face is, is measured at this many points along it."""
+"""The number of points along a cell's face at which its openness is measured."""
 _MARGIN_M = 16.0
 _MARGIN_RADII = 4.0
 """A patch reaches this far past a solid, and this many of its radii. There it would change the wind by about 3%."""
@@ -26,14 +26,16 @@ _PATCH_ALIGNMENT = 8
 
 
 class FlowPatch(NamedTuple):
+    """The solved flow in a rectangle round one group of solid objects."""
+
     rect: Rect
     solids: bytes
-    """What it was solved for."""
+    """The shapes that the patch was solved for."""
     flow: Array
     nearest: Array
     """For each sample, which of those solids is nearest. The flow there is bent until that one's building falls."""
     placements: Array
-    """Whose each solid is."""
+    """The placement that each solid belongs to."""
 
     @property
     def buildings(self) -> Array:
@@ -44,7 +46,10 @@ class FlowPatch(NamedTuple):
 def solve_patches(
     parts: PartTable, grid: Grid, old: Iterable[FlowPatch] = (), progress: Progress = no_progress
 ) -> tuple[FlowPatch, ...]:
-    """They do not overlap. An old patch whose solids have not changed is kept."""
+    """Solve the flow round all of an island's solids, as patches that do not overlap.
+
+    An `old` patch whose solids have not changed is reused.
+    """
     shells = parts.shells[~parts.objects["unsupported"][parts.shells[:, 0]]]
     standing = parts.objects[parts.objects["solid"]], parts.rooms[np.unique(shells[:, 1])]
     solids = np.concatenate([records["shape"] for records in standing])
@@ -60,15 +65,14 @@ def solve_patches(
         key = kept, solids[members].tobytes()
         if key not in known:
             flow = _flow_around(solids[members], solved, grid.spacing_m)[kept.slices_in(solved)].copy()
-            known[key] = FlowPatch(
-                *key, flow, _nearest_solids(solids[members], kept, grid.spacing_m), placements[members]
-            )
+            nearest = _nearest_solids(solids[members], kept, grid.spacing_m)
+            known[key] = FlowPatch(*key, flow, nearest, placements[members])
         patches.append(known[key]._replace(placements=placements[members]))
     return tuple(patches)
 
 
 def _group_solids(solids: Array, grid: Grid) -> list[tuple[Rect, Rect, Array]]:
-    """For each patch: its samples, the wider block that it is solved over, and its solids.
+    """Return, for each patch, its samples, the wider block that it is solved over, and its solids.
 
     The solids' surroundings are parted wherever a line along either axis misses them all. Where none does and they
     stretch far, as along a diagonal road, they are cut in two, and each half is solved with a margin of the other.
@@ -76,30 +80,32 @@ def _group_solids(solids: Array, grid: Grid) -> list[tuple[Rect, Rect, Array]]:
     reach = _reach_m(solids)[:, None] / grid.spacing_m
     middles = np.column_stack([solids["z"], solids["x"]]) / grid.spacing_m
     lows, highs = (
-        np.floor((middles + way * reach) / _PATCH_ALIGNMENT + (way > 0)).astype(int) * _PATCH_ALIGNMENT
-        for way in (-1, 1)
+        np.floor((middles + sign * reach) / _PATCH_ALIGNMENT + (sign > 0)).astype(int) * _PATCH_ALIGNMENT
+        for sign in (-1, 1)
     )
     groups = []
-    waiting = [(grid.rect, np.arange(len(solids)))]
-    while waiting:
-        room, members = waiting.pop()
-        members = members[((lows[members] < room[2:]) & (highs[members] > room[:2])).all(1)]
+    pending = [(grid.rect, np.arange(len(solids)))]
+    while pending:
+        limits, members = pending.pop()
+        members = members[((lows[members] < limits[2:]) & (highs[members] > limits[:2])).all(1)]
         if not members.size:
             continue
-        if len(apart := _split_at_gaps(members, lows, highs)) > 1:
-            waiting += [(room, part) for part in apart]
+        clusters = _split_at_gaps(members, lows, highs)
+        if len(clusters) > 1:
+            pending += [(limits, cluster) for cluster in clusters]
             continue
         around = Rect(*lows[members].min(0).tolist(), *highs[members].max(0).tolist())
         widest = reach[members].max()
-        kept = around.clipped(room)
+        kept = around.clipped(limits)
         if max(kept.shape) > _MAX_PATCH_REACHES * widest:
-            waiting += [(half, members) for half in _halves(kept)]
+            pending += [(half, members) for half in _halves(kept)]
         else:
             groups.append((kept, around.clipped(kept.grown(round(widest / 2))), np.sort(members)))
     return groups
 
 
 def _split_at_gaps(members: Array, lows: Array, highs: Array) -> list[Array]:
+    """Split solids into groups wherever a line along one axis passes between their surroundings."""
     for axis in (0, 1):
         order = members[np.argsort(lows[members, axis], kind="stable")]
         cuts = np.flatnonzero(lows[order[1:], axis] >= np.maximum.accumulate(highs[order, axis])[:-1])
@@ -109,7 +115,7 @@ def _split_at_gaps(members: Array, lows: Array, highs: Array) -> list[Array]:
 
 
 def _halves(rect: Rect) -> tuple[Rect, Rect]:
-    """The cut is at a round number, so that it stays put when a solid at the far end moves."""
+    """Cut a rectangle in two, at a round number so that the cut stays put when a solid at the far end moves."""
     rows, columns = rect.shape
     step = 1 << (max(rows, columns) // 4).bit_length()
     if rows > columns:
@@ -122,14 +128,13 @@ def _halves(rect: Rect) -> tuple[Rect, Rect]:
 def _flow_around(solids: Array, rect: Rect, spacing_m: float) -> Array:
     rows, columns = rect.shape
     open_air = np.ones((rows * _POINTS_PER_FACE + 1, columns * _POINTS_PER_FACE + 1), np.uint8)
-    mark_solids(
-        solids, (rect.left - 0.5) * spacing_m, (rect.top - 0.5) * spacing_m, spacing_m / _POINTS_PER_FACE, open_air
-    )
+    west_m = (rect.left - 0.5) * spacing_m
+    north_m = (rect.top - 0.5) * spacing_m
+    mark_solids(solids, west_m, north_m, spacing_m / _POINTS_PER_FACE, open_air)
     north = np.ascontiguousarray(_openness(open_air[::_POINTS_PER_FACE].T).T)
     flow = solve_flow(FaceConductances(_openness(open_air[:, ::_POINTS_PER_FACE]), north))
-    return np.asarray(
-        flow * open_air[_POINTS_PER_FACE // 2 :: _POINTS_PER_FACE, _POINTS_PER_FACE // 2 :: _POINTS_PER_FACE, None]
-    )
+    centres = slice(_POINTS_PER_FACE // 2, None, _POINTS_PER_FACE)
+    return np.asarray(flow * open_air[centres, centres, None])
 
 
 def _nearest_solids(solids: Array, rect: Rect, spacing_m: float) -> Array:
@@ -141,15 +146,14 @@ def _nearest_solids(solids: Array, rect: Rect, spacing_m: float) -> Array:
 
 
 def _reach_m(solids: Array) -> Array:
-    """How far from its middle each solid bends the wind."""
+    """Return how far from its middle each solid bends the wind."""
     return np.asarray(
         (1 + _MARGIN_RADII) * (np.hypot(solids["half_x"], solids["half_z"]) + solids["radius"]) + _MARGIN_M
     )
 
 
 def _openness(lines: Array) -> Array:
-    """The trapezoid rule, down each column and over each cell."""
+    """Return the share of each cell face that is open air, by the trapezoid rule down each column of points."""
     pairs = lines[:-1] + lines[1:]
-    return np.ascontiguousarray(
-        sum(pairs[start::_POINTS_PER_FACE] for start in range(_POINTS_PER_FACE)), np.float32
-    ) / (2 * _POINTS_PER_FACE)
+    total = sum(pairs[start::_POINTS_PER_FACE] for start in range(_POINTS_PER_FACE))
+    return np.ascontiguousarray(total, np.float32) / (2 * _POINTS_PER_FACE)

@@ -17,16 +17,21 @@ _MAX_ITERATIONS = 40
 
 
 class FaceConductances(NamedTuple):
-    """float32 conductances: of each cell's west face with one more column, and of its north face with one more row."""
+    """How freely air passes through each cell's west face and north face, as float32.
+
+    `west` has one more column than there are cells, and `north` one more row.
+    """
 
     west: Array
     north: Array
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The number of rows and columns of cells."""
         return self.west.shape[0], self.north.shape[1]
 
     def coarser(self) -> "FaceConductances":
+        """Return the conductances of a grid with half as many cells each way."""
         return FaceConductances(_coarsen(self.west), np.ascontiguousarray(_coarsen(self.north.T).T))
 
 
@@ -38,7 +43,7 @@ def _coarsen(west: Array) -> Array:
 
 
 def solve_flow(faces: FaceConductances) -> Array:
-    """For each cell, the matrix from the wind to the flow: east from east and from south, then south from each."""
+    """Return each cell's matrix from the wind to the flow: east from east and from south, then south from each."""
     west, north = faces
     inflow = np.stack([np.diff(west, axis=1), np.diff(north, axis=0)])
     potential = _solve_potential(faces, np.pad(inflow, [(0, 0), (1, 1), (1, 1)]))
@@ -50,24 +55,24 @@ def solve_flow(faces: FaceConductances) -> Array:
 
 
 def _solve_potential(faces: FaceConductances, residual: Array) -> Array:
-    """All its arrays are 2 × rows × columns, with a border of zeros."""
+    """Find the potential by conjugate gradients. All the arrays are 2 × rows × columns, with a border of zeros."""
     levels = [faces]
     while max(levels[-1].shape) > 1:
         levels.append(levels[-1].coarser())
-    potential, image, nothing = (np.zeros_like(residual) for _ in range(3))
+    potential, response, no_source = (np.zeros_like(residual) for _ in range(3))
     direction = _v_cycle(levels, residual)
-    first = agreement = _dot(residual, direction)
+    first_error = error = _dot(residual, direction)
     for _ in range(_MAX_ITERATIONS):
-        if (agreement <= _TOLERANCE**2 * first.max()).all():
+        if (error <= _TOLERANCE**2 * first_error.max()).all():
             break
-        _residual(*faces, direction, nothing, image)
-        step = _ratio(agreement, -_dot(direction, image))
+        _residual(*faces, direction, no_source, response)
+        step = _ratio(error, -_dot(direction, response))
         potential += step * direction
-        residual += step * image
+        residual += step * response
         smoothed = _v_cycle(levels, residual)
-        before = agreement
-        agreement = _dot(residual, smoothed)
-        direction = smoothed + _ratio(agreement, before) * direction
+        previous_error = error
+        error = _dot(residual, smoothed)
+        direction = smoothed + _ratio(error, previous_error) * direction
     return potential
 
 
@@ -75,29 +80,30 @@ def _dot(first: Array, second: Array) -> Array:
     return np.asarray((first * second).sum((1, 2), keepdims=True))
 
 
-def _ratio(above: Array, below: Array) -> Array:
-    return np.asarray(np.divide(above, below, out=np.zeros_like(above), where=below > 0))
+def _ratio(numerator: Array, denominator: Array) -> Array:
+    return np.asarray(np.divide(numerator, denominator, out=np.zeros_like(numerator), where=denominator > 0))
 
 
 def _v_cycle(levels: list[FaceConductances], source: Array) -> Array:
+    """Return a rough potential for a source, from one multigrid V-cycle."""
     faces = levels[0]
     guess = np.zeros_like(source)
     _relax(*faces, guess, source, 0)
     if len(levels) > 1:
-        left = np.zeros_like(source)
-        (rows, columns) = levels[1].shape
-        _residual(*faces, guess, source, left)
+        residual = np.zeros_like(source)
+        rows, columns = levels[1].shape
+        _residual(*faces, guess, source, residual)
         coarse = np.zeros((2, rows + 2, columns + 2), np.float32)
-        _transfer(left, coarse, True)
+        _transfer(residual, coarse, True)
         _transfer(guess, _v_cycle(levels[1:], coarse), False)
         _relax(*faces, guess, source, 1)
     return guess
 
 
 @kernel
-def _relax(west: Array, north: Array, guess: Array, source: Array, first: int) -> None:
-    """Gauss-Seidel, on one colour of a chessboard and then the other."""
-    for colour in range(first, first + 2):
+def _relax(west: Array, north: Array, guess: Array, source: Array, first_colour: int) -> None:
+    """Improve `guess` by one red-black Gauss-Seidel sweep."""
+    for colour in range(first_colour, first_colour + 2):
         for r in range(west.shape[0]):
             for c in range((r + colour) & 1, north.shape[1], 2):
                 w = west[r, c]
@@ -113,6 +119,7 @@ def _relax(west: Array, north: Array, guess: Array, source: Array, first: int) -
 
 @kernel
 def _residual(west: Array, north: Array, guess: Array, source: Array, out: Array) -> None:
+    """Write to `out` each cell's net inflow under the potential `guess`, plus its source."""
     for k in range(2):
         for r in range(west.shape[0]):
             for c in range(north.shape[1]):
@@ -124,7 +131,7 @@ def _residual(west: Array, north: Array, guess: Array, source: Array, out: Array
 
 @kernel
 def _transfer(fine: Array, coarse: Array, gather: bool) -> None:
-    """Add each fine cell to the coarse one that holds it, or the other way."""
+    """Add each fine cell to the coarse cell that holds it if `gather` is set, or else the coarse cell to the fine."""
     for k in range(2):
         for r in range(1, fine.shape[1] - 1):
             for c in range(1, fine.shape[2] - 1):

@@ -16,11 +16,11 @@ NO_FRONT = np.zeros(0, SOURCE)
 seeds = st.integers(0, 2**32 - 1)
 
 
-def fires_at(places, caught_s=0.0, grow_s=1.0, steady_s=1e4, die_s=1.0):
-    """Points on the ground, whose intensity rises evenly to 1, holds, and falls evenly."""
-    sources = np.zeros(len(places), SOURCE)
-    sources["id"] = np.arange(len(places))
-    (sources["shape"]["x"], sources["shape"]["z"]) = np.transpose(places)
+def fires_at(positions, caught_s=0.0, grow_s=1.0, steady_s=1e4, die_s=1.0):
+    """Create point sources on the ground, whose intensity rises evenly to 1, holds, and falls evenly."""
+    sources = np.zeros(len(positions), SOURCE)
+    sources["id"] = np.arange(len(positions))
+    sources["shape"]["x"], sources["shape"]["z"] = np.transpose(positions)
     sources["shape"]["cos"] = 1
     sources["vented_s"] = -math.inf
     sources["fell_s"] = math.inf
@@ -32,23 +32,23 @@ def fires_at(places, caught_s=0.0, grow_s=1.0, steady_s=1e4, die_s=1.0):
     return sources
 
 
-def wander(seed, rules, count=150, frames=80):
-    """Each frame of a walk, with leaps, among fires that come and go: the true distances, the fires, and the pool."""
+def random_walk(seed, settings, count=150, frames=80):
+    """Walk, with jumps, among fires that come and go. Yield each frame's true distances, fires and director."""
     random = np.random.default_rng(seed)
-    places = random.uniform(-60, 60, (count, 2))
-    sources = fires_at(places, random.uniform(-4, 6, count), steady_s=random.uniform(0, 9, count))
-    director = FireDirector(rules)
-    here = np.zeros(2)
+    positions = random.uniform(-60, 60, (count, 2))
+    sources = fires_at(positions, random.uniform(-4, 6, count), steady_s=random.uniform(0, 9, count))
+    director = FireDirector(settings)
+    viewpoint = np.zeros(2)
     for frame in range(frames):
-        here = (here + random.normal(0, 25 if random.random() < 0.05 else 1, 2)).clip(-70, 70)
-        fires = director.step(sources, NO_FRONT, (here[0], 0.0, here[1]), 0.1 * frame)
+        viewpoint = (viewpoint + random.normal(0, 25 if random.random() < 0.05 else 1, 2)).clip(-70, 70)
+        fires = director.step(sources, NO_FRONT, (viewpoint[0], 0.0, viewpoint[1]), 0.1 * frame)
         alight = (sources["caught_s"] < 0.1 * frame) & (0.1 * frame < sources["out_s"])
         assert fires["id"].tolist() == np.flatnonzero(alight).tolist()
-        yield np.linalg.norm(places[alight] - here, axis=1), fires, director
+        yield np.linalg.norm(positions[alight] - viewpoint, axis=1), fires, director
 
 
 @st.composite
-def presentations(draw):
+def presentation_settings(draw):
     near_m, middle_m, far_m = sorted(draw(st.lists(st.floats(1, 80), min_size=3, max_size=3)))
     margin_m = draw(st.floats(0, 8))
     systems = draw(st.integers(1, 128))
@@ -56,60 +56,60 @@ def presentations(draw):
 
 
 def test_the_default_tiers_end_at_15_30_and_50_metres_and_cost_what_they_should():
-    rules = PresentationSettings()
+    settings = PresentationSettings()
     distances_m = [3, 14.9, 15.1, 29.9, 30.1, 49.9, 50.1, 900]
-    fires = FireDirector(rules).step(fires_at([(at, 0) for at in distances_m]), NO_FRONT, (0.0, 0.0, 0.0), 5)
+    fires = FireDirector(settings).step(fires_at([(at, 0) for at in distances_m]), NO_FRONT, (0.0, 0.0, 0.0), 5)
     assert fires["tier"].tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
-    cost = FrameCost.from_fires(fires, 0, rules)
+    cost = FrameCost.from_fires(fires, 0, settings)
     assert (cost.particles, cost.systems, cost.near, cost.draws) == (2 * 64 + 2 * 16, 4, 2, 5)
 
 
-@given(seeds, presentations())
-def test_a_fire_enters_a_tier_at_its_limit_and_leaves_it_only_past_the_hysteresis(seed, rules):
-    limits_m = np.array([rules.near_m, rules.middle_m, rules.far_m])
+@given(seeds, presentation_settings())
+def test_a_fire_enters_a_tier_at_its_limit_and_leaves_it_only_past_the_hysteresis(seed, settings):
+    limits_m = np.array([settings.near_m, settings.middle_m, settings.far_m])
     bands = {}
-    for distances_m, fires, _ in wander(seed, rules):
+    for distances_m, fires, _ in random_walk(seed, settings):
         before = [bands.get(id, Tier.SIMULATED) for id in fires["id"].tolist()]
         coming = limits_m.searchsorted(distances_m, "right")
-        going = (limits_m + rules.hysteresis_m).searchsorted(distances_m, "right")
+        going = (limits_m + settings.hysteresis_m).searchsorted(distances_m, "right")
         assert fires["band"].tolist() == np.clip(before, going, coming).tolist()
         bands = dict(fires[["id", "band"]].tolist())
 
 
-@given(seeds, presentations())
-def test_no_system_has_two_owners_and_no_fire_two_systems(seed, rules):
-    for _, fires, director in wander(seed, rules):
+@given(seeds, presentation_settings())
+def test_no_system_has_two_owners_and_no_fire_two_systems(seed, settings):
+    for _, fires, director in random_walk(seed, settings):
         held = fires[fires["slot"] != FREE]
         owners = [(owner, slot) for slot, owner in enumerate(director.slots["owner"].tolist()) if owner != FREE]
         assert sorted(owners) == held[["id", "slot"]].tolist()
-        assert len(director.slots) == rules.systems
+        assert len(director.slots) == settings.systems
         assert ((fires["tier"] < Tier.BILLBOARD) == (fires["slot"] != FREE)).all()
         assert (held["tier"] == held["band"]).all()
 
 
-@given(seeds, presentations())
-def test_a_fire_goes_without_only_while_the_pool_is_full_of_fires_that_are_no_further(seed, rules):
-    for distances_m, fires, _ in wander(seed, rules):
+@given(seeds, presentation_settings())
+def test_a_fire_goes_without_only_while_the_pool_is_full_of_fires_that_are_no_further(seed, settings):
+    for distances_m, fires, _ in random_walk(seed, settings):
         has = fires["slot"] != FREE
         wants = fires["band"] < Tier.BILLBOARD
         if (without := wants & ~has).any():
-            assert has.sum() == rules.systems
-            assert distances_m[has].max() <= distances_m[without].min() + rules.hysteresis_m + 1e-4
+            assert has.sum() == settings.systems
+            assert distances_m[has].max() <= distances_m[without].min() + settings.hysteresis_m + 1e-4
             assert (fires["tier"][without] == Tier.BILLBOARD).all()
 
 
-@given(seeds, presentations())
-def test_an_owner_keeps_its_system_unless_it_is_stolen_and_every_theft_is_counted(seed, rules):
+@given(seeds, presentation_settings())
+def test_an_owner_keeps_its_system_unless_it_is_stolen_and_every_theft_is_counted(seed, settings):
     slots = {}
     thefts = 0
-    for distances_m, fires, director in wander(seed, rules):
+    for distances_m, fires, director in random_walk(seed, settings):
         before = np.array([slots.get(id, FREE) for id in fires["id"].tolist()], int)
         robbed = (before != FREE) & (fires["band"] < Tier.BILLBOARD) & (fires["slot"] != before)
         for index in np.flatnonzero(robbed):
             assert fires["slot"][index] == FREE
             assert distances_m[index] >= distances_m[fires["slot"] != FREE].max() - 1e-4
         slots = dict(fires[["id", "slot"]].tolist())
-        thefts = thefts + robbed.sum()
+        thefts += robbed.sum()
         assert director.stats["steals"][0] == director.slots["steals"].sum() == thefts
 
 
@@ -121,9 +121,9 @@ def test_a_nearer_fire_takes_the_system_of_the_farthest_which_becomes_a_billboar
     assert director.slots[["owner", "steals"]].tolist() == [(0, 0), (1, 1)]
 
 
-def announcements(sources, rules, frames):
-    """Of one fire: each frame's time, intensity, and what a listener shows; and how many signals it sent."""
-    director = FireDirector(rules)
+def record_signals(sources, settings, frames):
+    """Play one fire, and return each frame's time, intensity, shown intensity and number of signals."""
+    director = FireDirector(settings)
     rows = []
     for frame in range(frames):
         signals = director.stats["signals"][0]
@@ -137,22 +137,23 @@ def announcements(sources, rules, frames):
 def test_a_fire_announces_just_when_enough_time_has_passed_and_it_has_changed_enough(
     grow_s, steady_s, die_s, interval_s, change
 ):
-    rules = PresentationSettings(signal_s=interval_s, signal_change=change)
+    settings = PresentationSettings(signal_s=interval_s, signal_change=change)
     sources = fires_at([(0, 0)], 0.105, grow_s, steady_s, die_s)
-    times_s, intensities, _, sent = announcements(sources, rules, 450)
+    times_s, intensities, _, sent = record_signals(sources, settings, 450)
     caught, *later = np.flatnonzero(~np.isnan(intensities))
     expected = [caught]
     for frame in later:
         rested = times_s[frame] - times_s[expected[-1]] >= interval_s - 1e-9
-        expected += [frame] * bool(rested and abs(intensities[frame] - intensities[expected[-1]]) > change)
+        if rested and abs(intensities[frame] - intensities[expected[-1]]) > change:
+            expected.append(frame)
     assert np.flatnonzero(sent).tolist() == [*expected, later[-1] + 1]
     forecast = np.zeros(1)
-    count_signals(settings_record(rules), sources, 10.0, forecast)
+    count_signals(settings_record(settings), sources, 10.0, forecast)
     assert forecast[0] == sent.sum()
 
 
 def test_a_listener_moves_smoothly_and_is_never_far_behind():
-    _, intensities, shown, sent = announcements(fires_at([(0, 0)], 0.0, 3, 2, 3), PresentationSettings(), 500)
+    _, intensities, shown, sent = record_signals(fires_at([(0, 0)], 0.0, 3, 2, 3), PresentationSettings(), 500)
     assert np.nanmax(abs(np.diff(shown))) == pytest.approx(GAME_FRAME_S / 3, rel=0.05)
     assert np.nanmax(abs(shown - intensities)) <= 2 * 0.15 / 3
     assert sent.sum() == pytest.approx(6 / 0.15, abs=3)

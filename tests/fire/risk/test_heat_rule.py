@@ -18,9 +18,9 @@ ROAD = Pathway(name="road", points=[(60, 0), (60, 118)], material="rock", width_
 
 
 def hottest_percent(world, scenario, place, **rule):
-    """What the rule finds, and whether it passes."""
+    """Return the heat that a `StaysCool` rule finds at a place, and whether the rule passes."""
     scenario = scenario.replace(rules=[StaysCool(place=place, **rule)], variation=Variation(runs=1))
-    (result,) = (one for one in check_world(world.with_scenario(scenario)) if one.kind == "rule")
+    (result,) = (check for check in check_world(world.with_scenario(scenario)) if check.kind == "rule")
     found = re.search(r"the heat is (\d+)%", result.message)
     return int(found[1]) if found else 0, result.passed
 
@@ -59,10 +59,10 @@ def test_one_small_fire_in_a_large_zone_is_found():
 
 
 def test_the_end_of_a_long_object_counts():
-    things = ("bench", 60, 60), ("torch", 71, 60)
+    placements = ("bench", 60, 60), ("torch", 71, 60)
     world = with_placements(
         world_of((60, 60), material=ROCK),
-        *things,
+        *placements,
         prefabs=[one_part_prefab("bench", (20, 1, 1), flammability=0), one_part_prefab("torch")],
     )
     assert hottest_percent(world, scenario_at((71, 60)), "bench-1") == (83, False)
@@ -78,21 +78,21 @@ def test_no_probe_in_a_place_is_hotter_than_its_rule_finds(points, route, width_
     zone = Zone(name="place", points=points, route=route, width_m=width_m)
     torches = random.uniform(15, 65, (25, 2))
     torches = torches[~zone.contains(*torches.T)].tolist()
-    things = (("torch", x, z, {"lift_m": 3 * (number % 2)}) for number, (x, z) in enumerate(torches))
+    placements = (("torch", x, z, {"lift_m": 3 * (number % 2)}) for number, (x, z) in enumerate(torches))
     world = put_zone(
-        with_placements(world_of((40, 40), material=ROCK), *things, prefabs=[one_part_prefab("torch")]), zone
+        with_placements(world_of((40, 40), material=ROCK), *placements, prefabs=[one_part_prefab("torch")]), zone
     )
     scenario = scenario_at(*({"x": x, "z": z, "height_m": 3 * (number % 2)} for number, (x, z) in enumerate(torches)))
     hazards = Hazards(world, scenario)
-    spots = random.uniform(10, 70, (1500, 2))
-    probed = max((hazards.heat(spot, 25) for spot in spots[zone.contains(*spots.T)][:150]), default=0)
+    probes = random.uniform(10, 70, (1500, 2))
+    probed = max((hazards.heat(probe, 25) for probe in probes[zone.contains(*probes.T)][:150]), default=0)
     assert hottest_percent(world, scenario, "place", for_s=30)[0] >= 100 * probed - 2
 
 
 def test_smoke_and_the_pool_are_looked_at_across_a_roads_width():
     world = lay_path(world_of((60, 60)), ROAD)
     island = world.island()
-    stops = resolve_place("road", scenario_at(), island, part_table(island.objects, world.prefabs)).sample_points
-    lanes = np.histogram(stops[:, 0], bins=5, range=(55, 65))[0]
-    assert lanes.sum() == len(stops)
+    points = resolve_place("road", scenario_at(), island, part_table(island.objects, world.prefabs)).sample_points
+    lanes = np.histogram(points[:, 0], bins=5, range=(55, 65))[0]
+    assert lanes.sum() == len(points)
     assert lanes.min() > 0.9 * lanes.max()

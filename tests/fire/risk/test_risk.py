@@ -16,7 +16,7 @@ from tests.support import GRASS, ROCK, one_part_prefab, rough_world, scenario_at
 GUSTY = Variation(until_s=150, speed_range_m_s=3, bearing_range_deg=60)
 
 
-def maps(risk):
+def comparable_maps(risk):
     return [layer.read().tobytes() for layer in risk.layers.values()], risk.objects, risk.routes, risk.runs
 
 
@@ -68,9 +68,9 @@ def test_winds_and_ignitions_stray_within_their_bounds():
     speeds, turns = np.transpose([(run.wind.speed_m_s, (run.wind.bearing_deg + 170) % 360 - 180) for run in runs])
     assert (speeds.min(), speeds.max()) == pytest.approx((2, 8), abs=0.2)
     assert (turns.min(), turns.max()) == pytest.approx((-60, 60), abs=3)
-    places = np.array([(one.x, one.z) for run in runs for one in run.ignitions])
-    assert (len(places), places.min() >= 20, places.sum(1).max() <= 80) == (400, True, True)
-    assert places.mean(0) == pytest.approx((100 / 3, 100 / 3), abs=1.5)
+    positions = np.array([(ignition.x, ignition.z) for run in runs for ignition in run.ignitions])
+    assert (len(positions), positions.min() >= 20, positions.sum(1).max() <= 80) == (400, True, True)
+    assert positions.mean(0) == pytest.approx((100 / 3, 100 / 3), abs=1.5)
     assert risk.at(110, 110).chance == 0
 
 
@@ -91,7 +91,7 @@ def test_one_thread_all_cores_and_a_cluster_that_loses_a_worker_give_the_same_ma
     runs = 240
     killed = []
     alone = assess_risk(world, scenario, runs=runs, threads=1)
-    assert maps(assess_risk(world, scenario, runs=runs)) == maps(alone)
+    assert comparable_maps(assess_risk(world, scenario, runs=runs)) == comparable_maps(alone)
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path / "dask")}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
 
@@ -106,11 +106,11 @@ def test_one_thread_all_cores_and_a_cluster_that_loses_a_worker_give_the_same_ma
 
         shared = assess_risk(world, scenario, runs=runs, scheduler=cluster.scheduler_address, progress=progress)
     assert 0.2 < killed[0] < 1
-    assert maps(shared) == maps(alone)
+    assert comparable_maps(shared) == comparable_maps(alone)
 
 
 def test_memory_does_not_grow_with_the_runs():
-    (world, scenario) = village()
+    world, scenario = village()
     peaks = []
     for runs in (2, 60, 240):
         tracemalloc.start()
@@ -133,7 +133,7 @@ def test_the_map_sharpens_until_it_is_cancelled():
 
 
 @pytest.mark.parametrize(
-    ("scenario", "options", "words"),
+    ("scenario", "options", "message"),
     [
         (scenario_at(), {}, "Nothing is lit"),
         (scenario_at((9, 9)), {"runs": 100_001}, "from 1 to 100,000"),
@@ -141,6 +141,6 @@ def test_the_map_sharpens_until_it_is_cancelled():
         (scenario_at(variation=Variation(zone="lost")), {}, "no such zone"),
     ],
 )
-def test_what_cannot_be_run_says_why(scenario, options, words):
-    with pytest.raises(InputError, match=words):
+def test_what_cannot_be_run_says_why(scenario, options, message):
+    with pytest.raises(InputError, match=message):
         assess_risk(world_of((20, 20)), scenario, **options)

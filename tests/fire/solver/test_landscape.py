@@ -15,14 +15,14 @@ from pyrelago.world.vegetation.plants import UNPACKED_PLANT, Plants, pack_into_c
 from tests.support import GRASS, PINES, ROCK, scenario_at, with_placements, with_plants, world_of
 
 
-def broken(fuel, width):
+def world_with_break(fuel, width):
     """A break of this many samples from north to south, starting at column 100."""
     material = np.full((120, 200), fuel)
     material[:, 100 : 100 + width] = ROCK
     return world_of((120, 200), material=material)
 
 
-def with_trees(world, *places, height_m=16, combustibility=1.0, **rules):
+def with_trees(world, *places, height_m=16, combustibility=1.0, **settings_changes):
     pine = with_plants(world, 1, species=["pine"]).prototypes[0]
     pine = replace(pine, traits=pine.traits.replace(height_m=height_m, combustibility=combustibility))
     plants = np.zeros(len(places), UNPACKED_PLANT)
@@ -30,13 +30,18 @@ def with_trees(world, *places, height_m=16, combustibility=1.0, **rules):
     plants["scale"] = 1
     chunks = {key: Region.from_array(records) for key, records in pack_into_chunks(plants)}
     world = world.with_island(replace(world.island(), plants=Plants(chunks)))
-    return replace(world, prototypes=(pine,), fire=world.fire.replace(**rules))
+    return replace(world, prototypes=(pine,), fire=world.fire.replace(**settings_changes))
 
 
 @pytest.mark.parametrize(("height_m", "combustibility"), [(16, 1), (24, 1), (16, 0.4)])
 def test_flame_climbs_a_tree_and_passes_to_a_near_crown_over_a_break(height_m, combustibility):
     trees = with_trees(
-        broken(GRASS, 2), (198, 100), (204, 100), height_m=height_m, combustibility=combustibility, crown_chance=10
+        world_with_break(GRASS, 2),
+        (198, 100),
+        (204, 100),
+        height_m=height_m,
+        combustibility=combustibility,
+        crown_chance=10,
     )
     arrival = burn(trees, scenario_at((180, 100))).arrival
     assert arrival[50, 102] - arrival[50, 99] == pytest.approx(height_m / (0.8 * combustibility), abs=0.6)
@@ -44,7 +49,7 @@ def test_flame_climbs_a_tree_and_passes_to_a_near_crown_over_a_break(height_m, c
 
 @pytest.mark.parametrize("tree", [{"height_m": 8}, {"combustibility": 0}, {"height_m": 2.5, "crown_reach": 1.5}])
 def test_no_crown_fire_passes_between_trees_that_are_far_apart_stony_or_low(tree):
-    trees = with_trees(broken(GRASS, 2), (198, 100), (204, 100), crown_chance=10, **tree)
+    trees = with_trees(world_with_break(GRASS, 2), (198, 100), (204, 100), crown_chance=10, **tree)
     assert not np.isfinite(burn(trees, scenario_at((180, 100))).arrival[:, 100:]).any()
 
 
@@ -55,7 +60,7 @@ def test_crown_fire_makes_a_wood_burn_faster_than_its_floor():
     assert burn(wood, scenario, until_s=500).burned_cells > 1.3 * burn(floor, scenario, until_s=500).burned_cells
 
 
-def crossings(world, wind):
+def count_crossings(world, wind):
     return sum(
         np.isfinite(burn(world, scenario_at((20, 120), wind=wind, seed=seed)).arrival[:, 150]).any()
         for seed in range(6)
@@ -63,11 +68,15 @@ def crossings(world, wind):
 
 
 def test_an_ember_crosses_a_break_that_ground_fire_cannot():
-    floor = broken(PINES, 10)
+    floor = world_with_break(PINES, 10)
     wood = with_plants(floor, 1200, species=["pine"], within=(0, 0, 196, 238))
     damp = replace(wood, fire=wood.fire.replace(ground_embers_ha=0, tree_embers=0))
-    assert [crossings(wood, (12, 90)), crossings(damp, (12, 90))] == [6, 0]
-    assert [crossings(wood, (12, 270)), crossings(wood, (0, 0)), crossings(broken(GRASS, 10), (25, 90))] == [0, 0, 0]
+    assert [count_crossings(wood, (12, 90)), count_crossings(damp, (12, 90))] == [6, 0]
+    assert [
+        count_crossings(wood, (12, 270)),
+        count_crossings(wood, (0, 0)),
+        count_crossings(world_with_break(GRASS, 10), (25, 90)),
+    ] == [0, 0, 0]
     result = burn(wood, scenario_at((20, 120), wind=(12, 90)))
     assert result.arrival[:, 110:].min() in result.events.by_kind[FireEventKind.EMBER].times_s
 

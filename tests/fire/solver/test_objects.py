@@ -21,7 +21,7 @@ BARE = world_of((60, 60), material=ROCK)
 TORCH = one_part_prefab("torch", flammability=1, fuel_s=3600)
 
 
-def fate(result, id, field):
+def burn_state(result, id, field):
     return float(result.events.burn_states[field][result.events.parts.index_of(id)])
 
 
@@ -159,9 +159,9 @@ def test_what_loses_its_support_falls_and_burning_debris_lights_what_it_lands_on
     things = ("gallows", 60, 60), ("torch", 62, 60), ("torch", 62, 66)
     world = with_placements(BARE, *things, prefabs=[Prefab(id="gallows", name="g", parts=parts), TORCH])
     result = burn(world, scenario_at((54, 60)))
-    fell_s = fate(result, "gallows-1/post", "fell_s")
+    fell_s = burn_state(result, "gallows-1/post", "fell_s")
     assert fell_s == pytest.approx(10 + 0.75 * 40, abs=0.5)
-    assert fate(result, "gallows-1/beam", "fell_s") == fate(result, "gallows-1/lamp", "fell_s") == fell_s
+    assert burn_state(result, "gallows-1/beam", "fell_s") == burn_state(result, "gallows-1/lamp", "fell_s") == fell_s
     assert result.objects["torch-1"] == fell_s + world.fire.fall_s
     assert "torch-2" not in result.objects
     grassy = world.with_island(world.island().with_values(material=material))
@@ -175,7 +175,7 @@ def test_a_building_without_its_posts_is_down_from_the_start():
     assert down == {"wall-left", "roof-left", "roof-right"}
 
 
-def indoors(missing, seed):
+def burn_indoors(missing, seed):
     world = with_placements(
         BARE,
         ("house", 60, 60, {"missing": missing}),
@@ -187,13 +187,13 @@ def indoors(missing, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_closed_room_burns_slowly_until_a_wall_or_the_roof_opens(seed):
-    closed = indoors([], seed)
-    opened = indoors(["wall-back"], seed)
-    vented_s = fate(closed, "log-1", "vented_s")
+    closed = burn_indoors([], seed)
+    opened = burn_indoors(["wall-back"], seed)
+    vented_s = burn_state(closed, "log-1", "vented_s")
     assert 60 < vented_s < 300
     assert (intensity(opened, "log-1", 40), closed.events.intensities_at(vented_s).max()) == (1, 0.2)
     assert intensity(closed, "log-1", vented_s + 20) == 1
-    assert fate(closed, "house-1/roof-left", "fell_s") > fate(opened, "house-1/roof-left", "fell_s") + 40
+    assert burn_state(closed, "house-1/roof-left", "fell_s") > burn_state(opened, "house-1/roof-left", "fell_s") + 40
 
 
 def test_a_chain_of_kegs_goes_off_in_turn_and_stops_at_a_gap():

@@ -24,7 +24,7 @@ def conditions(world, scenario=FIRE):
     return FireConditions.from_world(world, scenario, world.island())
 
 
-def patched(world, name, value, top, left, side):
+def with_square_painted(world, name, value, top, left, side):
     layer = world.island().layers[name]
     block = np.broadcast_to(value, (side, side, *layer.kind.channels))
     return world.with_island(world.island().with_layer(layer.write(block, top, left)))
@@ -61,7 +61,7 @@ def test_a_re_solve_gives_the_bytes_of_a_fresh_solve(steps):
         for share in (0.1, 0.2, 0.5, 1):  # each stop leaves a checkpoint
             solver.advance(stop_s * share)
         solver.result()
-        world = patched(world, name, value, *place)
+        world = with_square_painted(world, name, value, *place)
         if second_fire_s is not None:
             scenario = scenario_at((80, 40), (2 * place[1], 2 * place[0], second_fire_s), wind=(8, 130))
         solver.revise(conditions(world, scenario))
@@ -76,7 +76,7 @@ def test_a_re_solve_does_only_the_work_after_the_edit():
     solver.advance()
     before = solver.result()
     whole = solver.visits
-    solver.revise(conditions(patched(world, "material", ROCK, 800, 800, 20), scenario))
+    solver.revise(conditions(with_square_painted(world, "material", ROCK, 800, 800, 20), scenario))
     assert 0.8 * whole < solver.visits < whole
     solver.advance()
     after = solver.result()
@@ -90,7 +90,7 @@ def test_painting_fuel_under_a_dead_ignition_lights_it():
     solver = Solver(conditions(world, scenario))
     solver.advance()
     assert solver.result().burned_cells == 0
-    solver.revise(conditions(patched(world, "material", GRASS, 8, 8, 5), scenario))
+    solver.revise(conditions(with_square_painted(world, "material", GRASS, 8, 8, 5), scenario))
     solver.advance()
     assert solver.result().burned_cells == 25
 

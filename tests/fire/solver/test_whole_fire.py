@@ -17,7 +17,7 @@ from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.solver import Solver
 from pyrelago.world import Ignition
 from pyrelago.world.scenario.scenario import Water, WindKey
-from tests.fire.solver.test_solver import patched
+from tests.fire.solver.test_solver import with_square_painted
 from tests.support import GRASS, PINES, ROCK, rough_world, scenario_at, with_placements, with_plants, world_of
 
 STREET = [
@@ -48,14 +48,14 @@ def conditions(world, scenario):
 
 
 def all_bytes(result):
-    story = result.events
-    fates = [story.burn_states[name].tobytes() for name in story.burn_states.dtype.names]
+    events = result.events
+    burn_states = [events.burn_states[name].tobytes() for name in events.burn_states.dtype.names]
     return (
         result.arrival.tobytes(),
-        story.seed_indices.read().tobytes(),
-        story.seeds.tobytes(),
-        fates,
-        story.spot_fire_seeds.tolist(),
+        events.seed_indices.read().tobytes(),
+        events.seeds.tobytes(),
+        burn_states,
+        events.spot_fire_seeds.tolist(),
     )
 
 
@@ -66,7 +66,7 @@ def whole():
 
 def test_it_has_every_kind_of_spread_and_another_seed_gives_another_fire(whole):
     assert set(whole.events.seeds["kind"]) == set(range(records.EMBER + 1))
-    assert all(len(marks.times_s) for marks in whole.events.by_kind.values())
+    assert all(len(times.times_s) for times in whole.events.by_kind.values())
     assert burn(WORLD, FIRE.replace(seed=1)).objects != whole.objects
 
 
@@ -83,7 +83,7 @@ def test_one_seed_gives_the_same_bytes_however_the_solve_is_sliced(whole, stops)
 def test_how_often_the_kernels_stop_for_room_changes_nothing():
     wood = with_plants(world_of((150, 150), material=PINES), 9000, species=["pine"])
     cramped, roomy = (Solver(conditions(wood, scenario_at((20, 150), wind=(10, 90)))) for _ in range(2))
-    roomy._queue._seeds = np.zeros(100_000, records.SEED)
+    roomy._runner._seeds = np.zeros(100_000, records.SEED)
     for solver in (cramped, roomy):
         solver.advance()
     assert all_bytes(cramped.result()) == all_bytes(roomy.result())
@@ -125,7 +125,7 @@ def test_a_re_solve_gives_the_bytes_of_a_fresh_solve(steps):
         for share in np.linspace(0.1, 1, 10):  # each stop leaves a checkpoint
             solver.advance(stop_s * share)
         solver.result()
-        world = patched(world, name, value, *place)
+        world = with_square_painted(world, name, value, *place)
         scenario = scenario.replace(**plan)
         solver.revise(conditions(world, scenario))
     solver.advance()
@@ -153,7 +153,7 @@ def test_painting_fuel_where_an_ember_has_fallen_in_vain_goes_back_to_that_ember
     solver = Solver(conditions(world, scenario))
     for stop_s in range(0, 3000, 50):
         solver.advance(stop_s)
-    world = patched(world, "material", GRASS, 0, 205, 95)
+    world = with_square_painted(world, "material", GRASS, 0, 205, 95)
     solver.revise(conditions(world, scenario))
     assert solver.visits
     solver.advance()
@@ -163,16 +163,16 @@ def test_painting_fuel_where_an_ember_has_fallen_in_vain_goes_back_to_that_ember
 
 def test_every_chain_runs_unbroken_and_in_order_from_an_ignition(whole):
     cells = np.argwhere(np.isfinite(whole.arrival))[::1500].tolist()
-    ways = set()
+    methods = set()
     for subject in (*map(tuple, cells), *np.flatnonzero(np.isfinite(whole.events.caught_s))[::4].tolist()):
         steps = cause_chain(whole, subject)
-        ways |= {step.method for step in steps}
+        methods |= {step.method for step in steps}
         assert steps[0].time_s in (0, 40, 200)
         assert steps[-1].time_s == (whole.events.caught_s if isinstance(subject, int) else whole.arrival)[subject]
         for earlier, later in pairwise(steps):
             assert earlier.time_s <= later.time_s
             assert (earlier.path[-1] == later.path[0]).all()
-    assert ways >= set(SpreadMethod) - {SpreadMethod.DEBRIS}
+    assert methods >= set(SpreadMethod) - {SpreadMethod.DEBRIS}
 
 
 def test_the_chain_goes_round_a_wall_and_to_the_ignition_that_came_first():
@@ -186,10 +186,13 @@ def test_the_chain_goes_round_a_wall_and_to_the_ignition_that_came_first():
 
 
 def test_what_survives_is_known_to_be_fireproof_wet_or_out_of_reach():
-    world = with_placements(patched(world_of((100, 100)), "material", ROCK, 0, 0, 5), ("house", 150, 150))
+    world = with_placements(with_square_painted(world_of((100, 100)), "material", ROCK, 0, 0, 5), ("house", 150, 150))
     scenario = scenario_at({"x": 20, "z": 20, "reach_m": 40}, water=[Water(x=40, z=20, radius_m=5)])
     chimney, floor = (conditions(world, scenario).parts.index_of(f"house-1/{part}") for part in ("chimney", "floor"))
-    found = [find_protection(conditions(world, scenario), one) for one in ((1, 1), chimney, (10, 20), floor, (15, 15))]
+    found = [
+        find_protection(conditions(world, scenario), subject)
+        for subject in ((1, 1), chimney, (10, 20), floor, (15, 15))
+    ]
     assert found == [Protection.FIREPROOF, Protection.FIREPROOF, Protection.WATER, Protection.REACH, None]
 
 

@@ -15,7 +15,7 @@ from pyrelago.world.scenario.settings import FireSettings
 from tests.support import one_part_prefab, scenario_at, with_placements, world_of
 
 
-def flow_of(world, wind=(1, 0)):
+def local_winds(world, wind=(1, 0)):
     """East and south at every sample."""
     island = world.island()
     flow = FlowMap.from_island(island, part_table(island.objects, world.prefabs), world.fire)
@@ -29,7 +29,7 @@ def test_the_flow_past_a_round_obstacle_is_potential_flow_and_does_not_enter_it(
     middle = 100.3 * spacing_m
     tower = one_part_prefab("tower", (2 * radius_m, 9, 2 * radius_m), round=True, solid=True)
     world = with_placements(world_of((200, 200), spacing_m), ("tower", middle, middle), prefabs=[tower])
-    flow = flow_of(world, (np.cos(angle), np.sin(angle))) @ (1, 1j)
+    flow = local_winds(world, (np.cos(angle), np.sin(angle))) @ (1, 1j)
     wind = np.exp(1j * angle)
     south, east = np.indices((200, 200)) * spacing_m - middle
     place = east + 1j * south
@@ -42,7 +42,7 @@ def test_the_flow_past_a_round_obstacle_is_potential_flow_and_does_not_enter_it(
 
 def test_the_wind_is_fast_through_a_gap_and_slack_behind_a_building():
     world = with_placements(world_of((100, 100)), ("barn", 100, 88), ("barn", 100, 112))
-    speed = np.hypot(*flow_of(world).T).T
+    speed = np.hypot(*local_winds(world).T).T
     assert speed[50, 50] > 1.5
     assert speed[44, 54] < 0.5
     assert speed[44, 50] == 0
@@ -53,20 +53,20 @@ def test_a_long_diagonal_street_is_solved_in_pieces_that_join(monkeypatch):
     world = with_placements(world_of((500, 500)), *(("house", at, at) for at in range(40, 960, 30)))
     patches = solve_patches(part_table(world.island().objects, world.prefabs), world.island().grid)
     assert sum(np.prod(patch.rect.shape) for patch in patches) < 0.5 * 500**2
-    pieces = flow_of(world)
+    pieces = local_winds(world)
     monkeypatch.setattr(obstacles, "_MAX_PATCH_REACHES", 1000)
-    assert abs(pieces - flow_of(world)).max() < 0.08
+    assert abs(pieces - local_winds(world)).max() < 0.08
 
 
 def test_a_solid_far_off_the_island_bends_nothing():
     outlier = Prefab(id="outlier", name="o", parts=[Part(id="a", at=(-150, 0, 0), size=(2, 2, 2), solid=True)])
-    assert (flow_of(with_placements(world_of((40, 40), 0.5), ("outlier", 5, 5), prefabs=[outlier])) == (1, 0)).all()
+    assert (local_winds(with_placements(world_of((40, 40), 0.5), ("outlier", 5, 5), prefabs=[outlier])) == (1, 0)).all()
 
 
 def test_a_thin_wall_turns_the_wind_and_what_is_held_aloft_does_not():
     wall = one_part_prefab("wall", (0.1, 3, 30), solid=True)
     low, high = (
-        flow_of(with_placements(world_of((100, 100)), ("wall", 100.4, 100, {"lift_m": lift_m}), prefabs=[wall]))
+        local_winds(with_placements(world_of((100, 100)), ("wall", 100.4, 100, {"lift_m": lift_m}), prefabs=[wall]))
         for lift_m in (0, 9)
     )
     assert abs(low[50, 48:53, 0]).max() < 0.4
@@ -75,16 +75,16 @@ def test_a_thin_wall_turns_the_wind_and_what_is_held_aloft_does_not():
 
 def test_the_wind_is_faster_over_a_ridge_and_goes_round_a_hill():
     south, east = np.indices((256, 256)) * 8.0 - 1024
-    ridge = flow_of(world_of((256, 256), 8, height=10 + 60 * np.exp(-((east / 120) ** 2))))
+    ridge = local_winds(world_of((256, 256), 8, height=10 + 60 * np.exp(-((east / 120) ** 2))))
     assert ridge[128, 128, 0] > 1.3
     assert ridge[128, 5, 0] == pytest.approx(1, abs=0.05)
-    hill = flow_of(world_of((256, 256), 8, height=10 + 90 * np.exp(-(east**2 + south**2) / 130**2)))
+    hill = local_winds(world_of((256, 256), 8, height=10 + 90 * np.exp(-(east**2 + south**2) / 130**2)))
     assert hill[118, 118, 1] < -0.05 < 0.05 < hill[138, 118, 1]
 
 
 def test_over_level_empty_ground_the_wind_is_exactly_the_scenarios():
-    assert (flow_of(world_of((40, 700)), (3, -4)) == (3, -4)).all()
-    assert (flow_of(world_of((40, 700), height=np.where(np.arange(700) < 300, 10, -5)), (3, -4)) == (3, -4)).all()
+    assert (local_winds(world_of((40, 700)), (3, -4)) == (3, -4)).all()
+    assert (local_winds(world_of((40, 700), height=np.where(np.arange(700) < 300, 10, -5)), (3, -4)) == (3, -4)).all()
 
 
 def test_ground_fire_is_slower_in_a_buildings_lee_and_painted_wind_overrules_that():

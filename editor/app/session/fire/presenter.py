@@ -14,11 +14,12 @@ from pyrelago.editor.scene.scene import Scene, ShaderOverlay
 from pyrelago.fire.presentation.budget.director import FireDirector, unmanaged_fires
 from pyrelago.fire.presentation.drawing import kernel_warm_up
 from pyrelago.fire.presentation.sources.air import AirField
-from pyrelago.fire.presentation.sources.burn_map import GroundSampling, thin_sources
+from pyrelago.fire.presentation.sources.burn_map import GroundSampling
 from pyrelago.fire.presentation.sources.fire_sources import FireSources
 from pyrelago.fire.presentation.sources.front_scan import FrontScan, front_at
 from pyrelago.fire.presentation.sources.records import SMOKE_VOLUME, SOURCE, Position
 from pyrelago.fire.presentation.sources.smoke import SmokeFilter
+from pyrelago.fire.presentation.sources.source_lists import thin_sources
 from pyrelago.streaming.background_value import BackgroundValue
 from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world.core.arrays import Array
