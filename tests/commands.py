@@ -8,9 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-_HIDDEN = "DISPLAY", "WAYLAND_DISPLAY", "PYOPENGL_PLATFORM", "QT_QPA_PLATFORM"
+_DISPLAY_VARIABLES = "DISPLAY", "WAYLAND_DISPLAY", "PYOPENGL_PLATFORM", "QT_QPA_PLATFORM"
 _TIMEOUT_S = 300
-_IMPORTED = [
+_PRELOADED_MODULES = [
     "pyrelago.editor.cli",
     "pyrelago.editor.app.session.still",
     "pyrelago.editor.checks",
@@ -20,36 +20,36 @@ _IMPORTED = [
 
 
 def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, **environment):
-    """Run it, or some code, and check its exit status.
+    """Run the command, or the Python `code` instead, and check its exit status.
 
     Imports take most of a short command's time. So unless it is to be `fresh`, its process is forked from one that
     has made them. Then `most_bytes` limits the size of each file that it writes, as a disk that fills up does.
     """
-    environment = {name: value for name, value in os.environ.items() if name not in _HIDDEN} | environment
+    environment = {name: value for name, value in os.environ.items() if name not in _DISPLAY_VARIABLES} | environment
     words = [*map(str, arguments)]
     if code or fresh or sys.platform != "linux":
         command = [sys.executable, "-P", *(["-c", code] if code else ["-m", "pyrelago.editor"]), *words]
         done = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=_TIMEOUT_S)
     else:
-        done = _forked(words, environment, most_bytes)
+        done = _run_forked(words, environment, most_bytes)
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
 
 
-def _forked(words, environment, most_bytes):
+def _run_forked(words, environment, most_bytes):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_IMPORTED)
+    context.set_forkserver_preload(_PRELOADED_MODULES)
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("out", "err")]
-        process = context.Process(target=_be_the_command, args=(words, environment, outputs, most_bytes))
+        process = context.Process(target=_run_in_child, args=(words, environment, outputs, most_bytes))
         process.start()
         process.join(_TIMEOUT_S)
         process.kill()
         return subprocess.CompletedProcess(words, process.exitcode, *(one.read_text() for one in outputs))
 
 
-def _be_the_command(words, environment, outputs, most_bytes):
+def _run_in_child(words, environment, outputs, most_bytes):
     if most_bytes:
         import resource
 

@@ -32,11 +32,13 @@ def _own_state(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def demo():
+    """The demo world, at a coarse spacing."""
     return demo_world(spacing_m=8)
 
 
 @pytest.fixture
 def workers():
+    """A worker pool that is closed after the test."""
     pool = WorkerPool()
     yield pool
     pool.close()
@@ -44,6 +46,7 @@ def workers():
 
 @pytest.fixture
 def samples():
+    """The folder of sample files that `PYRELAGO_SAMPLES` names. Without it the test is skipped."""
     if "PYRELAGO_SAMPLES" not in os.environ:
         pytest.skip("PYRELAGO_SAMPLES is not set")
     return Path(os.environ["PYRELAGO_SAMPLES"])

@@ -27,14 +27,14 @@ GRASS, FOREST, PINES, ROCK = (
 
 
 def world_of(shape, spacing_m=2.0, origin=(0.0, 0.0), **layers):
-    """Level dry grass at 10 m, but for the layers given."""
+    """Return a world of one island: level dry grass at 10 m, except for the layers given."""
     layers = {"height": 10.0, **layers}
     arrays = {name: np.broadcast_to(value, (*shape, 3) if name == "wind" else shape) for name, value in layers.items()}
     return World((Island.blank(Grid(*shape, spacing_m, origin)).with_values(**arrays),))
 
 
 def rough_world(seed, shape=(300, 280), spacing_m=2.0):
-    """Hills, a sea, mixed fuel, rocks and swirling wind."""
+    """Return a world with hills, a sea, mixed fuel, rocks and swirling wind."""
     random = np.random.default_rng(seed)
     z, x = np.indices(shape)
     swirl = np.sin(x / 31 + seed) + np.cos(z / 43)
@@ -49,7 +49,7 @@ def rough_world(seed, shape=(300, 280), spacing_m=2.0):
 
 
 def with_plants(world, count=4000, seed=0, species=("oak", "bush", "granite"), within=None):
-    """With plants strewn at random over every island, or over a box of (west, north, east, south) on each."""
+    """Return the world with random plants on every island, or `within` a (west, north, east, south) box on each."""
     random = np.random.default_rng(seed)
     prototypes = tuple(build_variants(name, seed=0)[0] for name in species)
     for island in world.islands:
@@ -66,7 +66,10 @@ def with_plants(world, count=4000, seed=0, species=("oak", "bush", "granite"), w
 
 
 def with_placements(world, *placements, prefabs=(), **rules):
-    """With objects, each (prefab, east, south) and perhaps a dictionary of other fields, and with these fire rules."""
+    """Return the world with objects added, and with these fire settings.
+
+    A placement is (prefab, east, south), optionally followed by a dictionary of other fields.
+    """
     island = world.island()
     numbers = Counter()
     made = []
@@ -79,12 +82,12 @@ def with_placements(world, *placements, prefabs=(), **rules):
 
 
 def one_part_prefab(id, size=(1, 1, 1), **fields):
-    """A prefab of one part."""
+    """Return a prefab of one part."""
     return Prefab(id=id, name=id, parts=[Part(id=id, size=size, **fields)])
 
 
 def with_island_copy(world, name, origin):
-    """With a copy of its first island somewhere else."""
+    """Return the world with a copy of its first island at another origin."""
     first = world.islands[0]
     blank = Island.blank(replace(first.grid, origin=origin), name, name)
     twin = blank.with_values(**{layer: values.read() for layer, values in first.layers.items()})
@@ -93,14 +96,14 @@ def with_island_copy(world, name, origin):
 
 
 def scenario_at(*places, wind=(0, 0), name="test", **fields):
-    """A scenario. A place is (x, z), (x, z, time_s), or a dictionary of an ignition's fields."""
+    """Return a scenario with an ignition at each place: (x, z), (x, z, time_s), or a dictionary of its fields."""
     named = (at if isinstance(at, dict) else dict(zip(("x", "z", "time_s"), at, strict=False)) for at in places)
     ignitions = [Ignition(**fields) for fields in named]
     return Scenario(name=name, ignitions=ignitions, wind=Wind(speed_m_s=wind[0], bearing_deg=wind[1]), **fields)
 
 
 def world_contents(world):
-    """All that a world holds, in a form that compares by value."""
+    """Return all that a world holds, in a form that compares by value."""
     islands = [
         (
             (island.id, island.name, island.grid),
@@ -130,6 +133,7 @@ def world_contents(world):
 
 
 def plants_of(world, island=None):
+    """Return an island's plants as one array of unpacked records."""
     chunks = world.island(island).plants.chunks
     return np.concatenate(
         [np.zeros(0, UNPACKED_PLANT), *(unpack_chunk(key, chunks[key].read()) for key in sorted(chunks))]
@@ -137,14 +141,17 @@ def plants_of(world, island=None):
 
 
 def species_of_plants(world, island=None):
+    """Return the species id of each plant, in the order of `plants_of`."""
     return np.array([species_id_of(one.traits.id) for one in world.prototypes])[plants_of(world, island)["prototype"]]
 
 
 def files_in(folder):
+    """Return the bytes of every file under a folder, by relative path."""
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def write_raster(path, values, **options):
+    """Write an array as a raster file with rasterio, and return its path."""
     bands = np.moveaxis(np.atleast_3d(values), -1, 0)
     shape = dict(zip(("count", "height", "width"), bands.shape, strict=True))
     with warnings.catch_warnings():

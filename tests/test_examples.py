@@ -24,11 +24,13 @@ GAME = """
 
 @pytest.fixture
 def example(tmp_path):
-    def printed(name, *arguments):
+    """A function that runs an example script and returns what it printed."""
+
+    def run(name, *arguments):
         command = [sys.executable, ROOT / "examples" / name, *arguments]
         return subprocess.check_output(command, cwd=tmp_path, text=True)
 
-    return printed
+    return run
 
 
 def verdicts(printed):

@@ -17,7 +17,10 @@ from pyrelago.world.io.mesh.triangles import Mesh
 
 
 def lods_to_glb(levels: Sequence[Mesh]) -> bytes:
-    """The nodes are `lod0_solid`, `lod0_leaves`, `lod1_solid` and so on, from the finest down."""
+    """Return a mesh's levels of detail, finest first, as the bytes of a binary glTF file.
+
+    The nodes are `lod0_solid`, `lod0_leaves`, `lod1_solid` and so on.
+    """
     return nodes_to_glb(
         {
             f"lod{level}_{part}": Mesh(*(array[members] for array in mesh))
@@ -30,7 +33,10 @@ def lods_to_glb(levels: Sequence[Mesh]) -> bytes:
 
 
 def nodes_to_glb(nodes: Mapping[str, Mesh], *, normals: bool) -> bytes:
-    """An engine needs the normals, which are flat. Pyrelago works them out from the corners."""
+    """Return named meshes as the bytes of a binary glTF file, with a node for each.
+
+    `normals` adds flat normals, which a game engine needs. Pyrelago works them out from the corners.
+    """
     import trimesh
 
     scene: Any = trimesh.Scene()
@@ -47,21 +53,26 @@ def nodes_to_glb(nodes: Mapping[str, Mesh], *, normals: bool) -> bytes:
 
 
 def read_prototype_lods(prototype: Prototype) -> tuple[Mesh, ...]:
-    """A prototype's meshes, finest first, scaled to its height."""
+    """Read a prototype's levels of detail, finest first, scaled to its height."""
     levels = read_lods(prototype.mesh, prototype.traits.name)
     scale = prototype.traits.height_m / levels[0].corners[..., 1].max()
     return tuple(mesh._replace(corners=(mesh.corners * scale).astype(np.float32)) for mesh in levels)
 
 
 def read_lods(file: MeshFile, name: str = "A model", *, standing: bool = True) -> tuple[Mesh, ...]:
-    """The meshes of one of a world's files, finest first. It can name no other file."""
+    """Read the levels of detail in one of a world's mesh files, finest first. The file may refer to no other.
+
+    A `standing` mesh must rise above its foot, or it is refused.
+    """
     data = file.read()
     parts = dict[int, list[Mesh]]()
     try:
-        for sheet in sorted(read_gltf(data, ReferencedFiles(None), ignore_warning), key=lambda sheet: sheet.node):
-            level = re.match(r"lod(\d)", sheet.node)
-            (corners, colours) = bake_texture(sheet)
-            leafy = np.full(len(corners), sheet.node.endswith("leaves"))
+        for primitive in sorted(
+            read_gltf(data, ReferencedFiles(None), ignore_warning), key=lambda primitive: primitive.node
+        ):
+            level = re.match(r"lod(\d)", primitive.node)
+            corners, colours = bake_texture(primitive)
+            leafy = np.full(len(corners), primitive.node.endswith("leaves"))
             parts.setdefault(int(level[1]) if level else 0, []).append(Mesh(corners, colours, leafy))
         levels = tuple(Mesh.concatenate(parts[level]) for level in sorted(parts))
         if not levels or not all(len(mesh.corners) and np.isfinite(mesh.corners).all() for mesh in levels):
