@@ -255,7 +255,7 @@ def test_two_threads_that_read_a_region_at_once_hold_the_same_array(saved_world)
     region = open_world(saved_world).island().height.regions[0, 0]
     both = threading.Barrier(2)
     source = region.source
-    region.source = SimpleNamespace(fetch=lambda region: (both.wait(), source.fetch(region))[1])
+    region.backing.move_to(SimpleNamespace(fetch=lambda region: (both.wait(), source.fetch(region))[1]))
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(lambda _: region.read(), range(2))
     assert first is second is region.peek()

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from pydantic import Field
 
+from pyrelago.world.core.backing import Backing
 from pyrelago.world.core.record import ID_PATTERN, Name, Record, quantity
 from pyrelago.world.core.region import checksum_of
 
@@ -27,20 +28,27 @@ class MeshSource(Protocol):
         """Read the bytes of the mesh file that has this checksum."""
 
 
+@dataclass(frozen=True, eq=False)
 class MeshFile:
     """The immutable bytes of a binary glTF file. Once they have a `source`, they are not kept in memory."""
 
-    def __init__(self, checksum: str, source: MeshSource | None = None) -> None:
-        self.checksum = checksum
-        self.source = source
-        self._held: bytes | None = None
+    checksum: str
+    backing: Backing[bytes, MeshSource]
 
     @classmethod
     def from_bytes(cls, data: bytes) -> MeshFile:
         """Create a mesh file that keeps these bytes in memory."""
-        file = cls(checksum_of(data))
-        file._held = data
-        return file
+        return cls(checksum_of(data), Backing(held=data))
+
+    @classmethod
+    def from_source(cls, checksum: str, source: MeshSource) -> MeshFile:
+        """Create a mesh file whose bytes are fetched from `source` when they are read."""
+        return cls(checksum, Backing(source=source))
+
+    @property
+    def source(self) -> MeshSource | None:
+        """The store that the bytes are fetched from, or None while they are held in memory."""
+        return self.backing.source
 
     def copy(self) -> MeshFile:
         """Return an in-memory copy, which can be saved elsewhere without affecting this one."""
@@ -48,16 +56,11 @@ class MeshFile:
 
     def read(self) -> bytes:
         """Return the bytes, fetching them from the source if they are not in memory."""
-        held = self._held  # read once, since a save on another thread may clear it
+        held = self.backing.held  # read once, since another thread may move the bytes to a file
         if held is not None:
             return held
         assert self.source is not None
         return self.source.fetch_mesh(self.checksum)
-
-    def mark_stored(self, source: MeshSource) -> None:
-        """Note that the bytes can be fetched from `source`, and stop keeping them in memory."""
-        self.source = source
-        self._held = None
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ import io
 import math
 import threading
 import weakref
-from typing import Protocol
+from typing import Final, Protocol
 
 import numpy as np
 
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.backing import Backing
 
 CHECKSUM_DIGITS = 16
 _CACHE_LOCK = threading.Lock()
@@ -46,28 +47,37 @@ def checksum_of(data: bytes) -> str:
 class Region:
     """An immutable block of samples, safe to share between worlds and threads.
 
-    A new region holds its values. Once it has a `source`, they stay in memory only while somebody keeps the array
-    that `read` returned: to make a region resident, hold that array.
+    A new region's `backing` holds its values. Once that has a source, they stay in memory only while somebody keeps
+    the array that `read` returned: to make a region resident, hold that array.
     """
 
-    __slots__ = ("_cached", "_checksum", "_held", "dtype", "shape", "source")
+    __slots__ = ("_cached", "_checksum", "backing", "dtype", "shape")
 
     def __init__(
-        self, shape: tuple[int, ...], dtype: np.dtype, checksum: str | None = None, source: RegionSource | None = None
+        self, shape: tuple[int, ...], dtype: np.dtype, backing: Backing[Array, RegionSource], checksum: str | None
     ) -> None:
-        self.shape = shape
-        self.dtype = dtype
-        self.source = source
+        self.shape: Final = shape
+        self.dtype: Final = dtype
+        self.backing: Final = backing
         self._checksum = checksum
-        self._held: Array | None = None
         self._cached: weakref.ref[Array] | None = None
 
     @classmethod
     def from_array(cls, values: Array) -> Region:
         """Create a region that takes over an array, which becomes read-only."""
-        region = cls(values.shape, values.dtype)
-        region._held = region._cache(values)
+        region = cls(values.shape, values.dtype, Backing(held=values), checksum=None)
+        region._cache(values)
         return region
+
+    @classmethod
+    def from_source(cls, shape: tuple[int, ...], dtype: np.dtype, checksum: str, source: RegionSource) -> Region:
+        """Create a region whose values are fetched from `source` when they are read."""
+        return cls(shape, dtype, Backing(source=source), checksum)
+
+    @property
+    def source(self) -> RegionSource | None:
+        """The store that the values are fetched from, or None while they are held in memory."""
+        return self.backing.source
 
     @property
     def nbytes(self) -> int:
@@ -108,12 +118,6 @@ class Region:
         """
         own = self.peek()
         return own is not None and np.array_equal(own[::16], values[::16]) and np.array_equal(own, values)
-
-    def mark_stored(self, source: RegionSource) -> None:
-        """Note that the values can be fetched from `source`, and stop keeping them in memory."""
-        self._checksum = self.checksum
-        self.source = source
-        self._held = None
 
     def _cache(self, values: Array) -> Array:
         values.flags.writeable = False

@@ -17,7 +17,7 @@ _MAX_HEADER_BYTES = 4096
 
 def compress_array(values: Array) -> bytes:
     """Return an array as the bytes of a zstd-compressed `.npy` file."""
-    return zstandard.ZstdCompressor(level=3, write_checksum=True).compress(to_npy(values))
+    return _compress(to_npy(values))
 
 
 def max_npy_bytes(dtype: np.dtype, shape: tuple[int, ...]) -> int:
@@ -51,6 +51,10 @@ def decompress_overview(compressed: bytes, dtype: np.dtype, max_shape: tuple[int
     except (zstandard.ZstdError, ValueError):
         return None
     return values if values is not None and values.ndim == len(max_shape) else None
+
+
+def _compress(npy: bytes) -> bytes:
+    return zstandard.ZstdCompressor(level=3, write_checksum=True).compress(npy)
 
 
 def _parse_npy(npy: bytes, dtype: np.dtype) -> Array | None:
@@ -89,15 +93,14 @@ class CompressedSource:
     @classmethod
     def make_region(cls, values: Array) -> Region:
         """Create a region that keeps these values only in compressed form."""
-        region = Region.from_array(values)
-        region.mark_stored(cls(compress_array(values)))
-        return region
+        npy = to_npy(values)
+        return Region.from_source(values.shape, values.dtype, checksum_of(npy), cls(_compress(npy)))
 
     @classmethod
     def copy_region(cls, region: Region) -> Region:
         """Return a copy of a region that depends on no file. It is compressed if the region has a source."""
         if isinstance(region.source, CompressedSource):
-            return Region(region.shape, region.dtype, region.checksum, region.source)
+            return Region.from_source(region.shape, region.dtype, region.checksum, region.source)
         return cls.make_region(region.read().copy()) if region.source else Region.from_array(region.read())
 
     def fetch(self, region: Region) -> Array:

@@ -7,12 +7,22 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
+
+import numpy as np
 
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.region import Region
 from pyrelago.world.storage.layout import region_file_name
 from pyrelago.world.storage.stored_file import StoredFile
+
+
+class RegionHeader(NamedTuple):
+    """The shape, data type and checksum of a saved region, as the manifest gives them."""
+
+    shape: tuple[int, ...]
+    dtype: np.dtype
+    checksum: str
 
 
 class LazyRegions(Mapping[TileKey, Region]):
@@ -25,16 +35,16 @@ class LazyRegions(Mapping[TileKey, Region]):
     _lock = threading.RLock()
 
     def __init__(
-        self, folder: Path, path: Path, entries: Mapping[str, str], make_region: Callable[[TileKey, str], Region]
+        self, folder: Path, path: Path, entries: Mapping[str, str], parse_entry: Callable[[TileKey, str], RegionHeader]
     ) -> None:
         """Take the world's `folder`, the `path` of the regions' own folder, and the manifest's `entries` for them.
 
-        `make_region` makes a region with no source from one of those entries.
+        `parse_entry` returns the header of the region that one of those entries describes.
         """
         self._folder = folder
         self._path = path
         self._entries = entries
-        self._make_region = make_region
+        self._parse_entry = parse_entry
         self._regions: dict[TileKey, Region] | None = None
         with self._lock:
             self._unopened[id(self)] = self
@@ -72,8 +82,7 @@ class LazyRegions(Mapping[TileKey, Region]):
 
     def _open_region(self, name: str) -> tuple[TileKey, Region]:
         row, column = map(int, name.split("_"))
-        region = self._make_region((row, column), self._entries[name])
-        region.source = StoredFile.at(
-            self._folder, f"{self._path}{os.sep}{region_file_name((row, column), region.checksum)}"
-        )
-        return (row, column), region
+        key = row, column
+        shape, dtype, checksum = self._parse_entry(key, self._entries[name])
+        file = StoredFile.at(self._folder, f"{self._path}{os.sep}{region_file_name(key, checksum)}")
+        return key, Region.from_source(shape, dtype, checksum, file)

@@ -12,7 +12,7 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, TileKey
 from pyrelago.world.core.layer import LAYER_KINDS, Layer, LayerKind
 from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
-from pyrelago.world.core.region import CHECKSUM_DIGITS, Region
+from pyrelago.world.core.region import CHECKSUM_DIGITS
 from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP, Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.world import World
@@ -20,7 +20,7 @@ from pyrelago.world.objects.paths import COVERED_DTYPES, IslandPaths
 from pyrelago.world.objects.placements import IslandObjects
 from pyrelago.world.scenario.zones import check_zones
 from pyrelago.world.storage.layout import FORMAT_VERSION, PART_MESH_ID, mesh_path, region_key_name, regions_folder
-from pyrelago.world.storage.lazy_regions import LazyRegions
+from pyrelago.world.storage.lazy_regions import LazyRegions, RegionHeader
 from pyrelago.world.storage.manifest import (
     MANIFEST_NAME,
     IslandEntry,
@@ -73,33 +73,33 @@ def open_island(folder: Path, entry: IslandEntry, version: int = FORMAT_VERSION)
     layers = dict(Island.blank(grid).layers)
     for name, checksums in entry.layers.items():
         _check_within(checksums, grid.region_counts, f"{name} region", entry)
-        regions = LazyRegions(folder, group_folder(name), checksums, partial(_layer_region, LAYER_KINDS[name], grid))
+        regions = LazyRegions(folder, group_folder(name), checksums, partial(_layer_header, LAYER_KINDS[name], grid))
         layers[name] = Layer(LAYER_KINDS[name], grid, regions)
     _check_within(entry.plants, chunk_counts(grid), "chunk", entry)
     if sum(int(text[CHECKSUM_DIGITS:]) for text in entry.plants.values()) > MAX_ISLAND_PLANTS:
         raise InputError(f"{entry.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Restore the file.")
-    plants = Plants(LazyRegions(folder, group_folder(PLANTS_GROUP), entry.plants, _plant_chunk))
+    plants = Plants(LazyRegions(folder, group_folder(PLANTS_GROUP), entry.plants, _chunk_header))
     path_keys = {region_key_name((path.number, kind)) for path in entry.paths for kind in range(len(COVERED_DTYPES))}
     if orphans := entry.under_paths.keys() - path_keys:
         raise InputError(f"under_paths of {entry.name!r} has {min(orphans)}, and no path has that number. Remove it.")
-    covered = LazyRegions(folder, group_folder(PATHS_GROUP), entry.under_paths, _under_path_region)
+    covered = LazyRegions(folder, group_folder(PATHS_GROUP), entry.under_paths, _under_path_header)
     objects = IslandObjects(entry.objects)
     paths = IslandPaths(entry.paths, covered)
     return Island(entry.id, entry.name, grid, layers, plants, objects, paths, entry.zones, entry.georeference)
 
 
-def _layer_region(kind: LayerKind, grid: Grid, key: TileKey, checksum: str) -> Region:
-    return Region((*grid.region_rect(key).shape, *kind.channels), kind.dtype, checksum)
+def _layer_header(kind: LayerKind, grid: Grid, key: TileKey, checksum: str) -> RegionHeader:
+    return RegionHeader((*grid.region_rect(key).shape, *kind.channels), kind.dtype, checksum)
 
 
-def _plant_chunk(key: TileKey, entry: str) -> Region:
+def _chunk_header(key: TileKey, entry: str) -> RegionHeader:
     checksum, count = entry.split()
-    return Region((int(count),), PACKED_PLANT, checksum)
+    return RegionHeader((int(count),), PACKED_PLANT, checksum)
 
 
-def _under_path_region(key: TileKey, entry: str) -> Region:
+def _under_path_header(key: TileKey, entry: str) -> RegionHeader:
     checksum, count = entry.split()
-    return Region((int(count),), COVERED_DTYPES[key[1]], checksum)
+    return RegionHeader((int(count),), COVERED_DTYPES[key[1]], checksum)
 
 
 def _open_prototype(folder: Path, entry: PrototypeEntry, version: int) -> Prototype:
@@ -108,7 +108,7 @@ def _open_prototype(folder: Path, entry: PrototypeEntry, version: int) -> Protot
 
 
 def _open_mesh(folder: Path, id: str, checksum: str, version: int) -> MeshFile:
-    return MeshFile(checksum, StoredFile.at(folder, mesh_path(folder, id, checksum, version)))
+    return MeshFile.from_source(checksum, StoredFile.at(folder, mesh_path(folder, id, checksum, version)))
 
 
 def _check_within(entries: Mapping[str, str], counts: tuple[int, int], what: str, island: IslandEntry) -> None:

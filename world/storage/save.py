@@ -73,7 +73,7 @@ def unload_saved_regions(world: World, folder: Path) -> None:
             file = StoredFile.at(folder, path)
             if isinstance(source, StoredFile):
                 file.add_fallback(source.path)
-            content.mark_stored(file)
+            content.backing.move_to(file)
 
 
 def check_folder_empty(folder: Path) -> None:

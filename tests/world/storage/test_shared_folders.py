@@ -98,6 +98,17 @@ def test_saving_a_new_world_twice_touches_no_file_and_unloading_frees_it(tmp_pat
     assert world_contents(world) == world_contents(rough_world(0))
 
 
+def test_a_save_leaves_regions_in_memory_and_unloading_frees_them_in_every_world_that_shares_them(tmp_path):
+    before = rough_world(0)
+    after = sculpt(before, "raise", [(9, 9)])
+    regions = before.island().layers["material"].regions.values()
+    save_world(after, tmp_path)
+    assert all(region.source is None for region in regions)
+    unload_saved_regions(after, tmp_path)
+    assert all(region.peek() is None for region in regions)
+    assert world_contents(before) == world_contents(rough_world(0))
+
+
 HOLD_THE_LOCK = """
 import pathlib, sys
 from pyrelago.world.storage.locks import lock_for_save
