@@ -26,11 +26,11 @@ def main() -> None:
     from pyrelago.editor.app.window.main_window import MainWindow
 
     window = MainWindow()
-    session = window.session
-    view = window.viewport.widget
+    session = window.editor.session
+    view = window.editor.viewport.widget
 
     def settle() -> None:
-        while not (session.workers.idle and window.viewport.settled):
+        while not (session.workers.idle and window.editor.viewport.settled):
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def moves_ms() -> float:
@@ -39,7 +39,7 @@ def main() -> None:
         for move in range(MOVES):
             pixel = QPoint(200 + 8 * move, 300)
             begun = time.thread_time()
-            window.input.eventFilter(view, _moved(pixel))
+            window.editor.input.eventFilter(view, _moved(pixel))
             times_ms.append(1000 * (time.thread_time() - begun))
             application.processEvents()
         return float(np.median(times_ms))
@@ -49,9 +49,9 @@ def main() -> None:
     settle()
     session.set_camera(Camera.from_view(VIEW))
     for tool in ("sculpt", "material", "plants"):
-        window.actions_[f"tool.{tool}"].trigger()
+        window.editor.actions[f"tool.{tool}"].trigger()
         for size_m in (100, 500):
-            window.toolbox.set_option("size_m", size_m)
+            window.editor.toolbox.set_option("size_m", size_m)
             settle()
             hover_ms = moves_ms()
             QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=QPoint(200, 300))

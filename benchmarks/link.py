@@ -12,7 +12,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.app.window.application import prepare_qt
+from pyrelago.editor.features.game.link.linked_game import LinkedGame
 from pyrelago.editor.features.game.link.live_link import LiveLink
+from pyrelago.editor.features.game.link_control import LinkControl
 from pyrelago.editor.render.objects.figure_pass import FigurePass
 from pyrelago.editor.render.overlays.labels import LabelPass
 from pyrelago.world import demo_world
@@ -74,10 +76,10 @@ def pause(seconds: float) -> None:
 
 
 def strokes(window, game: GodotScript, place) -> None:
-    session = window.session
-    view = window.viewport.widget
+    session = window.editor.session
+    view = window.editor.viewport.widget
     delays_ms = []
-    window.actions_["tool.flammability"].trigger()
+    window.editor.actions["tool.flammability"].trigger()
     at = QPoint(*map(round, session.camera.pixel(place, (view.width(), view.height()))))
     for stroke in range(STROKES):
         pause(1)
@@ -89,18 +91,18 @@ def strokes(window, game: GodotScript, place) -> None:
     print(
         f"From a click until the game has it: median {statistics.median(delays_ms):.0f} ms, worst {max(delays_ms):.0f}"
     )
-    window.actions_["tool.select"].trigger()
+    window.editor.actions["tool.select"].trigger()
 
 
 def frames(window, scenario: int) -> float:
     """Taking messages in and getting figures and names ready for GL, in ms a frame."""
-    window.session.selection.choose_scenario(scenario)
-    window.linking.restart_scenario()
+    window.editor.session.selection.choose_scenario(scenario)
+    window.editor.component(LinkControl).restart_scenario()
     pause(4)
     shown = []
-    troops = window.session.game.buffers.values()
+    troops = window.editor.session.extension(LinkedGame).buffers.values()
     spent_s.clear()
-    window.viewport.presented.connect(shown.append)
+    window.editor.viewport.presented.connect(shown.append)
     pause(RUN_S)
     each = {name: round(1000 * seconds / len(shown), 2) for name, seconds in spent_s.items()}
     print(
@@ -126,11 +128,11 @@ def main(folder: Path) -> None:
     window.resize(1366, 740)
     window.show()
     QTimer(application, timeout=lambda: None).start(5)
-    window.session.open(Document(world, disposable=True))
-    wait(lambda: window.session.ready and window.viewport.settled and window.session.workers.idle)
-    window.session.set_camera(window.session.camera.focused(place, 60))
-    window.linking.toggle()
-    game = GodotScript(project, _GAME, address=window.linking.link.address, x=x, z=z)
+    window.editor.session.open(Document(world, disposable=True))
+    wait(lambda: window.editor.session.ready and window.editor.viewport.settled and window.editor.session.workers.idle)
+    window.editor.session.set_camera(window.editor.session.camera.focused(place, 60))
+    window.editor.component(LinkControl).toggle()
+    game = GodotScript(project, _GAME, address=window.editor.component(LinkControl).link.address, x=x, z=z)
     try:
         wait(lambda: "ready" in game.log)
         strokes(window, game, place)
@@ -139,8 +141,8 @@ def main(folder: Path) -> None:
         print(f"The entities cost {crowded_ms - bare_ms:.2f} ms a frame: {crowded_ms / bare_ms:.1f}× a link with none")
     finally:
         game.stop()
-        window.linking.stop()
-        window.session.workers.close()
+        window.editor.component(LinkControl).stop()
+        window.editor.session.workers.close()
 
 
 if __name__ == "__main__":

@@ -32,14 +32,14 @@ def main() -> None:
     window = MainWindow()
     window.resize(1366, 740)
     window.show()
-    session = window.session
-    view = window.viewport.widget
+    session = window.editor.session
+    view = window.editor.viewport.widget
     session.open(Document(world, disposable=True))
     wait(lambda: session.ready)
     session.set_camera(session.camera.focused((2200, 100, 2000), 1000))
     session.playhead.seek(fire_s)
     session.selection.choose_material(material_index(world.palette, "rock"))
-    window.actions_["tool.material"].trigger()
+    window.editor.actions["tool.material"].trigger()
 
     def has_effect():
         fire = session.preview.fire
@@ -49,12 +49,12 @@ def main() -> None:
     shown = []
     drawing = [False]
     session.preview.changed.connect(lambda: solved.append(time.perf_counter()) if has_effect() else None)
-    window.viewport.drawn.connect(lambda: drawing.append(has_effect()))
+    window.editor.viewport.drawn.connect(lambda: drawing.append(has_effect()))
     view.frameSwapped.connect(lambda: shown.append(time.perf_counter()) if drawing[-1] else None)
 
     results = []
     for _ in range(STROKES):
-        wait(lambda: session.workers.idle and window.viewport.settled)
+        wait(lambda: session.workers.idle and window.editor.viewport.settled)
         place = (2088, height_at(session.island, 2088, 2040), 2040)  # just downwind, so all the fire is solved again
         at = QPoint(*map(round, session.camera.pixel(place, (view.width(), view.height()))))
         solved.clear()

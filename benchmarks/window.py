@@ -14,6 +14,11 @@ import statistics
 import sys
 import time
 
+from pyrelago.editor.features.walk.mode import WalkMode
+from pyrelago.editor.features.walk.simulation import WalkSimulation
+from pyrelago.editor.features.welcome.hints import Hints
+from pyrelago.editor.features.welcome.start_screen import StartScreen
+
 RUN_S = 20
 LAPS = 10
 TURN_S = 60
@@ -23,23 +28,23 @@ def start(window, report, started_at):
     """Like `fly`, a generator that yields whatever it is waiting for."""
     yield lambda: editable(window)
     report["start_s"] = time.time() - started_at
-    window.start_screen.dismiss()
-    window.hints.hide()
-    yield lambda: window.session.preview.fire
+    window.editor.component(StartScreen).dismiss()
+    window.editor.component(Hints).hide()
+    yield lambda: window.editor.session.preview.fire
     report["fire_s"] = time.time() - started_at
-    yield lambda: window.viewport.settled and window.session.workers.idle
+    yield lambda: window.editor.viewport.settled and window.editor.session.workers.idle
 
 
 def fly(window, report):
     from PySide6.QtCore import QPoint, Qt
     from PySide6.QtTest import QTest
 
-    from pyrelago.editor.app.session.statistics import process_bytes
+    from pyrelago.editor.app.statistics import process_bytes
     from pyrelago.editor.scene.camera import Camera
     from pyrelago.world.terrain.surface import height_at
 
-    session = window.session
-    view = window.viewport.widget
+    session = window.editor.session
+    view = window.editor.viewport.widget
     travels_s = []
     frames = []
     scales = watch_scales(window)
@@ -58,8 +63,8 @@ def fly(window, report):
 
     jungle = session.world.island("Verdant Deep")
     session.travel_to(jungle, Camera((jungle.grid.origin[0] + 900, 150, jungle.grid.origin[1] + 2600), 50, 12, 300))
-    yield lambda: editable(window) and window.viewport.settled
-    window.viewport.presented.connect(keep_low)
+    yield lambda: editable(window) and window.editor.viewport.settled
+    window.editor.viewport.presented.connect(keep_low)
     scales.clear()
     QTest.mousePress(view, Qt.MouseButton.RightButton, pos=QPoint(300, 200))
     QTest.keyPress(view, Qt.Key.Key_W)
@@ -71,33 +76,33 @@ def fly(window, report):
 def town(window, report):
     from pyrelago.editor.render.quality import MEDIUM
 
-    session = window.session
+    session = window.editor.session
     frames = []
     scales = watch_scales(window)
     window.showNormal()
     window.resize(1280, 720)
     session.choose_scenario([scenario.name for scenario in session.world.scenarios].index("town"))
     yield lambda: editable(window) and session.presenter.sources and session.workers.idle
-    window.viewport.presented.connect(lambda frame_s: frames.append(time.perf_counter()))
+    window.editor.viewport.presented.connect(lambda frame_s: frames.append(time.perf_counter()))
 
     def walk():
-        window.actions_["view.costs"].trigger()
+        window.editor.actions["view.costs"].trigger()
         session.view_options.set_marker(session.scenario.guards[0].route[0])
-        window.input.toggle_walk()
-        session.walk.turn(90 - session.walk.walker.bearing_deg, 0)
-        session.walk.keys.add("W")
+        window.editor.component(WalkMode).toggle()
+        session.extension(WalkSimulation).turn(90 - session.extension(WalkSimulation).walker.bearing_deg, 0)
+        session.extension(WalkSimulation).keys.add("W")
 
     def walk_at_full_scale():
-        session.walk.stop()
-        window.viewport._governor.quality = lambda *preset, **conditions: MEDIUM
-        window.actions_["view.costs"].trigger()
+        session.extension(WalkSimulation).stop()
+        window.editor.viewport._governor.quality = lambda *preset, **conditions: MEDIUM
+        window.editor.actions["view.costs"].trigger()
         walk()
 
-    costs = window.actions_["view.costs"].trigger
+    costs = window.editor.actions["view.costs"].trigger
     for name, prepare in (("design", bool), ("costs", costs), ("walk", walk), ("full scale", walk_at_full_scale)):
         session.playhead.seek(session.preview.fire.burn.events.peak[0] - RUN_S / 2)
         session.playhead.set_speed(1)
-        yield lambda: window.viewport.settled and session.workers.idle
+        yield lambda: window.editor.viewport.settled and session.workers.idle
         session.playhead.toggle()
         prepare()
         frames.clear()
@@ -109,13 +114,13 @@ def town(window, report):
 
 def play(window, report):
     """Each lap gives each scenario a turn, from its start."""
-    from pyrelago.editor.app.session.statistics import process_bytes
+    from pyrelago.editor.app.statistics import process_bytes
     from pyrelago.editor.render.gl.metering import count_gl_objects
 
-    session = window.session
+    session = window.editor.session
     frames = []
     report["laps"] = []
-    window.viewport.presented.connect(frames.append)
+    window.editor.viewport.presented.connect(frames.append)
     for _ in range(LAPS):
         for number, speed in enumerate((20, 20, 5)):
             session.choose_scenario(number)
@@ -125,7 +130,7 @@ def play(window, report):
             session.playhead.toggle()
             until = time.perf_counter() + TURN_S
             yield lambda until=until: time.perf_counter() > until
-        window.viewport.widget.makeCurrent()
+        window.editor.viewport.widget.makeCurrent()
         report["laps"].append(
             {"frames": len(frames), "ram_mb": process_bytes() >> 20, "gl_objects": count_gl_objects()}
         )
@@ -135,7 +140,7 @@ def play(window, report):
 def watch_scales(window):
     """A list to which each frame adds its render scale."""
     scales = []
-    renderer = window.viewport.renderer
+    renderer = window.editor.viewport.renderer
     draw = renderer.draw
     renderer.draw = lambda scene, onto, quality, *rest: (
         scales.append(quality.scale),
@@ -154,7 +159,11 @@ def rates(frames, scales):
 
 
 def editable(window):
-    return not window.loading and not window.centre.loading_screen.isVisible() and len(window.session.world.islands) > 1
+    return (
+        not window.editor.is_loading
+        and not window.editor.viewport_area.loading_screen.isVisible()
+        and len(window.editor.session.world.islands) > 1
+    )
 
 
 def main(started_at, mode, *folder):

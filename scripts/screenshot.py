@@ -11,9 +11,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from sitting import Sitting
 
+from pyrelago.editor.features.characters.editors import GuardEditor
+from pyrelago.editor.features.objects.editor import ObjectEditor
+from pyrelago.editor.features.problems.checker import ProblemChecker
 from pyrelago.editor.features.problems.navigation import load_worst_run
+from pyrelago.editor.features.risk.overlays import RISK_OVERLAY
+from pyrelago.editor.features.why.cause_query import CauseQuery
 from pyrelago.editor.scene.camera import Camera
-from pyrelago.editor.scene.scene import ShaderOverlay
 from pyrelago.world import World, demo_world
 from pyrelago.world.scenario.scenario import ScenarioView
 from pyrelago.world.terrain.palette import material_index
@@ -38,12 +42,12 @@ def firebreak(sitting: Sitting) -> None:
     session.playhead.zoom(1.5)
     session.selection.choose_material(material_index(session.world.palette, "sand"))
     sitting.trigger("tool.material")
-    window.toolbox.set_option("size_m", 26)
+    window.editor.toolbox.set_option("size_m", 26)
     QTest.mousePress(sitting.view, Qt.MouseButton.LeftButton, pos=sitting.pixel(*FIREBREAK[0]))
     for place in FIREBREAK:
         QTest.mouseMove(sitting.view, sitting.pixel(*place))
     QTest.mouseRelease(sitting.view, Qt.MouseButton.LeftButton, pos=sitting.pixel(*FIREBREAK[-1]))
-    window.show_panel(window.scenario_panel)
+    window.editor.panels.show("scenario")
     sitting.save("editor.jpg")
     session.document.undo()
 
@@ -52,10 +56,10 @@ def why_the_barn_burned(sitting: Sitting) -> None:
     session = sitting.session
     session.choose_scenario([scenario.name for scenario in session.world.scenarios].index("town"))
     sitting.trigger("tool.why")
-    session.edits.objects.select("barn-1")
-    session.ask_of_picked()
+    session.extension(ObjectEditor).select("barn-1")
+    session.extension(CauseQuery).ask_about_selection()
     sitting.settle()
-    session.playhead.seek(session.inquiry.report.steps[-1].time_s + 16)
+    session.playhead.seek(session.extension(CauseQuery).report.steps[-1].time_s + 16)
     sitting.save("town.jpg")
 
 
@@ -63,7 +67,7 @@ def stealth(sitting: Sitting) -> None:
     session = sitting.session
     sitting.open(example("stealth"))
     sitting.trigger("tool.guard")
-    session.edits.guards.select(0)
+    session.extension(GuardEditor).select(0)
     session.view_options.set_marker((219, 212))
     session.playhead.seek(85)
     sitting.look(214, 201, distance_m=62, bearing_deg=340, pitch_deg=24)
@@ -73,16 +77,16 @@ def stealth(sitting: Sitting) -> None:
 def pool(sitting: Sitting) -> None:
     sitting.open(example("town"))
     sitting.trigger("tool.viewpoint", "view.problems")
-    load_worst_run(sitting.session, sitting.session.problems.results[0])
+    load_worst_run(sitting.session, sitting.session.extension(ProblemChecker).results[0])
     sitting.settle()
-    sitting.window.show_panel(sitting.window.cost_panel)
+    sitting.window.editor.panels.show("costs")
     sitting.save("pool.jpg")
 
 
 def chase(sitting: Sitting, tile: Path) -> None:
     sitting.open(example("chase", str(tile)))
     sitting.trigger("tool.risk")
-    sitting.session.view_options.show_overlay(ShaderOverlay.RISK, True)
+    sitting.session.view_options.show_overlay(RISK_OVERLAY, True)
     sitting.look(150, 630, distance_m=640, bearing_deg=80, pitch_deg=38)
     sitting.save("chase.jpg")
 

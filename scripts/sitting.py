@@ -21,10 +21,10 @@ class Sitting:
         from pyrelago.editor.app.window.main_window import MainWindow
 
         self.window = MainWindow()
-        self.session = self.window.session
-        self.view = self.window.viewport.widget
+        self.session = self.window.editor.session
+        self.view = self.window.editor.viewport.widget
         self.window.show()
-        self.window.actions_["quality.high"].trigger()
+        self.window.editor.actions["quality.high"].trigger()
 
     def open(self, world: World) -> None:
         self.session.open(Document(world, disposable=True))
@@ -33,7 +33,7 @@ class Sitting:
     def trigger(self, *commands: str) -> None:
         for command in commands:
             self.settle()
-            self.window.actions_[command].trigger()
+            self.window.editor.actions[command].trigger()
         self.settle()
 
     def look(self, x: float, z: float, **how: float) -> None:
@@ -53,6 +53,8 @@ class Sitting:
     def settle(self) -> None:
         window = self.window
         while not (
-            self.session.workers.idle and window.viewport.settled and not window.centre.loading_screen.isVisible()
+            self.session.workers.idle
+            and window.editor.viewport.settled
+            and not window.editor.viewport_area.loading_screen.isVisible()
         ):
             self._application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)

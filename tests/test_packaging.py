@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 from pyrelago import fire, world
-from pyrelago.editor import checks, export
+from pyrelago.editor import checks, export, plugins
 from tests.support import ROOT
 
 PACKAGES = ("editor", "fire", "resources", "streaming", "world")
@@ -31,3 +31,8 @@ def test_the_manual_names_all_of_the_public_api():
     manual = (ROOT / "docs/python-api.md").read_text(encoding="utf-8")
     names = [name for module in (world, fire, export, checks) for name in module.__all__]
     assert [name for name in names if not re.search(f"`{name}[`(]", manual)] == []
+
+
+def test_the_manual_names_all_that_a_plugin_imports():
+    manual = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
+    assert [name for name in plugins.__all__ if not re.search(f"`@?{name}[`(.]", manual)] == []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,6 @@ from pyrelago.editor.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from pyrelago.editor.scene.scene import ShaderOverlay
     from pyrelago.world.core.arrays import Array
     from pyrelago.world.core.progress import Progress
     from pyrelago.world.model.island import Island
@@ -113,14 +112,14 @@ def render(
     print(f"{wrote_message(files, islands)}.")
 
 
-def _overlays(names: Iterable[str]) -> list[ShaderOverlay]:
-    from pyrelago.editor.scene.scene import ShaderOverlay
+def _overlays(names: Collection[str]) -> Collection[str]:
+    from pyrelago.editor.app.session.overlays import registered_overlays
     from pyrelago.world import InputError
 
-    offered = [name for name in ShaderOverlay if name is not ShaderOverlay.DIFFERENCE]  # that needs a pinned fire
+    offered = [overlay.id for overlay in registered_overlays() if overlay.title and not overlay.needs_window]
     if unknown := set(names) - set(offered):
         raise InputError(f"There is no overlay called {min(unknown)!r}. The overlays are {', '.join(offered)}.")
-    return [ShaderOverlay(name) for name in names]
+    return names
 
 
 def _frame_count(seconds: float, fps: int, speed: float, pixels: int) -> int:

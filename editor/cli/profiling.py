@@ -85,7 +85,7 @@ def _print_costs(report: dict[str, Any]) -> None:
 
 
 def _print_fire(report: dict[str, Any]) -> None:
-    from pyrelago.editor.features.why.explanation import describe_overrun
+    from pyrelago.editor.scene.formatting import describe_overrun
     from pyrelago.fire.presentation.budget.costs import BudgetOverrun
 
     for line in (

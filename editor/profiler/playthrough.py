@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.session.statistics import percentiles
+from pyrelago.editor.app.statistics import percentiles
 from pyrelago.editor.render import warm_up
 from pyrelago.editor.render.gl.calls import gl
 from pyrelago.editor.render.gl.metering import DriverMeter, count_gl_objects, meter_driver

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.session.statistics import ResourceStatistics, percentiles, process_bytes
+from pyrelago.editor.app.statistics import ResourceStatistics, percentiles, process_bytes
 from pyrelago.editor.render import warm_up
 from pyrelago.editor.render.gl.calls import gl
 from pyrelago.editor.render.gl.metering import DriverMeter, count_gl_objects, meter_driver

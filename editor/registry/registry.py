@@ -115,7 +115,7 @@ class PluginRegistry:
             with self.blaming(plugin):
                 for item in items:
                     if not isinstance(item, kind):
-                        raise InputError(f"{hook_name} gave {item!r:.60}, which is not a {kind.__name__}.")
+                        raise InputError(f"{hook_name} gave {item!r:.60}, which is no {kind.__name__}.")
                 ids = [id for item in items if (id := getattr(item, "id", None)) is not None]
                 for index, id in enumerate(ids):
                     if id in taken_ids or id in ids[:index]:
@@ -132,6 +132,19 @@ class PluginRegistry:
         except CancelledError:
             raise
         except (Exception, SystemExit) as error:
+            self.disable(plugin, error)
+
+    @contextmanager
+    def blaming_owner(self, code: object) -> Iterator[None]:
+        """As `blaming`, for the outside plug-in that defines this code, if one does. An `InputError` passes."""
+        try:
+            yield
+        except (InputError, CancelledError):
+            raise
+        except (Exception, SystemExit) as error:
+            plugin = self.culprit_of(error) or self.owner_of(code)
+            if plugin is None:
+                raise
             self.disable(plugin, error)
 
     def disable(self, plugin: Plugin, error: BaseException) -> None:

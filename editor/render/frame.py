@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.features.risk.risk_map import RiskMeasure
 from pyrelago.editor.render.gl.programs import matrix
 from pyrelago.editor.render.quality import RenderQuality
 from pyrelago.editor.render.terrain.patches import PATCH_QUADS, DetailCircle, Position
 from pyrelago.editor.scene.camera import HALF_HEIGHT
 from pyrelago.editor.scene.colour_ramps import RAMP_ROWS, contour_step_s
-from pyrelago.editor.scene.scene import BrushRing, Scene, ShaderOverlay
+from pyrelago.editor.scene.drawables import BrushRing
+from pyrelago.editor.scene.scene import Scene, ShaderOverlay
 from pyrelago.editor.scene.scenery.daylight import daylight
 from pyrelago.streaming.ranges import PLANT_RADIUS_M
 from pyrelago.world.core.arrays import Array
@@ -22,10 +22,12 @@ from pyrelago.world.terrain.surface import height_at
 
 _NO_RING = BrushRing(0, 0, -1e9, -1e9)
 _LOD_LIFT = 0.7
+_TINT = "tint"
+"""The switch of any overlay's tint. A tint uses the arrival overlay's texture, so it takes that overlay's place."""
 _OVERLAY_GROUPS = {
     "LAYER_OVERLAYS": (
         "u_layer_overlays",
-        (ShaderOverlay.MATERIAL, ShaderOverlay.FLAMMABILITY, ShaderOverlay.ARRIVAL, ShaderOverlay.DIFFERENCE),
+        (ShaderOverlay.MATERIAL, ShaderOverlay.FLAMMABILITY, ShaderOverlay.ARRIVAL, _TINT),
     ),
     "STREAM_OVERLAYS": (
         "u_stream_overlays",
@@ -91,8 +93,7 @@ class Frame:
             "u_sunglow": light.glow,
         }
         defines = {"FIRE"} if scene.fire and scene.fire.burn.events.seeds.size else set()
-        tint = {ShaderOverlay.DIFFERENCE}  # its switch is every tint's, and they share the arrival's texture
-        shown = scene.overlays - {ShaderOverlay.ARRIVAL} | tint if scene.tint else scene.overlays - tint
+        shown = scene.overlays - {ShaderOverlay.ARRIVAL} | {_TINT} if scene.tint else scene.overlays - {_TINT}
         for define, (name, overlays) in _OVERLAY_GROUPS.items():
             uniforms[name] = switches = tuple(float(overlay in shown) for overlay in overlays)
             defines |= {define} if any(switches) else set()
@@ -112,11 +113,8 @@ class Frame:
 
 
 def _tint_scale(scene: Scene) -> tuple[float, float]:
-    if not scene.risk:
-        return 0.0, 0.0
-    return (
-        (RAMP_ROWS["chance"], 1.0) if scene.risk.measure is RiskMeasure.CHANCE else (RAMP_ROWS["arrival"], scene.span_s)
-    )
+    tint = scene.tint
+    return (RAMP_ROWS[tint.ramp], tint.maximum) if tint and tint.ramp else (0.0, 0.0)
 
 
 @lru_cache(maxsize=4)

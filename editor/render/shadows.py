@@ -9,7 +9,6 @@ from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, DrawMode, Painter
 from pyrelago.editor.render.gl.programs import Uniforms
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import RenderTarget
-from pyrelago.editor.scene.scene import OF_THE_SHOW
 
 _STEP_M = 64.0
 """The map moves each time that the camera has gone this far."""
@@ -45,7 +44,7 @@ class ShadowMap:
         """Redraw the map if it is out of date, which leaves it as the painter's target."""
         x, z, half_m = shadow_square(frame)
         side_px = frame.quality.shadow_px
-        keys = [None if frame.scene.overlays - OF_THE_SHOW else caster.shadow_key(frame) for caster in self._casters]
+        keys = [caster.shadow_key(frame) if frame.scene.shows_shadows else None for caster in self._casters]
         inputs = any(keys) and (x, z, half_m, side_px, keys, frame.uniforms["u_sun"])
         if inputs == self._drawn_inputs and not frame.warming:
             return

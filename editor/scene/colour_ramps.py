@@ -3,6 +3,8 @@
 import numpy as np
 
 from pyrelago.editor.scene.colours import TIER_COLOURS
+from pyrelago.editor.scene.drawables import Legend
+from pyrelago.editor.scene.formatting import clock_text
 from pyrelago.world.core.arrays import Array
 
 WIND_SCALE_M_S = 20.0
@@ -44,3 +46,12 @@ def _bytes(colours: tuple[str, ...]) -> Array:
 
 def contour_step_s(span_s: float) -> float:
     return float(next((step for step in _CONTOUR_STEPS_S if span_s / step <= 30), span_s // 108_000 * 3600 + 3600))
+
+
+def arrival_legend(span_s: float) -> Legend:
+    """Return the legend of the arrival ramp, when its colours cover this stretch of time."""
+    return Legend(
+        f"Arrival (a line every {clock_text(contour_step_s(span_s))})",
+        scale="arrival",
+        labels=("0:00", clock_text(span_s / 2), f"{clock_text(span_s)} or later"),
+    )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyrelago.editor.scene.drawables import Label
 from pyrelago.world.core.arrays import Array
 
 ROW = {"a_path": 4, "a_when": 4, "a_look": 4}
@@ -27,13 +28,6 @@ LABEL_REACH_M = 80.0
 _GLIDE_S = 0.03, 0.5
 _LEAP_M = 25.0
 """A longer move is not glided along."""
-
-
-class Label(NamedTuple):
-    x: float
-    z: float
-    lift_m: float
-    text: str
 
 
 class EntityBuffer:

@@ -11,6 +11,9 @@ from pyrelago.fire.presentation.sources.fire_sources import FireSources
 from pyrelago.fire.presentation.sources.front_scan import FrontScan
 from pyrelago.world.core.arrays import Array
 
+HAZARD_MAP_SIDE = 97
+"""How many samples the map of smoke and heat has along each side."""
+
 
 class GroundSquare(NamedTuple):
     """Of ground, in metres from the island's origin."""

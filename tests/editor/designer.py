@@ -21,12 +21,13 @@ class Designer:
     def __init__(self, qtbot, folder):
         self.qtbot = qtbot
         self.window = MainWindow()
-        self.session = self.window.session
-        self.view = self.window.viewport.widget
+        self.editor = self.window.editor
+        self.session = self.editor.session
+        self.view = self.editor.viewport.widget
         self.window.resize(1366, 740)
-        self.window.disk_watch.clock.stop()  # or it could ask in the middle of a test that saves from outside
+        self.window.disk_watcher.clock.stop()  # or it could ask in the middle of a test that saves from outside
         self.window.show()
-        self.window.files.start(folder)
+        self.editor.files.start(folder)
         self.wait()
 
     def leave(self):
@@ -40,13 +41,16 @@ class Designer:
         assert self.window.close()
         self.window.deleteLater()
 
+    def panel(self, id):
+        return self.editor.panels.widget(id)
+
     def wait(self):
         """Until all work is done and drawn."""
         self.qtbot.waitUntil(
             lambda: (
                 self.session.workers.idle
-                and self.window.viewport.settled
-                and not self.window.centre.loading_screen.isVisible()
+                and self.editor.viewport.settled
+                and not self.editor.viewport_area.loading_screen.isVisible()
             ),
             timeout=120_000,
         )
@@ -92,13 +96,13 @@ class Designer:
         self.click_on(next(button for one, button in self.window.tool_panel.modes.items() if one.id == choice))
 
     def choose_asset(self, id, held=PLAIN):
-        browser = self.window.library.assets
+        browser = self.panel("assets")
         self.wait()
         browser.tiles.scrollToItem(item := browser.items[id])
         QTest.mouseClick(browser.tiles.viewport(), LEFT, held, browser.tiles.visualItemRect(item).center())
 
     def choose_material(self, index):
-        materials = self.window.palette_panel.materials
+        materials = self.panel("palette").materials
         self.click_on(materials.viewport(), materials.visualItemRect(materials.item(index)).center())
 
     def pixel(self, x, z):
@@ -150,7 +154,7 @@ class Designer:
         QApplication.sendEvent(self.view, event)
 
     def scrub(self, *times_s):
-        plot = self.window.timeline.plot
+        plot = self.panel("area_plot")
         pixels = [plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(time_s, 0.5))) for time_s in times_s]
         self.drag_on(plot.viewport(), pixels)
 

@@ -21,6 +21,9 @@ from PySide6.QtWidgets import (
 )
 
 from pyrelago.editor.app.widgets.form_dialog import PathField
+from pyrelago.editor.features.game.link_control import LinkControl
+from pyrelago.editor.features.game.play import GodotLauncher
+from pyrelago.editor.features.walk.simulation import WalkSimulation
 from tests.editor.designer import LEFT, PLAIN
 
 _Button = Qt.MouseButton
@@ -46,7 +49,7 @@ class Monkey:
         self.paths = paths
         self.done = Counter()
         self._pressed = None
-        self._commands = [id for id in self.window.actions_.default_keys if id not in _LEFT_ALONE]
+        self._commands = [id for id in self.window.editor.actions.default_keys if id not in _LEFT_ALONE]
 
     def act(self):
         if popup := QApplication.activePopupWidget():
@@ -64,18 +67,18 @@ class Monkey:
         """Let go of the mouse, put every dialog away, and wait until all is still."""
         self._let_go()
         while True:
-            self.window.linking.stop()
-            self.designer.session.walk.stop()
+            self.window.editor.component(LinkControl).stop()
+            self.designer.session.extension(WalkSimulation).stop()
             self.designer.session.playhead.pause()
             if self.designer.session.view_options.always_animate:
                 self.designer.session.view_options.toggle_always_animate()
-            self.designer.qtbot.waitUntil(lambda: not self.window.tasks.busy, timeout=120_000)
+            self.designer.qtbot.waitUntil(lambda: not self.window.editor.tasks.busy, timeout=120_000)
             if not (dialogs := [one for one in self.window.findChildren(QDialog) if one.isVisible()]):
                 break
             dialogs[-1].reject()
         if popup := QApplication.activePopupWidget():
             popup.close()
-        if game := self.window.exports.game:  # the command palette can still start one
+        if game := self.window.editor.component(GodotLauncher).game:  # the command palette can still start one
             game.kill()
             game.wait()
         self.designer.wait()
@@ -85,7 +88,7 @@ class Monkey:
         action(*arguments)
 
     def _command(self, ids=None):
-        action = self.window.actions_[self.random.choice(ids or self._commands)]
+        action = self.window.editor.actions[self.random.choice(ids or self._commands)]
         if action.shortcuts():
             self.designer.press(action.shortcut().toString())
         else:
@@ -122,7 +125,7 @@ class Monkey:
 
     def _scrub(self):
         self._let_go()
-        self._drag_over(self.window.timeline.plot.viewport(), 5)
+        self._drag_over(self.window.editor.panels.widget("area_plot").viewport(), 5)
 
     def _wait(self):
         self.designer.qtbot.wait(self.random.choice([5, 30, 150]))

@@ -5,6 +5,7 @@ import psutil
 import pytest
 
 from pyrelago import world as api
+from pyrelago.editor.features.game.link.linked_game import LinkedGame
 from pyrelago.fire import burn
 from tests.editor.games import TOKEN, Editor
 from tests.godot.engine import GodotScript, decode_floats, export_project, grid_as_json
@@ -124,7 +125,7 @@ def test_the_small_games_player_and_crowd_move_in_the_editor_and_a_new_editor_is
             game.get_node("Player").stand_at(Vector3(220 + fmod(level.time_s, 100.0), 0, 120), 90.0)
             await process_frame
     """)
-    game = editor.session.game
+    game = editor.session.extension(LinkedGame)
     editor.until(lambda: game.players and game.buffers["people"].count == 30 and game.viewpoint[1] == 120)
     player = game.viewpoint
     crowd = game.buffers["people"].rows[:30, 2:4].copy()

@@ -53,6 +53,9 @@ class World:
     provenance: Provenance = field(default_factory=Provenance, compare=False, repr=False)
     """The saved versions that the world comes from. Comparisons ignore this field."""
 
+    def __repr__(self) -> str:
+        return f"<World with the islands {', '.join(island.name for island in self.islands)}>"
+
     def __post_init__(self) -> None:
         if not 1 <= len(self.islands) <= MAX_ISLANDS:
             raise InputError(f"A world has from 1 to {MAX_ISLANDS} islands, and this has {len(self.islands)}.")

@@ -9,11 +9,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QPushButton, QScrollArea, QWidget
 
 from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import column, label
 from pyrelago.editor.app.widgets.forms import RecordForm
 from pyrelago.world.core.record import Record
-from pyrelago.world.scenario.presentation import PRESENTATION_GROUPS, PresentationSettings
-from pyrelago.world.scenario.settings import FIRE_SETTING_GROUPS, FireSettings
 
 _WIDTH = 296
 
@@ -27,17 +26,6 @@ class SettingsGroup(NamedTuple):
     noun: str
     beside: bool = False
     """Whether it opens beside the side panel, which shows its effects, and not over it."""
-
-
-FIRE_SETTINGS = SettingsGroup("Fire settings", "fire", FireSettings, FIRE_SETTING_GROUPS, "a fire setting")
-PRESENTATION = SettingsGroup(
-    "Presentation and budget",
-    "presentation",
-    PresentationSettings,
-    PRESENTATION_GROUPS,
-    "the presentation",
-    beside=True,
-)
 
 
 class WorldSettingsDialog(QDialog):
@@ -76,6 +64,14 @@ class WorldSettingsDialog(QDialog):
         session.world_changed.connect(self._refresh)
         self.finished.connect(lambda: session.world_changed.disconnect(self._refresh))
         self._refresh()
+
+    @classmethod
+    def show_group(cls, parent: QWidget, session: Session, actions: Actions, group: SettingsGroup) -> None:
+        """Open the dialog for a group of settings, or bring it forward if it is open."""
+        history = actions["undo"], actions["redo"]
+        dialog = parent.findChild(cls, group.field) or cls(parent, session, history, group)
+        dialog.show()
+        dialog.raise_()
 
     @property
     def _settings(self) -> Record:

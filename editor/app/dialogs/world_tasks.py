@@ -22,7 +22,7 @@ class WorldTasks:
         self._session = session
         self._tasks = tasks
         self._notices = notices
-        session.edits.slow.handed_over.connect(self._finish)
+        session.slow_edits.handed_over.connect(self._finish)
 
     def make(
         self, title: str, recipe: WorldBuilder, use: Callable[[World], object], dialog: FormDialog | None = None

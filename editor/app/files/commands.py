@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from psygnal import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from pyrelago.editor.app.dialogs.new_island import FlatDialog, GeneratedDialog, HeightmapDialog, IslandDialog
@@ -18,8 +19,10 @@ from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, show_
 from pyrelago.editor.app.widgets.notices import Notices
 from pyrelago.editor.app.widgets.settings import note_recent, recent_worlds
 from pyrelago.editor.app.widgets.tasks import TaskQueue
-from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.errors import InputError, Warn
 from pyrelago.world.core.progress import Progress
+from pyrelago.world.core.record import unused_name
+from pyrelago.world.edits.islands import add_island
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.load import open_world
@@ -47,6 +50,10 @@ def _folder_dialog(window: QWidget, verb: str, about: str, start: Path | None) -
 
 
 class FileCommands:
+    """Makes, opens, recovers and saves worlds, and adds new islands to the open one."""
+
+    island_added = Signal()
+
     def __init__(
         self, window: QWidget, session: Session, tasks: TaskQueue, notices: Notices, maker: WorldTasks
     ) -> None:
@@ -82,6 +89,29 @@ class FileCommands:
         self.after_saving(
             lambda: self._create(HeightmapDialog(self._window, "New from heightmap", self._session.workers, file))
         )
+
+    def add_island(self, dialog: IslandDialog) -> None:
+        """Ask with a dialog what to make an island from, add it to the world, and go there."""
+
+        def submit() -> None:
+            make = dialog.recipe()
+            wanted_name = dialog.island_name
+
+            def recipe(world: World, warn: Warn, progress: Progress) -> World:
+                name = unused_name(wanted_name, (island.name for island in world.islands))
+                return add_island(world, make(warn=warn, progress=progress), name=name, progress=progress)
+
+            self._maker.edit("Add island", recipe, dialog, go_there)
+
+        def go_there(before: World) -> None:
+            self._session.go_to(self._session.world.islands[-1].id)
+            self.island_added.emit()
+
+        dialog.ask(submit)
+
+    def add_island_from_heightmap(self, file: Path | None = None) -> None:
+        """Add an island from a heightmap, after asking how to read it."""
+        self.add_island(HeightmapDialog(self._window, "Add an island from a heightmap", self._session.workers, file))
 
     def open(self, given: Path | None = None) -> None:
         def ask() -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pyrelago.editor.app.session.selection import SelectedAsset, Selection
-from pyrelago.editor.app.session.slow_edits import SlowEditRunner
+from pyrelago.editor.app.session.extension import Extension
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.scene.selected import SelectedAsset
 from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.edits.assets import edit_prefab, edit_species, remove_prefab, remove_species
@@ -15,12 +16,12 @@ _FIRST_PREFAB = "house"
 _FIRST_SHARE = 50.0
 
 
-class AssetChoice:
+class AssetChoice(Extension):
     """An undo can take an asset away, so what is chosen is checked when it is read."""
 
-    def __init__(self, selection: Selection, slow: SlowEditRunner) -> None:
-        self._selection = selection
-        self._slow = slow
+    def __init__(self, session: Session) -> None:
+        self._selection = session.selection
+        self._slow = session.slow_edits
         self._mix = {_FIRST_PLANT: _FIRST_SHARE}
         self._prefab = _FIRST_PREFAB
         self._kit: tuple[PrefabLibrary | None, PrefabLibrary] = None, PrefabLibrary()

@@ -1,70 +1,129 @@
-"""The editor of each kind of thing, and what can be done to whichever is picked."""
+"""How a feature takes part in a session: the base classes of its state, and of its editors of selected things."""
 
-from collections.abc import Callable
-from typing import Any
+from __future__ import annotations
 
-from pyrelago.editor.app.session.asset_choice import AssetChoice
-from pyrelago.editor.app.session.selection import SelectedCrowd, SelectedGuard, Selection
-from pyrelago.editor.app.session.slow_edits import SlowEditRunner
-from pyrelago.editor.features.ignitions.editor import RouteEditor, SpotEditor, WindEditor
-from pyrelago.editor.features.objects.editor import ObjectEditor
-from pyrelago.editor.features.paths.editor import PathEditor
-from pyrelago.editor.features.zones.editor import ZoneEditor
-from pyrelago.world.model.island import Island
-from pyrelago.world.scenario.rules import guard_name
-from pyrelago.world.scenario.scenario import Crowd, Guard
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import ClassVar, NamedTuple, Protocol
 
-_Editor = SpotEditor | WindEditor | RouteEditor[Any] | ZoneEditor | PathEditor | ObjectEditor
+from pyrelago.editor.registry.registry import plugin_registry
+from pyrelago.editor.scene.scene import Scene
+from pyrelago.editor.scene.selected import Selected
+from pyrelago.fire.solver.inputs.conditions import FireConditions
+from pyrelago.world.scenario.scenario import Scenario
+
+_RESULTS_AFTER_AN_ERROR: dict[str, object] = {
+    **dict.fromkeys(["on_world_changed", "on_fire_changed", "on_scene_changed", "on_travel", "on_driver_change"]),
+    "amend_scene": None,
+    "tick": None,
+    "memory_bytes": 0,
+    "timeline_status": "",
+}
 
 
-class Editors:
-    def __init__(self, selection: Selection, island: Callable[[], Island]) -> None:
-        self._selection = selection
-        self._island = island
-        self.slow = SlowEditRunner(selection)
-        self.spots = SpotEditor(selection)
-        self.wind = WindEditor(selection)
-        self.guards = RouteEditor[Guard](selection, "guard", SelectedGuard)
-        self.crowds = RouteEditor[Crowd](selection, "crowd", SelectedCrowd)
-        self.objects = ObjectEditor(selection, island)
-        self.zones = ZoneEditor(selection, island)
-        self.paths = PathEditor(selection, self.slow, island)
-        self.assets = AssetChoice(selection, self.slow)
+class TimeWarning(NamedTuple):
+    """A stretch of the fire's time that the timeline marks in red."""
+
+    from_s: float
+    to_s: float
+    text: str
+
+
+class OutlineEntry(NamedTuple):
+    """One line of the outliner."""
+
+    kind: str
+    name: str
+    detail: str
+    select: Callable[[], object]
+    focus: tuple[float, float, float] | None = None
+    """The x and z that a double click goes to, and a distance to see it from."""
+    selected_as: Selected = None
+    """The selection that highlights this line."""
+
+
+class Extension:
+    """A feature's state in a session. `Session.extension` makes one of each class, by passing it the session.
+
+    The session calls these methods, which by default do nothing.
+    """
+
+    def on_world_changed(self) -> None:
+        """React to an edit, or to another scenario or selection, before any panel hears of it."""
+
+    def on_fire_changed(self) -> None:
+        """React to more of the fire being solved, or to its being cleared."""
+
+    def on_scene_changed(self, scene: Scene) -> None:
+        """React to a change in the picture, or in the fire's flames and smoke."""
+
+    def on_travel(self) -> None:
+        """Let go of all that belongs to the island that is being left."""
+
+    def on_driver_change(self) -> None:
+        """Prepare for a `FireDriver` to take over the fire and its clock, or to hand them back."""
+
+    def amend_scene(self, scene: Scene) -> Scene:
+        """Return the scene with what this feature adds to the picture."""
+        return scene
 
     @property
-    def picked_place(self) -> str | None:
-        """What a rule would call the thing that is picked."""
-        thing = self.zones.selected or self.paths.selected or self.objects.selected
-        guard = self.guards.number
-        return thing.name if thing else None if guard is None else guard_name(guard)
+    def is_animating(self) -> bool:
+        """Whether it needs `tick` to be called."""
+        return False
 
-    def pick_place(self, name: str) -> None:
-        """Whatever a rule calls so."""
-        guards = [guard_name(number) for number in range(len(self._selection.scenario.guards))]
-        if name in guards:
-            self.guards.select(guards.index(name))
-        elif name in self._island().paths.by_name:
-            self.paths.select(name)
-        elif name in self._island().objects.by_name:
-            self.objects.select(name)
-        else:
-            self.zones.select(name)
+    def tick(self, elapsed_s: float, from_s: float) -> None:
+        """Advance by a frame of real time, in which the playhead has moved on from `from_s`."""
 
-    def has_picked(self) -> bool:
-        return self._of_picked() is not None
+    def memory_bytes(self) -> int:
+        """Return the memory that it holds for the fire, for the streaming's accounts."""
+        return 0
 
-    def remove_picked(self) -> None:
-        if editor := self._of_picked():
-            editor.remove()
+    def timeline_status(self) -> str:
+        """Return text for the timeline to show in place of its own."""
+        return ""
 
-    def _of_picked(self) -> _Editor | None:
-        things: dict[_Editor, object] = {
-            self.spots: self.spots.selected,
-            self.wind: self.wind.selected,
-            self.guards: self.guards.selected,
-            self.crowds: self.crowds.selected,
-            self.zones: self.zones.selected,
-            self.paths: self.paths.selected,
-            self.objects: self.objects.selected,
-        }
-        return next((editor for editor, thing in things.items() if thing), None)
+    def timeline_warnings(self) -> Iterable[TimeWarning]:
+        """Return the stretches of time for the timeline to mark."""
+        return ()
+
+    def outline(self) -> Iterable[OutlineEntry]:
+        """Return lines for the outliner, besides those of the world's own things."""
+        return ()
+
+
+def guard_extension(extension: Extension) -> Extension:
+    """Make an outside plug-in's extension disable that plug-in when it raises, and leave the session's work whole."""
+    registry = plugin_registry()
+    if owner := registry.owner_of(extension):
+        for name, fallback in _RESULTS_AFTER_AN_ERROR.items():
+            setattr(extension, name, registry.guard(getattr(extension, name), fallback, owner))
+    return extension
+
+
+class SelectionEditor(Extension, ABC):
+    """Edits the selected thing of one kind, such as a path. The Remove command and Esc work through it."""
+
+    panel: ClassVar[str]
+    """The id of the panel that comes forward when such a thing is selected."""
+    ends_on_escape: ClassVar[bool] = False
+    """Whether Esc deselects it, as it does for a line that is being clicked out."""
+
+    @property
+    @abstractmethod
+    def selected(self) -> object:
+        """The selected thing, or None if it is of another kind or is no longer in the world."""
+
+    @abstractmethod
+    def remove(self) -> None:
+        """Remove the selected thing from the world, as an undo step."""
+
+
+class FireDriver(Protocol):
+    """Something that runs the fire and its clock in place of the editor's solver, such as a running game."""
+
+    def scenario_for(self, scenario: Scenario) -> Scenario:
+        """Return the scenario as the driver plays it."""
+
+    def set_conditions(self, conditions: FireConditions) -> None:
+        """Take up the world that the fire is to be shown in."""

@@ -4,39 +4,19 @@ import math
 
 import numpy as np
 
-from pyrelago.editor.app.session.fire.playhead import clock_text
-from pyrelago.editor.scene.entities import CAUGHT, HIDDEN
-from pyrelago.editor.scene.fire_frame import HazardReadings
+from pyrelago.editor.scene.formatting import clock_text
 from pyrelago.editor.scene.scene import Scene
-from pyrelago.fire.risk.maps import BurnOdds
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.scenario.scenario import Wind
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
-
-
-def odds_text(odds: BurnOdds) -> str:
-    if odds.seed is None:
-        return "no run burns it"
-    times = (
-        f"soonest at {clock_text(odds.soonest_s)}, with seed {odds.seed}  ·  typically at {clock_text(odds.typical_s)}"
-    )
-    return f"burns in {100 * odds.chance:.3g}% of runs  ·  {times}"
-
-
-def crowd_readout(scene: Scene, sensed: HazardReadings | None, number: int) -> str:
-    if scene.crowds is None:
-        return ""
-    states = scene.crowd_states(sensed)[scene.crowds.members["crowd"] == number]
-    caught, hidden = (np.count_nonzero(states == state) for state in (CAUGHT, HIDDEN))
-    return f"Of {len(states):,}: {caught:,} caught by fire, {hidden:,} hidden by smoke"
 
 
 def object_readout(scene: Scene, index: int) -> str:
     row = scene.parts.objects[index]
     fates = scene.outcomes
     facts = [scene.parts.id(index), f"flammability {row['flammability']:.2f}", f"fuel {row['fuel_s']:,.0f} s"]
-    if scene.risk and scene.risk.risk.parts is scene.parts:
-        facts.append(odds_text(scene.risk.risk.odds_for(index)))
+    if text := _overlay_readout(scene, index):
+        facts.append(text)
     elif scene.fire and fates is not None:
         story = scene.fire.burn.events
         caught_s = story.caught_s[index]
@@ -56,8 +36,8 @@ def ground_readout(scene: Scene, point: Array) -> str:
     cell = island.grid.cell_at(x, z)
     if cell is None or (height_m := float(island.height.value(*cell))) <= SEA_LEVEL_M:
         return f"{facts[0]}  ·  sea"
-    if scene.risk:
-        return f"{facts[0]}  ·  {odds_text(scene.risk.risk.odds_for(cell))}"
+    if text := _overlay_readout(scene, cell):
+        return f"{facts[0]}  ·  {text}"
     index = int(island.material.value(*cell))
     wind = Wind.from_vector(*scene.winds_at(*np.array(cell)[:, None])[0].tolist())
     arrival_s = float(scene.fire.burn.layer.value(*cell)) if scene.fire else math.inf
@@ -69,3 +49,8 @@ def ground_readout(scene: Scene, point: Array) -> str:
         f"catches at {clock_text(arrival_s)}" if arrival_s < math.inf else "not reached",
     ]
     return "  ·  ".join(facts)
+
+
+def _overlay_readout(scene: Scene, subject: int | tuple[int, int]) -> str:
+    texts = (overlay.readout(scene, subject) for overlay in scene.active_overlays if overlay.readout)
+    return next(filter(None, texts), "")

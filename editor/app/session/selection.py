@@ -1,72 +1,16 @@
 """The scenario and the material that are chosen, the one thing that is picked, and the edits of the first two."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from psygnal import Signal
 
 from pyrelago.editor.scene.defaults import DEFAULT_SCENARIO
+from pyrelago.editor.scene.selected import Selected
 from pyrelago.world.core.record import unused_name
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
-
-
-@dataclass(frozen=True)
-class SelectedSpot:
-    number: int
-    """Among the scenario's `spots`."""
-
-
-@dataclass(frozen=True)
-class SelectedWindKey:
-    time_s: float
-
-
-@dataclass(frozen=True)
-class SelectedObject:
-    name: str
-    part: str | None = None
-
-
-@dataclass(frozen=True)
-class SelectedGuard:
-    number: int
-
-
-@dataclass(frozen=True)
-class SelectedCrowd:
-    number: int
-
-
-@dataclass(frozen=True)
-class SelectedZone:
-    name: str
-
-
-@dataclass(frozen=True)
-class SelectedPath:
-    name: str
-    point: int | None = None
-
-
-@dataclass(frozen=True)
-class SelectedAsset:
-    id: str
-    plant: bool
-
-
-Selected = (
-    SelectedSpot
-    | SelectedWindKey
-    | SelectedObject
-    | SelectedGuard
-    | SelectedCrowd
-    | SelectedZone
-    | SelectedPath
-    | SelectedAsset
-    | None
-)
 
 
 class Selection:

@@ -3,38 +3,33 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar, cast
 
 import numpy as np
 from psygnal import Signal
 
 from pyrelago.editor.app.session.autosave.autosave import Autosave
 from pyrelago.editor.app.session.autosave.recovery import AutosaveSlot
-from pyrelago.editor.app.session.extension import Editors
+from pyrelago.editor.app.session.extension import Extension, FireDriver, SelectionEditor, guard_extension
 from pyrelago.editor.app.session.fire.crowds import CrowdWorker
 from pyrelago.editor.app.session.fire.failed_ignitions import ignition_failures, ignition_regions
 from pyrelago.editor.app.session.fire.playhead import Playhead
 from pyrelago.editor.app.session.fire.presenter import FirePresenter
 from pyrelago.editor.app.session.fire.preview import FirePreview
 from pyrelago.editor.app.session.fire.replay import RunReplay
+from pyrelago.editor.app.session.overlays import registered_overlays
 from pyrelago.editor.app.session.selection import Selection
+from pyrelago.editor.app.session.slow_edits import SlowEditRunner
 from pyrelago.editor.app.session.travel import island_entered
 from pyrelago.editor.app.session.view_options import ViewOptions
-from pyrelago.editor.features.bookmarks.bookmarks import Bookmarks
-from pyrelago.editor.features.cost.forecast import CostForecast
-from pyrelago.editor.features.game.link.linked_game import LinkedGame
-from pyrelago.editor.features.gpu_spread.gpu_spread import GpuSpread
-from pyrelago.editor.features.problems.checker import ProblemChecker
-from pyrelago.editor.features.risk.risk_map import RiskMap
-from pyrelago.editor.features.timeline.comparison import FireComparison
-from pyrelago.editor.features.timeline.other_islands import OtherIslandFires
-from pyrelago.editor.features.walk.simulation import WalkSimulation, camera_behind
-from pyrelago.editor.features.why.cause_query import CauseQuery, first_to_catch
+from pyrelago.editor.registry.signals import GuardedSignal
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.editor.scene.defaults import initial_camera, initial_hour, initial_island
-from pyrelago.editor.scene.scene import Scene, ShaderOverlay
+from pyrelago.editor.scene.scene import Scene, SolvedFire
 from pyrelago.editor.scene.scenery.scenery import Scenery
+from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.streaming.budget import MemoryType, MemoryUse
 from pyrelago.streaming.terrain import ResidentTerrain
@@ -43,67 +38,101 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.paths import Pathway
 from pyrelago.world.scenario.scenario import Scenario
-from pyrelago.world.scenario.zones import Zone
 from pyrelago.world.terrain.surface import height_at
+
+E = TypeVar("E", bound=Extension)
 
 
 class Session:
-    world_changed = Signal()
-    """The document, the choice of island, scenario, material or object, or what is known of them, is different."""
-    view_changed = Signal()
-    """The picture is different, for any reason."""
-    opened = Signal()
-    """It is another world."""
+    """The open document, and the island, scenario, camera and fire that are shown. It needs neither Qt nor GL.
+
+    Features keep their own state in it as `Extension`s.
+    """
+
+    world_changed = Signal(signal_instance_class=GuardedSignal)
+    """The document, the current island, scenario or material, the selection, or what is known of them, has changed."""
+    view_changed = Signal(signal_instance_class=GuardedSignal)
+    """The picture has changed, for any reason."""
+    opened = Signal(signal_instance_class=GuardedSignal)
+    """Another world has been opened."""
+    timeline_changed = Signal()
+    """An extension's `timeline_status` or `timeline_warnings` have changed."""
     failed = Signal(Exception)
 
     def __init__(self, workers: WorkerPool, document: Document) -> None:
         self.workers = workers
         self.document = document
-        self.playhead = Playhead()
-        self.view_options = ViewOptions()
         self.selection = Selection(document)
-        self.preview = FirePreview(workers, lambda: self.playhead.time_s)
-        self.edits = Editors(self.selection, lambda: self.island)
-        self.bookmarks = Bookmarks()
+        self.slow_edits = SlowEditRunner(self.selection)
         self.autosave = Autosave(workers, document)
-        self.inquiry = CauseQuery(workers)
-        self.comparison = FireComparison(workers)
-        self.replay = RunReplay(self.selection)
-        self.presenter = FirePresenter(workers)
-        self.forecast = CostForecast(workers)
-        self.risk = RiskMap(workers)
-        self.problems = ProblemChecker(workers)
-        self.game = LinkedGame(workers)
-        self._throng = CrowdWorker(workers)
-        self.other_islands = OtherIslandFires(workers)
-        self.walk = WalkSimulation()
-        self.gpu_spread = GpuSpread(workers)
+        self.view_options = ViewOptions()
+        self.registered_overlays = registered_overlays()
         self.scenery = Scenery(workers, self.world, initial_island(self.world, self.scenario))
         self.camera: Camera | None = None
+        self.camera_locked = False
+        """Whether an extension is moving the camera, so that `set_camera` is ignored."""
         self.frozen_at: tuple[float, float] | None = None
         """Where the streaming is held, while it does not follow the camera."""
-        self._known: object = None
-        self._shows_risk = False
-        for part in (self.playhead, self.inquiry, self.comparison, self.gpu_spread, self.risk, self._throng):
-            part.changed.connect(self.view_changed.emit)
-        self.problems.verdicts_changed.connect(self.view_changed.emit)
-        self.game.changed.connect(self._on_game)
-        self.game.fire.changed.connect(self._on_game_fire)
-        self.selection.changed.connect(self._refresh)
+        self.playhead = Playhead()
+        self.preview = FirePreview(workers, lambda: self.playhead.time_s)
+        self.presenter = FirePresenter(workers)
+        self.replay = RunReplay(self.selection)
+        self.fire_driver: FireDriver | None = None
+        self._crowds = CrowdWorker(workers)
+        self._extensions: dict[type[Extension], Extension] = {}
+        self._last_stream_state: object = None
+
+        self.playhead.changed.connect(self.view_changed.emit)
+        self._crowds.changed.connect(self.view_changed.emit)
+        self.selection.changed.connect(self.refresh)
         self.scenery.changed.connect(self._on_scenery)
-        self.view_options.changed.connect(self._on_viewing)
-        self.walk.changed.connect(self._on_walk)
-        self.view_changed.connect(self._stage)
-        self.presenter.sources_changed.connect(self._forecast)
+        self.view_options.changed.connect(self._on_view_options)
+        self.view_changed.connect(self._on_view)
+        self.presenter.sources_changed.connect(self._on_fire_sources)
+        self.presenter.failed.connect(self._on_presenter_failure)
         self.preview.changed.connect(self._on_fire)
         self.preview.failed.connect(self._on_fire_failure)
-        self.presenter.failed.connect(self._on_stage_failure)
         self.open(document)
 
+    # Extensions
+
+    def extension(self, kind: type[E]) -> E:
+        """Return the session's one extension of a class, which is made when it is first asked for."""
+        if kind not in self._extensions:
+            self._extensions[kind] = guard_extension(cast(Callable[[Session], E], kind)(self))
+        return cast(E, self._extensions[kind])
+
+    @property
+    def extensions(self) -> list[Extension]:
+        """All the extensions that have been made."""
+        return list(self._extensions.values())
+
+    def remove_extension(self, extension: Extension) -> None:
+        """Stop calling an extension, because its plug-in has been disabled."""
+        del self._extensions[type(extension)]
+
+    @property
+    def selection_editor(self) -> SelectionEditor | None:
+        """The editor of whatever is selected."""
+        editors = (extension for extension in self.extensions if isinstance(extension, SelectionEditor))
+        return next((editor for editor in editors if editor.selected is not None), None)
+
+    @property
+    def selected_part(self) -> str | None:
+        """The id of the selected object's clicked part, unless that has since been taken out."""
+        selected = self.selection.selected
+        if isinstance(selected, SelectedObject):
+            placement = self.island.objects.by_name.get(selected.name)
+            if placement and selected.part not in placement.missing:
+                return selected.part
+        return None
+
+    # The world
+
     def open(self, document: Document, recovered_from: AutosaveSlot | None = None) -> None:
-        self._take_up(document, recovered_from)
+        """Show another world, from its first scenario's view."""
+        self._set_document(document, recovered_from)
         self.selection.reset(document)
         self.travel_to(initial_island(self.world, self.scenario))
         self.playhead.reset()
@@ -111,246 +140,37 @@ class Session:
         self.opened.emit()
 
     def reopen(self, document: Document) -> None:
-        """Another version of the same world, seen from where this one is."""
+        """Show another version of the same world, from where the camera is now."""
         island = self.island
-        self._take_up(document, None)
+        self._set_document(document, None)
         self.selection.document = document
         same = self.world.find_island(island.id) or self.world.home_island
         self.travel_to(same, self.camera if same.grid == island.grid else None)
 
     @property
     def world(self) -> World:
+        """The world as it is now, with any drag that is in progress."""
         return self.document.world
 
     @property
     def island(self) -> Island:
-        """The island on show. When an edit has removed that, it is the home island, to which the view then travels."""
+        """The current island. When an edit has removed that, it is the home island, to which the view then travels."""
         return self.world.find_island(self.scenery.stream.island.id) or self.world.home_island
 
     @property
-    def scenario(self) -> Scenario:
-        return self.selection.scenario
-
-    @property
-    def shown_scenario(self) -> Scenario:
-        """The scenario as it is on show: one of its runs, perhaps, or under a linked game's weather."""
-        return self.game.scenario_for(self.scenario) if self.game.linked else self.replay.run or self.scenario
-
-    @property
     def ready(self) -> bool:
+        """Whether enough of the island is loaded for it to be drawn and edited."""
         return self.camera is not None and self.scenery.surroundings() is not None
 
     @property
-    def is_animating(self) -> bool:
-        return (
-            self.playhead.playing
-            or self.view_options.always_animate
-            or self.walk.walker is not None
-            or self.game.linked
-        )
-
-    @property
     def ground(self) -> ResidentTerrain:
-        """The island, for the main thread to read without waiting for a file. There is none until `ready`."""
+        """The island's layers, for the main thread to read without waiting for a file. There are none until `ready`."""
         resident = self.scenery.stream.resident()
         assert resident is not None
         return resident.terrain
 
-    def travel_to(self, island: Island, camera: Camera | None = None) -> None:
-        """Travel to an island. With no camera given, arrive at the scenario's view of it, or one of the whole."""
-        self.walk.stop()
-        self.camera = camera
-        self.frozen_at = None
-        self.scenery.travel(self.world, island)
-        self.view_options.set_marker(None)
-        self.view_options.set_tape(None)
-        self.view_options.set_target(None)
-        self._throng.set(None, None)
-        self.presenter.clear()
-        self.preview.clear()
-        self.inquiry.ask(None)
-        self.unpin()
-        self._refresh()
-
-    def go_to(self, island_id: str, camera: Camera | None = None) -> None:
-        """Travel only if it is another island."""
-        if island_id != self.island.id:
-            self.travel_to(self.world.island_with_id(island_id), camera)
-        elif camera:
-            self.set_camera(camera)
-
-    def recall(self, number: int) -> None:
-        mark = self.bookmarks.marks[number]
-        island = self.world.find_island(mark.island_id)
-        if island is None:
-            raise InputError(f"Bookmark {number} is on an island that has been removed.")
-        self.go_to(island.id, mark.camera_on(island))
-
-    def choose_scenario(self, index: int) -> None:
-        self.selection.choose_scenario(index)
-        home = initial_island(self.world, self.scenario)
-        self.view_options.set_hour(initial_hour(self.scenario, self.view_options.hour))
-        if (self.scenario.ignitions or self.scenario.view) and home.id != self.island.id:
-            self.travel_to(home)
-            self.playhead.reset()
-        elif self.scenario.view and self.ready:
-            self.set_camera(initial_camera(self.ground, self.scenario))
-
-    def save_view(self) -> None:
-        if self.camera:
-            self.selection.edit_scenario("Save view", view=self.camera.to_view().replace(hour=self.view_options.hour))
-
-    def ask_of_picked(self) -> None:
-        objects = self.edits.objects
-        if (scene := self.scene()) and objects.selected:
-            self.inquiry.ask(first_to_catch(scene.parts, scene.outcomes, objects.selected.name, objects.part))
-
-    def pin(self) -> None:
-        """Keep this fire, to compare the next ones with."""
-        self.comparison.pin(self.preview.fire)
-        self._compare()
-
-    def unpin(self) -> None:
-        self.comparison.pin(None)
-        self.view_options.show_overlay(ShaderOverlay.DIFFERENCE, False)
-        self._on_fire()
-
-    def assess_risk(self, *, again: bool = False) -> None:
-        """If its overlay is on, and the map is not up to date."""
-        self._shows_risk = self.view_options.shows(ShaderOverlay.RISK)
-        self.risk.update(self.world, self.scenario, self.island, wanted=self._shows_risk, again=again)
-
-    def watch_costs(self, watched: bool) -> None:
-        self.forecast.watched = watched
-        self._forecast()
-
-    def tick(self, elapsed_s: float) -> None:
-        """Move on all that moves by itself."""
-        with self.batch_view_changes():
-            from_s = self.playhead.time_s
-            self.playhead.tick(elapsed_s)
-            if self.playhead.playing or self.view_options.always_animate or self.walk.walker:
-                self.view_options.tick(elapsed_s)
-            self.game.tick()
-            if self.walk.walker and (scene := self.scene()):
-                self.walk.tick(
-                    scene,
-                    self.presenter.last_frame.hazards if self.presenter.last_frame else None,
-                    self.presenter.sources,
-                    from_s,
-                    elapsed_s,
-                )
-
-    @contextmanager
-    def batch_view_changes(self) -> Iterator[None]:
-        """Several changes to the view are announced as one."""
-        with self.view_changed.blocked():
-            yield
-        self.view_changed.emit()
-
-    def ignition_problems(self) -> list[str | None]:
-        return ignition_failures(self.world, self.scenario, self.scenery.stream)
-
-    def set_camera(self, camera: Camera) -> None:
-        """While walking, the camera stays behind the walker."""
-        if self.ready and not self.walk.walker:
-            self.camera = camera.above(self.ground)
-            self.view_changed.emit()
-
-    def fly(self, camera: Camera) -> None:
-        """As `look`, but coming to another island travels there."""
-        if self.ready and not self.frozen_at and (island := island_entered(self.world, self.island, camera)):
-            self.travel_to(island, camera)
-        else:
-            self.set_camera(camera)
-
-    def look_at(self, x: float, z: float, distance_m: float | None = None) -> None:
-        """Slide the view over to a place."""
-        if self.ready and self.camera:
-            self.set_camera(self.camera.focused(np.array([x, height_at(self.ground, x, z), z]), distance_m))
-
-    def update_streaming(self) -> None:
-        """Have the streaming follow the camera. Whoever keeps the time calls this every `CHECK_INTERVAL_S`."""
-        if self.camera and not self.frozen_at:
-            self.scenery.stream.move_camera(self.camera.eye[0], self.camera.eye[2])
-
-    def toggle_frozen(self) -> None:
-        """Hold the streaming where the camera is now, or let it follow again."""
-        self.update_streaming()
-        self.frozen_at = None if self.frozen_at or not self.camera else (self.camera.eye[0], self.camera.eye[2])
-        self.world_changed.emit()
-        self.view_changed.emit()
-
-    def scene(self) -> Scene | None:
-        surroundings = self.scenery.surroundings()
-        viewing = self.view_options
-        if surroundings is None or self.camera is None:
-            return None
-        risk = self.risk.view if viewing.shows(ShaderOverlay.RISK) else None
-        return Scene(
-            surroundings,
-            self.world.palette,
-            self.world.prefabs,
-            self.world.fire,
-            self.camera,
-            self.shown_scenario,
-            self.preview.fire,
-            self.playhead.time_s,
-            min(self.playhead.span_s, risk.span_s) if risk else self.playhead.span_s,
-            viewing.overlays,
-            viewing.hour,
-            viewing.clock_s,
-            self.frozen_at,
-            viewing.plants,
-            selected=self.selection.selected,
-            answer=self.inquiry.report,
-            difference=self.comparison.difference if viewing.shows(ShaderOverlay.DIFFERENCE) else None,
-            presentation=self.world.presentation,
-            game_view=viewing.game_view or self.walk.walker is not None,
-            smoke=viewing.smoke,
-            marker=player if (player := self.game.viewpoint) and self.island.grid.cell_at(*player) else viewing.marker,
-            walker=self.walk.walker,
-            gpu_burn_map=self.gpu_spread.burn_map,
-            playback_speed=self.playhead.speed * self.playhead.playing,
-            routes=viewing.routes,
-            handles=viewing.routes or viewing.paths or viewing.zones,
-            paths=self._drawn_paths(),
-            tape=viewing.tape,
-            risk=risk,
-            zones=self._drawn_zones(),
-            failing=self.problems.failing_places(self.scenario),
-            target=viewing.target,
-            crowds=self._throng.value,
-            entities=self.game.snapshot(),
-        )
-
-    def memory_uses(self) -> Iterator[MemoryUse]:
-        yield from self.scenery.memory_uses()
-        yield MemoryUse(MemoryType.RAM, self.island.id, "fire", self.preview.fire.nbytes if self.preview.fire else 0)
-        yield MemoryUse(MemoryType.RAM, self.island.id, "fire", self.comparison.nbytes + self.presenter.nbytes)
-        yield MemoryUse(MemoryType.RAM, self.island.id, "fire", self.risk.risk.nbytes if self.risk.risk else 0)
-        yield from (MemoryUse(MemoryType.RAM, one.id, "unsaved", one.unsaved_bytes) for one in self.world.islands)
-        yield MemoryUse(MemoryType.RAM, None, "undo history", self.document.history.nbytes)
-
-    def _take_up(self, document: Document, recovered_from: AutosaveSlot | None) -> None:
-        self.document.changed.disconnect(self._refresh)
-        self.document = document
-        document.changed.connect(self._refresh)
-        self.autosave.watch(document, recovered_from)
-        self.problems.clear()
-
-    def _drawn_paths(self) -> tuple[Pathway, ...]:
-        sketch = self.view_options.sketch
-        picked = self.edits.paths.selected
-        ways = self.island.paths.pathways if self.view_options.paths else (picked,) if picked else ()
-        return (*(way for way in ways if way.name != sketch.name), sketch) if sketch else ways
-
-    def _drawn_zones(self) -> tuple[Zone, ...]:
-        if self.view_options.zones or self.view_options.shows(ShaderOverlay.RISK) or self.problems.watched:
-            return self.island.zones
-        return tuple(filter(None, [self.edits.zones.selected]))
-
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
+        """Bring the streaming, the fire and the extensions up to date with the world, and announce the change."""
         island = self.island
         stream = self.scenery.stream
         if (island.id, island.grid) != (stream.island.id, stream.island.grid):
@@ -361,93 +181,245 @@ class Session:
         if self.scenery.surroundings():
             self.camera = (self.camera or initial_camera(self.ground, self.scenario)).above(self.ground)
             conditions = FireConditions.from_world(self.world, self.shown_scenario, stream.regions.burnable_island())
-            self.game.fire.update(conditions if self.game.linked else None)
-            if not self.game.linked:
+            if self.fire_driver:
+                self.fire_driver.set_conditions(conditions)
+            else:
                 self.preview.request(conditions)
-                self.other_islands.update(self.world, self.shown_scenario, island)
-            self._throng.update(self.shown_scenario.crowds, island.grid, self.preview.fire)
-        self.assess_risk()
-        self._known = self._knowledge()
+            self._crowds.update(self.shown_scenario.crowds, island.grid, self.preview.fire)
+        for extension in self.extensions:
+            extension.on_world_changed()
+        self._last_stream_state = self._stream_state()
         self.update_streaming()
         self.world_changed.emit()
         self.view_changed.emit()
 
-    def _knowledge(self) -> object:
-        """What the panels' words depend on, of all that the streaming brings."""
+    # The scenario and its fire
+
+    @property
+    def scenario(self) -> Scenario:
+        """The scenario that is being edited."""
+        return self.selection.scenario
+
+    @property
+    def shown_scenario(self) -> Scenario:
+        """The scenario whose fire is shown: the edited one, one of its runs, or the driver's version of it."""
+        if self.fire_driver:
+            return self.fire_driver.scenario_for(self.scenario)
+        return self.replay.run or self.scenario
+
+    @property
+    def solved_fire(self) -> SolvedFire | None:
+        """The fire that is shown, unless it comes from a driver and so has no record of its causes."""
+        return None if self.fire_driver else self.preview.fire
+
+    def choose_scenario(self, index: int) -> None:
+        """Edit another scenario, and go to its island and its saved view."""
+        self.selection.choose_scenario(index)
+        home = initial_island(self.world, self.scenario)
+        self.view_options.set_hour(initial_hour(self.scenario, self.view_options.hour))
+        if (self.scenario.ignitions or self.scenario.view) and home.id != self.island.id:
+            self.travel_to(home)
+            self.playhead.reset()
+        elif self.scenario.view and self.ready:
+            self.set_camera(initial_camera(self.ground, self.scenario))
+
+    def show_run(self, seed: int | None, time_s: float) -> None:
+        """Show the scenario's run with this seed, paused at a time."""
+        self.replay.show(seed)
+        self.playhead.pause()
+        self.playhead.seek(time_s)
+
+    def update_playhead_end(self) -> None:
+        """Tell the playhead when the fire is out, if the solver has got that far."""
+        fire = self.preview.fire
+        self.playhead.set_end(fire.area.end_s if fire and fire.burn.solved_to_s == math.inf else math.inf)
+
+    def ignition_problems(self) -> list[str | None]:
+        """Return, for each of the scenario's ignitions, why it lights nothing, or None."""
+        return ignition_failures(self.world, self.scenario, self.scenery.stream)
+
+    def set_fire_driver(self, driver: FireDriver | None) -> None:
+        """Hand the fire and its clock to a driver, or with None take them back."""
+        if driver is not self.fire_driver:
+            self.fire_driver = driver
+            for extension in self.extensions:
+                extension.on_driver_change()
+            self.preview.clear()
+            self.playhead.set_driven(driver is not None)
+        self.refresh()
+
+    # The camera
+
+    def travel_to(self, island: Island, camera: Camera | None = None) -> None:
+        """Load an island. With no camera given, arrive at the scenario's view of it, or at a view of the whole."""
+        for extension in self.extensions:
+            extension.on_travel()
+        self.camera = camera
+        self.frozen_at = None
+        self.scenery.travel(self.world, island)
+        self.view_options.set_marker(None)
+        self._crowds.set(None, None)
+        self.presenter.clear()
+        self.preview.clear()
+        self.refresh()
+
+    def go_to(self, island_id: str, camera: Camera | None = None) -> None:
+        """Move the camera, and travel first if the island is not the current one."""
+        if island_id != self.island.id:
+            self.travel_to(self.world.island_with_id(island_id), camera)
+        elif camera:
+            self.set_camera(camera)
+
+    def set_camera(self, camera: Camera) -> None:
+        """Move the camera, keeping it above the ground."""
+        if self.ready and not self.camera_locked:
+            self.camera = camera.above(self.ground)
+            self.view_changed.emit()
+
+    def fly(self, camera: Camera) -> None:
+        """Move the camera, and travel to any other island that it has come to."""
+        if self.ready and not self.frozen_at and (island := island_entered(self.world, self.island, camera)):
+            self.travel_to(island, camera)
+        else:
+            self.set_camera(camera)
+
+    def look_at(self, x: float, z: float, distance_m: float | None = None) -> None:
+        """Slide the view over to a position on the ground."""
+        if self.ready and self.camera:
+            self.set_camera(self.camera.focused(np.array([x, height_at(self.ground, x, z), z]), distance_m))
+
+    def update_streaming(self) -> None:
+        """Load what is round the camera. Whoever keeps the time calls this every `CAMERA_CHECK_INTERVAL_S`."""
+        if self.camera and not self.frozen_at:
+            self.scenery.stream.move_camera(self.camera.eye[0], self.camera.eye[2])
+
+    def toggle_frozen(self) -> None:
+        """Hold the streaming where the camera is now, or let it follow again."""
+        self.update_streaming()
+        self.frozen_at = None if self.frozen_at or not self.camera else (self.camera.eye[0], self.camera.eye[2])
+        self.world_changed.emit()
+        self.view_changed.emit()
+
+    # The picture
+
+    def scene(self) -> Scene | None:
+        """Return all that the viewport is to show, or None while the island is loading."""
+        surroundings = self.scenery.surroundings()
+        if surroundings is None or self.camera is None:
+            return None
+        world = self.world
+        options = self.view_options
+        scene = Scene(
+            surroundings,
+            world.palette,
+            world.prefabs,
+            world.fire,
+            self.camera,
+            self.shown_scenario,
+            world.presentation,
+            fire=self.preview.fire,
+            time_s=self.playhead.time_s,
+            span_s=self.playhead.span_s,
+            playback_speed=self.playhead.speed if self.playhead.playing else 0,
+            hour=options.hour,
+            clock_s=options.clock_s,
+            marker=options.marker,
+            crowds=self._crowds.value,
+            game_view=options.game_view,
+            plants=options.plants,
+            smoke=options.smoke,
+            frozen_at=self.frozen_at,
+            selected=self.selection.selected,
+            handles=options.handles,
+            registered_overlays=self.registered_overlays,
+            overlays=options.overlays,
+        )
+        for extension in self._extensions.values():
+            scene = extension.amend_scene(scene) or scene  # a disabled plug-in's gives nothing
+        return scene
+
+    @property
+    def is_animating(self) -> bool:
+        """Whether the picture moves by itself, so that `tick` must be called."""
+        if self.playhead.playing or self.view_options.always_animate:
+            return True
+        return any(extension.is_animating for extension in self._extensions.values())
+
+    def tick(self, elapsed_s: float) -> None:
+        """Advance the playhead, the sea, the plants and the extensions by a frame of real time."""
+        with self.batch_view_changes():
+            from_s = self.playhead.time_s
+            self.playhead.tick(elapsed_s)
+            if self.playhead.playing or self.view_options.always_animate:
+                self.view_options.tick(elapsed_s)
+            for extension in self.extensions:
+                extension.tick(elapsed_s, from_s)
+
+    @contextmanager
+    def batch_view_changes(self) -> Iterator[None]:
+        """Announce all the changes to the view that are made in the block as one."""
+        with self.view_changed.blocked():
+            yield
+        self.view_changed.emit()
+
+    def memory_uses(self) -> Iterator[MemoryUse]:
+        """Yield the memory that the streaming, the fire, unsaved edits and the undo history hold."""
+        yield from self.scenery.memory_uses()
+        fire_bytes = self.presenter.nbytes + sum(extension.memory_bytes() for extension in self.extensions)
+        if self.preview.fire:
+            fire_bytes += self.preview.fire.nbytes
+        yield MemoryUse(MemoryType.RAM, self.island.id, "fire", fire_bytes)
+        for island in self.world.islands:
+            yield MemoryUse(MemoryType.RAM, island.id, "unsaved", island.unsaved_bytes)
+        yield MemoryUse(MemoryType.RAM, None, "undo history", self.document.history.nbytes)
+
+    def _set_document(self, document: Document, recovered_from: AutosaveSlot | None) -> None:
+        self.document.changed.disconnect(self.refresh)
+        self.document = document
+        document.changed.connect(self.refresh)
+        self.autosave.watch(document, recovered_from)
+
+    def _stream_state(self) -> object:
+        """Return the part of the streaming's state that panels show. A change to the rest only changes the picture."""
         regions = self.scenery.stream.regions
-        faults = len(self.scenery.errors), len(regions.cache.errors)
-        return self.scenery.surroundings() is not None, faults, regions.pins_loaded(self)
+        error_counts = len(self.scenery.errors), len(regions.cache.errors)
+        return self.scenery.surroundings() is not None, error_counts, regions.pins_loaded(self)
 
     def _on_scenery(self) -> None:
-        if self._knowledge() != self._known:
-            self._refresh()
+        if self._stream_state() != self._last_stream_state:
+            self.refresh()
         else:
             self.view_changed.emit()
 
-    def _on_walk(self) -> None:
-        if self.walk.walker and (scene := self.scene()):
-            self.camera = camera_behind(self.walk.walker, scene).above(self.ground)
-        elif not self.walk.walker and self.walk.saved_view:
-            self.camera, speed, was_playing = self.walk.saved_view
-            self.playhead.playing &= was_playing
-            self.playhead.set_speed(speed)
+    def _on_view_options(self) -> None:
+        self.scenery.set_hour(self.view_options.hour)
         self.view_changed.emit()
 
-    def _on_game(self) -> None:
-        if self.game.linked != self.playhead.is_driven:
-            self.walk.stop()
-            self.preview.clear()
-            self.playhead.set_driven(self.game.linked)
-        self._refresh()
-
-    def _on_game_fire(self) -> None:
-        fire = self.game.fire.fire
-        if (
-            self.game.linked
-            and fire
-            and (fire.conditions.island.id, fire.burn.layer.grid) == (self.island.id, self.island.grid)
-        ):
-            self.preview.show_external(fire)
-
-    def _stage(self) -> None:
+    def _on_view(self) -> None:
         if scene := self.scene():
             self.presenter.update(scene, self.world)
-            self._forecast(scene)
+            for extension in self.extensions:
+                extension.on_scene_changed(scene)
 
-    def _forecast(self, scene: Scene | None = None) -> None:
-        if scene := scene or self.scene():
-            self.forecast.follow(scene, None if self.game.linked else self.presenter.solved_sources)
-
-    def _on_viewing(self) -> None:
-        self.scenery.set_hour(self.view_options.hour)
-        self._compare()
-        if self.view_options.shows(ShaderOverlay.RISK) != self._shows_risk:
-            self.assess_risk()
-        self.view_changed.emit()
+    def _on_fire_sources(self) -> None:
+        if scene := self.scene():
+            for extension in self.extensions:
+                extension.on_scene_changed(scene)
 
     def _on_fire(self) -> None:
         fire = self.preview.fire
-        solved = None if self.game.linked else self.preview.fire
-        self.gpu_spread.follow((solved.burn, solved.conditions, solved.flow) if solved else None)
-        self.inquiry.follow((solved.burn, solved.conditions) if solved else None)
-        self._throng.update(self.shown_scenario.crowds, self.island.grid, fire)
-        self._compare()
-        if fire and fire.burn.solved_to_s == math.inf:
-            self.playhead.set_end(max(fire.area.end_s, (self.comparison.pinned or fire).area.end_s))
-        else:
-            self.playhead.set_end(math.inf)
-
-    def _compare(self) -> None:
-        if self.preview.fire and self.view_options.shows(ShaderOverlay.DIFFERENCE):
-            self.comparison.follow(self.preview.fire)
+        self._crowds.update(self.shown_scenario.crowds, self.island.grid, fire)
+        for extension in self.extensions:
+            extension.on_fire_changed()
+        self.update_playhead_end()
 
     def _on_fire_failure(self, error: Exception) -> None:
-        """The fire has met a damaged file. Once those are all known, it is solved again, round them."""
+        """The solver has met a damaged file. Once those are all known, the fire is solved again, round them."""
         if isinstance(error, InputError):
             self.scenery.stream.regions.check_files()
         self.failed.emit(error)
 
-    def _on_stage_failure(self, error: Exception) -> None:
+    def _on_presenter_failure(self, error: Exception) -> None:
         if not isinstance(error, InputError):
             raise error
         self._on_fire_failure(error)

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from pyrelago.editor.app.session.fire.playhead import initial_span
 from pyrelago.editor.app.session.fire.presenter import FirePresenter
-from pyrelago.editor.features.risk.risk_map import RiskView
+from pyrelago.editor.app.session.overlays import registered_overlays
+from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.editor.scene.defaults import initial_camera, initial_hour, initial_island
-from pyrelago.editor.scene.scene import Scene, ShaderOverlay, SolvedFire
+from pyrelago.editor.scene.scene import Scene, SolvedFire
 from pyrelago.editor.scene.scenery.scenery import Scenery, Surroundings
 from pyrelago.fire.analysis.area import AreaCounter
 from pyrelago.fire.presentation.gameplay.crowds import CrowdSimulation
-from pyrelago.fire.risk.assessment import assess_island_risk
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.solver import Solver
 from pyrelago.streaming.workers import WorkerPool
@@ -29,7 +29,7 @@ def still_scene(
     world: World,
     scenario: Scenario,
     time_s: float,
-    overlays: Collection[ShaderOverlay] = (),
+    overlays: Collection[str] = (),
     island_name: str | None = None,
     progress: Progress = no_progress,
     hour: float | None = None,
@@ -48,26 +48,30 @@ def still_scene(
     progress("Loading", 0)
     surroundings, camera = _streamed(world, island, scenario, hour)
     span_s = initial_span(fire.area.end_s, time_s)
-    return Scene(
+    crowds = None
+    if scenario.crowds:
+        crowds = CrowdSimulation.from_crowds(scenario.crowds, island.grid).with_fire(result, fire.conditions)
+    scene = Scene(
         surroundings,
         world.palette,
         world.prefabs,
         world.fire,
         camera,
         scenario,
-        fire,
-        time_s,
-        span_s,
-        frozenset(overlays),
-        hour,
-        presentation=world.presentation,
-        risk=RiskView(assess_island_risk(world, scenario, island, progress=progress))
-        if ShaderOverlay.RISK in overlays
-        else None,
-        crowds=CrowdSimulation.from_crowds(scenario.crowds, island.grid).with_fire(result, fire.conditions)
-        if scenario.crowds
-        else None,
+        world.presentation,
+        fire=fire,
+        time_s=time_s,
+        span_s=span_s,
+        hour=hour,
+        crowds=crowds,
+        registered_overlays=registered_overlays(),
+        overlays=frozenset(overlays),
     )
+    for overlay in scene.active_overlays:
+        if overlay.prepare_still:
+            with plugin_registry().blaming_owner(overlay.prepare_still):
+                scene = overlay.prepare_still(scene, world, progress)
+    return scene
 
 
 def with_fire_frames(world: World, scenes: Iterable[Scene]) -> Iterator[Scene]:

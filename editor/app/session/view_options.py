@@ -2,16 +2,14 @@
 
 from psygnal import Signal
 
-from pyrelago.editor.scene.scene import ShaderOverlay, Tape
 from pyrelago.editor.scene.scenery.daylight import DEFAULT_HOUR
-from pyrelago.world.objects.paths import Pathway
 
 
 class ViewOptions:
     changed = Signal()
 
     def __init__(self) -> None:
-        self.overlays: frozenset[ShaderOverlay] = frozenset()
+        self.overlays: frozenset[str] = frozenset()
         self.hour = DEFAULT_HOUR
         self.plants = True
         self.always_animate = False
@@ -19,23 +17,17 @@ class ViewOptions:
         self.clock_s = 0.0
         self.game_view = False
         self.smoke = True
-        self.routes = False
+        self.handles = ""
         self.marker: tuple[float, float] | None = None
-        self.paths = self.zones = False
-        self.target: tuple[float, float] | None = None
-        """The place that a problem is about."""
-        self.tape: Tape | None = None
-        self.sketch: Pathway | None = None
-        """A path as it is being dragged, where that is too slow to lay all the while."""
 
-    def shows(self, overlay: ShaderOverlay) -> bool:
+    def shows(self, overlay: str) -> bool:
         return overlay in self.overlays
 
-    def show_overlay(self, overlay: ShaderOverlay, shown: bool) -> None:
+    def show_overlay(self, overlay: str, shown: bool) -> None:
         self.overlays = self.overlays | {overlay} if shown else self.overlays - {overlay}
         self.changed.emit()
 
-    def toggle_overlay(self, overlay: ShaderOverlay) -> None:
+    def toggle_overlay(self, overlay: str) -> None:
         self.show_overlay(overlay, not self.shows(overlay))
 
     def toggle_plants(self) -> None:
@@ -54,22 +46,9 @@ class ViewOptions:
         self.smoke = not self.smoke
         self.changed.emit()
 
-    def set_tape(self, tape: Tape | None) -> None:
-        self.tape = tape
-        self.changed.emit()
-
-    def set_sketch(self, sketch: Pathway | None) -> None:
-        self.sketch = sketch
-        self.changed.emit()
-
-    def show_guides(self, *, routes: bool, paths: bool, zones: bool) -> None:
-        self.routes = routes
-        self.paths = paths
-        self.zones = zones
-        self.changed.emit()
-
-    def set_target(self, target: tuple[float, float] | None) -> None:
-        self.target = target
+    def set_handles(self, handles: str) -> None:
+        """Say which kind of line has draggable corners, or with "" that none has."""
+        self.handles = handles
         self.changed.emit()
 
     def set_marker(self, marker: tuple[float, float] | None) -> None:

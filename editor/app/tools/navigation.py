@@ -17,6 +17,7 @@ from pyrelago.world.terrain.surface import cast_ray, height_at
 _DEGREES_A_PIXEL = 0.22
 _ZOOM_A_NOTCH = 0.84
 _FOCUS_CLOSER = 0.45
+_ARRIVAL_PITCH_DEG = 38.0
 FLY_KEYS = {"D": (1, 0, 0), "A": (-1, 0, 0), "E": (0, 1, 0), "Q": (0, -1, 0), "W": (0, 0, 1), "S": (0, 0, -1)}
 """Right, up and forward."""
 
@@ -50,6 +51,14 @@ def focus(session: Session, pointer: Pointer | None) -> None:
         session.set_camera(pointer.camera.focused(pointer.point, distance_m))
     elif session.ready:
         session.set_camera(Camera.framing(session.ground))
+
+
+def fly_to(session: Session, x: float, z: float, distance_m: float) -> None:
+    """Look at a position from a distance, travelling to whichever island is nearest to it."""
+    island = min(session.world.islands, key=lambda one: one.grid.distance_m(x, z))
+    ground = session.ground if session.ready and island.id == session.island.id else island
+    camera = Camera((0, 0, 0), session.camera.bearing_deg if session.camera else 0, _ARRIVAL_PITCH_DEG, distance_m)
+    session.go_to(island.id, camera.focused(np.array([x, height_at(ground, x, z), z])))
 
 
 class TopView:

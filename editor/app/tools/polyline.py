@@ -9,7 +9,6 @@ from collections.abc import Callable
 from pyrelago.editor.app.tools.tool import Pointer, Tool
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_ROUTE_POINTS
-from pyrelago.world.core.record import Record
 from pyrelago.world.model.document import Draft
 from pyrelago.world.model.world import World
 from pyrelago.world.terrain.surface import height_at
@@ -21,8 +20,6 @@ Polyline = list[tuple[float, float]]
 
 
 class PolylineTool(Tool):
-    options = Record()
-
     @abstractmethod
     def lines(self) -> list[Polyline]: ...
 
@@ -80,8 +77,8 @@ class PolylineTool(Tool):
         if rest := [place for at, place in enumerate(route[: len(route) - _is_round(route)]) if at != corner]:
             rest += rest[:1] * (_is_round(route) and len(rest) > 2)
             self.session.document.edit("Remove a corner", self.line_setter(number)(rest))
-        else:
-            self.session.edits.remove_picked()
+        elif editor := self.session.selection_editor:
+            editor.remove()
         return None
 
     def _corner_at(self, lines: list[Polyline], picked: int | None, pointer: Pointer) -> tuple[int, int] | None:

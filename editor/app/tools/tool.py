@@ -13,8 +13,9 @@ import numpy as np
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools.brush_settings import BrushSettings
 from pyrelago.editor.scene.camera import HALF_HEIGHT, Camera
+from pyrelago.editor.scene.drawables import BrushRing, PlacementPreview
 from pyrelago.editor.scene.picking import ObjectHit, pick_object
-from pyrelago.editor.scene.scene import BrushRing, PlacementPreview, ShaderOverlay
+from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.streaming.terrain import ResidentTerrain
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.record import Record
@@ -81,30 +82,35 @@ class Drag(Protocol):
 
 
 class Tool(ABC):
+    """What the left mouse button does in the viewport. A subclass declares its button, and implements `press`."""
+
     label: ClassVar[str]
-    icon: ClassVar[str]
-    key: ClassVar[str]
-    hint: ClassVar[str]
-    overlay: ClassVar[ShaderOverlay | None] = None
-    """Shown while the tool is in hand, if what it paints is otherwise hard to see."""
-    routes: ClassVar[bool] = False
-    """Whether the routes of guards and crowds are."""
-    paths: ClassVar[bool] = False
-    """Whether the paths' lines are."""
-    zones: ClassVar[bool] = False
-    """Whether the zones are."""
+    hint: ClassVar[str] = ""
+    """The sentence under its name that says how to use it."""
+    icon: ClassVar[str] = "mdi6.puzzle-outline"
+    key: ClassVar[str] = ""
+    order: ClassVar[int] = 1000
+    """Its place on the toolbar. Tools in the same ten are grouped."""
+    panel: ClassVar[str] = ""
+    """The id of the panel that comes forward with it."""
+    overlay: ClassVar[str] = ""
+    """The id of an overlay that is shown with it, where what it paints is otherwise hard to see."""
+    handles: ClassVar[str] = ""
+    """The kind of line whose corners it drags, such as "paths". All such lines are then drawn."""
+    keeps_selection: ClassVar[bool] = False
+    """Whether the selection is kept when it is chosen, though other handles come with it."""
+    selects: ClassVar[type | None] = None
+    """The kind of selection that it drags. Choosing such a thing in a list chooses this tool too."""
     uses_mask: ClassVar[bool] = False
-    """Whether it keeps to the brushes' limits."""
+    """Whether it keeps to the brushes' limits of slope, height and material."""
     assets: ClassVar[str] = ""
-    """The kind of asset that it lays down, if any: plants or props."""
+    """The kind of asset that it places, if any: "plants" or "props"."""
     commands: ClassVar[tuple[str, ...]] = ()
-    """The ids of those that its panel has buttons for."""
-    panel: ClassVar[str] = "Scenario"
-    """The tab that comes forward with it, if any."""
-    options: Record
-    """The window builds the tool's panel from this record's fields."""
+    """The ids of the commands that its panel has buttons for."""
+    options: Record = Record()
+    """Its settings. The window builds a slider for each of this record's quantities."""
     mode = ""
-    """The id of one of its `choices`."""
+    """The id of the one of its `modes` that is chosen."""
 
     def __init__(self, session: Session, settings: BrushSettings) -> None:
         self.session = session
@@ -143,5 +149,7 @@ class Tool(ABC):
         hit = self.object_under(pointer)
         if not (scene and hit):
             return None
-        self.session.edits.objects.select(scene.parts.placement(hit.object).name, scene.parts.part(hit.object).id)
+        self.session.selection.select(
+            SelectedObject(scene.parts.placement(hit.object).name, scene.parts.part(hit.object).id)
+        )
         return scene.parts.id(hit.object)

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.viewport.viewport import Viewport
 from pyrelago.editor.app.widgets.tasks import TaskProgress, TaskQueue
-from pyrelago.editor.features.islands.world_map import WorldMap
 
 _PROGRESS_MS = 200
 
@@ -20,13 +19,10 @@ class ViewportArea(QWidget):
         self._tasks = tasks
         self._viewport = viewport
         self.loading_screen = TaskProgress(tasks, curtain=True)
-        self.world_map = WorldMap(session)
-        stack = QStackedLayout(self)
-        stack.setStackingMode(QStackedLayout.StackingMode.StackAll)
-        for widget in (self.loading_screen, self.world_map, viewport.widget):
-            stack.addWidget(widget)
-        self.world_map.hide()
-        self.world_map.raise_()
+        self._stack = QStackedLayout(self)
+        self._stack.setStackingMode(QStackedLayout.StackingMode.StackAll)
+        self._stack.addWidget(self.loading_screen)
+        self._stack.addWidget(viewport.widget)
         self.loading_screen.raise_()
         self._soon = QTimer(self, singleShot=True, interval=_PROGRESS_MS)
         self._soon.timeout.connect(self._show_progress)
@@ -34,6 +30,13 @@ class ViewportArea(QWidget):
         session.world_changed.connect(self._refresh)
         session.scenery.changed.connect(self._refresh)
         viewport.drawn.connect(lambda: QTimer.singleShot(0, self, self._refresh))  # not from within a paint
+
+    def add_cover(self, widget: QWidget) -> None:
+        """Lay a widget over the whole viewport, under the loading screen. It starts hidden."""
+        self._stack.addWidget(widget)
+        widget.hide()
+        widget.raise_()
+        self.loading_screen.raise_()
 
     def _refresh(self) -> None:
         """The curtain comes and goes at once, but its bar moves seldom: without a GPU, each repaint slows the load."""

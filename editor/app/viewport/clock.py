@@ -19,8 +19,7 @@ class AnimationClock(QTimer):
         self._flight: Callable[[float], None] | None = None
         self.setInterval(_TICK_MS)
         self.timeout.connect(self._tick)
-        for part in (session.playhead, session.view_options, session.walk, session.game):
-            part.changed.connect(self._wind)
+        session.view_changed.connect(self._wind)
 
     def fly(self, flight: Callable[[float], None] | None) -> None:
         """It is given the seconds that have passed at each tick."""

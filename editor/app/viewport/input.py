@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Protocol
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QTabletEvent, QWheelEvent
@@ -14,13 +15,34 @@ from pyrelago.editor.app.tools.tool import Drag, Pointer
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.viewport.clock import AnimationClock
 from pyrelago.editor.app.viewport.viewport import Viewport
-from pyrelago.editor.features.walk import mode
-from pyrelago.editor.features.walk.simulation import WALK_KEYS
+from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.world.core.errors import InputError
 
 _Button = Qt.MouseButton
 _Modifier = Qt.KeyboardModifier
 _FLY_KEYS = {ord(letter): letter for letter in navigation.FLY_KEYS}
+
+
+class InputMode(Protocol):
+    """Takes the viewport's mouse and movement keys away from the tools and the camera, as walking does."""
+
+    hint: str
+    """What the status bar says meanwhile."""
+
+    def press(self, pointer: Pointer) -> Drag | None:
+        """Begin a drag with any button."""
+
+    def set_key(self, letter: str, pressed: bool) -> None:
+        """Note that one of the keys that fly the camera has gone down or up."""
+
+    def set_shift(self, held: bool) -> None:
+        """Note whether Shift is held."""
+
+    def release_keys(self) -> None:
+        """Treat all keys as up, since their releases will go elsewhere."""
+
+    def leave(self) -> None:
+        """End the mode."""
 
 
 class ViewportInput(QObject):
@@ -32,6 +54,7 @@ class ViewportInput(QObject):
         self._session = session
         self._toolbox = toolbox
         self._viewport = viewport
+        self.mode: InputMode | None = None
         self._drag: Drag | None = None
         self._button = _Button.NoButton
         self._hover: QPointF | None = None
@@ -62,10 +85,9 @@ class ViewportInput(QObject):
         navigation.focus(self._session, self.pointer())
         self._show_hover()
 
-    def toggle_walk(self) -> None:
-        self.end()
-        mode.toggle_walk(self._session, self.pointer())
-        self._viewport.widget.setFocus()
+    def set_mode(self, mode: InputMode | None) -> None:
+        """Hand the mouse and the movement keys to a mode, or with None give them back to the tools."""
+        self.mode = mode
         self._show_hover()
 
     def cancel(self) -> None:
@@ -86,10 +108,7 @@ class ViewportInput(QObject):
             self._hover = event.position()
             self._modifiers = event.modifiers()
             if pointer := self.pointer():
-                try:
-                    self._on_mouse(event, pointer)
-                except InputError as refusal:
-                    self._session.failed.emit(refusal)
+                self._dispatch_mouse(event, pointer)
             elif kind == QEvent.Type.MouseButtonRelease:  # behind the loading screen of an island that was flown to
                 self.end()
             self._show_hover()
@@ -100,7 +119,7 @@ class ViewportInput(QObject):
             return True
         if isinstance(event, QKeyEvent) and kind != QEvent.Type.ShortcutOverride:
             return self._on_key(event)
-        if isinstance(event, QKeyEvent) and event.key() in _FLY_KEYS and (self._flying or self._session.walk.walker):
+        if isinstance(event, QKeyEvent) and event.key() in _FLY_KEYS and (self._flying or self.mode):
             event.setAccepted(
                 not event.modifiers() & _Modifier.ControlModifier
             )  # ahead of any command that has the key
@@ -110,9 +129,21 @@ class ViewportInput(QObject):
             self._show_hover()
         elif kind == QEvent.Type.WindowDeactivate:  # the release will go to someone else
             self.end()
-        elif kind == QEvent.Type.FocusOut:
-            self._session.walk.keys.clear()
+        elif kind == QEvent.Type.FocusOut and self.mode:
+            self.mode.release_keys()
         return False
+
+    def _dispatch_mouse(self, event: QMouseEvent | QWheelEvent, pointer: Pointer) -> None:
+        """Handle a mouse event. If a plug-in's tool raises, its drag is taken back before a release can commit it."""
+        registry = plugin_registry()
+        tool = self._toolbox.current
+        try:
+            with registry.blaming_owner(tool):
+                self._on_mouse(event, pointer)
+        except InputError as refusal:
+            self._session.failed.emit(refusal)
+        if (owner := registry.owner_of(tool)) and not owner.is_enabled:
+            self.cancel()
 
     def _on_mouse(self, event: QMouseEvent | QWheelEvent, pointer: Pointer) -> None:
         if isinstance(event, QWheelEvent):
@@ -129,8 +160,8 @@ class ViewportInput(QObject):
             self._clock.fly(self._fly)
 
     def _begin(self, button: Qt.MouseButton, pointer: Pointer) -> Drag | None:
-        if self._session.walk.walker:
-            return mode.LookDrag(self._session.walk, pointer)
+        if self.mode:
+            return self.mode.press(pointer)
         if button == _Button.RightButton:
             return navigation.FlyDrag(self._session, pointer)
         if button == _Button.MiddleButton:
@@ -146,30 +177,25 @@ class ViewportInput(QObject):
     def _on_wheel(self, notches: float, pointer: Pointer) -> None:
         if isinstance(self._drag, navigation.FlyDrag):
             self._fly_pace = min(max(self._fly_pace * 1.25**notches, 0.05), 20)
-        elif not (self._drag or self._session.walk.walker):
+        elif not (self._drag or self.mode):
             navigation.zoom(self._session, pointer, notches)
 
     def _on_key(self, event: QKeyEvent) -> bool:
-        walk = self._session.walk
-        key = _FLY_KEYS.get(event.key())
         pressed = event.type() == QEvent.Type.KeyPress
-        shift = bool(event.modifiers() & _Modifier.ShiftModifier)
-        walk.running = pressed if event.key() == Qt.Key.Key_Shift else shift
-        held = (
-            self._drag.keys
-            if isinstance(self._drag, navigation.FlyDrag)
-            else walk.keys
-            if walk.walker and key in WALK_KEYS
-            else set()
-        )
-        if key and not event.isAutoRepeat():
-            (held.add if pressed else held.discard)(key)
+        letter = None if event.isAutoRepeat() else _FLY_KEYS.get(event.key())
+        if self.mode:
+            is_shift = event.key() == Qt.Key.Key_Shift
+            self.mode.set_shift(pressed if is_shift else bool(event.modifiers() & _Modifier.ShiftModifier))
+        if letter and isinstance(self._drag, navigation.FlyDrag):
+            (self._drag.keys.add if pressed else self._drag.keys.discard)(letter)
+        elif letter and self.mode:
+            self.mode.set_key(letter, pressed)
         return True
 
     def _show_hover(self) -> None:
-        if self._session.walk.walker:
+        if self.mode:
             self._viewport.show_cursor()
-            self.hovered.emit("Walking: W A S D, and Shift to run. Drag to look around. Esc stops.")
+            self.hovered.emit(self.mode.hint)
             return
         if isinstance(self._drag, navigation.CameraDrag):
             self._viewport.show_cursor()
@@ -180,9 +206,10 @@ class ViewportInput(QObject):
         pointer = self.pointer()
         scene = self._session.scene()
         tool = self._toolbox.current
+        guard = plugin_registry().guard
         self._viewport.show_cursor(
-            tool.ring(pointer) if pointer else None,
-            tool.placement_preview(pointer) if pointer and not self._drag else None,
+            guard(tool.ring, None)(pointer) if pointer else None,
+            guard(tool.placement_preview, None)(pointer) if pointer and not self._drag else None,
         )
         if scene and pointer and (hit := tool.object_under(pointer)):
             self.hovered.emit(object_readout(scene, hit.object))

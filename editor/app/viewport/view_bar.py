@@ -1,33 +1,46 @@
 """The switches at the viewport's top left: the design view, the game view and walking; and the overlays."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from collections.abc import Iterable, Sequence
 
-from pyrelago.editor.app.widgets.actions import Actions
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
+
 from pyrelago.editor.app.widgets.factories import button, named, row
 
 _MARGIN = 10
 
 
 class ViewBar(QWidget):
-    def __init__(self, over: QWidget, actions: Actions) -> None:
+    """The bar at the viewport's top left: a switch for each way of viewing, and then groups of icon buttons."""
+
+    def __init__(self, over: QWidget) -> None:
         super().__init__(over)
         self.setObjectName("corner")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.buttons = {name: button(actions[f"view.{name}"]) for name in ("design", "game", "walk")}
-        for name, one in self.buttons.items():
-            actions[f"view.{name}"].setIconText(name.title())
-            one.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        overlays = [button(action) for action in actions.starting("overlay.")]
-        groups = (
-            [*overlays[:4], *overlays[8:10]],
-            overlays[4:8],
-            [button(actions["view.top"]), button(actions["view.all"])],
-        )
-        self.setLayout(layout := row(*self.buttons.values(), margin=3))
-        layout.setSpacing(1)
-        for group in groups:
-            layout.addWidget(named(QFrame(), "divider"))
-            for one in group:
-                layout.addWidget(one)
+        self._modes = row()
+        self._groups = row()
+        layout = row(self._modes, self._groups, margin=3)
+        for each in (layout, self._modes, self._groups):
+            each.setSpacing(1)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
         self.move(_MARGIN, _MARGIN)
+
+    def add_mode(self, action: QAction, text: str) -> None:
+        """Add a text button for a way of viewing."""
+        action.setIconText(text)
+        mode = button(action)
+        mode.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        self._modes.addWidget(mode)
+
+    def set_groups(self, groups: Iterable[Sequence[QAction]]) -> None:
+        """Replace the icon buttons. A line stands before each group."""
+        while item := self._groups.takeAt(0):
+            if old := item.widget():
+                old.hide()
+                old.deleteLater()
+        for group in groups:
+            self._groups.addWidget(named(QFrame(), "divider"))
+            for action in group:
+                self._groups.addWidget(button(action))

@@ -19,7 +19,9 @@ from pyrelago.editor.render import warm_up
 from pyrelago.editor.render.gl.targets import Framebuffer, screen_framebuffer
 from pyrelago.editor.render.quality import QualityGovernor, QualityPreset
 from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
-from pyrelago.editor.scene.scene import BrushRing, PlacementPreview, Scene, ShaderOverlay
+from pyrelago.editor.scene.drawables import BrushRing, PlacementPreview
+from pyrelago.editor.scene.gpu_burn_map import SpreadReadback
+from pyrelago.editor.scene.scene import Scene, ShaderOverlay
 from pyrelago.fire.solver import solve
 from pyrelago.streaming.ranges import CAMERA_CHECK_INTERVAL_S
 from pyrelago.streaming.workers import Job
@@ -40,6 +42,10 @@ class Viewport:
     drawn = Signal()
     presented = Signal(float)
     """A frame of the island is on the screen, this many seconds after it was begun."""
+    collider_read = Signal(object)
+    """The fluid's reaction round the viewpoint, as a `GroundPatch` or None, has been read back from the GPU."""
+    spread_read = Signal(SpreadReadback)
+    """A piece of the burn map that the GPU spreads has been read back."""
 
     def __init__(self, session: Session) -> None:
         vispy.use(app="pyside6", gl="gl+")
@@ -214,11 +220,10 @@ class Viewport:
     def _hand_back(self) -> None:
         """Give the session what the last frame read from the GPU. That cannot be done from within a paint."""
         if fire := self.renderer and self.renderer.fire:
-            self._session.walk.collider = fire.fluid_pass.collider
-            parts = fire.read_parts
-            fire.read_parts = []
+            self.collider_read.emit(fire.fluid_pass.collider)
+            parts, fire.read_parts = fire.read_parts, []
             for part in parts:
-                self._session.gpu_spread.receive(part)
+                self.spread_read.emit(part)
             if not fire.settled:
                 coarse, fine = (self._governor.quality(self.preset, moving=moving) for moving in (True, False))
                 if coarse.fluid_share == fine.fluid_share:  # or each would undo the other's warming

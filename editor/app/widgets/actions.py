@@ -1,96 +1,154 @@
-"""A table of commands as Qt actions. Menus, keys, buttons and the command palette all read it."""
-
-from __future__ import annotations
+"""The table of commands as Qt actions. Menus, keys, buttons and the command palette all read it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton
 
-from pyrelago.editor.app.widgets.factories import finish_typing
+from pyrelago.editor.app.contributions import Command, MenuSection
+from pyrelago.editor.app.widgets.factories import button, finish_typing, named
 from pyrelago.editor.app.widgets.theme import icon
+from pyrelago.world.core.errors import InputError
 
-
-@dataclass(frozen=True)
-class Command:
-    id: str
-    text: str
-    run: Callable[[], object]
-    keys: tuple[str, ...] = ()
-    icon: str = ""
-    enabled: Callable[[], object] | None = None
-    checked: Callable[[], bool] | None = None
-    detail: Callable[[], str] | None = None
-    """Words that follow `text`, as in "Undo Paint wind"."""
-    while_loading: bool = False
-
-
-class Submenu(NamedTuple):
-    title: str
-    entries: Entries
-
-
-Entries = Sequence[Command | Submenu | None]
-"""None is a dividing line."""
-Menus = dict[str, Entries]
+_MENU_TITLES = {
+    "File": "&File",
+    "Edit": "&Edit",
+    "Islands": "&Islands",
+    "Tools": "&Tools",
+    "Fire": "Fi&re",
+    "Game": "&Game",
+    "View": "&View",
+}
+"""The usual menus, in their order. Any others follow them, and Help comes last."""
 
 
 def keys_text(keys: QKeySequence) -> str:
+    """Return a shortcut as the platform writes it."""
     return keys.toString(QKeySequence.SequenceFormat.NativeText)
 
 
-class Actions:
-    def __init__(self, window: QMainWindow, menus: Menus, loading: Callable[[], bool]) -> None:
-        self._loading = loading
-        self._commands: dict[str, tuple[Command, QAction]] = {}
-        for title, entries in menus.items():
-            self._fill(window.menuBar().addMenu(title), entries)
+class Actions(QObject):
+    """A `QAction` for each command, by the command's id, and the menus that hold them."""
 
-    @property
-    def default_keys(self) -> dict[str, tuple[str, ...]]:
-        """Of every command, by its id."""
-        return {id: command.keys for id, (command, _) in self._commands.items()}
+    triggered = Signal(str)
+    """The command with this id has been run."""
 
-    def title(self, id: str) -> str:
-        return self._commands[id][0].text.rstrip("…")
+    def __init__(self, menu_bar: QMenuBar, is_loading: Callable[[], bool]) -> None:
+        super().__init__(menu_bar)
+        self._menu_bar = menu_bar
+        self._is_loading = is_loading
+        self._sections: list[MenuSection] = []
+        self._commands: dict[str, Command] = {}
+        self._actions: dict[str, QAction] = {}
+        self._menu_order: list[str] = []
 
-    def bind(self, keys: Mapping[str, Sequence[QKeySequence]]) -> None:
-        for id, (_, action) in self._commands.items():
-            action.setShortcuts(list(keys[id]))
-            action.setToolTip(self.title(id) + (f"  ({keys_text(keys[id][0])})" if keys[id] else ""))
+    def add(self, section: MenuSection) -> None:
+        """Make actions for a section's commands. They are in the menus after the next `build_menus`."""
+        ids = [command.id for command in section.commands]
+        if taken := [id for index, id in enumerate(ids) if id in self._commands or id in ids[:index]]:
+            raise InputError(f"the command id {taken[0]!r} is taken.")
+        self._actions |= {command.id: self._make_action(command) for command in section.commands}
+        self._commands |= {command.id: command for command in section.commands}
+        self._sections.append(section)
+
+    def remove(self, section: MenuSection) -> None:
+        """Take a section's commands away."""
+        self._sections.remove(section)
+        for command in section.commands:
+            del self._commands[command.id]
+            action = self._actions.pop(command.id)
+            action.setEnabled(False)
+            action.deleteLater()
+
+    def build_menus(self) -> None:
+        """Fill the menu bar afresh."""
+        self._menu_bar.clear()
+        for old in self._menu_bar.findChildren(QMenu, "menu"):
+            old.clear()
+            old.deleteLater()
+        self._menu_order = []
+        sections = sorted(self._sections, key=lambda section: section.order)
+        for name in dict.fromkeys([*_MENU_TITLES, *self._menu_names(), "Help"]):
+            if own := [section for section in sections if section.menu.partition("/")[0] == name and section.commands]:
+                title = "&Help" if name == "Help" else _MENU_TITLES.get(name, name)
+                self._menu_bar.addMenu(self._make_menu(title, own, name))
+
+    def __contains__(self, id: str) -> bool:
+        return id in self._actions
 
     def __getitem__(self, id: str) -> QAction:
-        return self._commands[id][1]
+        return self._actions[id]
 
     def all(self) -> list[QAction]:
+        """Return every action, in the order of the menus."""
         return self.starting("")
 
     def starting(self, prefix: str) -> list[QAction]:
-        return [action for id, (_, action) in self._commands.items() if id.startswith(prefix)]
+        """Return the actions whose ids start with a prefix, in the order of the menus."""
+        return [self._actions[id] for id in self._menu_order if id.startswith(prefix) and id in self]
+
+    def buttons(self, *ids: str) -> list[QToolButton]:
+        """Return a button for each of these commands that exists. Another feature's may not."""
+        return [button(self._actions[id]) for id in ids if id in self]
+
+    def commands(self) -> list[Command]:
+        """Return every command, in the order of the menus."""
+        return [self._commands[id] for id in self._menu_order if id in self]
+
+    @property
+    def default_keys(self) -> dict[str, tuple[str, ...]]:
+        """Each command's own shortcuts, by its id, in the order that the commands were added."""
+        return {id: command.keys for id, command in self._commands.items()}
+
+    def title(self, id: str) -> str:
+        """Return a command's text without its trailing dots."""
+        return self._commands[id].text.rstrip("…")
+
+    def bind(self, keys: Mapping[str, Sequence[QKeySequence]]) -> None:
+        """Give each command these shortcuts, and a tooltip that names the first."""
+        for id, action in self._actions.items():
+            action.setShortcuts(list(keys[id]))
+            action.setToolTip(self.title(id) + (f"  ({keys_text(keys[id][0])})" if keys[id] else ""))
 
     def refresh(self) -> None:
-        loading = self._loading()
-        for command, action in self._commands.values():
-            action.setEnabled((command.while_loading or not loading) and bool(not command.enabled or command.enabled()))
+        """Bring each action's enabled state, check mark and text up to date."""
+        is_loading = self._is_loading()
+        for id, command in self._commands.items():
+            action = self._actions[id]
+            is_available = command.while_loading or not is_loading
+            action.setEnabled(is_available and (command.enabled is None or bool(command.enabled())))
             if command.checked:
-                action.setChecked(command.checked())
+                action.setChecked(bool(command.checked()))
             if command.detail:
                 action.setText(f"{command.text} {command.detail()}".strip().replace("&", "&&"))
 
-    def _fill(self, menu: QMenu, entries: Entries) -> None:
-        for entry in entries:
-            if isinstance(entry, Submenu):
-                menu.addMenu(submenu := QMenu(entry.title, menu))
-                self._fill(submenu, entry.entries)
-            elif entry:
-                self._add(entry, menu)
-            else:
-                menu.addSeparator()
+    def _menu_names(self) -> list[str]:
+        return sorted({section.menu.partition("/")[0] for section in self._sections} - {"Help"})
 
-    def _add(self, command: Command, menu: QMenu) -> None:
-        menu.addAction(action := QAction(command.text, menu))
+    def _make_menu(self, title: str, sections: list[MenuSection], path: str) -> QMenu:
+        """A submenu stands where its first section would."""
+        menu = named(QMenu(title, self._menu_bar), "menu")
+        submenus: set[str] = set()
+        last_order = sections[0].order
+        for section in sections:
+            submenu = section.menu.removeprefix(path).removeprefix("/").partition("/")[0]
+            if submenu in submenus:
+                continue
+            if section.order // 10 != last_order // 10:
+                menu.addSeparator()
+            last_order = section.order
+            if submenu:
+                submenus.add(submenu)
+                inner = [other for other in sections if f"{other.menu}/".startswith(f"{path}/{submenu}/")]
+                menu.addMenu(self._make_menu(submenu, inner, f"{path}/{submenu}"))
+            else:
+                menu.addActions([self._actions[command.id] for command in section.commands])
+                self._menu_order += [command.id for command in section.commands]
+        return menu
+
+    def _make_action(self, command: Command) -> QAction:
+        action = QAction(command.text, self)
         action.setCheckable(command.checked is not None)
         action.setAutoRepeat(command.checked is None)  # or a key that is still held from flying would change the tool
         if command.icon:
@@ -99,4 +157,5 @@ class Actions:
         action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: command.run())
         action.triggered.connect(self.refresh)
-        self._commands[command.id] = command, action
+        action.triggered.connect(lambda: self.triggered.emit(command.id))
+        return action

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Self
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QLineEdit, QSlider, QWidget
 from superqt.utils import signals_blocked
 
+from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.factories import label
 from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.world.core.record import Quantity, Record
@@ -168,6 +170,21 @@ class RecordForm(QWidget):
                 slider.valueChanged.connect(partial(self._slid, name))
                 slider.sliderReleased.connect(self.finished)
                 grid.addWidget(slider, line, 1)
+
+    def bind(self, session: Session, record: Callable[[], Record | None], edit: Callable[[str, float], object]) -> Self:
+        """Keep showing a record of the session's world, and send edits to `edit`. It is greyed while there is none."""
+
+        def refresh() -> None:
+            current = record()
+            self.setEnabled(current is not None)
+            if current is not None:
+                self.show_record(current)
+
+        self.edited.connect(edit)
+        self.finished.connect(session.selection.finish_edit)
+        session.world_changed.connect(refresh)
+        refresh()
+        return self
 
     def show_record(self, record: Record) -> None:
         if record == self._shown:

@@ -1,9 +1,12 @@
 """Messages that float over the viewport without stopping the work."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from pyrelago.editor.app.widgets.factories import label
+from pyrelago.editor.registry.registry import plugin_registry
 
 _WIDTH = 560
 _MINIMAP_WIDTH = 170
@@ -15,6 +18,7 @@ class Notices(QObject):
     def __init__(self, over: QWidget) -> None:
         super().__init__(over)
         self._over = over
+        self._sources: list[tuple[int, Callable[[], str | None]]] = []
         self._standing = self._passing = ""
         self.label = label(style="notice", wrap=True)
         self.label.setParent(over)
@@ -30,8 +34,14 @@ class Notices(QObject):
             self._timer.start(2500 + 55 * len(text))
         self._place()
 
-    def stand(self, text: str) -> None:
-        """Show this until it is replaced."""
+    def add_source(self, order: int, source: Callable[[], str | None]) -> None:
+        """Add a function that returns a standing notice, or nothing. Of those that have one, the lowest order shows."""
+        self._sources.append((order, plugin_registry().guard(source, "")))
+        self._sources.sort(key=lambda entry: entry[0])
+
+    def refresh(self) -> None:
+        """Ask the sources for the standing notice again."""
+        text = next(filter(None, (source() for _, source in self._sources)), "")
         if text != self._standing:
             self._standing = text
             self._place()

@@ -1,5 +1,7 @@
 """A plot along the fire's time, with the playhead on it, which is dragged to scrub."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
@@ -8,6 +10,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QWheelEvent
 
 from pyrelago.editor.app.session.fire.playhead import Playhead
 from pyrelago.editor.app.widgets.theme import COLOURS
+from pyrelago.editor.scene.formatting import clock_text
+
+AXIS_WIDTH = 68
+_TICK_STEPS_S = (1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
 
 class TimePlot(pg.PlotWidget):  # type: ignore[misc]
@@ -47,3 +53,12 @@ class TimePlot(pg.PlotWidget):  # type: ignore[misc]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._playhead.zoom(0.8 ** (event.angleDelta().y() / 120))
+
+
+class ClockAxis(pg.AxisItem):  # type: ignore[misc]
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        least_s = (high - low) / max(size / 70, 1)
+        return [(next((step for step in _TICK_STEPS_S if step >= least_s), math.ceil(least_s / 3600) * 3600), 0)]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return [clock_text(value) for value in values]

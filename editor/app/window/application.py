@@ -32,9 +32,9 @@ def run(folder: Path | None, advice: str, started: Callable[[], None]) -> None:
 
     window = MainWindow()
     started()
-    sys.excepthook = lambda kind, error, trace: window.safety.report(error)
+    sys.excepthook = lambda kind, error, trace: window.crash_handler.report(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window.greet(folder)
+    window.start(folder)
     application.exec()
 
 

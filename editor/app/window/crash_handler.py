@@ -7,34 +7,32 @@ import traceback
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 
+from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.autosave.autosave import INTERVAL_S
 from pyrelago.editor.app.session.autosave.crash_report import REPORT_NAME, WORLD_NAME, place_of, write_report
 from pyrelago.editor.app.session.autosave.recovery import find_unsaved_work
 from pyrelago.editor.app.widgets.form_dialog import show_message
+from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.streaming.workers import Job
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.storage.backup import save_copy
-
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
 
 _FIRST_MS = 400
 
 
 class CrashHandler:
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
-        self._session = window.session
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._session = editor.session
         self._met: set[tuple[object, ...]] = set()
-        self.clock = QTimer(window, interval=round(1000 * INTERVAL_S))
+        self.clock = QTimer(editor.window, interval=round(1000 * INTERVAL_S))
         self.clock.timeout.connect(self._session.autosave.check)
         self.clock.start()
-        self._first = QTimer(window, singleShot=True, interval=_FIRST_MS)
+        self._first = QTimer(editor.window, singleShot=True, interval=_FIRST_MS)
         self._first.timeout.connect(self._session.autosave.check)
         self._session.world_changed.connect(self._hasten)
 
@@ -49,11 +47,11 @@ class CrashHandler:
             return
         work = found[0]
         choices: dict[str, Callable[[], object]] = {
-            "&Recover it": partial(self._window.files.recover, work),
+            "&Recover it": partial(self._editor.files.recover, work),
             "&Discard it": lambda: (work.discard(), otherwise()),
         }
         show_message(
-            self._window,
+            self._editor.window,
             "Recover unsaved work",
             f"Pyrelago stopped with changes that were not saved.\n\n{work.title}",
             choices,
@@ -65,13 +63,15 @@ class CrashHandler:
         for name in ("last_value", "last_traceback", "last_exc"):
             vars(sys).pop(name, None)  # Python keeps them for a debugger, and with them the world of that moment
         if isinstance(error, InputError):
-            self._window.notices.post(str(error))
+            self._editor.notices.post(str(error))
+        elif plugin := plugin_registry().culprit_of(error):
+            plugin_registry().disable(plugin, error)
         elif place_of(error) not in self._met:
             self._met.add(place_of(error))
             traceback.print_exception(error)
             self._rescue(error)
         else:
-            self._window.notices.post(f"That went wrong again: {error!r:.200}. Your world is still open.")
+            self._editor.notices.post(f"That went wrong again: {error!r:.200}. Your world is still open.")
 
     def _hasten(self) -> None:
         """The first copy does not wait for the clock, since it also holds the files that a pull could take away."""
@@ -85,19 +85,19 @@ class CrashHandler:
 
         def tell(outcome: str) -> None:
             text = f"Something went wrong: {error!r:.300}\n\nYour world is still open, and you can go on. {outcome}"
-            show_message(window, "Unexpected error", text, {"&Show the folder": show}, dismissal="&Go on")
+            show_message(editor.window, "Unexpected error", text, {"&Show the folder": show}, dismissal="&Go on")
 
         def show() -> None:
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder)))
 
-        window = self._window
+        editor = self._editor
         world = self._session.world
-        renderer = self._window.viewport.renderer
+        renderer = self._editor.viewport.renderer
         try:
-            facts = {"Tool": window.toolbox.current.label, "OpenGL": renderer and renderer.gl_name}
+            facts = {"Tool": editor.toolbox.current.label, "OpenGL": renderer and renderer.gl_name}
             folder = write_report(error, self._session.document, facts)
         except InputError as failure:
-            window.notices.post(f"Something went wrong: {error!r:.200}. Your world is still open; save it. {failure}")
+            editor.notices.post(f"Something went wrong: {error!r:.200}. Your world is still open; save it. {failure}")
             return
         self._session.workers.start(
             work,

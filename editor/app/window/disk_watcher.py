@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.form_dialog import show_message
 from pyrelago.streaming.workers import Job
 from pyrelago.world.core.errors import InputError
@@ -17,23 +17,21 @@ from pyrelago.world.model.document import Document
 from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.manifest import MANIFEST_NAME, read_manifest_stamp
 
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
-
 _INTERVAL_MS = 1000
 
 
 class DiskWatcher:
     """It polls, since the system's watchers lose a file that is replaced, and hear nothing from a network drive."""
 
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
-        self._session = window.session
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._session = editor.session
         self._seen = self._handled = object()
         self._fault: tuple[Document | None, str] = None, ""
-        self.clock = QTimer(window, interval=_INTERVAL_MS)
+        self.clock = QTimer(editor.window, interval=_INTERVAL_MS)
         self.clock.timeout.connect(self._look)
         self.clock.start()
+        editor.notices.add_source(20, lambda: self.error)
 
     @property
     def error(self) -> str:
@@ -42,7 +40,7 @@ class DiskWatcher:
 
     @property
     def _occupied(self) -> bool:
-        return self._window.tasks.busy or self._window.input.dragging or QApplication.activeModalWidget() is not None
+        return self._editor.tasks.busy or self._editor.input.dragging or QApplication.activeModalWidget() is not None
 
     def _look(self) -> None:
         """A change is read once it has stood for a whole interval, since a pull writes many files."""
@@ -60,7 +58,7 @@ class DiskWatcher:
                 )
 
     def _hear(self, document: Document, known: str | None, theirs: Document | None) -> None:
-        window = self._window
+        editor = self._editor
         self._tell(None, "")
         if document is not self._session.document or theirs is None:
             return
@@ -68,14 +66,14 @@ class DiskWatcher:
             self._handled = object()
         elif not document.modified:
             self._session.reopen(theirs)
-            window.notices.post("The world's files were changed outside, and have been loaded again.")
+            editor.notices.post("The world's files were changed outside, and have been loaded again.")
         else:
             choices: dict[str, Callable[[], object]] = {
-                "Save mine &elsewhere…": window.files.save_as,
-                "&Reload, and discard mine": window.files.reload,
+                "Save mine &elsewhere…": editor.files.save_as,
+                "&Reload, and discard mine": editor.files.reload,
             }
             text = f"Something else has changed {document.folder}, and you have changes here that are not saved."
-            show_message(window, "Changed on disk", text, choices, dismissal="&Keep mine")
+            show_message(editor.window, "Changed on disk", text, choices, dismissal="&Keep mine")
 
     def _fail(self, document: Document, error: Exception) -> None:
         if not isinstance(error, InputError):
@@ -85,7 +83,7 @@ class DiskWatcher:
 
     def _tell(self, document: Document | None, fault: str) -> None:
         self._fault = document, fault
-        self._window.stand_notice()
+        self._editor.notices.refresh()
 
 
 def _signature(folder: Path) -> object:

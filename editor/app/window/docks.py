@@ -1,93 +1,78 @@
-"""What lies round the viewport: the toolbar, the three docks and the status bar."""
+"""What lies round the viewport: the toolbar and the docks."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDockWidget, QScrollArea, QStackedWidget, QTabWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QToolBar, QWidget
 
-from pyrelago.editor.app.widgets.factories import column, mouse_only, named
-from pyrelago.editor.app.window import closable_tabs
+from pyrelago.editor.app.contributions import Area
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.standard_commands import tool_command_id
+from pyrelago.editor.app.widgets.factories import column, named
+from pyrelago.editor.app.widgets.panels import PanelStack, PanelTabs
 
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
+_DockArea = Qt.DockWidgetArea
+_RIGHT_WIDTH = 300
+_LEFT_WIDTH = 248
+_DRAWER_HEIGHT = 170
 
-_Area = Qt.DockWidgetArea
-_PANEL_WIDTH = 300
 
+class Docks:
+    """The window's toolbar and its four docks, each of which is a slot for panels."""
 
-class Edges:
-    def __init__(self, window: MainWindow, progress: QWidget) -> None:
-        self._window = window
-        self.panels: dict[str, QWidget] = {
-            "Scenario": window.scenario_panel,
-            "Inspect": window.inspector,
-            "Palette": window.palette_panel,
-            "Risk": window.risk_panel,
-            "Cost": window.cost_panel,
-            "Streaming": window.streaming_panel,
-        }
-        self._tabs = QTabWidget(documentMode=True)
-        self._below = QStackedWidget()
-        self._below.addWidget(window.timeline)
-        self._below.addWidget(window.plots)
-        window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self._toolbar())
+    def __init__(self, editor: Editor, tool_panel: QWidget) -> None:
+        self._editor = editor
+        window = editor.window
+        panels = editor.panels
+        self._toolbar = named(QToolBar(movable=False, iconSize=QSize(20, 20)), "tools")
+        window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self._toolbar)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        window.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
-        self.docks = [
-            self._dock(self._side(), _Area.RightDockWidgetArea),
-            self._dock(window.library, _Area.LeftDockWidgetArea),
-            self._dock(self._below, _Area.BottomDockWidgetArea),
-        ]
-        window.library.set_open(False)
-        self.size_docks()
-        self._tabs.currentChanged.connect(self._match_below)
-        status = window.statusBar()
-        status.addWidget(window.readout, 1)
-        status.addPermanentWidget(progress)
-        status.addPermanentWidget(window.linking.status)
-        status.setFixedHeight(26)
-        status.setSizeGripEnabled(False)
+        window.setCorner(Qt.Corner.BottomRightCorner, _DockArea.RightDockWidgetArea)
+        window.setCorner(Qt.Corner.BottomLeftCorner, _DockArea.LeftDockWidgetArea)
 
-    def show_panel(self, panel: QWidget) -> None:
-        self._tabs.setCurrentIndex(list(self.panels.values()).index(panel))
+        self.right_tabs = panels.add_slot(Area.RIGHT, PanelTabs(panels))
+        side = QWidget(minimumWidth=_RIGHT_WIDTH)
+        side_layout = column(tool_panel, self.right_tabs)
+        side_layout.setStretchFactor(self.right_tabs, 1)
+        side.setLayout(side_layout)
+        self.left_tabs = panels.add_slot(Area.LEFT, PanelTabs(panels, "mdi6.chevron-left"))
+        self.left_tabs.setMinimumWidth(_LEFT_WIDTH)
+        drawer_tabs = panels.add_slot(Area.DRAWER, PanelTabs(panels, "mdi6.chevron-down"))
+        drawer_tabs.tabBar().setExpanding(False)
+        drawer_tabs.setMinimumHeight(_DRAWER_HEIGHT)
 
-    def size_docks(self) -> None:
-        self._window.resizeDocks(self.docks[:2], [_PANEL_WIDTH, closable_tabs.WIDTH], Qt.Orientation.Horizontal)
-        self._window.resizeDocks(self.docks[2:], [self.docks[2].sizeHint().height()], Qt.Orientation.Vertical)
+        self._right = self._add_dock(side, _DockArea.RightDockWidgetArea)
+        self._left = self._add_dock(self.left_tabs, _DockArea.LeftDockWidgetArea)
+        self._drawer = named(self._add_dock(drawer_tabs, _DockArea.BottomDockWidgetArea), "drawer")
+        self._bottom = self._add_dock(panels.add_slot(Area.BOTTOM, PanelStack(panels)), _DockArea.BottomDockWidgetArea)
+        window.splitDockWidget(self._drawer, self._bottom, Qt.Orientation.Vertical)
+        self._left.hide()
+        self._drawer.hide()
 
-    def _toolbar(self) -> QToolBar:
-        bar = named(QToolBar(movable=False, iconSize=QSize(20, 20)), "tools")
-        actions = self._window.actions_
-        for group in self._window.toolbox.groups:
-            bar.addActions([actions[f"tool.{tool.label.lower()}"] for tool in group])
-            bar.addSeparator()
-        bar.addActions([actions[f"view.{name}"] for name in ("assets", "outliner", "history", "problems")])
-        return bar
+    def set_enabled(self, enabled: bool) -> None:
+        """Let the docks be used, or grey them out."""
+        for dock in (self._right, self._left, self._drawer, self._bottom):
+            dock.setEnabled(enabled)
 
-    def _side(self) -> QWidget:
-        for title, panel in self.panels.items():
-            scroller = mouse_only(QScrollArea(widgetResizable=True))
-            scroller.setWidget(panel)
-            self._tabs.addTab(scroller, title)
-        self._tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._tabs.tabBar().setDrawBase(False)
-        self._tabs.tabBar().setExpanding(True)
-        side = QWidget(minimumWidth=_PANEL_WIDTH)
-        side.setLayout(layout := column(self._window.tool_panel, self._tabs))
-        layout.setStretchFactor(self._tabs, 1)
-        return side
+    def reset_sizes(self) -> None:
+        """Give the docks their default sizes."""
+        window = self._editor.window
+        window.resizeDocks([self._right, self._left], [_RIGHT_WIDTH, _LEFT_WIDTH], Qt.Orientation.Horizontal)
+        window.resizeDocks([self._bottom], [self._bottom.sizeHint().height()], Qt.Orientation.Vertical)
 
-    def _dock(self, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
+    def fill_toolbar(self) -> None:
+        """Put a button on the toolbar for each tool, and for each left tab that has an icon."""
+        actions = self._editor.actions
+        self._toolbar.clear()
+        for _, group in groupby(self._editor.toolbox.tools, lambda tool: tool.order // 10):
+            self._toolbar.addActions([actions[id] for id in map(tool_command_id, group) if id in actions])
+            self._toolbar.addSeparator()
+        tab_ids = (f"view.{panel.id}" for panel in self._editor.panels.in_area(Area.LEFT) if panel.icon)
+        self._toolbar.addActions([actions[id] for id in tab_ids if id in actions])
+
+    def _add_dock(self, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = named(QDockWidget(features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures), str(area))
         dock.setTitleBarWidget(QWidget())
         dock.setWidget(widget)
-        self._window.addDockWidget(area, dock)
+        self._editor.window.addDockWidget(area, dock)
         return dock
-
-    def _match_below(self, index: int) -> None:
-        panel = list(self.panels.values())[index]
-        self._below.setCurrentIndex(panel is self._window.streaming_panel)
-        self._window.timeline.show_costs(panel is self._window.cost_panel)

@@ -28,7 +28,6 @@ class Keymap:
             self._choice = _SavedKeymap.model_validate_json(str(user_settings().value(_SETTING, "{}")))
         except ValidationError:
             self._choice = _SavedKeymap()
-        self._apply()
 
     @property
     def preset(self) -> str:
@@ -46,14 +45,20 @@ class Keymap:
     def _keep(self, choice: _SavedKeymap) -> None:
         self._choice = choice
         user_settings().setValue(_SETTING, choice.model_dump_json())
-        self._apply()
+        self.apply()
 
-    def _apply(self) -> None:
+    def apply(self) -> None:
+        """Give every command its keys."""
         preset = (
             json.loads(resources.read_text(f"keymaps/{self.preset.lower()}.json")) if self.preset in PRESETS[1:] else {}
         )
         self.middle_orbits = preset.get("middle_orbits", False)
-        keys = {id: [QKeySequence(key) for key in keys] for id, keys in self._actions.default_keys.items()}
+        keys: dict[str, list[QKeySequence]] = {}
+        taken: set[str] = set()
+        for id, defaults in self._actions.default_keys.items():
+            # Qt ignores a key that two commands share, so a plug-in does not get one that is in use.
+            keys[id] = [key for key in map(QKeySequence, defaults) if key.toString() not in taken]
+            taken.update(key.toString() for key in keys[id])
         for id, written in (*preset.get("keys", {}).items(), *self._choice.own.items()):
             if id in keys:
                 wanted = [QKeySequence(key) for key in written]

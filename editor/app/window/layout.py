@@ -1,69 +1,43 @@
-"""Remembering the window's layout, and each world's bookmarks."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""Remembering the window's layout from one start to the next."""
 
 from PySide6.QtCore import QByteArray
+from PySide6.QtWidgets import QMainWindow
 
-from pyrelago.editor.app.widgets.settings import key_for, user_settings
-from pyrelago.editor.features.bookmarks.bookmarks import Bookmark
+from pyrelago.editor.app.widgets.settings import user_settings
+from pyrelago.editor.app.window.docks import Docks
 
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
-
-_GEOMETRY = "layout/geometry"
-_DOCKS = "layout/docks"
-_LIBRARY = "layout/library"
+_GEOMETRY_SETTING = "layout/geometry"
+_DOCKS_SETTING = "layout/docks"
+_LEFT_TAB_SETTING = "layout/library"
 
 
-class ViewMemory:
-    def __init__(self, window: MainWindow) -> None:
+class LayoutMemory:
+    """Saves and restores the window's size, its docks and its left tab."""
+
+    def __init__(self, window: QMainWindow, docks: Docks) -> None:
         self._window = window
-        self._session = window.session
-        self._first = window.saveState()
-        self._for: tuple[object, object] = None, None
-        self._session.world_changed.connect(self._follow_document)
+        self._docks = docks
+        self._default_state = window.saveState()
 
-    def restore_layout(self) -> None:
+    def restore(self) -> None:
+        """Lay the window out as it was left."""
         settings = user_settings()
-        window = self._window
-        if isinstance(geometry := settings.value(_GEOMETRY), QByteArray) and isinstance(
-            docks := settings.value(_DOCKS), QByteArray
-        ):
-            window.restoreGeometry(geometry)
-            window.restoreState(docks)
-            tab = str(settings.value(_LIBRARY, 0))
-            window.library.setCurrentIndex(int(tab) if tab.isdecimal() else 0)
+        geometry = settings.value(_GEOMETRY_SETTING)
+        state = settings.value(_DOCKS_SETTING)
+        if isinstance(geometry, QByteArray) and isinstance(state, QByteArray):
+            self._window.restoreGeometry(geometry)
+            self._window.restoreState(state)
+            tab = str(settings.value(_LEFT_TAB_SETTING, 0))
+            self._docks.left_tabs.setCurrentIndex(int(tab) if tab.isdecimal() else 0)
 
-    def keep_layout(self) -> None:
+    def save(self) -> None:
+        """Remember the layout as it is now."""
         settings = user_settings()
-        window = self._window
-        settings.setValue(_GEOMETRY, window.saveGeometry())
-        settings.setValue(_DOCKS, window.saveState())
-        settings.setValue(_LIBRARY, window.library.currentIndex())
+        settings.setValue(_GEOMETRY_SETTING, self._window.saveGeometry())
+        settings.setValue(_DOCKS_SETTING, self._window.saveState())
+        settings.setValue(_LEFT_TAB_SETTING, self._docks.left_tabs.currentIndex())
 
-    def reset_layout(self) -> None:
-        self._window.restoreState(self._first)
-        self._window.edges.size_docks()
-
-    def mark(self, number: int) -> None:
-        if camera := self._session.camera:
-            self._session.bookmarks.put(number, Bookmark.of(self._session.island, camera))
-            self._keep_bookmarks()
-            self._window.notices.post(f"This view is bookmark {number}.")
-            self._window.actions_.refresh()
-
-    def _keep_bookmarks(self) -> None:
-        if (folder := self._session.document.folder) and self._session.bookmarks.marks:
-            user_settings().setValue(key_for("bookmarks", folder), self._session.bookmarks.to_text())
-
-    def _follow_document(self) -> None:
-        """A world that is saved somewhere new takes its bookmarks along."""
-        document = self._session.document
-        (old, folder) = self._for
-        self._for = document, document.folder
-        if document is not old:
-            self._session.bookmarks.restore(str(user_settings().value(key_for("bookmarks", document.folder), "")))
-        elif document.folder != folder:
-            self._keep_bookmarks()
+    def reset(self) -> None:
+        """Go back to the default layout."""
+        self._window.restoreState(self._default_state)
+        self._docks.reset_sizes()

@@ -1,265 +1,217 @@
-"""The main window: it makes the parts, and joins them to each other."""
+"""The main window: an `Editor` with its docks, menus and status bar, into which the plug-ins are installed."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow
 from superqt import QElidingLabel
 
+from pyrelago.editor.app.contributions import Command, MenuSection
 from pyrelago.editor.app.dialogs.world_settings import WorldSettingsDialog
-from pyrelago.editor.app.dialogs.world_tasks import WorldTasks
-from pyrelago.editor.app.files.commands import FileCommands
-from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.tools.navigation import TopView
-from pyrelago.editor.app.tools.toolbox import Toolbox
-from pyrelago.editor.app.viewport.area import ViewportArea
-from pyrelago.editor.app.viewport.input import ViewportInput
-from pyrelago.editor.app.viewport.view_bar import ViewBar
-from pyrelago.editor.app.viewport.viewport import Viewport
-from pyrelago.editor.app.widgets.actions import Actions
+from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.factories import finish_typing
 from pyrelago.editor.app.widgets.form_dialog import show_message
-from pyrelago.editor.app.widgets.notices import Notices
-from pyrelago.editor.app.widgets.tasks import MainThreadWorkers, TaskProgress, TaskQueue
+from pyrelago.editor.app.widgets.tasks import TaskProgress
 from pyrelago.editor.app.widgets.theme import apply_theme, icon
-from pyrelago.editor.app.window.closable_tabs import Library
-from pyrelago.editor.app.window.commands import menus
+from pyrelago.editor.app.window.command_palette import CommandPalette
+from pyrelago.editor.app.window.commands.edit import add_escape_handlers, brush_section, edit_sections
+from pyrelago.editor.app.window.commands.file import file_sections, world_importer
+from pyrelago.editor.app.window.commands.view import view_sections
+from pyrelago.editor.app.window.controls_dialog import show_controls
 from pyrelago.editor.app.window.crash_handler import CrashHandler
 from pyrelago.editor.app.window.disk_watcher import DiskWatcher
-from pyrelago.editor.app.window.docks import Edges
+from pyrelago.editor.app.window.docks import Docks
 from pyrelago.editor.app.window.keymap import Keymap
-from pyrelago.editor.app.window.layout import ViewMemory
+from pyrelago.editor.app.window.keys_dialog import KeysDialog
+from pyrelago.editor.app.window.layout import LayoutMemory
+from pyrelago.editor.app.window.plugin_host import PluginHost
+from pyrelago.editor.app.window.plugins_dialog import show_plugins_dialog
+from pyrelago.editor.app.window.standing_notices import add_standing_notices
 from pyrelago.editor.app.window.tool_panel import ToolPanel
-from pyrelago.editor.features.cost.panel import CostPanel
-from pyrelago.editor.features.export.commands import ExportCommands
-from pyrelago.editor.features.game.link_control import LinkControl
-from pyrelago.editor.features.imports.commands import ImportCommands
-from pyrelago.editor.features.islands.commands import IslandCommands
-from pyrelago.editor.features.minimap.minimap import MinimapCard
-from pyrelago.editor.features.objects.form import Inspector
-from pyrelago.editor.features.paint.palette_panel import PalettePanel
-from pyrelago.editor.features.risk.panel import RiskPanel
-from pyrelago.editor.features.scenario.panel import ScenarioPanel
-from pyrelago.editor.features.streaming.monitor import StreamingMonitor
-from pyrelago.editor.features.streaming.panel import StreamingPanel
-from pyrelago.editor.features.streaming.plots import StreamingPlots
-from pyrelago.editor.features.timeline.timeline import Timeline
-from pyrelago.editor.features.welcome.hints import Hints
-from pyrelago.editor.features.welcome.start_screen import StartScreen
-from pyrelago.world.core.errors import InputError
-from pyrelago.world.exchange.new_worlds import flat_world
-from pyrelago.world.model.document import Document
 
 _SIZE = QSize(1600, 940)
 
 
 class MainWindow(QMainWindow):
-    """It starts on a small flat island, which is what stays if opening a world fails or is cancelled."""
+    """The editor's window. It knows no feature by name: they all arrive through its `PluginHost`."""
 
     def __init__(self) -> None:
         apply_theme()
         super().__init__()
-        self._leaving = False
-        workers = MainThreadWorkers(self).workers
-        self.session = Session(workers, Document(flat_world(512), disposable=True))
-        self.toolbox = Toolbox(self.session)
-        self.tasks = TaskQueue(workers, self._failed, self)
-        self.viewport = Viewport(self.session)
-        self.input = ViewportInput(self.session, self.toolbox, self.viewport)
-        self.centre = ViewportArea(self.session, self.tasks, self.viewport)
-        self._strip = TaskProgress(self.tasks, curtain=False)
-        self.setCentralWidget(self.centre)
-        self.notices = Notices(self.centre)
-        self.monitor = StreamingMonitor(self.session, self.viewport)
-        self.maker = WorldTasks(self.session, self.tasks, self.notices)
-        self.top_view = TopView(self.session)
-        self.files = FileCommands(self, self.session, self.tasks, self.notices, self.maker)
-        self.imports = ImportCommands(self)
-        self.islands = IslandCommands(self)
-        self.safety = CrashHandler(self)
-        self.disk_watch = DiskWatcher(self)
-        self.linking = LinkControl(self)
-        self.exports = ExportCommands(self, self.session, self.tasks, self.notices, self.linking)
-        self.actions_ = Actions(self, menus(self), lambda: self.loading)
-        self.keymap = Keymap(self.actions_)
-        self.input.middle_orbits = lambda: self.keymap.middle_orbits
-        self.tool_panel = ToolPanel(self.session, self.toolbox, self.actions_)
-        self.library = Library(self.session, self.toolbox, self.actions_)
-        self.scenario_panel = ScenarioPanel(self.session, self.toolbox, self.actions_)
-        self.palette_panel = PalettePanel(self.session, self.actions_)
-        self.inspector = Inspector(self.session, self.actions_)
-        self.risk_panel = RiskPanel(self.session, self.actions_)
-        self.streaming_panel = StreamingPanel(self.session, self.monitor, self.actions_)
-        self.timeline = Timeline(self.session, self.actions_)
-        self.plots = StreamingPlots(self.monitor)
-        self.corner_ = MinimapCard(self.viewport.widget, self.session, self.actions_)
-        self.cost_panel = CostPanel(self.session, self.viewport, self.actions_)
-        self.view_bar = ViewBar(self.viewport.widget, self.actions_)
+        self._may_discard_changes = False
+        self.editor = Editor(self)
+        self.crash_handler = CrashHandler(self.editor)
+        self.disk_watcher = DiskWatcher(self.editor)
+        self.keymap = Keymap(self.editor.actions)
+        self.tool_panel = ToolPanel(self.editor.session, self.editor.toolbox, self.editor.actions)
+        self.docks = Docks(self.editor, self.tool_panel)
         self.readout = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText, indent=6)
-        self.input.hovered.connect(self.readout.setText)
-        self.edges = Edges(self, self._strip)
-        self.memory = ViewMemory(self)
-        self.hints = Hints(self.viewport.widget, self.actions_)
-        self.start_screen = StartScreen(self)
-        self.islands.serve(self.centre.world_map)
-        self.setAcceptDrops(True)
+        self._task_progress = TaskProgress(self.editor.tasks, curtain=False)
+        self.setCentralWidget(self.editor.viewport_area)
+        self._fill_status_bar()
+        self._add_commands()
+        add_standing_notices(self.editor)
 
-        self.session.world_changed.connect(self._refresh)
-        self.session.failed.connect(self.safety.report)
-        self.session.autosave.changed.connect(self.stand_notice)
-        self.toolbox.said.connect(self.notices.post)
-        self.viewport.presented.connect(self.timeline.costs.paced.request)
-        self.monitor.updated.connect(self.stand_notice)
-        self.centre.world_map.toggled.connect(self.actions_.refresh)
-        self.tasks.changed.connect(self._refresh)
-        self.tasks.cancelled.connect(self.notices.post)
-        self.toolbox.chosen.connect(self._show_tab)
-        self.toolbox.chosen.connect(self.actions_.refresh)
-        self.session.selection.changed.connect(self._show_picked)
-        self.session.preview.changed.connect(self.actions_.refresh)
-        self.session.view_changed.connect(self._show_top_view)
-        self.session.walk.burned.connect(lambda: self.notices.post("You burned, and are back where you set out."))
+        self.plugin_host = PluginHost(self.editor)
+        self.plugin_host.changed.connect(self._arrange)
+        self.plugin_host.install_new()
+        self.editor.toolbox.choose_first()
+        self.docks.reset_sizes()
+        self._layout_memory = LayoutMemory(self, self.docks)
+        self._connect()
+
+        self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends an entry in a field
         self.setWindowIcon(icon("mdi6.fire", "accent"))
-        room = self.screen().availableSize()
-        self.resize(_SIZE.boundedTo(room))
+        self.resize(_SIZE.boundedTo(self.screen().availableSize()))
         if self.size() != _SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.viewport.widget.setFocus()
+        self.editor.viewport.widget.setFocus()
         self._refresh()
 
-    @property
-    def loading(self) -> bool:
-        return self.tasks.exclusive or not self.session.ready
+    def start(self, folder: Path | None) -> None:
+        """Show the window as it was left, offer any unsaved work, and open this world or else the last one."""
 
-    def greet(self, folder: Path | None) -> None:
-        """Show the window as it was left, and open this world, or else the last one behind the start screen."""
+        def open_world() -> None:
+            self.editor.files.start(folder)
+            self.editor.started.emit(folder is not None)
 
-        def start() -> None:
-            self.files.start(folder)
-            if folder is None:
-                self.start_screen.open()
-            else:
-                self.hints.resume()
-
-        self.memory.restore_layout()
+        self._layout_memory.restore()
         self.show()
-        self.safety.offer_recovery(start)
+        self.crash_handler.offer_recovery(open_world)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(not self.tasks.busy and any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(self.editor.is_idle() and any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """The dialog opens after the drop is over, or the file manager would wait for it."""
+        """Open the files once the drop is over, or the file manager would wait for their dialog."""
         if paths := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
-            self.start_screen.dismiss()
-            QTimer.singleShot(0, self, lambda: self.imports.take(paths))
-
-    def show_panel(self, panel: QWidget) -> None:
-        self.edges.show_panel(panel)
-
-    def toggle_panel(self, panel: QWidget) -> None:
-        self.show_panel(self.scenario_panel if panel.isVisible() else panel)
+            self.editor.files_dropped.emit()
+            QTimer.singleShot(0, self, lambda: self.editor.open_dropped(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.input.end()
+        editor = self.editor
+        session = editor.session
+        editor.input.end()
         finish_typing()
-        if self.tasks.busy and not self.tasks.replacing:
+        if editor.tasks.busy and not editor.tasks.replacing:
             event.ignore()
             choices: dict[str, Callable[[], object]] = {"&Stop it and quit": self._stop_and_close}
-            show_message(self, "Still working", f"{self.tasks.title} is not finished.", choices)
+            show_message(self, "Still working", f"{editor.tasks.title} is not finished.", choices)
             return
-        if self.session.document.modified and not self._leaving:
+        if session.document.modified and not self._may_discard_changes:
             event.ignore()
-            self.files.after_saving(self._leave)
+            editor.files.after_saving(self._discard_and_close)
             return
-        self.memory.keep_layout()
-        self.linking.stop()
-        self.safety.stop()
-        self.disk_watch.clock.stop()
-        self.session.walk.stop()
-        self.session.playhead.rewind()
-        self.session.workers.close()
-        self.session.autosave.close()
-        self.files.release()
-        self.viewport.close()
+        self._layout_memory.save()
+        editor.closing.emit()
+        self.plugin_host.stop()
+        self.crash_handler.stop()
+        self.disk_watcher.clock.stop()
+        session.playhead.rewind()
+        session.workers.close()
+        session.autosave.close()
+        editor.files.release()
+        editor.viewport.close()
+
+    def _fill_status_bar(self) -> None:
+        status = self.statusBar()
+        status.addWidget(self.readout, 1)
+        status.addPermanentWidget(self._task_progress)
+        status.setFixedHeight(26)
+        status.setSizeGripEnabled(False)
+
+    def _add_commands(self) -> None:
+        editor = self.editor
+        preferences = [
+            Command("keys", "Change the keys…", lambda: KeysDialog(self, editor.actions, self.keymap).open()),
+            Command("plugins", "Plug-ins…", lambda: show_plugins_dialog(self, self.plugin_host.install_new)),
+        ]
+        helpers = [
+            Command(
+                "palette", "Command palette…", lambda: CommandPalette(self, editor.actions).open(), ("Ctrl+Shift+P",)
+            ),
+            Command("controls", "Mouse and keys", partial(show_controls, editor, self.keymap), ("F1",)),
+        ]
+        for section in (
+            *file_sections(editor),
+            *edit_sections(editor),
+            MenuSection("Edit", preferences, 9000),
+            brush_section(editor.toolbox),
+            *view_sections(editor),
+            MenuSection("View", [Command("view.reset", "Reset the layout", lambda: self._layout_memory.reset())], 9000),
+            MenuSection("Help", helpers, 10),
+        ):
+            editor.actions.add(section)
+        editor.view_bar.add_mode(editor.actions["view.design"], "Design")
+        editor.view_bar.add_mode(editor.actions["view.game"], "Game")
+        editor.importers.append(world_importer(editor))
+        add_escape_handlers(editor)
+
+    def _connect(self) -> None:
+        editor = self.editor
+        session = editor.session
+        editor.input.middle_orbits = lambda: self.keymap.middle_orbits
+        editor.input.hovered.connect(self.readout.setText)
+        editor.tasks.changed.connect(self._refresh)
+        editor.tasks.cancelled.connect(editor.notices.post)
+        editor.toolbox.chosen.connect(self._show_tool_panel)
+        editor.toolbox.chosen.connect(editor.actions.refresh)
+        session.world_changed.connect(self._refresh)
+        session.world_changed.connect(editor.panels.refresh)
+        session.failed.connect(self.crash_handler.report)
+        session.selection.changed.connect(self._show_selection_panel)
+        session.preview.changed.connect(editor.actions.refresh)
+
+    def _arrange(self) -> None:
+        """Lay out the menus, the bars and the panels afresh, for the plug-ins that there are now."""
+        editor = self.editor
+        actions = editor.actions
+        actions.build_menus()
+        self.keymap.apply()
+        self.docks.fill_toolbar()
+        editor.panels.arrange()
+        groups = defaultdict(list)
+        for overlay in editor.session.registered_overlays:
+            if overlay.title and overlay.button_group is not None:
+                groups[overlay.button_group].append(actions[f"overlay.{overlay.id}"])
+        camera_group = [actions["view.top"], actions["view.all"]]
+        editor.view_bar.set_groups([*(groups[number] for number in sorted(groups)), camera_group])
+        actions.refresh()
 
     def _stop_and_close(self) -> None:
-        self.tasks.cancel()
+        self.editor.tasks.cancel()
         self.close()
 
-    def _leave(self) -> None:
-        self._leaving = True
+    def _discard_and_close(self) -> None:
+        self._may_discard_changes = True
         self.close()
 
     def _refresh(self) -> None:
-        document = self.session.document
+        editor = self.editor
+        tasks = editor.tasks
+        document = editor.session.document
         name = document.folder.name if document.folder else "Untitled"
         self.setWindowTitle(f"{name}{' •' if document.modified else ''} – Pyrelago")
-        self.stand_notice()
-        for part in (
-            *self.edges.docks,
-            *self.findChildren(WorldSettingsDialog, options=Qt.FindChildOption.FindDirectChildrenOnly),
-        ):
-            part.setEnabled(not self.loading)
-        self.timeline.setEnabled(not self.session.game.linked)
-        if self.tasks.exclusive:
-            self.input.end()
-        self.actions_.refresh()
-        self._show_progress()
-
-    def stand_notice(self) -> None:
-        session = self.session
-        faults = session.scenery.errors
-        more = f" F3 lists all {len(faults):,} unreadable files." if len(faults) > 1 else ""
-        frozen = "The streaming is frozen. F4 lets it follow the camera again." if session.frozen_at else ""
-        notices = (
-            session.autosave.error,
-            self.disk_watch.error,
-            self.linking.link.warning if self.linking.link else "",
-            f"{session.replay.description} Esc goes back; the Risk tab can keep it."
-            if session.replay.run and not session.game.linked
-            else "",
-            *session.ignition_problems(),
-            faults[0] + more if faults else "",
-            session.autosave.gap,
-            self.monitor.warning(),
-            frozen,
-        )
-        self.notices.stand(next(filter(None, notices), ""))
-
-    def _show_progress(self) -> None:
-        tasks = self.tasks
+        editor.notices.refresh()
+        self.docks.set_enabled(not editor.is_loading)
+        for dialog in self.findChildren(WorldSettingsDialog, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            dialog.setEnabled(not editor.is_loading)
+        if tasks.exclusive:
+            editor.input.end()
+        editor.actions.refresh()
         if tasks.busy and not tasks.exclusive:
-            self._strip.show_progress(tasks.title, tasks.stage, tasks.share, can_cancel=True)
+            self._task_progress.show_progress(tasks.title, tasks.stage, tasks.share, can_cancel=True)
         else:
-            self._strip.hide()
+            self._task_progress.hide()
 
-    def _show_top_view(self) -> None:
-        self.actions_["view.top"].setChecked(self.top_view.is_on())
+    def _show_tool_panel(self) -> None:
+        self.editor.panels.show(self.editor.toolbox.current.panel)
 
-    def _show_tab(self) -> None:
-        if panel := self.toolbox.current.panel:
-            self.show_panel(self.edges.panels[panel])
-
-    def _show_picked(self) -> None:
-        if (
-            self.session.edits.spots.selected
-            or self.session.edits.wind.selected
-            or self.session.edits.guards.selected
-            or self.session.edits.crowds.selected
-        ):
-            self.show_panel(self.scenario_panel)
-        elif (
-            self.session.edits.paths.selected
-            or self.session.edits.zones.selected
-            or self.session.edits.objects.selected
-        ):
-            self.show_panel(self.inspector)
-
-    def _failed(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        show_message(self, f"{self.tasks.title} failed", str(error))
+    def _show_selection_panel(self) -> None:
+        if selection_editor := self.editor.session.selection_editor:
+            self.editor.panels.show(selection_editor.panel)

@@ -6,12 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.tools.tool import ToolMode
+from pyrelago.editor.app.tools.tool import Tool, ToolMode
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.widgets.actions import Actions
-from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, plain_button, plain_tip, row
+from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, named, plain_button, plain_tip, row
 from pyrelago.editor.app.widgets.forms import RecordForm
 from pyrelago.editor.app.window.limits_popup import LimitsPopup
+from pyrelago.editor.registry.registry import plugin_registry
 
 _ACROSS = 3
 _LEAST_HEIGHT = 152
@@ -28,9 +29,11 @@ class ToolPanel(QWidget):
         self.modes: dict[ToolMode, QToolButton] = {}
         self._grid = QGridLayout()
         self._grid.setSpacing(1)
-        self.forms = {tool: RecordForm(type(tool.options)) for tool in toolbox.tools}
-        for form in self.forms.values():
-            form.edited.connect(toolbox.set_option)
+        self._actions = actions
+        self.forms: dict[Tool, RecordForm] = {}
+        self.commands: dict[str, QToolButton] = {}
+        self._forms_layout = column()
+        self._commands_layout = column()
         self.limits = plain_button(
             "mdi6.filter-outline", "Limit the brushes by slope, height and material", self._open_limits
         )
@@ -39,21 +42,18 @@ class ToolPanel(QWidget):
         self.limits.setObjectName("choice")
         self.result = label(wrap=True)
         self._limited = label(style="problem", wrap=True)
-        self.commands = {id: button(actions[id]) for tool in toolbox.tools for id in tool.commands}
-        for one in self.commands.values():
-            one.setObjectName("command")
-            one.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        below = *self.forms.values(), *self.commands.values(), self._limited, self.result
+        below = self._forms_layout, self._commands_layout, self._limited, self.result
         lines = column(row(self._title, STRETCH, self.limits), self._hint, self._grid, *below, STRETCH, margin=10)
         self.setLayout(layout := row(lines))
         layout.addStrut(_LEAST_HEIGHT)
-        for changed in (session.view_options.changed, session.preview.changed):
-            changed.connect(self._show_finding)
+        session.view_changed.connect(self._show_finding)
         toolbox.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         current = self._toolbox.current
+        if current not in self.forms:
+            self._add_widgets(current)
         self._title.setText(current.label)
         self._hint.setText(current.hint)
         self.forms[current].show_record(current.options)
@@ -72,9 +72,24 @@ class ToolPanel(QWidget):
         for choice, one in self.modes.items():
             one.setChecked(choice.id == current.mode)
 
+    def _add_widgets(self, tool: Tool) -> None:
+        """Make a tool's form and its commands' buttons, when it is first chosen."""
+        self.forms[tool] = RecordForm(type(tool.options))
+        self.forms[tool].edited.connect(self._toolbox.set_option)
+        self._forms_layout.addWidget(self.forms[tool])
+        for id in tool.commands:
+            if id in self._actions and id not in self.commands:
+                self.commands[id] = named(button(self._actions[id]), "command")
+                self.commands[id].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                self._commands_layout.addWidget(self.commands[id])
+
     def _show_finding(self) -> None:
-        self.result.setText(self._toolbox.current.result_text)
-        self.result.setVisible(bool(self.result.text()))
+        text = ""
+        with plugin_registry().blaming_owner(self._toolbox.current):
+            text = self._toolbox.current.result_text
+        if text != self.result.text() or self.result.isHidden() == bool(text):
+            self.result.setText(text)
+            self.result.setVisible(bool(text))
 
     def _open_limits(self) -> None:
         LimitsPopup(self.limits, self._toolbox, self._session.world.palette).show()

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Browsing the plants and props that can be placed, and editing their properties."""

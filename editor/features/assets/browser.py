@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QListWidgetItem
 
 from pyrelago.editor.app.dialogs.preview import pixmap_of
 from pyrelago.editor.app.previews.thumbnails import thumbnail, whole_mesh
-from pyrelago.editor.app.session.selection import SelectedAsset
+from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.widgets.actions import Actions
-from pyrelago.editor.app.widgets.factories import button, column, mouse_only, named, plain_tip, row
+from pyrelago.editor.app.widgets.factories import column, mouse_only, named, plain_tip, row
 from pyrelago.editor.app.widgets.theme import icon
+from pyrelago.editor.scene.selected import SelectedAsset
 from pyrelago.streaming.workers import Job
 from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.core.arrays import Array
@@ -76,13 +77,14 @@ class AssetBrowser(QWidget):
         self._icons: dict[object, QIcon] = {}
         self._listed: tuple[object, ...] = ()
         self._job: Job[Pictures] | None = None
-        self.setLayout(column(self.kinds, row(self.search, button(actions["import.model"])), self.tiles, margin=6))
+        self.setLayout(column(self.kinds, row(self.search, *actions.buttons("import.model")), self.tiles, margin=6))
         self.tiles.taken.connect(self._take)
         self.kinds.currentChanged.connect(self._refresh)
         self.search.textChanged.connect(self._refresh)
         self.search.returnPressed.connect(self.search.clearFocus)
         toolbox.chosen.connect(self._follow_tool)
         session.world_changed.connect(self._refresh)
+        self._follow_tool()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -102,7 +104,7 @@ class AssetBrowser(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        assets = self._session.edits.assets
+        assets = self._session.extension(AssetChoice)
         words = self.search.text().casefold().split()
         if (
             listed := (assets.species if self._of_plants else assets.prefabs,)
@@ -115,12 +117,12 @@ class AssetBrowser(QWidget):
             item.setSelected(id in chosen)
 
     def _changed_shapes(self) -> bool:
-        species = self._session.edits.assets.species.values() if self._of_plants else ()
+        species = self._session.extension(AssetChoice).species.values() if self._of_plants else ()
         return any(self._looks.get(one.id) != _look_of(self._session.world, one) for one in species)
 
     def _list(self) -> None:
         world = self._session.world
-        assets = self._session.edits.assets
+        assets = self._session.extension(AssetChoice)
         entries: list[tuple[str, str, object, Callable[[], Mesh]]]
         if self._of_plants:
             entries = [

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QSlider, QWidget
 
+from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import button, column, label, mouse_only, row
@@ -18,7 +19,7 @@ class AssetForm(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
-        assets = session.edits.assets
+        assets = session.extension(AssetChoice)
         self.name = NameField("Its name", lambda name: assets.edit(name=name))
         self.traits = RecordForm(PrototypeTraits)
         self.burning = RecordForm(Part)
@@ -28,7 +29,7 @@ class AssetForm(QWidget):
         self.traits.edited.connect(lambda field, value: assets.edit(field, **{field: value}))
         self.burning.edited.connect(self._edit_part)
         self.solid.clicked.connect(lambda: self._edit_part("solid", self.solid.isChecked()))
-        self.parts.activated.connect(lambda _: self.refresh())
+        self.parts.activated.connect(lambda _: self._refresh())
         for form in (self.traits, self.burning):
             form.finished.connect(session.selection.finish_edit)
         self._of_a_prefab = QWidget()
@@ -44,10 +45,11 @@ class AssetForm(QWidget):
         self.setLayout(
             column(row(self.name, button(actions["asset.remove"])), self.traits, self._of_a_prefab, self._mix)
         )
+        session.world_changed.connect(self._refresh)
+        self._refresh()
 
-    def refresh(self) -> None:
-        picked = self._session.edits.assets.selected
-        self.setVisible(picked is not None)
+    def _refresh(self) -> None:
+        picked = self._session.extension(AssetChoice).selected
         if picked:
             self.name.show_name(picked.name)
             self.name.setReadOnly(isinstance(picked, Species) and is_built_in(picked.id))
@@ -67,10 +69,10 @@ class AssetForm(QWidget):
 
     def _edit_part(self, field: str, value: float) -> None:
         part = self.parts.currentText()
-        self._session.edits.assets.edit((part, field), part=part, **{field: value})
+        self._session.extension(AssetChoice).edit((part, field), part=part, **{field: value})
 
     def _show_mix(self) -> None:
-        assets = self._session.edits.assets
+        assets = self._session.extension(AssetChoice)
         if list(self.shares) != list(mix := assets.mix):
             while self._shares.rowCount():
                 self._shares.removeRow(0)

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Numbered views to come back to."""

@@ -1,9 +1,15 @@
 """Views that the designer has marked to come back to. They are no part of the world."""
 
-from psygnal import Signal
+from collections.abc import Iterator
+from functools import partial
+
 from pydantic import TypeAdapter, ValidationError
 
+from pyrelago.editor.app.session.extension import Extension, OutlineEntry
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.widgets.settings import key_for, user_settings
 from pyrelago.editor.scene.camera import Camera
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.record import Record
 from pyrelago.world.model.island import Island
 from pyrelago.world.scenario.scenario import ScenarioView
@@ -34,22 +40,59 @@ class Bookmark(Record):
 _AS_TEXT = TypeAdapter(dict[int, Bookmark])
 
 
-class Bookmarks:
-    changed = Signal()
+class Bookmarks(Extension):
+    """The open world's numbered views. They are kept in the user's settings, under the world's folder."""
 
-    def __init__(self) -> None:
-        self.marks: dict[int, Bookmark] = {}
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._document = session.document
+        self._folder = session.document.folder
+        self.marks = self._load()
 
-    def put(self, number: int, mark: Bookmark) -> None:
-        self.marks = dict(sorted({**self.marks, number: mark}.items()))
-        self.changed.emit()
+    def set(self, number: int) -> None:
+        """Make the current view the bookmark of this number."""
+        if camera := self._session.camera:
+            bookmark = Bookmark.of(self._session.island, camera)
+            self.marks = dict(sorted({**self.marks, number: bookmark}.items()))
+            self._save()
+            self._session.world_changed.emit()
 
-    def to_text(self) -> str:
-        return _AS_TEXT.dump_json(self.marks).decode()
+    def go_to(self, number: int) -> None:
+        """Move the camera to a bookmark, travelling to its island if need be."""
+        bookmark = self.marks[number]
+        island = self._session.world.find_island(bookmark.island_id)
+        if island is None:
+            raise InputError(f"Bookmark {number} is on an island that has been removed.")
+        self._session.go_to(island.id, bookmark.camera_on(island))
 
-    def restore(self, text: str) -> None:
+    def has(self, number: int) -> bool:
+        """Return whether the bookmark of this number is set."""
+        return number in self.marks
+
+    def on_world_changed(self) -> None:
+        """Load the bookmarks of a world that has been opened. One that is saved somewhere new takes its own along."""
+        document = self._session.document
+        is_another_world = document is not self._document
+        has_moved = document.folder != self._folder
+        self._document = document
+        self._folder = document.folder
+        if is_another_world:
+            self.marks = self._load()
+        elif has_moved:
+            self._save()
+
+    def outline(self) -> Iterator[OutlineEntry]:
+        """Yield a line for each bookmark whose island is still there."""
+        for number, bookmark in self.marks.items():
+            if island := self._session.world.find_island(bookmark.island_id):
+                yield OutlineEntry("bookmark", f"Bookmark {number}", island.name, partial(self.go_to, number))
+
+    def _load(self) -> dict[int, Bookmark]:
         try:
-            self.marks = _AS_TEXT.validate_json(text)
+            return _AS_TEXT.validate_json(str(user_settings().value(key_for("bookmarks", self._folder), "{}")))
         except ValidationError:
-            self.marks = {}
-        self.changed.emit()
+            return {}
+
+    def _save(self) -> None:
+        if self._folder and self.marks:
+            user_settings().setValue(key_for("bookmarks", self._folder), _AS_TEXT.dump_json(self.marks).decode())

@@ -3,12 +3,12 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QShowEvent
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.theme import COLOURS
-from pyrelago.editor.app.widgets.time_plot import TimePlot
-from pyrelago.editor.features.cost.forecast import RouteCover
-from pyrelago.editor.features.timeline.area_plot import AXIS_WIDTH, ClockAxis
+from pyrelago.editor.app.widgets.time_plot import AXIS_WIDTH, ClockAxis, TimePlot
+from pyrelago.editor.features.characters.route_cover import RouteCover, RouteCoverForecast
 from pyrelago.editor.scene.colours import GUARD_COLOUR, HIDDEN_COLOUR
 from pyrelago.fire.presentation.gameplay.patrols import HIDING_DENSITY
 from pyrelago.world.core.arrays import Array
@@ -23,7 +23,7 @@ _ABOUT = (
 class RouteChart(TimePlot):
     def __init__(self, session: Session) -> None:
         super().__init__(session.playhead, axisItems={"bottom": ClockAxis("bottom")})
-        self._session = session
+        self._forecast = session.extension(RouteCoverForecast)
         self._cover: RouteCover | None = None
         self.setToolTip(_ABOUT)
         self.getPlotItem().setContentsMargins(-1, 8, AXIS_WIDTH - 1, 0)
@@ -37,17 +37,19 @@ class RouteChart(TimePlot):
         self.getAxis("left").setTicks([[]])
         self.addItem(self.smoke)
         self.addItem(self._guard)
+        session.view_changed.connect(self._refresh)
+        session.timeline_changed.connect(self._refresh)
 
-    def words(self) -> str:
-        if (cover := self._cover) is None:
-            return "No smoke comes to this route"
-        moment = min(int(self._playhead.time_s / cover.span_s * len(cover.smoke)), len(cover.smoke) - 1)
-        return f"Smoke hides {np.mean(cover.smoke[moment] >= HIDING_DENSITY):.0%} of the route"
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
 
-    def refresh(self) -> None:
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
         self.show_time()
         self.setXRange(0, self._playhead.span_s, padding=0)
-        if (cover := self._session.forecast.cover) is self._cover:
+        if (cover := self._forecast.cover) is self._cover:
             return
         self._cover = cover
         self.smoke.setVisible(cover is not None)

@@ -6,28 +6,24 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any
 
+from pyrelago.editor.app.session.icons import CROWD_ICONS, GUARD_ICON
 from pyrelago.editor.app.tools.polyline import Polyline, PolylineTool
 from pyrelago.editor.app.tools.tool import ToolMode
-from pyrelago.editor.features.ignitions.editor import RouteEditor
+from pyrelago.editor.features.characters.editors import CrowdEditor, GuardEditor, RouteEditor
+from pyrelago.editor.scene.selected import SelectedCrowd, SelectedGuard
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_CROWDS, MAX_GUARDS
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Crowd, Guard
-
-CROWD_ICONS = {
-    "people": "mdi6.account-group-outline",
-    "cattle": "mdi6.cow",
-    "horses": "mdi6.horse",
-    "sheep": "mdi6.sheep",
-    "deer": "mdi6.paw",
-}
 
 
 class _RouteTool(PolylineTool):
     hint = (
         "Click out a route; end on its start for a round. Shift starts another. Drag a corner; Ctrl-click removes it."
     )
-    routes = True
+    panel = "scenario"
+    handles = "routes"
+    keeps_selection = True
     most: int
 
     @property
@@ -50,7 +46,7 @@ class _RouteTool(PolylineTool):
         world = self.session.world
         scenario = self.session.scenario
         listed = self.edits.all
-        field = f"{self.edits.noun}s"
+        field = self.edits.field
         if number == self.most:
             raise InputError(f"A scenario has at most {self.most} {field}.")
 
@@ -64,13 +60,15 @@ class _RouteTool(PolylineTool):
 
 class GuardTool(_RouteTool):
     label = "Guard"
-    icon = "mdi6.shield-account-outline"
+    icon = GUARD_ICON
     key = "U"
+    order = 42
+    selects = SelectedGuard
     most = MAX_GUARDS
 
     @property
     def edits(self) -> RouteEditor[Guard]:
-        return self.session.edits.guards
+        return self.session.extension(GuardEditor)
 
     def new(self, route: Polyline) -> Guard:
         return Guard.create(route=route)
@@ -80,6 +78,8 @@ class CrowdTool(_RouteTool):
     label = "Crowd"
     icon = CROWD_ICONS["people"]
     key = "Shift+C"
+    order = 43
+    selects = SelectedCrowd
     most = MAX_CROWDS
     mode = "people"
 
@@ -91,7 +91,7 @@ class CrowdTool(_RouteTool):
 
     @property
     def edits(self) -> RouteEditor[Crowd]:
-        return self.session.edits.crowds
+        return self.session.extension(CrowdEditor)
 
     def new(self, route: Polyline) -> Crowd:
         herd = {} if self.mode == "people" else {"count": 20, "speed_m_s": 0.7, "spread_m": 6}

@@ -1,24 +1,28 @@
 """What the fire costs in this frame: its tiers and its pool, with the switches that show them."""
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
-from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.viewport.viewport import Viewport
-from pyrelago.editor.app.widgets.actions import Actions
-from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, mouse_only, row
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, row
+from pyrelago.editor.app.widgets.panels import PanelColumn
 from pyrelago.editor.app.widgets.throttle import ThrottledRefresh
+from pyrelago.editor.features.cost.forecast import CostForecast
 from pyrelago.editor.features.cost.pool_grid import PoolGrid
 from pyrelago.editor.scene.colours import TIER_COLOURS
-from pyrelago.editor.scene.scene import OF_THE_SHOW, ShaderOverlay
+from pyrelago.editor.scene.scene import ShaderOverlay
 from pyrelago.fire.presentation.budget.director import FrameCost
 
+_OVERLAYS = ShaderOverlay.TIERS, ShaderOverlay.SMOKE, ShaderOverlay.SCAN, ShaderOverlay.FLUID
 _TIER_WORDS = "near", "middle", "billboards", "simulated"
 
 
 class CostPanel(QWidget):
-    def __init__(self, session: Session, viewport: Viewport, actions: Actions) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
+        session = editor.session
+        viewport = editor.viewport
+        actions = editor.actions
         self._session = session
         self._viewport = viewport
         self.viewpoint = label(style="muted")
@@ -30,24 +34,20 @@ class CostPanel(QWidget):
         for number, (text, colour) in enumerate(zip(self.tiers, TIER_COLOURS, strict=True)):
             text.setStyleSheet(f"color: {colour}")
             tiers.addWidget(text, *divmod(number, 2))
-        self.spread = mouse_only(QCheckBox("Spread on the GPU"), actions["fire.spread"].toolTip())
-        self.spread.clicked.connect(actions["fire.spread"].trigger)
-        self.spread_status = label(style="muted", wrap=True)
-        overlays = (button(actions[f"overlay.{overlay}"]) for overlay in ShaderOverlay if overlay in OF_THE_SHOW)
+        extras = editor.panels.add_slot("costs.extra", PanelColumn(editor.panels))
+        overlays = actions.buttons(*(f"overlay.{overlay}" for overlay in _OVERLAYS))
         switches = row(*overlays, STRETCH, self.viewpoint, button(actions["fire.presentation"]))
         pool = row(label("Pool", "heading"), STRETCH, self.pool)
-        self.setLayout(
-            column(switches, tiers, pool, self.grid, self.frame, self.spread, self.spread_status, STRETCH, margin=10)
-        )
+        self.setLayout(column(switches, tiers, pool, self.grid, self.frame, extras, STRETCH, margin=10))
         self._paced = ThrottledRefresh(self, session, self.refresh)
         viewport.presented.connect(self._paced.request)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._session.watch_costs(True)
+        self._session.extension(CostForecast).set_watched(True)
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._session.watch_costs(False)
+        self._session.extension(CostForecast).set_watched(False)
 
     def refresh(self) -> None:
         session = self._session
@@ -55,9 +55,11 @@ class CostPanel(QWidget):
         show = session.presenter.last_frame
         director = session.presenter.director
         rules = session.world.presentation
+        scene = session.scene()
+        is_walking = scene is not None and scene.walker is not None
         cost = show.cost if show else FrameCost(*(0,) * len(FrameCost._fields))
         self.viewpoint.setText(
-            "At the " + ("walker" if session.walk.walker else "marker" if session.view_options.marker else "camera")
+            "At the " + ("walker" if is_walking else "marker" if session.view_options.marker else "camera")
         )
         for text, count, words in zip(self.tiers, cost, _TIER_WORDS, strict=False):
             text.setText(f"■ {count:,} {words}")
@@ -70,9 +72,7 @@ class CostPanel(QWidget):
             if renderer and renderer.fire
             else ""
         )
-        if cost.fires == cost.simulated > 0 and not (session.walk.walker or session.view_options.marker):
+        if cost.fires == cost.simulated > 0 and not (is_walking or session.view_options.marker):
             self.frame.setText("No fire is near the camera. Press O and click to stand the player beside it.")
         else:
             self.frame.setText(f"{cost.near} lights and voices, {cost.effects} of {rules.effects} effects. {drawn}")
-        self.spread.setChecked(session.gpu_spread.on)
-        self.spread_status.setText(session.gpu_spread.status_text(session.playhead.time_s))

@@ -7,10 +7,12 @@ from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.viewport.viewport import Viewport
 from pyrelago.editor.app.widgets.factories import STRETCH, column, label, row
 from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.editor.app.widgets.throttle import ThrottledRefresh
 from pyrelago.editor.app.widgets.time_plot import TimePlot
+from pyrelago.editor.features.cost.forecast import CostForecast
 from pyrelago.editor.scene.colours import TIER_COLOURS
 from pyrelago.fire.presentation.budget.costs import COST_FIELDS, CostTimeline
 from pyrelago.fire.presentation.budget.director import FrameCost
@@ -75,21 +77,21 @@ class _CostPlot(QWidget):
 
 
 class CostPlots(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, viewport: Viewport) -> None:
         super().__init__()
         self._session = session
         self._shown = object()
-        self.plots: dict[str, _CostPlot] = {}
+        self._forecast = session.extension(CostForecast)
+        self.plots = {name: _CostPlot(session, name) for name in _PLOTS}
+        layout = row(*self.plots.values())
+        layout.setSpacing(12)
+        self.setLayout(layout)
         self.paced = ThrottledRefresh(self, session, self._refresh)
-        session.forecast.changed.connect(self._on_change)
+        viewport.presented.connect(self.paced.request)
+        self._forecast.changed.connect(self._on_change)
         session.playhead.changed.connect(self._on_change)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """The plots are made only now, so that starting the editor does not wait for them."""
-        if not self.plots:
-            self.plots = {name: _CostPlot(self._session, name) for name in _PLOTS}
-            self.setLayout(layout := row(*self.plots.values()))
-            layout.setSpacing(12)
         self._refresh()
 
     def _on_change(self) -> None:
@@ -100,7 +102,7 @@ class CostPlots(QWidget):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            costs = self._session.forecast.costs
+            costs = self._forecast.costs
             span_s = self._session.playhead.span_s
             show = self._session.presenter.last_frame
             old = self._shown

@@ -5,7 +5,6 @@ from __future__ import annotations
 from pyrelago.editor.app.session.view_options import ViewOptions
 from pyrelago.editor.app.tools.tool import Pointer, Tool
 from pyrelago.editor.scene.scene import ShaderOverlay
-from pyrelago.world.core.record import Record
 
 
 class ViewpointTool(Tool):
@@ -14,8 +13,8 @@ class ViewpointTool(Tool):
     key = "O"
     hint = "Click or drag to stand the player there. Ctrl-click gives the viewpoint back to the camera."
     overlay = ShaderOverlay.TIERS
-    panel = "Cost"
-    options = Record()
+    panel = "costs"
+    order = 53
 
     def press(self, pointer: Pointer) -> MarkerDrag | None:
         if pointer.ctrl:

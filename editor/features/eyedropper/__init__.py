@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Sampling the ground or an object, to paint or build more of the same."""

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from psygnal import Signal
 
-from pyrelago.editor.app.session.selection import SelectedAsset
+from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.tools.tool import Pointer, Tool
-from pyrelago.world.core.record import Record
+from pyrelago.editor.scene.selected import SelectedAsset
 
 
 class EyedropperSample(NamedTuple):
@@ -22,8 +22,7 @@ class Eyedropper(Tool):
     icon = "mdi6.eyedropper"
     key = "Shift+I"
     hint = "Click the ground to take its material, flammability, height and wind; or an object, to build more."
-    panel = ""
-    options = Record()
+    order = 31
     sampled = Signal(EyedropperSample)
 
     def press(self, pointer: Pointer) -> None:
@@ -32,8 +31,10 @@ class Eyedropper(Tool):
         ground = pointer.ground
         if scene and (hit := self.object_under(pointer)):
             placement = scene.parts.placement(hit.object)
-            session.edits.assets.choose(SelectedAsset(placement.prefab, plant=False))
-            self.sampled.emit(EyedropperSample({"turn_deg": placement.turn_deg}, session.edits.assets.prefab.name))
+            session.extension(AssetChoice).choose(SelectedAsset(placement.prefab, plant=False))
+            self.sampled.emit(
+                EyedropperSample({"turn_deg": placement.turn_deg}, session.extension(AssetChoice).prefab.name)
+            )
         elif cell := pointer.cell:
             session.selection.choose_material(int(ground.material.value(*cell)))
             east, south, weight = ground.wind.value(*cell).tolist()

@@ -10,14 +10,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit
 
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.tools.navigation import fly_to
 from pyrelago.editor.app.widgets.factories import label
 from pyrelago.editor.app.widgets.form_dialog import FormDialog
 from pyrelago.editor.app.widgets.settings import user_settings
-from pyrelago.editor.features.problems.navigation import fly_to
+from pyrelago.editor.features.game.link.linked_game import LinkedGame
 from pyrelago.world.core.errors import InputError
 
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
+if TYPE_CHECKING:  # the server's libraries are slow to import, so that waits until the link is switched on
     from pyrelago.editor.features.game.link.live_link import LiveLink
 
 HOST_SETTING = "link/host"
@@ -33,12 +34,12 @@ _PLAYER_M = 40.0
 class LinkControl:
     """The address stays the same from one start to the next, so a game need be given it only once."""
 
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
-        self._session = window.session
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._session = editor.session
         self.link: LiveLink | None = None
         self.status = label(style="linked")
-        self._clock = QTimer(window)
+        self._clock = QTimer(editor.window)
         self._clock.timeout.connect(lambda: self.link and self.link.drain())
 
     def toggle(self) -> None:
@@ -53,9 +54,9 @@ class LinkControl:
         settings.setValue(_TOKEN_SETTING, token)
         self.link = LiveLink(self._session, port, token, host=host)
         self.link.changed.connect(self._refresh)
-        self.link.notice.connect(self._window.notices.post)
+        self.link.notice.connect(self._editor.notices.post)
         moved = f" Port {port} is taken, so the address is a new one." * (port not in (0, self.link.server.port))
-        self._window.notices.post(
+        self._editor.notices.post(
             f"The live link is on.{moved} Play in Godot now, or copy the link's address for your own game."
         )
         self._refresh()
@@ -73,7 +74,7 @@ class LinkControl:
             f"On {_LOOPBACK}, only games on this machine can link. For a game on another, give this machine's "
             "address on a network that you trust: the link is not encrypted."
         )
-        dialog = FormDialog(self._window, "Live link settings", "Listen", about)
+        dialog = FormDialog(self._editor.window, "Live link settings", "Listen", about)
         host, port = map(QLineEdit, _where_to_listen())
         dialog.fields.addRow("Address", host)
         dialog.fields.addRow("Port", port)
@@ -88,7 +89,7 @@ class LinkControl:
     def copy_address(self) -> None:
         if self.link:
             QGuiApplication.clipboard().setText(f"--link={self.link.address}")
-            self._window.notices.post(
+            self._editor.notices.post(
                 "Copied. In Godot, paste it under Debug ▸ Customize Run Instances ▸ Main Run Args."
             )
 
@@ -97,7 +98,7 @@ class LinkControl:
             self.link.restart_scenario()
 
     def go_to_player(self) -> None:
-        if place := self._session.game.viewpoint:
+        if place := self._session.extension(LinkedGame).viewpoint:
             fly_to(self._session, *place, _PLAYER_M)
 
     def _refresh(self) -> None:
@@ -110,8 +111,8 @@ class LinkControl:
             self._clock.start(_FRAME_MS if games else _WAITING_MS)
         else:
             self._clock.stop()
-        self._window.actions_.refresh()
-        self._window.stand_notice()
+        self._editor.actions.refresh()
+        self._editor.notices.refresh()
 
 
 def _where_to_listen() -> tuple[str, str]:

@@ -2,72 +2,51 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from psygnal import Signal
 
+from pyrelago.editor.app.session.extension import Extension
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.scene.gpu_burn_map import GpuBurnMap, SpreadReadback
+from pyrelago.editor.scene.scene import Scene
 from pyrelago.fire.presentation.drawing.spread_maps import SpreadMaps
-from pyrelago.fire.solver.inputs.conditions import FireConditions
-from pyrelago.fire.solver.result import Burn
-from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.streaming.background_value import BackgroundValue
-from pyrelago.streaming.workers import WorkerPool
-from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.grid import Rect
-from pyrelago.world.core.layer import Layer
-
-Solved = tuple[Burn, FireConditions, FlowMap]
 
 
-class SpreadReadback(NamedTuple):
-    """One part of the GPU's arrival times."""
+class GpuSpread(Extension):
+    """Has the GPU spread the ground's fire, and collects the arrival times that are read back from it."""
 
-    maps: SpreadMaps
-    rect: Rect
-    """Within the maps."""
-    times_s: Array
-    whole_to_s: float
-    """With this part, all of the map has been read as it was at this time or later."""
-
-
-@dataclass(frozen=True, eq=False)
-class GpuBurnMap:
-    maps: SpreadMaps
-    arrival: Layer
-    whole_to_s: float = -1.0
-
-    def difference(self, time_s: float) -> float:
-        """1 − IoU of the ground that it and the solver have lit by then."""
-        ours = self.arrival.read(self.maps.rect) <= time_s
-        theirs = self.maps.solved_s <= time_s
-        return np.count_nonzero(ours ^ theirs) / max(int(np.count_nonzero(ours | theirs)), 1)
-
-
-class GpuSpread:
     changed = Signal()
 
-    def __init__(self, workers: WorkerPool) -> None:
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self.on = False
         self.burn_map: GpuBurnMap | None = None
-        self._solved: Solved | None = None
-        self._maps: BackgroundValue[SpreadMaps] = BackgroundValue(workers)
+        self._maps: BackgroundValue[SpreadMaps] = BackgroundValue(session.workers)
         self._maps.changed.connect(self._begin)
+        self.changed.connect(session.view_changed.emit)
 
     def toggle(self) -> None:
         self.on = not self.on
-        self.follow(self._solved)
+        self.on_fire_changed()
         self.changed.emit()
 
-    def follow(self, solved: Solved | None) -> None:
-        """It waits until the solver has finished, since it takes all its seeds."""
-        self._solved = solved
-        if self.on and solved and solved[0].solved_to_s == np.inf and solved[0].events.seeds.size:
-            self._maps.request(solved[0].events, lambda old, progress: SpreadMaps.build(*solved))
+    def on_fire_changed(self) -> None:
+        """Start again from the new fire's seeds, once the solver has found them all."""
+        fire = self._session.solved_fire
+        if self.on and fire and fire.burn.solved_to_s == np.inf and fire.burn.events.seeds.size:
+            self._maps.request(
+                fire.burn.events, lambda old, progress: SpreadMaps.build(fire.burn, fire.conditions, fire.flow)
+            )
         else:
             self._maps.set(None, None)
             self.burn_map = None
+
+    def amend_scene(self, scene: Scene) -> Scene:
+        """Show the GPU's burn map in place of the solver's."""
+        return replace(scene, gpu_burn_map=self.burn_map) if self.burn_map else scene
 
     def status_text(self, time_s: float) -> str:
         if not (spreading := self.burn_map):

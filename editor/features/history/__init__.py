@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The undo history, as a list of steps to go to."""

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Placing ignitions and drops of water."""

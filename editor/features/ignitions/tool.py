@@ -6,21 +6,15 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from pyrelago.editor.app.session.icons import SPOT_ICONS
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools.tool import Pointer, Tool, ToolMode
+from pyrelago.editor.features.ignitions.editor import SpotEditor
+from pyrelago.editor.scene.selected import SelectedSpot
 from pyrelago.world.core.limits import MAX_TIME_S
-from pyrelago.world.core.record import Record
 from pyrelago.world.scenario.scenario import Ignition, Spot, Water
 from pyrelago.world.terrain.surface import height_at
 
-SPOT_ICONS = {
-    "point": "mdi6.map-marker",
-    "line": "mdi6.vector-line",
-    "area": "mdi6.circle-outline",
-    "dynamite": "mdi6.bomb",
-    "water": "mdi6.water",
-    "run": "mdi6.waves",
-}
 _TIPS = {
     "point": "Lights one place on the ground, or one object",
     "line": "Drag it out. Lights the ground along it, and what stands there",
@@ -42,8 +36,10 @@ class IgniteTool(Tool):
     label = "Ignite"
     icon = "mdi6.fire"
     key = "I"
+    order = 10
+    panel = "scenario"
+    selects = SelectedSpot
     hint = "Click to light, or drag out a line or a radius. Shift lights it at the playhead. Ctrl-click removes a pin."
-    options = Record()
     mode = "point"
 
     @property
@@ -57,10 +53,10 @@ class IgniteTool(Tool):
         session = self.session
         if pin := self._pin_at(pointer):
             number = pin[0]
-            session.edits.spots.select(number)
+            session.extension(SpotEditor).select(number)
             if not pointer.ctrl:
                 return SpotDrag(session, number, None, pointer, self._mover(*pin, pointer))
-            session.edits.spots.remove()
+            session.extension(SpotEditor).remove()
         elif not pointer.ctrl and (place := self._place(pointer, on_objects=self.mode in ("point", "dynamite"))):
             return self._add(place, pointer)
         return None
@@ -142,7 +138,7 @@ class SpotDrag:
         self.end = self._draft.commit
         self.cancel = self._draft.cancel
         self._put(spot)
-        session.edits.spots.select(number)
+        session.extension(SpotEditor).select(number)
 
     def update(self, pointer: Pointer) -> None:
         if self._pressed_at and math.dist(pointer.pixel, self._pressed_at) < _DRAG_LEAST_PX:

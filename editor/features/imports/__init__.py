@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Importing rasters, models and tables, and extracting layers and tables."""

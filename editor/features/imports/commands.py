@@ -6,18 +6,18 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
-from pyrelago.editor.app.session.selection import SelectedAsset
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, naming_fields, show_message
 from pyrelago.editor.features.imports.layer_dialog import LayerDialog, layer_chooser
 from pyrelago.editor.features.imports.model_dialog import ModelDialog
 from pyrelago.editor.features.imports.table_dialog import TableDialog, table_changes
+from pyrelago.editor.scene.selected import SelectedAsset
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.exchange.dispatch import TABLE_KINDS, extract
-from pyrelago.world.io.mesh.reader import MODEL_SUFFIXES
 from pyrelago.world.io.raster.formats.detection import READ_SUFFIXES
 from pyrelago.world.io.raster.formats.esri import is_esri
 from pyrelago.world.io.raster.tiles.file_names import list_raster_files, tile_set_name
@@ -26,46 +26,28 @@ from pyrelago.world.io.table.reader import TABLE_SUFFIXES
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.manifest import MANIFEST_NAME
 
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
-
 _DIRECTION = re.compile("from|dir|ang", re.IGNORECASE)
 _TILE_SUFFIXES = ".hgt", ".dem", ".dt0", ".dt1", ".dt2"
 """Several of these are always tiles of one terrain."""
 
 
 class ImportCommands:
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
-        self._session = window.session
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._session = editor.session
 
-    def take(self, paths: list[Path]) -> None:
-        """Files that were dropped. Each mesh or table gets its dialog in turn; what came with a mesh is its own."""
-        path = paths[0]
-        rasters = sorted(filter(_is_raster, paths))
-        tables = [one for one in paths if one.suffix.lower() in TABLE_SUFFIXES and one not in rasters]
-        if models := [one for one in paths if one.suffix.lower() in MODEL_SUFFIXES]:
-            self.model(*models)
-        elif rasters and tables:
+    def rasters(self, paths: list[Path]) -> None:
+        """Ask what some dropped rasters are for, and import them as that."""
+        if not all(map(_is_raster, paths)):
             raise InputError("Drop the pictures and the tables apart.")
-        elif rasters:
-            self._ask_use(_joined(rasters))
-        elif path.is_dir() or path.name == MANIFEST_NAME:
-            self._window.files.open(path)
-        elif tables:
-            self.table(*tables)
-        else:
-            known = ", ".join((*READ_SUFFIXES, *MODEL_SUFFIXES, *TABLE_SUFFIXES))
-            raise InputError(
-                f"{path.name} cannot be imported. Drop a world's folder, or a file that ends with {known}."
-            )
+        self._ask_use(_joined(sorted(paths)))
 
     def _ask_use(self, paths: list[Path]) -> None:
-        window = self._window
+        editor = self._editor
         path, *more = paths
         uses: dict[str, Callable[[], object]] = {
-            "New &world": partial(window.files.new_from_heightmap, path),
-            "New &island": partial(window.islands.add_from_heightmap, path),
+            "New &world": partial(editor.files.new_from_heightmap, path),
+            "New &island": partial(editor.files.add_island_from_heightmap, path),
             "&Heights": partial(self.layer, path, "height"),
             "&Materials": partial(self.layer, path, "material"),
             "&Flammability": partial(self.layer, path, "flammability"),
@@ -77,50 +59,56 @@ class ImportCommands:
             speed, direction = sorted(paths, key=lambda one: bool(_DIRECTION.search(one.stem)))
             uses["Win&d, as speed and direction"] = partial(self.layer, speed, "wind", [direction])
         question = f"What are these {len(paths)} files for?" if more else f"What is {path.name} for?"
-        show_message(window, "Import", question, uses)
+        show_message(editor.window, "Import", question, uses)
 
     def layer(self, file: Path | None = None, layer: str = "height", more: Sequence[Path] = ()) -> None:
-        dialog = LayerDialog(self._window, self._session, file, layer, more)
-        dialog.ask(lambda: self._window.maker.edit(f"Import {dialog.layer.currentText()}", dialog.recipe(), dialog))
+        dialog = LayerDialog(self._editor.window, self._session, file, layer, more)
+        dialog.ask(
+            lambda: self._editor.world_tasks.edit(f"Import {dialog.layer.currentText()}", dialog.recipe(), dialog)
+        )
 
     def model(self, file: Path | None = None, *rest: Path) -> None:
         def submit() -> None:
             name = dialog.asset_name
             plant = dialog.use.currentData() == "plant"
-            window.maker.edit(f"Import {name}", dialog.recipe(), dialog, lambda before: imported(name, plant))
+            editor.world_tasks.edit(f"Import {name}", dialog.recipe(), dialog, lambda before: imported(name, plant))
 
         def imported(name: str, plant: bool) -> None:
-            window.toolbox.choose_asset(SelectedAsset(self._session.edits.assets.imported_id(name, plant=plant), plant))
+            editor.toolbox.choose_asset(
+                SelectedAsset(self._session.extension(AssetChoice).imported_id(name, plant=plant), plant)
+            )
             if rest:
                 self.model(*rest)
 
-        window = self._window
+        editor = self._editor
         dialog = ModelDialog(
-            window, self._session.workers, file, "prop" if window.toolbox.current.assets == "props" else "plant"
+            editor.window, self._session.workers, file, "prop" if editor.toolbox.current.assets == "props" else "plant"
         )
         dialog.ask(submit)
 
     def table(self, file: Path | None = None, *rest: Path) -> None:
         def tell(before: World) -> None:
-            self._window.notices.post(table_changes(before, self._session.world, self._session.island.id))
+            self._editor.notices.post(table_changes(before, self._session.world, self._session.island.id))
             if rest:
                 self.table(*rest)
 
-        dialog = TableDialog(self._window, self._session, file)
+        dialog = TableDialog(self._editor.window, self._session, file)
         dialog.ask(
-            lambda: self._window.maker.edit(f"Import {dialog.file.path().name:.40}", dialog.recipe(), dialog, tell)
+            lambda: self._editor.world_tasks.edit(
+                f"Import {dialog.file.path().name:.40}", dialog.recipe(), dialog, tell
+            )
         )
 
     def extract(self) -> None:
         def submit() -> None:
             go = partial(self._extract, what.currentText(), file.path())
             if file.path().exists():
-                show_message(self._window, "Extract", f"{file.path()} exists.", {"&Replace it": go})
+                show_message(self._editor.window, "Extract", f"{file.path()} exists.", {"&Replace it": go})
             else:
                 go()
 
         about = f"The name's ending sets the format: {', '.join(WRITE_SUFFIXES)} for a layer, and .csv for a table."
-        dialog = FormDialog(self._window, "Extract", "Extract", about)
+        dialog = FormDialog(self._editor.window, "Extract", "Extract", about)
         file = PathField(QFileDialog.FileMode.AnyFile, suffixes=(*WRITE_SUFFIXES, ".csv"))
         what = layer_chooser()
         what.addItems(TABLE_KINDS)
@@ -132,13 +120,20 @@ class ImportCommands:
         def done(options: list[str]) -> None:
             if options:
                 needed = naming_fields(" ".join(["", *options])).replace("=", " ")
-                show_message(self._window, "Extracted", f"Wrote {path}.\nTo import it again, give{needed}")
+                show_message(self._editor.window, "Extracted", f"Wrote {path}.\nTo import it again, give{needed}")
             else:
-                self._window.notices.post(f"Wrote {path}.")
+                self._editor.notices.post(f"Wrote {path}.")
 
         world = self._session.world
         island = self._session.island.name
-        self._window.tasks.run("Extracting", lambda _: extract(world, what, path, island=island), done, exclusive=False)
+        self._editor.tasks.run("Extracting", lambda _: extract(world, what, path, island=island), done, exclusive=False)
+
+
+def rasters_and_tables(paths: list[Path]) -> list[Path]:
+    """Return the rasters among some dropped files, with any tables, so that a mixed drop can be refused whole."""
+    rasters = list(filter(_is_raster, paths))
+    tables = [path for path in paths if path.suffix.lower() in TABLE_SUFFIXES and path not in rasters]
+    return rasters + tables if rasters else []
 
 
 def _is_raster(path: Path) -> bool:

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Adding, moving and removing islands, and the map of the whole world."""

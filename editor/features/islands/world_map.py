@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QWidget
 
-from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.travel import island_at
 from pyrelago.editor.app.widgets.factories import STRETCH, button, column, row
 from pyrelago.editor.app.widgets.maps import bounds_of, fit_transform, island_image, paint_camera
@@ -49,8 +49,9 @@ class WorldMap(QWidget):
     edit_asked = Signal(object)
     removal_asked = Signal(object)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
+        session = editor.session
         self._session = session
         self._images: dict[Silhouette, QImage] = {}
         self._hovered: Island | None = None

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Measuring distances, slopes and the fire's time between two places."""

@@ -4,14 +4,36 @@ import math
 
 import numpy as np
 
-from pyrelago.editor.app.session.fire.playhead import clock_text
-from pyrelago.editor.app.session.view_options import ViewOptions
+from pyrelago.editor.app.session.extension import Extension
+from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools.tool import Pointer, Tool
+from pyrelago.editor.features.measure.overlays import Tape
+from pyrelago.editor.scene.formatting import clock_text
 from pyrelago.editor.scene.scene import Scene
-from pyrelago.world.core.record import Record
 from pyrelago.world.terrain.surface import heights_at
 
 _MOST_STEPS = 2000
+
+
+class Measurement(Extension):
+    """The measuring tape, if it is out. It is no part of the world."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.tape: Tape | None = None
+
+    def set_tape(self, tape: Tape | None) -> None:
+        """Stretch the tape between two positions, or with None put it away."""
+        self.tape = tape
+        self._session.view_changed.emit()
+
+    def on_travel(self) -> None:
+        """Put the tape away."""
+        self.tape = None
+
+    def amend_scene(self, scene: Scene) -> Scene:
+        """Add the tape to the scene."""
+        return scene.with_data(self.tape) if self.tape else scene
 
 
 class MeasureTool(Tool):
@@ -19,14 +41,13 @@ class MeasureTool(Tool):
     icon = "mdi6.ruler"
     key = "Shift+L"
     hint = "Drag from one place to another. Ctrl-click puts the tape away."
-    panel = ""
-    options = Record()
+    order = 32
 
     def press(self, pointer: Pointer) -> "TapeDrag | None":
         if pointer.ctrl or not (start := pointer.world_position):
-            self.session.view_options.set_tape(None)
+            self.session.extension(Measurement).set_tape(None)
             return None
-        return TapeDrag(self.session.view_options, start)
+        return TapeDrag(self.session.extension(Measurement), start)
 
     @property
     def result_text(self) -> str:
@@ -35,28 +56,29 @@ class MeasureTool(Tool):
 
 
 class TapeDrag:
-    def __init__(self, viewing: ViewOptions, start: tuple[float, float]) -> None:
-        self._viewing = viewing
+    def __init__(self, measurement: Measurement, start: tuple[float, float]) -> None:
+        self._measurement = measurement
         self._start = start
-        self._before = viewing.tape
-        viewing.set_tape((start, start))
+        self._before = measurement.tape
+        measurement.set_tape(Tape(start, start))
 
     def update(self, pointer: Pointer) -> None:
         if end := pointer.world_position:
-            self._viewing.set_tape((self._start, end))
+            self._measurement.set_tape(Tape(self._start, end))
 
     def end(self) -> None:
         """The tape stays out."""
 
     def cancel(self) -> None:
-        self._viewing.set_tape(self._before)
+        self._measurement.set_tape(self._before)
 
 
 def describe_tape(scene: Scene) -> str:
-    if not scene.tape or not (level_m := math.dist(*scene.tape)):
+    tape = scene.find(Tape)
+    if not tape or not (level_m := math.dist(*tape)):
         return ""
     grid = scene.island.grid
-    (start, end) = scene.tape
+    (start, end) = tape
     steps = min(math.ceil(level_m / grid.spacing_m), _MOST_STEPS)
     heights = heights_at(scene.ground, *(np.linspace(start, end, steps + 1) - grid.origin).T)
     over_m = float(np.hypot(level_m / steps, np.diff(heights)).sum())
@@ -68,7 +90,7 @@ def describe_tape(scene: Scene) -> str:
         f"{over_m:,.1f} m over the ground",
         f"{'Rises' if rise_m >= 0 else 'Falls'} {abs(rise_m):,.1f} m, a slope of {slope_deg:.1f}°",
     ]
-    cells = [cell for place in scene.tape if (cell := grid.cell_at(*place))]
+    cells = [cell for place in tape if (cell := grid.cell_at(*place))]
     times_s = [float(scene.fire.burn.layer.value(*cell)) for cell in cells] if scene.fire else []
     if len(times_s) == 2 and max(times_s) < math.inf:
         lines.append(f"Fire reaches its ends {clock_text(abs(times_s[1] - times_s[0]))} apart")

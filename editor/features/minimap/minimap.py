@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QSlider, QWidget
 from superqt import QElidingLabel
 from superqt.utils import signals_blocked
 
+from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.widgets.actions import Actions
-from pyrelago.editor.app.widgets.factories import button, column, label, mouse_only, row
+from pyrelago.editor.app.widgets.factories import column, label, mouse_only, row
 from pyrelago.editor.app.widgets.maps import bounds_of, fit_transform, island_image, paint_camera
 from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.editor.scene.scenery.daylight import hour_text
@@ -94,7 +94,10 @@ class Minimap(QWidget):
 class MinimapCard(QWidget):
     """It keeps to the top right of the widget that it floats over."""
 
-    def __init__(self, over: QWidget, session: Session, actions: Actions) -> None:
+    def __init__(self, editor: Editor) -> None:
+        over = editor.viewport.widget
+        session = editor.session
+        actions = editor.actions
         super().__init__(over)
         self.setObjectName("corner")
         self._session = session
@@ -106,7 +109,7 @@ class MinimapCard(QWidget):
         self.hour.setRange(0, 24 * _STEPS_AN_HOUR)
         self.hour.setPageStep(_STEPS_AN_HOUR)
         self.hour.valueChanged.connect(lambda steps: session.view_options.set_hour(steps / _STEPS_AN_HOUR))
-        title = row(self._name, button(actions["view.map"]))
+        title = row(self._name, *actions.buttons("view.map"))
         self.setLayout(layout := column(title, self.minimap, row(self._clock, self.hour), margin=5))
         layout.setSpacing(3)
         self.setFixedSize(_SIDE + 10, self.sizeHint().height())

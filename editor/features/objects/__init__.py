@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Placing, moving and editing props and buildings."""

@@ -1,12 +1,13 @@
 """Edits to the picked prop or building."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.app.session.selection import SelectedObject, Selection
+from pyrelago.editor.app.session.extension import SelectionEditor
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.assets import prefab_named
@@ -38,49 +39,49 @@ def _pitch_m(prefab: Prefab) -> float:
     return max(width_m + _ALLEY_M * (width_m > _BUILDING_LEAST_M), *(0.7 * part.blast_m for part in prefab.parts))
 
 
-class ObjectEditor:
-    def __init__(self, selection: Selection, island: Callable[[], Island]) -> None:
-        self._selection = selection
-        self._island = island
+class ObjectEditor(SelectionEditor):
+    """Edits the selected prop or building."""
+
+    panel = "inspect"
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._selection = session.selection
 
     @property
     def selected(self) -> Placement | None:
         picked = self._selection.selected
-        return self._island().objects.by_name.get(picked.name) if isinstance(picked, SelectedObject) else None
-
-    @property
-    def part(self) -> str | None:
-        picked = self._selection.selected
-        placement = self.selected
-        if isinstance(picked, SelectedObject) and placement and picked.part not in placement.missing:
-            return picked.part
-        return None
+        return self._session.island.objects.by_name.get(picked.name) if isinstance(picked, SelectedObject) else None
 
     @property
     def part_is_removable(self) -> bool:
         placement = self.selected
-        return bool(self.part and placement and len(self._prefab(placement).parts) - len(set(placement.missing)) > 1)
+        return bool(
+            self._session.selected_part
+            and placement
+            and len(self._prefab(placement).parts) - len(set(placement.missing)) > 1
+        )
 
     def select(self, name: str, part: str | None = None) -> None:
         self._selection.select(SelectedObject(name, part))
 
     def with_added(self, world: World, placement: Placement) -> World:
         """The plants under it are cleared."""
-        island = world.island_with_id(self._island().id)
+        island = world.island_with_id(self._session.island.id)
         placed = world.with_objects(
             island, island.objects.with_added([placement]), [prefab_named(world, placement.prefab)]
         )
         return settle_object(placed, placement.name, island=island.name, level=False)
 
     def with_replaced(self, world: World, name: str, *heirs: Placement) -> World:
-        island = world.island_with_id(self._island().id)
+        island = world.island_with_id(self._session.island.id)
         return world.with_objects(island, island.objects.with_replaced(name, *heirs))
 
     def edit(self, label: str, group: object = None, **changes: object) -> None:
-        if (old := self.selected) and (new := clamp_to_island(self._island(), old, **changes)) != old:
+        if (old := self.selected) and (new := clamp_to_island(self._session.island, old, **changes)) != old:
             world = self.with_replaced(self._selection.world, old.name, new)
-            world = with_place_renamed(world, self._island(), old.name, new.name)
-            self._selection.selected = SelectedObject(new.name, self.part)
+            world = with_place_renamed(world, self._session.island, old.name, new.name)
+            self._selection.selected = SelectedObject(new.name, self._session.selected_part)
             self._selection.document.edit(label, world, group and (old.name, group))
 
     def rename(self, name: str) -> None:
@@ -95,7 +96,7 @@ class ObjectEditor:
         """The copy takes the first free place to its right, or else its left, so that copies make a street."""
         if not (old := self.selected):
             return
-        island = self._island()
+        island = self._session.island
         turn = math.radians(old.turn_deg)
         step_m = _pitch_m(self._prefab(old))
         taken = np.array([(one.east_m, one.south_m) for one in island.objects.placements])
@@ -116,7 +117,7 @@ class ObjectEditor:
 
     def settle(self) -> None:
         if self.selected:
-            world = settle_object(self._selection.world, self.selected.name, island=self._island().name)
+            world = settle_object(self._selection.world, self.selected.name, island=self._session.island.name)
             self._selection.document.edit("Level under object", world)
 
     def remove(self) -> None:
@@ -127,7 +128,7 @@ class ObjectEditor:
 
     def remove_part(self) -> None:
         if self.selected and self.part_is_removable:
-            self.edit("Remove part", missing=(*self.selected.missing, self.part))
+            self.edit("Remove part", missing=(*self.selected.missing, self._session.selected_part))
 
     def restore_parts(self) -> None:
         self.edit("Restore parts", missing=())

@@ -1,31 +1,21 @@
-"""The picked object, path, zone or asset, and the answer to "why did this burn?"."""
+"""The selected object's form."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
-    QListWidgetItem,
     QSizePolicy,
     QWidget,
 )
 
-from pyrelago.editor.app.session.fire.playhead import clock_text
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, plain_button, row
 from pyrelago.editor.app.widgets.form_dialog import choose_colour
 from pyrelago.editor.app.widgets.forms import NameField, RecordForm
-from pyrelago.editor.app.widgets.theme import swatch
-from pyrelago.editor.app.widgets.wrapping_list import wrapping_list
-from pyrelago.editor.features.assets.form import AssetForm
-from pyrelago.editor.features.paths.form import PathForm
-from pyrelago.editor.features.why.cause_query import CauseReport
-from pyrelago.editor.features.zones.form import ZoneForm
-from pyrelago.editor.scene.colours import CAUSE_COLOURS
+from pyrelago.editor.features.objects.editor import ObjectEditor
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.core.record import Record, quantity
 from pyrelago.world.objects.placements import Placement
-
-_NOTHING = "Nothing is picked. Click an object with Select (V), or ask Why (Y) of anything that burns."
 
 
 class _Place(Record):
@@ -39,15 +29,15 @@ class ObjectForm(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
-        edits = session.edits.objects
+        self._editor = session.extension(ObjectEditor)
         self._shown: object = None
-        self.name = NameField("Its name, which its parts' ids begin with", edits.rename)
+        self.name = NameField("Its name, which its parts' ids begin with", self._editor.rename)
         self.place = RecordForm(_Place, across=2)
         self.part = label(style="muted", wrap=True)
         self.place.edited.connect(self._move)
         self.place.finished.connect(session.selection.finish_edit)
         self.form = RecordForm(Placement, across=2, only=("turn_deg", "lift_m", "flammability", "fuel"))
-        self.form.edited.connect(lambda field, value: edits.edit("Edit object", field, **{field: value}))
+        self.form.edited.connect(lambda field, value: self._editor.edit("Edit object", field, **{field: value}))
         self.form.finished.connect(session.selection.finish_edit)
         paint = plain_button("mdi6.format-paint", "Paint its siding", self._paint)
         parts = column(button(actions["object.part.remove"]), button(actions["object.part.restore"]), STRETCH)
@@ -56,15 +46,16 @@ class ObjectForm(QWidget):
         naming = row(
             self.name,
             paint,
-            *(button(actions[id]) for id in ("object.settle", "object.why", "rule.add", "object.copy", "remove")),
+            *actions.buttons("object.settle", "object.why", "rule.add", "object.copy", "remove"),
         )
         self.setLayout(column(naming, self.place, self.form, about := row(self.part, parts)))
         about.setStretchFactor(self.part, 1)
+        session.world_changed.connect(self._refresh)
+        self._refresh()
 
-    def refresh(self) -> None:
-        placement = self._session.edits.objects.selected
-        part = self._session.edits.objects.part
-        self.setVisible(placement is not None)
+    def _refresh(self) -> None:
+        placement = self._editor.selected
+        part = self._session.selected_part
         if placement and (placement, part) != self._shown:
             self._shown = placement, part
             self.name.show_name(placement.name)
@@ -76,12 +67,12 @@ class ObjectForm(QWidget):
     def _move(self, axis: str, at_m: float) -> None:
         origin = self._session.island.grid.origin
         field, origin_m = ("east_m", origin[0]) if axis == "x" else ("south_m", origin[1])
-        self._session.edits.objects.edit("Move object", field, **{field: at_m - origin_m})
+        self._editor.edit("Move object", field, **{field: at_m - origin_m})
 
     def _paint(self) -> None:
-        if placement := self._session.edits.objects.selected:
+        if placement := self._editor.selected:
             start = QColor(placement.paint or "#c9b48a")
-            choose_colour(self, start, lambda colour: self._session.edits.objects.edit("Paint object", paint=colour))
+            choose_colour(self, start, lambda colour: self._editor.edit("Paint object", paint=colour))
 
 
 def _about(prefab: Prefab, placement: Placement, part_id: str | None) -> str:
@@ -100,53 +91,3 @@ def _about(prefab: Prefab, placement: Placement, part_id: str | None) -> str:
     facts += [f"Stands on {support}." for support in part.held_by] * (len(part.held_by) == 1)
     facts += [f"Holds up {held} part{'s' * (held > 1)}."] * bool(held)
     return " ".join(facts)
-
-
-class Inspector(QWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
-        super().__init__()
-        self._session = session
-        self._answer: CauseReport | None = None
-        self.object = ObjectForm(session, actions)
-        self._nothing = label(_NOTHING, "muted", wrap=True)
-        self.path = PathForm(session, actions)
-        self.asset = AssetForm(session, actions)
-        self.zone = ZoneForm(session, actions)
-        self.verdict = label(style="heading", wrap=True)
-        self.lines = wrapping_list("Click a step to go to its time")
-        self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.lines.setIconSize(QSize(9, 9))
-        self.lines.itemClicked.connect(lambda item: session.playhead.scrub(item.data(Qt.ItemDataRole.UserRole)))
-        self._why = QWidget()
-        heading = row(self.verdict, plain_button("mdi6.close", "Clear the answer", lambda: session.inquiry.ask(None)))
-        heading.setStretchFactor(self.verdict, 1)
-        self._why.setLayout(why := column(heading, self.lines, STRETCH))
-        why.setStretchFactor(self.lines, 1000)
-        self.setLayout(
-            layout := column(
-                self._nothing, self.object, self.path, self.zone, self.asset, self._why, STRETCH, margin=10
-            )
-        )
-        layout.setStretchFactor(self._why, 1000)
-        session.world_changed.connect(self._refresh)
-        session.inquiry.changed.connect(self._refresh)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        answer = self._session.inquiry.report
-        forms = self.object, self.path, self.zone, self.asset
-        for form in forms:
-            form.refresh()
-        self._nothing.setVisible(not answer and all(form.isHidden() for form in forms))
-        self._why.setVisible(answer is not None)
-        if answer and not (
-            self._answer and (answer.verdict, answer.lines) == (self._answer.verdict, self._answer.lines)
-        ):
-            self.verdict.setText(answer.verdict)
-            self.lines.clear()
-            self.lines.setVisible(bool(answer.lines))
-            for way, time_s, words in answer.lines:
-                item = QListWidgetItem(swatch(CAUSE_COLOURS[way]), f"{clock_text(time_s)}  {words}", self.lines)
-                item.setData(Qt.ItemDataRole.UserRole, time_s)
-            QTimer.singleShot(0, self.lines, self.lines.scrollToBottom)  # once it is laid out
-        self._answer = answer

@@ -6,9 +6,10 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.tools.tool import Pointer, Tool
-from pyrelago.editor.features.objects.editor import clamp_to_island
-from pyrelago.editor.scene.scene import PlacementPreview
+from pyrelago.editor.features.objects.editor import ObjectEditor, clamp_to_island
+from pyrelago.editor.scene.drawables import PlacementPreview
 from pyrelago.world.core.record import Record, quantity
 from pyrelago.world.model.document import Draft
 from pyrelago.world.model.world import World
@@ -52,13 +53,14 @@ class BuildTool(Tool):
     label = "Build"
     icon = "mdi6.home-plus-outline"
     key = "B"
+    order = 40
     hint = "Click to place the prop chosen in Assets, and drag to turn its front to the mouse. Ctrl-click removes."
-    panel = "Inspect"
+    panel = "inspect"
     options: BuildOptions = BuildOptions()
     assets = "props"
 
     def press(self, pointer: Pointer) -> ObjectDrag | None:
-        objects = self.session.edits.objects
+        objects = self.session.extension(ObjectEditor)
         if pointer.ctrl:
             if self.select_object(pointer):
                 objects.remove()
@@ -80,7 +82,7 @@ class BuildTool(Tool):
 
     def placement_preview(self, pointer: Pointer) -> PlacementPreview | None:
         island = self.session.island
-        kit = self.session.edits.assets.prefabs
+        kit = self.session.extension(AssetChoice).prefabs
         if (
             pointer.ctrl
             or pointer.point is None
@@ -88,7 +90,7 @@ class BuildTool(Tool):
             or not island.grid.cell_at(*pointer.point[::2])
         ):
             return None
-        prefab = self.session.edits.assets.prefab.id
+        prefab = self.session.extension(AssetChoice).prefab.id
         new = Placement(name=island.objects.unused_name(prefab), prefab=prefab, turn_deg=self.options.turn_deg)
         return PlacementPreview(clamp_to_island(island, new, **self.options.snapped(*pointer.island_position)), kit)
 
@@ -97,12 +99,13 @@ class SelectTool(Tool):
     label = "Select"
     icon = "mdi6.cursor-default-outline"
     key = "V"
+    order = 41
     hint = "Drag an object to move it, or Shift-drag to turn it. R turns, Ctrl+D copies and Del removes."
-    panel = "Inspect"
+    panel = "inspect"
     options: Snapping = Snapping()
 
     def press(self, pointer: Pointer) -> ObjectDrag | None:
-        objects = self.session.edits.objects
+        objects = self.session.extension(ObjectEditor)
         island = self.session.island
         if not self.select_object(pointer):
             self.session.selection.select(None)

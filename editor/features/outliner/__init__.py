@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""A searchable list of everything in the world that has a name."""

@@ -1,16 +1,18 @@
 """A searchable list of all that has a name. A click picks, and a double click goes there."""
 
+from collections import defaultdict
 from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
-from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtGui import QColor, QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
+from pyrelago.editor.app.session.extension import OutlineEntry
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.factories import column, label, mouse_only
 from pyrelago.editor.app.widgets.theme import COLOURS, icon
-from pyrelago.editor.features.outliner.entries import OutlineEntry, outline
+from pyrelago.editor.features.outliner.entries import entry_matches, is_entry_selected, outline
 
 _ICONS = {
     "island": "mdi6.island",
@@ -34,7 +36,7 @@ class _Entries(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.entries: list[OutlineEntry] = []
-        self._icons = {kind: icon(name, "muted") for kind, name in _ICONS.items()}
+        self._icons = defaultdict(QIcon, {kind: icon(name, "muted") for kind, name in _ICONS.items()})
 
     def show(self, entries: list[OutlineEntry]) -> None:
         self.beginResetModel()
@@ -91,8 +93,8 @@ class Outliner(QWidget):
         self.search.returnPressed.connect(lambda: self._go(0))
         self.view.clicked.connect(lambda index: self._pick(index.row()))
         self.view.doubleClicked.connect(lambda index: self._go(index.row()))
-        for changed in (session.world_changed, session.bookmarks.changed):
-            changed.connect(self._ask)
+        self.setFocusProxy(self.search)
+        session.world_changed.connect(self._ask)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -113,13 +115,13 @@ class Outliner(QWidget):
 
     def _refresh(self) -> None:
         words = self.search.text().casefold().split()
-        found = list(islice((entry for entry in outline(self._session) if entry.matches(words)), _MOST_LISTED))
+        found = list(islice((entry for entry in outline(self._session) if entry_matches(entry, words)), _MOST_LISTED))
         if [entry[:3] for entry in found] != [entry[:3] for entry in self.model.entries]:
             self.model.show(found)
         self.model.entries = found
         picked = self._session.selection.selected
         self.view.clearSelection()
-        for line in (line for line, entry in enumerate(found) if entry.is_selected(picked)):
+        for line in (line for line, entry in enumerate(found) if is_entry_selected(entry, picked)):
             self.view.selectRow(line)
         more = "; search for the rest" * (len(found) == _MOST_LISTED)
         self.count.setText(f"{len(found):,} listed{more}. {self._session.island.plants.count:,} plants.")

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Painting materials, flammability and wind, and editing the palette of materials."""

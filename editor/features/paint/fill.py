@@ -15,8 +15,9 @@ class FillTool(Tool):
     label = "Fill"
     icon = "mdi6.format-color-fill"
     key = "Shift+M"
+    order = 30
     hint = "Click to fill a patch of one material, up to its edge, the shore or the limits."
-    panel = "Palette"
+    panel = "palette"
     mode = "material"
     uses_mask = True
     options: FillOptions = FillOptions()
@@ -44,4 +45,4 @@ class FillTool(Tool):
         layer = self.mode
         value = self.session.selection.material_index if layer == "material" else self.options.value
         if cell := pointer.cell:
-            self.session.edits.slow.run(f"Fill {layer}", recipe)
+            self.session.slow_edits.run(f"Fill {layer}", recipe)

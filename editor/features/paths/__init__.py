@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Drawing roads, firebreaks and powder trails."""

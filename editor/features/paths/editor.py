@@ -1,25 +1,40 @@
 """Edits to the picked path."""
 
-from collections.abc import Callable
 from functools import partial
 
-from pyrelago.editor.app.session.selection import SelectedPath, Selection
-from pyrelago.editor.app.session.slow_edits import SlowEditRunner
+from pyrelago.editor.app.session.extension import SelectionEditor
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.features.paths.overlays import PathSketch
+from pyrelago.editor.scene.scene import Scene
+from pyrelago.editor.scene.selected import SelectedPath
 from pyrelago.world.edits.paths import lay_path, remove_path
-from pyrelago.world.model.island import Island
 from pyrelago.world.objects.paths import Pathway
 
 
-class PathEditor:
-    def __init__(self, selection: Selection, slow: SlowEditRunner, island: Callable[[], Island]) -> None:
-        self._selection = selection
-        self._slow = slow
-        self._island = island
+class PathEditor(SelectionEditor):
+    """Edits the selected path."""
+
+    panel = "inspect"
+    ends_on_escape = True
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._selection = session.selection
+        self._sketch: Pathway | None = None
+
+    def show_sketch(self, path: Pathway | None) -> None:
+        """Draw a path that is being dragged and is not laid yet, or with None stop drawing it."""
+        self._sketch = path
+        self._session.view_changed.emit()
+
+    def amend_scene(self, scene: Scene) -> Scene:
+        """Add the sketched path to the scene."""
+        return scene.with_data(PathSketch(self._sketch)) if self._sketch else scene
 
     @property
     def selected(self) -> Pathway | None:
         picked = self._selection.selected
-        return self._island().paths.by_name.get(picked.name) if isinstance(picked, SelectedPath) else None
+        return self._session.island.paths.by_name.get(picked.name) if isinstance(picked, SelectedPath) else None
 
     def select(self, name: str, point: int | None = None) -> None:
         self._selection.select(SelectedPath(name, point))
@@ -27,8 +42,8 @@ class PathEditor:
     def edit(self, label: str, group: object = None, **changes: object) -> None:
         if old := self.selected:
             new = old.replace(**changes)
-            island = self._island().name
-            self._slow.run(
+            island = self._session.island.name
+            self._session.slow_edits.run(
                 label,
                 lambda world, progress: lay_path(world, new, island=island, replacing=old.name, progress=progress),
                 group and (old.name, group),
@@ -37,7 +52,7 @@ class PathEditor:
 
     def remove(self) -> None:
         if way := self.selected:
-            island = self._island().name
-            self._slow.run(
+            island = self._session.island.name
+            self._session.slow_edits.run(
                 "Remove path", lambda world, progress: remove_path(world, way.name, island=island, progress=progress)
             )

@@ -6,6 +6,7 @@ from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, list_materials, mouse_only, row
 from pyrelago.editor.app.widgets.forms import NameField, RecordForm
+from pyrelago.editor.features.paths.editor import PathEditor
 from pyrelago.world.objects.paths import Pathway
 
 
@@ -13,16 +14,16 @@ class PathForm(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
-        edits = session.edits.paths
+        self._editor = session.extension(PathEditor)
         self._palette: object = None
-        self.name = NameField("The path's name", lambda name: edits.edit("Rename path", name=name))
+        self.name = NameField("The path's name", lambda name: self._editor.edit("Rename path", name=name))
         self.material = mouse_only(QComboBox(), "What it paints")
         self.clears = mouse_only(QCheckBox("Clears plants"))
-        self.material.activated.connect(lambda _: edits.edit("Edit path", material=self.material.currentData()))
-        self.clears.clicked.connect(lambda on: edits.edit("Edit path", clears=on))
+        self.material.activated.connect(lambda _: self._editor.edit("Edit path", material=self.material.currentData()))
+        self.clears.clicked.connect(lambda on: self._editor.edit("Edit path", clears=on))
         self.form = RecordForm(Pathway)
         self.about = label(style="muted")
-        self.form.edited.connect(lambda field, value: edits.edit("Edit path", field, **{field: value}))
+        self.form.edited.connect(lambda field, value: self._editor.edit("Edit path", field, **{field: value}))
         self.form.finished.connect(session.selection.finish_edit)
         self.setLayout(
             column(
@@ -32,11 +33,12 @@ class PathForm(QWidget):
                 self.about,
             )
         )
+        session.world_changed.connect(self._refresh)
+        self._refresh()
 
-    def refresh(self) -> None:
-        way = self._session.edits.paths.selected
+    def _refresh(self) -> None:
+        way = self._editor.selected
         palette = self._session.world.palette
-        self.setVisible(way is not None)
         if way:
             if palette is not self._palette:
                 self._palette = palette

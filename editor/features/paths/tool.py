@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.app.session.selection import SelectedPath
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.session.slow_edits import try_within
 from pyrelago.editor.app.tools.tool import Pointer, Tool, ToolMode
+from pyrelago.editor.features.paths.editor import PathEditor
+from pyrelago.editor.scene.selected import SelectedPath
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_PATH_POINTS
 from pyrelago.world.core.progress import Progress
-from pyrelago.world.core.record import Record
 from pyrelago.world.edits.clearings import nearest_on_line
 from pyrelago.world.edits.paths import lay_path
 from pyrelago.world.model.world import World
@@ -45,11 +45,11 @@ class PathTool(Tool):
     label = "Path"
     icon = "mdi6.vector-curve"
     key = "J"
+    order = 25
     hint = "Click out its points; Esc ends it. Drag a point, or its line for a new one. Ctrl-click removes a point."
-    panel = "Inspect"
+    panel = "inspect"
     mode = "road"
-    paths = True
-    options = Record()
+    handles = "paths"
 
     @property
     def modes(self) -> tuple[ToolMode, ...]:
@@ -62,7 +62,7 @@ class PathTool(Tool):
             return self._on_point(*found, pointer)
         if place is None or pointer.ctrl:
             return None
-        picked = None if pointer.shift else session.edits.paths.selected
+        picked = None if pointer.shift else session.extension(PathEditor).selected
         if picked:
             at = _stretch_at(picked, place, pointer)
             from_start = session.selection.selected == SelectedPath(picked.name, 0) and len(picked.points) > 1
@@ -71,7 +71,7 @@ class PathTool(Tool):
             )
         under = (way for way in reversed(session.island.paths.pathways) if _stretch_at(way, place, pointer) is not None)
         if not pointer.shift and (way := next(under, None)):
-            session.edits.paths.select(way.name)
+            session.extension(PathEditor).select(way.name)
             return None
         fields = next(fields for choice, fields in _KINDS.items() if choice.id == self.mode)
         new = Pathway(name=session.island.paths.unused_name(self.mode), points=(place,), **fields)
@@ -85,7 +85,7 @@ class PathTool(Tool):
         )
 
     def _on_point(self, way: Pathway, at: int, pointer: Pointer) -> "PointDrag | None":
-        paths = self.session.edits.paths
+        paths = self.session.extension(PathEditor)
         paths.select(way.name, at)
         if not pointer.ctrl:
             return PointDrag(self.session, "Change path", way, at, pointer)
@@ -97,7 +97,7 @@ class PathTool(Tool):
 
     def _point_at(self, pointer: Pointer) -> tuple[Pathway, int] | None:
         """While one path is being drawn, another's points are places like any other, so that the two can join."""
-        picked = self.session.edits.paths.selected
+        picked = self.session.extension(PathEditor).selected
         (west, north) = pointer.ground.grid.origin
         near = [
             (math.dist(pixel, pointer.pixel), at, way)
@@ -124,7 +124,7 @@ class PointDrag:
         except InputError:
             self.cancel()
             raise
-        session.edits.paths.select(way.name, at)
+        session.extension(PathEditor).select(way.name, at)
 
     def update(self, pointer: Pointer) -> None:
         self._moved |= math.dist(pointer.pixel, self._pressed.pixel) >= _DRAG_LEAST_PX
@@ -138,13 +138,13 @@ class PointDrag:
             self._draft.commit()
         elif self._draft.is_open:
             self.cancel()
-            self._session.edits.slow.run(self._draft.label, self._laid)
+            self._session.slow_edits.run(self._draft.label, self._laid)
         else:
             self.cancel()
 
     def cancel(self) -> None:
         self._draft.cancel()
-        self._session.view_options.set_sketch(None)
+        self._session.extension(PathEditor).show_sketch(None)
 
     def _laid(self, world: World, progress: Progress) -> World:
         """A world that lacks the path's material gets it."""
@@ -163,7 +163,7 @@ class PointDrag:
         self._live = world is not None
         if world:
             self._draft.update(world)
-        self._session.view_options.set_sketch(None if self._live else self._way)
+        self._session.extension(PathEditor).show_sketch(None if self._live else self._way)
 
 
 def _place(pointer: Pointer) -> Point | None:

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Scattering and erasing plants with a brush, and filling an island with them by rules."""

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView, QTableWidget, QWidget
 
 from pyrelago.editor.app.dialogs.world_tasks import WorldBuilder
+from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.factories import STRETCH, label, material_chooser, plain_button, row
 from pyrelago.editor.app.widgets.form_dialog import FormDialog
@@ -61,7 +62,7 @@ class GrowthDialog(FormDialog):
         session = self._session
         self._add(
             Growth(
-                species=next(iter(session.edits.assets.mix)),
+                species=next(iter(session.extension(AssetChoice).mix)),
                 material=session.world.palette[session.selection.material_index].name,
             )
         )
@@ -70,7 +71,7 @@ class GrowthDialog(FormDialog):
     def _add(self, rule: Growth) -> None:
         species = QComboBox()
         material = material_chooser(self._session.world.palette, "any ground")
-        for one in self._session.edits.assets.species.values():
+        for one in self._session.extension(AssetChoice).species.values():
             species.addItem(one.name, one.id)
         species.setCurrentIndex(max(species.findData(rule.species), 0))
         material.setCurrentIndex(max(material.findData(rule.material), 0))

@@ -4,23 +4,32 @@ from __future__ import annotations
 
 from psygnal import Signal
 
+from pyrelago.editor.app.session.extension import Extension
+from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.checks.check import CheckCache
 from pyrelago.editor.checks.results import CheckKind, Result
 from pyrelago.editor.checks.runner import run_rules, run_validators
-from pyrelago.streaming.workers import Job, WorkerPool
+from pyrelago.editor.features.problems.overlays import ProblemMarker
+from pyrelago.editor.scene.drawables import RulePlaces
+from pyrelago.editor.scene.scene import Scene
+from pyrelago.streaming.workers import Job
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
 
 _PAUSE_S = 0.5
 
 
-class ProblemChecker:
-    changed = Signal()
-    verdicts_changed = Signal()
-    """Other rules fail than before."""
+class ProblemChecker(Extension):
+    """Runs the checks and the rules on a worker, and again after each edit while the Problems panel is open."""
 
-    def __init__(self, workers: WorkerPool) -> None:
-        self._workers = workers
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._document = session.document
+        self._workers = session.workers
+        self.marker: tuple[float, float] | None = None
+        """The x and z of the chosen problem."""
         self._job: Job[list[Result]] | None = None
         self.stage = ""
         self.share = 0.0
@@ -40,6 +49,27 @@ class ProblemChecker:
         self._validated: World | None = None
         self._memo: CheckCache = {}
         self._failed: set[tuple[str | None, str]] = set()
+
+    def set_marker(self, position: tuple[float, float] | None) -> None:
+        """Mark the position of the chosen problem in the viewport, or with None remove the mark."""
+        self.marker = position
+        self._session.view_changed.emit()
+
+    def on_world_changed(self) -> None:
+        """Forget all results when another world is opened."""
+        if self._session.document is not self._document:
+            self._document = self._session.document
+            self.clear()
+
+    def on_travel(self) -> None:
+        """Remove the mark."""
+        self.marker = None
+
+    def amend_scene(self, scene: Scene) -> Scene:
+        """Add the mark, and while the panel is open, the places that rules can name."""
+        if self.watched:
+            scene = scene.with_data(RulePlaces(self.failing_places(self._session.scenario)))
+        return scene.with_data(ProblemMarker(*self.marker)) if self.marker else scene
 
     def is_valid_for(self, world: World) -> bool:
         """Whether the validators' results, and so their fixes, are of this world."""
@@ -101,7 +131,7 @@ class ProblemChecker:
         failed = {(one.scenario, one.subject) for one in results if one.kind is CheckKind.RULE and not one.passed}
         if failed != self._failed:
             self._failed = failed
-            self.verdicts_changed.emit()
+            self._session.view_changed.emit()
         self.changed.emit()
 
     def _watch(self, stage: str, share: float) -> None:

@@ -14,8 +14,9 @@ from pyrelago.editor.app.widgets.wrapping_list import wrapping_list
 from pyrelago.editor.checks import reports
 from pyrelago.editor.checks.results import CheckKind, Result
 from pyrelago.editor.features.problems import navigation
+from pyrelago.editor.features.problems.checker import ProblemChecker
 from pyrelago.editor.features.problems.rule_dialog import RuleDialog
-from pyrelago.editor.features.zones.editor import put_rule
+from pyrelago.editor.features.problems.rule_edits import put_rule
 
 _MOST_LISTED = 500
 
@@ -24,6 +25,7 @@ class ProblemsPanel(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
+        self._checker = session.extension(ProblemChecker)
         self._results = list[Result]()
         self._icons = icon("mdi6.close-circle", "bad"), icon("mdi6.check-circle", "good")
         self._old_icons = icon("mdi6.close-circle", "faint"), icon("mdi6.check-circle", "faint")
@@ -33,7 +35,7 @@ class ProblemsPanel(QWidget):
         self._bar = QProgressBar(textVisible=False)
         for text in (self.status, self.detail):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.stop = plain_button("mdi6.stop", "Stop checking, until the next edit", session.problems.cancel)
+        self.stop = plain_button("mdi6.stop", "Stop checking, until the next edit", self._checker.cancel)
         self.list = wrapping_list("Click one to go there")
         self.list.setSpacing(4)
         self.list.itemClicked.connect(lambda item: navigation.show_result(session, self._results[self.list.row(item)]))
@@ -51,7 +53,7 @@ class ProblemsPanel(QWidget):
         self.setLayout(layout := column(top, self._bar, self.list, self.detail, below, margin=6))
         layout.setStretchFactor(self.list, 1)
         session.world_changed.connect(self._follow)
-        session.problems.changed.connect(self._refresh)
+        self._checker.changed.connect(self._refresh)
         self._show_chosen()
 
     @property
@@ -71,18 +73,18 @@ class ProblemsPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
         self._refresh()
-        self._session.view_options.set_target(None)
+        self._checker.set_marker(None)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._session.problems.update(self._session.world, watched=False)
-        self._session.view_options.set_target(None)
+        self._checker.update(self._session.world, watched=False)
+        self._checker.set_marker(None)
 
     def _follow(self) -> None:
-        self._session.problems.update(self._session.world, watched=self.isVisible())
+        self._checker.update(self._session.world, watched=self.isVisible())
         self._show_chosen()
 
     def _refresh(self) -> None:
-        problems = self._session.problems
+        problems = self._checker
         results = sorted(problems.results, key=lambda one: (one.passed, one.kind is not CheckKind.RULE))[:_MOST_LISTED]
         old = self.chosen
         line = self.list.currentRow()
@@ -96,7 +98,7 @@ class ProblemsPanel(QWidget):
                 QListWidgetItem((one.subject if plain else reports.heading(one)) + count, self.list)
             same = (at for at, one in enumerate(results) if old and _identity(one) == _identity(old))
             self.list.setCurrentRow(line := next(same, -1))
-            self._session.view_options.set_target(None if line < 0 or results[line].passed else results[line].place)
+            self._checker.set_marker(None if line < 0 or results[line].passed else results[line].place)
         for at, one in enumerate(results):
             self.list.item(at).setIcon((self._icons if problems.checked else self._old_icons)[one.passed])
         idle = reports.summary(problems.results) if problems.checked else "Stopped. These may be out of date."
@@ -109,15 +111,15 @@ class ProblemsPanel(QWidget):
         result = self.chosen
         hint = (
             ""
-            if self._results or self._session.problems.working
+            if self._results or self._checker.working
             else "Add a rule with +, such as “the barn survives in 95% of runs”."
         )
         self.detail.setText(result.message if result else hint)
         self.load.setVisible(bool(result and result.seed is not None))
-        self.load.setEnabled(not self._session.game.linked)
+        self.load.setEnabled(not self._session.fire_driver)
         self.fix.setVisible(bool(result and result.fix))
         self.fix.setText(result.fix.label if result and result.fix else "")
-        self.fix.setEnabled(self._session.problems.is_valid_for(self._session.world))
+        self.fix.setEnabled(self._checker.is_valid_for(self._session.world))
         for one in (self.edit, self.remove):
             one.setVisible(self._chosen_rule() is not None)
 
@@ -139,8 +141,8 @@ class ProblemsPanel(QWidget):
             navigation.load_worst_run(self._session, self.chosen)
 
     def _fix(self) -> None:
-        if (fix := self.chosen and self.chosen.fix) and self._session.problems.is_valid_for(self._session.world):
-            self._session.edits.slow.run(fix.label, lambda world, progress: fix.apply(world))
+        if (fix := self.chosen and self.chosen.fix) and self._checker.is_valid_for(self._session.world):
+            self._session.slow_edits.run(fix.label, lambda world, progress: fix.apply(world))
 
     def _edit(self) -> None:
         if found := self._chosen_rule():

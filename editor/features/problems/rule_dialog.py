@@ -8,7 +8,7 @@ from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.factories import STRETCH, column
 from pyrelago.editor.app.widgets.form_dialog import FormDialog
 from pyrelago.editor.app.widgets.forms import RecordForm
-from pyrelago.editor.features.zones.editor import put_rule
+from pyrelago.editor.features.problems.rule_edits import put_rule, selected_place_name
 from pyrelago.fire.risk.places import place_names
 from pyrelago.fire.risk.variants import islands_at_risk
 from pyrelago.world.core.errors import InputError
@@ -42,13 +42,13 @@ class RuleDialog(FormDialog):
         super().__init__(parent, f"A rule for the scenario “{scenario.name}”", "Change" if old else "Add")
         like = old or (scenario.rules[-1] if scenario.rules else None)
         following = (names.index(like.place) + 1) % len(names) if like and like.place in names else 0
-        place = old.place if old else session.edits.picked_place or names[following]
+        place = old.place if old else selected_place_name(session) or names[following]
         self._rules: list[Rule] = [like if isinstance(like, kind) else kind(place=place) for kind in _KINDS]
         self.place = QComboBox()
         self.kind = QComboBox()
         self.forms = [RecordForm(kind) for kind in _KINDS]
         stack = QStackedWidget()
-        part = session.edits.objects.part
+        part = session.selected_part
         self.place.addItems(list(dict.fromkeys([*names, place, *[f"{place}/{part}"] * bool(part and not old)])))
         self.place.setCurrentText(place)
         self.place.setStyleSheet("combobox-popup: 0")  # a short list that scrolls, and not one as high as the screen

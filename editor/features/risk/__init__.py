@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Mapping the chance of burning over many runs of a scenario."""

@@ -9,9 +9,9 @@ from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, mouse_only, named, row
 from pyrelago.editor.app.widgets.forms import RecordForm
-from pyrelago.editor.features.risk.risk_map import RiskMeasure
-from pyrelago.editor.features.timeline.area_plot import M2_PER_HECTARE
-from pyrelago.editor.scene.scene import ShaderOverlay
+from pyrelago.editor.features.risk.overlays import RISK_OVERLAY, RiskMeasure
+from pyrelago.editor.features.risk.risk_map import RiskMap
+from pyrelago.editor.scene.formatting import M2_PER_HECTARE
 from pyrelago.fire.risk.maps import Risk
 from pyrelago.world.scenario.rules import Variation
 
@@ -26,6 +26,7 @@ class RiskPanel(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
+        self._map = session.extension(RiskMap)
         self._zones = list[str | None]()
         self.form = RecordForm(Variation, across=2)
         self.form.boxes["until_s"].setSpecialValueText("it is out")
@@ -40,11 +41,11 @@ class RiskPanel(QWidget):
             one.setCheckable(True)
             one.clicked.connect(partial(self._show, reading))
         self.routes = mouse_only(QCheckBox("Routes"), "The ways that fire most often takes")
-        self.routes.clicked.connect(lambda: self._show(session.risk.measure))
+        self.routes.clicked.connect(lambda: self._show(self._map.measure))
         self.bar = QProgressBar(textVisible=False)
         self.status = label(style="muted", wrap=True)
         self.run_button = mouse_only(QPushButton())
-        self.run_button.clicked.connect(lambda: session.risk.cancel() if session.risk.working else self._run())
+        self.run_button.clicked.connect(lambda: self._map.cancel() if self._map.working else self._run())
         self.replayed = label(wrap=True)
         self._replay = QWidget()
         leaving = (named(button(actions[f"run.{verb}"]), "command") for verb in ("leave", "keep"))
@@ -62,7 +63,7 @@ class RiskPanel(QWidget):
                 margin=10,
             )
         )
-        for changed in (session.world_changed, session.risk.changed):
+        for changed in (session.world_changed, self._map.changed):
             changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -73,20 +74,20 @@ class RiskPanel(QWidget):
         self._session.selection.edit_scenario("Change the runs", field, variation=variation)
 
     def _show(self, reading: RiskMeasure) -> None:
-        self._session.risk.show(reading, routes=self.routes.isChecked())
-        self._session.view_options.show_overlay(ShaderOverlay.RISK, True)
+        self._map.show(reading, routes=self.routes.isChecked())
+        self._session.view_options.show_overlay(RISK_OVERLAY, True)
 
     def _run(self) -> None:
-        if self._session.view_options.shows(ShaderOverlay.RISK):
-            self._session.assess_risk(again=True)
+        if self._session.view_options.shows(RISK_OVERLAY):
+            self._map.assess(again=True)
         else:
-            self._session.view_options.show_overlay(ShaderOverlay.RISK, True)
+            self._session.view_options.show_overlay(RISK_OVERLAY, True)
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
         session = self._session
-        mapping = self._session.risk
+        mapping = self._map
         variation = self._session.scenario.variation
         self.form.show_record(variation)
         self.form.show_field("fires", variation.zone is not None)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import math
-from enum import StrEnum
-from typing import NamedTuple
+from dataclasses import replace
 
 from psygnal import Signal
 
+from pyrelago.editor.app.session.extension import Extension
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.features.risk.overlays import RISK_OVERLAY, RiskMeasure, RiskView
+from pyrelago.editor.scene.drawables import RulePlaces
+from pyrelago.editor.scene.scene import Scene
 from pyrelago.fire.risk.assessment import assess_island_risk
 from pyrelago.fire.risk.maps import Risk
 from pyrelago.fire.risk.variants import islands_at_risk, risk_inputs
-from pyrelago.streaming.workers import Job, WorkerPool
+from pyrelago.streaming.workers import Job
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
@@ -21,28 +24,15 @@ _PAUSE_S = 0.4
 """An edit that follows another within this starts no runs."""
 
 
-class RiskMeasure(StrEnum):
-    CHANCE = "chance"
-    SOONEST = "soonest"
-    TYPICAL = "typical"
+class RiskMap(Extension):
+    """The risk map of the current scenario. While its overlay is on, it is worked out again after each edit."""
 
-
-class RiskView(NamedTuple):
-    risk: Risk
-    measure: RiskMeasure = RiskMeasure.CHANCE
-    routes: bool = True
-
-    @property
-    def span_s(self) -> float:
-        """No time on the map is later."""
-        return self.risk.scenario.variation.until_s or math.inf
-
-
-class RiskMap:
     changed = Signal()
 
-    def __init__(self, workers: WorkerPool) -> None:
-        self._workers = workers
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._workers = session.workers
+        self._is_shown = False
         self._job: Job[Risk] | None = None
         self._inputs: object = None
         self._mapped: object = None
@@ -55,6 +45,8 @@ class RiskMap:
         self.measure = RiskMeasure.CHANCE
         self.routes = True
         self.error = ""
+        self.changed.connect(session.view_changed.emit)
+        session.view_options.changed.connect(self._on_view_options)
 
     @property
     def working(self) -> bool:
@@ -69,7 +61,33 @@ class RiskMap:
         self.routes = routes
         self.changed.emit()
 
-    def update(self, world: World, scenario: Scenario, island: Island, *, wanted: bool, again: bool = False) -> None:
+    def assess(self, *, again: bool = False) -> None:
+        """Start the runs if the overlay is on and the map is out of date, or with `again` even if it is not."""
+        session = self._session
+        self._is_shown = session.view_options.shows(RISK_OVERLAY)
+        self._update(session.world, session.scenario, session.island, wanted=self._is_shown, again=again)
+
+    def on_world_changed(self) -> None:
+        """Bring the map up to date."""
+        self.assess()
+
+    def amend_scene(self, scene: Scene) -> Scene:
+        """Add the map, and the places that rules can name, while the overlay is on."""
+        if RISK_OVERLAY not in scene.overlays:
+            return scene
+        if view := self.view:
+            scene = replace(scene.with_data(view), span_s=min(scene.span_s, view.span_s))
+        return scene.with_data(RulePlaces())
+
+    def memory_bytes(self) -> int:
+        """Return the size of the map."""
+        return self.risk.nbytes if self.risk else 0
+
+    def _on_view_options(self) -> None:
+        if self._session.view_options.shows(RISK_OVERLAY) != self._is_shown:
+            self.assess()
+
+    def _update(self, world: World, scenario: Scenario, island: Island, *, wanted: bool, again: bool) -> None:
         """Work that is no longer wanted stops. Its map stays, until the island or the scenario is another."""
         if self.risk and (self.risk.island.id, self.risk.island.grid, self.risk.scenario.name) != (
             island.id,

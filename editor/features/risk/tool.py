@@ -1,10 +1,9 @@
 """The tool that shows the risk map, and loads the run that burns a place soonest."""
 
 from pyrelago.editor.app.tools.tool import Pointer, Tool
-from pyrelago.editor.features.problems.navigation import load_soonest_run
-from pyrelago.editor.scene.scene import ShaderOverlay
+from pyrelago.editor.features.risk.overlays import RISK_OVERLAY
+from pyrelago.editor.features.risk.risk_map import RiskMap
 from pyrelago.world.core.errors import InputError
-from pyrelago.world.core.record import Record
 
 
 class RiskTool(Tool):
@@ -12,20 +11,20 @@ class RiskTool(Tool):
     icon = "mdi6.dice-multiple-outline"
     key = "Shift+Y"
     hint = "Click the ground or an object to load the run that burns it soonest. Esc comes back to the map."
-    overlay = ShaderOverlay.RISK
-    panel = "Risk"
-    options = Record()
+    overlay = RISK_OVERLAY
+    panel = "risk"
+    order = 51
 
     def press(self, pointer: Pointer) -> None:
         session = self.session
-        risk = self.session.risk.risk
+        risk = session.extension(RiskMap).risk
         scene = self.session.scene()
         hit = self.object_under(pointer)
         subject = risk.parts.index_of(scene.parts.id(hit.object)) if risk and scene and hit else pointer.cell
         if risk is None or subject is None:
             return
-        if session.game.linked:
+        if session.fire_driver:
             raise InputError("The linked game's fire is on show. Switch the live link off to load a run.")
         if (odds := risk.odds_for(subject)).seed is None:
             raise InputError(f"None of the {risk.runs:,} runs burns that.")
-        load_soonest_run(session, odds)
+        session.show_run(odds.seed, odds.soonest_s)

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Choosing, adding and editing scenarios, and the world's fire settings."""

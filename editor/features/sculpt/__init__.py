@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Shaping the ground with a brush."""

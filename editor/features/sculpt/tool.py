@@ -27,9 +27,10 @@ class SculptBrush(LayerBrush):
     label = "Sculpt"
     icon = "mdi6.terrain"
     key = "Z"
+    order = 20
     layer = "height"
     hint = "Drag to shape the ground. Ctrl swaps raise and lower. Shift smooths."
-    panel = "Inspect"
+    panel = "inspect"
     mode = "raise"
     options: SculptOptions = SculptOptions(size_m=120, falloff=100)
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.session.statistics import ResourceStatistics
-from pyrelago.editor.app.viewport.viewport import Viewport
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.statistics import ResourceStatistics
 from pyrelago.streaming.budget import GB, BudgetStatus, MemoryType, budget_status, total_bytes
 
 KEPT = 120
@@ -24,7 +23,9 @@ class MonitorReading(NamedTuple):
 class StreamingMonitor(QObject):
     updated = Signal()
 
-    def __init__(self, session: Session, viewport: Viewport) -> None:
+    def __init__(self, editor: Editor) -> None:
+        session = editor.session
+        viewport = editor.viewport
         super().__init__(viewport.widget)
         self._session = session
         self._viewport = viewport

@@ -83,7 +83,12 @@ class StreamingPlots(QWidget):
     def __init__(self, monitor: StreamingMonitor) -> None:
         super().__init__()
         self._monitor = monitor
-        self.plots: dict[str, _StreamingPlot] = {}
+        self.plots = {title: _StreamingPlot(title, series) for title, series in _PLOTS.items()}
+        layout = row(*self.plots.values(), margin=8)
+        layout.setSpacing(10)
+        for title, plot in self.plots.items():
+            layout.setStretchFactor(plot, 2 + len(_PLOTS[title]))
+        self.setLayout(layout)
         self.setToolTip(
             "Three readings a second, while frames are being drawn. Frame time and queue are the most since the last."
         )
@@ -93,13 +98,6 @@ class StreamingPlots(QWidget):
         return QSize(600, 146)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """The plots are made only now, so that starting the editor does not wait for them."""
-        if not self.plots:
-            self.plots = {title: _StreamingPlot(title, series) for title, series in _PLOTS.items()}
-            self.setLayout(layout := row(*self.plots.values(), margin=8))
-            layout.setSpacing(10)
-            for title, plot in self.plots.items():
-                layout.setStretchFactor(plot, 2 + len(_PLOTS[title]))
         self._refresh()
 
     def _refresh(self) -> None:

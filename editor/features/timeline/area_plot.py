@@ -1,34 +1,22 @@
 """The plot of what is burning and what is burnt, which is dragged to scrub."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from pyrelago.editor.app.session.fire.playhead import clock_text
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.theme import COLOURS
-from pyrelago.editor.app.widgets.time_plot import TimePlot
+from pyrelago.editor.app.widgets.time_plot import AXIS_WIDTH, ClockAxis, TimePlot
+from pyrelago.editor.features.timeline.comparison import FireComparison
+from pyrelago.editor.scene.formatting import M2_PER_HECTARE
 from pyrelago.editor.scene.scene import SolvedFire
 from pyrelago.world.core.arrays import Array
 
-M2_PER_HECTARE = 10_000
-AXIS_WIDTH = 68
 OBJECTS_COLOUR = "#ffd75e"
 _POINTS = 400
-_TICK_STEPS_S = (1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600)
-
-
-class ClockAxis(pg.AxisItem):  # type: ignore[misc]
-    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        least_s = (high - low) / max(size / 70, 1)
-        return [(next((step for step in _TICK_STEPS_S if step >= least_s), math.ceil(least_s / 3600) * 3600), 0)]
-
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        return [clock_text(value) for value in values]
 
 
 class AreaPlot(TimePlot):
@@ -54,8 +42,13 @@ class AreaPlot(TimePlot):
         self._peak = pg.TextItem(color=OBJECTS_COLOUR, anchor=(0.5, 0.95), fill=COLOURS["well"])
         self._peak.textItem.document().setDocumentMargin(0)
         self.addItem(self._peak)
+        self._session = session
+        session.view_changed.connect(self._refresh)
+        self._refresh()
 
-    def show_fires(self, fire: SolvedFire | None, pinned: SolvedFire | None) -> None:
+    def _refresh(self) -> None:
+        fire = self._session.preview.fire
+        pinned = self._session.extension(FireComparison).pinned
         self.show_time()
         span_s = self._playhead.span_s
         if (drawn := (fire and fire.area, pinned and pinned.area, span_s)) == self._drawn:

@@ -1,118 +1,86 @@
-"""The Fire menu."""
+"""Registers the timeline, and the commands that play, step and pin the fire."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from pyrelago.editor.app.dialogs.world_settings import FIRE_SETTINGS, PRESENTATION, SettingsGroup, WorldSettingsDialog
-from pyrelago.editor.app.widgets.actions import Command, Entries
-from pyrelago.editor.app.window import controls_dialog
-from pyrelago.editor.features.problems.rule_dialog import RuleDialog
+from pyrelago.editor.app.contributions import Area, Command, MenuSection, Panel
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.standard_commands import overlay_section
+from pyrelago.editor.features.timeline.area_plot import AreaPlot
+from pyrelago.editor.features.timeline.comparison import FireComparison
+from pyrelago.editor.features.timeline.event_lane import EventLane
+from pyrelago.editor.features.timeline.other_islands import OtherIslandFires
+from pyrelago.editor.features.timeline.overlays import DIFFERENCE
+from pyrelago.editor.features.timeline.timeline import Timeline
+from pyrelago.editor.registry.hooks import hookimpl
+from pyrelago.fire.solver.events import FireEventKind
 
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
 
-
-def entries(window: MainWindow) -> Entries:
-    session = window.session
-    playhead = window.session.playhead
-    timed = partial(Command, enabled=lambda: not session.game.linked)
-    replaying = partial(Command, enabled=lambda: session.replay.run)
-    return [
-        timed("fire.play", "Play or pause", playhead.toggle, ("Space",), "mdi6.play"),
-        timed("fire.rewind", "Back to the start", playhead.rewind, ("Home",), "mdi6.skip-previous"),
-        timed("fire.end", "On to the end", playhead.to_end, ("End",), "mdi6.skip-next"),
-        timed("fire.back", "Step back", partial(playhead.step, -1), ("Left",)),
-        timed("fire.on", "Step on", partial(playhead.step, 1), ("Right",)),
-        timed("fire.slower", "Play slower", partial(playhead.shift_speed, -1), (",",)),
-        timed("fire.faster", "Play faster", partial(playhead.shift_speed, 1), (".",)),
+@hookimpl
+def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
+    """Register the Fire menu's commands for the playhead and the pinned fire, and the Difference overlay's switch."""
+    session = editor.session
+    playhead = session.playhead
+    comparison = session.extension(FireComparison)
+    transport = partial(Command, enabled=lambda: session.fire_driver is None)
+    playback = [
+        transport("fire.play", "Play or pause", playhead.toggle, ("Space",), "mdi6.play"),
+        transport("fire.rewind", "Back to the start", playhead.rewind, ("Home",), "mdi6.skip-previous"),
+        transport("fire.end", "On to the end", playhead.to_end, ("End",), "mdi6.skip-next"),
+        transport("fire.back", "Step back", partial(playhead.step, -1), ("Left",)),
+        transport("fire.on", "Step on", partial(playhead.step, 1), ("Right",)),
+        transport("fire.slower", "Play slower", partial(playhead.shift_speed, -1), (",",)),
+        transport("fire.faster", "Play faster", partial(playhead.shift_speed, 1), (".",)),
         Command("time.more", "Show more time", partial(playhead.zoom, 2), ("PgDown",), "mdi6.magnify-minus-outline"),
         Command("time.less", "Show less time", partial(playhead.zoom, 0.5), ("PgUp",), "mdi6.magnify-plus-outline"),
-        None,
-        timed("fire.next", "Next collapse or explosion", lambda: window.timeline.marks.step(1), ("N",)),
-        timed("fire.last", "Previous collapse or explosion", lambda: window.timeline.marks.step(-1), ("Shift+N",)),
-        None,
-        Command(
-            "wind.key", "Add a wind key at the playhead", partial(_add_wind_key, window), ("K",), "mdi6.rhombus-outline"
-        ),
-        Command(
-            "fire.pin",
-            "Pin this fire, to compare the next with",
-            partial(_toggle_pin, window),
-            ("Ctrl+P",),
-            "mdi6.pin-outline",
-            enabled=lambda: session.comparison.pinned or (session.preview.fire and not session.preview.solving),
-            checked=lambda: session.comparison.pinned is not None,
-        ),
-        None,
-        Command("rule.add", "Add a rule…", partial(_add_rule, window), ("Ctrl+Shift+R",), "mdi6.playlist-plus"),
-        replaying("run.leave", "Back to the scenario", window.toolbox.leave_run),
-        replaying("run.keep", "Keep this run", session.replay.keep),
-        None,
-        Command("fire.rules", "Fire settings…", partial(_show_settings, window, FIRE_SETTINGS)),
-        Command(
-            "fire.presentation",
-            "Presentation and budget…",
-            partial(_show_settings, window, PRESENTATION),
-            icon="mdi6.tune",
-        ),
-        Command(
-            "fire.spread",
-            "Spread the ground's fire on the GPU",
-            session.gpu_spread.toggle,
-            checked=lambda: session.gpu_spread.on,
-        ),
-        None,
-        Command("scenario.seed", "Try the next seed", session.selection.next_seed, ("Ctrl+R",), "mdi6.dice-5-outline"),
-        Command("scenario.add", "Add a copy of the scenario", session.selection.add_scenario, icon="mdi6.plus"),
-        Command(
-            "scenario.rename",
-            "Rename the scenario…",
-            partial(controls_dialog.rename_scenario, window),
-            icon="mdi6.pencil",
-        ),
-        Command(
-            "scenario.view", "Keep this view with the scenario", partial(_keep_view, window), icon="mdi6.camera-outline"
-        ),
-        Command(
-            "scenario.remove",
-            "Remove the scenario",
-            session.selection.remove_scenario,
-            icon="mdi6.delete-outline",
-            enabled=lambda: session.world.scenarios,
-        ),
     ]
-
-
-def _add_rule(window: MainWindow) -> None:
-    RuleDialog(window, window.session).accepted.connect(partial(window.library.show_panel, window.library.problems))
-
-
-def _add_wind_key(window: MainWindow) -> None:
-    if time_s := window.session.playhead.time_s:
-        window.session.edits.wind.add(time_s)
-    else:
-        window.notices.post("The wind at the start is on the dial. Move the playhead to where it should have changed.")
-
-
-def _toggle_pin(window: MainWindow) -> None:
-    if window.session.comparison.pinned:
-        window.session.unpin()
-    else:
-        window.session.pin()
-        window.notices.post("Pinned. Its curves stay on the plot, dashed, and 9 shows what an edit changes.")
-
-
-def _keep_view(window: MainWindow) -> None:
-    window.session.save_view()
-    window.notices.post("The scenario will open on this view.")
-
-
-def _show_settings(window: MainWindow, sheet: SettingsGroup) -> None:
-    history = window.actions_["undo"], window.actions_["redo"]
-    dialog = window.findChild(WorldSettingsDialog, sheet.field) or WorldSettingsDialog(
-        window, window.session, history, sheet
+    yield MenuSection("Fire", playback, 10)
+    events = [
+        transport("fire.next", "Next collapse or explosion", partial(_step_to_event, session, 1), ("N",)),
+        transport("fire.last", "Previous collapse or explosion", partial(_step_to_event, session, -1), ("Shift+N",)),
+    ]
+    yield MenuSection("Fire", events, 20)
+    pin = Command(
+        "fire.pin",
+        "Pin this fire, to compare the next with",
+        partial(_toggle_pin, editor),
+        ("Ctrl+P",),
+        "mdi6.pin-outline",
+        enabled=lambda: comparison.pinned or (session.preview.fire and not session.preview.solving),
+        checked=lambda: comparison.pinned is not None,
     )
-    dialog.show()
-    dialog.raise_()
+    yield MenuSection("Fire", [pin], 31)
+    yield overlay_section(session.view_options, DIFFERENCE, enabled=lambda: comparison.pinned)
+
+
+@hookimpl
+def pyrelago_panels(editor: Editor) -> Iterator[Panel]:
+    """Register the timeline, with its plot of areas and its lane of events."""
+    yield Panel("timeline", "Timeline", partial(Timeline, editor), Area.BOTTOM, 0)
+    yield Panel("area_plot", "Area", partial(AreaPlot, editor.session), "timeline.plot", 0)
+    yield Panel("event_lane", "Events", partial(EventLane, editor.session), "timeline.lanes", 10)
+
+
+@hookimpl
+def pyrelago_setup(editor: Editor) -> None:
+    """Start following the other islands' fires, and add scrubbing to the list of controls."""
+    editor.session.extension(OtherIslandFires)
+    editor.mouse_help["Scrub"] = "Drag the plot; its wheel shows more or less time"
+
+
+def _step_to_event(session: Session, direction: int) -> None:
+    """Go to the next collapse or explosion, or with −1 the last. Ember jumps are too many to step through."""
+    if fire := session.preview.fire:
+        events = fire.burn.events.by_kind
+        times_s = (time_s for kind in events.keys() - {FireEventKind.EMBER} for time_s in events[kind].times_s.tolist())
+        session.playhead.step_among(times_s, direction)
+
+
+def _toggle_pin(editor: Editor) -> None:
+    comparison = editor.session.extension(FireComparison)
+    if comparison.pinned:
+        comparison.unpin()
+    else:
+        comparison.pin()
+        editor.notify("Pinned. Its curves stay on the plot, dashed, and 9 shows what an edit changes.")

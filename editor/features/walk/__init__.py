@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Walking through the level as the player."""

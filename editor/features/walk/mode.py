@@ -1,30 +1,67 @@
 """Walk mode: starting it, ending it, and looking around."""
 
-from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.tools.tool import Pointer
-from pyrelago.editor.features.walk.simulation import WalkSimulation, clearance
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.tools.tool import Drag, Pointer
+from pyrelago.editor.features.walk.simulation import WALK_KEYS, WalkSimulation, clearance
+from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.errors import InputError
 
 _DEGREES_A_PIXEL = 0.25
 
 
-def toggle_walk(session: Session, pointer: Pointer | None) -> None:
-    """It starts at the marker, or under the mouse, or else in the middle of the picture; and plays at life's speed."""
-    walk = session.walk
-    playhead = session.playhead
-    scene = session.scene()
-    if walk.walker:
-        walk.stop()
-    elif scene:
-        middle = Pointer((0.5, 0.5), (1, 1), scene.camera, scene.ground)
-        places = scene.marker, pointer.world_position if pointer else None, middle.world_position
-        place = next((place for place in places if place and clearance(scene, *place)(*place)), None)
-        if place is None:
-            raise InputError("There is nowhere to stand. Point at open ground, and press X.")
-        walk.start(place, scene.camera, playhead.speed, playhead.playing)
-        playhead.set_speed(1)
-        if not playhead.playing and playhead.time_s < playhead.end_s:
-            playhead.toggle()
+class WalkMode:
+    """The viewport's `InputMode` during a walk: the keys move the walker, and a drag looks around."""
+
+    hint = "Walking: W A S D, and Shift to run. Drag to look around. Esc stops."
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._walk = editor.session.extension(WalkSimulation)
+        self._walk.toggled.connect(self._on_toggled)
+
+    def toggle(self) -> None:
+        """End the walk, or start one at the marker, or under the mouse, or else in the middle of the picture."""
+        editor = self._editor
+        editor.input.end()
+        if self._walk.walker:
+            self._walk.stop()
+        elif scene := editor.session.scene():
+            self._walk.start(_starting_position(scene, editor.input.pointer()), scene.camera)
+        editor.viewport.widget.setFocus()
+
+    def press(self, pointer: Pointer) -> Drag:
+        """Begin looking around."""
+        return LookDrag(self._walk, pointer)
+
+    def set_key(self, letter: str, pressed: bool) -> None:
+        """Start or stop walking in a key's direction."""
+        if not pressed:
+            self._walk.keys.discard(letter)
+        elif letter in WALK_KEYS:
+            self._walk.keys.add(letter)
+
+    def set_shift(self, held: bool) -> None:
+        """Run while Shift is held."""
+        self._walk.running = held
+
+    def release_keys(self) -> None:
+        """Stand still."""
+        self._walk.keys.clear()
+
+    def leave(self) -> None:
+        """End the walk."""
+        self.toggle()
+
+    def _on_toggled(self) -> None:
+        self._editor.input.set_mode(self if self._walk.walker else None)
+
+
+def _starting_position(scene: Scene, pointer: Pointer | None) -> tuple[float, float]:
+    middle = Pointer((0.5, 0.5), (1, 1), scene.camera, scene.ground)
+    for position in (scene.marker, pointer.world_position if pointer else None, middle.world_position):
+        if position and clearance(scene, *position)(*position):
+            return position
+    raise InputError("There is nowhere to stand. Point at open ground, and press X.")
 
 
 class LookDrag:

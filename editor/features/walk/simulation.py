@@ -9,13 +9,14 @@ from dataclasses import replace
 import numpy as np
 from psygnal import Signal
 
+from pyrelago.editor.app.session.extension import Extension
+from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.scene.camera import Camera
-from pyrelago.editor.scene.fire_frame import GroundPatch, HazardReadings
+from pyrelago.editor.scene.fire_frame import GroundPatch
 from pyrelago.editor.scene.picking import pick_object
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.editor.scene.walker import Walker
 from pyrelago.fire.presentation.gameplay.heat import blast_damage
-from pyrelago.fire.presentation.sources.fire_sources import FireSources
 from pyrelago.fire.presentation.sources.records import EYE_HEIGHT_M, WAIST_HEIGHT_M
 from pyrelago.world.core.limits import MAX_PART_M
 from pyrelago.world.terrain.surface import SEA_LEVEL_M, height_at, heights_at
@@ -32,58 +33,112 @@ _IN_FLAMES = 0.45
 """The reaction above which the fluid counts as flame. A fire high overhead stays under it."""
 
 
-class WalkSimulation:
-    changed = Signal()
+class WalkSimulation(Extension):
+    """The walker: keys move it, the camera follows it, and heat, flames and blasts hurt it."""
+
+    toggled = Signal()
+    """A walk has started or ended."""
     burned = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self.walker: Walker | None = None
         self.keys: set[str] = set()
         self.running = False
         self.collider: GroundPatch | None = None
         """The fluid's reaction, as it was last read back."""
-        self.saved_view: tuple[Camera, int, bool] | None = None
+        self._saved_view: tuple[Camera, int, bool] | None = None
         """The camera to go back to, the playing speed, and whether the fire was playing."""
         self._start: Walker | None = None
 
-    def start(self, place: tuple[float, float], camera: Camera, speed: int, playing: bool) -> None:
-        self.saved_view = (camera, speed, playing)
+    def start(self, position: tuple[float, float], camera: Camera) -> None:
+        """Stand the walker at a position, facing the camera's way, and play the fire at real speed."""
+        playhead = self._session.playhead
+        self._saved_view = (camera, playhead.speed, playhead.playing)
         self.collider = None
-        self._put(Walker(place, camera.bearing_deg, facing_deg=camera.bearing_deg))
-        self._start = self.walker
+        self._start = Walker(position, camera.bearing_deg, facing_deg=camera.bearing_deg)
+        self._session.camera_locked = True
+        self._put(self._start)
+        playhead.set_speed(1)
+        if not playhead.playing and playhead.time_s < playhead.end_s:
+            playhead.toggle()
+        self.toggled.emit()
 
     def stop(self) -> None:
+        """End any walk, and go back to the camera and the playing speed from before it."""
         self.keys.clear()
-        self._put(None)
+        if self._saved_view is None:
+            return
+        session = self._session
+        session.camera, speed, was_playing = self._saved_view
+        self._saved_view = None
+        self.walker = None
+        session.camera_locked = False
+        session.playhead.playing &= was_playing
+        session.playhead.set_speed(speed)
+        self.toggled.emit()
+
+    def set_collider(self, collider: GroundPatch | None) -> None:
+        """Take the fluid's reaction round the walker, as it was read back from the GPU."""
+        self.collider = collider
+
+    def on_travel(self) -> None:
+        """End the walk."""
+        self.stop()
+
+    def on_driver_change(self) -> None:
+        """End the walk."""
+        self.stop()
+
+    @property
+    def is_animating(self) -> bool:
+        """Whether a walk is on."""
+        return self.walker is not None
+
+    def amend_scene(self, scene: Scene) -> Scene:
+        """Add the walker, who sees only what the game would draw."""
+        return replace(scene, walker=self.walker, game_view=True) if self.walker else scene
 
     def turn(self, bearing_deg: float, pitch_deg: float) -> None:
         if self.walker:
             self._put(self.walker.turned(bearing_deg, pitch_deg))
 
-    def tick(
-        self, scene: Scene, sensed: HazardReadings | None, blaze: FireSources | None, from_s: float, elapsed_s: float
-    ) -> None:
-        """Move and hurt the walker for one frame, in which the fire has played on from `from_s`."""
-        if not self.walker:
+    def tick(self, elapsed_s: float, from_s: float) -> None:
+        """Move and hurt the walker for one frame. One who has no health left is back at the start."""
+        session = self._session
+        if not (self.walker and (scene := session.scene())):
             return
-        rules = scene.presentation
-        (x, _, z) = scene.viewpoint
-        in_flames = self.collider is not None and self.collider.at(x, z) > _IN_FLAMES
-        harm = (rules.heat_damage * (sensed.heat if sensed else 0) + rules.flame_damage * in_flames) / 100
-        health = min(self.walker.health + elapsed_s * (-harm or 1 / _HEALING_S), 1.0)
-        if blaze:
-            waist = np.subtract(scene.viewpoint, (0, EYE_HEIGHT_M - WAIST_HEIGHT_M, 0))
-            health -= blast_damage(blaze.effects, rules, from_s, scene.time_s, waist)
+        if not (session.playhead.playing or session.view_options.always_animate):
+            session.view_options.tick(elapsed_s)
+        health = self._health_after(self.walker.health, scene, elapsed_s, from_s)
         if health > 0:
             self._put(replace(self._moved(self.walker, scene, elapsed_s), health=health))
         else:
             self._put(self._start)
             self.burned.emit()
 
+    def _health_after(self, health: float, scene: Scene, elapsed_s: float, from_s: float) -> float:
+        presenter = self._session.presenter
+        settings = scene.presentation
+        hazards = presenter.last_frame.hazards if presenter.last_frame else None
+        x, _, z = scene.viewpoint
+        damage_percent = settings.heat_damage * hazards.heat if hazards else 0.0
+        if self.collider is not None and self.collider.at(x, z) > _IN_FLAMES:
+            damage_percent += settings.flame_damage
+        change_per_s = -damage_percent / 100 if damage_percent else 1 / _HEALING_S
+        health = min(health + elapsed_s * change_per_s, 1.0)
+        if presenter.sources:
+            waist = np.subtract(scene.viewpoint, (0, EYE_HEIGHT_M - WAIST_HEIGHT_M, 0))
+            health -= blast_damage(presenter.sources.effects, settings, from_s, scene.time_s, waist)
+        return health
+
     def _put(self, walker: Walker | None) -> None:
-        if walker != self.walker:
+        session = self._session
+        if walker and walker != self.walker:
             self.walker = walker
-            self.changed.emit()
+            if scene := session.scene():
+                session.camera = camera_behind(walker, scene).above(session.ground)
+            session.view_changed.emit()
 
     def _moved(self, walker: Walker, scene: Scene, elapsed_s: float) -> Walker:
         """It slides along whatever it meets."""

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Editing the scenario's wind: its dial, and its keys on the timeline."""

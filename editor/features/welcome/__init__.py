@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The start screen, and the hints for a first run."""

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QWidget
 from superqt import QElidingLabel
 
+from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.autosave.recovery import find_unsaved_work
 from pyrelago.editor.app.widgets.factories import STRETCH, column, label, mouse_only, named, plain_tip, row
 from pyrelago.editor.app.widgets.settings import recent_worlds
 from pyrelago.editor.app.widgets.theme import icon
+from pyrelago.editor.features.welcome.hints import Hints
 from pyrelago.world.storage.manifest import MANIFEST_NAME
-
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
 
 _WAYS = {
     "new.heightmap": "mdi6.image-filter-hdr",
@@ -31,17 +29,17 @@ _WAYS = {
 class StartScreen(QFrame):
     """The last world loads behind it. Any command, or a click beside it, puts it away."""
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window.centre)
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor.viewport_area)
         self.setObjectName("card")
-        self._window = window
+        self._editor = editor
         self._choices: list[Callable[[], object]] = []
         self.buttons = {
-            id: mouse_only(named(QPushButton(icon(name, "accent"), f" {window.actions_.title(id)}"), "way"))
+            id: mouse_only(named(QPushButton(icon(name, "accent"), f" {editor.actions.title(id)}"), "way"))
             for id, name in _WAYS.items()
         }
         for id, way in self.buttons.items():
-            way.clicked.connect(partial(self._begin, window.actions_[id].trigger))
+            way.clicked.connect(partial(self._begin, editor.actions[id].trigger))
         self.recent = mouse_only(QListWidget())
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemClicked.connect(lambda item: self._begin(self._choices[self.recent.row(item)]))
@@ -61,16 +59,14 @@ class StartScreen(QFrame):
         foot.setStretch(0, 1)
         self.resize(620, 370)
         self.hide()
-        for action in window.actions_.all():
-            if action is not window.actions_["start"]:
-                action.triggered.connect(self.dismiss)
-        for watched in (window.centre, window.viewport.widget):
+        editor.actions.triggered.connect(self._on_command)
+        for watched in (editor.viewport_area, editor.viewport.widget):
             watched.installEventFilter(self)
-        window.tasks.changed.connect(self._say_what_is_behind)
-        window.session.world_changed.connect(self._say_what_is_behind)
+        editor.tasks.changed.connect(self._say_what_is_behind)
+        editor.session.world_changed.connect(self._say_what_is_behind)
 
     def open(self) -> None:
-        files = self._window.files
+        files = self._editor.files
         self._choices = []
         self.recent.clear()
         for work in find_unsaved_work():
@@ -85,7 +81,7 @@ class StartScreen(QFrame):
         if not self._choices:
             QListWidgetItem("Worlds that you save will be listed here.", self.recent).setFlags(Qt.ItemFlag.NoItemFlags)
             self._choices.append(self.show)
-        self._window.hints.hide()
+        self._editor.component(Hints).hide()
         self.show()
         self.raise_()
         self._centre()
@@ -94,19 +90,23 @@ class StartScreen(QFrame):
     def dismiss(self) -> None:
         if self.isVisible():
             self.hide()
-            self._window.hints.resume()
+            self._editor.component(Hints).resume()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._centre()
         dismissed = (
             self.isVisible()
-            and watched is self._window.viewport.widget
+            and watched is self._editor.viewport.widget
             and event.type() == QEvent.Type.MouseButtonPress
         )
         if dismissed:
             self.dismiss()
         return dismissed
+
+    def _on_command(self, id: str) -> None:
+        if id != "start":
+            self.dismiss()
 
     def _offer(self, item: QListWidgetItem, choice: Callable[[], object]) -> None:
         item.setToolTip(plain_tip(item.text()))
@@ -114,22 +114,22 @@ class StartScreen(QFrame):
         self._choices.append(choice)
 
     def _begin(self, choice: Callable[[], object]) -> None:
-        window = self._window
+        editor = self._editor
         self.dismiss()
-        if window.tasks.replacing and not window.session.document.modified:
-            window.tasks.cancel(quietly=True)
-        if window.tasks.busy:
-            window.notices.post(f"{window.tasks.title} is not finished. Wait for it, or press Esc to stop it.")
+        if editor.tasks.replacing and not editor.session.document.modified:
+            editor.tasks.cancel(quietly=True)
+        if editor.tasks.busy:
+            editor.notices.post(f"{editor.tasks.title} is not finished. Wait for it, or press Esc to stop it.")
         else:
             choice()
 
     def _centre(self) -> None:
-        over: QWidget = self._window.centre
+        over: QWidget = self._editor.viewport_area
         self.move(over.rect().center() - self.rect().center())
 
     def _say_what_is_behind(self) -> None:
         if self.isVisible():
-            tasks = self._window.tasks
-            folder = self._window.session.document.folder
-            at_rest = f"{folder.name if folder else self._window.session.island.name} is open behind this."
+            tasks = self._editor.tasks
+            folder = self._editor.session.document.folder
+            at_rest = f"{folder.name if folder else self._editor.session.island.name} is open behind this."
             self._behind.setText(f"{tasks.title}: {tasks.stage.lower()}…" if tasks.exclusive else at_rest)

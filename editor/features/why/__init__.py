@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Explaining how the fire came to a place or an object, or why it did not."""

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from psygnal import Signal
 
-from pyrelago.editor.features.why.explanation import CauseLine, describe_chain, describe_outcome
-from pyrelago.fire.analysis.causes import CauseStep, cause_chain
-from pyrelago.fire.analysis.ground_paths import Cell
-from pyrelago.fire.solver.inputs.conditions import FireConditions
-from pyrelago.fire.solver.result import Burn
+from pyrelago.editor.app.session.extension import Extension
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.features.why.report import CauseReport, FireTarget
+from pyrelago.editor.scene.scene import Scene
+from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.streaming.background_value import BackgroundValue
-from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.objects.parts import PartTable
-
-FireTarget = str | Cell
-"""An object's id, or a sample."""
 
 
 def first_to_catch(parts: PartTable, fates: Array | None, name: str, part: str | None) -> FireTarget | None:
@@ -28,46 +22,51 @@ def first_to_catch(parts: PartTable, fates: Array | None, name: str, part: str |
     )
 
 
-@dataclass(frozen=True, eq=False)
-class CauseReport:
-    target: FireTarget
-    verdict: str
-    steps: tuple[CauseStep, ...] = ()
-    lines: tuple[CauseLine, ...] = ()
+class CauseQuery(Extension):
+    """The place or object that the designer has asked about, and the `CauseReport` on it for the current fire."""
 
-    @classmethod
-    def explain(cls, burn: Burn, conditions: FireConditions, question: FireTarget) -> CauseReport:
-        subject = burn.events.parts.index_of(question) if isinstance(question, str) else question
-        if subject is None:
-            return cls(question, f"{question} is no longer there.")
-        steps = cause_chain(burn, subject)
-        lines = tuple(describe_chain(steps, burn.events.parts, burn.layer.grid))
-        return cls(question, describe_outcome(burn, conditions, subject), tuple(steps), lines)
-
-
-class CauseQuery:
     changed = Signal()
 
-    def __init__(self, workers: WorkerPool) -> None:
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self.target: FireTarget | None = None
-        self._solved: tuple[Burn, FireConditions] | None = None
-        self._latest: BackgroundValue[CauseReport] = BackgroundValue(workers)
-        self._latest.changed.connect(self.changed.emit)
+        self._report: BackgroundValue[CauseReport] = BackgroundValue(session.workers)
+        self._report.changed.connect(self.changed.emit)
+        self.changed.connect(session.view_changed.emit)
 
     @property
     def report(self) -> CauseReport | None:
-        return self._latest.value
+        """The latest answer, or None if nothing is asked or the answer has not come yet."""
+        return self._report.value
 
-    def ask(self, question: FireTarget | None) -> None:
-        self.target = question
-        self._latest.set(None, None)
-        self.follow(self._solved)
+    def ask(self, target: FireTarget | None) -> None:
+        """Ask why something burns, or with None clear the answer."""
+        self.target = target
+        self._report.set(None, None)
+        self.on_fire_changed()
         self.changed.emit()
 
-    def follow(self, solved: tuple[Burn, FireConditions] | None) -> None:
-        self._solved = solved
-        question = self.target
-        if solved and question:
-            self._latest.request(
-                (solved[0].events, question), lambda old, progress: CauseReport.explain(*solved, question)
+    def ask_about_selection(self) -> None:
+        """Ask about the selected object's clicked part, or else the part of it that catches first."""
+        selected = self._session.selection.selected
+        scene = self._session.scene()
+        if scene and isinstance(selected, SelectedObject):
+            self.ask(first_to_catch(scene.parts, scene.outcomes, selected.name, self._session.selected_part))
+
+    def on_fire_changed(self) -> None:
+        """Answer the question again, for the new fire."""
+        fire = self._session.solved_fire
+        target = self.target
+        if fire and target:
+            self._report.request(
+                (fire.burn.events, target),
+                lambda old, progress: CauseReport.explain(fire.burn, fire.conditions, target),
             )
+
+    def on_travel(self) -> None:
+        """Clear the answer."""
+        self.ask(None)
+
+    def amend_scene(self, scene: Scene) -> Scene:
+        """Add the answer to the scene."""
+        return scene.with_data(self.report) if self.report else scene

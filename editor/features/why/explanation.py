@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyrelago.editor.app.session.fire.playhead import clock_text
+from pyrelago.editor.scene.formatting import clock_text
 from pyrelago.fire.analysis.causes import CauseStep, SpreadMethod, caught_s
 from pyrelago.fire.analysis.ground_paths import Cell
 from pyrelago.fire.analysis.protection import Protection, find_protection
-from pyrelago.fire.presentation.budget.costs import BudgetOverrun
-from pyrelago.fire.solver.events import FireEventKind, FireEvents
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.result import Burn
 from pyrelago.world.core.grid import Grid
-from pyrelago.world.objects.parts import NO_INDEX, PartTable
+from pyrelago.world.objects.parts import PartTable
 
 _REASONS: dict[Protection | None, str] = {
     Protection.FIREPROOF: "It cannot burn.",
@@ -101,20 +99,3 @@ def _words(step: CauseStep, count: int, parts: PartTable, grid: Grid) -> str:
     if count > 1:
         return f"It spreads, part by part, to {target}"
     return f"{'Ground fire' if step.source is None else source} lights {target}"
-
-
-def describe_event(story: FireEvents, kind: FireEventKind, index: int) -> str:
-    if kind is FireEventKind.COLLAPSE:
-        support = int(story.burn_states["felled_by"][index])
-        cause = "it burns through" if support == NO_INDEX else f"{story.parts.part(support).id} gives way"
-        return f"{story.parts.id(index)} falls when {cause}"
-    thrower = story.source_object(index)
-    if kind is FireEventKind.EXPLOSION:
-        return "Dynamite" if thrower is None else f"{story.parts.id(thrower)} explodes"
-    return "An ember starts a fire" if thrower is None else f"An ember from {story.parts.id(thrower)} starts a fire"
-
-
-def describe_overrun(overrun: BudgetOverrun) -> str:
-    what = {"systems": "fires want a system", "signals": "signals a second"}.get(overrun.what, overrun.what)
-    when = f"{clock_text(overrun.from_s)} to {clock_text(overrun.to_s)}"
-    return f"{when}  Up to {overrun.most:,.0f} {what}, against a budget of {overrun.budget:,.0f}"

@@ -1,7 +1,7 @@
 """The tool that asks why something burned."""
 
 from pyrelago.editor.app.tools.tool import Pointer, Tool
-from pyrelago.world.core.record import Record
+from pyrelago.editor.features.why.cause_query import CauseQuery
 
 
 class WhyTool(Tool):
@@ -9,15 +9,17 @@ class WhyTool(Tool):
     icon = "mdi6.map-marker-question-outline"
     key = "Y"
     hint = "Click the ground or an object to see how the fire came there. Ctrl-click clears the answer."
-    panel = "Inspect"
-    options = Record()
+    panel = "inspect"
+    order = 50
 
     def press(self, pointer: Pointer) -> None:
         session = self.session
         if pointer.ctrl:
-            session.inquiry.ask(None)
+            session.extension(CauseQuery).ask(None)
         elif id := self.select_object(pointer):
-            session.inquiry.ask(id)
+            session.extension(CauseQuery).ask(id)
         else:
             session.selection.select(None)
-            session.inquiry.ask(None if pointer.point is None else pointer.ground.grid.cell_at(*pointer.point[::2]))
+            session.extension(CauseQuery).ask(
+                None if pointer.point is None else pointer.ground.grid.cell_at(*pointer.point[::2])
+            )

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Drawing the areas and routes that rules can name."""

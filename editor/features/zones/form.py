@@ -7,6 +7,7 @@ from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, mouse_only, named, row
 from pyrelago.editor.app.widgets.forms import NameField, RecordForm
+from pyrelago.editor.features.zones.editor import ZoneEditor
 from pyrelago.world.scenario.zones import Zone
 
 _MOST_LISTED = 4
@@ -16,24 +17,30 @@ class ZoneForm(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
-        edits = session.edits.zones
-        self.name = NameField("The name that rules know it by", lambda name: edits.edit("Rename zone", name=name))
+        self._editor = session.extension(ZoneEditor)
+        self.name = NameField(
+            "The name that rules know it by", lambda name: self._editor.edit("Rename zone", name=name)
+        )
         self.route = mouse_only(QCheckBox("Route"), "A strip through its corners, and not the area within them")
-        self.route.clicked.connect(lambda on: edits.edit("Edit zone", route=on))
+        self.route.clicked.connect(lambda on: self._editor.edit("Edit zone", route=on))
         self.form = RecordForm(Zone)
         self.about = label(style="muted")
         self.rules = label(wrap=True)
         self.rules.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.form.edited.connect(lambda field, value: edits.edit("Edit zone", field, **{field: value}))
+        self.form.edited.connect(lambda field, value: self._editor.edit("Edit zone", field, **{field: value}))
         self.form.finished.connect(session.selection.finish_edit)
-        add = named(button(actions["rule.add"]), "command")
-        add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        rule_buttons = actions.buttons("rule.add")
+        for rule_button in rule_buttons:
+            named(rule_button, "command").setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         naming = row(self.name, button(actions["remove"]))
-        self.setLayout(column(naming, row(self.about, STRETCH, self.route), self.form, self.rules, row(add, STRETCH)))
+        self.setLayout(
+            column(naming, row(self.about, STRETCH, self.route), self.form, self.rules, row(*rule_buttons, STRETCH))
+        )
+        session.world_changed.connect(self._refresh)
+        self._refresh()
 
-    def refresh(self) -> None:
-        zone = self._session.edits.zones.selected
-        self.setVisible(zone is not None)
+    def _refresh(self) -> None:
+        zone = self._editor.selected
         if zone:
             self.name.show_name(zone.name)
             self.route.setChecked(zone.route)

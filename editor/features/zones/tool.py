@@ -8,6 +8,7 @@ import numpy as np
 
 from pyrelago.editor.app.tools.polyline import Polyline, PolylineTool
 from pyrelago.editor.app.tools.tool import ToolMode
+from pyrelago.editor.features.zones.editor import ZoneEditor
 from pyrelago.world.core.record import unused_name
 from pyrelago.world.edits.zones import put_zone
 from pyrelago.world.model.world import World
@@ -18,10 +19,11 @@ class ZoneTool(PolylineTool):
     label = "Zone"
     icon = "mdi6.vector-polygon"
     key = "Shift+Z"
+    order = 52
     hint = "Click out its corners; Esc ends it. Drag a corner; Ctrl-click removes it. Rules can then name it."
-    panel = "Inspect"
+    panel = "inspect"
     mode = "area"
-    zones = True
+    handles = "zones"
 
     @property
     def modes(self) -> tuple[ToolMode, ...]:
@@ -36,11 +38,11 @@ class ZoneTool(PolylineTool):
         return [[(west + east_m, north + south_m) for east_m, south_m in zone.points] for zone in island.zones]
 
     def selected_index(self) -> int | None:
-        zone = self.session.edits.zones.selected
+        zone = self.session.extension(ZoneEditor).selected
         return None if zone is None else self.session.island.zones.index(zone)
 
     def select(self, number: int) -> None:
-        self.session.edits.zones.select(self.session.island.zones[number].name)
+        self.session.extension(ZoneEditor).select(self.session.island.zones[number].name)
 
     def close(self, number: int, route: Polyline) -> Polyline:
         """An area is closed already, so that only ends it."""

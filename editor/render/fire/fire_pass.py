@@ -6,8 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pyrelago.editor.app.session.fire.hazard_queries import MAP_SIDE
-from pyrelago.editor.features.gpu_spread.gpu_spread import SpreadReadback
 from pyrelago.editor.render.fire.fluid import EMBER_TEXTURE_SIZE
 from pyrelago.editor.render.fire.fluid_pass import FluidPass
 from pyrelago.editor.render.fire.light_map import FireLightMap
@@ -17,6 +15,8 @@ from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, DrawMode, Painter
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import RenderTarget
+from pyrelago.editor.scene.fire_frame import HAZARD_MAP_SIDE
+from pyrelago.editor.scene.gpu_burn_map import SpreadReadback
 from pyrelago.editor.scene.scene import ShaderOverlay
 from pyrelago.fire.presentation.drawing.sprites import SpriteBatch, SpriteView
 from pyrelago.streaming.budget import MemoryUse
@@ -47,7 +47,7 @@ class FirePass:
         corners, triangles = _ember_mesh(EMBER_TEXTURE_SIZE)
         self._ember_vertices = pool.vertices("fire", a_ember=4).fill(corners)
         self._ember_triangles = pool.indices("fire").fill(triangles)
-        self._hazard_texture = pool.texture("overlays", (MAP_SIDE, MAP_SIDE), "rg32f")
+        self._hazard_texture = pool.texture("overlays", (HAZARD_MAP_SIDE, HAZARD_MAP_SIDE), "rg32f")
         self._uploaded_hazards = object()
         self._spread: SpreadPass | None = None
         self.read_parts: list[SpreadReadback] = []

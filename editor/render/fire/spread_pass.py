@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.features.gpu_spread.gpu_spread import SpreadReadback
 from pyrelago.editor.render.gl.painter import DrawMode, Painter
 from pyrelago.editor.render.gl.readback import AsyncReadback
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import PingPong
+from pyrelago.editor.scene.gpu_burn_map import SpreadReadback
 from pyrelago.fire.presentation.drawing.spread_maps import NEVER_S, SpreadMaps
 from pyrelago.fire.presentation.sources.front_scan import split_rect
 from pyrelago.fire.solver.wind.weather import winds_from_keys

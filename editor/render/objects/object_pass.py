@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pyrelago.editor.app.session.selection import SelectedObject
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.programs import Uniforms
@@ -14,6 +13,7 @@ from pyrelago.editor.render.gl.resources import GpuBuffer, GpuPool
 from pyrelago.editor.render.objects.imported_meshes import ImportedMeshes
 from pyrelago.editor.render.objects.piece_instances import BOX, PIECE_ATTRIBUTES, ROUND, PieceInstances
 from pyrelago.editor.scene.scene import Scene
+from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.streaming.budget import MemoryUse
 from pyrelago.world.assets.piece_meshes import unit_box_vertices, unit_cylinder_vertices
 from pyrelago.world.core.arrays import Array

@@ -22,7 +22,7 @@ def ember_trail_rows(scene: Scene) -> Array:
     shares = ((scene.time_s - _TRAIL_S - flights["thrown_s"]) / lasts_s).clip(0, 1)[..., None]
     points = flights["start"] + shares * (flights["end"] - flights["start"])
     points[..., 1] += 2 * scene.fire_settings.ember_fall_m_s * lasts_s * (shares * (1 - shares))[..., 0]
-    points = lines.on_ground(scene, points)
+    points = lines.on_ground(scene.ground, points)
     colour = lines.rgba("#ff7a1e")
     stretches = zip(points, points[1:], _OPACITIES, _HALF_WIDTHS_PX, strict=False)
     return np.concatenate(

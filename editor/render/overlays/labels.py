@@ -1,4 +1,4 @@
-"""Names that stand over zones and over a game's nearest entities, all in one draw."""
+"""Names that stand over the overlays' places and over a game's nearest entities, all in one draw."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from pyrelago.editor.render.gl.programs import Uniforms
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.objects.figure_meshes import FIGURE_MODELS
 from pyrelago.editor.render.overlays.legends import paint_label
-from pyrelago.editor.scene.entities import LABEL_REACH_M, MOST_LABELS, Label
+from pyrelago.editor.scene.drawables import Label
+from pyrelago.editor.scene.entities import LABEL_REACH_M, MOST_LABELS
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.terrain.surface import height_at
 
@@ -37,17 +38,17 @@ class LabelPass:
     def draw(self, frame: Frame, uniforms: Uniforms, pixel_ratio: float) -> None:
         if frame.warming:
             return
-        zones = _of_zones(frame.scene)
+        fixed = _of_overlays(frame.scene)
         rows = []
         painted = 0
-        wanted = zones + _of_entities(frame.scene)
+        wanted = fixed + _of_entities(frame.scene)
         self.shown = []
         if wanted and pixel_ratio != self._ratio:
             self._ratio = pixel_ratio
             self._lines = {}
             self._sheet.resize((_LINES * round(_SIZE[1] * pixel_ratio), round(_SIZE[0] * pixel_ratio)))
         for x, z, lift_m, text in wanted:
-            if text in self._lines or (painted := painted + 1) <= _NEW_A_FRAME + len(zones):
+            if text in self._lines or (painted := painted + 1) <= _NEW_A_FRAME + len(fixed):
                 rows.append((x, lift_m, z, self._line_of(text)))
                 self.shown.append(text)
         self.settled = len(rows) == len(wanted)
@@ -67,8 +68,8 @@ class LabelPass:
         return line
 
 
-def _of_zones(scene: Scene) -> list[Label]:
-    labels = (Label(*zone.centre, 3.0, zone.name) for zone in scene.zones)
+def _of_overlays(scene: Scene) -> list[Label]:
+    labels = (label for overlay in scene.active_overlays for label in overlay.labels(scene))
     return sorted(labels, key=lambda label: math.dist(label[:2], scene.eye[::2]))[:MOST_LABELS]
 
 

@@ -1,26 +1,23 @@
-"""What is drawn over the picture: the scenario's pins and outlines, embers, and why something burned."""
+"""The pass for what marks the scenario: its ignitions' pins and outlines, and the embers' trails."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from pyrelago.editor.app.session.selection import SelectedSpot
-from pyrelago.editor.features.why.cause_query import CauseReport
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.programs import Uniforms
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.overlays.ember_trails import ember_trail_rows
 from pyrelago.editor.scene import lines
-from pyrelago.editor.scene.colours import CAUSE_COLOURS, SPOT_COLOURS, VIEWPOINT_COLOUR
+from pyrelago.editor.scene.colours import SPOT_COLOURS, VIEWPOINT_COLOUR
 from pyrelago.editor.scene.scene import Scene
-from pyrelago.fire.analysis.causes import CauseStep, SpreadMethod
+from pyrelago.editor.scene.selected import SelectedSpot
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.scenario.scenario import Ignition, Water
 from pyrelago.world.terrain.surface import height_at
 
 _ARC_POINTS = 32
-_DRAPE_M = 8.0
 
 
 class MarkerPass:
@@ -42,16 +39,15 @@ class MarkerPass:
             len(spots),
             scene.scenario,
             scene.selected,
-            scene.answer,
             around.visit,
             len(around.resident.region_values),
         )
         if inputs != self._laid_for:
             self._laid_for = inputs
-            self._lay(scene, [*_outlines(scene, spots), *(_chain(scene.answer) if scene.answer else ())])
+            self._lay(scene, list(_outlines(scene, spots)))
         laid = self._laid.copy()
         laid[self._times_s > scene.time_s, 11] *= 0.5
-        rows = np.concatenate([laid, ember_trail_rows(scene)]) if spots or scene.answer else laid
+        rows = np.concatenate([laid, ember_trail_rows(scene)]) if spots else laid
         if len(rows) or frame.warming:
             instances = self._lines.fill(rows if len(rows) else np.zeros(12))
             self._painter.draw("overlays/line", uniforms, self._painter.quad, instances, strip=True)
@@ -73,7 +69,7 @@ class MarkerPass:
     def _lay(self, scene: Scene, timed: list[tuple[float, Array]]) -> None:
         rows = np.concatenate([lines.NO_ROWS, *(rows for _, rows in timed)])
         if len(rows):
-            rows[:, :3], rows[:, 4:7] = lines.on_ground(scene, np.stack([rows[:, :3], rows[:, 4:7]]))
+            rows[:, :3], rows[:, 4:7] = lines.on_ground(scene.ground, np.stack([rows[:, :3], rows[:, 4:7]]))
         self._laid = lines.outlined(rows)
         self._times_s = np.tile(np.repeat([time_s for time_s, _ in timed], [len(rows) for _, rows in timed]), 2)
 
@@ -85,7 +81,7 @@ def _outlines(scene: Scene, spots: list[tuple[int, Ignition | Water]]) -> Iterat
         colour = lines.rgba(SPOT_COLOURS[spot.kind])
         if spot.to or spot.radius_m:
             for share in (1, 0.75, 0.5, 0.25) if isinstance(spot, Water) else (1,):  # water has ripples
-                path = _draped(_round(ends, share * spot.radius_m))
+                path = lines.subdivide_3d(_round(ends, share * spot.radius_m))
                 yield spot.time_s, lines.segments(path[:-1], path[1:], colour, 1.2 if share == 1 else 0.6)
         if isinstance(spot, Ignition) and spot.reach_m and scene.selected == SelectedSpot(number):
             path = _round(ends, spot.radius_m + spot.reach_m)
@@ -98,32 +94,3 @@ def _round(ends: Array, radius_m: float) -> Array:
     angles = np.arctan2(south, east) + np.linspace(-np.pi / 2, np.pi / 2, _ARC_POINTS + 1)
     arc = radius_m * np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)])
     return np.asarray(np.concatenate([ends[-1] + arc, ends[0] - arc, ends[-1] + arc[:1]]) * (1, 0, 1))
-
-
-def _draped(path: Array) -> Array:
-    """With points between, so that it can follow the ground."""
-    counts = np.minimum(np.hypot(*np.diff(path[:, ::2], axis=0).T) // _DRAPE_M + 1, 200).astype(int)
-    pieces = (np.linspace(path[at], path[at + 1], count, endpoint=False) for at, count in enumerate(counts))
-    return np.concatenate([*pieces, path[-1:]])
-
-
-def _chain(answer: CauseReport) -> Iterator[tuple[float, Array]]:
-    for step in answer.steps:
-        path = _flown(step) if step.method is SpreadMethod.EMBER else _draped(step.path)
-        yield step.time_s, lines.segments(path[:-1], path[1:], lines.rgba(CAUSE_COLOURS[step.method]), 1.7)
-    for step in answer.steps:
-        if step.method not in (SpreadMethod.GROUND, SpreadMethod.CROWN) or step is answer.steps[-1]:
-            last = step is answer.steps[-1]
-            yield (
-                step.time_s,
-                lines.dots(
-                    step.path[-1:], lines.rgba("#ffffff" if last else CAUSE_COLOURS[step.method]), 3.2 + 3 * last
-                ),
-            )
-
-
-def _flown(step: CauseStep) -> Array:
-    shares = np.linspace(0, 1, 13)
-    path = np.linspace(step.path[0], step.path[1], len(shares))
-    path[:, 1] += step.length_m * shares * (1 - shares)
-    return path

@@ -50,7 +50,7 @@ class PanelPass:
             box = np.concatenate([corner, corner + extent]) / (size * 2) * 2 - 1
             self._painter.draw_quad(shader, {**uniforms, **own, "u_frame": tuple(box.tolist())})
 
-        if legends := legends_for(scene) if scene.overlays else ():
+        if legends := legends_for(scene):
             extent = self._legends.show((legends, pixel_ratio), lambda: paint_legends(legends, pixel_ratio))
             cover("common/copy", np.full(2, margin), extent, u_picture=self._legends.texture)
         warming = frame.warming and "FIRE" in frame.defines

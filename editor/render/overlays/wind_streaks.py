@@ -46,7 +46,9 @@ class WindStreakPass:
             relative_winds = winds[:, ::-1] / np.maximum(mean_m_s, speeds[-1] / 2)[:, None]
             cells.append(cells[-1] + relative_winds * spacing * _LENGTH_IN_SPACINGS / _STEPS)
         rows, columns = np.transpose(cells, (2, 0, 1)) * grid.spacing_m
-        positions = lines.on_ground(scene, np.stack([columns, 0 * rows + 0.1 * spacing * grid.spacing_m, rows], -1))
+        positions = lines.on_ground(
+            scene.ground, np.stack([columns, 0 * rows + 0.1 * spacing * grid.spacing_m, rows], -1)
+        )
         colours = _COLOURS[(255 * np.minimum(np.ravel(speeds) / WIND_SCALE_M_S, 1)).astype(np.intp)]
         segments = lines.segments(positions[:-1].reshape(-1, 3), positions[1:].reshape(-1, 3), colours, 1.5, 0.8)
         steps = np.repeat(np.arange(_STEPS), len(starts))

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from pyrelago.editor.render.frustum import depth_in_frustum
+from pyrelago.editor.scene.colours import LOD_LEVELS
 from pyrelago.world.core.arrays import Array, grid_triangles, read_only
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.jit import inlined, kernel
@@ -12,7 +13,6 @@ from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 PATCH_QUADS = 16
 """How many quads a patch has along each side."""
-LOD_LEVELS = 7
 NEAR, BOTH, FAR = range(3)
 """Which of the terrain's two sets of textures a patch reads."""
 

@@ -5,6 +5,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from pyrelago.editor.app.window.keys_dialog import KeysDialog
+from pyrelago.editor.features.islands.world_map import WorldMap
+from pyrelago.editor.features.objects.editor import ObjectEditor
+from pyrelago.editor.features.welcome.hints import Hints
+from pyrelago.editor.features.welcome.start_screen import StartScreen
 from pyrelago.world import save_world
 from tests.support import scenario_at, with_placements, world_of
 
@@ -25,19 +29,20 @@ def click_row(designer, view, line):
 def test_the_history_the_outliner_and_assets_edit_and_go_back(start_editor, folder):
     designer = start_editor(folder)
     session = designer.session
-    library = designer.window.library
     designer.press("Ctrl+F")
     designer.fill_in("object BARN")
-    assert [entry.name for entry in library.outliner.model.entries] == ["barn-1"]
-    assert (session.edits.objects.selected.name, *session.camera.target) == pytest.approx(("barn-1", 250, 10, 40))
+    assert [entry.name for entry in designer.panel("outliner").model.entries] == ["barn-1"]
+    assert (session.extension(ObjectEditor).selected.name, *session.camera.target) == pytest.approx(
+        ("barn-1", 250, 10, 40)
+    )
     designer.press("B")
     designer.choose_asset("hay")
-    designer.enter(designer.window.inspector.asset.burning.boxes["fuel_s"], 77)
+    designer.enter(designer.panel("asset").burning.boxes["fuel_s"], 77)
     assert session.world.prefabs["hay"].parts[0].fuel_s == 77
     designer.command("remove the asset")
     assert list(session.island.objects.by_name) == ["barn-1"]
     designer.press("Ctrl+H")
-    steps = library.history.steps
+    steps = designer.panel("history").steps
     assert [steps.item(at).text() for at in range(steps.count())] == ["Start  (saved)", "Edit Hay", "Remove Hay"]
     click_row(designer, steps, 0)
     assert not session.document.modified
@@ -64,15 +69,18 @@ def test_keys_bookmarks_the_layout_and_recent_worlds_outlast_the_window(start_ed
     designer = start_editor(None)
     window = designer.window
     session = designer.session
-    window.greet(None)
+    window.start(None)
     designer.wait()
-    assert window.library.history.isVisible()
-    assert window.start_screen.recent.item(0).text().startswith("farm\n")
-    click_row(designer, window.start_screen.recent, 0)
+    assert window.editor.panels.widget("history").isVisible()
+    assert window.editor.component(StartScreen).recent.item(0).text().startswith("farm\n")
+    click_row(designer, window.editor.component(StartScreen).recent, 0)
     designer.wait()
-    assert "Press Space" in window.hints.text.text()
+    assert "Press Space" in window.editor.component(Hints).text.text()
     designer.press("Space", "Space", "M", "Alt+3")
-    assert (window.toolbox.current.label, "wheel zooms" in window.hints.text.text()) == ("Sculpt", True)
+    assert (window.editor.toolbox.current.label, "wheel zooms" in window.editor.component(Hints).text.text()) == (
+        "Sculpt",
+        True,
+    )
     assert (session.camera.bearing_deg, session.camera.looks_down) == (0, True)
     eye = session.camera.eye
     QTest.mousePress(designer.view, Qt.MouseButton.RightButton)
@@ -80,15 +88,15 @@ def test_keys_bookmarks_the_layout_and_recent_worlds_outlast_the_window(start_ed
     designer.qtbot.waitUntil(lambda: session.camera.eye != eye)
     QTest.keyRelease(window.windowHandle(), Qt.Key.Key_W)
     QTest.mouseRelease(designer.view, Qt.MouseButton.RightButton)
-    assert window.toolbox.current.label == "Sculpt"
+    assert window.editor.toolbox.current.label == "Sculpt"
     designer.press("W")
-    assert window.toolbox.current.label == "Select"
+    assert window.editor.toolbox.current.label == "Select"
 
 
 def test_islands_are_added_moved_renamed_and_removed_on_the_map(start_editor, folder):
     designer = start_editor(folder)
     session = designer.session
-    world_map = designer.window.centre.world_map
+    world_map = designer.editor.component(WorldMap)
     designer.command("add a flat island")
     designer.fill_in(200)
     designer.wait()
@@ -115,13 +123,12 @@ def test_the_inspectors_tick_boxes_edit_a_prefab_a_path_and_a_zone(start_editor,
 
     designer = start_editor(folder)
     session = designer.session
-    inspector = designer.window.inspector
     designer.press("B")
     designer.choose_asset("barn")
-    assert ticked(inspector.asset.solid, lambda: session.world.prefabs["barn"].parts[0].solid)
+    assert ticked(designer.panel("asset").solid, lambda: session.world.prefabs["barn"].parts[0].solid)
     for key, box, read in (
-        ("J", inspector.path.clears, lambda: session.island.paths.pathways[0].clears),
-        ("Shift+Z", inspector.zone.route, lambda: session.island.zones[0].route),
+        ("J", designer.panel("path").clears, lambda: session.island.paths.pathways[0].clears),
+        ("Shift+Z", designer.panel("zone").route, lambda: session.island.zones[0].route),
     ):
         designer.press(key)
         for corner in ((90, 90), (190, 90), (190, 190)):

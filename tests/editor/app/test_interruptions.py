@@ -14,9 +14,11 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from pyrelago import world as api
+from pyrelago.editor.app.contributions import Area
 from pyrelago.editor.app.widgets.form_dialog import FormDialog
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.editor.features.characters.editors import GuardEditor
 from pyrelago.editor.features.game.link_control import PORT_SETTING
 from pyrelago.editor.render.gl.metering import count_gl_objects
 from pyrelago.streaming.heap import release_free_memory
@@ -115,7 +117,7 @@ def test_closing_in_mid_export_leaves_the_last_export_as_it_was(start_editor, pa
     begun = threading.Event()
     stopped = threading.Event()
     write = StagingFolder.write
-    tasks = designer.window.tasks
+    tasks = designer.editor.tasks
 
     def write_and_wait(*arguments, **options):
         write(*arguments, **options)
@@ -144,11 +146,11 @@ def test_a_dialog_does_not_outlive_its_cancelled_task(start_editor, paths):
 
 
 def make_what_is_made_late(designer):
-    for panel in designer.window.edges.panels.values():
-        designer.window.show_panel(panel)
+    for panel in designer.editor.panels.in_area(Area.RIGHT):
+        designer.editor.panels.show(panel.id)
         designer.wait()
-    designer.window.show_panel(designer.window.scenario_panel)
-    designer.session.edits.guards.select(0)
+    designer.editor.panels.show("scenario")
+    designer.session.extension(GuardEditor).select(0)
     designer.wait()
 
 
@@ -159,7 +161,7 @@ def test_random_actions_raise_nothing_leak_nothing_and_leave_a_world_that_saves(
 
     def hear(kind, error, trace):
         if isinstance(error, api.InputError):
-            designer.window.safety.report(error)
+            designer.window.crash_handler.report(error)
         else:
             faults.append("".join(traceback.format_exception(error)))
 

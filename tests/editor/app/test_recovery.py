@@ -23,7 +23,7 @@ from pyrelago.editor.app.window.main_window import MainWindow
 from pyrelago.world import sculpt
 
 def work(window):
-    session = window.session
+    session = window.editor.session
     if session.document.folder and session.ready and not session.document.modified:
         session.document.edit("Sculpt", sculpt(session.world, "raise", [(50, 50)]))
         QTimer.singleShot(0, lambda: 1 / 0)
@@ -72,7 +72,7 @@ def test_an_error_is_rescued_a_second_editor_kept_out_and_after_a_kill_the_work_
     assert open_world(rescue / "world").island().height.value(25, 25) == 15
     assert files_in(folder) == saved
 
-    designer.window.greet(None)
+    designer.window.start(None)
     assert "farm, as of" in designer.dialog.text()
     designer.answer("Recover it")
     designer.wait()
@@ -87,8 +87,8 @@ def test_an_error_is_rescued_a_second_editor_kept_out_and_after_a_kill_the_work_
 def test_untitled_work_is_kept_and_a_failing_autosave_says_so(start_editor, folder):
     designer = start_editor(folder)
     autosave = designer.session.autosave
-    notice = designer.window.notices.label
-    designer.window.safety.clock.setInterval(50)
+    notice = designer.editor.notices.label
+    designer.window.crash_handler.clock.setInterval(50)
     state_folder("recovery").parent.mkdir(parents=True, exist_ok=True)
     state_folder("recovery").write_text("in the way")
     designer.command("new flat")
@@ -117,8 +117,8 @@ def test_a_pull_is_loaded_or_asked_about_and_what_it_took_away_can_still_be_save
     save_world(two(1), folder := tmp_path / "farm")
     designer = start_editor(folder)
     session = designer.session
-    notice = designer.window.notices.label
-    designer.window.disk_watch.clock.start(50)
+    notice = designer.editor.notices.label
+    designer.window.disk_watcher.clock.start(50)
     camera = session.camera
     pull(paint(two(2), "material", "rock", [(20, 20)]))
     designer.qtbot.waitUntil(lambda: "loaded again" in notice.text())
@@ -135,14 +135,14 @@ def test_a_pull_is_loaded_or_asked_about_and_what_it_took_away_can_still_be_save
     mine = open_world(tmp_path / "mine")
     assert (mine.island().material.value(75, 75), world_contents(mine)[0][1]) == (ROCK, world_contents(two(2))[0][1])
 
-    designer.window.notices.post("")
+    designer.editor.notices.post("")
     (tmp_path / "mine/world.json").write_text("<<<<<<< HEAD\n")
     designer.qtbot.waitUntil(lambda: "merge conflict at line 1" in notice.text())
 
 
 def test_a_save_over_a_changed_folder_is_refused_and_offers_to_reload(start_editor, folder):
     designer = start_editor(folder)
-    designer.window.disk_watch.clock.stop()
+    designer.window.disk_watcher.clock.stop()
     paint_rock(designer, 150, 150)
     save_world(paint(open_world(folder), "material", "rock", [(20, 20)]), folder)
     theirs = files_in(folder)
@@ -161,21 +161,21 @@ def test_a_save_that_waits_in_line_takes_the_latest_work_to_the_latest_folder(st
     saved = files_in(folder)
     window = designer.window
     session = designer.session
-    window.tasks.run("Exporting", lambda progress: gate.wait(60), lambda _: None, exclusive=False)
+    window.editor.tasks.run("Exporting", lambda progress: gate.wait(60), lambda _: None, exclusive=False)
     try:
         designer.press("Ctrl+Shift+S")
         designer.fill_in(tmp_path / "copy")
         designer.press("Ctrl+S")
         paint_rock(designer, 150, 150)
-        assert not window.loading
+        assert not window.editor.is_loading
         designer.press("Ctrl+Q")
         designer.answer("Cancel")
-        window.files.open(folder)
+        window.editor.files.open(folder)
         designer.answer("Save")
-        assert window.loading  # so that no edit is made only to be thrown away
+        assert window.editor.is_loading  # so that no edit is made only to be thrown away
     finally:
         gate.set()
-    designer.qtbot.waitUntil(lambda: not window.tasks.busy)
+    designer.qtbot.waitUntil(lambda: not window.editor.tasks.busy)
     designer.wait()
     assert (files_in(folder), session.document.folder) == (saved, folder)
     assert open_world(tmp_path / "copy").island().material.value(75, 75) == ROCK
@@ -186,10 +186,10 @@ def test_a_save_that_is_cancelled_too_late_is_not_taken_for_another_programs(sta
     saved = files_in(folder)
     paint_rock(designer, 150, 150)
     designer.wait()
-    designer.window.files.save()
+    designer.editor.files.save()
     while files_in(folder).get("world.json") == saved["world.json"]:  # with no turn of the event loop
         time.sleep(0.01)
-    designer.window.tasks.cancel()
+    designer.editor.tasks.cancel()
     designer.wait()
     designer.press("Ctrl+S")
     designer.wait()

@@ -9,6 +9,8 @@ from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QToolButton
 
+from pyrelago.editor.features.welcome.hints import Hints
+from pyrelago.editor.features.welcome.start_screen import StartScreen
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.world import flat_world, open_world, save_world
 from pyrelago.world.scenario.scenario import ScenarioView
@@ -25,7 +27,7 @@ STREET = ScenarioView(target=(700, 12, 802), distance_m=95, bearing_deg=335, pit
 def picture(designer, name):
     designer.wait()
     if PICTURES:
-        designer.window.notices.post("")
+        designer.editor.notices.post("")
         (QApplication.activeModalWidget() or designer.window).grab().save(f"{PICTURES}/{name}.jpg", quality=85)
 
 
@@ -46,7 +48,7 @@ def test_a_level_is_built_from_nothing_and_burns_in_godot(start_editor, tmp_path
     window = designer.window
     session = designer.session
     designer.press("Ctrl+Shift+O")
-    designer.click_on(window.start_screen.buttons["new.heightmap"])
+    designer.click_on(window.editor.component(StartScreen).buttons["new.heightmap"])
     source = designer.dialog.source
     designer.qtbot.keyClicks(source.file.edit, "hills.png")
     designer.click_on(source.ranged, QPoint(8, 8))
@@ -63,7 +65,7 @@ def test_a_level_is_built_from_nothing_and_burns_in_godot(start_editor, tmp_path
     designer.drag((700, 800), (660, 800), (760, 800))
     designer.press("M", "]", "]", "]")
     designer.drag((640, 810), (770, 800))
-    designer.click_on(window.hints.findChild(QToolButton))
+    designer.click_on(window.editor.component(Hints).findChild(QToolButton))
 
     designer.press("J")
     click((600, 850), (660, 812), (740, 812), (800, 770))
@@ -75,7 +77,7 @@ def test_a_level_is_built_from_nothing_and_burns_in_godot(start_editor, tmp_path
     designer.drop(tmp_path / "cypress.obj")
     designer.answer("Import")
     designer.wait()
-    designer.enter(window.tool_panel.forms[window.toolbox.current].boxes["size_m"], 24)
+    designer.enter(window.tool_panel.forms[window.editor.toolbox.current].boxes["size_m"], 24)
     designer.drag((600, 836), (640, 806))
     designer.drag((745, 798), (780, 770))
     designer.drag((750, 828), (790, 796))
@@ -94,7 +96,7 @@ def test_a_level_is_built_from_nothing_and_burns_in_godot(start_editor, tmp_path
     designer.press("Ctrl+B", "I")
     click((625, 785))
     for name, value in (("speed_m_s", 5), ("bearing_deg", 90)):
-        designer.enter(window.scenario_panel.wind.boxes[name], value)
+        designer.enter(window.editor.panels.widget("wind").form.boxes[name], value)
     rename("grassfire")
     designer.wait()
     session.playhead.seek(time_s := min(session.preview.fire.burn.objects.values()) + 40)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QScrollArea, QToolButton
 
+from pyrelago.editor.features.minimap.minimap import MinimapCard
 from pyrelago.world import open_world, save_world
 from tests.commands import pyrelago
 from tests.support import FOREST, GRASS, ROCK, scenario_at, world_contents, world_of
@@ -62,7 +63,7 @@ def test_the_ring_lies_on_the_ground_where_the_brush_will_paint(designer):
     designer.press("M", "]", "]", "]")
     QTest.mouseMove(designer.view, designer.pixel(200, 400))
     designer.qtbot.waitUntil(lambda: "x 200 m" in designer.window.readout.text())
-    radius_m = designer.window.toolbox.current.options.size_m / 2
+    radius_m = designer.editor.toolbox.current.options.size_m / 2
     picture = designer.picture()
     for angle in np.arange(8) * np.pi / 4:
         at = designer.pixel(200 + radius_m * np.cos(angle), 400 + radius_m * np.sin(angle))
@@ -81,7 +82,7 @@ def test_escape_cancels_a_stroke_and_ctrl_inverts(designer):
 
 def test_the_dial_turns_the_fire_in_one_undo_step(designer):
     calm_s = designer.arrival_at(300, 500)
-    dial = designer.window.scenario_panel.dial
+    dial = designer.panel("wind").dial
     designer.drag_on(dial, [QPoint(100, 64), QPoint(64, 99)])
     assert dict(designer.session.scenario.wind) == {"speed_m_s": 9.8, "bearing_deg": 180}
     assert designer.arrival_at(300, 500) < calm_s / 5
@@ -90,13 +91,13 @@ def test_the_dial_turns_the_fire_in_one_undo_step(designer):
 
 
 def test_an_ignition_is_moved_timed_and_removed_and_on_rock_it_says_why(designer):
-    notice = designer.window.notices.label
+    notice = designer.editor.notices.label
     designer.drag((300, 300), (300, 40))
     designer.wait()
     assert notice.isVisible()
     assert "on rock" in notice.text()
     designer.drag((300, 40), (200, 400))
-    designer.enter(designer.window.scenario_panel.ignition.boxes["time_s"], 30)
+    designer.enter(designer.panel("ignition").boxes["time_s"], 30)
     (ignition,) = designer.session.scenario.ignitions
     assert (ignition.x, ignition.z) == pytest.approx((200, 400), abs=4)
     assert (designer.arrival_at(ignition.x, ignition.z), notice.isVisible()) == (30, False)
@@ -105,7 +106,7 @@ def test_an_ignition_is_moved_timed_and_removed_and_on_rock_it_says_why(designer
 
 
 def test_editing_the_palette_changes_the_fire_and_the_picture(designer):
-    panel = designer.window.palette_panel
+    panel = designer.panel("palette")
     before_s = designer.arrival_at(300, 500)
     designer.press("M")
     designer.enter(panel.form.boxes["spread_m_s"], 0.6)
@@ -153,9 +154,9 @@ def test_a_layer_is_imported_with_undo_and_extracted(designer, tmp_path):
     designer.fill_in(tmp_path / "sunk.npy")
     designer.wait()
     assert designer.colour_at(200, 400).argmax() != 0
-    assert "under the sea" in designer.window.notices.label.text()
+    assert "under the sea" in designer.editor.notices.label.text()
     designer.press("Ctrl+Z")
-    assert not designer.window.loading  # what undo needs was kept in memory
+    assert not designer.editor.is_loading  # what undo needs was kept in memory
     designer.press("Ctrl+Shift+P")
     designer.fill_in("extract")
     designer.fill_in(tmp_path / "out.npy")
@@ -181,12 +182,12 @@ def test_closing_with_changes_asks_first(designer, folder):
 
 
 def test_a_value_that_is_still_being_typed_is_kept(designer, folder):
-    designer.click_on(designer.window.scenario_panel.weather.boxes["dryness"])
+    designer.click_on(designer.panel("scenario").weather.boxes["dryness"])
     designer.press("Ctrl+A", "2", "Ctrl+S")
     designer.wait()
     assert open_world(folder).scenarios[0].dryness == 2
     designer.press("M")
-    designer.click_on(designer.window.palette_panel.form.boxes["spread_m_s"])
+    designer.click_on(designer.panel("palette").form.boxes["spread_m_s"])
     designer.press("Ctrl+A", "3")
     designer.choose_material(ROCK)
     assert [designer.session.world.palette[index].spread_m_s for index in (GRASS, ROCK)] == [3, 0]
@@ -204,8 +205,8 @@ def test_saving_over_a_change_from_outside_asks_first(designer, folder):
 
 def test_after_a_cancelled_save_the_world_counts_as_unsaved(designer):
     designer.drag((100, 400))
-    designer.window.files.save()
-    designer.window.actions_["cancel"].trigger()
+    designer.editor.files.save()
+    designer.editor.actions["cancel"].trigger()
     designer.wait()
     designer.press("Ctrl+Z")
     assert designer.session.document.modified
@@ -214,7 +215,7 @@ def test_after_a_cancelled_save_the_world_counts_as_unsaved(designer):
 def test_a_save_during_another_task_follows_it(designer, folder):
     go_on = threading.Event()
     designer.drag((100, 400))
-    designer.window.tasks.run("Exporting", lambda progress: go_on.wait(), print, exclusive=False)
+    designer.editor.tasks.run("Exporting", lambda progress: go_on.wait(), print, exclusive=False)
     designer.press("Ctrl+S")
     go_on.set()
     designer.wait()
@@ -235,7 +236,7 @@ def test_a_failed_import_brings_its_dialog_back_filled_in(designer, tmp_path):
 
 def test_quitting_in_mid_task_asks_first(designer):
     go_on = threading.Event()
-    designer.window.tasks.run("Exporting", lambda progress: go_on.wait(), print, exclusive=False)
+    designer.editor.tasks.run("Exporting", lambda progress: go_on.wait(), print, exclusive=False)
     designer.press("Ctrl+Q")
     asked = designer.dialog.text()
     go_on.set()
@@ -245,7 +246,7 @@ def test_quitting_in_mid_task_asks_first(designer):
 
 def test_on_a_small_screen_nothing_is_clipped_and_every_button_has_a_tip(designer):
     window = designer.window
-    for keys in (*(tool.key for tool in window.toolbox.tools), "F3", "I F2", "Ctrl+H", "Ctrl+F"):
+    for keys in (*(tool.key for tool in window.editor.toolbox.tools), "F3", "I F2", "Ctrl+H", "Ctrl+F"):
         designer.press(*keys.split())
         designer.wait()
         assert (window.width() <= 1366, window.height() <= 768) == (True, True)
@@ -253,14 +254,14 @@ def test_on_a_small_screen_nothing_is_clipped_and_every_button_has_a_tip(designe
             assert not scroller.verticalScrollBar().isVisible(), keys
             assert not scroller.horizontalScrollBar().isVisible(), keys
         assert all(button.toolTip() for button in window.findChildren(QToolButton) if button.isVisible()), keys
-        assert not window.view_bar.geometry().intersects(window.corner_.geometry())
+        assert not window.editor.view_bar.geometry().intersects(window.editor.component(MinimapCard).geometry())
 
 
 def test_a_scenario_on_another_island_takes_the_editor_there(start_editor, folder):
     far = replace(world_of((99, 99), 3, (9000, -4000), material=FOREST).island(), id="far", name="far")
     save_world(open_world(folder).with_island(far).with_scenario(scenario_at((9030, -3970), name="far")), folder)
     designer = start_editor(folder)
-    panel = designer.window.scenario_panel
+    panel = designer.panel("scenario")
     QTest.keyClick(panel.scenarios, Qt.Key.Key_Down)
     assert designer.arrival_at(9030, -3970) == 0
     assert designer.colour_at(9150, -3850).argmax() == 1
@@ -272,6 +273,6 @@ def test_a_scenario_on_another_island_takes_the_editor_there(start_editor, folde
 def test_an_idle_window_draws_nothing(designer, qtbot):
     frames = []
     qtbot.wait(400)
-    designer.window.viewport.drawn.connect(lambda: frames.append(1))
+    designer.editor.viewport.drawn.connect(lambda: frames.append(1))
     qtbot.wait(400)
     assert not frames

@@ -10,6 +10,8 @@ from PySide6.QtTest import QTest
 
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.export.godot.launcher import LOG_NAME, find_godot
+from pyrelago.editor.features.game.link_control import LinkControl
+from pyrelago.editor.features.game.play import GodotLauncher
 from pyrelago.world import InputError, save_world
 from pyrelago.world.scenario.scenario import ScenarioView
 from tests.support import scenario_at, with_island_copy, world_of
@@ -22,7 +24,7 @@ def test_one_key_exports_again_and_another_plays_in_godot_where_the_camera_looks
         world_of((100, 100)).with_scenario(scenario_at((100, 100), view=VIEW, name="a 'fire' --x")), tmp_path / "world"
     )
     designer = start_editor(tmp_path / "world")
-    notice = designer.window.notices.label
+    notice = designer.editor.notices.label
     designer.press("Ctrl+Shift+E")
     designer.export(tmp_path / "game", "Home")
     designer.wait()
@@ -32,8 +34,8 @@ def test_one_key_exports_again_and_another_plays_in_godot_where_the_camera_looks
     assert " 0 written" in notice.text()
 
     designer.press("F9")
-    qtbot.waitUntil(lambda: designer.window.exports.game is not None, timeout=60_000)
-    game = designer.window.exports.game
+    qtbot.waitUntil(lambda: designer.editor.component(GodotLauncher).game is not None, timeout=60_000)
+    game = designer.editor.component(GodotLauncher).game
     try:
         assert game.args[4:] == ["--at=60.00,80.00,30.0", "--hour=16.0", "--scenario=a 'fire' --x", "--time=0.0"]
         log = tmp_path.joinpath(game.args[2], LOG_NAME)
@@ -72,7 +74,7 @@ def test_export_again_and_play_keep_an_edited_file_and_pass_over_nothing_in_sile
     designer.session.document.edit("Remove island", replace(world, islands=others, home=None))
     designer.wait()
     designer.press("Ctrl+Shift+E")
-    assert "last exported is gone" in designer.window.notices.label.text()
+    assert "last exported is gone" in designer.editor.notices.label.text()
     designer.press("Escape")
 
     (tmp_path / "crashing").write_text("#!/bin/sh\nkill -KILL $$\n")
@@ -91,8 +93,8 @@ def test_export_again_and_play_keep_an_edited_file_and_pass_over_nothing_in_sile
         designer.command("Live link settings")
         designer.fill_in("127.0.0.2", taken.getsockname()[1])
     user_settings().remove("link")
-    assert designer.window.linking.link.address.startswith("127.0.0.2:")
-    assert "is taken" in designer.window.notices.label.text()
+    assert designer.editor.component(LinkControl).link.address.startswith("127.0.0.2:")
+    assert "is taken" in designer.editor.notices.label.text()
 
 
 def test_a_wrong_godot_variable_is_not_passed_over(monkeypatch, tmp_path):

@@ -10,6 +10,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from pyrelago import world as api
+from pyrelago.editor.features.game.link.linked_game import LinkedGame
 from pyrelago.editor.features.game.link.server import INBOX
 from pyrelago.editor.scene.entities import EntityBuffer, places_at
 from tests.editor.games import Editor, Game, move, packed
@@ -61,9 +62,9 @@ def closing_of(game):
 
 def is_well(editor, join):
     """A good game can still link, and the world is the very one that it was."""
-    editor.until(lambda: not editor.link.server.games and not editor.session.game.linked)
+    editor.until(lambda: not editor.link.server.games and not editor.session.extension(LinkedGame).linked)
     join(editor).send(STATE)
-    editor.until(lambda: editor.session.game.viewpoint == (40, 50))
+    editor.until(lambda: editor.session.extension(LinkedGame).viewpoint == (40, 50))
     return editor.session.world is WORLD and not editor.session.document.modified
 
 
@@ -108,7 +109,9 @@ def test_the_games_player_entities_and_fire_are_shown_until_it_goes(editor, join
         {"type": "demolish", "id": "hay-1"},
     )
     game.send(fire | {"objects": ["hay-1"], "fates": fates})
-    editor.until(lambda: session.game.linked and session.preview.fire and session.preview.fire.burn.objects)
+    editor.until(
+        lambda: session.extension(LinkedGame).linked and session.preview.fire and session.preview.fire.burn.objects
+    )
     scene = session.scene()
     assert (scene.fire.burn.burned_cells, scene.fire.burn.layer.value(1, 1)) == (1, 9)
     assert (scene.fire.burn.objects, scene.time_s, scene.marker, scene.wind) == (
@@ -127,7 +130,11 @@ def test_the_games_player_entities_and_fire_are_shown_until_it_goes(editor, join
     editor.until(lambda: editor.link.warning == "The editor shows only the first 500 deer.")
     game.socket.close()
     editor.until(
-        lambda: not session.game.linked and session.preview.fire and session.preview.fire.burn.burned_cells > 1
+        lambda: (
+            not session.extension(LinkedGame).linked
+            and session.preview.fire
+            and session.preview.fire.burn.burned_cells > 1
+        )
     )
     assert (session.scene().entities, session.world) == (None, WORLD)
 
@@ -137,7 +144,7 @@ def test_one_host_at_a_time_is_listened_to(editor, join):
     client.send(STATE | {"time_s": 99})
     client.sync()
     (first := join(editor)).send(STATE)
-    editor.until(lambda: editor.session.game.players)
+    editor.until(lambda: editor.session.extension(LinkedGame).players)
     (second := join(editor)).send(STATE | {"time_s": 99})
     second.sync()
     editor.frame()
@@ -204,8 +211,8 @@ def test_a_flood_waits_its_turn_and_none_of_it_is_lost(editor, join):
     count = 3000
     flood = threading.Thread(target=game.send, args=[move("people", [at % 2000], [(at, 0)]) for at in range(count)])
     flood.start()
-    editor.until(lambda: editor.session.game.linked)
-    people = editor.session.game.buffers["people"]
+    editor.until(lambda: editor.session.extension(LinkedGame).linked)
+    people = editor.session.extension(LinkedGame).buffers["people"]
     taken = []
 
     def is_over():
@@ -224,7 +231,7 @@ def test_a_game_that_stalls_is_dropped_and_holds_up_no_other(start, join):
     editor = start(world_of(noise.shape, height=10 + noise, flammability=noise), 1.5)
     with socket.create_connection(("127.0.0.1", editor.link.server.port), timeout=30) as silent:
         join(editor, socket_options={"max_queue": 1})
-        editor.until(lambda: editor.session.game.linked)
+        editor.until(lambda: editor.session.extension(LinkedGame).linked)
         assert len(join(editor, host=False).sync()) > 100
         assert editor.has_said("The game has gone")
         assert silent.recv(1) == b""

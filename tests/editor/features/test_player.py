@@ -9,6 +9,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from pyrelago.editor.app.dialogs.world_settings import WorldSettingsDialog
+from pyrelago.editor.features.gpu_spread.gpu_spread import GpuSpread
+from pyrelago.editor.features.walk.simulation import WalkSimulation
 from pyrelago.world import open_world, save_world
 from pyrelago.world.scenario.presentation import PresentationSettings
 from pyrelago.world.scenario.scenario import ScenarioView
@@ -53,14 +55,14 @@ def flame_pixels(designer):
 
 
 def tiers_told(designer, expected):
-    panel = designer.window.cost_panel
+    panel = designer.panel("costs")
     designer.qtbot.waitUntil(lambda: [int(text.text().split()[1]) for text in panel.tiers] == expected)
     return True
 
 
 def test_a_dropped_viewpoint_sets_the_tiers_and_the_game_view_draws_only_what_they_allow(start):
     designer = start()
-    panel = designer.window.cost_panel
+    panel = designer.panel("costs")
     designer.press("O", "H")
     designer.drag((120, 110), (85, 108))
     assert tiers_told(designer, [1, 1, 1, 1])
@@ -81,15 +83,15 @@ def test_a_dropped_viewpoint_sets_the_tiers_and_the_game_view_draws_only_what_th
 def test_a_pool_that_is_too_small_is_marked_on_the_timeline_until_the_setting_is_raised(start, tmp_path):
     designer = start(systems=1)
     window = designer.window
-    lane = designer.window.timeline.marks
+    lane = designer.panel("event_lane")
     designer.press("O")
     designer.drag((100, 108))
     designer.wait()
     assert tiers_told(designer, [1, 0, 2, 1])
-    designer.qtbot.waitUntil(lambda: window.timeline.costs.plots["systems"].value.text() == "3 / 1")
+    designer.qtbot.waitUntil(lambda: window.editor.panels.widget("cost_plots").plots["systems"].value.text() == "3 / 1")
     assert "budget" in lane.tooltip_at(lane.x_of(150))
 
-    window.actions_["fire.presentation"].trigger()
+    window.editor.actions["fire.presentation"].trigger()
     dialog = window.findChild(WorldSettingsDialog)
     boxes = {name: box for form in dialog.forms for name, box in form.boxes.items()}
 
@@ -114,9 +116,9 @@ def test_a_pool_that_is_too_small_is_marked_on_the_timeline_until_the_setting_is
 def test_a_finer_preset_warms_its_own_fluid_and_comes_to_rest(start):
     designer = start()
     designer.session.view_options.set_marker((100, 108))
-    designer.window.actions_["quality.medium"].trigger()
+    designer.editor.actions["quality.medium"].trigger()
     designer.wait()
-    assert designer.window.viewport.renderer.fire.fluid_pass.fluid.texels == 512
+    assert designer.editor.viewport.renderer.fire.fluid_pass.fluid.texels == 512
 
 
 def test_smoke_is_the_same_whether_played_or_scrubbed_to(start):
@@ -157,7 +159,7 @@ def test_each_overlay_and_the_smoke_can_be_switched(start):
 def test_a_guards_route_is_clicked_out_and_shows_when_smoke_hides_it(start):
     designer = start(wind=(2, 180), smoke_every_s=1)
     session = designer.session
-    timeline = designer.window.timeline
+    timeline = designer.panel("timeline")
 
     def route():
         return np.round(session.scenario.guards[0].route).tolist()
@@ -170,14 +172,14 @@ def test_a_guards_route_is_clicked_out_and_shows_when_smoke_hides_it(start):
     designer.drag((140, 125), held=CTRL)
     assert route() == [[84, 110], [140, 112]]
     designer.wait()
-    assert 10 < int(re.fullmatch(r"Smoke hides (\d+)% of the route", timeline.route.words())[1]) < 90
+    assert 10 < int(re.fullmatch(r"Smoke hides (\d+)% of the route", timeline.status.text())[1]) < 90
     designer.press("Home")
     designer.wait()
-    assert timeline.route.words() == "Smoke hides 0% of the route"
+    assert timeline.status.text() == "Smoke hides 0% of the route"
     designer.press("I")
-    listed = designer.window.scenario_panel.spots
+    listed = designer.panel("scenario").placed
     designer.click_on(listed.viewport(), listed.visualItemRect(listed.item(listed.count() - 1)).center())
-    assert designer.window.toolbox.current.label == "Guard"
+    assert designer.editor.toolbox.current.label == "Guard"
     designer.press("Delete")
     assert session.scenario.guards == ()
     designer.press("Ctrl+Z")
@@ -196,7 +198,7 @@ def test_the_walkers_camera_keeps_clear_of_a_roof_that_it_would_graze(start):
     session.view_options.set_marker((100, 100))
     designer.press("X")
     for _ in range(25):
-        session.walk.turn(0, 1)
+        session.extension(WalkSimulation).turn(0, 1)
         tops_m.append(session.camera.eye[1] - 10)
     assert 2.4 < max(tops_m) < 2.8 - 0.25
 
@@ -207,11 +209,15 @@ def test_a_walker_is_stopped_by_what_stands_and_hurt_by_its_fire(start, qtbot):
     camera = designer.session.camera
     session.view_options.set_marker((110, 108))
     designer.press("X")
-    assert (session.walk.walker.position, session.playhead.speed, session.playhead.playing) == ((110, 108), 1, True)
+    assert (session.extension(WalkSimulation).walker.position, session.playhead.speed, session.playhead.playing) == (
+        (110, 108),
+        1,
+        True,
+    )
     seen = []
-    session.walk.changed.connect(lambda: seen.append(session.walk.walker))
+    session.view_changed.connect(lambda: seen.append(session.extension(WalkSimulation).walker))
     QTest.keyPress(designer.view, Qt.Key.Key_W)
-    qtbot.waitUntil(lambda: "You burned" in designer.window.notices.label.text(), timeout=30_000)
+    qtbot.waitUntil(lambda: "You burned" in designer.editor.notices.label.text(), timeout=30_000)
     QTest.keyRelease(designer.view, Qt.Key.Key_W)
     assert 102.8 <= min(walker.position[1] for walker in seen) < 103.2
     assert min(walker.health for walker in seen) < 0.5
@@ -222,7 +228,7 @@ def test_a_walker_is_stopped_by_what_stands_and_hurt_by_its_fire(start, qtbot):
     designer.press("Shift+F")
     assert session.camera.distance_m < 6
     designer.press("Esc")
-    assert (session.walk.walker, session.camera) == (None, camera)
+    assert (session.extension(WalkSimulation).walker, session.camera) == (None, camera)
     assert (session.playhead.speed, session.playhead.playing) == (20, False)
 
 
@@ -232,17 +238,17 @@ def test_dynamite_on_bare_rock_hurts_the_walker_by_how_near_it_is(start, qtbot):
     session = designer.session
     session.view_options.set_marker((110, 108))
     designer.press("X")
-    qtbot.waitUntil(lambda: session.walk.walker.health < 1, timeout=30_000)
-    assert session.walk.walker.health == pytest.approx(0.5, abs=0.05)
+    qtbot.waitUntil(lambda: session.extension(WalkSimulation).walker.health < 1, timeout=30_000)
+    assert session.extension(WalkSimulation).walker.health == pytest.approx(0.5, abs=0.05)
 
 
 def test_the_fire_can_be_spread_on_the_gpu_and_says_how_far_it_is_from_the_solvers(start, qtbot):
     designer = start(world_of((120, 120)), scenario_at((100, 100), wind=(5, 90)))
-    panel = designer.window.cost_panel
+    panel = designer.panel("gpu_spread")
     solved = designer.picture()
     designer.press("F2")
-    designer.click_on(panel.spread, QPoint(8, 8))
-    qtbot.waitUntil(lambda: "differs from the solver" in panel.spread_status.text(), timeout=60_000)
-    assert float(re.search(r"([\d.]+)%", panel.spread_status.text())[1]) < 3
+    designer.click_on(panel.switch, QPoint(8, 8))
+    qtbot.waitUntil(lambda: "differs from the solver" in panel.status.text(), timeout=60_000)
+    assert float(re.search(r"([\d.]+)%", panel.status.text())[1]) < 3
     assert (abs(designer.picture() - solved).max(2) > 40).mean() < 0.002
-    assert designer.session.scene().arrival is designer.session.gpu_spread.burn_map.arrival
+    assert designer.session.scene().arrival is designer.session.extension(GpuSpread).burn_map.arrival

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from pyrelago.editor.checks import check_world
-from pyrelago.editor.scene.scene import ShaderOverlay
+from pyrelago.editor.features.risk.overlays import RISK_OVERLAY
 from pyrelago.fire import Hazards, assess_risk, burn
 from pyrelago.world import InputError, Survives, Variation, Zone, add_island, put_zone, save_world
 from tests.commands import pyrelago
@@ -84,8 +84,8 @@ def test_the_window_tells_what_burns_on_the_island_that_is_not_on_show(start_edi
     designer = start_editor(folder)
     designer.session.playhead.seek(600)
     designer.wait()
-    assert "also 1.00 ha on Far" in designer.window.timeline.status.text()
+    assert "also 1.00 ha on Far" in designer.panel("timeline").status.text()
     designer.press("Shift+Y")
-    designer.session.view_options.show_overlay(ShaderOverlay.RISK, True)
-    words = designer.window.risk_panel.status
+    designer.session.view_options.show_overlay(RISK_OVERLAY, True)
+    words = designer.panel("risk").status
     designer.qtbot.waitUntil(lambda: "5.00 ha: 4.00 on island, 1.00 on Far" in words.text(), timeout=30_000)

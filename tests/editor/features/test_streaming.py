@@ -9,6 +9,9 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
+from pyrelago.editor.features.islands.world_map import WorldMap
+from pyrelago.editor.features.minimap.minimap import MinimapCard
+from pyrelago.editor.features.streaming.monitor import StreamingMonitor
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.streaming.budget import MemoryType
 from pyrelago.world import open_world, save_world
@@ -43,19 +46,19 @@ def designer(start_editor, folder):
 
 
 def travel(designer, name):
-    world_map = designer.window.centre.world_map
+    world_map = designer.editor.component(WorldMap)
     designer.press("Ctrl+M")
     designer.wait()
     designer.click_on(
         world_map, world_map.to_pixels().map(QPointF(*designer.session.world.island(name).grid.centre)).toPoint()
     )
-    assert designer.window.centre.loading_screen.isVisible()
+    assert designer.editor.viewport_area.loading_screen.isVisible()
     designer.wait()
     assert designer.session.island.name == name
 
 
 def holders(designer, memory, kind):
-    uses = (*designer.session.memory_uses(), *designer.window.viewport.renderer.memory_uses())
+    uses = (*designer.session.memory_uses(), *designer.editor.viewport.renderer.memory_uses())
     return {use.island for use in uses if (use.memory, use.kind) == (memory, kind) and use.nbytes}
 
 
@@ -78,7 +81,7 @@ def test_far_paint_survives_travel_undo_reaches_it_and_the_main_thread_reads_no_
     travel(designer, "twin")
     assert holders(designer, MemoryType.GPU, "terrain") == holders(designer, MemoryType.RAM, "meshes") == {"twin"}
     designer.press("Ctrl+Z")
-    assert designer.window.notices.label.text() == "Undid paint material on island."
+    assert designer.editor.notices.label.text() == "Undid paint material on island."
     undone = session.world
     designer.press("Ctrl+Y", "Ctrl+S")
     designer.wait()
@@ -110,7 +113,7 @@ def test_flying_to_another_island_travels_there_and_keeps_the_camera(designer, q
     designer.drag_on(designer.view, [QPoint(300, 300)], button=Qt.MouseButton.RightButton, before_release=fly)
     designer.wait()
     assert 1750 < session.camera.eye[0] < 2100
-    assert not designer.window.input.dragging
+    assert not designer.editor.input.dragging
 
 
 def test_f_on_a_silhouette_travels_there_even_from_a_low_camera(designer):
@@ -125,7 +128,7 @@ def test_f_on_a_silhouette_travels_there_even_from_a_low_camera(designer):
 
 def test_the_minimap_moves_the_view_and_frozen_streaming_stays_behind(designer):
     session = designer.session
-    minimap = designer.window.corner_.minimap
+    minimap = designer.editor.component(MinimapCard).minimap
     resident = set(session.scenery.stream.resident().region_states)
     designer.press("F4")
     designer.click_on(minimap, minimap.to_pixels().map(QPointF(1500, 300)).toPoint())
@@ -142,14 +145,16 @@ def test_the_panel_counts_memory_and_warns_of_a_small_budget(designer, qtbot):
     window = designer.window
     designer.press("F3", "T")
     designer.wait()
-    qtbot.waitUntil(lambda: window.streaming_panel.plants.text() != "")
-    assert window.streaming_panel.standings[MemoryType.GPU].text().endswith("fine")
-    assert window.plots.plots["Resident"].values[0].text() == "4 regions"
-    terrain = next(use for use in window.monitor.readings[-1].gauges.uses if use.kind == "terrain")
+    qtbot.waitUntil(lambda: window.editor.panels.widget("streaming").plants.text() != "")
+    assert window.editor.panels.widget("streaming").standings[MemoryType.GPU].text().endswith("fine")
+    assert window.editor.panels.widget("streaming_plots").plots["Resident"].values[0].text() == "4 regions"
+    terrain = next(
+        use for use in window.editor.component(StreamingMonitor).readings[-1].gauges.uses if use.kind == "terrain"
+    )
     assert 0 < terrain.nbytes - 20 * (600 * 1600 + 150 * 400) < 1_000_000
-    designer.enter(window.streaming_panel.budgets.boxes["ram_gb"], 0.1)
-    assert window.streaming_panel.standings[MemoryType.RAM].text().endswith("over budget")
-    assert "of the 0.1 GB RAM budget" in window.notices.label.text()
+    designer.enter(window.editor.panels.widget("streaming").budgets.boxes["ram_gb"], 0.1)
+    assert window.editor.panels.widget("streaming").standings[MemoryType.RAM].text().endswith("over budget")
+    assert "of the 0.1 GB RAM budget" in window.editor.notices.label.text()
 
 
 def test_the_time_of_day_changes_the_light_and_is_kept_with_a_view(designer):
@@ -165,7 +170,7 @@ def test_damaged_files_are_named_and_shown_and_painting_burning_and_saving_go_ro
     for path in harmed:
         path.write_bytes(b"oops")
     designer = start_editor(folder)
-    assert harmed[0].name in designer.window.notices.label.text()
+    assert harmed[0].name in designer.editor.notices.label.text()
     assert any(np.argsort(designer.colour_at(x, 272)).tolist() == [1, 2, 0] for x in (592, 624))  # magenta checks
     designer.drag((380, 300))
     assert designer.arrival_at(500, 300) < designer.arrival_at(600, 300) == np.inf

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.app.session import slow_edits as slow_edits
 from pyrelago.editor.features.paths import tool
+from pyrelago.editor.features.paths.editor import PathEditor
 from pyrelago.world import save_world
 from pyrelago.world.scenario.scenario import ScenarioView
 from pyrelago.world.terrain.palette import default_palette, material_index
@@ -58,7 +59,7 @@ def test_sculpting_carries_plants_and_objects_and_keeps_to_limits_and_the_pen(de
     designer.drag((120, 90), (150, 90))
     assert set(species_of_plants(session.world)) == {"pine", "granite"}
     designer.press("Z")
-    designer.enter(designer.window.tool_panel.forms[designer.window.toolbox.current].boxes["amount_m"], 40)
+    designer.enter(designer.window.tool_panel.forms[designer.editor.toolbox.current].boxes["amount_m"], 40)
     designer.drag((80, 90), (150, 90))
     designer.wait()
     standing = np.concatenate(list(session.scenery.stream.resident().plants.values()))
@@ -119,11 +120,11 @@ def test_a_road_is_drawn_through_a_wood_reshaped_widened_and_lifted(designer, mo
     designer.drag((150, 200), (150, 150))
     designer.wait()
     assert [designer.value_at("material", 150, z) for z in (150, 200)] == [DIRT, GRASS]
-    designer.enter(designer.window.inspector.path.form.boxes["width_m"], 30)
+    designer.enter(designer.panel("path").form.boxes["width_m"], 30)
     designer.wait()
     assert designer.value_at("material", 150, 162) == DIRT
     click(150, 150, held=CTRL)
-    assert (len(session.edits.paths.selected.points), designer.value_at("material", 150, 150)) == (2, GRASS)
+    assert (len(session.extension(PathEditor).selected.points), designer.value_at("material", 150, 150)) == (2, GRASS)
     designer.press("Del")
     designer.wait()
     assert world_contents(session.world) == before
@@ -141,8 +142,8 @@ def test_the_eyedropper_the_bucket_the_tape_and_a_powder_trail(designer):
     window = designer.window
     designer.press("Shift+M", "Shift+I")
     designer.click(250, 150)
-    assert (window.toolbox.current.label, designer.session.selection.material_index) == ("Fill", FOREST)
-    assert [action.text() for action in window.actions_.starting("tool.") if action.isChecked()] == ["Fill tool"]
+    assert (window.editor.toolbox.current.label, designer.session.selection.material_index) == ("Fill", FOREST)
+    assert [action.text() for action in window.editor.actions.starting("tool.") if action.isChecked()] == ["Fill tool"]
     designer.choose_material(ROCK)
     designer.click(100, 200)
     designer.wait()

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from pyrelago.editor.app.dialogs.world_settings import WorldSettingsDialog
+from pyrelago.editor.features.objects.editor import ObjectEditor
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.fire import burn
 from pyrelago.fire.solver.events import FireEventKind
@@ -51,7 +52,7 @@ def placements(designer):
 def test_build_a_street_light_it_scrub_ask_why_the_barn_burned_move_it_and_see_it_survive(start, tmp_path):
     designer = start(world_of((120, 120), material=ROCK))
     session = designer.session
-    inspector = designer.window.inspector
+    inspector = designer.panel("why")
     roof = above(designer, 100, 4.8, 100)
     empty = patch(designer, roof)
     choose(designer, "B", "house")
@@ -71,7 +72,7 @@ def test_build_a_street_light_it_scrub_ask_why_the_barn_burned_move_it_and_see_i
     story = session.preview.fire.burn.events
     assert next(iter(session.preview.fire.burn.objects)) == "house-1/roof-left"
 
-    lane = designer.window.timeline.marks
+    lane = designer.panel("event_lane")
     fall_s = float(story.by_kind[FireEventKind.COLLAPSE].times_s[0])
     designer.press("N")
     assert session.playhead.time_s == fall_s
@@ -100,7 +101,7 @@ def test_build_a_street_light_it_scrub_ask_why_the_barn_burned_move_it_and_see_i
     designer.wait()
     assert inspector.verdict.text() == "barn-1 survives."
     assert not any(id.startswith("barn") for id in session.preview.fire.burn.objects)
-    assert [curve.isVisible() for curve in designer.window.timeline.plot.pinned_curves] == [False, False, True]
+    assert [curve.isVisible() for curve in designer.panel("area_plot").pinned_curves] == [False, False, True]
     designer.press("9")
     red, green, blue = patch(designer, above(designer, placements(designer)["barn-1"].east_m - 3, 7, 100))
     assert green > 1.4 * red
@@ -119,7 +120,7 @@ def test_build_a_street_light_it_scrub_ask_why_the_barn_burned_move_it_and_see_i
 def test_an_object_is_turned_edited_renamed_stripped_and_removed_each_in_one_undo_step(start):
     designer = start(with_placements(world_of((120, 120), material=ROCK), ("store", 120, 100)))
     first = designer.session.world
-    form = designer.window.inspector.object
+    form = designer.panel("object")
     wall = above(designer, 118, 5, 100)
     designer.press("V")
     designer.click_on(designer.view, wall)
@@ -145,10 +146,10 @@ def test_a_copy_never_hides_in_another_and_del_removes_only_what_a_panel_shows(s
     )
     designer.press("V")
     for name in ("house-1", "hay-1"):
-        designer.session.edits.objects.select(name)
+        designer.session.extension(ObjectEditor).select(name)
         designer.press("Ctrl+D")
     assert [round(placements(designer)[name].east_m) for name in ("house-3", "hay-2")] == [138, 234]
-    designer.enter(designer.window.inspector.object.form.boxes["turn_deg"], -90)
+    designer.enter(designer.panel("object").form.boxes["turn_deg"], -90)
     designer.press("I", "Del")
     assert placements(designer)["hay-2"].turn_deg == 270
 
@@ -162,7 +163,7 @@ def test_each_kind_of_ignition_and_water_is_drawn_out_with_the_mouse(start):
     }.items():
         choose(designer, "I", kind)
         designer.drag(*places)
-    designer.enter(designer.window.scenario_panel.ignition.boxes["reach_m"], 25)
+    designer.enter(designer.panel("ignition").boxes["reach_m"], 25)
     designer.session.playhead.seek(12)
     choose(designer, "I", "water")
     designer.drag((120, 100), (130, 100))
@@ -173,7 +174,7 @@ def test_each_kind_of_ignition_and_water_is_drawn_out_with_the_mouse(start):
     designer.press("Y")
     designer.drag((120, 100))
     designer.wait()
-    assert designer.window.inspector.verdict.text().endswith("never catches. Water has been dropped there.")
+    assert designer.panel("why").verdict.text().endswith("never catches. Water has been dropped there.")
     designer.press("I")
     designer.drag_on(designer.view, [designer.pixel(120, 100) - QPoint(0, 15)], held=CTRL)
     assert designer.arrival_at(120, 100) < math.inf
@@ -181,8 +182,8 @@ def test_each_kind_of_ignition_and_water_is_drawn_out_with_the_mouse(start):
 
 def test_wind_keys_are_added_dragged_turned_and_removed_on_the_timeline(start):
     designer = start(world_of((300, 300)), scenario_at((300, 300)))
-    lane = designer.window.timeline.wind
-    dial = designer.window.scenario_panel.dial
+    lane = designer.panel("wind_lane")
+    dial = designer.panel("wind").dial
     calm_s = designer.arrival_at(560, 300)
     QTest.mouseDClick(lane, LEFT, pos=QPoint(round(lane.x_of(300)), 20))
     (key,) = designer.session.scenario.wind_keys
@@ -208,12 +209,12 @@ def test_the_winds_streaks_move_downwind_while_the_rest_of_the_picture_stands(st
     designer.press("3")
     designer.wait()
     frames = []
-    designer.window.viewport.drawn.connect(lambda: frames.append(designer.window.viewport.renderer.draws))
+    designer.editor.viewport.drawn.connect(lambda: frames.append(designer.editor.viewport.renderer.draws))
     qtbot.waitUntil(lambda: len(frames) > 3)
     assert max(frames[1:]) <= 4
 
     def streaks_at(time_s):
-        designer.window.viewport.streak_clock = lambda: time_s
+        designer.editor.viewport.streak_clock = lambda: time_s
         return (designer.picture() - plain)[:300, 100:700, 2].clip(0)
 
     first = streaks_at(1.0)
@@ -248,7 +249,7 @@ def test_a_fire_rule_is_changed_in_its_dialog(start):
         with_placements(world_of((120, 120), material=ROCK), ("hay", 120, 100), ("hay", 126, 100)),
         scenario_at((120, 100)),
     )
-    designer.window.actions_["fire.rules"].trigger()
+    designer.editor.actions["fire.rules"].trigger()
     dialog = designer.window.findChild(WorldSettingsDialog)
     assert list(designer.session.preview.fire.burn.objects) == ["hay-1"]
     next(form for form in dialog.forms if "catch_range_m" in form.boxes).boxes["catch_range_m"].setValue(8)

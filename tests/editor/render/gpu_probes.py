@@ -8,6 +8,7 @@ import numpy as np
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.session.still import still_scene, with_fire_frames
+from pyrelago.editor.features.gpu_spread.gpu_spread import GpuSpread
 from pyrelago.editor.render.headless import gl_context
 from pyrelago.editor.render.quality import HIGH, LOW
 from pyrelago.fire import burn
@@ -132,18 +133,18 @@ def spread_on_the_gpu(world, scenario, time_s):
     screen = RenderTarget(renderer.pool).framebuffer((16, 16))
     with closing(WorkerPool()) as workers:
         session = Session(workers, Document(world))
-        session.gpu_spread.toggle()
+        session.extension(GpuSpread).toggle()
         session.playhead.seek(time_s)
         workers.finish()
         renderer.upload(session.scene())
-        while session.gpu_spread.burn_map.whole_to_s < time_s:
+        while session.extension(GpuSpread).burn_map.whole_to_s < time_s:
             renderer.draw(session.scene(), screen, LOW)
             while renderer.fire.read_parts:
-                session.gpu_spread.receive(renderer.fire.read_parts.pop(0))
+                session.extension(GpuSpread).receive(renderer.fire.read_parts.pop(0))
         workers.finish()
-        scanned = session.presenter.sources.burn_map.arrival is session.gpu_spread.burn_map.arrival
+        scanned = session.presenter.sources.burn_map.arrival is session.extension(GpuSpread).burn_map.arrival
     renderer.release()
-    return session.gpu_spread.burn_map, scanned
+    return session.extension(GpuSpread).burn_map, scanned
 
 
 def spread():

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyrelago.editor.app.session.selection import SelectedGuard
-from pyrelago.editor.scene.fire_frame import GroundPatch, GroundSquare, HazardReadings
+from pyrelago.editor.scene.fire_frame import HAZARD_MAP_SIDE, GroundPatch, GroundSquare, HazardReadings
 from pyrelago.editor.scene.scene import Scene, ShaderOverlay
+from pyrelago.editor.scene.selected import SelectedGuard
 from pyrelago.fire.presentation.gameplay.crowds import CrowdSimulation
 from pyrelago.fire.presentation.gameplay.hazard_sampler import HazardSampler
 from pyrelago.fire.presentation.gameplay.patrols import HIDING_DENSITY, Patrol, smoke_along_patrol
@@ -20,7 +20,6 @@ from pyrelago.world.terrain.surface import cast_ray
 
 SIGHT_M = 20.0
 """The walker's visibility is taken along a level line this long."""
-MAP_SIDE = 97
 _MAP_SIDES_M = (64.0, 96.0, 128.0, 192.0, 256.0, 384.0, 512.0)
 
 
@@ -45,7 +44,8 @@ class HazardQuery(NamedTuple):
             (east, south) = scene.walker.ahead
             sight = (x, y, z), (x + SIGHT_M * east, y, z + SIGHT_M * south)
         guards = tuple(
-            (n, patrol, mapped or scene.routes or scene.selected == SelectedGuard(n)) for n, patrol in scene.guards
+            (n, patrol, mapped or scene.handles == "routes" or scene.selected == SelectedGuard(n))
+            for n, patrol in scene.guards
         )
         return cls(
             scene.time_s,
@@ -78,7 +78,7 @@ def measure_hazards(blaze: FireSources, asked: HazardQuery) -> HazardReadings:
         values = np.column_stack(
             [on_map, senses.heat(time_s, eyes[-len(on_map) :] - (0, EYE_HEIGHT_M - WAIST_HEIGHT_M, 0))]
         )
-        hazards = GroundPatch(asked.square, values.reshape(MAP_SIDE, MAP_SIDE, 2))
+        hazards = GroundPatch(asked.square, values.reshape(HAZARD_MAP_SIDE, HAZARD_MAP_SIDE, 2))
     if asked.sight:
         heat = float(senses.heat(time_s, line[0] - (0, EYE_HEIGHT_M - WAIST_HEIGHT_M, 0))[0])
         visibility = float(senses.visibility_in_smoke(on_line)[0])
@@ -93,11 +93,11 @@ def _square(scene: Scene) -> GroundSquare:
     hit = cast_ray(scene.ground, np.array(camera.eye), camera.turned(0, max(4 - camera.pitch_deg, 0)).axes[2])
     x, _, z = middle = camera.target if hit is None else hit
     side_m = next((side_m for side_m in _MAP_SIDES_M if side_m > 1.5 * math.dist(middle, camera.eye)), _MAP_SIDES_M[-1])
-    return GroundSquare.around(float(x - origin[0]), float(z - origin[1]), side_m, 4 * side_m / MAP_SIDE)
+    return GroundSquare.around(float(x - origin[0]), float(z - origin[1]), side_m, 4 * side_m / HAZARD_MAP_SIDE)
 
 
 def _lattice(square: GroundSquare | None) -> Array:
     if square is None:
         return np.zeros((0, 2))
-    steps_m = (np.arange(MAP_SIDE) + 0.5) * square.side_m / MAP_SIDE
+    steps_m = (np.arange(HAZARD_MAP_SIDE) + 0.5) * square.side_m / HAZARD_MAP_SIDE
     return np.dstack(np.meshgrid(square.west + steps_m, square.north + steps_m)).reshape(-1, 2)

@@ -22,11 +22,6 @@ def initial_span(end_s: float, time_s: float = 0.0) -> float:
     return round_span(max(min(end_s or _OPENING_S, _OPENING_S), time_s))
 
 
-def clock_text(time_s: float) -> str:
-    minutes, seconds = divmod(int(time_s), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
-
-
 class Playhead:
     """It has no clock of its own: the window calls `tick`."""
 
@@ -34,6 +29,8 @@ class Playhead:
 
     def __init__(self) -> None:
         self.speed = 20
+        self.earliest_end_s = 0.0
+        """The timeline reaches at least this far, as it must while a longer fire is shown beside this one."""
         self._own_speed: int | None = None
         self.reset()
 
@@ -121,6 +118,6 @@ class Playhead:
         self.changed.emit()
 
     def set_end(self, end_s: float) -> None:
-        """The playhead stays put."""
-        self.end_s = end_s
+        """Say when the fire is out. The playhead stays where it is."""
+        self.end_s = max(end_s, self.earliest_end_s)
         self.changed.emit()

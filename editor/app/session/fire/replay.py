@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from psygnal import Signal
+
 from pyrelago.editor.app.session.selection import Selection
 from pyrelago.fire.risk.variants import fire_fields, scenario_for_seed
 from pyrelago.world.scenario.scenario import Scenario
@@ -9,6 +11,11 @@ from pyrelago.world.scenario.scenario import Scenario
 
 class RunReplay:
     """It lasts through edits to the land, so that a failing run can be mended, but not through one to the fire."""
+
+    loaded = Signal()
+    """A run has been put on show."""
+    left = Signal()
+    """The designer has gone back from a run to the scenario."""
 
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
@@ -34,7 +41,14 @@ class RunReplay:
     def show(self, seed: int | None) -> None:
         self._of = self._selection.scenario
         self._run = None if seed is None else scenario_for_seed(self._selection.world, self._of, seed)
+        if seed is not None:
+            self.loaded.emit()
         self._selection.changed.emit()
+
+    def leave(self) -> None:
+        """Go back from the run to the scenario, at the designer's asking."""
+        self.show(None)
+        self.left.emit()
 
     def keep(self) -> None:
         if run := self.run:

@@ -1,132 +1,95 @@
-"""The Edit menu."""
+"""The commands that undo, cancel and remove, and those that size the brush."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from pyrelago.editor.app.widgets.actions import Command, Entries
-from pyrelago.editor.app.window import controls_dialog
-from pyrelago.editor.app.window.keys_dialog import KeysDialog
-from pyrelago.editor.features.objects.tools import TURN_STEP_DEG
-
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
+from pyrelago.editor.app.contributions import Command, MenuSection
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.tools.toolbox import Toolbox
 
 
-def entries(window: MainWindow) -> Entries:
-    session = window.session
-    return [
-        Command(
-            "undo",
-            "Undo",
-            lambda: _step(window, "Undid", session.document.undo_label, session.document.undo),
-            ("Ctrl+Z",),
-            enabled=lambda: session.document.undo_label,
-            detail=lambda: session.document.undo_label.lower(),
-        ),
-        Command(
-            "redo",
-            "Redo",
-            lambda: _step(window, "Redid", session.document.redo_label, session.document.redo),
-            ("Ctrl+Shift+Z", "Ctrl+Y"),
-            enabled=lambda: session.document.redo_label,
-            detail=lambda: session.document.redo_label.lower(),
-        ),
-        Command(
-            "cancel", "Cancel the drag, path, walk or task", partial(_cancel, window), ("Esc",), while_loading=True
-        ),
-        None,
-        Command(
-            "remove",
-            "Remove what is picked",
-            session.edits.remove_picked,
-            ("Del",),
-            "mdi6.delete-outline",
-            enabled=session.edits.has_picked,
-        ),
-        *_objects(window),
-        None,
-        Command(
-            "asset.remove",
-            "Remove the asset, with all its copies",
-            session.edits.assets.remove,
-            icon="mdi6.delete-outline",
-            enabled=lambda: session.edits.assets.selected_is_own,
-        ),
-        Command("material.add", "Add a copy of the material", session.selection.add_material, icon="mdi6.plus"),
-        Command(
-            "material.remove",
-            "Remove the material…",
-            partial(controls_dialog.remove_material, window),
-            icon="mdi6.delete-outline",
-            enabled=lambda: len(session.world.palette) > 1 and not window.tasks.busy,
-        ),
-        None,
-        Command("keys", "Change the keys…", lambda: KeysDialog(window, window.actions_, window.keymap).open()),
+def edit_sections(editor: Editor) -> Iterator[MenuSection]:
+    """Yield the commands that undo, redo, cancel and remove, and those that leave or keep a loaded run."""
+    session = editor.session
+    undo = Command(
+        "undo",
+        "Undo",
+        lambda: _step(editor, "Undid", session.document.undo_label, session.document.undo),
+        ("Ctrl+Z",),
+        enabled=lambda: session.document.undo_label,
+        detail=lambda: session.document.undo_label.lower(),
+    )
+    redo = Command(
+        "redo",
+        "Redo",
+        lambda: _step(editor, "Redid", session.document.redo_label, session.document.redo),
+        ("Ctrl+Shift+Z", "Ctrl+Y"),
+        enabled=lambda: session.document.redo_label,
+        detail=lambda: session.document.redo_label.lower(),
+    )
+    cancel = Command("cancel", "Cancel the drag, path, walk or task", editor.escape, ("Esc",), while_loading=True)
+    yield MenuSection("Edit", [undo, redo, cancel], 10)
+    remove = Command(
+        "remove",
+        "Remove the selection",
+        partial(_remove_selection, session),
+        ("Del",),
+        "mdi6.delete-outline",
+        enabled=lambda: session.selection_editor,
+    )
+    yield MenuSection("Edit", [remove], 20)
+    replaying = partial(Command, enabled=lambda: session.replay.run)
+    leave = replaying("run.leave", "Back to the scenario", session.replay.leave)
+    yield MenuSection("Fire", [leave, replaying("run.keep", "Keep this run", session.replay.keep)], 41)
+
+
+def brush_section(toolbox: Toolbox) -> MenuSection:
+    """Return the commands that change the current brush's size and strength."""
+    commands = [
+        Command("brush.smaller", "Smaller brush", partial(toolbox.nudge_option, "size_m", factor=0.8), ("[",)),
+        Command("brush.larger", "Larger brush", partial(toolbox.nudge_option, "size_m", factor=1.25), ("]",)),
+        Command("brush.weaker", "Weaker brush", partial(toolbox.nudge_option, "strength", step=-10), ("-",)),
+        Command("brush.stronger", "Stronger brush", partial(toolbox.nudge_option, "strength", step=10), ("=", "+")),
     ]
+    return MenuSection("Tools", commands, 20)
 
 
-def _objects(window: MainWindow) -> list[Command]:
-    objects = window.session.edits.objects
-    toolbox = window.toolbox
-    picked = partial(Command, enabled=lambda: objects.selected)
-    return [
-        picked("object.copy", "Copy the object", objects.copy, ("Ctrl+D",), "mdi6.content-copy"),
-        Command("object.turn", "Turn it clockwise", partial(toolbox.turn, TURN_STEP_DEG), ("R",)),
-        Command("object.unturn", "Turn it anticlockwise", partial(toolbox.turn, -TURN_STEP_DEG), ("Shift+R",)),
-        picked("object.settle", "Level and clear the ground under it", objects.settle, ("Ctrl+G",), "mdi6.shovel"),
-        picked("object.why", "Why does it burn?", window.session.ask_of_picked, icon="mdi6.help-circle-outline"),
-        Command(
-            "object.part.remove",
-            "Take this part out",
-            objects.remove_part,
-            ("Shift+Del",),
-            "mdi6.puzzle-remove-outline",
-            enabled=lambda: objects.part_is_removable,
-        ),
-        Command(
-            "object.part.restore",
-            "Put its parts back",
-            objects.restore_parts,
-            icon="mdi6.puzzle-plus-outline",
-            enabled=lambda: objects.selected and objects.selected.missing,
-        ),
-    ]
+def add_escape_handlers(editor: Editor) -> None:
+    """Tell Esc of the things that it cancels in any editor. Features put theirs between these."""
+    session = editor.session
+    tasks = editor.tasks
+
+    def leave_mode() -> None:
+        if editor.input.mode:
+            editor.input.mode.leave()
+
+    def is_drawing_line() -> bool:
+        selection_editor = session.selection_editor
+        return selection_editor is not None and selection_editor.ends_on_escape
+
+    editor.on_escape(10, lambda: editor.input.dragging, editor.input.cancel)
+    editor.on_escape(30, lambda: editor.input.mode, leave_mode)
+    editor.on_escape(50, lambda: tasks.exclusive, tasks.cancel)
+    editor.on_escape(60, lambda: session.replay.run, session.replay.leave)
+    editor.on_escape(70, is_drawing_line, partial(session.selection.select, None))
+    editor.on_escape(80, lambda: tasks.busy, tasks.cancel)
 
 
-def _step(window: MainWindow, verb: str, label: str, step: Callable[[], None]) -> None:
+def _remove_selection(session: Session) -> None:
+    if selection_editor := session.selection_editor:
+        selection_editor.remove()
+
+
+def _step(editor: Editor, verb: str, label: str, step: Callable[[], None]) -> None:
     """Undo or redo, and say so if what changes is on another island, out of sight."""
-    session = window.session
-    before = window.session.world
+    session = editor.session
+    before = editor.session.world
     step()
     changed = (one for one in session.world.islands if one is not before.find_island(one.id))
     if names := [one.name for one in changed if one.id != session.island.id]:
-        window.notices.post(f"{verb} {label.lower()} on {', '.join(names[:3])}{' and others' * (len(names) > 3)}.")
+        editor.notices.post(f"{verb} {label.lower()} on {', '.join(names[:3])}{' and others' * (len(names) > 3)}.")
     elif [one.spots for one in before.scenarios] != [one.spots for one in session.world.scenarios]:
-        window.notices.post(f"{verb} {label.lower()}.")
-
-
-def _cancel(window: MainWindow) -> None:
-    """Esc takes back one thing: whichever is most likely meant."""
-    session = window.session
-    edits = window.session.edits
-    if window.input.dragging:
-        window.input.cancel()
-    elif window.centre.world_map.isVisible():
-        window.centre.world_map.set_open(False)
-    elif session.walk.walker:
-        window.input.toggle_walk()
-    elif window.start_screen.isVisible():
-        window.start_screen.dismiss()
-    elif window.tasks.exclusive:
-        window.tasks.cancel()
-    elif session.replay.run and not (window.toolbox.current.zones and edits.zones.selected):
-        window.toolbox.leave_run()
-    elif edits.paths.selected or edits.zones.selected or edits.crowds.selected or edits.guards.selected:
-        session.selection.select(None)
-    elif window.tasks.busy:
-        window.tasks.cancel()
-    else:
-        session.risk.cancel()
+        editor.notices.post(f"{verb} {label.lower()}.")

@@ -2,44 +2,39 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from pyrelago.editor.app.widgets.actions import Command, Entries
+from pyrelago.editor.app.contributions import Command, Importer, MenuSection
+from pyrelago.editor.app.editor import Editor
+from pyrelago.world.storage.manifest import MANIFEST_NAME
 
-if TYPE_CHECKING:
-    from pyrelago.editor.app.window.main_window import MainWindow
 
-
-def entries(window: MainWindow) -> Entries:
-    files = window.files
-    imports = window.imports
-    task = partial(Command, enabled=lambda: not window.tasks.busy)
-    opener = partial(task, while_loading=True)
-    return [
+def file_sections(editor: Editor) -> Iterator[MenuSection]:
+    """Yield the commands that make, open and save worlds."""
+    files = editor.files
+    opener = partial(Command, enabled=editor.is_idle, while_loading=True)
+    openers = [
         opener("new.heightmap", "New from heightmap…", files.new_from_heightmap, ("Ctrl+N",)),
         opener("new.generated", "New generated island…", files.new_generated),
         opener("new.flat", "New flat island…", files.new_flat),
         opener("new.demo", "New demo archipelago", files.new_demo),
         opener("open", "Open…", files.open, ("Ctrl+O",)),
-        Command(
-            "start",
-            "Start screen and recent worlds",
-            lambda: window.start_screen.open(),
-            ("Ctrl+Shift+O",),
-            while_loading=True,
-        ),
-        None,
+    ]
+    yield MenuSection("File", openers, 10)
+    savers = [
         Command("save", "Save", files.save, ("Ctrl+S",)),
         Command("save.as", "Save as…", files.save_as, ("Ctrl+Shift+S",)),
-        None,
-        task("import", "Import a layer…", imports.layer, ("Ctrl+I",)),
-        task("import.model", "Import a model…", imports.model, ("Ctrl+Shift+I",), "mdi6.import"),
-        task("import.table", "Import a palette or placements…", imports.table),
-        task("extract", "Extract a layer or a table…", imports.extract),
-        None,
-        task("export", "Export the level…", window.exports.export, ("Ctrl+E",)),
-        task("export.again", "Export again", window.exports.export_again, ("Ctrl+Shift+E",)),
-        None,
-        Command("quit", "Quit", window.close, ("Ctrl+Q",), while_loading=True),
     ]
+    yield MenuSection("File", savers, 20)
+    yield MenuSection("File", [Command("quit", "Quit", editor.window.close, ("Ctrl+Q",), while_loading=True)], 9000)
+
+
+def world_importer(editor: Editor) -> Importer:
+    """Return the importer that opens a dropped world."""
+
+    def accepts(paths: list[Path]) -> list[Path]:
+        return [path for path in paths[:1] if path.is_dir() or path.name == MANIFEST_NAME]
+
+    return Importer("world", "a world", (), lambda paths: editor.files.open(paths[0]), accepts, order=30, in_menu=False)

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The live link: its protocol, its server, and what a linked game has reported."""

@@ -5,16 +5,19 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-from psygnal import Signal
 
+from pyrelago.editor.app.session.extension import Extension
+from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.features.game.link.fire import GameFire
 from pyrelago.editor.scene import entities
 from pyrelago.editor.scene.entities import EntityBuffer, EntitySnapshot
-from pyrelago.streaming.workers import WorkerPool
+from pyrelago.editor.scene.scene import Scene
+from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_ISLAND_OBJECTS
 from pyrelago.world.scenario.scenario import MAX_CROWD_COUNTS, Scenario, Wind
@@ -32,17 +35,18 @@ class LinkedPlayer(NamedTuple):
     bearing_deg: float
 
 
-class LinkedGame:
-    changed = Signal()
-    """It has come or gone, or its weather is different."""
+class LinkedGame(Extension):
+    """A linked game's players, entities, weather and fire. While it is linked, it is the session's `FireDriver`."""
 
     players: tuple[LinkedPlayer, ...]
     _demolished_so_far: frozenset[str]
     _weather: dict[str, object]
     _weathered: tuple[Scenario, Scenario] | None
 
-    def __init__(self, workers: WorkerPool) -> None:
-        self.fire = GameFire(workers)
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.fire = GameFire(session.workers)
+        self.fire.changed.connect(self._show_fire)
         self.linked = False
         self._start_afresh()
 
@@ -58,7 +62,30 @@ class LinkedGame:
     def set_linked(self, linked: bool) -> None:
         self.linked = linked
         self._start_afresh()
-        self.changed.emit()
+        if not linked:
+            self.fire.update(None)
+        self._session.set_fire_driver(self if linked else None)
+
+    def set_conditions(self, conditions: FireConditions) -> None:
+        """Take up the world that the game's fire is shown in."""
+        self.fire.update(conditions)
+
+    @property
+    def is_animating(self) -> bool:
+        """Whether a game is linked."""
+        return self.linked
+
+    def timeline_status(self) -> str:
+        """Say that the timeline cannot be used while a game is linked."""
+        return "The game keeps the time" if self.linked else ""
+
+    def amend_scene(self, scene: Scene) -> Scene:
+        """Add the game's entities, and put the viewpoint at its player if that is on this island."""
+        if not self.linked:
+            return scene
+        player = self.viewpoint
+        marker = player if player and scene.island.grid.cell_at(*player) else scene.marker
+        return replace(scene, entities=self.snapshot(), marker=marker)
 
     def snapshot(self) -> EntitySnapshot | None:
         """Its clock stops with the last glide, so that a still game makes no new scene."""
@@ -69,7 +96,12 @@ class LinkedGame:
         version = sum(one.version for one in self.buffers.values())
         return EntitySnapshot(self.buffers, min(self._now_s, self._moved_s + 1), version, self._demolished_so_far)
 
-    def tick(self) -> None:
+    def tick(self, elapsed_s: float, from_s: float) -> None:
+        """Let the entities glide on."""
+        self.read_clock()
+
+    def read_clock(self) -> None:
+        """Note the real time, by which entities glide between their reported positions."""
         self._now_s = time.monotonic() - self._linked_at
 
     def scenario_for(self, scenario: Scenario) -> Scenario:
@@ -85,7 +117,7 @@ class LinkedGame:
         if (weather := {"wind": wind, "gusts": gusts, "seed": seed}) != self._weather:
             self._weather = weather
             self._weathered = None
-            self.changed.emit()
+            self._session.refresh()
 
     def set_players(self, players: Sequence[LinkedPlayer]) -> None:
         if tuple(players) == self.players:
@@ -117,6 +149,12 @@ class LinkedGame:
     def demolish(self, id: str) -> None:
         self.buffers["buildings"].remove(np.array([self._buildings.pop(id, 0)]))
         self._hide(id)
+
+    def _show_fire(self) -> None:
+        fire = self.fire.fire
+        island = self._session.island
+        if self.linked and fire and (fire.conditions.island.id, fire.burn.layer.grid) == (island.id, island.grid):
+            self._session.preview.show_external(fire)
 
     def _hide(self, id: str) -> None:
         if len(self._demolished) < MAX_ISLAND_OBJECTS:

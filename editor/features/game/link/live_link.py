@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
+from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.features.game.link import protocol
 from pyrelago.editor.features.game.link.fire import FireUpdate
 from pyrelago.editor.features.game.link.level_feed import LevelSnapshot
-from pyrelago.editor.features.game.link.linked_game import LinkedPlayer
+from pyrelago.editor.features.game.link.linked_game import LinkedGame, LinkedPlayer
 from pyrelago.editor.features.game.link.protocol import FireMessage, HelloMessage
 from pyrelago.editor.features.game.link.server import INBOX, LOOPBACK, GameJoined, GameLeft, LinkServer
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_WIND_M_S
 from pyrelago.world.model.island import Island
 from pyrelago.world.scenario.scenario import Wind
-
-if TYPE_CHECKING:
-    from pyrelago.editor.app.session.session import Session
 
 _DRAIN_S = 0.004
 
@@ -32,6 +29,7 @@ class LiveLink:
 
     def __init__(self, session: Session, port: int, token: str, patience_s: float = 10.0, host: str = LOOPBACK) -> None:
         self._session = session
+        self._game = session.extension(LinkedGame)
         self._published = LevelSnapshot(session.world, session.island.id)
         try:
             self.server = LinkServer(port, token, self._published, patience_s, host)
@@ -51,14 +49,14 @@ class LiveLink:
         """What the designer should know for as long as it lasts."""
         if self._hello and not self._is_shared(self._session.island):
             return f"The game lacks {self._session.island.name}, or has it elsewhere. Export again to link it."
-        if overflowed := self._session.game.overflowed:
+        if overflowed := self._game.overflowed:
             return f"The editor shows only the first {' and '.join(overflowed)}."
         return ""
 
     def close(self) -> None:
         self._session.world_changed.disconnect(self._publish)
         self.server.close()
-        self._session.game.set_linked(False)
+        self._game.set_linked(False)
 
     def restart_scenario(self) -> None:
         self.server.order({"type": "play", "scenario": self._session.scenario.name})
@@ -66,12 +64,12 @@ class LiveLink:
     def drain(self) -> None:
         """Call it once a frame. What does not fit in its time waits for the next."""
         server = self.server
-        game = self._session.game
+        game = self._game
         deadline = time.perf_counter() + _DRAIN_S
         state = self._games, game.linked, game.overflowed
         if not server.inbox.empty():
             with self._session.batch_view_changes():
-                game.tick()
+                game.read_clock()
                 for _ in range(INBOX):
                     if server.inbox.empty() or game.fire.is_behind or time.perf_counter() > deadline:
                         break
@@ -92,7 +90,7 @@ class LiveLink:
         return bool(self._hello and (own := self._hello.islands.get(island.id)) and own.is_on(island.grid))
 
     def _take(self, message: GameJoined | GameLeft | protocol.Message) -> None:
-        game = self._session.game
+        game = self._game
         match message:
             case GameJoined() | GameLeft():
                 self._hello = message.hello if isinstance(message, GameJoined) else None

@@ -1,0 +1,18 @@
+"""The icons of the things that a scenario holds, which tools and lists share."""
+
+SPOT_ICONS = {
+    "point": "mdi6.map-marker",
+    "line": "mdi6.vector-line",
+    "area": "mdi6.circle-outline",
+    "dynamite": "mdi6.bomb",
+    "water": "mdi6.water",
+    "run": "mdi6.waves",
+}
+CROWD_ICONS = {
+    "people": "mdi6.account-group-outline",
+    "cattle": "mdi6.cow",
+    "horses": "mdi6.horse",
+    "sheep": "mdi6.sheep",
+    "deer": "mdi6.paw",
+}
+GUARD_ICON = "mdi6.shield-account-outline"

@@ -1,0 +1,66 @@
+"""Drawing the routes of guards and crowds."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pyrelago.editor.registry.hooks import hookimpl
+from pyrelago.editor.scene import lines
+from pyrelago.editor.scene.colours import CAUGHT_COLOUR, CROWD_COLOUR, GUARD_COLOUR, HIDDEN_COLOUR
+from pyrelago.editor.scene.entities import CAUGHT
+from pyrelago.editor.scene.scene import Overlay, Scene, ShaderOverlay
+from pyrelago.editor.scene.selected import SelectedCrowd, SelectedGuard
+from pyrelago.fire.presentation.gameplay.patrols import HIDING_DENSITY
+from pyrelago.world.core.arrays import Array
+
+_GUARD = lines.rgba(GUARD_COLOUR)
+_HIDDEN = lines.rgba(HIDDEN_COLOUR)
+_CROWD = lines.rgba(CROWD_COLOUR)
+_CAUGHT = lines.rgba(CAUGHT_COLOUR)
+
+
+@hookimpl
+def pyrelago_overlays() -> Iterator[Overlay]:
+    """Register the guards' and the crowds' routes, which have no switch of their own."""
+    yield Overlay("guard_routes", order=1, lines=_guard_routes)
+    yield Overlay("crowd_routes", order=4, lines=_crowd_routes)
+
+
+def _shows_all_routes(scene: Scene) -> bool:
+    return scene.handles == "routes" or ShaderOverlay.SMOKE in scene.overlays
+
+
+def _guard_routes(scene: Scene) -> Iterator[Array]:
+    """Each route comes with its guard's ring, and with a dashed one for how far the guard would see in clear air."""
+    for index, patrol in scene.guards:
+        selected = scene.selected == SelectedGuard(index)
+        if not (selected or _shows_all_routes(scene)):
+            continue
+        along_m = np.union1d(patrol.sample_distances_m, patrol.corner_distances_m)
+        smoke = scene.hazards.routes.get(index) if scene.hazards else None
+        density = np.zeros_like(along_m)
+        if smoke is not None and len(smoke) == len(patrol.sample_distances_m):
+            density = np.interp(along_m, patrol.sample_distances_m, smoke)
+        colours = np.where((density[:-1] + density[1:] >= 2 * HIDING_DENSITY)[:, None], _HIDDEN, _GUARD)
+        yield lines.outlined(lines.polyline(patrol.positions_at(along_m), colours, 1.9 if selected else 1.2, 1))
+        yield lines.corner_dots(patrol.corners, _GUARD, selected=selected, draggable=bool(scene.handles))
+        position = patrol.pose(scene.time_s)[:2]
+        yield lines.outlined(lines.polyline(position + scene.detection_radius_m(index) * lines.CIRCLE, _GUARD, 1, 1))
+        yield lines.polyline(position + patrol.guard.detection_m * lines.CIRCLE, _GUARD, 0.6)[::2]
+
+
+def _crowd_routes(scene: Scene) -> Iterator[Array]:
+    """Those who are caught or hidden have a dot, since the smoke covers the figure."""
+    grid = scene.island.grid
+    shown = []
+    for number, crowd in enumerate(scene.scenario.crowds):
+        selected = scene.selected == SelectedCrowd(number)
+        if (selected or _shows_all_routes(scene)) and grid.cell_at(*crowd.route[0]):
+            corners = np.subtract(crowd.route, grid.origin, dtype=float)
+            yield lines.outlined(lines.polyline(lines.subdivide(corners), _CROWD, 1.5 if selected else 0.8, 1))
+            yield lines.corner_dots(corners, _CROWD, selected=selected, draggable=bool(scene.handles))
+            shown.append(number)
+    if shown and scene.crowds:
+        states = scene.crowd_states() * np.isin(scene.crowds.members["crowd"], shown)
+        places = np.insert(scene.crowds.poses(scene.time_s)[states > 0, :2], 1, 1.0, 1)
+        yield lines.dots(places, np.where(states[states > 0, None] == CAUGHT, _CAUGHT, _HIDDEN), 2.6)

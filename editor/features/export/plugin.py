@@ -1,0 +1,19 @@
+"""Registers the File menu's export commands."""
+
+from collections.abc import Iterator
+
+from pyrelago.editor.app.contributions import Command, MenuSection
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.features.export.commands import ExportCommands
+from pyrelago.editor.registry.hooks import hookimpl
+
+
+@hookimpl
+def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
+    """Register Export and Export again."""
+    exports = editor.component(ExportCommands)
+    commands = [
+        Command("export", "Export the level…", exports.export, ("Ctrl+E",), enabled=editor.is_idle),
+        Command("export.again", "Export again", exports.export_again, ("Ctrl+Shift+E",), enabled=editor.is_idle),
+    ]
+    yield MenuSection("File", commands, 40)

@@ -1,0 +1,106 @@
+"""Playing the current island in Godot."""
+
+import subprocess
+from functools import partial
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFileDialog
+
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.tools.tool import Pointer
+from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, show_message
+from pyrelago.editor.app.widgets.settings import user_settings
+from pyrelago.editor.export.exporting import export
+from pyrelago.editor.export.godot.launcher import LOG_NAME, find_godot, start_game
+from pyrelago.editor.export.result import ExportResult
+from pyrelago.editor.features.game.link_control import LinkControl
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.progress import Progress
+
+_GODOT = "godot"
+_WATCH_MS = 500
+_ON_FOOT_M = 30.0
+"""A camera that is higher than this above the ground starts the game at the place that it looks at."""
+
+
+class GodotLauncher:
+    """Exports the current island to a project in the cache, starts Godot on it, and reports a failed start."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._session = editor.session
+        self._linking = editor.component(LinkControl)
+        self._settings = user_settings()
+        self.game: subprocess.Popen[bytes] | None = None
+        self._watch = QTimer(editor.window, interval=_WATCH_MS)
+        self._watch.timeout.connect(self._look_at_game)
+
+    def play(self, *, overwrite: bool = False) -> None:
+        """The island on show, in a project of the cache's, with the scenario or its loaded run at the playhead."""
+        godot = find_godot(str(self._settings.value(_GODOT, "")))
+        session = self._session
+        project = _play_folder()
+        if self._linking.link:  # which would send the game the scenario as it is in the world
+            session.replay.show(None)
+        if godot is None:
+            self._ask_for_godot()
+        elif options := self._game_options():
+            world = session.world.with_scenario(run) if (run := session.replay.run) else session.world
+            island = session.island.name
+            game = self.game
+
+            def work(progress: Progress) -> ExportResult:
+                if game:
+                    game.terminate()
+                    game.wait()
+                return export(world, project, "godot", island, progress, overwrite=overwrite, alone=True)
+
+            self._watch.stop()
+            self._editor.export_task.run(work, partial(self._start, godot, options), partial(self.play, overwrite=True))
+
+    def _game_options(self) -> dict[str, object]:
+        scene = self._session.scene()
+        if scene is None:
+            return {}
+        camera = scene.camera
+        (x, y, z) = scene.camera.eye
+        seen = Pointer((0.5, 0.5), (1, 1), camera, scene.ground)
+        aloft = seen.point is not None and y - seen.point[1] > _ON_FOOT_M
+        x, z = (
+            scene.walker.position
+            if scene.walker
+            else scene.marker or (seen.world_position if aloft else None) or (x, z)
+        )
+        options = {"at": f"{x:.2f},{z:.2f},{camera.bearing_deg:.1f}", "hour": scene.hour}
+        return options | {"scenario": scene.scenario.name, "time": scene.time_s}
+
+    def _start(self, godot: Path, options: dict[str, object]) -> str:
+        self.game = start_game(godot, _play_folder(), options, self._linking.link.address if self._linking.link else "")
+        self._watch.start()
+        return "Starting Godot."
+
+    def _look_at_game(self) -> None:
+        if self.game and (status := self.game.poll()) is not None:
+            self._watch.stop()
+            if status:
+                text = f"Godot stopped with status {status}. It must be 4.6 or later."
+                show_message(self._editor.window, "Play in Godot", f"{text} Its log is {_play_folder() / LOG_NAME}.")
+
+    def _ask_for_godot(self) -> None:
+        def submit() -> None:
+            if not find_godot(str(program.path())):
+                raise InputError(f"{program.path()} is not a program. Choose Godot's own file.")
+            self._settings.setValue(_GODOT, str(program.path()))
+            self.play()
+
+        about = "Godot 4.6 or later is not on the PATH. Say where it is, and that will be remembered."
+        dialog = FormDialog(self._editor.window, "Play in Godot", "Play", about)
+        program = PathField(QFileDialog.FileMode.ExistingFile)
+        dialog.fields.addRow("Godot", program)
+        dialog.ask(submit)
+
+
+def _play_folder() -> Path:
+    return user_cache_path("pyrelago") / "play"

@@ -1,0 +1,36 @@
+"""Registers the File menu's import commands, and the importers of dropped rasters, models and tables."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from pyrelago.editor.app.contributions import Command, Importer, MenuSection
+from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.features.imports.commands import ImportCommands, rasters_and_tables
+from pyrelago.editor.registry.hooks import hookimpl
+from pyrelago.world.io.mesh.reader import MODEL_SUFFIXES
+from pyrelago.world.io.raster.formats.detection import READ_SUFFIXES
+from pyrelago.world.io.table.reader import TABLE_SUFFIXES
+
+
+@hookimpl
+def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
+    """Register the commands that import and extract files."""
+    imports = editor.component(ImportCommands)
+    task = partial(Command, enabled=editor.is_idle)
+    commands = [
+        task("import", "Import a layer…", imports.layer, ("Ctrl+I",)),
+        task("import.model", "Import a model…", imports.model, ("Ctrl+Shift+I",), "mdi6.import"),
+        task("import.table", "Import a palette or placements…", imports.table),
+    ]
+    yield MenuSection("File", commands, 30)
+    yield MenuSection("File", [task("extract", "Extract a layer or a table…", imports.extract)], 32)
+
+
+@hookimpl
+def pyrelago_importers(editor: Editor) -> Iterator[Importer]:
+    """Register the importers. Models come first, since the pictures that are dropped with a model are its textures."""
+    imports = editor.component(ImportCommands)
+    importer = partial(Importer, in_menu=False)
+    yield importer("model", "a model", tuple(MODEL_SUFFIXES), lambda paths: imports.model(*paths), order=10)
+    yield importer("raster", "a layer", tuple(READ_SUFFIXES), imports.rasters, rasters_and_tables, order=20)
+    yield importer("table", "a table", tuple(TABLE_SUFFIXES), lambda paths: imports.table(*paths), order=40)

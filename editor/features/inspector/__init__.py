@@ -1,0 +1,1 @@
+"""The Inspect tab, in which other features show the properties of what is selected."""
