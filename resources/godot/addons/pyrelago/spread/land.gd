@@ -59,13 +59,17 @@ func ellipse(row: int, column: int) -> Vector3:
 	var slope := _slope(region, row, column)
 	var east := _rules.midflame_share * local[0] + slope.x
 	var south := _rules.midflame_share * local[1] + slope.y
+	return spread_ellipse(calm, _rules.wind_response[region.material[region.index(row, column)]], east, south)
+
+
+## Returns a cell's cost and drift, from its fuel and the east and south of its effective wind.
+func spread_ellipse(calm: float, response: float, east: float, south: float) -> Vector3:
 	var push := sqrt(east * east + south * south)
 	if not push:
 		return Vector3(_island.spacing_m / calm, 0.0, 0.0)
 	var ratio := 0.936 * exp(0.2566 * push) + 0.461 * exp(-0.1548 * push) - 0.397  # Anderson (1983)
 	ratio = clampf(ratio, 1.0, _rules.max_length_to_breadth)
 	var eccentricity := sqrt(ratio * ratio - 1.0) / ratio
-	var response := _rules.wind_response[region.material[region.index(row, column)]]
 	var cost := _island.spacing_m / (calm * (1.0 + response * push) * (1.0 - eccentricity))
 	var drift := cost * eccentricity / push
 	return Vector3(cost, drift * east, drift * south)
