@@ -104,7 +104,7 @@ def test_the_town_of_500_burns_down_within_its_pool(example, tmp_path):
         player.stand_at(Vector3(x, 0, 264), 90.0)
         await create_timer(1.0).timeout
         var flames = level.flames.director.flames.values()
-        result.wanting.append(flames.filter(func(flame): return flame.band <= 1).size())
+        result.wanting.append(flames.filter(func(flame): return flame.wanted_tier <= 1).size())
         result.served.append(flames.filter(func(flame): return flame.system >= 0).size())
     """
     found = run_script(tmp_path / "town-game", GAME + body, bare=True)

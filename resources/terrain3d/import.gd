@@ -12,11 +12,12 @@ const TEXTURES := "textures"
 ## The meta that marks one of those.
 const COLOUR := &"pyrelago_colour"
 
-## Its place in the list of IMPORT.txt, from 0.
+## The island to import, by its place in the list of IMPORT.txt, from 0.
 @export var island := 0
 @export_tool_button("Import") var button := import_island
 
 
+## Replaces the parent terrain's regions and plants with those of the chosen island.
 func import_island() -> void:
 	var terrain := get_parent() as Terrain3D
 	var level: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(_path("level.json")))

@@ -3,18 +3,18 @@ extends RefCounted
 ## tests/fire/golden/python_rules.py has the same functions for the Python. Each world is exported to res://worlds.
 
 const Burn := preload("res://addons/pyrelago/data/burn.gd")
-const Director := preload("res://addons/pyrelago/flames/director.gd")
+const CellEllipses := preload("res://addons/pyrelago/solver/cell_ellipses.gd")
+const FireDirector := preload("res://addons/pyrelago/flames/director.gd")
+const FireSource := preload("res://addons/pyrelago/hazards/fire_source.gd")
 const Island := preload("res://addons/pyrelago/data/island.gd")
-const Land := preload("res://addons/pyrelago/spread/land.gd")
 const Level := preload("res://addons/pyrelago/level.gd")
-const Rolls := preload("res://addons/pyrelago/spread/rolls.gd")
-const Seeds := preload("res://addons/pyrelago/spread/seeds.gd")
+const Rolls := preload("res://addons/pyrelago/solver/rolls.gd")
+const Seeds := preload("res://addons/pyrelago/solver/seeds.gd")
 const Settings := preload("res://addons/pyrelago/data/settings.gd")
 const Shape := preload("res://addons/pyrelago/data/shape.gd")
-const Source := preload("res://addons/pyrelago/hazards/source.gd")
-const Tick := preload("res://addons/pyrelago/spread/tick.gd")
-const Walls := preload("res://addons/pyrelago/spread/walls.gd")
-const Weather := preload("res://addons/pyrelago/spread/weather.gd")
+const Tick := preload("res://addons/pyrelago/solver/tick.gd")
+const Walls := preload("res://addons/pyrelago/solver/walls.gd")
+const Weather := preload("res://addons/pyrelago/solver/weather.gd")
 ## A world that has the default settings.
 const DEFAULT_WORLD := "meadow"
 ## Every fire is out by this time.
@@ -50,7 +50,7 @@ func _roll(case: Dictionary) -> float:
 
 
 func _smooth_roll(case: Dictionary) -> float:
-	return Rolls.new(case.seed).wander(case.source, case.target, case.at)
+	return Rolls.new(case.seed).smooth_roll(case.source, case.target, case.at)
 
 
 # wind.json
@@ -72,7 +72,9 @@ func _spread_ellipse(case: Dictionary) -> Array:
 	var island := _island(case.spacing_m)
 	island.edit_overview({})
 	var wind: Array = case.effective_wind
-	var ellipse := Land.new(island, null, _tick()).spread_ellipse(case.calm_m_s, case.wind_response, wind[0], wind[1])
+	var ellipse := CellEllipses.new(island, null, _tick()).spread_ellipse(
+		case.calm_m_s, case.wind_response, wind[0], wind[1]
+	)
 	return [ellipse.x, ellipse.y, ellipse.z]
 
 
@@ -80,7 +82,7 @@ func _spread_ellipse(case: Dictionary) -> Array:
 
 
 func _catch_chance(case: Dictionary) -> float:
-	return _tick().try_chance(case.distance_m, case.flammability, case.intensity, case.wind_factor)
+	return _tick().catch_chance(case.distance_m, case.flammability, case.intensity, case.wind_factor)
 
 
 ## The add-on has this rule twice, for the spread and for the flames. The result is both, if they differ.
@@ -88,7 +90,7 @@ func _object_intensity(case: Dictionary) -> Variant:
 	var island := _island(2.0)
 	island.edit_objects({"ids": PackedStringArray(["object"])})
 	var burn := Burn.new(island, _settings)
-	var source := Source.new()
+	var source := FireSource.new()
 	for field: String in ["starved", "grow_s", "die_s"]:
 		source.set(field, _settings.get(field))
 	for field: String in case.times:
@@ -101,8 +103,8 @@ func _object_intensity(case: Dictionary) -> Variant:
 func _is_barred(case: Dictionary) -> bool:
 	var seeds := Seeds.new(_tick(case.seed))
 	var ignition: Dictionary = case.ignition.merged({"time_s": 0.0, "dynamite": false})
-	var root := seeds.of_ignition(ignition, Shape.of_spot(ignition, 0.0, 0.0), 0.0, 2.0).root
-	seeds.add_water(Shape.of_spot(case.water, 0.0, 0.0), case.water.time_s)
+	var root := seeds.ignition_seed(ignition, Shape.from_spot(ignition, 0.0, 0.0), 0.0, 2.0).root
+	seeds.add_water(Shape.from_spot(case.water, 0.0, 0.0), case.water.time_s)
 	return seeds.is_barred(root, case.position[0], case.position[1], case.time_s)
 
 
@@ -110,13 +112,13 @@ func _is_barred(case: Dictionary) -> bool:
 
 
 func _spot_shape(case: Dictionary) -> Array:
-	var shape := Shape.of_spot(case.ignition, case.origin[0], case.origin[1])
+	var shape := Shape.from_spot(case.ignition, case.origin[0], case.origin[1])
 	var fields := ["x", "z", "cosine", "sine", "half_x", "half_z", "radius", "bottom", "top"]
 	return fields.map(shape.get)
 
 
 func _gap_to_point(case: Dictionary) -> float:
-	return _shape(case.shape).gap_to_place(case.point[0], case.point[1])
+	return _shape(case.shape).gap_to_point(case.point[0], case.point[1])
 
 
 func _nearest_point(case: Dictionary) -> PackedFloat64Array:
@@ -132,26 +134,26 @@ func _gap_in_height(case: Dictionary) -> float:
 
 
 func _nearest_sample(case: Dictionary) -> int:
-	return _island(case.spacing_m).nearest(case.at_m)
+	return _island(case.spacing_m).nearest_sample(case.at_m)
 
 
 func _nearest_height_in_cell(case: Dictionary) -> float:
-	return _island(case.spacing_m).height_toward(case.sample_m, case.other_m)
+	return _island(case.spacing_m).nearest_height_in_cell(case.sample_m, case.other_m)
 
 
 # walls.json
 
 
 func _wall_contains(case: Dictionary) -> bool:
-	return _shape(case.wall).holds(case.point, Walls.JOINT_M)
+	return _shape(case.wall).contains(case.point, Walls.JOINT_M)
 
 
 func _step_enters_wall(case: Dictionary) -> bool:
-	return _shape(case.wall).is_entered(case.start, case.end, Walls.JOINT_M)
+	return _shape(case.wall).is_entered_by(case.start, case.end, Walls.JOINT_M)
 
 
 func _push_out_of_wall(case: Dictionary) -> PackedFloat64Array:
-	return _shape(case.wall).pushed_out(case.point, Walls.JOINT_M + Walls.CLEARANCE_M)
+	return _shape(case.wall).push_out(case.point, Walls.JOINT_M + Walls.CLEARANCE_M)
 
 
 func _wall_corner(case: Dictionary) -> PackedFloat64Array:
@@ -174,7 +176,7 @@ func _ground_arrivals(case: Dictionary) -> Array:
 
 
 func _object_times(case: Dictionary) -> Dictionary:
-	var burn := _play(case.world, END_S)._fires.sites[0].burn
+	var burn := _play(case.world, END_S)._fires.island_fires[0].burn
 	var columns := [burn.caught_s, burn.vented_s, burn.spent_s, burn.out_s, burn.fell_s]
 	var times := {}
 	for index in burn.objects.ids.size():
@@ -187,12 +189,12 @@ func _object_times(case: Dictionary) -> Dictionary:
 
 
 func _distance_tier(case: Dictionary) -> int:
-	var director := Director.new(_play(DEFAULT_WORLD, 0.0)._fires.sites[0].sources)
-	return director._band_of(case.distance_m, int(case.previous))
+	var director := FireDirector.new(_play(DEFAULT_WORLD, 0.0)._fires.island_fires[0].sources)
+	return director._distance_tier(case.distance_m, int(case.previous))
 
 
 func _tiers_along_walk(case: Dictionary) -> Array:
-	var director := Director.new(_play(case.world, case.time_s)._fires.sites[0].sources)
+	var director := FireDirector.new(_play(case.world, case.time_s)._fires.island_fires[0].sources)
 	var tiers := []
 	for viewpoint: Array in case.viewpoints:
 		for _frame in SETTLING_FRAMES:
@@ -204,11 +206,11 @@ func _tiers_along_walk(case: Dictionary) -> Array:
 
 
 func _flame_extent(case: Dictionary) -> Array:
-	var source := Source.new()
+	var source := FireSource.new()
 	source.shape = _shape(case.shape)
 	for field: String in case.source:
 		source.set(field, _number(case.source[field]))
-	source.look_at_time(case.time_s)
+	source.update_flame_extent(case.time_s)
 	return [source.kind, source.bottom_m, source.top_m, source.flames_now_m]
 
 

@@ -12,13 +12,13 @@ _SHARED = """
             await process_frame
     var say = func(name): FileAccess.open(given.folder.path_join(name), FileAccess.WRITE)
     var report = func():
-        var site = level._fires.sites[0]
-        var burn = site.burn
+        var island_fire = level._fires.island_fires[0]
+        var burn = island_fire.burn
         result.fates = [burn.caught_s, burn.vented_s, burn.spent_s, burn.out_s, burn.fell_s, burn.blasts].map(
             func(values): return values.to_byte_array().hex_encode())
         result.objects = level.object_ignitions()
         result.arrivals = arrivals(given.grid)
-        result.spreads = site.fire != null
+        result.spreads = island_fire.solver != null
         result.time_s = level.time_s
         result.playing = level.playing
 """
@@ -29,7 +29,7 @@ _HOST = """
     say.call("hosting")
     await wait_for.call("asked")
     await wait_for.call("back")
-    while level.net.places.size() < 2 or not level._fires.sites:
+    while level.net.places.size() < 2 or not level._fires.island_fires:
         await process_frame
     await create_timer(0.6).timeout
     level.advance(0.1)
@@ -82,7 +82,7 @@ _CLIENT = """
         await create_timer(1.5).timeout
         for at in given.asks:
             level.ignite(at[0], at[1], at[2])
-        result.own = [level.play_scenario(given.scenario), level._fires.sites.is_empty()]
+        result.own = [level.play_scenario(given.scenario), level._fires.island_fires.is_empty()]
         say.call("asked")
     await wait_for.call("over")
     await create_timer(1.0).timeout

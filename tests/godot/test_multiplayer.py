@@ -59,7 +59,7 @@ OVER_WEBSOCKET = """
     host.play_scenario("test")
     host.advance(3000.0)
     result.host = await caught_up.call(host, host)
-    result.bytes = var_to_bytes(host.net._whole()).compress(FileAccess.COMPRESSION_ZSTD).size()
+    result.bytes = var_to_bytes(host.net._snapshot()).compress(FileAccess.COMPRESSION_ZSTD).size()
     var peers = [WebSocketMultiplayerPeer.new(), WebSocketMultiplayerPeer.new()]
     peers[0].create_server(int(given.port), "127.0.0.1")
     peers[1].create_client("ws://127.0.0.1:%d" % given.port)

@@ -125,7 +125,10 @@ def test_a_wind_that_is_set_in_every_frame_keeps_few_keys_and_burns_as_one_that_
 def test_a_baked_fire_is_the_editors_own(tmp_path):
     world, scenario = random_case(1)
     given = {"name": "test", "baked": True, "until": 90, "steps": [1.0], "grid": grid_as_json(world.island().grid)}
-    body = PLAY + "    result.lit = level.ignite(20.0, 20.0)\n    result.live = level._fires.sites[0].fire != null"
+    body = (
+        PLAY
+        + "    result.lit = level.ignite(20.0, 20.0)\n    result.live = level._fires.island_fires[0].solver != null"
+    )
     found = run_script(export_project(world, tmp_path), body, **given)
     assert_same_fire(found, burn(world, scenario).until(90))
     assert (found["lit"], found["live"]) == (False, False)

@@ -36,7 +36,7 @@ TIERS_ALONG_A_WALK = """
             "tiers": ids.map(func(id): return flames[id].tier),
             "systems": ids.map(func(id): return flames[id].system),
             "owners": level.flames.director.owners.map(func(flame): return flame.source.id if flame else -1),
-            "lights": level.flames.voices.filter(func(voice): return voice.visible).size(),
+            "lights": level.flames.lights_and_sounds.filter(func(one): return one.visible).size(),
         })
 """
 
@@ -77,7 +77,7 @@ def test_signals_tell_of_ignition_collapse_and_burning_out_and_intensity_is_thro
             level.advance(1.0 / 60.0)
             level._process(1.0 / 60.0)
             if frame in [2 * 60, 25 * 60]:
-                var mix = level.flames.voices[0].player.stream
+                var mix = level.flames.lights_and_sounds[0].player.stream
                 result.mix.append([0, 1].map(func(sound): return db_to_linear(mix.get_sync_stream_volume(sound))))
     """
     world = world_with_pyres([(100, 100)])
@@ -185,7 +185,7 @@ def test_the_games_player_walks_and_throws_dynamite_and_the_fire_is_seen_and_hea
         level.advance(12.0)
         await create_timer(1.5).timeout
         root.get_texture().get_image().save_png(given.after)
-        result.sounding = level.flames.voices.filter(func(voice): return voice.player.playing).size()
+        result.sounding = level.flames.lights_and_sounds.filter(func(one): return one.player.playing).size()
         result.objects = level.object_ignitions().size()
     """
     world = with_placements(with_plants(world_of((100, 100)), 60, species=("bush",)), ("house", 100, 105))

@@ -1,4 +1,4 @@
-"""The meshes of plants and prefabs, as the add-on's scenery/looks.gd reads them."""
+"""The meshes of plants and prefabs, as the add-on's scenery/assets.gd reads them."""
 
 from typing import Any
 

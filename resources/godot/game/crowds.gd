@@ -15,6 +15,7 @@ var _members: Array[Member] = []
 var _turn := 0
 
 
+## One person or animal of a crowd.
 class Member:
 	var kind: String
 	var route: Route
@@ -32,8 +33,8 @@ func _init(level: Level) -> void:
 	material_override = StandardMaterial3D.new()
 	material_override.vertex_color_use_as_albedo = true
 	material_override.vertex_color_is_srgb = true
-	level.link.synced.connect(_muster)
-	level.scenario_started.connect(_muster.unbind(1))
+	level.link.synced.connect(_respawn)
+	level.scenario_started.connect(_respawn.unbind(1))
 
 
 func _process(delta: float) -> void:
@@ -42,7 +43,7 @@ func _process(delta: float) -> void:
 		_move(_turn, _members[_turn])
 
 
-func _muster() -> void:
+func _respawn() -> void:
 	var crowds: Array = _level.scenario(_level.playing).get("crowds", [])
 	if crowds == _crowds:
 		return

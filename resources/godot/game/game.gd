@@ -19,7 +19,7 @@ const WIND_M_S := 7.0
 @onready var _level: Level = $Level
 @onready var _player: Player = $Player
 @onready var _sky: Daylight = $Sky
-@onready var _words: Label = $Words
+@onready var _status_label: Label = $Words
 @onready var _guards := Guards.new(_level, _player)
 
 
@@ -44,9 +44,9 @@ func _ready() -> void:
 
 func _process(_delta: float) -> void:
 	var figures := [_level.island_name, _level.time_s, 100.0 * _player.health, 100.0 * _player.visibility]
-	_words.text = "%s   %.0f s   health %.0f%%   visibility %.0f%%" % figures
-	_words.text += "   SEEN" if _guards.see_player() else ""
-	_words.text += ("   linked to the editor\n" if _level.link.is_linked() else "\n") + KEYS
+	_status_label.text = "%s   %.0f s   health %.0f%%   visibility %.0f%%" % figures
+	_status_label.text += "   SEEN" if _guards.see_player() else ""
+	_status_label.text += ("   linked to the editor\n" if _level.link.is_linked() else "\n") + KEYS
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -79,7 +79,7 @@ func _on_key(key: Key) -> void:
 		KEY_R:
 			_level.reset()
 		KEY_H:
-			_words.visible = not _words.visible
+			_status_label.visible = not _status_label.visible
 		KEY_T:
 			var names := _level.island_names()
 			_player.stand_at(_level.travel(names[(names.find(_level.island_name) + 1) % names.size()]), 0.0)
@@ -87,7 +87,7 @@ func _on_key(key: Key) -> void:
 			_play(_level.scenario_names()[key - KEY_1])
 
 
-## And stands a little way south of where it starts.
+## Starts a scenario, and stands the player a little way south of its first ignition.
 func _play(scenario: String) -> void:
 	var ignitions: Array = _level.scenario(scenario).ignitions
 	if _level.play_scenario(scenario) and ignitions:

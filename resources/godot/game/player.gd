@@ -6,7 +6,7 @@ const WALK_M_S := 4.0
 const RUN_M_S := 9.0
 const FLYING_FACTOR := 8.0
 const JUMP_M_S := 5.0
-const RADIANS_A_PIXEL := 0.003
+const RADIANS_PER_PIXEL := 0.003
 const HEALING_S := 30.0
 const SIGHT_M := 20.0
 const SENSING_S := 0.25
@@ -46,11 +46,12 @@ func _physics_process(delta: float) -> void:
 
 func _unhandled_input(event: InputEvent) -> void:
 	if event is InputEventMouseMotion and Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
-		var turn := (event as InputEventMouseMotion).relative * RADIANS_A_PIXEL
+		var turn := (event as InputEventMouseMotion).relative * RADIANS_PER_PIXEL
 		rotate_y(-turn.x)
 		eyes.rotation.x = clampf(eyes.rotation.x - turn.y, -1.5, 1.5)
 
 
+## Puts the player on the ground at full health, and makes that the place to respawn.
 func stand_at(place: Vector3, bearing_deg: float) -> void:
 	_start = Vector3(place.x, maxf(level.height_at(place.x, place.z), 0.0), place.z)
 	position = _start
@@ -59,7 +60,7 @@ func stand_at(place: Vector3, bearing_deg: float) -> void:
 	health = 1.0
 
 
-## What it looks at, or Vector3.INF.
+## Returns the point that the player looks at, or Vector3.INF if nothing is within reach.
 func aim(reach_m: float) -> Vector3:
 	var ray := PhysicsRayQueryParameters3D.create(eyes.global_position, eyes.to_global(reach_m * Vector3.FORWARD))
 	ray.exclude = [get_rid()]

@@ -1,5 +1,5 @@
 extends Curve2D
-## A way that is walked round and round, or there and back if it does not end where it starts.
+## A route that is walked round and round, or there and back if it does not end where it starts.
 
 
 func _init(corners: Array = []) -> void:
@@ -11,13 +11,13 @@ func _init(corners: Array = []) -> void:
 		add_point(Vector2(corner[0], corner[1]))
 
 
-## The x and z of someone who has walked this far.
+## Returns the x and z of someone who has walked this far.
 func place(walked_m: float) -> Vector2:
 	var lap_m := get_baked_length()
 	return sample_baked(fmod(walked_m, lap_m)) if lap_m else get_point_position(0)
 
 
-## For a shape whose front is toward +z.
+## Returns the rotation of someone who has walked this far, for a shape whose front is toward +z.
 func facing(walked_m: float) -> Basis:
 	var ahead := place(walked_m + 0.5) - place(walked_m)
 	return Basis(Vector3.UP, atan2(ahead.x, ahead.y))

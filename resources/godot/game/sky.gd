@@ -39,6 +39,7 @@ func _process(_delta: float) -> void:
 	_sea.position = (get_viewport().get_camera_3d().global_position * Vector3(1.0, 0.0, 1.0)).snappedf(100.0)
 
 
+## Sets the sun and the sky's colours for an hour of the day.
 func set_hour(hour: float) -> void:
 	var angle := deg_to_rad(15.0 * (hour - 12.0))
 	var toward := Vector3(-sin(angle), cos(angle) * cos(LATITUDE), cos(angle) * sin(LATITUDE))

@@ -130,7 +130,7 @@ def test_in_a_game_of_the_first_release_all_that_is_untouched_is_updated_and_the
     for name in ("game/game.gd", "addons/pyrelago/net.gd"):
         shutil.copy(ROOT / "tests/data/first-export" / name.rpartition("/")[2], game / name)
     as_the_first_release_left_it(game)
-    edited = "addons/pyrelago/site.gd", "game/sky.gd", "level/island/objects.res"
+    edited = "addons/pyrelago/level.gd", "game/sky.gd", "level/island/objects.res"
     mine = {name: edit(game / name) for name in edited}
     assert export_level(raised(SMALL), game).kept == edited
     export_level(raised(SMALL), tmp_path / "fresh")

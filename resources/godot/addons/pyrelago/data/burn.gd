@@ -1,12 +1,16 @@
 extends RefCounted
-## What is known of one island's fire: when it reaches each sample, and each object's fate.
-## The live fire, a baked one or the host writes it, and all that shows the fire reads it. Times may lie ahead.
+## The record of one island's fire: when it reaches each sample, and when each object catches, falls and goes out. The
+## solver, a baked fire or the host writes it, and all that shows the fire reads it. Times may lie in the future.
 
-## An object's times are different.
-signal fate_changed(index: int)
+## Emitted when any of an object's times changes.
+signal times_changed(index: int)
+## Emitted when an object's time to catch fire comes.
 signal caught(index: int)
+## Emitted when an object's time to fall comes.
 signal fell(index: int)
+## Emitted when an object's time to go out comes.
 signal went_out(index: int)
+## Emitted when a blast's time comes.
 signal exploded(place: Vector3, radius_m: float, time_s: float)
 
 enum Event { CAUGHT, FELL, OUT, BLAST }
@@ -17,73 +21,75 @@ const Region := preload("region.gd")
 const Settings := preload("settings.gd")
 ## Stands for infinity in the maps, since a shader cannot do sums with that.
 const NEVER_S := 1e9
-const FATE_NAMES: Array[StringName] = [&"caught_s", &"vented_s", &"spent_s", &"out_s", &"fell_s", &"room"]
+const OBJECT_FIELDS: Array[StringName] = [&"caught_s", &"vented_s", &"spent_s", &"out_s", &"fell_s", &"room"]
 
 var island: Island
 var objects: Objects
 ## Arrival times, laid out as each region's own maps are.
 var maps: Dictionary[Vector2i, PackedFloat32Array] = {}
-## It grows whenever that region's map changes.
+## A count for each region that goes up whenever its arrival map changes.
 var versions: Dictionary[Vector2i, int] = {}
 var caught_s := PackedFloat64Array()
-## When it got air; minus infinity if it never lacked it.
+## When each object got air; minus infinity if it never lacked it.
 var vented_s := PackedFloat64Array()
 var spent_s := PackedFloat64Array()
 var out_s := PackedFloat64Array()
 var fell_s := PackedFloat64Array()
-## The one that starves it, or -1.
+## The room that starves each object of air, or -1.
 var room := PackedFloat64Array()
-## Time, x, y, z and radius of each.
+## The time, x, y, z and radius of each blast.
 var blasts := PackedFloat64Array()
-## The objects that have a fate, with a bit for each event that has been told.
-var told: Dictionary[int, int] = {}
+## For each object that has any times, a bit for each event whose signal has been emitted.
+var emitted_events: Dictionary[int, int] = {}
 
 var _settings: Settings
-## Minus the time, the event and the index of each that may be due, so that the next is last.
-var _coming := PackedVector3Array()
-var _in_order := true
+## Minus the time, minus the event, and the index of each pending event, so that the next one sorts last.
+var _event_queue := PackedVector3Array()
+var _is_sorted := true
 var _journals: Dictionary[StringName, Journal] = {}
 
 
-## What one reader has yet to hear.
+## The changes that one reader has not taken yet.
 class Journal:
 	var cells: Dictionary[int, float] = {}
-	var fates: Dictionary[int, bool] = {}
+	var changed_objects: Dictionary[int, bool] = {}
 	var old_blasts := 0
 
 
-func _init(of: Island, settings: Settings) -> void:
-	island = of
+func _init(its_island: Island, settings: Settings) -> void:
+	island = its_island
 	_settings = settings
-	_clear_fates()
+	_clear_object_times()
 
 
-## Takes up the island's edited objects, each with the fate of the one that had its id. Returns old and new indices.
+## Switches to the island's edited objects, and keeps each one's times by its id. Returns each old index's new one.
 func renumber() -> Dictionary[int, int]:
-	var old := whole()
+	var old := snapshot()
 	var old_ids := objects.ids
-	var was_told := told.duplicate()
+	var old_events := emitted_events.duplicate()
 	var indices := {}
 	var moved: Dictionary[int, int] = {}
-	_clear_fates()
+	_clear_object_times()
 	for index in objects.ids.size():
 		indices[objects.ids[index]] = index
-	for at: int in was_told.size():
+	for at: int in old_events.size():
 		var index: int = indices.get(old_ids[old.objects[at]], -1)
 		if index >= 0:
 			moved[old.objects[at]] = index
-			told[index] = was_told[old.objects[at]]
-			for name in FATE_NAMES:
+			emitted_events[index] = old_events[old.objects[at]]
+			for name in OBJECT_FIELDS:
 				get(name)[index] = old[name][at]
 			room[index] = objects.room[index] if room[index] >= 0 else -1
 			vented_s[index] = -INF if room[index] < 0 and vented_s[index] == INF else vented_s[index]
-	_coming = PackedVector3Array(Array(_coming).filter(func(one: Vector3) -> bool: return -one.y == Event.BLAST))
+	_event_queue = PackedVector3Array(
+		Array(_event_queue).filter(func(one: Vector3) -> bool: return -one.y == Event.BLAST)
+	)
 	for journal: Journal in _journals.values():
-		journal.fates.clear()
+		journal.changed_objects.clear()
 	return moved
 
 
-## While a reader is on, changes are kept for its `take_news`.
+## Turns a reader on or off. While it is on, changes are kept for its `take_changes`.
 func set_reader(reader: StringName, on: bool) -> void:
 	if not on:
 		_journals.erase(reader)
@@ -92,13 +98,13 @@ func set_reader(reader: StringName, on: bool) -> void:
 		_journals[reader].old_blasts = blasts.size()
 
 
-## As far as is known, or NEVER_S.
+## Returns a sample's arrival time as far as it is known, or NEVER_S.
 func arrival(row: int, column: int) -> float:
 	var key := Vector2i(column, row) / island.side
 	return maps[key][_index(key, row, column)] if maps.has(key) else NEVER_S
 
 
-## A sample near a region's edge is also in its neighbours' margins.
+## Sets a sample's arrival time, in its region's map and in the margins of the neighbouring ones.
 func set_arrival(row: int, column: int, time_s: float) -> void:
 	var sample := Vector2i(column, row)
 	var first := (sample - Vector2i.ONE * Region.MARGIN).maxi(0) / island.side
@@ -114,23 +120,25 @@ func set_arrival(row: int, column: int, time_s: float) -> void:
 		_journals[reader].cells[row * island.columns + column] = time_s
 
 
-## Call it after changing any of an object's times.
-func note_fate(index: int) -> void:
-	var known: int = told.get_or_add(index, 0)
+## Queues an object's events, and tells the readers. Call it after changing any of its times.
+func note_times_changed(index: int) -> void:
+	var known: int = emitted_events.get_or_add(index, 0)
 	for event: Event in [Event.CAUGHT, Event.FELL, Event.OUT]:
 		if not known & 1 << event:
-			_expect(event, index)
+			_queue_event(event, index)
 	for reader in _journals:
-		_journals[reader].fates[index] = true
-	fate_changed.emit(index)
+		_journals[reader].changed_objects[index] = true
+	times_changed.emit(index)
 
 
+## Records an explosion.
 func add_blast(time_s: float, place: Vector3, radius_m: float) -> void:
 	blasts.append_array([time_s, place.x, place.y, place.z, radius_m])
-	_expect(Event.BLAST, blasts.size() - 5)
+	_queue_event(Event.BLAST, blasts.size() - 5)
 
 
-## It grows evenly to 1, or to `starved` until it gets air, and dies evenly once its fuel is spent.
+## Returns an object's intensity. It grows linearly to 1, or to `starved` until it gets air, and dies linearly once its
+## fuel is spent.
 func intensity(index: int, time_s: float) -> float:
 	if time_s <= caught_s[index] or time_s >= out_s[index]:
 		return 0.0
@@ -140,67 +148,68 @@ func intensity(index: int, time_s: float) -> float:
 	return peak * (1.0 - (time_s - grown_s) / _settings.die_s)
 
 
-## Sends the signals that are due, in order of time, and each once.
-func tell_until(time_s: float) -> void:
-	if not _in_order:
-		_coming.sort()
-		_in_order = true
-	while not _coming.is_empty() and -_coming[-1].x <= time_s:
-		var event := -int(_coming[-1].y) as Event
-		var index := int(_coming[-1].z)
-		_coming.remove_at(_coming.size() - 1)
+## Emits the signals that are due by a time, in order, and each once.
+func emit_events_until(time_s: float) -> void:
+	if not _is_sorted:
+		_event_queue.sort()
+		_is_sorted = true
+	while not _event_queue.is_empty() and -_event_queue[-1].x <= time_s:
+		var event := -int(_event_queue[-1].y) as Event
+		var index := int(_event_queue[-1].z)
+		_event_queue.remove_at(_event_queue.size() - 1)
 		if event == Event.BLAST:
 			var place := Vector3(blasts[index + 1], blasts[index + 2], blasts[index + 3])
 			exploded.emit(place, blasts[index + 4], blasts[index])
-		elif not told[index] & 1 << event:
-			told[index] |= 1 << event
+		elif not emitted_events[index] & 1 << event:
+			emitted_events[index] |= 1 << event
 			[caught, fell, went_out][event].emit(index)
 
 
-## All of it, for `hear`.
-func whole() -> Dictionary:
-	return _with_fates({"maps": maps, "blasts": blasts}, told.keys())
+## Returns the whole record, for `apply_changes`.
+func snapshot() -> Dictionary:
+	return _with_object_times({"maps": maps, "blasts": blasts}, emitted_events.keys())
 
 
-## What has changed since the last call, for `hear`; empty if nothing has.
-func take_news(reader: StringName) -> Dictionary:
+## Returns what has changed since a reader's last call, for `apply_changes`. It is empty if nothing has.
+func take_changes(reader: StringName) -> Dictionary:
 	var journal: Journal = _journals.get(reader)
-	var news := {}
+	var changes := {}
 	if not journal:
-		return news
+		return changes
 	if journal.cells:
 		journal.cells.sort()
-		news.cells = PackedInt32Array(journal.cells.keys())
-		news.times_s = PackedFloat32Array(journal.cells.values())
+		changes.cells = PackedInt32Array(journal.cells.keys())
+		changes.times_s = PackedFloat32Array(journal.cells.values())
 	if journal.old_blasts < blasts.size():
-		news.blasts = blasts.slice(journal.old_blasts)
+		changes.blasts = blasts.slice(journal.old_blasts)
 	set_reader(reader, false)
 	set_reader(reader, true)
-	return _with_fates(news, journal.fates.keys())
+	return _with_object_times(changes, journal.changed_objects.keys())
 
 
-func hear(news: Dictionary) -> void:
-	for key: Vector2i in news.get("maps", {}):
-		maps[key] = news.maps[key]
+## Applies what `snapshot` or `take_changes` returned, or a baked fire.
+func apply_changes(changes: Dictionary) -> void:
+	for key: Vector2i in changes.get("maps", {}):
+		maps[key] = changes.maps[key]
 		versions[key] = versions.get(key, 0) + 1
-	var cells: PackedInt32Array = news.get("cells", [])
+	var cells: PackedInt32Array = changes.get("cells", [])
 	for at in cells.size():
 		@warning_ignore("integer_division")
-		set_arrival(cells[at] / island.columns, cells[at] % island.columns, news.times_s[at])
-	var indices: PackedInt32Array = news.get("objects", [])
+		set_arrival(cells[at] / island.columns, cells[at] % island.columns, changes.times_s[at])
+	var indices: PackedInt32Array = changes.get("objects", [])
 	for at in indices.size():
-		for name in FATE_NAMES:
-			get(name)[indices[at]] = news[name][at]
-		note_fate(indices[at])
-	var more: PackedFloat64Array = news.get("blasts", [])
+		for name in OBJECT_FIELDS:
+			get(name)[indices[at]] = changes[name][at]
+		note_times_changed(indices[at])
+	var more: PackedFloat64Array = changes.get("blasts", [])
 	for at in range(0, more.size(), 5):
 		add_blast(more[at], Vector3(more[at + 1], more[at + 2], more[at + 3]), more[at + 4])
 
 
-func _clear_fates() -> void:
+func _clear_object_times() -> void:
 	objects = island.objects
-	told.clear()
-	for name in FATE_NAMES:
+	emitted_events.clear()
+	for name in OBJECT_FIELDS:
 		var values: PackedFloat64Array = get(name)
 		values.resize(objects.ids.size())
 		values.fill(-1.0 if name == &"room" else INF)
@@ -210,20 +219,20 @@ func _clear_fates() -> void:
 		index = objects.unsupported.find(1, index + 1)
 
 
-func _with_fates(news: Dictionary, indices: Array) -> Dictionary:
+func _with_object_times(changes: Dictionary, indices: Array) -> Dictionary:
 	if indices:
-		news.objects = PackedInt32Array(indices)
-		for name in FATE_NAMES:
+		changes.objects = PackedInt32Array(indices)
+		for name in OBJECT_FIELDS:
 			var values: PackedFloat64Array = get(name)
-			news[name] = PackedFloat64Array(indices.map(func(index: int) -> float: return values[index]))
-	return news
+			changes[name] = PackedFloat64Array(indices.map(func(index: int) -> float: return values[index]))
+	return changes
 
 
-func _expect(event: Event, index: int) -> void:
+func _queue_event(event: Event, index: int) -> void:
 	var time_s: float = [caught_s, fell_s, out_s, blasts][event][index]
 	if is_finite(time_s):
-		_coming.append(Vector3(-time_s, -event, index))
-		_in_order = false
+		_event_queue.append(Vector3(-time_s, -event, index))
+		_is_sorted = false
 
 
 func _index(key: Vector2i, row: int, column: int) -> int:

@@ -1,5 +1,5 @@
 extends RefCounted
-## One island's ground and objects, read as they are wanted. Places are in metres from its origin.
+## One island's terrain and objects, loaded on demand. Positions are in metres from its origin, unless said otherwise.
 
 const Files := preload("files.gd")
 const Jobs := preload("jobs.gd")
@@ -15,7 +15,7 @@ var north: float
 var rows: int
 var columns: int
 var spacing_m: float
-## Samples along a region.
+## The number of samples along a region's side.
 var side: int
 ## The coarse map that is seen from other islands.
 var outline: Dictionary
@@ -35,11 +35,12 @@ var regions: Dictionary[Vector2i, Region] = {}
 var _objects: Objects
 var _overview: Overview
 var _used: Dictionary[Vector2i, bool] = {}
-## What the live link has brought, which stands in for the files: by a file's name, or by a region's key.
+## The data that the live link has sent, which replaces the files': by a file's name, or by a region's key.
 var _edits := {}
 
 
-## The whole island, coarsely. A matrix is east from east, east from south, south from east, and south from south.
+## A coarse map of the whole island. A wind matrix is east from east, east from south, south from east, and south from
+## south.
 class Overview:
 	var rows: int
 	var columns: int
@@ -54,45 +55,50 @@ class Overview:
 	var hill_step: int
 
 
+## Returns the island's origin in world space.
 func origin() -> Vector3:
 	return Vector3(west, 0.0, north)
 
 
-## The sample that is nearest to this many metres.
-func nearest(at_m: float) -> int:
+## Returns the row or column that is nearest to a coordinate.
+func nearest_sample(at_m: float) -> int:
 	return floori(at_m / spacing_m + 0.5)
 
 
+## Returns whether a row and column are on the island's grid.
 func has_sample(row: int, column: int) -> bool:
 	return row >= 0 and row < rows and column >= 0 and column < columns
 
 
-## Of a place in the world.
+## Returns whether a position in world space is on the island's grid.
 func covers(x: float, z: float) -> bool:
-	return is_finite(x + z) and absf(x) + absf(z) < 1e9 and has_sample(nearest(z - north), nearest(x - west))
+	return (
+		is_finite(x + z) and absf(x) + absf(z) < 1e9 and has_sample(nearest_sample(z - north), nearest_sample(x - west))
+	)
 
 
-## The keys of the regions in a square round a place.
+## Returns the keys of the regions in a square round a position.
 func keys_near(x: float, z: float, reach_m: float) -> Array[Vector2i]:
 	var keys: Array[Vector2i] = []
-	var first := key_of(maxi(nearest(z - reach_m), 0), maxi(nearest(x - reach_m), 0))
-	var last := key_of(mini(nearest(z + reach_m), rows - 1), mini(nearest(x + reach_m), columns - 1))
+	var first := key_of(maxi(nearest_sample(z - reach_m), 0), maxi(nearest_sample(x - reach_m), 0))
+	var last := key_of(mini(nearest_sample(z + reach_m), rows - 1), mini(nearest_sample(x + reach_m), columns - 1))
 	for row in range(first.y, last.y + 1):
 		for column in range(first.x, last.x + 1):
 			keys.append(Vector2i(column, row))
 	return keys
 
 
+## Returns the key of the region that holds a sample.
 func key_of(row: int, column: int) -> Vector2i:
 	return Vector2i(floori(float(column) / side), floori(float(row) / side))
 
 
-## A region's samples, without its margin.
+## Returns a region's samples, without its margin.
 func rect_of(key: Vector2i) -> Rect2i:
 	return Rect2i(key * side, Vector2i(side, side)).intersection(Rect2i(0, 0, columns, rows))
 
 
-## The one that holds a sample. If `request` has not brought it yet, this waits for its file.
+## Returns the region that holds a sample. If it is not loaded yet, this waits for its file.
 func region_at(row: int, column: int) -> Region:
 	var key := Vector2i(column, row) / side
 	_used[key] = true
@@ -101,7 +107,7 @@ func region_at(row: int, column: int) -> Region:
 	return regions[key]
 
 
-## Has a region read on another thread. Returns it once it is here, and until then null.
+## Starts to load a region on another thread. Returns the region once it is loaded, and until then null.
 func request(key: Vector2i, jobs: Jobs) -> Region:
 	_used[key] = true
 	if not regions.has(key):
@@ -109,43 +115,45 @@ func request(key: Vector2i, jobs: Jobs) -> Region:
 	return regions.get(key)
 
 
-## Drops the regions that nothing has asked for since the last call.
-func trim() -> void:
+## Unloads the regions that have not been used since the last call.
+func unload_unused() -> void:
 	for key: Vector2i in regions.keys():
 		if not _used.has(key):
 			regions.erase(key)
 	_used.clear()
 
 
-## Drops all. Whatever is wanted again is read again.
-func forget() -> void:
+## Unloads the regions, the objects and the overview. They are read again when they are next used.
+func unload_all() -> void:
 	regions.clear()
 	_objects = null
 	_overview = null
 
 
+## Replaces the objects with those that the live link has sent.
 func edit_objects(values: Dictionary) -> void:
 	_edits["objects"] = values
 	_objects = null
 
 
-## In place, since a fire may hold it.
+## Replaces the overview's values in place, since a solver may hold it.
 func edit_overview(values: Dictionary) -> void:
 	_edits["overview"] = values
 	Files.fill(overview, values)
 
 
-## Returns the first of the island's rows that may differ, and the one after the last.
+## Replaces some of a region's layers. Returns the range of the island's rows that may differ, with its end excluded.
 func edit_region(key: Vector2i, values: Dictionary) -> Vector2i:
 	var rect := rect_of(key)
 	var changed := Vector2i(rect.position.y, rect.end.y)
 	_edits.get_or_add(key, {}).merge(values, true)
 	if regions.has(key):
-		changed = regions[key].rows_unlike(values)
+		changed = regions[key].changed_rows(values)
 		Files.fill(regions[key], values)
 	return changed
 
 
+## Returns a sample's height. A row or column off the grid is clamped to it.
 func sample_height(row: int, column: int) -> float:
 	row = clampi(row, 0, rows - 1)
 	column = clampi(column, 0, columns - 1)
@@ -153,12 +161,12 @@ func sample_height(row: int, column: int) -> float:
 	return region.height[region.index(row, column)]
 
 
-## The height in a sample's cell that is nearest to another, on ground that may slope at up to 45°.
-func height_toward(sample_m: float, other_m: float) -> float:
+## Returns the height within a sample's cell that is nearest to another height, on ground that may slope at up to 45°.
+func nearest_height_in_cell(sample_m: float, other_m: float) -> float:
 	return clampf(other_m, sample_m - spacing_m / 2.0, sample_m + spacing_m / 2.0)
 
 
-## Bilinear between the samples.
+## Returns the ground's height at a position, bilinear between the samples.
 func height_at(x: float, z: float) -> float:
 	var down := clampf(z / spacing_m, 0.0, rows - 1)
 	var across := clampf(x / spacing_m, 0.0, columns - 1)

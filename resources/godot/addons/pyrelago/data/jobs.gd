@@ -1,20 +1,22 @@
 extends RefCounted
-## Work for other threads, whose results are handed over on the main one.
+## Runs jobs on worker threads, and hands their results over on the main thread.
 
 var _running: Dictionary[Variant, Job] = {}
 
 
+## One task of the thread pool, with its callback.
 class Job:
 	var task: int
 	var work: Callable
 	var then: Callable
 	var result: Variant
 
+	## Does the work, on a worker thread.
 	func run() -> void:
 		result = work.call()
 
 
-## Unless a job with this key is running, calls `then` with what `work` returns.
+## Runs `work` on a worker, and later calls `then` with its result. It does nothing if a job with this key is running.
 func start(key: Variant, work: Callable, then: Callable) -> void:
 	if not _running.has(key):
 		var job := Job.new()
@@ -24,11 +26,12 @@ func start(key: Variant, work: Callable, then: Callable) -> void:
 		_running[key] = job
 
 
+## Returns whether no job is running.
 func is_idle() -> bool:
 	return _running.is_empty()
 
 
-## Hands over one result, if there is one, so that no frame has much to do.
+## Hands over at most one finished job's result, so that no frame has much to do.
 func poll() -> void:
 	for key: Variant in _running:
 		var job := _running[key]
@@ -39,8 +42,8 @@ func poll() -> void:
 			return
 
 
-## Waits for all, and drops their results.
-func drop() -> void:
+## Waits for every job, and discards the results.
+func discard_all() -> void:
 	for job: Job in _running.values():
 		WorkerThreadPool.wait_for_task_completion(job.task)
 	_running.clear()

@@ -1,6 +1,6 @@
 extends RefCounted
-## An island's props and parts of buildings, as they are before any fire. The editor has laid them out.
-## A list for each object is one array, with a second that says where each list starts.
+## An island's props and building parts before any fire, as arrays with an item for each object. Where each object has a
+## list, the lists are joined in one array, and a second array says where each starts.
 
 const Shape := preload("shape.gd")
 
@@ -11,20 +11,20 @@ var flammability: PackedFloat64Array
 var fuel_s: PackedFloat64Array
 var ember_yield: PackedFloat64Array
 var blast_m: PackedFloat64Array
-## What each one's rolls are hashed from.
+## Each object's random key, from which its rolls are hashed.
 var keys: PackedInt64Array
 var placement: PackedInt32Array
 var room: PackedInt32Array
-## The same room, unless it is part of its shell.
+## The room that shelters each object: the same as `room`, unless the object is part of that room's shell.
 var shelter: PackedInt32Array
 var needs: PackedInt32Array
 var supports: PackedInt32Array
 var unsupported: PackedByteArray
-## Whether its fall counts toward its building's.
+## Whether each part's fall counts toward its building's collapse.
 var structural: PackedByteArray
-## For each placement, how many of those must fall before it has fallen.
+## For each placement, how many structural parts must fall before it has collapsed.
 var falls_left: PackedInt32Array
-## The painted wind at each, and the matrix that the scenario's goes through.
+## The painted wind at each object, and the matrix that the scenario's wind goes through there.
 var painted: PackedVector2Array
 var flow: PackedVector4Array
 
@@ -57,16 +57,17 @@ var walls: PackedInt32Array
 var batches: Array
 var paints: PackedColorArray
 
-var _made: Dictionary[int, Shape] = {}
+var _shape_cache: Dictionary[int, Shape] = {}
 
 
+## Returns an object's shape. It is cached, so do not change it.
 func shape(index: int) -> Shape:
-	if not _made.has(index):
-		_made[index] = Shape.listed(shapes, index)
-	return _made[index]
+	if not _shape_cache.has(index):
+		_shape_cache[index] = Shape.from_array(shapes, index)
+	return _shape_cache[index]
 
 
-## All that may be in a box round a place, and some more than once.
+## Returns the objects that may be in a box round a position. Some may be listed more than once.
 func near(x: float, z: float, wide_m: float, deep_m: float) -> PackedInt32Array:
 	var found := PackedInt32Array()
 	var left := maxi(floori((x - wide_m - tiles_west) / tile_m), 0)
@@ -79,7 +80,7 @@ func near(x: float, z: float, wide_m: float, deep_m: float) -> PackedInt32Array:
 	return found
 
 
-## All the walls that may be within a step of a place.
+## Returns the walls that may be within a cell's step of a position.
 func walls_near(x: float, z: float) -> PackedInt32Array:
 	var column := floori((x - tiles_west) / tile_m)
 	var row := floori((z - tiles_north) / tile_m)

@@ -1,5 +1,5 @@
 extends RefCounted
-## About 512 m of an island. Its maps run row by row, with a margin of the samples round it.
+## A square of about 512 m of an island. Its maps run row by row, with a margin of the samples round it.
 
 const MARGIN := 2
 const PLANT_FLOATS := 6
@@ -15,9 +15,9 @@ var flammability: PackedFloat32Array
 var wind: PackedVector3Array
 ## The matrix by which buildings bend the wind. It is empty where there are none.
 var bend: PackedVector4Array
-## The placement that does so at each sample, until it has fallen; or -1.
+## The placement that bends the wind at each sample until it collapses, or -1.
 var bent_by: PackedInt32Array
-## Of each sample's tree: in quarters of a metre, and in 255ths.
+## The height of each sample's tree in quarters of a metre, and its combustibility in 255ths.
 var tree_height: PackedByteArray
 var tree_combustibility: PackedByteArray
 ## x, y, z, turn, scale and prototype of each plant whose nearest sample is here.
@@ -29,14 +29,14 @@ var planted: PackedInt32Array
 var tallest: PackedInt32Array
 
 
-## In its maps, of one of the island's samples.
+## Returns the index in the region's maps of one of the island's samples.
 func index(row: int, column: int) -> int:
 	return (row - top + MARGIN) * (columns + 2 * MARGIN) + column - left + MARGIN
 
 
-## The first of the island's rows in which these values differ from its own, and the one after the last.
-## A height sets its neighbours' slopes, so it is one more each way.
-func rows_unlike(values: Dictionary) -> Vector2i:
+## Returns the range of the island's rows in which some layers differ from the region's own, with its end excluded. It
+## has one more row each way, since a height sets its neighbours' slopes.
+func changed_rows(values: Dictionary) -> Vector2i:
 	var width := columns + 2 * MARGIN
 	var found := Vector2i(top + rows, top)
 	for name: String in values:
@@ -51,7 +51,7 @@ func rows_unlike(values: Dictionary) -> Vector2i:
 	return found
 
 
-## Where that plant's numbers start, or -1.
+## Returns the offset in `plants` of the plant that flames climb at a sample, or -1.
 func plant_on(sample: int) -> int:
 	var at := planted.bsearch(sample)
 	return PLANT_FLOATS * tallest[at] if at < planted.size() and planted[at] == sample else -1

@@ -1,6 +1,7 @@
 extends RefCounted
-## An upright prism over a turned rectangle that is grown by `radius`: so also a cylinder, a line or a point.
-## `x` and `z` are metres from the island's origin, and `bottom` and `top` metres above the ground.
+## The collision shape of an object or an ignition: an upright prism over a rotated rectangle that is grown by `radius`.
+## So it can also be a cylinder, a line or a point. `x` and `z` are metres from the island's origin, and `bottom` and
+## `top` metres above the ground.
 
 const Shape := preload("shape.gd")
 
@@ -15,6 +16,7 @@ var bottom := 0.0
 var top := 0.0
 
 
+## Returns a shape that is one point on the ground.
 static func point(east: float, south: float) -> Shape:
 	var shape := Shape.new()
 	shape.x = east
@@ -22,8 +24,8 @@ static func point(east: float, south: float) -> Shape:
 	return shape
 
 
-## From a list of nine numbers for each, in the order above.
-static func listed(numbers: PackedFloat64Array, index: int) -> Shape:
+## Returns a shape from an array that has nine numbers for each, in the order of the variables above.
+static func from_array(numbers: PackedFloat64Array, index: int) -> Shape:
 	var shape := point(numbers[9 * index], numbers[9 * index + 1])
 	shape.cosine = numbers[9 * index + 2]
 	shape.sine = numbers[9 * index + 3]
@@ -35,8 +37,8 @@ static func listed(numbers: PackedFloat64Array, index: int) -> Shape:
 	return shape
 
 
-## Of an ignition or a drop of water, on an island whose origin is at `west` and `north`.
-static func of_spot(spot: Dictionary, west: float, north: float) -> Shape:
+## Returns the shape of an ignition or of water, on an island whose origin is at `west` and `north`.
+static func from_spot(spot: Dictionary, west: float, north: float) -> Shape:
 	var east: float = spot.to[0] - spot.x if spot.get("to") else 0.0
 	var south: float = spot.to[1] - spot.z if spot.get("to") else 0.0
 	var shape := point(spot.x + east / 2.0 - west, spot.z + south / 2.0 - north)
@@ -50,29 +52,30 @@ static func of_spot(spot: Dictionary, west: float, north: float) -> Shape:
 	return shape
 
 
-## A Vector2 has only 32 bits, and the fire must round as the editor does.
+## Returns a vector's length in 64 bits. A Vector2 has only 32, and the fire must round as the editor does.
 static func length(east: float, south: float) -> float:
 	return sqrt(east * east + south * south)
 
 
+## Returns the gap between two ranges of height; 0 if they overlap.
 static func gap_in_height(low: float, high: float, other_low: float, other_high: float) -> float:
 	return maxf(maxf(low - other_high, other_low - high), 0.0)
 
 
-## Over the map; 0 inside.
-func gap_to_place(east: float, south: float) -> float:
-	return maxf(_from_rectangle(east, south) - radius, 0.0)
+## Returns the horizontal distance to a point; 0 inside.
+func gap_to_point(east: float, south: float) -> float:
+	return maxf(_distance_to_rectangle(east, south) - radius, 0.0)
 
 
-## Over the map. Two rectangles that do not overlap are nearest at a corner of one of them.
+## Returns the horizontal distance to another shape. Rectangles that do not overlap are nearest at a corner of one.
 func gap_to(other: Shape) -> float:
-	if not (_is_parted_from(other) or other._is_parted_from(self)):
+	if not (_has_separating_axis(other) or other._has_separating_axis(self)):
 		return 0.0
-	return maxf(minf(_from_corners(other), other._from_corners(self)) - radius - other.radius, 0.0)
+	return maxf(minf(_corner_distance(other), other._corner_distance(self)) - radius - other.radius, 0.0)
 
 
-## Whether a place lies in it, if it is grown by a margin.
-func holds(place: PackedFloat64Array, margin_m: float) -> bool:
+## Returns whether a point lies in the shape, grown by a margin.
+func contains(place: PackedFloat64Array, margin_m: float) -> bool:
 	var along := (place[0] - x) * cosine + (place[1] - z) * sine
 	var across := (place[1] - z) * cosine - (place[0] - x) * sine
 	if radius > 0.0:
@@ -80,9 +83,9 @@ func holds(place: PackedFloat64Array, margin_m: float) -> bool:
 	return absf(along) <= half_x + margin_m and absf(across) <= half_z + margin_m
 
 
-## Whether a step from a place outside it meets it, if it is grown by a margin. A step from inside never does.
-func is_entered(start: PackedFloat64Array, end: PackedFloat64Array, margin_m: float) -> bool:
-	if holds(start, margin_m):
+## Returns whether a step enters the shape, grown by a margin. A step that starts inside never does.
+func is_entered_by(start: PackedFloat64Array, end: PackedFloat64Array, margin_m: float) -> bool:
+	if contains(start, margin_m):
 		return false
 	var along := (start[0] - x) * cosine + (start[1] - z) * sine
 	var across := (start[1] - z) * cosine - (start[0] - x) * sine
@@ -101,8 +104,8 @@ func is_entered(start: PackedFloat64Array, end: PackedFloat64Array, margin_m: fl
 	)
 
 
-## x and z of the nearest point to a place inside it that lies a margin outside it.
-func pushed_out(place: PackedFloat64Array, margin_m: float) -> PackedFloat64Array:
+## Returns the x and z to which a point inside the shape must move to lie a margin outside it.
+func push_out(place: PackedFloat64Array, margin_m: float) -> PackedFloat64Array:
 	var along := (place[0] - x) * cosine + (place[1] - z) * sine
 	var across := (place[1] - z) * cosine - (place[0] - x) * sine
 	if radius > 0.0:
@@ -116,14 +119,14 @@ func pushed_out(place: PackedFloat64Array, margin_m: float) -> PackedFloat64Arra
 	return [x + along * cosine - across * sine, z + along * sine + across * cosine]
 
 
-## x and z of a corner of its rectangle, grown by a margin. They are counted round it from any number.
+## Returns the x and z of a corner of the rectangle, grown by a margin. The numbers go round it, and wrap.
 func corner(number: int, margin_m: float) -> PackedFloat64Array:
 	var along := (half_x + margin_m) * (1.0 if (number + 1) & 2 else -1.0)
 	var across := (half_z + margin_m) * (1.0 if number & 2 else -1.0)
 	return [x + along * cosine - across * sine, z + along * sine + across * cosine]
 
 
-## x and z of the point of its outline, or within it, that is nearest to a place.
+## Returns the x and z of the point on or in the shape that is nearest to a position.
 func nearest_point(east: float, south: float) -> PackedFloat64Array:
 	var along := clampf((east - x) * cosine + (south - z) * sine, -half_x, half_x)
 	var across := clampf((south - z) * cosine - (east - x) * sine, -half_z, half_z)
@@ -133,18 +136,18 @@ func nearest_point(east: float, south: float) -> PackedFloat64Array:
 	return [core_x + (east - core_x) * share, core_z + (south - core_z) * share]
 
 
-## Of its rectangle, along a unit direction.
+## Returns half the rectangle's width along a unit direction.
 func half_width(east: float, south: float) -> float:
 	return absf(east * cosine + south * sine) * half_x + absf(south * cosine - east * sine) * half_z
 
 
-func _from_rectangle(east: float, south: float) -> float:
+func _distance_to_rectangle(east: float, south: float) -> float:
 	var along := maxf(absf((east - x) * cosine + (south - z) * sine) - half_x, 0.0)
 	var across := maxf(absf((south - z) * cosine - (east - x) * sine) - half_z, 0.0)
 	return sqrt(along * along + across * across)
 
 
-func _is_parted_from(other: Shape) -> bool:
+func _has_separating_axis(other: Shape) -> bool:
 	var east := other.x - x
 	var south := other.z - z
 	if absf(east * cosine + south * sine) > half_x + other.half_width(cosine, sine):
@@ -152,10 +155,10 @@ func _is_parted_from(other: Shape) -> bool:
 	return absf(south * cosine - east * sine) > half_z + other.half_width(-sine, cosine)
 
 
-func _from_corners(other: Shape) -> float:
+func _corner_distance(other: Shape) -> float:
 	var least := INF
 	for along: float in [-half_x, half_x]:
 		for across: float in [-half_z, half_z]:
 			var east := x + along * cosine - across * sine
-			least = minf(least, other._from_rectangle(east, z + along * sine + across * cosine))
+			least = minf(least, other._distance_to_rectangle(east, z + along * sine + across * cosine))
 	return least

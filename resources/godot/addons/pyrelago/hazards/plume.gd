@@ -1,11 +1,11 @@
 extends RefCounted
-## The volumes of smoke that one source has given off. Each follows from the seed and the time, as in the editor.
+## The puffs of smoke that one fire source has given off. Each follows from the seed and the time, as in the editor.
 
 enum Roll { PHASE, BIRTH, RISE, EAST, SOUTH, THERMAL }
 
-const Air := preload("air.gd")
+const AirField := preload("air_field.gd")
+const FireSource := preload("fire_source.gd")
 const Settings := preload("../data/settings.gd")
-const Source := preload("source.gd")
 const EYE_M := 1.6
 ## Volumes that are born this near each other rise alike, and so heap up into billows.
 const THERMAL_M := 90.0
@@ -17,18 +17,19 @@ const FULL_SHARE := 0.1
 ## This much wind halves the rise.
 const FLATTENING_M_S := 10.0
 
-var source: Source
+var source: FireSource
 var puffs: Array[Puff] = []
-## Until this time no volume is born or turns.
-var good_to_s := -INF
+## Until this time no puff is born or turns.
+var valid_until_s := -INF
 
-var _air: Air
-var _rules: Settings
+var _air: AirField
+var _settings: Settings
 var _phase: float
 var _birth: int
 var _bounds := AABB()
 
 
+## One ball of smoke, which the editor calls a smoke volume.
 class Puff:
 	var born_s: float
 	## It goes straight on from here, between these times.
@@ -40,28 +41,30 @@ class Puff:
 	var rise_m_s: float
 	var soot: float
 	var loft: float
-	## Where it is drawn, or -1.
+	## Its instance in the sprite batch, or -1.
 	var instance := -1
 
 
-func _init(of: Source, air: Air, rules: Settings, time_s: float) -> void:
-	source = of
+func _init(its_source: FireSource, air: AirField, settings: Settings, time_s: float) -> void:
+	source = its_source
 	_air = air
-	_rules = rules
+	_settings = settings
 	_phase = air.weather.rolls.roll(source.id, Roll.PHASE, 0)
-	_birth = floori(maxf(time_s - rules.smoke_life_s, source.caught_s) / rules.smoke_every_s - _phase) + 1
+	_birth = floori(maxf(time_s - settings.smoke_life_s, source.caught_s) / settings.smoke_every_s - _phase) + 1
 
 
-## Calls `moved` with each volume that is new or has turned, and `gone` with each that has thinned away.
-## Returns how many steps that took.
+## Brings the puffs up to a time, and returns how many drift steps that took. It calls `moved` with each puff that is
+## new or has turned, and `gone` with each that has thinned away.
 func advance(time_s: float, moved: Callable, gone: Callable) -> int:
 	var steps := 0
-	while puffs and puffs[0].born_s + _rules.smoke_life_s <= time_s:
+	while puffs and puffs[0].born_s + _settings.smoke_life_s <= time_s:
 		gone.call(puffs.pop_front())
-	while (_birth + _phase) * _rules.smoke_every_s < time_s:
-		_bear((_birth + _phase) * _rules.smoke_every_s)
+	while (_birth + _phase) * _settings.smoke_every_s < time_s:
+		_spawn((_birth + _phase) * _settings.smoke_every_s)
 		_birth += 1
-	good_to_s = minf((_birth + _phase) * _rules.smoke_every_s, (floorf(time_s / Air.STEP_S) + 1.0) * Air.STEP_S)
+	valid_until_s = minf(
+		(_birth + _phase) * _settings.smoke_every_s, (floorf(time_s / AirField.STEP_S) + 1.0) * AirField.STEP_S
+	)
 	_bounds = AABB(Vector3(source.shape.x, source.ground_m, source.shape.z), Vector3.ZERO)
 	for puff in puffs:
 		if puff.to_s <= time_s:
@@ -69,27 +72,27 @@ func advance(time_s: float, moved: Callable, gone: Callable) -> int:
 				_drift(puff)
 				steps += 1
 			moved.call(puff)
-		_bounds = _bounds.expand(puff.place).expand(puff.place + puff.velocity * Air.STEP_S)
-	_bounds = _bounds.grow(_rules.smoke_radius_m + _rules.smoke_growth_m_s * _rules.smoke_life_s)
+		_bounds = _bounds.expand(puff.place).expand(puff.place + puff.velocity * AirField.STEP_S)
+	_bounds = _bounds.grow(_settings.smoke_radius_m + _settings.smoke_growth_m_s * _settings.smoke_life_s)
 	return steps
 
 
-## The share of a line that it leaves clear. Each volume counts by how near its centre the line passes.
-func clearness(from: Vector3, to: Vector3, time_s: float) -> float:
+## Returns the share of light that the plume lets along a line. Each puff counts by how near its centre the line passes.
+func transmittance(from: Vector3, to: Vector3, time_s: float) -> float:
 	var clear := 1.0
 	if _bounds.has_point(from) or _bounds.intersects_segment(from, to):
 		for puff in puffs:
 			var middle := puff.place + puff.velocity * (time_s - puff.from_s)
 			var age_s := time_s - puff.born_s
-			var radius_m := (_rules.smoke_radius_m + _rules.smoke_growth_m_s * age_s) * sqrt(minf(age_s, 1.0))
+			var radius_m := (_settings.smoke_radius_m + _settings.smoke_growth_m_s * age_s) * sqrt(minf(age_s, 1.0))
 			var gap_m := middle.distance_to(Geometry3D.get_closest_point_to_segment(middle, from, to))
 			if gap_m < radius_m:
-				var strength := clampf((1.0 - age_s / _rules.smoke_life_s) / (1.0 - FULL_SHARE), 0.0, 1.0)
+				var strength := clampf((1.0 - age_s / _settings.smoke_life_s) / (1.0 - FULL_SHARE), 0.0, 1.0)
 				clear *= 1.0 - strength * strength * smoothstep(0.0, 1.0, 1.0 - gap_m / radius_m)
 	return clear
 
 
-func _bear(born_s: float) -> void:
+func _spawn(born_s: float) -> void:
 	var rolls := _air.weather.rolls
 	if (
 		born_s <= source.vented_s
@@ -102,31 +105,31 @@ func _bear(born_s: float) -> void:
 	var patch := int(shape.x / THERMAL_M + 1.0) * 4096 + int(shape.z / THERMAL_M + 1.0)
 	var stray := Vector2(rolls.roll(source.id, Roll.EAST, _birth), rolls.roll(source.id, Roll.SOUTH, _birth))
 	var puff := Puff.new()
-	source.look_at_time(born_s)
+	source.update_flame_extent(born_s)
 	puff.place = Vector3(
 		shape.x, source.ground_m + lerpf(EYE_M, source.top_m + 0.6 * source.flames_now_m, aloft), shape.z
 	)
 	puff.born_s = born_s
 	puff.from_s = born_s
 	puff.to_s = born_s
-	puff.stray = 1.5 * _rules.smoke_growth_m_s * (stray - Vector2(0.5, 0.5))
-	puff.soot = 1.0 if source.id < Source.FIRST_SAMPLE else source.smoke * source.smoke
-	puff.loft = aloft * (0.25 + 0.2 * lift + 0.55 * rolls.wander(patch, Roll.THERMAL, born_s / THERMAL_S))
-	puff.rise_m_s = _rules.smoke_rise_m_s * sqrt(source.flames_now_m) * puff.loft
+	puff.stray = 1.5 * _settings.smoke_growth_m_s * (stray - Vector2(0.5, 0.5))
+	puff.soot = 1.0 if source.id < FireSource.FIRST_SAMPLE else source.smoke * source.smoke
+	puff.loft = aloft * (0.25 + 0.2 * lift + 0.55 * rolls.smooth_roll(patch, Roll.THERMAL, born_s / THERMAL_S))
+	puff.rise_m_s = _settings.smoke_rise_m_s * sqrt(source.flames_now_m) * puff.loft
 	puffs.append(puff)
 
 
-## On to its next step. It rides up over rising ground.
+## Moves a puff on to its next straight step. It rides up over rising ground.
 func _drift(puff: Puff) -> void:
 	var from := puff.place + puff.velocity * (puff.to_s - puff.from_s)
 	var wind := _air.wind_at(from.x, from.z, puff.to_s)
-	var level := _rules.smoke_drift * wind + puff.stray
+	var level := _settings.smoke_drift * wind + puff.stray
 	puff.from_s = puff.to_s
-	puff.to_s = (floorf(puff.from_s / Air.STEP_S) + 1.0) * Air.STEP_S
+	puff.to_s = (floorf(puff.from_s / AirField.STEP_S) + 1.0) * AirField.STEP_S
 	var step_s := puff.to_s - puff.from_s
 	puff.place = from
 	puff.velocity = Vector3(level.x, puff.rise_m_s / (1.0 + wind.length() / FLATTENING_M_S), level.y)
 	var to := from + puff.velocity * step_s
-	var floor_m := _air.ground_under(to.x, to.z)
+	var floor_m := _air.ground_height(to.x, to.z)
 	if floor_m > to.y:
-		puff.velocity.y += clampf(floor_m - _air.ground_under(from.x, from.z), 0.0, floor_m - to.y) / step_s
+		puff.velocity.y += clampf(floor_m - _air.ground_height(from.x, from.z), 0.0, floor_m - to.y) / step_s

@@ -1,25 +1,26 @@
 extends RefCounted
-## Putting the editor's pieces into the running level. What has burnt stays burnt, and the fire goes on over the new.
+## Applies the editor's edits to the running level. What has burnt stays burnt, and the fire goes on over the new data.
 
-## Something that is drawn or collided with is different. `what` is a layer's name, "plants", "objects" or "overview".
+## Emitted when something that is drawn or collided with changes. `what` is a layer's name, "plants", "objects" or
+## "overview".
 signal land_changed(island: Island, what: String, key: Vector2i)
-## The settings, the palette or a model that may be in use is different.
-signal looks_changed
+## Emitted when the settings, the palette or a model that may be in use changes.
+signal assets_changed
 
 const Files := preload("../data/files.gd")
-const Fires := preload("../fires.gd")
 const Island := preload("../data/island.gd")
-const Weather := preload("../spread/weather.gd")
+const Weather := preload("../solver/weather.gd")
+const WorldFires := preload("../world_fires.gd")
 
-var _fires: Fires
+var _fires: WorldFires
 
 
-func _init(fires: Fires) -> void:
+func _init(fires: WorldFires) -> void:
 	_fires = fires
 
 
-## The editor's manual lists the pieces' names.
-func take(piece: String, stamp: String, data: Dictionary) -> void:
+## Applies one piece of the level. The editor's manual of the live link lists the pieces' names.
+func apply_piece(piece: String, stamp: String, data: Dictionary) -> void:
 	var path := piece.split("/")
 	var is_new := not _fires.stamps.has(piece)
 	_fires.stamps[piece] = stamp
@@ -27,32 +28,34 @@ func take(piece: String, stamp: String, data: Dictionary) -> void:
 	match path[0]:
 		"settings":
 			Files.fill(_fires.settings, data)
-			for number in _fires.sites:
-				_fires.sites[number].renew()
-			looks_changed.emit()
+			for number in _fires.island_fires:
+				_fires.island_fires[number].rebuild_hazards()
+			assets_changed.emit()
 		"scenarios":
-			_take_scenarios(data.scenarios)
+			_apply_scenarios(data.scenarios)
 		"models":
 			_fires.models[path[1]] = data
 			if not is_new:
-				looks_changed.emit()
+				assets_changed.emit()
 		"islands":
 			var number := _fires.islands.find_custom(func(one: Island) -> bool: return one.id == path[1])
-			_take_land(
+			_apply_island_piece(
 				number, path[2], Vector2i(int(path[4]), int(path[3])) if path.size() > 3 else Vector2i.ZERO, data
 			)
 			if path[2] == "objects":
 				_fires.digest = (_fires.stamps[piece] + _fires.digest).sha256_text().left(16)
 
 
+## Starts a scenario by name, simulated and not baked.
 func play(scenario: String) -> void:
 	var number := _fires.scenarios.find_custom(func(one: Dictionary) -> bool: return one.name == scenario)
 	if number >= 0:
 		_fires.play(number, false)
 
 
-## The weather of the scenario that is playing takes effect at once; with none playing, that of any that has changed.
-func _take_scenarios(scenarios: Array) -> void:
+## Replaces the scenarios. A change to the weather of the one that is playing takes effect at once; with none playing,
+## so does a change to any.
+func _apply_scenarios(scenarios: Array) -> void:
 	var old := {}
 	for one: Dictionary in _fires.scenarios:
 		old[one.name] = one
@@ -71,20 +74,22 @@ func _take_scenarios(scenarios: Array) -> void:
 	_fires.scenarios = scenarios
 
 
-func _take_land(number: int, what: String, key: Vector2i, data: Dictionary) -> void:
+func _apply_island_piece(number: int, what: String, key: Vector2i, data: Dictionary) -> void:
 	var island := _fires.islands[number]
-	var site: Fires.Site = _fires.sites.get(number)
+	var island_fire: WorldFires.IslandFire = _fires.island_fires.get(number)
 	if what == "overview":
 		island.edit_overview(data)
 	elif what == "objects":
 		island.edit_objects(data)
-		if site:
-			site.take_objects()
+		if island_fire:
+			island_fire.reload_objects()
 	else:
 		var rows := island.edit_region(key, data)
 		if rows.x >= rows.y:
 			return
-		if site and site.fire and what != "plants":
+		if island_fire and island_fire.solver and what != "plants":
 			var rect := island.rect_of(key)
-			site.fire.front.revise(Rect2i(rect.position.x, rows.x, rect.size.x, rows.y - rows.x), _fires.time_s)
+			island_fire.solver.front.revise(
+				Rect2i(rect.position.x, rows.x, rect.size.x, rows.y - rows.x), _fires.time_s
+			)
 	land_changed.emit(island, what, key)

@@ -1,20 +1,20 @@
 extends Node
-## The live link to a Pyrelago editor. It connects again by itself, and then catches up.
+## The live link to a Pyrelago editor, over a WebSocket. It reconnects by itself, and then catches up.
 
-## All the editor's edits so far are in the game.
+## Emitted when all the editor's edits so far are in the game.
 signal synced
-## The editor will not have this game, and says why. It is not tried again until `open` is called.
+## Emitted when the editor refuses this game. The link is not tried again until `open` is called.
 signal refused(reason: String)
 
 const Edits := preload("edits.gd")
 const Entities := preload("entities.gd")
-const FireNews := preload("fire_news.gd")
-const Fires := preload("../fires.gd")
+const FireUpdates := preload("fire_updates.gd")
+const WorldFires := preload("../world_fires.gd")
 const VERSION := 1
 const LOOPBACK := "127.0.0.1"
-const MOST_BYTES := 4 << 20
-const MOST_PLAYERS := 64
-const FIRST_REFUSAL := 4000
+const MAX_BYTES := 4 << 20
+const MAX_PLAYERS := 64
+const REFUSAL_CLOSE_CODES_FROM := 4000
 const RETRY_S := 1.0
 const REPORT_S := 0.1
 ## A frame takes no more of the editor's messages after this long.
@@ -23,8 +23,8 @@ const FRAME_US := 6000
 var entities := Entities.new()
 var edits: Edits
 
-var _fires: Fires
-var _news: FireNews
+var _fires: WorldFires
+var _fire_updates: FireUpdates
 ## They return the players, as the editor wants them, and whether this game spreads the fire.
 var _players: Callable
 var _is_host: Callable
@@ -40,13 +40,13 @@ var _since_s := 0.0
 var _last_time_s := 0.0
 
 
-func _init(fires: Fires, players: Callable, is_host: Callable) -> void:
+func _init(fires: WorldFires, players: Callable, is_host: Callable) -> void:
 	name = &"Link"
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	_fires = fires
 	_players = players
 	_is_host = is_host
-	_news = FireNews.new(fires)
+	_fire_updates = FireUpdates.new(fires)
 	edits = Edits.new(fires)
 
 
@@ -71,10 +71,10 @@ func _process(delta: float) -> void:
 	if _socket.get_ready_state() == WebSocketPeer.STATE_CLOSED:
 		_on_closed()
 	elif _socket.get_ready_state() == WebSocketPeer.STATE_OPEN:
-		_talk()
+		_exchange_messages()
 
 
-## The address is PORT:TOKEN on this machine, or HOST:PORT:TOKEN. Returns whether it has that form.
+## Starts to connect to PORT:TOKEN on this machine, or to HOST:PORT:TOKEN. Returns whether the address has that form.
 func open(address: String) -> bool:
 	var halves := address.strip_edges().trim_prefix("--link=").split(":", true, 1)
 	var host := LOOPBACK
@@ -91,14 +91,15 @@ func open(address: String) -> bool:
 	return true
 
 
-## The edits that have come stay.
+## Ends the link. The edits that have come stay.
 func close() -> void:
 	if _socket:
 		_socket.close(-1)
-	_drop()
+	_reset_connection()
 	_port = 0
 
 
+## Returns whether an editor has accepted this game, and is still connected.
 func is_linked() -> bool:
 	return _welcomed
 
@@ -106,31 +107,31 @@ func is_linked() -> bool:
 func _connect() -> void:
 	_since_s = 0.0
 	_socket = WebSocketPeer.new()
-	_socket.inbound_buffer_size = 2 * MOST_BYTES
-	_socket.outbound_buffer_size = 4 * MOST_BYTES
+	_socket.inbound_buffer_size = 2 * MAX_BYTES
+	_socket.outbound_buffer_size = 4 * MAX_BYTES
 	if _socket.connect_to_url("ws://%s:%d" % [_host, _port]) != OK:
-		_drop()
+		_reset_connection()
 
 
-func _drop() -> void:
+func _reset_connection() -> void:
 	_socket = null
 	_greeted = false
 	_welcomed = false
 	_received = PackedByteArray()
 	_since_s = 0.0
-	_news.stop()
+	_fire_updates.stop()
 
 
 func _on_closed() -> void:
-	var reason := _socket.get_close_reason() if _socket.get_close_code() > FIRST_REFUSAL else ""
-	_drop()
+	var reason := _socket.get_close_reason() if _socket.get_close_code() > REFUSAL_CLOSE_CODES_FROM else ""
+	_reset_connection()
 	if reason:
 		_port = 0
 		print("Pyrelago has ended the live link. ", reason)
 		refused.emit(reason)
 
 
-func _talk() -> void:
+func _exchange_messages() -> void:
 	if not _greeted:
 		_greet()
 	var deadline := Time.get_ticks_usec() + FRAME_US
@@ -163,19 +164,19 @@ func _receive(frame: PackedByteArray) -> void:
 	match message.type:
 		"welcome":
 			_welcomed = true
-			entities.tell_all()
-			_news.tell_all()
+			entities.resend_all()
+			_fire_updates.resend_all()
 		"piece":
-			edits.take(message.name, message.stamp, message.data)
+			edits.apply_piece(message.name, message.stamp, message.data)
 		"play":
 			edits.play(message.scenario)
 		"synced":
 			synced.emit()
 
 
-## While the editor is behind, nothing is queued: changes gather, and only the latest of each is sent.
+## Returns whether the socket can take more. While it cannot, changes gather, and only the latest of each is sent.
 func _has_room() -> bool:
-	return _socket.get_current_outbound_buffered_amount() < MOST_BYTES
+	return _socket.get_current_outbound_buffered_amount() < MAX_BYTES
 
 
 func _report() -> void:
@@ -188,15 +189,15 @@ func _report() -> void:
 		}
 		_last_time_s = _fires.time_s
 		_send(state.merged(weather).merged({"players": _players.call()}))
-		for message in entities.take_news():
+		for message in entities.take_changes():
 			_send(message)
-		_news.gather()
-	var news := _news.next()
-	if news:
-		_send(news)
+		_fire_updates.gather()
+	var changes := _fire_updates.next()
+	if changes:
+		_send(changes)
 
 
-## Packed arrays go as base64.
+## Sends a message as JSON, with packed arrays as base64.
 func _send(message: Dictionary) -> void:
 	for field: String in message:
 		if typeof(message[field]) > TYPE_ARRAY:

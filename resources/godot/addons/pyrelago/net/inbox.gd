@@ -1,5 +1,5 @@
 extends RefCounted
-## On a client: puts the pieces from the host's outbox together again.
+## On a client: reassembles the host's messages from their pieces.
 
 var stream := 0
 ## How many pieces of that stream have come, with none missing.
@@ -8,7 +8,8 @@ var received := 0
 var _packed := PackedByteArray()
 
 
-## Returns the message that a piece completes, or an empty one. A piece after a gap is dropped, and comes again.
+## Adds a piece, and returns the message that it completes, or an empty one. A piece after a gap is dropped, and the
+## host sends it again.
 func take(of_stream: int, number: int, bytes: PackedByteArray, unpacked_size: int) -> Dictionary:
 	if of_stream != stream and number == 0:
 		stream = of_stream

@@ -2,10 +2,10 @@ extends Node3D
 ## An island's plants and rocks near the viewer: a MultiMesh for each prototype in each 128 m chunk.
 ## A chunk that lies over two regions is two nodes, since each reads one burn map.
 
+const Assets := preload("assets.gd")
 const BurnMaps := preload("burn_maps.gd")
 const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
-const Looks := preload("looks.gd")
 const Region := preload("../data/region.gd")
 const SHADER := preload("../shaders/plant.gdshader")
 const CHUNK_M := 128.0
@@ -14,27 +14,27 @@ const REACH_M := 400.0
 const SLACK_M := 32.0
 ## A chunk whose middle is further than this has its coarse meshes.
 const FINE_M := 130.0
-## And none of a prototype that is less than this share of the distance high.
-const LEAST_SHARE := 0.006
+## A prototype is not drawn where its height is less than this share of its distance.
+const MIN_HEIGHT_SHARE := 0.006
 
 ## By the chunk's x and z, and then the region's.
 var chunks: Dictionary[Vector4i, Node3D] = {}
 
 var _island: Island
-var _looks: Looks
+var _assets: Assets
 var _maps: BurnMaps
 var _materials: Dictionary[Vector2i, ShaderMaterial] = {}
 ## How often each region's plants have been edited. A chunk has the number that it was made at.
 var _versions: Dictionary[Vector2i, int] = {}
 
 
-func _init(island: Island, looks: Looks, maps: BurnMaps) -> void:
+func _init(island: Island, assets: Assets, maps: BurnMaps) -> void:
 	_island = island
-	_looks = looks
+	_assets = assets
 	_maps = maps
 
 
-## Returns whether all that it wants is here.
+## Loads the chunks near a viewer, and frees the far ones. Returns whether all the near ones are loaded.
 func follow(viewer: Vector3, jobs: Jobs) -> bool:
 	for key: Vector4i in chunks.keys():
 		if _gap_m(Vector2i(key.x, key.y), viewer) > REACH_M + SLACK_M:
@@ -60,7 +60,7 @@ func follow(viewer: Vector3, jobs: Jobs) -> bool:
 	return settled and wanted.is_empty()
 
 
-## After an edit to a region's plants. The old ones stand until the new ones are ready.
+## Rebuilds a region's chunks after an edit to its plants. The old ones stand until the new ones are ready.
 func refresh(region_key: Vector2i) -> void:
 	_versions[region_key] = _versions.get(region_key, 0) + 1
 	var region := _island.region_at(region_key.y * _island.side, region_key.x * _island.side)
@@ -79,7 +79,7 @@ static func _gap_m(chunk: Vector2i, viewer: Vector3) -> float:
 	return (offset - Vector2.ONE * CHUNK_M / 2.0).maxf(0.0).length()
 
 
-## On a worker: each prototype's transforms, from the chunk's corner. A turn is clockwise from above.
+## Returns each prototype's transforms from the chunk's corner. It runs on a worker. A turn is clockwise from above.
 static func _buffers(plants: PackedFloat32Array, starts: PackedInt32Array, corner: Vector3) -> Dictionary:
 	var buffers := {}
 	for group in starts.size() - 1:
@@ -102,15 +102,15 @@ func _add(buffers: Dictionary, key: Vector4i, version: int) -> void:
 	if chunks.has(key):
 		chunks[key].queue_free()
 	if not _materials.has(region_key):
-		_materials[region_key] = _looks.material(SHADER)
+		_materials[region_key] = _assets.material(SHADER)
 		_maps.add(_materials[region_key], region_key)
 	chunks[key] = Node3D.new()
 	chunks[key].set_meta(&"version", version)
 	chunks[key].position = _island.origin() + _corner(Vector2i(key.x, key.y))
 	for prototype: int in buffers:
-		var meshes := _looks.meshes("plant_%d" % prototype).slice(0, 2)
-		var height_m := _looks.settings.plant_height_m[prototype]
-		var seen_m := maxf(height_m / LEAST_SHARE, FINE_M)
+		var meshes := _assets.meshes("plant_%d" % prototype).slice(0, 2)
+		var height_m := _assets.settings.plant_height_m[prototype]
+		var seen_m := maxf(height_m / MIN_HEIGHT_SHARE, FINE_M)
 		for level in meshes.size():
 			var batch := MultiMeshInstance3D.new()
 			batch.name = "%d_%d" % [prototype, level]

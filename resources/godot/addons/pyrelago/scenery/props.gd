@@ -1,9 +1,10 @@
 extends Node3D
-## An island's props and buildings. Each part reads its fate from a texture, and so blackens and falls by itself.
+## Draws an island's props and buildings. The shader reads each part's fire times from a texture, and blackens and drops
+## the part by them.
 
+const Assets := preload("assets.gd")
 const Burn := preload("../data/burn.gd")
 const Island := preload("../data/island.gd")
-const Looks := preload("looks.gd")
 const Objects := preload("../data/objects.gd")
 const SHADER := preload("../shaders/prop.gdshader")
 const REACH_M := 1200.0
@@ -20,7 +21,7 @@ var _texture: ImageTexture
 var _stale := false
 
 
-func _init(island: Island, looks: Looks) -> void:
+func _init(island: Island, assets: Assets) -> void:
 	_objects = island.objects
 	position = island.origin()
 	_image = Image.create_empty(ROW * TEXELS, ceili(_objects.ids.size() / float(ROW)) + 1, false, Image.FORMAT_RGBAF)
@@ -28,12 +29,12 @@ func _init(island: Island, looks: Looks) -> void:
 		var sizes := Color(_objects.shapes[9 * index + 7], _objects.shapes[9 * index + 8], _objects.ground_m[index])
 		_put(index, 2, _objects.paints[index])
 		_put(index, 3, sizes)
-		_on_fate(index)
+		_on_times_changed(index)
 	_texture = ImageTexture.create_from_image(_image)
-	_material = looks.material(SHADER)
-	_material.set_shader_parameter(&"fates", _texture)
+	_material = assets.material(SHADER)
+	_material.set_shader_parameter(&"object_data", _texture)
 	for batch: Dictionary in _objects.batches:
-		var meshes := looks.meshes(batch.model)
+		var meshes := assets.meshes(batch.model)
 		for level in meshes.size():
 			var node := MultiMeshInstance3D.new()
 			node.multimesh = MultiMesh.new()
@@ -50,23 +51,24 @@ func _init(island: Island, looks: Looks) -> void:
 			add_child(node)
 
 
+## Uploads the objects' times if they have changed, and sets the shader's clock. Call it once a frame.
 func advance(burn: Burn, time_s: float) -> void:
 	if burn != _burn:
-		var changed := (_burn.told.keys() if _burn else []) + (burn.told.keys() if burn else [])
+		var changed := (_burn.emitted_events.keys() if _burn else []) + (burn.emitted_events.keys() if burn else [])
 		if _burn:
-			_burn.fate_changed.disconnect(_on_fate)
+			_burn.times_changed.disconnect(_on_times_changed)
 		_burn = burn
 		if burn:
-			burn.fate_changed.connect(_on_fate)
+			burn.times_changed.connect(_on_times_changed)
 		for index: int in changed:
-			_on_fate(index)
+			_on_times_changed(index)
 	if _stale:
 		_stale = false
 		_texture.update(_image)
 	_material.set_shader_parameter(&"now_s", time_s)
 
 
-func _on_fate(index: int) -> void:
+func _on_times_changed(index: int) -> void:
 	var never := Color(Burn.NEVER_S, Burn.NEVER_S, Burn.NEVER_S, Burn.NEVER_S)
 	var times := never
 	var fell_s := -INF if _objects.unsupported[index] else INF

@@ -2,10 +2,10 @@ extends Node3D
 ## An island's ground. Near regions are drawn from their own maps at two levels of detail, and the rest from the
 ## overview. Every patch is a flat grid that terrain.gdshader raises.
 
+const Assets := preload("assets.gd")
 const BurnMaps := preload("burn_maps.gd")
 const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
-const Looks := preload("looks.gd")
 const Region := preload("../data/region.gd")
 const SHADER := preload("../shaders/terrain.gdshader")
 ## Regions within this distance are resident.
@@ -19,16 +19,16 @@ const OUTLINE_QUADS := 128
 var near: Dictionary[Vector2i, Node3D] = {}
 
 var _island: Island
-var _looks: Looks
+var _assets: Assets
 var _maps: BurnMaps
 var _far: Dictionary[Vector2i, MeshInstance3D] = {}
 var _grids: Dictionary[int, PlaneMesh] = {}
 
 
-## With no burn maps it is only the outline that is seen from other islands.
-func _init(island: Island, looks: Looks, maps: BurnMaps = null) -> void:
+## Builds the coarse terrain. With no burn maps it is only the outline that is seen from other islands.
+func _init(island: Island, assets: Assets, maps: BurnMaps = null) -> void:
 	_island = island
-	_looks = looks
+	_assets = assets
 	_maps = maps
 	var coarse: Variant = island.overview if maps else island.outline
 	var window := Vector3(island.west, island.north, 1.0 / coarse.spacing_m)
@@ -43,7 +43,7 @@ func _init(island: Island, looks: Looks, maps: BurnMaps = null) -> void:
 		add_child(_far[key])
 
 
-## Returns whether all that it wants is here.
+## Builds the regions near a viewer, and frees the far ones. Returns whether all the near ones are built.
 func follow(viewer: Vector3, jobs: Jobs) -> bool:
 	var kept := _island.keys_near(viewer.x, viewer.z, 1.2 * REACH_M)
 	for key: Vector2i in near.keys():
@@ -60,13 +60,14 @@ func follow(viewer: Vector3, jobs: Jobs) -> bool:
 	return settled
 
 
-## After an edit to a region's ground.
+## Rebuilds a region after an edit to its ground.
 func refresh(key: Vector2i) -> void:
 	if near.has(key):
 		_remove(key)
 		_add(key, _island.region_at(key.y * _island.side, key.x * _island.side))
 
 
+## Uploads the overview again after an edit.
 func refresh_overview() -> void:
 	var map := _island.overview
 	var fresh := _material(Vector2i(map.columns, map.rows), map.height, map.material, Vector3.ZERO)
@@ -111,15 +112,15 @@ func _add(key: Vector2i, region: Region) -> void:
 func _material(
 	size: Vector2i, height: PackedFloat32Array, materials: PackedByteArray, window: Vector3
 ) -> ShaderMaterial:
-	var material := _looks.material(SHADER)
-	material.set_shader_parameter(&"height", Looks.texture(size, Image.FORMAT_RF, height.to_byte_array()))
-	material.set_shader_parameter(&"materials", Looks.texture(size, Image.FORMAT_R8, materials))
+	var material := _assets.material(SHADER)
+	material.set_shader_parameter(&"height", Assets.texture(size, Image.FORMAT_RF, height.to_byte_array()))
+	material.set_shader_parameter(&"materials", Assets.texture(size, Image.FORMAT_R8, materials))
 	material.set_shader_parameter(&"land_window", window)
 	material.set_shader_parameter(&"land_end", _place_of(_last_sample()))
 	return material
 
 
-## A unit square with one more ring of quads, which hangs down to hide the cracks between levels.
+## Returns a patch: a unit square with one more ring of quads, which hangs down to hide the cracks between levels.
 func _patch(first: Vector2i, cells: int, quads: int, material: ShaderMaterial) -> MeshInstance3D:
 	if not _grids.has(quads):
 		_grids[quads] = PlaneMesh.new()

@@ -13,8 +13,8 @@ varying vec4 noise_at;
 varying vec4 wisp;  // opacity, heat, wear, and the depth in which it fades into the world
 
 void vertex() {
-	vec3 size = MODEL_MATRIX[0].xyz, told = MODEL_MATRIX[1].xyz, own = MODEL_MATRIX[2].xyz;
-	float count = INSTANCE_CUSTOM.w, strength = mix(told.x, told.y, clamp((now_s - told.z) / max(signal_s, 1e-3), 0.0, 1.0));
+	vec3 size = MODEL_MATRIX[0].xyz, ramp = MODEL_MATRIX[1].xyz, own = MODEL_MATRIX[2].xyz;
+	float count = INSTANCE_CUSTOM.w, strength = mix(ramp.x, ramp.y, clamp((now_s - ramp.z) / max(signal_s, 1e-3), 0.0, 1.0));
 	bool is_board = count < 0.5, is_object = INSTANCE_CUSTOM.z < 0.5, is_plant = INSTANCE_CUSTOM.z > 1.5;
 	float flame_m = own.y * (is_object ? sqrt(strength) : 0.12 + 0.88 * strength * strength);
 	vec4 fixed_chance = chances(vec3(997.0 * own.z, VERTEX.z, 0.0));

@@ -7,7 +7,7 @@ render_mode world_vertex_coords, specular_disabled;
 
 // For each object: when it caught, got air, was spent and was out; when it fell, and its fuel; its paint, if alpha is 1;
 // and its bottom, its top and the ground.
-uniform sampler2D fates : filter_nearest;
+uniform sampler2D object_data : filter_nearest;
 uniform sampler2D noise_map : filter_linear_mipmap, repeat_enable;
 uniform float grow_s;
 uniform float die_s;
@@ -24,11 +24,11 @@ const float SHINGLES = 3.0;
 const float STRAW = 4.0;
 const float PANES = 5.0;
 
-vec4 fate(int object, int texel) { return texelFetch(fates, ivec2(object % ROW * 4 + texel, object / ROW), 0); }
+vec4 object_texel(int object, int texel) { return texelFetch(object_data, ivec2(object % ROW * 4 + texel, object / ROW), 0); }
 
 void vertex() {
 	int object = int(INSTANCE_CUSTOM.x + 0.5) + ROW * int(INSTANCE_CUSTOM.y + 0.5) + int(UV2.x + 0.5);
-	vec4 fire = fate(object, 0), fall = fate(object, 1), own_paint = fate(object, 2), span = fate(object, 3);
+	vec4 fire = object_texel(object, 0), fall = object_texel(object, 1), own_paint = object_texel(object, 2), span = object_texel(object, 3);
 	float grown_s = min(now_s, fire.z), until_s = min(now_s, fire.w);
 	float peak = clamp(min((grown_s - fire.x) / grow_s, starved + max(grown_s - fire.y, 0.0) / grow_s), 0.0, 1.0);
 	float aired_s = clamp(fire.y, fire.x, max(until_s, fire.x)), blazed_s = max(until_s - aired_s, 0.0);

@@ -1,5 +1,5 @@
 extends RefCounted
-## How fuel, wind and slope set the ellipse in which fire leaves a sample.
+## Works out each cell's spread ellipse from its fuel, wind and slope.
 
 const Island := preload("../data/island.gd")
 const Region := preload("../data/region.gd")
@@ -10,7 +10,7 @@ const Walls := preload("walls.gd")
 var _island: Island
 var _overview: Island.Overview
 var _tick: Tick
-var _rules: Settings
+var _settings: Settings
 var _walls: Walls
 
 
@@ -19,28 +19,30 @@ func _init(island: Island, walls: Walls, tick: Tick) -> void:
 	_island = island
 	_overview = island.overview
 	_tick = tick
-	_rules = tick.settings
+	_settings = tick.settings
 
 
-## The speed of fire there on the level in calm; 0 where nothing burns.
+## Returns a sample's rate of spread on level ground in calm air; 0 where nothing burns.
 func calm_m_s(row: int, column: int) -> float:
 	if not _island.has_sample(row, column):
 		return 0.0
 	var region := _island.region_at(row, column)
 	var at := region.index(row, column)
-	var rate := Tick.f32(_rules.spread_m_s[region.material[at]] * _tick.weather.dryness * region.flammability[at])
-	return rate if region.height[at] > 0.0 and rate >= _rules.min_spread_m_s else 0.0
+	var rate := Tick.f32(_settings.spread_m_s[region.material[at]] * _tick.weather.dryness * region.flammability[at])
+	return rate if region.height[at] > 0.0 and rate >= _settings.min_spread_m_s else 0.0
 
 
+## Returns how long a sample burns.
 func burn_s(row: int, column: int) -> float:
 	var region := _island.region_at(row, column)
-	return _rules.burn_s[region.material[region.index(row, column)]]
+	return _settings.burn_s[region.material[region.index(row, column)]]
 
 
-## In this tick, with hills, standing buildings and painted wind. Vectors round to 32 bits, as the editor's do.
+## Returns the east and south of a sample's wind in this tick, with hills, standing buildings and painted wind. Vectors
+## round to 32 bits, as the editor's do.
 func wind(region: Region, row: int, column: int) -> PackedFloat64Array:
 	var at := region.index(row, column)
-	var flow := _over_hills(row, column)
+	var flow := _hill_flow(row, column)
 	if region.bend and not _walls.has_fallen(region.bent_by[at]):
 		var bend := region.bend[at]
 		var from_east := Vector4(bend.x, bend.x, bend.z, bend.z) * Vector4(flow.x, flow.y, flow.x, flow.y)
@@ -49,17 +51,17 @@ func wind(region: Region, row: int, column: int) -> PackedFloat64Array:
 	return _tick.wind(Vector2(painted.x, painted.y) * painted.z, flow * (1.0 - painted.z))
 
 
-## The seconds that a cell takes to cross, and its drift to the east and the south; or zero where nothing burns.
+## Returns the seconds that a cell takes to cross, and its drift to the east and the south; zero where nothing burns.
 func ellipse(row: int, column: int) -> Vector3:
 	var calm := calm_m_s(row, column)
 	if not calm:
 		return Vector3.ZERO
 	var region := _island.region_at(row, column)
 	var local := wind(region, row, column)
-	var slope := _slope(region, row, column)
-	var east := _rules.midflame_share * local[0] + slope.x
-	var south := _rules.midflame_share * local[1] + slope.y
-	return spread_ellipse(calm, _rules.wind_response[region.material[region.index(row, column)]], east, south)
+	var slope := _slope_wind(region, row, column)
+	var east := _settings.midflame_share * local[0] + slope.x
+	var south := _settings.midflame_share * local[1] + slope.y
+	return spread_ellipse(calm, _settings.wind_response[region.material[region.index(row, column)]], east, south)
 
 
 ## Returns a cell's cost and drift, from its fuel and the east and south of its effective wind.
@@ -68,26 +70,26 @@ func spread_ellipse(calm: float, response: float, east: float, south: float) -> 
 	if not push:
 		return Vector3(_island.spacing_m / calm, 0.0, 0.0)
 	var ratio := 0.936 * exp(0.2566 * push) + 0.461 * exp(-0.1548 * push) - 0.397  # Anderson (1983)
-	ratio = clampf(ratio, 1.0, _rules.max_length_to_breadth)
+	ratio = clampf(ratio, 1.0, _settings.max_length_to_breadth)
 	var eccentricity := sqrt(ratio * ratio - 1.0) / ratio
 	var cost := _island.spacing_m / (calm * (1.0 + response * push) * (1.0 - eccentricity))
 	var drift := cost * eccentricity / push
 	return Vector3(cost, drift * east, drift * south)
 
 
-## The wind that it acts as. At the island's edge the rise is taken from one side.
-func _slope(region: Region, row: int, column: int) -> Vector2:
+## Returns the wind that a sample's slope acts as. At the island's edge the rise is taken from one side.
+func _slope_wind(region: Region, row: int, column: int) -> Vector2:
 	var at := region.index(row, column)
 	var width := region.columns + 2 * Region.MARGIN
 	var height := region.height
 	var rise := Vector2(height[at + 1] - height[at - 1], height[at + width] - height[at - width])
-	var wind_a_rise := _rules.slope_wind_m_s / _island.spacing_m
+	var wind_per_rise := _settings.slope_wind_m_s / _island.spacing_m
 	var across := 0.5 if column > 0 and column < _island.columns - 1 else 1.0
 	var down := 0.5 if row > 0 and row < _island.rows - 1 else 1.0
-	return Vector2(rise.x * across * wind_a_rise, rise.y * down * wind_a_rise)
+	return Vector2(rise.x * across * wind_per_rise, rise.y * down * wind_per_rise)
 
 
-func _over_hills(row: int, column: int) -> Vector4:
+func _hill_flow(row: int, column: int) -> Vector4:
 	var hills := _overview.hills
 	var width := _overview.hill_columns
 	var down := minf(float(row) / _overview.hill_step, _overview.hill_rows - 1)

@@ -6,40 +6,41 @@ const Settings := preload("../data/settings.gd")
 const Shape := preload("../data/shape.gd")
 
 var _burn: Burn
-var _rules: Settings
+var _settings: Settings
 var _rooms: Dictionary[int, Room] = {}
 
 
+## The smoke of one room.
 class Room:
-	## From the island into a space where the room is a unit ball.
+	## The transform from the island into a space where the room is a unit ball.
 	var inward: Transform3D
 	var middle: Vector3
 	var widest_m: float
 	var from_s := INF
 	var fell_s := INF
-	## For each object that burns in it or is its shell.
+	## When each object that burns in the room, or is its shell, goes out.
 	var out_s: Dictionary[int, float] = {}
 
 
-func _init(burn: Burn, rules: Settings) -> void:
+func _init(burn: Burn, settings: Settings) -> void:
 	_burn = burn
-	_rules = rules
-	burn.fate_changed.connect(_on_fate)
+	_settings = settings
+	burn.times_changed.connect(_on_times_changed)
 
 
-## The share of a line that they leave clear. Only rooms near a viewer count.
-func clearness(from: Vector3, to: Vector3, viewers: PackedVector3Array, time_s: float) -> float:
+## Returns the share of light that the rooms' smoke lets along a line. Only rooms near a viewer count.
+func transmittance(from: Vector3, to: Vector3, viewers: PackedVector3Array, time_s: float) -> float:
 	var clear := 1.0
 	for room: Room in _rooms.values():
 		var gap := Geometry3D.get_closest_point_to_segment(Vector3.ZERO, room.inward * from, room.inward * to).length()
 		if gap < 1.0 and room.from_s < time_s and _is_near(room, viewers):
 			var to_s := minf(room.fell_s, room.out_s.values().max())
-			var filled := clampf((minf(to_s, time_s) - room.from_s) / _rules.smoke_fill_s, 0.0, 1.0)
+			var filled := clampf((minf(to_s, time_s) - room.from_s) / _settings.smoke_fill_s, 0.0, 1.0)
 			clear *= (
 				1.0
 				- (
 					filled
-					* clampf(1.0 - (time_s - to_s) / _rules.smoke_fill_s, 0.0, 1.0)
+					* clampf(1.0 - (time_s - to_s) / _settings.smoke_fill_s, 0.0, 1.0)
 					* smoothstep(0.0, 1.0, 1.0 - gap)
 				)
 			)
@@ -48,12 +49,12 @@ func clearness(from: Vector3, to: Vector3, viewers: PackedVector3Array, time_s: 
 
 func _is_near(room: Room, viewers: PackedVector3Array) -> bool:
 	for viewer in viewers:
-		if viewer.distance_to(room.middle) - room.widest_m < _rules.middle_m:
+		if viewer.distance_to(room.middle) - room.widest_m < _settings.middle_m:
 			return true
 	return false
 
 
-func _on_fate(index: int) -> void:
+func _on_times_changed(index: int) -> void:
 	var objects := _burn.objects
 	var enclosed := objects.shells.slice(objects.shell_starts[index], objects.shell_starts[index + 1])
 	for number in enclosed + PackedInt32Array([int(_burn.room[index])]):
@@ -67,7 +68,7 @@ func _on_fate(index: int) -> void:
 
 func _room(number: int) -> Room:
 	if not _rooms.has(number):
-		var shape := Shape.listed(_burn.objects.room_shapes, number)
+		var shape := Shape.from_array(_burn.objects.room_shapes, number)
 		var room := Room.new()
 		var halves := Vector3(shape.half_x, (shape.top - shape.bottom) / 2.0, shape.half_z)
 		var turned := Basis(Vector3.UP, -atan2(shape.sine, shape.cosine))

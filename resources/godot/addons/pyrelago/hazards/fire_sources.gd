@@ -1,13 +1,13 @@
 extends RefCounted
-## The sources that a burn's objects and samples make, and their heat.
+## Makes the fire sources of a burn's objects and samples, and measures their heat.
 
 const Burn := preload("../data/burn.gd")
+const FireSource := preload("fire_source.gd")
 const Region := preload("../data/region.gd")
-const Rolls := preload("../spread/rolls.gd")
+const Rolls := preload("../solver/rolls.gd")
 const Settings := preload("../data/settings.gd")
 const Shape := preload("../data/shape.gd")
-const Source := preload("source.gd")
-## An object with this much surface has every chance of a volume.
+## An object whose largest face has this area gives off a puff at every chance.
 const SMOKY_M2 := 40.0
 ## Ground flares up within this share of its burn time, and then dies evenly.
 const PEAK_SHARE := 0.12
@@ -15,36 +15,36 @@ const LONGEST_GROWTH_S := 0.6
 
 var burn: Burn
 var settings: Settings
-## Of the objects that have caught, until their smoke has gone.
-var objects: Dictionary[int, Source] = {}
+## The source of each object that has caught, until its smoke has gone.
+var objects: Dictionary[int, FireSource] = {}
 
 var _rolls := Rolls.new(0)
 
 
-func _init(of: Burn, rules: Settings) -> void:
-	burn = of
-	settings = rules
+func _init(its_burn: Burn, world_settings: Settings) -> void:
+	burn = its_burn
+	settings = world_settings
 	burn.caught.connect(_on_caught)
-	burn.fate_changed.connect(_on_fate)
-	for index in burn.told:
-		if burn.told[index] & 1 << Burn.Event.CAUGHT:
+	burn.times_changed.connect(_on_times_changed)
+	for index in burn.emitted_events:
+		if burn.emitted_events[index] & 1 << Burn.Event.CAUGHT:
 			_on_caught(index)
 
 
-## Of its largest face.
-static func face_m2(shape: Shape) -> float:
+## Returns the area of a shape's largest face.
+static func largest_face_m2(shape: Shape) -> float:
 	var along := 2.0 * (shape.half_x + shape.radius)
 	var across := 2.0 * (shape.half_z + shape.radius)
 	return maxf(along * across, maxf(along, across) * (shape.top - shape.bottom))
 
 
-## It stands for this many samples. With a pitch of 0 it lies on its own.
-func of_sample(region: Region, row: int, column: int, pitch_m: float, samples: float) -> Source:
+## Returns the source at a sample, which stands for `samples` of them. With a pitch of 0 it lies exactly on the sample.
+func ground_source(region: Region, row: int, column: int, pitch_m: float, samples: float) -> FireSource:
 	var spacing_m := burn.island.spacing_m
 	var at := region.index(row, column)
 	var stray_m := 0.7 * minf(spacing_m, pitch_m)
-	var source := Source.new()
-	source.id = Source.FIRST_SAMPLE + row * burn.island.columns + column
+	var source := FireSource.new()
+	source.id = FireSource.FIRST_SAMPLE + row * burn.island.columns + column
 	source.shape = Shape.point(
 		column * spacing_m + stray_m * (_rolls.roll(source.id, 0, 0) - 0.5),
 		row * spacing_m + stray_m * (_rolls.roll(source.id, 1, 0) - 0.5)
@@ -53,7 +53,7 @@ func of_sample(region: Region, row: int, column: int, pitch_m: float, samples: f
 	source.ground_m = region.height[at]
 	source.flame_m = settings.flame_height_m[region.material[at]]
 	source.smoke = settings.smoke_yield[region.material[at]]
-	time_sample(source, burn.arrival(row, column), settings.burn_s[region.material[at]])
+	set_ground_times(source, burn.arrival(row, column), settings.burn_s[region.material[at]])
 	var plant := region.plant_on(at)
 	if plant >= 0:
 		var prototype := int(region.plants[plant + 5])
@@ -64,7 +64,8 @@ func of_sample(region: Region, row: int, column: int, pitch_m: float, samples: f
 	return source
 
 
-func time_sample(source: Source, arrival_s: float, burn_s: float) -> void:
+## Sets a ground source's times from its arrival and its burn time.
+func set_ground_times(source: FireSource, arrival_s: float, burn_s: float) -> void:
 	source.arrival_s = arrival_s
 	source.caught_s = arrival_s + settings.front_low * burn_s
 	source.spent_s = arrival_s + PEAK_SHARE * burn_s
@@ -73,7 +74,7 @@ func time_sample(source: Source, arrival_s: float, burn_s: float) -> void:
 	source.die_s = source.out_s - source.spent_s
 
 
-## The hottest fire or blast counts, and every burning sample is a fire.
+## Returns the heat of the hottest fire or blast at a position, from 0 to 1. Every burning sample counts as a fire.
 func heat_at(place: Vector3, time_s: float) -> float:
 	var island := burn.island
 	var heat := _blast_heat_at(place, time_s)
@@ -81,16 +82,16 @@ func heat_at(place: Vector3, time_s: float) -> float:
 		if objects.has(index):
 			heat = maxf(heat, objects[index].heat_at(place, settings.heat_m, time_s))
 	var reach_m := settings.heat_m + 0.56 * island.spacing_m
-	for row in range(island.nearest(place.z - reach_m), island.nearest(place.z + reach_m) + 1):
-		for column in range(island.nearest(place.x - reach_m), island.nearest(place.x + reach_m) + 1):
+	for row in range(island.nearest_sample(place.z - reach_m), island.nearest_sample(place.z + reach_m) + 1):
+		for column in range(island.nearest_sample(place.x - reach_m), island.nearest_sample(place.x + reach_m) + 1):
 			var age_s := time_s - burn.arrival(row, column) if island.has_sample(row, column) else 0.0
 			var region := island.region_at(row, column) if age_s > 0.0 else null
 			if region and age_s < settings.burn_s[region.material[region.index(row, column)]]:
-				heat = maxf(heat, of_sample(region, row, column, 0.0, 1.0).heat_at(place, settings.heat_m, time_s))
+				heat = maxf(heat, ground_source(region, row, column, 0.0, 1.0).heat_at(place, settings.heat_m, time_s))
 	return heat
 
 
-## It is full within the ball, and dies away evenly.
+## Returns the heat of blasts, which is full within the ball, and dies away linearly.
 func _blast_heat_at(place: Vector3, time_s: float) -> float:
 	var blasts := burn.blasts
 	var heat := 0.0
@@ -105,7 +106,7 @@ func _blast_heat_at(place: Vector3, time_s: float) -> float:
 
 
 func _on_caught(index: int) -> void:
-	var source := Source.new()
+	var source := FireSource.new()
 	source.id = index
 	source.shape = burn.objects.shape(index)
 	source.ground_m = burn.objects.ground_m[index]
@@ -113,14 +114,14 @@ func _on_caught(index: int) -> void:
 	source.grow_s = settings.grow_s
 	source.die_s = settings.die_s
 	source.heap_m = minf(source.shape.top - source.shape.bottom, settings.rubble_m)
-	source.flame_m = 0.9 + 0.55 * sqrt(face_m2(source.shape))
-	source.smoke = minf(face_m2(source.shape) / SMOKY_M2, 1.0)
+	source.flame_m = 0.9 + 0.55 * sqrt(largest_face_m2(source.shape))
+	source.smoke = minf(largest_face_m2(source.shape) / SMOKY_M2, 1.0)
 	objects[index] = source
-	_on_fate(index)
+	_on_times_changed(index)
 
 
-func _on_fate(index: int) -> void:
-	var source: Source = objects.get(index)
+func _on_times_changed(index: int) -> void:
+	var source: FireSource = objects.get(index)
 	if source:
 		source.caught_s = burn.caught_s[index]
 		source.vented_s = burn.vented_s[index]

@@ -25,7 +25,7 @@ func _init(crackle: AudioStream, inferno: AudioStream) -> void:
 	add_child(player)
 
 
-## From 16-bit samples.
+## Returns a looping sound from 16-bit samples.
 static func looped(samples: PackedByteArray) -> AudioStreamWAV:
 	var sound := AudioStreamWAV.new()
 	sound.format = AudioStreamWAV.FORMAT_16_BITS
@@ -36,7 +36,8 @@ static func looped(samples: PackedByteArray) -> AudioStreamWAV:
 	return sound
 
 
-func burn_at(place: Vector3, flame_m: float) -> void:
+## Moves the light and the sound to a fire, and starts them.
+func turn_on(place: Vector3, flame_m: float) -> void:
 	position = place
 	_flame_m = flame_m
 	light.omni_range = 5.0 + 4.0 * flame_m
@@ -46,6 +47,7 @@ func burn_at(place: Vector3, flame_m: float) -> void:
 			player.play(randf() * _mix.get_sync_stream(0).get_length())
 
 
+## Sets the brightness, the volume and the mix of the two sounds.
 func set_intensity(intensity: float) -> void:
 	var loudness := clampf(4.0 * intensity, 1e-3, 1.0) * clampf(0.12 * _flame_m, 1e-3, 0.5)
 	light.light_energy = 0.26 * intensity * _flame_m
@@ -54,7 +56,8 @@ func set_intensity(intensity: float) -> void:
 	_mix.set_sync_stream_volume(1, linear_to_db(maxf(sin(intensity * PI / 2.0), 1e-3)))
 
 
-func go_out() -> void:
+## Stops the light and the sound.
+func turn_off() -> void:
 	if visible:
 		visible = false
 		player.stop()

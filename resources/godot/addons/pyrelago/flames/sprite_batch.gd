@@ -1,6 +1,6 @@
 extends MultiMeshInstance3D
-## Sprites that are all drawn at once. Their room is taken once, and a shader gives them their shape and motion.
-## An instance's basis carries nine numbers for the shader, since custom data may have only 16 bits.
+## A fixed pool of sprites that are drawn in one call. A shader gives them their shape and motion. An instance's basis
+## carries nine numbers for the shader, since custom data may have only 16 bits.
 
 const NONE := -1
 const HIDDEN := Transform3D(Vector3.ZERO, Vector3.ZERO, Vector3.ZERO, Vector3.ZERO)
@@ -10,7 +10,7 @@ var _free: Array[int] = []
 
 
 ## Each instance has this many quads, whose vertices are a corner and the quad's number.
-func _init(room: int, quads: int, material: ShaderMaterial) -> void:
+func _init(capacity: int, quads: int, material: ShaderMaterial) -> void:
 	var vertices := PackedVector3Array()
 	for quad in quads:
 		for corner: int in [0, 1, 2, 0, 2, 3]:
@@ -25,12 +25,13 @@ func _init(room: int, quads: int, material: ShaderMaterial) -> void:
 	multimesh.use_custom_data = true
 	multimesh.custom_aabb = AABB(-1e5 * Vector3.ONE, 2e5 * Vector3.ONE)
 	multimesh.mesh = mesh
-	multimesh.instance_count = room
+	multimesh.instance_count = capacity
 	material_override = material
 	cast_shadow = SHADOW_CASTING_SETTING_OFF
 	clear()
 
 
+## Hides and frees every instance.
 func clear() -> void:
 	var zeros := PackedFloat32Array()
 	zeros.resize(16 * multimesh.instance_count)
@@ -39,7 +40,7 @@ func clear() -> void:
 	_free.assign(range(multimesh.instance_count - 1, -1, -1))
 
 
-## Returns an instance, or NONE if all are in use.
+## Returns a free instance, or NONE if all are in use.
 func take() -> int:
 	if not _free:
 		return NONE
@@ -47,13 +48,15 @@ func take() -> int:
 	return _free.pop_back()
 
 
-func give_back(instance: int) -> void:
+## Hides an instance, and frees it.
+func release(instance: int) -> void:
 	if instance != NONE:
 		multimesh.set_instance_transform(instance, HIDDEN)
 		_free.append(instance)
 
 
-func put(instance: int, numbers: Transform3D, custom: Color) -> void:
+## Sets the numbers that the shader reads for an instance.
+func write(instance: int, numbers: Transform3D, custom: Color) -> void:
 	if instance != NONE:
 		multimesh.set_instance_transform(instance, numbers)
 		multimesh.set_instance_custom_data(instance, custom)

@@ -1,12 +1,12 @@
 extends RefCounted
-## The cells that a ground fire has come near, and the queue in which they wait. front.gd moves the fire over them.
-## A cell's number counts a fireproof border round the island. Its slot is its place in the arrays, which grow a
-## tile at a time, so that memory follows the fire and not the island.
+## The state of the cells that a ground fire has come near, and the queue in which they wait to be visited.
+## ground_front.gd moves the fire over them. A cell's number counts a fireproof border round the island. Its slot is its
+## index in the arrays, which grow a tile at a time, so that memory follows the fire and not the island.
 
 @warning_ignore_start("integer_division")
 
-## The fire has come to a new tile, and so may soon want the ground round this place.
-signal neared(x: float, z: float)
+## Emitted when the fire reaches a new tile, and so may soon need the terrain round this position.
+signal tile_added(x: float, z: float)
 
 const Burn := preload("../data/burn.gd")
 const Seeds := preload("seeds.gd")
@@ -16,9 +16,9 @@ const UNKNOWN := 0.0
 const FIREPROOF := -1.0
 const IDLE := -1
 const NO_CORNER := 0
-const LAST_S := 1e7
+const MAX_TIME_S := 1e7
 ## A visited cell is improved only by more than this share of its cost; less is rounding noise.
-const WORTH_A_VISIT := 1e-5
+const MIN_IMPROVEMENT := 1e-5
 
 var width: int
 
@@ -51,26 +51,29 @@ func _init(burn: Burn, seeds: Seeds, tick: Tick) -> void:
 	_tick = tick
 
 
+## Returns whether no cell is queued.
 func is_empty() -> bool:
 	return _queue.is_empty()
 
 
-## How many wait for this tick.
+## Returns how many cells are queued for this tick.
 func count_due() -> int:
 	return _queue[_tick.number].size() - _taken if _queue.has(_tick.number) else 0
 
 
-func root_of(cell: int) -> int:
+## Returns the number of the ignition that a cell's fire descends from.
+func ignition_of(cell: int) -> int:
 	return _seeds.roots[_seed[_slot_of(cell)]]
 
 
+## Lights a sample at a time, unless it catches sooner.
 func light(row: int, column: int, time_s: float, seed_number: int) -> void:
 	var cell := (row + 1) * width + column + 1
-	_offer(_slot_of(cell), cell, time_s, 0.0, NO_CORNER, seed_number)
+	_offer_time(_slot_of(cell), cell, time_s, 0.0, NO_CORNER, seed_number)
 
 
-## First in, first out.
-func _take() -> int:
+## Returns the next cell of this tick, first in, first out.
+func _dequeue() -> int:
 	var cells := _queue[_tick.number]
 	_taken += 1
 	var cell := cells[_taken - 1]
@@ -81,15 +84,18 @@ func _take() -> int:
 
 
 ## Gives a cell a new time if that is an improvement, and queues it.
-func _offer(slot: int, cell: int, time_s: float, path: float, corner: int, seed_number: int) -> void:
+func _offer_time(slot: int, cell: int, time_s: float, path: float, corner: int, seed_number: int) -> void:
 	_rounder[0] = time_s
 	var stored := _rounder[0]
-	var margin := WORTH_A_VISIT * _ellipse[slot].x if _due[slot] == IDLE else 0.0
-	if not (stored + margin < _time[slot] and stored < LAST_S):
+	var margin := MIN_IMPROVEMENT * _ellipse[slot].x if _due[slot] == IDLE else 0.0
+	if not (stored + margin < _time[slot] and stored < MAX_TIME_S):
 		return
 	var row := cell / width - 1
 	var column := cell % width - 1
-	if _seeds.guarded and _seeds.is_barred(_seeds.roots[seed_number], column * _spacing_m, row * _spacing_m, time_s):
+	if (
+		_seeds.has_barriers
+		and _seeds.is_barred(_seeds.roots[seed_number], column * _spacing_m, row * _spacing_m, time_s)
+	):
 		return
 	_time[slot] = stored
 	_path[slot] = path
@@ -126,4 +132,4 @@ func _add_tile(tile: Vector2i) -> void:
 	idle.fill(IDLE)
 	_time.append_array(never)
 	_due.append_array(idle)
-	neared.emit((tile.x + 0.5) * TILE * _spacing_m, (tile.y + 0.5) * TILE * _spacing_m)
+	tile_added.emit((tile.x + 0.5) * TILE * _spacing_m, (tile.y + 0.5) * TILE * _spacing_m)

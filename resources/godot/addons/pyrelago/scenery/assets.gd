@@ -1,5 +1,5 @@
 extends RefCounted
-## The textures and the kinds of mesh that every island is drawn with.
+## The textures, sounds and meshes that all islands share.
 
 const Files := preload("../data/files.gd")
 const Settings := preload("../data/settings.gd")
@@ -17,24 +17,26 @@ var _edited: Dictionary[String, Dictionary]
 var _meshes: Dictionary[String, Array] = {}
 
 
-func _init(folder: String, rules: Settings, edited: Dictionary[String, Dictionary]) -> void:
+func _init(folder: String, world_settings: Settings, edited: Dictionary[String, Dictionary]) -> void:
 	_edited = edited
 	var shared := Files.read(folder.path_join("looks.res"))
 	_folder = folder
-	settings = rules
-	noise = _tiling(shared.noise)
-	billows = _tiling(shared.billows)
+	settings = world_settings
+	noise = _tiling_texture(shared.noise)
+	billows = _tiling_texture(shared.billows)
 	sounds = shared.sounds
-	var texels := rules.colour.duplicate()
+	var texels := world_settings.colour.duplicate()
 	for index in texels.size():
-		texels[index].a = rules.burn_s[index]
+		texels[index].a = world_settings.burn_s[index]
 	palette = texture(Vector2i(texels.size(), 1), Image.FORMAT_RGBAF, texels.to_byte_array())
 
 
+## Returns a texture made from raw texels.
 static func texture(size: Vector2i, format: Image.Format, bytes: PackedByteArray) -> ImageTexture:
 	return ImageTexture.create_from_image(Image.create_from_data(size.x, size.y, false, format, bytes))
 
 
+## Returns a new material for a shader, with the shared textures and the fire's settings.
 func material(shader: Shader) -> ShaderMaterial:
 	var made := ShaderMaterial.new()
 	made.shader = shader
@@ -45,7 +47,7 @@ func material(shader: Shader) -> ShaderMaterial:
 	return made
 
 
-## A model's levels of detail, finest first.
+## Returns a model's levels of detail, finest first.
 func meshes(model: String) -> Array:
 	if not _meshes.has(model):
 		var data := _edited[model] if _edited.has(model) else Files.read(_folder.path_join("models/%s.res" % model))
@@ -53,7 +55,8 @@ func meshes(model: String) -> Array:
 	return _meshes[model]
 
 
-func forget_meshes() -> void:
+## Empties the cache of meshes.
+func unload_meshes() -> void:
 	_meshes.clear()
 
 
@@ -70,7 +73,7 @@ func _mesh(level: Dictionary) -> ArrayMesh:
 	return mesh
 
 
-func _tiling(bytes: PackedByteArray) -> ImageTexture:
+func _tiling_texture(bytes: PackedByteArray) -> ImageTexture:
 	var side := roundi(sqrt(bytes.size() / 4.0))
 	var image := Image.create_from_data(side, side, false, Image.FORMAT_RGBA8, bytes)
 	image.generate_mipmaps()

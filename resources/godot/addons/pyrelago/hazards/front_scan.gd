@@ -1,9 +1,9 @@
 extends RefCounted
-## The scan of the burn map round a viewer, one part a frame, for a stable sample of the places that are alight.
+## Scans the arrival map round a viewer, a part in each frame, for a stable sample of the ground that is burning.
 
+const FireSource := preload("fire_source.gd")
+const FireSources := preload("fire_sources.gd")
 const Region := preload("../data/region.gd")
-const Source := preload("source.gd")
-const Sources := preload("sources.gd")
 ## A place is found this long before it catches, so that it is not late.
 const AHEAD_S := 1.0
 
@@ -12,25 +12,25 @@ var reach_m: float
 var pitch_m: float
 var full_m := INF
 ## How many times as likely a sample is to be taken if it has a plant.
-var favour := 1.0
+var plant_weight := 1.0
 ## A place is kept for this long after it is out.
 var behind_s := 0.0
-var most := 1 << 30
+var max_sources := 1 << 30
 ## A whole scan takes about this long, or `scan_parts` frames if those are longer.
-var round_s := 0.75
-## By id, as of the last whole scan.
-var found: Dictionary[int, Source] = {}
+var scan_s := 0.75
+## The sources that the last whole scan found, by id.
+var found: Dictionary[int, FireSource] = {}
 
-var _sources: Sources
+var _sources: FireSources
 var _longest_s: float
-var _finding: Dictionary[int, Source] = {}
+var _finding: Dictionary[int, FireSource] = {}
 var _viewer: Vector3
 var _window := Rect2i()
 var _row := 0
 var _rows_due := 0.0
 
 
-func _init(sources: Sources) -> void:
+func _init(sources: FireSources) -> void:
 	_sources = sources
 	_longest_s = Array(sources.settings.burn_s).max()
 
@@ -39,7 +39,7 @@ func _init(sources: Sources) -> void:
 func advance(viewer: Vector3, time_s: float, frame_s: float) -> bool:
 	if _row >= _window.end.y:
 		_begin(viewer)
-	_rows_due = fmod(_rows_due, 1.0) + _window.size.y * minf(frame_s / round_s, 1.0 / _sources.settings.scan_parts)
+	_rows_due = fmod(_rows_due, 1.0) + _window.size.y * minf(frame_s / scan_s, 1.0 / _sources.settings.scan_parts)
 	for row in range(_row, mini(_row + int(_rows_due), _window.end.y)):
 		_scan_row(row, time_s)
 		_row += 1
@@ -50,18 +50,19 @@ func advance(viewer: Vector3, time_s: float, frame_s: float) -> bool:
 	return true
 
 
+## Scans the whole window at once.
 func scan_whole(viewer: Vector3, time_s: float) -> void:
 	_finding = {}
 	_begin(viewer)
-	while not advance(viewer, time_s, round_s):
+	while not advance(viewer, time_s, scan_s):
 		pass
 
 
 func _begin(viewer: Vector3) -> void:
 	var island := _sources.burn.island
-	var middle := Vector2i(island.nearest(viewer.x), island.nearest(viewer.z))
+	var middle := Vector2i(island.nearest_sample(viewer.x), island.nearest_sample(viewer.z))
 	_viewer = viewer
-	_window = Rect2i(middle, Vector2i.ONE).grow(island.nearest(reach_m))
+	_window = Rect2i(middle, Vector2i.ONE).grow(island.nearest_sample(reach_m))
 	_window = _window.intersection(Rect2i(0, 0, island.columns, island.rows))
 	_row = _window.position.y
 
@@ -91,31 +92,31 @@ func _consider(region: Region, row: int, column: int, arrival_s: float) -> void:
 	var spacing_m := island.spacing_m
 	var rank := fmod(0.7548776662466927 * column + 0.5698402909980532 * row, 1.0)  # Roberts's R2 sequence
 	var samples := pitch_m * pitch_m / (spacing_m * spacing_m)
-	if rank * samples >= favour:
+	if rank * samples >= plant_weight:
 		return
 	var at := region.index(row, column)
-	var id := Source.FIRST_SAMPLE + row * island.columns + column
+	var id := FireSource.FIRST_SAMPLE + row * island.columns + column
 	if found.has(id) and found[id].arrival_s == arrival_s:
 		_finding[id] = found[id]
 		return
 	var away := _viewer.distance_squared_to(Vector3(column * spacing_m, region.height[at], row * spacing_m))
 	samples *= maxf(away / (full_m * full_m), 1.0)
-	var score := rank * samples / (favour if favour > 1.0 and region.plant_on(at) >= 0 else 1.0)
+	var score := rank * samples / (plant_weight if plant_weight > 1.0 and region.plant_on(at) >= 0 else 1.0)
 	if score < 1.0:
-		var source := found[id] if found.has(id) else _sources.of_sample(region, row, column, pitch_m, samples)
+		var source := found[id] if found.has(id) else _sources.ground_source(region, row, column, pitch_m, samples)
 		if source.arrival_s != arrival_s:
-			_sources.time_sample(source, arrival_s, _sources.settings.burn_s[region.material[at]])
+			_sources.set_ground_times(source, arrival_s, _sources.settings.burn_s[region.material[at]])
 		source.score = score
 		_finding[id] = source
 
 
-func _capped(all: Dictionary[int, Source]) -> Dictionary[int, Source]:
-	if all.size() > most:
+func _capped(all: Dictionary[int, FireSource]) -> Dictionary[int, FireSource]:
+	if all.size() > max_sources:
 		var scores := PackedFloat64Array()
-		for source: Source in all.values():
+		for source: FireSource in all.values():
 			scores.append(source.score)
 		scores.sort()
-		for source: Source in all.values():
-			if source.score >= scores[most]:
+		for source: FireSource in all.values():
+			if source.score >= scores[max_sources]:
 				all.erase(source.id)
 	return all

@@ -1,11 +1,11 @@
-extends "cells.gd"
-## The update of a cell from its neighbours, step for step as in the editor, whose manual derives it.
+extends "cell_grid.gd"
+## Spreads the ground fire from each cell to its neighbours, step for step as in the editor, whose manual derives it.
 ## Lengths are in cells. A step `v` into a cell takes `cost·|v| − drift·v` seconds, and `u` is a time with the drift
 ## taken out, which leaves a problem that is the same in every direction.
 
 @warning_ignore_start("integer_division")
 
-const Land := preload("land.gd")
+const CellEllipses := preload("cell_ellipses.gd")
 const Walls := preload("walls.gd")
 const ROOT_2 := sqrt(2.0)
 const ROOT_HALF := sqrt(0.5)
@@ -21,15 +21,15 @@ const SURE_G := 0.68
 const MIDDLE := 4
 const STEPS_TO_FANS: Array[Vector2i] = [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.LEFT, Vector2i.DOWN, Vector2i.UP]
 
-var land: Land
+var ellipses: CellEllipses
 var walls: Walls
 ## The cells that have had their first visit, for the caller to take away.
 var caught := PackedInt32Array()
 
 ## The slots of the cell in hand and its neighbours, row by row.
 var _around := PackedInt32Array([0, 0, 0, 0, 0, 0, 0, 0, 0])
-## The second result of `_across`.
-var _across_path := 0.0
+## The second result of `_solve_triangle`.
+var _triangle_path := 0.0
 ## The steps from the cell in hand that walls stop.
 var _blocked := 0
 
@@ -37,16 +37,16 @@ var _blocked := 0
 func _init(burn: Burn, seeds: Seeds, tick: Tick) -> void:
 	super(burn, seeds, tick)
 	walls = Walls.new(burn, tick)
-	land = Land.new(burn.island, walls, tick)
+	ellipses = CellEllipses.new(burn.island, walls, tick)
 
 
 ## Passes the fire from the next cell that is due to its neighbours.
 func visit_next() -> void:
-	var cell := _take()
+	var cell := _dequeue()
 	var slot := _slot_of(cell)
 	if _due[slot] != _tick.number:
 		return  # it has since been given another tick, or been visited
-	var beside_fireproof := _look_around(cell, slot)
+	var beside_fireproof := _set_ellipses_around(cell, slot)
 	if not _visited[slot]:
 		_visited[slot] = 1
 		caught.append(cell)
@@ -58,17 +58,17 @@ func visit_next() -> void:
 			_fan_out(other, cell + step.y * width + step.x, _corner[other])
 	_blocked = walls.blocked_steps(cell / width - 1, cell % width - 1)
 	var corner := cell if beside_fireproof or _blocked else own
-	_along_axis(cell, 1, 0, corner)
-	_along_axis(cell, -1, 0, corner)
-	_along_axis(cell, 0, 1, corner)
-	_along_axis(cell, 0, -1, corner)
-	_along_diagonal(cell, 1, 1, corner)
-	_along_diagonal(cell, -1, 1, corner)
-	_along_diagonal(cell, 1, -1, corner)
-	_along_diagonal(cell, -1, -1, corner)
+	_update_axis(cell, 1, 0, corner)
+	_update_axis(cell, -1, 0, corner)
+	_update_axis(cell, 0, 1, corner)
+	_update_axis(cell, 0, -1, corner)
+	_update_diagonal(cell, 1, 1, corner)
+	_update_diagonal(cell, -1, 1, corner)
+	_update_diagonal(cell, 1, -1, corner)
+	_update_diagonal(cell, -1, -1, corner)
 
 
-## After an edit to these samples: those that the fire has come beside, and not yet to, are looked at again.
+## After an edit to some samples, updates those that the fire is next to but has not reached.
 func revise(samples: Rect2i, now_s: float) -> void:
 	var cells := Rect2i(samples.position + Vector2i.ONE, samples.size)
 	for tile: Vector2i in _tiles.keys():
@@ -80,10 +80,10 @@ func revise(samples: Rect2i, now_s: float) -> void:
 					_revise_cell(row * width + column, first + column, now_s)
 
 
-## What is left of its wait is scaled to its new fuel. One that was fireproof catches from a neighbour that still burns.
+## Scales the rest of a cell's wait to its new fuel. One that was fireproof catches from a neighbour that still burns.
 func _revise_cell(cell: int, slot: int, now_s: float) -> void:
 	var old := _ellipse[slot]
-	var new := land.ellipse(cell / width - 1, cell % width - 1)
+	var new := ellipses.ellipse(cell / width - 1, cell % width - 1)
 	var time_s := now_s + (_time[slot] - now_s) * new.x / old.x if old.x > 0.0 else INF
 	var source := slot
 	_ellipse[slot] = new if new.x else Vector3(FIREPROOF, 0.0, 0.0)
@@ -97,15 +97,15 @@ func _revise_cell(cell: int, slot: int, now_s: float) -> void:
 		var other: int = cell + step.y * width + step.x
 		var since_s := now_s - _time[_slot_of(other)]
 		var is_open := not walls.blocked_steps(cell / width - 1, cell % width - 1) & Walls.step_bit(step.x, step.y)
-		if is_open and since_s >= 0.0 and since_s < land.burn_s(other / width - 1, other % width - 1):
+		if is_open and since_s >= 0.0 and since_s < ellipses.burn_s(other / width - 1, other % width - 1):
 			source = _slot_of(other)
 			time_s = minf(time_s, now_s + new.x + new.y * step.x + new.z * step.y)
 	if new.x:
-		_offer(slot, cell, time_s, _path[source], NO_CORNER, _seed[source])
+		_offer_time(slot, cell, time_s, _path[source], NO_CORNER, _seed[source])
 
 
-## A cell's ellipse is set when the fire first comes beside it. Returns whether any of these is fireproof.
-func _look_around(cell: int, slot: int) -> bool:
+## Sets the ellipses of a cell and its neighbours, where they are unknown. Returns whether any of them is fireproof.
+func _set_ellipses_around(cell: int, slot: int) -> bool:
 	var within_tile := (slot + 1) % TILE > 1 and (slot / TILE + 1) % TILE > 1
 	var beside_fireproof := false
 	for dz in range(-1, 2):
@@ -114,14 +114,14 @@ func _look_around(cell: int, slot: int) -> bool:
 			_around[MIDDLE + 3 * dz + dx] = other
 			if _ellipse[other].x <= UNKNOWN:
 				if _ellipse[other].x == UNKNOWN:
-					var ellipse := land.ellipse(cell / width - 1 + dz, cell % width - 1 + dx)
+					var ellipse := ellipses.ellipse(cell / width - 1 + dz, cell % width - 1 + dx)
 					_ellipse[other] = ellipse if ellipse.x else Vector3(FIREPROOF, 0.0, 0.0)
 				beside_fireproof = beside_fireproof or _ellipse[other].x == FIREPROOF
 	return beside_fireproof
 
 
-## Straight, or from the better triangle that has this step.
-func _along_axis(cell: int, dx: int, dz: int, corner: int) -> void:
+## Updates a neighbour along an axis: by the straight step, or from the better triangle that has this step.
+func _update_axis(cell: int, dx: int, dz: int, corner: int) -> void:
 	var source := _around[MIDDLE]
 	var target := _around[MIDDLE + 3 * dz + dx]
 	var ellipse := _ellipse[target]
@@ -136,14 +136,16 @@ func _along_axis(cell: int, dx: int, dz: int, corner: int) -> void:
 	var u_left := _time[left] + (ellipse.y * (dz - dx) + ellipse.z * (dx - dz))
 	var u_right := _time[right] - (ellipse.y * (dz + dx) + ellipse.z * (dx + dz))
 	var beside := left if u_left <= u_right else right
-	var time_s := _not_before(_across(u, minf(u_left, u_right), _path[source], cost), ellipse, source, beside, true)
+	var time_s := _keep_causal(
+		_solve_triangle(u, minf(u_left, u_right), _path[source], cost), ellipse, source, beside, true
+	)
 	if u + cost <= time_s:
-		_offer(target, cell + dz * width + dx, u + cost, _path[source] + 1.0, corner, _seed[source])
+		_offer_time(target, cell + dz * width + dx, u + cost, _path[source] + 1.0, corner, _seed[source])
 	else:
-		_offer(target, cell + dz * width + dx, time_s, _across_path, NO_CORNER, _earlier_seed(source, beside))
+		_offer_time(target, cell + dz * width + dx, time_s, _triangle_path, NO_CORNER, _earlier_seed(source, beside))
 
 
-func _along_diagonal(cell: int, dx: int, dz: int, corner: int) -> void:
+func _update_diagonal(cell: int, dx: int, dz: int, corner: int) -> void:
 	var source := _around[MIDDLE]
 	var target := _around[MIDDLE + 3 * dz + dx]
 	var ellipse := _ellipse[target]
@@ -160,15 +162,15 @@ func _along_diagonal(cell: int, dx: int, dz: int, corner: int) -> void:
 	var visit_comes_in_time := _due[axis] != IDLE and u_axis + ROOT_HALF * cost > _time[axis]
 	if u_axis <= u or (visit_comes_in_time and u_axis - u < SURE_G * cost and _path[axis] > WIDE):
 		return
-	var time_s := _not_before(_across(u_axis, u, _path[axis], cost), ellipse, axis, source, true)
-	if u + cost * ROOT_2 <= time_s and _is_passable(in_row, in_column):
-		_offer(target, cell + dz * width + dx, u + cost * ROOT_2, _path[source] + ROOT_2, corner, _seed[source])
+	var time_s := _keep_causal(_solve_triangle(u_axis, u, _path[axis], cost), ellipse, axis, source, true)
+	if u + cost * ROOT_2 <= time_s and _is_diagonal_open(in_row, in_column):
+		_offer_time(target, cell + dz * width + dx, u + cost * ROOT_2, _path[source] + ROOT_2, corner, _seed[source])
 	else:
-		_offer(target, cell + dz * width + dx, time_s, _across_path, NO_CORNER, _earlier_seed(source, axis))
+		_offer_time(target, cell + dz * width + dx, time_s, _triangle_path, NO_CORNER, _earlier_seed(source, axis))
 
 
-## The time from a triangle. The front is the circle of this radius through both cells; where none fits, a line.
-func _across(u_axis: float, u_diagonal: float, radius: float, cost: float) -> float:
+## Returns the time from a triangle. The front is the circle of this radius through both cells, or a line if none fits.
+func _solve_triangle(u_axis: float, u_diagonal: float, radius: float, cost: float) -> float:
 	var lead := u_axis - u_diagonal
 	if lead > 0.0 and lead < cost:
 		var g := lead * (1.0 / cost)
@@ -176,10 +178,10 @@ func _across(u_axis: float, u_diagonal: float, radius: float, cost: float) -> fl
 		var back_squared := radius * radius - side * side
 		if g <= radius and back_squared >= 0.0:
 			if side <= 1.0 or (side - 1.0) * (side - 1.0) <= back_squared:
-				_across_path = sqrt(radius * radius + 1.0 + 2.0 * sqrt(back_squared))
-				return u_axis + cost * (_across_path - radius)
+				_triangle_path = sqrt(radius * radius + 1.0 + 2.0 * sqrt(back_squared))
+				return u_axis + cost * (_triangle_path - radius)
 		elif g <= ROOT_HALF:
-			_across_path = radius + sqrt(1.0 - g * g)
+			_triangle_path = radius + sqrt(1.0 - g * g)
 			return u_axis + cost * sqrt(1.0 - g * g)
 	return INF
 
@@ -215,25 +217,30 @@ func _fan_to(source: int, cell: int, from: Vector2i, step: Vector2i, other_step:
 	var on_time := _time[other] - (ellipse.y * other_step.x + ellipse.z * other_step.y) <= due
 	if (
 		on_time
-		or (from.x * step.y == from.y * step.x and _is_passable(_slot_of(cell + step.x), _slot_of(ahead - step.x)))
+		or (from.x * step.y == from.y * step.x and _is_diagonal_open(_slot_of(cell + step.x), _slot_of(ahead - step.x)))
 	):
 		var further := sqrt((from + step).length_squared()) - radius
-		var time_s := _not_before(u + ellipse.x * further, ellipse, source, other, false)
+		var time_s := _keep_causal(u + ellipse.x * further, ellipse, source, other, false)
 		var seed_number := _seed[source] if time_s >= _time[source] else _earlier_seed(source, other)
-		_offer(target, ahead, time_s, _path[source] + further, corner, seed_number)
+		_offer_time(target, ahead, time_s, _path[source] + further, corner, seed_number)
 
 
 ## Keeps a time from being earlier than both cells that it comes from, or opposed winds could wind the clock back.
-func _not_before(time_s: float, ellipse: Vector3, first: int, second: int, unless_alike: bool) -> float:
+func _keep_causal(time_s: float, ellipse: Vector3, first: int, second: int, unless_alike: bool) -> float:
 	var earlier := minf(_time[first], _time[second])
 	if time_s >= earlier:
 		return time_s
-	if unless_alike and _seed[first] == _seed[second] and _drifts_as(first, ellipse) and _drifts_as(second, ellipse):
+	if (
+		unless_alike
+		and _seed[first] == _seed[second]
+		and _has_same_drift(first, ellipse)
+		and _has_same_drift(second, ellipse)
+	):
 		return time_s
 	return earlier + ellipse.x - Tick.f32(sqrt(ellipse.y * ellipse.y + ellipse.z * ellipse.z))
 
 
-func _drifts_as(slot: int, ellipse: Vector3) -> bool:
+func _has_same_drift(slot: int, ellipse: Vector3) -> bool:
 	return _ellipse[slot].y == ellipse.y and _ellipse[slot].z == ellipse.z
 
 
@@ -241,6 +248,6 @@ func _earlier_seed(first: int, second: int) -> int:
 	return _seed[second] if _time[second] < _time[first] else _seed[first]
 
 
-## A diagonal step between two fireproof cells would slip through the joint of a one-cell firebreak.
-func _is_passable(one_side: int, other_side: int) -> bool:
+## Returns false for a diagonal step between two fireproof cells, which would slip through a one-cell firebreak.
+func _is_diagonal_open(one_side: int, other_side: int) -> bool:
 	return _ellipse[one_side].x != FIREPROOF or _ellipse[other_side].x != FIREPROOF

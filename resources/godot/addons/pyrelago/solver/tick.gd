@@ -1,5 +1,5 @@
 extends RefCounted
-## The tick that one island's fire is in, and its wind.
+## The solver's current tick: its number, time and wind, and the rules that depend on them.
 
 const Rolls := preload("rolls.gd")
 const Settings := preload("../data/settings.gd")
@@ -16,18 +16,19 @@ var _east := 0.0
 var _south := 0.0
 
 
-func _init(of: Settings, under: Weather) -> void:
-	settings = of
-	weather = under
-	rolls = under.rolls
-	per_second = 1.0 / of.tick_s
+func _init(world_settings: Settings, its_weather: Weather) -> void:
+	settings = world_settings
+	weather = its_weather
+	rolls = its_weather.rolls
+	per_second = 1.0 / world_settings.tick_s
 
 
-## Rounded to 32 bits, wherever the editor keeps a number so.
+## Returns a number rounded to 32 bits, for wherever the editor keeps one so.
 static func f32(value: float) -> float:
 	return PackedFloat32Array([value])[0]
 
 
+## Sets the time and the wind from the tick's number.
 func begin() -> void:
 	now_s = number * settings.tick_s
 	var wind := weather.wind_at(now_s)
@@ -35,17 +36,18 @@ func begin() -> void:
 	_south = wind[1]
 
 
-## The time of the first tick that is this long from now, and not this one.
-func after(delay_s: float) -> float:
+## Returns the time of the first later tick that is at least this long from now.
+func time_after(delay_s: float) -> float:
 	return (number + maxi(ceili(delay_s * per_second), 1)) * settings.tick_s
 
 
-## East and south, at a place with this painted wind and this matrix.
+## Returns the east and south of the wind at a position that has this painted wind and this flow matrix.
 func wind(painted: Vector2, flow: Vector4) -> PackedFloat64Array:
 	return [painted.x + flow.x * _east + flow.y * _south, painted.y + flow.z * _east + flow.w * _south]
 
 
-## For a try along an offset. It is linear in the cosine of the angle to the wind, and fades to 1 in calm.
+## Returns the factor by which the wind scales the chance of catching along an offset. It is linear in the cosine of the
+## angle to the wind, and fades to 1 in calm.
 func wind_factor(local: PackedFloat64Array, east: float, up: float, south: float) -> float:
 	var speed := sqrt(local[0] * local[0] + local[1] * local[1])
 	var product := speed * sqrt(east * east + up * up + south * south)
@@ -54,5 +56,6 @@ func wind_factor(local: PackedFloat64Array, east: float, up: float, south: float
 	return 1.0 + (full - 1.0) * minf(speed / settings.full_wind_m_s, 1.0)
 
 
-func try_chance(distance_m: float, flammability: float, intensity: float, wind_share: float) -> float:
+## Returns the chance that a fire lights an object in one tick.
+func catch_chance(distance_m: float, flammability: float, intensity: float, wind_share: float) -> float:
 	return settings.catch_chance * (1.0 - distance_m / settings.catch_range_m) * flammability * intensity * wind_share

@@ -1,5 +1,6 @@
 extends RefCounted
-## Something that burns at some time: an object, or a place on the front. Places are from the island's origin.
+## Something that gives off flames, smoke and heat: a burning object, or a sample of the ground front. Positions are
+## relative to the island's origin.
 
 enum Kind { OBJECT, GROUND, PLANT }
 
@@ -8,7 +9,7 @@ const Shape := preload("../data/shape.gd")
 const FIRST_SAMPLE := 1 << 20
 ## A plant is burnt away at a height once the flames have climbed this far past it, as in plant.gdshader.
 const FLAME_DEPTH_M := 7.0
-const DEPTH_A_METRE := 1.2
+const DEPTH_PER_METRE := 1.2
 
 var id: int
 var shape: Shape
@@ -30,16 +31,17 @@ var climb_m_s := 0.0
 var flame_m: float
 ## The chance of each volume of smoke, at full intensity.
 var smoke: float
-## From 0 to 1; under a cap, the lowest are kept.
+## Its rank from 0 to 1. When there are too many sources, the lowest are kept.
 var score := 0.0
 
-# What `look_at_time` found.
+# What `update_flame_extent` found.
 var kind := Kind.OBJECT
 var bottom_m := 0.0
 var top_m := 0.0
 var flames_now_m := 0.0
 
 
+## Returns its intensity at a time, from 0 to 1.
 func intensity(time_s: float) -> float:
 	if time_s <= caught_s or time_s >= out_s:
 		return 0.0
@@ -48,8 +50,8 @@ func intensity(time_s: float) -> float:
 	return minf(minf((grown_s - caught_s) / grow_s, air), 1.0) * (1.0 - (time_s - grown_s) / die_s)
 
 
-## Finds which part of it is alight.
-func look_at_time(time_s: float) -> void:
+## Works out which part of it is alight at a time, and sets `kind`, `bottom_m`, `top_m` and `flames_now_m`.
+func update_flame_extent(time_s: float) -> void:
 	if id < FIRST_SAMPLE:
 		var fallen := 0.0 if time_s <= fell_s else 1.0 if time_s >= down_s else (time_s - fell_s) / (down_s - fell_s)
 		bottom_m = shape.bottom * (1.0 - fallen * fallen)
@@ -57,25 +59,25 @@ func look_at_time(time_s: float) -> void:
 		flames_now_m = flame_m * (1.0 - 0.3 * fallen)
 		return
 	var climbed_m := climb_m_s * (time_s - arrival_s)
-	var burnt_m := maxf(climbed_m - FLAME_DEPTH_M, 0.0) / (1.0 + DEPTH_A_METRE)
+	var burnt_m := maxf(climbed_m - FLAME_DEPTH_M, 0.0) / (1.0 + DEPTH_PER_METRE)
 	kind = Kind.PLANT if burnt_m < plant_m else Kind.GROUND
 	bottom_m = burnt_m if burnt_m < plant_m else 0.0
 	top_m = minf(climbed_m, plant_m) if burnt_m < plant_m else 0.0
 	flames_now_m = maxf(flame_m, 0.5 * (top_m - bottom_m))
 
 
-## To the part that is alight.
-func gap_to(place: Vector3) -> float:
+## Returns the distance from a position to the part that is alight.
+func distance_to(place: Vector3) -> float:
 	var above_m := place.y - ground_m
-	return Vector2(shape.gap_to_place(place.x, place.z), maxf(maxf(bottom_m - above_m, above_m - top_m), 0.0)).length()
+	return Vector2(shape.gap_to_point(place.x, place.z), maxf(maxf(bottom_m - above_m, above_m - top_m), 0.0)).length()
 
 
-## From 0 to 1. It falls evenly from the flames to `reach_m`.
+## Returns its heat at a position, from 0 to 1. That falls linearly from the flames to `reach_m`.
 func heat_at(place: Vector3, reach_m: float, time_s: float) -> float:
-	var across_m := shape.gap_to_place(place.x, place.z)
+	var across_m := shape.gap_to_point(place.x, place.z)
 	if across_m >= reach_m:
 		return 0.0
-	look_at_time(time_s)
+	update_flame_extent(time_s)
 	var above_m := place.y - ground_m
 	var rise_m := Shape.gap_in_height(0.0 if plant_m else bottom_m, top_m + flames_now_m, above_m, above_m)
 	return intensity(time_s) * maxf(1.0 - Shape.length(across_m, rise_m) / reach_m, 0.0)

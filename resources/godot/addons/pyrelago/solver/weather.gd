@@ -1,11 +1,11 @@
 extends RefCounted
-## A scenario's wind through time, its dryness and its luck.
+## A scenario's wind through time, its dryness and its random rolls.
 
 const Rolls := preload("rolls.gd")
 const Settings := preload("../data/settings.gd")
 const CALM := {"seed": 0, "dryness": 1.0, "gusts": 0.0, "wind_keys": [[0.0, 0.0, 0.0]]}
 
-## As CALM is. A key is a time, a speed and a bearing, and the first is at time 0.
+## The scenario's weather, with the fields of CALM. A wind key is a time, a speed and a bearing; the first is at time 0.
 var plan: Dictionary
 var rolls: Rolls
 var dryness: float
@@ -22,8 +22,8 @@ func _init(settings: Settings, scenario: Dictionary = CALM) -> void:
 	dryness = plan.dryness
 
 
-## From this time on it holds, but for gusts. The past is kept for as long as smoke has drifted by it, and of the
-## changes that come before one tick, only the last.
+## Sets a steady wind from a time on. Old keys are kept for as long as smoke has drifted by them. Of several changes
+## before one tick, only the last is kept.
 func set_wind(time_s: float, speed_m_s: float, bearing_deg: float) -> void:
 	var before := steady_at(time_s)
 	var keys: Array = plan.wind_keys
@@ -37,8 +37,8 @@ func set_wind(time_s: float, speed_m_s: float, bearing_deg: float) -> void:
 		keys.append_array([[time_s, before[0], before[1]], [time_s, speed_m_s, fposmod(bearing_deg, 360.0)]])
 
 
-## A scenario's wind, gusts and dryness from this time on. Its seed is not taken, since rolls have been made.
-func take_plan(time_s: float, scenario: Dictionary) -> void:
+## Takes a scenario's wind, gusts and dryness from a time on. Its seed is not taken, since rolls have been made.
+func switch_to(time_s: float, scenario: Dictionary) -> void:
 	var past: Array = plan.wind_keys
 	plan.wind_keys = scenario.wind_keys
 	var now := steady_at(time_s)
@@ -50,19 +50,19 @@ func take_plan(time_s: float, scenario: Dictionary) -> void:
 	dryness = scenario.dryness
 
 
-## East and south, over open, level ground.
+## Returns the east and south of the wind over open, level ground, with gusts.
 func wind_at(time_s: float) -> PackedFloat64Array:
 	var steady := steady_at(time_s)
 	var east := steady[0] * sin(deg_to_rad(steady[1]))
 	var south := -steady[0] * cos(deg_to_rad(steady[1]))
 	var gusts: float = plan.gusts
 	var knots := time_s / _settings.gust_s
-	var gust := 1.0 + gusts * (2.0 * rolls.wander(0, Rolls.GUST, knots) - 1.0)
-	var veer := gusts * _settings.gust_veer * (2.0 * rolls.wander(0, Rolls.VEER, knots) - 1.0)
+	var gust := 1.0 + gusts * (2.0 * rolls.smooth_roll(0, Rolls.GUST, knots) - 1.0)
+	var veer := gusts * _settings.gust_veer * (2.0 * rolls.smooth_roll(0, Rolls.VEER, knots) - 1.0)
 	return [east * gust - south * veer, south * gust + east * veer]
 
 
-## Speed and bearing. From key to key it turns the shorter way.
+## Returns the wind's speed and bearing without gusts. From key to key it turns the shorter way.
 func steady_at(time_s: float) -> PackedFloat64Array:
 	var keys: Array = plan.wind_keys
 	var index := keys.size() - 1

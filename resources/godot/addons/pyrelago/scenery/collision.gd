@@ -7,7 +7,7 @@ const Jobs := preload("../data/jobs.gd")
 const TILE_M := 32.0
 const REACH_M := 96.0
 const TOLERANCE_M := 0.008
-const MOST_QUADS := 256
+const MAX_QUADS := 256
 ## This many tiles are kept after they were last wanted.
 const SPARE_TILES := 256
 
@@ -18,7 +18,7 @@ var _has_fallen: Callable
 var _tiles: Dictionary[Vector3i, StaticBody3D] = {}
 ## By the object's index and the island's number.
 var _shapes: Dictionary[Vector2i, CollisionShape3D] = {}
-## Those that an edit has outdated. Each stands until its heir is ready, so that nobody falls through.
+## The tiles that an edit has outdated. Each stands until its replacement is ready, so that nobody falls through.
 var _stale: Dictionary[Vector3i, bool] = {}
 var _missing: Array[Vector3i] = []
 var _around: Array[Vector3i] = []
@@ -31,13 +31,15 @@ func _init(islands: Array[Island], has_fallen: Callable) -> void:
 
 
 func _exit_tree() -> void:
-	_jobs.drop()
+	_jobs.discard_all()
 
 
+## Returns whether every tile near a viewer is loaded.
 func is_settled() -> bool:
 	return _missing.is_empty() and _jobs.is_idle()
 
 
+## Streams the tiles round the viewers. Call it once a frame.
 func advance(viewers: PackedVector3Array) -> void:
 	var around: Array[Vector3i] = []
 	for viewer in viewers:
@@ -46,14 +48,14 @@ func advance(viewers: PackedVector3Array) -> void:
 				around.append(_key_at(number, viewer.x, viewer.z))
 	if around != _around:
 		_around = around
-		_look_around()
+		_find_missing_tiles()
 	_jobs.poll()
 	if _missing and _jobs.is_idle():
 		var key: Vector3i = _missing.pop_back()
 		_jobs.start(key, _refined.bindv(_samples(key)), _add.bind(key))
 
 
-## At once, for a place in the world.
+## Loads the tile at a world position at once.
 func load_at(number: int, x: float, z: float) -> void:
 	var key := _key_at(number, x, z)
 	if not _tiles.has(key) or _stale.has(key):
@@ -61,15 +63,15 @@ func load_at(number: int, x: float, z: float) -> void:
 		_trim(SPARE_TILES)
 
 
-## Call it when an object falls.
-func topple(number: int, index: int) -> void:
+## Turns off an object's collision, when it falls.
+func disable_object(number: int, index: int) -> void:
 	if _shapes.has(Vector2i(index, number)):
 		_shapes[Vector2i(index, number)].set_deferred(&"disabled", true)
 
 
-## After an edit to an island's ground or objects.
+## Rebuilds an island's tiles after an edit to its ground or objects.
 func refresh(number: int) -> void:
-	_jobs.drop()
+	_jobs.discard_all()
 	_around = []
 	for key in _tiles:
 		if key.z == number:
@@ -80,7 +82,8 @@ func refresh(number: int) -> void:
 			_shapes.erase(key)
 
 
-func raise_all() -> void:
+## Turns every object's collision on again.
+func enable_all_objects() -> void:
 	for shape: CollisionShape3D in _shapes.values():
 		shape.set_deferred(&"disabled", false)
 
@@ -96,7 +99,7 @@ func _key_at(number: int, x: float, z: float) -> Vector3i:
 	return Vector3i(tile.x, tile.y, number)
 
 
-func _look_around() -> void:
+func _find_missing_tiles() -> void:
 	var wanted: Dictionary[Vector3i, int] = {}
 	var reach := ceili(REACH_M / TILE_M)
 	for middle in _around:
@@ -125,7 +128,7 @@ func _trim(most: int) -> void:
 		_stale.erase(key)
 
 
-## The arguments of `_refined`.
+## Returns the arguments of `_refined` for a tile.
 func _samples(key: Vector3i) -> Array:
 	var island := _islands[key.z]
 	var first := Vector2i(key.x, key.y) * _cells(island)
@@ -137,14 +140,15 @@ func _samples(key: Vector3i) -> Array:
 	return [heights, size, island.spacing_m]
 
 
-## A cell's two triangles miss its middle by a quarter of its twist. Heights are in quads, so that one scale serves.
+## Returns a tile's heights, subdivided. A cell's two triangles miss its middle by a quarter of its twist. Heights are
+## in quads, so that one scale serves.
 static func _refined(heights: PackedFloat32Array, size: Vector2i, spacing_m: float) -> Dictionary:
 	var width := size.x + 1
 	var twist_m := 0.0
 	for row in size.y:
 		for at in range(row * width, row * width + size.x):
 			twist_m = maxf(twist_m, absf(heights[at] - heights[at + 1] - heights[at + width] + heights[at + width + 1]))
-	var cuts := clampi(ceili(sqrt(twist_m / 4.0 / TOLERANCE_M)), 1, floori(MOST_QUADS / maxf(size.x, size.y)))
+	var cuts := clampi(ceili(sqrt(twist_m / 4.0 / TOLERANCE_M)), 1, floori(MAX_QUADS / maxf(size.x, size.y)))
 	var fine := PackedFloat32Array()
 	for row in size.y * cuts + 1:
 		var above := mini(floori(float(row) / cuts), size.y - 1)
@@ -177,7 +181,7 @@ func _add(ground: Dictionary, key: Vector3i) -> void:
 	add_child(body)
 
 
-## Those whose middle is in the tile. Returns their indices.
+## Adds colliders for the objects whose middle is in a tile, and returns their indices.
 func _add_objects(body: StaticBody3D, key: Vector3i, rect: Rect2) -> PackedInt32Array:
 	var island := _islands[key.z]
 	var objects := island.objects

@@ -1,8 +1,8 @@
 extends RefCounted
-## The wind above the roofs, and the ground under it, as smoke and flames feel them.
+## The wind above the roofs and the coarse ground under it, which move smoke and lean flames.
 
 const Island := preload("../data/island.gd")
-const Weather := preload("../spread/weather.gd")
+const Weather := preload("../solver/weather.gd")
 ## A volume of smoke goes straight between multiples of this.
 const STEP_S := 4.0
 
@@ -13,13 +13,13 @@ var _hill_m: float
 var _winds: Dictionary[int, Vector2] = {}
 
 
-func _init(island: Island, under: Weather) -> void:
-	weather = under
+func _init(island: Island, its_weather: Weather) -> void:
+	weather = its_weather
 	_map = island.overview
 	_hill_m = _map.hill_step * island.spacing_m
 
 
-## East and south, in the step that holds this time.
+## Returns the east and south of the wind at a position, in the step that holds a time.
 func wind_at(x: float, z: float, time_s: float) -> Vector2:
 	var step := int(time_s / STEP_S)
 	if not _winds.has(step):
@@ -37,8 +37,8 @@ func wind_at(x: float, z: float, time_s: float) -> Vector2:
 	return wind.lerp(Vector2(painted.x, painted.y), painted.z)
 
 
-## Or the sea.
-func ground_under(x: float, z: float) -> float:
+## Returns the height of the coarse ground, or of the sea if that is higher.
+func ground_height(x: float, z: float) -> float:
 	var down := clampf(z / _map.spacing_m, 0.0, _map.rows - 1)
 	var across := clampf(x / _map.spacing_m, 0.0, _map.columns - 1)
 	var above := int(down) * _map.columns + int(across)

@@ -1,0 +1,150 @@
+extends RefCounted
+## The fires of all the islands, under one clock and one weather. Positions are in world space.
+
+## Emitted when an island gets its first fire.
+signal island_fire_added(island_fire: IslandFire, number: int)
+## Emitted when all fires have been removed.
+signal cleared
+## Emitted when a scenario starts.
+signal started(scenario: String)
+
+const Files := preload("data/files.gd")
+const Island := preload("data/island.gd")
+const IslandFire := preload("island_fire.gd")
+const Jobs := preload("data/jobs.gd")
+const Settings := preload("data/settings.gd")
+const Weather := preload("solver/weather.gd")
+const NONE := -1
+## The upper limit of an ignition's radius, height and reach.
+const MAX_SIZE_M := 1e5
+
+var islands: Array[Island] = []
+var settings: Settings
+var scenarios: Array
+## A checksum of the level, by which a host and its clients know that they have the same export.
+var digest: String
+## The checksum of each piece of the level, by the piece's name. The live link sends the pieces that differ.
+var stamps: Dictionary
+## The models that the live link has sent, by name.
+var models: Dictionary[String, Dictionary] = {}
+## Whether the live link has changed the level. If so, the baked fires are out of date.
+var is_edited := false
+## The name of the scenario that was last started, or "".
+var playing := ""
+## The fire of each island that has one, by the island's number.
+var island_fires: Dictionary[int, IslandFire] = {}
+var weather: Weather
+var time_s := 0.0
+## The number of the scenario that is played from its baked times, or NONE.
+var baked := NONE
+## Whether a client that joined late is replaying past events, for which the level emits no signals.
+var is_catching_up := false
+var jobs := Jobs.new()
+
+var _folder: String
+
+
+func _init(folder: String) -> void:
+	var level := Files.read(folder.path_join("level.res"))
+	_folder = folder
+	settings = Files.fill(Settings.new(), level.settings)
+	scenarios = level.scenarios
+	digest = level.digest
+	stamps = level.stamps.duplicate()
+	weather = Weather.new(settings)
+	for values: Dictionary in level.islands:
+		islands.append(Files.fill(Island.new(), values))
+		islands[-1].folder = folder.path_join(values.folder)
+
+
+## Returns the number of the island at a position, or NONE.
+func island_at(x: float, z: float) -> int:
+	for number in islands.size():
+		if islands[number].covers(x, z):
+			return number
+	return NONE
+
+
+## Returns an island's fire state, which is created on first use.
+func island_fire(number: int) -> IslandFire:
+	if not island_fires.has(number):
+		island_fires[number] = IslandFire.new(islands[number], settings, weather, jobs)
+		island_fire_added.emit(island_fires[number], number)
+	return island_fires[number]
+
+
+## Removes all fires and sets the time to 0, under a scenario's weather.
+func clear(plan: Dictionary = Weather.CALM) -> void:
+	island_fires.clear()
+	weather = Weather.new(settings, plan)
+	time_s = 0.0
+	baked = NONE
+	playing = ""
+	cleared.emit()
+
+
+## Starts a scenario from time 0, either simulated or from its baked times.
+func play(number: int, from_baked: bool) -> void:
+	var scenario: Dictionary = scenarios[number]
+	clear(scenario)
+	baked = number if from_baked and not is_edited else NONE
+	playing = scenario.name
+	var ignitions: Array = scenario.ignitions.duplicate()
+	ignitions.sort_custom(_is_before)
+	for island_number in islands.size():
+		var here := ignitions.filter(func(one: Dictionary) -> bool: return islands[island_number].covers(one.x, one.z))
+		if here and baked != NONE:
+			island_fire(island_number).burn.apply_changes(Files.read(_folder.path_join(scenario.baked[island_number])))
+		elif here:
+			for water: Dictionary in scenario.water:
+				island_fire(island_number).start_solver(time_s).douse(water)
+			for ignition: Dictionary in here:
+				island_fire(island_number).start_solver(time_s).ignite(ignition)
+	started.emit(playing)
+
+
+## Adds an ignition, or water if `spot.water` is set, at the current time. Returns false off the islands, or while a
+## baked fire plays.
+func add(spot: Dictionary) -> bool:
+	var number := island_at(spot.x, spot.z)
+	if number == NONE or baked != NONE:
+		return false
+	spot.time_s = time_s
+	if spot.water:
+		island_fire(number).start_solver(time_s).douse(spot)
+	else:
+		island_fire(number).start_solver(time_s).ignite(spot)
+	return true
+
+
+## Sets the wind from now on.
+func set_wind(speed_m_s: float, bearing_deg: float) -> void:
+	weather.set_wind(time_s, speed_m_s, bearing_deg)
+	_refresh_wind()
+
+
+## Takes a scenario's wind, gusts and dryness from now on.
+func set_weather(scenario: Dictionary) -> void:
+	weather.switch_to(time_s, scenario)
+	_refresh_wind()
+
+
+## Moves the clock on, spreads the live fires, and emits the events that are due.
+func advance(seconds: float) -> void:
+	time_s += seconds
+	jobs.poll()
+	for one: IslandFire in island_fires.values():
+		if one.solver:
+			one.solver.advance_to(time_s, seconds)
+		one.burn.emit_events_until(time_s)
+
+
+func _refresh_wind() -> void:
+	for one: IslandFire in island_fires.values():
+		if one.solver:
+			one.solver.refresh_wind()
+
+
+## Orders ignitions as the editor does: by time, and then by position.
+static func _is_before(one: Dictionary, other: Dictionary) -> bool:
+	return [one.time_s, one.x, one.z] < [other.time_s, other.x, other.z]
