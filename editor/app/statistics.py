@@ -16,11 +16,13 @@ _PROCESS = psutil.Process()
 
 
 class ResourceStatistics(NamedTuple):
+    """A snapshot of draw calls, resident data, cache hits and memory use."""
+
     draws: int
     regions: int
     chunks: int
     plants: int
-    """These three count what is resident."""
+    """`regions`, `chunks` and `plants` count what is resident."""
     queued: int
     hits: int
     misses: int
@@ -28,6 +30,7 @@ class ResourceStatistics(NamedTuple):
 
     @classmethod
     def read(cls, session: Session, renderer: Renderer) -> ResourceStatistics:
+        """Take a snapshot of a session and its renderer."""
         scenery = session.scenery
         uses = [*session.memory_uses(), *renderer.memory_uses()]
         counted = total_bytes(uses, MemoryType.RAM) + (total_bytes(uses, MemoryType.GPU) if renderer.software else 0)
@@ -53,6 +56,7 @@ def process_bytes() -> int:
 
 
 def percentiles(values: list[float], unit: float) -> dict[str, float]:
+    """Return the median, 99th percentile and maximum of some values, each multiplied by `unit`."""
     return {
         name: round(unit * float(np.quantile(values, q)), 3) for name, q in (("p50", 0.5), ("p99", 0.99), ("max", 1))
     }

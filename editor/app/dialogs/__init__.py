@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Dialogs that several features share, and the tasks that they start."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.dialogs.preview import PreviewPane
 from pyrelago.editor.app.dialogs.raster_fields import RasterFields
@@ -27,6 +28,8 @@ from pyrelago.world.terrain.palette import default_palette
 
 
 class IslandDialog(FormDialog):
+    """The base class of dialogs that make an island, with fields for its width and spacing."""
+
     def __init__(self, parent: QWidget, title: str, width_m: float) -> None:
         super().__init__(parent, title, "Create")
         self.width_m = NumberBox(Quantity("", 0, 65_544, "m", "From west to east", 0), width_m)
@@ -36,11 +39,12 @@ class IslandDialog(FormDialog):
 
     @property
     def island_name(self) -> str:
-        """What to call it, in a world that has others."""
+        """The name for the island, in a world that has others."""
         return "Island"
 
     @abstractmethod
-    def recipe(self) -> WorldBuilder: ...
+    def world_builder(self) -> WorldBuilder:
+        """Return the function that makes a world with this island. Raises `InputError` for a bad entry."""
 
     def _add_size(self) -> None:
         self.fields.addRow("Width", self.width_m)
@@ -54,20 +58,25 @@ class IslandDialog(FormDialog):
 
 
 class FlatDialog(IslandDialog):
+    """Asks for the size and material of a flat island."""
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent, title, 1024)
         self._add_size()
         self.material = self._add_material()
 
-    def recipe(self) -> WorldBuilder:
+    @override
+    def world_builder(self) -> WorldBuilder:
         width_m = self.width_m.value()
         spacing_m = self.spacing.value()
         material = self.material.currentText()
-        flat_grid(width_m, spacing_m)
+        flat_grid(width_m, spacing_m)  # refuses a bad size while the dialog is still open
         return lambda warn, progress: flat_world(width_m, spacing_m=spacing_m, material=material)
 
 
 class GeneratedDialog(IslandDialog):
+    """Asks for the kind, size and seed of a generated island."""
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent, title, 2000)
         self.kind = QComboBox()
@@ -79,19 +88,23 @@ class GeneratedDialog(IslandDialog):
         self.set_description("It is eroded, dressed and planted, as the demo's islands are.")
 
     @property
+    @override
     def island_name(self) -> str:
         return self.kind.currentText().title()
 
-    def recipe(self) -> WorldBuilder:
+    @override
+    def world_builder(self) -> WorldBuilder:
         kind = self.kind.currentText()
         width_m = self.width_m.value()
         spacing_m = self.spacing.value()
         seed = round(self.seed.value())
-        island_recipe(kind, width_m, spacing_m, seed)
+        island_recipe(kind, width_m, spacing_m, seed)  # refuses a bad size while the dialog is still open
         return lambda warn, progress: generated_world(kind, width_m, spacing_m=spacing_m, seed=seed, progress=progress)
 
 
 class HeightmapDialog(IslandDialog):
+    """Asks for a heightmap file and how to read it, and previews the island."""
+
     def __init__(self, parent: QWidget, title: str, workers: WorkerPool, file: Path | None = None) -> None:
         super().__init__(parent, title, 0)
         self.source = RasterFields("m", file)
@@ -101,7 +114,7 @@ class HeightmapDialog(IslandDialog):
         self.material = self._add_material("By height and slope")
         self.source.add_details(self)
         self.set_description("A 16-bit PNG, EXR, GeoTIFF or other elevation file; or any one tile of a tiled build.")
-        self.preview = PreviewPane(self, workers, SIDE_PX, self._plan, self._show)
+        self.preview = PreviewPane(self, workers, SIDE_PX, self._preview_work, self._show_preview)
         self.source.on_change(self.preview.ask)
         for box in (self.width_m, self.spacing, self.source.low, self.source.high):
             box.setKeyboardTracking(True)
@@ -111,11 +124,13 @@ class HeightmapDialog(IslandDialog):
             self.preview.ask()
 
     @property
+    @override
     def island_name(self) -> str:
         stem = self.source.file.path().stem
         return re.sub(r"(?i)([-_ ][xy]\d+){2}$", "", stem)[:70].strip() or super().island_name
 
-    def recipe(self) -> WorldBuilder:
+    @override
+    def world_builder(self) -> WorldBuilder:
         return partial(heightmap_world, self.source.file.path(), **self._options())
 
     def _options(self) -> dict[str, Any]:
@@ -123,11 +138,11 @@ class HeightmapDialog(IslandDialog):
         size = {"spacing_m": self.spacing.value(), "width_m": self.width_m.value() or None}
         return {**size, "material": material, "range_m": self.source.range(), **self.source.options()}
 
-    def _plan(self) -> Callable[[Progress], RasterPreview]:
+    def _preview_work(self) -> Callable[[Progress], RasterPreview]:
         file = self.source.file.path()
         options = self._options()
         return lambda progress: preview_heightmap(file, progress, **options)
 
-    def _show(self, preview: RasterPreview) -> None:
+    def _show_preview(self, preview: RasterPreview) -> None:
         self.source.offer(preview.file)
         self.preview.present(preview)

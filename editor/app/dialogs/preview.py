@@ -21,13 +21,17 @@ _TYPING_MS = 150
 
 
 def pixmap_of(texels: Array, *, premultiplied: bool = False) -> QPixmap:
+    """Return a Qt pixmap of an array of RGBA bytes."""
     kind = QImage.Format.Format_RGBA8888_Premultiplied if premultiplied else QImage.Format.Format_RGBA8888
     texels = np.ascontiguousarray(texels)
     return QPixmap.fromImage(QImage(texels.data, texels.shape[1], texels.shape[0], kind).copy())
 
 
 class PreviewPane(Generic[T]):
-    """One file is read at a time, since a large one takes a gigabyte."""
+    """A dialog's preview, which a worker remakes when a field changes.
+
+    One file is read at a time, since a large one takes a gigabyte.
+    """
 
     def __init__(
         self,
@@ -43,22 +47,24 @@ class PreviewPane(Generic[T]):
         self._plan = plan
         self._show = show
         self._job: Job[T] | None = None
-        self._again = False
+        self._restart_wanted = False
         self.picture = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "preview")
         self.picture.setFixedSize(side_px + 8, side_px + 8)
         if side_px:
             dialog.put_beside(self.picture)
-        self._soon = QTimer(dialog, singleShot=True, interval=_TYPING_MS)
-        self._soon.timeout.connect(self._start)
+        self._typing_timer = QTimer(dialog, singleShot=True, interval=_TYPING_MS)
+        self._typing_timer.timeout.connect(self._start)
         dialog.finished.connect(self._stop)
 
     @property
     def working(self) -> bool:
-        return self._soon.isActive() or self._job is not None
+        """Whether a preview is due or is being made."""
+        return self._typing_timer.isActive() or self._job is not None
 
     def ask(self) -> None:
+        """Remake the preview, once typing has paused."""
         self._stop()
-        self._soon.start()
+        self._typing_timer.start()
 
     def present(self, preview: RasterPreview) -> None:
         """Show a raster's picture and facts, or why there are none."""
@@ -69,14 +75,14 @@ class PreviewPane(Generic[T]):
         self._dialog.set_description(preview.facts, problem=preview.picture is None, warnings=preview.warnings)
 
     def _stop(self) -> None:
-        self._soon.stop()
-        self._again = False
+        self._typing_timer.stop()
+        self._restart_wanted = False
         if self._job:
             self._job.cancel()
 
     def _start(self) -> None:
-        self._again = self._job is not None
-        if not self._again:
+        self._restart_wanted = self._job is not None
+        if not self._restart_wanted:
             try:
                 work = self._plan()
             except InputError as error:
@@ -95,5 +101,5 @@ class PreviewPane(Generic[T]):
 
     def _end(self) -> None:
         self._job = None
-        if self._again:
+        if self._restart_wanted:
             self._start()

@@ -35,22 +35,26 @@ _Y_ORIGINS = {"y from the north, if they meet": None, "y from the north": "north
 
 
 def chooser(choices: Mapping[str, object], tip: str = "") -> QComboBox:
-    """A list of words, each with a value as its data."""
+    """Return a combo box with an item for each text, whose data is that text's value."""
     box = QComboBox()
     box.setToolTip(tip)
-    for words, value in choices.items():
-        box.addItem(words, value)
+    for text, value in choices.items():
+        box.addItem(text, value)
     return box
 
 
 def raster_field(file: Path | None, hint: str = "") -> PathField:
+    """Return a path field that browses for raster files."""
     field = PathField(QFileDialog.FileMode.ExistingFile, file, READ_SUFFIXES)
     field.edit.setPlaceholderText(hint)
     return field
 
 
 class RasterFields:
-    """A field is on show only while the file and the layer have a use for it, and counts only then."""
+    """A dialog's fields for a raster file and how to read it.
+
+    A field is shown only while the file and the layer have a use for it, and counts only then.
+    """
 
     def __init__(self, unit: str, file: Path | None) -> None:
         self.file = raster_field(file, "A file, any one tile, or a folder of tiles")
@@ -58,7 +62,8 @@ class RasterFields:
         self.ranged = QCheckBox("From")
         help = "The values of an image's black and white, or of an elevation file's lowest and highest point"
         self.low, self.high = (
-            NumberBox(Quantity("", -MAX_HEIGHT_M, MAX_HEIGHT_M, unit, help, 2), v) for v in DEFAULT_HEIGHT_RANGE_M
+            NumberBox(Quantity("", -MAX_HEIGHT_M, MAX_HEIGHT_M, unit, help, 2), value)
+            for value in DEFAULT_HEIGHT_RANGE_M
         )
         for box in (self.low, self.high):
             box.setEnabled(False)
@@ -78,6 +83,7 @@ class RasterFields:
         self._fields = QFormLayout()
 
     def add_details(self, dialog: FormDialog) -> None:
+        """Add the rows for every field but the file to a dialog."""
         self._fields = dialog.fields
         self._fields.addRow("Range", self._range_row)
         self._fields.addRow("Raw layout", self.raw)
@@ -90,23 +96,26 @@ class RasterFields:
 
     def offer(self, facts: RasterSummary) -> None:
         """Show the fields that a file has a use for."""
-        relist = facts.channels != self.facts.channels
+        channels_changed = facts.channels != self.facts.channels
         self.facts = facts
-        if relist:
+        if channels_changed:
             self._list_channels()
         self._show_rows()
 
     def set_layer(self, layer: str) -> None:
+        """Show the fields that suit the layer that is being imported."""
         self._layer = layer
         self._list_channels()
         self._show_rows()
 
     def offer_range(self, low: float, high: float, unit: str) -> None:
+        """Fill in the range's two boxes, and set their unit."""
         for box, value in ((self.low, low), (self.high, high)):
             box.setSuffix(f" {unit}".rstrip())
             box.setValue(value)
 
     def on_change(self, changed: Callable[[], None]) -> None:
+        """Call a function whenever any field changes."""
         for signal in (
             self.file.edit.textChanged,
             self.raw.textChanged,
@@ -120,10 +129,11 @@ class RasterFields:
             signal.connect(lambda _: changed())
 
     def range(self) -> ValueRange | None:
+        """Return the range of values that was entered, or None if it is not ticked."""
         return (self.low.value(), self.high.value()) if self.ranged.isChecked() else None
 
     def options(self) -> dict[str, Any]:
-        """The keywords that `heightmap_world` and `import_layer` have in common."""
+        """Return the keywords that `heightmap_world` and `import_layer` have in common."""
         encoding = self._chosen(self.encoding)
         return {
             "raw": self.raw.text().strip() or None,
@@ -139,7 +149,7 @@ class RasterFields:
         return box.currentData() if self._fields.isRowVisible(box) else None
 
     def _list_channels(self) -> None:
-        """Wind takes two or three channels together, or one of speeds."""
+        """Fill the list of channels. Wind takes two or three together, or one of speeds."""
         names = self.facts.channels
         runs = [",".join(names[at : at + count]) for count in (2, 3) for at in range(len(names) - count + 1)]
         while self.channel.count() > 1:

@@ -1,4 +1,4 @@
-"""A sheet of the world's settings. The window stays live beside it, so that each change is seen at once."""
+"""A dialog for a group of the world's settings. The window stays live beside it, so each change is seen at once."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -18,49 +18,58 @@ _WIDTH = 296
 
 
 class SettingsGroup(NamedTuple):
+    """Describes one record of the world's settings, for `WorldSettingsDialog` to edit."""
+
     title: str
     field: str
-    """Of the world."""
+    """The field of `World` that holds these settings."""
     kind: type[Record]
     groups: Mapping[str, str]
+    """Each heading's text, by the name of the first setting under it."""
     noun: str
     beside: bool = False
     """Whether it opens beside the side panel, which shows its effects, and not over it."""
 
 
 class WorldSettingsDialog(QDialog):
-    """It is narrow, and opens at the side, so that the viewport stays in sight."""
+    """Edits one group of the world's settings.
 
-    def __init__(self, parent: QWidget, session: Session, history: Sequence[QAction], sheet: SettingsGroup) -> None:
+    It is narrow, and opens at the side, so that the viewport stays in sight.
+    """
+
+    def __init__(self, parent: QWidget, session: Session, history: Sequence[QAction], group: SettingsGroup) -> None:
         super().__init__(parent)
-        self.setWindowTitle(sheet.title)
-        self.setObjectName(sheet.field)
+        self.setWindowTitle(group.title)
+        self.setObjectName(group.field)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.addActions(history)
         self._session = session
-        self._sheet = sheet
+        self._group = group
         self.forms = list[RecordForm]()
-        names = list(sheet.kind.quantities())
+        names = list(group.kind.quantities())
         page = QWidget()
-        page.setLayout(groups := column(margin=10))
-        for first, last in pairwise([*map(names.index, sheet.groups), len(names)]):
-            self.forms.append(form := RecordForm(sheet.kind, sliders=False, only=names[first:last]))
+        page_layout = column(margin=10)
+        page.setLayout(page_layout)
+        for first, last in pairwise([*map(names.index, group.groups), len(names)]):
+            form = RecordForm(group.kind, sliders=False, only=names[first:last])
+            self.forms.append(form)
             form.edited.connect(self._edit)
             form.finished.connect(session.selection.finish_edit)
             for name, box in form.boxes.items():
-                box.setToolTip(f"{box.toolTip()}\n{name}, by default {sheet.kind.model_fields[name].default:g}")
-            groups.addWidget(label(sheet.groups[names[first]], "heading"))
-            groups.addWidget(form)
+                box.setToolTip(f"{box.toolTip()}\n{name}, by default {group.kind.model_fields[name].default:g}")
+            page_layout.addWidget(label(group.groups[names[first]], "heading"))
+            page_layout.addWidget(form)
         scroller = QScrollArea(widgetResizable=True)
         self.reset = QPushButton("Back to the defaults")
         scroller.setWidget(page)
         self.reset.setAutoDefault(False)
         self.reset.clicked.connect(
-            lambda: session.selection.set_settings(f"Reset the {sheet.title.lower()}", sheet.field, sheet.kind())
+            lambda: session.selection.set_settings(f"Reset the {group.title.lower()}", group.field, group.kind())
         )
         self.setLayout(column(scroller, self.reset, margin=6))
         self.resize(_WIDTH, min(parent.height() - 80, 900))
-        self.move(parent.mapToGlobal(QPoint(parent.width() - (_WIDTH + 6) * (1 + sheet.beside), 24)))
+        from_right_px = (_WIDTH + 6) * (2 if group.beside else 1)
+        self.move(parent.mapToGlobal(QPoint(parent.width() - from_right_px, 24)))
         session.world_changed.connect(self._refresh)
         self.finished.connect(lambda: session.world_changed.disconnect(self._refresh))
         self._refresh()
@@ -75,15 +84,15 @@ class WorldSettingsDialog(QDialog):
 
     @property
     def _settings(self) -> Record:
-        settings: Record = getattr(self._session.world, self._sheet.field)
+        settings: Record = getattr(self._session.world, self._group.field)
         return settings
 
     def _edit(self, name: str, value: float) -> None:
         changed = self._settings.with_edited_field(name, value)
-        self._session.selection.set_settings(f"Change {self._sheet.noun}", self._sheet.field, changed, name)
+        self._session.selection.set_settings(f"Change {self._group.noun}", self._group.field, changed, name)
 
     def _refresh(self) -> None:
-        defaults = self._sheet.kind()
+        defaults = self._group.kind()
         self.reset.setEnabled(self._settings != defaults)
         for form in self.forms:
             form.show_record(self._settings)

@@ -18,16 +18,18 @@ _MOST_WARNINGS = 4
 
 
 class WorldTasks:
+    """Runs work that makes or changes a world, on a worker, while editing waits."""
+
     def __init__(self, session: Session, tasks: TaskQueue, notices: Notices) -> None:
         self._session = session
         self._tasks = tasks
         self._notices = notices
-        session.slow_edits.handed_over.connect(self._finish)
+        session.slow_edits.handed_over.connect(self._run_slow_edit)
 
     def make(
-        self, title: str, recipe: WorldBuilder, use: Callable[[World], object], dialog: FormDialog | None = None
+        self, title: str, build: WorldBuilder, use: Callable[[World], object], dialog: FormDialog | None = None
     ) -> None:
-        """If the recipe fails, the dialog that it came from returns."""
+        """Build a world on a worker, and pass it to `use`. If that fails, the dialog that asked for it reopens."""
         warnings: list[str] = []
 
         def done(world: World) -> None:
@@ -35,7 +37,8 @@ class WorldTasks:
                 dialog.deleteLater()
             use(world)
             if warnings and not (dialog and dialog.warnings.text()):
-                self._notices.post(naming_fields("\n".join(list(dict.fromkeys(warnings))[:_MOST_WARNINGS])))
+                distinct = list(dict.fromkeys(warnings))
+                self._notices.post(naming_fields("\n".join(distinct[:_MOST_WARNINGS])))
 
         if dialog:
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
@@ -45,7 +48,7 @@ class WorldTasks:
         self._session.playhead.pause()
         self._tasks.run(
             title,
-            lambda progress: recipe(warn=warnings.append, progress=progress),
+            lambda progress: build(warn=warnings.append, progress=progress),
             done,
             exclusive=True,
             failed=dialog.retry if dialog else None,
@@ -55,11 +58,11 @@ class WorldTasks:
     def edit(
         self,
         label: str,
-        recipe: WorldBuilder,
+        build: WorldBuilder,
         dialog: FormDialog | None = None,
         then: Callable[[World], object] | None = None,
     ) -> None:
-        """As one undo step. `then` is given the world as it was."""
+        """Change the world on a worker, as one undo step. `then` is given the world as it was."""
 
         def record(world: World) -> None:
             before = self._session.world
@@ -67,11 +70,11 @@ class WorldTasks:
             if then:
                 then(before)
 
-        self.make(label, partial(self._on_the_world, recipe), record, dialog)
+        self.make(label, partial(self._build_on_current_world, build), record, dialog)
 
-    def _on_the_world(self, recipe: WorldBuilder, **listeners: object) -> World:
-        """The world is looked at only when the task starts, for it may have waited in line. Then nothing else edits."""
-        return recipe(self._session.world, **listeners)
+    def _build_on_current_world(self, build: WorldBuilder, **listeners: object) -> World:
+        """Read the world only when the task starts, since it may have been queued behind an edit."""
+        return build(self._session.world, **listeners)
 
-    def _finish(self, edit: SlowEdit) -> None:
-        self.make(edit.label, lambda warn, progress: edit.recipe(self._session.world, progress), edit.record)
+    def _run_slow_edit(self, edit: SlowEdit) -> None:
+        self.make(edit.label, lambda warn, progress: edit.change(self._session.world, progress), edit.record)

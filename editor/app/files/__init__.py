@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Making, opening, saving and exporting worlds from the window."""

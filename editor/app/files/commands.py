@@ -39,7 +39,7 @@ _FOLDER = QFileDialog.FileMode.Directory
 
 
 def _nothing() -> None:
-    """What follows a plain save."""
+    """Do nothing. This is the `then` of a plain save."""
 
 
 def _folder_dialog(window: QWidget, verb: str, about: str, start: Path | None) -> tuple[FormDialog, PathField]:
@@ -55,16 +55,16 @@ class FileCommands:
     island_added = Signal()
 
     def __init__(
-        self, window: QWidget, session: Session, tasks: TaskQueue, notices: Notices, maker: WorldTasks
+        self, window: QWidget, session: Session, tasks: TaskQueue, notices: Notices, world_tasks: WorldTasks
     ) -> None:
         self._window = window
         self._session = session
         self._tasks = tasks
         self._notices = notices
-        self._maker = maker
+        self._world_tasks = world_tasks
         self._claims: dict[Path, EditorLock | None] = {}
-        self._demo_forgotten = False
-        session.world_changed.connect(self._check_the_demo)
+        self._demo_cache_cleared = False
+        session.world_changed.connect(self._check_demo_cache)
 
     def start(self, folder: Path | None) -> None:
         """Open this world; with none, the last one; and if that is gone, the demo."""
@@ -77,15 +77,19 @@ class FileCommands:
             self._open_demo(f"The last world, {last}, is no longer there." if last else "")
 
     def new_demo(self) -> None:
+        """Open the demo archipelago, after asking about unsaved work."""
         self.after_saving(self._open_demo)
 
     def new_flat(self) -> None:
+        """Start a world with a flat island, after asking about unsaved work."""
         self.after_saving(lambda: self._create(FlatDialog(self._window, "New flat island")))
 
     def new_generated(self) -> None:
+        """Start a world with a generated island, after asking about unsaved work."""
         self.after_saving(lambda: self._create(GeneratedDialog(self._window, "New generated island")))
 
     def new_from_heightmap(self, file: Path | None = None) -> None:
+        """Start a world from a heightmap, after asking about unsaved work."""
         self.after_saving(
             lambda: self._create(HeightmapDialog(self._window, "New from heightmap", self._session.workers, file))
         )
@@ -94,14 +98,14 @@ class FileCommands:
         """Ask with a dialog what to make an island from, add it to the world, and go there."""
 
         def submit() -> None:
-            make = dialog.recipe()
+            make = dialog.world_builder()
             wanted_name = dialog.island_name
 
-            def recipe(world: World, warn: Warn, progress: Progress) -> World:
+            def build(world: World, warn: Warn, progress: Progress) -> World:
                 name = unused_name(wanted_name, (island.name for island in world.islands))
                 return add_island(world, make(warn=warn, progress=progress), name=name, progress=progress)
 
-            self._maker.edit("Add island", recipe, dialog, go_there)
+            self._world_tasks.edit("Add island", build, dialog, go_there)
 
         def go_there(before: World) -> None:
             self._session.go_to(self._session.world.islands[-1].id)
@@ -114,6 +118,8 @@ class FileCommands:
         self.add_island(HeightmapDialog(self._window, "Add an island from a heightmap", self._session.workers, file))
 
     def open(self, given: Path | None = None) -> None:
+        """Open the world in a folder, or with none given, ask for one."""
+
         def ask() -> None:
             dialog, folder = _folder_dialog(self._window, "Open", about, self._session.document.folder)
             dialog.ask(lambda: self._open(folder.path(), dialog))
@@ -127,17 +133,19 @@ class FileCommands:
             self._open(folder, again=True)
 
     def recover(self, work: UnsavedWork) -> None:
-        """It belongs to its old folder again, unless another editor has that open."""
+        """Open autosaved work. It belongs to its old folder again, unless another editor has that open."""
 
         def show(world: World) -> None:
             slot = work.take()
             folder = work.origin.folder
             document = Document(world, folder if folder and self._try_claim(folder) else None, stamp=work.origin.stamp)
             document.mark_saving()
-            self._show(document, slot)
+            self._switch_to(document, slot)
             self._notices.post("Your work is back. It is not saved yet.")
 
-        self.after_saving(lambda: self._maker.make("Recovering", lambda warn, progress: open_world(work.folder), show))
+        self.after_saving(
+            lambda: self._world_tasks.make("Recovering", lambda warn, progress: open_world(work.folder), show)
+        )
 
     def release(self, but: Path | None = None) -> None:
         """Let other editors have every folder that this one has claimed."""
@@ -146,15 +154,18 @@ class FileCommands:
                 lock.release()
 
     def save(self, then: Callable[[], object] = _nothing) -> None:
+        """Save the world to its folder, asking for one if it has none, and then call `then`."""
         folder = self._session.document.folder
         if self._tasks.busy:
-            self._later(partial(self.save, then), then)
+            self._queue_save(partial(self.save, then), then)
         elif folder is None:
             self.save_as(then)
         else:
             self._save(folder, then)
 
     def save_as(self, then: Callable[[], object] = _nothing) -> None:
+        """Ask for a folder, save the world there, and then call `then`."""
+
         def submit(folder: Path) -> None:
             if folder == self._session.document.folder:
                 self.save(then)
@@ -166,7 +177,7 @@ class FileCommands:
         self._ask_folder("Save", "A world is saved as a folder. Name a new one, or choose an empty one.", start, submit)
 
     def after_saving(self, then: Callable[[], object]) -> None:
-        """Go on, once the designer has said what becomes of unsaved work."""
+        """Call `then`, once the designer has saved or discarded any unsaved work."""
         if self._session.document.modified:
             choices: dict[str, Callable[[], object]] = {"&Save": partial(self.save, then), "&Discard": then}
             show_message(self._window, "Unsaved changes", "This world has changes that are not saved.", choices)
@@ -179,8 +190,8 @@ class FileCommands:
 
     def _create(self, dialog: IslandDialog) -> None:
         dialog.ask(
-            lambda: self._maker.make(
-                "Making the island", dialog.recipe(), lambda world: self._show(Document(world)), dialog
+            lambda: self._world_tasks.make(
+                "Making the island", dialog.world_builder(), lambda world: self._switch_to(Document(world)), dialog
             )
         )
 
@@ -189,22 +200,27 @@ class FileCommands:
 
         def show(world: World) -> None:
             if self._try_claim(folder):
-                (self._session.reopen if again else self._show)(
-                    Document(world, folder, stamp=world.provenance.stamp(folder))
-                )
+                document = Document(world, folder, stamp=world.provenance.stamp(folder))
+                if again:
+                    self._session.reopen(document)
+                else:
+                    self._switch_to(document)
             else:
                 text = f"{folder} is open in another Pyrelago window. Two editors would save over each other's work."
                 show_message(
                     self._window,
                     "Already open",
                     text,
-                    {"Open a &copy": lambda: self._show(Document(world, disposable=True))},
+                    {"Open a &copy": lambda: self._switch_to(Document(world, disposable=True))},
                 )
 
-        self._maker.make(f"Opening {folder.name}", lambda warn, progress: open_world(folder), show, dialog)
+        self._world_tasks.make(f"Opening {folder.name}", lambda warn, progress: open_world(folder), show, dialog)
 
     def _claim(self, folder: Path) -> None:
-        """Raises `WorldInUseError`. With no lock work can still be saved, since a save has a lock of its own."""
+        """Lock a folder for this editor, or raise `WorldInUseError`.
+
+        If no lock can be made, work can still be saved, since a save has a lock of its own.
+        """
         if folder.resolve() in self._claims:
             return
         try:
@@ -220,31 +236,31 @@ class FileCommands:
             self._claim(folder)
         return folder.resolve() in self._claims
 
-    def _check_the_demo(self) -> None:
-        if not self._demo_forgotten and any(
-            str(demo_folder()) in fault for fault in self._session.scenery.stream.errors
-        ):
-            self._demo_forgotten = True
+    def _check_demo_cache(self) -> None:
+        if self._demo_cache_cleared:
+            return
+        if any(str(demo_folder()) in error for error in self._session.scenery.stream.errors):
+            self._demo_cache_cleared = True
             self._session.workers.start(lambda job: clear_demo_cache(), lambda _: None)
             self._notices.post("The demo's cache is damaged. File ▸ New demo archipelago builds it again.")
 
     def _open_demo(self, preface: str = "") -> None:
         def show(world: World) -> None:
-            self._demo_forgotten = False
-            self._show(Document(world, disposable=True))
+            self._demo_cache_cleared = False
+            self._switch_to(Document(world, disposable=True))
             self._session.workers.start(lambda job: cache_demo(world, job.progress), lambda _: None)
             self._notices.post(preface)
 
-        self._maker.make("Opening the demo", lambda warn, progress: cached_demo(progress), show)
+        self._world_tasks.make("Opening the demo", lambda warn, progress: cached_demo(progress), show)
 
-    def _show(self, document: Document, recovered_from: AutosaveSlot | None = None) -> None:
+    def _switch_to(self, document: Document, recovered_from: AutosaveSlot | None = None) -> None:
         self._session.open(document, recovered_from)
         self.release(but=document.folder)
         if document.folder:
             note_recent(document.folder)
 
-    def _later(self, save: Callable[[], None], then: Callable[[], object]) -> None:
-        """What is saved, and where, is settled only when its turn comes."""
+    def _queue_save(self, save: Callable[[], None], then: Callable[[], object]) -> None:
+        """Save after the running task. What is saved, and where, is settled only then."""
         self._notices.post(f"The save will follow when {self._tasks.title.lower()} is done.")
         self._tasks.enqueue(save, exclusive=then is not _nothing)
 
@@ -258,7 +274,7 @@ class FileCommands:
 
     def _save(self, folder: Path, then: Callable[[], object], *, overwrite: bool = False) -> None:
         if self._tasks.busy:
-            self._later(partial(self._save, folder, then, overwrite=overwrite), then)
+            self._queue_save(partial(self._save, folder, then, overwrite=overwrite), then)
             return
         document = self._session.document
         world = self._session.world
@@ -270,29 +286,28 @@ class FileCommands:
         def work(progress: Progress) -> tuple[str | None, list[InputError]] | None:
             with lock_for_command(folder):
                 try:
-                    faults = save_despite_damage(world, folder, progress, may_replace)
+                    errors = save_despite_damage(world, folder, progress, may_replace)
                 except ChangedOnDiskError:
                     return None
                 stamp = world.provenance.stamp(folder)
                 if folder == document.folder:
                     document.stamp = stamp  # now, since after a late cancel `done` is never called
                 unload_saved_regions(world, folder)
-                return stamp, faults
+                return stamp, errors
 
         def done(saved: tuple[str | None, list[InputError]] | None) -> None:
             if saved is None:
                 self._refuse_save(folder, then)
                 return
-            stamp, faults = saved
+            stamp, errors = saved
             self.release(but=folder)
             document.mark_saved(world, folder, stamp)
             self._session.autosave.check()
             note_recent(folder)
-            if faults:
-                self._session.travel_to(
-                    self._session.island, self._session.camera
-                )  # they may lie in another folder now
-                text = f"All else is saved, but {len(faults):,} of the world's files could not be read. {faults[0]}"
+            if errors:
+                # The unreadable files may lie in another folder now, so the island is loaded again.
+                self._session.travel_to(self._session.island, self._session.camera)
+                text = f"All else is saved, but {len(errors):,} of the world's files could not be read. {errors[0]}"
                 show_message(self._window, "Saved in part", text, {} if then is _nothing else {"&Go on": then})
             else:
                 then()

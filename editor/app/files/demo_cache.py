@@ -17,6 +17,7 @@ from pyrelago.world.storage.save import save_world, unload_saved_regions
 
 
 def cached_demo(progress: Progress) -> World:
+    """Return the demo world from the cache, or generate it if the cache cannot be read."""
     try:
         return open_world(demo_folder())
     except InputError:
@@ -25,7 +26,7 @@ def cached_demo(progress: Progress) -> World:
 
 
 def cache_demo(world: World, progress: Progress) -> None:
-    """Unless it is there already. The designer need not wait for this: with no cache, the next start is just slower."""
+    """Save the demo to the cache, unless it is there. If that fails, the next start is just slower."""
     if not (demo_folder() / MANIFEST_NAME).exists():
         for old in demo_folder().parent.glob("demo-*"):
             shutil.rmtree(old, ignore_errors=True)
@@ -35,10 +36,11 @@ def cache_demo(world: World, progress: Progress) -> None:
 
 
 def clear_demo_cache() -> None:
-    """Have it built afresh the next time. The files stay, for the world that is open."""
+    """Have the demo generated afresh the next time. The files stay, for the world that is open."""
     with suppress(OSError):
         (demo_folder() / MANIFEST_NAME).unlink()
 
 
 def demo_folder() -> Path:
+    """Return the cache folder for this version of the demo."""
     return platformdirs.user_cache_path("pyrelago").resolve() / f"demo-{version('pyrelago')}-{DEMO_VERSION}"

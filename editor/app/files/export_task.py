@@ -24,7 +24,7 @@ class ExportTask:
         self._window = window
         self._tasks = tasks
         self._notices = notices
-        self._told_of: set[Path] = set()
+        self._reported: set[Path] = set()
 
     def run(
         self, work: Callable[[Progress], ExportResult], then: Callable[[], str] | None, overwrite: Callable[[], None]
@@ -44,28 +44,28 @@ class ExportTask:
                 return
             words = [then() if then else result.summary(), *result.notes]
             if result.kept:
-                words.append(f"Kept {', '.join(_first(result.kept, _MOST_IN_A_NOTICE))}.")
+                words.append(f"Kept {', '.join(_shortened(result.kept, _MOST_IN_A_NOTICE))}.")
             if then and result.backup:
                 words.append(f"The files that were overwritten are in {result.backup}.")
             self._notices.post(" ".join(words))
-            if self._is_news(result):
-                show_message(self._window, "Export", _about_kept(result), choices, dismissal="Keep mine")
+            if self._needs_dialog(result):
+                show_message(self._window, "Export", _kept_files_message(result), choices, dismissal="Keep mine")
 
         self._tasks.run("Exporting", attempt, done, exclusive=False)
 
-    def _is_news(self, result: ExportResult) -> bool:
+    def _needs_dialog(self, result: ExportResult) -> bool:
         """A kept file gets a dialog the first time, and again whenever there is a newer version of it."""
-        untold = {result.folder / name for name in result.kept} - self._told_of
-        self._told_of |= untold
-        return bool(untold) or any(name + NEW_VERSION_SUFFIX in result.written for name in result.outdated)
+        unreported = {result.folder / name for name in result.kept} - self._reported
+        self._reported |= unreported
+        return bool(unreported) or any(name + NEW_VERSION_SUFFIX in result.written for name in result.outdated)
 
 
-def _first(lines: Sequence[str], most: int) -> list[str]:
+def _shortened(lines: Sequence[str], most: int) -> list[str]:
     return [*lines[:most], f"and {len(lines) - most:,} more"] if len(lines) > most else list(lines)
 
 
-def _about_kept(result: ExportResult) -> str:
+def _kept_files_message(result: ExportResult) -> str:
     names = sorted(result.kept, key=lambda name: name not in result.outdated)
-    listed = "\n".join(_first([result.kept_message(name) for name in names], _MOST_LISTED))
+    listed = "\n".join(_shortened([result.kept_message(name) for name in names], _MOST_LISTED))
     remedy = "To get the export's own version of one, delete it and export again."
     return f"The level is exported to {result.folder}.\n\n{listed}\n\n{remedy}"

@@ -37,6 +37,7 @@ def preview_heightmap(
     overlap: int | None,
     one_tile: bool,
 ) -> RasterPreview:
+    """Return a map and a description of the island that a heightmap would make, or why it is refused."""
     described = describe_file(file, raw)
     warnings: list[str] = []
     try:

@@ -12,7 +12,7 @@ _SHELF_M = 30.0
 
 
 def map_picture(height: Array, material: Array, cell_m: float, palette: Palette) -> Array:
-    """RGBA8, lit from the north-west. The shallows fade out into nothing."""
+    """Return an island's map as RGBA bytes, lit from the north-west. The shallows fade to transparent."""
     colours = np.zeros((MAX_MATERIALS, 3), np.float32)
     colours[: len(palette)] = [one.rgb for one in palette]
     south, east = np.gradient(np.pad(height.clip(SEA_LEVEL_M), 1, "edge"), cell_m)

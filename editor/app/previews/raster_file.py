@@ -16,7 +16,7 @@ _MOST_WARNINGS = 4
 
 
 class RasterSummary(NamedTuple):
-    """What settles which of a dialog's fields a file has a use for."""
+    """The facts about a raster file that decide which of a dialog's fields apply to it."""
 
     channels: tuple[str, ...] = ()
     is_colour: bool = False
@@ -26,11 +26,13 @@ class RasterSummary(NamedTuple):
 
 
 class RasterPreview(NamedTuple):
+    """The picture, description and warnings that a dialog shows for a raster file."""
+
     file: RasterSummary
     picture: Array | None
     """RGBA bytes, or None if the file is refused."""
     facts: str
-    """Or why it is refused."""
+    """A description of the file and its result, or why it is refused."""
     warnings: list[str]
 
     @classmethod
@@ -62,4 +64,6 @@ def describe_file(path: Path, raw: str | None) -> RasterSummary:
 
 
 def size_of(info: RasterInfo) -> str:
-    return f"{'The tiles have' if info.path.is_dir() else 'The file has'} {info.columns:,} × {info.rows:,} samples"
+    """Return a phrase that gives a raster's size in samples."""
+    subject = "The tiles have" if info.path.is_dir() else "The file has"
+    return f"{subject} {info.columns:,} × {info.rows:,} samples"

@@ -19,7 +19,7 @@ _SAMPLES = 3
 
 
 def thumbnail(mesh: Mesh, side: int) -> Array:
-    """RGBA bytes, with the colour premultiplied."""
+    """Return a square picture of a mesh as RGBA bytes, with the colour premultiplied."""
     seen = mesh.corners @ _VIEW.T
     wide = side * _SAMPLES
     low, high = seen.min((0, 1)), seen.max((0, 1))
@@ -32,6 +32,7 @@ def thumbnail(mesh: Mesh, side: int) -> Array:
 
 
 def whole_mesh(prefab: Prefab, kit: PrefabLibrary) -> Mesh:
+    """Return all of a prefab's pieces as one mesh."""
     return Mesh.concatenate([build_piece_mesh(piece, kit)[0] for part in prefab.parts for piece in pieces_of(part)])
 
 
@@ -51,7 +52,9 @@ def _nearest_triangles(corners: Array, side: int) -> Array:
         cy = corners[index, 2, 1] - ay
         cz = corners[index, 2, 2] - az
         area = bx * cy - by * cx
-        for y in range(max(int(ay + min(0.0, by, cy)), 0), min(int(ay + max(0.0, by, cy)) + 1, side * (area < 0))):
+        if not area < 0:  # it faces away
+            continue
+        for y in range(max(int(ay + min(0.0, by, cy)), 0), min(int(ay + max(0.0, by, cy)) + 1, side)):
             for x in range(max(int(ax + min(0.0, bx, cx)), 0), min(int(ax + max(0.0, bx, cx)) + 1, side)):
                 u = ((x - ax) * cy - (y - ay) * cx) / area
                 v = ((y - ay) * bx - (x - ax) * by) / area

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The state of one open editor, without Qt or GL: its document, selection, camera and fire."""

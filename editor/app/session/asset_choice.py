@@ -1,6 +1,5 @@
-"""The plants that are mixed for the brush, the prefab that is chosen to build, and edits to the picked one."""
+"""The plant mix that the brush scatters, the prefab to place, and edits to the selected asset."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from pyrelago.editor.app.session.extension import Extension
@@ -17,11 +16,14 @@ _FIRST_SHARE = 50.0
 
 
 class AssetChoice(Extension):
-    """An undo can take an asset away, so what is chosen is checked when it is read."""
+    """The plants and the prefab that the placing tools use.
+
+    An undo can remove an asset, so each choice is checked when it is read.
+    """
 
     def __init__(self, session: Session) -> None:
         self._selection = session.selection
-        self._slow = session.slow_edits
+        self._slow_edits = session.slow_edits
         self._mix = {_FIRST_PLANT: _FIRST_SHARE}
         self._prefab = _FIRST_PREFAB
         self._kit: tuple[PrefabLibrary | None, PrefabLibrary] = None, PrefabLibrary()
@@ -37,6 +39,7 @@ class AssetChoice(Extension):
 
     @property
     def species(self) -> dict[str, Species]:
+        """Every plant species that can be placed, by id."""
         own = self._selection.world.prototypes
         if self._species[0] is not own:
             self._species = own, all_species(own)
@@ -44,33 +47,32 @@ class AssetChoice(Extension):
 
     @property
     def mix(self) -> dict[str, float]:
+        """Each species' share of the plant brush's mix, by id. It is never empty."""
         return {id: share for id, share in self._mix.items() if id in self.species} or {_FIRST_PLANT: _FIRST_SHARE}
 
     @property
     def prefab(self) -> Prefab:
+        """The prefab that is chosen for placing."""
         return self.prefabs.by_id.get(self._prefab) or self.prefabs[_FIRST_PREFAB]
 
     @property
     def selected(self) -> Species | Prefab | None:
-        picked = self._selection.selected
-        return (
-            (self.species if picked.plant else self.prefabs.by_id).get(picked.id)
-            if isinstance(picked, SelectedAsset)
-            else None
-        )
+        """The selected species or prefab, or None if the selection is no asset."""
+        asset = self._selection.selected
+        if not isinstance(asset, SelectedAsset):
+            return None
+        return self.species.get(asset.id) if asset.plant else self.prefabs.by_id.get(asset.id)
 
     @property
     def selected_is_own(self) -> bool:
-        """Whether the world has its own copy, to remove."""
-        picked = self.selected
-        return (
-            bool(picked.prototype_indices)
-            if isinstance(picked, Species)
-            else bool(picked and picked.id in self._selection.world.prefabs.by_id)
-        )
+        """Whether the world has its own copy of the selected asset, which can be removed."""
+        asset = self.selected
+        if isinstance(asset, Species):
+            return bool(asset.prototype_indices)
+        return bool(asset and asset.id in self._selection.world.prefabs.by_id)
 
     def choose(self, asset: SelectedAsset, *, adding: bool = False) -> None:
-        """`adding` puts a plant into the mix, or takes it out."""
+        """Select an asset and choose it for placing. `adding` puts a plant into the mix, or takes it out."""
         if not asset.plant:
             self._prefab = asset.id
         elif adding and asset.id in self.mix and len(self.mix) > 1:
@@ -80,26 +82,28 @@ class AssetChoice(Extension):
         self._selection.select(asset)
 
     def imported_id(self, name: str, *, plant: bool) -> str:
-        species = (one for one in self.species.values() if not is_built_in(one.id))
-        own: Iterable[Species | Prefab] = (
-            species if plant else (one for one in self.prefabs.entries if one.model_checksums)
-        )
-        return next(one.id for one in own if one.name == name)
+        """Return the id of the imported species or prefab with this name."""
+        if plant:
+            return next(one.id for one in self.species.values() if not is_built_in(one.id) and one.name == name)
+        return next(prefab.id for prefab in self.prefabs.entries if prefab.model_checksums and prefab.name == name)
 
     def set_share(self, id: str, share: float) -> None:
+        """Set one species' share of the mix."""
         self._mix = {**self.mix, id: share}
         self._selection.changed.emit()
 
     def edit(self, group: object = None, **changes: Any) -> None:
-        if picked := self.selected:
-            edit = edit_species if isinstance(picked, Species) else edit_prefab
-            world = edit(self._selection.world, picked.id, **changes)
-            self._selection.document.edit(f"Edit {picked.name}", world, group and (picked.id, group))
+        """Change fields of the selected asset. Edits with the same `group` merge into one undo step."""
+        if asset := self.selected:
+            edit = edit_species if isinstance(asset, Species) else edit_prefab
+            world = edit(self._selection.world, asset.id, **changes)
+            self._selection.document.edit(f"Edit {asset.name}", world, group and (asset.id, group))
 
     def remove(self) -> None:
-        if isinstance(picked := self.selected, Species):
-            self._slow.run(
-                f"Remove {picked.name}", lambda world, progress: remove_species(world, picked.id, progress=progress)
+        """Remove the selected asset from the world, as an undo step."""
+        if isinstance(asset := self.selected, Species):
+            self._slow_edits.run(
+                f"Remove {asset.name}", lambda world, progress: remove_species(world, asset.id, progress=progress)
             )
-        elif picked:
-            self._selection.document.edit(f"Remove {picked.name}", remove_prefab(self._selection.world, picked.id))
+        elif asset:
+            self._selection.document.edit(f"Remove {asset.name}", remove_prefab(self._selection.world, asset.id))

@@ -49,7 +49,7 @@ class Extension:
     """
 
     def on_world_changed(self) -> None:
-        """React to an edit, or to another scenario or selection, before any panel hears of it."""
+        """React to an edit, or to another scenario or selection, before any panel is told of it."""
 
     def on_fire_changed(self) -> None:
         """React to more of the fire being solved, or to its being cleared."""

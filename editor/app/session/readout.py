@@ -1,4 +1,4 @@
-"""What there is to say about one place or object, for the status bar."""
+"""The status bar's text about the place or object under the mouse."""
 
 import math
 
@@ -12,26 +12,29 @@ from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 
 def object_readout(scene: Scene, index: int) -> str:
+    """Return a line about an object: its fuel, and what the fire does to it."""
     row = scene.parts.objects[index]
-    fates = scene.outcomes
+    outcomes = scene.outcomes
     facts = [scene.parts.id(index), f"flammability {row['flammability']:.2f}", f"fuel {row['fuel_s']:,.0f} s"]
     if text := _overlay_readout(scene, index):
         facts.append(text)
-    elif scene.fire and fates is not None:
-        story = scene.fire.burn.events
-        caught_s = story.caught_s[index]
-        fell_s = fates["fell_s"][index]
+    elif scene.fire and outcomes is not None:
+        events = scene.fire.burn.events
+        caught_s = events.caught_s[index]
+        fell_s = outcomes["fell_s"][index]
         facts.append(f"catches at {clock_text(caught_s)}" if caught_s < math.inf else "not reached")
-        facts += [f"falls at {clock_text(fell_s)}"] if math.isfinite(fell_s) else []
-        if intensity := story.intensities_at(scene.time_s)[index]:
-            starved = ", short of air" if fates["vented_s"][index] > scene.time_s else ""
+        if math.isfinite(fell_s):
+            facts.append(f"falls at {clock_text(fell_s)}")
+        if intensity := events.intensities_at(scene.time_s)[index]:
+            starved = ", short of air" if outcomes["vented_s"][index] > scene.time_s else ""
             facts.append(f"intensity {intensity:.2f}{starved}")
     return "  ·  ".join(facts)
 
 
 def ground_readout(scene: Scene, point: Array) -> str:
+    """Return a line about a point on the ground: its position, layers, wind and arrival time."""
     island = scene.ground
-    (x, _, z) = point
+    x, _, z = point
     facts = [f"x {x:,.0f} m  z {z:,.0f} m"]
     cell = island.grid.cell_at(x, z)
     if cell is None or (height_m := float(island.height.value(*cell))) <= SEA_LEVEL_M:

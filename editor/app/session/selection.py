@@ -1,4 +1,4 @@
-"""The scenario and the material that are chosen, the one thing that is picked, and the edits of the first two."""
+"""The current scenario and material, the selected thing, and edits to scenarios, materials and settings."""
 
 from dataclasses import replace
 from typing import Any
@@ -14,7 +14,10 @@ from pyrelago.world.scenario.scenario import Scenario
 
 
 class Selection:
-    """It holds places in the world's lists and names, which an undo may leave pointing at nothing: so readers check."""
+    """The current scenario and material, and the one selected thing.
+
+    It holds indices and names, which an undo may leave pointing at nothing, so readers check them.
+    """
 
     changed = Signal()
 
@@ -22,16 +25,19 @@ class Selection:
         self.reset(document)
 
     def reset(self, document: Document) -> None:
+        """Switch to a document, with its first scenario and material, and nothing selected."""
         self.document = document
         self._scenario_index = self._material_index = 0
         self.selected: Selected = None
 
     @property
     def world(self) -> World:
+        """The document's world, as it is now."""
         return self.document.world
 
     @property
     def scenario(self) -> Scenario:
+        """The current scenario, or a default one if the world has none."""
         scenarios = self.world.scenarios or (DEFAULT_SCENARIO,)
         return scenarios[min(self._scenario_index, len(scenarios) - 1)]
 
@@ -40,43 +46,51 @@ class Selection:
         """The material that is chosen for painting and editing."""
         return min(self._material_index, len(self.world.palette) - 1)
 
-    def select(self, picked: Selected) -> None:
-        self.selected = picked
+    def select(self, selected: Selected) -> None:
+        """Select a thing, or with None nothing."""
+        self.selected = selected
         self.changed.emit()
 
     def choose_scenario(self, index: int) -> None:
+        """Make a scenario the current one, and clear the selection."""
         self._scenario_index = index
         self.select(None)
 
     def finish_edit(self) -> None:
-        """A drag or an entry is over: the next edit, even of the same value, is a new undo step."""
+        """End a drag or an entry, so that the next edit, even of the same value, is a new undo step."""
         self.document.history.close_group()
 
     def edit_scenario(self, label: str, group: object = None, **changes: object) -> None:
+        """Change fields of the current scenario. Edits with the same `group` merge into one undo step."""
         self.document.edit(label, self.world.with_scenario(self.scenario.replace(**changes), self.scenario.name), group)
 
     def add_scenario(self) -> None:
-        """A copy of the current one, which is the usual start for a variant."""
+        """Add a copy of the current scenario, and make it the current one."""
         world = self.world.with_scenario(self.scenario)
         copy = self.scenario.replace(name=unused_name(self.scenario.name, (s.name for s in world.scenarios)))
         self._scenario_index = len(world.scenarios)
         self.document.edit("Add scenario", world.with_scenario(copy))
 
     def remove_scenario(self) -> None:
+        """Remove the current scenario from the world."""
         self.document.edit("Remove scenario", self.world.without_scenario(self.scenario.name))
 
     def next_seed(self) -> None:
+        """Add one to the current scenario's seed."""
         self.edit_scenario("Change the seed", seed=(self.scenario.seed + 1) % 2**32)
 
     def choose_material(self, index: int) -> None:
+        """Make a material the current one."""
         self._material_index = index
         self.changed.emit()
 
     def edit_material(self, label: str, group: object = None, **changes: object) -> None:
+        """Change fields of the current material. Edits with the same `group` merge into one undo step."""
         material = self.world.palette[self.material_index]
         self.document.edit(label, self.world.with_material(material.replace(**changes), material.name), group)
 
     def add_material(self) -> None:
+        """Add a copy of the current material, and make it the current one."""
         palette = self.world.palette
         material = palette[self.material_index]
         name = unused_name(material.name, (one.name for one in palette), str.casefold)
@@ -85,9 +99,10 @@ class Selection:
         self.document.edit("Add material", world)
 
     def edit_budget(self, field: str, value: float) -> None:
+        """Change one of the world's budgets."""
         budgets = self.world.budgets.replace(**{field: value})
         self.document.edit("Change a budget", replace(self.world, budgets=budgets), field)
 
     def set_settings(self, label: str, name: str, settings: Any, group: object = None) -> None:
-        """`name` is the world's field: `fire` or `presentation`."""
+        """Replace a group of the world's settings. `name` is the world's field: `fire` or `presentation`."""
         self.document.edit(label, replace(self.world, **{name: settings}), group)

@@ -1,4 +1,4 @@
-"""The state of one editor: it ties the document to the island, scenario, camera and fire that are on show."""
+"""The state of one editor: it ties the document to the island, scenario, camera and fire that are shown."""
 
 from __future__ import annotations
 
@@ -289,14 +289,17 @@ class Session:
             self.set_camera(self.camera.focused(np.array([x, height_at(self.ground, x, z), z]), distance_m))
 
     def update_streaming(self) -> None:
-        """Load what is round the camera. Whoever keeps the time calls this every `CAMERA_CHECK_INTERVAL_S`."""
+        """Load what is round the camera. The viewport calls this every `CAMERA_CHECK_INTERVAL_S`."""
         if self.camera and not self.frozen_at:
             self.scenery.stream.move_camera(self.camera.eye[0], self.camera.eye[2])
 
     def toggle_frozen(self) -> None:
         """Hold the streaming where the camera is now, or let it follow again."""
         self.update_streaming()
-        self.frozen_at = None if self.frozen_at or not self.camera else (self.camera.eye[0], self.camera.eye[2])
+        if self.frozen_at or not self.camera:
+            self.frozen_at = None
+        else:
+            self.frozen_at = self.camera.eye[0], self.camera.eye[2]
         self.world_changed.emit()
         self.view_changed.emit()
 

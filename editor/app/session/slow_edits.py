@@ -10,18 +10,20 @@ from pyrelago.editor.app.session.selection import Selection
 from pyrelago.world.core.progress import CancelledError, Progress
 from pyrelago.world.model.world import World
 
-_MOMENT_S = 0.15
-Recipe = Callable[[World, Progress], World]
+_MAIN_THREAD_LIMIT_S = 0.15
+EditFunction = Callable[[World, Progress], World]
 
 
 class SlowEdit(NamedTuple):
+    """An edit that must run on a worker: its undo label, its work, and the function that commits its result."""
+
     label: str
-    recipe: Recipe
+    change: EditFunction
     record: Callable[[World], None]
 
 
-def try_within(seconds: float, recipe: Recipe, world: World) -> World | None:
-    """What the recipe makes of a world, unless that takes longer than this."""
+def try_within(seconds: float, change: EditFunction, world: World) -> World | None:
+    """Return the changed world, or None if the change takes longer than this."""
     deadline = time.monotonic() + seconds
 
     def progress(stage: str, share: float) -> None:
@@ -29,24 +31,30 @@ def try_within(seconds: float, recipe: Recipe, world: World) -> World | None:
             raise CancelledError
 
     try:
-        return recipe(world, progress)
+        return change(world, progress)
     except CancelledError:
         return None
 
 
 class SlowEditRunner:
+    """Tries an edit on the main thread, and hands it to a worker if it takes too long."""
+
     handed_over = Signal(SlowEdit)
-    """One has proved long. Whoever has a progress bar is to run it on a worker, and hold other edits back."""
+    """An edit has proved slow. The listener must run it on a worker, and hold other edits back."""
 
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
 
-    def run(self, label: str, recipe: Recipe, group: object = None, then: Callable[[], object] = lambda: None) -> None:
+    def run(
+        self, label: str, change: EditFunction, group: object = None, then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Apply a change to the world as an undo step, and call `then` once that is done."""
+
         def record(world: World) -> None:
             self._selection.document.edit(label, world, group)
             then()
 
-        if world := try_within(_MOMENT_S, recipe, self._selection.world):
+        if world := try_within(_MAIN_THREAD_LIMIT_S, change, self._selection.world):
             record(world)
         else:
-            self.handed_over.emit(SlowEdit(label, recipe, record))
+            self.handed_over.emit(SlowEdit(label, change, record))

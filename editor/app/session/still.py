@@ -34,6 +34,7 @@ def still_scene(
     progress: Progress = no_progress,
     hour: float | None = None,
 ) -> Scene:
+    """Solve a scenario's fire, load its island, and return the scene at one time."""
     if not 0 <= time_s < math.inf:
         raise InputError(f"There is no picture at {time_s:g} s. Give a time of 0 or more.")
     hour = initial_hour(scenario) if hour is None else hour
@@ -46,7 +47,7 @@ def still_scene(
     fire = SolvedFire(result, AreaCounter().count(result, solver.conditions), solver.flow, solver.conditions)
     del solver
     progress("Loading", 0)
-    surroundings, camera = _streamed(world, island, scenario, hour)
+    surroundings, camera = _load_surroundings(world, island, scenario, hour)
     span_s = initial_span(fire.area.end_s, time_s)
     crowds = None
     if scenario.crowds:
@@ -75,22 +76,22 @@ def still_scene(
 
 
 def with_fire_frames(world: World, scenes: Iterable[Scene]) -> Iterator[Scene]:
-    """Each with its flames and smoke, as the frames of one run."""
+    """Yield each scene with its flames and smoke, as the frames of one run."""
     with closing(WorkerPool()) as workers:
-        stage = FirePresenter(workers)
+        presenter = FirePresenter(workers)
         for scene in scenes:
-            stage.update(scene, world)
+            presenter.update(scene, world)
             workers.finish()
-            yield replace(scene, fire_frame=stage.frame(scene))
+            yield replace(scene, fire_frame=presenter.frame(scene))
 
 
-def _streamed(world: World, island: Island, scenario: Scenario, hour: float) -> tuple[Surroundings, Camera]:
-    """Nobody is there to see a notice, so a damaged file is an error."""
+def _load_surroundings(world: World, island: Island, scenario: Scenario, hour: float) -> tuple[Surroundings, Camera]:
+    """Load all that the scenario's camera sees. Nobody sees a notice here, so a damaged file is an error."""
 
     def settled() -> Surroundings:
         workers.finish()
-        if faults := scenery.errors:
-            raise InputError(faults[0])
+        if errors := scenery.errors:
+            raise InputError(errors[0])
         surroundings = scenery.surroundings()
         assert surroundings is not None
         return surroundings

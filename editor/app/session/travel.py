@@ -1,4 +1,4 @@
-"""When a move of the camera is a journey to another island."""
+"""Finding the other island that the camera points at, or has flown to."""
 
 import math
 
@@ -16,6 +16,7 @@ _CEILING_M = 1500.0
 
 
 def island_at(world: World, x: float, z: float) -> Island | None:
+    """Return the island whose grid covers a position, if any does."""
     return next((island for island in world.islands if island.grid.cell_at(x, z)), None)
 
 

@@ -12,25 +12,33 @@ _LIGHTEST_SIZE = 0.15
 
 @dataclass
 class BrushSettings:
+    """The mask and the pen-pressure switches that all brushes share."""
+
     mask: Mask = field(default_factory=Mask)
     pen_sizes: bool = True
     pen_strengthens: bool = True
 
     def mask_on(self, world: World, island: Island) -> IslandMask:
+        """Return the mask as it applies to an island."""
         return IslandMask(self.mask, island, world.palette)
 
     def pressure_factors(self, pressure: float) -> tuple[float, float]:
-        """The shares of a brush's size and of its strength."""
+        """Return the factors by which a pen's pressure scales a brush's size and its strength."""
         size = _LIGHTEST_SIZE + (1 - _LIGHTEST_SIZE) * pressure
         return size if self.pen_sizes else 1.0, pressure if self.pen_strengthens else 1.0
 
     @property
     def summary(self) -> str:
-        """Empty where nothing is limited."""
+        """A sentence that lists the mask's limits, or "" if there are none."""
         mask = self.mask
-        usual = Mask()
-        heights = [f"above {mask.lowest_m:,.0f} m"] * (mask.lowest_m != usual.lowest_m)
-        heights += [f"below {mask.highest_m:,.0f} m"] * (mask.highest_m != usual.highest_m)
-        slopes = [f"on slopes of {mask.least_slope_deg:.0f}–{mask.most_slope_deg:.0f}°"] * mask.limits_slope
-        limits = [f"on {mask.material}"] * bool(mask.material) + slopes + heights
+        unlimited = Mask()
+        limits = []
+        if mask.material:
+            limits.append(f"on {mask.material}")
+        if mask.limits_slope:
+            limits.append(f"on slopes of {mask.least_slope_deg:.0f}–{mask.most_slope_deg:.0f}°")
+        if mask.lowest_m != unlimited.lowest_m:
+            limits.append(f"above {mask.lowest_m:,.0f} m")
+        if mask.highest_m != unlimited.highest_m:
+            limits.append(f"below {mask.highest_m:,.0f} m")
         return f"Only {', '.join(limits)}." if limits else ""

@@ -14,16 +14,16 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.model.island import Island
 from pyrelago.world.terrain.surface import cast_ray, height_at
 
-_DEGREES_A_PIXEL = 0.22
-_ZOOM_A_NOTCH = 0.84
+_DEGREES_PER_PIXEL = 0.22
+_ZOOM_PER_NOTCH = 0.84
 _FOCUS_CLOSER = 0.45
 _ARRIVAL_PITCH_DEG = 38.0
 FLY_KEYS = {"D": (1, 0, 0), "A": (-1, 0, 0), "E": (0, 1, 0), "Q": (0, -1, 0), "W": (0, 0, 1), "S": (0, 0, -1)}
-"""Right, up and forward."""
+"""Each key's direction of flight: right, up and forward."""
 
 
 def anchor(pointer: Pointer) -> Array:
-    """What the mouse has hold of: the ground, or failing that the air at the camera's own distance."""
+    """Return the point that a camera move pivots on: the ground under the mouse, or else a point in the air."""
     camera = pointer.camera
     if pointer.point is not None and np.linalg.norm(pointer.point - camera.eye) < 8 * camera.distance_m + 2000:
         return pointer.point
@@ -31,11 +31,12 @@ def anchor(pointer: Pointer) -> Array:
 
 
 def zoom(session: Session, pointer: Pointer, notches: float) -> None:
-    session.set_camera(pointer.camera.zoomed(anchor(pointer), _ZOOM_A_NOTCH**notches))
+    """Zoom toward the mouse by some notches of the wheel."""
+    session.set_camera(pointer.camera.zoomed(anchor(pointer), _ZOOM_PER_NOTCH**notches))
 
 
 def other_island(session: Session, pointer: Pointer | None) -> Island | None:
-    """The one under the mouse, unless that is the island on show."""
+    """Return the island under the mouse, unless that is the current one."""
     scene = session.scene()
     if not (pointer and scene) or (pointer.point is not None and scene.island.grid.cell_at(*pointer.point[::2])):
         return None
@@ -62,22 +63,29 @@ def fly_to(session: Session, x: float, z: float, distance_m: float) -> None:
 
 
 class TopView:
-    """Straight down, with north at the top; and back again."""
+    """Switches the camera to look straight down, with north at the top, and back again."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._left = (0.0, 42.0)
+        self._previous_angles = (0.0, 42.0)
 
     def is_on(self) -> bool:
+        """Return whether the camera looks straight down."""
         return bool(self._session.camera and self._session.camera.looks_down)
 
     def toggle(self) -> None:
+        """Look straight down, or go back to the earlier bearing and pitch."""
         if camera := self._session.camera:
-            self._left = self._left if camera.looks_down else (camera.bearing_deg, camera.pitch_deg)
-            self._session.set_camera(camera.aimed(*self._left) if camera.looks_down else camera.aimed(0))
+            if camera.looks_down:
+                self._session.set_camera(camera.aimed(*self._previous_angles))
+            else:
+                self._previous_angles = camera.bearing_deg, camera.pitch_deg
+                self._session.set_camera(camera.aimed(0))
 
 
 class CameraDrag(ABC):
+    """The base class of drags that move the camera."""
+
     def __init__(self, session: Session, pointer: Pointer) -> None:
         self._session = session
         self._start = self._last = pointer
@@ -86,6 +94,7 @@ class CameraDrag(ABC):
     def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera: ...
 
     def update(self, pointer: Pointer) -> None:
+        """Move the camera by as much as the mouse has moved."""
         right_px, down_px = np.subtract(pointer.pixel, self._last.pixel).tolist()
         self._last = pointer
         self._session.set_camera(self._moved(pointer.camera, right_px, down_px))
@@ -98,16 +107,19 @@ class CameraDrag(ABC):
                 self._session.set_camera(camera.focused(hit, distance_m))
 
     def cancel(self) -> None:
+        """Put the camera back where the drag began."""
         self._session.set_camera(self._start.camera)
 
 
 class OrbitDrag(CameraDrag):
+    """Turns the camera round the point that was grabbed."""
+
     def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
-        return camera.orbited(anchor(self._start), right_px * _DEGREES_A_PIXEL, down_px * _DEGREES_A_PIXEL)
+        return camera.orbited(anchor(self._start), right_px * _DEGREES_PER_PIXEL, down_px * _DEGREES_PER_PIXEL)
 
 
 class PanDrag(CameraDrag):
-    """The point that was grabbed follows the mouse."""
+    """Slides the camera, so that the point that was grabbed follows the mouse."""
 
     def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
         right, up, forward = camera.axes
@@ -116,13 +128,14 @@ class PanDrag(CameraDrag):
 
 
 class FlyDrag(CameraDrag):
-    """The mouse turns the head while keys move the body, faster the higher it is."""
+    """Flies the camera: the mouse turns it and keys move it, faster the higher it is."""
 
     def __init__(self, session: Session, pointer: Pointer) -> None:
         super().__init__(session, pointer)
         self.keys: set[str] = set()
 
     def tick(self, elapsed_s: float, pace: float) -> None:
+        """Move the camera for one frame, in the direction of the keys that are held."""
         if self._session.ready and (camera := self._session.camera) and self.keys:
             right, up, forward = np.sum([FLY_KEYS[key] for key in self.keys], axis=0)
             lift_m = camera.eye[1] - height_at(self._session.ground, camera.eye[0], camera.eye[2])
@@ -130,4 +143,4 @@ class FlyDrag(CameraDrag):
             self._session.fly(camera.moved(direction * pace * (20 + 0.8 * lift_m) * elapsed_s))
 
     def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
-        return camera.turned(0.7 * right_px * _DEGREES_A_PIXEL, 0.7 * down_px * _DEGREES_A_PIXEL)
+        return camera.turned(0.7 * right_px * _DEGREES_PER_PIXEL, 0.7 * down_px * _DEGREES_PER_PIXEL)

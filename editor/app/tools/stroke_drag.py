@@ -14,7 +14,7 @@ from pyrelago.world.model.world import World
 
 
 class StrokeDrag:
-    """The mouse's places wait in line while the regions under them load."""
+    """Paints a brush stroke as one undo step. The mouse's positions are queued while their regions load."""
 
     def __init__(
         self, session: Session, label: str, stroke: BrushStroke, settings: BrushSettings, world: World | None = None
@@ -28,12 +28,13 @@ class StrokeDrag:
         self._settings = settings
         self._world = world or self._draft.before
         self._ground = session.ground
-        """As it was: or ground that rises under the mouse would draw the brush toward the eye."""
+        """The ground before the stroke. Otherwise rising ground would draw the brush toward the eye."""
         self._places: deque[tuple[float, float, float, float]] = deque()
         self._pinned: dict[TileKey, None] = {}
         self._stream.changed.connect(self._catch_up)
 
     def update(self, pointer: Pointer) -> None:
+        """Extend the stroke to the mouse."""
         if pointer.ground.height.layer is not self._ground.height.layer:
             pointer = replace(pointer, ground=self._ground)
         if pointer.point is not None:
@@ -43,7 +44,7 @@ class StrokeDrag:
             self._catch_up()
 
     def end(self) -> None:
-        """A click can outrun the load of its region. Waiting that moment here means that no later act can lose it."""
+        """Commit the stroke, after waiting for any region that a quick click has outrun."""
         while self._waiting:
             self._session.workers.deliver(wait=True)
             self._catch_up()
@@ -52,6 +53,7 @@ class StrokeDrag:
         self._stream.regions.pin(self, ())
 
     def cancel(self) -> None:
+        """Take the whole stroke back."""
         self._draft.cancel()
         self.end()
 

@@ -33,38 +33,41 @@ class Pointer:
     ctrl: bool = False
     shift: bool = False
     pressure: float = 1.0
-    """Of a pen, from 0 to 1."""
+    """A pen's pressure, from 0 to 1."""
 
     @cached_property
     def point(self) -> Array | None:
-        """The ground or sea under it; None over the sky."""
+        """The point of the ground or sea under the mouse, or None over the sky."""
         return cast_ray(self.ground, np.array(self.camera.eye), self.camera.ray(self.pixel, self.size))
 
     @property
     def island_position(self) -> tuple[float, float] | None:
-        """That point, east and south of the island's origin."""
+        """The point under the mouse, in metres east and south of the island's origin."""
         origin = self.ground.grid.origin
         return None if self.point is None else (self.point[0] - origin[0], self.point[2] - origin[1])
 
     @property
     def world_position(self) -> tuple[float, float] | None:
-        """That point's x and z, unless it is off the island on show."""
+        """The world's x and z under the mouse, or None if that is off the current island."""
         place = None if self.point is None else (float(self.point[0]), float(self.point[2]))
         return place if place and self.ground.grid.cell_at(*place) else None
 
     @property
     def cell(self) -> tuple[int, int] | None:
+        """The row and column under the mouse, or None if that is off the current island."""
         place = self.world_position
         return place and self.ground.grid.cell_at(*place)
 
     @property
     def pixel_m(self) -> float:
-        """About how wide a pixel is there."""
+        """The rough width of a pixel at the point under the mouse."""
         distance_m = self.camera.distance_m if self.point is None else math.dist(self.point, self.camera.eye)
         return 2 * HALF_HEIGHT * distance_m / self.size[1]
 
 
 class ToolMode(NamedTuple):
+    """One of the ways in which a tool can work, with its button's text, icon and tooltip."""
+
     id: str
     label: str
     icon: str
@@ -72,13 +75,16 @@ class ToolMode(NamedTuple):
 
 
 class Drag(Protocol):
-    """Lives from a press to its release, so that tools hold no state about dragging."""
+    """A mouse drag. It lives from a press to its release, so that tools hold no state about dragging."""
 
-    def update(self, pointer: Pointer) -> None: ...
+    def update(self, pointer: Pointer) -> None:
+        """Follow the mouse to a new position."""
 
-    def end(self) -> None: ...
+    def end(self) -> None:
+        """Finish the drag, and keep what it did."""
 
-    def cancel(self) -> None: ...
+    def cancel(self) -> None:
+        """Abandon the drag, and undo what it did."""
 
 
 class Tool(ABC):
@@ -118,33 +124,38 @@ class Tool(ABC):
 
     @property
     def modes(self) -> tuple[ToolMode, ...]:
+        """The modes that its panel has buttons for."""
         return ()
 
     @property
     def unused_options(self) -> set[str]:
-        """Those that the choice in hand has no use for."""
+        """The names of the options that do not apply at present, whose sliders are hidden."""
         return set()
 
     @property
     def result_text(self) -> str:
-        """What it has to report."""
+        """The text that its panel shows under the options, such as a measurement."""
         return ""
 
     @abstractmethod
-    def press(self, pointer: Pointer) -> Drag | None: ...
+    def press(self, pointer: Pointer) -> Drag | None:
+        """Handle a press of the left button, and return the drag that it starts, if any."""
 
     def ring(self, pointer: Pointer) -> BrushRing | None:
+        """Return the brush ring to draw under the mouse, if any."""
         return None
 
     def placement_preview(self, pointer: Pointer) -> PlacementPreview | None:
+        """Return the preview of what a click would place, if anything."""
         return None
 
     def object_under(self, pointer: Pointer) -> ObjectHit | None:
+        """Return the object under the mouse, if there is one."""
         scene = self.session.scene()
         return pick_object(scene, pointer.camera.ray(pointer.pixel, pointer.size), pointer.point) if scene else None
 
     def select_object(self, pointer: Pointer) -> str | None:
-        """Pick the object under the mouse, if there is one, and return its id."""
+        """Select the object under the mouse, if there is one, and return its id."""
         scene = self.session.scene()
         hit = self.object_under(pointer)
         if not (scene and hit):

@@ -1,4 +1,4 @@
-"""The tools, and which one is in hand."""
+"""The tools, and which one is current."""
 
 from typing import Any, TypeVar
 

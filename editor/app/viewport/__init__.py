@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The 3D viewport: its widget, its mouse and key input, and its animation clock."""

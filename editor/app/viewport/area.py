@@ -11,21 +11,21 @@ _PROGRESS_MS = 200
 
 
 class ViewportArea(QWidget):
-    """The curtain is the loading screen."""
+    """Stacks the viewport, any covers, and the loading screen."""
 
     def __init__(self, session: Session, tasks: TaskQueue, viewport: Viewport) -> None:
         super().__init__()
         self._session = session
         self._tasks = tasks
         self._viewport = viewport
-        self.loading_screen = TaskProgress(tasks, curtain=True)
+        self.loading_screen = TaskProgress(tasks, full_size=True)
         self._stack = QStackedLayout(self)
         self._stack.setStackingMode(QStackedLayout.StackingMode.StackAll)
         self._stack.addWidget(self.loading_screen)
         self._stack.addWidget(viewport.widget)
         self.loading_screen.raise_()
-        self._soon = QTimer(self, singleShot=True, interval=_PROGRESS_MS)
-        self._soon.timeout.connect(self._show_progress)
+        self._progress_timer = QTimer(self, singleShot=True, interval=_PROGRESS_MS)
+        self._progress_timer.timeout.connect(self._show_progress)
         tasks.changed.connect(self._refresh)
         session.world_changed.connect(self._refresh)
         session.scenery.changed.connect(self._refresh)
@@ -39,15 +39,15 @@ class ViewportArea(QWidget):
         self.loading_screen.raise_()
 
     def _refresh(self) -> None:
-        """The curtain comes and goes at once, but its bar moves seldom: without a GPU, each repaint slows the load."""
+        """Show or hide the loading screen at once, but move its bar seldom: without a GPU, repaints slow the load."""
         self._viewport.set_covered(self._tasks.exclusive)
         if not self._tasks.exclusive and self._session.ready and self._viewport.showing:
-            self._soon.stop()
+            self._progress_timer.stop()
             self.loading_screen.hide()
         elif self.loading_screen.isHidden():
             self._show_progress()
-        elif not self._soon.isActive():
-            self._soon.start()
+        elif not self._progress_timer.isActive():
+            self._progress_timer.start()
 
     def _show_progress(self) -> None:
         tasks = self._tasks

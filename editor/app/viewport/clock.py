@@ -12,6 +12,8 @@ _LONGEST_STEP_S = 0.5
 
 
 class AnimationClock(QTimer):
+    """A timer that ticks the session and any camera flight, and runs only while something moves."""
+
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
@@ -19,14 +21,14 @@ class AnimationClock(QTimer):
         self._flight: Callable[[float], None] | None = None
         self.setInterval(_TICK_MS)
         self.timeout.connect(self._tick)
-        session.view_changed.connect(self._wind)
+        session.view_changed.connect(self._start_or_stop)
 
     def fly(self, flight: Callable[[float], None] | None) -> None:
-        """It is given the seconds that have passed at each tick."""
+        """Call a function at each tick with the seconds that have passed, or with None stop calling it."""
         self._flight = flight
-        self._wind()
+        self._start_or_stop()
 
-    def _wind(self) -> None:
+    def _start_or_stop(self) -> None:
         if not (self._session.is_animating or self._flight):
             self.stop()
         elif not self.isActive():
@@ -40,4 +42,4 @@ class AnimationClock(QTimer):
         self._session.tick(elapsed_s)
         if self._flight:
             self._flight(elapsed_s)
-        self._wind()
+        self._start_or_stop()

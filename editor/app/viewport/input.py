@@ -7,6 +7,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QTabletEvent, QWheelEvent
+from typing_extensions import override
 
 from pyrelago.editor.app.session.readout import ground_readout, object_readout
 from pyrelago.editor.app.session.session import Session
@@ -46,8 +47,10 @@ class InputMode(Protocol):
 
 
 class ViewportInput(QObject):
+    """Sends the viewport's mouse and key events to the camera, the current tool or an `InputMode`."""
+
     hovered = Signal(str)
-    """What is under the mouse."""
+    """The status bar's text about what is under the mouse."""
 
     def __init__(self, session: Session, toolbox: Toolbox, viewport: Viewport) -> None:
         super().__init__(viewport.widget)
@@ -68,9 +71,11 @@ class ViewportInput(QObject):
 
     @property
     def dragging(self) -> bool:
+        """Whether a drag is in progress."""
         return self._drag is not None
 
     def pointer(self) -> Pointer | None:
+        """Return the mouse's state, or None if it is outside the viewport or the island is loading."""
         session = self._session
         widget = self._viewport.widget
         if self._hover is None or session.camera is None or not session.ready:
@@ -82,6 +87,7 @@ class ViewportInput(QObject):
         )
 
     def focus(self) -> None:
+        """Move the camera in on what is under the mouse."""
         navigation.focus(self._session, self.pointer())
         self._show_hover()
 
@@ -91,17 +97,20 @@ class ViewportInput(QObject):
         self._show_hover()
 
     def cancel(self) -> None:
+        """Abandon any drag, and undo what it did."""
         drag = self._drag
         self._drag = None
         if drag:
             drag.cancel()
 
     def end(self) -> None:
+        """Finish any drag, and keep what it did."""
         drag = self._drag
         self._drag = None
         if drag:
             drag.end()
 
+    @override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if isinstance(event, QMouseEvent | QWheelEvent):
@@ -120,9 +129,8 @@ class ViewportInput(QObject):
         if isinstance(event, QKeyEvent) and kind != QEvent.Type.ShortcutOverride:
             return self._on_key(event)
         if isinstance(event, QKeyEvent) and event.key() in _FLY_KEYS and (self._flying or self.mode):
-            event.setAccepted(
-                not event.modifiers() & _Modifier.ControlModifier
-            )  # ahead of any command that has the key
+            # Accepting the key puts flying ahead of any command that has it.
+            event.setAccepted(not event.modifiers() & _Modifier.ControlModifier)
             return event.isAccepted()
         if kind == QEvent.Type.Leave:
             self._hover = None
@@ -156,7 +164,8 @@ class ViewportInput(QObject):
                 self.end()
         elif not self._drag:
             self._viewport.widget.setFocus()
-            self._button, self._drag = event.button(), self._begin(event.button(), pointer)
+            self._drag = self._begin(event.button(), pointer)
+            self._button = event.button()
             self._clock.fly(self._fly)
 
     def _begin(self, button: Qt.MouseButton, pointer: Pointer) -> Drag | None:
@@ -165,14 +174,15 @@ class ViewportInput(QObject):
         if button == _Button.RightButton:
             return navigation.FlyDrag(self._session, pointer)
         if button == _Button.MiddleButton:
-            return (navigation.OrbitDrag if pointer.shift != self.middle_orbits() else navigation.PanDrag)(
-                self._session, pointer
-            )
+            return self._camera_drag(pointer, orbit=pointer.shift != self.middle_orbits())
         if button != _Button.LeftButton:
             return None
         if self._modifiers & _Modifier.AltModifier:
-            return (navigation.PanDrag if pointer.shift else navigation.OrbitDrag)(self._session, pointer)
+            return self._camera_drag(pointer, orbit=not pointer.shift)
         return self._toolbox.current.press(pointer)
+
+    def _camera_drag(self, pointer: Pointer, *, orbit: bool) -> Drag:
+        return navigation.OrbitDrag(self._session, pointer) if orbit else navigation.PanDrag(self._session, pointer)
 
     def _on_wheel(self, notches: float, pointer: Pointer) -> None:
         if isinstance(self._drag, navigation.FlyDrag):
@@ -187,7 +197,10 @@ class ViewportInput(QObject):
             is_shift = event.key() == Qt.Key.Key_Shift
             self.mode.set_shift(pressed if is_shift else bool(event.modifiers() & _Modifier.ShiftModifier))
         if letter and isinstance(self._drag, navigation.FlyDrag):
-            (self._drag.keys.add if pressed else self._drag.keys.discard)(letter)
+            if pressed:
+                self._drag.keys.add(letter)
+            else:
+                self._drag.keys.discard(letter)
         elif letter and self.mode:
             self.mode.set_key(letter, pressed)
         return True
@@ -215,10 +228,10 @@ class ViewportInput(QObject):
             self.hovered.emit(object_readout(scene, hit.object))
         elif island := navigation.other_island(self._session, pointer):
             self.hovered.emit(f"{island.name}  ·  F travels there")
+        elif scene and pointer and pointer.point is not None:
+            self.hovered.emit(ground_readout(scene, pointer.point))
         else:
-            self.hovered.emit(
-                ground_readout(scene, pointer.point) if scene and pointer and pointer.point is not None else ""
-            )
+            self.hovered.emit("")
 
     @property
     def _flying(self) -> bool:

@@ -12,7 +12,7 @@ _MARGIN = 10
 
 
 class ViewBar(QWidget):
-    """The bar at the viewport's top left: a switch for each way of viewing, and then groups of icon buttons."""
+    """The bar at the viewport's top left: a switch for each view mode, and then groups of icon buttons."""
 
     def __init__(self, over: QWidget) -> None:
         super().__init__(over)
@@ -28,7 +28,7 @@ class ViewBar(QWidget):
         self.move(_MARGIN, _MARGIN)
 
     def add_mode(self, action: QAction, text: str) -> None:
-        """Add a text button for a way of viewing."""
+        """Add a text button for a view mode."""
         action.setIconText(text)
         mode = button(action)
         mode.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)

@@ -27,8 +27,8 @@ from pyrelago.streaming.ranges import CAMERA_CHECK_INTERVAL_S
 from pyrelago.streaming.workers import Job
 from pyrelago.world.core.errors import InputError
 
-_REST_MS = 250
-_PATIENCE_MS = 70
+_MOTION_MS = 250
+_FIRE_WAIT_MS = 70
 _STREAK_MS = 30
 _WARMING_S = 0.5
 """How long shaders are compiled for between two updates of the loading screen."""
@@ -37,7 +37,10 @@ _UPLOAD_SHARE = 0.12
 
 
 class Viewport:
-    """It draws only when something has changed. Without a GPU it draws coarsely while things move."""
+    """The GL widget that draws the session's scene.
+
+    It draws only when something has changed. Without a GPU it draws coarsely while things move.
+    """
 
     drawn = Signal()
     presented = Signal(float)
@@ -60,14 +63,17 @@ class Viewport:
         self.renderer: Renderer | None = None
         self._governor = QualityGovernor(software=False)
         self._ring: BrushRing | None = None
-        self._ghost: PlacementPreview | None = None
-        self._asked: Scene | None = None
-        self._was_behind = self._drawn_moving = False
+        self._placement_preview: PlacementPreview | None = None
+        self._requested_scene: Scene | None = None
+        self._was_stale = self._drawn_moving = False
         self._changed_at = self._frame_s = 0.0
         self._begun_at: float | None = None
-        self._rest, self._patience, self._streaks = (self._timer(ms) for ms in (_REST_MS, _PATIENCE_MS, _STREAK_MS))
-        self._check = QTimer(self.widget, singleShot=True, interval=round(1000 * CAMERA_CHECK_INTERVAL_S))
-        self._check.timeout.connect(session.update_streaming)
+        self._motion_timer = self._timer(_MOTION_MS)
+        """Runs while the picture counts as moving. When it ends, a frame is drawn at full quality."""
+        self._fire_wait_timer = self._timer(_FIRE_WAIT_MS)
+        self._streak_timer = self._timer(_STREAK_MS)
+        self._streaming_timer = QTimer(self.widget, singleShot=True, interval=round(1000 * CAMERA_CHECK_INTERVAL_S))
+        self._streaming_timer.timeout.connect(session.update_streaming)
         self.preset = QualityPreset.AUTOMATIC
         self.streak_clock = time.monotonic
         self.showing = False
@@ -77,14 +83,14 @@ class Viewport:
         self._caught_up = False
         self.error: InputError | None = None
         self.compiled = False
-        """Whether the kernels are. Until then nothing is drawn, since drawing would wait for them."""
-        self._covered = self._solver_asked_for = False
+        """Whether the kernels are compiled. Until then nothing is drawn, since drawing would wait for them."""
+        self._covered = self._solver_kernels_requested = False
         session.workers.start(_compile, self._on_compiled)
         session.view_changed.connect(self._on_change)
-        session.presenter.changed.connect(self._on_stage)
+        session.presenter.changed.connect(self._on_presenter_change)
 
     def set_covered(self, covered: bool) -> None:
-        """While another world is being made ready, there is no use in drawing this one."""
+        """Stop drawing while the loading screen covers the viewport, or start again."""
         if covered != self._covered:
             self._covered = covered
             self._redraw()
@@ -92,21 +98,24 @@ class Viewport:
     @property
     def settled(self) -> bool:
         """Whether the last frame was up to date, and at its best."""
-        return self._caught_up and not self._check.isActive() and not self._session.scenery.queued
+        return self._caught_up and not self._streaming_timer.isActive() and not self._session.scenery.queued
 
-    def show_cursor(self, ring: BrushRing | None = None, ghost: PlacementPreview | None = None) -> None:
-        if (ring, ghost) != (self._ring, self._ghost):
+    def show_cursor(self, ring: BrushRing | None = None, placement_preview: PlacementPreview | None = None) -> None:
+        """Draw this brush ring and placement preview under the mouse, or with neither, nothing."""
+        if (ring, placement_preview) != (self._ring, self._placement_preview):
             self._ring = ring
-            self._ghost = ghost
-            self._move()
+            self._placement_preview = placement_preview
+            self._redraw_after_change()
 
     def set_preset(self, preset: QualityPreset) -> None:
+        """Choose the drawing quality."""
         self.preset = preset
         self._redraw()
 
     def close(self) -> None:
-        self._check.stop()
-        self._streaks.stop()
+        """Stop its timers, and close the canvas."""
+        self._streaming_timer.stop()
+        self._streak_timer.stop()
         self._canvas.close()
 
     def _on_compiled(self, compiled: bool) -> None:
@@ -120,35 +129,35 @@ class Viewport:
 
     def _on_change(self) -> None:
         scene = self._session.scene()
-        asked = self._asked
+        requested = self._requested_scene
         preview = self._session.preview
-        was_behind = self._was_behind
-        self._was_behind = preview.is_stale
-        going_on = preview.solving and not was_behind
-        if scene and asked:
-            if scene == asked or (going_on and scene.differs_only_in_future_fire(asked)):
+        was_stale = self._was_stale
+        self._was_stale = preview.is_stale
+        solve_continues = preview.solving and not was_stale
+        if scene and requested:
+            if scene == requested or (solve_continues and scene.differs_only_in_future_fire(requested)):
                 return
-            if scene.streaming_from != asked.streaming_from and not self._check.isActive():
-                self._check.start()
-        self._asked = scene
-        if scene or asked:
-            self._move()
+            if scene.streaming_from != requested.streaming_from and not self._streaming_timer.isActive():
+                self._streaming_timer.start()
+        self._requested_scene = scene
+        if scene or requested:
+            self._redraw_after_change()
 
-    def _on_stage(self) -> None:
+    def _on_presenter_change(self) -> None:
         """While the picture moves, the next frame will show it soon enough."""
         if not self._session.is_animating:
             self._redraw()
 
-    def _move(self) -> None:
+    def _redraw_after_change(self) -> None:
         """One change alone is drawn at its best. A second, close behind, is taken as motion."""
         now = time.monotonic()
         session = self._session
         if (
             session.preview.is_stale
             or session.scenery.queued
-            or now - self._changed_at < self._frame_s + _REST_MS / 1000
+            or now - self._changed_at < self._frame_s + _MOTION_MS / 1000
         ):
-            self._rest.start()
+            self._motion_timer.start()
         self._changed_at = now
         self._redraw()
 
@@ -156,12 +165,12 @@ class Viewport:
         """Without a GPU, a frame without its fire or its flames would hold up the one with them, so wait a moment."""
         self._caught_up = False
         session = self._session
-        behind = session.preview.is_stale or (session.presenter.is_working and not self._rest.isActive())
+        behind = session.preview.is_stale or (session.presenter.is_working and not self._motion_timer.isActive())
         if self.showing and self.renderer and self.renderer.software and behind:
-            if not self._patience.isActive():
-                self._patience.start()
+            if not self._fire_wait_timer.isActive():
+                self._fire_wait_timer.start()
         else:
-            self._patience.stop()
+            self._fire_wait_timer.stop()
             self.widget.update()
 
     def _draw(self, event: object) -> None:
@@ -182,7 +191,7 @@ class Viewport:
                 scene = replace(
                     scene,
                     ring=self._ring,
-                    placement_preview=self._ghost,
+                    placement_preview=self._placement_preview,
                     streak_s=streak_s,
                     fire_frame=self._session.presenter.frame(scene),
                 )
@@ -200,34 +209,35 @@ class Viewport:
     def _draw_scene(self, renderer: Renderer, scene: Scene, onto: Framebuffer) -> None:
         current = renderer.upload(scene, min(max(UPLOAD_BUDGET_S, _UPLOAD_SHARE * self._frame_s), 4 * UPLOAD_BUDGET_S))
         deadline = time.monotonic() + _WARMING_S
-        while (warmth := renderer.warm_up(scene, onto)) < 1 and time.monotonic() < deadline:
+        while (compiled_share := renderer.warm_up(scene, onto)) < 1 and time.monotonic() < deadline:
             pass
-        self.shader_progress = warmth
+        self.shader_progress = compiled_share
         self.showing = self.shader_progress == 1
         if not (current and self.showing):
-            self._rest.start()
+            self._motion_timer.start()
             QTimer.singleShot(0, self.widget, self.widget.update)
         if self.showing:
-            moving = self._rest.isActive()
+            moving = self._motion_timer.isActive()
             ratio = self.widget.devicePixelRatioF()
             quality = self._governor.quality(self.preset, moving=moving, pixel_ratio=ratio)
             renderer.draw(scene, onto, quality, ratio)
             self._session.presenter.look_ahead()
             self._caught_up = not moving and renderer.settled
             self._drawn_moving = moving
-            QTimer.singleShot(0, self.widget, self._hand_back)
+            QTimer.singleShot(0, self.widget, self._emit_readbacks)
 
-    def _hand_back(self) -> None:
+    def _emit_readbacks(self) -> None:
         """Give the session what the last frame read from the GPU. That cannot be done from within a paint."""
         if fire := self.renderer and self.renderer.fire:
             self.collider_read.emit(fire.fluid_pass.collider)
-            parts, fire.read_parts = fire.read_parts, []
+            parts = fire.read_parts
+            fire.read_parts = []
             for part in parts:
                 self.spread_read.emit(part)
             if not fire.settled:
                 coarse, fine = (self._governor.quality(self.preset, moving=moving) for moving in (True, False))
                 if coarse.fluid_share == fine.fluid_share:  # or each would undo the other's warming
-                    self._rest.start()
+                    self._motion_timer.start()
                 self.widget.update()
 
         if self.renderer and not self.renderer.labels.settled:
@@ -240,11 +250,11 @@ class Viewport:
             if self._drawn_moving:
                 self._governor.record_frame(self._frame_s)
             self.presented.emit(self._frame_s)
-            if not self._solver_asked_for:  # not sooner, since numba compiles one thing at a time
-                self._solver_asked_for = True
+            if not self._solver_kernels_requested:  # not sooner, since numba compiles one thing at a time
+                self._solver_kernels_requested = True
                 self._session.workers.start(lambda job: solve.load_kernels(), lambda nothing: None)
             if self._session.view_options.shows(ShaderOverlay.WIND) and not self._session.preview.is_stale:
-                self._streaks.start()
+                self._streak_timer.start()
 
 
 def _compile(job: Job[bool]) -> None:

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Qt widgets and helpers that the window and the features share."""

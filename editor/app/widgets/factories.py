@@ -30,7 +30,7 @@ LayoutItem = QWidget | QLayout | None
 
 
 def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
-    """Always plain text, since Qt would otherwise take a designer's `<b>` for markup."""
+    """Return a label of plain text, since Qt would otherwise take a designer's `<b>` for markup."""
     widget = QLabel(text)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setObjectName(style)
@@ -39,19 +39,19 @@ def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def plain_tip(text: str) -> str:
-    """A tooltip cannot be told to be plain, so the text is escaped."""
+    """Return a text escaped for a tooltip, which cannot be told to be plain."""
     return f"<p style='white-space:pre'>{html.escape(text)}</p>"
 
 
 def mouse_only(widget: W, tip: str = "") -> W:
-    """It never takes the keyboard, so Space and the tools' keys go on working after a click on it."""
+    """Give a widget a tooltip and keep the keyboard from it, so that the tools' keys work after a click on it."""
     widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     widget.setToolTip(tip)
     return widget
 
 
 def named(widget: W, name: str) -> W:
-    """For the style sheet, or the saved layout."""
+    """Set a widget's object name, for the style sheet or the saved layout, and return the widget."""
     widget.setObjectName(name)
     return widget
 
@@ -63,12 +63,14 @@ def finish_typing() -> None:
 
 
 def button(action: QAction) -> QToolButton:
+    """Return a tool button that runs an action."""
     widget = QToolButton()
     widget.setDefaultAction(action)
     return mouse_only(widget, action.toolTip())
 
 
 def plain_button(icon_name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:
+    """Return an icon button that calls a function."""
     widget = QToolButton()
     widget.setIcon(icon(icon_name))
     widget.clicked.connect(lambda: clicked())
@@ -76,7 +78,7 @@ def plain_button(icon_name: str, tip: str, clicked: Callable[[], object]) -> QTo
 
 
 def list_materials(box: QComboBox, palette: Palette, none: str = "") -> None:
-    """Each item's data is a name. With words for `none`, that comes first."""
+    """Fill a combo box with a palette's materials, with their names as data. Any text for `none` comes first."""
     box.clear()
     if none:
         box.addItem(none, None)
@@ -85,16 +87,19 @@ def list_materials(box: QComboBox, palette: Palette, none: str = "") -> None:
 
 
 def material_chooser(palette: Palette, none: str = "") -> QComboBox:
+    """Return a combo box of a palette's materials."""
     box = QComboBox()
     list_materials(box, palette, none)
     return box
 
 
 def row(*parts: LayoutItem, margin: int = 0) -> QBoxLayout:
+    """Return a horizontal layout of widgets, layouts and `STRETCH`es."""
     return _filled(QHBoxLayout(), parts, margin)
 
 
 def column(*parts: LayoutItem, margin: int = 0) -> QBoxLayout:
+    """Return a vertical layout of widgets, layouts and `STRETCH`es."""
     return _filled(QVBoxLayout(), parts, margin)
 
 

@@ -25,7 +25,7 @@ from pyrelago.editor.app.widgets.factories import STRETCH, column, label, plain_
 from pyrelago.editor.app.widgets.theme import icon
 from pyrelago.world.core.errors import InputError
 
-_FIELDS = {
+_FIELD_FOR_OPTION = {
     "--range LOW,HIGH": "Range",
     "--raw WxH:TYPE": "a Raw layout",
     "--range": "Range",
@@ -52,13 +52,14 @@ _BROWSE_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "to
 
 
 def naming_fields(text: str) -> str:
-    """A message as the window should put it: with the dialogs' fields in place of the command line's options."""
+    """Return a message with the dialogs' field names in place of the command line's options."""
     text = re.sub(r"with --legend \S+=MATERIAL.*", "a material under “Read it as”.", text)
     text = re.sub(r"For codes, give --legend .*", "For codes or a mask, see “Read it as”.", text)
-    return re.sub(rf"(?<= )({'|'.join(_FIELDS)})\b", lambda match: _FIELDS[match[1]], text)
+    return re.sub(rf"(?<= )({'|'.join(_FIELD_FOR_OPTION)})\b", lambda match: _FIELD_FOR_OPTION[match[1]], text)
 
 
 def choose_colour(parent: QWidget, start: QColor, chosen: Callable[[str], object]) -> None:
+    """Open a colour dialog, and pass the colour that is chosen to `chosen`, as "#rrggbb"."""
     dialog = QColorDialog(start, parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.colorSelected.connect(lambda colour: chosen(colour.name()))
@@ -66,7 +67,10 @@ def choose_colour(parent: QWidget, start: QColor, chosen: Callable[[str], object
 
 
 class FormDialog(QDialog):
-    """Labelled fields and a line of feedback. If `submit` raises `InputError`, that is shown and the dialog stays."""
+    """A dialog of labelled fields and a line of feedback.
+
+    If `submit` raises `InputError`, that is shown and the dialog stays.
+    """
 
     def __init__(self, parent: QWidget, title: str, verb: str, about: str = "") -> None:
         super().__init__(parent)
@@ -87,6 +91,7 @@ class FormDialog(QDialog):
         self.set_description(about)
 
     def put_beside(self, widget: QWidget) -> None:
+        """Add a widget to the right of the fields."""
         self._body.addLayout(column(widget, STRETCH))
         self.setMinimumWidth(self.minimumWidth() + widget.width() - 60)
 
@@ -96,19 +101,20 @@ class FormDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._layout.addWidget(buttons)
         buttons.addButton(self._verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self._try)
+        buttons.accepted.connect(self._try_submit)
         buttons.rejected.connect(self.reject)
         self.focusNextChild()
         self.open()
 
     def retry(self, error: Exception) -> None:
-        """Come back, with every entry as it was, to show why the work that it started has failed."""
+        """Reopen, with every entry as it was, to show why the work that it started has failed."""
         if not isinstance(error, InputError):
             raise error
         self.set_description(str(error), problem=True)
         self.open()
 
     def set_description(self, text: str, *, problem: bool = False, warnings: Sequence[str] = ()) -> None:
+        """Set the feedback under the fields, styled as an error if it is a `problem`, and any warnings."""
         self.warnings.setText(naming_fields("\n".join(warnings)))
         self.warnings.setVisible(bool(warnings))
         self.feedback.setText(naming_fields(text))
@@ -117,7 +123,7 @@ class FormDialog(QDialog):
         if self.isVisible():
             self.resize(self.width(), max(self.height(), self._layout.totalHeightForWidth(self.width())))
 
-    def _try(self) -> None:
+    def _try_submit(self) -> None:
         for box in self.findChildren(QAbstractSpinBox):
             box.interpretText()
         try:
@@ -143,6 +149,7 @@ class PathField(QWidget):
         self.setLayout(row(self.edit, plain_button("mdi6.folder-open-outline", "Browse", self._browse)))
 
     def path(self) -> Path:
+        """Return the entry as an absolute path. Raises `InputError` if it is empty."""
         text = self.edit.text().strip().strip('"')  # Windows' "Copy as path" adds quotes
         if not text:
             raise InputError("Type a path, or browse for one.")
@@ -171,14 +178,20 @@ def show_message(
     otherwise: Callable[[], object] = lambda: None,
     dismissal: str = "",
 ) -> None:
-    """There is always a way out, which `dismissal` names. Without a name for it, the first choice is the default."""
+    """Open a message box with a button for each choice, which calls that choice's function.
+
+    One more button, which `dismissal` names, calls `otherwise`. Without a name for it, the first choice is the default.
+    """
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = {box.addButton(words, QMessageBox.ButtonRole.AcceptRole): then for words, then in (choices or {}).items()}
-    way_out = box.addButton(dismissal or ("Cancel" if choices else "OK"), QMessageBox.ButtonRole.RejectRole)
-    box.setDefaultButton(way_out if dismissal or not buttons else next(iter(buttons)))
-    box.finished.connect(
-        lambda: next((then for one, then in buttons.items() if one is box.clickedButton()), otherwise)()
-    )
+    dismiss_button = box.addButton(dismissal or ("Cancel" if choices else "OK"), QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(dismiss_button if dismissal or not buttons else next(iter(buttons)))
+
+    def run_choice() -> None:
+        chosen = (then for button, then in buttons.items() if button is box.clickedButton())
+        next(chosen, otherwise)()
+
+    box.finished.connect(run_choice)
     box.open()

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QLineEdit, QSlider, QWidget
 from superqt.utils import signals_blocked
+from typing_extensions import override
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.factories import label
@@ -16,15 +17,20 @@ from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.world.core.record import Quantity, Record
 
 _STEPS = 1000
-_ENDLESS = "∞"
+_INFINITY = "∞"
 
 
 class NumberBox(QDoubleSpinBox):
+    """A spin box with a quantity's range, unit and help. An open-ended limit shows as ∞."""
+
     def __init__(self, quantity: Quantity, value: float = 0.0) -> None:
         super().__init__()
         self._open_ended = quantity.open_ended
         self.setDecimals(quantity.decimals)
-        self.setRange(*((-360, 720) if quantity.is_bearing else (quantity.low, quantity.high)))  # an angle wraps
+        if quantity.is_bearing:
+            self.setRange(-360, 720)  # an angle wraps
+        else:
+            self.setRange(quantity.low, quantity.high)
         self.setSingleStep(10 ** -min(quantity.decimals, 2))
         self.setSuffix(quantity.unit if quantity.unit == "°" else f" {quantity.unit}".rstrip())
         self.setToolTip(quantity.help)
@@ -35,23 +41,32 @@ class NumberBox(QDoubleSpinBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setValue(value)
 
+    @override
     def textFromValue(self, value: float) -> str:
-        endless = self._open_ended and abs(value) == self.maximum()
-        return "-" * (value < 0) + _ENDLESS if endless else super().textFromValue(value)
+        if self._open_ended and abs(value) == self.maximum():
+            return f"-{_INFINITY}" if value < 0 else _INFINITY
+        return super().textFromValue(value)
 
+    @override
     def valueFromText(self, text: str) -> float:
         if text and text == self.specialValueText():
             return self.minimum()
-        return (self.minimum() if "-" in text else self.maximum()) if _ENDLESS in text else super().valueFromText(text)
+        if _INFINITY in text:
+            return self.minimum() if "-" in text else self.maximum()
+        return super().valueFromText(text)
 
+    @override
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        """Qt would drop the digits that take a number out of range, and leave quite another number."""
-        endless = self._open_ended and text.removeprefix("-") == _ENDLESS + self.suffix()
-        if endless or (text and text == self.specialValueText()):
+        """Let a number out of range be typed. Qt would drop digits from it, and leave quite another number."""
+        is_infinite = self._open_ended and text.removeprefix("-") == _INFINITY + self.suffix()
+        if is_infinite or (text and text == self.specialValueText()):
             return QValidator.State.Acceptable, text, position
-        beyond = (number := self._typed_number(text)) is not None and not self.minimum() <= number <= self.maximum()
-        return (QValidator.State.Intermediate, text, position) if beyond else super().validate(text, position)
+        number = self._typed_number(text)
+        if number is not None and not self.minimum() <= number <= self.maximum():
+            return QValidator.State.Intermediate, text, position
+        return super().validate(text, position)
 
+    @override
     def fixup(self, text: str) -> str:
         if (number := self._typed_number(text)) is None:
             return text
@@ -61,6 +76,7 @@ class NumberBox(QDoubleSpinBox):
         number, is_number = self.locale().toDouble(text.removesuffix(self.suffix()).strip())
         return number if is_number and math.isfinite(number) else None
 
+    @override
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         QTimer.singleShot(0, self, self._select_untouched)  # after the click that gave the focus has placed the cursor
@@ -69,24 +85,33 @@ class NumberBox(QDoubleSpinBox):
         if not self.lineEdit().isModified():
             self.selectAll()
 
+    @override
     def event(self, event: QEvent) -> bool:
         """Until something is typed in it, letters and Space are still the window's keys."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            wordy = event.text().isalpha() or event.key() == Qt.Key.Key_Space
-            if wordy and event.modifiers() != Qt.KeyboardModifier.ControlModifier and not self.lineEdit().isModified():
+            is_letter_or_space = event.text().isalpha() or event.key() == Qt.Key.Key_Space
+            if (
+                is_letter_or_space
+                and event.modifiers() != Qt.KeyboardModifier.ControlModifier
+                and not self.lineEdit().isModified()
+            ):
                 return False
         return super().event(event)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.window().isModal():
             self.clearFocus()  # so that Space and the tools' keys work again
 
+    @override
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not edit it
 
 
 class NameField(QLineEdit):
+    """A line edit that shows a thing's name, and calls `rename` when another is entered."""
+
     def __init__(self, tip: str, rename: Callable[[str], object]) -> None:
         super().__init__(maxLength=80)
         self.setToolTip(tip)
@@ -95,6 +120,7 @@ class NameField(QLineEdit):
         self.editingFinished.connect(self._finish)
 
     def show_name(self, name: str) -> None:
+        """Show a name, without disturbing any typing if it is the one already shown."""
         if name != self._name:
             self._name = name
             self.setText(name)
@@ -108,7 +134,7 @@ class NameField(QLineEdit):
 
 
 class _Slider(QSlider):
-    """Where the useful values are the low ones, the scale is cubic."""
+    """A slider over a quantity's range. Where the useful values are the low ones, the scale is cubic."""
 
     def __init__(self, quantity: Quantity, default: float) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -130,12 +156,16 @@ class _Slider(QSlider):
         if not self.isSliderDown():
             self.setValue(round(_STEPS * share ** (1 / self._power)))
 
+    @override
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
 
 class RecordForm(QWidget):
-    """It only shows values and reports edits: the record itself lives elsewhere."""
+    """A number box, and perhaps a slider, for each of a record's quantities.
+
+    It only shows values and reports edits: the record itself lives elsewhere.
+    """
 
     edited = Signal(str, float)
     finished = Signal()
@@ -153,21 +183,22 @@ class RecordForm(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
+        title_width = 50 if across > 1 else 0
         for pair in range(across):
-            grid.setColumnMinimumWidth(3 * pair, 62 if sliders else 50 * (across > 1))
+            grid.setColumnMinimumWidth(3 * pair, 62 if sliders else title_width)
         for number, name in enumerate(only or kind.quantities()):
             quantity = kind.quantities()[name]
-            (line, pair) = divmod(number, across)
+            line, pair = divmod(number, across)
             box = self.boxes[name] = NumberBox(quantity)
             box.setFixedWidth(76)
-            box.valueChanged.connect(partial(self._typed, name))
+            box.valueChanged.connect(partial(self._on_typed, name))
             box.editingFinished.connect(self._finish)
             self._titles[name] = label(quantity.title, "muted")
             grid.addWidget(self._titles[name], line, 3 * pair)
             grid.addWidget(box, line, 3 * pair + 2)
             if sliders:
                 slider = self._sliders[name] = _Slider(quantity, kind.model_fields[name].default)
-                slider.valueChanged.connect(partial(self._slid, name))
+                slider.valueChanged.connect(partial(self._on_slider_moved, name))
                 slider.sliderReleased.connect(self.finished)
                 grid.addWidget(slider, line, 1)
 
@@ -187,6 +218,7 @@ class RecordForm(QWidget):
         return self
 
     def show_record(self, record: Record) -> None:
+        """Show a record's values, without emitting `edited`."""
         if record == self._shown:
             return
         self._shown = record
@@ -198,16 +230,19 @@ class RecordForm(QWidget):
                 slider.show_number(getattr(record, name))
 
     def show_field(self, name: str, shown: bool) -> None:
+        """Show or hide one field's row."""
         self._titles[name].setVisible(shown)
         self.boxes[name].setVisible(shown)
         if name in self._sliders:
             self._sliders[name].setVisible(shown)
 
     def mark_changed(self, defaults: Record) -> None:
+        """Highlight the titles of the fields that differ from their defaults."""
         for name, title in self._titles.items():
-            title.setStyleSheet(f"color: {COLOURS['accent']}" * (getattr(self._shown, name) != getattr(defaults, name)))
+            is_changed = getattr(self._shown, name) != getattr(defaults, name)
+            title.setStyleSheet(f"color: {COLOURS['accent']}" if is_changed else "")
 
-    def _typed(self, name: str, value: float) -> None:
+    def _on_typed(self, name: str, value: float) -> None:
         self.edited.emit(name, value % 360 if self._quantities[name].is_bearing else value)
 
     def _finish(self) -> None:
@@ -218,5 +253,5 @@ class RecordForm(QWidget):
             self.show_record(shown)
         self.finished.emit()
 
-    def _slid(self, name: str, position: int) -> None:
+    def _on_slider_moved(self, name: str, position: int) -> None:
         self.edited.emit(name, self._sliders[name].number())

@@ -7,6 +7,7 @@ from abc import abstractmethod
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.factories import plain_tip
@@ -17,7 +18,7 @@ GRAB_PX = 7
 
 
 class TimelineLane(QWidget):
-    """A subclass paints its content, and says what is at a place."""
+    """A strip under the timeline's plot. A subclass paints its content, and gives its tooltips."""
 
     title = ""
 
@@ -31,21 +32,26 @@ class TimelineLane(QWidget):
         session.timeline_changed.connect(self._repaint)
 
     def x_of(self, time_s: float) -> float:
+        """Return the x of a time, in pixels."""
         return AXIS_WIDTH + time_s / self._session.playhead.span_s * (self.width() - 2 * AXIS_WIDTH)
 
     def time_at(self, x: float) -> float:
+        """Return the time at an x in pixels, kept within the timeline."""
         return min(max((x - AXIS_WIDTH) / (self.width() - 2 * AXIS_WIDTH), 0), 1) * self._session.playhead.span_s
 
+    @override
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            words = self.tooltip_at(event.x()) or self._tip
-            QToolTip.showText(event.globalPos(), plain_tip(words), self)
+            text = self.tooltip_at(event.x()) or self._tip
+            QToolTip.showText(event.globalPos(), plain_tip(text), self)
             return True
         return super().event(event)
 
+    @override
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._session.playhead.zoom(0.8 ** (event.angleDelta().y() / 120))
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(COLOURS["well"]))
@@ -61,10 +67,12 @@ class TimelineLane(QWidget):
             painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))
 
     @abstractmethod
-    def tooltip_at(self, x: float) -> str: ...
+    def tooltip_at(self, x: float) -> str:
+        """Return the tooltip for what is at an x, or "" for the lane's own."""
 
     @abstractmethod
-    def _paint(self, painter: QPainter) -> None: ...
+    def _paint(self, painter: QPainter) -> None:
+        """Paint the lane's content, over its background and under the playhead."""
 
     def _refresh(self) -> None:
         session = self._session

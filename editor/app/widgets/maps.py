@@ -14,23 +14,25 @@ from pyrelago.world.terrain.palette import Palette
 
 
 def island_image(height: Array, material: Array, cell_m: float, palette: Palette) -> QImage:
+    """Return an island's shaded map as a Qt image."""
     texels = map_picture(height, material, cell_m, palette)
     return QImage(texels.data, texels.shape[1], texels.shape[0], QImage.Format.Format_RGBA8888).copy()
 
 
 def bounds_of(grid: Grid) -> QRectF:
+    """Return the rectangle that a grid covers, in the world's x and z."""
     return QRectF(*grid.origin, *grid.extent_m)
 
 
 def fit_transform(metres: QRectF, pixels: QRectF) -> QTransform:
-    """From the world's x and z to a widget, with north up."""
+    """Return the transform that fits a rectangle of the world into one of a widget, with north up."""
     scale = min(pixels.width() / metres.width(), pixels.height() / metres.height())
     shift = pixels.center() - metres.center() * scale
     return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
 
 
 def paint_camera(painter: QPainter, camera: Camera, to_pixels: QTransform, within: QRectF) -> None:
-    """An arrow that points the way the camera looks. Off the map, it waits at the edge."""
+    """Paint an arrow at the camera that points where it looks. Off the map, it stays at the edge."""
     at = to_pixels.map(QPointF(camera.eye[0], camera.eye[2]))
     bearing = math.radians(camera.bearing_deg)
     at = QPointF(min(max(at.x(), within.left()), within.right()), min(max(at.y(), within.top()), within.bottom()))

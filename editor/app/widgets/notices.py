@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.widgets.factories import label
 from pyrelago.editor.registry.registry import plugin_registry
@@ -13,13 +14,13 @@ _MINIMAP_WIDTH = 170
 
 
 class Notices(QObject):
-    """A passing message covers a standing one for as long as it takes to read."""
+    """The message over the viewport. A posted one covers a standing one for as long as it takes to read."""
 
     def __init__(self, over: QWidget) -> None:
         super().__init__(over)
         self._over = over
         self._sources: list[tuple[int, Callable[[], str | None]]] = []
-        self._standing = self._passing = ""
+        self._standing = self._temporary = ""
         self.label = label(style="notice", wrap=True)
         self.label.setParent(over)
         self.label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -29,7 +30,8 @@ class Notices(QObject):
         over.installEventFilter(self)
 
     def post(self, text: str) -> None:
-        self._passing = text
+        """Show a message for a few seconds, or with "" remove it."""
+        self._temporary = text
         if text:
             self._timer.start(2500 + 55 * len(text))
         self._place()
@@ -46,13 +48,14 @@ class Notices(QObject):
             self._standing = text
             self._place()
 
+    @override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()
         return False
 
     def _place(self) -> None:
-        text = self._passing or self._standing
+        text = self._temporary or self._standing
         self.label.setText(text)
         self.label.setVisible(bool(text))
         room = max(self._over.width() - _MINIMAP_WIDTH, _MINIMAP_WIDTH)

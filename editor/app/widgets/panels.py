@@ -9,6 +9,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QTabWidget, QWidget
 from superqt.utils import signals_blocked
+from typing_extensions import override
 
 from pyrelago.editor.app.contributions import Panel
 from pyrelago.editor.app.widgets.factories import column, mouse_only, plain_button
@@ -221,6 +222,7 @@ class PanelTabs(QTabWidget):
         elif dock := self.parentWidget():
             dock.hide()
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._fill_page()
 

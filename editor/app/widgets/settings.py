@@ -12,17 +12,19 @@ _MOST_RECENT = 10
 
 
 def user_settings() -> QSettings:
+    """Return the user's editor settings."""
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "pyrelago", "pyrelago")
 
 
 def recent_worlds() -> list[Path]:
-    """The last comes first."""
+    """Return the folders of the worlds that were used lately, the latest first."""
     settings = user_settings()
     names = str(settings.value(_LAST, "")), *str(settings.value(_RECENT, "")).split("\n")
     return [Path(name) for name in dict.fromkeys(names) if name][:_MOST_RECENT]
 
 
 def note_recent(folder: Path) -> None:
+    """Put a world's folder at the top of the recent worlds."""
     settings = user_settings()
     settings.setValue(_RECENT, "\n".join(map(str, recent_worlds())))
     settings.setValue(_LAST, str(folder))
@@ -30,5 +32,5 @@ def note_recent(folder: Path) -> None:
 
 
 def key_for(what: str, folder: Path | None) -> str:
-    """Of a setting that each world has for itself."""
+    """Return the settings key of something that is remembered for each world separately."""
     return f"{what}/{hashlib.sha256(os.fsencode(folder or '')).hexdigest()[:16]}"

@@ -32,6 +32,8 @@ class MainThreadWorkers(QObject):
 
 
 class TaskQueue(QObject):
+    """Runs long tasks on a worker, one at a time, and holds the running one's progress."""
+
     changed = Signal()
     cancelled = Signal(str)
 
@@ -49,6 +51,7 @@ class TaskQueue(QObject):
 
     @property
     def busy(self) -> bool:
+        """Whether a task is running."""
         return self._job is not None
 
     @property
@@ -83,7 +86,7 @@ class TaskQueue(QObject):
                 try:
                     then(outcome)
                 finally:
-                    self._go_on()
+                    self._start_next()
 
             return deliver
 
@@ -91,26 +94,28 @@ class TaskQueue(QObject):
             lambda job: job.send(work(job.progress)),
             finish(done),
             failed=finish(failed or self._failed),
-            watch=self._watch,
+            watch=self._on_progress,
         )
         self.title = title
         self.replacing = exclusive
         self._dropped = dropped
-        self._watch("", 0.0)
+        self._on_progress("", 0.0)
 
     def cancel(self, *, quietly: bool = False) -> None:
+        """Stop the running task, and start the next. Unless `quietly`, `cancelled` is emitted."""
         if self.busy:
             if not quietly:
                 self.cancelled.emit(f"{self.title} was cancelled.")
             if self._dropped:
                 self._dropped()
             self._stop()
-            self._go_on()
+            self._start_next()
 
-    def _go_on(self) -> None:
+    def _start_next(self) -> None:
         while self._waiting and not self.busy:
             try:
-                self._waiting.pop(0)[0]()
+                start, _ = self._waiting.pop(0)
+                start()
             except InputError as error:
                 self._failed(error)
         self.changed.emit()
@@ -123,25 +128,25 @@ class TaskQueue(QObject):
         self.replacing = False
         self.changed.emit()
 
-    def _watch(self, stage: str, share: float) -> None:
+    def _on_progress(self, stage: str, share: float) -> None:
         self.stage = stage
         self.share = share
         self.changed.emit()
 
 
 class TaskProgress(QWidget):
-    """A bar with its words and a way out: a strip in the status bar, or a curtain over the viewport."""
+    """A task's title, progress bar and Cancel button: a strip in the status bar, or the whole loading screen."""
 
-    def __init__(self, tasks: TaskQueue, *, curtain: bool) -> None:
+    def __init__(self, tasks: TaskQueue, *, full_size: bool) -> None:
         super().__init__()
-        self.title = label(style="clock" if curtain else "")
-        self.stage = label(style="muted", wrap=curtain)
+        self.title = label(style="clock" if full_size else "")
+        self.stage = label(style="muted", wrap=full_size)
         self._bar = QProgressBar(textVisible=False)
-        self._bar.setFixedWidth(380 if curtain else 120)
+        self._bar.setFixedWidth(380 if full_size else 120)
         self.cancel = mouse_only(QPushButton("Cancel"), "Stop this  (Esc)")
         self.cancel.clicked.connect(lambda: tasks.cancel())
-        if curtain:
-            self.setObjectName("curtain")
+        if full_size:
+            self.setObjectName("loading_screen")
             self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
             self.stage.setFixedWidth(380)
             middle = column(STRETCH, self.title, self.stage, self._bar, row(STRETCH, self.cancel), STRETCH)
@@ -151,7 +156,7 @@ class TaskProgress(QWidget):
             self.setLayout(row(self.title, self.stage, self._bar, self.cancel))
 
     def show_progress(self, title: str, stage: str, share: float | None, *, can_cancel: bool) -> None:
-        """A share of None is "not going anywhere". The bar never animates, which without a GPU takes a whole core."""
+        """Show a task's state. A share of None hides the bar, since animating it takes a whole core without a GPU."""
         self.title.setText(title)
         self.stage.setText("" if stage == title else stage)
         self._bar.setVisible(share is not None)

@@ -28,6 +28,7 @@ COLOURS = {
 
 @cache
 def apply_theme() -> None:
+    """Give the application its dark palette and style sheet, once."""
     application = QApplication.instance()
     role = QPalette.ColorRole
     palette = QPalette(QColor(COLOURS["panel"]))
@@ -40,22 +41,23 @@ def apply_theme() -> None:
         "faint": (role.PlaceholderText,),
         "chosen": (role.Highlight,),
     }.items():
-        for one in roles:
-            palette.setColor(one, QColor(COLOURS[name]))
-    for one in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(COLOURS["faint"]))
+        for each_role in roles:
+            palette.setColor(each_role, QColor(COLOURS[name]))
+    for each_role in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each_role, QColor(COLOURS["faint"]))
     application.setStyle("Fusion")
     application.setPalette(palette)
     application.setStyleSheet(Template(resources.read_text("window.qss")).substitute(COLOURS))
 
 
 def icon(name: str, colour: str = "text") -> QIcon:
-    """A plain one lights up while its button is down. One with a colour of its own means something by it."""
+    """Return a qtawesome icon in a theme colour. One in the text's colour lights up while its button is down."""
     on = dict.fromkeys(("color_on", "color_on_active"), COLOURS["accent" if colour == "text" else colour])
     return QIcon(qtawesome.icon(name, color=COLOURS[colour], color_disabled=COLOURS["faint"], **on))
 
 
 def swatch(colour: str) -> QIcon:
+    """Return an icon that is a square of one colour."""
     pixmap = QPixmap(32, 32)
     pixmap.fill(QColor(colour))
     patch = QIcon(pixmap)

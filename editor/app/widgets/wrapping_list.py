@@ -4,13 +4,15 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem
+from typing_extensions import override
 
 from pyrelago.editor.app.widgets.factories import mouse_only, named
 
 
 def wrapping_list(tip: str) -> QListWidget:
+    """Return a list widget whose items wrap to its width."""
     lines = named(mouse_only(QListWidget(), tip), "steps")
-    lines.setItemDelegate(_Wrapping(lines))
+    lines.setItemDelegate(_WrappingDelegate(lines))
     lines.setSpacing(2)
     lines.setWordWrap(True)
     lines.setTextElideMode(Qt.TextElideMode.ElideNone)
@@ -26,9 +28,10 @@ def wrapping_list(tip: str) -> QListWidget:
     return lines
 
 
-class _Wrapping(QStyledItemDelegate):
+class _WrappingDelegate(QStyledItemDelegate):
     """Qt measures a row with more width than it draws it with, and would cut short a line that only just fits."""
 
+    @override
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         narrower: Any = QStyleOptionViewItem(option)
         narrower.rect = narrower.rect.adjusted(0, 0, -12, 0)

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The main window: its docks, menus, keys and plug-in host."""

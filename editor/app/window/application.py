@@ -14,7 +14,7 @@ from pyrelago.world.core.errors import InputError
 
 
 def prepare_qt() -> None:
-    """What must be settled before the application is made."""
+    """Choose the window system and share GL contexts. Call it before the application is made."""
     if sys.platform == "linux":  # PyOpenGL must use the same window system as Qt, and X is there under Wayland too
         if os.environ.get("DISPLAY"):
             os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
@@ -40,15 +40,15 @@ def run(folder: Path | None, advice: str, started: Callable[[], None]) -> None:
 
 def _start_qt(advice: str) -> QApplication:
     """Qt aborts when it cannot reach the display. Leave first, with what it said."""
-    heard: list[str] = []
+    messages: list[str] = []
 
-    def listen(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
-        heard.append(" ".join(text.split()))
+    def on_message(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
+        messages.append(" ".join(text.split()))
         if kind == QtMsgType.QtFatalMsg:
-            print(f"error: The editor cannot open the display ({heard[0]}). {advice}", file=sys.stderr, flush=True)
+            print(f"error: The editor cannot open the display ({messages[0]}). {advice}", file=sys.stderr, flush=True)
             os._exit(2)
 
-    qInstallMessageHandler(listen)
+    qInstallMessageHandler(on_message)
     application = QApplication(["pyrelago"])
     qInstallMessageHandler(None)
     return application

@@ -3,12 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import column
 
 
 class CommandPalette(QDialog):
+    """A dialog that filters the enabled commands as the designer types, and runs the chosen one."""
+
     def __init__(self, parent: QWidget, actions: Actions) -> None:
         super().__init__(parent)
         self.setWindowTitle("Commands")
@@ -25,6 +28,7 @@ class CommandPalette(QDialog):
         self.search.setFocus()
         self._filter("")
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self._list.keyPressEvent(event)

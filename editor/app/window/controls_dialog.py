@@ -23,6 +23,7 @@ _MIDDLE_ORBITS = {
 
 
 def show_controls(editor: Editor, keymap: Keymap) -> None:
+    """Open the dialog that lists the mouse's actions and every command's key."""
     dialog = QDialog(editor.window)
     dialog.setWindowTitle("Mouse and keys")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -35,7 +36,8 @@ def show_controls(editor: Editor, keymap: Keymap) -> None:
     thirds = [QFormLayout() for _ in range(3)]
     for number, (what, how) in enumerate(lines):
         thirds[3 * number // len(lines)].addRow(label(what, "muted"), label(how))
-    dialog.setLayout(layout := row(*thirds, margin=16))
+    layout = row(*thirds, margin=16)
+    dialog.setLayout(layout)
     layout.setSpacing(28)
     for third in thirds:
         third.setSpacing(4)

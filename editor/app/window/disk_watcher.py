@@ -21,51 +21,55 @@ _INTERVAL_MS = 1000
 
 
 class DiskWatcher:
-    """It polls, since the system's watchers lose a file that is replaced, and hear nothing from a network drive."""
+    """Reloads the world, or asks what to do, when its folder is changed from outside.
+
+    It polls, since the system's watchers lose a file that is replaced, and miss changes on a network drive.
+    """
 
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self._session = editor.session
         self._seen = self._handled = object()
-        self._fault: tuple[Document | None, str] = None, ""
+        self._error: tuple[Document | None, str] = None, ""
         self.clock = QTimer(editor.window, interval=_INTERVAL_MS)
-        self.clock.timeout.connect(self._look)
+        self.clock.timeout.connect(self._poll)
         self.clock.start()
         editor.notices.add_source(20, lambda: self.error)
 
     @property
     def error(self) -> str:
         """Why the folder's world cannot be opened now, if it cannot."""
-        return self._fault[1] if self._fault[0] is self._session.document else ""
+        document, message = self._error
+        return message if document is self._session.document else ""
 
     @property
-    def _occupied(self) -> bool:
+    def _editor_is_busy(self) -> bool:
         return self._editor.tasks.busy or self._editor.input.dragging or QApplication.activeModalWidget() is not None
 
-    def _look(self) -> None:
+    def _poll(self) -> None:
         """A change is read once it has stood for a whole interval, since a pull writes many files."""
         document = self._session.document
-        if document.folder and not self._occupied:
+        if document.folder and not self._editor_is_busy:
             now = (id(document), document.folder, _signature(document.folder))
             before = self._seen
             self._seen = now
             if now == before != self._handled:
                 self._handled = now
-                known = document.stamp
-                work = partial(_reread, document.folder, known)
+                known_stamp = document.stamp
+                work = partial(_reread, document.folder, known_stamp)
                 self._session.workers.start(
-                    work, partial(self._hear, document, known), failed=partial(self._fail, document)
+                    work, partial(self._on_reread, document, known_stamp), failed=partial(self._fail, document)
                 )
 
-    def _hear(self, document: Document, known: str | None, theirs: Document | None) -> None:
+    def _on_reread(self, document: Document, known_stamp: str | None, on_disk: Document | None) -> None:
         editor = self._editor
-        self._tell(None, "")
-        if document is not self._session.document or theirs is None:
+        self._set_error(None, "")
+        if document is not self._session.document or on_disk is None:
             return
-        if self._occupied or document.stamp != known:
+        if self._editor_is_busy or document.stamp != known_stamp:
             self._handled = object()
         elif not document.modified:
-            self._session.reopen(theirs)
+            self._session.reopen(on_disk)
             editor.notices.post("The world's files were changed outside, and have been loaded again.")
         else:
             choices: dict[str, Callable[[], object]] = {
@@ -79,10 +83,12 @@ class DiskWatcher:
         if not isinstance(error, InputError):
             raise error
         cause = f"cannot be opened now. {error}" if document.folder and document.folder.exists() else "is gone."
-        self._tell(document, f"The world's folder was changed outside, and {cause} Save as keeps what is open here.")
+        self._set_error(
+            document, f"The world's folder was changed outside, and {cause} Save as keeps what is open here."
+        )
 
-    def _tell(self, document: Document | None, fault: str) -> None:
-        self._fault = document, fault
+    def _set_error(self, document: Document | None, message: str) -> None:
+        self._error = document, message
         self._editor.notices.refresh()
 
 
@@ -94,8 +100,8 @@ def _signature(folder: Path) -> object:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def _reread(folder: Path, known: str | None, job: Job[Document | None]) -> None:
-    if read_manifest_stamp(folder) == known:
+def _reread(folder: Path, known_stamp: str | None, job: Job[Document | None]) -> None:
+    if read_manifest_stamp(folder) == known_stamp:
         job.send(None)
     else:
         world = open_world(folder)

@@ -1,7 +1,6 @@
 """Which keys run which commands: the defaults, an engine's habits over them, and the designer's own over those."""
 
 import json
-from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, ValidationError
 from PySide6.QtGui import QKeySequence
@@ -12,7 +11,6 @@ from pyrelago.editor.app.widgets.settings import user_settings
 
 PRESETS = "Pyrelago", "Godot", "Unreal", "Unity"
 _SETTING = "keymap"
-Keys = Mapping[str, Sequence[str]]
 
 
 class _SavedKeymap(BaseModel):
@@ -21,6 +19,8 @@ class _SavedKeymap(BaseModel):
 
 
 class Keymap:
+    """The commands' shortcuts: a preset with the designer's own changes, remembered between starts."""
+
     def __init__(self, actions: Actions) -> None:
         self._actions = actions
         self.middle_orbits = False
@@ -31,18 +31,19 @@ class Keymap:
 
     @property
     def preset(self) -> str:
+        """The name of the chosen preset."""
         return self._choice.preset
 
     def choose(self, preset: str) -> None:
-        """The designer's own keys are forgotten."""
-        self._keep(_SavedKeymap(preset=preset))
+        """Switch to a preset, and forget the designer's own keys."""
+        self._save_and_apply(_SavedKeymap(preset=preset))
 
     def bind(self, id: str, key: str) -> None:
-        """With an empty key the command has none. Any other command that had the key loses it."""
+        """Give a command a key, or with "" none. Any other command that had the key loses it."""
         own = {other: keys for other, keys in self._choice.own.items() if other != id}
-        self._keep(_SavedKeymap(preset=self.preset, own=own | {id: [key] if key else []}))
+        self._save_and_apply(_SavedKeymap(preset=self.preset, own=own | {id: [key] if key else []}))
 
-    def _keep(self, choice: _SavedKeymap) -> None:
+    def _save_and_apply(self, choice: _SavedKeymap) -> None:
         self._choice = choice
         user_settings().setValue(_SETTING, choice.model_dump_json())
         self.apply()
@@ -62,7 +63,6 @@ class Keymap:
         for id, written in (*preset.get("keys", {}).items(), *self._choice.own.items()):
             if id in keys:
                 wanted = [QKeySequence(key) for key in written]
-                keys = {other: [key for key in theirs if key not in wanted] for other, theirs in keys.items()} | {
-                    id: wanted
-                }
+                keys = {other: [key for key in theirs if key not in wanted] for other, theirs in keys.items()}
+                keys[id] = wanted
         self._actions.bind(keys)

@@ -12,6 +12,8 @@ _ID = Qt.ItemDataRole.UserRole
 
 
 class KeysDialog(QDialog):
+    """A dialog for choosing a keymap preset, and giving commands other keys."""
+
     def __init__(self, parent: QWidget, actions: Actions, keymap: Keymap) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys")

@@ -11,6 +11,8 @@ from pyrelago.world.terrain.palette import Palette
 
 
 class LimitsPopup(QFrame):
+    """A popup that edits the brushes' mask and the pen-pressure switches."""
+
     def __init__(self, under: QWidget, toolbox: Toolbox, palette: Palette) -> None:
         super().__init__(under, Qt.WindowType.Popup)
         self.setObjectName("corner")

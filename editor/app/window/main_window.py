@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 from superqt import QElidingLabel
+from typing_extensions import override
 
 from pyrelago.editor.app.contributions import Command, MenuSection
 from pyrelago.editor.app.dialogs.world_settings import WorldSettingsDialog
@@ -50,7 +51,7 @@ class MainWindow(QMainWindow):
         self.tool_panel = ToolPanel(self.editor.session, self.editor.toolbox, self.editor.actions)
         self.docks = Docks(self.editor, self.tool_panel)
         self.readout = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText, indent=6)
-        self._task_progress = TaskProgress(self.editor.tasks, curtain=False)
+        self._task_progress = TaskProgress(self.editor.tasks, full_size=False)
         self.setCentralWidget(self.editor.viewport_area)
         self._fill_status_bar()
         self._add_commands()
@@ -84,15 +85,18 @@ class MainWindow(QMainWindow):
         self.show()
         self.crash_handler.offer_recovery(open_world)
 
+    @override
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(self.editor.is_idle() and any(url.isLocalFile() for url in event.mimeData().urls()))
 
+    @override
     def dropEvent(self, event: QDropEvent) -> None:
         """Open the files once the drop is over, or the file manager would wait for their dialog."""
         if paths := [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
             self.editor.files_dropped.emit()
             QTimer.singleShot(0, self, lambda: self.editor.open_dropped(paths))
 
+    @override
     def closeEvent(self, event: QCloseEvent) -> None:
         editor = self.editor
         session = editor.session

@@ -1,4 +1,4 @@
-"""The options of the tool in hand."""
+"""The panel of the current tool's options."""
 
 from functools import partial
 
@@ -14,12 +14,14 @@ from pyrelago.editor.app.widgets.forms import RecordForm
 from pyrelago.editor.app.window.limits_popup import LimitsPopup
 from pyrelago.editor.registry.registry import plugin_registry
 
-_ACROSS = 3
+_MODES_PER_ROW = 3
 _LEAST_HEIGHT = 152
 """Enough for most tools, so that the tabs below stay put when the tool changes."""
 
 
 class ToolPanel(QWidget):
+    """Shows the current tool's name, hint, modes, options and commands."""
+
     def __init__(self, session: Session, toolbox: Toolbox, actions: Actions) -> None:
         super().__init__()
         self._session = session
@@ -41,12 +43,13 @@ class ToolPanel(QWidget):
         self.limits.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.limits.setObjectName("choice")
         self.result = label(wrap=True)
-        self._limited = label(style="problem", wrap=True)
-        below = self._forms_layout, self._commands_layout, self._limited, self.result
+        self._limits_summary = label(style="problem", wrap=True)
+        below = self._forms_layout, self._commands_layout, self._limits_summary, self.result
         lines = column(row(self._title, STRETCH, self.limits), self._hint, self._grid, *below, STRETCH, margin=10)
-        self.setLayout(layout := row(lines))
+        layout = row(lines)
+        self.setLayout(layout)
         layout.addStrut(_LEAST_HEIGHT)
-        session.view_changed.connect(self._show_finding)
+        session.view_changed.connect(self._show_result)
         toolbox.changed.connect(self._refresh)
         self._refresh()
 
@@ -61,16 +64,16 @@ class ToolPanel(QWidget):
             form.setVisible(tool is current and bool(form.boxes))
         for name in self.forms[current].boxes:
             self.forms[current].show_field(name, name not in current.unused_options)
-        for id, one in self.commands.items():
-            one.setVisible(id in current.commands)
+        for id, tool_button in self.commands.items():
+            tool_button.setVisible(id in current.commands)
         self.limits.setVisible(current.uses_mask)
-        self._limited.setText(self._toolbox.settings.summary)
-        self._limited.setVisible(current.uses_mask and bool(self._limited.text()))
-        self._show_finding()
-        if tuple(self.modes) != (choices := current.modes):
-            self._offer(choices)
-        for choice, one in self.modes.items():
-            one.setChecked(choice.id == current.mode)
+        self._limits_summary.setText(self._toolbox.settings.summary)
+        self._limits_summary.setVisible(current.uses_mask and bool(self._limits_summary.text()))
+        self._show_result()
+        if tuple(self.modes) != (modes := current.modes):
+            self._set_mode_buttons(modes)
+        for mode, tool_button in self.modes.items():
+            tool_button.setChecked(mode.id == current.mode)
 
     def _add_widgets(self, tool: Tool) -> None:
         """Make a tool's form and its commands' buttons, when it is first chosen."""
@@ -83,7 +86,7 @@ class ToolPanel(QWidget):
                 self.commands[id].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 self._commands_layout.addWidget(self.commands[id])
 
-    def _show_finding(self) -> None:
+    def _show_result(self) -> None:
         text = ""
         with plugin_registry().blaming_owner(self._toolbox.current):
             text = self._toolbox.current.result_text
@@ -94,18 +97,19 @@ class ToolPanel(QWidget):
     def _open_limits(self) -> None:
         LimitsPopup(self.limits, self._toolbox, self._session.world.palette).show()
 
-    def _offer(self, choices: tuple[ToolMode, ...]) -> None:
+    def _set_mode_buttons(self, modes: tuple[ToolMode, ...]) -> None:
         for old in self.modes.values():
             self._grid.removeWidget(old)
             old.hide()
             old.deleteLater()
         self.modes = {
-            one: plain_button(one.icon, plain_tip(one.tip), partial(self._toolbox.set_mode, one.id)) for one in choices
+            mode: plain_button(mode.icon, plain_tip(mode.tip), partial(self._toolbox.set_mode, mode.id))
+            for mode in modes
         }
-        for number, (choice, one) in enumerate(self.modes.items()):
-            one.setText(choice.label.replace("&", "&&"))
-            one.setCheckable(True)
-            one.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            one.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            one.setObjectName("choice")
-            self._grid.addWidget(one, *divmod(number, _ACROSS))
+        for number, (mode, tool_button) in enumerate(self.modes.items()):
+            tool_button.setText(mode.label.replace("&", "&&"))
+            tool_button.setCheckable(True)
+            tool_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            tool_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            tool_button.setObjectName("choice")
+            self._grid.addWidget(tool_button, *divmod(number, _MODES_PER_ROW))

@@ -96,7 +96,7 @@ def test_sculpting_carries_plants_and_objects_and_keeps_to_limits_and_the_pen(de
 
 @pytest.mark.parametrize("slow", [False, True], ids=["at once", "behind the loading screen"])
 def test_a_road_is_drawn_through_a_wood_reshaped_widened_and_lifted(designer, monkeypatch, slow):
-    for module, name in ((slow_edits, "_MOMENT_S"), (tool, "_LIVE_S")):
+    for module, name in ((slow_edits, "_MAIN_THREAD_LIMIT_S"), (tool, "_LIVE_S")):
         monkeypatch.setattr(module, name, -1 if slow else 60)
 
     def click(*place, **how):

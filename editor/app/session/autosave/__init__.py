@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""Protecting unsaved work: autosave, recovery after a crash, and crash reports."""

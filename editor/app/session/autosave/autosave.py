@@ -9,10 +9,12 @@ from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
 
 INTERVAL_S = 5.0
-"""Whoever keeps the time calls `check` this often."""
+"""How often the window calls `Autosave.check`."""
 
 
 class Autosave:
+    """Keeps a recoverable copy of a document while it has unsaved changes."""
+
     changed = Signal()
     """It has begun to fail, or works again."""
 
@@ -23,52 +25,59 @@ class Autosave:
         self._job: Job[list[InputError]] | None = None
         self._retired: list[AutosaveSlot] = []
         self.kept: World | None = None
+        """The world that the copy holds."""
         self._origin: AutosaveOrigin | None = None
-        self.error = self.gap = ""
-        """Why there is no copy; and what the copy lacks."""
+        self.error = ""
+        """Why there is no copy, or "" while autosave works."""
+        self.gap = ""
+        """A message about the files that the copy lacks, or "" if it is whole."""
 
     def watch(self, document: Document, recovered_from: AutosaveSlot | None = None) -> None:
-        """The last document's work is saved or given up by now, so its copy goes."""
+        """Switch to another document, and delete the last one's copy, whose work is saved or given up by now."""
         if self._job:
             self._job.cancel()
-        self._retired += [self._slot] if self._slot else []
+        if self._slot:
+            self._retired.append(self._slot)
         self._document = document
         self._slot = recovered_from
         self.kept = document.world if recovered_from else None
-        self._tell("")
+        self._set_status("")
         self.check()
 
     def check(self) -> None:
+        """Bring the copy up to date on a worker, or clear it if nothing is unsaved."""
         document = self._document
         world = self._document.world
         if self._job:
             return
         while self._retired:
-            (old := self._retired.pop()).clear()
+            old = self._retired.pop()
+            old.clear()
             self._workers.start(lambda job, old=old: old.delete(), lambda _: None)  # type: ignore[misc]
         origin = AutosaveOrigin(folder=document.folder, stamp=document.stamp)
         if document.modified and (world is not self.kept or origin != self._origin):
-            self._keep(world, origin)
+            self._start_copy(world, origin)
         elif self._slot and not document.modified:
             self._slot.clear()
             self.kept = None
-            self._tell("")
+            self._set_status("")
 
     def close(self) -> None:
-        """Once the workers have stopped, and the work is saved or given up."""
+        """Delete the copies. Call it once the workers have stopped, and the work is saved or given up."""
         for slot in filter(None, (*self._retired, self._slot)):
             slot.delete()
         self._retired = []
         self._slot = None
 
-    def _keep(self, world: World, origin: AutosaveOrigin) -> None:
+    def _start_copy(self, world: World, origin: AutosaveOrigin) -> None:
         def work(job: Job[list[InputError]]) -> None:
             job.send(slot.keep(world, origin, job.progress))
 
-        def done(lacking: list[InputError]) -> None:
+        def done(missing: list[InputError]) -> None:
             self.kept = world
             self._origin = origin
-            self._tell("", f"The autosave lacks {len(lacking):,} of the world's files. {lacking[0]}" if lacking else "")
+            gap = f"The autosave lacks {len(missing):,} of the world's files. {missing[0]}" if missing else ""
+            self._set_status("", gap)
 
         def ended() -> None:
             self._job = None
@@ -83,10 +92,10 @@ class Autosave:
             self._job = self._workers.start(work, done, failed=self._fail, ended=ended)
 
     def _fail(self, error: Exception) -> None:
-        self._tell(f"Autosave is not working, so save often. {error}")
+        self._set_status(f"Autosave is not working, so save often. {error}")
 
-    def _tell(self, fault: str, gap: str = "") -> None:
-        if (fault, gap) != (self.error, self.gap):
-            self.error = fault
+    def _set_status(self, error: str, gap: str = "") -> None:
+        if (error, gap) != (self.error, self.gap):
+            self.error = error
             self.gap = gap
             self.changed.emit()

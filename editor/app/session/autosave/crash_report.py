@@ -1,4 +1,4 @@
-"""After an error that nobody expected: a report of it, and a copy of the world."""
+"""Writing a report about an unexpected error."""
 
 import platform
 import traceback
@@ -14,23 +14,24 @@ from pyrelago.world.model.document import Document
 REPORT_NAME = "report.txt"
 WORLD_NAME = "world"
 _PACKAGES = "pyrelago", "PySide6-Essentials", "vispy", "numpy", "numba"
-_STEPS = 20
+_REPORTED_EDITS = 20
 
 
-def place_of(error: BaseException) -> tuple[object, ...]:
-    """The same for each time that one fault strikes."""
+def error_signature(error: BaseException) -> tuple[object, ...]:
+    """Return an error's type, file and line, which are the same each time that one bug strikes."""
     return type(error), *((frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)[-1:])
 
 
 def write_report(error: BaseException, document: Document, facts: Mapping[str, object]) -> Path:
-    """Returns the new folder that it is in, where the world's copy is to go too."""
-    known = {name: version(name) for name in _PACKAGES} | {
+    """Write a crash report into a new folder, and return that folder, where the world's copy goes too."""
+    versions = {name: version(name) for name in _PACKAGES} | {
         "Python": platform.python_version(),
         "System": platform.platform(),
     }
-    steps = ", ".join(step.label for step in list(document.history.done)[-_STEPS:])
+    steps = ", ".join(step.label for step in list(document.history.done)[-_REPORTED_EDITS:])
     lines = [
-        f"{name}: {value}" for name, value in {**known, **facts, "World": document.folder, "Last edits": steps}.items()
+        f"{name}: {value}"
+        for name, value in {**versions, **facts, "World": document.folder, "Last edits": steps}.items()
     ]
     folder = state_folder("rescue") / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}"
     with explain_os_errors("write to", folder):

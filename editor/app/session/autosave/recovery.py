@@ -21,22 +21,26 @@ from pyrelago.world.model.world import World
 from pyrelago.world.storage.backup import save_copy
 from pyrelago.world.storage.manifest import MANIFEST_NAME, read_manifest_stamp
 
-_NOTE = "origin.json"
+_ORIGIN_NAME = "origin.json"
 
 
 class AutosaveOrigin(BaseModel):
-    """Where the work belongs, and what was there when it was last opened or saved."""
+    """The folder that autosaved work belongs to, and its manifest's stamp when it was last opened or saved."""
 
     folder: Path | None = None
     stamp: str | None = None
 
 
 def state_folder(name: str) -> Path:
+    """Return the path of a named folder in the user's state directory for Pyrelago."""
     return platformdirs.user_state_path("pyrelago") / name
 
 
 class AutosaveSlot:
-    """A whole world, held by one editor. It holds unsaved work for as long as it has a manifest."""
+    """A folder for one editor's autosaved world, locked by that editor.
+
+    It holds unsaved work for as long as it has a manifest.
+    """
 
     def __init__(self, folder: Path) -> None:
         """Raises `filelock.Timeout` if a running editor holds it."""
@@ -47,7 +51,10 @@ class AutosaveSlot:
 
     @classmethod
     def new(cls) -> AutosaveSlot:
-        """The folder is made once it is locked, or a starting editor could take it for an empty leftover."""
+        """Return a new, locked slot.
+
+        Its folder is made only later, or a starting editor could take it for an empty leftover.
+        """
         parent = state_folder("recovery")
         with explain_os_errors("write to", parent):
             parent.mkdir(parents=True, exist_ok=True)
@@ -55,31 +62,36 @@ class AutosaveSlot:
 
     @property
     def holds_work(self) -> bool:
+        """Whether it has a world to recover."""
         return (self.folder / MANIFEST_NAME).is_file()
 
     @property
     def origin(self) -> AutosaveOrigin:
+        """Where its work belongs. It is blank if that cannot be read."""
         try:
-            return AutosaveOrigin.model_validate_json((self.folder / _NOTE).read_bytes())
+            return AutosaveOrigin.model_validate_json((self.folder / _ORIGIN_NAME).read_bytes())
         except (OSError, ValidationError):
             return AutosaveOrigin()
 
     def keep(self, world: World, origin: AutosaveOrigin, progress: Progress) -> list[InputError]:
+        """Save a copy of a world here, and return the errors of the files that could not be copied."""
         with explain_os_errors("write to", self.folder):
             self.folder.mkdir(exist_ok=True)
             if origin != self.origin:
-                write_atomically(self.folder / _NOTE, origin.model_dump_json().encode())
+                write_atomically(self.folder / _ORIGIN_NAME, origin.model_dump_json().encode())
         return save_copy(world, self.folder, progress)
 
     def clear(self) -> None:
-        """Its other files stay, for the next copy and for the undo history."""
+        """Mark it as holding no work. Its other files stay, for the next copy and for the undo history."""
         with suppress(OSError):
             (self.folder / MANIFEST_NAME).unlink()
 
     def release(self) -> None:
+        """Unlock it, and leave its files."""
         self._lock.release()
 
     def delete(self) -> None:
+        """Delete its folder and its lock."""
         self.clear()
         shutil.rmtree(self.folder, ignore_errors=True)
         self.release()
@@ -96,31 +108,32 @@ class UnsavedWork(NamedTuple):
 
     @property
     def title(self) -> str:
-        return (
-            f"{self.origin.folder.name if self.origin.folder else 'An untitled world'}, as of {self.at:%H:%M on %d %b}"
-        )
+        """The world's name and the time of its autosave, for the designer to read."""
+        name = self.origin.folder.name if self.origin.folder else "An untitled world"
+        return f"{name}, as of {self.at:%H:%M on %d %b}"
 
     def take(self) -> AutosaveSlot:
+        """Lock and return its slot. Raises `InputError` if another editor has done so."""
         try:
             return AutosaveSlot(self.folder)
         except filelock.Timeout as error:
             raise InputError("Another Pyrelago window has recovered that work.") from error
 
     def discard(self) -> None:
+        """Delete the work for good."""
         self.take().delete()
 
 
 def find_unsaved_work() -> list[UnsavedWork]:
-    """Newest first. Leftovers that hold nothing unsaved are cleared away."""
+    """Return the work that editors have left unsaved, newest first, and delete leftovers that hold none."""
     found = []
     for folder in state_folder("recovery").resolve().glob("*/"):
         with suppress(filelock.Timeout, OSError):
             slot = AutosaveSlot(folder)
             home = slot.origin.folder
             if slot.holds_work and not (home and _holds_the_same(home, folder)):
-                found.append(
-                    UnsavedWork(datetime.fromtimestamp((folder / MANIFEST_NAME).stat().st_mtime), folder, slot.origin)
-                )
+                saved_at = datetime.fromtimestamp((folder / MANIFEST_NAME).stat().st_mtime)
+                found.append(UnsavedWork(saved_at, folder, slot.origin))
                 slot.release()
             else:
                 threading.Thread(target=slot.delete).start()  # it may have thousands of files

@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The session's fire: solving it in the background, playing it back, and presenting each frame."""

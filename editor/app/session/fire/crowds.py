@@ -1,4 +1,4 @@
-"""The scenario's crowds on the island on show, and when the fire catches each of their members."""
+"""The scenario's crowds on the current island, and when the fire catches each of their members."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,14 @@ from pyrelago.world.scenario.scenario import Crowd
 
 
 class CrowdWorker(BackgroundValue[CrowdSimulation]):
+    """Keeps a `CrowdSimulation` up to date in the background."""
+
     def update(self, crowds: Sequence[Crowd], grid: Grid, fire: SolvedFire | None) -> None:
+        """Simulate these crowds in this fire, or drop the simulation if none of them starts on the grid."""
+
         def work(old: CrowdSimulation | None, progress: object) -> CrowdSimulation:
-            throng = CrowdSimulation.from_crowds(crowds, grid)
-            return throng.with_fire(fire.burn, fire.conditions) if fire else throng
+            simulation = CrowdSimulation.from_crowds(crowds, grid)
+            return simulation.with_fire(fire.burn, fire.conditions) if fire else simulation
 
         if any(grid.cell_at(*crowd.route[0]) for crowd in crowds):
             self.request((crowds, grid, fire and fire.burn.events), work)

@@ -9,14 +9,14 @@ from pyrelago.world.scenario.scenario import Ignition, Scenario
 
 
 def ignition_regions(scenario: Scenario, grid: Grid) -> list[TileKey]:
-    """They must be in memory for `ignition_failures` to know."""
+    """Return the regions under a scenario's ignitions, which `ignition_failures` needs in memory."""
     return [key for ignition in scenario.ignitions if (key := _region_under(ignition, grid))]
 
 
 def ignition_failures(world: World, scenario: Scenario, stream: IslandStream) -> list[str | None]:
-    """For each ignition, why it lights nothing; None if it does, or that is not known."""
+    """Return, for each ignition, why it lights nothing; None if it does, or that is not known."""
 
-    def why(ignition: Ignition) -> str | None:
+    def failure(ignition: Ignition) -> str | None:
         try:
             here = world.island_under(ignition).id == stream.island.id
             key = _region_under(ignition, stream.island.grid) if here else None
@@ -25,7 +25,7 @@ def ignition_failures(world: World, scenario: Scenario, stream: IslandStream) ->
         except InputError as error:
             return str(error)
 
-    return [why(ignition) for ignition in scenario.ignitions]
+    return [failure(ignition) for ignition in scenario.ignitions]
 
 
 def _region_under(ignition: Ignition, grid: Grid) -> TileKey | None:

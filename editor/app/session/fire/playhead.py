@@ -7,23 +7,26 @@ from psygnal import Signal
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200)
 _SPANS_S = tuple(60.0 * minutes for minutes in (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 480))
-_LEAD_S = 0.15
+_MAX_LEAD_S = 0.15
 _OPENING_S = 1200.0
 """An island can take hours to burn out, but the level is played in the first minutes."""
 
 
 def round_span(time_s: float) -> float:
-    """The shortest round stretch of time that reaches this far."""
+    """Return the shortest round length for the timeline that reaches a time."""
     return next((span_s for span_s in _SPANS_S if span_s >= time_s), -(-time_s // 14_400) * 14_400)
 
 
 def initial_span(end_s: float, time_s: float = 0.0) -> float:
-    """What the timeline first shows of a fire that is out at `end_s`."""
+    """Return the timeline's first length, for a fire that is out at `end_s`."""
     return round_span(max(min(end_s or _OPENING_S, _OPENING_S), time_s))
 
 
 class Playhead:
-    """It has no clock of its own: the window calls `tick`."""
+    """The fire's current time, with its speed and the timeline's length.
+
+    It has no clock of its own: the window calls `tick`.
+    """
 
     changed = Signal()
 
@@ -35,6 +38,7 @@ class Playhead:
         self.reset()
 
     def reset(self) -> None:
+        """Forget the fire's end and the timeline's zoom, and rewind."""
         self.end_s = 0.0
         """When the fire is out; 0 if nothing burns, and infinity until that is known."""
         self._chosen_span_s: float | None = None
@@ -46,6 +50,7 @@ class Playhead:
         return self._chosen_span_s or initial_span(self.end_s, self.time_s)
 
     def seek(self, time_s: float) -> None:
+        """Move to a time, and lengthen the timeline if that is past its edge."""
         if time_s > self.span_s:
             self._chosen_span_s = round_span(time_s)
         self.time_s = max(time_s, 0.0)
@@ -57,59 +62,66 @@ class Playhead:
         self.seek(min(time_s, max(self.span_s, self.end_s)))
 
     def step(self, steps: int) -> None:
-        """A step is what a second of playing covers."""
+        """Stop some steps ahead or behind. A step is what a second of playing covers."""
         self.scrub(self.time_s + steps * self.speed)
 
-    def step_among(self, times_s: Iterable[float], way: int) -> None:
-        """Stop at the nearest of these times that lies ahead, or for a `way` of −1, behind."""
-        if beyond := [way * time_s for time_s in times_s if way * time_s > way * self.time_s]:
-            self.scrub(way * min(beyond))
+    def step_among(self, times_s: Iterable[float], direction: int) -> None:
+        """Stop at the nearest of these times that lies ahead, or for a `direction` of −1, behind."""
+        if beyond := [direction * time_s for time_s in times_s if direction * time_s > direction * self.time_s]:
+            self.scrub(direction * min(beyond))
 
     def pause(self) -> None:
+        """Stop playing, and stay at this time."""
         self.playing = False
         self.changed.emit()
 
     def rewind(self) -> None:
+        """Stop at time 0."""
         self.playing = False
         self.time_s = 0.0
         self.changed.emit()
 
     def to_end(self) -> None:
+        """Stop at the time when the fire is out, if that is known."""
         if self.end_s < math.inf:
             self.scrub(self.end_s)
 
     def toggle(self) -> None:
+        """Play or pause. Playing from the end starts again at 0."""
         self.playing = not self.playing
         self.seek(0.0 if self.playing and self.time_s >= self.end_s else self.time_s)
 
     def tick(self, elapsed_s: float) -> None:
+        """Advance by a frame of real time if playing, and stop at the fire's end."""
         if self.playing:
             time_s = min(self.time_s + elapsed_s * self.speed, max(self.end_s, self.time_s))
             self.playing = time_s < self.end_s
             self.seek(time_s)
 
-    @property
-    def is_driven(self) -> bool:
-        return self._own_speed is not None
-
-    def set_driven(self, led: bool) -> None:
-        """While it is led, `follow` moves it. After that it has its own speed again."""
-        self.playing, self.speed, self._own_speed = False, self._own_speed or 1, self.speed if led else None
+    def set_driven(self, driven: bool) -> None:
+        """Hand the clock to a driver, which moves it with `sync`; or take it back, at its earlier speed."""
+        speed = self.speed
+        self.playing = False
+        self.speed = self._own_speed or 1
+        self._own_speed = speed if driven else None
         self.changed.emit()
 
     def sync(self, time_s: float, *, running: bool) -> None:
-        """Keep another's time. Between two calls it runs on, and a little lead is kept rather than gone back from."""
+        """Follow a driver's time. Between calls it runs on, and a small lead is kept so that it does not jerk back."""
         self.speed = 1
         self.playing = running
         self.end_s = math.inf
-        self.seek(self.time_s if running and 0 < self.time_s - time_s < _LEAD_S else time_s)
+        self.seek(self.time_s if running and 0 < self.time_s - time_s < _MAX_LEAD_S else time_s)
 
     def set_speed(self, speed: int) -> None:
+        """Set how many seconds of fire play in a second."""
         self.speed = speed
         self.changed.emit()
 
     def shift_speed(self, steps: int) -> None:
-        self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)])
+        """Move up or down the list of `SPEEDS`."""
+        index = min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)
+        self.set_speed(SPEEDS[index])
 
     def zoom(self, factor: float) -> None:
         """Show more time or less, but no more than the fire takes and no less than the playhead needs."""

@@ -19,14 +19,15 @@ from pyrelago.streaming.workers import Job, WorkerPool
 from pyrelago.world.core.progress import CancelledError
 
 _REPORT_INTERVAL_S = 0.25
-_BREATH_S = 0.1
+_DRAW_PAUSE_S = 0.1
 """After the report that reaches the playhead, the window has the cores and the GIL to itself to draw it."""
 
 
 class FirePreview:
-    """One solver is passed from job to job, so that a re-solve starts from the moment that the edit first matters.
+    """Solves the fire on a worker, again after each edit, and holds the latest result.
 
-    A new request takes over at the running job's next slice. Until its first report, the old fire stays on show.
+    One solver is passed from job to job, so that a re-solve starts from the moment that the edit first matters. A new
+    request takes over at the running job's next slice. Until its first report, the old fire is still shown.
     """
 
     changed = Signal()
@@ -40,17 +41,19 @@ class FirePreview:
         self._playhead_s = playhead_s
         self._wanted: FireConditions | None = None
         self._job: Job[SolvedFire] | None = None
-        self._engine = _SolverThread()
+        self._solver_thread = _SolverThread()
 
     @property
     def solving(self) -> bool:
+        """Whether a solve is running."""
         return self._job is not None
 
     def request(self, conditions: FireConditions) -> None:
+        """Solve for these conditions, unless they give the same fire as the last ones."""
         if self._wanted and conditions.same_fire(self._wanted):
             return
-        self._wanted = self._engine.wanted = conditions
-        self._engine.poked.set()
+        self._wanted = self._solver_thread.wanted = conditions
+        self._solver_thread.request_arrived.set()
         self.is_stale = True
         if not self._job:
             self._start()
@@ -61,7 +64,7 @@ class FirePreview:
             self._job.cancel()
         self.fire = self._wanted = self._job = None
         self.is_stale = False
-        self._engine = _SolverThread()
+        self._solver_thread = _SolverThread()
         self.changed.emit()
 
     def show_external(self, fire: SolvedFire | None) -> None:
@@ -70,43 +73,45 @@ class FirePreview:
         self.changed.emit()
 
     def _start(self) -> None:
-        engine = self._engine
-        work = partial(engine.solve, self._playhead_s())
-        self._job = self._workers.start(work, self._hear, failed=self._fail, ended=partial(self._end, engine))
+        solver_thread = self._solver_thread
+        work = partial(solver_thread.solve, self._playhead_s())
+        self._job = self._workers.start(
+            work, self._on_report, failed=self._on_failure, ended=partial(self._on_job_ended, solver_thread)
+        )
         self.changed.emit()
 
-    def _hear(self, fire: SolvedFire) -> None:
+    def _on_report(self, fire: SolvedFire) -> None:
         self.fire = fire
         self.is_stale = False
         self.changed.emit()
 
-    def _fail(self, error: Exception) -> None:
+    def _on_failure(self, error: Exception) -> None:
         wanted = self._wanted
-        tried = self._engine.tried
+        tried = self._solver_thread.tried
         self.clear()
-        if wanted and wanted is not tried:  # what came meanwhile may well go round the fault
+        if wanted and wanted is not tried:  # what came meanwhile may well avoid the damaged file
             self.request(wanted)
         else:
             self.failed.emit(error)
 
-    def _end(self, engine: _SolverThread) -> None:
-        if engine is not self._engine:
+    def _on_job_ended(self, solver_thread: _SolverThread) -> None:
+        if solver_thread is not self._solver_thread:
             return
         self._job = None
-        if engine.superseded:
+        if solver_thread.superseded:
             self._start()
         else:
             self.changed.emit()
 
 
 class _SolverThread:
-    """The worker's side. One job at a time uses it; the main thread only sets `wanted` and `poked`."""
+    """The worker's side. One job at a time uses it; the main thread only sets `wanted` and `request_arrived`."""
 
     wanted: FireConditions
     tried: FireConditions | None = None
 
     def __init__(self) -> None:
-        self.poked = threading.Event()
+        self.request_arrived = threading.Event()
         self._solver: Solver | None = None
         self._counter = AreaCounter()
 
@@ -115,7 +120,7 @@ class _SolverThread:
         return self._solver is None or self._solver.conditions is not self.wanted
 
     def solve(self, playhead_s: float, job: Job[SolvedFire]) -> None:
-        self.poked.clear()
+        self.request_arrived.clear()
         self.tried = self.wanted
         if self.tried.ignitions or self.tried.island.objects.placements:
             load_kernels()  # also for the kernels that the main thread calls on a result
@@ -147,7 +152,7 @@ class _SolverThread:
         solver.settle(playhead_s, keep_reporting)
         report()
         if solver.clock_s < math.inf:
-            self.poked.wait(_BREATH_S)
+            self.request_arrived.wait(_DRAW_PAUSE_S)
         while solver.clock_s < math.inf and not self.superseded:
             keep_reporting("", 0)
             solver.step()

@@ -1,1 +1,1 @@
-"""The commands that belong to no feature."""
+"""The File, Edit and View commands that the window has without any feature."""

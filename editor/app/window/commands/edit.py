@@ -17,7 +17,7 @@ def edit_sections(editor: Editor) -> Iterator[MenuSection]:
     undo = Command(
         "undo",
         "Undo",
-        lambda: _step(editor, "Undid", session.document.undo_label, session.document.undo),
+        lambda: _undo_or_redo(editor, "Undid", session.document.undo_label, session.document.undo),
         ("Ctrl+Z",),
         enabled=lambda: session.document.undo_label,
         detail=lambda: session.document.undo_label.lower(),
@@ -25,7 +25,7 @@ def edit_sections(editor: Editor) -> Iterator[MenuSection]:
     redo = Command(
         "redo",
         "Redo",
-        lambda: _step(editor, "Redid", session.document.redo_label, session.document.redo),
+        lambda: _undo_or_redo(editor, "Redid", session.document.redo_label, session.document.redo),
         ("Ctrl+Shift+Z", "Ctrl+Y"),
         enabled=lambda: session.document.redo_label,
         detail=lambda: session.document.redo_label.lower(),
@@ -83,13 +83,14 @@ def _remove_selection(session: Session) -> None:
         selection_editor.remove()
 
 
-def _step(editor: Editor, verb: str, label: str, step: Callable[[], None]) -> None:
+def _undo_or_redo(editor: Editor, verb: str, label: str, step: Callable[[], None]) -> None:
     """Undo or redo, and say so if what changes is on another island, out of sight."""
     session = editor.session
     before = editor.session.world
     step()
-    changed = (one for one in session.world.islands if one is not before.find_island(one.id))
-    if names := [one.name for one in changed if one.id != session.island.id]:
-        editor.notices.post(f"{verb} {label.lower()} on {', '.join(names[:3])}{' and others' * (len(names) > 3)}.")
-    elif [one.spots for one in before.scenarios] != [one.spots for one in session.world.scenarios]:
+    changed = (island for island in session.world.islands if island is not before.find_island(island.id))
+    if names := [island.name for island in changed if island.id != session.island.id]:
+        others = " and others" if len(names) > 3 else ""
+        editor.notices.post(f"{verb} {label.lower()} on {', '.join(names[:3])}{others}.")
+    elif [scenario.spots for scenario in before.scenarios] != [scenario.spots for scenario in session.world.scenarios]:
         editor.notices.post(f"{verb} {label.lower()}.")
