@@ -44,8 +44,8 @@ class ResourceStatistics(NamedTuple):
             len(chunks),
             sum(map(len, chunks)),
             scenery.queued,
-            scenery.tally.hits,
-            scenery.tally.misses,
+            scenery.cache_stats.hits,
+            scenery.cache_stats.misses,
             tuple(use for use in uses if use.nbytes),
         )
 

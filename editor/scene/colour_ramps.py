@@ -27,24 +27,25 @@ _CONTOUR_STEPS_S = (5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
 
 def ramp(name: str, length: int = 256) -> Array:
-    """A row of sRGB bytes, from the low end to the high."""
-    stops = _bytes(_STOPS[name])
-    places = np.linspace(0, len(stops) - 1, length)
-    return np.column_stack([np.interp(places, range(len(stops)), channel) for channel in stops.T]).astype(np.uint8)
+    """Return a colour ramp as rows of sRGB bytes, from the low end to the high."""
+    stops = _rgb_bytes(_STOPS[name])
+    positions = np.linspace(0, len(stops) - 1, length)
+    return np.column_stack([np.interp(positions, range(len(stops)), channel) for channel in stops.T]).astype(np.uint8)
 
 
 def ramp_texels() -> Array:
-    """All the scales and swatches as one RGBA image, in the order that ramps.glsl expects."""
-    eights = STATE_COLOURS, LEVEL_COLOURS, CHANGE_COLOURS * 4, TIER_COLOURS * 2
-    swatches = [np.repeat(_bytes(colours), 256 // len(colours), axis=0) for colours in eights]
+    """Return all the ramps and swatches as one RGBA image, in the order that ramps.glsl expects."""
+    swatch_rows = STATE_COLOURS, LEVEL_COLOURS, CHANGE_COLOURS * 4, TIER_COLOURS * 2
+    swatches = [np.repeat(_rgb_bytes(colours), 256 // len(colours), axis=0) for colours in swatch_rows]
     return np.pad([*(ramp(name) for name in _STOPS), *swatches], [(0, 0), (0, 0), (0, 1)], constant_values=255)
 
 
-def _bytes(colours: tuple[str, ...]) -> Array:
+def _rgb_bytes(colours: tuple[str, ...]) -> Array:
     return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], np.uint8)
 
 
 def contour_step_s(span_s: float) -> float:
+    """Return a round interval between arrival contours that gives at most 30 of them in this span."""
     return float(next((step for step in _CONTOUR_STEPS_S if span_s / step <= 30), span_s // 108_000 * 3600 + 3600))
 
 

@@ -1,4 +1,4 @@
-"""What is on show when a world is first opened."""
+"""The scenario, island, camera and hour that a world opens with."""
 
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.editor.scene.scenery.daylight import DEFAULT_HOUR
@@ -12,20 +12,27 @@ DEFAULT_SCENARIO = Scenario(name="fire")
 
 
 def initial_camera(ground: Terrain, scenario: Scenario) -> Camera:
-    on_island = scenario.view and ground.grid.cell_at(scenario.view.target[0], scenario.view.target[2])
-    return (Camera.from_view(scenario.view) if scenario.view and on_island else Camera.framing(ground)).above(ground)
+    """Return the scenario's saved view if that is on this island, or else a view of the whole island."""
+    view = scenario.view
+    if view and ground.grid.cell_at(view.target[0], view.target[2]):
+        return Camera.from_view(view).above(ground)
+    return Camera.framing(ground).above(ground)
 
 
 def initial_hour(scenario: Scenario, otherwise: float = DEFAULT_HOUR) -> float:
+    """Return the hour of the scenario's saved view, or `otherwise` if it has none."""
     return scenario.view.hour if scenario.view and scenario.view.hour is not None else otherwise
 
 
 def initial_scenario(world: World) -> Scenario:
+    """Return the world's first scenario, or the default if it has none."""
     return world.scenarios[0] if world.scenarios else DEFAULT_SCENARIO
 
 
 def initial_island(world: World, scenario: Scenario) -> Island:
-    """The first island that the scenario lights; or else the one that it looks at, the home island, or the first."""
-    places = [(at.x, at.z) for at in scenario.ignitions] or ([scenario.view.target[::2]] if scenario.view else [])
-    found = (island for island in world.islands if any(island.grid.cell_at(x, z) for x, z in places))
+    """Return the first island that the scenario lights, or else the one that it looks at, or the home island."""
+    positions = [(ignition.x, ignition.z) for ignition in scenario.ignitions]
+    if not positions and scenario.view:
+        positions = [scenario.view.target[::2]]
+    found = (island for island in world.islands if any(island.grid.cell_at(x, z) for x, z in positions))
     return next(found, world.home_island)

@@ -1,4 +1,4 @@
-"""Entities of one kind that a game reports, as the rows that figure.vert reads. The shader does the interpolating."""
+"""The entities that a linked game reports, as rows for figure.vert, which interpolates their positions."""
 
 from __future__ import annotations
 
@@ -25,54 +25,58 @@ UNHARMED, HIDDEN, CAUGHT, PLAYER = range(4)
 """The values of a row's state."""
 MOST_LABELS = 20
 LABEL_REACH_M = 80.0
-_GLIDE_S = 0.03, 0.5
-_LEAP_M = 25.0
-"""A longer move is not glided along."""
+_MOVE_DURATION_RANGE_S = 0.03, 0.5
+_MAX_INTERPOLATED_M = 25.0
+"""A longer move is a jump, and is not interpolated."""
 
 
 class EntityBuffer:
-    """Its arrays are made once. They are touched only by an event, and `version` says that they have been."""
+    """A fixed-size table of the entities of one kind. `version` goes up with every change to it."""
 
     def __init__(self, capacity: int) -> None:
         self.rows = np.zeros((capacity, sum(ROW.values())), np.float32)
         self.ids = np.zeros(capacity, np.int64)
-        self.count = self.version = 0
+        self.count = 0
+        self.version = 0
         self.overflowed = False
         self._texts = np.full(capacity, "", object)
         self._has_text = np.zeros(capacity, np.bool_)
         self._order = np.zeros(0, np.intp)
 
-    def move(self, ids: Array, places: Array, now_s: float) -> Array:
-        """Each glides there in as long as it has been since its last move. New ones join, while there is room.
+    def move(self, ids: Array, positions: Array, now_s: float) -> Array:
+        """Move entities to new positions, adding unknown ones while there is room, and return their row indices.
 
-        Returns their rows' numbers.
+        Each move is interpolated over about the time that has passed since that entity's last one.
         """
         slots = self._slots(ids)
         if (slots < 0).any():
-            self._join(ids[slots < 0], places[slots < 0], now_s)
+            self._add(ids[slots < 0], positions[slots < 0], now_s)
             slots = self._slots(ids)
-            slots, places = slots[slots >= 0], places[slots >= 0]
+            positions = positions[slots >= 0]
+            slots = slots[slots >= 0]
         rows = self.rows.take(slots, 0)
         starts = places_at(rows, now_s)
-        east, south = (places - starts).T
-        gone_m2 = east * east + south * south
-        rows[:, FROM] = np.where((gone_m2 > _LEAP_M**2)[:, None], places, starts)
-        rows[:, TO] = places
-        rows[:, BEARING] = np.where(gone_m2 > 1e-4, np.arctan2(east, -south), rows[:, BEARING])
-        rows[:, TO_S] = now_s + (1.2 * (now_s - rows[:, FROM_S])).clip(*_GLIDE_S)
+        east, south = (positions - starts).T
+        moved_m2 = east * east + south * south
+        rows[:, FROM] = np.where((moved_m2 > _MAX_INTERPOLATED_M**2)[:, None], positions, starts)
+        rows[:, TO] = positions
+        rows[:, BEARING] = np.where(moved_m2 > 1e-4, np.arctan2(east, -south), rows[:, BEARING])
+        rows[:, TO_S] = now_s + (1.2 * (now_s - rows[:, FROM_S])).clip(*_MOVE_DURATION_RANGE_S)
         rows[:, FROM_S] = now_s
         self.rows[slots] = rows
         self.version += 1
         return slots
 
     def name(self, texts: Mapping[int, str]) -> None:
+        """Set entities' labels, by id. Unknown ids are ignored."""
         slots = self._slots(np.fromiter(texts, np.int64))
-        words = np.array(list(texts.values()), object)
-        self._texts[slots[slots >= 0]] = words[slots >= 0]
-        self._has_text[slots[slots >= 0]] = words[slots >= 0] != ""
+        labels = np.array(list(texts.values()), object)
+        self._texts[slots[slots >= 0]] = labels[slots >= 0]
+        self._has_text[slots[slots >= 0]] = labels[slots >= 0] != ""
         self.version += 1
 
     def remove(self, ids: Array) -> None:
+        """Remove the entities with these ids."""
         kept = np.flatnonzero(~np.isin(self.ids[: self.count], ids))
         if len(kept) < self.count:
             for array in (self.rows, self.ids, self._texts, self._has_text):
@@ -81,16 +85,16 @@ class EntityBuffer:
             self.overflowed = False
 
     def named_near(self, x: float, z: float, within_m: float) -> Iterator[tuple[float, int, str]]:
-        """The nearest that have a name: the square of the distance over the map, the row's number and the name."""
+        """Return the squared distance, row index and label of each of the nearest labelled entities."""
         east = self.rows[: self.count, TO.start] - x
         south = self.rows[: self.count, TO.start + 1] - z
-        gaps_m2 = east * east + south * south
-        (near,) = ((gaps_m2 <= within_m**2) & self._has_text[: self.count]).nonzero()
-        near = near[gaps_m2[near].argsort()[:MOST_LABELS]]
-        return zip(gaps_m2[near].tolist(), near.tolist(), self._texts[near].tolist(), strict=True)
+        distances_m2 = east * east + south * south
+        (near,) = ((distances_m2 <= within_m**2) & self._has_text[: self.count]).nonzero()
+        near = near[distances_m2[near].argsort()[:MOST_LABELS]]
+        return zip(distances_m2[near].tolist(), near.tolist(), self._texts[near].tolist(), strict=True)
 
     def _slots(self, ids: Array) -> Array:
-        """−1 for one that is not here."""
+        """Return each id's row index, or −1 for an unknown id."""
         if not self.count:
             return np.full(len(ids), -1)
         if np.array_equal(ids, self.ids[: self.count]):
@@ -98,15 +102,16 @@ class EntityBuffer:
         slots = self._order.take(self.ids[: self.count].searchsorted(ids, sorter=self._order), mode="clip")
         return np.asarray(np.where(self.ids[slots] == ids, slots, -1))
 
-    def _join(self, ids: Array, places: Array, now_s: float) -> None:
+    def _add(self, ids: Array, positions: Array, now_s: float) -> None:
         firsts = np.sort(np.unique(ids, return_index=True)[1])
         room = len(self.ids) - self.count
         self.overflowed |= len(firsts) > room
-        new = slice(self.count, self.count + len(firsts := firsts[:room]))
+        firsts = firsts[:room]
+        new = slice(self.count, self.count + len(firsts))
         self.ids[new] = ids[firsts]
         self._has_text[new] = False
         self.rows[new] = 0
-        self.rows[new, PATH] = np.tile(places[firsts], 2)
+        self.rows[new, PATH] = np.tile(positions[firsts], 2)
         self.rows[new, SIZE] = 1
         self.rows[new, FROM_S] = now_s
         self.rows[new, TO_S] = now_s + 1
@@ -129,12 +134,12 @@ class EntitySnapshot(NamedTuple):
     """The names of the level's own objects that the game has removed."""
 
     def labels(self, x: float, z: float, within_m: float, heights_m: Mapping[str, float]) -> list[Label]:
-        """Of the nearest to a place. Players come first, from any distance."""
+        """Return the labels of the entities nearest to a position. Players come first, from any distance."""
         chosen = sorted(
             (kind != "players", *found, kind)
-            for kind, one in self.buffers.items()
-            if one.count
-            for found in one.named_near(x, z, math.inf if kind == "players" else within_m)
+            for kind, buffer in self.buffers.items()
+            if buffer.count
+            for found in buffer.named_near(x, z, math.inf if kind == "players" else within_m)
         )[:MOST_LABELS]
         if not chosen:
             return []
@@ -144,6 +149,6 @@ class EntitySnapshot(NamedTuple):
 
 
 def places_at(rows: Array, now_s: float) -> Array:
-    """As figure.vert has them."""
+    """Return the rows' interpolated positions at a time, as figure.vert computes them."""
     share = ((now_s - rows[:, FROM_S]) / (rows[:, TO_S] - rows[:, FROM_S])).clip(0, 1)
     return np.asarray(rows[:, FROM] + share[:, None] * (rows[:, TO] - rows[:, FROM]))

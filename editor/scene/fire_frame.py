@@ -1,4 +1,4 @@
-"""One frame of the fire as a game would have it, as a value."""
+"""One frame of the fire as a game would present it, as a value."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ HAZARD_MAP_SIDE = 97
 
 
 class GroundSquare(NamedTuple):
-    """Of ground, in metres from the island's origin."""
+    """A square of ground, in metres from the island's origin."""
 
     west: float
     north: float
@@ -24,35 +24,37 @@ class GroundSquare(NamedTuple):
 
     @classmethod
     def around(cls, x: float, z: float, side_m: float, step_m: float) -> GroundSquare:
-        """Its corner keeps to multiples of the step."""
-        west, north = (round((at - side_m / 2) / step_m) * step_m for at in (x, z))
+        """Return a square about a position, with its corner snapped to multiples of the step."""
+        west, north = (round((centre_m - side_m / 2) / step_m) * step_m for centre_m in (x, z))
         return cls(west, north, side_m)
 
 
 class GroundPatch(NamedTuple):
-    """Values over a square, north row first."""
+    """A grid of values over a square of ground, north row first."""
 
     square: GroundSquare
     values: Array
 
     def at(self, x: float, z: float) -> float:
-        """0 outside it."""
+        """Return the value at a position, or 0 outside the square."""
         west, north, side_m = self.square
-        row, column = (int(share * len(self.values) // 1) for share in ((z - north) / side_m, (x - west) / side_m))
-        return float(self.values[row, column]) if 0 <= min(row, column) <= max(row, column) < len(self.values) else 0.0
+        side = len(self.values)
+        row = int((z - north) / side_m * side // 1)
+        column = int((x - west) / side_m * side // 1)
+        return float(self.values[row, column]) if 0 <= row < side and 0 <= column < side else 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class HazardReadings:
-    """What the smoke and the heat do to those who are there."""
+    """What the smoke and the heat do to the guards, the crowds and the walker in one frame."""
 
     detections: dict[int, float]
-    """The share of its radius that each guard has, by its place in the scenario's list."""
+    """The share of its detection radius that each guard keeps, by its index in the scenario."""
     routes: dict[int, Array]
-    """The smoke's density at the stops of each route that is on show."""
+    """The smoke's density at the sample points of each route that is drawn."""
     heat: float = 0.0
     visibility: float = 1.0
-    """Both the walker's."""
+    """The heat and the visibility are the walker's."""
     hazard_map: GroundPatch | None = None
     """Smoke and heat at eye level, for their overlay."""
     hidden: Array | None = None
@@ -61,11 +63,13 @@ class HazardReadings:
 
 @dataclass(frozen=True, eq=False)
 class FireFrame:
+    """The fires, pool slots, smoke and effects that are presented in one frame."""
+
     sources: FireSources
     fires: Array
     slots: Array
     frame: int
-    """The director's count, by which a slot tells when it was stolen."""
+    """The director's frame number, to compare with a slot's `stolen_in`."""
     far_fires: Array
     """Fires that the design view adds."""
     smoke: Array
@@ -75,4 +79,5 @@ class FireFrame:
 
     @cached_property
     def cost(self) -> FrameCost:
+        """What this frame would cost a game."""
         return FrameCost.from_fires(self.fires, len(self.effects), self.sources.presentation)

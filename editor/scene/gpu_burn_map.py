@@ -26,12 +26,14 @@ class SpreadReadback(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class GpuBurnMap:
+    """The arrival times that have been read back from the GPU, complete up to `whole_to_s`."""
+
     maps: SpreadMaps
     arrival: Layer
     whole_to_s: float = -1.0
 
     def difference(self, time_s: float) -> float:
-        """1 − IoU of the ground that it and the solver have lit by then."""
-        ours = self.arrival.read(self.maps.rect) <= time_s
-        theirs = self.maps.solved_s <= time_s
-        return np.count_nonzero(ours ^ theirs) / max(int(np.count_nonzero(ours | theirs)), 1)
+        """Return 1 − IoU of the ground that the GPU and the solver have lit by a time."""
+        by_gpu = self.arrival.read(self.maps.rect) <= time_s
+        by_solver = self.maps.solved_s <= time_s
+        return np.count_nonzero(by_gpu ^ by_solver) / max(int(np.count_nonzero(by_gpu | by_solver)), 1)

@@ -15,14 +15,16 @@ CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 """A closed circle of radius 1, as rows of x and z."""
 NO_ROWS = np.zeros((0, 12))
 GLOW_EDGE = -1.0
-"""In place of an edge, it makes a glow."""
+"""An `edge_px` that draws a glow in place of a dark edge."""
 
 
 def rgba(colour: str, alpha: float = 1.0) -> Array:
+    """Return a colour such as "#66ddff" as red, green, blue and alpha from 0 to 1."""
     return np.array([*(channel / 255 for channel in bytes.fromhex(colour[1:])), alpha])
 
 
 def segments(starts: Array, ends: Array, colours: ArrayLike, half_px: ArrayLike, edge_px: float = 1.0) -> Array:
+    """Return a row for each line segment, from rows of x, height and z. Widths are in pixels."""
     rows = np.empty((len(starts), 12))
     rows[:, :3] = starts
     rows[:, 3] = half_px
@@ -33,21 +35,22 @@ def segments(starts: Array, ends: Array, colours: ArrayLike, half_px: ArrayLike,
 
 
 def dots(places: Array, colours: ArrayLike, radius_px: ArrayLike, edge_px: float = 1.0) -> Array:
+    """Return a row for a dot at each position of x, height and z."""
     return segments(places, places, colours, radius_px, edge_px)
 
 
 def outlined(rows: Array) -> Array:
-    """All the dark edges first, so that none cuts across a joint."""
+    """Return the rows with edges and then again without, so that no dark edge cuts across a joint."""
     bare = rows.copy()
     bare[:, 7] = 0
     return np.concatenate([rows, bare])
 
 
 def on_ground(ground: ResidentTerrain, points: Array) -> Array:
-    """Places, from points whose middle number is a height above the ground."""
-    places = np.array(points, float)
-    places[..., 1] += heights_at(ground, places[..., 0], places[..., 2])
-    return places
+    """Return points with their heights above the ground made absolute."""
+    positions = np.array(points, float)
+    positions[..., 1] += heights_at(ground, positions[..., 0], positions[..., 2])
+    return positions
 
 
 def polyline(points: ArrayLike, colours: ArrayLike, half_px: float = 1.0, edge_px: float = 0.0) -> Array:
@@ -82,5 +85,5 @@ def subdivide(corners: Array) -> Array:
 def subdivide_3d(path: Array) -> Array:
     """Return a line through rows of x, height and z with points added, so that it can follow the ground."""
     counts = np.minimum(np.hypot(*np.diff(path[:, ::2], axis=0).T) // _DRAPE_M + 1, 200).astype(int)
-    pieces = (np.linspace(path[at], path[at + 1], count, endpoint=False) for at, count in enumerate(counts))
+    pieces = (np.linspace(path[index], path[index + 1], count, endpoint=False) for index, count in enumerate(counts))
     return np.concatenate([*pieces, path[-1:]])

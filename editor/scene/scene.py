@@ -109,7 +109,7 @@ class SolvedFire(NamedTuple):
     flow: FlowMap
     conditions: FireConditions
     nbytes: int = 0
-    """What the solver holds, to go on from."""
+    """The memory that the solver holds in order to resume."""
 
 
 @dataclass(frozen=True)
@@ -182,7 +182,9 @@ class Scene:
     @cached_property
     def active_overlays(self) -> tuple[Overlay, ...]:
         """The overlays that are drawn, in their order."""
-        return tuple(each for each in self.registered_overlays if not each.title or each.id in self.overlays)
+        return tuple(
+            overlay for overlay in self.registered_overlays if not overlay.title or overlay.id in self.overlays
+        )
 
     @cached_property
     def tint(self) -> Tint | None:
@@ -244,7 +246,7 @@ class Scene:
         """The viewpoint, snapped to a grid while it moves, so that a forecast from it is not redone every frame."""
         if self.marker and not self.walker:
             return self.viewpoint
-        x, y, z = (at // _VIEWPOINT_STEP_M * _VIEWPOINT_STEP_M for at in self.viewpoint)
+        x, y, z = (coordinate // _VIEWPOINT_STEP_M * _VIEWPOINT_STEP_M for coordinate in self.viewpoint)
         return x, y, z
 
     @cached_property

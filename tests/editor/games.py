@@ -17,11 +17,11 @@ TOKEN = "open sesame"
 
 
 class Editor:
-    def __init__(self, workers, world, patience_s=10, **where):
+    def __init__(self, workers, world, timeout_s=10, **where):
         self.session = Session(workers, Document(world, disposable=True))
         self.said = []
         workers.finish()
-        self.link = LiveLink(self.session, 0, TOKEN, patience_s, **where)
+        self.link = LiveLink(self.session, 0, TOKEN, timeout_s, **where)
         self.link.notice.connect(self.said.append)
 
     def frame(self):

@@ -1,4 +1,4 @@
-"""The picked species or prefab, and the shares of the plants' mix."""
+"""The form for the selected species or prefab, and for the shares of the plant mix."""
 
 from functools import partial
 
@@ -16,6 +16,8 @@ from pyrelago.world.model.species import Species, is_built_in, traits_of
 
 
 class AssetForm(QWidget):
+    """Edits the selected asset: a species' traits and share of the mix, or how a prefab's parts burn."""
+
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
@@ -25,46 +27,49 @@ class AssetForm(QWidget):
         self.burning = RecordForm(Part)
         self.parts = mouse_only(QComboBox(), "The part that is edited")
         self.solid = mouse_only(QCheckBox("Solid"), "The wind and ground fire go round it while it stands")
-        self._listed: list[str] = []
+        self._part_ids: list[str] = []
         self.traits.edited.connect(lambda field, value: assets.edit(field, **{field: value}))
         self.burning.edited.connect(self._edit_part)
         self.solid.clicked.connect(lambda: self._edit_part("solid", self.solid.isChecked()))
         self.parts.activated.connect(lambda _: self._refresh())
         for form in (self.traits, self.burning):
             form.finished.connect(session.selection.finish_edit)
-        self._of_a_prefab = QWidget()
-        self._mix = QWidget()
+        self._prefab_section = QWidget()
+        self._mix_section = QWidget()
         self._shares = QFormLayout()
-        self._of_a_prefab.setLayout(column(row(self.parts, self.solid), self.burning))
-        self._mix.setLayout(
+        self._prefab_section.setLayout(column(row(self.parts, self.solid), self.burning))
+        self._mix_section.setLayout(
             column(
                 label("The mix", "heading"), self._shares, label("Ctrl-click in Assets adds a plant to it.", "muted")
             )
         )
         self.shares: dict[str, tuple[QSlider, QLabel]] = {}
         self.setLayout(
-            column(row(self.name, button(actions["asset.remove"])), self.traits, self._of_a_prefab, self._mix)
+            column(
+                row(self.name, button(actions["asset.remove"])), self.traits, self._prefab_section, self._mix_section
+            )
         )
         session.world_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        picked = self._session.extension(AssetChoice).selected
-        if picked:
-            self.name.show_name(picked.name)
-            self.name.setReadOnly(isinstance(picked, Species) and is_built_in(picked.id))
-            self._of_a_prefab.setVisible(isinstance(picked, Prefab))
-            for widget in (self.traits, self._mix):
-                widget.setVisible(isinstance(picked, Species))
-        if isinstance(picked, Species):
-            self.traits.show_record(traits_of(self._session.world, picked))
+        selected = self._session.extension(AssetChoice).selected
+        if selected:
+            self.name.show_name(selected.name)
+            self.name.setReadOnly(isinstance(selected, Species) and is_built_in(selected.id))
+            self._prefab_section.setVisible(isinstance(selected, Prefab))
+            for widget in (self.traits, self._mix_section):
+                widget.setVisible(isinstance(selected, Species))
+        if isinstance(selected, Species):
+            self.traits.show_record(traits_of(self._session.world, selected))
             self._show_mix()
-        elif picked:
-            if (ids := [part.id for part in picked.parts]) != self._listed:
-                self._listed = ids
+        elif selected:
+            if (ids := [part.id for part in selected.parts]) != self._part_ids:
+                self._part_ids = ids
                 self.parts.clear()
                 self.parts.addItems(ids)
-            self.burning.show_record(part := picked.parts[self.parts.currentIndex()])
+            part = selected.parts[self.parts.currentIndex()]
+            self.burning.show_record(part)
             self.solid.setChecked(part.solid)
 
     def _edit_part(self, field: str, value: float) -> None:
@@ -73,7 +78,8 @@ class AssetForm(QWidget):
 
     def _show_mix(self) -> None:
         assets = self._session.extension(AssetChoice)
-        if list(self.shares) != list(mix := assets.mix):
+        mix = assets.mix
+        if list(self.shares) != list(mix):
             while self._shares.rowCount():
                 self._shares.removeRow(0)
             self.shares = {id: (mouse_only(QSlider(Qt.Orientation.Horizontal), "Its share"), label()) for id in mix}

@@ -39,7 +39,7 @@ def pyrelago_panels(editor: Editor) -> Iterator[Panel]:
 
 @hookimpl
 def pyrelago_setup(editor: Editor) -> None:
-    """Open the browser with any tool that places assets. It then stays open, so that the picture does not jump."""
+    """Open the browser with any tool that places assets. It then stays open, so that the viewport does not jump."""
 
     def follow_tool() -> None:
         if editor.toolbox.current.assets:

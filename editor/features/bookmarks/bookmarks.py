@@ -1,4 +1,4 @@
-"""Views that the designer has marked to come back to. They are no part of the world."""
+"""Camera bookmarks. They are kept in the user's settings, and not in the world."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -18,26 +18,30 @@ BOOKMARKS = range(1, 10)
 
 
 class Bookmark(Record):
+    """A saved view of one island."""
+
     island_id: str
     view: ScenarioView
     """From the island's origin, so that it moves with the island."""
 
     @classmethod
     def of(cls, island: Island, camera: Camera) -> "Bookmark":
+        """Return a bookmark of what a camera sees on an island."""
         view = camera.to_view()
-        (west, north) = island.grid.origin
+        west, north = island.grid.origin
         return cls(
             island_id=island.id,
             view=view.replace(target=(view.target[0] - west, view.target[1], view.target[2] - north)),
         )
 
     def camera_on(self, island: Island) -> Camera:
-        (x, y, z) = self.view.target
-        (west, north) = island.grid.origin
+        """Return the bookmark's camera, for the island's present position."""
+        x, y, z = self.view.target
+        west, north = island.grid.origin
         return Camera.from_view(self.view.replace(target=(x + west, y, z + north)))
 
 
-_AS_TEXT = TypeAdapter(dict[int, Bookmark])
+_BOOKMARKS_ADAPTER = TypeAdapter(dict[int, Bookmark])
 
 
 class Bookmarks(Extension):
@@ -88,11 +92,13 @@ class Bookmarks(Extension):
                 yield OutlineEntry("bookmark", f"Bookmark {number}", island.name, partial(self.go_to, number))
 
     def _load(self) -> dict[int, Bookmark]:
+        text = str(user_settings().value(key_for("bookmarks", self._folder), "{}"))
         try:
-            return _AS_TEXT.validate_json(str(user_settings().value(key_for("bookmarks", self._folder), "{}")))
+            return _BOOKMARKS_ADAPTER.validate_json(text)
         except ValidationError:
             return {}
 
     def _save(self) -> None:
         if self._folder and self.marks:
-            user_settings().setValue(key_for("bookmarks", self._folder), _AS_TEXT.dump_json(self.marks).decode())
+            text = _BOOKMARKS_ADAPTER.dump_json(self.marks).decode()
+            user_settings().setValue(key_for("bookmarks", self._folder), text)

@@ -14,7 +14,7 @@ Character = TypeVar("Character", Guard, Crowd)
 
 
 class RouteEditor(SelectionEditor, Generic[Character]):
-    """Edits the selected one of a scenario's characters of one kind, each of which follows a route."""
+    """Edits the selected guard or crowd. Each subclass handles one kind of character that follows a route."""
 
     panel = "scenario"
     ends_on_escape = True
@@ -34,7 +34,7 @@ class RouteEditor(SelectionEditor, Generic[Character]):
 
     @property
     def number(self) -> int | None:
-        """The index of the selected one, if one is."""
+        """The index of the selected character, or None."""
         selected = self._selection.selected
         if isinstance(selected, self.selection_type) and selected.number < len(self.all):
             return selected.number
@@ -42,20 +42,20 @@ class RouteEditor(SelectionEditor, Generic[Character]):
 
     @property
     def selected(self) -> Character | None:
-        """The selected one, if one is."""
+        """The selected character, or None."""
         return None if self.number is None else self.all[self.number]
 
     def select(self, number: int) -> None:
-        """Select one by its index."""
+        """Select a character by its index."""
         self._selection.select(self.selection_type(number))
 
     def edit(self, field: str, value: object) -> None:
-        """Change a field of the selected one. A run of changes to one field is one undo step."""
+        """Change a field of the selected character. A run of changes to one field is one undo step."""
         if self.selected:
             self._replace_selected(f"Edit {self.noun}", field, self.selected.replace(**{field: value}))
 
     def remove(self) -> None:
-        """Remove the selected one."""
+        """Remove the selected character."""
         self._replace_selected(f"Remove {self.noun}", None)
         self._selection.select(None)
 
@@ -105,6 +105,6 @@ class CrowdEditor(RouteEditor[Crowd]):
         return f"Of {len(states):,}: {caught:,} caught by fire, {hidden:,} hidden by smoke"
 
     def _on_hazards(self) -> None:
-        """The smoke over a crowd is known only after the frame that asks for it."""
+        """Refresh the status, since the smoke over a crowd is known only after the frame that asks for it."""
         if self.selected and not self._session.is_animating:
             self._session.timeline_changed.emit()

@@ -31,7 +31,7 @@ def _shows_all_routes(scene: Scene) -> bool:
 
 
 def _guard_routes(scene: Scene) -> Iterator[Array]:
-    """Each route comes with its guard's ring, and with a dashed one for how far the guard would see in clear air."""
+    """Yield each guard's route and detection ring, and a dashed ring for its range in clear air."""
     for index, patrol in scene.guards:
         selected = scene.selected == SelectedGuard(index)
         if not (selected or _shows_all_routes(scene)):
@@ -41,7 +41,8 @@ def _guard_routes(scene: Scene) -> Iterator[Array]:
         density = np.zeros_like(along_m)
         if smoke is not None and len(smoke) == len(patrol.sample_distances_m):
             density = np.interp(along_m, patrol.sample_distances_m, smoke)
-        colours = np.where((density[:-1] + density[1:] >= 2 * HIDING_DENSITY)[:, None], _HIDDEN, _GUARD)
+        is_hidden = density[:-1] + density[1:] >= 2 * HIDING_DENSITY
+        colours = np.where(is_hidden[:, None], _HIDDEN, _GUARD)
         yield lines.outlined(lines.polyline(patrol.positions_at(along_m), colours, 1.9 if selected else 1.2, 1))
         yield lines.corner_dots(patrol.corners, _GUARD, selected=selected, draggable=bool(scene.handles))
         position = patrol.pose(scene.time_s)[:2]
@@ -50,7 +51,7 @@ def _guard_routes(scene: Scene) -> Iterator[Array]:
 
 
 def _crowd_routes(scene: Scene) -> Iterator[Array]:
-    """Those who are caught or hidden have a dot, since the smoke covers the figure."""
+    """Yield each crowd's route, and a dot on each caught or hidden member, since smoke covers the figure."""
     grid = scene.island.grid
     shown = []
     for number, crowd in enumerate(scene.scenario.crowds):

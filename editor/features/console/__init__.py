@@ -1,1 +1,1 @@
-"""A Python console with the open world at hand, whose edits are undo steps."""
+"""A Python console for the open world, whose edits are undo steps."""

@@ -78,14 +78,14 @@ class Interpreter:
         linecache.cache[file_name] = (len(source), None, source.splitlines(keepends=True), file_name)
         module = ast.parse(source, file_name)
         last = module.body[-1] if module.body else None
-        shown = ast.Expression(last.value) if isinstance(last, ast.Expr) else None
-        if shown:
+        last_expression = ast.Expression(last.value) if isinstance(last, ast.Expr) else None
+        if last_expression:
             module.body.pop()
         previous_tracer = sys.gettrace()
         sys.settrace(partial(_trace, progress))
         try:
             exec(compile(module, file_name, "exec"), self.names)
-            value = eval(compile(shown, file_name, "eval"), self.names) if shown else None
+            value = eval(compile(last_expression, file_name, "eval"), self.names) if last_expression else None
         finally:
             sys.settrace(previous_tracer)
         if value is not None:

@@ -35,7 +35,7 @@ class ConsolePanel(QWidget):
         self.prompt = named(ConsolePrompt(self._completions), "console")
         self.prompt.setPlaceholderText("Type Python, and press Enter")
         self.prompt.submitted.connect(self._run)
-        self.prompt.completions_found.connect(lambda names: self._say("  ".join(names)))
+        self.prompt.completions_found.connect(lambda names: self._write_line("  ".join(names)))
         self.setFocusProxy(self.prompt)
         layout = column(self.log, self.prompt, margin=6)
         layout.setSpacing(3)
@@ -54,7 +54,7 @@ class ConsolePanel(QWidget):
             editor.notify(f"{editor.tasks.title} is not finished. Wait for it, or press Esc to stop it.")
             return
         self.prompt.accept()
-        self._say(">>> " + source.replace("\n", "\n... "))
+        self._write_line(">>> " + source.replace("\n", "\n... "))
         self._output_timer.start()
         editor.tasks.run(
             "Running Python",
@@ -81,9 +81,9 @@ class ConsolePanel(QWidget):
         self._output_timer.stop()
         self._show_output()
         if message:
-            self._say(message)
+            self._write_line(message)
 
-    def _say(self, text: str) -> None:
+    def _write_line(self, text: str) -> None:
         self.interpreter.write(f"{text}\n")
         self._show_output()
 

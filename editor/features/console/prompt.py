@@ -8,6 +8,7 @@ from psygnal import Signal
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
+from typing_extensions import override
 
 from pyrelago.editor.features.console.interpreter import is_complete
 
@@ -17,7 +18,10 @@ _MAX_VISIBLE_LINES = 8
 
 
 class ConsolePrompt(QPlainTextEdit):
-    """Enter runs what is complete, Shift+Enter adds a line, Tab completes a name, and Up and Down recall statements."""
+    """The console's input field, with history and completion.
+
+    Enter runs what is complete, Shift+Enter adds a line, Tab completes a name, and Up and Down recall statements.
+    """
 
     submitted = Signal(str)
     completions_found = Signal(list)
@@ -40,18 +44,21 @@ class ConsolePrompt(QPlainTextEdit):
         self._history_index = len(self._history)
         self.clear()
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._fit_height()
 
+    @override
     def event(self, event: QEvent) -> bool:
-        """While nothing is typed, undo and redo are the world's."""
+        """Leave the undo and redo keys to the window while nothing is typed."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self.toPlainText():
             is_undo = event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
             if is_undo:
                 return False
         return super().event(event)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         line_number = self.textCursor().blockNumber()
         if event.key() in (_Key.Key_Return, _Key.Key_Enter):

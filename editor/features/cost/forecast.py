@@ -30,7 +30,7 @@ class CostForecast(Extension):
         return self._costs.value
 
     def set_watched(self, watched: bool) -> None:
-        """Say whether the costs are wanted even while the viewpoint is the design view's camera."""
+        """Set whether the costs are wanted even while the viewpoint is the design view's camera."""
         self._is_watched = watched
         if scene := self._session.scene():
             self.on_scene_changed(scene)

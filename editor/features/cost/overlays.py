@@ -15,7 +15,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.terrain.surface import height_at
 
-_TIERS = np.array([lines.rgba(colour) for colour in TIER_COLOURS])
+_TIER_RGBA = np.array([lines.rgba(colour) for colour in TIER_COLOURS])
 _VIEWPOINT = lines.rgba(VIEWPOINT_COLOUR)
 
 
@@ -27,7 +27,13 @@ def pyrelago_overlays() -> Iterator[Overlay]:
     )
     yield Overlay(ShaderOverlay.SMOKE, "Smoke and heat", "F6", "mdi6.weather-fog", 120, legends=_hazard_legends)
     yield Overlay(
-        ShaderOverlay.SCAN, "Front scan", "F7", "mdi6.view-grid-plus-outline", 130, lines=_scan, legends=_scan_legend
+        ShaderOverlay.SCAN,
+        "Front scan",
+        "F7",
+        "mdi6.view-grid-plus-outline",
+        130,
+        lines=_scan_lines,
+        legends=_scan_legend,
     )
     yield Overlay(ShaderOverlay.FLUID, "Fluid textures", "F8", "mdi6.waves", 140)
 
@@ -53,31 +59,30 @@ def _scan_legend(scene: Scene) -> Iterator[Legend]:
 
 
 def _tier_rings(scene: Scene) -> Iterator[Array]:
-    """A ring is where its sphere meets the ground."""
-    (x, y, z) = scene.viewpoint
+    """Yield a ring where each tier's sphere meets the ground, and a dot on each fire."""
+    x, y, z = scene.viewpoint
     settings = scene.presentation
     origin = scene.island.grid.origin
     lift_m = y - height_at(scene.ground, x + origin[0], z + origin[1])
-    for colour, radius_m in zip(_TIERS, (settings.near_m, settings.middle_m, settings.far_m), strict=False):
+    for colour, radius_m in zip(_TIER_RGBA, (settings.near_m, settings.middle_m, settings.far_m), strict=False):
         if radius_m > lift_m:
             yield lines.outlined(
                 lines.polyline((x, z) + math.sqrt(radius_m**2 - lift_m**2) * lines.CIRCLE, colour, 1.3, 1)
             )
     if scene.fire_frame:
-        yield _dots(scene.fire_frame.fires, _TIERS[scene.fire_frame.fires["tier"]])
+        yield _fire_dots(scene.fire_frame.fires, _TIER_RGBA[scene.fire_frame.fires["tier"]])
 
 
-def _scan(scene: Scene) -> Iterator[Array]:
+def _scan_lines(scene: Scene) -> Iterator[Array]:
     if frame := scene.fire_frame:
         outlines = [_outline(part.rect, scene.island.grid.spacing_m) for part in frame.scan.parts]
         yield from (lines.polyline(outline, (1, 1, 1, 0.6), 0.6) for outline in outlines)
-        yield _dots(frame.fires[frame.fires["id"] >= FIRST_GROUND_ID], _TIERS[1])
-        yield from (
-            lines.outlined(lines.polyline(one, _VIEWPOINT, 2, 1)) for one in outlines[frame.scan.last_part :][:1]
-        )
+        yield _fire_dots(frame.fires[frame.fires["id"] >= FIRST_GROUND_ID], _TIER_RGBA[1])
+        if frame.scan.last_part < len(outlines):
+            yield lines.outlined(lines.polyline(outlines[frame.scan.last_part], _VIEWPOINT, 2, 1))
 
 
-def _dots(fires: Array, colours: Array) -> Array:
+def _fire_dots(fires: Array, colours: Array) -> Array:
     shapes = fires["shape"]
     return lines.dots(np.column_stack([shapes["x"], (shapes["bottom"] + shapes["top"]) / 2, shapes["z"]]), colours, 2.4)
 

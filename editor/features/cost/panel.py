@@ -1,7 +1,8 @@
-"""What the fire costs in this frame: its tiers and its pool, with the switches that show them."""
+"""The Cost tab: what the fire costs in the current frame."""
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, row
@@ -14,10 +15,12 @@ from pyrelago.editor.scene.scene import ShaderOverlay
 from pyrelago.fire.presentation.budget.director import FrameCost
 
 _OVERLAYS = ShaderOverlay.TIERS, ShaderOverlay.SMOKE, ShaderOverlay.SCAN, ShaderOverlay.FLUID
-_TIER_WORDS = "near", "middle", "billboards", "simulated"
+_TIER_NAMES = "near", "middle", "billboards", "simulated"
 
 
 class CostPanel(QWidget):
+    """Shows the current frame's fires by tier and its pool of particle systems, with the overlays' switches."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         session = editor.session
@@ -39,40 +42,48 @@ class CostPanel(QWidget):
         switches = row(*overlays, STRETCH, self.viewpoint, button(actions["fire.presentation"]))
         pool = row(label("Pool", "heading"), STRETCH, self.pool)
         self.setLayout(column(switches, tiers, pool, self.grid, self.frame, extras, STRETCH, margin=10))
-        self._paced = ThrottledRefresh(self, session, self.refresh)
-        viewport.presented.connect(self._paced.request)
+        self._throttle = ThrottledRefresh(self, session, self.refresh)
+        viewport.presented.connect(self._throttle.request)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._session.extension(CostForecast).set_watched(True)
         self.refresh()
 
+    @override
     def hideEvent(self, event: QHideEvent) -> None:
         self._session.extension(CostForecast).set_watched(False)
 
     def refresh(self) -> None:
+        """Show the costs of the last frame that was presented."""
         session = self._session
         renderer = self._viewport.renderer
-        show = session.presenter.last_frame
+        frame = session.presenter.last_frame
         director = session.presenter.director
-        rules = session.world.presentation
+        settings = session.world.presentation
         scene = session.scene()
         is_walking = scene is not None and scene.walker is not None
-        cost = show.cost if show else FrameCost(*(0,) * len(FrameCost._fields))
-        self.viewpoint.setText(
-            "At the " + ("walker" if is_walking else "marker" if session.view_options.marker else "camera")
-        )
-        for text, count, words in zip(self.tiers, cost, _TIER_WORDS, strict=False):
-            text.setText(f"■ {count:,} {words}")
+        cost = frame.cost if frame else FrameCost(*(0,) * len(FrameCost._fields))
+        if is_walking:
+            self.viewpoint.setText("At the walker")
+        elif session.view_options.marker:
+            self.viewpoint.setText("At the marker")
+        else:
+            self.viewpoint.setText("At the camera")
+        for text, count, tier_name in zip(self.tiers, cost, _TIER_NAMES, strict=False):
+            text.setText(f"■ {count:,} {tier_name}")
         steals = int(director.stats["steals"][0]) if director else 0
-        self.pool.setText(f"{cost.systems} of {rules.systems} in use, {steals:,} stolen so far")
-        self.grid.show_pool(show, rules.systems)
-        drawn = (
-            f"The editor batches {renderer.fire.sprite_count:,} sprites, "
-            f"and its whole picture takes {renderer.draws} draws."
-            if renderer and renderer.fire
-            else ""
-        )
+        self.pool.setText(f"{cost.systems} of {settings.systems} in use, {steals:,} stolen so far")
+        self.grid.show_pool(frame, settings.systems)
+        editor_cost = ""
+        if renderer and renderer.fire:
+            editor_cost = (
+                f"The editor batches {renderer.fire.sprite_count:,} sprites, "
+                f"and its whole picture takes {renderer.draws} draws."
+            )
         if cost.fires == cost.simulated > 0 and not (is_walking or session.view_options.marker):
             self.frame.setText("No fire is near the camera. Press O and click to stand the player beside it.")
         else:
-            self.frame.setText(f"{cost.near} lights and voices, {cost.effects} of {rules.effects} effects. {drawn}")
+            self.frame.setText(
+                f"{cost.near} lights and voices, {cost.effects} of {settings.effects} effects. {editor_cost}"
+            )

@@ -5,6 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.viewport.viewport import Viewport
@@ -29,6 +30,8 @@ _PLOTS = {
 
 
 class _CostPlot(QWidget):
+    """One cost's plot over time, under its title and its current value."""
+
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
         self._name = name
@@ -46,11 +49,13 @@ class _CostPlot(QWidget):
         self._limit = pg.InfiniteLine(angle=0, pen=pg.mkPen(COLOURS["muted"], style=Qt.PenStyle.DashLine))
         for item in self.curves if name == "fires" else (*self.curves, self._limit):
             self.plot.addItem(item)
-        self.setLayout(layout := column(row(label(_PLOTS[name][0], "muted"), STRETCH, self.value), self.plot))
+        layout = column(row(label(_PLOTS[name][0], "muted"), STRETCH, self.value), self.plot)
+        self.setLayout(layout)
         layout.setSpacing(1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_costs(self, costs: CostTimeline | None, span_s: float) -> None:
+        """Plot this cost's series from a forecast, or clear the plot if there is none."""
         if costs is None:
             lines = [np.zeros(1)] * len(self.curves)
             self._budget = np.inf
@@ -66,37 +71,43 @@ class _CostPlot(QWidget):
         top = 1.12 * max(self._values.max(), self._budget if self._budget < np.inf else 1, 1)
         self.plot.setRange(xRange=(0, span_s), yRange=(0, top), padding=0)
 
-    def show_time(self, costs: CostTimeline | None, time_s: float, now: FrameCost | None) -> None:
-        """The number is this frame's own, but for signals, which need the frames round it."""
+    def show_time(self, costs: CostTimeline | None, time_s: float, frame_cost: FrameCost | None) -> None:
+        """Move the playhead and show the frame's own value. Signals span frames, so they come from the forecast."""
         value = self._values[costs.index_at(time_s)] if costs else 0
-        value = getattr(now, COST_FIELDS[self._name]) if now and self._name in COST_FIELDS else value
+        if frame_cost and self._name in COST_FIELDS:
+            value = getattr(frame_cost, COST_FIELDS[self._name])
         self.plot.show_time()
-        self.value.setText(f"{value:,.0f}" + f" / {self._budget:,.0f}" * (self._budget < np.inf))
-        if (style := f"color: {COLOURS['bad']}" * bool(value > self._budget)) != self.value.styleSheet():
+        budget = f" / {self._budget:,.0f}" if self._budget < np.inf else ""
+        self.value.setText(f"{value:,.0f}{budget}")
+        style = f"color: {COLOURS['bad']}" if value > self._budget else ""
+        if style != self.value.styleSheet():
             self.value.setStyleSheet(style)
 
 
 class CostPlots(QWidget):
+    """A row of plots, one for each cost, that follows the forecast and the playhead."""
+
     def __init__(self, session: Session, viewport: Viewport) -> None:
         super().__init__()
         self._session = session
-        self._shown = object()
+        self._plotted = object()
         self._forecast = session.extension(CostForecast)
         self.plots = {name: _CostPlot(session, name) for name in _PLOTS}
         layout = row(*self.plots.values())
         layout.setSpacing(12)
         self.setLayout(layout)
-        self.paced = ThrottledRefresh(self, session, self._refresh)
-        viewport.presented.connect(self.paced.request)
+        self._throttle = ThrottledRefresh(self, session, self._refresh)
+        viewport.presented.connect(self._throttle.request)
         self._forecast.changed.connect(self._on_change)
         session.playhead.changed.connect(self._on_change)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _on_change(self) -> None:
         if self._session.is_animating:
-            self.paced.request()
+            self._throttle.request()
         else:
             self._refresh()
 
@@ -104,10 +115,10 @@ class CostPlots(QWidget):
         if self.isVisible():
             costs = self._forecast.costs
             span_s = self._session.playhead.span_s
-            show = self._session.presenter.last_frame
-            old = self._shown
-            self._shown = (costs, span_s)
+            frame = self._session.presenter.last_frame
+            old = self._plotted
+            self._plotted = (costs, span_s)
             for plot in self.plots.values():
-                if self._shown != old:
+                if self._plotted != old:
                     plot.show_costs(costs, span_s)
-                plot.show_time(costs, self._session.playhead.time_s, show.cost if show else None)
+                plot.show_time(costs, self._session.playhead.time_s, frame.cost if frame else None)

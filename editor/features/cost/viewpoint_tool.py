@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing_extensions import override
+
 from pyrelago.editor.app.session.view_options import ViewOptions
 from pyrelago.editor.app.tools.tool import Pointer, Tool
 from pyrelago.editor.scene.scene import ShaderOverlay
 
 
 class ViewpointTool(Tool):
+    """Places the marker that stands for the player's viewpoint."""
+
     label = "Viewpoint"
     icon = "mdi6.eye-outline"
     key = "O"
@@ -16,6 +20,7 @@ class ViewpointTool(Tool):
     panel = "costs"
     order = 53
 
+    @override
     def press(self, pointer: Pointer) -> MarkerDrag | None:
         if pointer.ctrl:
             self.session.view_options.set_marker(None)
@@ -24,17 +29,21 @@ class ViewpointTool(Tool):
 
 
 class MarkerDrag:
-    def __init__(self, viewing: ViewOptions, pointer: Pointer) -> None:
-        self._viewing = viewing
-        self._before = viewing.marker
+    """A drag of the viewpoint marker."""
+
+    def __init__(self, view_options: ViewOptions, pointer: Pointer) -> None:
+        self._view_options = view_options
+        self._before = view_options.marker
         self.update(pointer)
 
     def update(self, pointer: Pointer) -> None:
-        if place := pointer.world_position:
-            self._viewing.set_marker(place)
+        """Move the marker to the pointer."""
+        if position := pointer.world_position:
+            self._view_options.set_marker(position)
 
     def end(self) -> None:
-        """The marker is no part of the world, so there is nothing to record."""
+        """Leave the marker where it is. It is not part of the world, so there is nothing to record."""
 
     def cancel(self) -> None:
-        self._viewing.set_marker(self._before)
+        """Put the marker back where it was."""
+        self._view_options.set_marker(self._before)

@@ -12,7 +12,7 @@ from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.export.exporting import available_exporters, export
 from pyrelago.world.core.errors import InputError
 
-_TARGET = "export_target"
+_TARGET_SETTING = "export_target"
 
 
 class _ExportRequest(NamedTuple):
@@ -28,28 +28,30 @@ class ExportCommands:
         self._editor = editor
         self._session = editor.session
         self._settings = user_settings()
-        self._last: _ExportRequest | None = None
+        self._last_request: _ExportRequest | None = None
         editor.session.opened.connect(self._forget)
 
     def export(self) -> None:
+        """Ask for a folder, a target and the islands, and export the level."""
         session = self._session
-        last = self._last
+        last = self._last_request
         exporters = available_exporters()
         if not exporters:
             raise InputError("There is no exporter. Edit ▸ Plug-ins says why.")
-        saved = session.document.folder or Path.home() / "untitled"
+        world_folder = session.document.folder or Path.home() / "untitled"
         dialog = FormDialog(self._editor.window, "Export", "Export")
         target = QComboBox()
         islands = QComboBox()
         folder = PathField(
-            QFileDialog.FileMode.Directory, last.folder if last else saved.with_name(f"{saved.name}-level")
+            QFileDialog.FileMode.Directory,
+            last.folder if last else world_folder.with_name(f"{world_folder.name}-level"),
         )
-        for name, one in exporters.items():
-            target.addItem(one.title, name)
+        for name, exporter in exporters.items():
+            target.addItem(exporter.title, name)
         islands.addItem("All", None)
         islands.addItem(f"Only {session.island.name}", session.island.id)
         islands.setCurrentIndex(bool(last and last.island_id))
-        target.setCurrentIndex(max(target.findData(last.target if last else self._settings.value(_TARGET)), 0))
+        target.setCurrentIndex(max(target.findData(last.target if last else self._settings.value(_TARGET_SETTING)), 0))
         target.currentIndexChanged.connect(lambda: dialog.set_description(exporters[target.currentData()].description))
         dialog.set_description(exporters[target.currentData()].description)
         for title, field in (("Folder", folder), ("For", target), ("Islands", islands)):
@@ -58,25 +60,25 @@ class ExportCommands:
         dialog.ask(lambda: self._export(_ExportRequest(folder.path(), target.currentData(), islands.currentData())))
 
     def export_again(self) -> None:
-        """The first time, it asks."""
-        if self._last:
-            self._export(self._last)
+        """Repeat the last export, or ask as `export` does if there has been none."""
+        if self._last_request:
+            self._export(self._last_request)
         else:
             self.export()
 
     def _forget(self) -> None:
-        self._last = None
+        self._last_request = None
 
-    def _export(self, choice: _ExportRequest, *, overwrite: bool = False) -> None:
+    def _export(self, request: _ExportRequest, *, overwrite: bool = False) -> None:
         world = self._session.world
         names = {island.id: island.name for island in world.islands}
-        if choice.island_id and choice.island_id not in names:
-            self._last = choice._replace(island_id=None)
+        if request.island_id and request.island_id not in names:
+            self._last_request = request._replace(island_id=None)
             self._editor.notify("The island that was last exported is gone. Choose what to export.")
             self.export()
             return
-        self._last = choice
-        self._settings.setValue(_TARGET, choice.target)
-        island = names[choice.island_id] if choice.island_id else None
-        work = partial(export, world, choice.folder, choice.target, island, overwrite=overwrite)
-        self._editor.export_task.run(work, None, partial(self._export, choice, overwrite=True))
+        self._last_request = request
+        self._settings.setValue(_TARGET_SETTING, request.target)
+        island = names[request.island_id] if request.island_id else None
+        work = partial(export, world, request.folder, request.target, island, overwrite=overwrite)
+        self._editor.export_task.run(work, None, partial(self._export, request, overwrite=True))

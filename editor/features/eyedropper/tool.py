@@ -1,13 +1,15 @@
-"""The tool that takes up what is under the mouse, for the other tools to lay down."""
+"""The tool that samples what is under the mouse, for the other tools to paint or place."""
 
 import math
 from typing import NamedTuple
 
 from psygnal import Signal
+from typing_extensions import override
 
 from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.tools.tool import Pointer, Tool
 from pyrelago.editor.scene.selected import SelectedAsset
+from pyrelago.world.objects.placements import Placement
 
 
 class EyedropperSample(NamedTuple):
@@ -18,6 +20,8 @@ class EyedropperSample(NamedTuple):
 
 
 class Eyedropper(Tool):
+    """Samples an object's prefab and turn, or the ground's material, flammability, height and wind."""
+
     label = "Eyedropper"
     icon = "mdi6.eyedropper"
     key = "Shift+I"
@@ -25,24 +29,29 @@ class Eyedropper(Tool):
     order = 31
     sampled = Signal(EyedropperSample)
 
+    @override
     def press(self, pointer: Pointer) -> None:
-        session = self.session
         scene = self.session.scene()
-        ground = pointer.ground
         if scene and (hit := self.object_under(pointer)):
-            placement = scene.parts.placement(hit.object)
-            session.extension(AssetChoice).choose(SelectedAsset(placement.prefab, plant=False))
-            self.sampled.emit(
-                EyedropperSample({"turn_deg": placement.turn_deg}, session.extension(AssetChoice).prefab.name)
-            )
+            self._sample_object(scene.parts.placement(hit.object))
         elif cell := pointer.cell:
-            session.selection.choose_material(int(ground.material.value(*cell)))
-            east, south, weight = ground.wind.value(*cell).tolist()
-            value, height_m = (float(layer.value(*cell)) for layer in (ground.flammability, ground.height))
-            options = {"value": value, "height_m": height_m} | (
-                {"speed_m_s": math.hypot(east, south)} if weight else {}
-            )
-            material = session.world.palette[session.selection.material_index].name
-            self.sampled.emit(
-                EyedropperSample(options, f"{material}, flammability {value:.2f} and a height of {height_m:,.1f} m")
-            )
+            self._sample_ground(pointer, cell)
+
+    def _sample_object(self, placement: Placement) -> None:
+        assets = self.session.extension(AssetChoice)
+        assets.choose(SelectedAsset(placement.prefab, plant=False))
+        self.sampled.emit(EyedropperSample({"turn_deg": placement.turn_deg}, assets.prefab.name))
+
+    def _sample_ground(self, pointer: Pointer, cell: tuple[int, int]) -> None:
+        session = self.session
+        ground = pointer.ground
+        session.selection.choose_material(int(ground.material.value(*cell)))
+        east, south, weight = ground.wind.value(*cell).tolist()
+        flammability = float(ground.flammability.value(*cell))
+        height_m = float(ground.height.value(*cell))
+        options = {"value": flammability, "height_m": height_m}
+        if weight:
+            options["speed_m_s"] = math.hypot(east, south)
+        material = session.world.palette[session.selection.material_index].name
+        description = f"{material}, flammability {flammability:.2f} and a height of {height_m:,.1f} m"
+        self.sampled.emit(EyedropperSample(options, description))

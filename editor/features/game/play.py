@@ -19,8 +19,8 @@ from pyrelago.editor.features.game.link_control import LinkControl
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
 
-_GODOT = "godot"
-_WATCH_MS = 500
+_GODOT_SETTING = "godot"
+_POLL_MS = 500
 _ON_FOOT_M = 30.0
 """A camera that is higher than this above the ground starts the game at the place that it looks at."""
 
@@ -31,23 +31,24 @@ class GodotLauncher:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self._session = editor.session
-        self._linking = editor.component(LinkControl)
+        self._link_control = editor.component(LinkControl)
         self._settings = user_settings()
         self.game: subprocess.Popen[bytes] | None = None
-        self._watch = QTimer(editor.window, interval=_WATCH_MS)
-        self._watch.timeout.connect(self._look_at_game)
+        self._poll_timer = QTimer(editor.window, interval=_POLL_MS)
+        self._poll_timer.timeout.connect(self._poll_game)
 
     def play(self, *, overwrite: bool = False) -> None:
-        """The island on show, in a project of the cache's, with the scenario or its loaded run at the playhead."""
-        godot = find_godot(str(self._settings.value(_GODOT, "")))
+        """Export the current island and start Godot at the playhead, with the scenario or its loaded run."""
+        godot = find_godot(str(self._settings.value(_GODOT_SETTING, "")))
         session = self._session
         project = _play_folder()
-        if self._linking.link:  # which would send the game the scenario as it is in the world
+        if self._link_control.link:  # the link sends the world's scenario, so a loaded run cannot be played
             session.replay.show(None)
         if godot is None:
             self._ask_for_godot()
         elif options := self._game_options():
-            world = session.world.with_scenario(run) if (run := session.replay.run) else session.world
+            run = session.replay.run
+            world = session.world.with_scenario(run) if run else session.world
             island = session.island.name
             game = self.game
 
@@ -57,7 +58,7 @@ class GodotLauncher:
                     game.wait()
                 return export(world, project, "godot", island, progress, overwrite=overwrite, alone=True)
 
-            self._watch.stop()
+            self._poll_timer.stop()
             self._editor.export_task.run(work, partial(self._start, godot, options), partial(self.play, overwrite=True))
 
     def _game_options(self) -> dict[str, object]:
@@ -65,25 +66,27 @@ class GodotLauncher:
         if scene is None:
             return {}
         camera = scene.camera
-        (x, y, z) = scene.camera.eye
-        seen = Pointer((0.5, 0.5), (1, 1), camera, scene.ground)
-        aloft = seen.point is not None and y - seen.point[1] > _ON_FOOT_M
-        x, z = (
-            scene.walker.position
-            if scene.walker
-            else scene.marker or (seen.world_position if aloft else None) or (x, z)
-        )
+        x, y, z = scene.camera.eye
+        view_centre = Pointer((0.5, 0.5), (1, 1), camera, scene.ground)
+        is_airborne = view_centre.point is not None and y - view_centre.point[1] > _ON_FOOT_M
+        if scene.walker:
+            x, z = scene.walker.position
+        elif scene.marker:
+            x, z = scene.marker
+        elif is_airborne and view_centre.world_position:
+            x, z = view_centre.world_position
         options = {"at": f"{x:.2f},{z:.2f},{camera.bearing_deg:.1f}", "hour": scene.hour}
         return options | {"scenario": scene.scenario.name, "time": scene.time_s}
 
     def _start(self, godot: Path, options: dict[str, object]) -> str:
-        self.game = start_game(godot, _play_folder(), options, self._linking.link.address if self._linking.link else "")
-        self._watch.start()
+        link = self._link_control.link
+        self.game = start_game(godot, _play_folder(), options, link.address if link else "")
+        self._poll_timer.start()
         return "Starting Godot."
 
-    def _look_at_game(self) -> None:
+    def _poll_game(self) -> None:
         if self.game and (status := self.game.poll()) is not None:
-            self._watch.stop()
+            self._poll_timer.stop()
             if status:
                 text = f"Godot stopped with status {status}. It must be 4.6 or later."
                 show_message(self._editor.window, "Play in Godot", f"{text} Its log is {_play_folder() / LOG_NAME}.")
@@ -92,7 +95,7 @@ class GodotLauncher:
         def submit() -> None:
             if not find_godot(str(program.path())):
                 raise InputError(f"{program.path()} is not a program. Choose Godot's own file.")
-            self._settings.setValue(_GODOT, str(program.path()))
+            self._settings.setValue(_GODOT_SETTING, str(program.path()))
             self.play()
 
         about = "Godot 4.6 or later is not on the PATH. Say where it is, and that will be remembered."

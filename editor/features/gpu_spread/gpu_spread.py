@@ -25,10 +25,11 @@ class GpuSpread(Extension):
         self.on = False
         self.burn_map: GpuBurnMap | None = None
         self._maps: BackgroundValue[SpreadMaps] = BackgroundValue(session.workers)
-        self._maps.changed.connect(self._begin)
+        self._maps.changed.connect(self._on_maps_built)
         self.changed.connect(session.view_changed.emit)
 
     def toggle(self) -> None:
+        """Switch spreading on the GPU on or off."""
         self.on = not self.on
         self.on_fire_changed()
         self.changed.emit()
@@ -49,15 +50,22 @@ class GpuSpread(Extension):
         return replace(scene, gpu_burn_map=self.burn_map) if self.burn_map else scene
 
     def status_text(self, time_s: float) -> str:
-        if not (spreading := self.burn_map):
-            return "Waiting for the solver's seeds." * self.on
-        if spreading.whole_to_s < time_s:
-            return f"Catching up with the playhead: {max(spreading.whole_to_s, 0) / max(time_s, 1):.0%}"
-        rows, columns = np.multiply(spreading.maps.rect.shape, spreading.arrival.grid.spacing_m)
-        told = f"Over {columns:,.0f} × {rows:,.0f} m, it differs from the solver by {spreading.difference(time_s):.1%}."
-        return told + " Fire beyond that is the solver's." * bool(spreading.maps.solved_outside.regions)
+        """Return a line about the GPU's progress, or about how far it differs from the solver at a time."""
+        burn_map = self.burn_map
+        if not burn_map:
+            return "Waiting for the solver's seeds." if self.on else ""
+        if burn_map.whole_to_s < time_s:
+            return f"Catching up with the playhead: {max(burn_map.whole_to_s, 0) / max(time_s, 1):.0%}"
+        depth_m, width_m = np.multiply(burn_map.maps.rect.shape, burn_map.arrival.grid.spacing_m)
+        text = (
+            f"Over {width_m:,.0f} × {depth_m:,.0f} m, it differs from the solver by {burn_map.difference(time_s):.1%}."
+        )
+        if burn_map.maps.solved_outside.regions:
+            text += " Fire beyond that is the solver's."
+        return text
 
     def receive(self, part: SpreadReadback) -> None:
+        """Write one part that was read back from the GPU into the burn map."""
         if self.burn_map and self.burn_map.maps is part.maps:
             top = part.maps.rect.top + part.rect.top
             left = part.maps.rect.left + part.rect.left
@@ -65,7 +73,7 @@ class GpuSpread(Extension):
             self.burn_map = replace(self.burn_map, arrival=arrival, whole_to_s=part.whole_to_s)
             self.changed.emit()
 
-    def _begin(self) -> None:
+    def _on_maps_built(self) -> None:
         if maps := self._maps.value:
             self.burn_map = GpuBurnMap(maps, maps.solved_outside)
             self.changed.emit()

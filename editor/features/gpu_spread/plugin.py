@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.contributions import Command, MenuSection, Panel
 from pyrelago.editor.app.editor import Editor
@@ -28,6 +29,7 @@ class GpuSpreadPanel(QWidget):
         self._throttle = ThrottledRefresh(self, editor.session, self._refresh)
         editor.viewport.presented.connect(self._throttle.request)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 

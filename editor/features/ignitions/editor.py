@@ -16,30 +16,38 @@ class SpotEditor(SelectionEditor):
 
     @property
     def number(self) -> int | None:
-        picked = self._selection.selected
+        """The index of the selected ignition or drop among the scenario's `spots`, or None."""
+        selected = self._selection.selected
         numbers = range(len(self._selection.scenario.spots))
-        return picked.number if isinstance(picked, SelectedSpot) and picked.number in numbers else None
+        return selected.number if isinstance(selected, SelectedSpot) and selected.number in numbers else None
 
     @property
     def selected(self) -> Ignition | Water | None:
+        """The selected ignition or drop of water, or None."""
         return None if self.number is None else self._selection.scenario.spots[self.number]
 
     def select(self, number: int) -> None:
+        """Select an ignition or drop by its index among the scenario's `spots`."""
         self._selection.select(SelectedSpot(number))
 
     def edit(self, field: str, value: float) -> None:
+        """Change a field of the selected spot. A run of changes to one field is one undo step."""
         if self.selected:
-            self._put(f"Edit {self._noun}", field, self.selected.replace(**{field: value}))
+            self._replace_selected(f"Edit {self._noun}", field, self.selected.replace(**{field: value}))
 
     def remove(self) -> None:
-        self._put(f"Remove {self._noun}", None)
+        """Remove the selected ignition or drop of water."""
+        self._replace_selected(f"Remove {self._noun}", None)
         self._selection.select(None)
 
     @property
     def _noun(self) -> str:
         return "water" if isinstance(self.selected, Water) else "ignition"
 
-    def _put(self, label: str, group: object, *heirs: Ignition | Water) -> None:
+    def _replace_selected(self, label: str, group: object, *replacements: Ignition | Water) -> None:
         scenario = self._selection.scenario
-        spots = [new for at, old in enumerate(scenario.spots) for new in (heirs if at == self.number else (old,))]
+        spots = list(scenario.spots)
+        number = self.number
+        if number is not None:
+            spots[number : number + 1] = replacements
         self._selection.document.edit(label, self._selection.world.with_scenario(scenario.with_spots(spots)), group)

@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from typing_extensions import override
+
 from pyrelago.editor.app.session.icons import SPOT_ICONS
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools.tool import Pointer, Tool, ToolMode
@@ -15,7 +17,7 @@ from pyrelago.world.core.limits import MAX_TIME_S
 from pyrelago.world.scenario.scenario import Ignition, Spot, Water
 from pyrelago.world.terrain.surface import height_at
 
-_TIPS = {
+_MODE_TIPS = {
     "point": "Lights one place on the ground, or one object",
     "line": "Drag it out. Lights the ground along it, and what stands there",
     "area": "Drag out its radius. Lights the ground in it, and what stands there",
@@ -24,15 +26,17 @@ _TIPS = {
     "run": "Water along a line, as an aircraft drops it. Drag it out",
 }
 _PIN_MIDDLE_PX = 15
-_PIN_REACH_PX = 18
-_DRAG_LEAST_PX = 5
-_FIRST_RADII_M = {"area": 10.0, "dynamite": 8.0, "water": 20.0, "run": 8.0}
-_WIDEST_M = Spot.quantities()["radius_m"].high
+_PIN_HIT_RADIUS_PX = 18
+_MIN_DRAG_PX = 5
+_DEFAULT_RADII_M = {"area": 10.0, "dynamite": 8.0, "water": 20.0, "run": 8.0}
+_MAX_RADIUS_M = Spot.quantities()["radius_m"].high
 
-Changes = Callable[[Pointer], dict[str, Any] | None]
+DragChanges = Callable[[Pointer], dict[str, Any] | None]
 
 
 class IgniteTool(Tool):
+    """Places, moves and removes ignitions and drops of water."""
+
     label = "Ignite"
     icon = "mdi6.fire"
     key = "I"
@@ -43,12 +47,14 @@ class IgniteTool(Tool):
     mode = "point"
 
     @property
+    @override
     def modes(self) -> tuple[ToolMode, ...]:
         return tuple(
             ToolMode(kind, "Water line" if kind == "run" else kind.title(), SPOT_ICONS[kind], tip)
-            for kind, tip in _TIPS.items()
+            for kind, tip in _MODE_TIPS.items()
         )
 
+    @override
     def press(self, pointer: Pointer) -> SpotDrag | None:
         session = self.session
         if pin := self._pin_at(pointer):
@@ -57,57 +63,61 @@ class IgniteTool(Tool):
             if not pointer.ctrl:
                 return SpotDrag(session, number, None, pointer, self._mover(*pin, pointer))
             session.extension(SpotEditor).remove()
-        elif not pointer.ctrl and (place := self._place(pointer, on_objects=self.mode in ("point", "dynamite"))):
-            return self._add(place, pointer)
+        elif not pointer.ctrl:
+            position = self._position_at(pointer, on_objects=self.mode in ("point", "dynamite"))
+            if position:
+                return self._add(position, pointer)
         return None
 
-    def _add(self, place: dict[str, float], pointer: Pointer) -> SpotDrag:
+    def _add(self, position: dict[str, float], pointer: Pointer) -> SpotDrag:
         scenario = self.session.scenario
         kind = self.mode
-        wet = kind in ("water", "run")
-        time_s = min(round(self.session.playhead.time_s, 1), MAX_TIME_S) if pointer.shift or wet else 0
-        fields = {"x": place["x"], "z": place["z"], "time_s": time_s, "radius_m": _FIRST_RADII_M.get(kind, 0)}
+        is_water = kind in ("water", "run")
+        time_s = min(round(self.session.playhead.time_s, 1), MAX_TIME_S) if pointer.shift or is_water else 0
+        fields = {"x": position["x"], "z": position["z"], "time_s": time_s, "radius_m": _DEFAULT_RADII_M.get(kind, 0)}
 
-        def stretch(now: Pointer) -> dict[str, Any] | None:
-            end = self._place(now, on_objects=kind == "point")
+        def stretch(current: Pointer) -> dict[str, Any] | None:
+            end = self._position_at(current, on_objects=kind == "point")
             if end is None or kind == "point":
                 return end
-            length_m = math.hypot(end["x"] - place["x"], end["z"] - place["z"])
-            return (
-                {"to": (end["x"], end["z"])}
-                if kind in ("line", "run")
-                else {"radius_m": min(max(round(length_m), 1), _WIDEST_M)}
-            )
+            if kind in ("line", "run"):
+                return {"to": (end["x"], end["z"])}
+            length_m = math.hypot(end["x"] - position["x"], end["z"] - position["z"])
+            return {"radius_m": min(max(round(length_m), 1), _MAX_RADIUS_M)}
 
-        if wet:
+        if is_water:
             return SpotDrag(self.session, len(scenario.spots), Water.create(**fields), pointer, stretch)
-        ignition = Ignition.create(**{**place, **fields}, dynamite=kind == "dynamite")
+        ignition = Ignition.create(**{**position, **fields}, dynamite=kind == "dynamite")
         return SpotDrag(self.session, len(scenario.ignitions), ignition, pointer, stretch)
 
-    def _mover(self, number: int, far_end: bool, pressed: Pointer) -> Changes:
-        """The pin keeps its offset from the mouse, and stays on the island."""
+    def _mover(self, number: int, far_end: bool, pressed: Pointer) -> DragChanges:
+        """Return the function that drags one of a spot's pins. It keeps the pin's offset from the mouse."""
         spot = self.session.scenario.spots[number]
-        tip = _tips(spot, pressed)[far_end] or pressed.pixel
-        climbs = isinstance(spot, Ignition) and spot.kind in ("point", "dynamite")
+        tip = _pin_pixels(spot, pressed)[far_end] or pressed.pixel
+        on_objects = isinstance(spot, Ignition) and spot.kind in ("point", "dynamite")
 
-        def move(now: Pointer) -> dict[str, Any] | None:
-            x, y = (start + at - then for start, at, then in zip(tip, now.pixel, pressed.pixel, strict=True))
-            place = self._place(Pointer((x, y), now.size, now.camera, now.ground), on_objects=climbs)
-            return {"to": (place["x"], place["z"])} if place and far_end else place
+        def move(current: Pointer) -> dict[str, Any] | None:
+            x = tip[0] + current.pixel[0] - pressed.pixel[0]
+            y = tip[1] + current.pixel[1] - pressed.pixel[1]
+            position = self._position_at(
+                Pointer((x, y), current.size, current.camera, current.ground), on_objects=on_objects
+            )
+            return {"to": (position["x"], position["z"])} if position and far_end else position
 
         return move
 
     def _pin_at(self, pointer: Pointer) -> tuple[int, bool] | None:
+        """Return the index of the spot whose pin is under the pointer, and whether that is its far end."""
         near = [
             (math.dist((tip[0], tip[1] - _PIN_MIDDLE_PX), pointer.pixel), number, bool(end))
             for number, spot in enumerate(self.session.scenario.spots)
-            for end, tip in enumerate(_tips(spot, pointer))
+            for end, tip in enumerate(_pin_pixels(spot, pointer))
             if tip
         ]
-        return min(near)[1:] if near and min(near)[0] <= _PIN_REACH_PX else None
+        return min(near)[1:] if near and min(near)[0] <= _PIN_HIT_RADIUS_PX else None
 
-    def _place(self, pointer: Pointer, *, on_objects: bool) -> dict[str, float] | None:
-        """The point of an object that is under the mouse, or else the sample, which is what would be lit."""
+    def _position_at(self, pointer: Pointer, *, on_objects: bool) -> dict[str, float] | None:
+        """Return the fields that put a spot on the object under the pointer, or else on the ground's sample."""
         grid = pointer.ground.grid
         hit = self.object_under(pointer) if on_objects else None
         if hit and grid.cell_at(*hit.point[::2]):
@@ -117,43 +127,50 @@ class IgniteTool(Tool):
                 "height_m": round(max(hit.height_m, 0), 2),
             }
         cell = None if pointer.point is None else grid.cell_at(pointer.point[0], pointer.point[2])
-        return cell and dict(zip("xz", grid.position(*cell), strict=True)) | ({"height_m": 0} if on_objects else {})
+        if cell is None:
+            return None
+        x, z = grid.position(*cell)
+        return {"x": x, "z": z, "height_m": 0} if on_objects else {"x": x, "z": z}
 
 
 class SpotDrag:
+    """A drag that adds or moves an ignition or a drop of water, as one undo step."""
+
     def __init__(
-        self, session: Session, number: int, new: Ignition | Water | None, pressed: Pointer, changes: Changes
+        self, session: Session, number: int, new: Ignition | Water | None, pressed: Pointer, changes: DragChanges
     ) -> None:
-        """It moves the spot of that number, unless there is a `new` one to put there."""
+        """Start moving the spot with this index, or insert `new` there and drag that."""
         spots = session.scenario.spots
         self._scenario = session.scenario
         self._changes = changes
         spot = new or spots[number]
         self._before = spots[:number]
         self._spot = spot
-        self._after = spots[number + (new is None) :]
+        self._after = spots[number + 1 :] if new is None else spots[number:]
         label = f"{'Add' if new else 'Move'} {'water' if isinstance(spot, Water) else 'ignition'}"
         self._draft = session.document.begin(label)
         self._pressed_at: tuple[float, float] | None = pressed.pixel
         self.end = self._draft.commit
         self.cancel = self._draft.cancel
-        self._put(spot)
+        self._update_draft(spot)
         session.extension(SpotEditor).select(number)
 
     def update(self, pointer: Pointer) -> None:
-        if self._pressed_at and math.dist(pointer.pixel, self._pressed_at) < _DRAG_LEAST_PX:
+        """Change the spot to follow the pointer, once that has moved a few pixels."""
+        if self._pressed_at and math.dist(pointer.pixel, self._pressed_at) < _MIN_DRAG_PX:
             return
         self._pressed_at = None
         if changes := self._changes(pointer):
-            self._put(self._spot.replace(**changes))
+            self._update_draft(self._spot.replace(**changes))
 
-    def _put(self, spot: Ignition | Water) -> None:
+    def _update_draft(self, spot: Ignition | Water) -> None:
         self._draft.update(
             self._draft.before.with_scenario(self._scenario.with_spots((*self._before, spot, *self._after)))
         )
 
 
-def _tips(spot: Ignition | Water, pointer: Pointer) -> list[tuple[float, float] | None]:
+def _pin_pixels(spot: Ignition | Water, pointer: Pointer) -> list[tuple[float, float] | None]:
+    """Return the pixel of each of a spot's ends, or None for one that is behind the camera."""
     return [
         pointer.camera.pixel((x, height_at(pointer.ground, x, z) + lift_m, z), pointer.size)
         for x, lift_m, z in spot.ends

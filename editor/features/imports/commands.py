@@ -1,4 +1,4 @@
-"""Bringing the designer's own files in, by menu or by dropping them, and writing layers and tables out."""
+"""The commands that import files, by menu or by dropping them, and that extract layers and tables."""
 
 from __future__ import annotations
 
@@ -32,6 +32,8 @@ _TILE_SUFFIXES = ".hgt", ".dem", ".dt0", ".dt1", ".dt2"
 
 
 class ImportCommands:
+    """Opens the import and extract dialogs, and runs what they ask for."""
+
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self._session = editor.session
@@ -40,7 +42,7 @@ class ImportCommands:
         """Ask what some dropped rasters are for, and import them as that."""
         if not all(map(_is_raster, paths)):
             raise InputError("Drop the pictures and the tables apart.")
-        self._ask_use(_joined(sorted(paths)))
+        self._ask_use(_group_tiles(sorted(paths)))
 
     def _ask_use(self, paths: list[Path]) -> None:
         editor = self._editor
@@ -56,22 +58,29 @@ class ImportCommands:
         if more:
             uses = {"&Materials, as splat maps": partial(self.layer, path, "material", more)}
         if len(more) == 1:
-            speed, direction = sorted(paths, key=lambda one: bool(_DIRECTION.search(one.stem)))
+            speed, direction = sorted(paths, key=lambda file_path: bool(_DIRECTION.search(file_path.stem)))
             uses["Win&d, as speed and direction"] = partial(self.layer, speed, "wind", [direction])
         question = f"What are these {len(paths)} files for?" if more else f"What is {path.name} for?"
         show_message(editor.window, "Import", question, uses)
 
     def layer(self, file: Path | None = None, layer: str = "height", more: Sequence[Path] = ()) -> None:
+        """Open the dialog that imports a layer. `more` are further splat maps, or the wind's directions."""
         dialog = LayerDialog(self._editor.window, self._session, file, layer, more)
         dialog.ask(
-            lambda: self._editor.world_tasks.edit(f"Import {dialog.layer.currentText()}", dialog.recipe(), dialog)
+            lambda: self._editor.world_tasks.edit(
+                f"Import {dialog.layer.currentText()}", dialog.world_builder(), dialog
+            )
         )
 
     def model(self, file: Path | None = None, *rest: Path) -> None:
+        """Open the dialog that imports a model, for each file in turn."""
+
         def submit() -> None:
             name = dialog.asset_name
             plant = dialog.use.currentData() == "plant"
-            editor.world_tasks.edit(f"Import {name}", dialog.recipe(), dialog, lambda before: imported(name, plant))
+            editor.world_tasks.edit(
+                f"Import {name}", dialog.world_builder(), dialog, lambda before: imported(name, plant)
+            )
 
         def imported(name: str, plant: bool) -> None:
             editor.toolbox.choose_asset(
@@ -87,7 +96,9 @@ class ImportCommands:
         dialog.ask(submit)
 
     def table(self, file: Path | None = None, *rest: Path) -> None:
-        def tell(before: World) -> None:
+        """Open the dialog that imports a palette or placements, for each file in turn."""
+
+        def report(before: World) -> None:
             self._editor.notices.post(table_changes(before, self._session.world, self._session.island.id))
             if rest:
                 self.table(*rest)
@@ -95,17 +106,19 @@ class ImportCommands:
         dialog = TableDialog(self._editor.window, self._session, file)
         dialog.ask(
             lambda: self._editor.world_tasks.edit(
-                f"Import {dialog.file.path().name:.40}", dialog.recipe(), dialog, tell
+                f"Import {dialog.file.path().name:.40}", dialog.world_builder(), dialog, report
             )
         )
 
     def extract(self) -> None:
+        """Ask for a layer or a table and a file, and write it there."""
+
         def submit() -> None:
-            go = partial(self._extract, what.currentText(), file.path())
+            write = partial(self._extract, what.currentText(), file.path())
             if file.path().exists():
-                show_message(self._editor.window, "Extract", f"{file.path()} exists.", {"&Replace it": go})
+                show_message(self._editor.window, "Extract", f"{file.path()} exists.", {"&Replace it": write})
             else:
-                go()
+                write()
 
         about = f"The name's ending sets the format: {', '.join(WRITE_SUFFIXES)} for a layer, and .csv for a table."
         dialog = FormDialog(self._editor.window, "Extract", "Extract", about)
@@ -144,10 +157,10 @@ def _is_raster(path: Path) -> bool:
         return path.suffix.lower() in READ_SUFFIXES or (path.suffix.lower() == ".txt" and is_esri(path))
 
 
-def _joined(paths: list[Path]) -> list[Path]:
-    """The files, with one standing for all the tiles of its set, and a folder for elevation tiles that fill it."""
+def _group_tiles(paths: list[Path]) -> list[Path]:
+    """Return the files with each set of tiles reduced to one path: its first tile, or its folder."""
     folder = paths[0].parent
-    if len(paths) > 1 and all(one.suffix.lower() in _TILE_SUFFIXES for one in paths):
+    if len(paths) > 1 and all(file_path.suffix.lower() in _TILE_SUFFIXES for file_path in paths):
         with explain_os_errors("read", folder):
             if paths != list_raster_files(folder):
                 raise InputError("To join these tiles, put them in a folder of their own, and drop that.")

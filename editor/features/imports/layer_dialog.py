@@ -30,7 +30,7 @@ _READINGS = {
     "A colour map: a material for each colour": "colours",
     "Codes, as in a fuel map: a material for each": "codes",
 }
-_GREENS = {"south, as in Godot and Unreal": "south", "north, as in Unity and Blender": "north"}
+_GREEN_DIRECTIONS = {"south, as in Godot and Unreal": "south", "north, as in Unity and Blender": "north"}
 _SPEED_UNITS = {"As the file says, or m/s": None, "m/s": "m/s", "km/h": "km/h", "mph": "mph", "knots": "kn"}
 _RANGES = {
     "height": (*DEFAULT_HEIGHT_RANGE_M, "m"),
@@ -42,12 +42,15 @@ _SWATCHES = {"red": "red", "green": "green", "blue": "blue", "alpha": "white", R
 
 
 def layer_chooser() -> QComboBox:
+    """Return a combo box that lists the layers."""
     box = QComboBox()
     box.addItems(list(LAYER_KINDS))
     return box
 
 
 class LayerDialog(FormDialog):
+    """Asks for a raster file and how to read it into a layer, and previews the result."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -56,23 +59,23 @@ class LayerDialog(FormDialog):
         layer: str = "height",
         more: Sequence[Path] = (),
     ) -> None:
-        """`more` are the other splat maps, or the wind's directions."""
+        """Build the form. `more` are the other splat maps, or the wind's directions."""
         about = "The file is placed by its coordinates, or else stretched to fit the island. Undo takes it back."
         super().__init__(parent, "Import a layer", "Import", about)
         self._session = session
         self._keys = LegendKeys()
-        self.preview = PreviewPane(self, session.workers, SIDE_PX, self._plan, self._show)
+        self.preview = PreviewPane(self, session.workers, SIDE_PX, self._preview_job, self._show_preview)
         self.source = RasterFields("", file)
         self.layer = layer_chooser()
         self.layer.setCurrentText(layer)
         self.stretch = QCheckBox("Stretch it to the island, whatever its coordinates")
         self.direction = raster_field(more[0] if more and layer == "wind" else None, "For speeds: where it blows from")
-        self.green = chooser(_GREENS)
+        self.green = chooser(_GREEN_DIRECTIONS)
         self.speed_unit = chooser(_SPEED_UNITS)
         self.reading = chooser(_READINGS)
         self.pictures: list[PathField] = []
         """The splat maps after the first, and an empty field for one more."""
-        self.legend = LegendList(session.world.palette, self._ask)
+        self.legend = LegendList(session.world.palette, self._request_preview)
         self.fields.addRow("File", self.source.file)
         self.fields.addRow("Layer", self.layer)
         self.source.add_details(self)
@@ -85,15 +88,16 @@ class LayerDialog(FormDialog):
         for picture in more if layer == "material" else ():
             self._add_picture(picture)
             self.reading.setCurrentIndex(self.reading.findData("splat"))
-        self.source.on_change(self._ask)
-        self.stretch.toggled.connect(lambda _: self._ask())
-        self.direction.edit.textChanged.connect(lambda _: self._change())
-        self.layer.currentIndexChanged.connect(lambda _: self._change_layer())
+        self.source.on_change(self._request_preview)
+        self.stretch.toggled.connect(lambda _: self._request_preview())
+        self.direction.edit.textChanged.connect(lambda _: self._on_field_changed())
+        self.layer.currentIndexChanged.connect(lambda _: self._on_layer_changed())
         for box in (self.reading, self.green, self.speed_unit):
-            box.currentIndexChanged.connect(lambda _: self._change())
-        self._change_layer()
+            box.currentIndexChanged.connect(lambda _: self._on_field_changed())
+        self._on_layer_changed()
 
-    def recipe(self) -> WorldBuilder:
+    def world_builder(self) -> WorldBuilder:
+        """Return the function that imports the layer into a world, with the form's present values."""
         return partial(import_layer, layer=self.layer.currentText(), file=self._files(), **self._options())
 
     def _reading(self) -> str | None:
@@ -103,7 +107,7 @@ class LayerDialog(FormDialog):
         more = [field for field in self.pictures if field.edit.text().strip()] if self._reading() == "splat" else []
         return [field.path() for field in (self.source.file, *more)]
 
-    def _names_channels_in_turn(self) -> bool:
+    def _lists_channels_by_file(self) -> bool:
         several = any(field.edit.text().strip() for field in self.pictures) or len(self._keys.channels) > len(RGBA)
         return self._reading() == "splat" and several
 
@@ -111,7 +115,7 @@ class LayerDialog(FormDialog):
         layer = self.layer.currentText()
         options = self.source.options() | {"island": self._session.island.name, "stretch": self.stretch.isChecked()}
         chosen = self.legend.chosen()
-        if self._names_channels_in_turn():
+        if self._lists_channels_by_file():
             return options | {"materials": list(chosen.values())}
         if self._reading() == "splat":
             return options | {"legend": {key: name for key, name in chosen.items() if name}}
@@ -124,27 +128,27 @@ class LayerDialog(FormDialog):
 
     def _add_picture(self, file: Path | None) -> None:
         field = raster_field(file, "Another splat map, if there is one")
-        field.edit.textChanged.connect(lambda _: self._change())
+        field.edit.textChanged.connect(lambda _: self._on_field_changed())
         self.fields.insertRow(self.fields.rowCount() - 1, "Next picture", field)
         self.pictures.append(field)
 
-    def _change_layer(self) -> None:
+    def _on_layer_changed(self) -> None:
         layer = self.layer.currentText()
         self.source.set_layer(layer)
         if not self.source.ranged.isChecked():
             self.source.offer_range(*_RANGES[layer])
-        self._change()
+        self._on_field_changed()
 
-    def _change(self) -> None:
+    def _on_field_changed(self) -> None:
         self._lay_out()
-        self._ask()
+        self._request_preview()
 
-    def _ask(self) -> None:
+    def _request_preview(self) -> None:
         if self.source.file.edit.text():
             self.preview.ask()
 
     def _lay_out(self) -> bool:
-        """Show the fields that are of use. Returns whether the legend changed."""
+        """Show only the fields that apply, and return whether the legend changed."""
         wind = self.layer.currentText() == "wind"
         if not self.pictures or self.pictures[-1].edit.text():
             self._add_picture(None)
@@ -152,49 +156,50 @@ class LayerDialog(FormDialog):
             self.fields.setRowVisible(field, self._reading() == "splat")
         placeable = self.source.facts.is_map and self._session.island.georeference is not None
         self.fields.setRowVisible(self.stretch, placeable or self.stretch.isChecked())
-        picks_channel = len(self.source.facts.channels) > 1 and self._reading() not in ("splat", "colours")
-        self.fields.setRowVisible(self.source.channel, picks_channel)
+        needs_channel = len(self.source.facts.channels) > 1 and self._reading() not in ("splat", "colours")
+        self.fields.setRowVisible(self.source.channel, needs_channel)
         self.fields.setRowVisible(self.direction, wind)
         self.fields.setRowVisible(self.green, wind and not self.direction.edit.text())
         self.fields.setRowVisible(self.speed_unit, wind)
         self.fields.setRowVisible(self.reading, self._reading() is not None)
-        changed = self.legend.show_entries(self._entries())
-        for before, after in pairwise(
-            (self.reading, *(one.edit for one in self.pictures), *self.legend.boxes.values())
-        ):
+        changed = self.legend.show_entries(self._legend_entries())
+        tab_order = (self.reading, *(field.edit for field in self.pictures), *self.legend.boxes.values())
+        for before, after in pairwise(tab_order):
             self.setTabOrder(before, after)
         return changed
 
-    def _entries(self) -> list[LegendEntry]:
+    def _legend_entries(self) -> list[LegendEntry]:
         palette = self._session.world.palette
         keys = self._keys
-        if self._names_channels_in_turn():
+        if self._lists_channels_by_file():
             return [
                 LegendEntry(
-                    f"{at} {file}",
+                    f"{index} {file}",
                     f"{file:.24}, {channel:.16}",
                     _SWATCHES.get(channel),
-                    palette[at % len(palette)].name,
+                    palette[index % len(palette)].name,
                 )
-                for at, (file, channel) in enumerate(keys.channels)
+                for index, (file, channel) in enumerate(keys.channels)
             ]
         if self._reading() == "splat":
             return [
-                LegendEntry(key, key.title(), colour, palette[0].name * (key == "red"))
+                LegendEntry(key, key.title(), colour, palette[0].name if key == "red" else "")
                 for key, colour in _SWATCHES.items()
             ]
         if self._reading() == "colours":
             return [LegendEntry(key, key, key, palette[nearest_material(key, palette)].name) for key in keys.colours]
-        return [LegendEntry(code, code, None, None) for code in keys.codes] if self._reading() == "codes" else []
+        if self._reading() == "codes":
+            return [LegendEntry(code, code, None, None) for code in keys.codes]
+        return []
 
-    def _plan(self) -> Callable[[Progress], tuple[RasterPreview, LegendKeys]]:
+    def _preview_job(self) -> Callable[[Progress], tuple[RasterPreview, LegendKeys]]:
         session = self._session
         layer = self.layer.currentText()
         return partial(
-            preview_layer, session.world, session.island, layer, self._files(), self._options(), self.recipe()
+            preview_layer, session.world, session.island, layer, self._files(), self._options(), self.world_builder()
         )
 
-    def _show(self, result: tuple[RasterPreview, LegendKeys]) -> None:
+    def _show_preview(self, result: tuple[RasterPreview, LegendKeys]) -> None:
         preview, keys = result
         new_codes = keys.codes and keys.codes != self._keys.codes
         self._keys = keys
@@ -202,7 +207,7 @@ class LayerDialog(FormDialog):
         if new_codes and preview.picture is None and self._reading() == "automatic":
             self.reading.setCurrentIndex(self.reading.findData("codes"))
         if self._lay_out():
-            self._ask()
+            self._request_preview()
         self.preview.present(preview)
         if self._reading() == "codes" and keys.codes and not self.legend.chosen():
             self.set_description(f"The file holds {len(keys.codes)} codes. Choose a material for each.")

@@ -1,4 +1,4 @@
-"""What files would make of a layer, before they are imported."""
+"""Previewing a layer's import."""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -28,11 +28,11 @@ from pyrelago.world.model.overview import layer_overview
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Wind
 
-_MOST_CODES = 100
+_MAX_CODES = 100
 
 
 class LegendKeys(NamedTuple):
-    """What the files hold that could each be given a material."""
+    """The colours, codes and channels in the files, each of which could be given a material."""
 
     colours: tuple[str, ...] = ()
     codes: tuple[str, ...] = ()
@@ -46,10 +46,13 @@ def preview_layer(
     layer: str,
     files: Sequence[Path],
     options: dict[str, Any],
-    recipe: Callable[..., World],
+    build: Callable[..., World],
     progress: Progress,
 ) -> tuple[RasterPreview, LegendKeys]:
-    """The import is tried on a small model of the island. `options` are those that the recipe has."""
+    """Try an import on a small copy of the island, and return its preview and the legend's keys.
+
+    `options` are the keyword arguments that are bound in `build`.
+    """
     described = describe_file(files[0], options["raw"])
     keys = LegendKeys()
     warnings: list[str] = []
@@ -62,48 +65,50 @@ def preview_layer(
                 keys = _legend_keys(rasters, options["channel"])
         if layer != "height":
             warn_if_stretched(rasters[0].info, island, warnings.append)
-        small = replace(world, islands=(_model(island, cell_m),), home=None)
+        small_world = replace(world, islands=(_small_copy(island, cell_m),), home=None)
         stretch = options["stretch"] or not island.georeference
-        model = recipe(small, stretch=stretch, warn=warnings.append, progress=progress).island()
+        small_island = build(small_world, stretch=stretch, warn=warnings.append, progress=progress).island()
     except InputError as error:  # the keys are still wanted, for the legend that may mend it
         return RasterPreview.of(described, files, None, str(error), []), keys
-    picture = map_picture(model.height.read(), model.material.read(), cell_m, world.palette)
+    picture = map_picture(small_island.height.read(), small_island.material.read(), cell_m, world.palette)
     sizes = f"{size_of(rasters[0].info)}, and the island {island.grid.columns:,} × {island.grid.rows:,}."
     placed = " It is placed by its coordinates." if described.is_map and not stretch else ""
-    facts = f"{sizes}{placed} {_shown(picture, layer, model.layers[layer].read())}"
+    facts = f"{sizes}{placed} {_paint_and_describe(picture, layer, small_island.layers[layer].read())}"
     return RasterPreview.of(described, files, picture, facts, warnings), keys
 
 
-def _model(island: Island, cell_m: float) -> Island:
+def _small_copy(island: Island, cell_m: float) -> Island:
+    """Return a low-resolution copy of an island's layers."""
     columns, rows = (max(round(side_m / cell_m), 2) for side_m in island.grid.extent_m)
-    values = {
-        name: (resample if name == "height" else resample_nearest)(
-            layer_overview(one, lambda region, error: None), (rows, columns)
-        )
-        for name, one in island.layers.items()
-    }
-    model = Island.blank(Grid(rows, columns), island.name, island.id).with_values(**values)
+    values = {}
+    for name, layer in island.layers.items():
+        resize = resample if name == "height" else resample_nearest
+        values[name] = resize(layer_overview(layer, lambda region, error: None), (rows, columns))
+    small_island = Island.blank(Grid(rows, columns), island.name, island.id).with_values(**values)
     return replace(
-        model, georeference=island.georeference and island.georeference.resampled(island.grid.shape, (rows, columns))
+        small_island,
+        georeference=island.georeference and island.georeference.resampled(island.grid.shape, (rows, columns)),
     )
 
 
 def _legend_keys(rasters: Sequence[Raster], channel: str | None) -> LegendKeys:
     splats = map(SplatMap.from_raster, rasters)
     channels = tuple(
-        (one.raster.info.path.name, one.raster.channels[at].name) for one in splats for at in one.weight_channels
+        (splat.raster.info.path.name, splat.raster.channels[index].name)
+        for splat in splats
+        for index in splat.weight_channels
     )
     try:
         plane = read_codes(rasters[0], channel)
         codes = np.unique(plane.values[~find_voids(plane)]).tolist()
     except InputError:  # it is in colour, and so has no codes
         codes = []
-    listed = tuple(f"{code:.15g}" for code in codes) if len(codes) <= _MOST_CODES else ()
+    listed = tuple(f"{code:.15g}" for code in codes) if len(codes) <= _MAX_CODES else ()
     return LegendKeys(tuple(commonest_colours(rasters[0])), listed, channels)
 
 
-def _shown(picture: Array, layer: str, values: Array) -> str:
-    """Paint a layer that the map does not show over it, and say what it holds."""
+def _paint_and_describe(picture: Array, layer: str, values: Array) -> str:
+    """Paint flammability or wind over the picture, and return a sentence about the layer's values."""
     if layer == "flammability":
         picture[..., :3] = picture[..., :3] * (0.15 + 0.85 * values[..., None])
         return f"Dark ground does not burn. It runs from {values.min():.2f} to {values.max():.2f}."

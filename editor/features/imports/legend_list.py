@@ -6,29 +6,35 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QScrollArea, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.widgets.factories import label, list_materials, row
 from pyrelago.editor.app.widgets.theme import swatch
 from pyrelago.world.terrain.palette import Palette
 
-_MOST_HEIGHT_PX = 250
+_MAX_HEIGHT_PX = 250
 
 
 class LegendEntry(NamedTuple):
+    """One row of the legend: a channel, colour or code, and its initial material."""
+
     key: str
     title: str
     colour: str | None
     material: str | None
-    """To start with. It is empty to keep the ground, and None if the designer must choose."""
+    """The initial choice. It is empty to keep the ground, and None if the designer must choose."""
 
 
 class _Chooser(QComboBox):
+    @override
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """The wheel scrolls the list, and does not change whatever passes under it."""
+        """Let the wheel scroll the list, and not change the choice that passes under it."""
         event.ignore()
 
 
 class LegendList(QScrollArea):
+    """A scrolling list with a choice of material for each legend entry."""
+
     def __init__(self, palette: Palette, changed: Callable[[], None]) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -41,6 +47,7 @@ class LegendList(QScrollArea):
         self.hide()
 
     def chosen(self) -> dict[str, str]:
+        """Return the material's name for each key that has been given one."""
         return {key: box.currentData() for key, box in self.boxes.items() if box.currentData() is not None}
 
     def show_entries(self, entries: Sequence[LegendEntry]) -> bool:
@@ -54,7 +61,8 @@ class LegendList(QScrollArea):
         form = QFormLayout(page)
         form.setContentsMargins(0, 0, 0, 0)
         for entry in entries:
-            box = self.boxes[entry.key] = self._chooser(entry, chosen.get(entry.key, entry.material))
+            box = self._chooser(entry, chosen.get(entry.key, entry.material))
+            self.boxes[entry.key] = box
             patch = label()
             if entry.colour:
                 patch.setPixmap(swatch(entry.colour).pixmap(14))
@@ -62,7 +70,7 @@ class LegendList(QScrollArea):
             line.setStretchFactor(box, 1)
             form.addRow(label(entry.title), line)
         self.setWidget(page)
-        self.setFixedHeight(min(page.sizeHint().height(), _MOST_HEIGHT_PX))
+        self.setFixedHeight(min(page.sizeHint().height(), _MAX_HEIGHT_PX))
         self.setVisible(bool(entries))
         return True
 

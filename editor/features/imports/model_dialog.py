@@ -25,6 +25,8 @@ _USES = {
 
 
 class ModelDialog(FormDialog):
+    """Asks for a mesh file and how to use it, and previews the result."""
+
     def __init__(self, parent: QWidget, workers: WorkerPool, file: Path | None, use: str) -> None:
         super().__init__(
             parent,
@@ -34,8 +36,8 @@ class ModelDialog(FormDialog):
         )
         self.file = PathField(QFileDialog.FileMode.ExistingFile, file, MODEL_SUFFIXES)
         self.use = QComboBox()
-        for id, words in _USES.items():
-            self.use.addItem(words, id)
+        for id, description in _USES.items():
+            self.use.addItem(description, id)
         self.use.setCurrentIndex(self.use.findData(use))
         self.name = QLineEdit(maxLength=80, placeholderText="The file's own")
         self.z_up = QCheckBox("It lies on its back: its z is up")
@@ -53,7 +55,7 @@ class ModelDialog(FormDialog):
             ("Burns", self.burns),
         ):
             self.fields.addRow(title, field)
-        self.preview = PreviewPane(self, workers, SIDE_PX, self._plan, self._show)
+        self.preview = PreviewPane(self, workers, SIDE_PX, self._preview_job, self._show_preview)
         for signal in (
             self.file.edit.textChanged,
             self.use.currentIndexChanged,
@@ -66,23 +68,25 @@ class ModelDialog(FormDialog):
 
     @property
     def asset_name(self) -> str:
+        """The name that was typed, or else the file's."""
         return self.name.text().strip() or self.file.path().stem[:80].strip()
 
-    def recipe(self) -> WorldBuilder:
-        (file, use, height_m, z_up) = self._entries()
+    def world_builder(self) -> WorldBuilder:
+        """Return the function that imports the model into a world, with the form's present values."""
+        file, use, height_m, z_up = self._values()
         name = self.asset_name
         burns = self.burns.value() if self.burns.value() >= 0 else None
         return lambda world, warn, progress: import_model(
             world, use, file, name=name, height_m=height_m, burns=burns, z_up=z_up, warn=warn, progress=progress
         )
 
-    def _entries(self) -> tuple[Path, str, float | None, bool]:
+    def _values(self) -> tuple[Path, str, float | None, bool]:
         return self.file.path(), self.use.currentData(), self.height_m.value() or None, self.z_up.isChecked()
 
-    def _plan(self) -> Callable[[Progress], ModelPreview]:
-        entries = self._entries()
-        return lambda progress: preview_model(*entries, progress)
+    def _preview_job(self) -> Callable[[Progress], ModelPreview]:
+        values = self._values()
+        return lambda progress: preview_model(*values, progress)
 
-    def _show(self, preview: ModelPreview) -> None:
+    def _show_preview(self, preview: ModelPreview) -> None:
         self.preview.picture.setPixmap(pixmap_of(preview.picture, premultiplied=True))
         self.set_description(preview.facts, warnings=preview.warnings)

@@ -1,4 +1,4 @@
-"""What a mesh file would make, before it is imported."""
+"""Previewing a model's import."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,8 @@ SIDE_PX = 240
 
 
 class ModelPreview(NamedTuple):
+    """A model's thumbnail, a description of its size, and any warnings."""
+
     picture: Array
     """RGBA bytes, premultiplied."""
     facts: str
@@ -22,22 +24,25 @@ class ModelPreview(NamedTuple):
 
 
 def preview_model(file: Path, use: str, height_m: float | None, z_up: bool, progress: Progress) -> ModelPreview:
+    """Read a mesh file, and return its preview."""
     warnings = list[str]()
-    most = DEFAULTS_BY_USE[use].fine_triangles
-    shape = read_model(file, most, z_up=z_up, warn=warnings.append, progress=progress)
-    mesh = Mesh.concatenate(list(shape.values()))
+    max_triangles = DEFAULTS_BY_USE[use].fine_triangles
+    nodes = read_model(file, max_triangles, z_up=z_up, warn=warnings.append, progress=progress)
+    mesh = Mesh.concatenate(list(nodes.values()))
     scale = 1.0
     try:
-        scale = model_scale(file, shape, use, height_m)
+        scale = model_scale(file, nodes, use, height_m)
     except InputError as error:
         warnings.append(str(error))
-    width_m, tall_m, depth_m = (side * scale for side in model_size(shape))
+    width_m, tall_m, depth_m = (side * scale for side in model_size(nodes))
     facts = f"It is {tall_m:,.2f} m tall, and {width_m:,.2f} × {depth_m:,.2f} m on the ground."
     count = len(mesh.corners)
-    facts += (
-        f"\nIt will have {count:,} triangles."
-        if count <= most
-        else f"\nIts {count:,} triangles will be cut to about {most:,}."
+    if count <= max_triangles:
+        facts += f"\nIt will have {count:,} triangles."
+    else:
+        facts += f"\nIts {count:,} triangles will be cut to about {max_triangles:,}."
+    if use == "building" and len(nodes) > 1:
+        facts += f" Its {len(nodes):,} nodes become parts that burn and fall."
+    return ModelPreview(
+        thumbnail(mesh, SIDE_PX), facts, [warning.replace(str(file), file.name) for warning in warnings]
     )
-    facts += f" Its {len(shape):,} nodes become parts that burn and fall." * (use == "building" and len(shape) > 1)
-    return ModelPreview(thumbnail(mesh, SIDE_PX), facts, [one.replace(str(file), file.name) for one in warnings])

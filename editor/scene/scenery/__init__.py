@@ -1,1 +1,1 @@
-"""FILL IN."""
+"""The streamed surroundings of a scene: terrain, relief, daylight and noise textures."""

@@ -15,7 +15,7 @@ _MOONRISE_DEG = -4.0
 
 
 # By the sun's elevation in degrees: direct light, sky light, zenith, and the horizon away from the sun and toward it.
-_KEYS = {
+_COLOURS_BY_ELEVATION = {
     -14: ((0.13, 0.19, 0.34), (0.03, 0.05, 0.11), (0.003, 0.008, 0.03), (0.015, 0.035, 0.08), (0.03, 0.06, 0.12)),
     -4: ((0.0, 0.0, 0.0), (0.15, 0.15, 0.29), (0.02, 0.04, 0.17), (0.13, 0.13, 0.3), (0.26, 0.17, 0.3)),
     2: ((3.2, 1.2, 0.36), (0.33, 0.3, 0.5), (0.06, 0.13, 0.42), (0.5, 0.36, 0.55), (2.3, 0.78, 0.22)),
@@ -26,7 +26,7 @@ _KEYS = {
 
 
 class Daylight(NamedTuple):
-    """Colours are linear."""
+    """The light's direction and the sky's colours at one time of day. Colours are linear RGB."""
 
     toward_light: Vector
     """The sun by day and the moon by night. It is held above the horizon, so that shadows have an end."""
@@ -40,17 +40,19 @@ class Daylight(NamedTuple):
 
 @lru_cache(maxsize=4)
 def daylight(hour: float) -> Daylight:
-    """At the equinox: the sun rises in the east at 6, stands in the south at 12, and sets at 18."""
+    """Return the light at an hour of the equinox: the sun rises at 6, stands in the south at 12, and sets at 18."""
     angle = math.radians(15 * (hour - 12))
     sun = np.array([-math.sin(angle), math.cos(angle) * math.cos(_LATITUDE), math.cos(angle) * math.sin(_LATITUDE)])
     elevation_deg = math.degrees(math.asin(sun[1]))
     disc = sun if elevation_deg > _MOONRISE_DEG else -sun
     light = np.array([disc[0], max(disc[1], _LOWEST_LIGHT), disc[2]])
-    table = np.reshape(list(_KEYS.values()), (len(_KEYS), -1))
-    colours = np.array([np.interp(elevation_deg, list(_KEYS), channel) for channel in table.T]).reshape(-1, 3)
+    elevations_deg = list(_COLOURS_BY_ELEVATION)
+    table = np.reshape(list(_COLOURS_BY_ELEVATION.values()), (len(elevations_deg), -1))
+    colours = np.array([np.interp(elevation_deg, elevations_deg, channel) for channel in table.T]).reshape(-1, 3)
     return Daylight(*((x, y, z) for x, y, z in np.vstack([light / np.linalg.norm(light), disc, colours]).tolist()))
 
 
 def hour_text(hour: float) -> str:
+    """Format an hour of the day as hh:mm."""
     hours, minutes = divmod(round(hour * 60), 60)
     return f"{hours:02}:{minutes:02}"

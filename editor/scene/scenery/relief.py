@@ -1,4 +1,4 @@
-"""What the picture needs to know about an island as a whole: its shadows, hollows, woods and shelf."""
+"""An island's baked lighting texture: its shadows, ambient occlusion, sea depth and tree cover."""
 
 from __future__ import annotations
 
@@ -23,30 +23,33 @@ _SURF_M = 2.5
 
 @dataclass(frozen=True, eq=False)
 class Relief:
+    """A low-resolution texture of a whole island's shadows, ambient occlusion, sea depth and tree cover."""
+
     texels: Array
     """RGBA8: sunlight, openness to the sky or at sea to the swell, √(depth of the sea), cover by trees."""
     window: tuple[float, float, float, float]
     """The scale and offset from a column and row to a place in `texels`."""
-    woods: Array
-    """The survey's. They are replaced whenever the ground or the plants are, so they say what this was made from."""
+    landmark_trees: Array
+    """The overview cache's trees. An edit to the ground or the plants replaces them, so they serve as a cache key."""
 
     @classmethod
-    def of(cls, survey: OverviewCache, toward_light: Vector, old: Relief | None = None) -> Relief:
-        """Only the shadows are worked out again, if that is all that can differ from `old`."""
-        grid = survey.island.grid
+    def of(cls, cache: OverviewCache, toward_light: Vector, old: Relief | None = None) -> Relief:
+        """Compute an island's relief. If only the light differs from `old`, only the shadows are computed again."""
+        grid = cache.island.grid
         cell_m = grid.overview_step * grid.spacing_m
-        height = np.pad(survey.overviews["height"], _MARGIN)
-        relief = old if old and old.woods is survey.landmark_trees else cls._unlit(survey, height, cell_m)
+        height = np.pad(cache.overviews["height"], _MARGIN)
+        relief = old if old and old.landmark_trees is cache.landmark_trees else cls._unlit(cache, height, cell_m)
         texels = relief.texels.copy()
         texels[..., 0] = 255 * _sunlight(np.maximum(height, 0), cell_m, toward_light).clip(0, 1)
         return replace(relief, texels=texels)
 
     @classmethod
-    def _unlit(cls, survey: OverviewCache, height: Array, cell_m: float) -> Relief:
+    def _unlit(cls, cache: OverviewCache, height: Array, cell_m: float) -> Relief:
         surface = np.maximum(height, 0)
-        woods = survey.landmark_trees
+        landmark_trees = cache.landmark_trees
         radius = min(max(round(_SHELF_M / cell_m / 2), 1), _MARGIN // 3)
-        hollow = np.add(*((box_blur(surface, r, 2) - surface) / (r * cell_m) for r in (max(radius // 4, 1), radius)))
+        fine, coarse = ((box_blur(surface, r, 2) - surface) / (r * cell_m) for r in (max(radius // 4, 1), radius))
+        hollow = fine + coarse
 
         # A heightmap often has a flat sea at 0, or none at all: give it a shelf that falls away from the shore.
         near = box_blur(height > 0, radius, 2)
@@ -58,25 +61,25 @@ class Relief:
         openness = np.where(height > 0, 0.6 - 1.1 * hollow, 0.3 + 0.3 * exposure)
 
         trees = np.zeros(height.shape, np.float32)
-        np.add.at(trees, tuple(np.round(woods[axis] / cell_m).astype(np.intp) + _MARGIN for axis in "zx"), 1)
+        np.add.at(trees, tuple(np.round(landmark_trees[axis] / cell_m).astype(np.intp) + _MARGIN for axis in "zx"), 1)
         cover = box_blur(trees, max(round(LANDMARK_CELL_M / cell_m / 2), 1), 2) * (LANDMARK_CELL_M / cell_m) ** 2
 
         channels: list[Array] = [np.ones(height.shape), openness, np.sqrt(depth_m / _DEEP_M), cover]
-        step = survey.island.grid.overview_step
-        (rows, columns) = height.shape
+        step = cache.island.grid.overview_step
+        rows, columns = height.shape
         window = (1 / step / columns, 1 / step / rows, (_MARGIN + 0.5) / columns, (_MARGIN + 0.5) / rows)
-        return cls((np.dstack(channels).clip(0, 1) * 255).astype(np.uint8), window, woods)
+        return cls((np.dstack(channels).clip(0, 1) * 255).astype(np.uint8), window, landmark_trees)
 
 
 def _sunlight(surface: Array, cell_m: float, toward_light: Vector) -> Array:
-    """The array is turned so that the light comes from its first column, swept, and turned back."""
+    """Return each sample's share of sunlight. The array is flipped so that the light comes from its first column."""
     east, up, south = toward_light
     transposed = abs(south) > abs(east)
     along, across = (south, east) if transposed else (east, south)
-    way = -1 if along > 0 else 1
+    direction = -1 if along > 0 else 1
     fall_m = float(cell_m * up / abs(along))
-    turned = np.ascontiguousarray((surface.T if transposed else surface)[:, ::way])
-    depth = _shadow_depth(turned, across / abs(along), fall_m)[:, ::way]
+    turned = np.ascontiguousarray((surface.T if transposed else surface)[:, ::direction])
+    depth = _shadow_depth(turned, across / abs(along), fall_m)[:, ::direction]
     soft_m = math.hypot(min(fall_m, cell_m), 0.2 * cell_m)
     sunlight = box_blur(smoothstep(1.6 * soft_m, -0.6 * soft_m, depth.T if transposed else depth), 1)
     # The texture's edge repeats for ever, so no shadow may reach it.
@@ -86,7 +89,7 @@ def _sunlight(surface: Array, cell_m: float, toward_light: Vector) -> Array:
 
 @kernel
 def _shadow_depth(surface: Array, rows_per_column: float, fall_m: float) -> Array:
-    """How far each sample lies below the shadow of the ground before it, swept one column at a time."""
+    """Return how far each sample lies below the shadow of the ground before it, sweeping column by column."""
     rows, columns = surface.shape
     ceiling = surface.copy()
     depth = np.full(surface.shape, -fall_m, np.float32)

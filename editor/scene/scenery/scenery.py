@@ -1,4 +1,4 @@
-"""All that is streamed for the picture: the island on show, its relief, and the islands round it."""
+"""Streaming what the viewport shows: the current island, its relief, and the islands round it."""
 
 from __future__ import annotations
 
@@ -23,36 +23,41 @@ from pyrelago.world.model.world import World
 
 
 class Surroundings(NamedTuple):
-    """The scenery at one moment."""
+    """A snapshot of the scenery that has been loaded."""
 
     resident: ResidentIsland
     relief: Relief
     horizon: tuple[Silhouette, ...]
     visit: object
-    """Differs for each visit, even to the same island."""
+    """A token that is new each time that an island is entered, even the same one."""
     models: Mapping[MeshFile, tuple[Mesh, ...]]
-    """The prefabs' imported meshes, as far as they have come."""
+    """The prefabs' imported meshes, as far as they are loaded."""
 
     def is_elsewhere(self, x: float, z: float) -> bool:
-        """Whether a place is on one of the other islands."""
-        return not self.resident.island.grid.cell_at(x, z) and any(one.grid.cell_at(x, z) for one in self.horizon)
+        """Return whether a position is on one of the other islands."""
+        return not self.resident.island.grid.cell_at(x, z) and any(other.grid.cell_at(x, z) for other in self.horizon)
 
 
 class Scenery:
+    """Streams the current island, its relief, the prefabs' meshes and the other islands' silhouettes."""
+
     changed = Signal()
 
     def __init__(self, workers: WorkerPool, world: World, island: Island) -> None:
         self._workers = workers
-        self.tally = CacheStats()
-        self.horizon = Horizon(workers, self.tally)
+        self.cache_stats = CacheStats()
+        self.horizon = Horizon(workers, self.cache_stats)
         self.horizon.changed.connect(self.changed.emit)
         self._relief: BackgroundValue[Relief] = BackgroundValue(workers)
         self._relief.changed.connect(self.changed.emit)
-        self._models: StreamingCache[MeshFile, tuple[Mesh, ...]] = StreamingCache(workers, read_piece_lods, self.tally)
+        self._models: StreamingCache[MeshFile, tuple[Mesh, ...]] = StreamingCache(
+            workers, read_piece_lods, self.cache_stats
+        )
         self._models.changed.connect(self.changed.emit)
         self._hour = DEFAULT_HOUR
-        self._whole_world = self._looked_out = False
-        self._arrive(world, island)
+        self._whole_world = False
+        self._horizon_requested = False
+        self._open_island(world, island)
 
     @property
     def queued(self) -> int:
@@ -63,81 +68,77 @@ class Scenery:
     def errors(self) -> list[str]:
         """One message for each file in use that has proved unreadable."""
         models = (
-            str(fault) for file, fault in self._models.errors.items() if file.checksum in self._world.prefabs.models
+            str(error) for file, error in self._models.errors.items() if file.checksum in self._world.prefabs.models
         )
         return [*self.stream.errors, *models]
 
     def travel(self, world: World, island: Island) -> None:
-        """Release the island that is on show, and load this one."""
+        """Release the current island, and load this one."""
         self.stream.changed.disconnect(self._on_stream)
         self.stream.close()
         self._relief.set(None, None)
-        self._arrive(world, island)
+        self._open_island(world, island)
 
     def update(self, world: World, island: Island) -> None:
-        """Take up an edit."""
+        """Follow an edit to the world."""
         self.stream.update(world, island)
         self._world = world
-        self._ask_for_the_rest()
+        self._request_all()
 
     def set_hour(self, hour: float) -> None:
+        """Set the time of day for which the relief's shadows are computed."""
         if hour != self._hour:
             self._hour = hour
-            self._ask_for_relief()
+            self._request_relief()
 
     def show_whole_world(self, whole: bool) -> None:
-        """Whether every island's silhouette is wanted, for the map, or only those in sight."""
+        """Set whether every island's silhouette is loaded, for the map, or only those in sight."""
         self._whole_world = whole
-        self._ask_for_the_rest()
+        self._request_all()
 
     def surroundings(self) -> Surroundings | None:
-        """None until the island can be shown."""
+        """Return a snapshot of what is loaded, or None until the island can be shown."""
         resident = self.stream.resident() if self.stream.ready else None
         relief = self._relief.value
-        return (
-            Surroundings(resident, relief, self.horizon.in_sight, self._visit, self._models.resident)
-            if resident and relief
-            else None
-        )
+        if not (resident and relief):
+            return None
+        return Surroundings(resident, relief, self.horizon.in_sight, self._visit, self._models.resident)
 
     def memory_uses(self) -> Iterator[MemoryUse]:
+        """Yield the memory that each kind of loaded data takes."""
         yield from self.stream.uses()
         yield from self.horizon.uses()
-        yield MemoryUse(
-            MemoryType.RAM,
-            None,
-            "meshes",
-            sum(one.nbytes for levels in self._models.resident.values() for mesh in levels for one in mesh),
-        )
+        meshes = (mesh for levels in self._models.resident.values() for mesh in levels)
+        yield MemoryUse(MemoryType.RAM, None, "meshes", sum(array.nbytes for mesh in meshes for array in mesh))
         if self._relief.value:
             yield MemoryUse(MemoryType.RAM, self.stream.island.id, "overviews", self._relief.value.texels.nbytes)
 
-    def _arrive(self, world: World, island: Island) -> None:
+    def _open_island(self, world: World, island: Island) -> None:
         self._world = world
         self._visit = object()
-        self.stream: IslandStream = IslandStream(self._workers, world, island, self.tally)
+        self.stream: IslandStream = IslandStream(self._workers, world, island, self.cache_stats)
         self.stream.changed.connect(self._on_stream)
-        self._ask_for_the_rest()
+        self._request_all()
 
     def _on_stream(self) -> None:
-        self._ask_for_relief()
-        if not self._looked_out:
-            self._look_out()
+        self._request_relief()
+        if not self._horizon_requested:
+            self._request_horizon()
         self.changed.emit()
 
-    def _ask_for_the_rest(self) -> None:
+    def _request_all(self) -> None:
         self._models.request(self._world.prefabs.models.values())
-        self._ask_for_relief()
-        self._look_out()
+        self._request_relief()
+        self._request_horizon()
 
-    def _look_out(self) -> None:
-        """The other islands wait until this one can be shown."""
-        self._looked_out = self.stream.ready
-        if self._looked_out:
+    def _request_horizon(self) -> None:
+        """Load the other islands' silhouettes, but only once the current island can be shown."""
+        self._horizon_requested = self.stream.ready
+        if self._horizon_requested:
             self.horizon.update(self._world, self.stream.island, everything=self._whole_world)
 
-    def _ask_for_relief(self) -> None:
-        if survey := self.stream.overview_cache:
+    def _request_relief(self) -> None:
+        if cache := self.stream.overview_cache:
             light = daylight(self._hour).toward_light
-            inputs = (survey.island.height, survey.island.plants, survey.prototype_heights_m, light)
-            self._relief.request(inputs, lambda old, progress: Relief.of(survey, light, old))
+            inputs = (cache.island.height, cache.island.plants, cache.prototype_heights_m, light)
+            self._relief.request(inputs, lambda old, progress: Relief.of(cache, light, old))

@@ -67,7 +67,7 @@ def test_a_dropped_viewpoint_sets_the_tiers_and_the_game_view_draws_only_what_th
     designer.drag((120, 110), (85, 108))
     assert tiers_told(designer, [1, 1, 1, 1])
     assert panel.pool.text().startswith("2 of 128 in use")
-    assert re.match(r"System \d: pyre-\d\n\d+ m away", panel.grid.words_at(panel.grid.cell(0).center().toPoint()))
+    assert re.match(r"System \d: pyre-\d\n\d+ m away", panel.grid.tooltip_at(panel.grid.cell(0).center().toPoint()))
 
     designer.press("V")  # a tool with no overlay of its own
     assert min(flame_pixels(designer)) > 5

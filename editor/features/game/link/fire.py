@@ -1,4 +1,4 @@
-"""A linked game's fire, put together from its news as a result like the solver's."""
+"""A linked game's fire, assembled from its updates into a result like the solver's."""
 
 from __future__ import annotations
 
@@ -28,29 +28,31 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.objects.parts import NO_INDEX, PartTable
 from pyrelago.world.terrain.surface import heights_at
 
-FATE_TIMES = "caught_s", "vented_s", "spent_s", "out_s", "fell_s"
-_MOST_WAITING = 16
-_MOST_BLASTS = 10_000
+_OBJECT_TIME_FIELDS = "caught_s", "vented_s", "spent_s", "out_s", "fell_s"
+_MAX_PENDING_UPDATES = 16
+_MAX_BLASTS = 10_000
 
 
 class FireUpdate(NamedTuple):
-    """Of one island. A time at or past `MAX_TIME_S` is never."""
+    """New arrival times, object times and blasts on one island. A time at or past `MAX_TIME_S` is never."""
 
     island_id: str
     grid: Grid
     cells: Array
-    """Samples, counted row by row."""
+    """The indices of the samples that `times_s` is for, counted row by row."""
     block: tuple[int, int, int] | None
-    """In their place, a top, a left and a width. What lies off the island is passed over."""
+    """In place of `cells`: a block's top, left and width. What lies off the island is ignored."""
     times_s: Array
     objects: tuple[str, ...]
-    fates: Array
-    """Their `FATE_TIMES`."""
+    object_times_s: Array
+    """A row of `_OBJECT_TIME_FIELDS` for each of the `objects`."""
     blasts: Array
     """Rows of a time, x and z from the island's origin, and a radius."""
 
 
 class GameFire:
+    """Keeps a `SolvedFire` up to date from a linked game's fire updates, on a worker."""
+
     changed = Signal()
 
     def __init__(self, workers: WorkerPool) -> None:
@@ -61,109 +63,121 @@ class GameFire:
 
     @property
     def fire(self) -> SolvedFire | None:
+        """The latest fire that has been assembled, if any."""
         return self._latest.value
 
     @property
     def is_behind(self) -> bool:
-        """If so, more news should wait."""
-        return len(self._ledger.waiting) >= _MOST_WAITING
+        """Whether so many updates are queued that no more should be added yet."""
+        return len(self._assembler.pending) >= _MAX_PENDING_UPDATES
 
     def clear(self) -> None:
-        self._ledger = _Ledger()
-        self._heard = 0
+        """Forget everything that the game has reported."""
+        self._assembler = _FireAssembler()
+        self._update_count = 0
         self._time_s = 0.0
         self._latest.set(None, None)
-        self._ask()
+        self._request_fire()
 
-    def receive(self, news: FireUpdate, time_s: float) -> None:
-        self._ledger.waiting.append(news)
-        self._heard = self._heard + 1
+    def receive(self, update: FireUpdate, time_s: float) -> None:
+        """Queue an update that was reported at this time of the game's."""
+        self._assembler.pending.append(update)
+        self._update_count += 1
         self._time_s = time_s
-        self._ask()
+        self._request_fire()
 
     def update(self, conditions: FireConditions | None) -> None:
-        """Those of the island on show."""
+        """Set the conditions of the current island, for which the fire is assembled."""
         if not (conditions and self._conditions and conditions.same_fire(self._conditions)):
             self._conditions = conditions
-            self._ask()
+            self._request_fire()
 
-    def _ask(self) -> None:
-        ledger = self._ledger
+    def _request_fire(self) -> None:
+        assembler = self._assembler
         conditions = self._conditions
         time_s = self._time_s
         if conditions:
-            self._latest.request((conditions, self._heard), lambda old, progress: ledger.fire(conditions, time_s))
+            self._latest.request(
+                (conditions, self._update_count), lambda old, progress: assembler.fire(conditions, time_s)
+            )
 
 
-class _Ledger:
-    """The worker's side. The main thread only adds to `waiting`."""
+class _FireAssembler:
+    """Accumulates the updates, on the worker. The main thread only adds to `pending`."""
 
     def __init__(self) -> None:
-        self.waiting = deque[FireUpdate]()
+        self.pending = deque[FireUpdate]()
         self._arrivals = dict[str, Layer]()
         self._blasts = dict[str, Array]()
-        self._fates: dict[str, dict[str, Array]] = {}
+        self._object_times: dict[str, dict[str, Array]] = {}
         self._indices: tuple[PartTable | None, dict[str, int]] = None, {}
         self._counter = AreaCounter()
         self._flow = FlowMap()
 
     def fire(self, conditions: FireConditions, time_s: float) -> SolvedFire:
+        """Apply the pending updates, and return the fire of the conditions' island."""
         load_kernels()
-        for _ in range(len(self.waiting)):
-            self._enter(self.waiting.popleft())
+        for _ in range(len(self.pending)):
+            self._apply(self.pending.popleft())
         island = conditions.island
         parts = conditions.parts
-        arrival = self._arrivals.get(island.id)
-        arrival = arrival if arrival and arrival.grid == island.grid else Layer(ARRIVAL, island.grid)
-        fates = self._fates_of(island.id, parts)
-        nothing = np.zeros(0, np.intp)
+        arrival = self._arrival_on(island.id, island.grid)
+        burn_states = self._burn_states(island.id, parts)
+        no_indices = np.zeros(0, np.intp)
         seeds = _seeds(self._blasts.get(island.id), island)
-        burn = Burn(
-            arrival,
-            time_s,
-            FireEvents(parts, fates, seeds, nothing, Layer(SEED_INDEX, island.grid), conditions.params, math.inf),
+        events = FireEvents(
+            parts, burn_states, seeds, no_indices, Layer(SEED_INDEX, island.grid), conditions.params, math.inf
         )
+        burn = Burn(arrival, time_s, events)
         if not conditions.is_calm:
             self._flow = FlowMap.from_island(island, parts, conditions.settings, self._flow)
         return SolvedFire(burn, self._counter.count(burn, conditions), self._flow, conditions)
 
-    def _enter(self, news: FireUpdate) -> None:
-        id = news.island_id
-        old = self._arrivals.get(news.island_id)
-        arrival = old if old and old.grid == news.grid else Layer(ARRIVAL, news.grid)
-        times_s = np.where(news.times_s < MAX_TIME_S, news.times_s, np.inf).astype(np.float32)
-        top, left, width = news.block or (0, 0, news.grid.columns)
-        rows, columns = np.divmod(np.arange(len(times_s)) if news.block else news.cells.astype(np.intp), width)
-        rows, columns = rows + top, columns + left
-        on = (rows >= 0) & (rows < news.grid.rows) & (columns >= 0) & (columns < news.grid.columns)
-        self._arrivals[id] = arrival.write_samples(rows[on], columns[on], times_s[on])
-        self._blasts[id] = np.vstack([self._blasts.get(id, news.blasts[:0]), news.blasts])[-_MOST_BLASTS:]
-        if len(fates := self._fates.setdefault(id, {})) < 2 * MAX_ISLAND_OBJECTS:
-            fates.update(zip(news.objects, np.where(news.fates < MAX_TIME_S, news.fates, np.inf), strict=True))
+    def _arrival_on(self, island_id: str, grid: Grid) -> Layer:
+        """Return an island's arrival times so far, or a blank layer if its grid has changed."""
+        arrival = self._arrivals.get(island_id)
+        return arrival if arrival and arrival.grid == grid else Layer(ARRIVAL, grid)
 
-    def _fates_of(self, island_id: str, parts: PartTable) -> Array:
+    def _apply(self, update: FireUpdate) -> None:
+        island_id = update.island_id
+        arrival = self._arrival_on(island_id, update.grid)
+        times_s = np.where(update.times_s < MAX_TIME_S, update.times_s, np.inf).astype(np.float32)
+        top, left, width = update.block or (0, 0, update.grid.columns)
+        rows, columns = np.divmod(np.arange(len(times_s)) if update.block else update.cells.astype(np.intp), width)
+        rows = rows + top
+        columns = columns + left
+        inside = (rows >= 0) & (rows < update.grid.rows) & (columns >= 0) & (columns < update.grid.columns)
+        self._arrivals[island_id] = arrival.write_samples(rows[inside], columns[inside], times_s[inside])
+        blasts = np.vstack([self._blasts.get(island_id, update.blasts[:0]), update.blasts])
+        self._blasts[island_id] = blasts[-_MAX_BLASTS:]
+        object_times = self._object_times.setdefault(island_id, {})
+        if len(object_times) < 2 * MAX_ISLAND_OBJECTS:
+            reported_s = np.where(update.object_times_s < MAX_TIME_S, update.object_times_s, np.inf)
+            object_times.update(zip(update.objects, reported_s, strict=True))
+
+    def _burn_states(self, island_id: str, parts: PartTable) -> Array:
         if self._indices[0] is not parts:
             self._indices = parts, {parts.id(index): index for index in range(len(parts))}
-        times_s = np.full((len(parts), len(FATE_TIMES)), np.inf)
+        times_s = np.full((len(parts), len(_OBJECT_TIME_FIELDS)), np.inf)
         indices = self._indices[1]
-        for id, told in self._fates.get(island_id, {}).items():
+        for id, reported_s in self._object_times.get(island_id, {}).items():
             if id in indices:
-                times_s[indices[id]] = told
-        fates = np.zeros(len(parts), BURN_STATE)
-        for name, column in zip(FATE_TIMES, times_s.T, strict=True):
-            fates[name] = column
-        fates["fell_s"][parts.objects["unsupported"]] = -np.inf
-        fates["room"] = NO_INDEX
-        return fates
+                times_s[indices[id]] = reported_s
+        burn_states = np.zeros(len(parts), BURN_STATE)
+        for name, column in zip(_OBJECT_TIME_FIELDS, times_s.T, strict=True):
+            burn_states[name] = column
+        burn_states["fell_s"][parts.objects["unsupported"]] = -np.inf
+        burn_states["room"] = NO_INDEX
+        return burn_states
 
 
 def _seeds(blasts: Array | None, island: Island) -> Array:
-    """The game does not say what lit what. One seed stands for all of that, and one follows for each blast."""
+    """Return one seed for all of the fire, since the game does not say what lit what, and one for each blast."""
     if blasts is None:
         return np.zeros(0, SEED)
     seeds = np.zeros(1 + len(blasts), SEED)
-    rest = seeds[1:]
-    rest["kind"] = BLAST
-    (rest["time_s"], rest["shape"]["x"], rest["shape"]["z"], rest["objects_m"]) = blasts.T
-    rest["floor_m"] = heights_at(island, rest["shape"]["x"], rest["shape"]["z"])
+    blast_seeds = seeds[1:]
+    blast_seeds["kind"] = BLAST
+    blast_seeds["time_s"], blast_seeds["shape"]["x"], blast_seeds["shape"]["z"], blast_seeds["objects_m"] = blasts.T
+    blast_seeds["floor_m"] = heights_at(island, blast_seeds["shape"]["x"], blast_seeds["shape"]["z"])
     return seeds

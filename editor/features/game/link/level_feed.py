@@ -18,79 +18,86 @@ from pyrelago.world.model.world import World
 
 
 class LevelSnapshot(NamedTuple):
+    """The world and its current island, as handed to the server's thread."""
+
     world: World
     island_id: str
-    """The one on show, which goes first."""
+    """The current island, which is sent first."""
 
 
 class LevelFeed:
-    """There is no queue of edits: each look compares the newest world with what the game has."""
+    """Produces the messages that bring one game's level up to date.
+
+    There is no queue of edits: each pass compares the newest world with what the game has.
+    """
 
     def __init__(self, hello: HelloMessage, warn: Warn) -> None:
         self._hello = hello
-        self._has = dict(hello.stamps)
+        self._game_stamps = dict(hello.stamps)
         self._warn = warn
-        self._done: dict[tuple[str, str], object] = {}
-        """What each kind of piece on each island was last wholly sent for."""
+        self._sent_inputs: dict[tuple[str, str], object] = {}
+        """For each island and kind of piece, the inputs for which all the pieces were last sent."""
         self._flows: dict[str, FlowMap] = {}
 
     def islands(self, latest: LevelSnapshot) -> list[Island]:
-        """Those that the game has, at the same place and size."""
-        shared = (
-            one for one in latest.world.islands if (own := self._hello.islands.get(one.id)) and own.is_on(one.grid)
-        )
+        """Return the islands that the game has at the same place and size, with the current one first."""
+        shared = (island for island in latest.world.islands if self._hello.has_island(island))
         return sorted(shared, key=lambda island: island.id != latest.island_id)
 
-    def urgent(self, latest: LevelSnapshot) -> Iterator[dict[str, object]]:
-        """Messages for what a brush changes. Each is taken as sent."""
+    def quick_messages(self, latest: LevelSnapshot) -> Iterator[dict[str, object]]:
+        """Yield messages for the quick pieces, which a brush changes. Each counts as sent once it is yielded."""
         world = latest.world
-        yield from self._lacking([pieces.settings_piece(world), pieces.scenarios_piece(world)])
+        yield from self._missing_messages([pieces.settings_piece(world), pieces.scenarios_piece(world)])
         for island in self.islands(latest):
             keys = island.grid.regions_in(island.grid.rect)
             for name, layer in island.layers.items():
                 ground = (piece for key in keys for piece in pieces.layer_pieces(island, key, [name]))
-                yield from self._once((island.id, name), layer, ground)
+                yield from self._group_messages((island.id, name), layer, ground)
             conditions = ExportedIsland(world, island, ()).conditions
             models = range(len(world.prototypes))
-            yield from self._once(
-                ("", "models"), world.prototypes, (pieces.plant_model_piece(world, one) for one in models)
+            yield from self._group_messages(
+                ("", "models"), world.prototypes, (pieces.plant_model_piece(world, index) for index in models)
             )
             inputs = island.plants, island.height, world.prototypes, world.fire
-            yield from self._once((island.id, "plants"), inputs, (pieces.plants_piece(conditions, key) for key in keys))
+            yield from self._group_messages(
+                (island.id, "plants"), inputs, (pieces.plants_piece(conditions, key) for key in keys)
+            )
 
-    def patient(self, latest: LevelSnapshot) -> Iterator[dict[str, object]]:
-        """And for what needs the whole of an island."""
+    def slow_messages(self, latest: LevelSnapshot) -> Iterator[dict[str, object]]:
+        """Yield messages for the slow pieces, which are computed from a whole island."""
         world = latest.world
         for island in self.islands(latest):
             inputs = island.height, island.material, island.wind, island.objects, world.prefabs, world.fire
-            yield from self._once((island.id, "whole"), inputs, self._of_the_whole(world, island))
+            yield from self._group_messages((island.id, "whole"), inputs, self._whole_island_pieces(world, island))
 
-    def _of_the_whole(self, world: World, island: Island) -> Iterator[LevelPiece]:
+    def _whole_island_pieces(self, world: World, island: Island) -> Iterator[LevelPiece]:
         conditions = ExportedIsland(world, island, ()).conditions
-        flow = self._flows[island.id] = FlowMap.from_island(
-            island, conditions.parts, world.fire, self._flows.get(island.id)
-        )
+        flow = FlowMap.from_island(island, conditions.parts, world.fire, self._flows.get(island.id))
+        self._flows[island.id] = flow
         yield from pieces.prop_model_pieces(world, island)
         yield LevelPiece.from_data(f"islands/{island.id}/objects", objects_data(conditions, flow))
         yield from (pieces.bend_piece(island, flow, key) for key in island.grid.regions_in(island.grid.rect))
         yield LevelPiece.from_data(f"islands/{island.id}/overview", overview_data(island, flow))
 
-    def _once(self, what: tuple[str, str], inputs: object, wanted: Iterable[LevelPiece]) -> Iterator[dict[str, object]]:
-        if self._done.get(what) != inputs:
-            self._done[what] = None
+    def _group_messages(
+        self, group: tuple[str, str], inputs: object, wanted: Iterable[LevelPiece]
+    ) -> Iterator[dict[str, object]]:
+        """Yield messages for the missing pieces of a group, unless it was already sent for these inputs."""
+        if self._sent_inputs.get(group) != inputs:
+            self._sent_inputs[group] = None
             try:
-                yield from self._lacking(wanted)
+                yield from self._missing_messages(wanted)
             except InputError as error:
                 self._warn(f"The game cannot be sent all of the level. {error}")
-            self._done[what] = inputs
+            self._sent_inputs[group] = inputs
 
-    def _lacking(self, wanted: Iterable[LevelPiece]) -> Iterator[dict[str, object]]:
-        """A region that has itself changed goes before one that has only in its margin."""
-        lacking = [piece for piece in wanted if self._has.get(piece.name) != piece.stamp]
-        lacking.sort(
-            key=lambda piece: self._has.get(piece.name, "")[:OWN_STAMP_DIGITS] == piece.stamp[:OWN_STAMP_DIGITS]
+    def _missing_messages(self, wanted: Iterable[LevelPiece]) -> Iterator[dict[str, object]]:
+        """Yield a message for each piece that the game lacks. Regions changed only in their margins go last."""
+        missing = [piece for piece in wanted if self._game_stamps.get(piece.name) != piece.stamp]
+        missing.sort(
+            key=lambda piece: self._game_stamps.get(piece.name, "")[:OWN_STAMP_DIGITS] == piece.stamp[:OWN_STAMP_DIGITS]
         )
-        for name, stamp, data in lacking:
+        for name, stamp, data in missing:
             message: dict[str, object] = {"type": "piece", "name": name, "stamp": stamp, "data": data()}
-            self._has[name] = stamp
+            self._game_stamps[name] = stamp
             yield message

@@ -28,6 +28,8 @@ _CAPACITIES = MAX_CROWD_COUNTS | {"players": MAX_PLAYERS, "buildings": MAX_BUILD
 
 
 class LinkedPlayer(NamedTuple):
+    """A linked game's player, with a position in world metres."""
+
     id: int
     name: str
     x: float
@@ -39,35 +41,37 @@ class LinkedGame(Extension):
     """A linked game's players, entities, weather and fire. While it is linked, it is the session's `FireDriver`."""
 
     players: tuple[LinkedPlayer, ...]
-    _demolished_so_far: frozenset[str]
+    _demolished_snapshot: frozenset[str]
     _weather: dict[str, object]
-    _weathered: tuple[Scenario, Scenario] | None
+    _scenario_cache: tuple[Scenario, Scenario] | None
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self.fire = GameFire(session.workers)
         self.fire.changed.connect(self._show_fire)
         self.linked = False
-        self._start_afresh()
+        self._reset()
 
     @property
     def viewpoint(self) -> tuple[float, float] | None:
-        """Where its first player is."""
+        """The x and z of the game's first player, if it has one."""
         return (self.players[0].x, self.players[0].z) if self.players else None
 
     @property
     def overflowed(self) -> list[str]:
-        return [f"{len(one.ids):,} {kind}" for kind, one in self.buffers.items() if one.overflowed]
+        """A phrase such as "2,000 people" for each kind of entity that has outgrown its buffer."""
+        return [f"{len(buffer.ids):,} {kind}" for kind, buffer in self.buffers.items() if buffer.overflowed]
 
     def set_linked(self, linked: bool) -> None:
+        """Link or unlink a game, and forget all that was reported before."""
         self.linked = linked
-        self._start_afresh()
+        self._reset()
         if not linked:
             self.fire.update(None)
         self._session.set_fire_driver(self if linked else None)
 
     def set_conditions(self, conditions: FireConditions) -> None:
-        """Take up the world that the game's fire is shown in."""
+        """Set the conditions of the island on which the game's fire is shown."""
         self.fire.update(conditions)
 
     @property
@@ -88,66 +92,68 @@ class LinkedGame(Extension):
         return replace(scene, entities=self.snapshot(), marker=marker)
 
     def snapshot(self) -> EntitySnapshot | None:
-        """Its clock stops with the last glide, so that a still game makes no new scene."""
+        """Return the game's entities now. Its clock stops after the last move, so a still game needs no redraw."""
         if not self.linked:
             return None
-        if len(self._demolished_so_far) != len(self._demolished):
-            self._demolished_so_far = frozenset(self._demolished)
-        version = sum(one.version for one in self.buffers.values())
-        return EntitySnapshot(self.buffers, min(self._now_s, self._moved_s + 1), version, self._demolished_so_far)
+        if len(self._demolished_snapshot) != len(self._demolished):
+            self._demolished_snapshot = frozenset(self._demolished)
+        version = sum(buffer.version for buffer in self.buffers.values())
+        return EntitySnapshot(self.buffers, min(self._now_s, self._moved_s + 1), version, self._demolished_snapshot)
 
     def tick(self, elapsed_s: float, from_s: float) -> None:
-        """Let the entities glide on."""
+        """Advance the entities' interpolation."""
         self.read_clock()
 
     def read_clock(self) -> None:
-        """Note the real time, by which entities glide between their reported positions."""
+        """Note the real time, by which entities are interpolated between their reported positions."""
         self._now_s = time.monotonic() - self._linked_at
 
     def scenario_for(self, scenario: Scenario) -> Scenario:
-        """The scenario, under the game's weather and without its crowds, which the game reports itself."""
-        if self._weathered is None or self._weathered[0] is not scenario:
-            self._weathered = (
-                scenario,
-                scenario.replace(**self._weather, wind_keys=(), crowds=()),
-            )
-        return self._weathered[1]
+        """Return a scenario with the game's weather and without its crowds, which the game reports itself."""
+        if self._scenario_cache is None or self._scenario_cache[0] is not scenario:
+            self._scenario_cache = scenario, scenario.replace(**self._weather, wind_keys=(), crowds=())
+        return self._scenario_cache[1]
 
     def set_weather(self, wind: Wind, gusts: float, seed: int) -> None:
-        if (weather := {"wind": wind, "gusts": gusts, "seed": seed}) != self._weather:
+        """Set the wind, gusts and seed that the game reports."""
+        weather = {"wind": wind, "gusts": gusts, "seed": seed}
+        if weather != self._weather:
             self._weather = weather
-            self._weathered = None
+            self._scenario_cache = None
             self._session.refresh()
 
     def set_players(self, players: Sequence[LinkedPlayer]) -> None:
+        """Replace the players, and update their figures and labels."""
         if tuple(players) == self.players:
             return
         figures = self.buffers["players"]
-        ids = np.array([one.id for one in players], np.int64)
+        ids = np.array([player.id for player in players], np.int64)
         figures.remove(np.setdiff1d(figures.ids[: figures.count], ids))
-        slots = self.move("players", ids, np.reshape([(one.x, one.z) for one in players], (-1, 2)))
-        figures.rows[slots, entities.BEARING] = np.radians([one.bearing_deg for one in players])
+        slots = self.move("players", ids, np.reshape([(player.x, player.z) for player in players], (-1, 2)))
+        figures.rows[slots, entities.BEARING] = np.radians([player.bearing_deg for player in players])
         figures.rows[slots, entities.STATE] = entities.PLAYER
-        figures.name({one.id: one.name for one in players})
+        figures.name({player.id: player.name for player in players})
         self.players = tuple(players)
 
-    def move(self, kind: str, ids: Array, places: Array) -> Array:
+    def move(self, kind: str, ids: Array, positions: Array) -> Array:
+        """Move entities of one kind to new positions, and return their rows in that kind's buffer."""
         self._moved_s = self._now_s
-        return self.buffers[kind].move(ids, places, self._now_s)
+        return self.buffers[kind].move(ids, positions, self._now_s)
 
     def build(self, id: str, x: float, z: float, bearing_deg: float, size_m: Sequence[float]) -> None:
-        """With the id of one of the level's own objects, it takes that one's place."""
+        """Add or move a building. With the id of one of the level's own objects, it replaces that object."""
         buildings = self.buffers["buildings"]
-        number = self._buildings.get(id) or next(self._numbers)
+        number = self._building_numbers.get(id) or next(self._numbers)
         for slot in self.move("buildings", np.array([number]), np.array([(x, z)])):
             buildings.rows[slot, entities.PATH] = (x, z, x, z)
             buildings.rows[slot, entities.SIZE] = size_m
             buildings.rows[slot, entities.BEARING] = math.radians(bearing_deg)
-            self._buildings[id] = number
+            self._building_numbers[id] = number
             self._hide(id)
 
     def demolish(self, id: str) -> None:
-        self.buffers["buildings"].remove(np.array([self._buildings.pop(id, 0)]))
+        """Remove a building that the game added, or hide one of the level's own objects."""
+        self.buffers["buildings"].remove(np.array([self._building_numbers.pop(id, 0)]))
         self._hide(id)
 
     def _show_fire(self) -> None:
@@ -160,15 +166,15 @@ class LinkedGame(Extension):
         if len(self._demolished) < MAX_ISLAND_OBJECTS:
             self._demolished.add(id)
 
-    def _start_afresh(self) -> None:
-        self.buffers = {kind: EntityBuffer(capacity * self.linked) for kind, capacity in _CAPACITIES.items()}
+    def _reset(self) -> None:
+        self.buffers = {kind: EntityBuffer(capacity if self.linked else 0) for kind, capacity in _CAPACITIES.items()}
         self.players = ()
         self._weather = {"wind": Wind()}
-        self._weathered = None
-        self._buildings = dict[str, int]()
+        self._scenario_cache = None
+        self._building_numbers = dict[str, int]()
         self._numbers = count(1)
         self._demolished = set[str]()
-        self._demolished_so_far = frozenset[str]()
+        self._demolished_snapshot = frozenset[str]()
         self._linked_at = time.monotonic()
         self._now_s = 0.0
         self._moved_s = 0.0

@@ -1,4 +1,4 @@
-"""The live link as the main thread sees it: it hands the server each new world, and drains what has come."""
+"""The main thread's side of the live link: it hands the server each new world, and applies what games report."""
 
 from __future__ import annotations
 
@@ -22,23 +22,24 @@ _DRAIN_S = 0.004
 
 
 class LiveLink:
-    """Nothing that a game says can reach the document."""
+    """Connects a session to a `LinkServer`. Nothing that a game sends can change the document."""
 
     changed = Signal()
     notice = Signal(str)
 
-    def __init__(self, session: Session, port: int, token: str, patience_s: float = 10.0, host: str = LOOPBACK) -> None:
+    def __init__(self, session: Session, port: int, token: str, timeout_s: float = 10.0, host: str = LOOPBACK) -> None:
         self._session = session
         self._game = session.extension(LinkedGame)
         self._published = LevelSnapshot(session.world, session.island.id)
         try:
-            self.server = LinkServer(port, token, self._published, patience_s, host)
+            self.server = LinkServer(port, token, self._published, timeout_s, host)
         except OSError as error:
             raise InputError(
                 f"The live link cannot listen on {host}: {error.strerror}. Give an address of this machine."
             ) from error
         is_on_loopback = self.server.host in (LOOPBACK, "0.0.0.0")
-        self.address = ("" if is_on_loopback else f"{self.server.host}:") + f"{self.server.port}:{token}"
+        host_prefix = "" if is_on_loopback else f"{self.server.host}:"
+        self.address = f"{host_prefix}{self.server.port}:{token}"
         self._hello: HelloMessage | None = None
         self._games = 0
         self._time_s = 0.0
@@ -46,7 +47,7 @@ class LiveLink:
 
     @property
     def warning(self) -> str:
-        """What the designer should know for as long as it lasts."""
+        """The warning to show while the game lacks the current island or has too many entities, or ""."""
         if self._hello and not self._is_shared(self._session.island):
             return f"The game lacks {self._session.island.name}, or has it elsewhere. Export again to link it."
         if overflowed := self._game.overflowed:
@@ -54,15 +55,17 @@ class LiveLink:
         return ""
 
     def close(self) -> None:
+        """Stop the server and unlink the game."""
         self._session.world_changed.disconnect(self._publish)
         self.server.close()
         self._game.set_linked(False)
 
     def restart_scenario(self) -> None:
-        self.server.order({"type": "play", "scenario": self._session.scenario.name})
+        """Tell every linked game to start the current scenario again."""
+        self.server.send_command({"type": "play", "scenario": self._session.scenario.name})
 
     def drain(self) -> None:
-        """Call it once a frame. What does not fit in its time waits for the next."""
+        """Apply queued messages for a few milliseconds. Call it once a frame; the rest wait for the next."""
         server = self.server
         game = self._game
         deadline = time.perf_counter() + _DRAIN_S
@@ -73,9 +76,9 @@ class LiveLink:
                 for _ in range(INBOX):
                     if server.inbox.empty() or game.fire.is_behind or time.perf_counter() > deadline:
                         break
-                    self._take(server.inbox.get_nowait())
-        while server.remarks:
-            self.notice.emit(server.remarks.popleft())
+                    self._apply(server.inbox.get_nowait())
+        while server.notices:
+            self.notice.emit(server.notices.popleft())
         self._games = server.games
         if state != (self._games, game.linked, game.overflowed):
             self.changed.emit()
@@ -87,9 +90,9 @@ class LiveLink:
             self.server.publish(self._published)
 
     def _is_shared(self, island: Island) -> bool:
-        return bool(self._hello and (own := self._hello.islands.get(island.id)) and own.is_on(island.grid))
+        return self._hello is not None and self._hello.has_island(island)
 
-    def _take(self, message: GameJoined | GameLeft | protocol.Message) -> None:
+    def _apply(self, message: GameJoined | GameLeft | protocol.Message) -> None:
         game = self._game
         match message:
             case GameJoined() | GameLeft():
@@ -98,10 +101,10 @@ class LiveLink:
                 self.notice.emit("A game is linked, and its fire is on show." if self._hello else "The game has gone.")
             case protocol.StateMessage():
                 self._time_s = message.time_s
-                (speed_m_s, bearing_deg) = message.wind
+                speed_m_s, bearing_deg = message.wind
                 wind = Wind(speed_m_s=min(round(speed_m_s, 1), MAX_WIND_M_S), bearing_deg=round(bearing_deg) % 360)
                 game.set_weather(wind, message.gusts, message.seed)
-                game.set_players([LinkedPlayer(**dict(one)) for one in message.players])
+                game.set_players([LinkedPlayer(**dict(player)) for player in message.players])
                 self._session.playhead.sync(message.time_s, running=message.running)
             case protocol.MoveMessage():
                 game.move(message.kind, message.ids, message.places)
@@ -118,10 +121,10 @@ class LiveLink:
             case FireMessage():
                 island = self._session.world.find_island(message.island)
                 if island and self._is_shared(island):
-                    game.fire.receive(_news(message, island), self._time_s)
+                    game.fire.receive(_fire_update(message, island), self._time_s)
 
 
-def _news(message: FireMessage, island: Island) -> FireUpdate:
+def _fire_update(message: FireMessage, island: Island) -> FireUpdate:
     return FireUpdate(
         island.id,
         island.grid,

@@ -19,19 +19,20 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.limits import MAX_ISLAND_OBJECTS, MAX_ISLANDS, MAX_PART_M
 from pyrelago.world.core.record import Coordinate, Record, describe_validation_error
+from pyrelago.world.model.island import Island
 
 T = TypeVar("T")
 VERSION = 1
-MOST_BYTES = 4 * 2**20
+MAX_MESSAGE_BYTES = 4 * 2**20
 REFUSED = 4001
 MALFORMED = 4002
 FULL = 4003
 """The codes that the editor closes a connection with."""
 _FRAME_BYTES = 2**20
-_MOST_ENTITIES = 10_000
+_MAX_ENTITIES = 10_000
 
 
-def _unpacked(dtype: str, width: int, limit: float, text: object) -> Array:
+def _decode_array(dtype: str, width: int, limit: float, text: object) -> Array:
     if not isinstance(text, str):
         raise ValueError("it must be text, in base64")
     values = np.frombuffer(base64.b64decode(text, validate=True), dtype)
@@ -40,12 +41,12 @@ def _unpacked(dtype: str, width: int, limit: float, text: object) -> Array:
     return values.reshape(-1, width) if width else values
 
 
-_Ids = Annotated[Array, PlainValidator(partial(_unpacked, "<i4", 0, np.inf))]
-_Places = Annotated[Array, PlainValidator(partial(_unpacked, "<f4", 2, 1e7))]
-_Times = Annotated[Array, PlainValidator(partial(_unpacked, "<f4", 0, np.inf))]
-_Fates = Annotated[Array, PlainValidator(partial(_unpacked, "<f8", 5, np.inf))]
-_Blasts = Annotated[Array, PlainValidator(partial(_unpacked, "<f8", 5, 1e7))]
-_NONE: Any = ""
+_Ids = Annotated[Array, PlainValidator(partial(_decode_array, "<i4", 0, np.inf))]
+_Positions = Annotated[Array, PlainValidator(partial(_decode_array, "<f4", 2, 1e7))]
+_Times = Annotated[Array, PlainValidator(partial(_decode_array, "<f4", 0, np.inf))]
+_ObjectTimes = Annotated[Array, PlainValidator(partial(_decode_array, "<f8", 5, np.inf))]
+_Blasts = Annotated[Array, PlainValidator(partial(_decode_array, "<f8", 5, 1e7))]
+_EMPTY_ARRAY: Any = ""
 _Kind = Literal["people", "cattle", "horses", "sheep", "deer"]
 _Text = Annotated[str, StringConstraints(max_length=200)]
 _Id = Annotated[int, Field(ge=-(2**31), lt=2**31)]
@@ -58,6 +59,8 @@ class _Message(Record):
 
 
 class GameIsland(_Message):
+    """The position and size of an island as the game has it."""
+
     west: Coordinate
     north: Coordinate
     rows: int
@@ -65,13 +68,14 @@ class GameIsland(_Message):
     spacing_m: float
 
     def is_on(self, grid: Grid) -> bool:
+        """Return whether the island has the same position and size as a grid."""
         return (self.rows, self.columns, self.spacing_m) == (*grid.shape, grid.spacing_m) and bool(
             np.allclose((self.west, self.north), grid.origin, rtol=0, atol=1e-3)
         )
 
 
 class Greeting(_Message):
-    """What every version's hello has."""
+    """The fields that every version's hello message has."""
 
     type: Literal["hello"]
     version: int
@@ -79,12 +83,21 @@ class Greeting(_Message):
 
 
 class HelloMessage(Greeting):
+    """A game's first message: whether it is a host, its islands, and the stamps of the pieces that it has."""
+
     host: bool = True
     islands: dict[_Text, GameIsland] = Field({}, max_length=MAX_ISLANDS)
     stamps: dict[_Text, _Text] = Field({})
 
+    def has_island(self, island: Island) -> bool:
+        """Return whether the game has an island, at the same position and size."""
+        in_game = self.islands.get(island.id)
+        return in_game is not None and in_game.is_on(island.grid)
+
 
 class PlayerState(_Message):
+    """A player's name, position and bearing."""
+
     id: _Id
     name: _Text = ""
     x: Coordinate
@@ -93,6 +106,8 @@ class PlayerState(_Message):
 
 
 class StateMessage(_Message):
+    """The game's clock, weather and players."""
+
     type: Literal["state"]
     time_s: float = Field(ge=0, le=1e7)
     running: bool = True
@@ -103,37 +118,45 @@ class StateMessage(_Message):
 
 
 class MoveMessage(_Message):
+    """New positions for entities of one kind."""
+
     type: Literal["move"]
     kind: _Kind
     ids: _Ids
-    places: _Places
+    places: _Positions
 
     @model_validator(mode="after")
-    def _paired(self) -> Self:
-        if not len(self.ids) == len(self.places) <= _MOST_ENTITIES:
-            raise ValueError(f"there must be a place for each id, and at most {_MOST_ENTITIES:,}")
+    def _check_lengths(self) -> Self:
+        if not len(self.ids) == len(self.places) <= _MAX_ENTITIES:
+            raise ValueError(f"there must be a place for each id, and at most {_MAX_ENTITIES:,}")
         return self
 
 
 class NamesMessage(_Message):
+    """Labels for entities of one kind, by id."""
+
     type: Literal["label"]
     kind: _Kind
-    labels: dict[_Id, _Text] = Field(max_length=_MOST_ENTITIES)
+    labels: dict[_Id, _Text] = Field(max_length=_MAX_ENTITIES)
 
 
 class RemoveMessage(_Message):
+    """The ids of entities of one kind that have gone."""
+
     type: Literal["remove"]
     kind: _Kind
     ids: _Ids
 
     @model_validator(mode="after")
-    def _few(self) -> Self:
-        if len(self.ids) > _MOST_ENTITIES:
-            raise ValueError(f"there may be at most {_MOST_ENTITIES:,} ids")
+    def _check_count(self) -> Self:
+        if len(self.ids) > _MAX_ENTITIES:
+            raise ValueError(f"there may be at most {_MAX_ENTITIES:,} ids")
         return self
 
 
 class BuildMessage(_Message):
+    """A building that the game has added or moved."""
+
     type: Literal["build"]
     id: _Text
     x: Coordinate
@@ -143,28 +166,35 @@ class BuildMessage(_Message):
 
 
 class DemolishMessage(_Message):
+    """A building or a level's object that the game has removed."""
+
     type: Literal["demolish"]
     id: _Text
 
 
 class ResetMessage(_Message):
+    """Says that the game's fire has been cleared."""
+
     type: Literal["reset"]
 
 
 class FireMessage(_Message):
-    """`times_s` are those of the `cells`, or else of a `block`: its top, left and width."""
+    """New arrival times, object times and blasts on one island.
+
+    `times_s` are those of the `cells`, or else of a `block`: its top, left and width.
+    """
 
     type: Literal["fire"]
     island: _Text
-    cells: _Ids = _NONE
+    cells: _Ids = _EMPTY_ARRAY
     block: tuple[_Id, _Id, Annotated[int, Field(ge=1, lt=2**15)]] | None = None
-    times_s: _Times = _NONE
+    times_s: _Times = _EMPTY_ARRAY
     objects: tuple[_Text, ...] = Field((), max_length=MAX_ISLAND_OBJECTS)
-    fates: _Fates = _NONE
-    blasts: _Blasts = _NONE
+    fates: _ObjectTimes = _EMPTY_ARRAY
+    blasts: _Blasts = _EMPTY_ARRAY
 
     @model_validator(mode="after")
-    def _paired(self) -> Self:
+    def _check_lengths(self) -> Self:
         if len(self.objects) != len(self.fates) or not (self.block or len(self.cells) == len(self.times_s)):
             raise ValueError("there must be a time for each cell, and five for each object")
         if (self.times_s < 0).any() or (self.fates[:, [0, 2, 3]] < 0).any() or (self.blasts[:, [0, 4]] < 0).any():
@@ -186,7 +216,7 @@ _MESSAGES: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discrimin
 
 
 def read_hello(text: str | bytes, is_token: Callable[[str], bool]) -> HelloMessage:
-    """Nothing but its version and its token is looked at until those are right."""
+    """Parse a game's hello, or raise `InputError`. Its token and version are checked before anything else."""
     greeting = _read(Greeting.model_validate_json, text)
     if not is_token(greeting.token):
         raise InputError("Its token is wrong. Copy the link's address again.")
@@ -196,7 +226,7 @@ def read_hello(text: str | bytes, is_token: Callable[[str], bool]) -> HelloMessa
 
 
 def read_message(text: str | bytes) -> Message | None:
-    """None for a type that is not known, so that a version may gain some."""
+    """Parse a game's message. Return None for an unknown type, so that a version may gain types."""
     return _read(_known_message, text)
 
 
@@ -210,12 +240,12 @@ def _known_message(text: str | bytes) -> Message | None:
 
 
 def frames_of(message: Mapping[str, object]) -> Iterator[bytes]:
-    """Each starts with the size of the whole when it is unpacked, and how many frames of it are to follow."""
-    whole = variant_bytes(message)
-    packed = zstandard.compress(whole, 1)
-    starts = range(0, len(packed), _FRAME_BYTES)
+    """Yield a message as compressed frames. Each starts with the uncompressed size and the count of frames to come."""
+    encoded = variant_bytes(message)
+    compressed = zstandard.compress(encoded, 1)
+    starts = range(0, len(compressed), _FRAME_BYTES)
     for number, start in enumerate(starts, 1):
-        yield struct.pack("<2I", len(whole), len(starts) - number) + packed[start : start + _FRAME_BYTES]
+        yield struct.pack("<2I", len(encoded), len(starts) - number) + compressed[start : start + _FRAME_BYTES]
 
 
 def _read(parse: Callable[[str | bytes], T], text: str | bytes) -> T:
