@@ -11,6 +11,8 @@ from pyrelago.world.core.limits import MAX_ISLAND_SIDE, MAX_SPACING_M, MIN_SPACI
 
 REGION_M = 512.0
 DEFAULT_SPACING_M = 2.0
+MIN_LINE_RADIUS_SAMPLES = 0.75
+"""The least radius of a brush's core or a path. It leaves no gap in a line, so the finest one is a closed firebreak."""
 _MAX_OVERVIEW_SIDE = 513
 
 TileKey = tuple[int, int]

@@ -12,11 +12,10 @@ import numpy as np
 from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array, smoothstep
 from pyrelago.world.core.errors import InputError
-from pyrelago.world.core.grid import Grid, Rect, TileKey
+from pyrelago.world.core.grid import MIN_LINE_RADIUS_SAMPLES, Grid, Rect, TileKey
 from pyrelago.world.core.layer import HEIGHT, MATERIAL, Layer
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.region import Region
-from pyrelago.world.edits.brushes.stroke import MIN_CORE_SAMPLES
 from pyrelago.world.edits.clearings import (
     CLEARANCE_M,
     clear_plants,
@@ -191,7 +190,7 @@ def _apply_path(island: Island, palette: Palette, path: Pathway, progress: Progr
     """Return the island levelled, painted and cleared along a path, with a record of what that replaced."""
     if len(path.points) == 1:
         return island
-    half_width_m = max(path.width_m / 2, MIN_CORE_SAMPLES * island.grid.spacing_m)
+    half_width_m = max(path.width_m / 2, MIN_LINE_RADIUS_SAMPLES * island.grid.spacing_m)
     samples = _path_samples(island, palette, path, half_width_m, progress)
     progress("Laying the path", 1)
     rows, columns = samples["row"].astype(np.intp), samples["column"].astype(np.intp)

@@ -11,15 +11,13 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from pyrelago.world.core.arrays import Array, smoothstep
-from pyrelago.world.core.grid import Grid, Rect, TileKey
+from pyrelago.world.core.grid import MIN_LINE_RADIUS_SAMPLES, Grid, Rect, TileKey
 from pyrelago.world.core.layer import HEIGHT, Layer
 from pyrelago.world.core.record import Record, quantity
 from pyrelago.world.core.region import Region
 from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.model.island import Island
 
-MIN_CORE_SAMPLES = 0.75
-"""The least radius of a brush's core. It leaves no gap in a line, so the finest brush paints a closed firebreak."""
 _MAX_DAB_SAMPLES = 96
 """A longer move is cut into several dabs, so that the block worked on stays near the line."""
 
@@ -35,7 +33,7 @@ class Brush(Record):
 
     def radii_m(self, spacing_m: float, scale: float = 1.0) -> tuple[float, float]:
         """Return the radii of the brush's rim and of its full-strength core, with its size multiplied by `scale`."""
-        core_m = max(scale * self.size_m / 2 * (1 - self.falloff / 100), MIN_CORE_SAMPLES * spacing_m)
+        core_m = max(scale * self.size_m / 2 * (1 - self.falloff / 100), MIN_LINE_RADIUS_SAMPLES * spacing_m)
         return max(scale * self.size_m / 2, core_m + 1e-3), core_m
 
 
