@@ -1,4 +1,4 @@
-"""The command that draws the viewport's picture, or a film of it, with no window."""
+"""The command that draws the viewport's picture, or an animation of it, with no window."""
 
 from __future__ import annotations
 
@@ -27,9 +27,9 @@ if TYPE_CHECKING:
     from pyrelago.world.core.progress import Progress
     from pyrelago.world.model.island import Island
 
-_MOST_FILM_PIXELS = 500_000_000
-_MOST_FPS = 50
-_MOST_SPEED = 1000
+_MAX_ANIMATION_PIXELS = 500_000_000
+_MAX_FPS = 50
+_MAX_SPEED = 1000
 _FORMATS: dict[str, tuple[str, dict[str, int]]] = {
     ".png": ("PNG", {}),
     ".webp": ("WEBP", {"quality": 80}),
@@ -73,46 +73,47 @@ def render(
         raise InputError(f"Cannot write a picture to {file}. End the name with .png.")
     if file.suffix.lower() not in _FORMATS:
         raise InputError(f"Cannot write an animation to {file}. End the name with .webp, .gif or .png.")
-    overlays = _overlays(overlay or ())
+    overlays = _checked_overlays(overlay or ())
     marker = None if viewpoint is None else parse_pair(viewpoint, "--viewpoint", "X,Z")
     width, height = map(round, parse_pair(size, "--size", "1280x720", "x"))
     check_picture_size((width, height))
     count = 1 if seconds is None else _frame_count(seconds, fps, speed, width * height)
     opened = open_world(world)
-    fire = chosen_scenario(opened, scenario)
-    alight = lit_islands(opened, fire)
-    islands = [opened.island(island)] if island is not None else alight or [initial_island(opened, fire)]
-    if marker and not any(one.grid.cell_at(*marker) for one in islands):
+    chosen = chosen_scenario(opened, scenario)
+    lit = lit_islands(opened, chosen)
+    islands = [opened.island(island)] if island is not None else (lit or [initial_island(opened, chosen)])
+    if marker and not any(target.grid.cell_at(*marker) for target in islands):
         raise InputError(f"The viewpoint {viewpoint} is off the island. Give a place on it.")
 
     def frames(shown: Island, progress: Progress) -> Iterator[Array]:
-        first = still_scene(opened, fire, time_s, overlays, shown.name, progress, hour)
+        first = still_scene(opened, chosen, time_s, overlays, shown.name, progress, hour)
         first = replace(first, game_view=game, marker=marker if marker and shown.grid.cell_at(*marker) else None)
-        first = first if marks else replace(first, scenario=fire.replace(ignitions=(), water=(), guards=()))
-        moments_s = (frame / fps if frame else 0.0 for frame in track_progress(range(count), "Drawing", progress))
+        if not marks:
+            first = replace(first, scenario=chosen.replace(ignitions=(), water=(), guards=()))
+        elapsed_times_s = (frame / fps if frame else 0.0 for frame in track_progress(range(count), "Drawing", progress))
         scenes = (
             replace(
                 first,
-                time_s=time_s + speed * at_s if at_s else time_s,
-                clock_s=at_s,
-                streak_s=at_s,
+                time_s=time_s + speed * elapsed_s if elapsed_s else time_s,
+                clock_s=elapsed_s,
+                streak_s=elapsed_s,
                 playback_speed=speed,
             )
-            for at_s in moments_s
+            for elapsed_s in elapsed_times_s
         )
         yield from render_pictures(with_fire_frames(opened, scenes), (width, height))
 
     files = file_per_island(file, islands)
     with progress_bar() as progress:
         write_all_atomically(
-            (path, partial(_encoded, path, frames(one, progress), fps))
-            for path, one in zip(files, islands, strict=True)
+            (path, partial(_encode, path, frames(target, progress), fps))
+            for path, target in zip(files, islands, strict=True)
         )
-    warn_of_failed_ignitions(opened, fire)
+    warn_of_failed_ignitions(opened, chosen)
     print(f"{wrote_message(files, islands)}.")
 
 
-def _overlays(names: Collection[str]) -> Collection[str]:
+def _checked_overlays(names: Collection[str]) -> Collection[str]:
     from pyrelago.editor.app.session.overlays import registered_overlays
     from pyrelago.world import InputError
 
@@ -125,22 +126,22 @@ def _overlays(names: Collection[str]) -> Collection[str]:
 def _frame_count(seconds: float, fps: int, speed: float, pixels: int) -> int:
     from pyrelago.world import InputError
 
-    if not 1 <= fps <= _MOST_FPS:
-        raise InputError(f"--fps is {fps}. Give from 1 to {_MOST_FPS}.")
-    if not 0 <= speed <= _MOST_SPEED:
-        raise InputError(f"--speed is {speed:g}. Give from 0 to {_MOST_SPEED:,}.")
-    longest_s = min(10 * _MOST_FILM_PIXELS // (pixels * fps) / 10, 3600)
+    if not 1 <= fps <= _MAX_FPS:
+        raise InputError(f"--fps is {fps}. Give from 1 to {_MAX_FPS}.")
+    if not 0 <= speed <= _MAX_SPEED:
+        raise InputError(f"--speed is {speed:g}. Give from 0 to {_MAX_SPEED:,}.")
+    longest_s = min(10 * _MAX_ANIMATION_PIXELS // (pixels * fps) / 10, 3600)
     if not 0 < seconds <= longest_s:
         raise InputError(f"--seconds is {seconds:g}. At this size and rate, give above 0 and up to {longest_s:g}.")
     return max(round(seconds * fps), 1)
 
 
-def _encoded(file: Path, frames: Iterable[Array], fps: int) -> bytes:
+def _encode(file: Path, frames: Iterable[Array], fps: int) -> bytes:
     from PIL import Image
 
-    kind, options = _FORMATS[file.suffix.lower()]
+    image_format, options = _FORMATS[file.suffix.lower()]
     first, *rest = map(Image.fromarray, frames)
-    film = {"save_all": True, "append_images": rest, "duration": round(1000 / fps), "loop": 0} if rest else {}
+    animation = {"save_all": True, "append_images": rest, "duration": round(1000 / fps), "loop": 0} if rest else {}
     stream = io.BytesIO()
-    first.save(stream, kind, **options, **film)
+    first.save(stream, image_format, **options, **animation)
     return stream.getvalue()

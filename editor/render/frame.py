@@ -40,6 +40,8 @@ WARM_UP_DEFINES = tuple(map(frozenset, ((), ["FIRE"], *([define] for define in _
 
 @dataclass(frozen=True)
 class Frame:
+    """The inputs that all of a frame's passes share: the scene, the view, and the shaders' defines and uniforms."""
+
     scene: Scene
     quality: RenderQuality
     eye: Position
@@ -58,7 +60,7 @@ class Frame:
 
     @classmethod
     def from_scene(cls, scene: Scene, size: tuple[int, int], quality: RenderQuality, near: DetailCircle) -> Frame:
-        """`size` is in drawn pixels, and `near` is the circle in which terrain has its full detail."""
+        """Derive a frame from a scene. `size` is in drawn pixels, and terrain has its full detail within `near`."""
         camera = scene.camera
         grid = scene.island.grid
         ring = scene.ring or _NO_RING
@@ -68,12 +70,12 @@ class Frame:
         lift_m = max(camera.eye[1] - height_at(scene.ground, camera.eye[0], camera.eye[2]), 0.0)
         eye = scene.eye
         brush = float(ring.x - grid.origin[0]), float(ring.z - grid.origin[1]), float(ring.radius_m)
-        weather = scene.clock_s, scene.time_s, _LOD_LIFT * lift_m, 5000 + 5 * camera.eye[1]
+        times_and_distances = scene.clock_s, scene.time_s, _LOD_LIFT * lift_m, 5000 + 5 * camera.eye[1]
         near_m = min(max(lift_m / 50, 0.2), 20)
         uniforms = {
             "u_near_m": near_m,
             "u_projection": matrix(*camera.projection(aspect, near_m)),
-            "u_moment": matrix((*eye, pixel_angle), near, weather, (*brush, ring.core_m)),
+            "u_moment": matrix((*eye, pixel_angle), near, times_and_distances, (*brush, ring.core_m)),
             "u_rays": matrix(*camera.basis),
             "u_half_view": (HALF_HEIGHT * aspect, HALF_HEIGHT),
             "u_samples": (grid.columns, grid.rows),
@@ -93,22 +95,26 @@ class Frame:
             "u_sunglow": light.glow,
         }
         defines = {"FIRE"} if scene.fire and scene.fire.burn.events.seeds.size else set()
-        shown = scene.overlays - {ShaderOverlay.ARRIVAL} | {_TINT} if scene.tint else scene.overlays - {_TINT}
+        shown = scene.overlays - {_TINT}
+        if scene.tint:
+            shown = (shown - {ShaderOverlay.ARRIVAL}) | {_TINT}
         for define, (name, overlays) in _OVERLAY_GROUPS.items():
-            uniforms[name] = switches = tuple(float(overlay in shown) for overlay in overlays)
-            defines |= {define} if any(switches) else set()
+            switches = tuple(float(overlay in shown) for overlay in overlays)
+            uniforms[name] = switches
+            if any(switches):
+                defines.add(define)
         return cls(
-            scene,
-            quality,
-            eye,
-            _LOD_LIFT * lift_m,
-            _frustum_normals(aspect) @ camera.axes,
-            pixel_angle,
-            size,
-            near[:2],
-            brush if ring.shrinks_plants else (0.0, 0.0, 0.0),
-            frozenset(defines),
-            uniforms,
+            scene=scene,
+            quality=quality,
+            eye=eye,
+            lod_height_m=_LOD_LIFT * lift_m,
+            frustum=_frustum_normals(aspect) @ camera.axes,
+            pixel_angle=pixel_angle,
+            size=size,
+            detail_centre=near[:2],
+            brush=brush if ring.shrinks_plants else (0.0, 0.0, 0.0),
+            defines=frozenset(defines),
+            uniforms=uniforms,
         )
 
 
@@ -119,6 +125,8 @@ def _tint_scale(scene: Scene) -> tuple[float, float]:
 
 @lru_cache(maxsize=4)
 def _frustum_normals(aspect: float) -> Array:
-    """The inward unit normals of the view's sides, as right, up and forward."""
-    sides = np.array([(way, 0, HALF_HEIGHT * aspect) for way in (1, -1)] + [(0, way, HALF_HEIGHT) for way in (1, -1)])
+    """Return the inward unit normals of the view's sides, as right, up and forward."""
+    sides = np.array(
+        [(sign, 0, HALF_HEIGHT * aspect) for sign in (1, -1)] + [(0, sign, HALF_HEIGHT) for sign in (1, -1)]
+    )
     return np.asarray(sides / np.linalg.norm(sides, axis=1, keepdims=True))

@@ -1,4 +1,4 @@
-"""One frame: objects, plants and terrain, then sea, sky and the other islands, then flames, smoke, glow and markers."""
+"""The renderer, which runs the passes: objects, plants and terrain; sea and sky; flames, smoke and glow; overlays."""
 
 from __future__ import annotations
 
@@ -37,50 +37,55 @@ _WARMING_SIZE = (60, 44)
 
 
 class Renderer:
-    """Make and use it with its GL context current."""
+    """Draws scenes with OpenGL. Make and use it with its GL context current."""
 
     def __init__(self) -> None:
-        self.pool = pool = GpuPool()
-        self._painter = painter = Painter(pool)
+        pool = GpuPool()
+        painter = Painter(pool)
+        self.pool = pool
+        self._painter = painter
         self._backdrop = BackdropPass(pool, painter)
         self._markers = MarkerPass(pool, painter)
         self._streaks = WindStreakPass(pool, painter)
-        self._picture = RenderTarget(pool, depth=True)
-        self._glows = (RenderTarget(pool), RenderTarget(pool))
+        self._world_target = RenderTarget(pool, depth=True)
+        self._blur_targets = (RenderTarget(pool), RenderTarget(pool))
         self.figures = FigurePass(pool, painter)
         self._guides = GuidePass(pool, painter)
         self._panels = PanelPass(pool, painter)
         self.labels = LabelPass(pool, painter)
-        self._flamed = RenderTarget(pool)
-        self._glowing = RenderTarget(pool)
-        self._finished = self._picture
-        self._streaked = RenderTarget(pool, depth=self._picture)
-        self._pictured: object = None
-        """What the picture shows, while the streaks can be moved over it without drawing it again."""
+        self._fire_target = RenderTarget(pool)
+        self._glow_target = RenderTarget(pool)
+        self._last_world_target = self._world_target
+        self._streak_target = RenderTarget(pool, depth=self._world_target)
+        self._cached_inputs: object = None
+        """What the world was last drawn from, while the wind's streaks can move over it without drawing it again."""
         self._constants: dict[str, Any] = {
             "u_noise": pool.texture_from("shapes", noise_texels(), wrapping="repeat"),
             "u_billows": pool.texture_from("shapes", billow_texels(), wrapping="repeat"),
-            "u_depth": self._picture.depth,
+            "u_depth": self._world_target.depth,
             "u_ramps": pool.texture_from("overlays", ramp_texels()),
             "u_frame": (-1, -1, 1, 1),
-            "u_glow": self._glows[1].texture,
-            "u_picture": self._picture.texture,
+            "u_glow": self._blur_targets[1].texture,
+            "u_picture": self._world_target.texture,
         }
         self._world_uniforms: dict[str, Any] = {}
         self._island: IslandPass | None = None
-        self._warmed = 0
-        self._cold = -1
+        self._programs_warmed = 0
+        self._programs_left = -1
+        """How many shader programs are still to be warmed up, or -1 before they are counted."""
         self._caught_up = False
         self.gl_name: str = gloo.gl.glGetParameter(gloo.gl.GL_RENDERER)
         self.draws = 0
-        """How many the last frame took."""
+        """How many draw calls the last frame took."""
 
     @property
     def software(self) -> bool:
+        """Whether OpenGL is drawn on the CPU, with no graphics card."""
         return any(name in self.gl_name.lower() for name in ("llvmpipe", "softpipe", "swiftshader", "software"))
 
     @property
     def fire(self) -> FirePass | None:
+        """The current island's fire pass, or None before the first upload."""
         return self._island.fire if self._island else None
 
     @property
@@ -94,11 +99,11 @@ class Renderer:
             self.release()
             self._island = IslandPass(scene, self._painter)
             self._painter.warm_programs.clear()
-            self._warmed = 0
-            self._cold = -1
+            self._programs_warmed = 0
+            self._programs_left = -1
         caught_up = self._island.update(scene, budget_s)
         if not (caught_up and self._caught_up):
-            self._pictured = None
+            self._cached_inputs = None
         self._caught_up = caught_up
         return caught_up
 
@@ -108,39 +113,42 @@ class Renderer:
         A driver finishes a shader only when it is drawn with, and may do so again for textures of another shape. So
         this draws, and starts afresh on each island. Returns the share that is done.
         """
-        if self._cold != 0:
+        if self._programs_left != 0:
             scene = replace(scene, fire_frame=None)
-            with self._painter.warm_up_next_program() as cold:
+            with self._painter.warm_up_next_program() as cold_programs:
                 for defines in WARM_UP_DEFINES:
                     frame = replace(self._frame(scene, _WARMING_SIZE, LOW), defines=defines, warming=True)
                     self._draw_frame(frame, _WARMING_SIZE, onto._replace(size=_WARMING_SIZE), 1)
-            self._cold = max(len(cold) - 1, 0)
-            self._warmed = self._warmed + 1
-        return self._warmed / (self._warmed + self._cold)
+            self._programs_left = max(len(cold_programs) - 1, 0)
+            self._programs_warmed += 1
+        return self._programs_warmed / (self._programs_warmed + self._programs_left)
 
     def release(self) -> None:
         """Delete all that belongs to the island."""
         if self._island:
             self._island.delete()
-            self._island = self._pictured = None
+            self._island = None
+            self._cached_inputs = None
             self._world_uniforms = {}
             self.figures.clear()
             release_free_memory()
 
     def memory_uses(self) -> Iterator[MemoryUse]:
+        """Yield the memory that the renderer and its island hold, by kind."""
         yield from self.pool.memory_uses()
-        yield from self._island.memory_uses() if self._island else ()
+        if self._island:
+            yield from self._island.memory_uses()
 
     def draw(self, scene: Scene, onto: Framebuffer, quality: RenderQuality, pixel_ratio: float = 1) -> None:
-        """Draw what has been uploaded."""
+        """Draw a scene into a framebuffer, with as much of its island as has been uploaded."""
         size = onto.size
-        drawn = max(round(size[0] * quality.scale), 1), max(round(size[1] * quality.scale), 1)
+        drawn_size = max(round(size[0] * quality.scale), 1), max(round(size[1] * quality.scale), 1)
         before = self._painter.draws
-        self._draw_frame(self._frame(scene, drawn, quality), drawn, onto, pixel_ratio)
+        self._draw_frame(self._frame(scene, drawn_size, quality), drawn_size, onto, pixel_ratio)
         self.draws = self._painter.draws - before
 
     def draw_settled(self, scene: Scene, onto: Framebuffer, quality: RenderQuality) -> None:
-        """Draw it as it will be once the fluid is warm."""
+        """Draw a scene repeatedly until the picture has settled, as once the fluid is warm."""
         self.draw(scene, onto, quality)
         while not self.settled:
             self.draw(scene, onto, quality)
@@ -151,35 +159,36 @@ class Renderer:
         frame.uniforms.update(self._constants)
         return frame
 
-    def _draw_frame(self, frame: Frame, drawn: tuple[int, int], onto: Framebuffer, pixel_ratio: float) -> None:
+    def _draw_frame(self, frame: Frame, drawn_size: tuple[int, int], onto: Framebuffer, pixel_ratio: float) -> None:
         size = onto.size
         scene = frame.scene
-        glowing = frame.defines & {"FIRE"}
+        glow_defines = frame.defines & {"FIRE"}
         frame.uniforms["u_pixel"] = 2 * pixel_ratio / size[0], 2 * pixel_ratio / size[1]
         windy = ShaderOverlay.WIND in scene.overlays and not frame.warming
-        pictured = (replace(scene, streak_s=0), frame.quality, drawn) if windy and self.settled else None
-        if pictured is None or pictured != self._pictured:
-            self._draw_world(frame, drawn)
-            if glowing:
-                self._spread_glow(frame, drawn)
+        inputs = (replace(scene, streak_s=0), frame.quality, drawn_size) if windy and self.settled else None
+        if inputs is None or inputs != self._cached_inputs:
+            self._draw_world(frame, drawn_size)
+            if glow_defines:
+                self._blur_glow(frame, drawn_size)
             if windy:
                 self._streaks.trace(scene)
             self._world_uniforms = frame.uniforms
-        self._pictured = pictured
-        uniforms = {**self._world_uniforms, **frame.uniforms, "u_picture": self._finished.texture}
+        self._cached_inputs = inputs
+        uniforms = {**self._world_uniforms, **frame.uniforms, "u_picture": self._last_world_target.texture}
         if windy or frame.warming:
-            self._painter.set_target(self._streaked.framebuffer(drawn), DrawMode.COPY)
+            self._painter.set_target(self._streak_target.framebuffer(drawn_size), DrawMode.COPY)
             self._painter.draw_quad("common/copy", uniforms)
             self._painter.set_mode(DrawMode.WORLD_OVERLAY)
             self._streaks.draw(scene, uniforms, warming=frame.warming)
-            uniforms["u_picture"] = self._streaked.texture
-        if glowing and (drawn[0] < size[0] or frame.warming):  # the glow is laid on fewer pixels before the stretch
-            self._painter.set_target(self._glowing.framebuffer(drawn), DrawMode.COPY)
-            self._painter.draw_quad("common/present", uniforms, glowing)
-            uniforms["u_picture"] = self._glowing.texture
-            glowing = frozenset()
+            uniforms["u_picture"] = self._streak_target.texture
+        if glow_defines and (drawn_size[0] < size[0] or frame.warming):
+            # Adding the glow before the picture is scaled up shades fewer pixels.
+            self._painter.set_target(self._glow_target.framebuffer(drawn_size), DrawMode.COPY)
+            self._painter.draw_quad("common/present", uniforms, glow_defines)
+            uniforms["u_picture"] = self._glow_target.texture
+            glow_defines = frozenset()
         self._painter.set_target(onto, DrawMode.COPY)
-        self._painter.draw_quad("common/present", uniforms, glowing)
+        self._painter.draw_quad("common/present", uniforms, glow_defines)
         self._painter.set_mode(DrawMode.SCREEN_OVERLAY)
         self._markers.draw(frame, uniforms)
         self._guides.draw_on_top(frame, uniforms)
@@ -190,20 +199,21 @@ class Renderer:
     def _draw_world(self, frame: Frame, size: tuple[int, int]) -> None:
         assert self._island is not None
         self._island.prepare(frame)
-        self._painter.set_target(self._picture.framebuffer(size), DrawMode.OPAQUE, clear=CLEAR_DEPTH)
+        self._painter.set_target(self._world_target.framebuffer(size), DrawMode.OPAQUE, clear=CLEAR_DEPTH)
         self._island.draw(frame)
         self.figures.draw(frame)
         self._backdrop.draw(frame)
         self._painter.set_mode(DrawMode.WORLD_OVERLAY)
         self._guides.draw_in_world(frame)
-        self._finished = self._flamed if self._island.fire.draw(frame, self._flamed) else self._picture
+        drew_fire = self._island.fire.draw(frame, self._fire_target)
+        self._last_world_target = self._fire_target if drew_fire else self._world_target
 
-    def _spread_glow(self, frame: Frame, size: tuple[int, int]) -> None:
-        """It is as wide in a coarse picture as in a fine one."""
-        source = self._finished
+    def _blur_glow(self, frame: Frame, size: tuple[int, int]) -> None:
+        """Blur the picture across and then down, for the fire's glow. Its width does not depend on the resolution."""
+        source = self._last_world_target
         aspect = size[0] / size[1]
         rows = min(max(size[1] // 2, 1), _GLOW_ROWS)
-        for target, step in zip(self._glows, ((1 / aspect / _GLOW_ROWS, 0), (0, 1 / _GLOW_ROWS)), strict=True):
+        for target, step in zip(self._blur_targets, ((1 / aspect / _GLOW_ROWS, 0), (0, 1 / _GLOW_ROWS)), strict=True):
             self._painter.set_target(target.framebuffer((max(round(rows * aspect), 1), rows)), DrawMode.COPY)
             self._painter.draw_quad("common/blur", {**frame.uniforms, "u_picture": source.texture, "u_step": step})
             source = target

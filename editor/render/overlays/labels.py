@@ -1,4 +1,4 @@
-"""Names that stand over the overlays' places and over a game's nearest entities, all in one draw."""
+"""The pass for text labels over the overlays' places and a game's nearest entities, all in one draw."""
 
 from __future__ import annotations
 
@@ -17,66 +17,80 @@ from pyrelago.editor.scene.entities import LABEL_REACH_M, MOST_LABELS
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.terrain.surface import height_at
 
-_SIZE = (150, 18)
-_LINES = 63
-_NEW_A_FRAME = 1
-"""Of entities' names, since painting one takes a while."""
+_LABEL_SIZE_PX = (150, 18)
+_ATLAS_SLOTS = 63
+_NEW_LABELS_PER_FRAME = 1
+"""How many entities' labels may be painted in one frame, since painting is slow."""
 _HEIGHTS_M = {kind: model.height_m for kind, model in FIGURE_MODELS.items()}
 
 
 class LabelPass:
+    """Draws text labels at positions in the world, from an atlas of the most recently shown texts."""
+
     def __init__(self, pool: GpuPool, painter: Painter) -> None:
         self._painter = painter
-        self._sheet = pool.texture("overlays", (1, 1))
+        self._atlas = pool.texture("overlays", (1, 1))
         self._instances = pool.instances("overlays", 2 * MOST_LABELS, a_place=4)
-        self._lines: dict[str, int] = {}
-        """Where each text is on the sheet, with the one that was last shown at the end."""
-        self._ratio = 0.0
+        self._slots: dict[str, int] = {}
+        """Each text's slot in the atlas, from the least to the most recently shown."""
+        self._pixel_ratio = 0.0
         self.shown: list[str] = []
         self.settled = True
 
     def draw(self, frame: Frame, uniforms: Uniforms, pixel_ratio: float) -> None:
+        """Draw the labels. New ones are painted a few to a frame, and `settled` is False until all are."""
         if frame.warming:
             return
-        fixed = _of_overlays(frame.scene)
+        overlay_labels = _overlay_labels(frame.scene)
         rows = []
         painted = 0
-        wanted = fixed + _of_entities(frame.scene)
+        wanted = overlay_labels + _entity_labels(frame.scene)
         self.shown = []
-        if wanted and pixel_ratio != self._ratio:
-            self._ratio = pixel_ratio
-            self._lines = {}
-            self._sheet.resize((_LINES * round(_SIZE[1] * pixel_ratio), round(_SIZE[0] * pixel_ratio)))
+        if wanted and pixel_ratio != self._pixel_ratio:
+            self._pixel_ratio = pixel_ratio
+            self._slots = {}
+            self._atlas.resize(
+                (_ATLAS_SLOTS * round(_LABEL_SIZE_PX[1] * pixel_ratio), round(_LABEL_SIZE_PX[0] * pixel_ratio))
+            )
         for x, z, lift_m, text in wanted:
-            if text in self._lines or (painted := painted + 1) <= _NEW_A_FRAME + len(fixed):
-                rows.append((x, lift_m, z, self._line_of(text)))
-                self.shown.append(text)
+            if text not in self._slots:
+                painted += 1
+                if painted > _NEW_LABELS_PER_FRAME + len(overlay_labels):
+                    continue
+            rows.append((x, lift_m, z, self._slot_for(text)))
+            self.shown.append(text)
         self.settled = len(rows) == len(wanted)
         if rows:
-            own = {"u_picture": self._sheet, "u_sheet": (*_SIZE, _LINES)}
+            label_uniforms = {"u_picture": self._atlas, "u_sheet": (*_LABEL_SIZE_PX, _ATLAS_SLOTS)}
             instances = self._instances.fill(np.array(rows[::-1]))
             self._painter.draw(
-                "common/copy", {**uniforms, **own}, self._painter.quad, instances, vertex="overlays/label", strip=True
+                "common/copy",
+                {**uniforms, **label_uniforms},
+                self._painter.quad,
+                instances,
+                vertex="overlays/label",
+                strip=True,
             )
 
-    def _line_of(self, text: str) -> int:
-        if (line := self._lines.pop(text, None)) is None:
-            line = len(self._lines) if len(self._lines) < _LINES else self._lines.pop(next(iter(self._lines)))
-            texels = paint_label(text, _SIZE, self._ratio)
-            self._sheet.write(texels, line * len(texels))
-        self._lines[text] = line
-        return line
+    def _slot_for(self, text: str) -> int:
+        """Return a text's slot in the atlas. A new text is painted into a free slot, or the least recently used."""
+        if (slot := self._slots.pop(text, None)) is None:
+            slot = len(self._slots) if len(self._slots) < _ATLAS_SLOTS else self._slots.pop(next(iter(self._slots)))
+            texels = paint_label(text, _LABEL_SIZE_PX, self._pixel_ratio)
+            self._atlas.write(texels, slot * len(texels))
+        self._slots[text] = slot
+        return slot
 
 
-def _of_overlays(scene: Scene) -> list[Label]:
+def _overlay_labels(scene: Scene) -> list[Label]:
     labels = (label for overlay in scene.active_overlays for label in overlay.labels(scene))
     return sorted(labels, key=lambda label: math.dist(label[:2], scene.eye[::2]))[:MOST_LABELS]
 
 
-def _of_entities(scene: Scene) -> list[Label]:
-    if not (sighting := scene.entities):
+def _entity_labels(scene: Scene) -> list[Label]:
+    if not (entities := scene.entities):
         return []
-    (x, y, z) = map(float, scene.camera.eye)
-    (west, north) = scene.island.grid.origin
+    x, y, z = map(float, scene.camera.eye)
+    west, north = scene.island.grid.origin
     reach_m = math.sqrt(max(LABEL_REACH_M**2 - (y - height_at(scene.ground, x, z)) ** 2, 0))
-    return [Label(one.x - west, one.z - north, *one[2:]) for one in sighting.labels(x, z, reach_m, _HEIGHTS_M)]
+    return [Label(label.x - west, label.z - north, *label[2:]) for label in entities.labels(x, z, reach_m, _HEIGHTS_M)]

@@ -1,4 +1,4 @@
-"""The legends of the overlays that are on, as one picture."""
+"""Painting the overlays' legends, captions and labels into RGBA images."""
 
 from __future__ import annotations
 
@@ -8,20 +8,18 @@ from importlib.resources import files
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from pyrelago.editor.scene.colour_ramps import (
-    ramp,
-)
+from pyrelago.editor.scene.colour_ramps import ramp
 from pyrelago.editor.scene.drawables import Legend
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.arrays import Array
 
-_WIDTH = 224
-_PAD = 10
-_LINE = 18
-_GAP = 6
-_PANEL = (20, 23, 28, 222)
-_TITLE = (236, 239, 244, 255)
-_TEXT = (188, 195, 206, 255)
+_WIDTH_PX = 224
+_PADDING_PX = 10
+_LINE_PX = 18
+_GAP_PX = 6
+_PANEL_COLOUR = (20, 23, 28, 222)
+_TITLE_COLOUR = (236, 239, 244, 255)
+_TEXT_COLOUR = (188, 195, 206, 255)
 
 
 def legends_for(scene: Scene) -> tuple[Legend, ...]:
@@ -29,83 +27,92 @@ def legends_for(scene: Scene) -> tuple[Legend, ...]:
     return tuple(legend for overlay in scene.active_overlays for legend in overlay.legends(scene))
 
 
+def _first_swatch_line(legend: Legend) -> int:
+    """Return how many lines the title and any colour scale take."""
+    return 3 if legend.scale else 1
+
+
 def _height(legend: Legend) -> int:
-    return 2 * _PAD + _LINE * (1 + 2 * bool(legend.scale) + -(-len(legend.swatches) // 2))
+    swatch_lines = (len(legend.swatches) + 1) // 2
+    return 2 * _PADDING_PX + _LINE_PX * (_first_swatch_line(legend) + swatch_lines)
 
 
 def paint_legends(legends: tuple[Legend, ...], pixel_ratio: float) -> Array:
-    """RGBA8, stacked from the top. Drawn large and shrunk, since Pillow does not smooth its shapes."""
+    """Return an RGBA8 image of legends, stacked from the top.
+
+    It is drawn large and shrunk, since Pillow does not smooth its shapes.
+    """
     zoom = int(2 * pixel_ratio + 0.5)
-    height = sum(_height(legend) + _GAP for legend in legends) - _GAP
-    sheet = Image.new("RGBA", (_WIDTH * zoom, height * zoom), (*_PANEL[:3], 0))
+    height = sum(_height(legend) + _GAP_PX for legend in legends) - _GAP_PX
+    image = Image.new("RGBA", (_WIDTH_PX * zoom, height * zoom), (*_PANEL_COLOUR[:3], 0))
     top = 0
     for legend in legends:
-        sheet.paste(_panel(legend, zoom), (0, top * zoom))
-        top += _height(legend) + _GAP
-    return np.asarray(sheet.resize((round(_WIDTH * pixel_ratio), round(height * pixel_ratio)), Image.Resampling.BOX))
+        image.paste(_panel(legend, zoom), (0, top * zoom))
+        top += _height(legend) + _GAP_PX
+    return np.asarray(image.resize((round(_WIDTH_PX * pixel_ratio), round(height * pixel_ratio)), Image.Resampling.BOX))
 
 
 def paint_captions(captions: tuple[tuple[str, int, int], ...], size: tuple[int, int], pixel_ratio: float) -> Array:
-    """RGBA8: a panel with words on it, each from its left and its middle."""
+    """Return an RGBA8 image of a panel with captions. Each is a text, its left x and its middle y."""
     zoom = int(2 * pixel_ratio + 0.5)
-    panel = Image.new("RGBA", (size[0] * zoom, size[1] * zoom), (*_PANEL[:3], 0))
+    panel = Image.new("RGBA", (size[0] * zoom, size[1] * zoom), (*_PANEL_COLOUR[:3], 0))
     draw = ImageDraw.Draw(panel)
-    draw.rounded_rectangle((0, 0, size[0] * zoom - 1, size[1] * zoom - 1), 6 * zoom, _PANEL)
-    for words, x, y in captions:
-        draw.text((x * zoom, y * zoom), words, _TEXT, _font("Regular", 12 * zoom), "lm")
+    draw.rounded_rectangle((0, 0, size[0] * zoom - 1, size[1] * zoom - 1), 6 * zoom, _PANEL_COLOUR)
+    for text, x, y in captions:
+        draw.text((x * zoom, y * zoom), text, _TEXT_COLOUR, _font("Regular", 12 * zoom), "lm")
     return np.asarray(panel.resize((round(size[0] * pixel_ratio), round(size[1] * pixel_ratio)), Image.Resampling.BOX))
 
 
-def paint_label(words: str, size: tuple[int, int], pixel_ratio: float) -> Array:
-    """RGBA8: words on a plate that fits them, in the middle of a clear picture."""
+def paint_label(text: str, size: tuple[int, int], pixel_ratio: float) -> Array:
+    """Return an RGBA8 image of a text on a plate that fits it, centred on a transparent background."""
     width, height = (round(side * pixel_ratio) for side in size)
-    picture = Image.new("RGBA", (width, height), (*_PANEL[:3], 0))
+    picture = Image.new("RGBA", (width, height), (*_PANEL_COLOUR[:3], 0))
     font = _font("Regular", round(11 * pixel_ratio))
-    words = _fitted(words, font, width - height)
+    text = _elided(text, font, width - height)
     draw = ImageDraw.Draw(picture)
-    half = (font.getlength(words) + 0.6 * height) / 2
-    draw.rounded_rectangle((width / 2 - half, 1, width / 2 + half, height - 2), 3, _PANEL)
-    draw.text((width / 2, height / 2), words, _TITLE, font, "mm")
+    half = (font.getlength(text) + 0.6 * height) / 2
+    draw.rounded_rectangle((width / 2 - half, 1, width / 2 + half, height - 2), 3, _PANEL_COLOUR)
+    draw.text((width / 2, height / 2), text, _TITLE_COLOUR, font, "mm")
     return np.asarray(picture)
 
 
-def _fitted(words: str, font: ImageFont.FreeTypeFont, room: float) -> str:
-    words = " ".join(words.split())
-    while font.getlength(words) > room:
-        words = words[:-2] + "…"
-    return words
+def _elided(text: str, font: ImageFont.FreeTypeFont, max_width: float) -> str:
+    text = " ".join(text.split())
+    while font.getlength(text) > max_width:
+        text = text[:-2] + "…"
+    return text
 
 
 def _panel(legend: Legend, zoom: int) -> Image.Image:
-    panel = Image.new("RGBA", (_WIDTH * zoom, _height(legend) * zoom), (*_PANEL[:3], 0))
+    panel = Image.new("RGBA", (_WIDTH_PX * zoom, _height(legend) * zoom), (*_PANEL_COLOUR[:3], 0))
     draw = ImageDraw.Draw(panel)
-    inner = _WIDTH - 2 * _PAD
+    inner = _WIDTH_PX - 2 * _PADDING_PX
 
     def box(left: float, top: float, width: float, height: float, radius: int, fill: str | tuple[int, ...]) -> None:
         corners = (left * zoom, top * zoom, (left + width) * zoom - 1, (top + height) * zoom - 1)
         draw.rounded_rectangle(corners, radius * zoom, fill)
 
-    def text(x: float, y: float, words: str, room: float = inner, anchor: str = "lm", title: bool = False) -> None:
+    def write(x: float, y: float, text: str, max_width: float = inner, anchor: str = "lm", title: bool = False) -> None:
         font = _font("Bold" if title else "Regular", 12 * zoom)
-        words = _fitted(words, font, room * zoom)
-        draw.text((x * zoom, (y + _LINE / 2) * zoom), words, _TITLE if title else _TEXT, font, anchor)
+        text = _elided(text, font, max_width * zoom)
+        draw.text((x * zoom, (y + _LINE_PX / 2) * zoom), text, _TITLE_COLOUR if title else _TEXT_COLOUR, font, anchor)
 
-    box(0, 0, _WIDTH, _height(legend), 6, _PANEL)
-    text(_PAD, _PAD - 2, legend.title, title=True)
+    box(0, 0, _WIDTH_PX, _height(legend), 6, _PANEL_COLOUR)
+    write(_PADDING_PX, _PADDING_PX - 2, legend.title, title=True)
     for index, (name, colour) in enumerate(legend.swatches):
-        left = _PAD + index % 2 * inner / 2
-        top = _PAD + _LINE * (1 + 2 * bool(legend.scale) + index // 2)
+        left = _PADDING_PX + index % 2 * inner / 2
+        top = _PADDING_PX + _LINE_PX * (_first_swatch_line(legend) + index // 2)
         box(left, top + 3, 12, 12, 3, colour)
-        text(left + 17, top, name, room=inner / 2 - 20)
+        write(left + 17, top, name, max_width=inner / 2 - 20)
     if legend.scale:
         bar = Image.fromarray(np.repeat(ramp(legend.scale, inner * zoom)[None], 11 * zoom, axis=0))
-        panel.paste(bar, (_PAD * zoom, (_PAD + _LINE + 4) * zoom))
+        panel.paste(bar, (_PADDING_PX * zoom, (_PADDING_PX + _LINE_PX + 4) * zoom))
         for index, (label, anchor) in enumerate(zip(legend.labels, ("lm", "mm", "rm"), strict=True)):
-            text(_PAD + index * inner / 2, _PAD + 2 * _LINE + 1, label, anchor=anchor)
+            write(_PADDING_PX + index * inner / 2, _PADDING_PX + 2 * _LINE_PX + 1, label, anchor=anchor)
     return panel
 
 
 @cache
 def _font(weight: str, size: int) -> ImageFont.FreeTypeFont:
-    """vispy brings Open Sans, so legends look the same on a machine with no fonts."""
+    """Return Open Sans, which comes with vispy, so that legends look the same on a machine with no fonts."""
     return ImageFont.truetype(str(files("vispy.util.fonts") / "data" / f"OpenSans-{weight}.ttf"), size)
