@@ -22,7 +22,7 @@ class Tape(NamedTuple):
 
 @hookimpl
 def pyrelago_overlays() -> Iterator[Overlay]:
-    """Register the tape, which shows whenever it is out."""
+    """Register the tape, which is drawn whenever there is a measurement."""
     yield Overlay("tape", order=3, lines=_tape_lines)
 
 

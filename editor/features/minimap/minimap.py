@@ -1,4 +1,4 @@
-"""The corner of the viewport: a map of the island on show, the way to the world map, and the time of day."""
+"""The viewport's corner card: a map of the current island, the world map's button, and the time of day."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QSlider, QWidget
 from superqt import QElidingLabel
 from superqt.utils import signals_blocked
+from typing_extensions import override
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.session import Session
@@ -16,38 +17,44 @@ from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.editor.scene.scenery.daylight import hour_text
 from pyrelago.streaming.ranges import PLANT_RADIUS_M
 
-_SIDE = 148
-_MARGIN = 10
-_STEPS_AN_HOUR = 12
+_SIDE_PX = 148
+_MARGIN_PX = 10
+_STEPS_PER_HOUR = 12
 _REPAINT_MS = 400
-"""The picture follows a stroke this much later, so as not to slow it."""
+"""The image is rebuilt this long after an edit, so that it does not slow a brush stroke."""
 
 
 class Minimap(QWidget):
+    """A top-down map of the current island, with the camera and the ignitions. A click moves the camera."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._image = QImage()
-        self._pictured = object()
-        self._marks: object = None
-        self._later = QTimer(self, singleShot=True, interval=_REPAINT_MS)
-        self._later.timeout.connect(self._make_picture)
-        self.setFixedSize(_SIDE, _SIDE)
+        self._image_inputs = object()
+        self._marker_inputs: object = None
+        self._image_timer = QTimer(self, singleShot=True, interval=_REPAINT_MS)
+        self._image_timer.timeout.connect(self._rebuild_image)
+        self.setFixedSize(_SIDE_PX, _SIDE_PX)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(f"Click or drag to look there. Plants are resident within the {PLANT_RADIUS_M:g} m ring.")
         session.view_changed.connect(self._refresh)
 
     def to_pixels(self) -> QTransform:
+        """Return the transform from the world's x and z to the widget's pixels."""
         return fit_transform(bounds_of(self._session.island.grid), QRectF(self.rect()))
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        inside = QPointF(*(min(max(at, 0), _SIDE) for at in (event.position().x(), event.position().y())))
-        place = self.to_pixels().inverted()[0].map(inside)
-        self._session.look_at(place.x(), place.y())
+        inside = QPointF(*(min(max(pixel, 0), _SIDE_PX) for pixel in (event.position().x(), event.position().y())))
+        position = self.to_pixels().inverted()[0].map(inside)
+        self._session.look_at(position.x(), position.y())
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         scene = self._session.scene()
         to_pixels = self.to_pixels()
@@ -65,40 +72,41 @@ class Minimap(QWidget):
                     painter.drawEllipse(to_pixels.map(QPointF(ignition.x, ignition.z)), 3, 3)
                 paint_camera(painter, scene.camera, to_pixels, QRectF(self.rect()).adjusted(7, 7, -7, -7))
 
-    def _inputs(self) -> tuple[object, ...]:
-        survey = self._session.scenery.stream.overview_cache
-        return (survey.island.height, survey.island.material, self._session.world.palette) if survey else ()
+    def _terrain_inputs(self) -> tuple[object, ...]:
+        cache = self._session.scenery.stream.overview_cache
+        return (cache.island.height, cache.island.material, self._session.world.palette) if cache else ()
 
     def _refresh(self) -> None:
         session = self._session
-        if (inputs := self._inputs()) != self._pictured:
-            if not (inputs and self._pictured):
-                self._make_picture()
-            elif not self._later.isActive():
-                self._later.start()
-        if (marks := (session.ready, session.camera, session.frozen_at, session.scenario)) != self._marks:
-            self._marks = marks
+        if (inputs := self._terrain_inputs()) != self._image_inputs:
+            if not (inputs and self._image_inputs):
+                self._rebuild_image()
+            elif not self._image_timer.isActive():
+                self._image_timer.start()
+        marker_inputs = (session.ready, session.camera, session.frozen_at, session.scenario)
+        if marker_inputs != self._marker_inputs:
+            self._marker_inputs = marker_inputs
             self.update()
 
-    def _make_picture(self) -> None:
-        self._pictured = self._inputs()
-        if survey := self._session.scenery.stream.overview_cache:
-            grid = survey.island.grid
-            step = max(max(grid.overview_shape) // _SIDE, 1)
-            height, material = (survey.overviews[name][::step, ::step] for name in ("height", "material"))
+    def _rebuild_image(self) -> None:
+        self._image_inputs = self._terrain_inputs()
+        if cache := self._session.scenery.stream.overview_cache:
+            grid = cache.island.grid
+            step = max(max(grid.overview_shape) // _SIDE_PX, 1)
+            height, material = (cache.overviews[name][::step, ::step] for name in ("height", "material"))
             cell_m = step * grid.overview_step * grid.spacing_m
             self._image = island_image(height, material, cell_m, self._session.world.palette)
             self.update()
 
 
 class MinimapCard(QWidget):
-    """It keeps to the top right of the widget that it floats over."""
+    """The minimap with the island's name and the time-of-day slider, at the viewport's top right."""
 
     def __init__(self, editor: Editor) -> None:
-        over = editor.viewport.widget
+        viewport = editor.viewport.widget
         session = editor.session
         actions = editor.actions
-        super().__init__(over)
+        super().__init__(viewport)
         self.setObjectName("corner")
         self._session = session
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -106,21 +114,23 @@ class MinimapCard(QWidget):
         self._clock = label(style="muted")
         self._name = QElidingLabel(textFormat=Qt.TextFormat.PlainText, indent=2)
         self.hour = mouse_only(QSlider(Qt.Orientation.Horizontal), "The time of day  (T and Shift+T)")
-        self.hour.setRange(0, 24 * _STEPS_AN_HOUR)
-        self.hour.setPageStep(_STEPS_AN_HOUR)
-        self.hour.valueChanged.connect(lambda steps: session.view_options.set_hour(steps / _STEPS_AN_HOUR))
+        self.hour.setRange(0, 24 * _STEPS_PER_HOUR)
+        self.hour.setPageStep(_STEPS_PER_HOUR)
+        self.hour.valueChanged.connect(lambda steps: session.view_options.set_hour(steps / _STEPS_PER_HOUR))
         title = row(self._name, *actions.buttons("view.map"))
-        self.setLayout(layout := column(title, self.minimap, row(self._clock, self.hour), margin=5))
+        layout = column(title, self.minimap, row(self._clock, self.hour), margin=5)
+        self.setLayout(layout)
         layout.setSpacing(3)
-        self.setFixedSize(_SIDE + 10, self.sizeHint().height())
-        over.installEventFilter(self)
+        self.setFixedSize(_SIDE_PX + 10, self.sizeHint().height())
+        viewport.installEventFilter(self)
         session.world_changed.connect(self._refresh)
         session.view_options.changed.connect(self._refresh)
         self._refresh()
 
+    @override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
-            self.move(watched.width() - self.width() - _MARGIN, _MARGIN)
+            self.move(watched.width() - self.width() - _MARGIN_PX, _MARGIN_PX)
         return False
 
     def _refresh(self) -> None:
@@ -129,4 +139,4 @@ class MinimapCard(QWidget):
             self._name.setText(session.island.name)
         self._clock.setText(hour_text(session.view_options.hour))
         with signals_blocked(self.hour):
-            self.hour.setValue(round(session.view_options.hour * _STEPS_AN_HOUR))
+            self.hour.setValue(round(session.view_options.hour * _STEPS_PER_HOUR))

@@ -1,4 +1,4 @@
-"""Edits to the picked prop or building."""
+"""Edits to the selected prop or building."""
 
 import math
 from typing import Any
@@ -18,25 +18,39 @@ from pyrelago.world.model.world import World
 from pyrelago.world.objects.placements import Placement
 
 _ALLEY_M = 1.2
-_BUILDING_LEAST_M = 5.0
-_MOST_STEPS = 50
+_MIN_BUILDING_WIDTH_M = 5.0
+_MAX_COPY_STEPS = 50
 
 
 def clamp_to_island(island: Island, placement: Placement, **changes: Any) -> Placement:
-    """With these changes, but kept from leaving the island."""
-    place = {name: float(changes.pop(name, getattr(placement, name))) for name in ("east_m", "south_m")}
-    held = {
-        name: min(max(round(at, 2), 0), most)
-        for (name, at), most in zip(place.items(), island.grid.extent_m, strict=True)
+    """Return a placement with these changes, and with its position clamped to the island."""
+    position = {name: float(changes.pop(name, getattr(placement, name))) for name in ("east_m", "south_m")}
+    clamped = {
+        name: min(max(round(offset_m, 2), 0), extent_m)
+        for (name, offset_m), extent_m in zip(position.items(), island.grid.extent_m, strict=True)
     }
-    return placement.replace(**held, **changes)
+    return placement.replace(**clamped, **changes)
 
 
-def _pitch_m(prefab: Prefab) -> float:
-    """From one to the next in a row: buildings have an alley between them, and kegs are well within their blast."""
-    edges = [part.at[0] + way * part.size[0] / 2 for part in prefab.parts for way in (-1, 1)]
+def _row_spacing_m(prefab: Prefab) -> float:
+    """Return the spacing of copies in a row. Buildings get an alley, and kegs stay within each other's blast."""
+    edges = [part.at[0] + sign * part.size[0] / 2 for part in prefab.parts for sign in (-1, 1)]
     width_m = max(edges) - min(edges)
-    return max(width_m + _ALLEY_M * (width_m > _BUILDING_LEAST_M), *(0.7 * part.blast_m for part in prefab.parts))
+    alley_m = _ALLEY_M if width_m > _MIN_BUILDING_WIDTH_M else 0.0
+    return max(width_m + alley_m, *(0.7 * part.blast_m for part in prefab.parts))
+
+
+def _free_position_beside(island: Island, placement: Placement, spacing_m: float) -> list[float]:
+    """Return the east and south of the first free position in a placement's row."""
+    turn = math.radians(placement.turn_deg)
+    right = np.array([math.cos(turn), math.sin(turn)])
+    taken = np.array([(other.east_m, other.south_m) for other in island.objects.placements])
+    for steps in (*range(1, _MAX_COPY_STEPS), *range(-1, -_MAX_COPY_STEPS, -1)):
+        position = np.add((placement.east_m, placement.south_m), steps * spacing_m * right)
+        is_on_island = (position >= 0).all() and (position <= island.grid.extent_m).all()
+        if is_on_island and np.hypot(*(taken - position).T).min() > 0.8 * spacing_m:
+            return list(position.tolist())
+    raise InputError(f"There is no room for a copy on either side of {placement.name}. Turn it, or move it.")
 
 
 class ObjectEditor(SelectionEditor):
@@ -50,34 +64,37 @@ class ObjectEditor(SelectionEditor):
 
     @property
     def selected(self) -> Placement | None:
-        picked = self._selection.selected
-        return self._session.island.objects.by_name.get(picked.name) if isinstance(picked, SelectedObject) else None
+        """The selected object's placement, or None."""
+        selected = self._selection.selected
+        return self._session.island.objects.by_name.get(selected.name) if isinstance(selected, SelectedObject) else None
 
     @property
     def part_is_removable(self) -> bool:
+        """Whether a part is selected, and is not the object's last."""
         placement = self.selected
-        return bool(
-            self._session.selected_part
-            and placement
-            and len(self._prefab(placement).parts) - len(set(placement.missing)) > 1
-        )
+        if not (self._session.selected_part and placement):
+            return False
+        return len(self._prefab(placement).parts) - len(set(placement.missing)) > 1
 
     def select(self, name: str, part: str | None = None) -> None:
+        """Select an object by name, and optionally one of its parts."""
         self._selection.select(SelectedObject(name, part))
 
     def with_added(self, world: World, placement: Placement) -> World:
-        """The plants under it are cleared."""
+        """Return a world with an object added to the current island, and the plants under it cleared."""
         island = world.island_with_id(self._session.island.id)
         placed = world.with_objects(
             island, island.objects.with_added([placement]), [prefab_named(world, placement.prefab)]
         )
         return settle_object(placed, placement.name, island=island.name, level=False)
 
-    def with_replaced(self, world: World, name: str, *heirs: Placement) -> World:
+    def with_replaced(self, world: World, name: str, *replacements: Placement) -> World:
+        """Return a world with an object of the current island replaced, or with no replacements, removed."""
         island = world.island_with_id(self._session.island.id)
-        return world.with_objects(island, island.objects.with_replaced(name, *heirs))
+        return world.with_objects(island, island.objects.with_replaced(name, *replacements))
 
     def edit(self, label: str, group: object = None, **changes: object) -> None:
+        """Change the selected object's fields, as an undo step. Edits with the same `group` merge into one step."""
         if (old := self.selected) and (new := clamp_to_island(self._session.island, old, **changes)) != old:
             world = self.with_replaced(self._selection.world, old.name, new)
             world = with_place_renamed(world, self._session.island, old.name, new.name)
@@ -85,52 +102,46 @@ class ObjectEditor(SelectionEditor):
             self._selection.document.edit(label, world, group and (old.name, group))
 
     def rename(self, name: str) -> None:
+        """Rename the selected object."""
         if self.selected:
             self.edit("Rename object", **dict(self.selected.with_name(name)))
 
     def turn(self, by_deg: float) -> None:
+        """Turn the selected object clockwise."""
         if self.selected:
             self.edit("Turn object", "turn", turn_deg=(self.selected.turn_deg + by_deg) % 360)
 
     def copy(self) -> None:
-        """The copy takes the first free place to its right, or else its left, so that copies make a street."""
+        """Copy the selected object to the first free position on its right, or else its left, and select the copy."""
         if not (old := self.selected):
             return
         island = self._session.island
-        turn = math.radians(old.turn_deg)
-        step_m = _pitch_m(self._prefab(old))
-        taken = np.array([(one.east_m, one.south_m) for one in island.objects.placements])
-        for steps in (*range(1, _MOST_STEPS), *range(-1, -_MOST_STEPS, -1)):
-            place = np.add((old.east_m, old.south_m), steps * step_m * np.array([math.cos(turn), math.sin(turn)]))
-            if (
-                (place >= 0).all()
-                and (place <= island.grid.extent_m).all()
-                and np.hypot(*(taken - place).T).min() > 0.8 * step_m
-            ):
-                name = island.objects.unused_name(old.prefab)
-                (east_m, south_m) = place.tolist()
-                new = clamp_to_island(island, old, name=name, luck=None, east_m=east_m, south_m=south_m)
-                self._selection.document.edit("Copy object", self.with_added(self._selection.world, new))
-                self.select(name)
-                return
-        raise InputError(f"There is no room for a copy on either side of {old.name}. Turn it, or move it.")
+        east_m, south_m = _free_position_beside(island, old, _row_spacing_m(self._prefab(old)))
+        name = island.objects.unused_name(old.prefab)
+        new = clamp_to_island(island, old, name=name, luck=None, east_m=east_m, south_m=south_m)
+        self._selection.document.edit("Copy object", self.with_added(self._selection.world, new))
+        self.select(name)
 
     def settle(self) -> None:
+        """Level the ground and clear the plants under the selected object."""
         if self.selected:
             world = settle_object(self._selection.world, self.selected.name, island=self._session.island.name)
             self._selection.document.edit("Level under object", world)
 
     def remove(self) -> None:
+        """Remove the selected object."""
         if self.selected:
             self._selection.document.edit(
                 "Remove object", self.with_replaced(self._selection.world, self.selected.name)
             )
 
     def remove_part(self) -> None:
+        """Take the selected part out of its object."""
         if self.selected and self.part_is_removable:
             self.edit("Remove part", missing=(*self.selected.missing, self._session.selected_part))
 
     def restore_parts(self) -> None:
+        """Put back all the parts that were taken out of the selected object."""
         self.edit("Restore parts", missing=())
 
     def _prefab(self, placement: Placement) -> Prefab:

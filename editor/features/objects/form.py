@@ -2,10 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import (
-    QSizePolicy,
-    QWidget,
-)
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
@@ -18,21 +15,23 @@ from pyrelago.world.core.record import Record, quantity
 from pyrelago.world.objects.placements import Placement
 
 
-class _Place(Record):
-    """In the world's own metres, as the status bar and the ignitions give them."""
+class _WorldPosition(Record):
+    """An object's position in the world's coordinates, as the status bar and the ignitions give them."""
 
     x: float = quantity(0.0, "x", -1e7, 1e7, "m", help="East", decimals=1)
     z: float = quantity(0.0, "z", -1e7, 1e7, "m", help="South", decimals=1)
 
 
 class ObjectForm(QWidget):
+    """The form for the selected object's name, position, turn, fuel and parts."""
+
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
         self._editor = session.extension(ObjectEditor)
         self._shown: object = None
         self.name = NameField("Its name, which its parts' ids begin with", self._editor.rename)
-        self.place = RecordForm(_Place, across=2)
+        self.place = RecordForm(_WorldPosition, across=2)
         self.part = label(style="muted", wrap=True)
         self.place.edited.connect(self._move)
         self.place.finished.connect(session.selection.finish_edit)
@@ -43,13 +42,14 @@ class ObjectForm(QWidget):
         parts = column(button(actions["object.part.remove"]), button(actions["object.part.restore"]), STRETCH)
         self.part.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        naming = row(
+        name_row = row(
             self.name,
             paint,
             *actions.buttons("object.settle", "object.why", "rule.add", "object.copy", "remove"),
         )
-        self.setLayout(column(naming, self.place, self.form, about := row(self.part, parts)))
-        about.setStretchFactor(self.part, 1)
+        part_row = row(self.part, parts)
+        self.setLayout(column(name_row, self.place, self.form, part_row))
+        part_row.setStretchFactor(self.part, 1)
         session.world_changed.connect(self._refresh)
         self._refresh()
 
@@ -61,8 +61,8 @@ class ObjectForm(QWidget):
             self.name.show_name(placement.name)
             self.form.show_record(placement)
             x, z = self._session.island.grid.origin
-            self.place.show_record(_Place.model_construct(x=x + placement.east_m, z=z + placement.south_m))
-            self.part.setText(_about(self._session.world.prefabs[placement.prefab], placement, part))
+            self.place.show_record(_WorldPosition.model_construct(x=x + placement.east_m, z=z + placement.south_m))
+            self.part.setText(_describe_object(self._session.world.prefabs[placement.prefab], placement, part))
 
     def _move(self, axis: str, at_m: float) -> None:
         origin = self._session.island.grid.origin
@@ -75,19 +75,22 @@ class ObjectForm(QWidget):
             choose_colour(self, start, lambda colour: self._editor.edit("Paint object", paint=colour))
 
 
-def _about(prefab: Prefab, placement: Placement, part_id: str | None) -> str:
+def _describe_object(prefab: Prefab, placement: Placement, part_id: str | None) -> str:
+    """Describe the selected part or the only part, or else the whole object."""
     kept = [part for part in prefab.parts if part.id not in placement.missing]
-    whole = (
-        f"{prefab.name}, with {len(kept)} of its {len(prefab.parts)} parts." if len(prefab.parts) > 1 else prefab.name
-    )
-    part = kept[0] if len(kept) == 1 else next((one for one in kept if one.id == part_id), None)
+    part = kept[0] if len(kept) == 1 else next((part for part in kept if part.id == part_id), None)
     if part is None:
-        return whole
+        if len(prefab.parts) > 1:
+            return f"{prefab.name}, with {len(kept)} of its {len(prefab.parts)} parts."
+        return prefab.name
     flammability = min(part.flammability * placement.flammability, 1)
-    held = sum(part.id in one.held_by for one in kept)
     facts = [f"{part.id}: flammability {flammability:.2g}, fuel {part.fuel_s * placement.fuel:g} s."]
-    facts += [f"Explodes over {part.blast_m:g} m."] * bool(part.blast_m)
-    facts += [f"Needs {part.needs} of its {len(part.held_by)} supports."] * (len(part.held_by) > 1)
-    facts += [f"Stands on {support}." for support in part.held_by] * (len(part.held_by) == 1)
-    facts += [f"Holds up {held} part{'s' * (held > 1)}."] * bool(held)
+    if part.blast_m:
+        facts.append(f"Explodes over {part.blast_m:g} m.")
+    if len(part.held_by) > 1:
+        facts.append(f"Needs {part.needs} of its {len(part.held_by)} supports.")
+    elif part.held_by:
+        facts.append(f"Stands on {part.held_by[0]}.")
+    if supported := sum(part.id in other.held_by for other in kept):
+        facts.append(f"Holds up {supported} {'parts' if supported > 1 else 'part'}.")
     return " ".join(facts)

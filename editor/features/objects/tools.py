@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from typing_extensions import override
+
 from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.tools.tool import Pointer, Tool
 from pyrelago.editor.features.objects.editor import ObjectEditor, clamp_to_island
@@ -16,26 +18,31 @@ from pyrelago.world.model.world import World
 from pyrelago.world.objects.placements import Placement
 
 TURN_STEP_DEG = 15
-_DRAG_LEAST_PX = 6
+_DRAG_THRESHOLD_PX = 6
 
 
-class Snapping(Record):
+class SnapOptions(Record):
+    """The option that snaps objects' positions to a grid."""
+
     snap_m: float = quantity(0.5, "Snap", 0, 10, "m", help="Places are rounded to this; 0 is free", decimals=1)
 
     def snapped(self, east_m: float, south_m: float) -> dict[str, float]:
+        """Return a position rounded to the grid, as a placement's fields."""
         step_m = self.snap_m or 0.01
         return {"east_m": round(east_m / step_m) * step_m, "south_m": round(south_m / step_m) * step_m}
 
 
-class BuildOptions(Snapping):
+class BuildOptions(SnapOptions):
+    """The Build tool's options: snapping, and the next object's turn."""
+
     turn_deg: float = quantity(0.0, "Turn", 0, 360, "°", help="Of the next one. R and Shift+R turn it", decimals=0)
 
 
 class ObjectDrag:
-    """Nothing changes until the mouse has really moved, so a click only picks or places."""
+    """A drag that moves or turns an object. It waits for the mouse to move, so a click only selects or places."""
 
     def __init__(self, draft: Draft, pressed: Pointer, world_at: Callable[[float, float], World]) -> None:
-        """`world_at` is given the place under the mouse."""
+        """Start the drag. `world_at` returns the edited world for the island position under the mouse."""
         self._draft = draft
         self._world_at = world_at
         self._pressed_at: tuple[float, float] | None = pressed.pixel
@@ -43,13 +50,17 @@ class ObjectDrag:
         self.cancel = draft.cancel
 
     def update(self, pointer: Pointer) -> None:
-        if not (self._pressed_at and math.dist(pointer.pixel, self._pressed_at) < _DRAG_LEAST_PX):
-            self._pressed_at = None
-            if place := pointer.island_position:
-                self._draft.update(self._world_at(*place))
+        """Edit the object for the pointer's position, once that has passed the drag threshold."""
+        if self._pressed_at and math.dist(pointer.pixel, self._pressed_at) < _DRAG_THRESHOLD_PX:
+            return
+        self._pressed_at = None
+        if position := pointer.island_position:
+            self._draft.update(self._world_at(*position))
 
 
 class BuildTool(Tool):
+    """Places the prop or building that is chosen in Assets."""
+
     label = "Build"
     icon = "mdi6.home-plus-outline"
     key = "B"
@@ -59,30 +70,32 @@ class BuildTool(Tool):
     options: BuildOptions = BuildOptions()
     assets = "props"
 
+    @override
     def press(self, pointer: Pointer) -> ObjectDrag | None:
         objects = self.session.extension(ObjectEditor)
         if pointer.ctrl:
             if self.select_object(pointer):
                 objects.remove()
             return None
-        if not (ghost := self.placement_preview(pointer)):
+        if not (preview := self.placement_preview(pointer)):
             return None
-        new = ghost.placement
+        new = preview.placement
         draft = self.session.document.begin("Place object")
-        adding = partial(objects.with_added, draft.before)
-        draft.update(adding(new))
+        world_with = partial(objects.with_added, draft.before)
+        draft.update(world_with(new))
         objects.select(new.name)
 
         def turned(east_m: float, south_m: float) -> World:
-            turn_deg = _stepped(_bearing_deg(new, east_m, south_m))
+            turn_deg = _snap_turn(_bearing_deg(new, east_m, south_m))
             self.options = self.options.replace(turn_deg=turn_deg)
-            return adding(new.replace(turn_deg=turn_deg))
+            return world_with(new.replace(turn_deg=turn_deg))
 
         return ObjectDrag(draft, pointer, turned)
 
+    @override
     def placement_preview(self, pointer: Pointer) -> PlacementPreview | None:
         island = self.session.island
-        kit = self.session.extension(AssetChoice).prefabs
+        prefabs = self.session.extension(AssetChoice).prefabs
         if (
             pointer.ctrl
             or pointer.point is None
@@ -92,18 +105,21 @@ class BuildTool(Tool):
             return None
         prefab = self.session.extension(AssetChoice).prefab.id
         new = Placement(name=island.objects.unused_name(prefab), prefab=prefab, turn_deg=self.options.turn_deg)
-        return PlacementPreview(clamp_to_island(island, new, **self.options.snapped(*pointer.island_position)), kit)
+        return PlacementPreview(clamp_to_island(island, new, **self.options.snapped(*pointer.island_position)), prefabs)
 
 
 class SelectTool(Tool):
+    """Selects objects, and moves or turns them by dragging."""
+
     label = "Select"
     icon = "mdi6.cursor-default-outline"
     key = "V"
     order = 41
     hint = "Drag an object to move it, or Shift-drag to turn it. R turns, Ctrl+D copies and Del removes."
     panel = "inspect"
-    options: Snapping = Snapping()
+    options: SnapOptions = SnapOptions()
 
+    @override
     def press(self, pointer: Pointer) -> ObjectDrag | None:
         objects = self.session.extension(ObjectEditor)
         island = self.session.island
@@ -119,20 +135,20 @@ class SelectTool(Tool):
 
         def changed(east_m: float, south_m: float) -> World:
             if pointer.shift:
-                swing_deg = _stepped(_bearing_deg(old, east_m, south_m) - _bearing_deg(old, *grabbed))
+                swing_deg = _snap_turn(_bearing_deg(old, east_m, south_m) - _bearing_deg(old, *grabbed))
                 new = old.replace(turn_deg=(old.turn_deg + swing_deg) % 360)
             else:
-                place = self.options.snapped(old.east_m + east_m - grabbed[0], old.south_m + south_m - grabbed[1])
-                new = clamp_to_island(island, old, **place)
+                position = self.options.snapped(old.east_m + east_m - grabbed[0], old.south_m + south_m - grabbed[1])
+                new = clamp_to_island(island, old, **position)
             return draft.before if new == old else objects.with_replaced(draft.before, old.name, new)
 
         return ObjectDrag(draft, pointer, changed)
 
 
 def _bearing_deg(placement: Placement, east_m: float, south_m: float) -> float:
-    """The turn at which its front would face a place."""
+    """Return the turn at which a placement's front would face a position."""
     return math.degrees(math.atan2(placement.east_m - east_m, south_m - placement.south_m))
 
 
-def _stepped(turn_deg: float) -> float:
+def _snap_turn(turn_deg: float) -> float:
     return round(turn_deg / TURN_STEP_DEG) * TURN_STEP_DEG % 360

@@ -19,7 +19,7 @@ from pyrelago.editor.scene.selected import (
 )
 from pyrelago.world.scenario.rules import guard_name
 
-_NEAR_M = 70.0
+_FOCUS_DISTANCE_M = 70.0
 
 
 def outline(session: Session) -> Iterator[OutlineEntry]:
@@ -61,12 +61,14 @@ def _scenario_entries(session: Session) -> Iterator[OutlineEntry]:
     entry = partial(_selectable, session)
     for number, spot in enumerate(scenario.spots):
         kind = "water" if spot.kind == "water" else "ignition"
-        focus = (spot.x, spot.z, _NEAR_M + 3 * spot.radius_m)
+        focus = (spot.x, spot.z, _FOCUS_DISTANCE_M + 3 * spot.radius_m)
         yield entry(SelectedSpot(number), kind, spot.kind.title(), f"at {clock_text(spot.time_s)}", focus)
     for number, guard in enumerate(scenario.guards):
-        yield entry(SelectedGuard(number), "guard", guard_name(number), "", (*guard.route[0], _NEAR_M))
+        yield entry(SelectedGuard(number), "guard", guard_name(number), "", (*guard.route[0], _FOCUS_DISTANCE_M))
     for number, crowd in enumerate(scenario.crowds):
-        yield entry(SelectedCrowd(number), "crowd", f"{crowd.count:,} {crowd.kind}", "", (*crowd.route[0], _NEAR_M))
+        yield entry(
+            SelectedCrowd(number), "crowd", f"{crowd.count:,} {crowd.kind}", "", (*crowd.route[0], _FOCUS_DISTANCE_M)
+        )
 
 
 def _island_entries(session: Session) -> Iterator[OutlineEntry]:
@@ -76,13 +78,13 @@ def _island_entries(session: Session) -> Iterator[OutlineEntry]:
     for zone in island.zones:
         east_m, south_m = zone.centre
         width_m = float(np.ptp(zone.outline, axis=0).max())
-        focus = (west + east_m, north + south_m, _NEAR_M + 1.5 * width_m)
+        focus = (west + east_m, north + south_m, _FOCUS_DISTANCE_M + 1.5 * width_m)
         yield entry(SelectedZone(zone.name), "zone", zone.name, "area" if zone.is_area else "route", focus)
     for path in island.paths.pathways:
         east_m, south_m = path.centre_line[len(path.centre_line) // 2].tolist()
-        focus = (west + east_m, north + south_m, _NEAR_M + path.length_m)
+        focus = (west + east_m, north + south_m, _FOCUS_DISTANCE_M + path.length_m)
         yield entry(SelectedPath(path.name), "path", path.name, f"{path.length_m:,.0f} m", focus)
     for placement in island.objects.placements:
-        focus = (west + placement.east_m, north + placement.south_m, _NEAR_M / 2)
+        focus = (west + placement.east_m, north + placement.south_m, _FOCUS_DISTANCE_M / 2)
         prefab_name = session.world.prefabs[placement.prefab].name
         yield entry(SelectedObject(placement.name), "object", placement.name, prefab_name, focus)

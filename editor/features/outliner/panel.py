@@ -1,4 +1,4 @@
-"""A searchable list of all that has a name. A click picks, and a double click goes there."""
+"""The Outliner panel: a searchable list of everything that has a name."""
 
 from collections import defaultdict
 from itertools import islice
@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.session.extension import OutlineEntry
 from pyrelago.editor.app.session.session import Session
@@ -28,55 +29,55 @@ _ICONS = {
 }
 _Role = Qt.ItemDataRole
 _Index = QModelIndex | QPersistentModelIndex
-_LATER_MS = 250
-_MOST_LISTED = 5000
+_REFRESH_DELAY_MS = 250
+_MAX_ROWS = 5000
 
 
-class _Entries(QAbstractTableModel):
+class _EntryTableModel(QAbstractTableModel):
+    """The outliner's entries as a table of two columns: name and detail."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.entries: list[OutlineEntry] = []
         self._icons = defaultdict(QIcon, {kind: icon(name, "muted") for kind, name in _ICONS.items()})
 
-    def show(self, entries: list[OutlineEntry]) -> None:
+    def set_entries(self, entries: list[OutlineEntry]) -> None:
         self.beginResetModel()
         self.entries = entries
         self.endResetModel()
 
+    @override
     def rowCount(self, parent: _Index | None = None) -> int:
         return len(self.entries)
 
+    @override
     def columnCount(self, parent: _Index | None = None) -> int:
         return 2
 
+    @override
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
         entry = self.entries[index.row()]
-        if index.column() == 0:
-            return (
-                entry.name
-                if role == _Role.DisplayRole
-                else self._icons[entry.kind]
-                if role == _Role.DecorationRole
-                else None
-            )
-        return (
-            entry.detail
-            if role == _Role.DisplayRole
-            else QColor(COLOURS["muted"])
-            if role == _Role.ForegroundRole
-            else None
-        )
+        is_name = index.column() == 0
+        if role == _Role.DisplayRole:
+            return entry.name if is_name else entry.detail
+        if role == _Role.DecorationRole and is_name:
+            return self._icons[entry.kind]
+        if role == _Role.ForegroundRole and not is_name:
+            return QColor(COLOURS["muted"])
+        return None
 
 
 class Outliner(QWidget):
+    """A searchable list of the world's named things. A click selects one, and a double click goes to it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.model = _Entries(self)
+        self.model = _EntryTableModel(self)
         self.search = QLineEdit(placeholderText="Search names and kinds")
         self.count = label(style="muted", wrap=True)
         self.view = mouse_only(
-            QTableView(showGrid=False, wordWrap=False), "Click to pick, and double-click to go there"
+            QTableView(showGrid=False, wordWrap=False), "Click to select, and double-click to go there"
         )
         self.view.setModel(self.model)
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -87,41 +88,43 @@ class Outliner(QWidget):
         for header in (self.view.horizontalHeader(), self.view.verticalHeader()):
             header.hide()
         self.setLayout(column(self.search, self.view, self.count, margin=6))
-        self._later = QTimer(self, singleShot=True, interval=_LATER_MS)
-        self._later.timeout.connect(self._refresh)
+        self._refresh_timer = QTimer(self, singleShot=True, interval=_REFRESH_DELAY_MS)
+        self._refresh_timer.timeout.connect(self._refresh)
         self.search.textChanged.connect(self._refresh)
-        self.search.returnPressed.connect(lambda: self._go(0))
-        self.view.clicked.connect(lambda index: self._pick(index.row()))
-        self.view.doubleClicked.connect(lambda index: self._go(index.row()))
+        self.search.returnPressed.connect(lambda: self._go_to(0))
+        self.view.clicked.connect(lambda index: self._select(index.row()))
+        self.view.doubleClicked.connect(lambda index: self._go_to(index.row()))
         self.setFocusProxy(self.search)
-        session.world_changed.connect(self._ask)
+        session.world_changed.connect(self._schedule_refresh)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def _ask(self) -> None:
+    def _schedule_refresh(self) -> None:
         if self.isVisible():
-            self._later.start()
+            self._refresh_timer.start()
 
-    def _pick(self, line: int) -> None:
+    def _select(self, row: int) -> None:
         self.search.clearFocus()
-        self.model.entries[line].select()
+        self.model.entries[row].select()
 
-    def _go(self, line: int) -> None:
-        if line < len(self.model.entries):
-            self._pick(line)
-            if place := self.model.entries[line].focus:
-                self._session.look_at(*place)
+    def _go_to(self, row: int) -> None:
+        if row < len(self.model.entries):
+            self._select(row)
+            if focus := self.model.entries[row].focus:
+                self._session.look_at(*focus)
 
     def _refresh(self) -> None:
         words = self.search.text().casefold().split()
-        found = list(islice((entry for entry in outline(self._session) if entry_matches(entry, words)), _MOST_LISTED))
+        found = list(islice((entry for entry in outline(self._session) if entry_matches(entry, words)), _MAX_ROWS))
         if [entry[:3] for entry in found] != [entry[:3] for entry in self.model.entries]:
-            self.model.show(found)
+            self.model.set_entries(found)
         self.model.entries = found
-        picked = self._session.selection.selected
+        selected = self._session.selection.selected
         self.view.clearSelection()
-        for line in (line for line, entry in enumerate(found) if is_entry_selected(entry, picked)):
-            self.view.selectRow(line)
-        more = "; search for the rest" * (len(found) == _MOST_LISTED)
+        for row, entry in enumerate(found):
+            if is_entry_selected(entry, selected):
+                self.view.selectRow(row)
+        more = "; search for the rest" if len(found) == _MAX_ROWS else ""
         self.count.setText(f"{len(found):,} listed{more}. {self._session.island.plants.count:,} plants.")

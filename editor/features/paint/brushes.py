@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from typing_extensions import override
+
 from pyrelago.editor.app.tools.brush import LayerBrush
 from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.scene.scene import ShaderOverlay
@@ -12,6 +14,8 @@ from pyrelago.world.edits.brushes.stroke import Brush, PaintFunction
 
 
 class MaterialBrush(LayerBrush):
+    """The brush that paints the palette's selected material on the ground."""
+
     label = "Material"
     icon = "mdi6.brush"
     key = "M"
@@ -21,6 +25,7 @@ class MaterialBrush(LayerBrush):
     panel = "palette"
     options = Brush()
 
+    @override
     def paint(self, pointer: Pointer) -> PaintFunction:
         if pointer.shift:
             return paints.smooth_material
@@ -33,10 +38,14 @@ class MaterialBrush(LayerBrush):
 
 
 class FlammabilityOptions(Brush):
+    """The Flammability brush's options: its shape, and the value that it paints."""
+
     value: float = quantity(0.0, "Value", 0, 1, "×", help="Scales the material's spread rate; 0 never burns")
 
 
 class FlammabilityBrush(LayerBrush):
+    """The brush that paints how readily the ground burns."""
+
     label = "Flammability"
     icon = "mdi6.water-percent"
     key = "L"
@@ -47,6 +56,7 @@ class FlammabilityBrush(LayerBrush):
     overlay = ShaderOverlay.FLAMMABILITY
     options: FlammabilityOptions = FlammabilityOptions(falloff=50)
 
+    @override
     def paint(self, pointer: Pointer) -> PaintFunction:
         if pointer.shift:
             return paints.smooth_flammability
@@ -54,10 +64,14 @@ class FlammabilityBrush(LayerBrush):
 
 
 class WindOptions(Brush):
+    """The Wind brush's options: its shape, and the speed that it paints."""
+
     speed_m_s: float = quantity(10.0, "Speed", 0, MAX_WIND_M_S, "m/s", help="Speed of the painted wind", decimals=1)
 
 
 class WindBrush(LayerBrush):
+    """The brush that paints a local wind along the stroke."""
+
     label = "Wind"
     icon = "mdi6.weather-windy"
     key = "C"
@@ -68,6 +82,7 @@ class WindBrush(LayerBrush):
     overlay = ShaderOverlay.WIND
     options: WindOptions = WindOptions(size_m=200, falloff=60)
 
+    @override
     def paint(self, pointer: Pointer) -> PaintFunction:
         if pointer.shift:
             return paints.smooth_wind

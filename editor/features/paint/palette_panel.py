@@ -13,10 +13,12 @@ from pyrelago.editor.app.widgets.forms import NameField, RecordForm
 from pyrelago.editor.app.widgets.theme import swatch
 from pyrelago.world.terrain.palette import Material, Palette
 
-_CELL = QSize(128, 23)
+_ITEM_SIZE = QSize(128, 23)
 
 
 class PalettePanel(QWidget):
+    """The list of the world's materials, with a form for the selected one."""
+
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
@@ -24,18 +26,18 @@ class PalettePanel(QWidget):
         self.materials = mouse_only(QListWidget())
         self.materials.setFlow(QListView.Flow.LeftToRight)
         self.materials.setWrapping(True)
-        self.materials.setFixedHeight(6 * _CELL.height() + 8)
+        self.materials.setFixedHeight(6 * _ITEM_SIZE.height() + 8)
         self.materials.setResizeMode(QListView.ResizeMode.Adjust)
         self.materials.currentRowChanged.connect(session.selection.choose_material)
         self.name = NameField(
             "The material's name", lambda name: session.selection.edit_material("Rename material", name=name)
         )
-        self.colour = plain_button("mdi6.palette", "Change the material's colour", self._pick_colour)
+        self.colour = plain_button("mdi6.palette", "Change the material's colour", self._choose_colour)
         self.form = RecordForm(Material)
         self.form.edited.connect(self._edit)
         self.form.finished.connect(session.selection.finish_edit)
-        naming = row(self.colour, self.name, button(actions["material.add"]), button(actions["material.remove"]))
-        self.setLayout(column(self.materials, naming, self.form, STRETCH, margin=10))
+        name_row = row(self.colour, self.name, button(actions["material.add"]), button(actions["material.remove"]))
+        self.setLayout(column(self.materials, name_row, self.form, STRETCH, margin=10))
         session.world_changed.connect(self._refresh)
         self._refresh()
 
@@ -49,7 +51,7 @@ class PalettePanel(QWidget):
                 self.materials.clear()
                 for material in palette:
                     item = QListWidgetItem(swatch(material.colour), material.name, self.materials)
-                    item.setSizeHint(_CELL)
+                    item.setSizeHint(_ITEM_SIZE)
                     item.setToolTip(
                         f"{material.spread_m_s:g} m/s in calm air" if material.spread_m_s else "Never burns"
                     )
@@ -64,6 +66,7 @@ class PalettePanel(QWidget):
             "Edit material", (self._session.selection.material_index, field), **{field: value}
         )
 
-    def _pick_colour(self) -> None:
-        start = QColor(self._shown[0][self._shown[1]].colour)
+    def _choose_colour(self) -> None:
+        palette, index = self._shown
+        start = QColor(palette[index].colour)
         choose_colour(self, start, lambda colour: self._session.selection.edit_material("Recolour", colour=colour))

@@ -1,4 +1,4 @@
-"""Edits to the picked path."""
+"""Edits to the selected path."""
 
 from functools import partial
 
@@ -33,13 +33,16 @@ class PathEditor(SelectionEditor):
 
     @property
     def selected(self) -> Pathway | None:
-        picked = self._selection.selected
-        return self._session.island.paths.by_name.get(picked.name) if isinstance(picked, SelectedPath) else None
+        """The selected path, or None."""
+        selected = self._selection.selected
+        return self._session.island.paths.by_name.get(selected.name) if isinstance(selected, SelectedPath) else None
 
     def select(self, name: str, point: int | None = None) -> None:
+        """Select a path by name, and optionally one of its points."""
         self._selection.select(SelectedPath(name, point))
 
     def edit(self, label: str, group: object = None, **changes: object) -> None:
+        """Change the selected path's fields and lay it again. Edits with the same `group` merge into one undo step."""
         if old := self.selected:
             new = old.replace(**changes)
             island = self._session.island.name
@@ -51,8 +54,9 @@ class PathEditor(SelectionEditor):
             )
 
     def remove(self) -> None:
-        if way := self.selected:
+        """Remove the selected path."""
+        if path := self.selected:
             island = self._session.island.name
             self._session.slow_edits.run(
-                "Remove path", lambda world, progress: remove_path(world, way.name, island=island, progress=progress)
+                "Remove path", lambda world, progress: remove_path(world, path.name, island=island, progress=progress)
             )

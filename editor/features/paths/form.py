@@ -1,4 +1,4 @@
-"""The picked path."""
+"""The selected path's form."""
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
@@ -11,6 +11,8 @@ from pyrelago.world.objects.paths import Pathway
 
 
 class PathForm(QWidget):
+    """The form for the selected path's name, material and shape."""
+
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
@@ -37,16 +39,15 @@ class PathForm(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        way = self._editor.selected
+        if not (path := self._editor.selected):
+            return
         palette = self._session.world.palette
-        if way:
-            if palette is not self._palette:
-                self._palette = palette
-                list_materials(self.material, palette, "No paint")
-            self.name.show_name(way.name)
-            self.material.setCurrentIndex(max(self.material.findData(way.material), 0))
-            self.clears.setChecked(way.clears)
-            self.form.show_record(way)
-            self.about.setText(
-                f"{way.length_m:,.0f} m long, through {len(way.points)} point{'s' * (len(way.points) > 1)}."
-            )
+        if palette is not self._palette:
+            self._palette = palette
+            list_materials(self.material, palette, "No paint")
+        self.name.show_name(path.name)
+        self.material.setCurrentIndex(max(self.material.findData(path.material), 0))
+        self.clears.setChecked(path.clears)
+        self.form.show_record(path)
+        count = len(path.points)
+        self.about.setText(f"{path.length_m:,.0f} m long, through {count} {'points' if count > 1 else 'point'}.")

@@ -13,7 +13,7 @@ from pyrelago.world.core.record import Quantity
 from pyrelago.world.generate.plant_fill import default_growth, fill_plants
 from pyrelago.world.vegetation.growth import Growth
 
-_NUMBERS = {
+_NUMBER_COLUMNS = {
     "per_hectare": "Density",
     "patchy": "Patchy",
     "least_slope_deg": "Slope from",
@@ -24,21 +24,23 @@ _NUMBERS = {
 
 
 class GrowthDialog(FormDialog):
+    """The dialog that edits the rules by which an island is filled with plants, one rule to a row."""
+
     def __init__(self, parent: QWidget, session: Session) -> None:
-        about = (
+        description = (
             "Each row grows one plant on the ground that it describes, but not in the sea, on paths or under objects. "
             "The table's plants are grown afresh, and all others stay."
         )
-        super().__init__(parent, f"Fill {session.island.name} with plants", "Fill", about)
+        super().__init__(parent, f"Fill {session.island.name} with plants", "Fill", description)
         self._session = session
-        self.table = QTableWidget(0, len(_NUMBERS) + 3)
+        self.table = QTableWidget(0, len(_NUMBER_COLUMNS) + 3)
         self.table.setShowGrid(False)
-        self.table.setHorizontalHeaderLabels(["Plant", "On", *_NUMBERS.values(), ""])
+        self.table.setHorizontalHeaderLabels(["Plant", "On", *_NUMBER_COLUMNS.values(), ""])
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(26)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for at, width in enumerate((130, 86, 64, 76, 52, 84, 84, 28), 1):
-            self.table.setColumnWidth(at, width)
+        for column, width in enumerate((130, 86, 64, 76, 52, 84, 84, 28), 1):
+            self.table.setColumnWidth(column, width)
         self.table.setMinimumSize(800, 330)
         self.keep = QCheckBox("Add to the old ones")
         self.seed = NumberBox(Quantity("", 0, 2**31 - 1, "", "Each gives other places", 0))
@@ -49,8 +51,9 @@ class GrowthDialog(FormDialog):
         for rule in session.world.growth or default_growth(session.world.palette):
             self._add(rule)
 
-    def recipe(self) -> WorldBuilder:
-        rules = [self._rule(line) for line in range(self.table.rowCount())]
+    def world_builder(self) -> WorldBuilder:
+        """Return the task that fills the island by the table's rules."""
+        rules = [self._rule(row_index) for row_index in range(self.table.rowCount())]
         island = self._session.island.name
         seed = round(self.seed.value())
         keep = self.keep.isChecked()
@@ -60,34 +63,34 @@ class GrowthDialog(FormDialog):
 
     def _add_chosen(self) -> None:
         session = self._session
-        self._add(
-            Growth(
-                species=next(iter(session.extension(AssetChoice).mix)),
-                material=session.world.palette[session.selection.material_index].name,
-            )
-        )
+        species = next(iter(session.extension(AssetChoice).mix))
+        material = session.world.palette[session.selection.material_index]
+        self._add(Growth(species=species, material=material.name))
         self.table.scrollToBottom()
 
     def _add(self, rule: Growth) -> None:
         species = QComboBox()
         material = material_chooser(self._session.world.palette, "any ground")
-        for one in self._session.extension(AssetChoice).species.values():
-            species.addItem(one.name, one.id)
+        for choice in self._session.extension(AssetChoice).species.values():
+            species.addItem(choice.name, choice.id)
         species.setCurrentIndex(max(species.findData(rule.species), 0))
         material.setCurrentIndex(max(material.findData(rule.material), 0))
-        numbers = [NumberBox(Growth.quantities()[name], getattr(rule, name)) for name in _NUMBERS]
+        numbers = [NumberBox(Growth.quantities()[name], getattr(rule, name)) for name in _NUMBER_COLUMNS]
         remove = plain_button(
             "mdi6.close", "Remove this rule", lambda: self.table.removeRow(self.table.indexAt(species.pos()).row())
         )
-        self.table.insertRow(line := self.table.rowCount())
-        for at, widget in enumerate((species, material, *numbers, remove)):
-            self.table.setCellWidget(line, at, widget)
+        row_index = self.table.rowCount()
+        self.table.insertRow(row_index)
+        for column, widget in enumerate((species, material, *numbers, remove)):
+            self.table.setCellWidget(row_index, column, widget)
 
-    def _rule(self, line: int) -> Growth:
-        cells = [self.table.cellWidget(line, at) for at in range(self.table.columnCount())]
+    def _rule(self, row_index: int) -> Growth:
+        cells = [self.table.cellWidget(row_index, column) for column in range(self.table.columnCount())]
         species, material = (cell.currentData() for cell in cells if isinstance(cell, QComboBox))
-        numbers = dict(zip(_NUMBERS, (cell.value() for cell in cells if isinstance(cell, NumberBox)), strict=True))
+        numbers = dict(
+            zip(_NUMBER_COLUMNS, (cell.value() for cell in cells if isinstance(cell, NumberBox)), strict=True)
+        )
         try:
             return Growth.create(species=species, material=material, **numbers)
         except InputError as error:
-            raise InputError(f"In row {line + 1}, a range starts above its end.") from error
+            raise InputError(f"In row {row_index + 1}, a range starts above its end.") from error

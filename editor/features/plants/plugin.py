@@ -31,4 +31,4 @@ def _fill(editor: Editor) -> None:
         editor.notify(f"{island.name} has {island.plants.count:,} plants. Small ones show only near the camera.")
 
     dialog = GrowthDialog(editor.window, editor.session)
-    dialog.ask(lambda: editor.world_tasks.edit("Fill with plants", dialog.recipe(), dialog, report))
+    dialog.ask(lambda: editor.world_tasks.edit("Fill with plants", dialog.world_builder(), dialog, report))

@@ -1,6 +1,7 @@
 """The brush that scatters and erases plants."""
 
 import numpy as np
+from typing_extensions import override
 
 from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.tools.brush import BrushTool
@@ -10,7 +11,7 @@ from pyrelago.editor.scene.drawables import BrushRing
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
 from pyrelago.world.edits.brushes.plant_strokes import ErasePlantsStroke, PlantBrush, ScatterStroke
 
-_CHOICES = (
+_MODES = (
     ToolMode("scatter", "Scatter", "mdi6.sprout", "Fills the gaps with the mix, up to the density"),
     ToolMode("erase", "Erase mix", "mdi6.eraser", "Removes the plants that are in the mix"),
     ToolMode("clear", "Erase all", "mdi6.axe", "Removes every plant and rock"),
@@ -18,6 +19,8 @@ _CHOICES = (
 
 
 class PlantTool(BrushTool):
+    """The brush that scatters, thins and erases the plants that are chosen in Assets."""
+
     label = "Plants"
     icon = "mdi6.forest"
     key = "Shift+P"
@@ -30,24 +33,28 @@ class PlantTool(BrushTool):
     options: PlantBrush = PlantBrush(size_m=60, falloff=40)
 
     @property
+    @override
     def modes(self) -> tuple[ToolMode, ...]:
-        return _CHOICES
+        return _MODES
 
+    @override
     def begin(self, pointer: Pointer) -> StrokeDrag:
         session = self.session
-        mix = self.session.extension(AssetChoice).mix
-        common = self.settings.mask_on(session.world, session.island), self.options, self.next_seed()
-        if pointer.shift or self.mode == "clear" or pointer.ctrl != (self.mode == "erase"):
-            numbers = np.array(
-                [number for id in mix for number in session.extension(AssetChoice).species[id].prototype_indices]
-            )
-            felling = ErasePlantsStroke(*common, None if self.mode == "clear" else numbers, thinning=pointer.shift)
-            return StrokeDrag(session, "Thin plants" if pointer.shift else "Erase plants", felling, self.settings)
-        world, chosen = PlantMix.from_weights(session.world, mix)
-        return StrokeDrag(
-            session, "Scatter plants", ScatterStroke(*common, chosen, world.prefabs), self.settings, world
-        )
+        assets = session.extension(AssetChoice)
+        mix = assets.mix
+        mask = self.settings.mask_on(session.world, session.island)
+        seed = self.next_seed()
+        erases_mix = pointer.ctrl != (self.mode == "erase")
+        if pointer.shift or self.mode == "clear" or erases_mix:
+            indices = np.array([index for id in mix for index in assets.species[id].prototype_indices])
+            prototypes = None if self.mode == "clear" else indices
+            erase = ErasePlantsStroke(mask, self.options, seed, prototypes, thinning=pointer.shift)
+            return StrokeDrag(session, "Thin plants" if pointer.shift else "Erase plants", erase, self.settings)
+        world, plant_mix = PlantMix.from_weights(session.world, mix)
+        scatter = ScatterStroke(mask, self.options, seed, plant_mix, world.prefabs)
+        return StrokeDrag(session, "Scatter plants", scatter, self.settings, world)
 
+    @override
     def ring(self, pointer: Pointer) -> BrushRing | None:
         ring = super().ring(pointer)
         return ring and ring._replace(shrinks_plants=False)

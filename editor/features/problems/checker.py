@@ -1,4 +1,4 @@
-"""The world's problems and the verdicts on its rules. While they are watched, they are kept in step with edits."""
+"""Running the world's checks and rules in the background, and again after each edit."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from pyrelago.streaming.workers import Job
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
 
-_PAUSE_S = 0.5
+_DEBOUNCE_S = 0.5
 
 
 class ProblemChecker(Extension):
@@ -29,29 +29,32 @@ class ProblemChecker(Extension):
         self._document = session.document
         self._workers = session.workers
         self.marker: tuple[float, float] | None = None
-        """The x and z of the chosen problem."""
+        """The x and z of the selected problem."""
         self._job: Job[list[Result]] | None = None
-        self.stage = ""
-        self.share = 0.0
-        self.watched = False
+        self.step_name = ""
+        self.fraction_done = 0.0
+        self.active = False
+        """Whether the Problems panel is open, so that each edit is checked."""
         self.clear()
 
     @property
     def working(self) -> bool:
+        """Whether a check is running."""
         return self._job is not None
 
     def clear(self) -> None:
+        """Stop any check, and forget all results."""
         self.cancel()
         self.results: list[Result] = []
         self.checked: World | None = None
         """The world that all the results are of."""
-        self._asked: World | None = None
+        self._requested: World | None = None
         self._validated: World | None = None
-        self._memo: CheckCache = {}
+        self._cache: CheckCache = {}
         self._failed: set[tuple[str | None, str]] = set()
 
     def set_marker(self, position: tuple[float, float] | None) -> None:
-        """Mark the position of the chosen problem in the viewport, or with None remove the mark."""
+        """Mark the position of the selected problem in the viewport, or with None remove the mark."""
         self.marker = position
         self._session.view_changed.emit()
 
@@ -67,49 +70,55 @@ class ProblemChecker(Extension):
 
     def amend_scene(self, scene: Scene) -> Scene:
         """Add the mark, and while the panel is open, the places that rules can name."""
-        if self.watched:
+        if self.active:
             scene = scene.with_data(RulePlaces(self.failing_places(self._session.scenario)))
         return scene.with_data(ProblemMarker(*self.marker)) if self.marker else scene
 
     def is_valid_for(self, world: World) -> bool:
-        """Whether the validators' results, and so their fixes, are of this world."""
+        """Return whether the validators' results, and so their fixes, are of this world."""
         return world is self._validated
 
     def failing_places(self, scenario: Scenario) -> frozenset[str]:
-        """None while nobody watches, since the verdicts may then be old."""
-        rules = scenario.rules if self.watched else ()
+        """Return the places that a scenario's failing rules name. It is empty while results are not kept current."""
+        rules = scenario.rules if self.active else ()
         return frozenset(rule.place for rule in rules if (scenario.name, str(rule)) in self._failed)
 
-    def update(self, world: World, *, watched: bool) -> None:
-        self.watched = watched
-        if not watched:
-            self._asked = self.checked
+    def update(self, world: World, *, active: bool) -> None:
+        """Check this world if `active` and it is not checked yet. If not `active`, stop checking."""
+        self.active = active
+        if not active:
+            self._requested = self.checked
             self.cancel()
-        elif world is not self._asked:
+        elif world is not self._requested:
             self.cancel()
-            self._start(world, _PAUSE_S * (self._asked is not None))
+            self._start(world, 0.0 if self._requested is None else _DEBOUNCE_S)
 
     def cancel(self) -> None:
+        """Stop the running check, and keep the results so far."""
         if job := self._job:
             job.cancel()
             self._job = None
             self.changed.emit()
 
     def _start(self, world: World, pause_s: float) -> None:
-        memo = self._memo
+        cache = self._cache
         old = self.results
 
         def work(job: Job[list[Result]]) -> None:
-            """The old verdicts stand until the new ones come."""
+            """Send results as they come. A scenario keeps its old results until its rules have been run again."""
             job.sleep(pause_s)
-            found = list(run_validators(world, memo, job.progress))
-            coming = run_rules(world, memo, job.progress)
+            found = list(run_validators(world, cache, job.progress))
+            rule_results = run_rules(world, cache, job.progress)
             for done in range(len(world.scenarios)):
                 waiting = {
-                    (one.name, at, str(rule)) for one in world.scenarios[done:] for at, rule in enumerate(one.rules)
+                    (scenario.name, index, str(rule))
+                    for scenario in world.scenarios[done:]
+                    for index, rule in enumerate(scenario.rules)
                 }
-                job.send(found + [one for one in old if (one.scenario, one.rule, one.subject) in waiting])
-                found += next(coming)
+                job.send(
+                    found + [result for result in old if (result.scenario, result.rule, result.subject) in waiting]
+                )
+                found += next(rule_results)
             job.send(found)
 
         def end() -> None:
@@ -118,27 +127,32 @@ class ProblemChecker(Extension):
                 self.checked = world
                 self.changed.emit()
 
-        self._asked = world
+        self._requested = world
         self.checked = None
-        self.stage = "Checking"
-        self.share = 0.0
-        self._job = job = self._workers.start(work, self._hear, failed=self._fail, watch=self._watch, ended=end)
+        self.step_name = "Checking"
+        self.fraction_done = 0.0
+        job = self._workers.start(work, self._on_results, failed=self._on_error, watch=self._on_progress, ended=end)
+        self._job = job
         self.changed.emit()
 
-    def _hear(self, results: list[Result]) -> None:
+    def _on_results(self, results: list[Result]) -> None:
         self.results = results
-        self._validated = self._asked
-        failed = {(one.scenario, one.subject) for one in results if one.kind is CheckKind.RULE and not one.passed}
+        self._validated = self._requested
+        failed = {
+            (result.scenario, result.subject)
+            for result in results
+            if result.kind is CheckKind.RULE and not result.passed
+        }
         if failed != self._failed:
             self._failed = failed
             self._session.view_changed.emit()
         self.changed.emit()
 
-    def _watch(self, stage: str, share: float) -> None:
-        self.stage = stage
-        self.share = share
+    def _on_progress(self, step_name: str, fraction_done: float) -> None:
+        self.step_name = step_name
+        self.fraction_done = fraction_done
         self.changed.emit()
 
-    def _fail(self, error: Exception) -> None:
+    def _on_error(self, error: Exception) -> None:
         self.cancel()
         raise error

@@ -14,30 +14,31 @@ from pyrelago.world.scenario.rules import PoolHolds
 if TYPE_CHECKING:
     from pyrelago.editor.app.session.session import Session
 
-_NEAR_M = 45.0
-_RULE_M = 130.0
-_OF_OBJECTS = CheckKind.FLOATING, CheckKind.BURIED, CheckKind.UNSUPPORTED
+_DEFAULT_DISTANCE_M = 45.0
+_DISTANCES_M: dict[str, float] = {CheckKind.RULE: 130.0, CheckKind.BUDGET: 2500}
+_OBJECT_CHECKS = CheckKind.FLOATING, CheckKind.BURIED, CheckKind.UNSUPPORTED
 
 
 def show_result(session: Session, result: Result) -> None:
-    """With its scenario on show, and what is at fault picked."""
-    names = [one.name for one in session.world.scenarios]
+    """Switch to a result's scenario, fly the camera to its place, and select the thing that it is about."""
+    names = [scenario.name for scenario in session.world.scenarios]
     if result.scenario in names and result.scenario != session.scenario.name:
         session.selection.choose_scenario(names.index(result.scenario))
     if result.place:
-        distances_m: dict[str, float] = {CheckKind.RULE: _RULE_M, CheckKind.BUDGET: 2500}
-        fly_to(session, *result.place, distances_m.get(result.kind, _NEAR_M))
+        fly_to(session, *result.place, _DISTANCES_M.get(result.kind, _DEFAULT_DISTANCE_M))
     session.extension(ProblemChecker).set_marker(result.place)
-    if result.kind in _OF_OBJECTS:
+    if result.kind in _OBJECT_CHECKS:
         session.selection.select(SelectedObject(result.subject))
     elif result.rule is not None and result.rule < len(session.scenario.rules):
         session.selection.select(selection_for_place(session, session.scenario.rules[result.rule].place))
 
 
 def load_worst_run(session: Session, result: Result) -> None:
-    """For the pool, the player is stood where it is fullest."""
+    """Load the run in which a rule did worst. For a pool rule, put the viewpoint where the pool is fullest."""
     show_result(session, result)
     if result.scenario == session.scenario.name and result.time_s is not None:
         session.show_run(result.seed, result.time_s)
-        if any(at == result.rule and isinstance(one, PoolHolds) for at, one in enumerate(session.scenario.rules)):
+        if any(
+            index == result.rule and isinstance(rule, PoolHolds) for index, rule in enumerate(session.scenario.rules)
+        ):
             session.view_options.set_marker(result.place)

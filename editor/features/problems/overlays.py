@@ -1,4 +1,4 @@
-"""Marking the place that the chosen problem is about."""
+"""Marking the place that the selected problem is about."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from pyrelago.world.core.arrays import Array
 
 
 class ProblemMarker(NamedTuple):
-    """Scene data: the world's x and z of the chosen problem."""
+    """Scene data: the world's x and z of the selected problem."""
 
     x: float
     z: float
@@ -21,7 +21,7 @@ class ProblemMarker(NamedTuple):
 
 @hookimpl
 def pyrelago_overlays() -> Iterator[Overlay]:
-    """Register the problem's marker, which shows while a problem is chosen."""
+    """Register the problem's marker, which shows while a problem is selected."""
     yield Overlay("problem", order=105, lines=_marker_dots)
 
 

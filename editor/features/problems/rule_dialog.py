@@ -14,7 +14,7 @@ from pyrelago.fire.risk.variants import islands_at_risk
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.scenario.rules import Hidden, PoolHolds, Reached, Rule, StaysCool, Survives, guard_name
 
-_KINDS: dict[type[Rule], str] = {
+_RULE_TITLES: dict[type[Rule], str] = {
     Survives: "It survives",
     Reached: "Fire reaches it between two times",
     StaysCool: "It stays below a heat",
@@ -24,10 +24,15 @@ _KINDS: dict[type[Rule], str] = {
 
 
 class RuleDialog(FormDialog):
+    """The dialog that adds a rule to a scenario or edits one. It opens as soon as it is made."""
+
     def __init__(
         self, parent: QWidget, session: Session, scenario_name: str | None = None, number: int | None = None
     ) -> None:
-        """By default it adds one to the scenario on show, like its last, about what is picked or the next place."""
+        """Edit rule `number` of the named scenario, or by default add a rule to the current scenario.
+
+        A new rule starts as a copy of the scenario's last, about the selected thing or else the next place.
+        """
         scenario = session.scenario if scenario_name is None else session.world.scenario(scenario_name)
         names = [
             name
@@ -40,36 +45,43 @@ class RuleDialog(FormDialog):
                 "A rule is about a place. Draw one with the Zone tool, or build an object, where the fire is lit."
             )
         super().__init__(parent, f"A rule for the scenario “{scenario.name}”", "Change" if old else "Add")
-        like = old or (scenario.rules[-1] if scenario.rules else None)
-        following = (names.index(like.place) + 1) % len(names) if like and like.place in names else 0
-        place = old.place if old else selected_place_name(session) or names[following]
-        self._rules: list[Rule] = [like if isinstance(like, kind) else kind(place=place) for kind in _KINDS]
+        template = old or (scenario.rules[-1] if scenario.rules else None)
+        next_index = (names.index(template.place) + 1) % len(names) if template and template.place in names else 0
+        place = old.place if old else selected_place_name(session) or names[next_index]
+        self._rules: list[Rule] = [
+            template if isinstance(template, kind) else kind(place=place) for kind in _RULE_TITLES
+        ]
         self.place = QComboBox()
         self.kind = QComboBox()
-        self.forms = [RecordForm(kind) for kind in _KINDS]
+        self.forms = [RecordForm(kind) for kind in _RULE_TITLES]
         stack = QStackedWidget()
         part = session.selected_part
-        self.place.addItems(list(dict.fromkeys([*names, place, *[f"{place}/{part}"] * bool(part and not old)])))
+        offered = [*names, place]
+        if part and not old:
+            offered.append(f"{place}/{part}")
+        self.place.addItems(list(dict.fromkeys(offered)))
         self.place.setCurrentText(place)
         self.place.setStyleSheet("combobox-popup: 0")  # a short list that scrolls, and not one as high as the screen
-        self.kind.addItems(list(_KINDS.values()))
+        self.kind.addItems(list(_RULE_TITLES.values()))
         self.kind.currentIndexChanged.connect(stack.setCurrentIndex)
         for form in self.forms:
             form.edited.connect(self._edit)
-            stack.addWidget(page := QWidget())
+            page = QWidget()
+            stack.addWidget(page)
             page.setLayout(column(form, STRETCH))
         is_guard = place in map(guard_name, range(len(scenario.guards)))
-        self.kind.setCurrentIndex(
-            list(_KINDS).index(Hidden if is_guard and not old else type(like) if like else Survives)
-        )
+        first_kind: type[Rule] = type(template) if template else Survives
+        if is_guard and not old:
+            first_kind = Hidden
+        self.kind.setCurrentIndex(list(_RULE_TITLES).index(first_kind))
         for box in (self.place, self.kind):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(36)
-            box.currentIndexChanged.connect(self._show)
+            box.currentIndexChanged.connect(self._refresh)
         self.fields.addRow("Place", self.place)
         self.fields.addRow("Rule", self.kind)
         self.fields.addRow("", stack)
-        self._show()
+        self._refresh()
         self.ask(lambda: put_rule(session.selection, scenario.name, number, self._rule()))
 
     def _rule(self) -> Rule:
@@ -77,8 +89,9 @@ class RuleDialog(FormDialog):
 
     def _edit(self, field: str, value: float) -> None:
         self._rules[self.kind.currentIndex()] = self._rule().with_edited_field(field, value)
-        self._show()
+        self._refresh()
 
-    def _show(self) -> None:
-        self.forms[self.kind.currentIndex()].show_record(rule := self._rule())
+    def _refresh(self) -> None:
+        rule = self._rule()
+        self.forms[self.kind.currentIndex()].show_record(rule)
         self.set_description(f"“{rule}”\n{rule.__doc__}")

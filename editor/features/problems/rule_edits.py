@@ -11,9 +11,14 @@ def put_rule(selection: Selection, scenario_name: str, number: int | None, rule:
     world = selection.world if selection.world.scenarios else selection.world.with_scenario(selection.scenario)
     scenario = world.scenario(scenario_name)
     rules = list(scenario.rules)
-    at = len(scenario.rules) if number is None else number
-    rules[at : at + 1] = [rule] if rule else []
-    label = "Add rule" if number is None else "Edit rule" if rule else "Remove rule"
+    index = len(scenario.rules) if number is None else number
+    rules[index : index + 1] = [rule] if rule else []
+    if number is None:
+        label = "Add rule"
+    elif rule:
+        label = "Edit rule"
+    else:
+        label = "Remove rule"
     selection.document.edit(label, world.with_scenario(scenario.replace(rules=rules)))
 
 

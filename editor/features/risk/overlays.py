@@ -27,19 +27,23 @@ _ROUTE = lines.rgba(ROUTE_COLOUR)
 
 
 class RiskMeasure(StrEnum):
+    """What the risk map shows: the chance of burning, or the soonest or the typical time of arrival."""
+
     CHANCE = "chance"
     SOONEST = "soonest"
     TYPICAL = "typical"
 
 
 class RiskView(NamedTuple):
+    """Scene data: a risk map, the measure of it to draw, and whether to draw the fire's main routes."""
+
     risk: Risk
     measure: RiskMeasure = RiskMeasure.CHANCE
     routes: bool = True
 
     @property
     def span_s(self) -> float:
-        """No time on the map is later."""
+        """The time at which the runs stop, so that no time on the map is later."""
         return self.risk.scenario.variation.until_s or math.inf
 
 
@@ -110,16 +114,18 @@ def _main_routes(scene: Scene) -> Iterator[Array]:
 
 @lru_cache(maxsize=1)
 def _arrows(routes: tuple[RouteLeg, ...], origin: tuple[float, float]) -> Array:
-    """The more runs take a leg, the wider it is."""
+    """Return line rows with an arrow for each leg. The more runs take a leg, the wider it is."""
     starts, ends, shares = (np.array(column)[::-1] for column in zip(*map(astuple, routes), strict=True))
-    starts, ends, back = starts - origin, ends - origin, 0.16 * (starts - ends)
+    back = 0.16 * (starts - ends)
+    starts = starts - origin
+    ends = ends - origin
     tips = (starts + ends) / 2 - back / 2
     aside = 0.55 * back[:, ::-1] * (1, -1)
     colours = _ROUTE * np.column_stack([np.ones((len(shares), 3)), 0.6 + 0.4 * shares])
     half_px = 0.35 + 2.2 * shares
-    legs = (starts, ends), (tips, tips + back + aside), (tips, tips + back - aside)
-    return lines.outlined(
-        np.concatenate(
-            [lines.segments(lines.above_ground(a), lines.above_ground(b), colours, half_px, 0.6) for a, b in legs]
-        )
-    )
+    strokes = (starts, ends), (tips, tips + back + aside), (tips, tips + back - aside)
+    rows = [
+        lines.segments(lines.above_ground(tails), lines.above_ground(heads), colours, half_px, 0.6)
+        for tails, heads in strokes
+    ]
+    return lines.outlined(np.concatenate(rows))

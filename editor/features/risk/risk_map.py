@@ -1,4 +1,4 @@
-"""The risk map of the scenario on show. While it is wanted, it is worked out again after each edit."""
+"""Computing the current scenario's risk map in the background, and again after each edit."""
 
 from __future__ import annotations
 
@@ -20,8 +20,12 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
 
-_PAUSE_S = 0.4
+_DEBOUNCE_S = 0.4
 """An edit that follows another within this starts no runs."""
+
+
+def _is_map_of(risk: Risk, island: Island, scenario: Scenario) -> bool:
+    return risk.island.id == island.id and risk.island.grid == island.grid and risk.scenario.name == scenario.name
 
 
 class RiskMap(Extension):
@@ -35,13 +39,13 @@ class RiskMap(Extension):
         self._is_shown = False
         self._job: Job[Risk] | None = None
         self._inputs: object = None
-        self._mapped: object = None
+        self._started_inputs: object = None
         """The inputs of the last map that was begun. Unlike `_inputs`, it outlasts a stop."""
         self.risk: Risk | None = None
         self.elsewhere_m2: dict[str, float] = {}
-        """What a run burns on each other island that is lit, by its name. These are worked out first."""
+        """The mean burnt area on each other island that is lit, by its name. These are computed first."""
         self.is_stale = False
-        """Whether that is of the world before an edit."""
+        """Whether `risk` is of the world before an edit."""
         self.measure = RiskMeasure.CHANCE
         self.routes = True
         self.error = ""
@@ -50,14 +54,17 @@ class RiskMap(Extension):
 
     @property
     def working(self) -> bool:
+        """Whether runs are in progress."""
         return self._job is not None
 
     @property
     def view(self) -> RiskView | None:
+        """The map and how to draw it, or None if there is no map."""
         return RiskView(self.risk, self.measure, self.routes) if self.risk else None
 
-    def show(self, reading: RiskMeasure, *, routes: bool) -> None:
-        self.measure = reading
+    def show(self, measure: RiskMeasure, *, routes: bool) -> None:
+        """Choose the measure that the map shows, and whether it shows the fire's main routes."""
+        self.measure = measure
         self.routes = routes
         self.changed.emit()
 
@@ -88,32 +95,32 @@ class RiskMap(Extension):
             self.assess()
 
     def _update(self, world: World, scenario: Scenario, island: Island, *, wanted: bool, again: bool) -> None:
-        """Work that is no longer wanted stops. Its map stays, until the island or the scenario is another."""
-        if self.risk and (self.risk.island.id, self.risk.island.grid, self.risk.scenario.name) != (
-            island.id,
-            island.grid,
-            scenario.name,
-        ):
-            self.risk = self._inputs = None
+        """Start or stop the runs. A map that is not wanted is kept, until the island or the scenario changes."""
+        if self.risk and not _is_map_of(self.risk, island, scenario):
+            self.risk = None
+            self._inputs = None
         if not wanted:
-            if self.risk and not self.is_stale and (island.id, risk_inputs(world, scenario)) != self._mapped:
+            if self.risk and not self.is_stale and (island.id, risk_inputs(world, scenario)) != self._started_inputs:
                 self.is_stale = True
                 self.changed.emit()
-            self._inputs = None if self.working or self.is_stale else self._inputs
+            if self.working or self.is_stale:
+                self._inputs = None
             self.cancel()
         elif (inputs := (island.id, risk_inputs(world, scenario))) != self._inputs or again:
             self._stop()
             self._inputs = inputs
-            self._mapped = inputs
+            self._started_inputs = inputs
             self.is_stale = True
             self.error = ""
-            self._start(world, scenario, island, _PAUSE_S * (self.risk is not None and not again))
+            pause_s = 0.0 if self.risk is None or again else _DEBOUNCE_S
+            self._start(world, scenario, island, pause_s)
 
     def cancel(self) -> None:
-        """The map of the runs so far stays, but not one of the world before an edit."""
+        """Stop the runs. The map of the runs so far is kept, unless it is of the world before an edit."""
         if self.working:
             self._stop()
-            self.risk = None if self.is_stale else self.risk
+            if self.is_stale:
+                self.risk = None
             self.changed.emit()
 
     def _stop(self) -> None:
@@ -125,28 +132,30 @@ class RiskMap(Extension):
         def work(job: Job[Risk]) -> None:
             job.sleep(pause_s)
             lit = islands_at_risk(world, scenario)
-            for other in lit if any(one.id == island.id for one in lit) else ():
-                if other.id != island.id:
+            others = [other for other in lit if other.id != island.id]
+            if len(others) < len(lit):  # the current island is lit too
+                for other in others:
                     job.send(assess_island_risk(world, scenario, other, progress=job.progress))
             job.send(assess_island_risk(world, scenario, island, progress=job.progress, so_far=job.send))
 
-        def hear(risk: Risk) -> None:
+        def receive(risk: Risk) -> None:
             if risk.island.id == island.id:
-                self._hear(risk)
+                self._on_risk(risk)
             else:
                 self.elsewhere_m2[risk.island.name] = risk.expected_area_m2
 
         self.elsewhere_m2 = {}
-        self._job = self._workers.start(work, hear, failed=self._fail)
+        self._job = self._workers.start(work, receive, failed=self._on_error)
         self.changed.emit()
 
-    def _hear(self, risk: Risk) -> None:
+    def _on_risk(self, risk: Risk) -> None:
         self.risk = risk
         self.is_stale = False
-        self._job = None if risk.runs == risk.scenario.variation.runs else self._job
+        if risk.runs == risk.scenario.variation.runs:
+            self._job = None
         self.changed.emit()
 
-    def _fail(self, error: Exception) -> None:
+    def _on_error(self, error: Exception) -> None:
         self._job = None
         self.risk = None
         self.error = str(error)

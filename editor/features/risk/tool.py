@@ -1,5 +1,7 @@
 """The tool that shows the risk map, and loads the run that burns a place soonest."""
 
+from typing_extensions import override
+
 from pyrelago.editor.app.tools.tool import Pointer, Tool
 from pyrelago.editor.features.risk.overlays import RISK_OVERLAY
 from pyrelago.editor.features.risk.risk_map import RiskMap
@@ -7,6 +9,8 @@ from pyrelago.world.core.errors import InputError
 
 
 class RiskTool(Tool):
+    """Shows the risk map, and loads the run that burns the clicked ground or object soonest."""
+
     label = "Risk"
     icon = "mdi6.dice-multiple-outline"
     key = "Shift+Y"
@@ -15,6 +19,7 @@ class RiskTool(Tool):
     panel = "risk"
     order = 51
 
+    @override
     def press(self, pointer: Pointer) -> None:
         session = self.session
         risk = session.extension(RiskMap).risk

@@ -1,4 +1,4 @@
-"""Reading the gauges a few times a second, for as long as frames are being drawn."""
+"""Sampling the resource statistics a few times a second, while frames are being drawn."""
 
 from collections import deque
 from typing import NamedTuple
@@ -9,18 +9,21 @@ from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.statistics import ResourceStatistics
 from pyrelago.streaming.budget import GB, BudgetStatus, MemoryType, budget_status, total_bytes
 
-KEPT = 120
+HISTORY_LENGTH = 120
 _INTERVAL_MS = 330
 
 
-class MonitorReading(NamedTuple):
-    gauges: ResourceStatistics
+class MonitorSample(NamedTuple):
+    """One sample of the resources in use, with the slowest frame and the longest load queue since the last."""
+
+    statistics: ResourceStatistics
     slowest_ms: float
     most_queued: int
-    """Both since the last reading."""
 
 
 class StreamingMonitor(QObject):
+    """Keeps a short history of samples of the streaming, and compares memory use with its budgets."""
+
     updated = Signal()
 
     def __init__(self, editor: Editor) -> None:
@@ -31,23 +34,24 @@ class StreamingMonitor(QObject):
         self._viewport = viewport
         self._slowest_s = 0.0
         self._most_queued = 0
-        self.readings: deque[MonitorReading] = deque(maxlen=KEPT)
+        self.samples: deque[MonitorSample] = deque(maxlen=HISTORY_LENGTH)
         self._timer = QTimer(self, singleShot=True, interval=_INTERVAL_MS)
-        self._timer.timeout.connect(self._read)
+        self._timer.timeout.connect(self._take_sample)
         viewport.presented.connect(self._on_frame)
         session.scenery.changed.connect(self._on_load)
 
     def budget(self, memory: MemoryType) -> tuple[float, float, BudgetStatus]:
-        """Gigabytes in use and allowed, and how that stands."""
+        """Return the gigabytes of a type of memory that are in use and allowed, and the budget's status."""
         budgets = self._session.world.budgets
-        nbytes = total_bytes(self.readings[-1].gauges.uses if self.readings else (), memory)
+        nbytes = total_bytes(self.samples[-1].statistics.uses if self.samples else (), memory)
         allowed_gb = budgets.gpu_gb if memory is MemoryType.GPU else budgets.ram_gb
         return nbytes / GB, allowed_gb, budget_status(nbytes, allowed_gb)
 
     def warning(self) -> str:
+        """Return a warning if a memory budget is nearly used up or exceeded, or else ""."""
         for memory in MemoryType:
-            used_gb, allowed_gb, standing = self.budget(memory)
-            if standing in (BudgetStatus.WARNING, BudgetStatus.OVER_BUDGET):
+            used_gb, allowed_gb, status = self.budget(memory)
+            if status in (BudgetStatus.WARNING, BudgetStatus.OVER_BUDGET):
                 return f"{used_gb:.2f} GB of the {allowed_gb:g} GB {memory} budget is in use. F3 shows on what."
         return ""
 
@@ -59,13 +63,10 @@ class StreamingMonitor(QObject):
         if not self._timer.isActive():
             self._timer.start()
 
-    def _read(self) -> None:
+    def _take_sample(self) -> None:
         if renderer := self._viewport.renderer:
-            self.readings.append(
-                MonitorReading(
-                    ResourceStatistics.read(self._session, renderer), 1000 * self._slowest_s, self._most_queued
-                )
-            )
+            statistics = ResourceStatistics.read(self._session, renderer)
+            self.samples.append(MonitorSample(statistics, 1000 * self._slowest_s, self._most_queued))
             self._slowest_s = 0.0
             self._most_queued = 0
             self.updated.emit()

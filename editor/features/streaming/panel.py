@@ -7,6 +7,7 @@ from collections import Counter
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QProgressBar, QSizePolicy, QTreeWidget, QTreeWidgetItem, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
@@ -17,32 +18,34 @@ from pyrelago.editor.features.streaming.monitor import StreamingMonitor
 from pyrelago.streaming.budget import MB, BudgetStatus, MemoryType, MemoryUse
 from pyrelago.world.scenario.settings import MemoryBudgets
 
-_COLOURS = {
+_STATUS_COLOURS = {
     BudgetStatus.FINE: "good",
     BudgetStatus.OVER_HALF: "wind",
     BudgetStatus.WARNING: "accent",
     BudgetStatus.OVER_BUDGET: "bad",
 }
 _SHARED = "Shared"
-_DAMAGED = "Unreadable files"
+_UNREADABLE = "Unreadable files"
 
 
 class StreamingPanel(QWidget):
+    """The Streaming tab: memory in use against the budgets, by island and kind, and any unreadable files."""
+
     def __init__(self, session: Session, monitor: StreamingMonitor, actions: Actions) -> None:
         super().__init__()
         self._session = session
         self._monitor = monitor
-        self._listed: object = None
+        self._table_structure: object = None
         self.frozen = mouse_only(QCheckBox("Freeze"), actions["view.freeze"].toolTip())
         self.frozen.clicked.connect(actions["view.freeze"].trigger)
         self.plants = label(style="muted")
         self.budgets = RecordForm(MemoryBudgets, sliders=False)
         self.budgets.edited.connect(session.selection.edit_budget)
         self.budgets.finished.connect(session.selection.finish_edit)
-        self.standings = {memory: label() for memory in MemoryType}
+        self.status_labels = {memory: label() for memory in MemoryType}
         self._bars = {memory: QProgressBar(textVisible=False, maximum=1000) for memory in MemoryType}
-        gauges = column(*(part for memory in MemoryType for part in (self.standings[memory], self._bars[memory])))
-        gauges.setSpacing(2)
+        bars = column(*(part for memory in MemoryType for part in (self.status_labels[memory], self._bars[memory])))
+        bars.setSpacing(2)
         self.table = mouse_only(QTreeWidget(columnCount=3))
         self.table.setIndentation(12)
         self.table.setHeaderLabels(["In use, in MB", *MemoryType])
@@ -54,13 +57,15 @@ class StreamingPanel(QWidget):
         for section in (1, 2):
             header.resizeSection(section, 48)
             self.table.headerItem().setTextAlignment(section, Qt.AlignmentFlag.AlignRight)
-        budget = row(gauges, self.budgets)
+        budget = row(bars, self.budgets)
         budget.setStretch(0, 1)
-        self.setLayout(layout := column(row(self.frozen, STRETCH, self.plants), budget, self.table, margin=10))
+        layout = column(row(self.frozen, STRETCH, self.plants), budget, self.table, margin=10)
+        self.setLayout(layout)
         layout.setStretchFactor(self.table, 1)
         monitor.updated.connect(self._refresh)
         session.world_changed.connect(self._refresh)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
@@ -70,26 +75,28 @@ class StreamingPanel(QWidget):
         self.frozen.setChecked(self._session.frozen_at is not None)
         self.budgets.show_record(self._session.world.budgets)
         for memory in MemoryType:
-            used_gb, allowed_gb, standing = self._monitor.budget(memory)
-            self.standings[memory].setText(f"{used_gb:.2f} GB: {standing}")
+            used_gb, allowed_gb, status = self._monitor.budget(memory)
+            self.status_labels[memory].setText(f"{used_gb:.2f} GB: {status}")
             self._bars[memory].setValue(round(1000 * min(used_gb / allowed_gb, 1)))
-            if (style := f"::chunk {{ background: {COLOURS[_COLOURS[standing]]} }}") != self._bars[memory].styleSheet():
+            style = f"::chunk {{ background: {COLOURS[_STATUS_COLOURS[status]]} }}"
+            if style != self._bars[memory].styleSheet():
                 self._bars[memory].setStyleSheet(style)
-        if self._monitor.readings:
-            gauges = self._monitor.readings[-1].gauges
-            self.plants.setText(f"{gauges.plants:,} plants resident")
-            self._list(gauges.uses)
+        if self._monitor.samples:
+            statistics = self._monitor.samples[-1].statistics
+            self.plants.setText(f"{statistics.plants:,} plants resident")
+            self._show_uses(statistics.uses)
 
-    def _list(self, uses: tuple[MemoryUse, ...]) -> None:
+    def _show_uses(self, uses: tuple[MemoryUse, ...]) -> None:
         session = self._session
         sizes = dict[str | None, dict[str, Counter[MemoryType]]]()
         for use in sorted(uses, key=lambda use: (use.island != session.island.id, use.island is not None, use.kind)):
             sizes.setdefault(use.island, {}).setdefault(use.kind, Counter())[use.memory] += use.nbytes
-        faults = session.scenery.errors
-        if (shape := ([(island, list(kinds)) for island, kinds in sizes.items()], faults)) != self._listed:
-            self._listed = shape
-            self._lay_out({island: list(kinds) for island, kinds in sizes.items()}, faults)
-        for index, kinds in enumerate(sizes.values(), start=bool(faults)):
+        errors = session.scenery.errors
+        kinds_by_island = [(island, list(kinds)) for island, kinds in sizes.items()]
+        if (kinds_by_island, errors) != self._table_structure:
+            self._table_structure = (kinds_by_island, errors)
+            self._rebuild_table(dict(kinds_by_island), errors)
+        for index, kinds in enumerate(sizes.values(), start=1 if errors else 0):
             parent = self.table.topLevelItem(index)
             assert parent is not None
             _show_sizes(parent, sum(kinds.values(), Counter()))
@@ -97,18 +104,20 @@ class StreamingPanel(QWidget):
                 if item := parent.child(child):
                     _show_sizes(item, counts)
 
-    def _lay_out(self, kinds: dict[str | None, list[str]], faults: list[str]) -> None:
+    def _rebuild_table(self, kinds: dict[str | None, list[str]], errors: list[str]) -> None:
         names = {island.id: island.name for island in self._session.world.islands}
         groups = [
             (names.get(island or "", _SHARED), lines, island in (None, self._session.island.id))
             for island, lines in kinds.items()
         ]
+        if errors:
+            groups.insert(0, (_UNREADABLE, errors, True))
         self.table.clear()
-        for title, lines, expanded in [(_DAMAGED, faults, True)] * bool(faults) + groups:
+        for title, lines, expanded in groups:
             parent = QTreeWidgetItem(self.table, [title])
             for line in lines:
                 child = QTreeWidgetItem(parent, [line])
-                if lines is faults:
+                if lines is errors:
                     child.setText(0, "/".join(line.split(os.sep)[-2:]))  # noqa: PTH206
                     child.setToolTip(0, f"<p>{html.escape(line)}</p>")
                     child.setFirstColumnSpanned(True)

@@ -8,35 +8,38 @@ import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.widgets.factories import column, label, row
 from pyrelago.editor.app.widgets.theme import COLOURS
-from pyrelago.editor.features.streaming.monitor import KEPT, MonitorReading, StreamingMonitor
+from pyrelago.editor.features.streaming.monitor import HISTORY_LENGTH, MonitorSample, StreamingMonitor
 from pyrelago.streaming.budget import MB, MemoryType, total_bytes
 
 
 class PlotSeries(NamedTuple):
-    words: str
-    """With a place for the latest value."""
-    value: Callable[[MonitorReading], float]
+    """One curve of a streaming plot: its label, and how to read its value from a sample."""
+
+    label_format: str
+    """A format string for the latest value."""
+    value: Callable[[MonitorSample], float]
 
 
-def _hit_rate(reading: MonitorReading) -> float:
-    return 100 * reading.gauges.hits / max(reading.gauges.hits + reading.gauges.misses, 1)
+def _hit_rate(sample: MonitorSample) -> float:
+    return 100 * sample.statistics.hits / max(sample.statistics.hits + sample.statistics.misses, 1)
 
 
 def _megabytes(memory: MemoryType) -> PlotSeries:
-    return PlotSeries(f"{memory} {{:,.0f}} MB", lambda reading: total_bytes(reading.gauges.uses, memory) / MB)
+    return PlotSeries(f"{memory} {{:,.0f}} MB", lambda sample: total_bytes(sample.statistics.uses, memory) / MB)
 
 
 _PLOTS = {
-    "Frame time": (PlotSeries("{:,.0f} ms", lambda reading: reading.slowest_ms),),
-    "Draws": (PlotSeries("{:.0f} a frame", lambda reading: reading.gauges.draws),),
+    "Frame time": (PlotSeries("{:,.0f} ms", lambda sample: sample.slowest_ms),),
+    "Draws": (PlotSeries("{:.0f} a frame", lambda sample: sample.statistics.draws),),
     "Resident": (
-        PlotSeries("{:.0f} regions", lambda reading: reading.gauges.regions),
-        PlotSeries("{:.0f} chunks", lambda reading: reading.gauges.chunks),
+        PlotSeries("{:.0f} regions", lambda sample: sample.statistics.regions),
+        PlotSeries("{:.0f} chunks", lambda sample: sample.statistics.chunks),
     ),
-    "Queue": (PlotSeries("{:.0f} loads", lambda reading: reading.most_queued),),
+    "Queue": (PlotSeries("{:.0f} loads", lambda sample: sample.most_queued),),
     "Cache hits": (PlotSeries("{:.0f}%", _hit_rate),),
     "Memory": (_megabytes(MemoryType.GPU), _megabytes(MemoryType.RAM)),
 }
@@ -44,15 +47,18 @@ _COLOURS = ("wind", "accent")
 
 
 class _StreamingPlot(QWidget):
+    """One small plot, with a title above and its curves' latest values below."""
+
     def __init__(self, title: str, series: tuple[PlotSeries, ...]) -> None:
         super().__init__()
         self._series = series
         self.values = list[QLabel]()
         self.curves = []
-        self._top = label(style="muted")
-        self._plot = plot = pg.PlotWidget(background=COLOURS["well"], enableMenu=False)
-        self._top.setParent(plot)
-        self._top.move(4, 2)
+        self._peak_label = label(style="muted")
+        plot = pg.PlotWidget(background=COLOURS["well"], enableMenu=False)
+        self._plot = plot
+        self._peak_label.setParent(plot)
+        self._peak_label.move(4, 2)
         plot.setMouseEnabled(False, False)
         plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         plot.hideButtons()
@@ -65,21 +71,24 @@ class _StreamingPlot(QWidget):
             plot.addItem(self.curves[-1])
             self.values.append(label())
             self.values[-1].setStyleSheet(f"color: {COLOURS[colour]}")
-        self.setLayout(layout := column(label(title), plot, row(*self.values, None)))
+        layout = column(label(title), plot, row(*self.values, None))
+        self.setLayout(layout)
         layout.setSpacing(2)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
-    def show_readings(self, readings: list[MonitorReading]) -> None:
-        values = np.array([[one.value(reading) for reading in readings] for one in self._series])
-        for one, curve, text, line in zip(self._series, self.curves, self.values, values, strict=True):
-            curve.setData(np.arange(KEPT - len(line), KEPT), line)
-            text.setText(one.words.format(line[-1]))
-        self._top.setText("peak " + self._series[values.max(1).argmax()].words.format(values.max()))
-        self._top.adjustSize()
-        self._plot.setRange(xRange=(0, KEPT - 1), yRange=(0, 1.3 * max(values.max(), 1)), padding=0)
+    def show_samples(self, samples: list[MonitorSample]) -> None:
+        values = np.array([[series.value(sample) for sample in samples] for series in self._series])
+        for series, curve, text, line in zip(self._series, self.curves, self.values, values, strict=True):
+            curve.setData(np.arange(HISTORY_LENGTH - len(line), HISTORY_LENGTH), line)
+            text.setText(series.label_format.format(line[-1]))
+        self._peak_label.setText("peak " + self._series[values.max(1).argmax()].label_format.format(values.max()))
+        self._peak_label.adjustSize()
+        self._plot.setRange(xRange=(0, HISTORY_LENGTH - 1), yRange=(0, 1.3 * max(values.max(), 1)), padding=0)
 
 
 class StreamingPlots(QWidget):
+    """A row of plots of recent frame times, draws, residency, loads, cache hits and memory."""
+
     def __init__(self, monitor: StreamingMonitor) -> None:
         super().__init__()
         self._monitor = monitor
@@ -94,13 +103,15 @@ class StreamingPlots(QWidget):
         )
         monitor.updated.connect(self._refresh)
 
+    @override
     def sizeHint(self) -> QSize:
         return QSize(600, 146)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
-        if self.isVisible() and (readings := list(self._monitor.readings)):
+        if self.isVisible() and (samples := list(self._monitor.samples)):
             for plot in self.plots.values():
-                plot.show_readings(readings)
+                plot.show_samples(samples)

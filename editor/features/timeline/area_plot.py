@@ -20,11 +20,14 @@ _POINTS = 400
 
 
 class AreaPlot(TimePlot):
-    """The burning area is far the smaller, so it has its own scale, on the right. A pinned fire's curves are dashed."""
+    """Plots the burnt area, the burning area and the burning objects over time.
+
+    The burning area is far the smaller, so it has its own scale, on the right. A pinned fire's curves are dashed.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.playhead, axisItems={"bottom": ClockAxis("bottom")})
-        self._drawn: object = None
+        self._drawn_inputs: object = None
         self.setToolTip("Drag to scrub the fire. The wheel shows more or less time.")
         self.setAntialiasing(True)
         self.showAxis("right")
@@ -35,10 +38,9 @@ class AreaPlot(TimePlot):
         for side in ("left", "right"):
             self.getAxis(side).setWidth(AXIS_WIDTH)
         colours = COLOURS["muted"], COLOURS["accent"], OBJECTS_COLOUR
-        self.curves, self.pinned_curves = (
-            [self._curve(colour, pinned) for colour in colours] for pinned in (False, True)
-        )
+        self.curves = [self._curve(colour, pinned=False) for colour in colours]
         """Burnt ground, burning ground and burning objects."""
+        self.pinned_curves = [self._curve(colour, pinned=True) for colour in colours]
         self._peak = pg.TextItem(color=OBJECTS_COLOUR, anchor=(0.5, 0.95), fill=COLOURS["well"])
         self._peak.textItem.document().setDocumentMargin(0)
         self.addItem(self._peak)
@@ -51,23 +53,24 @@ class AreaPlot(TimePlot):
         pinned = self._session.extension(FireComparison).pinned
         self.show_time()
         span_s = self._playhead.span_s
-        if (drawn := (fire and fire.area, pinned and pinned.area, span_s)) == self._drawn:
+        if (inputs := (fire and fire.area, pinned and pinned.area, span_s)) == self._drawn_inputs:
             return
-        self._drawn = drawn
-        (times_s, counts) = _counted(fire, span_s)
-        (pinned_s, pinned_counts) = _counted(pinned, span_s)
-        tops = [_round_up(most) for most in np.hstack([counts, pinned_counts]).max(1, initial=0)]
-        tops[2] = 1.45 * max(counts[2].max(initial=1), pinned_counts[2].max(initial=1))  # its peak is labelled instead
+        self._drawn_inputs = inputs
+        times_s, counts = _sample_curves(fire, span_s)
+        pinned_s, pinned_counts = _sample_curves(pinned, span_s)
+        maxima = [_round_up(peak) for peak in np.hstack([counts, pinned_counts]).max(1, initial=0)]
+        # The objects' curve has no axis, so it leaves room for a label at its peak.
+        maxima[2] = 1.45 * max(counts[2].max(initial=1), pinned_counts[2].max(initial=1))
         for curves, when_s, rows in ((self.curves, times_s, counts), (self.pinned_curves, pinned_s, pinned_counts)):
-            for curve, values, top in zip(curves, rows, tops, strict=True):
-                curve.setData(when_s, values / top)
+            for curve, values, maximum in zip(curves, rows, maxima, strict=True):
+                curve.setData(when_s, values / maximum)
                 curve.setVisible(bool(values.any()))
-        for side, top_ha in zip(("left", "right"), tops, strict=False):
-            self.getAxis(side).setTicks([[(share, f"{share * top_ha:,g} ha") for share in (0.5, 1)]])
-        peak_s, most = fire.burn.events.peak if fire else (0, 0)
-        self._peak.setText(f"{most:,} at once")
-        self._peak.setVisible(bool(most) and peak_s <= span_s)
-        self._peak.setPos(max(peak_s, span_s / 20), most / tops[2])
+        for side, maximum_ha in zip(("left", "right"), maxima, strict=False):
+            self.getAxis(side).setTicks([[(share, f"{share * maximum_ha:,g} ha") for share in (0.5, 1)]])
+        peak_s, peak = fire.burn.events.peak if fire else (0, 0)
+        self._peak.setText(f"{peak:,} at once")
+        self._peak.setVisible(bool(peak) and peak_s <= span_s)
+        self._peak.setPos(max(peak_s, span_s / 20), peak / maxima[2])
         self.setRange(xRange=(0, span_s), yRange=(0, 1.08), padding=0)
 
     def _curve(self, colour: str, pinned: bool) -> pg.PlotCurveItem:
@@ -80,8 +83,8 @@ class AreaPlot(TimePlot):
         return curve
 
 
-def _counted(fire: SolvedFire | None, span_s: float) -> tuple[Array, Array]:
-    """Times, and at each the burnt and the burning hectares and the burning objects."""
+def _sample_curves(fire: SolvedFire | None, span_s: float) -> tuple[Array, Array]:
+    """Return times, and the burnt hectares, the burning hectares and the burning objects at each."""
     if fire is None:
         return np.zeros(0), np.zeros((3, 0))
     times_s = np.linspace(0, min(span_s, fire.burn.solved_to_s), _POINTS)

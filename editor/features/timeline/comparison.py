@@ -1,4 +1,4 @@
-"""A pinned fire, and how the present one differs from it."""
+"""A pinned fire, and how the current one differs from it."""
 
 from pyrelago.editor.app.session.extension import Extension
 from pyrelago.editor.app.session.session import Session

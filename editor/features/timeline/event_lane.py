@@ -5,6 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPolygonF
+from typing_extensions import override
 
 from pyrelago.editor.app.session.extension import TimeWarning
 from pyrelago.editor.app.session.session import Session
@@ -16,7 +17,7 @@ from pyrelago.world.objects.parts import NO_INDEX
 
 _OVER_BUDGET = QColor(240, 60, 80, 70)
 _MARK_COLOURS = {FireEventKind.EMBER: "#ff7ad9", FireEventKind.COLLAPSE: "#b79bff", FireEventKind.EXPLOSION: "#ff4d5e"}
-_MARK_ROWS = {FireEventKind.EMBER: 7, FireEventKind.COLLAPSE: 18, FireEventKind.EXPLOSION: 7}
+_MARK_Y_PX = {FireEventKind.EMBER: 7, FireEventKind.COLLAPSE: 18, FireEventKind.EXPLOSION: 7}
 _MARK_SHAPES = {
     FireEventKind.EMBER: ((-0.7, -4), (0.7, -4), (0.7, 4), (-0.7, 4)),
     FireEventKind.COLLAPSE: ((-4.5, -4), (4.5, -4), (0, 5)),
@@ -27,6 +28,8 @@ _MARK_SHAPES = {
 
 
 class EventLane(TimelineLane):
+    """The timeline's lane that marks collapses, explosions and ember jumps, and shades times that are over budget."""
+
     title = "Events"
 
     def __init__(self, session: Session) -> None:
@@ -37,56 +40,66 @@ class EventLane(TimelineLane):
             "Click one to go there. N and Shift+N step.",
         )
 
+    @override
     def tooltip_at(self, x: float) -> str:
-        story = self._story
-        mark = self._mark_at(x)
-        lines = [f"{clock_text(mark[0])}  {describe_event(story, mark[1], mark[2])}"] if story and mark else []
-        over = (one for one in self._overruns if self.x_of(one.from_s) - 1 <= x <= self.x_of(one.to_s) + 1)
-        return "\n".join([*lines, *(warning.text for warning in over)])
+        lines = []
+        if (events := self._events) and (mark := self._mark_at(x)):
+            time_s, kind, index = mark
+            lines.append(f"{clock_text(time_s)}  {describe_event(events, kind, index)}")
+        for warning in self._warnings:
+            if self.x_of(warning.from_s) - 1 <= x <= self.x_of(warning.to_s) + 1:
+                lines.append(warning.text)
+        return "\n".join(lines)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         mark = self._mark_at(event.position().x())
         self._session.playhead.scrub(mark[0] if mark else self.time_at(event.position().x()))
 
     @property
-    def _story(self) -> FireEvents | None:
+    def _events(self) -> FireEvents | None:
         fire = self._session.preview.fire
         return fire.burn.events if fire else None
 
     @property
-    def _overruns(self) -> list[TimeWarning]:
+    def _warnings(self) -> list[TimeWarning]:
         warnings = (warning for extension in self._session.extensions for warning in extension.timeline_warnings())
         return [warning for warning in warnings if warning.from_s < self._session.playhead.span_s]
 
     def _mark_at(self, x: float) -> tuple[float, FireEventKind, int] | None:
-        """The rarer kinds are drawn on top, so they are found first."""
-        for kind, (times_s, indices) in reversed(self._story.by_kind.items()) if self._story else ():
-            nearest = int(abs(times_s - self.time_at(x)).argmin()) if len(times_s) else None
-            if nearest is not None and abs(self.x_of(times_s[nearest]) - x) <= GRAB_PX:
-                return float(times_s[nearest]), kind, int(indices[nearest])
+        """Return the time, kind and index of the event at a pixel. Rarer kinds are drawn on top, so they come first."""
+        if not (events := self._events):
+            return None
+        for kind, (times_s, indices) in reversed(events.by_kind.items()):
+            if len(times_s):
+                nearest = int(abs(times_s - self.time_at(x)).argmin())
+                if abs(self.x_of(times_s[nearest]) - x) <= GRAB_PX:
+                    return float(times_s[nearest]), kind, int(indices[nearest])
         return None
 
+    @override
     def _paint(self, painter: QPainter) -> None:
-        for overrun in self._overruns:
-            left = self.x_of(overrun.from_s)
-            right = self.x_of(min(overrun.to_s, self._session.playhead.span_s))
+        for warning in self._warnings:
+            left = self.x_of(warning.from_s)
+            right = self.x_of(min(warning.to_s, self._session.playhead.span_s))
             painter.fillRect(QRectF(left, 1, max(right - left, 0), self.height() - 2), _OVER_BUDGET)
         span_s = self._session.playhead.span_s
-        wide = self.width() - 2 * AXIS_WIDTH
+        width_px = self.width() - 2 * AXIS_WIDTH
         painter.setPen(Qt.PenStyle.NoPen)
-        for kind, (times_s, _) in self._story.by_kind.items() if self._story else ():
+        for kind, (times_s, _) in self._events.by_kind.items() if self._events else ():
             painter.setBrush(QColor(_MARK_COLOURS[kind]))
             shape = QPolygonF([QPointF(*corner) for corner in _MARK_SHAPES[kind]])
-            for x in np.unique(times_s[times_s <= span_s] / span_s * wide // 2 * 2).tolist():
-                painter.drawPolygon(shape.translated(AXIS_WIDTH + x + 1, _MARK_ROWS[kind]))
+            for x in np.unique(times_s[times_s <= span_s] / span_s * width_px // 2 * 2).tolist():
+                painter.drawPolygon(shape.translated(AXIS_WIDTH + x + 1, _MARK_Y_PX[kind]))
 
 
-def describe_event(story: FireEvents, kind: FireEventKind, index: int) -> str:
+def describe_event(events: FireEvents, kind: FireEventKind, index: int) -> str:
+    """Return a sentence about a collapse, an explosion or an ember jump, for its tooltip."""
     if kind is FireEventKind.COLLAPSE:
-        support = int(story.burn_states["felled_by"][index])
-        cause = "it burns through" if support == NO_INDEX else f"{story.parts.part(support).id} gives way"
-        return f"{story.parts.id(index)} falls when {cause}"
-    thrower = story.source_object(index)
+        support = int(events.burn_states["felled_by"][index])
+        cause = "it burns through" if support == NO_INDEX else f"{events.parts.part(support).id} gives way"
+        return f"{events.parts.id(index)} falls when {cause}"
+    source = events.source_object(index)
     if kind is FireEventKind.EXPLOSION:
-        return "Dynamite" if thrower is None else f"{story.parts.id(thrower)} explodes"
-    return "An ember starts a fire" if thrower is None else f"An ember from {story.parts.id(thrower)} starts a fire"
+        return "Dynamite" if source is None else f"{events.parts.id(source)} explodes"
+    return "An ember starts a fire" if source is None else f"An ember from {events.parts.id(source)} starts a fire"

@@ -1,4 +1,4 @@
-"""How much the scenario burns on the islands that are not on show."""
+"""How much the scenario burns on the islands other than the current one."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
 
 Areas = dict[str, AreaCurve | None]
-"""By the island's name. It is None for one whose fire cannot be solved."""
+"""Each island's area curve by its name, or None where the fire cannot be solved."""
 
 
 class OtherIslandFires(Extension):
@@ -36,7 +36,8 @@ class OtherIslandFires(Extension):
         others = [
             island
             for island in world.islands
-            if island.id != session.island.id and any(island.grid.cell_at(one.x, one.z) for one in scenario.ignitions)
+            if island.id != session.island.id
+            and any(island.grid.cell_at(ignition.x, ignition.z) for ignition in scenario.ignitions)
         ]
 
         def solve(old: Areas | None, progress: Progress) -> Areas:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QWidget
 from superqt import QElidingLabel
+from typing_extensions import override
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.fire.playhead import SPEEDS
@@ -62,9 +63,11 @@ class Timeline(QWidget):
         session.timeline_changed.connect(self._refresh)
         self._refresh()
 
+    @override
     def sizeHint(self) -> QSize:
         return QSize(600, 205)
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
 
@@ -82,7 +85,7 @@ class Timeline(QWidget):
         self._show_totals(make_room=bool(feature_status))
 
     def _show_totals(self, *, make_room: bool) -> None:
-        """In a narrow window the totals lose their words, and give way to a feature's status."""
+        """Show the totals at the playhead. In a narrow window they lose their captions, or hide to `make_room`."""
         fire = self._session.preview.fire
         time_s = self._session.playhead.time_s
         is_wide = self.width() >= _WIDE_PX

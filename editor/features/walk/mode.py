@@ -2,11 +2,11 @@
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.tools.tool import Drag, Pointer
-from pyrelago.editor.features.walk.simulation import WALK_KEYS, WalkSimulation, clearance
+from pyrelago.editor.features.walk.simulation import WALK_KEYS, WalkSimulation, clearance_test
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.errors import InputError
 
-_DEGREES_A_PIXEL = 0.25
+_DEGREES_PER_PIXEL = 0.25
 
 
 class WalkMode:
@@ -59,25 +59,26 @@ class WalkMode:
 def _starting_position(scene: Scene, pointer: Pointer | None) -> tuple[float, float]:
     middle = Pointer((0.5, 0.5), (1, 1), scene.camera, scene.ground)
     for position in (scene.marker, pointer.world_position if pointer else None, middle.world_position):
-        if position and clearance(scene, *position)(*position):
+        if position and clearance_test(scene, *position)(*position):
             return position
     raise InputError("There is nowhere to stand. Point at open ground, and press X.")
 
 
 class LookDrag:
-    """The camera swings round the walker."""
+    """A drag that orbits the camera round the walker."""
 
     def __init__(self, walk: WalkSimulation, pointer: Pointer) -> None:
         self._walk = walk
         self._last = pointer.pixel
 
     def update(self, pointer: Pointer) -> None:
-        (x, y) = pointer.pixel
-        (last_x, last_y) = self._last
+        """Turn the camera by how far the pointer has moved."""
+        x, y = pointer.pixel
+        last_x, last_y = self._last
         self._last = pointer.pixel
-        self._walk.turn((x - last_x) * _DEGREES_A_PIXEL, (y - last_y) * _DEGREES_A_PIXEL)
+        self._walk.turn((x - last_x) * _DEGREES_PER_PIXEL, (y - last_y) * _DEGREES_PER_PIXEL)
 
     def end(self) -> None:
-        """The camera stays where it is."""
+        """Leave the camera where it is."""
 
     cancel = end

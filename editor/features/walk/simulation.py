@@ -22,14 +22,14 @@ from pyrelago.world.core.limits import MAX_PART_M
 from pyrelago.world.terrain.surface import SEA_LEVEL_M, height_at, heights_at
 
 WALK_KEYS = {"W": (0, 1), "S": (0, -1), "D": (1, 0), "A": (-1, 0)}
-"""Right and forward."""
+"""Each key's direction, as steps right and forward."""
 _WALK_M_S = 3.0
 _RUN_M_S = 7.0
-_BODY_M = 0.3
+_BODY_RADIUS_M = 0.3
 _STEP_UP_M = 0.6
-_HEAD_M = 1.8
+_BODY_HEIGHT_M = 1.8
 _HEALING_S = 30.0
-_IN_FLAMES = 0.45
+_FLAME_THRESHOLD = 0.45
 """The reaction above which the fluid counts as flame. A fire high overhead stays under it."""
 
 
@@ -52,13 +52,13 @@ class WalkSimulation(Extension):
         self._start: Walker | None = None
 
     def start(self, position: tuple[float, float], camera: Camera) -> None:
-        """Stand the walker at a position, facing the camera's way, and play the fire at real speed."""
+        """Stand the walker at a position, facing where the camera does, and play the fire at real speed."""
         playhead = self._session.playhead
         self._saved_view = (camera, playhead.speed, playhead.playing)
         self.collider = None
         self._start = Walker(position, camera.bearing_deg, facing_deg=camera.bearing_deg)
         self._session.camera_locked = True
-        self._put(self._start)
+        self._set_walker(self._start)
         playhead.set_speed(1)
         if not playhead.playing and playhead.time_s < playhead.end_s:
             playhead.toggle()
@@ -100,8 +100,9 @@ class WalkSimulation(Extension):
         return replace(scene, walker=self.walker, game_view=True) if self.walker else scene
 
     def turn(self, bearing_deg: float, pitch_deg: float) -> None:
+        """Orbit the camera round the walker by these angles."""
         if self.walker:
-            self._put(self.walker.turned(bearing_deg, pitch_deg))
+            self._set_walker(self.walker.turned(bearing_deg, pitch_deg))
 
     def tick(self, elapsed_s: float, from_s: float) -> None:
         """Move and hurt the walker for one frame. One who has no health left is back at the start."""
@@ -112,9 +113,9 @@ class WalkSimulation(Extension):
             session.view_options.tick(elapsed_s)
         health = self._health_after(self.walker.health, scene, elapsed_s, from_s)
         if health > 0:
-            self._put(replace(self._moved(self.walker, scene, elapsed_s), health=health))
+            self._set_walker(replace(self._moved(self.walker, scene, elapsed_s), health=health))
         else:
-            self._put(self._start)
+            self._set_walker(self._start)
             self.burned.emit()
 
     def _health_after(self, health: float, scene: Scene, elapsed_s: float, from_s: float) -> float:
@@ -123,7 +124,7 @@ class WalkSimulation(Extension):
         hazards = presenter.last_frame.hazards if presenter.last_frame else None
         x, _, z = scene.viewpoint
         damage_percent = settings.heat_damage * hazards.heat if hazards else 0.0
-        if self.collider is not None and self.collider.at(x, z) > _IN_FLAMES:
+        if self.collider is not None and self.collider.at(x, z) > _FLAME_THRESHOLD:
             damage_percent += settings.flame_damage
         change_per_s = -damage_percent / 100 if damage_percent else 1 / _HEALING_S
         health = min(health + elapsed_s * change_per_s, 1.0)
@@ -132,7 +133,7 @@ class WalkSimulation(Extension):
             health -= blast_damage(presenter.sources.effects, settings, from_s, scene.time_s, waist)
         return health
 
-    def _put(self, walker: Walker | None) -> None:
+    def _set_walker(self, walker: Walker | None) -> None:
         session = self._session
         if walker and walker != self.walker:
             self.walker = walker
@@ -141,50 +142,60 @@ class WalkSimulation(Extension):
             session.view_changed.emit()
 
     def _moved(self, walker: Walker, scene: Scene, elapsed_s: float) -> Walker:
-        """It slides along whatever it meets."""
+        """Return the walker after a frame's movement by the held keys. It slides along obstacles."""
         right, forward = (sum(WALK_KEYS[key][axis] for key in self.keys) for axis in (0, 1))
         if not (right or forward):
             return replace(walker, walked_m=0.0)
         facing = math.radians(walker.bearing_deg) + math.atan2(right, forward)
-        way_m = (_RUN_M_S if self.running else _WALK_M_S) * elapsed_s
-        (x, z) = walker.position
-        steps = math.ceil(way_m / _BODY_M)
-        is_clear = clearance(scene, x, z, way_m)
+        distance_m = (_RUN_M_S if self.running else _WALK_M_S) * elapsed_s
+        x, z = walker.position
+        steps = math.ceil(distance_m / _BODY_RADIUS_M)
+        is_clear = clearance_test(scene, x, z, distance_m)
         for _ in range(steps):
             turns = (facing + turn for turn in (0, 0.6, -0.6, 1.2, -1.2))
-            tries = ((x + math.sin(turn) * way_m / steps, z - math.cos(turn) * way_m / steps) for turn in turns)
-            x, z = next((place for place in tries if is_clear(*place) or not is_clear(x, z)), (x, z))
-        return replace(walker, position=(x, z), facing_deg=math.degrees(facing), walked_m=walker.walked_m + way_m)
+            candidates = (
+                (x + math.sin(turn) * distance_m / steps, z - math.cos(turn) * distance_m / steps) for turn in turns
+            )
+            x, z = next((position for position in candidates if is_clear(*position) or not is_clear(x, z)), (x, z))
+        return replace(walker, position=(x, z), facing_deg=math.degrees(facing), walked_m=walker.walked_m + distance_m)
 
 
 def camera_behind(walker: Walker, scene: Scene) -> Camera:
-    """Over its shoulder, and nearer where a wall or a roof would come between, or cut the picture's edge."""
+    """Return the over-the-shoulder camera, moved nearer where a wall or a roof would block it."""
     camera = walker.camera(scene.ground)
     from_shoulder = replace(scene, camera=camera.focused(camera.target, 1e-3))
-    hit = pick_object(from_shoulder, -camera.axes[2], np.array(camera.eye), _BODY_M)
+    hit = pick_object(from_shoulder, -camera.axes[2], np.array(camera.eye), _BODY_RADIUS_M)
     room_m = math.dist(hit.point, camera.target) if hit else camera.distance_m
-    return camera.focused(camera.target, max(room_m, _BODY_M))
+    return camera.focused(camera.target, max(room_m, _BODY_RADIUS_M))
 
 
-def clearance(scene: Scene, x: float, z: float, reach_m: float = 0.0) -> Callable[[float, float], bool]:
-    """Tells whether a figure can stand at a place within reach: on land, and outside all that is still standing."""
+def clearance_test(scene: Scene, x: float, z: float, reach_m: float = 0.0) -> Callable[[float, float], bool]:
+    """Return a function that says whether the walker can stand at an x and z within `reach_m` of this position.
+
+    It can stand on land, outside every object that has not fallen.
+    """
     objects = scene.parts.objects
     origin = scene.island.grid.origin
-    fates = scene.outcomes
+    outcomes = scene.outcomes
     near = np.flatnonzero(abs(objects["shape"]["x"] - (x - origin[0])) < reach_m + MAX_PART_M)
     near = near[abs(objects["shape"]["z"][near] - (z - origin[1])) < reach_m + MAX_PART_M]
-    standing = ~objects["unsupported"][near] & (True if fates is None else fates["fell_s"][near] > scene.time_s)
-    near = near[standing & (objects["shape"]["top"][near] > _STEP_UP_M)]
+    is_upright = ~objects["unsupported"][near]
+    if outcomes is not None:
+        is_upright &= outcomes["fell_s"][near] > scene.time_s
+    near = near[is_upright & (objects["shape"]["top"][near] > _STEP_UP_M)]
     shapes = objects["shape"][near]
     floors_m = heights_at(scene.ground, *scene.parts.poses[objects["placement"][near], :2].T)
 
     def is_clear(x: float, z: float) -> bool:
-        east, south = x - origin[0] - shapes["x"], z - origin[1] - shapes["z"]
+        east = x - origin[0] - shapes["x"]
+        south = z - origin[1] - shapes["z"]
         along = east * shapes["cos"] + south * shapes["sin"]
         across = south * shapes["cos"] - east * shapes["sin"]
         gaps_m = np.hypot((abs(along) - shapes["half_x"]).clip(0), (abs(across) - shapes["half_z"]).clip(0))
         foot_m = height_at(scene.ground, x, z)
-        is_level = (floors_m + shapes["bottom"] < foot_m + _HEAD_M) & (floors_m + shapes["top"] > foot_m + _STEP_UP_M)
-        return foot_m > SEA_LEVEL_M and not (is_level & (gaps_m < shapes["radius"] + _BODY_M)).any()
+        overlaps_height = (floors_m + shapes["bottom"] < foot_m + _BODY_HEIGHT_M) & (
+            floors_m + shapes["top"] > foot_m + _STEP_UP_M
+        )
+        return foot_m > SEA_LEVEL_M and not (overlaps_height & (gaps_m < shapes["radius"] + _BODY_RADIUS_M)).any()
 
     return is_clear

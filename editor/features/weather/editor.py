@@ -19,18 +19,21 @@ class WindEditor(SelectionEditor):
 
     @property
     def selected(self) -> WindKey | None:
+        """The selected wind key, or None."""
         keys = self._selection.scenario.wind_keys
         return next((key for key in keys if SelectedWindKey(key.time_s) == self._selection.selected), None)
 
     @property
     def wind(self) -> Wind:
+        """The wind that edits change: the selected key, or else the wind at time 0."""
         return self.selected or self._selection.scenario.wind
 
     def select(self, time_s: float) -> None:
+        """Select the wind key at a time."""
         self._selection.select(SelectedWindKey(time_s))
 
     def add(self, time_s: float) -> None:
-        """It has the wind that blows then, so nothing changes until it is edited."""
+        """Add a wind key at a time, and select it. It has the wind that blows then, so the fire is unchanged."""
         scenario = self._selection.scenario
         time_s = _key_time(time_s)
         if all(key.time_s != time_s for key in scenario.wind_keys):
@@ -39,7 +42,7 @@ class WindEditor(SelectionEditor):
         self.select(time_s)
 
     def edit(self, **changes: float) -> None:
-        """A key cannot be moved onto another's time."""
+        """Change the selected key's fields, or else the first wind's. A key cannot move onto another's time."""
         selection = self._selection
         key = self.selected
         if key is None:
@@ -48,11 +51,14 @@ class WindEditor(SelectionEditor):
             return
         others = [other for other in selection.scenario.wind_keys if other is not key]
         time_s = _key_time(changes.get("time_s", key.time_s))
-        key = key.replace(**{**changes, "time_s": key.time_s if any(o.time_s == time_s for o in others) else time_s})
+        if any(other.time_s == time_s for other in others):
+            time_s = key.time_s
+        key = key.replace(**{**changes, "time_s": time_s})
         selection.selected = SelectedWindKey(key.time_s)
         selection.edit_scenario("Change the wind", "wind", wind_keys=(*others, key))
 
     def remove(self) -> None:
+        """Remove the selected wind key."""
         kept = [key for key in self._selection.scenario.wind_keys if key is not self.selected]
         self._selection.edit_scenario("Remove wind key", wind_keys=kept)
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QPushButton
+from typing_extensions import override
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.actions import keys_text
@@ -16,56 +17,63 @@ _HINTS = {
     "import.model": "Drop a heightmap, a mesh or a CSV file on the window to import it.",
     "palette": "{} finds any command by name. Unsaved work is copied every few seconds, in case of a crash.",
 }
-"""Each moves on when its command is used."""
-_MARGIN = 10
+"""Each hint by its command's id. Using the command moves on to the next hint."""
+_MARGIN_PX = 10
 
 
 class Hints(QFrame):
+    """A card in the viewport's corner that shows the first-run hints one at a time."""
+
     def __init__(self, editor: Editor) -> None:
-        over = editor.viewport.widget
+        viewport = editor.viewport.widget
         actions = editor.actions
-        super().__init__(over)
+        super().__init__(viewport)
         self.setObjectName("card")
-        self._over = over
+        self._viewport = viewport
         self._actions = actions
         self._hints = [(id, text) for id, text in _HINTS.items() if id in actions]
-        self._at = 0
+        self._index = 0
         self.text = label(wrap=True)
         self._count = label(style="muted")
         self.next = mouse_only(QPushButton("Next"))
-        self.next.clicked.connect(lambda: self.show_from(self._at + 1))
+        self.next.clicked.connect(lambda: self.show_from(self._index + 1))
         close = plain_button(
             "mdi6.close", "No more hints. Help brings them back", lambda: self.show_from(len(self._hints))
         )
         self.setLayout(column(self.text, STRETCH, row(self._count, STRETCH, self.next, close), margin=10))
         self.setFixedSize(290, 108)
         self.hide()
-        over.installEventFilter(self)
+        viewport.installEventFilter(self)
         actions.triggered.connect(self._on_command)
 
     def resume(self) -> None:
-        read = str(user_settings().value(_SETTING, 0))
-        self.show_from(int(read) if read.isdecimal() else 0)
+        """Show the first hint that the user has not read yet, if there is one."""
+        saved = str(user_settings().value(_SETTING, 0))
+        self.show_from(int(saved) if saved.isdecimal() else 0)
 
-    def show_from(self, at: int) -> None:
-        self._at = at
-        user_settings().setValue(_SETTING, at)
-        self.setVisible(at < len(self._hints))
-        if at < len(self._hints):
-            id, text = self._hints[at]
+    def show_from(self, index: int) -> None:
+        """Show the hint at an index, and remember it for the next start. An index past the last hides the card."""
+        self._index = index
+        user_settings().setValue(_SETTING, index)
+        self.setVisible(index < len(self._hints))
+        if index < len(self._hints):
+            id, text = self._hints[index]
             self.text.setText(text.format(keys_text(self._actions[id].shortcut()) or f"“{self._actions.title(id)}”"))
-            self._count.setText(f"Hint {at + 1} of {len(self._hints)}")
-            self.next.setText("Next" if at + 1 < len(self._hints) else "Done")
-            self._place()
+            self._count.setText(f"Hint {index + 1} of {len(self._hints)}")
+            self.next.setText("Next" if index + 1 < len(self._hints) else "Done")
+            self._move_to_corner()
 
+    @override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._place()
+            self._move_to_corner()
         return False
 
     def _on_command(self, id: str) -> None:
-        if self.isVisible() and id == self._hints[self._at][0]:
-            self.show_from(self._at + 1)
+        if self.isVisible() and id == self._hints[self._index][0]:
+            self.show_from(self._index + 1)
 
-    def _place(self) -> None:
-        self.move(self._over.width() - self.width() - _MARGIN, self._over.height() - self.height() - _MARGIN)
+    def _move_to_corner(self) -> None:
+        self.move(
+            self._viewport.width() - self.width() - _MARGIN_PX, self._viewport.height() - self.height() - _MARGIN_PX
+        )

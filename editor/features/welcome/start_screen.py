@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QWidget
 from superqt import QElidingLabel
+from typing_extensions import override
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.autosave.recovery import find_unsaved_work
@@ -17,7 +18,7 @@ from pyrelago.editor.app.widgets.theme import icon
 from pyrelago.editor.features.welcome.hints import Hints
 from pyrelago.world.storage.manifest import MANIFEST_NAME
 
-_WAYS = {
+_COMMAND_ICONS = {
     "new.heightmap": "mdi6.image-filter-hdr",
     "new.generated": "mdi6.island",
     "new.flat": "mdi6.square-outline",
@@ -27,7 +28,10 @@ _WAYS = {
 
 
 class StartScreen(QFrame):
-    """The last world loads behind it. Any command, or a click beside it, puts it away."""
+    """The card that offers new, recent and recoverable worlds when the editor starts.
+
+    The last world loads behind it. Any command, or a click beside it, dismisses it.
+    """
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor.viewport_area)
@@ -36,23 +40,23 @@ class StartScreen(QFrame):
         self._choices: list[Callable[[], object]] = []
         self.buttons = {
             id: mouse_only(named(QPushButton(icon(name, "accent"), f" {editor.actions.title(id)}"), "way"))
-            for id, name in _WAYS.items()
+            for id, name in _COMMAND_ICONS.items()
         }
-        for id, way in self.buttons.items():
-            way.clicked.connect(partial(self._begin, editor.actions[id].trigger))
+        for id, command_button in self.buttons.items():
+            command_button.clicked.connect(partial(self._run_choice, editor.actions[id].trigger))
         self.recent = mouse_only(QListWidget())
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.recent.itemClicked.connect(lambda item: self._begin(self._choices[self.recent.row(item)]))
-        self._behind = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText)
+        self.recent.itemClicked.connect(lambda item: self._run_choice(self._choices[self.recent.row(item)]))
+        self._status = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText)
         self.continue_button = mouse_only(QPushButton("Continue"))
         self.continue_button.setDefault(True)
         self.continue_button.clicked.connect(self.dismiss)
-        ways = column(label("Begin", "heading"), *self.buttons.values(), STRETCH)
+        commands = column(label("Begin", "heading"), *self.buttons.values(), STRETCH)
         recent = column(label("Recent", "heading"), self.recent)
         title = label("Pyrelago", "title"), label("A level editor for open worlds that burn", "muted")
-        self.setLayout(
-            column(*title, middle := row(ways, recent), foot := row(self._behind, self.continue_button), margin=20)
-        )
+        middle = row(commands, recent)
+        foot = row(self._status, self.continue_button)
+        self.setLayout(column(*title, middle, foot, margin=20))
         middle.setContentsMargins(0, 12, 0, 8)
         middle.setSpacing(20)
         middle.setStretch(1, 1)
@@ -62,19 +66,20 @@ class StartScreen(QFrame):
         editor.actions.triggered.connect(self._on_command)
         for watched in (editor.viewport_area, editor.viewport.widget):
             watched.installEventFilter(self)
-        editor.tasks.changed.connect(self._say_what_is_behind)
-        editor.session.world_changed.connect(self._say_what_is_behind)
+        editor.tasks.changed.connect(self._refresh_status)
+        editor.session.world_changed.connect(self._refresh_status)
 
     def open(self) -> None:
+        """List the recoverable work and the recent worlds, and show the card."""
         files = self._editor.files
         self._choices = []
         self.recent.clear()
         for work in find_unsaved_work():
-            self._offer(
+            self._add_recent(
                 QListWidgetItem(icon("mdi6.lifebuoy", "accent"), f"Recover: {work.title}"), partial(files.recover, work)
             )
-        for folder in (one for one in recent_worlds() if (one / MANIFEST_NAME).is_file()):
-            self._offer(
+        for folder in (path for path in recent_worlds() if (path / MANIFEST_NAME).is_file()):
+            self._add_recent(
                 QListWidgetItem(icon("mdi6.earth", "muted"), f"{folder.name}\n{folder.parent}"),
                 partial(files.open, folder),
             )
@@ -85,13 +90,15 @@ class StartScreen(QFrame):
         self.show()
         self.raise_()
         self._centre()
-        self._say_what_is_behind()
+        self._refresh_status()
 
     def dismiss(self) -> None:
+        """Hide the card, and resume the hints."""
         if self.isVisible():
             self.hide()
             self._editor.component(Hints).resume()
 
+    @override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._centre()
@@ -108,12 +115,12 @@ class StartScreen(QFrame):
         if id != "start":
             self.dismiss()
 
-    def _offer(self, item: QListWidgetItem, choice: Callable[[], object]) -> None:
+    def _add_recent(self, item: QListWidgetItem, choice: Callable[[], object]) -> None:
         item.setToolTip(plain_tip(item.text()))
         self.recent.addItem(item)
         self._choices.append(choice)
 
-    def _begin(self, choice: Callable[[], object]) -> None:
+    def _run_choice(self, choice: Callable[[], object]) -> None:
         editor = self._editor
         self.dismiss()
         if editor.tasks.replacing and not editor.session.document.modified:
@@ -124,12 +131,12 @@ class StartScreen(QFrame):
             choice()
 
     def _centre(self) -> None:
-        over: QWidget = self._editor.viewport_area
-        self.move(over.rect().center() - self.rect().center())
+        area: QWidget = self._editor.viewport_area
+        self.move(area.rect().center() - self.rect().center())
 
-    def _say_what_is_behind(self) -> None:
+    def _refresh_status(self) -> None:
         if self.isVisible():
             tasks = self._editor.tasks
             folder = self._editor.session.document.folder
-            at_rest = f"{folder.name if folder else self._editor.session.island.name} is open behind this."
-            self._behind.setText(f"{tasks.title}: {tasks.stage.lower()}…" if tasks.exclusive else at_rest)
+            idle_text = f"{folder.name if folder else self._editor.session.island.name} is open behind this."
+            self._status.setText(f"{tasks.title}: {tasks.stage.lower()}…" if tasks.exclusive else idle_text)

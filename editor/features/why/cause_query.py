@@ -14,12 +14,14 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.objects.parts import PartTable
 
 
-def first_to_catch(parts: PartTable, fates: Array | None, name: str, part: str | None) -> FireTarget | None:
-    """That part of a placement; or with none named, the one that catches first."""
-    members = [index for index in parts.indices_of_placement(name).tolist() if part in (None, parts.part(index).id)]
-    return (
-        parts.id(min(members, key=lambda index: 0 if fates is None else fates["caught_s"][index])) if members else None
-    )
+def first_to_catch(parts: PartTable, outcomes: Array | None, name: str, part: str | None) -> FireTarget | None:
+    """Return the id of an object's named part, or with no `part`, of the part that catches fire first."""
+    indices = [index for index in parts.indices_of_placement(name).tolist() if part in (None, parts.part(index).id)]
+    if not indices:
+        return None
+    if outcomes is None:
+        return parts.id(indices[0])
+    return parts.id(min(indices, key=lambda index: outcomes["caught_s"][index]))
 
 
 class CauseQuery(Extension):

@@ -1,4 +1,4 @@
-"""A fire's chain of causes, and its moments, in words."""
+"""Putting a fire's chain of causes into words."""
 
 import math
 from collections.abc import Iterator
@@ -24,18 +24,21 @@ _REASONS: dict[Protection | None, str] = {
 
 
 class CauseLine(NamedTuple):
+    """One line of an explanation: how the fire spread, when, and the sentence that says so."""
+
     cause: SpreadMethod
     time_s: float
     text: str
 
 
 def describe_outcome(burn: Burn, conditions: FireConditions, subject: int | Cell) -> str:
+    """Return a sentence on when a part or a cell catches fire, or why it does not."""
     parts = burn.events.parts
     time_s = caught_s(burn, subject)
     name = (
         parts.id(subject)
         if isinstance(subject, int)
-        else f"The ground at {_where(*burn.layer.grid.position(*subject))}"
+        else f"The ground at {_position_text(*burn.layer.grid.position(*subject))}"
     )
     if time_s < math.inf:
         return f"{name} catches at {clock_text(time_s)}."
@@ -43,20 +46,25 @@ def describe_outcome(burn: Burn, conditions: FireConditions, subject: int | Cell
         return f"{name} has not caught by {clock_text(burn.solved_to_s)}."
     outcome = f"{name} never catches."
     if isinstance(subject, int):
-        whole = parts.placement(subject).name
-        burnt = int(np.isfinite(burn.events.caught_s[parts.indices_of_placement(whole)]).sum())
-        outcome = f"{name} never catches, but {burnt} of {whole}'s parts do." if burnt else f"{whole} survives."
+        object_name = parts.placement(subject).name
+        burnt = int(np.isfinite(burn.events.caught_s[parts.indices_of_placement(object_name)]).sum())
+        outcome = (
+            f"{name} never catches, but {burnt} of {object_name}'s parts do." if burnt else f"{object_name} survives."
+        )
     return " ".join(filter(None, (outcome, _REASONS.get(find_protection(conditions, subject)))))
 
 
-def _where(x: float, z: float) -> str:
+def _position_text(x: float, z: float) -> str:
     return f"x\xa0{x:,.0f}\xa0m, z\xa0{z:,.0f}\xa0m"
 
 
 def describe_chain(steps: list[CauseStep], parts: PartTable, grid: Grid) -> Iterator[CauseLine]:
-    """A run over ground and crowns is one line, and so is the way through one building."""
+    """Yield the lines that explain a chain of causes.
 
-    def run_of(step: CauseStep) -> object:
+    Consecutive steps over ground and crowns make one line, and so do those within one building.
+    """
+
+    def group_key(step: CauseStep) -> object:
         if step.method in (SpreadMethod.GROUND, SpreadMethod.CROWN):
             return SpreadMethod.GROUND
         if step.method is SpreadMethod.FLAME and step.source is not None and step.target is not None:
@@ -66,25 +74,26 @@ def describe_chain(steps: list[CauseStep], parts: PartTable, grid: Grid) -> Iter
         return id(step)
 
     since_s = 0.0
-    for _, group in groupby(steps, run_of):
+    for _, group in groupby(steps, group_key):
         run = list(group)
         crowns = sum(step.method is SpreadMethod.CROWN for step in run)
         last = run[-1]
         if last.method in (SpreadMethod.GROUND, SpreadMethod.CROWN):
-            leaps = f", with {crowns} leap{'s' * (crowns > 1)} from crown to crown" if crowns else ""
+            noun = "leaps" if crowns > 1 else "leap"
+            leaps = f", with {crowns} {noun} from crown to crown" if crowns else ""
             length_m = sum(step.length_m for step in run)
-            words = f"It has run {length_m:,.0f} m over the ground since {clock_text(since_s)}{leaps}"
-            yield CauseLine(SpreadMethod.CROWN if crowns else SpreadMethod.GROUND, last.time_s, words)
+            text = f"It has run {length_m:,.0f} m over the ground since {clock_text(since_s)}{leaps}"
+            yield CauseLine(SpreadMethod.CROWN if crowns else SpreadMethod.GROUND, last.time_s, text)
         else:
             yield CauseLine(
-                last.method, last.time_s, _words(last._replace(source=run[0].source), len(run), parts, grid)
+                last.method, last.time_s, _describe_step(last._replace(source=run[0].source), len(run), parts, grid)
             )
         since_s = last.time_s
 
 
-def _words(step: CauseStep, count: int, parts: PartTable, grid: Grid) -> str:
-    source, target = ("the ground" if one is None else parts.id(one) for one in (step.source, step.target))
-    where = _where(*np.add(grid.origin, step.path[0, ::2]))
+def _describe_step(step: CauseStep, count: int, parts: PartTable, grid: Grid) -> str:
+    source, target = ("the ground" if index is None else parts.id(index) for index in (step.source, step.target))
+    where = _position_text(*np.add(grid.origin, step.path[0, ::2]))
     match step.method:
         case SpreadMethod.IGNITION:
             return f"An ignition at {where} lights {target}"
@@ -95,7 +104,8 @@ def _words(step: CauseStep, count: int, parts: PartTable, grid: Grid) -> str:
         case SpreadMethod.DEBRIS:
             return f"{source} falls burning on {target}"
         case SpreadMethod.EMBER:
-            return f"An ember{f' from {source}' * (step.source is not None)} flies {step.length_m:.0f} m to {target}"
+            ember = "An ember" if step.source is None else f"An ember from {source}"
+            return f"{ember} flies {step.length_m:.0f} m to {target}"
     if count > 1:
         return f"It spreads, part by part, to {target}"
     return f"{'Ground fire' if step.source is None else source} lights {target}"

@@ -30,7 +30,7 @@ def pyrelago_overlays() -> Iterator[Overlay]:
 
 
 def _chain_lines(scene: Scene) -> Iterator[Array]:
-    """The steps that lie after the playhead are faint."""
+    """Yield the chain's line rows. The steps that lie after the playhead are faint."""
     if (report := scene.find(CauseReport)) and report.steps:
         rows, times_s = _chain_rows(report)
         rows = rows.copy()

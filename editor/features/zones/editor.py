@@ -21,13 +21,16 @@ class ZoneEditor(SelectionEditor):
 
     @property
     def selected(self) -> Zone | None:
-        picked = self._selection.selected
-        return self._session.island.zone(picked.name) if isinstance(picked, SelectedZone) else None
+        """The selected zone, or None."""
+        selected = self._selection.selected
+        return self._session.island.zone(selected.name) if isinstance(selected, SelectedZone) else None
 
     def select(self, name: str) -> None:
+        """Select a zone by name."""
         self._selection.select(SelectedZone(name))
 
     def edit(self, label: str, group: object = None, **changes: object) -> None:
+        """Change the selected zone's fields, as an undo step. Edits with the same `group` merge into one step."""
         if old := self.selected:
             new = old.replace(**changes)
             world = put_zone(self._selection.world, new, island=self._session.island.name, replacing=old.name)
@@ -35,6 +38,7 @@ class ZoneEditor(SelectionEditor):
             self._selection.document.edit(label, world, group and (old.name, group))
 
     def remove(self) -> None:
+        """Remove the selected zone."""
         if zone := self.selected:
             self._selection.document.edit(
                 "Remove zone", remove_zone(self._selection.world, zone.name, island=self._session.island.name)

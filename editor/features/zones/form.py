@@ -1,4 +1,4 @@
-"""The picked zone."""
+"""The selected zone's form."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
@@ -10,10 +10,12 @@ from pyrelago.editor.app.widgets.forms import NameField, RecordForm
 from pyrelago.editor.features.zones.editor import ZoneEditor
 from pyrelago.world.scenario.zones import Zone
 
-_MOST_LISTED = 4
+_MAX_RULES_LISTED = 4
 
 
 class ZoneForm(QWidget):
+    """The form for the selected zone, with its size and the rules that name it."""
+
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._session = session
@@ -32,9 +34,9 @@ class ZoneForm(QWidget):
         rule_buttons = actions.buttons("rule.add")
         for rule_button in rule_buttons:
             named(rule_button, "command").setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        naming = row(self.name, button(actions["remove"]))
+        name_row = row(self.name, button(actions["remove"]))
         self.setLayout(
-            column(naming, row(self.about, STRETCH, self.route), self.form, self.rules, row(*rule_buttons, STRETCH))
+            column(name_row, row(self.about, STRETCH, self.route), self.form, self.rules, row(*rule_buttons, STRETCH))
         )
         session.world_changed.connect(self._refresh)
         self._refresh()
@@ -50,4 +52,4 @@ class ZoneForm(QWidget):
                 f"{zone.area_m2:,.0f} m²" if zone.is_area else f"{zone.corner_distances_m[-1]:,.0f} m long"
             )
             rules = [f"• {rule}" for rule in self._session.scenario.rules if rule.place == zone.name]
-            self.rules.setText("\n".join(rules[:_MOST_LISTED]) or "No rule of this scenario names it.")
+            self.rules.setText("\n".join(rules[:_MAX_RULES_LISTED]) or "No rule of this scenario names it.")

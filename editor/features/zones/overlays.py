@@ -41,7 +41,7 @@ def _outlines(scene: Scene) -> Iterator[Array]:
 
 @lru_cache(maxsize=MAX_ISLAND_ZONES)
 def _outline(zone: Zone, selected: bool, failing: bool, draggable: bool) -> Array:
-    """An area's outline is solid, and a route's is dashed."""
+    """Return the line rows of a zone's outline and corners. An area's outline is solid, and a route's is dashed."""
     passing_colour = SELECTED_COLOUR if selected else ZONE_COLOUR
     colour = lines.rgba(CAUGHT_COLOUR if failing else passing_colour)
     line = lines.polyline(lines.subdivide(zone.outline), colour, 1.5 if selected else 1, 1)

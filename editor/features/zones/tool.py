@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
+from typing_extensions import override
 
 from pyrelago.editor.app.tools.polyline import Polyline, PolylineTool
 from pyrelago.editor.app.tools.tool import ToolMode
@@ -16,6 +17,8 @@ from pyrelago.world.scenario.zones import Zone
 
 
 class ZoneTool(PolylineTool):
+    """Draws and reshapes the areas and routes that rules can name."""
+
     label = "Zone"
     icon = "mdi6.vector-polygon"
     key = "Shift+Z"
@@ -26,31 +29,37 @@ class ZoneTool(PolylineTool):
     handles = "zones"
 
     @property
+    @override
     def modes(self) -> tuple[ToolMode, ...]:
         return (
             ToolMode("area", "Area", "mdi6.vector-polygon", "All that is within its corners"),
             ToolMode("route", "Route", "mdi6.vector-polyline", "A strip through its corners"),
         )
 
+    @override
     def lines(self) -> list[Polyline]:
         island = self.session.island
-        (west, north) = self.session.island.grid.origin
+        west, north = island.grid.origin
         return [[(west + east_m, north + south_m) for east_m, south_m in zone.points] for zone in island.zones]
 
+    @override
     def selected_index(self) -> int | None:
         zone = self.session.extension(ZoneEditor).selected
         return None if zone is None else self.session.island.zones.index(zone)
 
+    @override
     def select(self, number: int) -> None:
         self.session.extension(ZoneEditor).select(self.session.island.zones[number].name)
 
+    @override
     def close(self, number: int, route: Polyline) -> Polyline:
-        """An area is closed already, so that only ends it."""
+        """Close a route into a loop. An area is always closed, so this only ends the drawing of it."""
         if self.session.island.zones[number].route:
             return super().close(number, route)
         self.session.selection.select(None)
         return route
 
+    @override
     def line_setter(self, number: int) -> Callable[[Polyline], World]:
         world = self.session.world
         island = self.session.island

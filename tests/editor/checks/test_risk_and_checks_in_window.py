@@ -93,7 +93,7 @@ def test_the_next_rule_is_like_the_last_del_takes_only_the_rule_and_old_verdicts
     assert "out of date" in panel.status.text()
 
     designer.click_on(panel.list.viewport(), panel.list.visualItemRect(panel.list.item(0)).center())
-    place = panel.chosen.subject.split()[2]
+    place = panel.selected.subject.split()[2]
     assert selected_place_name(session) == place
     designer.press("Del", "Del")
     assert [zone.name for zone in session.island.zones] == ["near", "far"]
