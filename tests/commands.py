@@ -19,7 +19,7 @@ _PRELOADED_MODULES = [
 ]
 
 
-def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, **environment):
+def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, traceback=False, **environment):
     """Run the command, or the Python `code` instead, and check its exit status.
 
     Imports take most of a short command's time. So unless it is to be `fresh`, its process is forked from one that
@@ -33,7 +33,7 @@ def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, **en
     else:
         done = _run_forked(words, environment, most_bytes)
     assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr
+    assert ("Traceback" in done.stderr) == traceback, done.stderr
     return done
 
 

@@ -23,11 +23,11 @@ from pyrelago.world.objects.placements import Placement
 from pyrelago.world.terrain.surface import SEA_LEVEL_M, interpolate_heights
 
 _GAP_M = 0.3
-"""An object rests on what is this near under it."""
+"""An object rests on anything that is within this distance under it."""
 _SLOPE_M = 1.0
-"""The ground may be this far below or above one corner of its foot."""
+"""The ground may be this far below or above one corner of an object's foot."""
 _FOOT_M = 0.5
-"""Its foot is the parts that reach this near to its lowest point."""
+"""An object's foot is the parts that come within this distance of its lowest point."""
 _TILE_M = 8.0
 
 
@@ -57,9 +57,8 @@ def _object_problems(world: World, island: Island, progress: Progress) -> Iterat
     unsupported_counts = np.bincount(owners, parts.objects["unsupported"])
     feet_m = _min_by_placement(floors_m, owners) + lowest_m
     tiles = cache(partial(_parts_by_tile, shapes))
-    for number in track_progress(
-        np.flatnonzero(is_buried | is_floating | (unsupported_counts > 0)).tolist(), "Checking objects", progress
-    ):
+    suspects = np.flatnonzero(is_buried | is_floating | (unsupported_counts > 0)).tolist()
+    for number in track_progress(suspects, "Checking objects", progress):
         placement = parts.placements[number]
         place = island.grid.origin[0] + placement.east_m, island.grid.origin[1] + placement.south_m
         problem = partial(Result, subject=placement.name, island=island.name, place=place)

@@ -4,7 +4,7 @@ import io
 import sys
 from contextlib import suppress
 
-from pyrelago.editor.cli import editing, exchange, exporting, fires, pictures, profiling, risk_and_check, worlds
+from pyrelago.editor.cli import checking, editing, exchange, exporting, fires, pictures, profiling, risk, worlds
 from pyrelago.editor.cli.terminal import new_app, warn
 
 app = new_app()
@@ -15,8 +15,8 @@ app.command("import")(exchange.import_)
 app.command("extract")(exchange.extract)
 app.command("info")(worlds.info)
 app.command("burn")(fires.burn)
-app.command("risk")(risk_and_check.risk)
-app.command("check")(risk_and_check.check)
+app.command("risk")(risk.risk)
+app.command("check")(checking.check)
 app.command("probe")(fires.probe)
 app.command("render")(pictures.render)
 app.command("export")(exporting.export)

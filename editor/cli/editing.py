@@ -12,7 +12,7 @@ import typer
 from pyrelago.editor.cli.runtime import startup_without_gc
 from pyrelago.editor.cli.terminal import WorldArgument
 
-_WITHOUT_A_WINDOW = "`pyrelago render` draws a picture and `pyrelago burn` solves a fire without one."
+_HEADLESS_ADVICE = "`pyrelago render` draws a picture and `pyrelago burn` solves a fire without one."
 
 
 def start(
@@ -24,24 +24,24 @@ def start(
         raise typer.Exit
     if context.invoked_subcommand is None:
         with startup_without_gc() as started:
-            _run(None, started)
+            _run_editor(None, started)
 
 
 def open_editor(world: WorldArgument) -> None:
     """Open a world in the editor."""
     with startup_without_gc() as started:
-        _run(world, started)
+        _run_editor(world, started)
 
 
-def _run(folder: Path | None, started: Callable[[], None]) -> None:
+def _run_editor(folder: Path | None, started: Callable[[], None]) -> None:
     from pyrelago.world import InputError, open_world
 
     if folder:
         open_world(folder)  # a bad folder is reported here, before there is a window
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise InputError(f"The editor needs a display, and DISPLAY is not set. {_WITHOUT_A_WINDOW}")
+        raise InputError(f"The editor needs a display, and DISPLAY is not set. {_HEADLESS_ADVICE}")
     try:
         from pyrelago.editor.app.window.application import run
     except ImportError as error:
         raise InputError(f"The editor cannot load ({error}). Install what the README lists under Install.") from error
-    run(folder, advice=_WITHOUT_A_WINDOW, started=started)
+    run(folder, advice=_HEADLESS_ADVICE, started=started)

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _LAYERS = ("height", "material", "flammability", "wind")
 _MESHES = ("plant", "prop", "building")
-_GOES_WITH = {
+_LAYERS_BY_OPTION = {
     "--island": (*_LAYERS, "placements"),
     "--range": ("height", "flammability", "wind"),
     **dict.fromkeys(("--raw", "--channel", "--stretch", "--y-from", "--overlap", "--one-tile"), _LAYERS),
@@ -41,14 +41,14 @@ _GOES_WITH = {
     "--code-page": ("palette", "placements"),
     **dict.fromkeys(("--name", "--height", "--burns", "--z-up"), _MESHES),
 }
-_OUT = "height, material, flammability or wind; palette or placements, as CSV"
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
+_LAYER_HELP = "height, material, flammability or wind; palette or placements, as CSV"
+_FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
 
 
 def import_(
     context: typer.Context,
     world: WorldArgument,
-    layer: Annotated[str, typer.Argument(metavar="LAYER", help=f"{_OUT}; plant, prop or building, as a mesh.")],
+    layer: Annotated[str, typer.Argument(metavar="LAYER", help=f"{_LAYER_HELP}; plant, prop or building, as a mesh.")],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="One file or folder, or several splat maps.")],
     island: IslandOption = None,
     range_: RangeOption = None,
@@ -108,13 +108,13 @@ def import_(
     context.with_resource(lock_for_command(world))
     opened = open_world(world)
     _check_kind(layer, (*_LAYERS, "palette", "placements", *_MESHES))
-    check_options(context, _GOES_WITH, layer)
+    check_options(context, _LAYERS_BY_OPTION, layer)
     file = files[0]
     if len(files) > 1 and layer not in _LAYERS:
         raise InputError(f"Give one file for {layer}, and not {len(files)}. Import them one after another.")
     if green and from_direction:
         raise InputError("--green goes with a flow map, not with --from-direction. Leave it out.")
-    _say_which(opened, layer, island)
+    _warn_of_default_island(opened, layer, island)
     with progress_bar() as progress:
         progress("Reading", 0)
         if layer in _MESHES:
@@ -143,7 +143,7 @@ def import_(
                 from_direction=from_direction,
                 speed_unit=speed_unit,
                 stretch=stretch,
-                legend=_legend(legend or []),
+                legend=_parse_legend(legend or []),
                 green=green or "south",
                 warn=warn,
                 progress=progress,
@@ -154,8 +154,8 @@ def import_(
 
 def extract(
     world: WorldArgument,
-    layer: Annotated[str, typer.Argument(metavar="LAYER", help=f"{_OUT}.")],
-    file: FileArgument,
+    layer: Annotated[str, typer.Argument(metavar="LAYER", help=f"{_LAYER_HELP}.")],
+    file: _FileArgument,
     island: IslandOption = None,
 ) -> None:
     """Write a layer in the format that the file's extension names, or a table."""
@@ -164,7 +164,7 @@ def extract(
 
     opened = open_world(world)
     _check_kind(layer, (*_LAYERS, *dispatch.TABLE_KINDS))
-    _say_which(opened, layer, island)
+    _warn_of_default_island(opened, layer, island)
     options = dispatch.extract(opened, layer, file, island=island)
     print(f"Wrote {file}." + (f" To import it again, give {' '.join(options)}" if options else ""))
 
@@ -178,11 +178,13 @@ def _check_kind(kind: str, known: tuple[str, ...]) -> None:
         raise InputError(f"There is no layer called {kind!r}. The layers are {layers}. You can also give {others}.")
 
 
-def _legend(entries: list[str]) -> dict[str, str]:
+def _parse_legend(entries: list[str]) -> dict[str, str]:
     from pyrelago.world import InputError
 
-    if strays := [entry for entry in entries if "=" not in entry]:
-        raise InputError(f"--legend {strays[0]!r} is not KEY=MATERIAL. Write it as --legend red=rock, once for each.")
+    if malformed := [entry for entry in entries if "=" not in entry]:
+        raise InputError(
+            f"--legend {malformed[0]!r} is not KEY=MATERIAL. Write it as --legend red=rock, once for each."
+        )
     legend: dict[str, str] = {}
     for entry in entries:
         for key, name in (pair.split("=", 1) for pair in re.split(r",(?=\s*[-#.\w]+=)", entry)):
@@ -191,6 +193,6 @@ def _legend(entries: list[str]) -> dict[str, str]:
     return legend
 
 
-def _say_which(world: World, kind: str, island: str | None) -> None:
-    if island is None and len(world.islands) > 1 and kind in _GOES_WITH["--island"]:
+def _warn_of_default_island(world: World, kind: str, island: str | None) -> None:
+    if island is None and len(world.islands) > 1 and kind in _LAYERS_BY_OPTION["--island"]:
         warn(f"No --island was given, so this is the home island, {world.island().name!r}.")

@@ -56,13 +56,13 @@ def burn(
     if arrival and arrival.suffix.lower() != ".npy":
         raise InputError(f"Cannot write arrival times to {arrival}. End the name with .npy.")
     opened = open_world(world)
-    fire = _overridden(chosen_scenario(opened, scenario, bool(ignite)), ignite, wind, seed)
+    chosen = _with_options(chosen_scenario(opened, scenario, bool(ignite)), ignite, wind, seed)
     if vary:
-        fire = scenario_for_seed(opened, fire, fire.seed)
-        until = (fire.variation.until_s or None) if until is None else until
-    if not fire.ignitions:
+        chosen = scenario_for_seed(opened, chosen, chosen.seed)
+        until = (chosen.variation.until_s or None) if until is None else until
+    if not chosen.ignitions:
         raise InputError(f"Nothing is lit in {world}. Give --ignite X,Z, or a --scenario that has an ignition.")
-    islands = islands_to_burn(opened, fire, island)
+    islands = islands_to_burn(opened, chosen, island)
     burns: dict[str, Burn] = {}
     solve_s = 0.0
     with progress_bar() as progress:
@@ -71,29 +71,33 @@ def burn(
             in_memory = [region.read() for region in target.regions()]
             solve.load_kernels()
             started = time.perf_counter()
-            burns[target.name] = solve.burn_island(opened, fire, target, math.inf if until is None else until, progress)
+            burns[target.name] = solve.burn_island(
+                opened, chosen, target, math.inf if until is None else until, progress
+            )
             solve_s += time.perf_counter() - started
             del in_memory
-    warn_of_failed_ignitions(opened, fire)
-    each = {name: _figures(one) for name, one in burns.items()}
+    warn_of_failed_ignitions(opened, chosen)
+    island_reports = {name: _burn_report(island_burn) for name, island_burn in burns.items()}
     files = file_per_island(arrival, islands) if arrival else []
-    write_layers({file: (burns[one.name].layer, one) for file, one in zip(files, islands, strict=False)})
-    for name, file in zip(each, files, strict=False):
-        each[name]["arrival"] = str(file)
+    write_layers({file: (burns[target.name].layer, target) for file, target in zip(files, islands, strict=False)})
+    for name, file in zip(island_reports, files, strict=False):
+        island_reports[name]["arrival"] = str(file)
     result = Burns(burns)
     if as_json:
-        print(json.dumps({**_figures(result), "solve_seconds": solve_s, "islands": each}))
+        print(json.dumps({**_burn_report(result), "solve_seconds": solve_s, "islands": island_reports}))
         return
     print(f"Burned {result.burned_area_m2:,.0f} m² ({result.burned_cells:,} cells), solved in {solve_s:.3f} s.")
     if result.objects:
-        print(f"{len(result.objects):,} of {sum(len(one.events.parts) for one in burns.values()):,} objects caught.")
-    for name, one in burns.items() if len(burns) > 1 else ():
-        print(f"  {name}: {one.burned_area_m2:,.0f} m² ({one.burned_cells:,} cells)")
+        part_count = sum(len(island_burn.events.parts) for island_burn in burns.values())
+        print(f"{len(result.objects):,} of {part_count:,} objects caught.")
+    if len(burns) > 1:
+        for name, island_burn in burns.items():
+            print(f"  {name}: {island_burn.burned_area_m2:,.0f} m² ({island_burn.burned_cells:,} cells)")
     if len(files) > 1:
         print(f"{wrote_message(files, islands)}.")
 
 
-def _figures(result: Burn | Burns) -> dict[str, object]:
+def _burn_report(result: Burn | Burns) -> dict[str, object]:
     return {"burned_cells": result.burned_cells, "burned_area_m2": result.burned_area_m2, "objects": result.objects}
 
 
@@ -115,23 +119,31 @@ def probe(
     there = None if to is None else parse_pair(to, "--to", "X,Z")
     player = None if viewpoint is None else parse_pair(viewpoint, "--viewpoint", "X,Z")
     opened = open_world(world)
-    fire = chosen_scenario(opened, scenario)
-    if not fire.ignitions:
-        raise InputError(f"Nothing is lit in {fire.name!r}. Give a scenario that has an ignition.")
-    warn_of_failed_ignitions(opened, fire)
+    chosen = chosen_scenario(opened, scenario)
+    if not chosen.ignitions:
+        raise InputError(f"Nothing is lit in {chosen.name!r}. Give a scenario that has an ignition.")
+    warn_of_failed_ignitions(opened, chosen)
     with progress_bar() as progress:
-        hazards = Hazards(opened, fire, island=island, viewpoint=player, progress=progress)
-    found = {ask.__name__: ask(here, time_s) for ask in (hazards.smoke, hazards.detection, hazards.heat)}
-    found |= {"visibility": hazards.visibility(here, there, time_s)} if there else {}
-    print(
-        json.dumps(found)
-        if as_json
-        else "\n".join(f"{name.title() + ':':<12}{value:.0%}" for name, value in found.items())
-    )
+        hazards = Hazards(opened, chosen, island=island, viewpoint=player, progress=progress)
+    readings = {
+        "smoke": hazards.smoke(here, time_s),
+        "detection": hazards.detection(here, time_s),
+        "heat": hazards.heat(here, time_s),
+    }
+    if there:
+        readings["visibility"] = hazards.visibility(here, there, time_s)
+    if as_json:
+        print(json.dumps(readings))
+    else:
+        for name, value in readings.items():
+            print(f"{name.title() + ':':<12}{value:.0%}")
 
 
 def chosen_scenario(world: World, name: str | None, lit_by_hand: bool = False) -> Scenario:
-    """The one named. Failing that, a calm day for a fire that is lit by hand, or else the world's first."""
+    """Return the scenario that `--scenario` names.
+
+    With no name, that is a calm day for a fire that is lit by hand, and otherwise the world's first scenario.
+    """
     from pyrelago.editor.scene.defaults import initial_scenario
     from pyrelago.world import Scenario
 
@@ -144,7 +156,7 @@ def chosen_scenario(world: World, name: str | None, lit_by_hand: bool = False) -
     return initial_scenario(world)
 
 
-def _overridden(scenario: Scenario, ignite: list[str] | None, wind: str | None, seed: int | None) -> Scenario:
+def _with_options(scenario: Scenario, ignite: list[str] | None, wind: str | None, seed: int | None) -> Scenario:
     from pyrelago.world import Ignition, Wind
 
     if ignite:
@@ -157,6 +169,7 @@ def _overridden(scenario: Scenario, ignite: list[str] | None, wind: str | None, 
 
 
 def warn_of_failed_ignitions(world: World, scenario: Scenario) -> None:
+    """Print a warning for each of a scenario's ignitions that lights nothing."""
     from pyrelago.fire.analysis.protection import explain_failed_ignition
 
     for ignition in scenario.ignitions:

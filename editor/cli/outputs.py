@@ -1,4 +1,4 @@
-"""The files of a command that writes one for each island."""
+"""Naming and writing the files of a command that writes one for each island."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 
 
 def file_per_island(file: Path, islands: Sequence[Island]) -> list[Path]:
-    """The file itself for the first island, and for each other one, the same with the island's id after its stem."""
+    """Return a path for each island: the given one for the first, and for the others with the id after its stem."""
     return [file, *(file.with_stem(f"{file.stem}-{island.id}") for island in islands[1:])]
 
 
 def wrote_message(files: Sequence[Path], islands: Sequence[Island]) -> str:
-    """Words for what was written, naming the islands if there are several."""
+    """Return a message that says which files were written, naming the islands if there are several."""
     if len(islands) == 1:
         return f"Wrote {files[0]}"
     return "Wrote " + " and ".join(f"{file} for {island.name}" for file, island in zip(files, islands, strict=True))

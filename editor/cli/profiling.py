@@ -8,8 +8,8 @@ import typer
 from pyrelago.editor.cli.runtime import favour_main_thread
 from pyrelago.editor.cli.terminal import JsonOption, WorldArgument, parse_pair, progress_bar, warn
 
-_LONGEST_S = 600
-_LATEST_S = 1_000_000
+_MAX_DURATION_S = 600
+_MAX_TIME_S = 1_000_000
 
 
 def profile(
@@ -33,38 +33,43 @@ def profile(
         raise InputError("Say what to measure: --tour flies over every island. Or else --scenario NAME plays a fire.")
     if laps < 1:
         raise InputError(f"--laps is {laps}. Give 1 or more.")
-    if not 0 < seconds <= _LONGEST_S:
-        raise InputError(f"--seconds is {seconds:g}. Give above 0 and up to {_LONGEST_S}.")
-    if time_s is not None and not 0 <= time_s <= _LATEST_S:
-        raise InputError(f"--time is {time_s:g}. Give from 0 to {_LATEST_S:,}.")
+    if not 0 < seconds <= _MAX_DURATION_S:
+        raise InputError(f"--seconds is {seconds:g}. Give above 0 and up to {_MAX_DURATION_S}.")
+    if time_s is not None and not 0 <= time_s <= _MAX_TIME_S:
+        raise InputError(f"--time is {time_s:g}. Give from 0 to {_MAX_TIME_S:,}.")
     width, height = map(round, parse_pair(size, "--size", "1280x720", "x"))
     check_picture_size((width, height))
     favour_main_thread()
     opened = open_world(world)
-    fire = None if scenario is None else opened.scenario(scenario)
-    if fire and not lit_islands(opened, fire):
-        raise InputError(f"Nothing is lit in {fire.name!r}. Give a scenario that has an ignition.")
+    chosen = None if scenario is None else opened.scenario(scenario)
+    if chosen and not lit_islands(opened, chosen):
+        raise InputError(f"Nothing is lit in {chosen.name!r}. Give a scenario that has an ignition.")
     with gl_context(), progress_bar() as progress:
         from pyrelago.editor.profiler.playthrough import profile_each_island
-        from pyrelago.editor.profiler.tour import profile_tour as fly
+        from pyrelago.editor.profiler.tour import profile_tour
 
-        if fire:
-            each = profile_each_island(opened, fire, time_s, seconds, (width, height), progress)
-            dearest = max(each, key=lambda name: (each[name]["particles_max"], each[name]["fires_max"]))
-            report = {**each[dearest], "island": dearest, "islands": each}
+        if chosen:
+            island_reports = profile_each_island(opened, chosen, time_s, seconds, (width, height), progress)
+            costliest = max(
+                island_reports,
+                key=lambda name: (island_reports[name]["particles_max"], island_reports[name]["fires_max"]),
+            )
+            report = {**island_reports[costliest], "island": costliest, "islands": island_reports}
         else:
-            report = fly(opened, laps, (width, height), progress)
-            each = {"": report}
-    for fault in dict.fromkeys(fault for one in each.values() for fault in one["damaged_files"]):
-        warn(fault)
+            report = profile_tour(opened, laps, (width, height), progress)
+            island_reports = {"": report}
+    for message in dict.fromkeys(
+        message for island_report in island_reports.values() for message in island_report["damaged_files"]
+    ):
+        warn(message)
     if as_json:
         print(json.dumps(report))
         return
-    for name, one in each.items():
-        where = f"{name}: " if len(each) > 1 else ""
-        size = f"{width} × {height}, drawn at a scale of {one['render_scale']:g}"
-        print(f"{where}{one['frames']:,} frames at {size}, on {one['renderer']}")
-        _print_costs(one)
+    for name, island_report in island_reports.items():
+        where = f"{name}: " if len(island_reports) > 1 else ""
+        size = f"{width} × {height}, drawn at a scale of {island_report['render_scale']:g}"
+        print(f"{where}{island_report['frames']:,} frames at {size}, on {island_report['renderer']}")
+        _print_costs(island_report)
 
 
 def _print_costs(report: dict[str, Any]) -> None:
@@ -81,10 +86,10 @@ def _print_costs(report: dict[str, Any]) -> None:
     if "ram_mb_by_lap" in report:
         print(f"Peak memory: {', '.join(f'{peak:,.0f} MB' for peak in report['ram_mb_by_lap'])}, lap by lap")
     else:
-        _print_fire(report)
+        _print_fire_costs(report)
 
 
-def _print_fire(report: dict[str, Any]) -> None:
+def _print_fire_costs(report: dict[str, Any]) -> None:
     from pyrelago.editor.scene.formatting import describe_overrun
     from pyrelago.fire.presentation.budget.costs import BudgetOverrun
 

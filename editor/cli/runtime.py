@@ -1,6 +1,7 @@
-"""Settings of the interpreter that a program which draws frames wants, and a library must not make."""
+"""Process-wide settings of the interpreter, which a command may make and a library must not."""
 
 import gc
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,9 +13,10 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def favour_main_thread() -> None:
-    """By default a worker may keep the GIL for 5 ms each time that the main thread lets go of it.
+    """Tune the heap, the GIL and the garbage collector so that frames are not held up.
 
-    And the garbage collector runs so often that it takes a tenth of the time to start, and now and then a whole frame.
+    By default a worker may keep the GIL for 5 ms each time that the main thread lets go of it. And the collector
+    runs so often that it takes a tenth of the time to start, and now and then a whole frame.
     """
     configure_heap()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
@@ -23,7 +25,10 @@ def favour_main_thread() -> None:
 
 @contextmanager
 def startup_without_gc() -> Iterator[Callable[[], None]]:
-    """What is made at the start lasts, so the collector need never look at it. Call what this yields once it is."""
+    """Turn the garbage collector off during start-up, and yield a function to call when that is over.
+
+    What is made at the start lasts, so the collector need never look at it.
+    """
 
     def started() -> None:
         gc.freeze()
@@ -35,3 +40,16 @@ def startup_without_gc() -> Iterator[Callable[[], None]]:
         yield started
     finally:
         gc.enable()
+
+
+@contextmanager
+def unwinding_on_sigterm() -> Iterator[None]:
+    """Turn SIGTERM, with which CI ends a job, into an exit that unwinds.
+
+    Otherwise a cluster keeps the island that it was sent.
+    """
+    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -45,14 +45,18 @@ OverlapOption = Annotated[
     int | None, typer.Option(metavar="N", help="Samples that tiles have in common: 1 for shared edges, or 0.")
 ]
 OneTileOption = Annotated[bool, typer.Option("--one-tile", help="Read this tile, and not the rest of its set.")]
+RunsOption = Annotated[int | None, typer.Option(metavar="N", help="Instead of the scenario's own number of runs.")]
+ThreadsOption = Annotated[int | None, typer.Option(metavar="N", help="Instead of one for each core.")]
+SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 
 def new_app() -> typer.Typer:
+    """Return a Typer app with plain help text, plain tracebacks and no shell completion."""
     return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 def parse_pair(text: str, option: str, form: str, separator: str = ",") -> tuple[float, float]:
-    """Two finite numbers, such as `120,80`."""
+    """Parse an option's value as two finite numbers, such as `120,80`, or raise `InputError`."""
     from pyrelago.world.core.errors import InputError
 
     try:
@@ -65,11 +69,15 @@ def parse_pair(text: str, option: str, form: str, separator: str = ",") -> tuple
 
 
 def value_range(text: str | None) -> tuple[float, float] | None:
+    """Parse the value of `--range`, if it was given."""
     return None if text is None else parse_pair(text, "--range", "LOW,HIGH")
 
 
 def check_options(context: typer.Context, goes_with: Mapping[str, Sequence[str]], chosen: str) -> None:
-    """Refuse an option that was given and has no use with what was chosen."""
+    """Raise `InputError` for an option that was given and has no use with what was chosen.
+
+    `goes_with` has the choices that each option is for. An option that is not in it goes with any.
+    """
     from pyrelago.world.core.errors import InputError
 
     for parameter in context.command.params:
@@ -81,12 +89,13 @@ def check_options(context: typer.Context, goes_with: Mapping[str, Sequence[str]]
 
 
 def warn(message: str) -> None:
+    """Print a warning on standard error."""
     print(f"warning: {message}", file=sys.stderr)
 
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float], None]]:
-    """A bar on standard error if that is a terminal, and otherwise nothing."""
+    """Yield a progress callback that draws a bar on standard error if that is a terminal."""
     if not sys.stderr.isatty():
         yield lambda stage, share: None
         return

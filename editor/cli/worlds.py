@@ -25,7 +25,7 @@ from pyrelago.editor.cli.terminal import (
     warn,
 )
 
-_GOES_WITH = {
+_SOURCES_BY_OPTION = {
     "--material": ("--flat", "--heightmap"),
     "--width": ("--heightmap", "--generate"),
     **dict.fromkeys(("--range", "--raw", "--channel", "--encoding", "--height-unit"), ("--heightmap",)),
@@ -77,19 +77,11 @@ def new(
     from pyrelago.world.storage.locks import lock_for_command, lock_for_save
     from pyrelago.world.storage.save import check_folder_empty
 
-    sources = [
-        name
-        for name, value in (
-            ("--demo", demo or None),
-            ("--flat", flat),
-            ("--heightmap", heightmap),
-            ("--generate", generate),
-        )
-        if value is not None
-    ]
+    source_options = {"--demo": demo or None, "--flat": flat, "--heightmap": heightmap, "--generate": generate}
+    sources = [option for option, value in source_options.items() if value is not None]
     if len(sources) != 1:
         raise InputError("Give one of --demo, --flat METRES and --heightmap FILE. Or give --generate KIND.")
-    check_options(context, _GOES_WITH, sources[0])
+    check_options(context, _SOURCES_BY_OPTION, sources[0])
     if add is not None and demo:
         raise InputError("--add goes with one island, not with --demo. Leave it out.")
     context.with_resource(lock_for_command(world))
@@ -98,9 +90,9 @@ def new(
         check_folder_empty(world)
     with progress_bar() as progress:
         if flat is not None:
-            made = flat_world(flat, spacing_m=spacing, material=material or "dry-grass")
+            new_world = flat_world(flat, spacing_m=spacing, material=material or "dry-grass")
         elif heightmap is not None:
-            made = heightmap_world(
+            new_world = heightmap_world(
                 heightmap,
                 spacing_m=spacing,
                 material=material,
@@ -117,7 +109,7 @@ def new(
                 progress=progress,
             )
         elif generate is not None:
-            made = generated_world(
+            new_world = generated_world(
                 generate,
                 2000 if width is None else width,
                 spacing_m=spacing,
@@ -125,17 +117,20 @@ def new(
                 progress=progress,
             )
         else:
-            made = demo_world(spacing_m=spacing, seed=DEFAULT_SEED if seed is None else seed, progress=progress)
+            new_world = demo_world(spacing_m=spacing, seed=DEFAULT_SEED if seed is None else seed, progress=progress)
         if existing:
-            save_world(add_island(existing, made, name=add, progress=progress), world, progress)
+            save_world(add_island(existing, new_world, name=add, progress=progress), world, progress)
         else:
             with lock_for_save(world):
                 check_folder_empty(world)  # another command may have made a world there meanwhile
-                save_world(made, world, progress)
-    print(f"{f'Added {add!r} to' if existing else 'Made'} {world}: {made.island().grid}.")
-    if others := len(made.islands) - 1:
-        plants = sum(island.plants.count for island in made.islands)
-        print(f"That is {made.island().name}. With {others} more islands, the world has {plants:,} plants and rocks.")
+                save_world(new_world, world, progress)
+    action = f"Added {add!r} to" if existing else "Made"
+    print(f"{action} {world}: {new_world.island().grid}.")
+    if others := len(new_world.islands) - 1:
+        plants = sum(island.plants.count for island in new_world.islands)
+        print(
+            f"That is {new_world.island().name}. With {others} more islands, the world has {plants:,} plants and rocks."
+        )
 
 
 def info(world: WorldArgument, as_json: JsonOption = False) -> None:
@@ -146,8 +141,8 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
     opened = open_world(world)
     version = read_manifest(world_folder(world)).format_version
     with progress_bar() as progress:
-        if faults := opened.find_damaged_files(progress):
-            raise InputError("\n".join(map(str, faults)))
+        if errors := opened.find_damaged_files(progress):
+            raise InputError("\n".join(map(str, errors)))
     scenarios = [scenario.name for scenario in opened.scenarios]
     if as_json:
         islands = [
@@ -162,16 +157,9 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
             }
             for island in opened.islands
         ]
-        print(
-            json.dumps(
-                {
-                    "format_version": version,
-                    "islands": islands,
-                    "prototypes": len(opened.prototypes),
-                    "scenarios": scenarios,
-                }
-            )
-        )
+        prototypes = len(opened.prototypes)
+        report = {"format_version": version, "islands": islands, "prototypes": prototypes, "scenarios": scenarios}
+        print(json.dumps(report))
         return
     print(f"{world}: format version {version}")
     for island in opened.islands:

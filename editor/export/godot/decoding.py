@@ -1,4 +1,4 @@
-"""Reading back a resource that an export wrote."""
+"""Reading back a Godot resource that an export wrote."""
 
 import io
 import struct
@@ -9,58 +9,50 @@ import zstandard
 
 from pyrelago.editor.export.godot.encoding import TYPE_CODES, Vector3, resource_bytes
 
-_KINDS = {codes[0]: kind for kind, codes in TYPE_CODES.items()}
+_TYPE_NAMES = {codes[0]: kind for kind, codes in TYPE_CODES.items()}
 _CONTAINER = struct.Struct("<4s4I")
-_END = b"RSCC"
-_HEAD = zstandard.decompress(resource_bytes({})[_CONTAINER.size : -len(_END)])[: -len(b"typesizeRSRC")]
-"""All that comes before the dictionary. It has no UID, as a resource that Godot saves has."""
-
-
-def is_exported_resource(data: bytes) -> bool:
-    """Whether it has the form that only an export gives: Godot's own have small blocks and another header."""
-    try:
-        return _unpacked(data).startswith(_HEAD)
-    except (ValueError, struct.error, zstandard.ZstdError):
-        return False
+_MAGIC = b"RSCC"
+_HEADER = zstandard.decompress(resource_bytes({})[_CONTAINER.size : -len(_MAGIC)])[: -len(b"typesizeRSRC")]
+"""The bytes that come before the dictionary in every resource that an export writes."""
 
 
 def read_level_resource(data: bytes) -> dict[str, Any]:
-    """The islands and stamps of `level.res`, as they were given to `resource_bytes`."""
-    stream = io.BytesIO(_unpacked(data)[len(_HEAD) :])
-    level: dict[str, Any] = _value(stream)
+    """Return the islands and the stamps that an export wrote to `level.res`."""
+    stream = io.BytesIO(_decompress(data)[len(_HEADER) :])
+    level: dict[str, Any] = _read_value(stream)
     return {"islands": level["islands"], "stamps": level["stamps"]}
 
 
-def _unpacked(data: bytes) -> bytes:
+def _decompress(data: bytes) -> bytes:
     magic, _, block_size, size, packed_size = _CONTAINER.unpack_from(data)
-    if (magic, block_size, data[_CONTAINER.size + packed_size :]) != (_END, size + 1, _END):
+    if (magic, block_size, data[_CONTAINER.size + packed_size :]) != (_MAGIC, size + 1, _MAGIC):
         raise ValueError("not one block")
-    return zstandard.decompress(data[_CONTAINER.size : -len(_END)])
+    return zstandard.decompress(data[_CONTAINER.size : -len(_MAGIC)])
 
 
-def _number(stream: io.BytesIO, form: str = "<I") -> Any:
+def _read_number(stream: io.BytesIO, form: str = "<I") -> Any:
     return struct.unpack(form, stream.read(struct.calcsize(form)))[0]
 
 
-def _value(stream: io.BytesIO) -> Any:
-    match kind := _KINDS[_number(stream)]:
+def _read_value(stream: io.BytesIO) -> Any:
+    match kind := _TYPE_NAMES[_read_number(stream)]:
         case "nil":
             return None
         case "bool":
-            return bool(_number(stream))
+            return bool(_read_number(stream))
         case "int":
-            return _number(stream, "<q")
+            return _read_number(stream, "<q")
         case "float":
-            return _number(stream, "<d")
+            return _read_number(stream, "<d")
         case "string":
-            return stream.read(_number(stream))[:-1].decode()
+            return stream.read(_read_number(stream))[:-1].decode()
         case "vector3":
             return Vector3(*struct.unpack("<3f", stream.read(12)))
         case "dictionary":
-            return {_value(stream): _value(stream) for _ in range(_number(stream))}
+            return {_read_value(stream): _read_value(stream) for _ in range(_read_number(stream))}
         case "array":
-            return [_value(stream) for _ in range(_number(stream))]
+            return [_read_value(stream) for _ in range(_read_number(stream))]
         case "colours":
-            return np.frombuffer(stream.read(16 * _number(stream)), "<f4").reshape(-1, 4)
-    size = _number(stream) * np.dtype(kind).itemsize
+            return np.frombuffer(stream.read(16 * _read_number(stream)), "<f4").reshape(-1, 4)
+    size = _read_number(stream) * np.dtype(kind).itemsize
     return np.frombuffer(stream.read(size + -size % 4)[:size], kind)

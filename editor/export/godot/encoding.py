@@ -29,98 +29,112 @@ TYPE_CODES = {
     **{"|u1": (31, 29), "<i4": (32, 30), "<i8": (48, 31), "<f4": (33, 32), "<f8": (49, 33)},
     **{"vectors2": (37, 35), "vectors3": (35, 36), "vectors4": (53, 38)},
 }
-"""Each one's code in a resource, and in a Variant, where a flag makes a number 64 bits wide."""
-_RESOURCE, _VARIANT = range(2)
+"""Each type's code in a resource, and its code in a Variant, where a flag makes a number 64 bits wide."""
+_RESOURCE = 0
+_VARIANT = 1
 _ZSTANDARD = 2
 _VERSION = 4, 4, 6
-"""Godot's major and minor, and the format's own."""
+"""Godot's major and minor version, and the resource format's."""
 
 
 class Vector2i(NamedTuple):
+    """A pair of integers that is encoded as Godot's Vector2i."""
+
     x: int
     y: int
 
 
 class Vector3(NamedTuple):
+    """Three floats that are encoded as Godot's Vector3."""
+
     x: float
     y: float
     z: float
 
 
 class PackedVectors(NamedTuple):
-    """A packed array of vectors, which lie along the last axis."""
+    """An array that is encoded as one of Godot's packed vector or colour arrays. Its last axis is the components."""
 
     values: Array
     are_colours: bool = False
 
 
 class PackedStrings(tuple[str, ...]):
-    """A PackedStringArray."""
+    """Strings that are encoded as Godot's PackedStringArray."""
 
 
 def resource_bytes(data: Mapping[str, object]) -> bytes:
-    """`load(path).get_meta("data")` gives it back. An array of numbers becomes the flat packed array of its type."""
-    head = struct.pack("<5I", 0, 0, *_VERSION) + _text("Resource") + struct.pack("<QIq11I", 0, 3, -1, *(0,) * 11)
-    head += _count(1) + _text("metadata/data") + _count(0) + _count(1) + _text("local://data")
-    body = _text("Resource") + _count(1) + _count(0) + _encoded(data, _RESOURCE)
-    whole = head + struct.pack("<Q", len(head) + 8) + body + b"RSRC"
-    packed = zstandard.compress(whole)
-    block_size = len(whole) + 1
-    return b"RSCC" + struct.pack("<4I", _ZSTANDARD, block_size, len(whole), len(packed)) + packed + b"RSCC"
+    """Encode a dictionary as a compressed Godot resource, which `load(path).get_meta("data")` reads.
+
+    An array of numbers becomes the flat packed array of its type.
+    """
+    header = (
+        struct.pack("<5I", 0, 0, *_VERSION) + _encode_string("Resource") + struct.pack("<QIq11I", 0, 3, -1, *(0,) * 11)
+    )
+    header += _uint32(1) + _encode_string("metadata/data") + _uint32(0) + _uint32(1) + _encode_string("local://data")
+    body = _encode_string("Resource") + _uint32(1) + _uint32(0) + _encode_value(data, _RESOURCE)
+    uncompressed = header + struct.pack("<Q", len(header) + 8) + body + b"RSRC"
+    compressed = zstandard.compress(uncompressed)
+    block_size = len(uncompressed) + 1
+    return (
+        b"RSCC" + struct.pack("<4I", _ZSTANDARD, block_size, len(uncompressed), len(compressed)) + compressed + b"RSCC"
+    )
 
 
 def variant_bytes(value: object) -> bytes:
-    """`bytes_to_var` gives it back. It can hold no object, and so no code."""
-    return _encoded(value, _VARIANT)
+    """Encode a value for Godot's `bytes_to_var`. The encoding can hold no object, and so no code."""
+    return _encode_value(value, _VARIANT)
 
 
 def write_resource(path: Path, data: Mapping[str, object]) -> None:
+    """Write a dictionary to a Godot resource file, making its folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(resource_bytes(data))
 
 
-def _count(number: int) -> bytes:
+def _uint32(number: int) -> bytes:
     return struct.pack("<I", number)
 
 
-def _text(text: str, dialect: int = _RESOURCE) -> bytes:
+def _encode_string(text: str, encoding: int = _RESOURCE) -> bytes:
     data = text.replace("\0", "\ufffd").encode(errors="replace")
-    return _count(len(data)) + data + bytes(-len(data) % 4) if dialect else _count(len(data) + 1) + data + b"\0"
+    if encoding == _VARIANT:
+        return _uint32(len(data)) + data + bytes(-len(data) % 4)
+    return _uint32(len(data) + 1) + data + b"\0"
 
 
-def _encoded(value: object, dialect: int) -> bytes:
-    kind, body = _typed(value, dialect)
-    return _count(TYPE_CODES[kind][dialect]) + body
+def _encode_value(value: object, encoding: int) -> bytes:
+    kind, body = _type_and_payload(value, encoding)
+    return _uint32(TYPE_CODES[kind][encoding]) + body
 
 
-def _typed(value: object, dialect: int) -> tuple[str, bytes]:
+def _type_and_payload(value: object, encoding: int) -> tuple[str, bytes]:
     match value:
         case None:
             return "nil", b""
         case bool():
-            return "bool", _count(value)
+            return "bool", _uint32(value)
         case int() | np.integer():
             return "int", struct.pack("<q", value)
         case float() | np.floating():
             return "float", struct.pack("<d", value)
         case str():
-            return "string", _text(value, dialect)
+            return "string", _encode_string(value, encoding)
         case Vector2i():
             return "vector2i", struct.pack("<2i", *value)
         case Vector3():
             return "vector3", struct.pack("<3f", *value)
         case PackedVectors(values, are_colours):
             width = values.shape[-1]
-            return "colours" if are_colours else f"vectors{width}", _count(values.size // width) + values.astype(
-                "<f4"
-            ).tobytes()
+            kind = "colours" if are_colours else f"vectors{width}"
+            return kind, _uint32(values.size // width) + values.astype("<f4").tobytes()
         case PackedStrings():
-            return "strings", _count(len(value)) + b"".join(_text(one, dialect) for one in value)
+            return "strings", _uint32(len(value)) + b"".join(_encode_string(text, encoding) for text in value)
         case np.ndarray():
-            return value.dtype.str, _count(value.size) + value.tobytes() + bytes(-value.nbytes % 4)
+            return value.dtype.str, _uint32(value.size) + value.tobytes() + bytes(-value.nbytes % 4)
         case Mapping():
-            pairs = (_encoded(key, dialect) + _encoded(item, dialect) for key, item in value.items())
-            return "dictionary", _count(len(value)) + b"".join(pairs)
+            pairs = (_encode_value(key, encoding) + _encode_value(item, encoding) for key, item in value.items())
+            return "dictionary", _uint32(len(value)) + b"".join(pairs)
         case list() | tuple():
-            return "array", _count(len(value)) + b"".join(_encoded(item, dialect) for item in value)
+            return "array", _uint32(len(value)) + b"".join(_encode_value(item, encoding) for item in value)
     raise TypeError(f"Godot has no type for {type(value)}")

@@ -1,4 +1,4 @@
-"""A level cut into pieces, each with a stamp that differs whenever its data may.
+"""A level cut into pieces, each with a stamp: a checksum of what its data is made from.
 
 An export lists its stamps, so that the live link need send a game only the pieces that it lacks.
 """
@@ -24,48 +24,55 @@ from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.vegetation.plants import CHUNK_M
 
-Data = dict[str, Any]
+PieceData = dict[str, Any]
 OWN_STAMP_DIGITS = 8
-"""A region's stamp starts with this many of its own. The rest are of its neighbours, which reach into its margin."""
+"""How many digits of a layer piece's stamp are of its own region. The rest cover its neighbours too."""
 
 
 class LevelPiece(NamedTuple):
+    """A named part of a level's data for Godot, with a checksum and a function that builds the data."""
+
     name: str
     stamp: str
-    data: Callable[[], Data]
+    data: Callable[[], PieceData]
 
     @classmethod
-    def from_data(cls, name: str, data: Data) -> LevelPiece:
+    def from_data(cls, name: str, data: PieceData) -> LevelPiece:
+        """Make a piece from data that is already built, with that data's checksum as its stamp."""
         return cls(name, checksum_of(variant_bytes(data)), lambda: data)
 
 
 def settings_piece(world: World) -> LevelPiece:
-    fuels = "spread_m_s", "wind_response", "burn_s", "flame_height_m", "smoke_yield", "ember_yield"
+    """Return the piece with the world's fire and presentation settings, and its materials' and plants' traits."""
+    fuel_fields = "spread_m_s", "wind_response", "burn_s", "flame_height_m", "smoke_yield", "ember_yield"
     data = {
         **vars(world.fire),
         **vars(world.presentation),
-        **{name: np.array([getattr(material, name) for material in world.palette], float) for name in fuels},
+        **{name: np.array([getattr(material, name) for material in world.palette], float) for name in fuel_fields},
         "colour": PackedVectors(np.array([(*material.rgb, 255) for material in world.palette]) / 255, are_colours=True),
         "plant_height_m": np.array(world.prototype_heights_m, float),
-        "combustibility": np.array([one.traits.combustibility for one in world.prototypes], float),
+        "combustibility": np.array([prototype.traits.combustibility for prototype in world.prototypes], float),
     }
     return LevelPiece.from_data("settings", data)
 
 
 def scenarios_piece(world: World) -> LevelPiece:
-    return LevelPiece.from_data("scenarios", {"scenarios": [scenario_data(one) for one in world.scenarios]})
+    """Return the piece with all of the world's scenarios."""
+    return LevelPiece.from_data("scenarios", {"scenarios": [scenario_data(scenario) for scenario in world.scenarios]})
 
 
-def scenario_data(scenario: Scenario) -> Data:
+def scenario_data(scenario: Scenario) -> PieceData:
+    """Return a scenario as the dictionary that the add-on reads."""
     weather = {"seed": scenario.seed, "dryness": scenario.dryness, "gusts": scenario.gusts}
     listed = {
-        name: [vars(one) for one in getattr(scenario, name)] for name in ("ignitions", "water", "guards", "crowds")
+        name: [vars(item) for item in getattr(scenario, name)] for name in ("ignitions", "water", "guards", "crowds")
     }
     view = vars(scenario.view) if scenario.view else None
     return {"name": scenario.name, "wind_keys": pack_wind_keys(scenario).tolist(), "view": view, **weather, **listed}
 
 
 def plant_model_piece(world: World, number: int) -> LevelPiece:
+    """Return the piece with the meshes of the plant prototype that has this index."""
     prototype = world.prototypes[number]
     return LevelPiece(
         f"models/plant_{number}",
@@ -75,55 +82,58 @@ def plant_model_piece(world: World, number: int) -> LevelPiece:
 
 
 def prop_model_pieces(world: World, island: Island) -> Iterator[LevelPiece]:
-    for name, one in {models.prop_name(one): one for one in island.objects.placements}.items():
+    """Yield a piece with the meshes of each prop or building model that an island uses."""
+    by_model = {models.prop_name(placement): placement for placement in island.objects.placements}
+    for name, placement in by_model.items():
         yield LevelPiece(
             f"models/{name}",
-            _stamp(world.prefabs[one.prefab].model_dump_json()),
-            partial(models.prop_data, world.prefabs, one),
+            _stamp(world.prefabs[placement.prefab].model_dump_json()),
+            partial(models.prop_data, world.prefabs, placement),
         )
 
 
 def layer_pieces(island: Island, key: TileKey, names: Iterable[str]) -> Iterator[LevelPiece]:
-    """Of one region, for the layers that are named."""
+    """Yield a piece for each of the named layers in one region of an island."""
     for name in names:
         layer = island.layers[name]
-        stamp = (
-            _stamp(_checksums(layer.regions, [key]))[:OWN_STAMP_DIGITS]
-            + _stamp(_checksums(layer.regions, _round(key)))[:8]
-        )
-        yield LevelPiece(_name(island, key, name), stamp, partial(terrain.layer_data, layer, key))
+        own_stamp = _stamp(_checksums(layer.regions, [key]))
+        margin_stamp = _stamp(_checksums(layer.regions, _with_neighbours(key)))
+        stamp = own_stamp[:OWN_STAMP_DIGITS] + margin_stamp[:8]
+        yield LevelPiece(_piece_name(island, key, name), stamp, partial(terrain.layer_data, layer, key))
 
 
 def plants_piece(conditions: FireConditions, key: TileKey) -> LevelPiece:
+    """Return the piece with the plants in one region of an island."""
     island = conditions.island
     top, left, bottom, right = (
         int(edge * island.grid.spacing_m // CHUNK_M) for edge in island.grid.region_rect(key).grown(1)
     )
     chunks = _checksums(island.plants.chunks, product(range(top, bottom + 1), range(left, right + 1)))
-    stands_on = _checksums(island.height.regions, _round(key)), conditions.settings.tree_least_m
-    stamp = _stamp(chunks, stands_on, checksum_of(conditions.plant_traits.tobytes())) if chunks else _stamp()
-    return LevelPiece(_name(island, key, "plants"), stamp, partial(terrain.plants_data, conditions, key))
+    ground = _checksums(island.height.regions, _with_neighbours(key)), conditions.settings.tree_least_m
+    stamp = _stamp(chunks, ground, checksum_of(conditions.plant_traits.tobytes())) if chunks else _stamp()
+    return LevelPiece(_piece_name(island, key, "plants"), stamp, partial(terrain.plants_data, conditions, key))
 
 
 def bend_piece(island: Island, flow: FlowMap, key: TileKey) -> LevelPiece:
+    """Return the piece that says how buildings deflect the wind in one region of an island."""
     rect = island.grid.region_rect(key)
     patches = [patch for patch in flow.patches if not patch.rect.clipped(rect).is_empty]
     stamp = _stamp(
         *((tuple(map(int, patch.rect)), checksum_of(patch.solids + patch.placements.tobytes())) for patch in patches)
     )
-    return LevelPiece(_name(island, key, "bend"), stamp, partial(terrain.bend_data, patches, rect))
+    return LevelPiece(_piece_name(island, key, "bend"), stamp, partial(terrain.bend_data, patches, rect))
 
 
-def _name(island: Island, key: TileKey, what: str) -> str:
-    return f"islands/{island.id}/{what}/{key[0]}/{key[1]}"
+def _piece_name(island: Island, key: TileKey, content: str) -> str:
+    return f"islands/{island.id}/{content}/{key[0]}/{key[1]}"
 
 
-def _round(key: TileKey) -> Iterator[TileKey]:
+def _with_neighbours(key: TileKey) -> Iterator[TileKey]:
     return product(range(key[0] - 1, key[0] + 2), range(key[1] - 1, key[1] + 2))
 
 
-def _checksums(shelf: Mapping[TileKey, Region], keys: Iterable[TileKey]) -> list[tuple[TileKey, str]]:
-    return [(key, shelf[key].checksum) for key in keys if key in shelf]
+def _checksums(regions: Mapping[TileKey, Region], keys: Iterable[TileKey]) -> list[tuple[TileKey, str]]:
+    return [(key, regions[key].checksum) for key in keys if key in regions]
 
 
 def _stamp(*inputs: object) -> str:

@@ -14,7 +14,7 @@ from pyrelago.editor.export.godot.objects import objects_data
 from pyrelago.editor.export.godot.pieces import LevelPiece
 from pyrelago.editor.export.godot.scripts import write_scripts
 from pyrelago.editor.export.godot.sounds import fire_sounds
-from pyrelago.editor.export.godot.terrain import MARGIN, outline_data, overview_data
+from pyrelago.editor.export.godot.terrain import REGION_MARGIN, outline_data, overview_data
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_texels
@@ -122,8 +122,8 @@ def _baked_fire_data(burn: Burn, conditions: FireConditions) -> dict[str, Any]:
     grid = burn.layer.grid
     events = burn.events
     states = events.burn_states
-    keys = {near for key in burn.layer.regions for near in grid.regions_in(grid.region_rect(key).grown(MARGIN))}
-    maps = {Vector2i(*key[::-1]): burn.layer.read(grid.region_rect(key).grown(MARGIN)) for key in sorted(keys)}
+    keys = {near for key in burn.layer.regions for near in grid.regions_in(grid.region_rect(key).grown(REGION_MARGIN))}
+    maps = {Vector2i(*key[::-1]): burn.layer.read(grid.region_rect(key).grown(REGION_MARGIN)) for key in sorted(keys)}
     burnt_or_fallen = np.flatnonzero((states["caught_s"] < np.inf) | np.isfinite(states["fell_s"]))
     effects = effect_records(events, events.parts.ground_heights_m(conditions.island), conditions.settings)
     blasts = effects[effects["kind"] == EXPLOSION][["time_s", "x", "y", "z", "radius_m"]]

@@ -4,31 +4,35 @@ import numpy as np
 
 from pyrelago.world.core.arrays import Array
 
-_HZ = 22_050
+_SAMPLE_RATE_HZ = 22_050
 _SECONDS = 4
-_COUNT = _HZ * _SECONDS
+_SAMPLE_COUNT = _SAMPLE_RATE_HZ * _SECONDS
 
 
 def fire_sounds() -> dict[str, Array]:
-    """The bytes of 16-bit samples."""
+    """Return the crackle and inferno loops by name, each as the bytes of 16-bit samples."""
     random = np.random.default_rng(0)
 
     def noise(low_hz: float, high_hz: float) -> Array:
-        return _band(random.standard_normal(_COUNT), low_hz, high_hz)
+        return _band_pass(random.standard_normal(_SAMPLE_COUNT), low_hz, high_hz)
 
-    def snaps(a_second: float) -> Array:
-        """Bursts of a few milliseconds, most of them faint."""
-        strikes = (random.random(_COUNT) < a_second / _HZ) * random.random(_COUNT) ** 3
-        envelope = np.fft.irfft(np.fft.rfft(strikes) * np.fft.rfft(np.exp(-np.arange(_COUNT) / (0.003 * _HZ))))
+    def snaps(per_second: float) -> Array:
+        """Return bursts of a few milliseconds, most of them faint."""
+        strikes = (random.random(_SAMPLE_COUNT) < per_second / _SAMPLE_RATE_HZ) * random.random(_SAMPLE_COUNT) ** 3
+        envelope = np.fft.irfft(
+            np.fft.rfft(strikes) * np.fft.rfft(np.exp(-np.arange(_SAMPLE_COUNT) / (0.003 * _SAMPLE_RATE_HZ)))
+        )
         return np.asarray(envelope * noise(700, 5000))
 
     crackle = snaps(22) + 0.02 * noise(150, 2500) * (1 + 0.3 * noise(1, 6))
     inferno = 0.5 * snaps(70) + 0.3 * noise(40, 260) * (1 + 0.3 * noise(0.5, 7)) + 0.05 * noise(400, 2000)
     sounds = {"crackle": crackle, "inferno": inferno}
-    return {name: (30_000 * one / abs(one).max()).astype("<i2").view(np.uint8) for name, one in sounds.items()}
+    return {
+        name: (30_000 * samples / abs(samples).max()).astype("<i2").view(np.uint8) for name, samples in sounds.items()
+    }
 
 
-def _band(samples: Array, low_hz: float, high_hz: float) -> Array:
-    hz = np.fft.rfftfreq(_COUNT, 1 / _HZ)
+def _band_pass(samples: Array, low_hz: float, high_hz: float) -> Array:
+    hz = np.fft.rfftfreq(_SAMPLE_COUNT, 1 / _SAMPLE_RATE_HZ)
     passed = np.fft.irfft(np.fft.rfft(samples) * hz**2 / (hz**2 + low_hz**2) / (1 + (hz / high_hz) ** 2))
     return np.asarray(passed / passed.std())

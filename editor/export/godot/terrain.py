@@ -18,63 +18,72 @@ from pyrelago.world.objects.parts import NO_INDEX
 from pyrelago.world.terrain.surface import SEA_LEVEL_M, heights_at
 from pyrelago.world.vegetation.plants import CHUNK_M
 
-MARGIN = 2
+REGION_MARGIN = 2
+"""How many of its neighbours' samples a region's maps include on each side."""
 _OUTLINE_SIDE = 129
 
 
 def layer_data(layer: Layer, key: TileKey) -> dict[str, Any]:
-    """Of one region, with its margin. A wind that is painted nowhere in it is empty."""
-    values = layer.read(layer.grid.region_rect(key).grown(MARGIN))
+    """Return one region of a layer, with its margin. A wind layer that is painted nowhere there is empty."""
+    values = layer.read(layer.grid.region_rect(key).grown(REGION_MARGIN))
     return {layer.kind.name: PackedVectors(values if values.any() else values[:0]) if layer.kind is WIND else values}
 
 
 def bend_data(patches: list[FlowPatch], rect: Rect) -> dict[str, Any]:
-    wide = rect.grown(MARGIN)
-    bend = np.tile(np.array([1, 0, 0, 1], np.float32), (*(wide.shape if patches else (0, 0)), 1))
+    """Return how buildings deflect the wind at each sample of a region, and which building does it."""
+    with_margin = rect.grown(REGION_MARGIN)
+    bend = np.tile(np.array([1, 0, 0, 1], np.float32), (*(with_margin.shape if patches else (0, 0)), 1))
     buildings = np.full(bend.shape[:2], NO_INDEX, np.int32)
     for patch in patches:
         shared = patch.rect.clipped(rect)
-        bend[shared.slices_in(wide)] = patch.flow[shared.slices_in(patch.rect)]
-        buildings[shared.slices_in(wide)] = patch.buildings[shared.slices_in(patch.rect)]
+        bend[shared.slices_in(with_margin)] = patch.flow[shared.slices_in(patch.rect)]
+        buildings[shared.slices_in(with_margin)] = patch.buildings[shared.slices_in(patch.rect)]
     return {"bend": PackedVectors(bend), "bent_by": buildings}
 
 
 def plants_data(conditions: FireConditions, key: TileKey) -> dict[str, Any]:
+    """Return a region's plants, with the maps of tree height and combustibility that crown fire reads."""
     rect = conditions.island.grid.region_rect(key)
-    trees = np.pad(trees_in_block(conditions, rect), MARGIN)
-    return {"tree_height": trees["height"], "tree_combustibility": trees["combustibility"]} | _plants(conditions, rect)
+    trees = np.pad(trees_in_block(conditions, rect), REGION_MARGIN)
+    return {"tree_height": trees["height"], "tree_combustibility": trees["combustibility"]} | _plant_arrays(
+        conditions, rect
+    )
 
 
 def overview_data(island: Island, flow: FlowMap) -> dict[str, Any]:
+    """Return an island's low-resolution maps of height, material, painted wind and the hills' effect on the wind."""
     wind = layer_overview(island.wind)
-    (rows, columns, _) = flow.hills.shape
+    rows, columns, _ = flow.hills.shape
     hills = {"hills": PackedVectors(flow.hills), "hill_rows": rows, "hill_columns": columns, "hill_step": flow.step}
-    return _coarse(island, 1) | hills | {"wind": PackedVectors(wind if wind.any() else wind[:0])}
+    return _coarse_maps(island, 1) | hills | {"wind": PackedVectors(wind if wind.any() else wind[:0])}
 
 
 def outline_data(island: Island) -> dict[str, Any]:
-    """With a place to land: the lowest and most level ground that is well out of the sea."""
-    outline = _coarse(island, -(-max(island.grid.overview_shape) // _OUTLINE_SIDE))
+    """Return the very coarse maps that show an island from afar, and a place for the player to land.
+
+    That is the lowest and most level ground that is well out of the sea.
+    """
+    outline = _coarse_maps(island, -(-max(island.grid.overview_shape) // _OUTLINE_SIDE))
     height = outline["height"]
     step_m = outline["spacing_m"]
     origin = island.grid.origin
     from_middle = np.hypot(*(np.indices(height.shape) - (np.reshape(height.shape, (2, 1, 1)) - 1) / 2)) / len(height)
-    unfit = (
+    landing_cost = (
         box_blur(abs(height - box_blur(height, 1)), 1) + 0.02 * height + 1000 * box_blur(height < 1, 2) + from_middle
     )
-    row, column = np.unravel_index(unfit.argmin(), unfit.shape)
+    row, column = np.unravel_index(landing_cost.argmin(), landing_cost.shape)
     landing = Vector3(origin[0] + column * step_m, max(height[row, column], SEA_LEVEL_M), origin[1] + row * step_m)
     return outline | {"landing": landing, "lowest_m": height.min(), "highest_m": height.max()}
 
 
-def _coarse(island: Island, thinning: int) -> dict[str, Any]:
-    maps = {name: layer_overview(island.layers[name])[::thinning, ::thinning] for name in ("height", "material")}
-    (rows, columns) = maps["height"].shape
-    spacing_m = thinning * island.grid.overview_step * island.grid.spacing_m
+def _coarse_maps(island: Island, stride: int) -> dict[str, Any]:
+    maps = {name: layer_overview(island.layers[name])[::stride, ::stride] for name in ("height", "material")}
+    rows, columns = maps["height"].shape
+    spacing_m = stride * island.grid.overview_step * island.grid.spacing_m
     return {**maps, "rows": rows, "columns": columns, "spacing_m": float(spacing_m)}
 
 
-def _plants(conditions: FireConditions, rect: Rect) -> dict[str, Any]:
+def _plant_arrays(conditions: FireConditions, rect: Rect) -> dict[str, Any]:
     plants, cells = plants_in_block(conditions, rect)
     x, z = (plants[axis].astype(float) for axis in "xz")
     keys: Array = np.column_stack([x // CHUNK_M, z // CHUNK_M, plants["prototype"]]).astype(np.int64)
@@ -82,7 +91,7 @@ def _plants(conditions: FireConditions, rect: Rect) -> dict[str, Any]:
     chunks: dict[Vector2i, list[int]] = {}
     for start, end in zip(starts, [*starts[1:], len(plants)], strict=False):
         chunks.setdefault(Vector2i(*keys[start, :2].tolist()), [start]).append(end)
-    tallest = np.pad(climbable_plants(conditions, plants, cells, rect), MARGIN, constant_values=-1).ravel()
+    tallest = np.pad(climbable_plants(conditions, plants, cells, rect), REGION_MARGIN, constant_values=-1).ravel()
     columns = x, heights_at(conditions.island, x, z), z, plants["turn"], plants["scale"], plants["prototype"]
     return {
         "plants": np.column_stack(columns).astype(np.float32),

@@ -1,0 +1,48 @@
+"""What commands say of plug-ins that cannot be loaded, and what they leave unloaded."""
+
+import json
+
+import pytest
+
+from pyrelago.world import save_world
+from tests.commands import pyrelago
+from tests.editor.plugin_folder import folder_plugin
+from tests.support import world_of
+
+BROKEN = 'raise InputError("it has no licence.")'
+DISABLED = "The plug-in studio is disabled: it has no licence."
+
+
+@pytest.fixture
+def world(tmp_path):
+    save_world(world_of((20, 20)), tmp_path / "world")
+    return tmp_path / "world"
+
+
+def test_a_disabled_plugin_is_a_warning_from_the_commands_that_use_plugins(world, tmp_path):
+    with folder_plugin(tmp_path, BROKEN):
+        checked = pyrelago("check", world, "--json")
+        assert (json.loads(checked.stdout)["passed"], checked.stderr) == (True, f"warning: {DISABLED}\n")
+        assert pyrelago("export", world, tmp_path / "level").stderr == f"warning: {DISABLED}\n"
+        assert pyrelago("info", world).stderr == ""
+
+
+def test_an_unknown_target_or_check_names_the_disabled_plugin_once(world, tmp_path):
+    with folder_plugin(tmp_path, BROKEN):
+        for words in (("export", world, tmp_path / "level", "--target", "ours"), ("check", world, "--skip", "ours")):
+            (line,) = pyrelago(*words, status=2).stderr.splitlines()
+            assert line.startswith("error: There is no ")
+            assert line.endswith(DISABLED)
+
+
+def test_checking_and_exporting_never_load_qt(world, tmp_path):
+    code = """
+import sys
+from pyrelago.editor.cli import app
+
+world, level = sys.argv[1:]
+app(["check", world], standalone_mode=False)
+app(["export", world, level, "--target", "godot"], standalone_mode=False)
+print("PySide6" in sys.modules)
+"""
+    assert pyrelago(world, tmp_path / "level", code=code).stdout.endswith("\nFalse\n")
