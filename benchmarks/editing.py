@@ -32,7 +32,7 @@ MEMORY_CAP = 2 * 2**30
 def strokes(world: World, size_m: float) -> Iterator[tuple[str, Callable[[Mask], BrushStroke]]]:
     island = world.island()
     brush = PlantBrush(size_m=size_m)
-    (_, mix) = PlantMix.from_weights(world, {"oak": 1, "bush": 1})
+    _, mix = PlantMix.from_weights(world, {"oak": 1, "bush": 1})
     allowed = partial(IslandMask, island=island, palette=world.palette)
     laid = {
         **{name: ("height", lay) for name, lay in height_paints.sculpt_modes(5, 1).items()},

@@ -175,7 +175,7 @@ def main(started_at, mode, *folder):
     from pyrelago.editor.app.window import application
 
     def script(qt):
-        window = next(widget for widget in qt.topLevelWidgets() if hasattr(widget, "session"))
+        window = next(widget for widget in qt.topLevelWidgets() if hasattr(widget, "editor"))
         report = {}
         yield from start(window, report, float(started_at))
         yield from {"fly": fly, "town": town, "play": play}[mode](window, report) if mode != "start" else ()

@@ -5,9 +5,10 @@ from importlib.resources.abc import Traversable
 
 
 def read_text(name: str) -> str:
-    """The text of a shipped file, named by its path under this package."""
+    """Return the text of a shipped file, named by its path under this package."""
     return files(__name__).joinpath(name).read_text(encoding="utf-8")
 
 
 def folder(name: str) -> Traversable:
+    """Return a shipped folder, named by its path under this package."""
     return files(__name__).joinpath(name)

@@ -132,8 +132,8 @@ def check_log(log):
 
 def grid_as_json(grid):
     """For the script's `arrivals`."""
-    (west, north) = grid.origin
-    (rows, columns) = grid.shape
+    west, north = grid.origin
+    rows, columns = grid.shape
     return {"west": west, "north": north, "rows": rows, "columns": columns, "spacing": grid.spacing_m}
 
 

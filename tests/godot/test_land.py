@@ -87,7 +87,7 @@ def check_plants_and_objects(world, project):
     rows = []
     for prototype, west, north, buffer in found["plants"]:
         for matrix in decode_floats(buffer, -1, 3, 4):
-            (x, y, z) = matrix[:, 3]
+            x, y, z = matrix[:, 3]
             east = matrix[:, 0]
             assert np.linalg.det(matrix[:, :3]) > 0
             rows.append((x + west - ORIGIN[0], z + north - ORIGIN[1], y, east[0], east[2], prototype))

@@ -45,9 +45,9 @@ def random_case(seed):
     world = with_placements(
         with_plants(world, 500, seed), *things, ground_embers_ha=20, tree_embers=0.3, tick_s=(0.5, 0.25)[seed % 2]
     )
-    (x, z) = place()
-    (wet_x, wet_z) = place()
-    (bomb_x, bomb_z) = place()
+    x, z = place()
+    wet_x, wet_z = place()
+    bomb_x, bomb_z = place()
     scenario = scenario_at(
         {"x": x, "z": z, "radius_m": 2 * spacing_m, "reach_m": seed % 3 * 0.3 * side_m},
         {"x": bomb_x, "z": bomb_z, "time_s": 20.3, "radius_m": 9, "height_m": 2, "dynamite": True},

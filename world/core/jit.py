@@ -19,8 +19,6 @@ from numba.extending import intrinsic, lower_builtin, type_callable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-CAN_LOAD_WITHOUT_COMPILER = numba.version_info.short <= (0, 68)
-"""Whether `_skip_compiler_imports` has been tested with this numba. A newer one loads kernels in its own way."""
 
 _helpers: dict[int, Any] = {}
 """numba's dispatcher for each `inlined` or `routine` function, by the function's id. numba holds them only weakly."""
@@ -118,8 +116,6 @@ def _cached_dispatcher(function: Callable[..., Any], options: dict[str, Any]) ->
             compiled = numba.njit(cache=True, **options)(function)
         finally:
             numba.config.CACHE_LOCATOR_CLASSES = default_locators
-    if CAN_LOAD_WITHOUT_COMPILER:
-        _skip_compiler_imports(compiled)
     return compiled
 
 
@@ -187,26 +183,3 @@ def _is_constant(value: object) -> bool:
 def _is_compiled_in(value: object) -> bool:
     is_named_tuple = isinstance(value, type) and issubclass(value, tuple) and value.__module__.startswith("pyrelago.")
     return is_named_tuple or id(value) in _helpers
-
-
-def _skip_compiler_imports(compiled: Any) -> None:
-    """Keep numba from importing its whole compiler just to load a cached kernel.
-
-    This is the one use of numba's internals, and only speed depends on it. No public option skips those imports, which
-    take a quarter of a second, and a worker thread cannot hide them because they hold the GIL.
-    """
-    from numba.core.runtime import rtsys
-
-    load = compiled._cache.load_overload
-    compiled._cache.load_overload = lambda signature, context: load(signature, _LoadContext(context, rtsys.initialize))
-
-
-class _LoadContext:
-    """numba's target context, with a `refresh` that sets up only the runtime that cached code needs."""
-
-    def __init__(self, context: Any, start_runtime: Callable[[Any], None]) -> None:
-        self._context = context
-        self.refresh = lambda: start_runtime(context)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._context, name)

@@ -39,7 +39,7 @@ class StartScreen(QFrame):
         self._editor = editor
         self._choices: list[Callable[[], object]] = []
         self.buttons = {
-            id: mouse_only(named(QPushButton(icon(name, "accent"), f" {editor.actions.title(id)}"), "way"))
+            id: mouse_only(named(QPushButton(icon(name, "accent"), f" {editor.actions.title(id)}"), "start_button"))
             for id, name in _COMMAND_ICONS.items()
         }
         for id, command_button in self.buttons.items():

@@ -61,7 +61,7 @@ class LabelPass:
             self.shown.append(text)
         self.settled = len(rows) == len(wanted)
         if rows:
-            label_uniforms = {"u_picture": self._atlas, "u_sheet": (*_LABEL_SIZE_PX, _ATLAS_SLOTS)}
+            label_uniforms = {"u_picture": self._atlas, "u_label_atlas": (*_LABEL_SIZE_PX, _ATLAS_SLOTS)}
             instances = self._instances.fill(np.array(rows[::-1]))
             self._painter.draw(
                 "common/copy",

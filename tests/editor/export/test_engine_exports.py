@@ -80,8 +80,8 @@ def numbers(texts):
 def test_unreal(world, tmp_path):
     read(world, tmp_path, "unreal")
     told = sheet(tmp_path)
-    (x, y, z) = numbers(told["Location"])
-    (across, down, z_scale) = numbers(told["Scale"])
+    x, y, z = numbers(told["Location"])
+    across, down, z_scale = numbers(told["Scale"])
     codes = image(tmp_path / told["Heightmap File"][0])[..., 0]
     assert (codes.dtype, codes.shape[::-1]) == (np.uint16, tuple(numbers(told["Overall Resolution"])))
     assert (told["Section Size"], told["Sections Per Component"]) == (["63x63 Quads"], ["2x2 Sections"])
@@ -112,7 +112,7 @@ def test_unity(world, tmp_path, monkeypatch, most_quads):
     size_m = np.array(numbers(told["Terrain Size"]))
     assert (math.log2(side - 1) % 1, told["Byte Order"], len(entry["terrains"])) == (0, ["Windows"], 1 + (side == 65))
     for terrain in entry["terrains"]:
-        (x, y, z) = terrain["position"]
+        x, y, z = terrain["position"]
         codes = np.fromfile(tmp_path / terrain["heightmap"], "<u2").reshape(side, side)
         north_m, east_m = np.indices(codes.shape) * size_m[0] / (side - 1) + np.reshape((z, x), (2, 1, 1))
         rows = np.rint((-north_m - ORIGIN[1]) / 2).astype(int)
@@ -209,8 +209,8 @@ def test_an_island_too_long_for_one_landscape_is_two_that_meet(tmp_path):
     heights = np.broadcast_to(10 + np.arange(8193) / 100, (3, 8193))
     landscapes = read(world_of((3, 8193), height=heights), tmp_path, "unreal")["unreal"]["landscapes"]
     for one in landscapes:
-        (x, _, z) = one["location"]
-        (across, _, z_scale) = one["scale"]
+        x, _, z = one["location"]
+        across, _, z_scale = one["scale"]
         codes = image(tmp_path / one["heightmap"])[0, :, 0]
         columns = np.minimum(x / across + np.arange(len(codes)), 8192)
         assert (z + (codes - 32768.0) / 128 * z_scale) / 100 == pytest.approx(10 + columns / 100, abs=0.001)

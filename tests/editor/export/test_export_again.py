@@ -142,7 +142,7 @@ def test_in_a_game_of_the_first_release_all_that_is_untouched_is_updated_and_the
 def test_the_first_releases_maps_are_kept_for_want_of_a_checksum_but_its_meshes_gain_normals(tmp_path):
     world = with_plants(SMALL, 1, species=("oak",))
     export_level(world, tmp_path, "plain")
-    (mesh, _) = sorted(tmp_path.glob("meshes/*.glb"))
+    mesh, _ = sorted(tmp_path.glob("meshes/*.glb"))
     mesh.write_bytes(without_normals(mesh))
     as_the_first_release_left_it(tmp_path)
     result = export_level(raised(world), tmp_path, "plain")

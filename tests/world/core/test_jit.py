@@ -6,8 +6,6 @@ import sys
 
 import pytest
 
-from pyrelago.world.core.jit import CAN_LOAD_WITHOUT_COMPILER
-
 SOURCES = {
     "constants": "FACTOR = 2",
     "helpers": """
@@ -27,7 +25,7 @@ def answer(value):
     return scaled(value)
 """,
 }
-PROGRAM = "import sys, kernels; print(kernels.answer(10), 'numba.np.linalg' in sys.modules)"
+PROGRAM = "import sys, kernels; print(kernels.answer(10), bool(kernels.answer.stats.cache_misses))"
 
 
 @pytest.fixture
@@ -38,7 +36,7 @@ def folder(tmp_path):
 
 
 def run(folder):
-    """Return the kernel's answer in a new process, and whether that had to import numba's compiler."""
+    """Return the kernel's answer in a new process, and whether it had to be compiled."""
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
     output = subprocess.check_output([sys.executable, "-c", PROGRAM], cwd=folder, env=environment, text=True)
     answer, compiled = output.split()
@@ -48,7 +46,7 @@ def run(folder):
 def test_a_kernel_is_compiled_again_only_when_a_constant_or_a_helper_in_another_file_changes(folder):
     assert run(folder) == (20, True)
     saved = {file: file.stat().st_mtime_ns for file in folder.rglob("*.nbc")}
-    assert run(folder) == (20, not CAN_LOAD_WITHOUT_COMPILER)
+    assert run(folder) == (20, False)
     assert {file: file.stat().st_mtime_ns for file in folder.rglob("*.nbc")} == saved
     (folder / "constants.py").write_text("FACTOR = 3")
     assert run(folder) == (30, True)
