@@ -9,15 +9,13 @@ It prints one JSON object of what it measured. Imports wait until they are neede
 """
 
 import gc
+import importlib
 import json
+import os
 import statistics
 import sys
 import time
-
-from pyrelago.editor.features.walk.mode import WalkMode
-from pyrelago.editor.features.walk.simulation import WalkSimulation
-from pyrelago.editor.features.welcome.hints import Hints
-from pyrelago.editor.features.welcome.start_screen import StartScreen
+import traceback
 
 RUN_S = 20
 LAPS = 10
@@ -26,6 +24,9 @@ TURN_S = 60
 
 def start(window, report, started_at):
     """Like `fly`, a generator that yields whatever it is waiting for."""
+    from pyrelago.editor.features.welcome.hints import Hints
+    from pyrelago.editor.features.welcome.start_screen import StartScreen
+
     yield lambda: editable(window)
     report["start_s"] = time.time() - started_at
     window.editor.component(StartScreen).dismiss()
@@ -74,6 +75,8 @@ def fly(window, report):
 
 
 def town(window, report):
+    from pyrelago.editor.features.walk.mode import WalkMode
+    from pyrelago.editor.features.walk.simulation import WalkSimulation
     from pyrelago.editor.render.quality import MEDIUM
 
     session = window.editor.session
@@ -93,7 +96,6 @@ def town(window, report):
         session.extension(WalkSimulation).keys.add("W")
 
     def walk_at_full_scale():
-        session.extension(WalkSimulation).stop()
         window.editor.viewport._governor.quality = lambda *preset, **conditions: MEDIUM
         window.editor.actions["view.costs"].trigger()
         walk()
@@ -109,6 +111,7 @@ def town(window, report):
         scales.clear()
         yield lambda: frames and frames[-1] - frames[0] > RUN_S
         session.playhead.toggle()
+        session.extension(WalkSimulation).stop()
         report[name] = rates(frames, scales)
 
 
@@ -166,10 +169,17 @@ def editable(window):
     )
 
 
+def fail(kind, error, trace):
+    """End the run with the traceback. The editor would show a dialog, and wait for an answer."""
+    traceback.print_exception(error)
+    os._exit(1)
+
+
 def main(started_at, mode, *folder):
     from pyrelago.editor.cli import main as pyrelago
 
     gc.disable()  # as the command does before its own imports
+    importlib.import_module("pyrelago.fire")  # and before Qt, as the command does
     from PySide6.QtCore import QTimer
 
     from pyrelago.editor.app.window import application
@@ -177,6 +187,7 @@ def main(started_at, mode, *folder):
     def script(qt):
         window = next(widget for widget in qt.topLevelWidgets() if hasattr(widget, "editor"))
         report = {}
+        sys.excepthook = fail
         yield from start(window, report, float(started_at))
         yield from {"fly": fly, "town": town, "play": play}[mode](window, report) if mode != "start" else ()
         print(json.dumps(report))
