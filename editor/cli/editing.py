@@ -34,6 +34,7 @@ def open_editor(world: WorldArgument) -> None:
 
 
 def _run_editor(folder: Path | None, started: Callable[[], None]) -> None:
+    import pyrelago.fire  # noqa: F401  PySide reads the source of every module that is imported after it
     from pyrelago.world import InputError, open_world
 
     if folder:
