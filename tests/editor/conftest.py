@@ -9,18 +9,10 @@ from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.app.window.application import prepare_qt
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Windows would take the keyboard from each other, so one process runs all their tests."""
-    for item in items:
-        if "start_editor" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("window"))
-
-
 @pytest.fixture(scope="session")
 def qapp_args():
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        pytest.fail("Window tests need a display. scripts/test starts Xvfb for them.")
+        pytest.fail("Window tests need a display. Install Xvfb, as scripts/test does.")
     prepare_qt()
     return ["pyrelago"]
 

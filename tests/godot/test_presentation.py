@@ -155,7 +155,6 @@ def test_a_blast_is_hot_and_hurts_the_games_player(tmp_path):
     assert found["later"] == 0
 
 
-@pytest.mark.xdist_group("window")
 def test_the_games_player_walks_and_throws_dynamite_and_the_fire_is_seen_and_heard(tmp_path):
     body = """
         root.size = Vector2i(320, 180)

@@ -95,6 +95,7 @@ def first_world():
     world = with_island_copy(with_plants(rough_world(0, (70, 66), 8), 200), "twin", (2000, 0))
     for island in world.islands:
         world = api.lay_path(world, api.Pathway(name="old", points=[(0, 0), (500, 400)]), island=island.name)
+        world = api.put_zone(world, api.Zone(name="yard", points=[(0, 0), (90, 0), (0, 90)]), island=island.name)
     return world
 
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from pyrelago import world as api
 from pyrelago.editor.app.contributions import Area
+from pyrelago.editor.app.standard_commands import tool_command_id
 from pyrelago.editor.app.widgets.form_dialog import FormDialog
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.export.staging import StagingFolder
@@ -146,9 +147,12 @@ def test_a_dialog_does_not_outlive_its_cancelled_task(start_editor, paths):
 
 
 def make_what_is_made_late(designer):
-    for panel in designer.editor.panels.in_area(Area.RIGHT):
-        designer.editor.panels.show(panel.id)
-        designer.wait()
+    for area in (Area.DRAWER, Area.LEFT, Area.RIGHT):
+        for panel in designer.editor.panels.in_area(area):
+            designer.editor.panels.show(panel.id)
+            designer.wait()
+    for tool in designer.editor.toolbox.tools:
+        designer.editor.actions[tool_command_id(tool)].trigger()
     designer.editor.panels.show("scenario")
     designer.session.extension(GuardEditor).select(0)
     designer.wait()

@@ -17,7 +17,7 @@ EDITOR = """
 import sys
 from PySide6.QtCore import QTimer
 from pyrelago.editor.cli import main
-from pyrelago.editor.ui import application
+from pyrelago.editor.app.window import application
 application.prepare_qt()
 from pyrelago.editor.app.window.main_window import MainWindow
 from pyrelago.world import sculpt
@@ -30,11 +30,11 @@ def work(window):
     if session.autosave.kept and application.QApplication.activeModalWidget():
         print(application.QApplication.activeModalWidget().text().replace("\\n", " "), flush=True)
 
-def greet(window, folder, greet=MainWindow.greet):
-    greet(window, folder)
+def start(window, folder, start=MainWindow.start):
+    start(window, folder)
     QTimer(window, interval=100, timeout=lambda: work(window)).start()
 
-MainWindow.greet = greet
+MainWindow.start = start
 main()
 """
 """The real command, with a hand that makes one edit, and a fault."""

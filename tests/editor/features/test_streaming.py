@@ -64,13 +64,13 @@ def holders(designer, memory, kind):
 
 def test_far_paint_survives_travel_undo_reaches_it_and_the_main_thread_reads_no_file(designer, folder, monkeypatch):
     readers = {}
-    as_found = StoredFile.read_unchecked
+    read_unchecked = StoredFile.read_unchecked
 
     def watched(*arguments):
         readers[threading.current_thread()] = "".join(traceback.format_stack(limit=9))
-        return as_found(*arguments)
+        return read_unchecked(*arguments)
 
-    monkeypatch.setattr(StoredFile, "as_found", watched)
+    monkeypatch.setattr(StoredFile, "read_unchecked", watched)
     session = designer.session
     assert session.island.material.regions[0, 2].peek() is None
     designer.press("M")

@@ -13,7 +13,7 @@ from pyrelago.editor.registry.registry import plugin_registry
 from tests.commands import pyrelago
 from tests.support import ROOT
 
-pytestmark = pytest.mark.xdist_group("window")
+pytestmark = pytest.mark.xdist_group("example plug-in")
 
 
 @pytest.fixture(scope="module")

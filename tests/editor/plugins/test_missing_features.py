@@ -1,8 +1,11 @@
 """The editor starts and works with any one built-in feature's folder gone.
 
 The import contracts hold that nothing imports a feature, so taking a folder off the package's path is deleting it.
+To save time, each start lacks several. For any two features, there is a start that lacks the one and has the other.
 """
 
+import random
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -13,17 +16,20 @@ from pyrelago.editor.app.standard_commands import tool_command_id
 from pyrelago.editor.registry.registry import plugin_registry
 
 FOLDERS = sorted(init.parent for init in Path(features.__file__).parent.glob("*/__init__.py"))
+STARTS = range(8)
+MISSING_FROM = dict(zip(FOLDERS, random.Random(0).sample(list(combinations(STARTS, 3)), len(FOLDERS)), strict=True))
 
 
-@pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
+@pytest.fixture(params=STARTS)
 def missing(request, tmp_path):
+    folders = {folder for folder in FOLDERS if request.param in MISSING_FROM[folder]}
     (tmp_path / "features").mkdir()
-    for folder in set(FOLDERS) - {request.param}:
+    for folder in set(FOLDERS) - folders:
         (tmp_path / "features" / folder.name).symlink_to(folder)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(features, "__path__", [str(tmp_path / "features")])
         plugin_registry.cache_clear()
-        yield request.param.name
+        yield {folder.name for folder in folders}
     plugin_registry.cache_clear()
 
 
@@ -31,7 +37,7 @@ def test_every_other_feature_works_without_it(missing, start_editor, hillside):
     designer = start_editor(hillside)
     editor = designer.editor
     installed = {plugin.package.rpartition(".")[2] for plugin in plugin_registry().plugins_for("pyrelago_setup")}
-    assert installed == {folder.name for folder in FOLDERS} - {missing}
+    assert installed == {folder.name for folder in FOLDERS} - missing
     for tool in editor.toolbox.tools:
         editor.actions[tool_command_id(tool)].trigger()
         designer.click(150, 40)

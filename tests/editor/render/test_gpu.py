@@ -23,7 +23,7 @@ def test_projection_cuts_the_divergence_by_90_percent(found, preset):
     assert 0 < after < 0.1 * before
 
 
-@pytest.mark.parametrize(("bearing", "start_button"), [("90", (1, 0)), ("0", (0, -1))])
+@pytest.mark.parametrize(("bearing", "way"), [("90", (1, 0)), ("0", (0, -1))])
 def test_smoke_and_embers_go_downwind_of_the_flames(found, bearing, way):
     smoke, reaction, (x, _, z) = (found["smoke"][bearing][name] for name in ("smoke", "reaction", "embers"))
     for place in (smoke, (x, z)):

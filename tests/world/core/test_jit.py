@@ -25,7 +25,13 @@ def answer(value):
     return scaled(value)
 """,
 }
-PROGRAM = "import sys, kernels; print(kernels.answer(10), bool(kernels.answer.stats.cache_misses))"
+PROGRAM = """
+import kernels
+from numba.core.event import install_recorder
+
+with install_recorder("numba:compile") as compiled:
+    print(kernels.answer(10), bool(compiled.buffer))
+"""
 
 
 @pytest.fixture
