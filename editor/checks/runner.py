@@ -36,7 +36,8 @@ def check_world(
     results = list(_validator_results(job, skip))
     if CheckKind.RULE not in skip:
         results += [verdict for verdicts in _rule_verdicts(job) for verdict in verdicts]
-    return results
+    reported = {result.message for result in results}
+    return results + [failure for failure in _plugin_failures() if failure.message not in reported]
 
 
 def run_validators(world: World, cache: CheckCache, progress: Progress) -> Iterator[Result]:
@@ -67,6 +68,16 @@ def _collect_checks() -> _Checks:
         if plugin.is_enabled:
             taken.update(check.kinds)
     return [(plugin, check) for plugin, check in checks if plugin.is_enabled]
+
+
+def _plugin_failures() -> Iterator[Result]:
+    """Yield a failing result for each outside plug-in that an error keeps out, since its checks have not run."""
+    registry = plugin_registry()
+    if registry.preferences_error:
+        yield Result("plugin", "The preferences", registry.preferences_error)
+    for plugin in registry.outside:
+        if plugin.error:
+            yield Result("plugin", plugin.name, plugin.error_message)
 
 
 def _validator_results(job: CheckJob, skip: Collection[str]) -> Iterator[Result]:

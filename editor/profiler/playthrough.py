@@ -227,7 +227,7 @@ def _walk_path(session: Session, sources: FireSources, time_s: float, steps: int
     """Return the points to walk: the first guard's route, or else the long axis of the densest cluster of fires."""
     scene = session.scene()
     shares = np.linspace(0, 1, steps + 1)
-    if patrol := next((patrol for _, patrol in (scene.guards if scene else ()) if patrol.length_m), None):
+    if patrol := next((patrol for _, patrol in (scene.guard_patrols if scene else ()) if patrol.length_m), None):
         return patrol.positions_at(shares * patrol.length_m)
     fires = unmanaged_fires(sources.objects, time_s)
     if not len(fires):

@@ -28,6 +28,8 @@ class Plugin:
     package: str
     """The module or package whose code is this plug-in's own. An error raised there is blamed on it."""
     load: Callable[[], object]
+    entry_module: str = ""
+    """The module that its entry point names, which tells it from others in the same package."""
     error: str = ""
     """Why it has been disabled."""
     switched_off: bool = False
@@ -45,11 +47,19 @@ class Plugin:
     @property
     def error_message(self) -> str:
         """The sentence that tells the user that it has been disabled, and why."""
+        if self.is_built_in:
+            return f"A fault in Pyrelago itself has disabled {self.name}: {self.error} Please report it."
         return f"The plug-in {self.name} is disabled: {self.error}"
 
     def owns(self, module_name: str) -> bool:
         """Return whether a module is part of this plug-in."""
         return f"{module_name}.".startswith(f"{self.package}.")
+
+    def nearness_to(self, module_name: str) -> tuple[int, bool]:
+        """Return how many leading names a module shares with `entry_module`, and whether it lies within that."""
+        own = self.entry_module.split(".")
+        shared = sum(module_name.split(".")[:count] == own[:count] for count in range(1, len(own) + 1))
+        return shared, shared == len(own)
 
 
 def built_in_plugins(pattern: str) -> Iterator[Plugin]:
@@ -68,7 +78,9 @@ def installed_plugins() -> Iterator[Plugin]:
     """Find the plug-ins that installed packages declare as entry points."""
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
         origin = f"{entry.dist.name} {entry.dist.version}" if entry.dist else entry.value
-        yield Plugin(entry.name, origin, entry.module.partition(".")[0], partial(_load_entry_point, entry))
+        yield Plugin(
+            entry.name, origin, entry.module.partition(".")[0], partial(_load_entry_point, entry), entry.module
+        )
 
 
 def folder_plugins(folder: Path) -> Iterator[Plugin]:
@@ -101,7 +113,7 @@ def _refuse_world_folder(path: Path) -> None:
 
 
 def _load_entry_point(entry: EntryPoint) -> object:
-    """`python -m` puts the current folder on the import path, so even an installed package may lie in a world."""
+    """A script may have the current folder on the import path, so even an installed package may lie in a world."""
     spec = importlib.util.find_spec(entry.module.partition(".")[0])
     if entry.dist:
         _refuse_world_folder(Path(str(entry.dist.locate_file(""))))

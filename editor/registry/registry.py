@@ -1,5 +1,7 @@
 """The registry of plug-ins: it loads them, calls their hooks, and disables one that raises."""
 
+import importlib
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Collection, Iterator
@@ -13,6 +15,7 @@ from psygnal import Signal
 from pyrelago.editor.registry import hooks
 from pyrelago.editor.registry.discovery import Plugin, built_in_plugins, folder_plugins, installed_plugins
 from pyrelago.editor.registry.preferences import PluginPreferences, load_preferences
+from pyrelago.editor.registry.type_checks import check_fields
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import CancelledError
 
@@ -59,10 +62,10 @@ class PluginRegistry:
         """Read the preferences, load the outside plug-ins that are new, and drop those that are off or gone."""
         self.preferences_error = ""
         preferences = PluginPreferences()
-        found: list[Plugin] = []
+        importlib.invalidate_caches()
+        found = list(installed_plugins())
         try:
             preferences = load_preferences()
-            found += installed_plugins()
             if preferences.folder:
                 found += folder_plugins(preferences.folder)
         except InputError as error:
@@ -72,11 +75,16 @@ class PluginRegistry:
             running = {(plugin.name, plugin.origin): plugin for plugin in old if plugin.is_enabled}
             for plugin in found:
                 plugin.switched_off = plugin.name in preferences.switched_off
-            self.outside = [new if new.switched_off else running.get((new.name, new.origin), new) for new in found]
-            for plugin in running.values():
-                if plugin not in self.outside:
+            current = [new if new.switched_off else running.get((new.name, new.origin), new) for new in found]
+            dropped = [plugin for plugin in old if plugin not in current and not plugin.switched_off]
+            for plugin in dropped:
+                if plugin.is_enabled:
                     plugin.switched_off = True
                     self._unregister(plugin)
+            for name in list(sys.modules):  # so that loading one again reads all its files afresh
+                if self._owner_of_module(name) in dropped:
+                    del sys.modules[name]
+            self.outside = current
             for plugin in self.outside:
                 if plugin.is_enabled and plugin not in old:
                     self._register(plugin)
@@ -104,7 +112,8 @@ class PluginRegistry:
     ) -> list[tuple[Plugin, T]]:
         """Call a hook of every plug-in, or of `only` these, and return each item with the plug-in that gave it.
 
-        A plug-in is disabled, and all its items are left out, if one is not of this kind or has an `id` that is taken.
+        A plug-in is disabled, and all its items are left out, if one is not of this kind, has a field of the wrong
+        type, or has an `id` that is taken.
         """
         collected: list[tuple[Plugin, T]] = []
         taken_ids: set[object] = set()
@@ -116,6 +125,8 @@ class PluginRegistry:
                 for item in items:
                     if not isinstance(item, kind):
                         raise InputError(f"{hook_name} gave {item!r:.60}, which is no {kind.__name__}.")
+                    if not plugin.is_built_in:
+                        check_fields(item, kind)
                 ids = [id for item in items if (id := getattr(item, "id", None)) is not None]
                 for index, id in enumerate(ids):
                     if id in taken_ids or id in ids[:index]:
@@ -152,7 +163,7 @@ class PluginRegistry:
         with self._lock:
             if not plugin.is_enabled:
                 return
-            if isinstance(error, InputError):
+            if isinstance(error, InputError) and not plugin.is_built_in:
                 plugin.error = str(error)
             else:
                 plugin.error = f"it raised {error!r:.300}."
@@ -193,7 +204,8 @@ class PluginRegistry:
         return guarded
 
     def _owner_of_module(self, module_name: str) -> Plugin | None:
-        return next((plugin for plugin in self.outside if plugin.owns(module_name)), None)
+        owners = (plugin for plugin in self.outside if plugin.owns(module_name))
+        return max(owners, key=lambda plugin: (plugin.nearness_to(module_name), plugin.is_enabled), default=None)
 
     def _register(self, plugin: Plugin) -> None:
         with self.blaming(plugin):

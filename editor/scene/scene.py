@@ -250,7 +250,7 @@ class Scene:
         return x, y, z
 
     @cached_property
-    def guards(self) -> list[tuple[int, Patrol]]:
+    def guard_patrols(self) -> list[tuple[int, Patrol]]:
         """The patrols of the guards that start on this island, each with its index in the scenario."""
         grid = self.island.grid
         guards = enumerate(self.scenario.guards)

@@ -1,12 +1,17 @@
-"""The real window, on a real display."""
+"""The real window, on a real display, and plug-ins that a test writes."""
 
 import os
 import sys
+import textwrap
 
 import pytest
 
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.app.window.application import prepare_qt
+from pyrelago.editor.registry.preferences import PluginPreferences, preferences_path, save_preferences
+from pyrelago.editor.registry.registry import plugin_registry
+
+_PLUGIN_IMPORTS = "from pyrelago.editor.plugins import *\nfrom pyrelago.world import InputError\n"
 
 
 @pytest.fixture(scope="session")
@@ -15,6 +20,23 @@ def qapp_args():
         pytest.fail("Window tests need a display. Install Xvfb, as scripts/test does.")
     prepare_qt()
     return ["pyrelago"]
+
+
+@pytest.fixture
+def write_plugin(tmp_path):
+    """A function that loads source as a plug-in, for this process and the commands that it starts, and returns it."""
+    folder = tmp_path / "plugins"
+    folder.mkdir()
+
+    def write(source, name="studio"):
+        (folder / f"{name}.py").write_text(_PLUGIN_IMPORTS + textwrap.dedent(source), encoding="utf-8")
+        save_preferences(PluginPreferences(folder=folder))
+        plugin_registry().rescan()
+        return next(plugin for plugin in plugin_registry().outside if plugin.name == name)
+
+    yield write
+    preferences_path().unlink(missing_ok=True)
+    plugin_registry().rescan()
 
 
 @pytest.fixture

@@ -65,6 +65,11 @@ class Document:
         self._draft = Draft(self, label)
         return self._draft
 
+    def cancel_draft(self) -> None:
+        """Take back the edit in progress, if there is one."""
+        if self._draft:
+            self._draft.cancel()
+
     def undo(self) -> None:
         """Take back the edit in progress, or else the latest step."""
         if self._draft:

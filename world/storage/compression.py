@@ -53,6 +53,12 @@ def decompress_overview(compressed: bytes, dtype: np.dtype, max_shape: tuple[int
     return values if values is not None and values.ndim == len(max_shape) else None
 
 
+def all_finite(values: Array) -> bool:
+    """Return whether an array, which may be of records, is free of NaN and infinity, as a region's file must be."""
+    columns = [values[name] for name in values.dtype.names] if values.dtype.names else [values]
+    return all(np.isfinite(column).all() for column in columns)
+
+
 def _compress(npy: bytes) -> bytes:
     return zstandard.ZstdCompressor(level=3, write_checksum=True).compress(npy)
 
@@ -70,8 +76,7 @@ def _parse_npy(npy: bytes, dtype: np.dtype) -> Array | None:
     if not (npy.startswith(_MAGIC) and shape and all(field in header for field in fields)):
         return None
     values = np.frombuffer(npy, dtype, offset=start).reshape([int(side) for side in shape[1].split(",") if side])
-    columns = [values[name] for name in dtype.names] if dtype.names else [values]
-    if not all(np.isfinite(column).all() for column in columns):
+    if not all_finite(values):
         raise ValueError("it holds values that are not numbers")
     return values
 

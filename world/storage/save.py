@@ -16,7 +16,7 @@ from pyrelago.world.core.limits import MAX_MESH_BYTES
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.io.atomic_writes import PARTIAL_SUFFIX
 from pyrelago.world.model.world import World
-from pyrelago.world.storage.compression import compress_array
+from pyrelago.world.storage.compression import all_finite, compress_array
 from pyrelago.world.storage.contents import (
     FileContent,
     content_files,
@@ -94,6 +94,7 @@ def _save(
     """Save a world. Unreadable files are listed in `errors`, or stop the save if that is None."""
     with explain_os_errors("save to", Path(folder)):
         folder = Path(os.path.realpath(world_folder(folder)))  # `resolve` has an error of its own for a loop of links
+        _check_unsaved_values(world)
         manifest = encode_manifest(world, progress)
         with lock_for_save(folder):
             previous, previous_stamp = _replaced_manifest(folder, compute_stamp(manifest), may_replace)
@@ -115,6 +116,17 @@ def _save(
                     content.source.add_fallback(path)
             with suppress(OSError):  # the world is saved, and the next save removes them
                 remove_stale_files(folder, present - files.keys() - overviews.keys())
+
+
+def _check_unsaved_values(world: World) -> None:
+    """Refuse values whose file would be called damaged when it is read."""
+    for island in world.islands:
+        for name, regions in island.region_groups.items():
+            if not all(region.source or all_finite(region.read()) for region in regions.values()):
+                raise InputError(
+                    f"The world is not saved, since {island.name!r} has values in its {name} that are not numbers. "
+                    "Undo the edit that made them."
+                )
 
 
 def _replaced_manifest(folder: Path, new_stamp: str, may_replace: MayReplace) -> tuple[Manifest | None, str | None]:

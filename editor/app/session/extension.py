@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from typing import ClassVar, NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator
+from types import NoneType
+from typing import ClassVar, NamedTuple, Protocol, get_type_hints
 
+from pyrelago.editor.registry.discovery import Plugin
 from pyrelago.editor.registry.registry import plugin_registry
+from pyrelago.editor.registry.type_checks import check_type
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.editor.scene.selected import Selected
 from pyrelago.fire.solver.inputs.conditions import FireConditions
@@ -18,6 +21,8 @@ _RESULTS_AFTER_AN_ERROR: dict[str, object] = {
     "tick": None,
     "memory_bytes": 0,
     "timeline_status": "",
+    "timeline_warnings": (),
+    "outline": (),
 }
 
 
@@ -47,6 +52,9 @@ class Extension:
 
     The session calls these methods, which by default do nothing.
     """
+
+    outside_plugin: Plugin | None = None
+    """The plug-in that defines it, unless it is built in."""
 
     def on_world_changed(self) -> None:
         """React to an edit, or to another scenario or selection, before any panel is told of it."""
@@ -96,9 +104,33 @@ def guard_extension(extension: Extension) -> Extension:
     """Make an outside plug-in's extension disable that plug-in when it raises, and leave the session's work whole."""
     registry = plugin_registry()
     if owner := registry.owner_of(extension):
+        extension.outside_plugin = owner
         for name, fallback in _RESULTS_AFTER_AN_ERROR.items():
-            setattr(extension, name, registry.guard(getattr(extension, name), fallback, owner))
+            setattr(extension, name, registry.guard(_with_checked_result(extension, name), fallback, owner))
     return extension
+
+
+def wants_ticks(extension: Extension) -> bool:
+    """Return an extension's `is_animating`, which `guard_extension` cannot wrap, since it is a property."""
+    if extension.outside_plugin is None:
+        return extension.is_animating
+    return plugin_registry().guard(lambda: bool(extension.is_animating), False, extension.outside_plugin)()
+
+
+def _with_checked_result(extension: Extension, name: str) -> Callable[..., object]:
+    """Return a method that raises if its result has the wrong type. A generator is run to its end."""
+    method = getattr(extension, name)
+    annotation = get_type_hints(getattr(Extension, name))["return"]
+
+    def checked(*arguments: object, **keywords: object) -> object:
+        result = method(*arguments, **keywords)
+        if isinstance(result, Iterator):
+            result = list(result)
+        if annotation is not NoneType:
+            check_type(result, annotation, f"the result of {name}")
+        return result
+
+    return checked
 
 
 class SelectionEditor(Extension, ABC):

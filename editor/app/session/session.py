@@ -12,7 +12,7 @@ from psygnal import Signal
 
 from pyrelago.editor.app.session.autosave.autosave import Autosave
 from pyrelago.editor.app.session.autosave.recovery import AutosaveSlot
-from pyrelago.editor.app.session.extension import Extension, FireDriver, SelectionEditor, guard_extension
+from pyrelago.editor.app.session.extension import Extension, FireDriver, SelectionEditor, guard_extension, wants_ticks
 from pyrelago.editor.app.session.fire.crowds import CrowdWorker
 from pyrelago.editor.app.session.fire.failed_ignitions import ignition_failures, ignition_regions
 from pyrelago.editor.app.session.fire.playhead import Playhead
@@ -337,7 +337,7 @@ class Session:
             registered_overlays=self.registered_overlays,
             overlays=options.overlays,
         )
-        for extension in self._extensions.values():
+        for extension in self.extensions:
             scene = extension.amend_scene(scene) or scene  # a disabled plug-in's gives nothing
         return scene
 
@@ -346,7 +346,7 @@ class Session:
         """Whether the picture moves by itself, so that `tick` must be called."""
         if self.playhead.playing or self.view_options.always_animate:
             return True
-        return any(extension.is_animating for extension in self._extensions.values())
+        return any(map(wants_ticks, self.extensions))
 
     def tick(self, elapsed_s: float) -> None:
         """Advance the playhead, the sea, the plants and the extensions by a frame of real time."""

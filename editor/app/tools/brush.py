@@ -9,8 +9,11 @@ from typing_extensions import override
 
 from pyrelago.editor.app.tools.stroke_drag import StrokeDrag
 from pyrelago.editor.app.tools.tool import Pointer, Tool
+from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.editor.scene.drawables import BrushRing
-from pyrelago.world.edits.brushes.stroke import Brush, LayerStroke, PaintFunction
+from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.layer import Layer
+from pyrelago.world.edits.brushes.stroke import Brush, Dab, LayerStroke, PaintFunction, check_painted
 
 
 class BrushTool(Tool):
@@ -61,7 +64,22 @@ class LayerBrush(BrushTool):
     def begin(self, pointer: Pointer) -> StrokeDrag:
         world = self.session.world
         island = self.session.island
-        stroke = LayerStroke(
-            island.layers[self.layer], self.options, self.paint(pointer), self.settings.mask_on(world, island)
-        )
+        paint = self.paint(pointer)
+        if plugin_registry().owner_of(self):
+            paint = self._checked(paint)
+        stroke = LayerStroke(island.layers[self.layer], self.options, paint, self.settings.mask_on(world, island))
         return StrokeDrag(self.session, self.step_label(pointer), stroke, self.settings)
+
+    def _checked(self, paint: PaintFunction) -> PaintFunction:
+        """Blame a plug-in for a bad dab here, since one that has waited for a region is painted outside any drag."""
+
+        def checked(before: Layer, dab: Dab) -> Array | None:
+            with plugin_registry().blaming_owner(self):
+                painted = paint(before, dab)
+                if painted is not None:
+                    check_painted(painted, before, dab, len(self.session.world.palette))
+                return painted
+            self.session.document.cancel_draft()
+            return None
+
+        return checked

@@ -12,6 +12,7 @@ from typing_extensions import override
 from pyrelago.editor.app.session.readout import ground_readout, object_readout
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools import navigation
+from pyrelago.editor.app.tools.plugin_drag import press_tool
 from pyrelago.editor.app.tools.tool import Drag, Pointer
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.viewport.clock import AnimationClock
@@ -142,16 +143,10 @@ class ViewportInput(QObject):
         return False
 
     def _dispatch_mouse(self, event: QMouseEvent | QWheelEvent, pointer: Pointer) -> None:
-        """Handle a mouse event. If a plug-in's tool raises, its drag is taken back before a release can commit it."""
-        registry = plugin_registry()
-        tool = self._toolbox.current
         try:
-            with registry.blaming_owner(tool):
-                self._on_mouse(event, pointer)
+            self._on_mouse(event, pointer)
         except InputError as refusal:
             self._session.failed.emit(refusal)
-        if (owner := registry.owner_of(tool)) and not owner.is_enabled:
-            self.cancel()
 
     def _on_mouse(self, event: QMouseEvent | QWheelEvent, pointer: Pointer) -> None:
         if isinstance(event, QWheelEvent):
@@ -179,7 +174,7 @@ class ViewportInput(QObject):
             return None
         if self._modifiers & _Modifier.AltModifier:
             return self._camera_drag(pointer, orbit=not pointer.shift)
-        return self._toolbox.current.press(pointer)
+        return press_tool(self._toolbox.current, pointer)
 
     def _camera_drag(self, pointer: Pointer, *, orbit: bool) -> Drag:
         return navigation.OrbitDrag(self._session, pointer) if orbit else navigation.PanDrag(self._session, pointer)

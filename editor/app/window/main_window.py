@@ -181,7 +181,7 @@ class MainWindow(QMainWindow):
         editor.panels.arrange()
         groups = defaultdict(list)
         for overlay in editor.session.registered_overlays:
-            if overlay.title and overlay.button_group is not None:
+            if overlay.button_group is not None and f"overlay.{overlay.id}" in actions:
                 groups[overlay.button_group].append(actions[f"overlay.{overlay.id}"])
         camera_group = [actions["view.top"], actions["view.all"]]
         editor.view_bar.set_groups([*(groups[number] for number in sorted(groups)), camera_group])

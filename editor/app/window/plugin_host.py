@@ -12,9 +12,12 @@ from pyrelago.editor.app.contributions import Area, Command, Importer, MenuSecti
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.overlays import registered_overlays
 from pyrelago.editor.app.standard_commands import importer_section, overlay_section, panel_section, tool_section
-from pyrelago.editor.app.tools.tool import Tool
+from pyrelago.editor.app.tools.tool import Tool, ToolMode
+from pyrelago.editor.app.widgets.theme import icon
 from pyrelago.editor.registry.discovery import Plugin
 from pyrelago.editor.registry.registry import plugin_registry
+from pyrelago.editor.registry.type_checks import check_fields, check_type
+from pyrelago.editor.scene.scene import Overlay
 from pyrelago.world.core.errors import InputError
 
 T = TypeVar("T")
@@ -25,17 +28,16 @@ class PluginHost(QObject):
 
     changed = Signal()
     """Tools, commands, panels or overlays have come or gone."""
-    _disabled = Signal(object)
+    _disabled = Signal()
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor.window)
         self._editor = editor
         self._registry = plugin_registry()
         self._uninstallers: dict[Plugin, list[Callable[[], object]]] = {}
-        self._overlay_sections: list[MenuSection] = []
         self._reported: set[str] = set()
         # A plug-in may fail on a worker, or in the middle of a paint, so it is taken out later, on the main thread.
-        self._disabled.connect(self._uninstall, Qt.ConnectionType.QueuedConnection)
+        self._disabled.connect(self._uninstall_and_report, Qt.ConnectionType.QueuedConnection)
         self._registry.disabled.connect(self._on_disabled)
 
     def stop(self) -> None:
@@ -45,18 +47,26 @@ class PluginHost(QObject):
     def install_new(self) -> None:
         """Install every enabled plug-in that is not in the window yet."""
         editor = self._editor
-        new = [plugin for plugin in self._registry.plugins_for("pyrelago_setup") if plugin not in self._uninstallers]
+        self._uninstall_disabled()
+        enabled = dict.fromkeys(
+            self._registry.plugins_for("pyrelago_setup") + self._registry.plugins_for("pyrelago_overlays")
+        )
+        new = sorted(
+            (plugin for plugin in enabled if plugin not in self._uninstallers),
+            key=lambda plugin: not plugin.is_built_in,
+        )
         self._uninstallers |= {plugin: [] for plugin in new}
-        for plugin in new:  # one whole plug-in at a time, so that a later one cannot take an earlier one's ids
+        for plugin in new:  # one whole plug-in at a time, so that a later one cannot take an earlier one's ids or keys
             self._install(plugin, "pyrelago_tools", type, self._add_tool)
             self._install(plugin, "pyrelago_commands", MenuSection, self._add_section, editor=editor)
             self._install(plugin, "pyrelago_panels", Panel, self._add_panel, editor=editor)
             self._install(plugin, "pyrelago_importers", Importer, self._add_importer, editor=editor)
+            self._install(plugin, "pyrelago_overlays", Overlay, self._add_overlay)
         self._update_overlays()
         self.changed.emit()
         for plugin in new:
             self._registry.call(plugin, "pyrelago_setup", editor=editor)
-        self._report_errors()
+        self._uninstall_and_report()
 
     def _install(
         self, plugin: Plugin, hook_name: str, kind: type[T], add: Callable[[Plugin, T], None], **arguments: object
@@ -68,10 +78,21 @@ class PluginHost(QObject):
     def _add_tool(self, plugin: Plugin, kind: type) -> None:
         if not issubclass(kind, Tool):
             raise InputError(f"pyrelago_tools gave {kind.__name__}, which is not a subclass of Tool.")
+        if not plugin.is_built_in:
+            check_fields(kind, Tool)
         toolbox = self._editor.toolbox
         tool = toolbox.add(kind)
-        self._uninstallers[plugin].append(partial(toolbox.remove, tool))
+        self._uninstallers[plugin].append(partial(self._remove_tool, tool))
+        if not plugin.is_built_in:
+            check_type(tool.modes, tuple[ToolMode, ...], "Tool.modes")
+            for mode in tool.modes:
+                icon(mode.icon)  # an unknown name raises now, and not when the tool is chosen
         self._add_section(plugin, tool_section(toolbox, tool))
+
+    def _remove_tool(self, tool: Tool) -> None:
+        if self._editor.toolbox.is_current(tool):
+            self._editor.input.cancel()
+        self._editor.toolbox.remove(tool)
 
     def _add_section(self, plugin: Plugin, section: MenuSection) -> None:
         if not plugin.is_built_in:
@@ -118,38 +139,35 @@ class PluginHost(QObject):
         if importer.in_menu:
             self._add_section(plugin, importer_section(self._editor, importer))
 
+    def _add_overlay(self, plugin: Plugin, overlay: Overlay) -> None:
+        """Give an overlay that has a title a command, unless its feature has made one."""
+        if overlay.title and f"overlay.{overlay.id}" not in self._editor.actions:
+            self._add_section(plugin, overlay_section(self._editor.session.view_options, overlay))
+
     def _update_overlays(self) -> None:
-        """Give each overlay that has a title a command, unless its feature has made one."""
         session = self._editor.session
-        actions = self._editor.actions
-        while self._overlay_sections:
-            actions.remove(self._overlay_sections.pop())
         session.registered_overlays = registered_overlays()
         session.view_options.overlays &= {overlay.id for overlay in session.registered_overlays}
-        for overlay in session.registered_overlays:
-            if overlay.title and f"overlay.{overlay.id}" not in actions:
-                self._overlay_sections.append(overlay_section(session.view_options, overlay))
-                actions.add(self._overlay_sections[-1])
 
     def _on_disabled(self, plugin: Plugin) -> None:
-        self._disabled.emit(plugin)
+        self._disabled.emit()
 
-    def _uninstall(self, plugin: Plugin) -> None:
-        editor = self._editor
-        session = editor.session
-        if self._registry.owner_of(editor.toolbox.current) is plugin:
-            editor.input.cancel()
-        for uninstall in reversed(self._uninstallers.pop(plugin, [])):
-            uninstall()
-        for extension in session.extensions:
-            if plugin.owns(type(extension).__module__):
-                session.remove_extension(extension)
-        self._update_overlays()
-        self.changed.emit()
-        session.refresh()
-        self._report_errors()
+    def _uninstall_disabled(self) -> None:
+        session = self._editor.session
+        disabled = [plugin for plugin in self._uninstallers if not plugin.is_enabled]
+        for plugin in disabled:
+            for uninstall in reversed(self._uninstallers.pop(plugin)):
+                uninstall()
+            for extension in session.extensions:
+                if extension.outside_plugin is plugin or (plugin.is_built_in and plugin.owns(extension.__module__)):
+                    session.remove_extension(extension)
+        if disabled:
+            self._update_overlays()
+            self.changed.emit()
+            session.refresh()
 
-    def _report_errors(self) -> None:
+    def _uninstall_and_report(self) -> None:
+        self._uninstall_disabled()
         errors = self._registry.errors
         if new := [error for error in errors if error not in self._reported]:
             self._editor.notify("\n".join([*new, "Edit ▸ Plug-ins lists them all."]))

@@ -32,7 +32,7 @@ def _shows_all_routes(scene: Scene) -> bool:
 
 def _guard_routes(scene: Scene) -> Iterator[Array]:
     """Yield each guard's route and detection ring, and a dashed ring for its range in clear air."""
-    for index, patrol in scene.guards:
+    for index, patrol in scene.guard_patrols:
         selected = scene.selected == SelectedGuard(index)
         if not (selected or _shows_all_routes(scene)):
             continue

@@ -45,7 +45,9 @@ class RouteCoverForecast(Extension):
     def on_scene_changed(self, scene: Scene) -> None:
         """Ask for the cover again if the fire, the guard or the viewpoint has changed."""
         sources = None if self._session.fire_driver else self._session.presenter.solved_sources
-        patrol = next((patrol for number, patrol in scene.guards if scene.selected == SelectedGuard(number)), None)
+        patrol = next(
+            (patrol for number, patrol in scene.guard_patrols if scene.selected == SelectedGuard(number)), None
+        )
         if sources and patrol:
             self._request(scene, sources, patrol)
             return

@@ -61,7 +61,7 @@ class ConsolePanel(QWidget):
             partial(self.interpreter.run, source, editor.world, editor.island.name),
             partial(self._finish, source, editor.world),
             exclusive=False,
-            dropped=partial(self._end, "Stopped. The world is as it was."),
+            dropped=self._on_stopped,
         )
 
     def _finish(self, source: str, before: World, after: World | None) -> None:
@@ -72,10 +72,15 @@ class ConsolePanel(QWidget):
             self._editor.session.document.edit(f"Console: {label}", after)
             self._end("")
         else:
-            self.interpreter.names["_"] = after
+            self.interpreter.names["unapplied"] = after
             self._end(
-                "Not applied, since the world was edited meanwhile. Run it again, or overwrite that with world = _"
+                "Not applied, since the world was edited meanwhile. "
+                "Run it again, or overwrite that with world = unapplied"
             )
+
+    def _on_stopped(self) -> None:
+        self.interpreter.mute_statement()
+        self._end("Stopped. The world is as it was.")
 
     def _end(self, message: str) -> None:
         self._output_timer.stop()

@@ -32,6 +32,8 @@ class ConsolePrompt(QPlainTextEdit):
         self._complete = complete
         self._history: list[str] = []
         self._history_index = 0
+        self._unsent = ""
+        """What was typed before Up was pressed."""
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.blockCountChanged.connect(self._fit_height)
@@ -96,8 +98,10 @@ class ConsolePrompt(QPlainTextEdit):
     def _recall(self, step: int) -> None:
         index = self._history_index + step
         if 0 <= index <= len(self._history):
+            if self._history_index == len(self._history):
+                self._unsent = self.toPlainText()
             self._history_index = index
-            self.setPlainText(self._history[index] if index < len(self._history) else "")
+            self.setPlainText(self._history[index] if index < len(self._history) else self._unsent)
             self.moveCursor(QTextCursor.MoveOperation.End)
 
     def _fit_height(self) -> None:

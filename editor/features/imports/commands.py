@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QFileDialog
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, naming_fields, show_message
-from pyrelago.editor.features.imports.layer_dialog import LayerDialog, layer_chooser
-from pyrelago.editor.features.imports.model_dialog import ModelDialog
-from pyrelago.editor.features.imports.table_dialog import TableDialog, table_changes
+from pyrelago.editor.features.imports.layer_dialog import LayerImportDialog, layer_chooser
+from pyrelago.editor.features.imports.model_dialog import ModelImportDialog
+from pyrelago.editor.features.imports.table_dialog import TableImportDialog, table_changes
 from pyrelago.editor.scene.selected import SelectedAsset
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.exchange.dispatch import TABLE_KINDS, extract
@@ -38,7 +38,7 @@ class ImportCommands:
         self._editor = editor
         self._session = editor.session
 
-    def rasters(self, paths: list[Path]) -> None:
+    def import_rasters(self, paths: list[Path]) -> None:
         """Ask what some dropped rasters are for, and import them as that."""
         if not all(map(_is_raster, paths)):
             raise InputError("Drop the pictures and the tables apart.")
@@ -50,29 +50,29 @@ class ImportCommands:
         uses: dict[str, Callable[[], object]] = {
             "New &world": partial(editor.files.new_from_heightmap, path),
             "New &island": partial(editor.files.add_island_from_heightmap, path),
-            "&Heights": partial(self.layer, path, "height"),
-            "&Materials": partial(self.layer, path, "material"),
-            "&Flammability": partial(self.layer, path, "flammability"),
-            "Win&d": partial(self.layer, path, "wind"),
+            "&Heights": partial(self.import_layer, path, "height"),
+            "&Materials": partial(self.import_layer, path, "material"),
+            "&Flammability": partial(self.import_layer, path, "flammability"),
+            "Win&d": partial(self.import_layer, path, "wind"),
         }
         if more:
-            uses = {"&Materials, as splat maps": partial(self.layer, path, "material", more)}
+            uses = {"&Materials, as splat maps": partial(self.import_layer, path, "material", more)}
         if len(more) == 1:
             speed, direction = sorted(paths, key=lambda file_path: bool(_DIRECTION.search(file_path.stem)))
-            uses["Win&d, as speed and direction"] = partial(self.layer, speed, "wind", [direction])
+            uses["Win&d, as speed and direction"] = partial(self.import_layer, speed, "wind", [direction])
         question = f"What are these {len(paths)} files for?" if more else f"What is {path.name} for?"
         show_message(editor.window, "Import", question, uses)
 
-    def layer(self, file: Path | None = None, layer: str = "height", more: Sequence[Path] = ()) -> None:
+    def import_layer(self, file: Path | None = None, layer: str = "height", more: Sequence[Path] = ()) -> None:
         """Open the dialog that imports a layer. `more` are further splat maps, or the wind's directions."""
-        dialog = LayerDialog(self._editor.window, self._session, file, layer, more)
+        dialog = LayerImportDialog(self._editor.window, self._session, file, layer, more)
         dialog.ask(
             lambda: self._editor.world_tasks.edit(
                 f"Import {dialog.layer.currentText()}", dialog.world_builder(), dialog
             )
         )
 
-    def model(self, file: Path | None = None, *rest: Path) -> None:
+    def import_model(self, file: Path | None = None, *rest: Path) -> None:
         """Open the dialog that imports a model, for each file in turn."""
 
         def submit() -> None:
@@ -87,23 +87,23 @@ class ImportCommands:
                 SelectedAsset(self._session.extension(AssetChoice).imported_id(name, plant=plant), plant)
             )
             if rest:
-                self.model(*rest)
+                self.import_model(*rest)
 
         editor = self._editor
-        dialog = ModelDialog(
+        dialog = ModelImportDialog(
             editor.window, self._session.workers, file, "prop" if editor.toolbox.current.assets == "props" else "plant"
         )
         dialog.ask(submit)
 
-    def table(self, file: Path | None = None, *rest: Path) -> None:
+    def import_table(self, file: Path | None = None, *rest: Path) -> None:
         """Open the dialog that imports a palette or placements, for each file in turn."""
 
         def report(before: World) -> None:
             self._editor.notices.post(table_changes(before, self._session.world, self._session.island.id))
             if rest:
-                self.table(*rest)
+                self.import_table(*rest)
 
-        dialog = TableDialog(self._editor.window, self._session, file)
+        dialog = TableImportDialog(self._editor.window, self._session, file)
         dialog.ask(
             lambda: self._editor.world_tasks.edit(
                 f"Import {dialog.file.path().name:.40}", dialog.world_builder(), dialog, report

@@ -48,7 +48,7 @@ def layer_chooser() -> QComboBox:
     return box
 
 
-class LayerDialog(FormDialog):
+class LayerImportDialog(FormDialog):
     """Asks for a raster file and how to read it into a layer, and previews the result."""
 
     def __init__(

@@ -24,7 +24,7 @@ _USES = {
 }
 
 
-class ModelDialog(FormDialog):
+class ModelImportDialog(FormDialog):
     """Asks for a mesh file and how to use it, and previews the result."""
 
     def __init__(self, parent: QWidget, workers: WorkerPool, file: Path | None, use: str) -> None:

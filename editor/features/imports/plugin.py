@@ -18,9 +18,9 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
     imports = editor.component(ImportCommands)
     task = partial(Command, enabled=editor.is_idle)
     commands = [
-        task("import", "Import a layer…", imports.layer, ("Ctrl+I",)),
-        task("import.model", "Import a model…", imports.model, ("Ctrl+Shift+I",), "mdi6.import"),
-        task("import.table", "Import a palette or placements…", imports.table),
+        task("import", "Import a layer…", imports.import_layer, ("Ctrl+I",)),
+        task("import.model", "Import a model…", imports.import_model, ("Ctrl+Shift+I",), "mdi6.import"),
+        task("import.table", "Import a palette or placements…", imports.import_table),
     ]
     yield MenuSection("File", commands, 30)
     yield MenuSection("File", [task("extract", "Extract a layer or a table…", imports.extract)], 32)
@@ -31,6 +31,6 @@ def pyrelago_importers(editor: Editor) -> Iterator[Importer]:
     """Register the importers. Models come first, since the pictures that are dropped with a model are its textures."""
     imports = editor.component(ImportCommands)
     importer = partial(Importer, in_menu=False)
-    yield importer("model", "a model", tuple(MODEL_SUFFIXES), lambda paths: imports.model(*paths), order=10)
-    yield importer("raster", "a layer", tuple(READ_SUFFIXES), imports.rasters, rasters_and_tables, order=20)
-    yield importer("table", "a table", tuple(TABLE_SUFFIXES), lambda paths: imports.table(*paths), order=40)
+    yield importer("model", "a model", tuple(MODEL_SUFFIXES), lambda paths: imports.import_model(*paths), order=10)
+    yield importer("raster", "a layer", tuple(READ_SUFFIXES), imports.import_rasters, rasters_and_tables, order=20)
+    yield importer("table", "a table", tuple(TABLE_SUFFIXES), lambda paths: imports.import_table(*paths), order=40)

@@ -38,7 +38,7 @@ def table_changes(before: World, after: World, island_id: str) -> str:
     return f"New or changed {summary}{examples}." if summary else "The world has all of that already."
 
 
-class TableDialog(FormDialog):
+class TableImportDialog(FormDialog):
     """Asks for a table's file and code page, and says what importing it would change."""
 
     def __init__(self, parent: QWidget, session: Session, file: Path | None) -> None:

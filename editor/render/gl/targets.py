@@ -64,13 +64,6 @@ class RenderTarget:
             self.texture.resize(size[::-1])
         return self._framebuffer
 
-    def read_floats(self) -> Array:
-        """Return the picture as four floats a texel, bottom row first. This waits for the GPU."""
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer.handle)
-        values = np.empty((*self._framebuffer.size[::-1], 4), np.float32)
-        GL.glReadPixels(0, 0, *self._framebuffer.size, GL.GL_RGBA, GL.GL_FLOAT, values)
-        return values
-
     def read_rgb(self) -> Array:
         """Return the picture as RGB bytes, top row first."""
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer.handle)

@@ -58,8 +58,14 @@ class FigurePass:
         if scene.walker or frame.warming:
             walked_s = scene.walker.walked_m / _WALKING_M_S if scene.walker else 0.0
             draw("walker", "players", scene.walker or True, partial(_walker_rows, scene, walked_s), (0, 0, walked_s))
-        if scene.guards:
-            draw("guards", "players", (scene.guards, clock_s), partial(_guard_rows, scene, clock_s), (0, 0, clock_s))
+        if scene.guard_patrols:
+            draw(
+                "guards",
+                "players",
+                (scene.guard_patrols, clock_s),
+                partial(_guard_rows, scene, clock_s),
+                (0, 0, clock_s),
+            )
         for kind, span in scene.crowds.slices_by_kind.items() if scene.crowds and not game_entities else ():
             if span.stop > span.start:
                 inputs = scene.crowds, scene.time_s, scene.fire_frame and scene.fire_frame.hazards
@@ -134,7 +140,7 @@ def _walker_rows(scene: Scene, walked_s: float) -> Array:
 
 
 def _guard_rows(scene: Scene, clock_s: float) -> Array:
-    poses = np.array([(*patrol.pose(scene.time_s), bool(patrol.length_m), 0) for _, patrol in scene.guards])
+    poses = np.array([(*patrol.pose(scene.time_s), bool(patrol.length_m), 0) for _, patrol in scene.guard_patrols])
     return _instance_rows(poses[:, [0, 1, 3, 4]], clock_s, poses[:, 2], _GUARD_STATE)
 
 

@@ -40,7 +40,7 @@ class GuidePass:
 
 
 def _detection_rings(scene: Scene) -> Iterator[Array]:
-    for index, patrol in scene.guards:
+    for index, patrol in scene.guard_patrols:
         ring = patrol.pose(scene.time_s)[:2] + scene.detection_radius_m(index) * lines.CIRCLE
         rows = _FAINT_RING.copy()
         rows[:, 0:3:2] = ring[:-1]

@@ -8,9 +8,10 @@ import pytest
 from pyrelago.editor import export
 from pyrelago.editor.export import export_level
 from pyrelago.editor.export.exporting import available_exporters
+from pyrelago.editor.registry.preferences import PluginPreferences, save_preferences
+from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.world import InputError, save_world
 from tests.commands import pyrelago
-from tests.editor.plugin_folder import folder_plugin
 from tests.support import files_in, with_island_copy, world_of
 
 BUILT_IN = ["godot", "terrain3d", "unreal", "unity", "plain"]
@@ -41,20 +42,22 @@ def twins(world):
     return with_island_copy(world, "twin", (500.0, 0.0))
 
 
-def test_it_is_listed_and_its_old_files_are_removed_and_edited_ones_kept(world, twins, tmp_path):
-    with folder_plugin(tmp_path, exporter_that()):
-        assert list(available_exporters()) == [*BUILT_IN, "counts"]
-        assert export_level(twins, tmp_path / "level", "counts").written == ("island.txt", "twin.txt")
-        (tmp_path / "level/island.txt").write_text("mine")
-        again = export_level(world, tmp_path / "level", "counts")
+def test_it_is_listed_and_its_old_files_are_removed_and_edited_ones_kept(world, twins, tmp_path, write_plugin):
+    write_plugin(exporter_that())
+    assert list(available_exporters()) == [*BUILT_IN, "counts"]
+    assert export_level(twins, tmp_path / "level", "counts").written == ("island.txt", "twin.txt")
+    (tmp_path / "level/island.txt").write_text("mine")
+    again = export_level(world, tmp_path / "level", "counts")
     assert (again.kept, again.removed) == (("island.txt",), ("twin.txt",))
+    save_preferences(PluginPreferences())
+    plugin_registry().rescan()
     assert list(available_exporters()) == BUILT_IN
 
 
-def test_the_command_takes_it_as_a_target(world, tmp_path):
+def test_the_command_takes_it_as_a_target(world, tmp_path, write_plugin):
     save_world(world, tmp_path / "world")
-    with folder_plugin(tmp_path, exporter_that()):
-        done = pyrelago("export", tmp_path / "world", tmp_path / "level", "--target", "counts")
+    write_plugin(exporter_that())
+    done = pyrelago("export", tmp_path / "world", tmp_path / "level", "--target", "counts")
     assert done.stdout.startswith(f"Wrote {tmp_path / 'level/island.txt'}.")
 
 
@@ -67,14 +70,14 @@ def test_the_command_takes_it_as_a_target(world, tmp_path):
     ],
 )
 def test_one_that_fails_is_named_and_leaves_the_last_export_whole(
-    world, twins, tmp_path, last_step, message, stays_enabled
+    world, twins, tmp_path, write_plugin, last_step, message, stays_enabled
 ):
-    with folder_plugin(tmp_path, exporter_that(last_step)):
-        export_level(world, tmp_path / "level", "counts")
-        before = files_in(tmp_path / "level")
-        with pytest.raises(InputError, match=message):
-            export_level(twins, tmp_path / "level", "counts")
-        assert ("counts" in available_exporters()) == stays_enabled
+    write_plugin(exporter_that(last_step))
+    export_level(world, tmp_path / "level", "counts")
+    before = files_in(tmp_path / "level")
+    with pytest.raises(InputError, match=message):
+        export_level(twins, tmp_path / "level", "counts")
+    assert ("counts" in available_exporters()) == stays_enabled
     assert files_in(tmp_path / "level") == before
 
 

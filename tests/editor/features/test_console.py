@@ -1,12 +1,13 @@
 """The Python console, typed into in the real window."""
 
 import re
+import threading
 
 import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from pyrelago.world import save_world
+from pyrelago.world import save_world, sculpt
 from tests.support import GRASS, world_of
 
 
@@ -59,6 +60,7 @@ def test_a_statement_that_fails_changes_nothing(designer):
     assert run(designer, "sculpt(world, 'melt', [])").startswith("There is no way to sculpt called 'melt'.")
     assert "SyntaxError" in run(designer, "1 +* 2")
     assert "SystemExit" in run(designer, "raise SystemExit")
+    assert run(designer, "input()") == run(designer, "breakpoint()") != ""
     assert run(designer, "print('<b>bold</b>')") == "<b>bold</b>"
     assert (run(designer, "world"), designer.session.document.modified) == ("<World with the islands island>", False)
 
@@ -77,6 +79,38 @@ def test_esc_stops_an_endless_loop_and_an_edit_made_meanwhile_is_not_lost(design
     designer.panel("console").interpreter.names["gate"].set()
     designer.qtbot.waitUntil(lambda: "Not applied" in log.toPlainText())
     assert (len(designer.session.scenario.ignitions), designer.value_at("height", 200, 200)) == (1, 10)
+    designer.click_on(designer.panel("console").prompt.viewport())
+    assert (run(designer, "world = unapplied"), designer.value_at("height", 200, 200)) == ("", 15)
+
+
+def test_a_stopped_statement_stores_nothing_and_a_blocked_one_lets_the_window_close(designer):
+    names = designer.panel("console").interpreter.names
+    gate = threading.Event()
+    threads = []
+
+    def slow(world):
+        threads.append(threading.current_thread())
+        gate.wait()
+        return sculpt(world, "raise", [(200, 200)])
+
+    def start_and_stop(*lines):
+        gate.clear()
+        threads.clear()
+        type_in(designer, *lines)
+        designer.qtbot.waitUntil(lambda: bool(threads))
+        designer.press("Esc")
+
+    names |= {"slow": slow, "gate": gate, "threads": threads}
+    assert run(designer, "def step(): global world; world = slow(world)") == ""
+    for lines in (["world = slow(world)"], ["step()"], ["while True:", "try: step()", "except: pass", ""]):
+        start_and_stop(*lines)
+        assert run(designer, "gate.set(); threads[0].join(10); threads[0].is_alive()") == "False"
+        assert not designer.session.document.modified
+
+    start_and_stop("slow(world)")
+    designer.leave()
+    assert (threads[0].is_alive(), threads[0].daemon) == (True, True)
+    gate.set()
 
 
 def test_tab_completes_names_and_up_recalls_statements(designer):
@@ -87,5 +121,8 @@ def test_tab_completes_names_and_up_recalls_statements(designer):
     QTest.keyClicks(prompt, "s) + len(world.pale")
     designer.press("Tab")
     assert run(designer, ")") == str(len(designer.session.world.palette))
+    QTest.keyClicks(prompt, "half typed")
     designer.press("Up")
     assert prompt.toPlainText() == "len(world.scenarios) + len(world.palette)"
+    designer.press("Down")
+    assert prompt.toPlainText() == "half typed"

@@ -1,30 +1,10 @@
-"""Plug-ins that a test writes, loaded from a folder that the preferences name."""
-
-import textwrap
+"""A world for plug-ins to work on."""
 
 import numpy as np
 import pytest
 
-from pyrelago.editor.registry.preferences import PluginPreferences, preferences_path, save_preferences
-from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.world import save_world
 from tests.support import scenario_at, with_placements, world_of
-
-
-@pytest.fixture
-def write_plugin(tmp_path):
-    folder = tmp_path / "plugins"
-    folder.mkdir()
-
-    def write(name, source):
-        (folder / f"{name}.py").write_text(f"from pyrelago.editor.plugins import *\n{textwrap.dedent(source)}")
-        save_preferences(PluginPreferences(folder=folder))
-        plugin_registry().rescan()
-        return folder
-
-    yield write
-    preferences_path().unlink(missing_ok=True)
-    plugin_registry().rescan()
 
 
 @pytest.fixture

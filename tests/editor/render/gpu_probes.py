@@ -21,6 +21,17 @@ from tests.support import FOREST, GRASS, ROCK, one_part_prefab, rough_world, sce
 VIEW = ScenarioView(target=(100, 10, 100), distance_m=30, pitch_deg=50)
 
 
+def read_floats(target):
+    """Return a render target's picture as four floats a texel, bottom row first."""
+    from OpenGL import GL  # only once `gl_context` has chosen PyOpenGL's platform
+
+    handle, size = target._framebuffer
+    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, handle)
+    values = np.empty((*size[::-1], 4), np.float32)
+    GL.glReadPixels(0, 0, *size, GL.GL_RGBA, GL.GL_FLOAT, values)
+    return values
+
+
 class FluidRig:
     """A renderer and its scene: a round patch of burning grass in rock, with the player in its middle."""
 
@@ -53,7 +64,7 @@ class FluidRig:
         return self.renderer.fire.fluid_pass.fluid
 
     def centroid(self, channel):
-        values = self.fluid.fields.latest.read_floats()[..., channel]
+        values = read_floats(self.fluid.fields.latest)[..., channel]
         west, north, side_m = self.fluid.square
         rows, columns = (np.indices(values.shape) + 0.5) * side_m / len(values)
         return [west + np.average(columns, weights=values), north + np.average(rows, weights=values)]
@@ -67,7 +78,7 @@ def divergence(quality):
 
     def measured():
         painter.submit()
-        east, south = np.moveaxis(fluid.velocity.latest.read_floats()[..., :2], -1, 0)
+        east, south = np.moveaxis(read_floats(fluid.velocity.latest)[..., :2], -1, 0)
         return float(np.sqrt(np.mean((np.diff(east, axis=1)[1:] + np.diff(south, axis=0)[:, 1:])[:-1, :-1] ** 2)))
 
     own = fluid.advect(rig.renderer._constants, 0.1, rig.scene.clock_s + 0.1)
@@ -78,17 +89,17 @@ def divergence(quality):
 
 def smoke(bearing):
     rig = FluidRig(LOW, bearing).play(40)
-    embers = rig.fluid.embers.latest.read_floats().reshape(-1, 4)
+    embers = read_floats(rig.fluid.embers.latest).reshape(-1, 4)
     flying = embers[embers[:, 3] > 0]
     return {"smoke": rig.centroid(0), "reaction": rig.centroid(2), "embers": flying[:, :3].mean(0).tolist()}
 
 
 def shift():
     rig = FluidRig(LOW).play(20)
-    before = rig.fluid.fields.latest.read_floats()
+    before = read_floats(rig.fluid.fields.latest)
     old = rig.fluid.square
     rig.draw(marker=(107.3, 95.1), clock_s=rig.scene.clock_s + 1e-5)  # at a standstill it would warm up again
-    after = rig.fluid.fields.latest.read_floats()
+    after = read_floats(rig.fluid.fields.latest)
     new = rig.fluid.square
     across, down = ((new[axis] - old[axis]) / old.side_m * len(before) for axis in (0, 1))
     moved = np.roll(after, (round(down), round(across)), (0, 1))[40:-40, 40:-40, :3]
@@ -110,7 +121,7 @@ def jump():
         while not rig.renderer.settled:
             rig.draw()
             frames[-1] += 1
-        reactions.append(float(rig.fluid.fields.latest.read_floats()[..., 2].max()))
+        reactions.append(float(read_floats(rig.fluid.fields.latest)[..., 2].max()))
     collider = rig.play(3).renderer.fire.fluid_pass.collider
     inside, outside = (
         [collider.at(100 + r * np.cos(a), 100 + r * np.sin(a)) for a in np.arange(2, 4.3, 0.2)] for r in (4, 8.2)

@@ -11,6 +11,7 @@ import zstandard
 from pyrelago.world import InputError, World, open_world, remove_path, save_world
 from pyrelago.world.assets.piece_meshes import build_piece_mesh
 from pyrelago.world.storage.manifest import Manifest
+from pyrelago.world.storage.save import save_despite_damage
 from tests.support import ROCK, ROOT, files_in, rough_world, scenario_at, world_contents, world_of
 
 
@@ -50,6 +51,16 @@ def test_a_save_writes_only_what_changed_and_the_same_content_gives_the_same_byt
     save_world(world, saved)
     save_world(world, tmp_path / "copy")
     assert files_in(saved) == files_in(tmp_path / "copy") == first
+
+
+@pytest.mark.parametrize("save", [save_world, save_despite_damage])
+def test_values_that_could_not_be_read_back_are_not_saved(saved, save):
+    before = files_in(saved)
+    world = with_rock(open_world(saved))
+    island = world.island()
+    with pytest.raises(InputError, match="values in its height that are not numbers"):
+        save(world.with_island(island.with_layer(island.height.write(np.full((1, 1), np.nan)))), saved)
+    assert files_in(saved) == before
 
 
 def test_undo_reaches_a_region_whose_file_a_save_has_removed(saved):

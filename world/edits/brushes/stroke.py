@@ -12,7 +12,8 @@ import numpy as np
 
 from pyrelago.world.core.arrays import Array, smoothstep
 from pyrelago.world.core.grid import MIN_LINE_RADIUS_SAMPLES, Grid, Rect, TileKey
-from pyrelago.world.core.layer import HEIGHT, Layer
+from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, WIND, Layer
+from pyrelago.world.core.limits import MAX_HEIGHT_M, MAX_WIND_M_S
 from pyrelago.world.core.record import Record, quantity
 from pyrelago.world.core.region import Region
 from pyrelago.world.edits.brushes.island_mask import IslandMask
@@ -20,6 +21,8 @@ from pyrelago.world.model.island import Island
 
 _MAX_DAB_SAMPLES = 96
 """A longer move is cut into several dabs, so that the block worked on stays near the line."""
+_ROUNDING_SHARE = 1e-5
+"""The share of a layer's range by which rounding may take a painted value past its end."""
 
 
 class Brush(Record):
@@ -53,6 +56,29 @@ class PaintFunction(Protocol):
 
     def __call__(self, before: Layer, dab: Dab) -> Array | None:
         """Return the dab's block of `before` with the paint on it, or None if this dab paints nothing."""
+
+
+def check_painted(painted: Array, before: Layer, dab: Dab, material_count: int) -> None:
+    """Raise `ValueError` if a paint function's result has the wrong shape, or a value that its layer cannot hold."""
+    kind = before.kind
+    shape = (*dab.rect.shape, *kind.channels)
+    if painted.shape != shape:
+        raise ValueError(f"The brush gave an array of shape {painted.shape}, and the dab's is {shape}.")
+    channel_ranges: list[tuple[float, float]] = {
+        HEIGHT: [(-MAX_HEIGHT_M, MAX_HEIGHT_M)],
+        MATERIAL: [(0.0, material_count - 1.0)],
+        FLAMMABILITY: [(0.0, 1.0)],
+        WIND: [(-MAX_WIND_M_S, MAX_WIND_M_S), (-MAX_WIND_M_S, MAX_WIND_M_S), (0.0, 1.0)],
+    }[kind]
+    for channel, (low, high) in enumerate(channel_ranges):
+        values = np.atleast_3d(painted)[..., channel]
+        slack = _ROUNDING_SHARE * (high - low)
+        if low - slack <= values.min() and values.max() <= high + slack:
+            continue
+        changed = values[(dab.coverage > 0) & (values != np.atleast_3d(before.read(dab.rect))[..., channel])]
+        wrong = changed[~((low - slack <= changed) & (changed <= high + slack))]
+        if wrong.size:
+            raise ValueError(f"The brush painted the {kind.name} {wrong[0]:g}. It must be from {low:g} to {high:g}.")
 
 
 class StrokeSegment(NamedTuple):

@@ -40,7 +40,7 @@ class HazardQuery(NamedTuple):
         """Return what a scene needs measured, or None if it needs nothing."""
         has_smoke_map = ShaderOverlay.SMOKE in scene.overlays
         sight = None
-        if not (has_smoke_map or scene.guards or scene.walker or scene.crowds):
+        if not (has_smoke_map or scene.guard_patrols or scene.walker or scene.crowds):
             return None
         if scene.walker:
             x, y, z = scene.viewpoint
@@ -48,7 +48,7 @@ class HazardQuery(NamedTuple):
             sight = (x, y, z), (x + SIGHT_M * east, y, z + SIGHT_M * south)
         guards = tuple(
             (number, patrol, has_smoke_map or scene.handles == "routes" or scene.selected == SelectedGuard(number))
-            for number, patrol in scene.guards
+            for number, patrol in scene.guard_patrols
         )
         return cls(
             scene.time_s,

@@ -114,7 +114,7 @@ class LinkedGame(Extension):
             self._scenario_cache = scenario, scenario.replace(**self._weather, wind_keys=(), crowds=())
         return self._scenario_cache[1]
 
-    def set_weather(self, wind: Wind, gusts: float, seed: int) -> None:
+    def receive_weather(self, wind: Wind, gusts: float, seed: int) -> None:
         """Set the wind, gusts and seed that the game reports."""
         weather = {"wind": wind, "gusts": gusts, "seed": seed}
         if weather != self._weather:
@@ -122,7 +122,7 @@ class LinkedGame(Extension):
             self._scenario_cache = None
             self._session.refresh()
 
-    def set_players(self, players: Sequence[LinkedPlayer]) -> None:
+    def receive_players(self, players: Sequence[LinkedPlayer]) -> None:
         """Replace the players, and update their figures and labels."""
         if tuple(players) == self.players:
             return

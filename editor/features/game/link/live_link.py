@@ -103,8 +103,8 @@ class LiveLink:
                 self._time_s = message.time_s
                 speed_m_s, bearing_deg = message.wind
                 wind = Wind(speed_m_s=min(round(speed_m_s, 1), MAX_WIND_M_S), bearing_deg=round(bearing_deg) % 360)
-                game.set_weather(wind, message.gusts, message.seed)
-                game.set_players([LinkedPlayer(**dict(player)) for player in message.players])
+                game.receive_weather(wind, message.gusts, message.seed)
+                game.receive_players([LinkedPlayer(**dict(player)) for player in message.players])
                 self._session.playhead.sync(message.time_s, running=message.running)
             case protocol.MoveMessage():
                 game.move(message.kind, message.ids, message.places)
