@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.streaming import ROUNDS, in_the_window, run
 from pyrelago.fire.solver.islands import lit_islands
 from pyrelago.world import World, demo_world, save_world
-from pyrelago.world.objects.placements import IslandObjects
+from pyrelago.world.objects.island_objects import IslandObjects
 
 _COPIES_AT = [(east_m, south_m) for east_m in (-75, 75) for south_m in (-120, -60, 60)]
 

@@ -14,7 +14,8 @@ from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.core.noise import noise_over_rect
 from pyrelago.world.core.region import Region
 from pyrelago.world.generate.scatter import BLOCK_M, scatter_block
-from pyrelago.world.objects.placements import IslandObjects, Placement
+from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.scenario import WindKey
 from pyrelago.world.vegetation.built_in_species import BUILT_IN_SPECIES, build_variants
 from pyrelago.world.vegetation.plants import Plants, pack_into_chunks

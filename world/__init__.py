@@ -8,7 +8,11 @@ from pyrelago.world.edits.assets import edit_prefab, edit_species, remove_materi
 from pyrelago.world.edits.brushes.script_api import erase_plants, fill, paint, scatter, sculpt
 from pyrelago.world.edits.brushes.stroke import Brush
 from pyrelago.world.edits.islands import add_island, move_island, remove_island, rename_island
-from pyrelago.world.edits.objects import place_objects, remove_objects, settle_object
+from pyrelago.world.edits.objects.grouping import group_objects, rename_group, ungroup
+from pyrelago.world.edits.objects.lines import put_line, remove_line
+from pyrelago.world.edits.objects.markers import put_marker, remove_marker
+from pyrelago.world.edits.objects.placing import place_objects, remove_objects, rename_object, settle_object
+from pyrelago.world.edits.objects.transform import move_objects
 from pyrelago.world.edits.paths import lay_path, remove_path
 from pyrelago.world.edits.zones import put_zone, remove_zone
 from pyrelago.world.exchange.layers import extract_layer, import_layer
@@ -20,6 +24,8 @@ from pyrelago.world.generate.demo.world import demo_world
 from pyrelago.world.generate.plant_fill import fill_plants
 from pyrelago.world.generate.single_island import generated_world
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.lines import ObjectLine
+from pyrelago.world.objects.markers import Marker
 from pyrelago.world.objects.paths import Pathway
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.rules import Hidden, PoolHolds, Reached, StaysCool, Survives, Variation
@@ -39,8 +45,10 @@ __all__ = [
     "Hidden",
     "Ignition",
     "InputError",
+    "Marker",
     "Mask",
     "Material",
+    "ObjectLine",
     "Pathway",
     "Placement",
     "PoolHolds",
@@ -66,6 +74,7 @@ __all__ = [
     "fill_plants",
     "flat_world",
     "generated_world",
+    "group_objects",
     "heightmap_world",
     "import_layer",
     "import_model",
@@ -73,20 +82,28 @@ __all__ = [
     "import_placements",
     "lay_path",
     "move_island",
+    "move_objects",
     "open_world",
     "paint",
     "place_objects",
+    "put_line",
+    "put_marker",
     "put_zone",
     "remove_island",
+    "remove_line",
+    "remove_marker",
     "remove_material",
     "remove_objects",
     "remove_path",
     "remove_prefab",
     "remove_species",
     "remove_zone",
+    "rename_group",
     "rename_island",
+    "rename_object",
     "save_world",
     "scatter",
     "sculpt",
     "settle_object",
+    "ungroup",
 ]

@@ -17,7 +17,8 @@ from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.placements import IslandObjects, Placement
+from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.scenario import Ignition, Scenario, Wind
 
 

@@ -21,7 +21,7 @@ from pyrelago.world import (
     remove_prefab,
     save_world,
 )
-from pyrelago.world.objects.placements import IslandObjects
+from pyrelago.world.objects.island_objects import IslandObjects
 from tests.support import scenario_at
 
 

@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Self
 
+import numpy as np
 from pydantic import Field, StringConstraints, model_validator
 
 from pyrelago.world.assets.prototype import MeshFile
@@ -116,6 +117,23 @@ class Prefab(Record):
     def model_checksums(self) -> list[str]:
         """The checksums of the imported meshes that the prefab's pieces use."""
         return [piece.model for part in self.parts for piece in part.pieces if piece.model]
+
+    @cached_property
+    def bounds(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        """The lowest and the highest x, y and z of the box round all the parts, in the prefab's own frame."""
+        at = np.array([part.at for part in self.parts])
+        size = np.array([part.size for part in self.parts])
+        return tuple((at - size * (0.5, 0, 0.5)).min(0).tolist()), tuple((at + size * (0.5, 1, 0.5)).max(0).tolist())
+
+    @cached_property
+    def largest_part_size(self) -> tuple[float, ...]:
+        """The greatest width, height and depth that any part has."""
+        return tuple(map(max, zip(*(part.size for part in self.parts), strict=True)))
+
+    @cached_property
+    def radius_m(self) -> float:
+        """The radius of the sphere round the prefab's origin that holds all its parts."""
+        return float(np.linalg.norm(np.abs(self.bounds).max(0)))
 
     def unsupported_without(self, missing: Iterable[str]) -> set[str]:
         """Return the ids of the parts that cannot stand if these parts are taken away."""

@@ -53,3 +53,12 @@ def grid_triangles(rows: int, columns: int) -> Array:
     """Return the vertex indices that triangulate a grid numbered row by row, anticlockwise from above."""
     corners = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1].reshape(-1, 1)
     return np.asarray(corners + np.array([0, columns, 1, 1, columns, columns + 1])).reshape(-1, 3)
+
+
+def polygon_contains(corners: Array, x: Array, y: Array) -> Array:
+    """Return which points are inside a polygon, by the even-odd rule. The arrays broadcast, and NaN is outside."""
+    inside = np.zeros(np.broadcast_shapes(np.shape(x), np.shape(y)), np.bool_)
+    for (x0, y0), (x1, y1) in zip(corners.tolist(), np.roll(corners, -1, axis=0).tolist(), strict=True):
+        if y0 != y1:
+            inside ^= x < np.where((y0 > y) != (y1 > y), x0 + (y - y0) * (x1 - x0) / (y1 - y0), -np.inf)
+    return inside

@@ -12,7 +12,7 @@ from pyrelago.world.core.record import resolve_id
 from pyrelago.world.model.renumbering import with_plants_renumbered
 from pyrelago.world.model.species import is_built_in, species_named, with_species
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.placements import IslandObjects
+from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.terrain.palette import material_index
 
 
@@ -84,8 +84,9 @@ def remove_prefab(world: World, prefab: str) -> World:
     id = prefab_named(world, prefab).id
     for island in world.islands:
         kept = tuple(placement for placement in island.objects.placements if placement.prefab != id)
-        if len(kept) < len(island.objects.placements):
-            world = world.with_island(replace(island, objects=IslandObjects(kept)))
+        lines = tuple(line for line in island.lines if line.prefab != id)
+        if len(kept) < island.objects.count or lines != island.lines:
+            world = world.with_objects(replace(island, lines=lines), IslandObjects(kept))
     return replace(world, prefabs=world.prefabs.without_prefab(id))
 
 

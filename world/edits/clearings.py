@@ -9,7 +9,7 @@ from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.model.island import Island
-from pyrelago.world.objects.parts import part_table
+from pyrelago.world.objects.parts import outline_distances_m, part_table
 from pyrelago.world.objects.paths import Pathway
 from pyrelago.world.vegetation.plants import unpack_chunk
 
@@ -65,10 +65,7 @@ def distance_to_shapes_m(shapes: Array, x: Array, z: Array) -> Array:
     """Return each position's distance to the nearest outline of some `OBJECT_SHAPE` records; 0 or less inside one."""
     distances_m = np.full(np.broadcast_shapes(x.shape, z.shape), np.inf)
     for shape in shapes:
-        east, south = x - shape["x"], z - shape["z"]
-        along = np.maximum(abs(east * shape["cos"] + south * shape["sin"]) - shape["half_x"], 0)
-        across = np.maximum(abs(south * shape["cos"] - east * shape["sin"]) - shape["half_z"], 0)
-        distances_m = np.minimum(distances_m, np.hypot(along, across) - shape["radius"])
+        distances_m = np.minimum(distances_m, outline_distances_m(shape, x, z))
     return distances_m
 
 

@@ -14,8 +14,8 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.model.renumbering import with_materials_renumbered, with_plants_renumbered
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.paths import CLEARED_PLANT
-from pyrelago.world.objects.placements import IslandObjects
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water
 from pyrelago.world.storage.compression import CompressedSource
 from pyrelago.world.terrain.palette import material_index
@@ -162,14 +162,15 @@ def _copy_prefabs(world: World, island: Island, source: World) -> tuple[World, I
     """Add the source's prefabs that the island uses. One whose id the world has for a different one gets a new id."""
     library = world.prefabs
     new_ids = {}
-    for id in sorted({placement.prefab for placement in island.objects.placements}):
+    for id in sorted({one.prefab for one in island.objects.placements} | {line.prefab for line in island.lines}):
         prefab = source.prefabs[id]
         clashes = id in library.by_id and library[id] != prefab
         new_ids[id] = unused_id(id, library.by_id.__contains__) if clashes else id
         models = {checksum: source.prefabs.models[checksum].copy() for checksum in prefab.model_checksums}
         library = replace(library, models={**models, **library.models}).with_prefab(prefab.replace(id=new_ids[id]))
     placements = tuple(placement.replace(prefab=new_ids[placement.prefab]) for placement in island.objects.placements)
-    return replace(world, prefabs=library), replace(island, objects=IslandObjects(placements))
+    lines = tuple(line.replace(prefab=new_ids[line.prefab]) for line in island.lines)
+    return replace(world, prefabs=library), replace(island, objects=IslandObjects(placements), lines=lines)
 
 
 def _check_name_and_origin(name: str, origin: Origin) -> _NameAndOrigin:

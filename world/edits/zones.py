@@ -70,4 +70,8 @@ def _rename_place(scenario: Scenario, old: str, new: str) -> Scenario:
 
 
 def _has_place(island: Island, name: str) -> bool:
-    return bool(island.zone(name)) or name in island.objects.by_name or name in island.paths.by_name
+    return (
+        bool(island.zone(name) or island.marker(name) or island.line(name))
+        or name in island.objects.by_name
+        or name in island.paths.by_name
+    )

@@ -217,7 +217,7 @@ def _replace_prefab(world: World, prefab: Prefab, models: dict[str, MeshFile]) -
         for placement in island.objects.placements:
             if placement.prefab == prefab.id and not set(placement.missing) < part_ids:
                 objects = world.island_with_id(island.id).objects.with_replaced(
-                    placement.name, placement.replace(missing=())
+                    {placement.name: placement.replace(missing=())}
                 )
                 world = world.with_island(replace(island, objects=objects))
     world = replace(world, prefabs=PrefabLibrary(world.prefabs.entries, models).with_prefab(prefab))

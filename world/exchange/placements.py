@@ -20,7 +20,7 @@ from pyrelago.world.core.limits import MAX_ISLAND_OBJECTS
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.assets import prefab_named
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
-from pyrelago.world.edits.objects import place_objects
+from pyrelago.world.edits.objects.placing import place_objects
 from pyrelago.world.exchange.palettes import parse_colour
 from pyrelago.world.io.table.cells import escape_name
 from pyrelago.world.io.table.reader import CsvRow, CsvTable, is_total_label

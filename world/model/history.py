@@ -11,6 +11,10 @@ STEP_OVERHEAD_BYTES = 4096
 """The bytes that a step is charged on top of its regions, so that a history of tiny edits is bounded too."""
 
 
+_PLACEMENT_BYTES = 200
+"""About what a list of placements and its indexes take for each."""
+
+
 @dataclass(frozen=True, eq=False)
 class UndoStep:
     """One edit in the history: the worlds before and after it, and the memory that it is charged."""
@@ -31,7 +35,15 @@ class UndoStep:
         old = before.regions_not_in(after)
         new = after.regions_not_in(before)
         unshared = max(sum(region.nbytes for region in side) for side in (old, new))
+        unshared += _PLACEMENT_BYTES * _unshared_placements(before, after)
         return cls(label, before, after, unshared + STEP_OVERHEAD_BYTES, tuple(region.peek() for region in old | new))
+
+
+def _unshared_placements(before: World, after: World) -> int:
+    """Return how many placements are in lists that one world has and the other does not."""
+    old_lists = {island.objects.base for island in before.islands}
+    new_lists = {island.objects.base for island in after.islands}
+    return max(sum(objects.count for objects in side) for side in (old_lists - new_lists, new_lists - old_lists))
 
 
 class History:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Grid, Rect, TileKey
 from pyrelago.world.core.layer import LAYER_KINDS, Layer
 from pyrelago.world.core.region import Region
+from pyrelago.world.objects.groups import enclosing_groups
+from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.lines import ObjectLine
+from pyrelago.world.objects.markers import Marker
 from pyrelago.world.objects.paths import IslandPaths, Pathway
-from pyrelago.world.objects.placements import IslandObjects
 from pyrelago.world.scenario.zones import Zone
 from pyrelago.world.terrain.georeference import Georeference
 from pyrelago.world.vegetation.plants import Plants
@@ -35,6 +39,9 @@ class Island:
     paths: IslandPaths = field(default_factory=IslandPaths)
     zones: tuple[Zone, ...] = ()
     georeference: Georeference | None = None
+    markers: tuple[Marker, ...] = ()
+    lines: tuple[ObjectLine, ...] = ()
+    """Their pieces are among the `objects`."""
 
     @classmethod
     def blank(cls, grid: Grid, name: str = "island", id: str = "island") -> Island:
@@ -64,6 +71,20 @@ class Island:
     def zone(self, name: str) -> Zone | None:
         """Return the zone with this name, or None if there is none."""
         return next((zone for zone in self.zones if zone.name == name), None)
+
+    def marker(self, name: str) -> Marker | None:
+        """Return the marker with this name, or None if there is none."""
+        return next((marker for marker in self.markers if marker.name == name), None)
+
+    def line(self, name: str) -> ObjectLine | None:
+        """Return the line of objects with this name, or None if there is none."""
+        return next((line for line in self.lines if line.name == name), None)
+
+    @cached_property
+    def groups(self) -> frozenset[str]:
+        """The path of every group that has an object, a marker, a line or another group in it."""
+        innermost = {*self.objects.names_by_group, *(item.group for item in (*self.markers, *self.lines))}
+        return frozenset(group for path in innermost for group in enclosing_groups(path))
 
     def with_layer(self, layer: Layer) -> Island:
         """Return the island with the layer of the same kind replaced."""

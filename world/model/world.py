@@ -15,11 +15,12 @@ from pyrelago.world.core.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPE
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.record import Record, check_unique
 from pyrelago.world.core.region import Region
+from pyrelago.world.model.attachments import with_ignitions_placed
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.renumbering import with_materials_renumbered
+from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.piles import check_piles
-from pyrelago.world.objects.placements import IslandObjects
 from pyrelago.world.scenario.presentation import PresentationSettings
 from pyrelago.world.scenario.scenario import Ignition, Scenario
 from pyrelago.world.scenario.settings import FireSettings, MemoryBudgets
@@ -154,11 +155,23 @@ class World:
         return replace(self, islands=_replace_or_append(self.islands, ids, island.id, island))
 
     def with_objects(self, island: Island, objects: IslandObjects, prefabs: Iterable[Prefab] = ()) -> World:
-        """Return the world with an island's objects replaced and checked, and with any of `prefabs` that it lacks."""
+        """Return the world with an island's objects replaced and checked, and with any of `prefabs` that it lacks.
+
+        Ignitions follow the objects that they are on.
+        """
         library = self.prefabs.with_missing(prefabs)
-        objects.check(library, island.grid.extent_m)
+        changed = objects.changed_since(island.objects)
+        if changed is None:
+            objects.check(library, island.grid.extent_m)
+        for index in changed or ():
+            objects.at(index).check(library, island.grid.extent_m)
         check_piles(objects, library, island.objects)
-        return replace(self, prefabs=library).with_island(replace(island, objects=objects))
+        world = replace(self, prefabs=library).with_island(replace(island, objects=objects))
+        return replace(world, scenarios=tuple(map(world.placed, world.scenarios)))
+
+    def placed(self, scenario: Scenario) -> Scenario:
+        """Return a scenario with the ignitions that are `on` objects moved to where those are in this world."""
+        return with_ignitions_placed(scenario, self.islands, self.prefabs)
 
     def with_settings(self, **changes: float) -> World:
         """Return the world with fire settings, presentation settings or memory budgets changed, by field name."""
@@ -179,7 +192,9 @@ class World:
     def with_scenario(self, scenario: Scenario, replacing: str | None = None) -> World:
         """Return the world with a scenario added, replacing the one with its name or the one named by `replacing`."""
         names = [old.name for old in self.scenarios]
-        return replace(self, scenarios=_replace_or_append(self.scenarios, names, replacing or scenario.name, scenario))
+        return replace(
+            self, scenarios=_replace_or_append(self.scenarios, names, replacing or scenario.name, self.placed(scenario))
+        )
 
     def without_scenario(self, name: str) -> World:
         """Return the world without the scenario of this name."""

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyrelago.world.assets.prefab import Part, PrefabBox, PrefabLibrary
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.objects.placements import IslandObjects, Placement, random_key_of
+from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.placements import Placement, random_key_of
+from pyrelago.world.objects.poses import EAST, LIFT, PITCH, SCALES, SOUTH, TURN, is_deformed, unturned_bases
 from pyrelago.world.terrain.surface import Terrain, heights_at
 
 OBJECT_SHAPE = np.dtype(
@@ -59,7 +61,7 @@ class PartTable:
     An object is one part of one placement. `objects` has `OBJECT_ROW` records, and `rooms` has `ROOM_ROW` records.
     """
 
-    placements: tuple[Placement, ...]
+    source: IslandObjects
     prefabs: PrefabLibrary
     objects: Array
     rooms: Array
@@ -68,12 +70,17 @@ class PartTable:
     shells: Array
     """Pairs of indices: an object, and a room that it encloses."""
 
+    @property
+    def placements(self) -> tuple[Placement, ...]:
+        """The placements that the objects are parts of."""
+        return self.source.placements
+
     def __len__(self) -> int:
         return len(self.objects)
 
     def placement(self, index: int) -> Placement:
         """Return the placement that an object belongs to."""
-        return self.placements[int(self.objects["placement"][index])]
+        return self.source.at(int(self.objects["placement"][index]))
 
     def part(self, index: int) -> Part:
         """Return the prefab's part that an object is a copy of."""
@@ -95,15 +102,28 @@ class PartTable:
         return np.flatnonzero(self.objects["placement"] == self.placement_indices.get(name, NO_INDEX))
 
     @cached_property
-    def placement_indices(self) -> dict[str, int]:
-        """Each placement's index, keyed by its name."""
-        return {placement.name: index for index, placement in enumerate(self.placements)}
+    def first_objects(self) -> Array:
+        """The index of each placement's first object. The rest of its objects follow that one."""
+        return _first_rows(self.objects, self.source.count)
 
     @cached_property
+    def first_rooms(self) -> Array:
+        """The index of each placement's first room, if it has any."""
+        return _first_rows(self.rooms, self.source.count)
+
+    def has_layout_of(self, objects: IslandObjects, prefabs: PrefabLibrary) -> bool:
+        """Return whether the table of these objects would have the same parts in the same rows, however they stand."""
+        return self.source.base is objects.base and self.prefabs is prefabs
+
+    @property
+    def placement_indices(self) -> dict[str, int]:
+        """Each placement's index, keyed by its name."""
+        return self.source.indices
+
+    @property
     def poses(self) -> Array:
         """An array with a row for each placement: east, south and lift in metres, and turn in degrees."""
-        pose = attrgetter("east_m", "south_m", "lift_m", "turn_deg")
-        return np.array([pose(placement) for placement in self.placements]).reshape(-1, 4)
+        return self.source.poses[:, :PITCH]
 
     def ground_heights_m(self, terrain: Terrain) -> Array:
         """Return for each object the height of the ground, or of the sea, under its placement."""
@@ -112,10 +132,54 @@ class PartTable:
         return np.asarray(heights_at(terrain, self.poses[:, 0], self.poses[:, 1])[self.objects["placement"]])
 
 
-@lru_cache(maxsize=4)
 def part_table(objects: IslandObjects, prefabs: PrefabLibrary) -> PartTable:
     """Return the part table of an island's objects, from a small cache. Repeated calls give the same object."""
+    return _base_table(objects, prefabs) if objects.base is objects else _patched_table(objects, prefabs)
+
+
+def changed_parts(objects: IslandObjects, prefabs: PrefabLibrary, indices: Sequence[int]) -> tuple[PartTable, Array]:
+    """Return the table of only the placements with these indices, and each object's row in the whole table."""
+    table = build_part_table(IslandObjects(map(objects.at, indices)), prefabs)
+    whole = _base_table(objects.base, prefabs)
+    return table, _rows_in_whole(table.objects, table.first_objects, whole.first_objects[list(indices)])
+
+
+@lru_cache(maxsize=4)
+def _base_table(objects: IslandObjects, prefabs: PrefabLibrary) -> PartTable:
     return build_part_table(objects, prefabs)
+
+
+@lru_cache(maxsize=3)
+def _patched_table(objects: IslandObjects, prefabs: PrefabLibrary) -> PartTable:
+    """Return a copy of the base's table with the changed placements' rows written again."""
+    whole = _base_table(objects.base, prefabs)
+    indices = objects.changed_since(objects.base) or []
+    changed, object_rows = changed_parts(objects, prefabs, indices)
+    room_rows = _rows_in_whole(changed.rooms, changed.first_rooms, whole.first_rooms[indices])
+    return replace(
+        whole,
+        source=objects,
+        objects=_with_rows(whole.objects, object_rows, changed.objects),
+        rooms=_with_rows(whole.rooms, room_rows, changed.rooms),
+    )
+
+
+def _first_rows(rows: Array, placement_count: int) -> Array:
+    starts = np.flatnonzero(np.diff(rows["placement"], prepend=NO_INDEX))
+    first = np.zeros(placement_count, np.intp)
+    first[rows["placement"][starts]] = starts
+    return first
+
+
+def _rows_in_whole(rows: Array, own_firsts: Array, firsts_in_whole: Array) -> Array:
+    return np.asarray(np.arange(len(rows)) + (firsts_in_whole - own_firsts)[rows["placement"]])
+
+
+def _with_rows(whole: Array, indices: Array, rows: Array) -> Array:
+    patched = whole.view(np.uint8).copy().view(whole.dtype)  # much faster than a copy field by field
+    patched[indices] = rows
+    patched["placement"][indices] = whole["placement"][indices]
+    return patched
 
 
 def build_part_table(objects: IslandObjects, prefabs: PrefabLibrary) -> PartTable:
@@ -130,12 +194,13 @@ def build_part_table(objects: IslandObjects, prefabs: PrefabLibrary) -> PartTabl
     first_object = first_room = 0
     for (prefab_id, missing), indices in copies.items():
         template = _prefab_arrays(prefabs, prefab_id, missing)
-        placements = [objects.placements[index] for index in indices]
+        placements = list(map(objects.at, indices))
+        poses = objects.poses[indices]
         starts = np.arange(len(placements))[:, None, None] * (len(template.objects), len(template.rooms))
         starts += first_object, first_room
         batch = _PartArrays(
-            objects=_apply_placement_factors(_place_rows(template.objects, placements, indices), placements).ravel(),
-            rooms=_place_rows(template.rooms, placements, indices).ravel(),
+            objects=_apply_placement_factors(_place_rows(template.objects, poses, indices), placements, poses).ravel(),
+            rooms=_place_rows(template.rooms, poses, indices).ravel(),
             supports=(template.supports + starts[..., :1]).reshape(-1, 2),
             shells=(template.shells + starts).reshape(-1, 2),
         )
@@ -143,7 +208,7 @@ def build_part_table(objects: IslandObjects, prefabs: PrefabLibrary) -> PartTabl
         first_object += len(batch.objects)
         first_room += len(batch.rooms)
     joined = (np.concatenate(arrays, dtype=arrays[0].dtype) for arrays in zip(*batches, strict=True))
-    return PartTable(objects.placements, prefabs, *joined)
+    return PartTable(objects, prefabs, *joined)
 
 
 @lru_cache(maxsize=256)
@@ -197,25 +262,61 @@ def _column(placements: list[Placement], field: str) -> Any:
     return np.array([getattr(placement, field) for placement in placements])[:, None]
 
 
-def _place_rows(prefab_rows: Array, placements: list[Placement], indices: list[int]) -> Array:
+def _place_rows(prefab_rows: Array, poses: Array, indices: list[int]) -> Array:
     """Return a prefab's rows moved to each placement, as an array of placements × rows."""
-    rows = np.tile(prefab_rows, (len(placements), 1))
+    rows = np.tile(prefab_rows, (len(poses), 1))
     shape = rows["shape"]
-    local = prefab_rows["shape"]
-    turn = np.radians(_column(placements, "turn_deg"))
+    if (deformed := is_deformed(poses)).any():
+        shape[deformed] = _deformed_shapes(prefab_rows["shape"], unturned_bases(poses[deformed]))
+    local_x = shape["x"].copy()
+    local_z = shape["z"].copy()
+    turn = np.radians(poses[:, TURN, None])
     shape["cos"] = np.cos(turn)
     shape["sin"] = np.sin(turn)
-    shape["x"] = _column(placements, "east_m") + local["x"] * shape["cos"] - local["z"] * shape["sin"]
-    shape["z"] = _column(placements, "south_m") + local["x"] * shape["sin"] + local["z"] * shape["cos"]
-    lift_m = _column(placements, "lift_m")
-    shape["bottom"] = local["bottom"] + lift_m
-    shape["top"] = local["top"] + lift_m
+    shape["x"] = poses[:, EAST, None] + local_x * shape["cos"] - local_z * shape["sin"]
+    shape["z"] = poses[:, SOUTH, None] + local_x * shape["sin"] + local_z * shape["cos"]
+    shape["bottom"] += poses[:, LIFT, None]
+    shape["top"] += poses[:, LIFT, None]
     rows["placement"] = np.array(indices)[:, None]
     return rows
 
 
-def _apply_placement_factors(objects: Array, placements: list[Placement]) -> Array:
+def _deformed_shapes(local: Array, matrices: Array) -> Array:
+    """Return the upright prisms that just hold a prefab's boxes and cylinders under each of some matrices.
+
+    Along each axis, a box reaches as far as its three half edges do together, and a cylinder as far as its half axis
+    and the ellipse that its circle has become.
+    """
+    half_height = (local["top"] - local["bottom"]) / 2
+    centres = matrices @ np.stack([local["x"], local["bottom"] + half_height, local["z"]])
+    box_reach = abs(matrices) @ np.stack([local["half_x"], half_height, local["half_z"]])
+    ellipse_reach = np.hypot(matrices[..., :1], matrices[..., 2:]) * local["radius"]
+    reach = box_reach + ellipse_reach
+    shapes = np.tile(local, (len(matrices), 1))
+    shapes["x"] = centres[:, 0]
+    shapes["z"] = centres[:, 2]
+    shapes["radius"] = ellipse_reach[:, ::2].min(1)
+    shapes["half_x"] = reach[:, 0] - shapes["radius"]
+    shapes["half_z"] = reach[:, 2] - shapes["radius"]
+    shapes["bottom"] = centres[:, 1] - reach[:, 1]
+    shapes["top"] = centres[:, 1] + reach[:, 1]
+    return shapes
+
+
+def _apply_placement_factors(objects: Array, placements: list[Placement], poses: Array) -> Array:
+    """Fuel goes as volume over surface, and a blast's radius as the cube root of its charge: both as a length does."""
+    length_scale = np.cbrt(poses[:, SCALES].prod(1, keepdims=True))
     objects["flammability"] = np.minimum(objects["flammability"] * _column(placements, "flammability"), 1)
-    objects["fuel_s"] *= _column(placements, "fuel")
+    objects["fuel_s"] *= _column(placements, "fuel") * length_scale
+    objects["blast_m"] *= length_scale
     objects["key"] = (objects["key"] + _column(placements, "random_key")) % 2**32
     return objects
+
+
+def outline_distances_m(shapes: Array, x: Array | float, z: Array | float) -> Array:
+    """Return the distances from positions to `OBJECT_SHAPE` outlines, or 0 or less inside. The arrays broadcast."""
+    east = x - shapes["x"]
+    south = z - shapes["z"]
+    along = np.maximum(abs(east * shapes["cos"] + south * shapes["sin"]) - shapes["half_x"], 0)
+    across = np.maximum(abs(south * shapes["cos"] - east * shapes["sin"]) - shapes["half_z"], 0)
+    return np.asarray(np.hypot(along, across) - shapes["radius"])

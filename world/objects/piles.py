@@ -3,15 +3,17 @@
 In a pile every object is every other's neighbour, so the cost of a fire grows with the square of their number.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
+from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_PILE_OBJECTS, MAX_PILE_PARTS_PER_PREFAB, MIN_PILE_SQUARE_M
-from pyrelago.world.objects.placements import IslandObjects, Placement
+from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.placements import Placement
 
 LIKELY_CAUSE = "Their places are probably in another unit than metres, such as kilometres or degrees"
 
@@ -27,12 +29,15 @@ class ObjectPile(NamedTuple):
 def check_piles(objects: IslandObjects, prefabs: PrefabLibrary, before: IslandObjects | None = None) -> None:
     """Raise `InputError` if too many objects stand in one square.
 
-    A pile that is no larger than it was `before` passes, so that it can be mended.
+    A pile that is no larger than it was `before` passes, so that it can be mended. If only a few placements have
+    changed since then, only the squares round those are counted.
     """
-    pile = _largest_pile(objects, prefabs)
+    changed = objects.changed_since(before) if before else None
+    moved = None if changed is None else [objects.at(index) for index in changed]
+    pile = _largest_pile(_placements_round(moved, objects, prefabs), prefabs)
     if pile is None or pile.object_count <= MAX_PILE_OBJECTS:
         return
-    old = _largest_pile(before, prefabs) if before else None
+    old = _largest_pile(_placements_round(moved, before, prefabs), prefabs) if before else None
     if old is None or pile.object_count > old.object_count:
         raise InputError(
             f"{pile.object_count:,} objects are piled in the {pile.side_m:g} m square that holds "
@@ -52,13 +57,23 @@ def check_plant_piles(east_m: Array, south_m: Array) -> None:
         )
 
 
-def _largest_pile(objects: IslandObjects, prefabs: PrefabLibrary) -> ObjectPile | None:
-    placements = objects.placements
+def _placements_round(
+    moved: list[Placement] | None, objects: IslandObjects, prefabs: PrefabLibrary
+) -> Sequence[Placement]:
+    """Return at least the placements that are in the moved ones' squares, or with None all."""
+    if moved is None:
+        return objects.placements
+    sides_m = _square_sides_m(moved, prefabs)
+    positions = np.array([(placement.east_m, placement.south_m) for placement in moved]).reshape(-1, 2)
+    centres = (positions // sides_m[:, None] + 0.5) * sides_m[:, None]
+    return [objects.at(index) for index in objects.near(centres, 0.499 * sides_m)]
+
+
+def _largest_pile(placements: Sequence[Placement], prefabs: PrefabLibrary) -> ObjectPile | None:
     if not placements:
         return None
-    sides = {id: _square_m(prefabs[id]) for id in {placement.prefab for placement in placements}}
-    part_counts = {id: min(len(prefabs[id].parts), MAX_PILE_PARTS_PER_PREFAB) for id in sides}
-    side_m = np.array([sides[placement.prefab] for placement in placements])
+    part_counts = {prefab.id: min(len(prefab.parts), MAX_PILE_PARTS_PER_PREFAB) for prefab in prefabs.entries}
+    side_m = _square_sides_m(placements, prefabs)
     columns = np.array([placement.east_m for placement in placements]) // side_m
     rows = np.array([placement.south_m for placement in placements]) // side_m
     squares = (side_m * 2**16 + rows) * 2**16 + columns
@@ -68,9 +83,8 @@ def _largest_pile(objects: IslandObjects, prefabs: PrefabLibrary) -> ObjectPile 
     return ObjectPile(int(counts.max()), float(side_m[first]), placements[first])
 
 
-def _square_m(prefab: Prefab) -> float:
-    """Return the side of the squares in which a prefab is counted: its width or depth, rounded up to a power of two."""
-    centres = np.array([part.at[::2] for part in prefab.parts])
-    half_sizes = np.array([part.size[::2] for part in prefab.parts]) / 2
-    extent_m = ((centres + half_sizes).max(0) - (centres - half_sizes).min(0)).max()
-    return float(2 ** np.ceil(np.log2(max(extent_m, MIN_PILE_SQUARE_M))))
+def _square_sides_m(placements: Sequence[Placement], prefabs: PrefabLibrary) -> Array:
+    """Return the side of the squares in which each is counted: its width or depth, rounded up to a power of two."""
+    widths_m = {id: np.ptp(prefabs[id].bounds, axis=0)[::2].max() for id in {one.prefab for one in placements}}
+    scaled_m = np.array([widths_m[placement.prefab] * placement.scale for placement in placements])
+    return np.asarray(2 ** np.ceil(np.log2(np.maximum(scaled_m, MIN_PILE_SQUARE_M))))

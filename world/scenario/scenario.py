@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from pyrelago.world.core.limits import (
     MAX_ANIMALS,
@@ -81,6 +81,22 @@ class Ignition(Spot):
     )
     height_m: float = quantity(0.0, "Height", 0, 300, "m", help="Above the ground, to light a roof", decimals=1)
     dynamite: bool = Field(False, description="It lights all within its radius, however high")
+    on: str | None = Field(
+        None, min_length=1, description="The object or part that it follows, which then sets its x, z and height"
+    )
+    offset: tuple[Coordinate, Coordinate, Coordinate] | None = Field(
+        None,
+        description="Where it is on that object, in the prefab's frame; by default under the part that catches best",
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _place_is_optional_on_an_object(cls, fields: Any) -> Any:
+        if not (isinstance(fields, dict) and fields.get("on")):
+            return fields
+        if fields.get("to"):
+            raise ValueError("a line of fire cannot be on an object")
+        return {"x": 0.0, "z": 0.0, **fields}
 
     @property
     def kind(self) -> str:

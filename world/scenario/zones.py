@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.arrays import Array, polygon_contains
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_ISLAND_ZONES, MAX_ROUTE_POINTS
 from pyrelago.world.core.record import Name, Record, check_unique, quantity
@@ -61,19 +61,15 @@ class Zone(Record):
         return np.column_stack([np.interp(distances_m, self.corner_distances_m, axis) for axis in self.outline.T])
 
     def contains(self, x: Array, z: Array) -> Array:
-        """Return which positions, measured from the island's origin, are in the zone.
-
-        The arrays broadcast. An area goes by the even-odd rule.
-        """
+        """Return which positions, measured from the island's origin, are in the zone. The arrays broadcast."""
+        if self.is_area:
+            return polygon_contains(np.array(self.points), x, z)
         inside = np.zeros(np.broadcast_shapes(np.shape(x), np.shape(z)), np.bool_)
         corners = self.outline.tolist()
         for (x0, z0), (x1, z1) in zip(corners, corners[1:] or corners, strict=False):
             east, south = x1 - x0, z1 - z0
-            if not self.is_area:
-                share = (((x - x0) * east + (z - z0) * south) / (east * east + south * south or 1)).clip(0, 1)
-                inside |= np.hypot(x - x0 - share * east, z - z0 - share * south) <= self.width_m / 2
-            elif south:
-                inside ^= x < np.where((z0 > z) != (z1 > z), x0 + (z - z0) * east / south, -np.inf)
+            share = (((x - x0) * east + (z - z0) * south) / (east * east + south * south or 1)).clip(0, 1)
+            inside |= np.hypot(x - x0 - share * east, z - z0 - share * south) <= self.width_m / 2
         return inside
 
 

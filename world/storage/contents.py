@@ -107,6 +107,8 @@ def _island_entry(island: Island) -> IslandEntry:
         objects=island.objects.placements,
         paths=island.paths.pathways,
         zones=island.zones,
+        markers=island.markers,
+        lines=island.lines,
         under_paths=_chunk_entries(island.paths.covered),
     )
 

@@ -14,7 +14,7 @@ from pyrelago.world.core.record import is_reserved_name
 from pyrelago.world.core.region import CHECKSUM_DIGITS
 from pyrelago.world.io.atomic_writes import PARTIAL_SUFFIX
 
-FORMAT_VERSION = 7
+FORMAT_VERSION = 8
 ISLANDS_FOLDER = "islands"
 PROTOTYPES_FOLDER = "prototypes"
 PART_MESH_ID = "part"

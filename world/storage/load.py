@@ -16,8 +16,10 @@ from pyrelago.world.core.region import CHECKSUM_DIGITS
 from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP, Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.lines import check_lines
+from pyrelago.world.objects.markers import check_markers
 from pyrelago.world.objects.paths import COVERED_DTYPES, IslandPaths
-from pyrelago.world.objects.placements import IslandObjects
 from pyrelago.world.scenario.zones import check_zones
 from pyrelago.world.storage.layout import FORMAT_VERSION, PART_MESH_ID, mesh_path, region_key_name, regions_folder
 from pyrelago.world.storage.lazy_regions import LazyRegions, RegionHeader
@@ -49,6 +51,8 @@ def open_world(folder: Path | str) -> World:
             island.objects.check(prefabs, island.grid.extent_m)
             island.paths.check(manifest.palette, island.grid.extent_m)
             check_zones(island.zones, island.grid.extent_m)
+            check_markers(island.markers, island.grid.extent_m)
+            check_lines(island.lines, prefabs, island.grid.extent_m)
         return World(
             islands,
             manifest.palette,
@@ -85,7 +89,19 @@ def open_island(folder: Path, entry: IslandEntry, version: int = FORMAT_VERSION)
     covered = LazyRegions(folder, group_folder(PATHS_GROUP), entry.under_paths, _under_path_header)
     objects = IslandObjects(entry.objects)
     paths = IslandPaths(entry.paths, covered)
-    return Island(entry.id, entry.name, grid, layers, plants, objects, paths, entry.zones, entry.georeference)
+    return Island(
+        entry.id,
+        entry.name,
+        grid,
+        layers,
+        plants,
+        objects,
+        paths,
+        entry.zones,
+        entry.georeference,
+        entry.markers,
+        entry.lines,
+    )
 
 
 def _layer_header(kind: LayerKind, grid: Grid, key: TileKey, checksum: str) -> RegionHeader:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints, ValidationError
+from pydantic import Field, StringConstraints, ValidationError, field_serializer
 
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.assets.prototype import PrototypeTraits
@@ -23,6 +23,9 @@ from pyrelago.world.core.limits import (
 )
 from pyrelago.world.core.record import ID_PATTERN, Checksum, Coordinate, Name, Record, describe_validation_error
 from pyrelago.world.core.region import CHECKSUM_DIGITS
+from pyrelago.world.objects.item import IslandItem
+from pyrelago.world.objects.lines import ObjectLine
+from pyrelago.world.objects.markers import Marker
 from pyrelago.world.objects.paths import Pathway
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.presentation import PresentationSettings
@@ -65,17 +68,23 @@ class IslandEntry(Record):
     objects: tuple[Placement, ...] = ()
     paths: tuple[Pathway, ...] = ()
     zones: tuple[Zone, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    lines: tuple[ObjectLine, ...] = ()
     under_paths: dict[RegionName, ChunkEntry] = Field(
         {},
         description="Checksums and counts: a path's samples by NUMBER_0, and its plants by NUMBER_1",
     )
+
+    @field_serializer("objects", "markers", "lines")
+    def _without_defaults(self, items: tuple[IslandItem, ...]) -> list[dict[str, Any]]:
+        return [item.model_dump(exclude_defaults=True) for item in items]
 
 
 class Manifest(Record):
     """A Pyrelago world."""
 
     format: Literal["pyrelago-world"]
-    format_version: Literal[1, 2, 3, 4, 5, 6, 7] = Field(description="Older ones read as they are")
+    format_version: Literal[1, 2, 3, 4, 5, 6, 7, 8] = Field(description="Older ones read as they are")
     palette: tuple[Material, ...]
     fire: FireSettings = FireSettings()
     presentation: PresentationSettings = PresentationSettings()

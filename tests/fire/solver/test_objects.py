@@ -12,8 +12,8 @@ from pyrelago.fire.solver.events import FireEventKind
 from pyrelago.fire.solver.inputs.object_state import build_object_state
 from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.world.assets.prefab import Part, Prefab
+from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.parts import part_table
-from pyrelago.world.objects.placements import IslandObjects
 from pyrelago.world.scenario.scenario import Water
 from tests.support import GRASS, ROCK, one_part_prefab, scenario_at, with_placements, world_of
 

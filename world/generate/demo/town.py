@@ -14,7 +14,8 @@ from pyrelago.world.generate.demo.earthworks import Earthworks
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.overview import layer_overview
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.placements import IslandObjects, Placement
+from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.rules import PoolHolds, Reached, StaysCool
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, ScenarioView, Wind
 from pyrelago.world.scenario.zones import Zone

@@ -1,0 +1,48 @@
+"""Removing any number of things at once."""
+
+from dataclasses import replace
+
+from pyrelago.world.core.errors import Warn, ignore_warning
+from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.edits.objects.dependants import describe_dependants
+from pyrelago.world.edits.objects.item_set import ItemSet
+from pyrelago.world.edits.paths import remove_path
+from pyrelago.world.model.world import World
+from pyrelago.world.scenario.scenario import Scenario
+from pyrelago.world.terrain.surface import Terrain
+
+
+def remove_items(
+    world: World,
+    items: ItemSet,
+    *,
+    ground: Terrain | None = None,
+    warn: Warn = ignore_warning,
+    progress: Progress = no_progress,
+) -> World:
+    """Return the world without a set of things. `warn` is told of all that referred to them and stays."""
+    island = world.island_with_id(items.island_id)
+    items = items.with_members(island)
+    if items.spots or items.guards or items.crowds:
+        world = world.with_scenario(_without_scenario_items(world.scenario(items.scenario), items))
+    placements = set(items.placement_names(island))
+    names = {*placements, *items.markers, *items.lines, *items.zones, *items.paths}
+    for message in describe_dependants(world, island, names, ground):
+        warn(message)
+    removed_markers = set(items.markers)
+    island = replace(
+        island,
+        markers=tuple(marker for marker in island.markers if marker.name not in removed_markers),
+        lines=tuple(line for line in island.lines if line.name not in items.lines),
+        zones=tuple(zone for zone in island.zones if zone.name not in items.zones),
+    )
+    world = world.with_objects(island, island.objects.without(placements) if placements else island.objects)
+    for name in items.paths:
+        world = remove_path(world, name, island=island.name, progress=progress)
+    return world
+
+
+def _without_scenario_items(scenario: Scenario, items: ItemSet) -> Scenario:
+    spots = [spot for index, spot in enumerate(scenario.spots) if index not in items.spots]
+    crowds = [crowd for index, crowd in enumerate(scenario.crowds) if index not in items.crowds]
+    return scenario.without_guards(items.guards).with_spots(spots).replace(crowds=crowds)
