@@ -37,6 +37,8 @@ class MenuSection:
     commands: Sequence[Command]
     order: float = 1000
     """Its place in the menu. A line divides sections that are not in the same ten."""
+    in_context_menu: bool = False
+    """Whether a right click on the selection offers those of its commands that are enabled."""
 
 
 class Area(StrEnum):

@@ -104,6 +104,20 @@ class Camera:
         scale = size[1] / 2 / HALF_HEIGHT / ahead
         return size[0] / 2 + across * scale, size[1] / 2 - up * scale
 
+    def pixels(self, points: Array, size: tuple[int, int]) -> Array:
+        """Return where rows of points show in the picture, with NaN for those that are behind the camera."""
+        across, up, ahead = self.axes @ (points - self.eye).T
+        scale = size[1] / 2 / HALF_HEIGHT / np.where(ahead > 0, ahead, np.nan)
+        return np.column_stack([size[0] / 2 + across * scale, size[1] / 2 - up * scale])
+
+    def ray_origin(self, pixel: tuple[float, float], size: tuple[int, int]) -> Array:
+        """Return the point from which the `ray` through a pixel starts."""
+        return np.array(self.eye)
+
+    def half_height_m(self, point: Array) -> float:
+        """Return half the height of the picture, in metres, at a point's depth."""
+        return HALF_HEIGHT * max(float(np.subtract(point, self.eye) @ self.axes[2]), 0.0)
+
     def projection(self, aspect: float, near_m: float) -> list[tuple[float, ...]]:
         """Return the columns of the view-projection matrix, which has no far plane.
 

@@ -17,7 +17,7 @@ from pyrelago.editor.scene.fire_frame import FireFrame, HazardReadings
 from pyrelago.editor.scene.gpu_burn_map import GpuBurnMap
 from pyrelago.editor.scene.scenery.daylight import DEFAULT_HOUR
 from pyrelago.editor.scene.scenery.scenery import Surroundings
-from pyrelago.editor.scene.selected import Selected
+from pyrelago.editor.scene.selected import NO_ITEMS, ExpandedItems, Selected
 from pyrelago.editor.scene.walker import Walker
 from pyrelago.fire.analysis.area import AreaCurve
 from pyrelago.fire.presentation.gameplay.crowds import CrowdSimulation
@@ -90,6 +90,8 @@ class Overlay:
     """Whether plants, flames and smoke are left out, so that the ground can be read."""
     lines: Callable[[Scene], Iterable[Array]] = _nothing
     """Returns rows from `polyline` and `ground_dots`, in metres from the island's origin."""
+    floating_lines: Callable[[Scene], Iterable[Array]] = _nothing
+    """Returns rows from `segments` and `dots` whose heights are above the sea, and not the ground."""
     labels: Callable[[Scene], Iterable[Label]] = _nothing
     legends: Callable[[Scene], Iterable[Legend]] = _nothing
     tint: Callable[[Scene], Tint | None] | None = None
@@ -159,6 +161,11 @@ class Scene:
 
     # Editing
     selected: Selected = None
+    """The selected thing, if there is only one."""
+    selection: ExpandedItems = NO_ITEMS
+    """All the selected things that are on the island."""
+    hidden: ExpandedItems = NO_ITEMS
+    """What is neither drawn nor picked, though it still burns."""
     handles: str = ""
     """The kind of line whose corners the current tool drags."""
     ring: BrushRing | None = None
@@ -212,10 +219,11 @@ class Scene:
         """When each of the `parts` catches and falls, or None if the fire was solved for other objects."""
         if self.fire is None:
             return None
-        solved = self.fire.burn.events.parts.objects
-        current = self.parts.objects
-        is_same = solved is current or np.array_equal(solved["key"], current["key"])
-        return self.fire.burn.events.burn_states if is_same else None
+        events = self.fire.burn.events
+        is_same = events.parts.has_layout_of(self.island.objects, self.prefabs)
+        if is_same or np.array_equal(events.parts.objects["key"], self.parts.objects["key"]):
+            return events.burn_states
+        return None
 
     @property
     def arrival(self) -> Layer | None:

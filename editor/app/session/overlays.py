@@ -1,6 +1,8 @@
 """Collecting the overlays that plug-ins register."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -22,8 +24,8 @@ def registered_overlays() -> tuple[Overlay, ...]:
 def _guarded(plugin: Plugin, overlay: Overlay) -> Overlay:
     """Return an outside overlay whose errors disable its plug-in, and do not break the frame that is being drawn."""
 
-    def line_rows(scene: Scene) -> list[Array]:
-        return [np.concatenate([lines.NO_ROWS, *overlay.lines(scene)])]
+    def line_rows(source: Callable[[Scene], Iterable[Array]], scene: Scene) -> list[Array]:
+        return [np.concatenate([lines.NO_ROWS, *source(scene)])]
 
     def labels(scene: Scene) -> list[Label]:
         return [Label(float(x), float(z), float(lift_m), str(text)) for x, z, lift_m, text in overlay.labels(scene)]
@@ -34,7 +36,8 @@ def _guarded(plugin: Plugin, overlay: Overlay) -> Overlay:
     registry = plugin_registry()
     return replace(
         overlay,
-        lines=registry.guard(line_rows, [], plugin),
+        lines=registry.guard(partial(line_rows, overlay.lines), [], plugin),
+        floating_lines=registry.guard(partial(line_rows, overlay.floating_lines), [], plugin),
         labels=registry.guard(labels, [], plugin),
         legends=registry.guard(legends, [], plugin),
         tint=overlay.tint and registry.guard(overlay.tint, None, plugin),

@@ -1,12 +1,13 @@
 """The current scenario and material, the selected thing, and edits to scenarios, materials and settings."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from psygnal import Signal
 
 from pyrelago.editor.scene.defaults import DEFAULT_SCENARIO
-from pyrelago.editor.scene.selected import Selected
+from pyrelago.editor.scene.selected import Selected, whole
 from pyrelago.world.core.record import unused_name
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
@@ -14,7 +15,7 @@ from pyrelago.world.scenario.scenario import Scenario
 
 
 class Selection:
-    """The current scenario and material, and the one selected thing.
+    """The current scenario and material, and the selected things, of any number and kinds.
 
     It holds indices and names, which an undo may leave pointing at nothing, so readers check them.
     """
@@ -28,7 +29,8 @@ class Selection:
         """Switch to a document, with its first scenario and material, and nothing selected."""
         self.document = document
         self._scenario_index = self._material_index = 0
-        self.selected: Selected = None
+        self.items: tuple[Selected, ...] = ()
+        """The selected things, in the order of their selection. The last is the active one."""
 
     @property
     def world(self) -> World:
@@ -46,10 +48,39 @@ class Selection:
         """The material that is chosen for painting and editing."""
         return min(self._material_index, len(self.world.palette) - 1)
 
+    @property
+    def selected(self) -> Selected:
+        """The selected thing, if there is only one. Setting it announces nothing, for an edit that is about to."""
+        return self.items[0] if len(self.items) == 1 else None
+
+    @selected.setter
+    def selected(self, selected: Selected) -> None:
+        self.items = (selected,) if selected else ()
+
     def select(self, selected: Selected) -> None:
-        """Select a thing, or with None nothing."""
-        self.selected = selected
+        """Select one thing alone, or with None nothing."""
+        self.select_many([selected])
+
+    def select_many(self, items: Iterable[Selected]) -> None:
+        """Select these things alone."""
+        self.items = tuple({whole(item): item for item in items if item}.values())
         self.changed.emit()
+
+    def add(self, items: Iterable[Selected]) -> None:
+        """Select these things too. The last becomes the active one."""
+        added = list(items)
+        self.select_many([*self._without(added), *added])
+
+    def discard(self, items: Iterable[Selected]) -> None:
+        """Deselect these things."""
+        self.select_many(self._without(items))
+
+    def __contains__(self, selected: Selected) -> bool:
+        return whole(selected) in map(whole, self.items)
+
+    def _without(self, items: Iterable[Selected]) -> list[Selected]:
+        unwanted = set(map(whole, items))
+        return [item for item in self.items if whole(item) not in unwanted]
 
     def choose_scenario(self, index: int) -> None:
         """Make a scenario the current one, and clear the selection."""

@@ -20,6 +20,7 @@ from pyrelago.editor.app.session.fire.presenter import FirePresenter
 from pyrelago.editor.app.session.fire.preview import FirePreview
 from pyrelago.editor.app.session.fire.replay import RunReplay
 from pyrelago.editor.app.session.overlays import registered_overlays
+from pyrelago.editor.app.session.selected_items import SelectedItems
 from pyrelago.editor.app.session.selection import Selection
 from pyrelago.editor.app.session.slow_edits import SlowEditRunner
 from pyrelago.editor.app.session.travel import island_entered
@@ -29,7 +30,7 @@ from pyrelago.editor.scene.camera import Camera
 from pyrelago.editor.scene.defaults import initial_camera, initial_hour, initial_island
 from pyrelago.editor.scene.scene import Scene, SolvedFire
 from pyrelago.editor.scene.scenery.scenery import Scenery
-from pyrelago.editor.scene.selected import SelectedObject
+from pyrelago.editor.scene.selected import SelectedAsset, SelectedObject
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.streaming.budget import MemoryType, MemoryUse
 from pyrelago.streaming.terrain import ResidentTerrain
@@ -65,6 +66,7 @@ class Session:
         self.document = document
         self.selection = Selection(document)
         self.slow_edits = SlowEditRunner(self.selection)
+        self.selected_items = SelectedItems(self, self.selection, self.slow_edits)
         self.autosave = Autosave(workers, document)
         self.view_options = ViewOptions()
         self.registered_overlays = registered_overlays()
@@ -134,6 +136,7 @@ class Session:
         """Show another world, from its first scenario's view."""
         self._set_document(document, recovered_from)
         self.selection.reset(document)
+        self.selected_items.flagged.clear()
         self.travel_to(initial_island(self.world, self.scenario))
         self.playhead.reset()
         self.view_options.set_hour(initial_hour(self.scenario))
@@ -254,6 +257,8 @@ class Session:
         """Load an island. With no camera given, arrive at the scenario's view of it, or at a view of the whole."""
         for extension in self.extensions:
             extension.on_travel()
+        if island.id != self.scenery.stream.island.id:  # another island may have things of the same names
+            self.selection.items = tuple(item for item in self.selection.items if isinstance(item, SelectedAsset))
         self.camera = camera
         self.frozen_at = None
         self.scenery.travel(self.world, island)
@@ -333,6 +338,8 @@ class Session:
             smoke=options.smoke,
             frozen_at=self.frozen_at,
             selected=self.selection.selected,
+            selection=self.selected_items.expanded,
+            hidden=self.selected_items.hidden,
             handles=options.handles,
             registered_overlays=self.registered_overlays,
             overlays=options.overlays,

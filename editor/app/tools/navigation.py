@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 
 import numpy as np
+from typing_extensions import override
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.session.travel import island_on_ray
@@ -12,11 +14,14 @@ from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.scene.camera import HALF_HEIGHT, Camera
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.model.island import Island
-from pyrelago.world.terrain.surface import cast_ray, height_at
+from pyrelago.world.objects.poses import corner_offsets, origins, pose_rows
+from pyrelago.world.terrain.surface import cast_ray, height_at, heights_at
 
 _DEGREES_PER_PIXEL = 0.22
 _ZOOM_PER_NOTCH = 0.84
 _FOCUS_CLOSER = 0.45
+_CLICK_PX = 3
+_MIN_FRAMED_RADIUS_M = 3.0
 _ARRIVAL_PITCH_DEG = 38.0
 FLY_KEYS = {"D": (1, 0, 0), "A": (-1, 0, 0), "E": (0, 1, 0), "Q": (0, -1, 0), "W": (0, 0, 1), "S": (0, 0, -1)}
 """Each key's direction of flight: right, up and forward."""
@@ -44,14 +49,37 @@ def other_island(session: Session, pointer: Pointer | None) -> Island | None:
 
 
 def focus(session: Session, pointer: Pointer | None) -> None:
-    """Close in on the island under the mouse, or travel to it if it is another. Anywhere else, frame this one."""
+    """Close in on the island under the mouse, or travel to it if it is another. Anywhere else, frame this one.
+
+    While things are being selected, it frames those instead.
+    """
     if island := other_island(session, pointer):
         session.travel_to(island)
+    elif pointer and session.view_options.handles == "selection" and session.selected_items.items:
+        frame_selection(session)
     elif pointer and pointer.point is not None and pointer.ground.grid.cell_at(*pointer.point[::2]):
         distance_m = max(_FOCUS_CLOSER * float(np.linalg.norm(pointer.point - pointer.camera.eye)), 20)
         session.set_camera(pointer.camera.focused(pointer.point, distance_m))
     elif session.ready:
         session.set_camera(Camera.framing(session.ground))
+
+
+def frame_selection(session: Session) -> None:
+    """Move the camera, without turning it, so that the selected things fill the picture."""
+    items = session.selected_items.items
+    if not (items and session.ready and session.camera):
+        return
+    positions = items.positions(session.world)
+    points = np.insert(positions, 1, heights_at(session.ground, *positions.T), axis=1)
+    if placements := [session.island.objects.by_name[name] for name in items.placement_names(session.island)]:
+        corners = origins(pose_rows(placements), session.ground)[:, None] + corner_offsets(
+            placements, session.world.prefabs
+        )
+        points = np.vstack([points, corners.reshape(-1, 3)])
+    centre = (points.min(0) + points.max(0)) / 2
+    radius_m = max(float(np.linalg.norm(points - centre, axis=1).max()), _MIN_FRAMED_RADIUS_M)
+    west, north = session.island.grid.origin
+    session.set_camera(session.camera.focused(np.add(centre, (west, 0, north)), 1.2 * radius_m / HALF_HEIGHT))
 
 
 def fly_to(session: Session, x: float, z: float, distance_m: float) -> None:
@@ -133,10 +161,19 @@ class FlyDrag(CameraDrag):
     def __init__(self, session: Session, pointer: Pointer) -> None:
         super().__init__(session, pointer)
         self.keys: set[str] = set()
+        self.has_moved = False
+        """Whether this has been a flight, and not only a click."""
+
+    @override
+    def update(self, pointer: Pointer) -> None:
+        self.has_moved |= math.dist(pointer.pixel, self._start.pixel) > _CLICK_PX
+        if self.has_moved:
+            super().update(pointer)
 
     def tick(self, elapsed_s: float, pace: float) -> None:
         """Move the camera for one frame, in the direction of the keys that are held."""
         if self._session.ready and (camera := self._session.camera) and self.keys:
+            self.has_moved = True
             right, up, forward = np.sum([FLY_KEYS[key] for key in self.keys], axis=0)
             lift_m = camera.eye[1] - height_at(self._session.ground, camera.eye[0], camera.eye[2])
             direction = right * camera.axes[0] + np.array([0, up, 0]) + forward * camera.axes[2]

@@ -6,9 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Protocol
-
-import numpy as np
+from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools.brush_settings import BrushSettings
@@ -34,11 +32,17 @@ class Pointer:
     shift: bool = False
     pressure: float = 1.0
     """A pen's pressure, from 0 to 1."""
+    double_click: bool = False
+
+    @cached_property
+    def ray(self) -> tuple[Array, Array]:
+        """The start and the unit direction of the line of sight through the mouse, in the world."""
+        return self.camera.ray_origin(self.pixel, self.size), self.camera.ray(self.pixel, self.size)
 
     @cached_property
     def point(self) -> Array | None:
         """The point of the ground or sea under the mouse, or None over the sky."""
-        return cast_ray(self.ground, np.array(self.camera.eye), self.camera.ray(self.pixel, self.size))
+        return cast_ray(self.ground, *self.ray)
 
     @property
     def island_position(self) -> tuple[float, float] | None:
@@ -87,6 +91,17 @@ class Drag(Protocol):
         """Abandon the drag, and undo what it did."""
 
 
+@runtime_checkable
+class TypedDrag(Drag, Protocol):
+    """A drag whose amount can be typed while the button is held."""
+
+    status: str
+    """What the status bar says meanwhile."""
+
+    def type_text(self, text: str) -> None:
+        """Take a digit, a sign, a decimal point, a comma, or "\\b" for Backspace."""
+
+
 class Tool(ABC):
     """What the left mouse button does in the viewport. A subclass declares its button, and implements `press`."""
 
@@ -113,6 +128,8 @@ class Tool(ABC):
     """The kind of asset that it places, if any: "plants" or "props"."""
     commands: ClassVar[tuple[str, ...]] = ()
     """The ids of the commands that its panel has buttons for."""
+    switches: ClassVar[tuple[str, ...]] = ()
+    """The ids of the commands that its panel has icons for, beside its name."""
     options: Record = Record()
     """Its settings. The window builds a slider for each of this record's quantities."""
     mode = ""
@@ -140,6 +157,10 @@ class Tool(ABC):
     @abstractmethod
     def press(self, pointer: Pointer) -> Drag | None:
         """Handle a press of the left button, and return the drag that it starts, if any."""
+
+    def hover(self, pointer: Pointer | None) -> None:
+        """Note where the mouse is while no button is down, or with None that it has left the viewport."""
+        return
 
     def ring(self, pointer: Pointer) -> BrushRing | None:
         """Return the brush ring to draw under the mouse, if any."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Protocol
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
@@ -13,7 +14,7 @@ from pyrelago.editor.app.session.readout import ground_readout, object_readout
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools import navigation
 from pyrelago.editor.app.tools.plugin_drag import press_tool
-from pyrelago.editor.app.tools.tool import Drag, Pointer
+from pyrelago.editor.app.tools.tool import Drag, Pointer, TypedDrag
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.viewport.clock import AnimationClock
 from pyrelago.editor.app.viewport.viewport import Viewport
@@ -23,6 +24,9 @@ from pyrelago.world.core.errors import InputError
 _Button = Qt.MouseButton
 _Modifier = Qt.KeyboardModifier
 _FLY_KEYS = {ord(letter): letter for letter in navigation.FLY_KEYS}
+
+
+_TYPED_CHARACTERS = frozenset("0123456789-.,\b")
 
 
 class InputMode(Protocol):
@@ -52,6 +56,8 @@ class ViewportInput(QObject):
 
     hovered = Signal(str)
     """The status bar's text about what is under the mouse."""
+    context_menu_requested = Signal(object)
+    """The right button has been clicked, with this `Pointer`, and the camera has not flown."""
 
     def __init__(self, session: Session, toolbox: Toolbox, viewport: Viewport) -> None:
         super().__init__(viewport.widget)
@@ -127,6 +133,8 @@ class ViewportInput(QObject):
             self._pressure = event.pressure() if event.buttons() else 1.0
             event.ignore()
             return True
+        if isinstance(event, QKeyEvent) and isinstance(self._drag, TypedDrag) and self._type(event, self._drag):
+            return True
         if isinstance(event, QKeyEvent) and kind != QEvent.Type.ShortcutOverride:
             return self._on_key(event)
         if isinstance(event, QKeyEvent) and event.key() in _FLY_KEYS and (self._flying or self.mode):
@@ -156,10 +164,14 @@ class ViewportInput(QObject):
                 self._drag.update(pointer)
         elif event.type() == QEvent.Type.MouseButtonRelease:
             if event.button() == self._button:
+                is_right_click = isinstance(self._drag, navigation.FlyDrag) and not self._drag.has_moved
                 self.end()
+                if is_right_click:
+                    self.context_menu_requested.emit(pointer)
         elif not self._drag:
             self._viewport.widget.setFocus()
-            self._drag = self._begin(event.button(), pointer)
+            is_double = event.type() == QEvent.Type.MouseButtonDblClick
+            self._drag = self._begin(event.button(), replace(pointer, double_click=is_double))
             self._button = event.button()
             self._clock.fly(self._fly)
 
@@ -184,6 +196,20 @@ class ViewportInput(QObject):
             self._fly_pace = min(max(self._fly_pace * 1.25**notches, 0.05), 20)
         elif not (self._drag or self.mode):
             navigation.zoom(self._session, pointer, notches)
+
+    def _type(self, event: QKeyEvent, drag: TypedDrag) -> bool:
+        """Give a key to a drag, ahead of any command, and return whether it was taken. Enter ends the drag."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter or event.text() in _TYPED_CHARACTERS):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            if is_enter:
+                self.end()
+            else:
+                drag.type_text(event.text())
+            self._show_hover()
+        return True
 
     def _on_key(self, event: QKeyEvent) -> bool:
         pressed = event.type() == QEvent.Type.KeyPress
@@ -211,10 +237,15 @@ class ViewportInput(QObject):
                 f"Flying at {self._fly_pace:.2g}×: WASD, Q and E; the wheel sets the pace" if self._flying else ""
             )
             return
+        if isinstance(self._drag, TypedDrag):
+            self.hovered.emit(self._drag.status)
+            return
         pointer = self.pointer()
         scene = self._session.scene()
         tool = self._toolbox.current
         guard = plugin_registry().guard
+        if not self._drag:
+            guard(tool.hover, None)(pointer)
         self._viewport.show_cursor(
             guard(tool.ring, None)(pointer) if pointer else None,
             guard(tool.placement_preview, None)(pointer) if pointer and not self._drag else None,

@@ -1,10 +1,11 @@
 """The table of commands as Qt actions. Menus, keys, buttons and the command palette all read it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton
+from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton, QWidget
 
 from pyrelago.editor.app.contributions import Command, MenuSection
 from pyrelago.editor.app.widgets.factories import button, finish_typing, named
@@ -72,7 +73,26 @@ class Actions(QObject):
         for name in dict.fromkeys([*_MENU_TITLES, *self._menu_names(), "Help"]):
             if own := [section for section in sections if section.menu.partition("/")[0] == name and section.commands]:
                 title = "&Help" if name == "Help" else _MENU_TITLES.get(name, name)
-                self._menu_bar.addMenu(self._make_menu(title, own, name))
+                menu = named(QMenu(title, self._menu_bar), "menu")
+                self._menu_bar.addMenu(menu)
+                self._menu_order += self._fill_menu(menu, own, name)
+
+    def context_menu(self, parent: QWidget) -> QMenu:
+        """Return a menu of the commands that can be used on the selection now. It deletes itself when it closes."""
+        self.refresh()
+        sections = [
+            replace(
+                section,
+                menu=f"Context/{section.menu.partition('/')[2]}".rstrip("/"),
+                commands=[command for command in section.commands if self._actions[command.id].isEnabled()],
+            )
+            for section in sorted(self._sections, key=lambda section: (section.menu.partition("/")[0], section.order))
+            if section.in_context_menu
+        ]
+        menu = named(QMenu(parent), "context")
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._fill_menu(menu, [section for section in sections if section.commands], "Context")
+        return menu
 
     def __contains__(self, id: str) -> bool:
         return id in self._actions
@@ -126,11 +146,11 @@ class Actions(QObject):
     def _menu_names(self) -> list[str]:
         return sorted({section.menu.partition("/")[0] for section in self._sections} - {"Help"})
 
-    def _make_menu(self, title: str, sections: list[MenuSection], path: str) -> QMenu:
-        """A submenu stands where its first section would."""
-        menu = named(QMenu(title, self._menu_bar), "menu")
+    def _fill_menu(self, menu: QMenu, sections: list[MenuSection], path: str) -> list[str]:
+        """Add sections to a menu, and return their commands' ids in order. A submenu stands where its first would."""
+        ids: list[str] = []
         submenus: set[str] = set()
-        last_order = sections[0].order
+        last_order = sections[0].order if sections else 0
         for section in sections:
             submenu = section.menu.removeprefix(path).removeprefix("/").partition("/")[0]
             if submenu in submenus:
@@ -141,11 +161,13 @@ class Actions(QObject):
             if submenu:
                 submenus.add(submenu)
                 inner = [other for other in sections if f"{other.menu}/".startswith(f"{path}/{submenu}/")]
-                menu.addMenu(self._make_menu(submenu, inner, f"{path}/{submenu}"))
+                inner_menu = QMenu(submenu, menu)
+                menu.addMenu(inner_menu)
+                ids += self._fill_menu(inner_menu, inner, f"{path}/{submenu}")
             else:
                 menu.addActions([self._actions[command.id] for command in section.commands])
-                self._menu_order += [command.id for command in section.commands]
-        return menu
+                ids += [command.id for command in section.commands]
+        return ids
 
     def _make_action(self, command: Command) -> QAction:
         action = QAction(command.text, self)

@@ -167,6 +167,7 @@ class MainWindow(QMainWindow):
         editor.toolbox.chosen.connect(editor.actions.refresh)
         session.world_changed.connect(self._refresh)
         session.world_changed.connect(editor.panels.refresh)
+        session.selected_items.warned.connect(editor.notices.post)
         session.failed.connect(self.crash_handler.report)
         session.selection.changed.connect(self._show_selection_panel)
         session.preview.changed.connect(editor.actions.refresh)
@@ -219,3 +220,5 @@ class MainWindow(QMainWindow):
     def _show_selection_panel(self) -> None:
         if selection_editor := self.editor.session.selection_editor:
             self.editor.panels.show(selection_editor.panel)
+        elif self.editor.session.selected_items.items:
+            self.editor.panels.show("inspect")

@@ -36,6 +36,8 @@ class ToolPanel(QWidget):
         self.commands: dict[str, QToolButton] = {}
         self._forms_layout = column()
         self._commands_layout = column()
+        self._switches_layout = row()
+        self._switches_layout.setSpacing(1)
         self.limits = plain_button(
             "mdi6.filter-outline", "Limit the brushes by slope, height and material", self._open_limits
         )
@@ -45,7 +47,14 @@ class ToolPanel(QWidget):
         self.result = label(wrap=True)
         self._limits_summary = label(style="problem", wrap=True)
         below = self._forms_layout, self._commands_layout, self._limits_summary, self.result
-        lines = column(row(self._title, STRETCH, self.limits), self._hint, self._grid, *below, STRETCH, margin=10)
+        lines = column(
+            row(self._title, STRETCH, self._switches_layout, self.limits),
+            self._hint,
+            self._grid,
+            *below,
+            STRETCH,
+            margin=10,
+        )
         layout = row(lines)
         self.setLayout(layout)
         layout.addStrut(_LEAST_HEIGHT)
@@ -65,7 +74,7 @@ class ToolPanel(QWidget):
         for name in self.forms[current].boxes:
             self.forms[current].show_field(name, name not in current.unused_options)
         for id, tool_button in self.commands.items():
-            tool_button.setVisible(id in current.commands)
+            tool_button.setVisible(id in current.commands or id in current.switches)
         self.limits.setVisible(current.uses_mask)
         self._limits_summary.setText(self._toolbox.settings.summary)
         self._limits_summary.setVisible(current.uses_mask and bool(self._limits_summary.text()))
@@ -85,6 +94,10 @@ class ToolPanel(QWidget):
                 self.commands[id] = named(button(self._actions[id]), "command")
                 self.commands[id].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 self._commands_layout.addWidget(self.commands[id])
+        for id in tool.switches:
+            if id in self._actions and id not in self.commands:
+                self.commands[id] = named(button(self._actions[id]), "choice")
+                self._switches_layout.addWidget(self.commands[id])
 
     def _show_result(self) -> None:
         text = ""

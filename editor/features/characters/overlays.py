@@ -27,13 +27,13 @@ def pyrelago_overlays() -> Iterator[Overlay]:
 
 
 def _shows_all_routes(scene: Scene) -> bool:
-    return scene.handles == "routes" or ShaderOverlay.SMOKE in scene.overlays
+    return scene.handles in ("routes", "selection") or ShaderOverlay.SMOKE in scene.overlays
 
 
 def _guard_routes(scene: Scene) -> Iterator[Array]:
     """Yield each guard's route and detection ring, and a dashed ring for its range in clear air."""
     for index, patrol in scene.guard_patrols:
-        selected = scene.selected == SelectedGuard(index)
+        selected = SelectedGuard(index) in scene.selection
         if not (selected or _shows_all_routes(scene)):
             continue
         along_m = np.union1d(patrol.sample_distances_m, patrol.corner_distances_m)
@@ -44,7 +44,7 @@ def _guard_routes(scene: Scene) -> Iterator[Array]:
         is_hidden = density[:-1] + density[1:] >= 2 * HIDING_DENSITY
         colours = np.where(is_hidden[:, None], _HIDDEN, _GUARD)
         yield lines.outlined(lines.polyline(patrol.positions_at(along_m), colours, 1.9 if selected else 1.2, 1))
-        yield lines.corner_dots(patrol.corners, _GUARD, selected=selected, draggable=bool(scene.handles))
+        yield lines.corner_dots(patrol.corners, _GUARD, selected=selected, draggable=scene.handles == "routes")
         position = patrol.pose(scene.time_s)[:2]
         yield lines.outlined(lines.polyline(position + scene.detection_radius_m(index) * lines.CIRCLE, _GUARD, 1, 1))
         yield lines.polyline(position + patrol.guard.detection_m * lines.CIRCLE, _GUARD, 0.6)[::2]
@@ -55,11 +55,11 @@ def _crowd_routes(scene: Scene) -> Iterator[Array]:
     grid = scene.island.grid
     shown = []
     for number, crowd in enumerate(scene.scenario.crowds):
-        selected = scene.selected == SelectedCrowd(number)
+        selected = SelectedCrowd(number) in scene.selection
         if (selected or _shows_all_routes(scene)) and grid.cell_at(*crowd.route[0]):
             corners = np.subtract(crowd.route, grid.origin, dtype=float)
             yield lines.outlined(lines.polyline(lines.subdivide(corners), _CROWD, 1.5 if selected else 0.8, 1))
-            yield lines.corner_dots(corners, _CROWD, selected=selected, draggable=bool(scene.handles))
+            yield lines.corner_dots(corners, _CROWD, selected=selected, draggable=scene.handles == "routes")
             shown.append(number)
     if shown and scene.crowds:
         states = scene.crowd_states() * np.isin(scene.crowds.members["crowd"], shown)

@@ -11,10 +11,10 @@ from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.assets import prefab_named
-from pyrelago.world.edits.objects import settle_object
-from pyrelago.world.edits.zones import with_place_renamed
+from pyrelago.world.edits.objects.placing import change_objects, rename_object, settle_object
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.item import random_id
 from pyrelago.world.objects.placements import Placement
 
 _ALLEY_M = 1.2
@@ -88,28 +88,22 @@ class ObjectEditor(SelectionEditor):
         )
         return settle_object(placed, placement.name, island=island.name, level=False)
 
-    def with_replaced(self, world: World, name: str, *replacements: Placement) -> World:
-        """Return a world with an object of the current island replaced, or with no replacements, removed."""
-        island = world.island_with_id(self._session.island.id)
-        return world.with_objects(island, island.objects.with_replaced(name, *replacements))
-
     def edit(self, label: str, group: object = None, **changes: object) -> None:
         """Change the selected object's fields, as an undo step. Edits with the same `group` merge into one step."""
-        if (old := self.selected) and (new := clamp_to_island(self._session.island, old, **changes)) != old:
-            world = self.with_replaced(self._selection.world, old.name, new)
-            world = with_place_renamed(world, self._session.island, old.name, new.name)
-            self._selection.selected = SelectedObject(new.name, self._session.selected_part)
-            self._selection.document.edit(label, world, group and (old.name, group))
+        session = self._session
+        if (old := self.selected) and (new := clamp_to_island(session.island, old, **changes)) != old:
+            world = change_objects(session.world, session.island, [new], ground=session.ground)
+            session.document.edit(label, world, group and (old.name, group))
 
     def rename(self, name: str) -> None:
         """Rename the selected object."""
-        if self.selected:
-            self.edit("Rename object", **dict(self.selected.with_name(name)))
-
-    def turn(self, by_deg: float) -> None:
-        """Turn the selected object clockwise."""
-        if self.selected:
-            self.edit("Turn object", "turn", turn_deg=(self.selected.turn_deg + by_deg) % 360)
+        session = self._session
+        if old := self.selected:
+            world = rename_object(session.world, old.name, name, island=session.island.name)
+            session.selected_items.follow_rename(
+                SelectedObject(old.name), SelectedObject(name.strip(), session.selected_part)
+            )
+            session.document.edit("Rename object", world)
 
     def copy(self) -> None:
         """Copy the selected object to the first free position on its right, or else its left, and select the copy."""
@@ -118,7 +112,7 @@ class ObjectEditor(SelectionEditor):
         island = self._session.island
         east_m, south_m = _free_position_beside(island, old, _row_spacing_m(self._prefab(old)))
         name = island.objects.unused_name(old.prefab)
-        new = clamp_to_island(island, old, name=name, luck=None, east_m=east_m, south_m=south_m)
+        new = clamp_to_island(island, old, name=name, id=random_id(), luck=None, east_m=east_m, south_m=south_m)
         self._selection.document.edit("Copy object", self.with_added(self._selection.world, new))
         self.select(name)
 
@@ -130,10 +124,7 @@ class ObjectEditor(SelectionEditor):
 
     def remove(self) -> None:
         """Remove the selected object."""
-        if self.selected:
-            self._selection.document.edit(
-                "Remove object", self.with_replaced(self._selection.world, self.selected.name)
-            )
+        self._session.selected_items.remove()
 
     def remove_part(self) -> None:
         """Take the selected part out of its object."""

@@ -1,4 +1,4 @@
-"""Registers the Build and Select tools, the object's form, and the commands that edit it."""
+"""Registers the Build tool, the object's form, and the commands that edit it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,15 +8,15 @@ from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.tools.tool import Tool
 from pyrelago.editor.features.objects.editor import ObjectEditor
 from pyrelago.editor.features.objects.form import ObjectForm
-from pyrelago.editor.features.objects.tools import TURN_STEP_DEG, BuildTool, SelectTool
+from pyrelago.editor.features.objects.tools import TURN_STEP_DEG, BuildTool
 from pyrelago.editor.registry.hooks import hookimpl
+from pyrelago.world.edits.objects.transform import Transform
 
 
 @hookimpl
 def pyrelago_tools() -> Iterator[type[Tool]]:
-    """Register the two tools for objects."""
+    """Register the Build tool."""
     yield BuildTool
-    yield SelectTool
 
 
 @hookimpl
@@ -28,9 +28,9 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         on_selected("object.copy", "Copy the object", objects.copy, ("Ctrl+D",), "mdi6.content-copy"),
         Command("object.turn", "Turn it clockwise", partial(_turn, editor, TURN_STEP_DEG), ("R",)),
         Command("object.unturn", "Turn it anticlockwise", partial(_turn, editor, -TURN_STEP_DEG), ("Shift+R",)),
-        on_selected("object.settle", "Level and clear the ground under it", objects.settle, ("Ctrl+G",), "mdi6.shovel"),
+        on_selected("object.settle", "Level and clear the ground under it", objects.settle, icon="mdi6.shovel"),
     ]
-    yield MenuSection("Edit", whole_object, 21)
+    yield MenuSection("Edit", whole_object, 21, in_context_menu=True)
     remove_part = Command(
         "object.part.remove",
         "Take this part out",
@@ -46,7 +46,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         icon="mdi6.puzzle-plus-outline",
         enabled=lambda: objects.selected and objects.selected.missing,
     )
-    yield MenuSection("Edit", [remove_part, restore_parts], 23)
+    yield MenuSection("Edit", [remove_part, restore_parts], 23, in_context_menu=True)
 
 
 @hookimpl
@@ -58,9 +58,11 @@ def pyrelago_panels(editor: Editor) -> Iterator[Panel]:
 
 
 def _turn(editor: Editor, by_deg: float) -> None:
-    """Turn the object that is about to be built, or else the selected one."""
+    """Turn the object that is about to be built, or else the selection."""
     tool = editor.toolbox.current
     if isinstance(tool, BuildTool):
         editor.toolbox.set_option("turn_deg", (tool.options.turn_deg + by_deg) % 360)
-    else:
-        editor.session.extension(ObjectEditor).turn(by_deg)
+    elif items := editor.session.selected_items.items:
+        about = items.positions(editor.world).mean(0).tolist()
+        selected = editor.session.selected_items
+        selected.transform(f"Turn {selected.noun}", Transform(turn_deg=by_deg, about=about), "turn")

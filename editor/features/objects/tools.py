@@ -1,4 +1,4 @@
-"""The tools that place, move and turn props and buildings."""
+"""The tool that places props and buildings."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from pyrelago.editor.scene.drawables import PlacementPreview
 from pyrelago.world.core.record import Record, quantity
 from pyrelago.world.model.document import Draft
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.item import random_id
 from pyrelago.world.objects.placements import Placement
 
 TURN_STEP_DEG = 15
@@ -79,7 +80,7 @@ class BuildTool(Tool):
             return None
         if not (preview := self.placement_preview(pointer)):
             return None
-        new = preview.placement
+        new = preview.placement.replace(id=random_id())
         draft = self.session.document.begin("Place object")
         world_with = partial(objects.with_added, draft.before)
         draft.update(world_with(new))
@@ -106,43 +107,6 @@ class BuildTool(Tool):
         prefab = self.session.extension(AssetChoice).prefab.id
         new = Placement(name=island.objects.unused_name(prefab), prefab=prefab, turn_deg=self.options.turn_deg)
         return PlacementPreview(clamp_to_island(island, new, **self.options.snapped(*pointer.island_position)), prefabs)
-
-
-class SelectTool(Tool):
-    """Selects objects, and moves or turns them by dragging."""
-
-    label = "Select"
-    icon = "mdi6.cursor-default-outline"
-    key = "V"
-    order = 41
-    hint = "Drag an object to move it, or Shift-drag to turn it. R turns, Ctrl+D copies and Del removes."
-    panel = "inspect"
-    options: SnapOptions = SnapOptions()
-
-    @override
-    def press(self, pointer: Pointer) -> ObjectDrag | None:
-        objects = self.session.extension(ObjectEditor)
-        island = self.session.island
-        if not self.select_object(pointer):
-            self.session.selection.select(None)
-        old = objects.selected
-        grabbed = pointer.island_position
-        if old and pointer.ctrl:
-            objects.remove()
-        if not (old and grabbed) or pointer.ctrl:
-            return None
-        draft = self.session.document.begin("Turn object" if pointer.shift else "Move object")
-
-        def changed(east_m: float, south_m: float) -> World:
-            if pointer.shift:
-                swing_deg = _snap_turn(_bearing_deg(old, east_m, south_m) - _bearing_deg(old, *grabbed))
-                new = old.replace(turn_deg=(old.turn_deg + swing_deg) % 360)
-            else:
-                position = self.options.snapped(old.east_m + east_m - grabbed[0], old.south_m + south_m - grabbed[1])
-                new = clamp_to_island(island, old, **position)
-            return draft.before if new == old else objects.with_replaced(draft.before, old.name, new)
-
-        return ObjectDrag(draft, pointer, changed)
 
 
 def _bearing_deg(placement: Placement, east_m: float, south_m: float) -> float:

@@ -31,14 +31,18 @@ def pyrelago_overlays() -> Iterator[Overlay]:
 
 def _path_lines(scene: Scene) -> Iterator[Array]:
     selection = scene.selected if isinstance(scene.selected, SelectedPath) else SelectedPath("")
-    paths = [path for path in scene.island.paths.pathways if scene.handles == "paths" or path.name == selection.name]
+    paths = [
+        path
+        for path in scene.island.paths.pathways
+        if scene.handles == "paths" or SelectedPath(path.name) in scene.selection
+    ]
     if sketch := scene.find(PathSketch):
         paths = [*(path for path in paths if path.name != sketch.path.name), sketch.path]
     for path in paths:
-        selected = path.name == selection.name
+        selected = path.name == selection.name or SelectedPath(path.name) in scene.selection
         colour = _SELECTED if selected else _WHITE
         points = np.vstack([path.centre_line[:-1:2], path.centre_line[-1:]])
         yield lines.outlined(lines.polyline(points, colour, 1.1 if selected else 0.7, 1))
-        yield lines.corner_dots(np.array(path.points), colour, selected=selected, draggable=bool(scene.handles))
-        if scene.handles and selected and selection.point is not None:
+        yield lines.corner_dots(np.array(path.points), colour, selected=selected, draggable=scene.handles == "paths")
+        if scene.handles == "paths" and selected and selection.point is not None:
             yield lines.ground_dots(path.points[selection.point :][:1], _WHITE, 2.5, 0)

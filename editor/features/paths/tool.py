@@ -53,6 +53,7 @@ class PathTool(Tool):
     panel = "inspect"
     mode = "road"
     handles = "paths"
+    selects = SelectedPath
 
     @property
     @override

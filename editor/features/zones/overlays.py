@@ -23,10 +23,9 @@ def pyrelago_overlays() -> Iterator[Overlay]:
 
 
 def _shown_zones(scene: Scene) -> Sequence[Zone]:
-    if scene.handles == "zones" or scene.find(RulePlaces) is not None:
+    if scene.handles in ("zones", "selection") or scene.find(RulePlaces) is not None:
         return scene.island.zones
-    zone = scene.island.zone(scene.selected.name) if isinstance(scene.selected, SelectedZone) else None
-    return [zone] if zone else []
+    return [zone for zone in scene.island.zones if SelectedZone(zone.name) in scene.selection]
 
 
 def _names(scene: Scene) -> Iterator[Label]:
@@ -36,7 +35,7 @@ def _names(scene: Scene) -> Iterator[Label]:
 def _outlines(scene: Scene) -> Iterator[Array]:
     failing = {name for value in scene.data if isinstance(value, RulePlaces) for name in value.failing}
     for zone in _shown_zones(scene):
-        yield _outline(zone, scene.selected == SelectedZone(zone.name), zone.name in failing, bool(scene.handles))
+        yield _outline(zone, SelectedZone(zone.name) in scene.selection, zone.name in failing, scene.handles == "zones")
 
 
 @lru_cache(maxsize=MAX_ISLAND_ZONES)

@@ -10,6 +10,7 @@ from typing_extensions import override
 from pyrelago.editor.app.tools.polyline import Polyline, PolylineTool
 from pyrelago.editor.app.tools.tool import ToolMode
 from pyrelago.editor.features.zones.editor import ZoneEditor
+from pyrelago.editor.scene.selected import SelectedZone
 from pyrelago.world.core.record import unused_name
 from pyrelago.world.edits.zones import put_zone
 from pyrelago.world.model.world import World
@@ -27,6 +28,7 @@ class ZoneTool(PolylineTool):
     panel = "inspect"
     mode = "area"
     handles = "zones"
+    selects = SelectedZone
 
     @property
     @override

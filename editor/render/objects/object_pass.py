@@ -17,8 +17,8 @@ from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.streaming.budget import MemoryUse
 from pyrelago.world.assets.piece_meshes import unit_box_vertices, unit_cylinder_vertices
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.parts import NO_INDEX, build_part_table
-from pyrelago.world.objects.placements import IslandObjects
 
 _REMOVED_HEIGHT_M = -1e6
 """An object that a linked game has removed is moved down to here, so that every other object keeps its row."""

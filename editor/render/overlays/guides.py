@@ -23,6 +23,7 @@ class GuidePass:
         self._painter = painter
         self._in_world = pool.instances("overlays", **lines.LINE_ATTRIBUTES).fill(np.zeros(12))
         self._on_top = pool.instances("overlays", **lines.LINE_ATTRIBUTES).fill(np.zeros(12))
+        self._floating = pool.instances("overlays", **lines.LINE_ATTRIBUTES).fill(np.zeros(12))
 
     def draw_in_world(self, frame: Frame) -> None:
         """Draw the guards' detection rings, which walls and smoke hide."""
@@ -33,6 +34,9 @@ class GuidePass:
         scene = frame.scene
         rows = [rows for overlay in scene.active_overlays for rows in overlay.lines(scene)]
         self._draw(frame, uniforms, self._on_top, rows)
+        if floating := [rows for overlay in scene.active_overlays for rows in overlay.floating_lines(scene)]:
+            instances = self._floating.fill(np.concatenate(floating))
+            self._painter.draw("overlays/line", uniforms, self._painter.quad, instances, strip=True)
 
     def _draw(self, frame: Frame, uniforms: Uniforms, buffer: GpuBuffer, rows: list[Array]) -> None:
         if buffer.fill(np.zeros(12) if frame.warming else np.concatenate([lines.NO_ROWS, *rows])).count:

@@ -62,7 +62,7 @@ class MarkerPass:
         pins = [
             (
                 *np.subtract((x, height_at(scene.ground, x, z) + lift_m, z), scene.camera.eye),
-                scene.selected == SelectedSpot(number),
+                SelectedSpot(number) in scene.selection,
                 *lines.rgba(SPOT_COLOURS[spot.kind])[:3],
             )
             for number, spot in spots

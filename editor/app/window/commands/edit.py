@@ -38,9 +38,9 @@ def edit_sections(editor: Editor) -> Iterator[MenuSection]:
         partial(_remove_selection, session),
         ("Del",),
         "mdi6.delete-outline",
-        enabled=lambda: session.selection_editor,
+        enabled=lambda: session.selected_items.items or session.selection_editor,
     )
-    yield MenuSection("Edit", [remove], 20)
+    yield MenuSection("Edit", [remove], 29, in_context_menu=True)
     replaying = partial(Command, enabled=lambda: session.replay.run)
     leave = replaying("run.leave", "Back to the scenario", session.replay.leave)
     yield MenuSection("Fire", [leave, replaying("run.keep", "Keep this run", session.replay.keep)], 41)
@@ -79,7 +79,9 @@ def add_escape_handlers(editor: Editor) -> None:
 
 
 def _remove_selection(session: Session) -> None:
-    if selection_editor := session.selection_editor:
+    if session.selected_items.items:
+        session.selected_items.remove()
+    elif selection_editor := session.selection_editor:
         selection_editor.remove()
 
 
