@@ -1,7 +1,7 @@
 """Widgets for a record's numbers, built from the range, unit and help that each one declares."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Self
 
@@ -16,6 +16,8 @@ from pyrelago.editor.app.widgets.factories import label
 from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.world.core.record import Quantity, Record
 
+MIXED = "–"
+"""What a field shows when the things that it stands for have different values."""
 _STEPS = 1000
 _INFINITY = "∞"
 
@@ -25,6 +27,7 @@ class NumberBox(QDoubleSpinBox):
 
     def __init__(self, quantity: Quantity, value: float = 0.0) -> None:
         super().__init__()
+        self.is_mixed = False
         self._open_ended = quantity.open_ended
         self.setDecimals(quantity.decimals)
         if quantity.is_bearing:
@@ -41,6 +44,25 @@ class NumberBox(QDoubleSpinBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setValue(value)
 
+    def show_range(self, low: float, high: float) -> None:
+        """Show the value that some things share, or a dash if their values run from `low` to another `high`.
+
+        The dash stands for a value below the minimum, so that any number that is typed over it is a change.
+        """
+        is_mixed = not math.isclose(low, high, abs_tol=1e-9)
+        with signals_blocked(self):
+            if is_mixed != self.is_mixed:
+                least = self._least()
+                self.is_mixed = is_mixed
+                self.setMinimum(least - 1 if is_mixed else least)
+                self.setSpecialValueText(MIXED if is_mixed else "")
+            self.setValue(self.minimum() if is_mixed else low)
+
+    @override
+    def stepBy(self, steps: int) -> None:
+        if not self.is_mixed:
+            super().stepBy(steps)
+
     @override
     def textFromValue(self, value: float) -> str:
         if self._open_ended and abs(value) == self.maximum():
@@ -52,7 +74,7 @@ class NumberBox(QDoubleSpinBox):
         if text and text == self.specialValueText():
             return self.minimum()
         if _INFINITY in text:
-            return self.minimum() if "-" in text else self.maximum()
+            return self._least() if "-" in text else self.maximum()
         return super().valueFromText(text)
 
     @override
@@ -62,7 +84,7 @@ class NumberBox(QDoubleSpinBox):
         if is_infinite or (text and text == self.specialValueText()):
             return QValidator.State.Acceptable, text, position
         number = self._typed_number(text)
-        if number is not None and not self.minimum() <= number <= self.maximum():
+        if number is not None and not self._least() <= number <= self.maximum():
             return QValidator.State.Intermediate, text, position
         return super().validate(text, position)
 
@@ -70,7 +92,10 @@ class NumberBox(QDoubleSpinBox):
     def fixup(self, text: str) -> str:
         if (number := self._typed_number(text)) is None:
             return text
-        return self.textFromValue(min(max(number, self.minimum()), self.maximum())) + self.suffix()
+        return self.textFromValue(min(max(number, self._least()), self.maximum())) + self.suffix()
+
+    def _least(self) -> float:
+        return round(self.minimum() + 1, self.decimals()) if self.is_mixed else self.minimum()
 
     def _typed_number(self, text: str) -> float | None:
         number, is_number = self.locale().toDouble(text.removesuffix(self.suffix()).strip())
@@ -178,7 +203,8 @@ class RecordForm(QWidget):
         self.boxes: dict[str, NumberBox] = {}
         self._sliders: dict[str, _Slider] = {}
         self._titles: dict[str, QWidget] = {}
-        self._shown: Record | None = None
+        self._shown: dict[str, tuple[float, float]] = {}
+        """The least and the greatest value of each field."""
         self._quantities = kind.quantities()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -219,15 +245,25 @@ class RecordForm(QWidget):
 
     def show_record(self, record: Record) -> None:
         """Show a record's values, without emitting `edited`."""
-        if record == self._shown:
-            return
-        self._shown = record
-        for name, box in self.boxes.items():
-            with signals_blocked(box):
-                box.setValue(getattr(record, name))
-        for name, slider in self._sliders.items():
-            with signals_blocked(slider):
-                slider.show_number(getattr(record, name))
+        self.show_records([record])
+
+    def show_records(self, records: Collection[Record]) -> None:
+        """Show the values that one or more records share, and a dash in each field where they differ."""
+        self.show_values({name: [getattr(record, name) for record in records] for name in self.boxes})
+
+    def show_values(self, values: Mapping[str, Collection[float]]) -> None:
+        """Show one or more values for each field, by its name, as `show_records` does."""
+        ranges = {name: (min(values[name]), max(values[name])) for name in self.boxes}
+        if ranges != self._shown:
+            self._shown = ranges
+            self._show_ranges()
+
+    def _show_ranges(self) -> None:
+        for name, (low, high) in self._shown.items():
+            self.boxes[name].show_range(low, high)
+            if slider := self._sliders.get(name):
+                with signals_blocked(slider):
+                    slider.show_number((low + high) / 2)
 
     def show_field(self, name: str, shown: bool) -> None:
         """Show or hide one field's row."""
@@ -239,7 +275,7 @@ class RecordForm(QWidget):
     def mark_changed(self, defaults: Record) -> None:
         """Highlight the titles of the fields that differ from their defaults."""
         for name, title in self._titles.items():
-            is_changed = getattr(self._shown, name) != getattr(defaults, name)
+            is_changed = set(self._shown[name]) != {getattr(defaults, name)}
             title.setStyleSheet(f"color: {COLOURS['accent']}" if is_changed else "")
 
     def _on_typed(self, name: str, value: float) -> None:
@@ -247,10 +283,7 @@ class RecordForm(QWidget):
 
     def _finish(self) -> None:
         """An entry may have been refused or rounded, and then the record is what is true."""
-        shown = self._shown
-        self._shown = None
-        if shown:
-            self.show_record(shown)
+        self._show_ranges()
         self.finished.emit()
 
     def _on_slider_moved(self, name: str, position: int) -> None:
