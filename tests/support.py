@@ -112,6 +112,7 @@ def world_contents(world):
             island.objects.placements,
             island.paths.pathways,
             island.zones,
+            dict(island.instances),
             {key: region.read().tobytes() for key, region in island.paths.covered.items()},
         )
         for island in world.islands
@@ -129,6 +130,7 @@ def world_contents(world):
         {checksum: mesh.read() for checksum, mesh in world.prefabs.models.items()},
         world.presentation,
         world.growth,
+        world.assemblies,
     )
 
 

@@ -9,9 +9,18 @@ from pyrelago.world.edits.brushes.script_api import erase_plants, fill, paint, s
 from pyrelago.world.edits.brushes.stroke import Brush
 from pyrelago.world.edits.islands import add_island, move_island, remove_island, rename_island
 from pyrelago.world.edits.objects.grouping import group_objects, rename_group, ungroup
+from pyrelago.world.edits.objects.instances import unlink_instance
 from pyrelago.world.edits.objects.lines import put_line, remove_line
 from pyrelago.world.edits.objects.markers import put_marker, remove_marker
-from pyrelago.world.edits.objects.placing import place_objects, remove_objects, rename_object, settle_object
+from pyrelago.world.edits.objects.placing import place_objects, remove_objects, rename_object
+from pyrelago.world.edits.objects.replacing import replace_prefab
+from pyrelago.world.edits.objects.reuse.assemblies import (
+    place_assembly,
+    remove_assembly,
+    rename_assembly,
+    save_assembly,
+)
+from pyrelago.world.edits.objects.settling import settle_object
 from pyrelago.world.edits.objects.transform import move_objects
 from pyrelago.world.edits.paths import lay_path, remove_path
 from pyrelago.world.edits.zones import put_zone, remove_zone
@@ -85,10 +94,12 @@ __all__ = [
     "move_objects",
     "open_world",
     "paint",
+    "place_assembly",
     "place_objects",
     "put_line",
     "put_marker",
     "put_zone",
+    "remove_assembly",
     "remove_island",
     "remove_line",
     "remove_marker",
@@ -98,12 +109,16 @@ __all__ = [
     "remove_prefab",
     "remove_species",
     "remove_zone",
+    "rename_assembly",
     "rename_group",
     "rename_island",
     "rename_object",
+    "replace_prefab",
+    "save_assembly",
     "save_world",
     "scatter",
     "sculpt",
     "settle_object",
     "ungroup",
+    "unlink_instance",
 ]

@@ -14,7 +14,7 @@ from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.clearings import distance_to_shapes_m
-from pyrelago.world.edits.objects.placing import settle_object
+from pyrelago.world.edits.objects.settling import settle_object
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.parts import PartTable, part_table

@@ -21,9 +21,9 @@ class BrushRing(NamedTuple):
 
 
 class PlacementPreview(NamedTuple):
-    """The translucent object under the mouse that a click would place."""
+    """The translucent objects under the mouse that a click would place."""
 
-    placement: Placement
+    placements: tuple[Placement, ...]
     prefabs: PrefabLibrary
 
 

@@ -132,7 +132,8 @@ class Record(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         """Return a validated copy with some fields changed."""
-        return self.create(**{**dict(self), **changes})
+        fields = {name: getattr(self, name) for name in type(self).model_fields}  # `dict` would add cached properties
+        return self.create(**fields | changes)
 
     def with_edited_field(self, name: str, value: float) -> Self:
         """Return a copy with one field as a user typed it. Fields that must stay in order with it move along."""

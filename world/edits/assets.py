@@ -12,6 +12,7 @@ from pyrelago.world.core.record import resolve_id
 from pyrelago.world.model.renumbering import with_plants_renumbered
 from pyrelago.world.model.species import is_built_in, species_named, with_species
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.assemblies.assembly import assemblies_without_prefab
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.terrain.palette import material_index
 
@@ -80,14 +81,16 @@ def edit_prefab(
 
 
 def remove_prefab(world: World, prefab: str) -> World:
-    """Return the world without a prefab, or its placements on any island."""
+    """Return the world without a prefab, or its placements on any island or in any assembly."""
     id = prefab_named(world, prefab).id
-    for island in world.islands:
+    for index in range(len(world.islands)):
+        island = world.islands[index]  # its instances may have followed those of an earlier island
         kept = tuple(placement for placement in island.objects.placements if placement.prefab != id)
         lines = tuple(line for line in island.lines if line.prefab != id)
         if len(kept) < island.objects.count or lines != island.lines:
             world = world.with_objects(replace(island, lines=lines), IslandObjects(kept))
-    return replace(world, prefabs=world.prefabs.without_prefab(id))
+    assemblies = assemblies_without_prefab(world.assemblies, id)
+    return replace(world, prefabs=world.prefabs.without_prefab(id), assemblies=assemblies)
 
 
 def remove_material(world: World, name: str, heir: str, *, progress: Progress = no_progress) -> World:

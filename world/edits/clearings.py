@@ -80,10 +80,14 @@ def is_kept_clear(island: Island, prefabs: PrefabLibrary, x: Array, z: Array) ->
 
 def is_under_objects(island: Island, prefabs: PrefabLibrary, x: Array, z: Array) -> Array:
     """Return which positions are under an object, or within the clearance round it."""
-    found = np.zeros(len(x), np.bool_)
     if not len(x):
-        return found
-    shapes = part_table(island.objects, prefabs).objects["shape"]
+        return np.zeros(0, np.bool_)
+    return is_under_shapes(part_table(island.objects, prefabs).objects["shape"], x, z)
+
+
+def is_under_shapes(shapes: Array, x: Array, z: Array) -> Array:
+    """Return which of at least one position are under some `OBJECT_SHAPE` records, or within the clearance."""
+    found = np.zeros(len(x), np.bool_)
     reach_m = clearance_radii_m(shapes)
     close = _in_box(shapes["x"], shapes["z"], x, z, reach_m)
     order = np.argsort(x) if close.any() else np.zeros(0, np.intp)

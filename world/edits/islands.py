@@ -10,10 +10,12 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.core.record import Coordinate, Name, Record, unused_id, unused_name
+from pyrelago.world.edits.objects.reuse.borrowing import borrow_assemblies, borrow_prefabs
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.renumbering import with_materials_renumbered, with_plants_renumbered
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.assemblies.assembly import needed_assemblies
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.paths import CLEARED_PLANT
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water
@@ -159,18 +161,15 @@ def _copy_prototype(world: World, prototype: Prototype) -> tuple[World, int]:
 
 
 def _copy_prefabs(world: World, island: Island, source: World) -> tuple[World, Island]:
-    """Add the source's prefabs that the island uses. One whose id the world has for a different one gets a new id."""
-    library = world.prefabs
-    new_ids = {}
-    for id in sorted({one.prefab for one in island.objects.placements} | {line.prefab for line in island.lines}):
-        prefab = source.prefabs[id]
-        clashes = id in library.by_id and library[id] != prefab
-        new_ids[id] = unused_id(id, library.by_id.__contains__) if clashes else id
-        models = {checksum: source.prefabs.models[checksum].copy() for checksum in prefab.model_checksums}
-        library = replace(library, models={**models, **library.models}).with_prefab(prefab.replace(id=new_ids[id]))
+    """Add the source's prefabs and assemblies that the island uses, and give it the ids that they have in the world."""
+    assemblies = needed_assemblies(source.assemblies, (one.assembly for one in island.instances.values()))
+    used = {one.prefab for one in island.objects.placements} | {line.prefab for line in island.lines}
+    world, new_ids = borrow_prefabs(world, source.prefabs, used.union(*(one.prefab_ids for one in assemblies)))
+    world, assembly_ids = borrow_assemblies(world, assemblies, new_ids)
     placements = tuple(placement.replace(prefab=new_ids[placement.prefab]) for placement in island.objects.placements)
     lines = tuple(line.replace(prefab=new_ids[line.prefab]) for line in island.lines)
-    return replace(world, prefabs=library), replace(island, objects=IslandObjects(placements), lines=lines)
+    instances = {path: one.replace(assembly=assembly_ids[one.assembly]) for path, one in island.instances.items()}
+    return world, replace(island, objects=IslandObjects(placements), lines=lines, instances=instances)
 
 
 def _check_name_and_origin(name: str, origin: Origin) -> _NameAndOrigin:

@@ -10,6 +10,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Grid, Rect, TileKey
 from pyrelago.world.core.layer import LAYER_KINDS, Layer
 from pyrelago.world.core.region import Region
+from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.groups import enclosing_groups
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.lines import ObjectLine
@@ -42,6 +43,8 @@ class Island:
     markers: tuple[Marker, ...] = ()
     lines: tuple[ObjectLine, ...] = ()
     """Their pieces are among the `objects`."""
+    instances: Mapping[str, AssemblyInstance] = field(default_factory=dict)
+    """The groups that are instances of the world's assemblies, by their paths."""
 
     @classmethod
     def blank(cls, grid: Grid, name: str = "island", id: str = "island") -> Island:

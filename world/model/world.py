@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -16,19 +16,23 @@ from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.record import Record, check_unique
 from pyrelago.world.core.region import Region
 from pyrelago.world.model.attachments import with_ignitions_placed
+from pyrelago.world.model.instances.following import follow_member_edits
+from pyrelago.world.model.instances.member_edits import find_member_edits
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.renumbering import with_materials_renumbered
+from pyrelago.world.objects.assemblies.assembly import Assembly
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.piles import check_piles
 from pyrelago.world.scenario.presentation import PresentationSettings
 from pyrelago.world.scenario.scenario import Ignition, Scenario
 from pyrelago.world.scenario.settings import FireSettings, MemoryBudgets
 from pyrelago.world.terrain.palette import Material, Palette, default_palette
+from pyrelago.world.terrain.surface import Terrain
 from pyrelago.world.vegetation.growth import Growth
 
 T = TypeVar("T")
-Named = TypeVar("Named", Island, Scenario)
+Named = TypeVar("Named", Island, Scenario, Assembly)
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ class World:
     """The rules that were last used to fill an island with plants."""
     provenance: Provenance = field(default_factory=Provenance, compare=False, repr=False)
     """The saved versions that the world comes from. Comparisons ignore this field."""
+    assemblies: tuple[Assembly, ...] = ()
 
     def __repr__(self) -> str:
         return f"<World with the islands {', '.join(island.name for island in self.islands)}>"
@@ -106,6 +111,14 @@ class World:
         """Return the scenario with this name, or raise `InputError`."""
         return _find_named("scenario", self.scenarios, name)
 
+    def assembly(self, name: str) -> Assembly:
+        """Return the assembly with this name, or raise `InputError`."""
+        return _find_named("assembly", self.assemblies, name)
+
+    def find_assembly(self, id: str) -> Assembly | None:
+        """Return the assembly with this id, or None if there is none."""
+        return next((assembly for assembly in self.assemblies if assembly.id == id), None)
+
     def island_under(self, ignition: Ignition) -> Island:
         """Return the island that an ignition lies on, or raise an `InputError` that describes the nearest."""
         for island in self.islands:
@@ -154,11 +167,37 @@ class World:
         ids = [old.id for old in self.islands]
         return replace(self, islands=_replace_or_append(self.islands, ids, island.id, island))
 
-    def with_objects(self, island: Island, objects: IslandObjects, prefabs: Iterable[Prefab] = ()) -> World:
+    def with_objects(
+        self, island: Island, objects: IslandObjects, prefabs: Iterable[Prefab] = (), ground: Terrain | None = None
+    ) -> World:
         """Return the world with an island's objects replaced and checked, and with any of `prefabs` that it lacks.
 
-        Ignitions follow the objects that they are on.
+        Ignitions follow the objects that they are on, and instances of assemblies follow each other.
         """
+        world = self._with_checked_objects(island, objects, prefabs)
+        return world.with_instances_following(self.find_island(island.id) or island, ground=ground)
+
+    def with_instances_following(
+        self, before: Island, whole: Container[str] = (), ground: Terrain | None = None
+    ) -> World:
+        """Return the world once all instances have followed what was done to members since an island was as `before`.
+
+        The instances with the paths in `whole` were edited as wholes, which none follows. `ground` is that island's.
+        """
+        if not before.instances:
+            return self
+        island, edits = find_member_edits(before, self.island_with_id(before.id), whole)
+        world = self if island is self.find_island(island.id) else self.with_island(island)
+        if not edits:
+            return world
+        assemblies, changed = follow_member_edits(
+            edits, island.id, world.islands, self.assemblies, self.prefabs, ground
+        )
+        for follower, objects in changed:
+            world = world._with_checked_objects(follower, objects)
+        return replace(world, assemblies=assemblies)
+
+    def _with_checked_objects(self, island: Island, objects: IslandObjects, prefabs: Iterable[Prefab] = ()) -> World:
         library = self.prefabs.with_missing(prefabs)
         changed = objects.changed_since(island.objects)
         if changed is None:

@@ -59,3 +59,9 @@ def common_group(paths: Iterable[str | None]) -> str | None:
     levels = zip(*map(enclosing_groups, set(paths)), strict=False)
     shared = [level[0] for level in levels if len(set(level)) == 1]
     return shared[-1] if shared else None
+
+
+def outermost_groups(paths: Iterable[str]) -> tuple[str, ...]:
+    """Return those of some groups that are in none of the others."""
+    given = dict.fromkeys(paths)
+    return tuple(path for path in given if given.keys().isdisjoint(enclosing_groups(parent_group(path))))

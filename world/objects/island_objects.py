@@ -67,6 +67,13 @@ class IslandObjects:
         return {placement.name: index for index, placement in enumerate(self._listed)}
 
     @cached_property
+    def indices_by_id(self) -> dict[str, int]:
+        """Each placement's index, keyed by its id."""
+        if self._base:
+            return self._base.indices_by_id
+        return {placement.id: index for index, placement in enumerate(self._listed)}
+
+    @cached_property
     def poses(self) -> Array:
         """The `pose_rows` of all the placements."""
         if not self._base:

@@ -42,6 +42,7 @@ def encode_manifest(world: World, progress: Progress) -> bytes:
         scenarios=world.scenarios,
         home=world.home,
         prefabs=world.prefabs.entries,
+        assemblies=world.assemblies,
         growth=world.growth,
         prototypes=[{**dict(prototype.traits), "mesh": prototype.mesh.checksum} for prototype in world.prototypes],
         islands=[_island_entry(island) for island in track_progress(world.islands, "Saving", progress)],
@@ -109,6 +110,7 @@ def _island_entry(island: Island) -> IslandEntry:
         zones=island.zones,
         markers=island.markers,
         lines=island.lines,
+        instances=tuple(island.instances.values()),
         under_paths=_chunk_entries(island.paths.covered),
     )
 

@@ -1,6 +1,7 @@
 """Opening a world. Only the manifest is read; any other file is read when its content is first wanted."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -12,10 +13,12 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, TileKey
 from pyrelago.world.core.layer import LAYER_KINDS, Layer, LayerKind
 from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
+from pyrelago.world.core.record import check_unique
 from pyrelago.world.core.region import CHECKSUM_DIGITS
 from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP, Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.assemblies.assembly import check_assemblies, needed_assemblies
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.lines import check_lines
 from pyrelago.world.objects.markers import check_markers
@@ -47,7 +50,9 @@ def open_world(folder: Path | str) -> World:
             {checksum: _open_mesh(resolved, PART_MESH_ID, checksum, version) for checksum in sorted(checksums)},
         )
         islands = tuple(open_island(resolved, entry, version) for entry in manifest.islands)
+        check_assemblies(manifest.assemblies, prefabs)
         for island in islands:
+            needed_assemblies(manifest.assemblies, (instance.assembly for instance in island.instances.values()))
             island.objects.check(prefabs, island.grid.extent_m)
             island.paths.check(manifest.palette, island.grid.extent_m)
             check_zones(island.zones, island.grid.extent_m)
@@ -65,6 +70,7 @@ def open_world(folder: Path | str) -> World:
             manifest.presentation,
             manifest.growth,
             Provenance.read_from(resolved, stamp),
+            manifest.assemblies,
         )
     except InputError as error:
         raise InputError(f"{folder / MANIFEST_NAME}: {error}") from error
@@ -89,7 +95,9 @@ def open_island(folder: Path, entry: IslandEntry, version: int = FORMAT_VERSION)
     covered = LazyRegions(folder, group_folder(PATHS_GROUP), entry.under_paths, _under_path_header)
     objects = IslandObjects(entry.objects)
     paths = IslandPaths(entry.paths, covered)
-    return Island(
+    check_unique("instances", (instance.path for instance in entry.instances))
+    check_unique("instance ids", (instance.id for instance in entry.instances))
+    island = Island(
         entry.id,
         entry.name,
         grid,
@@ -102,6 +110,7 @@ def open_island(folder: Path, entry: IslandEntry, version: int = FORMAT_VERSION)
         entry.markers,
         entry.lines,
     )
+    return replace(island, instances={one.path: one for one in entry.instances if one.path in island.groups})
 
 
 def _layer_header(kind: LayerKind, grid: Grid, key: TileKey, checksum: str) -> RegionHeader:

@@ -23,6 +23,8 @@ from pyrelago.world.core.limits import (
 )
 from pyrelago.world.core.record import ID_PATTERN, Checksum, Coordinate, Name, Record, describe_validation_error
 from pyrelago.world.core.region import CHECKSUM_DIGITS
+from pyrelago.world.objects.assemblies.assembly import Assembly
+from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.item import IslandItem
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
@@ -70,6 +72,7 @@ class IslandEntry(Record):
     zones: tuple[Zone, ...] = ()
     markers: tuple[Marker, ...] = ()
     lines: tuple[ObjectLine, ...] = ()
+    instances: tuple[AssemblyInstance, ...] = Field((), description="The groups that are instances of assemblies")
     under_paths: dict[RegionName, ChunkEntry] = Field(
         {},
         description="Checksums and counts: a path's samples by NUMBER_0, and its plants by NUMBER_1",
@@ -94,6 +97,7 @@ class Manifest(Record):
     prototypes: tuple[PrototypeEntry, ...] = ()
     islands: tuple[IslandEntry, ...]
     prefabs: tuple[Prefab, ...] = ()
+    assemblies: tuple[Assembly, ...] = ()
     growth: tuple[Growth, ...] = Field((), description="The rules that fill an island with plants")
 
     def to_bytes(self) -> bytes:

@@ -5,8 +5,17 @@ import numpy as np
 from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.jit import kernel
+from pyrelago.world.core.limits import MAX_ISLAND_SIDE, MAX_SPACING_M
+from pyrelago.world.edits.objects.reuse.assemblies import instance_placements
 from pyrelago.world.io.mesh.triangles import Mesh
+from pyrelago.world.model.island import Island
+from pyrelago.world.model.world import World
+from pyrelago.world.objects.assemblies.assembly import Assembly
+from pyrelago.world.objects.assemblies.frames import AssemblyFrame
+from pyrelago.world.objects.poses import bases, origins, pose_rows
 
 _TURN = np.radians(32)
 _TILT = np.radians(18)
@@ -16,6 +25,7 @@ _VIEW = np.array([_RIGHT, np.cross(_RIGHT, _TOWARD), _TOWARD])
 """Right, down, and toward the eye."""
 _SUN = np.array([-0.25, 0.75, 0.61])
 _SAMPLES = 3
+_MAX_OBJECTS = 100
 
 
 def thumbnail(mesh: Mesh, side: int) -> Array:
@@ -29,6 +39,26 @@ def thumbnail(mesh: Mesh, side: int) -> Array:
     owners = _nearest_triangles(np.ascontiguousarray(pixels, np.float64), wide)
     texels = np.vstack([np.column_stack([colours, np.ones(len(colours))]), np.zeros(4)])[owners]
     return np.asarray(255 * texels.reshape(side, _SAMPLES, side, _SAMPLES, 4).mean((1, 3)), np.uint8)
+
+
+def assembly_mesh(world: World, assembly: Assembly) -> Mesh:
+    """Return an assembly's largest objects as one mesh, on level ground."""
+    ground = Island.blank(Grid(MAX_ISLAND_SIDE, MAX_ISLAND_SIDE, MAX_SPACING_M))
+    east_m, south_m = ground.grid.centre
+    frame = AssemblyFrame(east_m=east_m, south_m=south_m)
+    placements = instance_placements(world, assembly, frame, ground)
+    largest = sorted(placements, key=lambda one: -world.prefabs[one.prefab].radius_m * one.scale)[:_MAX_OBJECTS]
+    if not largest:
+        raise InputError(f"{assembly.name!r} has no objects to draw.")
+    meshes = {id: whole_mesh(world.prefabs[id], world.prefabs) for id in {one.prefab for one in largest}}
+    poses = pose_rows(largest)
+    offsets = origins(poses, ground) - (east_m, 0, south_m)
+    return Mesh.concatenate(
+        [
+            meshes[one.prefab]._replace(corners=meshes[one.prefab].corners @ basis.T + offset)
+            for one, basis, offset in zip(largest, bases(poses), offsets, strict=True)
+        ]
+    )
 
 
 def whole_mesh(prefab: Prefab, kit: PrefabLibrary) -> Mesh:

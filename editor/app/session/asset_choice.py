@@ -9,6 +9,7 @@ from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.edits.assets import edit_prefab, edit_species, remove_prefab, remove_species
 from pyrelago.world.model.species import Species, all_species, is_built_in
+from pyrelago.world.objects.assemblies.assembly import Assembly
 
 _FIRST_PLANT = "oak"
 _FIRST_PREFAB = "house"
@@ -26,6 +27,7 @@ class AssetChoice(Extension):
         self._slow_edits = session.slow_edits
         self._mix = {_FIRST_PLANT: _FIRST_SHARE}
         self._prefab = _FIRST_PREFAB
+        self._assembly_id = ""
         self._kit: tuple[PrefabLibrary | None, PrefabLibrary] = None, PrefabLibrary()
         self._species: tuple[object, dict[str, Species]] = None, {}
 
@@ -56,6 +58,20 @@ class AssetChoice(Extension):
         return self.prefabs.by_id.get(self._prefab) or self.prefabs[_FIRST_PREFAB]
 
     @property
+    def assembly(self) -> Assembly | None:
+        """The assembly that is chosen for placing, in place of the prefab, if one is."""
+        return self._selection.world.find_assembly(self._assembly_id)
+
+    @property
+    def prop_id(self) -> str:
+        """The id of the assembly or the prefab that is chosen for placing."""
+        return (self.assembly or self.prefab).id
+
+    def choose_assembly(self, id: str) -> None:
+        """Choose an assembly for placing, or with "" none, and leave the selection as it is."""
+        self._assembly_id = id
+
+    @property
     def selected(self) -> Species | Prefab | None:
         """The selected species or prefab, or None if the selection is no asset."""
         asset = self._selection.selected
@@ -73,7 +89,10 @@ class AssetChoice(Extension):
 
     def choose(self, asset: SelectedAsset, *, adding: bool = False) -> None:
         """Select an asset and choose it for placing. `adding` puts a plant into the mix, or takes it out."""
-        if not asset.plant:
+        if not asset.plant and self._selection.world.find_assembly(asset.id):
+            self._assembly_id = asset.id
+        elif not asset.plant:
+            self._assembly_id = ""
             self._prefab = asset.id
         elif adding and asset.id in self.mix and len(self.mix) > 1:
             self._mix = {id: share for id, share in self.mix.items() if id != asset.id}

@@ -126,6 +126,8 @@ class Tool(ABC):
     """Whether it keeps to the brushes' limits of slope, height and material."""
     assets: ClassVar[str] = ""
     """The kind of asset that it places, if any: "plants" or "props"."""
+    places_assemblies: ClassVar[bool] = False
+    """Whether it places assemblies as well as props."""
     commands: ClassVar[tuple[str, ...]] = ()
     """The ids of the commands that its panel has buttons for."""
     switches: ClassVar[tuple[str, ...]] = ()

@@ -79,6 +79,8 @@ class Toolbox:
         self.current = tool
         if old is not tool:
             self.previous = tool if old is self._no_tool else old
+        if tool.assets == "props" and not tool.places_assemblies:
+            self._session.extension(AssetChoice).choose_assembly("")
         if tool.assets != old.assets:
             self._select_asset()
         self.chosen.emit()
@@ -93,8 +95,11 @@ class Toolbox:
         self.choose(next((tool for tool in self.tools if tool.assets == kind), self.current))
 
     def choose_asset(self, asset: SelectedAsset, *, adding: bool = False) -> None:
-        """Choose a plant or a prefab, and the tool that places it."""
-        self.choose_for_assets("plants" if asset.plant else "props")
+        """Choose a plant, a prefab or an assembly, and the tool that places it."""
+        if not asset.plant and self._session.world.find_assembly(asset.id):
+            self.choose(next((tool for tool in self.tools if tool.places_assemblies), self.current))
+        else:
+            self.choose_for_assets("plants" if asset.plant else "props")
         self._session.extension(AssetChoice).choose(asset, adding=adding)
 
     def select_with_tool(self, selected: Selected) -> None:
@@ -127,7 +132,7 @@ class Toolbox:
         if self.current.assets:
             choice = self._session.extension(AssetChoice)
             is_plant = self.current.assets == "plants"
-            asset_id = next(iter(choice.mix)) if is_plant else choice.prefab.id
+            asset_id = next(iter(choice.mix)) if is_plant else choice.prop_id
             self._session.selection.select(SelectedAsset(asset_id, is_plant))
 
     def _reset(self) -> None:

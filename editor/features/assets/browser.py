@@ -1,22 +1,23 @@
-"""The Assets tab: thumbnails of the plants and props that can be placed."""
+"""The Assets tab: thumbnails of the plants, props and assemblies that can be placed."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QMouseEvent, QShowEvent
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QListWidgetItem, QTabBar, QWidget
 from typing_extensions import override
 
 from pyrelago.editor.app.dialogs.preview import pixmap_of
-from pyrelago.editor.app.previews.thumbnails import thumbnail, whole_mesh
+from pyrelago.editor.app.previews.thumbnails import assembly_mesh, thumbnail, whole_mesh
 from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import column, mouse_only, named, plain_tip, row
-from pyrelago.editor.app.widgets.theme import icon
+from pyrelago.editor.app.widgets.theme import COLOURS, icon
 from pyrelago.editor.scene.selected import SelectedAsset
 from pyrelago.streaming.workers import Job
 from pyrelago.world.assets.meshes import read_prototype_lods
@@ -25,12 +26,19 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.species import Species, prototypes_of
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.assemblies.assembly import Assembly, needed_assemblies
 
 _SIDE_PX = 56
 _CELL_SIZE = QSize(68, 80)
 _KINDS = "plants", "props"
 _BATCH_SIZE = 6
 Thumbnails = dict[object, Array]
+
+
+class _AssemblyKey(NamedTuple):
+    """The key of an assembly's thumbnail."""
+
+    members_hash: int
 
 
 class _Tiles(QListWidget):
@@ -114,11 +122,11 @@ class AssetBrowser(QWidget):
             return
         assets = self._session.extension(AssetChoice)
         words = self.search.text().casefold().split()
-        listed = (assets.species if self._shows_plants else assets.prefabs,)
+        listed = (assets.species,) if self._shows_plants else (assets.prefabs, self._session.world.assemblies)
         if listed != self._listed or self._has_stale_thumbnails():
             self._listed = listed
             self._rebuild()
-        chosen = assets.mix if self._shows_plants else (assets.prefab.id,)
+        chosen = assets.mix if self._shows_plants else (assets.prop_id,)
         for id, item in self.items.items():
             item.setHidden(not all(word in item.text().casefold() for word in words))
             item.setSelected(id in chosen)
@@ -143,6 +151,10 @@ class AssetBrowser(QWidget):
                 assets.prefabs.entries, key=lambda asset: (not asset.model_checksums, asset.name.casefold())
             )
             entries = [
+                (one.id, one.name, _assembly_key(world, one), partial(assembly_mesh, world, one))
+                for one in sorted(world.assemblies, key=lambda assembly: assembly.name.casefold())
+            ]
+            entries += [
                 (
                     asset.id,
                     asset.name,
@@ -159,7 +171,9 @@ class AssetBrowser(QWidget):
             item = QListWidgetItem(self._icons.get(key) or icon("mdi6.cube-outline", "line"), name, self.tiles)
             self.items[id] = item
             item.setData(Qt.ItemDataRole.UserRole, id)
-            item.setToolTip(plain_tip(name))
+            item.setToolTip(plain_tip(f"{name}, an assembly" if isinstance(key, _AssemblyKey) else name))
+            if isinstance(key, _AssemblyKey):
+                item.setForeground(QColor(COLOURS["wind"]))
             item.setSizeHint(_CELL_SIZE)
         self.tiles.verticalScrollBar().setValue(position)
         if self._job:
@@ -176,6 +190,11 @@ class AssetBrowser(QWidget):
         for id, item in self.items.items():
             if self._thumbnail_keys[id] in thumbnails:
                 item.setIcon(self._icons[self._thumbnail_keys[id]])
+
+
+def _assembly_key(world: World, assembly: Assembly) -> _AssemblyKey:
+    needed = needed_assemblies(world.assemblies, [assembly.id])
+    return _AssemblyKey(hash(tuple(member.model_dump_json() for one in needed for member in one.members)))
 
 
 def _thumbnail_key(world: World, species: Species) -> object:

@@ -1,25 +1,17 @@
 """Edits to the selected prop or building."""
 
-import math
 from typing import Any
-
-import numpy as np
 
 from pyrelago.editor.app.session.extension import SelectionEditor
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.world.assets.prefab import Prefab
-from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.assets import prefab_named
-from pyrelago.world.edits.objects.placing import change_objects, rename_object, settle_object
+from pyrelago.world.edits.objects.placing import change_objects, rename_object
+from pyrelago.world.edits.objects.settling import settle_items, settle_object
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.item import random_id
 from pyrelago.world.objects.placements import Placement
-
-_ALLEY_M = 1.2
-_MIN_BUILDING_WIDTH_M = 5.0
-_MAX_COPY_STEPS = 50
 
 
 def clamp_to_island(island: Island, placement: Placement, **changes: Any) -> Placement:
@@ -30,27 +22,6 @@ def clamp_to_island(island: Island, placement: Placement, **changes: Any) -> Pla
         for (name, offset_m), extent_m in zip(position.items(), island.grid.extent_m, strict=True)
     }
     return placement.replace(**clamped, **changes)
-
-
-def _row_spacing_m(prefab: Prefab) -> float:
-    """Return the spacing of copies in a row. Buildings get an alley, and kegs stay within each other's blast."""
-    edges = [part.at[0] + sign * part.size[0] / 2 for part in prefab.parts for sign in (-1, 1)]
-    width_m = max(edges) - min(edges)
-    alley_m = _ALLEY_M if width_m > _MIN_BUILDING_WIDTH_M else 0.0
-    return max(width_m + alley_m, *(0.7 * part.blast_m for part in prefab.parts))
-
-
-def _free_position_beside(island: Island, placement: Placement, spacing_m: float) -> list[float]:
-    """Return the east and south of the first free position in a placement's row."""
-    turn = math.radians(placement.turn_deg)
-    right = np.array([math.cos(turn), math.sin(turn)])
-    taken = np.array([(other.east_m, other.south_m) for other in island.objects.placements])
-    for steps in (*range(1, _MAX_COPY_STEPS), *range(-1, -_MAX_COPY_STEPS, -1)):
-        position = np.add((placement.east_m, placement.south_m), steps * spacing_m * right)
-        is_on_island = (position >= 0).all() and (position <= island.grid.extent_m).all()
-        if is_on_island and np.hypot(*(taken - position).T).min() > 0.8 * spacing_m:
-            return list(position.tolist())
-    raise InputError(f"There is no room for a copy on either side of {placement.name}. Turn it, or move it.")
 
 
 class ObjectEditor(SelectionEditor):
@@ -105,22 +76,13 @@ class ObjectEditor(SelectionEditor):
             )
             session.document.edit("Rename object", world)
 
-    def copy(self) -> None:
-        """Copy the selected object to the first free position on its right, or else its left, and select the copy."""
-        if not (old := self.selected):
-            return
-        island = self._session.island
-        east_m, south_m = _free_position_beside(island, old, _row_spacing_m(self._prefab(old)))
-        name = island.objects.unused_name(old.prefab)
-        new = clamp_to_island(island, old, name=name, id=random_id(), luck=None, east_m=east_m, south_m=south_m)
-        self._selection.document.edit("Copy object", self.with_added(self._selection.world, new))
-        self.select(name)
-
     def settle(self) -> None:
-        """Level the ground and clear the plants under the selected object."""
-        if self.selected:
-            world = settle_object(self._selection.world, self.selected.name, island=self._session.island.name)
-            self._selection.document.edit("Level under object", world)
+        """Level the ground under the selected objects, and clear the plants under them and the selected lines."""
+        selected = self._session.selected_items
+        items = selected.items
+        self._session.slow_edits.run(
+            f"Level under {selected.noun}", lambda world, progress: settle_items(world, items, progress)
+        )
 
     def remove(self) -> None:
         """Remove the selected object."""

@@ -23,9 +23,8 @@ def pyrelago_tools() -> Iterator[type[Tool]]:
 def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
     """Register the Edit menu's commands for the selected object."""
     objects = editor.session.extension(ObjectEditor)
-    on_selected = partial(Command, enabled=lambda: objects.selected)
+    on_selected = partial(Command, enabled=lambda: editor.session.selected_items.expanded.placements)
     whole_object = [
-        on_selected("object.copy", "Copy the object", objects.copy, ("Ctrl+D",), "mdi6.content-copy"),
         Command("object.turn", "Turn it clockwise", partial(_turn, editor, TURN_STEP_DEG), ("R",)),
         Command("object.unturn", "Turn it anticlockwise", partial(_turn, editor, -TURN_STEP_DEG), ("Shift+R",)),
         on_selected("object.settle", "Level and clear the ground under it", objects.settle, icon="mdi6.shovel"),

@@ -1,10 +1,9 @@
-"""The tool that places props and buildings."""
+"""The tool that places props, buildings and assemblies."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import partial
 
 from typing_extensions import override
 
@@ -12,14 +11,20 @@ from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.tools.tool import Pointer, Tool
 from pyrelago.editor.features.objects.editor import ObjectEditor, clamp_to_island
 from pyrelago.editor.scene.drawables import PlacementPreview
+from pyrelago.editor.scene.selected import SelectedGroup
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.record import Record, quantity
+from pyrelago.world.edits.objects.reuse.assemblies import add_instance, instance_placements, new_instance_path
 from pyrelago.world.model.document import Draft
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.assemblies.assembly import Assembly
+from pyrelago.world.objects.assemblies.frames import AssemblyFrame
 from pyrelago.world.objects.item import random_id
 from pyrelago.world.objects.placements import Placement
 
 TURN_STEP_DEG = 15
 _DRAG_THRESHOLD_PX = 6
+_MAX_PREVIEW_MEMBERS = 300
 
 
 class SnapOptions(Record):
@@ -60,7 +65,7 @@ class ObjectDrag:
 
 
 class BuildTool(Tool):
-    """Places the prop or building that is chosen in Assets."""
+    """Places the prop, building or assembly that is chosen in Assets."""
 
     label = "Build"
     icon = "mdi6.home-plus-outline"
@@ -70,6 +75,7 @@ class BuildTool(Tool):
     panel = "inspect"
     options: BuildOptions = BuildOptions()
     assets = "props"
+    places_assemblies = True
 
     @override
     def press(self, pointer: Pointer) -> ObjectDrag | None:
@@ -78,40 +84,75 @@ class BuildTool(Tool):
             if self.select_object(pointer):
                 objects.remove()
             return None
-        if not (preview := self.placement_preview(pointer)):
+        if not (frame := self._frame_at(pointer)):
             return None
-        new = preview.placement.replace(id=random_id())
-        draft = self.session.document.begin("Place object")
-        world_with = partial(objects.with_added, draft.before)
-        draft.update(world_with(new))
-        objects.select(new.name)
+        assembly = self.session.extension(AssetChoice).assembly
+        draft, world_with = self._place_assembly(assembly, frame) if assembly else self._place_object(frame)
 
         def turned(east_m: float, south_m: float) -> World:
-            turn_deg = _snap_turn(_bearing_deg(new, east_m, south_m))
+            turn_deg = _snap_turn(_bearing_deg(frame, east_m, south_m))
             self.options = self.options.replace(turn_deg=turn_deg)
-            return world_with(new.replace(turn_deg=turn_deg))
+            return world_with(turn_deg)
 
         return ObjectDrag(draft, pointer, turned)
 
     @override
     def placement_preview(self, pointer: Pointer) -> PlacementPreview | None:
-        island = self.session.island
-        prefabs = self.session.extension(AssetChoice).prefabs
-        if (
-            pointer.ctrl
-            or pointer.point is None
-            or not pointer.island_position
-            or not island.grid.cell_at(*pointer.point[::2])
-        ):
+        choice = self.session.extension(AssetChoice)
+        if pointer.ctrl or not (frame := self._frame_at(pointer)):
             return None
+        if not (assembly := choice.assembly):
+            return PlacementPreview((self._new_object(frame),), choice.prefabs)
+        shown = assembly.with_members(assembly.members[:_MAX_PREVIEW_MEMBERS])
+        try:
+            placements = instance_placements(self.session.world, shown, frame, self.session.ground)
+        except InputError:  # some of it is off the island, as a click would say
+            return None
+        return PlacementPreview(tuple(placements), choice.prefabs)
+
+    def _frame_at(self, pointer: Pointer) -> AssemblyFrame | None:
+        """Return the position and the turn of what a click would place, or None off the island."""
+        if not (pointer.world_position and pointer.island_position):
+            return None
+        return AssemblyFrame(turn_deg=self.options.turn_deg, **self.options.snapped(*pointer.island_position))
+
+    def _new_object(self, frame: AssemblyFrame) -> Placement:
+        island = self.session.island
         prefab = self.session.extension(AssetChoice).prefab.id
-        new = Placement(name=island.objects.unused_name(prefab), prefab=prefab, turn_deg=self.options.turn_deg)
-        return PlacementPreview(clamp_to_island(island, new, **self.options.snapped(*pointer.island_position)), prefabs)
+        new = Placement(name=island.objects.unused_name(prefab), prefab=prefab, turn_deg=frame.turn_deg)
+        return clamp_to_island(island, new, east_m=frame.east_m, south_m=frame.south_m)
+
+    def _place_object(self, frame: AssemblyFrame) -> tuple[Draft, Callable[[float], World]]:
+        """Place and select an object. Return the draft, and a function that gives the world for another turn of it."""
+        objects = self.session.extension(ObjectEditor)
+        new = self._new_object(frame).replace(id=random_id())
+        draft = self.session.document.begin("Place object")
+        draft.update(objects.with_added(draft.before, new))
+        objects.select(new.name)
+        return draft, lambda turn_deg: objects.with_added(draft.before, new.replace(turn_deg=turn_deg))
+
+    def _place_assembly(self, assembly: Assembly, frame: AssemblyFrame) -> tuple[Draft, Callable[[float], World]]:
+        """Place and select an instance, and return as `_place_object` does."""
+        session = self.session
+        before = session.world
+        island = session.island
+        group = new_instance_path(island, assembly)
+        id = random_id()
+
+        def world_with(turn_deg: float) -> World:
+            turned = frame.replace(group=group, turn_deg=turn_deg)
+            return add_instance(before, island, assembly, turned, id, session.ground)
+
+        placed = world_with(frame.turn_deg)
+        draft = session.document.begin("Place assembly")
+        draft.update(placed)
+        session.selection.select(SelectedGroup(group))
+        return draft, world_with
 
 
-def _bearing_deg(placement: Placement, east_m: float, south_m: float) -> float:
-    """Return the turn at which a placement's front would face a position."""
-    return math.degrees(math.atan2(placement.east_m - east_m, south_m - placement.south_m))
+def _bearing_deg(frame: AssemblyFrame, east_m: float, south_m: float) -> float:
+    """Return the turn at which the front of what stands in a frame would face a position."""
+    return math.degrees(math.atan2(frame.east_m - east_m, south_m - frame.south_m))
 
 
 def _snap_turn(turn_deg: float) -> float:

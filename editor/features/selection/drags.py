@@ -14,6 +14,7 @@ from pyrelago.editor.features.selection.overlays import Marquee
 from pyrelago.editor.features.selection.state import GizmoState, Pivot
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.edits.objects.instances import whole_instances
 from pyrelago.world.edits.objects.placing import change_objects
 from pyrelago.world.edits.objects.transform import Transform, transform_items
 from pyrelago.world.model.document import Draft
@@ -127,7 +128,7 @@ class TransformDrag:
                 loose, island.objects, world.prefabs, ground, self._session.selected_items.expanded.placements
             )
             landed = [placement.replace(lift_m=lift_m) for placement, lift_m in zip(loose, lifts_m, strict=True)]
-            world = change_objects(world, island, landed, ground=ground)
+            world = change_objects(world, island, landed, ground=ground, whole=whole_instances(island, self._items))
         return world
 
     def _taken_off_stacks(self) -> list[str]:

@@ -125,7 +125,7 @@ class ObjectPass:
     def _update_preview(self, scene: Scene) -> None:
         self._uploaded_preview = preview = scene.placement_preview
         if preview:
-            parts = build_part_table(IslandObjects((preview.placement,)), preview.prefabs)
+            parts = build_part_table(IslandObjects(preview.placements), preview.prefabs)
         else:
             parts = build_part_table(IslandObjects(()), scene.prefabs)
         pieces = PieceInstances(parts)

@@ -5,9 +5,12 @@ from dataclasses import replace
 
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.record import numbered_name, unused_name
+from pyrelago.world.edits.objects.instances import unlink_instance
 from pyrelago.world.edits.objects.item_set import ItemSet
+from pyrelago.world.edits.objects.settling import with_plants_cleared
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.groups import (
     SEPARATOR,
     clean_group_path,
@@ -16,6 +19,7 @@ from pyrelago.world.objects.groups import (
     group_name,
     is_in_group,
     join_groups,
+    outermost_groups,
     parent_group,
 )
 from pyrelago.world.objects.item import Item
@@ -30,9 +34,7 @@ def move_to_group(world: World, items: ItemSet, group: str | None) -> World:
     """Return the world with a set's things moved into a group, which need not exist. Its groups go in whole."""
     island = world.island_with_id(items.island_id)
     group = _checked_path(group)
-    outermost = [
-        path for path in items.groups if not any(is_in_group(parent_group(path), other) for other in items.groups)
-    ]
+    outermost = outermost_groups(items.groups)
     taken = set(island.groups)
     new_paths = {}
     for path in outermost:
@@ -42,7 +44,8 @@ def move_to_group(world: World, items: ItemSet, group: str | None) -> World:
             new_paths[path] = unused_name(join_groups(group, group_name(path)) or "", taken)
             taken.add(new_paths[path])
     loose = replace(items, groups=()).with_members(island)
-    return _with_groups_changed(world, island, new_paths, loose, group, staying=outermost)
+    moved = _with_groups_changed(world, island, new_paths, loose, group, staying=outermost)
+    return with_plants_cleared(moved, world) if island.instances else moved
 
 
 def new_group_path(island: Island, items: ItemSet) -> str:
@@ -72,6 +75,8 @@ def ungroup(world: World, group: str, *, island: str | None = None) -> World:
     """Return the world without a group. What was in it moves up to the group round it."""
     target = world.island(island)
     _check_group_exists(target, group)
+    if group in target.instances:
+        world = unlink_instance(world, group, island=island)
     inner = tuple(sorted(path for path in target.groups if parent_group(path) == group))
     world = move_to_group(world, ItemSet(target.id, groups=inner), parent_group(group))
     return _with_groups_changed(world, world.island_with_id(target.id), {group: parent_group(group)})
@@ -108,6 +113,10 @@ def _with_groups_changed(
                 return item
         return item.replace(group=loose_group) if item.name in loose_names else item
 
+    def moved_with_group(instance: AssemblyInstance) -> AssemblyInstance:
+        path = next((path for path in enclosing_groups(instance.path) if path in new_paths), None)
+        return instance.replace(group=join_groups(new_paths[path], instance.path[len(path) :])) if path else instance
+
     loose_placements = set(loose.placement_names(island))
     loose_markers = set(loose.markers)
     affected = ItemSet(island.id, groups=tuple(new_paths)).placement_names(island)
@@ -119,5 +128,6 @@ def _with_groups_changed(
         island,
         markers=tuple(regrouped(marker, loose_markers) for marker in island.markers),
         lines=tuple(regrouped(line, loose.lines) for line in island.lines),
+        instances={instance.path: instance for instance in map(moved_with_group, island.instances.values())},
     )
     return world if changed == island and objects is island.objects else world.with_objects(changed, objects)

@@ -13,6 +13,9 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.groups import is_in_group
+from pyrelago.world.objects.lines import ObjectLine
+from pyrelago.world.objects.markers import Marker
+from pyrelago.world.objects.placements import Placement
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,16 @@ class ItemSet:
                 if line.name in self.lines or line.name in whole_lines or line.group in inner
             ),
         )
+
+    def records(self, island: Island) -> list[Placement | Marker | ObjectLine]:
+        """Return the objects, markers and lines that the set lists. `with_members` lists those of its groups too."""
+        markers = set(self.markers)
+        lines = set(self.lines)
+        return [
+            *map(island.objects.by_name.__getitem__, self.objects),
+            *(marker for marker in (island.markers if markers else ()) if marker.name in markers),
+            *(line for line in (island.lines if lines else ()) if line.name in lines),
+        ]
 
     def placement_names(self, island: Island) -> list[str]:
         """Return the names of all the set's placements: its own, its groups' and its lines' pieces."""

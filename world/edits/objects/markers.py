@@ -36,4 +36,6 @@ def with_markers(world: World, island: Island, markers: Iterable[Marker]) -> Wor
     """Return the world with all of an island's markers replaced and checked."""
     unique = with_unique_ids(markers)
     check_markers(unique, island.grid.extent_m)
-    return world if unique == island.markers else world.with_island(replace(island, markers=unique))
+    if unique == island.markers:
+        return world
+    return world.with_island(replace(island, markers=unique)).with_instances_following(island)

@@ -1,32 +1,26 @@
-"""Edits that place, change, rename and remove props and buildings, and make room for them."""
+"""Edits that place, change, rename and remove props and buildings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from pyrelago.world.assets.kit import frontier_kit
-from pyrelago.world.core.arrays import Array, smoothstep
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
-from pyrelago.world.core.grid import Rect
-from pyrelago.world.core.layer import Layer
 from pyrelago.world.edits.assets import prefab_named
-from pyrelago.world.edits.clearings import CLEARANCE_M, clear_plants, clearance_radii_m, distance_to_shapes_m
 from pyrelago.world.edits.objects.dependants import describe_dependants
+from pyrelago.world.edits.objects.instances import edit_with_instances
 from pyrelago.world.edits.zones import with_place_renamed
 from pyrelago.world.model.attachments import object_under
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.item import id_for_name
-from pyrelago.world.objects.parts import build_part_table
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.objects.stacks import carried, resting_on
 from pyrelago.world.scenario.scenario import Ignition
-from pyrelago.world.terrain.surface import Terrain, heights_at
-from pyrelago.world.vegetation.plants import chunks_near
-
-_BANK_M = 6.0
+from pyrelago.world.terrain.surface import Terrain
 
 
 def place_objects(world: World, placements: Iterable[Placement], *, island: str | None = None) -> World:
@@ -40,16 +34,24 @@ def place_objects(world: World, placements: Iterable[Placement], *, island: str 
 
 
 def change_objects(
-    world: World, island: Island, changed: Iterable[Placement], *, ground: Terrain | None = None, rigid: bool = False
+    world: World,
+    island: Island,
+    changed: Iterable[Placement],
+    *,
+    ground: Terrain | None = None,
+    rigid: bool = False,
+    whole: Sequence[AssemblyInstance] = (),
 ) -> World:
     """Return the world with some placements changed, by name. What is stacked on them, or lit on them, follows.
 
     The cost is that of what changes. `ground` is read in place of the island's heights, which may be on disk. With
     `rigid` the placements have moved as one body, so that stacks among them are kept at their heights on new ground.
+    The other instances of an assembly follow a change to a member, unless its instance is among the `whole` ones.
     """
     old = island.objects.by_name
     new = {placement.name: placement for placement in changed}
     check_objects_exist(island, new)
+    named = set(new)
     terrain = ground or island
     for name, support in resting_on(new, island.objects, world.prefabs, terrain).items():
         if support not in new or (name in new and not rigid):
@@ -60,7 +62,10 @@ def change_objects(
     if objects is island.objects:
         return world
     new_prefabs = {placement.prefab for placement in new.values()} - world.prefabs.by_id.keys()
-    return world.with_objects(island, objects, [prefab_named(world, id) for id in sorted(new_prefabs)])
+    prefabs = [prefab_named(world, id) for id in sorted(new_prefabs)]
+    return edit_with_instances(
+        world, island, lambda world, island: world.with_objects(island, objects, prefabs), named, whole, ground
+    )
 
 
 def rename_object(world: World, name: str, new_name: str, *, island: str | None = None) -> World:
@@ -114,23 +119,6 @@ def _moved_to(placement: Placement, pose: dict[str, float], island: Island) -> P
     return placement.replace(**pose | {"east_m": east_m, "south_m": south_m})
 
 
-def settle_object(world: World, name: str, *, island: str | None = None, level: bool = True) -> World:
-    """Return the world with the plants under a prop or building cleared and, if `level`, the ground levelled to it."""
-    target = world.island(island)
-    placement = target.objects.by_name.get(name)
-    if placement is None:
-        raise InputError(f"There is no object called {name!r} on {target.name!r}.")
-    shapes = build_part_table(IslandObjects((placement,)), world.prefabs).objects["shape"]
-    centres = np.column_stack([shapes["x"], shapes["z"]])
-    reach_m = float(clearance_radii_m(shapes).max())
-    keys = chunks_near(centres, reach_m)
-    settled, _ = clear_plants(target, keys, lambda x, z: distance_to_shapes_m(shapes, x, z) <= CLEARANCE_M)
-    if level:
-        floor_m = heights_at(target, np.array([placement.east_m]), np.array([placement.south_m]))[0]
-        settled = settled.with_layer(_level_ground(target.height, shapes, centres, reach_m, floor_m))
-    return world if settled is target else world.with_island(settled)
-
-
 def remove_objects(
     world: World, names: Iterable[str], *, island: str | None = None, warn: Warn = ignore_warning
 ) -> World:
@@ -141,17 +129,3 @@ def remove_objects(
     for message in describe_dependants(world, target, removed):
         warn(message)
     return world.with_objects(target, target.objects.without(removed))
-
-
-def _level_ground(height: Layer, shapes: Array, centres: Array, reach_m: float, floor_m: float) -> Layer:
-    """Return the heights flattened to `floor_m` under some shapes, with a bank that meets the ground around them."""
-    spacing_m = height.grid.spacing_m
-    flat_m = 1.5 * spacing_m
-    left, top = (centres.min(0) - reach_m - flat_m - _BANK_M) // spacing_m
-    right, bottom = (centres.max(0) + reach_m + flat_m + _BANK_M) // spacing_m
-    rect = Rect(int(top), int(left), int(bottom) + 2, int(right) + 2).clipped(height.grid.rect)
-    rows, columns = np.ogrid[rect.slices]
-    distances_m = distance_to_shapes_m(shapes, columns * spacing_m, rows * spacing_m)
-    weights = smoothstep(flat_m + _BANK_M, flat_m, distances_m)
-    old = height.read(rect)
-    return height.write(old + (floor_m - old) * weights, rect.top, rect.left)

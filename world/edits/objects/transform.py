@@ -12,6 +12,7 @@ from pydantic import Field
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.core.record import Record
+from pyrelago.world.edits.objects.instances import edit_with_instances, whole_instances
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.lines import put_line
 from pyrelago.world.edits.objects.markers import with_markers
@@ -21,6 +22,7 @@ from pyrelago.world.edits.zones import put_zone
 from pyrelago.world.model.attachments import detached, object_under
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.placements import Placement, StandingItem
 from pyrelago.world.objects.poses import angles_of, axis_rotations, pose_rows, rotation_matrices, without_noise
 from pyrelago.world.scenario.rules import guard_name
@@ -56,6 +58,14 @@ class Transform(Record):
         moved = pivot + (points - pivot) @ matrix + (self.east_m, self.south_m)
         return [(east_m, south_m) for east_m, south_m in (moved.round(9) + 0.0).tolist()]
 
+    def applied_to_instance(self, instance: AssemblyInstance) -> AssemblyInstance:
+        """Return an instance in the frame to which its members are taken. With no pivot they only move as one."""
+        ((east_m, south_m),) = self.applied_to([(instance.east_m, instance.south_m)])
+        moved = instance.replace(east_m=east_m, south_m=south_m, lift_m=without_noise(instance.lift_m + self.up_m))
+        turn_deg = without_noise(instance.turn_deg + self.turn_deg) % 360
+        scale = without_noise(instance.scale * self.scale)
+        return moved.replace(turn_deg=turn_deg, scale=scale) if self.about else moved
+
 
 def move_objects(
     world: World,
@@ -84,13 +94,25 @@ def move_objects(
 def transform_items(
     world: World, items: ItemSet, transform: Transform, ground: Terrain | None = None, progress: Progress = no_progress
 ) -> World:
-    """Return the world with a set of things transformed. Only paths take long, since they are laid again."""
+    """Return the world with a set of things transformed. Only paths take long, since they are laid again.
+
+    A whole instance of an assembly changes alone. The other instances follow a change to some of its members.
+    """
     island = world.island_with_id(items.island_id)
     items = items.with_members(island)
+    whole = list(map(transform.applied_to_instance, whole_instances(island, items)))
+
+    def edit(world: World, island: Island) -> World:
+        return _transform_members(world, island, items, transform, ground, progress)
+
+    return edit_with_instances(world, island, edit, set(items.objects), whole, ground)
+
+
+def _transform_members(
+    world: World, island: Island, items: ItemSet, transform: Transform, ground: Terrain | None, progress: Progress
+) -> World:
     if items.objects:
-        placements = _transformed_placements(
-            [island.objects.by_name[name] for name in items.objects], transform, island
-        )
+        placements = transformed_placements([island.objects.by_name[name] for name in items.objects], transform, island)
         world = change_objects(world, island, placements, ground=ground, rigid=transform.about is not None)
     if items.markers:
         world = _transform_markers(world, items, transform)
@@ -134,7 +156,8 @@ def _standing_poses(items: Sequence[StandingItem], transform: Transform, island:
         }
 
 
-def _transformed_placements(placements: list[Placement], transform: Transform, island: Island) -> list[Placement]:
+def transformed_placements(placements: list[Placement], transform: Transform, island: Island) -> list[Placement]:
+    """Return some placements as a transform leaves them. Nothing follows them."""
     moved = []
     for placement, pose in zip(placements, _standing_poses(placements, transform, island), strict=True):
         pose["scale"] = without_noise(placement.scale * transform.scale)

@@ -1,0 +1,1 @@
+"""Aligning, spacing, dropping and tilting the selection, and replacing its prefabs."""

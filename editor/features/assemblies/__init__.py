@@ -1,0 +1,1 @@
+"""Saving groups as assemblies, and unlinking, renaming and removing those."""

@@ -1,0 +1,101 @@
+"""A clipping as JSON text, with the prefabs and the imported meshes that it needs."""
+
+import base64
+import hashlib
+import json
+from typing import Any
+
+from pydantic import ValidationError
+
+from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
+from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.limits import MAX_CLIPBOARD_BYTES
+from pyrelago.world.core.progress import Progress, no_progress, track_progress
+from pyrelago.world.core.record import Checksum, Record, describe_validation_error
+from pyrelago.world.edits.objects.reuse.clipping import Clipping
+
+_FORMAT = "pyrelago-clipboard"
+_VERSION = 1
+_HEAD_CHARACTERS = 200
+_LIMIT = f"the limit of {MAX_CLIPBOARD_BYTES // 2**20} MB"
+_REMEDY = "Copy the things again."
+
+
+class _ClipboardContents(Record):
+    things: Clipping
+    prefabs: tuple[Prefab, ...] = ()
+    meshes: dict[Checksum, str] = {}  # noqa: RUF012  pydantic copies it
+    """Binary glTF files, in Base64."""
+
+
+def needed_meshes(clipping: Clipping, library: PrefabLibrary) -> dict[str, MeshFile]:
+    """Return the imported meshes that a clipping's prefabs use, by checksum."""
+    return {
+        checksum: library.models[checksum]
+        for id in sorted(clipping.prefab_ids)
+        for checksum in library[id].model_checksums
+    }
+
+
+def encode_clipping(clipping: Clipping, library: PrefabLibrary, progress: Progress = no_progress) -> str:
+    """Return the text for the clipboard. This reads the files of imported meshes."""
+    meshes = {}
+    room = MAX_CLIPBOARD_BYTES
+    for checksum, mesh in track_progress(needed_meshes(clipping, library).items(), "Reading the models", progress):
+        meshes[checksum] = base64.b64encode(mesh.read()).decode()
+        room -= len(meshes[checksum])
+        if room < 0:
+            break
+    prefabs = [library[id] for id in sorted(clipping.prefab_ids)]
+    record = _ClipboardContents(things=clipping, prefabs=prefabs, meshes=meshes)
+    contents = record.model_dump(mode="json", exclude_defaults=True)
+    text = json.dumps({"format": _FORMAT, "version": _VERSION, "checksum": _checksum(contents), "contents": contents})
+    if len(text) > MAX_CLIPBOARD_BYTES:
+        raise InputError(f"With its models, that is more than {_LIMIT} for the clipboard. Copy less at a time.")
+    return text
+
+
+def decode_clipping(text: str) -> tuple[Clipping, PrefabLibrary]:
+    """Return the clipping that is in the clipboard's text, and its prefabs. Any other text raises `InputError`."""
+    if _FORMAT not in text[:_HEAD_CHARACTERS]:
+        raise InputError("The clipboard holds text, and not things that were copied in Pyrelago.")
+    if len(text) > MAX_CLIPBOARD_BYTES:
+        raise InputError(f"What the clipboard holds is larger than {_LIMIT}. Copy less at a time.")
+    fields = _checked_fields(text)
+    try:
+        contents = _ClipboardContents.model_validate(fields)
+        meshes = [MeshFile.from_bytes(base64.b64decode(data)) for data in contents.meshes.values()]
+    except ValueError as error:
+        cause = describe_validation_error(error) if isinstance(error, ValidationError) else error
+        raise InputError(f"What the clipboard holds cannot be used: {cause}. {_REMEDY}") from error
+    models = {mesh.checksum: mesh for mesh in meshes}
+    for prefab in contents.prefabs:
+        if not models.keys() >= set(prefab.model_checksums):
+            raise InputError(f"The clipboard lacks the model of {prefab.name!r}. {_REMEDY}")
+    return contents.things, PrefabLibrary(contents.prefabs, models)
+
+
+def _checked_fields(text: str) -> Any:
+    try:
+        fields = json.loads(text)
+        version = fields["version"]
+        if isinstance(version, int) and version > _VERSION:
+            raise InputError("Those things were copied in a newer Pyrelago. Upgrade this one to paste them.")
+        is_intact = (fields["format"], version, fields["checksum"]) == (
+            _FORMAT,
+            _VERSION,
+            _checksum(fields["contents"]),
+        )
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"What the clipboard holds is cut short, or is no longer JSON. {_REMEDY}") from error
+    except (KeyError, TypeError):
+        is_intact = False
+    if not is_intact:
+        raise InputError(f"What the clipboard holds has been edited since it was copied. {_REMEDY}")
+    return fields["contents"]
+
+
+def _checksum(contents: Any) -> str:
+    """It is of the values and not the text, so that a mail or a chat may indent them."""
+    return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()

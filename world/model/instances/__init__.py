@@ -1,0 +1,1 @@
+"""Keeping the instances of an assembly alike."""
