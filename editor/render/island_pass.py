@@ -11,6 +11,7 @@ from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.resources import GpuPool, odd_size
+from pyrelago.editor.render.gl.targets import Framebuffer
 from pyrelago.editor.render.objects.object_pass import ObjectPass
 from pyrelago.editor.render.shadows import ShadowMap
 from pyrelago.editor.render.terrain import texels
@@ -116,6 +117,10 @@ class IslandPass:
                 self._painter.draw(
                     "terrain/terrain", frame.uniforms, vertices, instances, indices=triangles, defines=defines
                 )
+
+    def draw_selection(self, frame: Frame, onto: Framebuffer) -> None:
+        """Outline the selected objects over the finished world. It changes the bound render target."""
+        self._objects.draw_outline(frame, onto)
 
     def memory_uses(self) -> Iterator[MemoryUse]:
         """Yield the memory that each of the island's resources takes."""

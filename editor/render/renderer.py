@@ -207,6 +207,7 @@ class Renderer:
         self._guides.draw_in_world(frame)
         drew_fire = self._island.fire.draw(frame, self._fire_target)
         self._last_world_target = self._fire_target if drew_fire else self._world_target
+        self._island.draw_selection(frame, self._last_world_target.framebuffer(size))
 
     def _blur_glow(self, frame: Frame, size: tuple[int, int]) -> None:
         """Blur the picture across and then down, for the fire's glow. Its width does not depend on the resolution."""

@@ -215,13 +215,18 @@ class Scene:
         return part_table(self.island.objects, self.prefabs)
 
     @property
+    def part_layout(self) -> PartTable:
+        """A table with the same rows as `parts`, whose objects may stand elsewhere. A drag does not build it again."""
+        return part_table(self.island.objects.base, self.prefabs)
+
+    @property
     def outcomes(self) -> Array | None:
         """When each of the `parts` catches and falls, or None if the fire was solved for other objects."""
         if self.fire is None:
             return None
         events = self.fire.burn.events
         is_same = events.parts.has_layout_of(self.island.objects, self.prefabs)
-        if is_same or np.array_equal(events.parts.objects["key"], self.parts.objects["key"]):
+        if is_same or np.array_equal(events.parts.objects["key"], self.part_layout.objects["key"]):
             return events.burn_states
         return None
 

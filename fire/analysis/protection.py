@@ -9,7 +9,9 @@ from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.inputs.ignitions import pack_water, spot_shape
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.parts import OBJECT_SHAPE, part_table
+from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.parts import OBJECT_SHAPE, build_part_table
+from pyrelago.world.objects.spatial_index import placements_along
 from pyrelago.world.scenario.scenario import Ignition, Scenario
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
@@ -60,7 +62,8 @@ def explain_failed_ignition(world: World, scenario: Scenario, ignition: Ignition
     drops = pack_water(scenario.water, island.grid)
     if (_gaps_m(drops["shape"][drops["time_s"] <= ignition.time_s], position) == 0).any():
         return f"{where} is where water has already fallen. Light it sooner, or move it."
-    objects = part_table(island.objects, world.prefabs).objects
+    near = placements_along(island.objects, world.prefabs, position, position, world.fire.match_m).indices
+    objects = build_part_table(IslandObjects(map(island.objects.at, near.tolist())), world.prefabs).objects
     shapes = objects["shape"][objects["flammability"] > 0]
     rise_m = np.maximum(shapes["bottom"] - ignition.height_m, ignition.height_m - shapes["top"]).clip(0)
     if (np.hypot(_gaps_m(shapes, position), rise_m) <= world.fire.match_m).any():

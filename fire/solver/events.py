@@ -61,11 +61,23 @@ class FireEvents:
         return np.where(self.burn_states["caught_s"] <= self.until_s, self.burn_states["caught_s"], np.inf)
 
     @cached_property
+    def affected(self) -> Array:
+        """The indices of the objects that burn or fall, or are due to."""
+        return np.flatnonzero(
+            np.isfinite([self.burn_states[name] for name in ("caught_s", "spent_s", "fell_s")]).any(0)
+        )
+
+    def cache_summaries(self) -> None:
+        """Work out now all that a window will ask for and that takes a pass over every object."""
+        for name in ("affected", "collapsed_s", "peak", "by_kind", "end_s"):
+            getattr(self, name)
+
+    @cached_property
     def collapsed_s(self) -> Array:
         """When each placement collapses as a whole, and stops bending the wind."""
         return collapse_times(self.parts, self.burn_states["fell_s"])
 
-    @property
+    @cached_property
     def end_s(self) -> float:
         """When the last object goes out and the last blast is over, as far as is known."""
         out_s = np.max(self.burn_states["out_s"], where=np.isfinite(self.burn_states["out_s"]), initial=0)
@@ -87,10 +99,11 @@ class FireEvents:
         counts = self.count_burning_at(times_s)
         return float(times_s[counts.argmax()]), int(counts.max())
 
-    def intensities_at(self, time_s: float) -> Array:
-        """Return how hard each object burns at a time, from 0 to 1."""
-        out = np.empty(len(self.burn_states))
-        intensities(self.params, self.burn_states, float(time_s), out)
+    def intensities_at(self, time_s: float, objects: slice = slice(None)) -> Array:
+        """Return how hard each object, or each of a range, burns at a time, from 0 to 1."""
+        burn_states = self.burn_states[objects]
+        out = np.empty(len(burn_states))
+        intensities(self.params, burn_states, float(time_s), out)
         return out
 
     @cached_property
@@ -145,7 +158,7 @@ class FireEvents:
         fell_s = self.burn_states["fell_s"]
         areas = (shapes["half_x"] + shapes["radius"]) * (shapes["half_z"] + shapes["radius"])
         volumes = areas * (shapes["top"] - shapes["bottom"]) * (shapes["bottom"] >= _MIN_COLLAPSE_M)
-        largest = np.zeros(len(self.parts.placements))
+        largest = np.zeros(self.parts.source.count)
         np.maximum.at(largest, buildings, volumes)
         fallen = np.flatnonzero((volumes > 0.9 * largest[buildings]) & np.isfinite(fell_s))
         fallen = fallen[np.argsort(fell_s[fallen], kind="stable")]

@@ -18,6 +18,11 @@ def read_only(values: Array) -> Array:
     return view
 
 
+def concatenated_ranges(starts: Array, counts: Array) -> Array:
+    """Return the integers of many ranges, one range after another."""
+    return np.asarray(np.arange(counts.sum()) + np.repeat(starts - np.cumsum(counts) + counts, counts))
+
+
 def smoothstep(low: float, high: float, values: Array) -> Array:
     """Map values to 0 at `low` and 1 at `high`, eased at both ends. Either limit may be the larger."""
     share = np.clip((values - low) / (high - low), 0.0, 1.0)

@@ -86,8 +86,9 @@ class Island:
     @cached_property
     def groups(self) -> frozenset[str]:
         """The path of every group that has an object, a marker, a line or another group in it."""
-        innermost = {*self.objects.names_by_group, *(item.group for item in (*self.markers, *self.lines))}
-        return frozenset(group for path in innermost for group in enclosing_groups(path))
+        innermost = {item.group for item in (*self.markers, *self.lines)}
+        others = {group for path in innermost for group in enclosing_groups(path)} - self.objects.groups
+        return self.objects.groups | others if others else self.objects.groups
 
     def with_layer(self, layer: Layer) -> Island:
         """Return the island with the layer of the same kind replaced."""

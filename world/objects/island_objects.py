@@ -15,6 +15,7 @@ from pyrelago.world.core.arrays import Array, read_only
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_ISLAND_OBJECTS
 from pyrelago.world.core.record import check_unique, numbered_name
+from pyrelago.world.objects.groups import enclosing_groups
 from pyrelago.world.objects.item import with_unique_ids
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.objects.poses import EAST, SOUTH, pose_rows
@@ -88,6 +89,13 @@ class IslandObjects:
         return self._base.names_by_group if self._base else self._names_by("group")
 
     @cached_property
+    def groups(self) -> frozenset[str]:
+        """The path of every group that has a placement in it, at any depth."""
+        if self._base:
+            return self._base.groups
+        return frozenset(group for path in self.names_by_group for group in enclosing_groups(path))
+
+    @cached_property
     def names_by_line(self) -> dict[str, list[str]]:
         """The names of each line's pieces, in order."""
         return self._base.names_by_line if self._base else self._names_by("line")
@@ -96,13 +104,19 @@ class IslandObjects:
         """Return the placement with this index."""
         return self._changes.get(index) or self._listed[index]
 
+    def shares_layout_with(self, other: IslandObjects) -> bool:
+        """Return whether two lists have one base, or the base of one was made by applying the other's changes."""
+        return other.base is self.base or self._continues(other) or other._continues(self)
+
     def changed_since(self, other: IslandObjects) -> list[int] | None:
-        """Return the indices of the placements that differ from another list's, or None if that has another base."""
-        if other.base is not self.base:
+        """Return the indices of the placements that differ from another list's, or None if that has another layout."""
+        if not self.shares_layout_with(other):
             return None
-        return [
-            index for index in self._changes.keys() | other._changes.keys() if self.at(index) is not other.at(index)
-        ]
+        if other.base is self.base:
+            suspects = self._changes.keys() | other._changes.keys()
+        else:
+            suspects = set((self if self._continues(other) else other)._changes)
+        return [index for index in suspects if self.at(index) is not other.at(index)]
 
     def near(self, positions: Array, reach_m: Array | float) -> list[int]:
         """Return the indices of the placements within reach of any of some (east, south) rows, and of some beyond."""
@@ -118,8 +132,8 @@ class IslandObjects:
         starts = sorted_tiles.searchsorted(list(tiles)).tolist()
         ends = sorted_tiles.searchsorted(list(tiles), "right").tolist()
         found = {index for start, end in zip(starts, ends, strict=True) for index in order[start:end].tolist()}
-        moved_in = {index for index, one in self._changes.items() if _tile_of(one.east_m, one.south_m) in tiles}
-        return sorted(found.difference(self._changes) | moved_in)
+        moved_in = {index for tile in tiles for index in self._changes_by_tile.get(tile, ())}
+        return sorted({index for index in found if index not in self._changes} | moved_in)
 
     def part_count(self, prefabs: PrefabLibrary) -> int:
         """Return the number of parts that the placements have in all, which is the island's number of objects."""
@@ -170,6 +184,16 @@ class IslandObjects:
     @cached_property
     def _rebased(self) -> IslandObjects:
         return IslandObjects(self.placements)
+
+    def _continues(self, other: IslandObjects) -> bool:
+        return vars(other).get("_rebased") is self.base
+
+    @cached_property
+    def _changes_by_tile(self) -> dict[float, list[int]]:
+        indices = defaultdict(list)
+        for index, placement in self._changes.items():
+            indices[_tile_of(placement.east_m, placement.south_m)].append(index)
+        return dict(indices)
 
     @cached_property
     def _tile_index(self) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyrelago.world.assets.prefab import Part, PrefabBox, PrefabLibrary
-from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.arrays import Array, concatenated_ranges
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.placements import Placement, random_key_of
 from pyrelago.world.objects.poses import EAST, LIFT, PITCH, SCALES, SOUTH, TURN, is_deformed, unturned_bases
@@ -99,7 +99,19 @@ class PartTable:
 
     def indices_of_placement(self, name: str) -> Array:
         """Return the indices of the objects of the placement with this name."""
-        return np.flatnonzero(self.objects["placement"] == self.placement_indices.get(name, NO_INDEX))
+        return self.objects_of([self.placement_indices[name]] if name in self.placement_indices else [])
+
+    def objects_of(self, placements: list[int]) -> Array:
+        """Return the indices of the objects of the placements with these indices."""
+        return concatenated_ranges(self.first_objects[placements], self._object_counts[placements])
+
+    def prefab_shapes(self) -> Array:
+        """Return each object's `OBJECT_SHAPE` in its prefab's own frame."""
+        shapes = np.zeros(len(self), OBJECT_SHAPE)
+        for placement, first in zip(self.placements, self.first_objects.tolist(), strict=True):
+            template = _prefab_arrays(self.prefabs, placement.prefab, placement.missing).objects["shape"]
+            shapes[first : first + len(template)] = template
+        return shapes
 
     @cached_property
     def first_objects(self) -> Array:
@@ -113,7 +125,7 @@ class PartTable:
 
     def has_layout_of(self, objects: IslandObjects, prefabs: PrefabLibrary) -> bool:
         """Return whether the table of these objects would have the same parts in the same rows, however they stand."""
-        return self.source.base is objects.base and self.prefabs is prefabs
+        return objects.shares_layout_with(self.source) and self.prefabs is prefabs
 
     @property
     def placement_indices(self) -> dict[str, int]:
@@ -130,6 +142,10 @@ class PartTable:
         if not len(self):
             return np.zeros(0)
         return np.asarray(heights_at(terrain, self.poses[:, 0], self.poses[:, 1])[self.objects["placement"]])
+
+    @cached_property
+    def _object_counts(self) -> Array:
+        return np.bincount(self.objects["placement"], minlength=self.source.count)
 
 
 def part_table(objects: IslandObjects, prefabs: PrefabLibrary) -> PartTable:

@@ -4,6 +4,7 @@ In a pile every object is every other's neighbour, so the cost of a fire grows w
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,8 @@ def check_piles(objects: IslandObjects, prefabs: PrefabLibrary, before: IslandOb
     A pile that is no larger than it was `before` passes, so that it can be mended. If only a few placements have
     changed since then, only the squares round those are counted.
     """
+    if before is None and _is_free_of_piles(objects.base, prefabs):
+        before = objects.base
     changed = objects.changed_since(before) if before else None
     moved = None if changed is None else [objects.at(index) for index in changed]
     pile = _largest_pile(_placements_round(moved, objects, prefabs), prefabs)
@@ -55,6 +58,12 @@ def check_plant_piles(east_m: Array, south_m: Array) -> None:
             f"{counts.max():,} plants are piled in the {MIN_PILE_SQUARE_M:g} m square at ({east:g}, {south:g}), and "
             f"the limit is {MAX_PILE_OBJECTS}. {LIKELY_CAUSE}."
         )
+
+
+@lru_cache(maxsize=4)
+def _is_free_of_piles(objects: IslandObjects, prefabs: PrefabLibrary) -> bool:
+    pile = _largest_pile(objects.placements, prefabs)
+    return pile is None or pile.object_count <= MAX_PILE_OBJECTS
 
 
 def _placements_round(

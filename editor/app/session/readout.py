@@ -7,15 +7,18 @@ import numpy as np
 from pyrelago.editor.scene.formatting import clock_text
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.objects.parts import changed_parts
 from pyrelago.world.scenario.scenario import Wind
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 
 def object_readout(scene: Scene, index: int) -> str:
     """Return a line about an object: its fuel, and what the fire does to it."""
-    row = scene.parts.objects[index]
+    placement = int(scene.part_layout.objects["placement"][index])
+    parts, indices = changed_parts(scene.island.objects, scene.prefabs, [placement])
+    row = parts.objects[index - indices[0]]
     outcomes = scene.outcomes
-    facts = [scene.parts.id(index), f"flammability {row['flammability']:.2f}", f"fuel {row['fuel_s']:,.0f} s"]
+    facts = [scene.part_layout.id(index), f"flammability {row['flammability']:.2f}", f"fuel {row['fuel_s']:,.0f} s"]
     if text := _overlay_readout(scene, index):
         facts.append(text)
     elif scene.fire and outcomes is not None:
@@ -25,7 +28,7 @@ def object_readout(scene: Scene, index: int) -> str:
         facts.append(f"catches at {clock_text(caught_s)}" if caught_s < math.inf else "not reached")
         if math.isfinite(fell_s):
             facts.append(f"falls at {clock_text(fell_s)}")
-        if intensity := events.intensities_at(scene.time_s)[index]:
+        if intensity := events.intensities_at(scene.time_s, slice(index, index + 1))[0]:
             starved = ", short of air" if outcomes["vented_s"][index] > scene.time_s else ""
             facts.append(f"intensity {intensity:.2f}{starved}")
     return "  ·  ".join(facts)

@@ -120,6 +120,8 @@ class Tool(ABC):
     """The kind of line whose corners it drags, such as "paths". All such lines are then drawn."""
     keeps_selection: ClassVar[bool] = False
     """Whether the selection is kept when it is chosen, though other handles come with it."""
+    picks_locked: ClassVar[bool] = True
+    """Whether the mouse stops at a locked object, or finds what is behind it."""
     selects: ClassVar[type | None] = None
     """The kind of selection that it drags. Choosing such a thing in a list chooses this tool too."""
     uses_mask: ClassVar[bool] = False
@@ -175,7 +177,8 @@ class Tool(ABC):
     def object_under(self, pointer: Pointer) -> ObjectHit | None:
         """Return the object under the mouse, if there is one."""
         scene = self.session.scene()
-        return pick_object(scene, pointer.camera.ray(pointer.pixel, pointer.size), pointer.point) if scene else None
+        ignored = () if self.picks_locked else self.session.selected_items.locked.placements
+        return pick_object(scene, pointer.ray, pointer.point, ignored=ignored) if scene else None
 
     def select_object(self, pointer: Pointer) -> str | None:
         """Select the object under the mouse, if there is one, and return its id."""

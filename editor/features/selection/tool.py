@@ -39,6 +39,7 @@ class SelectTool(Tool):
     panel = "inspect"
     handles = "selection"
     keeps_selection = True
+    picks_locked = False
     switches = ("gizmo.lasso", "gizmo.snap", "gizmo.snap_objects", "gizmo.snap_surfaces", "gizmo.local", "gizmo.pivot")
     options: SnapSteps = SnapSteps()
     opened = Signal(object)

@@ -13,13 +13,14 @@ from pyrelago.editor.app.session.extension import Extension
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.editor.scene.fire_frame import GroundPatch
-from pyrelago.editor.scene.picking import pick_object
+from pyrelago.editor.scene.picking import boxes_along, pick_object
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.editor.scene.walker import Walker
 from pyrelago.fire.presentation.gameplay.heat import blast_damage
 from pyrelago.fire.presentation.sources.records import EYE_HEIGHT_M, WAIST_HEIGHT_M
-from pyrelago.world.core.limits import MAX_PART_M
-from pyrelago.world.terrain.surface import SEA_LEVEL_M, height_at, heights_at
+from pyrelago.world.core.limits import MAX_HEIGHT_M
+from pyrelago.world.objects.parts import outline_distances_m
+from pyrelago.world.terrain.surface import SEA_LEVEL_M, height_at
 
 WALK_KEYS = {"W": (0, 1), "S": (0, -1), "D": (1, 0), "A": (-1, 0)}
 """Each key's direction, as steps right and forward."""
@@ -28,6 +29,7 @@ _RUN_M_S = 7.0
 _BODY_RADIUS_M = 0.3
 _STEP_UP_M = 0.6
 _BODY_HEIGHT_M = 1.8
+_UP = np.array([0.0, 1.0, 0.0])
 _HEALING_S = 30.0
 _FLAME_THRESHOLD = 0.45
 """The reaction above which the fluid counts as flame. A fire high overhead stays under it."""
@@ -163,8 +165,7 @@ class WalkSimulation(Extension):
 def camera_behind(walker: Walker, scene: Scene) -> Camera:
     """Return the over-the-shoulder camera, moved nearer where a wall or a roof would block it."""
     camera = walker.camera(scene.ground)
-    from_shoulder = replace(scene, camera=camera.focused(camera.target, 1e-3))
-    hit = pick_object(from_shoulder, -camera.axes[2], np.array(camera.eye), _BODY_RADIUS_M)
+    hit = pick_object(scene, (camera.target, -camera.axes[2]), np.array(camera.eye), _BODY_RADIUS_M)
     room_m = math.dist(hit.point, camera.target) if hit else camera.distance_m
     return camera.focused(camera.target, max(room_m, _BODY_RADIUS_M))
 
@@ -172,30 +173,22 @@ def camera_behind(walker: Walker, scene: Scene) -> Camera:
 def clearance_test(scene: Scene, x: float, z: float, reach_m: float = 0.0) -> Callable[[float, float], bool]:
     """Return a function that says whether the walker can stand at an x and z within `reach_m` of this position.
 
-    It can stand on land, outside every object that has not fallen.
+    It can stand on land, outside every object that is shown and has not fallen. An object's prism rounds its corners
+    and its barrels, and its box leaves the room under and over what leans.
     """
-    objects = scene.parts.objects
-    origin = scene.island.grid.origin
-    outcomes = scene.outcomes
-    near = np.flatnonzero(abs(objects["shape"]["x"] - (x - origin[0])) < reach_m + MAX_PART_M)
-    near = near[abs(objects["shape"]["z"][near] - (z - origin[1])) < reach_m + MAX_PART_M]
-    is_upright = ~objects["unsupported"][near]
-    if outcomes is not None:
-        is_upright &= outcomes["fell_s"][near] > scene.time_s
-    near = near[is_upright & (objects["shape"]["top"][near] > _STEP_UP_M)]
-    shapes = objects["shape"][near]
-    floors_m = heights_at(scene.ground, *scene.parts.poses[objects["placement"][near], :2].T)
+    west, north = scene.island.grid.origin
+    below, above = np.array([(x, -MAX_HEIGHT_M, z), (x, 2 * MAX_HEIGHT_M, z)])
+    boxes = boxes_along(scene, below, above, reach_m + _BODY_RADIUS_M)
 
     def is_clear(x: float, z: float) -> bool:
-        east = x - origin[0] - shapes["x"]
-        south = z - origin[1] - shapes["z"]
-        along = east * shapes["cos"] + south * shapes["sin"]
-        across = south * shapes["cos"] - east * shapes["sin"]
-        gaps_m = np.hypot((abs(along) - shapes["half_x"]).clip(0), (abs(across) - shapes["half_z"]).clip(0))
         foot_m = height_at(scene.ground, x, z)
-        overlaps_height = (floors_m + shapes["bottom"] < foot_m + _BODY_HEIGHT_M) & (
-            floors_m + shapes["top"] > foot_m + _STEP_UP_M
-        )
-        return foot_m > SEA_LEVEL_M and not (overlaps_height & (gaps_m < shapes["radius"] + _BODY_RADIUS_M)).any()
+        if foot_m <= SEA_LEVEL_M or boxes is None:
+            return foot_m > SEA_LEVEL_M
+        half_sizes_m = boxes.half_sizes_m + _BODY_RADIUS_M * np.linalg.norm(boxes.normals[..., ::2], axis=2)
+        low_m, high_m = boxes.crossings_m(np.array([x, foot_m, z]), _UP, half_sizes_m)
+        blocks = (boxes.fell_s > scene.time_s) & (boxes.shapes["top"] > _STEP_UP_M)
+        blocks &= np.maximum(low_m, _STEP_UP_M) < np.minimum(high_m, _BODY_HEIGHT_M)
+        blocks &= outline_distances_m(boxes.shapes, x - west, z - north) < _BODY_RADIUS_M
+        return not blocks.any()
 
     return is_clear

@@ -29,6 +29,8 @@ _FORMATS = {
 _DEPTH_BYTES = 4
 _MIN_INSTANCE_ROWS = 2048
 """A buffer of instances has room for this many from the start."""
+_MAX_GAP_ROWS = 8
+"""Changed rows that are no further apart than this are uploaded in one call, with those between them."""
 
 
 def current_context() -> Any:
@@ -191,6 +193,20 @@ class GpuBuffer(GlObject):
             GL.glBufferData(target, self._capacity, None, GL.GL_DYNAMIC_DRAW)
         gl.BufferSubData(target, 0, rows.nbytes, rows.__array_interface__["data"][0])
         return self
+
+    def write_rows(self, rows: Array, indices: Array) -> None:
+        """Upload again some of the contiguous `float32` rows that the buffer was filled with. `indices` is in order."""
+        if not len(indices):
+            return
+        assert rows.flags.c_contiguous
+        assert rows.nbytes == self.count * self.stride
+        gaps = np.flatnonzero(np.diff(indices) > _MAX_GAP_ROWS)
+        starts = indices[np.append(0, gaps + 1)] * self.stride
+        ends = (indices[np.append(gaps, -1)] + 1) * self.stride
+        address = rows.__array_interface__["data"][0]
+        gl.BindBuffer(GL.GL_ARRAY_BUFFER, self.handle)
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            gl.BufferSubData(GL.GL_ARRAY_BUFFER, start, end - start, address + start)
 
 
 class GpuPool:

@@ -7,21 +7,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyrelago.editor.render.frame import Frame
-from pyrelago.editor.render.gl.painter import Painter
+from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, DrawMode, Painter
 from pyrelago.editor.render.gl.programs import Uniforms
-from pyrelago.editor.render.gl.resources import GpuBuffer, GpuPool
-from pyrelago.editor.render.objects.imported_meshes import ImportedMeshes
-from pyrelago.editor.render.objects.piece_instances import BOX, PIECE_ATTRIBUTES, ROUND, PieceInstances
+from pyrelago.editor.render.gl.resources import GpuPool
+from pyrelago.editor.render.gl.targets import Framebuffer, RenderTarget
+from pyrelago.editor.render.objects.instance_buffers import InstanceBuffers, MeshInstances
+from pyrelago.editor.render.objects.mesh_buffers import MeshBuffers, MeshLevels
+from pyrelago.editor.render.objects.piece_instances import BOX, PIECE_ATTRIBUTES, PREVIEW, PieceInstances
+from pyrelago.editor.render.objects.placed_pieces import PlacedPieces
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.streaming.budget import MemoryUse
-from pyrelago.world.assets.piece_meshes import unit_box_vertices, unit_cylinder_vertices
-from pyrelago.world.core.arrays import Array
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.parts import NO_INDEX, build_part_table
 
-_REMOVED_HEIGHT_M = -1e6
-"""An object that a linked game has removed is moved down to here, so that every other object keeps its row."""
+_MIN_OUTLINED_PX = 1.5
+"""A selected piece is outlined as if it were at least this thick, so that it shows from any distance."""
 
 
 class ObjectPass:
@@ -32,95 +33,93 @@ class ObjectPass:
 
     def __init__(self, pool: GpuPool, painter: Painter) -> None:
         self._painter = painter
-        self._meshes = {
-            BOX: pool.vertices("objects", a_vertex=4).fill(unit_box_vertices()),
-            ROUND: pool.vertices("objects", a_vertex=4).fill(unit_cylinder_vertices()),
-        }
-        self._placed = {name: pool.instances("objects", **PIECE_ATTRIBUTES) for name in self._meshes}
-        self._preview = {name: pool.instances("objects", **PIECE_ATTRIBUTES) for name in self._meshes}
-        self._imported = ImportedMeshes(pool.island, self._meshes[BOX])
-        self._warm_up_row = pool.instances("objects", **PIECE_ATTRIBUTES).fill(np.zeros((1, 4 * len(PIECE_ATTRIBUTES))))
-        self._pieces: PieceInstances | None = None
-        self._inputs: tuple[object, ...] = (None,) * 5
-        self._ground_m = np.zeros(0)
-        self._landings_s = np.zeros(0)
-        """When each object is halfway through its fall, in order."""
-        self._version = 0
+        self._meshes = MeshBuffers(pool)
+        self._placed_buffers = InstanceBuffers(pool.island)
+        self._preview_buffers = InstanceBuffers(pool.island)
+        self._own_pools = self._meshes.pool, self._placed_buffers.pool, self._preview_buffers.pool
+        self._warm_up_instances = MeshInstances(pool)
+        for buffer in (self._warm_up_instances.all, self._warm_up_instances.selected):
+            buffer.fill(np.zeros((1, 4 * len(PIECE_ATTRIBUTES))))
+        self._selection_mask = RenderTarget(pool)
+        self._placed: PlacedPieces | None = None
+        self._shadow_version = 0
         self._uploaded_preview: object = None
 
     def update(self, scene: Scene) -> None:
         """Upload the objects, the imported meshes and the preview, where they differ from the last scene's."""
-        self._update_placed(scene)
-        if self._imported.update(scene):
-            self._version += 1
+        if self._placed is None or not self._placed.can_follow(scene):
+            self._placed = PlacedPieces(scene)
+            self._shadow_version += 1
+        self._shadow_version += self._placed.follow(scene) + self._meshes.update(scene)
+        self._placed_buffers.upload(self._placed.pieces, scene.prefabs.models)
         if scene.placement_preview != self._uploaded_preview:
             self._update_preview(scene)
 
     def shadow_key(self, frame: Frame) -> object:
         """Return a value that changes whenever the objects' shadows may, or None if there are no objects."""
-        fallen = int(self._landings_s.searchsorted(frame.scene.time_s))
-        return (self._version, fallen) if len(self._ground_m) else None
+        if not (self._placed and len(self._placed.pieces.rows)):
+            return None
+        return self._shadow_version, int(self._placed.landings_s.searchsorted(frame.scene.time_s))
 
     def draw_shadows(self, frame: Frame, uniforms: Uniforms) -> None:
         """Draw the objects into the shadow map. It is redrawn once for each fall, at the fall's halfway point."""
         settings = frame.scene.fire_settings
         uniforms = {**uniforms, "u_falling": (settings.fall_s / 2, settings.rubble_m)}
-        self._draw_built_in(frame, "objects/piece_shadow", uniforms, self._placed, ["SHADOW"])
-        for mesh, instances, defines in self._imported.shadow_batches():
+        for mesh, instances in self._batches(frame, self._placed_buffers):
             self._painter.draw(
-                "objects/piece_shadow", uniforms, mesh, instances, defines=["SHADOW", *defines], vertex="objects/piece"
+                "objects/piece_mask", uniforms, mesh.coarse, instances.all, defines=["SHADOW"], vertex="objects/piece"
             )
 
     def draw(self, frame: Frame) -> None:
         """Draw the objects as they stand, burn or lie at the playhead, and the preview."""
-        scene = frame.scene
-        settings = scene.fire_settings
-        if not (len(self._ground_m) or scene.placement_preview or frame.warming):
-            return
+        settings = frame.scene.fire_settings
         uniforms = {
             **frame.uniforms,
             "u_burning": (settings.grow_s, settings.die_s, settings.starved, settings.fail_share),
             "u_falling": (settings.fall_s, settings.rubble_m),
-            "u_selected": _selected_indices(scene),
+            "u_clicked": _clicked_part(frame.scene),
         }
-        for buffers in (self._placed, self._preview):
-            self._draw_built_in(frame, "objects/piece", uniforms, buffers, [])
-        for mesh, instances, defines in self._imported.batches(frame):
-            self._painter.draw("objects/piece", uniforms, mesh, instances, defines=defines)
+        for mesh, instances in self._batches(frame, self._placed_buffers, self._preview_buffers):
+            if not frame.warming:
+                instances.prepare(frame, has_levels=mesh.fine is not mesh.coarse)
+            for vertices, buffer in ((mesh.coarse, instances.all), (mesh.fine, instances.fine)):
+                if buffer.count:
+                    self._painter.draw("objects/piece", uniforms, vertices, buffer, defines=mesh.defines)
+
+    def draw_outline(self, frame: Frame, onto: Framebuffer) -> None:
+        """After `draw`, outline the selected objects over the finished world, whatever is in front of them."""
+        painter = self._painter
+        batches = [batch for batch in self._batches(frame, self._placed_buffers) if batch[1].selected.count]
+        if not batches:
+            return
+        settings = frame.scene.fire_settings
+        supersampling = max(frame.quality.scale, 1)
+        width, height = (max(round(side / supersampling), 1) for side in frame.size)
+        uniforms = {
+            **frame.uniforms,
+            "u_falling": (settings.fall_s, settings.rubble_m),
+            "u_min_px": _MIN_OUTLINED_PX * supersampling,
+            "u_selection_mask": self._selection_mask.texture,
+        }
+        painter.set_target(self._selection_mask.framebuffer((width, height)), DrawMode.COPY, clear=CLEAR_COLOUR)
+        for mesh, instances in batches:
+            for vertices, buffer in ((mesh.coarse, instances.selected), (mesh.fine, instances.fine)):
+                if buffer.count:
+                    painter.draw(
+                        "objects/piece_mask", uniforms, vertices, buffer, defines=["SELECTION"], vertex="objects/piece"
+                    )
+        painter.set_target(onto, DrawMode.SCREEN_OVERLAY)
+        painter.draw_quad("objects/outline", uniforms)
 
     def memory_uses(self) -> Iterator[MemoryUse]:
-        """Return the GPU memory of the imported meshes, which have a pool of their own."""
-        return self._imported.pool.memory_uses()
+        """Yield the GPU memory of the imported meshes and of the instances, which have pools of their own."""
+        for pool in self._own_pools:
+            yield from pool.memory_uses()
 
     def delete(self) -> None:
         """Delete the GL objects that are not in the island's pool."""
-        self._imported.pool.delete()
-
-    def _update_placed(self, scene: Scene) -> None:
-        parts = scene.parts
-        outcomes = scene.outcomes
-        tint = scene.tint
-        tints = tint.objects if tint and tint.parts is parts else None
-        demolished = scene.entities and scene.entities.demolished
-        inputs = parts, outcomes, tints, demolished, scene.surroundings.resident
-        changed = [new is not old for new, old in zip(inputs, self._inputs, strict=True)]
-        parts_changed, outcomes_changed, tints_changed, _, _ = changed
-        self._inputs = inputs
-        if not (parts_changed or (len(parts) and any(changed))):
-            return
-        ground_m = parts.ground_heights_m(scene.ground)
-        if demolished:
-            placements = [parts.placement_indices.get(name, NO_INDEX) for name in demolished]
-            ground_m[np.isin(parts.objects["placement"], placements)] = _REMOVED_HEIGHT_M
-        if not (parts_changed or outcomes_changed or tints_changed) and np.array_equal(ground_m, self._ground_m):
-            return
-        if parts_changed or self._pieces is None:
-            self._pieces = PieceInstances(parts)
-        self._upload(self._pieces, self._pieces.update_rows(ground_m, outcomes, tints), preview=False)
-        fell_s = np.zeros(0) if outcomes is None else outcomes["fell_s"]
-        self._landings_s = np.sort(fell_s) + scene.fire_settings.fall_s / 2
-        self._ground_m = ground_m
-        self._version += 1
+        for pool in self._own_pools:
+            pool.delete()
 
     def _update_preview(self, scene: Scene) -> None:
         self._uploaded_preview = preview = scene.placement_preview
@@ -128,32 +127,26 @@ class ObjectPass:
             parts = build_part_table(IslandObjects(preview.placements), preview.prefabs)
         else:
             parts = build_part_table(IslandObjects(()), scene.prefabs)
-        pieces = PieceInstances(parts)
-        rows = pieces.update_rows(parts.ground_heights_m(scene.ground), None, None, preview=True)
-        self._upload(pieces, rows, preview=True)
+        pieces = PieceInstances(parts, parts.ground_heights_m(scene.ground))
+        pieces.set_values(np.arange(len(parts)), PREVIEW, 1)
+        self._preview_buffers.upload(pieces, parts.prefabs.models)
 
-    def _upload(self, pieces: PieceInstances, rows: Array, *, preview: bool) -> None:
-        buffers = self._preview if preview else self._placed
-        for name, instances in buffers.items():
-            instances.fill(rows[pieces.spans.get(name, slice(0))])
-        imported = {name: rows[span] for name, span in pieces.spans.items() if name not in buffers}
-        self._imported.set_instances(imported, preview=preview)
-
-    def _draw_built_in(
-        self, frame: Frame, shader: str, uniforms: Uniforms, buffers: dict[str, GpuBuffer], defines: list[str]
-    ) -> None:
-        for name, mesh in self._meshes.items():
-            instances = self._warm_up_row if frame.warming else buffers[name]
-            if instances.count:
-                self._painter.draw(shader, uniforms, mesh, instances, defines=defines, vertex="objects/piece")
+    def _batches(self, frame: Frame, *sources: InstanceBuffers) -> list[tuple[MeshLevels, MeshInstances]]:
+        if frame.warming:
+            return [(self._meshes.levels(BOX), self._warm_up_instances)]
+        return [
+            (self._meshes.levels(name), instances)
+            for source in sources
+            for name, instances in source.by_mesh.items()
+            if instances.all.count
+        ]
 
 
-def _selected_indices(scene: Scene) -> tuple[int, int]:
-    """Return the index of the selected placement and of its selected part, each `NO_INDEX` if there is none."""
+def _clicked_part(scene: Scene) -> int:
+    """Return the index of the selected object's clicked part, or `NO_INDEX` if there is none."""
     selected = scene.selected
     if not isinstance(selected, SelectedObject):
-        return NO_INDEX, NO_INDEX
-    parts = scene.parts
+        return NO_INDEX
+    parts = scene.part_layout
     indices = parts.indices_of_placement(selected.name).tolist()
-    part_index = next((index for index in indices if parts.part(index).id == selected.part), NO_INDEX)
-    return parts.placement_indices.get(selected.name, NO_INDEX), part_index
+    return next((index for index in indices if parts.part(index).id == selected.part), NO_INDEX)

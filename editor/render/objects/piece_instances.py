@@ -6,123 +6,181 @@ import numpy as np
 
 from pyrelago.editor.scene.lines import rgba
 from pyrelago.world.assets.piece_meshes import pieces_of
-from pyrelago.world.assets.prefab import Part, Piece, PieceFinish, PieceForm, PrefabLibrary
-from pyrelago.world.core.arrays import Array
+from pyrelago.world.assets.prefab import Piece, PieceFinish, PieceForm, PrefabLibrary
+from pyrelago.world.core.arrays import Array, concatenated_ranges
 from pyrelago.world.objects.parts import PartTable
+from pyrelago.world.objects.poses import EAST, LIFT, SOUTH, bases
 
 PIECE_ATTRIBUTES = dict.fromkeys(
-    ("a_foot", "a_base", "a_size", "a_slant", "a_paint", "a_owner", "a_fire", "a_state"), 4
+    ("a_base", "a_right", "a_up", "a_front", "a_size", "a_paint", "a_foot", "a_owner", "a_fire", "a_state"), 4
 )
 """The attributes of a row, which piece.vert explains."""
-_FOOT, _BASE, _SIZE, _SLANT, _PAINT, _OWNER, _FIRE, _STATE = range(len(PIECE_ATTRIBUTES))
-_NEVER_S = 1e9
+_BASE, _RIGHT, _UP, _FRONT, _SIZE, _PAINT, _FOOT, _OWNER, _FIRE, _STATE = range(len(PIECE_ATTRIBUTES))
+_VECTORS = slice(_BASE, _FRONT + 1)
+_AXES = slice(_RIGHT, _FRONT + 1)
+GROUND = _FOOT, 1
+SHOWN = _FOOT, 3
+SELECTED = _OWNER, 2
+TINT = _STATE, 2
+PREVIEW = _STATE, 3
+DRAWN_FINELY = _FRONT, 3
+"""Single numbers of a row, each as its attribute and its component."""
+NEVER_S = 1e9
 """Stands for infinity, which a shader cannot do arithmetic with."""
 BOX = "box"
 ROUND = "round"
 """The names of the two built-in meshes."""
+_SIDING = list(PieceFinish).index(PieceFinish.SIDING)
 
 
 class PieceInstances:
-    """One instance row for each piece of an island's objects, sorted by mesh."""
+    """One instance row for each piece of an island's objects, sorted by mesh. It notes which rows are changed.
 
-    def __init__(self, parts: PartTable) -> None:
-        prefab_rows, meshes, first_pieces, first_parts = _prefab_rows(parts.prefabs)
-        placements = parts.objects["placement"]
+    Its methods take the indices of some objects, and cost what those do.
+    """
+
+    def __init__(self, parts: PartTable, ground_m: Array) -> None:
+        """`ground_m` has a height for each object. They are all shown, with nothing alight."""
+        self._prefab_rows, meshes, first_pieces, first_parts = _prefab_rows(parts.prefabs)
         library_parts = (
-            np.array([first_parts[placement.prefab] for placement in parts.placements], np.intp)[placements]
+            np.array([first_parts[one.prefab] for one in parts.placements], np.intp)[parts.objects["placement"]]
             + parts.objects["part"]
         )
-        counts = first_pieces[library_parts + 1] - first_pieces[library_parts]
-        owners = np.repeat(np.arange(len(parts)), counts)
-        pieces = np.arange(len(owners)) + np.repeat(first_pieces[library_parts] - np.cumsum(counts) + counts, counts)
+        self._piece_counts = first_pieces[library_parts + 1] - first_pieces[library_parts]
+        self._first_pieces = np.cumsum(self._piece_counts) - self._piece_counts
+        pieces = concatenated_ranges(first_pieces[library_parts], self._piece_counts)
         order = np.argsort(meshes[pieces], kind="stable")
-        self._rows: Array = prefab_rows[pieces[order]]
-        self.parts = parts
-        self._owners = owners[order]
-        """For each row, the index of the object that it is a piece of."""
+        self._library_pieces = pieces[order]
+        self._rows_by_piece = np.argsort(order)
         names = BOX, ROUND, *parts.prefabs.models
-        ends = np.searchsorted(meshes[pieces[order]], range(len(names) + 1)).tolist()
+        ends = np.searchsorted(meshes[self._library_pieces], range(len(names) + 1)).tolist()
         self.spans = {
             name: slice(start, end) for name, start, end in zip(names, ends, ends[1:], strict=False) if end > start
         }
         """The rows of each mesh: `BOX`, `ROUND`, or an imported one's checksum."""
 
-        rows = self._rows
-        piece_placements = placements[self._owners]
-        east_m, south_m, lift_m, turn_deg = parts.poses[piece_placements].T
-        rows[:, _FOOT] = np.column_stack([east_m, 0 * east_m, south_m, np.radians(turn_deg)])
-        rows[:, _BASE, 1] += lift_m
-        rows[:, _SLANT, 2] += lift_m
-        rows[:, _OWNER, 2] = piece_placements
-        rows[:, _OWNER, 3] = self._owners
-        rows[:, _PAINT, 3] = (rows[:, _PAINT, 3] + parts.objects["key"][self._owners] % 997 / 997) % 1
-        paints = np.array(
-            [rgba(placement.paint)[:3] if placement.paint else (-1, -1, -1) for placement in parts.placements]
-        ).reshape(-1, 3)
-        painted = (rows[:, _SIZE, 3] == list(PieceFinish).index(PieceFinish.SIDING)) & (
-            paints[piece_placements, 0] >= 0
+        self.rows = np.zeros((len(pieces), len(PIECE_ATTRIBUTES), 4), np.float32)
+        self.rows[:, *SHOWN] = 1
+        self.rows[:, *TINT] = NEVER_S
+        self._unsupported = parts.objects["unsupported"].copy()
+        self._changed: list[Array] = []
+        everything = np.arange(len(parts))
+        self.place(everything, parts, ground_m)
+        self.set_outcomes(everything, None)
+        self._changed = []
+
+    def place(self, objects: Array, parts: PartTable, ground_m: Array) -> None:
+        """Write how some objects stand and are painted. `parts` and `ground_m` have a row for each of them."""
+        rows, owners = self._rows_of(objects)
+        placements = parts.objects["placement"][owners]
+        poses = parts.source.poses
+        block = self._prefab_rows[self._library_pieces[rows]]
+        block[:, _VECTORS, :3] = block[:, _VECTORS, :3] @ bases(poses).astype(np.float32)[placements].transpose(0, 2, 1)
+        block[:, _BASE, 1] += poses[placements, LIFT]
+
+        shapes = parts.objects["shape"]
+        bottoms_m = shapes["bottom"].clip(0)
+        block[:, _RIGHT, 3] = bottoms_m[owners]
+        block[:, _UP, 3] = (shapes["top"] - bottoms_m).clip(1e-3)[owners]
+
+        block[:, _PAINT, 3] = (block[:, _PAINT, 3] + parts.objects["key"][owners] % 997 / 997) % 1
+        paints = np.array([rgba(one.paint)[:3] if one.paint else (-1, -1, -1) for one in parts.placements])
+        paints = paints.reshape(-1, 3)
+        painted = (block[:, _SIZE, 3] == _SIDING) & (paints[placements, 0] >= 0)
+        block[painted, _PAINT, :3] = paints[placements[painted]]
+
+        self.rows[rows, :_FOOT] = block
+        self.rows[rows, _FOOT, :3] = np.column_stack(
+            [poses[placements, EAST], ground_m[owners], poses[placements, SOUTH]]
         )
-        rows[painted, _PAINT, :3] = paints[piece_placements[painted]]
+        self.rows[rows, _OWNER, :2] = _inward_directions(parts)[owners]
+        self.rows[rows, _OWNER, 3] = objects[owners]
+        self.rows[rows, _STATE, 1] = parts.objects["fuel_s"][owners]
+        self._changed.append(rows)
 
-    def update_rows(
-        self, ground_m: Array, outcomes: Array | None, tints: Array | None, *, preview: bool = False
-    ) -> Array:
-        """Write the ground height, the fire's times and the overlay's value into the rows, and return the rows.
+    def set_values(self, objects: Array, field: tuple[int, int], values: Array | float) -> bool:
+        """Write one number, such as `GROUND` or `SHOWN`, of some objects, and return whether that changes any."""
+        values = np.broadcast_to(np.clip(values, -NEVER_S, NEVER_S), len(objects)).astype(np.float32)
+        differs = self.rows[self._rows_by_piece[self._first_pieces[objects]], *field] != values
+        rows, owners = self._rows_of(objects[differs])
+        self.rows[rows, *field] = values[differs][owners]
+        self._changed.append(rows)
+        return bool(len(rows))
 
-        Each array has an entry for each object.
+    def set_outcomes(self, objects: Array, outcomes: Array | None) -> bool:
+        """Write when some objects burn and fall, and return whether any falls at another time than it did.
+
+        `outcomes` has a `BURN_STATE` for every object. With None, they never burn.
         """
-        objects = self.parts.objects
-        fire_times_s = np.full((len(objects), 4), np.inf)
-        states = np.full((len(objects), 4), np.inf)
-        states[objects["unsupported"], 0] = -np.inf
-        if outcomes is not None:
-            fire_times_s[:] = np.column_stack([outcomes[name] for name in ("caught_s", "vented_s", "spent_s", "out_s")])
-            states[:, 0] = outcomes["fell_s"]
-        states[:, 1] = objects["fuel_s"]
-        states[:, 2] = np.inf if tints is None else tints
-        states[:, 3] = preview
-        self._rows[:, _FOOT, 1] = ground_m[self._owners]
-        self._rows[:, _FIRE] = fire_times_s.clip(-_NEVER_S, _NEVER_S)[self._owners]
-        self._rows[:, _STATE] = states.clip(-_NEVER_S, _NEVER_S)[self._owners]
-        return self._rows
+        for component, name in enumerate(("caught_s", "vented_s", "spent_s", "out_s")):
+            self.set_values(objects, (_FIRE, component), np.inf if outcomes is None else outcomes[name][objects])
+        fell_s = np.inf if outcomes is None else outcomes["fell_s"][objects]
+        return self.set_values(objects, (_STATE, 0), np.where(self._unsupported[objects], -np.inf, fell_s))
+
+    def take_changed_rows(self) -> Array:
+        """Return the indices of the rows that have changed since the last call, in order."""
+        changed = np.sort(np.concatenate([np.zeros(0, np.intp), *self._changed]))
+        self._changed = []
+        return changed[np.diff(changed, prepend=-1) > 0]
+
+    def _rows_of(self, objects: Array) -> tuple[Array, Array]:
+        """Return the rows of some objects' pieces, and for each row its object's position among them."""
+        counts = self._piece_counts[objects]
+        rows = self._rows_by_piece[concatenated_ranges(self._first_pieces[objects], counts)]
+        return rows, np.repeat(np.arange(len(objects)), counts)
+
+
+def piece_positions(rows: Array) -> Array:
+    """Return the middle of the underside of each row's piece, from the island's origin."""
+    return np.asarray(rows[:, _FOOT, :3] + rows[:, _BASE, :3])
+
+
+def piece_sizes_m(rows: Array) -> Array:
+    """Return the length of the longest edge of each row's piece, as it is scaled."""
+    return np.asarray((rows[:, _SIZE, :3] * np.linalg.norm(rows[:, _AXES, :3], axis=2)).max(1))
+
+
+def _inward_directions(parts: PartTable) -> Array:
+    """Return the level direction in which each object topples: toward its placement's origin, or else forward."""
+    shapes = parts.objects["shape"]
+    offsets = parts.source.poses[parts.objects["placement"], :LIFT] - np.column_stack([shapes["x"], shapes["z"]])
+    distances_m = np.linalg.norm(offsets, axis=1, keepdims=True)
+    forward = 0.6 * np.column_stack([-shapes["sin"], shapes["cos"]])
+    return np.asarray(np.where(distances_m > 1e-6, offsets / distances_m.clip(1e-6), forward))
 
 
 @lru_cache(maxsize=4)
 def _prefab_rows(prefabs: PrefabLibrary) -> tuple[Array, Array, Array, dict[str, int]]:
     """Return what all placements of a library's prefabs share.
 
-    That is: a row for every piece of every part; each piece's mesh number; each part's first piece; and each prefab's
-    first part, by its id.
+    That is: a `_piece_row` for every piece of every part; each piece's mesh number; each part's first piece; and each
+    prefab's first part, by its id.
     """
-    parts = [part for prefab in prefabs.entries for part in prefab.parts]
-    rows_by_part = [[_piece_row(part, piece) for piece in pieces_of(part)] for part in parts]
-    rows = np.zeros((sum(map(len, rows_by_part)), len(PIECE_ATTRIBUTES), 4), np.float32)
-    rows[:, _BASE : _OWNER + 1] = np.reshape([row for part in rows_by_part for row in part], (-1, _OWNER, 4))
+    pieces_by_part = [pieces_of(part) for prefab in prefabs.entries for part in prefab.parts]
+    pieces = [piece for part in pieces_by_part for piece in part]
+    rows = np.array(list(map(_piece_row, pieces)), np.float32).reshape(-1, _FOOT, 4)
     rows[:, _PAINT, 3] = np.arange(len(rows)) * 0.381966 % 1
     first_parts = np.cumsum([0, *(len(prefab.parts) for prefab in prefabs.entries)]).tolist()
     mesh_numbers = {checksum: number for number, checksum in enumerate(prefabs.models, 2)}
     meshes = [
         mesh_numbers[piece.model] if piece.model else piece.form not in (PieceForm.BOX, PieceForm.GABLE)
-        for part in parts
-        for piece in pieces_of(part)
+        for piece in pieces
     ]
     return (
         rows,
         np.array(meshes, np.int32),
-        np.cumsum([0, *map(len, rows_by_part)]),
+        np.cumsum([0, *map(len, pieces_by_part)]),
         dict(zip(prefabs.by_id, first_parts, strict=False)),
     )
 
 
-def _piece_row(part: Part, piece: Piece) -> list[tuple[float, ...]]:
-    """Return a piece's attributes from `a_base` to `a_owner`, in its prefab's frame."""
-    x, bottom, z = part.at
-    off_centre_m = float(np.hypot(x, z))
-    inward = (-x / off_centre_m, -z / off_centre_m) if off_centre_m else (0, 0.6)
+def _piece_row(piece: Piece) -> list[tuple[float, ...]]:
+    """Return a piece's attributes from `a_base` to `a_paint`, in its prefab's frame."""
     return [
         (*piece.at, 0 if piece.model else list(PieceForm).index(piece.form)),
+        (1, piece.slant[0], 0, 0),
+        (0, 1, 0, 0),
+        (0, piece.slant[1], 1, 0),
         (*piece.size, list(PieceFinish).index(piece.finish)),
-        (*piece.slant, bottom, part.size[1]),
         tuple(rgba(piece.colour, 0)),
-        (*inward, 0, 0),
     ]

@@ -25,7 +25,7 @@ def room_smoke(events: FireEvents, ground_m: Array) -> Array:
     np.minimum.at(from_s, rooms, events.caught_s[objects])
     np.maximum.at(out_s, rooms, np.where(events.caught_s[objects] < np.inf, burn_states["out_s"][objects], 0))
     np.minimum.at(fell_s, parts.shells[:, 1], burn_states["fell_s"][parts.shells[:, 0]])
-    floors_m = np.zeros(len(parts.placements))
+    floors_m = np.zeros(parts.source.count)
     floors_m[parts.objects["placement"]] = ground_m
 
     smoke = np.zeros(len(parts.rooms), ROOM_SMOKE)

@@ -24,7 +24,7 @@ def wall_parts(parts: PartTable, settings: FireSettings) -> Array:
 
 def collapse_thresholds(parts: PartTable) -> Array:
     """Return, for each placement, how many structural parts must fall for it to collapse: more than half."""
-    counts = np.bincount(parts.objects["placement"][structural_parts(parts)], minlength=len(parts.placements))
+    counts = np.bincount(parts.objects["placement"][structural_parts(parts)], minlength=parts.source.count)
     return np.asarray(counts // 2 + (counts > 0), np.int32)
 
 

@@ -87,7 +87,7 @@ class FireConditions:
         """
         ours = self.island
         theirs = other.island
-        heights_matter = not self.is_calm or ours.objects.placements or ours.plants.chunks
+        heights_matter = not self.is_calm or ours.objects.count or ours.plants.chunks
         return (
             (ours.grid, ours.plants, ours.objects) == (theirs.grid, theirs.plants, theirs.objects)
             and (self.prefabs, self.water) == (other.prefabs, other.water)

@@ -46,7 +46,7 @@ def build_object_state(parts: PartTable, island: Island, flow: FlowMap, settings
     tile_starts, in_tiles = _tile_lists(bodies, np.arange(count), tiling, catch_margin_m)
     wall_starts, walls = _tile_lists(bodies, wall_parts(parts, settings), tiling, wall_margin_m)
     if len(parts.rooms):
-        ground_m = np.zeros(len(parts.placements))
+        ground_m = np.zeros(parts.source.count)
         ground_m[bodies["placement"]] = bodies["ground_m"]
         assign_rooms(bodies, tiling, tile_starts, in_tiles, parts.rooms, ground_m[parts.rooms["placement"]])
     bodies["shelter"] = bodies["room"]

@@ -2,24 +2,28 @@
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
 attribute vec4 a_vertex;  // in a unit box that stands on the origin; the face: 0 along x, 1 along z, 2 level, 3 round
-attribute vec4 a_foot;    // the placement's x, y, z and turn
-attribute vec4 a_base;      // the middle of the piece's underside; its form
-attribute vec4 a_size;    // and its finish
-attribute vec4 a_slant;   // along x and z; its part's bottom and height
+attribute vec4 a_base;    // the middle of the piece's underside, from the foot; its form
+attribute vec4 a_right;   // its own x axis, as scaled, slanted and turned; the height of its part's bottom
+attribute vec4 a_up;      // its y axis; its part's height
+attribute vec4 a_front;   // its z axis; 1 if a finer mesh is drawn in this one's place
+attribute vec4 a_size;    // along those axes; its finish
 attribute vec4 a_paint;   // and a number that differs from piece to piece
-attribute vec4 a_owner;   // the direction to the building's middle; the indices of the placement and the object
+attribute vec4 a_foot;    // the ground under the placement's origin; 0 if it is hidden
+attribute vec4 a_owner;   // the direction to the building's middle; 1 if it is selected; the object's index
 attribute vec4 a_fire;    // when it caught, got air, was spent, and was out
-attribute vec4 a_state;    // when it fell; its fuel; its value in a tint; 1 for a placement preview
+attribute vec4 a_state;   // when it fell; its fuel; its value in a tint; 1 for a placement preview
 #ifdef MODEL
 attribute vec3 a_colour;  // of an imported mesh's corner
 #endif
 uniform vec4 u_burning;   // grow_s, die_s, starved, fail_share
 uniform vec2 u_falling;   // fall_s, rubble_m
-uniform vec2 u_selected;    // the indices of the selected placement and object
+uniform float u_clicked;  // the index of the object that was clicked
+uniform float u_min_px;   // the least thickness of a piece in the selection's mask
 uniform vec3 u_sun;
 uniform vec4 u_shadow_window;
 varying vec3 v_ray;
-varying vec4 v_local;  // metres within the piece, and the face
+varying vec4 v_local;  // metres within the piece before it is scaled, and the face
+varying vec3 v_scale;
 varying vec4 v_size;
 varying vec4 v_paint;
 varying vec4 v_state;  // intensity, char, how strongly it is highlighted, and the tint
@@ -51,39 +55,49 @@ vec3 shaped(vec3 unit) {
 }
 
 void main() {
+    vec3 scale = vec3(length(a_right.xyz), length(a_up.xyz), length(a_front.xyz));
     vec3 within = shaped(a_vertex.xyz);
-    vec3 offset = a_base.xyz + within + vec3(0.0, dot(within.xz, a_slant.xy), 0.0);
+#ifdef SELECTION
+    vec3 middle = vec3(0.0, 0.5 * a_size.y, 0.0);
+    float min_m = u_min_px * PIXEL_ANGLE * length(a_foot.xyz + a_base.xyz - EYE);
+    within = middle + (within - middle) * max(min_m / (a_size.xyz * scale), 1.0);
+#endif
+    vec3 offset = a_base.xyz + mat3(a_right.xyz, a_up.xyz, a_front.xyz) * within;
 
-    // It drops, and topples inward into a heap.
+    // It drops, and topples inward into a heap. However it was tilted, down is the world's.
     float fallen = clamp((PLAYHEAD_S - a_state.x) / u_falling.x, 0.0, 1.0);
     fallen *= fallen;
-    float up = offset.y - a_slant.z;
+    float bottom = a_right.w, height = a_up.w;
+    float up = offset.y - bottom;
     float skew = fract(0.618 * a_owner.w) - 0.5;
     vec2 direction = a_owner.xy + 0.9 * skew * vec2(-a_owner.y, a_owner.x);
-    float tilt = 0.5 * max(dot(within.xz, vec2(skew, 0.3 - abs(skew))), 0.0);
-    float heap = min(a_slant.z, 0.2 + 0.2 * skew) + max(up, 0.0) * min((3.2 + 4.4 * skew) * u_falling.y / a_slant.w, a_slant.w < 0.4 ? 1.0 : 0.55) + min(up, 0.0);
-    offset.xz += 0.5 * direction * max(up, 0.0) * fallen * step(1.2, a_slant.w);
-    offset.y = mix(offset.y, heap + tilt * step(1.0, a_slant.z), fallen);
+    float tilt = 0.5 * max(dot(within.xz * min(scale.xz, 1.0), vec2(skew, 0.3 - abs(skew))), 0.0);
+    float heap = min(bottom, 0.2 + 0.2 * skew) + max(up, 0.0) * min((3.2 + 4.4 * skew) * u_falling.y / height, height < 0.4 ? 1.0 : 0.55) + min(up, 0.0);
+    offset.xz += 0.5 * direction * max(up, 0.0) * fallen * step(1.2, height);
+    offset.y = mix(offset.y, heap + tilt * step(1.0, bottom), fallen);
 
-    offset.xz = mat2(cos(a_foot.w), sin(a_foot.w), -sin(a_foot.w), cos(a_foot.w)) * offset.xz;
     vec3 position = a_foot.xyz + offset;
-#ifdef SHADOW
+#if defined(SHADOW)
     vec2 shadow = position.xz - normalize(u_sun.xz) * max(offset.y, 0.0) * min(length(u_sun.xz) / u_sun.y, 3.2);
-    gl_Position = vec4(2.0 * (shadow - u_shadow_window.xy) * u_shadow_window.z, 0.0, 1.0);
+    gl_Position = vec4(2.0 * (shadow - u_shadow_window.xy) * u_shadow_window.z, 0.0, 1.0) * a_foot.w;
+    v_paint = vec4(1.0);
+#elif defined(SELECTION)
+    position.y = max(position.y, height_at(position.xz / u_spacing) - min_m);  // foundations are not outlined
+    gl_Position = project(position) * a_foot.w * (1.0 - a_front.w) * a_owner.z;
     v_paint = vec4(1.0);
 #else
     Relief relief = relief_at(a_foot.xz / u_spacing);
-    float selected = float(a_owner.z == u_selected.x) * (0.45 + 0.55 * float(a_owner.w == u_selected.y));
+    float selected = a_owner.z * (0.6 + 0.4 * float(a_owner.w == u_clicked));
     v_ray = position - EYE;
     v_local = vec4(within, a_vertex.w);
+    v_scale = scale;
     v_size = a_size;
     v_paint = a_paint;
 #ifdef MODEL
     v_paint.rgb = a_colour;
 #endif
-    v_state = vec4(intensity(), charred(), selected * (1.0 - a_state.w), a_state.z);
+    v_state = vec4(intensity(), charred(), selected, a_state.z);
     v_light = vec3(relief.sunlight, (0.55 + relief.openness) * clamp(0.72 + 0.11 * offset.y, 0.6, 1.0), a_state.w);
-    gl_Position = project(position);
+    gl_Position = project(position) * a_foot.w * (1.0 - a_front.w);
 #endif
-    gl_Position *= step(-1e5, a_foot.y);  // a linked game has removed it
 }

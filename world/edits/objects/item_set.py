@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -12,7 +13,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.groups import is_in_group
+from pyrelago.world.objects.groups import enclosing_groups
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
 from pyrelago.world.objects.placements import Placement
@@ -48,7 +49,7 @@ class ItemSet:
 
     def with_members(self, island: Island) -> ItemSet:
         """Return the set with all that is in its groups listed too, and with a line in place of any of its pieces."""
-        inner = {path for path in island.groups if any(is_in_group(path, group) for group in self.groups)}
+        inner = _groups_within(self.groups, island.groups) if self.groups else frozenset()
         by_group = island.objects.names_by_group
         names = dict.fromkeys(chain(self.objects, *(by_group.get(path, ()) for path in sorted(inner))))
         placements = [island.objects.by_name[name] for name in names]
@@ -103,6 +104,13 @@ class ItemSet:
             yield from ((x, z) for index in self.spots for x, _, z in scenario.spots[index].ends)
             yield from (corner for index in self.guards for corner in scenario.guards[index].route)
             yield from (corner for index in self.crowds for corner in scenario.crowds[index].route)
+
+
+@lru_cache(maxsize=8)
+def _groups_within(outer: tuple[str, ...], groups: frozenset[str]) -> frozenset[str]:
+    """Return those of an island's groups that are, or are inside, any of some. Each step of a drag asks again."""
+    chosen = set(outer)
+    return frozenset(path for path in groups if not chosen.isdisjoint(enclosing_groups(path)))
 
 
 def _kind_named(island: Island, name: str) -> str:

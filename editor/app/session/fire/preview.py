@@ -122,7 +122,7 @@ class _SolverThread:
     def solve(self, playhead_s: float, job: Job[SolvedFire]) -> None:
         self.request_arrived.clear()
         self.tried = self.wanted
-        if self.tried.ignitions or self.tried.island.objects.placements:
+        if self.tried.ignitions or self.tried.island.objects.count:
             load_kernels()  # also for the kernels that the main thread calls on a result
         if self._solver:
             self._solver.revise(self.tried, lambda stage, share: job.check_cancelled())
@@ -134,6 +134,7 @@ class _SolverThread:
         def report() -> None:
             nonlocal reported_at
             burn = solver.result()
+            burn.events.cache_summaries()
             job.send(
                 SolvedFire(
                     burn, self._counter.count(burn, solver.conditions), solver.flow, solver.conditions, solver.nbytes
