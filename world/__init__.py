@@ -10,7 +10,7 @@ from pyrelago.world.edits.brushes.stroke import Brush
 from pyrelago.world.edits.islands import add_island, move_island, remove_island, rename_island
 from pyrelago.world.edits.objects.grouping import group_objects, rename_group, ungroup
 from pyrelago.world.edits.objects.instances import unlink_instance
-from pyrelago.world.edits.objects.lines import put_line, remove_line
+from pyrelago.world.edits.objects.lines import break_line, put_line, remove_line
 from pyrelago.world.edits.objects.markers import put_marker, remove_marker
 from pyrelago.world.edits.objects.placing import place_objects, remove_objects, rename_object
 from pyrelago.world.edits.objects.replacing import replace_prefab
@@ -20,7 +20,7 @@ from pyrelago.world.edits.objects.reuse.assemblies import (
     rename_assembly,
     save_assembly,
 )
-from pyrelago.world.edits.objects.settling import settle_object
+from pyrelago.world.edits.objects.settling import settle_lines, settle_object
 from pyrelago.world.edits.objects.transform import move_objects
 from pyrelago.world.edits.paths import lay_path, remove_path
 from pyrelago.world.edits.zones import put_zone, remove_zone
@@ -72,6 +72,7 @@ __all__ = [
     "World",
     "Zone",
     "add_island",
+    "break_line",
     "demo_world",
     "edit_prefab",
     "edit_species",
@@ -118,6 +119,7 @@ __all__ = [
     "save_world",
     "scatter",
     "sculpt",
+    "settle_lines",
     "settle_object",
     "ungroup",
     "unlink_instance",

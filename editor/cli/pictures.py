@@ -54,7 +54,7 @@ def render(
     island: IslandOption = None,
     hour: Annotated[float | None, typer.Option(metavar="H", help="The time of day, 0 to 24.")] = None,
     game: Annotated[bool, typer.Option("--game", help="Draw only what the game's rules allow.")] = False,
-    marks: Annotated[bool, typer.Option(" /--no-marks", help="Leave out ignitions' pins, water and guards.")] = True,
+    marks: Annotated[bool, typer.Option(" /--no-marks", help="Leave out pins, markers, water and guards.")] = True,
     viewpoint: ViewpointOption = None,
     seconds: Annotated[float | None, typer.Option(metavar="S", help="Write an animation this long.")] = None,
     fps: Annotated[int, typer.Option(metavar="N", help="Its frames a second.")] = 20,
@@ -64,6 +64,7 @@ def render(
     from pyrelago.editor.app.session.still import still_scene, with_fire_frames
     from pyrelago.editor.render.headless import check_picture_size, render_pictures
     from pyrelago.editor.scene.defaults import initial_island
+    from pyrelago.editor.scene.selected import ExpandedItems, SelectedMarker
     from pyrelago.fire.solver.islands import lit_islands
     from pyrelago.world import InputError, open_world
     from pyrelago.world.core.progress import track_progress
@@ -89,7 +90,8 @@ def render(
         first = still_scene(opened, chosen, time_s, overlays, shown.name, progress, hour)
         first = replace(first, game_view=game, marker=marker if marker and shown.grid.cell_at(*marker) else None)
         if not marks:
-            first = replace(first, scenario=chosen.replace(ignitions=(), water=(), guards=()))
+            markers = ExpandedItems(frozenset(SelectedMarker(one.name) for one in shown.markers))
+            first = replace(first, scenario=chosen.replace(ignitions=(), water=(), guards=()), hidden=markers)
         elapsed_times_s = (frame / fps if frame else 0.0 for frame in track_progress(range(count), "Drawing", progress))
         scenes = (
             replace(

@@ -47,6 +47,8 @@ class Label(NamedTuple):
     z: float
     lift_m: float
     text: str
+    raised_px: float = 0.0
+    """How much higher it stands on the screen, to clear a pin or a flag."""
 
 
 class Legend(NamedTuple):

@@ -14,6 +14,8 @@ _ANGLES = np.linspace(0, 2 * np.pi, 65)
 CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 """A closed circle of radius 1, as rows of x and z."""
 NO_ROWS = np.zeros((0, 12))
+NO_FLAGS = np.zeros((0, 7))
+_FLAG_STYLE = 2
 GLOW_EDGE = -1.0
 """An `edge_px` that draws a glow in place of a dark edge."""
 
@@ -37,6 +39,11 @@ def segments(starts: Array, ends: Array, colours: ArrayLike, half_px: ArrayLike,
 def dots(places: Array, colours: ArrayLike, radius_px: ArrayLike, edge_px: float = 1.0) -> Array:
     """Return a row for a dot at each position of x, height and z."""
     return segments(places, places, colours, radius_px, edge_px)
+
+
+def flags(feet: Array, colours: Array, selected: Array) -> Array:
+    """Return a row for pin.vert for each flag, which stands at a position of x, height and z."""
+    return np.column_stack([feet, _FLAG_STYLE + selected, colours[:, :3]])
 
 
 def outlined(rows: Array) -> Array:

@@ -92,6 +92,8 @@ class Overlay:
     """Returns rows from `polyline` and `ground_dots`, in metres from the island's origin."""
     floating_lines: Callable[[Scene], Iterable[Array]] = _nothing
     """Returns rows from `segments` and `dots` whose heights are above the sea, and not the ground."""
+    flags: Callable[[Scene], Iterable[Array]] = _nothing
+    """Returns rows from `flags`, whose heights are above the sea."""
     labels: Callable[[Scene], Iterable[Label]] = _nothing
     legends: Callable[[Scene], Iterable[Legend]] = _nothing
     tint: Callable[[Scene], Tint | None] | None = None

@@ -24,6 +24,7 @@ from pyrelago.world.edits.clearings import (
     nearest_on_line,
     split_line,
 )
+from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.edits.zones import with_place_renamed
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
@@ -69,6 +70,7 @@ def lay_path(
         world = world.with_island(target.with_pathways(pathways))
     else:
         world = world.with_island(_rebuild_paths(target, world, pathways, [path, old or path], progress))
+        world = with_lines_on_ground(world, target, progress)
     return with_place_renamed(world, target, old.name, path.name) if old else world
 
 
@@ -79,7 +81,8 @@ def remove_path(world: World, name: str, *, island: str | None = None, progress:
     if old is None:
         raise InputError(f"There is no path called {name!r}. There is {', '.join(target.paths.by_name) or 'none'}.")
     pathways = tuple(path for path in target.paths.pathways if path is not old)
-    return world.with_island(_rebuild_paths(target, world, pathways, [old], progress))
+    world = world.with_island(_rebuild_paths(target, world, pathways, [old], progress))
+    return with_lines_on_ground(world, target, progress)
 
 
 def replace_layer_under_paths(layer: Layer, island: Island, world: World) -> Island:

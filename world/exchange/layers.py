@@ -12,6 +12,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, Layer, layer_kind_named
 from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.edits.paths import replace_layer_under_paths
 from pyrelago.world.io.raster.core.ranges import ValueRange
 from pyrelago.world.io.raster.core.raster import Raster, RasterInfo
@@ -111,7 +112,8 @@ def import_layer(
                 values = _rotate_wind(values, north_bearing(target.grid.shape, target.georeference, raster.info))
             values = _fill_from_layer(target.wind, values)
     progress("Resampling", 0.5)
-    return world.with_island(replace_layer_under_paths(target.layers[layer].write(values), target, world))
+    world = world.with_island(replace_layer_under_paths(target.layers[layer].write(values), target, world))
+    return with_lines_on_ground(world, target)
 
 
 def extract_layer(world: World, layer: str, file: Path | str, *, island: str | None = None) -> list[str]:

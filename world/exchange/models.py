@@ -15,6 +15,7 @@ from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.limits import MAX_PART_M, MAX_PREFAB_PARTS
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.record import unused_id
+from pyrelago.world.edits.line_pieces import lay_lines_again
 from pyrelago.world.io.mesh.reader import NodeMeshes, ground_and_scale, model_size, read_model
 from pyrelago.world.io.mesh.simplification import simplify
 from pyrelago.world.io.mesh.triangles import Mesh
@@ -208,7 +209,7 @@ def _supports(low: Array, high: Array, lower: list[Part]) -> dict[str, Any]:
 
 
 def _replace_prefab(world: World, prefab: Prefab, models: dict[str, MeshFile]) -> World:
-    """Return the world with a prefab added or replaced.
+    """Return the world with a prefab added or replaced, and with the lines that are made of it laid again.
 
     A placement becomes whole again if it was missing a part that the new prefab lacks, or all that it has.
     """
@@ -221,6 +222,8 @@ def _replace_prefab(world: World, prefab: Prefab, models: dict[str, MeshFile]) -
                 )
                 world = world.with_island(replace(island, objects=objects))
     world = replace(world, prefabs=PrefabLibrary(world.prefabs.entries, models).with_prefab(prefab))
+    for island in world.islands:
+        world = lay_lines_again(world, island, [line for line in island.lines if line.prefab == prefab.id])
     for island in world.islands:
         island.objects.check(world.prefabs, island.grid.extent_m)
     return world

@@ -138,10 +138,10 @@ class Draft:
             self._held |= {region: region.peek() for region in self.before.regions_not_in(world)}
             self._document._set_world(world)
 
-    def commit(self) -> None:
-        """End the draft, and record it as one undo step if it changed the world."""
+    def commit(self, group: object = None) -> None:
+        """End the draft, and record it as one undo step if it changed the world. Edits of that `group` may join it."""
         if self.is_open and self._document.world != self.before:
-            self._document.history.record(self.label, self.before, self._document.world)
+            self._document.history.record(self.label, self.before, self._document.world, group)
             self._end(self._document.world)
         else:
             self.cancel()

@@ -16,6 +16,16 @@ from pyrelago.world.objects.poses import SCALES, SLANTS, TURN, bases
 from pyrelago.world.terrain.surface import Terrain, heights_at
 
 _MIN_RUN_M = 0.05
+_HALF_AND_A_HAIR = 0.500001
+"""Rounds a count of pieces, so that turning a run of exactly two and a half pieces does not make it flicker."""
+_POST_SLENDERNESS = 4
+_POST_SPACING_M = 12.0
+
+
+def usual_spacing_m(prefab: Prefab) -> float:
+    """Return the spacing that a new line of a prefab has: posts stand apart, and all else end to end."""
+    width_m, height_m, depth_m = np.ptp(prefab.bounds, axis=0)
+    return _POST_SPACING_M if height_m > _POST_SLENDERNESS * max(width_m, depth_m) else 0.0
 
 
 def line_pieces(line: ObjectLine, prefab: Prefab, terrain: Terrain) -> list[Placement]:
@@ -27,18 +37,19 @@ def line_pieces(line: ObjectLine, prefab: Prefab, terrain: Terrain) -> list[Plac
     low, high = np.array(prefab.bounds)
     along_x = high[0] - low[0] >= high[2] - low[2]
     length_m = line.scale * float((high - low)[0 if along_x else 2])
-    runs = [(run, _distances_along(run)) for run in line.runs()]
-    runs = [(run.clip(0, terrain.grid.extent_m), along_m) for run, along_m in runs if along_m[-1] > _MIN_RUN_M]
-    counts = [max(round(along_m[-1] / (line.spacing_m or length_m)), 1) for _, along_m in runs]
+    curves = [run.clip(0, terrain.grid.extent_m) for run in line.runs()]
+    runs = [(curve, along_m) for curve in curves if (along_m := _distances_along(curve))[-1] > _MIN_RUN_M]
+    step_m = max(line.spacing_m or length_m, 1e-6)
+    counts = [max(int(along_m[-1] / step_m + _HALF_AND_A_HAIR), 1) for _, along_m in runs]
     if sum(counts) * len(prefab.parts) > MAX_ISLAND_OBJECTS:
         raise InputError(f"{line.name!r} would have {sum(counts):,} pieces. Make them larger, or space them out.")
     if not runs:
         return []
     find_ends = _spaced_ends if line.spacing_m else _joined_ends
     starts, ends = np.concatenate([find_ends(*run, count) for run, count in zip(runs, counts, strict=True)], axis=1)
-    if line.spacing_m:  # where two runs meet, one piece is enough
-        _, kept = np.unique(((starts + ends) / 2).round(2), axis=0, return_index=True)
-        starts, ends = starts[np.sort(kept)], ends[np.sort(kept)]
+    if line.spacing_m:
+        kept = _is_first_there((starts + ends) / 2)
+        starts, ends = starts[kept], ends[kept]
     if line.flipped:
         starts, ends = ends, starts
     return list(_pieces(line, (low + high) / 2, length_m, along_x, starts, ends, terrain))
@@ -46,6 +57,13 @@ def line_pieces(line: ObjectLine, prefab: Prefab, terrain: Terrain) -> list[Plac
 
 def _distances_along(curve: Array) -> Array:
     return np.concatenate([[0], np.cumsum(np.hypot(*np.diff(curve, axis=0).T))])
+
+
+def _is_first_there(centres: Array) -> Array:
+    """Return which spaced pieces to keep. Where two runs meet, or a ring closes, one is enough."""
+    is_first = np.concatenate([[True], np.hypot(*np.diff(centres, axis=0).T) > 1e-6])
+    is_first[-1] &= math.dist(centres[0], centres[-1]) > 1e-6
+    return is_first
 
 
 def _evenly_along(curve: Array, along_m: Array, count: int, shift_m: float = 0.0) -> Array:
@@ -88,7 +106,10 @@ def _pieces(
         poses[:, SLANTS.start + axis // 2] = (end_heights_m - start_heights_m) / chord_lengths_m
     poses[:, SCALES] = line.scale * stretches
     offsets = bases(poses) @ (centre * (1, 0, 1))
-    positions = (middles - offsets[:, ::2]).clip(0, terrain.grid.extent_m)
+    wanted = middles - offsets[:, ::2]
+    positions = wanted.clip(0, terrain.grid.extent_m)
+    if abs(wanted - positions).max() > _MIN_RUN_M / 2:
+        raise InputError(f"A piece of {line.name!r} would have its origin off the island. Move the line further in.")
     lifts_m = middle_heights_m - offsets[:, 1] - heights_at(terrain, *positions.T)
     columns = np.column_stack(
         [positions, lifts_m.clip(-10, 100), poses[:, TURN], stretches, poses[:, SLANTS].clip(-100, 100)]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from pyrelago.world.assets.prefab import AssetId, PrefabLibrary
-from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.arrays import Array, read_only
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_ISLAND_LINES, MAX_PATH_POINTS, MAX_SCALE, MIN_SCALE
 from pyrelago.world.core.record import check_unique, quantity
@@ -20,6 +21,8 @@ from pyrelago.world.objects.paths import IslandOffset
 _MAX_NAME_CHARACTERS = 72
 """This leaves room for a piece's number."""
 _SPLINE_STEP_M = 0.25
+_MAX_SPAN_STEPS = 256
+LinePoint = tuple[float, float]
 
 
 class ObjectLine(IslandItem):
@@ -46,38 +49,71 @@ class ObjectLine(IslandItem):
             raise ValueError(f"its name has up to {_MAX_NAME_CHARACTERS} characters")
         return self
 
-    def spans(self) -> list[Array]:
+    @property
+    def is_ring(self) -> bool:
+        """Whether it is closed, and has enough points for that."""
+        return self.closed and len(self.points) > 2
+
+    @property
+    def span_count(self) -> int:
+        """The number of curves from a point to the next. Each has the index of the point that it starts at."""
+        return len(self.points) if self.is_ring else len(self.points) - 1
+
+    @property
+    def length_m(self) -> float:
+        """The length of the curve as a map shows it, without its gaps."""
+        return float(sum(np.hypot(*np.diff(run, axis=0).T).sum() for run in self.runs()))
+
+    def spans(self) -> tuple[Array, ...]:
         """Return the curve from each point to the next, as rows of east and south. Gaps have theirs too."""
-        points = np.array(self.points, float)
-        is_ring = self.closed and len(points) > 2
-        ends = np.roll(points, -1, axis=0)[: len(points) if is_ring else -1]
-        chords = ends - points[: len(ends)]
-        lengths_m = np.hypot(*chords.T)
-        directions = chords / np.maximum(lengths_m, 1e-9)[:, None]
-        smooth = np.array([not self._breaks_at(index) for index in range(len(points))])[:, None]
-        means = (np.roll(directions, 1, axis=0) + directions) / 2
-        means /= np.maximum(np.hypot(*means.T), 0.5)[:, None]
-        leaving = np.where(smooth[: len(ends)], means, directions)
-        arriving = np.where(np.roll(smooth, -1, axis=0)[: len(ends)], np.roll(means, -1, axis=0), directions)
-        return [_hermite_curve(*span) for span in zip(points, chords, leaving, arriving, strict=False)]
+        return _spline_spans(self.points, self.corners, self.is_ring)
 
     def runs(self) -> list[Array]:
         """Return the stretches of the curve between its corners and gaps, each a whole number of pieces long."""
         spans = list(enumerate(self.spans()))
-        first_break = next((index for index, _ in spans if self._breaks_at(index)), 0)
+        breaks = {*self.corners, *self.gaps, *((index + 1) % len(self.points) for index in self.gaps)}
+        first = min(breaks, default=0) if self.is_ring else 0
         runs: list[list[Array]] = []
-        for index, span in spans[first_break:] + spans[:first_break]:
-            if not runs or self._breaks_at(index):
+        for index, span in spans[first:] + spans[:first]:
+            if not runs or index in breaks:
                 runs.append([])
             if index not in self.gaps:
                 runs[-1].append(span)
         return [np.vstack(run) for run in runs if run]
 
-    def _breaks_at(self, index: int) -> bool:
-        """Return whether a point is an end of the line, a corner, or either end of a gap."""
-        count = len(self.points)
-        is_end = index in (0, count - 1) and not (self.closed and count > 2)
-        return is_end or index in self.corners or index in self.gaps or (index - 1) % count in self.gaps
+    def with_point_moved(self, index: int, point: LinePoint) -> ObjectLine:
+        """Return the line with one of its points somewhere else."""
+        return self.replace(points=(*self.points[:index], point, *self.points[index + 1 :]))
+
+    def with_point_inserted(self, index: int, point: LinePoint) -> ObjectLine:
+        """Return the line with a new, smooth point at this index. One that is put in a gap leaves both halves open."""
+        if len(self.points) == MAX_PATH_POINTS:
+            raise InputError(f"A line has at most {MAX_PATH_POINTS} points. Start another.")
+        gaps = [gap for gap in self.gaps if gap < self.span_count]
+        return self.replace(
+            points=(*self.points[:index], point, *self.points[index:]),
+            corners=[corner + (corner >= index) for corner in self.corners],
+            gaps=sorted([gap + (gap >= index) for gap in gaps] + [index] * (index - 1 in gaps)),
+        )
+
+    def without_point(self, index: int) -> ObjectLine:
+        """Return the line without a point. The two spans that met there become one, which is a gap if both were."""
+        before = (index - 1) % len(self.points)
+        gaps = [gap for gap in self.gaps if gap != index and (gap != before or index in self.gaps)]
+        return self.replace(
+            points=self.points[:index] + self.points[index + 1 :],
+            closed=self.closed and len(self.points) > 3,
+            corners=[corner - (corner > index) for corner in self.corners if corner != index],
+            gaps=[gap - (gap > index) for gap in gaps],
+        )
+
+    def with_corner_toggled(self, index: int) -> ObjectLine:
+        """Return the line with a smooth point made a sharp corner, or a corner made smooth."""
+        return self.replace(corners=sorted(set(self.corners) ^ {index}))
+
+    def with_gap_toggled(self, index: int) -> ObjectLine:
+        """Return the line with the span that starts at a point made a gap, or with that gap filled."""
+        return self.replace(gaps=sorted(set(self.gaps) ^ {index}))
 
 
 def check_lines(lines: Sequence[ObjectLine], prefabs: PrefabLibrary, extent_m: tuple[float, float]) -> None:
@@ -92,8 +128,24 @@ def check_lines(lines: Sequence[ObjectLine], prefabs: PrefabLibrary, extent_m: t
             raise InputError(f"One of the points of the line {line.name!r} is off its island. Move it.")
 
 
+@lru_cache(maxsize=MAX_ISLAND_LINES + 8)
+def _spline_spans(points: tuple[LinePoint, ...], corners: tuple[int, ...], is_ring: bool) -> tuple[Array, ...]:
+    """Return the spans of a spline, whose tangent at each smooth point is the mean of the two chords' directions."""
+    starts = np.array(points, float)
+    chords = np.roll(starts, -1, axis=0) - starts
+    directions = chords / np.maximum(np.hypot(*chords.T), 1e-9)[:, None]
+    means = (np.roll(directions, 1, axis=0) + directions) / 2
+    means /= np.maximum(np.hypot(*means.T), 0.5)[:, None]
+    is_sharp = np.zeros((len(points), 1), np.bool_)
+    is_sharp[[*corners] if is_ring else [0, *corners, -1]] = True
+    leaving = np.where(is_sharp, directions, means)
+    arriving = np.where(np.roll(is_sharp, -1, axis=0), directions, np.roll(means, -1, axis=0))
+    spans = list(zip(starts, chords, leaving, arriving, strict=True))
+    return tuple(read_only(_hermite_curve(*span)) for span in (spans if is_ring else spans[:-1]))
+
+
 def _hermite_curve(start: Array, chord: Array, leaving: Array, arriving: Array) -> Array:
     """Sample a cubic curve whose tangents are scaled to its chord, so that a short one does not loop."""
     length_m = math.hypot(*chord)
-    t = np.linspace(0, 1, math.ceil(length_m / _SPLINE_STEP_M) + 1)[:, None]
+    t = np.linspace(0, 1, min(math.floor(length_m / _SPLINE_STEP_M) + 1, _MAX_SPAN_STEPS) + 1)[:, None]
     return np.asarray(start + chord * t * t * (3 - 2 * t) + length_m * t * (1 - t) * ((1 - t) * leaving - t * arriving))

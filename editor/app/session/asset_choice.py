@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from psygnal import Signal
+
 from pyrelago.editor.app.session.extension import Extension
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.scene.selected import SelectedAsset
@@ -21,6 +23,8 @@ class AssetChoice(Extension):
 
     An undo can remove an asset, so each choice is checked when it is read.
     """
+
+    prefab_chosen = Signal(Prefab)
 
     def __init__(self, session: Session) -> None:
         self._selection = session.selection
@@ -94,6 +98,7 @@ class AssetChoice(Extension):
         elif not asset.plant:
             self._assembly_id = ""
             self._prefab = asset.id
+            self.prefab_chosen.emit(self.prefab)
         elif adding and asset.id in self.mix and len(self.mix) > 1:
             self._mix = {id: share for id, share in self.mix.items() if id != asset.id}
         else:

@@ -27,8 +27,12 @@ def _guarded(plugin: Plugin, overlay: Overlay) -> Overlay:
     def line_rows(source: Callable[[Scene], Iterable[Array]], scene: Scene) -> list[Array]:
         return [np.concatenate([lines.NO_ROWS, *source(scene)])]
 
+    def flag_rows(scene: Scene) -> list[Array]:
+        return [np.concatenate([lines.NO_FLAGS, *overlay.flags(scene)])]
+
     def labels(scene: Scene) -> list[Label]:
-        return [Label(float(x), float(z), float(lift_m), str(text)) for x, z, lift_m, text in overlay.labels(scene)]
+        given = (Label(*label) for label in overlay.labels(scene))
+        return [Label(float(x), float(z), float(lift_m), str(text), float(px)) for x, z, lift_m, text, px in given]
 
     def legends(scene: Scene) -> list[Legend]:
         return [Legend(*legend) for legend in overlay.legends(scene)]
@@ -38,6 +42,7 @@ def _guarded(plugin: Plugin, overlay: Overlay) -> Overlay:
         overlay,
         lines=registry.guard(partial(line_rows, overlay.lines), [], plugin),
         floating_lines=registry.guard(partial(line_rows, overlay.floating_lines), [], plugin),
+        flags=registry.guard(flag_rows, [], plugin),
         labels=registry.guard(labels, [], plugin),
         legends=registry.guard(legends, [], plugin),
         tint=overlay.tint and registry.guard(overlay.tint, None, plugin),

@@ -8,6 +8,7 @@ from psygnal import Signal
 
 from pyrelago.editor.app.session.selection import Selection
 from pyrelago.world.core.progress import CancelledError, Progress
+from pyrelago.world.model.document import Draft
 from pyrelago.world.model.world import World
 
 _MAIN_THREAD_LIMIT_S = 0.15
@@ -58,3 +59,10 @@ class SlowEditRunner:
             record(world)
         else:
             self.handed_over.emit(SlowEdit(label, change, record))
+
+    def finish(self, draft: Draft, change: EditFunction, then: Callable[[], object] = lambda: None) -> None:
+        """Commit a draft, and make one more change in the same undo step. A draft that has ended is left alone."""
+        if draft.is_open:
+            step = object()
+            draft.commit(step)
+            self.run(draft.label, change, step, then)

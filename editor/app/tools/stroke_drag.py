@@ -10,6 +10,7 @@ from pyrelago.editor.app.tools.brush_settings import BrushSettings
 from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.edits.brushes.stroke import BrushStroke
+from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.model.world import World
 
 
@@ -44,12 +45,14 @@ class StrokeDrag:
             self._catch_up()
 
     def end(self) -> None:
-        """Commit the stroke, after waiting for any region that a quick click has outrun."""
+        """Commit the stroke, after waiting for any region that a quick click has outrun. Lines then follow it."""
         while self._waiting:
             self._session.workers.deliver(wait=True)
             self._catch_up()
         self._stream.changed.disconnect(self._catch_up)
-        self._draft.commit()
+        self._session.slow_edits.finish(
+            self._draft, lambda world, progress: with_lines_on_ground(world, self._island, progress)
+        )
         self._stream.regions.pin(self, ())
 
     def cancel(self) -> None:

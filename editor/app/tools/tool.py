@@ -166,6 +166,10 @@ class Tool(ABC):
         """Note where the mouse is while no button is down, or with None that it has left the viewport."""
         return
 
+    def select_handle(self, pointer: Pointer) -> bool:
+        """Select the tool's own handle that is under a right click, for the context menu. Return whether one is."""
+        return False
+
     def ring(self, pointer: Pointer) -> BrushRing | None:
         """Return the brush ring to draw under the mouse, if any."""
         return None

@@ -91,8 +91,8 @@ class Toolbox:
         self.choose(next(iter(self.tools), self._no_tool))
 
     def choose_for_assets(self, kind: str) -> None:
-        """Choose the tool that places "plants" or "props", if there is one."""
-        self.choose(next((tool for tool in self.tools if tool.assets == kind), self.current))
+        """Choose a tool that places "plants" or "props", if there is one. The current one stays if it does."""
+        self.choose(next((tool for tool in (self.current, *self.tools) if tool.assets == kind), self.current))
 
     def choose_asset(self, asset: SelectedAsset, *, adding: bool = False) -> None:
         """Choose a plant, a prefab or an assembly, and the tool that places it."""

@@ -16,6 +16,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.objects.instances import whole_instances
 from pyrelago.world.edits.objects.placing import change_objects
+from pyrelago.world.edits.objects.settling import settle_lines
 from pyrelago.world.edits.objects.transform import Transform, transform_items
 from pyrelago.world.model.document import Draft
 from pyrelago.world.model.world import World
@@ -83,6 +84,11 @@ class TransformDrag:
         elif self._items.paths and self._transform and draft.is_open:
             draft.cancel()
             self._session.selected_items.transform(self._label, self._transform)
+        elif self._transform and (lines := self._items.with_members(self._session.island).lines):
+            island = self._session.island.name
+            self._session.slow_edits.finish(
+                draft, lambda world, progress: settle_lines(world, lines, island=island, progress=progress)
+            )
         else:
             draft.commit()
 

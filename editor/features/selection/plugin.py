@@ -143,10 +143,11 @@ def _show_context_menu(editor: Editor, pointer: Pointer) -> None:
     """Select what is under the mouse, unless it is selected already, and offer what can be done to the selection."""
     tool = editor.toolbox.tool(SelectTool)
     thing = tool.thing_under(pointer)
-    if thing and thing not in editor.session.selected_items.expanded:
+    on_handle = editor.toolbox.current.select_handle(pointer)
+    if thing and not on_handle and thing not in editor.session.selected_items.expanded:
         _choose_select_tool(editor)
         editor.session.selection.select(tool.clicked_level(thing))
-    elif not thing and editor.toolbox.current is not tool:
+    elif not (thing or on_handle) and editor.toolbox.current is not tool:
         return
     view = editor.viewport.widget
     editor.actions.context_menu(view).popup(view.mapToGlobal(QPoint(*map(int, pointer.pixel))))

@@ -30,7 +30,7 @@ class LabelPass:
     def __init__(self, pool: GpuPool, painter: Painter) -> None:
         self._painter = painter
         self._atlas = pool.texture("overlays", (1, 1))
-        self._instances = pool.instances("overlays", 2 * MOST_LABELS, a_place=4)
+        self._instances = pool.instances("overlays", 2 * MOST_LABELS, a_place=4, a_raised_px=1)
         self._slots: dict[str, int] = {}
         """Each text's slot in the atlas, from the least to the most recently shown."""
         self._pixel_ratio = 0.0
@@ -52,12 +52,12 @@ class LabelPass:
             self._atlas.resize(
                 (_ATLAS_SLOTS * round(_LABEL_SIZE_PX[1] * pixel_ratio), round(_LABEL_SIZE_PX[0] * pixel_ratio))
             )
-        for x, z, lift_m, text in wanted:
+        for x, z, lift_m, text, raised_px in wanted:
             if text not in self._slots:
                 painted += 1
                 if painted > _NEW_LABELS_PER_FRAME + len(overlay_labels):
                     continue
-            rows.append((x, lift_m, z, self._slot_for(text)))
+            rows.append((x, lift_m, z, self._slot_for(text), raised_px))
             self.shown.append(text)
         self.settled = len(rows) == len(wanted)
         if rows:

@@ -21,7 +21,7 @@ _ARC_POINTS = 32
 
 
 class MarkerPass:
-    """Draws the pins and outlines of ignitions and water, the viewpoint's pin, and the embers' trails."""
+    """Draws the pins and outlines of ignitions and water, the viewpoint's pin, overlays' flags and embers' trails."""
 
     def __init__(self, pool: GpuPool, painter: Painter) -> None:
         self._painter = painter
@@ -70,8 +70,11 @@ class MarkerPass:
         ]
         if scene.marker and not (scene.walker or scene.entities):
             pins.append((*np.subtract(scene.viewpoint, scene.eye), False, *lines.rgba(VIEWPOINT_COLOUR)[:3]))
-        if pins or frame.warming:
-            instances = self._pins.fill(np.array(pins or [(0,) * 7]))
+        flags = np.concatenate([lines.NO_FLAGS, *(rows for one in scene.active_overlays for rows in one.flags(scene))])
+        flags[:, :3] -= scene.eye
+        pin_rows = np.concatenate([flags, np.reshape(pins, (-1, 7))])
+        if len(pin_rows) or frame.warming:
+            instances = self._pins.fill(pin_rows if len(pin_rows) else np.zeros(7))
             self._painter.draw("overlays/pin", uniforms, self._painter.quad, instances, strip=True)
 
     def _drape_outlines(self, scene: Scene, timed_rows: list[tuple[float, Array]]) -> None:

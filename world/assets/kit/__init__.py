@@ -10,4 +10,6 @@ from pyrelago.world.assets.prefab import PrefabLibrary
 def frontier_kit() -> PrefabLibrary:
     """Return the library of built-in buildings and props."""
     large = buildings.saloon(), buildings.store(), buildings.barn(), buildings.house(), props.water_tower()
-    return PrefabLibrary((*large, props.fence(), props.hay(), props.wagon(), props.crates(), props.powder_keg()))
+    small = props.fence(), props.hay(), props.wagon(), props.crates(), props.powder_keg()
+    for_lines = props.stone_wall(), props.hedge(), props.lamp_post(), props.powder_trail()
+    return PrefabLibrary((*large, *small, *for_lines))

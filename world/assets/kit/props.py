@@ -1,6 +1,6 @@
 """The kit's props, and its water tower."""
 
-from pyrelago.world.assets.kit.pieces import DARK, IRON, PALE, PLANK, STRAW, TIMBER, box_fields, piece
+from pyrelago.world.assets.kit.pieces import DARK, IRON, PALE, PLANK, STONE, STRAW, TIMBER, box_fields, piece
 from pyrelago.world.assets.prefab import Part, PieceFinish, PieceForm, Prefab
 
 _CORNERS = ((-1, 1), (1, 1), (-1, -1), (1, -1))
@@ -40,6 +40,53 @@ def fence() -> Prefab:
     posts = [piece((x, -0.6, 0), (0.14, 1.9, 0.14), TIMBER) for x in (-1.9, 0, 1.9)]
     rails = [piece((0, y, 0.08), (4, 0.15, 0.05), PLANK) for y in (0.35, 0.7, 1.05)]
     return _prop("Fence", (4, 1.3, 0.2), flammability=0.45, fuel_s=25, pieces=[*posts, *rails])
+
+
+def stone_wall() -> Prefab:
+    """Return a 3 m length of stone wall, which stops ground fire. A round pier at one end hides the joint."""
+    body = piece((0, -0.9, 0), (3, 2, 0.5), STONE, PieceFinish.SHINGLES)
+    stones = (-1.14, 0.17, "#a59c8d"), (-0.38, 0.22, "#988f82"), (0.38, 0.15, "#aca495"), (1.14, 0.2, "#9d9486")
+    coping = [piece((x, 1.1, 0), (0.72, height, 0.62), colour) for x, height, colour in stones]
+    pier = piece((1.5, -0.9, 0), (0.82, 2.35, 0.82), STONE, PieceFinish.SHINGLES, PieceForm.BARREL)
+    cap = piece((1.5, 1.45, 0), (0.9, 0.22, 0.9), "#a59c8d", form=PieceForm.CONE)
+    return _prop("Stone wall", (3, 1.3, 0.5), flammability=0, solid=True, pieces=[body, *coping, pier, cap])
+
+
+def hedge() -> Prefab:
+    """Return a 2 m length of hedge: three bushes that grow into each other, and into the next length's."""
+    bushes = (-0.67, 0.04, 1.25, "#4a7536"), (0, -0.05, 1.4, "#56823c"), (0.67, 0.02, 1.15, "#436d33")
+    pieces = []
+    for x, z, height, colour in bushes:
+        pieces += [
+            piece((x, -0.5, z), (1.25, height + 0.5, 1.15), colour, PieceFinish.STRAW, PieceForm.BARREL),
+            piece((x, height, z), (1.1, 0.28, 1.012), colour, PieceFinish.STRAW, PieceForm.CONE),
+        ]
+    return _prop("Hedge", (2, 1.5, 1.1), flammability=0.8, fuel_s=25, ember_yield=0.2, pieces=pieces)
+
+
+def lamp_post() -> Prefab:
+    """Return a wooden post with a lantern, which hangs from an arm at its front."""
+    post = [
+        piece((0, -0.5, 0), (0.42, 0.95, 0.42), STONE),
+        piece((0, 0.45, 0), (0.18, 3.15, 0.18), TIMBER),
+        piece((0, 3.3, 0.4), (0.12, 0.12, 1.1), TIMBER),
+        piece((0, 2.98, 0.3), (0.08, 0.11, 0.55), PLANK, slant=(0, 1)),
+    ]
+    lantern = [
+        piece((0, 3.1, 0.8), (0.04, 0.2, 0.04), IRON),
+        piece((0, 2.95, 0.8), (0.56, 0.2, 0.56), IRON, form=PieceForm.CONE),
+        piece((0, 2.55, 0.8), (0.3, 0.4, 0.3), "#ffd977"),
+        piece((0, 2.5, 0.8), (0.36, 0.05, 0.36), IRON),
+    ]
+    return _prop("Lamp post", (0.42, 3.6, 0.42), flammability=0.3, fuel_s=40, pieces=[*post, *lantern])
+
+
+def powder_trail() -> Prefab:
+    """Return 2 m of a trail of gunpowder, whose flash lights the next two. Most of it is buried, for rough ground."""
+    heap = piece((0, -0.3, 0), (1.1, 0.46, 2.05), "#33302e", form=PieceForm.GABLE)
+    spills = (-0.08, -0.1, 1.1), (0.04, 1.0, 1.3)
+    pieces = [piece((x, -0.2, z), (width, 0.4, width), "#3d3936", form=PieceForm.CONE) for x, z, width in spills]
+    return _prop("Powder trail", (0.4, 0.16, 2), flammability=1, fuel_s=3, blast_m=3.4, pieces=[heap, *pieces])
 
 
 def hay() -> Prefab:

@@ -15,6 +15,7 @@ from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
 from pyrelago.world.edits.brushes.plant_strokes import ErasePlantsStroke, PlantBrush, ScatterStroke
 from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke, LayerStroke, PaintFunction
+from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.model.species import species_named
 from pyrelago.world.model.world import World
 from pyrelago.world.terrain.mask import Mask
@@ -175,4 +176,4 @@ def _run_stroke(world: World, stroke: BrushStroke, places: Positions, island: st
         )
     for x, z in points:
         stroke.move_to(x, z)
-    return world.with_island(stroke.apply_to(target))
+    return with_lines_on_ground(world.with_island(stroke.apply_to(target)), target)

@@ -1,11 +1,14 @@
-"""Edits that add, change and remove lines of objects, and that keep them on the ground."""
+"""Edits that add, change, break up and remove lines of objects."""
 
 from dataclasses import replace
+from itertools import count
 
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.edits.assets import prefab_named
+from pyrelago.world.edits.line_pieces import with_pieces
 from pyrelago.world.edits.objects.dependants import describe_dependants
 from pyrelago.world.edits.objects.placing import with_objects_renamed
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.item import with_unique_ids
 from pyrelago.world.objects.line_layout import line_pieces
@@ -29,32 +32,51 @@ def put_line(
     lines = with_unique_ids(
         (line if other is old else other for other in target.lines) if old else (*target.lines, line)
     )
-    line = next(other for other in reversed(lines) if other.name == line.name)
     library = world.prefabs.with_missing([prefab])
     check_lines(lines, library, target.grid.extent_m)
+    line = next(other for other in lines if other.name == line.name)
     pieces = line_pieces(line, prefab, ground or target)
-    old_names = target.objects.names_by_line.get(old.name if old else line.name, [])
-    if len(old_names) == len(pieces):
-        objects = target.objects.with_replaced(dict(zip(old_names, pieces, strict=True)))
-    else:
-        objects = target.objects.without(set(old_names)).with_added(pieces)
+    old_name = old.name if old else line.name
+    objects = with_pieces(target.objects, {old_name: pieces})
     if lines == target.lines and objects is target.objects:
         return world
     world = replace(world, prefabs=library)
     target = replace(target, lines=lines)
-    if not old or old.name == line.name:
-        return world.with_objects(target, objects)
-    new_names = {old.name: line.name} | {name: piece.name for name, piece in zip(old_names, pieces, strict=False)}
-    return with_objects_renamed(world, target, objects, new_names)
+    if old_name == line.name:
+        return world.with_objects(target, objects, ground=ground)
+    old_pieces = target.objects.names_by_line.get(old_name, [])
+    new_names = {name: piece.name for name, piece in zip(old_pieces, pieces, strict=False)}
+    return with_objects_renamed(world, target, objects, {old_name: line.name} | new_names)
+
+
+def break_line(world: World, name: str, *, island: str | None = None, warn: Warn = ignore_warning) -> World:
+    """Return the world with a line's pieces as loose objects, named after their prefab. They burn as they did."""
+    target = world.island(island)
+    line = line_named(target, name)
+    for message in describe_dependants(world, target, {name}):
+        warn(message)
+    numbered = (f"{line.prefab}-{number}" for number in count(1))
+    unused = (candidate for candidate in numbered if candidate not in target.objects.indices)
+    new_names = dict(zip(target.objects.names_by_line.get(name, ()), unused, strict=False))
+    loose = {old: target.objects.by_name[old].replace(name=new, line=None) for old, new in new_names.items()}
+    return with_objects_renamed(world, _without(target, line), target.objects.with_replaced(loose), new_names)
 
 
 def remove_line(world: World, name: str, *, island: str | None = None, warn: Warn = ignore_warning) -> World:
     """Return the world without a line or its pieces. `warn` is told of all that referred to them."""
     target = world.island(island)
-    if target.line(name) is None:
-        raise InputError(f"There is no line called {name!r} on {target.name!r}.")
-    pieces = set(target.objects.names_by_line.get(name, ()))
-    for message in describe_dependants(world, target, {name, *pieces}):
+    line = line_named(target, name)
+    for message in describe_dependants(world, target, {name, *target.objects.names_by_line.get(name, ())}):
         warn(message)
-    lines = tuple(line for line in target.lines if line.name != name)
-    return world.with_objects(replace(target, lines=lines), target.objects.without(pieces))
+    return world.with_objects(_without(target, line), with_pieces(target.objects, {name: []}))
+
+
+def line_named(island: Island, name: str) -> ObjectLine:
+    """Return an island's line of this name, or raise `InputError`."""
+    if line := island.line(name):
+        return line
+    raise InputError(f"There is no line called {name!r} on {island.name!r}.")
+
+
+def _without(island: Island, line: ObjectLine) -> Island:
+    return replace(island, lines=tuple(other for other in island.lines if other is not line))

@@ -12,7 +12,9 @@ from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.layer import HEIGHT, Layer
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.clearings import clear_plants, clearance_radii_m, distance_to_shapes_m, is_under_shapes
+from pyrelago.world.edits.line_pieces import lay_lines_again, with_lines_on_ground
 from pyrelago.world.edits.objects.item_set import ItemSet
+from pyrelago.world.edits.objects.lines import line_named
 from pyrelago.world.edits.objects.placing import check_objects_exist
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
@@ -39,6 +41,19 @@ def settle_items(world: World, items: ItemSet, progress: Progress = no_progress)
     return _settled(world, island, placements, True, progress)
 
 
+def settle_lines(
+    world: World, names: Iterable[str], *, island: str | None = None, progress: Progress = no_progress
+) -> World:
+    """Return the world with the named lines laid on the ground as it is, and the plants under their pieces cleared."""
+    target = world.island(island)
+    lines = [line_named(target, name) for name in ([names] if isinstance(names, str) else names)]
+    world = lay_lines_again(world, target, lines, progress)
+    target = world.island(island)
+    objects = target.objects
+    pieces = [objects.by_name[name] for line in lines for name in objects.names_by_line.get(line.name, ())]
+    return _settled(world, target, pieces, False, progress)
+
+
 def with_plants_cleared(world: World, before: World, progress: Progress = no_progress) -> World:
     """Return the world without the plants under the objects that an earlier one lacked, or had another prefab for."""
     for island in world.islands:
@@ -61,7 +76,7 @@ def _settled(world: World, island: Island, placements: Sequence[Placement], leve
     if level:
         standing = sorted((one for one in placements if not one.line), key=attrgetter("lift_m"))
         settled = settled.with_layer(_levelled(island, track_progress(standing, "Levelling", progress), world.prefabs))
-    return world if settled == island else world.with_island(settled)
+    return world if settled == island else with_lines_on_ground(world.with_island(settled), island, progress)
 
 
 def _cleared(island: Island, placements: Sequence[Placement], prefabs: PrefabLibrary, progress: Progress) -> Island:

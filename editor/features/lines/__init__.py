@@ -1,0 +1,1 @@
+"""Drawing fences, walls, hedges and rows of props along a spline."""
