@@ -14,6 +14,7 @@ from pyrelago.fire.risk.variants import islands_at_risk, seed_of_run, vary_scena
 from pyrelago.fire.solver.solve import burn_island
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Rect
+from pyrelago.world.model.attachments import detached
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Ignition, Scenario, Wind
@@ -25,7 +26,7 @@ _SAMPLED_RUNS = 20
 
 
 def check_ignitions(job: CheckJob, scenario: Scenario) -> list[Result]:
-    """Return a problem for each of a scenario's ignitions that lights nothing."""
+    """Return a problem for each of a scenario's ignitions that lights nothing, or whose object is missing."""
     return job.attempt(CheckKind.IGNITION, scenario.name, partial(_ignition_problems, job.world, scenario))
 
 
@@ -37,16 +38,17 @@ def _ignition_problems(world: World, scenario: Scenario) -> Iterator[Result]:
         try:
             island = world.island_under(ignition)
         except InputError as error:
-            yield problem(str(error), fix=Fix("Remove it", partial(_replace_ignition, scenario.name, ignition, ())))
+            under = next((one for one in world.islands if one.grid.cell_at(ignition.x, ignition.z)), None)
+            if under:
+                fix = Fix("Light it where it is", partial(_replace_ignition, scenario.name, ignition, (detached(ignition),)))
+                yield problem(str(error), island=under.name, place=(ignition.x, ignition.z), fix=fix)
+            else:
+                yield problem(str(error), fix=Fix("Remove it", partial(_replace_ignition, scenario.name, ignition, ())))
             continue
         if message := _failure_reason(world, scenario, ignition, island):
             moved = _moved_onto_fuel(world, scenario, ignition, island)
-            fix = (
-                Fix("Move it onto fuel", partial(_replace_ignition, scenario.name, ignition, (moved,)))
-                if moved
-                else None
-            )
-            yield problem(message, island=island.name, place=(ignition.x, ignition.z), fix=fix)
+            move = moved and Fix("Move it onto fuel", partial(_replace_ignition, scenario.name, ignition, (moved,)))
+            yield problem(message, island=island.name, place=(ignition.x, ignition.z), fix=move)
 
 
 def _check_zone(world: World, scenario: Scenario, name: str) -> Iterator[Result]:
@@ -99,7 +101,7 @@ def _moved_onto_fuel(world: World, scenario: Scenario, ignition: Ignition, islan
     if not len(fuel):
         return None
     x, z = grid.position(*(rect[:2] + fuel[np.hypot(*(fuel + rect[:2] - cell).T).argmin()]).tolist())
-    moved = ignition.replace(x=x, z=z, height_m=0)
+    moved = detached(ignition).replace(x=x, z=z, height_m=0)
     return None if explain_failed_ignition(world, scenario, moved.replace(radius_m=0)) else moved
 
 

@@ -2,38 +2,36 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import product
 
 import numpy as np
 
 from pyrelago.editor.checks.check import CheckJob
+from pyrelago.editor.checks.feet import measure_feet
 from pyrelago.editor.checks.results import CheckKind, Fix, Result
-from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.progress import Progress, track_progress
-from pyrelago.world.edits.clearings import distance_to_shapes_m
 from pyrelago.world.edits.objects.settling import settle_object
+from pyrelago.world.edits.objects.lines import put_line
+from pyrelago.world.edits.objects.placing import change_objects, check_objects_exist
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.parts import PartTable, part_table
+from pyrelago.world.objects.line_layout import line_pieces
+from pyrelago.world.objects.parts import part_table
 from pyrelago.world.objects.piles import check_piles
 from pyrelago.world.objects.placements import Placement
+from pyrelago.world.objects.poses import is_tilted
+from pyrelago.world.objects.stacks import REST_GAP_M, find_supports
 from pyrelago.world.terrain.surface import SEA_LEVEL_M, interpolate_heights
 
-_GAP_M = 0.3
-"""An object rests on anything that is within this distance under it."""
 _SLOPE_M = 1.0
 """The ground may be this far below or above one corner of an object's foot."""
-_FOOT_M = 0.5
-"""An object's foot is the parts that come within this distance of its lowest point."""
-_TILE_M = 8.0
+_LIFT = Placement.quantities()["lift_m"]
 
 
 def check_objects(job: CheckJob, island: Island) -> list[Result]:
     """Return a problem for each of an island's objects that floats, is buried, or has unsupported parts."""
-    inputs = island.name, island.grid, island.height, island.objects, job.world.prefabs
+    inputs = island.name, island.grid, island.height, island.objects, island.lines, job.world.prefabs
     find = partial(_object_problems, job.world, island, job.progress)
     return job.attempt(CheckKind.FLOATING, island.name, partial(job.cached, ("objects", island.id), inputs, find))
 
@@ -43,43 +41,30 @@ def _object_problems(world: World, island: Island, progress: Progress) -> Iterat
     parts = part_table(island.objects, world.prefabs)
     if not len(parts):
         return
-    owners = parts.objects["placement"]
-    shapes = parts.objects["shape"]
-    floors_m = parts.ground_heights_m(island)
-    lowest_m = _min_by_placement(shapes["bottom"], owners)
-    highest_m = -_min_by_placement(-shapes["top"], owners)
-    gaps_m = floors_m + lowest_m[owners] - _ground_at_corners(shapes, island)
-    is_foot = shapes["bottom"] <= lowest_m[owners] + _FOOT_M
-    min_gap_m = _min_by_placement(np.where(is_foot, gaps_m.min(0), np.inf), owners)
-    max_gap_m = -_min_by_placement(np.where(is_foot, -gaps_m.max(0), np.inf), owners)
-    is_buried = -min_gap_m > np.minimum(_SLOPE_M, np.maximum((highest_m - lowest_m) / 2, _GAP_M))
-    is_floating = (min_gap_m > _GAP_M) | (max_gap_m > _SLOPE_M)
-    unsupported_counts = np.bincount(owners, parts.objects["unsupported"])
-    feet_m = _min_by_placement(floors_m, owners) + lowest_m
-    tiles = cache(partial(_parts_by_tile, shapes))
-    suspects = np.flatnonzero(is_buried | is_floating | (unsupported_counts > 0)).tolist()
+    least_m, greatest_m, heights_m = measure_feet(island, world.prefabs)
+    is_buried = -least_m > (heights_m / 2).clip(REST_GAP_M, _SLOPE_M)
+    is_aloft = (least_m > REST_GAP_M) | (greatest_m > _SLOPE_M)
+    supports = find_supports([island.objects.at(index) for index in np.flatnonzero(is_aloft).tolist()], parts, island)
+    keeps_its_tilt = is_tilted(island.objects.poses) & (greatest_m - least_m <= _SLOPE_M)
+    has_unsupported = np.bincount(parts.objects["placement"], parts.objects["unsupported"]) > 0
+    line_fix = cache(partial(_line_fix, world, island))
+    suspects = np.flatnonzero(is_buried | is_aloft | has_unsupported).tolist()
     for number in track_progress(suspects, "Checking objects", progress):
-        placement = parts.placements[number]
+        placement = island.objects.at(number)
         place = island.grid.origin[0] + placement.east_m, island.grid.origin[1] + placement.south_m
         problem = partial(Result, subject=placement.name, island=island.name, place=place)
-        is_at_sea = _is_at_sea(placement, island)
-        ground_fix = (
-            None if is_at_sea else Fix("Put it on level ground", partial(_put_on_ground, island.name, placement.name))
-        )
-        if is_buried[number]:
-            yield problem(
-                CheckKind.BURIED, message=f"It is up to {-min_gap_m[number]:.1f} m under the ground.", fix=ground_fix
-            )
-        elif is_floating[number] and not _rests_on_another(parts, number, floors_m, feet_m[number], tiles()):
-            gap = (
-                f"It is {min_gap_m[number]:.1f} m"
-                if min_gap_m[number] > _GAP_M
-                else f"One corner is {max_gap_m[number]:.1f} m"
-            )
-            yield problem(
-                CheckKind.FLOATING, message=f"{gap} above the {'sea bed' if is_at_sea else 'ground'}.", fix=ground_fix
-            )
-        if unsupported_counts[number]:
+        if is_buried[number] or (is_aloft[number] and placement.name not in supports):
+            is_at_sea = _is_at_sea(placement, island)
+            if placement.line and island.line(placement.line):
+                fix = line_fix(placement.line)
+            else:
+                fix = None if is_at_sea else _ground_fix(island, placement, least_m[number], keeps_its_tilt[number])
+            if is_buried[number]:
+                yield problem(CheckKind.BURIED, message=f"It is up to {-least_m[number]:.1f} m under the ground.", fix=fix)
+            else:
+                message = _floating_message(least_m[number], greatest_m[number], is_at_sea)
+                yield problem(CheckKind.FLOATING, message=message, fix=fix)
+        if has_unsupported[number]:
             first, *others = sorted(world.prefabs[placement.prefab].unsupported_without(placement.missing))
             message = f"Nothing holds up {first} and {len(others)} more." if others else f"Nothing holds up {first}."
             yield problem(
@@ -89,20 +74,9 @@ def _object_problems(world: World, island: Island, progress: Progress) -> Iterat
             )
 
 
-def _min_by_placement(values: Array, owners: Array) -> Array:
-    """Return the least of the values of each placement's parts. `owners` has each part's placement."""
-    least = np.full(owners.max() + 1, np.inf)
-    np.minimum.at(least, owners, values)
-    return least
-
-
-def _ground_at_corners(shapes: Array, island: Island) -> Array:
-    """Return the ground's height under each shape's corners, as an array of 4 × shapes."""
-    along = np.c_[[1, 1, -1, -1]] * (shapes["half_x"] + 0.7 * shapes["radius"])
-    across = np.c_[[1, -1, 1, -1]] * (shapes["half_z"] + 0.7 * shapes["radius"])
-    x = shapes["x"] + along * shapes["cos"] - across * shapes["sin"]
-    z = shapes["z"] + along * shapes["sin"] + across * shapes["cos"]
-    return interpolate_heights(island.height, z / island.grid.spacing_m, x / island.grid.spacing_m)
+def _floating_message(least_gap_m: float, greatest_gap_m: float, is_at_sea: bool) -> str:
+    gap = f"It is {least_gap_m:.1f} m" if least_gap_m > REST_GAP_M else f"One corner is {greatest_gap_m:.1f} m"
+    return f"{gap} above the {'sea bed' if is_at_sea else 'ground'}."
 
 
 def _is_at_sea(placement: Placement, island: Island) -> bool:
@@ -110,44 +84,29 @@ def _is_at_sea(placement: Placement, island: Island) -> bool:
     return bool(interpolate_heights(island.height, row, column)[0] <= SEA_LEVEL_M)
 
 
-def _parts_by_tile(shapes: Array) -> dict[tuple[int, int], Array]:
-    """Return the indices of the parts that may reach into each tile of the ground, by its column and row."""
-    reach_m = shapes["half_x"] + shapes["half_z"] + shapes["radius"] + _GAP_M
-    edges = [(shapes[axis] + sign * reach_m) // _TILE_M for axis in "xz" for sign in (-1, 1)]
-    tiles = defaultdict(list)
-    for index, (west, east, north, south) in enumerate(np.column_stack(edges).astype(int).tolist()):
-        for tile in product(range(west, east + 1), range(north, south + 1)):
-            tiles[tile].append(index)
-    return {tile: np.array(indices) for tile, indices in tiles.items()}
+def _ground_fix(island: Island, placement: Placement, least_gap_m: float, keeps_its_tilt: bool) -> Fix:
+    """Return the fix that lowers or raises an object whose tilt suits the ground, and stands any other upright."""
+    if not keeps_its_tilt:
+        return Fix("Put it on level ground", partial(_put_on_level_ground, island.name, placement.name))
+    lift_m = min(max(round(float(placement.lift_m - least_gap_m), 3), _LIFT.low), _LIFT.high)
+    return Fix("Put it on the ground", partial(_change_object, island.name, placement.name, lift_m=lift_m))
 
 
-def _rests_on_another(
-    parts: PartTable, number: int, floors_m: Array, foot_m: float, tiles: dict[tuple[int, int], Array]
-) -> bool:
-    """Return whether a placement, whose lowest point is `foot_m` above the sea, stands on another's part."""
-    placement = parts.placements[number]
-    near = tiles.get((int(placement.east_m // _TILE_M), int(placement.south_m // _TILE_M)), np.zeros(0, int))
-    shapes = parts.objects["shape"][near]
-    own = parts.objects["placement"][near] == number
-    floors_m = floors_m[near]
-    under = ~own & (floors_m + shapes["bottom"] < foot_m - 0.01) & (foot_m <= floors_m + shapes["top"] + _GAP_M)
-    under &= (
-        np.hypot(shapes["x"] - placement.east_m, shapes["z"] - placement.south_m)
-        < shapes["half_x"] + shapes["half_z"] + shapes["radius"] + _GAP_M
-    )
-    return bool(
-        under.any()
-        and distance_to_shapes_m(shapes[under], np.array([placement.east_m]), np.array([placement.south_m]))[0]
-        <= _GAP_M
-    )
+def _line_fix(world: World, island: Island, name: str) -> Fix | None:
+    """Return the fix that lays a line's pieces out again, unless that would leave them as they are."""
+    line = island.line(name)
+    pieces = [island.objects.by_name[piece] for piece in island.objects.names_by_line[name]]
+    if line is None or pieces == line_pieces(line, world.prefabs[line.prefab], island):
+        return None
+    return Fix("Lay its line again", partial(put_line, line=line, island=island.name))
 
 
 def _change_object(island: str, name: str, world: World, **changes: object) -> World:
     target = world.island(island)
-    return world.with_objects(
-        target, target.objects.with_replaced({name: target.objects.by_name[name].replace(**changes)})
-    )
+    check_objects_exist(target, [name])
+    return change_objects(world, target, [target.objects.by_name[name].replace(**changes)])
 
 
-def _put_on_ground(island: str, name: str, world: World) -> World:
-    return settle_object(_change_object(island, name, world, lift_m=0), name, island=island)
+def _put_on_level_ground(island: str, name: str, world: World) -> World:
+    upright = _change_object(island, name, world, lift_m=0, pitch_deg=0, roll_deg=0, slant=(0, 0))
+    return settle_object(upright, name, island=island)

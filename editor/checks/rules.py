@@ -18,6 +18,8 @@ from pyrelago.world.objects.parts import part_table
 from pyrelago.world.scenario.rules import PoolHolds, Reached, Rule, Survives
 from pyrelago.world.scenario.scenario import Scenario
 
+_PLACE_KINDS = "zone, path, guard, marker, object, or line or group of objects"
+
 
 def check_rules(job: CheckJob, scenario: Scenario) -> list[Result]:
     """Return a result for each of a scenario's rules. A rule that cannot be evaluated fails."""
@@ -53,13 +55,13 @@ def _rule_results(job: CheckJob, scenario: Scenario) -> list[Result]:
         elif failure:
             results.append(make_result(f"It cannot be tried. {failure}"))
         else:
-            message = f"No zone, path, guard or object is called {rule.place!r} where the scenario is lit."
+            message = f"No {_PLACE_KINDS} is called {rule.place!r} where the scenario is lit."
             results.append(make_result(message, fix=Fix("Remove the rule", partial(_remove_rule, scenario.name, rule))))
     return results
 
 
 def _things_named(world: World, scenario: Scenario, name: str) -> list[str]:
-    """Return a phrase for each zone, path, guard or object that a rule's place may stand for."""
+    """Return a phrase for each thing that a rule's place may stand for."""
     return [
         f"{kind} on {island.name}"
         for island in islands_at_risk(world, scenario)

@@ -8,9 +8,11 @@ from pyrelago.fire.analysis.ground_paths import Cell
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.inputs.ignitions import pack_water, spot_shape
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.model.attachments import lit_object_id
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.island_objects import IslandObjects
-from pyrelago.world.objects.parts import OBJECT_SHAPE, build_part_table
+from pyrelago.world.objects.parts import OBJECT_SHAPE, build_part_table, outline_distances_m
 from pyrelago.world.objects.spatial_index import placements_along
 from pyrelago.world.scenario.scenario import Ignition, Scenario
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
@@ -62,12 +64,10 @@ def explain_failed_ignition(world: World, scenario: Scenario, ignition: Ignition
     drops = pack_water(scenario.water, island.grid)
     if (_gaps_m(drops["shape"][drops["time_s"] <= ignition.time_s], position) == 0).any():
         return f"{where} is where water has already fallen. Light it sooner, or move it."
-    near = placements_along(island.objects, world.prefabs, position, position, world.fire.match_m).indices
-    objects = build_part_table(IslandObjects(map(island.objects.at, near.tolist())), world.prefabs).objects
-    shapes = objects["shape"][objects["flammability"] > 0]
-    rise_m = np.maximum(shapes["bottom"] - ignition.height_m, ignition.height_m - shapes["top"]).clip(0)
-    if (np.hypot(_gaps_m(shapes, position), rise_m) <= world.fire.match_m).any():
+    if _lights_an_object(world, ignition, island):
         return None
+    if ignition.on:
+        where = f"The ignition on {ignition.on!r}, which cannot burn,"
     if ignition.height_m > world.fire.touch_m:
         return f"{where} is {ignition.height_m:g} m up, with nothing there that burns. Lower it, or move it."
     index = int(island.material.value(*cell))
@@ -87,13 +87,24 @@ def explain_failed_ignition(world: World, scenario: Scenario, ignition: Ignition
     return None
 
 
+def _lights_an_object(world: World, ignition: Ignition, island: Island) -> bool:
+    """Return whether a point ignition's own object can burn, or if it has none, any that is near enough."""
+    if id := lit_object_id(ignition, island, world.prefabs):
+        name, _, part_id = id.partition("/")
+        placement = island.objects.by_name[name]
+        part = next(part for part in world.prefabs[placement.prefab].parts if part_id in ("", part.id))
+        return placement.flammability * part.flammability > 0
+    position = np.subtract((ignition.x, ignition.z), island.grid.origin)
+    near = placements_along(island.objects, world.prefabs, position, position, world.fire.match_m).indices
+    objects = build_part_table(IslandObjects(map(island.objects.at, near.tolist())), world.prefabs).objects
+    shapes = objects["shape"][objects["flammability"] > 0]
+    rise_m = np.maximum(shapes["bottom"] - ignition.height_m, ignition.height_m - shapes["top"]).clip(0)
+    return bool((np.hypot(_gaps_m(shapes, position), rise_m) <= world.fire.match_m).any())
+
+
 def _gaps_m(shapes: Array, position: Array) -> Array:
     """Return the horizontal distance from each shape to a point.
 
-    This repeats `gap_to_point` in numpy, because the main thread calls it and must not wait for a kernel to compile.
+    This is `gap_to_point` in numpy, because the main thread calls it and must not wait for a kernel to compile.
     """
-    east, south = position[0] - shapes["x"], position[1] - shapes["z"]
-    along = east * shapes["cos"] + south * shapes["sin"]
-    across = south * shapes["cos"] - east * shapes["sin"]
-    outside = np.hypot((abs(along) - shapes["half_x"]).clip(0), (abs(across) - shapes["half_z"]).clip(0))
-    return np.asarray((outside - shapes["radius"]).clip(0))
+    return np.asarray(outline_distances_m(shapes, position[0], position[1]).clip(0))

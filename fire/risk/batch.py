@@ -40,6 +40,7 @@ class MonteCarloBatch:
         self, world: World, scenario: Scenario, island: Island, *, makes_maps: bool, progress: Progress = no_progress
     ) -> None:
         """Solve the first run too, which sets the routes' scale and tells how much memory a run takes."""
+        scenario = world.placed(scenario)
         self.world = world
         self.scenario = scenario
         self.island = island

@@ -25,6 +25,7 @@ from pyrelago.fire.risk.executors import ExecutorError, RunExecutor, threads_tha
 from pyrelago.fire.risk.totals import RunTotals
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import CancelledError, no_progress
+from pyrelago.world.model.attachments import detached, object_under
 from pyrelago.world.storage.contents import content_files, encode_content, encode_manifest
 from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.manifest import MANIFEST_NAME
@@ -43,7 +44,10 @@ class _BatchPlugin(WorkerPlugin):  # type: ignore[misc]
     """
 
     def __init__(self, batch: MonteCarloBatch) -> None:
-        world = replace(batch.world, islands=(batch.island,), scenarios=(batch.scenario,), home=None)
+        # An ignition on another island's object must not find one of that name on the only island that is sent.
+        ignitions = [one if object_under(one, batch.island) else detached(one) for one in batch.scenario.ignitions]
+        scenario = batch.scenario.replace(ignitions=ignitions)
+        world = replace(batch.world, islands=(batch.island,), scenarios=(scenario,), home=None)
         contents = ((path, content) for path, content in content_files(world, Path()) if path.suffix != ".glb")
         self._files = {path.as_posix(): encode_content(content) for path, content in contents}
         self._files[MANIFEST_NAME] = encode_manifest(world, no_progress)

@@ -10,7 +10,9 @@ import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Grid, Rect
+from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.model.island import Island
+from pyrelago.world.objects.groups import enclosing_groups
 from pyrelago.world.objects.parts import PartTable
 from pyrelago.world.scenario.rules import guard_name
 from pyrelago.world.scenario.scenario import Guard, Scenario
@@ -18,6 +20,8 @@ from pyrelago.world.scenario.zones import Zone
 
 _MAX_SAMPLE_POINTS = 1024
 _EDGE_STEP_M = 0.25
+_POINT_WIDTH_M = 0.01
+"""A marker with no size is a circle this wide."""
 _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
@@ -45,10 +49,18 @@ class RulePlace:
 
 
 def place_names(scenario: Scenario, island: Island) -> list[str]:
-    """List the names that a rule may give as its place on an island, apart from those of single parts."""
+    """List the names that a rule may give as its place on an island, apart from single parts and lines' pieces."""
     zones = (zone.name for zone in island.zones)
-    objects = sorted(island.objects.by_name, key=_natural_order)
-    return [*zones, *island.paths.by_name, *_guards_on(scenario, island), *objects]
+    markers = (marker.name for marker in island.markers)
+    objects = (placement.name for placement in island.objects.placements if not placement.line)
+    kinds = markers, _groups_of_objects(island), island.objects.names_by_line, objects
+    in_order = (name for names in kinds for name in sorted(names, key=_natural_order))
+    return [*zones, *island.paths.by_name, *_guards_on(scenario, island), *in_order]
+
+
+def _groups_of_objects(island: Island) -> set[str]:
+    """Return the groups that have objects at any depth. One of markers alone has nothing to burn."""
+    return {group for path in island.objects.names_by_group for group in enclosing_groups(path)}
 
 
 def _natural_order(name: str) -> tuple[str, int, str]:
@@ -62,6 +74,9 @@ def kinds_named(name: str, scenario: Scenario, island: Island, parts: PartTable)
         "a zone": island.zone(name) is not None,
         "a path": name in island.paths.by_name,
         "a guard": name in _guards_on(scenario, island),
+        "a marker": island.marker(name) is not None,
+        "a line": name in island.objects.names_by_line,
+        "a group": name in island.groups and name in _groups_of_objects(island),
         "an object": name in parts.placement_indices or parts.index_of(name) is not None,
     }
     return [kind for kind, found in matches.items() if found]
@@ -74,9 +89,19 @@ def resolve_place(name: str, scenario: Scenario, island: Island, parts: PartTabl
         objects = np.flatnonzero(zone.contains(shapes["x"], shapes["z"]))
         samples, edge = (points.clip(0, island.grid.extent_m) for points in (_sample_points(zone), _edge_points(zone)))
         return RulePlace(*_ground_mask(zone, island.grid), objects, samples, edge, zone)
-    objects = parts.indices_of_placement(name) if name in parts.placement_indices else np.array([parts.index_of(name)])
+    objects = _objects_named(name, island, parts)
     samples = np.column_stack([shapes["x"][objects], shapes["z"][objects]])
     return RulePlace(Rect(0, 0, 1, 1), np.zeros((1, 1), np.bool_), objects, samples, _footprint_points(shapes[objects]))
+
+
+def _objects_named(name: str, island: Island, parts: PartTable) -> Array:
+    """Return the indices of the parts of an object, a line or a group, or else that of a single part."""
+    if name in parts.placement_indices:
+        return parts.indices_of_placement(name)
+    names = island.objects.names_by_line.get(name) or ItemSet(island.id, groups=(name,)).placement_names(island)
+    if not names:
+        return np.array([parts.index_of(name)])
+    return np.flatnonzero(np.isin(parts.objects["placement"], [parts.placement_indices[one] for one in names]))
 
 
 def _guards_on(scenario: Scenario, island: Island) -> dict[str, Guard]:
@@ -86,13 +111,16 @@ def _guards_on(scenario: Scenario, island: Island) -> dict[str, Guard]:
 
 
 def _as_zone(name: str, scenario: Scenario, island: Island) -> Zone | None:
-    """Return the named zone, or the named path or guard's route as a strip that is clamped to the island."""
+    """Return the named zone, or the named path, guard's route or marker as a strip that is clamped to the island."""
     if path := island.paths.by_name.get(name):
         line = path.centre_line
         width_m = path.width_m
     elif guard := _guards_on(scenario, island).get(name):
         line = np.subtract(guard.route, island.grid.origin)
         width_m = 1.0
+    elif marker := island.marker(name):
+        line = np.array([(marker.east_m, marker.south_m)])
+        width_m = max(marker.size_m, _POINT_WIDTH_M)
     else:
         return island.zone(name)
     points = tuple(line.clip(0, island.grid.extent_m).tolist())
@@ -189,9 +217,11 @@ def _footprint_points(shapes: Array) -> Array:
         halves_m = shape["half_x"] + shape["radius"], shape["half_z"] + shape["radius"]
         along, across = np.meshgrid(*(np.linspace(-half_m, half_m, 2 * math.ceil(half_m) + 1) for half_m in halves_m))
         if shape["radius"]:
-            scale = shape["radius"] / np.hypot(along, across).clip(shape["radius"])
-            along = along * scale
-            across = across * scale
+            core_along = along.clip(-shape["half_x"], shape["half_x"])
+            core_across = across.clip(-shape["half_z"], shape["half_z"])
+            scale = shape["radius"] / np.hypot(along - core_along, across - core_across).clip(shape["radius"])
+            along = core_along + (along - core_along) * scale
+            across = core_across + (across - core_across) * scale
         x = shape["x"] + along * shape["cos"] - across * shape["sin"]
         z = shape["z"] + along * shape["sin"] + across * shape["cos"]
         points.append(np.column_stack([x.ravel(), z.ravel()]))

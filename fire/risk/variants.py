@@ -8,6 +8,7 @@ import numpy as np
 from pyrelago.fire.solver.islands import lit_islands
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_WIND_M_S
+from pyrelago.world.model.attachments import detached
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Ignition, Scenario, Wind
@@ -82,7 +83,7 @@ def vary_scenario(scenario: Scenario, island: Island, seed: int) -> Scenario:
     if variation.speed_range_m_s or variation.bearing_range_deg:
         changes |= {"wind": vary_wind(scenario.wind), "wind_keys": [vary_wind(key) for key in scenario.wind_keys]}
     if zone := variation.zone and island.zone(variation.zone):
-        template = next(iter(scenario.ignitions), Ignition(x=0, z=0))
+        template = detached(next(iter(scenario.ignitions), Ignition(x=0, z=0)))
         west, north = island.grid.origin
         positions = (_random_position(zone, random) for _ in range(variation.fires))
         changes["ignitions"] = [

@@ -101,10 +101,7 @@ class Solver:
         first = self._ignitions_before(tick)
         last = self._ignitions_before(tick + 1)
         for number in range(first, last):
-            index = len(runner.seeds)
-            runner.add_seed(
-                ignition_seed(ignitions[number], conditions.island, conditions.settings, number, index, tick)
-            )
+            runner.add_seed(ignition_seed(conditions, number, len(runner.seeds), tick))
         if last < len(ignitions):
             stop_tick = min(stop_tick, self._tick_at(ignitions[last].time_s))
         if runner.is_idle:

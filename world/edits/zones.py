@@ -5,6 +5,7 @@ from dataclasses import replace
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.scenario.rules import Rule
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.scenario.zones import Zone, check_zones
 
@@ -30,23 +31,24 @@ def remove_zone(world: World, name: str, *, island: str | None = None) -> World:
 
 
 def with_place_renamed(world: World, island: Island, old: str, new: str) -> World:
-    """Return the world with its rules updated after a zone, path or object of an island has been renamed.
+    """Return the world with its rules updated after a place of any kind on an island has been renamed.
 
-    Nothing changes if another place on that island still has the old name.
+    A rule stays as it is if another place on that island still has its name.
     """
     island = world.island_with_id(island.id)
-    if _has_place(island, old):
-        return world
-    others = [other for other in world.islands if other is not island]
     scenarios = tuple(
-        _rename_place(scenario, old, new) if _runs_on(scenario, island, others, old) else scenario
+        _rename_place(scenario, island, old, new) if runs_on(world, scenario, island, old) else scenario
         for scenario in world.scenarios
     )
-    return replace(world, scenarios=scenarios)
+    return world if scenarios == world.scenarios else replace(world, scenarios=scenarios)
 
 
-def _runs_on(scenario: Scenario, island: Island, others: list[Island], old_name: str) -> bool:
-    """Return whether a scenario's runs are on this island: by the zone that they are lit in, or else its ignitions."""
+def runs_on(world: World, scenario: Scenario, island: Island, old_name: str) -> bool:
+    """Return whether a scenario's runs are on an island: by the zone that they are lit in, or else its ignitions.
+
+    `old_name` is that of a place which the island has, or has just had.
+    """
+    others = [other for other in world.islands if other.id != island.id]
     if zone := scenario.variation.zone:
         if zone != old_name and not island.zone(zone):
             return False
@@ -57,16 +59,18 @@ def _runs_on(scenario: Scenario, island: Island, others: list[Island], old_name:
     return not any(_has_place(other, old_name) for other in others)
 
 
-def _rename_place(scenario: Scenario, old: str, new: str) -> Scenario:
-    def rename(name: str) -> str:
-        owner = name.rpartition("/")[0]  # a part is named after its placement, as in `barn/roof`
-        return new + name.removeprefix(old) if old in (name, owner) else name
+def _rename_place(scenario: Scenario, island: Island, old: str, new: str) -> Scenario:
+    is_object = new in island.objects.indices and old not in island.objects.indices
 
-    zone = scenario.variation.zone
-    return scenario.replace(
-        rules=[rule.replace(place=rename(rule.place)) for rule in scenario.rules],
-        variation=scenario.variation.replace(zone=zone and rename(zone)),
-    )
+    def renamed(rule: Rule) -> Rule:
+        is_part = is_object and rule.place.rpartition("/")[0] == old  # as in `barn/roof`
+        follows = (rule.place == old or is_part) and not _has_place(island, rule.place)
+        return rule.replace(place=new + rule.place.removeprefix(old)) if follows else rule
+
+    variation = scenario.variation
+    if variation.zone == old and island.zone(new) and not island.zone(old):
+        variation = variation.replace(zone=new)
+    return scenario.model_copy(update={"rules": tuple(map(renamed, scenario.rules)), "variation": variation})
 
 
 def _has_place(island: Island, name: str) -> bool:
@@ -74,4 +78,5 @@ def _has_place(island: Island, name: str) -> bool:
         bool(island.zone(name) or island.marker(name) or island.line(name))
         or name in island.objects.by_name
         or name in island.paths.by_name
+        or name in island.groups
     )

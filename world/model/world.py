@@ -15,9 +15,9 @@ from pyrelago.world.core.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPE
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.record import Record, check_unique
 from pyrelago.world.core.region import Region
-from pyrelago.world.model.attachments import with_ignitions_placed
 from pyrelago.world.model.instances.following import follow_member_edits
 from pyrelago.world.model.instances.member_edits import find_member_edits
+from pyrelago.world.model.attachments import island_of_object, with_ignitions_placed
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.renumbering import with_materials_renumbered
@@ -120,7 +120,9 @@ class World:
         return next((assembly for assembly in self.assemblies if assembly.id == id), None)
 
     def island_under(self, ignition: Ignition) -> Island:
-        """Return the island that an ignition lies on, or raise an `InputError` that describes the nearest."""
+        """Return the island that an ignition lies on, or raise `InputError` if it is on none or its object is gone."""
+        if ignition.on:
+            return island_of_object(ignition, self.islands, self.prefabs)
         for island in self.islands:
             if island.grid.cell_at(ignition.x, ignition.z):
                 return island
@@ -206,11 +208,15 @@ class World:
             objects.at(index).check(library, island.grid.extent_m)
         check_piles(objects, library, island.objects)
         world = replace(self, prefabs=library).with_island(replace(island, objects=objects))
-        return replace(world, scenarios=tuple(map(world.placed, world.scenarios)))
+        return world.with_scenarios_placed()
 
     def placed(self, scenario: Scenario) -> Scenario:
         """Return a scenario with the ignitions that are `on` objects moved to where those are in this world."""
         return with_ignitions_placed(scenario, self.islands, self.prefabs)
+
+    def with_scenarios_placed(self) -> World:
+        """Return the world with all its own scenarios `placed`."""
+        return replace(self, scenarios=tuple(map(self.placed, self.scenarios)))
 
     def with_settings(self, **changes: float) -> World:
         """Return the world with fire settings, presentation settings or memory budgets changed, by field name."""

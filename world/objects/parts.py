@@ -14,7 +14,7 @@ from pyrelago.world.assets.prefab import Part, PrefabBox, PrefabLibrary
 from pyrelago.world.core.arrays import Array, concatenated_ranges
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.placements import Placement, random_key_of
-from pyrelago.world.objects.poses import EAST, LIFT, PITCH, SCALES, SOUTH, TURN, is_deformed, unturned_bases
+from pyrelago.world.objects.poses import EAST, LIFT, PITCH, SCALES, SOUTH, TURN, is_deformed, is_tilted, unturned_bases
 from pyrelago.world.terrain.surface import Terrain, heights_at
 
 OBJECT_SHAPE = np.dtype(
@@ -32,6 +32,7 @@ OBJECT_ROW = np.dtype(
         ("fuel_s", "f8"),
         ("ember_yield", "f8"),
         ("blast_m", "f8"),
+        ("face_m2", "f8"),  # the area of its largest face, which a tilt leaves alone though it changes the shape
         ("key", "i8"),  # the key of its random rolls, which no edit to another object changes
         ("placement", "i4"),
         ("part", "i4"),  # its index in the prefab's list of parts
@@ -42,7 +43,12 @@ OBJECT_ROW = np.dtype(
     ],
     align=True,
 )
-ROOM_ROW = np.dtype([("shape", OBJECT_SHAPE), ("placement", "i4"), ("open", "?")], align=True)
+ROOM_SIZE_FIELDS = "width_m", "height_m", "depth_m"
+"""A room's size in its prefab, before any scale or tilt."""
+ROOM_ROW = np.dtype(
+    [("shape", OBJECT_SHAPE), *((name, "f8") for name in ROOM_SIZE_FIELDS), ("placement", "i4"), ("open", "?")],
+    align=True,
+)
 
 
 class _PartArrays(NamedTuple):
@@ -143,6 +149,19 @@ class PartTable:
             return np.zeros(0)
         return np.asarray(heights_at(terrain, self.poses[:, 0], self.poses[:, 1])[self.objects["placement"]])
 
+    def ground_rises_m(self, terrain: Terrain, rows: Array | None = None) -> Array:
+        """Return for each object, or each of some rows, how far the ground under it is above its placement's.
+
+        It is 0 for an upright placement, which is taken to stand on a level footing.
+        """
+        rows = self.objects if rows is None else rows
+        rises_m = np.zeros(len(rows))
+        if (tilted := is_tilted(self.source.poses)[rows["placement"]]).any():
+            shapes = rows["shape"][tilted]
+            origins = self.poses[rows["placement"][tilted], :2]
+            rises_m[tilted] = heights_at(terrain, shapes["x"], shapes["z"]) - heights_at(terrain, *origins.T)
+        return rises_m
+
     @cached_property
     def _object_counts(self) -> Array:
         return np.bincount(self.objects["placement"], minlength=self.source.count)
@@ -214,8 +233,10 @@ def build_part_table(objects: IslandObjects, prefabs: PrefabLibrary) -> PartTabl
         poses = objects.poses[indices]
         starts = np.arange(len(placements))[:, None, None] * (len(template.objects), len(template.rooms))
         starts += first_object, first_room
+        rows = _place_rows(template.objects, poses, indices)
+        rows["face_m2"] = _largest_faces_m2(template.objects["shape"], poses)
         batch = _PartArrays(
-            objects=_apply_placement_factors(_place_rows(template.objects, poses, indices), placements, poses).ravel(),
+            objects=_apply_placement_factors(rows, placements, poses).ravel(),
             rooms=_place_rows(template.rooms, poses, indices).ravel(),
             supports=(template.supports + starts[..., :1]).reshape(-1, 2),
             shells=(template.shells + starts).reshape(-1, 2),
@@ -235,7 +256,10 @@ def _prefab_arrays(prefabs: PrefabLibrary, prefab_id: str, missing: tuple[str, .
     rows = {part.id: row for row, (_, part) in enumerate(kept)}
     standing = rows.keys() - prefab.unsupported_without(missing)
     objects = [_object_row(index, part, standing) for index, part in kept]
-    rooms = [(_shape(room, is_round=False), NO_INDEX, not standing.issuperset(room.shell)) for room in prefab.rooms]
+    rooms = [
+        (_shape(room, is_round=False), *room.size, NO_INDEX, not standing.issuperset(room.shell))
+        for room in prefab.rooms
+    ]
     supports = [(rows[id], rows[part.id]) for _, part in kept for id in dict.fromkeys(part.held_by) if id in standing]
     shells = [(rows[id], index) for index, room in enumerate(prefab.rooms) for id in room.shell if id in rows]
     return _PartArrays(
@@ -251,6 +275,7 @@ def _object_row(index: int, part: Part, standing: set[str]) -> tuple[object, ...
         part.fuel_s,
         part.ember_yield,
         part.blast_m,
+        0,  # its largest face depends on the placement's stretch
         random_key_of(part.id),
         NO_INDEX,
         index,
@@ -317,6 +342,15 @@ def _deformed_shapes(local: Array, matrices: Array) -> Array:
     shapes["bottom"] = centres[:, 1] - reach[:, 1]
     shapes["top"] = centres[:, 1] + reach[:, 1]
     return shapes
+
+
+def _largest_faces_m2(local: Array, poses: Array) -> Array:
+    """Return the area of the largest face of each of a prefab's shapes at each pose's scale: poses × shapes."""
+    scale_x, scale_y, scale_z = poses[:, SCALES].T[..., None]
+    along = 2 * (local["half_x"] + local["radius"]) * scale_x
+    across = 2 * (local["half_z"] + local["radius"]) * scale_z
+    height = (local["top"] - local["bottom"]) * scale_y
+    return np.asarray(np.maximum(along * across, np.maximum(along, across) * height))
 
 
 def _apply_placement_factors(objects: Array, placements: list[Placement], poses: Array) -> Array:

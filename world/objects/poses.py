@@ -46,6 +46,11 @@ def is_deformed(poses: Array) -> Array:
     return np.asarray((poses[:, PITCH:] != _UNDEFORMED).any(1))
 
 
+def is_tilted(poses: Array) -> Array:
+    """Return which pose rows have any pitch, roll or slant."""
+    return np.asarray(poses[:, PITCH : ROLL + 1].any(1) | poses[:, SLANTS].any(1))
+
+
 def axis_rotations(first: int, second: int, angles_deg: Array) -> Array:
     """Return the matrices that swing one axis toward another by some angles."""
     angles = np.radians(angles_deg)

@@ -1,20 +1,23 @@
 """Which objects rest on which, and carrying them along when what they rest on moves."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from pyrelago.world.assets.prefab import PrefabLibrary
+from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_PART_M
 from pyrelago.world.objects.island_objects import IslandObjects
-from pyrelago.world.objects.parts import NO_INDEX, build_part_table, outline_distances_m
 from pyrelago.world.objects.placements import Placement, StandingItem
+from pyrelago.world.objects.parts import NO_INDEX, PartTable, build_part_table, outline_distances_m
 from pyrelago.world.objects.poses import angles_of, bases, corner_offsets, origins, pose_rows, rotation_matrices
 from pyrelago.world.terrain.surface import Terrain, heights_at
 
 REST_GAP_M = 0.3
 """An object rests on a part whose top is no further than this under its foot."""
 _MIN_LIFT_M = 0.05
+_TILE_M = 8.0
+_TILES_PER_ROW = 2**20
 
 
 def resting_on(
@@ -33,8 +36,28 @@ def resting_on(
         supports |= {name: support for name, support in found.items() if name not in supports}
         lower = [objects.by_name[name] for name in found if name not in searched]
     names = list(supports)
-    heights_m = origins(pose_rows(objects.by_name[name] for name in names), terrain)[:, 1] if names else np.zeros(0)
+    heights_m = _feet([objects.by_name[name] for name in names], prefabs, terrain)[:, 1] if names else np.zeros(0)
     return {names[index]: supports[names[index]] for index in np.argsort(heights_m, kind="stable").tolist()}
+
+
+def find_supports(placements: Sequence[Placement], parts: PartTable, terrain: Terrain) -> dict[str, str]:
+    """Return each placement that rests on one of a table's parts, by name, with the name of what it rests on."""
+    if not placements:
+        return {}
+    shapes = parts.objects["shape"]
+    floors_m = parts.ground_heights_m(terrain)
+    feet = _feet(placements, parts.prefabs, terrain)
+    near = _shapes_round(shapes, feet[:, ::2])
+    found = {}
+    for placement, (east_m, foot_m, south_m), rows in zip(placements, feet.tolist(), near, strict=True):
+        tops_m = floors_m[rows] + shapes["top"][rows]
+        is_under = parts.objects["placement"][rows] != parts.placement_indices.get(placement.name, NO_INDEX)
+        is_under &= (floors_m[rows] + shapes["bottom"][rows] < foot_m - 0.01) & (foot_m <= tops_m + REST_GAP_M)
+        is_under &= outline_distances_m(shapes[rows], east_m, south_m) <= REST_GAP_M
+        if is_under.any():
+            highest = rows[is_under][tops_m[is_under].argmax()]
+            found[placement.name] = parts.placement(int(highest)).name
+    return found
 
 
 def carried(placement: Placement, old_support: Placement, new_support: Placement, terrain: Terrain) -> dict[str, float]:
@@ -57,27 +80,30 @@ def _directly_on(
     reach_m = np.array([prefabs[one.prefab].radius_m * one.largest_scale + REST_GAP_M for one in lower])
     near = map(objects.at, objects.near(positions, reach_m))
     lifted = [placement for placement in near if placement.lift_m > _MIN_LIFT_M and not placement.line]
-    if not lifted:
-        return {}
-    parts = build_part_table(IslandObjects(lower), prefabs)
-    shapes = parts.objects["shape"]
-    floors_m = parts.ground_heights_m(terrain)
-    feet = origins(pose_rows(lifted), terrain)
-    feet[:, 1] += corner_offsets(lifted, prefabs)[..., 1].min(1)
-    order = np.argsort(shapes["x"])
-    widest_m = (np.hypot(shapes["half_x"], shapes["half_z"]) + shapes["radius"]).max() + REST_GAP_M
-    ranges = shapes["x"][order].searchsorted(feet[:, :1] + (-widest_m, widest_m)).tolist()
-    found = {}
-    for placement, (east_m, foot_m, south_m), (first, last) in zip(lifted, feet.tolist(), ranges, strict=True):
-        rows = order[first:last]
-        rows = rows[parts.objects["placement"][rows] != parts.placement_indices.get(placement.name, NO_INDEX)]
-        tops_m = floors_m[rows] + shapes["top"][rows]
-        is_under = (floors_m[rows] + shapes["bottom"][rows] < foot_m - 0.01) & (foot_m <= tops_m + REST_GAP_M)
-        is_under &= outline_distances_m(shapes[rows], east_m, south_m) <= REST_GAP_M
-        if is_under.any():
-            highest = rows[is_under][tops_m[is_under].argmax()]
-            found[placement.name] = parts.placement(int(highest)).name
-    return found
+    return find_supports(lifted, build_part_table(IslandObjects(lower), prefabs), terrain) if lifted else {}
+
+
+def _feet(placements: Sequence[Placement], prefabs: PrefabLibrary, terrain: Terrain) -> Array:
+    """Return the placements' origins, each at the height of its lowest corner."""
+    feet = origins(pose_rows(placements), terrain)
+    feet[:, 1] += corner_offsets(placements, prefabs)[..., 1].min(1)
+    return feet
+
+
+def _shapes_round(shapes: Array, positions: Array) -> Iterator[Array]:
+    """Yield, for each row of east and south, the indices of the shapes that may reach it: those in its tile."""
+    reach_m = (np.hypot(shapes["half_x"], shapes["half_z"]) + shapes["radius"] + REST_GAP_M)[:, None]
+    centres = np.column_stack([shapes["x"], shapes["z"]])
+    firsts = ((centres - reach_m) // _TILE_M).astype(np.int64)
+    spans = ((centres + reach_m) // _TILE_M).astype(np.int64) - firsts + 1
+    counts = spans.prod(1)
+    indices = np.repeat(np.arange(len(shapes)), counts)
+    down, across = np.divmod(np.arange(len(indices)) - (counts.cumsum() - counts)[indices], spans[indices, 0])
+    tiles = (firsts[indices, 1] + down) * _TILES_PER_ROW + firsts[indices, 0] + across
+    order = tiles.argsort(kind="stable")
+    wanted = (positions // _TILE_M).astype(np.int64) @ (1, _TILES_PER_ROW)
+    for start, end in tiles[order].searchsorted(wanted[:, None] + (0, 1)).tolist():
+        yield indices[order[start:end]]
 
 
 def lifts_to_rest_m(
@@ -102,8 +128,9 @@ def lifts_to_rest_m(
     shapes = parts.objects["shape"]
     tops_m = parts.ground_heights_m(terrain) + shapes["top"]
     lifts_m = []
-    for placement, ground_m in zip(placements, heights_at(terrain, *positions.T).tolist(), strict=True):
-        is_under = outline_distances_m(shapes, placement.east_m, placement.south_m) <= 0
-        is_under &= tops_m <= ground_m + placement.lift_m + REST_GAP_M
-        lifts_m.append(round(float(tops_m[is_under].max(initial=ground_m)) - ground_m, 6))
+    grounds_m = heights_at(terrain, *positions.T).tolist()
+    for placement, ground_m, rows in zip(placements, grounds_m, _shapes_round(shapes, positions), strict=True):
+        is_under = outline_distances_m(shapes[rows], placement.east_m, placement.south_m) <= 0
+        is_under &= tops_m[rows] <= ground_m + placement.lift_m + REST_GAP_M
+        lifts_m.append(round(float(tops_m[rows[is_under]].max(initial=ground_m)) - ground_m, 6))
     return lifts_m

@@ -5,10 +5,13 @@ from __future__ import annotations
 from abc import abstractmethod
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
-from pyrelago.world.core.limits import MAX_RUNS, MAX_TIME_S, MAX_WIND_M_S
+from pyrelago.world.core.limits import MAX_GROUP_DEPTH, MAX_RUNS, MAX_TIME_S, MAX_WIND_M_S
 from pyrelago.world.core.record import Name, Record, integer_quantity, quantity
+
+_PlaceName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=81 * MAX_GROUP_DEPTH)]
+"""The longest is a group's path, which has a name and a slash for each level."""
 
 
 class Variation(Record):
@@ -30,7 +33,9 @@ class Variation(Record):
 class _Rule(Record):
     """A claim about one named place, which must hold in a share of the runs."""
 
-    place: Name = Field(description='A zone, an object, one of its parts, a path, or a guard such as "Guard 1"')
+    place: _PlaceName = Field(
+        description='A zone, path, marker, line, group, object or part of one, or a guard such as "Guard 1"'
+    )
     share_percent: float = quantity(95.0, "Of runs", 1, 100, "%", help="It must hold in at least this many", decimals=1)
 
     def __str__(self) -> str:

@@ -73,7 +73,7 @@ class Spot(Record):
 class Ignition(Spot):
     """A source of fire, which lights the ground and what stands on it.
 
-    A bare point lights the nearest sample and the nearest object.
+    A bare point lights the nearest sample, and the object that it is `on` or else the nearest.
     """
 
     reach_m: float = quantity(

@@ -71,7 +71,7 @@ def open_world(folder: Path | str) -> World:
             manifest.growth,
             Provenance.read_from(resolved, stamp),
             manifest.assemblies,
-        )
+        ).with_scenarios_placed()
     except InputError as error:
         raise InputError(f"{folder / MANIFEST_NAME}: {error}") from error
 

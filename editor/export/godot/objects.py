@@ -48,7 +48,7 @@ def objects_data(conditions: FireConditions, flow: FlowMap) -> dict[str, Any]:
     return {
         "ids": PackedStrings(map(parts.id, range(len(parts)))),
         "shapes": structured_to_unstructured(bodies["shape"]),
-        **{name: bodies[name] for name in ("ground_m", "flammability", "fuel_s", "ember_yield", "blast_m")},
+        **{name: bodies[name] for name in ("ground_m", "flammability", "fuel_s", "ember_yield", "blast_m", "face_m2")},
         **{name: bodies[name] for name in ("placement", "room", "shelter", "needs", "supports")},
         "keys": bodies["key"],
         **{name: bodies[name].astype(np.uint8) for name in ("unsupported", "structural")},

@@ -19,6 +19,7 @@ from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.fire.solver.wind.weather import pack_wind_keys
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.region import Region, checksum_of
+from pyrelago.world.model.attachments import lit_object_id, object_under
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
@@ -58,17 +59,25 @@ def settings_piece(world: World) -> LevelPiece:
 
 def scenarios_piece(world: World) -> LevelPiece:
     """Return the piece with all of the world's scenarios."""
-    return LevelPiece.from_data("scenarios", {"scenarios": [scenario_data(scenario) for scenario in world.scenarios]})
+    return LevelPiece.from_data("scenarios", {"scenarios": [scenario_data(world, scenario) for scenario in world.scenarios]})
 
 
-def scenario_data(scenario: Scenario) -> PieceData:
+def scenario_data(world: World, scenario: Scenario) -> PieceData:
     """Return a scenario as the dictionary that the add-on reads."""
     weather = {"seed": scenario.seed, "dryness": scenario.dryness, "gusts": scenario.gusts}
-    listed = {
-        name: [vars(item) for item in getattr(scenario, name)] for name in ("ignitions", "water", "guards", "crowds")
-    }
+    listed = {name: [vars(item) for item in getattr(scenario, name)] for name in ("water", "guards", "crowds")}
+    listed["ignitions"] = list(_ignition_data(world, scenario))
     view = vars(scenario.view) if scenario.view else None
     return {"name": scenario.name, "wind_keys": pack_wind_keys(scenario).tolist(), "view": view, **weather, **listed}
+
+
+def _ignition_data(world: World, scenario: Scenario) -> Iterator[PieceData]:
+    """Yield each ignition, with the id of any `object` that it lights. One whose object is missing is left out."""
+    for ignition in scenario.ignitions:
+        under = (island for island in world.islands if object_under(ignition, island))
+        id = next((lit_object_id(ignition, island, world.prefabs) for island in under), None)
+        if id or not ignition.on:
+            yield vars(ignition) | {"object": id}
 
 
 def plant_model_piece(world: World, number: int) -> LevelPiece:

@@ -3,6 +3,7 @@
 from pyrelago.editor.app.session.extension import SelectionEditor
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.scene.selected import SelectedSpot
+from pyrelago.world.model.attachments import attached_to, object_under
 from pyrelago.world.scenario.scenario import Ignition, Water
 
 
@@ -32,8 +33,12 @@ class SpotEditor(SelectionEditor):
 
     def edit(self, field: str, value: float) -> None:
         """Change a field of the selected spot. A run of changes to one field is one undo step."""
-        if self.selected:
-            self._replace_selected(f"Edit {self._noun}", field, self.selected.replace(**{field: value}))
+        if not self.selected:
+            return
+        spot = self.selected.replace(**{field: value})
+        if field == "height_m" and isinstance(spot, Ignition):
+            spot = self._kept_on_its_object(spot)
+        self._replace_selected(f"Edit {self._noun}", field, spot)
 
     def remove(self) -> None:
         """Remove the selected ignition or drop of water."""
@@ -43,6 +48,13 @@ class SpotEditor(SelectionEditor):
     @property
     def _noun(self) -> str:
         return "water" if isinstance(self.selected, Water) else "ignition"
+
+    def _kept_on_its_object(self, ignition: Ignition) -> Ignition:
+        """Return an ignition whose position has been edited, following any object that it is on from there."""
+        for island in self._selection.world.islands:
+            if placement := island.objects.by_name.get(object_under(ignition, island) or ""):
+                return attached_to(ignition, placement, island).replace(on=ignition.on)
+        return ignition
 
     def _replace_selected(self, label: str, group: object, *replacements: Ignition | Water) -> None:
         scenario = self._selection.scenario

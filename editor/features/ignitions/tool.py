@@ -14,11 +14,12 @@ from pyrelago.editor.app.tools.tool import Pointer, Tool, ToolMode
 from pyrelago.editor.features.ignitions.editor import SpotEditor
 from pyrelago.editor.scene.selected import SelectedSpot
 from pyrelago.world.core.limits import MAX_TIME_S
+from pyrelago.world.model.attachments import attached_to
 from pyrelago.world.scenario.scenario import Ignition, Spot, Water
 from pyrelago.world.terrain.surface import height_at
 
 _MODE_TIPS = {
-    "point": "Lights one place on the ground, or one object",
+    "point": "Lights one place on the ground, or one object, which it then follows",
     "line": "Drag it out. Lights the ground along it, and what stands there",
     "area": "Drag out its radius. Lights the ground in it, and what stands there",
     "dynamite": "Drag out its radius. Lights everything within it, however high",
@@ -30,6 +31,7 @@ _PIN_HIT_RADIUS_PX = 18
 _MIN_DRAG_PX = 5
 _DEFAULT_RADII_M = {"area": 10.0, "dynamite": 8.0, "water": 20.0, "run": 8.0}
 _MAX_RADIUS_M = Spot.quantities()["radius_m"].high
+_MAX_HEIGHT_M = Ignition.quantities()["height_m"].high
 
 DragChanges = Callable[[Pointer], dict[str, Any] | None]
 
@@ -69,7 +71,7 @@ class IgniteTool(Tool):
                 return self._add(position, pointer)
         return None
 
-    def _add(self, position: dict[str, float], pointer: Pointer) -> SpotDrag:
+    def _add(self, position: dict[str, Any], pointer: Pointer) -> SpotDrag:
         scenario = self.session.scenario
         kind = self.mode
         is_water = kind in ("water", "run")
@@ -94,14 +96,13 @@ class IgniteTool(Tool):
         """Return the function that drags one of a spot's pins. It keeps the pin's offset from the mouse."""
         spot = self.session.scenario.spots[number]
         tip = _pin_pixels(spot, pressed)[far_end] or pressed.pixel
-        on_objects = isinstance(spot, Ignition) and spot.kind in ("point", "dynamite")
+        on_objects = isinstance(spot, Ignition) and not spot.to and (spot.kind != "area" or spot.on is not None)
 
         def move(current: Pointer) -> dict[str, Any] | None:
             x = tip[0] + current.pixel[0] - pressed.pixel[0]
             y = tip[1] + current.pixel[1] - pressed.pixel[1]
-            position = self._position_at(
-                Pointer((x, y), current.size, current.camera, current.ground), on_objects=on_objects
-            )
+            at_tip = Pointer((x, y), current.size, current.camera, current.ground)
+            position = self._position_at(at_tip, on_objects=on_objects)
             return {"to": (position["x"], position["z"])} if position and far_end else position
 
         return move
@@ -116,21 +117,21 @@ class IgniteTool(Tool):
         ]
         return min(near)[1:] if near and min(near)[0] <= _PIN_HIT_RADIUS_PX else None
 
-    def _position_at(self, pointer: Pointer, *, on_objects: bool) -> dict[str, float] | None:
+    def _position_at(self, pointer: Pointer, *, on_objects: bool) -> dict[str, Any] | None:
         """Return the fields that put a spot on the object under the pointer, or else on the ground's sample."""
         grid = pointer.ground.grid
+        scene = self.session.scene()
         hit = self.object_under(pointer) if on_objects else None
-        if hit and grid.cell_at(*hit.point[::2]):
-            return {
-                "x": round(hit.point[0], 2),
-                "z": round(hit.point[2], 2),
-                "height_m": round(max(hit.height_m, 0), 2),
-            }
+        if scene and hit and grid.cell_at(*hit.point[::2]):
+            x, _, z = hit.point.round(2).tolist()
+            pin = Ignition.create(x=x, z=z, height_m=round(min(max(hit.height_m, 0), _MAX_HEIGHT_M), 2))
+            attached = attached_to(pin, scene.parts.placement(hit.object), scene.island)
+            return attached.model_dump(include={"x", "z", "height_m", "on", "offset"})
         cell = None if pointer.point is None else grid.cell_at(pointer.point[0], pointer.point[2])
         if cell is None:
             return None
         x, z = grid.position(*cell)
-        return {"x": x, "z": z, "height_m": 0} if on_objects else {"x": x, "z": z}
+        return {"x": x, "z": z, "height_m": 0, "on": None, "offset": None} if on_objects else {"x": x, "z": z}
 
 
 class SpotDrag:

@@ -8,7 +8,7 @@ from pyrelago.editor.app.tools.navigation import fly_to
 from pyrelago.editor.checks.results import CheckKind, Result
 from pyrelago.editor.features.problems.checker import ProblemChecker
 from pyrelago.editor.features.problems.rule_edits import selection_for_place
-from pyrelago.editor.scene.selected import SelectedObject
+from pyrelago.editor.scene.selected import SelectedLine, SelectedObject
 from pyrelago.world.scenario.rules import PoolHolds
 
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ def show_result(session: Session, result: Result) -> None:
         fly_to(session, *result.place, _DISTANCES_M.get(result.kind, _DEFAULT_DISTANCE_M))
     session.extension(ProblemChecker).set_marker(result.place)
     if result.kind in _OBJECT_CHECKS:
-        session.selection.select(SelectedObject(result.subject))
+        placement = session.island.objects.by_name.get(result.subject)
+        line = placement.line if placement else None
+        session.selection.select(SelectedLine(line) if line else SelectedObject(result.subject))
     elif result.rule is not None and result.rule < len(session.scenario.rules):
         session.selection.select(selection_for_place(session, session.scenario.rules[result.rule].place))
 

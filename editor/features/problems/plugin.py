@@ -17,9 +17,8 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
     def add_rule() -> None:
         RuleDialog(editor.window, editor.session).accepted.connect(partial(editor.panels.show, "problems"))
 
-    yield MenuSection(
-        "Fire", [Command("rule.add", "Add a rule…", add_rule, ("Ctrl+Shift+R",), "mdi6.playlist-plus")], 40
-    )
+    command = Command("rule.add", "Add a rule…", add_rule, ("Ctrl+Shift+R",), "mdi6.playlist-plus")
+    yield MenuSection("Fire", [command], 40, in_context_menu=True)
 
 
 @hookimpl

@@ -42,7 +42,7 @@ class RuleDialog(FormDialog):
         old = None if number is None else scenario.rules[number]
         if not (names or old):
             raise InputError(
-                "A rule is about a place. Draw one with the Zone tool, or build an object, where the fire is lit."
+                "A rule is about a place. Draw a zone, or put an object or a marker, where the fire is lit."
             )
         super().__init__(parent, f"A rule for the scenario “{scenario.name}”", "Change" if old else "Add")
         template = old or (scenario.rules[-1] if scenario.rules else None)

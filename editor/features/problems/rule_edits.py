@@ -2,7 +2,16 @@
 
 from pyrelago.editor.app.session.selection import Selection
 from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.scene.selected import Selected, SelectedGuard, SelectedObject, SelectedPath, SelectedZone
+from pyrelago.editor.scene.selected import (
+    Selected,
+    SelectedGroup,
+    SelectedGuard,
+    SelectedLine,
+    SelectedMarker,
+    SelectedObject,
+    SelectedPath,
+    SelectedZone,
+)
 from pyrelago.world.scenario.rules import Rule, guard_name
 
 
@@ -25,20 +34,30 @@ def put_rule(selection: Selection, scenario_name: str, number: int | None, rule:
 def selected_place_name(session: Session) -> str | None:
     """Return the name by which a rule would know the selected thing, if it can know it."""
     selected = session.selection.selected
-    if session.selection_editor is None:
+    if not session.selected_items.items:
         return None
     if isinstance(selected, SelectedGuard):
         return guard_name(selected.number)
-    return selected.name if isinstance(selected, SelectedZone | SelectedPath | SelectedObject) else None
+    if isinstance(selected, SelectedGroup):
+        return selected.path
+    if isinstance(selected, SelectedZone | SelectedPath | SelectedMarker | SelectedLine | SelectedObject):
+        return selected.name
+    return None
 
 
 def selection_for_place(session: Session, name: str) -> Selected:
-    """Return the selection of whatever a rule knows by this name."""
+    """Return the selection of whatever a rule knows by this name, or None if that is gone."""
+    island = session.island
     guard_names = [guard_name(number) for number in range(len(session.scenario.guards))]
     if name in guard_names:
         return SelectedGuard(guard_names.index(name))
-    if name in session.island.paths.by_name:
-        return SelectedPath(name)
-    if name in session.island.objects.by_name:
-        return SelectedObject(name)
-    return SelectedZone(name)
+    owner, _, part = name.partition("/")
+    candidates: dict[Selected, object] = {
+        SelectedZone(name): island.zone(name),
+        SelectedPath(name): name in island.paths.by_name,
+        SelectedMarker(name): island.marker(name),
+        SelectedLine(name): island.line(name),
+        SelectedGroup(name): name in island.groups,
+        SelectedObject(owner, part or None): owner in island.objects.indices,
+    }
+    return next((selected for selected, exists in candidates.items() if exists), None)

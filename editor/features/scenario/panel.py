@@ -20,7 +20,7 @@ from pyrelago.editor.scene.formatting import clock_text
 from pyrelago.editor.scene.selected import Selected, SelectedCrowd, SelectedGuard, SelectedSpot
 from pyrelago.fire.presentation.gameplay.patrols import guard_patrol
 from pyrelago.world.scenario.rules import guard_name
-from pyrelago.world.scenario.scenario import Scenario
+from pyrelago.world.scenario.scenario import Ignition, Scenario
 
 
 class _PlacedItem(NamedTuple):
@@ -108,8 +108,11 @@ def _placed_items(session: Session, ignition_problems: list[str | None]) -> Iter
         spot_icon = icon("mdi6.alert", "muted") if problem else icon(SPOT_ICONS[spot.kind], colour)
         island = island_at(session.world, spot.x, spot.z)
         where = f"x {spot.x:,.0f} m   z {spot.z:,.0f} m"
+        holders = [spot.on] if isinstance(spot, Ignition) and spot.on else []
         if island and island.id != session.island.id:
-            where = f"on {island.name}"
+            holders.append(island.name)
+        if holders:
+            where = f"on {', '.join(holders)}"
         yield _PlacedItem(SelectedSpot(number), spot_icon, f"{where}   at {clock_text(spot.time_s)}")
     for number, guard in enumerate(scenario.guards):
         length_m = guard_patrol(guard, (0, 0)).length_m

@@ -69,14 +69,18 @@ def ungroup_selection(session: Session) -> None:
     """Dissolve the selected groups, and select what was in them."""
     members = session.selected_items.expanded.things
 
+    warnings: list[str] = []
+
     def dissolve(world: World, items: ItemSet) -> World:
         for path in sorted(items.groups, reverse=True):
-            world = ungroup(world, path, island=session.island.name)
+            world = ungroup(world, path, island=session.island.name, warn=warnings.append)
         return world
 
     parents = {parent_group(path) for path in session.selected_items.items.groups}
     opened = {SelectedGroup(group) for path in parents for group in enclosing_groups(path)}
     session.selected_items.edit("Ungroup", dissolve)
+    if warnings:
+        session.selected_items.warned.emit("\n".join(warnings))
     things = (thing for thing in members if not isinstance(thing, SelectedGroup))
     session.selection.select_many(
         sorted({outermost_closed(thing, session.island, opened) for thing in things}, key=repr)

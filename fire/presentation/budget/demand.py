@@ -72,7 +72,7 @@ def _sweep_events(
             near[index] = abs(shape["x"] - x) < bound_m and abs(shape["z"] - z) < bound_m
             if near[index]:
                 top_m = max(shape["top"], source["plant_m"])
-                near[index] = distance_to_source(source, 0.0, top_m, (x, y, z)) < reach_m
+                near[index] = distance_to_source(source, min(shape["bottom"], 0.0), top_m, (x, y, z)) < reach_m
         objects = 0
         ground = 0
         for event in order:

@@ -106,7 +106,7 @@ class SpreadMaps:
 def _beside_walls(conditions: FireConditions, rect: Rect) -> Array:
     """Mask the samples of a rectangle from which a step of the fire may meet a wall."""
     spacing_m = float(conditions.island.grid.spacing_m)
-    walls = conditions.parts.objects["shape"][wall_parts(conditions.parts, conditions.settings)]
+    walls = conditions.parts.objects["shape"][wall_parts(conditions.parts, conditions.island, conditions.settings)]
     walls["radius"] += 1.5 * (spacing_m + WALL_MARGIN_M)
     clear = np.ones(rect.shape, np.uint8)
     if len(walls):

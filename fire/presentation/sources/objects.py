@@ -34,7 +34,7 @@ def object_sources(events: FireEvents, ground_m: Array, settings: FireSettings) 
     sources["fell_s"][events.parts.objects["unsupported"][ids]] = -math.inf
     sources["down_s"] = sources["fell_s"] + settings.fall_s
     sources["heap_m"] = np.minimum(shapes["top"] - shapes["bottom"], settings.rubble_m)
-    face_m2 = _largest_face_m2(shapes)
+    face_m2 = events.parts.objects["face_m2"][ids]
     sources["flame_m"] = 0.9 + 0.55 * np.sqrt(face_m2)
     sources["smoke"] = np.minimum(face_m2 / _FULL_SMOKE_M2, 1)
     return sources
@@ -53,7 +53,7 @@ def effect_records(events: FireEvents, ground_m: Array, settings: FireSettings) 
 
     shapes = events.parts.objects["shape"]
     fell_s = events.burn_states["fell_s"]
-    face_m2 = _largest_face_m2(shapes)
+    face_m2 = events.parts.objects["face_m2"]
     fallen = np.flatnonzero(np.isfinite(fell_s) & (face_m2 >= _MIN_DUST_M2) & (shapes["top"] > 2 * settings.rubble_m))
     dust = np.zeros(len(fallen), EFFECT)
     dust["time_s"] = fell_s[fallen] + 0.8 * settings.fall_s
@@ -65,9 +65,3 @@ def effect_records(events: FireEvents, ground_m: Array, settings: FireSettings) 
 
     effects = np.concatenate([blasts, dust])
     return effects[np.argsort(effects["time_s"], kind="stable")]
-
-
-def _largest_face_m2(shapes: Array) -> Array:
-    """Return the area of each shape's largest face."""
-    along, across = (2 * (shapes[name] + shapes["radius"]) for name in ("half_x", "half_z"))
-    return np.asarray(np.maximum(along * across, np.maximum(along, across) * (shapes["top"] - shapes["bottom"])))

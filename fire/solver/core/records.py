@@ -14,6 +14,10 @@ Struct = Any
 DONE, NEEDS_GROUND, NEEDS_CAPACITY = range(3)
 """A kernel's status. Once Python has filled in the ground or enlarged the arrays, the kernel resumes where it was."""
 
+CONTACT_M = 1e-4
+"""Lengths that differ by less than this are equal. Otherwise rounding would decide whether two parts that abut touch,
+and a building would burn differently once it was moved or turned."""
+
 # The scenario
 
 PARAMS = np.dtype(
@@ -118,7 +122,9 @@ SEED = np.dtype(
         ("source", "i4"),
         ("root", "i4"),  # the seed of the ignition that this one descends from
         ("tick", "i4"),  # the tick in which the seed was made
-    ]
+        ("target", "i4"),  # the object that an ignition is on, which it lights wherever that is; or NO_INDEX
+    ],
+    align=True,
 )
 """A new starting point for fire. All fire is seeded, except the ground's own spread and flames that light an object."""
 

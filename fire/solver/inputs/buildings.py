@@ -5,6 +5,7 @@ import numpy as np
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.objects.parts import PartTable
 from pyrelago.world.scenario.settings import FireSettings
+from pyrelago.world.terrain.surface import Terrain
 
 
 def structural_parts(parts: PartTable) -> Array:
@@ -14,12 +15,12 @@ def structural_parts(parts: PartTable) -> Array:
     return np.asarray(structural & ~parts.objects["unsupported"])
 
 
-def wall_parts(parts: PartTable, settings: FireSettings) -> Array:
+def wall_parts(parts: PartTable, terrain: Terrain, settings: FireSettings) -> Array:
     """Return the indices of the structural parts that stop ground fire: near the ground, and higher than rubble."""
     shapes = parts.objects["shape"]
-    return np.flatnonzero(
-        structural_parts(parts) & (shapes["bottom"] <= settings.touch_m) & (shapes["top"] > settings.rubble_m)
-    )
+    rises_m = parts.ground_rises_m(terrain)
+    is_wall = (shapes["bottom"] - rises_m <= settings.touch_m) & (shapes["top"] - rises_m > settings.rubble_m)
+    return np.flatnonzero(structural_parts(parts) & is_wall)
 
 
 def collapse_thresholds(parts: PartTable) -> Array:

@@ -16,9 +16,10 @@ from pyrelago.fire.solver.wind.weather import pack_params, pack_wind_keys
 from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Rect
+from pyrelago.world.model.attachments import lit_object_id
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.parts import PartTable, part_table
+from pyrelago.world.objects.parts import NO_INDEX, PartTable, part_table
 from pyrelago.world.scenario.scenario import Ignition, Scenario, Water
 from pyrelago.world.scenario.settings import FireSettings
 
@@ -37,7 +38,7 @@ class FireConditions:
     params: Array
     wind_keys: Array
     ignitions: tuple[Ignition, ...]
-    """The ignitions that lie on this island, in order of time."""
+    """The ignitions that lie on this island, in order of time, without any whose object is missing."""
     water: tuple[Water, ...]
 
     @classmethod
@@ -51,12 +52,12 @@ class FireConditions:
             fuel_table(world.palette),
             np.array(traits, float).reshape(-1, 2),
         )
-        return cls(*world_fields, *_scenario_fields(scenario, island, world.fire))
+        return cls(*world_fields, *_scenario_fields(world.placed(scenario), island, world.prefabs, world.fire))
 
     def with_scenario(self, scenario: Scenario) -> FireConditions:
-        """Return the conditions for another scenario on the same island."""
+        """Return the conditions for another scenario on the same island. It must be `World.placed` already."""
         world_fields = self.island, self.prefabs, self.settings, self.fuels, self.plant_traits
-        other = FireConditions(*world_fields, *_scenario_fields(scenario, self.island, self.settings))
+        other = FireConditions(*world_fields, *_scenario_fields(scenario, self.island, self.prefabs, self.settings))
         vars(other)["parts"] = self.parts  # fills the cached property
         return other
 
@@ -64,6 +65,12 @@ class FireConditions:
     def parts(self) -> PartTable:
         """The island's objects, laid out as arrays."""
         return part_table(self.island.objects, self.prefabs)
+
+    def object_lit_by(self, ignition: Ignition) -> int:
+        """Return the index of the object that an ignition is on, or NO_INDEX."""
+        id = lit_object_id(ignition, self.island, self.prefabs)
+        index = None if id is None else self.parts.index_of(id)
+        return NO_INDEX if index is None else index
 
     @cached_property
     def has_barriers(self) -> bool:
@@ -132,8 +139,9 @@ class FireConditions:
 
 
 def _scenario_fields(
-    scenario: Scenario, island: Island, settings: FireSettings
+    scenario: Scenario, island: Island, prefabs: PrefabLibrary, settings: FireSettings
 ) -> tuple[Array, Array, tuple[Ignition, ...], tuple[Water, ...]]:
     on_island = (ignition for ignition in scenario.ignitions if island.grid.cell_at(ignition.x, ignition.z))
-    ignitions = tuple(sorted(on_island, key=lambda ignition: (ignition.time_s, ignition.x, ignition.z)))
+    lit = (ignition for ignition in on_island if not ignition.on or lit_object_id(ignition, island, prefabs))
+    ignitions = tuple(sorted(lit, key=lambda ignition: (ignition.time_s, ignition.x, ignition.z)))
     return pack_params(settings, scenario, island.grid), pack_wind_keys(scenario), ignitions, scenario.water

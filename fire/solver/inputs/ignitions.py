@@ -5,11 +5,10 @@ import math
 import numpy as np
 
 from pyrelago.fire.solver.core.records import BY_IGNITION, DYNAMITE, MATCH, SEED, WATER
+from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Grid
-from pyrelago.world.model.island import Island
-from pyrelago.world.scenario.scenario import Ignition, Spot, Water
-from pyrelago.world.scenario.settings import FireSettings
+from pyrelago.world.scenario.scenario import Spot, Water
 from pyrelago.world.terrain.surface import height_at
 
 _LINE_CELLS = 0.55
@@ -25,10 +24,11 @@ def spot_shape(spot: Spot, grid: Grid, radius_m: float, height_m: float = 0.0) -
     return *middle, *heading, length_m / 2, 0.0, radius_m, height_m, height_m
 
 
-def ignition_seed(
-    ignition: Ignition, island: Island, settings: FireSettings, number: int, index: int, tick: int
-) -> Array:
+def ignition_seed(conditions: FireConditions, number: int, index: int, tick: int) -> Array:
     """Return the `SEED` for an ignition. `number` counts the island's ignitions, and `index` is the new seed's own."""
+    ignition = conditions.ignitions[number]
+    island = conditions.island
+    settings = conditions.settings
     grid = island.grid
     seed = np.zeros((), SEED)
     seed["shape"] = spot_shape(ignition, grid, 0 if ignition.dynamite else ignition.radius_m, ignition.height_m)
@@ -38,6 +38,7 @@ def ignition_seed(
     seed["source"] = number
     seed["root"] = index
     seed["tick"] = tick
+    seed["target"] = conditions.object_lit_by(ignition)
     if ignition.dynamite:
         seed["kind"] = DYNAMITE
         seed["ground_m"] = seed["objects_m"] = ignition.radius_m
@@ -47,7 +48,7 @@ def ignition_seed(
         beside_m = _LINE_CELLS * grid.spacing_m if ignition.to else 0.0
         seed["kind"] = MATCH
         seed["ground_m"] = beside_m if ignition.height_m <= settings.touch_m else -1
-        seed["objects_m"] = settings.match_m
+        seed["objects_m"] = -1 if ignition.on and ignition.kind == "point" else settings.match_m
         seed["lowest_m"] = -math.inf
         seed["highest_m"] = math.inf
     return seed

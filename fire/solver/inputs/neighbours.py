@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pyrelago.fire.solver.core.geometry import bounds, gap_between, gap_to_point, tiles_under
+from pyrelago.fire.solver.core.geometry import bounds, gap_between, tiles_under
+from pyrelago.fire.solver.core.records import CONTACT_M
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import kernel
 from pyrelago.world.core.limits import MAX_NEIGHBOUR_PAIRS
@@ -79,17 +80,28 @@ def neighbour_lists(pairs: Array, flammable: Array) -> tuple[Array, Array, Array
 
 
 @kernel
-def assign_rooms(bodies: Array, tiling: Array, starts: Array, in_tiles: Array, rooms: Array, ground_m: Array) -> None:
-    """Give each body the first room that holds its middle. `ground_m` is the ground's height under each room."""
+def assign_rooms(
+    bodies: Array, tiling: Array, starts: Array, in_tiles: Array, rooms: Array, ground_m: Array, to_unit: Array
+) -> None:
+    """Give each body the first room that holds its middle.
+
+    `ground_m` is the ground's height under each room, and `to_unit` has for each the matrix that makes it a cube from
+    -1 to 1. The room's own shape will not do, since that of a tilted room takes in its walls.
+    """
     for index in range(len(rooms)):
         room = rooms[index]["shape"]
+        middle_m = ground_m[index] + (room["bottom"] + room["top"]) / 2.0
         top, left, bottom, right = tiles_under(tiling[0], *bounds(room, 0.0))
         for row in range(top, bottom if left < right else top):
             first = row * tiling[0]["columns"]
             for slot in range(starts[first + left], starts[first + right]):
                 body = bodies[in_tiles[slot]]
                 shape = body["shape"]
-                middle = body["ground_m"] + (shape["bottom"] + shape["top"]) / 2.0 - ground_m[index]
-                within = room["bottom"] <= middle <= room["top"] and gap_to_point(room, shape["x"], shape["z"]) == 0.0
+                east = shape["x"] - room["x"]
+                up = body["ground_m"] + (shape["bottom"] + shape["top"]) / 2.0 - middle_m
+                south = shape["z"] - room["z"]
+                within = True
+                for axis in to_unit[index]:
+                    within &= abs(axis[0] * east + axis[1] * up + axis[2] * south) <= 1.0 + CONTACT_M
                 if within and body["room"] == NO_INDEX:
                     body["room"] = np.int32(index)

@@ -22,8 +22,9 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_NEIGHBOUR_PAIRS
 from pyrelago.world.model.island import Island
-from pyrelago.world.objects.parts import NO_INDEX, OBJECT_ROW, PartTable
+from pyrelago.world.objects.parts import NO_INDEX, OBJECT_ROW, ROOM_SIZE_FIELDS, PartTable
 from pyrelago.world.objects.piles import LIKELY_CAUSE
+from pyrelago.world.objects.poses import bases
 from pyrelago.world.scenario.settings import FireSettings
 
 _MIN_TILE_M = 4.0
@@ -44,11 +45,14 @@ def build_object_state(parts: PartTable, island: Island, flow: FlowMap, settings
     wall_margin_m = max(3 * spacing_m + 2 * WALL_MARGIN_M, spacing_m + settings.touch_m, catch_margin_m)
     tiling = _tiling(bodies, wall_margin_m)
     tile_starts, in_tiles = _tile_lists(bodies, np.arange(count), tiling, catch_margin_m)
-    wall_starts, walls = _tile_lists(bodies, wall_parts(parts, settings), tiling, wall_margin_m)
+    wall_starts, walls = _tile_lists(bodies, wall_parts(parts, island, settings), tiling, wall_margin_m)
     if len(parts.rooms):
         ground_m = np.zeros(parts.source.count)
         ground_m[bodies["placement"]] = bodies["ground_m"]
-        assign_rooms(bodies, tiling, tile_starts, in_tiles, parts.rooms, ground_m[parts.rooms["placement"]])
+        owners = parts.rooms["placement"]
+        half_sizes = np.column_stack([parts.rooms[name] for name in ROOM_SIZE_FIELDS]) / 2
+        to_unit = np.linalg.inv(bases(parts.source.poses[owners]) * half_sizes[:, None])
+        assign_rooms(bodies, tiling, tile_starts, in_tiles, parts.rooms, ground_m[owners], to_unit)
     bodies["shelter"] = bodies["room"]
     members, rooms = parts.shells.T
     bodies["shelter"][members[bodies["room"][members] == rooms]] = NO_INDEX

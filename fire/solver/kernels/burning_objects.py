@@ -76,7 +76,7 @@ def _collapse(front: FrontState, objects: ObjectState, first: int) -> None:
                 debris["shape"]["bottom"] = -math.inf
                 debris["objects_m"] = 0.0
                 debris["thrown_s"] = clock_s(state)
-                debris["shape"]["top"] = body["shape"]["bottom"]
+                debris["shape"]["top"] = max(body["shape"]["bottom"], 0.0)
                 debris["highest_m"] = body["ground_m"] + body["shape"]["top"]
             for slot in range(objects.held_starts[index], objects.held_starts[index + 1]):
                 held = objects.held[slot]
@@ -134,12 +134,13 @@ def _burn_strongly(front: FrontState, objects: ObjectState, index: int, heat: fl
         burn_state["lit_ground"] = True
         touch = _new_object_seed(front, objects, index, TOUCH, clock_s(state))
         touch["ground_m"] = params["touch_m"]
-        touch["lowest_m"] = body["ground_m"]
+        touch["lowest_m"] = body["ground_m"] + min(touch["shape"]["bottom"], 0.0)
         touch["highest_m"] = body["ground_m"] + max(touch["shape"]["top"], 0.0)
     chance = params["object_embers_s"] * params["tick_s"] * body["ember_yield"] * heat
     if chance > 0.0 and roll(params["seed"], body["key"], EMBER_ROLL, state["tick"]) < chance:
         origin = BY_OBJECT, index, burn_state["root"]
-        launch = body["shape"]["x"], body["shape"]["z"], body["ground_m"], height_span(state, body, burn_state)[1]
+        top_m = max(height_span(state, body, burn_state)[1], 0.0)
+        launch = body["shape"]["x"], body["shape"]["z"], body["ground_m"], top_m
         wind = local_wind(state, objects.wind_transforms[index])
         throw_ember(front, origin, body["key"], launch, wind, clock_s(state))
 

@@ -14,6 +14,7 @@ from pyrelago.fire.solver.core.geometry import (
 )
 from pyrelago.fire.solver.core.records import (
     BY_SEED,
+    CONTACT_M,
     DONE,
     EMBER,
     FIREPROOF,
@@ -68,6 +69,7 @@ def new_seed(front: FrontState, kind: int, origin: SeedOrigin, x: float, z: floa
     seed["thrown_s"] = time_s
     seed["tick"] = state["tick"]
     seed["kind"] = kind
+    seed["target"] = NO_INDEX
     seed["by"], seed["source"], seed["root"] = origin
     seed["ground_m"] = 0.0
     seed["objects_m"] = -1.0
@@ -133,12 +135,12 @@ def _light_objects(front: FrontState, objects: ObjectState, index: int) -> bool:
             else:
                 rise = gap_in_height(shape["bottom"], shape["top"], low + step_m, high + step_m)
             distance = length(gap_between(shape, objects.bodies[other]["shape"]), rise)
-            if distance > seed["objects_m"]:
+            if distance > seed["objects_m"] + CONTACT_M:
                 continue
             rank = -(floor_m + high) if is_ember else distance
             if not only_one:
                 ignite_object(front, objects, other, seed["time_s"], BY_SEED, index, seed["root"])
-            elif rank < best:
+            elif rank < best - CONTACT_M:
                 chosen = other
                 best = rank
     if chosen == NO_INDEX:
@@ -242,6 +244,8 @@ def place_seeds(front: FrontState, ground: GroundState, objects: ObjectState) ->
     state = front.state
     while state["seeds_placed"] < state["seed_count"]:
         seed = front.seeds[state["seeds_placed"]]
+        if seed["target"] != NO_INDEX:
+            ignite_object(front, objects, seed["target"], seed["time_s"], BY_SEED, state["seeds_placed"], seed["root"])
         intercepted = seed["objects_m"] >= 0.0 and _light_objects(front, objects, state["seeds_placed"])
         reaches_ground = seed["ground_m"] >= 0.0 and not intercepted
         status = _light_ground(front, ground, objects, state["seeds_placed"]) if reaches_ground else DONE

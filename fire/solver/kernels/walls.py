@@ -3,7 +3,7 @@
 import math
 
 from pyrelago.fire.solver.core.geometry import cell_position, gap_to_point, length, tiles_under
-from pyrelago.fire.solver.core.records import WALL_MARGIN_M, GroundState, ObjectState, Struct
+from pyrelago.fire.solver.core.records import CONTACT_M, WALL_MARGIN_M, GroundState, ObjectState, Struct
 from pyrelago.fire.solver.kernels.object_ignition import clock_s
 from pyrelago.fire.solver.kernels.wall_geometry import (
     Point,
@@ -42,9 +42,8 @@ def _walls_near(objects: ObjectState, x: float, z: float) -> tuple[int, int]:
 def _is_blocking(state: Struct, objects: ObjectState, index: int, height_m: float) -> bool:
     """Return whether a wall still stands, and rises above ground of this height."""
     body = objects.bodies[index]
-    return bool(
-        objects.burn_states[index]["fell_s"] > clock_s(state) and body["ground_m"] + body["shape"]["top"] > height_m
-    )
+    is_higher = body["ground_m"] + body["shape"]["top"] > height_m + CONTACT_M
+    return bool(is_higher and objects.burn_states[index]["fell_s"] > clock_s(state))
 
 
 @routine

@@ -55,7 +55,7 @@ class FlowMap:
         old = old or cls()
         hills_key = (island.height, settings.hill_bend, settings.air_depth_m, settings.hill_span_m)
         hills = (old.hills, old.step) if hills_key == old.hills_key else _hill_flow(island.height, settings)
-        return cls(*hills, solve_patches(parts, island.grid, old.patches, progress), hills_key)
+        return cls(*hills, solve_patches(parts, island, old.patches, progress), hills_key)
 
     @property
     def nbytes(self) -> int:

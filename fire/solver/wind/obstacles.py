@@ -13,6 +13,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Grid, Rect
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.objects.parts import PartTable
+from pyrelago.world.terrain.surface import Terrain
 
 _POINTS_PER_FACE = 4
 """The number of points along a cell's face at which its openness is measured."""
@@ -44,21 +45,25 @@ class FlowPatch(NamedTuple):
 
 
 def solve_patches(
-    parts: PartTable, grid: Grid, old: Iterable[FlowPatch] = (), progress: Progress = no_progress
+    parts: PartTable, terrain: Terrain, old: Iterable[FlowPatch] = (), progress: Progress = no_progress
 ) -> tuple[FlowPatch, ...]:
     """Solve the flow round all of an island's solids, as patches that do not overlap.
 
     An `old` patch whose solids have not changed is reused.
     """
+    grid = terrain.grid
     shells = parts.shells[~parts.objects["unsupported"][parts.shells[:, 0]]]
     standing = parts.objects[parts.objects["solid"]], parts.rooms[np.unique(shells[:, 1])]
     solids = np.concatenate([records["shape"] for records in standing])
     placements = np.concatenate([records["placement"] for records in standing])
-    is_low = solids["bottom"] < grid.spacing_m + 1  # the wind passes under what is held aloft
+    rises_m = np.concatenate([parts.ground_rises_m(terrain, records) for records in standing])
+    is_low = solids["bottom"] - rises_m < grid.spacing_m + 1  # the wind passes under what is held aloft
+    is_low &= solids["top"] > rises_m
     solids = solids[is_low]
     placements = placements[is_low]
+    is_post = solids["half_x"] + solids["half_z"] == 0
     for half in ("half_x", "half_z"):  # a wall that is thinner than a cell must still close a face
-        solids[half] = np.maximum(solids[half], (grid.spacing_m / 2 - solids["radius"]) * (solids[half] > 0))
+        solids[half] = np.maximum(solids[half], (grid.spacing_m / 2 - solids["radius"]) * ~is_post)
     known = {(patch.rect, patch.solids): patch for patch in old}
     patches = []
     for kept, solved, members in track_progress(_group_solids(solids, grid), "Bending the wind", progress):

@@ -51,7 +51,7 @@ def test_the_wind_is_fast_through_a_gap_and_slack_behind_a_building():
 
 def test_a_long_diagonal_street_is_solved_in_pieces_that_join(monkeypatch):
     world = with_placements(world_of((500, 500)), *(("house", at, at) for at in range(40, 960, 30)))
-    patches = solve_patches(part_table(world.island().objects, world.prefabs), world.island().grid)
+    patches = solve_patches(part_table(world.island().objects, world.prefabs), world.island())
     assert sum(np.prod(patch.rect.shape) for patch in patches) < 0.5 * 500**2
     pieces = local_winds(world)
     monkeypatch.setattr(obstacles, "_MAX_PATCH_REACHES", 1000)

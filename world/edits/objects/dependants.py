@@ -1,7 +1,9 @@
 """Saying what refers to things that are about to be removed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
+from pyrelago.world.edits.objects.item_set import ItemSet
+from pyrelago.world.edits.zones import runs_on
 from pyrelago.world.model.attachments import object_under
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
@@ -22,9 +24,29 @@ def describe_dependants(
     for scenario in world.scenarios:
         lit = [name for ignition in scenario.ignitions if (name := object_under(ignition, island)) and name in names]
         if lit:
-            yield f"In {scenario.name!r}, the fire that was lit on {_list_names(lit)} stays where it was, on nothing."
-        if ruled := [rule.place for rule in scenario.rules if rule.place.partition("/")[0] in names]:
-            yield f"In {scenario.name!r}, a rule is about {_list_names(ruled)}, and will fail until it is changed."
+            yield f"In {scenario.name!r}, an ignition is on {_list_names(lit)}, and lights nothing until it is moved."
+
+    def is_removed(place: str) -> bool:
+        if place in island.groups:
+            members = ItemSet(island.id, groups=(place,)).placement_names(island)
+            return bool(members) and all(name in names for name in members)
+        owner = place.rpartition("/")[0]
+        return place in names or (owner in names and owner in island.objects.indices)
+
+    yield from describe_broken_rules(world, island, is_removed)
+
+
+def describe_broken_rules(world: World, island: Island, is_removed: Callable[[str], bool]) -> Iterator[str]:
+    """Yield a sentence for each scenario that has rules about places which are about to be removed from an island."""
+    for scenario in world.scenarios:
+        broken = [
+            str(rule)
+            for rule in scenario.rules
+            if is_removed(rule.place) and runs_on(world, scenario, island, rule.place)
+        ]
+        if broken:
+            noun = "rule" if len(broken) == 1 else "rules"
+            yield f"In {scenario.name!r}, the {noun} {_list_names(broken)} will fail until given another place."
 
 
 def _list_names(names: list[str]) -> str:

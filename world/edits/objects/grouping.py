@@ -3,11 +3,14 @@
 from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import replace
 
-from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.record import numbered_name, unused_name
 from pyrelago.world.edits.objects.instances import unlink_instance
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.settling import with_plants_cleared
+from pyrelago.world.edits.objects.dependants import describe_broken_rules
+from pyrelago.world.edits.objects.item_set import ItemSet
+from pyrelago.world.edits.zones import with_place_renamed
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
@@ -45,6 +48,7 @@ def move_to_group(world: World, items: ItemSet, group: str | None) -> World:
             taken.add(new_paths[path])
     loose = replace(items, groups=()).with_members(island)
     moved = _with_groups_changed(world, island, new_paths, loose, group, staying=outermost)
+    moved = _with_rules_following(moved, island, new_paths)
     return with_plants_cleared(moved, world) if island.instances else moved
 
 
@@ -68,15 +72,18 @@ def rename_group(world: World, group: str, new_name: str, *, island: str | None 
         return world
     if new_path in target.groups:
         raise InputError(f"There is a group called {new_path!r} already. Choose another name.")
-    return _with_groups_changed(world, target, {group: new_path})
+    new_paths = {group: new_path or group}
+    return _with_rules_following(_with_groups_changed(world, target, new_paths), target, new_paths)
 
 
-def ungroup(world: World, group: str, *, island: str | None = None) -> World:
-    """Return the world without a group. What was in it moves up to the group round it."""
+def ungroup(world: World, group: str, *, island: str | None = None, warn: Warn = ignore_warning) -> World:
+    """Return the world without a group. What was in it moves up to the group round it. `warn` is told of its rules."""
     target = world.island(island)
     _check_group_exists(target, group)
     if group in target.instances:
         world = unlink_instance(world, group, island=island)
+    for message in describe_broken_rules(world, target, lambda place: place == group):
+        warn(message)
     inner = tuple(sorted(path for path in target.groups if parent_group(path) == group))
     world = move_to_group(world, ItemSet(target.id, groups=inner), parent_group(group))
     return _with_groups_changed(world, world.island_with_id(target.id), {group: parent_group(group)})
@@ -92,6 +99,15 @@ def _checked_path(path: str | None) -> str | None:
         return clean_group_path(path)
     except ValueError as error:
         raise InputError(f"{path!r:.80} cannot be a group: {error}.") from error
+
+
+def _with_rules_following(world: World, before: Island, new_paths: Mapping[str, str]) -> World:
+    """Return the world with the rules about groups that have new paths, or about groups inside those, updated."""
+    places = {rule.place for scenario in world.scenarios for rule in scenario.rules}
+    for place in sorted(places & before.groups):
+        if old := next((path for path in enclosing_groups(place) if path in new_paths), None):
+            world = with_place_renamed(world, before, place, new_paths[old] + place.removeprefix(old))
+    return world
 
 
 def _with_groups_changed(

@@ -26,7 +26,7 @@ from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.placements import Placement, StandingItem
 from pyrelago.world.objects.poses import angles_of, axis_rotations, pose_rows, rotation_matrices, without_noise
 from pyrelago.world.scenario.rules import guard_name
-from pyrelago.world.scenario.scenario import Ignition
+from pyrelago.world.scenario.scenario import Ignition, Scenario
 from pyrelago.world.terrain.surface import Terrain
 
 Position = tuple[float, float]
@@ -111,6 +111,7 @@ def transform_items(
 def _transform_members(
     world: World, island: Island, items: ItemSet, transform: Transform, ground: Terrain | None, progress: Progress
 ) -> World:
+    before = world
     if items.objects:
         placements = transformed_placements([island.objects.by_name[name] for name in items.objects], transform, island)
         world = change_objects(world, island, placements, ground=ground, rigid=transform.about is not None)
@@ -127,7 +128,7 @@ def _transform_members(
         points = _on_island(transform.applied_to(path.points), path.name, island)
         world = lay_path(world, path.replace(points=points), island=island.name, progress=progress)
     if items.spots or items.guards or items.crowds:
-        world = _transform_scenario(world, items, transform)
+        world = _transform_scenario(world, items, transform, before.scenario(items.scenario))
     return world
 
 
@@ -183,7 +184,7 @@ def _transform_markers(world: World, items: ItemSet, transform: Transform) -> Wo
     return with_markers(world, island, (moved.get(marker.name, marker) for marker in island.markers))
 
 
-def _transform_scenario(world: World, items: ItemSet, transform: Transform) -> World:
+def _transform_scenario(world: World, items: ItemSet, transform: Transform, before: Scenario) -> World:
     """An ignition on an object that has moved has followed it already. Any other leaves its object."""
     island = world.island_with_id(items.island_id)
     scenario = world.scenario(items.scenario)
@@ -197,7 +198,7 @@ def _transform_scenario(world: World, items: ItemSet, transform: Transform) -> W
     for index in items.spots:
         spot = spots[index]
         if isinstance(spot, Ignition):
-            if object_under(spot, island) in moved_objects:
+            if spot != before.spots[index] or object_under(spot, island) in moved_objects:
                 continue
             spot = detached(spot).replace(height_m=max(spot.height_m + transform.up_m, 0))
         (x, z), *far_end = moved([(x, z) for x, _, z in spot.ends], f"the {spot.kind}")

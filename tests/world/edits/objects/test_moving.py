@@ -159,10 +159,10 @@ def test_an_ignition_and_a_rule_follow_their_object_through_moves_and_renames_an
         8,
     )
     warnings = []
-    assert lit(remove_objects(world, ["rick"], warn=warnings.append))[0] == (None, 130, 0, 100)
+    assert lit(remove_objects(world, ["rick"], warn=warnings.append))[0] == ("rick", 130, 0, 100)
     assert warnings == [
-        "In 'arson', the fire that was lit on 'rick' stays where it was, on nothing.",
-        "In 'arson', a rule is about 'rick', and will fail until it is changed.",
+        "In 'arson', an ignition is on 'rick', and lights nothing until it is moved.",
+        "In 'arson', the rule 'rick survives in 95% of runs' will fail until given another place.",
     ]
     with pytest.raises(InputError, match="An ignition is on 'stack', and there is no object of that name"):
         world.with_scenario(Scenario(name="typo", ignitions=[Ignition(on="stack")]))

@@ -11,6 +11,8 @@ var flammability: PackedFloat64Array
 var fuel_s: PackedFloat64Array
 var ember_yield: PackedFloat64Array
 var blast_m: PackedFloat64Array
+## The area of each object's largest face, which sets the size of its flames and smoke.
+var face_m2: PackedFloat64Array
 ## Each object's random key, from which its rolls are hashed.
 var keys: PackedInt64Array
 var placement: PackedInt32Array

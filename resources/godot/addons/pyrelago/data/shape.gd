@@ -4,6 +4,8 @@ extends RefCounted
 ## `top` metres above the ground.
 
 const Shape := preload("shape.gd")
+## Lengths that differ by less than this are equal, so that rounding does not decide whether two parts touch.
+const CONTACT_M := 1e-4
 
 var x := 0.0
 var z := 0.0
@@ -78,12 +80,15 @@ func gap_to(other: Shape) -> float:
 func contains(place: PackedFloat64Array, margin_m: float) -> bool:
 	var along := (place[0] - x) * cosine + (place[1] - z) * sine
 	var across := (place[1] - z) * cosine - (place[0] - x) * sine
+	var beyond_x := absf(along) - half_x
+	var beyond_z := absf(across) - half_z
 	if radius > 0.0:
-		return length(along, across) <= radius + margin_m
-	return absf(along) <= half_x + margin_m and absf(across) <= half_z + margin_m
+		return length(maxf(beyond_x, 0.0), maxf(beyond_z, 0.0)) <= radius + (margin_m + CONTACT_M)
+	return maxf(beyond_x, beyond_z) <= margin_m + CONTACT_M
 
 
-## Returns whether a step enters the shape, grown by a margin. A step that starts inside never does.
+## Returns whether a step enters the shape, grown by a margin. A step that starts inside never does. A shape with a
+## radius is two crossed boxes, with a disc at each corner.
 func is_entered_by(start: PackedFloat64Array, end: PackedFloat64Array, margin_m: float) -> bool:
 	if contains(start, margin_m):
 		return false
@@ -91,16 +96,16 @@ func is_entered_by(start: PackedFloat64Array, end: PackedFloat64Array, margin_m:
 	var across := (start[1] - z) * cosine - (start[0] - x) * sine
 	var step_along := (end[0] - start[0]) * cosine + (end[1] - start[1]) * sine
 	var step_across := (end[1] - start[1]) * cosine - (end[0] - start[0]) * sine
-	if radius > 0.0:
-		var square := step_along * step_along + step_across * step_across
-		var share := clampf(-(along * step_along + across * step_across) / (square + 1e-12), 0.0, 1.0)
-		return length(along + share * step_along, across + share * step_across) <= radius + margin_m
-	var wide := half_x + margin_m
-	var deep := half_z + margin_m
+	var reach_m := radius + (margin_m + CONTACT_M)
+	if radius == 0.0:
+		return _step_meets_box(along, across, step_along, step_across, half_x + reach_m, half_z + reach_m)
+	for corner_x: float in [-half_x, half_x]:
+		for corner_z: float in [-half_z, half_z]:
+			if _step_meets_disc(along - corner_x, across - corner_z, step_along, step_across, reach_m):
+				return true
 	return (
-		absf(along + step_along / 2.0) <= wide + absf(step_along) / 2.0
-		and absf(across + step_across / 2.0) <= deep + absf(step_across) / 2.0
-		and absf(along * step_across - across * step_along) <= wide * absf(step_across) + deep * absf(step_along)
+		_step_meets_box(along, across, step_along, step_across, half_x + reach_m, half_z)
+		or _step_meets_box(along, across, step_along, step_across, half_x, half_z + reach_m)
 	)
 
 
@@ -108,14 +113,18 @@ func is_entered_by(start: PackedFloat64Array, end: PackedFloat64Array, margin_m:
 func push_out(place: PackedFloat64Array, margin_m: float) -> PackedFloat64Array:
 	var along := (place[0] - x) * cosine + (place[1] - z) * sine
 	var across := (place[1] - z) * cosine - (place[0] - x) * sine
-	if radius > 0.0:
-		var scale := (radius + margin_m) / (length(along, across) + 1e-12)
-		along *= scale
-		across *= scale
+	var reach_m := radius + margin_m
+	var core_along := clampf(along, -half_x, half_x)
+	var core_across := clampf(across, -half_z, half_z)
+	var from_core_m := length(along - core_along, across - core_across)
+	if radius > 0.0 and from_core_m > 0.0:
+		var scale := reach_m / (from_core_m + 1e-12)
+		along = core_along + (along - core_along) * scale
+		across = core_across + (across - core_across) * scale
 	elif half_x - absf(along) < half_z - absf(across):
-		along = (half_x + margin_m) * (-1.0 if along < 0.0 else 1.0)
+		along = (half_x + reach_m) * (-1.0 if along < 0.0 else 1.0)
 	else:
-		across = (half_z + margin_m) * (-1.0 if across < 0.0 else 1.0)
+		across = (half_z + reach_m) * (-1.0 if across < 0.0 else 1.0)
 	return [x + along * cosine - across * sine, z + along * sine + across * cosine]
 
 
@@ -139,6 +148,21 @@ func nearest_point(east: float, south: float) -> PackedFloat64Array:
 ## Returns half the rectangle's width along a unit direction.
 func half_width(east: float, south: float) -> float:
 	return absf(east * cosine + south * sine) * half_x + absf(south * cosine - east * sine) * half_z
+
+
+## Returns whether a step meets a box round the origin, by the separating axis test.
+static func _step_meets_box(from_x: float, from_z: float, dx: float, dz: float, wide: float, deep: float) -> bool:
+	return (
+		absf(from_x + dx / 2.0) <= wide + absf(dx) / 2.0
+		and absf(from_z + dz / 2.0) <= deep + absf(dz) / 2.0
+		and absf(from_x * dz - from_z * dx) <= wide * absf(dz) + deep * absf(dx)
+	)
+
+
+## Returns whether a step meets a disc round the origin.
+static func _step_meets_disc(from_x: float, from_z: float, dx: float, dz: float, reach_m: float) -> bool:
+	var share := clampf(-(from_x * dx + from_z * dz) / (dx * dx + dz * dz + 1e-12), 0.0, 1.0)
+	return length(from_x + share * dx, from_z + share * dz) <= reach_m
 
 
 func _distance_to_rectangle(east: float, south: float) -> float:

@@ -7,7 +7,6 @@ signal intensity_signalled(id: int, intensity: float)
 
 const FireDirector := preload("director.gd")
 const FireSource := preload("../hazards/fire_source.gd")
-const FireSources := preload("../hazards/fire_sources.gd")
 const IslandFire := preload("../island_fire.gd")
 const LightAndSound := preload("light_and_sound.gd")
 const Plume := preload("../hazards/plume.gd")
@@ -179,14 +178,10 @@ func _on_exploded(place: Vector3, radius_m: float, time_s: float) -> void:
 
 func _on_fell(index: int) -> void:
 	var shape := island_fire.burn.objects.shape(index)
-	if FireSources.largest_face_m2(shape) >= DUSTY_M2 and shape.top > 2.0 * _settings.rubble_m:
+	var face_m2 := island_fire.burn.objects.face_m2[index]
+	if face_m2 >= DUSTY_M2 and shape.top > 2.0 * _settings.rubble_m:
 		var place := Vector3(shape.x, island_fire.burn.objects.ground_m[index], shape.z)
-		_add_effect(
-			place,
-			sqrt(FireSources.largest_face_m2(shape)),
-			island_fire.burn.fell_s[index] + 0.8 * _settings.fall_s,
-			3.0
-		)
+		_add_effect(place, sqrt(face_m2), island_fire.burn.fell_s[index] + 0.8 * _settings.fall_s, 3.0)
 
 
 ## Starts an explosion or a cloud of dust. When the pool is full, it replaces the oldest.

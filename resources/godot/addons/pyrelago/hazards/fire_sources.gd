@@ -31,13 +31,6 @@ func _init(its_burn: Burn, world_settings: Settings) -> void:
 			_on_caught(index)
 
 
-## Returns the area of a shape's largest face.
-static func largest_face_m2(shape: Shape) -> float:
-	var along := 2.0 * (shape.half_x + shape.radius)
-	var across := 2.0 * (shape.half_z + shape.radius)
-	return maxf(along * across, maxf(along, across) * (shape.top - shape.bottom))
-
-
 ## Returns the source at a sample, which stands for `samples` of them. With a pitch of 0 it lies exactly on the sample.
 func ground_source(region: Region, row: int, column: int, pitch_m: float, samples: float) -> FireSource:
 	var spacing_m := burn.island.spacing_m
@@ -114,8 +107,8 @@ func _on_caught(index: int) -> void:
 	source.grow_s = settings.grow_s
 	source.die_s = settings.die_s
 	source.heap_m = minf(source.shape.top - source.shape.bottom, settings.rubble_m)
-	source.flame_m = 0.9 + 0.55 * sqrt(largest_face_m2(source.shape))
-	source.smoke = minf(largest_face_m2(source.shape) / SMOKY_M2, 1.0)
+	source.flame_m = 0.9 + 0.55 * sqrt(burn.objects.face_m2[index])
+	source.smoke = minf(burn.objects.face_m2[index] / SMOKY_M2, 1.0)
 	objects[index] = source
 	_on_times_changed(index)
 

@@ -224,7 +224,7 @@ func _collapse(first: int) -> void:
 		if _burn.intensity(index, _tick.now_s) > 0.0:
 			var debris := _new_object_seed(index, _tick.time_after(_settings.fall_s))
 			debris.shape.bottom = -INF
-			debris.shape.top = _objects.shape(index).bottom
+			debris.shape.top = maxf(_objects.shape(index).bottom, 0.0)
 			debris.objects_m = 0.0
 			debris.highest_m = debris.floor_m + _objects.shape(index).top
 		for listed in range(_objects.held_starts[index], _objects.held_starts[index + 1]):
@@ -241,13 +241,14 @@ func _burn_strongly(index: int, state: State, heat: float) -> void:
 		var touch := _new_object_seed(index, _tick.now_s)
 		touch.kind = Seeds.Kind.TOUCH
 		touch.ground_m = Tick.f32(_settings.touch_m)
-		touch.lowest_m = touch.floor_m
+		touch.lowest_m = touch.floor_m + minf(touch.shape.bottom, 0.0)
 		touch.highest_m = touch.floor_m + maxf(touch.shape.top, 0.0)
 	var chance := _settings.object_embers_s * _settings.tick_s * _objects.ember_yield[index] * heat
 	var key := _objects.keys[index]
 	if chance > 0.0 and _tick.rolls.roll(key, Rolls.EMBER, _tick.number) < chance:
 		var floor_m := _objects.ground_m[index]
-		_seeds.throw_ember(state.root, key, _objects.shape(index), floor_m, top_of(index), wind_at(index), _tick.now_s)
+		var top_m := maxf(top_of(index), 0.0)
+		_seeds.throw_ember(state.root, key, _objects.shape(index), floor_m, top_m, wind_at(index), _tick.now_s)
 
 
 func _try_neighbours(index: int, state: State, heat: float) -> void:

@@ -55,9 +55,11 @@ func _light_objects(fire_seed: Seeds.Seed) -> bool:
 			)
 		var distance_m := Shape.length(shape.gap_to(objects.shape(other)), rise)
 		var rank := -(floor_m + high) if is_ember else distance_m
-		if distance_m <= fire_seed.objects_m and not only_one:
+		if distance_m > fire_seed.objects_m + Shape.CONTACT_M:
+			continue
+		if not only_one:
 			_burning_objects.ignite_object(other, fire_seed.time_s, fire_seed.root)
-		elif distance_m <= fire_seed.objects_m and rank < best:
+		elif rank < best - Shape.CONTACT_M:
 			chosen = other
 			best = rank
 	if chosen == BurningObjects.NONE:

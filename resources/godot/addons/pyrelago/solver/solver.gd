@@ -125,7 +125,14 @@ func _light(ignition: Dictionary) -> void:
 	var floor_m := maxf(island.height_at(shape.x, shape.z), 0.0)
 	if ignition.dynamite:
 		_burn.add_blast(ignition.time_s, Vector3(shape.x, floor_m + shape.top, shape.z), shape.radius)
-	_seed_placer.place_seed(_seeds.ignition_seed(ignition, shape, floor_m, island.spacing_m))
+	var fire_seed := _seeds.ignition_seed(ignition, shape, floor_m, island.spacing_m)
+	if ignition.get("object"):
+		var target := _burn.objects.ids.find(ignition.object)
+		if target != BurningObjects.NONE:
+			_burning_objects.ignite_object(target, fire_seed.time_s, fire_seed.root)
+		if fire_seed.is_bare_point():
+			fire_seed.objects_m = -1.0
+	_seed_placer.place_seed(fire_seed)
 
 
 ## Does one step of the tick, and returns whether there was one. The order is objects, their seeds, the ground front,

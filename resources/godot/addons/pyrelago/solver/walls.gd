@@ -93,7 +93,8 @@ func _standing_walls_near(place: PackedFloat64Array, height_m: float) -> PackedI
 	var objects := _burn.objects
 	var found := PackedInt32Array()
 	for wall in objects.walls_near(place[0], place[1]):
-		if _burn.fell_s[wall] > _tick.now_s and objects.ground_m[wall] + objects.shape(wall).top > height_m:
+		var is_higher := objects.ground_m[wall] + objects.shape(wall).top > height_m + Shape.CONTACT_M
+		if is_higher and _burn.fell_s[wall] > _tick.now_s:
 			found.append(wall)
 	return found
 
