@@ -35,7 +35,9 @@ def measure_feet(island: Island, prefabs: PrefabLibrary) -> FootGaps:
     axes = (abs(upward) * _UNDERSIDE_WEIGHTS).argmax(1)
     signs = np.sign(upward[np.arange(len(axes)), axes])
     alike = defaultdict(list)
-    for index, (one, axis, sign) in enumerate(zip(island.objects.placements, axes.tolist(), signs.tolist(), strict=True)):
+    for index, (one, axis, sign) in enumerate(
+        zip(island.objects.placements, axes.tolist(), signs.tolist(), strict=True)
+    ):
         alike[one.prefab, one.missing, axis, sign].append(index)
     gaps = FootGaps(*np.zeros((3, len(poses))))
     spacing_m = island.grid.spacing_m

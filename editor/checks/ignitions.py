@@ -35,20 +35,21 @@ def _ignition_problems(world: World, scenario: Scenario) -> Iterator[Result]:
         yield from _check_zone(world, scenario, zone)
     for number, ignition in enumerate(scenario.ignitions):
         problem = partial(Result, CheckKind.IGNITION, f"Ignition {number + 1}", scenario=scenario.name)
+        replace_with = partial(_replace_ignition, scenario.name, ignition)
+        place = ignition.x, ignition.z
         try:
             island = world.island_under(ignition)
         except InputError as error:
-            under = next((one for one in world.islands if one.grid.cell_at(ignition.x, ignition.z)), None)
-            if under:
-                fix = Fix("Light it where it is", partial(_replace_ignition, scenario.name, ignition, (detached(ignition),)))
-                yield problem(str(error), island=under.name, place=(ignition.x, ignition.z), fix=fix)
+            if under := next((one for one in world.islands if one.grid.cell_at(*place)), None):
+                take_off = Fix("Light it where it is", partial(replace_with, (detached(ignition),)))
+                yield problem(str(error), island=under.name, place=place, fix=take_off)
             else:
-                yield problem(str(error), fix=Fix("Remove it", partial(_replace_ignition, scenario.name, ignition, ())))
+                yield problem(str(error), fix=Fix("Remove it", partial(replace_with, ())))
             continue
         if message := _failure_reason(world, scenario, ignition, island):
             moved = _moved_onto_fuel(world, scenario, ignition, island)
-            move = moved and Fix("Move it onto fuel", partial(_replace_ignition, scenario.name, ignition, (moved,)))
-            yield problem(message, island=island.name, place=(ignition.x, ignition.z), fix=move)
+            fix = Fix("Move it onto fuel", partial(replace_with, (moved,))) if moved else None
+            yield problem(message, island=island.name, place=place, fix=fix)
 
 
 def _check_zone(world: World, scenario: Scenario, name: str) -> Iterator[Result]:

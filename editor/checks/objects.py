@@ -11,9 +11,9 @@ from pyrelago.editor.checks.check import CheckJob
 from pyrelago.editor.checks.feet import measure_feet
 from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.world.core.progress import Progress, track_progress
-from pyrelago.world.edits.objects.settling import settle_object
 from pyrelago.world.edits.objects.lines import put_line
 from pyrelago.world.edits.objects.placing import change_objects, check_objects_exist
+from pyrelago.world.edits.objects.settling import settle_object
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.line_layout import line_pieces
@@ -60,7 +60,9 @@ def _object_problems(world: World, island: Island, progress: Progress) -> Iterat
             else:
                 fix = None if is_at_sea else _ground_fix(island, placement, least_m[number], keeps_its_tilt[number])
             if is_buried[number]:
-                yield problem(CheckKind.BURIED, message=f"It is up to {-least_m[number]:.1f} m under the ground.", fix=fix)
+                yield problem(
+                    CheckKind.BURIED, message=f"It is up to {-least_m[number]:.1f} m under the ground.", fix=fix
+                )
             else:
                 message = _floating_message(least_m[number], greatest_m[number], is_at_sea)
                 yield problem(CheckKind.FLOATING, message=message, fix=fix)

@@ -232,7 +232,8 @@ func _visibility(case: Dictionary) -> float:
 
 
 func _heat_at(case: Dictionary) -> float:
-	return _play(case.world, case.time_s).heat_at(_above_ground(case.point))
+	_play(case.world, case.time_s)
+	return _level.heat_at(_above_ground(case.point))
 
 
 ## Returns a world's level with its scenario played to a time. It goes on from the last case, if it can.

@@ -15,9 +15,9 @@ from pyrelago.world.core.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPE
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.record import Record, check_unique
 from pyrelago.world.core.region import Region
+from pyrelago.world.model.attachments import island_of_object, with_ignitions_placed
 from pyrelago.world.model.instances.following import follow_member_edits
 from pyrelago.world.model.instances.member_edits import find_member_edits
-from pyrelago.world.model.attachments import island_of_object, with_ignitions_placed
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.renumbering import with_materials_renumbered

@@ -8,8 +8,8 @@ from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_PART_M
 from pyrelago.world.objects.island_objects import IslandObjects
-from pyrelago.world.objects.placements import Placement, StandingItem
 from pyrelago.world.objects.parts import NO_INDEX, PartTable, build_part_table, outline_distances_m
+from pyrelago.world.objects.placements import Placement, StandingItem
 from pyrelago.world.objects.poses import angles_of, bases, corner_offsets, origins, pose_rows, rotation_matrices
 from pyrelago.world.terrain.surface import Terrain, heights_at
 

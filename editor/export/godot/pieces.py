@@ -59,7 +59,9 @@ def settings_piece(world: World) -> LevelPiece:
 
 def scenarios_piece(world: World) -> LevelPiece:
     """Return the piece with all of the world's scenarios."""
-    return LevelPiece.from_data("scenarios", {"scenarios": [scenario_data(world, scenario) for scenario in world.scenarios]})
+    return LevelPiece.from_data(
+        "scenarios", {"scenarios": [scenario_data(world, scenario) for scenario in world.scenarios]}
+    )
 
 
 def scenario_data(world: World, scenario: Scenario) -> PieceData:

@@ -64,7 +64,8 @@ def write_godot(job: ExportJob) -> None:
         "settings": settings.data(),
         "islands": islands,
         "scenarios": [
-            pieces.scenario_data(world, scenario) | {"baked": baked_files[scenario.name]} for scenario in world.scenarios
+            pieces.scenario_data(world, scenario) | {"baked": baked_files[scenario.name]}
+            for scenario in world.scenarios
         ],
         "stamps": dict(sorted((carried_stamps | stamps).items())),
     }

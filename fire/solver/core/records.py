@@ -122,9 +122,8 @@ SEED = np.dtype(
         ("source", "i4"),
         ("root", "i4"),  # the seed of the ignition that this one descends from
         ("tick", "i4"),  # the tick in which the seed was made
-        ("target", "i4"),  # the object that an ignition is on, which it lights wherever that is; or NO_INDEX
-    ],
-    align=True,
+        ("target", "i8"),  # the object that an ignition is on, which it lights wherever that is; or NO_INDEX
+    ]
 )
 """A new starting point for fire. All fire is seeded, except the ground's own spread and flames that light an object."""
 
@@ -147,6 +146,10 @@ BURN_STATE = np.dtype(
         *((name, "f8") for name in ("caught_s", "spent_s", "out_s", "fell_s")),
         ("vented_s", "f8"),  # when its fire got air; minus infinity if it never lacked air
         ("used_s", "f8"),  # the fuel burnt so far
+        ("dose", "f8"),  # how much it has had from burning ground, up to `dose_tick`
+        ("dose_to_come", "f8"),  # how much more the cells that have caught will give
+        ("dose_per_tick", "f8"),
+        ("dose_tick", "i4"),
         ("by", "i4"),  # `by`, `source` and `root` give the cause, as in a `SEED`
         ("source", "i4"),
         ("root", "i4"),

@@ -5,8 +5,8 @@ import math
 from pyrelago.world.core.jit import inlined
 
 _MASK = 0xFFFFFFFF
-EMBER_ROLL, TREE_EMBER_ROLL, LOFT_ROLL, STRAY_ROLL, LANDING_ROLL, GUST_ROLL, VEER_ROLL, FRAY_ROLL = range(
-    _MASK, _MASK - 8, -1
+EMBER_ROLL, TREE_EMBER_ROLL, LOFT_ROLL, STRAY_ROLL, LANDING_ROLL, GUST_ROLL, VEER_ROLL, FRAY_ROLL, DOSE_ROLL = range(
+    _MASK, _MASK - 9, -1
 )
 """What a roll is for. Each is passed as the `target` of a roll that has no real target."""
 

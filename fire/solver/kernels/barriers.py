@@ -10,6 +10,16 @@ from pyrelago.world.core.jit import inlined, routine
 
 
 @inlined
+def wet_from_s(water: Array, x: float, z: float) -> float:
+    """Return when water first falls on a point, or infinity."""
+    time_s = math.inf
+    for index in range(len(water)):
+        if gap_to_point(water[index]["shape"], x, z) == 0.0:
+            time_s = min(time_s, water[index]["time_s"])
+    return time_s
+
+
+@inlined
 def is_wet(water: Array, x: float, z: float, time_s: float) -> bool:
     """Return whether water has fallen on a point by a given time."""
     wet = False

@@ -3,6 +3,8 @@
 All of it is settled in the tick in which the cell catches.
 """
 
+import math
+
 from pyrelago.fire.solver.core.geometry import (
     cell_position,
     gap_in_height,
@@ -26,8 +28,15 @@ from pyrelago.fire.solver.core.records import (
     ObjectState,
 )
 from pyrelago.fire.solver.core.rolls import TREE_EMBER_ROLL, roll
-from pyrelago.fire.solver.kernels.barriers import is_wet
-from pyrelago.fire.solver.kernels.object_ignition import catch_chance, height_span, ignite_object, tick_time_after
+from pyrelago.fire.solver.kernels.barriers import is_wet, wet_from_s
+from pyrelago.fire.solver.kernels.object_ignition import (
+    add_ground_dose,
+    catch_chance,
+    clock_s,
+    height_span,
+    ignite_object,
+    tick_time_after,
+)
 from pyrelago.fire.solver.kernels.seeds import lacks_seed_capacity, new_seed, throw_ember
 from pyrelago.fire.solver.kernels.walls import is_screened, sheltering_room
 from pyrelago.fire.solver.wind.velocity import ground_wind, local_wind, wind_factor
@@ -37,7 +46,7 @@ from pyrelago.world.objects.parts import NO_INDEX
 
 @inlined
 def _try_objects(front: FrontState, ground: GroundState, objects: ObjectState, cell_index: int, root: int) -> None:
-    """Try to light each object near a cell, once in every tick of the cell's burn time.
+    """Try to light each object near a cell, in every tick until the cell has burnt out or is wet.
 
     The cell is a column of flame.
     """
@@ -51,11 +60,14 @@ def _try_objects(front: FrontState, ground: GroundState, objects: ObjectState, c
         return
     heat = min(params["ground_intensity_m2"] * params["spacing_m"] ** 2, 1.0)
     tile = row * tiling["columns"] + column
-    last_tick = state["tick"] + int(fuel["burn_s"] * state["ticks_per_s"])
+    dry_s = min(wet_from_s(front.water, x, z) - clock_s(state), fuel["burn_s"] + params["tick_s"])
+    ticks = min(int(fuel["burn_s"] * state["ticks_per_s"]), math.ceil(dry_s * state["ticks_per_s"]) - 1)
     for slot in range(objects.tile_starts[tile], objects.tile_starts[tile + 1]):
         index = objects.in_tiles[slot]
         body = objects.bodies[index]
         burn_state = objects.burn_states[index]
+        if ticks <= 0 or burn_state["caught_s"] <= clock_s(state):
+            continue
         room = sheltering_room(state, objects, index)
         if room != NO_INDEX and gap_to_point(objects.rooms[room]["shape"], x, z) > 0.0:
             continue
@@ -66,15 +78,10 @@ def _try_objects(front: FrontState, ground: GroundState, objects: ObjectState, c
         wind = local_wind(state, objects.wind_transforms[index])
         factor = wind_factor(params, wind, body["shape"]["x"] - x, 0.0, body["shape"]["z"] - z)
         chance = catch_chance(params, distance, body["flammability"], heat, factor)
-        tick = state["tick"] + 1
-        while chance > 0.0 and tick <= last_tick and tick * params["tick_s"] < burn_state["caught_s"]:
-            if roll(params["seed"], cell_index, body["key"], tick) < chance:
-                highest_m = body["ground_m"] + max(foot_m + fuel["flame_height_m"], high)
-                screened = is_screened(state, objects, (x, z), nearest_point(body["shape"], x, z), highest_m)
-                if not (screened or is_wet(front.water, x, z, tick * params["tick_s"])):
-                    ignite_object(front, objects, index, tick * params["tick_s"], BY_CELL, cell_index, root)
-                break
-            tick += 1
+        highest_m = body["ground_m"] + max(foot_m + fuel["flame_height_m"], high)
+        if chance > 0.0 and not is_screened(state, objects, (x, z), nearest_point(body["shape"], x, z), highest_m):
+            caught_s = add_ground_dose(state, body, burn_state, chance, ticks)
+            ignite_object(front, objects, index, caught_s, BY_CELL, cell_index, root)
 
 
 @inlined

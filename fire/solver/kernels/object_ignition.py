@@ -3,10 +3,14 @@
 import math
 
 from pyrelago.fire.solver.core.records import BY_OBJECT, FrontState, ObjectState, Struct
+from pyrelago.fire.solver.core.rolls import DOSE_ROLL, roll
 from pyrelago.fire.solver.kernels.barriers import is_barred
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import inlined, kernel, routine
 from pyrelago.world.objects.parts import NO_INDEX
+
+_MAX_CHANCE = 1.0 - 1e-9
+"""A certainty would be an infinite dose."""
 
 
 @inlined
@@ -48,6 +52,27 @@ def catch_chance(params: Struct, distance_m: float, flammability: float, source_
     """Return the chance that a flame lights an object in one tick. `wind` is the result of `wind_factor`."""
     nearness = 1.0 - distance_m / params["catch_range_m"]
     return float(params["catch_chance"] * nearness * flammability * source_intensity * wind)
+
+
+@inlined
+def add_ground_dose(state: Struct, body: Struct, burn_state: Struct, chance: float, ticks: int) -> float:
+    """Expose an object to a cell's flames for the next few ticks, and return when it will catch, or infinity.
+
+    The object catches once its dose passes a threshold that is its own exponential roll. That is as likely as if each
+    try were rolled, and does not depend on which cells the object stands beside.
+    """
+    taken = min(burn_state["dose_per_tick"] * (state["tick"] - burn_state["dose_tick"]), burn_state["dose_to_come"])
+    if taken == burn_state["dose_to_come"]:
+        burn_state["dose_per_tick"] = 0.0
+    per_tick = -math.log(1.0 - min(chance, _MAX_CHANCE))
+    burn_state["dose"] += taken
+    burn_state["dose_to_come"] += per_tick * ticks - taken
+    burn_state["dose_per_tick"] += per_tick
+    burn_state["dose_tick"] = state["tick"]
+    lacking = -math.log(1.0 - roll(state["params"]["seed"], body["key"], DOSE_ROLL, 0)) - burn_state["dose"]
+    if lacking >= burn_state["dose_to_come"]:
+        return math.inf
+    return tick_time_after(state, lacking / burn_state["dose_per_tick"] * state["params"]["tick_s"])
 
 
 @inlined

@@ -13,6 +13,7 @@ from pyrelago.world import (
     Reached,
     StaysCool,
     Survives,
+    Variation,
     group_objects,
     put_line,
     put_marker,
@@ -32,7 +33,9 @@ RAILS = ObjectLine(name="rails", prefab="fence", points=[(20, 100), (60, 100)])
 
 
 def verdicts(world, scenario, *rules):
-    return [one for one in check_world(world.with_scenario(scenario.replace(rules=rules)), runs=1) if one.kind == "rule"]
+    return [
+        one for one in check_world(world.with_scenario(scenario.replace(rules=rules)), runs=1) if one.kind == "rule"
+    ]
 
 
 def faults(world):
@@ -54,7 +57,7 @@ def test_a_line_is_all_its_pieces_and_a_group_all_its_objects_at_any_depth():
     hay = ("hay", 10, 10, {"group": "farm"}), ("hay", 40, 10, {"group": "farm/yard"}), ("hay", 70, 10)
     world = put_line(with_placements(world_of((60, 60), material=ROCK), *hay), RAILS.replace(group="farm/edge"))
     world = put_marker(world, Marker("start", "spawn", 5, 5, group="spawns")).with_settings(catch_chance=0)
-    scenario = scenario_at({"on": "hay-2"}, {"on": "rails.1"}, {"on": "rails.9"})
+    scenario = scenario_at({"on": "hay-2"}, {"on": "rails.1"}, {"on": "rails.9"}, variation=Variation(until_s=5))
     places = "rails", "farm/yard", "farm", "spawns"
     *judged, empty = verdicts(world, scenario, *(Survives(place=place) for place in places))
     for result, percent in zip(judged, (20, 100, 25), strict=True):

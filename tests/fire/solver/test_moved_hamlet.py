@@ -1,12 +1,14 @@
 """A hamlet that is moved and turned with its ignition and the wind, on level and uniform ground."""
 
+import math
+
 import numpy as np
 import pytest
 
 from pyrelago.fire import burn
 from pyrelago.fire.solver.events import FireEventKind
-from pyrelago.world import move_objects
-from tests.support import GRASS, ROCK, scenario_at, with_placements, world_of
+from pyrelago.world import Water, move_objects
+from tests.support import GRASS, ROCK, one_part_prefab, scenario_at, with_placements, world_of
 
 HAMLET = (
     ("hay", 0, 0),
@@ -35,6 +37,8 @@ HAMLET = (
 )
 MOVES = (200, 0, 40), (200, 0, 0), (33.3, 7.7, 90), (121.9, -13.1, 217.5)
 """East, south and turn."""
+WHOLE_CELLS = 1
+"""The move after which the hamlet stands on the ground's grid as it did."""
 
 
 def fires(material, wind_m_s, seeds):
@@ -62,7 +66,7 @@ def first_catches_s(result):
 
 
 def swapped_gaps_s(before, after):
-    """Return how far apart each pair of objects caught, of those whose order has since been reversed."""
+    """Return how far apart each pair of objects caught, of those whose order the move has reversed."""
     old, new = (first_catches_s(result).clip(max=1e4) for result in (before, after))
     gaps_s = old[:, None] - old
     return gaps_s[(gaps_s > 0) & (new[:, None] < new)]
@@ -79,7 +83,25 @@ def test_on_rock_every_part_catches_and_falls_at_the_very_same_time(wind_m_s):
     assert bool(ember_jumps) == bool(wind_m_s)
 
 
-@pytest.mark.parametrize(("wind_m_s", "most_swapped"), [(0, 0.1), (9, 0.1)])
-def test_on_grass_few_pairs_swap(wind_m_s, most_swapped):
-    counts = [len(swapped_gaps_s(*pair)) for pair in fires(GRASS, wind_m_s, range(4))]
-    assert np.mean(counts) / (23 * 22 / 2) < most_swapped
+@pytest.mark.parametrize("wind_m_s", [0, 9])
+def test_on_grass_a_move_by_whole_cells_swaps_no_pair_and_any_other_few(wind_m_s):
+    counts = np.reshape([len(swapped_gaps_s(*pair)) for pair in fires(GRASS, wind_m_s, range(10))], (-1, len(MOVES)))
+    assert not counts[:, WHOLE_CELLS].any()
+    assert np.delete(counts, WHOLE_CELLS, axis=1).mean() / math.comb(len(HAMLET), 2) < 0.045
+
+
+@pytest.mark.parametrize(("wet_s", "ticks"), [(999, 48), (6, 11)])
+def test_burning_cells_light_an_object_as_often_and_as_soon_as_if_each_try_were_rolled(wet_s, ticks):
+    """Each cube hangs beside two cells of grass, which burn for 24 s or until water falls on them alone."""
+    material = np.full((80, 80), ROCK)
+    material[::4, ::4] = material[::4, 1::4] = GRASS
+    cubes = (("cube", x + 1, z + 1, {"lift_m": 1.5}) for x in range(0, 160, 8) for z in range(0, 160, 8))
+    cube = one_part_prefab("cube", (0.2, 0.2, 0.2), flammability=0.1)
+    world = with_placements(world_of((80, 80), material=material), *cubes, prefabs=[cube])
+    water = [Water(x=0, z=z - 0.5, to=(158, z - 0.5), radius_m=1, time_s=wet_s) for z in range(0, 160, 8)]
+    runs = (burn(world, scenario_at({"x": 80, "z": 80, "radius_m": 200}, water=water, seed=seed)) for seed in range(8))
+    caught_s = np.concatenate([run.events.caught_s for run in runs])
+    distance_m = math.hypot(math.hypot(0.9, 0.9) - 1, 1.5 - 1.2)
+    chance = 0.3 * (1 - distance_m / 2.5) * 0.1 * 0.4
+    for tick in (5, 20, 100):
+        assert np.mean(caught_s <= tick / 2) == pytest.approx(1 - (1 - chance) ** (2 * min(tick, ticks)), abs=0.025)

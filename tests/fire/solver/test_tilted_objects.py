@@ -58,10 +58,10 @@ def test_embers_fly_as_far_as_the_object_is_high_and_never_upwind():
     assert not len(flights_m(roll_deg=180, lift_m=-2))
 
 
-@pytest.mark.parametrize("pose", [{"stretch": (1, 1, 90)}, {"stretch": (1, 45, 1), "pitch_deg": 89, "lift_m": 1}])
+@pytest.mark.parametrize("pose", [{"stretch": (1, 1, 100)}, {"stretch": (1, 50, 1), "pitch_deg": 89, "lift_m": 1}])
 def test_a_round_part_that_is_stretched_or_laid_down_is_a_wall_all_along(pose):
-    """Either way it runs from the island's north edge, or beyond, to z = 90."""
-    south_m = 90 if "pitch_deg" in pose else 45
+    """Either way it runs from beyond the north edge of the island to z = 90."""
+    south_m = 90 if "pitch_deg" in pose else 40
     world = with_placements(FIELD, ("pillar", 61, south_m, pose), prefabs=[PILLAR])
     legs_m = 2 * math.dist((40, 20), (61, 90))
     assert burn(world, scenario_at((40, 20))).arrival[10, 41] == pytest.approx(legs_m / 0.3, rel=0.05)

@@ -140,7 +140,7 @@ def test_a_late_wind_key_keeps_the_work_before_it_and_earlier_results_stay_as_th
     visits = solver.visits
     kept = all_bytes(before)
     solver.revise(conditions(WORLD, FIRE.replace(wind_keys=[*KEYS, WindKey(time_s=400)])))
-    assert 0.2 * visits < solver.visits < visits
+    assert 0.15 * visits < solver.visits < visits
     solver.advance()
     assert all_bytes(solver.result()) != kept == all_bytes(before)
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.record import numbered_name, unused_name
+from pyrelago.world.edits.objects.dependants import describe_broken_rules
 from pyrelago.world.edits.objects.instances import unlink_instance
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.settling import with_plants_cleared
-from pyrelago.world.edits.objects.dependants import describe_broken_rules
-from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.zones import with_place_renamed
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World

@@ -16,6 +16,8 @@ const Tick := preload("tick.gd")
 const TREE_STEP_M := 0.25
 const MAX_CROWN_CELLS := 128
 const M2_PER_HECTARE := 10_000.0
+## A certainty would be an infinite dose.
+const MAX_CHANCE := 1.0 - 1e-9
 
 var _burn: Burn
 var _island: Island
@@ -24,6 +26,15 @@ var _burning_objects: BurningObjects
 var _seeds: Seeds
 var _tick: Tick
 var _settings: Settings
+var _doses: Dictionary[int, Dose] = {}
+
+
+## What an object has had from burning ground up to a tick, and what the cells that have caught will still give it.
+class Dose:
+	var taken := 0.0
+	var to_come := 0.0
+	var per_tick := 0.0
+	var tick := 0
 
 
 func _init(burn: Burn, front: GroundFront, burning_objects: BurningObjects, seeds: Seeds, tick: Tick) -> void:
@@ -34,6 +45,15 @@ func _init(burn: Burn, front: GroundFront, burning_objects: BurningObjects, seed
 	_seeds = seeds
 	_tick = tick
 	_settings = tick.settings
+
+
+## Switches to the burn's edited objects, given each old index's new one.
+func renumber(moved: Dictionary[int, int]) -> void:
+	var old := _doses
+	_doses = {}
+	for was in old:
+		if moved.has(was):
+			_doses[moved[was]] = old[was]
 
 
 ## Settles, at the moment that a cell catches, every crown and object that it will light and ember that it will throw.
@@ -60,7 +80,7 @@ func emit_from_cell(cell: int) -> void:
 			_try_object(cell, column * spacing_m, row * spacing_m, floor_m, material, index)
 
 
-## Rolls for a cell's flames to light a near object, once for each tick of the cell's burn time.
+## Lets a cell's flames try a near object, in every tick until the cell has burnt out or is wet.
 func _try_object(cell: int, x: float, z: float, floor_m: float, material: int, index: int) -> void:
 	var room := _burning_objects.sheltering_room(index)
 	if room != BurningObjects.NONE and Shape.from_array(_burn.objects.room_shapes, room).gap_to_point(x, z) > 0.0:
@@ -76,16 +96,32 @@ func _try_object(cell: int, x: float, z: float, floor_m: float, material: int, i
 	var heat := minf(_settings.ground_intensity_m2 * (_island.spacing_m * _island.spacing_m), 1.0)
 	var factor := _tick.wind_factor(_burning_objects.wind_at(index), shape.x - x, 0.0, shape.z - z)
 	var chance := _tick.catch_chance(distance_m, _burn.objects.flammability[index], heat, factor)
-	var last := _tick.number + int(_settings.burn_s[material] * _tick.per_second)
-	var tick := _tick.number + 1
-	while chance > 0.0 and tick <= last and tick * _settings.tick_s < _burn.caught_s[index]:
-		if _tick.rolls.roll(cell, _burn.objects.keys[index], tick) < chance:
-			var highest_m := _burn.objects.ground_m[index] + maxf(flames_m, _burning_objects.top_of(index))
-			var screened := _front.walls.is_screened([x, z], shape.nearest_point(x, z), highest_m)
-			if not (screened or _seeds.is_wet(x, z, tick * _settings.tick_s)):
-				_burning_objects.ignite_object(index, tick * _settings.tick_s, _front.ignition_of(cell))
-			return
-		tick += 1
+	if chance <= 0.0:
+		return
+	var burn_s := _settings.burn_s[material]
+	var dry_s := minf(_seeds.wet_from_s(x, z) - _tick.now_s, burn_s + _settings.tick_s)
+	var ticks := mini(int(burn_s * _tick.per_second), ceili(dry_s * _tick.per_second) - 1)
+	var highest_m := _burn.objects.ground_m[index] + maxf(flames_m, _burning_objects.top_of(index))
+	if ticks > 0 and not _front.walls.is_screened([x, z], shape.nearest_point(x, z), highest_m):
+		_burning_objects.ignite_object(index, _add_dose(index, chance, ticks), _front.ignition_of(cell))
+
+
+## Exposes an object to a cell's flames for the next few ticks, and returns when it will catch, or infinity. It catches
+## once its dose passes a threshold that is its own exponential roll.
+func _add_dose(index: int, chance: float, ticks: int) -> float:
+	if not _doses.has(index):
+		_doses[index] = Dose.new()
+	var dose := _doses[index]
+	var taken := minf(dose.per_tick * (_tick.number - dose.tick), dose.to_come)
+	if taken == dose.to_come:
+		dose.per_tick = 0.0
+	var per_tick := -log(1.0 - minf(chance, MAX_CHANCE))
+	dose.taken += taken
+	dose.to_come += per_tick * ticks - taken
+	dose.per_tick += per_tick
+	dose.tick = _tick.number
+	var lacking := -log(1.0 - _tick.rolls.roll(_burn.objects.keys[index], Rolls.DOSE, 0)) - dose.taken
+	return INF if lacking >= dose.to_come else _tick.time_after(lacking / dose.per_tick * _settings.tick_s)
 
 
 ## Burns a cell's tree. When the flames reach its top, it rolls once for each near tree, and may throw an ember.

@@ -2,7 +2,7 @@ extends RefCounted
 ## Repeatable random numbers. A roll is an integer hash, so neither the frame rate nor the machine can change it.
 
 ## These stand in for the target of a roll that has none.
-enum { FRAY = -8, VEER, GUST, LANDING, STRAY, LOFT, TREE_EMBER, EMBER }
+enum { DOSE = -9, FRAY, VEER, GUST, LANDING, STRAY, LOFT, TREE_EMBER, EMBER }
 
 const MASK := 0xFFFFFFFF
 

@@ -118,6 +118,15 @@ func add_water(shape: Shape, time_s: float) -> void:
 	has_barriers = true
 
 
+## Returns when water first falls on a position, or infinity.
+func wet_from_s(x: float, z: float) -> float:
+	var time_s := INF
+	for index in _water.size():
+		if _water[index].gap_to_point(x, z) == 0.0:
+			time_s = minf(time_s, _wet_from_s[index])
+	return time_s
+
+
 ## Returns whether a position is under water at a time.
 func is_wet(x: float, z: float, time_s: float) -> bool:
 	for index in _water.size():

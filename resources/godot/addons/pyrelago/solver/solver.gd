@@ -65,6 +65,7 @@ func refresh_wind() -> void:
 ## Switches to the burn's edited objects, given each old index's new one.
 func renumber(moved: Dictionary[int, int]) -> void:
 	_burning_objects.renumber(moved)
+	_burning_cells.renumber(moved)
 
 
 ## Returns whether nothing is burning, and no ignition is still to come.
