@@ -186,7 +186,8 @@ def clearance_test(scene: Scene, x: float, z: float, reach_m: float = 0.0) -> Ca
             return foot_m > SEA_LEVEL_M
         half_sizes_m = boxes.half_sizes_m + _BODY_RADIUS_M * np.linalg.norm(boxes.normals[..., ::2], axis=2)
         low_m, high_m = boxes.crossings_m(np.array([x, foot_m, z]), _UP, half_sizes_m)
-        blocks = (boxes.fell_s > scene.time_s) & (boxes.shapes["top"] > _STEP_UP_M)
+        heights_m = boxes.shapes["top"] - np.minimum(boxes.shapes["bottom"], 0)  # a part may be downhill of its origin
+        blocks = (boxes.fell_s > scene.time_s) & (heights_m > _STEP_UP_M)
         blocks &= np.maximum(low_m, _STEP_UP_M) < np.minimum(high_m, _BODY_HEIGHT_M)
         blocks &= outline_distances_m(boxes.shapes, x - west, z - north) < _BODY_RADIUS_M
         return not blocks.any()

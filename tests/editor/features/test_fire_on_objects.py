@@ -1,5 +1,6 @@
 """Pins on objects, and rules about markers, lines and groups, in the real window."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
@@ -13,7 +14,9 @@ from tests.support import ROCK, scenario_at, with_placements, world_of
 
 def test_a_pin_goes_on_and_off_an_object_and_rules_are_made_for_what_is_selected(start_editor, qtbot, tmp_path):
     hay = ("hay", 50, 50, {"scale": 2, "group": "farm/yard"}), ("hay", 65, 50, {"stretch": (3, 1, 1), "roll_deg": 10})
-    world = put_marker(with_placements(world_of((50, 50), material=ROCK), *hay), Marker("gate", "spawn", 40, 60, 4))
+    ground = world_of((50, 50), material=ROCK, height=10 + (np.arange(50)[:, None] - 36).clip(0))
+    slanted = "barn", 20, 85, {"slant": (0, 0.5), "stretch": (1, 0.5, 1)}
+    world = put_marker(with_placements(ground, *hay, slanted), Marker("gate", "spawn", 40, 60, 4))
     world = put_line(world, ObjectLine(name="rails", prefab="fence", points=[(40, 35), (60, 35)]))
     view = ScenarioView(target=(55, 10, 50), distance_m=70, pitch_deg=60)
     save_world(world.with_scenario(scenario_at(view=view, variation=Variation(runs=2))), tmp_path / "world")
@@ -47,6 +50,8 @@ def test_a_pin_goes_on_and_off_an_object_and_rules_are_made_for_what_is_selected
 
     is_clear = clearance_test(session.scene(), 65, 50, 10)
     assert [is_clear(*position) for position in ((68, 50), (70, 50), (65, 52))] == [False, True, True]
+    is_clear = clearance_test(session.scene(), 20, 77, 2)
+    assert [is_clear(20, z) for z in (77.5, 76.5)] == [False, True], "the barn's downhill wall is below its origin"
 
     things = {"gate": SelectedMarker("gate"), "rails": SelectedLine("rails"), "farm/yard": SelectedGroup("farm/yard")}
     for thing in things.values():
@@ -55,9 +60,7 @@ def test_a_pin_goes_on_and_off_an_object_and_rules_are_made_for_what_is_selected
         next(action for action in menu.actions() if action.text().startswith("Add a rule")).trigger()
         menu.deleteLater()
         offered = designer.dialog.place
-        assert [offered.itemText(index) for index in range(offered.count())] == [
-            *("gate", "farm", "farm/yard", "rails", "hay-1", "hay-2")
-        ]
+        assert " ".join(map(offered.itemText, range(offered.count()))) == "gate farm farm/yard rails barn-1 hay-1 hay-2"
         designer.answer("Add")
     assert [rule.place for rule in session.scenario.rules] == list(things)
     qtbot.waitUntil(lambda: session.extension(ProblemChecker).checked is session.world, timeout=60_000)
