@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import NoneType
 from typing import ClassVar, NamedTuple, Protocol, get_type_hints
 
@@ -45,6 +45,10 @@ class OutlineEntry(NamedTuple):
     """The x and z that a double click goes to, and a distance to see it from."""
     selected_as: Selected = None
     """The selection that highlights this line."""
+    rename: Callable[[str], object] | None = None
+    """Takes a new name that has been typed in the line."""
+    menu: Sequence[tuple[str, Callable[[], object]]] = ()
+    """The texts and the work of its context menu. A line with a `selected_as` has the selection's menu instead."""
 
 
 class Extension:

@@ -36,8 +36,6 @@ class SelectedItems:
     It also knows what the designer has hidden or locked. That is no part of the world, and hidden things still burn.
     """
 
-    flags_changed = Signal()
-    """Something has been hidden, shown, locked or unlocked."""
     warned = Signal(str)
     """An edit has left something behind that the designer should know of."""
 
@@ -48,11 +46,20 @@ class SelectedItems:
         self.flagged: dict[tuple[str, str], frozenset[Selected]] = {}
         """The things that are "hidden" or "locked", by that word and their island's id."""
         self._resolved: dict[str, tuple[object, ItemSet, ExpandedItems]] = {}
+        self._members: tuple[ItemSet, ItemSet] | None = None
 
     @property
     def items(self) -> ItemSet:
         """The selected things that are on the current island."""
         return self._resolve("selected", self._selection.items)[0]
+
+    @property
+    def members(self) -> ItemSet:
+        """The `items`, with all that is in their groups listed too. While they only move, it stays the same object."""
+        items = self.items
+        if self._members is None or self._members[0] is not items:
+            self._members = items, items.with_members(self._context.island)
+        return self._members[1]
 
     @property
     def expanded(self) -> ExpandedItems:
@@ -78,15 +85,11 @@ class SelectedItems:
         changed = set(map(whole, things))
         old = self.with_flag(flag)
         self.flagged[flag, self._context.island.id] = old | changed if value else old - changed
-        self.flags_changed.emit()
         self._selection.discard(changed if value else ())
 
     def follow_rename(self, old: Selected, new: Selected) -> None:
-        """Keep a thing selected, hidden or locked under its new name. Call this just before the edit is recorded."""
+        """Keep a thing selected under its new name. Call this just before the edit is recorded."""
         self._selection.items = tuple(new if whole(item) == whole(old) else item for item in self._selection.items)
-        for flag in ("hidden", "locked"):
-            if whole(old) in (things := self.with_flag(flag)):
-                self.flagged[flag, self._context.island.id] = things | {whole(new)}  # an undo brings the old name back
 
     def edit(self, label: str, change: ItemEdit, group: object = None) -> None:
         """Change the selected things as one undo step. Edits of one selection with the same `group` share a step."""

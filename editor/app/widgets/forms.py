@@ -7,7 +7,7 @@ from typing import Self
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QValidator, QWheelEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QGridLayout, QLayout, QLineEdit, QSlider, QWidget
 from superqt.utils import signals_blocked
 from typing_extensions import override
 
@@ -206,17 +206,18 @@ class RecordForm(QWidget):
         self._shown: dict[str, tuple[float, float]] = {}
         """The least and the greatest value of each field."""
         self._quantities = kind.quantities()
-        grid = QGridLayout(self)
+        self._across = across
+        grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)
-        title_width = 50 if across > 1 else 0
+        title_width = 50 if across == 2 else 0
         for pair in range(across):
             grid.setColumnMinimumWidth(3 * pair, 62 if sliders else title_width)
         for number, name in enumerate(only or kind.quantities()):
             quantity = kind.quantities()[name]
             line, pair = divmod(number, across)
             box = self.boxes[name] = NumberBox(quantity)
-            box.setFixedWidth(76)
+            box.setFixedWidth(76 if across < 3 else 56)
             box.valueChanged.connect(partial(self._on_typed, name))
             box.editingFinished.connect(self._finish)
             self._titles[name] = label(quantity.title, "muted")
@@ -227,6 +228,13 @@ class RecordForm(QWidget):
                 slider.valueChanged.connect(partial(self._on_slider_moved, name))
                 slider.sliderReleased.connect(self.finished)
                 grid.addWidget(slider, line, 1)
+
+    def add_field(self, title: str, field: QLayout) -> None:
+        """Put a field that is no number after the others."""
+        line, pair = divmod(len(self._titles), self._across)
+        self._titles[title] = label(title, "muted")
+        self._grid.addWidget(self._titles[title], line, 3 * pair)
+        self._grid.addLayout(field, line, 3 * pair + 2)
 
     def bind(self, session: Session, record: Callable[[], Record | None], edit: Callable[[str, float], object]) -> Self:
         """Keep showing a record of the session's world, and send edits to `edit`. It is greyed while there is none."""
@@ -274,9 +282,9 @@ class RecordForm(QWidget):
 
     def mark_changed(self, defaults: Record) -> None:
         """Highlight the titles of the fields that differ from their defaults."""
-        for name, title in self._titles.items():
-            is_changed = set(self._shown[name]) != {getattr(defaults, name)}
-            title.setStyleSheet(f"color: {COLOURS['accent']}" if is_changed else "")
+        for name, shown in self._shown.items():
+            is_changed = set(shown) != {getattr(defaults, name)}
+            self._titles[name].setStyleSheet(f"color: {COLOURS['accent']}" if is_changed else "")
 
     def _on_typed(self, name: str, value: float) -> None:
         self.edited.emit(name, value % 360 if self._quantities[name].is_bearing else value)

@@ -61,6 +61,12 @@ class Bookmarks(Extension):
             self._save()
             self._session.world_changed.emit()
 
+    def remove(self, number: int) -> None:
+        """Forget the bookmark of this number."""
+        self.marks.pop(number, None)
+        self._save()
+        self._session.world_changed.emit()
+
     def go_to(self, number: int) -> None:
         """Move the camera to a bookmark, travelling to its island if need be."""
         bookmark = self.marks[number]
@@ -82,14 +88,20 @@ class Bookmarks(Extension):
         self._folder = document.folder
         if is_another_world:
             self.marks = self._load()
-        elif has_moved:
+        elif has_moved and self.marks:
             self._save()
 
     def outline(self) -> Iterator[OutlineEntry]:
         """Yield a line for each bookmark whose island is still there."""
         for number, bookmark in self.marks.items():
             if island := self._session.world.find_island(bookmark.island_id):
-                yield OutlineEntry("bookmark", f"Bookmark {number}", island.name, partial(self.go_to, number))
+                go_there = partial(self.go_to, number)
+                menu = [
+                    ("Go there", go_there),
+                    ("Set it to this view", partial(self.set, number)),
+                    ("Remove the bookmark", partial(self.remove, number)),
+                ]
+                yield OutlineEntry("bookmark", f"Bookmark {number}", island.name, go_there, menu=menu)
 
     def _load(self) -> dict[int, Bookmark]:
         text = str(user_settings().value(key_for("bookmarks", self._folder), "{}"))
@@ -99,6 +111,6 @@ class Bookmarks(Extension):
             return {}
 
     def _save(self) -> None:
-        if self._folder and self.marks:
+        if self._folder:
             text = _BOOKMARKS_ADAPTER.dump_json(self.marks).decode()
             user_settings().setValue(key_for("bookmarks", self._folder), text)

@@ -26,15 +26,16 @@ def pyrelago_overlays() -> Iterator[Overlay]:
     yield Overlay("crowd_routes", order=4, lines=_crowd_routes)
 
 
-def _shows_all_routes(scene: Scene) -> bool:
-    return scene.handles in ("routes", "selection") or ShaderOverlay.SMOKE in scene.overlays
+def _shows_route(scene: Scene, walker: SelectedGuard | SelectedCrowd) -> bool:
+    shows_all = scene.handles in ("routes", "selection") or ShaderOverlay.SMOKE in scene.overlays
+    return walker in scene.selection or (shows_all and walker not in scene.hidden)
 
 
 def _guard_routes(scene: Scene) -> Iterator[Array]:
     """Yield each guard's route and detection ring, and a dashed ring for its range in clear air."""
     for index, patrol in scene.guard_patrols:
         selected = SelectedGuard(index) in scene.selection
-        if not (selected or _shows_all_routes(scene)):
+        if not _shows_route(scene, SelectedGuard(index)):
             continue
         along_m = np.union1d(patrol.sample_distances_m, patrol.corner_distances_m)
         smoke = scene.hazards.routes.get(index) if scene.hazards else None
@@ -56,7 +57,7 @@ def _crowd_routes(scene: Scene) -> Iterator[Array]:
     shown = []
     for number, crowd in enumerate(scene.scenario.crowds):
         selected = SelectedCrowd(number) in scene.selection
-        if (selected or _shows_all_routes(scene)) and grid.cell_at(*crowd.route[0]):
+        if _shows_route(scene, SelectedCrowd(number)) and grid.cell_at(*crowd.route[0]):
             corners = np.subtract(crowd.route, grid.origin, dtype=float)
             yield lines.outlined(lines.polyline(lines.subdivide(corners), _CROWD, 1.5 if selected else 0.8, 1))
             yield lines.corner_dots(corners, _CROWD, selected=selected, draggable=scene.handles == "routes")

@@ -1,1 +1,1 @@
-"""The Inspect tab, in which other features show the properties of what is selected."""
+"""The Inspect tab, with a summary of the selection and its properties. Other features put their forms in it."""

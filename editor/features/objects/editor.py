@@ -1,11 +1,13 @@
-"""Edits to the selected prop or building."""
+"""Edits to the selected props and buildings."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyrelago.editor.app.session.extension import SelectionEditor
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.world.assets.prefab import Prefab
+from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.assets import prefab_named
 from pyrelago.world.edits.objects.placing import change_objects, rename_object
 from pyrelago.world.edits.objects.settling import settle_items, settle_object
@@ -25,7 +27,7 @@ def clamp_to_island(island: Island, placement: Placement, **changes: Any) -> Pla
 
 
 class ObjectEditor(SelectionEditor):
-    """Edits the selected prop or building."""
+    """Edits the selected props and buildings. Names and parts are edited only while one alone is selected."""
 
     panel = "inspect"
 
@@ -38,6 +40,11 @@ class ObjectEditor(SelectionEditor):
         """The selected object's placement, or None."""
         selected = self._selection.selected
         return self._session.island.objects.by_name.get(selected.name) if isinstance(selected, SelectedObject) else None
+
+    @property
+    def names(self) -> Sequence[str]:
+        """The names of all the selected objects, with those in the selected groups."""
+        return (one.name,) if (one := self.selected) else self._session.selected_items.members.objects
 
     @property
     def part_is_removable(self) -> bool:
@@ -60,11 +67,21 @@ class ObjectEditor(SelectionEditor):
         return settle_object(placed, placement.name, island=island.name, level=False)
 
     def edit(self, label: str, group: object = None, **changes: object) -> None:
-        """Change the selected object's fields, as an undo step. Edits with the same `group` merge into one step."""
-        session = self._session
-        if (old := self.selected) and (new := clamp_to_island(session.island, old, **changes)) != old:
-            world = change_objects(session.world, session.island, [new], ground=session.ground)
-            session.document.edit(label, world, group and (old.name, group))
+        """Give all the selected objects these values, as `edit_each` does."""
+        self.edit_each(label, lambda placement: placement.replace(**changes), group)
+
+    def edit_each(self, label: str, change: Callable[[Placement], Placement], group: object = None) -> None:
+        """Change each selected object, as one undo step. Edits with the same `group` merge into one step."""
+        names = self.names
+        island_id = self._session.island.id
+        ground = self._session.ground
+
+        def change_all(world: World, progress: Progress) -> World:
+            island = world.island_with_id(island_id)
+            changed = [change(island.objects.by_name[name]) for name in track_progress(names, label, progress)]
+            return change_objects(world, island, changed, ground=ground)
+
+        self._session.slow_edits.run(label, change_all, group and (names, group))
 
     def rename(self, name: str) -> None:
         """Rename the selected object."""

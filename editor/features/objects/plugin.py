@@ -50,10 +50,10 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
 
 @hookimpl
 def pyrelago_panels(editor: Editor) -> Iterator[Panel]:
-    """Register the selected object's form in the Inspect tab."""
+    """Register the selected objects' form in the Inspect tab."""
     objects = editor.session.extension(ObjectEditor)
     create = partial(ObjectForm, editor.session, editor.actions)
-    yield Panel("object", "Object", create, "inspect", 10, lambda: objects.selected)
+    yield Panel("object", "Object", create, "inspect", 10, lambda: objects.names)
 
 
 def _turn(editor: Editor, by_deg: float) -> None:

@@ -1,1 +1,1 @@
-"""A searchable list of everything in the world that has a name."""
+"""A searchable tree of everything in the world that has a name, and hiding, locking and renaming things."""

@@ -34,7 +34,8 @@ def _path_lines(scene: Scene) -> Iterator[Array]:
     paths = [
         path
         for path in scene.island.paths.pathways
-        if scene.handles == "paths" or SelectedPath(path.name) in scene.selection
+        if (scene.handles == "paths" and SelectedPath(path.name) not in scene.hidden)
+        or SelectedPath(path.name) in scene.selection
     ]
     if sketch := scene.find(PathSketch):
         paths = [*(path for path in paths if path.name != sketch.path.name), sketch.path]

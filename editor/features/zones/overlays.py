@@ -24,7 +24,7 @@ def pyrelago_overlays() -> Iterator[Overlay]:
 
 def _shown_zones(scene: Scene) -> Sequence[Zone]:
     if scene.handles in ("zones", "selection") or scene.find(RulePlaces) is not None:
-        return scene.island.zones
+        return [zone for zone in scene.island.zones if SelectedZone(zone.name) not in scene.hidden]
     return [zone for zone in scene.island.zones if SelectedZone(zone.name) in scene.selection]
 
 

@@ -39,12 +39,12 @@ class MarkerPass:
         spots = [
             (number, spot)
             for number, spot in enumerate(scene.scenario.spots)
-            if not surroundings.is_elsewhere(spot.x, spot.z)
+            if not surroundings.is_elsewhere(spot.x, spot.z) and SelectedSpot(number) not in scene.hidden
         ]
         if (scene.game_view and not scene.marker) or scene.walker:  # the player sees no pins
             spots = []
         inputs = (
-            len(spots),
+            spots,
             scene.scenario,
             scene.selected,
             surroundings.visit,
