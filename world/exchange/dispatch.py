@@ -10,6 +10,8 @@ from pyrelago.world.io.table.reader import CsvTable
 from pyrelago.world.model.world import World
 
 TABLE_KINDS = "palette", "placements"
+_FIELDS_OF_ANY_TABLE = {"id", "group", "line", "properties"}
+"""A palette may well have such columns of its own, so they do not tell the two kinds apart."""
 
 
 def import_table(
@@ -22,7 +24,7 @@ def import_table(
     progress: Progress = no_progress,
 ) -> World:
     """Return the world with a CSV file imported as placements or as a palette, whichever its headings are more like."""
-    placement_fields = len(CsvTable(Path(file), placements.COLUMNS, code_page).known_fields)
+    placement_fields = len(CsvTable(Path(file), placements.COLUMNS, code_page).known_fields - _FIELDS_OF_ANY_TABLE)
     palette_fields = len(CsvTable(Path(file), palettes.COLUMNS, code_page).known_fields)
     if placement_fields > min(palette_fields, 2) and placement_fields >= palette_fields:
         return placements.import_placements(

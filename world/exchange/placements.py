@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pyrelago.world.assets.prefab import Prefab
+from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.grid import Grid
@@ -21,7 +21,7 @@ from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.assets import prefab_named
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
 from pyrelago.world.edits.objects.placing import place_objects
-from pyrelago.world.exchange.palettes import parse_colour
+from pyrelago.world.exchange.object_cells import DETAIL_COLUMNS, detail_cells, has_usable_id, read_details
 from pyrelago.world.io.table.cells import escape_name
 from pyrelago.world.io.table.reader import CsvRow, CsvTable, is_total_label
 from pyrelago.world.io.table.writer import write_table
@@ -30,6 +30,7 @@ from pyrelago.world.model.species import Species, species_named
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.piles import check_plant_piles
 from pyrelago.world.objects.placements import Placement
+from pyrelago.world.objects.poses import without_noise
 from pyrelago.world.terrain.surface import SEA_LEVEL_M, heights_at
 from pyrelago.world.vegetation.plants import (
     MAX_PLANT_SCALE,
@@ -46,18 +47,10 @@ COLUMNS = {
     "z": ("posz", "positionz"),
     "east_m": ("east",),
     "south_m": ("south",),
-    "turn_deg": ("turn", "yaw", "rotation", "angle"),
-    "lift_m": ("lift",),
-    "flammability": ("catches",),
-    "fuel": (),
-    "paint": ("colour", "color"),
-    "missing": (),
-    "luck": (),
-    "scale": ("size",),
+    **DETAIL_COLUMNS,
 }
 """Each field of a row, with the other headings that its column may have."""
-_NUMBER_FIELDS = "turn_deg", "lift_m", "flammability", "fuel", "luck"
-_OBJECT_ONLY_FIELDS = "lift_m", "flammability", "fuel", "luck", "paint", "missing"
+_OBJECT_ONLY_FIELDS = [field for field in DETAIL_COLUMNS if field not in ("turn_deg", "scale")]
 _GOLDEN_ANGLE_DEG = 137.5
 """Each plant that is given no turn is turned this much further than the last, so that no two look alike."""
 
@@ -79,13 +72,14 @@ def import_placements(
     objects, plants = _split_rows(world, table)
     if not (objects or plants):
         raise InputError(f"{table.path} has headings, and nothing under them.")
-    if any("scale" in row.cells and row.cells["scale"].strip("0.,") != "1" for row, _ in objects):
-        warn(f"{table.path} gives objects a scale, which was not used: only plants have one.")
-    if unused := [field for field in _OBJECT_ONLY_FIELDS if any(field in row.cells for row, _ in plants)]:
+    plant_fields = {field for row, _ in plants for field in row.cells}
+    if unused := [field for field in _OBJECT_ONLY_FIELDS if field in plant_fields]:
         warn(f"{table.path} gives plants {', '.join(unused)}, which only objects have.")
     if objects:
-        placements = _read_placements(table, objects, target, progress)
+        prefabs = world.prefabs.with_missing(prefab for _, prefab in objects)
+        placements = _read_placements(table, objects, target, prefabs, progress)
         world = place_objects(world, placements, island=target.name)
+        _warn_of_unused_cells(table.path, [row for row, _ in objects], target, warn)
         _warn_if_in_sea(table.path, placements, target, warn)
     return _add_plants(world, table, plants, target.id, progress) if plants else world
 
@@ -98,15 +92,13 @@ def extract_placements(world: World, file: Path | str, *, island: str | None = N
         (
             escape_name(placement.name),
             placement.prefab,
-            round(west + placement.east_m, 6),
-            round(north + placement.south_m, 6),
-            *(getattr(placement, field) for field in _NUMBER_FIELDS),
-            placement.paint,
-            " ".join(placement.missing),
+            without_noise(west + placement.east_m),
+            without_noise(north + placement.south_m),
+            *detail_cells(placement),
         )
         for placement in target.objects.placements
     )
-    write_table(Path(file), ("name", "prefab", "x", "z", *_NUMBER_FIELDS, "paint", "missing"), rows)
+    write_table(Path(file), ("name", "prefab", "x", "z", *DETAIL_COLUMNS), rows)
 
 
 def _split_rows(world: World, table: CsvTable) -> tuple[list[tuple[CsvRow, Prefab]], list[tuple[CsvRow, Species]]]:
@@ -164,18 +156,21 @@ def _read_position(table: CsvTable, row: CsvRow, grid: Grid) -> tuple[float, flo
     if missing := [field for field in fields if field not in row.cells]:
         raise InputError(f"It has no {missing[0]}.")
     x, z = (table.number(row, field) for field in fields)
-    if not (0 <= x - west <= grid.extent_m[0] and 0 <= z - north <= grid.extent_m[1]):
+    east_m = without_noise(x - west)
+    south_m = without_noise(z - north)
+    if not (0 <= east_m <= grid.extent_m[0] and 0 <= south_m <= grid.extent_m[1]):
         spans = f"{west:g} to {west + grid.extent_m[0]:g} and {north:g} to {north + grid.extent_m[1]:g}"
         raise InputError(f"({x:g}, {z:g}) is off the island, which runs from {spans}.")
-    return round(x - west, 6), round(z - north, 6)
+    return east_m, south_m
 
 
 def _read_placements(
-    table: CsvTable, rows: list[tuple[CsvRow, Prefab]], island: Island, progress: Progress
+    table: CsvTable, rows: list[tuple[CsvRow, Prefab]], island: Island, prefabs: PrefabLibrary, progress: Progress
 ) -> list[Placement]:
     """Return the placements that rows of objects describe.
 
-    A row with no name takes that of a matching object at its position, so that a table can be imported again.
+    A row with no name takes that of a matching object at its position, so that a table can be imported again. One
+    that takes the place of a piece of a line is that line's piece.
     """
     named = {row.cells.get("name") for row, _ in rows}
     taken = {*island.objects.by_name, *named}
@@ -183,29 +178,41 @@ def _read_placements(
     existing_names = defaultdict[object, list[str]](list)
     for placement in reversed(island.objects.placements):
         if placement.name not in named:
-            existing_names[placement.prefab, placement.east_m, placement.south_m, placement.lift_m].append(
-                placement.name
-            )
+            spot = _spot(placement.prefab, placement.east_m, placement.south_m, placement.lift_m)
+            existing_names[spot].append(placement.name)
+    lines = {line.name for line in island.lines}
     placements: dict[str, Placement] = {}
     for row, prefab in track_progress(rows, "Placing", progress):
         with table.locating_errors(row):
             east_m, south_m = _read_position(table, row, island.grid)
-            values = {field: table.number(row, field) for field in _NUMBER_FIELDS if field in row.cells}
-            names_here = existing_names[prefab.id, east_m, south_m, values.get("lift_m", 0)]
+            values = read_details(table, row)
+            names_here = existing_names[_spot(prefab.id, east_m, south_m, values.get("lift_m", 0))]
             new_names = (candidate for number in numbers if (candidate := f"{prefab.id}-{number}") not in taken)
             name = row.cells.get("name") or (names_here.pop() if names_here else next(new_names))
             if name in placements:
                 raise InputError(f"An earlier row is called {name!r} too. Give each its own name, or none.")
-            placements[name] = Placement.create(
-                name=name,
-                prefab=prefab.id,
-                east_m=east_m,
-                south_m=south_m,
-                paint=parse_colour(row.cells["paint"]) if "paint" in row.cells else None,
-                missing=row.cells.get("missing", "").split(),
-                **values,
-            )
+            if values.get("line") not in lines:
+                values["line"] = island.objects.by_name[name].line if name in island.objects.indices else None
+            placements[name] = Placement.create(name=name, prefab=prefab.id, east_m=east_m, south_m=south_m, **values)
+            placements[name].check(prefabs, island.grid.extent_m)
     return list(placements.values())
+
+
+def _spot(prefab_id: str, *position_m: float) -> tuple[object, ...]:
+    """Return a key that copies of a prefab share if they stand within about a micrometre."""
+    return prefab_id, *(round(coordinate_m, 6) for coordinate_m in position_m)
+
+
+def _warn_of_unused_cells(path: Path, rows: list[CsvRow], island: Island, warn: Warn) -> None:
+    """Warn of ids that cannot be used and of lines that the island lacks. Another program's table may have either."""
+    if row := next((row for row in rows if "id" in row.cells and not has_usable_id(row)), None):
+        warn(
+            f"{path}, line {row.line}: ids such as {row.cells['id']!r:.50} were not used. "
+            "An id has up to 40 small letters, digits and hyphens."
+        )
+    named_lines = {row.cells["line"] for row in rows if "line" in row.cells}
+    if unknown := named_lines.difference(line.name for line in island.lines):
+        warn(f"{path} has pieces of {min(unknown)!r:.90}, and {island.name} has no such line. They are plain objects.")
 
 
 def _warn_if_in_sea(path: Path, placements: list[Placement], island: Island, warn: Warn) -> None:

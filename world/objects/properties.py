@@ -1,6 +1,7 @@
 """`Properties`: the designer's own named values on an object, a marker or a line."""
 
 import math
+import re
 from typing import Annotated, Any, NoReturn
 
 import numpy as np
@@ -10,6 +11,7 @@ from pyrelago.world.core.limits import MAX_PROPERTIES, MAX_PROPERTY_CHARACTERS
 from pyrelago.world.core.record import Name
 
 PropertyValue = bool | int | float | str
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _MAX_EXACT_INTEGER = 2**53
 """Many readers of JSON hold every number as a 64-bit float, which has no larger whole number exactly."""
 
@@ -53,6 +55,8 @@ def _checked(values: dict[str, Any]) -> Properties:
             raise ValueError(f"{name!r} is too large a whole number for a game to read exactly; give it as text")
         if isinstance(value, str) and len(value) > MAX_PROPERTY_CHARACTERS:
             raise ValueError(f"{name!r} is longer than the limit of {MAX_PROPERTY_CHARACTERS:,} characters")
+        if isinstance(value, str) and _SURROGATE.search(value):
+            raise ValueError(f"{name!r} has half of a surrogate pair, which is no character and cannot be saved")
     return Properties(plain)
 
 

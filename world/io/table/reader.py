@@ -20,6 +20,8 @@ from pyrelago.world.io.text import decode_text
 TABLE_SUFFIXES = ".csv", ".tsv", ".txt"
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 30
+_MAX_CELL_CHARACTERS = 2**22
+"""This is room for the most properties that an object may have, with every character escaped."""
 _UNIT = re.compile(r"[(\[](.*)[)\]]")
 _ACCEPTED_UNITS = {
     "",
@@ -43,7 +45,7 @@ _ACCEPTED_UNITS = {
 }
 _REFUSED_UNITS = {"mm", "cm", "km", "ft", "km/h", "mph", "m/min", "ms", "min", "h", "rad", "%"}
 """Other units, by which a row of units is recognised. In a heading, any unit that is not accepted is refused."""
-_TEXT_FIELDS = "name", "prefab", "colour", "paint", "missing"
+_TEXT_FIELDS = "name", "prefab", "colour", "paint", "missing", "id", "group", "line", "properties"
 _UNITS_ADVICE = "Give metres, seconds, degrees and shares of 1."
 _TOTAL_LABELS = {"total", "totals", "sum", "subtotal", "grand total", "average", "mean"}
 _AMBIGUOUS_NUMBER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -219,6 +221,7 @@ class CsvTable:
 
     def _records(self, text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
         """Yield the line number and the cells of each record. Unless `strict`, malformed CSV only ends the records."""
+        csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
         try:
             yield from ((reader.line_num, cells) for cells in reader)
