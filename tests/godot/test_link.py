@@ -84,6 +84,43 @@ def test_after_every_kind_of_edit_the_game_burns_as_a_new_export_would_and_the_e
     assert found["ground_m"] == pytest.approx(18, abs=0.01)
 
 
+def test_markers_transforms_and_properties_follow_the_editor_and_a_marker_keeps_its_node(linked):
+    def change(world):
+        world = api.put_marker(world, api.Marker("gate", "door", 40, 50, 3, {"key": 1.0}), replacing="start")
+        world = api.put_marker(api.remove_marker(world, "old"), api.Marker("new", "spawn", 5, 5))
+        world = world.with_island(world.island().with_values(height=np.full((90, 80), 12)))
+        hay = world.island().objects.by_name["hay-1"]
+        return api.place_objects(world, [hay.replace(scale=2, roll_deg=90, group="farm", properties={"bales": 4})])
+
+    editor, start = linked
+    for name in ("old", "start"):
+        editor.edit(lambda world, name=name: api.put_marker(world, api.Marker(name, "spawn", 9, 9, 0, {"key": 1})))
+    script = start("""
+        await camera_at(Vector3(290, 30, 160))
+        var kept = level.markers("spawn")[1]
+        print("first")
+        result.island = await level.markers_changed
+        await level.link.synced
+        await camera_at(Vector3(290, 30, 160))
+        result.names = level.markers().map(func(node): return node.name)
+        result.kept = [level.markers("door") == [kept], var_to_str(kept.get_meta("properties").key)]
+        result.at = [kept.global_position.x, kept.global_position.y, kept.global_position.z]
+        result.hay = [level.object_info("hay-1").group, level.object_info("hay-1").properties]
+        var ray = PhysicsRayQueryParameters3D.create(Vector3(270, 13, 160), Vector3(290, 13, 160))
+        result.hay_top_x = root.world_3d.direct_space_state.intersect_ray(ray).position.x
+    """)
+    wait_until_printed(editor, script, "first")
+    editor.edit(change)
+    assert script.result() == {
+        "island": "island",
+        "names": ["gate", "new"],
+        "kept": [True, "1.0"],
+        "at": [240, 12, 150],
+        "hay": ["farm", {"bales": 4}],
+        "hay_top_x": pytest.approx(290 - 2 * 2.5, abs=0.01),
+    }
+
+
 def test_a_break_that_is_painted_ahead_of_the_games_fire_stops_it_and_one_that_is_undone_does_not(linked):
     editor, start = linked
     script = start("""

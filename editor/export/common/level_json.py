@@ -1,17 +1,22 @@
 """Writing `level.json` and the meshes that it names. docs/export.md defines the file."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pyrelago.editor.export.common.maps import UNBURNT_S
+from pyrelago.editor.export.common.poses import marker_transforms
+from pyrelago.editor.export.common.tables import rounded_columns
 from pyrelago.editor.export.exporter import ExportJob, LevelLayout
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.world.assets.meshes import nodes_to_glb, read_prototype_lods
 from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
+from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.progress import track_progress
 from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.island import Island
+from pyrelago.world.objects.item import IslandItem
+from pyrelago.world.objects.poses import bases, origins
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 LEVEL_VERSION = 1
@@ -62,6 +67,8 @@ def write_level_json(
 
 
 def _describe_island(island: Island) -> IslandJson:
+    poses = island.objects.poses
+    markers = marker_transforms(island)
     return {
         "id": island.id,
         "name": island.name,
@@ -69,8 +76,17 @@ def _describe_island(island: Island) -> IslandJson:
         "rows": island.grid.rows,
         "columns": island.grid.columns,
         "spacing_m": island.grid.spacing_m,
-        "objects": [placement.model_dump() for placement in island.objects.placements],
+        "objects": _describe_items(island.objects.placements, origins(poses, island), bases(poses)),
+        "markers": _describe_items(island.markers, markers.positions, markers.rotations),
     }
+
+
+def _describe_items(items: Sequence[IslandItem], positions: Array, matrices: Array) -> list[dict[str, Any]]:
+    """Return each object's or marker's fields, with the position and the matrix that follow from them."""
+    return [
+        item.model_dump() | {"position": position, "basis": basis}
+        for item, position, basis in zip(items, *rounded_columns(positions, matrices, decimals=9), strict=True)
+    ]
 
 
 def _write_plant_meshes(job: ExportJob) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
-"""Writing plants and objects as tables, in binary or as CSV."""
+"""Writing plants, objects and markers as tables, in binary or as CSV."""
 
 import csv
+import json
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -10,6 +11,9 @@ from pyrelago.editor.export.exporter import ExportJob
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.io.table.cells import escape_formula
+from pyrelago.world.objects.item import IslandItem
+from pyrelago.world.objects.poses import angles_of
 
 
 def write_binary_plants(job: ExportJob, exported: ExportedIsland) -> dict[str, object]:
@@ -35,3 +39,14 @@ def write_csv(staging: StagingFolder, name: str, header: Sequence[str], rows: It
 def rounded_columns(*columns: Array, decimals: int = 4) -> list[list[float]]:
     """Return each column as a list of rounded floats, with no negative zero."""
     return [(column.round(decimals) + 0.0).tolist() for column in columns]
+
+
+def angle_columns(rotations: Array) -> Array:
+    """Return three rows, of the turns, the pitches and the rolls in degrees that give some rotation matrices."""
+    angles = map(angles_of, rotations)
+    return np.reshape([(one["turn_deg"], one["pitch_deg"], one["roll_deg"]) for one in angles], (-1, 3)).T
+
+
+def item_cells(item: IslandItem) -> tuple[str, str, str]:
+    """Return the cells for an item's id, its group, and its properties as JSON."""
+    return item.id, escape_formula(item.group or ""), json.dumps(item.properties, ensure_ascii=False)

@@ -13,6 +13,7 @@ from pyrelago.fire.solver.inputs.object_state import build_object_state
 from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.objects.parts import PartTable
+from pyrelago.world.objects.poses import EAST, LIFT, PITCH, ROLL, SCALES, SLANTS, SOUTH, bases
 from pyrelago.world.vegetation.plants import CHUNK_M
 
 _STATE_TEXTURE_WIDTH = 256
@@ -30,10 +31,12 @@ _INDEX_ARRAYS = (
     "shell_starts",
     "shells",
 )
+_TEXT_FIELDS = "name", "id", "prefab", "group", "line"
+_UPRIGHT = -1
 
 
 def objects_data(conditions: FireConditions, flow: FlowMap) -> dict[str, Any]:
-    """Return the arrays that the add-on needs to draw and to burn an island's objects."""
+    """Return the arrays that the add-on needs to draw, to burn and to describe an island's objects."""
     parts = conditions.parts
     state = build_object_state(parts, conditions.island, flow, conditions.settings)
     bodies = state.bodies
@@ -41,6 +44,7 @@ def objects_data(conditions: FireConditions, flow: FlowMap) -> dict[str, Any]:
     wind_transforms = structured_to_unstructured(state.wind_transforms).reshape(-1, 6)
     floors_m = np.zeros(len(parts.placements))
     floors_m[bodies["placement"]] = bodies["ground_m"]
+    transforms = _transform_matrices(parts, floors_m)
     paints = [
         (*bytes.fromhex(placement.paint[1:]), 255) if placement.paint else (0, 0, 0, 0)
         for placement in parts.placements
@@ -64,20 +68,49 @@ def objects_data(conditions: FireConditions, flow: FlowMap) -> dict[str, Any]:
         **{f"tile_{name}": tiling[name] for name in ("rows", "columns")},
         "tile_m": tiling["side_m"],
         "paints": PackedVectors(np.reshape(paints, (-1, 4))[bodies["placement"]] / 255, are_colours=True),
-        "batches": _multimesh_batches(parts, floors_m),
+        "batches": _multimesh_batches(parts, transforms),
+        **_part_boxes(parts),
+        "placement_axes": PackedVectors(transforms.transpose(0, 2, 1)),
+        **{
+            f"placement_{field}s": PackedStrings(getattr(placement, field) or "" for placement in parts.placements)
+            for field in _TEXT_FIELDS
+        },
+        "placement_properties": {index: one.properties for index, one in enumerate(parts.placements) if one.properties},
     }
 
 
-def _multimesh_batches(parts: PartTable, floors_m: Array) -> list[dict[str, Any]]:
+def _transform_matrices(parts: PartTable, floors_m: Array) -> Array:
+    """Return each placement's 3 × 4 matrix: its basis, and then its position from the island's origin."""
+    poses = parts.source.poses
+    positions = np.column_stack([poses[:, EAST], floors_m + poses[:, LIFT], poses[:, SOUTH]])
+    return np.concatenate([bases(poses), positions[..., None]], axis=2) + 0.0
+
+
+def _part_boxes(parts: PartTable) -> dict[str, Array]:
+    """Return the boxes of the prefabs' parts, and which of them each object that is out of shape collides as.
+
+    The solver's upright prism is exact for an object that is only turned and evenly scaled. Any other it merely holds.
+    """
+    first_boxes: dict[str, int] = {}
+    boxes: list[tuple[float, ...]] = []
+    for id in dict.fromkeys(placement.prefab for placement in parts.placements):
+        first_boxes[id] = len(boxes)
+        boxes += [(*part.at, *part.size, part.round) for part in parts.prefabs[id].parts]
+    poses = parts.source.poses
+    is_upright = ~(poses[:, [PITCH, ROLL]].any(1) | poses[:, SLANTS].any(1)) & (np.ptp(poses[:, SCALES], axis=1) == 0)
+    firsts = np.array([first_boxes[placement.prefab] for placement in parts.placements], np.int32)
+    owners = parts.objects["placement"]
+    indices = np.where(is_upright[owners], _UPRIGHT, firsts[owners] + parts.objects["part"])
+    return {"part_boxes": np.array(boxes, np.float32), "part_box": indices.astype(np.int32)}
+
+
+def _multimesh_batches(parts: PartTable, transforms: Array) -> list[dict[str, Any]]:
     """Return a MultiMesh buffer for each model in each chunk. An instance's custom data is its first part's texel."""
-    rows: dict[tuple[str, float, float], list[tuple[float, ...]]] = defaultdict(list)
-    _, first_parts = np.unique(parts.objects["placement"], return_index=True)
-    for placement, floor_m, first_part in zip(parts.placements, floors_m.tolist(), first_parts.tolist(), strict=True):
-        cos = np.cos(np.radians(placement.turn_deg))
-        sin = np.sin(np.radians(placement.turn_deg))
-        pose = cos, 0, -sin, placement.east_m, 0, 1, 0, floor_m + placement.lift_m, sin, 0, cos, placement.south_m
-        key = prop_name(placement), placement.east_m // CHUNK_M, placement.south_m // CHUNK_M
-        rows[key].append(
-            (*pose, 1, 1, 1, 1, first_part % _STATE_TEXTURE_WIDTH, first_part // _STATE_TEXTURE_WIDTH, 0, 0)
-        )
-    return [{"model": model, "buffer": np.array(batch, np.float32)} for (model, *_), batch in rows.items()]
+    count = len(transforms)
+    rows, columns = np.divmod(parts.first_objects, _STATE_TEXTURE_WIDTH)
+    white = np.ones((count, 4))
+    instances = np.column_stack([transforms.reshape(count, 12), white, columns, rows, np.zeros((count, 2))])
+    batches: dict[tuple[str, float, float], list[int]] = defaultdict(list)
+    for index, placement in enumerate(parts.placements):
+        batches[prop_name(placement), placement.east_m // CHUNK_M, placement.south_m // CHUNK_M].append(index)
+    return [{"model": model, "buffer": instances[batch].astype(np.float32)} for (model, *_), batch in batches.items()]

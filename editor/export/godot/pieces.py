@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyrelago.editor.export.common.poses import marker_transforms
 from pyrelago.editor.export.godot import models, terrain
-from pyrelago.editor.export.godot.encoding import PackedVectors, variant_bytes
+from pyrelago.editor.export.godot.encoding import PackedVectors, Vector3, variant_bytes
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.fire.solver.wind.weather import pack_wind_keys
@@ -80,6 +81,25 @@ def _ignition_data(world: World, scenario: Scenario) -> Iterator[PieceData]:
         id = next((lit_object_id(ignition, island, world.prefabs) for island in under), None)
         if id or not ignition.on:
             yield vars(ignition) | {"object": id}
+
+
+def markers_piece_name(island: Island) -> str:
+    """Return the name of the piece with an island's markers."""
+    return f"markers/{island.id}"
+
+
+def markers_piece(island: Island) -> LevelPiece:
+    """Return the piece with an island's markers, as the add-on's markers.gd reads them."""
+    markers = [
+        {
+            "position": Vector3(*position),
+            "turn_deg": marker.turn_deg,
+            "metadata": marker.model_dump(include={"name", "id", "kind", "size_m", "properties"})
+            | {"group": marker.group or ""},
+        }
+        for marker, position in zip(island.markers, marker_transforms(island).positions.tolist(), strict=True)
+    ]
+    return LevelPiece.from_data(markers_piece_name(island), {"markers": markers})
 
 
 def plant_model_piece(world: World, number: int) -> LevelPiece:

@@ -24,6 +24,7 @@ from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.result import Burn
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.core.region import checksum_of
+from pyrelago.world.model.island import Island
 
 PROJECT_LAYOUT = LevelLayout(index_file="level/level.res", meshes_folder="level/models", islands_prefix="level/")
 
@@ -48,8 +49,7 @@ def write_godot(job: ExportJob) -> None:
         if exported.is_carried:
             previous = previous_level()
             islands.append(next(entry for entry in previous["islands"] if entry["id"] == island.id))
-            prefixes = f"islands/{island.id}/", "models/"
-            carried_stamps |= {name: stamp for name, stamp in previous["stamps"].items() if name.startswith(prefixes)}
+            carried_stamps |= _stamps_to_carry(previous["stamps"], island)
         else:
             islands.append(_write_island(exported, level_folder, stamps, job.progress))
         for scenario, stem in exported.scenario_stems:
@@ -71,6 +71,13 @@ def write_godot(job: ExportJob) -> None:
     }
     write_resource(level_folder / "level.res", level)  # so that the digest covers this file too
     write_resource(level_folder / "level.res", level | {"digest": _level_digest(staging)})
+
+
+def _stamps_to_carry(previous: dict[str, str], island: Island) -> dict[str, str]:
+    """Return the previous export's stamps of an island's pieces, and of the models that it may use."""
+    prefixes = f"islands/{island.id}/", "models/"
+    markers = pieces.markers_piece_name(island)
+    return {name: stamp for name, stamp in previous.items() if name.startswith(prefixes) or name == markers}
 
 
 def _write_island(
@@ -115,6 +122,7 @@ def _write_island(
         "rows": grid.rows,
         "columns": grid.columns,
         "side": grid.region_side,
+        **stamp_and_merge(pieces.markers_piece(island)),
     }
 
 

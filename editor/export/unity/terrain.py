@@ -1,4 +1,4 @@
-"""Writing a level for Unity: a Terrain's RAW heights, splat maps and trees.
+"""Writing a level for Unity: a Terrain's RAW heights, splat maps and trees, and tables of objects and markers.
 
 Unity's z is north, so rows of heights run from the south.
 """
@@ -14,20 +14,22 @@ from pyrelago.editor.export.common.fire_maps import write_fire_maps
 from pyrelago.editor.export.common.import_sheet import LabelledValues, write_import_sheet
 from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
 from pyrelago.editor.export.common.maps import HALF_FLOAT_UNBURNT_S, MapLayout, write_png
-from pyrelago.editor.export.common.poses import InstancePoses, object_poses, plant_poses
+from pyrelago.editor.export.common.poses import InstancePoses, plant_poses
 from pyrelago.editor.export.common.tables import rounded_columns, write_csv
 from pyrelago.editor.export.exporter import ExportJob
 from pyrelago.editor.export.islands import ExportedIsland
+from pyrelago.editor.export.unity.items import write_item_tables
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.io.raster.writer import whole_metre_range
-from pyrelago.world.io.table.cells import escape_formula
 
 _INSTRUCTIONS = """
 Unity: make a Terrain for each RAW file, and in its settings choose Texture Resolutions, Import Raw.
 x is east, y is up and z is north, in metres. Each splat map holds four Terrain Layers, in R, G, B and A.
 A row of a trees file has the fields of a TreeInstance, whose prototypeIndex counts the prototypes of level.json.
+An object's rotation is Quaternion.Euler(pitch, yaw, roll), and its localScale is (scaleX, scaleY, scaleZ).
+A marker's yaw points its forward axis the way that it faces. The properties of both are JSON.
 Turns include the half turn that a mesh needs after an import that mirrors x, as the glTFast package's does.
 The meshes have vertex colours, and want a material that shows those.
 Give each tree's prefab a LOD Group, with its meshes in order: a Terrain turns only trees that have one.
@@ -42,7 +44,6 @@ _MIN_QUADS = 32
 _MAX_QUADS = 4096
 """Unity's limits on a Terrain's side, which must be a power of two."""
 _TREE_HEADER = "prototypeIndex", "x", "y", "z", "rotation", "widthScale", "heightScale"
-_OBJECT_HEADER = "name", "prefab", "x", "y", "z", "yaw"
 
 
 class _UnityTile(NamedTuple):
@@ -92,7 +93,7 @@ def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
         "size": [width_m, height_range_m, width_m],
         "layers": [job.world.palette[index].name for index in used_materials],
         "terrains": terrains,
-        "objects": write_csv(job.staging, f"{exported.folder}/objects.csv", _OBJECT_HEADER, _object_rows(exported)),
+        **write_item_tables(job.staging, exported),
     }
     return write_fire_maps(job, exported, layout) | {"unity": unity}
 
@@ -135,6 +136,7 @@ def _import_values(entry: IslandJson) -> LabelledValues:
         for key, value in terrain.items():
             yield f"{key.title()}{suffix}", value
     yield "Objects", unity["objects"]
+    yield "Markers", unity["markers"]
     for number, name in enumerate(unity["layers"]):
         yield f"Terrain Layer {number}", name
 
@@ -171,14 +173,6 @@ def _tree_rows(exported: ExportedIsland, tile: _UnityTile, progress: Progress) -
         on_tile = (east >= 0) & (east < 1) & (south >= 0) & (south < 1)
         columns = (column[on_tile] for column in (east, up, 1 - south, _yaw(poses), poses.scale, poses.scale))
         yield from zip(prototypes[on_tile].tolist(), *rounded_columns(*columns, decimals=7), strict=True)
-
-
-def _object_rows(exported: ExportedIsland) -> Iterator[tuple[object, ...]]:
-    poses = object_poses(exported)
-    west, north = exported.island.grid.origin
-    columns = rounded_columns(poses.x + west, poses.y, -(poses.z + north), np.degrees(_yaw(poses)))
-    for placement, *pose in zip(exported.island.objects.placements, *columns, strict=True):
-        yield escape_formula(placement.name), placement.prefab, *pose
 
 
 def _yaw(poses: InstancePoses) -> Array:

@@ -1,8 +1,8 @@
-"""Writing a level for Unreal: a Landscape's heightmap and weight maps, with plants and objects as Data Tables."""
+"""Writing a level for Unreal: a Landscape's heightmap and weight maps, with what stands on it as Data Tables."""
 
 import math
 from collections.abc import Iterator
-from itertools import count, pairwise, product
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -11,21 +11,22 @@ from pyrelago.editor.export.common.fire_maps import write_fire_maps
 from pyrelago.editor.export.common.import_sheet import LabelledValues, write_import_sheet
 from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
 from pyrelago.editor.export.common.maps import HALF_FLOAT_UNBURNT_S, MapLayout, escape_tile_numbers, write_png
-from pyrelago.editor.export.common.poses import InstancePoses, object_poses, plant_poses
-from pyrelago.editor.export.common.tables import rounded_columns, write_csv
 from pyrelago.editor.export.exporter import ExportJob
 from pyrelago.editor.export.islands import ExportedIsland, file_stems
-from pyrelago.world.core.grid import Grid, Rect
-from pyrelago.world.core.progress import Progress, track_progress
+from pyrelago.editor.export.unreal.data_tables import write_data_tables
+from pyrelago.world.core.grid import Rect
+from pyrelago.world.core.progress import track_progress
 from pyrelago.world.io.raster.writer import whole_metre_range
-from pyrelago.world.io.table.cells import escape_formula
 
 _INSTRUCTIONS = """
 Unreal Engine 5: Landscape mode, Manage, New, Import from File. Make one Landscape for each Heightmap File.
 X is east, Y is south and Z is up, in centimetres. The Location is that of the Landscape's first vertex, as the
 Details panel shows it after the import; the import panel asks for its centre.
-Import each CSV as a Data Table whose row has the fields of its header, but for the first: Label, Prefab
-and Prototype are strings, and the rest floats. Each Layer needs a Layer Info, and a layer in the Landscape's material.
+Import each CSV as a Data Table whose row has the fields of its header, but for the first: Label, Prefab, Prototype,
+Kind, Id, Group and Properties, which holds JSON, are strings, and the rest floats.
+An object's Rotator is (Pitch, Yaw, Roll), and its whole scale (ScaleX, ScaleY, ScaleZ), which includes its Scale.
+A marker's Yaw points its X axis the way that it faces.
+Each Layer needs a Layer Info, and a layer in the Landscape's material.
 The meshes have vertex colours, and want a material that shows those.
 Give the combustion, flow and arrival maps sRGB off and Mip Gen Settings NoMipmaps, and these Compression Settings:
 - arrival maps: Single Float (R32F), with the Filter Nearest. 65504 is never: test for over 65000.
@@ -38,9 +39,6 @@ _SECTIONS_PER_COMPONENT = 2
 _MAX_COMPONENTS = 32
 _MAX_QUADS = 8191
 """The import panel's limits on a Landscape's side."""
-_POSE_HEADER = "X", "Y", "Z", "Yaw", "Scale"
-_PLANT_HEADER = "Name", "Prototype", *_POSE_HEADER
-_OBJECT_HEADER = "Name", "Label", "Prefab", *_POSE_HEADER
 
 
 def write_unreal(job: ExportJob) -> None:
@@ -76,13 +74,11 @@ def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
     section_quads, rects = landscape_layout(exported.island.grid.shape)
     layout = MapLayout(Rect(0, 0, rects[-1].bottom, rects[-1].right), unburnt_s=HALF_FLOAT_UNBURNT_S)
     landscapes = list(_write_landscapes(job, exported, layout, rects))
-    folder = exported.folder
     unreal = {
         **(landscapes[0] if len(landscapes) == 1 else {}),
         "landscapes": landscapes,
         "section_quads": section_quads,
-        "plants": write_csv(job.staging, f"{folder}/plants.csv", _PLANT_HEADER, _plant_rows(exported, job.progress)),
-        "objects": write_csv(job.staging, f"{folder}/objects.csv", _OBJECT_HEADER, _object_rows(exported)),
+        **write_data_tables(job, exported),
     }
     return write_fire_maps(job, exported, layout) | {"unreal": unreal}
 
@@ -137,26 +133,6 @@ def _import_values(entry: IslandJson) -> LabelledValues:
         for number, (name, file) in enumerate(landscape["weights"].items()):
             yield f"Layer {number}", [file, name]
         yield "", ""
-    yield "Data Tables", [unreal["plants"], unreal["objects"]]
+    yield "Data Tables", [unreal["plants"], unreal["objects"], unreal["markers"]]
 
 
-def _pose_columns(poses: InstancePoses, grid: Grid) -> list[list[float]]:
-    """Return the columns of `_POSE_HEADER`, in centimetres and degrees. Unreal's yaw is clockwise from above too."""
-    x = 100 * (poses.x + grid.origin[0])
-    y = 100 * (poses.z + grid.origin[1])
-    z = 100 * poses.y
-    return [*rounded_columns(x, y, z, np.degrees(poses.turn), decimals=2), *rounded_columns(poses.scale, decimals=6)]
-
-
-def _plant_rows(exported: ExportedIsland, progress: Progress) -> Iterator[tuple[object, ...]]:
-    ids = [prototype.traits.id for prototype in exported.world.prototypes]
-    row_numbers = count()
-    for prototypes, poses in plant_poses(exported, progress):
-        for prototype, *pose in zip(prototypes.tolist(), *_pose_columns(poses, exported.island.grid), strict=True):
-            yield next(row_numbers), ids[prototype], *pose
-
-
-def _object_rows(exported: ExportedIsland) -> Iterator[tuple[object, ...]]:
-    columns = _pose_columns(object_poses(exported), exported.island.grid)
-    for row, (placement, *pose) in enumerate(zip(exported.island.objects.placements, *columns, strict=True)):
-        yield row, escape_formula(placement.name), placement.prefab, *pose

@@ -13,6 +13,8 @@ const KEYS := """W A S D walk, Shift runs, Space jumps, F flies, Esc frees the m
 Click lights, right click douses, G throws dynamite, V turns the wind your way
 T travels, 1 to 9 play a scenario, R puts all out, H hides these words"""
 const LOOPBACK := "127.0.0.1"
+## The kind of marker at which the player starts.
+const SPAWN := "spawn"
 const LIGHTING_REACH_M := 50.0
 const WIND_M_S := 7.0
 
@@ -39,7 +41,8 @@ func _ready() -> void:
 	if at.size() >= 2:
 		_player.stand_at(Vector3(at[0], 0.0, at[1]), at[2] if at.size() > 2 else 0.0)
 	else:
-		_player.stand_at(_level.travel(_level.island_names()[0]), 0.0)
+		var spawns := _level.markers(SPAWN)
+		_go_to(spawns[0].get_meta(&"island") if spawns else _level.island_names()[0])
 
 
 func _process(_delta: float) -> void:
@@ -82,9 +85,19 @@ func _on_key(key: Key) -> void:
 			_status_label.visible = not _status_label.visible
 		KEY_T:
 			var names := _level.island_names()
-			_player.stand_at(_level.travel(names[(names.find(_level.island_name) + 1) % names.size()]), 0.0)
+			_go_to(names[(names.find(_level.island_name) + 1) % names.size()])
 		_ when key >= KEY_1 and key < KEY_1 + mini(_level.scenario_names().size(), 9):
 			_play(_level.scenario_names()[key - KEY_1])
+
+
+## Stands the player at an island's first spawn marker, facing as that does, or else on level ground there.
+func _go_to(island: String) -> void:
+	var landing := _level.travel(island)
+	var spawns := _level.markers(SPAWN, island)
+	if spawns:
+		_player.stand_at(spawns[0].global_position, 180.0 - spawns[0].rotation_degrees.y)
+	else:
+		_player.stand_at(landing, 0.0)
 
 
 ## Starts a scenario, and stands the player a little way south of its first ignition.

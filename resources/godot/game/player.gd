@@ -21,6 +21,8 @@ var health := 1.0
 var visibility := 1.0
 
 var _start := Vector3.ZERO
+## Whether the player stands above the ground, and must not fall until what is underfoot has been loaded.
+var _is_held_up := false
 var _since_sensing_s := 0.0
 
 @onready var eyes: Camera3D = $Eyes
@@ -29,9 +31,10 @@ var _since_sensing_s := 0.0
 func _physics_process(delta: float) -> void:
 	var way := Vector3(_axis(KEY_A, KEY_D), 0.0, _axis(KEY_W, KEY_S)).normalized()
 	way *= RUN_M_S if Input.is_physical_key_pressed(KEY_SHIFT) else WALK_M_S
+	_is_held_up = _is_held_up and not level.is_loaded()
 	if flying:
 		position += eyes.global_basis * way * FLYING_FACTOR * delta
-	else:
+	elif not _is_held_up:
 		velocity = basis * way + Vector3(0.0, velocity.y, 0.0) + get_gravity() * delta
 		move_and_slide()
 	var floor_m := maxf(level.height_at(position.x, position.z), -1.0)  # it swims, and does not wait for collision
@@ -51,9 +54,11 @@ func _unhandled_input(event: InputEvent) -> void:
 		eyes.rotation.x = clampf(eyes.rotation.x - turn.y, -1.5, 1.5)
 
 
-## Puts the player on the ground at full health, and makes that the place to respawn.
+## Puts the player at a place, or on the ground if that is higher, at full health. It is then the place to respawn.
 func stand_at(place: Vector3, bearing_deg: float) -> void:
-	_start = Vector3(place.x, maxf(level.height_at(place.x, place.z), 0.0), place.z)
+	var ground_m := maxf(level.height_at(place.x, place.z), 0.0)
+	_is_held_up = place.y > ground_m + 0.05
+	_start = Vector3(place.x, maxf(place.y, ground_m), place.z)
 	position = _start
 	rotation.y = -deg_to_rad(bearing_deg)
 	velocity = Vector3.ZERO

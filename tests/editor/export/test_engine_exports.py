@@ -96,7 +96,7 @@ def test_unreal(world, tmp_path):
     assert weights[sorted([GRASS, FOREST, ROCK]).index(FOREST)][2, 65] == 255
     assert not [path for path in tmp_path.glob("*/*.[pe][nx][gr]") if re.search(r"[xyuv]-?\d", path.name)]
 
-    (tree,), (house, hay) = (table(tmp_path / name) for name in told["Data Tables"])
+    (tree,), (house, hay), () = (table(tmp_path / name) for name in told["Data Tables"])
     assert numbers(tree[axis] for axis in "XYZ") == pytest.approx([113_000, -29_600, 100 * HEIGHT[2, 65]], abs=0.1)
     assert numbers(house[name] for name in ("X", "Y", "Yaw")) == [104_000, -24_000, 90]
     assert [house["Label"], hay["Label"]] == ["'" + LABELS[0], LABELS[1]]

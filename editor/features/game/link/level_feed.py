@@ -67,6 +67,8 @@ class LevelFeed:
         """Yield messages for the slow pieces, which are computed from a whole island."""
         world = latest.world
         for island in self.islands(latest):
+            markers = map(pieces.markers_piece, [island])  # lazy, so that it is built only if it is wanted
+            yield from self._group_messages((island.id, "markers"), (island.markers, island.height), markers)
             inputs = island.height, island.material, island.wind, island.objects, world.prefabs, world.fire
             yield from self._group_messages((island.id, "whole"), inputs, self._whole_island_pieces(world, island))
 

@@ -16,6 +16,8 @@ signal intensity_changed(id: String, intensity: float)
 signal travelled(island: String)
 ## Emitted when a scenario starts.
 signal scenario_started(scenario: String)
+## Emitted when the live link has changed an island's markers.
+signal markers_changed(island: String)
 
 const Assets := preload("scenery/assets.gd")
 const Collision := preload("scenery/collision.gd")
@@ -23,6 +25,7 @@ const Flames := preload("flames/flames.gd")
 const Island := preload("data/island.gd")
 const IslandFire := preload("island_fire.gd")
 const Link := preload("link/link.gd")
+const Markers := preload("markers.gd")
 const Net := preload("net.gd")
 const Scenery := preload("scenery/scenery.gd")
 const WorldFires := preload("world_fires.gd")
@@ -65,6 +68,7 @@ var _fires: WorldFires
 var _net: Net
 var _link: Link
 var _collision: Collision
+var _markers: Markers
 var _assets: Assets
 var _players: Dictionary[Node3D, int] = {}
 var _since_trim_s := 0.0
@@ -173,6 +177,35 @@ func scenario(scenario_name: String) -> Dictionary:
 	return {} if number < 0 else _fires.scenarios[number].duplicate(true)
 
 
+## Returns the nodes of the markers of one kind, or of all kinds; on one island, or on all. Their metadata are `name`,
+## `id`, `kind`, `size_m`, `group`, `island` and `properties`.
+func markers(kind := "", island := "") -> Array[Marker3D]:
+	var found: Array[Marker3D] = []
+	for one in _islands_called(island):
+		for node in _markers.on_island(one):
+			if not kind or node.get_meta(&"kind") == kind:
+				found.append(node)
+	return found
+
+
+## Returns the `name`, `id`, `prefab`, `group`, `line`, `properties`, `transform` and `island` of a prop or building,
+## given its name or the id of a part. It is empty if there is none. With no island, the one on show is tried first.
+func object_info(id: String, island := "") -> Dictionary:
+	for one in _islands_called(island if island else island_name) + _islands_called(island):
+		var info := one.objects.describe(id.get_slice("/", 0), one.origin())
+		if info:
+			return info.merged({"island": one.name})
+	return {}
+
+
+## Returns the names of the props and buildings in a group, at any depth, or with no group all of them.
+func objects_in(group := "", island := "") -> PackedStringArray:
+	var names := PackedStringArray()
+	for one in _islands_called(island):
+		names.append_array(one.objects.names_in_group(group))
+	return names
+
+
 ## Returns whether the scenery and collision near every viewer have been loaded.
 func is_loaded() -> bool:
 	var is_drawn := is_inside_tree() and get_viewport().get_camera_3d() != null
@@ -269,9 +302,12 @@ func _load() -> WorldFires:
 		_link = Link.new(_fires, _players_for_link, func() -> bool: return not _net.is_client())
 		_link.edits.land_changed.connect(_on_land_edited)
 		_link.edits.assets_changed.connect(_on_assets_edited)
+		_link.edits.markers_changed.connect(_on_markers_edited)
+		_markers = Markers.new(_fires.islands)
 		add_child(_link)
 		add_child(_net)
 		add_child(_collision)
+		add_child(_markers)
 	return _fires
 
 
@@ -280,6 +316,11 @@ func _load() -> WorldFires:
 func _folder() -> String:
 	var own := scene_file_path.get_base_dir()
 	return own if own and ResourceLoader.exists(own.path_join("level.res")) else "res://level"
+
+
+## Returns the island with a name, or all of them for no name.
+func _islands_called(island: String) -> Array[Island]:
+	return _load().islands.filter(func(one: Island) -> bool: return not island or one.name == island)
 
 
 func _add_spot(spot: Dictionary) -> bool:
@@ -346,6 +387,11 @@ func _on_land_edited(island: Island, what: String, key: Vector2i) -> void:
 		scenery.refresh(what, key)
 		if what == "objects":
 			flames.follow(null)
+
+
+func _on_markers_edited(island: Island) -> void:
+	_markers.refresh(island)
+	markers_changed.emit(island.name)
 
 
 func _on_assets_edited() -> void:

@@ -19,6 +19,8 @@ var spacing_m: float
 var side: int
 ## The coarse map that is seen from other islands.
 var outline: Dictionary
+## A dictionary for each marker, from which markers.gd makes its node.
+var markers: Array
 
 var objects: Objects:
 	get:

@@ -3,6 +3,8 @@ extends RefCounted
 ## list, the lists are joined in one array, and a second array says where each starts.
 
 const Shape := preload("shape.gd")
+const CYLINDER_SIDES := 32
+const BOX_CORNERS: Array[Vector2] = [Vector2(-1, -1), Vector2(1, -1), Vector2(1, 1), Vector2(-1, 1)]
 
 var ids: PackedStringArray
 var shapes: PackedFloat64Array
@@ -59,7 +61,23 @@ var walls: PackedInt32Array
 var batches: Array
 var paints: PackedColorArray
 
+## Seven numbers for each part of each prefab: the middle of its underside, its size, and 1 if it is round.
+var part_boxes: PackedFloat32Array
+## Which of those each object is, if it is tilted, stretched or slanted. Otherwise -1, since its shape is then exact.
+var part_box: PackedInt32Array
+
+## Four vectors for each placement: its x, y and z axes, and its position.
+var placement_axes: PackedVector3Array
+var placement_names: PackedStringArray
+var placement_ids: PackedStringArray
+var placement_prefabs: PackedStringArray
+var placement_groups: PackedStringArray
+var placement_lines: PackedStringArray
+## By the index of each placement that has any.
+var placement_properties: Dictionary
+
 var _shape_cache: Dictionary[int, Shape] = {}
+var _placement_indices: Dictionary[String, int] = {}
 
 
 ## Returns an object's shape. It is cached, so do not change it.
@@ -67,6 +85,49 @@ func shape(index: int) -> Shape:
 	if not _shape_cache.has(index):
 		_shape_cache[index] = Shape.from_array(shapes, index)
 	return _shape_cache[index]
+
+
+## Returns the points whose convex hull is an object, from the island's origin. It is empty if its shape is exact.
+func hull(index: int) -> PackedVector3Array:
+	var points := PackedVector3Array()
+	if part_box[index] < 0:
+		return points
+	var box := part_boxes.slice(7 * part_box[index], 7 * part_box[index] + 7)
+	var half := Vector2(box[3], box[5]) / 2.0
+	for number in CYLINDER_SIDES if box[6] else BOX_CORNERS.size():
+		var around := Vector2.from_angle(TAU * number / CYLINDER_SIDES)
+		var offset := around * minf(half.x, half.y) if box[6] else BOX_CORNERS[number] * half
+		points.append(Vector3(box[0] + offset.x, box[1], box[2] + offset.y))
+		points.append(points[-1] + box[4] * Vector3.UP)
+	return _placement_transform(placement[index]) * points
+
+
+## Returns what the editor has of the placement with this name, for an island at `origin`. It is empty if there is none.
+func describe(placement_name: String, origin: Vector3) -> Dictionary:
+	if _placement_indices.is_empty():
+		for index in placement_names.size():
+			_placement_indices[placement_names[index]] = index
+	var at: int = _placement_indices.get(placement_name, -1)
+	if at < 0:
+		return {}
+	return {
+		"name": placement_name,
+		"id": placement_ids[at],
+		"prefab": placement_prefabs[at],
+		"group": placement_groups[at],
+		"line": placement_lines[at],
+		"properties": placement_properties.get(at, {}).duplicate(),
+		"transform": _placement_transform(at).translated(origin),
+	}
+
+
+## Returns the names of the placements in a group, at any depth. With no group, it returns them all.
+func names_in_group(group: String) -> PackedStringArray:
+	var names := PackedStringArray()
+	for index in placement_names.size():
+		if not group or (placement_groups[index] + "/").begins_with(group + "/"):
+			names.append(placement_names[index])
+	return names
 
 
 ## Returns the objects that may be in a box round a position. Some may be listed more than once.
@@ -89,3 +150,8 @@ func walls_near(x: float, z: float) -> PackedInt32Array:
 	if row < 0 or row >= tile_rows or column < 0 or column >= tile_columns:
 		return PackedInt32Array()
 	return walls.slice(wall_starts[row * tile_columns + column], wall_starts[row * tile_columns + column + 1])
+
+
+func _placement_transform(index: int) -> Transform3D:
+	var axes := placement_axes.slice(4 * index, 4 * index + 4)
+	return Transform3D(axes[0], axes[1], axes[2], axes[3])

@@ -6,6 +6,8 @@ extends RefCounted
 signal land_changed(island: Island, what: String, key: Vector2i)
 ## Emitted when the settings, the palette or a model that may be in use changes.
 signal assets_changed
+## Emitted when an island's markers change.
+signal markers_changed(island: Island)
 
 const Files := preload("../data/files.gd")
 const Island := preload("../data/island.gd")
@@ -37,8 +39,12 @@ func apply_piece(piece: String, stamp: String, data: Dictionary) -> void:
 			_fires.models[path[1]] = data
 			if not is_new:
 				assets_changed.emit()
+		"markers":
+			var island := _fires.islands[_island_number(path[1])]
+			island.markers = data.markers
+			markers_changed.emit(island)
 		"islands":
-			var number := _fires.islands.find_custom(func(one: Island) -> bool: return one.id == path[1])
+			var number := _island_number(path[1])
 			_apply_island_piece(
 				number, path[2], Vector2i(int(path[4]), int(path[3])) if path.size() > 3 else Vector2i.ZERO, data
 			)
@@ -51,6 +57,10 @@ func play(scenario: String) -> void:
 	var number := _fires.scenarios.find_custom(func(one: Dictionary) -> bool: return one.name == scenario)
 	if number >= 0:
 		_fires.play(number, false)
+
+
+func _island_number(id: String) -> int:
+	return _fires.islands.find_custom(func(one: Island) -> bool: return one.id == id)
 
 
 ## Replaces the scenarios. A change to the weather of the one that is playing takes effect at once; with none playing,

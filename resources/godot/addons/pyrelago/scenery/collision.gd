@@ -4,6 +4,7 @@ extends Node3D
 
 const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
+const Objects := preload("../data/objects.gd")
 const TILE_M := 32.0
 const REACH_M := 96.0
 const TOLERANCE_M := 0.008
@@ -190,19 +191,31 @@ func _add_objects(body: StaticBody3D, key: Vector3i, rect: Rect2) -> PackedInt32
 		var shape := objects.shape(index)
 		var is_here := _key_at(key.z, island.west + shape.x, island.north + shape.z) == key
 		if is_here and not (objects.unsupported[index] or _shapes.has(Vector2i(index, key.z))):
-			var solid: Shape3D = CylinderShape3D.new() if shape.radius else BoxShape3D.new()
-			solid.set(&"radius", shape.radius)
-			solid.set(&"height", shape.top - shape.bottom)
-			solid.set(&"size", Vector3(2.0 * shape.half_x, shape.top - shape.bottom, 2.0 * shape.half_z))
-			var middle := Vector3(shape.x, objects.ground_m[index] + (shape.top + shape.bottom) / 2.0, shape.z)
-			var turned := Basis(Vector3.UP, -atan2(shape.sine, shape.cosine))
-			var collider := _collider(solid, Transform3D(turned, middle + island.origin() - body.position))
+			var collider := _object_collider(objects, index)
+			collider.position += island.origin() - body.position
 			collider.disabled = _has_fallen.call(key.z, index)
 			collider.set_meta(&"object", objects.ids[index])
 			body.add_child(collider)
 			_shapes[Vector2i(index, key.z)] = collider
 			added.append(index)
 	return added
+
+
+## Returns an object's collider, placed from the island's origin. Physics cannot stretch or shear a shape, so an object
+## that is out of shape has a convex hull.
+static func _object_collider(objects: Objects, index: int) -> CollisionShape3D:
+	var shape := objects.shape(index)
+	var middle := Vector3(shape.x, objects.ground_m[index] + (shape.top + shape.bottom) / 2.0, shape.z)
+	var points := objects.hull(index)
+	if points:
+		var hull := ConvexPolygonShape3D.new()
+		hull.points = Transform3D(Basis(), -middle) * points
+		return _collider(hull, Transform3D(Basis(), middle))
+	var solid: Shape3D = CylinderShape3D.new() if shape.radius else BoxShape3D.new()
+	solid.set(&"radius", shape.radius)
+	solid.set(&"height", shape.top - shape.bottom)
+	solid.set(&"size", Vector3(2.0 * shape.half_x, shape.top - shape.bottom, 2.0 * shape.half_z))
+	return _collider(solid, Transform3D(Basis(Vector3.UP, -atan2(shape.sine, shape.cosine)), middle))
 
 
 static func _collider(shape: Shape3D, pose: Transform3D) -> CollisionShape3D:

@@ -26,7 +26,15 @@ const float PANES = 5.0;
 
 vec4 object_texel(int object, int texel) { return texelFetch(object_data, ivec2(object % ROW * 4 + texel, object / ROW), 0); }
 
+// Godot takes a MultiMesh's normals through each instance's own matrix, which is wrong under a stretch or a slant.
+// This undoes that, and uses the matrix's cofactors.
+vec3 true_normal(vec3 normal, mat3 basis) {
+	mat3 cofactors = mat3(cross(basis[1], basis[2]), cross(basis[2], basis[0]), cross(basis[0], basis[1]));
+	return normalize(cofactors * normalize(normal * cofactors));
+}
+
 void vertex() {
+	NORMAL = true_normal(NORMAL, mat3(MODEL_MATRIX));
 	int object = int(INSTANCE_CUSTOM.x + 0.5) + ROW * int(INSTANCE_CUSTOM.y + 0.5) + int(UV2.x + 0.5);
 	vec4 fire = object_texel(object, 0), fall = object_texel(object, 1), own_paint = object_texel(object, 2), span = object_texel(object, 3);
 	float grown_s = min(now_s, fire.z), until_s = min(now_s, fire.w);
