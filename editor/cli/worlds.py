@@ -32,6 +32,7 @@ _SOURCES_BY_OPTION = {
     **dict.fromkeys(("--y-from", "--overlap", "--one-tile"), ("--heightmap",)),
     "--seed": ("--demo", "--generate"),
 }
+_MAX_LISTED_NAMES = 30
 
 
 def new(
@@ -154,6 +155,9 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
                 "spacing": island.grid.spacing_m,
                 "plants": island.plants.count,
                 "objects": island.objects.part_count(opened.prefabs),
+                "markers": [{"name": marker.name, "kind": marker.kind} for marker in island.markers],
+                "lines": [{"name": line.name, "prefab": line.prefab} for line in island.lines],
+                "groups": sorted(island.groups),
             }
             for island in opened.islands
         ]
@@ -169,6 +173,9 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
         if island.objects.placements:
             placed = len(island.objects.placements)
             print(f"  {island.objects.part_count(opened.prefabs):,} objects in {placed:,} props and buildings")
+        _print_names("Markers", [f"{marker.name} ({marker.kind})" for marker in island.markers])
+        _print_names("Lines", [f"{line.name} ({line.prefab})" for line in island.lines])
+        _print_names("Groups", sorted(island.groups))
         if island.paths.pathways:
             print("  Paths:", ", ".join(island.paths.by_name))
     if opened.prefabs.entries:
@@ -177,3 +184,11 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
         print(f"Prototypes: {len(opened.prototypes):,}")
     print("Materials:", ", ".join(f"{index} {material.name}" for index, material in enumerate(opened.palette)))
     print("Scenarios:", ", ".join(scenarios) or "none")
+
+
+def _print_names(title: str, names: list[str]) -> None:
+    """Print a line with the first few of an island's things of one kind, if it has any."""
+    if names:
+        rest = len(names) - _MAX_LISTED_NAMES
+        ending = f", and {rest:,} more, which --json lists" if rest > 0 else ""
+        print(f"  {title}: {', '.join(names[:_MAX_LISTED_NAMES])}{ending}")

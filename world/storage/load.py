@@ -20,6 +20,7 @@ from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.assemblies.assembly import check_assemblies, needed_assemblies
 from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.item import with_unique_ids
 from pyrelago.world.objects.lines import check_lines
 from pyrelago.world.objects.markers import check_markers
 from pyrelago.world.objects.paths import COVERED_DTYPES, IslandPaths
@@ -107,8 +108,8 @@ def open_island(folder: Path, entry: IslandEntry, version: int = FORMAT_VERSION)
         paths,
         entry.zones,
         entry.georeference,
-        entry.markers,
-        entry.lines,
+        with_unique_ids(entry.markers),
+        with_unique_ids(entry.lines),
     )
     return replace(island, instances={one.path: one for one in entry.instances if one.path in island.groups})
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from pyrelago.world import WindKey, open_world, save_world
+from pyrelago.world import Marker, ObjectLine, WindKey, open_world, put_line, put_marker, save_world
 from tests.commands import pyrelago
 from tests.support import ROCK, files_in, scenario_at, with_placements, world_of
 
@@ -31,7 +31,8 @@ def test_the_whole_job(tmp_path):
     pyrelago("new", world, "--flat", 400, "--spacing", 4)
     island = {"name": "island", "origin": [0, 0], "rows": 100, "columns": 100, "spacing": 4, "plants": 0, "objects": 0}
     described = json.loads(pyrelago("info", world, "--json").stdout)
-    assert described == {"format_version": 7, "islands": [island], "prototypes": 0, "scenarios": []}
+    island |= {"markers": [], "lines": [], "groups": []}
+    assert described == {"format_version": 8, "islands": [island], "prototypes": 0, "scenarios": []}
 
     np.save(tmp_path / "damp.npy", np.full((10, 10), 0.5))
     pyrelago("import", world, "flammability", tmp_path / "damp.npy")
@@ -67,6 +68,18 @@ def test_objects_are_counted_burnt_and_exported(tmp_path):
     level = json.loads((tmp_path / "level/level.json").read_text())
     assert level["islands"][0]["object_ignitions"] == {"test": objects}
     assert {one["prefab"] for one in level["islands"][0]["objects"]} <= {one["id"] for one in level["prefabs"]}
+
+
+def test_info_lists_markers_lines_and_groups(tmp_path):
+    world = put_line(world_of((50, 50)), ObjectLine(name="pen", prefab="fence", points=[(5, 5), (20, 5)], group="a/b"))
+    for number in range(32):
+        world = put_marker(world, Marker(f"post {number}", "patrol", number, 9))
+    save_world(world, tmp_path / "w")
+    told = pyrelago("info", tmp_path / "w").stdout
+    assert "post 29 (patrol), and 2 more, which --json lists\n  Lines: pen (fence)\n  Groups: a, a/b\n" in told
+    (island,) = json.loads(pyrelago("info", tmp_path / "w", "--json").stdout)["islands"]
+    assert island["markers"][31] == {"name": "post 31", "kind": "patrol"}
+    assert (island["lines"], island["groups"]) == ([{"name": "pen", "prefab": "fence"}], ["a", "a/b"])
 
 
 def test_a_negative_range_is_taken_as_a_value(tmp_path):

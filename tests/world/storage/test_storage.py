@@ -10,7 +10,7 @@ import zstandard
 
 from pyrelago.world import InputError, World, open_world, remove_path, save_world
 from pyrelago.world.assets.piece_meshes import build_piece_mesh
-from pyrelago.world.storage.manifest import Manifest
+from pyrelago.world.storage.manifest import Manifest, read_manifest
 from pyrelago.world.storage.save import save_despite_damage
 from tests.support import ROCK, ROOT, files_in, rough_world, scenario_at, world_contents, world_of
 
@@ -119,7 +119,7 @@ def test_a_bad_region_file_is_named(saved, damage, cause):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format_version": 7', '"format_version": 8', "format version 8.*Upgrade Pyrelago"),
+        ('"format_version": 8', '"format_version": 9', "format version 9.*Upgrade Pyrelago"),
         ('"pyrelago-world"', '"tiled"', "not a Pyrelago world"),
         ('"islands": [', '"islands": ', "cut short or is not JSON"),
         ('"rows": 300', '"rows": 9000', r"islands\[0\].rows.*8193"),
@@ -213,6 +213,15 @@ def test_a_world_of_format_version_7_opens_whole():
     assert (island.id, (island.height.read() == 7).all()) == ("con", True)
     assert (island.georeference.transform, island.georeference.height_scale) == ((2, 0, 500_001, 0, -2, 4_000_001), 0.5)
     assert (world.presentation.blast_s, world.presentation.blast_damage) == (3, 60)
+
+
+@pytest.mark.parametrize("version", range(1, 8))
+def test_a_world_of_any_format_version_loses_nothing_when_it_is_saved_in_the_newest(tmp_path, version):
+    folder = ROOT / f"tests/data/format-{version}"
+    old = read_manifest(folder)
+    save_world(open_world(folder), tmp_path)
+    assert (old.format_version, read_manifest(tmp_path)) == (version, old.replace(format_version=8))
+    assert world_contents(open_world(tmp_path)) == world_contents(open_world(folder))
 
 
 def test_the_published_schema_is_the_manifests_own():
