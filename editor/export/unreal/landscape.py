@@ -134,5 +134,3 @@ def _import_values(entry: IslandJson) -> LabelledValues:
             yield f"Layer {number}", [file, name]
         yield "", ""
     yield "Data Tables", [unreal["plants"], unreal["objects"], unreal["markers"]]
-
-

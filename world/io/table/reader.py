@@ -20,6 +20,8 @@ from pyrelago.world.io.text import decode_text
 TABLE_SUFFIXES = ".csv", ".tsv", ".txt"
 _DELIMITERS = ",;\t|"
 _MAX_TITLE_ROWS = 30
+_MAX_HEADING_CHARACTERS = 200
+"""A longer cell is no heading. The search for a unit takes a time that grows as the square of the length."""
 _MAX_CELL_CHARACTERS = 2**22
 """This is room for the most properties that an object may have, with every character escaped."""
 _UNIT = re.compile(r"[(\[](.*)[)\]]")
@@ -217,6 +219,8 @@ class CsvTable:
         )
 
     def _field(self, heading: str) -> str | None:
+        if len(heading.strip()) > _MAX_HEADING_CHARACTERS:
+            return None
         return self._field_by_heading.get(_heading_key(_UNIT.sub("", heading)))
 
     def _records(self, text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
