@@ -112,6 +112,8 @@ def world_contents(world):
             island.objects.placements,
             island.paths.pathways,
             island.zones,
+            island.markers,
+            island.lines,
             dict(island.instances),
             {key: region.read().tobytes() for key, region in island.paths.covered.items()},
         )

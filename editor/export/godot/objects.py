@@ -83,7 +83,7 @@ def _transform_matrices(parts: PartTable, floors_m: Array) -> Array:
     """Return each placement's 3 × 4 matrix: its basis, and then its position from the island's origin."""
     poses = parts.source.poses
     positions = np.column_stack([poses[:, EAST], floors_m + poses[:, LIFT], poses[:, SOUTH]])
-    return np.concatenate([bases(poses), positions[..., None]], axis=2) + 0.0
+    return np.concatenate([bases(poses), positions[..., None]], axis=2)
 
 
 def _part_boxes(parts: PartTable) -> dict[str, Array]:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import zstandard
 
-from pyrelago.world import InputError, World, open_world, remove_path, save_world
+from pyrelago.world import InputError, World, move_objects, open_world, remove_path, save_world
 from pyrelago.world.assets.piece_meshes import build_piece_mesh
 from pyrelago.world.storage.manifest import Manifest, read_manifest
 from pyrelago.world.storage.save import save_despite_damage
@@ -215,7 +215,26 @@ def test_a_world_of_format_version_7_opens_whole():
     assert (world.presentation.blast_s, world.presentation.blast_damage) == (3, 60)
 
 
-@pytest.mark.parametrize("version", range(1, 8))
+def test_a_world_of_format_version_8_opens_whole():
+    world = open_world(ROOT / "tests/data/format-8")
+    island = world.island()
+    rick = island.objects.by_name["rick"]
+    (line,) = island.lines
+    start, _ = island.markers
+    assert (rick.id, rick.group, rick.pitch_deg, rick.roll_deg) == ("the-rick", "farm/yard", 5, -8)
+    assert (rick.scale, rick.stretch, rick.slant) == (1.5, (1, 2, 1), (0.1, 0))
+    assert repr(rick.properties) == "{'bales': 3, 'damp': 1.0, 'owner': 'Zoë', 'sold': False}"
+    assert (start.kind, start.size_m, start.turn_deg, start.properties) == ("spawn", 2, 45, {"team": 1})
+    assert (line.closed, line.corners, line.gaps, line.flipped) == (True, (1,), (2,), True)
+    assert island.objects.names_by_line == {"pen": ["pen.1", "pen.2", "pen.3", "pen.4"]}
+    assert island.groups == {"farm", "farm/yard", "camp", "far camp"}
+
+    moved = move_objects(world, ["rick", "tent"], east_m=-3)
+    tent_of_other_instance = moved.island().objects.by_name["tent-2"]
+    assert (moved.scenario("old").ignitions[0].x, tent_of_other_instance.south_m) == (10 - 3, 38 - 3)
+
+
+@pytest.mark.parametrize("version", range(1, 9))
 def test_a_world_of_any_format_version_loses_nothing_when_it_is_saved_in_the_newest(tmp_path, version):
     folder = ROOT / f"tests/data/format-{version}"
     old = read_manifest(folder)
