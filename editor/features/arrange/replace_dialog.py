@@ -27,7 +27,6 @@ class ReplaceDialog(FormDialog):
         self.scope = QComboBox()
         for prefab in sorted(choice.prefabs.entries, key=lambda prefab: prefab.name.casefold()):
             self.new.addItem(prefab.name, prefab.id)
-        self.new.setCurrentIndex(self.new.findData(choice.prefab.id))
         self._scopes = {"The whole island": all_objects_and_lines(editor.island)}
         if editor.session.selected_items.expanded.placements:
             self._scopes = {"The selection": editor.session.selected_items.items, **self._scopes}
@@ -37,6 +36,8 @@ class ReplaceDialog(FormDialog):
         self.fields.addRow("In", self.scope)
         self.scope.currentIndexChanged.connect(self._list_prefabs)
         self._list_prefabs()
+        if choice.prefab.id != self.old.currentData():
+            self.new.setCurrentIndex(self.new.findData(choice.prefab.id))
         self.ask(self._replace)
 
     @property

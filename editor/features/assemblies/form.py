@@ -1,11 +1,12 @@
 """The row in the Inspect tab for the assembly that the selection has to do with."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import label, row
 from pyrelago.editor.app.widgets.forms import NameField
+from pyrelago.editor.app.widgets.theme import icon
 from pyrelago.editor.features.assemblies.editor import AssemblyEditor
 
 
@@ -17,6 +18,7 @@ class AssemblyForm(QWidget):
         self._session = session
         self._editor = session.extension(AssemblyEditor)
         self.name = NameField("The assembly's name", self._editor.rename)
+        self.name.addAction(icon("mdi6.link-variant", "wind"), QLineEdit.ActionPosition.LeadingPosition)
         self.count = label(style="muted")
         self.count.setToolTip("Its instances on all islands. An edit inside any of them is made in them all")
         buttons = actions.buttons("assembly.select", "assembly.unlink", "assembly.remove")

@@ -1,8 +1,8 @@
 """The clipboard, arranging and assemblies, in the real window."""
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QImage, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -25,6 +25,13 @@ def steps(designer):
     return [step.label for step in designer.session.document.history.done]
 
 
+def hover(designer, x, z):
+    at = QPointF(designer.pixel(x, z))
+    no_button = Qt.MouseButton.NoButton
+    event = QMouseEvent(QEvent.Type.MouseMove, at, at, no_button, no_button, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(designer.view, event)
+
+
 def choose_from_context_menu(designer, place, text):
     QTest.mouseClick(designer.view, Qt.MouseButton.RightButton, pos=designer.pixel(*place))
     menu = QApplication.activePopupWidget()
@@ -45,7 +52,7 @@ def test_copy_paste_arrange_and_reuse_a_yard_and_take_it_to_another_world(start_
     designer.press("V")
     designer.click(90, 90)
     designer.press("Ctrl+C")
-    QTest.mouseMove(designer.view, designer.pixel(140, 90))
+    hover(designer, 140, 90)
     designer.press("Ctrl+V")
     assert ((140, 90), session.selection.items) == (position(designer, "hay-2"), (SelectedObject("hay-2"),))
     choose_from_context_menu(designer, (150, 110), "Paste")
@@ -83,7 +90,7 @@ def test_copy_paste_arrange_and_reuse_a_yard_and_take_it_to_another_world(start_
     designer.choose_asset("house")
     designer.choose_asset(session.world.assembly("Yard").id)
     bare = designer.colour_at(115, 118)
-    QTest.mouseMove(designer.view, designer.pixel(120, 120))
+    hover(designer, 120, 120)
     assert abs(designer.colour_at(115, 118) - bare).max() > 10
     designer.drag((120, 120), (100, 120))
     assert ((122, 115), session.selection.items) == (position(designer, "hay-5"), (SelectedGroup("Yard-2"),))
