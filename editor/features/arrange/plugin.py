@@ -9,17 +9,17 @@ from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.features.arrange.replace_dialog import ReplaceDialog
 from pyrelago.editor.registry.hooks import hookimpl
 from pyrelago.editor.scene.selected import to_item_set
-from pyrelago.world.edits.objects.aligning import Alignment, align_items, distribute_items, face_items
+from pyrelago.world.edits.objects.aligning import AlignedEdge, align_items, distribute_items, face_items
 from pyrelago.world.edits.objects.grounding import drop_items, stand_upright, tilt_items
 from pyrelago.world.model.world import World
 
 _ALIGNMENTS = {
-    Alignment.WEST: "Align west edges",
-    Alignment.MIDDLE: "Align middles, between west and east",
-    Alignment.EAST: "Align east edges",
-    Alignment.NORTH: "Align north edges",
-    Alignment.CENTRE: "Align centres, between north and south",
-    Alignment.SOUTH: "Align south edges",
+    AlignedEdge.WEST: "Align west edges",
+    AlignedEdge.MIDDLE: "Align middles, between west and east",
+    AlignedEdge.EAST: "Align east edges",
+    AlignedEdge.NORTH: "Align north edges",
+    AlignedEdge.CENTRE: "Align centres, between north and south",
+    AlignedEdge.SOUTH: "Align south edges",
 }
 _DISTRIBUTIONS = {
     "line": (None, "Distribute evenly along a line"),

@@ -19,7 +19,7 @@ from pyrelago.world.objects.placements import Placement
 _DECIMALS = 6
 
 
-class Alignment(Enum):
+class AlignedEdge(Enum):
     """What is brought into line: an axis, 0 for east and 1 for south, and a share of the way across along it."""
 
     WEST = 0, 0.0
@@ -30,7 +30,7 @@ class Alignment(Enum):
     SOUTH = 1, 1.0
 
 
-def align_items(world: World, items: ItemSet, alignment: Alignment, progress: Progress = no_progress) -> World:
+def align_items(world: World, items: ItemSet, alignment: AlignedEdge, progress: Progress = no_progress) -> World:
     """Return the world with the edges or the middles of a set's bodies in line with that of the box round them all."""
     bodies = _at_least(2, "align", bodies_of(world, items))
     axis, share = alignment.value

@@ -14,7 +14,7 @@ from pyrelago.world import (
     put_marker,
     replace_prefab,
 )
-from pyrelago.world.edits.objects.aligning import Alignment, align_items, distribute_items, face_items
+from pyrelago.world.edits.objects.aligning import AlignedEdge, align_items, distribute_items, face_items
 from pyrelago.world.edits.objects.grounding import drop_items, stand_upright, tilt_items
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.settling import settle_items
@@ -43,12 +43,12 @@ def column(world, field):
 @pytest.mark.parametrize(
     ("alignment", "field", "expected"),
     [
-        (Alignment.WEST, "east_m", [20, 17, 27, 20]),
-        (Alignment.MIDDLE, "east_m", [43.5, 38.5, 48.5, 43.5]),
-        (Alignment.EAST, "east_m", [67, 60, 70, 67]),
-        (Alignment.NORTH, "south_m", [20, 19, 23, 20]),
-        (Alignment.CENTRE, "south_m", [36.5, 34.5, 38.5, 36.5]),
-        (Alignment.SOUTH, "south_m", [53, 50, 54, 53]),
+        (AlignedEdge.WEST, "east_m", [20, 17, 27, 20]),
+        (AlignedEdge.MIDDLE, "east_m", [43.5, 38.5, 48.5, 43.5]),
+        (AlignedEdge.EAST, "east_m", [67, 60, 70, 67]),
+        (AlignedEdge.NORTH, "south_m", [20, 19, 23, 20]),
+        (AlignedEdge.CENTRE, "south_m", [36.5, 34.5, 38.5, 36.5]),
+        (AlignedEdge.SOUTH, "south_m", [53, 50, 54, 53]),
     ],
 )
 def test_edges_are_aligned_with_a_group_and_a_stack_each_as_one_body(alignment, field, expected):
