@@ -3,8 +3,8 @@
 import itertools
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
@@ -105,8 +105,8 @@ class Designer:
         materials = self.panel("palette").materials
         self.click_on(materials.viewport(), materials.visualItemRect(materials.item(index)).center())
 
-    def pixel(self, x, z):
-        point = (x, height_at(self.session.ground, x, z), z)
+    def pixel(self, x, z, lift_m=0):
+        point = (x, height_at(self.session.ground, x, z) + lift_m, z)
         return QPoint(*map(int, self.session.camera.pixel(point, (self.view.width(), self.view.height()))))
 
     def drag(self, *places, **how):
@@ -117,9 +117,16 @@ class Designer:
         QTest.mousePress(widget, button, held, pixels[0])
         for first, second in itertools.pairwise(pixels):
             for step in range(1, 7):
-                QTest.mouseMove(widget, first + (second - first) * step / 6)
+                self.move_mouse(first + (second - first) * step / 6, held, button, widget)
         before_release()
         QTest.mouseRelease(widget, button, held, pixels[-1])
+
+    def move_mouse(self, pixel, held=PLAIN, button=LEFT, widget=None):
+        """With a button down. QTest's own move would let go of the keys that are held."""
+        widget = widget or self.view
+        on_screen = QPointF(widget.mapToGlobal(pixel))
+        event = QMouseEvent(QEvent.Type.MouseMove, QPointF(pixel), on_screen, Qt.MouseButton.NoButton, button, held)
+        QApplication.sendEvent(widget, event)
 
     def click(self, x, z, held=PLAIN):
         QTest.mouseClick(self.view, LEFT, held, self.pixel(x, z))

@@ -15,6 +15,14 @@ from pyrelago import world as api
 from pyrelago.editor.app.session.autosave.recovery import state_folder
 from pyrelago.editor.app.session.session import Session
 from pyrelago.streaming.workers import WorkerPool
+from pyrelago.world.edits.objects.aligning import Alignment, align_items
+from pyrelago.world.edits.objects.grounding import drop_items, tilt_items
+from pyrelago.world.edits.objects.item_set import ItemSet
+from pyrelago.world.edits.objects.removal import remove_items
+from pyrelago.world.edits.objects.reuse.clipping import copy_items
+from pyrelago.world.edits.objects.reuse.duplicating import duplicate_items
+from pyrelago.world.edits.objects.reuse.pasting import paste_clipping
+from pyrelago.world.edits.objects.transform import Transform, transform_items
 from pyrelago.world.model.document import Document
 from tests.mesh_files import write_shed, write_spike
 from tests.support import files_in, rough_world, scenario_at, with_island_copy, with_plants, world_contents
@@ -40,7 +48,47 @@ def edits(world, island, files, chance):
         np.save(files / "a.npy", chance.uniform(0, 1, (5, 5)))
         return files / "a.npy"
 
-    return {
+    def some(names, most=1):
+        return chance.permutation(sorted(names)).tolist()[:most] or [""]
+
+    loose = [one.name for one in island.objects.placements if not one.line]
+    things = [*loose, *(one.name for one in (*island.markers, *island.lines)), *island.groups]
+
+    def items():
+        return ItemSet.named(island, some(things, 3))
+
+    def on_one(edit, names, *arguments):
+        return lambda: edit(world, *some(names), *arguments, **here)
+
+    assemblies = [one.name for one in world.assemblies]
+    tilt = Transform(tilt_deg=9, tilt_toward_deg=70 * number, stretch=(1, 1.5, 0.8))
+    properties = {"team": number, "locked": True, "note": 'a "b"\n=1'}
+    object_edits = {
+        "move": lambda: api.move_objects(world, some(things, 3), east_m=9, turn_deg=40, scale=1.1, **here),
+        "tilt": lambda: transform_items(world, items(), tilt),
+        "drop": lambda: drop_items(transform_items(world, chosen := items(), Transform(up_m=3, south_m=4)), chosen),
+        "to slope": lambda: tilt_items(world, items()),
+        "align": lambda: align_items(world, items(), list(Alignment)[number]),
+        "duplicate": lambda: duplicate_items(world, items(), scenario_at()).world,
+        "paste": lambda: paste_clipping(world, copy_items(world, items()), island, scenario_at(), (250, 250)).world,
+        "remove": lambda: remove_items(world, items()),
+        "replace": lambda: api.replace_prefab(world, "hay", "crates", **here),
+        "rename object": on_one(api.rename_object, loose, f"renamed {number}"),
+        "group": lambda: api.group_objects(world, some(things, 2), ("a", "a/b", "c")[number], **here),
+        "rename group": on_one(api.rename_group, island.groups, f"g{number}"),
+        "ungroup": on_one(api.ungroup, island.groups),
+        "assembly": on_one(api.save_assembly, island.groups, f"kit {number}"),
+        "instance": on_one(api.place_assembly, assemblies, 260, 240 + 20 * number),
+        "unlink": on_one(api.unlink_instance, island.instances),
+        "no assembly": lambda: api.remove_assembly(world, *some(assemblies)),
+        "marker": lambda: api.put_marker(world, api.Marker(f"m{number}", "spawn", *on[0], 4, properties), **here),
+        "no marker": on_one(api.remove_marker, [one.name for one in island.markers]),
+        "line": lambda: api.put_line(
+            world, api.ObjectLine(name=f"l{number}", prefab="fence", points=(on[0] / 2 + on / 9).tolist()), **here
+        ),
+        "no line": on_one(api.remove_line, [one.name for one in island.lines]),
+    }
+    return object_edits | {
         "material": lambda: api.paint(world, "material", material.name, places, BRUSH, mask=MASK, **here),
         "flammability": lambda: api.paint(world, "flammability", number / 2, places, BRUSH, **here),
         "wind": lambda: api.paint(world, "wind", 9, places, BRUSH, **here),
@@ -96,6 +144,15 @@ def first_world():
     for island in world.islands:
         world = api.lay_path(world, api.Pathway(name="old", points=[(0, 0), (500, 400)]), island=island.name)
         world = api.put_zone(world, api.Zone(name="yard", points=[(0, 0), (90, 0), (0, 90)]), island=island.name)
+        here = {"island": island.name}
+        bales = [api.Placement(name=f"bale {n}", prefab="hay", east_m=250 + 5 * n, south_m=250 + n) for n in range(4)]
+        world = api.put_marker(api.place_objects(world, bales, **here), api.Marker("gate", "door", 240, 260), **here)
+        world = api.put_line(
+            world, api.ObjectLine(name="rails", prefab="fence", points=[(200, 200), (220, 210)]), **here
+        )
+        world = api.group_objects(world, ["bale 0", "gate"], "stack", **here)
+        world = api.save_assembly(world, "stack", f"stack of {island.name}", **here)
+        world = api.group_objects(world, ["bale 1", "rails"], "pen", **here)
     return world
 
 
@@ -139,7 +196,7 @@ class Editing(RuleBasedStateMachine):
     def edit(self, seed):
         chance = np.random.default_rng([seed, next(self.turns)])
         document = self.session.document
-        for kind in chance.choice(KINDS, 8, replace=False).tolist():
+        for kind in chance.choice(KINDS, 12, replace=False).tolist():
             try:
                 document.edit(kind, edits(document.world, self.session.island, self.files, chance)[kind]())
             except api.InputError as error:
