@@ -21,7 +21,7 @@ from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.removal import remove_items
 from pyrelago.world.edits.objects.reuse.clipping import copy_items
 from pyrelago.world.edits.objects.reuse.duplicating import duplicate_items
-from pyrelago.world.edits.objects.reuse.pasting import paste_clipping
+from pyrelago.world.edits.objects.reuse.pasting import PasteTarget, paste_clipping
 from pyrelago.world.edits.objects.transform import Transform, transform_items
 from pyrelago.world.model.document import Document
 from tests.mesh_files import write_shed, write_spike
@@ -62,6 +62,7 @@ def edits(world, island, files, chance):
 
     assemblies = [one.name for one in world.assemblies]
     tilt = Transform(tilt_deg=9, tilt_toward_deg=70 * number, stretch=(1, 1.5, 0.8))
+    beside = PasteTarget(island.id, scenario_at(), (-20, 15))
     properties = {"team": number, "locked": True, "note": 'a "b"\n=1'}
     object_edits = {
         "move": lambda: api.move_objects(world, some(things, 3), east_m=9, turn_deg=40, scale=1.1, **here),
@@ -70,7 +71,7 @@ def edits(world, island, files, chance):
         "to slope": lambda: tilt_items(world, items()),
         "align": lambda: align_items(world, items(), list(Alignment)[number]),
         "duplicate": lambda: duplicate_items(world, items(), scenario_at()).world,
-        "paste": lambda: paste_clipping(world, copy_items(world, items()), island, scenario_at(), (250, 250)).world,
+        "paste": lambda: paste_clipping(world, copy_items(world, items()), world.prefabs, beside).world,
         "remove": lambda: remove_items(world, items()),
         "replace": lambda: api.replace_prefab(world, "hay", "crates", **here),
         "rename object": on_one(api.rename_object, loose, f"renamed {number}"),
