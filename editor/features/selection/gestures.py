@@ -118,9 +118,8 @@ class TurnGesture:
     def _turning(self, angle_deg: float) -> tuple[Transform, str]:
         """The angle is clockwise, as seen from the axis's tip."""
         if self.verb == "Turn":
-            return Transform.create(
-                turn_deg=angle_deg
-            ), f"{abs(angle_deg):g}° {'anticlockwise' if angle_deg < 0 else 'clockwise'}"
+            direction = "anticlockwise" if angle_deg < 0 else "clockwise"
+            return Transform.create(turn_deg=angle_deg), f"{abs(angle_deg):g}° {direction}"
         toward_deg = math.degrees(math.atan2(self._axis[2], self._axis[0]))
         return Transform.create(tilt_deg=angle_deg, tilt_toward_deg=toward_deg), f"{abs(angle_deg):g}°"
 

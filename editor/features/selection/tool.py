@@ -26,6 +26,7 @@ _MODES = (
     ToolMode(GizmoMode.TURN, "Turn", "mdi6.rotate-3d-variant", "The level ring turns, and the others tilt  (E)"),
     ToolMode(GizmoMode.SCALE, "Scale", "mdi6.resize", "The centre scales, and the other handles stretch  (S)"),
 )
+_UNUSED_STEPS = {GizmoMode.MOVE: set(), GizmoMode.TURN: {"grid_m"}, GizmoMode.SCALE: {"grid_m", "angle_deg"}}
 
 
 class SelectTool(Tool):
@@ -66,13 +67,7 @@ class SelectTool(Tool):
     @property
     @override
     def unused_options(self) -> set[str]:
-        return (
-            {"grid_m"}
-            if self.mode == GizmoMode.TURN
-            else {"grid_m", "angle_deg"}
-            if self.mode == GizmoMode.SCALE
-            else set()
-        )
+        return _UNUSED_STEPS[self._state.mode]
 
     @override
     def hover(self, pointer: Pointer | None) -> None:
@@ -86,7 +81,7 @@ class SelectTool(Tool):
         if thing and pointer.double_click and not (pointer.shift or pointer.ctrl):
             self._open(thing)
             return None
-        if gizmo and handle:
+        if gizmo and handle and not (thing and pointer.shift):
             self._state.change(highlighted=handle)
             click = partial(self._click, thing, pointer) if thing else None
             return TransformDrag(self.session, pointer, self._gesture(pointer, gizmo, handle), self.options, click)

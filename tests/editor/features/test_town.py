@@ -97,7 +97,7 @@ def test_build_a_street_light_it_scrub_ask_why_the_barn_burned_move_it_and_see_i
     assert [any(name in line for line in told) for name in placements(designer)] == [True] * 4
 
     designer.press("Ctrl+P", "V")
-    designer.drag_on(designer.view, [above(designer, 128, 2, 107), above(designer, 143, 2, 107)])
+    designer.drag_on(designer.view, [above(designer, 125, 2, 107), above(designer, 140, 2, 107)])
     designer.wait()
     assert inspector.verdict.text() == "barn-1 survives."
     assert not any(id.startswith("barn") for id in session.preview.fire.burn.objects)
