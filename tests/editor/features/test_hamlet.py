@@ -38,7 +38,7 @@ def test_a_hamlet_is_grouped_moved_turned_duplicated_and_fenced_in_13_gestures(s
     save_world(world.with_scenario(scenario_at()), tmp_path / "world")
     designer = start_editor(tmp_path / "world")
     session = designer.session
-    session.set_camera(Camera((240, 55, 170), 380, 0, 75))
+    session.set_camera(Camera((240, 55, 170), 0, 75, 380))
     designer.wait()
     worlds = [world_contents(session.world)]
     gestures = []
