@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from pyrelago.editor.scene.camera import Camera
 from pyrelago.world import import_model, save_world
+from pyrelago.world.scenario.scenario import ScenarioView
 from tests.editor.features.test_selection import EAST_ARROW, LEVEL_RING, drag_handle
 from tests.mesh_files import GltfBuilder, box
 from tests.support import scenario_at, with_placements, world_contents, world_of
@@ -15,6 +15,7 @@ from tests.world.edits.objects.test_lines import end_posts
 HALF_LENGTH_M = 0.57735
 HEIGHT_M = 0.55
 """Those of the sample fence, which is long along z."""
+VIEW = ScenarioView(target=(240, 55, 190), distance_m=400, bearing_deg=0, pitch_deg=75)
 LOTS = [(60 + 13 * (lot % 5), 130 + 13 * (lot // 5)) for lot in range(23)]
 
 
@@ -35,11 +36,9 @@ def test_a_hamlet_is_grouped_moved_turned_duplicated_and_fenced_in_13_gestures(s
     hillside = world_of((100, 130), 4, height=20 + 0.8 * rows + 3 * np.sin(columns / 6))
     hamlet = [(("house", "hay", "crates")[lot % 3], *at) for lot, at in enumerate(LOTS)]
     world = import_model(with_placements(hillside, *hamlet, ("hay", 60, 300)), "prop", fence_file)
-    save_world(world.with_scenario(scenario_at()), tmp_path / "world")
+    save_world(world.with_scenario(scenario_at(view=VIEW)), tmp_path / "world")
     designer = start_editor(tmp_path / "world")
     session = designer.session
-    session.set_camera(Camera((240, 55, 170), 0, 75, 380))
-    designer.wait()
     worlds = [world_contents(session.world)]
     gestures = []
 
