@@ -46,8 +46,8 @@ def render(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="material, flammability, wind, arrival, regions, lod, chunks, ring, risk, tiers, smoke, scan or "
-            "fluid. Repeatable.",
+            help="material, flammability, wind, arrival, regions, lod, chunks, ring, risk, tiers, smoke, scan, "
+            "fluid or grid. Repeatable.",
         ),
     ] = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from pyrelago.editor.render.gl.programs import matrix
 from pyrelago.editor.render.quality import RenderQuality
 from pyrelago.editor.render.terrain.patches import PATCH_QUADS, DetailCircle, Position
-from pyrelago.editor.scene.camera import HALF_HEIGHT
+from pyrelago.editor.scene.camera import HALF_HEIGHT, STRONG_GRID_LINE, Camera
 from pyrelago.editor.scene.colour_ramps import RAMP_ROWS, contour_step_s
 from pyrelago.editor.scene.drawables import BrushRing
 from pyrelago.editor.scene.scene import Scene, ShaderOverlay
@@ -22,6 +21,7 @@ from pyrelago.world.terrain.surface import height_at
 
 _NO_RING = BrushRing(0, 0, -1e9, -1e9)
 _LOD_LIFT = 0.7
+_NO_HAZE_M = 1e12
 _TINT = "tint"
 """The switch of any overlay's tint. A tint uses the arrival overlay's texture, so it takes that overlay's place."""
 _OVERLAY_GROUPS = {
@@ -48,7 +48,7 @@ class Frame:
     lod_height_m: float
     """The height that terrain's level of detail is reckoned from."""
     frustum: Array
-    """The inward unit normals of the view's four sides, which all pass through the eye."""
+    """For each of the view's four sides, its inward unit normal, and how far inside it the eye is."""
     pixel_angle: float
     size: tuple[int, int]
     detail_centre: tuple[float, float]
@@ -70,14 +70,16 @@ class Frame:
         lift_m = max(camera.eye[1] - height_at(scene.ground, camera.eye[0], camera.eye[2]), 0.0)
         eye = scene.eye
         brush = float(ring.x - grid.origin[0]), float(ring.z - grid.origin[1]), float(ring.radius_m)
-        times_and_distances = scene.clock_s, scene.time_s, _LOD_LIFT * lift_m, 5000 + 5 * camera.eye[1]
+        haze_m = _NO_HAZE_M if camera.orthographic else 5000 + 5 * camera.eye[1]
+        times_and_distances = scene.clock_s, scene.time_s, _LOD_LIFT * lift_m, haze_m
         near_m = min(max(lift_m / 50, 0.2), 20)
         uniforms = {
-            "u_near_m": near_m,
+            "u_depth_range": (near_m, camera.depth_range_m),
             "u_projection": matrix(*camera.projection(aspect, near_m)),
             "u_moment": matrix((*eye, pixel_angle), near, times_and_distances, (*brush, ring.core_m)),
             "u_rays": matrix(*camera.basis),
             "u_half_view": (HALF_HEIGHT * aspect, HALF_HEIGHT),
+            "u_grid": (camera.grid_step_m, STRONG_GRID_LINE, float(ShaderOverlay.GRID in scene.overlays)),
             "u_samples": (grid.columns, grid.rows),
             "u_spacing": float(grid.spacing_m),
             "u_reach": (float(quality.detail * PATCH_QUADS * grid.spacing_m), 2.0 * quality.stride),
@@ -108,7 +110,7 @@ class Frame:
             quality=quality,
             eye=eye,
             lod_height_m=_LOD_LIFT * lift_m,
-            frustum=_frustum_normals(aspect) @ camera.axes,
+            frustum=_frustum_planes(camera, aspect),
             pixel_angle=pixel_angle,
             size=size,
             detail_centre=near[:2],
@@ -123,10 +125,9 @@ def _tint_scale(scene: Scene) -> tuple[float, float]:
     return (RAMP_ROWS[tint.ramp], tint.maximum) if tint and tint.ramp else (0.0, 0.0)
 
 
-@lru_cache(maxsize=4)
-def _frustum_normals(aspect: float) -> Array:
-    """Return the inward unit normals of the view's sides, as right, up and forward."""
-    sides = np.array(
-        [(sign, 0, HALF_HEIGHT * aspect) for sign in (1, -1)] + [(0, sign, HALF_HEIGHT) for sign in (1, -1)]
-    )
-    return np.asarray(sides / np.linalg.norm(sides, axis=1, keepdims=True))
+def _frustum_planes(camera: Camera, aspect: float) -> Array:
+    """Return the view's sides. In perspective they meet at the eye, and in the top view they are upright."""
+    half_widths = HALF_HEIGHT * np.array([aspect, aspect, 1, 1])
+    normals = np.column_stack([(1, -1, 0, 0), (0, 0, 1, -1), half_widths * (not camera.orthographic)])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    return np.column_stack([normals @ camera.axes, camera.top_view_m * half_widths])

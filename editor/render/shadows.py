@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, Protocol
 
 from pyrelago.editor.render.frame import Frame
@@ -12,6 +13,10 @@ from pyrelago.editor.render.gl.targets import RenderTarget
 
 _STEP_M = 64.0
 """The map moves each time that the camera has gone this far."""
+_RIM_M = 115.0
+"""The width of the map's rim, in which shadows fade out."""
+_MAX_HALF_WIDTH_M = 448.0
+"""Plants are resident no further than this, so a wider map would lack their shadows."""
 
 
 class ShadowCaster(Protocol):
@@ -25,9 +30,14 @@ class ShadowCaster(Protocol):
 
 
 def shadow_square(frame: Frame) -> tuple[float, float, float]:
-    """Return the x and z of the shadow map's centre, and half its width, in metres."""
+    """Return the x and z of the shadow map's centre, and half its width, in metres.
+
+    In the top view it grows to cover the picture, where nothing is so far away that its shadow would not be missed.
+    """
     x, z = (round(frame.eye[axis] / _STEP_M) * _STEP_M for axis in (0, 2))
-    return x, z, frame.quality.shadow_m / 2
+    to_corner_m = frame.scene.camera.top_view_m * math.hypot(*frame.uniforms["u_half_view"])
+    covering_m = min(math.ceil((to_corner_m + _RIM_M) / _STEP_M) * _STEP_M, _MAX_HALF_WIDTH_M)
+    return x, z, max(frame.quality.shadow_m / 2, covering_m)
 
 
 class ShadowMap:

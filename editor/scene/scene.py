@@ -59,6 +59,7 @@ class ShaderOverlay(StrEnum):
     SMOKE = "smoke"
     SCAN = "scan"
     FLUID = "fluid"
+    GRID = "grid"
 
 
 _STREAMING_OVERLAYS = frozenset({ShaderOverlay.REGIONS, ShaderOverlay.CHUNKS, ShaderOverlay.RING})

@@ -149,6 +149,7 @@ class ScenarioView(Record):
     bearing_deg: float = Field(0.0, description="The direction in which the camera looks")
     pitch_deg: float = Field(35.0, ge=-89, le=89, description="How far below the horizon it looks")
     hour: float | None = Field(None, ge=0, le=24, description="The time of day; with none, the afternoon")
+    orthographic: bool = Field(False, description="Whether it is the top view, which ignores the bearing and the pitch")
 
 
 class Scenario(Record):

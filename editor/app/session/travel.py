@@ -20,12 +20,11 @@ def island_at(world: World, x: float, z: float) -> Island | None:
     return next((island for island in world.islands if island.grid.cell_at(x, z)), None)
 
 
-def island_on_ray(world: World, scene: Scene, direction: Array, point: Array | None) -> Island | None:
+def island_on_ray(world: World, scene: Scene, start: Array, direction: Array, point: Array | None) -> Island | None:
     """The other island that a ray from the camera meets. `point` is where it meets this island or the sea."""
-    eye = np.array(scene.camera.eye)
-    hits = [(shape.ray_distance(eye, direction), shape.island_id) for shape in scene.surroundings.horizon]
+    hits = [(shape.ray_distance(start, direction), shape.island_id) for shape in scene.surroundings.horizon]
     distance_m, island_id = min(hits, default=(math.inf, None))
-    if island_id and distance_m < (math.inf if point is None else np.linalg.norm(point - eye)):
+    if island_id and distance_m < (math.inf if point is None else np.linalg.norm(point - start)):
         return world.find_island(island_id)
     under = None if point is None else island_at(world, point[0], point[2])
     return None if under is None or under.id == scene.island.id else under

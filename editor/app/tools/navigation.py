@@ -20,6 +20,8 @@ from pyrelago.world.terrain.surface import cast_ray, height_at, heights_at
 _DEGREES_PER_PIXEL = 0.22
 _ZOOM_PER_NOTCH = 0.84
 _FOCUS_CLOSER = 0.45
+_LIFTS_PER_S = 0.8
+"""The speed of flight, in heights above the ground."""
 _CLICK_PX = 3
 _MIN_FRAMED_RADIUS_M = 3.0
 _ARRIVAL_PITCH_DEG = 38.0
@@ -30,9 +32,10 @@ FLY_KEYS = {"D": (1, 0, 0), "A": (-1, 0, 0), "E": (0, 1, 0), "Q": (0, -1, 0), "W
 def anchor(pointer: Pointer) -> Array:
     """Return the point that a camera move pivots on: the ground under the mouse, or else a point in the air."""
     camera = pointer.camera
-    if pointer.point is not None and np.linalg.norm(pointer.point - camera.eye) < 8 * camera.distance_m + 2000:
+    if pointer.point is not None and camera.distance_to(pointer.point) < 8 * camera.distance_m + 2000:
         return pointer.point
-    return np.asarray(camera.eye + camera.ray(pointer.pixel, pointer.size) * camera.distance_m)
+    start, direction = pointer.ray
+    return np.asarray(start + direction * camera.distance_m)
 
 
 def zoom(session: Session, pointer: Pointer, notches: float) -> None:
@@ -45,23 +48,25 @@ def other_island(session: Session, pointer: Pointer | None) -> Island | None:
     scene = session.scene()
     if not (pointer and scene) or (pointer.point is not None and scene.island.grid.cell_at(*pointer.point[::2])):
         return None
-    return island_on_ray(session.world, scene, pointer.camera.ray(pointer.pixel, pointer.size), pointer.point)
+    return island_on_ray(session.world, scene, *pointer.ray, pointer.point)
 
 
 def focus(session: Session, pointer: Pointer | None) -> None:
     """Close in on the island under the mouse, or travel to it if it is another. Anywhere else, frame this one.
 
-    While things are being selected, it frames those instead.
+    While things are being selected, it frames those instead. The top view stays the top view.
     """
+    from_above = in_top_view(session)
     if island := other_island(session, pointer):
-        session.travel_to(island)
+        session.travel_to(island, Camera.framing_from_above(island.grid) if from_above else None)
     elif pointer and session.view_options.handles == "selection" and session.selected_items.items:
         frame_selection(session)
     elif pointer and pointer.point is not None and pointer.ground.grid.cell_at(*pointer.point[::2]):
-        distance_m = max(_FOCUS_CLOSER * float(np.linalg.norm(pointer.point - pointer.camera.eye)), 20)
+        distance_m = max(_FOCUS_CLOSER * pointer.camera.distance_to(pointer.point), 20)
         session.set_camera(pointer.camera.focused(pointer.point, distance_m))
     elif session.ready:
-        session.set_camera(Camera.framing(session.ground))
+        ground = session.ground
+        session.set_camera(Camera.framing_from_above(ground.grid) if from_above else Camera.framing(ground))
 
 
 def frame_selection(session: Session) -> None:
@@ -86,29 +91,35 @@ def fly_to(session: Session, x: float, z: float, distance_m: float) -> None:
     """Look at a position from a distance, travelling to whichever island is nearest to it."""
     island = min(session.world.islands, key=lambda one: one.grid.distance_m(x, z))
     ground = session.ground if session.ready and island.id == session.island.id else island
-    camera = Camera((0, 0, 0), session.camera.bearing_deg if session.camera else 0, _ARRIVAL_PITCH_DEG, distance_m)
-    session.go_to(island.id, camera.focused(np.array([x, height_at(ground, x, z), z])))
+    target = np.array([x, height_at(ground, x, z), z])
+    camera = Camera.top_view(target, distance_m)
+    if not in_top_view(session):
+        camera = camera.aimed(session.camera.bearing_deg if session.camera else 0, _ARRIVAL_PITCH_DEG)
+    session.go_to(island.id, camera)
+
+
+def in_top_view(session: Session) -> bool:
+    """Return whether the session's camera is the orthographic one."""
+    return bool(session.camera and session.camera.orthographic)
 
 
 class TopView:
-    """Switches the camera to look straight down, with north at the top, and back again."""
+    """Switches the camera to the orthographic top view, and back again."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._previous_angles = (0.0, 42.0)
 
-    def is_on(self) -> bool:
-        """Return whether the camera looks straight down."""
-        return bool(self._session.camera and self._session.camera.looks_down)
-
     def toggle(self) -> None:
         """Look straight down, or go back to the earlier bearing and pitch."""
-        if camera := self._session.camera:
-            if camera.looks_down:
-                self._session.set_camera(camera.aimed(*self._previous_angles))
-            else:
-                self._previous_angles = camera.bearing_deg, camera.pitch_deg
-                self._session.set_camera(camera.aimed(0))
+        camera = self._session.camera
+        if camera is None or self._session.camera_locked:
+            return
+        if camera.orthographic:
+            self._session.set_camera(camera.aimed(*self._previous_angles))
+        else:
+            self._previous_angles = camera.bearing_deg, camera.pitch_deg
+            self._session.set_camera(Camera.top_view(camera.target, camera.distance_m))
 
 
 class CameraDrag(ABC):
@@ -121,6 +132,10 @@ class CameraDrag(ABC):
     @abstractmethod
     def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera: ...
 
+    def _panned(self, camera: Camera, right_px: float, down_px: float, half_height_m: float) -> Camera:
+        right, up, _ = camera.axes
+        return camera.moved((down_px * up - right_px * right) * 2 * half_height_m / self._start.size[1])
+
     def update(self, pointer: Pointer) -> None:
         """Move the camera by as much as the mouse has moved."""
         right_px, down_px = np.subtract(pointer.pixel, self._last.pixel).tolist()
@@ -129,7 +144,7 @@ class CameraDrag(ABC):
 
     def end(self) -> None:
         """Leave the camera turning about the ground that it now looks at."""
-        if self._session.ready and (camera := self._session.camera):
+        if self._session.ready and (camera := self._session.camera) and not camera.orthographic:
             hit = cast_ray(self._session.ground, np.array(camera.eye), camera.axes[2])
             if hit is not None and 1 < (distance_m := float(np.linalg.norm(hit - camera.eye))) < 50_000:
                 self._session.set_camera(camera.focused(hit, distance_m))
@@ -140,7 +155,7 @@ class CameraDrag(ABC):
 
 
 class OrbitDrag(CameraDrag):
-    """Turns the camera round the point that was grabbed."""
+    """Turns the camera round the point that was grabbed, and so leaves the top view."""
 
     def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
         return camera.orbited(anchor(self._start), right_px * _DEGREES_PER_PIXEL, down_px * _DEGREES_PER_PIXEL)
@@ -150,13 +165,14 @@ class PanDrag(CameraDrag):
     """Slides the camera, so that the point that was grabbed follows the mouse."""
 
     def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
-        right, up, forward = camera.axes
-        depth_m = (anchor(self._start) - self._start.camera.eye) @ forward
-        return camera.moved((down_px * up - right_px * right) * depth_m * 2 * HALF_HEIGHT / self._start.size[1])
+        return self._panned(camera, right_px, down_px, self._start.camera.half_height_m(anchor(self._start)))
 
 
 class FlyDrag(CameraDrag):
-    """Flies the camera: the mouse turns it and keys move it, faster the higher it is."""
+    """Flies the camera: the mouse turns it and keys move it, faster the higher it is.
+
+    In the top view the mouse pans, the level keys go north, west, south and east, and going up zooms out.
+    """
 
     def __init__(self, session: Session, pointer: Pointer) -> None:
         super().__init__(session, pointer)
@@ -175,9 +191,16 @@ class FlyDrag(CameraDrag):
         if self._session.ready and (camera := self._session.camera) and self.keys:
             self.has_moved = True
             right, up, forward = np.sum([FLY_KEYS[key] for key in self.keys], axis=0)
-            lift_m = camera.eye[1] - height_at(self._session.ground, camera.eye[0], camera.eye[2])
-            direction = right * camera.axes[0] + np.array([0, up, 0]) + forward * camera.axes[2]
-            self._session.fly(camera.moved(direction * pace * (20 + 0.8 * lift_m) * elapsed_s))
+            if camera.orthographic:
+                share = _LIFTS_PER_S * pace * elapsed_s
+                camera = camera.moved(np.array([right, 0, -forward]) * share * camera.distance_m)
+                self._session.fly(camera.zoomed(camera.target, math.exp(up * share)))
+            else:
+                lift_m = camera.eye[1] - height_at(self._session.ground, camera.eye[0], camera.eye[2])
+                direction = right * camera.axes[0] + np.array([0, up, 0]) + forward * camera.axes[2]
+                self._session.fly(camera.moved(direction * pace * (20 + _LIFTS_PER_S * lift_m) * elapsed_s))
 
     def _moved(self, camera: Camera, right_px: float, down_px: float) -> Camera:
+        if camera.orthographic:
+            return self._panned(camera, right_px, down_px, camera.half_height_m(camera.target))
         return camera.turned(0.7 * right_px * _DEGREES_PER_PIXEL, 0.7 * down_px * _DEGREES_PER_PIXEL)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,7 +64,7 @@ class Pointer:
     @property
     def pixel_m(self) -> float:
         """The rough width of a pixel at the point under the mouse."""
-        distance_m = self.camera.distance_m if self.point is None else math.dist(self.point, self.camera.eye)
+        distance_m = self.camera.distance_m if self.point is None else self.camera.distance_to(self.point)
         return 2 * HALF_HEIGHT * distance_m / self.size[1]
 
 

@@ -2,13 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.widgets.factories import button, named, row
 
 _MARGIN = 10
+_GAP = 4
+
+
+def corner_inset(viewport: QWidget) -> int:
+    """Return how far from the viewport's top a card stands, in pixels. Rulers take up its contents margins."""
+    return max(_MARGIN, viewport.contentsMargins().top() + _GAP)
 
 
 class ViewBar(QWidget):
@@ -26,6 +33,13 @@ class ViewBar(QWidget):
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
         self.move(_MARGIN, _MARGIN)
+        over.installEventFilter(self)
+
+    @override
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ContentsRectChange and isinstance(watched, QWidget):
+            self.move(corner_inset(watched), corner_inset(watched))
+        return False
 
     def add_mode(self, action: QAction, text: str) -> None:
         """Add a text button for a view mode."""

@@ -11,6 +11,7 @@ from typing_extensions import override
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.viewport.view_bar import corner_inset
 from pyrelago.editor.app.widgets.factories import column, label, mouse_only, row
 from pyrelago.editor.app.widgets.maps import bounds_of, fit_transform, island_image, paint_camera
 from pyrelago.editor.app.widgets.theme import COLOURS
@@ -129,8 +130,8 @@ class MinimapCard(QWidget):
 
     @override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
-            self.move(watched.width() - self.width() - _MARGIN_PX, _MARGIN_PX)
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.ContentsRectChange) and isinstance(watched, QWidget):
+            self.move(watched.width() - self.width() - _MARGIN_PX, corner_inset(watched))
         return False
 
     def _refresh(self) -> None:

@@ -135,7 +135,15 @@ class FirePass:
             return np.zeros((0, 16))
         half_width, half_height = frame.uniforms["u_half_view"]
         fill = frame.quality.smoke_fill * 4 * half_width * half_height
-        view = SpriteView(frame.eye, frame.frustum, float(scene.time_s), not scene.game_view, scene.viewpoint, fill)
+        view = SpriteView(
+            eye=frame.eye,
+            planes=frame.frustum,
+            time_s=float(scene.time_s),
+            show_simulated=not scene.game_view,
+            viewpoint=scene.viewpoint,
+            smoke_fill=fill,
+            top_view_m=scene.camera.top_view_m,
+        )
         return self._sprites.build(
             fire.sources.settings, fire.sources.air, view, fire.fires, fire.far_fires, fire.smoke, fire.effects
         )

@@ -80,7 +80,7 @@ class MeshInstances:
             self._camera = frame.scene.camera
             self._least_pixel_angle = frame.pixel_angle
         rows = self._rows[indices]
-        distances_m = np.linalg.norm(piece_positions(rows) - frame.eye, axis=1)
+        distances_m = frame.scene.camera.top_view_m or np.linalg.norm(piece_positions(rows) - frame.eye, axis=1)
         sizes_m = piece_sizes_m(rows)
         is_fine = sizes_m > _FINE_PX * frame.pixel_angle * distances_m
         self._large_rows = indices[sizes_m > _FINE_PX * self._least_pixel_angle * distances_m]

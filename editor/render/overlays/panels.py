@@ -15,6 +15,8 @@ from pyrelago.editor.scene.scene import Scene, ShaderOverlay
 from pyrelago.world.core.arrays import Array
 
 _MARGIN_PX = 12
+_TOP_VIEW_MARGIN_PX = 22
+"""Leaves room for a ruler."""
 _FIELDS = ("Reaction", "Temperature", "Density", "Velocity", "Light")
 _FIELD_PX = 96
 _GAP_PX = 6
@@ -49,7 +51,7 @@ class PanelPass:
     def draw(self, frame: Frame, uniforms: Uniforms, size: tuple[int, int], pixel_ratio: float) -> None:
         """Draw the panels that the scene calls for, on a target of `size` pixels."""
         scene = frame.scene
-        margin = round(_MARGIN_PX * pixel_ratio)
+        margin = round((_TOP_VIEW_MARGIN_PX if scene.camera.orthographic else _MARGIN_PX) * pixel_ratio)
 
         def draw_rectangle(shader: str, corner: Array, extent: Array, **extra_uniforms: object) -> None:
             box = np.concatenate([corner, corner + extent]) / (size * 2) * 2 - 1

@@ -47,6 +47,8 @@ class CullingView(NamedTuple):
     wind: tuple[float, float]
     wind_cell_m: float
     """The spacing of the painted wind's samples."""
+    top_view_m: float
+    """The distance from which the top view seems to see every plant, or 0 in perspective."""
     pixel_angle: float
     fine_px: float
     mesh_px: float
@@ -146,7 +148,7 @@ def cull_plants(
             continue
         if depth_in_frustum(frustum, east, up, south, half_width_m, half_height_m) < 0:
             continue
-        gap_m = math.sqrt(
+        gap_m = view.top_view_m or math.sqrt(
             max(abs(east) - half_width_m, 0) ** 2
             + max(abs(up) - half_height_m, 0) ** 2
             + max(abs(south) - half_width_m, 0) ** 2
@@ -187,7 +189,7 @@ def _add_plant(
     east, up, south = x - view.eye[0], y + size_m / 2 - view.eye[1], z - view.eye[2]
     if depth_in_frustum(frustum, east, up, south, 0.0, 0.0) < -1.5 * size_m:
         return
-    distance_m = math.sqrt(east * east + up * up + south * south)
+    distance_m = view.top_view_m or math.sqrt(east * east + up * up + south * south)
     size_px = size_m / (distance_m * view.pixel_angle) * (0.85 + 0.3 * jitter)
     from_centre_m = math.sqrt((x - view.centre[0]) ** 2 + (z - view.centre[1]) ** 2)
     beyond_range = _smoothstep(PLANT_RADIUS_M - _FADE_M, PLANT_RADIUS_M, from_centre_m + jitter * _FADE_M / 2)

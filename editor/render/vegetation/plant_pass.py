@@ -146,6 +146,7 @@ class PlantPass:
             brush=_BRUSH_EVERYWHERE if scene.shows_streaming else frame.brush,
             wind=scene.wind,
             wind_cell_m=float(grid.overview_step * grid.spacing_m),
+            top_view_m=scene.camera.top_view_m,
             pixel_angle=frame.pixel_angle,
             fine_px=quality.fine_px * lod_bias,
             mesh_px=quality.mesh_px * lod_bias,

@@ -29,5 +29,5 @@ def warm_up() -> None:
     air.winds_at(np.zeros((1, 2)), 0)
     fires = FireDirector(world.presentation).step(no_sources, no_sources, origin, 0)
     smoke = smoke_volumes(settings, (no_sources, no_sources), np.zeros(0, ROOM_SMOKE), air, 0, SmokeFilter())
-    view = SpriteView(origin, np.zeros((4, 3)), 0.0, True, origin, 1.0)
+    view = SpriteView(origin, np.zeros((4, 4)), 0.0, True, origin, 1.0, 0.0)
     SpriteBatch(1).build(settings, air, view, fires, unmanaged_fires(no_sources, 0), smoke, np.zeros(0, EFFECT))

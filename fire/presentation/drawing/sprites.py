@@ -41,7 +41,7 @@ class SpriteView(NamedTuple):
 
     eye: Position
     planes: Array
-    """The inward unit normals of the view frustum's four sides."""
+    """For each of the view frustum's four sides, its inward unit normal, and how far inside it the eye is."""
     time_s: float
     show_simulated: bool
     """Whether burning objects beyond the last tier get a billboard too."""
@@ -49,6 +49,8 @@ class SpriteView(NamedTuple):
     """The player's eyes, from which tiers are measured. The camera's `eye` may be elsewhere."""
     smoke_fill: float
     """The solid angle that smoke may cover, counting overdraw."""
+    top_view_m: float
+    """The distance from which an orthographic view seems to see everything, or 0 in perspective."""
 
 
 class SpriteBatch:
@@ -92,7 +94,8 @@ def _in_view(view: SpriteView, position: Position, radius_m: float) -> bool:
     x, y, z = position[0] - view.eye[0], position[1] - view.eye[1], position[2] - view.eye[2]
     visible = True
     for side in range(4):
-        visible &= view.planes[side, 0] * x + view.planes[side, 1] * y + view.planes[side, 2] * z > -radius_m
+        inside_m = view.planes[side, 0] * x + view.planes[side, 1] * y + view.planes[side, 2] * z + view.planes[side, 3]
+        visible &= inside_m > -radius_m
     return visible
 
 
@@ -128,9 +131,8 @@ def _angular_width(volume: Struct, view: SpriteView) -> float:
     """Return the square root of the solid angle that a smoke volume covers, or 0 if it is out of view."""
     position = (volume["x"], volume["y"], volume["z"])
     radius_m = max(volume["along_m"], volume["across_m"])
-    return (
-        min(2.0 * radius_m / _distance_m(position, view.eye), 1.0) if _in_view(view, position, 1.5 * radius_m) else 0.0
-    )
+    distance_m = view.top_view_m or _distance_m(position, view.eye)
+    return min(2.0 * radius_m / distance_m, 1.0) if _in_view(view, position, 1.5 * radius_m) else 0.0
 
 
 @routine

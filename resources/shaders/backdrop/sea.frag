@@ -6,11 +6,12 @@
 #include "backdrop/water.glsl"
 #include "backdrop/waves.glsl"
 #include "overlays/brush_ring.glsl"
+#include "overlays/grid.glsl"
 #include "overlays/streaming.glsl"
 varying vec3 v_position;
 
 void main() {
-    vec3 ray = v_position - EYE;
+    vec3 ray = sight(v_position - EYE);
     float distance_m = length(ray);
     ray /= distance_m;
     vec2 position = v_position.xz;
@@ -45,6 +46,6 @@ void main() {
     float foam = clamp(lace * max(fade_out(0.03, 0.14, shoal_m), 0.5 * surf * detail_fade(8.0, pixel_m)), 0.0, 1.0);
     water = mix(water, 1.15 * light, 0.85 * foam * smoothstep(0.36, 0.56, relief.openness));
 
-    vec3 colour = tone_map_dithered(add_haze(water, ray, SEA_HAZE * distance_m));
+    vec3 colour = with_grid(tone_map_dithered(add_haze(water, ray, SEA_HAZE * distance_m)), position, 0.6);
     gl_FragColor = vec4(with_brush_ring(with_streaming(colour, position), position), 0.0);
 }

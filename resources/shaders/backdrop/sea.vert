@@ -14,5 +14,6 @@ void main() {
     vec4 swing = CHOP * heights * cos(phases);
     v_position = vec3(position.x, dot(heights, sin(phases)), position.y);
     vec3 moved = v_position + vec3(dot(swing, WAVE_EAST), 0.0, dot(swing, WAVE_SOUTH));
-    gl_Position = project(mix(moved, EYE, -0.004));  // further along the same ray, so that a beach always wins
+    if (IS_TOP_VIEW) moved = v_position;  // or the grid would sway
+    gl_Position = project(nearer(moved, -0.004));  // further, so that a beach always wins
 }

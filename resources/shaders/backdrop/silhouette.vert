@@ -10,8 +10,9 @@ varying vec4 v_water;
 
 void main() {
     vec3 position = vec3(a_place.x, max(a_place.y, 0.0), a_place.z);
-    float distance_m = distance(position, EYE);
-    vec3 ray = (position - EYE) / distance_m;
+    vec3 ray = sight(position - EYE);
+    float distance_m = length(ray);
+    ray /= distance_m;
     vec3 light = 0.85 * u_sunlight * max(dot(a_normal, u_sun), 0.0) + u_skylight * (0.6 + 0.4 * a_normal.y);
     v_land = vec4(tone_map(add_haze(to_linear(a_colour) * light, ray, distance_m)), a_place.y);
     float depth = sqrt(max(-a_place.y, 0.0) / 40.0);

@@ -1,14 +1,12 @@
 // Composites flames and smoke over the world's picture. Alpha carries how much the pixel glows.
 #include "common/view.glsl"
-#include "common/depth.glsl"
+#include "common/unproject.glsl"
 #include "overlays/ramps.glsl"
 uniform sampler2D u_picture;
 uniform sampler2D u_flames;
 #ifdef HAZARDS
 uniform sampler2D u_hazards;  // smoke and heat
 uniform vec3 u_window;
-uniform mat3 u_rays;
-uniform vec2 u_half_view;
 #endif
 varying vec2 v_uv;
 
@@ -16,7 +14,7 @@ void main() {
     vec4 picture = texture2D(u_picture, v_uv);
     vec4 flames = texture2D(u_flames, v_uv);
 #ifdef HAZARDS
-    vec3 position = EYE + u_rays * vec3((2.0 * v_uv - 1.0) * u_half_view, 1.0) * min(scene_depth_m(v_uv), 1e5);
+    vec3 position = scene_position(v_uv, 1e5);
     vec2 uv = (position.xz - u_window.xy) / u_window.z;
     float inside = clamp(20.0 - 40.0 * max(abs(uv.x - 0.5), abs(uv.y - 0.5)), 0.0, 1.0);
     vec2 hazards = texture2D(u_hazards, uv).xy;

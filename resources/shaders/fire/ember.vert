@@ -21,6 +21,6 @@ void main() {
     float drawn_px = clamp(radius_px, 0.8, 2.2);
     vec2 corner = a_ember.x * (drawn_px + 0.5 * min(length(span), 14.0)) * along + a_ember.y * drawn_px * vec2(-along.y, along.x);
     float twinkle = 0.65 + 0.35 * sin(19.0 * ember.w + 90.0 * a_ember.z);
-    v_corner = vec4(a_ember.xy, head.w, clamp(ember.w, 0.0, 1.0) * twinkle * min(radius_px / drawn_px, 1.0) * fluid_edge(uv));
+    v_corner = vec4(a_ember.xy, depth_m(position), clamp(ember.w, 0.0, 1.0) * twinkle * min(radius_px / drawn_px, 1.0) * fluid_edge(uv));
     gl_Position = step(1e-3, ember.w) * step(0.8, min(head.w, tail.w)) * vec4(head.xy / head.w + corner * pixel, 0.0, 1.0);
 }

@@ -4,10 +4,8 @@
 #include "common/lighting.glsl"
 #include "fire/fluid/fluid.glsl"
 #include "fire/firelight.glsl"
-#include "common/depth.glsl"
+#include "common/unproject.glsl"
 #include "fire/flames.glsl"
-uniform mat3 u_rays;
-uniform vec2 u_half_view;
 uniform float u_flame_layers;
 varying vec2 v_uv;
 
@@ -15,8 +13,8 @@ const float TOP_M = 1.0;
 const float SMOKE_TOP_M = 1.45;
 
 void main() {
-    vec3 ray = u_rays * vec3((2.0 * v_uv - 1.0) * u_half_view, 1.0);
-    vec3 position = EYE + ray * min(scene_depth_m(v_uv), 5000.0);
+    vec3 ray = ray_at(v_uv);
+    vec3 position = scene_position(v_uv, 5000.0);
     vec2 uv = fluid_uv(position.xz);
     vec2 back = -ray.xz / u_fluid.z;
     float ground_m = texture2D(u_feed, uv).w;

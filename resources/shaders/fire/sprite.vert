@@ -45,25 +45,34 @@ Card flame() {
     vec3 foot = a_place.xyz + rotate_y(spot * a_size.xyz);
     if (kind != OBJECT && kind != PLANT) foot.y = height_at(foot.xz / u_spacing);
 
-    vec3 toward = normalize(EYE - foot);
+    vec3 toward = -normalize(sight(foot - EYE));
     vec3 right = normalize(vec3(toward.z, 0.0, -toward.x) + 1e-5 * u_rays[0]);
-    vec3 up = normalize(mix(vec3(0.0, 1.0, 0.0), cross(toward, right), 0.6)) + (is_billboard ? 0.5 : 0.7) * wind;
+    vec3 lean = (is_billboard ? 0.5 : 0.7) * wind;
+    vec3 up = normalize(mix(vec3(0.0, 1.0, 0.0), cross(toward, right), 0.6)) + lean;
+    vec3 rise = up;
+    if (IS_TOP_VIEW) {  // a tongue lies flat over what burns, and points downwind, or in a calm any way
+        rise = vec3(0.0, 1.0, 0.0) + lean;
+        up = normalize(wind + 0.3 * vec3(own_random.z - 0.5, 0.0, own_random.w - 0.5));
+        right = cross(up, toward);
+    }
     vec2 half_m;
     if (is_billboard) {
         vec3 side = abs(vec3(dot(right, rotate_y(vec3(1.0, 0.0, 0.0))), 0.0, dot(right, rotate_y(vec3(0.0, 0.0, 1.0)))));
         half_m = vec2(1.1 * dot(side, a_size.xyz) + 0.3 * flame_m, 1.1 * a_size.y + (kind == OBJECT ? 0.7 : 0.85) * flame_m);
-        half_m.y = max(half_m.y, min(0.3 * half_m.x * strength, 2.0 * PIXEL_ANGLE * distance(foot, EYE)));
+        half_m.y = max(half_m.y, min(0.3 * half_m.x * strength, 2.0 * PIXEL_ANGLE * length(sight(foot - EYE))));
+        foot += 0.78 * half_m.y * rise + toward * (kind == OBJECT ? 0.3 : 0.6 * a_size.x);
+        if (IS_TOP_VIEW) half_m.y = 1.4 * dot(side.zyx, a_size.xyz) + 0.4 * flame_m;  // it covers the footprint
         v_noise.xy = a_corner * half_m / vec2(2.6, 5.2) / (0.4 + 0.7 * flame_m);
         v_form.zw = vec2(0.5 + 0.35 * strength, 0.14 + 0.12 * float(kind == OBJECT) + 0.3 * (1.0 - strength));
-        foot += 0.78 * half_m.y * up + toward * (kind == OBJECT ? 0.3 : 0.6 * a_size.x);
     } else {
         float face_m2 = 4.0 * max(a_size.x * a_size.z, max(a_size.x, a_size.z) * a_size.y);
         float radius_m = min(0.62 * sqrt((face_m2 + 0.6 * flame_m * flame_m) / a_air.z) * (kind == OBJECT ? 1.0 : 1.15), 0.5 * flame_m) * (0.45 + 1.1 * life_random.w * life_random.w);
         half_m = radius_m * vec2(1.0 - 0.25 * age, 1.8 + 0.7 * age);
         v_noise.xy = a_corner * vec2(0.17, 0.13) * clamp(0.6 + 0.6 * radius_m, 0.8, 1.6);
         v_form.zw = vec2((0.6 + 0.4 * strength) * (1.1 - 0.65 * age) * (kind == OBJECT ? 0.85 : 1.0), 0.12 + 0.6 * age * age + 0.2 * own_random.z);
-        foot += up * (0.55 * half_m.y + (kind == OBJECT ? 0.85 : 0.65) * flame_m * age * (0.5 + 0.5 * age) * life_random.w) + 0.35 * toward;
+        foot += rise * (0.55 * half_m.y + (kind == OBJECT ? 0.85 : 0.65) * flame_m * age * (0.5 + 0.5 * age) * life_random.w) + 0.35 * toward;
     }
+    if (IS_TOP_VIEW) foot += 0.25 * half_m.y * up;  // a tongue is brightest below its middle
     float rising = CLOCK_S * (is_billboard ? 0.75 * inversesqrt(0.5 + a_state.y) : 0.33);
     v_noise = vec4(v_noise.xy + life_random.zw - vec2(0.0, rising), 0.55 * v_noise.xy + life_random.xy - vec2(0.0, 0.7 * rising));
     float shown = min(8.0 * strength, 1.0) * (is_billboard ? 0.9 : 0.8 * min(7.0 * age, 1.0) * min(5.0 - 5.0 * age, 1.0));
@@ -99,9 +108,10 @@ Card smoke() {
         albedo = is_ball ? vec3(0.06) : vec3(0.42, 0.34, 0.26);
         blazing = is_ball ? exp(-age_s * age_s * (1.2 + 3.0 * own_random.w)) : 0.0;
     }
-    float away_m = distance(middle, EYE);
-    vec3 ray = (middle - EYE) / away_m;
-    float ahead = dot(middle - EYE, u_rays[2]);
+    vec3 ray = sight(middle - EYE);
+    float away_m = length(ray);
+    float ahead = dot(ray, u_rays[2]);
+    ray /= away_m;
     opacity *= smoothstep(u_smoke_fade.x, u_smoke_fade.y, ahead / radius_m);
 
     vec2 cell = middle.xz / u_spacing;
@@ -125,8 +135,9 @@ void main() {
     bool is_soot = a_place.w == PARTICLE && mod(a_state.w, 16.0) > 14.5;
     if (a_place.w < PUFF && !is_soot) card = flame();
     else card = smoke();
-    vec4 corner = project(card.middle + a_corner.x * card.right + a_corner.y * card.up);
+    vec3 position = card.middle + a_corner.x * card.right + a_corner.y * card.up;
+    vec4 corner = project(position);
     v_form.y *= smoothstep(0.4, 1.8, corner.w);
-    v_corner = vec4(a_corner, corner.w - 0.5 * card.soft_m, 1.0 / card.soft_m);
+    v_corner = vec4(a_corner, depth_m(position) - 0.5 * card.soft_m, 1.0 / card.soft_m);
     gl_Position = vec4(corner.xy, corner.w - 0.4, corner.w);
 }

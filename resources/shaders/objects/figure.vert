@@ -31,7 +31,7 @@ void main() {
     if (a_when.w == CAUGHT) offset.xy = vec2(offset.y - 0.7, 0.25 - offset.x);
     vec2 cell = foot / u_spacing;
     vec3 ground = vec3(foot.x, max(height_at(cell), 0.0), foot.y);
-    offset *= max(a_look.xyz, min(MIN_PIXELS * PIXEL_ANGLE * distance(ground, EYE), 3.0));
+    offset *= max(a_look.xyz, min(MIN_PIXELS * PIXEL_ANGLE * length(sight(ground - EYE)), 3.0));
     offset.xz = turn(a_when.z) * offset.xz;
     bool is_near = distance(cell, clamp(cell, vec2(0.0), u_samples)) * u_spacing < OFFSHORE_M;
     v_ray = ground + offset - EYE;

@@ -25,7 +25,7 @@ float random(vec2 id) { return fract(43.7585 * fract(dot(id, vec2(0.1731, 0.7548
 bool is(float finish) { return abs(v_size.w - finish) < 0.5; }
 
 void main() {
-    float distance_m = length(v_ray);
+    float distance_m = length(sight(v_ray));
     float pixel_m = distance_m * PIXEL_ANGLE;
     float pattern_pixel_m = 3.0 * pixel_m / (v_scale.x + v_scale.y + v_scale.z);  // the pattern is scaled with the piece
     vec3 normal = normalize(cross(dFdx(v_ray), dFdy(v_ray)));

@@ -59,7 +59,7 @@ void main() {
     vec3 within = shaped(a_vertex.xyz);
 #ifdef SELECTION
     vec3 middle = vec3(0.0, 0.5 * a_size.y, 0.0);
-    float min_m = u_min_px * PIXEL_ANGLE * length(a_foot.xyz + a_base.xyz - EYE);
+    float min_m = u_min_px * PIXEL_ANGLE * length(sight(a_foot.xyz + a_base.xyz - EYE));
     within = middle + (within - middle) * max(min_m / (a_size.xyz * scale), 1.0);
 #endif
     vec3 offset = a_base.xyz + mat3(a_right.xyz, a_up.xyz, a_front.xyz) * within;

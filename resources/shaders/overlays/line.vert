@@ -27,8 +27,8 @@ vec3 draped(vec3 position) {
 }
 
 void main() {
-    vec4 from = project(mix(draped(a_from.xyz), EYE, 0.02));  // nearer along the same ray, so that coarse terrain cannot hide it
-    vec4 to = project(mix(draped(a_to.xyz), EYE, 0.02));
+    vec4 from = project(nearer(draped(a_from.xyz), 0.02));  // so that coarse terrain cannot hide it
+    vec4 to = project(nearer(draped(a_to.xyz), 0.02));
     float seen = step(NEAR_CLIP_M, max(from.w, to.w));
     if (from.w < NEAR_CLIP_M) from = mix(from, to, (NEAR_CLIP_M - from.w) / (to.w - from.w + 1e-6));
     if (to.w < NEAR_CLIP_M) to = mix(to, from, (NEAR_CLIP_M - to.w) / (from.w - to.w + 1e-6));

@@ -10,6 +10,7 @@
 #include "overlays/streaming.glsl"
 #include "overlays/contours.glsl"
 #include "overlays/brush_ring.glsl"
+#include "overlays/grid.glsl"
 #include "overlays/tint.glsl"
 uniform vec4 u_layer_overlays;  // material, flammability, arrival, tint
 varying vec3 v_position;
@@ -25,7 +26,7 @@ const vec3 LITTER = vec3(0.17, 0.135, 0.06);
 const vec3 OVERLAY_SUN = vec3(-0.877, 0.358, 0.319);
 
 void main() {
-    vec3 ray = v_position - EYE;
+    vec3 ray = sight(v_position - EYE);
     float distance_m = length(ray);
     float pixel_m = distance_m * PIXEL_ANGLE;
     vec2 cell = v_position.xz / u_spacing;
@@ -96,6 +97,7 @@ void main() {
     vec3 level_colour = mix(swatch(LEVEL_RAMP, level), swatch(LEVEL_RAMP, min(level + 1.0, 6.0)), v_level - level);
     colour = mix(colour, level_colour * shade, 0.8 * u_stream_overlays.w);
 #endif
+    colour = with_grid(colour, v_position.xz, 1.0 - wall);
     gl_FragColor = vec4(with_brush_ring(with_streaming(colour, v_position.xz), v_position.xz), heat * (1.0 - wall));
     if (surface.above_sea < 0.0) discard;
 }

@@ -23,14 +23,15 @@ void main() {
     Relief relief = relief_at(cell);
     vec2 size = a_size.xy * (1.0 + vec2(0.75, 0.1) * a_size.w * relief.cover);
     vec3 middle = a_foot.xyz + vec3(0.0, 0.5 * size.y, 0.0);
-    float distance_m = distance(middle, EYE);
-    vec3 toward = (EYE - middle) / distance_m;
-    vec2 level = normalize(toward.xz + 1e-6);
+    vec3 toward = -sight(middle - EYE);
+    float distance_m = length(toward);
+    toward /= distance_m;
+    vec2 level = normalize(toward.xz + 1e-6 * vec2(-sin(a_foot.w), cos(a_foot.w)));  // from straight above, it turns as its mesh does
     vec2 pitch = vec2(length(toward.xz), max(toward.y, 0.0));
     vec3 right = vec3(level.y, 0.0, -level.x);
     vec2 reach = a_corner * half_extent(size, pitch);
     vec3 position = middle + reach.x * right + reach.y * cross(toward, right);
-    gl_Position = project(mix(position, EYE, min(size.x / distance_m, 0.5)));  // nearer, so that a slope does not cut it
+    gl_Position = project(nearer(position, min(size.x / distance_m, 0.5)));  // so that a slope does not cut it
 
     float view = floor(asin(min(pitch.y, 1.0)) / VIEW_STEP + 0.35 + 0.3 * plant_random(a_foot.w));
     float flip = a_foot.w > 3.14 ? -1.0 : 1.0;

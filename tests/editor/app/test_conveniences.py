@@ -63,7 +63,7 @@ def test_keys_bookmarks_the_layout_and_recent_worlds_outlast_the_window(start_ed
     designer.press("M")
     designer.qtbot.waitUntil(lambda: "taken from “Material tool”" in dialog.feedback.text())
     designer.press("Esc", "Shift+U", "Ctrl+3", "Shift+U", "Ctrl+U")
-    assert not designer.session.camera.looks_down
+    assert not designer.session.camera.orthographic
     designer.leave()
 
     designer = start_editor(None)
@@ -81,7 +81,7 @@ def test_keys_bookmarks_the_layout_and_recent_worlds_outlast_the_window(start_ed
         "Sculpt",
         True,
     )
-    assert (session.camera.bearing_deg, session.camera.looks_down) == (0, True)
+    assert (session.camera.bearing_deg, session.camera.orthographic) == (0, True)
     eye = session.camera.eye
     QTest.mousePress(designer.view, Qt.MouseButton.RightButton)
     QTest.keyPress(window.windowHandle(), Qt.Key.Key_W)

@@ -9,7 +9,7 @@ from pyrelago.editor.render.terrain.patches import FAR, NEAR, PATCH_QUADS, Patch
 from pyrelago.world.core.grid import Grid
 
 GRID = Grid(8193, 8193, 1)
-EVERYWHERE = np.zeros((4, 3))
+EVERYWHERE = np.zeros((4, 4))
 TREE = PatchTree(GRID)
 TREE.widen_bounds(np.full(GRID.overview_shape, 10, np.float32), 0, 0, GRID.overview_step)
 
@@ -40,7 +40,7 @@ def test_there_are_seven_levels_and_only_near_patches_read_the_near_textures():
 
 
 def test_patches_behind_the_camera_and_over_the_sea_are_left_out():
-    eastward = np.tile([1.0, 0, 0], (4, 1))
+    eastward = np.tile([1.0, 0, 0, 0], (4, 1))
     circle = (0.0, 0.0, 0.0, 1.0)
     levels = levels_over_the_map(TREE.visible((4096.5, 12.0, 4096.0), 2, eastward, LOW.detail, circle))
     assert levels[:, :256].max() == -1 < levels[:, 256:].min()

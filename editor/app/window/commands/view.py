@@ -56,17 +56,18 @@ def _quality(viewport: Viewport, preset: QualityPreset) -> Command:
 def _camera(editor: Editor) -> list[Command]:
     top_view = TopView(editor.session)
     frame_island = partial(navigation.focus, editor.session, None)
-    editor.session.view_changed.connect(lambda: editor.actions["view.top"].setChecked(top_view.is_on()))
+    in_top_view = partial(navigation.in_top_view, editor.session)
+    editor.session.view_changed.connect(lambda: editor.actions["view.top"].setChecked(in_top_view()))
     return [
         Command("view.focus", "Focus under the mouse", editor.input.focus, ("F",)),
         Command("view.all", "Frame the island", frame_island, ("Shift+F",), "mdi6.fit-to-screen"),
         Command(
             "view.top",
-            "Top-down view",
+            "Top view, orthographic",
             top_view.toggle,
             ("Shift+U",),
             "mdi6.arrow-collapse-down",
-            checked=top_view.is_on,
+            checked=in_top_view,
         ),
     ]
 
