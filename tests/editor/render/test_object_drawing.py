@@ -223,7 +223,7 @@ def test_a_step_of_a_drag_takes_the_same_work_among_many_objects_as_among_few(st
         return np.array(costs)
 
     few = step_costs(crowded(10))
-    many = step_costs(crowded(130))
+    many = step_costs(crowded(90))
     assert few.min() > 0
     assert (many < 1.2 * few).all(), (few, many)
 

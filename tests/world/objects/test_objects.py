@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from pyrelago.world import InputError, Placement, Water, WindKey, open_world, place_objects, save_world
 from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.prefab import Part, Prefab
+from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.parts import part_table
 from tests.support import ROOT, files_in, scenario_at, with_placements, world_contents, world_of
 
@@ -93,3 +94,12 @@ def test_nothing_can_hold_itself_up():
 def test_past_the_limit_of_objects_an_island_is_refused():
     with pytest.raises(InputError, match="up to 100,000 objects"):
         place_objects(world_of((9, 9)), (Placement(name=str(number), prefab="house") for number in range(6251)))
+
+
+def test_what_has_changed_is_still_known_when_many_changes_have_become_a_new_base():
+    first = IslandObjects(Placement(name=f"hay-{number}", prefab="hay", east_m=number) for number in range(2100))
+    moved = first.with_replaced({one.name: one.replace(south_m=5) for one in first.placements})
+    dragged = moved.with_replaced({"hay-7": moved.at(7).replace(south_m=90)})
+    assert dragged.base is not first
+    assert dragged.changed_since(moved) == moved.changed_since(dragged) == [7]
+    assert dragged.changed_since(first) is None
