@@ -167,6 +167,8 @@ def extract(
     _warn_of_default_island(opened, layer, island)
     options = dispatch.extract(opened, layer, file, island=island)
     print(f"Wrote {file}." + (f" To import it again, give {' '.join(options)}" if options else ""))
+    if layer == "placements" and (plants := opened.island(island).plants.count):
+        print(f"It holds objects only, and not the island's plants and rocks ({plants:,}).")
 
 
 def _check_kind(kind: str, known: tuple[str, ...]) -> None:

@@ -12,8 +12,9 @@ def export(
     world: WorldArgument,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER")],
     target: Annotated[
-        str, typer.Option(metavar="NAME", help="godot, terrain3d, unreal, unity, plain, or a plug-in's.")
-    ] = "plain",
+        str | None,
+        typer.Option(metavar="NAME", help="godot, terrain3d, unreal, unity, a plug-in's, or plain, the default."),
+    ] = None,
     island: Annotated[
         str | None, typer.Option(metavar="NAME", help="Update this island; the folder keeps its others.")
     ] = None,
@@ -26,12 +27,17 @@ def export(
     from pyrelago.world import open_world
 
     opened = open_world(world)
+    if target is None and (folder / "project.godot").exists():
+        warn(f"{folder} is a Godot project, and this writes plain files. To update its level, give --target godot.")
+    target = "plain" if target is None else target
     with progress_bar() as progress:
         _, exporter = exporting.find_exporter(target)
         result = exporting.export(opened, folder, target, island, progress, overwrite=overwrite)
     if exporter.main_file in result.written:
         print(f"Wrote {folder / exporter.main_file}.")
     print(result.summary())
+    if target == "godot" and not opened.scenarios:
+        print("The world has no scenario, so the game starts with no fire. Light one in the editor, and save.")
     for name in result.kept:
         (warn if name in result.outdated else print)(result.kept_message(name))
     if result.kept:

@@ -173,7 +173,8 @@ class FileCommands:
                 check_folder_empty(folder)
                 self._save(folder, then)
 
-        start = self._session.document.folder or Path.home() / "untitled"
+        current = self._session.document.folder
+        start = Path(f"{current.resolve()}-copy") if current else Path.home() / "untitled"
         self._ask_folder("Save", "A world is saved as a folder. Name a new one, or choose an empty one.", start, submit)
 
     def after_saving(self, then: Callable[[], object]) -> None:

@@ -130,6 +130,7 @@ def test_a_pull_is_loaded_or_asked_about_and_what_it_took_away_can_still_be_save
     pull(two(3))
     assert "Something else has changed" in designer.dialog.text()
     designer.answer("Save mine elsewhere")
+    assert designer.dialog.focusWidget().text() == f"{session.document.folder}-copy"
     designer.fill_in(tmp_path / "mine")
     designer.wait()
     mine = open_world(tmp_path / "mine")

@@ -11,7 +11,7 @@ import pytest
 
 from pyrelago.world import Marker, ObjectLine, WindKey, open_world, put_line, put_marker, save_world
 from tests.commands import pyrelago
-from tests.support import ROCK, files_in, scenario_at, with_placements, world_of
+from tests.support import ROCK, files_in, scenario_at, with_placements, with_plants, world_of
 
 
 @pytest.fixture
@@ -169,3 +169,11 @@ def test_two_commands_that_change_one_world_at_once_both_count(world, tmp_path):
         list(pool.map(lambda name: pyrelago("import", world, name, tmp_path / "half.npy"), ("height", "flammability")))
     layers = open_world(world).island().layers
     assert [layers[name].value(5, 5) for name in ("height", "flammability")] == pytest.approx([0.5, 0.5], abs=0.01)
+
+
+def test_what_a_command_leaves_out_is_said(tmp_path):
+    save_world(with_plants(world_of((30, 30)), 12), tmp_path / "world")
+    extracted = pyrelago("extract", tmp_path / "world", "placements", tmp_path / "a.csv")
+    assert "not the island's plants and rocks (12)" in extracted.stdout
+    assert "no scenario" in pyrelago("export", tmp_path / "world", tmp_path / "game", "--target", "godot").stdout
+    assert "give --target godot" in pyrelago("export", tmp_path / "world", tmp_path / "game").stderr
