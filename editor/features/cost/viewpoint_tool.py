@@ -21,14 +21,14 @@ class ViewpointTool(Tool):
     order = 53
 
     @override
-    def press(self, pointer: Pointer) -> MarkerDrag | None:
+    def press(self, pointer: Pointer) -> ViewpointDrag | None:
         if pointer.ctrl:
             self.session.view_options.set_marker(None)
             return None
-        return MarkerDrag(self.session.view_options, pointer)
+        return ViewpointDrag(self.session.view_options, pointer)
 
 
-class MarkerDrag:
+class ViewpointDrag:
     """A drag of the viewpoint marker."""
 
     def __init__(self, view_options: ViewOptions, pointer: Pointer) -> None:
