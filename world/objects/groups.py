@@ -1,7 +1,7 @@
 """Groups, which are paths such as `town/high street`. A group exists for as long as something is in it."""
 
-from collections.abc import Iterable
-from itertools import accumulate
+from collections.abc import Container, Iterable
+from itertools import accumulate, chain, count
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -10,6 +10,8 @@ from pyrelago.world.core.limits import MAX_GROUP_DEPTH
 
 SEPARATOR = "/"
 _MAX_NAME_CHARACTERS = 80
+_MAX_STEM_CHARACTERS = 72
+"""This leaves room for a number."""
 
 
 def clean_group_path(path: str | None) -> str | None:
@@ -42,6 +44,12 @@ def group_name(path: str) -> str:
 def parent_group(path: str) -> str | None:
     """Return the group that a group is in, or None if it is at the top."""
     return path.rpartition(SEPARATOR)[0] or None
+
+
+def unused_group_path(wanted: str, taken: Container[str]) -> str:
+    """Return `wanted`, or if that is taken, a path in the same group with a number after its last name."""
+    stem = join_groups(parent_group(wanted), group_name(wanted)[:_MAX_STEM_CHARACTERS])
+    return next(path for path in chain([wanted], (f"{stem}-{number}" for number in count(2))) if path not in taken)
 
 
 def enclosing_groups(path: str | None) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import replace
 
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
-from pyrelago.world.core.record import numbered_name, unused_name
+from pyrelago.world.core.record import numbered_name
 from pyrelago.world.edits.objects.dependants import describe_broken_rules
 from pyrelago.world.edits.objects.instances import unlink_instance
 from pyrelago.world.edits.objects.item_set import ItemSet
@@ -23,6 +23,7 @@ from pyrelago.world.objects.groups import (
     join_groups,
     outermost_groups,
     parent_group,
+    unused_group_path,
 )
 from pyrelago.world.objects.item import Item
 
@@ -43,7 +44,7 @@ def move_to_group(world: World, items: ItemSet, group: str | None) -> World:
         if is_in_group(group, path):
             raise InputError(f"The group {path!r} cannot go inside itself.")
         if parent_group(path) != group:
-            new_paths[path] = unused_name(join_groups(group, group_name(path)) or "", taken)
+            new_paths[path] = unused_group_path(join_groups(group, group_name(path)) or "", taken)
             taken.add(new_paths[path])
     loose = replace(items, groups=()).with_members(island)
     moved = _with_groups_changed(world, island, new_paths, loose, group, staying=outermost)

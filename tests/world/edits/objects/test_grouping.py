@@ -43,3 +43,9 @@ def test_two_groups_of_one_name_are_never_run_together(world):
 def test_a_group_cannot_go_inside_itself(world, target):
     with pytest.raises(InputError, match="The group 'farm' cannot go inside itself"):
         group_objects(world, ["farm"], target)
+
+
+def test_a_group_that_needs_a_number_still_goes_into_a_group_with_a_long_path(world):
+    outer = "the old town/" * 6 + "market"
+    world = group_objects(world, ["hay-3"], f"{outer}/yard")
+    assert groups(group_objects(world, ["farm/yard"], outer))["hay-1"] == f"{outer}/yard-2"
