@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from pyrelago.world.core.limits import MAX_GROUP_DEPTH
+from pyrelago.world.objects.properties import has_surrogate
 
 SEPARATOR = "/"
 _MAX_NAME_CHARACTERS = 80
@@ -21,6 +22,8 @@ def clean_group_path(path: str | None) -> str | None:
         raise ValueError(f"groups go up to {MAX_GROUP_DEPTH} deep")
     if any(len(name) > _MAX_NAME_CHARACTERS for name in names):
         raise ValueError(f"a group's name has up to {_MAX_NAME_CHARACTERS} characters")
+    if has_surrogate(path or ""):
+        raise ValueError("a group's name has half of a surrogate pair, which is no character and cannot be saved")
     return SEPARATOR.join(names) or None
 
 

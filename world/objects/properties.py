@@ -42,6 +42,11 @@ class Properties(dict[str, PropertyValue]):
 _NO_PROPERTIES = Properties()
 
 
+def has_surrogate(text: str) -> bool:
+    """Return whether some text has half of a surrogate pair, which UTF-8 cannot encode."""
+    return bool(_SURROGATE.search(text))
+
+
 def _checked(values: dict[str, Any]) -> Properties:
     if not values:
         return _NO_PROPERTIES
@@ -55,7 +60,7 @@ def _checked(values: dict[str, Any]) -> Properties:
             raise ValueError(f"{name!r} is too large a whole number for a game to read exactly; give it as text")
         if isinstance(value, str) and len(value) > MAX_PROPERTY_CHARACTERS:
             raise ValueError(f"{name!r} is longer than the limit of {MAX_PROPERTY_CHARACTERS:,} characters")
-        if isinstance(value, str) and _SURROGATE.search(value):
+        if isinstance(value, str) and has_surrogate(value):
             raise ValueError(f"{name!r} has half of a surrogate pair, which is no character and cannot be saved")
     return Properties(plain)
 

@@ -49,3 +49,8 @@ def test_a_group_that_needs_a_number_still_goes_into_a_group_with_a_long_path(wo
     outer = "the old town/" * 6 + "market"
     world = group_objects(world, ["hay-3"], f"{outer}/yard")
     assert groups(group_objects(world, ["farm/yard"], outer))["hay-1"] == f"{outer}/yard-2"
+
+
+def test_a_name_that_cannot_be_saved_is_refused(world):
+    with pytest.raises(InputError, match="half of a surrogate pair"):
+        rename_group(world, "farm", "farm\ud800")
