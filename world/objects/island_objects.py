@@ -18,7 +18,7 @@ from pyrelago.world.core.record import check_unique, numbered_name
 from pyrelago.world.objects.groups import enclosing_groups
 from pyrelago.world.objects.item import with_unique_ids
 from pyrelago.world.objects.placements import Placement
-from pyrelago.world.objects.poses import EAST, SOUTH, pose_rows
+from pyrelago.world.objects.poses import EAST, SCALES, SOUTH, pose_rows
 
 _MAX_CHANGES = 2048
 """Past this many changes, the next one starts from a new base."""
@@ -82,6 +82,13 @@ class IslandObjects:
         poses = self._base.poses.copy()
         poses[list(self._changes)] = pose_rows(self._changes.values())
         return read_only(poses)
+
+    @cached_property
+    def scale_bound(self) -> float:
+        """A scale that no placement exceeds along any of its axes."""
+        if not self._base:
+            return float(self.poses[:, SCALES].max(initial=1))
+        return max(self._base.scale_bound, *(placement.largest_scale for placement in self._changes.values()))
 
     @cached_property
     def names_by_group(self) -> dict[str, list[str]]:

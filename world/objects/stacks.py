@@ -16,6 +16,7 @@ from pyrelago.world.terrain.surface import Terrain, heights_at
 REST_GAP_M = 0.3
 """An object rests on a part whose top is no further than this under its foot."""
 _MIN_LIFT_M = 0.05
+_USUAL_SCALE = 2
 _TILE_M = 8.0
 _TILES_PER_ROW = 2**20
 
@@ -118,10 +119,7 @@ def lifts_to_rest_m(
     A top that is above the placement's foot does not count, nor does one of the `ignored` placements.
     """
     positions = np.array([(placement.east_m, placement.south_m) for placement in placements]).reshape(-1, 2)
-    reach_m = max((prefab.radius_m for prefab in prefabs.entries), default=0.0)
-    near = [
-        one for one in map(objects.at, objects.near(positions, min(2 * reach_m, MAX_PART_M))) if one.name not in ignored
-    ]
+    near = [one for one in _within_reach(positions, objects, prefabs) if one.name not in ignored]
     if not near:
         return [0.0] * len(placements)
     parts = build_part_table(IslandObjects(near), prefabs)
@@ -134,3 +132,13 @@ def lifts_to_rest_m(
         is_under &= tops_m[rows] <= ground_m + placement.lift_m + REST_GAP_M
         lifts_m.append(round(float(tops_m[rows[is_under]].max(initial=ground_m)) - ground_m, 6))
     return lifts_m
+
+
+def _within_reach(positions: Array, objects: IslandObjects, prefabs: PrefabLibrary) -> Iterator[Placement]:
+    """Return the placements that may reach some positions. Only those that are much enlarged are sought far off."""
+    radius_m = max((prefab.radius_m for prefab in prefabs.entries), default=0.0)
+    indices = set(objects.near(positions, min(_USUAL_SCALE * radius_m, MAX_PART_M)))
+    if objects.scale_bound > _USUAL_SCALE:
+        far = objects.near(positions, min(objects.scale_bound * radius_m, MAX_PART_M))
+        indices.update(index for index in far if objects.at(index).largest_scale > _USUAL_SCALE)
+    return map(objects.at, sorted(indices))

@@ -17,6 +17,7 @@ from pyrelago.world import (
 from pyrelago.world.edits.objects.aligning import AlignedEdge, align_items, distribute_items, face_items
 from pyrelago.world.edits.objects.grounding import drop_items, stand_upright, tilt_items
 from pyrelago.world.edits.objects.item_set import ItemSet
+from pyrelago.world.edits.objects.placing import change_objects
 from pyrelago.world.edits.objects.settling import settle_items
 from pyrelago.world.objects.poses import origins, pose_rows, rotation_matrices
 from pyrelago.world.terrain.surface import height_at
@@ -90,6 +91,13 @@ def test_a_column_lands_as_a_stack_and_a_group_on_its_first_touch():
     )
     dropped = drop_items(world, named(world, "small-1", "large-1", "small-2", "pair"))
     assert column(dropped, "lift_m") == [2, 0, 0, 0, 2, 1]
+
+
+def test_an_object_lands_on_the_far_end_of_a_much_enlarged_one():
+    world = placed(("small", 100, 100), ("small", 175, 100, {"lift_m": 9}))
+    platform = world.island().objects.by_name["small-1"].replace(stretch=(80, 3, 1))
+    world = change_objects(world, world.island(), [platform])
+    assert column(drop_items(world, named(world, "small-2")), "lift_m") == [0, 3]
 
 
 def test_objects_are_tilted_square_to_the_slope_with_their_loads_and_stood_up_again():
