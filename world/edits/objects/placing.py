@@ -86,7 +86,7 @@ def with_objects_renamed(world: World, island: Island, objects: IslandObjects, n
 
     def renamed(ignition: Ignition) -> Ignition:
         name = object_under(ignition, island)
-        if ignition.on and name and name in new_names:
+        if ignition.on and name and name in new_names and name not in objects.indices:
             return ignition.replace(on=new_names[name] + ignition.on.removeprefix(name))
         return ignition
 

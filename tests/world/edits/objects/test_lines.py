@@ -222,3 +222,10 @@ def test_a_stone_wall_does_not_burn_and_keeps_ground_fire_out_until_it_has_a_gat
     assert np.isinf(shut.arrival[20:38, 20:38]).all()
     assert np.isfinite(shut.arrival[30, 55])
     assert np.isfinite(burn(put_line(slope, wall.with_gap_toggled(2)), scenario).arrival[30, 30])
+
+
+def test_renaming_a_line_leaves_an_ignition_on_an_object_of_the_same_name():
+    world = put_line(with_placements(FLAT, ("hay", 5, 5, {"name": "line"})), line())
+    world = world.with_scenario(Scenario(name="s", ignitions=[Ignition(on="line"), Ignition(on="line.2")]))
+    renamed = put_line(world, line().replace(name="rails"), replacing="line")
+    assert [ignition.on for ignition in renamed.scenario("s").ignitions] == ["line", "rails.2"]
