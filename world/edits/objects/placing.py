@@ -68,6 +68,21 @@ def change_objects(
     )
 
 
+def with_stacks_following(world: World, before: Island, lines: Iterable[str], ground: Terrain | None = None) -> World:
+    """Return the world with what rested on some lines' pieces carried to where those now are, unless it has moved."""
+    island = world.island_with_id(before.id)
+    terrain = ground or island
+    old = before.objects.by_name
+    new = island.objects.by_name
+    pieces = {name for line in lines for name in before.objects.names_by_line.get(line, ()) if name in new}
+    riders = [
+        _moved_to(old[name], carried(old[name], old[support], new[support], terrain), island)
+        for name, support in resting_on(sorted(pieces), before.objects, world.prefabs, terrain).items()
+        if support in pieces and new[name] is old[name]
+    ]
+    return change_objects(world, island, riders, ground=ground) if riders else world
+
+
 def rename_object(world: World, name: str, new_name: str, *, island: str | None = None) -> World:
     """Return the world with an object renamed. It burns as it did, and its ignitions and rules follow it."""
     target = world.island(island)

@@ -16,7 +16,7 @@ from pyrelago.world.edits.objects.instances import edit_with_instances, whole_in
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.lines import put_line
 from pyrelago.world.edits.objects.markers import with_markers
-from pyrelago.world.edits.objects.placing import change_objects
+from pyrelago.world.edits.objects.placing import change_objects, with_stacks_following
 from pyrelago.world.edits.paths import lay_path
 from pyrelago.world.edits.zones import put_zone
 from pyrelago.world.model.attachments import detached, object_under
@@ -121,6 +121,7 @@ def _transform_members(
         points = _on_island(transform.applied_to(line.points), line.name, island)
         sizes = {"scale": line.scale * transform.scale, "spacing_m": line.spacing_m * transform.scale}
         world = put_line(world, line.replace(points=points, **sizes), island=island.name, ground=ground)
+    world = with_stacks_following(world, island, items.lines, ground)
     for zone in (zone for zone in island.zones if zone.name in items.zones):
         points = _on_island(transform.applied_to(zone.points), zone.name, island)
         world = put_zone(world, zone.replace(points=points), island=island.name)

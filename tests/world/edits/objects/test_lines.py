@@ -229,3 +229,13 @@ def test_renaming_a_line_leaves_an_ignition_on_an_object_of_the_same_name():
     world = world.with_scenario(Scenario(name="s", ignitions=[Ignition(on="line"), Ignition(on="line.2")]))
     renamed = put_line(world, line().replace(name="rails"), replacing="line")
     assert [ignition.on for ignition in renamed.scenario("s").ignitions] == ["line", "rails.2"]
+
+
+def test_what_is_stacked_on_a_line_goes_with_it():
+    box = one_part_prefab("box", (2, 1, 1))
+    stack = ("box", 23, 20, {"lift_m": 1}), ("box", 23, 20, {"lift_m": 2})
+    world = put_line(with_placements(FLAT, *stack, prefabs=[box]), line("box", [(20, 20), (30, 20)]))
+    for names in ["line"], ["line", "box-1"]:
+        moved = move_objects(world, names, east_m=40, turn_deg=90, about=(20, 20)).island().objects.placements
+        poses = [(one.east_m, one.south_m, one.lift_m, one.turn_deg) for one in moved[:2]]
+        assert poses == [(60, 23, 1, 90), (60, 23, 2, 90)]
