@@ -103,7 +103,13 @@ def _edited_assembly(assembly: Assembly, edits: _AssemblyEdits) -> Assembly:
 
     kept = (member for member in assembly.members if member.id not in edits.removed and member.id not in edits.added)
     members = (followed(member) if member.id in edits.changed else member for member in kept)
-    return assembly.with_members((*members, *(member for _, member in edits.added.values())))
+    edited = assembly.with_members((*members, *(member for _, member in edits.added.values())))
+    if not edited.members:
+        raise InputError(
+            f"Between them, those are all the members of the assembly {assembly.name!r}, and every instance would be "
+            "left empty. Select whole instances, or unlink these first."
+        )
+    return edited
 
 
 class _InstanceFollower:

@@ -265,3 +265,11 @@ def test_after_any_edits_each_instance_is_like_a_new_one(seed):
             fresh = place_assembly(world, world.find_assembly(instance.assembly).name, 1100, 1100, group="fresh")
             for got, wanted in zip(shape(world, path), shape(fresh, "fresh"), strict=True):
                 assert got == pytest.approx(wanted, abs=1e-3), (step, path)
+
+
+def test_removing_a_different_half_from_each_of_two_instances_is_refused():
+    pair = {"group": "pair"}
+    world = with_placements(world_of((100, 100)), ("hay", 20, 20, pair), ("hay", 30, 20, pair))
+    world = place_assembly(save_assembly(world, "pair", "bales"), "bales", 25, 60)
+    with pytest.raises(InputError, match="all the members of the assembly 'bales'"):
+        remove_objects(world, ["hay-1", "hay-4"])
