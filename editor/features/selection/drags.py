@@ -55,6 +55,7 @@ class TransformDrag:
         self._draft: Draft | None = None
         self._transform: Transform | None = None
         self._typed = ""
+        self._typed_refusal: InputError | None = None
         self._loose_from_stacks = self._taken_off_stacks() if self._state.switches["snap_surfaces"] else []
         self.status = ""
 
@@ -68,6 +69,7 @@ class TransformDrag:
 
     def type_text(self, text: str) -> None:
         """Add to the typed amount, or take its last character back. A comma parts the amounts of two axes."""
+        self._typed_refusal = None
         self._typed = self._typed[:-1] if text == "\b" else self._typed + text
         if self._typed:
             self._apply(self._typed_transform)
@@ -91,6 +93,8 @@ class TransformDrag:
             )
         else:
             draft.commit()
+        if self._typed_refusal:  # only now, since a scale of 0.5 is typed by way of 0
+            self._session.failed.emit(self._typed_refusal)
 
     def cancel(self) -> None:
         """Put everything back."""
@@ -122,7 +126,7 @@ class TransformDrag:
                 self._transform = None
                 self._state.change(caption=f"{self._typed} ?")
                 draft.update(draft.before)
-                self._session.failed.emit(refusal)
+                self._typed_refusal = refusal
 
     def _transformed(self, before: World, transform: Transform) -> World:
         ground = self._session.ground
