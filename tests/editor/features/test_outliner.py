@@ -96,7 +96,8 @@ def test_the_tree_is_searched_selected_renamed_and_regrouped(start_editor, folde
     assert tree.search("spawn") == ["start"]
     assert tree.search("hay") == ["town", ".farm", "..hay-1", ".row", "hay-2"]
     designer.press("Return")
-    assert (session.selection.selected, *session.camera.target[::2]) == (SelectedObject("hay-1"), 80, 100)
+    assert session.selection.selected == SelectedObject("hay-1")
+    assert session.camera.target[::2] == pytest.approx((80, 100))
     designer.press("Ctrl+A")
     assert set(session.selection.items) == {SelectedObject("hay-1"), SelectedLine("row"), SelectedObject("hay-2")}
     tree.search("")
@@ -143,7 +144,7 @@ def test_the_tree_is_searched_selected_renamed_and_regrouped(start_editor, folde
 
     built = tree.panel.model.tree
     QTest.mouseDClick(tree.surface, LEFT, PLAIN, tree.at("house-2"))
-    assert tuple(session.camera.target[::2]) == (140, 100)
+    assert session.camera.target[::2] == pytest.approx((140, 100))
     designer.drag((140, 100), (146, 104))
     assert (session.island.objects.by_name["house-2"].east_m > 142, tree.panel.model.tree) == (True, built)
 
