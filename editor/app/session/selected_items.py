@@ -13,6 +13,7 @@ from pyrelago.streaming.terrain import ResidentTerrain
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.removal import remove_items
+from pyrelago.world.edits.objects.settling import settle_lines
 from pyrelago.world.edits.objects.transform import Transform, transform_items
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
@@ -97,12 +98,17 @@ class SelectedItems:
             self._selection.document.edit(label, change(self._selection.world, items), group and (items, group))
 
     def transform(self, label: str, transform: Transform, group: object = None) -> None:
-        """Move, turn or scale the selected things as one undo step. Paths may take long, behind a progress bar."""
+        """Move, turn or scale the selected things as one undo step. Paths and lines may take long."""
         items = self.items
-        if items.paths:
-            self._slow_edits.run(
-                label, lambda world, progress: transform_items(world, items, transform, None, progress)
-            )
+        island = self._selection.world.island_with_id(items.island_id)
+        lines = items.with_members(island).lines
+
+        def change(world: World, progress: Progress) -> World:
+            moved = transform_items(world, items, transform, None, progress)
+            return settle_lines(moved, lines, island=island.name, progress=progress)
+
+        if items.paths or lines:
+            self._slow_edits.run(label, change, group and (items, group))
         else:
             self.edit(label, partial(transform_items, transform=transform, ground=self._context.ground), group)
 

@@ -15,10 +15,10 @@ from pyrelago.world.model.world import World
 
 _ALIGNMENTS = {
     AlignedEdge.WEST: "Align west edges",
-    AlignedEdge.MIDDLE: "Align middles, between west and east",
+    AlignedEdge.EAST_WEST_MIDDLE: "Align middles, between west and east",
     AlignedEdge.EAST: "Align east edges",
     AlignedEdge.NORTH: "Align north edges",
-    AlignedEdge.CENTRE: "Align centres, between north and south",
+    AlignedEdge.NORTH_SOUTH_MIDDLE: "Align centres, between north and south",
     AlignedEdge.SOUTH: "Align south edges",
 }
 _DISTRIBUTIONS = {

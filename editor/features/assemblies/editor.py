@@ -12,7 +12,14 @@ from pyrelago.world.edits.objects.reuse.assemblies import remove_assembly, renam
 from pyrelago.world.model.instances.member_edits import owner_finder
 from pyrelago.world.objects.assemblies.assembly import Assembly
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
-from pyrelago.world.objects.groups import SEPARATOR, enclosing_groups, group_name, join_groups, parent_group
+from pyrelago.world.objects.groups import (
+    SEPARATOR,
+    enclosing_groups,
+    group_name,
+    join_groups,
+    parent_group,
+    unused_group_path,
+)
 
 
 class AssemblyEditor(Extension):
@@ -69,7 +76,7 @@ class AssemblyEditor(Extension):
             items = session.selected_items.items
             parent = parent_group(new_group_path(session.island, items))
             wanted = join_groups(parent, name.replace(SEPARATOR, "-").strip() or "group")
-            group = unused_name(wanted or "", session.island.groups)
+            group = unused_group_path(wanted or "", session.island.groups)
             world = move_to_group(world, items, group)
         world = save_assembly(world, group, name, island=session.island.name)
         session.document.edit("Save as an assembly", world)

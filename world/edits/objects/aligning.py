@@ -23,10 +23,10 @@ class AlignedEdge(Enum):
     """What is brought into line: an axis, 0 for east and 1 for south, and a share of the way across along it."""
 
     WEST = 0, 0.0
-    MIDDLE = 0, 0.5
+    EAST_WEST_MIDDLE = 0, 0.5
     EAST = 0, 1.0
     NORTH = 1, 0.0
-    CENTRE = 1, 0.5
+    NORTH_SOUTH_MIDDLE = 1, 0.5
     SOUTH = 1, 1.0
 
 

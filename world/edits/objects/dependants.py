@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 
+from pyrelago.world.core.errors import Warn
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.zones import runs_on
 from pyrelago.world.model.attachments import object_under
@@ -11,6 +12,20 @@ from pyrelago.world.objects.stacks import resting_on
 from pyrelago.world.terrain.surface import Terrain
 
 _MAX_NAMED = 3
+
+
+def warn_of_removal(
+    before: World, after: World, island: Island, names: Collection[str], warn: Warn, ground: Terrain | None = None
+) -> World:
+    """Tell `warn` of all that referred to some removed things, or to their copies in instances, and return `after`."""
+    for old in before.islands:
+        is_edited = old.id == island.id
+        removed = set(names) if is_edited else set()
+        if old.instances and (new := after.island_with_id(old.id)) is not old:
+            removed |= item_names(old) - item_names(new)
+        for message in describe_dependants(before, old, removed, ground if is_edited else None) if removed else ():
+            warn(message)
+    return after
 
 
 def describe_dependants(
@@ -53,3 +68,8 @@ def _list_names(names: list[str]) -> str:
     unique = list(dict.fromkeys(names))
     listed = ", ".join(map(repr, unique[:_MAX_NAMED]))
     return f"{listed} and {len(unique) - _MAX_NAMED:,} more" if len(unique) > _MAX_NAMED else listed
+
+
+def item_names(island: Island) -> set[str]:
+    """Return the names of an island's objects, markers and lines."""
+    return {*island.objects.indices, *(item.name for items in (island.markers, island.lines) for item in items)}

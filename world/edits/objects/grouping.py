@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.record import numbered_name
-from pyrelago.world.edits.objects.dependants import describe_broken_rules
+from pyrelago.world.edits.objects.dependants import describe_broken_rules, item_names
 from pyrelago.world.edits.objects.instances import unlink_instance
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.settling import with_plants_cleared
@@ -48,7 +48,7 @@ def move_to_group(world: World, items: ItemSet, group: str | None) -> World:
             taken.add(new_paths[path])
     loose = replace(items, groups=()).with_members(island)
     moved = _with_groups_changed(world, island, new_paths, loose, group, staying=outermost)
-    moved = _with_rules_following(moved, island, new_paths)
+    moved = _with_rules_following(moved, world, island, new_paths)
     return with_plants_cleared(moved, world) if island.instances else moved
 
 
@@ -73,7 +73,7 @@ def rename_group(world: World, group: str, new_name: str, *, island: str | None 
     if new_path in target.groups:
         raise InputError(f"There is a group called {new_path!r} already. Choose another name.")
     new_paths = {group: new_path or group}
-    return _with_rules_following(_with_groups_changed(world, target, new_paths), target, new_paths)
+    return _with_rules_following(_with_groups_changed(world, target, new_paths), world, target, new_paths)
 
 
 def ungroup(world: World, group: str, *, island: str | None = None, warn: Warn = ignore_warning) -> World:
@@ -101,13 +101,26 @@ def _checked_path(path: str | None) -> str | None:
         raise InputError(f"{path!r:.80} cannot be a group: {error}.") from error
 
 
-def _with_rules_following(world: World, before: Island, new_paths: Mapping[str, str]) -> World:
-    """Return the world with the rules about groups that have new paths, or about groups inside those, updated."""
+def _with_rules_following(world: World, before: World, edited: Island, new_paths: Mapping[str, str]) -> World:
+    """Return the world with rules updated for groups that have new paths: these, those inside, and their copies."""
     places = {rule.place for scenario in world.scenarios for rule in scenario.rules}
-    for place in sorted(places & before.groups):
-        if old := next((path for path in enclosing_groups(place) if path in new_paths), None):
-            world = with_place_renamed(world, before, place, new_paths[old] + place.removeprefix(old))
+    for island in before.islands if new_paths else ():
+        for place in sorted(places & island.groups) if island.id == edited.id or island.instances else ():
+            moved = [path for path in enclosing_groups(place) if path in new_paths and island.id == edited.id]
+            if moved:
+                world = with_place_renamed(world, island, place, new_paths[moved[0]] + place.removeprefix(moved[0]))
+            elif new_path := _path_of_copy(place, island, world.island_with_id(island.id)):
+                world = with_place_renamed(world, island, place, new_path)
     return world
+
+
+def _path_of_copy(path: str, before: Island, after: Island) -> str | None:
+    """Return the new path of a group inside an instance, if it has changed by following another instance."""
+    if path in after.groups or before.instances.keys().isdisjoint(enclosing_groups(parent_group(path))):
+        return None
+    old = ItemSet(before.id, groups=(path,)).with_members(before).records(before)[0]
+    new = ItemSet.named(after, [old.name]).records(after)[0] if old.name in item_names(after) else None
+    return new and new.group and new.group.removesuffix((old.group or "").removeprefix(path))
 
 
 def _with_groups_changed(

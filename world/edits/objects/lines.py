@@ -6,7 +6,7 @@ from itertools import count
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.edits.assets import prefab_named
 from pyrelago.world.edits.line_pieces import with_pieces
-from pyrelago.world.edits.objects.dependants import describe_dependants
+from pyrelago.world.edits.objects.dependants import describe_dependants, warn_of_removal
 from pyrelago.world.edits.objects.placing import with_objects_renamed
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
@@ -24,7 +24,10 @@ def put_line(
     replacing: str | None = None,
     ground: Terrain | None = None,
 ) -> World:
-    """Return the world with a line and its pieces, replacing the line with its name or the one named by `replacing`."""
+    """Return the world with a line and its pieces, replacing the line with its name or the one named by `replacing`.
+
+    An ignition or a rule on a piece that a shorter line lacks goes to its last piece.
+    """
     target = world.island(island)
     old = target.line(replacing or line.name)
     prefab = prefab_named(world, line.prefab)
@@ -42,11 +45,12 @@ def put_line(
         return world
     world = replace(world, prefabs=library)
     target = replace(target, lines=lines)
-    if old_name == line.name:
+    old_pieces = target.objects.names_by_line.get(old_name, []) if pieces else []
+    heirs = {name: pieces[min(index, len(pieces) - 1)].name for index, name in enumerate(old_pieces)}
+    new_names = {name: heir for name, heir in ({old_name: line.name} | heirs).items() if name != heir}
+    if not new_names:
         return world.with_objects(target, objects, ground=ground)
-    old_pieces = target.objects.names_by_line.get(old_name, [])
-    new_names = {name: piece.name for name, piece in zip(old_pieces, pieces, strict=False)}
-    return with_objects_renamed(world, target, objects, {old_name: line.name} | new_names)
+    return with_objects_renamed(world, target, objects, new_names, ground)
 
 
 def break_line(world: World, name: str, *, island: str | None = None, warn: Warn = ignore_warning) -> World:
@@ -66,9 +70,8 @@ def remove_line(world: World, name: str, *, island: str | None = None, warn: War
     """Return the world without a line or its pieces. `warn` is told of all that referred to them."""
     target = world.island(island)
     line = line_named(target, name)
-    for message in describe_dependants(world, target, {name, *target.objects.names_by_line.get(name, ())}):
-        warn(message)
-    return world.with_objects(_without(target, line), with_pieces(target.objects, {name: []}))
+    edited = world.with_objects(_without(target, line), with_pieces(target.objects, {name: []}))
+    return warn_of_removal(world, edited, target, {name, *target.objects.names_by_line.get(name, ())}, warn)
 
 
 def line_named(island: Island, name: str) -> ObjectLine:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
-from pyrelago.world.edits.objects.dependants import describe_dependants
+from pyrelago.world.edits.objects.dependants import warn_of_removal
 from pyrelago.world.edits.zones import with_place_renamed
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
@@ -27,9 +27,8 @@ def remove_marker(world: World, name: str, *, island: str | None = None, warn: W
     target = world.island(island)
     if target.marker(name) is None:
         raise InputError(f"There is no marker called {name!r} on {target.name!r}.")
-    for message in describe_dependants(world, target, {name}):
-        warn(message)
-    return with_markers(world, target, (marker for marker in target.markers if marker.name != name))
+    edited = with_markers(world, target, (marker for marker in target.markers if marker.name != name))
+    return warn_of_removal(world, edited, target, {name}, warn)
 
 
 def with_markers(world: World, island: Island, markers: Iterable[Marker]) -> World:

@@ -8,7 +8,7 @@ import numpy as np
 from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.edits.assets import prefab_named
-from pyrelago.world.edits.objects.dependants import describe_dependants
+from pyrelago.world.edits.objects.dependants import warn_of_removal
 from pyrelago.world.edits.objects.instances import edit_with_instances
 from pyrelago.world.edits.zones import with_place_renamed
 from pyrelago.world.model.attachments import object_under
@@ -96,7 +96,9 @@ def rename_object(world: World, name: str, new_name: str, *, island: str | None 
     return with_objects_renamed(world, target, target.objects.with_replaced({name: new}), {name: new.name})
 
 
-def with_objects_renamed(world: World, island: Island, objects: IslandObjects, new_names: Mapping[str, str]) -> World:
+def with_objects_renamed(
+    world: World, island: Island, objects: IslandObjects, new_names: Mapping[str, str], ground: Terrain | None = None
+) -> World:
     """Return the world with a list of objects in which some have new names, and with what names them following."""
 
     def renamed(ignition: Ignition) -> Ignition:
@@ -108,7 +110,7 @@ def with_objects_renamed(world: World, island: Island, objects: IslandObjects, n
     scenarios = tuple(
         scenario.replace(ignitions=list(map(renamed, scenario.ignitions))) for scenario in world.scenarios
     )
-    world = replace(world, scenarios=scenarios).with_objects(island, objects)
+    world = replace(world, scenarios=scenarios).with_objects(island, objects, ground=ground)
     named_by_rules = {rule.place.partition("/")[0] for scenario in scenarios for rule in scenario.rules}
     for old in sorted(named_by_rules & new_names.keys()):
         world = with_place_renamed(world, island, old, new_names[old])
@@ -141,6 +143,4 @@ def remove_objects(
     target = world.island(island)
     removed = set(names)
     check_objects_exist(target, removed)
-    for message in describe_dependants(world, target, removed):
-        warn(message)
-    return world.with_objects(target, target.objects.without(removed))
+    return warn_of_removal(world, world.with_objects(target, target.objects.without(removed)), target, removed, warn)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pyrelago.world.core.errors import Warn, ignore_warning
 from pyrelago.world.core.progress import Progress, no_progress
-from pyrelago.world.edits.objects.dependants import describe_dependants
+from pyrelago.world.edits.objects.dependants import warn_of_removal
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.paths import remove_path
 from pyrelago.world.model.world import World
@@ -27,8 +27,7 @@ def remove_items(
         world = world.with_scenario(_without_scenario_items(world.scenario(items.scenario), items))
     placements = set(items.placement_names(island))
     names = {*placements, *items.markers, *items.lines, *items.zones, *items.paths}
-    for message in describe_dependants(world, island, names, ground):
-        warn(message)
+    before = world
     removed_markers = set(items.markers)
     island = replace(
         island,
@@ -39,7 +38,7 @@ def remove_items(
     world = world.with_objects(island, island.objects.without(placements) if placements else island.objects)
     for name in items.paths:
         world = remove_path(world, name, island=island.name, progress=progress)
-    return world
+    return warn_of_removal(before, world, island, names, warn, ground)
 
 
 def _without_scenario_items(scenario: Scenario, items: ItemSet) -> Scenario:

@@ -21,7 +21,10 @@ from pyrelago.world.objects.assemblies.frames import (
     reframed,
     shared_changes,
 )
+from pyrelago.world.objects.groups import enclosing_groups
 from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.placements import Placement
+from pyrelago.world.objects.stacks import carried, resting_on
 from pyrelago.world.terrain.surface import Terrain
 
 
@@ -64,8 +67,26 @@ def follow_member_edits(
             except InputError as error:
                 raise InputError(f"The instance {instance.path!r} on {island.name!r} cannot follow. {error}") from error
         if instances:
-            results.append(changes.result())
+            followed, objects = changes.result()
+            terrain = ground if is_edited and ground else island
+            results.append((followed, _with_stacks_carried(island, objects, prefabs, terrain)))
     return tuple(by_id.values()), results
+
+
+def _with_stacks_carried(
+    island: Island, objects: IslandObjects, prefabs: PrefabLibrary, terrain: Terrain
+) -> IslandObjects:
+    """Return an island's new objects, with what rested on the changed ones, and is in no instance, carried along."""
+    old = island.objects.by_name
+    indices = objects.changed_since(island.objects)
+    candidates = objects.placements if indices is None else map(objects.at, indices)
+    changed = {one.name: one for one in candidates if old.get(one.name, one) is not one}
+    riders: dict[str, Placement] = {}
+    for name, support in resting_on(changed, island.objects, prefabs, terrain).items():
+        is_loose = island.instances.keys().isdisjoint(enclosing_groups(old[name].group))
+        if is_loose and (new_support := riders.get(support) or changed.get(support)):
+            riders[name] = old[name].replace(**carried(old[name], old[support], new_support, terrain))
+    return objects.with_replaced(riders)
 
 
 def _sorted_by_assembly(edits: Sequence[MemberEdit]) -> dict[str, _AssemblyEdits]:

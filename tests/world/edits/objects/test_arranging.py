@@ -45,10 +45,10 @@ def column(world, field):
     ("alignment", "field", "expected"),
     [
         (AlignedEdge.WEST, "east_m", [20, 17, 27, 20]),
-        (AlignedEdge.MIDDLE, "east_m", [43.5, 38.5, 48.5, 43.5]),
+        (AlignedEdge.EAST_WEST_MIDDLE, "east_m", [43.5, 38.5, 48.5, 43.5]),
         (AlignedEdge.EAST, "east_m", [67, 60, 70, 67]),
         (AlignedEdge.NORTH, "south_m", [20, 19, 23, 20]),
-        (AlignedEdge.CENTRE, "south_m", [36.5, 34.5, 38.5, 36.5]),
+        (AlignedEdge.NORTH_SOUTH_MIDDLE, "south_m", [36.5, 34.5, 38.5, 36.5]),
         (AlignedEdge.SOUTH, "south_m", [53, 50, 54, 53]),
     ],
 )

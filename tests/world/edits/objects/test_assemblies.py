@@ -15,6 +15,7 @@ from pyrelago.world import (
     ObjectLine,
     Placement,
     Scenario,
+    Survives,
     add_island,
     group_objects,
     move_objects,
@@ -273,3 +274,22 @@ def test_removing_a_different_half_from_each_of_two_instances_is_refused():
     world = place_assembly(save_assembly(world, "pair", "bales"), "bales", 25, 60)
     with pytest.raises(InputError, match="all the members of the assembly 'bales'"):
         remove_objects(world, ["hay-1", "hay-4"])
+
+
+def test_what_refers_to_another_instances_copy_follows_an_edit_or_is_warned_of(world):
+    world = group_objects(world, ["hay-1"], "a/loft")
+    hay = one(world, "b", "hay")
+    top_m = hay.scale * world.prefabs["hay"].bounds[1][1]
+    on_top = Placement(name="crate", prefab="crates", east_m=hay.east_m, south_m=hay.south_m, lift_m=top_m)
+    scenario = Scenario(name="s", ignitions=[Ignition(on=hay.name)], rules=[Survives(place="b/loft")])
+    world = place_objects(world, [on_top]).with_scenario(scenario)
+
+    moved = move_objects(world, ["hay-1"], east_m=3, turn_deg=20)
+    crate = moved.island().objects.by_name["crate"]
+    assert pose(crate) == pytest.approx((hay.east_m, hay.south_m + 6, 20))
+    assert crate.lift_m == pytest.approx(top_m)
+    assert rename_group(world, "a/loft", "attic").scenario("s").rules[0].place == "b/attic"
+    assert group_objects(world, ["a/loft"], "a/barn").scenario("s").rules[0].place == "b/barn/loft"
+    warnings = []
+    remove_objects(world, ["hay-1"], warn=warnings.append)
+    assert [word in text for word, text in zip(("'crate'", "ignition", "b/loft"), warnings, strict=True)] == [True] * 3

@@ -239,3 +239,10 @@ def test_what_is_stacked_on_a_line_goes_with_it():
         moved = move_objects(world, names, east_m=40, turn_deg=90, about=(20, 20)).island().objects.placements
         poses = [(one.east_m, one.south_m, one.lift_m, one.turn_deg) for one in moved[:2]]
         assert poses == [(60, 23, 1, 90), (60, 23, 2, 90)]
+
+
+def test_an_ignition_on_a_piece_that_a_shorter_line_lacks_goes_to_its_last():
+    world = put_line(FLAT, line(points=[(10, 10), (50, 10)])).with_scenario(scenario_at({"on": "line.10"}))
+    shorter = put_line(world, line(points=[(10, 10), (38, 10)]))
+    assert shorter.scenario("test").ignitions[0].on == "line.7"
+    assert shorter.scenario("test").ignitions[0].x == pytest.approx(36, abs=2)
