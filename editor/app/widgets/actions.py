@@ -15,6 +15,7 @@ from pyrelago.world.core.errors import InputError
 _MENU_TITLES = {
     "File": "&File",
     "Edit": "&Edit",
+    "Objects": "&Objects",
     "Islands": "&Islands",
     "Tools": "&Tools",
     "Fire": "Fi&re",

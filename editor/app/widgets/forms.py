@@ -14,6 +14,8 @@ from typing_extensions import override
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.factories import label
 from pyrelago.editor.app.widgets.theme import COLOURS
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.limits import MAX_SCALE, MIN_SCALE
 from pyrelago.world.core.record import Quantity, Record
 
 MIXED = "–"
@@ -29,6 +31,7 @@ class NumberBox(QDoubleSpinBox):
         super().__init__()
         self.is_mixed = False
         self._open_ended = quantity.open_ended
+        self._is_scale = (quantity.low, quantity.high) == (MIN_SCALE, MAX_SCALE)
         self.setDecimals(quantity.decimals)
         if quantity.is_bearing:
             self.setRange(-360, 720)  # an angle wraps
@@ -92,6 +95,9 @@ class NumberBox(QDoubleSpinBox):
     def fixup(self, text: str) -> str:
         if (number := self._typed_number(text)) is None:
             return text
+        if self._is_scale and number <= 0:  # the nearest scale would all but make the thing vanish
+            QTimer.singleShot(0, self, _refuse_scale)
+            return self.specialValueText() if self.is_mixed else self.textFromValue(self.value()) + self.suffix()
         return self.textFromValue(min(max(number, self._least()), self.maximum())) + self.suffix()
 
     def _least(self) -> float:
@@ -296,3 +302,7 @@ class RecordForm(QWidget):
 
     def _on_slider_moved(self, name: str, position: int) -> None:
         self.edited.emit(name, self._sliders[name].number())
+
+
+def _refuse_scale() -> None:
+    raise InputError(f"A scale must be from {MIN_SCALE:g} to {MAX_SCALE:g}.")

@@ -67,7 +67,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         enabled=lambda: session.island.objects.count,
     )
     for order, commands in ((24, fit), (30, align), (40, distribute), (50, [replace])):
-        yield MenuSection("Edit/Arrange", commands, order, in_context_menu=True)
+        yield MenuSection("Objects/Arrange", commands, order, in_context_menu=True)
 
 
 def _arrange(session: Session, verb: str, change: Callable[..., World], **options: object) -> None:

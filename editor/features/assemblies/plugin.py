@@ -46,7 +46,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
             icon="mdi6.package-variant-remove",
         ),
     ]
-    yield MenuSection("Edit/Assembly", commands, 25, in_context_menu=True)
+    yield MenuSection("Objects/Assembly", commands, 25, in_context_menu=True)
 
 
 @hookimpl

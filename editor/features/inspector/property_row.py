@@ -41,6 +41,7 @@ class PropertyRow(QWidget):
         self._total = 0
         self.name = NameField("Its name", lambda name: rename(self._property.name, name.strip()))
         self.kind = mouse_only(_TypeChooser(), "Its type: text, a whole number, any number, or a switch")
+        self.kind.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.kind.activated.connect(self._set_type)
         self.value = QLineEdit(maxLength=MAX_PROPERTY_CHARACTERS)
         self.value.editingFinished.connect(self._set_value)

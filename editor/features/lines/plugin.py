@@ -42,7 +42,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         checked=lambda: lines.is_gap,
     )
     remove = Command("line.unpoint", "Remove this point", lines.remove_point, enabled=lambda: lines.point is not None)
-    yield MenuSection("Edit", [corner, gap, remove], 24, in_context_menu=True)
+    yield MenuSection("Objects", [corner, gap, remove], 24, in_context_menu=True)
     reshape = Command(
         "line.edit",
         "Edit the line's points",
@@ -64,7 +64,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         enabled=lambda: session.selected_items.items,
         detail=lambda: f"of {lines.prefab.name}",
     )
-    yield MenuSection("Edit", [reshape, break_up, ring], 25, in_context_menu=True)
+    yield MenuSection("Objects", [reshape, break_up, ring], 25, in_context_menu=True)
 
 
 @hookimpl

@@ -9,8 +9,10 @@ from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.assets import prefab_named
+from pyrelago.world.edits.objects.instances import whole_instances
 from pyrelago.world.edits.objects.placing import change_objects, rename_object
 from pyrelago.world.edits.objects.settling import settle_items, settle_object
+from pyrelago.world.edits.objects.transform import Transform
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.placements import Placement
@@ -75,13 +77,50 @@ class ObjectEditor(SelectionEditor):
         names = self.names
         island_id = self._session.island.id
         ground = self._session.ground
+        items = self._session.selected_items.items
 
         def change_all(world: World, progress: Progress) -> World:
             island = world.island_with_id(island_id)
             changed = [change(island.objects.by_name[name]) for name in track_progress(names, label, progress)]
-            return change_objects(world, island, changed, ground=ground)
+            is_reshaped = any(_shape(one) != _shape(island.objects.by_name[one.name]) for one in changed)
+            whole = whole_instances(island, items) if is_reshaped else ()
+            return change_objects(world, island, changed, ground=ground, whole=whole)
 
         self._session.slow_edits.run(label, change_all, group and (names, group))
+
+    @property
+    def body_pose(self) -> dict[str, float] | None:
+        """While groups are selected, the pose of the selection as one body. Otherwise None.
+
+        Its position is its middle, and its turn, lift and scale are those of its largest object.
+        """
+        session = self._session
+        items = session.selected_items.items
+        if not (items.groups and self.names):
+            return None
+        prefabs = session.world.prefabs
+        placements = map(session.island.objects.by_name.__getitem__, self.names)
+        largest = max(placements, key=lambda one: round(prefabs[one.prefab].radius_m * one.scale, 3))
+        east_m, south_m = items.positions(session.world).mean(0).tolist()
+        own = {"turn_deg": largest.turn_deg, "lift_m": largest.lift_m, "scale": largest.scale}
+        return {"east_m": east_m, "south_m": south_m, **own}
+
+    def set_field(self, verb: str, field: str, value: float) -> None:
+        """Give a value to a field of the selection's `body_pose`, or else to that field of each selected object."""
+        selected = self._session.selected_items
+        pose = self.body_pose
+        if pose is None or field not in pose:
+            self.edit(self.label(verb), field, **{field: value})
+            return
+        amount = value / pose[field] if field == "scale" else value - pose[field]
+        change = {"up_m" if field == "lift_m" else field: amount}
+        transform = Transform.create(**change, about=(pose["east_m"], pose["south_m"]))
+        selected.transform(f"{verb} {selected.noun}", transform, field)
+
+    def label(self, verb: str) -> str:
+        """Return the name of an undo step that does something to the selected objects."""
+        count = len(self.names)
+        return f"{verb} object" if count == 1 else f"{verb} {count:,} objects"
 
     def rename(self, name: str) -> None:
         """Rename the selected object."""
@@ -116,3 +155,8 @@ class ObjectEditor(SelectionEditor):
 
     def _prefab(self, placement: Placement) -> Prefab:
         return self._selection.world.prefabs[placement.prefab]
+
+
+def _shape(placement: Placement) -> object:
+    """Return what a whole instance of an assembly may change without the other instances following."""
+    return placement.pitch_deg, placement.roll_deg, placement.stretch

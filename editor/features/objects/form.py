@@ -82,16 +82,26 @@ class ObjectForm(QWidget):
         island = session.island
         names = self._editor.names
         only = self._editor.selected
-        inputs = names, only, session.selected_part, island.objects, island.grid, session.world.prefabs
+        inputs = (
+            session.selected_items.items,
+            names,
+            only,
+            session.selected_part,
+            island.objects,
+            island.grid,
+            session.world.prefabs,
+        )
         if not names or inputs == self._shown:
             return
         self._shown = inputs
         placements = list(map(island.objects.by_name.__getitem__, names))
         west, north = island.grid.origin
+        values = {field: [getattr(one, field) for one in placements] for field in ("east_m", "south_m", *_FIELDS)}
+        values |= {field: [value] for field, value in (self._editor.body_pose or {}).items()}
         self.place.show_values(
-            {"x": [west + one.east_m for one in placements], "z": [north + one.south_m for one in placements]}
+            {"x": [west + at_m for at_m in values.pop("east_m")], "z": [north + at_m for at_m in values.pop("south_m")]}
         )
-        self.form.show_records(placements)
+        self.form.show_values(values)
         self.stretch.show_values(dict(zip("xyz", zip(*{one.stretch for one in placements}, strict=True), strict=True)))
         self._show_paints({one.paint for one in placements})
         self._name_row.setVisible(only is not None)
@@ -110,32 +120,28 @@ class ObjectForm(QWidget):
         self.paint.setIcon(QIcon() if is_mixed else swatch(colour) if colour else icon("mdi6.format-paint"))
         self.unpaint.setEnabled(any(paints))
 
-    def _label(self, verb: str) -> str:
-        count = len(self._editor.names)
-        return f"{verb} object" if count == 1 else f"{verb} {count:,} objects"
-
     def _edit(self, field: str, value: float) -> None:
-        self._editor.edit(self._label("Edit"), field, **{field: value})
+        self._editor.set_field("Edit", field, value)
 
     def _move(self, axis: str, at_m: float) -> None:
         grid = self._session.island.grid
         index = "xz".index(axis)
         field = ("east_m", "south_m")[index]
         offset_m = min(max(round(at_m - grid.origin[index], 2), 0), grid.extent_m[index])
-        self._editor.edit(self._label("Move"), field, **{field: offset_m})
+        self._editor.set_field("Move", field, offset_m)
 
     def _stretch(self, axis: str, factor: float) -> None:
         def stretched(placement: Placement) -> Placement:
             factors = dict(zip("xyz", placement.stretch, strict=True)) | {axis: factor}
             return placement.replace(stretch=tuple(factors.values()))
 
-        self._editor.edit_each(self._label("Stretch"), stretched, f"stretch {axis}")
+        self._editor.edit_each(self._editor.label("Stretch"), stretched, f"stretch {axis}")
 
     def _choose_paint(self) -> None:
         choose_colour(self, QColor(min(filter(None, self._paints), default=_UNPAINTED_COLOUR)), self._paint)
 
     def _paint(self, colour: str | None) -> None:
-        self._editor.edit(self._label("Paint"), paint=colour)
+        self._editor.edit(self._editor.label("Paint"), paint=colour)
 
 
 def _describe_object(prefab: Prefab, placement: Placement, part_id: str | None) -> str:

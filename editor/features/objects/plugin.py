@@ -29,7 +29,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         Command("object.unturn", "Turn it anticlockwise", partial(_turn, editor, -TURN_STEP_DEG), ("Shift+R",)),
         on_selected("object.settle", "Level and clear the ground under it", objects.settle, icon="mdi6.shovel"),
     ]
-    yield MenuSection("Edit", whole_object, 21, in_context_menu=True)
+    yield MenuSection("Objects", whole_object, 21, in_context_menu=True)
     remove_part = Command(
         "object.part.remove",
         "Take this part out",
@@ -45,7 +45,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         icon="mdi6.puzzle-plus-outline",
         enabled=lambda: objects.selected and objects.selected.missing,
     )
-    yield MenuSection("Edit", [remove_part, restore_parts], 23, in_context_menu=True)
+    yield MenuSection("Objects", [remove_part, restore_parts], 23, in_context_menu=True)
 
 
 @hookimpl

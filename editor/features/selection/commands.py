@@ -21,8 +21,10 @@ from pyrelago.editor.scene.selected import (
 )
 from pyrelago.world.edits.objects.grouping import move_to_group, new_group_path, ungroup
 from pyrelago.world.edits.objects.item_set import ItemSet
+from pyrelago.world.model.attachments import object_under
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.groups import enclosing_groups, parent_group
+from pyrelago.world.scenario.scenario import Ignition
 
 
 def select_all(session: Session) -> None:
@@ -57,11 +59,17 @@ def can_group(session: Session) -> bool:
 
 
 def group_selection(session: Session) -> None:
-    """Put the selected objects, markers, lines and groups into a new group, and select that in their place."""
+    """Put the selected objects, markers, lines and groups into a new group, and select that in their place.
+
+    The ignitions on its objects follow it anyway, and so leave the selection.
+    """
     items = session.selected_items.items
     path = new_group_path(session.island, items)
     session.selected_items.edit(f"Group {session.selected_items.noun}", partial(move_to_group, group=path))
-    others = replace(items, groups=(), objects=(), markers=(), lines=())
+    members = session.island.objects.names_by_group.get(path, ())
+    spots = session.scenario.spots
+    loose_spots = tuple(number for number in items.spots if _object_under(spots[number], session) not in members)
+    others = replace(items, groups=(), objects=(), markers=(), lines=(), spots=loose_spots)
     session.selection.select_many([*from_item_set(others), SelectedGroup(path)])
 
 
@@ -85,6 +93,10 @@ def ungroup_selection(session: Session) -> None:
     session.selection.select_many(
         sorted({outermost_closed(thing, session.island, opened) for thing in things}, key=repr)
     )
+
+
+def _object_under(spot: object, session: Session) -> str | None:
+    return object_under(spot, session.island) if isinstance(spot, Ignition) else None
 
 
 def _selectable(session: Session) -> list[Selected]:

@@ -74,7 +74,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         ),
         on_selection("transform", "Move, turn and scale by…", partial(ask_for_transform, editor), ("Shift+X",)),
     ]
-    yield MenuSection("Edit", groups, 20.5, in_context_menu=True)
+    yield MenuSection("Objects", groups, 20.5, in_context_menu=True)
     frame = on_selection("view.selection", "Frame the selection", partial(navigation.frame_selection, session))
     yield MenuSection("View", [frame], 41, in_context_menu=True)
     yield MenuSection("Tools/Gizmo", list(_gizmo_commands(editor)), 30)

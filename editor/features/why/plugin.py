@@ -30,7 +30,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         icon="mdi6.help-circle-outline",
         enabled=lambda: isinstance(session.selection.selected, SelectedObject) and session.selection_editor,
     )
-    yield MenuSection("Edit", [ask], 22, in_context_menu=True)
+    yield MenuSection("Objects", [ask], 22, in_context_menu=True)
 
 
 @hookimpl

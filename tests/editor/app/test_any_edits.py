@@ -15,7 +15,7 @@ from pyrelago import world as api
 from pyrelago.editor.app.session.autosave.recovery import state_folder
 from pyrelago.editor.app.session.session import Session
 from pyrelago.streaming.workers import WorkerPool
-from pyrelago.world.edits.objects.aligning import Alignment, align_items
+from pyrelago.world.edits.objects.aligning import AlignedEdge, align_items
 from pyrelago.world.edits.objects.grounding import drop_items, tilt_items
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.removal import remove_items
@@ -69,7 +69,7 @@ def edits(world, island, files, chance):
         "tilt": lambda: transform_items(world, items(), tilt),
         "drop": lambda: drop_items(transform_items(world, chosen := items(), Transform(up_m=3, south_m=4)), chosen),
         "to slope": lambda: tilt_items(world, items()),
-        "align": lambda: align_items(world, items(), list(Alignment)[number]),
+        "align": lambda: align_items(world, items(), list(AlignedEdge)[number]),
         "duplicate": lambda: duplicate_items(world, items(), scenario_at()).world,
         "paste": lambda: paste_clipping(world, copy_items(world, items()), world.prefabs, beside).world,
         "remove": lambda: remove_items(world, items()),

@@ -246,6 +246,8 @@ def test_quitting_in_mid_task_asks_first(designer):
 
 def test_on_a_small_screen_nothing_is_clipped_and_every_button_has_a_tip(designer):
     window = designer.window
+    menus = [action.menu() for action in window.menuBar().actions()]
+    assert [menu.title() for menu in menus if menu.sizeHint().width() > 560 or menu.sizeHint().height() > 740] == []
     for keys in (*(tool.key for tool in window.editor.toolbox.tools), "F3", "I F2", "Ctrl+H", "Ctrl+F"):
         designer.press(*keys.split())
         designer.wait()

@@ -10,7 +10,17 @@ from PySide6.QtWidgets import QScrollArea
 
 from pyrelago.editor.features.inspector.property_values import converted, typed_value
 from pyrelago.editor.scene.selected import SelectedGroup, SelectedObject
-from pyrelago.world import Ignition, InputError, Marker, ObjectLine, put_line, put_marker, save_world
+from pyrelago.world import (
+    Ignition,
+    InputError,
+    Marker,
+    ObjectLine,
+    place_assembly,
+    put_line,
+    put_marker,
+    save_assembly,
+    save_world,
+)
 from tests.support import ROCK, one_part_prefab, scenario_at, with_placements, world_of
 
 
@@ -52,19 +62,22 @@ def test_a_group_shows_mixed_values_and_takes_typed_ones_and_properties_whole(de
     assert fits(designer)
     assert summary.counts.text().startswith("2 objects, 1 line and 1 marker.")
     boxes = form.place.boxes["x"], form.place.boxes["z"], form.form.boxes["scale"], form.stretch.boxes["y"]
-    assert [box.text() for box in boxes] == ["–", "100.0 m", "–", "–"]
-    designer.click_on(form.form.boxes["scale"])
+    assert [box.text() for box in boxes] == ["1,075.0 m", "95.0 m", "1.00 ×", "–"]
+    designer.click_on(form.stretch.boxes["y"])
     designer.press("Up", "Return")
     assert session.world is first
 
     designer.enter(form.form.boxes["scale"], 0)
-    assert values("scale") == [0.01, 0.01]
+    designer.qtbot.waitUntil(lambda: bool(refusals))
+    assert (refusals.pop(), session.world) == ("A scale must be from 0.01 to 100.", first)
+    designer.enter(form.form.boxes["turn_deg"], 90)
+    assert (values("east_m"), values("turn_deg")) == ([70, 70], [90, 90])
     designer.press("Ctrl+Z")
     designer.enter(form.stretch.boxes["x"], 3)
     designer.enter(form.form.boxes["pitch_deg"], 10)
     assert (values("stretch"), values("pitch_deg")) == ([(3, 1, 1), (3, 2, 1)], [10, 10])
     designer.press("Ctrl+Z", "Ctrl+Z")
-    designer.enter(form.place.boxes["z"], 120)
+    designer.enter(form.place.boxes["z"], 115)
     assert values("south_m") == [120, 120]
     assert (session.island.objects.by_name["top"].south_m, session.scenario.ignitions[0].z) == (120, 120)
     designer.click_on(form.paint)
@@ -116,6 +129,21 @@ def test_a_group_shows_mixed_values_and_takes_typed_ones_and_properties_whole(de
     for _ in range(3):
         designer.click_on(properties.add)
     assert (fits(designer), summary.isVisible(), form.name.text()) == (True, False, "barn-1")
+
+
+def test_values_typed_for_one_instance_leave_the_others_alone(designer):
+    session = designer.session
+    world = place_assembly(save_assembly(session.world, "camp", "Camp"), "Camp", 140, 150, group="copy")
+    session.document.edit("Place", world)
+    designer.press("V")
+    session.selection.select(SelectedGroup("copy"))
+    form = designer.panel("object").form
+    for field, value in (("turn_deg", 90), ("scale", 1.2), ("pitch_deg", 5)):
+        designer.enter(form.boxes[field], value)
+        designer.wait()
+    blocks = [one for one in session.island.objects.placements if one.prefab == "block" and one.scale > 0.5]
+    poses = {one.group: (one.turn_deg, one.scale, one.pitch_deg) for one in blocks}
+    assert (poses["camp"], poses["copy"]) == ((0, 1, 0), pytest.approx((90, 1.2, 5)))
 
 
 def test_a_propertys_value_is_converted_or_refused():

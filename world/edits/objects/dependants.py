@@ -39,7 +39,7 @@ def describe_dependants(
     for scenario in world.scenarios:
         lit = [name for ignition in scenario.ignitions if (name := object_under(ignition, island)) and name in names]
         if lit:
-            yield f"In {scenario.name!r}, an ignition is on {_list_names(lit)}, and lights nothing until it is moved."
+            yield f"In {scenario.name!r}, an ignition was on {_list_names(lit)}, now gone. Move it, or remove it."
 
     def is_removed(place: str) -> bool:
         if place in island.groups:

@@ -161,7 +161,7 @@ def test_an_ignition_and_a_rule_follow_their_object_through_moves_and_renames_an
     warnings = []
     assert lit(remove_objects(world, ["rick"], warn=warnings.append))[0] == ("rick", 130, 0, 100)
     assert warnings == [
-        "In 'arson', an ignition is on 'rick', and lights nothing until it is moved.",
+        "In 'arson', an ignition was on 'rick', now gone. Move it, or remove it.",
         "In 'arson', the rule 'rick survives in 95% of runs' will fail until given another place.",
     ]
     with pytest.raises(InputError, match="An ignition is on 'stack', and there is no object of that name"):
