@@ -57,16 +57,22 @@ def focus(session: Session, pointer: Pointer | None) -> None:
     While things are being selected, it frames those instead. The top view stays the top view.
     """
     from_above = in_top_view(session)
-    if island := other_island(session, pointer):
-        session.travel_to(island, Camera.framing_from_above(island.grid) if from_above else None)
-    elif pointer and session.view_options.handles == "selection" and session.selected_items.items:
+    if session.view_options.handles == "selection" and session.selected_items.items:
         frame_selection(session)
+    elif island := other_island(session, pointer):
+        session.travel_to(island, Camera.framing_from_above(island.grid) if from_above else None)
     elif pointer and pointer.point is not None and pointer.ground.grid.cell_at(*pointer.point[::2]):
         distance_m = max(_FOCUS_CLOSER * pointer.camera.distance_to(pointer.point), 20)
         session.set_camera(pointer.camera.focused(pointer.point, distance_m))
-    elif session.ready:
+    else:
+        frame_island(session)
+
+
+def frame_island(session: Session) -> None:
+    """Move the camera so that it shows the whole of the current island."""
+    if session.ready:
         ground = session.ground
-        session.set_camera(Camera.framing_from_above(ground.grid) if from_above else Camera.framing(ground))
+        session.set_camera(Camera.framing_from_above(ground.grid) if in_top_view(session) else Camera.framing(ground))
 
 
 def frame_selection(session: Session) -> None:

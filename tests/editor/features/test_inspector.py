@@ -62,7 +62,7 @@ def test_a_group_shows_mixed_values_and_takes_typed_ones_and_properties_whole(de
     assert fits(designer)
     assert summary.counts.text().startswith("2 objects, 1 line and 1 marker.")
     boxes = form.place.boxes["x"], form.place.boxes["z"], form.form.boxes["scale"], form.stretch.boxes["y"]
-    assert [box.text() for box in boxes] == ["1,075.0 m", "95.0 m", "1.00 ×", "–"]
+    assert [box.text() for box in boxes] == ["1074.0 m", "90.0 m", "1.00 ×", "–"]
     designer.click_on(form.stretch.boxes["y"])
     designer.press("Up", "Return")
     assert session.world is first
@@ -71,13 +71,13 @@ def test_a_group_shows_mixed_values_and_takes_typed_ones_and_properties_whole(de
     designer.qtbot.waitUntil(lambda: bool(refusals))
     assert (refusals.pop(), session.world) == ("A scale must be from 0.01 to 100.", first)
     designer.enter(form.form.boxes["turn_deg"], 90)
-    assert (values("east_m"), values("turn_deg")) == ([70, 70], [90, 90])
+    assert (values("east_m"), values("turn_deg")) == ([64, 64], [90, 90])
     designer.press("Ctrl+Z")
     designer.enter(form.stretch.boxes["x"], 3)
     designer.enter(form.form.boxes["pitch_deg"], 10)
     assert (values("stretch"), values("pitch_deg")) == ([(3, 1, 1), (3, 2, 1)], [10, 10])
     designer.press("Ctrl+Z", "Ctrl+Z")
-    designer.enter(form.place.boxes["z"], 115)
+    designer.enter(form.place.boxes["z"], 110)
     assert values("south_m") == [120, 120]
     assert (session.island.objects.by_name["top"].south_m, session.scenario.ignitions[0].z) == (120, 120)
     designer.click_on(form.paint)

@@ -55,7 +55,7 @@ def _quality(viewport: Viewport, preset: QualityPreset) -> Command:
 
 def _camera(editor: Editor) -> list[Command]:
     top_view = TopView(editor.session)
-    frame_island = partial(navigation.focus, editor.session, None)
+    frame_island = partial(navigation.frame_island, editor.session)
     in_top_view = partial(navigation.in_top_view, editor.session)
     editor.session.view_changed.connect(lambda: editor.actions["view.top"].setChecked(in_top_view()))
     return [
