@@ -136,7 +136,7 @@ class Horizon:
         return len(self._cache.pending)
 
     @property
-    def in_sight(self) -> tuple[Silhouette, ...]:
+    def visible_silhouettes(self) -> tuple[Silhouette, ...]:
         """The loaded silhouettes that can be seen from the current island, nearest first."""
         resident = self._cache.resident
         return tuple(resident[inputs] for inputs in self._in_sight if inputs in resident)

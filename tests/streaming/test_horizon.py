@@ -18,7 +18,7 @@ def test_only_the_nearest_islands_are_loaded_until_the_map_wants_all(workers):
     for everything, count in ((False, 10), (True, 30), (False, 10)):
         horizon.update(world, world.island("island"), everything=everything)
         workers.finish()
-        assert [silhouette.island_id for silhouette in horizon.in_sight] == [
+        assert [silhouette.island_id for silhouette in horizon.visible_silhouettes] == [
             f"isle-{number}" for number in range(1, 11)
         ]
         assert len(horizon.loaded) == count
@@ -35,7 +35,7 @@ def test_a_silhouette_needs_no_region_file(workers, tmp_path):
     horizon = Horizon(workers, CacheStats())
     horizon.update(world, world.island("island"), everything=False)
     workers.finish()
-    (cone,) = horizon.in_sight
+    (cone,) = horizon.visible_silhouettes
     assert cone.positions[cone.positions[:, 1].argmax()] == pytest.approx((600, 150, 600))
     assert np.hypot(*(cone.positions[:, ::2] - 600).T).max() < 400  # the deep sea is left out
 

@@ -158,7 +158,7 @@ class SelectionEditor(Extension, ABC):
 class FireDriver(Protocol):
     """Something that runs the fire and its clock in place of the editor's solver, such as a running game."""
 
-    def scenario_for(self, scenario: Scenario) -> Scenario:
+    def with_game_weather(self, scenario: Scenario) -> Scenario:
         """Return the scenario as the driver plays it."""
 
     def set_conditions(self, conditions: FireConditions) -> None:

@@ -207,7 +207,7 @@ class Session:
     def shown_scenario(self) -> Scenario:
         """The scenario whose fire is shown: the edited one, one of its runs, or the driver's version of it."""
         if self.fire_driver:
-            return self.fire_driver.scenario_for(self.scenario)
+            return self.fire_driver.with_game_weather(self.scenario)
         return self.replay.run or self.scenario
 
     @property

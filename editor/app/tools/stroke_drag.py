@@ -45,7 +45,7 @@ class StrokeDrag:
             self._catch_up()
 
     def end(self) -> None:
-        """Commit the stroke, after waiting for any region that a quick click has outrun. Lines then follow it."""
+        """Commit the stroke once all its regions have loaded, and lay lines again on any ground that it changed."""
         while self._waiting:
             self._session.workers.deliver(wait=True)
             self._catch_up()

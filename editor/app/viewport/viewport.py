@@ -97,7 +97,7 @@ class Viewport:
 
     @property
     def settled(self) -> bool:
-        """Whether the last frame was up to date, and at its best."""
+        """Whether the last frame was up to date, and drawn at full quality."""
         return self._caught_up and not self._streaming_timer.isActive() and not self._session.scenery.queued
 
     def show_cursor(self, ring: BrushRing | None = None, placement_preview: PlacementPreview | None = None) -> None:

@@ -129,7 +129,7 @@ class OutlineModel(QAbstractTableModel):
             entry.select()
 
     def set_groups_open(self, paths: Iterable[str], is_open: bool) -> None:
-        """Open or close some groups. What is done to them during a search lasts only as long as that does."""
+        """Open or close some groups. A change that is made during a search is undone when the search ends."""
         if self.words:
             closed = self._closed_in_search
             self._closed_in_search = closed.difference(paths) if is_open else closed.union(paths)

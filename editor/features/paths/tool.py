@@ -169,7 +169,7 @@ class PointDrag:
             self.cancel()
 
     def cancel(self) -> None:
-        """Discard the edit and its sketch."""
+        """Discard the edit, and the line that previews it."""
         self._draft.cancel()
         self._session.extension(PathEditor).show_sketch(None)
 

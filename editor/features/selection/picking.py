@@ -30,7 +30,7 @@ _PIN_REACH_PX = 16
 _OUTLINE_REACH_PX = 6
 
 
-class ItemPicker:
+class ViewportPicker:
     """Picks among the things that are neither hidden nor locked, as one pointer sees them."""
 
     def __init__(self, session: Session, scene: Scene, pointer: Pointer) -> None:

@@ -14,7 +14,7 @@ from pyrelago.editor.features.selection.drags import MarqueeDrag, TransformDrag
 from pyrelago.editor.features.selection.gestures import Gesture, MoveGesture, ScaleGesture, SnapSteps, TurnGesture
 from pyrelago.editor.features.selection.gizmo import UP, Gizmo, GizmoMode, Handle, HandleShape
 from pyrelago.editor.features.selection.group_levels import levels_of, open_groups, outermost_closed
-from pyrelago.editor.features.selection.picking import ItemPicker
+from pyrelago.editor.features.selection.picking import ViewportPicker
 from pyrelago.editor.features.selection.snapping import MoveSnapper
 from pyrelago.editor.features.selection.state import GizmoState
 from pyrelago.editor.scene.selected import Selected, SelectedGroup, SelectedPath
@@ -92,7 +92,7 @@ class SelectTool(Tool):
     def thing_under(self, pointer: Pointer) -> Selected:
         """Return the thing under the mouse, whatever groups it is in."""
         scene = self.session.scene()
-        return ItemPicker(self.session, scene, pointer).under_pointer(self.object_under(pointer)) if scene else None
+        return ViewportPicker(self.session, scene, pointer).under_pointer(self.object_under(pointer)) if scene else None
 
     def clicked_level(self, thing: Selected) -> Selected:
         """Return what a click on a thing selects: its outermost group that is not being worked inside, or the thing."""
@@ -155,7 +155,7 @@ class SelectTool(Tool):
         opened = open_groups(session.selection.items, session.island)
         found = [
             outermost_closed(thing, session.island, opened)
-            for thing in ItemPicker(session, scene, pointer).inside(outline)
+            for thing in ViewportPicker(session, scene, pointer).inside(outline)
         ]
         if pointer.ctrl:
             session.selection.discard(found)

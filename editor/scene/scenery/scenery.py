@@ -102,7 +102,7 @@ class Scenery:
         relief = self._relief.value
         if not (resident and relief):
             return None
-        return Surroundings(resident, relief, self.horizon.in_sight, self._visit, self._models.resident)
+        return Surroundings(resident, relief, self.horizon.visible_silhouettes, self._visit, self._models.resident)
 
     def memory_uses(self) -> Iterator[MemoryUse]:
         """Yield the memory that each kind of loaded data takes."""

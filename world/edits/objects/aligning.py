@@ -11,6 +11,7 @@ from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.objects.bodies import Body, bodies_of
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.placing import change_objects
+from pyrelago.world.edits.objects.settling import settle_lines
 from pyrelago.world.edits.objects.transform import Transform, transform_items, transformed_placements
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.lines import ObjectLine
@@ -123,4 +124,6 @@ def _transformed(world: World, moves: Sequence[tuple[Body, Transform]], progress
     world = change_objects(world, island, placements)
     for body, transform in track_progress([move for move in moves if not move[0].lone_object], "Arranging", progress):
         world = transform_items(world, body.items, transform, progress=progress)
+        if lines := body.items.with_members(island).lines:
+            world = settle_lines(world, lines, island=island.name, progress=progress)
     return world

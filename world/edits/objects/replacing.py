@@ -37,7 +37,7 @@ def replace_prefab(
 
 
 def all_objects_and_lines(island: Island) -> ItemSet:
-    """Return the set of all on an island that is made of prefabs."""
+    """Return the set of all of an island's objects and lines."""
     return ItemSet(island.id, objects=tuple(island.objects.indices), lines=tuple(line.name for line in island.lines))
 
 

@@ -108,7 +108,7 @@ class LinkedGame(Extension):
         """Note the real time, by which entities are interpolated between their reported positions."""
         self._now_s = time.monotonic() - self._linked_at
 
-    def scenario_for(self, scenario: Scenario) -> Scenario:
+    def with_game_weather(self, scenario: Scenario) -> Scenario:
         """Return a scenario with the game's weather and without its crowds, which the game reports itself."""
         if self._scenario_cache is None or self._scenario_cache[0] is not scenario:
             self._scenario_cache = scenario, scenario.replace(**self._weather, wind_keys=(), crowds=())

@@ -138,3 +138,11 @@ def test_a_replaced_prefab_keeps_names_poses_and_what_refers_to_them():
     assert column(replace_prefab(world, "Fence", "large"), "prefab") == ["house", "house", "hay", "large", "large"]
     with pytest.raises(InputError, match="no prefab called 'castle'"):
         replace_prefab(world, "house", "castle")
+
+
+def test_a_line_that_is_aligned_clears_the_plants_where_it_lands():
+    world = with_placements(with_plants(world_of((40, 40)), 6000), ("hay", 10, 10))
+    world = put_line(world, ObjectLine(name="rails", prefab="fence", points=[(60, 30), (60, 70)]))
+    aligned = align_items(world, ItemSet.named(world.island(), ["hay-1", "rails"]), AlignedEdge.WEST)
+    assert aligned.island().lines[0].points[0][0] < 11
+    assert aligned.island().plants.count < world.island().plants.count
