@@ -119,8 +119,8 @@ def _path_of_copy(path: str, before: Island, after: Island) -> str | None:
     if path in after.groups or before.instances.keys().isdisjoint(enclosing_groups(parent_group(path))):
         return None
     old = ItemSet(before.id, groups=(path,)).with_members(before).records(before)[0]
-    new = ItemSet.named(after, [old.name]).records(after)[0] if old.name in item_names(after) else None
-    return new and new.group and new.group.removesuffix((old.group or "").removeprefix(path))
+    group = ItemSet.named(after, [old.name]).records(after)[0].group if old.name in item_names(after) else None
+    return group and group.removesuffix((old.group or "").removeprefix(path))
 
 
 def _with_groups_changed(
