@@ -52,7 +52,7 @@ class SelectionSummary(QWidget):
         if isinstance(only, SelectedGroup):
             self.name.show_name(group_name(only.path))
         self.title.setText(session.selected_items.noun)
-        self.counts.setText(_describe(members, session.scenario))
+        self.counts.setText(_describe(members, session.scenario, as_body=bool(session.selected_items.items.groups)))
 
     def _rename_group(self, name: str) -> None:
         session = self._session
@@ -63,7 +63,7 @@ class SelectionSummary(QWidget):
             session.document.edit("Rename group", world)
 
 
-def _describe(members: ItemSet, scenario: Scenario) -> str:
+def _describe(members: ItemSet, scenario: Scenario, *, as_body: bool) -> str:
     """Return a sentence that counts the things of each kind."""
     ignitions = sum(number < len(scenario.ignitions) for number in members.spots)
     counts = {
@@ -79,7 +79,8 @@ def _describe(members: ItemSet, scenario: Scenario) -> str:
     }
     *others, last = [_counted(count, noun) for noun, count in counts.items() if count] or ["Nothing"]
     text = f"{', '.join(others)} and {last}." if others else f"{last}."
-    return f"{text} The numbers below apply only to the objects." if others and members.objects else text
+    note = "They move, turn and scale as one." if as_body else "The numbers below apply only to the objects."
+    return f"{text} {note}" if others and members.objects else text
 
 
 def _counted(count: int, noun: str) -> str:
