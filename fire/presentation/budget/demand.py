@@ -1,6 +1,7 @@
 """The most particle systems that a fire wants at once, for players who stand at given viewpoints."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -30,13 +31,13 @@ def peak_system_demand(fire: FireSources, viewpoints: Array, until_s: float = ma
     shapes = fire.objects["shape"]
     sampling = GroundSampling(0.0, float(until_s), float(settings.front_pitch_m), plant_weight=PLANT_WEIGHT)
     radii_m = shapes["half_x"] + shapes["half_z"] + shapes["radius"]
-    for first in range(0, len(viewpoints), _VIEWPOINTS_PER_BATCH):
-        batch = slice(first, first + _VIEWPOINTS_PER_BATCH)
+    margin_m = 4 * max(settings.front_pitch_m, fire.burn_map.arrival.grid.spacing_m)
+    for batch in _compact_batches(viewpoints, np.arange(len(viewpoints))):
         low, high = viewpoints[batch, ::2].min(0), viewpoints[batch, ::2].max(0)
         x, z = (low + high) / 2
         half_m = (high - low).max() / 2 + reach_m
         objects = fire.objects[np.maximum(abs(shapes["x"] - x), abs(shapes["z"] - z)) < half_m + radii_m]
-        ground = fire.burn_map.sources(fire.burn_map.rect_around((x, z), half_m + 4 * settings.front_pitch_m), sampling)
+        ground = fire.burn_map.sources(fire.burn_map.rect_around((x, z), half_m + margin_m), sampling)
         sources = concatenate_sources([objects, ground])
         times_s = np.concatenate([sources["out_s"], sources["caught_s"]])
         order = np.argsort(times_s, kind="stable")[: np.count_nonzero(times_s <= until_s)]
@@ -44,7 +45,19 @@ def peak_system_demand(fire: FireSources, viewpoints: Array, until_s: float = ma
         _sweep_events(
             sources, order, times_s, np.array(viewpoints[batch], float), reach_m, settings.front_fires, *results
         )
+        counts[batch], peaks_s[batch] = results
     return counts, peaks_s
+
+
+def _compact_batches(viewpoints: Array, indices: Array) -> Iterator[Array]:
+    """Yield these indices in batches of viewpoints that lie close together, by halving them as a k-d tree does."""
+    if len(indices) > _VIEWPOINTS_PER_BATCH:
+        places = viewpoints[indices, ::2]
+        along = places[:, np.ptp(places, axis=0).argmax()]
+        for half in np.array_split(indices[along.argsort()], 2):
+            yield from _compact_batches(viewpoints, half)
+    elif len(indices):
+        yield indices
 
 
 @kernel
