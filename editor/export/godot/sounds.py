@@ -1,15 +1,19 @@
 """The two sounds of fire, made from noise so that they loop without a seam."""
 
+from collections.abc import Mapping
+from functools import cache
+
 import numpy as np
 
-from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.arrays import Array, read_only
 
 _SAMPLE_RATE_HZ = 22_050
 _SECONDS = 4
 _SAMPLE_COUNT = _SAMPLE_RATE_HZ * _SECONDS
 
 
-def fire_sounds() -> dict[str, Array]:
+@cache
+def fire_sounds() -> Mapping[str, Array]:
     """Return the crackle and inferno loops by name, each as the bytes of 16-bit samples."""
     random = np.random.default_rng(0)
 
@@ -28,7 +32,8 @@ def fire_sounds() -> dict[str, Array]:
     inferno = 0.5 * snaps(70) + 0.3 * noise(40, 260) * (1 + 0.3 * noise(0.5, 7)) + 0.05 * noise(400, 2000)
     sounds = {"crackle": crackle, "inferno": inferno}
     return {
-        name: (30_000 * samples / abs(samples).max()).astype("<i2").view(np.uint8) for name, samples in sounds.items()
+        name: read_only((30_000 * samples / abs(samples).max()).astype("<i2").view(np.uint8))
+        for name, samples in sounds.items()
     }
 
 

@@ -1,14 +1,16 @@
 """The tiling noise that breaks up ground, fire, water and cloud."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
 
-from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.arrays import Array, read_only
 
 _SIDE = 256
 
 
+@cache
 def noise_texels() -> Array:
     """Return tiling RGBA8 noise. Red and green are detailed clouds; blue and alpha are blobs about 8 texels wide."""
     frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(_SIDE), np.fft.fftfreq(_SIDE))) * _SIDE
@@ -17,9 +19,10 @@ def noise_texels() -> Array:
     white = np.fft.fft2(np.random.default_rng(0).standard_normal((4, _SIDE, _SIDE)))
     fields = np.fft.ifft2(white * np.stack([clouds, clouds, blobs, blobs])).real
     shares = 0.5 + 0.17 * fields / fields.std(axis=(1, 2), keepdims=True)
-    return np.asarray(np.moveaxis(shares, 0, -1).clip(0, 1) * 255 + 0.5, np.uint8)
+    return read_only(np.asarray(np.moveaxis(shares, 0, -1).clip(0, 1) * 255 + 0.5, np.uint8))
 
 
+@cache
 def billow_texels() -> Array:
     """Return tiling RGBA8 noise for smoke. Red is billows, green and blue are their slopes, and alpha is flames."""
     random = np.random.default_rng(1)
@@ -31,7 +34,7 @@ def billow_texels() -> Array:
     flames = np.fft.ifft2(np.fft.fft2(random.standard_normal((side, side))) * spectrum).real
     fields = np.stack([billows, *slopes, flames])
     shares = 0.5 + 0.17 * (fields - fields.mean((1, 2), keepdims=True)) / fields.std(axis=(1, 2), keepdims=True)
-    return np.asarray(np.moveaxis(shares, 0, -1).clip(0, 1) * 255 + 0.5, np.uint8)
+    return read_only(np.asarray(np.moveaxis(shares, 0, -1).clip(0, 1) * 255 + 0.5, np.uint8))
 
 
 def _worley(side: int, cells: int, random: np.random.Generator) -> Array:
