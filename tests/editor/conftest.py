@@ -1,5 +1,6 @@
 """The real window, on a real display, and plug-ins that a test writes."""
 
+import math
 import os
 import sys
 import textwrap
@@ -40,13 +41,25 @@ def write_plugin(tmp_path):
 
 
 @pytest.fixture
-def start_editor(qtbot):
+def start_editor(qtbot, request, monkeypatch):
+    """A function that opens the window on a folder.
+
+    Without a GPU, drawing takes most of a test's time. So unless the test is marked `full_drawing`, shaders are
+    compiled only when a frame needs them, one frame uploads all that is waiting, `Designer.wait` draws nothing until
+    the workers are done, and the quality is low until the test looks at the picture.
+    """
+    from pyrelago.editor.app.viewport import viewport
+    from pyrelago.editor.render.renderer import Renderer
     from tests.editor.designer import Designer
 
+    draft = request.node.get_closest_marker("full_drawing") is None
+    if draft:
+        monkeypatch.setattr(Renderer, "warm_up", lambda renderer, scene, onto: 1.0)
+        monkeypatch.setattr(viewport, "UPLOAD_BUDGET_S", math.inf)
     designers = []
 
     def start(folder):
-        designers.append(Designer(qtbot, folder))
+        designers.append(Designer(qtbot, folder, draft))
         return designers[-1]
 
     yield start

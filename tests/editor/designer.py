@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from pyrelago.editor.app.window.main_window import MainWindow
+from pyrelago.editor.render.quality import QualityPreset
 from pyrelago.world.terrain.surface import height_at
 
 LEFT = Qt.MouseButton.LeftButton
@@ -18,12 +19,15 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 class Designer:
     left = False
 
-    def __init__(self, qtbot, folder):
+    def __init__(self, qtbot, folder, draft):
         self.qtbot = qtbot
         self.window = MainWindow()
         self.editor = self.window.editor
         self.session = self.editor.session
         self.view = self.editor.viewport.widget
+        self._draft = draft
+        if draft:
+            self.editor.viewport.set_preset(QualityPreset.LOW)
         self.window.resize(1366, 740)
         self.window.disk_watcher.clock.stop()  # or it could ask in the middle of a test that saves from outside
         self.window.show()
@@ -46,6 +50,10 @@ class Designer:
 
     def wait(self):
         """Until all work is done and drawn."""
+        if self._draft and not self.session.workers.idle:
+            self.view.setUpdatesEnabled(False)
+            self.qtbot.waitUntil(lambda: self.session.workers.idle, timeout=120_000)
+            self.view.setUpdatesEnabled(True)
         self.qtbot.waitUntil(
             lambda: (
                 self.session.workers.idle
@@ -166,6 +174,8 @@ class Designer:
         self.drag_on(plot.viewport(), pixels)
 
     def picture(self):
+        if self._draft and self.editor.viewport.preset is QualityPreset.LOW:
+            self.editor.viewport.set_preset(QualityPreset.AUTOMATIC)
         self.wait()
         image = self.view.grabFramebuffer().convertToFormat(QImage.Format.Format_RGBA8888)
         return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(float)

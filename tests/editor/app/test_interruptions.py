@@ -84,6 +84,7 @@ def census(designer, world):
     }
 
 
+@pytest.mark.full_drawing
 def test_undo_in_mid_solve_and_travel_in_mid_stroke_leave_the_first_fire(start_editor, paths):
     designer = start_editor(paths[0])
     session = designer.session
@@ -158,6 +159,7 @@ def make_what_is_made_late(designer):
     designer.wait()
 
 
+@pytest.mark.full_drawing
 def test_random_actions_raise_nothing_leak_nothing_and_leave_a_world_that_saves(start_editor, paths, monkeypatch):
     designer = start_editor(paths[0])
     faults = []

@@ -19,6 +19,7 @@ def is_grass(colour):
     return colour[0] > colour[1] > max(colour[2] + 30, 110)
 
 
+@pytest.mark.full_drawing
 def test_import_paint_comb_ignite_play_scrub_break_undo_save_reopen_export(start_editor, qtbot, tmp_path):
     z, x = np.indices((200, 200))
     hills = (20_000 + 1500 * np.sin(x / 25) + 1500 * np.cos(z / 31)).astype(np.uint16)

@@ -36,6 +36,7 @@ def fire_pixels(picture):
     return ((picture[..., 0] > 245) & (picture[..., 2] < 150) & (picture[..., 1] > 130)).sum()
 
 
+@pytest.mark.full_drawing
 def test_a_first_start_opens_the_demo_and_space_shows_a_fire(start_editor, qtbot):
     QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "pyrelago", "pyrelago").clear()
     designer = start_editor(None)
@@ -272,6 +273,7 @@ def test_a_scenario_on_another_island_takes_the_editor_there(start_editor, folde
     assert designer.colour_at(200, 400).argmax() == 0
 
 
+@pytest.mark.full_drawing
 def test_an_idle_window_draws_nothing(designer, qtbot):
     frames = []
     qtbot.wait(400)

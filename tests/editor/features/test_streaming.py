@@ -62,6 +62,7 @@ def holders(designer, memory, kind):
     return {use.island for use in uses if (use.memory, use.kind) == (memory, kind) and use.nbytes}
 
 
+@pytest.mark.full_drawing
 def test_far_paint_survives_travel_undo_reaches_it_and_the_main_thread_reads_no_file(designer, folder, monkeypatch):
     readers = {}
     read_unchecked = StoredFile.read_unchecked
@@ -102,6 +103,7 @@ def test_quick_dabs_on_ground_that_is_not_in_memory_all_land(designer):
     assert holders(designer, MemoryType.RAM, "unsaved") == {"island"}
 
 
+@pytest.mark.full_drawing
 def test_flying_to_another_island_travels_there_and_keeps_the_camera(designer, qtbot):
     session = designer.session
     session.set_camera(Camera((1580, 150, 300), 90, 0, 300))
@@ -126,6 +128,7 @@ def test_f_on_a_silhouette_travels_there_even_from_a_low_camera(designer):
     assert designer.session.island.name == "twin"
 
 
+@pytest.mark.full_drawing
 def test_the_minimap_moves_the_view_and_frozen_streaming_stays_behind(designer):
     session = designer.session
     minimap = designer.editor.component(MinimapCard).minimap
