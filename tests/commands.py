@@ -6,17 +6,12 @@ import runpy
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
+from functools import cache
 from pathlib import Path
 
 _DISPLAY_VARIABLES = "DISPLAY", "WAYLAND_DISPLAY", "PYOPENGL_PLATFORM", "QT_QPA_PLATFORM"
 _TIMEOUT_S = 300
-_PRELOADED_MODULES = [
-    "pyrelago.editor.cli",
-    "pyrelago.editor.app.session.still",
-    "pyrelago.editor.checks",
-    "rasterio",
-    "trimesh",
-]
 
 
 def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, traceback=False, **environment):
@@ -37,9 +32,19 @@ def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, trac
     return done
 
 
-def _run_forked(words, environment, most_bytes):
+@cache
+def _fork_server():
+    from multiprocessing import forkserver
+
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_PRELOADED_MODULES)
+    context.set_forkserver_preload(["tests.command_preload"])
+    with chdir(Path(__file__).parents[1]):  # the server imports from the folder that it starts in
+        forkserver.ensure_running()
+    return context
+
+
+def _run_forked(words, environment, most_bytes):
+    context = _fork_server()
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("out", "err")]
         process = context.Process(target=_run_in_child, args=(words, environment, outputs, most_bytes))

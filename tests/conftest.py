@@ -1,5 +1,6 @@
 """Set-up that every test shares."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -12,6 +13,34 @@ from pyrelago.world import demo_world
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+gc.set_threshold(100_000)  # as the command does
+
+_COMPILING_GROUP = "compiling"
+_NEEDS_FEW_KERNELS = ("tests/world/storage/", "tests/world/io/")
+
+
+def pytest_collection_modifyitems(items):
+    """Keep two processes from doing the same work.
+
+    One compiles the kernels while the other runs tests that need few. The demo is generated in one of them only.
+    """
+
+    def rank(item):
+        group = item.get_closest_marker("xdist_group")
+        compiles = group is not None and group.args == (_COMPILING_GROUP,)
+        return not compiles, *(not item.nodeid.startswith(folder) for folder in _NEEDS_FEW_KERNELS)
+
+    for item in items:
+        if "demo" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("demo"))
+    items.sort(key=rank)
+
+
+def pytest_collection_finish():
+    """What has been imported lasts, so the garbage collector need never look at it again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -48,10 +49,15 @@ def rough_world(seed, shape=(300, 280), spacing_m=2.0):
     )
 
 
+@cache
+def _first_variant(species):
+    return build_variants(species, seed=0)[0]
+
+
 def with_plants(world, count=4000, seed=0, species=("oak", "bush", "granite"), within=None):
     """Return the world with random plants on every island, or `within` a (west, north, east, south) box on each."""
     random = np.random.default_rng(seed)
-    prototypes = tuple(build_variants(name, seed=0)[0] for name in species)
+    prototypes = tuple(replace(one, mesh=one.mesh.copy()) for one in map(_first_variant, species))
     for island in world.islands:
         west, north, east, south = within or (0, 0, *island.grid.extent_m)
         plants = np.zeros(count, UNPACKED_PLANT)

@@ -8,7 +8,6 @@ from tests.support import ROOT
 PACKAGES = ("editor", "fire", "resources", "streaming", "world")
 SOURCE_SUFFIXES = {".py", ".gd", ".vert", ".frag", ".glsl", ".gdshader", ".gdshaderinc"}
 SOURCES = [path for package in PACKAGES for path in (ROOT / package).rglob("*") if path.suffix in SOURCE_SUFFIXES]
-MODULES = {path: ast.parse(path.read_bytes()) for path in SOURCES if path.suffix == ".py"}
 
 
 def test_no_folder_has_more_than_fifteen_source_files():
@@ -17,6 +16,7 @@ def test_no_folder_has_more_than_fifteen_source_files():
 
 
 def test_no_class_name_occurs_twice():
-    nodes = (node for module in MODULES.values() for node in ast.walk(module))
+    modules = (ast.parse(path.read_bytes()) for path in SOURCES if path.suffix == ".py")
+    nodes = (node for module in modules for node in ast.walk(module))
     counts = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
     assert [name for name, count in counts.items() if count > 1] == []

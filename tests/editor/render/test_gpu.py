@@ -8,7 +8,7 @@ import pytest
 from tests.commands import pyrelago
 from tests.support import ROOT
 
-pytestmark = pytest.mark.xdist_group("gpu")
+pytestmark = pytest.mark.xdist_group("compiling")
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import pytest
 from tests.fire.golden.python_rules import evaluate
 from tests.fire.golden.vectors import golden_rules, overlong_inputs
 
-pytestmark = pytest.mark.xdist_group("golden in python")
+pytestmark = pytest.mark.xdist_group("compiling")
 
 
 @pytest.mark.parametrize("rule", golden_rules(), ids=str)

@@ -1,0 +1,18 @@
+"""What the process from which `tests.commands` forks does once, so that no command has to."""
+
+import gc
+from importlib import import_module
+
+from numba.core.registry import cpu_target
+
+for name in (
+    "pyrelago.editor.cli",
+    "pyrelago.editor.app.session.still",
+    "pyrelago.editor.checks",
+    "rasterio",
+    "trimesh",
+    "tests.commands",
+):
+    import_module(name)
+cpu_target.target_context.refresh()  # numba does this before it loads its first kernel
+gc.freeze()
