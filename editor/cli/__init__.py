@@ -4,7 +4,18 @@ import io
 import sys
 from contextlib import suppress
 
-from pyrelago.editor.cli import checking, editing, exchange, exporting, fires, pictures, profiling, risk, worlds
+from pyrelago.editor.cli import (
+    checking,
+    editing,
+    exchange,
+    exporting,
+    fires,
+    merging,
+    pictures,
+    profiling,
+    risk,
+    worlds,
+)
 from pyrelago.editor.cli.terminal import new_app, warn
 
 app = new_app()
@@ -17,6 +28,8 @@ app.command("info")(worlds.info)
 app.command("burn")(fires.burn)
 app.command("risk")(risk.risk)
 app.command("check")(checking.check)
+app.command("merge")(merging.merge)
+app.command(merging.DRIVER_COMMAND, hidden=True)(merging.merge_file)
 app.command("probe")(fires.probe)
 app.command("render")(pictures.render)
 app.command("export")(exporting.export)

@@ -103,7 +103,7 @@ def import_(
         open_world,
         save_world,
     )
-    from pyrelago.world.storage.locks import lock_for_command
+    from pyrelago.world.storage.folder.locks import lock_for_command
 
     context.with_resource(lock_for_command(world))
     opened = open_world(world)

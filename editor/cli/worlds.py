@@ -75,7 +75,7 @@ def new(
         save_world,
     )
     from pyrelago.world.generate.demo.world import DEFAULT_SEED
-    from pyrelago.world.storage.locks import lock_for_command, lock_for_save
+    from pyrelago.world.storage.folder.locks import lock_for_command, lock_for_save
     from pyrelago.world.storage.save import check_folder_empty
 
     source_options = {"--demo": demo or None, "--flat": flat, "--heightmap": heightmap, "--generate": generate}
@@ -137,10 +137,11 @@ def new(
 def info(world: WorldArgument, as_json: JsonOption = False) -> None:
     """Describe a world, and check that all its files are whole."""
     from pyrelago.world import InputError, open_world
-    from pyrelago.world.storage.manifest import read_manifest, world_folder
+    from pyrelago.world.storage.files.layout import world_folder
+    from pyrelago.world.storage.load import format_version, scan_world
 
     opened = open_world(world)
-    version = read_manifest(world_folder(world)).format_version
+    version = format_version(scan_world(world_folder(world)).files, world)
     with progress_bar() as progress:
         if errors := opened.find_damaged_files(progress):
             raise InputError("\n".join(map(str, errors)))

@@ -15,7 +15,7 @@ from pyrelago.editor.export.result import ExportResult
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.world.core.errors import explain_os_errors
 from pyrelago.world.io.atomic_writes import write_atomically
-from pyrelago.world.storage.locks import lock_folder
+from pyrelago.world.storage.folder.locks import lock_folder
 
 _SCRATCH_PREFIX = ".pyrelago-exporting-"
 _BACKUPS_FOLDER = ".pyrelago-backup"

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from pyrelago.world.core.errors import InputError, check_file
-from pyrelago.world.core.limits import MAX_MANIFEST_BYTES
+from pyrelago.world.core.limits import MAX_TEXT_BYTES
 from pyrelago.world.core.record import describe_validation_error
 from pyrelago.world.core.region import CHECKSUM_DIGITS
 
@@ -84,7 +84,7 @@ def read_record(folder: Path) -> ExportFolderRecord | list[str]:
     path = folder / RECORD_NAME
     if not path.exists():
         return ExportFolderRecord(format_version=1, exports={})
-    check_file(path, MAX_MANIFEST_BYTES)
+    check_file(path, MAX_TEXT_BYTES)
     data = path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip()
     try:
         if data.startswith(b"["):

@@ -11,7 +11,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from pyrelago.world.core.errors import InputError, explain_os_errors
-from pyrelago.world.storage.manifest import MANIFEST_NAME
+from pyrelago.world.storage.files.layout import WORLD_FILE
 
 ENTRY_POINT_GROUP = "pyrelago"
 BUILT_IN = "built in"
@@ -108,7 +108,7 @@ def _refuse_world_folder(path: Path) -> None:
     """Worlds are shared and downloaded, so code in one is never run, even through a link to it."""
     resolved = path.resolve()
     for folder in (resolved, *resolved.parents):
-        if (folder / MANIFEST_NAME).is_file():
+        if (folder / WORLD_FILE).is_file():
             raise InputError(f"{path} is inside the world {folder}, and code in a world's folder is never run.")
 
 

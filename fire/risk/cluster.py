@@ -24,11 +24,12 @@ from pyrelago.fire.risk.batch import MonteCarloBatch
 from pyrelago.fire.risk.executors import ExecutorError, RunExecutor, threads_that_fit
 from pyrelago.fire.risk.totals import RunTotals
 from pyrelago.world.core.errors import InputError
-from pyrelago.world.core.progress import CancelledError, no_progress
+from pyrelago.world.core.progress import CancelledError
 from pyrelago.world.model.attachments import detached, object_under
-from pyrelago.world.storage.contents import content_files, encode_content, encode_manifest
+from pyrelago.world.storage.files.layout import MESH_SUFFIX
+from pyrelago.world.storage.files.world_files import content_bytes
+from pyrelago.world.storage.format.encoding import encode_world
 from pyrelago.world.storage.load import open_world
-from pyrelago.world.storage.manifest import MANIFEST_NAME
 
 _CONNECT_TIMEOUT_S = 10
 _NO_WORKERS_TIMEOUT_S = 30
@@ -48,9 +49,10 @@ class _BatchPlugin(WorkerPlugin):  # type: ignore[misc]
         ignitions = [one if object_under(one, batch.island) else detached(one) for one in batch.scenario.ignitions]
         scenario = batch.scenario.replace(ignitions=ignitions)
         world = replace(batch.world, islands=(batch.island,), scenarios=(scenario,), home=None)
-        contents = ((path, content) for path, content in content_files(world, Path()) if path.suffix != ".glb")
-        self._files = {path.as_posix(): encode_content(content) for path, content in contents}
-        self._files[MANIFEST_NAME] = encode_manifest(world, no_progress)
+        files = encode_world(world, {})
+        self._files = {
+            path: content_bytes(content) for path, content in files.items() if not path.endswith(MESH_SUFFIX)
+        }
         self._makes_maps = batch.makes_maps
         self._version = version("pyrelago")
 

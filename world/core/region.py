@@ -7,15 +7,26 @@ import io
 import math
 import threading
 import weakref
-from typing import Final, Protocol
+from typing import Final, NamedTuple, Protocol
 
 import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.backing import Backing
+from pyrelago.world.core.grid import TileKey
 
 CHECKSUM_DIGITS = 16
 _CACHE_LOCK = threading.Lock()
+
+
+class StoredOverview(NamedTuple):
+    """An overview as it was last stored, with what it was made from."""
+
+    values: Array
+    versions: dict[TileKey, str]
+    """The version of each region."""
+    settings: tuple[float, ...]
+    """The other numbers that it depends on."""
 
 
 class RegionSource(Protocol):
@@ -28,8 +39,12 @@ class RegionSource(Protocol):
     def fetch(self, region: Region) -> Array:
         """Read the values of a region."""
 
-    def fetch_overview(self, digest: str, dtype: np.dtype, max_shape: tuple[int, ...]) -> Array | None:
-        """Return the overview stored beside the region, or None unless an intact one has this digest."""
+    @property
+    def version(self) -> str | None:
+        """What a stored overview knows the region's values by, or None if no overview is stored beside it."""
+
+    def fetch_overview(self, dtype: np.dtype, max_shape: tuple[int, ...]) -> StoredOverview | None:
+        """Return the overview that is stored beside the region, or None unless there is an intact one."""
 
 
 def to_npy(values: Array) -> bytes:
@@ -91,7 +106,7 @@ class Region:
 
     @property
     def checksum(self) -> str:
-        """The checksum of the values, computed on first use."""
+        """A checksum that differs whenever the values do. It is computed on first use, unless the source gave one."""
         if self._checksum is None:
             self._checksum = checksum_of(to_npy(self.read()))
         return self._checksum

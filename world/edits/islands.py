@@ -19,7 +19,7 @@ from pyrelago.world.objects.assemblies.assembly import needed_assemblies
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.paths import CLEARED_PLANT
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water
-from pyrelago.world.storage.compression import CompressedSource
+from pyrelago.world.storage.files.compression import CompressedSource
 from pyrelago.world.terrain.palette import material_index
 
 _GAP_M = 200.0

@@ -13,6 +13,7 @@ from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array, smoothstep
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import MIN_LINE_RADIUS_SAMPLES, Grid, Rect, TileKey
+from pyrelago.world.core.ids import put_named
 from pyrelago.world.core.layer import HEIGHT, MATERIAL, Layer
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.region import Region
@@ -62,7 +63,7 @@ def lay_path(
     existing = target.paths.pathways
     old = target.paths.by_name.get(replacing or path.name)
     path = path.replace(number=old.number if old else _unused_number(existing))
-    pathways = tuple(path if other is old else other for other in existing) if old else (*existing, path)
+    pathways = put_named(existing, path, replacing)
     IslandPaths(pathways).check(world.palette, target.grid.extent_m)
     if path == old:
         return world
@@ -83,6 +84,13 @@ def remove_path(world: World, name: str, *, island: str | None = None, progress:
     pathways = tuple(path for path in target.paths.pathways if path is not old)
     world = world.with_island(_rebuild_paths(target, world, pathways, [old], progress))
     return with_lines_on_ground(world, target, progress)
+
+
+def lay_path_again(world: World, island: Island, name: str, progress: Progress = no_progress) -> World:
+    """Return the world with one of an island's paths laid afresh, on the ground as that is now."""
+    pathways = island.paths.pathways
+    world = world.with_island(_rebuild_paths(island, world, pathways, [island.paths.by_name[name]], progress))
+    return with_lines_on_ground(world, island, progress)
 
 
 def replace_layer_under_paths(layer: Layer, island: Island, world: World) -> Island:

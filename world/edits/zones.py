@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import put_named
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.rules import Rule
@@ -14,7 +15,7 @@ def put_zone(world: World, zone: Zone, *, island: str | None = None, replacing: 
     """Return the world with a zone on an island, replacing the one with its name or the one named by `replacing`."""
     target = world.island(island)
     old = target.zone(replacing or zone.name)
-    zones = tuple(zone if other is old else other for other in target.zones) if old else (*target.zones, zone)
+    zones = put_named(target.zones, zone, replacing)
     check_zones(zones, target.grid.extent_m)
     if zones == target.zones:
         return world

@@ -21,7 +21,7 @@ from pyrelago.world.generate.landform import SEA_FLOOR_M, Landform
 from pyrelago.world.generate.scatter import BLOCK_M, scatter_block
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-from pyrelago.world.storage.compression import CompressedSource
+from pyrelago.world.storage.files.compression import CompressedSource
 from pyrelago.world.terrain.palette import material_index
 from pyrelago.world.vegetation.built_in_species import BUILT_IN_SPECIES, build_variants
 from pyrelago.world.vegetation.plants import Plants, pack_into_chunks

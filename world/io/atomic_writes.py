@@ -20,7 +20,7 @@ def atomic_replacement(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
         partial.touch()
         yield partial
-        _flush(partial)
+        flush_file(partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -44,10 +44,11 @@ def write_all_atomically(files: Iterable[tuple[Path, Callable[[], bytes]]]) -> N
             if path.is_dir():
                 raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
             partial.write_bytes(encode())
-            _flush(partial)
+            flush_file(partial)
 
 
-def _flush(path: Path) -> None:
+def flush_file(path: Path) -> None:
+    """Have a file's bytes reach the disk."""
     with path.open("rb+") as stream:
         os.fsync(stream.fileno())
 

@@ -26,7 +26,7 @@ class Document:
         A `disposable` world counts as unmodified until it is edited.
         """
         self.stamp = stamp
-        """The version stamp of the folder's manifest, when this document last opened or saved it."""
+        """The version stamp of the folder's world, when this document last opened or saved it."""
         self.world = world
         self.folder = folder
         self.history = History()

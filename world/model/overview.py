@@ -1,7 +1,7 @@
 """Overviews: coarse copies of an island's layers and plants, shown wherever the full data is not in memory.
 
-An overview follows from the regions, so its file is named for their checksums and is never stale. Where there is no
-such file, or it is damaged, the overview is computed again.
+A stored overview lists the version of each region that it was made from, so it is never stale: the regions that differ
+are sampled again. Where none is stored, or it is damaged, all of them are.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.layer import Layer
-from pyrelago.world.core.region import Region, checksum_of
+from pyrelago.world.core.region import Region, StoredOverview
 from pyrelago.world.vegetation.plants import CHUNK_M, UNPACKED_PLANT, Plants, find_landmarks, unpack_chunk
 
 OnDamaged = Callable[[Region, InputError], None]
@@ -31,34 +31,19 @@ def raise_damaged(region: Region, error: InputError) -> NoReturn:
     raise error
 
 
-def regions_digest(regions: Mapping[TileKey, Region], *extras: object) -> str:
-    """Return a checksum of some regions and extra values, which changes whenever their overview may."""
-    return checksum_of(repr((sorted((key, region.checksum) for key, region in regions.items()), extras)).encode())
-
-
-def layer_digest(layer: Layer) -> str:
-    """Return the checksum that names a layer's overview file."""
-    return regions_digest(layer.regions, layer.grid.shape, layer.grid.region_side)
-
-
-def plants_digest(plants: Plants, heights_m: Sequence[float]) -> str:
-    """Return the checksum that names the overview file of an island's plants. `heights_m` is by prototype."""
-    return regions_digest(plants.chunks, *heights_m)
+def layer_overview_settings(layer: Layer) -> tuple[float, ...]:
+    """Return the numbers, apart from its regions, that a layer's overview depends on."""
+    return *layer.grid.shape, layer.grid.region_side
 
 
 def layer_overview(layer: Layer, on_damaged: OnDamaged = raise_damaged) -> Array:
-    """Return every `overview_step`-th sample of a layer, from its overview file if there is one."""
-    stored = stored_layer_overview(layer)
-    if stored is not None:
-        return stored
-    return patch_layer_overview(layer.kind.blank(layer.grid.overview_shape), layer, layer.regions, on_damaged)
-
-
-def stored_layer_overview(layer: Layer) -> Array | None:
-    """Return a layer's overview from its file, or None if there is no intact, current one."""
+    """Return every `overview_step`-th sample of a layer, reading only the regions that its stored overview lacks."""
     shape = (*layer.grid.overview_shape, *layer.kind.channels)
-    stored = _fetch_stored(layer.regions, lambda: layer_digest(layer), layer.kind.dtype, shape)
-    return stored if stored is not None and stored.shape == shape else None
+    stored = _fetch_stored(layer.regions, layer.kind.dtype, shape)
+    if stored is None or (stored.values.shape, stored.settings) != (shape, layer_overview_settings(layer)):
+        return patch_layer_overview(layer.kind.blank(layer.grid.overview_shape), layer, layer.regions, on_damaged)
+    changed = _changed_since(stored, layer.regions)
+    return patch_layer_overview(stored.values, layer, changed, on_damaged) if changed else stored.values
 
 
 def patch_layer_overview(
@@ -80,18 +65,15 @@ def patch_layer_overview(
 
 
 def plants_overview(plants: Plants, heights_m: Sequence[float], on_damaged: OnDamaged = raise_damaged) -> Array:
-    """Return `OVERVIEW_PLANT` records: every landmark, and one plant of each prototype that has no landmark."""
-    stored = stored_plants_overview(plants, heights_m)
-    if stored is not None:
-        return stored
-    return patch_plants_overview(np.empty(0, OVERVIEW_PLANT), plants, plants.chunks, heights_m, on_damaged)
+    """Return `OVERVIEW_PLANT` records: every landmark, and one plant of each prototype that has no landmark.
 
-
-def stored_plants_overview(plants: Plants, heights_m: Sequence[float]) -> Array | None:
-    """Return the overview of an island's plants from its file, or None if there is no intact, current one."""
-    return _fetch_stored(
-        plants.chunks, lambda: plants_digest(plants, heights_m), OVERVIEW_PLANT, (_MAX_OVERVIEW_PLANTS,)
-    )
+    `heights_m` is by prototype. Only the chunks that the stored overview lacks are read.
+    """
+    stored = _fetch_stored(plants.chunks, OVERVIEW_PLANT, (_MAX_OVERVIEW_PLANTS,))
+    if stored is None or stored.settings != tuple(heights_m[: len(stored.settings)]):
+        return patch_plants_overview(np.empty(0, OVERVIEW_PLANT), plants, plants.chunks, heights_m, on_damaged)
+    changed = _changed_since(stored, plants.chunks)
+    return patch_plants_overview(stored.values, plants, changed, heights_m, on_damaged) if changed else stored.values
 
 
 def patch_plants_overview(
@@ -150,10 +132,18 @@ def _sample_chunk(
     return rows
 
 
+def stored_versions(regions: Mapping[TileKey, Region]) -> dict[TileKey, str]:
+    """Return the version by which a stored overview would know each region, which is "" for an unsaved one."""
+    return {key: (region.source and region.source.version) or "" for key, region in regions.items()}
+
+
 def _fetch_stored(
-    regions: Mapping[TileKey, Region], digest: Callable[[], str], dtype: np.dtype, max_shape: tuple[int, ...]
-) -> Array | None:
-    """Fetch the overview that is stored beside some regions, if all of them are stored."""
-    sources = [region.source for region in regions.values()]
-    first = sources[0] if sources and all(sources) else None
-    return first.fetch_overview(digest(), dtype, max_shape) if first else None
+    regions: Mapping[TileKey, Region], dtype: np.dtype, max_shape: tuple[int, ...]
+) -> StoredOverview | None:
+    sources = (region.source for region in regions.values())
+    saved = next((source for source in sources if source and source.version), None)
+    return saved.fetch_overview(dtype, max_shape) if saved else None
+
+
+def _changed_since(stored: StoredOverview, regions: Mapping[TileKey, Region]) -> set[TileKey]:
+    return {key for key, _ in stored.versions.items() ^ stored_versions(regions).items()}

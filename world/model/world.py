@@ -11,6 +11,7 @@ import numpy as np
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import put_named
 from pyrelago.world.core.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPES
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.record import Record, check_unique
@@ -236,10 +237,7 @@ class World:
 
     def with_scenario(self, scenario: Scenario, replacing: str | None = None) -> World:
         """Return the world with a scenario added, replacing the one with its name or the one named by `replacing`."""
-        names = [old.name for old in self.scenarios]
-        return replace(
-            self, scenarios=_replace_or_append(self.scenarios, names, replacing or scenario.name, self.placed(scenario))
-        )
+        return replace(self, scenarios=put_named(self.scenarios, self.placed(scenario), replacing))
 
     def without_scenario(self, name: str) -> World:
         """Return the world without the scenario of this name."""
@@ -254,7 +252,7 @@ class World:
                 f"The palette has {clashes[0]!r}, and {material.name!r} differs from it only in letter case. "
                 "Choose another name."
             )
-        world = replace(self, palette=_replace_or_append(self.palette, names, replacing or material.name, material))
+        world = replace(self, palette=put_named(self.palette, material, replacing))
         if replacing and replacing != material.name:
             return world._with_material_references(replacing, material.name)
         return world

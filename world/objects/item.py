@@ -1,27 +1,14 @@
 """`IslandItem`: what objects, markers and lines have in common."""
 
-import hashlib
-import secrets
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from pydantic import Field, field_validator, model_validator
 
+from pyrelago.world.core.ids import id_for_name
 from pyrelago.world.core.record import ID_PATTERN, Name, Record
 from pyrelago.world.objects.groups import GroupField
 from pyrelago.world.objects.properties import PropertiesField
-
-_ID_BYTES = 8
-
-
-def id_for_name(name: str) -> str:
-    """Return the id of an item that was made with none. It follows from the name, so a script's output repeats."""
-    return hashlib.blake2b(name.strip().encode(errors="replace"), digest_size=_ID_BYTES).hexdigest()
-
-
-def random_id() -> str:
-    """Return an id that nobody else will make."""
-    return secrets.token_hex(_ID_BYTES)
 
 
 class IslandItem(Record):

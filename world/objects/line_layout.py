@@ -8,8 +8,8 @@ import numpy as np
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import id_for_name
 from pyrelago.world.core.limits import MAX_ISLAND_OBJECTS, MAX_SCALE, MIN_SCALE
-from pyrelago.world.objects.item import id_for_name
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.placements import Placement, random_key_of
 from pyrelago.world.objects.poses import SCALES, SLANTS, TURN, bases

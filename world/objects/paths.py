@@ -14,8 +14,9 @@ from pydantic import Field
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.ids import NamedRecord
 from pyrelago.world.core.limits import MAX_ISLAND_PATHS, MAX_ISLAND_SIDE, MAX_PATH_POINTS, MAX_SPACING_M
-from pyrelago.world.core.record import Name, Record, check_unique, numbered_name, quantity
+from pyrelago.world.core.record import Name, check_unique, numbered_name, quantity
 from pyrelago.world.core.region import Region
 from pyrelago.world.terrain.palette import Palette
 from pyrelago.world.vegetation.plants import PACKED_PLANT
@@ -33,10 +34,9 @@ _STEP_M = 2.0
 IslandOffset = Annotated[float, Field(ge=0, le=MAX_ISLAND_SIDE * MAX_SPACING_M)]
 
 
-class Pathway(Record):
+class Pathway(NamedRecord):
     """A road or trail: a smooth line through its points, which paints, levels and clears the ground along it."""
 
-    name: Name
     points: tuple[tuple[IslandOffset, IslandOffset], ...] = Field(
         min_length=1, max_length=MAX_PATH_POINTS, description="Metres east and south of the island's origin"
     )

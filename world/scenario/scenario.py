@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
+from pyrelago.world.core.ids import NamedRecord
 from pyrelago.world.core.limits import (
     MAX_ANIMALS,
     MAX_CROWDS,
@@ -19,7 +20,7 @@ from pyrelago.world.core.limits import (
     MAX_TIME_S,
     MAX_WIND_M_S,
 )
-from pyrelago.world.core.record import Coordinate, Name, Record, integer_quantity, quantity
+from pyrelago.world.core.record import Coordinate, Record, integer_quantity, quantity
 from pyrelago.world.scenario.rules import Rule, Variation, guard_name
 
 MAX_CROWD_COUNTS = {"people": MAX_PEOPLE} | dict.fromkeys(("cattle", "horses", "sheep", "deer"), MAX_ANIMALS)
@@ -152,10 +153,9 @@ class ScenarioView(Record):
     orthographic: bool = Field(False, description="Whether it is the top view, which ignores the bearing and the pitch")
 
 
-class Scenario(Record):
+class Scenario(NamedRecord):
     """One fire to try out: its ignitions, weather, water, guards and crowds, and the rules that it must meet."""
 
-    name: Name
     ignitions: tuple[Ignition, ...] = ()
     wind: Wind = Field(Wind(), description="At time 0")
     dryness: float = quantity(1.0, "Dryness", 0, 3, "×", help="Scales every spread rate; 1 is an ordinary day")

@@ -9,18 +9,18 @@ from pydantic import Field
 
 from pyrelago.world.core.arrays import Array, polygon_contains
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import NamedRecord
 from pyrelago.world.core.limits import MAX_ISLAND_ZONES, MAX_ROUTE_POINTS
-from pyrelago.world.core.record import Name, Record, check_unique, quantity
+from pyrelago.world.core.record import check_unique, quantity
 from pyrelago.world.objects.paths import IslandOffset
 
 
-class Zone(Record):
+class Zone(NamedRecord):
     """A named area or route on an island.
 
     An area is the ground within its points. A route, or a zone of fewer than three points, is a strip along them.
     """
 
-    name: Name
     points: tuple[tuple[IslandOffset, IslandOffset], ...] = Field(
         min_length=1, max_length=MAX_ROUTE_POINTS, description="Metres east and south of the island's origin"
     )

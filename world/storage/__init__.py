@@ -1,1 +1,1 @@
-"""Saving and opening a world's folder: `world.json`, and one file for each region, chunk, mesh and overview."""
+"""Saving and opening a world's folder, in which each region and each named thing has a file of its own."""

@@ -1,148 +1,116 @@
-"""Opening a world. Only the manifest is read; any other file is read when its content is first wanted."""
+"""Opening a world of any format."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from functools import lru_cache, partial
+from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-
-from pyrelago.world.assets.prefab import PrefabLibrary
-from pyrelago.world.assets.prototype import MeshFile, Prototype, PrototypeTraits
-from pyrelago.world.core.errors import InputError
-from pyrelago.world.core.grid import Grid, TileKey
-from pyrelago.world.core.layer import LAYER_KINDS, Layer, LayerKind
-from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
-from pyrelago.world.core.record import check_unique
-from pyrelago.world.core.region import CHECKSUM_DIGITS
-from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP, Island
+from pyrelago.world.core.errors import InputError, explain_os_errors
+from pyrelago.world.core.progress import Progress
+from pyrelago.world.io.git import Repository
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.assemblies.assembly import check_assemblies, needed_assemblies
-from pyrelago.world.objects.island_objects import IslandObjects
-from pyrelago.world.objects.item import with_unique_ids
-from pyrelago.world.objects.lines import check_lines
-from pyrelago.world.objects.markers import check_markers
-from pyrelago.world.objects.paths import COVERED_DTYPES, IslandPaths
-from pyrelago.world.scenario.zones import check_zones
-from pyrelago.world.storage.layout import FORMAT_VERSION, PART_MESH_ID, mesh_path, region_key_name, regions_folder
-from pyrelago.world.storage.lazy_regions import LazyRegions, RegionHeader
-from pyrelago.world.storage.manifest import (
-    MANIFEST_NAME,
-    IslandEntry,
-    PrototypeEntry,
-    read_stamped_manifest,
+from pyrelago.world.storage.files.layout import (
+    FORMAT,
+    FORMAT_VERSION,
+    UPGRADE_FILE,
+    WORLD_FILE,
+    is_legacy_path,
+    parse_path,
     world_folder,
 )
-from pyrelago.world.storage.stored_file import StoredFile
-from pyrelago.world.vegetation.plants import PACKED_PLANT, Plants, chunk_counts
+from pyrelago.world.storage.files.text_file import Fields, MergeNeededError, parse_text
+from pyrelago.world.storage.files.world_files import WorldFiles
+from pyrelago.world.storage.folder.journal import finish_interrupted_save
+from pyrelago.world.storage.folder.overviews import update_overviews
+from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
+from pyrelago.world.storage.format.decoding import decode_world
+from pyrelago.world.storage.legacy.decoding import decode_legacy_world
 
 
 def open_world(folder: Path | str) -> World:
-    """Open the world that is saved in a folder."""
+    """Open the world that is saved in a folder. One that a merge has left unsettled is refused."""
     folder = world_folder(folder)
-    manifest, stamp = read_stamped_manifest(folder)
-    resolved = folder.resolve()
-    version = manifest.format_version
-    try:
-        checksums = {checksum for prefab in manifest.prefabs for checksum in prefab.model_checksums}
-        prefabs = PrefabLibrary(
-            manifest.prefabs,
-            {checksum: _open_mesh(resolved, PART_MESH_ID, checksum, version) for checksum in sorted(checksums)},
+    with explain_os_errors("read", folder):
+        resolved = folder.resolve()
+    check_merge_finished(resolved, folder)
+    scan = scan_world(folder)
+    if scan.misnamed_paths and format_version(scan.files, folder) == FORMAT_VERSION:
+        raise InputError(
+            f"{folder / scan.misnamed_paths[0]} is not named after an id, which has small letters, digits and hyphens. "
+            "Rename it, or move it out of the world."
         )
-        islands = tuple(open_island(resolved, entry, version) for entry in manifest.islands)
-        check_assemblies(manifest.assemblies, prefabs)
-        for island in islands:
-            needed_assemblies(manifest.assemblies, (instance.assembly for instance in island.instances.values()))
-            island.objects.check(prefabs, island.grid.extent_m)
-            island.paths.check(manifest.palette, island.grid.extent_m)
-            check_zones(island.zones, island.grid.extent_m)
-            check_markers(island.markers, island.grid.extent_m)
-            check_lines(island.lines, prefabs, island.grid.extent_m)
-        return World(
-            islands,
-            manifest.palette,
-            manifest.scenarios,
-            manifest.fire,
-            tuple(_open_prototype(resolved, entry, version) for entry in manifest.prototypes),
-            manifest.budgets,
-            manifest.home,
-            prefabs,
-            manifest.presentation,
-            manifest.growth,
-            Provenance.read_from(resolved, stamp),
-            manifest.assemblies,
-        ).with_scenarios_placed()
-    except InputError as error:
-        raise InputError(f"{folder / MANIFEST_NAME}: {error}") from error
+    return decode_files(scan.files, resolved, Provenance.read_from(resolved, scan.stamp))
 
 
-def open_island(folder: Path, entry: IslandEntry, version: int = FORMAT_VERSION) -> Island:
-    """Return the island that a manifest's entry describes, without reading any of its files."""
-    group_folder = partial(regions_folder, folder, entry.id, format_version=version)
-    grid = Grid(entry.rows, entry.columns, entry.spacing_m, entry.origin)
-    layers = dict(Island.blank(grid).layers)
-    for name, checksums in entry.layers.items():
-        _check_within(checksums, grid.region_counts, f"{name} region", entry)
-        regions = LazyRegions(folder, group_folder(name), checksums, partial(_layer_header, LAYER_KINDS[name], grid))
-        layers[name] = Layer(LAYER_KINDS[name], grid, regions)
-    _check_within(entry.plants, chunk_counts(grid), "chunk", entry)
-    if sum(int(text[CHECKSUM_DIGITS:]) for text in entry.plants.values()) > MAX_ISLAND_PLANTS:
-        raise InputError(f"{entry.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Restore the file.")
-    plants = Plants(LazyRegions(folder, group_folder(PLANTS_GROUP), entry.plants, _chunk_header))
-    path_keys = {region_key_name((path.number, kind)) for path in entry.paths for kind in range(len(COVERED_DTYPES))}
-    if orphans := entry.under_paths.keys() - path_keys:
-        raise InputError(f"under_paths of {entry.name!r} has {min(orphans)}, and no path has that number. Remove it.")
-    covered = LazyRegions(folder, group_folder(PATHS_GROUP), entry.under_paths, _under_path_header)
-    objects = IslandObjects(entry.objects)
-    paths = IslandPaths(entry.paths, covered)
-    check_unique("instances", (instance.path for instance in entry.instances))
-    check_unique("instance ids", (instance.id for instance in entry.instances))
-    island = Island(
-        entry.id,
-        entry.name,
-        grid,
-        layers,
-        plants,
-        objects,
-        paths,
-        entry.zones,
-        entry.georeference,
-        with_unique_ids(entry.markers),
-        with_unique_ids(entry.lines),
-    )
-    return replace(island, instances={one.path: one for one in entry.instances if one.path in island.groups})
+def decode_files(files: WorldFiles, folder: Path, provenance: Provenance) -> World:
+    """Return the world in the files of a resolved folder, whatever their format."""
+    if format_version(files, folder) == FORMAT_VERSION:
+        return decode_world(files, folder, provenance)
+    return decode_legacy_world(_world_fields(files, folder), folder, provenance)
 
 
-def _layer_header(kind: LayerKind, grid: Grid, key: TileKey, checksum: str) -> RegionHeader:
-    return RegionHeader((*grid.region_rect(key).shape, *kind.channels), kind.dtype, checksum)
+def scan_world(folder: Path) -> FolderScan:
+    """Return the files in a world's folder, or raise `InputError` if it is no such folder."""
+    with explain_os_errors("read", folder):
+        if not folder.exists():
+            raise InputError(f"{folder} does not exist. Check the path, or make a world there with `pyrelago new`.")
+        finish_interrupted_save(folder.resolve())
+        if not (folder / WORLD_FILE).is_file():
+            raise InputError(f"{folder} is not a world: it has no {WORLD_FILE}. Give the folder that holds one.")
+        return scan_folder(folder.resolve())
 
 
-def _chunk_header(key: TileKey, entry: str) -> RegionHeader:
-    checksum, count = entry.split()
-    return RegionHeader((int(count),), PACKED_PLANT, checksum)
+def format_version(files: WorldFiles, folder: Path) -> object:
+    """Return the version that a world's files give, or raise `InputError` if they are no world that can be read."""
+    fields = _world_fields(files, folder)
+    path = folder / WORLD_FILE
+    if fields.get("format") != FORMAT:
+        raise InputError(f'{path} is not a Pyrelago world: it lacks "format": "{FORMAT}". Check the path.')
+    version = fields.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {version}, and this Pyrelago reads up to {FORMAT_VERSION}. "
+            "Upgrade Pyrelago to open it."
+        )
+    return version
 
 
-def _under_path_header(key: TileKey, entry: str) -> RegionHeader:
-    checksum, count = entry.split()
-    return RegionHeader((int(count),), COVERED_DTYPES[key[1]], checksum)
+def read_stamp(folder: Path) -> str | None:
+    """Return the stamp of the world in a folder, which differs whenever that world does, or None if it has none."""
+    with explain_os_errors("read", folder):
+        return scan_folder(folder.resolve()).stamp if (folder / WORLD_FILE).is_file() else None
 
 
-def _open_prototype(folder: Path, entry: PrototypeEntry, version: int) -> Prototype:
-    traits = PrototypeTraits(**entry.model_dump(exclude={"mesh"}))
-    return Prototype(traits, _open_mesh(folder, entry.id, entry.mesh, version))
+def check_merge_finished(folder: Path, name: object) -> None:
+    """Raise `MergeNeededError` if git has stopped with conflicts among the files of the world in a resolved folder.
+
+    Git leaves one side's version of such a file, which would open as if the other side had done nothing.
+    """
+    repository = Repository.containing(folder)
+    if repository and repository.may_have_conflicts():
+        paths = [path for path in repository.unmerged_paths() if is_world_path(path)]
+        if paths:
+            raise MergeNeededError(
+                f"Git has stopped with conflicts in {len(paths):,} of the files of {name}, such as {paths[0]}. "
+                f"Run `pyrelago merge {name}`, or open it in the editor, to settle them."
+            )
 
 
-def _open_mesh(folder: Path, id: str, checksum: str, version: int) -> MeshFile:
-    return MeshFile.from_source(checksum, StoredFile.at(folder, mesh_path(folder, id, checksum, version)))
+def is_world_path(path: str) -> bool:
+    """Return whether a path within a world's folder is that of a file that a save of any format writes for it."""
+    return bool(parse_path(path)) or is_legacy_path(path) or path == UPGRADE_FILE
 
 
-def _check_within(entries: Mapping[str, str], counts: tuple[int, int], what: str, island: IslandEntry) -> None:
-    """Refuse entries whose keys lie outside an island of this many regions or chunks, down and across."""
-    if outside := entries.keys() - _region_key_names(counts):
-        raise InputError(f"The {what} {min(outside)} lies outside {island.name!r}. Restore the file.")
+def refresh_overviews(folder: Path, progress: Progress) -> None:
+    """Write the overviews that a world's folder lacks, as after a clone or a pull. A failure only costs time later."""
+    with suppress(InputError, OSError):
+        folder = folder.resolve()
+        files = scan_world(folder).files
+        if format_version(files, folder) == FORMAT_VERSION:
+            update_overviews(files, folder, progress)
 
 
-@lru_cache(maxsize=32)
-def _region_key_names(counts: tuple[int, int]) -> frozenset[str]:
-    return frozenset(region_key_name((row, column)) for row, column in np.ndindex(counts))
+def _world_fields(files: WorldFiles, folder: Path) -> Fields:
+    data = files.get(WORLD_FILE)
+    if not isinstance(data, bytes):
+        raise InputError(f"{folder} is not a world: it has no {WORLD_FILE}. Give the folder that holds one.")
+    return parse_text(folder / WORLD_FILE, data)

@@ -1,38 +1,37 @@
-"""Saving a world, all or nothing.
-
-A file is named for its content, so new files land beside the old ones and harm nothing. Replacing the manifest is
-then the one step at which the folder turns from the old world into the new. Old files go last.
-"""
+"""Saving a world, all or nothing, by writing only the files that have changed."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from pyrelago.world.core.arrays import Array
+from pyrelago.world.assets.prototype import MeshFile
 from pyrelago.world.core.errors import InputError, explain_os_errors
-from pyrelago.world.core.limits import MAX_MESH_BYTES
-from pyrelago.world.core.progress import Progress, no_progress, track_progress
-from pyrelago.world.io.atomic_writes import PARTIAL_SUFFIX
+from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.model.world import World
-from pyrelago.world.storage.compression import all_finite, compress_array
-from pyrelago.world.storage.contents import (
+from pyrelago.world.storage.files.array_file import ArrayFile
+from pyrelago.world.storage.files.layout import FORMAT_VERSION, UPGRADE_FILE, WORLD_FILE, world_folder
+from pyrelago.world.storage.files.world_files import (
     FileContent,
-    content_files,
-    encode_content,
-    encode_manifest,
-    manifest_lists_file,
+    WorldFiles,
+    compute_stamp,
+    content_bytes,
+    is_same_content,
+    stored_file_of,
 )
-from pyrelago.world.storage.layout import ISLANDS_FOLDER, PROTOTYPES_FOLDER, list_saved_files
-from pyrelago.world.storage.locks import lock_for_save
-from pyrelago.world.storage.manifest import MANIFEST_NAME, Manifest, compute_stamp, read_stamped_manifest, world_folder
-from pyrelago.world.storage.overviews import overview_files
-from pyrelago.world.storage.stored_file import StoredFile
-from pyrelago.world.storage.transaction import commit_manifest, remove_stale_files, write_files
+from pyrelago.world.storage.folder.journal import finish_interrupted_save
+from pyrelago.world.storage.folder.locks import lock_for_save
+from pyrelago.world.storage.folder.overviews import update_overviews
+from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
+from pyrelago.world.storage.folder.writing import changed_paths, write_files
+from pyrelago.world.storage.format.encoding import encode_world, mesh_files, world_legend
+from pyrelago.world.storage.format.region_decoding import StoredArray
+from pyrelago.world.storage.format.region_encoding import encode_regions, encode_resident
+from pyrelago.world.storage.load import check_merge_finished, format_version
 
 MayReplace = Callable[[Path, str], bool]
-"""Says whether a save may overwrite a folder whose manifest has this stamp."""
+"""Says whether a save may overwrite a folder whose world has this stamp."""
 
 
 def _always_replace(folder: Path, stamp: str) -> bool:
@@ -56,8 +55,7 @@ def save_despite_damage(
 ) -> list[InputError]:
     """Save all of a world that can be read, and return an error for each damaged or missing file.
 
-    A damaged file is copied as it is, and a missing one stays missing. Over another world, the save goes ahead only if
-    that world's manifest lists those same files, so that no intact file is ever replaced by a lost one.
+    A damaged file is copied as it is, and a missing one stays missing. No intact file is ever replaced by a lost one.
     """
     errors: list[InputError] = []
     _save(world, folder, progress, errors, may_replace)
@@ -67,25 +65,48 @@ def save_despite_damage(
 def unload_saved_regions(world: World, folder: Path) -> None:
     """Free the memory of a world that has just been saved, which from now on reads its files from that folder."""
     folder = folder.resolve()
-    for path, content in content_files(world, folder):
-        source = content.source
-        if str(source) != str(path) and path.is_file():
-            file = StoredFile.at(folder, path)
-            if isinstance(source, StoredFile):
-                file.add_fallback(source.path)
-            content.backing.move_to(file)
+    saved = scan_folder(folder).files
+    legend = world_legend(world)
+    for island in world.islands:
+        for file, regions in encode_regions(island, legend, folder):
+            own = saved.get(file.path)
+            if (
+                isinstance(own, ArrayFile)
+                and own.version
+                and own.version == file.version
+                and own.stored is not file.stored
+            ):
+                _keep_as_fallback(file, own)
+                tables = own.legend.tables_to(legend)
+                for name, region in regions.items():
+                    region.backing.move_to(StoredArray(own, name, tables))
+    for path, mesh in mesh_files(world):
+        if (stored := stored_file_of(saved.get(path))) and stored is not mesh.source:
+            _keep_as_fallback(mesh, saved[path])
+            mesh.backing.move_to(stored)
 
 
 def check_folder_empty(folder: Path) -> None:
-    """Refuse a folder that holds anything but hidden files and the remains of an interrupted first save."""
+    """Refuse a folder that holds anything but hidden files and empty folders."""
     with explain_os_errors("make a world in", folder):
-        if (folder / MANIFEST_NAME).exists():
+        if not folder.exists():
+            return
+        finish_interrupted_save(folder.resolve())
+        if (folder / WORLD_FILE).exists():
             raise InputError(f"{folder} already holds a world. Choose another folder, or remove that one first.")
-        leftovers = (ISLANDS_FOLDER, PROTOTYPES_FOLDER, MANIFEST_NAME + PARTIAL_SUFFIX)
-        if folder.exists() and any(
-            entry.name not in leftovers and not entry.name.startswith(".") for entry in folder.iterdir()
-        ):
-            raise InputError(f"{folder} holds other files. A world needs a new or empty folder.")
+        for entry in folder.iterdir():
+            if not entry.name.startswith(".") and (entry.is_file() or any(files for _, _, files in os.walk(entry))):
+                raise InputError(f"{folder} holds other files. A world needs a new or empty folder.")
+
+
+def upgrade_note(files: WorldFiles) -> dict[str, bytes]:
+    """Return the file that a folder gets when its format is upgraded.
+
+    It differs between two branches that have each upgraded a different world, so git stops for `pyrelago merge`.
+    Otherwise all their files would be new to git, and what one side had removed would come back unnoticed.
+    """
+    text = f"This world was upgraded to format {FORMAT_VERSION} as {compute_stamp(files)[:16]}.\n"
+    return {UPGRADE_FILE: text.encode()}
 
 
 def _save(
@@ -94,80 +115,94 @@ def _save(
     """Save a world. Unreadable files are listed in `errors`, or stop the save if that is None."""
     with explain_os_errors("save to", Path(folder)):
         folder = Path(os.path.realpath(world_folder(folder)))  # `resolve` has an error of its own for a loop of links
-        _check_unsaved_values(world)
-        manifest = encode_manifest(world, progress)
         with lock_for_save(folder):
-            previous, previous_stamp = _replaced_manifest(folder, compute_stamp(manifest), may_replace)
-            files = dict(content_files(world, folder))
-            overviews = dict(overview_files(world, folder, previous))
-            present = set(list_saved_files(folder))
-            new = {
-                path: content
-                for path, content in files.items()
-                if path not in present or str(content.source) != str(path)
-            }
-            write_files(_encode_files(new, progress, partial(_record_or_raise, errors, previous, folder)), folder)
-            new_overviews = {path: overviews[path] for path in overviews.keys() - present}
-            write_files(_encode_overviews(new_overviews, progress), folder)
-            commit_manifest(manifest, folder)
-            world.provenance.note_save(folder, previous_stamp, compute_stamp(manifest))
-            for path, content in new.items():
-                if isinstance(content.source, StoredFile):
-                    content.source.add_fallback(path)
-            with suppress(OSError):  # the world is saved, and the next save removes them
-                remove_stale_files(folder, present - files.keys() - overviews.keys())
+            check_merge_finished(folder, folder)
+            old = scan_folder(folder)
+            old_stamp = old.stamp if WORLD_FILE in old.files else None
+            is_upgrade = old_stamp is not None and format_version(old.files, folder) != FORMAT_VERSION
+            if old_stamp is None:
+                check_folder_empty(folder)
+            elif is_upgrade:
+                _check_room_for_upgrade(folder, old)
+            files = encode_world(world, old.files, progress)
+            if old_stamp and not may_replace(folder, old_stamp):
+                _check_nothing_is_lost(folder, old, files, may_replace)
+            old = old._replace(files=_without_repairable(old.files, files, folder))
+            read = partial(_read_file, world, folder, old.files, None if is_upgrade else errors)
+            written = write_files(folder, old, files, progress, read, upgrade_note(files) if is_upgrade else None)
+            saved = scan_folder(folder) if written else old
+            world.provenance.note_save(folder, old_stamp, saved.stamp)
+            for path in files.keys() & written:
+                _keep_as_fallback(saved.files.get(path), files[path])
+            update_overviews(saved.files, folder, progress)
 
 
-def _check_unsaved_values(world: World) -> None:
-    """Refuse values whose file would be called damaged when it is read."""
-    for island in world.islands:
-        for name, regions in island.region_groups.items():
-            if not all(region.source or all_finite(region.read()) for region in regions.values()):
-                raise InputError(
-                    f"The world is not saved, since {island.name!r} has values in its {name} that are not numbers. "
-                    "Undo the edit that made them."
-                )
+def _check_room_for_upgrade(folder: Path, old: FolderScan) -> None:
+    """Refuse a folder of an older format in which the team keeps files where the newest format has its own."""
+    if others := sorted({*old.files, *old.misnamed_paths} - {WORLD_FILE}):
+        raise InputError(
+            f"Saving upgrades {folder} to format {FORMAT_VERSION}, which would take {others[0]} for one of the world's "
+            "own files. Move it out of the world, with any others like it, or save to another folder."
+        )
 
 
-def _replaced_manifest(folder: Path, new_stamp: str, may_replace: MayReplace) -> tuple[Manifest | None, str | None]:
-    """Return the manifest that a save would replace, and its stamp. Foreign files and unseen changes are refused."""
-    if not (folder / MANIFEST_NAME).exists():
-        check_folder_empty(folder)
-        return None, None
-    manifest, stamp = read_stamped_manifest(folder)
-    if stamp != new_stamp and not may_replace(folder, stamp):
+def _without_repairable(old: WorldFiles, new: WorldFiles, folder: Path) -> dict[str, FileContent]:
+    """Return a folder's files without the damaged ones whose content a world has from elsewhere."""
+
+    def is_repairable(path: str, content: FileContent) -> bool:
+        if isinstance(content, ArrayFile):
+            is_from_elsewhere = content.origin != folder and content.summary.length > 0
+        else:
+            is_from_elsewhere = isinstance(content, MeshFile) and content.source is not stored_file_of(old.get(path))
+        return is_from_elsewhere and is_same_content(old.get(path), content) and not _is_intact(old[path])
+
+    return {path: content for path, content in old.items() if not (path in new and is_repairable(path, new[path]))}
+
+
+def _keep_as_fallback(copy: FileContent | None, original: FileContent) -> None:
+    """Have what is read from one file be read from a copy of it, should something else change the first."""
+    if (stored := stored_file_of(original)) and (stored_copy := stored_file_of(copy)):
+        stored.add_fallback(stored_copy.path)
+
+
+def _check_nothing_is_lost(folder: Path, old: FolderScan, files: WorldFiles, may_replace: MayReplace) -> None:
+    """Refuse a folder that has changed, unless it holds this very world, or has only lost files that this one has."""
+    lost = {
+        path: file
+        for path, file in files.items()
+        if isinstance(file, ArrayFile) and file.origin == folder and not getattr(old.files.get(path), "version", "")
+    }
+    if changed_paths(old.files, files) and not (lost and may_replace(folder, compute_stamp(old.files | lost))):
         raise ChangedOnDiskError(
             f"{folder} has been changed since this world was read from it or saved to it, and saving would lose that "
             "change. Open it again and repeat the edit, or save to another folder."
         )
-    return manifest, stamp
 
 
-def _encode_files(
-    files: dict[Path, FileContent], progress: Progress, on_unreadable: Callable[[Path, InputError], None]
-) -> Iterator[tuple[Path, bytes]]:
-    """Yield each file's path and bytes. A damaged file that `on_unreadable` lets pass is yielded as it is."""
-    for path, content in track_progress(files.items(), "Saving", progress):
-        source = content.source
-        try:
-            yield path, encode_content(content)
-        except InputError as error:
-            on_unreadable(path, error)
-            if isinstance(source, StoredFile) and not path.exists():
-                with suppress(InputError):
-                    yield path, source.read_unchecked(MAX_MESH_BYTES)
+def _read_file(
+    world: World, folder: Path, old: WorldFiles, errors: list[InputError] | None, path: str, content: FileContent
+) -> bytes | None:
+    """Return the bytes to write for a file, or None for none. The error of an unreadable one is listed or raised."""
+    try:
+        return content_bytes(content)
+    except InputError as error:
+        if isinstance(content, ArrayFile) and (
+            resident := encode_resident(world.islands, content, world_legend(world))
+        ):
+            return resident.read()
+        stored = stored_file_of(content)
+        is_from_elsewhere = stored is not None and stored.folder != folder
+        if errors is None or _is_intact(old.get(path)) or (old and is_from_elsewhere):
+            raise
+        errors.append(error)
+    with suppress(InputError):
+        if stored and path not in old:
+            return stored.read(bytes)
+    return None
 
 
-def _record_or_raise(
-    errors: list[InputError] | None, previous: Manifest | None, folder: Path, path: Path, error: InputError
-) -> None:
-    """Record the error of an unreadable file, or raise it if the save may not go on without that file."""
-    if errors is None or (previous and not manifest_lists_file(previous, path.relative_to(folder))):
-        raise error
-    errors.append(error)
-
-
-def _encode_overviews(overviews: dict[Path, Callable[[], Array]], progress: Progress) -> Iterator[tuple[Path, bytes]]:
-    for path in track_progress(sorted(overviews), "Saving the overviews", progress):
-        with suppress(InputError):  # with a region unreadable there is no true overview, and none is needed
-            yield path, compress_array(overviews[path]())
+def _is_intact(content: FileContent | None) -> bool:
+    try:
+        return content is not None and bool(content_bytes(content))
+    except InputError:
+        return False

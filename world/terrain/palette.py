@@ -8,14 +8,14 @@ import numpy as np
 from pyrelago import resources
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import NamedRecord
 from pyrelago.world.core.limits import MAX_MATERIALS
-from pyrelago.world.core.record import Colour, Name, Record, quantity
+from pyrelago.world.core.record import Colour, quantity
 
 
-class Material(Record):
+class Material(NamedRecord):
     """One kind of ground, with its colour and the way that it burns."""
 
-    name: Name
     colour: Colour = "#808080"
     spread_m_s: float = quantity(
         0.0, "Spread", 0, 5, "m/s", help="Speed of the fire on level ground in calm air; 0 never burns", decimals=3

@@ -54,7 +54,7 @@ class Plants:
         chunks = dict(self.chunks)
         for key, records in changed.items():
             if len(records):
-                chunks[key] = Region.from_array(_sort_records(records))
+                chunks[key] = Region.from_array(sort_plants(records))
             else:
                 chunks.pop(key, None)
         return Plants(chunks) if changed else self
@@ -69,7 +69,7 @@ class Plants:
         return self.with_chunks({key: with_existing(key, records) for key, records in new})
 
 
-def _sort_records(records: Array) -> Array:
+def sort_plants(records: Array) -> Array:
     """Sort packed plants by prototype, then z, then x.
 
     Read as one integer, a record has those fields in its low bytes, so it is rotated for the sort.
@@ -112,7 +112,7 @@ def pack_into_chunks(plants: Array) -> Iterator[tuple[TileKey, Array]]:
     order = np.argsort(codes, kind="stable")
     keys, starts = np.unique(codes[order], return_index=True)
     for key, members in zip(keys.tolist(), np.split(records.view("<u8")[order], starts[1:]), strict=False):
-        yield divmod(key, 2**16), _sort_records(members.view(PACKED_PLANT))
+        yield divmod(key, 2**16), sort_plants(members.view(PACKED_PLANT))
 
 
 def unpack_chunk(key: TileKey, records: Array) -> Array:

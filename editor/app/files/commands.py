@@ -25,9 +25,9 @@ from pyrelago.world.core.record import unused_name
 from pyrelago.world.edits.islands import add_island
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
+from pyrelago.world.storage.files.layout import WORLD_FILE, world_folder
+from pyrelago.world.storage.folder.locks import EditorLock, WorldInUseError, lock_for_command, lock_for_editor
 from pyrelago.world.storage.load import open_world
-from pyrelago.world.storage.locks import EditorLock, WorldInUseError, lock_for_command, lock_for_editor
-from pyrelago.world.storage.manifest import MANIFEST_NAME, world_folder
 from pyrelago.world.storage.save import (
     ChangedOnDiskError,
     check_folder_empty,
@@ -69,7 +69,7 @@ class FileCommands:
     def start(self, folder: Path | None) -> None:
         """Open this world; with none, the last one; and if that is gone, the demo."""
         last = next(iter(recent_worlds()), None)
-        if folder is None and last and (last / MANIFEST_NAME).exists():
+        if folder is None and last and (last / WORLD_FILE).exists():
             folder = last
         if folder:
             self._open(folder)
@@ -124,7 +124,7 @@ class FileCommands:
             dialog, folder = _folder_dialog(self._window, "Open", about, self._session.document.folder)
             dialog.ask(lambda: self._open(folder.path(), dialog))
 
-        about = f"A world is a folder with a {MANIFEST_NAME} in it."
+        about = f"A world is a folder with a {WORLD_FILE} in it."
         self.after_saving(partial(self._open, given) if given else ask)
 
     def reload(self) -> None:

@@ -11,8 +11,8 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.generate.demo.world import DEMO_VERSION, demo_world
 from pyrelago.world.model.world import World
+from pyrelago.world.storage.files.layout import WORLD_FILE
 from pyrelago.world.storage.load import open_world
-from pyrelago.world.storage.manifest import MANIFEST_NAME
 from pyrelago.world.storage.save import save_world, unload_saved_regions
 
 
@@ -27,7 +27,7 @@ def cached_demo(progress: Progress) -> World:
 
 def cache_demo(world: World, progress: Progress) -> None:
     """Save the demo to the cache, unless it is there. If that fails, the next start is just slower."""
-    if not (demo_folder() / MANIFEST_NAME).exists():
+    if not (demo_folder() / WORLD_FILE).exists():
         for old in demo_folder().parent.glob("demo-*"):
             shutil.rmtree(old, ignore_errors=True)
         with suppress(InputError):
@@ -38,7 +38,7 @@ def cache_demo(world: World, progress: Progress) -> None:
 def clear_demo_cache() -> None:
     """Have the demo generated afresh the next time. The files stay, for the world that is open."""
     with suppress(OSError):
-        (demo_folder() / MANIFEST_NAME).unlink()
+        (demo_folder() / WORLD_FILE).unlink()
 
 
 def demo_folder() -> Path:

@@ -8,6 +8,7 @@ from psygnal import Signal
 
 from pyrelago.editor.scene.defaults import DEFAULT_SCENARIO
 from pyrelago.editor.scene.selected import Selected, whole
+from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.record import unused_name
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
@@ -98,7 +99,8 @@ class Selection:
     def add_scenario(self) -> None:
         """Add a copy of the current scenario, and make it the current one."""
         world = self.world.with_scenario(self.scenario)
-        copy = self.scenario.replace(name=unused_name(self.scenario.name, (s.name for s in world.scenarios)))
+        name = unused_name(self.scenario.name, (one.name for one in world.scenarios))
+        copy = self.scenario.replace(name=name, id=random_id())
         self._scenario_index = len(world.scenarios)
         self.document.edit("Add scenario", world.with_scenario(copy))
 
@@ -125,7 +127,7 @@ class Selection:
         palette = self.world.palette
         material = palette[self.material_index]
         name = unused_name(material.name, (one.name for one in palette), str.casefold)
-        world = self.world.with_material(material.replace(name=name))
+        world = self.world.with_material(material.replace(name=name, id=random_id()))
         self._material_index = len(palette)
         self.document.edit("Add material", world)
 

@@ -14,8 +14,8 @@ from pyrelago.editor.app.widgets.form_dialog import show_message
 from pyrelago.streaming.workers import Job
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.model.document import Document
-from pyrelago.world.storage.load import open_world
-from pyrelago.world.storage.manifest import MANIFEST_NAME, read_manifest_stamp
+from pyrelago.world.storage.folder.scan import folder_signature
+from pyrelago.world.storage.load import check_merge_finished, open_world, read_stamp, refresh_overviews
 
 _INTERVAL_MS = 1000
 
@@ -30,6 +30,7 @@ class DiskWatcher:
         self._editor = editor
         self._session = editor.session
         self._seen = self._handled = object()
+        self._is_polling = False
         self._error: tuple[Document | None, str] = None, ""
         self.clock = QTimer(editor.window, interval=_INTERVAL_MS)
         self.clock.timeout.connect(self._poll)
@@ -47,19 +48,30 @@ class DiskWatcher:
         return self._editor.tasks.busy or self._editor.input.dragging or QApplication.activeModalWidget() is not None
 
     def _poll(self) -> None:
-        """A change is read once it has stood for a whole interval, since a pull writes many files."""
         document = self._session.document
-        if document.folder and not self._editor_is_busy:
-            now = (id(document), document.folder, _signature(document.folder))
-            before = self._seen
-            self._seen = now
-            if now == before != self._handled:
-                self._handled = now
-                known_stamp = document.stamp
-                work = partial(_reread, document.folder, known_stamp)
-                self._session.workers.start(
-                    work, partial(self._on_reread, document, known_stamp), failed=partial(self._fail, document)
-                )
+        folder = document.folder
+        if folder and not (self._editor_is_busy or self._is_polling):
+            self._is_polling = True
+            self._session.workers.start(
+                lambda job: job.send((id(document), folder, folder_signature(folder))),
+                partial(self._on_signature, document),
+                ended=self._end_poll,
+            )
+
+    def _end_poll(self) -> None:
+        self._is_polling = False
+
+    def _on_signature(self, document: Document, now: object) -> None:
+        """A change is read once it has stood for a whole interval, since a pull writes many files."""
+        before = self._seen
+        self._seen = now
+        if document.folder and now == before != self._handled:
+            self._handled = now
+            known_stamp = document.stamp
+            work = partial(_reread, document.folder, known_stamp)
+            self._session.workers.start(
+                work, partial(self._on_reread, document, known_stamp), failed=partial(self._fail, document)
+            )
 
     def _on_reread(self, document: Document, known_stamp: str | None, on_disk: Document | None) -> None:
         editor = self._editor
@@ -92,17 +104,12 @@ class DiskWatcher:
         self._editor.notices.refresh()
 
 
-def _signature(folder: Path) -> object:
-    try:
-        status = (folder / MANIFEST_NAME).stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
-
-
 def _reread(folder: Path, known_stamp: str | None, job: Job[Document | None]) -> None:
-    if read_manifest_stamp(folder) == known_stamp:
+    """Send the world in a folder, or None if it is the known one. Then write the overviews that it lacks."""
+    check_merge_finished(folder.resolve(), folder)
+    if read_stamp(folder) == known_stamp:
         job.send(None)
     else:
         world = open_world(folder)
         job.send(Document(world, folder, stamp=world.provenance.stamp(folder)))
+    refresh_overviews(folder, job.progress)

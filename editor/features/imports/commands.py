@@ -24,7 +24,7 @@ from pyrelago.world.io.raster.tiles.file_names import list_raster_files, tile_se
 from pyrelago.world.io.raster.writer import WRITE_SUFFIXES
 from pyrelago.world.io.table.reader import TABLE_SUFFIXES
 from pyrelago.world.model.world import World
-from pyrelago.world.storage.manifest import MANIFEST_NAME
+from pyrelago.world.storage.files.layout import WORLD_FILE
 
 _DIRECTION = re.compile("from|dir|ang", re.IGNORECASE)
 _TILE_SUFFIXES = ".hgt", ".dem", ".dt0", ".dt1", ".dt2"
@@ -153,7 +153,7 @@ def _is_raster(path: Path) -> bool:
     """Whether a path is a raster file, or a folder of them that is not a world."""
     with explain_os_errors("read", path):
         if path.is_dir():
-            return not (path / MANIFEST_NAME).exists() and bool(list_raster_files(path))
+            return not (path / WORLD_FILE).exists() and bool(list_raster_files(path))
         return path.suffix.lower() in READ_SUFFIXES or (path.suffix.lower() == ".txt" and is_esri(path))
 
 

@@ -14,12 +14,12 @@ from pyrelago.editor.features.lines.ring import ring_points
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.editor.scene.selected import SelectedLine, SelectedObject
 from pyrelago.world.assets.prefab import Prefab
+from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.core.record import numbered_name
 from pyrelago.world.edits.objects.lines import break_line, put_line
 from pyrelago.world.edits.objects.settling import settle_lines
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.item import random_id
 from pyrelago.world.objects.line_layout import usual_spacing_m
 from pyrelago.world.objects.lines import LinePoint, ObjectLine
 

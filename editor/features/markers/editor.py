@@ -6,11 +6,11 @@ from pyrelago.editor.app.session.extension import SelectionEditor
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.features.markers.kinds import BUILT_IN_KINDS
 from pyrelago.editor.scene.selected import SelectedMarker
+from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.record import numbered_name
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.markers import put_marker, with_markers
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.item import random_id
 from pyrelago.world.objects.markers import Marker
 
 _MAX_STEM_CHARACTERS = 70

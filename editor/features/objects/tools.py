@@ -13,13 +13,13 @@ from pyrelago.editor.features.objects.editor import ObjectEditor, clamp_to_islan
 from pyrelago.editor.scene.drawables import PlacementPreview
 from pyrelago.editor.scene.selected import SelectedGroup
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.record import Record, quantity
 from pyrelago.world.edits.objects.reuse.assemblies import add_instance, instance_placements, new_instance_path
 from pyrelago.world.model.document import Draft
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.assemblies.assembly import Assembly
 from pyrelago.world.objects.assemblies.frames import AssemblyFrame
-from pyrelago.world.objects.item import random_id
 from pyrelago.world.objects.placements import Placement
 
 TURN_STEP_DEG = 15

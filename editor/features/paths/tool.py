@@ -13,6 +13,7 @@ from pyrelago.editor.app.tools.tool import Pointer, Tool, ToolMode
 from pyrelago.editor.features.paths.editor import PathEditor
 from pyrelago.editor.scene.selected import SelectedPath
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.limits import MAX_PATH_POINTS
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.edits.clearings import nearest_on_line
@@ -80,7 +81,9 @@ class PathTool(Tool):
 
     def _start_path(self, position: Point, pointer: Pointer) -> "PointDrag":
         fields = next(fields for mode, fields in _FIELDS_BY_MODE.items() if mode.id == self.mode)
-        path = Pathway(name=self.session.island.paths.unused_name(self.mode), points=(position,), **fields)
+        path = Pathway(
+            name=self.session.island.paths.unused_name(self.mode), id=random_id(), points=(position,), **fields
+        )
         return PointDrag(self.session, "Add path", path, 0, pointer)
 
     def _insertion_index(self, path: Pathway, position: Point, pointer: Pointer) -> int:

@@ -16,7 +16,7 @@ from pyrelago.editor.app.widgets.factories import STRETCH, column, label, mouse_
 from pyrelago.editor.app.widgets.settings import recent_worlds
 from pyrelago.editor.app.widgets.theme import icon
 from pyrelago.editor.features.welcome.hints import Hints
-from pyrelago.world.storage.manifest import MANIFEST_NAME
+from pyrelago.world.storage.files.layout import WORLD_FILE
 
 _COMMAND_ICONS = {
     "new.heightmap": "mdi6.image-filter-hdr",
@@ -78,7 +78,7 @@ class StartScreen(QFrame):
             self._add_recent(
                 QListWidgetItem(icon("mdi6.lifebuoy", "accent"), f"Recover: {work.title}"), partial(files.recover, work)
             )
-        for folder in (path for path in recent_worlds() if (path / MANIFEST_NAME).is_file()):
+        for folder in (path for path in recent_worlds() if (path / WORLD_FILE).is_file()):
             self._add_recent(
                 QListWidgetItem(icon("mdi6.earth", "muted"), f"{folder.name}\n{folder.parent}"),
                 partial(files.open, folder),

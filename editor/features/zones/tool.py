@@ -11,6 +11,7 @@ from pyrelago.editor.app.tools.polyline import Polyline, PolylineTool
 from pyrelago.editor.app.tools.tool import ToolMode
 from pyrelago.editor.features.zones.editor import ZoneEditor
 from pyrelago.editor.scene.selected import SelectedZone
+from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.record import unused_name
 from pyrelago.world.edits.zones import put_zone
 from pyrelago.world.model.world import World
@@ -68,7 +69,7 @@ class ZoneTool(PolylineTool):
         name = unused_name(
             self.mode, (*(zone.name for zone in island.zones), *island.paths.by_name, *island.objects.by_name)
         )
-        zone = (*island.zones, Zone(name=name, points=((0, 0),), route=self.mode == "route"))[number]
+        zone = (*island.zones, Zone(name=name, id=random_id(), points=((0, 0),), route=self.mode == "route"))[number]
 
         def put(route: Polyline) -> World:
             points = np.subtract(route, island.grid.origin).round(6).clip(0, island.grid.extent_m).tolist()

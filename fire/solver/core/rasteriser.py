@@ -48,7 +48,8 @@ def mark_trees(
 ) -> None:
     """Write to `trees`, for each cell of a block, the tallest flammable tree whose nearest sample is that cell.
 
-    `plants` holds `UNPACKED_PLANT` records, and `traits` each prototype's height and combustibility.
+    `plants` holds `UNPACKED_PLANT` records, and `traits` each prototype's height and combustibility. Of two
+    that are as tall, the more flammable counts, so the order of the prototypes makes no difference.
     """
     for plant in plants:
         row = int(plant["z"] / spacing_m + 0.5) - top
@@ -57,7 +58,9 @@ def mark_trees(
             height_m = traits[plant["prototype"], 0] * plant["scale"]
             combustibility = traits[plant["prototype"], 1]
             height = min(int(height_m / TREE_STEP_M + 0.5), 255)
+            burns = max(int(255 * combustibility + 0.5), 1)
             tree = trees[row, column]
-            if height_m >= min_height_m and combustibility > 0.0 and height > tree["height"]:
+            is_taller = height > tree["height"] or (height == tree["height"] and burns > tree["combustibility"])
+            if height_m >= min_height_m and combustibility > 0.0 and is_taller:
                 tree["height"] = height
-                tree["combustibility"] = max(int(255 * combustibility + 0.5), 1)
+                tree["combustibility"] = burns

@@ -16,7 +16,7 @@ from pyrelago.editor.scene.camera import Camera
 from pyrelago.streaming.budget import MemoryType
 from pyrelago.world import open_world, save_world
 from pyrelago.world.scenario.scenario import ScenarioView
-from pyrelago.world.storage.stored_file import StoredFile
+from pyrelago.world.storage.files.stored_file import StoredFile
 from tests.support import GRASS, ROCK, scenario_at, with_island_copy, with_plants, world_of
 
 TWIN = (1900, 0)

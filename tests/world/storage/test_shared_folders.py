@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from pyrelago.world import InputError, add_island, flat_world, open_world, save_world, sculpt
-from pyrelago.world.storage import locks
+from pyrelago.world.storage.folder import locks
 from pyrelago.world.storage.save import unload_saved_regions
 from tests.commands import pyrelago
 from tests.support import files_in, rough_world, scenario_at, with_plants, world_contents, world_of
@@ -111,7 +111,7 @@ def test_a_save_leaves_regions_in_memory_and_unloading_frees_them_in_every_world
 
 HOLD_THE_LOCK = """
 import pathlib, sys
-from pyrelago.world.storage.locks import lock_for_save
+from pyrelago.world.storage.folder.locks import lock_for_save
 with lock_for_save(pathlib.Path(sys.argv[1])):
     print(flush=True)
     sys.stdin.read()

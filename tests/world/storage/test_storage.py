@@ -10,7 +10,8 @@ import zstandard
 
 from pyrelago.world import InputError, World, move_objects, open_world, remove_path, save_world
 from pyrelago.world.assets.piece_meshes import build_piece_mesh
-from pyrelago.world.storage.manifest import Manifest, read_manifest
+from pyrelago.world.storage.files.layout import read_manifest
+from pyrelago.world.storage.legacy.manifest import Manifest
 from pyrelago.world.storage.save import save_despite_damage
 from tests.support import ROCK, ROOT, files_in, rough_world, scenario_at, world_contents, world_of
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
+from pyrelago.world.core.ids import id_for_name
 from pyrelago.world.edits.assets import prefab_named
 from pyrelago.world.edits.objects.dependants import warn_of_removal
 from pyrelago.world.edits.objects.instances import edit_with_instances
@@ -16,7 +17,6 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.island_objects import IslandObjects
-from pyrelago.world.objects.item import id_for_name
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.objects.stacks import carried, resting_on
 from pyrelago.world.scenario.scenario import Ignition

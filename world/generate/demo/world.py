@@ -14,7 +14,7 @@ from pyrelago.world.scenario.scenario import Ignition, Scenario, ScenarioView, W
 from pyrelago.world.terrain.palette import material_index
 
 DEFAULT_SEED = 7
-DEMO_VERSION = 5
+DEMO_VERSION = 6
 """Raise this with any change to the generator's output, so that the editor does not go on showing its cached demo."""
 _WIND = Wind(speed_m_s=3.5, bearing_deg=290)
 

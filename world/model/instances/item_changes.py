@@ -8,6 +8,7 @@ from typing import Any
 
 from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import id_for_name
 from pyrelago.world.core.limits import MAX_ISLAND_OBJECTS
 from pyrelago.world.model.island import Island
 from pyrelago.world.objects.assemblies.assembly import Assembly
@@ -23,7 +24,6 @@ from pyrelago.world.objects.assemblies.frames import (
 )
 from pyrelago.world.objects.groups import group_name, is_in_group, join_groups, parent_group
 from pyrelago.world.objects.island_objects import IslandObjects
-from pyrelago.world.objects.item import id_for_name
 from pyrelago.world.objects.line_layout import line_pieces
 from pyrelago.world.objects.lines import ObjectLine, check_lines
 from pyrelago.world.objects.markers import check_markers

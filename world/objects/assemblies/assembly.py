@@ -10,6 +10,7 @@ from pydantic import Field, field_serializer
 
 from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import id_for_name
 from pyrelago.world.core.limits import MAX_ASSEMBLIES, MAX_PATH_POINTS
 from pyrelago.world.core.record import Coordinate, Name, Record, check_unique
 from pyrelago.world.objects.assemblies.frames import (
@@ -22,7 +23,6 @@ from pyrelago.world.objects.assemblies.frames import (
     member_kind,
     reframed,
 )
-from pyrelago.world.objects.item import id_for_name
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
 from pyrelago.world.objects.placements import Placement

@@ -19,13 +19,17 @@ from pyrelago.world.core.progress import Progress
 from pyrelago.world.io.atomic_writes import write_atomically
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.backup import save_copy
-from pyrelago.world.storage.manifest import MANIFEST_NAME, read_manifest_stamp
+from pyrelago.world.storage.files.layout import WORLD_FILE
+from pyrelago.world.storage.folder.journal import JOURNAL_FOLDER
+from pyrelago.world.storage.folder.writing import changed_paths
+from pyrelago.world.storage.format.encoding import encode_world
+from pyrelago.world.storage.load import open_world, scan_world
 
 _ORIGIN_NAME = "origin.json"
 
 
 class AutosaveOrigin(BaseModel):
-    """The folder that autosaved work belongs to, and its manifest's stamp when it was last opened or saved."""
+    """The folder that autosaved work belongs to, and its stamp when it was last opened or saved."""
 
     folder: Path | None = None
     stamp: str | None = None
@@ -39,7 +43,7 @@ def state_folder(name: str) -> Path:
 class AutosaveSlot:
     """A folder for one editor's autosaved world, locked by that editor.
 
-    It holds unsaved work for as long as it has a manifest.
+    It holds unsaved work for as long as it has a `world.json`.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -63,7 +67,7 @@ class AutosaveSlot:
     @property
     def holds_work(self) -> bool:
         """Whether it has a world to recover."""
-        return (self.folder / MANIFEST_NAME).is_file()
+        return (self.folder / WORLD_FILE).is_file() or (self.folder / JOURNAL_FOLDER).exists()
 
     @property
     def origin(self) -> AutosaveOrigin:
@@ -83,8 +87,9 @@ class AutosaveSlot:
 
     def clear(self) -> None:
         """Mark it as holding no work. Its other files stay, for the next copy and for the undo history."""
+        shutil.rmtree(self.folder / JOURNAL_FOLDER, ignore_errors=True)
         with suppress(OSError):
-            (self.folder / MANIFEST_NAME).unlink()
+            (self.folder / WORLD_FILE).unlink()
 
     def release(self) -> None:
         """Unlock it, and leave its files."""
@@ -132,7 +137,7 @@ def find_unsaved_work() -> list[UnsavedWork]:
             slot = AutosaveSlot(folder)
             home = slot.origin.folder
             if slot.holds_work and not (home and _holds_the_same(home, folder)):
-                saved_at = datetime.fromtimestamp((folder / MANIFEST_NAME).stat().st_mtime)
+                saved_at = datetime.fromtimestamp(folder.stat().st_mtime)
                 found.append(UnsavedWork(saved_at, folder, slot.origin))
                 slot.release()
             else:
@@ -143,6 +148,7 @@ def find_unsaved_work() -> list[UnsavedWork]:
 def _holds_the_same(home: Path, copy: Path) -> bool:
     """Whether a world's folder is known to have all that its autosave has."""
     try:
-        return read_manifest_stamp(home) == read_manifest_stamp(copy)
+        saved = scan_world(home).files
+        return not changed_paths(saved, encode_world(open_world(copy), saved))
     except InputError:
         return False

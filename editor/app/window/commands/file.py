@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pyrelago.editor.app.contributions import Command, Importer, MenuSection
 from pyrelago.editor.app.editor import Editor
-from pyrelago.world.storage.manifest import MANIFEST_NAME
+from pyrelago.world.storage.files.layout import WORLD_FILE
 
 
 def file_sections(editor: Editor) -> Iterator[MenuSection]:
@@ -35,6 +35,6 @@ def world_importer(editor: Editor) -> Importer:
     """Return the importer that opens a dropped world."""
 
     def accepts(paths: list[Path]) -> list[Path]:
-        return [path for path in paths[:1] if path.is_dir() or path.name == MANIFEST_NAME]
+        return [path for path in paths[:1] if path.is_dir() or path.name == WORLD_FILE]
 
     return Importer("world", "a world", (), lambda paths: editor.files.open(paths[0]), accepts, order=30, in_menu=False)

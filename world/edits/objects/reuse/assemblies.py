@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import id_for_name
 from pyrelago.world.edits.objects.instances import with_inner_unlinked
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.settling import with_plants_cleared
@@ -15,7 +16,6 @@ from pyrelago.world.model.world import World
 from pyrelago.world.objects.assemblies.assembly import Assembly, as_member, check_assemblies
 from pyrelago.world.objects.assemblies.frames import AssemblyFrame, AssemblyInstance, member_key
 from pyrelago.world.objects.groups import SEPARATOR
-from pyrelago.world.objects.item import id_for_name
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.terrain.surface import Terrain
 

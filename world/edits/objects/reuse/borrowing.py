@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from pyrelago.world.assets.prefab import PrefabLibrary
+from pyrelago.world.core.ids import id_for_name
 from pyrelago.world.core.record import unused_id, unused_name
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.assemblies.assembly import Assembly, check_assemblies
-from pyrelago.world.objects.item import id_for_name
 
 
 def borrow_prefabs(world: World, source: PrefabLibrary, ids: Iterable[str]) -> tuple[World, dict[str, str]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pyrelago.world.assets.prefab import PrefabLibrary
+from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.reuse.borrowing import borrow_assemblies, borrow_prefabs
@@ -22,7 +23,6 @@ from pyrelago.world.objects.assemblies.frames import (
     reframed,
 )
 from pyrelago.world.objects.groups import enclosing_groups, group_name, outermost_groups
-from pyrelago.world.objects.item import random_id
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.scenario import Ignition, Scenario, Water
@@ -115,7 +115,7 @@ class _Paster:
         source, target = self._frames_for(None)
         points = [source.position_in(target, *point) for point in zone.points]
         self.changes.check_on_island(zone.name, points)
-        return zone.replace(name=self.changes.unused_name(zone.name), points=points)
+        return zone.replace(name=self.changes.unused_name(zone.name), id=random_id(), points=points)
 
     def with_spots(self, world: World) -> tuple[World, tuple[int, ...]]:
         """Return the world with the ignitions and the water added, and their indices among the scenario's spots."""

@@ -25,17 +25,17 @@ def max_npy_bytes(dtype: np.dtype, shape: tuple[int, ...]) -> int:
     return math.prod(shape) * dtype.itemsize + _MAX_HEADER_BYTES
 
 
-def decompress_region(compressed: bytes, region: Region) -> Array:
-    """Return a region's values from its file's bytes, or raise `ValueError` if they do not match the region."""
+def decompress_array(compressed: bytes, dtype: np.dtype, shape: tuple[int, ...], checksum: str) -> Array:
+    """Return the array in a compressed `.npy`, or raise `ValueError` unless it has this type, shape and checksum."""
     try:
-        npy = zstandard.ZstdDecompressor().stream_reader(compressed).read(max_npy_bytes(region.dtype, region.shape))
+        npy = zstandard.ZstdDecompressor().stream_reader(compressed).read(max_npy_bytes(dtype, shape))
     except zstandard.ZstdError as error:
         raise ValueError(error) from error
-    if checksum_of(npy) != region.checksum:
+    if checksum_of(npy) != checksum:
         raise ValueError("it is cut short, or does not match its checksum")
-    values = _parse_npy(npy, region.dtype)
-    if values is None or values.shape != region.shape:
-        raise ValueError(f"it does not hold the {region.shape} values of {region.dtype} that belong there")
+    values = _parse_npy(npy, dtype)
+    if values is None or values.shape != shape:
+        raise ValueError(f"it does not hold the {shape} values of {dtype} that belong there")
     return values
 
 
@@ -94,6 +94,7 @@ class CompressedSource:
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.held_bytes = len(data)
+        self.version = None
 
     @classmethod
     def make_region(cls, values: Array) -> Region:
@@ -110,7 +111,7 @@ class CompressedSource:
 
     def fetch(self, region: Region) -> Array:
         """Decompress the region's values."""
-        return decompress_region(self.data, region)
+        return decompress_array(self.data, region.dtype, region.shape, region.checksum)
 
-    def fetch_overview(self, digest: str, dtype: np.dtype, max_shape: tuple[int, ...]) -> None:
+    def fetch_overview(self, dtype: np.dtype, max_shape: tuple[int, ...]) -> None:
         """Return None, since no overview is stored beside a region in memory."""

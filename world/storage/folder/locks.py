@@ -23,6 +23,10 @@ _held: set[tuple[int, str]] = set()
 """The thread and the folder of each write lock that is held. A thread may take its own lock again."""
 
 
+class FolderBusyError(InputError):
+    """Another program is changing a folder."""
+
+
 class WorldInUseError(InputError):
     """Another editor has the world open."""
 
@@ -31,7 +35,7 @@ class WorldInUseError(InputError):
 def lock_folder(folder: Path, purpose: str, busy_message: str, wait_s: float = _SAVE_WAIT_S) -> Iterator[None]:
     """Hold a folder's write lock for the length of the block, making the folder if need be.
 
-    If the lock is not free within `wait_s`, this raises `InputError` with `busy_message`, and the block never runs.
+    If the lock is not free within `wait_s`, this raises `FolderBusyError` with `busy_message`.
     `purpose` is the verb, such as "save to", in the error for a folder that cannot be made.
     """
     holder = threading.get_ident(), os.path.realpath(folder)
@@ -46,8 +50,8 @@ def lock_folder(folder: Path, purpose: str, busy_message: str, wait_s: float = _
         deadline = time.monotonic() + wait_s
         with explain_os_errors("lock", folder):
             while not filelock.lock_descriptor(descriptor, blocking=False):
-                if time.monotonic() > deadline:
-                    raise InputError(busy_message)
+                if time.monotonic() >= deadline:
+                    raise FolderBusyError(busy_message)
                 time.sleep(_POLL_S)
         _held.add(holder)
         yield

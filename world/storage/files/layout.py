@@ -1,0 +1,141 @@
+"""The paths of the files in a world's folder. Each is relative to the folder, with forward slashes."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.layer import LAYER_KINDS
+from pyrelago.world.core.record import is_reserved_name
+from pyrelago.world.core.region import CHECKSUM_DIGITS
+from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP
+
+FORMAT = "pyrelago-world"
+FORMAT_VERSION = 9
+WORLD_FILE = "world.json"
+GROWTH_FILE = "growth.json"
+UPGRADE_FILE = "upgrade.txt"
+ISLANDS_FOLDER = "islands"
+CACHE_FOLDER = "cache"
+TEXT_SUFFIX = ".json"
+ARRAY_SUFFIX = ".npy.zst"
+MESH_SUFFIX = ".glb"
+WORLD_KINDS = "materials", "scenarios", "species", "prefabs", "assemblies"
+"""The kinds of thing that a world has. Each is the name of a folder."""
+ISLAND_KINDS = "objects", "markers", "lines", "zones", PATHS_GROUP, "instances"
+"""The kinds of thing that an island has. Each is the name of a folder in the island's."""
+REGION_GROUPS = *LAYER_KINDS, PLANTS_GROUP
+"""The folders of an island that have a file for each region."""
+
+_ID = "[a-z0-9][a-z0-9-]{0,39}"
+_ISLAND = f"{ISLANDS_FOLDER}/(?P<island>{_ID})_?"
+_NUMBER = "(?:0|[1-9][0-9]{0,3})"
+_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_ISLAND}/(?P<kind>{'|'.join(ISLAND_KINDS)})/(?P<id>{_ID})_?\.json",
+        rf"{_ISLAND}/(?P<kind>{'|'.join(REGION_GROUPS)})/(?P<id>{_NUMBER}_{_NUMBER})\.npy\.zst",
+        rf"{_ISLAND}/(?P<kind>{PATHS_GROUP})/(?P<id>{_ID})_?\.npy\.zst",
+        rf"(?P<kind>{ISLANDS_FOLDER})/(?P<island>(?P<id>{_ID}))_?/island\.json",
+        rf"(?P<island>)(?P<kind>{'|'.join(WORLD_KINDS)})/(?P<id>{_ID})_?\.json",
+        rf"(?P<island>)(?P<kind>species|prefabs)/(?P<id>{_ID})_?\.[0-9a-f]{{{CHECKSUM_DIGITS}}}\.glb",
+        r"(?P<island>)(?P<id>)(?P<kind>world|growth)\.json",
+    )
+]
+_LEGACY_PATTERN = re.compile(
+    rf"({ISLANDS_FOLDER}/{_ID}_?/[a-z]+/([0-9]+_[0-9]+|overview)\.[0-9a-f]{{{CHECKSUM_DIGITS}}}\.npy\.zst"
+    rf"|prototypes/{_ID}_?\.[0-9a-f]{{{CHECKSUM_DIGITS}}}\.glb)(\.partial)?"
+)
+
+
+class PathParts(NamedTuple):
+    """What a file's path says about the file."""
+
+    island: str
+    """The id of the island that it belongs to, or "" if it belongs to the whole world."""
+    kind: str
+    """The name of its folder; or "islands", "world" or "growth"."""
+    id: str
+    """The id of the thing that owns it, or a region's `ROW_COLUMN`."""
+
+
+def parse_path(path: str) -> PathParts | None:
+    """Return what a path says, or None if no file of a world has such a path."""
+    for pattern in _PATTERNS:
+        if match := pattern.fullmatch(path):
+            return PathParts(*match.group("island", "kind", "id"))
+    return None
+
+
+def path_parts(path: str) -> PathParts:
+    """Return what the path of one of a world's files says."""
+    parts = parse_path(path)
+    assert parts is not None, path
+    return parts
+
+
+def is_legacy_path(path: str) -> bool:
+    """Return whether a path is that of a region, an overview or a mesh of formats 1 to 8."""
+    return bool(_LEGACY_PATTERN.fullmatch(path))
+
+
+def file_stem(id: str) -> str:
+    """Return an id as it is spelled in a path, where a name that Windows reserves gains an underscore."""
+    return f"{id}_" if is_reserved_name(id) else id
+
+
+def island_folder(island_id: str) -> str:
+    """Return the path of an island's folder, with a slash at its end."""
+    return f"{ISLANDS_FOLDER}/{file_stem(island_id)}/"
+
+
+def thing_path(kind: str, id: str, island_id: str = "", suffix: str = TEXT_SUFFIX) -> str:
+    """Return the path of a thing's file. `island_id` counts only for the kinds that an island has."""
+    if kind == ISLANDS_FOLDER:
+        return f"{island_folder(id)}island{suffix}"
+    return f"{island_folder(island_id) if kind in ISLAND_KINDS else ''}{kind}/{file_stem(id)}{suffix}"
+
+
+def mesh_path(kind: str, id: str, checksum: str) -> str:
+    """Return the path of one of the meshes of a species or a prefab."""
+    return thing_path(kind, id, suffix=f".{checksum}{MESH_SUFFIX}")
+
+
+def region_path(island_id: str, group: str, key: TileKey) -> str:
+    """Return the path of one region of a layer, or of an island's plants."""
+    return f"{island_folder(island_id)}{group}/{key_name(key)}{ARRAY_SUFFIX}"
+
+
+def overview_path(region_file_path: str) -> str:
+    """Return the path of the overview of the layer, or the plants, that a region's file belongs to."""
+    _, island, group, _ = region_file_path.split("/")
+    return f"{CACHE_FOLDER}/{island}/{group}.overview"
+
+
+def key_name(key: TileKey) -> str:
+    """Return a row and a column as `ROW_COLUMN`."""
+    return f"{key[0]}_{key[1]}"
+
+
+def parse_key(name: str) -> TileKey:
+    """Return the row and the column in `ROW_COLUMN`."""
+    row, column = name.split("_")
+    return int(row), int(column)
+
+
+def world_folder(path: Path | str) -> Path:
+    """Return a world's folder, given either that folder or its `world.json`."""
+    path = Path(path)
+    return path.parent if path.name == WORLD_FILE else path
+
+
+def check_inside(folder: Path, path: Path | str) -> None:
+    """Raise `InputError` if a path leads, through a link, out of a world's resolved folder.
+
+    Strings are compared, since doing this with `Path` takes longer than reading a small file.
+    """
+    prefix = os.path.normcase(folder).rstrip(os.sep) + os.sep
+    if not (os.path.normcase(os.path.realpath(path)) + os.sep).startswith(prefix):
+        raise InputError(f"{path} is a link that leads out of the world's folder. Put the file itself there.")

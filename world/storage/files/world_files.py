@@ -1,0 +1,55 @@
+"""`WorldFiles`: all the files of one version of a world, wherever they are kept."""
+
+import hashlib
+from collections.abc import Mapping
+
+from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.storage.files.array_file import ArrayFile
+from pyrelago.world.storage.files.layout import ARRAY_SUFFIX, MESH_SUFFIX
+from pyrelago.world.storage.files.stored_file import StoredFile
+from pyrelago.world.storage.files.text_file import is_same_text
+
+FileContent = bytes | ArrayFile | MeshFile
+"""What one of a world's files holds. A text file is its bytes."""
+WorldFiles = Mapping[str, FileContent]
+"""By path within the world's folder."""
+
+
+def content_from_bytes(path: str, data: bytes) -> FileContent:
+    """Return what a file with these bytes holds."""
+    if path.endswith(ARRAY_SUFFIX):
+        return ArrayFile.from_bytes(path, data)
+    return MeshFile.from_bytes(data) if path.endswith(MESH_SUFFIX) else data
+
+
+def content_bytes(content: FileContent) -> bytes:
+    """Return a file's bytes, or raise `InputError` if they cannot be read."""
+    return content if isinstance(content, bytes) else content.read()
+
+
+def stored_file_of(content: FileContent | None) -> StoredFile | None:
+    """Return the file on the disk from which arrays or a mesh are read, if there is one."""
+    if isinstance(content, ArrayFile):
+        return content.stored
+    return content.source if isinstance(content, MeshFile) and isinstance(content.source, StoredFile) else None
+
+
+def is_same_content(first: FileContent | None, second: FileContent | None) -> bool:
+    """Return whether two versions of a file mean the same, without reading either. None stands for no file."""
+    if isinstance(first, bytes) and isinstance(second, bytes):
+        return is_same_text(first, second)
+    if isinstance(first, ArrayFile) and isinstance(second, ArrayFile):
+        return first.version == second.version and (bool(first.version) or first.origin == second.origin)
+    if isinstance(first, MeshFile) and isinstance(second, MeshFile):
+        return first.checksum == second.checksum
+    return first is second
+
+
+def compute_stamp(files: WorldFiles) -> str:
+    """Return a digest that differs whenever a saved world does. The text files name the meshes by their checksums."""
+    lines = [
+        b"%s %s" % (path.encode(), content if isinstance(content, bytes) else content.version.encode())
+        for path, content in sorted(files.items())
+        if not isinstance(content, MeshFile)
+    ]
+    return hashlib.sha256(b"\0".join(lines)).hexdigest()

@@ -1,0 +1,1 @@
+"""Turning a world into its files, and files into a world."""

@@ -1,0 +1,143 @@
+"""Turning a world's files into a world. No region or mesh is read until its content is wanted."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from pyrelago.world.assets.prefab import PrefabLibrary
+from pyrelago.world.assets.prototype import MeshFile, Prototype, PrototypeTraits
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.layer import LAYER_KINDS, Layer
+from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
+from pyrelago.world.model.island import PLANTS_GROUP, Island
+from pyrelago.world.model.provenance import Provenance
+from pyrelago.world.model.world import World
+from pyrelago.world.objects.island_objects import IslandObjects
+from pyrelago.world.objects.paths import IslandPaths
+from pyrelago.world.storage.files.array_file import ArrayFile
+from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, REGION_GROUPS, WORLD_FILE, mesh_path, path_parts
+from pyrelago.world.storage.files.legends import Legend
+from pyrelago.world.storage.files.stored_file import StoredFile
+from pyrelago.world.storage.files.world_files import WorldFiles
+from pyrelago.world.storage.format.agreement import DisagreementError, find_disagreements
+from pyrelago.world.storage.format.consistency import check_world_contents
+from pyrelago.world.storage.format.links import with_links_followed
+from pyrelago.world.storage.format.region_decoding import SavedRegions, covered_regions, saved_regions
+from pyrelago.world.storage.format.schema import IslandEntry, WorldEntry
+from pyrelago.world.storage.format.things import WorldThings
+from pyrelago.world.vegetation.plants import Plants
+
+_TRAIT_NAMES = tuple(PrototypeTraits.model_fields)
+
+
+def decode_world(files: WorldFiles, folder: Path, provenance: Provenance | None = None) -> World:
+    """Return the world in some files, or raise `InputError`. `folder` is where they are from, or would be.
+
+    Files that disagree with each other raise `DisagreementError`.
+    """
+    things = WorldThings(files, folder)
+    if disagreements := find_disagreements(files, things):
+        raise DisagreementError(folder, disagreements)
+    settings: WorldEntry = things.by_path[WORLD_FILE].record
+    legend = saved_legend(things)
+    material_names = {thing.id: thing.record.name for thing in things.of("materials")}
+    growth = (rule for entry in things.records("growth") for rule in entry.rules)
+    try:
+        islands = tuple(
+            _island(entry, files, folder, things, legend, material_names) for entry in things.records(ISLANDS_FOLDER)
+        )
+        _check_regions_within(files, islands)
+        world = World(
+            islands,
+            things.records("materials"),
+            tuple(with_links_followed(thing, things) for thing in things.of("scenarios")),
+            settings.fire,
+            tuple(_prototypes(files, folder, things)),
+            settings.budgets,
+            settings.home,
+            _prefabs(files, folder, things),
+            settings.presentation,
+            tuple(rule.replace(material=material_names.get(rule.material, rule.material)) for rule in growth),
+            provenance or Provenance(),
+            things.records("assemblies"),
+        )
+        check_world_contents(world)
+        return world.with_scenarios_placed()
+    except InputError as error:
+        raise InputError(f"{folder}: {error}") from error
+
+
+def saved_legend(things: WorldThings) -> Legend:
+    """Return the ids that the indices in the cells and plants of an opened world stand for."""
+    prototype_ids = (prototype.id for species in things.records("species") for prototype in species.prototypes)
+    return Legend((thing.id for thing in things.of("materials")), prototype_ids)
+
+
+def _island(
+    entry: IslandEntry,
+    files: WorldFiles,
+    folder: Path,
+    things: WorldThings,
+    legend: Legend,
+    material_names: Mapping[str, str],
+) -> Island:
+    grid = entry.grid
+    groups = {group: saved_regions(files, folder, entry.id, grid, group, legend) for group in REGION_GROUPS}
+    if sum(file.summary.length for file in groups[PLANTS_GROUP].files.values()) > MAX_ISLAND_PLANTS:
+        raise InputError(f"{entry.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Remove some files.")
+    pathways = tuple(
+        path.replace(number=number, material=material_names.get(path.material, path.material))
+        for number, path in enumerate(things.records("paths", entry.id))
+    )
+    lines = things.records("lines", entry.id)
+    line_names = {line.id: line.name for line in lines}
+    placements = (
+        one.model_copy(update={"line": line_names.get(one.line)}) if one.line else one
+        for one in things.records("objects", entry.id)
+    )
+    island = Island(
+        entry.id,
+        entry.name,
+        grid,
+        {name: Layer(kind, grid, groups[name]) for name, kind in LAYER_KINDS.items()},
+        Plants(groups[PLANTS_GROUP]),
+        IslandObjects(placements),
+        IslandPaths(pathways, covered_regions(files, folder, entry.id, pathways, legend)),
+        things.records("zones", entry.id),
+        entry.georeference,
+        things.records("markers", entry.id),
+        lines,
+    )
+    instances = things.records("instances", entry.id)
+    return replace(island, instances={one.path: one for one in instances if one.path in island.groups})
+
+
+def _check_regions_within(files: WorldFiles, islands: tuple[Island, ...]) -> None:
+    groups = (regions for island in islands for regions in island.region_groups.values())
+    within = {file.path for regions in groups if isinstance(regions, SavedRegions) for file in regions.files.values()}
+    for path in files.keys() - within:
+        if isinstance(files[path], ArrayFile) and (parts := path_parts(path)).kind in REGION_GROUPS:
+            raise InputError(f"The region {parts.id} lies outside its island. Remove {path}, or restore island.json.")
+
+
+def _prototypes(files: WorldFiles, folder: Path, things: WorldThings) -> Iterator[Prototype]:
+    for species in things.records("species"):
+        for entry in species.prototypes:
+            traits = PrototypeTraits(**{name: getattr(entry, name) for name in _TRAIT_NAMES})
+            yield Prototype(traits, _mesh(files, folder, mesh_path("species", species.id, entry.mesh), entry.mesh))
+
+
+def _prefabs(files: WorldFiles, folder: Path, things: WorldThings) -> PrefabLibrary:
+    prefabs = things.records("prefabs")
+    models = {
+        checksum: _mesh(files, folder, mesh_path("prefabs", prefab.id, checksum), checksum)
+        for prefab in prefabs
+        for checksum in prefab.model_checksums
+    }
+    return PrefabLibrary(prefabs, models)
+
+
+def _mesh(files: WorldFiles, folder: Path, path: str, checksum: str) -> MeshFile:
+    """Return the mesh at a path. If there is none, the result says so when it is read."""
+    content = files.get(path)
+    return content if isinstance(content, MeshFile) else MeshFile.from_source(checksum, StoredFile.at(folder, path))

@@ -1,0 +1,80 @@
+"""Saying which thing or region a file holds, and where that is, in a designer's words."""
+
+from collections.abc import Sequence
+
+from pyrelago.world.core.grid import REGION_M
+from pyrelago.world.storage.files.layout import (
+    ISLANDS_FOLDER,
+    REGION_GROUPS,
+    TEXT_SUFFIX,
+    parse_key,
+    path_parts,
+    thing_path,
+)
+from pyrelago.world.storage.format.things import WorldThings
+
+_NOUNS = {"species": "species", "assemblies": "assembly", "world": "settings", "growth": "growth rules"}
+_GROUP_NOUNS = {"height": "ground", "material": "paint"}
+_MAX_LISTED = 3
+Place = tuple[float, float]
+"""A position in the world, as x and z."""
+
+
+def noun_of(kind: str) -> str:
+    """Return the word for one thing of a kind, or for what a layer holds."""
+    return (_NOUNS | _GROUP_NOUNS).get(kind, kind if kind in REGION_GROUPS else kind.removesuffix("s"))
+
+
+def place_of(path: str, things: WorldThings) -> Place | None:
+    """Return where the thing or the region in a file is, or None if it is in no one place."""
+    island_id, kind, id = path_parts(path)
+    island = things.by_path.get(thing_path(ISLANDS_FOLDER, island_id)) if island_id else None
+    if island is None:
+        return None
+    grid = island.record.grid
+    if kind in REGION_GROUPS:
+        south_m, east_m = (REGION_M * index for index in parse_key(id))
+        east_m = (east_m + min(east_m + REGION_M, grid.extent_m[0])) / 2
+        south_m = (south_m + min(south_m + REGION_M, grid.extent_m[1])) / 2
+    elif kind != ISLANDS_FOLDER and (thing := things.by_path.get(thing_path(kind, id, island_id))):
+        points = getattr(thing.record, "points", None)
+        east_m, south_m = points[len(points) // 2] if points else (thing.record.east_m, thing.record.south_m)
+    else:
+        east_m, south_m = (extent_m / 2 for extent_m in grid.extent_m)
+    return grid.origin[0] + east_m, grid.origin[1] + south_m
+
+
+def describe_place(place: Place | None) -> str:
+    """Return " near X, Z", or "" for no place."""
+    return f" near {place[0]:.0f}, {place[1]:.0f}" if place else ""
+
+
+def name_thing(path: str, things: WorldThings) -> str:
+    """Return words such as "the object 'barn-1'" or "the paint" for what a file holds."""
+    island_id, kind, id = path_parts(path)
+    if kind in REGION_GROUPS or not id:
+        return f"the {noun_of(kind)}"
+    thing = things.by_path.get(thing_path(kind, id, island_id, TEXT_SUFFIX))
+    name = (getattr(thing.record, "name", None) or getattr(thing.record, "group", None)) if thing else None
+    return f"the {noun_of(kind)} {name or id!r}"
+
+
+def describe_island(path: str, things: WorldThings) -> str:
+    """Return " on 'NAME'" for the island that a file belongs to, or "" if the world has only one or it has none."""
+    island_id, kind, _ = path_parts(path)
+    island = things.by_path.get(thing_path(ISLANDS_FOLDER, island_id)) if island_id and kind != ISLANDS_FOLDER else None
+    return f" on {island.record.name!r}" if island and len(things.of(ISLANDS_FOLDER)) > 1 else ""
+
+
+def describe_thing(path: str, things: WorldThings) -> str:
+    """Return what a file holds, with where that is, or else with the file's path."""
+    place = place_of(path, things)
+    return name_thing(path, things) + (
+        describe_place(place) + describe_island(path, things) if place else f" in {path}"
+    )
+
+
+def describe_files(paths: Sequence[str], things: WorldThings) -> str:
+    """Return what the first few of some files hold, and how many more there are."""
+    listed = "; ".join(dict.fromkeys(describe_thing(path, things) for path in paths[:_MAX_LISTED]))
+    return listed + (f"; and {len(paths) - _MAX_LISTED:,} more" if len(paths) > _MAX_LISTED else "")

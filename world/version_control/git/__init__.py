@@ -1,0 +1,1 @@
+"""Reading a world's versions from git, and settling a merge that git has stopped."""

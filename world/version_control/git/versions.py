@@ -1,0 +1,99 @@
+"""The three versions of a world that a stopped merge is between, with what has been settled or edited by hand since."""
+
+import re
+from collections.abc import Sequence
+
+from pyrelago.world.core.progress import Progress
+from pyrelago.world.storage.files.layout import WORLD_FILE, parse_path
+from pyrelago.world.storage.files.text_file import CONFLICT_MARKER
+from pyrelago.world.storage.files.world_files import FileContent, WorldFiles, is_same_content
+from pyrelago.world.version_control.git.revisions import Blobs, RevisionReader
+from pyrelago.world.version_control.git.stopped import StoppedOperation, merge_bases
+from pyrelago.world.version_control.merge.merging import merge_versions
+from pyrelago.world.version_control.merge.questions import Side, Sides
+from pyrelago.world.version_control.merge.single_file import merge_single_file
+
+_CONFLICT = re.compile(
+    rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?", re.MULTILINE | re.DOTALL
+)
+
+
+def stopped_versions(reader: RevisionReader, operation: StoppedOperation, progress: Progress) -> Sides[WorldFiles]:
+    """Return the base, mine and theirs, in the newest format.
+
+    A file that somebody has settled or changed since git stopped is the same in all three, so that it stays as it is.
+    """
+    sides = operation.checked_out, operation.incoming
+    base_blobs = operation.base_blobs or (reader.repository.tree(operation.bases[0]) if operation.bases else {})
+    upgraded = next((reader.read(blobs) for blobs in sides if reader.is_newest(blobs)), {})
+    base = reader.read(base_blobs, upgraded)
+    if len(operation.bases) > 1:
+        base = _merged_bases(reader, operation.bases, progress)
+    checked_out, incoming = (reader.read(blobs, base) for blobs in sides)
+    versions = Sides[WorldFiles](base, checked_out, incoming)
+    by_hand = _settled_by_hand(reader, Sides(base_blobs, *sides), versions)
+    if not all(map(reader.is_newest, sides)):
+        by_hand.pop(WORLD_FILE, None)
+    base, checked_out, incoming = (
+        {path: content for path, content in {**files, **by_hand}.items() if content is not None} for files in versions
+    )
+    return Sides(base, incoming, checked_out) if operation.incoming_is_mine else Sides(base, checked_out, incoming)
+
+
+def marked_versions(files: WorldFiles) -> Sides[WorldFiles]:
+    """Return the versions that some files' conflict markers show. The base lacks those files, as the markers may."""
+    marked = {path: text for path, text in files.items() if isinstance(text, bytes) and CONFLICT_MARKER.search(text)}
+    mine, theirs = ({path: _CONFLICT.sub(side, text) for path, text in marked.items()} for side in (rb"\1", rb"\2"))
+    base = {path: content for path, content in files.items() if path not in marked}
+    return Sides(base, base | mine, base | theirs)
+
+
+def _merged_bases(reader: RevisionReader, commits: Sequence[str], progress: Progress) -> dict[str, FileContent]:
+    """Return one base in place of several, by merging them as git does. Where they conflict it has their own base's."""
+    repository = reader.repository
+    merged = reader.read(repository.tree(commits[0]))
+    for commit in commits[1:]:
+        earlier = merge_bases(repository, commits[0], commit)
+        base = _merged_bases(reader, earlier, progress) if earlier else {}
+        versions = Sides[WorldFiles](base, merged, reader.read(repository.tree(commit), base))
+        merged = dict(merge_versions(versions, repository.folder, {}, lambda path: {}, progress, Side.BASE).files)
+    return merged
+
+
+def _settled_by_hand(
+    reader: RevisionReader, blobs: Sides[Blobs], versions: Sides[WorldFiles]
+) -> dict[str, FileContent | None]:
+    """Return each file in the folder that is not as git, the merge driver or an unfinished merge would leave it."""
+    merged = {entry.path: entry.blob for entry in reader.index if not entry.stage}
+    unmerged = [entry for entry in reader.index if entry.stage and parse_path(entry.path)]
+    unmerged_paths = {entry.path for entry in unmerged}
+    unmerged_blobs = {entry.blob for entry in unmerged}
+    stages = [reader.contents({one.path: one.blob for one in unmerged if one.stage == stage}) for stage in (1, 2, 3)]
+    suspects = {path for own in blobs for path, _ in own.items() ^ merged.items()} | reader.modified
+    by_hand = {}
+    for path in filter(parse_path, suspects):
+        base, checked_out, incoming = (own.get(path) for own in blobs)
+        content = reader.scan.files.get(path)
+        if path in unmerged_paths:
+            left = (files.get(path) for files in stages)
+            has_markers = isinstance(content, bytes) and CONFLICT_MARKER.search(content)
+            is_gits = content is None or bool(has_markers) or any(is_same_content(content, one) for one in left)
+        elif path in reader.modified:
+            is_gits = False
+        elif base in (checked_out, incoming) or checked_out == incoming:
+            is_gits = merged.get(path) == (incoming if base == checked_out else checked_out)
+        else:
+            is_gits = False
+        was_taken_for_renamed = (
+            path not in reader.modified
+            and content is None
+            and not unmerged_blobs.isdisjoint((base, checked_out, incoming))
+        )
+        if not (is_gits or was_taken_for_renamed or _is_own_merge(path, content, versions)):
+            by_hand[path] = content
+    return by_hand
+
+
+def _is_own_merge(path: str, content: FileContent | None, versions: Sides[WorldFiles]) -> bool:
+    merge = merge_single_file(path, Sides(*(files.get(path) for files in versions)))
+    return merge is not None and is_same_content(content, merge.content)
