@@ -22,10 +22,10 @@ class Team:
             save_world(world, self.folder)
             self.commit("base")
 
-    def git(self, *arguments, check=True):
+    def git(self, *arguments, check=True, text=True):
         """Run git at the top, and return the finished process."""
         command = ["git", "-C", self.top, "-c", "gc.auto=0", "-c", "maintenance.auto=false", *arguments]
-        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | ENVIRONMENT)
+        done = subprocess.run(command, capture_output=True, text=text, env=os.environ | ENVIRONMENT)
         assert not (check and done.returncode), done.stdout + done.stderr
         return done
 

@@ -1,6 +1,7 @@
 """Inputs that are just past each limit. Each maker is given an empty folder, and returns a command's arguments."""
 
 import json
+import shutil
 import struct
 import zlib
 from functools import partial
@@ -8,7 +9,9 @@ from functools import partial
 import numpy as np
 
 from pyrelago.world import Placement, flat_world, place_objects, save_world
+from pyrelago.world.assets.kit import frontier_kit
 from tests.mesh_files import GltfBuilder
+from tests.support import ROOT, edit_json
 
 
 def _save_world(folder):
@@ -20,11 +23,24 @@ def _save_world(folder):
 
 
 def _edited_manifest(change, folder):
-    path = _save_world(folder) / "world.json"
-    manifest = json.loads(path.read_text())
+    """Format 8 has all in one file, which is the quickest way past a limit."""
+    path = shutil.copytree(ROOT / "tests/data/format-8", folder / "world") / "world.json"
+    manifest = json.loads(path.read_bytes())
     change(manifest, manifest["islands"][0])
     path.write_text(json.dumps(manifest))
     return "info", path.parent
+
+
+def _wide_island(folder):
+    edit_json(_save_world(folder) / "islands/island/island.json", rows=8194)
+    return "info", folder / "world"
+
+
+def _many_buildings(folder):
+    objects = _save_world(folder) / "islands/island/objects"
+    for number in range(100_000 // len(frontier_kit()["barn"].parts) + 1):
+        (objects / f"{number}.json").write_text(json.dumps({"name": f"o{number}", "prefab": "barn"}))
+    return "info", folder / "world"
 
 
 def _objects(prefab, count):
@@ -66,6 +82,7 @@ OVERSIZED = {
     "a flat island": (lambda folder: ("new", folder / "new", "--flat", 16_400), "8,193"),
     "a heightmap": (partial(_oversized_png, 8194), "8,193"),
     "a vast heightmap": (partial(_oversized_png, 200_000), "limit"),
+    "an island's file": (_wide_island, "8193"),
     "an island in world.json": (partial(_edited_manifest, lambda _, island: island.update(rows=8194)), "8193"),
     "islands": (partial(_edited_manifest, lambda world, island: world.update(islands=[island] * 257)), "256 islands"),
     "plants": (
@@ -76,10 +93,7 @@ OVERSIZED = {
         partial(_edited_manifest, lambda _, island: island.update(objects=_objects("hay", 100_001))),
         "100,000 objects",
     ),
-    "parts of buildings": (
-        partial(_edited_manifest, lambda _, island: island.update(objects=_objects("barn", 99_000))),
-        "100,000 objects",
-    ),
+    "parts of buildings": (_many_buildings, "100,000 objects"),
     "objects in CSV": (
         partial(_repeated_lines, "placements", "many.csv", "prefab,x,z\n", "hay,1,1\n", 2_000_000),
         "100,000 objects",

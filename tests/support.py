@@ -1,5 +1,6 @@
 """Worlds and helpers that tests in several folders use."""
 
+import json
 import warnings
 from collections import Counter
 from dataclasses import replace
@@ -17,6 +18,7 @@ from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import species_id_of
 from pyrelago.world.objects.placements import Placement
+from pyrelago.world.storage.files.legends import Legend
 from pyrelago.world.terrain.palette import default_palette, material_index
 from pyrelago.world.vegetation.built_in_species import build_variants
 from pyrelago.world.vegetation.plants import UNPACKED_PLANT, Plants, pack_into_chunks, unpack_chunk
@@ -109,32 +111,44 @@ def scenario_at(*places, wind=(0, 0), name="test", **fields):
 
 
 def world_contents(world):
-    """Return all that a world holds, in a form that compares by value."""
+    """Return all that a world holds, in a form that compares by value.
+
+    The order of its prototypes and prefabs, and its paths' numbers, mean nothing and are left out.
+    """
+    legend = Legend(map(str, range(256)), (one.traits.id for one in world.prototypes))
+    by_id = legend.tables_to(Legend(legend.materials, sorted(legend.prototypes)))
+
+    def records(region):
+        return region and by_id.applied_to(region.read()).tobytes()
+
     islands = [
         (
             (island.id, island.name, island.grid),
             {name: layer.read().tobytes() for name, layer in island.layers.items()},
-            {key: chunk.read().tobytes() for key, chunk in island.plants.chunks.items()},
+            {key: records(chunk) for key, chunk in island.plants.chunks.items()},
             island.objects.placements,
-            island.paths.pathways,
+            [path.replace(number=0) for path in island.paths.pathways],
             island.zones,
             island.markers,
             island.lines,
             dict(island.instances),
-            {key: region.read().tobytes() for key, region in island.paths.covered.items()},
+            [
+                records(island.paths.covered.get((path.number, kind)))
+                for path in island.paths.pathways
+                for kind in (0, 1)
+            ],
         )
         for island in world.islands
     ]
-    prototypes = [(one.traits, one.mesh.read()) for one in world.prototypes]
     return (
         islands,
-        prototypes,
+        {one.traits.id: (one.traits, one.mesh.read()) for one in world.prototypes},
         world.palette,
         world.scenarios,
         world.fire,
         world.budgets,
         world.home,
-        world.prefabs.entries,
+        world.prefabs.by_id,
         {checksum: mesh.read() for checksum, mesh in world.prefabs.models.items()},
         world.presentation,
         world.growth,
@@ -158,6 +172,19 @@ def species_of_plants(world, island=None):
 def files_in(folder):
     """Return the bytes of every file under a folder, by relative path."""
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def edit_json(path, **changes):
+    """Change some fields of a JSON file, as a designer might by hand."""
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
+
+
+def replace_in_files(folder, old, new):
+    """Replace some text in every JSON file under a folder. At least one must have it."""
+    texts = {path: path.read_text("utf-8") for path in folder.rglob("*.json")}
+    assert any(old in text for text in texts.values())
+    for path, text in texts.items():
+        path.write_text(text.replace(old, new), "utf-8")
 
 
 def write_raster(path, values, **options):

@@ -222,7 +222,7 @@ def test_an_edit_survives_eviction_and_shows_in_the_overview(saved_world, worker
 
 def test_damaged_files_are_named_and_the_rest_loads(saved_world, workers, tmp_path):
     folder = shutil.copytree(saved_world, tmp_path / "world")
-    damaged = [next(folder.glob(name)) for name in ("*/*/material/0_0.*", "*/*/plants/5_5.*", "prototypes/oak*")]
+    damaged = [next(folder.glob(name)) for name in ("*/*/material/0_0.*", "*/*/plants/1_1.*", "species/oak.*.glb")]
     damaged[0].write_bytes(b"oops")
     damaged[1].unlink()
     damaged[2].write_bytes(damaged[2].read_bytes()[:-9])

@@ -184,11 +184,12 @@ def test_a_save_that_waits_in_line_takes_the_latest_work_to_the_latest_folder(st
 
 def test_a_save_that_is_cancelled_too_late_is_not_taken_for_another_programs(start_editor, folder):
     designer = start_editor(folder)
-    saved = files_in(folder)
+    region = folder / "islands/island/material/0_0.npy.zst"
+    saved = region.read_bytes()
     paint_rock(designer, 150, 150)
     designer.wait()
     designer.editor.files.save()
-    while files_in(folder).get("world.json") == saved["world.json"]:  # with no turn of the event loop
+    while region.read_bytes() == saved:  # with no turn of the event loop
         time.sleep(0.01)
     designer.editor.tasks.cancel()
     designer.wait()

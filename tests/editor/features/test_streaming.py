@@ -65,13 +65,13 @@ def holders(designer, memory, kind):
 @pytest.mark.full_drawing
 def test_far_paint_survives_travel_undo_reaches_it_and_the_main_thread_reads_no_file(designer, folder, monkeypatch):
     readers = {}
-    read_unchecked = StoredFile.read_unchecked
+    read = StoredFile.read
 
     def watched(*arguments):
         readers[threading.current_thread()] = "".join(traceback.format_stack(limit=9))
-        return read_unchecked(*arguments)
+        return read(*arguments)
 
-    monkeypatch.setattr(StoredFile, "read_unchecked", watched)
+    monkeypatch.setattr(StoredFile, "read", watched)
     session = designer.session
     assert session.island.material.regions[0, 2].peek() is None
     designer.press("M")
@@ -169,7 +169,7 @@ def test_the_time_of_day_changes_the_light_and_is_kept_with_a_view(designer):
 
 
 def test_damaged_files_are_named_and_shown_and_painting_burning_and_saving_go_round_them(start_editor, folder):
-    harmed = [next(folder.glob(name)) for name in ("*/island/material/0_1.*", "prototypes/oak*")]
+    harmed = [next(folder.glob(name)) for name in ("*/island/material/0_1.*", "species/oak.*.glb")]
     for path in harmed:
         path.write_bytes(b"oops")
     designer = start_editor(folder)

@@ -20,7 +20,7 @@ from pyrelago.world import (
     remove_objects,
     save_world,
 )
-from tests.support import ROCK, one_part_prefab, scenario_at, with_island_copy, with_placements, world_of
+from tests.support import ROCK, edit_json, one_part_prefab, scenario_at, with_island_copy, with_placements, world_of
 
 BARE = world_of((50, 50), material=ROCK)
 ON_HAY = scenario_at({"on": "hay-1"})
@@ -98,16 +98,14 @@ def test_without_its_object_it_is_named_until_that_is_back_or_it_is_taken_off(tm
 
 def test_a_file_that_gives_only_the_name_is_placed_or_refused_by_that_name(tmp_path):
     save_world(with_placements(BARE, ("hay", 20, 30)).with_scenario(ON_HAY), tmp_path)
-    manifest = json.loads((tmp_path / "world.json").read_text())
 
     def opened(**ignition):
-        manifest["scenarios"][0]["ignitions"] = [ignition]
-        (tmp_path / "world.json").write_text(json.dumps(manifest))
+        edit_json(next(tmp_path.glob("scenarios/*")), ignitions=[ignition])
         return open_world(tmp_path)
 
     assert positions(opened(on="hay-1")) == positions(opened(on="hay-1", x=70, z=70)) == [(20, 30)]
     assert "no part of that name" in check_world(opened(on="hay-1/roof", x=70, z=70))[0].message
-    with pytest.raises(InputError, match=r"world\.json: An ignition is on 'rick'"):
+    with pytest.raises(InputError, match=r"An ignition is on 'rick'"):
         opened(on="rick")
 
 

@@ -104,7 +104,9 @@ def good_inputs(folder):
     save_world(world.with_scenario(scenario_at((1, 1))), folder / "world")
     for path in (
         folder / "world/world.json",
-        *(next(group.iterdir()) for group in (folder / "world/islands/island").iterdir()),
+        folder / "world/islands/island/island.json",
+        folder / "world/scenarios/test.json",
+        *(min(group.iterdir()) for group in sorted(folder.glob("world/islands/island/*/"))),
     ):
         yield path, lambda: open_world(folder / "world").find_damaged_files()
 

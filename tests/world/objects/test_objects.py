@@ -10,7 +10,7 @@ from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.prefab import Part, Prefab
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.parts import part_table
-from tests.support import ROOT, files_in, scenario_at, with_placements, world_contents, world_of
+from tests.support import ROOT, files_in, replace_in_files, scenario_at, with_placements, world_contents, world_of
 
 NAME = '=火 "<b>" [\\n1,\\n2]'
 
@@ -67,22 +67,24 @@ def test_a_world_takes_only_the_prefabs_that_it_uses_and_a_name_replaces():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"prefab": "hay"', '"prefab": "hey"', "'hay-1' is a 'hey', and the world has no such prefab"),
+        (
+            '"prefab": "hay"',
+            '"prefab": "hey"',
+            "The prefab 'hey' is gone, but is still used by the object 'hay-1' near 60, 10",
+        ),
         ('"east_m": 60.0', '"east_m": 600.0', r"'hay-1' is at \(600, 10\), off its island"),
-        ('"name": "hay-1"', '"name": "a/b"', r"objects\[1\].name"),
+        ('"name": "hay-1"', '"name": "a/b"', r"objects.\w+\.json: name"),
         ('"name": "hay-1"', f'"name": {json.dumps(NAME)}', "Two objects"),
         ('"straw"\n', '"stray"\n', "is missing 'stray'"),
-        ('"id": "post-back-left"', '"id": "post-back-lift"', r"prefabs\[0\].*held by 'post-back-left'"),
+        ('"id": "post-back-left"', '"id": "post-back-lift"', r"prefabs.barn\.json: .*held by 'post-back-left'"),
         ('"needs": 3', '"needs": 5', "needs 5 supports"),
         ('"tick_s": 0.5', '"tick_s": 0.3', "fire.tick_s: it must be 0.25, 0.5 or 1"),
     ],
 )
-def test_a_bad_manifest_names_the_cause(world, tmp_path, old, new, cause):
+def test_a_bad_file_names_the_cause(world, tmp_path, old, new, cause):
     save_world(world, tmp_path)
-    text = (tmp_path / "world.json").read_text(encoding="utf-8")
-    assert old in text
-    (tmp_path / "world.json").write_text(text.replace(old, new), encoding="utf-8")
-    with pytest.raises(InputError, match=f"world.json.*{cause}"):
+    replace_in_files(tmp_path, old, new)
+    with pytest.raises(InputError, match=cause):
         open_world(tmp_path)
 
 

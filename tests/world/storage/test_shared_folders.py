@@ -1,6 +1,7 @@
 """Several programs, and several worlds, that use one folder."""
 
-import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,11 +11,21 @@ from pathlib import PureWindowsPath
 import numpy as np
 import pytest
 
-from pyrelago.world import InputError, add_island, flat_world, open_world, save_world, sculpt
+from pyrelago.world import InputError, Zone, add_island, flat_world, open_world, put_zone, save_world, sculpt
 from pyrelago.world.storage.folder import locks
 from pyrelago.world.storage.save import unload_saved_regions
 from tests.commands import pyrelago
-from tests.support import files_in, rough_world, scenario_at, with_plants, world_contents, world_of
+from tests.support import (
+    ROOT,
+    edit_json,
+    files_in,
+    replace_in_files,
+    rough_world,
+    scenario_at,
+    with_plants,
+    world_contents,
+    world_of,
+)
 
 
 def import_a_firebreak(folder):
@@ -151,13 +162,39 @@ def test_no_file_has_a_name_that_windows_reserves(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot hold such a world")
 def test_an_older_world_with_such_names_opens_whole_and_its_next_save_renames_the_files(tmp_path):
-    save_world(world_with_device_names(), tmp_path)
-    for path in (*tmp_path.glob("islands/con_"), *tmp_path.glob("prototypes/aux_.*")):
-        path.rename(path.with_name(path.name.replace("_", "")))
-    manifest = json.loads((tmp_path / "world.json").read_text())
-    (tmp_path / "world.json").write_text(json.dumps(manifest | {"format_version": 6}))
-    assert reserved_on_windows(tmp_path) == {"CON", "AUX"}
-    save_world(open_world(tmp_path), tmp_path)
+    folder = shutil.copytree(ROOT / "tests/data/format-7", tmp_path / "world")
+    (folder / "islands/con_").rename(folder / "islands/con")
+    edit_json(folder / "world.json", format_version=6)
+    assert reserved_on_windows(folder) == {"CON"}
+    save_world(open_world(folder), folder)
+    assert not reserved_on_windows(folder)
+    assert not (folder / "islands/con").exists()
+    assert world_contents(open_world(folder)) == world_contents(open_world(ROOT / "tests/data/format-7"))
+
+
+def test_no_two_files_differ_only_in_letter_case_whatever_the_names(tmp_path):
+    world = world_of((9, 9))
+    for name in ("Fire", "fire", "FIRE", "nul", "Nul", "火", "a/../b", "x" * 80, "fire."):
+        world = put_zone(world.with_scenario(scenario_at((1, 1), name=name)), Zone(name=name, points=[(1, 1)]))
+    save_world(world, tmp_path)
+    assert all(re.fullmatch(r"[-a-z0-9_./]+[a-z]", name) for name in files_in(tmp_path))
     assert not reserved_on_windows(tmp_path)
-    assert not (tmp_path / "islands/con").exists()
-    assert world_contents(open_world(tmp_path)) == world_contents(world_with_device_names())
+    assert world_contents(open_world(tmp_path)) == world_contents(world)
+
+
+def test_a_file_that_is_written_over_in_place_is_seen_though_the_folder_has_an_index(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    save_world(flat_world(3000, spacing_m=8), folder := tmp_path / "world")
+    save_world(sculpt(open_world(folder), "raise", [(9, 9)]), tmp_path / "raised")
+    for path in folder.rglob("*.*"):
+        os.utime(path, (1e9, 1e9))
+    stale = open_world(folder)
+    assert list((tmp_path / "cache").rglob("indexes/*"))
+    region = "islands/island/height/0_0.npy.zst"
+    shutil.copyfile(tmp_path / "raised" / region, folder / region)
+    replace_in_files(folder / "materials", '"name": "rock"', '"name": "tuff"')
+    opened = open_world(folder)
+    assert "tuff" in [material.name for material in opened.palette]
+    assert (opened.island().height.read() == open_world(tmp_path / "raised").island().height.read()).all()
+    with pytest.raises(InputError, match="has been changed since the world was opened"):
+        stale.island().height.read()

@@ -10,10 +10,19 @@ import zstandard
 
 from pyrelago.world import InputError, World, move_objects, open_world, remove_path, save_world
 from pyrelago.world.assets.piece_meshes import build_piece_mesh
-from pyrelago.world.storage.files.layout import read_manifest
-from pyrelago.world.storage.legacy.manifest import Manifest
+from pyrelago.world.storage.format.schema import json_schema
 from pyrelago.world.storage.save import save_despite_damage
-from tests.support import ROCK, ROOT, files_in, rough_world, scenario_at, world_contents, world_of
+from tests.support import (
+    ROCK,
+    ROOT,
+    files_in,
+    replace_in_files,
+    rough_world,
+    scenario_at,
+    species_of_plants,
+    world_contents,
+    world_of,
+)
 
 
 @pytest.fixture
@@ -36,7 +45,7 @@ def test_a_world_opens_as_it_was_saved_whatever_its_names(tmp_path):
 
 
 def test_a_region_file_is_a_plain_compressed_npy(saved, tmp_path):
-    (compressed,) = saved.glob("islands/island/height/1_0.*.npy.zst")
+    (compressed,) = saved.glob("islands/island/height/1_0.npy.zst")
     (tmp_path / "plain.npy").write_bytes(zstandard.decompress(compressed.read_bytes()))
     assert (np.load(tmp_path / "plain.npy") == rough_world(0).island().height.read()[256:, :256]).all()
 
@@ -47,7 +56,7 @@ def test_a_save_writes_only_what_changed_and_the_same_content_gives_the_same_byt
     world = open_world(saved)
     save_world(with_rock(world), saved)
     written = {path for path in saved.rglob("*.*") if stamps.get(path) != path.stat().st_mtime_ns}
-    assert sorted((path.parent.name, path.name[:3]) for path in written) == [("material", "1_0"), ("world", "wor")]
+    assert sorted((path.parent.name, path.name[:3]) for path in written) == [("material", "1_0")]
     assert len(files_in(saved)) == len(first)
     save_world(world, saved)
     save_world(world, tmp_path / "copy")
@@ -75,7 +84,8 @@ def test_a_save_restores_a_file_that_went_missing_and_spares_other_files(saved):
     world = open_world(saved)
     held = world.island().load()
     first = files_in(saved)
-    next(saved.rglob("*.zst")).unlink()
+    for layer in ("height", "material", "plants"):
+        (saved / f"islands/island/{layer}/0_0.npy.zst").unlink()
     (saved / "islands/island/height/notes.txt").write_text("mine")
     save_world(world, saved)
     assert files_in(saved) == first | {"islands/island/height/notes.txt": b"mine"}
@@ -103,9 +113,10 @@ def replace_with_outside_link(path):
         (lambda path: path.unlink(), "is missing"),
         (lambda path: path.write_bytes(path.read_bytes()[:-40]), "is damaged"),
         (lambda path: path.write_bytes(b""), "is damaged"),
-        (lambda path: path.write_text("version https://git-lfs.example/spec/v1"), "is damaged"),
-        (lambda path: shutil.copy(max(path.parent.iterdir()), path), "checksum"),
+        (lambda path: path.write_text("version https://git-lfs.example/spec/v1"), "git lfs pull"),
+        (lambda path: shutil.copy(max(path.parent.iterdir()), path), "is a copy of .*1_1"),
         (lambda path: path.write_bytes(zstandard.compress(bytes(200_000_000))), "checksum"),
+        (lambda path: path.write_bytes(bytes(8) + path.read_bytes()[8:]), "checksum"),
         (replace_with_outside_link, "leads out of the world's folder"),
     ],
 )
@@ -120,37 +131,47 @@ def test_a_bad_region_file_is_named(saved, damage, cause):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format_version": 8', '"format_version": 9', "format version 9.*Upgrade Pyrelago"),
+        ('"format_version": 9', '"format_version": 10', "format version 10.*Upgrade Pyrelago"),
         ('"pyrelago-world"', '"tiled"', "not a Pyrelago world"),
-        ('"islands": [', '"islands": ', "cut short or is not JSON"),
-        ('"rows": 300', '"rows": 9000', r"islands\[0\].rows.*8193"),
-        ('"rows": 300', '"rows": 100', "region 1_0 lies outside"),
-        ('"id": "island"', '"id": "../up"', r"islands\[0\].id"),
-        ('"x": 10.0', '"x": NaN', r"scenarios\[0\].ignitions\[0\].x"),
-        ('"dryness"', '"drynes"', r"scenarios\[0\].drynes"),
+        ('"ignitions": [', '"ignitions": ', "test.json is cut short or is not JSON"),
+        ('"rows": 300', '"rows": 9000', "island.json: rows.*8193"),
+        ('"rows": 300', '"rows": 100', "region 1_. lies outside"),
+        ('"id": "island"', '"id": "../up"', "island.json: its id is '../up'"),
+        ('"x": 10.0', '"x": NaN', r"test.json: ignitions\[0\].x"),
+        ('"dryness"', '"drynes"', "test.json: drynes"),
         ('"name": "scrub"', '"name": "scrub", "name": "heath"', """key "name" twice.*'scrub' and 'heath'"""),
-        ('"rows": 300', '"rows": 300, "objects": []', 'key "objects" twice'),
+        ('"rows": 300', '"rows": 300, "columns": 9', 'island.json has the key "columns" twice'),
+        ('"order": 2', '"order": "2"', "order is not a number"),
         ('"name": "scrub"', '"name": "rock"', "Two materials"),
     ],
 )
-def test_a_bad_manifest_names_the_cause(saved, old, new, cause):
-    text = (saved / "world.json").read_text()
-    assert old in text
-    (saved / "world.json").write_text(text.replace(old, new))
-    with pytest.raises(InputError, match=f"world.json.*{cause}"):
+def test_a_bad_text_file_names_the_cause(saved, old, new, cause):
+    replace_in_files(saved, old, new)
+    with pytest.raises(InputError, match=cause):
         open_world(saved)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_manifest_saved_by_notepad_opens(saved, encoding):
+def test_a_misnamed_file_is_not_passed_over_in_silence(saved):
+    shutil.copy(saved / "materials/rock.json", saved / "materials/Rock copy.json")
+    with pytest.raises(InputError, match=r"Rock copy\.json is not named after an id"):
+        open_world(saved)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_with_other_line_endings_or_from_notepad_open_and_are_not_rewritten(saved, encoding):
     expected = world_contents(open_world(saved))
-    path = saved / "world.json"
-    path.write_text(path.read_text(), encoding, newline="\r\n")
+    for path in saved.rglob("*.json"):
+        path.write_text(path.read_text(), encoding, newline="\r\n")
+    for path in saved.glob(".git*"):
+        path.write_text(path.read_text(), newline="\r\n")
+    before = files_in(saved)
     assert world_contents(open_world(saved)) == expected
+    save_world(open_world(saved), saved)
+    assert files_in(saved) == before
 
 
-def test_a_manifest_in_a_code_page_is_refused_and_not_garbled(saved):
-    path = saved / "world.json"
+def test_a_file_in_a_code_page_is_refused_and_not_garbled(saved):
+    path = saved / "materials/scrub.json"
     path.write_text(path.read_text().replace('"scrub"', '"кусты"'), "cp1251")
     with pytest.raises(InputError, match=r"line \d+ that is not UTF-8"):
         open_world(saved)
@@ -235,14 +256,57 @@ def test_a_world_of_format_version_8_opens_whole():
     assert (moved.scenario("old").ignitions[0].x, tent_of_other_instance.south_m) == (10 - 3, 38 - 3)
 
 
-@pytest.mark.parametrize("version", range(1, 9))
+def test_a_world_of_format_version_9_opens_whole():
+    world = open_world(ROOT / "tests/data/format-9")
+    island = world.island()
+    (lane,) = island.paths.pathways
+    peat = world.palette[island.material.value(5, 5)]
+    assert (peat.id, peat.name, peat.burn_s) == ("scrub", "Wet peat", 99)
+    assert (lane.name, lane.material, world.growth[0].material) == ("Old Lane", "Wet peat", "Wet peat")
+    assert [*species_of_plants(world)] == ["granite"] * 2
+    assert remove_path(world, "Old Lane").island().plants.count > 2
+    assert island.objects.names_by_line == {"pen": ["pen.1", "pen.2", "pen.3", "pen.4"]}
+    assert (world.scenario("old").ignitions[0].x, [*island.instances]) == (10, ["camp", "far camp"])
+
+
+@pytest.mark.parametrize("version", range(1, 10))
 def test_a_world_of_any_format_version_loses_nothing_when_it_is_saved_in_the_newest(tmp_path, version):
-    folder = ROOT / f"tests/data/format-{version}"
-    old = read_manifest(folder)
-    save_world(open_world(folder), tmp_path)
-    assert (old.format_version, read_manifest(tmp_path)) == (version, old.replace(format_version=8))
-    assert world_contents(open_world(tmp_path)) == world_contents(open_world(folder))
+    fixture = ROOT / f"tests/data/format-{version}"
+    folder = shutil.copytree(fixture, tmp_path / "world")
+    never_read = open_world(folder)
+    save_world(open_world(folder), folder)
+    save_world(open_world(fixture), tmp_path / "copy")
+    versions = [json.loads((one / "world.json").read_bytes())["format_version"] for one in (fixture, folder)]
+    assert versions == [version, 9]
+    assert world_contents(open_world(folder)) == world_contents(open_world(fixture)) == world_contents(never_read)
+    assert open_world(folder).island().georeference == open_world(fixture).island().georeference
+    assert files_in(folder).keys() ^ files_in(tmp_path / "copy").keys() == ({"upgrade.txt"} if version < 9 else set())
 
 
-def test_the_published_schema_is_the_manifests_own():
-    assert json.loads((ROOT / "docs/world.schema.json").read_text(encoding="utf-8")) == Manifest.model_json_schema()
+def test_an_upgrade_takes_neither_the_teams_own_files_nor_a_damaged_one_away(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/data/format-1", tmp_path / "world")
+    (folder / "materials").mkdir()
+    for name in ("bark.json", "Old Bark.json"):
+        (folder / "materials" / name).write_text("[]")
+    before = files_in(folder)
+    with pytest.raises(InputError, match=r"would take materials/Old Bark\.json for one of the world's own"):
+        save_world(open_world(folder), folder)
+    assert files_in(folder) == before
+    shutil.rmtree(folder / "materials")
+    min(folder.rglob("*.zst")).write_bytes(b"cut")
+    before = files_in(folder)
+    with pytest.raises(InputError, match="is damaged"):
+        save_despite_damage(open_world(folder), folder)
+    assert files_in(folder) == before
+
+
+def test_a_damaged_file_is_mended_by_saving_the_same_content_again(saved):
+    before = files_in(saved)
+    region = saved / "islands/island/height/0_0.npy.zst"
+    region.write_bytes(bytes(8) + region.read_bytes()[8:])
+    save_world(rough_world(0).with_scenario(scenario_at((10, 20, 3), wind=(4, 45))), saved)
+    assert files_in(saved) == before
+
+
+def test_the_published_schema_is_that_of_the_records():
+    assert json.loads((ROOT / "docs/world.schema.json").read_text(encoding="utf-8")) == json_schema()

@@ -55,7 +55,7 @@ def test_plants_prototypes_and_budgets_open_as_they_were_saved(saved, tmp_path):
 
 
 def test_a_prototypes_file_is_gltf_whose_own_bounds_give_its_height(saved):
-    data = next(saved.glob("prototypes/oak-1.*.glb")).read_bytes()
+    data = next(saved.glob("species/oak.*.glb")).read_bytes()
     magic, version, length, json_length = struct.unpack("<4sIII", data[:16])
     gltf = json.loads(data[20 : 20 + json_length])
     assert (magic, version, length) == (b"glTF", 2, len(data))
@@ -74,13 +74,14 @@ def test_a_mesh_is_scaled_to_its_height_and_one_that_is_no_mesh_is_refused():
 
 
 def test_a_stroke_rewrites_its_region_and_that_layers_overview_reading_no_other(saved):
-    before = files_in(saved)
     world = with_rock(open_world(saved))
     expected = world.island().material.read()[::2, ::2]
-    next(saved.glob("islands/island/material/0_0.*")).write_bytes(b"unread")
+    other = saved / "islands/island/material/0_0.npy.zst"
+    other.write_bytes(b"unread" + other.read_bytes()[6:])
+    before = files_in(saved)
     save_world(world, saved)
-    written = sorted(name.rpartition("island/")[2].split(".")[0] for name in files_in(saved).keys() - before)
-    assert (written, len(files_in(saved))) == (["material/1_0", "material/overview"], len(before))
+    written = sorted({name for name, _ in files_in(saved).items() ^ before.items()})
+    assert written == ["cache/island/material.overview", "islands/island/material/1_0.npy.zst"]
     assert (layer_overview(open_world(saved).island().material) == expected).all()
 
 
@@ -90,7 +91,7 @@ def test_a_lost_overview_is_worked_out_again(saved, harm):
     island = world.island()
     heights_m = world.prototype_heights_m
     woods = plants_overview(island.plants, heights_m)
-    for path in saved.rglob("overview.*"):
+    for path in saved.glob("cache/*/*.overview"):
         harm(path)
     assert (layer_overview(island.height) == island.height.read()[::2, ::2]).all()
     assert (plants_overview(island.plants, heights_m) == woods).all()
@@ -101,13 +102,15 @@ def test_undo_reaches_plants_and_meshes_whose_files_a_save_has_removed(saved):
     expected = world_contents(open_world(saved))
     never_read = open_world(saved)
     save_world(world_of((5, 5)), saved)
-    assert [name for name in files_in(saved) if "plants" in name or "prototypes" in name] == []
+    assert [name for name in files_in(saved) if "plants" in name or "species" in name] == [
+        "islands/island/plants/0_0.npy.zst"
+    ]
     assert world_contents(never_read) == expected
 
 
 def test_saving_leaves_damaged_files_as_they_are_and_keeps_the_work(saved, tmp_path):
     region = next(saved.glob("islands/*/height/0_0.*"))
-    mesh = next(saved.glob("prototypes/oak*"))
+    mesh = next(saved.glob("species/oak.*.glb"))
     region.write_bytes(b"half a region")
     mesh.write_bytes(b"half a mesh")
     (chunk := next(saved.glob("islands/*/plants/0_0.*"))).unlink()
@@ -128,11 +131,12 @@ def test_saving_leaves_damaged_files_as_they_are_and_keeps_the_work(saved, tmp_p
         (lambda fields: fields["islands"][0]["plants"].update({"99_0": "0" * 16 + " 5"}), "chunk 99_0 lies outside"),
         (lambda fields: fields["islands"][0]["plants"].update({"0_0": "0" * 16 + " 6000000"}), "limit of 5,000,000"),
         (lambda fields: fields["prototypes"][0].update(id="../up"), r"prototypes\[0\].id"),
-        (lambda fields: fields["prototypes"][0].update(id="bush-1"), "Two prototype ids"),
+        (lambda fields: fields["prototypes"].append(fields["prototypes"][0]), "Two prototype ids"),
         (lambda fields: fields.update(home="atlantis"), "home island is 'atlantis'"),
     ],
 )
-def test_a_bad_manifest_names_the_cause(saved, change, cause):
+def test_a_bad_manifest_of_an_older_format_names_the_cause(tmp_path, change, cause):
+    saved = shutil.copytree(ROOT / "tests/data/format-2", tmp_path / "world")
     fields = json.loads((saved / "world.json").read_text())
     change(fields)
     (saved / "world.json").write_text(json.dumps(fields))
@@ -166,6 +170,6 @@ def test_what_could_not_be_read_for_one_save_is_tried_again_by_the_next(saved, t
     world = open_world(saved)
     expected = files_in(saved)
     saved.rename(tmp_path / "away")
-    assert len(save_despite_damage(world, tmp_path / "copy")) > 50
+    assert len(save_despite_damage(world, tmp_path / "copy")) > 20
     (tmp_path / "away").rename(saved)
     assert (save_despite_damage(world, tmp_path / "copy"), files_in(tmp_path / "copy")) == ([], expected)

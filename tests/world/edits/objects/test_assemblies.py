@@ -1,8 +1,8 @@
 """Assemblies, whose instances follow each other's edits."""
 
-import json
 import math
 import random
+import shutil
 from contextlib import suppress
 
 import numpy as np
@@ -207,9 +207,8 @@ def test_assemblies_are_saved_and_carried_with_an_island(world, tmp_path):
     assert [assembly.name for assembly in apart.assemblies] == ["Yard", "Yard-2"]
     assert one(move_objects(apart, ["hay-1"], east_m=1, island="twin"), "a", "hay").east_m == 90
 
-    manifest = json.loads((tmp_path / "w/world.json").read_text())
-    (tmp_path / "w/world.json").write_text(json.dumps(manifest | {"assemblies": []}))
-    with pytest.raises(InputError, match="no assembly has that id"):
+    shutil.rmtree(tmp_path / "w/assemblies")
+    with pytest.raises(InputError, match=r"The assembly .* is gone, but is still used by the instance"):
         open_world(tmp_path / "w")
 
 
