@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from pyrelago.editor.cli import (
     checking,
+    diffing,
     editing,
     exchange,
     exporting,
@@ -30,6 +31,7 @@ app.command("risk")(risk.risk)
 app.command("check")(checking.check)
 app.command("merge")(merging.merge)
 app.command(merging.DRIVER_COMMAND, hidden=True)(merging.merge_file)
+app.command("diff")(diffing.diff)
 app.command("probe")(fires.probe)
 app.command("render")(pictures.render)
 app.command("export")(exporting.export)

@@ -57,6 +57,8 @@ class Session:
     """The picture has changed, for any reason."""
     opened = Signal(signal_instance_class=GuardedSignal)
     """Another world has been opened."""
+    reopened = Signal(Document, signal_instance_class=GuardedSignal)
+    """The same world has been loaded again from its folder. The argument is the document that it has replaced."""
     timeline_changed = Signal()
     """An extension's `timeline_status` or `timeline_warnings` have changed."""
     failed = Signal(Exception)
@@ -145,10 +147,12 @@ class Session:
     def reopen(self, document: Document) -> None:
         """Show another version of the same world, from where the camera is now."""
         island = self.island
+        replaced = self.document
         self._set_document(document, None)
         self.selection.document = document
         same = self.world.find_island(island.id) or self.world.home_island
         self.travel_to(same, self.camera if same.grid == island.grid else None)
+        self.reopened.emit(replaced)
 
     @property
     def world(self) -> World:

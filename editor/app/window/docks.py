@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QToolBar, QWidget
 
 from pyrelago.editor.app.contributions import Area
@@ -48,6 +48,7 @@ class Docks:
         window.splitDockWidget(self._drawer, self._bottom, Qt.Orientation.Vertical)
         self._left.hide()
         self._drawer.hide()
+        self._drawer.visibilityChanged.connect(self._on_drawer)
 
     def set_enabled(self, enabled: bool) -> None:
         """Let the docks be used, or grey them out."""
@@ -69,6 +70,13 @@ class Docks:
             self._toolbar.addSeparator()
         tab_ids = (f"view.{panel.id}" for panel in self._editor.panels.in_area(Area.LEFT) if panel.icon)
         self._toolbar.addActions([actions[id] for id in tab_ids if id in actions])
+
+    def _on_drawer(self, is_visible: bool) -> None:
+        """Give a closed drawer's room to the viewport. Qt would give it to the bottom dock, which shares its area."""
+        window = self._editor.window
+        if not is_visible and self._drawer.isHidden():
+            heights = [self._bottom.height()]
+            QTimer.singleShot(0, window, lambda: window.resizeDocks([self._bottom], heights, Qt.Orientation.Vertical))
 
     def _add_dock(self, widget: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = named(QDockWidget(features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures), str(area))

@@ -59,7 +59,7 @@ def paint_captions(captions: tuple[tuple[str, int, int], ...], size: tuple[int, 
     draw = ImageDraw.Draw(panel)
     draw.rounded_rectangle((0, 0, size[0] * zoom - 1, size[1] * zoom - 1), 6 * zoom, _PANEL_COLOUR)
     for text, x, y in captions:
-        draw.text((x * zoom, y * zoom), text, _TEXT_COLOUR, _font("Regular", 12 * zoom), "lm")
+        draw.text((x * zoom, y * zoom), text, _TEXT_COLOUR, legend_font("Regular", 12 * zoom), "lm")
     return np.asarray(panel.resize((round(size[0] * pixel_ratio), round(size[1] * pixel_ratio)), Image.Resampling.BOX))
 
 
@@ -67,7 +67,7 @@ def paint_label(text: str, size: tuple[int, int], pixel_ratio: float) -> Array:
     """Return an RGBA8 image of a text on a plate that fits it, centred on a transparent background."""
     width, height = (round(side * pixel_ratio) for side in size)
     picture = Image.new("RGBA", (width, height), (*_PANEL_COLOUR[:3], 0))
-    font = _font("Regular", round(11 * pixel_ratio))
+    font = legend_font("Regular", round(11 * pixel_ratio))
     text = _elided(text, font, width - height)
     draw = ImageDraw.Draw(picture)
     half = (font.getlength(text) + 0.6 * height) / 2
@@ -93,7 +93,7 @@ def _panel(legend: Legend, zoom: int) -> Image.Image:
         draw.rounded_rectangle(corners, radius * zoom, fill)
 
     def write(x: float, y: float, text: str, max_width: float = inner, anchor: str = "lm", title: bool = False) -> None:
-        font = _font("Bold" if title else "Regular", 12 * zoom)
+        font = legend_font("Bold" if title else "Regular", 12 * zoom)
         text = _elided(text, font, max_width * zoom)
         draw.text((x * zoom, (y + _LINE_PX / 2) * zoom), text, _TITLE_COLOUR if title else _TEXT_COLOUR, font, anchor)
 
@@ -113,6 +113,6 @@ def _panel(legend: Legend, zoom: int) -> Image.Image:
 
 
 @cache
-def _font(weight: str, size: int) -> ImageFont.FreeTypeFont:
+def legend_font(weight: str, size: int) -> ImageFont.FreeTypeFont:
     """Return Open Sans, which comes with vispy, so that legends look the same on a machine with no fonts."""
     return ImageFont.truetype(str(files("vispy.util.fonts") / "data" / f"OpenSans-{weight}.ttf"), size)
