@@ -18,7 +18,7 @@ from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import species_id_of
 from pyrelago.world.objects.placements import Placement
-from pyrelago.world.storage.files.legends import Legend
+from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.terrain.palette import default_palette, material_index
 from pyrelago.world.vegetation.built_in_species import build_variants
 from pyrelago.world.vegetation.plants import UNPACKED_PLANT, Plants, pack_into_chunks, unpack_chunk
@@ -115,8 +115,8 @@ def world_contents(world):
 
     The order of its prototypes and prefabs, and its paths' numbers, mean nothing and are left out.
     """
-    legend = Legend(map(str, range(256)), (one.traits.id for one in world.prototypes))
-    by_id = legend.tables_to(Legend(legend.materials, sorted(legend.prototypes)))
+    legend = IdLegend(map(str, range(256)), (one.traits.id for one in world.prototypes))
+    by_id = legend.tables_to(IdLegend(legend.materials, sorted(legend.prototypes)))
 
     def records(region):
         return region and by_id.applied_to(region.read()).tobytes()

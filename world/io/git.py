@@ -88,7 +88,7 @@ class Repository:
         """Return the id of the commit that a revision names, or None if it names none."""
         try:
             return (
-                self.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+                self._at_top.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
                 .decode()
                 .strip()
             )
@@ -114,17 +114,18 @@ class Repository:
 
     def tree(self, commit: str) -> dict[str, str]:
         """Return the id of each file's blob in a commit, by path."""
-        split = (line.partition("\t") for line in self._lines("ls-tree", "-z", "-r", commit))
-        return {path: entry.split()[2] for entry, _, path in split if entry.startswith("100")}
+        prefix = "".join(f"{part}/" for part in self.folder.relative_to(self.top).parts)
+        lines = self._at_top._lines("ls-tree", "-z", "-r", commit, *filter(None, [prefix]))
+        split = (line.partition("\t") for line in lines)
+        return {path.removeprefix(prefix): entry.split()[2] for entry, _, path in split if entry.startswith("100")}
 
     def check_out(self, blobs: Mapping[str, str], target: Path) -> Path:
         """Write blobs as a checkout would, Git LFS included, and return the folder under `target` that has them."""
         prefix = self.folder.relative_to(self.top)
         index = target / "index"
         entries = "".join(f"100644 {blob}\t{(prefix / path).as_posix()}\0" for path, blob in blobs.items())
-        at_top = Repository(self.top, self.top)
-        at_top.run("update-index", "-z", "--index-info", stdin=os.fsencode(entries), index=index)
-        at_top.run("checkout-index", "--all", f"--prefix={target.as_posix()}/files/", index=index)
+        self._at_top.run("update-index", "-z", "--index-info", stdin=os.fsencode(entries), index=index)
+        self._at_top.run("checkout-index", "--all", f"--prefix={target.as_posix()}/files/", index=index)
         return target / "files" / prefix
 
     def read_blobs(self, blobs: Mapping[str, str]) -> dict[str, bytes]:
@@ -139,6 +140,11 @@ class Repository:
         """Have the index take these files as they are in the folder, which also marks their conflicts as settled."""
         listed = os.fsencode("".join(f"{path}\0" for path in paths))
         self.run("update-index", "-z", "--add", "--remove", "--stdin", stdin=listed)
+
+    @property
+    def _at_top(self) -> Repository:
+        """The same repository from its top folder, which is there even if this one has been moved or removed."""
+        return Repository(self.top, self.top)
 
     def _lines(self, *arguments: str) -> list[str]:
         return os.fsdecode(self.run(*arguments)).split("\0")[:-1]

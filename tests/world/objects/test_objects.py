@@ -76,7 +76,7 @@ def test_a_world_takes_only_the_prefabs_that_it_uses_and_a_name_replaces():
         ('"name": "hay-1"', '"name": "a/b"', r"objects.\w+\.json: name"),
         ('"name": "hay-1"', f'"name": {json.dumps(NAME)}', "Two objects"),
         ('"straw"\n', '"stray"\n', "is missing 'stray'"),
-        ('"id": "post-back-left"', '"id": "post-back-lift"', r"prefabs.barn\.json: .*held by 'post-back-left'"),
+        ('"id": "post-back-left"', '"id": "post-back-lift"', r"prefabs.store\.json: .*held by 'post-back-left'"),
         ('"needs": 3', '"needs": 5', "needs 5 supports"),
         ('"tick_s": 0.5', '"tick_s": 0.3', "fire.tick_s: it must be 0.25, 0.5 or 1"),
     ],

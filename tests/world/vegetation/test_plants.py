@@ -161,7 +161,7 @@ def test_a_save_will_not_trade_another_worlds_whole_files_for_ones_that_it_canno
     save_world(rough_world(1, (600, 530)), tmp_path / "theirs")
     shutil.rmtree(saved)
     theirs = world_contents(open_world(shutil.copytree(tmp_path / "theirs", saved)))
-    with pytest.raises(InputError, match="is missing"):
+    with pytest.raises(InputError, match="has been changed since the world was opened"):
         save_despite_damage(world, saved)
     assert world_contents(open_world(saved)) == theirs
 

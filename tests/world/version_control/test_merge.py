@@ -29,9 +29,8 @@ def planting(species, x):
 
 def changed(record, changes):
     """Return a record with new values, each of which may be a function of the old one."""
-    return record.replace(
-        **{name: new(getattr(record, name)) if callable(new) else new for name, new in changes.items()}
-    )
+    values = {name: new(getattr(record, name)) if callable(new) else new for name, new in changes.items()}
+    return record.replace(**values)
 
 
 def editing_scenario(**changes):

@@ -9,6 +9,7 @@ from pyrelago.world import InputError, open_world, save_world
 from pyrelago.world.core.progress import no_progress
 from pyrelago.world.model.overview import layer_overview
 from pyrelago.world.storage.load import refresh_overviews
+from pyrelago.world.version_control.git.revisions import open_revision
 from tests.git import Team
 from tests.support import files_in, rough_world, scenario_at, species_of_plants, with_plants, world_contents
 from tests.world.version_control.levels import HARD, differences, level
@@ -157,3 +158,9 @@ def test_the_teams_own_git_settings_are_kept_and_have_the_last_word(tmp_path):
     assert (tmp_path / ".gitignore").read_text().splitlines()[1:] == ["/cache/", "/.saving/", "*.blend1"]
     attributes = (tmp_path / ".gitattributes").read_bytes()
     assert (attributes.endswith(lfs), attributes.count(b"*.glb"), attributes.count(b"*.npy.zst binary")) == (True, 1, 1)
+
+
+def test_a_revision_opens_after_its_folder_has_been_moved(team):
+    team.git("mv", "level", "moved")
+    team.commit()
+    assert differences(open_revision(team.folder, "HEAD~"), level()) == []

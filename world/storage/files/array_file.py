@@ -20,8 +20,8 @@ from pyrelago.world.objects.paths import COVERED_DTYPES
 from pyrelago.world.storage.files.compression import compress_array, decompress_array
 from pyrelago.world.storage.files.frames import join_frames, split_frames
 from pyrelago.world.storage.files.layout import parse_key
-from pyrelago.world.storage.files.legends import Legend
-from pyrelago.world.storage.files.stored_file import StoredFile, parse_file
+from pyrelago.world.storage.files.legends import IdLegend
+from pyrelago.world.storage.files.stored_file import OtherVersionError, StoredFile, parse_file
 from pyrelago.world.vegetation.plants import PACKED_PLANT
 
 LAYER_ARRAY = "values"
@@ -126,7 +126,7 @@ class ArrayFile:
         return cls(path, summary, lambda: data)
 
     @classmethod
-    def from_arrays(cls, path: str, read: Callable[[], Mapping[str, Array]], legend: Legend) -> ArrayFile:
+    def from_arrays(cls, path: str, read: Callable[[], Mapping[str, Array]], legend: IdLegend) -> ArrayFile:
         """Create the file of some arrays, whose indices are into `legend`.
 
         `read` is called again for the file's bytes, so that a whole world need not be in memory at once.
@@ -157,7 +157,7 @@ class ArrayFile:
         return cls(path, summary, encode)
 
     @classmethod
-    def blank(cls, path: str, shape: tuple[int, int], legend: Legend) -> ArrayFile:
+    def blank(cls, path: str, shape: tuple[int, int], legend: IdLegend) -> ArrayFile:
         """Create the file of a region that has its layer's default throughout."""
         kind = LAYER_KINDS[path.split("/")[-2]]
         header = ArrayHeader(
@@ -182,9 +182,9 @@ class ArrayFile:
         return ArrayHeader.model_validate_json(self.summary.header)
 
     @cached_property
-    def legend(self) -> Legend:
+    def legend(self) -> IdLegend:
         """The ids that the indices in the arrays stand for."""
-        return Legend(self.summary.materials.split(), self.summary.prototypes.split())
+        return IdLegend(self.summary.materials.split(), self.summary.prototypes.split())
 
     @cached_property
     def stored(self) -> StoredFile | None:
@@ -210,7 +210,7 @@ class ArrayFile:
         decompress = partial(decompress_array, dtype=dtype, shape=shape, checksum=header.arrays[name][0])
         return parse_file(self.stored or self.path, frame, decompress)
 
-    def read_arrays(self, legend: Legend) -> dict[str, Array]:
+    def read_arrays(self, legend: IdLegend) -> dict[str, Array]:
         """Return all the arrays, with their indices changed to those of a legend that has all the file's ids."""
         tables = self.legend.tables_to(legend)
         names = [LAYER_ARRAY] if self.header.shape else self.header.arrays
@@ -225,7 +225,7 @@ class ArrayFile:
     def _verified(self, data: bytes) -> tuple[bytes, list[bytes]]:
         text, frames = split_frames(data)
         if text != self.summary.header and ArraySummary.of(parse_header(text, self.path)).version != self.version:
-            raise ValueError("it has been changed since the world was opened")
+            raise OtherVersionError
         if len(frames) != len(self.header.arrays):
             raise ValueError("it does not hold the arrays that belong there")
         return data, frames

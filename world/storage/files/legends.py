@@ -37,7 +37,7 @@ class IndexTables(NamedTuple):
         return sort_plants(changed) if values.dtype == PACKED_PLANT else changed
 
 
-class Legend:
+class IdLegend:
     """The ids that the indices of materials and of prototypes stand for."""
 
     def __init__(self, materials: Iterable[str] = (), prototypes: Iterable[str] = ()) -> None:
@@ -45,18 +45,18 @@ class Legend:
         self.prototypes = tuple(prototypes)
 
     @classmethod
-    def union(cls, legends: Sequence["Legend"]) -> "Legend":
+    def union(cls, legends: Sequence["IdLegend"]) -> "IdLegend":
         """Create a sorted legend with the ids of all of these."""
         materials = {id for legend in legends for id in legend.materials}
         prototypes = {id for legend in legends for id in legend.prototypes}
         return cls(sorted(materials), sorted(prototypes))
 
-    def starts_with(self, other: "Legend") -> bool:
+    def starts_with(self, other: "IdLegend") -> bool:
         """Return whether each of another legend's indices means the same in this one."""
         starts = self.materials[: len(other.materials)], self.prototypes[: len(other.prototypes)]
         return starts == (other.materials, other.prototypes)
 
-    def narrowed(self, arrays: Iterable[Array]) -> tuple["Legend", IndexTables]:
+    def narrowed(self, arrays: Iterable[Array]) -> tuple["IdLegend", IndexTables]:
         """Return a sorted legend of only the ids that some arrays use, and the tables that take the arrays to it."""
         used: tuple[set[int], set[int]] = set(), set()
         for values in arrays:
@@ -64,9 +64,9 @@ class Legend:
                 used[which].update(np.flatnonzero(np.bincount(column.ravel())).tolist())
         materials, material_table = _narrowed(self.materials, used[_MATERIALS])
         prototypes, prototype_table = _narrowed(self.prototypes, used[_PROTOTYPES])
-        return Legend(materials, prototypes), IndexTables(material_table, prototype_table)
+        return IdLegend(materials, prototypes), IndexTables(material_table, prototype_table)
 
-    def tables_to(self, target: "Legend") -> IndexTables:
+    def tables_to(self, target: "IdLegend") -> IndexTables:
         """Return the tables that take this legend's indices to another's. An id that the other lacks gets -1."""
         return IndexTables(
             tuple(_index_of(id, target._material_indices) for id in self.materials),

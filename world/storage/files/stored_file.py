@@ -19,10 +19,16 @@ _MAX_FALLBACKS = 4
 LFS_POINTER = b"version https://git-lfs"
 
 
+class OtherVersionError(ValueError):
+    """A file is intact, but is not the version that was wanted."""
+
+
 def parse_file(name: object, data: bytes, parse: Callable[[bytes], T]) -> T:
     """Return what `parse` makes of a file's bytes. Its `ValueError` becomes an `InputError` that names the file."""
     try:
         return parse(data)
+    except OtherVersionError as error:
+        raise InputError(f"{name} has been changed since the world was opened. Open the world again.") from error
     except ValueError as error:
         if data.startswith(LFS_POINTER):
             raise InputError(f"{name} is only a Git LFS pointer. Install Git LFS, and run `git lfs pull`.") from error

@@ -47,9 +47,6 @@ def is_same_content(first: FileContent | None, second: FileContent | None) -> bo
 
 def compute_stamp(files: WorldFiles) -> str:
     """Return a digest that differs whenever a saved world does. The text files name the meshes by their checksums."""
-    lines = [
-        b"%s %s" % (path.encode(), content if isinstance(content, bytes) else content.version.encode())
-        for path, content in sorted(files.items())
-        if not isinstance(content, MeshFile)
-    ]
-    return hashlib.sha256(b"\0".join(lines)).hexdigest()
+    versions = [path + file.summary.version for path, file in files.items() if isinstance(file, ArrayFile)]
+    texts = [path.encode() + text for path, text in files.items() if isinstance(text, bytes)]
+    return hashlib.sha256(b"\0".join([" ".join(sorted(versions)).encode(), *sorted(texts)])).hexdigest()

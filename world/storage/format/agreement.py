@@ -90,16 +90,19 @@ def _references(kind: str, record: Any) -> Iterator[tuple[str, str]]:
 
 
 def _broken_legends(files: WorldFiles, things: WorldThings) -> Iterator[tuple[str, str]]:
-    material_ids = {thing.id for thing in things.of("materials")}
-    prototype_ids = {prototype.id for species in things.records("species") for prototype in species.prototypes}
-    for path, file in files.items():
-        if isinstance(file, ArrayFile) and (file.summary.materials or file.summary.prototypes):
-            for id in set(file.summary.materials.split()) - material_ids:
-                if not id.startswith(STRAY_PREFIX):
-                    yield thing_path("materials", id), path
-            for id in set(file.summary.prototypes.split()) - prototype_ids:
-                if not id.startswith(STRAY_PREFIX):
-                    yield thing_path("species", species_id_of(id)), path
+    """Yield the path of each material and species that is gone, with the path of each array file that has its id."""
+    summaries = {path: file.summary for path, file in files.items() if isinstance(file, ArrayFile)}
+    materials = set(" ".join({summary.materials for summary in summaries.values()}).split())
+    prototypes = set(" ".join({summary.prototypes for summary in summaries.values()}).split())
+    materials -= {thing.id for thing in things.of("materials")}
+    prototypes -= {prototype.id for species in things.records("species") for prototype in species.prototypes}
+    for path, summary in summaries.items() if materials or prototypes else ():
+        for id in materials.intersection(summary.materials.split()):
+            if not id.startswith(STRAY_PREFIX):
+                yield thing_path("materials", id), path
+        for id in prototypes.intersection(summary.prototypes.split()):
+            if not id.startswith(STRAY_PREFIX):
+                yield thing_path("species", species_id_of(id)), path
 
 
 def _shared_names(things: WorldThings) -> Iterator[Disagreement]:

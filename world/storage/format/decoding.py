@@ -16,7 +16,7 @@ from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.paths import IslandPaths
 from pyrelago.world.storage.files.array_file import ArrayFile
 from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, REGION_GROUPS, WORLD_FILE, mesh_path, path_parts
-from pyrelago.world.storage.files.legends import Legend
+from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.storage.files.stored_file import StoredFile
 from pyrelago.world.storage.files.world_files import WorldFiles
 from pyrelago.world.storage.format.agreement import DisagreementError, find_disagreements
@@ -67,10 +67,10 @@ def decode_world(files: WorldFiles, folder: Path, provenance: Provenance | None 
         raise InputError(f"{folder}: {error}") from error
 
 
-def saved_legend(things: WorldThings) -> Legend:
+def saved_legend(things: WorldThings) -> IdLegend:
     """Return the ids that the indices in the cells and plants of an opened world stand for."""
     prototype_ids = (prototype.id for species in things.records("species") for prototype in species.prototypes)
-    return Legend((thing.id for thing in things.of("materials")), prototype_ids)
+    return IdLegend((thing.id for thing in things.of("materials")), prototype_ids)
 
 
 def _island(
@@ -78,7 +78,7 @@ def _island(
     files: WorldFiles,
     folder: Path,
     things: WorldThings,
-    legend: Legend,
+    legend: IdLegend,
     material_names: Mapping[str, str],
 ) -> Island:
     grid = entry.grid

@@ -23,7 +23,7 @@ from pyrelago.world.storage.files.layout import (
     mesh_path,
     thing_path,
 )
-from pyrelago.world.storage.files.legends import Legend
+from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.storage.files.text_file import Fields, encode_text, parse_text
 from pyrelago.world.storage.files.world_files import FileContent, WorldFiles
 from pyrelago.world.storage.format.links import linked_fields
@@ -35,10 +35,10 @@ _SHARED_KINDS = "species", "prefabs"
 """Two people may add the same one of these from the kit. One that joins a saved world has no order, so they agree."""
 
 
-def world_legend(world: World) -> Legend:
+def world_legend(world: World) -> IdLegend:
     """Return the ids that the indices in a world's cells and plants stand for."""
     materials = (material.id for material in with_distinct_ids(world.palette))
-    return Legend(materials, (prototype.traits.id for prototype in world.prototypes))
+    return IdLegend(materials, (prototype.traits.id for prototype in world.prototypes))
 
 
 def encode_world(world: World, previous: WorldFiles, progress: Progress = no_progress) -> dict[str, FileContent]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from pathlib import Path
 
@@ -32,7 +32,7 @@ from pyrelago.world.storage.files.layout import (
     thing_path,
 )
 from pyrelago.world.storage.files.lazy_regions import LazyRegions
-from pyrelago.world.storage.files.legends import IndexTables, Legend
+from pyrelago.world.storage.files.legends import IdLegend, IndexTables
 from pyrelago.world.storage.files.overview_file import read_overview
 from pyrelago.world.storage.files.stored_file import REMEDY
 from pyrelago.world.storage.files.world_files import WorldFiles
@@ -78,7 +78,7 @@ class StoredArray:
 class SavedRegions(LazyRegions):
     """The regions of one layer, or the chunks of one island, just as their files have them."""
 
-    def __init__(self, subfolder: str, grid: Grid, files: dict[TileKey, ArrayFile], legend: Legend) -> None:
+    def __init__(self, subfolder: str, grid: Grid, files: dict[TileKey, ArrayFile], legend: IdLegend) -> None:
         """`files` has one for each region, and `legend` is the world's."""
         self.subfolder = subfolder
         self.files = files
@@ -88,26 +88,21 @@ class SavedRegions(LazyRegions):
 
 def region_keys(grid: Grid, group: str) -> list[TileKey]:
     """Return the keys of all the files of one of an island's layers, or of its plants."""
-    rows, columns = grid.region_counts
-    if group == PLANTS_GROUP:
-        rows, columns = (-(-count // CHUNKS_PER_REGION) for count in chunk_counts(grid))
-    return list(product(range(rows), range(columns)))
+    return list(_file_names(_file_counts(grid, group)))
 
 
 def saved_regions(
-    files: WorldFiles, folder: Path, island_id: str, grid: Grid, group: str, legend: Legend
+    files: WorldFiles, folder: Path, island_id: str, grid: Grid, group: str, legend: IdLegend
 ) -> SavedRegions:
     """Return the regions of one of an island's layers, or its plants' chunks. `legend` is the world's."""
     subfolder = island_folder(island_id) + group
-    own_files = {
-        key: array_file(files, folder, f"{subfolder}/{key[0]}_{key[1]}{ARRAY_SUFFIX}")
-        for key in region_keys(grid, group)
-    }
+    names = _file_names(_file_counts(grid, group))
+    own_files = {key: array_file(files, folder, subfolder + name) for key, name in names.items()}
     return SavedRegions(subfolder, grid, own_files, legend)
 
 
 def covered_regions(
-    files: WorldFiles, folder: Path, island_id: str, pathways: Sequence[Pathway], legend: Legend
+    files: WorldFiles, folder: Path, island_id: str, pathways: Sequence[Pathway], legend: IdLegend
 ) -> dict[TileKey, Region]:
     """Return what an island's paths have covered, keyed as `IslandPaths.covered` is."""
     covered = {}
@@ -126,14 +121,26 @@ def array_file(files: WorldFiles, folder: Path, path: str) -> ArrayFile:
     return content if isinstance(content, ArrayFile) else ArrayFile(path, UNREADABLE, folder)
 
 
-def _make_regions(group: str, grid: Grid, files: dict[TileKey, ArrayFile], legend: Legend) -> dict[TileKey, Region]:
+@lru_cache(maxsize=16)
+def _file_names(counts: tuple[int, int]) -> dict[TileKey, str]:
+    return {key: f"/{key_name(key)}{ARRAY_SUFFIX}" for key in product(range(counts[0]), range(counts[1]))}
+
+
+def _file_counts(grid: Grid, group: str) -> tuple[int, int]:
+    if group != PLANTS_GROUP:
+        return grid.region_counts
+    rows, columns = (-(-count // CHUNKS_PER_REGION) for count in chunk_counts(grid))
+    return rows, columns
+
+
+def _make_regions(group: str, grid: Grid, files: dict[TileKey, ArrayFile], legend: IdLegend) -> dict[TileKey, Region]:
     if group == PLANTS_GROUP:
         return dict(chunk for key, file in files.items() for chunk in _chunks(key, file, grid, legend))
     regions = ((key, _layer_region(LAYER_KINDS[group], grid, key, file, legend)) for key, file in files.items())
     return {key: region for key, region in regions if region}
 
 
-def _layer_region(kind: LayerKind, grid: Grid, key: TileKey, file: ArrayFile, legend: Legend) -> Region | None:
+def _layer_region(kind: LayerKind, grid: Grid, key: TileKey, file: ArrayFile, legend: IdLegend) -> Region | None:
     """Return a layer's region, or None if it has the layer's default throughout."""
     tables = file.legend.tables_to(legend)
     if file.version and not file.summary.length and (kind is not MATERIAL or tables.materials[0] == kind.default):
@@ -142,7 +149,7 @@ def _layer_region(kind: LayerKind, grid: Grid, key: TileKey, file: ArrayFile, le
     return Region.from_source((*grid.region_rect(key).shape, *kind.channels), kind.dtype, source.version, source)
 
 
-def _chunks(key: TileKey, file: ArrayFile, grid: Grid, legend: Legend) -> Iterator[tuple[TileKey, Region]]:
+def _chunks(key: TileKey, file: ArrayFile, grid: Grid, legend: IdLegend) -> Iterator[tuple[TileKey, Region]]:
     """Yield a file's chunks. One that cannot be read yields all that it might have, so that none is edited blind."""
     tables = file.legend.tables_to(legend)
     rows, columns = chunk_counts(grid)

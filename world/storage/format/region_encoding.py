@@ -30,7 +30,7 @@ from pyrelago.world.storage.files.layout import (
     region_path,
     thing_path,
 )
-from pyrelago.world.storage.files.legends import Legend
+from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.storage.format.region_decoding import SavedRegions, StoredArray, region_keys
 
 NEIGHBOUR_STEPS = (-1, 0), (0, 1), (1, 0), (0, -1)
@@ -44,7 +44,7 @@ class EncodedRegions(NamedTuple):
     regions: Mapping[str, Region]
 
 
-def encode_regions(island: Island, legend: Legend, home: Path | None = None) -> Iterator[EncodedRegions]:
+def encode_regions(island: Island, legend: IdLegend, home: Path | None = None) -> Iterator[EncodedRegions]:
     """Yield all the array files of an island. `legend` is the world's.
 
     A layer that is just as it was opened yields its files without their regions, which are never made. With a `home`,
@@ -62,7 +62,7 @@ def encode_regions(island: Island, legend: Legend, home: Path | None = None) -> 
             yield from _layer_files(island, group, legend)
 
 
-def encode_resident(islands: Iterable[Island], lost: ArrayFile, legend: Legend) -> ArrayFile | None:
+def encode_resident(islands: Iterable[Island], lost: ArrayFile, legend: IdLegend) -> ArrayFile | None:
     """Return a file that has been lost, made again from its regions, or None unless all of them are in memory."""
     island_id, group, _ = path_parts(lost.path)
     island = next(island for island in islands if island.id == island_id)
@@ -87,13 +87,13 @@ def facing_edges(key: TileKey, files: Mapping[TileKey, ArrayFile]) -> tuple[str,
     return tuple("".join(own[(side + 2) % 4 :][:1]) for side, own in enumerate(edges))
 
 
-def _is_as_opened(regions: Mapping[TileKey, Region], subfolder: str, legend: Legend, home: Path | None) -> bool:
+def _is_as_opened(regions: Mapping[TileKey, Region], subfolder: str, legend: IdLegend, home: Path | None) -> bool:
     if not (isinstance(regions, SavedRegions) and regions.subfolder == subfolder):
         return False
     return legend.starts_with(regions.legend) and (home is None or regions.files[0, 0].origin == home)
 
 
-def _layer_files(island: Island, group: str, legend: Legend) -> Iterator[EncodedRegions]:
+def _layer_files(island: Island, group: str, legend: IdLegend) -> Iterator[EncodedRegions]:
     layer = island.layers[group]
     encoded = {}
     for key in region_keys(island.grid, group):
@@ -108,7 +108,7 @@ def _layer_files(island: Island, group: str, legend: Legend) -> Iterator[Encoded
         yield one._replace(file=one.file.with_facing(facing_edges(key, files))) if is_new_height else one
 
 
-def _plant_files(island: Island, legend: Legend) -> Iterator[EncodedRegions]:
+def _plant_files(island: Island, legend: IdLegend) -> Iterator[EncodedRegions]:
     chunks: dict[TileKey, dict[str, Region]] = defaultdict(dict)
     for (row, column), chunk in island.plants.chunks.items():
         chunks[row // CHUNKS_PER_REGION, column // CHUNKS_PER_REGION][key_name((row, column))] = chunk
@@ -116,20 +116,20 @@ def _plant_files(island: Island, legend: Legend) -> Iterator[EncodedRegions]:
         yield _encode(island, region_path(island.id, PLANTS_GROUP, key), chunks[key], legend)
 
 
-def _covered_files(island: Island, legend: Legend) -> Iterator[EncodedRegions]:
+def _covered_files(island: Island, legend: IdLegend) -> Iterator[EncodedRegions]:
     for path in with_distinct_ids(island.paths.pathways):
         found = ((name, island.paths.covered.get((path.number, index))) for index, name in enumerate(COVERED_ARRAYS))
         regions = {name: region for name, region in found if region}
         yield _encode(island, thing_path(PATHS_GROUP, path.id, island.id, ARRAY_SUFFIX), regions, legend)
 
 
-def _encode(island: Island, path: str, regions: Mapping[str, Region], legend: Legend) -> EncodedRegions:
+def _encode(island: Island, path: str, regions: Mapping[str, Region], legend: IdLegend) -> EncodedRegions:
     if file := _unchanged_file(path, regions, legend):
         return EncodedRegions(file, regions)
     return EncodedRegions(_encode_afresh(island, path, regions, legend), regions)
 
 
-def _encode_afresh(island: Island, path: str, regions: Mapping[str, Region], legend: Legend) -> ArrayFile:
+def _encode_afresh(island: Island, path: str, regions: Mapping[str, Region], legend: IdLegend) -> ArrayFile:
     """Return a new file with some regions' values. If one cannot be read, the result says so when it is read."""
     try:
         arrays = _read_all(regions)
@@ -143,7 +143,7 @@ def _encode_afresh(island: Island, path: str, regions: Mapping[str, Region], leg
     return ArrayFile.from_arrays(path, partial(_read_all, regions), legend)
 
 
-def _unchanged_file(path: str, regions: Mapping[str, Region], legend: Legend) -> ArrayFile | None:
+def _unchanged_file(path: str, regions: Mapping[str, Region], legend: IdLegend) -> ArrayFile | None:
     """Return the file that all these regions come from, if it has this path, holds no others and means the same."""
     sources = {name: region.source for name, region in regions.items()}
     first = next(iter(sources.values()), None)

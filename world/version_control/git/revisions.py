@@ -16,7 +16,7 @@ from pyrelago.world.storage.files.world_files import (
     content_from_bytes,
     is_same_content,
 )
-from pyrelago.world.storage.folder.scan import scan_folder
+from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
 from pyrelago.world.storage.format.decoding import decode_world
 from pyrelago.world.storage.format.encoding import encode_world
 from pyrelago.world.storage.load import format_version, open_world
@@ -32,10 +32,11 @@ class RevisionReader:
     def __init__(self, repository: Repository, progress: Progress = no_progress) -> None:
         self.repository = repository
         self._progress = progress
-        self.scan = scan_folder(repository.folder)
+        is_there = repository.folder.is_dir()
+        self.scan = scan_folder(repository.folder) if is_there else FolderScan({}, [], [])
         """What the folder holds now."""
-        self.index = repository.index_entries()
-        self.modified = repository.modified_paths()
+        self.index = repository.index_entries() if is_there else []
+        self.modified = repository.modified_paths() if is_there else set()
         clean = (entry for entry in self.index if not entry.stage and entry.path not in self.modified)
         self._contents: dict[tuple[str, str], FileContent] = {
             (entry.path, entry.blob): self.scan.files[entry.path] for entry in clean if entry.path in self.scan.files

@@ -11,7 +11,7 @@ from pyrelago.world.model.island import PATHS_GROUP
 from pyrelago.world.objects.paths import CLEARED_PLANT, PATH_SAMPLE
 from pyrelago.world.storage.files.array_file import COVERED_ARRAYS, LAYER_ARRAY, ArrayFile
 from pyrelago.world.storage.files.layout import parse_key
-from pyrelago.world.storage.files.legends import Legend
+from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.vegetation.plants import PACKED_PLANT, sort_plants, unpack_chunk
 from pyrelago.world.version_control.merge.questions import Sides
 
@@ -39,7 +39,7 @@ def merge_arrays(files: Sides[ArrayFile], palettes: Sides[Container[str]] | None
     headers = [file.header for file in files]
     if len({header.shape for header in headers}) > 1:
         return None
-    legend = Legend.union([file.legend for file in files])
+    legend = IdLegend.union([file.legend for file in files])
     arrays = Sides(*(file.read_arrays(legend) for file in files))
     if headers[BASE].group == PATHS_GROUP:
         return _merge_covered(files.mine.path, arrays, legend)
@@ -54,7 +54,7 @@ def _differs(first: Array, second: Array) -> Array:
 
 
 def _merge_layer(
-    files: Sides[ArrayFile], values: Sides[Array], legend: Legend, palettes: Sides[Container[str]] | None
+    files: Sides[ArrayFile], values: Sides[Array], legend: IdLegend, palettes: Sides[Container[str]] | None
 ) -> ArrayMerge:
     base, mine, theirs = values
     by_me = _differs(base, mine)
@@ -75,7 +75,7 @@ def _merge_layer(
     return ArrayMerge(np.argwhere(in_conflict), settle)
 
 
-def _inherited(base: Array, side: Array, legend: Legend, palette: Container[str]) -> Array:
+def _inherited(base: Array, side: Array, legend: IdLegend, palette: Container[str]) -> Array:
     """Return which samples a side changed only by removing their material. Its heir is what most of them became."""
     inherited = np.zeros(base.shape, np.bool_)
     for index, id in enumerate(legend.materials):
@@ -95,7 +95,7 @@ def _with_facing(merged: ArrayFile, files: Sides[ArrayFile]) -> ArrayFile:
     return merged.with_facing(tuple(facing))
 
 
-def _merge_plants(path: str, arrays: Sides[dict[str, Array]], legend: Legend) -> ArrayMerge:
+def _merge_plants(path: str, arrays: Sides[dict[str, Array]], legend: IdLegend) -> ArrayMerge:
     """Merge chunks of plants. A plant is known by its position, so two different ones in one place are a conflict."""
     chunks = {
         name: _ChunkMerge(parse_key(name), Sides(*(own.get(name, _NO_PLANTS).view("<u8") for own in arrays)))
@@ -144,7 +144,7 @@ def _changed_positions(old: Array, new: Array) -> Array:
     return np.unique(codes[surplus != 0] & _POSITION_BITS)
 
 
-def _merge_covered(path: str, arrays: Sides[dict[str, Array]], legend: Legend) -> ArrayMerge | None:
+def _merge_covered(path: str, arrays: Sides[dict[str, Array]], legend: IdLegend) -> ArrayMerge | None:
     """Merge the records of what a path has covered, if it covers the same samples in all three versions."""
     ground_name, plants_name = COVERED_ARRAYS
     base, mine, theirs = (own.get(ground_name, np.empty(0, PATH_SAMPLE)) for own in arrays)

@@ -10,7 +10,7 @@ from pyrelago.world.model.island import PATHS_GROUP, Island
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.array_file import ArrayFile
 from pyrelago.world.storage.files.layout import ARRAY_SUFFIX, TEXT_SUFFIX, path_parts
-from pyrelago.world.storage.files.legends import Legend
+from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.storage.files.text_file import parse_text
 from pyrelago.world.storage.files.world_files import FileContent, WorldFiles, is_same_content
 from pyrelago.world.storage.format.decoding import decode_world
@@ -41,7 +41,7 @@ def with_paths_lifted(files: WorldFiles, paths: Collection[str], folder: Path, p
 def with_nothing_covered(files: WorldFiles, paths: Collection[str]) -> dict[str, FileContent]:
     """Return merged files with an empty record of what each of some lifted paths has covered."""
     covered_paths = (_covered_path(path) for path in paths if path in files)
-    return {**files, **{path: ArrayFile.from_arrays(path, dict, Legend()) for path in covered_paths}}
+    return {**files, **{path: ArrayFile.from_arrays(path, dict, IdLegend()) for path in covered_paths}}
 
 
 def with_paths_laid(world: World, paths: Collection[str], progress: Progress) -> World:
