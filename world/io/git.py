@@ -108,6 +108,10 @@ class Repository:
         except InputError:
             return []
 
+    def resolved_paths(self) -> set[str]:
+        """Return the files whose conflicts somebody has marked as settled, since git stopped."""
+        return {line.partition("\t")[2] for line in self._lines("ls-files", "-z", "--resolve-undo")}
+
     def modified_paths(self) -> set[str]:
         """Return the files that differ from the index's, are missing, or are new and not ignored."""
         return set(self._lines("ls-files", "-z", "--modified", "--others", "--exclude-standard"))

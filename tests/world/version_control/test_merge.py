@@ -392,3 +392,18 @@ def test_as_gits_driver_it_leaves_only_true_conflicts(team, lfs):
     for x in (80, 200, 300, 340):
         expected = raising(x)(expected)
     assert differences(open_world(team.folder), expected) == []
+
+
+def test_a_file_that_git_drops_without_marking_it_is_still_asked_about(team):
+    ash = api.Material(name="ash")
+    team.diverge(
+        lambda world: world.with_material(ash).with_material(api.Material(name="snow", burn_s=7)),
+        lambda world: api.remove_material(world.with_material(ash), "snow", "rock"),
+    )
+    assert not team.merge()
+    (question,) = settle(team, taking("mine"))
+    assert question.message == "Theirs removed the material 'snow', and mine changed it."
+    assert [(one.name, one.burn_s) for one in open_world(team.folder).palette if one.name in ("snow", "ash")] == [
+        ("snow", 7),
+        ("ash", 10),
+    ]

@@ -17,7 +17,7 @@ from pyrelago.world.storage.format.encoding import encode_world
 from pyrelago.world.storage.load import format_version, is_world_path, open_world, scan_world
 from pyrelago.world.storage.save import ChangedOnDiskError, upgrade_note
 from pyrelago.world.version_control.git.revisions import RevisionReader
-from pyrelago.world.version_control.git.stopped import stopped_operation
+from pyrelago.world.version_control.git.stopped import dropped_paths, stopped_operation
 from pyrelago.world.version_control.git.versions import marked_versions, stopped_versions
 from pyrelago.world.version_control.merge.merging import MergeOutcome, merge_versions
 from pyrelago.world.version_control.merge.questions import Answers, Sides
@@ -99,7 +99,9 @@ class Settlement:
             return written
 
     def _unmerged_paths(self) -> list[str]:
-        return list(filter(is_world_path, self._repository.unmerged_paths())) if self._repository else []
+        if self._repository is None:
+            return []
+        return sorted(filter(is_world_path, {*self._repository.unmerged_paths(), *dropped_paths(self._repository)}))
 
     def _recall_from_git(self, path: str) -> WorldFiles:
         try:

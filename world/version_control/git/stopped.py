@@ -46,6 +46,20 @@ def stopped_operation(repository: Repository, index: Sequence[IndexEntry]) -> St
     return StoppedOperation((), checked_out, incoming, "git commit", base_blobs=base)
 
 
+def dropped_paths(repository: Repository) -> set[str]:
+    """Return the files that both sides of a stopped merge changed, and that git has dropped without marking them.
+
+    It does so if it takes one for a file that was renamed to what both sides added.
+    """
+    other = repository.commit("MERGE_HEAD") if repository.may_have_conflicts() else None
+    bases = merge_bases(repository, "HEAD", other) if other else []
+    if not (other and bases):
+        return set()
+    base, mine, theirs = (repository.tree(commit) for commit in (bases[0], "HEAD", other))
+    absent = base.keys() - {entry.path for entry in repository.index_entries()} - repository.resolved_paths()
+    return {path for path in absent if len({base[path], mine.get(path), theirs.get(path)}) == 3}
+
+
 def merge_bases(repository: Repository, *commits: str) -> list[str]:
     """Return the latest commits that some commits all come from."""
     try:

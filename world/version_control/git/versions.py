@@ -67,7 +67,7 @@ def _settled_by_hand(
     merged = {entry.path: entry.blob for entry in reader.index if not entry.stage}
     unmerged = [entry for entry in reader.index if entry.stage and parse_path(entry.path)]
     unmerged_paths = {entry.path for entry in unmerged}
-    unmerged_blobs = {entry.blob for entry in unmerged}
+    touched = reader.modified | reader.repository.resolved_paths()
     stages = [reader.contents({one.path: one.blob for one in unmerged if one.stage == stage}) for stage in (1, 2, 3)]
     suspects = {path for own in blobs for path, _ in own.items() ^ merged.items()} | reader.modified
     by_hand = {}
@@ -84,11 +84,7 @@ def _settled_by_hand(
             is_gits = merged.get(path) == (incoming if base == checked_out else checked_out)
         else:
             is_gits = False
-        was_taken_for_renamed = (
-            path not in reader.modified
-            and content is None
-            and not unmerged_blobs.isdisjoint((base, checked_out, incoming))
-        )
+        was_taken_for_renamed = content is None and path not in touched and base not in (checked_out, incoming)
         if not (is_gits or was_taken_for_renamed or _is_own_merge(path, content, versions)):
             by_hand[path] = content
     return by_hand
