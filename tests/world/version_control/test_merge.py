@@ -397,8 +397,8 @@ def test_as_gits_driver_it_leaves_only_true_conflicts(team, lfs):
 def test_a_file_that_git_drops_without_marking_it_is_still_asked_about(team):
     ash = api.Material(name="ash")
     team.diverge(
-        lambda world: world.with_material(ash).with_material(api.Material(name="snow", burn_s=7)),
-        lambda world: api.remove_material(world.with_material(ash), "snow", "rock"),
+        lambda world: raising(80)(world).with_material(ash).with_material(api.Material(name="snow", burn_s=7)),
+        lambda world: api.remove_material(raising(200)(world).with_material(ash), "snow", "rock"),
     )
     assert not team.merge()
     (question,) = settle(team, taking("mine"))
