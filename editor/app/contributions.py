@@ -52,6 +52,8 @@ class Area(StrEnum):
     """One panel at a time: the last whose `shown_when` holds."""
     DRAWER = "drawer"
     """Tabs that can be closed, between the viewport and the bottom."""
+    PREVIEW = "preview"
+    """In place of the right dock's tabs, while the session shows a preview: the last panel whose `shown_when` holds."""
 
 
 @dataclass(frozen=True)

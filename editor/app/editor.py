@@ -51,7 +51,7 @@ class Editor:
         workers = MainThreadWorkers(window).workers
         self.session = Session(workers, Document(flat_world(512), disposable=True))
         self.toolbox = Toolbox(self.session)
-        self.actions = Actions(window.menuBar(), lambda: self.is_loading)
+        self.actions = Actions(window.menuBar(), lambda: self.is_loading, lambda: self.session.is_previewing)
         self.panels = PanelManager(window)
         self.importers: list[Importer] = []
         self.tasks = TaskQueue(workers, self._on_task_failure, window)

@@ -58,7 +58,9 @@ def _check_zone(world: World, scenario: Scenario, name: str) -> Iterator[Result]
     try:
         (island,) = islands_at_risk(world, scenario)
     except InputError as error:
-        yield problem(str(error))
+        is_gone = not any(island.zone(name) for island in world.islands)
+        fix = Fix("Stop using the zone", partial(_without_zone, scenario.name)) if is_gone else None
+        yield problem(str(error), fix=fix)
         return
     run_count = min(scenario.variation.runs, _SAMPLED_RUNS)
     runs = [vary_scenario(scenario, island, seed_of_run(scenario, number)) for number in range(run_count)]
@@ -104,6 +106,11 @@ def _moved_onto_fuel(world: World, scenario: Scenario, ignition: Ignition, islan
     x, z = grid.position(*(rect[:2] + fuel[np.hypot(*(fuel + rect[:2] - cell).T).argmin()]).tolist())
     moved = detached(ignition).replace(x=x, z=z, height_m=0)
     return None if explain_failed_ignition(world, scenario, moved.replace(radius_m=0)) else moved
+
+
+def _without_zone(name: str, world: World) -> World:
+    scenario = world.scenario(name)
+    return world.with_scenario(scenario.replace(variation=scenario.variation.replace(zone=None)))
 
 
 def _replace_ignition(name: str, old: Ignition, replacements: tuple[Ignition, ...], world: World) -> World:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pyrelago.editor.checks.agreement import check_instances, check_overlaps, check_seams
 from pyrelago.editor.checks.assets import check_budget, check_files, check_meshes
 from pyrelago.editor.checks.check import Check
 from pyrelago.editor.checks.ignitions import check_ignitions
@@ -20,5 +21,8 @@ def pyrelago_checks() -> Iterator[Check]:
     yield Check(
         "objects", for_island=check_objects, kinds=(CheckKind.FLOATING, CheckKind.BURIED, CheckKind.UNSUPPORTED)
     )
+    yield Check(CheckKind.OVERLAP, for_world=check_overlaps)
+    yield Check(CheckKind.SEAM, for_island=check_seams)
+    yield Check(CheckKind.INSTANCE, for_island=check_instances)
     yield Check(CheckKind.IGNITION, for_scenario=check_ignitions)
     yield Check(CheckKind.RULE, for_scenario=check_rules)

@@ -21,6 +21,9 @@ class CheckKind(StrEnum):
     MESH = "mesh"
     FILE = "file"
     BUDGET = "budget"
+    SEAM = "seam"
+    INSTANCE = "instance"
+    OVERLAP = "overlap"
 
 
 class Fix(NamedTuple):

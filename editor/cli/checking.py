@@ -26,7 +26,8 @@ def check(
         list[str] | None,
         typer.Option(
             metavar="KIND",
-            help="rule, floating, buried, unsupported, ignition, mesh, file, budget, or a plug-in's. Repeatable.",
+            help="rule, floating, buried, unsupported, ignition, mesh, file, budget, seam, instance, overlap, or a "
+            "plug-in's. Repeatable.",
         ),
     ] = None,
     runs: RunsOption = None,

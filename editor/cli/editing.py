@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version as installed_version
 from pathlib import Path
 from typing import Annotated
@@ -36,9 +37,11 @@ def open_editor(world: WorldArgument) -> None:
 def _run_editor(folder: Path | None, started: Callable[[], None]) -> None:
     import pyrelago.fire  # noqa: F401  PySide reads the source of every module that is imported after it
     from pyrelago.world import InputError, open_world
+    from pyrelago.world.storage.files.text_file import MergeNeededError
 
     if folder:
-        open_world(folder)  # a bad folder is reported here, before there is a window
+        with suppress(MergeNeededError):  # the window settles that
+            open_world(folder)  # a bad folder is reported here, before there is a window
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise InputError(f"The editor needs a display, and DISPLAY is not set. {_HEADLESS_ADVICE}")
     try:

@@ -90,6 +90,7 @@ def _shared_checksum(
         exporter.id,
         version("pyrelago"),
         _runtime_checksum(),
+        exported.island.id,
         exported.island.name,
         [float(number) for number in (*grid.origin, *grid.shape, grid.spacing_m)],
         world.fire.model_dump_json(),

@@ -12,6 +12,7 @@ from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.core.record import is_reserved_name, unused_name
+from pyrelago.world.edits.islands import island_id_stem
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
@@ -31,11 +32,13 @@ class ExportedIsland:
 
     @property
     def folder(self) -> str:
-        """A name for the island's folder: its id.
+        """A name for the island's folder: its id, without any random end unless it takes that to tell it apart.
 
         An id that Windows or an exporter has another use for gets an underscore, which no id has.
         """
-        id = self.island.id
+        stem = island_id_stem(self.island.id)
+        is_shared = sum(island_id_stem(island.id) == stem for island in self.world.islands) > 1
+        id = self.island.id if is_shared else stem
         return f"{id}_" if is_reserved_name(id) or id in _RESERVED_FOLDERS else id
 
     @property

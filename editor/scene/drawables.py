@@ -62,6 +62,23 @@ class Legend(NamedTuple):
     labels: tuple[str, ...] = ()
 
 
+class MapPin(NamedTuple):
+    """A place on the island that wants the designer's attention, in the world's metres."""
+
+    x: float
+    z: float
+    text: str
+    colour: str
+    bounds: tuple[float, float, float, float] | None = None
+    """The west, north, east and south of the ground that it is about."""
+
+
+class MapPins(NamedTuple):
+    """Scene data: the pins of a preview, which the minimap shows too."""
+
+    pins: tuple[MapPin, ...] = ()
+
+
 class RulePlaces(NamedTuple):
     """Scene data that asks for all the places that rules can name to be drawn."""
 

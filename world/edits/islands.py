@@ -1,6 +1,7 @@
 """Edits that add, rename, move and remove a world's islands."""
 
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,9 @@ import numpy as np
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid
+from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.progress import Progress, no_progress
-from pyrelago.world.core.record import Coordinate, Name, Record, unused_id, unused_name
+from pyrelago.world.core.record import ID_PATTERN, Coordinate, Name, Record, unused_id, unused_name
 from pyrelago.world.edits.objects.reuse.borrowing import borrow_assemblies, borrow_prefabs
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.renumbering import with_materials_renumbered, with_plants_renumbered
@@ -37,11 +39,12 @@ def add_island(
     *,
     name: str | None = None,
     origin: Origin | None = None,
+    id: str | None = None,
     progress: Progress = no_progress,
 ) -> World:
     """Return the world with a copy of another world's home island, and the materials, plants and prefabs it needs.
 
-    With no origin, the island lies to the east of the rest.
+    With no origin, the island lies to the east of the rest. With no id, that follows from the name.
     """
     source = _rename_case_clashes(source, world)
     island = source.island()
@@ -53,8 +56,21 @@ def add_island(
     world, island = _copy_materials(world, island, source, progress)
     world, island = _copy_prototypes(world, island, source, progress)
     world, island = _copy_prefabs(world, island, source)
-    id = unused_id(checked.name, lambda id: world.find_island(id) is not None)
+    if id is None:
+        id = unused_id(checked.name, lambda id: world.find_island(id) is not None)
+    elif world.find_island(id) or not re.fullmatch(ID_PATTERN, id):
+        raise InputError(f"The id {id!r} must be unused, and have up to 40 small letters, digits and hyphens.")
     return replace(world, home=world.home_island.id).with_island(replace(island, id=id, name=checked.name))
+
+
+def random_island_id(name: str) -> str:
+    """Return an id that shows an island's name, and that nobody else will make. Two hyphens precede its random end."""
+    return f"{unused_id(name, lambda id: False)}--{random_id()[:8]}"
+
+
+def island_id_stem(id: str) -> str:
+    """Return an island's id without any random end."""
+    return re.sub("--[0-9a-f]{8}$", "", id)
 
 
 def rename_island(world: World, name: str, new_name: str) -> World:

@@ -5,11 +5,15 @@ from __future__ import annotations
 from pathlib import Path
 
 from psygnal import Signal
+from typing_extensions import override
 
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.region import Region
 from pyrelago.world.model.history import History
 from pyrelago.world.model.world import World
+
+_ONLY_A_PREVIEW = "This is a preview, which cannot be edited. Finish it, or leave it, first."
 
 
 class Document:
@@ -29,6 +33,8 @@ class Document:
         """The version stamp of the folder's world, when this document last opened or saved it."""
         self.world = world
         self.folder = folder
+        self.base = world if folder else None
+        """The world as it was last opened from its folder or saved to it, if that is known."""
         self.history = History()
         self._saved = world if folder or disposable else None
         self._draft: Draft | None = None
@@ -112,6 +118,7 @@ class Document:
     def mark_saved(self, world: World, folder: Path, stamp: str | None = None) -> None:
         """Note that `world`, which editing may have moved on from, is now what `folder` holds."""
         self._saved = world
+        self.base = world
         self.folder = folder
         self.stamp = stamp
         self.history.close_group()
@@ -120,6 +127,26 @@ class Document:
     def _set_world(self, world: World) -> None:
         self.world = world
         self.changed.emit()
+
+
+class PreviewDocument(Document):
+    """A world that is only looked at. It has no folder, is never modified, and refuses edits."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world, disposable=True)
+
+    def show(self, world: World) -> None:
+        """Take another world in place of this one."""
+        self._saved = world
+        self._set_world(world)
+
+    @override
+    def edit(self, label: str, world: World, group: object = None) -> None:
+        raise InputError(_ONLY_A_PREVIEW)
+
+    @override
+    def begin(self, label: str) -> Draft:
+        raise InputError(_ONLY_A_PREVIEW)
 
 
 class Draft:

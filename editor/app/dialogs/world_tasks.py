@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 
@@ -12,6 +13,7 @@ from pyrelago.editor.app.widgets.notices import Notices
 from pyrelago.editor.app.widgets.tasks import TaskQueue
 from pyrelago.world.model.world import World
 
+T = TypeVar("T")
 WorldBuilder = Callable[..., World]
 """Makes a world on a worker. It takes `warn` and `progress`; and if it makes a change, first the world to change."""
 _MOST_WARNINGS = 4
@@ -27,12 +29,12 @@ class WorldTasks:
         session.slow_edits.handed_over.connect(self._run_slow_edit)
 
     def make(
-        self, title: str, build: WorldBuilder, use: Callable[[World], object], dialog: FormDialog | None = None
+        self, title: str, build: Callable[..., T], use: Callable[[T], object], dialog: FormDialog | None = None
     ) -> None:
         """Build a world on a worker, and pass it to `use`. If that fails, the dialog that asked for it reopens."""
         warnings: list[str] = []
 
-        def done(world: World) -> None:
+        def done(world: T) -> None:
             if dialog:
                 dialog.deleteLater()
             use(world)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from psygnal import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -22,10 +23,11 @@ from pyrelago.editor.app.widgets.tasks import TaskQueue
 from pyrelago.world.core.errors import InputError, Warn
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.core.record import unused_name
-from pyrelago.world.edits.islands import add_island
+from pyrelago.world.edits.islands import add_island, random_island_id
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import WORLD_FILE, world_folder
+from pyrelago.world.storage.files.text_file import MergeNeededError
 from pyrelago.world.storage.folder.locks import EditorLock, WorldInUseError, lock_for_command, lock_for_editor
 from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import (
@@ -49,6 +51,13 @@ def _folder_dialog(window: QWidget, verb: str, about: str, start: Path | None) -
     return dialog, folder
 
 
+class Merger(Protocol):
+    """A feature that settles merges."""
+
+    def start(self, folder: Path, *, with_unsaved: bool) -> None:
+        """Settle whatever a merge has left in a folder, add any unsaved work if that is asked for, and open it."""
+
+
 class FileCommands:
     """Makes, opens, recovers and saves worlds, and adds new islands to the open one."""
 
@@ -62,6 +71,8 @@ class FileCommands:
         self._tasks = tasks
         self._notices = notices
         self._world_tasks = world_tasks
+        self.merger: Merger | None = None
+        """Without one, a folder that needs merging is refused."""
         self._claims: dict[Path, EditorLock | None] = {}
         self._demo_cache_cleared = False
         session.world_changed.connect(self._check_demo_cache)
@@ -103,7 +114,8 @@ class FileCommands:
 
             def build(world: World, warn: Warn, progress: Progress) -> World:
                 name = unused_name(wanted_name, (island.name for island in world.islands))
-                return add_island(world, make(warn=warn, progress=progress), name=name, progress=progress)
+                source = make(warn=warn, progress=progress)
+                return add_island(world, source, name=name, id=random_island_id(name), progress=progress)
 
             self._world_tasks.edit("Add island", build, dialog, go_there)
 
@@ -132,6 +144,24 @@ class FileCommands:
         if folder := self._session.document.folder:
             self._open(folder, again=True)
 
+    def show_opened(self, world: World, folder: Path, *, again: bool = False) -> None:
+        """Edit a world that has just been read from a folder. With `again`, it is another version of the open one."""
+        if self._try_claim(folder):
+            document = Document(world, folder, stamp=world.provenance.stamp(folder))
+            if again:
+                self._session.reopen(document)
+            else:
+                self._switch_to(document)
+        else:
+            text = f"{folder} is open in another Pyrelago window. Two editors would save over each other's work."
+            open_copy = partial(self._switch_to, Document(world, disposable=True))
+            show_message(self._window, "Already open", text, {"Open a &copy": open_copy})
+
+    def merge_choice(self) -> dict[str, Callable[[], object]]:
+        """Return a message's choice that merges the unsaved work with its folder, or none if nothing can."""
+        folder = self._session.document.folder
+        return {"&Merge": partial(self.merger.start, folder, with_unsaved=True)} if self.merger and folder else {}
+
     def recover(self, work: UnsavedWork) -> None:
         """Open autosaved work. It belongs to its old folder again, unless another editor has that open."""
 
@@ -139,6 +169,7 @@ class FileCommands:
             slot = work.take()
             folder = work.origin.folder
             document = Document(world, folder if folder and self._try_claim(folder) else None, stamp=work.origin.stamp)
+            document.base = None
             document.mark_saving()
             self._switch_to(document, slot)
             self._notices.post("Your work is back. It is not saved yet.")
@@ -179,7 +210,8 @@ class FileCommands:
 
     def after_saving(self, then: Callable[[], object]) -> None:
         """Call `then`, once the designer has saved or discarded any unsaved work."""
-        if self._session.document.modified:
+        if self._session.own_document.modified:
+            self._session.end_preview()
             choices: dict[str, Callable[[], object]] = {"&Save": partial(self.save, then), "&Discard": then}
             show_message(self._window, "Unsaved changes", "This world has changes that are not saved.", choices)
         else:
@@ -199,23 +231,18 @@ class FileCommands:
     def _open(self, folder: Path, dialog: FormDialog | None = None, *, again: bool = False) -> None:
         folder = world_folder(folder).absolute()
 
-        def show(world: World) -> None:
-            if self._try_claim(folder):
-                document = Document(world, folder, stamp=world.provenance.stamp(folder))
-                if again:
-                    self._session.reopen(document)
-                else:
-                    self._switch_to(document)
-            else:
-                text = f"{folder} is open in another Pyrelago window. Two editors would save over each other's work."
-                show_message(
-                    self._window,
-                    "Already open",
-                    text,
-                    {"Open a &copy": lambda: self._switch_to(Document(world, disposable=True))},
-                )
+        def read(warn: Warn, progress: Progress) -> World | None:
+            with suppress(*[MergeNeededError] if self.merger else []):
+                return open_world(folder)
+            return None
 
-        self._world_tasks.make(f"Opening {folder.name}", lambda warn, progress: open_world(folder), show, dialog)
+        def show(world: World | None) -> None:
+            if world:
+                self.show_opened(world, folder, again=again)
+            elif self.merger:
+                self.merger.start(folder, with_unsaved=False)
+
+        self._world_tasks.make(f"Opening {folder.name}", read, show, dialog)
 
     def _claim(self, folder: Path) -> None:
         """Lock a folder for this editor, or raise `WorldInUseError`.
@@ -265,11 +292,12 @@ class FileCommands:
         self._notices.post(f"The save will follow when {self._tasks.title.lower()} is done.")
         self._tasks.enqueue(save, exclusive=then is not _nothing)
 
-    def _refuse_save(self, folder: Path, then: Callable[[], object]) -> None:
+    def _refuse_save(self, folder: Path, then: Callable[[], object], error: InputError) -> None:
         choices: dict[str, Callable[[], object]] = {"Save mine &elsewhere…": partial(self.save_as, then)}
         if folder == self._session.document.folder:
-            choices["&Reload, and discard mine"] = self.reload
-        choices["&Overwrite theirs"] = partial(self._save, folder, then, overwrite=True)
+            choices = self.merge_choice() | choices | {"&Reload, and discard mine": self.reload}
+        if isinstance(error, ChangedOnDiskError):
+            choices["&Overwrite theirs"] = partial(self._save, folder, then, overwrite=True)
         text = f"Something else has changed {folder} since it was opened or saved here. Saving would lose that change."
         show_message(self._window, "Changed on disk", f"Not saved. {text}", choices)
 
@@ -280,25 +308,26 @@ class FileCommands:
         document = self._session.document
         world = self._session.world
         self._claim(folder)
+        refusals = (ChangedOnDiskError, MergeNeededError) if self.merger else (ChangedOnDiskError,)
 
         def may_replace(_: Path, stamp: str) -> bool:
             return overwrite or (folder == document.folder and stamp == document.stamp)
 
-        def work(progress: Progress) -> tuple[str | None, list[InputError]] | None:
+        def work(progress: Progress) -> tuple[str | None, list[InputError]] | InputError:
             with lock_for_command(folder):
                 try:
                     errors = save_despite_damage(world, folder, progress, may_replace)
-                except ChangedOnDiskError:
-                    return None
+                except refusals as error:
+                    return error
                 stamp = world.provenance.stamp(folder)
                 if folder == document.folder:
                     document.stamp = stamp  # now, since after a late cancel `done` is never called
                 unload_saved_regions(world, folder)
                 return stamp, errors
 
-        def done(saved: tuple[str | None, list[InputError]] | None) -> None:
-            if saved is None:
-                self._refuse_save(folder, then)
+        def done(saved: tuple[str | None, list[InputError]] | InputError) -> None:
+            if isinstance(saved, InputError):
+                self._refuse_save(folder, then, saved)
                 return
             stamp, errors = saved
             self.release(but=folder)

@@ -36,7 +36,7 @@ from pyrelago.streaming.budget import MemoryType, MemoryUse
 from pyrelago.streaming.terrain import ResidentTerrain
 from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world.core.errors import InputError
-from pyrelago.world.model.document import Document
+from pyrelago.world.model.document import Document, PreviewDocument
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
@@ -66,6 +66,8 @@ class Session:
     def __init__(self, workers: WorkerPool, document: Document) -> None:
         self.workers = workers
         self.document = document
+        self.own_document = document
+        """The designer's work. It is `document`, unless a preview is shown in front of it."""
         self.selection = Selection(document)
         self.slow_edits = SlowEditRunner(self.selection)
         self.selected_items = SelectedItems(self, self.selection, self.slow_edits)
@@ -136,7 +138,8 @@ class Session:
 
     def open(self, document: Document, recovered_from: AutosaveSlot | None = None) -> None:
         """Show another world, from its first scenario's view."""
-        self._set_document(document, recovered_from)
+        self._set_own_document(document, recovered_from)
+        self._set_document(document)
         self.selection.reset(document)
         self.selected_items.flagged.clear()
         self.travel_to(initial_island(self.world, self.scenario))
@@ -146,13 +149,28 @@ class Session:
 
     def reopen(self, document: Document) -> None:
         """Show another version of the same world, from where the camera is now."""
-        island = self.island
-        replaced = self.document
-        self._set_document(document, None)
-        self.selection.document = document
-        same = self.world.find_island(island.id) or self.world.home_island
-        self.travel_to(same, self.camera if same.grid == island.grid else None)
+        replaced = self.own_document
+        self._set_own_document(document, None)
+        self._show_version(document)
         self.reopened.emit(replaced)
+
+    def show_preview(self, world: World) -> None:
+        """Show a world that cannot be edited. The designer's own waits behind it, with its history and its autosave."""
+        if isinstance(self.document, PreviewDocument):
+            self.document.show(world)
+        else:
+            self._show_version(PreviewDocument(world))
+            self.selection.select(None)
+
+    def end_preview(self) -> None:
+        """Go back to the designer's own world, if a preview is shown."""
+        if self.is_previewing:
+            self._show_version(self.own_document)
+
+    @property
+    def is_previewing(self) -> bool:
+        """Whether the world that is shown is a preview."""
+        return self.document is not self.own_document
 
     @property
     def world(self) -> World:
@@ -387,10 +405,20 @@ class Session:
             yield MemoryUse(MemoryType.RAM, island.id, "unsaved", island.unsaved_bytes)
         yield MemoryUse(MemoryType.RAM, None, "undo history", self.document.history.nbytes)
 
-    def _set_document(self, document: Document, recovered_from: AutosaveSlot | None) -> None:
+    def _show_version(self, document: Document) -> None:
+        island = self.island
+        self._set_document(document)
+        self.selection.document = document
+        same = self.world.find_island(island.id) or self.world.home_island
+        self.travel_to(same, self.camera if same.grid == island.grid else None)
+
+    def _set_document(self, document: Document) -> None:
         self.document.changed.disconnect(self.refresh)
         self.document = document
         document.changed.connect(self.refresh)
+
+    def _set_own_document(self, document: Document, recovered_from: AutosaveSlot | None) -> None:
+        self.own_document = document
         self.autosave.watch(document, recovered_from)
 
     def _stream_state(self) -> object:

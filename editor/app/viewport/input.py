@@ -58,6 +58,8 @@ class ViewportInput(QObject):
     """The status bar's text about what is under the mouse."""
     context_menu_requested = Signal(object)
     """The right button has been clicked, with this `Pointer`, and the camera has not flown."""
+    preview_clicked = Signal(object)
+    """The left button has been pressed on a preview, where no tool works, with this `Pointer`."""
 
     def __init__(self, session: Session, toolbox: Toolbox, viewport: Viewport) -> None:
         super().__init__(viewport.widget)
@@ -166,7 +168,7 @@ class ViewportInput(QObject):
             if event.button() == self._button:
                 is_right_click = isinstance(self._drag, navigation.FlyDrag) and not self._drag.has_moved
                 self.end()
-                if is_right_click:
+                if is_right_click and not self._session.is_previewing:
                     self.context_menu_requested.emit(pointer)
         elif not self._drag:
             self._viewport.widget.setFocus()
@@ -186,6 +188,9 @@ class ViewportInput(QObject):
             return None
         if self._modifiers & _Modifier.AltModifier:
             return self._camera_drag(pointer, orbit=not pointer.shift)
+        if self._session.is_previewing:
+            self.preview_clicked.emit(pointer)
+            return None
         return press_tool(self._toolbox.current, pointer)
 
     def _camera_drag(self, pointer: Pointer, *, orbit: bool) -> Drag:
@@ -244,11 +249,12 @@ class ViewportInput(QObject):
         scene = self._session.scene()
         tool = self._toolbox.current
         guard = plugin_registry().guard
+        at_tool = None if self._session.is_previewing else pointer
         if not self._drag:
-            guard(tool.hover, None)(pointer)
+            guard(tool.hover, None)(at_tool)
         self._viewport.show_cursor(
-            guard(tool.ring, None)(pointer) if pointer else None,
-            guard(tool.placement_preview, None)(pointer) if pointer and not self._drag else None,
+            guard(tool.ring, None)(at_tool) if at_tool else None,
+            guard(tool.placement_preview, None)(at_tool) if at_tool and not self._drag else None,
         )
         if scene and pointer and (hit := tool.object_under(pointer)):
             self.hovered.emit(object_readout(scene, hit.object))

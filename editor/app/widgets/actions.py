@@ -23,6 +23,8 @@ _MENU_TITLES = {
     "View": "&View",
 }
 """The usual menus, in their order. Any others follow them, and Help comes last."""
+_PREVIEW_MENUS = "View", "Help"
+"""Their commands change no world, so they can be used on a preview."""
 
 
 def keys_text(keys: QKeySequence) -> str:
@@ -36,10 +38,11 @@ class Actions(QObject):
     triggered = Signal(str)
     """The command with this id has been run."""
 
-    def __init__(self, menu_bar: QMenuBar, is_loading: Callable[[], bool]) -> None:
+    def __init__(self, menu_bar: QMenuBar, is_loading: Callable[[], bool], is_previewing: Callable[[], bool]) -> None:
         super().__init__(menu_bar)
         self._menu_bar = menu_bar
         self._is_loading = is_loading
+        self._is_previewing = is_previewing
         self._sections: list[MenuSection] = []
         self._commands: dict[str, Command] = {}
         self._actions: dict[str, QAction] = {}
@@ -135,14 +138,19 @@ class Actions(QObject):
     def refresh(self) -> None:
         """Bring each action's enabled state, check mark and text up to date."""
         is_loading = self._is_loading()
+        barred = self._editing_ids() if self._is_previewing() else set()
         for id, command in self._commands.items():
             action = self._actions[id]
-            is_available = command.while_loading or not is_loading
+            is_available = command.while_loading or not (is_loading or id in barred)
             action.setEnabled(is_available and (command.enabled is None or bool(command.enabled())))
             if command.checked:
                 action.setChecked(bool(command.checked()))
             if command.detail:
                 action.setText(f"{command.text} {command.detail()}".strip().replace("&", "&&"))
+
+    def _editing_ids(self) -> set[str]:
+        sections = (section for section in self._sections if section.menu.partition("/")[0] not in _PREVIEW_MENUS)
+        return {command.id for section in sections for command in section.commands}
 
     def _menu_names(self) -> list[str]:
         return sorted({section.menu.partition("/")[0] for section in self._sections} - {"Help"})

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -13,7 +14,9 @@ from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.form_dialog import show_message
 from pyrelago.streaming.workers import Job
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.io.git import Repository
 from pyrelago.world.model.document import Document
+from pyrelago.world.storage.files.text_file import MergeNeededError
 from pyrelago.world.storage.folder.scan import folder_signature
 from pyrelago.world.storage.load import check_merge_finished, open_world, read_stamp, refresh_overviews
 
@@ -53,7 +56,7 @@ class DiskWatcher:
         if folder and not (self._editor_is_busy or self._is_polling):
             self._is_polling = True
             self._session.workers.start(
-                lambda job: job.send((id(document), folder, folder_signature(folder))),
+                lambda job: job.send((id(document), folder, folder_signature(folder), _merge_state(folder))),
                 partial(self._on_signature, document),
                 ended=self._end_poll,
             )
@@ -84,12 +87,17 @@ class DiskWatcher:
             self._session.reopen(on_disk)
             editor.notices.post("The world's files were changed outside, and have been loaded again.")
         else:
-            choices: dict[str, Callable[[], object]] = {
-                "Save mine &elsewhere…": editor.files.save_as,
-                "&Reload, and discard mine": editor.files.reload,
-            }
-            text = f"Something else has changed {document.folder}, and you have changes here that are not saved."
-            show_message(editor.window, "Changed on disk", text, choices, dismissal="&Keep mine")
+            self._ask(f"Something else has changed {document.folder}")
+
+    def _ask(self, cause: str) -> None:
+        files = self._editor.files
+        choices: dict[str, Callable[[], object]] = {
+            **files.merge_choice(),
+            "Save mine &elsewhere…": files.save_as,
+            "&Reload, and discard mine": files.reload,
+        }
+        text = f"{cause}, and you have changes here that are not saved."
+        show_message(self._editor.window, "Changed on disk", text, choices, dismissal="&Keep mine")
 
     def _fail(self, document: Document, error: Exception) -> None:
         if not isinstance(error, InputError):
@@ -98,10 +106,33 @@ class DiskWatcher:
         self._set_error(
             document, f"The world's folder was changed outside, and {cause} Save as keeps what is open here."
         )
+        merger = self._editor.files.merger
+        if not (isinstance(error, MergeNeededError) and merger and document.folder):
+            return
+        if self._editor_is_busy or document is not self._session.document:
+            self._handled = object()
+        elif document.modified:
+            self._ask(f"A merge in {document.folder} needs settling")
+        else:
+            merger.start(document.folder, with_unsaved=False)
 
     def _set_error(self, document: Document | None, message: str) -> None:
         self._error = document, message
         self._editor.notices.refresh()
+
+
+def _merge_state(folder: Path) -> int | None:
+    """Return when git's index was written, if git is in a merge. It may stop without changing any of the files."""
+    with suppress(InputError, OSError):
+        repository = Repository.containing(folder)
+        if repository and repository.may_have_conflicts():
+            return _index_path(repository.folder, repository.top).stat().st_mtime_ns
+    return None
+
+
+@cache
+def _index_path(folder: Path, top: Path) -> Path:
+    return Repository(folder, top).git_path("index")
 
 
 def _reread(folder: Path, known_stamp: str | None, job: Job[Document | None]) -> None:

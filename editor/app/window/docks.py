@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QStackedWidget, QToolBar, QWidget
 
 from pyrelago.editor.app.contributions import Area
 from pyrelago.editor.app.editor import Editor
@@ -41,7 +41,10 @@ class Docks:
         drawer_tabs.tabBar().setExpanding(False)
         drawer_tabs.setMinimumHeight(_DRAWER_HEIGHT)
 
-        self._right = self._add_dock(side, _DockArea.RightDockWidgetArea)
+        self._sides = QStackedWidget()
+        self._sides.addWidget(side)
+        self._sides.addWidget(panels.add_slot(Area.PREVIEW, PanelStack(panels)))
+        self._right = self._add_dock(self._sides, _DockArea.RightDockWidgetArea)
         self._left = self._add_dock(self.left_tabs, _DockArea.LeftDockWidgetArea)
         self._drawer = named(self._add_dock(drawer_tabs, _DockArea.BottomDockWidgetArea), "drawer")
         self._bottom = self._add_dock(panels.add_slot(Area.BOTTOM, PanelStack(panels)), _DockArea.BottomDockWidgetArea)
@@ -51,9 +54,12 @@ class Docks:
         self._drawer.visibilityChanged.connect(self._on_drawer)
 
     def set_enabled(self, enabled: bool) -> None:
-        """Let the docks be used, or grey them out."""
-        for dock in (self._right, self._left, self._drawer, self._bottom):
-            dock.setEnabled(enabled)
+        """Let the docks be used, or grey them out. During a preview, only its own panel can be used."""
+        is_previewing = self._editor.session.is_previewing
+        self._sides.setCurrentIndex(int(is_previewing))
+        self._right.setEnabled(enabled)
+        for dock in (self._left, self._drawer, self._bottom):
+            dock.setEnabled(enabled and not is_previewing)
 
     def reset_sizes(self) -> None:
         """Give the docks their default sizes."""

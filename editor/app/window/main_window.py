@@ -107,7 +107,7 @@ class MainWindow(QMainWindow):
             choices: dict[str, Callable[[], object]] = {"&Stop it and quit": self._stop_and_close}
             show_message(self, "Still working", f"{editor.tasks.title} is not finished.", choices)
             return
-        if session.document.modified and not self._may_discard_changes:
+        if session.own_document.modified and not self._may_discard_changes:
             event.ignore()
             editor.files.after_saving(self._discard_and_close)
             return
@@ -200,12 +200,12 @@ class MainWindow(QMainWindow):
         editor = self.editor
         tasks = editor.tasks
         document = editor.session.document
-        name = document.folder.name if document.folder else "Untitled"
+        name = document.folder.name if document.folder else "Preview" if editor.session.is_previewing else "Untitled"
         self.setWindowTitle(f"{name}{' •' if document.modified else ''} – Pyrelago")
         editor.notices.refresh()
         self.docks.set_enabled(not editor.is_loading)
         for dialog in self.findChildren(WorldSettingsDialog, options=Qt.FindChildOption.FindDirectChildrenOnly):
-            dialog.setEnabled(not editor.is_loading)
+            dialog.setEnabled(not (editor.is_loading or editor.session.is_previewing))
         if tasks.exclusive:
             editor.input.end()
         editor.actions.refresh()

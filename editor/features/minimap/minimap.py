@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QSlider, QWidget
 from superqt import QElidingLabel
@@ -15,6 +15,7 @@ from pyrelago.editor.app.viewport.view_bar import corner_inset
 from pyrelago.editor.app.widgets.factories import column, label, mouse_only, row
 from pyrelago.editor.app.widgets.maps import bounds_of, fit_transform, island_image, paint_camera
 from pyrelago.editor.app.widgets.theme import COLOURS
+from pyrelago.editor.scene.drawables import MapPins
 from pyrelago.editor.scene.scenery.daylight import hour_text
 from pyrelago.streaming.ranges import PLANT_RADIUS_M
 
@@ -71,6 +72,9 @@ class Minimap(QWidget):
                 painter.setBrush(QColor(COLOURS["accent"]))
                 for ignition in scene.scenario.ignitions:
                     painter.drawEllipse(to_pixels.map(QPointF(ignition.x, ignition.z)), 3, 3)
+                for pin in (scene.find(MapPins) or MapPins()).pins:
+                    painter.setBrush(QColor(pin.colour))
+                    painter.drawRect(QRectF(to_pixels.map(QPointF(pin.x, pin.z)) - QPointF(3, 3), QSizeF(6, 6)))
                 paint_camera(painter, scene.camera, to_pixels, QRectF(self.rect()).adjusted(7, 7, -7, -7))
 
     def _terrain_inputs(self) -> tuple[object, ...]:
@@ -84,7 +88,9 @@ class Minimap(QWidget):
                 self._rebuild_image()
             elif not self._image_timer.isActive():
                 self._image_timer.start()
-        marker_inputs = (session.ready, session.camera, session.frozen_at, session.scenario)
+        scene = session.scene() if session.is_previewing else None
+        pins = scene and scene.find(MapPins)
+        marker_inputs = (session.ready, session.camera, session.frozen_at, session.scenario, pins)
         if marker_inputs != self._marker_inputs:
             self._marker_inputs = marker_inputs
             self.update()

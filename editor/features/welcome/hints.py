@@ -45,6 +45,9 @@ class Hints(QFrame):
         self.hide()
         viewport.installEventFilter(self)
         actions.triggered.connect(self._on_command)
+        self._session = editor.session
+        self._is_waiting = False
+        editor.session.world_changed.connect(self._wait_out_preview)
 
     def resume(self) -> None:
         """Show the first hint that the user has not read yet, if there is one."""
@@ -72,6 +75,15 @@ class Hints(QFrame):
     def _on_command(self, id: str) -> None:
         if self.isVisible() and id == self._hints[self._index][0]:
             self.show_from(self._index + 1)
+
+    def _wait_out_preview(self) -> None:
+        """Hide while a preview is shown, since the hints are about editing."""
+        if self._session.is_previewing and not self.isHidden():
+            self._is_waiting = True
+            self.hide()
+        elif self._is_waiting and not self._session.is_previewing:
+            self._is_waiting = False
+            self.show_from(self._index)
 
     def _move_to_corner(self) -> None:
         self.move(

@@ -31,6 +31,10 @@ def level():
     return world.with_scenario(api.Scenario(name="fire", ignitions=ignitions, rules=[api.Survives(place="yard")]))
 
 
+def raising(x, z=100, metres=4, size_m=16):
+    return lambda world: api.sculpt(world, "raise", [(x, z), (x, z + 40)], HARD.replace(size_m=size_m), metres=metres)
+
+
 def meaning(world):
     """Return every sample, plant and field of a world by what it means: materials by name, and things by id or name."""
     facts = {

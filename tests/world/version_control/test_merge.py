@@ -12,11 +12,7 @@ from pyrelago.world.version_control.git.settlement import Settlement
 from tests.commands import pyrelago
 from tests.git import Team
 from tests.support import ROOT, edit_json, files_in, plants_of
-from tests.world.version_control.levels import HARD, differences, level, settle, taking
-
-
-def raising(x, z=100, metres=4, size_m=16):
-    return lambda world: api.sculpt(world, "raise", [(x, z), (x, z + 40)], HARD.replace(size_m=size_m), metres=metres)
+from tests.world.version_control.levels import HARD, differences, level, raising, settle, taking
 
 
 def painting(material, *places):

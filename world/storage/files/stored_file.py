@@ -49,6 +49,7 @@ class StoredFile:
         self.name = name
         """Its path within the folder."""
         self._rescued: bytes | None = None
+        self._copy: bytes | None = None
         self._lock = threading.Lock()
         self._fallbacks: tuple[Path, ...] = ()
 
@@ -66,6 +67,7 @@ class StoredFile:
         if file and file.path.is_file():
             with file._lock:
                 file._rescued = file._read_bytes(file.path)
+                file._copy = None
             with cls._registry_lock:
                 cls._live.pop((f"{folder}/{name}", version), None)
 
@@ -87,11 +89,22 @@ class StoredFile:
         if path not in self._fallbacks and path != self.path:
             self._fallbacks = (path, *self._fallbacks[: _MAX_FALLBACKS - 1])
 
+    @property
+    def is_in_memory(self) -> bool:
+        """Whether the file can be read whatever becomes of it on the disk."""
+        return self._rescued is not None or self._copy is not None
+
+    def keep_copy(self, data: bytes) -> None:
+        """Hold the file's bytes, to be read if something else changes the original."""
+        self._copy = data
+
     def read(self, parse: Callable[[bytes], T]) -> T:
         """Return what `parse` makes of the file, or else of a copy. It raises `ValueError` for the wrong bytes."""
         try:
             return parse_file(self, self._read_own(), parse)
         except InputError:
+            if (copy := self._copy) is not None:
+                return parse_file(self, copy, parse)
             for fallback in self._fallbacks:
                 try:
                     return parse(self._read_bytes(fallback))

@@ -61,7 +61,7 @@ class Settlement:
 
     def finish(self, outcome: MergeOutcome, progress: Progress = no_progress) -> None:
         """Write an outcome to the folder, all or nothing, and tell git that its conflicts are settled."""
-        if not (self.unmerged_paths or outcome.questions):
+        if not (self.unmerged_paths or outcome.questions or self._versions.mine != self._versions.theirs):
             return
         is_upgrade = bool(self._scan.legacy_paths) or UPGRADE_FILE in self.unmerged_paths
         extra = upgrade_note(outcome.files) if is_upgrade else {}
