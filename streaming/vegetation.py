@@ -113,4 +113,4 @@ class LoadedPrototype:
     @property
     def nbytes(self) -> int:
         """The memory that the meshes take."""
-        return sum(array.nbytes for mesh in self.levels for array in mesh)
+        return sum(mesh.nbytes for mesh in self.levels)

@@ -13,6 +13,7 @@ import rasterio
 from pyrelago.world import Ignition, Scenario, Wind, World
 from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.prefab import Part, Prefab
+from pyrelago.world.assets.sources.model import files_of
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import Island
@@ -142,14 +143,14 @@ def world_contents(world):
     ]
     return (
         islands,
-        {one.traits.id: (one.traits, one.mesh.read()) for one in world.prototypes},
+        {one.traits.id: (one.traits, [file.read() for file in files_of(one.mesh)]) for one in world.prototypes},
         world.palette,
         world.scenarios,
         world.fire,
         world.budgets,
         world.home,
         world.prefabs.by_id,
-        {checksum: mesh.read() for checksum, mesh in world.prefabs.models.items()},
+        {checksum: [file.read() for file in files_of(mesh)] for checksum, mesh in world.prefabs.models.items()},
         world.presentation,
         world.growth,
         world.assemblies,

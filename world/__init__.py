@@ -25,8 +25,9 @@ from pyrelago.world.edits.objects.transform import move_objects
 from pyrelago.world.edits.paths import lay_path, remove_path
 from pyrelago.world.edits.zones import put_zone, remove_zone
 from pyrelago.world.exchange.layers import extract_layer, import_layer
-from pyrelago.world.exchange.models import import_model
+from pyrelago.world.exchange.models import import_model, import_models
 from pyrelago.world.exchange.new_worlds import flat_world, heightmap_world
+from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.exchange.palettes import extract_palette, import_palette
 from pyrelago.world.exchange.placements import extract_placements, import_placements
 from pyrelago.world.generate.demo.world import demo_world
@@ -40,7 +41,6 @@ from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.rules import Hidden, PoolHolds, Reached, StaysCool, Survives, Variation
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water, Wind, WindKey
 from pyrelago.world.scenario.zones import Zone
-from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import save_world
 from pyrelago.world.terrain.mask import Mask
 from pyrelago.world.terrain.palette import Material
@@ -88,6 +88,7 @@ __all__ = [
     "heightmap_world",
     "import_layer",
     "import_model",
+    "import_models",
     "import_palette",
     "import_placements",
     "lay_path",

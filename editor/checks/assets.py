@@ -10,10 +10,11 @@ from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.streaming.budget import GB, MemoryType
 from pyrelago.streaming.footprint import peak_footprint
 from pyrelago.world.assets.meshes import read_lods
-from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.assets.sources.model import Model, files_of
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.assets import remove_prefab, remove_species
+from pyrelago.world.model.art import source_assets
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
@@ -22,7 +23,7 @@ _REMOVE_LABEL = "Remove it, with all its copies"
 
 
 def check_meshes(job: CheckJob) -> Iterator[Result]:
-    """Yield a problem for each species and prefab that has a mesh which cannot be read."""
+    """Yield a problem for each species and prefab that has a mesh which cannot be read, or lacks a texture."""
     world = job.world
     for prototype in track_progress(world.prototypes, "Checking meshes", job.progress):
         if error := _mesh_error(prototype.mesh, standing=True):
@@ -35,6 +36,10 @@ def check_meshes(job: CheckJob) -> Iterator[Result]:
             island, place = next(_copies_of(prefab.id, world), (None, None))
             fix = Fix(_REMOVE_LABEL, partial(remove_prefab, prefab=prefab.id))
             yield Result(CheckKind.MESH, prefab.name, error, island=island, place=place, fix=fix)
+    for _, asset in source_assets(world):
+        for name in asset.source.missing:
+            message = f"It names {name}, which is missing. Put that in the world's art/{asset.source.kit}, beside it."
+            yield Result(CheckKind.MESH, asset.source.file, message)
 
 
 def check_files(job: CheckJob, island: Island) -> list[Result]:
@@ -78,10 +83,11 @@ def _damaged_files(island: Island, progress: Progress) -> Iterator[Result]:
             yield Result(CheckKind.FILE, island.name, str(error), island=island.name)
 
 
-def _mesh_error(mesh: MeshFile, *, standing: bool) -> str:
+def _mesh_error(mesh: Model, *, standing: bool) -> str:
     """Return why a mesh cannot be read, or "" if it can."""
     try:
-        mesh.read()
+        for file in files_of(mesh):
+            file.read()
         _parse_once(mesh, standing)
     except InputError as error:
         return str(error)
@@ -89,6 +95,6 @@ def _mesh_error(mesh: MeshFile, *, standing: bool) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _parse_once(mesh: MeshFile, standing: bool) -> None:
+def _parse_once(mesh: Model, standing: bool) -> None:
     """Parse a mesh, unless it has parsed before: its bytes never change."""
     read_lods(mesh, standing=standing)

@@ -39,7 +39,9 @@ _LAYERS_BY_OPTION = {
     **dict.fromkeys(("--legend", "--materials"), ("material",)),
     **dict.fromkeys(("--green", "--from-direction", "--speed-unit"), ("wind",)),
     "--code-page": ("palette", "placements"),
-    **dict.fromkeys(("--name", "--height", "--burns", "--z-up"), _MESHES),
+    **dict.fromkeys(("--name", "--height", "--scale", "--burns", "--z-up", "--split", "--tag"), _MESHES),
+    **dict.fromkeys(("--vertex-colours", "--textures"), _MESHES),
+    **dict.fromkeys(("--leaves", "--wood"), ("plant",)),
 }
 _LAYER_HELP = "height, material, flammability or wind; palette or placements, as CSV"
 _FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
@@ -49,7 +51,10 @@ def import_(
     context: typer.Context,
     world: WorldArgument,
     layer: Annotated[str, typer.Argument(metavar="LAYER", help=f"{_LAYER_HELP}; plant, prop or building, as a mesh.")],
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="One file or folder, or several splat maps.")],
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="One file or folder, several splat maps, or any number of models."),
+    ],
     island: IslandOption = None,
     range_: RangeOption = None,
     raw: RawOption = None,
@@ -92,12 +97,27 @@ def import_(
         float | None, typer.Option(metavar="SHARE", help="How readily a mesh catches, from 0 to 1.")
     ] = None,
     z_up: Annotated[bool, typer.Option("--z-up", help="The mesh has z up, and not y.")] = False,
+    scale: Annotated[float | None, typer.Option(metavar="K", help="Multiply every mesh's size by this.")] = None,
+    split: Annotated[
+        bool, typer.Option("--split", help="Each top-level thing in a file is a model of its own.")
+    ] = False,
+    vertex_colours: Annotated[
+        bool | None, typer.Option(help="By default they are used, unless they would blacken a textured plant.")
+    ] = None,
+    leaves: Annotated[
+        list[str] | None, typer.Option(metavar="SURFACE", help="A part of a plant that burns away.")
+    ] = None,
+    wood: Annotated[list[str] | None, typer.Option(metavar="SURFACE", help="A part of a plant that stays.")] = None,
+    textures: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Where else a mesh's images may be read from.")
+    ] = None,
+    tag: Annotated[list[str] | None, typer.Option(metavar="WORD", help="A word to find the meshes by.")] = None,
 ) -> None:
     """Put a file's values in a layer, by its coordinates or stretched to fit; or add a table's rows, or a mesh."""
     from pyrelago.world import (
         InputError,
         import_layer,
-        import_model,
+        import_models,
         import_palette,
         import_placements,
         open_world,
@@ -110,16 +130,33 @@ def import_(
     _check_kind(layer, (*_LAYERS, "palette", "placements", *_MESHES))
     check_options(context, _LAYERS_BY_OPTION, layer)
     file = files[0]
-    if len(files) > 1 and layer not in _LAYERS:
+    if len(files) > 1 and layer not in (*_LAYERS, *_MESHES):
         raise InputError(f"Give one file for {layer}, and not {len(files)}. Import them one after another.")
     if green and from_direction:
         raise InputError("--green goes with a flow map, not with --from-direction. Leave it out.")
     _warn_of_default_island(opened, layer, island)
+    names: list[str] = []
     with progress_bar() as progress:
         progress("Reading", 0)
         if layer in _MESHES:
-            edited = import_model(
-                opened, layer, file, name=name, height_m=height, burns=burns, z_up=z_up, warn=warn, progress=progress
+            edited = import_models(
+                opened,
+                layer,
+                files,
+                name=name,
+                scale=scale,
+                height_m=height,
+                burns=burns,
+                z_up=z_up,
+                split=split,
+                vertex_colours=vertex_colours,
+                leaves=leaves or (),
+                wood=wood or (),
+                texture_folder=textures,
+                tags=tag or (),
+                imported=lambda model: names.append(model.name),
+                warn=warn,
+                progress=progress,
             )
         elif layer == "palette":
             edited = import_palette(opened, file, code_page=code_page, warn=warn)
@@ -149,7 +186,10 @@ def import_(
                 progress=progress,
             )
         save_world(edited, world, progress)
-    print(f"Replaced {layer} in {world}." if layer in _LAYERS else f"Imported the {layer} into {world}.")
+    if len(names) > 1:
+        print(f"Imported {len(names):,} {layer}s into {world}: {', '.join(names)}.")
+    else:
+        print(f"Replaced {layer} in {world}." if layer in _LAYERS else f"Imported the {layer} into {world}.")
 
 
 def extract(

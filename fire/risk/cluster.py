@@ -26,10 +26,10 @@ from pyrelago.fire.risk.totals import RunTotals
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import CancelledError
 from pyrelago.world.model.attachments import detached, object_under
-from pyrelago.world.storage.files.layout import MESH_SUFFIX
+from pyrelago.world.storage.files.layout import is_asset_path
 from pyrelago.world.storage.files.world_files import content_bytes
 from pyrelago.world.storage.format.encoding import encode_world
-from pyrelago.world.storage.load import open_world
+from pyrelago.world.storage.load import read_world
 
 _CONNECT_TIMEOUT_S = 10
 _NO_WORKERS_TIMEOUT_S = 30
@@ -50,9 +50,7 @@ class _BatchPlugin(WorkerPlugin):  # type: ignore[misc]
         scenario = batch.scenario.replace(ignitions=ignitions)
         world = replace(batch.world, islands=(batch.island,), scenarios=(scenario,), home=None)
         files = encode_world(world, {})
-        self._files = {
-            path: content_bytes(content) for path, content in files.items() if not path.endswith(MESH_SUFFIX)
-        }
+        self._files = {path: content_bytes(content) for path, content in files.items() if not is_asset_path(path)}
         self._makes_maps = batch.makes_maps
         self._version = version("pyrelago")
 
@@ -89,7 +87,7 @@ class _BatchPlugin(WorkerPlugin):  # type: ignore[misc]
                     path = Path(self._folder.name, name)
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(data)
-                world = open_world(self._folder.name)
+                world = read_world(self._folder.name)
                 batch = MonteCarloBatch(world, world.scenarios[0], world.islands[0], makes_maps=self._makes_maps)
                 self._ready = batch, ThreadPoolExecutor(_worker_threads(batch, worker), "pyrelago-risk")
             return self._ready

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from pyrelago.world.assets.prototype import MeshFile, Prototype
+from pyrelago.world.assets.files import AssetFile
+from pyrelago.world.assets.prototype import Prototype
+from pyrelago.world.assets.sources.levels import read_source_levels
+from pyrelago.world.assets.sources.model import Model, SourceModel
 from pyrelago.world.core.errors import InputError, ignore_warning
 from pyrelago.world.io.mesh.gltf import read_gltf
-from pyrelago.world.io.mesh.referenced_files import ReferencedFiles
+from pyrelago.world.io.mesh.referenced_files import refuse_references
 from pyrelago.world.io.mesh.texture_baking import bake_texture
 from pyrelago.world.io.mesh.triangles import Mesh
 
@@ -23,7 +27,7 @@ def lods_to_glb(levels: Sequence[Mesh]) -> bytes:
     """
     return nodes_to_glb(
         {
-            f"lod{level}_{part}": Mesh(*(array[members] for array in mesh))
+            f"lod{level}_{part}": mesh.select(members)
             for level, mesh in enumerate(levels)
             for part, members in (("solid", ~mesh.leafy), ("leaves", mesh.leafy))
             if members.any()
@@ -56,19 +60,25 @@ def read_prototype_lods(prototype: Prototype) -> tuple[Mesh, ...]:
     """Read a prototype's levels of detail, finest first, scaled to its height."""
     levels = read_lods(prototype.mesh, prototype.traits.name)
     scale = prototype.traits.height_m / levels[0].corners[..., 1].max()
-    return tuple(mesh._replace(corners=(mesh.corners * scale).astype(np.float32)) for mesh in levels)
+    return tuple(mesh.transformed(scale) for mesh in levels)
 
 
-def read_lods(file: MeshFile, name: str = "A model", *, standing: bool = True) -> tuple[Mesh, ...]:
-    """Read the levels of detail in one of a world's mesh files, finest first. The file may refer to no other.
+def read_lods(model: Model, name: str = "A model", *, standing: bool = True) -> tuple[Mesh, ...]:
+    """Read a model's levels of detail, finest first. The first has all of its source's triangles.
 
     A `standing` mesh must rise above its foot, or it is refused.
     """
+    return read_source_levels(model) if isinstance(model, SourceModel) else _read_own_file(model, name, standing)
+
+
+def _read_own_file(file: AssetFile, name: str, standing: bool) -> tuple[Mesh, ...]:
+    """Read a file that `lods_to_glb` has written."""
     data = file.read()
     parts = dict[int, list[Mesh]]()
     try:
         for primitive in sorted(
-            read_gltf(data, ReferencedFiles(None), ignore_warning), key=lambda primitive: primitive.node
+            read_gltf(data, SimpleNamespace(read=refuse_references), ignore_warning),
+            key=lambda primitive: primitive.node,
         ):
             level = re.match(r"lod(\d)", primitive.node)
             corners, colours = bake_texture(primitive)

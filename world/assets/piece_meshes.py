@@ -6,7 +6,7 @@ import numpy as np
 
 from pyrelago.world.assets.meshes import read_lods
 from pyrelago.world.assets.prefab import Part, Piece, PieceFinish, PieceForm, PrefabLibrary
-from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.assets.sources.model import Model
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.io.mesh.triangles import Mesh
 
@@ -26,7 +26,7 @@ def pieces_of(part: Part) -> tuple[Piece, ...]:
     return part.pieces or (Piece(at=part.at, size=size, form=form, finish=PieceFinish.BOARDS),)
 
 
-def read_piece_lods(file: MeshFile) -> tuple[Mesh, ...]:
+def read_piece_lods(file: Model) -> tuple[Mesh, ...]:
     """Return an imported piece's levels of detail, finest first, in a unit box that stands on the origin."""
     return read_lods(file, standing=False)
 
@@ -54,13 +54,13 @@ def unit_cylinder_vertices() -> Array:
     return _prism(circle, (0, 0.33, 0.67, 1), [_CURVED] * _CYLINDER_SIDES)
 
 
-def _imported_mesh(piece: Piece, file: MeshFile, level: int) -> tuple[Mesh, Array]:
+def _imported_mesh(piece: Piece, file: Model, level: int) -> tuple[Mesh, Array]:
     levels = read_piece_lods(file)
     mesh = levels[min(level, len(levels) - 1)]
     corners = mesh.corners * piece.size
     facing_axis = abs(mesh.normals).argmax(1)[:, None, None]
     uv = np.choose(facing_axis, (corners[..., [2, 1]], corners[..., [2, 0]], corners[..., :2]))
-    return mesh._replace(corners=corners + piece.at), uv
+    return mesh.transformed(piece.size, piece.at), uv
 
 
 def _built_in_mesh(piece: Piece) -> tuple[Mesh, Array]:

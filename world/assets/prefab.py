@@ -11,10 +11,10 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, StringConstraints, model_validator
 
-from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.assets.sources.model import Model, ModelSource, SourceAsset, SourceModel, Tags
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_PART_M, MAX_PREFAB_PARTS
-from pyrelago.world.core.record import ID_PATTERN, Checksum, Colour, Name, Record, check_unique, quantity
+from pyrelago.world.core.record import ID_PATTERN, Checksum, Colour, Name, Record, check_unique, optional, quantity
 
 AssetId = Annotated[str, StringConstraints(pattern=ID_PATTERN)]
 _Offset = Annotated[float, Field(ge=-MAX_PART_M, le=MAX_PART_M)]
@@ -61,6 +61,7 @@ class Piece(PrefabBox):
     finish: PieceFinish = PieceFinish.PLAIN
     slant: tuple[_Offset, _Offset] = Field((0, 0), description="How far it rises for each metre along x, and along z")
     model: Checksum | None = Field(None, description="An imported mesh that fills its box, in place of its form")
+    node: str | None = optional(None, "The node of the prefab's source that the mesh is; with none, all of them")
 
 
 class Part(PrefabBox):
@@ -94,6 +95,8 @@ class Prefab(Record):
     name: Name
     parts: tuple[Part, ...] = Field(min_length=1, max_length=MAX_PREFAB_PARTS)
     rooms: tuple[Room, ...] = ()
+    source: ModelSource | None = optional(None, "The files that its pieces' meshes come from")
+    tags: Tags = optional((), "Words to find it by")
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:
@@ -117,6 +120,11 @@ class Prefab(Record):
     def model_checksums(self) -> list[str]:
         """The checksums of the imported meshes that the prefab's pieces use."""
         return [piece.model for part in self.parts for piece in part.pieces if piece.model]
+
+    def source_models(self, asset: SourceAsset) -> dict[str, Model]:
+        """Return the meshes of its pieces, by checksum, as they come from its source."""
+        pieces = (piece for part in self.parts for piece in part.pieces)
+        return {piece.model: SourceModel(asset, piece.node, piece.model) for piece in pieces if piece.model}
 
     @cached_property
     def bounds(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
@@ -153,7 +161,7 @@ class PrefabLibrary:
     """
 
     entries: tuple[Prefab, ...] = ()
-    models: Mapping[str, MeshFile] = field(default_factory=dict)
+    models: Mapping[str, Model] = field(default_factory=dict)
     """The imported meshes that the prefabs' pieces use, by checksum."""
 
     def __post_init__(self) -> None:
@@ -169,14 +177,23 @@ class PrefabLibrary:
             raise InputError(f"There is no prefab called {id!r}. There is {', '.join(self.by_id) or 'none'}.")
         return self.by_id[id]
 
+    def asset_of(self, prefab: Prefab) -> SourceAsset | None:
+        """Return a prefab's source with its files, or None if it has none."""
+        model = next((self.models[checksum] for checksum in prefab.model_checksums), None)
+        # Two prefabs that are made from equal files share their meshes, wherever each keeps its files.
+        return (
+            SourceAsset(prefab.source, model.asset.files) if prefab.source and isinstance(model, SourceModel) else None
+        )
+
     def with_missing(self, prefabs: Iterable[Prefab]) -> PrefabLibrary:
         """Return the library with those of these prefabs whose ids it lacks, or the same object if it has them all."""
         new = {prefab.id: prefab for prefab in prefabs if prefab.id not in self.by_id}
         return PrefabLibrary((*self.entries, *new.values()), self.models) if new else self
 
-    def with_prefab(self, prefab: Prefab) -> PrefabLibrary:
-        """Return the library with a prefab added, replacing any that has the same id."""
-        return self._with_entries({**self.by_id, prefab.id: prefab}.values())
+    def with_prefab(self, prefab: Prefab, models: Mapping[str, Model] | None = None) -> PrefabLibrary:
+        """Return the library with a prefab and any new meshes of its, in place of any that has the same id."""
+        library = PrefabLibrary(self.entries, {**self.models, **models}) if models else self
+        return library._with_entries({**self.by_id, prefab.id: prefab}.values())
 
     def without_prefab(self, id: str) -> PrefabLibrary:
         """Return the library without a prefab, and without the meshes that only that prefab used."""

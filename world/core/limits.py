@@ -17,6 +17,9 @@ MAX_PREFAB_PARTS = 1000
 MAX_PART_M = 200.0
 MAX_MESH_TRIANGLES = 1_000_000
 MAX_MESH_BYTES = 256 * 2**20
+MAX_KIT_MODELS = 2000
+MAX_KIT_BYTES = 4 * 2**30
+"""The most that the files under one folder may come to in one import."""
 MAX_TEXTURE_SIDE = 8192
 MAX_TABLE_BYTES = 64 * 2**20
 MAX_TEXT_BYTES = 64 * 2**20

@@ -50,6 +50,11 @@ def integer_quantity(default: int, title: str, low: int, high: int, unit: str = 
     return quantity(default, title, low, high, unit, help=help, decimals=0)
 
 
+def optional(default: Any, description: str, **constraints: Any) -> Any:
+    """Declare a field that is left out of files while it has its default."""
+    return Field(default, description=description, exclude_if=lambda value: value == default, **constraints)
+
+
 def describe_validation_error(error: ValidationError) -> str:
     """Describe the first problem in a pydantic error, as "field.path: what is wrong"."""
     first = error.errors()[0]

@@ -1,5 +1,6 @@
 """Edits that change or remove a world's species, prefabs and materials."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -24,8 +25,9 @@ def edit_species(
     name: str | None = None,
     height_m: float | None = None,
     combustibility: float | None = None,
+    tags: Sequence[str] | None = None,
 ) -> World:
-    """Return the world with a species' name, height or combustibility changed.
+    """Return the world with a species' name, height, combustibility or tags changed.
 
     The height is that of the first variant, and the others keep their proportion to it.
     """
@@ -34,7 +36,7 @@ def edit_species(
     limits = PrototypeTraits.quantities()["height_m"]
     if name is not None and is_built_in(found.id):
         raise InputError(f"{found.name} is built in, and keeps its name.")
-    given = {"name": name, "height_m": height_m, "combustibility": combustibility}
+    given = {"name": name, "height_m": height_m, "combustibility": combustibility, "tags": tags}
     changes: dict[str, Any] = {field: value for field, value in given.items() if value is not None}
     scale = first.replace(**changes).height_m / first.height_m
     for old in (world.prototypes[index] for index in found.prototype_indices):
@@ -66,9 +68,15 @@ def prefab_named(world: World, name: str) -> Prefab:
 
 
 def edit_prefab(
-    world: World, prefab: str, *, part: str | None = None, name: str | None = None, **changes: Any
+    world: World,
+    prefab: str,
+    *,
+    part: str | None = None,
+    name: str | None = None,
+    tags: Sequence[str] | None = None,
+    **changes: Any,
 ) -> World:
-    """Return the world with a prefab renamed, or with a change to how one part burns (all parts, if none is named)."""
+    """Return the world with a prefab renamed or tagged, or with a change to how one part burns, or else all do."""
     old = prefab_named(world, prefab)
     if unknown := changes.keys() - {*Part.quantities(), "solid"}:
         raise InputError(f"A part has no {min(unknown)!r} to edit. It has {', '.join(Part.quantities())} and solid.")
@@ -76,7 +84,7 @@ def edit_prefab(
     if part is not None and part not in part_ids:
         raise InputError(f"{old.name} has no part called {part!r}. It has {', '.join(part_ids)}.")
     parts = [old_part.replace(**changes) if part in (None, old_part.id) else old_part for old_part in old.parts]
-    new = old.replace(parts=parts, name=old.name if name is None else name)
+    new = old.replace(parts=parts, name=old.name if name is None else name, tags=old.tags if tags is None else tags)
     return world if new == old else replace(world, prefabs=world.prefabs.with_prefab(new))
 
 

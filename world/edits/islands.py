@@ -7,12 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from pyrelago.world.assets.prototype import Prototype
+from pyrelago.world.assets.sources.model import SourceModel
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.core.record import ID_PATTERN, Coordinate, Name, Record, unused_id, unused_name
 from pyrelago.world.edits.objects.reuse.borrowing import borrow_assemblies, borrow_prefabs
+from pyrelago.world.model.art import borrow_asset, borrow_texture
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.renumbering import with_materials_renumbered, with_plants_renumbered
 from pyrelago.world.model.species import is_built_in
@@ -143,7 +145,8 @@ def _copy_materials(world: World, island: Island, source: World, progress: Progr
     existing = {material.name for material in world.palette}
     for material in source.palette:
         if material.name not in existing:
-            world = world.with_material(material)
+            world, texture = borrow_texture(world, material.texture, source.art)
+            world = world.with_material(material.replace(texture=texture))
     new_indices = [material_index(world.palette, material.name) for material in source.palette]
     return world, with_materials_renumbered(island, new_indices, progress)
 
@@ -173,7 +176,13 @@ def _copy_prototype(world: World, prototype: Prototype) -> tuple[World, int]:
             id = unused_id(id, by_id.__contains__)
     if id in by_id:
         return world, list(by_id).index(id)
-    return world.with_prototype(Prototype(prototype.traits.replace(id=id), prototype.mesh.copy())), len(by_id)
+    model = prototype.mesh
+    if isinstance(model, SourceModel):
+        world, asset = borrow_asset(world, model.asset)
+        model = replace(model, asset=asset)
+    else:
+        model = model.copy()
+    return world.with_prototype(Prototype(prototype.traits.replace(id=id), model)), len(by_id)
 
 
 def _copy_prefabs(world: World, island: Island, source: World) -> tuple[World, Island]:

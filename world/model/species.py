@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
+from pyrelago.world.assets.sources.model import files_of
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.record import resolve_id
 from pyrelago.world.model.world import World
@@ -76,7 +77,7 @@ def with_species(world: World, name: str) -> tuple[World, Species]:
 
 def _copy_built_in(id: str) -> tuple[Prototype, ...]:
     """Return copies of a built-in species' variants. Saving points a mesh at its file, so each world needs its own."""
-    return tuple(replace(prototype, mesh=prototype.mesh.copy()) for prototype in _built_in_variants(id))
+    return tuple(replace(one, mesh=files_of(one.mesh)[0].copy()) for one in _built_in_variants(id))
 
 
 @cache

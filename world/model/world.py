@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from pyrelago.world.assets.files import ArtFiles
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.assets.prototype import Prototype
+from pyrelago.world.assets.sources.model import files_of
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.ids import put_named
 from pyrelago.world.core.limits import MAX_ISLANDS, MAX_MATERIALS, MAX_PROTOTYPES
@@ -59,6 +61,8 @@ class World:
     provenance: Provenance = field(default_factory=Provenance, compare=False, repr=False)
     """The saved versions that the world comes from. Comparisons ignore this field."""
     assemblies: tuple[Assembly, ...] = ()
+    art: ArtFiles = field(default_factory=dict)
+    """The files of the art folder. Those that nothing uses are not saved."""
 
     def __repr__(self) -> str:
         return f"<World with the islands {', '.join(island.name for island in self.islands)}>"
@@ -137,11 +141,17 @@ class World:
             f"where x runs from {west:g} to {east:g} m and z from {north:g} to {south:g} m."
         )
 
+    def texture_files(self) -> ArtFiles:
+        """Return the images of the materials' textures, but for any that are missing."""
+        paths = (path for material in self.palette if material.texture for path in material.texture.art_paths)
+        return {path: self.art[path] for path in paths if path in self.art}
+
     def find_damaged_files(self, progress: Progress = no_progress) -> list[InputError]:
         """Read every file of the world once, and return an error for each that is missing or damaged."""
         regions = [region for island in self.islands for region in island.regions()]
-        meshes = *(prototype.mesh for prototype in self.prototypes), *self.prefabs.models.values()
-        readers = [*(region.read for region in regions), *(mesh.read for mesh in meshes)]
+        models = *(prototype.mesh for prototype in self.prototypes), *self.prefabs.models.values()
+        files = dict.fromkeys([*(file for model in models for file in files_of(model)), *self.texture_files().values()])
+        readers = [*(region.read for region in regions), *(file.read for file in files)]
         errors = []
         for read in track_progress(readers, "Checking the files", progress):
             try:

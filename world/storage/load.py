@@ -1,6 +1,7 @@
 """Opening a world of any format."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from pyrelago.world.core.errors import InputError, explain_os_errors
@@ -18,7 +19,7 @@ from pyrelago.world.storage.files.layout import (
     world_folder,
 )
 from pyrelago.world.storage.files.text_file import Fields, MergeNeededError, parse_text
-from pyrelago.world.storage.files.world_files import WorldFiles
+from pyrelago.world.storage.files.world_files import WorldFiles, art_files
 from pyrelago.world.storage.folder.journal import finish_interrupted_save
 from pyrelago.world.storage.folder.overviews import update_overviews
 from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
@@ -26,8 +27,8 @@ from pyrelago.world.storage.format.decoding import decode_world
 from pyrelago.world.storage.legacy.decoding import decode_legacy_world
 
 
-def open_world(folder: Path | str) -> World:
-    """Open the world that is saved in a folder. One that a merge has left unsettled is refused."""
+def read_world(folder: Path | str) -> World:
+    """Read the world in a folder just as it was saved. One that a merge has left unsettled is refused."""
     folder = world_folder(folder)
     with explain_os_errors("read", folder):
         resolved = folder.resolve()
@@ -45,7 +46,7 @@ def decode_files(files: WorldFiles, folder: Path, provenance: Provenance) -> Wor
     """Return the world in the files of a resolved folder, whatever their format."""
     if format_version(files, folder) == FORMAT_VERSION:
         return decode_world(files, folder, provenance)
-    return decode_legacy_world(_world_fields(files, folder), folder, provenance)
+    return replace(decode_legacy_world(_world_fields(files, folder), folder, provenance), art=art_files(files))
 
 
 def scan_world(folder: Path) -> FolderScan:

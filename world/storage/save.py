@@ -4,14 +4,15 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
-from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.array_file import ArrayFile
-from pyrelago.world.storage.files.layout import FORMAT_VERSION, UPGRADE_FILE, WORLD_FILE, world_folder
+from pyrelago.world.storage.files.layout import FORMAT_VERSION, UPGRADE_FILE, WORLD_FILE, is_art_path, world_folder
 from pyrelago.world.storage.files.world_files import (
     FileContent,
     WorldFiles,
@@ -25,7 +26,7 @@ from pyrelago.world.storage.folder.locks import lock_for_save
 from pyrelago.world.storage.folder.overviews import update_overviews
 from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
 from pyrelago.world.storage.folder.writing import changed_paths, write_files
-from pyrelago.world.storage.format.encoding import encode_world, mesh_files, world_legend
+from pyrelago.world.storage.format.encoding import asset_files, encode_world, world_legend
 from pyrelago.world.storage.format.region_decoding import StoredArray
 from pyrelago.world.storage.format.region_encoding import encode_regions, encode_resident
 from pyrelago.world.storage.load import check_merge_finished, format_version
@@ -80,10 +81,11 @@ def unload_saved_regions(world: World, folder: Path) -> None:
                 tables = own.legend.tables_to(legend)
                 for name, region in regions.items():
                     region.backing.move_to(StoredArray(own, name, tables))
-    for path, mesh in mesh_files(world):
-        if (stored := stored_file_of(saved.get(path))) and stored is not mesh.source:
-            _keep_as_fallback(mesh, saved[path])
-            mesh.backing.move_to(stored)
+    for path, asset in asset_files(world):
+        stored = stored_file_of(saved.get(path))
+        if stored and stored is not asset.source and is_same_content(saved[path], asset):
+            _keep_as_fallback(asset, saved[path])
+            asset.backing.move_to(stored)
 
 
 def check_folder_empty(folder: Path) -> None:
@@ -139,7 +141,7 @@ def _save(
 
 def _check_room_for_upgrade(folder: Path, old: FolderScan) -> None:
     """Refuse a folder of an older format in which the team keeps files where the newest format has its own."""
-    if others := sorted({*old.files, *old.misnamed_paths} - {WORLD_FILE}):
+    if others := sorted({*filterfalse(is_art_path, old.files), *old.misnamed_paths} - {WORLD_FILE}):
         raise InputError(
             f"Saving upgrades {folder} to format {FORMAT_VERSION}, which would take {others[0]} for one of the world's "
             "own files. Move it out of the world, with any others like it, or save to another folder."
@@ -153,7 +155,7 @@ def _without_repairable(old: WorldFiles, new: WorldFiles, folder: Path) -> dict[
         if isinstance(content, ArrayFile):
             is_from_elsewhere = content.origin != folder and content.summary.length > 0
         else:
-            is_from_elsewhere = isinstance(content, MeshFile) and content.source is not stored_file_of(old.get(path))
+            is_from_elsewhere = isinstance(content, AssetFile) and content.source is not stored_file_of(old.get(path))
         return is_from_elsewhere and is_same_content(old.get(path), content) and not _is_intact(old[path])
 
     return {path: content for path, content in old.items() if not (path in new and is_repairable(path, new[path]))}

@@ -4,13 +4,28 @@ import json
 from functools import cache
 
 import numpy as np
+from pydantic import Field
 
 from pyrelago import resources
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.art_paths import ArtPath
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.ids import NamedRecord
 from pyrelago.world.core.limits import MAX_MATERIALS
-from pyrelago.world.core.record import Colour, quantity
+from pyrelago.world.core.record import Colour, Record, optional, quantity
+
+
+class GroundTexture(Record):
+    """The images in the world's art folder that a material is drawn with."""
+
+    colour: ArtPath = Field(description="sRGB. Its alpha, if it has one, is its height")
+    normal: ArtPath | None = Field(None, description="With green up the image. Its alpha, if any, is its roughness")
+    tile_m: float = quantity(4.0, "Tile", 0.1, 1000, "m", help="The width of the ground that the images cover")
+
+    @property
+    def art_paths(self) -> list[str]:
+        """The paths of its images."""
+        return [self.colour, *filter(None, [self.normal])]
 
 
 class Material(NamedRecord):
@@ -27,6 +42,7 @@ class Material(NamedRecord):
     flame_height_m: float = quantity(1.0, "Flames", 0, 50, "m", help="Height of the flames", decimals=1)
     smoke_yield: float = quantity(0.5, "Smoke", 0, 1, "×", help="Scales how many smoke volumes it gives off")
     ember_yield: float = quantity(0.0, "Embers", 0, 1, "×", help="Scales how many embers it throws")
+    texture: GroundTexture | None = optional(None, "The team's own images, in place of its colour")
 
     @property
     def rgb(self) -> tuple[int, int, int]:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.assets.meshes import lods_to_glb
-from pyrelago.world.assets.prototype import MeshFile, Prototype, PrototypeTraits
+from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.vegetation.plant_forms import (
@@ -103,10 +104,10 @@ def _build_variant(name: str, number: int, seed: int) -> Prototype:
         builder = PlantBuilder(shape_random, detail_random, fine, leaf_colour, _linear_rgb(recipe.bark))
         levels.append(Mesh.concatenate(list(recipe.form(builder))))
     scale = height_m / levels[0].corners[..., 1].max()
-    glb = lods_to_glb([mesh._replace(corners=mesh.corners * scale) for mesh in levels])
+    glb = lods_to_glb([mesh.transformed(scale) for mesh in levels])
     title = f"{name.replace('-', ' ').capitalize()} {number}"
     traits = PrototypeTraits(id=f"{name}-{number}", name=title, height_m=height_m, combustibility=recipe.combustibility)
-    return Prototype(traits, MeshFile.from_bytes(glb))
+    return Prototype(traits, AssetFile.from_bytes(glb))
 
 
 def _linear_rgb(colour: str) -> Array:

@@ -24,12 +24,12 @@ from pyrelago.world.core.errors import InputError, Warn
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.core.record import unused_name
 from pyrelago.world.edits.islands import add_island, random_island_id
+from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import WORLD_FILE, world_folder
 from pyrelago.world.storage.files.text_file import MergeNeededError
 from pyrelago.world.storage.folder.locks import EditorLock, WorldInUseError, lock_for_command, lock_for_editor
-from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import (
     ChangedOnDiskError,
     check_folder_empty,

@@ -9,10 +9,10 @@ import platformdirs
 
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
+from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.generate.demo.world import DEMO_VERSION, demo_world
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import WORLD_FILE
-from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import save_world, unload_saved_regions
 
 

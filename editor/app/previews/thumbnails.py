@@ -35,7 +35,7 @@ def thumbnail(mesh: Mesh, side: int) -> Array:
     low, high = seen.min((0, 1)), seen.max((0, 1))
     pixels = (seen - (low + high) / 2) * (0.94 * wide / max((high - low)[:2].max(), 1e-6)) + wide / 2
     light = 0.5 + 0.8 * (mesh.normals @ _SUN).clip(0)
-    colours = (mesh.colours.mean(1) * light[:, None]).clip(0, 1) ** (1 / 2.2)
+    colours = (mesh.surface_colours().mean(1) * light[:, None]).clip(0, 1) ** (1 / 2.2)
     owners = _nearest_triangles(np.ascontiguousarray(pixels, np.float64), wide)
     texels = np.vstack([np.column_stack([colours, np.ones(len(colours))]), np.zeros(4)])[owners]
     return np.asarray(255 * texels.reshape(side, _SAMPLES, side, _SAMPLES, 4).mean((1, 3)), np.uint8)
@@ -55,7 +55,7 @@ def assembly_mesh(world: World, assembly: Assembly) -> Mesh:
     offsets = origins(poses, ground) - (east_m, 0, south_m)
     return Mesh.concatenate(
         [
-            meshes[one.prefab]._replace(corners=meshes[one.prefab].corners @ basis.T + offset)
+            meshes[one.prefab].transformed(basis, offset)
             for one, basis, offset in zip(largest, bases(poses), offsets, strict=True)
         ]
     )

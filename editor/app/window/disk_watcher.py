@@ -14,11 +14,12 @@ from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.form_dialog import show_message
 from pyrelago.streaming.workers import Job
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.io.git import Repository
 from pyrelago.world.model.document import Document
 from pyrelago.world.storage.files.text_file import MergeNeededError
 from pyrelago.world.storage.folder.scan import folder_signature
-from pyrelago.world.storage.load import check_merge_finished, open_world, read_stamp, refresh_overviews
+from pyrelago.world.storage.load import check_merge_finished, read_stamp, refresh_overviews
 
 _INTERVAL_MS = 1000
 

@@ -4,12 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyrelago.editor.app.previews.thumbnails import thumbnail
+from pyrelago.world.assets.sources.model import ModelOptions
+from pyrelago.world.assets.sources.shapes import joined, shape_nodes, size_of
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
-from pyrelago.world.exchange.models import DEFAULTS_BY_USE, model_scale
-from pyrelago.world.io.mesh.reader import model_size, read_model
-from pyrelago.world.io.mesh.triangles import Mesh
+from pyrelago.world.exchange.model_files import KitReader
 
 SIDE_PX = 240
 
@@ -26,21 +25,12 @@ class ModelPreview(NamedTuple):
 def preview_model(file: Path, use: str, height_m: float | None, z_up: bool, progress: Progress) -> ModelPreview:
     """Read a mesh file, and return its preview."""
     warnings = list[str]()
-    max_triangles = DEFAULTS_BY_USE[use].fine_triangles
-    nodes = read_model(file, max_triangles, z_up=z_up, warn=warnings.append, progress=progress)
-    mesh = Mesh.concatenate(list(nodes.values()))
-    scale = 1.0
-    try:
-        scale = model_scale(file, nodes, use, height_m)
-    except InputError as error:
-        warnings.append(str(error))
-    width_m, tall_m, depth_m = (side * scale for side in model_size(nodes))
+    nodes = KitReader(file.parent).read(file, warnings.append, progress).nodes
+    shapes = shape_nodes(file, nodes, ModelOptions.create(use=use, height_m=height_m, z_up=z_up), warnings.append)
+    mesh = joined(shapes)
+    width_m, tall_m, depth_m = size_of(shapes)
     facts = f"It is {tall_m:,.2f} m tall, and {width_m:,.2f} × {depth_m:,.2f} m on the ground."
-    count = len(mesh.corners)
-    if count <= max_triangles:
-        facts += f"\nIt will have {count:,} triangles."
-    else:
-        facts += f"\nIts {count:,} triangles will be cut to about {max_triangles:,}."
+    facts += f"\nIt has {len(mesh.corners):,} triangles."
     if use == "building" and len(nodes) > 1:
         facts += f" Its {len(nodes):,} nodes become parts that burn and fall."
     return ModelPreview(

@@ -12,10 +12,10 @@ from pyrelago.editor.app.widgets.form_dialog import show_message
 from pyrelago.editor.features.merge.questions import MergeQuestions
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
+from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.text_file import MergeNeededError
-from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import ChangedOnDiskError
 from pyrelago.world.version_control.git.settlement import Settlement
 from pyrelago.world.version_control.git.unsaved import UnsavedEdits, UnsavedMerge

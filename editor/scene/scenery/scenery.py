@@ -16,7 +16,7 @@ from pyrelago.streaming.horizon import Horizon, Silhouette
 from pyrelago.streaming.island_stream import IslandStream, ResidentIsland
 from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world.assets.piece_meshes import read_piece_lods
-from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.assets.sources.model import Model
 from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
@@ -30,7 +30,7 @@ class Surroundings(NamedTuple):
     horizon: tuple[Silhouette, ...]
     visit: object
     """A token that is new each time that an island is entered, even the same one."""
-    models: Mapping[MeshFile, tuple[Mesh, ...]]
+    models: Mapping[Model, tuple[Mesh, ...]]
     """The prefabs' imported meshes, as far as they are loaded."""
 
     def is_elsewhere(self, x: float, z: float) -> bool:
@@ -50,7 +50,7 @@ class Scenery:
         self.horizon.changed.connect(self.changed.emit)
         self._relief: BackgroundValue[Relief] = BackgroundValue(workers)
         self._relief.changed.connect(self.changed.emit)
-        self._models: StreamingCache[MeshFile, tuple[Mesh, ...]] = StreamingCache(
+        self._models: StreamingCache[Model, tuple[Mesh, ...]] = StreamingCache(
             workers, read_piece_lods, self.cache_stats
         )
         self._models.changed.connect(self.changed.emit)
@@ -109,7 +109,7 @@ class Scenery:
         yield from self.stream.uses()
         yield from self.horizon.uses()
         meshes = (mesh for levels in self._models.resident.values() for mesh in levels)
-        yield MemoryUse(MemoryType.RAM, None, "meshes", sum(array.nbytes for mesh in meshes for array in mesh))
+        yield MemoryUse(MemoryType.RAM, None, "meshes", sum(mesh.nbytes for mesh in meshes))
         if self._relief.value:
             yield MemoryUse(MemoryType.RAM, self.stream.island.id, "overviews", self._relief.value.texels.nbytes)
 

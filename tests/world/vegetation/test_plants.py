@@ -10,8 +10,9 @@ import pytest
 import trimesh
 
 from pyrelago.world import InputError, open_world, save_world
+from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.assets.meshes import read_prototype_lods
-from pyrelago.world.assets.prototype import MeshFile, Prototype, PrototypeTraits
+from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
 from pyrelago.world.model.overview import layer_overview, plants_overview
 from pyrelago.world.scenario.settings import MemoryBudgets
 from pyrelago.world.storage.save import save_despite_damage
@@ -67,10 +68,10 @@ def test_a_prototypes_file_is_gltf_whose_own_bounds_give_its_height(saved):
 def test_a_mesh_is_scaled_to_its_height_and_one_that_is_no_mesh_is_refused():
     box = trimesh.Scene(trimesh.creation.box(bounds=[(-1, 0, -1), (1, 4, 1)])).export(file_type="glb")
     traits = PrototypeTraits(id="box", name="Box", height_m=2)
-    (mesh,) = read_prototype_lods(Prototype(traits, MeshFile.from_bytes(box)))
+    (mesh,) = read_prototype_lods(Prototype(traits, AssetFile.from_bytes(box)))
     assert np.ptp(mesh.corners, axis=(0, 1)) == pytest.approx((1, 2, 1))
     with pytest.raises(InputError, match="Box is not a mesh"):
-        read_prototype_lods(Prototype(traits, MeshFile.from_bytes(b"glTF, but not really")))
+        read_prototype_lods(Prototype(traits, AssetFile.from_bytes(b"glTF, but not really")))
 
 
 def test_a_stroke_rewrites_its_region_and_that_layers_overview_reading_no_other(saved):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
+from typing import Any as ReferencedFiles
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from pyrelago.world.core.errors import Warn
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.io.mesh.gltf_data import GltfData
 from pyrelago.world.io.mesh.primitive import DEFAULT_COLOUR, MeshPrimitive, TextureDecoder, check_triangle_count
-from pyrelago.world.io.mesh.referenced_files import ReferencedFiles
 
 _TRIANGLES = 4
 _STRIP = 5

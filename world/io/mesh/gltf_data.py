@@ -5,13 +5,13 @@ import json
 import struct
 from functools import cache
 from typing import Any
+from typing import Any as ReferencedFiles
 from urllib.parse import unquote
 
 import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_MESH_TRIANGLES
-from pyrelago.world.io.mesh.referenced_files import ReferencedFiles
 
 _COMPONENT_TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _COMPONENT_COUNTS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}

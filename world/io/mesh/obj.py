@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
+from typing import Any as ReferencedFiles
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import Warn
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.io.mesh.primitive import DEFAULT_COLOUR, GAMMA, MeshPrimitive, TextureDecoder, check_triangle_count
-from pyrelago.world.io.mesh.referenced_files import ReferencedFiles
 from pyrelago.world.io.mesh.triangulation import triangulate
 from pyrelago.world.io.text import detect_encoding
 

@@ -1,60 +1,70 @@
-"""Reading the textures, buffers and materials that a mesh file refers to."""
+"""Finding the textures, buffers and materials that a model's file refers to."""
 
 import os
-from collections.abc import Iterator
-from pathlib import Path, PureWindowsPath
+import posixpath
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from pyrelago.world.core.limits import MAX_MESH_BYTES
+from pyrelago.world.io.images import IMAGE_SUFFIXES
+
+REFERENCED_SUFFIXES = ".bin", ".glbin", ".glbuf", ".mtl", *IMAGE_SUFFIXES
+ReadReferenced = Callable[[str], bytes]
+"""Returns the bytes of a file that a model names, or raises `ValueError` with a reason that can follow the name."""
+PathNames = tuple[str, ...]
+"""The names of the folders, and of the file, in a relative path."""
 
 
-class ReferencedFiles:
-    """Reads the files that a mesh file names, but only from the mesh's own folder or below it.
+def refuse_references(name: str) -> bytes:
+    """The `ReadReferenced` of a file that must be whole in itself."""
+    raise ValueError("it is not in the mesh's own file")
 
-    If the folder is None, no file is ever found.
+
+def candidate_paths(model_path: str, name: str) -> Iterator[PathNames]:
+    """Yield the paths within a kit's folder that a name in one of its models could mean, likeliest first.
+
+    Paths from the artist's disk are common, so the bare name is tried too, beside the model and in `textures` folders.
     """
-
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder and folder.resolve()
-        self._bytes_left = 4 * MAX_MESH_BYTES
-
-    def read(self, name: str) -> bytes:
-        """Return a named file's bytes, or raise `ValueError` with a reason that can follow the name in a message."""
-        path = next(self._candidates(name), None)
-        if path is None:
-            raise ValueError("it is not in the mesh's own folder, and nothing outside that is read")
-        try:
-            size = path.stat().st_size
-            if size > min(MAX_MESH_BYTES, self._bytes_left):
-                raise ValueError(f"it is larger than the limit of {MAX_MESH_BYTES // 2**20} MB")
-            self._bytes_left -= size
-            return path.read_bytes()
-        except OSError as error:
-            raise ValueError(f"it cannot be read ({error.strerror})") from error
-
-    def _candidates(self, name: str) -> Iterator[Path]:
-        """Yield the files that a name could mean.
-
-        Paths from the artist's disk are common, so the bare name is tried.
-        """
-        written = PureWindowsPath(name)
-        relative = [] if written.anchor or ".." in written.parts else [written.parts]
-        for parts in (*relative, (written.name,), ("textures", written.name)):
-            if self._folder and (path := _find_inside(self._folder, parts)) and path.is_file():
-                yield path
+    model = PurePosixPath(model_path)
+    written = PureWindowsPath(name)
+    if written.suffix.lower() not in REFERENCED_SUFFIXES:
+        raise ValueError("it is not a PNG, JPEG, WebP, TGA, BMP or TIFF picture, or a .bin or .mtl file")
+    relative = PurePosixPath(posixpath.normpath(model.parent / written.as_posix())).parts
+    if not written.anchor and relative[0] != "..":
+        yield relative
+    yield *model.parent.parts, written.name
+    yield *model.parent.parts, f"{model.stem}.fbm", written.name
+    for folder in model.parents:
+        yield *folder.parts, "textures", written.name
 
 
-def _find_inside(folder: Path, parts: tuple[str, ...]) -> Path | None:
-    """Find a path within a folder in any letter case, as Windows would. A link out of the folder is not found."""
+def find_inside(folder: Path, names: PathNames) -> tuple[PathNames, Path] | None:
+    """Find a file within a resolved folder in any letter case, as Windows would, and return its true names and path.
+
+    A link out of the folder is not found.
+    """
     path = folder
-    for part in parts:
+    found = []
+    for wanted in names:
         try:
-            names = sorted((entry.name for entry in path.iterdir()), key=lambda name: name != part)
+            entries = sorted((entry.name for entry in path.iterdir()), key=lambda name: (name != wanted, name))
         except OSError:
             return None
-        match = next((name for name in names if name.casefold() == part.casefold()), None)
+        match = next((name for name in entries if name.casefold() == wanted.casefold()), None)
         if match is None:
             return None
+        found.append(match)
         path = Path(os.path.realpath(path / match))
         if not path.is_relative_to(folder):
             return None
-    return path
+    return (tuple(found), path) if path.is_file() else None
+
+
+def read_limited(path: Path) -> bytes:
+    """Return a referenced file's bytes, or raise `ValueError` with a reason that can follow its name."""
+    try:
+        if path.stat().st_size > MAX_MESH_BYTES:
+            raise ValueError(f"it is larger than the limit of {MAX_MESH_BYTES // 2**20} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise ValueError(f"it cannot be read ({error.strerror})") from error

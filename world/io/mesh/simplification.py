@@ -1,5 +1,7 @@
 """Simplifying a mesh by Lindstrom's vertex clustering, which, unlike edge collapse, merges loose leaves."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pyrelago.world.core.arrays import Array
@@ -32,11 +34,9 @@ def simplify(mesh: Mesh, max_triangles: int, progress: Progress = no_progress) -
             fine = resolution
     resolution, kept = best or (fine, _surviving_triangles(_cell_ids(unit_corners, fine)))
     if not len(kept):
-        return Mesh(*(array[np.argsort(-triangle_areas(mesh.corners))[:max_triangles]] for array in mesh))
+        return mesh.select(np.argsort(-mesh.areas)[:max_triangles])
     clusters = np.unique(_cell_ids(unit_corners, resolution), return_inverse=True)[1].reshape(-1, 3)
-    return Mesh(
-        _cluster_points(mesh, clusters)[clusters[kept]].astype(np.float32), mesh.colours[kept], mesh.leafy[kept]
-    )
+    return replace(mesh.select(kept), corners=_cluster_points(mesh, clusters)[clusters[kept]].astype(np.float32))
 
 
 def _cell_ids(unit_corners: Array, resolution: float) -> Array:

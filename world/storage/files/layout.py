@@ -5,11 +5,14 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from pyrelago.world.core.art_paths import is_portable
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.layer import LAYER_KINDS
 from pyrelago.world.core.record import is_reserved_name
 from pyrelago.world.core.region import CHECKSUM_DIGITS
+from pyrelago.world.io.mesh.reader import MODEL_SUFFIXES
+from pyrelago.world.io.mesh.referenced_files import REFERENCED_SUFFIXES
 from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP
 
 FORMAT = "pyrelago-world"
@@ -22,6 +25,8 @@ CACHE_FOLDER = "cache"
 TEXT_SUFFIX = ".json"
 ARRAY_SUFFIX = ".npy.zst"
 MESH_SUFFIX = ".glb"
+ART_FOLDER = "art"
+ART_SUFFIXES = *MODEL_SUFFIXES, *REFERENCED_SUFFIXES
 WORLD_KINDS = "materials", "scenarios", "species", "prefabs", "assemblies"
 """The kinds of thing that a world has. Each is the name of a folder."""
 ISLAND_KINDS = "objects", "markers", "lines", "zones", PATHS_GROUP, "instances"
@@ -58,11 +63,13 @@ class PathParts(NamedTuple):
     kind: str
     """The name of its folder; or "islands", "world" or "growth"."""
     id: str
-    """The id of the thing that owns it, or a region's `ROW_COLUMN`."""
+    """The id of the thing that owns it, a region's `ROW_COLUMN`, or a path within the art folder."""
 
 
 def parse_path(path: str) -> PathParts | None:
     """Return what a path says, or None if no file of a world has such a path."""
+    if is_art_path(path):
+        return PathParts("", ART_FOLDER, path.partition("/")[2])
     for pattern in _PATTERNS:
         if match := pattern.fullmatch(path):
             return PathParts(*match.group("island", "kind", "id"))
@@ -74,6 +81,16 @@ def path_parts(path: str) -> PathParts:
     parts = parse_path(path)
     assert parts is not None, path
     return parts
+
+
+def is_art_path(path: str) -> bool:
+    """Return whether a path is that of a model, an image or the like in the art folder."""
+    return path.startswith(f"{ART_FOLDER}/") and path.lower().endswith(ART_SUFFIXES) and is_portable(path)
+
+
+def is_asset_path(path: str) -> bool:
+    """Return whether one of a world's files is a mesh or an image, which no fire needs."""
+    return path.endswith(MESH_SUFFIX) or is_art_path(path)
 
 
 def is_legacy_path(path: str) -> bool:

@@ -11,7 +11,7 @@ from typing import ClassVar, TypeVar
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.core.limits import MAX_MESH_BYTES
 from pyrelago.world.core.region import checksum_of
-from pyrelago.world.storage.files.layout import check_inside
+from pyrelago.world.storage.files.layout import check_inside, is_art_path
 
 T = TypeVar("T")
 REMEDY = "Restore it from version control or a backup. If the world was saved since it was opened, open it again."
@@ -112,12 +112,16 @@ class StoredFile:
                     continue
             raise
 
-    def fetch_mesh(self, checksum: str) -> bytes:
-        """Read a mesh's GLB bytes, or raise `InputError` if the file is missing or lacks this checksum."""
+    def fetch_asset(self, checksum: str) -> bytes:
+        """Read a mesh's or an image's bytes, or raise `InputError` if the file is missing or lacks this checksum."""
 
         def verified(data: bytes) -> bytes:
             if checksum_of(data) != checksum:
+                if is_art_path(self.name):
+                    raise OtherVersionError
                 raise ValueError("it is cut short, or does not match its checksum")
+            if data.startswith(LFS_POINTER):
+                raise ValueError("it is only a pointer")
             return data
 
         return self.read(verified)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pyrelago.world.storage.files.layout import (
     ARRAY_SUFFIX,
+    ART_FOLDER,
     CACHE_FOLDER,
     GROWTH_FILE,
     ISLANDS_FOLDER,
@@ -29,6 +30,7 @@ GIT_FILES = {
         *(f"{pattern} text eol=lf merge=binary" for pattern in THING_PATTERNS),
         f"*{ARRAY_SUFFIX} binary",
         f"*{MESH_SUFFIX} binary",
+        f"{ART_FOLDER}/** binary",
         "unfinished-save/* binary",
     ),
 }

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.core.limits import MAX_ISLAND_OBJECTS, MAX_TEXT_BYTES
 from pyrelago.world.storage.files.array_file import UNREADABLE, ArrayFile, ArraySummary, parse_header
@@ -28,6 +28,7 @@ from pyrelago.world.storage.files.layout import (
 )
 from pyrelago.world.storage.files.stored_file import StoredFile
 from pyrelago.world.storage.files.world_files import FileContent, compute_stamp
+from pyrelago.world.storage.folder.art_scan import art_entries, scan_art
 from pyrelago.world.storage.folder.index import FolderIndex
 from pyrelago.world.storage.folder.journal import JOURNAL_FOLDER, finish_interrupted_save
 from pyrelago.world.storage.format.things import too_many_objects
@@ -75,6 +76,7 @@ def folder_signature(folder: Path) -> object:
         for prefix in _subfolders(folder):
             if prefix.count("/") < 3:
                 entries += (entry for entry in os.scandir(folder / prefix) if not entry.name.endswith(MESH_SUFFIX))
+        entries += (entry for _, entry in art_entries(folder))
         statuses = ((entry.path, entry.stat()) for entry in entries if entry.name not in (".git", CACHE_FOLDER))
         return {(path, status.st_ino, status.st_size, status.st_mtime_ns) for path, status in statuses}
     except (OSError, InputError):
@@ -100,11 +102,12 @@ def _scan(folder: Path) -> FolderScan:
                 scan.files[path] = content if isinstance(content, bytes) else ArrayFile(path, content, folder)
                 continue
         if path.endswith(MESH_SUFFIX) and parse_path(path):
-            scan.files[path] = MeshFile.from_source(path.split(".")[-2], StoredFile.at(folder, path))
+            scan.files[path] = AssetFile.from_source(path.split(".")[-2], StoredFile.at(folder, path))
         elif is_legacy_path(path):
             scan.legacy_paths.append(path)
         elif path.endswith(TEXT_SUFFIX) and not entry.name.startswith(".") and _is_among_things(path):
             scan.misnamed_paths.append(path)
+    scan.files.update(scan_art(folder, index))
     index.save()
     return scan
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
+from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.storage.files.array_file import ArrayFile
-from pyrelago.world.storage.files.layout import TEXT_SUFFIX, is_legacy_path
+from pyrelago.world.storage.files.layout import TEXT_SUFFIX, is_art_path, is_legacy_path
 from pyrelago.world.storage.files.lazy_regions import LazyRegions
 from pyrelago.world.storage.files.stored_file import StoredFile
 from pyrelago.world.storage.files.world_files import FileContent, WorldFiles, content_bytes, is_same_content
@@ -61,5 +62,7 @@ def _release(folder: Path, old: FolderScan, paths: Iterable[str]) -> None:
     LazyRegions.open_all_in({path.rpartition("/")[0] for path in binary})
     for path in binary:
         content = old.files.get(path)
-        if content is not None or is_legacy_path(path):
+        if isinstance(content, AssetFile) and is_art_path(path):
+            StoredFile.release(folder, path, content.checksum)
+        elif content is not None or is_legacy_path(path):
             StoredFile.release(folder, path, content.version if isinstance(content, ArrayFile) else "")

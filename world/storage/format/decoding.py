@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from pyrelago.world.assets.files import ArtFiles, AssetFile
 from pyrelago.world.assets.prefab import PrefabLibrary
-from pyrelago.world.assets.prototype import MeshFile, Prototype, PrototypeTraits
+from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
+from pyrelago.world.assets.sources.model import Model, SourceAsset, SourceModel
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.layer import LAYER_KINDS, Layer
 from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
@@ -18,7 +20,7 @@ from pyrelago.world.storage.files.array_file import ArrayFile
 from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, REGION_GROUPS, WORLD_FILE, mesh_path, path_parts
 from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.storage.files.stored_file import StoredFile
-from pyrelago.world.storage.files.world_files import WorldFiles
+from pyrelago.world.storage.files.world_files import WorldFiles, art_files
 from pyrelago.world.storage.format.agreement import DisagreementError, find_disagreements
 from pyrelago.world.storage.format.consistency import check_world_contents
 from pyrelago.world.storage.format.links import with_links_followed
@@ -42,6 +44,7 @@ def decode_world(files: WorldFiles, folder: Path, provenance: Provenance | None 
     legend = saved_legend(things)
     material_names = {thing.id: thing.record.name for thing in things.of("materials")}
     growth = (rule for entry in things.records("growth") for rule in entry.rules)
+    art = art_files(files)
     try:
         islands = tuple(
             _island(entry, files, folder, things, legend, material_names) for entry in things.records(ISLANDS_FOLDER)
@@ -52,14 +55,15 @@ def decode_world(files: WorldFiles, folder: Path, provenance: Provenance | None 
             things.records("materials"),
             tuple(with_links_followed(thing, things) for thing in things.of("scenarios")),
             settings.fire,
-            tuple(_prototypes(files, folder, things)),
+            tuple(_prototypes(files, folder, things, art)),
             settings.budgets,
             settings.home,
-            _prefabs(files, folder, things),
+            _prefabs(files, folder, things, art),
             settings.presentation,
             tuple(rule.replace(material=material_names.get(rule.material, rule.material)) for rule in growth),
             provenance or Provenance(),
             things.records("assemblies"),
+            art,
         )
         check_world_contents(world)
         return world.with_scenarios_placed()
@@ -120,24 +124,29 @@ def _check_regions_within(files: WorldFiles, islands: tuple[Island, ...]) -> Non
             raise InputError(f"The region {parts.id} lies outside its island. Remove {path}, or restore island.json.")
 
 
-def _prototypes(files: WorldFiles, folder: Path, things: WorldThings) -> Iterator[Prototype]:
+def _prototypes(files: WorldFiles, folder: Path, things: WorldThings, art: ArtFiles) -> Iterator[Prototype]:
     for species in things.records("species"):
         for entry in species.prototypes:
             traits = PrototypeTraits(**{name: getattr(entry, name) for name in _TRAIT_NAMES})
-            yield Prototype(traits, _mesh(files, folder, mesh_path("species", species.id, entry.mesh), entry.mesh))
+            if entry.source:
+                yield Prototype(traits, SourceModel(SourceAsset.in_art(entry.source, art), None, entry.mesh))
+            else:
+                yield Prototype(traits, _mesh(files, folder, mesh_path("species", species.id, entry.mesh), entry.mesh))
 
 
-def _prefabs(files: WorldFiles, folder: Path, things: WorldThings) -> PrefabLibrary:
+def _prefabs(files: WorldFiles, folder: Path, things: WorldThings, art: ArtFiles) -> PrefabLibrary:
     prefabs = things.records("prefabs")
-    models = {
-        checksum: _mesh(files, folder, mesh_path("prefabs", prefab.id, checksum), checksum)
-        for prefab in prefabs
-        for checksum in prefab.model_checksums
-    }
+    models: dict[str, Model] = {}
+    for prefab in prefabs:
+        if prefab.source:
+            models |= prefab.source_models(SourceAsset.in_art(prefab.source, art))
+        else:
+            for checksum in prefab.model_checksums:
+                models[checksum] = _mesh(files, folder, mesh_path("prefabs", prefab.id, checksum), checksum)
     return PrefabLibrary(prefabs, models)
 
 
-def _mesh(files: WorldFiles, folder: Path, path: str, checksum: str) -> MeshFile:
+def _mesh(files: WorldFiles, folder: Path, path: str, checksum: str) -> AssetFile:
     """Return the mesh at a path. If there is none, the result says so when it is read."""
     content = files.get(path)
-    return content if isinstance(content, MeshFile) else MeshFile.from_source(checksum, StoredFile.at(folder, path))
+    return content if isinstance(content, AssetFile) else AssetFile.from_source(checksum, StoredFile.at(folder, path))

@@ -5,31 +5,37 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from pyrelago.world.assets.prototype import MeshFile, Prototype
+from pyrelago.world.assets.files import AssetFile
+from pyrelago.world.assets.prototype import Prototype
+from pyrelago.world.assets.sources.model import SourceModel
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.ids import NamedRecord, with_distinct_ids
 from pyrelago.world.core.limits import MAX_ISLAND_PLANTS, MAX_TEXT_BYTES
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
+from pyrelago.world.model.art import art_in_use
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import species_id_of
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.item import IslandItem, with_unique_ids
 from pyrelago.world.storage.files.layout import (
+    ART_FOLDER,
     FORMAT,
     FORMAT_VERSION,
     GROWTH_FILE,
     ISLANDS_FOLDER,
     WORLD_FILE,
+    is_art_path,
     mesh_path,
     thing_path,
 )
 from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.storage.files.text_file import Fields, encode_text, parse_text
 from pyrelago.world.storage.files.world_files import FileContent, WorldFiles
+from pyrelago.world.storage.format.art import named_art
 from pyrelago.world.storage.format.links import linked_fields
 from pyrelago.world.storage.format.ordering import order_numbers
 from pyrelago.world.storage.format.region_encoding import encode_regions
-from pyrelago.world.storage.format.schema import ORDER_KEY, IslandEntry, WorldEntry
+from pyrelago.world.storage.format.schema import ORDER_KEY, IslandEntry, PrototypeEntry, WorldEntry
 
 _SHARED_KINDS = "species", "prefabs"
 """Two people may add the same one of these from the kit. One that joins a saved world has no order, so they agree."""
@@ -66,16 +72,23 @@ def encode_world(world: World, previous: WorldFiles, progress: Progress = no_pro
         raise InputError(
             f"The world's JSON files would pass the limit of {MAX_TEXT_BYTES // 2**20} MB. Split the world."
         )
-    return files | dict(mesh_files(world))
+    files.update(asset_files(world))
+    if unused := {path for path in previous.keys() - files.keys() if is_art_path(path)}:
+        files.update((path, previous[path]) for path in unused - named_art(previous))  # the team's own
+    return files
 
 
-def mesh_files(world: World) -> Iterator[tuple[str, MeshFile]]:
-    """Yield the path and the content of each mesh of a world's species and prefabs."""
+def asset_files(world: World) -> Iterator[tuple[str, AssetFile]]:
+    """Yield the path and the content of each mesh and image that a world uses."""
     for prototype in world.prototypes:
-        yield mesh_path("species", species_id_of(prototype.traits.id), prototype.mesh.checksum), prototype.mesh
+        if isinstance(prototype.mesh, AssetFile):
+            yield mesh_path("species", species_id_of(prototype.traits.id), prototype.mesh.checksum), prototype.mesh
     for prefab in world.prefabs.entries:
         for checksum in prefab.model_checksums:
-            yield mesh_path("prefabs", prefab.id, checksum), world.prefabs.models[checksum]
+            if isinstance(model := world.prefabs.models[checksum], AssetFile):
+                yield mesh_path("prefabs", prefab.id, checksum), model
+    for path, file in art_in_use(world).items():
+        yield f"{ART_FOLDER}/{path}", file
 
 
 def _settings(world: World) -> Fields:
@@ -134,7 +147,10 @@ def _item_fields(items: Sequence[IslandItem]) -> list[Fields]:
 def _species_fields(prototypes: Sequence[Prototype]) -> list[Fields]:
     variants = defaultdict(list)
     for prototype in prototypes:
-        variants[species_id_of(prototype.traits.id)].append({**dict(prototype.traits), "mesh": prototype.mesh.checksum})
+        model = prototype.mesh
+        source = model.asset.source if isinstance(model, SourceModel) else None
+        entry = PrototypeEntry.model_construct(**dict(prototype.traits), mesh=model.checksum, source=source)
+        variants[species_id_of(prototype.traits.id)].append(entry.model_dump())
     return [{"id": id, "prototypes": entries} for id, entries in variants.items()]
 
 

@@ -7,9 +7,10 @@ from pydantic.json_schema import models_json_schema
 
 from pyrelago.world.assets.prefab import AssetId, Prefab
 from pyrelago.world.assets.prototype import PrototypeTraits
+from pyrelago.world.assets.sources.model import ModelSource
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.limits import MAX_ISLAND_SIDE, MAX_SPACING_M, MIN_SPACING_M
-from pyrelago.world.core.record import Checksum, Coordinate, Name, Record
+from pyrelago.world.core.record import Checksum, Coordinate, Name, Record, optional
 from pyrelago.world.objects.assemblies.assembly import Assembly
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.lines import ObjectLine
@@ -45,7 +46,8 @@ class GrowthEntry(Record):
 class PrototypeEntry(PrototypeTraits):
     """One shape of plant or rock."""
 
-    mesh: Checksum = Field(description="The checksum of its glTF file")
+    mesh: Checksum = Field(description="The checksum of its glTF file, or of its source's files and options")
+    source: ModelSource | None = optional(None, "The files that its mesh comes from")
 
 
 class SpeciesEntry(Record):

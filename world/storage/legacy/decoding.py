@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.assets.prefab import PrefabLibrary
-from pyrelago.world.assets.prototype import MeshFile, Prototype, PrototypeTraits
+from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import TileKey
@@ -66,8 +67,8 @@ def decode_legacy_world(fields: Fields, folder: Path, provenance: Provenance) ->
     manifest = validate_manifest(folder / WORLD_FILE, fields)
     stem = file_stem if manifest.format_version >= 7 else str
 
-    def mesh(id: str, checksum: str) -> MeshFile:
-        return MeshFile.from_source(checksum, StoredFile.at(folder, f"prototypes/{stem(id)}.{checksum}.glb"))
+    def mesh(id: str, checksum: str) -> AssetFile:
+        return AssetFile.from_source(checksum, StoredFile.at(folder, f"prototypes/{stem(id)}.{checksum}.glb"))
 
     checksums = sorted({checksum for prefab in manifest.prefabs for checksum in prefab.model_checksums})
     prototypes = (

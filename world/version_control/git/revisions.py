@@ -19,7 +19,7 @@ from pyrelago.world.storage.files.world_files import (
 from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
 from pyrelago.world.storage.format.decoding import decode_world
 from pyrelago.world.storage.format.encoding import encode_world
-from pyrelago.world.storage.load import format_version, open_world
+from pyrelago.world.storage.load import format_version, read_world
 from pyrelago.world.version_control.merge.repairs import owned_paths
 
 Blobs = Mapping[str, str]
@@ -82,7 +82,7 @@ class RevisionReader:
     def _upgraded(self, blobs: Blobs, like: WorldFiles) -> dict[str, FileContent]:
         own = {path: blob for path, blob in blobs.items() if path == WORLD_FILE or is_legacy_path(path)}
         with TemporaryDirectory() as name:
-            world = open_world(self.repository.check_out(own, Path(name)))
+            world = read_world(self.repository.check_out(own, Path(name)))
             files = encode_world(world, like, self._progress)
             return {
                 path: like[path]

@@ -14,7 +14,7 @@ from pyrelago.world.storage.folder.overviews import update_overviews
 from pyrelago.world.storage.folder.scan import scan_folder
 from pyrelago.world.storage.folder.writing import write_files
 from pyrelago.world.storage.format.encoding import encode_world
-from pyrelago.world.storage.load import format_version, is_world_path, open_world, scan_world
+from pyrelago.world.storage.load import format_version, is_world_path, read_world, scan_world
 from pyrelago.world.storage.save import ChangedOnDiskError, upgrade_note
 from pyrelago.world.version_control.git.revisions import RevisionReader
 from pyrelago.world.version_control.git.stopped import dropped_paths, stopped_operation
@@ -116,5 +116,5 @@ class Settlement:
                 f"{self.folder / WORLD_FILE} has conflict markers, and an older format whose other files git has since "
                 "removed. Undo that merge, run it again, and run `pyrelago merge` before you commit."
             )
-        files = encode_world(open_world(self.folder), {})
+        files = encode_world(read_world(self.folder), {})
         return Sides(files, files, files)

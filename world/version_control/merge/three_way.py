@@ -14,9 +14,10 @@ from pyrelago.world.storage.files.array_file import ArrayFile
 from pyrelago.world.storage.files.layout import (
     ARRAY_SUFFIX,
     ISLANDS_FOLDER,
-    MESH_SUFFIX,
     REGION_GROUPS,
     TEXT_SUFFIX,
+    is_art_path,
+    is_asset_path,
     island_folder,
     path_parts,
     thing_path,
@@ -24,6 +25,7 @@ from pyrelago.world.storage.files.layout import (
 from pyrelago.world.storage.files.text_file import Fields, encode_text
 from pyrelago.world.storage.files.world_files import FileContent, WorldFiles, is_same_content
 from pyrelago.world.storage.folder.writing import changed_paths
+from pyrelago.world.storage.format.art import named_art
 from pyrelago.world.storage.format.descriptions import describe_island, describe_place, name_thing, place_of
 from pyrelago.world.storage.format.things import WorldThings
 from pyrelago.world.version_control.merge.arrays import merge_arrays
@@ -53,10 +55,8 @@ class ThreeWayMerge:
         self._by_them = set(changed_paths(base, theirs))
         self.files: dict[str, FileContent] = dict(mine)
         self._take(self._by_them - self._by_me, Side.THEIRS)
-        meshes = (
-            (path, content) for files in versions for path, content in files.items() if path.endswith(MESH_SUFFIX)
-        )
-        self.files = dict(meshes) | self.files
+        assets = {path: content for files in versions for path, content in files.items() if is_asset_path(path)}
+        self.files = {path: assets[path] for path in assets if not is_art_path(path)} | self.files
         self._contested = {
             path for path in self._by_me & self._by_them if not is_same_content(mine.get(path), theirs.get(path))
         }
@@ -65,6 +65,10 @@ class ThreeWayMerge:
         for path in sorted(self._contested):
             if path.endswith(TEXT_SUFFIX):
                 self._merge_thing(path)
+            elif is_art_path(path):
+                self._merge_art(path)
+        if removed := {path for path in assets.keys() - self.files.keys() if is_art_path(path)}:
+            self.files |= {path: assets[path] for path in removed & named_art(self.files)}
         self._merge_arrays([path for path in sorted(self._contested) if path.endswith(ARRAY_SUFFIX)], progress)
 
     def _take(self, paths: Iterable[str], side: str) -> None:
@@ -173,6 +177,16 @@ class ThreeWayMerge:
         else:
             remover, changer = ("Mine", "theirs") if versions.mine is None else ("Theirs", "mine")
             self._ask_of_whole(path, versions, f"{remover} removed {{}}, and {changer} changed it.")
+
+    def _merge_art(self, path: str) -> None:
+        """Ask which version of a model or an image to keep. One that a side has changed outlasts its removal."""
+        having = [side for side in (Side.MINE, Side.THEIRS) if path in self._versions.of(side)]
+        if len(having) == 2:
+            options = Option(Side.MINE, "Keep mine"), Option(Side.THEIRS, "Take theirs")
+            self.questions.append(
+                Question(path, f"The two sides have different versions of {path}.", options, "", None)
+            )
+        self._take([path], self._answers.get(path, self._default) if len(having) == 2 else having[0])
 
     def _ask_of_whole(self, path: str, versions: Sides[Fields | None], message: str) -> None:
         base, mine, theirs = versions

@@ -16,6 +16,7 @@ from pydantic import BaseModel, ValidationError
 
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.core.progress import Progress
+from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.io.atomic_writes import write_atomically
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.backup import save_copy
@@ -23,7 +24,7 @@ from pyrelago.world.storage.files.layout import WORLD_FILE
 from pyrelago.world.storage.folder.journal import JOURNAL_FOLDER
 from pyrelago.world.storage.folder.writing import changed_paths
 from pyrelago.world.storage.format.encoding import encode_world
-from pyrelago.world.storage.load import open_world, scan_world
+from pyrelago.world.storage.load import scan_world
 
 _ORIGIN_NAME = "origin.json"
 

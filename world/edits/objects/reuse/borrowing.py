@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from pyrelago.world.assets.prefab import PrefabLibrary
+from pyrelago.world.assets.files import AssetFile
+from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.core.ids import id_for_name
 from pyrelago.world.core.record import unused_id, unused_name
+from pyrelago.world.model.art import borrow_asset
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.assemblies.assembly import Assembly, check_assemblies
 
@@ -15,19 +17,29 @@ def borrow_prefabs(world: World, source: PrefabLibrary, ids: Iterable[str]) -> t
 
     One whose id the world has for a different prefab gets a new id, or the one that it got when it last came.
     """
-    library = world.prefabs
     new_ids = {}
     for id in sorted(set(ids)):
+        library = world.prefabs
         prefab = source[id]
-        if library.by_id.get(id, prefab) != prefab:
-            alike = (one for one in library.entries if one.replace(id=id) == prefab)
-            prefab = next(alike, None) or prefab.replace(id=unused_id(id, library.by_id.__contains__))
-        new_ids[id] = prefab.id
-        if prefab.id not in library.by_id:
-            lacking = set(prefab.model_checksums).difference(library.models)
-            models = {checksum: source.models[checksum].copy() for checksum in lacking}
-            library = replace(library, models={**library.models, **models}).with_prefab(prefab)
-    return world if library is world.prefabs else replace(world, prefabs=library), new_ids
+        alike = (one for one in (library.by_id.get(id), *library.entries) if one and _is_alike(one, prefab))
+        if id in library.by_id and (same := next(alike, None)):
+            new_ids[id] = same.id
+            continue
+        new_ids[id] = unused_id(id, library.by_id.__contains__) if id in library.by_id else id
+        if asset := source.asset_of(prefab):
+            world, asset = borrow_asset(world, asset)
+            models = prefab.source_models(asset)
+            prefab = prefab.replace(source=asset.source)
+        else:
+            lacking = (source.models[checksum] for checksum in set(prefab.model_checksums).difference(library.models))
+            models = {file.checksum: file.copy() for file in lacking if isinstance(file, AssetFile)}
+        world = replace(world, prefabs=library.with_prefab(prefab.replace(id=new_ids[id]), models))
+    return world, new_ids
+
+
+def _is_alike(one: Prefab, other: Prefab) -> bool:
+    """Return whether two prefabs differ only in their ids, and in where their sources are kept."""
+    return one.replace(id=other.id, source=other.source) == other
 
 
 def borrow_assemblies(

@@ -7,8 +7,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
-from pyrelago.world.assets.prototype import MeshFile
+from pyrelago.world.assets.sources.model import Model, SourceAsset, files_of
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_CLIPBOARD_BYTES
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
@@ -26,15 +27,18 @@ class _ClipboardContents(Record):
     things: Clipping
     prefabs: tuple[Prefab, ...] = ()
     meshes: dict[Checksum, str] = {}  # noqa: RUF012  pydantic copies it
-    """Binary glTF files, in Base64."""
+    """Meshes and the files of sources, in Base64."""
+    art: dict[str, dict[str, Checksum]] = {}  # noqa: RUF012
+    """For each prefab that has a source, the checksum of each of its files, by its path within the kit."""
 
 
-def needed_meshes(clipping: Clipping, library: PrefabLibrary) -> dict[str, MeshFile]:
-    """Return the imported meshes that a clipping's prefabs use, by checksum."""
+def needed_meshes(clipping: Clipping, library: PrefabLibrary) -> dict[str, AssetFile]:
+    """Return the files of the imported models that a clipping's prefabs use, by checksum."""
     return {
-        checksum: library.models[checksum]
+        file.checksum: file
         for id in sorted(clipping.prefab_ids)
         for checksum in library[id].model_checksums
+        for file in files_of(library.models[checksum])
     }
 
 
@@ -48,7 +52,9 @@ def encode_clipping(clipping: Clipping, library: PrefabLibrary, progress: Progre
         if room < 0:
             break
     prefabs = [library[id] for id in sorted(clipping.prefab_ids)]
-    record = _ClipboardContents(things=clipping, prefabs=prefabs, meshes=meshes)
+    assets = {prefab.id: asset for prefab in prefabs if (asset := library.asset_of(prefab))}
+    art = {id: {path: file.checksum for path, file in asset.files.items()} for id, asset in assets.items()}
+    record = _ClipboardContents(things=clipping, prefabs=prefabs, meshes=meshes, art=art)
     contents = record.model_dump(mode="json", exclude_defaults=True)
     text = json.dumps({"format": _FORMAT, "version": _VERSION, "checksum": _checksum(contents), "contents": contents})
     if len(text) > MAX_CLIPBOARD_BYTES:
@@ -65,12 +71,17 @@ def decode_clipping(text: str) -> tuple[Clipping, PrefabLibrary]:
     fields = _checked_fields(text)
     try:
         contents = _ClipboardContents.model_validate(fields)
-        meshes = [MeshFile.from_bytes(base64.b64decode(data)) for data in contents.meshes.values()]
+        meshes = [AssetFile.from_bytes(base64.b64decode(data)) for data in contents.meshes.values()]
     except ValueError as error:
         cause = describe_validation_error(error) if isinstance(error, ValidationError) else error
         raise InputError(f"What the clipboard holds cannot be used: {cause}. {_REMEDY}") from error
-    models = {mesh.checksum: mesh for mesh in meshes}
+    files = {mesh.checksum: mesh for mesh in meshes}
+    models: dict[str, Model] = dict(files)
     for prefab in contents.prefabs:
+        checksums = contents.art.get(prefab.id, {})
+        if prefab.source and files.keys() >= set(checksums.values()):
+            own = {path: files[checksums[path]] for path in prefab.source.paths if path in checksums}
+            models |= prefab.source_models(SourceAsset(prefab.source, own))
         if not models.keys() >= set(prefab.model_checksums):
             raise InputError(f"The clipboard lacks the model of {prefab.name!r}. {_REMEDY}")
     return contents.things, PrefabLibrary(contents.prefabs, models)

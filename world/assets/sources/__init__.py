@@ -1,0 +1,1 @@
+"""Imported models: their untouched source files, and all that is derived from those."""

@@ -1,0 +1,124 @@
+"""Building species and prefabs from their sources, and building them again when those change."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from pyrelago.world.assets.files import ArtFiles
+from pyrelago.world.assets.model_parts import BURNS_BY_USE, build_parts
+from pyrelago.world.assets.prefab import Prefab
+from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
+from pyrelago.world.assets.sources.model import MAX_MISSING_NAMES, SourceAsset, SourceModel
+from pyrelago.world.assets.sources.shapes import NodeLevels, read_nodes, shape_nodes, size_of
+from pyrelago.world.core.errors import InputError, Warn, ignore_warning
+from pyrelago.world.core.limits import MAX_PART_M
+from pyrelago.world.core.progress import Progress, no_progress, track_progress
+from pyrelago.world.edits.line_pieces import lay_lines_again
+from pyrelago.world.model.art import ArtUser, art_in_use, source_assets
+from pyrelago.world.model.world import World
+
+
+def put_species(world: World, id: str, name: str, asset: SourceAsset, shapes: NodeLevels) -> World:
+    """Return the world with a species that is made from a source, in place of any with that id."""
+    old = next((prototype.traits for prototype in world.prototypes if prototype.traits.id == id), None)
+    asset = _measured(asset, shapes)
+    traits = old or PrototypeTraits.create(id=id, name=name, combustibility=BURNS_BY_USE["plant"])
+    traits = traits.replace(name=name, height_m=min(asset.source.size_m[1], MAX_PART_M))
+    return world.with_prototype(Prototype(traits, SourceModel.of(asset)))
+
+
+def put_prefab(world: World, id: str, name: str, asset: SourceAsset, shapes: NodeLevels, warn: Warn) -> World:
+    """Return the world with a prefab made from a source, in place of any with that id, and its lines laid again.
+
+    A placement becomes whole again if it was missing a part that the new prefab lacks, or all that it has.
+    """
+    old = world.prefabs.by_id.get(id)
+    asset = _measured(asset, shapes)
+    parts = build_parts(asset, shapes, old, warn)
+    part_ids = {part.id for part in parts}
+    rooms = [room for room in (old.rooms if old else ()) if part_ids.issuperset(room.shell)]
+    prefab = Prefab.create(
+        id=id, name=name, parts=parts, rooms=rooms, source=asset.source, tags=old.tags if old else ()
+    )
+    for island in world.islands if old else ():
+        broken = (one for one in island.objects.placements if one.prefab == id and not set(one.missing) < part_ids)
+        if whole := {one.name: one.replace(missing=()) for one in broken}:
+            world = world.with_island(replace(island, objects=island.objects.with_replaced(whole)))
+    world = replace(world, prefabs=world.prefabs.with_prefab(prefab, prefab.source_models(asset)))
+    for island_id in [island.id for island in world.islands] if old else ():
+        island = world.island_with_id(island_id)
+        world = lay_lines_again(world, island, [line for line in island.lines if line.prefab == id])
+        world.island_with_id(island_id).objects.check(world.prefabs, island.grid.extent_m)
+    return world
+
+
+def rebuild_asset(
+    world: World, user: ArtUser, warn: Warn = ignore_warning, progress: Progress = no_progress, **options: Any
+) -> World:
+    """Return the world with a species or a prefab made again from the art folder, with any changes to its options."""
+    source = dict(source_assets(world))[user].source.replace(**options)
+    prefix = f"{source.kit}/"
+    art = {**art_in_use(world), **world.art}
+    kit = SourceAsset(source, {path.removeprefix(prefix): art[path] for path in art if path.startswith(prefix)})
+    references: dict[str, None] = {}
+    missing: dict[str, None] = {}
+
+    def read_referenced(name: str) -> bytes:
+        missing[name] = None
+        data = kit.read_referenced(name)
+        del missing[name]
+        references[str(kit.find(name))] = None
+        return data
+
+    label = f"art/{source.art_paths[0]}"
+    shapes = shape_nodes(label, read_nodes(label, kit.read_file(), read_referenced, warn, progress), source, warn)
+    found = source.replace(references=sorted(references), missing=sorted(missing)[:MAX_MISSING_NAMES])
+    asset = SourceAsset.in_art(found, art)
+    if user.kind == "prefab":
+        return put_prefab(world, user.id, world.prefabs[user.id].name, asset, shapes, warn)
+    old = next(prototype.traits for prototype in world.prototypes if prototype.traits.id == user.id)
+    world = put_species(world, user.id, old.name, asset, shapes)
+    new = next(prototype for prototype in world.prototypes if prototype.traits.id == user.id)
+    chosen_scale = old.height_m / (source.size_m[1] or old.height_m)
+    height_m = min(max(round(new.traits.height_m * chosen_scale, 3), 0.01), MAX_PART_M)
+    return world.with_prototype(replace(new, traits=new.traits.replace(height_m=height_m)))
+
+
+def replace_art(world: World, files: ArtFiles, warn: Warn = ignore_warning, progress: Progress = no_progress) -> World:
+    """Return the world with new versions of some files in its art folder, and all that uses them made again."""
+    world = replace(world, art={**world.art, **files})
+    users = [user for user, asset in source_assets(world) if not files.keys().isdisjoint(asset.source.art_paths)]
+    for user in track_progress(users, "Rebuilding the models", progress):
+        world = rebuild_asset(world, user, warn, progress)
+    return world
+
+
+def with_stale_assets_rebuilt(world: World) -> World:
+    """Return a world that has just been read, with each species and prefab whose source has changed made again.
+
+    One whose source cannot be used stays as it was, and says why when its mesh is read.
+    """
+    for user, asset in list(source_assets(world)):
+        if _is_stale(world, user) or _has_come_back(world, asset):
+            with suppress(InputError):
+                world = rebuild_asset(world, user)
+    return world
+
+
+def _is_stale(world: World, user: ArtUser) -> bool:
+    if user.kind == "prefab":
+        models = [world.prefabs.models[checksum] for checksum in world.prefabs[user.id].model_checksums]
+    else:
+        models = [prototype.mesh for prototype in world.prototypes if prototype.traits.id == user.id]
+    return any(isinstance(model, SourceModel) and model.is_stale for model in models)
+
+
+def _has_come_back(world: World, asset: SourceAsset) -> bool:
+    """Return whether a file that was missing may be in the art folder now."""
+    names = {name.replace("\\", "/").rpartition("/")[2].casefold() for name in asset.source.missing}
+    in_kit = (path for path in world.art if path.startswith(f"{asset.source.kit}/"))
+    return bool(names) and any(path.rpartition("/")[2].casefold() in names for path in in_kit)
+
+
+def _measured(asset: SourceAsset, shapes: NodeLevels) -> SourceAsset:
+    return SourceAsset(asset.source.replace(size_m=size_of(shapes).round(3).tolist()), asset.files)

@@ -1,0 +1,15 @@
+"""Opening a world, with what is derived from its art brought up to date."""
+
+from pathlib import Path
+
+from pyrelago.world.edits.sources import with_stale_assets_rebuilt
+from pyrelago.world.model.world import World
+from pyrelago.world.storage.load import read_world
+
+
+def open_world(folder: Path | str) -> World:
+    """Open the world that is saved in a folder. One that a merge has left unsettled is refused.
+
+    A model whose files have changed in the world's art folder takes its new shape.
+    """
+    return with_stale_assets_rebuilt(read_world(folder))
