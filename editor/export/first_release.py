@@ -3,7 +3,6 @@
 import json
 import struct
 from pathlib import Path
-from typing import Any
 
 import zstandard
 
@@ -11,6 +10,7 @@ from pyrelago import resources
 from pyrelago.editor.export.record import ExportFolderRecord, ExportRecord, file_checksum
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.world.core.region import checksum_of
+from pyrelago.world.io.mesh.plain_glb import read_plain_glb, write_plain_glb
 
 _GODOT_INDEX = "level/level.res"
 _JSON_INDEX = "level.json"
@@ -58,13 +58,10 @@ def old_mesh_checksums(staging: StagingFolder) -> dict[str, str]:
 
 
 def _without_normals(glb_path: Path) -> bytes:
-    import trimesh
-
-    scene: Any = trimesh.Scene()
-    for name, mesh in trimesh.load_scene(glb_path, process=False).geometry.items():
-        bare = trimesh.Trimesh(mesh.vertices, mesh.faces, vertex_colors=mesh.visual.vertex_colors, process=False)
-        scene.add_geometry(bare, node_name=name, geom_name=name)
-    return bytes(scene.export(file_type="glb", include_normals=False))
+    """Return a mesh's file as the first release wrote it, or as it is now if that could not have written it."""
+    data = glb_path.read_bytes()
+    nodes = read_plain_glb(data)
+    return write_plain_glb(nodes) if nodes else data
 
 
 def _is_exported_resource(data: bytes) -> bool:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from types import SimpleNamespace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,47 +12,36 @@ from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.assets.sources.levels import read_source_levels
 from pyrelago.world.assets.sources.model import Model, SourceModel
-from pyrelago.world.core.errors import InputError, ignore_warning
-from pyrelago.world.io.mesh.gltf import read_gltf
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.io.mesh.glb_writer import StoreImage, write_glb
+from pyrelago.world.io.mesh.plain_glb import read_plain_glb, write_plain_glb
+from pyrelago.world.io.mesh.reader import read_model
 from pyrelago.world.io.mesh.referenced_files import refuse_references
-from pyrelago.world.io.mesh.texture_baking import bake_texture
 from pyrelago.world.io.mesh.triangles import Mesh
 
 
-def lods_to_glb(levels: Sequence[Mesh]) -> bytes:
+def lods_to_glb(levels: Sequence[Mesh], *, store_image: StoreImage | None = None) -> bytes:
     """Return a mesh's levels of detail, finest first, as the bytes of a binary glTF file.
 
-    The nodes are `lod0_solid`, `lod0_leaves`, `lod1_solid` and so on.
+    The nodes are `lod0_solid`, `lod0_leaves`, `lod1_solid` and so on. Plain meshes are written as a world keeps them,
+    with no normals or material.
     """
-    return nodes_to_glb(
-        {
-            f"lod{level}_{part}": mesh.select(members)
-            for level, mesh in enumerate(levels)
-            for part, members in (("solid", ~mesh.leafy), ("leaves", mesh.leafy))
-            if members.any()
-        },
-        normals=False,
-    )
+    nodes = {
+        f"lod{level}_{part}": mesh.select(members)
+        for level, mesh in enumerate(levels)
+        for part, members in (("solid", ~mesh.leafy), ("leaves", mesh.leafy))
+        if members.any()
+    }
+    is_plain = all(mesh.is_plain for mesh in levels)
+    return write_plain_glb(nodes) if is_plain else nodes_to_glb(nodes, store_image=store_image)
 
 
-def nodes_to_glb(nodes: Mapping[str, Mesh], *, normals: bool) -> bytes:
-    """Return named meshes as the bytes of a binary glTF file, with a node for each.
+def nodes_to_glb(nodes: Mapping[str, Mesh], *, normals: bool = True, store_image: StoreImage | None = None) -> bytes:
+    """Return named meshes, with their materials, as the bytes of a binary glTF file with a node for each.
 
-    `normals` adds flat normals, which a game engine needs. Pyrelago works them out from the corners.
+    Images are embedded, unless `store_image` puts them elsewhere, as it should for an atlas that models share.
     """
-    import trimesh
-
-    scene: Any = trimesh.Scene()
-    for name, mesh in nodes.items():
-        vertices = mesh.corners.reshape(-1, 3)
-        colours = np.round(255 * mesh.colours.reshape(-1, 3).clip(0, 1))
-        faces = np.arange(len(vertices)).reshape(-1, 3)
-        geometry: Any = trimesh.Trimesh(vertices, faces, vertex_colors=colours.astype(np.uint8), process=False)
-        if normals:
-            has_area = np.linalg.norm(mesh.normals, axis=1, keepdims=True) > 0.5
-            geometry.vertex_normals = np.where(has_area, mesh.normals, (0.0, 1.0, 0.0)).repeat(3, axis=0)
-        scene.add_geometry(geometry, node_name=name, geom_name=name)
-    return bytes(scene.export(file_type="glb", include_normals=normals))
+    return write_glb(nodes, normals=normals, store_image=store_image)
 
 
 def read_prototype_lods(prototype: Prototype) -> tuple[Mesh, ...]:
@@ -76,14 +64,10 @@ def _read_own_file(file: AssetFile, name: str, standing: bool) -> tuple[Mesh, ..
     data = file.read()
     parts = dict[int, list[Mesh]]()
     try:
-        for primitive in sorted(
-            read_gltf(data, SimpleNamespace(read=refuse_references), ignore_warning),
-            key=lambda primitive: primitive.node,
-        ):
-            level = re.match(r"lod(\d)", primitive.node)
-            corners, colours = bake_texture(primitive)
-            leafy = np.full(len(corners), primitive.node.endswith("leaves"))
-            parts.setdefault(int(level[1]) if level else 0, []).append(Mesh(corners, colours, leafy))
+        for node, mesh in sorted((read_plain_glb(data) or _read_as_plain(data)).items()):
+            level = re.match(r"lod(\d)", node)
+            leafy = np.full(len(mesh.corners), node.endswith("leaves"))
+            parts.setdefault(int(level[1]) if level else 0, []).append(replace(mesh, leafy=leafy))
         levels = tuple(Mesh.concatenate(parts[level]) for level in sorted(parts))
         if not levels or not all(len(mesh.corners) and np.isfinite(mesh.corners).all() for mesh in levels):
             raise ValueError("it has no triangles, or corners that are not numbers")
@@ -92,3 +76,9 @@ def _read_own_file(file: AssetFile, name: str, standing: bool) -> tuple[Mesh, ..
     except ValueError as error:
         raise InputError(f"{file.source or name} is not a mesh that can be used: {error}. Replace it.") from error
     return levels
+
+
+def _read_as_plain(data: bytes) -> dict[str, Mesh]:
+    """Read a GLB file that a script has made in some other way, with its materials' colours in its vertices."""
+    meshes = {node.name: node.levels[0] for node in read_model("mesh.glb", data, refuse_references)}
+    return {name: Mesh(mesh.corners, mesh.surface_colours(), mesh.leafy) for name, mesh in meshes.items()}

@@ -93,3 +93,12 @@ class ImageFile:
         except Exception as error:  # the decoders have no error of their own
             raise ValueError("it is damaged, or is not a PNG, JPEG, WebP, TGA, BMP or TIFF picture") from error
         raise ValueError(f"it is wider than the limit of {MAX_TEXTURE_SIDE:,} pixels")
+
+
+def encode_png(texels: Array) -> bytes:
+    """Return rows × columns × RGBA bytes as a PNG file, which has no alpha if they are all opaque."""
+    from PIL import Image
+
+    stream = io.BytesIO()
+    Image.fromarray(texels if texels[..., 3].min() < 255 else texels[..., :3]).save(stream, "PNG", compress_level=3)
+    return stream.getvalue()

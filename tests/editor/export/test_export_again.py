@@ -155,7 +155,10 @@ def test_the_first_releases_maps_are_kept_for_want_of_a_checksum_but_its_meshes_
 def without_normals(path):
     scene = trimesh.Scene()
     for name, mesh in trimesh.load_scene(path, process=False).geometry.items():
-        bare = trimesh.Trimesh(mesh.vertices, mesh.faces, vertex_colors=mesh.visual.vertex_colors, process=False)
+        corners = mesh.faces.ravel()
+        colours = mesh.visual.vertex_attributes["color"][corners]
+        faces = np.arange(len(corners)).reshape(-1, 3)
+        bare = trimesh.Trimesh(mesh.vertices[corners], faces, vertex_colors=colours, process=False)
         scene.add_geometry(bare, node_name=name, geom_name=name)
     return scene.export(file_type="glb", include_normals=False)
 

@@ -19,6 +19,11 @@ class Wrap(StrEnum):
     MIRROR = "mirror"
 
 
+GL_WRAPS = {Wrap.REPEAT: 10497, Wrap.CLAMP: 33071, Wrap.MIRROR: 33648}
+"""The numbers by which OpenGL and glTF know them."""
+GL_NEAREST = 9728
+
+
 class AlphaMode(StrEnum):
     """What the base colour's alpha means."""
 

@@ -131,6 +131,14 @@ class Mesh:
         return {name: array for name in _ARRAYS if (array := getattr(self, name)) is not None}
 
 
+def unique_rows(rows: Array) -> tuple[Array, Array]:
+    """Return the index of the first of each set of rows with equal bytes, in order, and each row's set."""
+    rows = np.ascontiguousarray(rows)
+    keys = rows.view(f"V{rows.shape[1] * rows.itemsize}")[:, 0]
+    _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True)
+    return np.sort(firsts), np.argsort(np.argsort(firsts))[sets]
+
+
 def _cross_products(corners: Array) -> Array:
     return np.asarray(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
 
