@@ -1,5 +1,6 @@
 """The parts of an imported prop or building: their boxes, their fuel, and what holds them up."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ def build_parts(asset: SourceAsset, shapes: NodeLevels, old: Prefab | None, warn
             )
         properties = {
             "flammability": BURNS_BY_USE[asset.source.use],
-            "fuel_s": _fuel_s(size),
+            "fuel_s": fuel_for_size_s(size),
             "ember_yield": 0.5 if is_building else 0.0,
             "solid": is_building and _is_bulky(size) and fills_box,
             **(_chosen_properties(old_parts[id]) if id in old_parts else {}),
@@ -56,14 +57,15 @@ def _bottom_m(node: tuple[str | None, Mesh]) -> float:
     return float(node[1].corners[..., 1].min())
 
 
-def _fuel_s(size: Array) -> int:
+def fuel_for_size_s(size: Array | Sequence[float]) -> int:
+    """Return how long an imported part of this width, height and depth burns, unless the designer says otherwise."""
     return round(float(np.clip(25 * np.linalg.norm(size), 20, 240)))
 
 
 def _chosen_properties(part: Part) -> dict[str, Any]:
     """Return a part's fire properties, without those that only followed from its size."""
     properties = {name: getattr(part, name) for name in (*Part.quantities(), "solid")}
-    if part.fuel_s == _fuel_s(np.array(part.size)):
+    if part.fuel_s == fuel_for_size_s(part.size):
         del properties["fuel_s"]
     if not (part.solid or _is_bulky(np.array(part.size))):
         del properties["solid"]

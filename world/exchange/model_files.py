@@ -121,8 +121,13 @@ class KitReader:
 
     @cached_property
     def _textures(self) -> dict[str, Path]:
-        paths = sorted(_files_under(self._texture_folder, no_progress)) if self._texture_folder else []
-        return {path.name.casefold(): path for path in sorted(paths, key=lambda path: -len(path.parts))}
+        return files_by_name(self._texture_folder)
+
+
+def files_by_name(folder: Path | None) -> dict[str, Path]:
+    """Return the files in a folder and below, by their names in small letters. Of namesakes, the highest is taken."""
+    paths = sorted(_files_under(folder, no_progress)) if folder else []
+    return {path.name.casefold(): path for path in sorted(paths, key=lambda path: -len(path.parts))}
 
 
 def _files_under(folder: Path, progress: Progress) -> Iterator[Path]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
+from pyrelago.world.assets.burn_presets import BurnPreset
 from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.sources.levels import derive_levels
 from pyrelago.world.assets.sources.model import MAX_MISSING_NAMES, ModelOptions, ModelSource, ModelUse, SourceAsset
@@ -14,6 +15,7 @@ from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.limits import MAX_KIT_MODELS
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.core.record import unused_id, unused_name
+from pyrelago.world.edits.asset_batches import apply_burn_preset
 from pyrelago.world.edits.assets import edit_prefab, edit_species
 from pyrelago.world.edits.sources import put_prefab, put_species
 from pyrelago.world.exchange.model_files import KitReader, ModelFile, ReadModel, find_model_files
@@ -35,7 +37,18 @@ class ImportedModel(NamedTuple):
     """Where each of its files was read from, by its path within the world's art folder."""
 
 
+class ModelRequest(NamedTuple):
+    """A model's file, and what is to be made of it. Several may name one file, each with another `root` of it."""
+
+    file: ModelFile
+    options: ModelOptions
+    split: bool = False
+    burns: float | BurnPreset | None = None
+    tags: Sequence[str] = ()
+
+
 class _Incoming(NamedTuple):
+    request: ModelRequest
     name: str
     read: ReadModel
     options: ModelOptions
@@ -78,24 +91,51 @@ def import_models(
         raise InputError(f"A mesh cannot be a {use!r}. It can be a {', a '.join(get_args(ModelUse))}.")
     if scale is not None and height_m is not None:
         raise InputError("Give a scale or a height, and not both.")
-    if texture_folder is not None and not Path(texture_folder).is_dir():
-        raise InputError(f"{texture_folder} is not a folder. Give the one that holds the textures.")
     sizing = {"height_m": height_m} if scale is None else {"scale": scale}
     options = ModelOptions.create(use=use, z_up=z_up, vertex_colours=vertex_colours, leaves=leaves, wood=wood, **sizing)
     found = find_model_files(files, progress)
     if name and (len(found) > 1 or split):
         raise InputError("A name is for one model, and this would import several. Leave it out.")
     found = [file._replace(name=name.strip() if name else file.name) for file in found]
+    return import_requested(
+        world,
+        [ModelRequest(file, options, split, burns, tags) for file in found],
+        texture_folder=texture_folder,
+        skip_unusable=skip_unusable,
+        imported=imported,
+        warn=warn,
+        progress=progress,
+    )
+
+
+def import_requested(
+    world: World,
+    requests: Sequence[ModelRequest],
+    *,
+    texture_folder: Path | str | None = None,
+    skip_unusable: bool = False,
+    imported: Callable[[ImportedModel], object] | None = None,
+    warn: Warn = ignore_warning,
+    progress: Progress = no_progress,
+) -> World:
+    """Return the world with one or more models added as `import_models` does, each with options of its own."""
+    if texture_folder is not None and not Path(texture_folder).is_dir():
+        raise InputError(f"{texture_folder} is not a folder. Give the one that holds the textures.")
     folder = None if texture_folder is None else Path(texture_folder)
-    readers = {root: KitReader(root, folder) for root in dict.fromkeys(file.root for file in found)}
+    readers = {root: KitReader(root, folder) for root in dict.fromkeys(one.file.root for one in requests)}
+    reads: dict[Path, ReadModel] = {}
     kits: dict[KitReader, list[_Incoming]] = {reader: [] for reader in readers.values()}
     names: list[str] = []
     skipped = []
-    for index, file in enumerate(found):
-        own_progress = _within(progress, f"Reading {file.path.name}", index, len(found), 0, _READING_SHARE)
-        own_warn = warn if len(found) == 1 else _naming(warn, file.path)
+    for index, request in enumerate(requests):
+        file = request.file
+        own_progress = _within(progress, f"Reading {file.path.name}", index, len(requests), 0, _READING_SHARE)
+        own_warn = warn if len(requests) == 1 else _naming(warn, file.path)
+        own_progress("", 0)
         try:
-            models = list(_read(file, readers[file.root], options, split, own_warn, own_progress))
+            if file.path not in reads:
+                reads[file.path] = readers[file.root].read(file.path, own_warn, own_progress)
+            models = list(_shaped(request, reads[file.path], own_warn))
         except InputError as error:
             if not (skip_unusable or file.was_found):
                 raise
@@ -108,19 +148,19 @@ def import_models(
         raise skipped[0]
     if len(names) > MAX_KIT_MODELS:
         raise InputError(f"That is more than the limit of {MAX_KIT_MODELS:,} models at once. Import fewer.")
-    _check_surfaces([model for models in kits.values() for model in models], options)
+    _check_surfaces([model for models in kits.values() for model in models])
     for problem in skipped:
         warn(f"Left out: {problem}")
     done = 0
     for reader, models in kits.items():
         used = {path: reader.files[path] for model in models for path in (model.read.file, *model.read.references)}
-        replaced = {_user_for(world, use, model.name) for model in models}
+        replaced = {user_for(world, model.options.use, model.name) for model in models}
         world, kit = add_kit(world, reader.folder.name, used, replaced)
         for model in models:
             own_progress = _within(progress, f"Building {model.name}", done, len(names), _READING_SHARE, 1)
-            user = _user_for(world, use, model.name)
+            user = user_for(world, model.options.use, model.name)
             world, source = _with_model(world, user, model, kit, own_progress)
-            world = _with_settings(world, user, burns, tags)
+            world = _with_settings(world, user, model.request.burns, model.request.tags)
             done += 1
             if imported:
                 originals = zip(source.art_paths, map(reader.originals.__getitem__, source.paths), strict=True)
@@ -140,37 +180,38 @@ def separate_things(nodes: Sequence[ModelNode], *, z_up: bool = False) -> list[s
     return list(points) if overlaps.sum() == len(points) else []
 
 
-def _read(
-    file: ModelFile, reader: KitReader, options: ModelOptions, split: bool, warn: Warn, progress: Progress
-) -> Iterator[_Incoming]:
+def _shaped(request: ModelRequest, read: ReadModel, warn: Warn) -> Iterator[_Incoming]:
     """Yield the one model in a file, or with `split`, each of its top-level things."""
-    progress("", 0)
-    read = reader.read(file.path, warn, progress)
+    file = request.file
+    options = request.options
     roots = list(dict.fromkeys(node.root for node in read.nodes))
-    if split and len(roots) > 1:
+    if request.split and len(roots) > 1:
         for root in roots:
             own = options.replace(root=root)
             shapes = shape_nodes(f"{root!r} in {file.path}", read.nodes, own, warn)
-            yield _Incoming(root[:80].strip() or file.name, read, own, shapes, warn)
+            yield _Incoming(request, root[:80].strip() or file.name, read, own, shapes, warn)
         return
-    if options.use != "building" and (things := separate_things(read.nodes, z_up=options.z_up)):
+    is_whole = options.root is None
+    if is_whole and options.use != "building" and (things := separate_things(read.nodes, z_up=options.z_up)):
         listed = ", ".join(things[:_MAX_NAMED]) + (" and more" if len(things) > _MAX_NAMED else "")
         warn(
             f"{file.path} has {len(things):,} things side by side ({listed}), which came in as one. --split parts them."
         )
-    yield _Incoming(file.name, read, options, shape_nodes(file.path, read.nodes, options, warn), warn)
+    yield _Incoming(request, file.name, read, options, shape_nodes(file.path, read.nodes, options, warn), warn)
 
 
-def _check_surfaces(models: Sequence[_Incoming], options: ModelOptions) -> None:
-    if named := {*options.leaves, *options.wood}:
+def _check_surfaces(models: Sequence[_Incoming]) -> None:
+    for options in {model.request.options for model in models if model.options.leaves or model.options.wood}:
+        named = {*options.leaves, *options.wood}
         if options.use != "plant":
             raise InputError("Only a plant has leaves and wood. Leave those out.")
-        known = [surface.name for model in models for surface in plant_surfaces(model.shapes, options)]
+        sharing = (model for model in models if model.request.options == options)
+        known = [surface.name for model in sharing for surface in plant_surfaces(model.shapes, options)]
         if unknown := named.difference(known):
             raise InputError(f"There is no surface called {min(unknown)!r}. There is {', '.join(map(repr, known))}.")
 
 
-def _user_for(world: World, use: str, name: str) -> ArtUser:
+def user_for(world: World, use: str, name: str) -> ArtUser:
     """Return the imported species or prefab that has a name, or else a new one."""
     if use == "plant":
         names = {one.traits.id: one.traits.name for one in world.prototypes if not is_built_in(one.traits.id)}
@@ -195,7 +236,9 @@ def _with_model(
     return put_prefab(world, user.id, model.name, asset, model.shapes, model.warn), asset.source
 
 
-def _with_settings(world: World, user: ArtUser, burns: float | None, tags: Sequence[str]) -> World:
+def _with_settings(world: World, user: ArtUser, burns: float | BurnPreset | None, tags: Sequence[str]) -> World:
+    if isinstance(burns, BurnPreset):
+        return _with_settings(apply_burn_preset(world, [user], burns), user, None, tags)
     if user.kind == "species":
         return edit_species(world, user.id, combustibility=burns, tags=tags or None)
     return edit_prefab(world, user.id, tags=tags or None, **({} if burns is None else {"flammability": burns}))

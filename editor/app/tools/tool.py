@@ -101,6 +101,19 @@ class TypedDrag(Drag, Protocol):
         """Take a digit, a sign, a decimal point, a comma, or "\\b" for Backspace."""
 
 
+@runtime_checkable
+class CarryDrag(Drag, Protocol):
+    """A drag that begins in a panel, and carries something into the viewport."""
+
+    status: str
+    """What the status bar says meanwhile."""
+    ring: BrushRing | None
+    preview: PlacementPreview | None
+
+    def leave(self) -> None:
+        """Note that the mouse is outside the viewport, where a release does nothing."""
+
+
 class Tool(ABC):
     """What the left mouse button does in the viewport. A subclass declares its button, and implements `press`."""
 

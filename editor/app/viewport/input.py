@@ -14,7 +14,7 @@ from pyrelago.editor.app.session.readout import ground_readout, object_readout
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools import navigation
 from pyrelago.editor.app.tools.plugin_drag import press_tool
-from pyrelago.editor.app.tools.tool import Drag, Pointer, TypedDrag
+from pyrelago.editor.app.tools.tool import CarryDrag, Drag, Pointer, TypedDrag
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.viewport.clock import AnimationClock
 from pyrelago.editor.app.viewport.viewport import Viewport
@@ -105,12 +105,32 @@ class ViewportInput(QObject):
         self.mode = mode
         self._show_hover()
 
+    def begin_carrying(self, drag: CarryDrag) -> None:
+        """Take up a drag from a panel. The panel keeps the mouse, so it must call `carry_to`, and then `end`."""
+        self.end()
+        self._drag = drag
+
+    def carry_to(self, on_screen: QPointF) -> None:
+        """Move what is being carried to a position on the screen, unless that drag has been cancelled."""
+        if isinstance(self._drag, CarryDrag):
+            widget = self._viewport.widget
+            position = widget.mapFromGlobal(on_screen)
+            self._hover = position if widget.rect().contains(position.toPoint()) else None
+            self._modifiers = _Modifier.NoModifier
+            if pointer := self.pointer():
+                self._drag.update(pointer)
+            else:
+                self._drag.leave()
+            self._show_hover()
+
     def cancel(self) -> None:
         """Abandon any drag, and undo what it did."""
         drag = self._drag
         self._drag = None
         if drag:
             drag.cancel()
+        if isinstance(drag, CarryDrag):
+            self._show_hover()
 
     def end(self) -> None:
         """Finish any drag, and keep what it did."""
@@ -118,6 +138,8 @@ class ViewportInput(QObject):
         self._drag = None
         if drag:
             drag.end()
+        if isinstance(drag, CarryDrag):
+            self._show_hover()
 
     @override
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -241,6 +263,10 @@ class ViewportInput(QObject):
             self.hovered.emit(
                 f"Flying at {self._fly_pace:.2g}×: WASD, Q and E; the wheel sets the pace" if self._flying else ""
             )
+            return
+        if isinstance(self._drag, CarryDrag):
+            self._viewport.show_cursor(self._drag.ring, self._drag.preview)
+            self.hovered.emit(self._drag.status)
             return
         if isinstance(self._drag, TypedDrag):
             self.hovered.emit(self._drag.status)

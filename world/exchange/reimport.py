@@ -1,0 +1,104 @@
+"""Importing a world's models again from its art folder, with other options."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import NamedTuple
+
+from pyrelago.world.assets.burn_presets import BurnPreset
+from pyrelago.world.assets.files import AssetFile
+from pyrelago.world.assets.sources.model import ModelOptions, SourceAsset
+from pyrelago.world.assets.sources.shapes import read_nodes, read_shapes
+from pyrelago.world.core.art_paths import portable_path
+from pyrelago.world.core.errors import InputError, Warn, ignore_warning
+from pyrelago.world.core.progress import Progress, no_progress, track_progress
+from pyrelago.world.edits.asset_batches import apply_burn_preset
+from pyrelago.world.edits.assets import edit_prefab, edit_species
+from pyrelago.world.edits.sources import put_prefab, put_species, rebuild_asset
+from pyrelago.world.exchange.model_files import ReadModel, files_by_name
+from pyrelago.world.exchange.models import ImportedModel, user_for
+from pyrelago.world.io.mesh.referenced_files import read_limited
+from pyrelago.world.model.art import ArtUser, source_assets
+from pyrelago.world.model.world import World
+
+
+class ReimportRequest(NamedTuple):
+    """A species or a prefab, and what is to be made of its source now."""
+
+    user: ArtUser
+    name: str
+    options: ModelOptions
+    preset: BurnPreset | None = None
+    tags: Sequence[str] = ()
+
+
+def reimport_models(
+    world: World,
+    requests: Sequence[ReimportRequest],
+    *,
+    texture_folder: Path | None = None,
+    imported: Callable[[ImportedModel], object] = lambda model: None,
+    warn: Warn = ignore_warning,
+    progress: Progress = no_progress,
+) -> World:
+    """Return the world with some of its models made again, and with those of their missing textures that a folder has.
+
+    A thing that is split from a pack, a plant that becomes a prefab, and the reverse, are added beside the old asset.
+    """
+    textures = files_by_name(texture_folder)
+    for request in track_progress(requests, "Rebuilding the models", progress):
+        user = request.user
+        asset = dict(source_assets(world))[user]
+        found = {f"{asset.source.kit}/{path}": file for path, file in _found_textures(asset, textures).items()}
+        if found:
+            world = replace(world, art={**{path: _read(file) for path, file in found.items()}, **world.art})
+        options = request.options
+        if options.root == asset.source.root and (options.use == "plant") == (user.kind == "species"):
+            if found or options != asset.source.options:
+                world = rebuild_asset(world, user, warn, **dict(options))
+        else:
+            world, user = _with_copy(rebuild_asset(world, user) if found else world, request, warn)
+        edit = edit_species if user.kind == "species" else edit_prefab
+        world = edit(world, user.id, name=request.name, tags=request.tags)
+        if request.preset:
+            world = apply_burn_preset(world, [user], request.preset)
+        imported(ImportedModel(user, request.name, found))
+    return world
+
+
+def read_again(asset: SourceAsset, texture_folder: Path | None, warn: Warn, progress: Progress) -> ReadModel:
+    """Read a world's source as `reimport_models` would, with those of its missing textures that a folder has."""
+    found = _found_textures(asset, files_by_name(texture_folder)) if asset.source.missing else {}
+    asset = SourceAsset(asset.source, {**{path: _read(file) for path, file in found.items()}, **asset.files})
+    nodes = read_nodes(f"art/{asset.source.art_paths[0]}", asset.read_file(), asset.read_referenced, warn, progress)
+    found_names = {file.name.casefold() for file in found.values()}
+    missing = [name for name in asset.source.missing if _bare_name(name) not in found_names]
+    return ReadModel(nodes, asset.source.file, [*asset.source.references, *found], missing)
+
+
+def _with_copy(world: World, request: ReimportRequest, warn: Warn) -> tuple[World, ArtUser]:
+    """Return the world with another asset that is made from the same files, and that asset."""
+    old = dict(source_assets(world))[request.user]
+    asset = SourceAsset(old.source.replace(**dict(request.options)), old.files)
+    user = user_for(world, request.options.use, request.name)
+    if user.kind == "species":
+        return put_species(world, user.id, request.name, asset, read_shapes(asset)), user
+    return put_prefab(world, user.id, request.name, asset, read_shapes(asset), warn), user
+
+
+def _found_textures(asset: SourceAsset, textures: Mapping[str, Path]) -> dict[str, Path]:
+    """Return the files for a source's missing names, by the paths within its kit where they belong."""
+    folder = PurePosixPath(asset.source.file).parent.parts
+    files = filter(None, (textures.get(_bare_name(name)) for name in asset.source.missing))
+    return {portable_path((*folder, "textures", file.name)): file.absolute() for file in files}
+
+
+def _bare_name(name: str) -> str:
+    return PureWindowsPath(name).name.casefold()
+
+
+def _read(path: Path) -> AssetFile:
+    try:
+        return AssetFile.from_bytes(read_limited(path))
+    except ValueError as error:
+        raise InputError(f"{path} cannot be used: {error}.") from error
