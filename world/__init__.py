@@ -30,6 +30,7 @@ from pyrelago.world.exchange.new_worlds import flat_world, heightmap_world
 from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.exchange.palettes import extract_palette, import_palette
 from pyrelago.world.exchange.placements import extract_placements, import_placements
+from pyrelago.world.exchange.textures import edit_texture, import_texture, remove_texture
 from pyrelago.world.generate.demo.world import demo_world
 from pyrelago.world.generate.plant_fill import fill_plants
 from pyrelago.world.generate.single_island import generated_world
@@ -76,6 +77,7 @@ __all__ = [
     "demo_world",
     "edit_prefab",
     "edit_species",
+    "edit_texture",
     "erase_plants",
     "extract_layer",
     "extract_palette",
@@ -91,6 +93,7 @@ __all__ = [
     "import_models",
     "import_palette",
     "import_placements",
+    "import_texture",
     "lay_path",
     "move_island",
     "move_objects",
@@ -110,6 +113,7 @@ __all__ = [
     "remove_path",
     "remove_prefab",
     "remove_species",
+    "remove_texture",
     "remove_zone",
     "rename_assembly",
     "rename_group",

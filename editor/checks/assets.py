@@ -1,4 +1,4 @@
-"""Checking that a world's meshes and files can be read, and that its islands fit the memory budget."""
+"""Checking that a world's meshes, textures and files can be read, and that its islands fit the memory budget."""
 
 from __future__ import annotations
 
@@ -9,11 +9,13 @@ from pyrelago.editor.checks.check import CheckJob
 from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.streaming.budget import GB, MemoryType
 from pyrelago.streaming.footprint import peak_footprint
+from pyrelago.world.assets.ground.images import ArtImage, TeamImages
 from pyrelago.world.assets.meshes import read_lods
 from pyrelago.world.assets.sources.model import Model, files_of
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.assets import remove_prefab, remove_species
+from pyrelago.world.exchange.textures import edit_texture, remove_texture
 from pyrelago.world.model.art import source_assets
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import is_built_in
@@ -40,6 +42,21 @@ def check_meshes(job: CheckJob) -> Iterator[Result]:
         for name in asset.source.missing:
             message = f"It names {name}, which is missing. Put that in the world's art/{asset.source.kit}, beside it."
             yield Result(CheckKind.MESH, asset.source.file, message)
+
+
+def check_textures(job: CheckJob) -> Iterator[Result]:
+    """Yield a problem for each image of a material that is missing or damaged. A sound one is decoded only once."""
+    for material in track_progress(job.world.palette, "Checking textures", job.progress):
+        if material.texture:
+            colour, normal, _ = TeamImages.in_art(material.texture, job.world.art)
+            without_texture = Fix("Take the texture off", partial(remove_texture, material=material.name))
+            without_normal = Fix("Take the normal map off", partial(edit_texture, material=material.name, normal=None))
+            for image, fix in (colour, without_texture), (normal, without_normal):
+                try:
+                    if image:
+                        job.cached((CheckKind.TEXTURE, image.path), image.checksum, partial(_decode, image))
+                except InputError as error:
+                    yield Result(CheckKind.TEXTURE, material.name, str(error), fix=fix)
 
 
 def check_files(job: CheckJob, island: Island) -> list[Result]:
@@ -81,6 +98,12 @@ def _damaged_files(island: Island, progress: Progress) -> Iterator[Result]:
             region.read()
         except InputError as error:
             yield Result(CheckKind.FILE, island.name, str(error), island=island.name)
+
+
+def _decode(image: ArtImage) -> list[Result]:
+    """Return no problems, or raise `InputError`, which is not cached since the file may be restored."""
+    image.decode()
+    return []
 
 
 def _mesh_error(mesh: Model, *, standing: bool) -> str:

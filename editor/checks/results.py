@@ -19,6 +19,7 @@ class CheckKind(StrEnum):
     UNSUPPORTED = "unsupported"
     IGNITION = "ignition"
     MESH = "mesh"
+    TEXTURE = "texture"
     FILE = "file"
     BUDGET = "budget"
     SEAM = "seam"

@@ -37,7 +37,9 @@ _LAYERS_BY_OPTION = {
     **dict.fromkeys(("--raw", "--channel", "--stretch", "--y-from", "--overlap", "--one-tile"), _LAYERS),
     **dict.fromkeys(("--encoding", "--height-unit"), ("height",)),
     **dict.fromkeys(("--legend", "--materials"), ("material",)),
-    **dict.fromkeys(("--green", "--from-direction", "--speed-unit"), ("wind",)),
+    **dict.fromkeys(("--from-direction", "--speed-unit"), ("wind",)),
+    "--green": ("wind", "texture"),
+    **dict.fromkeys(("--material", "--normal", "--tile", "--regular"), ("texture",)),
     "--code-page": ("palette", "placements"),
     **dict.fromkeys(("--name", "--height", "--scale", "--burns", "--z-up", "--split", "--tag"), _MESHES),
     **dict.fromkeys(("--vertex-colours", "--textures"), _MESHES),
@@ -50,7 +52,9 @@ _FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
 def import_(
     context: typer.Context,
     world: WorldArgument,
-    layer: Annotated[str, typer.Argument(metavar="LAYER", help=f"{_LAYER_HELP}; plant, prop or building, as a mesh.")],
+    layer: Annotated[
+        str, typer.Argument(metavar="LAYER", help=f"{_LAYER_HELP}; plant, prop or building, as a mesh; or texture.")
+    ],
     files: Annotated[
         list[Path],
         typer.Argument(metavar="FILE...", help="One file or folder, several splat maps, or any number of models."),
@@ -87,7 +91,10 @@ def import_(
         str | None, typer.Option(metavar="N", help="For a table that is not UTF-8, such as 1251 or 1252.")
     ] = None,
     green: Annotated[
-        str | None, typer.Option(metavar="WAY", help="Where a flow map's green points: south or north.")
+        str | None,
+        typer.Option(
+            metavar="WAY", help="Where green points: south or north in a flow map, and up or down in a normal map."
+        ),
     ] = None,
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="For a mesh, in place of its file's.")
@@ -112,14 +119,23 @@ def import_(
         Path | None, typer.Option(metavar="FOLDER", help="Where else a mesh's images may be read from.")
     ] = None,
     tag: Annotated[list[str] | None, typer.Option(metavar="WORD", help="A word to find the meshes by.")] = None,
+    material: Annotated[str | None, typer.Option(metavar="NAME", help="The material that a texture is for.")] = None,
+    normal: Annotated[Path | None, typer.Option(metavar="FILE", help="A texture's normal map.")] = None,
+    tile: Annotated[
+        float | None, typer.Option(metavar="METRES", help="The width of the ground that a texture covers.")
+    ] = None,
+    regular: Annotated[
+        bool, typer.Option("--regular", help="Lay a texture in rows, as for paving, and do not shift and turn it.")
+    ] = False,
 ) -> None:
-    """Put a file's values in a layer, by its coordinates or stretched to fit; or add a table's rows, or a mesh."""
+    """Put a file's values in a layer, by its coordinates or stretched to fit; or add rows, a mesh or a texture."""
     from pyrelago.world import (
         InputError,
         import_layer,
         import_models,
         import_palette,
         import_placements,
+        import_texture,
         open_world,
         save_world,
     )
@@ -127,13 +143,16 @@ def import_(
 
     context.with_resource(lock_for_command(world))
     opened = open_world(world)
-    _check_kind(layer, (*_LAYERS, "palette", "placements", *_MESHES))
+    _check_kind(layer, (*_LAYERS, "palette", "placements", *_MESHES, "texture"))
     check_options(context, _LAYERS_BY_OPTION, layer)
     file = files[0]
     if len(files) > 1 and layer not in (*_LAYERS, *_MESHES):
         raise InputError(f"Give one file for {layer}, and not {len(files)}. Import them one after another.")
     if green and from_direction:
         raise InputError("--green goes with a flow map, not with --from-direction. Leave it out.")
+    if layer == "texture" and material is None:
+        known = ", ".join(one.name for one in opened.palette)
+        raise InputError(f"Say which material the texture is for, with --material NAME. The palette has {known}.")
     _warn_of_default_island(opened, layer, island)
     names: list[str] = []
     with progress_bar() as progress:
@@ -155,6 +174,18 @@ def import_(
                 texture_folder=textures,
                 tags=tag or (),
                 imported=lambda model: names.append(model.name),
+                warn=warn,
+                progress=progress,
+            )
+        elif material is not None:
+            edited = import_texture(
+                opened,
+                file,
+                material=material,
+                normal=normal,
+                tile_m=tile,
+                green=green,
+                regular=regular,
                 warn=warn,
                 progress=progress,
             )

@@ -48,6 +48,9 @@ def import_palette(
                 raise InputError(f"{name!r} is on line {rows[material.name].line} too. Remove one.")
             if not old and "spread_m_s" not in row.cells:
                 raise InputError(f"{name!r} is a new material, and has no spread. Give one, or 0 if it never burns.")
+            if old and old.texture and material.rgb != old.rgb:
+                warn(f"{old.name!r} keeps the colour of its texture. Take that off to give it another.")
+                material = material.replace(colour=old.colour)
             rows[material.name] = row
             world = world.with_material(material)
     if not rows:

@@ -12,15 +12,18 @@ from pyrelago.world.core.art_paths import ArtPath
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.ids import NamedRecord
 from pyrelago.world.core.limits import MAX_MATERIALS
-from pyrelago.world.core.record import Colour, Record, optional, quantity
+from pyrelago.world.core.record import Checksum, Colour, Record, optional, quantity
 
 
 class GroundTexture(Record):
     """The images in the world's art folder that a material is drawn with."""
 
     colour: ArtPath = Field(description="sRGB. Its alpha, if it has one, is its height")
-    normal: ArtPath | None = Field(None, description="With green up the image. Its alpha, if any, is its roughness")
+    normal: ArtPath | None = Field(None, description="A normal map. Its alpha, if it has one, is its roughness")
     tile_m: float = quantity(4.0, "Tile", 0.1, 1000, "m", help="The width of the ground that the images cover")
+    green_down: bool = optional(False, "Whether the normal map is a DirectX one, with green down the image")
+    regular: bool = optional(False, "Whether copies lie side by side, as paving must, and are not shifted and turned")
+    colour_checksum: Checksum | None = optional(None, "Of the colour image whose mean is the material's colour")
 
     @property
     def art_paths(self) -> list[str]:

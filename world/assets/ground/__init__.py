@@ -1,0 +1,1 @@
+"""The images that the ground is drawn with: a team's own, or generated patterns."""
