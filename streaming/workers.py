@@ -31,7 +31,7 @@ def reraise(error: Exception) -> None:
     raise error
 
 
-def _lower_priority() -> None:
+def lower_priority() -> None:
     """Let the window's drawing go first when cores are few. Only Linux keeps a niceness for each thread."""
     if sys.platform == "linux":
         with suppress(OSError):
@@ -90,7 +90,7 @@ class WorkerPool:
     def __init__(self, wake: Callable[[], None] = _ignore) -> None:
         """`wake` is called, on any thread, when there is something to deliver."""
         self._wake = wake
-        self._pool = ThreadPoolExecutor(_THREADS, "pyrelago", _lower_priority)
+        self._pool = ThreadPoolExecutor(_THREADS, "pyrelago", lower_priority)
         self._replies: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._running: set[Job[Any]] = set()
         self._unpaused = threading.Event()
