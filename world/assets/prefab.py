@@ -121,6 +121,14 @@ class Prefab(Record):
         """The checksums of the imported meshes that the prefab's pieces use."""
         return [piece.model for part in self.parts for piece in part.pieces if piece.model]
 
+    def with_moved_source(self, asset: SourceAsset) -> Self:
+        """Return the prefab as it is once its source's files lie in another kit."""
+        parts = [
+            part.replace(pieces=[one.replace(model=one.model and asset.node_checksum(one.node)) for one in part.pieces])
+            for part in self.parts
+        ]
+        return self.replace(parts=parts, source=asset.source)
+
     def source_models(self, asset: SourceAsset) -> dict[str, Model]:
         """Return the meshes of its pieces, by checksum, as they come from its source."""
         pieces = (piece for part in self.parts for piece in part.pieces)
@@ -180,10 +188,7 @@ class PrefabLibrary:
     def asset_of(self, prefab: Prefab) -> SourceAsset | None:
         """Return a prefab's source with its files, or None if it has none."""
         model = next((self.models[checksum] for checksum in prefab.model_checksums), None)
-        # Two prefabs that are made from equal files share their meshes, wherever each keeps its files.
-        return (
-            SourceAsset(prefab.source, model.asset.files) if prefab.source and isinstance(model, SourceModel) else None
-        )
+        return model.asset if isinstance(model, SourceModel) else None
 
     def with_missing(self, prefabs: Iterable[Prefab]) -> PrefabLibrary:
         """Return the library with those of these prefabs whose ids it lacks, or the same object if it has them all."""

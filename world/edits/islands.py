@@ -179,7 +179,7 @@ def _copy_prototype(world: World, prototype: Prototype) -> tuple[World, int]:
     model = prototype.mesh
     if isinstance(model, SourceModel):
         world, asset = borrow_asset(world, model.asset)
-        model = replace(model, asset=asset)
+        model = SourceModel.of(asset)
     else:
         model = model.copy()
     return world.with_prototype(Prototype(prototype.traits.replace(id=id), model)), len(by_id)

@@ -85,7 +85,7 @@ class SourceAsset:
 
     def node_checksum(self, node: str | None) -> str:
         """Return the checksum of one of its nodes' meshes, or of all of them as one."""
-        return checksum_of(repr((self.checksum, node)).encode())
+        return checksum_of(repr((self.checksum, self.source.kit, node)).encode())
 
     def read_file(self) -> bytes:
         """Return the bytes of the model's own file, or raise `InputError`."""

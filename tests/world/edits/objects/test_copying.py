@@ -96,9 +96,7 @@ def test_another_world_gets_the_models_once_and_keeps_its_own_prefab_of_the_same
     opened = open_world(tmp_path / "other")
     assert [prefab.id for prefab in opened.prefabs.entries] == ["hay", "hay-v2", "shed"]
     assert [one.prefab for one in opened.island().objects.placements] == ["shed", "hay-v2"] * 2
-    assert [mesh.read() for mesh in opened.prefabs.models.values()] == [
-        m.read() for m in source.prefabs.models.values()
-    ]
+    assert [file.read() for file in opened.art.values()] == [(tmp_path / "shed.glb").read_bytes()]
     assert [(one.x, one.z) for one in opened.scenario("s").ignitions] == [(5030, 30), (5030, 80)]
 
 

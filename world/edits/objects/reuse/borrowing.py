@@ -19,27 +19,26 @@ def borrow_prefabs(world: World, source: PrefabLibrary, ids: Iterable[str]) -> t
     """
     new_ids = {}
     for id in sorted(set(ids)):
-        library = world.prefabs
-        prefab = source[id]
-        alike = (one for one in (library.by_id.get(id), *library.entries) if one and _is_alike(one, prefab))
-        if id in library.by_id and (same := next(alike, None)):
-            new_ids[id] = same.id
-            continue
-        new_ids[id] = unused_id(id, library.by_id.__contains__) if id in library.by_id else id
-        if asset := source.asset_of(prefab):
-            world, asset = borrow_asset(world, asset)
-            models = prefab.source_models(asset)
-            prefab = prefab.replace(source=asset.source)
-        else:
-            lacking = (source.models[checksum] for checksum in set(prefab.model_checksums).difference(library.models))
-            models = {file.checksum: file.copy() for file in lacking if isinstance(file, AssetFile)}
-        world = replace(world, prefabs=library.with_prefab(prefab.replace(id=new_ids[id]), models))
+        world, new_ids[id] = _borrow_prefab(world, source, source[id])
     return world, new_ids
 
 
-def _is_alike(one: Prefab, other: Prefab) -> bool:
-    """Return whether two prefabs differ only in their ids, and in where their sources are kept."""
-    return one.replace(id=other.id, source=other.source) == other
+def _borrow_prefab(world: World, source: PrefabLibrary, prefab: Prefab) -> tuple[World, str]:
+    library = world.prefabs
+    if library.by_id.get(prefab.id) == prefab:
+        return world, prefab.id
+    if asset := source.asset_of(prefab):
+        world, asset = borrow_asset(world, asset)
+        prefab = prefab.with_moved_source(asset)
+        models = prefab.source_models(asset)
+    else:
+        lacking = (source.models[checksum] for checksum in set(prefab.model_checksums).difference(library.models))
+        models = {file.checksum: file.copy() for file in lacking if isinstance(file, AssetFile)}
+    if prefab.id in library.by_id:
+        if alike := next((one for one in library.entries if one.replace(id=prefab.id) == prefab), None):
+            return world, alike.id
+        prefab = prefab.replace(id=unused_id(prefab.id, library.by_id.__contains__))
+    return replace(world, prefabs=library.with_prefab(prefab, models)), prefab.id
 
 
 def borrow_assemblies(
