@@ -167,7 +167,7 @@ class _Playthrough:
         assert scene is not None
         scene = replace(scene, fire_frame=session.presenter.frame(scene))
         self.renderer.upload(scene)
-        while self.renderer.warm_up(scene, self._screen) < 1:
+        while self.renderer.warm_up(scene, self._screen, {self.quality.tier}) < 1:
             pass
         self.renderer.draw_settled(scene, self._screen, self.quality)
         session.playhead.speed = 1

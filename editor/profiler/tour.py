@@ -105,7 +105,7 @@ class _TourFlight:
             session.workers.deliver(wait=True)
             self._record_memory()
         self.renderer.upload(scene, UPLOAD_BUDGET_S)
-        while self.renderer.warm_up(scene, self._screen) < 1:
+        while self.renderer.warm_up(scene, self._screen, {self.quality.tier}) < 1:
             pass
         self._draw_frame(update_streaming=True)
         self._record_memory()

@@ -3,8 +3,9 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
+from pyrelago.editor.render.gl.context import GlDriver, egl_context, hidden_window_context
 from pyrelago.editor.render.quality import HIGH
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.arrays import Array
@@ -15,7 +16,7 @@ MAX_PICTURE_SIDE = 8192
 
 @contextmanager
 def gl_context() -> Iterator[None]:
-    """Make a GL context current within the block. PyOpenGL must not have been imported yet.
+    """Make an OpenGL 3.3 core context current within the block. PyOpenGL must not have been imported yet.
 
     On Linux the context comes from EGL, which needs no display. Elsewhere it comes from a hidden window.
     """
@@ -23,21 +24,16 @@ def gl_context() -> Iterator[None]:
     if linux:
         os.environ.setdefault("EGL_PLATFORM", "surfaceless")
         os.environ.setdefault("PYOPENGL_PLATFORM", "egl")
-    try:
-        import vispy
-        from vispy import app
-
-        vispy.use(app="egl" if linux else "pyside6", gl="gl+")
-        canvas = app.Canvas(size=(16, 16), show=False, dpi=96)
-        canvas.set_current()
-    except Exception as error:  # each layer, from the loader to the driver, fails in its own way
-        raise InputError(
-            f"OpenGL did not start ({error}). On Debian or Ubuntu: apt-get install libegl1 libgl1 libgl1-mesa-dri"
-        ) from error
-    try:
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(egl_context() if linux else hidden_window_context())
+        except Exception as error:  # each layer, from the loader to the driver, fails in its own way
+            cause = " ".join(str(error).split())
+            raise InputError(
+                f"OpenGL did not start ({cause}). On Debian or Ubuntu: apt-get install libegl1 libgl1 libgl1-mesa-dri"
+            ) from error
+        GlDriver.current().check_version()
         yield
-    finally:
-        canvas.close()
 
 
 def check_picture_size(size: tuple[int, int]) -> None:

@@ -7,13 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from pyrelago.editor.render.cascades import ShadowCascades
 from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.painter import Painter
-from pyrelago.editor.render.gl.resources import GpuPool, odd_size
+from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import Framebuffer
+from pyrelago.editor.render.gl.textures import odd_size
 from pyrelago.editor.render.objects.object_pass import ObjectPass
-from pyrelago.editor.render.shadows import ShadowMap
+from pyrelago.editor.render.quality import RenderTier
+from pyrelago.editor.render.shadows import GroundShadowMap
 from pyrelago.editor.render.terrain import texels
 from pyrelago.editor.render.terrain.far_textures import FarTextures
 from pyrelago.editor.render.terrain.near_textures import NearTextures
@@ -53,7 +56,8 @@ class IslandPass:
         self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIER_DEFINES]
         self._plants = PlantPass(pool, island, painter, scene.surroundings.resident)
         self._objects = ObjectPass(pool, painter)
-        self._shadows = ShadowMap(pool, painter, self._plants, self._objects)
+        self._ground_shadows = GroundShadowMap(pool, painter, self._plants, self._objects)
+        self._cascades = ShadowCascades(pool, painter, self._plants, self._objects)
         self.fire = FirePass(island.id, pool, painter)
         self._no_fire = Layer(ARRIVAL, grid)
         self._palette = scene.palette
@@ -99,10 +103,11 @@ class IslandPass:
         )
         for patches, instances in zip(tiers, self._instances, strict=True):
             instances.fill(_ONE_PATCH if frame.warming else patches)
-        self._plants.prepare(frame)
-        self._shadows.prepare(frame)
         frame.uniforms.update(self._uniforms)
-        frame.uniforms.update(self._shadows.uniforms)
+        self._plants.prepare(frame)
+        shadows = self._ground_shadows if frame.quality.tier is RenderTier.LOW else self._cascades
+        shadows.prepare(frame)
+        frame.uniforms.update(shadows.uniforms)
         self.fire.prepare(frame)
 
     def draw(self, frame: Frame) -> None:
@@ -139,7 +144,7 @@ class IslandPass:
     def _upload_tile_states(self, resident: ResidentIsland) -> None:
         """Write the streaming overlay's texture: each chunk's state in red, and each region's in green."""
         self._states_written_for = resident
-        states = np.zeros(self._uniforms["u_states"].gloo.shape, np.uint8)
+        states = np.zeros((*self._uniforms["u_states"].shape, 4), np.uint8)
         regions = {**resident.region_states, **dict.fromkeys(resident.damaged_regions, TileState.MISSING)}
         for channel, tiles in enumerate((resident.chunk_states, regions)):
             for (row, column), state in tiles.items():

@@ -4,6 +4,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
+class RenderTier(StrEnum):
+    """Which set of shaders and passes draws the picture."""
+
+    LOW = "low"
+    """For software rendering: 8-bit pictures, no highlights, and shadows on the ground only. Shaders get `LOW_TIER`."""
+    FULL = "full"
+
+
 class RenderQuality(NamedTuple):
     """The settings that trade a picture's detail against the time that it takes to draw."""
 
@@ -24,7 +32,7 @@ class RenderQuality(NamedTuple):
     shadow_m: float
     """The width of the ground that the shadow map covers."""
     shadow_px: int
-    """The width of the shadow map's texture."""
+    """The width of the shadow map's texture, or of each cascade's."""
     fluid_share: float
     """The fluid's resolution, as a share of the texels along a side that the world's settings allow."""
     flame_layers: int
@@ -33,6 +41,7 @@ class RenderQuality(NamedTuple):
     """The smoke's overdraw: about how many times over it may cover the picture."""
     stride: int = 1
     """How many of a terrain patch's samples lie between one vertex and the next."""
+    tier: RenderTier = RenderTier.FULL
 
 
 class QualityPreset(StrEnum):
@@ -57,6 +66,7 @@ LOW = RenderQuality(
     fluid_share=3 / 16,
     flame_layers=5,
     smoke_fill=3,
+    tier=RenderTier.LOW,
 )
 MEDIUM = RenderQuality(
     scale=1,
@@ -87,7 +97,7 @@ HIGH = RenderQuality(
     smoke_fill=24,
 )
 _PRESETS = {QualityPreset.LOW: LOW, QualityPreset.MEDIUM: MEDIUM, QualityPreset.HIGH: HIGH}
-_SOFTWARE_AT_REST = MEDIUM._replace(fluid_share=LOW.fluid_share)
+_SOFTWARE_AT_REST = MEDIUM._replace(fluid_share=LOW.fluid_share, tier=RenderTier.LOW)
 """For a still picture without a GPU. A fluid of another size than `LOW`'s would have to warm up again at each stop."""
 _SPARSE = LOW._replace(stride=2, smoke_fill=2.2, flame_layers=4)
 """Fewer triangles than `LOW`: those smaller than a few pixels cost a software renderer as much as large ones."""
@@ -115,9 +125,15 @@ class QualityGovernor:
         """Return the quality for the next frame. Without a GPU it is coarse while things move, whatever the preset."""
         if moving and (self._software or preset is QualityPreset.AUTOMATIC):
             chosen = _LEVELS[self._level]
+            if not self._software and chosen.tier is RenderTier.LOW:  # or the shadows would come and go
+                chosen = chosen._replace(tier=RenderTier.FULL, shadow_px=MEDIUM.shadow_px)
         else:
             chosen = _PRESETS.get(preset, _SOFTWARE_AT_REST if self._software else HIGH)
         return chosen._replace(scale=max(chosen.scale / pixel_ratio, 1)) if chosen.scale > 1 else chosen
+
+    def tiers(self, preset: QualityPreset) -> frozenset[RenderTier]:
+        """Return the tiers that a preset draws with, in motion and at rest."""
+        return frozenset(self.quality(preset, moving=moving).tier for moving in (True, False))
 
     def record_frame(self, frame_s: float) -> None:
         """Note how long a frame in motion took, and after every few frames decide whether to change the quality."""

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
-from vispy import gloo
-
 from pyrelago.editor.render.backdrop import BackdropPass
+from pyrelago.editor.render.fire.composite import CompositePass
 from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import WARM_UP_DEFINES, Frame
+from pyrelago.editor.render.gl.context import GlDriver
 from pyrelago.editor.render.gl.painter import CLEAR_DEPTH, DrawMode, Painter
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import Framebuffer, RenderTarget
@@ -22,7 +23,7 @@ from pyrelago.editor.render.overlays.labels import LabelPass
 from pyrelago.editor.render.overlays.markers import MarkerPass
 from pyrelago.editor.render.overlays.panels import PanelPass
 from pyrelago.editor.render.overlays.wind_streaks import WindStreakPass
-from pyrelago.editor.render.quality import LOW, RenderQuality
+from pyrelago.editor.render.quality import LOW, RenderQuality, RenderTier
 from pyrelago.editor.scene.colour_ramps import ramp_texels
 from pyrelago.editor.scene.scene import Scene, ShaderOverlay
 from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_texels
@@ -32,7 +33,8 @@ from pyrelago.streaming.heap import release_free_memory
 UPLOAD_BUDGET_S = 0.002
 """After this, a frame starts no more uploads of regions that are coming into reach."""
 
-_GLOW_ROWS = 150
+_TIER_DEFINES = {RenderTier.LOW: frozenset(["LOW_TIER"]), RenderTier.FULL: frozenset[str]()}
+_WORLD_FORMATS = {RenderTier.LOW: "rgba8", RenderTier.FULL: "rgba16f"}
 _WARMING_SIZE = (60, 44)
 
 
@@ -40,6 +42,12 @@ class Renderer:
     """Draws scenes with OpenGL. Make and use it with its GL context current."""
 
     def __init__(self) -> None:
+        """Raise `InputError` if the context is too old."""
+        driver = GlDriver.current()
+        driver.check_version()
+        self.gl_name = driver.renderer
+        self.software = driver.is_software
+        """Whether OpenGL is drawn on the CPU, with no graphics card."""
         pool = GpuPool()
         painter = Painter(pool)
         self.pool = pool
@@ -48,12 +56,11 @@ class Renderer:
         self._markers = MarkerPass(pool, painter)
         self._streaks = WindStreakPass(pool, painter)
         self._world_target = RenderTarget(pool, depth=True)
-        self._blur_targets = (RenderTarget(pool), RenderTarget(pool))
+        self._composite = CompositePass(pool, painter)
         self.figures = FigurePass(pool, painter)
         self._guides = GuidePass(pool, painter)
         self._panels = PanelPass(pool, painter)
         self.labels = LabelPass(pool, painter)
-        self._fire_target = RenderTarget(pool)
         self._glow_target = RenderTarget(pool)
         self._last_world_target = self._world_target
         self._streak_target = RenderTarget(pool, depth=self._world_target)
@@ -65,23 +72,18 @@ class Renderer:
             "u_depth": self._world_target.depth,
             "u_ramps": pool.texture_from("overlays", ramp_texels()),
             "u_frame": (-1, -1, 1, 1),
-            "u_glow": self._blur_targets[1].texture,
+            "u_glow": self._composite.glow,
             "u_picture": self._world_target.texture,
         }
         self._world_uniforms: dict[str, Any] = {}
         self._island: IslandPass | None = None
         self._programs_warmed = 0
+        self._warmed_tiers: Set[RenderTier] = set()
         self._programs_left = -1
         """How many shader programs are still to be warmed up, or -1 before they are counted."""
         self._caught_up = False
-        self.gl_name: str = gloo.gl.glGetParameter(gloo.gl.GL_RENDERER)
         self.draws = 0
         """How many draw calls the last frame took."""
-
-    @property
-    def software(self) -> bool:
-        """Whether OpenGL is drawn on the CPU, with no graphics card."""
-        return any(name in self.gl_name.lower() for name in ("llvmpipe", "softpipe", "swiftshader", "software"))
 
     @property
     def fire(self) -> FirePass | None:
@@ -99,25 +101,29 @@ class Renderer:
             self.release()
             self._island = IslandPass(scene, self._painter)
             self._painter.warm_programs.clear()
-            self._programs_warmed = 0
-            self._programs_left = -1
+            self._warmed_tiers = set()
         caught_up = self._island.update(scene, budget_s)
         if not (caught_up and self._caught_up):
             self._cached_inputs = None
         self._caught_up = caught_up
         return caught_up
 
-    def warm_up(self, scene: Scene, onto: Framebuffer) -> float:
+    def warm_up(self, scene: Scene, onto: Framebuffer, tiers: Set[RenderTier]) -> float:
         """After an upload, compile one more of the shaders that flying, burning and the overlays will want.
 
         A driver finishes a shader only when it is drawn with, and may do so again for textures of another shape. So
         this draws, and starts afresh on each island. Returns the share that is done.
         """
+        if tiers != self._warmed_tiers:
+            self._warmed_tiers = tiers
+            self._programs_warmed = 0
+            self._programs_left = -1
         if self._programs_left != 0:
             scene = replace(scene, fire_frame=None)
             with self._painter.warm_up_next_program() as cold_programs:
-                for defines in WARM_UP_DEFINES:
-                    frame = replace(self._frame(scene, _WARMING_SIZE, LOW), defines=defines, warming=True)
+                for tier, defines in product(sorted(tiers), WARM_UP_DEFINES):
+                    frame = self._frame(scene, _WARMING_SIZE, LOW._replace(tier=tier))
+                    frame = replace(frame, defines=defines, warming=True)
                     self._draw_frame(frame, _WARMING_SIZE, onto._replace(size=_WARMING_SIZE), 1)
             self._programs_left = max(len(cold_programs) - 1, 0)
             self._programs_warmed += 1
@@ -162,14 +168,13 @@ class Renderer:
     def _draw_frame(self, frame: Frame, drawn_size: tuple[int, int], onto: Framebuffer, pixel_ratio: float) -> None:
         size = onto.size
         scene = frame.scene
-        glow_defines = frame.defines & {"FIRE"}
+        self._painter.common_defines = _TIER_DEFINES[frame.quality.tier]
+        glow_defines = frame.defines & {"FIRE"} if frame.quality.tier is RenderTier.LOW else frozenset()
         frame.uniforms["u_pixel"] = 2 * pixel_ratio / size[0], 2 * pixel_ratio / size[1]
         windy = ShaderOverlay.WIND in scene.overlays and not frame.warming
         inputs = (replace(scene, streak_s=0), frame.quality, drawn_size) if windy and self.settled else None
         if inputs is None or inputs != self._cached_inputs:
             self._draw_world(frame, drawn_size)
-            if glow_defines:
-                self._blur_glow(frame, drawn_size)
             if windy:
                 self._streaks.trace(scene)
             self._world_uniforms = frame.uniforms
@@ -199,22 +204,12 @@ class Renderer:
     def _draw_world(self, frame: Frame, size: tuple[int, int]) -> None:
         assert self._island is not None
         self._island.prepare(frame)
-        self._painter.set_target(self._world_target.framebuffer(size), DrawMode.OPAQUE, clear=CLEAR_DEPTH)
+        world = self._world_target.framebuffer(size, _WORLD_FORMATS[frame.quality.tier])
+        self._painter.set_target(world, DrawMode.OPAQUE, clear=CLEAR_DEPTH)
         self._island.draw(frame)
         self.figures.draw(frame)
         self._backdrop.draw(frame)
         self._painter.set_mode(DrawMode.WORLD_OVERLAY)
         self._guides.draw_in_world(frame)
-        drew_fire = self._island.fire.draw(frame, self._fire_target)
-        self._last_world_target = self._fire_target if drew_fire else self._world_target
+        self._last_world_target = self._composite.draw(frame, self._world_target, self._island.fire.draw(frame))
         self._island.draw_selection(frame, self._last_world_target.framebuffer(size))
-
-    def _blur_glow(self, frame: Frame, size: tuple[int, int]) -> None:
-        """Blur the picture across and then down, for the fire's glow. Its width does not depend on the resolution."""
-        source = self._last_world_target
-        aspect = size[0] / size[1]
-        rows = min(max(size[1] // 2, 1), _GLOW_ROWS)
-        for target, step in zip(self._blur_targets, ((1 / aspect / _GLOW_ROWS, 0), (0, 1 / _GLOW_ROWS)), strict=True):
-            self._painter.set_target(target.framebuffer((max(round(rows * aspect), 1), rows)), DrawMode.COPY)
-            self._painter.draw_quad("common/blur", {**frame.uniforms, "u_picture": source.texture, "u_step": step})
-            source = target

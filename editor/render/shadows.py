@@ -1,9 +1,9 @@
-"""The map of the shadows that nearby plants and objects cast on the ground."""
+"""What casts shadows, and the low tier's map of the shadows that fall on the ground."""
 
 from __future__ import annotations
 
 import math
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, DrawMode, Painter
@@ -19,14 +19,38 @@ _MAX_HALF_WIDTH_M = 448.0
 """Plants are resident no further than this, so a wider map would lack their shadows."""
 
 
+class ShadowView(NamedTuple):
+    """What one shadow map needs drawn: the casters within `radius_m` of (x, z), to about a texel's detail."""
+
+    x: float
+    z: float
+    radius_m: float
+    texel_m: float
+
+
 class ShadowCaster(Protocol):
     """A pass that has shadows to draw into the shadow map."""
 
     def shadow_key(self, frame: Frame) -> object:
         """Return a value that changes whenever the shadows may have changed, or None if there are none."""
 
-    def draw_shadows(self, frame: Frame, uniforms: Uniforms) -> None:
-        """Draw the shadows into the current target, which is the shadow map."""
+    def draw_shadows(self, frame: Frame, uniforms: Uniforms, view: ShadowView) -> None:
+        """Draw the casters into the current target, which is the ground's map or one cascade.
+
+        A vertex shader places them with `shadow_clip`, from shadow_caster.glsl. A fragment shader writes white, and
+        discards what is cut out. Both sides of a face are drawn. A buffer may be filled again for each call.
+        """
+
+
+def shadow_keys(frame: Frame, casters: tuple[ShadowCaster, ...]) -> list[object]:
+    """Return each caster's key, which is None if it has nothing to draw or shadows are off."""
+    return [caster.shadow_key(frame) if frame.scene.shows_shadows else None for caster in casters]
+
+
+def shadow_window(frame: Frame, *, has_shadows: bool) -> tuple[float, float, float, float]:
+    """Return the value of `u_shadow_window`."""
+    x, z, half_m = shadow_square(frame)
+    return x, z, 0.5 / half_m, half_m - 0.7 * _STEP_M if has_shadows else 0.0
 
 
 def shadow_square(frame: Frame) -> tuple[float, float, float]:
@@ -40,7 +64,7 @@ def shadow_square(frame: Frame) -> tuple[float, float, float]:
     return x, z, max(frame.quality.shadow_m / 2, covering_m)
 
 
-class ShadowMap:
+class GroundShadowMap:
     """A top-down texture of the shadows round the eye, which is redrawn only when they change."""
 
     def __init__(self, pool: GpuPool, painter: Painter, *casters: ShadowCaster) -> None:
@@ -54,16 +78,17 @@ class ShadowMap:
         """Redraw the map if it is out of date, which leaves it as the painter's target."""
         x, z, half_m = shadow_square(frame)
         side_px = frame.quality.shadow_px
-        keys = [caster.shadow_key(frame) if frame.scene.shows_shadows else None for caster in self._casters]
+        keys = shadow_keys(frame, self._casters)
         inputs = any(keys) and (x, z, half_m, side_px, keys, frame.uniforms["u_sun"])
         if inputs == self._drawn_inputs and not frame.warming:
             return
         self._drawn_inputs = None if frame.warming else inputs
-        self.uniforms["u_shadow_window"] = (x, z, 0.5 / half_m, half_m - 0.7 * _STEP_M if inputs else 0.0)
+        self.uniforms["u_shadow_window"] = shadow_window(frame, has_shadows=bool(inputs))
         if inputs or frame.warming:
             self._painter.set_target(
                 self._map.framebuffer((side_px, side_px)), DrawMode.PREMULTIPLIED, clear=CLEAR_COLOUR
             )
+            view = ShadowView(x, z, half_m, 2 * half_m / side_px)
             for caster, key in zip(self._casters, keys, strict=True):
                 if key or frame.warming:
-                    caster.draw_shadows(frame, {**frame.uniforms, **self.uniforms})
+                    caster.draw_shadows(frame, {**frame.uniforms, **self.uniforms}, view)

@@ -54,7 +54,7 @@ def start_editor(qtbot, request, monkeypatch):
 
     draft = request.node.get_closest_marker("full_drawing") is None
     if draft:
-        monkeypatch.setattr(Renderer, "warm_up", lambda renderer, scene, onto: 1.0)
+        monkeypatch.setattr(Renderer, "warm_up", lambda renderer, scene, onto, tiers: 1.0)
         monkeypatch.setattr(viewport, "UPLOAD_BUDGET_S", math.inf)
     designers = []
 

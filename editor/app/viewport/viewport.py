@@ -6,17 +6,17 @@ import time
 from contextlib import nullcontext
 from dataclasses import replace
 
-import vispy
 from OpenGL import GL
 from psygnal import Signal
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
-from vispy import app, gloo
+from vispy import gloo
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.editor.render import warm_up
-from pyrelago.editor.render.gl.targets import Framebuffer, screen_framebuffer
+from pyrelago.editor.render.gl.context import begin_canvas_frame, core_canvas
+from pyrelago.editor.render.gl.targets import Framebuffer
 from pyrelago.editor.render.quality import QualityGovernor, QualityPreset
 from pyrelago.editor.render.renderer import UPLOAD_BUDGET_S, Renderer
 from pyrelago.editor.scene.drawables import BrushRing, PlacementPreview
@@ -51,9 +51,8 @@ class Viewport:
     """A piece of the burn map that the GPU spreads has been read back."""
 
     def __init__(self, session: Session) -> None:
-        vispy.use(app="pyside6", gl="gl+")
         self._session = session
-        self._canvas = app.Canvas(dpi=96, config={"depth_size": 0})
+        self._canvas = core_canvas()
         self._canvas.events.draw.ignore_callback_errors = False
         self._canvas.events.draw.connect(self._draw)
         self._canvas.native.frameSwapped.connect(self._on_swap)
@@ -175,15 +174,16 @@ class Viewport:
 
     def _draw(self, event: object) -> None:
         begun_at = time.monotonic()
-        onto = screen_framebuffer(self._canvas.physical_size)
-        if self.renderer is None:
-            self.renderer = Renderer()
-            self._governor = QualityGovernor(software=self.renderer.software)
+        begin_canvas_frame(self._canvas)
+        onto = Framebuffer(self._canvas.native.defaultFramebufferObject(), self._canvas.physical_size)
         scene = self._session.scene()
         loading = not self.showing
         self.showing = False
         self.error = None
         try:
+            if self.renderer is None:
+                self.renderer = Renderer()
+                self._governor = QualityGovernor(software=self.renderer.software)
             if scene is None:
                 self.renderer.release()
             elif self.compiled and not self._covered:
@@ -209,7 +209,8 @@ class Viewport:
     def _draw_scene(self, renderer: Renderer, scene: Scene, onto: Framebuffer) -> None:
         current = renderer.upload(scene, min(max(UPLOAD_BUDGET_S, _UPLOAD_SHARE * self._frame_s), 4 * UPLOAD_BUDGET_S))
         deadline = time.monotonic() + _WARMING_S
-        while (compiled_share := renderer.warm_up(scene, onto)) < 1 and time.monotonic() < deadline:
+        tiers = self._governor.tiers(self.preset)
+        while (compiled_share := renderer.warm_up(scene, onto, tiers)) < 1 and time.monotonic() < deadline:
             pass
         self.shader_progress = compiled_share
         self.showing = self.shader_progress == 1

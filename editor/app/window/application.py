@@ -7,18 +7,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QOpenGLContext
+from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
+from pyrelago.editor.render.gl.context import with_core_profile
 from pyrelago.world.core.errors import InputError
 
 
 def prepare_qt() -> None:
-    """Choose the window system and share GL contexts. Call it before the application is made."""
+    """Choose the window system and the GL profile, and share GL contexts. Call it before the application is made."""
     if sys.platform == "linux":  # PyOpenGL must use the same window system as Qt, and X is there under Wayland too
         if os.environ.get("DISPLAY"):
             os.environ.setdefault("QT_QPA_PLATFORM", "xcb")
         os.environ.setdefault("PYOPENGL_PLATFORM", "glx" if os.environ.get("QT_QPA_PLATFORM") == "xcb" else "egl")
+    QSurfaceFormat.setDefaultFormat(with_core_profile(QSurfaceFormat()))
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
 
 
@@ -27,7 +29,7 @@ def run(folder: Path | None, advice: str, started: Callable[[], None]) -> None:
     prepare_qt()
     application = _start_qt(advice)
     if not QOpenGLContext().create():
-        raise InputError(f"The editor needs a display with OpenGL 2.1, and this one has none. {advice}")
+        raise InputError(f"The editor needs a display with OpenGL 3.3, and this one has none. {advice}")
     from pyrelago.editor.app.window.main_window import MainWindow
 
     window = MainWindow()

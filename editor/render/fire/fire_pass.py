@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from pyrelago.editor.render.fire.splats import FireSplats
 from pyrelago.editor.render.fire.spread_pass import SpreadPass
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, DrawMode, Painter
+from pyrelago.editor.render.gl.programs import Uniforms
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import RenderTarget
 from pyrelago.editor.scene.fire_frame import HAZARD_MAP_SIDE
@@ -31,8 +33,15 @@ _DESIGN_CLEARING = (1.2, 4.5)
 """Smoke fades away between these many of its radii from the eye. A designer must be able to see out of a plume."""
 
 
+class Flames(NamedTuple):
+    """What compositing needs of a frame's flames: its uniforms, and whether the smoke overlay has a map to show."""
+
+    uniforms: Uniforms
+    has_hazards: bool
+
+
 class FirePass:
-    """Runs an island's fire simulations on the GPU, and composites its flames and smoke over the world's picture."""
+    """Runs an island's fire simulations on the GPU, and draws its flames and smoke into a picture of their own."""
 
     def __init__(self, island: str, pool: GpuPool, painter: Painter) -> None:
         self._island = island
@@ -76,8 +85,8 @@ class FirePass:
         if lit:
             frame.uniforms.update(self._light_map.draw(frame, fluid=self.fluid_pass.awake))
 
-    def draw(self, frame: Frame, target: RenderTarget) -> bool:
-        """Draw `u_picture` into `target` with the fire over it. With no fire to show, do nothing and return False."""
+    def draw(self, frame: Frame) -> Flames | None:
+        """Draw the flames and smoke, which the world's depth hides. With none to show, do nothing and return None."""
         scene = frame.scene
         painter = self._painter
         warming = _warms_up_fire(frame)
@@ -86,7 +95,7 @@ class FirePass:
         has_fluid = self.fluid_pass.awake or warming
         hazard_square = self._upload_hazards(frame)
         if not (len(sprites) or has_fluid or hazard_square) or (frame.warming and not warming):
-            return False
+            return None
         supersampling = max(frame.quality.scale, 1)
         width, height = (max(round(side / supersampling), 1) for side in frame.size)
         uniforms = {
@@ -108,12 +117,7 @@ class FirePass:
             painter.draw("fire/sprite", uniforms, painter.quad, self._sprite_instances.fill(sprites), strip=True)
         if has_fluid:
             painter.draw("fire/ember", uniforms, self._ember_vertices, indices=self._ember_triangles)
-        painter.set_target(target.framebuffer(frame.size), DrawMode.COPY)
-        if warming or not hazard_square:
-            painter.draw_quad("fire/composite", uniforms)
-        if warming or hazard_square:
-            painter.draw_quad("fire/composite", uniforms, ["HAZARDS"])
-        return True
+        return Flames(uniforms, has_hazards=hazard_square is not None)
 
     def memory_uses(self) -> Iterator[MemoryUse]:
         """Yield the GPU memory of the fluid and of the spread, which have pools of their own."""

@@ -7,8 +7,9 @@ from typing import Any
 from pyrelago.editor.render.fire.pressure import PressureSolver
 from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, DrawMode, Painter
 from pyrelago.editor.render.gl.programs import Uniforms
-from pyrelago.editor.render.gl.resources import GpuPool, odd_size
+from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import PingPong, RenderTarget
+from pyrelago.editor.render.gl.textures import odd_size
 from pyrelago.editor.scene.fire_frame import GroundSquare
 
 EMBER_TEXTURE_SIZE = odd_size(64), odd_size(24)

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyrelago.editor.render.gl.painter import DrawMode, Painter
-from pyrelago.editor.render.gl.resources import GpuPool, GpuTexture
+from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import PingPong
+from pyrelago.editor.render.gl.textures import GpuTexture
 
 _COARSE_SIDE = 96
 _COARSE_SWEEPS = 10

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from OpenGL import GL
-from vispy import gloo
 
 from pyrelago.editor.render.gl.calls import BLOCKING_CALLS, DRAW_CALLS, gl
 
-_OBJECT_KINDS = ("Buffer", "Texture", "Framebuffer", "Renderbuffer", "Program", "Shader")
-_ALLOCATING_CALLS = "glBufferData", "glTexImage2D", "glRenderbufferStorage", "glLinkProgram"
+_OBJECT_KINDS = ("Buffer", "Texture", "Framebuffer", "VertexArray", "Program", "Shader")
+_ALLOCATING_CALLS = "glBufferData", "glTexImage2D", "glTexImage3D", "glLinkProgram"
 _MAX_HANDLE_GAP = 4096
 
 
@@ -59,9 +58,7 @@ def meter_driver() -> Iterator[DriverMeter]:
 
     with ExitStack() as stack:
         wrappers = [(gl, name, timed(name) if name in BLOCKING_CALLS else finish_then_bind) for name in originals]
-        wrappers += [
-            (module, name, counted(getattr(module, name))) for module in (GL, gloo.gl) for name in _ALLOCATING_CALLS
-        ]
+        wrappers += [(GL, name, counted(getattr(GL, name))) for name in _ALLOCATING_CALLS]
         for module, name, wrapper in wrappers:
             stack.callback(setattr, module, name, getattr(module, name))
             setattr(module, name, wrapper)

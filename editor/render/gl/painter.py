@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from OpenGL import GL
 
+from pyrelago.editor.render.gl.buffers import GpuBuffer, PixelBuffer, VertexArray
 from pyrelago.editor.render.gl.calls import gl
 from pyrelago.editor.render.gl.programs import ShaderProgram, Uniforms
-from pyrelago.editor.render.gl.resources import GpuBuffer, GpuPool, GpuTexture, PixelBuffer
+from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import Framebuffer
+from pyrelago.editor.render.gl.textures import GpuTexture
 
 CLEAR_COLOUR = int(GL.GL_COLOR_BUFFER_BIT)
 CLEAR_DEPTH = int(GL.GL_DEPTH_BUFFER_BIT)
@@ -32,9 +34,9 @@ _ONE_MINUS_ALPHA = GL.GL_ONE_MINUS_SRC_ALPHA
 
 class _GlState(NamedTuple):
     tests_depth: bool
-    solid: bool
-    """Whether depth is written and back faces are culled."""
+    writes_depth: bool
     blend: tuple[int, int, int, int] | None
+    culls_back_faces: bool = False
 
 
 class DrawMode(_GlState, Enum):
@@ -43,8 +45,9 @@ class DrawMode(_GlState, Enum):
     In the world's picture, alpha holds the fire's glow, so the modes that blend something into it also hide the glow.
     """
 
-    OPAQUE = True, True, None
-    OPAQUE_BLENDED = True, True, (_ALPHA, _ONE_MINUS_ALPHA, _ZERO, _ONE_MINUS_ALPHA)
+    OPAQUE = True, True, None, True
+    OPAQUE_TWO_SIDED = True, True, None
+    OPAQUE_BLENDED = True, True, (_ALPHA, _ONE_MINUS_ALPHA, _ZERO, _ONE_MINUS_ALPHA), True
     WORLD_OVERLAY = True, False, (_ALPHA, _ONE_MINUS_ALPHA, _ZERO, _ONE_MINUS_ALPHA)
     COPY = False, False, None
     SCREEN_OVERLAY = False, False, (_ALPHA, _ONE_MINUS_ALPHA, _ZERO, _ONE)
@@ -70,12 +73,13 @@ class Painter:
         self._programs: dict[tuple[str, str, frozenset[str]], ShaderProgram] = {}
         self._preferred_units: dict[str, int] = {}
         self._bound_textures: dict[int, GpuTexture] = {}
-        self._bound_attributes: dict[int, tuple[GpuBuffer, str]] = {}
-        """What GL will have bound at each texture unit and each attribute location. Only what differs is set."""
+        """What GL will have bound at each texture unit. Only what differs is set."""
+        self.common_defines: frozenset[str] = frozenset()
+        """The defines that every draw gets besides its own."""
         self.warm_programs: set[object] = set()
         """The programs that have been drawn with under `warm_up_next_program`."""
         self._cold_programs: set[object] | None = None
-        self._vertex_inputs: object = None
+        self._vertex_array: VertexArray | None = None
         self._mode: DrawMode | None = None
         self._viewport_size: object = None
         self._program: ShaderProgram | None = None
@@ -97,9 +101,9 @@ class Painter:
         self._mode = mode
         self._calls += (
             (gl.Enable if mode.tests_depth else gl.Disable, (GL.GL_DEPTH_TEST,)),
-            (gl.Enable if mode.solid else gl.Disable, (GL.GL_CULL_FACE,)),
+            (gl.Enable if mode.culls_back_faces else gl.Disable, (GL.GL_CULL_FACE,)),
             (gl.Enable if mode.blend else gl.Disable, (GL.GL_BLEND,)),
-            (gl.DepthMask, (mode.solid,)),
+            (gl.DepthMask, (mode.writes_depth,)),
             (gl.BlendFuncSeparate, mode.blend) if mode.blend else (gl.DepthFunc, (GL.GL_LEQUAL,)),
         )
 
@@ -114,13 +118,15 @@ class Painter:
         defines: Iterable[str] = (),
         vertex: str = "",
         strip: bool = False,
+        span: range | None = None,
     ) -> None:
         """Record one draw call.
 
         `shader` is the path of both shaders under resources/shaders, without the suffix, unless `vertex` names another
-        vertex shader. `uniforms` may hold more than the shaders declare.
+        vertex shader. `uniforms` may hold more than the shaders declare. `span` is the indices to draw, or without
+        any the vertices, if not all.
         """
-        key = vertex or shader, shader, frozenset(defines)
+        key = vertex or shader, shader, self.common_defines.union(defines)
         if self._cold_programs is not None:
             self._cold_programs |= {key} - self.warm_programs
             if self._cold_programs != {key} or key in self.warm_programs:
@@ -131,17 +137,14 @@ class Painter:
             self._program = program
             self._calls.append((gl.UseProgram, (program.handle,)))
         self._set_uniforms(program, uniforms)
-        inputs = program.attributes, vertices, instances
-        if inputs != self._vertex_inputs:
-            self._vertex_inputs = inputs
-            self._bind_attributes(program, (vertices, instances) if instances else (vertices,))
+        self._bind_buffers(program, vertices, instances, indices)
         primitive = GL.GL_TRIANGLE_STRIP if strip else GL.GL_TRIANGLES
-        count = instances.count if instances else 1
+        copies = instances.count if instances else 1
+        first, count = (0, (indices or vertices).count) if span is None else (span.start, len(span))
         if indices:
-            self._calls.append((gl.BindBuffer, (GL.GL_ELEMENT_ARRAY_BUFFER, indices.handle)))
-            self._calls.append((gl.DrawElementsInstanced, (primitive, indices.count, GL.GL_UNSIGNED_INT, None, count)))
+            self._calls.append((gl.DrawElementsInstanced, (primitive, count, GL.GL_UNSIGNED_INT, 4 * first, copies)))
         else:
-            self._calls.append((gl.DrawArraysInstanced, (primitive, 0, vertices.count, count)))
+            self._calls.append((gl.DrawArraysInstanced, (primitive, first, count, copies)))
         self.draws += 1
 
     def draw_quad(self, shader: str, uniforms: Uniforms, defines: Iterable[str] = ()) -> None:
@@ -160,7 +163,8 @@ class Painter:
         """Make all the recorded GL calls, and raise `RuntimeError` if GL reports an error."""
         calls = self._calls
         self._calls = []
-        self._mode = self._viewport_size = self._program = None  # Qt and vispy may change them before the next submit
+        # Qt and vispy may change these before the next submit.
+        self._mode = self._viewport_size = self._program = self._vertex_array = None
         for function, arguments in calls:
             function(*arguments)
         gl.ActiveTexture(GL.GL_TEXTURE0)
@@ -192,25 +196,15 @@ class Painter:
                 bound[unit] = texture
                 calls += (
                     (gl.ActiveTexture, (GL.GL_TEXTURE0 + unit,)),
-                    (gl.BindTexture, (GL.GL_TEXTURE_2D, texture.handle)),
+                    (gl.BindTexture, (texture.target, texture.handle)),
                 )
 
-    def _bind_attributes(self, program: ShaderProgram, buffers: tuple[GpuBuffer, ...]) -> None:
-        calls = self._calls
-        bound = self._bound_attributes
-        for location in bound.keys() - program.attributes.values():
-            calls.append((gl.DisableVertexAttribArray, (location,)))
-            del bound[location]
-        for buffer in buffers:
-            calls.append((gl.BindBuffer, (GL.GL_ARRAY_BUFFER, buffer.handle)))
-            for name, (floats, offset) in buffer.layout.items():
-                location = program.attributes.get(name, -1)
-                if location >= 0 and (old := bound.get(location)) != (buffer, name):
-                    bound[location] = buffer, name
-                    calls.append(
-                        (gl.VertexAttribPointer, (location, floats, GL.GL_FLOAT, False, buffer.stride, offset))
-                    )
-                    if old is None:
-                        calls.append((gl.EnableVertexAttribArray, (location,)))
-                    if old is None or old[0].instanced != buffer.instanced:
-                        calls.append((gl.VertexAttribDivisor, (location, buffer.instanced)))
+    def _bind_buffers(self, program: ShaderProgram, vertices: GpuBuffer, *others: GpuBuffer | None) -> None:
+        key = program, vertices, *others
+        if (vertex_array := vertices.vertex_arrays.get(key)) is None:
+            vertex_array = VertexArray(program.attributes, [vertices, *filter(None, others)])
+            for buffer in vertex_array.buffers:
+                buffer.vertex_arrays[key] = vertex_array
+        if vertex_array is not self._vertex_array:
+            self._vertex_array = vertex_array
+            self._calls.append((gl.BindVertexArray, (vertex_array.handle,)))

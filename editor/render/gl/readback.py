@@ -8,9 +8,10 @@ from typing import Generic, TypeVar
 import numpy as np
 from OpenGL import GL
 
+from pyrelago.editor.render.gl.buffers import PixelBuffer
 from pyrelago.editor.render.gl.calls import gl
 from pyrelago.editor.render.gl.painter import Painter
-from pyrelago.editor.render.gl.resources import GpuPool, PixelBuffer
+from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Rect
 

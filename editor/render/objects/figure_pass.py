@@ -9,9 +9,10 @@ from functools import partial
 import numpy as np
 
 from pyrelago.editor.render.frame import Frame
+from pyrelago.editor.render.gl.buffers import GpuBuffer
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.programs import matrix
-from pyrelago.editor.render.gl.resources import GpuBuffer, GpuPool
+from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.objects.figure_meshes import FIGURE_MODELS
 from pyrelago.editor.scene import entities, lines
 from pyrelago.editor.scene.colours import CAUGHT_COLOUR, HIDDEN_COLOUR

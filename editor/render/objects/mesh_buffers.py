@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyrelago.editor.render.gl.resources import GpuBuffer, GpuPool
+from pyrelago.editor.render.gl.buffers import GpuBuffer
+from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.objects.piece_instances import BOX, ROUND
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.assets.piece_meshes import unit_box_vertices, unit_cylinder_vertices

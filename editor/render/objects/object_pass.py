@@ -15,6 +15,8 @@ from pyrelago.editor.render.objects.instance_buffers import InstanceBuffers, Mes
 from pyrelago.editor.render.objects.mesh_buffers import MeshBuffers, MeshLevels
 from pyrelago.editor.render.objects.piece_instances import BOX, PIECE_ATTRIBUTES, PREVIEW, PieceInstances
 from pyrelago.editor.render.objects.placed_pieces import PlacedPieces
+from pyrelago.editor.render.quality import RenderTier
+from pyrelago.editor.render.shadows import ShadowView
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.streaming.budget import MemoryUse
@@ -59,12 +61,16 @@ class ObjectPass:
         """Return a value that changes whenever the objects' shadows may, or None if there are no objects."""
         if not (self._placed and len(self._placed.pieces.rows)):
             return None
-        return self._shadow_version, int(self._placed.landings_s.searchsorted(frame.scene.time_s))
+        time_s = frame.scene.time_s
+        margin_s = 0 if frame.quality.tier is RenderTier.LOW else frame.scene.fire_settings.fall_s / 2
+        landed, begun = self._placed.landings_s.searchsorted((time_s - margin_s, time_s + margin_s)).tolist()
+        return self._shadow_version, landed, time_s if begun > landed else None
 
-    def draw_shadows(self, frame: Frame, uniforms: Uniforms) -> None:
-        """Draw the objects into the shadow map. It is redrawn once for each fall, at the fall's halfway point."""
+    def draw_shadows(self, frame: Frame, uniforms: Uniforms, view: ShadowView) -> None:
+        """Draw the objects into a shadow map. The low tier redraws it once for each fall, at the halfway point."""
         settings = frame.scene.fire_settings
-        uniforms = {**uniforms, "u_falling": (settings.fall_s / 2, settings.rubble_m)}
+        fall_s = settings.fall_s / 2 if frame.quality.tier is RenderTier.LOW else settings.fall_s
+        uniforms = {**uniforms, "u_falling": (fall_s, settings.rubble_m)}
         for mesh, instances in self._batches(frame, self._placed_buffers):
             self._painter.draw(
                 "objects/piece_mask", uniforms, mesh.coarse, instances.all, defines=["SHADOW"], vertex="objects/piece"

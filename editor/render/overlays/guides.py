@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyrelago.editor.render.frame import Frame
+from pyrelago.editor.render.gl.buffers import GpuBuffer
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.programs import Uniforms
-from pyrelago.editor.render.gl.resources import GpuBuffer, GpuPool
+from pyrelago.editor.render.gl.resources import GpuPool
+from pyrelago.editor.render.quality import RenderTier
 from pyrelago.editor.scene import lines
 from pyrelago.editor.scene.colours import GUARD_COLOUR
 from pyrelago.editor.scene.scene import Scene
@@ -27,7 +29,8 @@ class GuidePass:
 
     def draw_in_world(self, frame: Frame) -> None:
         """Draw the guards' detection rings, which walls and smoke hide."""
-        self._draw(frame, frame.uniforms, self._in_world, list(_detection_rings(frame.scene)))
+        defines = ["IN_WORLD"] if frame.quality.tier is RenderTier.FULL else []
+        self._draw(frame, frame.uniforms, self._in_world, list(_detection_rings(frame.scene)), *defines)
 
     def draw_on_top(self, frame: Frame, uniforms: Uniforms) -> None:
         """Draw the overlays' lines over the finished picture."""
@@ -38,9 +41,11 @@ class GuidePass:
             instances = self._floating.fill(np.concatenate(floating))
             self._painter.draw("overlays/line", uniforms, self._painter.quad, instances, strip=True)
 
-    def _draw(self, frame: Frame, uniforms: Uniforms, buffer: GpuBuffer, rows: list[Array]) -> None:
+    def _draw(self, frame: Frame, uniforms: Uniforms, buffer: GpuBuffer, rows: list[Array], *defines: str) -> None:
         if buffer.fill(np.zeros(12) if frame.warming else np.concatenate([lines.NO_ROWS, *rows])).count:
-            self._painter.draw("overlays/line", uniforms, self._painter.quad, buffer, defines=["DRAPED"], strip=True)
+            self._painter.draw(
+                "overlays/line", uniforms, self._painter.quad, buffer, defines=["DRAPED", *defines], strip=True
+            )
 
 
 def _detection_rings(scene: Scene) -> Iterator[Array]:

@@ -36,7 +36,7 @@ class _PanelTexture:
         if content != self._content:
             self._content = content
             self.texture.replace(paint()[::-1])
-        return np.array(self.texture.gloo.shape[1::-1])
+        return np.array(self.texture.shape[::-1])
 
 
 class PanelPass:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.render.gl.resources import GpuPool, max_texture_size
+from pyrelago.editor.render.gl.resources import GpuPool
+from pyrelago.editor.render.gl.textures import max_texture_size
 from pyrelago.editor.render.terrain import texels
 from pyrelago.editor.render.terrain.far_textures import MIN_MISSING_HEIGHT_M, TEXTURE_FORMATS
 from pyrelago.editor.render.terrain.patches import PatchTree

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, CLEAR_DEPTH, DrawMode, Painter
-from pyrelago.editor.render.gl.resources import GpuPool, odd_size
+from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import RenderTarget
+from pyrelago.editor.render.gl.textures import odd_size
 from pyrelago.editor.render.vegetation.culling import PROTOTYPE_SHAPE
 from pyrelago.streaming.vegetation import LoadedPrototype
 from pyrelago.world.core.arrays import Array

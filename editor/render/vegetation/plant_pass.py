@@ -10,7 +10,8 @@ from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.programs import Uniforms
 from pyrelago.editor.render.gl.resources import GpuPool
-from pyrelago.editor.render.shadows import shadow_square
+from pyrelago.editor.render.quality import RenderTier
+from pyrelago.editor.render.shadows import ShadowView, shadow_square
 from pyrelago.editor.render.vegetation.atlas import PlantAtlas
 from pyrelago.editor.render.vegetation.culling import (
     BATCH_ATTRIBUTES,
@@ -26,6 +27,7 @@ from pyrelago.editor.render.vegetation.culling import (
 from pyrelago.editor.render.vegetation.plant_list import PlantList
 from pyrelago.streaming.budget import MemoryType, MemoryUse
 from pyrelago.streaming.island_stream import ResidentIsland
+from pyrelago.streaming.ranges import SWAY_RADIUS_M
 from pyrelago.streaming.vegetation import PLANT_INSTANCE
 from pyrelago.world.core.arrays import Array, read_only
 from pyrelago.world.model.island import Island
@@ -35,6 +37,9 @@ _INITIAL_BATCH_ROWS = 16_384
 _INITIAL_LIST_CAPACITY = 200_000
 _BRUSH_EVERYWHERE = (0.0, 0.0, 1e9)
 _NO_CHUNKS = np.zeros((1, 1), np.bool_)
+_SIDES = np.array([(1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)], np.float64)
+_SHADOW_SCORCH_STEP_S = 2.0
+"""While there is a fire, the full tier redraws the shadows this often, since leaves burn away."""
 
 
 def empty_batches(capacity: int) -> tuple[Array, Array, Array]:
@@ -58,6 +63,7 @@ class PlantPass:
         self._batches = empty_batches(_INITIAL_BATCH_ROWS)
         self._buffers = [pool.instances("plants", **attributes) for attributes in BATCH_ATTRIBUTES]
         self._casters = pool.instances("shadows", **BATCH_ATTRIBUTES[IMPOSTORS])
+        self._mesh_casters = pool.instances("shadows", **BATCH_ATTRIBUTES[STILL])
         self._lod_bias = 1.0
         """A factor on the sizes from which plants are meshes, which rises to keep within the meshlet budget."""
 
@@ -109,11 +115,53 @@ class PlantPass:
         )
         chunks = self._near.chunks if frame.scene.plants else {}
         near = {key: id(plants) for key, plants in chunks.items() if key[0] in rows and key[1] in columns}
-        return (near, self._atlas) if near else None
+        is_scorched = frame.quality.tier is RenderTier.FULL and "FIRE" in frame.defines
+        scorch = is_scorched and (frame.scene.arrival, frame.scene.time_s // _SHADOW_SCORCH_STEP_S)
+        return (near, self._atlas, scorch) if near else None
 
-    def draw_shadows(self, frame: Frame, uniforms: Uniforms) -> None:
-        """Draw each nearby plant's outline into the shadow map."""
-        arguments = self._near.plants, self._near.groups, self._atlas.shapes, *shadow_square(frame)
+    def draw_shadows(self, frame: Frame, uniforms: Uniforms, view: ShadowView) -> None:
+        """Draw the nearby plants into a shadow map: as outlines on the low tier, and else as meshes and impostors."""
+        if frame.quality.tier is RenderTier.LOW:
+            self._draw_outlines(frame, uniforms, view)
+            return
+        counts = self._cull_casters(frame, view)
+        uniforms = {**uniforms, **self._atlas.uniforms}
+        defines = frame.defines & {"FIRE"} | {"SHADOW"}
+        meshes = self._mesh_casters.fill(_rows_to_draw(self._batches[STILL], counts[STILL], frame))
+        impostors = self._casters.fill(_rows_to_draw(self._batches[IMPOSTORS], counts[IMPOSTORS], frame))
+        if meshes.count:
+            self._painter.draw("vegetation/plant", uniforms, self._atlas.corners, meshes, defines=defines)
+        if impostors.count:
+            self._painter.draw(
+                "vegetation/impostor", uniforms, self._painter.quad, impostors, defines=defines, strip=True
+            )
+
+    def _cull_casters(self, frame: Frame, shadow: ShadowView) -> list[int]:
+        """Fill the batches as for a top view whose pixels are the map's texels, from too far away for any to sway."""
+        distance_m = 2.0 * SWAY_RADIUS_M
+        view = CullingView(
+            eye=(shadow.x, 0.0, shadow.z),
+            centre=frame.detail_centre,
+            brush=(0.0, 0.0, 0.0),
+            wind=(0.0, 0.0),
+            wind_cell_m=1.0,
+            top_view_m=distance_m,
+            pixel_angle=shadow.texel_m / distance_m,
+            fine_px=float(frame.quality.fine_px),
+            mesh_px=1.5 * frame.quality.mesh_px,
+            impostor_px=float(frame.quality.impostor_px),
+            thinning_m=2 * distance_m,
+        )
+        sides = np.column_stack([_SIDES, np.full(4, shadow.radius_m)])
+        wind = read_only(frame.scene.surroundings.resident.overview_cache.overviews["wind"])
+        counts = np.zeros(3, np.int64)
+        near = self._near
+        cull_plants(near.plants, near.groups, _NO_CHUNKS, self._atlas.shapes, sides, wind, view, self._batches, counts)
+        totals: list[int] = counts.tolist()
+        return self._cull_casters(frame, shadow) if self._make_room(max(totals)) else totals
+
+    def _draw_outlines(self, frame: Frame, uniforms: Uniforms, view: ShadowView) -> None:
+        arguments = self._near.plants, self._near.groups, self._atlas.shapes, view.x, view.z, view.radius_m
         count = collect_shadow_casters(*arguments, self._batches[IMPOSTORS])
         if self._make_room(count):
             collect_shadow_casters(*arguments, self._batches[IMPOSTORS])

@@ -8,7 +8,8 @@
 #include "overlays/brush_ring.glsl"
 #include "overlays/grid.glsl"
 #include "overlays/streaming.glsl"
-varying vec3 v_position;
+in vec3 v_position;
+out vec4 o_colour;
 
 void main() {
     vec3 ray = sight(v_position - EYE);
@@ -46,6 +47,7 @@ void main() {
     float foam = clamp(lace * max(fade_out(0.03, 0.14, shoal_m), 0.5 * surf * detail_fade(8.0, pixel_m)), 0.0, 1.0);
     water = mix(water, 1.15 * light, 0.85 * foam * smoothstep(0.36, 0.56, relief.openness));
 
-    vec3 colour = with_grid(tone_map_dithered(add_haze(water, ray, SEA_HAZE * distance_m)), position, 0.6);
-    gl_FragColor = vec4(with_brush_ring(with_streaming(colour, position), position), 0.0);
+    vec3 finished = finish_without_haze(add_haze(water, ray, SEA_HAZE * distance_m));
+    vec3 colour = with_grid(to_display(finished), position, 0.6);
+    o_colour = vec4(overlaid(finished, with_brush_ring(with_streaming(colour, position), position)), 0.0);
 }

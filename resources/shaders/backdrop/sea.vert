@@ -2,8 +2,8 @@
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
 #include "backdrop/waves.glsl"
-attribute vec2 a_offset;
-varying vec3 v_position;
+in vec2 a_offset;
+out vec3 v_position;
 
 const float CHOP = 1.6;
 

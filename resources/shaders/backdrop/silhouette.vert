@@ -2,11 +2,11 @@
 #include "common/view.glsl"
 #include "common/lighting.glsl"
 #include "backdrop/water.glsl"
-attribute vec3 a_place;
-attribute vec3 a_normal;
-attribute vec3 a_colour;
-varying vec4 v_land;  // a is the height
-varying vec4 v_water;
+in vec3 a_place;
+in vec3 a_normal;
+in vec3 a_colour;
+out vec4 v_land;  // a is the height
+out vec4 v_water;
 
 void main() {
     vec3 position = vec3(a_place.x, max(a_place.y, 0.0), a_place.z);
@@ -14,9 +14,9 @@ void main() {
     float distance_m = length(ray);
     ray /= distance_m;
     vec3 light = 0.85 * u_sunlight * max(dot(a_normal, u_sun), 0.0) + u_skylight * (0.6 + 0.4 * a_normal.y);
-    v_land = vec4(tone_map(add_haze(to_linear(a_colour) * light, ray, distance_m)), a_place.y);
+    v_land = vec4(finish(to_linear(a_colour) * light, position), a_place.y);
     float depth = sqrt(max(-a_place.y, 0.0) / 40.0);
     vec3 water = mix(water_colour(depth) * light_in_water(1.0), sky(ray), fresnel(-ray.y));
-    v_water = vec4(tone_map(add_haze(water, ray, SEA_HAZE * distance_m)), fade_out(0.35, 0.8, depth));
+    v_water = vec4(finish_without_haze(add_haze(water, ray, SEA_HAZE * distance_m)), fade_out(0.35, 0.8, depth));
     gl_Position = project(position);
 }

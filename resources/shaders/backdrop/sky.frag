@@ -5,7 +5,8 @@
 uniform mat3 u_rays;  // right, up and forward
 uniform vec2 u_half_view;
 uniform vec3 u_disc;
-varying vec2 v_uv;
+in vec2 v_uv;
+out vec4 o_colour;
 
 const float CLOUD_M = 2200.0;
 
@@ -22,5 +23,5 @@ void main() {
     air += star * up * fade_out(0.1, 0.5, length(ray * 420.0 - cell - 0.5));
 
     vec3 lit = 0.3 * u_sunlight + 0.55 * horizon(ray) + 0.6 * u_skylight;
-    gl_FragColor = vec4(tone_map_dithered(mix(air, lit * (1.0 - 1.1 * max(clouds.x - 0.12, 0.0)), 0.8 * cloud)), 0.0);
+    o_colour = vec4(finish_without_haze(mix(air, lit * (1.0 - 1.1 * max(clouds.x - 0.12, 0.0)), 0.8 * cloud)), 0.0);
 }

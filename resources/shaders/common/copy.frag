@@ -1,5 +1,6 @@
 // Copies a texture unchanged.
 uniform sampler2D u_picture;
-varying vec2 v_uv;
+in vec2 v_uv;
+out vec4 o_colour;
 
-void main() { gl_FragColor = texture2D(u_picture, v_uv); }
+void main() { o_colour = texture(u_picture, v_uv); }

@@ -1,15 +1,12 @@
-// Sunlight, the sky's colour, haze and tone mapping. Colours are linear until they are tone-mapped.
+// Sunlight, the sky's colour and haze.
+#include "common/view.glsl"
+#include "common/colour.glsl"
 uniform vec3 u_sun;
 uniform vec3 u_sunlight;
 uniform vec3 u_skylight;
 uniform vec3 u_zenith;
 uniform vec3 u_horizon;
 uniform vec3 u_sunglow;
-
-// A gamma of 2 stands in for sRGB, at both ends, because it is far cheaper without a GPU.
-vec3 to_linear(vec3 colour) { return colour * colour; }
-
-vec3 tone_map(vec3 light) { return sqrt(light * inversesqrt(1.0 + 0.8 * light * light)); }
 
 vec3 horizon(vec3 ray) {
     float toward_sun = 0.5 + 0.5 * dot(ray, u_sun);
@@ -29,3 +26,10 @@ float transmittance(float distance_m) {
 }
 
 vec3 add_haze(vec3 light, vec3 ray, float distance_m) { return mix(horizon(ray), light, transmittance(distance_m)); }
+
+// What to write to the world's picture for the light that leaves a position: hazed, and on the low tier tone-mapped.
+vec3 finish(vec3 light, vec3 position) {
+    vec3 ray = sight(position - EYE);
+    float distance_m = length(ray);
+    return finish_without_haze(add_haze(light, ray / distance_m, distance_m));
+}

@@ -1,7 +1,7 @@
 // A rectangle of the screen, on the far plane.
-attribute vec2 a_corner;
+in vec2 a_corner;
 uniform vec4 u_frame;  // left, bottom, right, top in clip space
-varying vec2 v_uv;
+out vec2 v_uv;
 
 void main() {
     v_uv = 0.5 + 0.5 * a_corner;

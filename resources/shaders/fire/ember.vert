@@ -2,16 +2,16 @@
 #include "common/view.glsl"
 #include "fire/fluid/fluid.glsl"
 #include "fire/flames.glsl"
-attribute vec4 a_ember;  // the corner, and its texel
+in vec4 a_ember;  // the corner, and its texel
 uniform sampler2D u_embers;
-varying vec4 v_corner;  // then how far ahead it is, and how bright
+out vec4 v_corner;  // then how far ahead it is, and how bright
 
 const float TRAIL_S = 0.025;
 
 void main() {
-    vec4 ember = texture2D(u_embers, a_ember.zw);
+    vec4 ember = texture(u_embers, a_ember.zw);
     vec2 uv = fluid_uv(ember.xz);
-    vec3 position = ember.xyz + vec3(0.0, u_fluid_ground_m + texture2D(u_feed, uv).w, 0.0);
+    vec3 position = ember.xyz + vec3(0.0, u_fluid_ground_m + texture(u_feed, uv).w, 0.0);
     vec4 head = project(position);
     vec4 tail = project(position - TRAIL_S * vec3(velocity_at(uv), 3.0).xzy);
     vec2 pixel = 2.0 * u_flame_params.xy;

@@ -5,7 +5,8 @@
 #include "fire/ground_intensity.glsl"
 uniform vec3 u_window;
 uniform vec3 u_light_sources;  // the fluid; the burn map; and a texel's width
-varying vec2 v_uv;
+in vec2 v_uv;
+out vec4 o_colour;
 
 void main() {
     float light = 0.0;
@@ -14,7 +15,7 @@ void main() {
         vec2 uv = fluid_uv(position);
         float near = u_light_sources.x * fluid_edge(uv);
         float far = u_light_sources.y * (1.0 + u_window.z / 700.0) * intensity_at(position / u_spacing).x * (0.85 + 0.15 * sin(9.0 * CLOCK_S + 0.3 * position.x + 0.2 * position.y));
-        light += 0.25 * (near > 0.0 ? mix(far, texture2D(u_fields, uv).z, near) : far);
+        light += 0.25 * (near > 0.0 ? mix(far, texture(u_fields, uv).z, near) : far);
     }
-    gl_FragColor = vec4(0.6 * light);
+    o_colour = vec4(0.6 * light);
 }

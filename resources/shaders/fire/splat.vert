@@ -1,15 +1,15 @@
 // A fire's footprint in a top-down map. With FEED, an object feeds the fluid; with LIGHT, a near fire gives light.
 #include "common/view.glsl"
-attribute vec2 a_corner;
-attribute vec4 a_pose;  // x, z, and the cosine and sine of its turn
-attribute vec4 a_size;  // half its rectangle, its radius, and how high it starts
-attribute vec4 a_fire;  // intensity, the flames' height, what burns, and its tier
+in vec2 a_corner;
+in vec4 a_pose;  // x, z, and the cosine and sine of its turn
+in vec4 a_size;  // half its rectangle, its radius, and how high it starts
+in vec4 a_fire;  // intensity, the flames' height, what burns, and its tier
 uniform vec3 u_window;
 #ifdef LIGHT
 uniform vec3 u_light_sources;
 #endif
-varying vec2 v_corner;
-varying vec4 v_value;
+out vec2 v_corner;
+out vec4 v_value;
 
 void main() {
     float is_object = step(a_fire.z, 0.5);

@@ -7,7 +7,8 @@ uniform sampler2D u_extras;      // painted wind; when a seed lights it; from wh
 uniform vec2 u_texel;
 uniform vec3 u_settings;  // spacing, midflame share, and the greatest length-to-breadth ratio
 uniform vec4 u_now;    // the scenario's wind; the clock; how long after its time a sample may still be improved
-varying vec2 v_uv;
+in vec2 v_uv;
+out vec4 o_colour;
 
 const float NEVER_S = 1e9;
 
@@ -15,7 +16,7 @@ const float NEVER_S = 1e9;
 // One that the clock has not come to offers nothing yet.
 vec4 neighbour(vec2 offset, vec4 own_combustion, vec2 own_wind) {
     vec2 uv = v_uv + offset * u_texel;
-    vec4 state = texture2D(u_state, uv), combustion = texture2D(u_combustion, uv);
+    vec4 state = texture(u_state, uv), combustion = texture(u_combustion, uv);
     bool burns = state.x <= u_now.z && max(abs(uv.x - 0.5), abs(uv.y - 0.5)) < 0.5;
     return vec4(burns ? state.xy : vec2(NEVER_S, 0.0), float(combustion == own_combustion && state.zw == own_wind), combustion.x);
 }
@@ -45,10 +46,10 @@ vec2 across(vec4 axis, vec4 diagonal, vec2 drifts, vec3 shape) {
 }
 
 void main() {
-    vec4 state = texture2D(u_state, v_uv);
-    vec4 combustion = texture2D(u_combustion, v_uv);
-    vec4 extras = texture2D(u_extras, v_uv);
-    vec4 flow = texture2D(u_flow, v_uv);
+    vec4 state = texture(u_state, v_uv);
+    vec4 combustion = texture(u_combustion, v_uv);
+    vec4 extras = texture(u_extras, v_uv);
+    vec4 flow = texture(u_flow, v_uv);
     vec2 wind = state.z < NEVER_S ? state.zw : extras.xy + vec2(dot(flow.xy, u_now.xy), dot(flow.zw, u_now.xy));
     vec3 shape = ellipse(combustion, wind);
 
@@ -71,5 +72,5 @@ void main() {
     if (best.x < NEVER_S) state.zw = wind;
     if (best.x < extras.w) state.xy = earlier(state.xy, best);
     if (extras.z <= u_now.z) state.xy = earlier(state.xy, vec2(extras.z, 0.0));
-    gl_FragColor = state;
+    o_colour = state;
 }

@@ -2,16 +2,17 @@
 #include "common/depth.glsl"
 #include "fire/flames.glsl"
 uniform vec3 u_sunlight;
-varying vec4 v_corner;
-varying vec4 v_noise;
-varying vec4 v_form;
-varying vec4 v_lit;
-varying vec3 v_shaded;
-varying vec3 v_glow;
+in vec4 v_corner;
+in vec4 v_noise;
+in vec4 v_form;
+in vec4 v_lit;
+in vec3 v_shaded;
+in vec3 v_glow;
+out vec4 o_colour;
 
 void main() {
-    vec4 broad = texture2D(u_billows, v_noise.zw) - 0.5;
-    vec4 fine = texture2D(u_billows, v_noise.xy + vec2(0.14, 0.1) * broad.wx) - 0.5;
+    vec4 broad = texture(u_billows, v_noise.zw) - 0.5;
+    vec4 fine = texture(u_billows, v_noise.xy + vec2(0.14, 0.1) * broad.wx) - 0.5;
     vec2 at = v_corner.xy;
 
     float up = 0.5 + 0.5 * at.y;
@@ -29,5 +30,5 @@ void main() {
     vec4 smoke = vec4(colour, 1.0) * thick * thick * (3.0 - 2.0 * thick);
 
     float clear = clamp((scene_depth_m(gl_FragCoord.xy * u_flame_params.xy) - v_corner.z) * v_corner.w, 0.0, 1.0);
-    gl_FragColor = (v_form.x > 0.5 ? flame : smoke) * v_form.y * clear;
+    o_colour = (v_form.x > 0.5 ? flame : smoke) * v_form.y * clear;
 }

@@ -7,19 +7,19 @@
 #include "overlays/ramps.glsl"
 #include "common/random.glsl"
 #include "fire/flames.glsl"
-attribute vec2 a_corner;
-attribute vec4 a_place;  // the emitter's middle; the form
-attribute vec4 a_size;   // half of it; its turn
-attribute vec4 a_state;  // strength; the flames' height, or soot; a number of its own; the particle's index
-attribute vec4 a_air;    // the wind; how many particles; what burns and its tier, or an age
+in vec2 a_corner;
+in vec4 a_place;  // the emitter's middle; the form
+in vec4 a_size;   // half of it; its turn
+in vec4 a_state;  // strength; the flames' height, or soot; a number of its own; the particle's index
+in vec4 a_air;    // the wind; how many particles; what burns and its tier, or an age
 uniform mat3 u_rays;
 uniform vec2 u_smoke_fade;  // smoke fades away between these many of its radii from the eye
-varying vec4 v_corner;  // then how far ahead it is, and one over the depth in which it fades into the picture
-varying vec4 v_noise;   // two positions in u_billows
-varying vec4 v_form;    // 1 for flame; its opacity; and a flame's heat and erosion, or the direction to the sun
-varying vec4 v_lit;     // smoke in the sun, or a flame's tint; how soft its edge is
-varying vec3 v_shaded;
-varying vec3 v_glow;
+out vec4 v_corner;  // then how far ahead it is, and one over the depth in which it fades into the picture
+out vec4 v_noise;   // two positions in u_billows
+out vec4 v_form;    // 1 for flame; its opacity; and a flame's heat and erosion, or the direction to the sun
+out vec4 v_lit;     // smoke in the sun, or a flame's tint; how soft its edge is
+out vec3 v_shaded;
+out vec3 v_glow;
 
 const float PARTICLE = 0.0, BILLBOARD = 1.0, PUFF = 2.0, FIREBALL = 3.0;
 const float SOOT_S = 3.2;  // the life of the one particle in sixteen that is smoke

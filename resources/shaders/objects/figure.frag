@@ -1,13 +1,15 @@
 // A person, an animal or a game's building, lit by the sun, the sky and the fire.
 #include "common/view.glsl"
-#include "common/lighting.glsl"
-#include "fire/firelight.glsl"
-varying vec3 v_ray;
-varying vec4 v_paint;
+#include "common/shading.glsl"
+in vec3 v_ray;
+in vec4 v_paint;
+out vec4 o_colour;
 
 void main() {
     vec3 normal = normalize(cross(dFdx(v_ray), dFdy(v_ray)));
-    vec3 light = u_sunlight * (max(dot(normal, u_sun), 0.0) * v_paint.a + 0.13) + u_skylight * (1.2 + 0.3 * normal.y);
-    light += firelight(EYE + v_ray, normal);
-    gl_FragColor = vec4(tone_map(add_haze(to_linear(v_paint.rgb) * light, normalize(v_ray), length(v_ray))), 0.0);
+    ShadingPoint point = shading_point(EYE + v_ray, normal, to_linear(v_paint.rgb));
+    point.occlusion = 1.75;  // more than all of the sky, so that a figure stands out
+    point.sunlight = v_paint.a;
+    point.face_normal = vec3(0.0);
+    o_colour = vec4(finish(shade(point), point.position), 0.0);
 }

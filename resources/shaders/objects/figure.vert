@@ -1,17 +1,17 @@
 // A vertex of a person, an animal or a game's building, which faces north until turned and glides along its path.
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
-attribute vec3 a_vertex;
-attribute vec3 a_paint;  // below 0 for the coat
-attribute vec2 a_limb;   // the height that it swings from, and which way
-attribute vec4 a_path;   // from x and z, to x and z
-attribute vec4 a_when;   // it leaves, and it arrives; its bearing; its state
-attribute vec4 a_look;   // its scale; a number that differs from one to the next
+in vec3 a_vertex;
+in vec3 a_paint;  // below 0 for the coat
+in vec2 a_limb;   // the height that it swings from, and which way
+in vec4 a_path;   // from x and z, to x and z
+in vec4 a_when;   // it leaves, and it arrives; its bearing; its state
+in vec4 a_look;   // its scale; a number that differs from one to the next
 uniform vec3 u_origin_and_time;  // the origin that the paths are from, and the time
 uniform mat4 u_coats;    // in each column, one of the four coat colours
 uniform mat4 u_states;   // likewise for hidden, caught, a player and a guard
-varying vec3 v_ray;
-varying vec4 v_paint;  // and the sunlight
+out vec3 v_ray;
+out vec4 v_paint;  // and the sunlight
 
 const float CAUGHT = 2.0, PLAYER = 3.0;
 const float MIN_PIXELS = 2.2;  // a metre is drawn at least this large, or a far crowd could not be seen

@@ -1,22 +1,22 @@
 // Planks, shingles and straw, which blacken, glow and burn into holes. Alpha carries how much the pixel glows.
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
-#include "common/lighting.glsl"
+#include "common/shading.glsl"
 #include "common/noise.glsl"
 #include "fire/burning_ground.glsl"
-#include "fire/firelight.glsl"
 #include "vegetation/scorch.glsl"
 #include "overlays/ramps.glsl"
 #include "overlays/tint.glsl"
 #include "objects/highlight.glsl"
 uniform vec4 u_layer_overlays;
-varying vec3 v_ray;
-varying vec4 v_local;
-varying vec3 v_scale;
-varying vec4 v_size;
-varying vec4 v_paint;
-varying vec4 v_state;
-varying vec3 v_light;
+in vec3 v_ray;
+in vec4 v_local;
+in vec3 v_scale;
+in vec4 v_size;
+in vec4 v_paint;
+in vec4 v_state;
+in vec3 v_light;
+out vec4 o_colour;
 
 const float SIDING = 1.0, BOARDS = 2.0, SHINGLES = 3.0, STRAW = 4.0, PANES = 5.0, STAVES = 6.0, SPOKES = 7.0;
 
@@ -58,15 +58,19 @@ void main() {
     heat = max(heat, is(PANES) ? sqrt(intensity) * (0.75 + lick) : 0.0);
     albedo = mix(albedo, CHARCOAL * (1.0 + 1.8 * plank), blackness);
 
-    vec3 light = u_sunlight * max(dot(normal, u_sun), 0.0) * v_light.x;
-    light += (u_skylight * v_light.y + 0.13 * u_sunlight) * (0.78 + 0.22 * normal.y) + firelight(EYE + v_ray, normal);
-    vec3 colour = tone_map_dithered(add_haze(albedo * light + flame_colour(heat), v_ray / distance_m, distance_m));
+    ShadingPoint point = shading_point(EYE + v_ray, normal, albedo);
+    point.roughness = is(PANES) ? max(0.25, max(seam, blackness)) : 1.0;
+    point.occlusion = 1.15 * v_light.y;
+    point.sunlight = v_light.x;
+    vec3 finished = finish(shade(point) + flame_colour(heat), point.position);
+
+    vec3 colour = to_display(finished);
     colour = mix(colour, tint_colour(v_state.w) * (0.8 + 0.25 * dot(normal, vec3(-0.5, 0.8, 0.3))), u_layer_overlays.w);
     vec3 inside = v_scale * (0.5 * v_size.xyz - abs(at - vec3(0.0, 0.5 * v_size.y, 0.0)));
     float from_rim = inside.x + inside.y + inside.z - min(inside.x, min(inside.y, inside.z)) - max(inside.x, max(inside.y, inside.z));
     float rim = clamp(1.6 - from_rim / pixel_m, 0.0, 1.0) * step(1.6, max(v_size.x, max(v_size.y, v_size.z))) * step(v_local.w, 2.5);
     colour = mix(colour, SELECTED, max(0.3 * v_light.z, max(0.26 * v_state.z * v_state.z, 0.85 * rim * step(0.1, v_state.z))));
-    gl_FragColor = vec4(colour, heat * (1.0 - u_layer_overlays.w));
+    o_colour = vec4(overlaid(finished, colour), heat * (1.0 - u_layer_overlays.w));
 
     vec2 hub = at.zy - vec2(0.0, 0.5 * v_size.y);
     float out_share = 2.0 * length(hub) / v_size.y;

@@ -1,33 +1,32 @@
 // One corner of one piece of a prop or building, as it stands, falls or lies at the playhead.
 #include "common/view.glsl"
+#include "common/shadow_caster.glsl"
 #include "terrain/layers.glsl"
-attribute vec4 a_vertex;  // in a unit box that stands on the origin; the face: 0 along x, 1 along z, 2 level, 3 round
-attribute vec4 a_base;    // the middle of the piece's underside, from the foot; its form
-attribute vec4 a_right;   // its own x axis, as scaled, slanted and turned; the height of its part's bottom
-attribute vec4 a_up;      // its y axis; its part's height
-attribute vec4 a_front;   // its z axis; 1 if a finer mesh is drawn in this one's place
-attribute vec4 a_size;    // along those axes; its finish
-attribute vec4 a_paint;   // and a number that differs from piece to piece
-attribute vec4 a_foot;    // the ground under the placement's origin; 0 if it is hidden
-attribute vec4 a_owner;   // the direction to the building's middle; 1 if it is selected; the object's index
-attribute vec4 a_fire;    // when it caught, got air, was spent, and was out
-attribute vec4 a_state;   // when it fell; its fuel; its value in a tint; 1 for a placement preview
+in vec4 a_vertex;  // in a unit box that stands on the origin; the face: 0 along x, 1 along z, 2 level, 3 round
+in vec4 a_base;    // the middle of the piece's underside, from the foot; its form
+in vec4 a_right;   // its own x axis, as scaled, slanted and turned; the height of its part's bottom
+in vec4 a_up;      // its y axis; its part's height
+in vec4 a_front;   // its z axis; 1 if a finer mesh is drawn in this one's place
+in vec4 a_size;    // along those axes; its finish
+in vec4 a_paint;   // and a number that differs from piece to piece
+in vec4 a_foot;    // the ground under the placement's origin; 0 if it is hidden
+in vec4 a_owner;   // the direction to the building's middle; 1 if it is selected; the object's index
+in vec4 a_fire;    // when it caught, got air, was spent, and was out
+in vec4 a_state;   // when it fell; its fuel; its value in a tint; 1 for a placement preview
 #ifdef MODEL
-attribute vec3 a_colour;  // of an imported mesh's corner
+in vec3 a_colour;  // of an imported mesh's corner
 #endif
 uniform vec4 u_burning;   // grow_s, die_s, starved, fail_share
 uniform vec2 u_falling;   // fall_s, rubble_m
 uniform float u_clicked;  // the index of the object that was clicked
 uniform float u_min_px;   // the least thickness of a piece in the selection's mask
-uniform vec3 u_sun;
-uniform vec4 u_shadow_window;
-varying vec3 v_ray;
-varying vec4 v_local;  // metres within the piece before it is scaled, and the face
-varying vec3 v_scale;
-varying vec4 v_size;
-varying vec4 v_paint;
-varying vec4 v_state;  // intensity, char, how strongly it is highlighted, and the tint
-varying vec3 v_light;  // the sun, the sky, and 1 for a preview
+out vec3 v_ray;
+out vec4 v_local;  // metres within the piece before it is scaled, and the face
+out vec3 v_scale;
+out vec4 v_size;
+out vec4 v_paint;
+out vec4 v_state;  // intensity, char, how strongly it is highlighted, and the tint
+out vec3 v_light;  // the sun, the sky, and 1 for a preview
 
 const float GABLE = 1.0, BARREL = 2.0, CONE = 3.0, WHEEL = 4.0;
 
@@ -78,8 +77,7 @@ void main() {
 
     vec3 position = a_foot.xyz + offset;
 #if defined(SHADOW)
-    vec2 shadow = position.xz - normalize(u_sun.xz) * max(offset.y, 0.0) * min(length(u_sun.xz) / u_sun.y, 3.2);
-    gl_Position = vec4(2.0 * (shadow - u_shadow_window.xy) * u_shadow_window.z, 0.0, 1.0) * a_foot.w;
+    gl_Position = shadow_clip(position, offset.y) * a_foot.w;
     v_paint = vec4(1.0);
 #elif defined(SELECTION)
     position.y = max(position.y, height_at(position.xz / u_spacing) - min_m);  // foundations are not outlined

@@ -1,4 +1,5 @@
 // Writes white wherever piece.vert puts a piece, in the shadow map or the selection's mask.
-varying vec4 v_paint;
+in vec4 v_paint;
+out vec4 o_colour;
 
-void main() { gl_FragColor = v_paint; }
+void main() { o_colour = v_paint; }

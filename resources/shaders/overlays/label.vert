@@ -1,12 +1,12 @@
 // One text from the labels' atlas, at a fixed size on the screen, standing above a position on the ground.
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
-attribute vec2 a_corner;
-attribute vec4 a_place;  // x, the height above the ground, and z; which line of the sheet
-attribute float a_raised_px;
+in vec2 a_corner;
+in vec4 a_place;  // x, the height above the ground, and z; which line of the sheet
+in float a_raised_px;
 uniform vec2 u_pixel;    // one pixel, in clip space
 uniform vec3 u_label_atlas;    // a line's width and height in pixels, and how many lines there are
-varying vec2 v_uv;
+out vec2 v_uv;
 
 void main() {
     vec4 foot = project(a_place.xyz + vec3(0.0, max(height_at(a_place.xz / u_spacing), 0.0), 0.0));

@@ -4,18 +4,18 @@
 #ifdef DRAPED
 #include "terrain/layers.glsl"
 #endif
-attribute vec2 a_corner;
-attribute vec4 a_from;  // a position, and half the width in pixels
-attribute vec4 a_to;    // a position, and the width of a dark edge; below 0, the line is soft instead
-attribute vec4 a_colour;
+in vec2 a_corner;
+in vec4 a_from;  // a position, and half the width in pixels
+in vec4 a_to;    // a position, and the width of a dark edge; below 0, the line is soft instead
+in vec4 a_colour;
 #ifdef STREAK
-attribute vec3 a_along;  // how far along its streak each end is, from 0 to 1; the streak's phase
+in vec3 a_along;  // how far along its streak each end is, from 0 to 1; the streak's phase
 uniform float u_streak_s;
 #endif
 uniform vec2 u_pixel;  // one pixel, in clip space
-varying vec4 v_pixel;  // along, across, the length, and half the width
-varying vec4 v_colour;
-varying float v_edge;
+out vec4 v_pixel;  // along, across, the length, and half the width
+out vec4 v_colour;
+out float v_edge;
 
 const float NEAR_CLIP_M = 0.3;
 

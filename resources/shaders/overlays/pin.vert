@@ -1,13 +1,13 @@
 // A square of fixed size on the screen, standing on an ignition, a drop of water or a marker.
 #include "common/view.glsl"
-attribute vec2 a_corner;
-attribute vec4 a_pin;  // from the eye; 1 if selected, plus 2 for a flag
-attribute vec3 a_fill;
+in vec2 a_corner;
+in vec4 a_pin;  // from the eye; 1 if selected, plus 2 for a flag
+in vec3 a_fill;
 uniform vec2 u_pixel;  // one pixel, in clip space
-varying vec2 v_pixel;
-varying float v_selected;
-varying float v_flag;
-varying vec3 v_fill;
+out vec2 v_pixel;
+out float v_selected;
+out float v_flag;
+out vec3 v_fill;
 
 void main() {
     v_pixel = 20.0 * a_corner + vec2(0.0, 17.0);

@@ -11,7 +11,7 @@ const float LEVEL_RAMP = 8.0;
 const float CHANGE_RAMP = 9.0;
 const float TIER_RAMP = 10.0;
 
-vec3 ramp(float row, float share) { return texture2D(u_ramps, vec2(share, (row + 0.5) / 11.0)).rgb; }
+vec3 ramp(float row, float share) { return texture(u_ramps, vec2(share, (row + 0.5) / 11.0)).rgb; }
 
 // The last four rows are not scales, but eight flat colours each.
 vec3 swatch(float row, float index) { return ramp(row, (index + 0.5) / 8.0); }

@@ -8,7 +8,7 @@ uniform vec4 u_stream_overlays;  // regions, chunks, ring, terrain level
 vec3 with_tiles(vec3 colour, vec2 position, float tile_m, vec2 channel, float strength) {
     vec2 tile = position / tile_m;
     vec2 to_line = abs(fract(tile + 0.5) - 0.5) / max(fwidth(tile), 1e-6);
-    float state = 255.0 * dot(texture2D(u_states, tile / u_tiles.zw).rg, channel);
+    float state = 255.0 * dot(texture(u_states, tile / u_tiles.zw).rg, channel);
     vec2 within = step(0.0, position) * step(position, u_samples * u_spacing);
     float line = clamp(1.3 - min(to_line.x, to_line.y), 0.0, 1.0) * clamp(1.2 - 6.0 * length(fwidth(tile)), 0.0, 1.0);
     vec3 tinted = mix(colour, swatch(STATE_RAMP, state), strength);

@@ -3,7 +3,8 @@
 #include "common/lighting.glsl"
 #include "fire/firelight.glsl"
 uniform vec4 u_gauges;  // health, visibility, and the walker's x and z
-varying vec2 v_uv;
+in vec2 v_uv;
+out vec4 o_colour;
 
 void main() {
     bool is_health = v_uv.y > 0.5;
@@ -14,5 +15,5 @@ void main() {
     float glint = max(sin(9.0 * v_uv.x + 1.2 * up - 2.2 * CLOCK_S), 0.0);
     float glow = min(4.0 * glow_at(u_gauges.zw + vec2(6.0 * v_uv.x - 3.0, 0.0)), 1.0);
     colour += float(is_health) * sqrt(FIRELIGHT) * glow * (0.45 * glint * glint * glint * glint + 0.5 * smoothstep(0.55, 1.0, up));
-    gl_FragColor = vec4(colour, step(0.0, up) * step(up, 1.0));
+    o_colour = vec4(colour, step(0.0, up) * step(up, 1.0));
 }

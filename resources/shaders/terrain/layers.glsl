@@ -28,10 +28,10 @@ float detail_at(vec2 cell) { return clamp((DETAIL.z - distance(cell * u_spacing,
 vec4 lookup(sampler2D near, sampler2D far, vec2 cell) {
     cell = clamp(cell, vec2(0.0), u_samples - 1.0);
 #ifndef FAR_ONLY
-    vec4 fine = texture2D(near, (cell + 0.5) * u_near_texel);
+    vec4 fine = texture(near, (cell + 0.5) * u_near_texel);
 #endif
 #ifndef NEAR_ONLY
-    vec4 coarse = texture2D(far, cell * u_far_window.xy + u_far_window.zw);
+    vec4 coarse = texture(far, cell * u_far_window.xy + u_far_window.zw);
 #endif
 #if defined(NEAR_ONLY)
     return fine;
@@ -62,6 +62,6 @@ Arrival arrival_at(vec2 cell) {
 }
 
 Relief relief_at(vec2 cell) {
-    vec4 r = texture2D(u_relief, cell * u_relief_window.xy + u_relief_window.zw);
+    vec4 r = texture(u_relief, cell * u_relief_window.xy + u_relief_window.zw);
     return Relief(r.x, r.y, r.z, r.w);
 }

@@ -1,23 +1,22 @@
 // Lit ground, its fire and its overlays. Alpha carries how much the pixel glows.
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
-#include "common/lighting.glsl"
+#include "common/shading.glsl"
 #include "common/noise.glsl"
 #include "terrain/ground_noise.glsl"
 #include "fire/burning_ground.glsl"
-#include "fire/firelight.glsl"
-#include "common/shadows.glsl"
 #include "overlays/streaming.glsl"
 #include "overlays/contours.glsl"
 #include "overlays/brush_ring.glsl"
 #include "overlays/grid.glsl"
 #include "overlays/tint.glsl"
 uniform vec4 u_layer_overlays;  // material, flammability, arrival, tint
-varying vec3 v_position;
-varying float v_wall;
+in vec3 v_position;
+in float v_wall;
 #ifdef STREAM_OVERLAYS
-varying float v_level;
+in float v_level;
 #endif
+out vec4 o_colour;
 
 const vec3 CHAR = vec3(0.022, 0.019, 0.018);
 const vec3 ASH = vec3(0.075, 0.068, 0.064);
@@ -26,8 +25,7 @@ const vec3 LITTER = vec3(0.17, 0.135, 0.06);
 const vec3 OVERLAY_SUN = vec3(-0.877, 0.358, 0.319);
 
 void main() {
-    vec3 ray = sight(v_position - EYE);
-    float distance_m = length(ray);
+    float distance_m = length(sight(v_position - EYE));
     float pixel_m = distance_m * PIXEL_ANGLE;
     vec2 cell = v_position.xz / u_spacing;
     Surface surface = surface_at(cell);
@@ -73,31 +71,39 @@ void main() {
     albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 0.6 * grain.z, 0.0, 1.0)), fire.charred);
     albedo *= 1.0 - 0.45 * fire.firelight;
     heat = fire.heat;
-    glow = flame_colour(heat) + albedo * (vec3(1.6, 0.45, 0.03) * fire.firelight + firelight(v_position, normal));
+    glow = flame_colour(heat) + albedo * vec3(1.6, 0.45, 0.03) * fire.firelight;
 #endif
 
-    vec3 light = u_sunlight * max(dot(normal, u_sun), 0.0) * relief.sunlight * (1.0 - shadow_at(v_position.xz, relief.cover));
-    light += (u_skylight * (0.25 + 1.2 * relief.openness) + 0.055 * u_sunlight) * (0.6 + 0.4 * normal.y);
+    ShadingPoint point = shading_point(v_position, normal, albedo);
+    point.occlusion = 0.25 + 1.2 * relief.openness;
+    point.sunlight = relief.sunlight;
+    point.ground_shadow = ground_shadow_at(v_position.xz, relief.cover);
+    point.face_normal = vec3(0.0);
+#ifndef FIRE
+    point.firelit = false;
+#endif
     float wall = step(0.01, v_wall);
     vec3 strata = SOIL * (1.0 + 0.25 * sin(v_position.y * 0.9 + 9.0 * broad.x) * detail_fade(7.0, pixel_m)) * (1.6 * u_skylight.g + 0.28 * u_sunlight);
-    vec3 colour = tone_map_dithered(add_haze(mix(albedo * light + glow, strata, wall), ray / distance_m, distance_m));
+    vec3 finished = finish(mix(shade(point) + glow, strata, wall), v_position);
 
     // Overlays keep the shape of the ground but not its shadows, so that a colour can be read off the legend.
-    float shade = mix(0.72 + 0.6 * dot(surface.normal, OVERLAY_SUN), 0.3, wall);
+    vec3 colour = to_display(finished);
+    float hillshade = mix(0.72 + 0.6 * dot(surface.normal, OVERLAY_SUN), 0.3, wall);
 #ifdef LAYER_OVERLAYS
     vec3 shown = (1.0 - smoothstep(0.3, 0.7, heat)) * u_layer_overlays.xyz;
-    colour = mix(colour, ground.colour * shade, shown.x);
-    colour = mix(colour, ramp(FLAMMABILITY_RAMP, surface.flammability) * shade, 0.72 * shown.y);
-    colour = mix(colour, with_contours(colour, arrival_at(cell), shade, fire.charred), shown.z * (1.0 - wall));
-    vec3 changed = mix(vec3(0.6 * dot(colour, vec3(0.3, 0.6, 0.1))), tint_colour(change.time) * shade, smoothstep(0.4, 0.6, change.reached));
+    colour = mix(colour, ground.colour * hillshade, shown.x);
+    colour = mix(colour, ramp(FLAMMABILITY_RAMP, surface.flammability) * hillshade, 0.72 * shown.y);
+    colour = mix(colour, with_contours(colour, arrival_at(cell), hillshade, fire.charred), shown.z * (1.0 - wall));
+    vec3 changed = mix(vec3(0.6 * dot(colour, vec3(0.3, 0.6, 0.1))), tint_colour(change.time) * hillshade, smoothstep(0.4, 0.6, change.reached));
     colour = mix(colour, changed, u_layer_overlays.w * (1.0 - wall));
 #endif
 #ifdef STREAM_OVERLAYS
     float level = floor(v_level + 0.001);
     vec3 level_colour = mix(swatch(LEVEL_RAMP, level), swatch(LEVEL_RAMP, min(level + 1.0, 6.0)), v_level - level);
-    colour = mix(colour, level_colour * shade, 0.8 * u_stream_overlays.w);
+    colour = mix(colour, level_colour * hillshade, 0.8 * u_stream_overlays.w);
 #endif
     colour = with_grid(colour, v_position.xz, 1.0 - wall);
-    gl_FragColor = vec4(with_brush_ring(with_streaming(colour, v_position.xz), v_position.xz), heat * (1.0 - wall));
+    colour = with_brush_ring(with_streaming(colour, v_position.xz), v_position.xz);
+    o_colour = vec4(overlaid(finished, colour), heat * (1.0 - wall));
     if (surface.above_sea < 0.0) discard;
 }

@@ -1,13 +1,13 @@
 // One patch of terrain, which morphs into its parent's grid toward the end of its reach (CDLOD).
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
-attribute vec3 a_vertex;  // column and row in the patch; 1 on the skirt
-attribute vec3 a_patch;   // first column and row; samples a quad
+in vec3 a_vertex;  // column and row in the patch; 1 on the skirt
+in vec3 a_patch;   // first column and row; samples a quad
 uniform vec2 u_reach;     // of the finest level; and the samples between the parent's vertices
-varying vec3 v_position;
-varying float v_wall;
+out vec3 v_position;
+out float v_wall;
 #ifdef STREAM_OVERLAYS
-varying float v_level;
+out float v_level;
 #endif
 
 void main() {

@@ -14,8 +14,8 @@ Corner corner_of(float meshlet, float corner) {
     float row = floor((meshlet + 0.5) / u_mesh_layout.y);
     float column = (meshlet - row * u_mesh_layout.y) * u_mesh_layout.x + corner;
     vec2 uv = vec2((column + 0.5) / (u_mesh_layout.x * u_mesh_layout.y), (row + 0.5) / u_mesh_layout.z);
-    vec4 position = texture2D(u_mesh_positions, uv);
-    vec4 paint = texture2D(u_mesh_colours, uv);
+    vec4 position = texture(u_mesh_positions, uv);
+    vec4 paint = texture(u_mesh_colours, uv);
     vec3 digits = floor(position.w * vec3(1.0, 1.0 / 128.0, 1.0 / 16384.0));
     vec3 normal = (digits - 128.0 * vec3(digits.yz, 0.0) - 64.0) / 63.0;
     float leafy = step(0.5, paint.a);

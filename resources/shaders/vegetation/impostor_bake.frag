@@ -1,4 +1,5 @@
 // Writes the colour or the normal that impostor_bake.vert worked out.
-varying vec4 v_colour;
+in vec4 v_colour;
+out vec4 o_colour;
 
-void main() { gl_FragColor = v_colour; }
+void main() { o_colour = v_colour; }

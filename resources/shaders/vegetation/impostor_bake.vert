@@ -1,9 +1,9 @@
 // Bakes impostors: one corner of a prototype, seen from the south and above, in its cell of the atlas.
 #include "vegetation/atlas.glsl"
-attribute float a_corner;
-attribute vec4 a_cell;  // radius, height, slot, view
-attribute float a_meshlet;
-varying vec4 v_colour;
+in float a_corner;
+in vec4 a_cell;  // radius, height, slot, view
+in float a_meshlet;
+out vec4 v_colour;
 
 void main() {
     Corner corner = corner_of(a_meshlet, a_corner);

@@ -1,21 +1,24 @@
-// One corner of one meshlet of a plant. Plants are many and small, so they are lit here and not for each pixel.
+// One corner of one meshlet of a plant. On the low tier it is lit here, and not for each pixel.
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
-#include "common/lighting.glsl"
-#include "common/shadows.glsl"
+#include "common/shadow_caster.glsl"
 #include "vegetation/atlas.glsl"
 #include "vegetation/foliage.glsl"
-#include "fire/firelight.glsl"
-#include "vegetation/scorch.glsl"
-attribute float a_corner;
-attribute vec4 a_foot;  // x, y, z, turn
-attribute vec4 a_pose;  // the ground's rise to the east and the south, meshlet, scale
+#include "vegetation/plant_light.glsl"
+in float a_corner;
+in vec4 a_foot;  // x, y, z, turn
+in vec4 a_pose;  // the ground's rise to the east and the south, meshlet, scale
 #ifdef SWAY
-attribute vec4 a_lean;  // how far the wind moves the top, east and south; the prototype's height
+in vec4 a_lean;  // how far the wind moves the top, east and south; the prototype's height
 #endif
-varying vec4 v_colour;
+out vec4 v_colour;  // finished on the low tier, and otherwise the albedo; the heat
+#ifndef LOW_TIER
+out vec3 v_ray;
+out vec3 v_normal;
+out vec3 v_exposure;
+#endif
 #ifdef FIRE
-varying float v_left;  // below 0 where a leaf has burnt away
+out float v_left;  // below 0 where a leaf has burnt away
 #endif
 
 void main() {
@@ -52,13 +55,18 @@ void main() {
 #endif
 
     vec3 position = a_foot.xyz + offset;
-    float shadow = shadow_at(a_foot.xz + 2.5 * u_sun.xz, relief.cover) * (1.0 - 0.85 * in_crown);
-    vec3 light = u_sunlight * facing(dot(normal, u_sun)) * relief.sunlight * (1.0 - shadow);
-    light += ambient(relief) * (0.72 + 0.28 * normal.y) * (1.0 - 0.2 * relief.cover * (1.0 - in_crown));
-#ifdef FIRE
-    light += firelight(position, normal);
+    vec3 exposure = plant_exposure(a_foot.xz, relief, in_crown);
+#ifdef LOW_TIER
+    v_colour = plant_colour(shading_point(position, normal, albedo), exposure, heat);
+#else
+    v_colour = vec4(albedo, heat);
+    v_ray = position - EYE;
+    v_normal = normal;
+    v_exposure = exposure;
 #endif
-    float distance_m = distance(position, EYE);
-    v_colour = vec4(tone_map(add_haze(albedo * light + FLARE * heat * heat, (position - EYE) / distance_m, distance_m)), heat);
+#ifdef SHADOW
+    gl_Position = shadow_clip(position, offset.y);
+#else
     gl_Position = project(position);
+#endif
 }

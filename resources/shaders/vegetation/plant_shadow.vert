@@ -1,12 +1,12 @@
-// A plant's outline in the shadow map, stretched away from the sun.
+// A plant's outline in the low tier's shadow map, stretched away from the sun.
 #include "vegetation/atlas.glsl"
 uniform vec3 u_sun;
 uniform vec4 u_shadow_window;
-attribute vec2 a_corner;
-attribute vec4 a_foot;
-attribute vec4 a_size;  // radius, height, slot
-varying vec2 v_uv;
-varying vec2 v_from_foot;
+in vec2 a_corner;
+in vec4 a_foot;
+in vec4 a_size;  // radius, height, slot
+out vec2 v_uv;
+out vec2 v_from_foot;
 
 void main() {
     vec2 away = -normalize(u_sun.xz);

@@ -11,8 +11,6 @@ from pyrelago.world.scenario.scenario import ScenarioView
 from tests.commands import pyrelago
 from tests.support import ROCK, one_part_prefab, scenario_at, with_placements, world_of
 
-GL_2_1 = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
-
 
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
@@ -46,9 +44,9 @@ def test_a_profile_counts_a_walk_past_more_fires_than_the_pool_holds(world):
     assert {"systems", "lights"} <= {overrun["what"] for overrun in report["over_budget"]}
 
 
-@pytest.mark.parametrize(("name", "gl"), [("a.webp", {}), ("a.gif", GL_2_1)])
-def test_an_animation_has_flames_that_move_in_every_frame(world, tmp_path, name, gl):
-    pyrelago("render", world, tmp_path / name, "--time", 30, "--seconds", 0.5, "--fps", 10, "--size", "240x135", **gl)
+@pytest.mark.parametrize("name", ["a.webp", "a.gif"])
+def test_an_animation_has_flames_that_move_in_every_frame(world, tmp_path, name):
+    pyrelago("render", world, tmp_path / name, "--time", 30, "--seconds", 0.5, "--fps", 10, "--size", "240x135")
     with Image.open(tmp_path / name) as film:
         frames = np.array([np.asarray(frame.convert("RGB")) for frame in ImageSequence.Iterator(film)], int)
         assert (frames.shape, film.info["duration"]) == ((5, 135, 240, 3), 100)

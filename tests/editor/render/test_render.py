@@ -45,9 +45,8 @@ def colour_at(picture, x, z):
     return picture[down - 1 : down + 2, across - 1 : across + 2].mean((0, 1))
 
 
-@pytest.mark.parametrize("gl", [{}, {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}])
-def test_fuel_front_char_and_sea_are_where_they_should_be(draw, gl):
-    picture = draw("--time", 700, "--game", **gl)  # from this far, with no smoke over it
+def test_fuel_front_char_and_sea_are_where_they_should_be(draw):
+    picture = draw("--time", 700, "--game")  # from this far, with no smoke over it
     red, green, blue = np.transpose([colour_at(picture, *place) for place in ((700, 700), (730, 70), (-100, 400))])
     assert red[0] > green[0] > blue[0] + 40  # grass
     assert green[1] > max(red[1], blue[1]) + 15  # the wood

@@ -15,7 +15,6 @@ from tests.support import scenario_at, with_island_copy, with_plants, world_of
 
 SIZE = (640, 480)
 SAND = 9
-GL_2_1 = {"MESA_GL_VERSION_OVERRIDE": "2.1", "MESA_GLSL_VERSION_OVERRIDE": "120"}
 VIEWS = {
     "near": ScenarioView(target=(300, 10, 200), distance_m=90, pitch_deg=50),
     "far": ScenarioView(target=(300, 10, 200), distance_m=900, pitch_deg=25),
@@ -38,10 +37,10 @@ def folder(tmp_path_factory):
     return folder
 
 
-def draw(folder, view, *options, **environment):
+def draw(folder, view, *options):
     """Returns a function that gives the mean colour round a point of the world."""
     out = folder.parent / "out.png"
-    pyrelago("render", folder, out, "--scenario", view, "--size", "640x480", *options, **environment)
+    pyrelago("render", folder, out, "--scenario", view, "--size", "640x480", *options)
     picture = np.asarray(Image.open(out)).astype(float)
 
     def colour_at(x, y, z, reach=6):
@@ -51,9 +50,9 @@ def draw(folder, view, *options, **environment):
     return colour_at
 
 
-@pytest.mark.parametrize(("view", "gl"), [("near", {}), ("near", GL_2_1), ("far", GL_2_1)])
-def test_a_wood_reads_as_a_wood_from_within_400_m_and_from_beyond(folder, view, gl):
-    colour_at = draw(folder, view, "--hour", 12, **gl)
+@pytest.mark.parametrize("view", ["near", "far"])
+def test_a_wood_reads_as_a_wood_from_within_400_m_and_from_beyond(folder, view):
+    colour_at = draw(folder, view, "--hour", 12)
     wood = colour_at(275, 18, 200)
     sand = colour_at(335, 10, 200)
     assert wood[1] > wood[0] + 15
@@ -91,9 +90,8 @@ def test_the_chunk_overlay_shows_what_is_resident(folder):
     assert abs(far[1] - far[0]) < 15
 
 
-@pytest.mark.parametrize("gl", [{}, GL_2_1])
-def test_the_tour_flies_every_island_twice_and_leaks_nothing(folder, gl):
-    report = json.loads(pyrelago("profile", folder, "--tour", "--size", "160x90", "--json", **gl).stdout)
+def test_the_tour_flies_every_island_twice_and_leaks_nothing(folder):
+    report = json.loads(pyrelago("profile", folder, "--tour", "--size", "160x90", "--json").stdout)
     assert report["frames"] == 2 * 2 * 70
     assert 0 < report["update_ms"]["p50"] <= report["update_ms"]["p99"] <= report["update_ms"]["max"]
     assert 4 < report["draw_calls_max"] <= 12

@@ -15,7 +15,7 @@ vec2 wind_at(vec2 uv) {
     return GROUND_SHARE * mix(winds.xy, winds.zw, uv.x);
 }
 
-vec2 velocity_at(vec2 uv) { return wind_at(uv) + texture2D(u_velocity, uv).xy; }
+vec2 velocity_at(vec2 uv) { return wind_at(uv) + texture(u_velocity, uv).xy; }
 
 vec2 fluid_uv(vec2 position) { return (position - u_fluid.xy) / u_fluid.z; }
 
