@@ -11,6 +11,7 @@ from pyrelago.editor.export.exporter import Exporter
 from pyrelago.editor.export.islands import ExportedIsland, scenarios_by_island
 from pyrelago.editor.export.record import ExportedIslandRecord
 from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.world.assets.ground.images import ground_source, source_checksum
 from pyrelago.world.core.region import checksum_of
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
@@ -36,7 +37,7 @@ def select_islands(
         layout
         and other_folders
         and staging.is_previous_index_intact()
-        and staging.is_previous_complete(layout.meshes_folder)
+        and all(map(staging.is_previous_complete, layout.shared_folders))
     )
     selected = []
     for island in world.islands:
@@ -49,7 +50,7 @@ def select_islands(
                 continue
             if layout and can_carry and _files_still_fit(exported, exporter, folder, staging):
                 staging.islands[folder] = staging.previous.islands[folder]
-                staging.carried |= staging.previous_files_in(folder) | staging.previous_files_in(layout.meshes_folder)
+                staging.carried.update(*map(staging.previous_files_in, [folder, *layout.shared_folders]))
                 selected.append(replace(exported, is_carried=True))
                 continue
             reason = "its old files no longer fit the level" if layout else "this target always writes the whole level"
@@ -96,6 +97,7 @@ def _shared_checksum(
         world.fire.model_dump_json(),
         [scenario.model_dump_json(exclude=_SCENARIO_FIELDS_WITHOUT_EFFECT) for scenario in exported.scenarios],
         [material.model_dump_json() for material in world.palette[:materials]],
+        [source_checksum(ground_source(material, world.art)) for material in world.palette[:materials]],
         [(prototype.traits.model_dump_json(), prototype.mesh.checksum) for prototype in world.prototypes[:prototypes]],
         sorted(prefab.model_dump_json() for prefab in world.prefabs.entries if prefab.id in prefabs),
     )

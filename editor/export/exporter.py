@@ -29,6 +29,13 @@ class LevelLayout:
     meshes_folder: str
     islands_prefix: str = ""
     """What comes before the name of each island's folder."""
+    textures_folder: str = ""
+    """Where the images that islands share are, if the exporter has any. Like the meshes, they are carried over."""
+
+    @property
+    def shared_folders(self) -> list[str]:
+        """The folders whose files any island may need."""
+        return [folder for folder in (self.meshes_folder, self.textures_folder) if folder]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.islands import lit_islands
 from pyrelago.fire.solver.result import Burn
@@ -65,6 +67,14 @@ def scenarios_by_island(world: World) -> dict[str, tuple[Scenario, ...]]:
     """Return the scenarios that light each island, by the island's id."""
     lit = [(scenario, _lit_island_ids(world, scenario)) for scenario in world.scenarios]
     return {island.id: tuple(scenario for scenario, ids in lit if island.id in ids) for island in world.islands}
+
+
+def materials_in_use(island: Island) -> list[int]:
+    """Return the index of each material that an island has, in order."""
+    layer = island.material
+    has_blank_regions = len(layer.regions) < len(layer.grid.regions_in(layer.grid.rect))
+    found = {int(layer.kind.default)} if has_blank_regions else set()
+    return sorted(found.union(*(np.unique(region.read()).tolist() for region in layer.regions.values())))
 
 
 def file_stems(names: Iterable[str], fallback: str) -> list[str]:

@@ -14,7 +14,7 @@ from pyrelago.world.core.region import CHECKSUM_DIGITS
 RECORD_NAME = ".pyrelago-export.json"
 NEW_VERSION_SUFFIX = ".new"
 """Added to the name of an edited file for the export's new version of it."""
-_BINARY_SUFFIXES = ".bin", ".exr", ".glb", ".png", ".raw", ".res"
+_BINARY_SUFFIXES = ".bin", ".exr", ".glb", ".jpg", ".png", ".raw", ".res"
 _BLOCK_BYTES = 2**20
 
 

@@ -7,10 +7,20 @@ extends Node
 const PLANT_FLOATS := 6
 const BASE_BITS := 27
 const OVERLAY_BITS := 22
-## Where the plain textures that this script makes are saved.
+## Where the textures that this script makes are saved.
 const TEXTURES := "textures"
 ## The meta that marks one of those.
-const COLOUR := &"pyrelago_colour"
+const MADE := &"pyrelago_colour"
+## How to compress an image, and which of its channels, to get each format.
+const COMPRESSIONS := {
+	Image.FORMAT_DXT1: [Image.COMPRESS_S3TC, Image.USED_CHANNELS_RGB],
+	Image.FORMAT_DXT5: [Image.COMPRESS_S3TC, Image.USED_CHANNELS_RGBA],
+	Image.FORMAT_RGTC_RG: [Image.COMPRESS_S3TC, Image.USED_CHANNELS_RG],
+	Image.FORMAT_BPTC_RGBA: [Image.COMPRESS_BPTC, Image.USED_CHANNELS_RGBA],
+	Image.FORMAT_ETC2_RGB8: [Image.COMPRESS_ETC2, Image.USED_CHANNELS_RGB],
+	Image.FORMAT_ETC2_RGBA8: [Image.COMPRESS_ETC2, Image.USED_CHANNELS_RGBA],
+	Image.FORMAT_ASTC_4x4: [Image.COMPRESS_ASTC, Image.USED_CHANNELS_RGBA],
+}
 
 ## The island to import, by its place in the list of IMPORT.txt, from 0.
 @export var island := 0
@@ -50,6 +60,10 @@ func _path(file: String) -> String:
 	return get_script().resource_path.get_base_dir().path_join(file)
 
 
+func _image(file: String) -> Image:
+	return Image.load_from_file(ProjectSettings.globalize_path(_path(file)))
+
+
 func _is_exported(scene: PackedScene) -> bool:
 	return scene and scene.resource_path.match(_path("meshes/plant-*.glb"))
 
@@ -61,46 +75,63 @@ func _import_maps(terrain: Terrain3D, texture_ids: Array[int], entry: Dictionary
 		for at in range(0, control.size(), 4):
 			var id := texture_ids[control.decode_u32(at) >> BASE_BITS]
 			control.encode_u32(at, id << BASE_BITS | id << OVERLAY_BITS)
-	var height := Image.load_from_file(ProjectSettings.globalize_path(_path(maps.height)))
+	var height := _image(maps.height)
 	height.convert(Image.FORMAT_RF)
 	terrain.region_size = int(maps.region_size)
 	terrain.vertex_spacing = entry.spacing_m
 	var images: Array[Image] = [
 		height,
 		Image.create_from_data(maps.size[0], maps.size[1], false, Image.FORMAT_RF, control),
-		Image.load_from_file(ProjectSettings.globalize_path(_path(maps.colour))),
+		_image(maps.colour),
 	]
 	terrain.data.import_images(images, Vector3.ZERO, 0.0, 1.0)
 
 
-## With no texture, Terrain3D shows a checkerboard. All must have one size and format, so these follow your own.
+## An asset whose albedo is your own keeps its textures and its settings. The others follow the export.
 func _add_textures(assets: Terrain3DAssets, ids: Array[int], entry: Dictionary) -> void:
-	var like := Image.create_empty(16, 16, true, Image.FORMAT_RGBA8)
-	var colours: Dictionary[int, Color] = {}
-	for id in assets.texture_list.size():
-		var texture: Texture2D = assets.get_texture(id).albedo_texture
-		if texture and texture.has_meta(COLOUR):
-			colours[id] = texture.get_meta(COLOUR)
-		elif texture:
-			like = texture.get_image()
+	var all: Array = assets.texture_list.duplicate()
+	var exported: Dictionary[int, Dictionary] = {}
 	for at in ids.size():
-		if ids[at] >= assets.texture_list.size() or colours.has(ids[at]):
-			colours[ids[at]] = Color(entry.terrain3d.texture_colours[at])
-	for id in colours:
-		var is_new := id >= assets.texture_list.size()
-		var asset: Terrain3DTextureAsset = Terrain3DTextureAsset.new() if is_new else assets.get_texture(id)
-		if is_new:
-			asset.name = entry.terrain3d.textures[ids.find(id)]
-		asset.albedo_texture = _plain_texture(colours[id], like)
-		assets.set_texture(id, asset)
+		var id := ids[at]
+		var settings: Dictionary = entry.terrain3d.assets[at]
+		if id == all.size():
+			all.append(Terrain3DTextureAsset.new())
+			all[id].name = entry.terrain3d.textures[at]
+			all[id].detiling_rotation = settings.detiling_rotation
+			all[id].detiling_shift = settings.detiling_shift
+		if not _is_own(all[id], "albedo_texture"):
+			exported[id] = settings
+			all[id].uv_scale = settings.uv_scale
+	for slot: String in ["albedo_texture", "normal_texture"]:
+		_fill_slot(all, slot, exported)
+	for id in all.size():
+		assets.set_texture(id, all[id])
 
 
-func _plain_texture(colour: Color, like: Image) -> Texture2D:
-	var image := Terrain3DUtil.get_filled_image(like.get_size(), colour, like.has_mipmaps(), like.get_format())
+## Terrain3D needs one size and format in each slot. So the export's textures follow your own, or else their largest.
+func _fill_slot(all: Array, slot: String, exported: Dictionary[int, Dictionary]) -> void:
+	var like: Image
+	var images: Dictionary[int, Image] = {}
+	for id in all.size():
+		var texture: Texture2D = all[id].get(slot)
+		if _is_own(all[id], slot):
+			like = texture.get_image()
+		elif exported.has(id):
+			images[id] = _image(exported[id][slot])
+		elif texture:
+			images[id] = texture.get_image().duplicate()
+	if images and not like:
+		var side: int = images.values().map(func(image: Image) -> int: return image.get_width()).max()
+		like = Image.create_empty(side, side, true, Image.FORMAT_RGBA8)
+	for id in images:
+		all[id].set(slot, _saved(_made_like(images[id], like)))
+
+
+func _saved(image: Image) -> Texture2D:
 	var texture := ImageTexture.create_from_image(image)
-	var form := [colour.to_html(false), like.get_width(), like.get_height(), like.get_format(), int(like.has_mipmaps())]
-	var path := _path(TEXTURES).path_join("%s_%d_%d_%d_%d.res" % form)
-	texture.set_meta(COLOUR, colour)
+	var form := [image.get_width(), image.get_height(), image.get_format(), hash(image.get_data())]
+	var path := _path(TEXTURES).path_join("%d_%d_%d_%08x.res" % form)
+	texture.set_meta(MADE, true)
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	if not ResourceLoader.exists(path) and ResourceSaver.save(texture, path, ResourceSaver.FLAG_COMPRESS) != OK:
 		push_error("%s cannot be written, so the scene will hold that texture itself." % path)
@@ -120,6 +151,31 @@ func _add_mesh(assets: Terrain3DAssets, id: int, plant: Dictionary) -> void:
 	for level: int in plant.ranges_m.size():
 		asset.set_lod_range(level, plant.ranges_m[level])
 	assets.set_mesh_asset(id, asset)
+
+
+## Terrain3D puts a placeholder, which has no file, in an empty slot. Beside an exported albedo, that is not your own.
+static func _is_own(asset: Terrain3DTextureAsset, slot: String) -> bool:
+	var texture: Texture2D = asset.get(slot)
+	if not texture or texture.has_meta(MADE):
+		return false
+	var is_placeholder := texture is ImageTexture and (not texture.resource_path or "::" in texture.resource_path)
+	return slot == "albedo_texture" or not is_placeholder or _is_own(asset, "albedo_texture")
+
+
+## Gives an image the size, the mipmaps and the format of another.
+static func _made_like(image: Image, like: Image) -> Image:
+	if image.is_compressed():
+		image.decompress()
+	image.clear_mipmaps()
+	image.convert(Image.FORMAT_RGBA8 if like.is_compressed() else like.get_format())
+	image.resize(like.get_width(), like.get_height(), Image.INTERPOLATE_LANCZOS)
+	if like.has_mipmaps():
+		image.generate_mipmaps()
+	if COMPRESSIONS.has(like.get_format()):
+		image.compress_from_channels(COMPRESSIONS[like.get_format()][0], COMPRESSIONS[like.get_format()][1])
+	if image.get_format() != like.get_format():
+		push_error("The export's textures cannot be put in the format of yours. Import yours as VRAM Compressed.")
+	return image
 
 
 ## For each name, the id of the asset that has it, or else the next free one.

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from pyrelago.editor.export import export_level
+from pyrelago.world.assets.ground.images import ground_images
 from pyrelago.world.vegetation.plants import unpack_chunk
 from tests.godot.engine import decode_floats, run_godot_editor, run_script
 from tests.support import files_in, rough_world, scenario_at, with_island_copy, with_plants, world_of
@@ -11,6 +12,8 @@ from tests.support import files_in, rough_world, scenario_at, with_island_copy, 
 pytestmark = pytest.mark.xdist_group("edited project")
 ISLES = with_island_copy(world_of((30, 30)), "con", (500.0, 0.0)).with_scenario(scenario_at((20, 20), (520, 20)))
 WOODS = with_plants(rough_world(0, (40, 50)), 1, species=("oak",))
+RGBA8, DXT5 = 5, 19
+"""Godot's numbers for two formats of image."""
 STAND_INS = {
     "Terrain3D": """extends Node
 var region_size
@@ -38,7 +41,14 @@ func put(list, id, asset):
     if id < list.size(): list[id] = asset
     else: list.append(asset)
 """,
-    "Terrain3DTextureAsset": 'extends Resource\nvar name = "New Texture"\nvar albedo_texture\n',
+    "Terrain3DTextureAsset": """extends Resource
+var name = "New Texture"
+var albedo_texture
+var normal_texture
+var uv_scale = 0.1
+var detiling_rotation = 0.0
+var detiling_shift = 0.0
+""",
     "Terrain3DMeshAsset": """extends Resource
 var name = "New Mesh"
 var ranges = {}
@@ -47,11 +57,6 @@ var scene_file:
         scene_file = scene
         ranges = {}
 func set_lod_range(level, distance): ranges[level] = distance
-""",
-    "Terrain3DUtil": """static func get_filled_image(size, colour, mipmaps, format) -> Image:
-    var image = Image.create_empty(size.x, size.y, mipmaps, format)
-    image.fill(colour)
-    return image
 """,
 }
 """Terrain3D is native code that Debian does not have. These follow the source of its version 1.0.2."""
@@ -118,8 +123,10 @@ IMPORT = """
     terrain.add_child(importer)
     var described = func():
         var textures = terrain.assets.texture_list.map(func(one):
-            var image = one.albedo_texture.get_image()
-            return [one.name, image.get_pixel(0, 0).to_html(false), image.get_width()])
+            var images = [one.albedo_texture.get_image(), one.normal_texture.get_image()]
+            var forms = images.map(func(image): return [image.get_width(), image.get_format(), image.has_mipmaps()])
+            var texels = images.map(func(it): return "" if it.is_compressed() else it.get_pixel(9, 5).to_html())
+            return {"name": one.name, "forms": forms, "texels": texels, "uv_scale": one.uv_scale})
         var maps = terrain.images.map(func(image): return Marshalls.raw_to_base64(image.get_data()))
         return {"textures": textures, "maps": maps, "ranges": terrain.assets.mesh_list[1].ranges.values()}
     importer.import_island()
@@ -132,8 +139,9 @@ IMPORT = """
     scene.free()
 
     terrain.assets.texture_list.reverse()
-    var own = Terrain3DUtil.get_filled_image(Vector2i(64, 64), Color.RED, true, Image.FORMAT_RGBA8)
-    terrain.assets.texture_list[0].albedo_texture = ImageTexture.create_from_image(own)
+    var own = ImageTexture.create_from_image(Image.create_empty(64, 64, true, Image.FORMAT_DXT5))
+    terrain.assets.texture_list[0].albedo_texture = own
+    terrain.assets.texture_list[0].uv_scale = 1.5
     terrain.assets.mesh_list[1].set_lod_range(0, 50)
     importer.import_island()
     result.again = described.call()
@@ -142,19 +150,24 @@ IMPORT = """
 """
 
 
-def test_the_terrain3d_script_shows_the_colours_and_every_level_of_detail_and_keeps_ones_own_assets(project):
+def test_the_terrain3d_script_adds_the_textures_and_every_level_of_detail_and_keeps_ones_own_assets(project):
     found = run_script(project, IMPORT, bare=True)
     island = WOODS.island()
     materials = island.material.read()
     for one in found["first"], found["again"]:
         height, control, _ = (decode_floats(data, 256, 256)[:40, :50] for data in one["maps"])
-        names = np.array([name for name, _, _ in one["textures"]])
+        names = np.array([texture["name"] for texture in one["textures"]])
         assert (height == island.height.read()).all()
         assert (names[control.view("<u4") >> 27] == np.array([m.name for m in WOODS.palette])[materials]).all()
     used = [WOODS.palette[index] for index in np.unique(materials)]
-    assert found["first"]["textures"] == [[one.name, one.colour[1:], 16] for one in used]
-    others = [[one.name, one.colour[1:], 64] for one in used[-2::-1]]
-    assert found["again"]["textures"] == [[used[-1].name, "ff0000", 64], *others]
+    for texture, material in zip(found["first"]["textures"], used, strict=True):
+        images = ground_images(material, WOODS.art)
+        assert texture["texels"] == [image[5, 9].tobytes().hex() for image in (images.colour, images.normal)]
+        assert texture["forms"] == [[512, RGBA8, True]] * 2
+        assert texture["uv_scale"] == pytest.approx(2 / images.tile_m)
+    own, *others = found["again"]["textures"]
+    assert (own["name"], own["uv_scale"]) == (used[-1].name, 1.5)
+    assert [one["forms"] for one in (own, *others)] == [[[64, DXT5, True], [512, RGBA8, True]]] * len(used)
 
     (oak,) = WOODS.prototypes
     assert found["levels"] == [["LOD0", True, True], ["LOD1", True, True]]

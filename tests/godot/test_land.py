@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from pyrelago.world import Placement, import_model, place_objects
 from pyrelago.world.terrain.surface import heights_at, interpolate_heights
 from pyrelago.world.vegetation.plants import unpack_chunk
 from tests.godot.engine import decode_floats, export_project, run_godot_editor, run_script
 from tests.support import rough_world, scenario_at, with_island_copy, with_placements, with_plants
+from tests.textured_art import RED, write_card
 
 ORIGIN = (-310.0, 1200.0)
 SHAPE = (200, 330)
@@ -73,9 +75,9 @@ PLANTS = """
     result.plants = []
     for chunk in level.scenery.plants.chunks.values():
         for batch in chunk.get_children():
-            if batch.name.ends_with("_0"):
+            if batch.visibility_range_begin == 0:
                 var buffer = Marshalls.raw_to_base64(batch.multimesh.buffer.to_byte_array())
-                result.plants.append([int(batch.name.get_slice("_", 0)), chunk.position.x, chunk.position.z, buffer])
+                result.plants.append([batch.get_meta("prototype"), chunk.position.x, chunk.position.z, buffer])
     result.props = level.scenery.props.get_children().map(func(node): return Array(node.multimesh.buffer))
     result.props_at = [level.scenery.props.position.x, level.scenery.props.position.z]
 """
@@ -98,7 +100,7 @@ def check_plants_and_objects(world, project):
     )
     assert np.array(sorted(rows)) == pytest.approx(np.array(sorted(expected)), abs=1e-3)
 
-    house, hay = (np.reshape(buffer[:12], (3, 4)) for buffer in found["props"])
+    house, hay = (np.reshape(buffer[:12], (3, 4)) for buffer in sorted(found["props"], key=lambda one: one[3]))
     grounds_m = heights_at(island, np.array([100, 520]), np.array([60, 300]))
     assert tuple(found["props_at"]) == ORIGIN
     assert [*house[:, 3], *hay[:, 3]] == pytest.approx([100, grounds_m[0], 60, 520, grounds_m[1] + 2, 300])
@@ -110,7 +112,9 @@ def test_every_plant_and_object_is_in_place(world, project):
 
 
 def test_the_editor_imports_it_cleanly_and_the_packed_game_has_all_of_it(world, tmp_path):
-    project = export_project(world, tmp_path / "project")
+    with_card = import_model(world, "prop", write_card(tmp_path / "card.glb"))
+    with_card = place_objects(with_card, [Placement(name="card", prefab="card", east_m=9, south_m=9)], island="twin")
+    project = export_project(with_card, tmp_path / "project")
     pack = tmp_path / "game.pck"
     run_godot_editor(project, "--export-pack", "Linux", pack)
     shutil.rmtree(project)
@@ -119,9 +123,16 @@ def test_the_editor_imports_it_cleanly_and_the_packed_game_has_all_of_it(world, 
     body = """
         level.play_scenario("../a/b", true)
         level.advance(30.0)
-        result = level.object_ignitions()
+        result.objects = level.object_ignitions()
+        await camera_at(Vector3(3009, 40, 9))
+        var material = level.scenery.props.get_child(0).material_override
+        result.texel = material.get_shader_parameter("colour_map").get_image().get_pixel(0, 0).to_html(false)
+        result.uniforms = material.shader.get_shader_uniform_list().map(func(one): return one.name)
     """
-    assert f"{NAMES[1]}/floor" in run_script(pack, body)
+    found = run_script(pack, body)
+    assert f"{NAMES[1]}/floor" in found["objects"]
+    assert found["texel"] == bytes(RED).hex()
+    assert "surface_roughness" in found["uniforms"]
 
 
 def test_two_levels_load_at_once_and_one_answers_before_it_is_in_the_tree(project):

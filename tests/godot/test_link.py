@@ -10,6 +10,7 @@ from pyrelago.fire import burn
 from tests.editor.games import TOKEN, Editor
 from tests.godot.engine import GodotScript, decode_floats, export_project, grid_as_json
 from tests.support import scenario_at, with_placements, with_plants, world_of
+from tests.textured_art import BLUE, RED, flat, write_card
 
 BRUSH = api.Brush(size_m=20)
 WORLD = with_placements(with_plants(world_of((90, 80), origin=(200, 100)), 60), ("hay", 90, 60), ("fence", 20, 20))
@@ -82,6 +83,37 @@ def test_after_every_kind_of_edit_the_game_burns_as_a_new_export_would_and_the_e
     assert found["objects"] == shown.objects == solved.objects
     assert any(id.startswith("new barn/") for id in solved.objects)
     assert found["ground_m"] == pytest.approx(18, abs=0.01)
+
+
+def test_a_textured_model_reaches_the_game_and_so_does_a_new_version_of_its_image(linked, tmp_path):
+    def with_card(colour):
+        return lambda world: api.import_model(world, "prop", write_card(tmp_path / "card.glb", flat(*colour)))
+
+    editor, start = linked
+    script = start("""
+        result.colours = []
+        result.textures = []
+        for step in ["import", "settings", "repaint"]:
+            await camera_at(Vector3(290, 30, 160))
+            print(step)
+            await level.link.synced
+            await camera_at(Vector3(290, 30, 160))
+            var maps = level.scenery.props.get_children().map(
+                func(node): return node.material_override.get_shader_parameter("colour_map"))
+            var texture = maps.filter(is_instance_valid)[0]
+            result.colours.append(texture.get_image().get_pixel(0, 0).to_html(false))
+            result.textures.append(str(texture.get_instance_id()))
+    """)
+    card = api.Placement(name="card", prefab="card", east_m=60, south_m=70)
+    wait_until_printed(editor, script, "import")
+    editor.edit(lambda world: api.place_objects(with_card(RED)(world), [card]))
+    wait_until_printed(editor, script, "settings")
+    editor.edit(lambda world: world.with_settings(catch_chance=0.5))
+    wait_until_printed(editor, script, "repaint")
+    editor.edit(with_card(BLUE))
+    found = script.result()
+    assert found["colours"] == [bytes(colour).hex() for colour in (RED, RED, BLUE)]
+    assert found["textures"][0] == found["textures"][1]
 
 
 def test_markers_transforms_and_properties_follow_the_editor_and_a_marker_keeps_its_node(linked):

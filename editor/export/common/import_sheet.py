@@ -14,7 +14,10 @@ IMPORT_SHEET_HINT = f"{IMPORT_SHEET} has the values to type in."
 LabelledValues = Iterable[tuple[str, object]]
 """Values under the engine's own labels. An empty label makes a blank line."""
 
-_COMMON_INSTRUCTIONS = "The meshes are glTF, in meshes/. level.json lists every file, and has the fire's settings."
+_COMMON_INSTRUCTIONS = """\
+The meshes are glTF, in meshes/. A name that ends in _lod1, _lod2 and so on is a coarser level of detail.
+If there is a meshes/images/, keep it beside them: it has the large images that several share.
+level.json lists the files, and has the fire's settings."""
 
 
 def write_import_sheet(

@@ -4,23 +4,21 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pyrelago.editor.export.common.ground_textures import TEXTURES_FOLDER
 from pyrelago.editor.export.common.maps import UNBURNT_S
+from pyrelago.editor.export.common.meshes import MESHES_FOLDER, MeshFiles
 from pyrelago.editor.export.common.poses import marker_transforms
 from pyrelago.editor.export.common.tables import rounded_columns
 from pyrelago.editor.export.exporter import ExportJob, LevelLayout
 from pyrelago.editor.export.islands import ExportedIsland
-from pyrelago.world.assets.meshes import nodes_to_glb, read_prototype_lods
-from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.progress import track_progress
-from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.island import Island
 from pyrelago.world.objects.item import IslandItem
 from pyrelago.world.objects.poses import bases, origins
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 LEVEL_VERSION = 1
-LEVEL_JSON_LAYOUT = LevelLayout(index_file="level.json", meshes_folder="meshes")
+LEVEL_JSON_LAYOUT = LevelLayout(index_file="level.json", meshes_folder=MESHES_FOLDER, textures_folder=TEXTURES_FOLDER)
 
 IslandJson = dict[str, Any]
 """An island's entry in `level.json`."""
@@ -44,7 +42,11 @@ def write_islands(job: ExportJob, write_island: Callable[[ExportJob, ExportedIsl
 
 
 def write_level_json(
-    job: ExportJob, islands: list[IslandJson], unburnt_s: float = UNBURNT_S, **extra_keys: object
+    job: ExportJob,
+    islands: list[IslandJson],
+    unburnt_s: float = UNBURNT_S,
+    meshes: MeshFiles | None = None,
+    **extra_keys: object,
 ) -> None:
     """Write the meshes of all plants and prefabs, and then `level.json`."""
     world = job.world
@@ -53,14 +55,13 @@ def write_level_json(
         "format_version": LEVEL_VERSION,
         "sea_level_m": SEA_LEVEL_M,
         "unburnt_s": unburnt_s,
-        "palette": [material.model_dump() for material in world.palette],
+        "palette": [material.model_dump(exclude={"texture"}) for material in world.palette],
         "fire": world.fire.model_dump(),
         "presentation": world.presentation.model_dump(),
         "scenarios": [scenario.model_dump() for scenario in world.scenarios],
         "islands": islands,
         "prefabs": [prefab.model_dump(mode="json") for prefab in world.prefabs.entries],
-        "prototypes": _write_plant_meshes(job),
-        "prefab_meshes": _write_prefab_meshes(job),
+        **(meshes or MeshFiles(job)).write_all(),
         **extra_keys,
     }
     job.staging.write(LEVEL_JSON_LAYOUT.index_file, json.dumps(level, indent=2, ensure_ascii=False) + "\n")
@@ -87,31 +88,3 @@ def _describe_items(items: Sequence[IslandItem], positions: Array, matrices: Arr
         item.model_dump() | {"position": position, "basis": basis}
         for item, position, basis in zip(items, *rounded_columns(positions, matrices, decimals=9), strict=True)
     ]
-
-
-def _write_plant_meshes(job: ExportJob) -> list[dict[str, Any]]:
-    """Write a file for each level of detail of each prototype, and return the prototypes' entries."""
-    entries = []
-    for prototype in track_progress(job.world.prototypes, "Writing meshes", job.progress):
-        id = prototype.traits.id
-        names = []
-        for level, mesh in enumerate(read_prototype_lods(prototype)):
-            name = f"meshes/plant-{id}_lod{level}.glb" if level else f"meshes/plant-{id}.glb"
-            job.staging.write(name, nodes_to_glb({id: mesh}, normals=True))
-            names.append(name)
-        entries.append({**prototype.traits.model_dump(), "meshes": names})
-    return entries
-
-
-def _write_prefab_meshes(job: ExportJob) -> dict[str, str]:
-    """Write a file for each prefab, with a node for each part, and return the files' names by the prefab's id."""
-    library = job.world.prefabs
-    names = {}
-    for prefab in library.entries:
-        nodes = {
-            part.id: Mesh.concatenate([build_piece_mesh(piece, library)[0] for piece in pieces_of(part)])
-            for part in prefab.parts
-        }
-        names[prefab.id] = f"meshes/prop-{prefab.id}.glb"
-        job.staging.write(names[prefab.id], nodes_to_glb(nodes, normals=True))
-    return names

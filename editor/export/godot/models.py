@@ -1,22 +1,27 @@
-"""The meshes of plants and prefabs, as the add-on's scenery/assets.gd reads them."""
+"""The levels of detail of plants and prefabs, as the add-on's scenery/models.gd reads them."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from pyrelago.editor.export.godot.encoding import PackedVectors
+from pyrelago.editor.export.common.meshes import prefab_level_count
+from pyrelago.editor.export.godot.surfaces import plain_surface, textured_surface
 from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
 from pyrelago.world.assets.prefab import Part, PieceFinish, PrefabLibrary
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.io.mesh.materials import SurfaceMaterial
 from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.objects.placements import Placement, random_key_of
 
 
 def plant_data(prototype: Prototype) -> dict[str, Any]:
-    """Return the vertex arrays of each of a plant's levels of detail."""
-    return {"levels": [_plant_lod(mesh, prototype.traits.combustibility) for mesh in read_prototype_lods(prototype)]}
+    """Return the surfaces of each of a plant's levels of detail."""
+    combustibility = prototype.traits.combustibility
+    return {"levels": [list(_plant_surfaces(mesh, combustibility)) for mesh in read_prototype_lods(prototype)]}
 
 
 def prop_name(placement: Placement) -> str:
@@ -26,34 +31,43 @@ def prop_name(placement: Placement) -> str:
 
 
 def prop_data(library: PrefabLibrary, placement: Placement) -> dict[str, Any]:
-    """Return the vertex arrays of each of a placement's levels of detail, without its missing parts."""
+    """Return the surfaces of each of a placement's levels of detail, without its missing parts."""
     prefab = library[placement.prefab]
     parts = [part for part in prefab.parts if part.id not in placement.missing]
-    return {"levels": [_prop_lod(library, parts, level) for level in range(2 if prefab.model_checksums else 1)]}
+    levels = range(prefab_level_count(prefab, library))
+    return {"levels": [list(_prop_surfaces(library, parts, level)) for level in levels]}
 
 
-def _prop_lod(library: PrefabLibrary, parts: list[Part], level: int) -> dict[str, Any]:
-    part_pieces = ((row, piece) for row, part in enumerate(parts) for piece in pieces_of(part))
-    pieces = [(row, piece, *build_piece_mesh(piece, library, level)) for row, piece in part_pieces]
-    parts_and_finishes = [
-        np.broadcast_to((row, list(PieceFinish).index(piece.finish)), uv.shape) for row, piece, _, uv in pieces
-    ]
-    _, _, meshes, uvs = zip(*pieces, strict=True)
-    return _mesh_arrays(Mesh.concatenate(meshes), uv=np.concatenate(uvs), uv2=np.concatenate(parts_and_finishes))
+def _prop_surfaces(library: PrefabLibrary, parts: list[Part], level: int) -> Iterator[dict[str, Any]]:
+    """Yield a surface for all the plain pieces, and one for each material. UV2 is a corner's part and its finish."""
+    plain: list[tuple[Mesh, Array, Array]] = []
+    textured: dict[SurfaceMaterial, list[tuple[Mesh, Array]]] = defaultdict(list)
+    for row, part in enumerate(parts):
+        for piece in pieces_of(part):
+            mesh, uv_m = build_piece_mesh(piece, library, level)
+            part_and_finish = row, list(PieceFinish).index(piece.finish)
+            if mesh.is_plain:
+                plain.append((mesh, uv_m, _at_each_corner(mesh, part_and_finish)))
+                continue
+            for material, own in mesh.by_material():
+                textured[material].append((own, _at_each_corner(own, part_and_finish)))
+    if plain:
+        meshes, uvs, uv2s = zip(*plain, strict=True)
+        yield plain_surface(Mesh.concatenate(meshes), uv=np.concatenate(uvs), uv2=np.concatenate(uv2s))
+    for pieces in textured.values():
+        meshes, uv2s = zip(*pieces, strict=True)
+        yield textured_surface(Mesh.concatenate(meshes), np.concatenate(uv2s))
 
 
-def _plant_lod(mesh: Mesh, combustibility: float) -> dict[str, Any]:
-    uv = np.full((len(mesh.corners), 3, 2), combustibility)
-    uv[..., 0] = 0.1 + 0.8 * (0.618 * np.arange(len(uv))[:, None] % 1)
-    return _mesh_arrays(mesh, uv=uv)
+def _plant_surfaces(mesh: Mesh, combustibility: float) -> Iterator[dict[str, Any]]:
+    if mesh.is_plain:
+        uv = np.full((len(mesh.corners), 3, 2), combustibility)
+        uv[..., 0] = 0.1 + 0.8 * (0.618 * np.arange(len(uv))[:, None] % 1)
+        yield plain_surface(mesh, uv=uv)
+        return
+    for _, own in mesh.by_material():
+        yield textured_surface(own, _at_each_corner(own, (0, combustibility)))
 
 
-def _mesh_arrays(mesh: Mesh, **uv_arrays: Array) -> dict[str, Any]:
-    """Return a mesh's arrays for Godot, whose front faces are clockwise.
-
-    Its vertex colours have 8 bits, so they are given a gamma of 2.
-    """
-    normals = np.broadcast_to(mesh.normals[:, None], mesh.corners.shape)
-    colours = np.dstack([np.sqrt(mesh.colours), np.broadcast_to(mesh.leafy[:, None], mesh.corners.shape[:2])])
-    arrays = {"vertices": mesh.corners, "normals": normals, "colours": colours, **uv_arrays}
-    return {name: PackedVectors(values[:, ::-1], are_colours=name == "colours") for name, values in arrays.items()}
+def _at_each_corner(mesh: Mesh, pair: tuple[float, float]) -> Array:
+    return np.broadcast_to(pair, (len(mesh.corners), 3, 2))

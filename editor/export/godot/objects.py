@@ -17,7 +17,7 @@ from pyrelago.world.objects.poses import EAST, LIFT, PITCH, ROLL, SCALES, SLANTS
 from pyrelago.world.vegetation.plants import CHUNK_M
 
 _STATE_TEXTURE_WIDTH = 256
-"""The texels in a row of prop.gdshader's texture of burn states."""
+"""The texels in a row of burning_part.gdshaderinc's texture of burn states."""
 _INDEX_ARRAYS = (
     "falls_left",
     "wall_starts",

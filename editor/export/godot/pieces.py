@@ -5,19 +5,22 @@ An export lists its stamps, so that the live link need send a game only the piec
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyrelago.editor.export.common.meshes import images_of, prefab_models
 from pyrelago.editor.export.common.poses import marker_transforms
 from pyrelago.editor.export.godot import models, terrain
 from pyrelago.editor.export.godot.encoding import PackedVectors, Vector3, variant_bytes
+from pyrelago.editor.export.godot.surfaces import image_data
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.fire.solver.wind.weather import pack_wind_keys
+from pyrelago.world.assets.sources.model import Model
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.region import Region, checksum_of
 from pyrelago.world.model.attachments import lit_object_id, object_under
@@ -37,11 +40,18 @@ class LevelPiece(NamedTuple):
     name: str
     stamp: str
     data: Callable[[], PieceData]
+    images: Callable[[], Iterable[LevelPiece]] = tuple
+    """Returns the pieces with the images that the data names. Other pieces may name the same ones."""
 
     @classmethod
     def from_data(cls, name: str, data: PieceData) -> LevelPiece:
         """Make a piece from data that is already built, with that data's checksum as its stamp."""
         return cls(name, checksum_of(variant_bytes(data)), lambda: data)
+
+    def with_images(self, stamps: Container[str]) -> Iterator[LevelPiece]:
+        """Yield those of the piece's images that have no stamp yet, and then the piece."""
+        yield from (image for image in self.images() if image.name not in stamps)
+        yield self
 
 
 def settings_piece(world: World) -> LevelPiece:
@@ -109,6 +119,7 @@ def plant_model_piece(world: World, number: int) -> LevelPiece:
         f"models/plant_{number}",
         _stamp(prototype.mesh.checksum, prototype.traits),
         partial(models.plant_data, prototype),
+        partial(_image_pieces, [prototype.mesh]),
     )
 
 
@@ -116,10 +127,12 @@ def prop_model_pieces(world: World, island: Island) -> Iterator[LevelPiece]:
     """Yield a piece with the meshes of each prop or building model that an island uses."""
     by_model = {models.prop_name(placement): placement for placement in island.objects.placements}
     for name, placement in by_model.items():
+        prefab = world.prefabs[placement.prefab]
         yield LevelPiece(
             f"models/{name}",
-            _stamp(world.prefabs[placement.prefab].model_dump_json()),
+            _stamp(prefab.model_dump_json()),
             partial(models.prop_data, world.prefabs, placement),
+            partial(_image_pieces, prefab_models(prefab, world.prefabs)),
         )
 
 
@@ -153,6 +166,12 @@ def bend_piece(island: Island, flow: FlowMap, key: TileKey) -> LevelPiece:
         *((tuple(map(int, patch.rect)), checksum_of(patch.solids + patch.placements.tobytes())) for patch in patches)
     )
     return LevelPiece(_piece_name(island, key, "bend"), stamp, partial(terrain.bend_data, patches, rect))
+
+
+def _image_pieces(shapes: Iterable[Model]) -> Iterator[LevelPiece]:
+    """Yield a piece for each image of some models. It is named for its content, so it never changes."""
+    for image in images_of(shapes):
+        yield LevelPiece(f"textures/{image.checksum}", image.checksum, partial(image_data, image))
 
 
 def _piece_name(island: Island, key: TileKey, content: str) -> str:

@@ -26,7 +26,12 @@ from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.core.region import checksum_of
 from pyrelago.world.model.island import Island
 
-PROJECT_LAYOUT = LevelLayout(index_file="level/level.res", meshes_folder="level/models", islands_prefix="level/")
+PROJECT_LAYOUT = LevelLayout(
+    index_file="level/level.res",
+    meshes_folder="level/models",
+    islands_prefix="level/",
+    textures_folder="level/textures",
+)
 
 _UNBURNT_S = 1e9
 _OBJECT_STATE_FIELDS = "caught_s", "vented_s", "spent_s", "out_s", "fell_s", "room"
@@ -74,8 +79,8 @@ def write_godot(job: ExportJob) -> None:
 
 
 def _stamps_to_carry(previous: dict[str, str], island: Island) -> dict[str, str]:
-    """Return the previous export's stamps of an island's pieces, and of the models that it may use."""
-    prefixes = f"islands/{island.id}/", "models/"
+    """Return the previous export's stamps of an island's pieces, and of the models and images that it may use."""
+    prefixes = f"islands/{island.id}/", "models/", "textures/"
     markers = pieces.markers_piece_name(island)
     return {name: stamp for name, stamp in previous.items() if name.startswith(prefixes) or name == markers}
 
@@ -107,7 +112,8 @@ def _write_island(
         *pieces.prop_model_pieces(exported.world, island),
     ]
     for model in track_progress([model for model in models if model.name not in stamps], "Writing meshes", progress):
-        write_resource(level_folder / f"{model.name}.res", stamp_and_merge(model))
+        for piece in model.with_images(stamps):
+            write_resource(level_folder / f"{piece.name}.res", stamp_and_merge(piece))
     for name, data in (("overview", overview_data(island, flow)), ("objects", objects_data(conditions, flow))):
         piece = LevelPiece.from_data(f"islands/{island.id}/{name}", data)
         write_resource(folder / f"{name}.res", stamp_and_merge(piece))

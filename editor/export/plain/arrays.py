@@ -3,11 +3,12 @@
 import numpy as np
 
 from pyrelago.editor.export.common.fire_maps import write_fire_maps
+from pyrelago.editor.export.common.ground_textures import write_ground_textures
 from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
 from pyrelago.editor.export.common.maps import MapJson, MapLayout, write_float_map, write_png
 from pyrelago.editor.export.common.tables import write_binary_plants
 from pyrelago.editor.export.exporter import ExportJob
-from pyrelago.editor.export.islands import ExportedIsland
+from pyrelago.editor.export.islands import ExportedIsland, materials_in_use
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.progress import track_progress
@@ -25,7 +26,8 @@ def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
         for name in track_progress(island.layers, f"Writing {island.name}", job.progress)
     }
     fire_maps = write_fire_maps(job, exported, MapLayout(island.grid.rect), _write_raw_and_image)
-    return fire_maps | {"layers": layers, "plants": write_binary_plants(job, exported)}
+    textures = write_ground_textures(job, materials_in_use(island))
+    return fire_maps | {"layers": layers, "ground_textures": textures, "plants": write_binary_plants(job, exported)}
 
 
 def _write_raw_and_image(staging: StagingFolder, stem: str, values: Array) -> MapJson:

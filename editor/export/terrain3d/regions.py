@@ -10,11 +10,12 @@ from pyrelago.editor.export.common.fire_maps import write_fire_maps
 from pyrelago.editor.export.common.import_sheet import LabelledValues, write_import_sheet
 from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
 from pyrelago.editor.export.common.maps import MapLayout, write_float_map, write_png
+from pyrelago.editor.export.common.meshes import MeshFiles
 from pyrelago.editor.export.common.tables import write_binary_plants
 from pyrelago.editor.export.exporter import ExportJob
 from pyrelago.editor.export.islands import ExportedIsland
-from pyrelago.editor.export.staging import StagingFolder
-from pyrelago.world.assets.meshes import nodes_to_glb, read_prototype_lods
+from pyrelago.editor.export.terrain3d.textures import write_texture_assets
+from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.progress import track_progress
@@ -23,7 +24,7 @@ from pyrelago.world.core.record import unused_name
 _INSTRUCTIONS = """
 Terrain3D 1.0 or later, in Godot 4.4 or later: put this folder in the project, and give each island a scene with a
 Terrain3D node that has a Data Directory. Add a child Node with the script import.gd, set its Island, and press Import.
-It adds a plain texture in each material's colour, and a mesh asset for each plant. To use your own, give them the
+It adds a texture asset for each material, and a mesh asset for each plant. To use your own, give them the
 names below, or change those that it made, and press Import again.
 Terrain3D's own importer, with the values below, brings only the heights.
 A Terrain3D cannot be moved, so each island starts at x 0, z 0. Its Origin is where that is in Pyrelago's world.
@@ -47,9 +48,10 @@ _DRAW_DISTANCE_HEIGHTS = 170
 def write_terrain3d(job: ExportJob) -> None:
     """Write a level for Godot's Terrain3D add-on."""
     islands = write_islands(job, _write_island)
+    meshes = MeshFiles(job)
     prototypes = track_progress(job.world.prototypes, "Writing meshes", job.progress)
-    plant_scenes = [_write_plant_scene(job.staging, prototype) for prototype in prototypes]
-    write_level_json(job, islands, terrain3d={"plants": plant_scenes})
+    plant_scenes = [_write_plant_scene(meshes, prototype) for prototype in prototypes]
+    write_level_json(job, islands, meshes=meshes, terrain3d={"plants": plant_scenes})
     write_import_sheet(job.staging, _INSTRUCTIONS, islands, _import_values)
     job.staging.write("import.gd", resources.read_text("terrain3d/import.gd"))
 
@@ -64,16 +66,17 @@ def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
         job.staging, f"{exported.folder}/height", np.dstack([layout.pad(island.height.read())] * 3)
     )
     terrain = {"height": height["image"], "region_size": region_size, "size": [columns, rows]}
-    terrain |= _write_material_maps(job.staging, exported, layout)
+    terrain |= _write_material_maps(job, exported, layout)
     job.staging.write(f"{exported.folder}/.gdignore", "")  # or Godot would import the maps, and compress them
     return write_fire_maps(job, exported, layout) | {"terrain3d": terrain, "plants": write_binary_plants(job, exported)}
 
 
-def _write_material_maps(staging: StagingFolder, exported: ExportedIsland, layout: MapLayout) -> dict[str, Any]:
+def _write_material_maps(job: ExportJob, exported: ExportedIsland, layout: MapLayout) -> dict[str, Any]:
     """Write the control and colour maps, with a texture for each material.
 
     If there are too many materials, the rest share a white texture, which the colour map tints.
     """
+    staging = job.staging
     palette = exported.world.palette
     materials = layout.pad(exported.island.material.read())
     used = np.unique(materials).tolist()
@@ -94,14 +97,14 @@ def _write_material_maps(staging: StagingFolder, exported: ExportedIsland, layou
     if len(textured) < len(used):
         names.append(unused_name(_SHARED_TEXTURE_NAME, names, str.casefold))
         colours.append("#ffffff")
-    return {"control": control, "colour": colour, "textures": names, "texture_colours": colours}
+    assets = write_texture_assets(job, f"{exported.folder}/textures", textured, white=len(textured) < len(used))
+    return {"control": control, "colour": colour, "textures": names, "texture_colours": colours, "assets": assets}
 
 
-def _write_plant_scene(staging: StagingFolder, prototype: Prototype) -> dict[str, Any]:
+def _write_plant_scene(meshes: MeshFiles, prototype: Prototype) -> dict[str, Any]:
     """Write all of a plant's levels of detail as one scene. Terrain3D finds them by the endings of the nodes' names."""
     nodes = {f"LOD{level}": mesh for level, mesh in enumerate(read_prototype_lods(prototype))}
-    name = f"meshes/plant-{prototype.traits.id}_lods.glb"
-    staging.write(name, nodes_to_glb(nodes, normals=True))
+    name = meshes.write(f"plant-{prototype.traits.id}_lods", nodes)
     ranges_m = [_LOD_STEP_M * (level + 1) for level in range(len(nodes))]
     ranges_m[-1] = max(ranges_m[-1], _DRAW_DISTANCE_HEIGHTS * prototype.traits.height_m)
     return {"name": prototype.traits.id, "scene": name, "ranges_m": ranges_m}
@@ -118,4 +121,8 @@ def _import_values(entry: IslandJson) -> LabelledValues:
     yield "Import Scale", 1
     yield "Height Offset", 0
     for number, name in enumerate(terrain["textures"]):
+        asset = terrain["assets"][number]
         yield f"Texture {number}", name
+        yield f"Albedo Texture {number}", asset["albedo_texture"]
+        yield f"Normal Texture {number}", asset["normal_texture"]
+        yield f"UV Scale {number}", asset["uv_scale"]

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyrelago.editor.export.common.fire_maps import write_fire_maps
+from pyrelago.editor.export.common.ground_textures import write_ground_textures
 from pyrelago.editor.export.common.import_sheet import LabelledValues, write_import_sheet
 from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
 from pyrelago.editor.export.common.maps import HALF_FLOAT_UNBURNT_S, MapLayout, write_png
@@ -27,14 +28,16 @@ from pyrelago.world.io.raster.writer import whole_metre_range
 _INSTRUCTIONS = """
 Unity: make a Terrain for each RAW file, and in its settings choose Texture Resolutions, Import Raw.
 x is east, y is up and z is north, in metres. Each splat map holds four Terrain Layers, in R, G, B and A.
+A layer's Diffuse has its height in alpha, which Unity would take for smoothness: set its Alpha Source to None.
+Give its Normal Map that Texture Type. Its green is up, as Unity's is, and its alpha is the roughness.
 A row of a trees file has the fields of a TreeInstance, whose prototypeIndex counts the prototypes of level.json.
 An object's rotation is Quaternion.Euler(pitch, yaw, roll), and its localScale is (scaleX, scaleY, scaleZ).
 A marker's yaw points its forward axis the way that it faces. The properties of both are JSON.
 Turns include the half turn that a mesh needs after an import that mirrors x, as the glTFast package's does.
-The meshes have vertex colours, and want a material that shows those.
+Imported models have their own materials. Built-in ones have vertex colours, and want a material that shows those.
 Give each tree's prefab a LOD Group, with its meshes in order: a Terrain turns only trees that have one.
-Import every map with sRGB off, Generate Mipmaps off, Non-Power of 2 None, Wrap Mode Clamp, and a Max Size above its
-own size, or Unity resamples it. Override the Format for your platforms:
+Import every map in an island's folder with sRGB off, Generate Mipmaps off, Non-Power of 2 None, Wrap Mode Clamp,
+and a Max Size above its own size, or Unity resamples it. Override the Format for your platforms:
 - arrival maps: R Float, with the Filter Mode Point. 65504 is never: test for over 65000.
 - combustion maps: RGBA Float.
 - flow and splat maps: RGBA 32 bit.
@@ -95,7 +98,8 @@ def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
         "terrains": terrains,
         **write_item_tables(job.staging, exported),
     }
-    return write_fire_maps(job, exported, layout) | {"unity": unity}
+    textures = write_ground_textures(job, used_materials)
+    return write_fire_maps(job, exported, layout) | {"ground_textures": textures, "unity": unity}
 
 
 def _write_tile(
@@ -138,7 +142,11 @@ def _import_values(entry: IslandJson) -> LabelledValues:
     yield "Objects", unity["objects"]
     yield "Markers", unity["markers"]
     for number, name in enumerate(unity["layers"]):
+        texture = entry["ground_textures"][name]
         yield f"Terrain Layer {number}", name
+        yield f"Diffuse {number}", texture["colour"]
+        yield f"Normal Map {number}", texture["normal"]
+        yield f"Tiling Size {number}", [texture["tile_m"], texture["tile_depth_m"]]
 
 
 def _splat_maps(materials: Array, used_materials: list[int]) -> Iterator[Array]:

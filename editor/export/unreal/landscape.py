@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.export.common.fire_maps import write_fire_maps
+from pyrelago.editor.export.common.ground_textures import material_stems, write_ground_textures
 from pyrelago.editor.export.common.import_sheet import LabelledValues, write_import_sheet
 from pyrelago.editor.export.common.level_json import IslandJson, write_islands, write_level_json
-from pyrelago.editor.export.common.maps import HALF_FLOAT_UNBURNT_S, MapLayout, escape_tile_numbers, write_png
+from pyrelago.editor.export.common.maps import HALF_FLOAT_UNBURNT_S, MapLayout, write_png
 from pyrelago.editor.export.exporter import ExportJob
-from pyrelago.editor.export.islands import ExportedIsland, file_stems
+from pyrelago.editor.export.islands import ExportedIsland, materials_in_use
 from pyrelago.editor.export.unreal.data_tables import write_data_tables
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.progress import track_progress
@@ -26,8 +27,10 @@ Import each CSV as a Data Table whose row has the fields of its header, but for 
 Kind, Id, Group and Properties, which holds JSON, are strings, and the rest floats.
 An object's Rotator is (Pitch, Yaw, Roll), and its whole scale (ScaleX, ScaleY, ScaleZ), which includes its Scale.
 A marker's Yaw points its X axis the way that it faces.
-Each Layer needs a Layer Info, and a layer in the Landscape's material.
-The meshes have vertex colours, and want a material that shows those.
+Each Layer needs a Layer Info, and a layer in the Landscape's material. Its Textures are its colour, with height in
+alpha for an LB Height Blend, and its normals, with roughness in alpha. For the normals set Flip Green Channel, and to
+keep the roughness, sRGB off and the Compression BC7. Divide the world's X and Y by its Tile Size for their UVs.
+Imported models have their own materials. Built-in ones have vertex colours, and want a material that shows those.
 Give the combustion, flow and arrival maps sRGB off and Mip Gen Settings NoMipmaps, and these Compression Settings:
 - arrival maps: Single Float (R32F), with the Filter Nearest. 65504 is never: test for over 65000.
 - combustion maps: HDR High Precision (RGBA32F).
@@ -80,7 +83,8 @@ def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
         "section_quads": section_quads,
         **write_data_tables(job, exported),
     }
-    return write_fire_maps(job, exported, layout) | {"unreal": unreal}
+    textures = write_ground_textures(job, materials_in_use(exported.island))
+    return write_fire_maps(job, exported, layout) | {"ground_textures": textures, "unreal": unreal}
 
 
 def _write_landscapes(
@@ -95,7 +99,7 @@ def _write_landscapes(
     materials = layout.pad(island.material.read())
     used_materials = np.unique(materials).tolist()
     names = [material.name for material in job.world.palette]
-    stems = [escape_tile_numbers(stem) for stem in file_stems(names, "material")]
+    stems = material_stems(job.world)
     for number, rect in enumerate(rects):
         prefix = f"{exported.folder}/part{number}-" if len(rects) > 1 else f"{exported.folder}/"
         weights = {}
@@ -133,4 +137,7 @@ def _import_values(entry: IslandJson) -> LabelledValues:
         for number, (name, file) in enumerate(landscape["weights"].items()):
             yield f"Layer {number}", [file, name]
         yield "", ""
+    for number, texture in enumerate(entry["ground_textures"].values()):
+        yield f"Textures {number}", [texture["colour"], texture["normal"]]
+        yield f"Tile Size {number}", [100 * texture["tile_m"], 100 * texture["tile_depth_m"]]
     yield "Data Tables", [unreal["plants"], unreal["objects"], unreal["markers"]]

@@ -17,9 +17,11 @@ from pyrelago.editor.export.unity import terrain as unity
 from pyrelago.editor.export.unreal import landscape
 from pyrelago.fire import burn
 from pyrelago.world import World
+from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.model.island import Island
-from pyrelago.world.terrain.palette import Material
+from pyrelago.world.terrain.palette import GroundTexture, Material
+from tests.mesh_files import png
 from tests.support import FOREST, GRASS, ROCK, scenario_at, with_placements, with_plants, world_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
@@ -231,9 +233,12 @@ def test_unity_draws_the_edge_of_a_material_where_the_editor_does(tmp_path):
 
 
 def test_terrain3d_tints_the_materials_that_it_has_no_textures_left_for(tmp_path):
-    palette = tuple(Material(name=f"m{index}", colour=f"#{index:02x}8040") for index in range(40))
-    world = replace(world_of((4, 40), material=np.arange(40)), palette=palette)
+    small = GroundTexture(colour="kit/small.png")
+    palette = tuple(Material(name=f"m{index}", colour=f"#{index:02x}8040", texture=small) for index in range(40))
+    art = {small.colour: AssetFile.from_bytes(png(np.zeros((4, 4, 3))))}
+    world = replace(world_of((4, 40), material=np.arange(40)), palette=palette, art=art)
     maps = read(world, tmp_path, "terrain3d")["terrain3d"]
     ids = np.fromfile(tmp_path / maps["control"], "<u4")[:40] >> 27
     textures = np.array([list(bytes.fromhex(colour[1:])) for colour in maps["texture_colours"]])
     assert (textures[ids] * image(tmp_path / maps["colour"])[0, :40, :3] / 255 == [one.rgb for one in palette]).all()
+    assert (image(tmp_path / maps["assets"][ids[-1]]["albedo_texture"])[..., :3] == 255).all()

@@ -16,6 +16,7 @@ from pyrelago.world.assets.ground.pattern_cache import pattern_texels
 from pyrelago.world.assets.ground.patterns import PATTERN_MEAN, GroundPattern, pattern_of
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.region import checksum_of
 from pyrelago.world.io.images import ImageFile
 from pyrelago.world.io.texels import linear_to_srgb, resize_texels, srgb_to_linear
 from pyrelago.world.terrain.palette import GroundTexture, Material
@@ -107,6 +108,14 @@ def ground_source(material: Material, art: ArtFiles) -> GroundSource:
     return TeamImages.in_art(material.texture, art) if material.texture else pattern_of(material)
 
 
+def source_checksum(source: GroundSource) -> str:
+    """Return a checksum of what a material's images are made from, without reading them."""
+    if isinstance(source, TeamImages):
+        inputs = source.colour.checksum, source.normal and source.normal.checksum, source.green_down
+        return checksum_of(repr(inputs).encode())
+    return checksum_of(source.name.encode())
+
+
 def read_source(source: GroundSource, side: int | None = None) -> SourceTexels:
     """Return a source's images with this side, or else with their own longest. It may raise `InputError`."""
     if isinstance(source, GroundPattern):
@@ -145,6 +154,18 @@ def ground_images(material: Material, art: ArtFiles, side: int | None = None) ->
     colour = np.dstack([linear_to_srgb(light), colour[..., 3]])
     turns = pattern.turns and not pattern.regular
     return GroundImages(colour, normal, pattern.tile_m, pattern.tile_m, turns, pattern.regular)
+
+
+def ground_side(material: Material, art: ArtFiles) -> int:
+    """Return the side that `ground_images` gives by default, without decoding them."""
+    source = ground_source(material, art)
+    if isinstance(source, GroundPattern):
+        return PATTERN_SIDE
+    sides: list[int] = []
+    for art_image in filter(None, (source.colour, source.normal)):
+        with art_image.opened() as image:
+            sides += image.size
+    return max(sides)
 
 
 def ground_files(material: Material, art: ArtFiles) -> tuple[ImageFile | None, ImageFile | None]:

@@ -16,10 +16,10 @@ from pyrelago.world.io.images import ImageFile, encode_png
 from pyrelago.world.io.mesh.materials import GL_NEAREST, GL_WRAPS, AlphaMode, SurfaceMaterial, Texture, Wrap
 from pyrelago.world.io.mesh.triangles import Mesh, unique_rows
 
-StoreImage = Callable[[ImageFile], str]
+StoreImage = Callable[[ImageFile], str | None]
 """Stores a PNG or JPEG image outside a GLB file, and returns its path from that file's folder, with `/` and unescaped.
 
-It is called once for each image of the file.
+It is called once for each image of the file. One for which it returns None is embedded.
 """
 _COMPONENT_TYPES = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 _ARRAY_BUFFER = 34962
@@ -160,8 +160,8 @@ class _GlbBuilder:
             "name": PureWindowsPath(source.name).stem,
             "mimeType": "image/png" if image.format == "PNG" else "image/jpeg",
         }
-        if self._store_image:
-            entry["uri"] = quote(self._store_image(image))
+        if self._store_image and (path := self._store_image(image)):
+            entry["uri"] = quote(path)
         else:
             entry["bufferView"] = self._add_view(image.data)
         return self.add("images", entry)

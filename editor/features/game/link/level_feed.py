@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from pyrelago.editor.export.godot import pieces
@@ -99,7 +100,7 @@ class LevelFeed:
         missing.sort(
             key=lambda piece: self._game_stamps.get(piece.name, "")[:OWN_STAMP_DIGITS] == piece.stamp[:OWN_STAMP_DIGITS]
         )
-        for name, stamp, data in missing:
+        for name, stamp, data, _ in chain.from_iterable(piece.with_images(self._game_stamps) for piece in missing):
             message: dict[str, object] = {"type": "piece", "name": name, "stamp": stamp, "data": data()}
             self._game_stamps[name] = stamp
             yield message

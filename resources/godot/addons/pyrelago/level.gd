@@ -407,7 +407,7 @@ func _on_assets_edited() -> void:
 
 
 func _create_assets_and_flames() -> void:
-	_assets = Assets.new(_folder(), settings, _fires.models)
+	_assets = Assets.new(_folder(), settings, _fires.art, _assets)
 	flames = Flames.new(settings, _assets.billows, _assets.sounds)
 	flames.intensity_signalled.connect(_on_intensity_signalled)
 	add_child(flames)
@@ -433,7 +433,7 @@ func _show_island(island: Island) -> void:
 		remove_child(scenery)
 		scenery.queue_free()
 		scenery.island.unload_all()
-		_assets.unload_meshes()
+		_assets.unload_art()
 	else:
 		_create_assets_and_flames()
 	scenery = Scenery.new(island, _fires.islands, _assets)

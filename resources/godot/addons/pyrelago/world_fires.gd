@@ -25,8 +25,8 @@ var scenarios: Array
 var digest: String
 ## The checksum of each piece of the level, by the piece's name. The live link sends the pieces that differ.
 var stamps: Dictionary
-## The models that the live link has sent, by name.
-var models: Dictionary[String, Dictionary] = {}
+## The models and images that the live link has sent, by their pieces' names.
+var art: Dictionary[String, Dictionary] = {}
 ## Whether the live link has changed the level. If so, the baked fires are out of date.
 var is_edited := false
 ## The name of the scenario that was last started, or "".

@@ -7,6 +7,12 @@ static func read(path: String) -> Dictionary:
 	return load(path).get_meta("data")
 
 
+## Returns a function for any thread, which returns a piece's data: as the live link has sent it, or else from its file.
+static func reader(piece: String, folder: String, edited: Dictionary[String, Dictionary]) -> Callable:
+	var sent: Dictionary = edited.get(piece, {})
+	return func() -> Dictionary: return sent if sent else read(folder.path_join(piece + ".res"))
+
+
 ## Sets an object's variables to the values of the same names, and returns the object.
 static func fill(object: Object, values: Dictionary) -> Object:
 	for name: String in values:

@@ -35,8 +35,8 @@ func apply_piece(piece: String, stamp: String, data: Dictionary) -> void:
 			assets_changed.emit()
 		"scenarios":
 			_apply_scenarios(data.scenarios)
-		"models":
-			_fires.models[path[1]] = data
+		"models", "textures":
+			_fires.art[piece] = data
 			if not is_new:
 				assets_changed.emit()
 		"markers":

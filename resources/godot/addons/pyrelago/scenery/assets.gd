@@ -1,8 +1,10 @@
 extends RefCounted
-## The textures, sounds and meshes that all islands share.
+## The textures, sounds and models that all islands share.
 
 const Files := preload("../data/files.gd")
+const Models := preload("models.gd")
 const Settings := preload("../data/settings.gd")
+const Textures := preload("textures.gd")
 
 var noise: ImageTexture
 var billows: ImageTexture
@@ -10,17 +12,18 @@ var billows: ImageTexture
 var palette: ImageTexture
 var sounds: Dictionary
 var settings: Settings
-
-var _folder: String
-## The models that the live link has brought.
-var _edited: Dictionary[String, Dictionary]
-var _meshes: Dictionary[String, Array] = {}
+var textures: Textures
+var models: Models
 
 
-func _init(folder: String, world_settings: Settings, edited: Dictionary[String, Dictionary]) -> void:
-	_edited = edited
+## `edited` is the art that the live link has sent. After an edit, the images of the `previous` assets are used again.
+func _init(
+	folder: String, world_settings: Settings, edited: Dictionary[String, Dictionary], previous: RefCounted
+) -> void:
+	var reader := Files.reader.bind(folder, edited)
+	textures = Textures.new(reader, previous.textures if previous else null)
+	models = Models.new(reader, textures)
 	var shared := Files.read(folder.path_join("looks.res"))
-	_folder = folder
 	settings = world_settings
 	noise = _tiling_texture(shared.noise)
 	billows = _tiling_texture(shared.billows)
@@ -47,30 +50,25 @@ func material(shader: Shader) -> ShaderMaterial:
 	return made
 
 
-## Returns a model's levels of detail, finest first.
-func meshes(model: String) -> Array:
-	if not _meshes.has(model):
-		var data := _edited[model] if _edited.has(model) else Files.read(_folder.path_join("models/%s.res" % model))
-		_meshes[model] = data.levels.map(_mesh)
-	return _meshes[model]
+## Returns a new material for one of a model's surfaces. `plain` is the shader for one that has only vertex colours.
+func surface_material(surface: Models.Surface, plain: Shader) -> ShaderMaterial:
+	if not surface.material:
+		return material(plain)
+	var made := material(models.shader_for(surface.material, plain))
+	var factors: Dictionary = surface.material.factors
+	for name: String in factors:
+		made.set_shader_parameter("surface_" + name, factors[name])
+	for slot: String in surface.material.textures:
+		var sampled: Dictionary = surface.material.textures[slot]
+		made.set_shader_parameter(slot + "_map", textures.loaded(sampled.image))
+		made.set_shader_parameter(slot + "_wrap", Vector2i(sampled.wrap[0], sampled.wrap[1]))
+	return made
 
 
-## Empties the cache of meshes.
-func unload_meshes() -> void:
-	_meshes.clear()
-
-
-func _mesh(level: Dictionary) -> ArrayMesh:
-	var arrays := []
-	arrays.resize(Mesh.ARRAY_MAX)
-	arrays[Mesh.ARRAY_VERTEX] = level.vertices
-	arrays[Mesh.ARRAY_NORMAL] = level.normals
-	arrays[Mesh.ARRAY_COLOR] = level.colours
-	arrays[Mesh.ARRAY_TEX_UV] = level.uv
-	arrays[Mesh.ARRAY_TEX_UV2] = level.get("uv2")
-	var mesh := ArrayMesh.new()
-	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
-	return mesh
+## Empties the caches of models and images.
+func unload_art() -> void:
+	models.clear()
+	textures.clear()
 
 
 func _tiling_texture(bytes: PackedByteArray) -> ImageTexture:

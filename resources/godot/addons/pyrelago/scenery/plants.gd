@@ -3,9 +3,11 @@ extends Node3D
 ## A chunk that lies over two regions is two nodes, since each reads one burn map.
 
 const Assets := preload("assets.gd")
+const Batches := preload("batches.gd")
 const BurnMaps := preload("burn_maps.gd")
 const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
+const Models := preload("models.gd")
 const Region := preload("../data/region.gd")
 const SHADER := preload("../shaders/plant.gdshader")
 const CHUNK_M := 128.0
@@ -23,7 +25,8 @@ var chunks: Dictionary[Vector4i, Node3D] = {}
 var _island: Island
 var _assets: Assets
 var _maps: BurnMaps
-var _materials: Dictionary[Vector2i, ShaderMaterial] = {}
+## By the region's key and the surface's own material.
+var _materials: Dictionary[Array, ShaderMaterial] = {}
 ## How often each region's plants have been edited. A chunk has the number that it was made at.
 var _versions: Dictionary[Vector2i, int] = {}
 
@@ -52,12 +55,14 @@ func follow(viewer: Vector3, jobs: Jobs) -> bool:
 				not (chunks.has(key) and chunks[key].get_meta(&"version") == version)
 				and _gap_m(chunk, viewer) <= REACH_M
 			):
-				var work := _buffers.bind(region.plants, region.chunks[chunk], _corner(chunk))
-				wanted.append([_gap_m(chunk, viewer), key, work, version])
+				settled = false
+				if _has_models(region.plants, region.chunks[chunk], jobs):
+					var work := _buffers.bind(region.plants, region.chunks[chunk], _corner(chunk))
+					wanted.append([_gap_m(chunk, viewer), key, work, version])
 	wanted.sort_custom(func(first: Array, second: Array) -> bool: return first[0] < second[0])
 	for one in wanted:
 		jobs.start([one[1], one[3]], one[2], _add.bind(one[1], one[3]))
-	return settled and wanted.is_empty()
+	return settled
 
 
 ## Rebuilds a region's chunks after an edit to its plants. The old ones stand until the new ones are ready.
@@ -101,27 +106,31 @@ func _add(buffers: Dictionary, key: Vector4i, version: int) -> void:
 		return
 	if chunks.has(key):
 		chunks[key].queue_free()
-	if not _materials.has(region_key):
-		_materials[region_key] = _assets.material(SHADER)
-		_maps.add(_materials[region_key], region_key)
 	chunks[key] = Node3D.new()
 	chunks[key].set_meta(&"version", version)
 	chunks[key].position = _island.origin() + _corner(Vector2i(key.x, key.y))
+	var batches := Batches.new(chunks[key], _material_for.bind(region_key), false)
 	for prototype: int in buffers:
-		var meshes := _assets.meshes("plant_%d" % prototype).slice(0, 2)
+		var levels := _assets.models.loaded("plant_%d" % prototype)
 		var height_m := _assets.settings.plant_height_m[prototype]
-		var seen_m := maxf(height_m / MIN_HEIGHT_SHARE, FINE_M)
-		for level in meshes.size():
-			var batch := MultiMeshInstance3D.new()
-			batch.name = "%d_%d" % [prototype, level]
-			batch.multimesh = MultiMesh.new()
-			batch.multimesh.transform_format = MultiMesh.TRANSFORM_3D
-			batch.multimesh.mesh = meshes[level]
-			batch.multimesh.instance_count = roundi(buffers[prototype].size() / 12.0)
-			batch.multimesh.buffer = buffers[prototype]
-			batch.material_override = _materials[region_key]
-			batch.cast_shadow = int(height_m > 2.0) as GeometryInstance3D.ShadowCastingSetting
-			batch.visibility_range_begin = FINE_M * level
-			batch.visibility_range_end = FINE_M if level + 1 < meshes.size() else seen_m
-			chunks[key].add_child(batch)
+		for node in batches.add(levels, buffers[prototype], FINE_M, maxf(height_m / MIN_HEIGHT_SHARE, FINE_M)):
+			node.set_meta(&"prototype", prototype)
+			node.cast_shadow = int(height_m > 2.0) as GeometryInstance3D.ShadowCastingSetting
 	add_child(chunks[key])
+
+
+## Returns whether the models of a chunk's plants have loaded, and starts to load those that have not.
+func _has_models(plants: PackedFloat32Array, starts: PackedInt32Array, jobs: Jobs) -> bool:
+	var has_all := true
+	for first in starts.slice(0, -1):
+		if not _assets.models.request("plant_%d" % plants[Region.PLANT_FLOATS * first + 5], jobs):
+			has_all = false
+	return has_all
+
+
+func _material_for(surface: Models.Surface, region_key: Vector2i) -> ShaderMaterial:
+	var key := [region_key, surface.material]
+	if not _materials.has(key):
+		_materials[key] = _assets.surface_material(surface, SHADER)
+		_maps.add(_materials[key], region_key)
+	return _materials[key]

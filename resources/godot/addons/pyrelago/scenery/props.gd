@@ -3,8 +3,11 @@ extends Node3D
 ## the part by them.
 
 const Assets := preload("assets.gd")
+const Batches := preload("batches.gd")
 const Burn := preload("../data/burn.gd")
 const Island := preload("../data/island.gd")
+const Jobs := preload("../data/jobs.gd")
+const Models := preload("models.gd")
 const Objects := preload("../data/objects.gd")
 const SHADER := preload("../shaders/prop.gdshader")
 const REACH_M := 1200.0
@@ -14,8 +17,12 @@ const ROW := 256
 const TEXELS := 4
 
 var _objects: Objects
+var _assets: Assets
 var _burn: Burn
-var _material: ShaderMaterial
+## By the surfaces' own materials.
+var _materials: Dictionary[Dictionary, ShaderMaterial] = {}
+## The batches whose models have not come yet.
+var _waiting: Array
 var _image: Image
 var _texture: ImageTexture
 var _stale := false
@@ -23,6 +30,8 @@ var _stale := false
 
 func _init(island: Island, assets: Assets) -> void:
 	_objects = island.objects
+	_assets = assets
+	_waiting = _objects.batches
 	position = island.origin()
 	_image = Image.create_empty(ROW * TEXELS, ceili(_objects.ids.size() / float(ROW)) + 1, false, Image.FORMAT_RGBAF)
 	for index in _objects.ids.size():
@@ -31,24 +40,20 @@ func _init(island: Island, assets: Assets) -> void:
 		_put(index, 3, sizes)
 		_on_times_changed(index)
 	_texture = ImageTexture.create_from_image(_image)
-	_material = assets.material(SHADER)
-	_material.set_shader_parameter(&"object_data", _texture)
-	for batch: Dictionary in _objects.batches:
-		var meshes := assets.meshes(batch.model)
-		for level in meshes.size():
-			var node := MultiMeshInstance3D.new()
-			node.multimesh = MultiMesh.new()
-			node.multimesh.transform_format = MultiMesh.TRANSFORM_3D
-			node.multimesh.use_colors = true  # all white, or the Compatibility renderer tints it with the custom data
-			node.multimesh.use_custom_data = true
-			node.multimesh.mesh = meshes[level]
-			node.multimesh.instance_count = roundi(batch.buffer.size() / 20.0)
-			node.multimesh.buffer = batch.buffer
-			node.material_override = _material
-			node.visibility_range_begin = FINE_M * level
-			node.visibility_range_end = FINE_M if level + 1 < meshes.size() else REACH_M
-			node.extra_cull_margin = 4.0
-			add_child(node)
+
+
+## Adds the batches whose models have loaded, and starts to load the rest. Returns whether all are there.
+func load_models(jobs: Jobs) -> bool:
+	var still_waiting := []
+	for batch: Dictionary in _waiting:
+		var levels := _assets.models.request(batch.model, jobs)
+		if levels:
+			for node in Batches.new(self, _material_for, true).add(levels, batch.buffer, FINE_M, REACH_M):
+				node.extra_cull_margin = 4.0
+		else:
+			still_waiting.append(batch)
+	_waiting = still_waiting
+	return _waiting.is_empty()
 
 
 ## Uploads the objects' times if they have changed, and sets the shader's clock. Call it once a frame.
@@ -65,7 +70,15 @@ func advance(burn: Burn, time_s: float) -> void:
 	if _stale:
 		_stale = false
 		_texture.update(_image)
-	_material.set_shader_parameter(&"now_s", time_s)
+	for material: ShaderMaterial in _materials.values():
+		material.set_shader_parameter(&"now_s", time_s)
+
+
+func _material_for(surface: Models.Surface) -> ShaderMaterial:
+	if not _materials.has(surface.material):
+		_materials[surface.material] = _assets.surface_material(surface, SHADER)
+		_materials[surface.material].set_shader_parameter(&"object_data", _texture)
+	return _materials[surface.material]
 
 
 func _on_times_changed(index: int) -> void:

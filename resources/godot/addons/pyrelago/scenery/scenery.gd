@@ -65,6 +65,7 @@ func refresh(what: String, key: Vector2i) -> void:
 			remove_child(props)
 			props.free()
 			props = Props.new(island, _assets)
+			props.load_models(_jobs)
 			add_child(props)
 
 
@@ -78,5 +79,8 @@ func advance(viewer: Vector3, burn: Burn, time_s: float) -> void:
 		_checked_from = viewer
 		_settled = terrain.follow(viewer - island.origin(), _jobs)
 		_settled = plants.follow(viewer - island.origin(), _jobs) and _settled
+		_settled = props.load_models(_jobs) and _settled
+		if _settled:
+			_assets.textures.drop_inherited()
 	_maps.advance(burn, time_s)
 	props.advance(burn, time_s)

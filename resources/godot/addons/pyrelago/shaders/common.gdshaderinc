@@ -12,6 +12,17 @@ vec3 shown(vec3 colour) {
 #endif
 }
 
+// The same pair for an artist's images, which must come out as they were painted.
+vec3 from_srgb(vec3 colour) { return mix(pow((colour + 0.055) / 1.055, vec3(2.4)), colour / 12.92, lessThan(colour, vec3(0.04045))); }
+
+vec3 shown_exactly(vec3 colour) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return mix(1.055 * pow(max(colour, 0.0), vec3(1.0 / 2.4)) - 0.055, 12.92 * colour, lessThan(colour, vec3(0.0031308)));
+#else
+	return colour;
+#endif
+}
+
 // The glow of coals and timber, from dull red at 0 to yellow at 1.
 vec3 glow(float heat) {
 	return 1.0 - exp(-heat * mix(vec3(1.6, 0.04, 0.002), vec3(6.0, 0.9, 0.06), heat * heat));

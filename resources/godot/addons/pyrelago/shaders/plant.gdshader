@@ -1,12 +1,11 @@
-// A plant. As the flames climb it from its own sample, its leaves flare and are gone one by one, and its wood blackens.
+// A plant in vertex colours. As the flames climb it, its leaves flare and are gone one by one, and its wood blackens.
 // A vertex has in its colour's alpha whether it is foliage; and in its UV when its leaf is used up, and how readily it burns.
 shader_type spatial;
 render_mode specular_disabled, diffuse_lambert_wrap;
 
 #include "common.gdshaderinc"
-#include "burn_map.gdshaderinc"
+#include "burning_plant.gdshaderinc"
 
-uniform float climb_m_s;
 varying vec3 albedo;
 varying float heat;
 varying float left;
@@ -14,12 +13,11 @@ varying float left;
 void vertex() {
 	vec3 foot = MODEL_MATRIX[3].xyz;
 	float height_m = max(VERTEX.y * MODEL_MATRIX[1].y, 0.0), chance = fract(17.3 * MODEL_MATRIX[0].x);
-	float climbed_m = max(now_s - arrival_of(burn_texel(foot.xz) + 0.5), 0.0) * climb_m_s * UV.y;
-	float scorch = clamp((climbed_m - height_m) / (7.0 + 1.2 * height_m), 0.0, 1.0);
-	heat = (0.25 + 0.75 * COLOR.a) * step(1e-4, scorch) * clamp(1.0 - 3.0 * abs(UV.x - scorch), 0.0, 1.0) * step(scorch, 0.999);
+	float scorch = scorch_at(foot, height_m, UV.y);
+	heat = heat_of(scorch, UV.x, COLOR.a);
 	albedo = mix(linear(COLOR.rgb) * (0.86 + 0.28 * chance), vec3(0.02), min(3.0 * scorch, 1.0));
 	left = mix(1.0, UV.x - scorch, COLOR.a);
-	VERTEX.xz += COLOR.a * 0.03 * sqrt(height_m) * sin(vec2(1.3, 1.7) * TIME + 0.2 * foot.xz + VERTEX.y);
+	VERTEX.xz += COLOR.a * sway(foot, height_m, VERTEX.y);
 }
 
 void fragment() {
