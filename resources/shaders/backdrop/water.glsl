@@ -1,8 +1,8 @@
 // The colours of the sea.
-const vec3 SHORE_BED = vec3(0.55, 0.66, 0.46);
-const vec3 LAGOON = vec3(0.26, 0.70, 0.56);
-const vec3 SHALLOWS = vec3(0.02, 0.44, 0.48);
-const vec3 DEEPS = vec3(0.004, 0.115, 0.27);
+const vec3 SHORE_BED = vec3(0.49, 0.6, 0.41);
+const vec3 LAGOON = vec3(0.22, 0.64, 0.5);
+const vec3 SHALLOWS = vec3(0.018, 0.39, 0.43);
+const vec3 DEEPS = vec3(0.0052, 0.094, 0.23);
 const float SEA_HAZE = 0.3;  // less than the land's, or the horizon would be lost
 
 // `depth` is the root of the share of 40 m.
