@@ -80,9 +80,7 @@ def import_normal_map(
         raise InputError(f"{path} is not a normal map, which is light blue on the whole. Give one, or leave it out.")
     green_down = green == "down" if green else has_green_down(texels)
     if green_down and not green:
-        warn(
-            f"{path.name} is read as a DirectX normal map, with green down. If bumps look like dents, give --green up."
-        )
+        warn(f"{path.name} has the slopes of a DirectX normal map, so its green is taken to point down.")
     progress("Reading the normal map", 1)
     world, art_path = _with_image(world, old, path, stored, beside=texture.colour)
     return edit_texture(world, material, normal=art_path, green_down=green_down)

@@ -5,12 +5,14 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
 from superqt.utils import signals_blocked
 
-from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.widgets.actions import Actions
+from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.factories import STRETCH, button, column, mouse_only, plain_button, row
 from pyrelago.editor.app.widgets.form_dialog import choose_colour
 from pyrelago.editor.app.widgets.forms import NameField, RecordForm
 from pyrelago.editor.app.widgets.theme import swatch
+from pyrelago.editor.features.paint.swatches import TextureSwatches
+from pyrelago.editor.features.paint.texture_form import TextureForm
+from pyrelago.world.assets.files import ArtFiles
 from pyrelago.world.terrain.palette import Material, Palette
 
 _ITEM_SIZE = QSize(128, 23)
@@ -19,10 +21,16 @@ _ITEM_SIZE = QSize(128, 23)
 class PalettePanel(QWidget):
     """The list of the world's materials, with a form for the selected one."""
 
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
+        session = editor.session
+        actions = editor.actions
         self._session = session
         self._shown: tuple[Palette, int] = ((), 0)
+        self._art: ArtFiles = {}
+        self._swatches = TextureSwatches(session.workers)
+        self._swatches.changed.connect(self._show_textures)
+        self.texture = TextureForm(editor)
         self.materials = mouse_only(QListWidget())
         self.materials.setFlow(QListView.Flow.LeftToRight)
         self.materials.setWrapping(True)
@@ -32,25 +40,28 @@ class PalettePanel(QWidget):
         self.name = NameField(
             "The material's name", lambda name: session.selection.edit_material("Rename material", name=name)
         )
-        self.colour = plain_button("mdi6.palette", "Change the material's colour", self._choose_colour)
+        self.colour = plain_button(
+            "mdi6.palette", "Change the material's colour, unless it has a texture", self._choose_colour
+        )
         self.form = RecordForm(Material)
         self.form.edited.connect(self._edit)
         self.form.finished.connect(session.selection.finish_edit)
         name_row = row(self.colour, self.name, button(actions["material.add"]), button(actions["material.remove"]))
-        self.setLayout(column(self.materials, name_row, self.form, STRETCH, margin=10))
+        self.setLayout(column(self.materials, name_row, self.texture, self.form, STRETCH, margin=10))
         session.world_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         palette = self._session.world.palette
         index = self._session.selection.material_index
-        if (palette, index) == self._shown:
+        art = self._session.world.art
+        if (palette, index) == self._shown and art is self._art:
             return
         with signals_blocked(self.materials):
             if palette != self._shown[0]:
                 self.materials.clear()
                 for material in palette:
-                    item = QListWidgetItem(swatch(material.colour), material.name, self.materials)
+                    item = QListWidgetItem(material.name, self.materials)
                     item.setSizeHint(_ITEM_SIZE)
                     item.setToolTip(
                         f"{material.spread_m_s:g} m/s in calm air" if material.spread_m_s else "Never burns"
@@ -59,7 +70,17 @@ class PalettePanel(QWidget):
         self._shown = palette, index
         self.name.show_name(palette[index].name)
         self.colour.setIcon(swatch(palette[index].colour))
+        self.colour.setEnabled(palette[index].texture is None)
         self.form.show_record(palette[index])
+        self._art = art
+        self._swatches.request((palette[index], *palette), art)
+        self._show_textures()
+
+    def _show_textures(self) -> None:
+        palette, index = self._shown
+        for number, material in enumerate(palette):
+            self.materials.item(number).setIcon(self._swatches.swatch(material))
+        self.texture.show_material(palette[index], self._swatches)
 
     def _edit(self, field: str, value: float) -> None:
         self._session.selection.edit_material(

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox
 
-from pyrelago.editor.app.contributions import Area, Command, MenuSection, Panel
+from pyrelago.editor.app.contributions import Area, Command, Importer, MenuSection, Panel
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.tools.tool import Tool
 from pyrelago.editor.app.widgets.form_dialog import FormDialog
@@ -13,7 +13,9 @@ from pyrelago.editor.app.widgets.theme import swatch
 from pyrelago.editor.features.paint.brushes import FlammabilityBrush, MaterialBrush, WindBrush
 from pyrelago.editor.features.paint.fill import FillTool
 from pyrelago.editor.features.paint.palette_panel import PalettePanel
+from pyrelago.editor.features.paint.texture_dialog import ask_for_texture
 from pyrelago.editor.registry.hooks import hookimpl
+from pyrelago.world.io.images import IMAGE_SUFFIXES
 
 
 @hookimpl
@@ -27,7 +29,7 @@ def pyrelago_tools() -> Iterator[type[Tool]]:
 
 @hookimpl
 def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
-    """Register the commands that add and remove materials."""
+    """Register the commands that add and remove materials, and that import their textures."""
     add = Command("material.add", "Add a copy of the material", editor.session.selection.add_material, icon="mdi6.plus")
     remove = Command(
         "material.remove",
@@ -37,12 +39,21 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         enabled=lambda: len(editor.world.palette) > 1 and editor.is_idle(),
     )
     yield MenuSection("Edit", [add, remove], 31)
+    ask = partial(ask_for_texture, editor)
+    yield MenuSection("File", [Command("import.texture", "Import a ground texture…", ask, enabled=editor.is_idle)], 31)
+
+
+@hookimpl
+def pyrelago_importers(editor: Editor) -> Iterator[Importer]:
+    """Register the importer of dropped pictures that are neither a model's nor a layer."""
+    ask = partial(ask_for_texture, editor)
+    yield Importer("texture", "a ground texture", IMAGE_SUFFIXES, ask, order=30, in_menu=False)
 
 
 @hookimpl
 def pyrelago_panels(editor: Editor) -> Iterator[Panel]:
     """Register the Palette tab."""
-    create = partial(PalettePanel, editor.session, editor.actions)
+    create = partial(PalettePanel, editor)
     yield Panel("palette", "Palette", create, Area.RIGHT, 30, menu_text=None)
 
 

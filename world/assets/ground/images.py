@@ -150,8 +150,7 @@ def ground_images(material: Material, art: ArtFiles, side: int | None = None) ->
             colour, normal, texture.tile_m, texture.tile_m * aspect, not texture.regular, texture.regular
         )
     pattern = pattern_of(material)
-    light = srgb_to_linear(colour[..., :3]) * (srgb_to_linear(np.array(material.rgb)) / PATTERN_MEAN)
-    colour = np.dstack([linear_to_srgb(light), colour[..., 3]])
+    colour = coloured_pattern(colour, material)
     turns = pattern.turns and not pattern.regular
     return GroundImages(colour, normal, pattern.tile_m, pattern.tile_m, turns, pattern.regular)
 
@@ -166,6 +165,12 @@ def ground_side(material: Material, art: ArtFiles) -> int:
         with art_image.opened() as image:
             sides += image.size
     return max(sides)
+
+
+def coloured_pattern(texels: Array, material: Material) -> Array:
+    """Return a pattern's colour image with a material's colour as its mean."""
+    light = srgb_to_linear(texels[..., :3]) * (srgb_to_linear(np.array(material.rgb)) / PATTERN_MEAN)
+    return np.dstack([linear_to_srgb(light), texels[..., 3]])
 
 
 def ground_files(material: Material, art: ArtFiles) -> tuple[ImageFile | None, ImageFile | None]:
