@@ -12,7 +12,7 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.vegetation.plants import CHUNK_M, chunk_counts
 
 TEXEL_BYTES = 20
-"""The bytes that one terrain sample takes on the GPU, over all of the terrain's textures."""
+"""The bytes that one terrain sample takes on the GPU, over all of the terrain's textures. A near one has 1 more."""
 
 
 def peak_footprint(island: Island) -> dict[MemoryType, int]:
@@ -42,6 +42,6 @@ def peak_footprint(island: Island) -> dict[MemoryType, int]:
     overview_samples = math.prod(grid.overview_shape)
     overview_bytes = overview_samples * sum(layer.kind.blank((1,)).nbytes for layer in island.layers.values())
     return {
-        MemoryType.GPU: TEXEL_BYTES * (near_samples + overview_samples) + plant_bytes,
+        MemoryType.GPU: TEXEL_BYTES * (near_samples + overview_samples) + near_samples + plant_bytes,
         MemoryType.RAM: region_bytes + overview_bytes + plant_bytes,
     }

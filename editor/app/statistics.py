@@ -43,7 +43,7 @@ class ResourceStatistics(NamedTuple):
             sum(state in (TileState.RESIDENT, TileState.LINGERING) for state in states),
             len(chunks),
             sum(map(len, chunks)),
-            scenery.queued,
+            scenery.queued + renderer.textures_queued,
             scenery.cache_stats.hits,
             scenery.cache_stats.misses,
             tuple(use for use in uses if use.nbytes),

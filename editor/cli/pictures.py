@@ -20,6 +20,7 @@ from pyrelago.editor.cli.terminal import (
     WorldArgument,
     parse_pair,
     progress_bar,
+    warn,
 )
 
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ def render(
             )
             for elapsed_s in elapsed_times_s
         )
-        yield from render_pictures(with_fire_frames(opened, scenes), (width, height))
+        yield from render_pictures(with_fire_frames(opened, scenes), (width, height), warn)
 
     files = file_per_island(file, islands)
     with progress_bar() as progress:

@@ -9,7 +9,7 @@ from pyrelago.editor.render.gl.context import GlDriver, egl_context, hidden_wind
 from pyrelago.editor.render.quality import HIGH
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 
 MAX_PICTURE_SIDE = 8192
 
@@ -42,7 +42,7 @@ def check_picture_size(size: tuple[int, int]) -> None:
         raise InputError(f"The picture would be {size[0]} × {size[1]}. Each side must be from 1 to {MAX_PICTURE_SIDE}.")
 
 
-def render_pictures(scenes: Iterable[Scene], size: tuple[int, int]) -> Iterator[Array]:
+def render_pictures(scenes: Iterable[Scene], size: tuple[int, int], warn: Warn = ignore_warning) -> Iterator[Array]:
     """Yield each scene's picture as RGB bytes, top row first. Each is drawn repeatedly until its fluid is warm."""
     check_picture_size(size)
     with gl_context():
@@ -52,7 +52,12 @@ def render_pictures(scenes: Iterable[Scene], size: tuple[int, int]) -> Iterator[
         renderer = Renderer()
         quality = HIGH._replace(scale=min(HIGH.scale, MAX_PICTURE_SIDE / max(size)))
         target = RenderTarget(renderer.pool)
+        warned = set[str]()
         for scene in scenes:
             renderer.upload(scene)
+            for message in renderer.errors:
+                if message not in warned:
+                    warned.add(message)
+                    warn(message)
             renderer.draw_settled(scene, target.framebuffer(size), quality)
             yield target.read_rgb()

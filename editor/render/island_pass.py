@@ -10,6 +10,7 @@ import numpy as np
 from pyrelago.editor.render.cascades import ShadowCascades
 from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import Frame
+from pyrelago.editor.render.gl.allocator import ArrayAllocator
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import Framebuffer
@@ -19,6 +20,7 @@ from pyrelago.editor.render.quality import RenderTier
 from pyrelago.editor.render.shadows import GroundShadowMap
 from pyrelago.editor.render.terrain import texels
 from pyrelago.editor.render.terrain.far_textures import FarTextures
+from pyrelago.editor.render.terrain.ground_textures import GroundTextures
 from pyrelago.editor.render.terrain.near_textures import NearTextures
 from pyrelago.editor.render.terrain.patches import PatchTree, patch_mesh
 from pyrelago.editor.render.vegetation.plant_pass import PlantPass
@@ -27,6 +29,7 @@ from pyrelago.fire.solver.result import ARRIVAL
 from pyrelago.streaming.budget import MemoryUse
 from pyrelago.streaming.island_stream import ResidentIsland
 from pyrelago.streaming.ranges import StreamingRange, TileState
+from pyrelago.streaming.textures.stream import UploadBudget
 from pyrelago.world.core.layer import Layer
 from pyrelago.world.vegetation.plants import CHUNK_M, chunk_counts
 
@@ -38,7 +41,7 @@ _ONE_PATCH = np.array([[0, 0, 1]])
 class IslandPass:
     """Draws an island's terrain, plants, objects and shadows. It lives until the user travels to another island."""
 
-    def __init__(self, scene: Scene, painter: Painter) -> None:
+    def __init__(self, scene: Scene, painter: Painter, allocator: ArrayAllocator) -> None:
         island = scene.island
         grid = scene.island.grid
         self.visit = scene.surroundings.visit
@@ -49,6 +52,7 @@ class IslandPass:
         meshes = {stride: patch_mesh(stride) for stride in (1, 2)}
         self.near = NearTextures(pool, grid, self._patches)
         self._far = FarTextures(pool, grid, self._patches)
+        self.ground_textures = GroundTextures(pool, allocator)
         self._meshes = {
             stride: (pool.vertices("terrain", a_vertex=3).fill(vertices), pool.indices("terrain").fill(triangles))
             for stride, (vertices, triangles) in meshes.items()
@@ -73,8 +77,8 @@ class IslandPass:
             "u_tiles": (CHUNK_M, StreamingRange.for_regions(grid).tile_m, columns, rows),
         }
 
-    def update(self, scene: Scene, budget_s: float) -> bool:
-        """Upload what has changed in the scene, within a time budget. Return whether the GPU has caught up."""
+    def update(self, scene: Scene, budget_s: float, texture_budget: UploadBudget) -> bool:
+        """Upload what has changed, but only request textures. Return whether the GPU has caught up with the rest."""
         resident = scene.surroundings.resident
         relief = scene.surroundings.relief
         if scene.palette is not self._palette:
@@ -91,10 +95,18 @@ class IslandPass:
         self._plants.update(resident)
         self._objects.update(scene)
         uploaded = self.near.update(resident, arrival, self._material_table, budget_s)
+        use = self.near.material_use
+        use.see_overview(resident.overview_cache.overviews["material"])
+        with texture_budget.spending():
+            self.ground_textures.request(scene.palette, scene.surroundings.art, use.indices, scene.surroundings.gpu_gb)
         east_m, south_m = (
             float(at - origin) for at, origin in zip(scene.streaming_from, scene.island.grid.origin, strict=True)
         )
         return self.near.centre_on(east_m, south_m, at_once=budget_s == np.inf) and uploaded
+
+    def upload_textures(self, budget: UploadBudget) -> bool:
+        """Bring the requested textures to the GPU as far as a budget goes. Return whether the picture has changed."""
+        return self.ground_textures.upload(budget)
 
     def prepare(self, frame: Frame) -> None:
         """Cull the terrain and plants, draw the shadow map and step the fluid. It changes the bound render target."""
@@ -104,6 +116,7 @@ class IslandPass:
         for patches, instances in zip(tiers, self._instances, strict=True):
             instances.fill(_ONE_PATCH if frame.warming else patches)
         frame.uniforms.update(self._uniforms)
+        frame.uniforms.update(self.ground_textures.uniforms)
         self._plants.prepare(frame)
         shadows = self._ground_shadows if frame.quality.tier is RenderTier.LOW else self._cascades
         shadows.prepare(frame)
@@ -114,11 +127,9 @@ class IslandPass:
         """Draw the objects, plants and terrain. The terrain goes last, since the others hide much of it."""
         self._objects.draw(frame)
         self._plants.draw(frame)
-        overlay_defines = frame.defines - {"FIRE"}
         vertices, triangles = self._meshes[frame.quality.stride]
         for instances, tier in zip(self._instances, _TIER_DEFINES, strict=True):
-            if instances.count:
-                defines = overlay_defines | {"FIRE"} if overlay_defines else frame.defines | tier
+            for defines in self._terrain_defines(frame, tier) if instances.count else ():
                 self._painter.draw(
                     "terrain/terrain", frame.uniforms, vertices, instances, indices=triangles, defines=defines
                 )
@@ -130,16 +141,34 @@ class IslandPass:
     def memory_uses(self) -> Iterator[MemoryUse]:
         """Yield the memory that each of the island's resources takes."""
         yield from self._pool.memory_uses()
+        yield from self.ground_textures.memory_uses()
         yield from self._plants.memory_uses()
         yield from self._objects.memory_uses()
         yield from self.fire.memory_uses()
 
     def delete(self) -> None:
         """Free all the island's GPU resources."""
+        self.ground_textures.delete()
         self._plants.delete()
         self._objects.delete()
         self.fire.delete()
         self._pool.delete()
+
+    def _terrain_defines(self, frame: Frame, tier: set[str]) -> list[frozenset[str]]:
+        """Return the defines to draw some patches with. A frame that warms up the low tier has those for rest too.
+
+        Each variant lengthens the start, so those that are seldom drawn do more than they must.
+        """
+        is_low = frame.quality.tier is RenderTier.LOW
+        if frame.defines - {"FIRE"}:
+            return [frame.defines | {"FIRE"} | ({"SIMPLE_GROUND"} if is_low else self.ground_textures.defines)]
+        if "FAR_ONLY" in tier:
+            return [frame.defines | tier]
+        simple = frame.defines | tier | {"SIMPLE_GROUND"}
+        blended = frame.defines | self.ground_textures.defines
+        if frame.warming:
+            return [simple, blended] if is_low else [blended]
+        return [simple if frame.quality.simple_ground else blended]
 
     def _upload_tile_states(self, resident: ResidentIsland) -> None:
         """Write the streaming overlay's texture: each chunk's state in red, and each region's in green."""

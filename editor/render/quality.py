@@ -42,6 +42,8 @@ class RenderQuality(NamedTuple):
     stride: int = 1
     """How many of a terrain patch's samples lie between one vertex and the next."""
     tier: RenderTier = RenderTier.FULL
+    simple_ground: bool = False
+    """Whether the ground takes one coarse sample of one texture, with no blending and no normal map."""
 
 
 class QualityPreset(StrEnum):
@@ -67,6 +69,7 @@ LOW = RenderQuality(
     flame_layers=5,
     smoke_fill=3,
     tier=RenderTier.LOW,
+    simple_ground=True,
 )
 MEDIUM = RenderQuality(
     scale=1,
@@ -126,7 +129,7 @@ class QualityGovernor:
         if moving and (self._software or preset is QualityPreset.AUTOMATIC):
             chosen = _LEVELS[self._level]
             if not self._software and chosen.tier is RenderTier.LOW:  # or the shadows would come and go
-                chosen = chosen._replace(tier=RenderTier.FULL, shadow_px=MEDIUM.shadow_px)
+                chosen = chosen._replace(tier=RenderTier.FULL, shadow_px=MEDIUM.shadow_px, simple_ground=False)
         else:
             chosen = _PRESETS.get(preset, _SOFTWARE_AT_REST if self._software else HIGH)
         return chosen._replace(scale=max(chosen.scale / pixel_ratio, 1)) if chosen.scale > 1 else chosen

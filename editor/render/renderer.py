@@ -12,7 +12,8 @@ from pyrelago.editor.render.backdrop import BackdropPass
 from pyrelago.editor.render.fire.composite import CompositePass
 from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import WARM_UP_DEFINES, Frame
-from pyrelago.editor.render.gl.context import GlDriver
+from pyrelago.editor.render.gl.allocator import ArrayAllocator
+from pyrelago.editor.render.gl.context import GlDriver, SharedContext
 from pyrelago.editor.render.gl.painter import CLEAR_DEPTH, DrawMode, Painter
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import Framebuffer, RenderTarget
@@ -29,6 +30,7 @@ from pyrelago.editor.scene.scene import Scene, ShaderOverlay
 from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_texels
 from pyrelago.streaming.budget import MemoryUse
 from pyrelago.streaming.heap import release_free_memory
+from pyrelago.streaming.textures.stream import UploadBudget
 
 UPLOAD_BUDGET_S = 0.002
 """After this, a frame starts no more uploads of regions that are coming into reach."""
@@ -41,13 +43,18 @@ _WARMING_SIZE = (60, 44)
 class Renderer:
     """Draws scenes with OpenGL. Make and use it with its GL context current."""
 
-    def __init__(self) -> None:
-        """Raise `InputError` if the context is too old."""
+    def __init__(self, shared_context: SharedContext | None = None) -> None:
+        """Raise `InputError` if the context is too old. `shared_context` lets a worker allocate large textures."""
         driver = GlDriver.current()
         driver.check_version()
         self.gl_name = driver.renderer
         self.software = driver.is_software
         """Whether OpenGL is drawn on the CPU, with no graphics card."""
+        self.allocator = ArrayAllocator(driver, shared_context)
+        self.texture_budget = UploadBudget(0)
+        """What the last upload spent on textures."""
+        self.lacks_only_textures = False
+        """Whether the last upload had caught up with all but textures, which `upload_textures` can go on with."""
         pool = GpuPool()
         painter = Painter(pool)
         self.pool = pool
@@ -95,18 +102,37 @@ class Renderer:
         """Whether the same scene would give the same picture again: the fluid is warm, and no spread is behind."""
         return (self.fire is None or self.fire.settled) and self.labels.settled
 
+    @property
+    def textures_queued(self) -> int:
+        """How many textures are still on their way."""
+        return self._island.ground_textures.queued if self._island else 0
+
+    @property
+    def errors(self) -> list[str]:
+        """One message for each image of the island that cannot be read."""
+        return self._island.ground_textures.errors if self._island else []
+
     def upload(self, scene: Scene, budget_s: float = math.inf) -> bool:
         """Bring the GPU's copy of the island toward the scene's. Returns whether it has caught up."""
         if self._island is None or self._island.visit is not scene.surroundings.visit:
             self.release()
-            self._island = IslandPass(scene, self._painter)
+            self._island = IslandPass(scene, self._painter, self.allocator)
             self._painter.warm_programs.clear()
             self._warmed_tiers = set()
-        caught_up = self._island.update(scene, budget_s)
+        self.texture_budget = UploadBudget(budget_s)
+        has_the_rest = self._island.update(scene, budget_s, self.texture_budget)
+        if self._island.upload_textures(self.texture_budget):
+            self._cached_inputs = None
+        self.lacks_only_textures = has_the_rest and self.textures_queued > 0
+        caught_up = has_the_rest and not self.textures_queued
         if not (caught_up and self._caught_up):
             self._cached_inputs = None
         self._caught_up = caught_up
         return caught_up
+
+    def upload_textures(self, budget_s: float) -> bool:
+        """Go on with the textures that the last upload asked for. Returns whether the picture would now differ."""
+        return self._island is not None and self._island.upload_textures(UploadBudget(budget_s))
 
     def warm_up(self, scene: Scene, onto: Framebuffer, tiers: Set[RenderTier]) -> float:
         """After an upload, compile one more of the shaders that flying, burning and the overlays will want.

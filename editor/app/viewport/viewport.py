@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from vispy import gloo
 
 from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.viewport.shared_context import shared_qt_context
 from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.editor.render import warm_up
 from pyrelago.editor.render.gl.context import begin_canvas_frame, core_canvas
@@ -30,6 +31,8 @@ from pyrelago.world.core.errors import InputError
 _MOTION_MS = 250
 _FIRE_WAIT_MS = 70
 _STREAK_MS = 30
+_TEXTURE_MS = 6
+"""While nothing else changes, textures are uploaded this often, and a frame is drawn only when one has come."""
 _WARMING_S = 0.5
 """How long shaders are compiled for between two updates of the loading screen."""
 _UPLOAD_SHARE = 0.12
@@ -45,6 +48,8 @@ class Viewport:
     drawn = Signal()
     presented = Signal(float)
     """A frame of the island is on the screen, this many seconds after it was begun."""
+    unreadable_files_changed = Signal()
+    """A texture has proved unreadable, or is no longer wanted."""
     collider_read = Signal(object)
     """The fluid's reaction round the viewpoint, as a `GroundPatch` or None, has been read back from the GPU."""
     spread_read = Signal(SpreadReadback)
@@ -73,6 +78,10 @@ class Viewport:
         self._streak_timer = self._timer(_STREAK_MS)
         self._streaming_timer = QTimer(self.widget, singleShot=True, interval=round(1000 * CAMERA_CHECK_INTERVAL_S))
         self._streaming_timer.timeout.connect(session.update_streaming)
+        self._texture_timer = QTimer(self.widget, singleShot=True, interval=_TEXTURE_MS)
+        self._texture_timer.timeout.connect(self._upload_textures)
+        self._texture_errors: list[str] = []
+        self._shared_context = shared_qt_context(self.widget)
         self.preset = QualityPreset.AUTOMATIC
         self.streak_clock = time.monotonic
         self.showing = False
@@ -99,6 +108,11 @@ class Viewport:
         """Whether the last frame was up to date, and drawn at full quality."""
         return self._caught_up and not self._streaming_timer.isActive() and not self._session.scenery.queued
 
+    @property
+    def unreadable_files(self) -> list[str]:
+        """One message for each file of the island that has proved unreadable, textures included."""
+        return [*self._session.scenery.errors, *(self.renderer.errors if self.renderer else ())]
+
     def show_cursor(self, ring: BrushRing | None = None, placement_preview: PlacementPreview | None = None) -> None:
         """Draw this brush ring and placement preview under the mouse, or with neither, nothing."""
         if (ring, placement_preview) != (self._ring, self._placement_preview):
@@ -115,6 +129,9 @@ class Viewport:
         """Stop its timers, and close the canvas."""
         self._streaming_timer.stop()
         self._streak_timer.stop()
+        self._texture_timer.stop()
+        if self.renderer:
+            self.renderer.allocator.finish()
         self._canvas.close()
 
     def _on_compiled(self, compiled: bool) -> None:
@@ -182,7 +199,7 @@ class Viewport:
         self.error = None
         try:
             if self.renderer is None:
-                self.renderer = Renderer()
+                self.renderer = Renderer(self._shared_context)
                 self._governor = QualityGovernor(software=self.renderer.software)
             if scene is None:
                 self.renderer.release()
@@ -214,7 +231,9 @@ class Viewport:
             pass
         self.shader_progress = compiled_share
         self.showing = self.shader_progress == 1
-        if not (current and self.showing):
+        if self.showing and renderer.lacks_only_textures:
+            self._texture_timer.start()
+        elif not (current and self.showing):
             self._motion_timer.start()
             QTimer.singleShot(0, self.widget, self.widget.update)
         if self.showing:
@@ -223,9 +242,20 @@ class Viewport:
             quality = self._governor.quality(self.preset, moving=moving, pixel_ratio=ratio)
             renderer.draw(scene, onto, quality, ratio)
             self._session.presenter.look_ahead()
-            self._caught_up = not moving and renderer.settled
+            self._caught_up = current and not moving and renderer.settled
             self._drawn_moving = moving
             QTimer.singleShot(0, self.widget, self._emit_readbacks)
+
+    def _upload_textures(self) -> None:
+        if self.renderer and self.renderer.textures_queued:
+            self._canvas.native.makeCurrent()
+            has_changed = self.renderer.upload_textures(UPLOAD_BUDGET_S)
+            self._canvas.native.doneCurrent()
+            if self.renderer.textures_queued and not has_changed:
+                self._texture_timer.start()
+            else:
+                self._motion_timer.start()
+                self._redraw()
 
     def _emit_readbacks(self) -> None:
         """Give the session what the last frame read from the GPU. That cannot be done from within a paint."""
@@ -241,6 +271,9 @@ class Viewport:
                     self._motion_timer.start()
                 self.widget.update()
 
+        if self.renderer and self.renderer.errors != self._texture_errors:
+            self._texture_errors = self.renderer.errors
+            self.unreadable_files_changed.emit()
         if self.renderer and not self.renderer.labels.settled:
             self.widget.update()
 

@@ -13,9 +13,10 @@ def add_standing_notices(editor: Editor) -> None:
     notices.add_source(10, lambda: session.autosave.error)
     notices.add_source(40, partial(_loaded_run, session))
     notices.add_source(50, lambda: next(filter(None, session.ignition_problems()), ""))
-    notices.add_source(60, partial(_unreadable_files, session))
+    notices.add_source(60, partial(_unreadable_files, editor))
     notices.add_source(70, lambda: session.autosave.gap)
     session.autosave.changed.connect(notices.refresh)
+    editor.viewport.unreadable_files_changed.connect(notices.refresh)
 
 
 def _loaded_run(session: Session) -> str:
@@ -24,8 +25,8 @@ def _loaded_run(session: Session) -> str:
     return ""
 
 
-def _unreadable_files(session: Session) -> str:
-    errors = session.scenery.errors
+def _unreadable_files(editor: Editor) -> str:
+    errors = editor.viewport.unreadable_files
     if len(errors) > 1:
         return f"{errors[0]} F3 lists all {len(errors):,} unreadable files."
     return errors[0] if errors else ""

@@ -31,7 +31,7 @@ class StreamingMonitor(QObject):
         viewport = editor.viewport
         super().__init__(viewport.widget)
         self._session = session
-        self._viewport = viewport
+        self.viewport = viewport
         self._slowest_s = 0.0
         self._most_queued = 0
         self.samples: deque[MonitorSample] = deque(maxlen=HISTORY_LENGTH)
@@ -64,7 +64,7 @@ class StreamingMonitor(QObject):
             self._timer.start()
 
     def _take_sample(self) -> None:
-        if renderer := self._viewport.renderer:
+        if renderer := self.viewport.renderer:
             statistics = ResourceStatistics.read(self._session, renderer)
             self.samples.append(MonitorSample(statistics, 1000 * self._slowest_s, self._most_queued))
             self._slowest_s = 0.0

@@ -91,7 +91,7 @@ class StreamingPanel(QWidget):
         sizes = dict[str | None, dict[str, Counter[MemoryType]]]()
         for use in sorted(uses, key=lambda use: (use.island != session.island.id, use.island is not None, use.kind)):
             sizes.setdefault(use.island, {}).setdefault(use.kind, Counter())[use.memory] += use.nbytes
-        errors = session.scenery.errors
+        errors = self._monitor.viewport.unreadable_files
         kinds_by_island = [(island, list(kinds)) for island, kinds in sizes.items()]
         if (kinds_by_island, errors) != self._table_structure:
             self._table_structure = (kinds_by_island, errors)

@@ -5,12 +5,16 @@ PyOpenGL chooses its window system when it is first imported, so this module imp
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from pyrelago.world.core.errors import InputError
+
+SharedContext = Callable[[], AbstractContextManager[None]]
+"""Makes a context current on another thread, within a block. It shares its objects with the one that draws."""
 
 REQUIRED_VERSION = (3, 3)
 
@@ -124,3 +128,26 @@ def egl_context() -> Iterator[None]:
         EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, EGL.EGL_NO_CONTEXT)
         EGL.eglDestroySurface(display, surface)
         EGL.eglDestroyContext(display, context)
+
+
+def shared_egl_context() -> SharedContext | None:
+    """Return what lets a worker share the current context, or None unless that is EGL's. Only Mesa need allow it."""
+    if os.environ.get("PYOPENGL_PLATFORM") != "egl":
+        return None
+    from OpenGL import EGL
+
+    display = EGL.eglGetCurrentDisplay()
+    drawing = EGL.eglGetCurrentContext()
+
+    @contextmanager
+    def shared() -> Iterator[None]:
+        EGL.eglBindAPI(EGL.EGL_OPENGL_API)
+        context = EGL.eglCreateContext(display, EGL.EGLConfig(), drawing, None)
+        EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, context)
+        try:
+            yield
+        finally:
+            EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, EGL.EGL_NO_CONTEXT)
+            EGL.eglDestroyContext(display, context)
+
+    return shared if drawing else None

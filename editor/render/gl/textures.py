@@ -186,12 +186,15 @@ class GpuTexture(GlObject):
         gl.BindTexture(self.target, self.handle)
         gl.TexParameteri(self.target, name, value)
 
-    def _allocate(self) -> None:
-        """Set the filters first, since a driver goes by them when it decides whether to leave room for mipmaps."""
-        internal, layout, _, _ = _FORMATS[self.format]
+    def _set_filters(self) -> None:
+        """Call this before allocating, since a driver goes by them in deciding whether to leave room for mipmaps."""
         self._set_parameter(GL.GL_TEXTURE_MAG_FILTER, self._filters[0])
         self._set_parameter(GL.GL_TEXTURE_MIN_FILTER, self._filters[self.levels > 1])
         self._set_parameter(GL.GL_TEXTURE_MAX_LEVEL, self.levels - 1)
+
+    def _allocate(self) -> None:
+        self._set_filters()
+        internal, layout, _, _ = _FORMATS[self.format]
         no_data = 0, layout, GL.GL_UNSIGNED_BYTE, None
         for level in range(self.levels):
             rows, columns = self.level_shape(level)

@@ -12,6 +12,7 @@ from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.textures import max_texture_size
 from pyrelago.editor.render.terrain import texels
 from pyrelago.editor.render.terrain.far_textures import MIN_MISSING_HEIGHT_M, TEXTURE_FORMATS
+from pyrelago.editor.render.terrain.material_use import MaterialUse
 from pyrelago.editor.render.terrain.patches import PatchTree
 from pyrelago.streaming.island_stream import ResidentIsland
 from pyrelago.streaming.ranges import StreamingRange, TileState
@@ -20,11 +21,13 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, TileKey
 from pyrelago.world.core.jit import kernel
 from pyrelago.world.core.layer import Layer
+from pyrelago.world.core.limits import MAX_MATERIALS
 
 _SOURCE_LAYERS = {
     "height": ("height",),
     "surface": ("height", "flammability"),
     "ground": ("material",),
+    "material": ("material",),
     "arrival": ("arrival",),
 }
 """The layers that each texture is made from."""
@@ -56,6 +59,10 @@ class NearTextures:
             name: pool.texture("terrain", (rows, columns), format, wrapping="repeat")
             for name, format in TEXTURE_FORMATS.items()
         }
+        self._textures["material"] = pool.texture(
+            "terrain", (rows, columns), "r8", interpolation="nearest", wrapping="repeat"
+        )
+        self.material_use = MaterialUse()
         self.uniforms: dict[str, Any] = {f"u_near_{name}": texture for name, texture in self._textures.items()}
         self.uniforms["u_near_texel"] = (1 / columns, 1 / rows)
         self._uploaded: dict[TileKey, dict[str, tuple[object, ...]]] = {}
@@ -152,6 +159,11 @@ class NearTextures:
             block = texels.missing_ground_texels(rect.shape, spacing_m)
         elif name == "ground":
             block = texels.ground_texels(values("material"), materials)
+        elif name == "material" and missing:
+            block = np.full(rect.shape, MAX_MATERIALS - 1, np.uint8)
+        elif name == "material":
+            block = values("material")
+            self.material_use.see(key, block)
         elif key in layers["arrival"].regions:
             block = texels.arrival_texels(values("arrival"))
             self._corners_with_fire.add(corner)

@@ -15,6 +15,7 @@ from pyrelago.streaming.cache import CacheStats, StreamingCache
 from pyrelago.streaming.horizon import Horizon, Silhouette
 from pyrelago.streaming.island_stream import IslandStream, ResidentIsland
 from pyrelago.streaming.workers import WorkerPool
+from pyrelago.world.assets.files import ArtFiles
 from pyrelago.world.assets.piece_meshes import read_piece_lods
 from pyrelago.world.assets.sources.model import Model
 from pyrelago.world.io.mesh.triangles import Mesh
@@ -32,6 +33,10 @@ class Surroundings(NamedTuple):
     """A token that is new each time that an island is entered, even the same one."""
     models: Mapping[Model, tuple[Mesh, ...]]
     """The prefabs' imported meshes, as far as they are loaded."""
+    art: ArtFiles
+    """The world's images, which the renderer streams itself."""
+    gpu_gb: float
+    """The budget that textures must fit in."""
 
     def is_elsewhere(self, x: float, z: float) -> bool:
         """Return whether a position is on one of the other islands."""
@@ -102,7 +107,11 @@ class Scenery:
         relief = self._relief.value
         if not (resident and relief):
             return None
-        return Surroundings(resident, relief, self.horizon.visible_silhouettes, self._visit, self._models.resident)
+        world = self._world
+        horizon = self.horizon.visible_silhouettes
+        return Surroundings(
+            resident, relief, horizon, self._visit, self._models.resident, world.art, world.budgets.gpu_gb
+        )
 
     def memory_uses(self) -> Iterator[MemoryUse]:
         """Yield the memory that each kind of loaded data takes."""

@@ -4,6 +4,7 @@
 #include "common/shading.glsl"
 #include "common/noise.glsl"
 #include "terrain/ground_noise.glsl"
+#include "terrain/ground_textures.glsl"
 #include "fire/burning_ground.glsl"
 #include "overlays/streaming.glsl"
 #include "overlays/contours.glsl"
@@ -22,6 +23,7 @@ const vec3 CHAR = vec3(0.022, 0.019, 0.018);
 const vec3 ASH = vec3(0.075, 0.068, 0.064);
 const vec3 SOIL = vec3(0.13, 0.085, 0.055);
 const vec3 LITTER = vec3(0.17, 0.135, 0.06);
+const float CROWNS_FROM_M = 110.0;
 const vec3 OVERLAY_SUN = vec3(-0.877, 0.358, 0.319);
 
 void main() {
@@ -31,31 +33,36 @@ void main() {
     Surface surface = surface_at(cell);
     Relief relief = relief_at(cell);
 
-    // Noise that is laid from above would streak down a cliff, so there it gives way to strata.
+    // One lookup of noise has three uses: grain on near ground, the crowns of far woods, and the strata of cliffs.
     float level_ground = smoothstep(0.55, 0.8, surface.normal.y);
+    float afar = smoothstep(CROWNS_FROM_M, 320.0, distance_m);
+    bool is_cliff = level_ground < 0.5;
     vec4 broad = broad_noise(v_position.xz);
     vec4 fine = fine_noise(v_position.xz, broad) * detail_fade(3.0, pixel_m) * (0.25 + 0.75 * level_ground);
-    vec4 sparks = spark_noise(v_position.xz) * detail_fade(1.2, pixel_m) * level_ground;
-    bool is_cliff = level_ground < 0.5;
-    vec4 grain = noise(is_cliff ? vec2(0.0035 * (v_position.x + 0.6 * v_position.z), 0.013 * v_position.y + 0.1 * broad.x) : v_position.xz / 4.3, 1.0);
-    grain *= abs(2.0 * level_ground - 1.0) * detail_fade(is_cliff ? 9.0 : 0.22, pixel_m);
+    vec2 on_strata = vec2(0.0035 * (v_position.x + 0.6 * v_position.z), 0.013 * v_position.y + 0.1 * broad.x);
+    vec4 detail = abs(2.0 * level_ground - 1.0) * noise(is_cliff ? on_strata : v_position.zx / (afar > 0.0 ? 150.0 : SPARK_NOISE_M), 1.0);
+    vec4 sparks = detail * (is_cliff ? 0.0 : fade_out(0.6 * CROWNS_FROM_M, CROWNS_FROM_M, distance_m) * detail_fade(1.2, pixel_m));
+    detail *= detail_fade(8.0, pixel_m);
 
     vec2 ragged = cell + edge_jitter(fine, sparks);
     Ground ground = ground_at(ragged);
+    GroundBlend look = ground_look(v_position, surface.normal, ragged, to_linear(ground.colour), pixel_m);
 
     // Fuel that burns long is bushes and trees. From afar it is drawn in clumps, and up close as the floor of a wood.
     float wooded = smoothstep(30.0, 110.0, ground.burn_s);
-    float afar = smoothstep(60.0, 320.0, distance_m);
-    vec4 crowns = noise(v_position.zx, 150.0) * detail_fade(7.0, pixel_m) * wooded * afar;
-    vec3 albedo = to_linear(ground.colour);
-    albedo = mix(albedo, 0.6 * albedo + LITTER * clamp(0.55 + 1.6 * fine.y, 0.0, 1.0), wooded * (1.0 - afar) * min(2.0 * relief.cover, 1.0));
-    albedo *= 1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.26 * sparks.x + 0.16 * sparks.w + 1.5 * crowns.z;
-    albedo *= 1.0 + (is_cliff ? 1.1 * grain.x + 0.35 * grain.z : 0.22 * grain.x + 0.3 * grain.z);
+    float raised = look.height - 0.5;
+    vec4 crowns = detail * (is_cliff ? 0.0 : wooded * afar);
+    vec4 beds = detail * (is_cliff ? mix(0.5 - 0.5 * look.own, 1.0, afar) : 0.0);
+    vec3 litter = LITTER * clamp(0.55 + 1.6 * fine.y + 1.2 * raised, 0.0, 1.0);
+    vec3 albedo = mix(look.albedo, 0.6 * look.albedo + litter, wooded * (1.0 - afar) * (1.0 - look.own) * min(2.0 * relief.cover, 1.0));
+    albedo *= 1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.16 * sparks.x + 1.5 * crowns.z + 1.1 * beds.x + 0.35 * beds.z;
     albedo *= 1.0 + vec3(0.3, 0.0, -0.26) * (broad.y + 0.5 * fine.y);
-    albedo *= mix(vec3(0.55, 0.68, 0.8), vec3(1.0), surface.flammability);  // damp
-    albedo *= 0.68 + 0.32 * smoothstep(0.0, 0.35, surface.above_sea);
+    float dry_shore = smoothstep(0.0, 0.35, surface.above_sea);
+    albedo *= mix(vec3(0.55, 0.68, 0.8), vec3(1.0), surface.flammability) * (0.68 + 0.32 * dry_shore);  // damp
+    float roughness = look.roughness * mix(0.6, 1.0, min(surface.flammability, dry_shore));
     vec2 bumps = 0.22 * fine.xy + 1.3 * crowns.zw + 0.25 * surface.normal.xz;
-    vec3 normal = normalize(surface.normal + vec3(bumps.x, is_cliff ? 0.6 * grain.w : 0.0, bumps.y));
+    vec3 slope = look.slope - surface.normal * dot(look.slope, surface.normal);
+    vec3 normal = normalize(surface.normal + slope + vec3(bumps.x, 0.6 * beds.w, bumps.y));
 
     vec3 glow = vec3(0.0);
     float heat = 0.0;
@@ -66,15 +73,17 @@ void main() {
     arrival.reached *= 1.0 - u_layer_overlays.w;
 #endif
     float flicker = noise(v_position.xz + vec2(0.31, 0.23) * PLAYHEAD_S, 90.0).w * detail_fade(4.0, pixel_m);
-    float coals = mix(0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, 0.4 * grain.w + 0.45 * grain.x + 0.55 * sparks.z + 0.35 * fine.w - 0.2, detail_fade(0.22, pixel_m));
+    float coals = mix(0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, 0.3 * sparks.y - 0.55 * raised + 0.55 * sparks.z + 0.35 * fine.w - 0.2, detail_fade(0.22, pixel_m));
     Burning fire = burning(arrival, ground.burn_s, coals, flicker, distance_m);
-    albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 0.6 * grain.z, 0.0, 1.0)), fire.charred);
+    albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 1.5 * raised, 0.0, 1.0)), fire.charred);
+    roughness = mix(roughness, 1.0, fire.charred);
     albedo *= 1.0 - 0.45 * fire.firelight;
     heat = fire.heat;
     glow = flame_colour(heat) + albedo * vec3(1.6, 0.45, 0.03) * fire.firelight;
 #endif
 
     ShadingPoint point = shading_point(v_position, normal, albedo);
+    point.roughness = roughness;
     point.occlusion = 0.25 + 1.2 * relief.openness;
     point.sunlight = relief.sunlight;
     point.ground_shadow = ground_shadow_at(v_position.xz, relief.cover);

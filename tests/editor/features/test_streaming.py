@@ -154,7 +154,7 @@ def test_the_panel_counts_memory_and_warns_of_a_small_budget(designer, qtbot):
     terrain = next(
         use for use in window.editor.component(StreamingMonitor).samples[-1].statistics.uses if use.kind == "terrain"
     )
-    assert 0 < terrain.nbytes - 20 * (600 * 1600 + 150 * 400) < 1_000_000
+    assert 0 < terrain.nbytes - (21 * 600 * 1600 + 20 * 150 * 400) < 1_000_000
     designer.enter(window.editor.panels.widget("streaming").budgets.boxes["ram_gb"], 0.1)
     assert window.editor.panels.widget("streaming").status_labels[MemoryType.RAM].text().endswith("over budget")
     assert "of the 0.1 GB RAM budget" in window.editor.notices.label.text()
