@@ -66,13 +66,19 @@ def python(source: Path | None, *arguments: object) -> str:
     return subprocess.run(command, env=environment, check=True, capture_output=True, text=True).stdout
 
 
-def open_and_save(folder: Path) -> None:
-    (old := folder / "baseline/pyrelago").mkdir(parents=True)
+def unpack_baseline(folder: Path) -> Path:
+    """Put the release's packages in a folder, and return it."""
+    (packages := folder / "pyrelago").mkdir(parents=True, exist_ok=True)
     archive = subprocess.run(["git", "-C", ROOT, "archive", BASELINE], check=True, capture_output=True).stdout
-    subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
-    python(old.parent, "-m", "pyrelago.editor", "new", folder / "old", "--demo")
+    subprocess.run(["tar", "-x", "-C", packages], input=archive, check=True)
+    return folder
+
+
+def open_and_save(folder: Path) -> None:
+    old = unpack_baseline(folder / "baseline")
+    python(old, "-m", "pyrelago.editor", "new", folder / "old", "--demo")
     save_world(open_world(folder / "old"), folder / "team/level")
-    rivals = (old.parent, folder / "old"), (None, folder / "team/level")
+    rivals = (old, folder / "old"), (None, folder / "team/level")
     rounds = [
         [json.loads(python(source, "-c", OPEN_AND_SAVE, world)) for source, world in rivals] for _ in range(ROUNDS)
     ]

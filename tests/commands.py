@@ -32,6 +32,13 @@ def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, trac
     return done
 
 
+def run_main_of(module, *arguments):
+    """Call `main` of one of the tests' modules with these words, in a process of its own."""
+    root = str(Path(__file__).parents[1])
+    code = f"import sys; sys.path.append({root!r}); from {module} import main; main(*sys.argv[1:])"
+    return pyrelago(*arguments, code=code)
+
+
 @cache
 def _fork_server():
     from multiprocessing import forkserver

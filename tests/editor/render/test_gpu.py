@@ -5,16 +5,14 @@ import json
 import numpy as np
 import pytest
 
-from tests.commands import pyrelago
-from tests.support import ROOT
+from tests.commands import run_main_of
 
 pytestmark = pytest.mark.xdist_group("compiling")
 
 
 @pytest.fixture(scope="module")
 def found():
-    code = "from tests.editor.render.gpu_probes import main; main()"
-    return json.loads(pyrelago(code=code, PYTHONPATH=str(ROOT)).stdout)
+    return json.loads(run_main_of("tests.editor.render.gpu_probes").stdout)
 
 
 @pytest.mark.parametrize("preset", ["low", "high"])

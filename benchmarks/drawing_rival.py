@@ -1,0 +1,123 @@
+"""Draws the demo's burning town and its jungle with no display, in this checkout or in the baseline release.
+
+As a program it takes a world's folder. Each line of its input is a method of `Rival` and its arguments, in JSON.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from pyrelago.editor.render import quality
+from pyrelago.editor.render.headless import gl_context
+from pyrelago.world import Scenario, World, open_world
+
+IS_BASELINE = not hasattr(quality, "RenderTier")
+if IS_BASELINE:
+    from pyrelago.editor.session.still import staged as with_fire_frames
+    from pyrelago.editor.session.still import still_scene
+else:
+    from pyrelago.editor.app.session.still import still_scene, with_fire_frames
+
+TOWN_S = 110
+FRAME_S = 1 / 15
+FRAMES = 8
+
+
+def first_scene(world: World, place: str):
+    town = world.scenario("town")
+    if place == "town":
+        return still_scene(world, town, TOWN_S)
+    if place == "street":
+        return still_scene(world, town.replace(view=town.view.replace(distance_m=20, pitch_deg=5)), TOWN_S)
+    west, north = world.island("Verdant Deep").grid.origin
+    view = town.view.replace(target=(west + 1130, 90, north + 2410), distance_m=300, bearing_deg=50, pitch_deg=12)
+    return still_scene(world, Scenario(name="jungle", view=view), 0, island_name="Verdant Deep")
+
+
+def moving_scenes(world: World, place: str, frames: int = FRAMES) -> list:
+    """The fire plays while the camera moves east at 15 m/s."""
+    first = first_scene(world, place)
+    scenes = (
+        replace(first, time_s=first.time_s + n * FRAME_S, clock_s=n * FRAME_S, camera=first.camera.moved((n, 0, 0)))
+        for n in range(frames)
+    )
+    return list(with_fire_frames(world, scenes))
+
+
+def clock_and_cpu_s(work: Callable[[], object]) -> tuple[float, float]:
+    """The time until GL has finished, by the clock and as the CPU time of all the process's threads."""
+    from OpenGL import GL
+
+    GL.glFinish()
+    clock_s = time.perf_counter()
+    cpu_s = time.process_time()
+    work()
+    GL.glFinish()
+    return time.perf_counter() - clock_s, time.process_time() - cpu_s
+
+
+class Rival:
+    def __init__(self, world: World, size: tuple[int, int] = (1280, 720)) -> None:
+        self._world = world
+        self._size = size
+        self._scenes = moving_scenes(world, "town")
+        self.renderer = None
+
+    def warm_up(self) -> tuple[float, float]:
+        """Start a new renderer, and time its shaders' warm-up as the window does it with no GPU."""
+        self._start()
+        tiers = () if IS_BASELINE else ({quality.RenderTier.LOW},)
+
+        def warm_up() -> None:
+            while self.renderer.warm_up(self._scenes[0], self._screen, *tiers) < 1:
+                pass
+
+        return clock_and_cpu_s(warm_up)
+
+    def go_to(self, place: str) -> None:
+        self._scenes = moving_scenes(self._world, place)
+        self.renderer.upload(self._scenes[0])
+
+    def play(self, moving: bool) -> tuple[float, float, int]:
+        """Time frames at the automatic quality of a software renderer, in motion or at rest."""
+        governor = (quality.Governor if IS_BASELINE else quality.QualityGovernor)(software=True)
+        automatic = (quality.Preset if IS_BASELINE else quality.QualityPreset).AUTOMATIC
+        return self.play_at(governor.quality(automatic, moving=moving), FRAMES if moving else 3)
+
+    def play_at(self, chosen, frames: int = FRAMES) -> tuple[float, float, int]:
+        """A frame's mean clock and CPU seconds and the most draws, after untimed frames have warmed the fluid."""
+        if self.renderer is None:
+            self._start()
+        first, *others = self._scenes[:frames]
+        (self.renderer.settle if IS_BASELINE else self.renderer.draw_settled)(first, self._screen, chosen)
+        clocks_s, cpus_s, draws = zip(*(self._frame(scene, chosen) for scene in others), strict=True)
+        return sum(clocks_s) / len(others), sum(cpus_s) / len(others), max(draws)
+
+    def _frame(self, scene, chosen) -> tuple[float, float, int]:
+        return *clock_and_cpu_s(lambda: self.renderer.draw(scene, self._screen, chosen)), self.renderer.draws
+
+    def _start(self) -> None:
+        from pyrelago.editor.render.renderer import Renderer
+
+        if self.renderer:
+            self.renderer.release()
+        self.renderer = Renderer()
+        if IS_BASELINE:
+            from pyrelago.editor.render.target import Target
+
+            self._screen = Target(self.renderer.pool).sized(self._size)
+        else:
+            from pyrelago.editor.render.gl.targets import RenderTarget
+
+            self._screen = RenderTarget(self.renderer.pool).framebuffer(self._size)
+        self.renderer.upload(self._scenes[0])
+
+
+if __name__ == "__main__":
+    with gl_context():
+        rival = Rival(open_world(sys.argv[1]))
+        for line in sys.stdin:
+            method, *arguments = json.loads(line)
+            print(json.dumps(getattr(rival, method)(*arguments)), flush=True)
