@@ -16,6 +16,18 @@ BOX_FACES = np.array(
 CARD = np.array([(-1, 0, 0), (1, 0, 0), (1, 2, 0), (-1, 2, 0)], np.float32)
 CARD_FACES = np.array([0, 1, 2, 0, 2, 3], np.uint16)
 CARD_UV = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], np.float32)
+QUARTERS = np.kron([[(255, 0, 0, 255), (0, 255, 0, 255)], [(0, 0, 255, 255), (255, 255, 255, 0)]], np.ones((8, 8, 1)))
+"""Red and green, over blue and a hole."""
+OBJ_CARD = "v -1 0 0\nv 1 0 0\nv 1 2 0\nv -1 2 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl My Leaf\nf 1/1 2/2 3/3 4/4\n"
+
+
+def bounds(mesh):
+    return np.array([mesh.corners.min((0, 1)), mesh.corners.max((0, 1))])
+
+
+def volume(mesh):
+    """Return the volume of a closed mesh, which is negative if it is inside out."""
+    return np.linalg.det(mesh.corners.astype(float)).sum() / 6
 
 
 def box(low, high):
@@ -90,18 +102,20 @@ class GltfBuilder:
 
         A .gltf embeds its data, unless it is given a `uri` for that.
         """
+        path.write_bytes(self.to_bytes(path.suffix, uri))
+        return path
+
+    def to_bytes(self, suffix=".glb", uri=None):
+        """Return the bytes of a .glb or a .gltf."""
         buffer = {"byteLength": len(self.data)}
-        if path.suffix == ".gltf":
+        if suffix == ".gltf":
             buffer["uri"] = uri or "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()
         text = json.dumps({**self.tree, "buffers": [buffer]}).encode()
         text += b" " * (-len(text) % 4)
         chunks = (
             struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(self.data), b"BIN\0") + self.data
         )
-        path.write_bytes(
-            text if path.suffix == ".gltf" else struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
-        )
-        return path
+        return text if suffix == ".gltf" else struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
 def coloured_material(*colour, **fields):

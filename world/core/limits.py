@@ -17,6 +17,14 @@ MAX_PREFAB_PARTS = 1000
 MAX_PART_M = 200.0
 MAX_MESH_TRIANGLES = 1_000_000
 MAX_MESH_BYTES = 256 * 2**20
+MAX_MESH_NODES = 100_000
+"""Each copy that a node makes of its mesh counts as one."""
+MAX_GLTF_VALUES = 5_000_000
+MAX_MODEL_IMAGES = 1000
+MAX_MODEL_BYTES = 2**30
+"""The most that the files which one model names, and the data that is unpacked from it, may come to."""
+MAX_DECODER_BYTES = 2 * 2**30
+"""The most memory that a native library may take for one model."""
 MAX_KIT_MODELS = 2000
 MAX_KIT_BYTES = 4 * 2**30
 """The most that the files under one folder may come to in one import."""

@@ -5,13 +5,16 @@ import json
 import numpy as np
 import pytest
 import rasterio
+import trimesh
 
 from pyrelago.fire import burn
 from pyrelago.world import flat_world, heightmap_world, import_layer, import_model, open_world, save_world
 from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.piece_meshes import build_piece_mesh
-from pyrelago.world.io.mesh.gltf import read_gltf
-from pyrelago.world.io.mesh.referenced_files import ReferencedFiles
+from pyrelago.world.core.progress import no_progress
+from pyrelago.world.exchange.model_files import KitReader
+from pyrelago.world.io.mesh.simplification import simplify
+from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.io.raster.layers.heights import HeightOptions, decode_heights
 from pyrelago.world.io.raster.reader import open_raster
 from tests.commands import pyrelago
@@ -19,6 +22,11 @@ from tests.ramp_files import write_tiles
 from tests.support import scenario_at, write_raster
 
 CODES = (0, 6553.5)
+
+
+def read_sample(path):
+    nodes = KitReader(path.parent).read(path, pytest.fail, no_progress).nodes
+    return Mesh.concatenate([node.levels[0] for node in nodes])
 
 
 @pytest.mark.parametrize(
@@ -72,12 +80,7 @@ def test_the_srtm_tile_at_4_km_keeps_its_shape_and_proportions(samples):
 )
 def test_a_sample_mesh_has_its_known_size_and_stands_on_its_base(samples, name, triangles, low, high):
     warnings = []
-    corners = np.concatenate(
-        [
-            primitive.corners
-            for primitive in read_gltf((samples / name).read_bytes(), ReferencedFiles(samples), warnings.append)
-        ]
-    )
+    corners = read_sample(samples / name).corners
     assert (len(corners), *corners.min((0, 1)), *corners.max((0, 1))) == pytest.approx(
         (triangles, *low, *high), abs=1e-4
     )
@@ -92,8 +95,36 @@ def test_a_sample_mesh_has_its_known_size_and_stands_on_its_base(samples, name, 
 
 def test_the_sample_trees_are_green_from_their_texture(samples):
     fine, _ = read_prototype_lods(import_model(flat_world(10), "plant", samples / "grass-trees.glb").prototypes[0])
-    red, green, blue = fine.colours[fine.corners[..., 1].min(1) > 0.4].mean((0, 1))
+    red, green, blue = fine.surface_colours()[fine.corners[..., 1].min(1) > 0.4].mean((0, 1))
     assert green > 1.5 * max(red, blue)
+
+
+@pytest.mark.parametrize("ending", [".gltf", ".fbx", "_unity.fbx"])
+def test_the_sample_church_is_the_same_from_every_format(samples, ending):
+    mesh = read_sample(samples / f"kaykit/building_church_red{ending}")
+    (expected,) = trimesh.load_scene(samples / "kaykit/building_church_red.gltf", process=False).geometry.values()
+    uv = expected.visual.uv * (1, -1) + (0, 1)
+    theirs = np.c_[expected.vertices, uv][expected.faces].mean(1)
+    ours = np.dstack([mesh.corners, mesh.uv]).mean(1)
+    differences = abs(ours[:, None] - theirs).max(2)
+    assert differences.shape == (1601, 1601)
+    assert max(differences.min(0).max(), differences.min(1).max()) < 1e-3
+    assert mesh.areas @ mesh.normals == pytest.approx(expected.area_faces @ expected.face_normals, abs=1e-3)
+    normals = expected.vertex_normals[expected.faces].mean(1)[differences.argmin(1)]
+    assert (abs(mesh.corner_normals.mean(1) - normals).max(1) < 0.01).mean() > 0.99
+    (material,) = mesh.materials
+    assert material.colour_texture.image.data == (samples / "kaykit/hexagons_medieval.png").read_bytes()
+    assert (material.colour, material.roughness, material.metallic) == ((1, 1, 1, 1), 0.5, 0)
+
+
+@pytest.mark.parametrize("name", ["church", "windmill"])
+def test_a_simplified_sample_keeps_its_size_and_its_colour(samples, name):
+    mesh = read_sample(samples / f"kaykit/building_{name}_red.gltf")
+    coarse = simplify(mesh, 600)
+    assert 550 < len(coarse.corners) <= 600
+    assert np.ptp(coarse.corners, axis=(0, 1)) == pytest.approx(np.ptp(mesh.corners, axis=(0, 1)), rel=0.05)
+    fine_colour, coarse_colour = (np.average(one.surface_colours().mean(1), 0, one.areas) for one in (mesh, coarse))
+    assert coarse_colour == pytest.approx(fine_colour, abs=0.05)
 
 
 def test_landfires_fuels_lie_on_its_terrain_by_their_codes(samples):

@@ -1,5 +1,1 @@
-"""Reading glTF, GLB and OBJ files as coloured triangles, and simplifying those.
-
-The files are parsed here because trimesh silently ignores texture transforms, sparse accessors and missing files,
-and cannot count a file's triangles before it has built them.
-"""
+"""Meshes with their materials: reading them from glTF, FBX and OBJ, writing them as GLB, and simplifying them."""

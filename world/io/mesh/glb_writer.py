@@ -75,7 +75,7 @@ class _GlbBuilder:
     def primitive(self, material: SurfaceMaterial, mesh: Mesh, normals: bool) -> dict[str, Any]:
         """Add the vertices of a mesh of one material, welded where all their attributes agree."""
         attributes = {name: values.reshape(3 * len(values), -1) for name, values in _attributes(mesh, normals).items()}
-        firsts, indices = unique_rows(np.hstack([values.view(np.uint8) for values in attributes.values()]))
+        firsts, indices = unique_rows(*attributes.values())
         return {
             "attributes": {name: self._add_accessor(values[firsts], name) for name, values in attributes.items()},
             "indices": self._add_accessor(indices.astype(np.uint16 if len(firsts) < 0xFFFF else np.uint32), "indices"),

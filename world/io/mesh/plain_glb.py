@@ -56,7 +56,7 @@ def _read_mesh(tree: dict[str, Any], binary: memoryview, mesh: dict[str, Any]) -
     (primitive,) = mesh["primitives"]
     faces = read(primitive["indices"], "SCALAR", {5123: "<u2", 5125: "<u4"}).reshape(-1, 3)
     corners = read(primitive["attributes"]["POSITION"], "VEC3", {5126: "(3,)<f4"})[faces]
-    colours = np.ones(corners.shape, np.float32)
+    colours: Array = np.ones(corners.shape, np.float32)
     if "COLOR_0" in primitive["attributes"]:
         colours = read(primitive["attributes"]["COLOR_0"], "VEC4", {5121: "(4,)u1"})[faces, :3] / np.float32(255)
     elif "material" not in primitive:

@@ -1,36 +1,16 @@
 """Reading a model's file as its nodes, with their triangles and materials."""
 
-import io
-import re
-from collections import defaultdict
-from types import SimpleNamespace
-from typing import Any, NamedTuple
-
 import numpy as np
 
 from pyrelago.world.core.errors import Warn, ignore_warning
 from pyrelago.world.core.progress import Progress, no_progress
-from pyrelago.world.io.images import ImageFile
-from pyrelago.world.io.mesh.gltf import read_gltf
-from pyrelago.world.io.mesh.materials import PLAIN, AlphaMode, SurfaceMaterial, Texture
-from pyrelago.world.io.mesh.obj import read_obj
+from pyrelago.world.io.mesh.model_inputs import ModelInputs
 from pyrelago.world.io.mesh.referenced_files import ReadReferenced
-from pyrelago.world.io.mesh.triangles import Mesh
+from pyrelago.world.io.mesh.scene_tree import ModelNode, SceneNode, model_nodes
 
+__all__ = ["MODEL_SUFFIXES", "ModelNode", "read_model"]
 MODEL_SUFFIXES = ".glb", ".gltf", ".fbx", ".obj"
 """Where a kit has a model in several formats, the first of these is taken."""
-_HIDDEN_NODE = re.compile(r"^U(CX|BX|SP|CP)_|[-_$](conv)?colonly$|(^|[-_ .])lod_?0*[1-9]", re.IGNORECASE)
-
-
-class ModelNode(NamedTuple):
-    """One named shape of a model, in metres with y up, where the file's transforms put it."""
-
-    name: str
-    """No other node of the model has it. It is without any `_LOD0` ending."""
-    root: str
-    """The name of the top-level thing that it is part of, below any nodes that only wrap the whole model."""
-    levels: tuple[Mesh, ...]
-    """The artist's levels of detail, finest first; most files have one. Nothing is marked as foliage."""
 
 
 def read_model(
@@ -40,22 +20,22 @@ def read_model(
     warn: Warn = ignore_warning,
     progress: Progress = no_progress,
 ) -> list[ModelNode]:
-    """Return the visible nodes of a glTF, GLB, FBX or OBJ file, or raise `ValueError` with the cause."""
-    from PIL import Image
+    """Return the visible nodes of a glTF, GLB, FBX or OBJ file, or raise `ValueError` with the cause.
 
-    referenced: Any = SimpleNamespace(read=read_referenced)
-    primitives = (read_obj if file_name.lower().endswith(".obj") else read_gltf)(data, referenced, warn, progress)
-    shown = [one for one in primitives if not any(map(_HIDDEN_NODE.search, (one.node, *one.ancestors)))] or primitives
-    nodes = defaultdict(list)
-    for one in shown:
-        texture = None
-        if one.texture is not None:
-            Image.fromarray(one.texture).save(stream := io.BytesIO(), "PNG")
-            texture = Texture(ImageFile.shared("texture.png", stream.getvalue()))
-        mode = AlphaMode.MASK if one.alpha_cutoff else AlphaMode.OPAQUE
-        material = SurfaceMaterial(one.material, colour_texture=texture, alpha_mode=mode, double_sided=one.two_sided)
-        leafy = np.zeros(len(one.corners), bool)
-        nodes[one.node].append(Mesh(one.corners, one.colours, leafy, uv=one.uv, materials=(material or PLAIN,)))
-    if not nodes:
-        raise ValueError("it has no triangles that can be seen")
-    return [ModelNode(name, name, (Mesh.concatenate(meshes),)) for name, meshes in nodes.items()]
+    No file is opened: `read_referenced` is asked, once, for each that the model names.
+    """
+    inputs = ModelInputs(read_referenced, warn, progress)
+    inputs.progress()
+    with np.errstate(all="ignore"):  # what is not a number is refused or replaced afterwards
+        return model_nodes(_read_scene(file_name.lower(), data, inputs), inputs)
+
+
+def _read_scene(file_name: str, data: bytes, inputs: ModelInputs) -> list[SceneNode]:
+    """Each format's libraries are imported only when a file of it is read, which most runs never do."""
+    if file_name.endswith((".fbx", ".obj")):
+        from pyrelago.world.io.mesh.fbx.scene import read_fbx, read_obj
+
+        return (read_fbx if file_name.endswith(".fbx") else read_obj)(data, inputs)
+    from pyrelago.world.io.mesh.gltf.scene import read_gltf
+
+    return read_gltf(data, inputs)

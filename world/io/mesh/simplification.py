@@ -1,79 +1,107 @@
-"""Simplifying a mesh by Lindstrom's vertex clustering, which, unlike edge collapse, merges loose leaves."""
+"""Simplifying a mesh: its surfaces by edge collapse, and its loose leaves by keeping fewer and larger ones."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.progress import Progress, no_progress, track_progress
-from pyrelago.world.io.mesh.texture_baking import triangle_areas
+from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.io.mesh.decimation import decimate
+from pyrelago.world.io.mesh.materials import AlphaMode
+from pyrelago.world.io.mesh.topology import connected_labels, edges_of, welded_faces
 from pyrelago.world.io.mesh.triangles import Mesh
 
-_MAX_CELLS_PER_SIDE = 512
-_SEARCH_STEPS = 8
-_MEAN_WEIGHT = 0.02
-"""How strongly a cluster's point is drawn to the mean of its corners, where its planes do not determine it."""
+_MAX_CARD_SHARE = 0.05
+"""A piece of foliage that has more than this share of all the foliage's area is a surface, and no loose card."""
+_CARD_TRIANGLES = 6
+"""Cards are not collapsed to fewer triangles than this each."""
+_MIN_SURFACE_SHARE = 0.3
+_MAX_CARD_RADIUS = 0.3
+"""The most that a card is enlarged to, as a share of its crown's longest side."""
+_CURVE_BITS = 6
 
 
 def simplify(mesh: Mesh, max_triangles: int, progress: Progress = no_progress) -> Mesh:
-    """Return a mesh reduced to about `max_triangles` or fewer. Each remaining triangle keeps its own colours."""
+    """Return a mesh of at most `max_triangles`, within the same box, with all its attributes and materials."""
     if len(mesh.corners) <= max_triangles:
         return mesh
-    low = mesh.corners.min((0, 1))
-    unit_corners = (mesh.corners - low) / (1.0001 * (mesh.corners.max((0, 1)) - low).max())
-    coarse = 2.0
-    fine = float(_MAX_CELLS_PER_SIDE)
-    best = None
-    for _ in track_progress(range(_SEARCH_STEPS), "Simplifying", progress):
-        resolution = (coarse * fine) ** 0.5
-        kept = _surviving_triangles(_cell_ids(unit_corners, resolution))
-        if len(kept) <= max_triangles:
-            coarse = resolution
-            best = (resolution, kept) if len(kept) else best
-        else:
-            fine = resolution
-    resolution, kept = best or (fine, _surviving_triangles(_cell_ids(unit_corners, fine)))
-    if not len(kept):
-        return mesh.select(np.argsort(-mesh.areas)[:max_triangles])
-    clusters = np.unique(_cell_ids(unit_corners, resolution), return_inverse=True)[1].reshape(-1, 3)
-    return replace(mesh.select(kept), corners=_cluster_points(mesh, clusters)[clusters[kept]].astype(np.float32))
+    progress("Simplifying", 0)
+    is_card = _loose_cards(mesh)
+    if not is_card.any():
+        return decimate(mesh, max_triangles, partial(progress, "Simplifying", 0))
+    share = max(1 - float(is_card.mean()), _MIN_SURFACE_SHARE)
+    surfaces = decimate(mesh.select(~is_card), int(share * max_triangles), partial(progress, "Simplifying", 0))
+    cards = _thin(mesh.select(is_card), max_triangles - len(surfaces.corners), partial(progress, "Simplifying", 0.5))
+    return Mesh.concatenate([surfaces, cards])
 
 
-def _cell_ids(unit_corners: Array, resolution: float) -> Array:
-    """Return the id of the grid cell that holds each corner, with `resolution` cells along a side of the unit cube."""
-    x, y, z = np.moveaxis((unit_corners * np.float32(resolution)).astype(np.int32), -1, 0)
-    return np.asarray((x * _MAX_CELLS_PER_SIDE + y) * _MAX_CELLS_PER_SIDE + z)
-
-
-def _surviving_triangles(cells: Array) -> Array:
-    """Return the indices of the triangles to keep: one for each three distinct cells, in each winding."""
-    spanning = np.flatnonzero((cells != np.roll(cells, 1, axis=1)).all(1))
-    rotated = np.take_along_axis(cells[spanning], (cells[spanning].argmin(1)[:, None] + np.arange(3)) % 3, 1)
-    a, b, c = rotated.astype(np.int64).T
-    return np.asarray(spanning[np.sort(np.unique((a << 27 | b) * 0x9E3779B1 + c, return_index=True)[1])])
-
-
-def _cluster_points(mesh: Mesh, clusters: Array) -> Array:
-    """Return for each cluster the point nearest to the planes of its triangles, within the box of its corners."""
-    normals = mesh.normals
-    weights = triangle_areas(mesh.corners) + 1e-20
-    corner_clusters = clusters.ravel()
-    positions = mesh.corners.reshape(-1, 3)
-
-    def weighted_sum(values: Array) -> Array:
-        return np.bincount(corner_clusters, np.repeat(values * weights, 3))
-
-    means = (
-        np.column_stack([np.bincount(corner_clusters, axis) for axis in positions.T])
-        / np.bincount(corner_clusters)[:, None]
+def _loose_cards(mesh: Mesh) -> Array:
+    """Return which triangles are in small, separate pieces of foliage or of a cut-out texture."""
+    is_cut_out = np.array(
+        [one.alpha_mode is not AlphaMode.OPAQUE and bool(one.colour_texture) for one in mesh.materials]
     )
-    offsets = (normals * mesh.corners[:, 0]).sum(1)
-    regularisation = _MEAN_WEIGHT * weighted_sum(np.ones(len(normals)))[:, None]
-    quadrics = np.stack([np.column_stack([weighted_sum(a * b) for b in normals.T]) for a in normals.T], 1)
-    targets = np.column_stack([weighted_sum(axis * offsets) for axis in normals.T]) + regularisation * means
-    points = np.linalg.solve(quadrics + regularisation[..., None] * np.eye(3), targets[..., None])[..., 0]
-    order = np.argsort(corner_clusters, kind="stable")
-    starts = np.searchsorted(corner_clusters[order], np.arange(len(means)))
-    return np.asarray(
-        points.clip(np.minimum.reduceat(positions[order], starts), np.maximum.reduceat(positions[order], starts))
-    )
+    is_card = mesh.leafy | is_cut_out[mesh.triangle_materials]
+    if is_card.any():
+        foliage = mesh.select(is_card)
+        pieces = _pieces(foliage)
+        areas = np.bincount(pieces, foliage.areas)
+        is_card[is_card.copy()] = areas[pieces] < _MAX_CARD_SHARE * areas.sum()
+    return np.asarray(is_card)
+
+
+def _pieces(mesh: Mesh) -> Array:
+    """Return the number, from 0, of the connected piece that each triangle is in."""
+    firsts, faces = welded_faces(mesh.corners)
+    return np.unique(connected_labels(len(firsts), edges_of(faces))[faces[:, 0]], return_inverse=True)[1]
+
+
+def _thin(cards: Mesh, max_triangles: int, poll: Callable[[], None]) -> Mesh:
+    """Keep cards evenly throughout a crown, and enlarge them until they have the area that all had."""
+    if len(cards.corners) <= max_triangles:
+        return cards
+    area = float(cards.areas.sum())
+    low = cards.corners.min((0, 1))
+    high = cards.corners.max((0, 1))
+    cards = _with_simple_cards(cards, max_triangles, poll)
+    pieces = _pieces(cards)
+    sizes = np.bincount(pieces)
+    centres = np.column_stack([np.bincount(pieces, axis) for axis in cards.corners.mean(1).T]) / sizes[:, None]
+    order = np.argsort(_z_order((centres - low) / (high - low).max()), kind="stable")
+    count = min(max(max_triangles * len(sizes) // len(pieces), 1), len(sizes))
+    chosen = np.random.default_rng(0).permutation(order[((np.arange(count) + 0.5) * len(sizes) / count).astype(int)])
+    chosen = chosen[: max(np.searchsorted(np.cumsum(sizes[chosen]), max_triangles, "right"), 1)]
+    triangles = np.flatnonzero(np.isin(pieces, chosen))[:max_triangles]
+    poll()
+    kept = cards.select(triangles)
+    return _enlarged(kept, pieces[triangles], centres, (area / max(float(kept.areas.sum()), 1e-30)) ** 0.5, low, high)
+
+
+def _with_simple_cards(cards: Mesh, max_triangles: int, poll: Callable[[], None]) -> Mesh:
+    """Collapse the cards that have many triangles, so that more of them fit the budget."""
+    pieces = _pieces(cards)
+    sizes = np.bincount(pieces)
+    is_detailed = sizes[pieces] > _CARD_TRIANGLES
+    budget = max(_CARD_TRIANGLES * int((sizes > _CARD_TRIANGLES).sum()), max_triangles - int((~is_detailed).sum()))
+    return Mesh.concatenate([cards.select(~is_detailed), decimate(cards.select(is_detailed), budget, poll)])
+
+
+def _enlarged(cards: Mesh, pieces: Array, centres: Array, scale: float, low: Array, high: Array) -> Mesh:
+    """Scale each card about its centre, and move it back into the crown's box."""
+    spokes = cards.corners - centres[pieces, None]
+    below = np.zeros_like(centres)
+    above = np.zeros_like(centres)
+    np.minimum.at(below, pieces, spokes.min(1))
+    np.maximum.at(above, pieces, spokes.max(1))
+    radii = np.maximum((above - below).max(1, keepdims=True) / 2, 1e-12)
+    scales = np.minimum(scale, _MAX_CARD_RADIUS * (high - low).max() / radii).clip(min=1)
+    centres = np.maximum(np.minimum(centres, high - above * scales), low - below * scales)
+    corners = centres[pieces, None] + spokes * scales[pieces, None]
+    return replace(cards, corners=corners.clip(low, high).astype(np.float32))
+
+
+def _z_order(unit_points: Array) -> Array:
+    """Return each point's place along a Morton curve through the unit cube, where neighbours are mostly near."""
+    cells = (unit_points * 2**_CURVE_BITS).astype(np.int64).clip(0, 2**_CURVE_BITS - 1)
+    return np.asarray(sum(((cells >> bit) & 1) @ (1, 2, 4) << 3 * bit for bit in range(_CURVE_BITS)))

@@ -12,6 +12,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.io.mesh.materials import GAMMA, PLAIN, SurfaceMaterial
 
 _ARRAYS = "corners", "colours", "leafy", "smooth_normals", "uv", "material_indices"
+_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,12 +132,25 @@ class Mesh:
         return {name: array for name in _ARRAYS if (array := getattr(self, name)) is not None}
 
 
-def unique_rows(rows: Array) -> tuple[Array, Array]:
-    """Return the index of the first of each set of rows with equal bytes, in order, and each row's set."""
-    rows = np.ascontiguousarray(rows)
-    keys = rows.view(f"V{rows.shape[1] * rows.itemsize}")[:, 0]
-    _, firsts, sets = np.unique(keys, return_index=True, return_inverse=True)
-    return np.sort(firsts), np.argsort(np.argsort(firsts))[sets]
+def unique_rows(*columns: Array) -> tuple[Array, Array]:
+    """Return the index of the first of each set of equal rows, in order, and the set that each row is in.
+
+    A row is the same row of all the arrays, side by side.
+    """
+    count = len(columns[0])
+    if not count:
+        return np.empty(0, np.int64), np.empty(0, np.int64)
+    rows = np.hstack([np.ascontiguousarray(column + 0).reshape(count, -1).view(np.uint8) for column in columns])
+    words = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4))).view(np.uint32)
+    hashes = np.zeros(count, np.uint64)  # NumPy sorts whole rows slowly, and holds the interpreter's lock meanwhile
+    for word in words.T:
+        hashes = (hashes ^ (hashes >> np.uint64(29)) ^ word) * _HASH_FACTOR
+    order = np.argsort(hashes)
+    starts = np.r_[True, (words[order[1:]] != words[order[:-1]]).any(1)]
+    first_of = np.empty(count, np.int64)
+    first_of[order] = np.minimum.reduceat(order, np.flatnonzero(starts))[np.cumsum(starts) - 1]
+    is_first = first_of == np.arange(count)
+    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first_of]
 
 
 def _cross_products(corners: Array) -> Array:

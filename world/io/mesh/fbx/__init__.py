@@ -1,0 +1,1 @@
+"""Mapping FBX and OBJ files, as ufbx parses them, to meshes and materials."""

@@ -1,0 +1,1 @@
+"""Mapping glTF and GLB files, as pygltflib, DracoPy and meshopt decode them, to meshes and materials."""
