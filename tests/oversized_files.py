@@ -10,6 +10,7 @@ import numpy as np
 
 from pyrelago.world import Placement, flat_world, place_objects, save_world
 from pyrelago.world.assets.kit import frontier_kit
+from tests.fbx_files import FbxBuilder
 from tests.mesh_files import GltfBuilder
 from tests.support import ROOT, edit_json
 
@@ -72,6 +73,14 @@ def _instanced_mesh(folder):
     return "import", _save_world(folder), "plant", file.write(folder / "many.glb")
 
 
+def _instanced_fbx(folder):
+    file = FbxBuilder()
+    geometry = file.mesh("first", polygons=[(0, 1, 2)] * 1000, layers=[]) + 1
+    file.connections += [("C", ("OO", geometry, file.node("copy", subtype="Mesh")), ()) for _ in range(1000)]
+    (folder / "many.fbx").write_bytes(file.to_bytes())
+    return "import", _save_world(folder), "prop", folder / "many.fbx"
+
+
 def _repeated_lines(kind, name, head, line, count, folder):
     (folder / name).write_text(head + line * count)
     return "import", _save_world(folder), kind, folder / name
@@ -99,6 +108,7 @@ OVERSIZED = {
         "100,000 objects",
     ),
     "triangles in GLB": (_instanced_mesh, "1,000,000 triangles"),
+    "triangles in FBX": (_instanced_fbx, "1,000,000 triangles"),
     "triangles in OBJ": (
         partial(_repeated_lines, "prop", "many.obj", _CORNERS, "f 1 2 3\n", 1_000_001),
         "1,000,000 triangles",

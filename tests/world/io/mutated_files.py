@@ -30,6 +30,8 @@ from pyrelago.world import (
     open_world,
     save_world,
 )
+from tests.compressed_meshes import draco_ball, meshopt_ball
+from tests.fbx_files import FbxBuilder
 from tests.mesh_files import GltfBuilder, png, write_shed
 from tests.ramp_files import CODES, RAMP, ramp_world, write_map, write_tiles
 from tests.support import rough_world, scenario_at, with_placements, with_plants, write_raster
@@ -92,7 +94,14 @@ def good_inputs(folder):
     )
     for name in ("a.obj", "a.mtl", "a.png"):
         yield folder / name, partial(import_model, world, "prop", folder / "a.obj")
+    fbx = FbxBuilder()
+    fbx.texture(fbx.material(fbx.mesh("card")), "DiffuseColor", "a.png", png(texels))
+    for name, binary in (("binary.fbx", True), ("ascii.fbx", False)):
+        (folder / name).write_bytes(fbx.to_bytes(binary))
+        yield folder / name, partial(import_model, world, "prop", folder / name)
     for path in (
+        draco_ball().write(folder / "draco.glb"),
+        meshopt_ball().write(folder / "meshopt.glb"),
         write_shed(folder / "a.glb"),
         write_shed(folder / "a.gltf"),
         GltfBuilder().card(texels, alphaMode="MASK").write(folder / "b.gltf"),

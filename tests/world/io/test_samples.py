@@ -118,13 +118,13 @@ def test_the_sample_church_is_the_same_from_every_format(samples, ending):
 
 
 @pytest.mark.parametrize("name", ["church", "windmill"])
-def test_a_simplified_sample_keeps_its_size_and_its_colour(samples, name):
+def test_a_simplified_sample_keeps_its_size_and_its_place_in_the_atlas(samples, name):
     mesh = read_sample(samples / f"kaykit/building_{name}_red.gltf")
     coarse = simplify(mesh, 600)
     assert 550 < len(coarse.corners) <= 600
     assert np.ptp(coarse.corners, axis=(0, 1)) == pytest.approx(np.ptp(mesh.corners, axis=(0, 1)), rel=0.05)
-    fine_colour, coarse_colour = (np.average(one.surface_colours().mean(1), 0, one.areas) for one in (mesh, coarse))
-    assert coarse_colour == pytest.approx(fine_colour, abs=0.05)
+    for one in (mesh, coarse):
+        assert np.ptp(one.uv, axis=1)[:, 0].max() < 1 / 8  # the atlas has eight columns of colours
 
 
 def test_landfires_fuels_lie_on_its_terrain_by_their_codes(samples):

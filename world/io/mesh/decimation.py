@@ -96,7 +96,8 @@ class _Surface:
         _, wedges = self._wedges(self._mesh.corner_uv, self._mesh.colours)
         firsts, which = unique_rows(np.sort(edges_of(wedges), axis=1))
         sums = np.column_stack([np.bincount(which, axis.repeat(3)) for axis in normals.T])
-        held = firsts[(np.bincount(which) == 1) | (np.linalg.norm(sums, axis=1) < 0.1)]
+        counts = np.bincount(which)
+        held = firsts[(counts == 1) | ((counts == 2) & (np.linalg.norm(sums, axis=1) < 0.1))]
         held = held[unique_rows(np.sort(edges[held], axis=1))[0]]
         start, end = self._points[edges[held].T]
         tips = (start + end) / 2 + normals[held // 3] * np.linalg.norm(end - start, axis=1, keepdims=True) / 2

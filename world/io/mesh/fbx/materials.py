@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from pyrelago.world.io.images import ImageFile
-from pyrelago.world.io.mesh.fbx.obj_text import encoding_advice, map_file_name
+from pyrelago.world.io.mesh.fbx.obj_text import encoding_advice, map_file_name, unescape
 from pyrelago.world.io.mesh.materials import GAMMA, AlphaMode, SurfaceMaterial, Texture, Wrap
 from pyrelago.world.io.mesh.model_inputs import ModelInputs
 from pyrelago.world.io.mesh.native.ufbx_scene import UfbxMaterial, UfbxTexture
@@ -55,7 +55,7 @@ class UfbxMaterials:
         emission_texture = self._texture(source, "emission_color")
         red, green, blue = colour.tolist()
         material = SurfaceMaterial(
-            name=source["name"],
+            name=unescape(source["name"]),
             colour=(red, green, blue, alpha),
             metallic=metallic,
             roughness=roughness,

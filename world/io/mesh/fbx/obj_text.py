@@ -14,7 +14,11 @@ _COMMA_LINE = re.compile(r"\n[ \t]*(?:v[tn]?|K[ade]|Ns|P[rm]|d)[ \t][^,\n]*,.*")
 _LONE_U = re.compile(r"\nvt[ \t]+\S+(?=[ \t]*\n)")
 _KEYWORD = re.compile(r"\n[ \t]*(map_)?(\w+)", re.IGNORECASE)
 _KEYWORDS = {name.lower(): name for name in ("newmtl", "Kd", "Ke", "Ns", "Pr", "Pm", "d", "bump", "norm")}
-_NAME_LINE = re.compile(r"\n[ \t]*(usemtl|newmtl)[ \t]+(.*)")
+_NAME_LINE = re.compile(r"\n[ \t]*((?:usemtl|newmtl|[og])[ \t].*)")
+_MAP_LINE = re.compile(r"\n(map_\w+|bump|norm)[ \t].*")
+_NUMBERED_NAME = re.compile(r"#(?=\d)")
+_ESCAPED_HASH = "\ue023"
+"""Takes the place of the `#` in a name such as `Material #25`, which ufbx would take for the start of a comment."""
 _MAP_OPTIONS = re.compile(r"(-(imfchan|type)\s+\S+\s+|-\w+(\s+([-+.\d]+|on|off)(?=\s))+\s+)*")
 _NUMBER = r"[ \t]+[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?(?!\S)"
 _BAD_VERTEX = re.compile(rf"\n[ \t]*(vn?(?=\s)(?!({_NUMBER}){{3}})|vt(?=\s)(?!({_NUMBER}){{2}})).*".encode())
@@ -36,9 +40,14 @@ def prepare_obj(data: bytes, inputs: ModelInputs) -> tuple[bytes, bytes]:
     return b"".join(blocks), "".join(libraries).encode()
 
 
+def unescape(name: str) -> str:
+    """Return a name that was read from prepared text as the file has it."""
+    return name.replace(_ESCAPED_HASH, "#")
+
+
 def map_file_name(statement: str) -> str:
     """Return the file's name in what follows a keyword such as `map_Kd`. ufbx cuts one with spaces after an option."""
-    return _MAP_OPTIONS.sub("", statement, count=1).strip('"')
+    return unescape(_MAP_OPTIONS.sub("", statement, count=1).strip('"'))
 
 
 def encoding_advice(name: str) -> str:
@@ -69,7 +78,15 @@ def _tidy(block: str) -> str:
     """Turn the decimal commas that some exporters take from their system into points, and single-space names."""
     if "," in block:
         block = _COMMA_LINE.sub(lambda line: line[0].replace(",", "."), block)
-    return _NAME_LINE.sub(lambda line: f"\n{line[1]} {' '.join(line[2].split())}", block)
+    return _NAME_LINE.sub(lambda line: "\n" + _escape(" ".join(line[1].split())), block)
+
+
+def _tidy_library(block: str) -> str:
+    return _MAP_LINE.sub(lambda line: _escape(line[0]), _tidy(_KEYWORD.sub(_respell, block)))
+
+
+def _escape(line: str) -> str:
+    return _NUMBERED_NAME.sub(_ESCAPED_HASH, line)
 
 
 def _read_libraries(statement: str, inputs: ModelInputs) -> Iterator[str]:
@@ -77,7 +94,7 @@ def _read_libraries(statement: str, inputs: ModelInputs) -> Iterator[str]:
     for written in re.split(r"(?<=\.mtl)\"?\s+", statement.partition(" #")[0].strip(), flags=re.IGNORECASE):
         name = written.strip('"')
         try:
-            yield from (_tidy(_KEYWORD.sub(_respell, block)) for block in _blocks(inputs.read_file(name)))
+            yield from map(_tidy_library, _blocks(inputs.read_file(name)))
         except OverLimitError:
             raise
         except ValueError as error:

@@ -8,7 +8,7 @@ import numpy as np
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_MESH_NODES, MAX_MESH_TRIANGLES
 from pyrelago.world.io.mesh.fbx.materials import UfbxMaterials
-from pyrelago.world.io.mesh.fbx.obj_text import find_bad_vertex, prepare_obj
+from pyrelago.world.io.mesh.fbx.obj_text import find_bad_vertex, prepare_obj, unescape
 from pyrelago.world.io.mesh.fbx.polygons import triangulate
 from pyrelago.world.io.mesh.materials import GAMMA, PLAIN
 from pyrelago.world.io.mesh.model_inputs import ModelInputs
@@ -33,7 +33,7 @@ def read_obj(data: bytes, inputs: ModelInputs) -> list[SceneNode]:
     except ValueError as error:
         raise ValueError(str(error) if "limit" in str(error) else find_bad_vertex(text) or str(error)) from error
     nodes = _UfbxMeshes(scene, inputs, is_obj=True, by_blender=b"Blender" in mtl[:200]).nodes()
-    return [node._replace(name=node.name or "part") for node in nodes]
+    return [node._replace(name=unescape(node.name) or "part") for node in nodes]
 
 
 class _UfbxMeshes:
