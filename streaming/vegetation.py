@@ -8,8 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
+from pyrelago.streaming.models.packing import reading_images
+from pyrelago.streaming.models.plants import ImportedPlant, plant_radius_m
 from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.prototype import Prototype
+from pyrelago.world.assets.sources.model import SourceModel
 from pyrelago.world.core.arrays import Array, sample_bilinear
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Rect, TileKey
@@ -90,15 +93,21 @@ def plant_instances(plants: Array, landmark: Array | bool, height_at: Callable[[
 
 @dataclass(frozen=True, eq=False)
 class LoadedPrototype:
-    """A plant prototype with the meshes of its levels of detail in memory, finest first."""
+    """A plant prototype that is ready to draw. One with a source has `imported`, and any other has `levels`."""
 
     prototype: Prototype
-    levels: tuple[Mesh, ...]
+    levels: tuple[Mesh, ...] = ()
+    """Its levels of detail, finest first."""
+    imported: ImportedPlant | None = None
 
     @classmethod
     def load(cls, prototype: Prototype) -> LoadedPrototype:
         """Read a prototype's meshes."""
-        return cls(prototype, read_prototype_lods(prototype))
+        levels = read_prototype_lods(prototype)
+        if not isinstance(prototype.mesh, SourceModel):
+            return cls(prototype, levels)
+        with reading_images(prototype.mesh):
+            return cls(prototype, imported=ImportedPlant.from_levels(levels, prototype.traits.height_m))
 
     @classmethod
     def placeholder(cls, prototype: Prototype) -> LoadedPrototype:
@@ -111,6 +120,16 @@ class LoadedPrototype:
         return cls(prototype, (Mesh(corners * prototype.traits.height_m, colours, np.zeros(len(corners), np.bool_)),))
 
     @property
+    def radius_m(self) -> float:
+        """How far it reaches from its trunk."""
+        return self.imported.radius_m if self.imported else plant_radius_m(self.levels[0])
+
+    @property
+    def has_foliage(self) -> bool:
+        """Whether any of it sways, and burns away."""
+        return self.imported.has_foliage if self.imported else bool(self.levels[0].leafy.any())
+
+    @property
     def nbytes(self) -> int:
         """The memory that the meshes take."""
-        return sum(mesh.nbytes for mesh in self.levels)
+        return self.imported.nbytes if self.imported else sum(mesh.nbytes for mesh in self.levels)

@@ -10,11 +10,12 @@ import numpy as np
 from pyrelago.editor.render.cascades import ShadowCascades
 from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import Frame
-from pyrelago.editor.render.gl.allocator import ArrayAllocator
+from pyrelago.editor.render.gl.allocator import TextureAllocator
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import Framebuffer
 from pyrelago.editor.render.gl.textures import odd_size
+from pyrelago.editor.render.models.store import ModelStore
 from pyrelago.editor.render.objects.object_pass import ObjectPass
 from pyrelago.editor.render.quality import RenderTier
 from pyrelago.editor.render.shadows import GroundShadowMap
@@ -41,7 +42,7 @@ _ONE_PATCH = np.array([[0, 0, 1]])
 class IslandPass:
     """Draws an island's terrain, plants, objects and shadows. It lives until the user travels to another island."""
 
-    def __init__(self, scene: Scene, painter: Painter, allocator: ArrayAllocator) -> None:
+    def __init__(self, scene: Scene, painter: Painter, allocator: TextureAllocator) -> None:
         island = scene.island
         grid = scene.island.grid
         self.visit = scene.surroundings.visit
@@ -58,8 +59,9 @@ class IslandPass:
             for stride, (vertices, triangles) in meshes.items()
         }
         self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIER_DEFINES]
-        self._plants = PlantPass(pool, island, painter, scene.surroundings.resident)
-        self._objects = ObjectPass(pool, painter)
+        self.models = ModelStore(island.id, allocator)
+        self._plants = PlantPass(pool, island, painter, scene.surroundings.resident, self.models)
+        self._objects = ObjectPass(pool, painter, self.models)
         self._ground_shadows = GroundShadowMap(pool, painter, self._plants, self._objects)
         self._cascades = ShadowCascades(pool, painter, self._plants, self._objects)
         self.fire = FirePass(island.id, pool, painter)
@@ -92,6 +94,7 @@ class IslandPass:
         if resident is not self._states_written_for and scene.overlays & {ShaderOverlay.REGIONS, ShaderOverlay.CHUNKS}:
             self._upload_tile_states(resident)
         self._far.update(resident.overview_cache, arrival, self._material_table, resident.damaged_regions)
+        has_models = self.models.update(scene, texture_budget)
         self._plants.update(resident)
         self._objects.update(scene)
         uploaded = self.near.update(resident, arrival, self._material_table, budget_s)
@@ -102,11 +105,11 @@ class IslandPass:
         east_m, south_m = (
             float(at - origin) for at, origin in zip(scene.streaming_from, scene.island.grid.origin, strict=True)
         )
-        return self.near.centre_on(east_m, south_m, at_once=budget_s == np.inf) and uploaded
+        return self.near.centre_on(east_m, south_m, at_once=budget_s == np.inf) and uploaded and has_models
 
     def upload_textures(self, budget: UploadBudget) -> bool:
         """Bring the requested textures to the GPU as far as a budget goes. Return whether the picture has changed."""
-        return self.ground_textures.upload(budget)
+        return self.models.textures.upload(budget) | self.ground_textures.upload(budget)
 
     def prepare(self, frame: Frame) -> None:
         """Cull the terrain and plants, draw the shadow map and step the fluid. It changes the bound render target."""
@@ -117,6 +120,8 @@ class IslandPass:
             instances.fill(_ONE_PATCH if frame.warming else patches)
         frame.uniforms.update(self._uniforms)
         frame.uniforms.update(self.ground_textures.uniforms)
+        self.models.prepare(frame)
+        self._objects.prepare(frame)
         self._plants.prepare(frame)
         shadows = self._ground_shadows if frame.quality.tier is RenderTier.LOW else self._cascades
         shadows.prepare(frame)
@@ -142,6 +147,7 @@ class IslandPass:
         """Yield the memory that each of the island's resources takes."""
         yield from self._pool.memory_uses()
         yield from self.ground_textures.memory_uses()
+        yield from self.models.memory_uses()
         yield from self._plants.memory_uses()
         yield from self._objects.memory_uses()
         yield from self.fire.memory_uses()
@@ -149,6 +155,7 @@ class IslandPass:
     def delete(self) -> None:
         """Free all the island's GPU resources."""
         self.ground_textures.delete()
+        self.models.delete()
         self._plants.delete()
         self._objects.delete()
         self.fire.delete()

@@ -27,6 +27,8 @@ class RenderQuality(NamedTuple):
     """The size from which a plant is drawn at all, as an impostor."""
     meshlet_budget: int | None
     """Where plants are dense, more of them become impostors, so that about this many meshlets are drawn."""
+    model_triangles: int
+    """The most triangles of imported props and buildings that a frame draws, and likewise of imported plants."""
     thinning_m: float
     """Beyond this distance, woods are drawn with ever fewer and wider trees."""
     shadow_m: float
@@ -62,6 +64,7 @@ LOW = RenderQuality(
     mesh_px=46,
     impostor_px=3.5,
     meshlet_budget=700,
+    model_triangles=40_000,
     thinning_m=520,
     shadow_m=448,
     shadow_px=256,
@@ -78,6 +81,7 @@ MEDIUM = RenderQuality(
     mesh_px=36,
     impostor_px=3,
     meshlet_budget=None,
+    model_triangles=1_000_000,
     thinning_m=1600,
     shadow_m=512,
     shadow_px=1024,
@@ -92,6 +96,7 @@ HIGH = RenderQuality(
     mesh_px=30,
     impostor_px=3.5,
     meshlet_budget=None,
+    model_triangles=2_000_000,
     thinning_m=20_000,
     shadow_m=896,
     shadow_px=2048,
@@ -100,9 +105,9 @@ HIGH = RenderQuality(
     smoke_fill=24,
 )
 _PRESETS = {QualityPreset.LOW: LOW, QualityPreset.MEDIUM: MEDIUM, QualityPreset.HIGH: HIGH}
-_SOFTWARE_AT_REST = MEDIUM._replace(fluid_share=LOW.fluid_share, tier=RenderTier.LOW)
+_SOFTWARE_AT_REST = MEDIUM._replace(model_triangles=300_000, fluid_share=LOW.fluid_share, tier=RenderTier.LOW)
 """For a still picture without a GPU. A fluid of another size than `LOW`'s would have to warm up again at each stop."""
-_SPARSE = LOW._replace(stride=2, smoke_fill=2.2, flame_layers=4)
+_SPARSE = LOW._replace(stride=2, model_triangles=20_000, smoke_fill=2.2, flame_layers=4)
 """Fewer triangles than `LOW`: those smaller than a few pixels cost a software renderer as much as large ones."""
 
 _LEVELS = (HIGH, MEDIUM, LOW, _SPARSE._replace(scale=0.42), _SPARSE._replace(scale=0.35))

@@ -12,7 +12,7 @@ from pyrelago.editor.render.backdrop import BackdropPass
 from pyrelago.editor.render.fire.composite import CompositePass
 from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import WARM_UP_DEFINES, Frame
-from pyrelago.editor.render.gl.allocator import ArrayAllocator
+from pyrelago.editor.render.gl.allocator import TextureAllocator
 from pyrelago.editor.render.gl.context import GlDriver, SharedContext
 from pyrelago.editor.render.gl.painter import CLEAR_DEPTH, DrawMode, Painter
 from pyrelago.editor.render.gl.resources import GpuPool
@@ -50,7 +50,7 @@ class Renderer:
         self.gl_name = driver.renderer
         self.software = driver.is_software
         """Whether OpenGL is drawn on the CPU, with no graphics card."""
-        self.allocator = ArrayAllocator(driver, shared_context)
+        self.allocator = TextureAllocator(driver, shared_context)
         self.texture_budget = UploadBudget(0)
         """What the last upload spent on textures."""
         self.lacks_only_textures = False
@@ -100,17 +100,22 @@ class Renderer:
     @property
     def settled(self) -> bool:
         """Whether the same scene would give the same picture again: the fluid is warm, and no spread is behind."""
-        return (self.fire is None or self.fire.settled) and self.labels.settled
+        return (self.fire is None or self.fire.settled) and self.labels.settled and self.has_models
+
+    @property
+    def has_models(self) -> bool:
+        """Whether the levels of detail that the last frame wanted of the imported models have been uploaded."""
+        return self._island is None or not self._island.models.geometry.is_busy
 
     @property
     def textures_queued(self) -> int:
         """How many textures are still on their way."""
-        return self._island.ground_textures.queued if self._island else 0
+        return self._island.ground_textures.queued + self._island.models.textures.queued if self._island else 0
 
     @property
     def errors(self) -> list[str]:
         """One message for each image of the island that cannot be read."""
-        return self._island.ground_textures.errors if self._island else []
+        return [*self._island.ground_textures.errors, *self._island.models.textures.errors] if self._island else []
 
     def upload(self, scene: Scene, budget_s: float = math.inf) -> bool:
         """Bring the GPU's copy of the island toward the scene's. Returns whether it has caught up."""

@@ -58,4 +58,4 @@ def compile_drawing_kernels() -> None:
     wind = read_only(np.zeros((1, 1, 3), np.float32))
     view = CullingView((0.0,) * 3, (0.0,) * 2, (0.0,) * 3, (0.0,) * 2, *(1.0,) * 7)
     collect_shadow_casters(plants, groups, shapes, 0.0, 0.0, 0.0, batches[0])
-    cull_plants(plants, groups, values > 0, shapes, frustum, wind, view, batches, np.zeros(3, np.int64))
+    cull_plants(plants, groups, values > 0, shapes, frustum, wind, view, batches, np.zeros(len(batches), np.int64))

@@ -1,6 +1,6 @@
 """Building a texture's mipmap levels, and choosing how many of them fit in the budget."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 import numpy as np
 
@@ -19,36 +19,14 @@ def texture_allowance(gpu_gb: float) -> int:
     return int(_BUDGET_SHARE * gpu_gb * GB)
 
 
-def mip_chain(texels: Array, *, srgb: bool, adjust: Callable[[Array], Array] | None = None) -> MipChain:
-    """Return RGBA8 texels and each halving of them, down to one texel. Colours in sRGB are averaged in linear light.
-
-    `adjust` changes each level but the first, such as by `keeping_coverage`. The next is made from it as it was.
-    """
+def mip_chain(texels: Array, *, srgb: bool) -> MipChain:
+    """Return RGBA8 texels and each halving of them, down to one texel. sRGB is averaged in linear light."""
     chain = [np.ascontiguousarray(texels)]
     while max(texels.shape[:2]) > 1:
         rows, columns = texels.shape[:2]
         texels = resize_texels(texels, (max(columns // 2, 1), max(rows // 2, 1)), srgb=srgb)
-        chain.append(adjust(texels) if adjust else texels)
+        chain.append(texels)
     return chain
-
-
-def keeping_coverage(finest: Array, cutoff: float) -> Callable[[Array], Array]:
-    """Return an `adjust` that scales a level's alpha until as much of it passes `cutoff` as of the finest level.
-
-    Otherwise cut-out leaves thin away with distance (Castaño, 2010).
-    """
-    threshold = 255 * cutoff
-    coverage = float(np.mean(finest[..., 3] >= threshold))
-
-    def adjust(level: Array) -> Array:
-        if coverage in (0, 1):
-            return level
-        alpha = level[..., 3]
-        faintest = max(float(np.quantile(alpha, 1 - coverage, method="higher")), 1)
-        scaled = np.ceil(alpha * np.float32(threshold / faintest) + 1e-3).clip(0, 255) * (alpha > 0)
-        return np.dstack([level[..., :3], scaled.astype(np.uint8)])
-
-    return adjust
 
 
 def chain_bytes(rows: int, columns: int) -> int:

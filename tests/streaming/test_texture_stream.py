@@ -7,7 +7,7 @@ import weakref
 import numpy as np
 import pytest
 
-from pyrelago.streaming.textures.mipmaps import chain_bytes, halved_to, keeping_coverage, mip_chain, widest_side
+from pyrelago.streaming.textures.mipmaps import chain_bytes, halved_to, mip_chain, widest_side
 from pyrelago.streaming.textures.stream import TextureStream, UploadBudget
 from pyrelago.world import InputError
 from tests.ground_files import stripes
@@ -20,14 +20,6 @@ def test_colours_are_averaged_in_linear_light_and_other_values_as_they_are():
     assert sum(level.nbytes for level in chain) == chain_bytes(12, 5)
     assert chain[-1][0, 0] == pytest.approx([188, 188, 188, 128], abs=1)
     assert mip_chain(texels, srgb=False)[-1][0, 0] == pytest.approx([128] * 4, abs=1)
-
-
-def test_cut_out_leaves_keep_their_coverage():
-    texels = np.zeros((256, 256, 4), np.uint8)
-    texels[..., 3] = 255 * (np.random.default_rng(0).random((256, 256)) < 0.2)
-    plain, kept = (mip_chain(texels, srgb=True, adjust=how)[4] for how in (None, keeping_coverage(texels, 0.5)))
-    assert np.mean(plain[..., 3] > 127) == 0
-    assert np.mean(kept[..., 3] > 127) == pytest.approx(0.2, abs=0.05)
 
 
 def test_the_largest_textures_lose_their_finest_levels_first():

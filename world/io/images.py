@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 IMAGE_SUFFIXES = ".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff"
 _FORMATS = "PNG", "JPEG", "WEBP", "TGA", "BMP", "TIFF"
 _THUMBNAIL_PX = 256
+_SAMPLES_PX = 512
 _live_images: WeakValueDictionary[tuple[str, str], ImageFile] = WeakValueDictionary()
 
 
@@ -62,6 +63,14 @@ class ImageFile:
         """Its texels, at up to 256 a side, for looking up colours on the CPU."""
         width, height = (min(side, _THUMBNAIL_PX) for side in self.size)
         return self.decode((width, height))
+
+    @cached_property
+    def samples(self) -> Array:
+        """Up to 512 × 512 of its texels, evenly spaced and not averaged, so that as many are holes as in the whole."""
+        rows, columns = (
+            (np.arange(min(side, _SAMPLES_PX)) + 0.5) * max(side / _SAMPLES_PX, 1) for side in self.size[::-1]
+        )
+        return np.asarray(self.decode()[np.ix_(rows.astype(int), columns.astype(int))])
 
     def decode(self, size: tuple[int, int] | None = None) -> Array:
         """Return rows × columns × RGBA bytes, top row first, at its own size or at another width and height."""

@@ -103,6 +103,11 @@ class IslandObjects:
         return frozenset(group for path in self.names_by_group for group in enclosing_groups(path))
 
     @cached_property
+    def prefab_ids(self) -> frozenset[str]:
+        """The ids of the prefabs that are placed."""
+        return self._base.prefab_ids if self._base else frozenset(map(attrgetter("prefab"), self._listed))
+
+    @cached_property
     def names_by_line(self) -> dict[str, list[str]]:
         """The names of each line's pieces, in order."""
         return self._base.names_by_line if self._base else self._names_by("line")

@@ -118,6 +118,8 @@ class Viewport:
         if (ring, placement_preview) != (self._ring, self._placement_preview):
             self._ring = ring
             self._placement_preview = placement_preview
+            if placement_preview:
+                self._session.scenery.models.preview(*placement_preview)
             self._redraw_after_change()
 
     def set_preset(self, preset: QualityPreset) -> None:
@@ -242,7 +244,9 @@ class Viewport:
             quality = self._governor.quality(self.preset, moving=moving, pixel_ratio=ratio)
             renderer.draw(scene, onto, quality, ratio)
             self._session.presenter.look_ahead()
-            self._caught_up = current and not moving and renderer.settled
+            if renderer.textures_queued:  # the full tier's first frame asks for more
+                self._texture_timer.start()
+            self._caught_up = current and not moving and renderer.settled and not renderer.textures_queued
             self._drawn_moving = moving
             QTimer.singleShot(0, self.widget, self._emit_readbacks)
 
@@ -274,7 +278,7 @@ class Viewport:
         if self.renderer and self.renderer.errors != self._texture_errors:
             self._texture_errors = self.renderer.errors
             self.unreadable_files_changed.emit()
-        if self.renderer and not self.renderer.labels.settled:
+        if self.renderer and not (self.renderer.labels.settled and self.renderer.has_models):
             self.widget.update()
 
     def _on_swap(self) -> None:

@@ -70,10 +70,28 @@ class GpuBuffer(GlObject):
             return self
         gl.BindBuffer(target, self.handle)
         if rows.nbytes > self._capacity:
-            self._capacity = max(2 * rows.nbytes, self._min_rows * self.stride) if self.instanced else rows.nbytes
-            GL.glBufferData(target, self._capacity, None, GL.GL_DYNAMIC_DRAW)
+            self.allocate(max(2 * rows.nbytes, self._min_rows * self.stride) if self.instanced else rows.nbytes)
         gl.BufferSubData(target, 0, rows.nbytes, rows.__array_interface__["data"][0])
         return self
+
+    def allocate(self, nbytes: int) -> None:
+        """Give it room for exactly this many bytes, whose values are undefined."""
+        self._capacity = nbytes
+        gl.BindBuffer(GL.GL_ARRAY_BUFFER, self.handle)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, nbytes, None, GL.GL_DYNAMIC_DRAW)
+
+    def write_bytes(self, values: Array, offset: int) -> None:
+        """Upload a contiguous array as it is, from this byte on."""
+        assert values.flags.c_contiguous
+        gl.BindBuffer(GL.GL_ARRAY_BUFFER, self.handle)
+        gl.BufferSubData(GL.GL_ARRAY_BUFFER, offset, values.nbytes, values.ctypes.data)
+
+    def copy_from(self, other: GpuBuffer) -> None:
+        """Copy as much of another buffer as fits, on the GPU."""
+        if nbytes := min(self.nbytes, other.nbytes):
+            gl.BindBuffer(GL.GL_COPY_READ_BUFFER, other.handle)
+            gl.BindBuffer(GL.GL_ARRAY_BUFFER, self.handle)
+            GL.glCopyBufferSubData(GL.GL_COPY_READ_BUFFER, GL.GL_ARRAY_BUFFER, 0, 0, nbytes)
 
     def write_rows(self, rows: Array, indices: Array) -> None:
         """Upload again some of the contiguous `float32` rows that the buffer was filled with. `indices` is in order."""
@@ -96,6 +114,26 @@ class GpuBuffer(GlObject):
                 del buffer.vertex_arrays[key]
             GL.glDeleteVertexArrays(1, [vertex_array.handle])
         GL.glDeleteBuffers(1, [self.handle])
+
+
+class BufferTexture(GlObject):
+    """A buffer as a `samplerBuffer` or a `usamplerBuffer`, whose texels are four floats or four integers each."""
+
+    target = int(GL.GL_TEXTURE_BUFFER)
+
+    def __init__(self, buffer: GpuBuffer, *, integers: bool = False) -> None:
+        self.handle = int(GL.glGenTextures(1))
+        self._format = GL.GL_RGBA32UI if integers else GL.GL_RGBA32F
+        self.attach(buffer)
+
+    def attach(self, buffer: GpuBuffer) -> None:
+        """Show this buffer, which must have been filled or allocated."""
+        gl.BindTexture(self.target, self.handle)
+        GL.glTexBuffer(self.target, self._format, buffer.handle)
+
+    def delete(self) -> None:
+        """Free the texture, and not the buffer."""
+        GL.glDeleteTextures([self.handle])
 
 
 class VertexArray:

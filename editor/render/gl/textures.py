@@ -120,6 +120,11 @@ class GpuTexture(GlObject):
         texels = sum(rows * columns for rows, columns in map(self.level_shape, range(self.levels)))
         return texels * self.layers * _FORMATS[self.format].nbytes
 
+    @property
+    def internal_format(self) -> int:
+        """GL's name for its format."""
+        return _FORMATS[self.format].internal
+
     def level_shape(self, level: int) -> tuple[int, int]:
         """Return the rows and columns of a mipmap level."""
         return max(self.shape[0] >> level, 1), max(self.shape[1] >> level, 1)

@@ -5,7 +5,10 @@ from collections.abc import Container
 import numpy as np
 
 from pyrelago.editor.render.frame import Frame
+from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.resources import GpuPool
+from pyrelago.editor.render.models.store import ModelStore
+from pyrelago.editor.render.objects.model_pieces import ModelPieces
 from pyrelago.editor.render.objects.piece_instances import (
     BOX,
     DRAWN_FINELY,
@@ -92,16 +95,18 @@ class MeshInstances:
 
 
 class InstanceBuffers:
-    """The `MeshInstances` of each mesh that some pieces use."""
+    """The `MeshInstances` of each plain mesh that some pieces use, and the `ModelPieces` of the rest."""
 
-    def __init__(self, island: str | None) -> None:
-        self.pool = GpuPool(island)
+    def __init__(self, store: ModelStore, painter: Painter) -> None:
+        self.pool = GpuPool(store.pool.island)
+        self.models = ModelPieces(store, painter)
         self.by_mesh: dict[str, MeshInstances] = {}
         self._pieces: PieceInstances | None = None
 
     def upload(self, pieces: PieceInstances, models: Container[str]) -> None:
         """Upload the rows that have changed, or all if the pieces are new. `models` has the meshes that still exist."""
         changed = pieces.take_changed_rows()
+        self.models.upload(pieces, changed)
         if pieces is not self._pieces:
             self._replace(pieces, models)
         elif len(changed):

@@ -1,4 +1,4 @@
-"""The vertex buffers of the meshes that pieces are drawn with: the box, the cylinder, and imported ones."""
+"""The vertex buffers of plain pieces: the box, the cylinder, and those with no source."""
 
 from typing import NamedTuple
 
@@ -30,12 +30,16 @@ class MeshBuffers:
         self._built_in = {BOX: MeshLevels(box, box), ROUND: MeshLevels(cylinder, cylinder)}
         self.pool = GpuPool(pool.island)
         """Holds the imported meshes."""
+        self._models: object = None
         self._loaded: dict[str, tuple[Mesh, ...]] = {}
         self._levels = dict(self._built_in)
 
     def update(self, scene: Scene) -> bool:
         """Take up the meshes that the scene has loaded, and return whether they differ from the last scene's."""
-        loaded = {file.checksum: meshes for file, meshes in scene.surroundings.models.items()}
+        if scene.surroundings.models is self._models:
+            return False
+        self._models = models = scene.surroundings.models
+        loaded = {file.checksum: meshes for file, meshes in models.items() if isinstance(meshes, tuple)}
         changed = loaded.keys() != self._loaded.keys()
         if changed:
             self.pool.delete()

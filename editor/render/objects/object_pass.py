@@ -11,12 +11,14 @@ from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, DrawMode, Painter
 from pyrelago.editor.render.gl.programs import Uniforms
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import Framebuffer, RenderTarget
+from pyrelago.editor.render.models.store import ModelStore
 from pyrelago.editor.render.objects.instance_buffers import InstanceBuffers, MeshInstances
 from pyrelago.editor.render.objects.mesh_buffers import MeshBuffers, MeshLevels
 from pyrelago.editor.render.objects.piece_instances import BOX, PIECE_ATTRIBUTES, PREVIEW, PieceInstances
 from pyrelago.editor.render.objects.placed_pieces import PlacedPieces
 from pyrelago.editor.render.quality import RenderTier
 from pyrelago.editor.render.shadows import ShadowView
+from pyrelago.editor.scene.drawables import PlacementPreview
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.streaming.budget import MemoryUse
@@ -33,11 +35,12 @@ class ObjectPass:
     Each piece's row has the times at which it catches and falls, so moving the playhead uploads nothing.
     """
 
-    def __init__(self, pool: GpuPool, painter: Painter) -> None:
+    def __init__(self, pool: GpuPool, painter: Painter, store: ModelStore) -> None:
         self._painter = painter
+        self._store = store
         self._meshes = MeshBuffers(pool)
-        self._placed_buffers = InstanceBuffers(pool.island)
-        self._preview_buffers = InstanceBuffers(pool.island)
+        self._placed_buffers = InstanceBuffers(store, painter)
+        self._preview_buffers = InstanceBuffers(store, painter)
         self._own_pools = self._meshes.pool, self._placed_buffers.pool, self._preview_buffers.pool
         self._warm_up_instances = MeshInstances(pool)
         for buffer in (self._warm_up_instances.all, self._warm_up_instances.selected):
@@ -45,7 +48,8 @@ class ObjectPass:
         self._selection_mask = RenderTarget(pool)
         self._placed: PlacedPieces | None = None
         self._shadow_version = 0
-        self._uploaded_preview: object = None
+        self._uploaded_preview: PlacementPreview | None = None
+        self._preview: PieceInstances | None = None
 
     def update(self, scene: Scene) -> None:
         """Upload the objects, the imported meshes and the preview, where they differ from the last scene's."""
@@ -56,6 +60,14 @@ class ObjectPass:
         self._placed_buffers.upload(self._placed.pieces, scene.prefabs.models)
         if scene.placement_preview != self._uploaded_preview:
             self._update_preview(scene)
+        if self._preview:
+            self._preview_buffers.upload(self._preview, (scene.placement_preview or scene).prefabs.models)
+
+    def prepare(self, frame: Frame) -> None:
+        """Cull the pieces that have sources, and choose their levels of detail."""
+        if not frame.warming:
+            self._placed_buffers.models.prepare(frame)
+            self._preview_buffers.models.prepare(frame)
 
     def shadow_key(self, frame: Frame) -> object:
         """Return a value that changes whenever the objects' shadows may, or None if there are no objects."""
@@ -64,7 +76,8 @@ class ObjectPass:
         time_s = frame.scene.time_s
         margin_s = 0 if frame.quality.tier is RenderTier.LOW else frame.scene.fire_settings.fall_s / 2
         landed, begun = self._placed.landings_s.searchsorted((time_s - margin_s, time_s + margin_s)).tolist()
-        return self._shadow_version, landed, time_s if begun > landed else None
+        models = self._placed.pieces.source_spans and self._store.shadow_key
+        return self._shadow_version, models, landed, time_s if begun > landed else None
 
     def draw_shadows(self, frame: Frame, uniforms: Uniforms, view: ShadowView) -> None:
         """Draw the objects into a shadow map. The low tier redraws it once for each fall, at the halfway point."""
@@ -75,6 +88,8 @@ class ObjectPass:
             self._painter.draw(
                 "objects/piece_mask", uniforms, mesh.coarse, instances.all, defines=["SHADOW"], vertex="objects/piece"
             )
+        if _may_have_sources(frame):
+            self._placed_buffers.models.draw_shadows(frame, uniforms, view)
 
     def draw(self, frame: Frame) -> None:
         """Draw the objects as they stand, burn or lie at the playhead, and the preview."""
@@ -91,12 +106,16 @@ class ObjectPass:
             for vertices, buffer in ((mesh.coarse, instances.all), (mesh.fine, instances.fine)):
                 if buffer.count:
                     self._painter.draw("objects/piece", uniforms, vertices, buffer, defines=mesh.defines)
+        if _may_have_sources(frame):
+            self._placed_buffers.models.draw(frame, uniforms)
+            self._preview_buffers.models.draw(frame, uniforms)
 
     def draw_outline(self, frame: Frame, onto: Framebuffer) -> None:
         """After `draw`, outline the selected objects over the finished world, whatever is in front of them."""
         painter = self._painter
         batches = [batch for batch in self._batches(frame, self._placed_buffers) if batch[1].selected.count]
-        if not batches:
+        models = self._placed_buffers.models
+        if not (batches or models.has_selection):
             return
         settings = frame.scene.fire_settings
         supersampling = max(frame.quality.scale, 1)
@@ -114,6 +133,8 @@ class ObjectPass:
                     painter.draw(
                         "objects/piece_mask", uniforms, vertices, buffer, defines=["SELECTION"], vertex="objects/piece"
                     )
+        if _may_have_sources(frame):
+            models.draw_selection(frame, uniforms)
         painter.set_target(onto, DrawMode.SCREEN_OVERLAY)
         painter.draw_quad("objects/outline", uniforms)
 
@@ -133,9 +154,8 @@ class ObjectPass:
             parts = build_part_table(IslandObjects(preview.placements), preview.prefabs)
         else:
             parts = build_part_table(IslandObjects(()), scene.prefabs)
-        pieces = PieceInstances(parts, parts.ground_heights_m(scene.ground))
-        pieces.set_values(np.arange(len(parts)), PREVIEW, 1)
-        self._preview_buffers.upload(pieces, parts.prefabs.models)
+        self._preview = PieceInstances(parts, parts.ground_heights_m(scene.ground))
+        self._preview.set_values(np.arange(len(parts)), PREVIEW, 1)
 
     def _batches(self, frame: Frame, *sources: InstanceBuffers) -> list[tuple[MeshLevels, MeshInstances]]:
         if frame.warming:
@@ -146,6 +166,11 @@ class ObjectPass:
             for name, instances in source.by_mesh.items()
             if instances.all.count
         ]
+
+
+def _may_have_sources(frame: Frame) -> bool:
+    """Return False for a warm-up frame of a world with no imported prefab, which need not wait for their shaders."""
+    return not frame.warming or any(prefab.source for prefab in frame.scene.prefabs.entries)
 
 
 def _clicked_part(scene: Scene) -> int:

@@ -1,12 +1,14 @@
 """Lays out the pieces that objects are built from as the instance rows that piece.vert reads."""
 
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
 from pyrelago.editor.scene.lines import rgba
 from pyrelago.world.assets.piece_meshes import pieces_of
 from pyrelago.world.assets.prefab import Piece, PieceFinish, PieceForm, PrefabLibrary
+from pyrelago.world.assets.sources.model import SourceModel
 from pyrelago.world.core.arrays import Array, concatenated_ranges
 from pyrelago.world.objects.parts import PartTable
 from pyrelago.world.objects.poses import EAST, LIFT, SOUTH, bases
@@ -52,12 +54,15 @@ class PieceInstances:
         order = np.argsort(meshes[pieces], kind="stable")
         self._library_pieces = pieces[order]
         self._rows_by_piece = np.argsort(order)
-        names = BOX, ROUND, *parts.prefabs.models
-        ends = np.searchsorted(meshes[self._library_pieces], range(len(names) + 1)).tolist()
-        self.spans = {
-            name: slice(start, end) for name, start, end in zip(names, ends, ends[1:], strict=False) if end > start
-        }
-        """The rows of each mesh: `BOX`, `ROUND`, or an imported one's checksum."""
+        plain_names, source_names = _mesh_names(parts.prefabs)
+        used, starts = np.unique(meshes[self._library_pieces], return_index=True)
+        spans = dict(zip(used.tolist(), map(slice, starts.tolist(), [*starts[1:].tolist(), len(pieces)]), strict=True))
+        count = len(plain_names)
+        self.spans = {plain_names[mesh]: span for mesh, span in spans.items() if mesh < count}
+        """The rows of each plain mesh: `BOX`, `ROUND`, or the checksum of an imported one that kept no source."""
+        self.source_spans = {source_names[mesh - count]: span for mesh, span in spans.items() if mesh >= count}
+        """The rows of each model that has a source, by its checksum. They are the last."""
+        self.first_source_row = min((span.start for span in self.source_spans.values()), default=len(pieces))
 
         self.rows = np.zeros((len(pieces), len(PIECE_ATTRIBUTES), 4), np.float32)
         self.rows[:, *SHOWN] = 1
@@ -140,6 +145,21 @@ def piece_sizes_m(rows: Array) -> Array:
     return np.asarray((rows[:, _SIZE, :3] * np.linalg.norm(rows[:, _AXES, :3], axis=2)).max(1))
 
 
+def piece_spheres(rows: Array) -> Array:
+    """Return each row's piece's middle, its diagonal or 0 if it is hidden, and how far it may reach as it falls."""
+    edges = rows[:, _AXES, :3] * rows[:, _SIZE, :3, None]
+    offsets = rows[:, _BASE, :3] + edges[:, 1] / 2
+    diagonals_m = np.linalg.norm(edges, axis=(1, 2)) * rows[:, *SHOWN]
+    return np.column_stack([rows[:, _FOOT, :3] + offsets, diagonals_m, diagonals_m + abs(offsets[:, 1])])
+
+
+@lru_cache(maxsize=4)
+def _mesh_names(prefabs: PrefabLibrary) -> tuple[list[str], list[str]]:
+    """Return the names of a library's plain meshes, and of those that have sources, in the order of their numbers."""
+    sources = {name: isinstance(model, SourceModel) for name, model in prefabs.models.items()}
+    return [BOX, ROUND, *(name for name in sources if not sources[name])], [name for name in sources if sources[name]]
+
+
 def _inward_directions(parts: PartTable) -> Array:
     """Return the level direction in which each object topples: toward its placement's origin, or else forward."""
     shapes = parts.objects["shape"]
@@ -161,7 +181,7 @@ def _prefab_rows(prefabs: PrefabLibrary) -> tuple[Array, Array, Array, dict[str,
     rows = np.array(list(map(_piece_row, pieces)), np.float32).reshape(-1, _FOOT, 4)
     rows[:, _PAINT, 3] = np.arange(len(rows)) * 0.381966 % 1
     first_parts = np.cumsum([0, *(len(prefab.parts) for prefab in prefabs.entries)]).tolist()
-    mesh_numbers = {checksum: number for number, checksum in enumerate(prefabs.models, 2)}
+    mesh_numbers = {name: number for number, name in enumerate(chain(*_mesh_names(prefabs)))}
     meshes = [
         mesh_numbers[piece.model] if piece.model else piece.form not in (PieceForm.BOX, PieceForm.GABLE)
         for piece in pieces

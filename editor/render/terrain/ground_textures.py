@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyrelago.editor.render.gl.allocator import ArrayAllocator
+from pyrelago.editor.render.gl.allocator import TextureAllocator
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.terrain.texture_arrays import CATEGORY, NO_LAYER, ArraySize, GrowingArray
 from pyrelago.streaming.budget import GB, MemoryUse
@@ -43,7 +43,7 @@ class _SourceShape(NamedTuple):
 class GroundTextures:
     """The ground's two texture arrays, and the table of materials that ground_textures.glsl reads."""
 
-    def __init__(self, pool: GpuPool, allocator: ArrayAllocator) -> None:
+    def __init__(self, pool: GpuPool, allocator: TextureAllocator) -> None:
         self._software = allocator.software
         self._coarse = GrowingArray(pool, allocator, self._load)
         self._fine = GrowingArray(pool, allocator, self._load)

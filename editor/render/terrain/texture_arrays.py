@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
-from pyrelago.editor.render.gl.allocator import ArrayAllocator
+from pyrelago.editor.render.gl.allocator import TextureAllocator
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.textures import GpuTexture
 from pyrelago.streaming.textures.mipmaps import MipChain, chain_bytes
@@ -36,7 +36,7 @@ class ArraySize(NamedTuple):
 class SlotArray:
     """One array. A source's slot is two layers: its colour image, and then its normal map."""
 
-    def __init__(self, pool: GpuPool, allocator: ArrayAllocator, load: LoadSource, size: ArraySize) -> None:
+    def __init__(self, pool: GpuPool, allocator: TextureAllocator, load: LoadSource, size: ArraySize) -> None:
         self._pool = pool
         self._allocator = allocator
         self.size = size
@@ -86,7 +86,7 @@ class SlotArray:
 class GrowingArray:
     """The array that is drawn with, and any of another size that takes its place once it has been filled."""
 
-    def __init__(self, pool: GpuPool, allocator: ArrayAllocator, load: LoadSource) -> None:
+    def __init__(self, pool: GpuPool, allocator: TextureAllocator, load: LoadSource) -> None:
         self._new_array = partial(SlotArray, pool, allocator, load)
         self.shown: SlotArray | None = None
         self._incoming: SlotArray | None = None

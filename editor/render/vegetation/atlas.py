@@ -1,7 +1,7 @@
 """Packs an island's plant prototypes into textures: one pair for their meshes, and one for their impostors.
 
 A mesh is cut into meshlets of a fixed size, and an instance is one meshlet of one plant. So one draw serves every
-prototype, however many there are.
+prototype, however many there are. A prototype that has a source has only its impostors here.
 """
 
 from __future__ import annotations
@@ -15,8 +15,10 @@ import numpy as np
 from pyrelago.editor.render.gl.painter import CLEAR_COLOUR, CLEAR_DEPTH, DrawMode, Painter
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import RenderTarget
-from pyrelago.editor.render.gl.textures import odd_size
+from pyrelago.editor.render.gl.textures import GpuTexture, odd_size
+from pyrelago.editor.render.models.level_table import LevelTable
 from pyrelago.editor.render.vegetation.culling import PROTOTYPE_SHAPE
+from pyrelago.streaming.models.plants import IMPOSTOR_MIPMAPS, IMPOSTOR_PX, IMPOSTOR_VIEWS, foliage_bias
 from pyrelago.streaming.vegetation import LoadedPrototype
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_PROTOTYPES
@@ -24,11 +26,6 @@ from pyrelago.world.io.mesh.triangles import Mesh
 
 _MESHLET_CORNERS = 3 * 24
 _MESHLETS_PER_ROW = 32
-_VIEWS = 4
-"""An impostor is drawn from 0°, 30°, 60° and 90° above the horizon. atlas.glsl has this too."""
-_CELL_PX = 64
-_MIPMAP_LEVELS = 4
-_LOW_PLANT_M = 2.5
 
 
 class PlantAtlas:
@@ -45,31 +42,37 @@ class PlantAtlas:
         positions = [np.zeros((0, _MESHLET_CORNERS, 4), np.float32)]
         colours = [np.zeros((0, _MESHLET_CORNERS, 4), np.uint8)]
         first = 0
-        for slot, (index, model) in enumerate(models.items()):
+        self._imported = [model.imported for model in models.values() if model.imported]
+        self.first_imported_slot = len(models) - len(self._imported)
+        """The prototypes that have sources take the last slots, in the order of `level_table`."""
+        self.level_table = LevelTable([plant.model for plant in self._imported])
+        for slot, index in enumerate(sorted(models, key=lambda index: bool(models[index].imported))):
+            model = models[index]
             shape = self.shapes[index]
-            fine = model.levels[0]
             height_m = model.prototype.traits.height_m
             shape["height"] = height_m
-            shape["radius"] = np.hypot(fine.corners[..., 0], fine.corners[..., 2]).max()
+            shape["radius"] = model.radius_m
             shape["slot"] = slot
-            shape["sway"] = 0.028 * height_m**0.4 * fine.leafy.any()
+            shape["sway"] = 0.028 * height_m**0.4 * model.has_foliage
             shape["combustibility"] = model.prototype.traits.combustibility
-            for level, mesh in enumerate((fine, model.levels[-1])):
+            shape["foliage_bias"] = foliage_bias(height_m)
+            for level, mesh in enumerate((*model.levels[:1], *model.levels[-1:])):
                 position_texels, colour_texels = _meshlets(mesh, model)
                 positions.append(position_texels)
                 colours.append(colour_texels)
                 shape["first"][level] = first
                 shape["count"][level] = len(positions[-1])
                 first += len(positions[-1])
-        slots_per_row = odd_size(int(np.sqrt(len(models) / _VIEWS)))
+        slots_per_row = odd_size(int(np.sqrt(len(models) / IMPOSTOR_VIEWS)))
         rows = odd_size(first // _MESHLETS_PER_ROW + 1)
         self.uniforms: dict[str, Any] = {
             "u_mesh_positions": pool.texture_from(
                 "meshes", _as_texture(positions, rows), "rgba32f", interpolation="nearest"
             ),
             "u_mesh_colours": pool.texture_from("meshes", _as_texture(colours, rows), interpolation="nearest"),
+            "u_first_imported_slot": float(self.first_imported_slot),
             "u_mesh_layout": (_MESHLET_CORNERS, _MESHLETS_PER_ROW, rows),
-            "u_atlas_cells": (slots_per_row * _VIEWS, odd_size(len(models) // slots_per_row + 1)),
+            "u_atlas_cells": (slots_per_row * IMPOSTOR_VIEWS, odd_size(len(models) // slots_per_row + 1)),
         }
         self._bake_impostors(painter)
 
@@ -82,21 +85,31 @@ class PlantAtlas:
             (shape["radius"], shape["height"], shape["slot"], view, meshlet)
             for shape in self.shapes[list(self.models)]
             for meshlet in range(shape["first"][0], shape["first"][0] + shape["count"][0])
-            for view in range(_VIEWS)
+            for view in range(IMPOSTOR_VIEWS)
         ]
         columns, rows = self.uniforms["u_atlas_cells"]
         instances = self.pool.instances("impostors", a_cell=4, a_meshlet=1).fill(np.array(cells))
-        for name, define in (("u_impostor_colours", "COLOURS"), ("u_impostor_normals", "NORMALS")):
+        for name, define, channel in (("u_impostor_colours", "COLOURS", 0), ("u_impostor_normals", "NORMALS", 4)):
             target = RenderTarget(self.pool, "impostors", depth=True)
             painter.set_target(
-                target.framebuffer((columns * _CELL_PX, rows * _CELL_PX)),
+                target.framebuffer((columns * IMPOSTOR_PX, rows * IMPOSTOR_PX)),
                 DrawMode.OPAQUE,
                 clear=CLEAR_COLOUR | CLEAR_DEPTH,
             )
             painter.draw("vegetation/impostor_bake", self.uniforms, self.corners, instances, defines=[define])
             painter.submit()
-            target.texture.make_mipmaps(_MIPMAP_LEVELS)
+            target.texture.make_mipmaps(IMPOSTOR_MIPMAPS)
+            self._write_imported(target.texture, channel)
             self.uniforms[name] = target.texture
+
+    def _write_imported(self, texture: GpuTexture, first_channel: int) -> None:
+        """Write four channels of the impostors that came baked."""
+        columns, _ = self.uniforms["u_atlas_cells"]
+        for slot, plant in enumerate(self._imported, self.first_imported_slot):
+            row, column = divmod(slot * IMPOSTOR_VIEWS, columns)
+            for level, texels in enumerate(plant.impostors):
+                side = len(texels)
+                texture.write(texels[..., first_channel : first_channel + 4], row * side, column * side, level=level)
 
 
 def _meshlets(mesh: Mesh, model: LoadedPrototype) -> tuple[Array, Array]:
@@ -105,7 +118,7 @@ def _meshlets(mesh: Mesh, model: LoadedPrototype) -> tuple[Array, Array]:
     The first has the position and the packed normal. The second has the colour, leafiness and combustibility.
     """
     traits = model.prototype.traits
-    upward_bias = mesh.leafy[:, None] * (2.2 if traits.height_m < _LOW_PLANT_M else 0.35)  # foliage is lit as a mass
+    upward_bias = mesh.leafy[:, None] * foliage_bias(traits.height_m)
     normals = mesh.normals + upward_bias * (0, 1, 0)
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-6)
     count = 3 * len(mesh.corners)

@@ -11,19 +11,24 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import inlined, kernel
 from pyrelago.world.vegetation.plants import CHUNK_M
 
-SWAYING, STILL, IMPOSTORS = range(3)
-"""The three batches that plants are drawn in."""
+SWAYING, STILL, IMPOSTORS, MODELS = range(4)
+"""The batches that plants are drawn in. The last is of the near plants that have sources."""
+Batches = tuple[Array, Array, Array, Array]
 BATCH_ATTRIBUTES = (
     {"a_foot": 4, "a_pose": 4, "a_lean": 4},
     {"a_foot": 4, "a_pose": 4},
     {"a_foot": 4, "a_size": 4},
+    {"a_foot": 4, "a_pose": 4, "a_lean": 4, "a_size": 4},
 )
-"""The attributes of an instance of each batch. An instance is one meshlet of a plant, or one impostor."""
+"""The attributes of an instance of each batch. An instance is one meshlet of a plant, or else a whole plant."""
 PROTOTYPE_SHAPE = np.dtype(
-    [(name, "<f4") for name in ("height", "radius", "sway", "combustibility")]
+    [(name, "<f4") for name in ("height", "radius", "sway", "combustibility", "foliage_bias")]
     + [("slot", "<i4"), ("first", "<i4", 2), ("count", "<i4", 2)]
 )
-"""A prototype as it is drawn: its size, its impostor's slot in the atlas, and its fine and coarse meshes' meshlets."""
+"""A prototype as it is drawn: its size, its impostor's slot in the atlas, and its fine and coarse meshes' meshlets.
+
+One that has a source has no meshlets.
+"""
 PLANT_GROUP = np.dtype(
     [(name, "<i4") for name in ("start", "end", "row", "column")] + [(name, "<f4") for name in ("low", "high", "size")]
 )
@@ -131,7 +136,7 @@ def cull_plants(
     frustum: Array,
     wind: Array,
     view: CullingView,
-    batches: tuple[Array, Array, Array],
+    batches: Batches,
     counts: Array,
 ) -> None:
     """Add the plants that are in view to the batches, except for those in the `skipped` chunks.
@@ -181,7 +186,7 @@ def _add_plant(
     frustum: Array,
     wind: Array,
     view: CullingView,
-    batches: tuple[Array, Array, Array],
+    batches: Batches,
     counts: Array,
 ) -> None:
     """Add one plant to the right batch, shrunk if it is fading out or under the brush, unless it cannot be seen."""
@@ -208,26 +213,37 @@ def _add_plant(
     if scale < 0.02:
         return
 
-    if size_px < view.mesh_px:
-        _write_vec4(batches[IMPOSTORS], counts[IMPOSTORS], 0, x, y, z, np.float64(plant["turn"]))
+    turn = np.float64(plant["turn"])
+    is_far = size_px < view.mesh_px
+    if is_far or shape["count"][0] == 0:
+        batch = IMPOSTORS if is_far else MODELS
         radius_m = np.float64(shape["radius"]) * scale
         height_m = np.float64(shape["height"]) * scale
         slot = shape["slot"] + 0.9 * shape["combustibility"]
-        _write_vec4(batches[IMPOSTORS], counts[IMPOSTORS], 4, radius_m, height_m, slot, widening)
-        counts[IMPOSTORS] += 1
+        _write_vec4(batches[batch], counts[batch], 0, x, y, z, turn)
+        _write_vec4(batches[batch], counts[batch], 4 if is_far else 12, radius_m, height_m, slot, widening)
+        if is_far:
+            counts[IMPOSTORS] += 1
+            return
+    rise_east, rise_south = np.float64(plant["rise_east"]), np.float64(plant["rise_south"])
+    row = min(int(z / view.wind_cell_m), len(wind) - 1)
+    column = min(int(x / view.wind_cell_m), wind.shape[1] - 1)
+    sway = shape["sway"] * _smoothstep(SWAY_RADIUS_M, 0.7 * SWAY_RADIUS_M, distance_m)
+    weight = wind[row, column, 2]
+    lean_east = sway * (view.wind[0] + weight * (wind[row, column, 0] - view.wind[0]))
+    lean_south = sway * (view.wind[1] + weight * (wind[row, column, 1] - view.wind[1]))
+    full_height_m = np.float64(shape["height"])
+    if shape["count"][0] == 0:
+        bias = np.float64(shape["foliage_bias"])
+        _write_vec4(batches[MODELS], counts[MODELS], 4, rise_east, rise_south, size_px, scale)
+        _write_vec4(batches[MODELS], counts[MODELS], 8, lean_east, lean_south, full_height_m, bias)
+        counts[MODELS] += 1
         return
     level = 0 if size_px > view.fine_px else 1
     batch = SWAYING if distance_m < SWAY_RADIUS_M and shape["sway"] > 0 else STILL
-    rise_east, rise_south = np.float64(plant["rise_east"]), np.float64(plant["rise_south"])
     for meshlet in range(shape["first"][level], shape["first"][level] + shape["count"][level]):
-        _write_vec4(batches[batch], counts[batch], 0, x, y, z, np.float64(plant["turn"]))
+        _write_vec4(batches[batch], counts[batch], 0, x, y, z, turn)
         _write_vec4(batches[batch], counts[batch], 4, rise_east, rise_south, meshlet, scale)
         if batch == SWAYING:
-            row = min(int(z / view.wind_cell_m), len(wind) - 1)
-            column = min(int(x / view.wind_cell_m), wind.shape[1] - 1)
-            sway = shape["sway"] * _smoothstep(SWAY_RADIUS_M, 0.7 * SWAY_RADIUS_M, distance_m)
-            weight = wind[row, column, 2]
-            lean_east = sway * (view.wind[0] + weight * (wind[row, column, 0] - view.wind[0]))
-            lean_south = sway * (view.wind[1] + weight * (wind[row, column, 1] - view.wind[1]))
-            _write_vec4(batches[batch], counts[batch], 8, lean_east, lean_south, np.float64(shape["height"]), 0.0)
+            _write_vec4(batches[batch], counts[batch], 8, lean_east, lean_south, full_height_m, 0.0)
         counts[batch] += 1

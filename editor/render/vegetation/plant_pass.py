@@ -10,20 +10,24 @@ from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.programs import Uniforms
 from pyrelago.editor.render.gl.resources import GpuPool
+from pyrelago.editor.render.models.store import ModelStore
 from pyrelago.editor.render.quality import RenderTier
 from pyrelago.editor.render.shadows import ShadowView, shadow_square
 from pyrelago.editor.render.vegetation.atlas import PlantAtlas
 from pyrelago.editor.render.vegetation.culling import (
     BATCH_ATTRIBUTES,
     IMPOSTORS,
+    MODELS,
     PLANT_GROUP,
     STILL,
     SWAYING,
+    Batches,
     CullingView,
     collect_shadow_casters,
     cull_plants,
     group_by_chunk,
 )
+from pyrelago.editor.render.vegetation.model_plants import ModelPlants
 from pyrelago.editor.render.vegetation.plant_list import PlantList
 from pyrelago.streaming.budget import MemoryType, MemoryUse
 from pyrelago.streaming.island_stream import ResidentIsland
@@ -42,18 +46,23 @@ _SHADOW_SCORCH_STEP_S = 2.0
 """While there is a fire, the full tier redraws the shadows this often, since leaves burn away."""
 
 
-def empty_batches(capacity: int) -> tuple[Array, Array, Array]:
-    """Return arrays for the swaying, still and impostor batches, each with room for this many instances."""
-    swaying, still, impostors = (
+def empty_batches(capacity: int) -> Batches:
+    """Return an array for each batch, with room for this many instances."""
+    swaying, still, impostors, models = (
         np.zeros((capacity, sum(attributes.values())), np.float32) for attributes in BATCH_ATTRIBUTES
     )
-    return swaying, still, impostors
+    return swaying, still, impostors, models
 
 
 class PlantPass:
-    """Culls an island's plants each frame, and draws them in three instanced batches."""
+    """Culls an island's plants each frame, and draws them in instanced batches."""
 
-    def __init__(self, pool: GpuPool, island: Island, painter: Painter, resident: ResidentIsland) -> None:
+    def __init__(
+        self, pool: GpuPool, island: Island, painter: Painter, resident: ResidentIsland, store: ModelStore
+    ) -> None:
+        self._store = store
+        self._models = ModelPlants(store, painter, for_shadows=False)
+        self._model_casters = ModelPlants(store, painter, for_shadows=True)
         self._island_id = island.id
         self._painter = painter
         self._atlas = PlantAtlas(island.id, painter, resident.models)
@@ -61,7 +70,7 @@ class PlantPass:
         self._woods = np.empty(0, PLANT_INSTANCE)
         self._wood_groups = np.empty(0, PLANT_GROUP)
         self._batches = empty_batches(_INITIAL_BATCH_ROWS)
-        self._buffers = [pool.instances("plants", **attributes) for attributes in BATCH_ATTRIBUTES]
+        self._buffers = [pool.instances("plants", **attributes) for attributes in BATCH_ATTRIBUTES[:MODELS]]
         self._casters = pool.instances("shadows", **BATCH_ATTRIBUTES[IMPOSTORS])
         self._mesh_casters = pool.instances("shadows", **BATCH_ATTRIBUTES[STILL])
         self._lod_bias = 1.0
@@ -82,9 +91,9 @@ class PlantPass:
 
     def prepare(self, frame: Frame) -> None:
         """Cull the plants for this frame, and upload the instances of those in view."""
-        counts = self._cull(frame) if frame.scene.shows_plants else (0, 0, 0)
-        for buffer, rows, count in zip(self._buffers, self._batches, counts, strict=True):
-            buffer.fill(_rows_to_draw(rows, count, frame))
+        counts = self._cull(frame) if frame.scene.shows_plants else [0] * len(self._batches)
+        for buffer, rows in zip(self._buffers, self._rows_by_batch(frame, counts, self._models), strict=True):
+            buffer.fill(rows)
 
     def draw(self, frame: Frame) -> None:
         """Draw the batches that `prepare` filled."""
@@ -94,6 +103,8 @@ class PlantPass:
         for instances, defines in ((swaying, fire | {"SWAY"}), (still, fire)):
             if instances.count:
                 self._painter.draw("vegetation/plant", uniforms, self._atlas.corners, instances, defines=defines)
+        if self._atlas.level_table.levels:
+            self._models.draw(frame, uniforms)
         if impostors.count:
             self._painter.draw("vegetation/impostor", uniforms, self._painter.quad, impostors, defines=fire, strip=True)
 
@@ -117,7 +128,10 @@ class PlantPass:
         near = {key: id(plants) for key, plants in chunks.items() if key[0] in rows and key[1] in columns}
         is_scorched = frame.quality.tier is RenderTier.FULL and "FIRE" in frame.defines
         scorch = is_scorched and (frame.scene.arrival, frame.scene.time_s // _SHADOW_SCORCH_STEP_S)
-        return (near, self._atlas, scorch) if near else None
+        models = (
+            frame.quality.tier is RenderTier.FULL and bool(self._atlas.level_table.levels) and self._store.shadow_key
+        )
+        return (near, self._atlas, scorch, models) if near else None
 
     def draw_shadows(self, frame: Frame, uniforms: Uniforms, view: ShadowView) -> None:
         """Draw the nearby plants into a shadow map: as outlines on the low tier, and else as meshes and impostors."""
@@ -127,14 +141,24 @@ class PlantPass:
         counts = self._cull_casters(frame, view)
         uniforms = {**uniforms, **self._atlas.uniforms}
         defines = frame.defines & {"FIRE"} | {"SHADOW"}
-        meshes = self._mesh_casters.fill(_rows_to_draw(self._batches[STILL], counts[STILL], frame))
-        impostors = self._casters.fill(_rows_to_draw(self._batches[IMPOSTORS], counts[IMPOSTORS], frame))
+        _, mesh_rows, impostor_rows = self._rows_by_batch(frame, counts, self._model_casters)
+        meshes = self._mesh_casters.fill(mesh_rows)
+        impostors = self._casters.fill(impostor_rows)
+        if self._atlas.level_table.levels:
+            self._model_casters.draw(frame, uniforms)
         if meshes.count:
             self._painter.draw("vegetation/plant", uniforms, self._atlas.corners, meshes, defines=defines)
         if impostors.count:
             self._painter.draw(
                 "vegetation/impostor", uniforms, self._painter.quad, impostors, defines=defines, strip=True
             )
+
+    def _rows_by_batch(self, frame: Frame, counts: list[int], models: ModelPlants) -> tuple[Array, Array, Array]:
+        """Hand the `MODELS` batch to `models`, and return the other batches' rows, with those that it cannot afford."""
+        swaying, still, impostors = (
+            _rows_to_draw(self._batches[batch], counts[batch], frame) for batch in range(MODELS)
+        )
+        return swaying, still, models.fill(frame, self._atlas, self._batches[MODELS][: counts[MODELS]], impostors)
 
     def _cull_casters(self, frame: Frame, shadow: ShadowView) -> list[int]:
         """Fill the batches as for a top view whose pixels are the map's texels, from too far away for any to sway."""
@@ -154,7 +178,7 @@ class PlantPass:
         )
         sides = np.column_stack([_SIDES, np.full(4, shadow.radius_m)])
         wind = read_only(frame.scene.surroundings.resident.overview_cache.overviews["wind"])
-        counts = np.zeros(3, np.int64)
+        counts = np.zeros(len(self._batches), np.int64)
         near = self._near
         cull_plants(near.plants, near.groups, _NO_CHUNKS, self._atlas.shapes, sides, wind, view, self._batches, counts)
         totals: list[int] = counts.tolist()
@@ -203,7 +227,7 @@ class PlantPass:
         )
         wind = read_only(scene.surroundings.resident.overview_cache.overviews["wind"])
         wood_groups = self._wood_groups[:0] if scene.shows_streaming else self._wood_groups
-        counts = np.zeros(3, np.int64)
+        counts = np.zeros(len(self._batches), np.int64)
         for plants, groups, skipped in (
             (self._near.plants, self._near.groups, _NO_CHUNKS),
             (self._woods, wood_groups, self._near.has_chunk),

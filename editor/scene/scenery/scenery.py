@@ -11,14 +11,13 @@ from pyrelago.editor.scene.scenery.daylight import DEFAULT_HOUR, daylight
 from pyrelago.editor.scene.scenery.relief import Relief
 from pyrelago.streaming.background_value import BackgroundValue
 from pyrelago.streaming.budget import MemoryType, MemoryUse
-from pyrelago.streaming.cache import CacheStats, StreamingCache
+from pyrelago.streaming.cache import CacheStats
 from pyrelago.streaming.horizon import Horizon, Silhouette
 from pyrelago.streaming.island_stream import IslandStream, ResidentIsland
+from pyrelago.streaming.models.prefab_stream import LoadedPiece, PrefabStream
 from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world.assets.files import ArtFiles
-from pyrelago.world.assets.piece_meshes import read_piece_lods
 from pyrelago.world.assets.sources.model import Model
-from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 
@@ -31,8 +30,8 @@ class Surroundings(NamedTuple):
     horizon: tuple[Silhouette, ...]
     visit: object
     """A token that is new each time that an island is entered, even the same one."""
-    models: Mapping[Model, tuple[Mesh, ...]]
-    """The prefabs' imported meshes, as far as they are loaded."""
+    models: Mapping[Model, LoadedPiece]
+    """The imported meshes of the prefabs that are placed or previewed, as far as they are loaded."""
     art: ArtFiles
     """The world's images, which the renderer streams itself."""
     gpu_gb: float
@@ -55,10 +54,8 @@ class Scenery:
         self.horizon.changed.connect(self.changed.emit)
         self._relief: BackgroundValue[Relief] = BackgroundValue(workers)
         self._relief.changed.connect(self.changed.emit)
-        self._models: StreamingCache[Model, tuple[Mesh, ...]] = StreamingCache(
-            workers, read_piece_lods, self.cache_stats
-        )
-        self._models.changed.connect(self.changed.emit)
+        self.models = PrefabStream(workers, self.cache_stats)
+        self.models.cache.changed.connect(self.changed.emit)
         self._hour = DEFAULT_HOUR
         self._whole_world = False
         self._horizon_requested = False
@@ -67,21 +64,19 @@ class Scenery:
     @property
     def queued(self) -> int:
         """How many loads are still to come."""
-        return self.stream.queued + self.horizon.queued + self._relief.working + len(self._models.pending)
+        return self.stream.queued + self.horizon.queued + self._relief.working + len(self.models.cache.pending)
 
     @property
     def errors(self) -> list[str]:
         """One message for each file in use that has proved unreadable."""
-        models = (
-            str(error) for file, error in self._models.errors.items() if file.checksum in self._world.prefabs.models
-        )
-        return [*self.stream.errors, *models]
+        return [*self.stream.errors, *self.models.errors]
 
     def travel(self, world: World, island: Island) -> None:
         """Release the current island, and load this one."""
         self.stream.changed.disconnect(self._on_stream)
         self.stream.close()
         self._relief.set(None, None)
+        self.models.clear()
         self._open_island(world, island)
 
     def update(self, world: World, island: Island) -> None:
@@ -110,15 +105,14 @@ class Scenery:
         world = self._world
         horizon = self.horizon.visible_silhouettes
         return Surroundings(
-            resident, relief, horizon, self._visit, self._models.resident, world.art, world.budgets.gpu_gb
+            resident, relief, horizon, self._visit, self.models.cache.resident, world.art, world.budgets.gpu_gb
         )
 
     def memory_uses(self) -> Iterator[MemoryUse]:
         """Yield the memory that each kind of loaded data takes."""
         yield from self.stream.uses()
         yield from self.horizon.uses()
-        meshes = (mesh for levels in self._models.resident.values() for mesh in levels)
-        yield MemoryUse(MemoryType.RAM, None, "meshes", sum(mesh.nbytes for mesh in meshes))
+        yield MemoryUse(MemoryType.RAM, self.stream.island.id, "meshes", self.models.nbytes)
         if self._relief.value:
             yield MemoryUse(MemoryType.RAM, self.stream.island.id, "overviews", self._relief.value.texels.nbytes)
 
@@ -136,7 +130,7 @@ class Scenery:
         self.changed.emit()
 
     def _request_all(self) -> None:
-        self._models.request(self._world.prefabs.models.values())
+        self.models.update(self.stream.island.objects, self._world.prefabs)
         self._request_relief()
         self._request_horizon()
 

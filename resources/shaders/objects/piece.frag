@@ -7,6 +7,7 @@
 #include "vegetation/scorch.glsl"
 #include "overlays/ramps.glsl"
 #include "overlays/tint.glsl"
+#include "objects/charring.glsl"
 #include "objects/highlight.glsl"
 uniform vec4 u_layer_overlays;
 in vec3 v_ray;
@@ -48,14 +49,9 @@ void main() {
     if (is(STAVES) && abs(abs(at.y / v_size.y - 0.5) - 0.3) < 0.045) albedo = vec3(0.05);
 
     float intensity = v_state.x, used = v_state.y;
-    vec4 patches = noise(spot, 75.0);
-    float burnt = 3.4 * used - 0.5 + 1.3 * patches.w + 0.7 * grain.y - 0.25 * at.y / v_size.y;
-    float blackness = step(1e-4, used) * smoothstep(0.0, 0.25, burnt);
-    float lick = noise(vec2(spot.x, 0.4 * spot.y - 0.7 * PLAYHEAD_S), 44.0).z;
-    float edge = step(1e-4, used) * clamp(1.0 - 7.0 * abs(burnt - 0.1), 0.0, 1.0);
-    float coals = 0.12 * intensity - 0.22 * used + 0.45 * lick + 0.7 * patches.z + 0.4 * grain.z + seam * (0.22 + 1.3 * patches.w);
-    float heat = sqrt(intensity) * clamp(max(edge * (0.55 + lick), blackness * coals), 0.0, 1.0);
-    heat = max(heat, is(PANES) ? sqrt(intensity) * (0.75 + lick) : 0.0);
+    Charring charring = charring_at(spot, grain, at.y / v_size.y, seam, intensity, used);
+    float blackness = charring.blackness, heat = charring.heat;
+    heat = max(heat, is(PANES) ? sqrt(intensity) * (0.75 + charring.flicker) : 0.0);
     albedo = mix(albedo, CHARCOAL * (1.0 + 1.8 * plank), blackness);
 
     ShadingPoint point = shading_point(EYE + v_ray, normal, albedo);
@@ -75,6 +71,6 @@ void main() {
     vec2 hub = at.zy - vec2(0.0, 0.5 * v_size.y);
     float out_share = 2.0 * length(hub) / v_size.y;
     bool between_spokes = is(SPOKES) && out_share > 0.2 && out_share < 0.8 && fract(1.591 * atan(hub.y, hub.x)) > 0.25;
-    bool is_hole = v_size.w > 0.5 && 0.6 * plank + grain.y + 0.2 < 1.05 * (used - 0.45) * step(0.45, used) - step(used, 0.45);
+    bool is_hole = v_size.w > 0.5 && is_burnt_through(plank, grain, used);
     if (between_spokes || is_hole) discard;
 }

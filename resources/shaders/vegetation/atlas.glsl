@@ -3,6 +3,7 @@ uniform sampler2D u_mesh_positions;
 uniform sampler2D u_mesh_colours;
 uniform vec3 u_mesh_layout;  // corners a meshlet, meshlets a row, rows
 uniform vec2 u_atlas_cells;
+uniform float u_first_imported_slot;  // from here on, the impostors tell where there is wood behind the leaves
 
 const float VIEWS = 4.0;
 const float VIEW_STEP = 0.5235988;  // 30°

@@ -53,7 +53,7 @@ void main() {
     float flip = a_foot.w > 3.14 ? -1.0 : 1.0;
     v_uv = vec4(atlas_uv(floor(a_size.z), view, a_corner * vec2(flip, 1.0)), 0.0, a_size.y * (0.5 + 0.5 * a_corner.y * pitch.x));
 #ifdef FIRE
-    v_trunk = a_size.y > 4.0 ? reach.x / max(0.018 * a_size.y, 0.45 * PIXEL_ANGLE * distance_m) : 9.0;
+    v_trunk = a_size.y > 4.0 && a_size.z < u_first_imported_slot ? reach.x / max(0.018 * a_size.y, 0.45 * PIXEL_ANGLE * distance_m) : 9.0;
     v_uv.z = climbed_m(cell, fract(a_size.z) / 0.9);
 #endif
     float in_crown = clamp((size.y * (0.6 + 0.4 * a_corner.y) - 1.5) / 4.5, 0.0, 1.0);

@@ -5,6 +5,7 @@
 #include "vegetation/atlas.glsl"
 #include "vegetation/foliage.glsl"
 #include "vegetation/plant_light.glsl"
+#include "vegetation/plant_pose.glsl"
 in float a_corner;
 in vec4 a_foot;  // x, y, z, turn
 in vec4 a_pose;  // the ground's rise to the east and the south, meshlet, scale
@@ -23,23 +24,11 @@ out float v_left;  // below 0 where a leaf has burnt away
 
 void main() {
     Corner corner = corner_of(a_pose.z, a_corner);
-    mat2 turn = mat2(cos(a_foot.w), sin(a_foot.w), -sin(a_foot.w), cos(a_foot.w));
-    vec3 offset = corner.position * a_pose.w;
-    vec3 normal = corner.normal;
-    offset.xz = turn * offset.xz;
-    normal.xz = turn * normal.xz;
-    float in_crown = clamp((offset.y - 1.5) / 4.5, 0.0, 1.0);
-    offset.y += (1.0 - in_crown) * dot(offset.xz, a_pose.xy);  // what is low follows the slope, and a crown stays level
+    float in_crown = in_crown_at(corner.position.y * a_pose.w);
+    vec3 offset = standing_offset(corner.position, a_foot.w, a_pose);
+    vec3 normal = turned(corner.normal, a_foot.w);
 #ifdef SWAY
-    float share = max(corner.position.y / a_lean.z, 0.0);
-    float phase = CLOCK_S * (1.0 + 1.8 * inversesqrt(a_lean.z)) - 0.12 * dot(a_foot.xz + offset.xz, normalize(a_lean.xy + 1e-5));
-    float gust = 0.9 + 0.6 * sin(phase + 0.2 * a_foot.w) + 0.25 * corner.leafy * sin(3.1 * phase + 2.0 * offset.x + offset.y);
-    vec2 lean = a_lean.xy * gust * share * share;
-#ifdef FIRE
-    float shiver = 0.07 * sqrt(a_lean.z) * corner.leafy * share * min(2.5 * glow_at(a_foot.xz), 1.0);
-    offset += shiver * sin(vec3(17.0, 13.0, 21.0) * CLOCK_S + 5.0 * offset.yzx + a_foot.w);
-#endif
-    offset.xz += lean * a_pose.w * inversesqrt(1.0 + 2.0 * dot(lean, lean) / (a_lean.z * a_lean.z));
+    offset = swayed(offset, corner.position.y, corner.leafy, a_foot, a_pose.w, a_lean.xyz);
 #endif
 
     vec2 cell = a_foot.xz / u_spacing;

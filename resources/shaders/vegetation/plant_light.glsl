@@ -2,8 +2,8 @@
 #include "common/shading.glsl"
 #include "vegetation/scorch.glsl"
 
-// `exposure` is from plant_exposure. The result is finished, and its alpha is how much it glows.
-vec4 plant_colour(ShadingPoint point, vec3 exposure, float heat) {
+// The light that leaves a plant. `exposure` is from plant_exposure.
+vec3 plant_light(ShadingPoint point, vec3 exposure, float heat) {
     point.translucency = 1.0;
     point.sunlight = exposure.x;
     point.ground_shadow = exposure.y;
@@ -11,5 +11,8 @@ vec4 plant_colour(ShadingPoint point, vec3 exposure, float heat) {
 #ifndef FIRE
     point.firelit = false;
 #endif
-    return vec4(finish(shade(point) + FLARE * heat * heat, point.position), heat);
+    return shade(point) + FLARE * heat * heat;
 }
+
+// The same, finished. Its alpha is how much it glows.
+vec4 plant_colour(ShadingPoint point, vec3 exposure, float heat) { return vec4(finish(plant_light(point, exposure, heat), point.position), heat); }

@@ -114,16 +114,16 @@ def test_objects_are_drawn_picked_outlined_and_hidden_as_they_stand(start_editor
     hits = [designer.editor.toolbox.current.object_under(pointer) is not None for pointer in pointers]
     assert hits == expected[*pixels.T].tolist()
 
-    # A ball of 1 m is 10 pixels wide, and is drawn finely once it is scaled past 60.
+    # A ball of 1 m is 10 pixels wide, and has all its 5,120 triangles once it is scaled up.
     vertex_counts = []
     draw = gl.DrawArraysInstanced
-    monkeypatch.setattr(gl, "DrawArraysInstanced", lambda *call: (vertex_counts.append(call[2]), draw(*call)))
-    for scale, is_fine in ((2, False), (9, True), (1, False)):
+    monkeypatch.setattr(gl, "DrawArraysInstanced", lambda *call: (vertex_counts.append(call[2] * call[3]), draw(*call)))
+    for scale, is_fine in ((1.5, False), (9, True), (1, False)):
         change(designer, "ball-1", scale=scale)
         designer.wait()
         vertex_counts.clear()
         designer.picture()
-        assert (max(vertex_counts) > 9000) == is_fine
+        assert (max(vertex_counts) >= 3 * 5120) == is_fine
 
     # Hidden objects leave the very picture, shadows and all, that removed ones do, and come back as they were.
     session.selected_items.set_flag("hidden", map(SelectedObject, names), True)

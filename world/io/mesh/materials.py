@@ -41,9 +41,9 @@ class Texture(NamedTuple):
     nearest: bool = False
     """Whether its texels stay square when it is magnified."""
 
-    def sample(self, uv: Array) -> Array:
-        """Return the RGBA bytes at some (across, down) coordinates, from the image's thumbnail."""
-        texels = self.image.thumbnail
+    def sample(self, uv: Array, *, averaged: bool = True) -> Array:
+        """Return the RGBA bytes at some (across, down) coordinates, from the image's thumbnail or else its samples."""
+        texels = self.image.thumbnail if averaged else self.image.samples
         column, row = (_texel_indices(uv[..., axis], texels.shape[1 - axis], self.wrap[axis]) for axis in (0, 1))
         return np.asarray(texels[row, column])
 
