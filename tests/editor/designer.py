@@ -3,7 +3,7 @@
 import itertools
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
@@ -30,6 +30,8 @@ class Designer:
             self.editor.viewport.set_preset(QualityPreset.LOW)
         self.window.resize(1366, 740)
         self.window.disk_watcher.clock.stop()  # or it could ask in the middle of a test that saves from outside
+        for clock in self.window.findChildren(QTimer, "originals"):
+            clock.stop()
         self.window.show()
         self.editor.files.start(folder)
         self.wait()
@@ -104,10 +106,13 @@ class Designer:
         self.click_on(next(button for one, button in self.window.tool_panel.modes.items() if one.id == choice))
 
     def choose_asset(self, id, held=PLAIN):
-        browser = self.panel("assets")
+        QTest.mouseClick(self.panel("assets").tiles.viewport(), LEFT, held, self.asset_tile(id))
+
+    def asset_tile(self, id):
+        """Its middle, once the browser has scrolled to it."""
         self.wait()
-        browser.tiles.scrollToItem(item := browser.items[id])
-        QTest.mouseClick(browser.tiles.viewport(), LEFT, held, browser.tiles.visualItemRect(item).center())
+        tiles = self.panel("assets").tiles
+        return tiles.reveal([entry.asset.id for entry in tiles.entries].index(id)).center()
 
     def choose_material(self, index):
         materials = self.panel("palette").materials
@@ -139,13 +144,13 @@ class Designer:
     def click(self, x, z, held=PLAIN):
         QTest.mouseClick(self.view, LEFT, held, self.pixel(x, z))
 
-    def drop(self, *paths):
+    def drop(self, *paths, onto=None):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         at = QPointF(self.view.mapTo(self.window, self.view.rect().center()))
         copy = Qt.DropAction.CopyAction
         for event in (QDragEnterEvent(at, copy, data, LEFT, PLAIN), QDropEvent(at, copy, data, LEFT, PLAIN)):
-            QApplication.sendEvent(self.window.windowHandle(), event)
+            QApplication.sendEvent((onto or self.window).windowHandle(), event)
 
     def answer(self, words):
         """Click the dialog's button that has these words."""

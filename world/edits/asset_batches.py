@@ -45,9 +45,10 @@ def change_tags(
     progress: Progress = no_progress,
 ) -> World:
     """Return the world with tags taken from, and given to, some species and prefabs. Their other tags stay."""
+    unwanted = set(map(str.casefold, removed))
     for kind, id in track_progress(assets, "Tagging", progress):
         old = (traits_of(world, species_named(world, id)) if kind == "species" else prefab_named(world, id)).tags
-        tags = distinct_tags([*(tag for tag in old if tag not in removed), *added])
+        tags = distinct_tags([*(tag for tag in old if tag.casefold() not in unwanted), *added])
         if tags != old:
             world = edit_species(world, id, tags=tags) if kind == "species" else edit_prefab(world, id, tags=tags)
     return world

@@ -28,10 +28,7 @@ def put_species(world: World, id: str, name: str, asset: SourceAsset, shapes: No
 
 
 def put_prefab(world: World, id: str, name: str, asset: SourceAsset, shapes: NodeLevels, warn: Warn) -> World:
-    """Return the world with a prefab made from a source, in place of any with that id, and its lines laid again.
-
-    A placement becomes whole again if it was missing a part that the new prefab lacks, or all that it has.
-    """
+    """Return the world with a prefab made from a source, in place of any with that id, and its copies refitted."""
     old = world.prefabs.by_id.get(id)
     asset = _measured(asset, shapes)
     parts = build_parts(asset, shapes, old, warn)
@@ -40,12 +37,21 @@ def put_prefab(world: World, id: str, name: str, asset: SourceAsset, shapes: Nod
     prefab = Prefab.create(
         id=id, name=name, parts=parts, rooms=rooms, source=asset.source, tags=old.tags if old else ()
     )
-    for island in world.islands if old else ():
+    world = replace(world, prefabs=world.prefabs.with_prefab(prefab, prefab.source_models(asset)))
+    return with_copies_refitted(world, id) if old else world
+
+
+def with_copies_refitted(world: World, id: str) -> World:
+    """Return the world with the lines of a prefab that has another shape laid again.
+
+    A placement becomes whole again if it was missing a part that the prefab now lacks, or all that it has.
+    """
+    part_ids = {part.id for part in world.prefabs[id].parts}
+    for island in world.islands:
         broken = (one for one in island.objects.placements if one.prefab == id and not set(one.missing) < part_ids)
         if whole := {one.name: one.replace(missing=()) for one in broken}:
             world = world.with_island(replace(island, objects=island.objects.with_replaced(whole)))
-    world = replace(world, prefabs=world.prefabs.with_prefab(prefab, prefab.source_models(asset)))
-    for island_id in [island.id for island in world.islands] if old else ():
+    for island_id in [island.id for island in world.islands]:
         island = world.island_with_id(island_id)
         world = lay_lines_again(world, island, [line for line in island.lines if line.prefab == id])
         world.island_with_id(island_id).objects.check(world.prefabs, island.grid.extent_m)
@@ -99,7 +105,7 @@ def with_stale_assets_rebuilt(world: World) -> World:
     One whose source cannot be used stays as it was, and says why when its mesh is read.
     """
     for user, asset in list(source_assets(world)):
-        if _is_stale(world, user) or _has_come_back(world, asset):
+        if _is_stale(world, user) or has_come_back(world, asset):
             with suppress(InputError):
                 world = rebuild_asset(world, user)
     return world
@@ -113,7 +119,7 @@ def _is_stale(world: World, user: ArtUser) -> bool:
     return any(isinstance(model, SourceModel) and model.is_stale for model in models)
 
 
-def _has_come_back(world: World, asset: SourceAsset) -> bool:
+def has_come_back(world: World, asset: SourceAsset) -> bool:
     """Return whether a file that was missing may be in the art folder now."""
     names = {name.replace("\\", "/").rpartition("/")[2].casefold() for name in asset.source.missing}
     in_kit = (path for path in world.art if path.startswith(f"{asset.source.kit}/"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from psygnal import Signal
@@ -123,6 +124,24 @@ class Document:
         self.stamp = stamp
         self.history.close_group()
         self.changed.emit()
+
+    @property
+    def worlds(self) -> list[World]:
+        """The current world, and then each that was saved, or that undo or redo could bring back. Some recur."""
+        steps = *self.history.done, *self.history.undone
+        others = self.base, self._saved, *(world for step in steps for world in (step.before, step.after))
+        return [self.world, *filter(None, others)]
+
+    def follow_folder(self, change: Callable[[World], World], stamp: str) -> None:
+        """Make a change that the folder has undergone to all the `worlds`. It is no edit, and no undo takes it back."""
+        self.cancel_draft()
+        changed = {id(world): change(world) for world in self.worlds}
+        world = changed[id(self.world)]
+        self.base = changed.get(id(self.base))
+        self._saved = changed.get(id(self._saved))
+        self.history.rewrite(lambda old: changed[id(old)])
+        self.stamp = stamp
+        self._set_world(world)
 
     def _set_world(self, world: World) -> None:
         self.world = world

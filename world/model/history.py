@@ -1,7 +1,8 @@
 """The undo history: a sequence of worlds, trimmed to a budget in bytes."""
 
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.model.world import World
@@ -69,6 +70,15 @@ class History:
         self.nbytes += self.done[-1].nbytes
         while self.nbytes > self.budget_bytes and len(self.done) > 1:
             self.nbytes -= self.done.popleft().nbytes
+
+    def rewrite(self, change: Callable[[World], World]) -> None:
+        """Put another world in place of each of the steps' worlds."""
+
+        def rewritten(step: UndoStep) -> UndoStep:
+            return replace(step, before=change(step.before), after=change(step.after))
+
+        self.done = deque(map(rewritten, self.done))
+        self.undone = list(map(rewritten, self.undone))
 
     def close_group(self) -> None:
         """Stop the next step from merging into the latest one."""

@@ -67,6 +67,13 @@ def traits_of(world: World, species: Species) -> PrototypeTraits:
     return _built_in_variants(species.id)[0].traits
 
 
+def combustibility_of(world: World, species: Species) -> float:
+    """Return how readily a species burns. Unlike `traits_of`, this builds no meshes."""
+    if species.prototype_indices:
+        return traits_of(world, species).combustibility
+    return BUILT_IN_SPECIES[species.id].combustibility
+
+
 def with_species(world: World, name: str) -> tuple[World, Species]:
     """Return the world with its own copy of a built-in species, if it lacked one, and that species."""
     species = species_named(world, name)

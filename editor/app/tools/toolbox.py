@@ -1,5 +1,6 @@
 """The tools, and which one is current."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from psygnal import Signal
@@ -94,13 +95,17 @@ class Toolbox:
         """Choose a tool that places "plants" or "props", if there is one. The current one stays if it does."""
         self.choose(next((tool for tool in (self.current, *self.tools) if tool.assets == kind), self.current))
 
-    def choose_asset(self, asset: SelectedAsset, *, adding: bool = False) -> None:
-        """Choose a plant, a prefab or an assembly, and the tool that places it."""
-        if not asset.plant and self._session.world.find_assembly(asset.id):
+    def choose_assets(self, assets: Sequence[SelectedAsset]) -> None:
+        """Select some assets. For a mix of plants, or for one prefab or assembly, choose the tool that places it."""
+        if not assets:
+            return
+        if all(asset.plant for asset in assets):
+            self.choose_for_assets("plants")
+        elif len(assets) == 1 and self._session.world.find_assembly(assets[0].id):
             self.choose(next((tool for tool in self.tools if tool.places_assemblies), self.current))
-        else:
-            self.choose_for_assets("plants" if asset.plant else "props")
-        self._session.extension(AssetChoice).choose(asset, adding=adding)
+        elif len(assets) == 1:
+            self.choose_for_assets("props")
+        self._session.extension(AssetChoice).choose(*assets)
 
     def select_with_tool(self, selected: Selected) -> None:
         """Select something, and choose the tool that drags it."""
@@ -130,10 +135,7 @@ class Toolbox:
 
     def _select_asset(self) -> None:
         if self.current.assets:
-            choice = self._session.extension(AssetChoice)
-            is_plant = self.current.assets == "plants"
-            asset_id = next(iter(choice.mix)) if is_plant else choice.prop_id
-            self._session.selection.select(SelectedAsset(asset_id, is_plant))
+            self._session.selection.select_many(self._session.extension(AssetChoice).placed_by(self.current.assets))
 
     def _reset(self) -> None:
         self.set_brush_settings(mask=Mask())

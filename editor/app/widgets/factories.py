@@ -38,6 +38,14 @@ def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
     return widget
 
 
+def text_label(style: str) -> QLabel:
+    """Return a label for lines that wrap and can be copied. A long path in it does not widen its panel."""
+    widget = label(style=style, wrap=True)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    widget.setMinimumWidth(1)
+    return widget
+
+
 def plain_tip(text: str) -> str:
     """Return a text escaped for a tooltip, which cannot be told to be plain."""
     return f"<p style='white-space:pre'>{html.escape(text)}</p>"

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
+    QLayout,
     QLineEdit,
     QMessageBox,
     QToolButton,
@@ -47,6 +48,10 @@ _FIELD_FOR_OPTION = {
     "--height": "Height",
     "give --z-up": "tick Z up",
     "--legend": "“Read it as”",
+    "--scale": "Scale",
+    "--split": "“Split”",
+    "--vertex-colours": "“Use its vertex colours”",
+    "--texture-folder": "“Look in”",
 }
 _BROWSE_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
@@ -95,13 +100,18 @@ class FormDialog(QDialog):
         self._body.addLayout(column(widget, STRETCH))
         self.setMinimumWidth(self.minimumWidth() + widget.width() - 60)
 
+    def put_below(self, layout: QLayout) -> None:
+        """Add a layout under the fields, which takes all the spare height."""
+        self._layout.insertLayout(1, layout, 1)
+        self.feedback.setMinimumHeight(0)
+
     def ask(self, submit: Callable[[], object]) -> None:
         """Show the dialog. The buttons are made last, so that the keyboard starts in the first field."""
         self._submit = submit
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._layout.addWidget(buttons)
         buttons.addButton(self._verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self._try_submit)
+        buttons.accepted.connect(self.try_submit)
         buttons.rejected.connect(self.reject)
         self.focusNextChild()
         self.open()
@@ -123,7 +133,8 @@ class FormDialog(QDialog):
         if self.isVisible():
             self.resize(self.width(), max(self.height(), self._layout.totalHeightForWidth(self.width())))
 
-    def _try_submit(self) -> None:
+    def try_submit(self) -> None:
+        """Do what the default button does."""
         for box in self.findChildren(QAbstractSpinBox):
             box.interpretText()
         try:
@@ -140,9 +151,7 @@ class PathField(QWidget):
     def __init__(self, mode: QFileDialog.FileMode, start: Path | None = None, suffixes: tuple[str, ...] = ()) -> None:
         super().__init__()
         self._mode = mode
-        self._filters = (
-            [f"Supported files ({' '.join('*' + s for s in suffixes)})", "All files (*)"] if suffixes else []
-        )
+        self._suffixes = suffixes
         self.edit = QLineEdit(str(start or ""))
         self.edit.selectAll()
         self.setFocusProxy(self.edit)
@@ -156,18 +165,31 @@ class PathField(QWidget):
         return Path(text).expanduser().absolute() if text[:2] in ("~", "~/", "~\\") else Path(text).absolute()
 
     def _browse(self) -> None:
-        dialog = QFileDialog(self, directory=str(Path(self.edit.text()).parent), fileMode=self._mode)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setNameFilters(self._filters)
-        if self._mode == QFileDialog.FileMode.AnyFile:
-            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.resize(860, 520)
-        for tool in dialog.findChildren(QToolButton):  # Qt's own dialog has black arrows
-            if name := _BROWSE_ICONS.get(tool.objectName()):
-                tool.setIcon(icon(f"mdi6.{name}"))
-        dialog.setViewMode(QFileDialog.ViewMode.List)
-        dialog.fileSelected.connect(self.edit.setText)
-        dialog.open()
+        start = Path(self.edit.text()).parent
+        browse(self, self._mode, lambda paths: self.edit.setText(str(paths[0])), self._suffixes, start)
+
+
+def browse(
+    parent: QWidget,
+    mode: QFileDialog.FileMode,
+    chosen: Callable[[list[Path]], object],
+    suffixes: Sequence[str] = (),
+    start: Path | None = None,
+) -> None:
+    """Open a file dialog, and pass the paths that are chosen to `chosen`."""
+    dialog = QFileDialog(parent, directory=str(start or ""), fileMode=mode)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if suffixes:
+        dialog.setNameFilters([f"Supported files ({' '.join('*' + suffix for suffix in suffixes)})", "All files (*)"])
+    if mode == QFileDialog.FileMode.AnyFile:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.resize(860, 520)
+    for tool in dialog.findChildren(QToolButton):  # Qt's own dialog has black arrows
+        if name := _BROWSE_ICONS.get(tool.objectName()):
+            tool.setIcon(icon(f"mdi6.{name}"))
+    dialog.setViewMode(QFileDialog.ViewMode.List)
+    dialog.filesSelected.connect(lambda names: chosen(list(map(Path, names))))
+    dialog.open()
 
 
 def show_message(

@@ -11,17 +11,23 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.app.editor import Editor
-from pyrelago.editor.app.widgets.form_dialog import show_message
+from pyrelago.editor.app.widgets.form_dialog import naming_fields, show_message
 from pyrelago.streaming.workers import Job
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.progress import Progress
+from pyrelago.world.exchange.art_swap import ArtSwap
 from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.io.git import Repository
 from pyrelago.world.model.document import Document
+from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.text_file import MergeNeededError
 from pyrelago.world.storage.folder.scan import folder_signature
 from pyrelago.world.storage.load import check_merge_finished, read_stamp, refresh_overviews
 
 _INTERVAL_MS = 1000
+_MAX_TOLD = 3
+_OnDisk = Document | ArtSwap | InputError | None
+"""Another world, or only other art, or why that art cannot be used, or None for no change."""
 
 
 class DiskWatcher:
@@ -72,23 +78,39 @@ class DiskWatcher:
         if document.folder and now == before != self._handled:
             self._handled = now
             known_stamp = document.stamp
-            work = partial(_reread, document.folder, known_stamp)
+            work = partial(_reread, document.folder, known_stamp, document.base, document.worlds)
             self._session.workers.start(
                 work, partial(self._on_reread, document, known_stamp), failed=partial(self._fail, document)
             )
 
-    def _on_reread(self, document: Document, known_stamp: str | None, on_disk: Document | None) -> None:
+    def _on_reread(self, document: Document, known_stamp: str | None, on_disk: _OnDisk) -> None:
         editor = self._editor
         self._set_error(None, "")
         if document is not self._session.document or on_disk is None:
             return
         if self._editor_is_busy or document.stamp != known_stamp:
             self._handled = object()
+        elif isinstance(on_disk, InputError):
+            self._set_error(document, f"The world's art was changed outside, and is shown as it was. {on_disk}")
+        elif isinstance(on_disk, ArtSwap):
+            self._swap_art(document, on_disk)
         elif not document.modified:
             self._session.reopen(on_disk)
             editor.notices.post("The world's files were changed outside, and have been loaded again.")
         else:
             self._ask(f"Something else has changed {document.folder}")
+
+    def _swap_art(self, document: Document, swap: ArtSwap) -> None:
+        """Nothing is asked, and the undo history stays, since new art takes nothing from the designer's work."""
+        if swap.clashes_with(document.world):
+            self._handled = object()
+            return
+        document.follow_folder(swap.apply, swap.stamp)
+        if paths := swap.used_in(document.world):
+            rest = f" and {len(paths) - _MAX_TOLD:,} more" * (len(paths) > _MAX_TOLD)
+            told = f"{', '.join(f'art/{path}' for path in paths[:_MAX_TOLD])}{rest}"
+            warnings = list(dict.fromkeys(swap.warnings))[:_MAX_TOLD]
+            self._editor.notices.post(naming_fields("\n".join([f"Loaded the new {told}.", *warnings])))
 
     def _ask(self, cause: str) -> None:
         files = self._editor.files
@@ -136,12 +158,36 @@ def _index_path(folder: Path, top: Path) -> Path:
     return Repository(folder, top).git_path("index")
 
 
-def _reread(folder: Path, known_stamp: str | None, job: Job[Document | None]) -> None:
-    """Send the world in a folder, or None if it is the known one. Then write the overviews that it lacks."""
+def _reread(folder: Path, known_stamp: str | None, base: World | None, worlds: list[World], job: Job[_OnDisk]) -> None:
+    """Send what has changed in a folder since it held a document's `base`. Then write the overviews that it lacks."""
     check_merge_finished(folder.resolve(), folder)
     if read_stamp(folder) == known_stamp:
         job.send(None)
+    elif base and (art := _new_art(folder, known_stamp, base, worlds, job.progress)):
+        job.send(art)
     else:
         world = open_world(folder)
         job.send(Document(world, folder, stamp=world.provenance.stamp(folder)))
     refresh_overviews(folder, job.progress)
+
+
+def _new_art(
+    folder: Path, known_stamp: str | None, base: World, worlds: list[World], progress: Progress
+) -> ArtSwap | InputError | None:
+    """Return a swap that has done its long work for a document's worlds, or why the new art cannot be used.
+
+    Return None if more than art has changed, or if the new art does not go with the work or with its history.
+    """
+    swap = ArtSwap.find(base, known_stamp, folder)
+    if swap is None or swap.clashes_with(worlds[0]):
+        return None
+    try:
+        swap.check_images(worlds[0], progress)
+        swap.apply(worlds[0], progress)
+    except InputError as error:
+        return error
+    with suppress(InputError):
+        for world in worlds:
+            swap.apply(world, progress)
+        return swap
+    return None

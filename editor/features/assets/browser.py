@@ -1,218 +1,193 @@
-"""The Assets tab: thumbnails of the plants, props and assemblies that can be placed."""
+"""The Assets tab: thumbnails of the plants, props and assemblies that can be placed, to search and to drag."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+import operator
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QListView, QListWidget, QListWidgetItem, QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QDockWidget, QLineEdit, QTabBar, QToolButton, QWidget
+from superqt.utils import signals_blocked
 from typing_extensions import override
 
-from pyrelago.editor.app.dialogs.preview import pixmap_of
-from pyrelago.editor.app.previews.thumbnails import assembly_mesh, thumbnail, whole_mesh
+from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.asset_choice import AssetChoice
-from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.tools.toolbox import Toolbox
-from pyrelago.editor.app.widgets.actions import Actions
-from pyrelago.editor.app.widgets.factories import column, mouse_only, named, plain_tip, row
-from pyrelago.editor.app.widgets.theme import COLOURS, icon
+from pyrelago.editor.app.widgets.factories import STRETCH, column, label, mouse_only, plain_button, row
+from pyrelago.editor.features.assets.catalogue import AssetFilter, CatalogueEntry, count_tags, list_assets
+from pyrelago.editor.features.assets.drags import begin_drag
+from pyrelago.editor.features.assets.thumbnails import ThumbnailCache
+from pyrelago.editor.features.assets.tiles import AssetTiles
 from pyrelago.editor.scene.selected import SelectedAsset
-from pyrelago.streaming.workers import Job
-from pyrelago.world.assets.meshes import read_prototype_lods
-from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.errors import InputError
-from pyrelago.world.io.mesh.triangles import Mesh
-from pyrelago.world.model.species import Species, prototypes_of
-from pyrelago.world.model.world import World
-from pyrelago.world.objects.assemblies.assembly import Assembly, needed_assemblies
 
-_SIDE_PX = 56
-_CELL_SIZE = QSize(68, 80)
-_KINDS = "plants", "props"
-_BATCH_SIZE = 6
-Thumbnails = dict[object, Array]
-
-
-class _AssemblyKey(NamedTuple):
-    """The key of an assembly's thumbnail."""
-
-    members_hash: int
-
-
-class _Tiles(QListWidget):
-    """The grid of thumbnails. Its selection follows the session, so it only reports clicks."""
-
-    pressed_item = Signal(QListWidgetItem, bool)
-
-    @override
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if item := self.itemAt(event.position().toPoint()):
-            add_keys = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
-            self.pressed_item.emit(item, bool(event.modifiers() & add_keys))
-
-    @override
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
-    @override
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
-    @override
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        event.accept()
+_KINDS = "all", "plants", "props"
+_LAST_IMPORT = "\n"
+"""The tag box's data for the models that came in last. No tag can be this."""
+_WIDE_SHARE = 0.38
+"""The share of the window that the browser takes when it is widened."""
+_Modifier = Qt.KeyboardModifier
 
 
 class AssetBrowser(QWidget):
-    """A searchable grid of plants or props, in which a click chooses what the tools place."""
+    """A searchable grid of assets. A click chooses what the tools place, and a drag places one."""
 
-    def __init__(self, session: Session, toolbox: Toolbox, actions: Actions) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._session = session
-        self._toolbox = toolbox
+        self._editor = editor
+        self._session = editor.session
+        self._choice = editor.session.extension(AssetChoice)
+        self._sources: tuple[object, ...] = ()
+        self._catalogue: list[CatalogueEntry] = []
+        self._filter: AssetFilter | None = None
+        self._last_import: frozenset[SelectedAsset] = frozenset()
+        self._anchor: SelectedAsset | None = None
+        """Where a range that Shift and a click choose starts."""
+        self._is_choosing = False
+        self.search = QLineEdit(placeholderText="Search names and tags", clearButtonEnabled=True)
         self.kinds = mouse_only(QTabBar(drawBase=False))
-        self.search = QLineEdit(placeholderText="Search")
         for kind in _KINDS:
             self.kinds.addTab(kind.title())
-        self.tiles = named(mouse_only(_Tiles()), "tiles")
-        self.tiles.setViewMode(QListView.ViewMode.IconMode)
-        self.tiles.setIconSize(QSize(_SIDE_PX, _SIDE_PX))
-        self.tiles.setGridSize(_CELL_SIZE)
-        self.tiles.setMovement(QListView.Movement.Static)
-        self.tiles.setResizeMode(QListView.ResizeMode.Adjust)
-        self.tiles.setSelectionMode(QListView.SelectionMode.MultiSelection)
-        self.tiles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.items: dict[str, QListWidgetItem] = {}
-        self._thumbnail_keys: dict[str, object] = {}
-        """For each asset's id, a key that changes whenever its thumbnail would."""
-        self._icons: dict[object, QIcon] = {}
-        self._listed: tuple[object, ...] = ()
-        self._job: Job[Thumbnails] | None = None
-        self.setLayout(column(self.kinds, row(self.search, *actions.buttons("import.model")), self.tiles, margin=6))
-        self.tiles.pressed_item.connect(self._on_item_pressed)
-        self.kinds.currentChanged.connect(self._refresh)
-        self.search.textChanged.connect(self._refresh)
-        self.search.returnPressed.connect(self.search.clearFocus)
-        toolbox.chosen.connect(self._follow_tool)
-        session.world_changed.connect(self._refresh)
+        self.tag = mouse_only(QComboBox(maxVisibleItems=24, minimumContentsLength=6), "List only what has this tag")
+        self.tag.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.tiles = mouse_only(AssetTiles(ThumbnailCache(editor.session)))
+        self.count = label(style="muted")
+        self.select_all = mouse_only(QToolButton(), "To tag them, or set what they burn like, at once")
+        self.select_all.setText("Select all")
+        self.widen = plain_button("mdi6.arrow-expand-horizontal", "Widen this panel, or narrow it", self._toggle_width)
+        filters = row(self.kinds, self.tag)
+        filters.setStretchFactor(self.tag, 1)
+        top = row(self.search, *editor.actions.buttons("import.model"), self.widen)
+        self.setLayout(column(top, filters, self.tiles, row(self.count, STRETCH, self.select_all), margin=5))
+        self._connect()
         self._follow_tool()
+
+    def show_imported(self, assets: list[SelectedAsset]) -> None:
+        """Show what has just come in: several models by themselves, and one among its kind."""
+        self._last_import = frozenset(assets)
+        self._sources = ()
+        self.search.clear()
+        self._refresh()
+        self.tag.setCurrentIndex(self.tag.findData(_LAST_IMPORT) if len(assets) > 1 else 0)
+        self.kinds.setCurrentIndex(0 if len(assets) > 1 else 1 if assets[0].plant else 2)
+        if (first := self.tiles.row_of(assets[0])) is not None:
+            self.tiles.reveal(0 if len(assets) > 1 else first)
 
     @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    @property
-    def _shows_plants(self) -> bool:
-        return self.kinds.currentIndex() == 0
+    def _connect(self) -> None:
+        editor = self._editor
+        self.tiles.chosen.connect(self._on_click)
+        self.tiles.drag_began.connect(self._begin_drag)
+        self.tiles.drag_moved.connect(editor.input.carry_to)
+        self.tiles.drag_ended.connect(editor.input.end)
+        self.kinds.currentChanged.connect(self._refresh)
+        self.tag.currentIndexChanged.connect(self._refresh)
+        self.tag.activated.connect(self._on_tag)
+        self.search.textChanged.connect(self._on_search)
+        self.search.returnPressed.connect(self.search.clearFocus)
+        self.select_all.clicked.connect(lambda: self._choose([entry.asset for entry in self.tiles.entries]))
+        editor.toolbox.chosen.connect(self._follow_tool)
+        self._session.world_changed.connect(self._refresh)
 
     def _follow_tool(self) -> None:
-        if kind := self._toolbox.current.assets:
-            self.kinds.setCurrentIndex(_KINDS.index(kind))
+        """List what a tool places when it is taken up by its key or its button, unless a search is under way."""
+        if (kind := self._editor.toolbox.current.assets) and not self._is_choosing:
+            if self.tag.currentData() == _LAST_IMPORT:
+                self.tag.setCurrentIndex(0)
+            if self.kinds.currentIndex() or not (self.search.text() or self.tag.currentData()):
+                self.kinds.setCurrentIndex(_KINDS.index(kind))
+        self._refresh()
 
-    def _on_item_pressed(self, item: QListWidgetItem, adding: bool) -> None:
+    def _on_search(self, text: str) -> None:
+        if text and not (self._filter and self._filter.text):
+            self.kinds.setCurrentIndex(0)
+        self._refresh()
+
+    def _on_tag(self, index: int) -> None:
+        if index:
+            self.kinds.setCurrentIndex(0)
+
+    def _on_click(self, row: int, modifiers: Qt.KeyboardModifier) -> None:
+        asset = self.tiles.entries[row].asset
+        chosen = self._highlighted()
+        anchor = self.tiles.row_of(self._anchor)
+        if modifiers & _Modifier.ShiftModifier and anchor is not None:
+            self._choose([entry.asset for entry in self.tiles.entries[min(anchor, row) : max(anchor, row) + 1]])
+            return
+        self._anchor = asset
+        if not modifiers & (_Modifier.ControlModifier | _Modifier.ShiftModifier):
+            self._choose([asset])
+        else:
+            self._choose([other for other in chosen if other != asset] if asset in chosen else [*chosen, asset])
+
+    def _choose(self, assets: list[SelectedAsset]) -> None:
         self.search.clearFocus()
-        self._toolbox.choose_asset(
-            SelectedAsset(item.data(Qt.ItemDataRole.UserRole), self._shows_plants), adding=adding
-        )
+        self._is_choosing = True
+        try:
+            self._editor.toolbox.choose_assets(assets)
+        finally:
+            self._is_choosing = False
+        if len(assets) > 1:
+            self._editor.panels.show("inspect")
+
+    def _begin_drag(self, row: int) -> None:
+        editor = self._editor
+        self.search.clearFocus()
+        if not editor.input.mode and (drag := begin_drag(self._session, editor.toolbox, self.tiles.entries[row])):
+            editor.input.begin_carrying(drag)
+
+    def _toggle_width(self) -> None:
+        window = self._editor.window
+        dock = next(dock for dock in window.findChildren(QDockWidget) if dock.isAncestorOf(self))
+        wide = round(_WIDE_SHARE * window.width())
+        is_wide = dock.width() > (dock.minimumWidth() + wide) / 2
+        window.resizeDocks([dock], [dock.minimumWidth() if is_wide else wide], Qt.Orientation.Horizontal)
+
+    def _highlighted(self) -> list[SelectedAsset]:
+        """Return the selected assets, or else those that the current tool places."""
+        return self._choice.selection or self._choice.placed_by(self._editor.toolbox.current.assets)
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        assets = self._session.extension(AssetChoice)
-        words = self.search.text().casefold().split()
-        listed = (assets.species,) if self._shows_plants else (assets.prefabs, self._session.world.assemblies)
-        if listed != self._listed or self._has_stale_thumbnails():
-            self._listed = listed
-            self._rebuild()
-        chosen = assets.mix if self._shows_plants else (assets.prop_id,)
-        for id, item in self.items.items():
-            item.setHidden(not all(word in item.text().casefold() for word in words))
-            item.setSelected(id in chosen)
-
-    def _has_stale_thumbnails(self) -> bool:
-        species = self._session.extension(AssetChoice).species.values() if self._shows_plants else ()
-        return any(
-            self._thumbnail_keys.get(asset.id) != _thumbnail_key(self._session.world, asset) for asset in species
-        )
-
-    def _rebuild(self) -> None:
         world = self._session.world
-        assets = self._session.extension(AssetChoice)
-        entries: list[tuple[str, str, object, Callable[[], Mesh]]]
-        if self._shows_plants:
-            entries = [
-                (asset.id, asset.name, _thumbnail_key(world, asset), partial(_mesh_of, world, asset))
-                for asset in assets.species.values()
-            ]
-        else:
-            prefabs = sorted(
-                assets.prefabs.entries, key=lambda asset: (not asset.model_checksums, asset.name.casefold())
-            )
-            entries = [
-                (one.id, one.name, _assembly_key(world, one), partial(assembly_mesh, world, one))
-                for one in sorted(world.assemblies, key=lambda assembly: assembly.name.casefold())
-            ]
-            entries += [
-                (
-                    asset.id,
-                    asset.name,
-                    tuple(part.pieces or part.size for part in asset.parts),
-                    partial(whole_mesh, asset, assets.prefabs),
-                )
-                for asset in prefabs
-            ]
-        position = self.tiles.verticalScrollBar().value()
-        self.tiles.clear()
-        self.items = {}
-        self._thumbnail_keys = {id: key for id, _, key, _ in entries}
-        for id, name, key, _ in entries:
-            item = QListWidgetItem(self._icons.get(key) or icon("mdi6.cube-outline", "line"), name, self.tiles)
-            self.items[id] = item
-            item.setData(Qt.ItemDataRole.UserRole, id)
-            item.setToolTip(plain_tip(f"{name}, an assembly" if isinstance(key, _AssemblyKey) else name))
-            if isinstance(key, _AssemblyKey):
-                item.setForeground(QColor(COLOURS["wind"]))
-            item.setSizeHint(_CELL_SIZE)
-        self.tiles.verticalScrollBar().setValue(position)
-        if self._job:
-            self._job.cancel()
-        if wanted := {key: mesh for _, _, key, mesh in entries if key not in self._icons}:
-            self._job = self._session.workers.start(partial(_render_thumbnails, wanted), self._on_thumbnails)
+        sources = world.prototypes, world.prefabs, world.assemblies
+        if len(self._sources) != len(sources) or any(map(operator.is_not, sources, self._sources)):
+            self._sources = sources
+            self._catalogue = list_assets(world, self._choice)
+            self._filter = None
+            self.tiles.thumbnails.forget_keys()
+            self._list_tags()
+        tag = self.tag.currentData()
+        plants = (None, True, False)[self.kinds.currentIndex()]
+        among = self._last_import if tag == _LAST_IMPORT else None
+        wanted = AssetFilter(plants, self.search.text(), "" if among else tag, among)
+        if wanted != self._filter:
+            if self._filter:
+                self.tiles.scrollToTop()
+            self._filter = wanted
+            self._relist(wanted)
+        if (highlighted := set(self._highlighted())) != self.tiles.highlighted:
+            self.tiles.highlighted = highlighted
+            self.tiles.viewport().update()
 
-    def _on_thumbnails(self, thumbnails: Thumbnails) -> None:
-        for key, texels in thumbnails.items():
-            pixmap = pixmap_of(texels, premultiplied=True)
-            picture = QIcon(pixmap)
-            picture.addPixmap(pixmap, QIcon.Mode.Selected)
-            self._icons[key] = picture
-        for id, item in self.items.items():
-            if self._thumbnail_keys[id] in thumbnails:
-                item.setIcon(self._icons[self._thumbnail_keys[id]])
+    def _list_tags(self) -> None:
+        current = self.tag.currentData()
+        with signals_blocked(self.tag):
+            self.tag.clear()
+            self.tag.addItem("Any tag", "")
+            if any(entry.asset in self._last_import for entry in self._catalogue):
+                self.tag.addItem("Last import", _LAST_IMPORT)
+            for tag, count in count_tags(self._catalogue).items():
+                self.tag.addItem(f"{tag} ({count:,})", tag)
+            self.tag.setCurrentIndex(max(self.tag.findData(current), 0))
+        self.tag.view().setMinimumWidth(self.tag.view().sizeHintForColumn(0) + 24)
 
-
-def _assembly_key(world: World, assembly: Assembly) -> _AssemblyKey:
-    needed = needed_assemblies(world.assemblies, [assembly.id])
-    return _AssemblyKey(hash(tuple(member.model_dump_json() for one in needed for member in one.members)))
-
-
-def _thumbnail_key(world: World, species: Species) -> object:
-    return world.prototypes[species.prototype_indices[0]].mesh.checksum if species.prototype_indices else species.id
-
-
-def _mesh_of(world: World, species: Species) -> Mesh:
-    return read_prototype_lods(prototypes_of(world, species)[0])[0]
-
-
-def _render_thumbnails(wanted: dict[object, Callable[[], Mesh]], job: Job[Thumbnails]) -> None:
-    """Render thumbnails and send them in batches. An unreadable mesh is skipped, since streaming reports it."""
-    drawn: Thumbnails = {}
-    for key, mesh in wanted.items():
-        job.check_cancelled()
-        with suppress(InputError):
-            drawn[key] = thumbnail(mesh(), 2 * _SIDE_PX)
-        if len(drawn) == _BATCH_SIZE:
-            job.send(drawn)
-            drawn = {}
-    job.send(drawn)
+    def _relist(self, wanted: AssetFilter) -> None:
+        entries = wanted.apply(self._catalogue)
+        self.tiles.show_entries(entries)
+        self.count.setText(f"{len(entries):,} of {len(self._catalogue):,}. Drag one in.")
+        self.select_all.setEnabled(bool(entries))
+        if not entries:
+            elsewhere = len(AssetFilter(text=wanted.text).apply(self._catalogue))
+            advice = f"Choose All and Any tag to see {elsewhere:,}." if elsewhere else "Try fewer words."
+            self.tiles.empty_text = f"Nothing here matches. {advice}\n\nTo add models, drop their folder on the window."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import cast
 
 from pyrelago.editor.app.contributions import Area, Command, MenuSection, Panel
 from pyrelago.editor.app.editor import Editor
@@ -9,6 +10,7 @@ from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.features.assets.browser import AssetBrowser
 from pyrelago.editor.features.assets.form import AssetForm
 from pyrelago.editor.registry.hooks import hookimpl
+from pyrelago.editor.scene.selected import SelectedAsset
 
 
 @hookimpl
@@ -20,7 +22,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         "Remove the asset, with all its copies",
         choice.remove,
         icon="mdi6.delete-outline",
-        enabled=lambda: choice.selected_is_own,
+        enabled=lambda: choice.selection_is_removable,
     )
     yield MenuSection("Edit", [remove], 30)
 
@@ -30,19 +32,26 @@ def pyrelago_panels(editor: Editor) -> Iterator[Panel]:
     """Register the Assets tab, and the selected asset's form in the Inspect tab."""
     session = editor.session
     choice = session.extension(AssetChoice)
-    browser = partial(AssetBrowser, session, editor.toolbox, editor.actions)
+    browser = partial(AssetBrowser, editor)
     yield Panel(
         "assets", "Assets", browser, Area.LEFT, 10, menu_text="Assets", key="Ctrl+B", icon="mdi6.view-grid-outline"
     )
-    yield Panel("asset", "Asset", partial(AssetForm, session, editor.actions), "inspect", 40, lambda: choice.selected)
+    form = partial(AssetForm, session, editor.actions)
+    yield Panel("asset", "Asset", form, "inspect", 40, lambda: choice.selected_assets)
 
 
 @hookimpl
 def pyrelago_setup(editor: Editor) -> None:
-    """Open the browser with any tool that places assets. It then stays open, so that the viewport does not jump."""
+    """Open the browser after an import, and with any tool that places assets. It then stays open."""
+
+    def show_imported(assets: list[SelectedAsset]) -> None:
+        editor.panels.show("assets")
+        cast(AssetBrowser, editor.panels.widget("assets")).show_imported(assets)
 
     def follow_tool() -> None:
         if editor.toolbox.current.assets:
             editor.panels.show("assets")
 
     editor.toolbox.chosen.connect(follow_tool)
+    editor.session.extension(AssetChoice).imported.connect(show_imported)
+    editor.mouse_help["Place one asset"] = "Drag it from Assets into the viewport"

@@ -1,4 +1,4 @@
-"""The commands that import files, by menu or by dropping them, and that extract layers and tables."""
+"""The commands that import layers and tables, by menu or by dropping them, and that extract those."""
 
 from __future__ import annotations
 
@@ -10,12 +10,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from pyrelago.editor.app.editor import Editor
-from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, naming_fields, show_message
 from pyrelago.editor.features.imports.layer_dialog import LayerImportDialog, layer_chooser
-from pyrelago.editor.features.imports.model_dialog import ModelImportDialog
+from pyrelago.editor.features.imports.models.drops import TILE_SUFFIXES
 from pyrelago.editor.features.imports.table_dialog import TableImportDialog, table_changes
-from pyrelago.editor.scene.selected import SelectedAsset
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.exchange.dispatch import TABLE_KINDS, extract
 from pyrelago.world.io.raster.formats.detection import READ_SUFFIXES
@@ -27,8 +25,6 @@ from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import WORLD_FILE
 
 _DIRECTION = re.compile("from|dir|ang", re.IGNORECASE)
-_TILE_SUFFIXES = ".hgt", ".dem", ".dt0", ".dt1", ".dt2"
-"""Several of these are always tiles of one terrain."""
 
 
 class ImportCommands:
@@ -71,29 +67,6 @@ class ImportCommands:
                 f"Import {dialog.layer.currentText()}", dialog.world_builder(), dialog
             )
         )
-
-    def import_model(self, file: Path | None = None, *rest: Path) -> None:
-        """Open the dialog that imports a model, for each file in turn."""
-
-        def submit() -> None:
-            name = dialog.asset_name
-            plant = dialog.use.currentData() == "plant"
-            editor.world_tasks.edit(
-                f"Import {name}", dialog.world_builder(), dialog, lambda before: imported(name, plant)
-            )
-
-        def imported(name: str, plant: bool) -> None:
-            editor.toolbox.choose_asset(
-                SelectedAsset(self._session.extension(AssetChoice).imported_id(name, plant=plant), plant)
-            )
-            if rest:
-                self.import_model(*rest)
-
-        editor = self._editor
-        dialog = ModelImportDialog(
-            editor.window, self._session.workers, file, "prop" if editor.toolbox.current.assets == "props" else "plant"
-        )
-        dialog.ask(submit)
 
     def import_table(self, file: Path | None = None, *rest: Path) -> None:
         """Open the dialog that imports a palette or placements, for each file in turn."""
@@ -160,7 +133,7 @@ def _is_raster(path: Path) -> bool:
 def _group_tiles(paths: list[Path]) -> list[Path]:
     """Return the files with each set of tiles reduced to one path: its first tile, or its folder."""
     folder = paths[0].parent
-    if len(paths) > 1 and all(file_path.suffix.lower() in _TILE_SUFFIXES for file_path in paths):
+    if len(paths) > 1 and all(file_path.suffix.lower() in TILE_SUFFIXES for file_path in paths):
         with explain_os_errors("read", folder):
             if paths != list_raster_files(folder):
                 raise InputError("To join these tiles, put them in a folder of their own, and drop that.")

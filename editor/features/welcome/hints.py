@@ -14,7 +14,7 @@ _HINTS = {
     "fire.play": "A click with the Ignite tool lights a fire. Press {} to play it, and drag the plot below to scrub.",
     "view.focus": "The wheel zooms, the middle button pans and Alt + drag orbits. {} closes in under the mouse.",
     "tool.material": "Press {}, choose rock, and paint a line in the fire's way. It goes round as you draw.",
-    "import.model": "Drop a heightmap, a mesh or a CSV file on the window to import it.",
+    "import.model": "Drop a heightmap, a folder of models or a CSV file on the window to import it.",
     "palette": "{} finds any command by name. Unsaved work is copied every few seconds, in case of a crash.",
 }
 """Each hint by its command's id. Using the command moves on to the next hint."""
