@@ -9,6 +9,7 @@ for name in (
     "pyrelago.editor.cli",
     "pyrelago.editor.app.session.still",
     "pyrelago.editor.checks",
+    "pyrelago.world.io.mesh.gltf.scene",
     "rasterio",
     "trimesh",
     "tests.commands",

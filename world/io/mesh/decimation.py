@@ -40,7 +40,9 @@ class _Surface:
         poll()
         firsts, faces = welded_faces(mesh.corners)
         points = mesh.corners.reshape(-1, 3)[firsts].astype(float)
+        poll()
         is_sound = _has_three_vertices(faces) & (mesh.areas > 0)
+        poll()
         self._poll = poll
         self._mesh = mesh.select(is_sound)
         self._faces = faces[is_sound]
@@ -83,6 +85,7 @@ class _Surface:
         columns = (values.reshape(self._faces.size, -1) for values in attributes)
         materials = self._mesh.triangle_materials.repeat(3)
         firsts, wedges = unique_rows(self._faces.astype(np.int32).ravel(), materials, *columns)
+        self._poll()
         return firsts, wedges.reshape(-1, 3)
 
     def _with_skirts(self) -> tuple[Array, Array]:
@@ -95,6 +98,7 @@ class _Surface:
         edges = edges_of(self._faces)
         _, wedges = self._wedges(self._mesh.corner_uv, self._mesh.colours)
         firsts, which = unique_rows(np.sort(edges_of(wedges), axis=1))
+        self._poll()
         sums = np.column_stack([np.bincount(which, axis.repeat(3)) for axis in normals.T])
         counts = np.bincount(which)
         held = firsts[(counts == 1) | ((counts == 2) & (np.linalg.norm(sums, axis=1) < 0.1))]
@@ -135,6 +139,7 @@ class _Surface:
         firsts, wedges = self._wedges(values)
         ends = clusters[edges_of(self._faces)]
         patches = connected_labels(len(firsts), edges_of(wedges)[ends[:, 0] == ends[:, 1]])
+        self._poll()
         vertices = self._faces.ravel()[firsts]
         order = np.lexsort((np.linalg.norm(self._points[vertices] - moved[vertices], axis=1), patches))
         _, starts, places = np.unique(patches[order], return_index=True, return_inverse=True)

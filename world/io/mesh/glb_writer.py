@@ -4,7 +4,7 @@ import json
 import struct
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import PureWindowsPath
 from typing import Any
 from urllib.parse import quote
@@ -14,6 +14,7 @@ import numpy as np
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.io.images import ImageFile, encode_png
 from pyrelago.world.io.mesh.materials import GL_NEAREST, GL_WRAPS, AlphaMode, SurfaceMaterial, Texture, Wrap
+from pyrelago.world.io.mesh.method_cache import cached_method
 from pyrelago.world.io.mesh.triangles import Mesh, unique_rows
 
 StoreImage = Callable[[ImageFile], str | None]
@@ -62,10 +63,6 @@ class _GlbBuilder:
         self._store_image = store_image
         self._tree: dict[str, list[Any]] = defaultdict(list)
         self._binary = bytearray()
-        self._material = cache(self._add_material)
-        self._texture = cache(self._add_texture)
-        self._sampler = cache(self._add_sampler)
-        self._image = cache(self._add_image)
 
     def add(self, collection: str, entry: object) -> int:
         """Append an entry to one of the top-level lists, and return its index."""
@@ -115,7 +112,8 @@ class _GlbBuilder:
             accessor["normalized"] = True
         return self.add("accessors", accessor)
 
-    def _add_material(self, material: SurfaceMaterial) -> int:
+    @cached_method
+    def _material(self, material: SurfaceMaterial) -> int:
         strength = max(1.0, *material.emission)
         entry: dict[str, Any] = {
             "name": material.name,
@@ -143,18 +141,21 @@ class _GlbBuilder:
     def _slot(self, name: str, texture: Texture | None, **fields: float) -> dict[str, Any]:
         return {name: {"index": self._texture(texture), **fields}} if texture else {}
 
-    def _add_texture(self, texture: Texture) -> int:
+    @cached_method
+    def _texture(self, texture: Texture) -> int:
         sampler = self._sampler(texture.wrap, texture.nearest)
         return self.add("textures", {"source": self._image(texture.image), "sampler": sampler})
 
-    def _add_sampler(self, wrap: tuple[Wrap, Wrap], nearest: bool) -> int:
+    @cached_method
+    def _sampler(self, wrap: tuple[Wrap, Wrap], nearest: bool) -> int:
         filters = {
             "magFilter": GL_NEAREST if nearest else _GL_LINEAR,
             "minFilter": _GL_NEAREST_MIPMAP_LINEAR if nearest else _GL_LINEAR_MIPMAP_LINEAR,
         }
         return self.add("samplers", {**filters, "wrapS": GL_WRAPS[wrap[0]], "wrapT": GL_WRAPS[wrap[1]]})
 
-    def _add_image(self, source: ImageFile) -> int:
+    @cached_method
+    def _image(self, source: ImageFile) -> int:
         image = portable_image(source)
         entry: dict[str, Any] = {
             "name": PureWindowsPath(source.name).stem,

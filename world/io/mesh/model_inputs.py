@@ -22,7 +22,8 @@ class ModelInputs:
         self._progress = progress
         self._share = 0.0
         self._bytes = 0
-        self._files: dict[str, bytes | ValueError] = {}
+        self._files: dict[str, bytes | str] = {}
+        """Each file's bytes, or why it cannot be read."""
         self._images: dict[object, ImageFile | None] = {}
         self._warnings = set[str]()
 
@@ -51,11 +52,11 @@ class ModelInputs:
             try:
                 data = self._files[name] = self._read_referenced(name)
             except ValueError as error:
-                self._files[name] = error
+                self._files[name] = str(error)
             else:
                 self.reserve(len(data))
-        if isinstance(result := self._files[name], ValueError):
-            raise result
+        if isinstance(result := self._files[name], str):
+            raise ValueError(result)
         return result
 
     def image(self, key: object, name: str, read: Callable[[], bytes], advice: str = "") -> ImageFile | None:

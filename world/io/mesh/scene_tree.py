@@ -1,7 +1,7 @@
 """Turning a file's tree of nodes into named shapes, each with its levels of detail and its top-level thing."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -85,11 +85,13 @@ def join_meshes(meshes: Sequence[Mesh]) -> Mesh:
 
 def _roles(nodes: Sequence[SceneNode]) -> list[_NodeRole]:
     roles: list[_NodeRole] = []
+    child_counts = Counter(node.parent for node in nodes if not node.name and node.triangle_count)
     for index, node in enumerate(nodes):
         above = _NodeRole("") if node.parent is None else roles[node.parent]
         levels = LEVEL_NAME.findall(node.name)
         name = LEVEL_NAME.sub("", node.name).strip(" _-.") if levels else node.name
-        name = name or (above.name if levels else "") or ("part" if levels else f"part-{index}")
+        is_parents_mesh = node.triangle_count and child_counts[node.parent] == 1  # as gltfpack leaves it
+        name = name or (above.name if levels or is_parents_mesh else "") or ("part" if levels else f"part-{index}")
         is_hidden = above.is_hidden or not node.is_visible or bool(_HULL_NAME.search(node.name))
         level, owner = (int(levels[-1]), name) if levels else (above.level, above.level_owner)
         roles.append(_NodeRole(name, is_hidden, level, owner))

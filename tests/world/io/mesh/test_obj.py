@@ -126,6 +126,8 @@ def test_a_missing_library_or_texture_is_named_and_the_model_is_grey():
     for mesh in (read_mesh("a.obj", obj, {}, warnings), read_card("Kd 0 0 0\nmap_Kd a.png", {}, warnings)):
         assert (mesh.surface_colours() == 0.5).all()
     assert "save the .obj and .mtl files as UTF-8" in warnings[0]
+    read_mesh("a.obj", f"mtllib a.mtl\n{OBJ_CARD}", {"a.mtl": ""}, warnings)
+    assert warnings.pop() == "The materials in a.mtl were left out: it has none."
     assert warnings[1:] == ["The texture a.png was left out: it is not there."]
 
 

@@ -1,11 +1,14 @@
 """What the names and the nesting of a file's nodes mean."""
 
+import gc
+import weakref
+
 import pytest
 
 from pyrelago.world.core.progress import CancelledError
 from pyrelago.world.io.mesh.reader import read_model
 from pyrelago.world.io.mesh.referenced_files import refuse_references
-from tests.mesh_files import BOX_FACES, GltfBuilder, box
+from tests.mesh_files import BOX_FACES, OBJ_CARD, GltfBuilder, box
 from tests.world.io.mesh.reading import read_nodes
 
 
@@ -41,6 +44,7 @@ def summary(file, warnings=None):
         ({"RootNode": {"Tree": {"Trunk": 1, "Crown": 2}}}, [("Tree", "Trunk", 1), ("Tree", "Crown", 2)]),
         ({"My Pack": {"Fir": (12, 0), "Birch": (12, 5)}}, [("Fir", "Fir", 12), ("Birch", "Birch", 12)]),
         ({"House": {"West": {"Wall": 1}, "East": {"Wall": 2}}}, [("House", "Wall", 3)]),
+        ({"Mill": {"": 1, "Sails": {"": 2}}}, [("Mill", "Mill", 1), ("Mill", "Sails", 2)]),
         ({"Rock": 1, "UCX_Rock": 2, "Rock-colonly": {"Cube": 3}}, [("Rock", "Rock", 1)]),
         ({"UCX_Rock": 2}, [("UCX_Rock", "UCX_Rock", 2)]),
         ({"Rock_LOD2": 1, "Rock_LOD0": 9, "Rock_lod1": 5}, [("Rock", "Rock", 9, 5, 1)]),
@@ -80,3 +84,19 @@ def test_progress_rises_and_can_stop_the_reading():
     with pytest.raises(CancelledError):
         read_model("a.glb", scene(dict.fromkeys("abcd", 1)).to_bytes(), refuse_references, print, stop_half_way)
     assert list(dict.fromkeys(shares)) == [0, 0.25, 0.5]
+
+
+@pytest.mark.parametrize("name", ["a.glb", "a.obj"])
+def test_a_model_that_has_been_read_is_freed_at_once(name):
+    def read_referenced(name):
+        raise ValueError("it is not there")
+
+    data = GltfBuilder().card("a.png").to_bytes() if name == "a.glb" else f"mtllib a.mtl\n{OBJ_CARD}".encode()
+    reference = weakref.ref(read_referenced)
+    gc.disable()
+    try:
+        read_model(name, data, read_referenced)
+        del read_referenced
+        assert reference() is None
+    finally:
+        gc.enable()

@@ -7,6 +7,7 @@ import numpy as np
 from pyrelago.world.io.images import ImageFile
 from pyrelago.world.io.mesh.fbx.obj_text import encoding_advice, map_file_name, unescape
 from pyrelago.world.io.mesh.materials import GAMMA, AlphaMode, SurfaceMaterial, Texture, Wrap
+from pyrelago.world.io.mesh.method_cache import cached_method
 from pyrelago.world.io.mesh.model_inputs import ModelInputs
 from pyrelago.world.io.mesh.native.ufbx_scene import UfbxMaterial, UfbxTexture
 from pyrelago.world.io.mesh.surfaces import (
@@ -36,9 +37,10 @@ class UfbxMaterials:
         self._by_blender = by_blender
         self._gamma = GAMMA if is_obj and not by_blender else 1.0  # Blender's MTL has linear colours, and others sRGB
         self._has_holes = cache(_has_holes)
-        self.material = cache(self._map_material)
 
-    def _map_material(self, index: int) -> MappedMaterial:
+    @cached_method
+    def material(self, index: int) -> MappedMaterial:
+        """Return one of the scene's materials."""
         source = self._sources[index]
         values = source["values"]
         base = self._texture(source, "base_color")

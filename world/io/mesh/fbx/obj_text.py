@@ -94,7 +94,10 @@ def _read_libraries(statement: str, inputs: ModelInputs) -> Iterator[str]:
     for written in re.split(r"(?<=\.mtl)\"?\s+", statement.partition(" #")[0].strip(), flags=re.IGNORECASE):
         name = written.strip('"')
         try:
-            yield from map(_tidy_library, _blocks(inputs.read_file(name)))
+            text = "".join(map(_tidy_library, _blocks(inputs.read_file(name))))
+            if "newmtl" not in text:
+                raise ValueError("it has none")
+            yield text
         except OverLimitError:
             raise
         except ValueError as error:

@@ -1,7 +1,7 @@
 """Reading the scene of an FBX or OBJ file, with its nodes' transforms applied."""
 
 from collections import Counter
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from pyrelago.world.io.mesh.fbx.materials import UfbxMaterials
 from pyrelago.world.io.mesh.fbx.obj_text import find_bad_vertex, prepare_obj, unescape
 from pyrelago.world.io.mesh.fbx.polygons import triangulate
 from pyrelago.world.io.mesh.materials import GAMMA, PLAIN
+from pyrelago.world.io.mesh.method_cache import cached_method
 from pyrelago.world.io.mesh.model_inputs import ModelInputs
 from pyrelago.world.io.mesh.native.child_process import call_in_child
 from pyrelago.world.io.mesh.native.ufbx_scene import UfbxMesh, UfbxNode, UfbxScene, load_scene
@@ -44,7 +45,6 @@ class _UfbxMeshes:
         self._inputs = inputs
         self._is_obj = is_obj
         self._materials = UfbxMaterials(scene["materials"], inputs, is_obj=is_obj, by_blender=by_blender)
-        self._mesh = cache(self._build_mesh)
 
     def nodes(self) -> list[SceneNode]:
         """Return the nodes. The children of a LOD group are named as its levels, and are seen whichever it shows."""
@@ -66,7 +66,8 @@ class _UfbxMeshes:
     def _build(self, node: UfbxNode) -> Mesh:
         return self._mesh(node["mesh"], node["materials"]).transformed(node["matrix"][:3].T, node["matrix"][3])
 
-    def _build_mesh(self, index: int, materials: tuple[int, ...]) -> Mesh:
+    @cached_method
+    def _mesh(self, index: int, materials: tuple[int, ...]) -> Mesh:
         source = self._scene["meshes"][index]
         if (colours := source["colours"]) is not None:  # they are sRGB, and in some OBJ files run to 255
             source = source.copy()

@@ -1,7 +1,6 @@
 """`GltfBuffers`: the bytes and arrays behind a glTF document, decompressed where they need it."""
 
 import base64
-from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -11,6 +10,7 @@ import pygltflib
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_MESH_TRIANGLES
 from pyrelago.world.io.mesh.gltf.document import extension
+from pyrelago.world.io.mesh.method_cache import cached_method
 from pyrelago.world.io.mesh.model_inputs import ModelInputs
 
 _COMPONENT_TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -24,9 +24,6 @@ class GltfBuffers:
         self._document = document
         self._binary = binary
         self._inputs = inputs
-        self._buffer = cache(self._read_buffer)
-        self.view = cache(self._read_view)
-        self.accessor = cache(self._read_accessor)
 
     def fetch(self, uri: str) -> bytes:
         """Return the bytes in a data URI, or those of the file that any other names."""
@@ -40,7 +37,8 @@ class GltfBuffers:
             return np.maximum(values / np.float32(np.iinfo(values.dtype).max), -1)
         return values.astype(np.float32, copy=False)
 
-    def _read_accessor(self, index: int) -> Array:
+    @cached_method
+    def accessor(self, index: int) -> Array:
         """Return an accessor's elements as rows, in the type that they are stored in."""
         accessor = self._document.accessors[index]
         width = _COMPONENT_COUNTS[accessor.type]
@@ -71,7 +69,9 @@ class GltfBuffers:
             raise ValueError("its data is cut short")
         return np.ndarray((count, width), dtype, view, source.byteOffset, (stride, dtype.itemsize))
 
-    def _read_view(self, index: int) -> memoryview:
+    @cached_method
+    def view(self, index: int) -> memoryview:
+        """Return the bytes of a buffer view."""
         view = self._document.bufferViews[index]
         packed = extension(view, "KHR_meshopt_compression") or extension(view, "EXT_meshopt_compression")
         return self._decode_meshopt(packed) if packed else self._slice(view.buffer, view.byteOffset, view.byteLength)
@@ -95,7 +95,8 @@ class GltfBuffers:
             raise ValueError("its data is cut short")
         return data
 
-    def _read_buffer(self, index: int) -> bytes:
+    @cached_method
+    def _buffer(self, index: int) -> bytes:
         uri = self._document.buffers[index].uri
         try:
             return self._binary if uri is None else self.fetch(uri)

@@ -2,7 +2,6 @@
 
 import json
 import struct
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -27,7 +26,7 @@ def parse_gltf(data: bytes) -> tuple[pygltflib.GLTF2, bytes]:
         raise ValueError("it is cut short")
     if data[4:8] != b"\2\0\0\0":
         raise ValueError("only glTF 2 is read")
-    with warnings.catch_warnings(action="ignore"), explain_damage():  # it warns of chunks that it does not know
+    with explain_damage():
         document = _CheckedGltf.load_from_bytes(data)
         return document, document.binary_blob() or b""
 

@@ -1,7 +1,6 @@
 """`GltfMaterials`: a glTF document's materials, textures and samplers as ours."""
 
 import math
-from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -12,6 +11,7 @@ from pyrelago.world.io.images import ImageFile
 from pyrelago.world.io.mesh.gltf.buffers import GltfBuffers
 from pyrelago.world.io.mesh.gltf.document import extension
 from pyrelago.world.io.mesh.materials import GL_NEAREST, GL_WRAPS, AlphaMode, SurfaceMaterial, Texture, Wrap
+from pyrelago.world.io.mesh.method_cache import cached_method
 from pyrelago.world.io.mesh.model_inputs import ModelInputs
 from pyrelago.world.io.mesh.surfaces import (
     MAX_EMISSION,
@@ -38,9 +38,10 @@ class GltfMaterials:
         self._document = document
         self._buffers = buffers
         self._inputs = inputs
-        self.material = cache(self._map_material)
 
-    def _map_material(self, index: int) -> MappedMaterial:
+    @cached_method
+    def material(self, index: int) -> MappedMaterial:
+        """Return one of the document's materials."""
         source = self._document.materials[index]
         is_glossy = _SPECULAR_GLOSSINESS in (source.extensions or {})
         glossy = extension(source, _SPECULAR_GLOSSINESS)

@@ -1,7 +1,5 @@
 """`GltfMeshes`: a glTF document's meshes as ours, in their own coordinates."""
 
-from functools import cache
-
 import numpy as np
 import pygltflib
 
@@ -9,6 +7,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.io.mesh.gltf.buffers import GltfBuffers
 from pyrelago.world.io.mesh.gltf.document import extension
 from pyrelago.world.io.mesh.gltf.materials import GltfMaterials
+from pyrelago.world.io.mesh.method_cache import cached_method
 from pyrelago.world.io.mesh.model_inputs import ModelInputs
 from pyrelago.world.io.mesh.native.child_process import call_in_child
 from pyrelago.world.io.mesh.native.draco import decode_draco
@@ -25,13 +24,15 @@ class GltfMeshes:
         self._buffers = buffers
         self._inputs = inputs
         self._materials = GltfMaterials(document, buffers, inputs)
-        self.triangle_count = cache(self._count_mesh)
-        self.mesh = cache(self._build_mesh)
 
-    def _count_mesh(self, index: int) -> int:
+    @cached_method
+    def triangle_count(self, index: int) -> int:
+        """Return the number of triangles in a mesh, without reading them."""
         return sum(map(self._count_primitive, self._document.meshes[index].primitives))
 
-    def _build_mesh(self, index: int) -> Mesh:
+    @cached_method
+    def mesh(self, index: int) -> Mesh:
+        """Return the triangles of all of a mesh's primitives."""
         primitives = filter(self._count_primitive, self._document.meshes[index].primitives)
         return join_meshes([self._build_primitive(primitive) for primitive in primitives])
 
