@@ -218,6 +218,9 @@ def test_instances_are_all_built_and_count_toward_the_limit():
     file.tree["accessors"][-1]["count"] = 90_000
     with pytest.raises(ValueError, match="1,000,000 triangles"):
         read_mesh("a.glb", file)
+    file.tree["accessors"][-1]["count"] = 100_001
+    with pytest.raises(ValueError, match="100,000 nodes"):
+        read_mesh("a.glb", file)
 
 
 def test_a_skin_stands_in_its_bind_pose_wherever_its_own_node_is():
@@ -262,3 +265,14 @@ def test_the_files_that_a_model_names_count_toward_one_limit(monkeypatch):
     assert read_mesh("a.glb", GltfBuilder().card("a.png").card("a.png"), files).materials[0].colour_texture
     with pytest.raises(ValueError, match="the files that it names come to more than the limit"):
         read_mesh("a.glb", GltfBuilder().card("a.png").card("b.png"), files)
+
+
+def test_too_many_images_are_refused():
+    file = GltfBuilder()
+    for number in range(201):
+        names = "normalTexture", "occlusionTexture", "emissiveTexture", "metallicRoughnessTexture"
+        maps = {name: {"index": file.texture(f"{name}{number}.png")} for name in names}
+        file.card(f"{number}.png", **maps)
+        file.tree["materials"][-1]["pbrMetallicRoughness"] |= maps
+    with pytest.raises(ValueError, match="1,000 images"):
+        read_mesh("a.glb", file, {}, [])

@@ -64,6 +64,7 @@ class _UfbxMeshes:
         return nodes
 
     def _build(self, node: UfbxNode) -> Mesh:
+        assert node["mesh"] is not None
         return self._mesh(node["mesh"], node["materials"]).transformed(node["matrix"][:3].T, node["matrix"][3])
 
     @cached_method
