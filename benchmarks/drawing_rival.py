@@ -22,7 +22,6 @@ else:
 
 TOWN_S = 110
 FRAME_S = 1 / 15
-FRAMES = 8
 
 
 def first_scene(world: World, place: str):
@@ -36,7 +35,7 @@ def first_scene(world: World, place: str):
     return still_scene(world, Scenario(name="jungle", view=view), 0, island_name="Verdant Deep")
 
 
-def moving_scenes(world: World, place: str, frames: int = FRAMES) -> list:
+def moving_scenes(world: World, place: str, frames: int) -> list:
     """The fire plays while the camera moves east at 15 m/s."""
     first = first_scene(world, place)
     scenes = (
@@ -62,8 +61,15 @@ class Rival:
     def __init__(self, world: World, size: tuple[int, int] = (1280, 720)) -> None:
         self._world = world
         self._size = size
-        self._scenes = moving_scenes(world, "town")
+        self._scenes = []
         self.renderer = None
+
+    def go_to(self, place: str, frames: int) -> None:
+        """Make ready this many frames of a place."""
+        self._scenes = moving_scenes(self._world, place, frames)
+        if self.renderer is None:
+            self._start()
+        self.renderer.upload(self._scenes[0])
 
     def warm_up(self) -> tuple[float, float]:
         """Start a new renderer, and time its shaders' warm-up as the window does it with no GPU."""
@@ -76,24 +82,22 @@ class Rival:
 
         return clock_and_cpu_s(warm_up)
 
-    def go_to(self, place: str) -> None:
-        self._scenes = moving_scenes(self._world, place)
-        self.renderer.upload(self._scenes[0])
-
-    def play(self, moving: bool) -> tuple[float, float, int]:
+    def play(self, moving: bool, frames: int) -> tuple[float, float, int]:
         """Time frames at the automatic quality of a software renderer, in motion or at rest."""
         governor = (quality.Governor if IS_BASELINE else quality.QualityGovernor)(software=True)
         automatic = (quality.Preset if IS_BASELINE else quality.QualityPreset).AUTOMATIC
-        return self.play_at(governor.quality(automatic, moving=moving), FRAMES if moving else 3)
+        return self.play_at(governor.quality(automatic, moving=moving), frames)
 
-    def play_at(self, chosen, frames: int = FRAMES) -> tuple[float, float, int]:
-        """A frame's mean clock and CPU seconds and the most draws, after untimed frames have warmed the fluid."""
-        if self.renderer is None:
-            self._start()
-        first, *others = self._scenes[:frames]
-        (self.renderer.settle if IS_BASELINE else self.renderer.draw_settled)(first, self._screen, chosen)
-        clocks_s, cpus_s, draws = zip(*(self._frame(scene, chosen) for scene in others), strict=True)
-        return sum(clocks_s) / len(others), sum(cpus_s) / len(others), max(draws)
+    def play_at(self, chosen, frames: int) -> tuple[float, float, int]:
+        """Draw the next frames, and return their mean clock and CPU seconds and their most draws.
+
+        Then the fluid is warmed up and the textures are loaded if they need it, so leave out the first turn at a place.
+        """
+        scenes, self._scenes = self._scenes[:frames], self._scenes[frames:]
+        clocks_s, cpus_s, draws = zip(*(self._frame(scene, chosen) for scene in scenes), strict=True)
+        while not (self.renderer.upload(scenes[-1]) and self.renderer.settled):
+            self.renderer.draw(scenes[-1], self._screen, chosen)
+        return sum(clocks_s) / frames, sum(cpus_s) / frames, max(draws)
 
     def _frame(self, scene, chosen) -> tuple[float, float, int]:
         return *clock_and_cpu_s(lambda: self.renderer.draw(scene, self._screen, chosen)), self.renderer.draws

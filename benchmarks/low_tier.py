@@ -18,12 +18,8 @@ from tests.support import ROOT
 
 KEPT = ROOT / "build" / f"release-{BASELINE}"
 ROUNDS = 5
-CASES = (
-    ("town", "The burning town, at render scale 0.5", True),
-    ("town", "The burning town at rest, at scale 1", False),
-    ("street", "In its street, at 0.5", True),
-    ("jungle", "The jungle, at 0.5", True),
-)
+CASES = (("town", "The burning town"), ("jungle", "The jungle"))
+FRAMES_A_TURN = 2
 
 
 def start_rival(source: Path | None, shader_cache: str) -> subprocess.Popen:
@@ -63,13 +59,16 @@ def main() -> None:
             for source in (KEPT, None)
         ]
         print(f"A 1280 × 720 picture, against {BASELINE}")
-        compare("Warming the shaders on a first start", rivals, 1, "warm_up")
-        compare("Warming them from Mesa's cache", rivals, 3, "warm_up")
-        for place, title, moving in CASES:
+        for place, title in CASES:
             for rival in rivals:
-                ask(rival, "go_to", place)
-                ask(rival, "play", moving)
-            compare(title, rivals, ROUNDS, "play", moving)
+                ask(rival, "go_to", place, (ROUNDS + 1) * (FRAMES_A_TURN + 1))
+            if place == CASES[0][0]:
+                compare("Warming the shaders on a first start", rivals, 1, "warm_up")
+                compare("Warming them from Mesa's cache", rivals, 3, "warm_up")
+            for moving, frames, how in ((True, FRAMES_A_TURN, "in motion, at scale 0.5"), (False, 1, "at rest, at 1")):
+                for rival in rivals:
+                    ask(rival, "play", moving, frames)
+                compare(f"{title}, {how}", rivals, ROUNDS, "play", moving, frames)
 
 
 if __name__ == "__main__":
