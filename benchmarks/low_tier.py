@@ -18,7 +18,7 @@ from tests.support import ROOT
 
 KEPT = ROOT / "build" / f"release-{BASELINE}"
 ROUNDS = 5
-CASES = (("town", "The burning town"), ("jungle", "The jungle"))
+CASES = (("town", "The burning town"), ("street", "In its street"), ("jungle", "The jungle"))
 FRAMES_A_TURN = 2
 
 

@@ -25,6 +25,8 @@ from pyrelago.streaming.budget import MemoryUse
 from pyrelago.world.core.arrays import Array, grid_triangles
 
 _MAX_SPRITES = 16_384
+_OCTAGON = np.array([(sign * x, y) for x, y in ((0.415, -1), (1, -0.415), (1, 0.415), (0.415, 1)) for sign in (-1, 1)])
+"""A triangle strip round the unit circle. A billow of smoke fills a sixth fewer pixels on it than on a square."""
 _SPREAD_TEXELS = 1_500_000
 """About how many texels the GPU's spread may work through in a frame, at the lowest quality."""
 _MAX_SPREAD_PASSES = 64
@@ -50,6 +52,7 @@ class FirePass:
         self.fluid_pass = FluidPass(island, pool, painter, self._splats)
         self._light_map = FireLightMap(pool, painter, self._splats)
         self._flames = RenderTarget(pool, "fire", "rgba16f")
+        self._octagon = pool.vertices("fire", a_corner=2).fill(_OCTAGON)
         self._sprites = SpriteBatch(_MAX_SPRITES)
         self._sprite_instances = pool.instances("fire", a_place=4, a_size=4, a_state=4, a_air=4)
         self._sprite_instances.fill(np.zeros((_MAX_SPRITES // 2, 16)))  # which allocates room for twice as many
@@ -108,13 +111,14 @@ class FirePass:
             "u_window": hazard_square or (0, 0, 1),
         }
         flames = self._flames.framebuffer((width, height))
-        painter.set_target(flames, DrawMode.COPY, clear=0 if has_fluid else CLEAR_COLOUR)
+        painter.set_target(flames, DrawMode.COPY, clear=CLEAR_COLOUR)
         if has_fluid:
-            painter.draw_quad("fire/fluid_flames", uniforms)
+            top = 1.0 if warming else self.fluid_pass.top_in_picture(frame)
+            painter.draw_quad("fire/fluid_flames", {**uniforms, "u_frame": (-1, -1, 1, top)})
         painter.set_mode(DrawMode.PREMULTIPLIED)
         if len(sprites):
             self.sprite_count = len(sprites)
-            painter.draw("fire/sprite", uniforms, painter.quad, self._sprite_instances.fill(sprites), strip=True)
+            painter.draw("fire/sprite", uniforms, self._octagon, self._sprite_instances.fill(sprites), strip=True)
         if has_fluid:
             painter.draw("fire/ember", uniforms, self._ember_vertices, indices=self._ember_triangles)
         return Flames(uniforms, has_hazards=hazard_square is not None)

@@ -14,8 +14,10 @@ from pyrelago.editor.render.gl.painter import DrawMode, Painter
 from pyrelago.editor.render.gl.readback import AsyncReadback
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import RenderTarget
+from pyrelago.editor.scene.camera import HALF_HEIGHT
 from pyrelago.editor.scene.fire_frame import GroundPatch, GroundSquare
 from pyrelago.world.core.grid import Rect
+from pyrelago.world.terrain.surface import heights_at
 
 _WARMING_FRAMES = 3
 _WARMING_STEPS = 4
@@ -29,6 +31,9 @@ _JUMP_SHARE = 0.25
 _COLLIDER_TEXELS = 33
 _COLLIDER_M = 16.5
 _CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+_LATTICE = np.mgrid[0:1:17j, 0:1:17j].reshape(2, -1)
+_CLEARANCE_M = 3.0
+"""The flames' height, and room for bumps in the ground between the points of the lattice."""
 
 
 class FluidPass:
@@ -105,6 +110,19 @@ class FluidPass:
         if frame.warming:
             self.awake = False
             self.collider = None
+
+    def top_in_picture(self, frame: Frame) -> float:
+        """Return how far up the picture the fluid's flames can show, from -1 to 1. From above, that is seldom far."""
+        scene = frame.scene
+        west, north, side_m = self.fluid.square
+        east_m, south_m = west + side_m * _LATTICE[0], north + side_m * _LATTICE[1]
+        offsets = (
+            np.column_stack([east_m, heights_at(scene.ground, east_m, south_m) + _CLEARANCE_M, south_m]) - frame.eye
+        )
+        if scene.camera.orthographic or offsets[:, 1].max() > 0:
+            return 1.0
+        up, ahead = scene.camera.axes[1:] @ offsets.T
+        return min(float(np.max(up[ahead > 0] / ahead[ahead > 0] / HALF_HEIGHT, initial=-1)), 1.0)
 
     def _resize(self, texels: int) -> bool:
         """Replace the fluid if its resolution is not this, and return whether it was replaced."""

@@ -92,7 +92,10 @@ class PlantPass:
     def prepare(self, frame: Frame) -> None:
         """Cull the plants for this frame, and upload the instances of those in view."""
         counts = self._cull(frame) if frame.scene.shows_plants else [0] * len(self._batches)
-        for buffer, rows in zip(self._buffers, self._rows_by_batch(frame, counts, self._models), strict=True):
+        swaying, still, impostors = self._rows_by_batch(frame, counts, self._models)
+        if frame.quality.tier is RenderTier.LOW:
+            impostors = _nearest_first(impostors, frame)
+        for buffer, rows in zip(self._buffers, (swaying, still, impostors), strict=True):
             buffer.fill(rows)
 
     def draw(self, frame: Frame) -> None:
@@ -240,6 +243,13 @@ class PlantPass:
             load = (totals[SWAYING] + totals[STILL]) / quality.meshlet_budget
             self._lod_bias = max(lod_bias * min(max(load**0.25, 0.95), 1.3), 1.0)
         return totals
+
+
+def _nearest_first(rows: Array, frame: Frame) -> Array:
+    """Sort instances by how far ahead they are, so that the depth test spares the shading of most of a wood."""
+    forward = np.array(frame.scene.camera.basis[2], np.float32)
+    ahead_m = rows[:, :3] @ forward - np.dot(frame.eye, forward)
+    return rows.take(ahead_m.clip(0, 60_000).astype(np.uint16).argsort(kind="stable"), axis=0)
 
 
 def _rows_to_draw(batch: Array, count: int, frame: Frame) -> Array:

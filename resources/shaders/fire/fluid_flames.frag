@@ -7,15 +7,15 @@
 #include "common/unproject.glsl"
 #include "fire/flames.glsl"
 uniform float u_flame_layers;
-in vec2 v_uv;
 out vec4 o_colour;
 
 const float TOP_M = 1.0;
 const float SMOKE_TOP_M = 1.45;
 
 void main() {
-    vec3 ray = ray_at(v_uv);
-    vec3 position = scene_position(v_uv, 5000.0);
+    vec2 on_screen = gl_FragCoord.xy * u_flame_params.xy;
+    vec3 ray = ray_at(on_screen);
+    vec3 position = scene_position(on_screen, 5000.0);
     vec2 uv = fluid_uv(position.xz);
     vec2 back = -ray.xz / u_fluid.z;
     float ground_m = texture(u_feed, uv).w;

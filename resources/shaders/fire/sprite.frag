@@ -4,10 +4,10 @@
 uniform vec3 u_sunlight;
 in vec4 v_corner;
 in vec4 v_noise;
-in vec4 v_form;
-in vec4 v_lit;
-in vec3 v_shaded;
-in vec3 v_glow;
+flat in vec4 v_form;
+flat in vec4 v_lit;
+flat in vec3 v_shaded;
+flat in vec3 v_glow;
 out vec4 o_colour;
 
 void main() {

@@ -7,7 +7,7 @@
 #include "overlays/ramps.glsl"
 #include "common/random.glsl"
 #include "fire/flames.glsl"
-in vec2 a_corner;
+in vec2 a_corner;  // of an octagon round a billow; a flame takes the square round that
 in vec4 a_place;  // the emitter's middle; the form
 in vec4 a_size;   // half of it; its turn
 in vec4 a_state;  // strength; the flames' height, or soot; a number of its own; the particle's index
@@ -16,10 +16,10 @@ uniform mat3 u_rays;
 uniform vec2 u_smoke_fade;  // smoke fades away between these many of its radii from the eye
 out vec4 v_corner;  // then how far ahead it is, and one over the depth in which it fades into the picture
 out vec4 v_noise;   // two positions in u_billows
-out vec4 v_form;    // 1 for flame; its opacity; and a flame's heat and erosion, or the direction to the sun
-out vec4 v_lit;     // smoke in the sun, or a flame's tint; how soft its edge is
-out vec3 v_shaded;
-out vec3 v_glow;
+flat out vec4 v_form;    // 1 for flame; its opacity; and a flame's heat and erosion, or the direction to the sun
+flat out vec4 v_lit;     // smoke in the sun, or a flame's tint; how soft its edge is
+flat out vec3 v_shaded;
+flat out vec3 v_glow;
 
 const float PARTICLE = 0.0, BILLBOARD = 1.0, PUFF = 2.0, FIREBALL = 3.0;
 const float SOOT_S = 3.2;  // the life of the one particle in sixteen that is smoke
@@ -62,13 +62,13 @@ Card flame() {
         half_m.y = max(half_m.y, min(0.3 * half_m.x * strength, 2.0 * PIXEL_ANGLE * length(sight(foot - EYE))));
         foot += 0.78 * half_m.y * rise + toward * (kind == OBJECT ? 0.3 : 0.6 * a_size.x);
         if (IS_TOP_VIEW) half_m.y = 1.4 * dot(side.zyx, a_size.xyz) + 0.4 * flame_m;  // it covers the footprint
-        v_noise.xy = a_corner * half_m / vec2(2.6, 5.2) / (0.4 + 0.7 * flame_m);
+        v_noise.xy = sign(a_corner) * half_m / vec2(2.6, 5.2) / (0.4 + 0.7 * flame_m);
         v_form.zw = vec2(0.5 + 0.35 * strength, 0.14 + 0.12 * float(kind == OBJECT) + 0.3 * (1.0 - strength));
     } else {
         float face_m2 = 4.0 * max(a_size.x * a_size.z, max(a_size.x, a_size.z) * a_size.y);
         float radius_m = min(0.62 * sqrt((face_m2 + 0.6 * flame_m * flame_m) / a_air.z) * (kind == OBJECT ? 1.0 : 1.15), 0.5 * flame_m) * (0.45 + 1.1 * life_random.w * life_random.w);
         half_m = radius_m * vec2(1.0 - 0.25 * age, 1.8 + 0.7 * age);
-        v_noise.xy = a_corner * vec2(0.17, 0.13) * clamp(0.6 + 0.6 * radius_m, 0.8, 1.6);
+        v_noise.xy = sign(a_corner) * vec2(0.17, 0.13) * clamp(0.6 + 0.6 * radius_m, 0.8, 1.6);
         v_form.zw = vec2((0.6 + 0.4 * strength) * (1.1 - 0.65 * age) * (kind == OBJECT ? 0.85 : 1.0), 0.12 + 0.6 * age * age + 0.2 * own_random.z);
         foot += rise * (0.55 * half_m.y + (kind == OBJECT ? 0.85 : 0.65) * flame_m * age * (0.5 + 0.5 * age) * life_random.w) + 0.35 * toward;
     }
@@ -133,11 +133,13 @@ Card smoke() {
 void main() {
     Card card;
     bool is_soot = a_place.w == PARTICLE && mod(a_state.w, 16.0) > 14.5;
-    if (a_place.w < PUFF && !is_soot) card = flame();
+    bool is_flame = a_place.w < PUFF && !is_soot;
+    if (is_flame) card = flame();
     else card = smoke();
-    vec3 position = card.middle + a_corner.x * card.right + a_corner.y * card.up;
+    vec2 at = is_flame ? sign(a_corner) : a_corner;
+    vec3 position = card.middle + at.x * card.right + at.y * card.up;
     vec4 corner = project(position);
-    v_form.y *= smoothstep(0.4, 1.8, corner.w);
-    v_corner = vec4(a_corner, depth_m(position) - 0.5 * card.soft_m, 1.0 / card.soft_m);
+    v_form.y *= smoothstep(0.4, 1.8, project(card.middle).w);
+    v_corner = vec4(at, depth_m(position) - 0.5 * card.soft_m, 1.0 / card.soft_m);
     gl_Position = vec4(corner.xy, corner.w - 0.4, corner.w);
 }

@@ -5,14 +5,14 @@ uniform sampler2D u_impostor_colours;
 uniform sampler2D u_impostor_normals;
 in vec4 v_uv;
 #ifdef LOW_TIER
-in vec3 v_sun;
+flat in vec3 v_sun;
 in vec3 v_direct;
 in vec3 v_ambient;
-in vec4 v_haze;
+flat in vec4 v_haze;
 #else
 in vec4 v_position;  // and the plant's radius
-in vec4 v_axes;      // x and z of the impostor's right, and of its front
-in vec3 v_tint;
+flat in vec4 v_axes;      // x and z of the impostor's right, and of its front
+flat in vec3 v_tint;
 in vec3 v_exposure;
 #endif
 #ifdef FIRE

@@ -10,14 +10,14 @@ in vec4 a_foot;  // x, y, z, turn
 in vec4 a_size;  // radius, height, slot plus 0.9 of its combustibility, and how far this tree stands in for its neighbours too
 out vec4 v_uv;  // then how high the flames have climbed, and how high this point is
 #ifdef LOW_TIER
-out vec3 v_sun;
+flat out vec3 v_sun;
 out vec3 v_direct;
 out vec3 v_ambient;
-out vec4 v_haze;
+flat out vec4 v_haze;
 #else
 out vec4 v_position;  // and the plant's radius
-out vec4 v_axes;      // x and z of the impostor's right, and of its front
-out vec3 v_tint;
+flat out vec4 v_axes;      // x and z of the impostor's right, and of its front
+flat out vec3 v_tint;
 out vec3 v_exposure;
 #endif
 #ifdef FIRE
