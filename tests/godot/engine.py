@@ -10,6 +10,7 @@ from pathlib import Path
 from textwrap import dedent, indent
 
 import numpy as np
+import platformdirs
 
 from pyrelago.editor.export.exporting import export
 from pyrelago.editor.export.godot.launcher import find_godot
@@ -142,4 +143,7 @@ def decode_floats(text, *shape):
 
 
 def _isolated_environment(folder):
-    return os.environ | dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
+    """Godot may bring another Mesa than the editor's. Each resizes a shared cache's index, which kills the other."""
+    cache = Path(os.environ.get("MESA_SHADER_CACHE_DIR") or platformdirs.user_cache_path(), "mesa-for-godot")
+    homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
+    return os.environ | homes | {"MESA_SHADER_CACHE_DIR": str(cache)}
