@@ -107,10 +107,10 @@ def found(world, tmp_path_factory):
 
 def test_every_vertex_is_drawn_within_a_centimetre_and_every_axis_within_a_tenth_of_a_degree(world, found):
     placements = world.island().objects.placements
-    assert len(found["drawn"]) == len(placements)
+    assert len({tuple(origin) for origin, *_ in found["drawn"]}) == len(placements)
     for placement in placements:
-        _, *buffers = min(found["drawn"], key=lambda one: np.linalg.norm(one[0] - position_of(placement)))
-        own, drawn = (decode_floats(buffer, -1, 3).astype(float) for buffer in buffers)
+        surfaces = [one[1:] for one in found["drawn"] if np.linalg.norm(one[0] - position_of(placement)) < 0.01]
+        own, drawn = np.hstack([[decode_floats(buffer, -1, 3) for buffer in pair] for pair in surfaces], dtype=float)
         assert np.linalg.norm(drawn - placed(placement, own), axis=1).max() < 0.01
         axes = np.linalg.lstsq(own - own.mean(0), drawn - drawn.mean(0))[0]
         expected = placed(placement, np.eye(3)) - position_of(placement)

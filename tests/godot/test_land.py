@@ -127,12 +127,15 @@ def test_the_editor_imports_it_cleanly_and_the_packed_game_has_all_of_it(world, 
         await camera_at(Vector3(3009, 40, 9))
         var material = level.scenery.props.get_child(0).material_override
         result.texel = material.get_shader_parameter("colour_map").get_image().get_pixel(0, 0).to_html(false)
+        var ground = level.scenery.terrain.near.values()[0].get_child(0).material_override
+        result.ground_side = ground.get_shader_parameter("patterns").get_width()
         result.uniforms = material.shader.get_shader_uniform_list().map(func(one): return one.name)
     """
     found = run_script(pack, body)
     assert f"{NAMES[1]}/floor" in found["objects"]
     assert found["texel"] == bytes(RED).hex()
     assert "surface_roughness" in found["uniforms"]
+    assert found["ground_side"] == 512
 
 
 def test_two_levels_load_at_once_and_one_answers_before_it_is_in_the_tree(project):

@@ -9,6 +9,7 @@ from pyrelago.editor.features.game.link.linked_game import LinkedGame
 from pyrelago.fire import burn
 from tests.editor.games import TOKEN, Editor
 from tests.godot.engine import GodotScript, decode_floats, export_project, grid_as_json
+from tests.ground_files import save_image, stripes
 from tests.support import scenario_at, with_placements, with_plants, world_of
 from tests.textured_art import BLUE, RED, flat, write_card
 
@@ -85,7 +86,7 @@ def test_after_every_kind_of_edit_the_game_burns_as_a_new_export_would_and_the_e
     assert found["ground_m"] == pytest.approx(18, abs=0.01)
 
 
-def test_a_textured_model_reaches_the_game_and_so_does_a_new_version_of_its_image(linked, tmp_path):
+def test_a_textured_model_a_new_version_of_its_image_and_a_ground_texture_reach_the_game(linked, tmp_path):
     def with_card(colour):
         return lambda world: api.import_model(world, "prop", write_card(tmp_path / "card.glb", flat(*colour)))
 
@@ -103,6 +104,9 @@ def test_a_textured_model_reaches_the_game_and_so_does_a_new_version_of_its_imag
             var texture = maps.filter(is_instance_valid)[0]
             result.colours.append(texture.get_image().get_pixel(0, 0).to_html(false))
             result.textures.append(str(texture.get_instance_id()))
+        var ground = level.scenery.terrain.near.values()[0].get_child(0).material_override
+        var own = ground.get_shader_parameter("own_textures")
+        result.ground = [own.get_width(), own.get_layers()]
     """)
     card = api.Placement(name="card", prefab="card", east_m=60, south_m=70)
     wait_until_printed(editor, script, "import")
@@ -110,10 +114,12 @@ def test_a_textured_model_reaches_the_game_and_so_does_a_new_version_of_its_imag
     wait_until_printed(editor, script, "settings")
     editor.edit(lambda world: world.with_settings(catch_chance=0.5))
     wait_until_printed(editor, script, "repaint")
-    editor.edit(with_card(BLUE))
+    paving = save_image(tmp_path / "paving.png", stripes(RED, BLUE))
+    editor.edit(lambda world: api.import_texture(with_card(BLUE)(world), paving, material="dry-grass"))
     found = script.result()
     assert found["colours"] == [bytes(colour).hex() for colour in (RED, RED, BLUE)]
     assert found["textures"][0] == found["textures"][1]
+    assert found["ground"] == [64, 2]
 
 
 def test_markers_transforms_and_properties_follow_the_editor_and_a_marker_keeps_its_node(linked):

@@ -14,12 +14,14 @@ import numpy as np
 
 from pyrelago.editor.export.common.meshes import images_of, prefab_models
 from pyrelago.editor.export.common.poses import marker_transforms
-from pyrelago.editor.export.godot import models, terrain
+from pyrelago.editor.export.godot import ground, models, terrain
 from pyrelago.editor.export.godot.encoding import PackedVectors, Vector3, variant_bytes
 from pyrelago.editor.export.godot.surfaces import image_data
+from pyrelago.editor.export.islands import materials_in_use
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.fire.solver.wind.weather import pack_wind_keys
+from pyrelago.world.assets.ground.images import ground_source, source_checksum
 from pyrelago.world.assets.sources.model import Model
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.region import Region, checksum_of
@@ -112,6 +114,19 @@ def markers_piece(island: Island) -> LevelPiece:
     return LevelPiece.from_data(markers_piece_name(island), {"markers": markers})
 
 
+def ground_piece_name(island: Island) -> str:
+    """Return the name of the piece that lists an island's materials."""
+    return f"ground/{island.id}"
+
+
+def ground_piece(world: World, island: Island) -> LevelPiece:
+    """Return the piece that gives each material that an island uses its texture."""
+    sources = {index: ground_source(world.palette[index], world.art) for index in materials_in_use(island)}
+    data = {"ground": [ground.material_data(index, world.palette[index], source) for index, source in sources.items()]}
+    images = [_texture_piece(source_checksum(one), partial(ground.texture_data, one)) for one in sources.values()]
+    return LevelPiece.from_data(ground_piece_name(island), data)._replace(images=lambda: images)
+
+
 def plant_model_piece(world: World, number: int) -> LevelPiece:
     """Return the piece with the meshes of the plant prototype that has this index."""
     prototype = world.prototypes[number]
@@ -153,8 +168,8 @@ def plants_piece(conditions: FireConditions, key: TileKey) -> LevelPiece:
         int(edge * island.grid.spacing_m // CHUNK_M) for edge in island.grid.region_rect(key).grown(1)
     )
     chunks = _checksums(island.plants.chunks, product(range(top, bottom + 1), range(left, right + 1)))
-    ground = _checksums(island.height.regions, _with_neighbours(key)), conditions.settings.tree_least_m
-    stamp = _stamp(chunks, ground, checksum_of(conditions.plant_traits.tobytes())) if chunks else _stamp()
+    heights = _checksums(island.height.regions, _with_neighbours(key)), conditions.settings.tree_least_m
+    stamp = _stamp(chunks, heights, checksum_of(conditions.plant_traits.tobytes())) if chunks else _stamp()
     return LevelPiece(_piece_name(island, key, "plants"), stamp, partial(terrain.plants_data, conditions, key))
 
 
@@ -168,10 +183,13 @@ def bend_piece(island: Island, flow: FlowMap, key: TileKey) -> LevelPiece:
     return LevelPiece(_piece_name(island, key, "bend"), stamp, partial(terrain.bend_data, patches, rect))
 
 
-def _image_pieces(shapes: Iterable[Model]) -> Iterator[LevelPiece]:
-    """Yield a piece for each image of some models. It is named for its content, so it never changes."""
-    for image in images_of(shapes):
-        yield LevelPiece(f"textures/{image.checksum}", image.checksum, partial(image_data, image))
+def _image_pieces(shapes: Iterable[Model]) -> list[LevelPiece]:
+    return [_texture_piece(image.checksum, partial(image_data, image)) for image in images_of(shapes)]
+
+
+def _texture_piece(checksum: str, data: Callable[[], PieceData]) -> LevelPiece:
+    """It is named for its content, so it never changes."""
+    return LevelPiece(f"textures/{checksum}", checksum, data)
 
 
 def _piece_name(island: Island, key: TileKey, content: str) -> str:

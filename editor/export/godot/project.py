@@ -81,14 +81,14 @@ def write_godot(job: ExportJob) -> None:
 def _stamps_to_carry(previous: dict[str, str], island: Island) -> dict[str, str]:
     """Return the previous export's stamps of an island's pieces, and of the models and images that it may use."""
     prefixes = f"islands/{island.id}/", "models/", "textures/"
-    markers = pieces.markers_piece_name(island)
-    return {name: stamp for name, stamp in previous.items() if name.startswith(prefixes) or name == markers}
+    names = pieces.markers_piece_name(island), pieces.ground_piece_name(island)
+    return {name: stamp for name, stamp in previous.items() if name.startswith(prefixes) or name in names}
 
 
 def _write_island(
     exported: ExportedIsland, level_folder: Path, stamps: dict[str, str], progress: Progress
 ) -> dict[str, Any]:
-    """Write an island's regions, models and objects, add their stamps to `stamps`, and return the island's entry."""
+    """Write an island's regions, art and objects, add their stamps to `stamps`, and return the island's entry."""
 
     def stamp_and_merge(*level_pieces: LevelPiece) -> dict[str, Any]:
         stamps.update((piece.name, piece.stamp) for piece in level_pieces)
@@ -114,6 +114,10 @@ def _write_island(
     for model in track_progress([model for model in models if model.name not in stamps], "Writing meshes", progress):
         for piece in model.with_images(stamps):
             write_resource(level_folder / f"{piece.name}.res", stamp_and_merge(piece))
+    ground = pieces.ground_piece(exported.world, island)
+    for texture in track_progress(list(ground.images()), "Writing ground textures", progress):
+        if texture.name not in stamps:
+            write_resource(level_folder / f"{texture.name}.res", stamp_and_merge(texture))
     for name, data in (("overview", overview_data(island, flow)), ("objects", objects_data(conditions, flow))):
         piece = LevelPiece.from_data(f"islands/{island.id}/{name}", data)
         write_resource(folder / f"{name}.res", stamp_and_merge(piece))
@@ -128,7 +132,7 @@ def _write_island(
         "rows": grid.rows,
         "columns": grid.columns,
         "side": grid.region_side,
-        **stamp_and_merge(pieces.markers_piece(island)),
+        **stamp_and_merge(pieces.markers_piece(island), ground),
     }
 
 

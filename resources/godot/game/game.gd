@@ -5,10 +5,10 @@ extends Node3D
 
 const Level := preload("../addons/pyrelago/level.gd")
 const Crowds := preload("crowds.gd")
-const Daylight := preload("sky.gd")
 const Dynamite := preload("dynamite.gd")
 const Guards := preload("guards.gd")
 const Player := preload("player.gd")
+const SkyAndSea := preload("sky.gd")
 const KEYS := """W A S D walk, Shift runs, Space jumps, F flies, Esc frees the mouse
 Click lights, right click douses, G throws dynamite, V turns the wind your way
 T travels, 1 to 9 play a scenario, R puts all out, H hides these words"""
@@ -20,7 +20,7 @@ const WIND_M_S := 7.0
 
 @onready var _level: Level = $Level
 @onready var _player: Player = $Player
-@onready var _sky: Daylight = $Sky
+@onready var _sky: SkyAndSea = $Sky
 @onready var _status_label: Label = $Words
 @onready var _guards := Guards.new(_level, _player)
 

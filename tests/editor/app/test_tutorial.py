@@ -17,7 +17,7 @@ from pyrelago.world import flat_world, open_world, save_world
 from pyrelago.world.scenario.scenario import ScenarioView
 from pyrelago.world.terrain.surface import height_at
 from tests.godot.engine import run_script
-from tests.godot.screenshot import SCREENSHOT_SCRIPT
+from tests.godot.screenshot import godot_pictures
 from tests.support import ROOT, species_of_plants
 
 PICTURES = os.environ.get("PYRELAGO_PICTURES")
@@ -138,14 +138,5 @@ def test_a_level_is_built_from_nothing_and_burns_in_godot(start_editor, tmp_path
             "hour": 16,
             "size": (1366, 600),
         }
-        run_script(
-            tmp_path / "game",
-            SCREENSHOT_SCRIPT,
-            drawn=True,
-            bare=True,
-            name="grassfire",
-            time_s=time_s,
-            picture=str(tmp_path / "godot.png"),
-            **view,
-        )
-        Image.open(tmp_path / "godot.png").convert("RGB").save(Path(PICTURES) / "6-godot.jpg", quality=85)
+        (in_godot,) = godot_pictures(tmp_path / "game", "grassfire", [time_s], **view)
+        Image.fromarray(in_godot).save(Path(PICTURES) / "6-godot.jpg", quality=85)

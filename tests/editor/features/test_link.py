@@ -84,7 +84,9 @@ def test_only_what_an_edit_changes_is_sent_and_a_game_that_comes_back_is_sent_wh
     editor.edit(paint(100))
     names = game.sync()
     assert names[0] == f"islands/{ISLAND}/material/0/0"
-    assert {name.split("/")[2] for name in names} == {"material", "overview"}
+    texture, ground = (name for name in names if not name.startswith("islands/"))  # of the material that is new there
+    assert (texture.split("/")[0], ground) == ("textures", f"ground/{ISLAND}")
+    assert {name.split("/")[2] for name in {*names} - {texture, ground}} == {"material", "overview"}
 
     game.socket.close_socket()
     assert editor.has_said("The game has gone")

@@ -70,6 +70,8 @@ class LevelFeed:
         for island in self.islands(latest):
             markers = map(pieces.markers_piece, [island])  # lazy, so that it is built only if it is wanted
             yield from self._group_messages((island.id, "markers"), (island.markers, island.height), markers)
+            ground = map(pieces.ground_piece, [world], [island])
+            yield from self._group_messages((island.id, "ground"), (island.material, world.palette, world.art), ground)
             inputs = island.height, island.material, island.wind, island.objects, world.prefabs, world.fire
             yield from self._group_messages((island.id, "whole"), inputs, self._whole_island_pieces(world, island))
 

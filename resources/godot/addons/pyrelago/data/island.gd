@@ -21,6 +21,8 @@ var side: int
 var outline: Dictionary
 ## A dictionary for each marker, from which markers.gd makes its node.
 var markers: Array
+## A dictionary for each material that it uses, which tells scenery/ground.gd its texture.
+var ground: Array
 
 var objects: Objects:
 	get:

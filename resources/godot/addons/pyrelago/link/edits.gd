@@ -1,8 +1,8 @@
 extends RefCounted
 ## Applies the editor's edits to the running level. What has burnt stays burnt, and the fire goes on over the new data.
 
-## Emitted when something that is drawn or collided with changes. `what` is a layer's name, "plants", "objects" or
-## "overview".
+## Emitted when something that is drawn or collided with changes. `what` is a layer's name, "plants", "objects",
+## "ground" or "overview".
 signal land_changed(island: Island, what: String, key: Vector2i)
 ## Emitted when the settings, the palette or a model that may be in use changes.
 signal assets_changed
@@ -43,6 +43,10 @@ func apply_piece(piece: String, stamp: String, data: Dictionary) -> void:
 			var island := _fires.islands[_island_number(path[1])]
 			island.markers = data.markers
 			markers_changed.emit(island)
+		"ground":
+			var island := _fires.islands[_island_number(path[1])]
+			island.ground = data.ground
+			land_changed.emit(island, "ground", Vector2i.ZERO)
 		"islands":
 			var number := _island_number(path[1])
 			_apply_island_piece(

@@ -51,7 +51,7 @@ func is_settled() -> bool:
 	return _settled and _maps.is_current()
 
 
-## Rebuilds what the live link has changed: a layer, "plants", "objects" or the "overview".
+## Rebuilds what the live link has changed: a layer, "plants", "objects" or the "overview". The "ground" is polled.
 func refresh(what: String, key: Vector2i) -> void:
 	_settled = false
 	match what:

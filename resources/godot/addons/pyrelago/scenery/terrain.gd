@@ -4,6 +4,7 @@ extends Node3D
 
 const Assets := preload("assets.gd")
 const BurnMaps := preload("burn_maps.gd")
+const Ground := preload("ground.gd")
 const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
 const Region := preload("../data/region.gd")
@@ -21,6 +22,7 @@ var near: Dictionary[Vector2i, Node3D] = {}
 var _island: Island
 var _assets: Assets
 var _maps: BurnMaps
+var _ground: Ground
 var _far: Dictionary[Vector2i, MeshInstance3D] = {}
 var _grids: Dictionary[int, PlaneMesh] = {}
 
@@ -30,6 +32,7 @@ func _init(island: Island, assets: Assets, maps: BurnMaps = null) -> void:
 	_island = island
 	_assets = assets
 	_maps = maps
+	_ground = Ground.new(island, assets.textures)
 	var coarse: Variant = island.overview if maps else island.outline
 	var window := Vector3(island.west, island.north, 1.0 / coarse.spacing_m)
 	var material := _material(Vector2i(coarse.columns, coarse.rows), coarse.height, coarse.material, window)
@@ -49,7 +52,10 @@ func follow(viewer: Vector3, jobs: Jobs) -> bool:
 	for key: Vector2i in near.keys():
 		if key not in kept:
 			_remove(key)
-	var settled := true
+	if _ground.poll(jobs):
+		for region: Node3D in near.values():
+			_ground.apply(_material_of(region))
+	var settled := _ground.is_current()
 	var has_built := false
 	for key in _island.keys_near(viewer.x, viewer.z, REACH_M):
 		var region := _island.request(key, jobs)
@@ -76,8 +82,12 @@ func refresh_overview() -> void:
 			patch.material_override.set_shader_parameter(texture, fresh.get_shader_parameter(texture))
 
 
+static func _material_of(region: Node3D) -> ShaderMaterial:
+	return (region.get_child(0) as MeshInstance3D).material_override
+
+
 func _remove(key: Vector2i) -> void:
-	_maps.remove((near[key].get_child(0) as MeshInstance3D).material_override, key)
+	_maps.remove(_material_of(near[key]), key)
 	near[key].queue_free()
 	near.erase(key)
 	_far[key].show()
@@ -89,6 +99,7 @@ func _add(key: Vector2i, region: Region) -> void:
 	var cells := ceili(float(_island.side) / PATCHES)
 	material.set_shader_parameter(&"land_end", _place_of(((key + Vector2i.ONE) * _island.side).min(_last_sample())))
 	_maps.add(material, key)
+	_ground.apply(material)
 	near[key] = Node3D.new()
 	for top in range(region.top, region.top + region.rows, cells):
 		for left in range(region.left, region.left + region.columns, cells):
@@ -115,6 +126,7 @@ func _material(
 	var material := _assets.material(SHADER)
 	material.set_shader_parameter(&"height", Assets.texture(size, Image.FORMAT_RF, height.to_byte_array()))
 	material.set_shader_parameter(&"materials", Assets.texture(size, Image.FORMAT_R8, materials))
+	material.set_shader_parameter(&"island_origin", _island.origin())
 	material.set_shader_parameter(&"land_window", window)
 	material.set_shader_parameter(&"land_end", _place_of(_last_sample()))
 	return material

@@ -46,8 +46,9 @@ vec3 fallen_vertex(vec3 vertex, vec3 origin, int object, float chance) {
 	return vertex;
 }
 
-// How black a spot on a face is, how hot, and the flicker of the flames there. Coals glow more in a seam.
-vec3 burning_at(vec2 spot, vec3 state, vec4 grain, float seam) {
+// How black a spot on a face is; how hot; the flicker of the flames there; and a number that passes 0 as it blackens.
+// Coals glow more in a seam.
+vec4 burning_at(vec2 spot, vec3 state, vec4 grain, float seam) {
 	float used = state.y;
 	vec4 patches = texture(noise_map, spot / 75.0) - 0.5;
 	float eaten = 3.4 * used - 0.6 + 1.3 * patches.w + 0.7 * grain.y;
@@ -55,5 +56,14 @@ vec3 burning_at(vec2 spot, vec3 state, vec4 grain, float seam) {
 	float lick = texture(noise_map, vec2(spot.x, 0.4 * spot.y - 0.7 * now_s) / 44.0).z - 0.5;
 	float edge = step(1e-4, used) * clamp(1.0 - 7.0 * abs(eaten - 0.1), 0.0, 1.0) * (0.55 + lick);
 	float coals = 0.12 * state.x - 0.22 * used + 0.45 * lick + 0.7 * patches.z + 0.4 * grain.z + seam * (0.22 + 1.3 * patches.w);
-	return vec3(blackness, max(edge, blackness * coals), lick);
+	return vec4(blackness, max(edge, blackness * coals), lick, eaten);
 }
+
+// A number from 0 to 1 for the cell of a grid that a spot is in, and how much of a pixel there is the seam between cells.
+vec2 plank_and_seam(vec2 grid, vec2 cell_m, float pixel_m, float chance) {
+	vec2 from_edge = (0.5 - abs(fract(grid) - 0.5)) * cell_m;
+	float plank = fract(43.7585 * fract(dot(floor(grid), vec2(0.1731, 0.7548)) * (1.3 + floor(grid.x) * 0.0713) + chance));
+	return vec2(plank, clamp(1.0 - (min(from_edge.x, from_edge.y) - 0.012) / pixel_m, 0.0, 1.0) * smoothstep(0.25, 0.05, pixel_m));
+}
+
+bool is_burnt_through(float plank, vec4 grain, float used) { return used > 0.45 && 0.6 * plank + grain.y + 0.2 < 1.05 * (used - 0.45); }

@@ -23,6 +23,9 @@ vec3 shown_exactly(vec3 colour) {
 #endif
 }
 
+// A non-metal's shine fades as it gets rough, as in the editor.
+float specular_of(float roughness) { return 0.5 * sqrt(max(1.0 - pow(roughness, 4.0), 0.0)); }
+
 // The glow of coals and timber, from dull red at 0 to yellow at 1.
 vec3 glow(float heat) {
 	return 1.0 - exp(-heat * mix(vec3(1.6, 0.04, 0.002), vec3(6.0, 0.9, 0.06), heat * heat));

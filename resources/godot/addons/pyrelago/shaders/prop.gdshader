@@ -29,18 +29,18 @@ void fragment() {
 	vec2 board = finish == SIDING ? vec2(3.1, 0.3) : finish == SHINGLES ? vec2(0.62, 0.5) : finish == PANES ? vec2(0.5, 0.625) : vec2(0.3, 40.0);
 	vec2 grid = UV / board;
 	grid.x += lapped ? 0.43 * floor(grid.y) : 0.0;
-	vec2 from_edge = (0.5 - abs(fract(grid) - 0.5)) * board;
-	float pixel_m = length(fwidth(UV)), planked = float(finish > 0.5 && finish != STRAW);
-	float plank = fract(43.7585 * fract(dot(floor(grid), vec2(0.1731, 0.7548)) * (1.3 + floor(grid.x) * 0.0713) + state.z));
-	float seam = planked * clamp(1.0 - (min(from_edge.x, from_edge.y) - 0.012) / pixel_m, 0.0, 1.0) * smoothstep(0.25, 0.05, pixel_m);
+	float planked = float(finish > 0.5 && finish != STRAW);
+	vec2 cell = plank_and_seam(grid, board, length(fwidth(UV)), state.z);
+	float plank = cell.x, seam = planked * cell.y;
 	vec2 spot = UV + 37.0 * state.z;
 	vec4 grain = texture(noise_map, spot * (finish == STRAW ? vec2(5.0, 0.7) : vec2(1.0)) / 26.0) - 0.5;
 	vec3 albedo = paint * (1.0 + 0.4 * grain.x + 0.4 * planked * (plank - 0.5));
 	albedo = finish == PANES ? mix(albedo, vec3(0.7, 0.65, 0.52), seam) : albedo * (1.0 - 0.5 * seam);
 
-	vec3 burning = burning_at(spot, state, grain, seam);
+	vec4 burning = burning_at(spot, state, grain, seam);
 	float heat = max(burning.y, finish == PANES ? 0.75 + burning.z : 0.0);
-	if (finish > 0.5 && 0.6 * plank + grain.y + 0.2 < 1.05 * (used - 0.45) && used > 0.45) discard;
+	if (finish > 0.5 && is_burnt_through(plank, grain, used)) discard;
 	ALBEDO = shown(mix(albedo, vec3(0.02 + 0.035 * plank), burning.x));
+	SPECULAR = 0.0;
 	EMISSION = shown(glow(sqrt(state.x) * clamp(heat, 0.0, 1.0)));
 }

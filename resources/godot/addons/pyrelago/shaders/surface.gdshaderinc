@@ -7,6 +7,7 @@ uniform float surface_normal_scale;
 uniform vec3 surface_emission;
 uniform float surface_alpha_cutoff;
 
+const vec3 CHARCOAL = vec3(0.02, 0.017, 0.016);
 const int CLAMP = 1;
 const int MIRROR = 2;
 // How much a cut-out's alpha is raised at each coarser mipmap, where it would otherwise thin out and vanish.
@@ -74,9 +75,9 @@ Surface surface_at(vec2 uv, vec3 vertex_colour, vec3 position, vec3 normal) {
 	return surface;
 }
 
-// The material with a share of it turned to char, which is dull and gives no light of its own.
-Surface charred(Surface surface, float share) {
-	surface.colour = mix(surface.colour, 0.02 + 0.03 * vec3(surface.colour.g), share);
+// The material with a share of it turned to char, which is dull, gives no light, and keeps a trace of its pattern.
+Surface charred(Surface surface, float lightness, float share) {
+	surface.colour = mix(surface.colour, CHARCOAL * lightness * (0.55 + 1.1 * sqrt(dot(surface.colour, vec3(0.3, 0.6, 0.1)))), share);
 	surface.metallic *= 1.0 - share;
 	surface.roughness = mix(surface.roughness, 1.0, share);
 	surface.emission *= 1.0 - share;
@@ -86,5 +87,5 @@ Surface charred(Surface surface, float share) {
 // Metres across a face, in the plane of the two axes that it lies nearest to.
 vec2 across_face(vec3 position) {
 	vec3 facing = abs(cross(dFdx(position), dFdy(position)));
-	return facing.y > max(facing.x, facing.z) ? position.zx : facing.x > facing.z ? position.zy : position.xy;
+	return facing.y > 1.4 * max(facing.x, facing.z) ? position.zx : facing.x > facing.z ? position.zy : position.xy;
 }

@@ -12,6 +12,7 @@ varying vec3 standing;  // in the model's own frame, shifted for each plant
 
 // Instances are not sorted, so a plant that would be blended is cut out.
 const float BLEND_CUTOFF = 0.5;
+const vec3 WITHERED = vec3(0.75, 0.36, 0.12);
 
 void vertex() {
 	vec3 foot = MODEL_MATRIX[3].xyz;
@@ -22,8 +23,11 @@ void vertex() {
 }
 
 void fragment() {
-	float used_up_at = clamp(2.0 * texture(noise_map, across_face(standing) / 26.0).y - 0.5, 0.1, 0.9);
-	Surface surface = charred(surface_at(UV, COLOR.rgb, VERTEX, NORMAL), min(3.0 * scorch, 1.0));
+	vec4 grain = texture(noise_map, across_face(standing) / 19.0) - 0.5;
+	float used_up_at = clamp(0.5 + 1.1 * grain.z + 0.7 * grain.x, 0.1, 0.9);
+	Surface surface = surface_at(UV, COLOR.rgb, VERTEX, NORMAL);
+	surface.colour *= mix(vec3(1.0), WITHERED, min(8.0 * scorch, 1.0));
+	surface = charred(surface, 1.2, min(3.0 * scorch, 1.0));
 	if (COLOR.a > 0.5 && scorch > used_up_at) discard;
 #ifdef ALPHA_MODE_MASK
 	if (surface.opacity < surface_alpha_cutoff) discard;
@@ -35,6 +39,7 @@ void fragment() {
 	EMISSION = shown_exactly(surface.emission) + shown(glow(0.9 * heat_of(scorch, used_up_at, COLOR.a)));
 	METALLIC = surface.metallic;
 	ROUGHNESS = surface.roughness;
+	SPECULAR = specular_of(surface.roughness);
 	AO = surface.occlusion;
 	NORMAL = surface.normal;
 }
