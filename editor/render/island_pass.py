@@ -36,6 +36,8 @@ from pyrelago.world.vegetation.plants import CHUNK_M, chunk_counts
 
 _TIER_DEFINES: tuple[set[str], ...] = ({"NEAR_ONLY"}, set(), {"FAR_ONLY"})
 """The shader defines for terrain patches that read the near textures, both sets, and the far textures."""
+_MAX_BLENDED_PIXEL_M = 0.15
+"""Where even the nearest pixel is wider than this, the generated patterns gain nothing from being blended."""
 _ONE_PATCH = np.array([[0, 0, 1]])
 
 
@@ -175,7 +177,9 @@ class IslandPass:
         blended = frame.defines | self.ground_textures.defines
         if frame.warming:
             return [simple, blended] if is_low else [blended]
-        return [simple if frame.quality.simple_ground else blended]
+        is_too_far = frame.lod_height_m * frame.pixel_angle > _MAX_BLENDED_PIXEL_M
+        is_wasted = is_low and is_too_far and not self.ground_textures.has_team_textures
+        return [simple if frame.quality.simple_ground or is_wasted else blended]
 
     def _upload_tile_states(self, resident: ResidentIsland) -> None:
         """Write the streaming overlay's texture: each chunk's state in red, and each region's in green."""

@@ -18,7 +18,7 @@ from pyrelago.world.core.errors import InputError
 
 K = TypeVar("K", bound=Hashable)
 
-MAX_TEXTURE_UPLOAD_S = 0.002
+MAX_TEXTURE_UPLOAD_S = 0.0015
 """After this long, a frame starts no more bands of any texture."""
 
 _BAND_BYTES = 256 * 2**10

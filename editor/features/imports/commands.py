@@ -56,6 +56,9 @@ class ImportCommands:
         if len(more) == 1:
             speed, direction = sorted(paths, key=lambda file_path: bool(_DIRECTION.search(file_path.stem)))
             uses["Win&d, as speed and direction"] = partial(self.import_layer, speed, "wind", [direction])
+        for importer in editor.importers:
+            if importer.id == "texture" and len(paths) <= 2 and importer.accepted(paths) == paths:
+                uses["Ground &texture"] = partial(importer.open, paths)
         question = f"What are these {len(paths)} files for?" if more else f"What is {path.name} for?"
         show_message(editor.window, "Import", question, uses)
 

@@ -10,7 +10,7 @@ from pyrelago.editor.app.widgets.theme import swatch
 from pyrelago.streaming.cache import CacheStats, StreamingCache
 from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world.assets.files import ArtFiles
-from pyrelago.world.assets.ground.images import GroundSource, SourceTexels, coloured_pattern, ground_source, read_source
+from pyrelago.world.assets.ground.images import GroundSource, SourceTexels, coloured_pattern, ground_source, read_coarse
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.terrain.palette import Material
 
@@ -24,7 +24,7 @@ class TextureSwatches:
 
     def __init__(self, workers: WorkerPool) -> None:
         self._cache: StreamingCache[GroundSource, SourceTexels] = StreamingCache(
-            workers, partial(read_source, side=_SIDE_PX), CacheStats()
+            workers, partial(read_coarse, side=_SIDE_PX), CacheStats()
         )
         self._art: ArtFiles = {}
         self._icons: dict[tuple[GroundSource, str], QIcon] = {}

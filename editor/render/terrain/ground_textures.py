@@ -17,13 +17,19 @@ from pyrelago.streaming.budget import GB, MemoryUse
 from pyrelago.streaming.textures.mipmaps import MipChain, mip_chain, texture_allowance, widest_side
 from pyrelago.streaming.textures.stream import UploadBudget
 from pyrelago.world.assets.files import ArtFiles
-from pyrelago.world.assets.ground.images import GroundSource, TeamImages, ground_source, read_source
+from pyrelago.world.assets.ground.images import (
+    COARSE_SIDE,
+    GroundSource,
+    TeamImages,
+    ground_source,
+    read_coarse,
+    read_source,
+)
 from pyrelago.world.assets.ground.patterns import PATTERN_MEAN, pattern_of
 from pyrelago.world.core.limits import MAX_MATERIALS
 from pyrelago.world.io.texels import srgb_to_linear
 from pyrelago.world.terrain.palette import Material, Palette
 
-COARSE_SIDE = 512
 MAX_FINE_SIDE = 4096
 
 _MAX_ARRAY_BYTES = 2 * GB - 1
@@ -73,9 +79,14 @@ class GroundTextures:
         return list(dict.fromkeys(str(error) for array in arrays for error in array.stream.errors.values()))
 
     @property
+    def has_team_textures(self) -> bool:
+        """Whether any material of the palette has images of its own."""
+        return self._team_sources > 0
+
+    @property
     def defines(self) -> set[str]:
         """The shader's defines for blending. A software renderer is spared the fine array while nothing can need it."""
-        return {"FINE_GROUND"} if self._team_sources or not self._software else set()
+        return {"FINE_GROUND"} if self.has_team_textures or not self._software else set()
 
     def request(self, palette: Palette, art: ArtFiles, used: Set[int], gpu_gb: float) -> None:
         """Keep the textures of the materials with these indices, within their share of a video-memory budget."""
@@ -137,7 +148,7 @@ class GroundTextures:
         self._fine.hold(list(sides) if size.side > COARSE_SIDE else [], size, allowed_bytes)
 
     def _load(self, side: int, source: GroundSource) -> list[MipChain]:
-        colour, normal, aspect, full_side = read_source(source, side)
+        colour, normal, aspect, full_side = (read_source if side > COARSE_SIDE else read_coarse)(source, side)
         self._shapes[source] = _SourceShape(aspect, full_side)
         return [mip_chain(colour, srgb=True), mip_chain(normal, srgb=False)]
 

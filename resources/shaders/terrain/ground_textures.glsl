@@ -73,7 +73,9 @@ GroundBlend textured_ground(vec3 position, vec3 normal, vec2 cell, vec3 mean, fl
         float most = max(largest(shares.xyz), shares.w);
         int index = shares.x == most ? indices.x : shares.y == most ? indices.y : shares.z == most ? indices.z : indices.w;
         vec4 same = vec4(equal(indices, ivec4(index)));
-        add_material(sum, material_with(index), max(dot(shares, same) - LEAST_MATERIAL_SHARE, 1e-3), position, steps, normal);
+        GroundMaterial material = material_with(index);
+        if (material.layer < 0.0) material.tint = mean / PATTERN_MEAN;
+        add_material(sum, material, max(dot(shares, same) - LEAST_MATERIAL_SHARE, 1e-3), position, steps, normal);
         shares *= 1.0 - same;
     } while (dot(shares, vec4(1.0)) > LEAST_MATERIAL_SHARE);
     float scale = 1.0 / sum.weight;

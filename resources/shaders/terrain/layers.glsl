@@ -19,7 +19,7 @@ const float MAX_BURN_S = 3600.0;
 const float SHORE_SPAN_M = 4.0;
 
 struct Surface { vec3 normal; float flammability; float above_sea; };
-struct Ground { vec3 colour; float burn_s; };
+struct Ground { vec3 colour; float burn_s; float wooded; };
 struct Arrival { float time; float reached; };
 struct Relief { float sunlight; float openness; float depth; float cover; };
 
@@ -53,7 +53,7 @@ Surface surface_at(vec2 cell) {
 
 Ground ground_at(vec2 cell) {
     vec4 g = lookup(u_near_ground, u_far_ground, cell);
-    return Ground(g.rgb, pow(MAX_BURN_S, g.a));
+    return Ground(g.rgb, pow(MAX_BURN_S, g.a), smoothstep(log(30.0), log(110.0), g.a * log(MAX_BURN_S)));
 }
 
 Arrival arrival_at(vec2 cell) {

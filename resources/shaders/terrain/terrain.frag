@@ -23,7 +23,6 @@ const vec3 CHAR = vec3(0.022, 0.019, 0.018);
 const vec3 ASH = vec3(0.075, 0.068, 0.064);
 const vec3 SOIL = vec3(0.13, 0.085, 0.055);
 const vec3 LITTER = vec3(0.17, 0.135, 0.06);
-const float CROWNS_FROM_M = 110.0;
 const vec3 OVERLAY_SUN = vec3(-0.877, 0.358, 0.319);
 
 void main() {
@@ -33,29 +32,36 @@ void main() {
     Surface surface = surface_at(cell);
     Relief relief = relief_at(cell);
 
-    // One lookup of noise has three uses: grain on near ground, the crowns of far woods, and the strata of cliffs.
+    // Noise that is laid from above would streak down a cliff, so there it gives way to strata.
     float level_ground = smoothstep(0.55, 0.8, surface.normal.y);
-    float afar = smoothstep(CROWNS_FROM_M, 320.0, distance_m);
     bool is_cliff = level_ground < 0.5;
     vec4 broad = broad_noise(v_position.xz);
-    vec4 fine = fine_noise(v_position.xz, broad) * detail_fade(3.0, pixel_m) * (0.25 + 0.75 * level_ground);
-    vec2 on_strata = vec2(0.0035 * (v_position.x + 0.6 * v_position.z), 0.013 * v_position.y + 0.1 * broad.x);
-    vec4 detail = abs(2.0 * level_ground - 1.0) * noise(is_cliff ? on_strata : v_position.zx / (afar > 0.0 ? 150.0 : SPARK_NOISE_M), 1.0);
-    vec4 sparks = detail * (is_cliff ? 0.0 : fade_out(0.6 * CROWNS_FROM_M, CROWNS_FROM_M, distance_m) * detail_fade(1.2, pixel_m));
-    detail *= detail_fade(8.0, pixel_m);
+    vec2 on_strata = vec2(0.23 * v_position.x + 0.14 * v_position.z, 0.87 * v_position.y + 6.7 * broad.x);
+    vec4 fine = fine_noise(is_cliff ? on_strata : v_position.xz, is_cliff ? vec4(0.0) : broad);
+    fine *= min(abs(4.0 * level_ground - 2.0), 1.0) * detail_fade(is_cliff ? 9.0 : 3.0, pixel_m);
+#if defined(SIMPLE_GROUND) || defined(FAR_ONLY)
+    vec4 sparks = vec4(0.0);
+#else
+    vec4 sparks = spark_noise(v_position.xz) * detail_fade(1.2, pixel_m) * level_ground * detail_at(cell);
+#endif
+#ifdef LOW_TIER
+    vec4 crowns = 0.7 * fine.wxyz + 0.6 * broad.xywz;
+#else
+    vec4 crowns = noise(v_position.zx, 150.0) * detail_fade(7.0, pixel_m);
+#endif
 
     vec2 ragged = cell + edge_jitter(fine, sparks);
     Ground ground = ground_at(ragged);
     GroundBlend look = ground_look(v_position, surface.normal, ragged, to_linear(ground.colour), pixel_m);
 
     // Fuel that burns long is bushes and trees. From afar it is drawn in clumps, and up close as the floor of a wood.
-    float wooded = smoothstep(30.0, 110.0, ground.burn_s);
+    float afar = smoothstep(60.0, 320.0, distance_m);
     float raised = look.height - 0.5;
-    vec4 crowns = detail * (is_cliff ? 0.0 : wooded * afar);
-    vec4 beds = detail * (is_cliff ? mix(0.5 - 0.5 * look.own, 1.0, afar) : 0.0);
+    crowns *= ground.wooded * afar;
+    vec4 beds = fine * (is_cliff ? mix(0.4 - 0.4 * look.own, 1.0, afar) : 0.0);
     vec3 litter = LITTER * clamp(0.55 + 1.6 * fine.y + 1.2 * raised, 0.0, 1.0);
-    vec3 albedo = mix(look.albedo, 0.6 * look.albedo + litter, wooded * (1.0 - afar) * (1.0 - look.own) * min(2.0 * relief.cover, 1.0));
-    albedo *= 1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.16 * sparks.x + 1.5 * crowns.z + 1.1 * beds.x + 0.35 * beds.z;
+    vec3 albedo = mix(look.albedo, 0.6 * look.albedo + litter, ground.wooded * (1.0 - afar) * (1.0 - look.own) * min(2.0 * relief.cover, 1.0));
+    albedo *= 1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.16 * sparks.x + 1.5 * crowns.z + 0.7 * beds.x + 0.2 * beds.z;
     albedo *= 1.0 + vec3(0.3, 0.0, -0.26) * (broad.y + 0.5 * fine.y);
     float dry_shore = smoothstep(0.0, 0.35, surface.above_sea);
     albedo *= mix(vec3(0.55, 0.68, 0.8), vec3(1.0), surface.flammability) * (0.68 + 0.32 * dry_shore);  // damp
@@ -73,7 +79,7 @@ void main() {
     arrival.reached *= 1.0 - u_layer_overlays.w;
 #endif
     float flicker = noise(v_position.xz + vec2(0.31, 0.23) * PLAYHEAD_S, 90.0).w * detail_fade(4.0, pixel_m);
-    float coals = mix(0.55 * sparks.z + 0.4 * fine.w + 0.3 * broad.z + 0.35 * fine.y, 0.3 * sparks.y - 0.55 * raised + 0.55 * sparks.z + 0.35 * fine.w - 0.2, detail_fade(0.22, pixel_m));
+    float coals = 0.5 * sparks.z + 0.45 * fine.w + 0.35 * fine.y + 0.3 * broad.z - 0.7 * raised - 0.17 * detail_fade(0.22, pixel_m);  // they lie in the texture's hollows
     Burning fire = burning(arrival, ground.burn_s, coals, flicker, distance_m);
     albedo = mix(albedo, mix(CHAR, ASH, clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 1.5 * raised, 0.0, 1.0)), fire.charred);
     roughness = mix(roughness, 1.0, fire.charred);
@@ -92,7 +98,7 @@ void main() {
     point.firelit = false;
 #endif
     float wall = step(0.01, v_wall);
-    vec3 strata = SOIL * (1.0 + 0.25 * sin(v_position.y * 0.9 + 9.0 * broad.x) * detail_fade(7.0, pixel_m)) * (1.6 * u_skylight.g + 0.28 * u_sunlight);
+    vec3 strata = SOIL * (1.0 + (abs(fract(0.143 * v_position.y + 1.4 * broad.x) - 0.5) - 0.25) * detail_fade(7.0, pixel_m)) * (1.6 * u_skylight.g + 0.28 * u_sunlight);
     vec3 finished = finish(mix(shade(point) + glow, strata, wall), v_position);
 
     // Overlays keep the shape of the ground but not its shadows, so that a colour can be read off the legend.

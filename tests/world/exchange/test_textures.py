@@ -194,7 +194,7 @@ def test_a_generated_pattern_tiles_and_keeps_the_colour_of_its_material(pattern)
 
 
 def test_patterns_are_seeded_and_follow_a_material_through_a_rename():
-    assert (PATTERNS["gravel"].generate() == PATTERNS["gravel"].generate()).all()
+    assert np.array_equal(PATTERNS["gravel"].generate(), PATTERNS["gravel"].generate())
     demo = [Material(**fields) for fields in json.loads(resources.read_text("palettes/demo.json"))]
     patterns = {material.name: pattern_of(material).name for material in (*default_palette(), *demo, POWDER)}
     assert set(patterns.values()) == set(PATTERNS)

@@ -11,8 +11,8 @@ import numpy as np
 
 from pyrelago.world.assets.files import ArtFiles, AssetFile
 from pyrelago.world.assets.ground.fields import PATTERN_SIDE
+from pyrelago.world.assets.ground.image_cache import cached_arrays
 from pyrelago.world.assets.ground.maps import height_from_brightness, normal_texels, rebuilt_blue
-from pyrelago.world.assets.ground.pattern_cache import pattern_texels
 from pyrelago.world.assets.ground.patterns import PATTERN_MEAN, GroundPattern, pattern_of
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
@@ -21,6 +21,7 @@ from pyrelago.world.io.images import ImageFile
 from pyrelago.world.io.texels import linear_to_srgb, resize_texels, srgb_to_linear
 from pyrelago.world.terrain.palette import GroundTexture, Material
 
+COARSE_SIDE = 512
 DEFAULT_ROUGHNESS = 0.9
 _OPAQUE = 250
 """An alpha that is nowhere lower than this was not meant to hold anything."""
@@ -99,6 +100,11 @@ class SourceTexels(NamedTuple):
     full_side: int
     """The longest side of the source's own images."""
 
+    def resized(self, side: int) -> SourceTexels:
+        """Return the images with another side."""
+        colour = resize_texels(self.colour, (side, side), srgb=True)
+        return self._replace(colour=colour, normal=resize_texels(self.normal, (side, side), srgb=False))
+
 
 GroundSource = GroundPattern | TeamImages
 
@@ -119,10 +125,8 @@ def source_checksum(source: GroundSource) -> str:
 def read_source(source: GroundSource, side: int | None = None) -> SourceTexels:
     """Return a source's images with this side, or else with their own longest. It may raise `InputError`."""
     if isinstance(source, GroundPattern):
-        colour, normal = pattern_texels(source)
-        size = (side or PATTERN_SIDE,) * 2
-        resized = resize_texels(colour, size, srgb=True), resize_texels(normal, size, srgb=False)
-        return SourceTexels(*resized, 1.0, PATTERN_SIDE)
+        colour, normal = cached_arrays(source.name, source.generate)
+        return SourceTexels(colour, normal, 1.0, PATTERN_SIDE).resized(side or PATTERN_SIDE)
     colour = source.colour.decode()
     given = source.normal.decode() if source.normal else None
     aspect = colour.shape[0] / colour.shape[1]
@@ -137,6 +141,20 @@ def read_source(source: GroundSource, side: int | None = None) -> SourceTexels:
     else:
         normal = _completed_normal(given, size, green_down=source.green_down)
     return SourceTexels(colour, normal, aspect, full_side)
+
+
+def read_coarse(source: GroundSource, side: int) -> SourceTexels:
+    """Return what `read_source` would for a side of up to `COARSE_SIDE`, which after the first time is quick."""
+
+    def make() -> list[Array]:
+        texels = read_source(source, COARSE_SIDE)
+        return [texels.colour, texels.normal, np.array([texels.aspect, texels.full_side])]
+
+    if isinstance(source, GroundPattern):
+        return read_source(source, side)
+    identity = source.colour.checksum, source.normal and [source.normal.checksum], source.green_down
+    colour, normal, (aspect, full_side) = cached_arrays(checksum_of(repr(identity).encode()), make)
+    return SourceTexels(colour, normal, float(aspect), int(full_side)).resized(side)
 
 
 def ground_images(material: Material, art: ArtFiles, side: int | None = None) -> GroundImages:

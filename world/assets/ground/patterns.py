@@ -56,7 +56,7 @@ class GroundPattern(NamedTuple):
     regular: bool = False
     """Whether its copies are laid side by side, as they are."""
 
-    def generate(self) -> Array:
+    def generate(self) -> list[Array]:
         """Return its two RGBA8 images: grey on the whole with height, and normals with roughness."""
         height_m, shade, warmth = self.draw(np.random.default_rng(zlib.crc32(self.name.encode())))
         light = np.exp(shade[..., None] + warmth[..., None] * _WARM)
@@ -64,24 +64,24 @@ class GroundPattern(NamedTuple):
         height = height_bytes(height_m)
         roughness = self.roughness + (128 - height.astype(np.float32)) / 1500
         normal = normal_texels(height_m * (PATTERN_SIDE / self.tile_m), roughness)
-        return np.stack([np.dstack([linear_to_srgb(light), height]), normal])
+        return [np.dstack([linear_to_srgb(light), height]), normal]
 
 
 def _grass(random: Generator) -> PatternFields:
     clumps = clouds(random, 2, 12)
-    blades = draw_shapes(random, BLADE, clustered_places(random, 900, 7, 2.5), (19, 3.2))
+    blades = draw_shapes(random, BLADE, clustered_places(random, 1300, 7, 2.5), (17, 3))
     height_m = 0.012 * blurred(blades.height, 1.2) + 0.006 * clumps
-    shade = 0.42 * blades.height + 0.09 * blades.shade + 0.06 * clumps
-    return PatternFields(height_m, shade, 0.08 * blades.warmth + 0.07 * clouds(random, 2, 9) + 0.1 * blades.height)
+    shade = 0.5 * blades.height + 0.1 * blades.shade + 0.05 * clumps + 0.05 * clouds(random, 50, 200)
+    return PatternFields(height_m, shade, 0.08 * blades.warmth + 0.05 * clouds(random, 2, 9) + 0.1 * blades.height)
 
 
 def _dry_grass(random: Generator) -> PatternFields:
     clumps = clouds(random, 2, 12)
-    places = clustered_places(random, 520, 10, 3.5)
+    places = clustered_places(random, 900, 9, 3.5)
     lean = 0.7 * clouds(random, 1, 4)[tuple(places.astype(np.intp).T[::-1] % PATTERN_SIDE)]
-    blades = draw_shapes(random, BLADE, places, (28, 2.6), lean + random.normal(0, 0.5, len(places)))
+    blades = draw_shapes(random, BLADE, places, (24, 2.4), lean + random.normal(0, 0.5, len(places)))
     height_m = 0.012 * blurred(blades.height, 1.2) + 0.007 * clumps
-    shade = 0.4 * blades.height + 0.09 * blades.shade + 0.05 * clumps
+    shade = 0.5 * blades.height + 0.1 * blades.shade + 0.05 * clumps + 0.05 * clouds(random, 50, 200)
     return PatternFields(height_m, shade, 0.05 * blades.warmth + 0.05 * clouds(random, 2, 9) - 0.08 * blades.height)
 
 
@@ -95,9 +95,9 @@ def _scrub(random: Generator) -> PatternFields:
 
 def _leaf_litter(random: Generator) -> PatternFields:
     drifts = clouds(random, 2, 10)
-    leaves = draw_shapes(random, LEAF, clustered_places(random, 260, 9, 16), (21, 11))
+    leaves = draw_shapes(random, LEAF, clustered_places(random, 420, 9, 16), (18, 9))
     height_m = 0.012 * blurred(leaves.height, 1.2) + 0.008 * drifts
-    shade = 0.5 * leaves.height + 0.17 * leaves.shade + 0.05 * drifts
+    shade = 0.5 * leaves.height + 0.2 * leaves.shade + 0.05 * drifts + 0.05 * clouds(random, 50, 200)
     return PatternFields(height_m, shade, 0.24 * leaves.warmth + 0.2 * leaves.height + 0.06 * drifts)
 
 
@@ -132,7 +132,7 @@ def _sand(random: Generator) -> PatternFields:
     phase = (17 * DOWN + 6 * ACROSS) * (2 * np.pi / PATTERN_SIDE) + 2.6 * clouds(random, 1, 7)
     ripples = np.sin(phase + 0.5 * np.sin(phase)) * smoothstep(-1.8, 1, clouds(random, 1, 5))
     drifts = clouds(random, 1, 6)
-    shade = 0.025 * ripples + 0.02 * drifts + 0.025 * clouds(random, 90, 300)
+    shade = 0.04 * ripples + 0.02 * drifts + 0.025 * clouds(random, 90, 300)
     return PatternFields(0.008 * ripples + 0.008 * drifts, shade, -0.012 * ripples)
 
 
@@ -178,7 +178,7 @@ PATTERNS = {
         GroundPattern("leaf-litter", _leaf_litter, 3.5, 0.85, "forest jungle wood woodland litter leaf leaves timber"),
         GroundPattern("crops", _crops, 6, 0.9, "crop wheat field stubble", regular=True),
         GroundPattern("sand", _sand, 6, 0.9, "sand dune beach desert", turns=False),
-        GroundPattern("rock", _rock, 14, 0.75, "rock basalt stone cliff granite"),
+        GroundPattern("rock", _rock, 14, 0.85, "rock basalt stone cliff granite"),
         GroundPattern("gravel", _gravel, 3, 0.8, "gravel shingle cinder pebble scree"),
         GroundPattern("snow", _snow, 9, 0.6, "snow ice"),
         GroundPattern("dirt", _dirt, 4, 0.95, "dirt earth soil mud peat ash powder road"),
