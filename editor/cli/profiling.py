@@ -76,6 +76,7 @@ def _print_costs(report: dict[str, Any]) -> None:
     for title, key, unit, note in (
         ("Frame", "frame_ms", "ms", ""),
         ("Main thread", "update_ms", "ms", ", without the driver's drawing"),
+        ("Textures", "texture_upload_ms", "ms", " of a frame"),
         ("Travel", "travel_s", "s", ""),
     ):
         if key in report:

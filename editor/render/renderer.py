@@ -137,7 +137,8 @@ class Renderer:
 
     def upload_textures(self, budget_s: float) -> bool:
         """Go on with the textures that the last upload asked for. Returns whether the picture would now differ."""
-        return self._island is not None and self._island.upload_textures(UploadBudget(budget_s))
+        self.texture_budget = UploadBudget(budget_s)
+        return self._island is not None and self._island.upload_textures(self.texture_budget)
 
     def warm_up(self, scene: Scene, onto: Framebuffer, tiers: Set[RenderTier]) -> float:
         """After an upload, compile one more of the shaders that flying, burning and the overlays will want.
@@ -231,6 +232,7 @@ class Renderer:
         self.labels.draw(frame, uniforms, pixel_ratio)
         self._panels.draw(frame, uniforms, size, pixel_ratio)
         self._painter.submit()
+        self._painter.common_defines = frozenset()  # what an upload bakes is the same for both tiers
 
     def _draw_world(self, frame: Frame, size: tuple[int, int]) -> None:
         assert self._island is not None

@@ -96,6 +96,8 @@ def test_the_tour_flies_every_island_twice_and_leaks_nothing(folder):
     assert 0 < report["update_ms"]["p50"] <= report["update_ms"]["p99"] <= report["update_ms"]["max"]
     assert 4 < report["draw_calls_max"] <= 12
     assert report["gpu_mb_max"] > 20 * (600**2 + 300**2) / 2**20
+    assert 0 < report["texture_mb_max"] < report["gpu_mb_max"] < report["gpu_budget_mb"] == 8192
+    assert min(report[key]["max"] for key in ("texture_upload_ms", "texture_upload_cpu_ms")) > 0
     assert (report["leaked_gpu_objects"], len(report["ram_mb_by_lap"]), report["damaged_files"]) == (0, 2, [])
 
 
