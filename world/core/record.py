@@ -82,6 +82,11 @@ def unused_name(wanted: str, taken: Iterable[str], key: Callable[[str], str] = s
     return next(name for name in candidates if key(name) not in names)
 
 
+def natural_order(name: str) -> list[str | int]:
+    """Return a sort key that ignores letter case, and puts `house-2` before `house-10`."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", name.casefold()))]
+
+
 def resolve_id(what: str, name: str, names_by_id: Mapping[str, str]) -> str | None:
     """Return the id that a user means by an id or a name in any letter case, or None if nothing matches.
 

@@ -108,7 +108,8 @@ class AssetBrowser(QWidget):
 
     def _on_click(self, row: int, modifiers: Qt.KeyboardModifier) -> None:
         asset = self.tiles.entries[row].asset
-        chosen = self._highlighted()
+        listed = {entry.asset for entry in self.tiles.entries}
+        chosen = [other for other in self._highlighted() if other.plant == asset.plant or other in listed]
         anchor = self.tiles.row_of(self._anchor)
         if modifiers & _Modifier.ShiftModifier and anchor is not None:
             self._choose([entry.asset for entry in self.tiles.entries[min(anchor, row) : max(anchor, row) + 1]])

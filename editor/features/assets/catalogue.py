@@ -9,6 +9,7 @@ from pyrelago.editor.app.previews.thumbnails import assembly_mesh, prefab_mesh, 
 from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.scene.selected import SelectedAsset
 from pyrelago.world.assets.prefab import Prefab
+from pyrelago.world.core.record import natural_order
 from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.species import Species, is_built_in
 from pyrelago.world.model.world import World
@@ -65,9 +66,9 @@ def list_assets(world: World, choice: AssetChoice) -> list[CatalogueEntry]:
     ]
     own = (entry for entry in plants + props if not entry.is_built_in)
     return [
-        *sorted(assemblies, key=_folded_name),
-        *sorted(own, key=_folded_name),
-        *(entry for entry in sorted(props, key=_folded_name) + plants if entry.is_built_in),
+        *sorted(assemblies, key=_by_name),
+        *sorted(own, key=_by_name),
+        *(entry for entry in sorted(props, key=_by_name) + plants if entry.is_built_in),
     ]
 
 
@@ -102,5 +103,5 @@ def _looks(prefab: Prefab) -> int:
     return hash(tuple(part.pieces or part.size for part in prefab.parts))
 
 
-def _folded_name(entry: CatalogueEntry) -> str:
-    return entry.name.casefold()
+def _by_name(entry: CatalogueEntry) -> list[str | int]:
+    return natural_order(entry.name)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QSlider
 from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
-from pyrelago.editor.app.widgets.factories import button, column, label, mouse_only, row
+from pyrelago.editor.app.widgets.factories import button, column, label, mouse_only, row, text_label
 from pyrelago.editor.app.widgets.forms import NameField, RecordForm
 from pyrelago.editor.features.assets.shared_values import burn_values, shared_preset, shared_tags
 from pyrelago.world.assets.burn_presets import BURN_PRESETS
@@ -18,6 +18,7 @@ from pyrelago.world.edits.asset_batches import distinct_tags
 from pyrelago.world.model.species import Species, is_built_in, traits_of
 
 _MAX_SHARES = 32
+_MAX_NAMED = 4
 _TITLE_WIDTH = 62
 _MAX_TAGS_TEXT = 3000
 
@@ -34,6 +35,7 @@ class AssetForm(QWidget):
         self._part_ids: list[str] = []
         self.name = NameField("Its name", lambda name: assets.edit(name=name))
         self.title = label(style="heading")
+        self.names = text_label("muted")
         self.tags = NameField("Words to find them by, with commas between. Of several, those that all have", self._tag)
         self.tags.setMaxLength(_MAX_TAGS_TEXT)
         self.preset = mouse_only(QComboBox(), "Sets the numbers, of every part")
@@ -74,7 +76,8 @@ class AssetForm(QWidget):
             title = label(text, "muted")
             title.setMinimumWidth(_TITLE_WIDTH)
             fields.addRow(title, field)
-        self.setLayout(column(heading, fields, self.traits, self._prefab_section, self.all_burning, self._mix_section))
+        forms = self.traits, self._prefab_section, self.all_burning
+        self.setLayout(column(heading, self.names, fields, *forms, self._mix_section))
 
     def _refresh(self) -> None:
         world = self._session.world
@@ -93,6 +96,8 @@ class AssetForm(QWidget):
         self.name.setVisible(single is not None)
         self.title.setText(f"{len(selected):,} assets")
         self.title.setVisible(single is None)
+        self.names.setText(", ".join(one.name for one in selected[:_MAX_NAMED]) + "…" * (len(selected) > _MAX_NAMED))
+        self.names.setVisible(single is None)
         self.traits.setVisible(isinstance(single, Species))
         self._prefab_section.setVisible(isinstance(single, Prefab))
         self.all_burning.setVisible(single is None)

@@ -92,9 +92,10 @@ class AssetTiles(TileView):
 
     @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index = self.indexAt(event.position().toPoint())
-        if event.button() == Qt.MouseButton.LeftButton and index.isValid():
-            self._pressed = self.entries[index.row()].asset, event.position()
+        if event.button() == Qt.MouseButton.LeftButton:
+            index = self.indexAt(event.position().toPoint())
+            self._pressed = (self.entries[index.row()].asset, event.position()) if index.isValid() else None
+            self._is_dragging = False  # a release is lost if the panel is greyed out in mid-drag
 
     @override
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

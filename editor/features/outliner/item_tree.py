@@ -1,6 +1,5 @@
 """An island's groups, objects, markers and lines, sorted into their groups and searched."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from pyrelago.editor.scene.selected import Selected, SelectedGroup, SelectedLine, SelectedMarker, SelectedObject
 from pyrelago.world.assets.prefab import PrefabLibrary
+from pyrelago.world.core.record import natural_order
 from pyrelago.world.model.island import Island
 from pyrelago.world.objects.groups import enclosing_groups, group_name, parent_group
 from pyrelago.world.objects.item import IslandItem
@@ -35,7 +35,7 @@ class ItemTree:
         self._prefab_names = _prefab_names(prefabs)
         self._listed_fields = _listed_fields(island)
         contents: GroupContents = defaultdict(list)
-        for path in sorted(island.groups, key=_natural_order):
+        for path in sorted(island.groups, key=natural_order):
             contents[parent_group(path), SelectedGroup].append(path)
         for line in island.lines:
             contents[line.group, SelectedLine].append(line.name)
@@ -153,8 +153,3 @@ def _listed_fields(island: Island) -> object:
 
 def _prefab_names(prefabs: PrefabLibrary) -> dict[str, str]:
     return {prefab.id: prefab.name for prefab in prefabs.entries}
-
-
-def _natural_order(path: str) -> list[str | int]:
-    """Return a key that sorts `group-2` before `group-10`."""
-    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", path.casefold()))]

@@ -88,7 +88,7 @@ def test_a_wrong_scale_is_named_and_one_height_sets_the_scale_of_all(tmp_path, s
     plan = surveyed(kits.write_block(tmp_path / "church.glb", 1.6), kits.write_block(tmp_path / "gate.glb", 0.2))
     assert "No building is high enough" in kit_warnings(plan)[0]
     plan.set_scale(1000)
-    with pytest.raises(InputError, match="church: At this scale it is 1,600 m across"):
+    with pytest.raises(InputError, match="church: At this scale its longest side is 1,600 m"):
         plan.edit()
     plan.set_height(plan.entries[0], 12)
     world = imported(plan)

@@ -47,10 +47,11 @@ def find_inside(folder: Path, names: PathNames) -> tuple[PathNames, Path] | None
     found = []
     for wanted in names:
         try:
-            entries = sorted((entry.name for entry in path.iterdir()), key=lambda name: (name != wanted, name))
+            entries = os.listdir(path)  # noqa: PTH208, since a kit's folder is listed for each of its many files
         except OSError:
             return None
-        match = next((name for name in entries if name.casefold() == wanted.casefold()), None)
+        alike = (name for name in entries if name.casefold() == wanted.casefold())
+        match = wanted if wanted in entries else min(alike, default=None)
         if match is None:
             return None
         found.append(match)

@@ -20,7 +20,6 @@ from pyrelago.editor.features.imports.models.plan import KitPlan
 from pyrelago.editor.features.imports.models.survey import CloseUp
 from pyrelago.editor.features.imports.models.wording import counted, entry_facts, entry_warnings
 from pyrelago.world.assets.burn_presets import BURN_PRESETS
-from pyrelago.world.core.limits import MAX_PART_M
 from pyrelago.world.core.record import Quantity
 
 USES = {"plant": "Plant or rock, to scatter", "prop": "Prop, which burns as one", "building": "Building, in parts"}
@@ -120,7 +119,7 @@ class ModelDetails(QWidget):
         self.name = QLineEdit(maxLength=80)
         self.use = chooser(list(USES.values()), "What it is", self._choose_use)
         self.burns = chooser([usual_burning, *PRESET_TITLES], "How readily it catches", self._choose_preset)
-        self.height_m = NumberBox(Quantity("", 0, MAX_PART_M, "m", "Sets the Scale of all, so that it is this tall", 2))
+        self.height_m = NumberBox(Quantity("", 0, 1e6, "m", "Sets the Scale of all, so that it is this tall", 2))
         self.height_m.setKeyboardTracking(True)
         self.z_up = QCheckBox("It lies on its back: its z is up")
         self.vertex_colours = QCheckBox("Use its vertex colours")

@@ -75,6 +75,7 @@ class ModelImportDialog(FormDialog):
         self._pack_banner = _banner(self.split)
         self._texture_banner = _banner(self.missing, self.texture_folder)
         self._for_all = QWidget()
+        self._hint = label("  Click a model to see it close up.", "muted")
         self._refresh_timer = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._typing_timer = QTimer(self, singleShot=True, interval=_TYPING_MS)
         if again:
@@ -142,7 +143,7 @@ class ModelImportDialog(FormDialog):
         side = mouse_only(QScrollArea(widgetResizable=True))
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         page = QWidget()
-        page.setLayout(row(self.details, STRETCH))
+        page.setLayout(row(self.details, self._hint, STRETCH))
         self.details.setFixedWidth(self.details.picture.width())
         side.setWidget(page)
         side.setFixedWidth(self.details.picture.width() + 12)
@@ -206,6 +207,7 @@ class ModelImportDialog(FormDialog):
         selected = self.grid.selected
         self.preview.set_current(selected[0] if selected else None)
         self.details.show_entries(selected, self.preview.close_up)
+        self._hint.setVisible(bool(entries and not selected))
         self.grid.empty_text = "Looking for models…" if self.preview.is_searching else _EMPTY
         self.grid.viewport().update()
         if not (self.scale.hasFocus() and self.scale.lineEdit().isModified()):

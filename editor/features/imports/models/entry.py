@@ -75,7 +75,7 @@ class KitEntry:
         if self.error or not size_m:
             return self.error
         if max(size_m) > MAX_PART_M * (1 + 1e-6):
-            return f"At this scale it is {max(size_m):,.0f} m across, and the limit is {MAX_PART_M:g} m."
+            return f"At this scale its longest side is {max(size_m):,.0f} m, past the limit of {MAX_PART_M:g} m."
         if (size_m[1] if self.use == "plant" else max(size_m)) < _MIN_SIZE_M:
             return f"At this scale it is under {100 * _MIN_SIZE_M:g} cm."
         return ""

@@ -9,6 +9,8 @@ from pyrelago.editor.app.widgets.theme import COLOURS
 PERSON_M = 1.8
 _PERSON_WIDTH_M = 0.56
 _GAP_PX = 5
+_LEAST_PERSON_PX = 4
+"""Beside a huge model the person is a speck, and not nothing."""
 _LIMBS_M = (
     (0.1, 0.31, 0.36, 0.68),
     (0.0, 0.33, 0.09, 0.64),
@@ -42,6 +44,7 @@ def paint_beside_person(
     if 1 <= side < pixmap.width() / 2:  # a painter only blends the nearest four texels
         pixmap = pixmap.scaledToWidth(round(2 * side), Qt.TransformationMode.SmoothTransformation)
     painter.drawPixmap(QRectF(corner.x(), corner.y(), side, side), pixmap, QRectF(pixmap.rect()))
+    zoom = max(zoom, _LEAST_PERSON_PX / PERSON_M)
     painter.translate(start_x, ground_y - zoom * PERSON_M)
     painter.scale(zoom, zoom)
     painter.fillPath(_person(), QColor(COLOURS["wind"]))

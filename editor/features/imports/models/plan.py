@@ -16,7 +16,7 @@ from pyrelago.world.assets.burn_presets import BurnPreset
 from pyrelago.world.assets.sources.model import ModelOptions, ModelUse
 from pyrelago.world.core.errors import InputError, Warn
 from pyrelago.world.core.progress import Progress, track_progress
-from pyrelago.world.core.record import unused_name
+from pyrelago.world.core.record import natural_order, unused_name
 from pyrelago.world.edits.asset_batches import distinct_tags
 from pyrelago.world.exchange.model_files import ModelFile
 from pyrelago.world.exchange.models import ImportedModel, ModelRequest, import_requested
@@ -71,7 +71,9 @@ class KitPlan:
         """List the files that are not listed yet. Of a model in several formats, only the best is ticked."""
         listed = {entry.origin.path for entry in self.entries if isinstance(entry.origin, ModelFile)}
         names = [entry.name for entry in self.entries]
-        new = sorted((file for file in files if file.path not in listed), key=lambda file: file.path.stem.casefold())
+        new = sorted(
+            (file for file in files if file.path not in listed), key=lambda file: natural_order(file.path.stem)
+        )
         best = {file.path.with_suffix(""): file for file in sorted(new, key=_format_rank, reverse=True)}
         for file in new:
             is_best = best[file.path.with_suffix("")] is file
@@ -149,9 +151,14 @@ class KitPlan:
     def set_split(self, wholes: Sequence[KitEntry], is_split: bool) -> None:
         """List the things in some files in their place, or those files whole again."""
         entries: list[KitEntry] = []
+        taken = {entry.name.casefold() for entry in self.entries if entry not in wholes}
         for entry in self.entries:
             if is_split and entry in wholes and entry.facts and entry.facts.things:
-                entries += [self._part_of(entry, root) for root in entry.facts.things]
+                for root in entry.facts.things:
+                    name = root[:80].strip() or entry.name
+                    name = unused_name(name, taken, str.casefold) if name.casefold() in taken else name
+                    taken.add(name.casefold())
+                    entries.append(self._part_of(entry, root, name))
             else:
                 entries.append(entry.whole if entry.whole and entry.whole in wholes and not is_split else entry)
         self.entries = list(dict.fromkeys(entries))
@@ -179,8 +186,8 @@ class KitPlan:
             self._rescale([entry], self._scale)
         return entry
 
-    def _part_of(self, whole: KitEntry, root: str) -> KitEntry:
-        part = self._new_entry(whole.origin, root[:80].strip() or whole.name, root)
+    def _part_of(self, whole: KitEntry, root: str, name: str) -> KitEntry:
+        part = self._new_entry(whole.origin, name, root)
         if not self.replaced_by(part):
             part.options = whole.options.replace(root=root, scale=whole.scale, height_m=None, leaves=(), wood=())
             part.old_tags = whole.old_tags

@@ -3,7 +3,9 @@
 from functools import partial
 from pathlib import PureWindowsPath
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
+from typing_extensions import override
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.session.asset_choice import AssetChoice
@@ -39,9 +41,14 @@ class SourcePanel(QWidget):
         self.setLayout(column(row(label("Source", "heading"), STRETCH, self.settings), self.facts, self.missing))
         self._session.world_changed.connect(self._refresh)
         self._choice.imported.connect(self._refresh)
+
+    @override
+    def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
+        if not self.isVisible():
+            return
         assets = list(self._choice.selected_sources())
         missing = dict.fromkeys(PureWindowsPath(name).name for asset in assets for name in asset.source.missing)
         self.missing.setText(f"Missing: {', '.join(missing)}")
@@ -62,10 +69,12 @@ class SourcePanel(QWidget):
         if not self._is_counting:
             self._is_counting = True
             take = partial(self._counts.__setitem__, asset.checksum)
-            self._session.workers.start(partial(_describe_levels, asset), take, ended=self._on_counted)
+            ended = partial(self._on_counted, asset.checksum)
+            self._session.workers.start(partial(_describe_levels, asset), take, ended=ended)
         return "Counting its triangles…"
 
-    def _on_counted(self) -> None:
+    def _on_counted(self, checksum: str) -> None:
+        self._counts.setdefault(checksum, "Its triangles could not be counted.")
         self._is_counting = False
         if len(self._counts) > _MAX_COUNTS_KEPT:
             del self._counts[next(iter(self._counts))]
