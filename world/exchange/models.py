@@ -241,7 +241,8 @@ def _with_settings(world: World, user: ArtUser, burns: float | BurnPreset | None
         return _with_settings(apply_burn_preset(world, [user], burns), user, None, tags)
     if user.kind == "species":
         return edit_species(world, user.id, combustibility=burns, tags=tags or None)
-    return edit_prefab(world, user.id, tags=tags or None, **({} if burns is None else {"flammability": burns}))
+    world = edit_prefab(world, user.id, tags=tags or None)
+    return world if burns is None else edit_prefab(world, user.id, flammability=burns)
 
 
 def _within(progress: Progress, stage: str, index: int, count: int, start: float, end: float) -> Progress:

@@ -38,7 +38,7 @@ def load_levels(checksum: str, sources: Sequence[Mesh]) -> list[list[Mesh]] | No
 
 def store_levels(checksum: str, sources: Sequence[Mesh], levels: Sequence[Sequence[Mesh]]) -> None:
     """Keep the coarser levels of each of an asset's meshes, and delete the least used. A failure only costs time."""
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for part, source in enumerate(sources):
         for level, mesh in enumerate(levels[part]):
             indices = np.array([source.materials.index(one) for one in mesh.materials], np.int32)

@@ -14,7 +14,7 @@ _KINDS = "materials", "species", "prefabs"
 
 def named_art(files: WorldFiles) -> set[str]:
     """Return the paths, within the world, of the art that its things use. One that cannot be read names none."""
-    named = set()
+    named: set[str] = set()
     for path, content in files.items():
         if path.partition("/")[0] in _KINDS and isinstance(content, bytes):
             with suppress(InputError):
