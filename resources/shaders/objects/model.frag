@@ -28,7 +28,7 @@ float burn(inout MaterialPoint material) {
     float pixel_m = length(sight(v_ray)) * PIXEL_ANGLE;
     vec2 spot = spot_on_box(v_within.xyz);
     vec4 grain = noise(spot, 26.0);
-    vec2 grid = (spot + 0.4 * grain.zw) / SCALE_M;
+    vec2 grid = (spot + 0.45 * grain.zw + 1.1 * grain.xy) / SCALE_M;
     grid.x += 0.43 * floor(grid.y);
     vec2 from_edge = (0.5 - abs(fract(grid) - 0.5)) * SCALE_M;
     vec2 id = floor(grid);
@@ -39,7 +39,7 @@ float burn(inout MaterialPoint material) {
     material.point.albedo *= mix(vec3(1.0), SCORCHED, min(20.0 * used, 1.0) * smoothstep(-0.45, 0.05, charring.burnt));
     blacken(material, CHARCOAL * (1.2 + 1.2 * scale) * (1.0 - 0.6 * crack), charring.blackness);
     material.is_hole = material.is_hole || is_burnt_through(scale, grain, used);
-    return charring.heat;
+    return charring.heat * (0.62 + 0.38 * max(crack, min(2.5 * used, 1.0)));  // the first patches only smoulder
 }
 #endif
 

@@ -16,6 +16,7 @@ in vec4 v_within;
 out vec4 o_colour;
 
 const float SWAY_M = 0.45;  // a plant casts its shadow from where it is at rest
+const float MIN_FOLIAGE_ROUGHNESS = 0.8;  // its bent normals would turn a whole crown to the highlight
 const vec3 WITHERED = vec3(0.75, 0.36, 0.12);
 
 void main() {
@@ -24,10 +25,11 @@ void main() {
     bool is_gone = false;
 #ifdef FIRE
     float scorch = scorch_of(v_plant.z, v_within.w);
-    vec4 grain = noise(spot_on_box(v_within.xyz), 19.0);
-    float when = clamp(0.5 + 1.1 * grain.z + 0.7 * grain.x, 0.1, 0.9);
+    vec4 grain = noise(spot_on_box(v_within.xyz), 22.0);
+    float when = clamp(0.5 + 0.45 * grain.z + 1.1 * grain.x, 0.15, 0.9);
     is_gone = leafy > 0.5 && scorch > when;
-    heat = mix(0.25 + 0.5 * max(2.0 * grain.w, 0.0), 1.0, leafy) * flare_heat(scorch, when);
+    float flicker = noise(v_within.xz + vec2(0.0, v_within.y - 2.0 * CLOCK_S), 30.0).y;
+    heat = mix(0.2 + max(grain.w, 0.0), 0.62 + 0.9 * flicker, leafy) * flare_heat(scorch, when);
 #endif
 #ifdef MASK
     o_colour = vec4(1.0);
@@ -40,6 +42,7 @@ void main() {
 #endif
     ShadingPoint point = material.point;
     point.normal = unit_or(point.normal + vec3(0.0, v_plant.y, 0.0), point.normal);
+    point.roughness = max(point.roughness, MIN_FOLIAGE_ROUGHNESS * leafy);
     point.self_shadow_m = SWAY_M;
     vec3 light = plant_light(point, v_exposure * vec3(1.0, 1.0, point.occlusion), heat);
     o_colour = vec4(finish(light + material.emission, point.position), heat);
