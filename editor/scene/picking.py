@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyrelago.editor.scene.scene import Scene
+from pyrelago.streaming.models.packing import PackedModel
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.objects.parts import PartTable, changed_parts
 from pyrelago.world.objects.poses import TURN, axis_rotations, bases
@@ -16,10 +17,13 @@ from pyrelago.world.terrain.surface import heights_at
 _MIN_HALF_SIZE_M = 0.22
 """The least half-thickness that is tested, so that a post or a rail can be clicked."""
 _MAX_RAY_M = 1e6
+_BULKY_HALF_SIZE_M = 0.5
+"""A thinner model, such as a fence, can be clicked anywhere in its box."""
+_MAX_PICKED_TRIANGLES = 20_000
 
 
 class ObjectHit(NamedTuple):
-    """The index of the object part that a ray hits, and the point at which it does."""
+    """The index of the object part that a ray hits, and the point at which it enters that part's box."""
 
     object: int
     point: Array
@@ -62,7 +66,8 @@ def pick_object(
     """Return the first object that a ray hits before a point on the ground. A cylinder counts as its box.
 
     The ray is a start and a unit direction, and passes through hidden and `ignored` placements. Boxes grow by the
-    margin, but never so far that they contain its start.
+    margin, but never so far that they contain its start. Without a margin, a ray passes through the empty parts of a
+    bulky imported model's box.
     """
     start, direction = ray
     length_m = _MAX_RAY_M if ground is None else math.dist(start, ground)
@@ -74,8 +79,17 @@ def pick_object(
     half_sizes_m[:, ::2] = half_sizes_m[:, ::2].clip(_MIN_HALF_SIZE_M)
     enter_m, leave_m = boxes.crossings_m(start, direction, half_sizes_m)
     distances_m = np.where((enter_m > 0) & (enter_m <= leave_m) & (enter_m <= length_m), enter_m, np.inf)
-    nearest = int(distances_m.argmin())
-    if distances_m[nearest] == np.inf:
+    nearest = None
+    nearest_m = np.inf
+    for box in np.argsort(distances_m, kind="stable").tolist():
+        if distances_m[box] >= nearest_m:
+            break
+        triangles = None if margin_m else _unit_triangles(scene, boxes, box)
+        distance_m = distances_m[box] if triangles is None else _distance_to_triangles(boxes, box, triangles, ray)
+        if distance_m < nearest_m and distance_m <= length_m:
+            nearest = box
+            nearest_m = distance_m
+    if nearest is None:
         return None
     point = start + distances_m[nearest] * direction
     return ObjectHit(int(boxes.objects[nearest]), point, float(point[1] - boxes.ground_m[nearest]))
@@ -99,6 +113,34 @@ def boxes_along(
     names = {index: objects.at(index).name for index in sorted(near.tolist())}
     kept = [index for index, name in names.items() if name not in scene.hidden.placements and name not in ignored]
     return _boxes_of(scene, *changed_parts(objects, scene.prefabs, kept)) if kept else None
+
+
+def _unit_triangles(scene: Scene, boxes: PartBoxes, box: int) -> Array | None:
+    """Return the triangles of a standing, bulky part that has a loaded source, in a unit box, or else None."""
+    part = scene.part_layout.part(int(boxes.objects[box]))
+    if len(part.pieces) != 1 or boxes.fell_s[box] <= scene.time_s or boxes.half_sizes_m[box].min() < _BULKY_HALF_SIZE_M:
+        return None
+    piece = part.pieces[0]
+    fills_part = piece.model and (piece.at, piece.size) == (part.at, part.size)
+    model = scene.surroundings.models.get(scene.prefabs.models[piece.model]) if piece.model and fills_part else None
+    levels = model.levels if isinstance(model, PackedModel) else ()
+    return next((level.corners() for level in levels if level.triangle_count <= _MAX_PICKED_TRIANGLES), None)
+
+
+def _distance_to_triangles(boxes: PartBoxes, box: int, triangles: Array, ray: tuple[Array, Array]) -> float:
+    """Return how far a ray goes to either side of any of a box's triangles (Möller and Trumbore), or infinity."""
+    to_unit = boxes.normals[box] / (2 * boxes.half_sizes_m[box, :, None])
+    start = to_unit @ (ray[0] - boxes.centres[box]) + (0, 0.5, 0)
+    direction = to_unit @ ray[1]
+    first_edges, second_edges = (triangles[:, corner] - triangles[:, 0] for corner in (1, 2))
+    normals = np.cross(first_edges, second_edges)
+    offsets = start - triangles[:, 0]
+    across = np.cross(offsets, direction)
+    products = (across * second_edges).sum(1), -(across * first_edges).sum(1), (offsets * normals).sum(1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        u, v, distances_m = products / -(normals @ direction)
+        is_hit = (np.minimum(u, v) >= -1e-6) & (u + v <= 1 + 1e-6) & (distances_m > 0)
+    return float(distances_m[is_hit].min(initial=np.inf))
 
 
 def _boxes_of(scene: Scene, parts: PartTable, indices: Array) -> PartBoxes:

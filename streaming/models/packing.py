@@ -48,6 +48,10 @@ class PackedLevel:
         """How many triangles it has."""
         return len(self.slots) - len(self.surfaces)
 
+    def corners(self) -> Array:
+        """Return triangles × 3 × (x, y, z)."""
+        return np.delete(self.slots["position"], [surface.first - 1 for surface in self.surfaces], axis=0)
+
 
 @dataclass(frozen=True, eq=False)
 class PackedModel:
@@ -139,7 +143,7 @@ def _pack_level(mesh: Mesh) -> PackedLevel:
 
 
 def _material_factors(material: SurfaceMaterial) -> tuple[float, ...]:
-    """Return a material's numbers, in the order in which material.glsl reads them."""
+    """Return a material's numbers, in the order in which geometry.glsl reads them."""
     alpha_mode = list(AlphaMode).index(material.alpha_mode)
     normal_scale = material.normal_scale if material.normal_texture else 0.0
     return *material.colour, *material.emission, alpha_mode, material.metallic, material.roughness, normal_scale

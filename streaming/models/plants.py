@@ -24,6 +24,8 @@ _SAMPLES = 2
 _CELL_FILL = 0.9
 _SOLID_ALPHA = 0.38
 """These two are as in atlas.glsl."""
+_FILTER_LOSS = 1.1
+"""How far above the cutoff a lone texel must be, since filtering wears it down."""
 _LOW_PLANT_M = 2.5
 _WOOD_GAIN = 2.5
 """A texel outlasts the fire if wood lies under half of it after this factor, so that a thin trunk does."""
@@ -98,7 +100,7 @@ def _mipmaps(samples: Array) -> list[Array]:
         cover = samples[..., 3:4]
         means = samples / np.maximum(cover, 1e-6)
         faintest = max(float(np.quantile(cover, 1 - coverage, method="higher")), 0.02)
-        alpha = np.minimum(cover * max(1.3 * _SOLID_ALPHA / faintest, 1), 1)
+        alpha = np.minimum(cover * max(_FILTER_LOSS * _SOLID_ALPHA / faintest, 1), 1)
         burns_away = 1 - np.minimum(_WOOD_GAIN * means[..., 7:], 1)
         channels = linear_to_srgb(means[..., :3]) / 255, np.ones_like(cover), 0.5 + 0.5 * means[..., 4:7], burns_away
         levels.append(to_bytes(np.dstack(channels) * alpha))

@@ -33,7 +33,8 @@ class _Upload:
 class GeometryBuffer:
     """Levels of detail, which are uploaded in bands once a frame asks for them, smallest first.
 
-    When the buffer may grow no more, the levels that the last two frames did not use make room.
+    When the buffer may grow no more, the levels that the last frame did not use make room. One that still has none is
+    refused, for as long as the same levels are in use.
     """
 
     def __init__(self, pool: GpuPool) -> None:
@@ -48,16 +49,19 @@ class GeometryBuffer:
         self._queue: set[PackedLevel] = set()
         self._upload: _Upload | None = None
         self._used: set[PackedLevel] = set()
-        self._used_before: set[PackedLevel] = set()
+        self._refused: set[PackedLevel] = set()
+        self._used_when_refused: set[PackedLevel] = set()
 
     @property
     def is_busy(self) -> bool:
         """Whether a level that was asked for is still on its way."""
         return bool(self._queue or self._upload)
 
-    def begin_frame(self) -> None:
-        """Start a new note of which levels are in use."""
-        self._used_before = self._used
+    def begin_frame(self, budget: UploadBudget) -> None:
+        """Go on with what the last frame asked for, and start a new note of which levels are in use."""
+        if self._used != self._used_when_refused:
+            self._refused = set()
+        self.upload(budget, between_frames=True)
         self._used = set()
 
     def use(self, levels: Iterable[PackedLevel]) -> None:
@@ -65,9 +69,10 @@ class GeometryBuffer:
         self._used.update(levels)
 
     def request(self, levels: Iterable[PackedLevel]) -> None:
-        """Queue those of these levels that are neither uploaded nor being so."""
+        """Queue those of these levels that are not uploaded, being so, or refused."""
         uploading = self._upload and self._upload.level
-        self._queue.update(level for level in levels if level not in self.first_slots and level is not uploading)
+        self._queue |= {level for level in levels if level not in self.first_slots and level is not uploading}
+        self._queue -= self._refused
 
     def keep_only(self, levels: Container[PackedLevel]) -> None:
         """Forget every other level. With none left, the buffer's memory is freed."""
@@ -75,6 +80,8 @@ class GeometryBuffer:
         self.first_slots = {level: first for level, first in self.first_slots.items() if level in levels}
         if self._upload and self._upload.level not in levels:
             self._upload = None
+        self._refused = set()
+        self._used_when_refused = set()
         if not (self.first_slots or self._upload):
             self._resize(0)
         self.version += 1
@@ -83,20 +90,20 @@ class GeometryBuffer:
         """Set how large the buffer may be. If it is larger already, it starts afresh."""
         if max_slots != self._max_slots:
             self._max_slots = max_slots
+            self._refused = set()
             self.version += 1
             if self._capacity > max_slots:
                 self.keep_only(())
 
-    def upload(self, budget: UploadBudget) -> None:
-        """Upload queued levels until the budget is spent. One that there is no room for is dropped from the queue."""
+    def upload(self, budget: UploadBudget, *, between_frames: bool = False) -> None:
+        """Upload queued levels until the budget is spent. Only between frames is it known what may be evicted."""
         waiting = sorted(self._queue, key=lambda level: -len(level.slots))
         while (self._upload or waiting) and not budget.is_spent:
             with budget.spending():
                 if self._upload:
                     self._write_band(self._upload)
-                elif (first := self._find_room(len((level := waiting.pop()).slots))) is not None:
-                    self._upload = _Upload(level, first)
-        self._queue = set(waiting)
+                else:
+                    self._begin_upload(waiting.pop(), may_evict=between_frames)
 
     @property
     def _capacity(self) -> int:
@@ -112,23 +119,26 @@ class GeometryBuffer:
             self._upload = None
             self._used.add(upload.level)
 
-    def _find_room(self, count: int) -> int | None:
-        """Return the start of a free run of slots, growing the buffer or evicting levels if need be."""
+    def _begin_upload(self, level: PackedLevel, *, may_evict: bool) -> None:
+        """Find a free run of slots for a level, growing the buffer or evicting others if need be."""
+        count = len(level.slots)
         first = _first_gap(self.first_slots, count)
         if first + count > self._max_slots:
-            in_use = self._used | self._used_before
-            first = _first_gap({level: at for level, at in self.first_slots.items() if level in in_use}, count)
-            if first + count > self._max_slots:
-                return None
-            self.first_slots = {
-                level: at
-                for level, at in self.first_slots.items()
-                if at >= first + count or at + len(level.slots) <= first
-            }
+            if not may_evict:
+                return
+            first = _first_gap({other: at for other, at in self.first_slots.items() if other in self._used}, count)
+        self._queue.remove(level)
+        end = first + count
+        if end > self._max_slots:
+            self._refused.add(level)
+            self._used_when_refused = set(self._used)
+            return
+        for other in [other for other, at in self.first_slots.items() if first - len(other.slots) < at < end]:
+            del self.first_slots[other]
             self.version += 1
-        if first + count > self._capacity:
-            self._resize(min(max(first + count, 2 * self._capacity, _MIN_SLOTS), self._max_slots))
-        return first
+        if end > self._capacity:
+            self._resize(min(max(end, 2 * self._capacity, _MIN_SLOTS), self._max_slots))
+        self._upload = _Upload(level, first)
 
     def _resize(self, slots: int) -> None:
         if slots != self._capacity:

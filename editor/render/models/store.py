@@ -54,12 +54,12 @@ class ModelStore:
             self._gpu_gb = gpu_gb
             self.geometry.set_allowance(geometry_allowance(gpu_gb))
             self._request_textures()
-        self.geometry.upload(budget)
+        self.geometry.upload(budget, between_frames=True)
         return not self.geometry.is_busy
 
     def prepare(self, frame: Frame) -> None:
         """Begin a frame. The maps that only the full tier reads are not loaded before its first."""
-        self.geometry.begin_frame()
+        self.geometry.begin_frame(self.budget)
         if frame.quality.tier is RenderTier.FULL and not self._needs_maps:
             self._needs_maps = True
             self._request_textures()

@@ -250,3 +250,20 @@ def test_the_walker_and_its_camera_pass_under_what_leans_and_rays_find_what_has_
     assert height_hit_m(60, 50) == pytest.approx(10 + 0.5 * 2**0.5, abs=1e-3)
     assert [height_hit_m(*place) for place in ((101.4, 100), (101.6, 100), (150, 0))] == [60, None, None]
     assert {height_hit_m(east_m, south_m) for _, east_m, south_m in field[1::37]} == {20}
+
+
+def test_a_ray_passes_through_the_empty_part_of_a_bulky_models_box(tmp_path):
+    """The church has a nave 3 m high and a tower of 12 m at its west end. Turned half round, the tower is east."""
+    church = GltfBuilder().node(box((-4, 0, -2), (4, 3, 2))).node(box((-4, 3, -2), (-2, 12, 2)))
+    world = import_model(rock(), "prop", church.write(tmp_path / "church.glb"))
+    places = ("church", 50, 50, {"turn_deg": 180, "scale": 1.5}), ("slab", 47, 40, {"lift_m": 9})
+    scene = still_scene(with_placements(world, *places, prefabs=[SLAB]), scenario_at(), 0)
+
+    def hit(east_m, height_m, margin_m=0):
+        found = pick_object(
+            scene, (np.array([east_m, GROUND_M + height_m, 99.0]), np.array([0.0, 0, -1])), None, margin_m
+        )
+        return found and scene.parts.id(found.object)
+
+    assert [hit(47, 4.4), hit(47, 4.6), hit(53.1, 17), hit(52.9, 17)] == ["church-1", None, "church-1", None]
+    assert (hit(47, 10), hit(47, 10, margin_m=0.3)) == ("slab-1", "church-1")
