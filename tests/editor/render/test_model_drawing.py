@@ -213,10 +213,13 @@ def test_built_in_shapes_and_models_of_earlier_formats_keep_their_shaders_their_
 
     spike, twin = (within(picture, FIRE_VIEW, (x - 0.3, 11, 50.4), (x + 0.3, 17, 50.4)).mean(0) for x in (50, 52))
     assert spike == pytest.approx(twin, abs=6)
-    triangles = Camera.from_view(FIRE_VIEW).pixels(np.add(fir.corners, (44, GROUND_M, 50)), SIZE)
+    triangles = Camera.from_view(FIRE_VIEW).pixels(np.add(fir.corners, (44, GROUND_M, 50)).reshape(-1, 3), SIZE)
     above_horizon = np.indices((SIZE[0] // 2, SIZE[1] // 2 - 2)) + 0.5
-    expected = np.any([polygon_contains(triangle, *above_horizon).T for triangle in triangles], axis=0)
+    expected = np.any(
+        [polygon_contains(triangle, *above_horizon).T for triangle in triangles.reshape(-1, 3, 2)], axis=0
+    )
     is_fir = (abs(picture - bare).max(2) > 10)[: expected.shape[0], : expected.shape[1]]
     assert (is_fir & expected).sum() > 0.95 * (is_fir | expected).sum()
-    red, green, blue = picture[: len(is_fir), : is_fir.shape[1]][is_fir].mean(0)
-    assert green > 1.2 * max(red, blue)
+    seen = picture[: len(is_fir), : is_fir.shape[1]][is_fir].mean(0)
+    painted = fir.colours[fir.leafy].mean((0, 1)) ** (1 / 2.2)
+    assert seen / seen.sum() == pytest.approx(painted / painted.sum(), abs=0.03)
