@@ -77,10 +77,7 @@ class ImageFile:
         from PIL import Image
 
         with self._opened() as image:
-            is_deep_grey = image.mode.startswith("I")  # Pillow would clip 16 bits to 8, and not scale them
-            rgba = (Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if is_deep_grey else image).convert(
-                "RGBA"
-            )
+            rgba = _with_eight_bits(image).convert("RGBA")
             if size in (None, rgba.size):
                 return np.asarray(rgba)
             assert size
@@ -111,3 +108,12 @@ def encode_png(texels: Array) -> bytes:
     stream = io.BytesIO()
     Image.fromarray(texels if texels[..., 3].min() < 255 else texels[..., :3]).save(stream, "PNG", compress_level=3)
     return stream.getvalue()
+
+
+def _with_eight_bits(image: Image.Image) -> Image.Image:
+    """Scale 16-bit grey, or floats from 0 to 1, to bytes. Pillow would clip them instead."""
+    from PIL import Image
+
+    if image.mode == "F":
+        return Image.fromarray(np.asarray(np.nan_to_num(np.asarray(image)).clip(0, 1) * 255 + 0.5, np.uint8))
+    return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if image.mode.startswith("I") else image

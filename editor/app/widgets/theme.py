@@ -61,5 +61,6 @@ def swatch(colour: str) -> QIcon:
     pixmap = QPixmap(32, 32)
     pixmap.fill(QColor(colour))
     patch = QIcon(pixmap)
-    patch.addPixmap(pixmap, QIcon.Mode.Selected)
+    for mode in QIcon.Mode.Selected, QIcon.Mode.Disabled:
+        patch.addPixmap(pixmap, mode)
     return patch

@@ -16,6 +16,7 @@ from pyrelago.world.assets.files import ArtFiles
 from pyrelago.world.terrain.palette import Material, Palette
 
 _ITEM_SIZE = QSize(128, 23)
+_SWATCH_SIZE = QSize(19, 19)
 
 
 class PalettePanel(QWidget):
@@ -34,6 +35,7 @@ class PalettePanel(QWidget):
         self.materials = mouse_only(QListWidget())
         self.materials.setFlow(QListView.Flow.LeftToRight)
         self.materials.setWrapping(True)
+        self.materials.setIconSize(_SWATCH_SIZE)
         self.materials.setFixedHeight(6 * _ITEM_SIZE.height() + 8)
         self.materials.setResizeMode(QListView.ResizeMode.Adjust)
         self.materials.currentRowChanged.connect(session.selection.choose_material)

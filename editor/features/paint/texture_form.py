@@ -74,14 +74,14 @@ class TextureForm(QWidget):
         self.green_down.clicked.connect(lambda checked: self._edit("Flip the normal map", green_down=checked))
         self.problem = label(style="problem", wrap=True)
         slots = (
-            column(slot, row(label(title, "muted"), remove), STRETCH)
+            column(slot, row(label(title, "muted"), remove, STRETCH), STRETCH)
             for slot, title, remove in (
                 (self.colour, "Colour", self.remove_colour),
                 (self.normal, "Normal", self.remove_normal),
             )
         )
         for remove in self.remove_colour, self.remove_normal:
-            remove.setFixedSize(18, 18)
+            remove.setStyleSheet("QToolButton { padding: 0 }")
         self.setLayout(column(row(*slots, column(self.tile, self.regular, self.green_down, STRETCH)), self.problem))
 
     def show_material(self, material: Material, swatches: TextureSwatches) -> None:

@@ -7,6 +7,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.features.streaming.monitor import StreamingMonitor
+from pyrelago.editor.render.gl.allocator import StorageTexture
+from pyrelago.editor.render.renderer import Renderer
 from pyrelago.world import import_texture, save_world
 from pyrelago.world.scenario.scenario import ScenarioView
 from tests.editor.designer import LEFT, PLAIN
@@ -85,7 +87,10 @@ def test_images_are_dropped_chosen_previewed_sized_and_taken_off_each_as_one_und
 
 
 @pytest.mark.full_drawing
-def test_painting_streams_a_texture_in_and_the_window_counts_it_and_names_a_missing_one(start_editor, tmp_path):
+def test_painting_streams_a_texture_in_and_the_window_counts_it_and_names_a_missing_one(
+    start_editor, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Renderer, "warm_up", lambda *arguments: 1.0)
     world = import_texture(WORLD, save_image(tmp_path / "paving.png", RED_AND_BLUE), material="rock")
     world = import_texture(world, save_image(tmp_path / "gone.png", stripes(1, 2)), material="dry-grass")
     save_world(world, tmp_path / "world")
@@ -99,6 +104,8 @@ def test_painting_streams_a_texture_in_and_the_window_counts_it_and_names_a_miss
 
     designer.qtbot.waitUntil(lambda: bool(samples))
     before_mb = texture_mb()
+    on_worker = designer.editor.viewport.renderer.allocator.allocate(4, 2, at_once=False)
+    assert isinstance(on_worker.result(), StorageTexture) == designer.editor.viewport.renderer.software
     designer.press("Shift+M")
     designer.choose_material(ROCK)
     designer.click(64, 64)

@@ -5,6 +5,7 @@ import time
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -88,10 +89,9 @@ def layout_pictures(rig):
     quarters = np.array([[RED, GREEN], [BLUE, GREY]], np.uint8).repeat(16, 0).repeat(32, 1)
     world = rig.textured(level, "rock", quarters, tile_m=8, regular=True)
     found = {name: rig.picture(world, above(8, 52, 52), quality) for name, quality in QUALITIES.items()}
-    rig.renderer.allocator.software = False  # so that the next island is filtered as a graphics card's is
-    rig.renderer.release()
-    found["full"] = rig.picture(world, above(8, 52, 52), MEDIUM)
-    rig.renderer.allocator.software = True
+    with mock.patch.multiple(rig.renderer.allocator, software=False, anisotropy=8):  # as on a graphics card
+        rig.renderer.release()
+        found["full"] = rig.picture(world, above(8, 52, 52), MEDIUM)
     rig.renderer.release()
     blotches = np.random.default_rng(0).integers(40, 220, (8, 8), np.uint8)
     world = rig.textured(level, "rock", blotches, tile_m=4)

@@ -13,7 +13,7 @@ from pyrelago.world.scenario.scenario import ScenarioView
 from tests.commands import pyrelago, run_main_of
 from tests.editor.render.ground_probes import HOUR
 from tests.ground_files import save_image, stripes
-from tests.support import scenario_at, world_of
+from tests.support import GRASS, ROCK, scenario_at, world_of
 
 pytestmark = pytest.mark.xdist_group("compiling")
 
@@ -105,13 +105,11 @@ def test_a_damaged_image_is_named_and_the_ground_has_its_colour(found):
 def test_render_waits_for_textures_and_warns_of_one_that_is_missing(tmp_path):
     view = ScenarioView(target=(32, 10, 32), distance_m=8, pitch_deg=89)
     image = save_image(tmp_path / "a.png", stripes((250, 0, 0), (0, 0, 250)))
-    world = import_texture(world_of((32, 32)), image, material="dry-grass")
+    world = world_of((32, 32), material=np.where(np.arange(32) < 4, ROCK, GRASS))
+    world = import_texture(world, image, material="dry-grass")
+    world = import_texture(world, save_image(tmp_path / "b.png", stripes(1, 2)), material="rock")
     save_world(world.with_scenario(scenario_at(view=view)), tmp_path / "world")
-
-    def render():
-        warnings = pyrelago("render", tmp_path / "world", tmp_path / "out.png", "--size", "48x48").stderr
-        return np.asarray(Image.open(tmp_path / "out.png"))[..., 0].std() > 30, "a.png is missing" in warnings
-
-    assert render() == (True, False)
-    (tmp_path / "world/art/ground/a.png").unlink()
-    assert render() == (False, True)
+    (tmp_path / "world/art/ground/b.png").unlink()
+    warnings = pyrelago("render", tmp_path / "world", tmp_path / "out.png", "--size", "48x48").stderr
+    assert "warning: art/ground/b.png is missing" in warnings
+    assert np.asarray(Image.open(tmp_path / "out.png"))[..., 0].std() > 30

@@ -76,6 +76,7 @@ def test_alpha_is_height_and_roughness(tmp_path):
         ("opaque.png", stripes((40, 40, 40, 255), (200, 200, 200, 255))),
         ("grey.png", stripes(40, 200)),
         ("deep.png", stripes(40, 200).astype(np.uint16) * 257),
+        ("floats.tif", stripes(40, 200).astype(np.float32) / 255),
         ("photo.JPG", stripes((40, 40, 40), (200, 200, 200))),
     ],
 )
@@ -200,4 +201,5 @@ def test_patterns_are_seeded_and_follow_a_material_through_a_rename():
     assert set(patterns.values()) == set(PATTERNS)
     assert [patterns[name] for name in ("green-grass", "dunes", "red-rock")] == ["grass", "sand", "rock"]
     assert pattern_of(named(flat_world(64), "snow").replace(name="Schnee")).name == "snow"
+    assert [pattern_of(Material(name=name)).name for name in ("Dry meadow", "dry mud")] == ["dry-grass", "dirt"]
     assert pattern_of(Material(name="Wiese", spread_m_s=0.2)).name == "grass"

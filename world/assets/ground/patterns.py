@@ -171,7 +171,7 @@ def _snow(random: Generator) -> PatternFields:
 PATTERNS = {
     pattern.name: pattern
     for pattern in (
-        GroundPattern("dry-grass", _dry_grass, 4, 0.9, "dry reed straw hay savanna steppe"),
+        GroundPattern("dry-grass", _dry_grass, 4, 0.9, "reed straw hay savanna steppe"),
         GroundPattern("needles", _needles, 3, 0.95, "pine needle conifer fir spruce"),
         GroundPattern("grass", _grass, 3.5, 0.85, "grass meadow lawn pasture moss palm"),
         GroundPattern("scrub", _scrub, 5, 0.9, "scrub heather heath shrub bush brush"),
@@ -191,7 +191,7 @@ def pattern_of(material: Material) -> GroundPattern:
     for name in material.name, material.id:
         words = {word.removesuffix(end) for word in re.findall("[a-z]+", name.lower()) for end in ("", "s")}
         if named := [pattern for pattern in PATTERNS.values() if words.intersection(pattern.words.split())]:
-            return named[0]
+            return PATTERNS["dry-grass"] if named[0].name == "grass" and "dry" in words else named[0]
     if not material.spread_m_s:
         return PATTERNS["dirt"]
     return PATTERNS["leaf-litter" if material.burn_s > _WOODED_BURN_S else "grass"]

@@ -13,8 +13,8 @@ from pyrelago.world.version_control.diff.wording import list_text
 _UNIT_SUFFIX = re.compile("_(m_s|m2|m|s|deg|percent|gb|ha)$")
 _MAX_VALUE_CHARACTERS = 40
 _MAX_FIELDS_LISTED = 4
-_CHECKSUM_FIELD = "model"
-"""A piece's, whose values would mean nothing to a reader."""
+_CHECKSUM_FIELDS = "model", "colour_checksum"
+"""A piece's and a ground texture's, whose values would mean nothing to a reader."""
 
 
 class FieldDifference(NamedTuple):
@@ -48,7 +48,7 @@ def value_differences(path: str, label: str, before: Any, after: Any, unit: str 
                 yield from value_differences(f"{path}.{key}", repr(key), *values)
     elif isinstance(before, tuple) and isinstance((before or after)[0], Record):
         yield from _list_differences(path, label, before, after)
-    elif isinstance(before, tuple | Record) or isinstance(after, tuple | Record) or path == _CHECKSUM_FIELD:
+    elif isinstance(before, tuple | Record) or isinstance(after, tuple | Record) or path in _CHECKSUM_FIELDS:
         yield FieldDifference(path, before, after, label)
     else:
         texts = _value_text(before), _value_text(after)
