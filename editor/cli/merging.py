@@ -45,7 +45,7 @@ def merge(
         settlement = Settlement(world, progress)
         answers: dict[str, str] = {}
         outcome = settlement.outcome(answers, progress)
-        while more := _answers(outcome.questions, choose or [], side, repair).items() - answers.items():
+        while more := _next_answers(outcome.questions, answers, choose or [], side, repair):
             answers |= more
             outcome = settlement.outcome(answers, progress)
         _check_numbers(choose or [], len(outcome.questions))
@@ -94,19 +94,23 @@ def _option_words(question: Question) -> list[str]:
     return [chr(ord("a") + index) if index < 26 else str(index + 1) for index in range(len(question.options))]
 
 
-def _answers(questions: list[Question], chosen: list[str], side: str | None, repair: bool) -> dict[str, str]:
-    """Return the answers that the options give. Repairs wait for the conflicts, whose answers may change them."""
+def _next_answers(
+    questions: list[Question], given: Answers, chosen: list[str], side: str | None, repair: bool
+) -> dict[str, str]:
+    """Return the new answers that the options give. Repairs wait for the conflicts, whose answers may renumber them."""
     from pyrelago.world import InputError
 
     typed = {number.strip(): word.strip().lower() for number, _, word in (one.partition("=") for one in chosen)}
-    answers = {}
+    answers: dict[str, str] = {}
     for number, question in enumerate(questions, 1):
+        if not question.is_conflict and any(one.is_conflict and one.key in answers for one in questions):
+            break
         words = _option_words(question)
         word = typed.get(str(number), side if question.is_conflict else words[0] if repair else None)
         if word is not None and word not in words:
             raise InputError(f"Question {number} has no answer {word!r}. Give {number}={' or '.join(words)}.")
-        if word:
-            answers[question.key] = question.options[words.index(word)].key
+        if word and given.get(question.key) != (key := question.options[words.index(word)].key):
+            answers[question.key] = key
     return answers
 
 

@@ -6,23 +6,15 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from pyrelago.world.core.errors import InputError
 
-_CONFLICT_SIGNS = (
-    "MERGE_HEAD",
-    "MERGE_MSG",
-    "SQUASH_MSG",
-    "AUTO_MERGE",
-    "REBASE_HEAD",
-    "rebase-apply",
-    "refs/stash",
-    "logs/refs/stash",
-)
-"""Git leaves at least one of these in its own folder whenever it stops with conflicts."""
+_OPERATION_NOTES = "MERGE_HEAD", "MERGE_MSG", "SQUASH_MSG", "rebase-merge", "rebase-apply"
+"""Git keeps one of these in its own folder from the start of a merge, rebase, cherry-pick or revert to its end."""
 _REPOSITORY_VARIABLES = "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"
 """Git sets these for its hooks, as paths that hold only in the folder where the hook started."""
 
@@ -78,11 +70,16 @@ class Repository:
         """Return the path of a file in git's own folder."""
         return self.folder / os.fsdecode(self.run("rev-parse", "--git-path", name).rstrip(b"\r\n"))
 
-    def may_have_conflicts(self) -> bool:
-        """Return False if git surely has not stopped with conflicts, or cannot be asked. Git is not run."""
-        own = self.top / ".git"
-        has_sign = own.is_file() or any(os.path.lexists(own / name) for name in _CONFLICT_SIGNS)
-        return has_sign and shutil.which("git") is not None
+    def read_note(self, name: str) -> str:
+        """Return the text of a file such as `MERGE_HEAD` in git's own folder, or "". Git is not run."""
+        with suppress(OSError):
+            return (self._own_folder() / name).read_text("utf-8", errors="replace")
+        return ""
+
+    def is_mid_operation(self) -> bool:
+        """Return whether a merge, rebase, cherry-pick or revert has been begun and not ended. Git is not run."""
+        own_folder = self._own_folder()
+        return any(os.path.lexists(own_folder / name) for name in _OPERATION_NOTES)
 
     def commit(self, revision: str) -> str | None:
         """Return the id of the commit that a revision names, or None if it names none."""
@@ -102,10 +99,18 @@ class Repository:
         return [IndexEntry(path, blob, int(stage)) for _, blob, stage, path in split]
 
     def unmerged_paths(self) -> list[str]:
-        """Return the files that git has left with conflicts. If git refuses the repository, there are none."""
+        """Return the files that git has left with conflicts.
+
+        If git is missing or refuses the repository there are none. In the middle of a merge, that raises instead.
+        """
         try:
             return sorted({entry.path for entry in self.index_entries(only_unmerged=True)})
-        except InputError:
+        except InputError as error:
+            if self.is_mid_operation() and self.folder.is_dir():
+                raise InputError(
+                    f"{self.top} is in the middle of a merge, and only git can tell whether {self.folder} has both "
+                    f"sides' work. {error}"
+                ) from error
             return []
 
     def resolved_paths(self) -> set[str]:
@@ -149,6 +154,12 @@ class Repository:
     def _at_top(self) -> Repository:
         """The same repository from its top folder, which is there even if this one has been moved or removed."""
         return Repository(self.top, self.top)
+
+    def _own_folder(self) -> Path:
+        """Return git's own folder, which for a linked worktree or a submodule is named in the file `.git`."""
+        with suppress(OSError):
+            return self.top / os.fsdecode((self.top / ".git").read_bytes().removeprefix(b"gitdir:").strip())
+        return self.top / ".git"
 
     def _lines(self, *arguments: str) -> list[str]:
         return os.fsdecode(self.run(*arguments)).split("\0")[:-1]

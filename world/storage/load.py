@@ -86,13 +86,12 @@ def check_merge_finished(folder: Path, name: object) -> None:
     Git leaves one side's version of such a file, which would open as if the other side had done nothing.
     """
     repository = Repository.containing(folder)
-    if repository and repository.may_have_conflicts():
-        paths = [path for path in repository.unmerged_paths() if is_world_path(path)]
-        if paths:
-            raise MergeNeededError(
-                f"Git has stopped with conflicts in {len(paths):,} of the files of {name}, such as {paths[0]}. "
-                f"Run `pyrelago merge {name}`, or open it in the editor, to settle them."
-            )
+    paths = list(filter(is_world_path, repository.unmerged_paths())) if repository else []
+    if paths:
+        raise MergeNeededError(
+            f"Git has stopped with conflicts in {len(paths):,} of the files of {name}, such as {paths[0]}. "
+            f"Run `pyrelago merge {name}`, or open it in the editor, to settle them."
+        )
 
 
 def is_world_path(path: str) -> bool:

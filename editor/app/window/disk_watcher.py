@@ -125,7 +125,7 @@ def _merge_state(folder: Path) -> int | None:
     """Return when git's index was written, if git is in a merge. It may stop without changing any of the files."""
     with suppress(InputError, OSError):
         repository = Repository.containing(folder)
-        if repository and repository.may_have_conflicts():
+        if repository and (repository.is_mid_operation() or repository.read_note("AUTO_MERGE")):
             return _index_path(repository.folder, repository.top).stat().st_mtime_ns
     return None
 

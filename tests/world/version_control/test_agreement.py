@@ -98,6 +98,24 @@ def test_two_objects_of_one_name_are_parted_and_each_keeps_its_ignition_and_its_
     assert barns["barn-1"].random_key == barns["barn-2"].random_key
 
 
+def test_ignitions_that_both_sides_add_to_one_scenario_each_stay_on_their_own_object_of_one_name(team):
+    def lit_barn(east_m):
+        def edit(world):
+            old = world.scenario("fire")
+            world = placing("barn-1", "barn", east_m, id=random_id())(world)
+            rules = [*old.rules, api.Survives(place="barn-1")]
+            return world.with_scenario(old.replace(ignitions=[*old.ignitions, api.Ignition(on="barn-1")], rules=rules))
+
+        return edit
+
+    team.diverge(lit_barn(100), lit_barn(700))
+    assert not team.merge()
+    assert len(settle(team, lambda question: question.options[0].key)) == 1
+    scenario = open_world(team.folder).scenario("fire")
+    assert [round(one.x, -2) for one in scenario.ignitions[2:]] == [100, 700]
+    assert [rule.place for rule in scenario.rules[1:]] == [one.on for one in scenario.ignitions[2:]]
+
+
 def test_things_of_every_kind_that_share_a_name_are_renamed_with_what_belongs_to_them(team):
     team.save(lambda world: api.save_assembly(api.group_objects(world, ["hay-2"], "stack"), "stack", "Stack"))
     team.commit()

@@ -191,6 +191,58 @@ def test_a_rule_never_comes_to_mean_another_guard(team):
     assert open_world(team.folder).scenario("fire").guards == tuple(guards)
 
 
+def test_a_wind_key_that_both_sides_move_in_time_stays_one_key(team):
+    def first_key(**changes):
+        return editing_scenario(wind_keys=lambda old: [old[0].replace(**changes), old[1]])
+
+    team.save(editing_scenario(wind_keys=[{"time_s": 60, "speed_m_s": 3}, {"time_s": 90, "speed_m_s": 5}]))
+    team.commit()
+    team.diverge(first_key(time_s=70), first_key(time_s=120))
+    assert not team.merge()
+    (question,) = settle(team, taking("theirs"))
+    assert "time_s" in question.message
+    keys = open_world(team.folder).scenario("fire").wind_keys
+    assert [(key.time_s, key.speed_m_s) for key in keys] == [(90, 5), (120, 3)]
+
+
+def test_a_new_rule_stays_with_its_object_though_the_other_side_gives_the_name_to_another(team):
+    def pass_the_name_on(world):
+        world = api.rename_object(api.rename_object(world, "hay-1", "rick"), "hay-3", "hay-1")
+        return editing_scenario(ignitions=lambda old: [*old, api.Ignition(on="hay-1")])(world)
+
+    with_rule = editing_scenario(rules=lambda old: [*old, api.Survives(place="hay-1")])
+    team.diverge(pass_the_name_on, with_rule)
+    assert not team.merge()
+    settle(team)
+    assert differences(open_world(team.folder), pass_the_name_on(with_rule(level()))) == []
+
+
+def test_new_scenarios_that_read_alike_and_light_different_objects_conflict(team):
+    def lighting(name):
+        dusk = api.Scenario(name="dusk", ignitions=[api.Ignition(on="rick")])
+        return lambda world: api.rename_object(world, name, "rick").with_scenario(dusk)
+
+    team.diverge(lighting("hay-2"), lighting("hay-3"))
+    assert not team.merge()
+    assert "different versions of the scenario 'dusk'" in settle(team, taking("theirs"))[0].message
+    assert round(open_world(team.folder).scenario("dusk").ignitions[0].x, -2) == 700
+
+
+def test_a_numbered_answer_goes_to_one_repair_though_a_conflicts_answer_renumbers_them(team):
+    def side(marker_name, hay_name):
+        def edit(world):
+            world = api.put_marker(world, world.island().marker("start").replace(name=marker_name), replacing="start")
+            return api.rename_object(world, hay_name, "rick")
+
+        return edit
+
+    with_gate = api.Marker("gate", "spawn", 5, 5)
+    team.diverge(lambda world: api.put_marker(side("door", "hay-2")(world), with_gate), side("gate", "hay-3"))
+    assert not team.merge()
+    report = json.loads(pyrelago("merge", team.folder, "--theirs", "--choose", "2=b", "--json", status=1).stdout)
+    assert [one["answer"] for one in report["questions"]] == ["theirs", "b", None]
+
+
 def test_the_command_merges_two_strokes_20_m_apart(tmp_path):
     team = Team(tmp_path, world := api.flat_world(200))
     team.diverge(raising(80), raising(100))

@@ -51,6 +51,21 @@ def with_links_followed(thing: Thing, things: WorldThings) -> Scenario:
     )
 
 
+def with_linked_names_changed(fields: Fields, new_names: Mapping[str, str]) -> Fields:
+    """Return the valid fields of a scenario's file with other names for some linked things. It means the same."""
+
+    def renamed(entry: Fields, key: str) -> Fields:
+        return entry | {key: _renamed(entry[key], new_names)} if entry.get(key) else entry
+
+    changes = {
+        "ignitions": [renamed(one, "on") for one in fields.get("ignitions", ())],
+        "rules": [renamed(one, "place") for one in fields.get("rules", ())],
+        "variation": renamed(fields.get("variation", {}), "zone"),
+        LINKS_KEY: {new_names.get(name, name): path for name, path in fields.get(LINKS_KEY, {}).items()},
+    }
+    return {name: changes.get(name, value) for name, value in fields.items()}
+
+
 def _owner_name(name: str | None) -> str:
     """Return the name of the object that a part such as `barn/roof` belongs to, or any other name as it is."""
     return (name or "").partition("/")[0]

@@ -23,15 +23,14 @@ def stopped_versions(reader: RevisionReader, operation: StoppedOperation, progre
 
     A file that somebody has settled or changed since git stopped is the same in all three, so that it stays as it is.
     """
-    sides = operation.checked_out, operation.incoming
-    base_blobs = operation.base_blobs or (reader.repository.tree(operation.bases[0]) if operation.bases else {})
+    base_blobs, *sides = operation.blobs
     upgraded = next((reader.read(blobs) for blobs in sides if reader.is_newest(blobs)), {})
     base = reader.read(base_blobs, upgraded)
     if len(operation.bases) > 1:
         base = _merged_bases(reader, operation.bases, progress)
     checked_out, incoming = (reader.read(blobs, base) for blobs in sides)
     versions = Sides[WorldFiles](base, checked_out, incoming)
-    by_hand = _settled_by_hand(reader, Sides(base_blobs, *sides), versions)
+    by_hand = _settled_by_hand(reader, operation.blobs, versions)
     if not all(map(reader.is_newest, sides)):
         by_hand.pop(WORLD_FILE, None)
     base, checked_out, incoming = (
@@ -67,6 +66,7 @@ def _settled_by_hand(
     merged = {entry.path: entry.blob for entry in reader.index if not entry.stage}
     unmerged = [entry for entry in reader.index if entry.stage and parse_path(entry.path)]
     unmerged_paths = {entry.path for entry in unmerged}
+    unmerged_blobs = {entry.blob for entry in unmerged if entry.stage > 1}
     touched = reader.modified | reader.repository.resolved_paths()
     stages = [reader.contents({one.path: one.blob for one in unmerged if one.stage == stage}) for stage in (1, 2, 3)]
     suspects = {path for own in blobs for path, _ in own.items() ^ merged.items()} | reader.modified
@@ -84,7 +84,9 @@ def _settled_by_hand(
             is_gits = merged.get(path) == (incoming if base == checked_out else checked_out)
         else:
             is_gits = False
-        was_taken_for_renamed = content is None and path not in touched and base not in (checked_out, incoming)
+        is_in_moved_folder = base is None and not unmerged_blobs.isdisjoint((checked_out, incoming))
+        may_have_moved = is_in_moved_folder or base not in (checked_out, incoming)
+        was_taken_for_renamed = content is None and path not in touched and may_have_moved
         if not (is_gits or was_taken_for_renamed or _is_own_merge(path, content, versions)):
             by_hand[path] = content
     return by_hand

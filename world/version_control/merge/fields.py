@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable, Iterator
 from difflib import SequenceMatcher
 from typing import Any, Final
 
+from pyrelago.world.core.record import unused_name
 from pyrelago.world.storage.files.text_file import Fields
+from pyrelago.world.storage.format.links import with_linked_names_changed
 from pyrelago.world.storage.format.schema import LINKS_KEY, ORDER_KEY
 from pyrelago.world.version_control.merge.questions import Sides
 
@@ -36,15 +38,28 @@ def is_contested(values: Sides[Any]) -> bool:
 
 def merge_fields(versions: Sides[Fields], choose: Choose) -> Fields:
     """Return a thing's fields with both sides' changes. Its place in the order and its links never conflict."""
-    base, mine, theirs = versions
+    base, mine, theirs = versions = with_distinct_links(versions)
     merged = _merge_dict(Sides(*(without_bookkeeping(fields) for fields in versions)), "", choose)
     if links := mine.get(LINKS_KEY, {}) | theirs.get(LINKS_KEY, {}):
-        changed = {
-            name: path for name, path in mine.get(LINKS_KEY, {}).items() if base.get(LINKS_KEY, {}).get(name) != path
-        }
-        merged[LINKS_KEY] = links | changed
+        merged[LINKS_KEY] = dict(sorted(links.items()))
     ordered = theirs if mine.get(ORDER_KEY) == base.get(ORDER_KEY) else mine
     return merged | ({ORDER_KEY: ordered[ORDER_KEY]} if ORDER_KEY in ordered else {})
+
+
+def with_distinct_links(versions: Sides[Fields]) -> Sides[Fields]:
+    """Return a scenario's versions such that a name is linked to one thing in all three.
+
+    Where a name stands for several things, all but the newest get another, which lasts only until the link is followed.
+    """
+    base, mine, theirs = (fields.get(LINKS_KEY, {}) for fields in versions)
+    newest = base | mine | theirs | dict(mine.items() - base.items())
+    aliases: dict[tuple[str, str], str] = {}
+    for name, path in sorted({*base.items(), *mine.items(), *theirs.items()} - newest.items()):
+        aliases[name, path] = unused_name(f"{name[:60]} (other)", [*newest, *aliases.values()])
+    if not aliases:
+        return versions
+    new_names = ({link[0]: aliases[link] for link in own.items() & aliases.keys()} for own in (base, mine, theirs))
+    return Sides(*map(with_linked_names_changed, versions, new_names))
 
 
 def without_bookkeeping(fields: Fields) -> Fields:
@@ -111,7 +126,11 @@ def _merge_list(lists: Sides[list[Fields]], name: str, choose: Choose) -> list[F
     """Merge lists entry by entry. What both sides add is kept, mine first."""
     key_field = _LIST_KEYS.get(name, "id")
     if all(len({entry.get(key_field) for entry in entries} - {None}) == len(entries) for entries in lists):
-        keyed = Sides(*({entry[key_field]: entry for entry in entries} for entries in lists))
+        base, mine, theirs = keyed = Sides(*({entry[key_field]: entry for entry in entries} for entries in lists))
+        if name in _LIST_KEYS:
+            keyed = Sides(
+                base, _by_old_keys(mine, base, theirs, key_field), _by_old_keys(theirs, base, mine, key_field)
+            )
     else:
         keyed = Sides(*(dict(_matched(lists.base, entries)) for entries in lists))
     order = list(keyed.mine)
@@ -127,6 +146,18 @@ def _merge_list(lists: Sides[list[Fields]], name: str, choose: Choose) -> list[F
     labels = (f"{name}[{key + 1 if isinstance(key, int) else key}]" for key in order)
     merged = (_merge_value(_field(keyed, key), label, choose) for key, label in zip(order, labels, strict=True))
     return [entry for entry in merged if entry is not ABSENT]
+
+
+def _by_old_keys(
+    side: dict[Any, Fields], base: dict[Any, Fields], other: dict[Any, Fields], key_field: str
+) -> dict[Any, Fields]:
+    """Return a side's entries with each that has changed in nothing but its key under the key that it had."""
+    gone = [key for key in base if key not in side]
+    entries = {}
+    for key, entry in side.items():
+        origins = [] if key in base or key in other else [old for old in gone if entry | {key_field: old} == base[old]]
+        entries[next((old for old in origins if old not in entries), key)] = entry
+    return entries
 
 
 def _matched(base: list[Fields], entries: list[Fields]) -> Iterator[tuple[Hashable, Fields]]:

@@ -27,7 +27,13 @@ from pyrelago.world.storage.folder.writing import changed_paths
 from pyrelago.world.storage.format.descriptions import describe_island, describe_place, name_thing, place_of
 from pyrelago.world.storage.format.things import WorldThings
 from pyrelago.world.version_control.merge.arrays import merge_arrays
-from pyrelago.world.version_control.merge.fields import is_contested, is_same, merge_fields, without_bookkeeping
+from pyrelago.world.version_control.merge.fields import (
+    is_contested,
+    is_same,
+    merge_fields,
+    with_distinct_links,
+    without_bookkeeping,
+)
 from pyrelago.world.version_control.merge.patches import GroupMerge
 from pyrelago.world.version_control.merge.questions import Answers, Option, Question, Side, Sides
 from pyrelago.world.version_control.merge.single_file import GRID_FIELDS, checked_fields
@@ -157,7 +163,8 @@ class ThreeWayMerge:
 
     def _merge_thing(self, path: str) -> None:
         versions = self._fields(path)
-        meanings = Sides(*(fields and without_bookkeeping(fields) for fields in versions))
+        distinct = with_distinct_links(Sides(*(fields or {} for fields in versions)))
+        meanings = Sides(*(old and without_bookkeeping(new) for old, new in zip(versions, distinct, strict=True)))
         if None not in versions:
             merged = encode_text(merge_fields(cast(Sides[Fields], versions), partial(self._ask_of_field, path)))
             try:
