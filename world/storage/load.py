@@ -35,8 +35,8 @@ def open_world(folder: Path | str) -> World:
     scan = scan_world(folder)
     if scan.misnamed_paths and format_version(scan.files, folder) == FORMAT_VERSION:
         raise InputError(
-            f"{folder / scan.misnamed_paths[0]} is not named after an id, which has small letters, digits and hyphens. "
-            "Rename it, or move it out of the world."
+            f"{folder / scan.misnamed_paths[0]} is not named after an id, which has small letters, digits and hyphens, "
+            "followed by `.json`. Rename it, or move it out of the world."
         )
     return decode_files(scan.files, resolved, Provenance.read_from(resolved, scan.stamp))
 
@@ -59,14 +59,16 @@ def scan_world(folder: Path) -> FolderScan:
         return scan_folder(folder.resolve())
 
 
-def format_version(files: WorldFiles, folder: Path) -> object:
+def format_version(files: WorldFiles, folder: Path) -> float:
     """Return the version that a world's files give, or raise `InputError` if they are no world that can be read."""
     fields = _world_fields(files, folder)
     path = folder / WORLD_FILE
     if fields.get("format") != FORMAT:
         raise InputError(f'{path} is not a Pyrelago world: it lacks "format": "{FORMAT}". Check the path.')
     version = fields.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
+    if not isinstance(version, int | float):
+        raise InputError(f"{path}: format_version is not a number (it is {version!r:.60}). Correct that field.")
+    if version > FORMAT_VERSION:
         raise InputError(
             f"{path} has format version {version}, and this Pyrelago reads up to {FORMAT_VERSION}. "
             "Upgrade Pyrelago to open it."

@@ -151,9 +151,16 @@ def test_a_bad_text_file_names_the_cause(saved, old, new, cause):
         open_world(saved)
 
 
-def test_a_misnamed_file_is_not_passed_over_in_silence(saved):
-    shutil.copy(saved / "materials/rock.json", saved / "materials/Rock copy.json")
-    with pytest.raises(InputError, match=r"Rock copy\.json is not named after an id"):
+@pytest.mark.parametrize("name", ["Rock copy.json", "slate.JSON"])
+def test_a_misnamed_file_is_not_passed_over_in_silence(saved, name):
+    shutil.copy(saved / "materials/rock.json", saved / "materials" / name)
+    with pytest.raises(InputError, match=f"{name} is not named after an id"):
+        open_world(saved)
+
+
+def test_a_format_version_in_quotes_is_not_taken_for_an_older_format(saved):
+    replace_in_files(saved, '"format_version": 9', '"format_version": "9"')
+    with pytest.raises(InputError, match="format_version is not a number"):
         open_world(saved)
 
 

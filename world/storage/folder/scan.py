@@ -103,7 +103,7 @@ def _scan(folder: Path) -> FolderScan:
             scan.files[path] = MeshFile.from_source(path.split(".")[-2], StoredFile.at(folder, path))
         elif is_legacy_path(path):
             scan.legacy_paths.append(path)
-        elif path.endswith(TEXT_SUFFIX) and not entry.name.startswith(".") and _is_among_things(path):
+        elif path.lower().endswith(TEXT_SUFFIX) and not entry.name.startswith(".") and _is_among_things(path):
             scan.misnamed_paths.append(path)
     index.save()
     return scan
@@ -157,4 +157,4 @@ def _folder_names(folder: Path, prefix: str) -> list[str]:
 
 def _is_among_things(path: str) -> bool:
     """Return whether a file lies among those of a world's things. Any other is the team's own."""
-    return path.split("/")[-2] in (*WORLD_KINDS, *ISLAND_KINDS) or path.endswith("/island.json")
+    return path.split("/")[-2] in (*WORLD_KINDS, *ISLAND_KINDS) or path.lower().endswith("/island.json")
