@@ -372,6 +372,15 @@ def test_conflict_markers_that_were_committed_say_what_to_run_and_are_settled_by
     assert differences(open_world(team.folder), level().with_settings(grow_s=6, systems=9)) == []
 
 
+def test_committed_markers_that_show_the_base_are_merged_field_by_field(team):
+    team.git("config", "merge.conflictStyle", "diff3")
+    team.diverge(lambda world: world.with_settings(grow_s=5), lambda world: world.with_settings(die_s=6))
+    assert not team.merge()
+    team.commit()
+    settle(team)
+    assert differences(open_world(team.folder), level().with_settings(grow_s=5, die_s=6)) == []
+
+
 @pytest.mark.parametrize("upgraded", ["both", "mine", "neither"])
 def test_branches_from_before_the_upgrade_merge_and_what_one_removed_stays_removed(tmp_path, upgraded):
     team = Team(tmp_path)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.storage.files.layout import WORLD_FILE, parse_path
 from pyrelago.world.storage.files.text_file import CONFLICT_MARKER
@@ -11,10 +13,11 @@ from pyrelago.world.version_control.git.revisions import Blobs, RevisionReader
 from pyrelago.world.version_control.git.stopped import StoppedOperation, merge_bases
 from pyrelago.world.version_control.merge.merging import merge_versions
 from pyrelago.world.version_control.merge.questions import Side, Sides
-from pyrelago.world.version_control.merge.single_file import merge_single_file
+from pyrelago.world.version_control.merge.single_file import checked_fields, merge_single_file
 
 _CONFLICT = re.compile(
-    rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?", re.MULTILINE | re.DOTALL
+    rb"^<{7}[^\n]*\n(?P<mine>.*?)(?:^\|{7}[^\n]*\n(?P<base>.*?))?^={7}\r?\n(?P<theirs>.*?)^>{7}[^\n]*\n?",
+    re.MULTILINE | re.DOTALL,
 )
 
 
@@ -40,11 +43,24 @@ def stopped_versions(reader: RevisionReader, operation: StoppedOperation, progre
 
 
 def marked_versions(files: WorldFiles) -> Sides[WorldFiles]:
-    """Return the versions that some files' conflict markers show. The base lacks those files, as the markers may."""
+    """Return the versions that some files' conflict markers show. The base lacks a file unless they show that too."""
     marked = {path: text for path, text in files.items() if isinstance(text, bytes) and CONFLICT_MARKER.search(text)}
-    mine, theirs = ({path: _CONFLICT.sub(side, text) for path, text in marked.items()} for side in (rb"\1", rb"\2"))
-    base = {path: content for path, content in files.items() if path not in marked}
-    return Sides(base, base | mine, base | theirs)
+    unmarked = {path: content for path, content in files.items() if path not in marked}
+    base = {path: old for path, text in marked.items() if (old := _marked_base(path, text))}
+    mine, theirs = (
+        {path: _CONFLICT.sub(side, text) for path, text in marked.items()} for side in (rb"\g<mine>", rb"\g<theirs>")
+    )
+    return Sides(unmarked | base, unmarked | mine, unmarked | theirs)
+
+
+def _marked_base(path: str, text: bytes) -> bytes | None:
+    """Return a file's base if its markers show one, as git's `diff3` style does. That of `zdiff3` may repeat lines."""
+    if all(conflict["base"] is not None for conflict in _CONFLICT.finditer(text)):
+        base = _CONFLICT.sub(rb"\g<base>", text)
+        with suppress(InputError):
+            checked_fields(path, base)
+            return base
+    return None
 
 
 def _merged_bases(reader: RevisionReader, commits: Sequence[str], progress: Progress) -> dict[str, FileContent]:
