@@ -45,11 +45,6 @@ class Document:
         return self.world is not self._saved
 
     @property
-    def saved_world(self) -> World | None:
-        """The world that the folder held when it was last opened or saved, if that is known."""
-        return self._saved if self.folder else None
-
-    @property
     def undo_label(self) -> str:
         """The label of the edit that `undo` would take back, or empty if there is none."""
         if self._draft:

@@ -21,6 +21,7 @@ from pyrelago.world.storage.folder.scan import folder_signature
 from pyrelago.world.storage.load import check_merge_finished, open_world, read_stamp, refresh_overviews
 
 _INTERVAL_MS = 1000
+_HOW_TO_MERGE = "File ▸ Merge with the folder"
 
 
 class DiskWatcher:
@@ -34,17 +35,18 @@ class DiskWatcher:
         self._session = editor.session
         self._seen = self._handled = object()
         self._is_polling = False
-        self._error: tuple[Document | None, str] = None, ""
+        self._notice: tuple[Document | None, str | None, str] = None, None, ""
+        """A message, with the document and the stamp that it holds for."""
         self.clock = QTimer(editor.window, interval=_INTERVAL_MS)
         self.clock.timeout.connect(self._poll)
         self.clock.start()
-        editor.notices.add_source(20, lambda: self.error)
+        editor.notices.add_source(20, lambda: self.notice)
 
     @property
-    def error(self) -> str:
-        """Why the folder's world cannot be opened now, if it cannot."""
-        document, message = self._error
-        return message if document is self._session.document else ""
+    def notice(self) -> str:
+        """Why the open world is not the folder's, if something else has changed that."""
+        document, stamp, message = self._notice
+        return message if document is self._session.document and document.stamp == stamp else ""
 
     @property
     def _editor_is_busy(self) -> bool:
@@ -78,7 +80,7 @@ class DiskWatcher:
 
     def _on_reread(self, document: Document, known_stamp: str | None, on_disk: Document | None) -> None:
         editor = self._editor
-        self._set_error(None, "")
+        self._set_notice(document, "")
         if document is not self._session.document or on_disk is None:
             return
         if self._editor_is_busy or document.stamp != known_stamp:
@@ -87,6 +89,8 @@ class DiskWatcher:
             self._session.reopen(on_disk)
             editor.notices.post("The world's files were changed outside, and have been loaded again.")
         else:
+            remedy = f" {_HOW_TO_MERGE} keeps both." if editor.files.merger else ""
+            self._set_notice(document, f"The world's folder has changes that are not in this window.{remedy}")
             self._ask(f"Something else has changed {document.folder}")
 
     def _ask(self, cause: str) -> None:
@@ -97,18 +101,18 @@ class DiskWatcher:
             "&Reload, and discard mine": files.reload,
         }
         text = f"{cause}, and you have changes here that are not saved."
-        show_message(self._editor.window, "Changed on disk", text, choices, dismissal="&Keep mine")
+        show_message(self._editor.window, "Changed on disk", text, choices, dismissal="Decide &later")
 
     def _fail(self, document: Document, error: Exception) -> None:
         if not isinstance(error, InputError):
             raise error
-        cause = f"cannot be opened now. {error}" if document.folder and document.folder.exists() else "is gone."
-        self._set_error(
-            document, f"The world's folder was changed outside, and {cause} Save as keeps what is open here."
-        )
         merger = self._editor.files.merger
         if not (isinstance(error, MergeNeededError) and merger and document.folder):
+            cause = f"cannot be opened now. {error}" if document.folder and document.folder.exists() else "is gone."
+            remedy = "Save as keeps what is open here."
+            self._set_notice(document, f"The world's folder was changed outside, and {cause} {remedy}")
             return
+        self._set_notice(document, f"The world's folder has a merge to settle. Choose {_HOW_TO_MERGE}.")
         if self._editor_is_busy or document is not self._session.document:
             self._handled = object()
         elif document.modified:
@@ -116,8 +120,8 @@ class DiskWatcher:
         else:
             merger.start(document.folder, with_unsaved=False)
 
-    def _set_error(self, document: Document | None, message: str) -> None:
-        self._error = document, message
+    def _set_notice(self, document: Document, message: str) -> None:
+        self._notice = document, document.stamp, message
         self._editor.notices.refresh()
 
 

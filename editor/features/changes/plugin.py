@@ -14,6 +14,8 @@ from pyrelago.world.version_control.diff.change import WorldChange
 
 _POLL_INTERVAL_MS = 1500
 _MAX_TOLD = 3
+_RELOADED = "The world was changed outside, and has been loaded again."
+_MERGED = "Your changes are not saved yet. They are merged with these from the folder:"
 
 
 @hookimpl
@@ -30,7 +32,7 @@ def pyrelago_setup(editor: Editor) -> None:
 
     def tell(changes: list[WorldChange]) -> None:
         names_islands = len(editor.world.islands) > 1
-        lines = ["The world was changed outside, and has been loaded again."]
+        lines = [_MERGED if editor.session.document.modified else _RELOADED]
         lines += (f"• {one.located_text if names_islands else one.text}" for one in changes[:_MAX_TOLD])
         rest = f"And {len(changes) - _MAX_TOLD:,} more. " * (len(changes) > _MAX_TOLD)
         editor.notify("\n".join([*lines, f"{rest}View ▸ Changes lists them, and shows where."]))

@@ -22,6 +22,7 @@ from pyrelago.world.version_control.git.revisions import head_commit
 
 _DEBOUNCE_S = 0.3
 _NOT_SAVED = "This world has no folder yet. Save it in a git repository, and commit it."
+_PREVIEWING = "Changes are listed again once you finish the merge, or leave it."
 _NOTHING_DRAWN = DrawnChanges({})
 
 _Reply = tuple[str | None, CommittedWorld | None, WorldComparison | str]
@@ -118,7 +119,7 @@ class ChangeTracker(Extension):
 
     def amend_scene(self, scene: Scene) -> Scene:
         """Add the changes, while the overlay is on."""
-        if CHANGES_OVERLAY not in scene.overlays:
+        if CHANGES_OVERLAY not in scene.overlays or self._session.is_previewing:
             return scene
         drawn = self.comparison.drawn if self.comparison else _NOTHING_DRAWN
         return scene.with_data(ChangesView(self._legend_title(scene.island.id), drawn, self.chosen))
@@ -146,7 +147,7 @@ class ChangeTracker(Extension):
         if world is None:
             return
         if self._folder is None:
-            self._on_reply((None, None, _NOT_SAVED))
+            self._on_reply((None, None, _PREVIEWING if self._session.is_previewing else _NOT_SAVED))
         else:
             work = partial(_compare_with_commit, self._folder, self._committed, world, pause_s)
             self._job = self._session.workers.start(work, self._on_reply, failed=self._on_failure)
@@ -173,15 +174,15 @@ class ChangeTracker(Extension):
         self._announce()
 
     def _on_reopened(self, replaced: Document) -> None:
-        old = replaced.saved_world
-        new = self._session.world
+        old = replaced.base
+        new = self._session.document.base
         folder = self._folder
         self._committed = None  # it reads the files that it shares with the folder, which may have been replaced
         self._requested = None
         self._update()
         if self._pull_job:
             self._pull_job.cancel()
-        if old and folder and replaced.stamp != self._session.document.stamp:
+        if old and new and folder and replaced.stamp != self._session.document.stamp:
             self.last_pull = None
             self.show_pull(False)
             self._pull_job = self._session.workers.start(

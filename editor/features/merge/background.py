@@ -1,15 +1,21 @@
-"""What is done in the background, before a merge and after one."""
+"""What is done in the background, before a merge, during one and after it."""
+
+from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.checks.agreement import check_agreement
 from pyrelago.editor.checks.check import CheckJob
 from pyrelago.editor.checks.results import Result
+from pyrelago.editor.features.merge.preview import folder_state
+from pyrelago.editor.features.merge.workflow import MergeWorkflow, OpenMerge
 from pyrelago.streaming.workers import Job
 from pyrelago.world.version_control.git.unsaved import keep_edited_files
 
 _KEEP_AFTER_MS = 300
+_POLL_INTERVAL_MS = 1000
 
 
 class BaseKeeper:
@@ -36,6 +42,39 @@ class BaseKeeper:
         self._kept_for = world
         if base := document.base:
             self._session.workers.start(lambda job: keep_edited_files(base, world, job.progress), lambda _: None)
+
+
+class PreviewWatcher:
+    """Starts a merge again if its folder changes under the preview, as at `git merge --abort`."""
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._workflow = editor.component(MergeWorkflow)
+        self._seen: object = None
+        self._is_polling = False
+        self.clock = QTimer(editor.window, interval=_POLL_INTERVAL_MS)
+        self.clock.timeout.connect(self._poll)
+        self.clock.start()
+        editor.closing.connect(lambda: self.clock.stop())
+
+    def _poll(self) -> None:
+        merge = self._workflow.merge
+        if merge and not self._is_polling:
+            self._is_polling = True
+            self._editor.session.workers.start(
+                lambda job: job.send(folder_state(merge.folder)), partial(self._on_state, merge), ended=self._end_poll
+            )
+
+    def _end_poll(self) -> None:
+        self._is_polling = False
+
+    def _on_state(self, merge: OpenMerge, now: object) -> None:
+        """A change is taken up once it has stood for a whole interval, since git writes many files."""
+        before = self._seen
+        self._seen = now
+        is_busy = self._editor.tasks.busy or QApplication.activeModalWidget() is not None
+        if merge is self._workflow.merge and now == before != merge.folder_state and not is_busy:
+            self._workflow.start_again()
 
 
 class AgreementNotice:

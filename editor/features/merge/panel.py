@@ -6,14 +6,16 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
+from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.factories import STRETCH, column, label, mouse_only, plain_button, row
 from pyrelago.editor.features.merge.cards import QuestionCard
-from pyrelago.editor.features.merge.workflow import MergeWorkflow
+from pyrelago.editor.features.merge.workflow import MergeWorkflow, OpenMerge
 from pyrelago.world.version_control.git.unsaved import UnsavedMerge
 from pyrelago.world.version_control.merge.questions import Side
 
 _PAGE_SIZE = 20
 """Only one page has widgets, so that a merge with any number of questions is as quick to show."""
+_NO_QUESTIONS = "The two sides' changes all fit, so there is nothing to choose. Finish the merge to keep both."
 _BULK_TIP = "Take {} in every open conflict, or if none is open, in all of them"
 
 
@@ -23,20 +25,34 @@ def _button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
     return button
 
 
+def _describe(merge: OpenMerge, has_conflicts: bool, has_unsaved: bool) -> str:
+    """Return what the two sides are, and what becomes of any unsaved work."""
+    sentences = ["This is a preview: nothing changes until you finish."]
+    if isinstance(merge.source, UnsavedMerge):
+        sentences.append("Mine is your unsaved work, and theirs is the folder.")
+    else:
+        if has_conflicts and merge.source.next_step:
+            sentences.append("Mine is your own work, and theirs is what git is merging with it.")
+        if has_unsaved and merge.with_unsaved:
+            sentences.append("Your unsaved work is not shown. It is kept, and is merged next.")
+    return " ".join(sentences)
+
+
 class MergePanel(QWidget):
     """A page of questions, between the buttons that answer many at once and those that end the merge."""
 
-    def __init__(self, workflow: MergeWorkflow) -> None:
+    def __init__(self, session: Session, workflow: MergeWorkflow) -> None:
         super().__init__()
+        self._session = session
         self._workflow = workflow
         self._list = workflow.list
         self._first = 0
         self._current_key = ""
         self.cards: list[QuestionCard] = []
         self._title = label(style="heading", wrap=True)
-        self._about = label(style="muted", wrap=True)
+        self.about = label(style="muted", wrap=True)
         self.status = label(wrap=True)
-        for text in (self._title, self._about, self.status):
+        for text in (self._title, self.about, self.status):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.all_mine = _button("All mine", _BULK_TIP.format("mine"), partial(workflow.choose_side, Side.MINE))
         self.all_theirs = _button("All theirs", _BULK_TIP.format("theirs"), partial(workflow.choose_side, Side.THEIRS))
@@ -54,7 +70,7 @@ class MergePanel(QWidget):
         heading = row(self.status, self._next_open)
         in_bulk = row(self.all_mine, self.all_theirs, self.repair_all)
         ending = row(self.leave, self.finish)
-        layout = column(self._title, self._about, in_bulk, heading, self._scroll, self._pager, ending, margin=8)
+        layout = column(self._title, self.about, in_bulk, heading, self._scroll, self._pager, ending, margin=8)
         layout.setStretchFactor(self._scroll, 1)
         self.setLayout(layout)
         self._list.changed.connect(self._refresh)
@@ -67,17 +83,18 @@ class MergePanel(QWidget):
     def _refresh(self) -> None:
         questions = self._list.questions
         unanswered = self._list.open
+        has_conflicts = any(question.is_conflict for question in questions)
         if merge := self._workflow.merge:
-            is_unsaved = isinstance(merge.source, UnsavedMerge)
-            sides = "Mine is your unsaved work, and theirs is the folder. " if is_unsaved else ""
             self._title.setText(f"Merging {merge.folder.name}")
-            self._about.setText(f"{sides}This is a preview: nothing changes until you finish.")
+            self.about.setText(_describe(merge, has_conflicts, self._session.own_document.modified))
         if unanswered:
             self.status.setText(f"Open questions: {len(unanswered):,} of {len(questions):,}")
         else:
-            self.status.setText("Every question has an answer." if questions else "The two sides' changes all fit.")
+            self.status.setText("Every question has an answer." if questions else _NO_QUESTIONS)
         for button in (self.all_mine, self.all_theirs):
-            button.setEnabled(any(question.is_conflict for question in questions))
+            button.setVisible(has_conflicts)
+        self.repair_all.setVisible(not all(question.is_conflict for question in questions))
+        self._next_open.setVisible(bool(questions))
         self.repair_all.setEnabled(not all(question.is_conflict for question in unanswered))
         self._next_open.setEnabled(bool(unanswered))
         self.finish.setEnabled(not unanswered)

@@ -1,10 +1,11 @@
 """Registers the merge's panel and command, and takes over the folders that need merging."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from pyrelago.editor.app.contributions import Area, Command, MenuSection, Panel
 from pyrelago.editor.app.editor import Editor
-from pyrelago.editor.features.merge.background import AgreementNotice, BaseKeeper
+from pyrelago.editor.features.merge.background import AgreementNotice, BaseKeeper, PreviewWatcher
 from pyrelago.editor.features.merge.panel import MergePanel
 from pyrelago.editor.features.merge.workflow import MergeWorkflow
 from pyrelago.editor.registry.hooks import hookimpl
@@ -26,7 +27,8 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
 def pyrelago_panels(editor: Editor) -> Iterator[Panel]:
     """Register the list of questions."""
     workflow = editor.component(MergeWorkflow)
-    yield Panel("merge", "Merge", lambda: MergePanel(workflow), Area.PREVIEW, 10, lambda: workflow.merge, None)
+    create = partial(MergePanel, editor.session, workflow)
+    yield Panel("merge", "Merge", create, Area.PREVIEW, 10, lambda: workflow.merge, None)
 
 
 @hookimpl
@@ -36,4 +38,5 @@ def pyrelago_setup(editor: Editor) -> None:
     editor.files.merger = workflow
     editor.input.preview_clicked.connect(workflow.list.click)
     editor.component(BaseKeeper)
+    editor.component(PreviewWatcher)
     editor.component(AgreementNotice)

@@ -12,6 +12,7 @@ from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.features.merge.overlays import ANSWERED_COLOUR, LABEL_RAISED_PX, OPEN_COLOUR
 from pyrelago.editor.scene.drawables import MapPin, MapPins
 from pyrelago.editor.scene.scene import Scene
+from pyrelago.world.storage.format.descriptions import Place
 from pyrelago.world.terrain.surface import heights_at
 from pyrelago.world.version_control.merge.questions import Answers, Question
 
@@ -28,21 +29,30 @@ class MergeQuestions(Extension):
         self._session = session
         self.questions: list[Question] = []
         self.answers: Answers = {}
+        self.places: dict[str, Place] = {}
         self.current_key = ""
         self._destination: Question | None = None
         self._pins: dict[str, list[tuple[Question, MapPin]]] = {}
 
-    def set(self, questions: list[Question], answers: Answers) -> None:
-        """Take up another list, or other answers."""
+    def set(self, questions: list[Question], places: dict[str, Place], answers: Answers) -> None:
+        """Take up another list, and follow the current question's thing if the answers have moved it."""
+        before = self.places.get(self.current_key)
         self.questions = questions
+        self.places = {one.key: places.get(one.key, one.place) for one in questions if one.place}
+        self.set_answers(answers)
+        if before and self.places.get(self.current_key, before) != before:
+            self.go_to(next(one for one in questions if one.key == self.current_key))
+
+    def set_answers(self, answers: Answers) -> None:
+        """Take up other answers to the same questions."""
         self.answers = answers
         self._pins = {}
-        for number, question in enumerate(questions, 1):
-            if question.place:
+        for number, question in enumerate(self.questions, 1):
+            if place := self.places.get(question.key):
                 answer = self.answer_to(question)
                 state = "open" if not answer else answer if question.is_conflict else "repaired"
                 colour = ANSWERED_COLOUR if answer else OPEN_COLOUR
-                pin = MapPin(*question.place, f"{number}: {state}", colour, question.bounds)
+                pin = MapPin(*place, f"{number}: {state}", colour, question.bounds)
                 self._pins.setdefault(question.island_id, []).append((question, pin))
         self.changed.emit()
         self._session.view_changed.emit()
@@ -86,11 +96,11 @@ class MergeQuestions(Extension):
     def on_world_changed(self) -> None:
         """Fly to a question's place once its island has loaded, so that no height is read from a file here."""
         question = self._destination
-        if question and question.place and self._session.ready:
+        if question and (place := self.places.get(question.key)) and self._session.ready:
             self._destination = None
             if self._session.is_previewing and question.island_id == self._session.island.id:
                 west, north, east, south = question.bounds or (0, 0, 0, 0)
-                fly_to(self._session, *question.place, _NEAREST_M + 2 * max(east - west, south - north))
+                fly_to(self._session, *place, _NEAREST_M + 2 * max(east - west, south - north))
 
     def amend_scene(self, scene: Scene) -> Scene:
         """Add the island's pins."""

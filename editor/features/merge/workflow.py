@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.form_dialog import show_message
+from pyrelago.editor.features.merge.preview import MergePreview, folder_state
 from pyrelago.editor.features.merge.questions import MergeQuestions
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
@@ -19,7 +20,6 @@ from pyrelago.world.storage.load import open_world
 from pyrelago.world.storage.save import ChangedOnDiskError
 from pyrelago.world.version_control.git.settlement import Settlement
 from pyrelago.world.version_control.git.unsaved import UnsavedEdits, UnsavedMerge
-from pyrelago.world.version_control.merge.merging import MergeOutcome
 from pyrelago.world.version_control.merge.questions import Answers, Question
 
 _UPDATING = "Updating the preview"
@@ -32,6 +32,8 @@ class OpenMerge(NamedTuple):
     source: Settlement | UnsavedMerge
     with_unsaved: bool
     """Whether the unsaved work is part of it, or is to be merged after it."""
+    folder_state: object
+    """As it was when the merge was worked out."""
 
 
 class MergeWorkflow:
@@ -51,36 +53,51 @@ class MergeWorkflow:
         """Settle whatever a merge has left in a folder, add any unsaved work if that is asked for, and open it."""
         own = self._session.own_document
 
-        def work(progress: Progress) -> World | tuple[OpenMerge, MergeOutcome]:
+        def is_known(world: World) -> bool:
+            return folder == own.folder and world.provenance.stamp(folder) == own.stamp
+
+        def work(progress: Progress) -> World | tuple[OpenMerge, MergePreview]:
             source: Settlement | UnsavedMerge
+            state = folder_state(folder)
             try:
                 theirs = open_world(folder)
             except MergeNeededError:
                 source = Settlement(folder, progress)
             else:
-                if not (with_unsaved and own.modified):
+                if not (with_unsaved and own.modified) or is_known(theirs):
                     return theirs
                 source = UnsavedMerge(UnsavedEdits(own.world, own.base, own.stamp), theirs, folder, progress)
-            return OpenMerge(folder, source, with_unsaved), source.outcome({}, progress)
+            return OpenMerge(folder, source, with_unsaved, state), MergePreview.of(source.outcome({}, progress), folder)
 
-        def done(result: World | tuple[OpenMerge, MergeOutcome]) -> None:
+        def done(result: World | tuple[OpenMerge, MergePreview]) -> None:
             if isinstance(result, World):
-                self._editor.files.show_opened(result, folder, again=folder == own.folder)
+                if not is_known(result) or (own.modified and not with_unsaved):
+                    self._editor.files.show_opened(result, folder, again=folder == own.folder)
+                elif not self._session.is_previewing:
+                    self._editor.notify("There is nothing to merge: nothing else has changed the folder.")
                 self._session.end_preview()
                 return
-            merge, outcome = result
-            if isinstance(merge.source, UnsavedMerge) and not outcome.questions:
-                self._adopt(merge.source.theirs, outcome.world, folder)
+            merge, preview = result
+            if isinstance(merge.source, UnsavedMerge) and not preview.outcome.questions:
+                self._adopt(merge.source.theirs, preview.outcome.world, folder)
             else:
                 self.merge = merge
                 self.list.current_key = ""
-                self._show(outcome, {})
+                self._show(preview, {})
                 self.list.go_to_next_open()
 
         self._session.playhead.pause()
         self._editor.tasks.run(
             "Merging", work, done, exclusive=True, failed=self._give_up, dropped=self._session.end_preview
         )
+
+    def start_again(self) -> None:
+        """Work the merge out afresh, since something else has changed its folder. That may have settled it."""
+        merge = self.merge
+        assert merge
+        dropped = " Your answers are dropped." if self.list.answers else ""
+        self._editor.notify(f"Something else has changed {merge.folder.name}. This is how it is now.{dropped}")
+        self.start(merge.folder, with_unsaved=merge.with_unsaved)
 
     def choose(self, question: Question, option_key: str) -> None:
         """Answer a question, and show the result."""
@@ -105,19 +122,20 @@ class MergeWorkflow:
         answers = self.list.answers
         assert merge
 
-        def work(progress: Progress) -> MergeOutcome:
+        def work(progress: Progress) -> MergePreview:
             with self._lock:
                 outcome = merge.source.outcome(answers, progress)
+                preview = MergePreview.of(outcome, merge.folder)
                 if isinstance(merge.source, Settlement) and not outcome.open_questions(answers):
                     merge.source.finish(outcome, progress)
-                return outcome
+                return preview
 
-        def done(outcome: MergeOutcome) -> None:
-            if outcome.open_questions(answers):
-                self._show(outcome, answers)
+        def done(preview: MergePreview) -> None:
+            if preview.outcome.open_questions(answers):
+                self._show(preview, answers)
                 self.list.go_to_next_open()
             elif isinstance(merge.source, UnsavedMerge):
-                self._adopt(merge.source.theirs, outcome.world, merge.folder)
+                self._adopt(merge.source.theirs, preview.outcome.world, merge.folder)
             else:
                 self.start(merge.folder, with_unsaved=merge.with_unsaved)
                 step = merge.source.next_step
@@ -125,42 +143,45 @@ class MergeWorkflow:
                 show_message(self._editor.window, "Merged", f"The merge is written to {merge.folder}. {advice}")
 
         self._stop_updating()
-        self.list.set(self.list.questions, answers)
+        self.list.set_answers(answers)
         self._editor.tasks.run("Finishing the merge", work, done, exclusive=True, failed=partial(self._fail, merge))
 
     def leave(self) -> None:
         """Go back to what was open, and change nothing."""
+        merge = self.merge
         self._session.end_preview()
+        if merge and merge.folder != self._session.document.folder:
+            self._editor.notify(f"{merge.folder} still needs merging. Open it again to go on.")
 
     def _update(self, answers: Answers) -> None:
         merge = self.merge
         assert merge
 
-        def work(progress: Progress) -> MergeOutcome:
+        def work(progress: Progress) -> MergePreview:
             with self._lock:
-                return merge.source.outcome(answers, progress)
+                return MergePreview.of(merge.source.outcome(answers, progress), merge.folder)
 
-        def done(outcome: MergeOutcome) -> None:
+        def done(preview: MergePreview) -> None:
             if self.merge is merge:
-                self._show(outcome, answers)
+                self._show(preview, answers)
 
         self._stop_updating()
-        self.list.set(self.list.questions, answers)
+        self.list.set_answers(answers)
         failed = partial(self._fail, merge)
         self._editor.tasks.run(_UPDATING, work, done, exclusive=False, failed=failed, dropped=self._take_back_answers)
 
     def _take_back_answers(self) -> None:
         """Have the list say what the viewport shows, since the preview of later answers has been cancelled."""
-        self.list.set(self.list.questions, self._shown_answers)
+        self.list.set_answers(self._shown_answers)
 
     def _stop_updating(self) -> None:
         if self._editor.tasks.title == _UPDATING:
             self._editor.tasks.cancel(quietly=True)
 
-    def _show(self, outcome: MergeOutcome, answers: Answers) -> None:
+    def _show(self, preview: MergePreview, answers: Answers) -> None:
         self._shown_answers = answers
-        self._session.show_preview(outcome.world)
-        self.list.set(outcome.questions, answers)
+        self._session.show_preview(preview.outcome.world)
+        self.list.set(preview.outcome.questions, preview.places, answers)
 
     def _adopt(self, theirs: World, merged: World, folder: Path) -> None:
         document = Document(theirs, folder, stamp=theirs.provenance.stamp(folder))
@@ -188,4 +209,4 @@ class MergeWorkflow:
         if self.merge and not self._session.is_previewing:
             self.merge = None
             self._stop_updating()
-            self.list.set([], {})
+            self.list.set([], {}, {})

@@ -138,7 +138,8 @@ def test_a_pull_is_loaded_or_asked_about_and_what_it_took_away_can_still_be_save
 
     designer.editor.notices.post("")
     (tmp_path / "mine/world.json").write_text("<<<<<<< HEAD\n")
-    designer.qtbot.waitUntil(lambda: "merge conflict at line 1" in notice.text())
+    assert "merge conflict at line 1" in designer.dialog.text()
+    assert "has a merge to settle" in notice.text()
 
 
 def test_a_save_over_a_changed_folder_is_refused_and_offers_to_reload(start_editor, folder):

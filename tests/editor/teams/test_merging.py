@@ -7,8 +7,10 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 import pyrelago.world as api
-from pyrelago.editor.features.merge.background import BaseKeeper
+from pyrelago.editor.features.changes.tracker import ChangeTracker
+from pyrelago.editor.features.merge.background import BaseKeeper, PreviewWatcher
 from pyrelago.editor.features.merge.questions import MergeQuestions
+from pyrelago.editor.scene.drawables import MapPins
 from pyrelago.world.version_control.git.unsaved import UnsavedEdits, UnsavedMerge, keep_edited_files
 from tests.git import Team
 from tests.support import files_in
@@ -90,6 +92,7 @@ def test_a_stopped_merge_is_settled_on_the_map(start_editor, team):
     designer.click_on(panel.leave)
     designer.wait()
     assert (session.is_previewing, panel.isVisible(), files_in(team.folder)) == (False, False, stopped)
+    assert "Open it again" in designer.editor.notices.label.text()
 
     designer.drop(team.folder)
     designer.qtbot.waitUntil(panel.isVisible, timeout=30_000)
@@ -121,6 +124,8 @@ def test_unsaved_work_is_merged_after_a_pull_that_stops_and_after_a_refused_save
     session.autosave.check()
     designer.wait()
     assert (panel.cards, session.is_previewing, session.autosave.kept) == ([], True, own.world)
+    assert "unsaved work is not shown" in panel.about.text()
+    assert not any(button.isVisible() for button in (panel.all_mine, panel.all_theirs, panel.repair_all))
     designer.click_on(panel.finish)
     designer.wait()
     designer.answer("OK")
@@ -148,9 +153,67 @@ def test_unsaved_work_is_merged_after_a_pull_that_stops_and_after_a_refused_save
     assert designer.dialog.defaultButton().text() == "&Merge"
     designer.answer("Merge")
     designer.wait()
+    (pulled,) = session.extension(ChangeTracker).last_pull.drawn.changes
+    assert pulled.place == pytest.approx((440, 40), abs=8)
+    assert "not saved yet" in designer.editor.notices.label.text()
     designer.press("Ctrl+S")
     designer.wait()
     assert differences(api.open_world(team.folder), expected) == []
+
+
+def test_a_pin_follows_its_object_and_the_preview_ends_when_the_merge_is_aborted(start_editor, team):
+    def moved(east_m):
+        return lambda world: api.move_objects(world, ["hay-1"], east_m=east_m, island="island")
+
+    team.diverge(moved(100), moved(-200))
+    designer = start_editor(team.folder)
+    session = designer.session
+    own = session.document
+    designer.press("Ctrl+Shift+D")
+    assert not team.merge()
+    watch(designer, lambda: session.is_previewing)
+    assert "finish the merge" in designer.panel("changes").status.text()
+    questions = session.extension(MergeQuestions)
+    (card,) = designer.panel("merge").cards
+    for side, place in (("mine", (400, 780)), ("theirs", (100, 780))):
+        designer.click_on(card.buttons[side])
+        designer.wait()
+        (pin,) = session.scene().find(MapPins).pins
+        assert (pin.x, pin.z) == place
+        assert session.camera.target[::2] == pytest.approx(place, abs=8)
+
+    polls = []
+    clock = designer.editor.component(PreviewWatcher).clock
+    clock.timeout.connect(lambda: polls.append(1))
+    clock.start(20)
+    team.git("update-index", "--force-write-index")
+    designer.qtbot.waitUntil(lambda: len(polls) > 15)
+    assert not questions.open
+    team.git("merge", "--abort")
+    designer.qtbot.waitUntil(lambda: not session.is_previewing, timeout=30_000)
+    assert session.document is own
+    assert "answers are dropped" in designer.editor.notices.label.text()
+
+
+def test_a_merge_that_is_put_off_is_not_forgotten_and_one_with_nothing_keeps_the_undo_steps(start_editor, team):
+    team.diverge(lambda world: world, theirs)
+    designer = start_editor(team.folder)
+    session = designer.session
+    watcher = designer.window.disk_watcher
+    merge = designer.editor.actions["merge"].trigger
+    session.document.edit("Paint", painted(session.world, "snow", MINE_ONLY))
+    merge()
+    designer.wait()
+    assert session.document.undo_label == "Paint"
+    assert "nothing to merge" in designer.editor.notices.label.text()
+
+    assert team.merge()
+    watch(designer, QApplication.activeModalWidget)
+    designer.answer("Decide later")
+    assert "File ▸ Merge with the folder" in watcher.notice
+    merge()
+    designer.wait()
+    assert (materials(session.world), watcher.notice) == (["heather", "snow", "heather"], "")
 
 
 def test_the_base_comes_from_git_and_without_it_nothing_is_merged(team):
