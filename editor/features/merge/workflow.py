@@ -96,7 +96,7 @@ class MergeWorkflow:
         merge = self.merge
         assert merge
         dropped = " Your answers are dropped." if self.list.answers else ""
-        self._editor.notify(f"Something else has changed {merge.folder.name}. This is how it is now.{dropped}")
+        self._editor.notify(f"The folder was changed during the merge. This is how it is now.{dropped}")
         self.start(merge.folder, with_unsaved=merge.with_unsaved)
 
     def choose(self, question: Question, option_key: str) -> None:
