@@ -6,7 +6,7 @@ from functools import partial
 from pyrelago.editor.checks.check import CheckJob
 from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.world.edits.islands import find_overlapping_island, free_origin, move_island
-from pyrelago.world.model.instances.matching import find_mismatches, match_assembly
+from pyrelago.world.edits.objects.reuse.instance_matching import find_mismatches, match_assembly
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.version_control.merge.seams import describe_step, find_seam_steps, smooth_seam_steps

@@ -78,7 +78,7 @@ def as_junit(results: list[Result], skipped: Collection[str] = ()) -> bytes:
 
 def _detail(result: Result) -> str:
     """Return a result's message, with its place where that adds something."""
-    if result.place and result.kind not in (CheckKind.RULE, CheckKind.IGNITION, CheckKind.BUDGET):
+    if result.place and result.kind not in (CheckKind.RULE, CheckKind.IGNITION, CheckKind.BUDGET, CheckKind.SEAM):
         x, z = result.place
         return f"{result.message} It is at ({x:.0f}, {z:.0f})."
     return result.message

@@ -18,6 +18,8 @@ Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$", description="sRGB, as #rrggbb")]
 Checksum = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}}$")]
 ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,39}$"
+_UNITS = {"m_s": " m/s", "m2": " m²", "m": " m", "s": " s", "deg": "°", "percent": "%", "gb": " GB", "ha": " ha"}
+_UNIT_SUFFIX = re.compile(f"_({'|'.join(_UNITS)})$")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 
 
@@ -61,6 +63,16 @@ def describe_validation_error(error: ValidationError) -> str:
     elif first.get("ctx", {}).get("pattern") == ID_PATTERN:
         detail += "; use small letters, digits and hyphens"
     return f"{field_path}: {message}{detail}" if field_path else message
+
+
+def field_label(name: str) -> str:
+    """Return a field's name as words, without its unit."""
+    return _UNIT_SUFFIX.sub("", name).replace("_", " ")
+
+
+def field_unit(name: str) -> str:
+    """Return what follows a number in a field of this name, such as " m" or "°", or "" if the name has no unit."""
+    return _UNITS[suffix[1]] if (suffix := _UNIT_SUFFIX.search(name)) else ""
 
 
 def check_unique(what: str, names: Iterable[str]) -> None:

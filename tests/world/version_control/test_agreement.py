@@ -39,12 +39,12 @@ GONE = {
     "material": (
         lambda world: api.remove_material(world, "snow", "rock"),
         snow,
-        "The material 'snow' is gone, but is still used by the paint near 256, 256",
+        "The material 'snow' is gone, but is still used by the paint near (96|104), (96|104)",
     ),
     "species": (
         lambda world: api.remove_species(world, "bush"),
         bushes,
-        "The species 'bush' is gone, but is still used by the plants near 256, 256",
+        "The species 'bush' is gone, but is still used by the plants near (9|10)[0-9], (9|10)[0-9]",
     ),
     "island": (
         lambda world: api.remove_island(world, "far"),

@@ -115,9 +115,9 @@ CONFLICTS = {
     "a position": (
         editing_hay(east_m=9, south_m=7),
         editing_hay(east_m=3),
-        "the object 'hay-2' near 9, 7 on 'island': its east_m and south_m",
+        "the object 'hay-2' near 9, 7 on 'island': its position",
     ),
-    "a type": (editing_hay(properties={"a": 1}), editing_hay(properties={"a": True}), "its properties.a"),
+    "a type": (editing_hay(properties={"a": 1}), editing_hay(properties={"a": True}), "its property 'a'"),
     "a removal": (
         lambda world: api.remove_objects(world, ["hay-2"]),
         editing_hay(turn_deg=9),

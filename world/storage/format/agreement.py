@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, WORLD_FILE, isla
 from pyrelago.world.storage.files.legends import STRAY_PREFIX
 from pyrelago.world.storage.files.text_file import MergeNeededError
 from pyrelago.world.storage.files.world_files import WorldFiles
-from pyrelago.world.storage.format.descriptions import describe_files, describe_thing, noun_of
+from pyrelago.world.storage.format.descriptions import Place, describe_files, describe_thing, noun_of, place_of_use
 from pyrelago.world.storage.format.things import Thing, WorldThings
 
 _MAX_LISTED = 10
@@ -26,6 +27,8 @@ class Disagreement(NamedTuple):
     paths: tuple[str, ...]
     missing: str | None = None
     """The path of the thing that they use, or None if they share a name."""
+    place: Place | None = None
+    """Where the first of them uses it, if that is a region."""
 
 
 class DisagreementError(MergeNeededError):
@@ -47,9 +50,17 @@ def find_disagreements(files: WorldFiles, things: WorldThings) -> list[Disagreem
     for missing, paths in sorted(users.items()):
         _, kind, id = path_parts(missing)
         own_paths = tuple(sorted(set(paths)))
-        message = f"The {noun_of(kind)} {id!r} is gone, but is still used by {describe_files(own_paths, things)}."
-        disagreements.append(Disagreement(message, own_paths, missing))
+        place_in = partial(_place_in, files, things, missing)
+        listed = describe_files(own_paths, things, place_in)
+        message = f"The {noun_of(kind)} {id!r} is gone, but is still used by {listed}."
+        message += f" If it is new, {missing} may not have been committed."
+        disagreements.append(Disagreement(message, own_paths, missing, place_in(own_paths[0])))
     return [*disagreements, *_shared_names(things)]
+
+
+def _place_in(files: WorldFiles, things: WorldThings, missing: str, path: str) -> Place | None:
+    file = files[path]
+    return place_of_use(file, missing, things) if isinstance(file, ArrayFile) else None
 
 
 def _broken_references(files: WorldFiles, things: WorldThings) -> Iterator[tuple[str, str]]:

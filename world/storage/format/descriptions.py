@@ -1,8 +1,14 @@
 """Saying which thing or region a file holds, and where that is, in a designer's words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+import numpy as np
+
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import REGION_M
+from pyrelago.world.model.species import species_id_of
+from pyrelago.world.storage.files.array_file import ArrayFile
 from pyrelago.world.storage.files.layout import (
     ISLANDS_FOLDER,
     REGION_GROUPS,
@@ -12,6 +18,7 @@ from pyrelago.world.storage.files.layout import (
     thing_path,
 )
 from pyrelago.world.storage.format.things import WorldThings
+from pyrelago.world.vegetation.plants import unpack_chunk
 
 _NOUNS = {"species": "species", "assemblies": "assembly", "world": "settings", "growth": "growth rules"}
 _GROUP_NOUNS = {"height": "ground", "material": "paint"}
@@ -44,6 +51,32 @@ def place_of(path: str, things: WorldThings) -> Place | None:
     return grid.origin[0] + east_m, grid.origin[1] + south_m
 
 
+def place_of_use(file: ArrayFile, missing: str, things: WorldThings) -> Place | None:
+    """Return a spot in a region's file that has the material, or a plant of the species, whose path is `missing`."""
+    island_id, group, key = path_parts(file.path)
+    _, kind, id = path_parts(missing)
+    island = things.by_path.get(thing_path(ISLANDS_FOLDER, island_id))
+    if island is None or group not in REGION_GROUPS:
+        return None
+    grid = island.record.grid
+    spots = [np.zeros((0, 2))]
+    with suppress(InputError):
+        for name, array in file.read_arrays(file.legend).items():
+            if kind == "materials":
+                rect = grid.region_rect(parse_key(key))
+                cells = np.argwhere(array == file.legend.materials.index(id))
+                spots.append((cells[:, ::-1] + (rect.left, rect.top)) * grid.spacing_m)
+            else:
+                own = [index for index, other in enumerate(file.legend.prototypes) if species_id_of(other) == id]
+                plants = unpack_chunk(parse_key(name), array[np.isin(array["prototype"], own)])
+                spots.append(np.column_stack([plants["x"], plants["z"]]))
+    places = np.concatenate(spots) + grid.origin
+    if not len(places):
+        return None
+    x, z = places[np.linalg.norm(places - places.mean(0), axis=1).argmin()].tolist()
+    return x, z
+
+
 def describe_place(place: Place | None) -> str:
     """Return " near X, Z", or "" for no place."""
     return f" near {place[0]:.0f}, {place[1]:.0f}" if place else ""
@@ -66,15 +99,15 @@ def describe_island(path: str, things: WorldThings) -> str:
     return f" on {island.record.name!r}" if island and len(things.of(ISLANDS_FOLDER)) > 1 else ""
 
 
-def describe_thing(path: str, things: WorldThings) -> str:
+def describe_thing(path: str, things: WorldThings, place: Place | None = None) -> str:
     """Return what a file holds, with where that is, or else with the file's path."""
-    place = place_of(path, things)
+    place = place or place_of(path, things)
     return name_thing(path, things) + (
         describe_place(place) + describe_island(path, things) if place else f" in {path}"
     )
 
 
-def describe_files(paths: Sequence[str], things: WorldThings) -> str:
+def describe_files(paths: Sequence[str], things: WorldThings, place_in: Callable[[str], Place | None]) -> str:
     """Return what the first few of some files hold, and how many more there are."""
-    listed = "; ".join(dict.fromkeys(describe_thing(path, things) for path in paths[:_MAX_LISTED]))
+    listed = "; ".join(dict.fromkeys(describe_thing(path, things, place_in(path)) for path in paths[:_MAX_LISTED]))
     return listed + (f"; and {len(paths) - _MAX_LISTED:,} more" if len(paths) > _MAX_LISTED else "")

@@ -1,16 +1,14 @@
 """The fields in which two versions of a record differ, in words and for JSON."""
 
-import re
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
-from pyrelago.world.core.record import Record
+from pyrelago.world.core.record import Record, field_label
 from pyrelago.world.version_control.diff.wording import list_text
 
-_UNIT_SUFFIX = re.compile("_(m_s|m2|m|s|deg|percent|gb|ha)$")
 _MAX_VALUE_CHARACTERS = 40
 _MAX_FIELDS_LISTED = 4
 
@@ -52,11 +50,6 @@ def value_differences(path: str, label: str, before: Any, after: Any, unit: str 
         texts = _value_text(before), _value_text(after)
         text = f"{label} from {texts[0]} to {texts[1]}{unit}" if texts[0] != texts[1] else label
         yield FieldDifference(path, before, after, text)
-
-
-def field_label(name: str) -> str:
-    """Return a field's name as words, without its unit."""
-    return _UNIT_SUFFIX.sub("", name).replace("_", " ")
 
 
 def fields_text(differences: Sequence[FieldDifference]) -> str:

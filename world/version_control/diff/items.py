@@ -11,6 +11,7 @@ import numpy as np
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.progress import Progress
+from pyrelago.world.core.record import field_label
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.lines import ObjectLine
@@ -22,7 +23,6 @@ from pyrelago.world.version_control.diff.change import ChangeAction, ChangeKind,
 from pyrelago.world.version_control.diff.fields import (
     FieldDifference,
     field_differences,
-    field_label,
     fields_json,
     fields_text,
 )

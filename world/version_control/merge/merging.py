@@ -100,7 +100,7 @@ def _repaired(
 
 def _whereabouts(disagreement: Disagreement, things: WorldThings) -> tuple[str, Place | None]:
     """Return the id of the island, and the place on it, of the first of a disagreement's files that has one."""
-    places = ((path_parts(path).island, place_of(path, things)) for path in disagreement.paths)
+    places = ((path_parts(path).island, disagreement.place or place_of(path, things)) for path in disagreement.paths)
     return next((found for found in places if found[1]), ("", None))
 
 

@@ -37,7 +37,7 @@ from pyrelago.world.version_control.merge.fields import (
 from pyrelago.world.version_control.merge.patches import GroupMerge
 from pyrelago.world.version_control.merge.questions import Answers, Option, Question, Side, Sides
 from pyrelago.world.version_control.merge.single_file import GRID_FIELDS, checked_fields
-from pyrelago.world.version_control.merge.wording import describe_value, describe_version
+from pyrelago.world.version_control.merge.wording import describe_field, describe_value, describe_version
 
 
 class ThreeWayMerge:
@@ -187,8 +187,8 @@ class ThreeWayMerge:
         self._take([path], self._ask(path, path, message, labels))
 
     def _ask_of_field(self, path: str, name: str, values: Sides[Any]) -> str:
-        labels = describe_value(values.mine), describe_value(values.theirs)
-        return self._ask(path, f"{path}#{name}", f"Both sides changed {{}}: its {name}.", labels)
+        labels = describe_value(values.mine, name), describe_value(values.theirs, name)
+        return self._ask(path, f"{path}#{name}", f"Both sides changed {{}}: its {describe_field(name)}.", labels)
 
     def _merge_arrays(self, paths: list[str], progress: Progress) -> None:
         groups: dict[str, dict[str, Sides[ArrayFile]]] = defaultdict(dict)

@@ -4,15 +4,23 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from pyrelago.world.core.record import field_label, field_unit
 from pyrelago.world.storage.files.text_file import Fields
 from pyrelago.world.version_control.merge.fields import ABSENT, is_same, without_bookkeeping
 
 _MAX_CHARACTERS = 90
 
 
-def describe_value(value: Any) -> str:
+def describe_field(name: str) -> str:
+    """Return a field's path, or several that are joined by "and", as words. A property's name is the user's own."""
+    path, dot, own = name.partition("properties.")
+    words = " and ".join(map(field_label, path.replace(".", " ").split(" and ")))
+    return f"{words}property {own!r}" if dot else words.replace("east and south", "position")
+
+
+def describe_value(value: Any, name: str = "") -> str:
     """Return a field's value, or several fields', in a few words."""
-    text = _words(value)
+    text = _words(value, name)
     return text if len(text) <= _MAX_CHARACTERS else f"{text[: _MAX_CHARACTERS - 1]}…"
 
 
@@ -34,13 +42,14 @@ def _changed_fields(fields: Fields, other: Fields, prefix: str) -> Iterator[tupl
             yield prefix + name, own
 
 
-def _words(value: Any) -> str:
+def _words(value: Any, name: str = "") -> str:
     if value is ABSENT or value is None:
         return "not set"
     if isinstance(value, dict):
-        return ", ".join(f"{name} {_words(own)}" for name, own in value.items()) or "not set"
+        return ", ".join(f"{describe_field(key)} {_words(own, key)}" for key, own in value.items()) or "not set"
     if isinstance(value, list):
         return f"({', '.join(map(_words, value))})"
-    if isinstance(value, float):
-        return f"{value:.7g}"
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        unit = "" if "properties." in name else field_unit(name)
+        return (f"{value:.7g}" if isinstance(value, float) else str(value)) + unit
     return repr(value) if isinstance(value, str) else json.dumps(value)
