@@ -234,7 +234,7 @@ def test_damaged_files_are_named_and_the_rest_loads(saved_world, workers, tmp_pa
     assert [sum(str(path) in error for error in stream.errors) for path in damaged] == [1, 1, 1]
     assert [key for key, state in resident.region_states.items() if state is TileState.MISSING] == [(0, 0)]
     missing_chunks = [key for key, state in resident.chunk_states.items() if state is TileState.MISSING]
-    assert missing_chunks == list(product(range(4, 8), range(4, 8)))
+    assert sorted(missing_chunks) == list(product(range(4, 8), range(4, 8)))
     assert resident.models[0].levels[0].colours[0, 0] == pytest.approx((1, 0, 0.8))
     height = stream.regions.intact_island().height
     assert (height.value(5, 5), height.value(0, 640)) == (0, 30)

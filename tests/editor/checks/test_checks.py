@@ -152,7 +152,7 @@ def test_each_validator_finds_its_fault_and_its_fix_mends_it(tmp_path):
     )
     world = api.import_model(world, "building", write_shed(tmp_path / "shed.glb"))
     api.save_world(world.with_scenario(scenario_at((8, 8), (100, 100), (900, 900))), tmp_path / "world")
-    next((tmp_path / "world/prototypes").iterdir()).unlink()
+    next(tmp_path.glob("world/**/shed*.glb")).unlink()
     world = api.open_world(tmp_path / "world")
     results = check_world(world)
     assert sorted((result.kind, result.subject) for result in results) == [

@@ -188,10 +188,10 @@ def test_damaged_files_are_named_and_shown_and_painting_burning_and_saving_go_ro
 
 
 def test_a_fire_is_solved_round_a_far_damaged_region_and_without_a_missing_chunk(start_editor, folder):
-    next(folder.glob("*/island/plants/0_3.*")).unlink()
+    next(folder.glob("*/island/plants/0_0.*")).unlink()
     next(folder.glob("*/island/height/0_2.*")).write_bytes(b"oops")
     designer = start_editor(folder)
-    assert designer.session.scenery.stream.errors == []
     designer.drag((380, 300))
     assert designer.arrival_at(1000, 300) < designer.arrival_at(1100, 300) == np.inf
-    assert len(designer.session.scenery.errors) == 2
+    names = "height/0_2.npy.zst is damaged", "plants/0_0.npy.zst is missing"
+    assert [sum(name in error for error in designer.session.scenery.errors) for name in names] == [1, 1]

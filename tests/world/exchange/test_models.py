@@ -193,7 +193,7 @@ def test_a_buildings_nodes_are_parts_that_hold_each_other_up_and_fall(tmp_path):
     assert np.isfinite(events.burn_states["fell_s"]).tolist() == [True, False, True]
     save_world(remove_prefab(world, "my-shed"), tmp_path / "world")
     assert world_contents(open_world(tmp_path / "world")) == world_contents(flat_world(100, material="rock"))
-    assert not (tmp_path / "world/prototypes").exists()
+    assert not list(tmp_path.glob("world/**/*.glb"))
 
 
 def test_importing_again_reshapes_what_is_placed_and_a_built_in_name_is_left_alone(tmp_path):

@@ -200,7 +200,7 @@ def test_a_wind_key_that_both_sides_move_in_time_stays_one_key(team):
     team.diverge(first_key(time_s=70), first_key(time_s=120))
     assert not team.merge()
     (question,) = settle(team, taking("theirs"))
-    assert "time_s" in question.message
+    assert "its wind keys[60.0] time" in question.message
     keys = open_world(team.folder).scenario("fire").wind_keys
     assert [(key.time_s, key.speed_m_s) for key in keys] == [(90, 5), (120, 3)]
 
@@ -368,7 +368,7 @@ def test_conflict_markers_that_were_committed_say_what_to_run_and_are_settled_by
     with pytest.raises(InputError, match=r"world.json has a merge conflict at line \d+\. Run `pyrelago merge`"):
         open_world(team.folder)
     (question,) = settle(team, taking("theirs"))
-    assert [option.label for option in question.options] == ["fire.grow_s 5", "fire.grow_s 6"]
+    assert [option.label for option in question.options] == ["fire grow 5 s", "fire grow 6 s"]
     assert differences(open_world(team.folder), level().with_settings(grow_s=6, systems=9)) == []
 
 

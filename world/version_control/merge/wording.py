@@ -1,6 +1,7 @@
 """Putting the values of a field in conflict into a designer's words."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +15,7 @@ _MAX_CHARACTERS = 90
 def describe_field(name: str) -> str:
     """Return a field's path, or several that are joined by "and", as words. A property's name is the user's own."""
     path, dot, own = name.partition("properties.")
-    words = " and ".join(map(field_label, path.replace(".", " ").split(" and ")))
+    words = " and ".join(map(field_label, re.sub(r"\.(?!\d)", " ", path).split(" and ")))
     return f"{words}property {own!r}" if dot else words.replace("east and south", "position")
 
 
