@@ -25,6 +25,7 @@ from pyrelago.world.storage.folder.scan import folder_signature
 from pyrelago.world.storage.load import check_merge_finished, read_stamp, refresh_overviews
 
 _INTERVAL_MS = 1000
+_HOW_TO_MERGE = "File ▸ Merge with the folder"
 _MAX_TOLD = 3
 _OnDisk = Document | ArtSwap | InputError | None
 """Another world, or only other art, or why that art cannot be used, or None for no change."""
@@ -41,17 +42,18 @@ class DiskWatcher:
         self._session = editor.session
         self._seen = self._handled = object()
         self._is_polling = False
-        self._error: tuple[Document | None, str] = None, ""
+        self._notice: tuple[Document | None, str | None, str] = None, None, ""
+        """A message, with the document and the stamp that it holds for."""
         self.clock = QTimer(editor.window, interval=_INTERVAL_MS)
         self.clock.timeout.connect(self._poll)
         self.clock.start()
-        editor.notices.add_source(20, lambda: self.error)
+        editor.notices.add_source(20, lambda: self.notice)
 
     @property
-    def error(self) -> str:
-        """Why the folder's world cannot be opened now, if it cannot."""
-        document, message = self._error
-        return message if document is self._session.document else ""
+    def notice(self) -> str:
+        """Why the open world is not the folder's, if something else has changed that."""
+        document, stamp, message = self._notice
+        return message if document is self._session.document and document.stamp == stamp else ""
 
     @property
     def _editor_is_busy(self) -> bool:
@@ -85,7 +87,7 @@ class DiskWatcher:
 
     def _on_reread(self, document: Document, known_stamp: str | None, on_disk: _OnDisk) -> None:
         editor = self._editor
-        self._set_error(None, "")
+        self._set_notice(document, "")
         if document is not self._session.document or on_disk is None:
             return
         if self._editor_is_busy or document.stamp != known_stamp:
@@ -98,6 +100,8 @@ class DiskWatcher:
             self._session.reopen(on_disk)
             editor.notices.post("The world's files were changed outside, and have been loaded again.")
         else:
+            remedy = f" {_HOW_TO_MERGE} keeps both." if editor.files.merger else ""
+            self._set_notice(document, f"The world's folder has changes that are not in this window.{remedy}")
             self._ask(f"Something else has changed {document.folder}")
 
     def _swap_art(self, document: Document, swap: ArtSwap) -> None:
@@ -120,18 +124,18 @@ class DiskWatcher:
             "&Reload, and discard mine": files.reload,
         }
         text = f"{cause}, and you have changes here that are not saved."
-        show_message(self._editor.window, "Changed on disk", text, choices, dismissal="&Keep mine")
+        show_message(self._editor.window, "Changed on disk", text, choices, dismissal="Decide &later")
 
     def _fail(self, document: Document, error: Exception) -> None:
         if not isinstance(error, InputError):
             raise error
-        cause = f"cannot be opened now. {error}" if document.folder and document.folder.exists() else "is gone."
-        self._set_error(
-            document, f"The world's folder was changed outside, and {cause} Save as keeps what is open here."
-        )
         merger = self._editor.files.merger
         if not (isinstance(error, MergeNeededError) and merger and document.folder):
+            cause = f"cannot be opened now. {error}" if document.folder and document.folder.exists() else "is gone."
+            remedy = "Save as keeps what is open here."
+            self._set_notice(document, f"The world's folder was changed outside, and {cause} {remedy}")
             return
+        self._set_notice(document, f"The world's folder has a merge to settle. Choose {_HOW_TO_MERGE}.")
         if self._editor_is_busy or document is not self._session.document:
             self._handled = object()
         elif document.modified:
@@ -139,8 +143,8 @@ class DiskWatcher:
         else:
             merger.start(document.folder, with_unsaved=False)
 
-    def _set_error(self, document: Document | None, message: str) -> None:
-        self._error = document, message
+    def _set_notice(self, document: Document, message: str) -> None:
+        self._notice = document, document.stamp, message
         self._editor.notices.refresh()
 
 
@@ -148,7 +152,7 @@ def _merge_state(folder: Path) -> int | None:
     """Return when git's index was written, if git is in a merge. It may stop without changing any of the files."""
     with suppress(InputError, OSError):
         repository = Repository.containing(folder)
-        if repository and repository.may_have_conflicts():
+        if repository and (repository.is_mid_operation() or repository.read_note("AUTO_MERGE")):
             return _index_path(repository.folder, repository.top).stat().st_mtime_ns
     return None
 

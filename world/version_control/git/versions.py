@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.storage.files.layout import WORLD_FILE, parse_path
 from pyrelago.world.storage.files.text_file import CONFLICT_MARKER
@@ -11,10 +13,11 @@ from pyrelago.world.version_control.git.revisions import Blobs, RevisionReader
 from pyrelago.world.version_control.git.stopped import StoppedOperation, merge_bases
 from pyrelago.world.version_control.merge.merging import merge_versions
 from pyrelago.world.version_control.merge.questions import Side, Sides
-from pyrelago.world.version_control.merge.single_file import merge_single_file
+from pyrelago.world.version_control.merge.single_file import checked_fields, merge_single_file
 
 _CONFLICT = re.compile(
-    rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?", re.MULTILINE | re.DOTALL
+    rb"^<{7}[^\n]*\n(?P<mine>.*?)(?:^\|{7}[^\n]*\n(?P<base>.*?))?^={7}\r?\n(?P<theirs>.*?)^>{7}[^\n]*\n?",
+    re.MULTILINE | re.DOTALL,
 )
 
 
@@ -23,15 +26,14 @@ def stopped_versions(reader: RevisionReader, operation: StoppedOperation, progre
 
     A file that somebody has settled or changed since git stopped is the same in all three, so that it stays as it is.
     """
-    sides = operation.checked_out, operation.incoming
-    base_blobs = operation.base_blobs or (reader.repository.tree(operation.bases[0]) if operation.bases else {})
+    base_blobs, *sides = operation.blobs
     upgraded = next((reader.read(blobs) for blobs in sides if reader.is_newest(blobs)), {})
     base = reader.read(base_blobs, upgraded)
     if len(operation.bases) > 1:
         base = _merged_bases(reader, operation.bases, progress)
     checked_out, incoming = (reader.read(blobs, base) for blobs in sides)
     versions = Sides[WorldFiles](base, checked_out, incoming)
-    by_hand = _settled_by_hand(reader, Sides(base_blobs, *sides), versions)
+    by_hand = _settled_by_hand(reader, operation.blobs, versions)
     if not all(map(reader.is_newest, sides)):
         by_hand.pop(WORLD_FILE, None)
     base, checked_out, incoming = (
@@ -41,11 +43,24 @@ def stopped_versions(reader: RevisionReader, operation: StoppedOperation, progre
 
 
 def marked_versions(files: WorldFiles) -> Sides[WorldFiles]:
-    """Return the versions that some files' conflict markers show. The base lacks those files, as the markers may."""
+    """Return the versions that some files' conflict markers show. The base lacks a file unless they show that too."""
     marked = {path: text for path, text in files.items() if isinstance(text, bytes) and CONFLICT_MARKER.search(text)}
-    mine, theirs = ({path: _CONFLICT.sub(side, text) for path, text in marked.items()} for side in (rb"\1", rb"\2"))
-    base = {path: content for path, content in files.items() if path not in marked}
-    return Sides(base, base | mine, base | theirs)
+    unmarked = {path: content for path, content in files.items() if path not in marked}
+    base = {path: old for path, text in marked.items() if (old := _marked_base(path, text))}
+    mine, theirs = (
+        {path: _CONFLICT.sub(side, text) for path, text in marked.items()} for side in (rb"\g<mine>", rb"\g<theirs>")
+    )
+    return Sides(unmarked | base, unmarked | mine, unmarked | theirs)
+
+
+def _marked_base(path: str, text: bytes) -> bytes | None:
+    """Return a file's base if its markers show one, as git's `diff3` style does. That of `zdiff3` may repeat lines."""
+    if all(conflict["base"] is not None for conflict in _CONFLICT.finditer(text)):
+        base = _CONFLICT.sub(rb"\g<base>", text)
+        with suppress(InputError):
+            checked_fields(path, base)
+            return base
+    return None
 
 
 def _merged_bases(reader: RevisionReader, commits: Sequence[str], progress: Progress) -> dict[str, FileContent]:
@@ -67,6 +82,7 @@ def _settled_by_hand(
     merged = {entry.path: entry.blob for entry in reader.index if not entry.stage}
     unmerged = [entry for entry in reader.index if entry.stage and parse_path(entry.path)]
     unmerged_paths = {entry.path for entry in unmerged}
+    unmerged_blobs = {entry.blob for entry in unmerged if entry.stage > 1}
     touched = reader.modified | reader.repository.resolved_paths()
     stages = [reader.contents({one.path: one.blob for one in unmerged if one.stage == stage}) for stage in (1, 2, 3)]
     suspects = {path for own in blobs for path, _ in own.items() ^ merged.items()} | reader.modified
@@ -84,7 +100,9 @@ def _settled_by_hand(
             is_gits = merged.get(path) == (incoming if base == checked_out else checked_out)
         else:
             is_gits = False
-        was_taken_for_renamed = content is None and path not in touched and base not in (checked_out, incoming)
+        is_in_moved_folder = base is None and not unmerged_blobs.isdisjoint((checked_out, incoming))
+        may_have_moved = is_in_moved_folder or base not in (checked_out, incoming)
+        was_taken_for_renamed = content is None and path not in touched and may_have_moved
         if not (is_gits or was_taken_for_renamed or _is_own_merge(path, content, versions)):
             by_hand[path] = content
     return by_hand

@@ -29,11 +29,17 @@ from pyrelago.world.storage.format.art import named_art
 from pyrelago.world.storage.format.descriptions import describe_island, describe_place, name_thing, place_of
 from pyrelago.world.storage.format.things import WorldThings
 from pyrelago.world.version_control.merge.arrays import merge_arrays
-from pyrelago.world.version_control.merge.fields import is_contested, is_same, merge_fields, without_bookkeeping
+from pyrelago.world.version_control.merge.fields import (
+    is_contested,
+    is_same,
+    merge_fields,
+    with_distinct_links,
+    without_bookkeeping,
+)
 from pyrelago.world.version_control.merge.patches import GroupMerge
 from pyrelago.world.version_control.merge.questions import Answers, Option, Question, Side, Sides
 from pyrelago.world.version_control.merge.single_file import GRID_FIELDS, checked_fields
-from pyrelago.world.version_control.merge.wording import describe_value, describe_version
+from pyrelago.world.version_control.merge.wording import describe_field, describe_value, describe_version
 
 
 class ThreeWayMerge:
@@ -161,7 +167,8 @@ class ThreeWayMerge:
 
     def _merge_thing(self, path: str) -> None:
         versions = self._fields(path)
-        meanings = Sides(*(fields and without_bookkeeping(fields) for fields in versions))
+        distinct = with_distinct_links(Sides(*(fields or {} for fields in versions)))
+        meanings = Sides(*(old and without_bookkeeping(new) for old, new in zip(versions, distinct, strict=True)))
         if None not in versions:
             merged = encode_text(merge_fields(cast(Sides[Fields], versions), partial(self._ask_of_field, path)))
             try:
@@ -194,8 +201,8 @@ class ThreeWayMerge:
         self._take([path], self._ask(path, path, message, labels))
 
     def _ask_of_field(self, path: str, name: str, values: Sides[Any]) -> str:
-        labels = describe_value(values.mine), describe_value(values.theirs)
-        return self._ask(path, f"{path}#{name}", f"Both sides changed {{}}: its {name}.", labels)
+        labels = describe_value(values.mine, name), describe_value(values.theirs, name)
+        return self._ask(path, f"{path}#{name}", f"Both sides changed {{}}: its {describe_field(name)}.", labels)
 
     def _merge_arrays(self, paths: list[str], progress: Progress) -> None:
         groups: dict[str, dict[str, Sides[ArrayFile]]] = defaultdict(dict)
