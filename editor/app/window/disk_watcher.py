@@ -93,7 +93,7 @@ class DiskWatcher:
         if self._editor_is_busy or document.stamp != known_stamp:
             self._handled = object()
         elif isinstance(on_disk, InputError):
-            self._set_error(document, f"The world's art was changed outside, and is shown as it was. {on_disk}")
+            self._set_notice(document, f"The world's art was changed outside, and is shown as it was. {on_disk}")
         elif isinstance(on_disk, ArtSwap):
             self._swap_art(document, on_disk)
         elif not document.modified:
