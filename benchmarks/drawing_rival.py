@@ -68,19 +68,15 @@ class Rival:
         """Make ready this many frames of a place."""
         self._scenes = moving_scenes(self._world, place, frames)
         if self.renderer is None:
-            self._start()
+            self.start()
         self.renderer.upload(self._scenes[0])
 
-    def warm_up(self) -> tuple[float, float]:
-        """Start a new renderer, and time its shaders' warm-up as the window does it with no GPU."""
-        self._start()
+    def warm_up(self) -> tuple[float, float, bool]:
+        """Warm up one more shader, as the window does with no GPU. Return the times, and whether all are warm."""
         tiers = () if IS_BASELINE else ({quality.RenderTier.LOW},)
-
-        def warm_up() -> None:
-            while self.renderer.warm_up(self._scenes[0], self._screen, *tiers) < 1:
-                pass
-
-        return clock_and_cpu_s(warm_up)
+        shares = []
+        times_s = clock_and_cpu_s(lambda: shares.append(self.renderer.warm_up(self._scenes[0], self._screen, *tiers)))
+        return *times_s, shares == [1]
 
     def play(self, moving: bool, frames: int) -> tuple[float, float, int]:
         """Time frames at the automatic quality of a software renderer, in motion or at rest."""
@@ -102,7 +98,8 @@ class Rival:
     def _frame(self, scene, chosen) -> tuple[float, float, int]:
         return *clock_and_cpu_s(lambda: self.renderer.draw(scene, self._screen, chosen)), self.renderer.draws
 
-    def _start(self) -> None:
+    def start(self) -> None:
+        """Make a new renderer, which has no shaders yet."""
         from pyrelago.editor.render.renderer import Renderer
 
         if self.renderer:

@@ -13,6 +13,8 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.teamwork import BASELINE, python, unpack_baseline
 from tests.support import ROOT
 
@@ -35,9 +37,18 @@ def ask(rival: subprocess.Popen, *request: object) -> list[float]:
     return json.loads(rival.stdout.readline())
 
 
-def compare(title: str, rivals: list[subprocess.Popen], rounds: int, *request: object) -> None:
+def warm_up(rivals: list[subprocess.Popen]) -> np.ndarray:
+    """Each rival's times to warm up all its shaders. They take turns shader by shader."""
+    for rival in rivals:
+        ask(rival, "start")
+    steps = []
+    while not (steps and all(is_done for _, _, is_done in steps[-1])):
+        steps.append([ask(rival, "warm_up") for rival in rivals])
+    return np.sum(steps, axis=0)[:, :2]
+
+
+def report(title: str, results: list) -> None:
     """Print the medians of the rounds, and the range of their ratios."""
-    results = [[ask(rival, *request) for rival in rivals] for _ in range(rounds)]
     figures = []
     for index, name in enumerate(("clock", "CPU")):
         then_s, now_s = (statistics.median(one[index] for one in column) for column in zip(*results, strict=True))
@@ -63,12 +74,11 @@ def main() -> None:
             for rival in rivals:
                 ask(rival, "go_to", place, (ROUNDS + 1) * (FRAMES_A_TURN + 1))
             if place == CASES[0][0]:
-                compare("Warming the shaders on a first start", rivals, 1, "warm_up")
-                compare("Warming them from Mesa's cache", rivals, 3, "warm_up")
+                report("Warming the shaders on a first start", [warm_up(rivals)])
+                report("Warming them from Mesa's cache", [warm_up(rivals) for _ in range(3)])
             for moving, frames, how in ((True, FRAMES_A_TURN, "in motion, at scale 0.5"), (False, 1, "at rest, at 1")):
-                for rival in rivals:
-                    ask(rival, "play", moving, frames)
-                compare(f"{title}, {how}", rivals, ROUNDS, "play", moving, frames)
+                turns = [[ask(rival, "play", moving, frames) for rival in rivals] for _ in range(1 + ROUNDS)]
+                report(f"{title}, {how}", turns[1:])
 
 
 if __name__ == "__main__":

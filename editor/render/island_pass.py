@@ -11,6 +11,7 @@ from pyrelago.editor.render.cascades import ShadowCascades
 from pyrelago.editor.render.fire.fire_pass import FirePass
 from pyrelago.editor.render.frame import Frame
 from pyrelago.editor.render.gl.allocator import TextureAllocator
+from pyrelago.editor.render.gl.buffers import GpuBuffer
 from pyrelago.editor.render.gl.painter import Painter
 from pyrelago.editor.render.gl.resources import GpuPool
 from pyrelago.editor.render.gl.targets import Framebuffer
@@ -23,7 +24,7 @@ from pyrelago.editor.render.terrain import texels
 from pyrelago.editor.render.terrain.far_textures import FarTextures
 from pyrelago.editor.render.terrain.ground_textures import GroundTextures
 from pyrelago.editor.render.terrain.near_textures import NearTextures
-from pyrelago.editor.render.terrain.patches import PatchTree, patch_mesh
+from pyrelago.editor.render.terrain.patches import BOTH, FAR, NEAR, PATCH_QUADS, PatchTree, patch_mesh
 from pyrelago.editor.render.vegetation.plant_pass import PlantPass
 from pyrelago.editor.scene.scene import Scene, ShaderOverlay
 from pyrelago.fire.solver.result import ARRIVAL
@@ -31,13 +32,12 @@ from pyrelago.streaming.budget import MemoryUse
 from pyrelago.streaming.island_stream import ResidentIsland
 from pyrelago.streaming.ranges import StreamingRange, TileState
 from pyrelago.streaming.textures.stream import UploadBudget
+from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.layer import Layer
 from pyrelago.world.vegetation.plants import CHUNK_M, chunk_counts
 
-_TIER_DEFINES: tuple[set[str], ...] = ({"NEAR_ONLY"}, set(), {"FAR_ONLY"})
-"""The shader defines for terrain patches that read the near textures, both sets, and the far textures."""
 _MAX_BLENDED_PIXEL_M = 0.15
-"""Where even the nearest pixel is wider than this, the generated patterns gain nothing from being blended."""
+"""Where even a patch's nearest pixel is wider than this, the generated patterns gain nothing from being blended."""
 _ONE_PATCH = np.array([[0, 0, 1]])
 
 
@@ -60,7 +60,8 @@ class IslandPass:
             stride: (pool.vertices("terrain", a_vertex=3).fill(vertices), pool.indices("terrain").fill(triangles))
             for stride, (vertices, triangles) in meshes.items()
         }
-        self._instances = [pool.instances("terrain", a_patch=3) for _ in _TIER_DEFINES]
+        self._instances = [pool.instances("terrain", a_patch=3) for _ in (NEAR, BOTH, FAR)]
+        self._blended_instances = pool.instances("terrain", a_patch=3)
         self.models = ModelStore(island.id, allocator)
         self._plants = PlantPass(pool, island, painter, scene.surroundings.resident, self.models)
         self._objects = ObjectPass(pool, painter, self.models)
@@ -118,8 +119,15 @@ class IslandPass:
         tiers = self._patches.visible(
             frame.eye, frame.lod_height_m, frame.frustum, frame.quality.detail, self.near.detail_circle
         )
-        for patches, instances in zip(tiers, self._instances, strict=True):
-            instances.fill(_ONE_PATCH if frame.warming else patches)
+        blended = []
+        for textures, (patches, instances) in enumerate(zip(tiers, self._instances, strict=True)):
+            if frame.quality.simple_ground or textures == FAR or frame.defines - {"FIRE"}:
+                instances.fill(_ONE_PATCH if frame.warming else patches)
+            else:
+                is_blended = self._are_blended(frame, patches)
+                blended.append(patches[is_blended])
+                instances.fill(patches[~is_blended])
+        self._blended_instances.fill(np.concatenate([_ONE_PATCH[: frame.warming], *blended]))
         frame.uniforms.update(self._uniforms)
         frame.uniforms.update(self.ground_textures.uniforms)
         self.models.prepare(frame)
@@ -135,8 +143,8 @@ class IslandPass:
         self._objects.draw(frame)
         self._plants.draw(frame)
         vertices, triangles = self._meshes[frame.quality.stride]
-        for instances, tier in zip(self._instances, _TIER_DEFINES, strict=True):
-            for defines in self._terrain_defines(frame, tier) if instances.count else ():
+        for instances, defines in self._terrain_batches(frame):
+            if instances.count:
                 self._painter.draw(
                     "terrain/terrain", frame.uniforms, vertices, instances, indices=triangles, defines=defines
                 )
@@ -163,23 +171,32 @@ class IslandPass:
         self.fire.delete()
         self._pool.delete()
 
-    def _terrain_defines(self, frame: Frame, tier: set[str]) -> list[frozenset[str]]:
-        """Return the defines to draw some patches with. A frame that warms up the low tier has those for rest too.
+    def _are_blended(self, frame: Frame, patches: Array) -> Array:
+        """Return whether each patch has its textures blended, or takes one coarse sample of them."""
+        if frame.quality.tier is RenderTier.FULL or self.ground_textures.has_team_textures:
+            return np.ones(len(patches), np.bool_)
+        spacing_m = frame.scene.island.grid.spacing_m
+        half_m = patches[:, 2:] * (PATCH_QUADS * spacing_m / 2)
+        gaps_m = (abs(patches[:, :2] * spacing_m + half_m - frame.eye[::2]) - half_m).clip(0)
+        distances_m = frame.scene.camera.top_view_m or np.hypot(np.hypot(*gaps_m.T), frame.lod_height_m)
+        return np.broadcast_to(distances_m * frame.pixel_angle <= _MAX_BLENDED_PIXEL_M, len(patches))
 
-        Each variant lengthens the start, so those that are seldom drawn do more than they must.
+    def _terrain_batches(self, frame: Frame) -> Iterator[tuple[GpuBuffer, frozenset[str]]]:
+        """Yield the patches with the defines to draw them with, nearest first.
+
+        Each variant lengthens the start, so those that are seldom drawn or cover little do more than they must.
         """
         is_low = frame.quality.tier is RenderTier.LOW
+        near, both, far = self._instances
         if frame.defines - {"FIRE"}:
-            return [frame.defines | {"FIRE"} | ({"SIMPLE_GROUND"} if is_low else self.ground_textures.defines)]
-        if "FAR_ONLY" in tier:
-            return [frame.defines | tier]
-        simple = frame.defines | tier | {"SIMPLE_GROUND"}
-        blended = frame.defines | self.ground_textures.defines
-        if frame.warming:
-            return [simple, blended] if is_low else [blended]
-        is_too_far = frame.lod_height_m * frame.pixel_angle > _MAX_BLENDED_PIXEL_M
-        is_wasted = is_low and is_too_far and not self.ground_textures.has_team_textures
-        return [simple if frame.quality.simple_ground or is_wasted else blended]
+            defines = frame.defines | {"FIRE"} | ({"SIMPLE_GROUND"} if is_low else self.ground_textures.defines)
+            yield from ((instances, defines) for instances in self._instances)
+            return
+        yield self._blended_instances, frame.defines | self.ground_textures.defines
+        if is_low or not frame.warming:
+            yield near, frame.defines | {"NEAR_ONLY", "SIMPLE_GROUND"}
+            yield both, frame.defines | {"FIRE", "SIMPLE_GROUND"}
+        yield far, frame.defines | {"FAR_ONLY"}
 
     def _upload_tile_states(self, resident: ResidentIsland) -> None:
         """Write the streaming overlay's texture: each chunk's state in red, and each region's in green."""

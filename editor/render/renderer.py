@@ -84,10 +84,10 @@ class Renderer:
         }
         self._world_uniforms: dict[str, Any] = {}
         self._island: IslandPass | None = None
-        self._programs_warmed = 0
         self._warmed_tiers: Set[RenderTier] = set()
-        self._programs_left = -1
-        """How many shader programs are still to be warmed up, or -1 before they are counted."""
+        self._cold_frames: list[tuple[RenderTier, frozenset[str]]] = []
+        """The tiers and defines of the frames whose shader programs are still to be warmed up."""
+        self._wanted_programs: set[object] = set()
         self._caught_up = False
         self.draws = 0
         """How many draw calls the last frame took."""
@@ -146,20 +146,25 @@ class Renderer:
         A driver finishes a shader only when it is drawn with, and may do so again for textures of another shape. So
         this draws, and starts afresh on each island. Returns the share that is done.
         """
+        if tiers == self._warmed_tiers and not self._cold_frames:
+            return 1.0
+        scene = replace(scene, fire_frame=None)
+
+        def cold_programs(tier: RenderTier, defines: frozenset[str], *, warms_one: bool) -> set[object]:
+            frame = replace(self._frame(scene, _WARMING_SIZE, LOW._replace(tier=tier)), defines=defines, warming=True)
+            with self._painter.collect_cold_programs(warms_one=warms_one) as programs:
+                self._draw_frame(frame, _WARMING_SIZE, onto._replace(size=_WARMING_SIZE), 1)
+            return programs
+
         if tiers != self._warmed_tiers:
             self._warmed_tiers = tiers
-            self._programs_warmed = 0
-            self._programs_left = -1
-        if self._programs_left != 0:
-            scene = replace(scene, fire_frame=None)
-            with self._painter.warm_up_next_program() as cold_programs:
-                for tier, defines in product(sorted(tiers), WARM_UP_DEFINES):
-                    frame = self._frame(scene, _WARMING_SIZE, LOW._replace(tier=tier))
-                    frame = replace(frame, defines=defines, warming=True)
-                    self._draw_frame(frame, _WARMING_SIZE, onto._replace(size=_WARMING_SIZE), 1)
-            self._programs_left = max(len(cold_programs) - 1, 0)
-            self._programs_warmed += 1
-        return self._programs_warmed / (self._programs_warmed + self._programs_left)
+            self._cold_frames = list(product(sorted(tiers), WARM_UP_DEFINES))
+            self._wanted_programs = set().union(*(cold_programs(*one, warms_one=False) for one in self._cold_frames))
+        if len(cold_programs(*self._cold_frames[0], warms_one=True)) <= 1:
+            del self._cold_frames[0]
+        if not self._cold_frames:
+            return 1.0
+        return len(self._wanted_programs & self._painter.warm_programs) / (len(self._wanted_programs) + 1)
 
     def release(self) -> None:
         """Delete all that belongs to the island."""

@@ -77,8 +77,9 @@ class Painter:
         self.common_defines: frozenset[str] = frozenset()
         """The defines that every draw gets besides its own."""
         self.warm_programs: set[object] = set()
-        """The programs that have been drawn with under `warm_up_next_program`."""
+        """The programs that have been drawn with under `collect_cold_programs`."""
         self._cold_programs: set[object] | None = None
+        self._warms_one = False
         self._vertex_array: VertexArray | None = None
         self._mode: DrawMode | None = None
         self._viewport_size: object = None
@@ -129,7 +130,7 @@ class Painter:
         key = vertex or shader, shader, self.common_defines.union(defines)
         if self._cold_programs is not None:
             self._cold_programs |= {key} - self.warm_programs
-            if self._cold_programs != {key} or key in self.warm_programs:
+            if not self._warms_one or self._cold_programs != {key} or key in self.warm_programs:
                 return
             self.warm_programs.add(key)
         program = self._programs.get(key) or self._programs.setdefault(key, ShaderProgram(*key, self._preferred_units))
@@ -172,12 +173,13 @@ class Painter:
             raise RuntimeError(f"OpenGL reported error {error:#x}")
 
     @contextmanager
-    def warm_up_next_program(self) -> Iterator[set[object]]:
-        """Within the block, skip every draw but the first whose program is not in `warm_programs`.
+    def collect_cold_programs(self, *, warms_one: bool) -> Iterator[set[object]]:
+        """Within the block, skip every draw, except with `warms_one` the first whose program is not warm.
 
         Yields a set that collects all the programs that were asked for and were not yet warm.
         """
         self._cold_programs = cold_programs = set[object]()
+        self._warms_one = warms_one
         try:
             yield cold_programs
         finally:

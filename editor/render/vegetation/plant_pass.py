@@ -103,7 +103,7 @@ class PlantPass:
         uniforms = {**frame.uniforms, **self._atlas.uniforms}
         fire = frame.defines & {"FIRE"}
         swaying, still, impostors = self._buffers
-        for instances, defines in ((swaying, fire | {"SWAY"}), (still, fire)):
+        for instances, defines in ((swaying, {"FIRE", "SWAY"}), (still, fire)):
             if instances.count:
                 self._painter.draw("vegetation/plant", uniforms, self._atlas.corners, instances, defines=defines)
         if self._atlas.level_table.levels:
