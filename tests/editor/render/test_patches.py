@@ -54,7 +54,8 @@ def test_patches_behind_the_camera_and_over_the_sea_are_left_out():
 def test_without_a_gpu_motion_is_coarse_and_rest_is_sharp():
     governor = QualityGovernor(software=True)
     moving, resting = (governor.quality(QualityPreset.AUTOMATIC, moving=moving) for moving in (True, False))
-    assert (moving, resting) == (LOW, MEDIUM._replace(fluid_share=LOW.fluid_share, tier=LOW.tier))  # no jump
+    assert (moving, resting.scale) == (LOW, 1)
+    assert (resting.fluid_share, resting.tier) == (LOW.fluid_share, LOW.tier)  # so nothing jumps when motion stops
     assert [governor.quality(QualityPreset.HIGH, moving=moving) for moving in (True, False)] == [LOW, HIGH]
 
 
