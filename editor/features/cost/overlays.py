@@ -78,7 +78,7 @@ def _scan_lines(scene: Scene) -> Iterator[Array]:
         outlines = [_outline(part.rect, scene.island.grid.spacing_m) for part in frame.scan.parts]
         yield from (lines.polyline(outline, (1, 1, 1, 0.6), 0.6) for outline in outlines)
         yield _fire_dots(frame.fires[frame.fires["id"] >= FIRST_GROUND_ID], _TIER_RGBA[1])
-        if frame.scan.last_part < len(outlines):
+        if 0 <= frame.scan.last_part < len(outlines):
             yield lines.outlined(lines.polyline(outlines[frame.scan.last_part], _VIEWPOINT, 2, 1))
 
 
