@@ -1,6 +1,6 @@
 """The tour of islands that are painted with 16 textures of 2,048 pixels, under a wide budget and a tight one.
 
-With --short it has one small island, and takes about a minute. Otherwise it has the demo's nine.
+With --short it has one small island and only the wide budget. Otherwise it has the demo's nine.
 """
 
 import sys
@@ -52,7 +52,7 @@ def main(*, short: bool) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         world = with_stripes(with_textures(world, folder))
-        for budget_gb in BUDGETS_GB:
+        for budget_gb in BUDGETS_GB[:1] if short else BUDGETS_GB:
             save_world(world.with_settings(gpu_gb=budget_gb), folder / "world", overwrite=True)
             command = "-P", "-m", "pyrelago.editor", "profile", folder / "world", "--tour", "--laps", 1, "--json"
             tour = run(*command, XDG_CACHE_HOME=folder / "cache")

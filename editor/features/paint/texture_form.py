@@ -113,6 +113,7 @@ class TextureForm(QWidget):
             build = partial(import_normal_map if as_normal else import_colour_image, file=paths[0])
         else:
             colour, normal = colour_and_normal(paths)
+            assert colour is not None
             regular = bool(material.texture and material.texture.regular)
             build = partial(import_texture, file=colour, normal=normal, regular=regular)
         self._editor.world_tasks.edit("Import texture", partial(build, material=material.name))

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -188,10 +189,15 @@ PATTERNS = {
 
 def pattern_of(material: Material) -> GroundPattern:
     """Return the pattern that a material's name suggests, or else its first name, or else the way that it burns."""
-    for name in material.name, material.id:
-        words = {word.removesuffix(end) for word in re.findall("[a-z]+", name.lower()) for end in ("", "s")}
-        if named := [pattern for pattern in PATTERNS.values() if words.intersection(pattern.words.split())]:
-            return PATTERNS["dry-grass"] if named[0].name == "grass" and "dry" in words else named[0]
+    if named := _pattern_named(material.name) or _pattern_named(material.id):
+        return named
     if not material.spread_m_s:
         return PATTERNS["dirt"]
     return PATTERNS["leaf-litter" if material.burn_s > _WOODED_BURN_S else "grass"]
+
+
+@lru_cache(maxsize=1024)
+def _pattern_named(name: str) -> GroundPattern | None:
+    words = {word.removesuffix(end) for word in re.findall("[a-z]+", name.lower()) for end in ("", "s")}
+    named = next((pattern for pattern in PATTERNS.values() if words.intersection(pattern.words.split())), None)
+    return PATTERNS["dry-grass"] if named is PATTERNS["grass"] and "dry" in words else named
