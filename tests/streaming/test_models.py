@@ -6,6 +6,7 @@ import pytest
 from pyrelago.streaming.cache import CacheStats
 from pyrelago.streaming.models.cut_outs import cut_out_chain
 from pyrelago.streaming.models.images import with_settled_alpha
+from pyrelago.streaming.models.packing import pack_piece
 from pyrelago.streaming.models.prefab_stream import PrefabStream
 from pyrelago.streaming.vegetation import LoadedPrototype
 from pyrelago.world import Placement, flat_world, import_model, import_models, remove_objects
@@ -33,6 +34,13 @@ def test_only_the_placed_and_the_previewed_models_are_loaded(tmp_path, workers):
     assert loaded() == ["card-1", "card-3"]
     stream.clear()
     assert (loaded(), stream.nbytes) == ([], 0)
+
+
+def test_a_props_stand_in_is_its_box_in_its_mean_colour(tmp_path):
+    world = import_model(flat_world(64), "prop", card(np.repeat([[RED, GREEN]], 9, 1)).write(tmp_path / "flag.glb"))
+    stand_in = pack_piece(*world.prefabs.models.values()).stand_in
+    assert np.ptp(stand_in.corners(), axis=(0, 1)).tolist() == [1, 1, 1]
+    assert (stand_in.slots["colour"][-1, 0] / 255) ** 2 == pytest.approx((0.5, 0.5, 0), abs=0.02)
 
 
 @pytest.mark.parametrize("texels", [sparse_leaves(GREEN), np.tile(np.uint8([[GREEN, CLEAR, CLEAR]]), (100, 43, 1))])

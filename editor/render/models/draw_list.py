@@ -59,14 +59,20 @@ class DrawList:
         """Whether it has nothing to draw."""
         return not self._batches
 
+    def clear(self) -> None:
+        """Empty the list, and let go of its models."""
+        self._batches = []
+        self._levels = []
+        self._first_slots_for = None
+
     def fill(self, table: LevelTable, rows: Array, models: Array, steps: Array, needed: ImageFilter) -> Array:
         """List these rows, each as a model at a step, or at a coarser one until that has been uploaded.
 
         Returns whether each has any triangles.
         """
         self._batches = []
-        self._levels = []
         if not len(rows):
+            self.clear()
             return np.zeros(0, np.bool_)
         levels = self._uploaded_levels(table, table.first_levels[models] + steps)
         counts = np.where(levels < 0, 0, table.surface_counts[levels])
@@ -82,7 +88,7 @@ class DrawList:
         sizes = (means // 4).clip(*_MESHLET_TRIANGLES).astype(np.intp)
         meshlet_counts = -(-triangles // sizes[batches])
         starts = self._first_slots[levels[owners]] + table.surface_starts[surfaces]
-        firsts = np.column_stack([rows[owners], starts, starts + triangles, starts - 1]).astype(np.float32)
+        firsts = np.stack([rows[owners], starts, starts + triangles, starts - 1], axis=1, dtype=np.float32)
         meshlets = np.repeat(firsts, meshlet_counts, axis=0)
         meshlets[:, 1] += concatenated_ranges(0 * starts, meshlet_counts) * np.repeat(sizes[batches], meshlet_counts)
 

@@ -34,8 +34,8 @@ class LevelTable:
         triangles = np.zeros((len(models), counts.max(initial=2)), np.int64)
         for row, model in zip(triangles, models, strict=True):
             row[1 : 1 + len(model.levels)] = [level.triangle_count for level in reversed(model.levels)]
-        self._from_px = np.where(triangles[:, 1:], np.sqrt(_PX_PER_TRIANGLE * triangles[:, :-1]), np.inf)
-        """For each model, the size from which each step after the first is wanted."""
+        self._from_px = np.where(triangles[:, 1:], np.sqrt(_PX_PER_TRIANGLE * triangles[:, :-1]), np.inf).T.copy()
+        """For each step after the first, the size from which each model wants it."""
         stand_in_triangles = np.array([model.stand_in.triangle_count for model in models], np.int64)
         self._costs = (triangles - stand_in_triangles[:, None]).clip(0)
 
@@ -60,7 +60,7 @@ class LevelTable:
 
     def wanted_steps(self, models: Array, sizes_px: Array, min_px: float) -> Array:
         """Return the step that each instance's size calls for. Under `min_px` it is the stand-in."""
-        return np.asarray((self._urgencies(models, sizes_px, min_px) >= 1).sum(1))
+        return np.asarray((self._urgencies(models, sizes_px, min_px) >= 1).sum(0))
 
     def affordable_steps(self, models: Array, sizes_px: Array, min_px: float, max_triangles: int) -> Array:
         """Return the wanted steps, less the least urgent, so that they cost no more than `max_triangles`.
@@ -68,11 +68,11 @@ class LevelTable:
         The largest instance gets its coarsest level whatever that costs.
         """
         urgencies = self._urgencies(models, sizes_px, min_px)
-        steps = np.asarray((urgencies >= 1).sum(1))
+        steps = np.asarray((urgencies >= 1).sum(0))
         if self.cost_of(models, steps) <= max_triangles:
             return steps
-        instances, from_steps = np.nonzero(urgencies >= 1)
-        order = np.argsort(-urgencies[instances, from_steps], kind="stable")
+        from_steps, instances = np.nonzero(urgencies >= 1)
+        order = np.argsort(-urgencies[from_steps, instances], kind="stable")
         instances, from_steps = instances[order], from_steps[order]
         steps[:] = 0
         room = max(max_triangles, self._costs[models[instances[0]], 1])
@@ -88,5 +88,5 @@ class LevelTable:
         return steps
 
     def _urgencies(self, models: Array, sizes_px: Array, min_px: float) -> Array:
-        """Return how many times as large each instance is as it need be for each step after the first."""
-        return np.asarray(sizes_px[:, None] / np.maximum(self._from_px, min_px)[models])
+        """Return, for each step after the first, how many times as large each instance is as it need be for that."""
+        return np.asarray(sizes_px / np.maximum(self._from_px, min_px).take(models, axis=1))

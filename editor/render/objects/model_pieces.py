@@ -63,6 +63,11 @@ class _PieceList:
         self._wanted_steps = _NO_ROWS
         self._filled_from: object = None
 
+    def clear(self) -> None:
+        """Empty the list, and let go of its models."""
+        self.draws.clear()
+        self._filled_from = None
+
     def update(
         self, settings: _ListSettings, measure: _Measure, table: LevelTable, models: Array, spheres: Array
     ) -> bool:
@@ -80,7 +85,7 @@ class _PieceList:
             self.draws.keep_levels()
             return False
         sizes_px = measure(spheres)
-        rows = np.flatnonzero(sizes_px)
+        rows = np.flatnonzero(sizes_px > 0)
         steps = table.affordable_steps(models[rows], sizes_px[rows], _MIN_MESH_PX, settings.max_triangles)
         self.draws.fill(table, rows, models[rows], steps, settings.images)
         self.settings = settings
@@ -136,6 +141,9 @@ class ModelPieces:
         store = self._store
         if self._table_for is not store.pieces:
             self._table_for = store.pieces
+            self._selected.clear()
+            for piece_list in (self._visible, *self._casters):
+                piece_list.clear()
             self._table = LevelTable([store.pieces.get(name, store.unloaded) for name in pieces.source_spans])
 
     def prepare(self, frame: Frame) -> None:
@@ -201,7 +209,7 @@ class ModelPieces:
 
 def _sizes_in_view(frame: Frame, pixel_angle: float, spheres: Array) -> Array:
     offsets = spheres[:, :3] - np.array(frame.eye, np.float32)
-    distances_m = frame.scene.camera.top_view_m or np.linalg.norm(offsets, axis=1).clip(1e-3)
+    distances_m = frame.scene.camera.top_view_m or np.sqrt(np.einsum("ij,ij->i", offsets, offsets)).clip(1e-3)
     depths_m = (frame.frustum[:, :3] @ offsets.T + frame.frustum[:, 3:]).min(0)
     is_seen = depths_m > -spheres[:, 4] - _ASPECT_STEP * distances_m
     return np.asarray(is_seen * spheres[:, 3] / (pixel_angle * distances_m))
