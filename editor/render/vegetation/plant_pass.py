@@ -161,7 +161,9 @@ class PlantPass:
         swaying, still, impostors = (
             _rows_to_draw(self._batches[batch], counts[batch], frame) for batch in range(MODELS)
         )
-        return swaying, still, models.fill(frame, self._atlas, self._batches[MODELS][: counts[MODELS]], impostors)
+        plants = self._batches[MODELS][: counts[MODELS]]
+        in_order = _nearest_first(plants, frame) if len(plants) else plants
+        return swaying, still, models.fill(frame, self._atlas, in_order, impostors)
 
     def _cull_casters(self, frame: Frame, shadow: ShadowView) -> list[int]:
         """Fill the batches as for a top view whose pixels are the map's texels, from too far away for any to sway."""
@@ -249,7 +251,7 @@ def _nearest_first(rows: Array, frame: Frame) -> Array:
     """Sort instances by how far ahead they are, so that the depth test spares the shading of most of a wood."""
     forward = np.array(frame.scene.camera.basis[2], np.float32)
     ahead_m = rows[:, :3] @ forward - np.dot(frame.eye, forward)
-    return rows.take(ahead_m.clip(0, 60_000).astype(np.uint16).argsort(kind="stable"), axis=0)
+    return np.asarray(rows.take(ahead_m.clip(0, 60_000).astype(np.uint16).argsort(kind="stable"), axis=0))
 
 
 def _rows_to_draw(batch: Array, count: int, frame: Frame) -> Array:
