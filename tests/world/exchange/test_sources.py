@@ -13,6 +13,8 @@ from pyrelago.world.assets.piece_meshes import build_piece_mesh
 from pyrelago.world.assets.sources import levels
 from pyrelago.world.core.progress import CancelledError
 from pyrelago.world.model.art import art_in_use
+from pyrelago.world.version_control.diff.compare import compare_worlds
+from pyrelago.world.version_control.git.revisions import open_revision
 from tests.commands import pyrelago
 from tests.git import Team
 from tests.mesh_files import BOX_FACES, CARD, CARD_FACES, CARD_UV, GltfBuilder, box, coloured_material, png
@@ -273,3 +275,12 @@ def test_two_versions_of_a_source_are_a_question_and_a_file_that_is_still_needed
     assert not team.merge()
     settle(team)
     assert sorted(art_of(team.folder)) == ["town-kit/atlas.png", "town-kit/mill.gltf"]
+
+
+def test_a_diff_names_art_that_was_saved_over_until_it_is_committed(kit, tmp_path):
+    team = Team(tmp_path / "team", import_model(FLAT, "prop", kit / "inn.glb"))
+    write_sign(team.folder / "art/town-kit/inn.glb", 5)
+    texts = [change.text for change in compare_worlds(open_revision(team.folder, "HEAD"), open_world(team.folder))]
+    assert (texts[0].startswith("Prefab 'inn' changed"), texts[1:]) == (True, ["art/town-kit/inn.glb changed"])
+    team.commit()
+    assert not list(compare_worlds(open_revision(team.folder, "HEAD"), open_world(team.folder)))

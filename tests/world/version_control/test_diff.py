@@ -254,7 +254,7 @@ EDITS = {
 
 def test_every_field_of_a_world_and_of_an_island_has_an_edit_below():
     wanted = {f"{kind.__name__}.{field.name}" for kind in (World, Island) for field in fields(kind) if field.compare}
-    assert {name.split()[0] for name in EDITS} == wanted
+    assert {name.split()[0] for name in EDITS} == wanted - {"World.art"}  # test_sources.py has that
     assert {f"Island.layers {name}" for name in LAYER_KINDS} <= EDITS.keys()
 
 

@@ -33,6 +33,7 @@ class ChangeKind(StrEnum):
     SCENARIO = "scenario"
     SETTINGS = "settings"
     GROWTH = "growth"
+    ART = "art"
 
 
 class ChangeAction(StrEnum):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from pyrelago.world.assets.prototype import Prototype
+from pyrelago.world.model.art import art_in_use
 from pyrelago.world.model.species import all_species
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.paths import Pathway
@@ -29,6 +30,7 @@ def definition_changes(old: World, new: World) -> Iterator[WorldChange]:
     yield from _species_changes(old, new)
     yield from _named_changes(ChangeKind.PREFAB, pairs_by_id(old.prefabs.entries, new.prefabs.entries))
     yield from _named_changes(ChangeKind.ASSEMBLY, pairs_by_id(old.assemblies, new.assemblies))
+    yield from _art_changes(old, new)
     scenarios = pairs_by_id(map(_as_designed, old.scenarios), map(_as_designed, new.scenarios))
     yield from _named_changes(ChangeKind.SCENARIO, scenarios)
     for name, title in _SETTINGS_TITLES.items():
@@ -76,6 +78,15 @@ def _named_changes(kind: ChangeKind, pairs: list[ItemPair]) -> Iterator[WorldCha
         if old and new:
             fields = field_differences(old, new, ("name",))
             yield from fields_change(kind, f"{kind.capitalize()} {new.name!r}", new.name, fields)
+
+
+def _art_changes(old: World, new: World) -> Iterator[WorldChange]:
+    """Yield each file in use that has been saved over. One that comes or goes does so with the thing that uses it."""
+    before = art_in_use(old)
+    after = art_in_use(new)
+    for path in sorted(before.keys() & after.keys()):
+        if before[path].checksum != after[path].checksum:
+            yield WorldChange(ChangeKind.ART, ChangeAction.CHANGED, f"art/{path} changed", {"name": path})
 
 
 def _as_designed(scenario: Scenario) -> Scenario:

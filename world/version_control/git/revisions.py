@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
+from pyrelago.world.edits.sources import with_stale_assets_rebuilt
 from pyrelago.world.io.git import Repository
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import FORMAT_VERSION, WORLD_FILE, is_legacy_path, parse_path, world_folder
@@ -115,4 +116,4 @@ def open_revision(folder: Path, revision: str, progress: Progress = no_progress)
     files = RevisionReader(repository, progress).read(repository.tree(commit))
     if not files:
         raise InputError(f"{folder} held no world at {revision}. Commit the world, or name a later revision.")
-    return decode_world(files, repository.folder)
+    return with_stale_assets_rebuilt(decode_world(files, repository.folder))
