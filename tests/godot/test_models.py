@@ -66,3 +66,16 @@ def test_the_sample_church_has_its_triangles_uvs_and_image_from_gltf_and_from_fb
         assert_same_triangles(corners[anticlockwise], church_triangles(samples))
         with Image.open(atlas) as image:
             assert texel == bytes(image.convert("RGB").getpixel((700, 300))).hex()
+
+
+def test_ground_textures_that_would_pass_the_limit_of_an_array_are_loaded_smaller(tmp_path):
+    body = """
+        var textures = GDScript.new()
+        textures.source_code = load("res://addons/pyrelago/scenery/textures.gd").source_code.replace(
+            "1 << 30", "20_000").replace("../data", "res://addons/pyrelago/data")
+        textures.reload()
+        var texels = Image.create_empty(64, 64, false, Image.FORMAT_RGBA8).get_data()
+        var read = func(): return {"side": 64, "aspect": 1.0, "layers": [texels, texels]}
+        result.sides = [[read], [read, read]].map(func(all): return textures._decode_layers(all).layers[0].get_width())
+    """
+    assert run_script(export_project(world_of((9, 9)), tmp_path), body, bare=True)["sides"] == [32, 16]
