@@ -11,7 +11,6 @@ from tests.godot.engine import export_project, run_script
 
 SCREENSHOT_SCRIPT = """
     root.size = Vector2i(given.size[0], given.size[1])
-    root.msaa_3d = Viewport.MSAA_4X if given.smooth else Viewport.MSAA_DISABLED
     RenderingServer.render_loop_enabled = false
     var game = load("res://game/game.tscn").instantiate()
     root.add_child(game)
@@ -37,10 +36,10 @@ SCREENSHOT_SCRIPT = """
 """
 
 
-def godot_pictures(project, scenario_name, times_s, *, smooth=True, settle_s=2.0, **view):
+def godot_pictures(project, scenario_name, times_s, *, settle_s=2.0, **view):
     """Return the game's picture at each time. The view is an `eye`, a `bearing`, a `pitch`, an `hour` and a `size`."""
     paths = [str(project / f"picture-{number}.png") for number in range(len(times_s))]
-    given = {"name": scenario_name, "times_s": times_s, "pictures": paths, "smooth": smooth, "settle_s": settle_s}
+    given = {"name": scenario_name, "times_s": times_s, "pictures": paths, "settle_s": settle_s}
     run_script(project, SCREENSHOT_SCRIPT, drawn=True, bare=True, **given, **view)
     return [np.asarray(Image.open(path).convert("RGB")) for path in paths]
 

@@ -61,9 +61,7 @@ def pairs(folder):
         pyrelago("render", folder / "world", folder / f"editor-{time_s}.png", *options)
         ours.append(np.asarray(Image.open(folder / f"editor-{time_s}.png").convert("RGB")))
     view = {"eye": CAMERA.eye, "bearing": CAMERA.bearing_deg, "pitch": CAMERA.pitch_deg, "hour": HOUR, "size": SIZE}
-    theirs = godot_pictures(
-        export_project(world, folder / "game"), "test", [0, FIRE_S], smooth=False, settle_s=0, **view
-    )
+    theirs = godot_pictures(export_project(world, folder / "game"), "test", [0, FIRE_S], settle_s=0, **view)
     return list(zip(ours, theirs, strict=True))
 
 

@@ -23,12 +23,12 @@ var _sea := MeshInstance3D.new()
 
 func _ready() -> void:
 	_sky.shader = preload("sky.gdshader")
-	_sky.set_shader_parameter(&"exposure", EXPOSURE)
 	environment = Environment.new()
 	environment.background_mode = Environment.BG_SKY
 	environment.sky = Sky.new()
 	environment.sky.sky_material = _sky
 	environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	environment.tonemap_exposure = EXPOSURE
 	environment.adjustment_enabled = true
 	environment.adjustment_color_correction = _tone_curve()
 	environment.fog_enabled = true
@@ -64,12 +64,11 @@ func set_hour(hour: float) -> void:
 	for parameter: String in ["toward_light", "toward_disc", "direct", "zenith", "horizon"]:
 		_sky.set_shader_parameter(parameter, light.get(parameter))
 	_sky.set_shader_parameter(&"sun_glow", light.glow)
-	environment.fog_light_color = _encoded(EXPOSURE * light.horizon.lerp(light.glow, 0.2))
-	var direct := EXPOSURE * light.direct
-	var ambient := EXPOSURE * light.sky + BOUNCE * direct
+	environment.fog_light_color = _encoded(light.horizon.lerp(light.glow, 0.2))
+	var ambient := light.sky + BOUNCE * light.direct
 	environment.ambient_light_color = _encoded(ambient)
-	_shine(_unshadowed_sun, light.toward_light, (1.0 - SHADOW_OPACITY) * direct)
-	_shine(_sun, light.toward_light, _shadowed_light(direct, ambient, light.toward_light))
+	_shine(_unshadowed_sun, light.toward_light, (1.0 - SHADOW_OPACITY) * light.direct)
+	_shine(_sun, light.toward_light, _shadowed_light(light.direct, ambient, light.toward_light))
 
 
 ## Returns the light of the sun that casts shadows. The Compatibility renderer adds that to the rest after encoding both
@@ -78,10 +77,11 @@ static func _shadowed_light(direct: Vector3, ambient: Vector3, toward_light: Vec
 	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
 		return SHADOW_OPACITY * direct
 	var facing := lerpf(toward_light.y, 1.0, 0.2)
-	var shaded := TYPICAL_ALBEDO * (ambient + (1.0 - SHADOW_OPACITY) * facing * direct)
-	var sunlit := TYPICAL_ALBEDO * (ambient + facing * direct)
+	var reflected := EXPOSURE * TYPICAL_ALBEDO
+	var shaded := reflected * (ambient + (1.0 - SHADOW_OPACITY) * facing * direct)
+	var sunlit := reflected * (ambient + facing * direct)
 	var added := (_encoded(sunlit) - _encoded(shaded)).srgb_to_linear()
-	return Vector3(added.r, added.g, added.b) / (TYPICAL_ALBEDO * facing)
+	return Vector3(added.r, added.g, added.b) / (reflected * facing)
 
 
 static func _shine(sun: DirectionalLight3D, toward: Vector3, light: Vector3) -> void:

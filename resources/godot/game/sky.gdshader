@@ -3,7 +3,6 @@ shader_type sky;
 
 #include "../addons/pyrelago/shaders/common.gdshaderinc"
 
-uniform float exposure;
 uniform vec3 toward_light;
 uniform vec3 toward_disc;
 uniform vec3 direct;
@@ -16,5 +15,5 @@ void sky() {
 	float from_disc = 1.0 - dot(EYEDIR, toward_disc);
 	vec3 air = mix(zenith, mix(horizon, sun_glow, pow(max(toward_sun, 0.0), 3.0)), pow(1.0 - clamp(EYEDIR.y, 0.0, 1.0), 6.0));
 	air += direct * (7.0 * (1.0 - smoothstep(1.4e-4, 1.9e-4, from_disc)) + 0.5 / (1.0 + 700.0 * from_disc));
-	COLOR = shown_exactly(min(exposure * air, 1.0));
+	COLOR = shown_exactly(air);
 }
