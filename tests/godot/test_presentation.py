@@ -158,6 +158,8 @@ def test_a_blast_is_hot_and_hurts_the_games_player(tmp_path):
 def test_the_games_player_walks_and_throws_dynamite_and_the_fire_is_seen_and_heard(tmp_path):
     body = """
         root.size = Vector2i(320, 180)
+        RenderingServer.render_loop_enabled = false
+        Engine.max_fps = 30
         var game = load("res://game/game.tscn").instantiate()
         root.add_child(game)
         level = game.get_node("Level")
@@ -172,6 +174,7 @@ def test_the_games_player_walks_and_throws_dynamite_and_the_fire_is_seen_and_hea
         player.eyes.rotation_degrees.x = -6
         while not level.is_loaded():
             await process_frame
+        RenderingServer.force_draw()
         root.get_texture().get_image().save_png(given.before)
         key.call(KEY_W, true)
         while player.position.z > 122:
@@ -183,6 +186,7 @@ def test_the_games_player_walks_and_throws_dynamite_and_the_fire_is_seen_and_hea
         result.blast = [blast[0].x, blast[0].z]
         level.advance(12.0)
         await create_timer(1.5).timeout
+        RenderingServer.force_draw()
         root.get_texture().get_image().save_png(given.after)
         result.sounding = level.flames.lights_and_sounds.filter(func(one): return one.player.playing).size()
         result.objects = level.object_ignitions().size()
