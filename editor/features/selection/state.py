@@ -55,6 +55,7 @@ class GizmoState(Extension):
         session = self._session
         items = session.selected_items.items
         if not (items and session.ready and session.view_options.handles == "selection"):
+            self._placed_for = None  # or it would keep a closed world in memory
             return None
         inputs = items, session.world, session.ground, self.mode, self.pivot, self.switches
         if inputs != self._placed_for:

@@ -89,6 +89,7 @@ class ModelImportDialog(FormDialog):
     def add(self, paths: list[Path]) -> None:
         """List the models among some files and in some folders."""
         self.preview.search(paths)
+        self.scale.setFocus()
         self._refresh()
 
     @override
