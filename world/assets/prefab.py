@@ -116,10 +116,15 @@ class Prefab(Record):
             raise ValueError(f"a room's shell has {min(unknown)!r}, which is not one of the parts")
         return self
 
-    @property
+    @cached_property
     def model_checksums(self) -> list[str]:
         """The checksums of the imported meshes that the prefab's pieces use."""
         return [piece.model for part in self.parts for piece in part.pieces if piece.model]
+
+    @property
+    def part_boxes(self) -> list[object]:
+        """Each part's id and box. While these stay the same, the prefab's copies need no refitting."""
+        return [(part.id, part.at, part.size, part.round) for part in self.parts]
 
     def with_moved_source(self, asset: SourceAsset) -> Self:
         """Return the prefab as it is once its source's files lie in another kit."""
@@ -173,7 +178,8 @@ class PrefabLibrary:
     """The imported meshes that the prefabs' pieces use, by checksum."""
 
     def __post_init__(self) -> None:
-        check_unique("prefab ids", (prefab.id for prefab in self.entries))
+        if len(self.by_id) < len(self.entries):
+            check_unique("prefab ids", (prefab.id for prefab in self.entries))
 
     @cached_property
     def by_id(self) -> dict[str, Prefab]:
@@ -197,14 +203,17 @@ class PrefabLibrary:
 
     def with_prefab(self, prefab: Prefab, models: Mapping[str, Model] | None = None) -> PrefabLibrary:
         """Return the library with a prefab and any new meshes of its, in place of any that has the same id."""
-        library = PrefabLibrary(self.entries, {**self.models, **models}) if models else self
-        return library._with_entries({**self.by_id, prefab.id: prefab}.values())
+        entries = tuple({**self.by_id, prefab.id: prefab}.values())
+        known = {**self.models, **(models or {})}
+        if (old := self.by_id.get(prefab.id)) and old.model_checksums != prefab.model_checksums:
+            known = _models_in_use(entries, known)
+        return PrefabLibrary(entries, known)
 
     def without_prefab(self, id: str) -> PrefabLibrary:
         """Return the library without a prefab, and without the meshes that only that prefab used."""
-        return self._with_entries(prefab for prefab in self.entries if prefab.id != id)
+        entries = tuple(prefab for prefab in self.entries if prefab.id != id)
+        return PrefabLibrary(entries, _models_in_use(entries, self.models))
 
-    def _with_entries(self, prefabs: Iterable[Prefab]) -> PrefabLibrary:
-        entries = tuple(prefabs)
-        models = {checksum: self.models[checksum] for prefab in entries for checksum in prefab.model_checksums}
-        return PrefabLibrary(entries, models)
+
+def _models_in_use(prefabs: Iterable[Prefab], models: Mapping[str, Model]) -> dict[str, Model]:
+    return {checksum: models[checksum] for prefab in prefabs for checksum in prefab.model_checksums}

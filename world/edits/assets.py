@@ -63,6 +63,8 @@ def remove_species(world: World, species: str, *, progress: Progress = no_progre
 
 def prefab_named(world: World, name: str) -> Prefab:
     """Return the world's prefab with this id or name, in any letter case, or else the built-in kit's."""
+    if name in world.prefabs.by_id:
+        return world.prefabs[name]
     library = world.prefabs.with_missing(frontier_kit().entries)
     return library[resolve_id("prefabs", name, {prefab.id: prefab.name for prefab in library.entries}) or name]
 

@@ -1,5 +1,6 @@
 """Building species and prefabs from their sources, and building them again when those change."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -8,13 +9,14 @@ from pyrelago.world.assets.files import ArtFiles
 from pyrelago.world.assets.model_parts import BURNS_BY_USE, build_parts
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
-from pyrelago.world.assets.sources.model import MAX_MISSING_NAMES, SourceAsset, SourceModel
+from pyrelago.world.assets.sources.model import Model, SourceAsset, SourceModel, missing_names
 from pyrelago.world.assets.sources.shapes import NodeLevels, read_nodes, shape_nodes, size_of
+from pyrelago.world.core.art_paths import portable_name
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.limits import MAX_PART_M
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.line_pieces import lay_lines_again
-from pyrelago.world.model.art import ArtUser, art_in_use, source_assets
+from pyrelago.world.model.art import ArtUser, source_asset, source_assets
 from pyrelago.world.model.world import World
 
 
@@ -38,7 +40,7 @@ def put_prefab(world: World, id: str, name: str, asset: SourceAsset, shapes: Nod
         id=id, name=name, parts=parts, rooms=rooms, source=asset.source, tags=old.tags if old else ()
     )
     world = replace(world, prefabs=world.prefabs.with_prefab(prefab, prefab.source_models(asset)))
-    return with_copies_refitted(world, id) if old else world
+    return with_copies_refitted(world, id) if old and old.part_boxes != prefab.part_boxes else world
 
 
 def with_copies_refitted(world: World, id: str) -> World:
@@ -62,9 +64,9 @@ def rebuild_asset(
     world: World, user: ArtUser, warn: Warn = ignore_warning, progress: Progress = no_progress, **options: Any
 ) -> World:
     """Return the world with a species or a prefab made again from the art folder, with any changes to its options."""
-    source = dict(source_assets(world))[user].source.replace(**options)
+    source = source_asset(world, user).source.replace(**options)
     prefix = f"{source.kit}/"
-    art = {**art_in_use(world), **world.art}
+    art = world.art
     kit = SourceAsset(source, {path.removeprefix(prefix): art[path] for path in art if path.startswith(prefix)})
     references: dict[str, None] = {}
     missing: dict[str, None] = {}
@@ -78,7 +80,7 @@ def rebuild_asset(
 
     label = f"art/{source.art_paths[0]}"
     shapes = shape_nodes(label, read_nodes(label, kit.read_file(), read_referenced, warn, progress), source, warn)
-    found = source.replace(references=sorted(references), missing=sorted(missing)[:MAX_MISSING_NAMES])
+    found = source.replace(references=sorted(references), missing=missing_names(missing))
     asset = SourceAsset.in_art(found, art)
     if user.kind == "prefab":
         return put_prefab(world, user.id, world.prefabs[user.id].name, asset, shapes, warn)
@@ -104,26 +106,28 @@ def with_stale_assets_rebuilt(world: World) -> World:
 
     One whose source cannot be used stays as it was, and says why when its mesh is read.
     """
-    for user, asset in list(source_assets(world)):
-        if _is_stale(world, user) or has_come_back(world, asset):
-            with suppress(InputError):
-                world = rebuild_asset(world, user)
+    stale = {ArtUser("species", one.traits.id) for one in world.prototypes if _is_stale(one.mesh)}
+    for prefab in world.prefabs.entries:
+        if any(_is_stale(world.prefabs.models[checksum]) for checksum in prefab.model_checksums):
+            stale.add(ArtUser("prefab", prefab.id))
+    for user in sorted(stale | users_of_found_files(world, world.art)):
+        with suppress(InputError):
+            world = rebuild_asset(world, user)
     return world
 
 
-def _is_stale(world: World, user: ArtUser) -> bool:
-    if user.kind == "prefab":
-        models = [world.prefabs.models[checksum] for checksum in world.prefabs[user.id].model_checksums]
-    else:
-        models = [prototype.mesh for prototype in world.prototypes if prototype.traits.id == user.id]
-    return any(isinstance(model, SourceModel) and model.is_stale for model in models)
+def users_of_found_files(world: World, paths: Iterable[str]) -> set[ArtUser]:
+    """Return the species and prefabs that were missing a file which may be among some in the art folder."""
+    found = {(path.partition("/")[0], path.rpartition("/")[2].casefold()) for path in paths}
+    return {
+        user
+        for user, asset in source_assets(world)
+        if any((asset.source.kit, portable_name(name).casefold()) in found for name in asset.source.missing)
+    }
 
 
-def has_come_back(world: World, asset: SourceAsset) -> bool:
-    """Return whether a file that was missing may be in the art folder now."""
-    names = {name.replace("\\", "/").rpartition("/")[2].casefold() for name in asset.source.missing}
-    in_kit = (path for path in world.art if path.startswith(f"{asset.source.kit}/"))
-    return bool(names) and any(path.rpartition("/")[2].casefold() in names for path in in_kit)
+def _is_stale(model: Model) -> bool:
+    return isinstance(model, SourceModel) and model.is_stale
 
 
 def _measured(asset: SourceAsset, shapes: NodeLevels) -> SourceAsset:

@@ -11,7 +11,8 @@ from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
-from pyrelago.world.edits.sources import has_come_back, rebuild_asset, with_copies_refitted
+from pyrelago.world.edits.sources import rebuild_asset, users_of_found_files, with_copies_refitted
+from pyrelago.world.exchange.textures import with_texture_colours_updated
 from pyrelago.world.io.images import IMAGE_SUFFIXES, ImageFile
 from pyrelago.world.model.art import ArtUser, art_in_use, source_assets
 from pyrelago.world.model.world import World
@@ -41,6 +42,7 @@ class ArtSwap:
         self._old = {path: file.checksum for path, file in old.items()}
         self._new = {path: file for path, file in new.items() if file.checksum != self._old.get(path)}
         self.warnings: list[str] = []
+        self._mean_colours: dict[str | None, str] = {}
         self._done: dict[tuple[int, ...], tuple[object, Any]] = {}
         """Results by the identities of their inputs, which are held too, so that no identity is used again."""
 
@@ -81,6 +83,9 @@ class ArtSwap:
                 self._done[key] = inputs, self._assets(world, progress)
             art, prototypes, prefabs, reshaped = self._done[key][1]
             new = replace(world, art=art, prototypes=prototypes, prefabs=prefabs)
+            if (key := (id(world.palette), id(art))) not in self._done:
+                self._done[key] = (world.palette, art), with_texture_colours_updated(new, self._mean_colours).palette
+            new = replace(new, palette=self._done[key][1])
             for prefab_id in reshaped:
                 new = with_copies_refitted(new, prefab_id)
             self._done[id(world),] = world, new
@@ -92,9 +97,9 @@ class ArtSwap:
         files = {path: file for path, file in self._new.items() if had[path] == self._old.get(path)}
         world = replace(world, art={**world.art, **files}) if files else world
         reshaped = []
+        completed = users_of_found_files(world, files)
         for user, asset in track_progress(list(source_assets(world)), "Rebuilding the models", progress):
-            is_replaced = not files.keys().isdisjoint(asset.source.art_paths)
-            if not (is_replaced or (files and has_come_back(world, asset))):
+            if files.keys().isdisjoint(asset.source.art_paths) and user not in completed:
                 continue
             old = _record(world, user)
             if (key := (id(old), id(asset.files))) not in self._done:
@@ -105,7 +110,7 @@ class ArtSwap:
                 world = world.with_prototype(new)
             else:
                 models = {checksum: rebuilt.prefabs.models[checksum] for checksum in new.model_checksums}
-                reshaped += [new.id] * (_boxes(new) != _boxes(world.prefabs[new.id]))
+                reshaped += [new.id] * (new.part_boxes != world.prefabs[new.id].part_boxes)
                 world = replace(world, prefabs=world.prefabs.with_prefab(new, models))
         return _Assets(world.art, world.prototypes, world.prefabs, reshaped)
 
@@ -114,7 +119,3 @@ def _record(world: World, user: ArtUser) -> Prototype | Prefab:
     if user.kind == "prefab":
         return world.prefabs[user.id]
     return next(prototype for prototype in world.prototypes if prototype.traits.id == user.id)
-
-
-def _boxes(prefab: Prefab) -> list[object]:
-    return [(part.id, part.at, part.size) for part in prefab.parts]

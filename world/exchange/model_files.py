@@ -13,9 +13,10 @@ from pyrelago.world.core.errors import InputError, Warn, check_file, explain_os_
 from pyrelago.world.core.limits import MAX_KIT_BYTES, MAX_KIT_MODELS, MAX_MESH_BYTES
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.io.mesh.reader import MODEL_SUFFIXES, ModelNode
-from pyrelago.world.io.mesh.referenced_files import REFERENCED_SUFFIXES, candidate_paths, find_inside, read_limited
+from pyrelago.world.io.mesh.referenced_files import REFERENCED_SUFFIXES, FileFinder, candidate_paths, read_limited
 
 _MAX_WALKED_FILES = 200_000
+_ARCHIVE_SUFFIXES = ".zip", ".7z", ".rar"
 
 
 class ModelFile(NamedTuple):
@@ -53,7 +54,9 @@ def find_model_files(paths: Iterable[Path | str], progress: Progress = no_progre
             found[path] = ModelFile(path, path.parent, "")
         elif path.suffix.lower() not in REFERENCED_SUFFIXES or len(given) == 1:
             check_file(path, MAX_MESH_BYTES)
-            raise InputError(f"{path} is not a {', '.join(MODEL_SUFFIXES)} file. Export it as one of those.")
+            is_archive = path.suffix.lower() in _ARCHIVE_SUFFIXES
+            remedy = "Unpack it, and give its folder." if is_archive else "Export it as one of those."
+            raise InputError(f"{path} is not a {', '.join(MODEL_SUFFIXES)} file. {remedy}")
         if len(found) > MAX_KIT_MODELS:
             raise InputError(f"That is more than the limit of {MAX_KIT_MODELS:,} models at once. Import fewer.")
     if not found:
@@ -69,6 +72,7 @@ class KitReader:
         """`texture_folder` is another place in which the user has said to look for images."""
         self._root = root
         self.folder = Path(os.path.realpath(root))
+        self._finder = FileFinder(self.folder)
         self._texture_folder = texture_folder
         self.files: dict[str, AssetFile] = {}
         """By their paths within the kit."""
@@ -97,7 +101,7 @@ class KitReader:
 
     def _find(self, model_path: str, name: str) -> tuple[str, Path]:
         for candidate in candidate_paths(model_path, name):
-            if found := find_inside(self.folder, candidate):
+            if found := self._finder.find(candidate):
                 return portable_path(found[0]), found[1]
         if elsewhere := self._textures.get(PureWindowsPath(name).name.casefold()):
             return portable_path((*PurePosixPath(model_path).parent.parts, "textures", elsewhere.name)), elsewhere

@@ -9,7 +9,7 @@ import numpy as np
 from pyrelago.world.assets.burn_presets import BurnPreset
 from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.sources.levels import derive_levels
-from pyrelago.world.assets.sources.model import MAX_MISSING_NAMES, ModelOptions, ModelSource, ModelUse, SourceAsset
+from pyrelago.world.assets.sources.model import ModelOptions, ModelSource, ModelUse, SourceAsset, missing_names
 from pyrelago.world.assets.sources.shapes import NodeLevels, plant_surfaces, shape_nodes
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.limits import MAX_KIT_MODELS
@@ -23,6 +23,7 @@ from pyrelago.world.io.mesh.reader import ModelNode
 from pyrelago.world.model.art import ArtUser, add_kit
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
+from pyrelago.world.storage.files.layout import lies_in_art
 
 _READING_SHARE = 0.5
 _MAX_NAMED = 5
@@ -125,7 +126,7 @@ def import_requested(
     readers = {root: KitReader(root, folder) for root in dict.fromkeys(one.file.root for one in requests)}
     reads: dict[Path, ReadModel] = {}
     kits: dict[KitReader, list[_Incoming]] = {reader: [] for reader in readers.values()}
-    names: list[str] = []
+    names: set[str] = set()
     skipped = []
     for index, request in enumerate(requests):
         file = request.file
@@ -142,8 +143,9 @@ def import_requested(
             skipped.append(error)
             continue
         for model in models:
-            names.append(unused_name(model.name, names, str.casefold))
-            kits[readers[file.root]].append(model._replace(name=names[-1]))
+            name = unused_name(model.name, names, str.casefold) if model.name.casefold() in names else model.name
+            names.add(name.casefold())
+            kits[readers[file.root]].append(model._replace(name=name))
     if not names:
         raise skipped[0]
     if len(names) > MAX_KIT_MODELS:
@@ -159,7 +161,8 @@ def import_requested(
         for model in models:
             own_progress = _within(progress, f"Building {model.name}", done, len(names), _READING_SHARE, 1)
             user = user_for(world, model.options.use, model.name)
-            world, source = _with_model(world, user, model, kit, own_progress)
+            in_place = lies_in_art(reader.originals[model.read.file], f"{kit}/{model.read.file}")
+            world, source = _with_model(world, user, model, kit, own_progress, in_place=in_place)
             world = _with_settings(world, user, model.request.burns, model.request.tags)
             done += 1
             if imported:
@@ -224,11 +227,12 @@ def user_for(world: World, use: str, name: str) -> ArtUser:
 
 
 def _with_model(
-    world: World, user: ArtUser, model: _Incoming, kit: str, progress: Progress
+    world: World, user: ArtUser, model: _Incoming, kit: str, progress: Progress, *, in_place: bool
 ) -> tuple[World, ModelSource]:
     read = model.read
-    files = {"file": read.file, "references": read.references, "missing": read.missing[:MAX_MISSING_NAMES]}
-    asset = SourceAsset.in_art(ModelSource.create(**dict(model.options), kit=kit, **files), world.art)
+    files = {"file": read.file, "references": read.references, "missing": missing_names(read.missing)}
+    source = ModelSource.create(**dict(model.options), kit=kit, in_place=in_place, **files)
+    asset = SourceAsset.in_art(source, world.art)
     progress("", 0)
     derive_levels(asset, model.shapes, progress)
     if user.kind == "species":
@@ -241,7 +245,7 @@ def _with_settings(world: World, user: ArtUser, burns: float | BurnPreset | None
         return _with_settings(apply_burn_preset(world, [user], burns), user, None, tags)
     if user.kind == "species":
         return edit_species(world, user.id, combustibility=burns, tags=tags or None)
-    world = edit_prefab(world, user.id, tags=tags or None)
+    world = edit_prefab(world, user.id, tags=tags) if tags else world
     return world if burns is None else edit_prefab(world, user.id, flammability=burns)
 
 

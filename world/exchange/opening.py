@@ -13,4 +13,9 @@ def open_world(folder: Path | str) -> World:
 
     A model whose files have changed in the world's art folder takes its new shape, and a material its new colour.
     """
-    return with_texture_colours_updated(with_stale_assets_rebuilt(read_world(folder)))
+    return with_art_taken_up(read_world(folder))
+
+
+def with_art_taken_up(world: World) -> World:
+    """Return a world that has just been read, with its models and its materials' colours as its art is now."""
+    return with_texture_colours_updated(with_stale_assets_rebuilt(world))

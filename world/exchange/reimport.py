@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from pyrelago.world.assets.burn_presets import BurnPreset
@@ -18,7 +18,7 @@ from pyrelago.world.edits.sources import put_prefab, put_species, rebuild_asset
 from pyrelago.world.exchange.model_files import ReadModel, files_by_name
 from pyrelago.world.exchange.models import ImportedModel, user_for
 from pyrelago.world.io.mesh.referenced_files import read_limited
-from pyrelago.world.model.art import ArtUser, source_assets
+from pyrelago.world.model.art import ArtUser, source_asset
 from pyrelago.world.model.world import World
 
 
@@ -48,7 +48,7 @@ def reimport_models(
     textures = files_by_name(texture_folder)
     for request in track_progress(requests, "Rebuilding the models", progress):
         user = request.user
-        asset = dict(source_assets(world))[user]
+        asset = source_asset(world, user)
         found = {f"{asset.source.kit}/{path}": file for path, file in _found_textures(asset, textures).items()}
         if found:
             world = replace(world, art={**{path: _read(file) for path, file in found.items()}, **world.art})
@@ -72,13 +72,13 @@ def read_again(asset: SourceAsset, texture_folder: Path | None, warn: Warn, prog
     asset = SourceAsset(asset.source, {**{path: _read(file) for path, file in found.items()}, **asset.files})
     nodes = read_nodes(f"art/{asset.source.art_paths[0]}", asset.read_file(), asset.read_referenced, warn, progress)
     found_names = {file.name.casefold() for file in found.values()}
-    missing = [name for name in asset.source.missing if _bare_name(name) not in found_names]
+    missing = [name for name in asset.source.missing if name.casefold() not in found_names]
     return ReadModel(nodes, asset.source.file, [*asset.source.references, *found], missing)
 
 
 def _with_copy(world: World, request: ReimportRequest, warn: Warn) -> tuple[World, ArtUser]:
     """Return the world with another asset that is made from the same files, and that asset."""
-    old = dict(source_assets(world))[request.user]
+    old = source_asset(world, request.user)
     asset = SourceAsset(old.source.replace(**dict(request.options)), old.files)
     user = user_for(world, request.options.use, request.name)
     if user.kind == "species":
@@ -89,12 +89,8 @@ def _with_copy(world: World, request: ReimportRequest, warn: Warn) -> tuple[Worl
 def _found_textures(asset: SourceAsset, textures: Mapping[str, Path]) -> dict[str, Path]:
     """Return the files for a source's missing names, by the paths within its kit where they belong."""
     folder = PurePosixPath(asset.source.file).parent.parts
-    files = filter(None, (textures.get(_bare_name(name)) for name in asset.source.missing))
+    files = filter(None, (textures.get(name.casefold()) for name in asset.source.missing))
     return {portable_path((*folder, "textures", file.name)): file.absolute() for file in files}
-
-
-def _bare_name(name: str) -> str:
-    return PureWindowsPath(name).name.casefold()
 
 
 def _read(path: Path) -> AssetFile:

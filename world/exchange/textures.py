@@ -16,6 +16,7 @@ from pyrelago.world.io.images import IMAGE_SUFFIXES, ImageFile
 from pyrelago.world.io.texels import mean_colour
 from pyrelago.world.model.art import ArtUser, add_kit
 from pyrelago.world.model.world import World
+from pyrelago.world.storage.files.layout import lies_in_art
 from pyrelago.world.terrain.palette import GroundTexture, Material, material_index
 
 _KIT = "ground"
@@ -83,7 +84,8 @@ def import_normal_map(
         warn(f"{path.name} has the slopes of a DirectX normal map, so its green is taken to point down.")
     progress("Reading the normal map", 1)
     world, art_path = _with_image(world, old, path, stored, beside=texture.colour)
-    return edit_texture(world, material, normal=art_path, green_down=green_down)
+    in_place = texture.in_place or lies_in_art(path, art_path)
+    return edit_texture(world, material, normal=art_path, green_down=green_down, in_place=in_place)
 
 
 def edit_texture(world: World, material: str, **changes: Any) -> World:
@@ -102,15 +104,21 @@ def remove_texture(world: World, material: str) -> World:
     return world.with_material(old.replace(texture=None))
 
 
-def with_texture_colours_updated(world: World) -> World:
-    """Return the world with a new mean colour for each material whose image has been replaced in the art folder."""
+def with_texture_colours_updated(world: World, known: dict[str | None, str] | None = None) -> World:
+    """Return the world with a new mean colour for each material whose image has been replaced in the art folder.
+
+    `known` has the mean colours of images by their checksums, and is added to.
+    """
+    known = {} if known is None else known
     for material in world.palette:
         if (texture := material.texture) and texture.colour_checksum:
             image = ArtImage.in_art(texture.colour, world.art)
             if image.checksum != texture.colour_checksum:
                 with suppress(InputError):  # it is named when it is drawn or checked
+                    if image.checksum not in known:
+                        known[image.checksum] = mean_colour(image.decode())
                     texture = texture.replace(colour_checksum=image.checksum)
-                    world = world.with_material(material.replace(colour=mean_colour(image.decode()), texture=texture))
+                    world = world.with_material(material.replace(colour=known[image.checksum], texture=texture))
     return world
 
 
@@ -135,7 +143,8 @@ def _with_colour_image(
     if is_normal_map(texels) and texels[..., 2].min() > 100 and texels[..., 2].mean() > 225:
         warn(f"{path.name} looks like a normal map, and is used as the colour image.")
     world, art_path = _with_image(world, material, path, stored, beside=texture.normal or "")
-    texture = texture.replace(colour=art_path, colour_checksum=stored.checksum)
+    in_place = (texture.in_place and texture.normal is not None) or lies_in_art(path, art_path)
+    texture = texture.replace(colour=art_path, colour_checksum=stored.checksum, in_place=in_place)
     return world.with_material(material.replace(colour=colour, texture=texture))
 
 

@@ -1,13 +1,13 @@
 """A world's art folder: which of its files are in use, and where new ones go."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain, count
 from typing import NamedTuple
 
 from pyrelago.world.assets.files import ArtFiles, AssetFile
-from pyrelago.world.assets.sources.model import SourceAsset, SourceModel
-from pyrelago.world.core.record import unused_id
+from pyrelago.world.assets.sources.model import ModelSource, SourceAsset, SourceModel
+from pyrelago.world.core.record import is_reserved_name, unused_id
 from pyrelago.world.model.world import World
 from pyrelago.world.terrain.palette import GroundTexture
 
@@ -30,38 +30,53 @@ def source_assets(world: World) -> Iterator[tuple[ArtUser, SourceAsset]]:
             yield ArtUser("prefab", prefab.id), asset
 
 
+def source_asset(world: World, user: ArtUser) -> SourceAsset:
+    """Return the source of one species or prefab, which must have one."""
+    if user.kind == "prefab":
+        model = world.prefabs.models[world.prefabs[user.id].model_checksums[0]]
+    else:
+        model = next(prototype.mesh for prototype in world.prototypes if prototype.traits.id == user.id)
+    assert isinstance(model, SourceModel)
+    return model.asset
+
+
 def art_in_use(world: World) -> dict[str, AssetFile]:
     """Return the files that a world's materials, species and prefabs use."""
-    return {path: file for _, files in _art_by_user(world) for path, file in files.items()}
+    models = (asset.art for _, asset in source_assets(world))
+    return {path: file for files in (world.texture_files(), *models) for path, file in files.items()}
 
 
-def add_kit(world: World, name: str, files: ArtFiles, replacing: Container[ArtUser] = ()) -> tuple[World, str]:
+def add_kit(
+    world: World, name: str, files: ArtFiles, replacing: Collection[ArtUser] = (), *, copy: bool = False
+) -> tuple[World, str]:
     """Return the world with some files in a kit's folder within its art, and that folder's name.
 
-    It is the first one like `name` where they change no other file, but for those that only `replacing` use.
+    It is the first one like `name` where they change no other file, but for copies that only `replacing` use.
+    With `copy`, the files that the world lacks are read into memory, since they belong to another world.
     """
-    users = list(_art_by_user(world))
-    kept = {path for user, own in users if user not in replacing for path in own}
-    freed = {path for user, own in users if user in replacing for path in own} - kept
-    art = {**world.art, **art_in_use(world)}
+    art = dict(world.art)
+    freed = _paths_freed_by(world, replacing) if replacing else set()
     taken = {path.casefold(): path for path in art}
+    folders = {path.partition("/")[0] for path in art}
+    unusable = {folder.casefold() for folder in folders} - folders  # on Windows, `houses` would be `Houses`
 
     def fits(path: str, file: AssetFile) -> bool:
-        other = taken.get(path.casefold())
-        return other is None or (other == path and (path in freed or art[path].checksum == file.checksum))
+        if path in art:
+            return path in freed or art[path].checksum == file.checksum
+        return path.casefold() not in taken
 
-    stem = unused_id(name, lambda id: False)
-    kits = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    stem = unused_id(name, is_reserved_name)
+    kits = (kit for kit in chain([stem], (f"{stem}-{number}" for number in count(2))) if kit not in unusable)
     kit = next(kit for kit in kits if all(fits(f"{kit}/{path}", file) for path, file in files.items()))
     for path, file in files.items():
         if (old := art.get(f"{kit}/{path}")) is None or old.checksum != file.checksum:
-            art[f"{kit}/{path}"] = file
+            art[f"{kit}/{path}"] = file.copy() if copy else file
     return replace(world, art=art), kit
 
 
 def borrow_asset(world: World, asset: SourceAsset) -> tuple[World, SourceAsset]:
     """Return the world with a copy of the files of another world's source, and that source as it is there."""
-    world, kit = add_kit(world, asset.source.kit, {path: file.copy() for path, file in asset.files.items()})
+    world, kit = add_kit(world, asset.source.kit, asset.files, copy=True)
     return world, SourceAsset.in_art(asset.source.replace(kit=kit), world.art)
 
 
@@ -70,14 +85,18 @@ def borrow_texture(world: World, texture: GroundTexture | None, art: ArtFiles) -
     for field in ("colour", "normal"):
         if texture and (path := getattr(texture, field)) in art:
             folder, _, name = path.rpartition("/")
-            world, kit = add_kit(world, folder, {name: art[path].copy()})
+            world, kit = add_kit(world, folder, {name: art[path]}, copy=True)
             texture = texture.replace(**{field: f"{kit}/{name}"})
     return world, texture
 
 
-def _art_by_user(world: World) -> Iterator[tuple[ArtUser, ArtFiles]]:
-    for material in world.palette:
-        paths = material.texture.art_paths if material.texture else ()
-        yield ArtUser("material", material.id), {path: world.art[path] for path in paths if path in world.art}
-    for user, asset in source_assets(world):
-        yield user, asset.art
+def _paths_freed_by(world: World, users: Collection[ArtUser]) -> set[str]:
+    """Return the paths that only some things use, but for those that were imported from where they lie."""
+    textures = ((ArtUser("material", one.id), one.texture) for one in world.palette if one.texture)
+    models = ((user, asset.source) for user, asset in source_assets(world))
+    sources: list[tuple[ArtUser, GroundTexture | ModelSource]] = [*textures, *models]
+    freed: set[str] = set()
+    kept: set[str] = set()
+    for user, source in sources:
+        (freed if user in users and not source.in_place else kept).update(source.art_paths)
+    return freed - kept

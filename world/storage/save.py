@@ -26,6 +26,7 @@ from pyrelago.world.storage.folder.locks import lock_for_save
 from pyrelago.world.storage.folder.overviews import update_overviews
 from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
 from pyrelago.world.storage.folder.writing import changed_paths, write_files
+from pyrelago.world.storage.format.art import named_art
 from pyrelago.world.storage.format.encoding import asset_files, encode_world, world_legend
 from pyrelago.world.storage.format.region_decoding import StoredArray
 from pyrelago.world.storage.format.region_encoding import encode_regions, encode_resident
@@ -129,6 +130,7 @@ def _save(
             files = encode_world(world, old.files, progress)
             if old_stamp and not may_replace(folder, old_stamp):
                 _check_nothing_is_lost(folder, old, files, may_replace)
+            _check_own_art_stays(folder, old.files, files)
             old = old._replace(files=_without_repairable(old.files, files, folder))
             read = partial(_read_file, world, folder, old.files, None if is_upgrade else errors)
             written = write_files(folder, old, files, progress, read, upgrade_note(files) if is_upgrade else None)
@@ -145,6 +147,16 @@ def _check_room_for_upgrade(folder: Path, old: FolderScan) -> None:
         raise InputError(
             f"Saving upgrades {folder} to format {FORMAT_VERSION}, which would take {others[0]} for one of the world's "
             "own files. Move it out of the world, with any others like it, or save to another folder."
+        )
+
+
+def _check_own_art_stays(folder: Path, old: WorldFiles, new: WorldFiles) -> None:
+    """Refuse to write over a file that the team has put in the art folder, and that the world has never seen."""
+    changed = {path for path in old.keys() & new if is_art_path(path) and not is_same_content(old[path], new[path])}
+    if changed and (own := changed - named_art(old)):
+        raise InputError(
+            f"Saving would replace the team's own {folder / min(own)} with an imported file of that name. "
+            "Move or rename it, or save to another folder."
         )
 
 

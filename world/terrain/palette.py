@@ -23,6 +23,7 @@ class GroundTexture(Record):
     tile_m: float = quantity(4.0, "Tile", 0.1, 1000, "m", help="The width of the ground that the images cover")
     green_down: bool = optional(False, "Whether the normal map is a DirectX one, with green down the image")
     regular: bool = optional(False, "Whether copies lie side by side, as paving must, and are not shifted and turned")
+    in_place: bool = optional(False, "Whether an image was imported from where it lies, so that they outlast it")
     colour_checksum: Checksum | None = optional(None, "Of the colour image whose mean is the material's colour")
 
     @property

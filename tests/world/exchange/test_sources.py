@@ -174,6 +174,12 @@ def test_options_that_cannot_be_met_say_why(kit, options, message):
         import_models(FLAT, "plant", [kit / "inn.glb", kit / "mill.gltf"], **options)
 
 
+def test_an_archive_is_to_be_unpacked(tmp_path):
+    (tmp_path / "kit.ZIP").write_bytes(b"PK")
+    with pytest.raises(InputError, match="Unpack it, and give its folder"):
+        import_model(FLAT, "prop", tmp_path / "kit.ZIP")
+
+
 def test_progress_only_rises_and_can_stop_an_import(kit):
     shares = []
     import_models(FLAT, "prop", [kit], progress=lambda stage, share: shares.append(share))

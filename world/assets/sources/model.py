@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PureWindowsPath
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
@@ -17,7 +19,12 @@ from pyrelago.world.io.mesh.referenced_files import candidate_paths
 
 ModelUse = Literal["plant", "prop", "building"]
 Tags = Annotated[tuple[Name, ...], Field(max_length=32)]
-MAX_MISSING_NAMES = 64
+_MAX_MISSING_NAMES = 64
+
+
+def missing_names(paths: Iterable[str]) -> list[str]:
+    """Return what a source records of the files that were not found: their names, without anybody's folders."""
+    return sorted({PureWindowsPath(path).name for path in paths})[:_MAX_MISSING_NAMES]
 
 
 class ModelOptions(Record):
@@ -40,6 +47,7 @@ class ModelSource(ModelOptions):
     file: ArtPath
     references: tuple[ArtPath, ...] = optional((), "The buffers, materials and images that it reads")
     missing: tuple[str, ...] = optional((), "The files that it names, and that were not found")
+    in_place: bool = optional(False, "Whether it was imported from where it lies, so that its files outlast it")
     size_m: tuple[float, float, float] = Field((0, 0, 0), description="Its width, height and depth, when last read")
 
     @property
@@ -96,8 +104,9 @@ class SourceAsset:
 
     def find(self, name: str) -> str | None:
         """Return the path of the file that the model means by a name, or None if it is not among its files."""
-        wanted = (portable_path(names).casefold() for names in candidate_paths(self.source.file, name))
-        return next(filter(None, map(self._paths_by_folded.get, wanted)), None)
+        wanted = map(portable_path, candidate_paths(self.source.file, name))
+        found = (path if path in self.files else self._paths_by_folded.get(path.casefold()) for path in wanted)
+        return next(filter(None, found), None)
 
     def read_referenced(self, name: str) -> bytes:
         """Return the bytes of a file that the model names. This is a `ReadReferenced`."""

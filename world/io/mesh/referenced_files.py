@@ -2,7 +2,9 @@
 
 import os
 import posixpath
+import unicodedata
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from pyrelago.world.core.limits import MAX_MESH_BYTES
@@ -38,27 +40,39 @@ def candidate_paths(model_path: str, name: str) -> Iterator[PathNames]:
         yield *folder.parts, "textures", written.name
 
 
-def find_inside(folder: Path, names: PathNames) -> tuple[PathNames, Path] | None:
-    """Find a file within a resolved folder in any letter case, as Windows would, and return its true names and path.
+class FileFinder:
+    """Finds files within a resolved folder in any letter case, as Windows would. Each folder is listed once."""
 
-    A link out of the folder is not found.
-    """
-    path = folder
-    found = []
-    for wanted in names:
-        try:
-            entries = os.listdir(path)  # noqa: PTH208, since a kit's folder is listed for each of its many files
-        except OSError:
-            return None
-        alike = (name for name in entries if name.casefold() == wanted.casefold())
-        match = wanted if wanted in entries else min(alike, default=None)
-        if match is None:
-            return None
-        found.append(match)
-        path = Path(os.path.realpath(path / match))
-        if not path.is_relative_to(folder):
-            return None
-    return (tuple(found), path) if path.is_file() else None
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._listings: dict[Path, dict[str, list[str]]] = {}
+
+    def find(self, names: PathNames) -> tuple[PathNames, Path] | None:
+        """Return a file's true names and its path. A link out of the folder is not found."""
+        path = self._folder
+        found = []
+        for wanted in names:
+            alike = self._listing(path).get(_folded(wanted))
+            if not alike:
+                return None
+            found.append(wanted if wanted in alike else min(alike))
+            path = Path(os.path.realpath(path / found[-1]))
+            if not path.is_relative_to(self._folder):
+                return None
+        return (tuple(found), path) if path.is_file() else None
+
+    def _listing(self, folder: Path) -> dict[str, list[str]]:
+        if folder not in self._listings:
+            listing = self._listings[folder] = {}
+            with suppress(OSError):
+                for path in folder.iterdir():
+                    listing.setdefault(_folded(path.name), []).append(path.name)
+        return self._listings[folder]
+
+
+def _folded(name: str) -> str:
+    """Return a name without its letter case, and with its accents spelt in one way, as macOS has another."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def read_limited(path: Path) -> bytes:

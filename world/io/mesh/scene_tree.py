@@ -125,18 +125,33 @@ def _roots(nodes: Sequence[SceneNode], roles: list[_NodeRole], meshes: dict[int,
     while len(below) == 1 and below[0] not in meshes:  # down the chain of empty nodes that each hold everything
         name = nodes[below[0]].name
         below = children[below[0]]
-        if not name or _WRAPPER_NAME.search(name) or _stand_apart(_named_after(below, nodes, roles), meshes):
+        if not name or _WRAPPER_NAME.search(name) or _stand_apart(_things(below, nodes, roles, meshes), meshes):
             tops = below
-    return _named_after(tops, nodes, roles)
+    return _things(tops, nodes, roles, meshes)
 
 
-def _named_after(tops: list[int], nodes: Sequence[SceneNode], roles: list[_NodeRole]) -> dict[int, str]:
-    """Return, for some nodes and all that are below them, the name of the one that each belongs to."""
-    names = {index: roles[index].name for index in tops}
+def _things(
+    tops: list[int], nodes: Sequence[SceneNode], roles: list[_NodeRole], meshes: dict[int, Mesh]
+) -> dict[int, str]:
+    """Return, for some nodes and all below them, the thing that each belongs to. Namesakes that stand apart differ."""
+    names = {index: roles[index].name for index in sorted(tops)}
+    counts = Counter[tuple[str, int]]()
+    numbered = {}
+    for index, name in names.items():
+        counts[key := (name, roles[index].level)] += 1
+        numbered[index] = name if counts[key] == 1 else f"{name} {counts[key]}"
+    if numbered != names and _stand_apart(things := _named_after(numbered, nodes), meshes):
+        return things
+    return _named_after(names, nodes)
+
+
+def _named_after(tops: dict[int, str], nodes: Sequence[SceneNode]) -> dict[int, str]:
+    """Return the names of some nodes, and the same for all that are below each."""
+    names = dict(tops)
     for index, node in enumerate(nodes if len(tops) > 1 else ()):
         if node.parent in names:
             names[index] = names[node.parent]
-    return names if len(tops) > 1 else dict.fromkeys(range(tops[0], len(nodes)), names[tops[0]])
+    return names if len(tops) > 1 else dict.fromkeys(range(min(tops), len(nodes)), names[min(tops)])
 
 
 def _stand_apart(things: dict[int, str], meshes: dict[int, Mesh]) -> bool:

@@ -88,6 +88,13 @@ def is_art_path(path: str) -> bool:
     return path.startswith(f"{ART_FOLDER}/") and path.lower().endswith(ART_SUFFIXES) and is_portable(path)
 
 
+def lies_in_art(file: Path, art_path: str) -> bool:
+    """Return whether a file on the disk is the one that has this path within the art folder of a saved world."""
+    names = ART_FOLDER, *art_path.split("/")
+    parts = Path(os.path.realpath(file)).parts
+    return parts[-len(names) :] == names and Path(*parts[: -len(names)], WORLD_FILE).is_file()
+
+
 def is_asset_path(path: str) -> bool:
     """Return whether one of a world's files is a mesh or an image, which no fire needs."""
     return path.endswith(MESH_SUFFIX) or is_art_path(path)

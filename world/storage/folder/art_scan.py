@@ -7,7 +7,7 @@ from pathlib import Path
 from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.core.limits import MAX_MESH_BYTES
 from pyrelago.world.core.region import checksum_of
-from pyrelago.world.storage.files.layout import ART_FOLDER, check_inside, is_art_path
+from pyrelago.world.storage.files.layout import ART_FOLDER, is_art_path
 from pyrelago.world.storage.files.stored_file import StoredFile
 from pyrelago.world.storage.folder.index import FolderIndex
 
@@ -26,9 +26,8 @@ def scan_art(folder: Path, index: FolderIndex) -> Iterator[tuple[str, AssetFile]
 
 def art_entries(folder: Path, prefix: str = f"{ART_FOLDER}/") -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Yield each model, image or the like in the art folder, with its path within the world. Links are passed over."""
-    if not (folder / prefix).is_dir():
+    if not ((folder / prefix).is_dir() and (folder / prefix).resolve().is_relative_to(folder.resolve())):
         return
-    check_inside(folder, folder / prefix)
     for entry in list(os.scandir(folder / prefix)):
         if entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
             yield from art_entries(folder, f"{prefix}{entry.name}/")

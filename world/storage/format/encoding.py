@@ -31,7 +31,7 @@ from pyrelago.world.storage.files.layout import (
 from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.storage.files.text_file import Fields, encode_text, parse_text
 from pyrelago.world.storage.files.world_files import FileContent, WorldFiles
-from pyrelago.world.storage.format.art import named_art
+from pyrelago.world.storage.format.art import copied_art
 from pyrelago.world.storage.format.links import linked_fields
 from pyrelago.world.storage.format.ordering import order_numbers
 from pyrelago.world.storage.format.region_encoding import encode_regions
@@ -74,7 +74,7 @@ def encode_world(world: World, previous: WorldFiles, progress: Progress = no_pro
         )
     files.update(asset_files(world))
     if unused := {path for path in previous.keys() - files.keys() if is_art_path(path)}:
-        files.update((path, previous[path]) for path in unused - named_art(previous))  # the team's own
+        files.update((path, previous[path]) for path in unused - copied_art(previous))  # the team's own
     return files
 
 

@@ -6,10 +6,17 @@ from tempfile import TemporaryDirectory
 
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
-from pyrelago.world.edits.sources import with_stale_assets_rebuilt
+from pyrelago.world.exchange.opening import with_art_taken_up
 from pyrelago.world.io.git import Repository
 from pyrelago.world.model.world import World
-from pyrelago.world.storage.files.layout import FORMAT_VERSION, WORLD_FILE, is_legacy_path, parse_path, world_folder
+from pyrelago.world.storage.files.layout import (
+    FORMAT_VERSION,
+    WORLD_FILE,
+    is_art_path,
+    is_legacy_path,
+    parse_path,
+    world_folder,
+)
 from pyrelago.world.storage.files.world_files import (
     FileContent,
     WorldFiles,
@@ -18,6 +25,7 @@ from pyrelago.world.storage.files.world_files import (
     is_same_content,
 )
 from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
+from pyrelago.world.storage.format.art import named_art
 from pyrelago.world.storage.format.decoding import decode_world
 from pyrelago.world.storage.format.encoding import encode_world
 from pyrelago.world.storage.load import format_version, read_world
@@ -51,7 +59,8 @@ class RevisionReader:
         if WORLD_FILE not in blobs:
             return {}
         if not self.is_newest(blobs):
-            return self._upgraded(blobs, like or {})
+            art = self.contents({path: blob for path, blob in blobs.items() if is_art_path(path)})
+            return self._upgraded(blobs, like or {}) | art
         return self.contents({path: blob for path, blob in blobs.items() if parse_path(path)})
 
     def is_newest(self, blobs: Blobs) -> bool:
@@ -69,7 +78,9 @@ class RevisionReader:
         for commit in commits:
             for version in filter(None, map(self.repository.commit, (commit, f"{commit}^1", f"{commit}^2"))):
                 if path in (blobs := self.repository.tree(version)):
-                    return self.contents({own: blobs[own] for own in owned_paths(path, blobs) if parse_path(own)})
+                    files = self.contents({own: blobs[own] for own in owned_paths(path, blobs) if parse_path(own)})
+                    art = filter(is_art_path, named_art(files) & blobs.keys())
+                    return files | self.contents({own: blobs[own] for own in art})
         return {}
 
     def contents(self, blobs: Blobs) -> dict[str, FileContent]:
@@ -116,4 +127,4 @@ def open_revision(folder: Path, revision: str, progress: Progress = no_progress)
     files = RevisionReader(repository, progress).read(repository.tree(commit))
     if not files:
         raise InputError(f"{folder} held no world at {revision}. Commit the world, or name a later revision.")
-    return with_stale_assets_rebuilt(decode_world(files, repository.folder))
+    return with_art_taken_up(decode_world(files, repository.folder))

@@ -6,7 +6,7 @@ from pathlib import Path
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.io.git import Repository
-from pyrelago.world.storage.files.layout import FORMAT_VERSION, UPGRADE_FILE, WORLD_FILE, world_folder
+from pyrelago.world.storage.files.layout import FORMAT_VERSION, UPGRADE_FILE, WORLD_FILE, is_art_path, world_folder
 from pyrelago.world.storage.files.world_files import WorldFiles
 from pyrelago.world.storage.folder.git_files import GIT_FILES
 from pyrelago.world.storage.folder.locks import lock_for_save
@@ -65,7 +65,9 @@ class Settlement:
             return
         is_upgrade = bool(self._scan.legacy_paths) or UPGRADE_FILE in self.unmerged_paths
         extra = upgrade_note(outcome.files) if is_upgrade else {}
-        written = self._write(outcome.files, extra, progress)
+        in_git = {path for files in self._versions for path in files}
+        own_art = {path: file for path, file in self._scan.files.items() if is_art_path(path) and path not in in_git}
+        written = self._write({**own_art, **outcome.files}, extra, progress)
         if self._repository and self.unmerged_paths:
             tracked = {entry.path for entry in self._repository.index_entries()}
             new = (*extra, *(name for name in GIT_FILES if name not in tracked))

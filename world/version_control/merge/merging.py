@@ -11,6 +11,7 @@ from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import path_parts, thing_path
 from pyrelago.world.storage.files.world_files import WorldFiles
 from pyrelago.world.storage.format.agreement import Disagreement, find_disagreements
+from pyrelago.world.storage.format.art import named_art
 from pyrelago.world.storage.format.decoding import decode_world
 from pyrelago.world.storage.format.descriptions import Place, place_of
 from pyrelago.world.storage.format.encoding import encode_world
@@ -64,7 +65,10 @@ def merge_versions(
             (files for files in (*bare[1:], bare.base) if path in files and files[path] is not merge.files.get(path)),
             None,
         )
-        return {own: having[own] for own in owned_paths(path, having)} if having else recall(path)
+        if having is None:
+            return recall(path)
+        files = {own: having[own] for own in owned_paths(path, having)}
+        return files | {own: having[own] for own in named_art(files) & having.keys()}
 
     files, repair_questions = _repaired(merge.files, folder, answers, recall_from_versions, progress)
     files = with_nothing_covered(files, lifted)

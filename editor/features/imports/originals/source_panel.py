@@ -1,7 +1,6 @@
 """The part of an imported asset's form that says what it is made from."""
 
 from functools import partial
-from pathlib import PureWindowsPath
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -50,7 +49,7 @@ class SourcePanel(QWidget):
         if not self.isVisible():
             return
         assets = list(self._choice.selected_sources())
-        missing = dict.fromkeys(PureWindowsPath(name).name for asset in assets for name in asset.source.missing)
+        missing = dict.fromkeys(name for asset in assets for name in asset.source.missing)
         self.missing.setText(f"Missing: {', '.join(missing)}")
         self.missing.setVisible(bool(missing))
         if len(assets) != 1:

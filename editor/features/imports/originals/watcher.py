@@ -73,7 +73,7 @@ class OriginalsWatcher:
         art = document.world.art
         new = {}
         for name, path in (pair for model in imported for pair in model.originals.items()):
-            if name in art and not (document.folder and path.is_relative_to(document.folder / "art")):
+            if name in art and not (document.folder and path == document.folder / "art" / name):
                 old = self._originals.get(name)
                 record = Original(path=str(path), checksums=old.checksums if old else (art[name].checksum,))
                 new[name] = record.with_version(art[name].checksum, None)

@@ -61,6 +61,13 @@ def test_roots_names_and_levels(tree, expected):
     assert summary(scene(tree)) == expected
 
 
+@pytest.mark.parametrize(("x", "roots"), [(5, ["Rock", "Rock 2"]), (1, ["Rock"])])
+def test_namesakes_are_separate_things_if_they_stand_apart(x, roots):
+    file = scene({"Rock": 12, "other": (12, x)})
+    file.tree["nodes"][1]["name"] = "Rock"
+    assert [root for root, *_ in summary(file)] == roots
+
+
 def test_a_coarse_level_of_nothing_is_named_and_left_out():
     assert summary(scene({"Oak_LOD0": 9, "Billboard_LOD3": 2}), warnings := []) == [("Oak", "Oak", 9)]
     assert "'Billboard' was left out" in warnings[0]

@@ -15,6 +15,7 @@ from pyrelago.world.core.limits import MAX_CLIPBOARD_BYTES
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.record import Checksum, Record, describe_validation_error
 from pyrelago.world.edits.objects.reuse.clipping import Clipping
+from pyrelago.world.storage.files.layout import ART_FOLDER, is_art_path
 
 _FORMAT = "pyrelago-clipboard"
 _VERSION = 1
@@ -81,6 +82,8 @@ def decode_clipping(text: str) -> tuple[Clipping, PrefabLibrary]:
         checksums = contents.art.get(prefab.id, {})
         if prefab.source and files.keys() >= set(checksums.values()):
             own = {path: files[checksums[path]] for path in prefab.source.paths if path in checksums}
+            if other := [path for path in own if not is_art_path(f"{ART_FOLDER}/{path}")]:
+                raise InputError(f"The clipboard has {other[0]!r:.200}, which is no model or image. {_REMEDY}")
             models |= prefab.source_models(SourceAsset(prefab.source, own))
         if not models.keys() >= set(prefab.model_checksums):
             raise InputError(f"The clipboard lacks the model of {prefab.name!r}. {_REMEDY}")
