@@ -124,5 +124,5 @@ def test_new_art_in_the_worlds_folder_keeps_the_unsaved_work_and_its_history(sta
     kits.touch(kits.write_block(art / "crate.glb", 7))
     poll(designer, clock)
     assert "you have changes here that are not saved" in designer.dialog.text()
-    designer.answer("Keep mine")
+    designer.answer("Decide later")
     assert kits.height_of(session.world, "crate") == 6
