@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from pyrelago.editor.checks.assets import check_references
 from pyrelago.editor.checks.check import CheckJob
 from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.world.edits.islands import find_overlapping_island, free_origin, move_island
@@ -13,7 +14,8 @@ from pyrelago.world.version_control.merge.seams import describe_step, find_seam_
 
 
 def check_agreement(job: CheckJob) -> Iterator[Result]:
-    """Yield the problems of all three kinds, which are quick to find."""
+    """Yield the problems of these kinds, and any art that is missing, which are all quick to find."""
+    yield from check_references(job)
     yield from check_overlaps(job)
     for island in job.world.islands:
         job.progress(f"Checking {island.name}", 0)

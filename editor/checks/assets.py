@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from pyrelago.editor.checks.check import CheckJob
@@ -20,6 +21,7 @@ from pyrelago.world.model.art import source_assets
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
+from pyrelago.world.version_control.git.lost_art import recall_art, with_art_restored
 
 _REMOVE_LABEL = "Remove it, with all its copies"
 
@@ -38,10 +40,27 @@ def check_meshes(job: CheckJob) -> Iterator[Result]:
             island, place = next(_copies_of(prefab.id, world), (None, None))
             fix = Fix(_REMOVE_LABEL, partial(remove_prefab, prefab=prefab.id))
             yield Result(CheckKind.MESH, prefab.name, error, island=island, place=place, fix=fix)
-    for _, asset in source_assets(world):
-        for name in asset.source.missing:
-            message = f"It names {name}, which is missing. Put that in the world's art/{asset.source.kit}, beside it."
-            yield Result(CheckKind.MESH, asset.source.file, message)
+    yield from check_references(job)
+
+
+def check_references(job: CheckJob) -> Iterator[Result]:
+    """Yield a problem for each file that a model names and lacks. Git is asked once for each, however many name it."""
+    for _, asset in source_assets(job.world):
+        source = asset.source
+        for name in source.missing:
+            message = f"It names {name}, which is missing. Put that in the world's art/{source.kit}, beside it."
+            problem = Result(CheckKind.MESH, source.file, message)
+            find = partial(_with_restoring_fix, problem, job.world, f"{source.kit}/{name}")
+            (found,) = job.cached((CheckKind.MESH, source.kit, name), job.world.provenance, find)
+            yield replace(problem, fix=found.fix)
+
+
+def _with_restoring_fix(problem: Result, world: World, path: str) -> list[Result]:
+    """Return a problem about a missing file in the art folder, with a fix that brings it back if git has had it."""
+    kit, _, name = path.rpartition("/")
+    files = {} if path in world.art else recall_art(world, kit, name)
+    fix = Fix("Bring it back from git", partial(with_art_restored, files=files))
+    return [replace(problem, fix=fix) if files else problem]
 
 
 def check_textures(job: CheckJob) -> Iterator[Result]:
@@ -56,7 +75,8 @@ def check_textures(job: CheckJob) -> Iterator[Result]:
                     if image:
                         job.cached((CheckKind.TEXTURE, image.path), image.checksum, partial(_decode, image))
                 except InputError as error:
-                    yield Result(CheckKind.TEXTURE, material.name, str(error), fix=fix)
+                    problem = Result(CheckKind.TEXTURE, material.name, str(error), fix=fix)
+                    yield from _with_restoring_fix(problem, job.world, image.path if image else "")
 
 
 def check_files(job: CheckJob, island: Island) -> list[Result]:

@@ -1,7 +1,7 @@
 """Finding models' files on the designer's disk, and reading each with the files that it names."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
@@ -103,9 +103,7 @@ class KitReader:
         for candidate in candidate_paths(model_path, name):
             if found := self._finder.find(candidate):
                 return portable_path(found[0]), found[1]
-        if elsewhere := self._textures.get(PureWindowsPath(name).name.casefold()):
-            return portable_path((*PurePosixPath(model_path).parent.parts, "textures", elsewhere.name)), elsewhere
-        raise ValueError("it is not in the model's own folder, and nothing outside that is read unless you name it")
+        return choose_texture(self._textures, model_path, name)
 
     def _keep(self, kit_path: str, original: Path) -> str:
         """Read a file, unless that has been done, and return its path within the kit."""
@@ -124,14 +122,38 @@ class KitReader:
         return kit_path
 
     @cached_property
-    def _textures(self) -> dict[str, Path]:
+    def _textures(self) -> dict[str, list[Path]]:
         return files_by_name(self._texture_folder)
 
 
-def files_by_name(folder: Path | None) -> dict[str, Path]:
-    """Return the files in a folder and below, by their names in small letters. Of namesakes, the highest is taken."""
-    paths = sorted(_files_under(folder, no_progress)) if folder else []
-    return {path.name.casefold(): path for path in sorted(paths, key=lambda path: -len(path.parts))}
+def choose_texture(textures: Mapping[str, list[Path]], model_path: str, name: str) -> tuple[str, Path]:
+    """Return the file that a model means by a name, after its path within the kit, or raise `ValueError`.
+
+    Of several with that name, it is the one in a folder that the model names, or that is named after the model.
+    """
+    model = PurePosixPath(model_path)
+    written = PureWindowsPath(name)
+    namesakes = textures.get(written.name.casefold())
+    if not namesakes:
+        raise ValueError("it is not in the model's own folder, and nothing outside that is read unless you name it")
+    in_named_folder = [path for path in namesakes if path.parent.name.casefold() == written.parent.name.casefold()]
+    under_model = [path for path in namesakes if model.stem.casefold() in map(str.casefold, path.parent.parts)]
+    for paths, folders in (
+        (namesakes, ("textures",)),
+        (in_named_folder, ("textures", written.parent.name)),
+        (under_model, (f"{model.stem}.fbm",)),
+    ):
+        if len(paths) == 1:
+            return portable_path((*model.parent.parts, *folders, paths[0].name)), paths[0]
+    raise ValueError(f"the textures' folder has {len(namesakes):,} files of that name, so name a folder within it")
+
+
+def files_by_name(folder: Path | None) -> dict[str, list[Path]]:
+    """Return the files in a folder and below, by their names in small letters."""
+    files: dict[str, list[Path]] = {}
+    for path in sorted(_files_under(folder, no_progress)) if folder else ():
+        files.setdefault(path.name.casefold(), []).append(path)
+    return files
 
 
 def _files_under(folder: Path, progress: Progress) -> Iterator[Path]:

@@ -1,21 +1,21 @@
 """Importing a world's models again from its art folder, with other options."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from pyrelago.world.assets.burn_presets import BurnPreset
 from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.assets.sources.model import ModelOptions, SourceAsset
 from pyrelago.world.assets.sources.shapes import read_nodes, read_shapes
-from pyrelago.world.core.art_paths import portable_path
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.asset_batches import apply_burn_preset
 from pyrelago.world.edits.assets import edit_prefab, edit_species
 from pyrelago.world.edits.sources import put_prefab, put_species, rebuild_asset
-from pyrelago.world.exchange.model_files import ReadModel, files_by_name
+from pyrelago.world.exchange.model_files import ReadModel, choose_texture, files_by_name
 from pyrelago.world.exchange.models import ImportedModel, user_for
 from pyrelago.world.io.mesh.referenced_files import read_limited
 from pyrelago.world.model.art import ArtUser, source_asset
@@ -86,11 +86,14 @@ def _with_copy(world: World, request: ReimportRequest, warn: Warn) -> tuple[Worl
     return put_prefab(world, user.id, request.name, asset, read_shapes(asset), warn), user
 
 
-def _found_textures(asset: SourceAsset, textures: Mapping[str, Path]) -> dict[str, Path]:
+def _found_textures(asset: SourceAsset, textures: Mapping[str, list[Path]]) -> dict[str, Path]:
     """Return the files for a source's missing names, by the paths within its kit where they belong."""
-    folder = PurePosixPath(asset.source.file).parent.parts
-    files = filter(None, (textures.get(name.casefold()) for name in asset.source.missing))
-    return {portable_path((*folder, "textures", file.name)): file.absolute() for file in files}
+    found = {}
+    for name in asset.source.missing:
+        with suppress(ValueError):
+            path, file = choose_texture(textures, asset.source.file, name)
+            found[path] = file.absolute()
+    return found
 
 
 def _read(path: Path) -> AssetFile:

@@ -121,6 +121,11 @@ class Repository:
         """Return the files that differ from the index's, are missing, or are new and not ignored."""
         return set(self._lines("ls-files", "-z", "--modified", "--others", "--exclude-standard"))
 
+    def removed_paths(self, folder: str) -> list[str]:
+        """Return the files that commits have removed from a folder, latest first."""
+        options = "-z", "--full-history", "--format=", "--name-only", "--relative", "--no-renames", "--diff-filter=D"
+        return list(filter(None, self._lines("log", *options, "--", folder)))
+
     def tree(self, commit: str) -> dict[str, str]:
         """Return the id of each file's blob in a commit, by path."""
         prefix = "".join(f"{part}/" for part in self.folder.relative_to(self.top).parts)

@@ -24,6 +24,11 @@ class Provenance:
         provenance._read_from = folder
         return provenance
 
+    @property
+    def folder(self) -> Path | None:
+        """The folder that the world was read from, if it was."""
+        return self._read_from
+
     def stamp(self, folder: Path) -> str | None:
         """Return the version of a folder that the world knows, or None if it knows none."""
         return self._stamps.get(folder.resolve())

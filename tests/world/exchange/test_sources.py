@@ -7,11 +7,13 @@ import pytest
 import trimesh
 
 import pyrelago.world as api
+from pyrelago.editor.checks.agreement import check_agreement
+from pyrelago.editor.checks.check import CheckJob
 from pyrelago.world import InputError, flat_world, import_model, import_models, open_world, save_world
 from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.piece_meshes import build_piece_mesh
 from pyrelago.world.assets.sources import levels
-from pyrelago.world.core.progress import CancelledError
+from pyrelago.world.core.progress import CancelledError, no_progress
 from pyrelago.world.model.art import art_in_use
 from pyrelago.world.version_control.diff.compare import compare_worlds
 from pyrelago.world.version_control.git.revisions import open_revision
@@ -290,3 +292,28 @@ def test_a_diff_names_art_that_was_saved_over_until_it_is_committed(kit, tmp_pat
     assert (texts[0].startswith("Prefab 'inn' changed"), texts[1:]) == (True, ["art/town-kit/inn.glb changed"])
     team.commit()
     assert not list(compare_worlds(open_revision(team.folder, "HEAD"), open_world(team.folder)))
+
+
+def test_an_atlas_that_a_clean_merge_drops_is_named_and_comes_back_from_git(kit, tmp_path):
+    team = Team(tmp_path / "team", import_model(FLAT, "prop", kit / "inn.glb"))
+    team.diverge(
+        lambda world: api.remove_prefab(world, "inn"), lambda world: import_model(world, "prop", kit / "mill.gltf")
+    )
+    assert team.merge()
+    world = open_world(team.folder)
+    (problem,) = check_agreement(CheckJob(world, no_progress))
+    assert "atlas.png, which is missing" in problem.message
+    assert look(saved(problem.fix.apply(world), team.folder), "mill") == (3, (1, 0, 0))
+
+
+def test_textures_of_one_name_are_told_apart_by_their_folders_or_else_not_guessed(tmp_path):
+    for folder, image in (("red", RED), ("mill", BLUE)):
+        (tmp_path / "paint" / folder).mkdir(parents=True)
+        (tmp_path / "paint" / folder / "albedo.png").write_bytes(image)
+    for name, texture in (("inn", "C:/art/red/albedo.png"), ("mill", "albedo.png"), ("shop", "albedo.png")):
+        write_sign(tmp_path / f"kit/{name}.glb", texture=texture)
+    warnings = []
+    world = import_models(FLAT, "prop", [tmp_path / "kit"], texture_folder=tmp_path / "paint", warn=warnings.append)
+    world = saved(world, tmp_path / "world")
+    assert [look(world, id)[1] for id in ("inn", "mill", "shop")] == [(1, 0, 0), (0, 0, 1), (0.5, 0.5, 0.5)]
+    assert ["2 files of that name" in text for text in warnings] == [True]

@@ -34,6 +34,8 @@ def candidate_paths(model_path: str, name: str) -> Iterator[PathNames]:
     relative = PurePosixPath(posixpath.normpath(model.parent / written.as_posix())).parts
     if not written.anchor and relative[0] != "..":
         yield relative
+    if written.parent.name not in ("", ".."):
+        yield *model.parent.parts, "textures", written.parent.name, written.name
     yield *model.parent.parts, written.name
     yield *model.parent.parts, f"{model.stem}.fbm", written.name
     for folder in model.parents:
