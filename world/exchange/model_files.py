@@ -135,7 +135,10 @@ def choose_texture(textures: Mapping[str, list[Path]], model_path: str, name: st
     written = PureWindowsPath(name)
     namesakes = textures.get(written.name.casefold())
     if not namesakes:
-        raise ValueError("it is not in the model's own folder, and nothing outside that is read unless you name it")
+        raise ValueError(
+            "it is not in the model's own folder, and nothing outside that is read unless you name its folder"
+            " with --textures"
+        )
     in_named_folder = [path for path in namesakes if path.parent.name.casefold() == written.parent.name.casefold()]
     under_model = [path for path in namesakes if model.stem.casefold() in map(str.casefold, path.parent.parts)]
     for paths, folders in (

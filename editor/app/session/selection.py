@@ -22,6 +22,7 @@ class Selection:
     """
 
     changed = Signal()
+    material_chosen = Signal()
 
     def __init__(self, document: Document) -> None:
         self.reset(document)
@@ -115,7 +116,7 @@ class Selection:
     def choose_material(self, index: int) -> None:
         """Make a material the current one."""
         self._material_index = index
-        self.changed.emit()
+        self.material_chosen.emit()
 
     def edit_material(self, label: str, group: object = None, **changes: object) -> None:
         """Change fields of the current material. Edits with the same `group` merge into one undo step."""

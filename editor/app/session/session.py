@@ -92,6 +92,7 @@ class Session:
         self.playhead.changed.connect(self.view_changed.emit)
         self._crowds.changed.connect(self.view_changed.emit)
         self.selection.changed.connect(self.refresh)
+        self.selection.material_chosen.connect(self.refresh)
         self.scenery.changed.connect(self._on_scenery)
         self.view_options.changed.connect(self._on_view_options)
         self.view_changed.connect(self._on_view)

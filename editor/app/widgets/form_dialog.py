@@ -51,7 +51,7 @@ _FIELD_FOR_OPTION = {
     "--scale": "Scale",
     "--split": "“Split”",
     "--vertex-colours": "“Use its vertex colours”",
-    "--texture-folder": "“Look in”",
+    "--textures": "“Look in”",
 }
 _BROWSE_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 

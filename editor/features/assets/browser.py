@@ -91,8 +91,7 @@ class AssetBrowser(QWidget):
     def _follow_tool(self) -> None:
         """List what a tool places when it is taken up by its key or its button, unless a search is under way."""
         if (kind := self._editor.toolbox.current.assets) and not self._is_choosing:
-            if self.tag.currentData() == _LAST_IMPORT:
-                self.tag.setCurrentIndex(0)
+            self._leave_last_import()
             if self.kinds.currentIndex() or not (self.search.text() or self.tag.currentData()):
                 self.kinds.setCurrentIndex(_KINDS.index(kind))
         self._refresh()
@@ -100,7 +99,12 @@ class AssetBrowser(QWidget):
     def _on_search(self, text: str) -> None:
         if text and not (self._filter and self._filter.text):
             self.kinds.setCurrentIndex(0)
+            self._leave_last_import()
         self._refresh()
+
+    def _leave_last_import(self) -> None:
+        if self.tag.currentData() == _LAST_IMPORT:
+            self.tag.setCurrentIndex(0)
 
     def _on_tag(self, index: int) -> None:
         if index:

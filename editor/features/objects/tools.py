@@ -126,7 +126,7 @@ class BuildTool(Tool):
         """Place and select an object. Return the draft, and a function that gives the world for another turn of it."""
         objects = self.session.extension(ObjectEditor)
         new = self._new_object(frame).replace(id=random_id())
-        draft = self.session.document.begin("Place object")
+        draft = self.session.document.begin(f"Place {self.session.extension(AssetChoice).prefab.name}")
         draft.update(objects.with_added(draft.before, new))
         objects.select(new.name)
         return draft, lambda turn_deg: objects.with_added(draft.before, new.replace(turn_deg=turn_deg))

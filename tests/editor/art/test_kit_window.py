@@ -89,6 +89,8 @@ def test_thirty_models_come_in_with_one_drop_and_one_scale_as_one_undo_step(star
     assert "broken.glb cannot be used" in report.text.toPlainText()
     report.close()
     assert len(listed(designer)) == 30
+    designer.enter(designer.panel("assets").search, "house")
+    assert (len(listed(designer)), listed(designer)[-1]) == (11, "House")
     designer.press("Ctrl+Z")
     assert session.world is before
     assert "House" in listed(designer)
@@ -126,6 +128,7 @@ def test_the_dialog_splits_a_pack_and_settles_foliage_vertex_colours_and_texture
     tick(designer, details.vertex_colours)
     assert kits.mean_colour(designer.previewed().details.picture.close_up.picture.texels).argmax() == 0
 
+    assert "name its folder with “Look in”" in click_tile(designer, "sign").warnings.text()
     assert dialog.missing.text() == "Not found: paint.png. Look in"
     QTest.keyClicks(dialog.texture_folder.edit, str(paint.parent))
     designer.answer("Import")
@@ -225,5 +228,10 @@ def test_a_drag_from_the_browser_shows_an_asset_under_the_mouse_and_places_it_in
     (plant,) = np.concatenate([unpack_chunk(key, chunk.read()) for key, chunk in session.island.plants.chunks.items()])
     assert changes[0] > 10
     assert (sign.east_m, sign.south_m, plant["x"], plant["z"]) == pytest.approx((60, 60, 66, 64), abs=0.3)
-    assert [step.label for step in session.document.history.done] == ["Place object", "Plant rowan"]
+    assert [step.label for step in session.document.history.done] == ["Place sign_00", "Plant rowan"]
     assert designer.editor.toolbox.current is tool
+
+    assert session.selection.items
+    designer.editor.panels.show("palette")
+    designer.choose_material(2)
+    assert (session.selection.material_index, designer.editor.panels.is_current("palette")) == (2, True)
