@@ -23,6 +23,7 @@ EMBER_FLIGHT = np.dtype([("start", "f8", 3), ("end", "f8", 3), ("thrown_s", "f8"
 _BLAST_SHOWN_S = 4.0
 _MIN_COLLAPSE_M = 2.0
 """A fall from lower than this, as of one crate off another, is not counted as a collapse."""
+_MIN_BUILDING_M = 3.0
 
 
 class FireEventKind(StrEnum):
@@ -152,12 +153,17 @@ class FireEvents:
         return np.sort(self.caught_s), np.sort(self.burn_states["out_s"])
 
     def _collapses(self) -> tuple[Array, Array]:
-        """Return the time and the part of each building's first roof fall. The roof is its bulkiest parts aloft."""
+        """Return the time and the part of each building's first roof fall. The roof is its bulkiest parts aloft.
+
+        A building of one part, as most imported ones are, is its own roof if it is tall enough.
+        """
         shapes = self.parts.objects["shape"]
         buildings = self.parts.objects["placement"]
         fell_s = self.burn_states["fell_s"]
         areas = (shapes["half_x"] + shapes["radius"]) * (shapes["half_z"] + shapes["radius"])
-        volumes = areas * (shapes["top"] - shapes["bottom"]) * (shapes["bottom"] >= _MIN_COLLAPSE_M)
+        heights_m = shapes["top"] - shapes["bottom"]
+        is_whole_building = (np.bincount(buildings)[buildings] == 1) & (heights_m >= _MIN_BUILDING_M)
+        volumes = areas * heights_m * (is_whole_building | (shapes["bottom"] >= _MIN_COLLAPSE_M))
         largest = np.zeros(self.parts.source.count)
         np.maximum.at(largest, buildings, volumes)
         fallen = np.flatnonzero((volumes > 0.9 * largest[buildings]) & np.isfinite(fell_s))

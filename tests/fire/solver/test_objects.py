@@ -148,6 +148,19 @@ def test_burning_the_posts_brings_a_building_down_sooner_than_burning_its_walls(
     assert posts.mean() < walls.mean() - 10
 
 
+def test_a_building_of_one_part_is_marked_when_it_falls_and_a_crate_is_not():
+    prefabs = [
+        Prefab(id=id, name=id, parts=[Part(id="body", size=(2, height_m, 2), flammability=1, fuel_s=40)])
+        for id, height_m in (("box", 1), ("chapel", 9))
+    ]
+    world = with_placements(BARE, ("box", 20, 60), ("chapel", 60, 60), prefabs=prefabs)
+    events = burn(world, scenario_at((20, 60), (60, 60))).events
+    assert np.isfinite(events.burn_states["fell_s"]).all()
+    times_s, indices = events.by_kind[FireEventKind.COLLAPSE]
+    assert indices.tolist() == [events.parts.index_of("chapel-1")]
+    assert times_s == pytest.approx([10 + 0.75 * 40], abs=0.5)
+
+
 def test_what_loses_its_support_falls_and_burning_debris_lights_what_it_lands_on():
     parts = [
         Part(id="post", at=(-6, 0, 0), size=(0.3, 6, 0.3), flammability=1, fuel_s=40),
