@@ -219,6 +219,8 @@ def import_(
         save_world(edited, world, progress)
     if len(names) > 1:
         print(f"Imported {len(names):,} {layer}s into {world}: {', '.join(names)}.")
+    elif names:
+        print(f"Imported the {layer} {names[0]} into {world}.")
     else:
         print(f"Replaced {layer} in {world}." if layer in _LAYERS else f"Imported the {layer} into {world}.")
 

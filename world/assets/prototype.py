@@ -16,7 +16,7 @@ class PrototypeTraits(Record):
     id: str = Field(pattern=ID_PATTERN, description="Names the mesh's file")
     name: Name
     height_m: float = quantity(1.0, "Height", 0.01, 200, "m", help="The mesh is scaled to this height")
-    combustibility: float = quantity(0.0, "Burns", 0, 1, "×", help="How readily it burns; 0 never does")
+    combustibility: float = quantity(0.0, "Catches", 0, 1, "×", help="How readily it burns; 0 never does")
     tags: Tags = optional((), "Words to find it by")
 
 

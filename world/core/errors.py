@@ -30,6 +30,8 @@ def explain_os_errors(action: str, path: Path) -> Iterator[None]:
 
 def check_file(path: Path, max_bytes: int | None = None) -> None:
     """Raise `InputError` unless a path is an existing file, no larger than `max_bytes` if that is given."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, where a file is wanted. Check the path.")
     if not path.is_file():
         raise InputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")
     if max_bytes and path.stat().st_size > max_bytes:

@@ -201,7 +201,9 @@ def test_a_pack_is_parted_on_the_command_line_or_else_warned_of(tmp_path):
         file.node(box((5 * x, 0, 0), (5 * x + 1, height_m, 1)), name=name)
     pack = file.write(tmp_path / "pack.glb")
     save_world(FLAT, folder := tmp_path / "world")
-    assert "3 things side by side (Alder, Rowan, Shrub)" in pyrelago("import", folder, "plant", pack).stderr
+    whole = pyrelago("import", folder, "plant", pack)
+    assert "3 things side by side (Alder, Rowan, Shrub)" in whole.stderr
+    assert "the plant pack into" in whole.stdout
     assert "3 plants" in pyrelago("import", folder, "plant", pack, "--split", "--scale", 2).stdout
     world = open_world(folder)
     heights_m = {one.traits.id: one.traits.height_m for one in world.prototypes}

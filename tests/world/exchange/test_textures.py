@@ -129,6 +129,7 @@ def test_what_cannot_be_used_is_refused_by_name(tmp_path):
         ("wide.png", {}, "wide.png cannot be used: it is wider than the limit of 8,192"),
         ("layers.psd", {}, "layers.psd is not a .png"),
         ("gone.png", {}, "gone.png does not exist"),
+        (".", {}, "is a folder, where a file is wanted"),
         ("good.png", {"normal": good}, "good.png is not a normal map"),
         ("good.png", {"tile_m": 0}, "tile_m"),
         ("good.png", {"green": "up"}, "--normal"),
