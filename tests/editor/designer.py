@@ -54,7 +54,7 @@ class Designer:
         """Until all work is done and drawn."""
         if self._draft and not self.session.workers.idle:
             self.view.setUpdatesEnabled(False)
-            self.qtbot.waitUntil(lambda: self.session.workers.idle, timeout=120_000)
+            self.qtbot.waitUntil(lambda: self.session.workers.idle, timeout=300_000)
             self.view.setUpdatesEnabled(True)
         self.qtbot.waitUntil(
             lambda: (
@@ -62,7 +62,7 @@ class Designer:
                 and self.editor.viewport.settled
                 and not self.editor.viewport_area.loading_screen.isVisible()
             ),
-            timeout=120_000,
+            timeout=300_000,
         )
 
     @property

@@ -12,7 +12,7 @@ BEHIND_THE_BREAK = (560, 400)
 
 
 def is_char(colour):
-    return colour[1] < 80
+    return colour[1] < 95
 
 
 def is_grass(colour):

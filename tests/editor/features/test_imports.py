@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint
 from rasterio import Affine
 
 from pyrelago.world import open_world, save_world
+from pyrelago.world.model.species import is_built_in
 from pyrelago.world.scenario.scenario import ScenarioView
 from tests.commands import pyrelago
 from tests.mesh_files import write_shed, write_spike
@@ -113,11 +114,8 @@ def test_every_kind_comes_in_by_command(folder, tmp_path):
     home, ring = json.loads(pyrelago("info", folder, "--json").stdout)["islands"]
     world = open_world(folder)
     assert (home["plants"], home["objects"], ring["name"], ring["rows"]) == (1, 3, "Ring", 62)
-    assert (
-        world.prototypes[0].traits.height_m,
-        world.prototypes[0].traits.combustibility,
-        world.island().material.value(0, 0),
-    ) == (6, 0.25, ROCK)
+    (traits,) = (one.traits for one in world.prototypes if not is_built_in(one.traits.id))
+    assert (traits.height_m, traits.combustibility, world.island().material.value(0, 0)) == (6, 0.25, ROCK)
 
 
 def choose(box, data):

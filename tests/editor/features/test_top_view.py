@@ -92,7 +92,7 @@ def test_render_draws_a_saved_top_view_with_what_is_above_the_eye_and_with_flame
     is_grey = abs(red - blue) < 45
     assert not is_grey[200:, :180].any()
     assert is_grey[200:, 193:].all()  # the cliff's top starts 10 m east of the middle, at 3 pixels a metre
-    left, top, right, bottom = box_of(green > red + 12)
+    left, top, right, bottom = box_of((green > red + 12) & (green > blue))
     assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((160 + 3 * 25.5, 120 + 3 * 12), abs=6)
     left, top, right, bottom = box_of((red > green + 80)[:, :180])
     assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((160 - 3 * 20, 120), abs=3)

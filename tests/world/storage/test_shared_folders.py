@@ -11,7 +11,19 @@ from pathlib import PureWindowsPath
 import numpy as np
 import pytest
 
-from pyrelago.world import InputError, Zone, add_island, flat_world, open_world, put_zone, save_world, sculpt
+from pyrelago.world import (
+    InputError,
+    Zone,
+    add_island,
+    flat_world,
+    open_world,
+    paint,
+    put_zone,
+    save_world,
+    scatter,
+    sculpt,
+)
+from pyrelago.world.storage.backup import save_copy
 from pyrelago.world.storage.folder import locks
 from pyrelago.world.storage.save import unload_saved_regions
 from tests.commands import pyrelago
@@ -198,3 +210,12 @@ def test_a_file_that_is_written_over_in_place_is_seen_though_the_folder_has_an_i
     assert (opened.island().height.read() == open_world(tmp_path / "raised").island().height.read()).all()
     with pytest.raises(InputError, match="has been changed since the world was opened"):
         stale.island().height.read()
+
+
+def test_a_copy_of_an_undone_world_has_the_blank_regions_that_a_save_has_replaced(tmp_path):
+    save_world(flat_world(100), tmp_path / "world")
+    opened = open_world(tmp_path / "world")
+    planted = scatter(opened, {"bush": 1}, [(50, 50)])
+    save_world(paint(planted, "flammability", 0, [(50, 50)]), tmp_path / "world")
+    assert save_copy(opened, tmp_path / "copy") == []
+    assert world_contents(open_world(tmp_path / "copy")) == world_contents(flat_world(100))

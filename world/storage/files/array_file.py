@@ -217,6 +217,8 @@ class ArrayFile:
         return {name: tables.applied_to(self.read_array(name)) for name in names}
 
     def _read(self) -> tuple[bytes, list[bytes]]:
+        if self.version and not self.summary.length:  # its header is all of it, and no region keeps a save from it
+            return join_frames(self.summary.header, ()), []
         if self.stored:
             return self.stored.read(self._verified)
         assert callable(self.origin)

@@ -21,7 +21,6 @@ from pyrelago.world.storage.files.array_file import (
     ArrayFile,
 )
 from pyrelago.world.storage.files.compression import all_finite
-from pyrelago.world.storage.files.frames import join_frames
 from pyrelago.world.storage.files.layout import (
     ARRAY_SUFFIX,
     island_folder,
@@ -74,8 +73,6 @@ def encode_resident(islands: Iterable[Island], lost: ArrayFile, legend: IdLegend
     }
     if not lost.version:
         return None
-    if not lost.header.arrays:
-        return ArrayFile(lost.path, lost.summary, partial(join_frames, lost.summary.header, ()))
     file = _encode_afresh(island, lost.path, regions, legend)
     return file.with_facing(lost.header.facing) if file.version == lost.version else None
 
