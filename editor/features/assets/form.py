@@ -39,7 +39,7 @@ class AssetForm(QWidget):
         self.tags = NameField("Words to find them by, with commas between. Of several, those that all have", self._tag)
         self.tags.setMaxLength(_MAX_TAGS_TEXT)
         self.preset = mouse_only(QComboBox(), "Sets the numbers, of every part")
-        self.preset.addItems(["As the numbers say", *(preset.name for preset in BURN_PRESETS)])
+        self.preset.addItems(["Custom", *(preset.name for preset in BURN_PRESETS)])
         self.traits = RecordForm(PrototypeTraits)
         self.burning = RecordForm(Part)
         self.all_burning = RecordForm(Part, across=2)

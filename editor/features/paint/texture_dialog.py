@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog
@@ -32,6 +33,18 @@ def colour_and_normal(paths: Sequence[Path]) -> tuple[Path | None, Path | None]:
     if max(len(colours), len(normals)) > 1:
         raise InputError("Drop one colour image, and one normal map with “normal” or “nrm” in its name.")
     return next(iter(colours), None), next(iter(normals), None)
+
+
+def normal_beside(colour: Path) -> Path | None:
+    """Return the one normal map in a colour image's folder that is named for the same thing, if there is one."""
+    found = []
+    with suppress(OSError, ValueError):
+        for path in colour.parent.iterdir() if colour.is_file() else ():
+            subject = _NORMAL_NAME.split(path.stem)[0]
+            is_normal = subject != path.stem and path != colour and path.suffix.lower() in IMAGE_SUFFIXES
+            if is_normal and subject[-1:] in tuple("_-. ") and f"{colour.stem}{subject[-1]}".startswith(subject):
+                found.append(path)
+    return found[0] if len(found) == 1 else None
 
 
 def ask_for_texture(editor: Editor, paths: Sequence[Path] = (), *, start_at_normal: bool = False) -> None:
@@ -70,6 +83,9 @@ class TextureDialog(FormDialog):
         self.material.setCurrentIndex(editor.session.selection.material_index)
         self.material.currentIndexChanged.connect(self._show_material)
         self._show_material()
+        self._offered = ""
+        self.colour.edit.textChanged.connect(self._offer_normal)
+        self._offer_normal()
 
     def world_builder(self) -> WorldBuilder:
         """Return the edit that the fields describe, or raise `InputError`."""
@@ -91,6 +107,12 @@ class TextureDialog(FormDialog):
             return edit_texture(world, material.name, **changes)
 
         return build
+
+    def _offer_normal(self) -> None:
+        """Fill in the normal map that lies beside the colour image, unless the designer has chosen one."""
+        if self.normal.edit.text() == self._offered:
+            self._offered = str(normal_beside(Path(self.colour.edit.text().strip())) or "")
+            self.normal.edit.setText(self._offered)
 
     def _show_material(self) -> None:
         texture = self._palette[self.material.currentIndex()].texture

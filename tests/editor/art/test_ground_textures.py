@@ -6,6 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from pyrelago.editor.features.paint.texture_dialog import normal_beside
 from pyrelago.editor.features.streaming.monitor import StreamingMonitor
 from pyrelago.editor.render.gl.allocator import StorageTexture
 from pyrelago.editor.render.renderer import Renderer
@@ -112,3 +113,10 @@ def test_painting_streams_a_texture_in_and_the_window_counts_it_and_names_a_miss
     assert shows_stripes(designer)
     designer.qtbot.waitUntil(lambda: texture_mb() > before_mb + 10)
     assert not designer.editor.notices.label.isVisible()
+
+
+def test_the_normal_map_that_is_offered_is_the_one_named_for_the_colour_image(tmp_path):
+    for name in ("rock2_alb_ht", "rock2_nrm_rgh", "rock23_alb_ht", "sand", "sand_normal", "mud", "mud_n", "mud_nrm"):
+        (tmp_path / f"{name}.png").touch()
+    offered = [normal_beside(tmp_path / f"{name}.png") for name in ("rock2_alb_ht", "sand", "rock23_alb_ht", "mud")]
+    assert offered == [tmp_path / "rock2_nrm_rgh.png", tmp_path / "sand_normal.png", None, None]

@@ -70,7 +70,7 @@ class ModelImportDialog(FormDialog):
         self.texture_folder = PathField(QFileDialog.FileMode.Directory)
         self.texture_folder.edit.setPlaceholderText("The folder that has them")
         self.grid = KitGrid(plan)
-        self.details = ModelDetails(plan, "As it does now" if again else "As is usual")
+        self.details = ModelDetails(plan, "Unchanged" if again else "Default")
         self.preview = KitSurvey(workers, plan, self.grid.in_view)
         self._pack_banner = _banner(self.split)
         self._texture_banner = _banner(self.missing, self.texture_folder)
