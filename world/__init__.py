@@ -7,6 +7,7 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.assets import edit_prefab, edit_species, remove_material, remove_prefab, remove_species
 from pyrelago.world.edits.brushes.script_api import erase_plants, fill, paint, scatter, sculpt
 from pyrelago.world.edits.brushes.stroke import Brush
+from pyrelago.world.edits.brushes.tips import BrushTip
 from pyrelago.world.edits.islands import add_island, move_island, remove_island, rename_island
 from pyrelago.world.edits.objects.grouping import group_objects, rename_group, ungroup
 from pyrelago.world.edits.objects.instances import unlink_instance
@@ -49,6 +50,7 @@ from pyrelago.world.vegetation.growth import Growth
 
 __all__ = [
     "Brush",
+    "BrushTip",
     "Crowd",
     "Growth",
     "Guard",

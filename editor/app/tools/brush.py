@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import ClassVar
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar, TypeVar
 
 from typing_extensions import override
 
@@ -15,9 +17,11 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.layer import Layer
 from pyrelago.world.edits.brushes.stroke import Brush, Dab, LayerStroke, PaintFunction, check_painted
 
+_BrushType = TypeVar("_BrushType", bound=Brush)
+
 
 class BrushTool(Tool):
-    """A tool that paints a stroke with a round brush while the mouse is dragged."""
+    """A tool that paints a stroke with a brush while the mouse is dragged."""
 
     uses_mask = True
     options: Brush = Brush()
@@ -35,6 +39,10 @@ class BrushTool(Tool):
             drag.cancel()
             raise
         return drag
+
+    def seeded(self, brush: _BrushType) -> _BrushType:
+        """Return a brush whose jitter differs from the last stroke's."""
+        return brush.replace(tip=brush.tip.replace(seed=self.next_seed()))
 
     def next_seed(self) -> int:
         """Return a random seed for the next stroke, which differs from stroke to stroke."""
@@ -62,13 +70,16 @@ class LayerBrush(BrushTool):
 
     @override
     def begin(self, pointer: Pointer) -> StrokeDrag:
-        world = self.session.world
-        island = self.session.island
         paint = self.paint(pointer)
         if plugin_registry().owner_of(self):
             paint = self._checked(paint)
-        stroke = LayerStroke(island.layers[self.layer], self.options, paint, self.settings.mask_on(world, island))
-        return StrokeDrag(self.session, self.step_label(pointer), stroke, self.settings)
+        return StrokeDrag(self.session, self.step_label(pointer), self.stroke_maker()(paint))
+
+    def stroke_maker(self) -> Callable[[PaintFunction], LayerStroke]:
+        """Return a function that starts a stroke on the island as it is now, with a paint function."""
+        island = self.session.island
+        mask = self.settings.mask_on(self.session.world, island)
+        return partial(LayerStroke, island.layers[self.layer], self.seeded(self.options), mask=mask)
 
     def _checked(self, paint: PaintFunction) -> PaintFunction:
         """Blame a plug-in for a bad dab here, since one that has waited for a region is painted outside any drag."""

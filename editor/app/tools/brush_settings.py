@@ -1,4 +1,4 @@
-"""What all the brushes share: where they may paint, and what a pen's pressure does."""
+"""What all the brushes share: where they may paint."""
 
 from dataclasses import dataclass, field
 
@@ -7,25 +7,16 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.terrain.mask import Mask
 
-_LIGHTEST_SIZE = 0.15
-
 
 @dataclass
 class BrushSettings:
-    """The mask and the pen-pressure switches that all brushes share."""
+    """The mask that all brushes share."""
 
     mask: Mask = field(default_factory=Mask)
-    pen_sizes: bool = True
-    pen_strengthens: bool = True
 
     def mask_on(self, world: World, island: Island) -> IslandMask:
         """Return the mask as it applies to an island."""
         return IslandMask(self.mask, island, world.palette)
-
-    def pressure_factors(self, pressure: float) -> tuple[float, float]:
-        """Return the factors by which a pen's pressure scales a brush's size and its strength."""
-        size = _LIGHTEST_SIZE + (1 - _LIGHTEST_SIZE) * pressure
-        return size if self.pen_sizes else 1.0, pressure if self.pen_strengthens else 1.0
 
     @property
     def summary(self) -> str:

@@ -170,6 +170,11 @@ class Tool(ABC):
         """The text that its panel shows under the options, such as a measurement."""
         return ""
 
+    @property
+    def status_note(self) -> str:
+        """What the status bar says ahead of what is under the mouse."""
+        return ""
+
     @abstractmethod
     def press(self, pointer: Pointer) -> Drag | None:
         """Handle a press of the left button, and return the drag that it starts, if any."""

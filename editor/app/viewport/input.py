@@ -282,14 +282,14 @@ class ViewportInput(QObject):
             guard(tool.ring, None)(at_tool) if at_tool else None,
             guard(tool.placement_preview, None)(at_tool) if at_tool and not self._drag else None,
         )
+        readout = ""
         if scene and pointer and (hit := tool.object_under(pointer)):
-            self.hovered.emit(object_readout(scene, hit.object))
+            readout = object_readout(scene, hit.object)
         elif island := navigation.other_island(self._session, pointer):
-            self.hovered.emit(f"{island.name}  ·  F travels there")
+            readout = f"{island.name}  ·  F travels there"
         elif scene and pointer and pointer.point is not None:
-            self.hovered.emit(ground_readout(scene, pointer.point))
-        else:
-            self.hovered.emit("")
+            readout = ground_readout(scene, pointer.point)
+        self.hovered.emit("  ·  ".join(filter(None, (tool.status_note, readout))))
 
     @property
     def _flying(self) -> bool:

@@ -286,6 +286,12 @@ class RecordForm(QWidget):
         if name in self._sliders:
             self._sliders[name].setVisible(shown)
 
+    def enable_field(self, name: str, enabled: bool) -> None:
+        """Let one field's row be edited, or grey it out."""
+        self.boxes[name].setEnabled(enabled)
+        if name in self._sliders:
+            self._sliders[name].setEnabled(enabled)
+
     def mark_changed(self, defaults: Record) -> None:
         """Highlight the titles of the fields that differ from their defaults."""
         for name, shown in self._shown.items():

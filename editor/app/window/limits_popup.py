@@ -1,7 +1,7 @@
-"""The settings that all brushes share: their limits, and what a pen's pressure does."""
+"""The settings that all brushes share: their limits."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QCheckBox, QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.widgets.factories import column, label, material_chooser, row
@@ -11,7 +11,7 @@ from pyrelago.world.terrain.palette import Palette
 
 
 class LimitsPopup(QFrame):
-    """A popup that edits the brushes' mask and the pen-pressure switches."""
+    """A popup that edits the brushes' mask."""
 
     def __init__(self, under: QWidget, toolbox: Toolbox, palette: Palette) -> None:
         super().__init__(under, Qt.WindowType.Popup)
@@ -26,17 +26,9 @@ class LimitsPopup(QFrame):
             lambda _: self._set(settings.mask.replace(material=self.material.currentData()))
         )
         self.reset = QPushButton("No limits")
-        sizes = QCheckBox("size")
-        strengthens = QCheckBox("strength")
         self.reset.clicked.connect(lambda: self._set(Mask()))
-        for box, name in ((sizes, "pen_sizes"), (strengthens, "pen_strengthens")):
-            box.setChecked(getattr(settings, name))
-            box.toggled.connect(lambda on, name=name: toolbox.set_brush_settings(**{name: on}))
-        pen = row(label("A pen's pressure sets", "muted"), sizes, strengthens)
         self.setLayout(
-            column(
-                label("Every brush changes only", "heading"), self.form, row(self.material, self.reset), pen, margin=10
-            )
+            column(label("Every brush changes only", "heading"), self.form, row(self.material, self.reset), margin=10)
         )
         self._set(settings.mask)
         self.adjustSize()

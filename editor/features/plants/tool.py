@@ -48,11 +48,11 @@ class PlantTool(BrushTool):
         if pointer.shift or self.mode == "clear" or erases_mix:
             indices = np.array([index for id in mix for index in assets.species[id].prototype_indices])
             prototypes = None if self.mode == "clear" else indices
-            erase = ErasePlantsStroke(mask, self.options, seed, prototypes, thinning=pointer.shift)
-            return StrokeDrag(session, "Thin plants" if pointer.shift else "Erase plants", erase, self.settings)
+            erase = ErasePlantsStroke(mask, self.seeded(self.options), seed, prototypes, thinning=pointer.shift)
+            return StrokeDrag(session, "Thin plants" if pointer.shift else "Erase plants", erase)
         world, plant_mix = PlantMix.from_weights(session.world, mix)
-        scatter = ScatterStroke(mask, self.options, seed, plant_mix, world.prefabs)
-        return StrokeDrag(session, "Scatter plants", scatter, self.settings, world)
+        scatter = ScatterStroke(mask, self.seeded(self.options), seed, plant_mix, world.prefabs)
+        return StrokeDrag(session, "Scatter plants", scatter, world)
 
     @override
     def ring(self, pointer: Pointer) -> BrushRing | None:

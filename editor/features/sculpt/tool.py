@@ -1,11 +1,17 @@
 """The brush that shapes the ground."""
 
+import math
+from functools import partial
+
 from typing_extensions import override
 
 from pyrelago.editor.app.tools.brush import LayerBrush
+from pyrelago.editor.app.tools.stroke_drag import StrokeDrag
 from pyrelago.editor.app.tools.tool import Pointer, ToolMode
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.record import quantity
-from pyrelago.world.edits.brushes.height_paints import sculpt_modes
+from pyrelago.world.edits.brushes.height_paints import SculptShape, flatten_height, flatten_to_sample, sculpt_modes
+from pyrelago.world.edits.brushes.ramp import RampStroke
 from pyrelago.world.edits.brushes.stroke import Brush, PaintFunction
 
 _MODES = (
@@ -17,18 +23,32 @@ _MODES = (
         "set", "To height", "mdi6.arrow-collapse-up", "Levels to a height that is typed, or taken with the eyedropper"
     ),
     ToolMode("noise", "Noise", "mdi6.sine-wave", "Adds bumps and hollows of up to the amount"),
+    ToolMode("ramp", "Ramp", "mdi6.slope-uphill", "Drag from one height to another for an even slope between them"),
+    ToolMode("terrace", "Terrace", "mdi6.stairs", "Cuts slopes into level steps"),
 )
+_MODE_OPTIONS = {
+    "raise": {"amount_m"},
+    "lower": {"amount_m"},
+    "set": {"height_m"},
+    "noise": {"amount_m", "scale_m"},
+    "terrace": {"step_m", "sharpness"},
+}
+"""The options that each mode has, besides those of any brush."""
 
 
-class SculptOptions(Brush):
-    """The Sculpt brush's options: its shape, how far it moves the ground, and the height that it levels to."""
+class _SculptAmounts(Brush):
+    """A brush with how far it moves the ground, and the height that it levels to."""
 
     amount_m: float = quantity(5.0, "Amount", 0.1, 200, "m", help="How far one stroke moves the ground", decimals=1)
     height_m: float = quantity(10.0, "Height", -100, 3000, "m", help="Above the sea", decimals=1)
 
 
+class SculptOptions(SculptShape, _SculptAmounts):
+    """The Sculpt brush's options, for all its modes."""
+
+
 class SculptBrush(LayerBrush):
-    """The brush that raises, lowers, smooths, flattens and roughens the terrain."""
+    """The brush that raises, lowers, smooths, flattens, roughens and terraces the terrain, and lays ramps."""
 
     label = "Sculpt"
     icon = "mdi6.terrain"
@@ -39,6 +59,7 @@ class SculptBrush(LayerBrush):
     panel = "inspect"
     mode = "raise"
     options: SculptOptions = SculptOptions(size_m=120, falloff=100)
+    _ramp: RampStroke | None = None
 
     @property
     @override
@@ -48,11 +69,27 @@ class SculptBrush(LayerBrush):
     @property
     @override
     def unused_options(self) -> set[str]:
-        if self.mode == "set":
-            return {"amount_m"}
-        if self.mode in ("smooth", "flatten"):
-            return {"amount_m", "height_m"}
-        return {"height_m"}
+        return {*SculptOptions.quantities()} - {*Brush.quantities()} - _MODE_OPTIONS.get(self.mode, set())
+
+    @property
+    @override
+    def status_note(self) -> str:
+        ramp = self._ramp if self.mode == "ramp" else None
+        if not (ramp and ramp.heights_m and (length_m := math.dist(ramp.start, ramp.end))):
+            return ""
+        start_m, end_m = ramp.heights_m
+        slope_deg = math.degrees(math.atan2(abs(end_m - start_m), length_m))
+        return f"Ramp from {start_m:,.1f} to {end_m:,.1f} m over {length_m:,.0f} m, a slope of {slope_deg:.1f}°"
+
+    @override
+    def begin(self, pointer: Pointer) -> StrokeDrag:
+        self._ramp = None
+        if self._operation(pointer) != "ramp":
+            return super().begin(pointer)
+        if pointer.world_position is None:
+            raise InputError("Start the ramp on the island.")
+        self._ramp = RampStroke(pointer.world_position, self.stroke_maker())
+        return StrokeDrag(self.session, self.step_label(pointer), self._ramp)
 
     @override
     def step_label(self, pointer: Pointer) -> str:
@@ -61,10 +98,11 @@ class SculptBrush(LayerBrush):
     @override
     def paint(self, pointer: Pointer) -> PaintFunction:
         operation = self._operation(pointer)
-        metres = self.options.amount_m
-        if operation == "flatten":
-            metres = self.options.height_m if self.mode == "set" else _ground_height_m(pointer)
-        return sculpt_modes(metres, self.next_seed())[operation]
+        if operation != "flatten":
+            return sculpt_modes(self.options.amount_m, self.next_seed(), self.options)[operation]
+        if self.mode == "set":
+            return partial(flatten_height, self.options.height_m)
+        return partial(flatten_to_sample, pointer.cell) if pointer.cell else partial(flatten_height, 0.0)
 
     def _operation(self, pointer: Pointer) -> str:
         """Return the name of the height operation for the mode and the modifier keys."""
@@ -75,8 +113,3 @@ class SculptBrush(LayerBrush):
         if pointer.ctrl and self.mode in ("raise", "lower"):
             return "lower" if self.mode == "raise" else "raise"
         return self.mode
-
-
-def _ground_height_m(pointer: Pointer) -> float:
-    """Return the height of the ground or the sea floor under the pointer."""
-    return float(pointer.ground.height.value(*pointer.cell)) if pointer.cell else 0.0

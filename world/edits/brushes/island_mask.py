@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyrelago.world.core.arrays import Array, smoothstep
-from pyrelago.world.core.grid import Rect
+from pyrelago.world.core.grid import Grid, Rect
 from pyrelago.world.model.island import Island
 from pyrelago.world.terrain.mask import Mask
 from pyrelago.world.terrain.palette import Palette, material_index
@@ -40,17 +40,23 @@ class IslandMask:
         if mask.limits_height:
             weights *= _range_weights(padded[1:-1, 1:-1], mask.lowest_m, mask.highest_m, _FEATHER_M if soft else 0)
         if mask.limits_slope:
-            slope_deg = _slope_deg(padded, self.island.grid.spacing_m)
+            slope_deg = _slope_deg(padded, rect, self.island.grid)
             min_slope_deg = mask.least_slope_deg or -90  # a range that starts at 0 must not fade out on level ground
             weights *= _range_weights(slope_deg, min_slope_deg, mask.most_slope_deg, _FEATHER_DEG if soft else 0)
         return weights
 
 
-def _slope_deg(padded: Array, spacing_m: float) -> Array:
-    """Return the slopes of a block of heights that has a margin of one sample, by central differences."""
+def _slope_deg(padded: Array, rect: Rect, grid: Grid) -> Array:
+    """Return the slopes of a block from its heights with a margin of one sample.
+
+    The differences are central, and one-sided at the island's edge.
+    """
+    rows, columns = np.ogrid[rect.slices]
     east = padded[1:-1, 2:] - padded[1:-1, :-2]
     south = padded[2:, 1:-1] - padded[:-2, 1:-1]
-    return np.asarray(np.degrees(np.arctan(np.sqrt(east * east + south * south) / (2 * spacing_m))))
+    east *= 1 + np.isin(columns, (0, grid.columns - 1)).astype(np.float32)
+    south *= 1 + np.isin(rows, (0, grid.rows - 1)).astype(np.float32)
+    return np.asarray(np.degrees(np.arctan(np.sqrt(east * east + south * south) / (2 * grid.spacing_m))))
 
 
 def _range_weights(values: Array, low: float, high: float, feather: float) -> Array:

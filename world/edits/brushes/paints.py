@@ -22,7 +22,8 @@ def paint_material(index: int, before: Layer, dab: Dab) -> Array:
 def smooth_material(before: Layer, dab: Dab) -> Array:
     """Give each sample the commonest material around it."""
     old = before.read(dab.rect)
-    present = np.flatnonzero(np.bincount(old.ravel())).astype(np.uint8)
+    around = before.read(dab.rect.grown(_smoothing_radius(dab)))
+    present = np.flatnonzero(np.bincount(around.ravel())).astype(np.uint8)
     commonest = old.copy()
     best_share = np.zeros(old.shape, np.float32)
     shares = local_mean(before, dab, lambda materials: materials == present[:, None, None])
@@ -70,9 +71,13 @@ def _dither(old: Array, new: Array | np.uint8, dab: Dab) -> Array:
     return np.where(dab.coverage > threshold, new, old)
 
 
+def _smoothing_radius(dab: Dab) -> int:
+    return max(round(dab.radius / 4), 1)
+
+
 def local_mean(layer: Layer, dab: Dab, prepare: Callable[[Array], Array]) -> Array:
     """Return the mean round each sample of a dab, for each plane that `prepare` makes from a block of the layer."""
-    radius = max(round(dab.radius / 4), 1)
+    radius = _smoothing_radius(dab)
     planes = np.ascontiguousarray(prepare(layer.read(dab.rect.grown(radius))), np.float32)
     return box_means(planes.reshape(-1, *planes.shape[-2:]), radius).reshape(*planes.shape[:-2], *dab.rect.shape)
 

@@ -9,14 +9,16 @@ from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.record import quantity
+from pyrelago.world.edits.brushes.footprints import Footprint
 from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import JitteredGrid, PlantMix, can_grow, random_plants, samples_under
-from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke, StrokeSegment
+from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke
 from pyrelago.world.model.island import Island
 from pyrelago.world.vegetation.growth import MAX_PER_HECTARE
 from pyrelago.world.vegetation.plants import (
     CHUNK_M,
     PACKED_PLANT,
+    UNPACKED_PLANT,
     check_plant_count,
     chunk_counts,
     chunks_near,
@@ -45,7 +47,7 @@ class _PlantStroke(BrushStroke):
         self._mask = mask
         self._plants = mask.island.plants
         self._cells = JitteredGrid(brush.per_hectare)
-        self._random = np.random.default_rng(seed)
+        self._seed = seed
         self._visited: set[TileKey] = set()
         self._pending = np.zeros((4, 0), np.float32)
         """The candidates in visited chunks that the brush has not reached yet, as columns of x, z, roll and index."""
@@ -54,18 +56,22 @@ class _PlantStroke(BrushStroke):
         """Return the island with the stroke's plants, or the same island if they have not changed."""
         return island if self._plants is island.plants else replace(island, plants=self._plants)
 
-    def _paint_segment(self, segment: StrokeSegment) -> None:
+    def _paint_footprint(self, footprint: Footprint) -> None:
         spacing_m = self._grid.spacing_m
         rows, columns = chunk_counts(self._grid)
-        near = chunks_near(np.array([segment.start, segment.end])[:, ::-1] * spacing_m, segment.rim_radius * spacing_m)
+        near = chunks_near(np.reshape(footprint.bounds, (2, 2))[:, ::-1] * spacing_m, 0)
         if new := [key for key in near if key not in self._visited and key[0] < rows and key[1] < columns]:
             self._visited.update(new)
             self._pending = np.concatenate([self._pending, self._candidates(new)], axis=1, dtype=np.float32)
         x, z, rolls, _ = self._pending
-        reached = rolls < segment.coverage(z / spacing_m, x / spacing_m)
+        reached = rolls < footprint.coverage(z / spacing_m, x / spacing_m)
         if reached.any():
             self._apply(self._pending[:, reached])
             self._pending = self._pending[:, ~reached]
+
+    def _random_for(self, key: TileKey) -> np.random.Generator:
+        """Return a chunk's own random numbers, so that it does not matter when the brush comes to it."""
+        return np.random.default_rng([self._seed, *key])
 
     def _original_plants(self, key: TileKey) -> Array:
         chunk = self._mask.island.plants.chunks.get(key)
@@ -89,23 +95,34 @@ class ScatterStroke(_PlantStroke):
         self._prefabs = prefabs
         self._variety = brush.variety / 100
         self._count = self._plants.count
+        self._seedlings = np.zeros(0, UNPACKED_PLANT)
+        """The plant that each candidate would be, by its index."""
 
     def _candidates(self, keys: list[TileKey]) -> Array:
-        x, z, rolls = self._cells.candidates(keys, self._random)
-        for chunk_rolls, key in zip(rolls, keys, strict=True):
-            records = self._original_plants(key)
-            if len(records):
-                cells = self._cells.cells_of(records[np.isin(records["prototype"], self._mix.prototype_indices)])
-                chunk_rolls[cells] = np.inf
-                room = max(round(self._cells.per_chunk) - len(cells), 0)
-                chunk_rolls[np.argsort(chunk_rolls)[room:]] = np.inf
-        free = np.stack([x, z, rolls, rolls])[:, rolls < 1]
-        return np.asarray(free[:, can_grow(self._mask, self._prefabs, free[0], free[1])])
+        seedlings, rolls = (np.concatenate(parts) for parts in zip(*map(self._fill_gaps, keys), strict=True))
+        grows = can_grow(self._mask, self._prefabs, seedlings["x"], seedlings["z"])
+        seedlings = seedlings[grows]
+        indices = len(self._seedlings) + np.arange(len(seedlings))
+        self._seedlings = np.concatenate([self._seedlings, seedlings])
+        return np.stack([seedlings["x"], seedlings["z"], rolls[grows], indices])
+
+    def _fill_gaps(self, key: TileKey) -> tuple[Array, Array]:
+        """Return the plants that would bring a chunk up to the density, and their rolls."""
+        random = self._random_for(key)
+        x, z, rolls = (values[0] for values in self._cells.candidates([key], random))
+        records = self._original_plants(key)
+        if len(records):
+            cells = self._cells.cells_of(records[np.isin(records["prototype"], self._mix.prototype_indices)])
+            rolls[cells] = np.inf
+            room = max(round(self._cells.per_chunk) - len(cells), 0)
+            rolls[np.argsort(rolls)[room:]] = np.inf
+        is_free = rolls < 1
+        return random_plants(x[is_free], z[is_free], self._mix, self._variety, random), rolls[is_free]
 
     def _apply(self, reached: Array) -> None:
         check_plant_count(self._count + reached.shape[1])
         self._count += reached.shape[1]
-        new = random_plants(reached[0], reached[1], self._mix, self._variety, self._random)
+        new = self._seedlings[reached[3].astype(int)]
         self._plants = self._plants.with_added(pack_into_chunks(new))
 
 
@@ -129,12 +146,13 @@ class ErasePlantsStroke(_PlantStroke):
         for key in keys:
             records = self._original_plants(key)
             self._chunks[key] = records, np.ones(len(records), np.bool_)
-            indices = self._erasable(records)
+            random = self._random_for(key)
+            indices = self._erasable(records, random)
             plants = unpack_chunk(key, records[indices])
             far_corner = (np.array(key[::-1], np.float32) + 1)[:, None] * CHUNK_M
             # Rounding must not carry a plant into the next chunk, since its position is what finds its chunk again.
             positions = np.minimum([plants["x"], plants["z"]], np.nextafter(far_corner, 0))
-            rolls = self._random.random(len(indices), np.float32)
+            rolls = random.random(len(indices), np.float32)
             columns.append(np.vstack([positions, rolls, indices], dtype=np.float32))
         candidates = np.concatenate(columns, axis=1)
         if not candidates.size:
@@ -142,7 +160,7 @@ class ErasePlantsStroke(_PlantStroke):
         rect, cells = samples_under(self._grid, candidates[0], candidates[1])
         return np.asarray(candidates[:, self._mask.weights(rect)[cells] > 0])
 
-    def _erasable(self, records: Array) -> Array:
+    def _erasable(self, records: Array, random: np.random.Generator) -> Array:
         """Return the indices of a chunk's plants that the stroke may remove. Thinning spares one in each kept cell."""
         if self._prototypes is None:
             indices = np.arange(len(records))
@@ -150,7 +168,7 @@ class ErasePlantsStroke(_PlantStroke):
             indices = np.flatnonzero(np.isin(records["prototype"], self._prototypes))
         if not self._thinning:
             return indices
-        indices = self._random.permutation(indices)
+        indices = random.permutation(indices)
         cells, first_in_cell = np.unique(self._cells.cells_of(records[indices]), return_index=True)
         is_kept = cells * _GOLDEN_RATIO % 1 < self._cells.per_chunk / self._cells.side**2
         return np.delete(indices, first_in_cell[is_kept])

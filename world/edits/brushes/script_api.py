@@ -1,4 +1,7 @@
-"""The brushes as functions for scripts. A stroke is a list of `places`, each an (x, z) in the world's metres."""
+"""The brushes as functions for scripts.
+
+A stroke is a list of `places`, each an (x, z) in the world's metres, or an (x, z, pressure) of a pen.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -14,6 +17,7 @@ from pyrelago.world.edits.brushes.bucket import flood_fill
 from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
 from pyrelago.world.edits.brushes.plant_strokes import ErasePlantsStroke, PlantBrush, ScatterStroke
+from pyrelago.world.edits.brushes.ramp import ramp_between
 from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke, LayerStroke, PaintFunction
 from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.model.species import species_named
@@ -21,7 +25,8 @@ from pyrelago.world.model.world import World
 from pyrelago.world.terrain.mask import Mask
 from pyrelago.world.terrain.palette import material_index
 
-Positions = Sequence[tuple[float, float]]
+Positions = Sequence[tuple[float, float]] | Sequence[tuple[float, float, float]]
+_DEFAULT_SHAPE = height_paints.SculptShape()
 _DEFAULT_BRUSH = Brush()
 _ANYWHERE = Mask()
 _PAINT_FUNCTIONS: dict[LayerKind, Callable[..., Array | None]] = {
@@ -58,17 +63,27 @@ def sculpt(
     brush: Brush = _DEFAULT_BRUSH,
     *,
     metres: float = 5.0,
+    scale_m: float | None = None,
+    step_m: float = _DEFAULT_SHAPE.step_m,
+    sharpness: float = _DEFAULT_SHAPE.sharpness,
+    heights_m: tuple[float, float] | None = None,
     seed: int = 0,
     mask: Mask = _ANYWHERE,
     island: str | None = None,
 ) -> World:
     """Return the world with the ground sculpted along a stroke.
 
-    `how` is "raise", "lower" or "noise", by this many metres; "flatten", to this height; or "smooth".
+    `how` is "raise", "lower" or "noise", by this many metres; "flatten", to this height; "smooth"; "terrace", in steps
+    of `step_m`; or "ramp", between the `heights_m` at two places, which are by default the ground's. The largest bumps
+    of noise are `scale_m` wide, by default a third of the brush.
     """
-    modes = height_paints.sculpt_modes(_layer_value(world, "height", metres), seed)
+    scale_m = max(brush.size_m / 3, 1) if scale_m is None else scale_m
+    shape = height_paints.SculptShape.create(scale_m=scale_m, step_m=step_m, sharpness=sharpness)
+    modes = height_paints.sculpt_modes(_layer_value(world, "height", metres), seed, shape)
+    if how == "ramp":
+        modes[how] = _ramp(world, places, heights_m)
     if how not in modes:
-        raise InputError(f"There is no way to sculpt called {how!r}. There is {', '.join(modes)}.")
+        raise InputError(f"There is no way to sculpt called {how!r}. There is {', '.join(modes)}, ramp.")
     return _paint_layer(world, "height", modes[how], places, brush, mask, island)
 
 
@@ -85,7 +100,7 @@ def fill(
     target = world.island(island)
     if layer_kind_named(layer) not in (MATERIAL, FLAMMABILITY):
         raise InputError(f"The {layer} cannot be filled. Fill material or flammability.")
-    cell = target.grid.cell_at(*_check_positions([place])[0])
+    cell = target.grid.cell_at(*_check_positions([place])[0][:2])
     if cell is None:
         raise InputError(f"({place[0]:g}, {place[1]:g}) is not on {target.name!r}.")
     filled = flood_fill(
@@ -142,13 +157,27 @@ def _layer_value(world: World, layer: str, value: str | float) -> float:
     return value
 
 
+def _ramp(world: World, places: Positions, heights_m: tuple[float, float] | None) -> PaintFunction:
+    points = _check_positions(places)
+    if len(points) != 2 or points[0][:2] == points[1][:2]:
+        raise InputError("A ramp runs between two different places: [(x, z), (x, z)].")
+    if heights_m is not None:
+        if np.shape(heights_m) != (2,):
+            raise InputError("A ramp's heights_m are two numbers, one for each of its ends.")
+        heights_m = _layer_value(world, "height", heights_m[0]), _layer_value(world, "height", heights_m[1])
+    start, end = ((point[0], point[1]) for point in points)
+    return ramp_between(start, end, heights_m)
+
+
 def _check_positions(places: Positions) -> list[list[float]]:
     try:
         points = np.asarray(places, float)
     except ValueError:
         points = np.zeros(0)
-    if points.ndim != 2 or points.shape[1] != 2 or not np.isfinite(points).all():
+    if points.ndim != 2 or points.shape[1] not in (2, 3) or not np.isfinite(points).all():
         raise InputError("A stroke is a list of places, each two numbers: [(x, z), (x, z)].")
+    if ((points[:, 2:] < 0) | (points[:, 2:] > 1)).any():
+        raise InputError("A place's third number is a pen's pressure, from 0 to 1. A place has no height.")
     return list(points.tolist())
 
 
@@ -169,11 +198,12 @@ def _paint_layer(
 def _run_stroke(world: World, stroke: BrushStroke, places: Positions, island: str | None) -> World:
     points = _check_positions(places)
     target = world.island(island)
-    touched = [other.name for other in world.islands if any(other.grid.cell_at(x, z) for x, z in points)]
+    touched = [other.name for other in world.islands if any(other.grid.cell_at(x, z) for x, z, *_ in points)]
     if island is None and touched and target.name not in touched:
         raise InputError(
             f"The stroke lies on {touched[0]!r}, and not on the home island, {target.name!r}. Give its island."
         )
-    for x, z in points:
-        stroke.move_to(x, z)
+    for point in points:
+        stroke.move_to(*point)
+    stroke.lift()
     return with_lines_on_ground(world.with_island(stroke.apply_to(target)), target)

@@ -2,49 +2,52 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from pydantic.json_schema import SkipJsonSchema
 
-from pyrelago.world.core.arrays import Array, smoothstep
+from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import MIN_LINE_RADIUS_SAMPLES, Grid, Rect, TileKey
 from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, WIND, Layer
 from pyrelago.world.core.limits import MAX_HEIGHT_M, MAX_WIND_M_S
 from pyrelago.world.core.record import Record, quantity
 from pyrelago.world.core.region import Region
+from pyrelago.world.edits.brushes.footprints import CapsuleLine, Footprint, ImprintLine, PenPosition, rect_around
 from pyrelago.world.edits.brushes.island_mask import IslandMask
+from pyrelago.world.edits.brushes.tips import BrushTip
 from pyrelago.world.model.island import Island
 
-_MAX_DAB_SAMPLES = 96
-"""A longer move is cut into several dabs, so that the block worked on stays near the line."""
 _ROUNDING_SHARE = 1e-5
 """The share of a layer's range by which rounding may take a painted value past its end."""
 
 
 class Brush(Record):
-    """The size, strength and falloff of a round brush."""
+    """A brush's size, strength and tip. The falloff shapes the round tip, and an image has its own."""
 
     size_m: float = quantity(60.0, "Size", 1, 1000, "m", help="The brush's width  ([ and ])", decimals=0)
     strength: float = quantity(
         100.0, "Strength", 1, 100, "%", help="How fully one stroke covers  (- and =)", decimals=0
     )
     falloff: float = quantity(30.0, "Falloff", 0, 100, "%", help="The outer share that fades to nothing", decimals=0)
+    tip: SkipJsonSchema[BrushTip] = BrushTip()
 
     def radii_m(self, spacing_m: float, scale: float = 1.0) -> tuple[float, float]:
         """Return the radii of the brush's rim and of its full-strength core, with its size multiplied by `scale`."""
-        core_m = max(scale * self.size_m / 2 * (1 - self.falloff / 100), MIN_LINE_RADIUS_SAMPLES * spacing_m)
-        return max(scale * self.size_m / 2, core_m + 1e-3), core_m
+        falloff = self.falloff / 100 if self.tip.is_round else 0
+        core_m = max(scale * self.size_m / 2 * (1 - falloff), MIN_LINE_RADIUS_SAMPLES * spacing_m)
+        return max(scale * self.size_m / 2, core_m + 1e-3) if self.tip.is_round else core_m, core_m
 
 
 class Dab(NamedTuple):
-    """One straight segment of a stroke, as the block of samples that it touches and their coverage from 0 to 1."""
+    """One straight segment or one imprint of a stroke, as the block of samples that it touches and their coverage."""
 
     rect: Rect
     coverage: Array
+    """The brush's weight at each sample, from 0 to 1."""
     heading: tuple[float, float] | None
     """The brush's direction as a unit vector east and south, or None before it has moved."""
     radius: float
@@ -81,55 +84,46 @@ def check_painted(painted: Array, before: Layer, dab: Dab, material_count: int) 
             raise ValueError(f"The brush painted the {kind.name} {wrong[0]:g}. It must be from {low:g} to {high:g}.")
 
 
-class StrokeSegment(NamedTuple):
-    """One straight segment of a stroke as a capsule, measured in rows and columns."""
+class Stroke(Protocol):
+    """An edit that follows the mouse over an island."""
 
-    start: Array
-    end: Array
-    rim_radius: float
-    core_radius: float
-    strength: float
-    heading: tuple[float, float] | None
+    def move_to(self, x: float, z: float, pressure: float = 1.0) -> None:
+        """Go on to a world position."""
 
-    @property
-    def bounds(self) -> Rect:
-        """The block of samples that holds the capsule."""
-        low = np.minimum(self.start, self.end) - self.rim_radius
-        high = np.maximum(self.start, self.end) + self.rim_radius
-        return Rect(math.floor(low[0]), math.floor(low[1]), math.ceil(high[0]) + 1, math.ceil(high[1]) + 1)
+    def lift(self) -> None:
+        """End the line."""
 
-    def coverage(self, rows: Array, columns: Array) -> Array:
-        """Return how strongly the segment covers fractional rows and columns, from 0 to its strength."""
-        rows = (rows - self.start[0]).astype(np.float32)
-        columns = (columns - self.start[1]).astype(np.float32)
-        down, across = (self.end - self.start).tolist()
-        along = ((rows * down + columns * across) / max(down * down + across * across, 1e-9)).clip(0, 1)
-        rows, columns = rows - along * down, columns - along * across
-        return self.strength * smoothstep(self.rim_radius, self.core_radius, np.sqrt(rows * rows + columns * columns))
+    def apply_to(self, island: Island) -> Island:
+        """Return the island with the stroke so far."""
+
+    def rect_needed(self, x: float, z: float) -> Rect:
+        """Return the block of samples that going on to a position would read."""
 
 
 class BrushStroke(ABC):
-    """The base of all strokes: it follows a brush over an island, and hands a subclass each straight segment."""
+    """The base of all strokes: it follows a brush over an island, and hands a subclass each footprint."""
 
     def __init__(self, grid: Grid, brush: Brush) -> None:
         self._grid = grid
         self._brush = brush
-        self._radius = brush.radii_m(grid.spacing_m)[0] / grid.spacing_m
-        self._last_position: Array | None = None
-        self._trailing: Array | None = None
+        self._radius = self._radii(1)[0]
+        self._line: CapsuleLine | ImprintLine
+        if brush.tip.is_unbroken:
+            self._line = CapsuleLine(brush.tip, self._radii, brush.strength / 100)
+        else:
+            self._line = ImprintLine(brush.tip, self._radii, brush.strength / 100, brush.size_m / grid.spacing_m)
+        self._last_position: PenPosition | None = None
 
-    def move_to(self, x: float, z: float, size: float = 1.0, strength: float = 1.0) -> None:
-        """Sweep the brush to a world position. `size` and `strength` scale the brush, as a pen's pressure does."""
-        start, end = self._segment_ends(x, z)
+    def move_to(self, x: float, z: float, pressure: float = 1.0) -> None:
+        """Sweep the brush to a world position, where a pen has this pressure, from 0 to 1."""
+        start, end = self._segment_ends(x, z, pressure)
         self._last_position = end
-        heading = self._update_heading(end)
-        spacing_m = self._grid.spacing_m
-        rim, core = (radius_m / spacing_m for radius_m in self._brush.radii_m(spacing_m, size))
-        stops = np.linspace(start, end, 2 + int(math.dist(start, end) / max(_MAX_DAB_SAMPLES, self._radius)))
-        for first, second in itertools.pairwise(stops):
-            segment = StrokeSegment(first, second, rim, core, strength * self._brush.strength / 100, heading)
-            if not segment.bounds.clipped(self._grid.rect).is_empty:
-                self._paint_segment(segment)
+        self._paint_footprints(self._line.extend(start, end))
+
+    def lift(self) -> None:
+        """Lift the brush, so that the next position starts a new line. Every stroke must end with this."""
+        self._last_position = None
+        self._paint_footprints(self._line.finish())
 
     @abstractmethod
     def apply_to(self, island: Island) -> Island:
@@ -137,31 +131,26 @@ class BrushStroke(ABC):
 
     def rect_needed(self, x: float, z: float) -> Rect:
         """Return the block of samples that moving to a position would read, with the margin that smoothing needs."""
-        return StrokeSegment(*self._segment_ends(x, z), self._radius, 0, 0, None).bounds.grown(
-            math.ceil(self._radius / 4) + 1
-        )
-
-    def lift(self) -> None:
-        """Lift the brush, so that the next position starts a new line."""
-        self._last_position = self._trailing = None
+        return rect_around(*self._segment_ends(x, z, 1), self._line.reach).grown(math.ceil(self._radius / 4) + 1)
 
     @abstractmethod
-    def _paint_segment(self, segment: StrokeSegment) -> None:
-        """Apply one segment of the stroke."""
+    def _paint_footprint(self, footprint: Footprint) -> None:
+        """Apply one capsule or imprint of the stroke."""
 
-    def _segment_ends(self, x: float, z: float) -> tuple[Array, Array]:
-        end = np.clip(self._grid.row_column(x, z), -20_000, 30_000)  # toward the horizon a pixel is kilometres
-        start = end if self._last_position is None else self._last_position
-        return start, end
+    def _paint_footprints(self, footprints: Iterable[Footprint]) -> None:
+        for footprint in footprints:
+            if not footprint.bounds.clipped(self._grid.rect).is_empty:
+                self._paint_footprint(footprint)
 
-    def _update_heading(self, end: Array) -> tuple[float, float] | None:
-        """Return the direction from a point that trails the brush on a string, which irons out the mouse's steps."""
-        south, east = (0.0, 0.0) if self._trailing is None else end - self._trailing
-        length = math.hypot(east, south)
-        string_length = max(self._radius / 3, 1.0)
-        if self._trailing is None or length > string_length:
-            self._trailing = end - np.array([south, east]) * string_length / max(length, string_length)
-        return (east / length, south / length) if length > string_length / 2 else None
+    def _radii(self, scale: float) -> tuple[float, float]:
+        rim_m, core_m = self._brush.radii_m(self._grid.spacing_m, scale)
+        return rim_m / self._grid.spacing_m, core_m / self._grid.spacing_m
+
+    def _segment_ends(self, x: float, z: float, pressure: float) -> tuple[PenPosition, PenPosition]:
+        # Toward the horizon a pixel is kilometres.
+        row, column = np.clip(self._grid.row_column(x, z), -20_000, 30_000).tolist()
+        end = PenPosition(row, column, pressure)
+        return self._last_position or end, end
 
 
 class LayerStroke(BrushStroke):
@@ -173,38 +162,48 @@ class LayerStroke(BrushStroke):
 
     def __init__(self, layer: Layer, brush: Brush, paint: PaintFunction, mask: IslandMask | None = None) -> None:
         super().__init__(layer.grid, brush)
-        self.layer = self._before = layer
+        self._layer = self.before = layer
         self._paint = paint
         self._mask = mask if mask and mask.has_limits else None
         self._coverage: dict[TileKey, Array] = {}
         self._held: dict[Region, Array] = {}
         """Keeps the regions that the stroke has read in memory, so that no file is read twice."""
+        self._painted_blocks: dict[TileKey, Array] = {}
+        """The regions that have been painted since `layer` was last asked for."""
+
+    @property
+    def layer(self) -> Layer:
+        """The layer with the stroke so far."""
+        self._layer = self._layer.with_regions(self._painted_blocks.items())
+        self._painted_blocks = {}
+        return self._layer
 
     def apply_to(self, island: Island) -> Island:
         """Return the island with the painted layer, or the same island if nothing has been painted."""
-        return island if self.layer is self._before else island.with_layer(self.layer)
+        return island if self.layer is self.before else island.with_layer(self.layer)
 
-    def _paint_segment(self, segment: StrokeSegment) -> None:
-        rect = segment.bounds.clipped(self._grid.rect)
-        self._held |= self._before.load(rect)
-        coverage = segment.coverage(*np.ogrid[rect.slices])
+    def _paint_footprint(self, footprint: Footprint) -> None:
+        rect = footprint.bounds.clipped(self._grid.rect)
+        self._held |= self.before.load(rect)
+        coverage = footprint.coverage(*np.ogrid[rect.slices])
         if self._mask:
-            coverage *= self._mask.weights(rect, soft=self.layer.kind is HEIGHT)
-        painted = self._paint(self._before, Dab(rect, coverage, segment.heading, self._radius))
+            coverage *= self._mask.weights(rect, soft=self.before.kind is HEIGHT)
+        painted = self._paint(self.before, Dab(rect, coverage, footprint.heading, self._radius))
         if painted is not None:
-            self.layer = self.layer.with_regions(self._repaint_stronger(rect, coverage, painted))
+            self._repaint_stronger(rect, coverage, painted)
 
-    def _repaint_stronger(self, rect: Rect, coverage: Array, painted: Array) -> Iterator[tuple[TileKey, Array]]:
-        """Yield each region with the paint copied in, wherever this dab covers at least as much as the earlier ones."""
-        for key, region_rect, overlap in self.layer.region_overlaps(rect):
+    def _repaint_stronger(self, rect: Rect, coverage: Array, painted: Array) -> None:
+        """Copy the paint in wherever this dab covers at least as much as the earlier ones."""
+        for key, region_rect, overlap in self.before.region_overlaps(rect):
             if key not in self._coverage:
                 self._coverage[key] = np.zeros(region_rect.shape, np.float32)
             old_coverage = self._coverage[key][overlap.slices_in(region_rect)]
             new_coverage = coverage[overlap.slices_in(rect)]
             stronger = (new_coverage >= old_coverage) & (new_coverage > 0)
             if stronger.any():
-                block = self.layer.read(region_rect)
+                if key not in self._painted_blocks:
+                    self._painted_blocks[key] = self._layer.read(region_rect)
+                block = self._painted_blocks[key]
                 where = stronger[..., None] if block.ndim == 3 else stronger
                 np.copyto(block[overlap.slices_in(region_rect)], painted[overlap.slices_in(rect)], "unsafe", where)
                 np.maximum(old_coverage, new_coverage, out=old_coverage)
-                yield key, block

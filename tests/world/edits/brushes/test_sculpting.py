@@ -65,18 +65,17 @@ def test_a_brush_keeps_to_its_limits(mask, expected):
     """Level in the west, and 45° in the east."""
     world = world_of((100, 100), height=10 + 2.0 * (COLUMNS - 50).clip(0), material=np.where(ROWS < 30, FOREST, GRASS))
     whole = Brush(size_m=400, falloff=0)
-    inside = np.s_[:, :-1]
     painted = paint(world, "flammability", 0, [(100, 100)], whole, mask=mask).island().flammability.read()
-    assert ((painted == 0) == expected)[inside].all()
+    assert ((painted == 0) == expected).all()
     moved = heights(sculpt(world, "raise", [(100, 100)], whole, mask=mask)) != heights(world)
     assert moved.any()
-    assert not (moved & ~expected)[inside].any()
+    assert not (moved & ~expected).any()
 
 
 def test_a_light_touch_is_narrower_and_weaker():
     stroke = LayerStroke(world_of((100, 100)).island().flammability, HARD, partial(paints.paint_flammability, 0.0))
-    stroke.move_to(100, 100, size=0.5, strength=0.25)
-    assert stroke.layer.read()[50, [50, 54, 56]].tolist() == [0.75, 0.75, 1]
+    stroke.move_to(100, 100, pressure=0.25)
+    assert stroke.layer.read()[50, [50, 53, 54]].tolist() == [0.75, 0.75, 1]
 
 
 def test_the_bucket_follows_a_patch_across_regions_but_not_through_a_corner_or_the_sea():

@@ -1,0 +1,1 @@
+"""The parts of the tool panel that only brushes have."""

@@ -1,0 +1,68 @@
+"""Brush tips, ramps, and layers as the brushes' targets, with the mouse in the real window."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from pyrelago.editor.app.widgets.settings import user_settings
+from pyrelago.editor.app.window.brush_options.tip_library import TipLibrary
+from pyrelago.world import save_world
+from pyrelago.world.scenario.scenario import ScenarioView
+from tests.support import ROCK, scenario_at, world_of
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+COLUMNS = np.indices((150, 150))[1]
+
+
+@pytest.fixture
+def designer(start_editor, tmp_path):
+    """Ground at 10 m, with a step up to 30 m in the east."""
+    world = world_of((150, 150), height=np.where(COLUMNS < 100, 10.0, 30.0))
+    view = ScenarioView(target=(150, 10, 150), distance_m=300, pitch_deg=60)
+    save_world(world.with_scenario(scenario_at(view=view)), tmp_path / "world")
+    yield start_editor(tmp_path / "world")
+    user_settings().remove("brush_tips")
+
+
+def open_tips(designer):
+    designer.click_on(designer.window.tool_panel.tip_button)
+    designer.wait()
+    return QApplication.activePopupWidget()
+
+
+def test_an_own_image_becomes_a_tip_and_a_ramp_is_seen_as_it_is_dragged(designer, tmp_path):
+    file = tmp_path / "west half.png"
+    Image.fromarray(np.where(COLUMNS < 75, 255, 0).astype(np.uint8)).save(file)
+    designer.press("M")
+    designer.choose_material(ROCK)
+    designer.click_on(open_tips(designer).add)
+    designer.fill_in(file)
+    designer.wait()
+    designer.click(100, 80)
+    assert [designer.value_at("material", x, 100) == ROCK for x in (80, 120)] == [True, False]
+    assert TipLibrary(designer.session.workers, designer.window).own_files == [file]
+
+    tips = open_tips(designer)
+    assert tips.tiles.currentItem().text() == "west half"
+    designer.click_on(tips.switches["follows_stroke"], tips.switches["follows_stroke"].rect().topLeft() + QPoint(6, 8))
+    tips.close()
+    designer.drag((60, 220), (140, 220))
+    assert [designer.value_at("material", 100, z) == ROCK for z in (205, 235)] == [True, False]
+    designer.click_on((tips := open_tips(designer)).forget)
+    assert (tips.tiles.currentItem().text(), designer.window.tool_panel.tip_button.tip.is_round) == ("Round", True)
+    tips.close()
+
+    def look():
+        seen.extend([designer.value_at("height", 180, 150), designer.window.readout.text()])
+
+    seen = []
+    designer.press("Z")
+    designer.choose("ramp")
+    pixels = [designer.pixel(*place) for place in ((120, 150), (240, 270), (240, 150))]
+    designer.drag_on(designer.view, pixels, before_release=look)
+    assert seen[0] == pytest.approx(20, abs=0.3)
+    assert seen[1].startswith("Ramp from 10.0 to 30.0 m over 1")
+    assert designer.value_at("height", 190, 230) == 10
+    assert designer.session.document.history.done[-1].label == "Sculpt: ramp"
