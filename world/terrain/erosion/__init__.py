@@ -1,0 +1,1 @@
+"""Hydraulic and thermal erosion over plain arrays."""
