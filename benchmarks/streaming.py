@@ -44,9 +44,10 @@ def ten_times(demo):
             grid = replace(
                 island.grid, origin=(island.grid.origin[0] + 12_500 * east, island.grid.origin[1] + 12_500 * south)
             )
-            layers = {name: replace(layer, grid=grid) for name, layer in island.layers.items()}
             islands.append(
-                replace(island, id=f"{island.id}-{number}", name=f"{island.name} {number}", grid=grid, layers=layers)
+                replace(
+                    island, id=f"{island.id}-{number}", name=f"{island.name} {number}", base=island.base.on_grid(grid)
+                )
             )
     return replace(demo, islands=tuple(islands))
 

@@ -57,7 +57,7 @@ def a_forested_island() -> None:
     plants = Plants({key: Region.from_array(records) for block in blocks for key, records in pack_into_chunks(block)})
     floor = replace(world.with_island(island), fire=world.fire.replace(ground_embers_ha=0))
     wood = replace(
-        world.with_island(replace(island, plants=plants)),
+        world.with_island(island.with_plants(plants)),
         prototypes=tuple(one for name in BUILT_IN_SPECIES for one in build_variants(name, 0)),
     )
     steady = lit(2048, 2048, 8, 70)

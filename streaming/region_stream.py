@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -108,7 +107,7 @@ class RegionStream:
         self._intact_layers = {
             key: self._intact_layers.get(key) or key[0].without_regions(damaged) for key in keys.values()
         }
-        return replace(island, layers={name: self._intact_layers[key] for name, key in keys.items()})
+        return island.showing({name: self._intact_layers[key] for name, key in keys.items()}, island.plants)
 
     def burnable_island(self) -> Island:
         """Return the intact island, less the plant chunks that `check_files` has found damaged."""
@@ -119,7 +118,7 @@ class RegionStream:
         if inputs != self._intact_plants_inputs:
             self._intact_plants_inputs = inputs
             self._intact_plants = self._island.plants.with_chunks(dict.fromkeys(damaged, np.zeros(0)))
-        return replace(self.intact_island(), plants=self._intact_plants)
+        return self.intact_island().showing({}, self._intact_plants)
 
     def check_files(self) -> None:
         """Start a worker that finds every damaged region and chunk, near or far, and keeps none loaded."""

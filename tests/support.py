@@ -70,7 +70,7 @@ def with_plants(world, count=4000, seed=0, species=("oak", "bush", "granite"), w
         plants["scale"] = 1
         plants["turn"] = random.uniform(0, 2 * np.pi, count)
         chunks = {key: Region.from_array(records) for key, records in pack_into_chunks(plants)}
-        world = world.with_island(replace(island, plants=Plants(chunks)))
+        world = world.with_island(island.with_plants(Plants(chunks)))
     return replace(world, prototypes=prototypes)
 
 
@@ -99,9 +99,9 @@ def with_island_copy(world, name, origin):
     """Return the world with a copy of its first island at another origin."""
     first = world.islands[0]
     blank = Island.blank(replace(first.grid, origin=origin), name, name)
-    twin = blank.with_values(**{layer: values.read() for layer, values in first.layers.items()})
-    chunks = {key: Region.from_array(chunk.read().copy()) for key, chunk in first.plants.chunks.items()}
-    return world.with_island(replace(twin, plants=Plants(chunks)))
+    twin = blank.with_values(**{layer: values.read() for layer, values in first.base.layers.items()})
+    chunks = {key: Region.from_array(chunk.read().copy()) for key, chunk in first.base.plants.chunks.items()}
+    return world.with_island(twin.with_plants(Plants(chunks)))
 
 
 def scenario_at(*places, wind=(0, 0), name="test", **fields):
@@ -114,7 +114,7 @@ def scenario_at(*places, wind=(0, 0), name="test", **fields):
 def world_contents(world):
     """Return all that a world holds, in a form that compares by value.
 
-    The order of its prototypes and prefabs, and its paths' numbers, mean nothing and are left out.
+    The order of its prototypes and prefabs means nothing, and is left out.
     """
     legend = IdLegend(map(str, range(256)), (one.traits.id for one in world.prototypes))
     by_id = legend.tables_to(IdLegend(legend.materials, sorted(legend.prototypes)))
@@ -128,16 +128,17 @@ def world_contents(world):
             {name: layer.read().tobytes() for name, layer in island.layers.items()},
             {key: records(chunk) for key, chunk in island.plants.chunks.items()},
             island.objects.placements,
-            [path.replace(number=0) for path in island.paths.pathways],
+            island.stack.modifiers,
+            {
+                name: {key: records(region) for key, region in group.items()}
+                for name, group in island.region_groups.items()
+                if name != "material" and group
+            },
+            island.base.material.read().tobytes(),
             island.zones,
             island.markers,
             island.lines,
             dict(island.instances),
-            [
-                records(island.paths.covered.get((path.number, kind)))
-                for path in island.paths.pathways
-                for kind in (0, 1)
-            ],
         )
         for island in world.islands
     ]

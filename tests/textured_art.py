@@ -1,7 +1,5 @@
 """Small textured models, whose every texel is known."""
 
-from dataclasses import replace
-
 import numpy as np
 import trimesh
 
@@ -64,7 +62,7 @@ def with_plant(world, east_m, south_m):
     plants = np.zeros(1, UNPACKED_PLANT)
     plants[["x", "z", "scale"]] = east_m, south_m, 1
     chunks = {key: Region.from_array(records) for key, records in pack_into_chunks(plants)}
-    return world.with_island(replace(world.island(), plants=Plants(chunks)))
+    return world.with_island(world.island().with_plants(Plants(chunks)))
 
 
 def triangles_in(path):

@@ -9,6 +9,7 @@ from pyrelago.world.edits.brushes.script_api import erase_plants, fill, paint, s
 from pyrelago.world.edits.brushes.stroke import Brush
 from pyrelago.world.edits.brushes.tips import BrushTip
 from pyrelago.world.edits.islands import add_island, move_island, remove_island, rename_island
+from pyrelago.world.edits.modifiers import put_modifier, remove_modifier, reorder_modifier
 from pyrelago.world.edits.objects.grouping import group_objects, rename_group, ungroup
 from pyrelago.world.edits.objects.instances import unlink_instance
 from pyrelago.world.edits.objects.lines import break_line, put_line, remove_line
@@ -36,9 +37,11 @@ from pyrelago.world.generate.demo.world import demo_world
 from pyrelago.world.generate.plant_fill import fill_plants
 from pyrelago.world.generate.single_island import generated_world
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.kinds.layers import SculptLayer
+from pyrelago.world.modifiers.kinds.pad import Pad
+from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
-from pyrelago.world.objects.paths import Pathway
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.rules import Hidden, PoolHolds, Reached, StaysCool, Survives, Variation
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water, Wind, WindKey
@@ -61,11 +64,13 @@ __all__ = [
     "Mask",
     "Material",
     "ObjectLine",
+    "Pad",
     "Pathway",
     "Placement",
     "PoolHolds",
     "Reached",
     "Scenario",
+    "SculptLayer",
     "StaysCool",
     "Survives",
     "Variation",
@@ -105,12 +110,14 @@ __all__ = [
     "place_objects",
     "put_line",
     "put_marker",
+    "put_modifier",
     "put_zone",
     "remove_assembly",
     "remove_island",
     "remove_line",
     "remove_marker",
     "remove_material",
+    "remove_modifier",
     "remove_objects",
     "remove_path",
     "remove_prefab",
@@ -121,6 +128,7 @@ __all__ = [
     "rename_group",
     "rename_island",
     "rename_object",
+    "reorder_modifier",
     "replace_prefab",
     "save_assembly",
     "save_world",

@@ -11,10 +11,13 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.limits import MAX_ISLAND_SIDE, MAX_SPACING_M
 from pyrelago.world.core.region import CHECKSUM_DIGITS
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Coordinate = Annotated[float, Field(ge=-1e7, le=1e7)]
+IslandOffset = Annotated[float, Field(ge=0, le=MAX_ISLAND_SIDE * MAX_SPACING_M)]
+"""Metres east or south of an island's origin."""
 Colour = Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$", description="sRGB, as #rrggbb")]
 Checksum = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}}$")]
 ID_PATTERN = "^[a-z0-9][a-z0-9-]{0,39}$"

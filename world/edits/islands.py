@@ -21,7 +21,6 @@ from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.assemblies.assembly import needed_assemblies
 from pyrelago.world.objects.island_objects import IslandObjects
-from pyrelago.world.objects.paths import CLEARED_PLANT
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water
 from pyrelago.world.storage.files.compression import CompressedSource
 from pyrelago.world.terrain.palette import material_index
@@ -153,8 +152,7 @@ def _copy_materials(world: World, island: Island, source: World, progress: Progr
 
 def _copy_prototypes(world: World, island: Island, source: World, progress: Progress) -> tuple[World, Island]:
     """Add the source's prototypes that the island uses and the world lacks, and renumber the island to match."""
-    cleared = [region for region in island.paths.covered.values() if region.dtype == CLEARED_PLANT]
-    regions = [*island.plants.chunks.values(), *cleared]
+    regions = island.base.plants.chunks.values()
     used = {index for region in regions for index in np.unique(region.read()["prototype"]).tolist()}
     new_indices: list[int | None] = [None] * len(source.prototypes)
     for index, prototype in enumerate(source.prototypes):
@@ -205,8 +203,7 @@ def _check_name_and_origin(name: str, origin: Origin) -> _NameAndOrigin:
 
 
 def _with_origin(island: Island, origin: Origin) -> Island:
-    grid = replace(island.grid, origin=origin)
-    return replace(island, grid=grid, layers={name: replace(layer, grid=grid) for name, layer in island.layers.items()})
+    return replace(island, base=island.base.on_grid(replace(island.grid, origin=origin)))
 
 
 def _with_copied_regions(island: Island) -> Island:

@@ -48,14 +48,15 @@ def lay_lines_again(
 def with_lines_on_ground(world: World, before: Island, progress: Progress = no_progress) -> World:
     """Return the world with an island's lines laid again wherever its heights differ from an earlier version's."""
     island = world.island_with_id(before.id)
-    if not (island.lines and (changed := island.height.changed_since(before.height))):
+    if not island.lines:
         return world
+    changed = island.result.ground(progress).height.changed_since(before.result.ground(progress).height)
     lines = [
         line
         for line in island.lines
         if not changed.isdisjoint(_regions_under(line, world.prefabs[line.prefab], island.grid))
     ]
-    return lay_lines_again(world, island, lines, progress)
+    return lay_lines_again(world, island, lines, progress) if lines else world
 
 
 def _regions_under(line: ObjectLine, prefab: Prefab, grid: Grid) -> list[TileKey]:

@@ -13,7 +13,7 @@ from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, Layer, layer_kind_named
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.edits.line_pieces import with_lines_on_ground
-from pyrelago.world.edits.paths import replace_layer_under_paths
+from pyrelago.world.exchange.base_values import base_values_for
 from pyrelago.world.io.raster.core.ranges import ValueRange
 from pyrelago.world.io.raster.core.raster import Raster, RasterInfo
 from pyrelago.world.io.raster.core.voids import KEEP_EXISTING, VOIDS_FILLED_NOTE, VOIDS_KEPT_NOTE
@@ -112,7 +112,7 @@ def import_layer(
                 values = _rotate_wind(values, north_bearing(target.grid.shape, target.georeference, raster.info))
             values = _fill_from_layer(target.wind, values)
     progress("Resampling", 0.5)
-    world = world.with_island(replace_layer_under_paths(target.layers[layer].write(values), target, world))
+    world = world.with_island(target.with_values(**{layer: base_values_for(target, layer, values)}))
     return with_lines_on_ground(world, target)
 
 

@@ -5,7 +5,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Set
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
@@ -26,6 +25,7 @@ from pyrelago.world.io.table.cells import escape_name
 from pyrelago.world.io.table.reader import CsvRow, CsvTable, is_total_label
 from pyrelago.world.io.table.writer import write_table
 from pyrelago.world.model.island import Island
+from pyrelago.world.model.spared_plants import with_plants_shown
 from pyrelago.world.model.species import Species, species_named
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.piles import check_plant_piles
@@ -246,9 +246,9 @@ def _add_plants(
                 scale,
             )
     check_plant_piles(plants["x"], plants["z"])
-    merged = _merge_plants(island.plants, plants, mixes.values())
+    merged = _merge_plants(island.base.plants, plants, mixes.values())
     check_plant_count(merged.count)
-    return world.with_island(replace(island, plants=merged))
+    return world.with_island(with_plants_shown(island.with_plants(merged), pack_into_chunks(plants)))
 
 
 def _merge_plants(old: Plants, plants: Array, mixes: Iterable[PlantMix]) -> Plants:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -129,7 +128,7 @@ def _with_plants(island: Island, recipe: IslandRecipe, seed: int, progress: Prog
         "plants", [partial(chunks, (row, column)) for row in blocks for column in blocks], progress
     )
     del held
-    return replace(island, plants=Plants({key: chunk for block in results for key, chunk in block.items()}))
+    return island.with_plants(Plants({key: chunk for block in results for key, chunk in block.items()}))
 
 
 def _run_in_parallel(stage: str, jobs: Sequence[Callable[[], T]], progress: Progress) -> list[T]:

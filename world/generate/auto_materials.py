@@ -47,4 +47,4 @@ def assign_materials(island: Island, palette: Palette, progress: Progress = no_p
         return np.asarray(chosen, np.uint8)
 
     keys = track_progress(grid.regions_in(grid.rect), "Choosing materials", progress)
-    return island.with_layer(island.material.with_regions((key, materials(grid.region_rect(key))) for key in keys))
+    return island.with_layer(island.base.material.with_regions((key, materials(grid.region_rect(key))) for key in keys))

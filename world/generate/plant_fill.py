@@ -79,8 +79,8 @@ def fill_plants(
         new_indices = [None if index in regrown else index for index in range(len(world.prototypes))]
         target = with_plants_renumbered(target, new_indices, progress)
 
-    chunks = dict(target.plants.chunks)
-    count = target.plants.count
+    chunks = dict(target.base.plants.chunks)
+    count = target.base.plants.count
     rows, columns = chunk_counts(target.grid)
     corners = list(product(range(0, rows, _BLOCK_CHUNKS), range(0, columns, _BLOCK_CHUNKS)))
     for top, left in track_progress(corners, "Planting", progress):
@@ -92,7 +92,7 @@ def fill_plants(
         check_plant_count(count)
         old = Plants({key: chunks[key] for key in keys if key in chunks})
         chunks |= old.with_added(pack_into_chunks(new)).chunks
-    return world.with_island(replace(target, plants=Plants(chunks)))
+    return world.with_island(target.with_plants(Plants(chunks)))
 
 
 def _plants_for_block(

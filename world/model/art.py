@@ -41,9 +41,11 @@ def source_asset(world: World, user: ArtUser) -> SourceAsset:
 
 
 def art_in_use(world: World) -> dict[str, AssetFile]:
-    """Return the files that a world's materials, species and prefabs use."""
+    """Return the files that a world's materials, modifiers, species and prefabs use."""
     models = (asset.art for _, asset in source_assets(world))
-    return {path: file for files in (world.texture_files(), *models) for path, file in files.items()}
+    used = (path for island in world.islands for modifier in island.stack.modifiers for path in modifier.art_paths)
+    stamps = {path: world.art[path] for path in used if path in world.art}
+    return {path: file for files in (world.texture_files(), stamps, *models) for path, file in files.items()}
 
 
 def add_kit(

@@ -17,6 +17,13 @@ from pyrelago.world.model.world import World
 _ONLY_A_PREVIEW = "This is a preview, which cannot be edited. Finish it, or leave it, first."
 
 
+def _deferring(world: World) -> World:
+    """Have a world, and all that are edited from it, put slow modifiers off, so that no edit waits for one."""
+    for island in world.islands:
+        island.result.defers = True
+    return world
+
+
 class Document:
     """The open world, with its undo history and its saved state. It belongs to the main thread."""
 
@@ -32,7 +39,7 @@ class Document:
         """
         self.stamp = stamp
         """The version stamp of the folder's world, when this document last opened or saved it."""
-        self.world = world
+        self.world = _deferring(world)
         self.folder = folder
         self.base = world if folder else None
         """The world as it was last opened from its folder or saved to it, if that is known."""
@@ -139,7 +146,7 @@ class Document:
         self._set_world(world)
 
     def _set_world(self, world: World) -> None:
-        self.world = world
+        self.world = _deferring(world)
         self.changed.emit()
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from operator import is_
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,6 +25,7 @@ from pyrelago.world.model.instances.member_edits import find_member_edits
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.renumbering import with_materials_renumbered
+from pyrelago.world.modifiers.core.operator import ModifierAssets
 from pyrelago.world.objects.assemblies.assembly import Assembly
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.piles import check_piles
@@ -81,6 +83,25 @@ class World:
         check_unique("islands", (island.name for island in self.islands))
         check_unique("materials", (material.name for material in self.palette))
         check_unique("scenarios", (scenario.name for scenario in self.scenarios))
+        self._give_islands_their_assets()
+
+    def _give_islands_their_assets(self) -> None:
+        """Have each island that has modifiers refer to this world's materials, prefabs and art."""
+        modified = [island for island in self.islands if island.result.inputs.is_modified]
+        if not modified:
+            return
+        assets = ModifierAssets(tuple(material.name for material in self.palette), self.prefabs, self.art)
+        if outdated := {island.id for island in modified if not assets.is_like(island.assets)}:
+            islands = (replace(one, assets=assets) if one.id in outdated else one for one in self.islands)
+            object.__setattr__(self, "islands", tuple(islands))
+
+    def evaluated(self, progress: Progress = no_progress) -> World:
+        """Return the world with every island's exact ground worked out, or raise `InputError` for a faulty modifier.
+
+        That is the same object, unless the editor had put something off.
+        """
+        islands = tuple(island.evaluated(progress) for island in self.islands)
+        return self if all(map(is_, islands, self.islands)) else replace(self, islands=islands)
 
     def island(self, name: str | None = None) -> Island:
         """Return the island with this name. The name may be left out if there is only one island, or a home island."""
@@ -167,12 +188,13 @@ class World:
         for island in self.islands:
             counterpart = other_islands.get(island.id)
             if counterpart is None:
-                unshared.update(island.regions())
+                unshared.update(*(group.values() for group in island.held_groups.values()))
             elif counterpart is not island:
-                other_groups = counterpart.region_groups
-                for name, group in island.region_groups.items():
-                    if group is not other_groups[name]:
-                        unshared |= set(group.values()) - set(other_groups[name].values())
+                other_groups = counterpart.held_groups
+                for name, group in island.held_groups.items():
+                    if group is not other_groups.get(name):
+                        others = (other_groups.get(own, {}).values() for own in {name, name.removeprefix("result/")})
+                        unshared |= set(group.values()).difference(*others)
         return unshared
 
     def with_island(self, island: Island) -> World:
@@ -218,7 +240,11 @@ class World:
         for index in changed or ():
             objects.at(index).check(library, island.grid.extent_m)
         check_piles(objects, library, island.objects)
-        world = replace(self, prefabs=library).with_island(replace(island, objects=objects))
+        stack = island.stack
+        if changed is None and (gone := stack.pads.keys() - objects.indices_by_id.keys() if stack.pads else None):
+            pads = {stack.pads[id].name for id in gone}
+            stack = stack.with_modifiers(one for one in stack.modifiers if one.name not in pads)
+        world = replace(self, prefabs=library).with_island(replace(island, objects=objects, stack=stack))
         return world.with_scenarios_placed()
 
     def placed(self, scenario: Scenario) -> Scenario:
@@ -278,15 +304,16 @@ class World:
         return world._with_material_references(self.palette[index].name, self.palette[heir].name)
 
     def _with_material_references(self, old: str, new: str) -> World:
-        """Return the world with the paths and growth rules that name one material naming another."""
+        """Return the world with the modifiers and growth rules that name one material naming another."""
         growth = tuple(rule.replace(material=new) if rule.material == old else rule for rule in self.growth)
-        world = replace(self, growth=growth)
-        for island in self.islands:
-            before = island.paths.pathways
-            after = tuple(path.replace(material=new) if path.material == old else path for path in before)
-            if after != before:
-                world = world.with_island(island.with_pathways(after))
-        return world
+
+        def renamed(island: Island) -> Island:
+            modifiers = (
+                one.with_materials(lambda name: new if name == old else name) for one in island.stack.modifiers
+            )
+            return island.with_stack(island.stack.with_modifiers(modifiers))
+
+        return replace(self, growth=growth, islands=tuple(map(renamed, self.islands)))
 
 
 def _replace_or_append(items: tuple[T, ...], keys: list[str], key: str, item: T) -> tuple[T, ...]:

@@ -1,1 +1,1 @@
-"""What is built on an island: placements of prefabs, their parts, and paths."""
+"""What is built on an island: placements of prefabs, their parts, lines and markers."""

@@ -24,7 +24,7 @@ _MAX_CHANGES = 2048
 """Past this many changes, the next one starts from a new base."""
 _TILE_M = 16
 _TILES_PER_ROW = 2**16
-_identity = attrgetter("name", "id", "prefab", "missing", "luck", "group", "line")
+_identity = attrgetter("name", "id", "prefab", "missing", "luck", "group", "line", "clears")
 """The fields that a change must leave alone for it to share the base's indexes and layout of parts."""
 
 
@@ -111,6 +111,13 @@ class IslandObjects:
     def names_by_line(self) -> dict[str, list[str]]:
         """The names of each line's pieces, in order."""
         return self._base.names_by_line if self._base else self._names_by("line")
+
+    @cached_property
+    def clearing_indices(self) -> frozenset[int]:
+        """The indices of the placements that hide the plants under them."""
+        if self._base:
+            return self._base.clearing_indices
+        return frozenset(index for index, placement in enumerate(self._listed) if placement.clears)
 
     def at(self, index: int) -> Placement:
         """Return the placement with this index."""

@@ -121,6 +121,7 @@ def _pieces(
             luck=random_key_of(f"{line.id}/{number}"),
             prefab=line.prefab,
             line=line.name,
+            clears=line.clears,
             group=line.group,
             properties=line.properties,
             east_m=east_m,

@@ -14,9 +14,8 @@ from pyrelago.world.assets.prefab import AssetId, PrefabLibrary
 from pyrelago.world.core.arrays import Array, read_only
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_ISLAND_LINES, MAX_PATH_POINTS, MAX_SCALE, MIN_SCALE
-from pyrelago.world.core.record import check_unique, quantity
+from pyrelago.world.core.record import IslandOffset, check_unique, optional, quantity
 from pyrelago.world.objects.item import IslandItem
-from pyrelago.world.objects.paths import IslandOffset
 
 _MAX_NAME_CHARACTERS = 72
 """This leaves room for a piece's number."""
@@ -38,6 +37,7 @@ class ObjectLine(IslandItem):
     spacing_m: float = quantity(0.0, "Spacing", 0, 200, "m", help="From piece to piece; 0 is end to end", decimals=1)
     scale: float = quantity(1.0, "Scale", MIN_SCALE, MAX_SCALE, "×", help="Of each piece")
     flipped: bool = Field(False, description="Whether the pieces face the other side")
+    clears: bool = optional(False, "Whether its pieces hide the plants under them")
 
     @model_validator(mode="after")
     def _check_indices(self) -> Self:

@@ -370,3 +370,8 @@ def outline_distances_m(shapes: Array, x: Array | float, z: Array | float) -> Ar
     along = np.maximum(abs(east * shapes["cos"] + south * shapes["sin"]) - shapes["half_x"], 0)
     across = np.maximum(abs(south * shapes["cos"] - east * shapes["sin"]) - shapes["half_z"], 0)
     return np.asarray(np.hypot(along, across) - shapes["radius"])
+
+
+def outline_radii_m(shapes: Array) -> Array:
+    """Return the radius of the circle round each `OBJECT_SHAPE` record that holds its outline."""
+    return np.asarray(np.hypot(shapes["half_x"], shapes["half_z"]) + shapes["radius"])

@@ -11,7 +11,7 @@ from pydantic import Field, field_validator
 from pyrelago.world.assets.prefab import AssetId, Prefab, PrefabLibrary
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_ISLAND_SIDE, MAX_PART_M, MAX_SCALE, MAX_SPACING_M, MIN_SCALE
-from pyrelago.world.core.record import Colour, Name, quantity
+from pyrelago.world.core.record import Colour, Name, optional, quantity
 from pyrelago.world.objects.item import IslandItem
 
 _MAX_ISLAND_WIDTH_M = MAX_ISLAND_SIDE * MAX_SPACING_M
@@ -69,6 +69,7 @@ class Placement(StandingItem):
     paint: Colour | None = Field(None, description="For its siding, in place of the prefab's colour")
     missing: tuple[AssetId, ...] = Field((), description="The prefab's parts that this copy lacks")
     luck: int | None = Field(None, ge=0, lt=2**32, description="What its rolls follow from; with none, its name does")
+    clears: bool = optional(False, "Whether it hides the plants under it")
     line: Name | None = Field(None, description="The line that it is a piece of, which lays it out")
 
     @field_validator("pitch_deg", "roll_deg", mode="before")

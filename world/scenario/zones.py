@@ -11,8 +11,7 @@ from pyrelago.world.core.arrays import Array, polygon_contains
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.ids import NamedRecord
 from pyrelago.world.core.limits import MAX_ISLAND_ZONES, MAX_ROUTE_POINTS
-from pyrelago.world.core.record import check_unique, quantity
-from pyrelago.world.objects.paths import IslandOffset
+from pyrelago.world.core.record import IslandOffset, check_unique, quantity
 
 
 class Zone(NamedRecord):

@@ -15,6 +15,8 @@ from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
 from pyrelago.world.core.region import Region
 
 CHUNK_M = 128.0
+CLEARANCE_M = 1.0
+"""The margin round a path or an object in which nothing grows."""
 PACKED_PLANT = np.dtype([("x", "<u2"), ("z", "<u2"), ("prototype", "<u2"), ("turn", "u1"), ("size", "u1")])
 """A plant as a chunk stores it, in eight bytes.
 

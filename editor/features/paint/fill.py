@@ -52,7 +52,7 @@ class FillTool(Tool):
         def fill(world: World, progress: Progress) -> World:
             island = world.island_with_id(island_id)
             mask = self.settings.mask_on(world, island)
-            filled = flood_fill(island.layers[layer], value, cell, mask, progress)
+            filled = flood_fill(island.base.layers[layer], value, cell, mask, progress)
             return world.with_island(island.with_layer(filled))
 
         self.session.slow_edits.run(f"Fill {layer}", fill)

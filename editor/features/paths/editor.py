@@ -8,7 +8,7 @@ from pyrelago.editor.features.paths.overlays import PathSketch
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.editor.scene.selected import SelectedPath
 from pyrelago.world.edits.paths import lay_path, remove_path
-from pyrelago.world.objects.paths import Pathway
+from pyrelago.world.modifiers.kinds.path import Pathway
 
 
 class PathEditor(SelectionEditor):

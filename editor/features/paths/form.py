@@ -7,7 +7,7 @@ from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, list_materials, mouse_only, row
 from pyrelago.editor.app.widgets.forms import NameField, RecordForm
 from pyrelago.editor.features.paths.editor import PathEditor
-from pyrelago.world.objects.paths import Pathway
+from pyrelago.world.modifiers.kinds.path import Pathway
 
 
 class PathForm(QWidget):

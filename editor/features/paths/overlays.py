@@ -11,7 +11,7 @@ from pyrelago.editor.scene.colours import SELECTED_COLOUR
 from pyrelago.editor.scene.scene import Overlay, Scene
 from pyrelago.editor.scene.selected import SelectedPath
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.objects.paths import Pathway
+from pyrelago.world.modifiers.kinds.path import Pathway
 
 _WHITE = lines.rgba("#ffffff")
 _SELECTED = lines.rgba(SELECTED_COLOUR)

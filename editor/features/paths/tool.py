@@ -19,7 +19,7 @@ from pyrelago.world.core.progress import Progress
 from pyrelago.world.edits.clearings import nearest_on_line
 from pyrelago.world.edits.paths import lay_path
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.paths import Pathway
+from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.terrain.palette import POWDER, default_palette
 from pyrelago.world.terrain.surface import height_at
 
@@ -82,7 +82,7 @@ class PathTool(Tool):
     def _start_path(self, position: Point, pointer: Pointer) -> "PointDrag":
         fields = next(fields for mode, fields in _FIELDS_BY_MODE.items() if mode.id == self.mode)
         path = Pathway(
-            name=self.session.island.paths.unused_name(self.mode), id=random_id(), points=(position,), **fields
+            name=self.session.island.stack.unused_name(self.mode), id=random_id(), points=(position,), **fields
         )
         return PointDrag(self.session, "Add path", path, 0, pointer)
 

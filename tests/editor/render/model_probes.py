@@ -110,7 +110,7 @@ def with_plants_at(world, places, prototypes=0):
     plants["scale"] = 1
     plants["prototype"] = prototypes
     chunks = {key: Region.from_array(records) for key, records in pack_into_chunks(plants)}
-    return world.with_island(replace(world.island(), plants=Plants(chunks)))
+    return world.with_island(world.island().with_plants(Plants(chunks)))
 
 
 class ModelRig:

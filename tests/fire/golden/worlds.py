@@ -67,5 +67,5 @@ def _with_pines(world, positions):
     plants["z"], plants["x"] = positions.T
     plants["scale"] = 1
     chunks = {key: Region.from_array(records) for key, records in pack_into_chunks(plants)}
-    world = world.with_island(replace(world.island(), plants=Plants(chunks)))
+    world = world.with_island(world.island().with_plants(Plants(chunks)))
     return replace(world, prototypes=(build_variants("pine", seed=0)[0],))

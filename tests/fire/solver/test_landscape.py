@@ -29,7 +29,7 @@ def with_trees(world, *places, height_m=16, combustibility=1.0, **settings_chang
     (plants["x"], plants["z"]) = np.transpose(places)
     plants["scale"] = 1
     chunks = {key: Region.from_array(records) for key, records in pack_into_chunks(plants)}
-    world = world.with_island(replace(world.island(), plants=Plants(chunks)))
+    world = world.with_island(world.island().with_plants(Plants(chunks)))
     return replace(world, prototypes=(pine,), fire=world.fire.replace(**settings_changes))
 
 

@@ -19,6 +19,7 @@ from pyrelago.world import (
     remove_species,
     save_world,
     sculpt,
+    settle_object,
 )
 from pyrelago.world.edits.clearings import nearest_on_line
 from pyrelago.world.terrain.palette import POWDER, default_palette, material_index
@@ -111,11 +112,8 @@ def test_a_path_is_laid_afresh_on_imported_heights_but_not_on_its_own_extract(tm
 
 
 def test_cleared_plants_do_not_come_back_inside_a_barn():
-    plants = plants_of(
-        remove_path(
-            with_placements(lay_path(with_plants(world_of((100, 100)), 9000), ROAD), ("barn", 100, 100)), "road"
-        )
-    )
+    built = with_placements(lay_path(with_plants(world_of((100, 100)), 9000), ROAD), ("barn", 100, 100))
+    plants = plants_of(remove_path(settle_object(built, "barn-1", level=False), "road"))
     assert 4 < np.hypot(plants["x"] - 100, plants["z"] - 100).min() < 9
 
 

@@ -227,9 +227,7 @@ EDITS = {
     "Island.plants": (lambda world: with_fields(world, plants=world_of((2, 2)).island().plants), "300 plants removed"),
     "Island.objects": (lambda world: remove_objects(world, ["barn-2"]), "Object 'barn-2' removed near 80, 40"),
     "Island.paths": (
-        lambda world: world.with_island(
-            world.island().with_pathways((world.island().paths.pathways[0].replace(width_m=9),))
-        ),
+        lambda world: world.with_island(lay_path(world, world.island().paths.pathways[0].replace(width_m=9)).island()),
         "Path 'lane' changed near 100, 150: width from 6 to 9 m",
     ),
     "Island.zones": (

@@ -11,7 +11,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, Rect, TileKey
 from pyrelago.world.edits.brushes.island_mask import IslandMask
-from pyrelago.world.edits.clearings import is_kept_clear
+from pyrelago.world.edits.clearings import is_under_objects
 from pyrelago.world.model.species import with_species
 from pyrelago.world.model.world import World
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
@@ -88,7 +88,7 @@ def can_grow(mask: IslandMask, prefabs: PrefabLibrary, x: Array, z: Array) -> Ar
     rect, cells = samples_under(island.grid, x, z)
     allowed = ((mask.weights(rect) > 0) & (island.height.read(rect) > SEA_LEVEL_M + _MIN_HEIGHT_ABOVE_SEA_M))[cells]
     allowed &= (x <= island.grid.extent_m[0]) & (z <= island.grid.extent_m[1])
-    allowed[allowed] = ~is_kept_clear(island, prefabs, x[allowed], z[allowed])
+    allowed[allowed] = ~is_under_objects(island, prefabs, x[allowed], z[allowed])
     return np.asarray(allowed)
 
 

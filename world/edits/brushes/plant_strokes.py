@@ -1,7 +1,6 @@
 """Strokes that scatter plants, thin them and erase them."""
 
 from abc import abstractmethod
-from dataclasses import replace
 
 import numpy as np
 
@@ -45,7 +44,7 @@ class _PlantStroke(BrushStroke):
     def __init__(self, mask: IslandMask, brush: PlantBrush, seed: int) -> None:
         super().__init__(mask.island.grid, brush)
         self._mask = mask
-        self._plants = mask.island.plants
+        self._plants = mask.island.base.plants
         self._cells = JitteredGrid(brush.per_hectare)
         self._seed = seed
         self._visited: set[TileKey] = set()
@@ -54,7 +53,7 @@ class _PlantStroke(BrushStroke):
 
     def apply_to(self, island: Island) -> Island:
         """Return the island with the stroke's plants, or the same island if they have not changed."""
-        return island if self._plants is island.plants else replace(island, plants=self._plants)
+        return island.with_plants(self._plants)
 
     def _paint_footprint(self, footprint: Footprint) -> None:
         spacing_m = self._grid.spacing_m
@@ -74,7 +73,7 @@ class _PlantStroke(BrushStroke):
         return np.random.default_rng([self._seed, *key])
 
     def _original_plants(self, key: TileKey) -> Array:
-        chunk = self._mask.island.plants.chunks.get(key)
+        chunk = self._mask.island.base.plants.chunks.get(key)
         return chunk.read() if chunk else np.zeros(0, PACKED_PLANT)
 
     @abstractmethod

@@ -104,7 +104,7 @@ def fill(
     if cell is None:
         raise InputError(f"({place[0]:g}, {place[1]:g}) is not on {target.name!r}.")
     filled = flood_fill(
-        target.layers[layer], _layer_value(world, layer, value), cell, IslandMask(mask, target, world.palette)
+        target.base.layers[layer], _layer_value(world, layer, value), cell, IslandMask(mask, target, world.palette)
     )
     return world.with_island(target.with_layer(filled))
 
@@ -191,7 +191,7 @@ def _paint_layer(
     island: str | None,
 ) -> World:
     target = world.island(island)
-    stroke = LayerStroke(target.layers[layer], brush, paint_function, IslandMask(mask, target, world.palette))
+    stroke = LayerStroke(target.base.layers[layer], brush, paint_function, IslandMask(mask, target, world.palette))
     return _run_stroke(world, stroke, places, island)
 
 

@@ -34,12 +34,12 @@ class Earthworks:
 
         A boolean share, as for a material, is all or nothing.
         """
-        old = self.island.layers[layer].read(self._rect)
+        old = self.island.base.layers[layer].read(self._rect)
         weight = share(*self._offsets)
         new = np.where(weight, value, old) if weight.dtype == np.bool_ else old + (value - old) * weight
-        self.island = self.island.with_layer(self.island.layers[layer].write(new, self._rect.top, self._rect.left))
+        self.island = self.island.with_layer(self.island.base.layers[layer].write(new, self._rect.top, self._rect.left))
 
     def clear_plants(self, where: OffsetFunction) -> None:
         """Remove the plants at the offsets that `where` selects."""
         keys = chunks_near(np.array([self._centre]), self._reach_m)
-        self.island, _ = clear_plants(self.island, keys, lambda x, z: where(x - self._centre[0], z - self._centre[1]))
+        self.island = clear_plants(self.island, keys, lambda x, z: where(x - self._centre[0], z - self._centre[1]))

@@ -12,8 +12,8 @@ from pyrelago.world.edits.zones import put_zone
 from pyrelago.world.generate.demo.earthworks import Earthworks
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.objects.island_objects import IslandObjects
-from pyrelago.world.objects.paths import Pathway
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.rules import Reached, Survives, Variation
 from pyrelago.world.scenario.scenario import Crowd, Scenario

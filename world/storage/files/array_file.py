@@ -15,7 +15,8 @@ from pyrelago.world.core.layer import HEIGHT, LAYER_KINDS, MATERIAL
 from pyrelago.world.core.limits import MAX_MATERIALS, MAX_PROTOTYPES
 from pyrelago.world.core.record import Checksum, Record, describe_validation_error
 from pyrelago.world.core.region import checksum_of, to_npy
-from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP
+from pyrelago.world.model.island import PATHS_GROUP
+from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
 from pyrelago.world.objects.paths import COVERED_DTYPES
 from pyrelago.world.storage.files.compression import compress_array, decompress_array
 from pyrelago.world.storage.files.frames import join_frames, split_frames

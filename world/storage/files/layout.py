@@ -13,7 +13,8 @@ from pyrelago.world.core.record import is_reserved_name
 from pyrelago.world.core.region import CHECKSUM_DIGITS
 from pyrelago.world.io.mesh.reader import MODEL_SUFFIXES
 from pyrelago.world.io.mesh.referenced_files import REFERENCED_SUFFIXES
-from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP
+from pyrelago.world.model.island import PATHS_GROUP
+from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
 
 FORMAT = "pyrelago-world"
 FORMAT_VERSION = 9

@@ -9,8 +9,8 @@ from pyrelago.world.core.layer import LAYER_KINDS, MATERIAL, Layer
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.core.region import StoredOverview, checksum_of
 from pyrelago.world.io.atomic_writes import PARTIAL_SUFFIX
-from pyrelago.world.model.island import PLANTS_GROUP
 from pyrelago.world.model.overview import layer_overview, layer_overview_settings, plants_overview, stored_versions
+from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
 from pyrelago.world.storage.files.layout import CACHE_FOLDER, ISLANDS_FOLDER, REGION_GROUPS, check_inside, overview_path
 from pyrelago.world.storage.files.overview_file import encode_overview, has_digest
 from pyrelago.world.storage.files.world_files import WorldFiles

@@ -14,7 +14,7 @@ def check_world_contents(world: World) -> None:
         extent_m = island.grid.extent_m
         needed_assemblies(world.assemblies, (instance.assembly for instance in island.instances.values()))
         island.objects.check(world.prefabs, extent_m)
-        island.paths.check(world.palette, extent_m)
+        island.stack.check(world.palette, extent_m)
         check_zones(island.zones, extent_m)
         check_markers(island.markers, extent_m)
         check_lines(island.lines, world.prefabs, extent_m)

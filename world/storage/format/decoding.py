@@ -11,11 +11,12 @@ from pyrelago.world.assets.sources.model import Model, SourceAsset, SourceModel
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.layer import LAYER_KINDS, Layer
 from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
-from pyrelago.world.model.island import PLANTS_GROUP, Island
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.ground import PLANTS_GROUP, Ground
+from pyrelago.world.modifiers.stack import ModifierStack
 from pyrelago.world.objects.island_objects import IslandObjects
-from pyrelago.world.objects.paths import IslandPaths
 from pyrelago.world.storage.files.array_file import ArrayFile
 from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, REGION_GROUPS, WORLD_FILE, mesh_path, path_parts
 from pyrelago.world.storage.files.legends import IdLegend
@@ -24,7 +25,7 @@ from pyrelago.world.storage.files.world_files import WorldFiles, art_files
 from pyrelago.world.storage.format.agreement import DisagreementError, find_disagreements
 from pyrelago.world.storage.format.consistency import check_world_contents
 from pyrelago.world.storage.format.links import with_links_followed
-from pyrelago.world.storage.format.region_decoding import SavedRegions, covered_regions, saved_regions
+from pyrelago.world.storage.format.region_decoding import SavedRegions, saved_regions
 from pyrelago.world.storage.format.schema import IslandEntry, WorldEntry
 from pyrelago.world.storage.format.things import WorldThings
 from pyrelago.world.vegetation.plants import Plants
@@ -90,8 +91,8 @@ def _island(
     if sum(file.summary.length for file in groups[PLANTS_GROUP].files.values()) > MAX_ISLAND_PLANTS:
         raise InputError(f"{entry.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Remove some files.")
     pathways = tuple(
-        path.replace(number=number, material=material_names.get(path.material, path.material))
-        for number, path in enumerate(things.records("paths", entry.id))
+        path.replace(material=material_names.get(path.material, path.material))
+        for path in things.records("paths", entry.id)
     )
     lines = things.records("lines", entry.id)
     line_names = {line.id: line.name for line in lines}
@@ -102,11 +103,13 @@ def _island(
     island = Island(
         entry.id,
         entry.name,
-        grid,
-        {name: Layer(kind, grid, groups[name]) for name, kind in LAYER_KINDS.items()},
-        Plants(groups[PLANTS_GROUP]),
+        Ground(
+            grid,
+            {name: Layer(kind, grid, groups[name]) for name, kind in LAYER_KINDS.items()},
+            Plants(groups[PLANTS_GROUP]),
+        ),
+        ModifierStack(pathways),
         IslandObjects(placements),
-        IslandPaths(pathways, covered_regions(files, folder, entry.id, pathways, legend)),
         things.records("zones", entry.id),
         entry.georeference,
         things.records("markers", entry.id),

@@ -63,7 +63,7 @@ def encode_world(world: World, previous: WorldFiles, progress: Progress = no_pro
     for kind, things in _world_things(world).items():
         files.update(_text_files(kind, "", things, previous))
     for island in track_progress(world.islands, "Saving", progress):
-        if isinstance(island.plants.chunks, dict) and island.plants.count > MAX_ISLAND_PLANTS:
+        if isinstance(island.base.plants.chunks, dict) and island.base.plants.count > MAX_ISLAND_PLANTS:
             raise InputError(f"{island.name!r} has more than the limit of {MAX_ISLAND_PLANTS:,} plants. Remove some.")
         for kind, things in _island_things(island, material_ids).items():
             files.update(_text_files(kind, island.id, things, previous))
@@ -116,8 +116,6 @@ def _island_things(island: Island, material_ids: Mapping[str, str]) -> dict[str,
         if (line := fields.pop("line", None)) in line_ids:
             fields["line"] = line_ids[line]
     paths = [_with_material_id(fields, material_ids) for fields in _named_fields(island.paths.pathways)]
-    for fields in paths:
-        del fields["number"]
     return {
         "objects": objects,
         "markers": _item_fields(with_unique_ids(island.markers)),

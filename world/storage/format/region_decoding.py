@@ -14,8 +14,10 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, TileKey
 from pyrelago.world.core.layer import LAYER_KINDS, MATERIAL, LayerKind
 from pyrelago.world.core.region import Region, StoredOverview, checksum_of
-from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP
-from pyrelago.world.objects.paths import COVERED_DTYPES, Pathway
+from pyrelago.world.model.island import PATHS_GROUP
+from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
+from pyrelago.world.modifiers.kinds.path import Pathway
+from pyrelago.world.objects.paths import COVERED_DTYPES
 from pyrelago.world.storage.files.array_file import (
     CHUNKS_PER_REGION,
     COVERED_ARRAYS,
@@ -106,12 +108,12 @@ def covered_regions(
 ) -> dict[TileKey, Region]:
     """Return what an island's paths have covered, keyed as `IslandPaths.covered` is."""
     covered = {}
-    for path in pathways:
+    for number, path in enumerate(pathways):
         file = array_file(files, folder, thing_path(PATHS_GROUP, path.id, island_id, ARRAY_SUFFIX))
         tables = file.legend.tables_to(legend)
         for index, (name, dtype) in enumerate(zip(COVERED_ARRAYS, COVERED_DTYPES, strict=True)):
             if not file.version or name in file.header.arrays:
-                covered[path.number, index] = _record_region(file, name, dtype, tables)
+                covered[number, index] = _record_region(file, name, dtype, tables)
     return covered
 
 

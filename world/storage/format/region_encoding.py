@@ -9,25 +9,22 @@ from typing import NamedTuple, NoReturn
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import TileKey
-from pyrelago.world.core.ids import with_distinct_ids
 from pyrelago.world.core.layer import HEIGHT
 from pyrelago.world.core.region import Region
-from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP, Island
+from pyrelago.world.model.island import Island
+from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
 from pyrelago.world.storage.files.array_file import (
     CHUNKS_PER_REGION,
-    COVERED_ARRAYS,
     LAYER_ARRAY,
     UNREADABLE,
     ArrayFile,
 )
 from pyrelago.world.storage.files.compression import all_finite
 from pyrelago.world.storage.files.layout import (
-    ARRAY_SUFFIX,
     island_folder,
     key_name,
     path_parts,
     region_path,
-    thing_path,
 )
 from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.storage.format.region_decoding import SavedRegions, StoredArray, region_keys
@@ -50,9 +47,9 @@ def encode_regions(island: Island, legend: IdLegend, home: Path | None = None) -
     that holds only for a layer that was opened from that folder.
     """
     for group, regions in island.region_groups.items():
-        if group == PATHS_GROUP:
-            yield from _covered_files(island, legend)
-        elif _is_as_opened(regions, island_folder(island.id) + group, legend, home):
+        if group not in island.base.region_groups:
+            continue
+        if _is_as_opened(regions, island_folder(island.id) + group, legend, home):
             assert isinstance(regions, SavedRegions)
             yield from (EncodedRegions(file, {}) for file in regions.files.values())
         elif group == PLANTS_GROUP:
@@ -91,7 +88,7 @@ def _is_as_opened(regions: Mapping[TileKey, Region], subfolder: str, legend: IdL
 
 
 def _layer_files(island: Island, group: str, legend: IdLegend) -> Iterator[EncodedRegions]:
-    layer = island.layers[group]
+    layer = island.base.layers[group]
     encoded = {}
     for key in region_keys(island.grid, group):
         path = region_path(island.id, group, key)
@@ -107,17 +104,10 @@ def _layer_files(island: Island, group: str, legend: IdLegend) -> Iterator[Encod
 
 def _plant_files(island: Island, legend: IdLegend) -> Iterator[EncodedRegions]:
     chunks: dict[TileKey, dict[str, Region]] = defaultdict(dict)
-    for (row, column), chunk in island.plants.chunks.items():
+    for (row, column), chunk in island.base.plants.chunks.items():
         chunks[row // CHUNKS_PER_REGION, column // CHUNKS_PER_REGION][key_name((row, column))] = chunk
     for key in region_keys(island.grid, PLANTS_GROUP):
         yield _encode(island, region_path(island.id, PLANTS_GROUP, key), chunks[key], legend)
-
-
-def _covered_files(island: Island, legend: IdLegend) -> Iterator[EncodedRegions]:
-    for path in with_distinct_ids(island.paths.pathways):
-        found = ((name, island.paths.covered.get((path.number, index))) for index, name in enumerate(COVERED_ARRAYS))
-        regions = {name: region for name, region in found if region}
-        yield _encode(island, thing_path(PATHS_GROUP, path.id, island.id, ARRAY_SUFFIX), regions, legend)
 
 
 def _encode(island: Island, path: str, regions: Mapping[str, Region], legend: IdLegend) -> EncodedRegions:

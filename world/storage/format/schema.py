@@ -11,11 +11,11 @@ from pyrelago.world.assets.sources.model import ModelSource
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.limits import MAX_ISLAND_SIDE, MAX_SPACING_M, MIN_SPACING_M
 from pyrelago.world.core.record import Checksum, Coordinate, Name, Record, optional
+from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.objects.assemblies.assembly import Assembly
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
-from pyrelago.world.objects.paths import Pathway
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.presentation import PresentationSettings
 from pyrelago.world.scenario.scenario import Scenario

@@ -17,12 +17,15 @@ from pyrelago.world.core.layer import LAYER_KINDS, Layer, LayerKind
 from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
 from pyrelago.world.core.record import check_unique
 from pyrelago.world.core.region import CHECKSUM_DIGITS, Region
-from pyrelago.world.model.island import PATHS_GROUP, PLANTS_GROUP, Island
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.ground import PLANTS_GROUP, Ground
+from pyrelago.world.modifiers.kinds.path import Pathway
+from pyrelago.world.modifiers.stack import ModifierStack
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.item import with_unique_ids
-from pyrelago.world.objects.paths import COVERED_DTYPES, IslandPaths
+from pyrelago.world.objects.paths import COVERED_DTYPES
 from pyrelago.world.storage.files.compression import decompress_array
 from pyrelago.world.storage.files.layout import ARRAY_SUFFIX, WORLD_FILE, file_stem, key_name, parse_key
 from pyrelago.world.storage.files.lazy_regions import LazyRegions
@@ -102,7 +105,7 @@ def _island(entry: ManifestIsland, folder: Path, own_folder: str) -> Island:
         return LazyRegions(subfolder, partial(_regions, folder, subfolder, entries, array_type))
 
     grid = entry.grid
-    layers = dict(Island.blank(grid).layers)
+    layers = dict(Ground.blank(grid).layers)
     for name, checksums in entry.layers.items():
         _check_within(checksums, grid.region_counts, f"{name} region", entry)
         kind = LAYER_KINDS[name]
@@ -115,15 +118,15 @@ def _island(entry: ManifestIsland, folder: Path, own_folder: str) -> Island:
         raise InputError(f"under_paths of {entry.name!r} has {min(orphans)}, and no path has that number. Remove it.")
     check_unique("instances", (instance.path for instance in entry.instances))
     check_unique("instance ids", (instance.id for instance in entry.instances))
-    covered = regions(PATHS_GROUP, entry.under_paths, lambda key, count: ((int(count),), COVERED_DTYPES[key[1]]))
+    paths = (Pathway(id=path.id, **path.model_dump(exclude={"number"})) for path in entry.paths)
     island = Island(
         entry.id,
         entry.name,
-        grid,
-        layers,
-        Plants(regions(PLANTS_GROUP, entry.plants, lambda key, count: ((int(count),), PACKED_PLANT))),
+        Ground(
+            grid, layers, Plants(regions(PLANTS_GROUP, entry.plants, lambda key, count: ((int(count),), PACKED_PLANT)))
+        ),
+        ModifierStack(tuple(paths)),
         IslandObjects(entry.objects),
-        IslandPaths(entry.paths, covered),
         entry.zones,
         entry.georeference,
         with_unique_ids(entry.markers),

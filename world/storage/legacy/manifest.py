@@ -14,11 +14,11 @@ from pyrelago.world.core.limits import (
 )
 from pyrelago.world.core.record import Checksum, Record, describe_validation_error
 from pyrelago.world.core.region import CHECKSUM_DIGITS
+from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.objects.assemblies.assembly import Assembly
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
-from pyrelago.world.objects.paths import Pathway
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.presentation import PresentationSettings
 from pyrelago.world.scenario.scenario import Scenario
@@ -33,6 +33,12 @@ RegionName = Annotated[str, StringConstraints(pattern=r"^(0|[1-9][0-9]{0,3})_(0|
 ChunkEntry = Annotated[str, StringConstraints(pattern=f"^[0-9a-f]{{{CHECKSUM_DIGITS}}} [1-9][0-9]{{0,7}}$")]
 
 
+class NumberedPath(Pathway):
+    """A path, with the number that names its files."""
+
+    number: int = Field(0, ge=0, le=9999)
+
+
 class ManifestIsland(IslandEntry):
     """An island with all that is on it, and the regions and chunks that it has files for."""
 
@@ -41,7 +47,7 @@ class ManifestIsland(IslandEntry):
     )
     plants: dict[RegionName, ChunkEntry] = Field({}, description="Each chunk's checksum and plant count, by ROW_COLUMN")
     objects: tuple[Placement, ...] = ()
-    paths: tuple[Pathway, ...] = ()
+    paths: tuple[NumberedPath, ...] = ()
     zones: tuple[Zone, ...] = ()
     markers: tuple[Marker, ...] = ()
     lines: tuple[ObjectLine, ...] = ()

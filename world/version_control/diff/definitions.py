@@ -7,7 +7,7 @@ from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.model.art import art_in_use
 from pyrelago.world.model.species import all_species
 from pyrelago.world.model.world import World
-from pyrelago.world.objects.paths import Pathway
+from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.vegetation.growth import Growth
 from pyrelago.world.version_control.diff.change import ChangeAction, ChangeKind, WorldChange

@@ -12,11 +12,11 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.core.record import field_label
+from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
-from pyrelago.world.objects.paths import Pathway
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.scenario.zones import Zone
 from pyrelago.world.version_control.diff.change import ChangeAction, ChangeKind, ChangeShape, WorldChange

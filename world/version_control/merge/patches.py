@@ -10,7 +10,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, TileKey
 from pyrelago.world.core.progress import Progress, track_progress
-from pyrelago.world.model.island import PLANTS_GROUP
+from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
 from pyrelago.world.storage.files.array_file import ArrayFile
 from pyrelago.world.storage.files.layout import island_folder, key_name, parse_key, path_parts
 from pyrelago.world.storage.format.descriptions import describe_place

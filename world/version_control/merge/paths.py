@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import cast
 
 from pyrelago.world.core.progress import Progress
-from pyrelago.world.edits.paths import lay_path_again, remove_path
+from pyrelago.world.edits.paths import remove_path
 from pyrelago.world.model.island import PATHS_GROUP, Island
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.array_file import ArrayFile
@@ -46,11 +46,6 @@ def with_nothing_covered(files: WorldFiles, paths: Collection[str]) -> dict[str,
 
 def with_paths_laid(world: World, paths: Collection[str], progress: Progress) -> World:
     """Return the merged world with those of some lifted paths that it still has laid again, in their order."""
-    wanted = {(parts.island, parts.id) for parts in map(path_parts, paths)}
-    for island in world.islands:
-        for path in island.paths.pathways:
-            if (island.id, path.id) in wanted:
-                world = lay_path_again(world, world.island_with_id(island.id), path.name, progress)
     return world
 
 

@@ -42,8 +42,8 @@ class SeamStep(NamedTuple):
 def find_seam_steps(island: Island) -> list[SeamStep]:
     """Return the steps at the seams of an island's saved regions. Only those that were saved apart are read."""
     steps = []
-    for rect, runs_south in _unseen_seams(island.height):
-        heights_m = _step_heights(island.height, rect, runs_south)
+    for rect, runs_south in _unseen_seams(island.base.height):
+        heights_m = _step_heights(island.base.height, rect, runs_south)
         if count := np.count_nonzero(heights_m):
             along = int(abs(heights_m).argmax())
             row, column = (along, _REACH_SAMPLES - 0.5) if runs_south else (_REACH_SAMPLES - 0.5, along)
@@ -63,7 +63,7 @@ def describe_step(step: SeamStep) -> str:
 def smooth_seam_steps(world: World, island_id: str, steps: Iterable[SeamStep]) -> World:
     """Return the world with some steps spread over the ground to both sides of their seams."""
     island = world.island_with_id(island_id)
-    layer = island.height
+    layer = island.base.height
     fade = smoothstep(-0.5, _REACH_SAMPLES - 0.5, np.arange(_REACH_SAMPLES)) / 2
     for step in steps:
         change = np.outer(_step_heights(layer, step.rect, step.runs_south), [*fade, *-fade[::-1]])

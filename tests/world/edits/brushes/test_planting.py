@@ -1,7 +1,5 @@
 """Scattering, erasing and filling with plants, and plants on ground that moves."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -110,7 +108,7 @@ def test_plants_on_the_edges_of_chunks_all_rise_with_the_ground():
     plants["x"] = np.array([-0.01, 0, 127.99, 128]) + 128
     plants["z"] = 50
     plants["scale"] = 1
-    world = world.with_island(replace(world.island(), plants=Plants().with_added(pack_into_chunks(plants))))
+    world = world.with_island(world.island().with_plants(Plants().with_added(pack_into_chunks(plants))))
     assert {key: chunk.shape[0] for key, chunk in world.island().plants.chunks.items()} == {
         (0, 0): 1,
         (0, 1): 2,

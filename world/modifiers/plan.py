@@ -1,0 +1,147 @@
+"""`StackPlan`: the effects of all an island's operators, chained tile by tile, and kept where nothing has changed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.layer import LAYER_KINDS, Layer
+from pyrelago.world.core.progress import Progress
+from pyrelago.world.modifiers.chains import ChainReader, Group, Link, Links, Reads
+from pyrelago.world.modifiers.core.effects import NO_EFFECTS, Effects
+from pyrelago.world.modifiers.core.ground import Ground
+from pyrelago.world.modifiers.core.operator import TerrainOperator
+from pyrelago.world.modifiers.core.tiles import Tiling, tiling_of
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One operator's effects, with what they were worked out from and where they lie in the chains."""
+
+    operator: TerrainOperator | None
+    """None if the effects could not be worked out."""
+    reads: Reads
+    effects: Effects
+    links: dict[Group, Links]
+    below: dict[Group, list[Link | None]]
+    """What each of the `links` lies on, in their order."""
+
+
+_NO_STEP = Step(None, {}, NO_EFFECTS, {}, {})
+
+
+@dataclass(frozen=True, eq=False)
+class StackPlan:
+    """What lies on each tile of an island's base."""
+
+    base: Ground
+    steps: dict[str, Step]
+    """By the modifier's id, from the bottom up."""
+    roots: dict[Group, Links]
+    """A mark for each tile in which the base has changed."""
+    tops: dict[Group, Links]
+    is_provisional: bool = False
+    """Whether old effects, or none, stand in for those of an operator that is slow or has failed."""
+
+
+def plan_stack(
+    base: Ground, operators: Mapping[str, TerrainOperator], previous: StackPlan | None, quick: bool, progress: Progress
+) -> StackPlan:
+    """Work out the operators that differ from an earlier plan's, or that read something which does.
+
+    With `quick`, slow ones are put off and failures are passed over, either of which makes the plan provisional.
+    """
+    tiling = tiling_of(base.grid)
+    roots = _roots(base, previous, tiling) if previous else {}
+    tops: dict[Group, Links] = defaultdict(dict, {group: dict(links) for group, links in roots.items()})
+    steps = {}
+    is_provisional = False
+    for index, (id, operator) in enumerate(operators.items()):
+        old = step = previous.steps.get(id, _NO_STEP) if previous else _NO_STEP
+        if not (operator.same_as(old.operator) and _reads_hold(old.reads, tops)):
+            progress("Shaping the ground", index / len(operators))
+            revise = partial(_revised, operator, old, ChainReader(base, tops, tiling), progress)
+            revised = revise() if not quick else _tolerating(revise, operator, old, base, tops)
+            is_provisional |= revised is None
+            step = revised or old
+        steps[id] = _linked(step, old, tops)
+    return StackPlan(base, steps, roots, dict(tops), is_provisional)
+
+
+def _revised(operator: TerrainOperator, old: Step, below: ChainReader, progress: Progress) -> Step:
+    if old.operator and operator.same_as(old.operator):
+        operator = old.operator  # which may have cached what does not depend on the ground
+    if type(old.operator) is type(operator) and old.operator and not old.reads:
+        effects = operator.revised_effects(below, old.operator, old.effects, progress)
+    else:
+        effects = operator.effects(below, progress)
+    return Step(operator, below.reads, effects, {}, {})
+
+
+def _tolerating(
+    revise: partial[Step], operator: TerrainOperator, old: Step, base: Ground, tops: Mapping[Group, Links]
+) -> Step | None:
+    """Return an operator's new step, or None if that would take long or has failed."""
+    try:
+        if not operator.is_slow:
+            return revise()
+        below = ChainReader(base, tops, tiling_of(base.grid))
+        effects = operator.cached_effects(below) if old.operator is None else None
+        return Step(operator, below.reads, effects, {}, {}) if effects else None
+    except InputError:
+        return None
+
+
+def _reads_hold(reads: Reads, tops: Mapping[Group, Links]) -> bool:
+    return all(list(map(tops[kind].get, links)) == list(links.values()) for kind, links in reads.items())
+
+
+def _linked(step: Step, old: Step, tops: dict[Group, Links]) -> Step:
+    """Put a step's effects on top of the chains. Where an old link has the same effect on the same one, it is kept."""
+    if step is old and all(list(map(tops[group].get, links)) == old.below[group] for group, links in old.links.items()):
+        for group, links in old.links.items():
+            tops[group].update(links)
+        return old
+    groups: list[tuple[Group, Mapping[TileKey, Any]]] = [*step.effects.layers.items(), (None, step.effects.plants)]
+    all_links: dict[Group, Links] = {}
+    all_below = {}
+    for group, own in groups:
+        below = all_below[group] = list(map(tops[group].get, own))
+        old_links = old.links.get(group, {})
+        links = all_links[group] = {}
+        for (key, effect), under in zip(own.items(), below, strict=True):
+            link = old_links.get(key)
+            links[key] = link if link and link.below is under and effect.same_as(link.effect) else Link(under, effect)
+        tops[group].update(links)
+    return replace(step, links=all_links, below=all_below)
+
+
+def _roots(base: Ground, previous: StackPlan, tiling: Tiling) -> dict[Group, Links]:
+    """Return the previous plan's marks, with a new one for each tile in which the base differs from that plan's."""
+    roots = dict(previous.roots)
+    for kind in LAYER_KINDS.values():
+        if tiles := _changed_tiles(base.layer(kind), previous.base.layer(kind), tiling):
+            roots[kind] = roots.get(kind, {}) | {key: Link(None, None) for key in tiles}
+    return roots
+
+
+def _changed_tiles(new: Layer, old: Layer, tiling: Tiling) -> list[TileKey]:
+    """Return the tiles that may differ. No file is read: a region that is not in memory counts as all changed."""
+    changed = []
+    for region_key in new.changed_since(old):
+        rect = tiling.grid.region_rect(region_key)
+        regions = new.regions.get(region_key), old.regions.get(region_key)
+        first, second = (region.peek() if region else new.kind.blank(rect.shape) for region in regions)
+        keys = tiling.keys_of_region(region_key)
+        if first is not None and second is not None:
+            differs = np.not_equal(first, second)
+            keys = [key for key in keys if differs[tiling.rect(key).slices_in(rect)].any()]
+        changed += keys
+    return changed
