@@ -79,7 +79,7 @@ class LayerBrush(BrushTool):
         """Return a function that starts a stroke on the island as it is now, with a paint function."""
         island = self.session.island
         mask = self.settings.mask_on(self.session.world, island)
-        return partial(LayerStroke, island.layers[self.layer], self.seeded(self.options), mask=mask)
+        return partial(LayerStroke, island.base.layers[self.layer], self.seeded(self.options), mask=mask)
 
     def _checked(self, paint: PaintFunction) -> PaintFunction:
         """Blame a plug-in for a bad dab here, since one that has waited for a region is painted outside any drag."""
