@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.layer import Layer
+from pyrelago.world.edits.brushes.tip_images import TipImage
 from pyrelago.world.objects.parts import PartTable
 from pyrelago.world.objects.placements import Placement
 
@@ -18,6 +19,9 @@ class BrushRing(NamedTuple):
     core_m: float
     shrinks_plants: bool = True
     """Whether the plants in it shrink, so that the ground can be seen."""
+    tip: TipImage | None = None
+    """The image whose outline is drawn in it."""
+    tip_turn_deg: float = 0.0
 
 
 class PlacementPreview(NamedTuple):

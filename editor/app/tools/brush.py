@@ -16,6 +16,7 @@ from pyrelago.editor.scene.drawables import BrushRing
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.layer import Layer
 from pyrelago.world.edits.brushes.stroke import Brush, Dab, LayerStroke, PaintFunction, check_painted
+from pyrelago.world.edits.brushes.tip_images import TipImage
 
 _BrushType = TypeVar("_BrushType", bound=Brush)
 
@@ -52,7 +53,9 @@ class BrushTool(Tool):
     def ring(self, pointer: Pointer) -> BrushRing | None:
         if pointer.point is None:
             return None
-        return BrushRing(pointer.point[0], pointer.point[2], *self.options.radii_m(pointer.ground.grid.spacing_m))
+        ring = BrushRing(pointer.point[0], pointer.point[2], *self.options.radii_m(pointer.ground.grid.spacing_m))
+        tip = self.options.tip
+        return ring._replace(tip=tip.image, tip_turn_deg=tip.turn_deg) if isinstance(tip.image, TipImage) else ring
 
 
 class LayerBrush(BrushTool):

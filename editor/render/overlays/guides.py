@@ -1,4 +1,4 @@
-"""The pass for lines that follow the ground: the guards' rings, and the lines of every overlay."""
+"""The pass for lines that follow the ground: the guards' rings, a brush's tip, and the lines of every overlay."""
 
 from collections.abc import Iterator
 
@@ -36,7 +36,7 @@ class GuidePass:
         """Draw the overlays' lines over the finished picture."""
         scene = frame.scene
         rows = [rows for overlay in scene.active_overlays for rows in overlay.lines(scene)]
-        self._draw(frame, uniforms, self._on_top, rows)
+        self._draw(frame, uniforms, self._on_top, [*rows, *_tip_outline(scene)])
         if floating := [rows for overlay in scene.active_overlays for rows in overlay.floating_lines(scene)]:
             instances = self._floating.fill(np.concatenate(floating))
             self._painter.draw("overlays/line", uniforms, self._painter.quad, instances, strip=True)
@@ -46,6 +46,15 @@ class GuidePass:
             self._painter.draw(
                 "overlays/line", uniforms, self._painter.quad, buffer, defines=["DRAPED", *defines], strip=True
             )
+
+
+def _tip_outline(scene: Scene) -> Iterator[Array]:
+    if (ring := scene.ring) and ring.tip:
+        cos, sin = np.cos(np.radians(ring.tip_turn_deg)), np.sin(np.radians(ring.tip_turn_deg))
+        centre = np.subtract((ring.x, ring.z), scene.island.grid.origin)
+        ends = centre + ring.radius_m * ring.tip.outline @ np.array([(cos, sin), (-sin, cos)])
+        starts, stops = lines.above_ground(ends[:, 0]), lines.above_ground(ends[:, 1])
+        yield lines.outlined(lines.segments(starts, stops, lines.rgba("#ffffff"), 0.6, 0.7))
 
 
 def _detection_rings(scene: Scene) -> Iterator[Array]:

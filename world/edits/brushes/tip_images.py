@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,8 @@ ROUND = "round"
 _MAX_SIDE = 2048
 """The largest brush is about this many samples wide on the finest grid."""
 _BUILT_IN_SIDE = 256
+_OUTLINE_SIDE = 48
+_OUTLINE_SHARE = 0.25
 
 
 class TipImage:
@@ -39,6 +41,25 @@ class TipImage:
     def level_for(self, side: float) -> Array:
         """Return the smallest mipmap whose longer side has at least this many pixels, or else the largest."""
         return next((level for level in reversed(self._levels) if max(level.shape) >= side), self._levels[0])
+
+    @cached_property
+    def outline(self) -> Array:
+        """The line round where it paints a quarter of its most, by marching squares.
+
+        It is segments × two ends × east and south, from the image's middle, in halves of its longer side.
+        """
+        pixels = self.level_for(_OUTLINE_SIDE)
+        above = np.pad(pixels, 1) - _OUTLINE_SHARE * pixels.max()
+        above[[0, -1]] = -np.abs(above[[1, -2]]) - 1e-9  # so that the line runs along the image's own edge
+        above[:, [0, -1]] = -np.abs(above[:, [1, -2]]) - 1e-9
+        corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+        cells = np.indices(np.subtract(above.shape, 1)).reshape(2, -1, 1)
+        values = above[cells[0] + corners[:, 1], cells[1] + corners[:, 0]]
+        cell, edge = np.nonzero((values > 0) != (np.roll(values, -1, axis=1) > 0))
+        near, far = values[cell, edge], values[cell, (edge + 1) % 4]
+        along = (corners[(edge + 1) % 4] - corners[edge]) * (near / (near - far))[:, None]
+        shares = (cells[::-1, cell, 0].T + corners[edge] + along - 0.5) / pixels.shape[::-1]
+        return np.asarray((2 * shares - 1) * self.shape[::-1] / max(self.shape)).reshape(-1, 2, 2)
 
 
 def load_tip_image(source: str | Path | TipImage) -> TipImage:

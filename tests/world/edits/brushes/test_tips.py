@@ -177,6 +177,12 @@ def test_the_scale_of_noise_sets_how_often_it_crosses_the_old_ground():
     assert crossings(20) / crossings(60) == pytest.approx(3, rel=0.3)
 
 
+def test_an_outline_runs_round_what_the_image_paints(wedge):
+    ends = load_tip_image(wedge).outline.reshape(-1, 2)
+    np.testing.assert_allclose([ends.min(axis=0), ends.max(axis=0)], [(-1, -1), (0.525, 0.475)], atol=1e-3)
+    assert set(np.unique(ends.round(6), axis=0, return_counts=True)[1]) == {2}
+
+
 def test_the_built_in_tips_differ_and_paint_fully_somewhere():
     images = [load_tip_image(name).level_for(256) for name in BUILT_IN_TIPS]
     assert {(image.min() >= 0, image.max()) for image in images} == {(True, 1)}
