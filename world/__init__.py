@@ -37,7 +37,7 @@ from pyrelago.world.generate.demo.world import demo_world
 from pyrelago.world.generate.plant_fill import fill_plants
 from pyrelago.world.generate.single_island import generated_world
 from pyrelago.world.model.world import World
-from pyrelago.world.modifiers.kinds.layers import SculptLayer
+from pyrelago.world.modifiers.kinds.layers import HoleLayer, PaintLayer, SculptLayer
 from pyrelago.world.modifiers.kinds.pad import Pad
 from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.objects.lines import ObjectLine
@@ -58,6 +58,7 @@ __all__ = [
     "Growth",
     "Guard",
     "Hidden",
+    "HoleLayer",
     "Ignition",
     "InputError",
     "Marker",
@@ -65,6 +66,7 @@ __all__ = [
     "Material",
     "ObjectLine",
     "Pad",
+    "PaintLayer",
     "Pathway",
     "Placement",
     "PoolHolds",

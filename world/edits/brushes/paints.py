@@ -7,11 +7,8 @@ import numpy as np
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import kernel
 from pyrelago.world.core.layer import Layer
-from pyrelago.world.core.noise import noise_over_rect
 from pyrelago.world.edits.brushes.stroke import Dab
-
-_CLUMP_SAMPLES = 4.0
-"""The width of the clumps in which a material thins out."""
+from pyrelago.world.modifiers.kinds.layers import clump_thresholds
 
 
 def paint_material(index: int, before: Layer, dab: Dab) -> Array:
@@ -67,8 +64,7 @@ def lerp(old: Array, new: Array | np.float32, share: Array) -> Array:
 
 def _dither(old: Array, new: Array | np.uint8, dab: Dab) -> Array:
     """Choose between old and new indices by noise. They cannot be blended, so coverage is the share that changes."""
-    threshold = 0.5 + 0.499 * np.tanh(2.6 * noise_over_rect(dab.rect, _CLUMP_SAMPLES, seed=1, octaves=1))
-    return np.where(dab.coverage > threshold, new, old)
+    return np.where(dab.coverage > clump_thresholds(dab.rect), new, old)
 
 
 def _smoothing_radius(dab: Dab) -> int:

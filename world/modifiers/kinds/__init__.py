@@ -4,13 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pyrelago.world.modifiers.kinds.layers import SculptLayer
+from pyrelago.world.modifiers.kinds.layers import HoleLayer, PaintLayer, SculptLayer
 from pyrelago.world.modifiers.kinds.pad import Pad
 from pyrelago.world.modifiers.kinds.path import Pathway
 
 AnyModifier = Annotated[
     Pathway  # one to a line
     | Pad
+    | PaintLayer
+    | HoleLayer
     | SculptLayer,
     Field(discriminator="kind"),
 ]
