@@ -5,6 +5,7 @@ The names here are public; the modules behind them are not.
 
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.assets import edit_prefab, edit_species, remove_material, remove_prefab, remove_species
+from pyrelago.world.edits.baking import bake_modifier
 from pyrelago.world.edits.brushes.script_api import erase_plants, fill, paint, scatter, sculpt
 from pyrelago.world.edits.brushes.stroke import Brush
 from pyrelago.world.edits.brushes.tips import BrushTip
@@ -82,6 +83,7 @@ __all__ = [
     "World",
     "Zone",
     "add_island",
+    "bake_modifier",
     "break_line",
     "demo_world",
     "edit_prefab",

@@ -32,7 +32,7 @@ def check_world(
     if unknown := set(skip) - set(kinds):
         message = f"There is no check called {min(unknown)!r}. The checks are {', '.join(kinds)}."
         raise InputError(" ".join([message, *plugin_registry().errors]))
-    job = CheckJob(world, progress, runs=runs, threads=threads, scheduler=scheduler)
+    job = CheckJob(world.evaluated(progress), progress, runs=runs, threads=threads, scheduler=scheduler)
     results = list(_validator_results(job, skip))
     if CheckKind.RULE not in skip:
         results += [verdict for verdicts in _rule_verdicts(job) for verdict in verdicts]

@@ -59,7 +59,14 @@ def assess_risk(
     islands = _lit_islands(world, scenario) if island is None else [world.island(island)]
     risks = {
         lit.name: assess_island_risk(
-            world, scenario, lit, runs, threads, scheduler, island_progress(progress, number, len(islands)), so_far
+            world,
+            scenario,
+            lit.evaluated(progress),
+            runs,
+            threads,
+            scheduler,
+            island_progress(progress, number, len(islands)),
+            so_far,
         )
         for number, lit in enumerate(islands)
     }

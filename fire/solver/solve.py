@@ -33,7 +33,9 @@ def burn(
     """Solve a scenario's fire on every island that it lights, or on the one named, by default until it is out."""
     islands = islands_to_burn(world, scenario, island)
     burns = {
-        target.name: burn_island(world, scenario, target, until_s, island_progress(progress, number, len(islands)))
+        target.name: burn_island(
+            world, scenario, target.evaluated(progress), until_s, island_progress(progress, number, len(islands))
+        )
         for number, target in enumerate(islands)
     }
     return Burns(burns) if len(burns) > 1 else burns[islands[0].name]

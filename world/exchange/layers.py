@@ -116,10 +116,16 @@ def import_layer(
     return with_lines_on_ground(world, target)
 
 
-def extract_layer(world: World, layer: str, file: Path | str, *, island: str | None = None) -> list[str]:
-    """Write one of an island's layers to a file, and return the options with which `import` reads it back as it was."""
+def extract_layer(
+    world: World, layer: str, file: Path | str, *, island: str | None = None, base: bool = False
+) -> list[str]:
+    """Write one of an island's layers to a file, and return the options with which `import` reads it back as it was.
+
+    With `base` it is written without the modifiers.
+    """
     source = world.island(island)
-    return write_layer(source.layers[layer_kind_named(layer).name], Path(file), source.georeference)
+    layers = source.base.layers if base else source.evaluated().layers
+    return write_layer(layers[layer_kind_named(layer).name], Path(file), source.georeference)
 
 
 def warn_if_stretched(info: RasterInfo, island: Island, warn: Warn) -> None:
@@ -278,7 +284,7 @@ def _fit_materials(indices: Array, alignment: Alignment, island: Island, palette
 
 def _fit_flammability(values: Array, alignment: Alignment, island: Island, palette: Palette) -> Array:
     """Resample flammability smoothly onto the island, keeping its thin lines of 0."""
-    smooth = _fill_from_layer(island.flammability, alignment.sample_smooth(values))
+    smooth = _fill_from_layer(island.base.layers["flammability"], alignment.sample_smooth(values))
     if not (values == 0).any() or (not alignment.georeferences and values.shape == island.grid.shape):
         return smooth
     classes = (values == 0).astype(np.int16)

@@ -62,7 +62,7 @@ class Hazards:
     ) -> None:
         """With a `viewpoint`, only the fires that are near enough to it for particles have smoke, as in the game."""
         self._world = world
-        self._islands = islands_to_burn(world, scenario, island)
+        self._islands = [lit.evaluated(progress) for lit in islands_to_burn(world, scenario, island)]
         eye = None if viewpoint is None else self._position(viewpoint)
         self._samplers: list[HazardSampler] = []
         for number, lit in enumerate(self._islands):

@@ -9,6 +9,7 @@ from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.ids import id_for_name
 from pyrelago.world.edits.assets import prefab_named
+from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.edits.objects.dependants import warn_of_removal
 from pyrelago.world.edits.objects.instances import edit_with_instances
 from pyrelago.world.edits.zones import with_place_renamed
@@ -26,11 +27,12 @@ from pyrelago.world.terrain.surface import Terrain
 def place_objects(world: World, placements: Iterable[Placement], *, island: str | None = None) -> World:
     """Return the world with placements added to an island. Each replaces any that has the same name."""
     target = world.island(island)
-    new = [_with_id_kept(placement, target) for placement in placements]
+    new = [_as_successor(placement, target) for placement in placements]
     library = world.prefabs.with_missing(frontier_kit().entries)
     names = {placement.name for placement in new}
     kept = (old for old in target.objects.placements if old.name not in names)
-    return world.with_objects(target, IslandObjects((*kept, *new)), [library[placement.prefab] for placement in new])
+    world = world.with_objects(target, IslandObjects((*kept, *new)), [library[placement.prefab] for placement in new])
+    return with_lines_on_ground(world, target)
 
 
 def change_objects(
@@ -123,9 +125,11 @@ def check_objects_exist(island: Island, names: Iterable[str]) -> None:
         raise InputError(f"There is no object called {min(unknown)!r} on {island.name!r}.")
 
 
-def _with_id_kept(placement: Placement, island: Island) -> Placement:
-    """Return a placement that was given no id of its own with that of the one whose place it takes."""
+def _as_successor(placement: Placement, island: Island) -> Placement:
+    """Return a placement with the id and the clearing of the one whose place it takes, unless it has its own."""
     old = island.objects.by_name.get(placement.name)
+    if old and old.clears and "clears" not in placement.model_fields_set:
+        placement = placement.replace(clears=True)
     if old and placement.id != old.id and placement.id == id_for_name(placement.name):
         return placement.replace(id=old.id)
     return placement
@@ -143,4 +147,5 @@ def remove_objects(
     target = world.island(island)
     removed = set(names)
     check_objects_exist(target, removed)
-    return warn_of_removal(world, world.with_objects(target, target.objects.without(removed)), target, removed, warn)
+    after = with_lines_on_ground(world.with_objects(target, target.objects.without(removed)), target)
+    return warn_of_removal(world, after, target, removed, warn)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pyrelago.world.core.errors import Warn, ignore_warning
 from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.edits.objects.dependants import warn_of_removal
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.paths import remove_path
@@ -38,6 +39,7 @@ def remove_items(
     world = world.with_objects(island, island.objects.without(placements) if placements else island.objects)
     for name in items.paths:
         world = remove_path(world, name, island=island.name, progress=progress)
+    world = with_lines_on_ground(world, before.island_with_id(island.id), progress)
     return warn_of_removal(before, world, island, names, warn, ground)
 
 

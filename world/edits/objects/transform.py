@@ -12,6 +12,7 @@ from pydantic import Field
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.core.record import Record
+from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.edits.objects.instances import edit_with_instances, whole_instances
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.lines import put_line
@@ -88,7 +89,7 @@ def move_objects(
         return world
     if about is None:
         transform = transform.replace(about=items.positions(world).mean(0).tolist())
-    return transform_items(world, items, transform)
+    return with_lines_on_ground(transform_items(world, items, transform), world.island(island))
 
 
 def transform_items(

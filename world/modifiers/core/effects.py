@@ -97,7 +97,7 @@ def raster_effects(tiling: Tiling, rect: Rect, combine: Combine, *arrays: Array)
     return effects
 
 
-def blend(values: Array, weights: Array, targets: Array) -> Array:
+def blend(values: Array, weights: Array, targets: Array | np.floating) -> Array:
     """Move values toward targets by some weights. At 0 and at 1 that is exact."""
     return np.where(weights >= 1, targets, values + weights * (targets - values))
 

@@ -11,24 +11,26 @@ from pydantic import Field
 from typing_extensions import override
 
 from pyrelago.world.assets.prefab import PrefabLibrary
-from pyrelago.world.core.arrays import Array, smoothstep
+from pyrelago.world.core.arrays import Array, sample_bilinear, smoothstep
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.layer import HEIGHT, LayerKind
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.core.record import ID_PATTERN, quantity
-from pyrelago.world.modifiers.core.effects import Effects, blend, raster_effects
+from pyrelago.world.modifiers.core.effects import Effects, blend, put, raster_effects
 from pyrelago.world.modifiers.core.modifier import Modifier
 from pyrelago.world.modifiers.core.operator import GroundBelow, OperatorInputs, TerrainOperator
 from pyrelago.world.modifiers.core.tiles import Tiling
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.parts import build_part_table, outline_distances_m, outline_radii_m
 from pyrelago.world.objects.placements import Placement
-from pyrelago.world.terrain.surface import heights_at
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _FLAT_SAMPLES = 1.5
 """How far past the object's outline the ground is level."""
 _CLAIM = LayerKind("pad claim", np.dtype("<f4"), default=0.0)
 """How strongly the pads below hold each sample: from 0 to 1 up a bank, and on to 2 at an object's outline."""
+_LEVELLED = LayerKind("levelled", np.dtype("<f4"), default=0.0, channels=(2,))
+"""Each sample's height before the pads below, and after them. So a pad's height does not depend on its neighbours."""
 
 
 class Pad(Modifier):
@@ -38,6 +40,7 @@ class Pad(Modifier):
 
     kind: Literal["pad"] = "pad"
     object_id: str = Field(pattern=ID_PATTERN, description="The id of the object that it lies under")
+    raise_m: float = quantity(0.0, "Raise", -50, 50, "m", help="Above the ground at its object's origin", decimals=1)
     bank_m: float = quantity(6.0, "Banks", 0, 50, "m", help="Over which it meets the ground beside it", decimals=1)
 
     def placement(self, objects: IslandObjects) -> Placement | None:
@@ -48,7 +51,9 @@ class Pad(Modifier):
     @override
     def operator(self, inputs: OperatorInputs) -> TerrainOperator | None:
         placement = self.placement(inputs.objects)
-        return _PadOperator(placement, inputs.assets.prefabs, self.bank_m, inputs.tiling) if placement else None
+        if placement is None:
+            return None
+        return _PadOperator(placement, inputs.assets.prefabs, self.raise_m, self.bank_m, inputs.tiling)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,23 +62,35 @@ class _PadOperator(TerrainOperator):
 
     placement: Placement
     prefabs: PrefabLibrary
+    raise_m: float
     bank_m: float
     tiling: Tiling
 
     @override
     def effects(self, below: GroundBelow, progress: Progress) -> Effects:
         rect, claim = self._claim
-        floor_m = heights_at(below, np.array([self.placement.east_m]), np.array([self.placement.south_m]))
-        weights = _yielding(claim, below.layer(_CLAIM).read(rect))
-        levelling = raster_effects(self.tiling, rect, blend, weights, np.broadcast_to(floor_m, rect.shape))
-        return Effects({HEIGHT: levelling, _CLAIM: raster_effects(self.tiling, rect, np.maximum, claim)}, {})
+        old = below.height.read(rect)
+        was_m, left_m = np.moveaxis(below.layer(_LEVELLED).read(rect), 2, 0)
+        unlevelled = np.where(old == left_m, was_m, old)
+        origin = np.array([self.placement.south_m, self.placement.east_m]) / self.tiling.grid.spacing_m - rect[:2]
+        floor_m = max(sample_bilinear(unlevelled, *origin[:, None])[0], SEA_LEVEL_M) + np.float32(self.raise_m)
+        new = blend(old, _yielding(claim, below.layer(_CLAIM).read(rect)), floor_m)
+        is_claimed = claim > 0
+        layers = {
+            HEIGHT: raster_effects(self.tiling, rect, put, is_claimed, new),
+            _CLAIM: raster_effects(self.tiling, rect, np.maximum, claim),
+            _LEVELLED: raster_effects(self.tiling, rect, put, is_claimed[..., None], np.dstack([unlevelled, new])),
+        }
+        return Effects(layers, {})
 
     @cached_property
     def _claim(self) -> tuple[Rect, Array]:
         spacing_m = self.tiling.grid.spacing_m
         flat_m = _FLAT_SAMPLES * spacing_m
         shapes = build_part_table(IslandObjects((self.placement,)), self.prefabs).objects["shape"]
-        centres = np.column_stack([shapes["x"], shapes["z"]])
+        centres = np.vstack(
+            [np.column_stack([shapes["x"], shapes["z"]]), (self.placement.east_m, self.placement.south_m)]
+        )
         reach_m = float(outline_radii_m(shapes).max()) + flat_m + self.bank_m
         rect = self.tiling.rect_around(*centres.min(0) - reach_m, *centres.max(0) + reach_m)
         rows, columns = np.ogrid[rect.slices]
