@@ -230,6 +230,7 @@ def extract(
     layer: Annotated[str, typer.Argument(metavar="LAYER", help=f"{_LAYER_HELP}.")],
     file: _FileArgument,
     island: IslandOption = None,
+    base: Annotated[bool, typer.Option("--base", help="Write the layer without the island's modifiers.")] = False,
 ) -> None:
     """Write a layer in the format that the file's extension names, or a table."""
     from pyrelago.world import open_world
@@ -238,7 +239,7 @@ def extract(
     opened = open_world(world)
     _check_kind(layer, (*_LAYERS, *dispatch.TABLE_KINDS))
     _warn_of_default_island(opened, layer, island)
-    options = dispatch.extract(opened, layer, file, island=island)
+    options = dispatch.extract(opened, layer, file, island=island, base=base)
     print(f"Wrote {file}." + (f" To import it again, give {' '.join(options)}" if options else ""))
     if layer == "placements" and (plants := opened.island(island).plants.count):
         print(f"It holds objects only, and not the island's plants and rocks ({plants:,}).")

@@ -21,9 +21,10 @@ def base_values_for(island: Island, name: str, values: Array) -> Array:
         return values
     shown = result.read().astype(np.float32)
     own = base.read()
-    is_modified = abs(shown - own) > 2 * _SAME_VALUE_TOLERANCE
+    is_kept = values == own  # as the samples are that the file does not cover
+    is_modified = (abs(shown - own) > 2 * _SAME_VALUE_TOLERANCE) & ~is_kept
     is_as_shown = abs(shown - values) <= _SAME_VALUE_TOLERANCE
     if 2 * np.count_nonzero(is_as_shown & is_modified) <= np.count_nonzero(is_modified):
         return values
     edited = own + (values - shown) if base.kind is HEIGHT else values
-    return np.where(shown == own, values, np.where(is_as_shown, own, edited))
+    return np.where(shown == own, values, np.where(is_as_shown | is_kept, own, edited))

@@ -33,12 +33,12 @@ def import_table(
     return palettes.import_palette(world, file, code_page=code_page, warn=warn)
 
 
-def extract(world: World, what: str, file: Path | str, *, island: str | None = None) -> list[str]:
+def extract(world: World, what: str, file: Path | str, *, island: str | None = None, base: bool = False) -> list[str]:
     """Write the layer or the table that `what` names to a file, and return the options that `import` needs for it."""
     if what == "palette":
         palettes.extract_palette(world, file)
     elif what == "placements":
         placements.extract_placements(world, file, island=island)
     else:
-        return extract_layer(world, what, file, island=island)
+        return extract_layer(world, what, file, island=island, base=base)
     return []

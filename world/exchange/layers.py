@@ -258,7 +258,7 @@ def _import_heights_by_coordinates(
     if options.range_m and not np.isnan(values).any():
         mapped = info.georeference.with_heights(heights.scale, heights.offset_m)
         georeference = georeference.replace(height_scale=mapped.height_scale, height_offset_m=mapped.height_offset_m)
-    return _fill_from_layer(island.height, values), georeference
+    return _fill_from_layer(island.base.height, values), georeference
 
 
 def _is_same_terrain(old: Layer, new: Array) -> bool:

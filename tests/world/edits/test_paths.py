@@ -18,10 +18,12 @@ from pyrelago.world import (
     remove_path,
     remove_species,
     save_world,
+    scatter,
     sculpt,
     settle_object,
 )
 from pyrelago.world.edits.clearings import nearest_on_line
+from pyrelago.world.edits.single_plants import add_plant
 from pyrelago.world.terrain.palette import POWDER, default_palette, material_index
 from tests.support import (
     ROCK,
@@ -109,6 +111,22 @@ def test_a_path_is_laid_afresh_on_imported_heights_but_not_on_its_own_extract(tm
     np.save(tmp_path / "new.npy", new := 50 - 0.25 * ROWS)
     imported = import_layer(laid, "height", tmp_path / "new.npy")
     assert world_contents(imported) == world_contents(lay_path(world_of((100, 100), height=new), ROAD))
+
+
+@pytest.mark.parametrize("base", [False, True])
+def test_heights_that_are_edited_elsewhere_come_back_without_the_road_in_the_base(tmp_path, base):
+    before = world_of((100, 100), height=20 + 0.25 * ROWS)
+    extract_layer(laid := lay_path(before, ROAD), "height", file := tmp_path / "height.npy", base=base)
+    np.save(file, np.load(file) + 4 * (COLUMNS < 30))
+    lifted = remove_path(import_layer(laid, "height", file), "road")
+    assert lifted.island().height.read() == pytest.approx(20 + 0.25 * ROWS + 4 * (COLUMNS < 30), abs=1e-5)
+
+
+def test_a_plant_that_is_put_on_a_road_on_purpose_stands_there():
+    world = add_plant(lay_path(world_of((100, 100)), ROAD), "island", "granite", 60.3, 101)
+    world = scatter(world, {"granite": 1}, [(60, 100)], per_hectare=2000)
+    plants = plants_of(world)
+    assert plants["x"][abs(plants["z"] - 100) <= 6] == pytest.approx([60.3], abs=0.01)
 
 
 def test_cleared_plants_do_not_come_back_inside_a_barn():
