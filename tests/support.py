@@ -10,14 +10,16 @@ from pathlib import Path
 import numpy as np
 import rasterio
 
-from pyrelago.world import Ignition, Scenario, Wind, World
+from pyrelago.world import HoleLayer, Ignition, Scenario, Wind, World, put_modifier
 from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.prefab import Part, Prefab
 from pyrelago.world.assets.sources.model import files_of
 from pyrelago.world.core.grid import Grid
+from pyrelago.world.core.layer import Layer
 from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import species_id_of
+from pyrelago.world.modifiers.kinds.layers import CUT
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.terrain.palette import default_palette, material_index
@@ -93,6 +95,17 @@ def with_placements(world, *placements, prefabs=(), **rules):
 def one_part_prefab(id, size=(1, 1, 1), **fields):
     """Return a prefab of one part."""
     return Prefab(id=id, name=id, parts=[Part(id=id, size=size, **fields)])
+
+
+def with_holes(world, where, island=None):
+    """Return the world with a hole layer called "caves" that cuts these samples: an index into an island's array."""
+    if "caves" not in world.island(island).stack.by_name:
+        world = put_modifier(world, HoleLayer(name="caves"), island=island)
+    owner = world.island(island)
+    cut = np.zeros(owner.grid.shape, bool)
+    cut[where] = True
+    raster = Layer(CUT, owner.grid).write(cut)
+    return world.with_island(owner.with_stack(owner.stack.with_raster(owner.stack.named("caves"), raster)))
 
 
 def with_island_copy(world, name, origin):

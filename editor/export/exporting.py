@@ -45,6 +45,7 @@ def export(
     With an `island`, the others that the folder has stay in the level, unless that island is to be there `alone`.
     """
     plugin, exporter = find_exporter(target)
+    world = world.evaluated(progress)
     chosen = world.islands if island is None else (world.island(island),)
 
     def write(staging: StagingFolder) -> None:

@@ -17,9 +17,12 @@ from pyrelago.world.core.record import is_reserved_name, unused_name
 from pyrelago.world.edits.islands import island_id_stem
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.ground import HOLES, WATER
 from pyrelago.world.scenario.scenario import Scenario
 
 _RESERVED_FOLDERS = "addons", "game", "level", "meshes", "models", "textures"
+OPTIONAL_LAYERS = WATER, HOLES
+"""An export leaves these out wherever they are blank."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,11 @@ def scenarios_by_island(world: World) -> dict[str, tuple[Scenario, ...]]:
     """Return the scenarios that light each island, by the island's id."""
     lit = [(scenario, _lit_island_ids(world, scenario)) for scenario in world.scenarios]
     return {island.id: tuple(scenario for scenario, ids in lit if island.id in ids) for island in world.islands}
+
+
+def layers_in_use(island: Island) -> list[str]:
+    """Return the names of the layers that an island's export has."""
+    return [name for name, layer in island.layers.items() if layer.regions or layer.kind not in OPTIONAL_LAYERS]
 
 
 def materials_in_use(island: Island) -> list[int]:

@@ -7,6 +7,7 @@ extends Node
 const PLANT_FLOATS := 6
 const BASE_BITS := 27
 const OVERLAY_BITS := 22
+const HOLE := 1 << 2
 ## Where the textures that this script makes are saved.
 const TEXTURES := "textures"
 ## The meta that marks one of those.
@@ -73,8 +74,9 @@ func _import_maps(terrain: Terrain3D, texture_ids: Array[int], entry: Dictionary
 	var control := FileAccess.get_file_as_bytes(_path(maps.control))  # as bytes, since its bits are not numbers
 	if texture_ids != range(texture_ids.size()):
 		for at in range(0, control.size(), 4):
-			var id := texture_ids[control.decode_u32(at) >> BASE_BITS]
-			control.encode_u32(at, id << BASE_BITS | id << OVERLAY_BITS)
+			var code := control.decode_u32(at)
+			var id := texture_ids[code >> BASE_BITS]
+			control.encode_u32(at, id << BASE_BITS | id << OVERLAY_BITS | code & HOLE)
 	var height := _image(maps.height)
 	height.convert(Image.FORMAT_RF)
 	terrain.region_size = int(maps.region_size)

@@ -7,11 +7,11 @@ from pyrelago.editor.export import export_level
 from pyrelago.world.assets.ground.images import ground_images
 from pyrelago.world.vegetation.plants import unpack_chunk
 from tests.godot.engine import decode_floats, run_godot_editor, run_script
-from tests.support import files_in, rough_world, scenario_at, with_island_copy, with_plants, world_of
+from tests.support import files_in, rough_world, scenario_at, with_holes, with_island_copy, with_plants, world_of
 
 pytestmark = pytest.mark.xdist_group("edited project")
 ISLES = with_island_copy(world_of((30, 30)), "con", (500.0, 0.0)).with_scenario(scenario_at((20, 20), (520, 20)))
-WOODS = with_plants(rough_world(0, (40, 50)), 1, species=("oak",))
+WOODS = with_holes(with_plants(rough_world(0, (40, 50)), 1, species=("oak",)), np.s_[2:4, 5:8])
 RGBA8, DXT5 = 5, 19
 """Godot's numbers for two formats of image."""
 STAND_INS = {
@@ -159,6 +159,9 @@ def test_the_terrain3d_script_adds_the_textures_and_every_level_of_detail_and_ke
         names = np.array([texture["name"] for texture in one["textures"]])
         assert (height == island.height.read()).all()
         assert (names[control.view("<u4") >> 27] == np.array([m.name for m in WOODS.palette])[materials]).all()
+        assert np.argwhere(control.view("<u4") & 4).tolist() == [
+            [row, column] for row in (2, 3) for column in (5, 6, 7)
+        ]
     used = [WOODS.palette[index] for index in np.unique(materials)]
     for texture, material in zip(found["first"]["textures"], used, strict=True):
         images = ground_images(material, WOODS.art)

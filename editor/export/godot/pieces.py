@@ -17,7 +17,7 @@ from pyrelago.editor.export.common.poses import marker_transforms
 from pyrelago.editor.export.godot import ground, models, terrain
 from pyrelago.editor.export.godot.encoding import PackedVectors, Vector3, variant_bytes
 from pyrelago.editor.export.godot.surfaces import image_data
-from pyrelago.editor.export.islands import materials_in_use
+from pyrelago.editor.export.islands import OPTIONAL_LAYERS, materials_in_use
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.fire.solver.wind.weather import pack_wind_keys
@@ -34,6 +34,8 @@ from pyrelago.world.vegetation.plants import CHUNK_M
 PieceData = dict[str, Any]
 OWN_STAMP_DIGITS = 8
 """How many digits of a layer piece's stamp are of its own region. The rest cover its neighbours too."""
+BLANK_STAMP = ""
+"""The stamp of water or holes where there are none. An export leaves such a piece out."""
 
 
 class LevelPiece(NamedTuple):
@@ -155,9 +157,10 @@ def layer_pieces(island: Island, key: TileKey, names: Iterable[str]) -> Iterator
     """Yield a piece for each of the named layers in one region of an island."""
     for name in names:
         layer = island.layers[name]
-        own_stamp = _stamp(_checksums(layer.regions, [key]))
-        margin_stamp = _stamp(_checksums(layer.regions, _with_neighbours(key)))
-        stamp = own_stamp[:OWN_STAMP_DIGITS] + margin_stamp[:8]
+        nearby = _checksums(layer.regions, _with_neighbours(key))
+        stamp = BLANK_STAMP
+        if nearby or layer.kind not in OPTIONAL_LAYERS:
+            stamp = _stamp(_checksums(layer.regions, [key]))[:OWN_STAMP_DIGITS] + _stamp(nearby)[:8]
         yield LevelPiece(_piece_name(island, key, name), stamp, partial(terrain.layer_data, layer, key))
 
 

@@ -14,8 +14,8 @@ from pyrelago.editor.export.godot.objects import objects_data
 from pyrelago.editor.export.godot.pieces import LevelPiece
 from pyrelago.editor.export.godot.scripts import write_scripts
 from pyrelago.editor.export.godot.sounds import fire_sounds
-from pyrelago.editor.export.godot.terrain import REGION_MARGIN, outline_data, overview_data
-from pyrelago.editor.export.islands import ExportedIsland
+from pyrelago.editor.export.godot.terrain import REGION_MARGIN, keys_with_margin, outline_data, overview_data
+from pyrelago.editor.export.islands import ExportedIsland, layers_in_use
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_texels
 from pyrelago.fire.presentation.sources.objects import effect_records
@@ -102,7 +102,7 @@ def _write_island(
     folder = level_folder / exported.folder
     for key in track_progress(grid.regions_in(grid.rect), f"Writing {island.name}", progress):
         rect = grid.region_rect(key)
-        layers = pieces.layer_pieces(island, key, island.layers)
+        layers = (piece for piece in pieces.layer_pieces(island, key, layers_in_use(island)) if piece.stamp)
         data = stamp_and_merge(*layers, pieces.bend_piece(island, flow, key), pieces.plants_piece(conditions, key))
         used_prototypes.update(np.unique(data["plants"][:, -1]).astype(int).tolist())
         data |= {"top": rect.top, "left": rect.left, "rows": rect.shape[0], "columns": rect.shape[1]}
@@ -141,8 +141,8 @@ def _baked_fire_data(burn: Burn, conditions: FireConditions) -> dict[str, Any]:
     grid = burn.layer.grid
     events = burn.events
     states = events.burn_states
-    keys = {near for key in burn.layer.regions for near in grid.regions_in(grid.region_rect(key).grown(REGION_MARGIN))}
-    maps = {Vector2i(*key[::-1]): burn.layer.read(grid.region_rect(key).grown(REGION_MARGIN)) for key in sorted(keys)}
+    keys = keys_with_margin(burn.layer)
+    maps = {Vector2i(*key[::-1]): burn.layer.read(grid.region_rect(key).grown(REGION_MARGIN)) for key in keys}
     burnt_or_fallen = np.flatnonzero((states["caught_s"] < np.inf) | np.isfinite(states["fell_s"]))
     effects = effect_records(events, events.parts.ground_heights_m(conditions.island), conditions.settings)
     blasts = effects[effects["kind"] == EXPLOSION][["time_s", "x", "y", "z", "radius_m"]]

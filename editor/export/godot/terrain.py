@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.export.godot.encoding import PackedVectors, Vector2i, Vector3
+from pyrelago.editor.export.islands import OPTIONAL_LAYERS
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.inputs.trees import climbable_plants, plants_in_block, trees_in_block
 from pyrelago.fire.solver.wind.flow_map import FlowMap
@@ -14,6 +15,7 @@ from pyrelago.world.core.grid import Rect, TileKey
 from pyrelago.world.core.layer import WIND, Layer
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.overview import layer_overview
+from pyrelago.world.modifiers.core.ground import HOLES
 from pyrelago.world.objects.parts import NO_INDEX
 from pyrelago.world.terrain.surface import SEA_LEVEL_M, heights_at
 from pyrelago.world.vegetation.plants import CHUNK_M
@@ -24,9 +26,21 @@ _OUTLINE_SIDE = 129
 
 
 def layer_data(layer: Layer, key: TileKey) -> dict[str, Any]:
-    """Return one region of a layer, with its margin. A wind layer that is painted nowhere there is empty."""
+    """Return one region of a layer, with its margin. Wind, water or holes are empty if there are none."""
     values = layer.read(layer.grid.region_rect(key).grown(REGION_MARGIN))
-    return {layer.kind.name: PackedVectors(values if values.any() else values[:0]) if layer.kind is WIND else values}
+    if layer.kind in (WIND, *OPTIONAL_LAYERS) and not values.any():
+        values = values[:0]
+    if layer.kind is WIND:
+        return {WIND.name: PackedVectors(values)}
+    return {layer.kind.name: values.astype(np.uint8) if layer.kind is HOLES else values}
+
+
+def keys_with_margin(layer: Layer) -> list[TileKey]:
+    """Return, in order, the keys of the regions that a layer has, and of those whose margins reach into them."""
+    grid = layer.grid
+    return sorted(
+        {near for key in layer.regions for near in grid.regions_in(grid.region_rect(key).grown(REGION_MARGIN))}
+    )
 
 
 def bend_data(patches: list[FlowPatch], rect: Rect) -> dict[str, Any]:
@@ -51,28 +65,40 @@ def plants_data(conditions: FireConditions, key: TileKey) -> dict[str, Any]:
 
 
 def overview_data(island: Island, flow: FlowMap) -> dict[str, Any]:
-    """Return an island's low-resolution maps of height, material, painted wind and the hills' effect on the wind."""
+    """Return an island's low-resolution maps of height, material, painted wind and the hills' effect on the wind.
+
+    Its holes are at full resolution, by region.
+    """
     wind = layer_overview(island.wind)
     rows, columns, _ = flow.hills.shape
     hills = {"hills": PackedVectors(flow.hills), "hill_rows": rows, "hill_columns": columns, "hill_step": flow.step}
-    return _coarse_maps(island, 1) | hills | {"wind": PackedVectors(wind if wind.any() else wind[:0])}
+    by_region = {
+        Vector2i(*key[::-1]): layer_data(island.holes, key)[HOLES.name] for key in keys_with_margin(island.holes)
+    }
+    holes = {key: values for key, values in by_region.items() if values.size}
+    return _coarse_maps(island, 1) | hills | {"wind": PackedVectors(wind if wind.any() else wind[:0]), "holes": holes}
 
 
 def outline_data(island: Island) -> dict[str, Any]:
     """Return the very coarse maps that show an island from afar, and a place for the player to land.
 
-    That is the lowest and most level ground that is well out of the sea.
+    That is the lowest and most level ground that is well out of the sea, and away from water and holes.
     """
-    outline = _coarse_maps(island, -(-max(island.grid.overview_shape) // _OUTLINE_SIDE))
+    stride = -(-max(island.grid.overview_shape) // _OUTLINE_SIDE)
+    outline = _coarse_maps(island, stride)
+    holes, water = (layer_overview(layer)[::stride, ::stride] for layer in (island.holes, island.water))
     height = outline["height"]
     step_m = outline["spacing_m"]
     origin = island.grid.origin
     from_middle = np.hypot(*(np.indices(height.shape) - (np.reshape(height.shape, (2, 1, 1)) - 1) / 2)) / len(height)
-    landing_cost = (
-        box_blur(abs(height - box_blur(height, 1)), 1) + 0.02 * height + 1000 * box_blur(height < 1, 2) + from_middle
-    )
+    is_unsafe = (height < 1) | holes | (water > height)
+    roughness_m = box_blur(abs(height - box_blur(height, 1)), 1)
+    landing_cost = roughness_m + 0.02 * height + 1000 * box_blur(is_unsafe, 2) + from_middle
     row, column = np.unravel_index(landing_cost.argmin(), landing_cost.shape)
     landing = Vector3(origin[0] + column * step_m, max(height[row, column], SEA_LEVEL_M), origin[1] + row * step_m)
+    if holes.any():
+        is_mostly_open = box_blur(layer_overview(island.holes), stride // 2)[::stride, ::stride] > 0.5
+        outline["holes"] = is_mostly_open.astype(np.uint8)
     return outline | {"landing": landing, "lowest_m": height.min(), "highest_m": height.max()}
 
 

@@ -37,6 +37,7 @@ _MAX_TEXTURES = 32
 _BASE_TEXTURE_SHIFT = 27
 _OVERLAY_TEXTURE_SHIFT = 22
 """Where a texel of the control map has its two texture ids."""
+_HOLE_BIT = np.uint32(1 << 2)
 _NEUTRAL_TINT = 255, 255, 255, 128
 """The colour map multiplies the textures, and its alpha adds to their roughness."""
 _SHARED_TEXTURE_NAME = "other materials"
@@ -72,7 +73,7 @@ def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
 
 
 def _write_material_maps(job: ExportJob, exported: ExportedIsland, layout: MapLayout) -> dict[str, Any]:
-    """Write the control and colour maps, with a texture for each material.
+    """Write the control and colour maps, with a texture for each material, and the holes.
 
     If there are too many materials, the rest share a white texture, which the colour map tints.
     """
@@ -86,7 +87,10 @@ def _write_material_maps(job: ExportJob, exported: ExportedIsland, layout: MapLa
     texture_ids[textured] = np.arange(len(textured))
     control_codes = texture_ids << _BASE_TEXTURE_SHIFT | texture_ids << _OVERLAY_TEXTURE_SHIFT
     control = f"{exported.folder}/control.bin"
-    staging.write(control, control_codes[materials].astype("<u4").tobytes())
+    codes = control_codes[materials]
+    if exported.island.holes.regions:
+        codes[layout.pad(exported.island.holes.read(), fill=False)] |= _HOLE_BIT
+    staging.write(control, codes.astype("<u4").tobytes())
 
     tints = np.array([(*material.rgb, _NEUTRAL_TINT[3]) for material in palette], np.uint8)
     tints[textured] = _NEUTRAL_TINT

@@ -30,6 +30,8 @@ Unity: make a Terrain for each RAW file, and in its settings choose Texture Reso
 x is east, y is up and z is north, in metres. Each splat map holds four Terrain Layers, in R, G, B and A.
 A layer's Diffuse has its height in alpha, which Unity would take for smoothness: set its Alpha Source to None.
 Give its Normal Map that Texture Type. Its green is up, as Unity's is, and its alpha is the roughness.
+A Holes map is black in holes, with a pixel for each cell. Import it with Read/Write on, and give TerrainData.SetHoles
+an array in which [y, x] is whether GetPixel(x, y) is white.
 A row of a trees file has the fields of a TreeInstance, whose prototypeIndex counts the prototypes of level.json.
 An object's rotation is Quaternion.Euler(pitch, yaw, roll), and its localScale is (scaleX, scaleY, scaleZ).
 A marker's yaw points its forward axis the way that it faces. The properties of both are JSON.
@@ -116,7 +118,7 @@ def _write_tile(
     job.staging.write(heightmap, codes.astype("<u2").tobytes())
     west, south = exported.island.grid.position(tile.rect.bottom - 1, tile.rect.left)
     trees = _tree_rows(exported, tile, job.progress)
-    return {
+    return _write_holes(job, exported, tile) | {
         "heightmap": heightmap,
         "position": [float(west), tile.base_m, 0.0 - south],
         "splats": [
@@ -125,6 +127,18 @@ def _write_tile(
         ],
         "trees": write_csv(job.staging, f"{folder}/trees{tile.suffix}.csv", _TREE_HEADER, trees),
     }
+
+
+def _write_holes(job: ExportJob, exported: ExportedIsland, tile: _UnityTile) -> dict[str, Any]:
+    """Write a tile's holes map if it has a hole. Unity's holes are whole cells: those with a hole at any corner."""
+    layer = exported.island.holes
+    if not layer.regions:
+        return {}
+    holes = MapLayout(tile.rect).pad(layer.read(tile.rect.clipped(layer.grid.rect)), fill=False)
+    is_open = holes[:-1, :-1] | holes[:-1, 1:] | holes[1:, :-1] | holes[1:, 1:]
+    if not is_open.any():
+        return {}
+    return {"holes": write_png(job.staging, f"{exported.folder}/holes{tile.suffix}.png", np.uint8(255) * ~is_open)}
 
 
 def _import_values(entry: IslandJson) -> LabelledValues:

@@ -30,6 +30,8 @@ A marker's Yaw points its X axis the way that it faces.
 Each Layer needs a Layer Info, and a layer in the Landscape's material. Its Textures are its colour, with height in
 alpha for an LB Height Blend, and its normals, with roughness in alpha. For the normals set Flip Green Channel, and to
 keep the roughness, sRGB off and the Compression BC7. Divide the world's X and Y by its Tile Size for their UVs.
+A Visibility Layer is white in holes. Import it into the Landscape's Visibility target layer, and give the material
+the Blend Mode Masked, with a Landscape Visibility Mask node as its Opacity Mask.
 Imported models have their own materials. Built-in ones have vertex colours, and want a material that shows those.
 Give the combustion, flow and arrival maps sRGB off and Mip Gen Settings NoMipmaps, and these Compression Settings:
 - arrival maps: Single Float (R32F), with the Filter Nearest. 65504 is never: test for over 65000.
@@ -90,7 +92,7 @@ def _write_island(job: ExportJob, exported: ExportedIsland) -> IslandJson:
 def _write_landscapes(
     job: ExportJob, exported: ExportedIsland, layout: MapLayout, rects: list[Rect]
 ) -> Iterator[dict[str, Any]]:
-    """Write each Landscape's heightmap and weight maps, and yield its entry."""
+    """Write each Landscape's heightmap, weight maps and holes, and yield its entry."""
     island = exported.island
     heights = layout.pad(island.height.read())
     low_m, high_m = whole_metre_range(heights)
@@ -100,6 +102,7 @@ def _write_landscapes(
     used_materials = np.unique(materials).tolist()
     names = [material.name for material in job.world.palette]
     stems = material_stems(job.world)
+    holes = layout.pad(island.holes.read(), fill=False) if island.holes.regions else None
     for number, rect in enumerate(rects):
         prefix = f"{exported.folder}/part{number}-" if len(rects) > 1 else f"{exported.folder}/"
         weights = {}
@@ -108,13 +111,17 @@ def _write_landscapes(
             weights[names[index]] = write_png(job.staging, f"{prefix}weight-{stems[index]}.png", weight)
         codes = np.rint((heights[rect.slices] - np.float64(low_m)) * 65535 / (high_m - low_m)).astype(np.uint16)
         west, north = island.grid.position(rect.top, rect.left)
-        yield {
+        landscape = {
             "heightmap": write_png(job.staging, f"{prefix}height.png", codes),
             "resolution": rect.shape[::-1],
             "location": [100.0 * west, 100.0 * north, 100 * low_m + 256 * z_scale],
             "scale": [spacing_cm, spacing_cm, z_scale],
             "weights": weights,
         }
+        if holes is not None and holes[rect.slices].any():
+            hidden = np.uint8(255) * holes[rect.slices]
+            landscape["visibility"] = write_png(job.staging, f"{prefix}visibility.png", hidden)
+        yield landscape
 
 
 def _import_values(entry: IslandJson) -> LabelledValues:
@@ -136,6 +143,8 @@ def _import_values(entry: IslandJson) -> LabelledValues:
         yield "Overall Resolution", landscape["resolution"]
         for number, (name, file) in enumerate(landscape["weights"].items()):
             yield f"Layer {number}", [file, name]
+        if "visibility" in landscape:
+            yield "Visibility Layer", landscape["visibility"]
         yield "", ""
     for number, texture in enumerate(entry["ground_textures"].values()):
         yield f"Textures {number}", [texture["colour"], texture["normal"]]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pyrelago.editor.export.godot import pieces
 from pyrelago.editor.export.godot.objects import objects_data
-from pyrelago.editor.export.godot.pieces import OWN_STAMP_DIGITS, LevelPiece
+from pyrelago.editor.export.godot.pieces import BLANK_STAMP, OWN_STAMP_DIGITS, LevelPiece
 from pyrelago.editor.export.godot.terrain import overview_data
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.editor.features.game.link.protocol import HelloMessage
@@ -72,7 +72,8 @@ class LevelFeed:
             yield from self._group_messages((island.id, "markers"), (island.markers, island.height), markers)
             ground = map(pieces.ground_piece, [world], [island])
             yield from self._group_messages((island.id, "ground"), (island.material, world.palette, world.art), ground)
-            inputs = island.height, island.material, island.wind, island.objects, world.prefabs, world.fire
+            layers = island.height, island.material, island.wind, island.water, island.holes
+            inputs = *layers, island.objects, world.prefabs, world.fire
             yield from self._group_messages((island.id, "whole"), inputs, self._whole_island_pieces(world, island))
 
     def _whole_island_pieces(self, world: World, island: Island) -> Iterator[LevelPiece]:
@@ -98,7 +99,7 @@ class LevelFeed:
 
     def _missing_messages(self, wanted: Iterable[LevelPiece]) -> Iterator[dict[str, object]]:
         """Yield a message for each piece that the game lacks. Regions changed only in their margins go last."""
-        missing = [piece for piece in wanted if self._game_stamps.get(piece.name) != piece.stamp]
+        missing = [piece for piece in wanted if self._game_stamps.get(piece.name, BLANK_STAMP) != piece.stamp]
         missing.sort(
             key=lambda piece: self._game_stamps.get(piece.name, "")[:OWN_STAMP_DIGITS] == piece.stamp[:OWN_STAMP_DIGITS]
         )

@@ -381,7 +381,7 @@ func _players_for_link() -> Array[Dictionary]:
 
 
 func _on_land_edited(island: Island, what: String, key: Vector2i) -> void:
-	if what in ["height", "objects"]:
+	if what in ["height", "holes", "objects"]:
 		_collision.refresh(_fires.islands.find(island))
 	if scenery and scenery.island == island:
 		scenery.refresh(what, key)

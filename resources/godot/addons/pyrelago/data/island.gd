@@ -57,6 +57,8 @@ class Overview:
 	var hill_rows: int
 	var hill_columns: int
 	var hill_step: int
+	## The `holes` of each region that has any, by its key.
+	var holes: Dictionary
 
 
 ## Returns the island's origin in world space.
@@ -163,6 +165,12 @@ func sample_height(row: int, column: int) -> float:
 	column = clampi(column, 0, columns - 1)
 	var region := region_at(row, column)
 	return region.height[region.index(row, column)]
+
+
+## Returns whether there is no ground within half a cell of a sample.
+func is_hole(row: int, column: int) -> bool:
+	var region := region_at(row, column)
+	return not region.holes.is_empty() and region.holes[region.index(row, column)] > 0
 
 
 ## Returns the height within a sample's cell that is nearest to another height, on ground that may slope at up to 45°.

@@ -11,6 +11,10 @@ var columns: int
 var height: PackedFloat32Array
 var material: PackedByteArray
 var flammability: PackedFloat32Array
+## The height of a river's or a lake's surface, to a little past its shore, or 0. It is empty where there is none.
+var water: PackedFloat32Array
+## 1 at a hole's samples. It is empty where there are none.
+var holes: PackedByteArray
 ## Painted wind: east, south and weight. It is empty where there is none.
 var wind: PackedVector3Array
 ## The matrix by which buildings bend the wind. It is empty where there are none.

@@ -101,7 +101,7 @@ func _apply_island_piece(number: int, what: String, key: Vector2i, data: Diction
 		var rows := island.edit_region(key, data)
 		if rows.x >= rows.y:
 			return
-		if island_fire and island_fire.solver and what != "plants":
+		if island_fire and island_fire.solver and what not in ["plants", "water", "holes"]:
 			var rect := island.rect_of(key)
 			island_fire.solver.front.revise(
 				Rect2i(rect.position.x, rows.x, rect.size.x, rows.y - rows.x), _fires.time_s

@@ -15,6 +15,8 @@ var settings: Settings
 var textures: Textures
 var models: Models
 
+var _shaders_with_holes: Dictionary[Shader, Shader] = {}
+
 
 ## `edited` is the art that the live link has sent. After an edit, the images of the `previous` assets are used again.
 func _init(
@@ -63,6 +65,15 @@ func surface_material(surface: Models.Surface, plain: Shader) -> ShaderMaterial:
 		made.set_shader_parameter(slot + "_map", textures.loaded(sampled.image))
 		made.set_shader_parameter(slot + "_wrap", Vector2i(sampled.wrap[0], sampled.wrap[1]))
 	return made
+
+
+## Returns the variant of a shader in which HAS_HOLES is defined.
+func with_holes(plain: Shader) -> Shader:
+	if not _shaders_with_holes.has(plain):
+		var include := '#include "%s/' % plain.resource_path.get_base_dir()
+		_shaders_with_holes[plain] = Shader.new()
+		_shaders_with_holes[plain].code = "#define HAS_HOLES\n" + plain.code.replace('#include "', include)
+	return _shaders_with_holes[plain]
 
 
 ## Empties the caches of models and images.

@@ -1,14 +1,12 @@
 extends Node3D
 ## Collision for the ground and the objects near every viewer, in tiles of about 32 m.
-## The editor's ground is bilinear, and physics has only triangles. So a tile is cut finely enough to keep within 1 cm.
 
+const GroundTile := preload("ground_tile.gd")
 const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
 const Objects := preload("../data/objects.gd")
 const TILE_M := 32.0
 const REACH_M := 96.0
-const TOLERANCE_M := 0.008
-const MAX_QUADS := 256
 ## This many tiles are kept after they were last wanted.
 const SPARE_TILES := 256
 
@@ -53,14 +51,15 @@ func advance(viewers: PackedVector3Array) -> void:
 	_jobs.poll()
 	if _missing and _jobs.is_idle():
 		var key: Vector3i = _missing.pop_back()
-		_jobs.start(key, _refined.bindv(_samples(key)), _add.bind(key))
+		var ground := _ground_of(key)
+		_jobs.start(key, func() -> GroundTile: return ground.refine(), _add.bind(key))
 
 
 ## Loads the tile at a world position at once.
 func load_at(number: int, x: float, z: float) -> void:
 	var key := _key_at(number, x, z)
 	if not _tiles.has(key) or _stale.has(key):
-		_add(_refined.callv(_samples(key)), key)
+		_add(_ground_of(key).refine(), key)
 		_trim(SPARE_TILES)
 
 
@@ -129,54 +128,21 @@ func _trim(most: int) -> void:
 		_stale.erase(key)
 
 
-## Returns the arguments of `_refined` for a tile.
-func _samples(key: Vector3i) -> Array:
+func _ground_of(key: Vector3i) -> GroundTile:
 	var island := _islands[key.z]
-	var first := Vector2i(key.x, key.y) * _cells(island)
-	var size := (Vector2i(island.columns - 1, island.rows - 1) - first).mini(_cells(island))
-	var heights := PackedFloat32Array()
-	for row in range(first.y, first.y + size.y + 1):
-		for column in range(first.x, first.x + size.x + 1):
-			heights.append(island.sample_height(row, column))
-	return [heights, size, island.spacing_m]
+	return GroundTile.new(island, Vector2i(key.x, key.y) * _cells(island), _cells(island))
 
 
-## Returns a tile's heights, subdivided. A cell's two triangles miss its middle by a quarter of its twist. Heights are
-## in quads, so that one scale serves.
-static func _refined(heights: PackedFloat32Array, size: Vector2i, spacing_m: float) -> Dictionary:
-	var width := size.x + 1
-	var twist_m := 0.0
-	for row in size.y:
-		for at in range(row * width, row * width + size.x):
-			twist_m = maxf(twist_m, absf(heights[at] - heights[at + 1] - heights[at + width] + heights[at + width + 1]))
-	var cuts := clampi(ceili(sqrt(twist_m / 4.0 / TOLERANCE_M)), 1, floori(MAX_QUADS / maxf(size.x, size.y)))
-	var fine := PackedFloat32Array()
-	for row in size.y * cuts + 1:
-		var above := mini(floori(float(row) / cuts), size.y - 1)
-		var down := float(row) / cuts - above
-		for at in range(above * width, above * width + size.x):
-			var west := lerpf(heights[at], heights[at + width], down) * cuts / spacing_m
-			var east := lerpf(heights[at + 1], heights[at + width + 1], down) * cuts / spacing_m
-			for cut in cuts + int(at == above * width + size.x - 1):
-				fine.append(lerpf(west, east, float(cut) / cuts))
-	return {"heights": fine, "quads": size * cuts, "quad_m": spacing_m / cuts}
-
-
-func _add(ground: Dictionary, key: Vector3i) -> void:
+func _add(ground: GroundTile, key: Vector3i) -> void:
 	if _stale.erase(key):
 		_tiles[key].free()
 	elif _tiles.has(key):
 		return
 	var island := _islands[key.z]
-	var size_m: Vector2 = Vector2(ground.quads) * ground.quad_m
-	var rect := Rect2(Vector2(key.x, key.y) * _cells(island) * island.spacing_m, size_m)
-	var map := HeightMapShape3D.new()
-	map.map_width = ground.quads.x + 1
-	map.map_depth = ground.quads.y + 1
-	map.map_data = ground.heights
+	var rect := ground.rect
 	var body := StaticBody3D.new()
 	body.position = island.origin() + Vector3(rect.get_center().x, 0.0, rect.get_center().y)
-	body.add_child(_collider(map, Transform3D(Basis.from_scale(Vector3.ONE * ground.quad_m), Vector3.ZERO)))
+	ground.add_collider_to(body)
 	body.set_meta(&"objects", _add_objects(body, key, rect))
 	_tiles[key] = body
 	add_child(body)

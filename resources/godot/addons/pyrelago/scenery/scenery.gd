@@ -55,7 +55,7 @@ func is_settled() -> bool:
 func refresh(what: String, key: Vector2i) -> void:
 	_settled = false
 	match what:
-		"height", "material":
+		"height", "material", "holes":
 			terrain.refresh(key)
 		"plants":
 			plants.refresh(key)

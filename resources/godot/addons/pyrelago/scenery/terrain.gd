@@ -37,11 +37,13 @@ func _init(island: Island, assets: Assets, maps: BurnMaps = null) -> void:
 	var window := Vector3(island.west, island.north, 1.0 / coarse.spacing_m)
 	var material := _material(Vector2i(coarse.columns, coarse.rows), coarse.height, coarse.material, window)
 	if not maps:
+		_set_holes(material, coarse.get("holes", PackedByteArray()), Vector2i(coarse.columns, coarse.rows), window)
 		add_child(_patch(Vector2i.ZERO, maxi(island.rows, island.columns) - 1, OUTLINE_QUADS, material))
 		return
 	for key in island.keys_near(0.0, 0.0, 1e6):
 		var own: ShaderMaterial = material.duplicate()
 		maps.add(own, key)
+		_set_region_holes(own, key, coarse.holes.get(key, PackedByteArray()))
 		_far[key] = _patch(key * island.side, island.side, FAR_QUADS, own)
 		add_child(_far[key])
 
@@ -77,9 +79,11 @@ func refresh(key: Vector2i) -> void:
 func refresh_overview() -> void:
 	var map := _island.overview
 	var fresh := _material(Vector2i(map.columns, map.rows), map.height, map.material, Vector3.ZERO)
-	for patch: MeshInstance3D in _far.values():
+	for key in _far:
+		var material: ShaderMaterial = _far[key].material_override
 		for texture: StringName in [&"height", &"materials"]:
-			patch.material_override.set_shader_parameter(texture, fresh.get_shader_parameter(texture))
+			material.set_shader_parameter(texture, fresh.get_shader_parameter(texture))
+		_set_region_holes(material, key, map.holes.get(key, PackedByteArray()))
 
 
 static func _material_of(region: Node3D) -> ShaderMaterial:
@@ -100,6 +104,7 @@ func _add(key: Vector2i, region: Region) -> void:
 	material.set_shader_parameter(&"land_end", _place_of(((key + Vector2i.ONE) * _island.side).min(_last_sample())))
 	_maps.add(material, key)
 	_ground.apply(material)
+	_set_region_holes(material, key, region.holes)
 	near[key] = Node3D.new()
 	for top in range(region.top, region.top + region.rows, cells):
 		for left in range(region.left, region.left + region.columns, cells):
@@ -130,6 +135,19 @@ func _material(
 	material.set_shader_parameter(&"land_window", window)
 	material.set_shader_parameter(&"land_end", _place_of(_last_sample()))
 	return material
+
+
+func _set_region_holes(material: ShaderMaterial, key: Vector2i, holes: PackedByteArray) -> void:
+	_set_holes(material, holes, _island.rect_of(key).grow(Region.MARGIN).size, _maps.window_of(key))
+
+
+func _set_holes(material: ShaderMaterial, holes: PackedByteArray, size: Vector2i, window: Vector3) -> void:
+	if holes:
+		material.shader = _assets.with_holes(SHADER)
+		material.set_shader_parameter(&"holes", Assets.texture(size, Image.FORMAT_R8, holes))
+		material.set_shader_parameter(&"holes_window", window)
+	elif material.shader != SHADER:
+		material.shader = SHADER
 
 
 ## Returns a patch: a unit square with one more ring of quads, which hangs down to hide the cracks between levels.

@@ -14,6 +14,10 @@ uniform vec3 land_window;  // as burn_window, for the height and the materials
 uniform vec2 land_end;  // the world's x and z past which nothing is drawn
 uniform vec3 island_origin;
 uniform bool is_textured = false;  // far patches have only the palette's colours
+#ifdef HAS_HOLES  // only where there are any, since a discard costs the early depth test
+uniform sampler2D holes : filter_nearest, repeat_disable;
+uniform vec3 holes_window;
+#endif
 varying vec3 place;
 
 float height_at(vec2 texel) { return textureLod(height, (texel + 0.5) / vec2(textureSize(height, 0)), 0.0).r; }
@@ -76,4 +80,8 @@ void fragment() {
 	ROUGHNESS = mix(look.finish.y, 1.0, caught);
 	SPECULAR = specular_of(ROUGHNESS);
 	NORMAL = mat3(VIEW_MATRIX) * normalize(normal + slope + vec3(bumps.x, 0.6 * beds.w, bumps.y));
+#ifdef HAS_HOLES
+	vec2 nearest = floor((place.xz - holes_window.xy) * holes_window.z + 0.5);
+	if (texelFetch(holes, clamp(ivec2(nearest), ivec2(0), textureSize(holes, 0) - 1), 0).r > 0.0) discard;
+#endif
 }
