@@ -11,6 +11,7 @@ import typer
 
 from pyrelago.editor.cli.terminal import (
     ChannelOption,
+    CropOption,
     EncodingOption,
     HeightUnitOption,
     IslandOption,
@@ -18,9 +19,13 @@ from pyrelago.editor.cli.terminal import (
     OverlapOption,
     RangeOption,
     RawOption,
+    SeaLevelOption,
+    ShoreOption,
+    TurnOption,
     WorldArgument,
     YFromOption,
     check_options,
+    crop_box,
     progress_bar,
     value_range,
     warn,
@@ -35,7 +40,7 @@ _LAYERS_BY_OPTION = {
     "--island": (*_LAYERS, "placements"),
     "--range": ("height", "flammability", "wind"),
     **dict.fromkeys(("--raw", "--channel", "--stretch", "--y-from", "--overlap", "--one-tile"), _LAYERS),
-    **dict.fromkeys(("--encoding", "--height-unit"), ("height",)),
+    **dict.fromkeys(("--encoding", "--height-unit", "--crop", "--turn", "--sea-level", "--shore"), ("height",)),
     **dict.fromkeys(("--legend", "--materials"), ("material",)),
     **dict.fromkeys(("--from-direction", "--speed-unit"), ("wind",)),
     "--green": ("wind", "texture"),
@@ -60,6 +65,10 @@ def import_(
         typer.Argument(metavar="FILE...", help="One file or folder, several splat maps, or any number of models."),
     ],
     island: IslandOption = None,
+    crop: CropOption = None,
+    turn: TurnOption = None,
+    sea_level: SeaLevelOption = None,
+    shore: ShoreOption = None,
     range_: RangeOption = None,
     raw: RawOption = None,
     channel: ChannelOption = None,
@@ -85,7 +94,7 @@ def import_(
         str | None, typer.Option(metavar="UNIT", help="The unit of a file's wind: m/s, km/h, mph or kn.")
     ] = None,
     stretch: Annotated[
-        bool, typer.Option("--stretch", help="Lay it from corner to corner, whatever its coordinates.")
+        bool, typer.Option("--stretch", help="Lay it from corner to corner, whatever its coordinates or crop.")
     ] = False,
     code_page: Annotated[
         str | None, typer.Option(metavar="N", help="For a table that is not UTF-8, such as 1251 or 1252.")
@@ -204,6 +213,10 @@ def import_(
                 channel=channel,
                 encoding=encoding,
                 height_unit=height_unit,
+                crop=crop_box(crop),
+                turn_deg=turn,
+                sea_level_m=sea_level,
+                shore_m=shore,
                 y_from=y_from,
                 overlap=overlap,
                 one_tile=one_tile,

@@ -38,6 +38,20 @@ EncodingOption = Annotated[
 HeightUnitOption = Annotated[
     str | None, typer.Option(metavar="UNIT", help="The unit of a file's heights: m, ft, us-ft, dm, cm, mm or km.")
 ]
+CropOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="X,Z,WIDTH,DEPTH",
+        help="The part of a heightmap to take: metres east and south of its north-west corner, and the size.",
+    ),
+]
+TurnOption = Annotated[
+    float | None, typer.Option(metavar="DEGREES", help="Turn the crop's box clockwise about its middle.")
+]
+SeaLevelOption = Annotated[float | None, typer.Option(metavar="METRES", help="The file's height that becomes 0 m.")]
+ShoreOption = Annotated[
+    float | None, typer.Option(metavar="METRES", help="Bring every edge down into the sea over this width.")
+]
 YFromOption = Annotated[
     str | None, typer.Option(metavar="SIDE", help="Where the y in tiles' names counts from: north or south.")
 ]
@@ -71,6 +85,16 @@ def parse_pair(text: str, option: str, form: str, separator: str = ",") -> tuple
 def value_range(text: str | None) -> tuple[float, float] | None:
     """Parse the value of `--range`, if it was given."""
     return None if text is None else parse_pair(text, "--range", "LOW,HIGH")
+
+
+def crop_box(text: str | None) -> tuple[float, ...] | None:
+    """Parse the value of `--crop`, if it was given."""
+    from pyrelago.world.core.errors import InputError
+
+    try:
+        return None if text is None else tuple(map(float, text.split(",")))
+    except ValueError:
+        raise InputError(f"--crop {text!r} is not four numbers. Write it as --crop X,Z,WIDTH,DEPTH.") from None
 
 
 def check_options(context: typer.Context, goes_with: Mapping[str, Sequence[str]], chosen: str) -> None:

@@ -10,6 +10,7 @@ import typer
 
 from pyrelago.editor.cli.terminal import (
     ChannelOption,
+    CropOption,
     EncodingOption,
     HeightUnitOption,
     JsonOption,
@@ -17,9 +18,13 @@ from pyrelago.editor.cli.terminal import (
     OverlapOption,
     RangeOption,
     RawOption,
+    SeaLevelOption,
+    ShoreOption,
+    TurnOption,
     WorldArgument,
     YFromOption,
     check_options,
+    crop_box,
     progress_bar,
     value_range,
     warn,
@@ -30,6 +35,7 @@ _SOURCES_BY_OPTION = {
     "--width": ("--heightmap", "--generate"),
     **dict.fromkeys(("--range", "--raw", "--channel", "--encoding", "--height-unit"), ("--heightmap",)),
     **dict.fromkeys(("--y-from", "--overlap", "--one-tile"), ("--heightmap",)),
+    **dict.fromkeys(("--crop", "--turn", "--sea-level", "--shore"), ("--heightmap",)),
     "--seed": ("--demo", "--generate"),
 }
 _MAX_LISTED_NAMES = 30
@@ -49,7 +55,13 @@ def new(
     ] = None,
     spacing: Annotated[float, typer.Option(metavar="M", help="Metres between samples, 0.5 to 8.")] = 2.0,
     material: Annotated[str | None, typer.Option(metavar="NAME", help="Cover the island with this.")] = None,
-    width: Annotated[float | None, typer.Option(metavar="METRES", help="Resample the heightmap to this.")] = None,
+    width: Annotated[
+        float | None, typer.Option(metavar="METRES", help="Resize the heightmap, or its crop, to this.")
+    ] = None,
+    crop: CropOption = None,
+    turn: TurnOption = None,
+    sea_level: SeaLevelOption = None,
+    shore: ShoreOption = None,
     range_: RangeOption = None,
     raw: RawOption = None,
     channel: ChannelOption = None,
@@ -97,6 +109,10 @@ def new(
                 heightmap,
                 spacing_m=spacing,
                 material=material,
+                crop=crop_box(crop),
+                turn_deg=turn or 0.0,
+                sea_level_m=sea_level or 0.0,
+                shore_m=shore or 0.0,
                 width_m=width,
                 range_m=value_range(range_),
                 raw=raw,

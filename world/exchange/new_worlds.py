@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.grid import DEFAULT_SPACING_M, Grid, check_spacing
 from pyrelago.world.core.limits import MAX_ISLAND_SIDE
 from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.exchange.rasters.cropping import CropOptions, IslandHeights, check_box, cut_heights, file_size_m
 from pyrelago.world.generate.auto_materials import assign_materials
 from pyrelago.world.io.raster.core.ranges import ValueRange
 from pyrelago.world.io.raster.core.raster import Raster, RasterInfo
-from pyrelago.world.io.raster.fitting.resampling import resample
-from pyrelago.world.io.raster.layers.heights import HeightOptions, check_heights, decode_heights
+from pyrelago.world.io.raster.layers.heights import HeightOptions
 from pyrelago.world.io.raster.reader import open_raster
 from pyrelago.world.io.raster.tiles.mosaic import TileOptions
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-from pyrelago.world.terrain.georeference import Georeference
+from pyrelago.world.terrain.crop import HeightmapCrop
 from pyrelago.world.terrain.palette import default_palette, material_index
 
 FLAT_HEIGHT_M = 10.0
@@ -39,6 +39,10 @@ def heightmap_world(
     *,
     spacing_m: float = DEFAULT_SPACING_M,
     material: str | None = None,
+    crop: Sequence[float] | None = None,
+    turn_deg: float = 0.0,
+    sea_level_m: float = 0.0,
+    shore_m: float = 0.0,
     width_m: float | None = None,
     range_m: ValueRange | None = None,
     raw: str | None = None,
@@ -53,72 +57,85 @@ def heightmap_world(
 ) -> World:
     """Create a world of one island from an image, an elevation file or a set of tiles.
 
-    Without `material`, the ground's materials are chosen by height and slope. The other options are those of `pyrelago
-    new --heightmap`.
+    `crop` is the metres east and south to a box's corner, and its width and depth. Without `material`, the ground's
+    materials are chosen by height and slope. The other options are those of `pyrelago new --heightmap`.
     """
     index = None if material is None else material_index(default_palette(), material)
     options = HeightOptions(range_m, channel, encoding, height_unit)
+    cropping = CropOptions(crop, turn_deg, sea_level_m, shore_m)
     progress("Reading", 0.0)
     with open_raster(Path(file), raw, TileOptions(y_from, overlap, one_tile), progress) as raster:
-        grid, heights, georeference = read_heightmap(raster, spacing_m, width_m, options, warn)
-    progress("Resampling", 0.0)
-    island = replace(Island.blank(grid), georeference=georeference).with_values(height=resample(heights, grid.shape))
+        grid, planned = plan_island(raster.info, spacing_m, width_m, cropping, options)
+        heights = read_heightmap(raster, grid, grid.shape, planned, options, warn, progress)
+    island = replace(Island.blank(grid), georeference=heights.georeference, crop=heights.crop)
+    island = island.with_values(height=heights.values)
     if index is None:
         return World((assign_materials(island, default_palette(), progress),))
     return World((_fill_with_material(island, index),))
 
 
-def read_heightmap(
-    raster: Raster, spacing_m: float, width_m: float | None, options: HeightOptions, warn: Warn
-) -> tuple[Grid, Array, Georeference | None]:
-    """Return the grid of a heightmap's island, the heights at the file's own resolution, and the georeference."""
-    info = raster.info
+def plan_island(
+    info: RasterInfo, spacing_m: float, width_m: float | None, cropping: CropOptions, options: HeightOptions
+) -> tuple[Grid, HeightmapCrop]:
+    """Return the grid of the island that a heightmap makes, and how it is cut from the file. No values are read.
+
+    The crop comes first, and its box then stands for the file. Unless `width_m` is given, a file that states its cell
+    size keeps its true size, and any other has one sample for each of its pixels.
+    """
+    check_spacing(spacing_m)
+    if min(info.shape) < 2:
+        raise InputError(f"{info.path} has {info.columns} × {info.rows} samples. A heightmap needs 2 a side.")
     info.check_north_up()
-    grid = heightmap_grid(info, spacing_m, width_m)
+    size_m = file_size_m(info, spacing_m)
+    if box := cropping.box(size_m):
+        check_box(info, size_m, box)
+    east_m, south_m = box.size_m if box else size_m
+    if width_m is None:
+        columns = round(east_m / spacing_m) + 1
+        rows = round(south_m / spacing_m) + 1
+    else:
+        columns = _samples_per_side(width_m, spacing_m)
+        rows = round(min((columns - 1) * south_m / east_m, 1e12)) + 1
+    try:
+        grid = Grid(rows, columns, spacing_m)
+    except InputError as error:
+        subject = "The crop" if box else info.path
+        advice = " Or take a part of it with --crop." if max(rows, columns) > MAX_ISLAND_SIDE and not box else ""
+        raise InputError(f"{subject} spans {east_m:,.0f} × {south_m:,.0f} m. {error}{advice}") from error
+    return grid, HeightmapCrop.create(
+        box=box,
+        file_size_m=box and size_m,
+        sea_level_m=cropping.sea_level_m or 0.0,
+        shore_m=cropping.shore_m or 0.0,
+        height_scale=width_m / east_m if info.extent_m and width_m and not options.range_m else 1.0,
+    )
+
+
+def read_heightmap(
+    raster: Raster,
+    grid: Grid,
+    shape: tuple[int, int],
+    crop: HeightmapCrop,
+    options: HeightOptions,
+    warn: Warn,
+    progress: Progress,
+) -> IslandHeights:
+    """Return the heights of a planned island. `shape` is its grid's, or a smaller one for a preview."""
     for note in raster.notes:
         warn(note)
-    heights, _, scale, offset_m = decode_heights(raster, options, warn)
-    if info.extent_m and width_m and not options.range_m:
-        scale = width_m / info.extent_m[0]
-        heights *= scale
-    check_heights(info.path, heights, options, warn)
-    if options.range_m is None and heights.min() > max(grid.extent_m) / 4:
+    heights = cut_heights(raster, crop, shape, grid.extent_m, options, warn, progress)
+    if options.range_m is None and (lowest_m := heights.values.min()) > max(grid.extent_m) / 4:
         warn(
-            f"The lowest point of {info.path} is {heights.min():,.0f} m up, so the island stands on cliffs. "
-            "See --range."
+            f"The lowest point of {raster.info.path} is {lowest_m:,.0f} m up, so the island stands on cliffs. "
+            "See --sea-level, --shore and --range."
         )
-    georeference = info.georeference and info.georeference.resampled(info.shape, grid.shape).with_heights(
-        scale, offset_m
-    )
-    return grid, heights, georeference
+    return heights
 
 
 def flat_grid(width_m: float, spacing_m: float) -> Grid:
     """Return the grid of a square island of this width."""
     side = _samples_per_side(width_m, spacing_m)
     return Grid(side, side, spacing_m)
-
-
-def heightmap_grid(info: RasterInfo, spacing_m: float, width_m: float | None) -> Grid:
-    """Return the grid of the island that a heightmap makes.
-
-    Unless `width_m` is given, a file that states its cell size keeps its true size, and any other has one sample for
-    each of its pixels.
-    """
-    check_spacing(spacing_m)
-    if min(info.rows, info.columns) < 2:
-        raise InputError(f"{info.path} has {info.columns} × {info.rows} samples. A heightmap needs 2 a side.")
-    east_m, south_m = info.extent_m or ((info.columns - 1) * spacing_m, (info.rows - 1) * spacing_m)
-    if width_m is None:
-        columns = round(east_m / spacing_m) + 1
-        rows = round(south_m / spacing_m) + 1
-    else:
-        columns = _samples_per_side(width_m, spacing_m)
-        rows = round((columns - 1) * south_m / east_m) + 1
-    try:
-        return Grid(rows, columns, spacing_m)
-    except InputError as error:
-        raise InputError(f"{info.path} spans {east_m:,.0f} × {south_m:,.0f} m. {error}") from error
 
 
 def _samples_per_side(width_m: float, spacing_m: float) -> int:

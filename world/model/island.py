@@ -21,6 +21,7 @@ from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
 from pyrelago.world.scenario.zones import Zone
+from pyrelago.world.terrain.crop import HeightmapCrop
 from pyrelago.world.terrain.georeference import Georeference
 from pyrelago.world.vegetation.plants import Plants
 
@@ -49,6 +50,8 @@ class Island:
     """Their pieces are among the `objects`."""
     instances: Mapping[str, AssemblyInstance] = field(default_factory=dict)
     """The groups that are instances of the world's assemblies, by their paths."""
+    crop: HeightmapCrop | None = None
+    """How it was cut from its heightmap, unless it is the whole file as that stands."""
     assets: ModifierAssets | None = field(default=None, compare=False, repr=False)
     """What its modifiers need from its world, which keeps this up to date."""
     result: StackResult = field(default=None, repr=False)  # type: ignore[assignment]

@@ -1,5 +1,6 @@
 """Where an island's elevation file lay on the Earth, so that later layers can be placed by their coordinates."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import Field, field_validator
@@ -37,6 +38,14 @@ class Georeference(Record):
             max(before - 1, 1) / max(after - 1, 1) for before, after in zip(old_shape, new_shape, strict=True)
         )
         return self.replace(transform=(a * across, b * down, c, d * across, e * down, f))
+
+    def regridded(self, to_old: Sequence[Sequence[float]]) -> Self:
+        """Return the georeference of a grid whose (row, column, 1) a 2 × 3 matrix takes to this one's samples."""
+        (row_down, row_across, top), (column_down, column_across, left) = to_old
+        a, b, c, d, e, f = self.moved(top, left).transform
+        east = a * column_across + b * row_across, a * column_down + b * row_down, c
+        north = d * column_across + e * row_across, d * column_down + e * row_down, f
+        return self.replace(transform=(*east, *north))
 
     def with_heights(self, scale: float, offset_m: float) -> Self:
         """Return the georeference for heights that have been scaled and then raised."""

@@ -5,16 +5,17 @@ from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QWidget
 from typing_extensions import override
 
+from pyrelago.editor.app.dialogs.crop_fields import CropFields
 from pyrelago.editor.app.dialogs.preview import PreviewPane
 from pyrelago.editor.app.dialogs.raster_fields import RasterFields
 from pyrelago.editor.app.dialogs.world_tasks import WorldBuilder
-from pyrelago.editor.app.previews.heightmap import preview_heightmap
-from pyrelago.editor.app.previews.raster_file import SIDE_PX, RasterPreview
+from pyrelago.editor.app.previews.heightmap import HeightmapPreview, preview_heightmap
+from pyrelago.editor.app.previews.heightmap_file import HeightmapCache
+from pyrelago.editor.app.previews.raster_file import SIDE_PX
 from pyrelago.editor.app.widgets.form_dialog import FormDialog
 from pyrelago.editor.app.widgets.forms import NumberBox
 from pyrelago.streaming.workers import WorkerPool
@@ -103,7 +104,7 @@ class GeneratedDialog(IslandDialog):
 
 
 class HeightmapDialog(IslandDialog):
-    """Asks for a heightmap file and how to read it, and previews the island."""
+    """Asks for a heightmap file and how to read and crop it, and previews the island."""
 
     def __init__(self, parent: QWidget, title: str, workers: WorkerPool, file: Path | None = None) -> None:
         super().__init__(parent, title, 0)
@@ -113,6 +114,9 @@ class HeightmapDialog(IslandDialog):
         self._add_size()
         self.material = self._add_material("By height and slope")
         self.source.add_details(self)
+        self.crop = CropFields(self._follow_crop)
+        self.crop.add_to(self)
+        self._cache = HeightmapCache()
         self.set_description("A 16-bit PNG, EXR, GeoTIFF or other elevation file; or any one tile of a tiled build.")
         self.preview = PreviewPane(self, workers, SIDE_PX, self._preview_work, self._show_preview)
         self.source.on_change(self.preview.ask)
@@ -131,18 +135,34 @@ class HeightmapDialog(IslandDialog):
 
     @override
     def world_builder(self) -> WorldBuilder:
-        return partial(heightmap_world, self.source.file.path(), **self._options())
+        cropping = self.crop.options()
+        return partial(
+            heightmap_world,
+            self.source.file.path(),
+            spacing_m=self.spacing.value(),
+            material=self._material(),
+            crop=cropping.box_m,
+            turn_deg=cropping.turn_deg or 0.0,
+            sea_level_m=cropping.sea_level_m or 0.0,
+            shore_m=cropping.shore_m or 0.0,
+            width_m=self.width_m.value() or None,
+            range_m=self.source.range(),
+            **self.source.options(),
+        )
 
-    def _options(self) -> dict[str, Any]:
-        material = self.material.currentText() if self.material.currentIndex() else None
-        size = {"spacing_m": self.spacing.value(), "width_m": self.width_m.value() or None}
-        return {**size, "material": material, "range_m": self.source.range(), **self.source.options()}
+    def _material(self) -> str | None:
+        return self.material.currentText() if self.material.currentIndex() else None
 
-    def _preview_work(self) -> Callable[[Progress], RasterPreview]:
-        file = self.source.file.path()
-        options = self._options()
-        return lambda progress: preview_heightmap(file, progress, **options)
+    def _follow_crop(self) -> None:
+        self.width_m.setSpecialValueText("The crop's own" if self.crop.cropped.isChecked() else "The file's own")
+        self.preview.follow()
 
-    def _show_preview(self, preview: RasterPreview) -> None:
-        self.source.offer(preview.file)
-        self.preview.present(preview)
+    def _preview_work(self) -> Callable[[Progress], HeightmapPreview]:
+        source = self.source.heightmap_source()
+        size = self.spacing.value(), self.width_m.value() or None
+        return partial(preview_heightmap, self._cache, source, self.crop.options(), *size, self._material())
+
+    def _show_preview(self, preview: HeightmapPreview) -> None:
+        self.source.offer(preview.island.file)
+        self.crop.show_preview(preview)
+        self.preview.present(preview.island)

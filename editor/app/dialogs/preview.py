@@ -48,12 +48,13 @@ class PreviewPane(Generic[T]):
         self._show = show
         self._job: Job[T] | None = None
         self._restart_wanted = False
+        self._restarts_quietly = False
         self.picture = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "preview")
         self.picture.setFixedSize(side_px + 8, side_px + 8)
         if side_px:
             dialog.put_beside(self.picture)
         self._typing_timer = QTimer(dialog, singleShot=True, interval=_TYPING_MS)
-        self._typing_timer.timeout.connect(self._start)
+        self._typing_timer.timeout.connect(lambda: self._start())
         dialog.finished.connect(self._stop)
 
     @property
@@ -65,6 +66,11 @@ class PreviewPane(Generic[T]):
         """Remake the preview, once typing has paused."""
         self._stop()
         self._typing_timer.start()
+
+    def follow(self) -> None:
+        """Remake the preview as soon as the one under way is done, so that it keeps up with a drag."""
+        if not self._typing_timer.isActive():
+            self._start(quietly=True)
 
     def present(self, preview: RasterPreview) -> None:
         """Show a raster's picture and facts, or why there are none."""
@@ -80,15 +86,17 @@ class PreviewPane(Generic[T]):
         if self._job:
             self._job.cancel()
 
-    def _start(self) -> None:
+    def _start(self, *, quietly: bool = False) -> None:
         self._restart_wanted = self._job is not None
+        self._restarts_quietly = quietly
         if not self._restart_wanted:
             try:
                 work = self._plan()
             except InputError as error:
                 self._fail(error)
             else:
-                self._dialog.set_description("Reading…")
+                if not quietly:
+                    self._dialog.set_description("Reading…")
                 self._job = self._workers.start(
                     lambda job: job.send(work(job.progress)), self._show, failed=self._fail, ended=self._end
                 )
@@ -102,4 +110,4 @@ class PreviewPane(Generic[T]):
     def _end(self) -> None:
         self._job = None
         if self._restart_wanted:
-            self._start()
+            self._start(quietly=self._restarts_quietly)

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QLineEdit, QSpinBox
 
+from pyrelago.editor.app.previews.heightmap_file import HeightmapSource
 from pyrelago.editor.app.previews.raster_file import RasterSummary
 from pyrelago.editor.app.widgets.factories import label, row
 from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField
@@ -14,7 +15,8 @@ from pyrelago.world.core.limits import MAX_HEIGHT_M
 from pyrelago.world.core.record import Quantity
 from pyrelago.world.io.raster.core.ranges import ValueRange
 from pyrelago.world.io.raster.formats.detection import READ_SUFFIXES
-from pyrelago.world.io.raster.layers.heights import DEFAULT_HEIGHT_RANGE_M
+from pyrelago.world.io.raster.layers.heights import DEFAULT_HEIGHT_RANGE_M, HeightOptions
+from pyrelago.world.io.raster.tiles.mosaic import TileOptions
 
 _ENCODINGS = {
     "None: grey, or one channel": None,
@@ -144,6 +146,13 @@ class RasterFields:
             "overlap": self.overlap.value() if self.overlap.value() >= 0 else None,
             "one_tile": self.one_tile.isChecked(),
         }
+
+    def heightmap_source(self) -> HeightmapSource:
+        """Return the file and how to read its heights. Raises `InputError` for a bad entry."""
+        chosen = self.options()
+        tiling = TileOptions(chosen["y_from"], chosen["overlap"], chosen["one_tile"])
+        options = HeightOptions(self.range(), chosen["channel"], chosen["encoding"], chosen["height_unit"])
+        return HeightmapSource(self.file.path(), chosen["raw"], tiling, options)
 
     def _chosen(self, box: QComboBox) -> Any:
         return box.currentData() if self._fields.isRowVisible(box) else None

@@ -31,6 +31,10 @@ _FIELD_FOR_OPTION = {
     "--raw WxH:TYPE": "a Raw layout",
     "--range": "Range",
     "--raw": "the Raw layout",
+    "with --crop": "by dragging a box on the map",
+    "Give --crop": "Drag a box on the map",
+    "--sea-level": "Sea level",
+    "--shore": "Shore",
     "--width": "Width",
     "--spacing": "Spacing",
     "--height-unit": "the Height unit",
@@ -53,6 +57,7 @@ _FIELD_FOR_OPTION = {
     "--vertex-colours": "“Use its vertex colours”",
     "--textures": "“Look in”",
 }
+_MIN_WIDTH_PX = 540
 _BROWSE_ICONS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
@@ -81,7 +86,8 @@ class FormDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(540)
+        self.setMinimumWidth(_MIN_WIDTH_PX)
+        self._beside: list[QWidget] = []
         self.fields = QFormLayout()
         self.feedback = label(style="muted", wrap=True)
         self.feedback.setMinimumHeight(50)
@@ -98,7 +104,15 @@ class FormDialog(QDialog):
     def put_beside(self, widget: QWidget) -> None:
         """Add a widget to the right of the fields."""
         self._body.addLayout(column(widget, STRETCH))
-        self.setMinimumWidth(self.minimumWidth() + widget.width() - 60)
+        self._beside.append(widget)
+        self.fit_width()
+
+    def fit_width(self) -> None:
+        """Make the dialog as wide as its fields and the widgets beside them that are not hidden."""
+        widths = [widget.width() + self._body.spacing() for widget in self._beside if widget.isVisibleTo(self)]
+        self.setMinimumWidth(_MIN_WIDTH_PX + sum(widths) - (74 if widths else 0))
+        if self.isVisible():
+            self.resize(self.minimumWidth(), self.height())
 
     def put_below(self, layout: QLayout) -> None:
         """Add a layout under the fields, which takes all the spare height."""

@@ -8,13 +8,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
+from pyrelago.editor.app.dialogs.crop_fields import CropFields
 from pyrelago.editor.app.dialogs.preview import PreviewPane
 from pyrelago.editor.app.dialogs.raster_fields import RasterFields, chooser, raster_field
 from pyrelago.editor.app.dialogs.world_tasks import WorldBuilder
+from pyrelago.editor.app.previews.heightmap import HeightmapPreview
+from pyrelago.editor.app.previews.heightmap_file import HeightmapCache
 from pyrelago.editor.app.previews.raster_file import SIDE_PX, RasterPreview
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField
-from pyrelago.editor.features.imports.layer_preview import LegendKeys, preview_layer
+from pyrelago.editor.features.imports.layer_preview import LegendKeys, preview_heights, preview_layer
 from pyrelago.editor.features.imports.legend_list import LegendEntry, LegendList
 from pyrelago.world.core.layer import LAYER_KINDS
 from pyrelago.world.core.progress import Progress
@@ -64,7 +67,9 @@ class LayerImportDialog(FormDialog):
         super().__init__(parent, "Import a layer", "Import", about)
         self._session = session
         self._keys = LegendKeys()
-        self.preview = PreviewPane(self, session.workers, SIDE_PX, self._preview_job, self._show_preview)
+        self._cache = HeightmapCache()
+        self.crop = CropFields(lambda: self.preview.follow(), session.island.crop)
+        self.crop.view.proportion = session.island.grid.extent_m[0] / session.island.grid.extent_m[1]
         self.source = RasterFields("", file)
         self.layer = layer_chooser()
         self.layer.setCurrentText(layer)
@@ -80,6 +85,8 @@ class LayerImportDialog(FormDialog):
         self.fields.addRow("Layer", self.layer)
         self.source.add_details(self)
         self.fields.addRow("", self.stretch)
+        self.crop.add_to(self)
+        self.preview = PreviewPane(self, session.workers, SIDE_PX, self._preview_job, self._show_preview)
         self.fields.addRow("Direction file", self.direction)
         self.fields.addRow("Green points", self.green)
         self.fields.addRow("Speed unit", self.speed_unit)
@@ -121,10 +128,17 @@ class LayerImportDialog(FormDialog):
             return options | {"legend": {key: name for key, name in chosen.items() if name}}
         if layer == "material":
             return options | {"legend": chosen}
+        if layer == "height":
+            changes = self.crop.options()
+            options |= {"crop": changes.box_m, "turn_deg": changes.turn_deg, "stretch": self._stretches_heights()}
+            options |= {"sea_level_m": changes.sea_level_m, "shore_m": changes.shore_m}
         if layer == "wind":
             options["from_direction"] = self.direction.path() if self.direction.edit.text().strip() else None
             options |= {"green": self.green.currentData(), "speed_unit": self.speed_unit.currentData()}
         return options | {"value_range": self.source.range()}
+
+    def _stretches_heights(self) -> bool:
+        return self.stretch.isChecked() or self.crop.takes_whole_file
 
     def _add_picture(self, file: Path | None) -> None:
         field = raster_field(file, "Another splat map, if there is one")
@@ -135,6 +149,8 @@ class LayerImportDialog(FormDialog):
     def _on_layer_changed(self) -> None:
         layer = self.layer.currentText()
         self.source.set_layer(layer)
+        self.crop.set_visible(layer == "height")
+        self.fit_width()
         if not self.source.ranged.isChecked():
             self.source.offer_range(*_RANGES[layer])
         self._on_field_changed()
@@ -192,14 +208,21 @@ class LayerImportDialog(FormDialog):
             return [LegendEntry(code, code, None, None) for code in keys.codes]
         return []
 
-    def _preview_job(self) -> Callable[[Progress], tuple[RasterPreview, LegendKeys]]:
+    def _preview_job(self) -> Callable[[Progress], HeightmapPreview | tuple[RasterPreview, LegendKeys]]:
         session = self._session
         layer = self.layer.currentText()
+        if layer == "height":
+            source = self.source.heightmap_source()
+            fitting = self.crop.options(), self._stretches_heights()
+            return partial(preview_heights, self._cache, source, session.world, session.island, *fitting)
         return partial(
             preview_layer, session.world, session.island, layer, self._files(), self._options(), self.world_builder()
         )
 
-    def _show_preview(self, result: tuple[RasterPreview, LegendKeys]) -> None:
+    def _show_preview(self, result: HeightmapPreview | tuple[RasterPreview, LegendKeys]) -> None:
+        if isinstance(result, HeightmapPreview):
+            self.crop.show_preview(result)
+            result = result.island, self._keys
         preview, keys = result
         new_codes = keys.codes and keys.codes != self._keys.codes
         self._keys = keys

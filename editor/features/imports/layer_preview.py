@@ -8,13 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyrelago.editor.app.previews.heightmap import HeightmapPreview
+from pyrelago.editor.app.previews.heightmap_file import HeightmapCache, HeightmapSource
 from pyrelago.editor.app.previews.map_picture import map_picture
 from pyrelago.editor.app.previews.raster_file import SIDE_PX, RasterPreview, describe_file, size_of
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.progress import Progress
-from pyrelago.world.exchange.layers import warn_if_stretched
+from pyrelago.world.exchange.rasters.aligning import fill_from_layer, warn_if_stretched
+from pyrelago.world.exchange.rasters.cropping import CropOptions, file_size_m
+from pyrelago.world.exchange.rasters.new_heights import HeightImport
 from pyrelago.world.io.raster.core.raster import Raster
 from pyrelago.world.io.raster.core.voids import find_voids
 from pyrelago.world.io.raster.fitting.resampling import resample, resample_nearest
@@ -27,6 +31,7 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.model.overview import layer_overview
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Wind
+from pyrelago.world.terrain.crop import HeightmapCrop
 
 _MAX_CODES = 100
 
@@ -49,7 +54,7 @@ def preview_layer(
     build: Callable[..., World],
     progress: Progress,
 ) -> tuple[RasterPreview, LegendKeys]:
-    """Try an import on a small copy of the island, and return its preview and the legend's keys.
+    """Try importing a layer other than height on a small copy of the island, and return the preview and legend keys.
 
     `options` are the keyword arguments that are bound in `build`.
     """
@@ -63,8 +68,7 @@ def preview_layer(
             rasters = [stack.enter_context(open_raster(file, options["raw"], tiling, progress)) for file in files]
             if layer == "material":
                 keys = _legend_keys(rasters, options["channel"])
-        if layer != "height":
-            warn_if_stretched(rasters[0].info, island, warnings.append)
+        warn_if_stretched(rasters[0].info, island, warnings.append)
         small_world = replace(world, islands=(_small_copy(island, cell_m),), home=None)
         stretch = options["stretch"] or not island.georeference
         small_island = build(small_world, stretch=stretch, warn=warnings.append, progress=progress).island()
@@ -77,6 +81,44 @@ def preview_layer(
     return RasterPreview.of(described, files, picture, facts, warnings), keys
 
 
+def preview_heights(
+    cache: HeightmapCache,
+    source: HeightmapSource,
+    world: World,
+    island: Island,
+    changes: CropOptions,
+    stretch: bool,
+    progress: Progress,
+) -> HeightmapPreview:
+    """Try an import of heights on a small copy of the island, and return its preview with the file's map."""
+    described = describe_file(source.path, source.raw)
+    grid = island.grid
+    cell_m = max(grid.extent_m) / SIDE_PX
+    small = _small_copy(island, cell_m)
+    sea_level_m = (island.crop or HeightmapCrop()).sea_level_m if changes.sea_level_m is None else changes.sea_level_m
+    file_map = box = None
+    try:
+        with cache.open(source, progress) as raster:
+            warnings = list(raster.notes)
+            if min(size_m := file_size_m(raster.info, grid.spacing_m)) > 0:
+                file_map = cache.file_map(source, raster, size_m, sea_level_m)
+            height_import = HeightImport(raster, small, grid, source.options, changes, stretch, progress)
+            box = height_import.remembered_box()
+            heights = fill_from_layer(small.height, height_import.run(warnings.append).values)
+    except InputError as error:
+        return HeightmapPreview(RasterPreview.of(described, [source.path], None, str(error), []), file_map, None, box)
+    is_placed = described.is_map and island.georeference and not (stretch or changes.moves_box)
+    facts = (
+        f"{size_of(raster.info)}, and the island {grid.columns:,} × {grid.rows:,}."
+        f"{' It is placed by its coordinates.' if is_placed else ''} "
+        f"Its heights run from about {heights.min():,.1f} to {heights.max():,.1f} m.\n"
+        "They replace the island's base. Its modifiers, paint, plants and objects stay."
+    )
+    picture = map_picture(heights, small.material.read(), cell_m, world.palette)
+    preview = RasterPreview.of(described, [source.path], picture, facts, warnings)
+    return HeightmapPreview(preview, file_map, grid.extent_m[0], box)
+
+
 def _small_copy(island: Island, cell_m: float) -> Island:
     """Return a low-resolution copy of an island's layers."""
     columns, rows = (max(round(side_m / cell_m), 2) for side_m in island.grid.extent_m)
@@ -87,6 +129,7 @@ def _small_copy(island: Island, cell_m: float) -> Island:
     small_island = Island.blank(Grid(rows, columns), island.name, island.id).with_values(**values)
     return replace(
         small_island,
+        crop=island.crop,
         georeference=island.georeference and island.georeference.resampled(island.grid.shape, (rows, columns)),
     )
 
@@ -119,4 +162,4 @@ def _paint_and_describe(picture: Array, layer: str, values: Array) -> str:
         picture[..., :2] = 128 + 127 * winds / (top_m_s or 1)
         picture[..., 2:] = (90, 255)
         return f"It blows at up to {top_m_s:.1f} m/s, and on the whole toward {mean.bearing_deg:.0f}°."
-    return f"Its heights run from about {values.min():,.1f} to {values.max():,.1f} m." if layer == "height" else ""
+    return ""

@@ -42,6 +42,7 @@ from pyrelago.world.core.progress import no_progress
 from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.renumbering import with_materials_renumbered, with_plants_renumbered
+from pyrelago.world.terrain.crop import HeightmapCrop
 from pyrelago.world.terrain.georeference import Georeference
 from pyrelago.world.version_control.diff.compare import compare_worlds
 from pyrelago.world.version_control.diff.patches import MAX_PATCHES
@@ -237,6 +238,10 @@ EDITS = {
     "Island.georeference": (
         lambda world: with_fields(world, georeference=Georeference(transform=(1, 0, 0, 0, 1, 0))),
         "Island 'island' changed: georeference",
+    ),
+    "Island.crop": (
+        lambda world: with_fields(world, crop=HeightmapCrop(shore_m=40)),
+        "Island 'island' changed: crop",
     ),
     "Island.markers": (
         lambda world: with_first(world, "markers", east_m=13),

@@ -114,6 +114,7 @@ def _island(
         entry.georeference,
         things.records("markers", entry.id),
         lines,
+        crop=entry.crop,
     )
     instances = things.records("instances", entry.id)
     return replace(island, instances={one.path: one for one in instances if one.path in island.groups})

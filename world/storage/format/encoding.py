@@ -130,7 +130,7 @@ def _island_entry(island: Island) -> IslandEntry:
     grid = island.grid
     size = {"rows": grid.rows, "columns": grid.columns, "spacing_m": grid.spacing_m}
     return IslandEntry.create(
-        id=island.id, name=island.name, origin=grid.origin, georeference=island.georeference, **size
+        id=island.id, name=island.name, origin=grid.origin, georeference=island.georeference, crop=island.crop, **size
     )
 
 

@@ -21,6 +21,7 @@ from pyrelago.world.scenario.presentation import PresentationSettings
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.scenario.settings import FireSettings, MemoryBudgets
 from pyrelago.world.scenario.zones import Zone
+from pyrelago.world.terrain.crop import HeightmapCrop
 from pyrelago.world.terrain.georeference import Georeference
 from pyrelago.world.terrain.palette import Material
 from pyrelago.world.vegetation.growth import Growth
@@ -67,6 +68,7 @@ class IslandEntry(Record):
     columns: int = Field(ge=2, le=MAX_ISLAND_SIDE)
     spacing_m: float = Field(ge=MIN_SPACING_M, le=MAX_SPACING_M)
     georeference: Georeference | None = Field(None, description="Where its elevation file lay, if that was known")
+    crop: HeightmapCrop | None = optional(None, "How it was cut from its heightmap")
 
     @property
     def grid(self) -> Grid:

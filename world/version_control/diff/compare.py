@@ -111,8 +111,9 @@ def _whole_island_changes(old: Island | None, new: Island | None) -> Iterator[Wo
         text = f"{subject} resized from {old.grid} to {new.grid}, so its ground is not compared"
         details = {"name": new.name, "rows": new.grid.rows, "columns": new.grid.columns, "spacing": new.grid.spacing_m}
         yield WorldChange(kind, ChangeAction.RESIZED, text, details)
-    if old.georeference != new.georeference:
+    if (old.georeference, old.crop) != (new.georeference, new.crop):
         fields = list(value_differences("georeference", "georeference", old.georeference, new.georeference))
+        fields += value_differences("crop", "crop", old.crop, new.crop)
         yield from definitions.fields_change(kind, subject, new.name, fields)
 
 

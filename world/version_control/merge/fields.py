@@ -16,7 +16,12 @@ ABSENT: Final = object()
 Choose = Callable[[str, Sides[Any]], str]
 """Is told the name and the three values of a field in conflict, and returns the `Side` whose value to take."""
 
-_JOINT_FIELDS = (("east_m", "south_m"), ("x", "z", "to", "on", "offset", "height_m"), ("prefab", "missing"))
+_JOINT_FIELDS = (
+    ("east_m", "south_m"),
+    ("x", "z", "to", "on", "offset", "height_m"),
+    ("prefab", "missing"),
+    ("box", "file_size_m"),
+)
 """If one of these is in conflict they are chosen together, or the result would be a place that nobody chose."""
 _SHAPE_FIELDS = "points", "corners", "gaps"
 """The last two are indices into the first."""

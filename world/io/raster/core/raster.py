@@ -35,6 +35,8 @@ class RasterInfo:
     georeference: Georeference | None = None
     map_unit_m: float = 1.0
     """The size in metres of the unit of the map's coordinates, if they are lengths."""
+    is_extract: bool = False
+    """Whether `extract` wrote it, so that its top is an island's north, however the island lies on the map."""
 
     def __post_init__(self) -> None:
         if self.cell_m and not all(0 < side < 1e7 for side in self.cell_m):
@@ -42,7 +44,7 @@ class RasterInfo:
         if min(self.rows, self.columns) < 1 or self.rows * self.columns > MAX_RASTER_SAMPLES:
             raise InputError(
                 f"{self.path} has {self.columns:,} × {self.rows:,} samples, and the limit is from 1 to "
-                f"{MAX_RASTER_SAMPLES:,} in all. Crop or shrink it first."
+                f"{MAX_RASTER_SAMPLES:,} in all. Crop or shrink it in another program first."
             )
 
     @property
@@ -58,7 +60,7 @@ class RasterInfo:
     def check_north_up(self) -> None:
         """Raise `InputError` if the raster is rotated, so that its columns do not run from north to south."""
         a, b, _, d, e, _ = self.georeference.transform if self.georeference else (1, 0, 0, 0, 1, 0)
-        if abs(b) + abs(d) > 1e-9 * (abs(a) + abs(e)):
+        if abs(b) + abs(d) > 1e-9 * (abs(a) + abs(e)) and not self.is_extract:
             raise InputError(f"{self.path} is turned from north. Reproject it so that north is at the top.")
 
 
@@ -85,6 +87,23 @@ def default_channels(count: int) -> tuple[Channel, ...]:
     """Return the channels of a file that names none: colours if there are three or four, and numbers otherwise."""
     names = RGBA[:count] if count in (3, 4) else map(str, range(1, count + 1))
     return tuple(map(Channel, names))
+
+
+@dataclass(frozen=True)
+class WindowedLoad:
+    """A `Raster.load` for a format that can read one rectangle without the rest."""
+
+    read_window: Callable[[Sequence[int], Rect], Array]
+    window: Rect
+
+    def __call__(self, channels: Sequence[int]) -> Array:
+        """Read the window's values in the channels with these indices."""
+        return self.read_window(channels, self.window)
+
+    @classmethod
+    def of_array(cls, values: Array) -> WindowedLoad:
+        """Create the function for rows × columns × channels that are in memory."""
+        return cls(lambda channels, window: values[window.slices][..., list(channels)], Rect(0, 0, *values.shape[:2]))
 
 
 @dataclass(frozen=True)
@@ -125,4 +144,12 @@ class Raster:
 
         georeference = self.info.georeference and self.info.georeference.moved(rect.top, rect.left)
         info = replace(self.info, rows=rect.shape[0], columns=rect.shape[1], georeference=georeference)
+        if isinstance(self.load, WindowedLoad):
+            load = replace(self.load, window=rect.moved(self.load.window.top, self.load.window.left))
+            return replace(self, info=info, load=load, read_mask=read_mask)
         return replace(self, info=info, load=lambda channels: self.read(channels)[rect.slices], read_mask=read_mask)
+
+    def in_memory(self) -> Raster:
+        """Return the raster with all its values read, so that it can be used after its file is closed."""
+        mask = self.read_mask()
+        return replace(self, load=WindowedLoad.of_array(self.read()), read_mask=lambda: mask)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from pyrelago.world.core.grid import Rect
 from pyrelago.world.io.raster.core.coordinates import parse_crs
 from pyrelago.world.io.raster.core.raster import RasterInfo
 from pyrelago.world.io.raster.fitting.resampling import fill_voids, resample
+from pyrelago.world.io.raster.fitting.spline import SplineSurface, resample_heights
 from pyrelago.world.terrain.georeference import Georeference
 
 _MAX_CONTROL_POINTS = 257
@@ -91,18 +93,22 @@ class Alignment:
 
         A sample that is off the raster gets the row or column just outside it.
         """
+        pixels = np.empty((2, *self.shape), np.int32)
+        for axis in (0, 1):
+            for row, line in enumerate(self._positions(axis)):
+                pixels[axis, row] = _round_to_pixel(line).clip(-1, self.source_shape[axis])
+        return pixels
+
+    def _positions(self, axis: int) -> Iterator[Array]:
+        """Yield, for each row of the island, the raster's fractional rows (axis 0) or columns (axis 1) under it."""
         rows, columns = (
             np.linspace(0, points - 1, side)
             for points, side in zip(self.control_points.shape[1:], self.shape, strict=True)
         )
-        pixels = np.empty((2, *self.shape), np.int32)
-        for axis, points in enumerate(self.control_points):
-            full_rows = np.array([np.interp(columns, np.arange(len(line)), line) for line in points])
-            for row, position in enumerate(rows):
-                above = min(int(position), len(full_rows) - 2)
-                line = full_rows[above] + (position - above) * (full_rows[above + 1] - full_rows[above])
-                pixels[axis, row] = _round_to_pixel(line).clip(-1, self.source_shape[axis])
-        return pixels
+        full_rows = np.array([np.interp(columns, np.arange(len(line)), line) for line in self.control_points[axis]])
+        for position in rows:
+            above = min(int(position), len(full_rows) - 2)
+            yield full_rows[above] + (position - above) * (full_rows[above + 1] - full_rows[above])
 
     def sample_nearest(self, values: Array, outside: float) -> Array:
         """Return the value of the pixel under each of the island's samples, or `outside` where there is none."""
@@ -126,6 +132,20 @@ class Alignment:
         fill_voids(filled)
         fitted = self._warp(filled) if self.georeferences else resample(filled, self.shape)
         return np.where(np.isnan(nearest) | np.isnan(fitted), nearest, fitted)
+
+    def sample_heights(self, heights: Array) -> Array:
+        """Resample as `sample_smooth` does, but enlarge by a spline, which shows no grid."""
+        if not self.georeferences:
+            return resample_heights(heights, self.shape)
+        if min(self.steps) > 1 - 1e-6:
+            return self.sample_smooth(heights)
+        filled = np.array(heights, np.float32)
+        fill_voids(filled)
+        surface = SplineSurface.through(filled, self.steps)
+        fitted = self.sample_nearest(heights, np.nan)
+        for line, rows, columns in zip(fitted, self._positions(0), self._positions(1), strict=True):
+            np.copyto(line, surface.at(rows, columns), where=~np.isnan(line))
+        return fitted
 
     def _warp(self, values: Array) -> Array:
         import rasterio.warp
@@ -157,11 +177,18 @@ def values_at(values: Array, pixels: Array, outside: float) -> Array:
 def north_bearing(shape: Shape, target: Georeference, info: RasterInfo) -> float:
     """Return the angle in radians, clockwise from the top of the island, to a raster's north.
 
-    That is true north if the raster has another coordinate system than the island, and otherwise the angle is 0.
+    That is true north if the raster has another coordinate system than the island, and otherwise the map's north,
+    which is the top unless the island was turned. An extracted layer's north is its own top.
     """
-    source_crs = info.georeference.crs if info.georeference else ""
-    if not (target.crs and source_crs) or parse_crs(target.crs) == parse_crs(source_crs):
+    if not info.georeference:
         return 0.0
+    source_crs = info.georeference.crs
+    if not (target.crs and source_crs) or parse_crs(target.crs) == parse_crs(source_crs):
+        _, b, _, _, e, _ = info.georeference.transform
+        east, north = (-b, -e) if info.is_extract else (0.0, 1.0)
+        a, b, _, d, e, _ = target.transform
+        determinant = a * e - b * d
+        return round(math.atan2((e * east - b * north) / determinant, (d * east - a * north) / determinant), 9)
     from rasterio.crs import CRS
 
     geographic_crs = CRS.from_epsg(4326).to_wkt()

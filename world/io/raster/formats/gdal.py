@@ -15,6 +15,7 @@ from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError, check_file
+from pyrelago.world.core.grid import Rect
 from pyrelago.world.io.raster.core.coordinates import make_georeference, map_info, split_crs
 from pyrelago.world.io.raster.core.raster import (
     HEIGHT_OFFSET_TAG,
@@ -25,6 +26,7 @@ from pyrelago.world.io.raster.core.raster import (
     Channel,
     Raster,
     RasterInfo,
+    WindowedLoad,
 )
 from pyrelago.world.io.raster.core.units import is_unit_stated
 from pyrelago.world.io.raster.formats.external_references import check_before_opening, check_before_reading
@@ -86,19 +88,22 @@ def _wrap_dataset(path: Path, dataset: Any) -> Raster:
     _check_envi_length(path, dataset)
     crs, crs_unit = split_crs(dataset.crs)
     info, notes = _read_header(path, dataset, crs)
-    is_map = info.georeference is not None
+    is_map = info.georeference is not None and not info.is_extract
     row_step = -1 if is_map and dataset.transform.e > 0 else 1
     column_step = -1 if is_map and dataset.transform.a < 0 else 1
     north_up = np.s_[::row_step, ::column_step]
     bits = dataset.tags(1, ns="IMAGE_STRUCTURE").get("NBITS", "")
     indexed = dataset.colorinterp[0] == ColorInterp.palette and np.dtype(dataset.dtypes[0]).kind == "u"
 
-    def load(channels: Sequence[int]) -> Array:
+    def read_window(channels: Sequence[int], rect: Rect) -> Array:
+        rows = (rect.top, rect.bottom) if row_step > 0 else (info.rows - rect.bottom, info.rows - rect.top)
+        columns = (rect.left, rect.right) if column_step > 0 else (info.columns - rect.right, info.columns - rect.left)
+        window = None if rect.shape == info.shape else (rows, columns)
         dtype = np.result_type(*dataset.dtypes)
         bands = [index + 1 for index in channels]
         if len(set(dataset.dtypes)) > 1:
-            return np.dstack([dataset.read(band, out_dtype=dtype) for band in bands])[north_up]
-        return np.asarray(np.moveaxis(dataset.read(bands), 0, -1)[north_up])
+            return np.dstack([dataset.read(band, out_dtype=dtype, window=window) for band in bands])[north_up]
+        return np.asarray(np.moveaxis(dataset.read(bands, window=window), 0, -1)[north_up])
 
     def read_mask() -> Array | None:
         return np.asarray(dataset.read_masks(1)[north_up] == 0) if _is_mask_band(dataset.mask_flag_enums[0]) else None
@@ -106,7 +111,7 @@ def _wrap_dataset(path: Path, dataset: Any) -> Raster:
     return Raster(
         info,
         _read_channels(dataset, crs_unit),
-        load,
+        WindowedLoad(read_window, Rect(0, 0, *info.shape)),
         notes,
         white_code=2 ** int(bits) - 1 if bits.isdigit() and 0 < int(bits) < 32 and not indexed else None,
         colour_table=np.array(list(dataset.colormap(1).values()), np.uint8) if indexed else None,
@@ -140,13 +145,13 @@ def _read_header(path: Path, dataset: Any, crs: str) -> tuple[RasterInfo, tuple[
         return RasterInfo(path, *shape, is_image and not is_unit_stated(dataset.units[0] or "")), ()
     if transform.is_identity and dataset.driver not in _MAP_DRIVERS:
         return RasterInfo(path, *shape, is_image=np.dtype(dataset.dtypes[0]).kind != "i"), ()
-    if transform.e > 0:
+    tags = dataset.tags()
+    if transform.e > 0 and SPACING_TAG not in tags:
         transform @= rasterio.Affine(1, 0, 0, 0, -1, dataset.height)
-    if dataset.transform.a < 0:
+    if dataset.transform.a < 0 and SPACING_TAG not in tags:
         transform @= rasterio.Affine(-1, 0, dataset.width, 0, 1, 0)
     georeference = make_georeference(path, tuple(transform @ rasterio.Affine.translation(0.5, 0.5))[:6], crs)
     info, notes = map_info(path, shape, georeference, is_image=dataset.driver in _IMAGE_DRIVERS)
-    tags = dataset.tags()
     return (_apply_pyrelago_tags(info, tags), ()) if SPACING_TAG in tags else (info, notes)
 
 
@@ -160,7 +165,7 @@ def _apply_pyrelago_tags(info: RasterInfo, tags: dict[str, str]) -> RasterInfo:
         georeference = info.georeference.replace(height_scale=scale, height_offset_m=float(tags[HEIGHT_OFFSET_TAG]))
     except (ValueError, KeyError, InputError) as error:
         raise InputError(f"{info.path} has a damaged PYRELAGO tag. Extract it again.") from error
-    return replace(info, cell_m=(spacing_m, spacing_m), georeference=georeference)
+    return replace(info, cell_m=(spacing_m, spacing_m), georeference=georeference, is_extract=True)
 
 
 def _read_channels(dataset: Any, crs_unit: str) -> tuple[Channel, ...]:

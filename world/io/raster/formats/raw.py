@@ -11,7 +11,8 @@ import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
-from pyrelago.world.io.raster.core.raster import MAX_VALUES, Raster, RasterInfo, default_channels
+from pyrelago.world.core.grid import Rect
+from pyrelago.world.io.raster.core.raster import MAX_VALUES, Raster, RasterInfo, WindowedLoad, default_channels
 
 RAW_TYPES: dict[str, np.dtype] = {
     "u8": np.dtype("u1"),
@@ -80,9 +81,10 @@ def open_raw(path: Path, spec: str | None) -> Iterator[Raster]:
     if spec and _SMOOTHNESS_RATIO * _roughness(data, _swap_byte_order(layout)) < _roughness(data, layout):
         notes.append(f"{path} is far smoother in the other byte order. Try --raw {_swap_byte_order(layout)}.")
 
-    def load(channels: Sequence[int]) -> Array:
-        return np.asarray(layout.view(data)[..., list(channels)], dtype.newbyteorder("="))
+    def read_window(channels: Sequence[int], window: Rect) -> Array:
+        return np.asarray(layout.view(data)[window.slices][..., list(channels)], dtype.newbyteorder("="))
 
+    load = WindowedLoad(read_window, Rect(0, 0, *info.shape))
     yield Raster(info, default_channels(layout.channels), load, tuple(notes), sample_type=layout.type)
 
 

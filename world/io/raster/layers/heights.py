@@ -115,15 +115,18 @@ def share_under_sea(heights: Array) -> float:
     return np.count_nonzero(heights < SEA_LEVEL_M) / heights.size
 
 
-def check_heights(path: Path, heights: Array, options: HeightOptions, warn: Warn) -> None:
+def check_heights(
+    path: Path, heights: Array, options: HeightOptions, warn: Warn, *, sea_is_chosen: bool = False
+) -> None:
     """Refuse heights that are past the limit, and warn if unexpectedly many lie under the sea."""
     farthest = max(-heights.min(), heights.max())
     if farthest > MAX_HEIGHT_M:
         remedy = "It may have the other --encoding." if options.encoding else "See --range and --height-unit."
         raise InputError(f"{path} reaches {farthest:,.0f} m, and the limit is {MAX_HEIGHT_M:,.0f} m. {remedy}")
     if heights.max() <= SEA_LEVEL_M:
-        warn(f"All of {path} lies under the sea: its highest point is {heights.max():.1f} m. See --range.")
-    elif options.range_m is None and (share := share_under_sea(heights)) >= 0.005:  # a range's sea is intended
+        option = "--sea-level" if sea_is_chosen else "--range"
+        warn(f"All of {path} lies under the sea: its highest point is {heights.max():.1f} m. See {option}.")
+    elif not (options.range_m or sea_is_chosen) and (share := share_under_sea(heights)) >= 0.005:
         warn(f"{share:.0%} of {path} lies under the sea, which is at 0 m. If that should be land, see --range.")
 
 

@@ -1,0 +1,1 @@
+"""How a raster file comes onto an island: where it lies, the part that is cut from it, and new heights."""
