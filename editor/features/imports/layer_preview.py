@@ -15,6 +15,7 @@ from pyrelago.editor.app.previews.raster_file import SIDE_PX, RasterPreview, des
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid
+from pyrelago.world.core.layer import LAYER_KINDS
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.exchange.rasters.aligning import fill_from_layer, warn_if_stretched
 from pyrelago.world.exchange.rasters.cropping import CropOptions, file_size_m
@@ -123,9 +124,9 @@ def _small_copy(island: Island, cell_m: float) -> Island:
     """Return a low-resolution copy of an island's layers."""
     columns, rows = (max(round(side_m / cell_m), 2) for side_m in island.grid.extent_m)
     values = {}
-    for name, layer in island.layers.items():
+    for name in LAYER_KINDS:
         resize = resample if name == "height" else resample_nearest
-        values[name] = resize(layer_overview(layer, lambda region, error: None), (rows, columns))
+        values[name] = resize(layer_overview(island.layers[name], lambda region, error: None), (rows, columns))
     small_island = Island.blank(Grid(rows, columns), island.name, island.id).with_values(**values)
     return replace(
         small_island,

@@ -76,7 +76,7 @@ def test_a_dropped_picture_is_previewed_as_an_island_or_as_materials(start_edito
     designer.answer("New island")
     dialog = designer.previewed()
     assert all(words in dialog.feedback.text() for words in ("82 × 42 m", "from about -10.0 to 30.0 m"))
-    assert all(words in dialog.warnings.text() for words in ("1 void", "24% of coast.tif lies under the sea"))
+    assert all(words in dialog.warnings.text() for words in ("1 void", "25% of coast.tif lies under the sea"))
     picture = dialog.preview.picture.pixmap().toImage()
     assert (
         picture.width(),

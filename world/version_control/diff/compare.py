@@ -111,9 +111,9 @@ def _whole_island_changes(old: Island | None, new: Island | None) -> Iterator[Wo
         text = f"{subject} resized from {old.grid} to {new.grid}, so its ground is not compared"
         details = {"name": new.name, "rows": new.grid.rows, "columns": new.grid.columns, "spacing": new.grid.spacing_m}
         yield WorldChange(kind, ChangeAction.RESIZED, text, details)
-    if (old.georeference, old.crop) != (new.georeference, new.crop):
-        fields = list(value_differences("georeference", "georeference", old.georeference, new.georeference))
-        fields += value_differences("crop", "crop", old.crop, new.crop)
+    sources = {"georeference": (old.georeference, new.georeference), "crop": (old.crop, new.crop)}
+    if changed := {name: pair for name, pair in sources.items() if pair[0] != pair[1]}:
+        fields = [field for name, pair in changed.items() for field in value_differences(name, name, *pair)]
         yield from definitions.fields_change(kind, subject, new.name, fields)
 
 
