@@ -38,6 +38,7 @@ from pyrelago.world.generate.demo.world import demo_world
 from pyrelago.world.generate.plant_fill import fill_plants
 from pyrelago.world.generate.single_island import generated_world
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.kinds.erosion import Erosion
 from pyrelago.world.modifiers.kinds.layers import HoleLayer, PaintLayer, SculptLayer
 from pyrelago.world.modifiers.kinds.pad import Pad
 from pyrelago.world.modifiers.kinds.path import Pathway
@@ -56,6 +57,7 @@ __all__ = [
     "Brush",
     "BrushTip",
     "Crowd",
+    "Erosion",
     "Growth",
     "Guard",
     "Hidden",

@@ -1,17 +1,26 @@
-"""`Mask`: limits on slope, height and material that say where a brush, a fill or a growth rule may act."""
+"""`Mask`: limits on the ground that say where a brush, a fill or a growth rule may act."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from pyrelago.world.core.limits import MAX_HEIGHT_M
 from pyrelago.world.core.record import Name, Record, quantity
 
+_LowerLimit = Annotated[float, Field(exclude_if=lambda value: value == 0)]
+_UpperLimit = Annotated[float, Field(exclude_if=lambda value: value == 1)]
+"""The limits on an erosion mask are left out of files while they rule nothing out."""
+
 
 class Mask(Record):
     """A filter that allows only the ground within all its limits. By default it allows all ground."""
 
-    ascending_fields = ("least_slope_deg", "most_slope_deg"), ("lowest_m", "highest_m")
+    ascending_fields = (
+        ("least_slope_deg", "most_slope_deg"),
+        ("lowest_m", "highest_m"),
+        ("least_flow", "most_flow"),
+        ("least_sediment", "most_sediment"),
+    )
 
     least_slope_deg: float = quantity(0.0, "Slope", 0, 90, "°", help="The gentlest ground that is changed", decimals=0)
     most_slope_deg: float = quantity(90.0, "to", 0, 90, "°", help="The steepest ground that is changed", decimals=0)
@@ -21,6 +30,14 @@ class Mask(Record):
     highest_m: float = quantity(
         MAX_HEIGHT_M, "to", -MAX_HEIGHT_M, MAX_HEIGHT_M, "m", help="The highest ground that is changed", decimals=0
     )
+    least_flow: _LowerLimit = quantity(
+        0.0, "Flow", 0, 1, "", help="The least of erosion's water, as the Flow overlay shows"
+    )
+    most_flow: _UpperLimit = quantity(1.0, "to", 0, 1, "", help="The most of erosion's water")
+    least_sediment: _LowerLimit = quantity(
+        0.0, "Sediment", 0, 1, "", help="The least of erosion's sediment, as the Sediment overlay shows"
+    )
+    most_sediment: _UpperLimit = quantity(1.0, "to", 0, 1, "", help="The most of erosion's sediment")
     material: Name | None = Field(None, description="Only ground of this material is changed")
 
     @model_validator(mode="after")
@@ -39,3 +56,9 @@ class Mask(Record):
     def limits_height(self) -> bool:
         """Whether the mask rules out any height."""
         return (self.lowest_m, self.highest_m) != (-MAX_HEIGHT_M, MAX_HEIGHT_M)
+
+    @property
+    def erosion_limits(self) -> dict[str, tuple[float, float]]:
+        """The least and the most of each erosion mask that is limited, by its name."""
+        ranges = {"flow": (self.least_flow, self.most_flow), "sediment": (self.least_sediment, self.most_sediment)}
+        return {name: limits for name, limits in ranges.items() if limits != (0, 1)}

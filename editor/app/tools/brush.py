@@ -10,7 +10,7 @@ from typing import ClassVar, TypeVar
 from typing_extensions import override
 
 from pyrelago.editor.app.tools.stroke_drag import StrokeDrag
-from pyrelago.editor.app.tools.tool import Pointer, Tool
+from pyrelago.editor.app.tools.tool import Drag, Pointer, Tool
 from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.editor.scene.drawables import BrushRing
 from pyrelago.world.core.arrays import Array
@@ -28,11 +28,11 @@ class BrushTool(Tool):
     options: Brush = Brush()
 
     @abstractmethod
-    def begin(self, pointer: Pointer) -> StrokeDrag:
+    def begin(self, pointer: Pointer) -> Drag:
         """Start a stroke at the pointer, and return its drag."""
 
     @override
-    def press(self, pointer: Pointer) -> StrokeDrag:
+    def press(self, pointer: Pointer) -> Drag:
         drag = self.begin(pointer)
         try:
             drag.update(pointer)
@@ -72,7 +72,7 @@ class LayerBrush(BrushTool):
         return f"Paint {self.layer}"
 
     @override
-    def begin(self, pointer: Pointer) -> StrokeDrag:
+    def begin(self, pointer: Pointer) -> Drag:
         paint = self.paint(pointer)
         if plugin_registry().owner_of(self):
             paint = self._checked(paint)

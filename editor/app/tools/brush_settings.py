@@ -32,4 +32,5 @@ class BrushSettings:
             limits.append(f"above {mask.lowest_m:,.0f} m")
         if mask.highest_m != unlimited.highest_m:
             limits.append(f"below {mask.highest_m:,.0f} m")
+        limits += (f"where {name} is {low:g}–{high:g}" for name, (low, high) in mask.erosion_limits.items())
         return f"Only {', '.join(limits)}." if limits else ""

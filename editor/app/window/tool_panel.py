@@ -40,7 +40,7 @@ class ToolPanel(QWidget):
         self._switches_layout = row()
         self._switches_layout.setSpacing(1)
         self.limits = plain_button(
-            "mdi6.filter-outline", "Limit the brushes by slope, height and material", self._open_limits
+            "mdi6.filter-outline", "Limit the brushes by slope, height, material, flow and sediment", self._open_limits
         )
         self.limits.setText("Limits")
         self.limits.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

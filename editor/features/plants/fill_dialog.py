@@ -20,6 +20,10 @@ _NUMBER_COLUMNS = {
     "most_slope_deg": "to",
     "lowest_m": "Height from",
     "highest_m": "to",
+    "least_flow": "Flow from",
+    "most_flow": "to",
+    "least_sediment": "Sediment from",
+    "most_sediment": "to",
 }
 
 
@@ -39,9 +43,9 @@ class GrowthDialog(FormDialog):
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(26)
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for column, width in enumerate((130, 86, 64, 76, 52, 84, 84, 28), 1):
+        for column, width in enumerate((130, 86, 64, 76, 52, 84, 84, 72, 48, 98, 48, 28), 1):
             self.table.setColumnWidth(column, width)
-        self.table.setMinimumSize(800, 330)
+        self.table.setMinimumSize(1066, 330)
         self.keep = QCheckBox("Add to the old ones")
         self.seed = NumberBox(Quantity("", 0, 2**31 - 1, "", "Each gives other places", 0))
         add = plain_button("mdi6.plus", "Add a rule for the plant that is chosen in Assets", self._add_chosen)

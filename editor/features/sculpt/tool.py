@@ -7,9 +7,11 @@ from typing_extensions import override
 
 from pyrelago.editor.app.tools.brush import LayerBrush
 from pyrelago.editor.app.tools.stroke_drag import StrokeDrag
-from pyrelago.editor.app.tools.tool import Pointer, ToolMode
+from pyrelago.editor.app.tools.tool import Drag, Pointer, ToolMode
+from pyrelago.editor.features.sculpt.erosion_drag import ErosionDrag
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.record import quantity
+from pyrelago.world.edits.brushes.erosion_paint import EROSION_MODES, ErosionPaint
 from pyrelago.world.edits.brushes.height_paints import SculptShape, flatten_height, flatten_to_sample, sculpt_modes
 from pyrelago.world.edits.brushes.ramp import RampStroke
 from pyrelago.world.edits.brushes.stroke import Brush, PaintFunction
@@ -25,6 +27,8 @@ _MODES = (
     ToolMode("noise", "Noise", "mdi6.sine-wave", "Adds bumps and hollows of up to the amount"),
     ToolMode("ramp", "Ramp", "mdi6.slope-uphill", "Drag from one height to another for an even slope between them"),
     ToolMode("terrace", "Terrace", "mdi6.stairs", "Cuts slopes into level steps"),
+    ToolMode("hydraulic", "Hydraulic", "mdi6.weather-pouring", "Cuts gullies into slopes, as running water does"),
+    ToolMode("thermal", "Thermal", "mdi6.landslide-outline", "Crumbles steep rock into scree"),
 )
 _MODE_OPTIONS = {
     "raise": {"amount_m"},
@@ -32,6 +36,8 @@ _MODE_OPTIONS = {
     "set": {"height_m"},
     "noise": {"amount_m", "scale_m"},
     "terrace": {"step_m", "sharpness"},
+    "hydraulic": {"scale_m"},
+    "thermal": {"talus_deg"},
 }
 """The options that each mode has, besides those of any brush."""
 
@@ -82,8 +88,12 @@ class SculptBrush(LayerBrush):
         return f"Ramp from {start_m:,.1f} to {end_m:,.1f} m over {length_m:,.0f} m, a slope of {slope_deg:.1f}°"
 
     @override
-    def begin(self, pointer: Pointer) -> StrokeDrag:
+    def begin(self, pointer: Pointer) -> Drag:
         self._ramp = None
+        if self._operation(pointer) in EROSION_MODES:
+            paint = partial(ErosionPaint, self.mode, self.session.island.height, self.options, self.next_seed())
+            make_stroke = self.stroke_maker()
+            return ErosionDrag(self.session, self.step_label(pointer), lambda progress: make_stroke(paint(progress)))
         if self._operation(pointer) != "ramp":
             return super().begin(pointer)
         if pointer.world_position is None:

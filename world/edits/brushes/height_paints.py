@@ -16,11 +16,12 @@ from pyrelago.world.edits.brushes.stroke import Dab, PaintFunction
 class SculptShape(Record):
     """The settings of the sculpting modes that need more than an amount."""
 
-    scale_m: float = quantity(40.0, "Scale", 1, 2000, "m", help="The width of the largest bumps", decimals=0)
+    scale_m: float = quantity(40.0, "Scale", 1, 2000, "m", help="The width of the largest bumps or gullies", decimals=0)
     step_m: float = quantity(5.0, "Step", 0.1, 500, "m", help="The height from one terrace to the next", decimals=1)
     sharpness: float = quantity(
         70.0, "Sharpness", 0, 100, "%", help="The share of a slope that becomes level", decimals=0
     )
+    talus_deg: float = quantity(36.0, "Talus", 10, 70, "°", help="The steepest slope that scree rests on", decimals=0)
 
 
 _DEFAULT_SHAPE = SculptShape()

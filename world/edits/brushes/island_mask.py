@@ -4,12 +4,14 @@ import numpy as np
 
 from pyrelago.world.core.arrays import Array, smoothstep
 from pyrelago.world.core.grid import Grid, Rect
+from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import Island
 from pyrelago.world.terrain.mask import Mask
 from pyrelago.world.terrain.palette import Palette, material_index
 
 _FEATHER_DEG = 3.0
 _FEATHER_M = 1.0
+_FEATHER_SHARE = 0.05
 
 
 class IslandMask:
@@ -22,11 +24,14 @@ class IslandMask:
         self._mask = mask
         self.island = island
         self._material = None if mask.material is None else material_index(palette, mask.material)
+        self._held: dict[str, dict[Region, Array]] = {}
+        """The regions of each erosion mask that were last read. They are not streamed, and may be in files."""
 
     @property
     def has_limits(self) -> bool:
         """Whether the mask can rule out any ground."""
-        return self._material is not None or self._mask.limits_height or self._mask.limits_slope
+        mask = self._mask
+        return self._material is not None or mask.limits_height or mask.limits_slope or bool(mask.erosion_limits)
 
     def weights(self, rect: Rect, *, soft: bool = False) -> Array:
         """Return 1 for each allowed sample of a block, and 0 for the rest. If `soft`, fade in from each limit."""
@@ -34,6 +39,11 @@ class IslandMask:
         weights = np.ones(rect.shape, np.float32)
         if self._material is not None:
             weights *= self.island.material.read(rect) == self._material
+        for name, (least, most) in mask.erosion_limits.items():
+            layer = self.island.erosion_masks[name]
+            self._held[name] = layer.load(rect)
+            # A range that reaches 0 or 1 must not fade out there.
+            weights *= _range_weights(layer.read(rect), least or -1, 2 if most == 1 else most, _FEATHER_SHARE * soft)
         if not (mask.limits_height or mask.limits_slope):
             return weights
         padded = self.island.height.read(rect.grown(1))

@@ -14,6 +14,7 @@ from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, WIND, Laye
 from pyrelago.world.core.limits import MAX_HEIGHT_M, MAX_WIND_M_S
 from pyrelago.world.edits.brushes import height_paints, paints
 from pyrelago.world.edits.brushes.bucket import flood_fill
+from pyrelago.world.edits.brushes.erosion_paint import EROSION_MODES, ErosionPaint
 from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
 from pyrelago.world.edits.brushes.plant_strokes import ErasePlantsStroke, PlantBrush, ScatterStroke
@@ -66,6 +67,7 @@ def sculpt(
     scale_m: float | None = None,
     step_m: float = _DEFAULT_SHAPE.step_m,
     sharpness: float = _DEFAULT_SHAPE.sharpness,
+    talus_deg: float = _DEFAULT_SHAPE.talus_deg,
     heights_m: tuple[float, float] | None = None,
     seed: int = 0,
     mask: Mask = _ANYWHERE,
@@ -75,11 +77,13 @@ def sculpt(
 
     `how` is "raise", "lower" or "noise", by this many metres; "flatten", to this height; "smooth"; "terrace", in steps
     of `step_m`; or "ramp", between the `heights_m` at two places, which are by default the ground's. The largest bumps
-    of noise are `scale_m` wide, by default a third of the brush.
+    of noise are `scale_m` wide, by default a third of the brush. "hydraulic" cuts gullies that far apart, and "thermal"
+    crumbles what is steeper than `talus_deg`.
     """
     scale_m = max(brush.size_m / 3, 1) if scale_m is None else scale_m
-    shape = height_paints.SculptShape.create(scale_m=scale_m, step_m=step_m, sharpness=sharpness)
+    shape = height_paints.SculptShape.create(scale_m=scale_m, step_m=step_m, sharpness=sharpness, talus_deg=talus_deg)
     modes = height_paints.sculpt_modes(_layer_value(world, "height", metres), seed, shape)
+    modes |= {mode: ErosionPaint(mode, world.island(island).height, shape, seed) for mode in EROSION_MODES}
     if how == "ramp":
         modes[how] = _ramp(world, places, heights_m)
     if how not in modes:

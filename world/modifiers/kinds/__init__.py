@@ -4,12 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from pyrelago.world.modifiers.kinds.erosion import Erosion
 from pyrelago.world.modifiers.kinds.layers import HoleLayer, PaintLayer, SculptLayer
 from pyrelago.world.modifiers.kinds.pad import Pad
 from pyrelago.world.modifiers.kinds.path import Pathway
 
 AnyModifier = Annotated[
     Pathway  # one to a line
+    | Erosion
     | Pad
     | PaintLayer
     | HoleLayer

@@ -34,7 +34,7 @@ _RATE = 0.33
 _FINER_RATE = 0.8
 """Each grid cuts at this share of the rate of the next coarser one, down to `_MIN_RATE`."""
 _MIN_RATE = 0.15
-_BUMPS = 0.6
+_BUMPS = 0.7
 _FLOW_ROUNDS = 8
 _FAN_SLOPE_SHARE = 0.2
 """A fan's slope, as a share of that of the ground that it was cut from."""
@@ -43,7 +43,7 @@ _FAN_SWEEPS = (8, 24, 50)
 """The sweeps that smooth the fans on the finest grids."""
 _COARSE_FAN_SWEEPS = 120
 _MAX_RETREAT_M = 12.0
-"""How far a sheer cliff crumbles back at the most thermal erosion."""
+"""How far a steep face of middling rock crumbles back at the most thermal erosion, until its scree buries it."""
 _MAX_WEATHERING = 0.1
 _MIN_SCREE_SWEEPS = 30
 _CHUTE_M = 30.0
@@ -94,7 +94,7 @@ def erode_heights(
     with closing(BandRunner(threads)) as runner:
         simulation = _Simulation(runner, scales, ground_m, settings, progress)
         simulation.run()
-    change_m = _keep_coast(ground_m, simulation.change_m) * weights
+    change_m = keep_coast(ground_m, simulation.change_m) * weights
     change_m = _keep_volume(ground_m, change_m, weights, scale_count - 1)
     flow = np.sqrt(simulation.drained_m2 / np.float32(FULL_FLOW_M2)).clip(0, 1) * (ground_m > 0) * weights
     sediment = (simulation.loose_m / np.float32(FULL_SEDIMENT_M)).clip(0, 1) * weights
@@ -223,7 +223,7 @@ def _ceiling(ground_m: Array) -> Array:
     return np.where(ground_m > 0, np.float32(np.inf), ground_m * np.float32(_KEPT_DEPTH))
 
 
-def _keep_coast(ground_m: Array, change_m: Array) -> Array:
+def keep_coast(ground_m: Array, change_m: Array) -> Array:
     """Limit a change so that land stays land, and sea stays sea."""
     deepest_cut_m = np.where(ground_m > 0, ground_m * np.float32(_KEPT_HEIGHT - 1), np.float32(-np.inf))
     return np.asarray(change_m.clip(deepest_cut_m, _ceiling(ground_m) - ground_m))

@@ -7,14 +7,14 @@ from pyrelago.world.terrain.erosion.bands import BandRunner
 from pyrelago.world.terrain.erosion.pyramid import RIM, Scale, slopes_of
 from pyrelago.world.terrain.erosion.stream_kernels import NO_OUTLET, choose_outlets, find_inlets, outlet_salt, run_water
 
-_BEND = 0.9
-_BEND_CELLS = 7
+_BEND = 1.1
+_BEND_CELLS = 5
 _SOFTNESS = 0.4
 """How far the rock's softness varies about 1."""
 _SOFTNESS_CELLS = 16
-_BUMP_CELLS = 8
+_BUMP_CELLS = 7
 _MAX_BUMP_SLOPE = 2.5
-_CREEP = 0.06
+_CREEP = 0.07
 """How much of a fresh cut spreads to each neighbour. It makes a gully wider than a cell, and so hides the grid."""
 _ROUNDS_PER_CREEP = 4
 _LOWEST_BITS = [max((byte & -byte).bit_length() - 1, 0) for byte in range(256)]

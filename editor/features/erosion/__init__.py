@@ -1,0 +1,1 @@
+"""Eroding an area, and showing where its water has flowed and its sediment has settled."""
