@@ -55,8 +55,8 @@ class SelectedZone:
 
 
 @dataclass(frozen=True)
-class SelectedPath:
-    """A selected path, and the index of its point that was last dragged."""
+class SelectedModifier:
+    """A selected modifier, and the index of its point that was last dragged."""
 
     name: str
     point: int | None = None
@@ -102,7 +102,7 @@ Selected = (
     | SelectedGuard
     | SelectedCrowd
     | SelectedZone
-    | SelectedPath
+    | SelectedModifier
     | SelectedAsset
     | None
 )
@@ -110,7 +110,7 @@ Selected = (
 
 def whole(selected: Selected) -> Selected:
     """Return a selection without the part or the point that was clicked, so that two of one thing are equal."""
-    if isinstance(selected, SelectedObject | SelectedPath | SelectedLine):
+    if isinstance(selected, SelectedObject | SelectedModifier | SelectedLine):
         return type(selected)(selected.name)
     return selected
 
@@ -136,7 +136,7 @@ def to_item_set(selection: Iterable[Selected], island: Island, scenario: Scenari
         markers=names(SelectedMarker, {marker.name for marker in island.markers}),
         lines=names(SelectedLine, {line.name for line in island.lines}),
         zones=names(SelectedZone, {zone.name for zone in island.zones}),
-        paths=names(SelectedPath, island.paths.by_name),
+        modifiers=names(SelectedModifier, island.stack.placed),
         scenario=scenario.name,
         spots=numbers(SelectedSpot, [(spot.x, spot.z) for spot in scenario.spots]),
         guards=numbers(SelectedGuard, [guard.route[0] for guard in scenario.guards]),
@@ -151,7 +151,7 @@ def from_item_set(items: ItemSet) -> list[Selected]:
         *map(SelectedGuard, items.guards),
         *map(SelectedCrowd, items.crowds),
         *map(SelectedZone, items.zones),
-        *map(SelectedPath, items.paths),
+        *map(SelectedModifier, items.modifiers),
         *map(SelectedMarker, items.markers),
         *map(SelectedLine, items.lines),
         *map(SelectedObject, items.objects),

@@ -24,15 +24,29 @@ def put_modifier(
     """Return the world with a modifier on top, or in the place of the one with its name or named by `replacing`."""
     target = world.island(island)
     old = target.stack.by_name.get(replacing or modifier.name)
-    if old and old.kind != modifier.kind:
-        raise InputError(f"{old.name!r} is a {old.noun}. Give the {modifier.noun} another name.")
-    modifier.check(world.palette, target.grid.extent_m)
-    if missing := set(modifier.art_paths).difference(world.art, old.art_paths if old else ()):
-        raise InputError(f"{modifier.name!r} needs {min(missing)!r}, which the world's art folder lacks.")
+    _check_fits(world, target, modifier, old)
     if modifier == old:
         return world
     world = with_modifiers(world, target, put_named(target.stack.modifiers, modifier, replacing), progress)
     return with_place_renamed(world, target, old.name, modifier.name) if isinstance(old, Pathway) else world
+
+
+def sketch_modifiers(world: World, island: Island, modifiers: Iterable[Modifier]) -> World:
+    """Return the world with some modifiers put as `put_modifier` does, but with its lines left as they are.
+
+    No ground is worked out. This is a step of a drag, which ends with `with_lines_on_ground`.
+    """
+    listed = island.stack.modifiers
+    for modifier in modifiers:
+        old = island.stack.by_name.get(modifier.name)
+        _check_fits(world, island, modifier, old)
+        if modifier != old:
+            listed = put_named(listed, modifier)
+    if listed is island.stack.modifiers:
+        return world
+    stack = island.stack.with_modifiers(listed)
+    stack.check_list()
+    return world.with_island(island.with_stack(stack))
 
 
 def remove_modifier(world: World, name: str, *, island: str | None = None, progress: Progress = no_progress) -> World:
@@ -65,3 +79,11 @@ def with_modifiers(
         return world
     stack.check_list()
     return with_lines_on_ground(world.with_island(island.with_stack(stack)), island, progress)
+
+
+def _check_fits(world: World, island: Island, modifier: Modifier, old: Modifier | None) -> None:
+    if old and old.kind != modifier.kind:
+        raise InputError(f"{old.name!r} is a {old.noun}. Give the {modifier.noun} another name.")
+    modifier.check(world.palette, island.grid.extent_m)
+    if missing := set(modifier.art_paths).difference(world.art, old.art_paths if old else ()):
+        raise InputError(f"{modifier.name!r} needs {min(missing)!r}, which the world's art folder lacks.")

@@ -45,6 +45,11 @@ class ModifierStack:
         return {modifier.name: modifier for modifier in self.modifiers}
 
     @cached_property
+    def placed(self) -> dict[str, Modifier]:
+        """Those that have positions of their own, as layers and pads have not, keyed by name."""
+        return {modifier.name: modifier for modifier in self.modifiers if modifier.positions}
+
+    @cached_property
     def paths(self) -> IslandPaths:
         """The paths."""
         pathways = tuple(modifier for modifier in self.modifiers if isinstance(modifier, Pathway))

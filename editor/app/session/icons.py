@@ -1,4 +1,4 @@
-"""The icons of the things that a scenario holds, which tools and lists share."""
+"""The icons of the things that a scenario holds, and of each kind of modifier, which tools and lists share."""
 
 SPOT_ICONS = {
     "point": "mdi6.map-marker",
@@ -16,3 +16,14 @@ CROWD_ICONS = {
     "deer": "mdi6.paw",
 }
 GUARD_ICON = "mdi6.shield-account-outline"
+MODIFIER_ICONS = {
+    "path": "mdi6.vector-curve",
+    "pad": "mdi6.shovel",
+    "river": "mdi6.waves",
+    "lake": "mdi6.island",
+    "stamp": "mdi6.stamper",
+    "erosion": "mdi6.weather-pouring",
+    "sculpt": "mdi6.image-filter-hdr",
+    "paint": "mdi6.brush",
+    "holes": "mdi6.circle-off-outline",
+}

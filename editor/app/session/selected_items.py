@@ -1,6 +1,7 @@
 """The things on the current island that are selected, hidden or locked, and edits to those that are selected."""
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -8,7 +9,15 @@ from psygnal import Signal
 
 from pyrelago.editor.app.session.selection import Selection
 from pyrelago.editor.app.session.slow_edits import SlowEditRunner
-from pyrelago.editor.scene.selected import ExpandedItems, Selected, SelectedSpot, from_item_set, to_item_set, whole
+from pyrelago.editor.scene.selected import (
+    ExpandedItems,
+    Selected,
+    SelectedModifier,
+    SelectedSpot,
+    from_item_set,
+    to_item_set,
+    whole,
+)
 from pyrelago.streaming.terrain import ResidentTerrain
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.edits.objects.item_set import ItemSet
@@ -17,6 +26,7 @@ from pyrelago.world.edits.objects.settling import settle_lines
 from pyrelago.world.edits.objects.transform import Transform, transform_items
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.modifier import Modifier
 
 ItemEdit = Callable[[World, ItemSet], World]
 
@@ -53,6 +63,18 @@ class SelectedItems:
     def items(self) -> ItemSet:
         """The selected things that are on the current island."""
         return self._resolve("selected", self._selection.items)[0]
+
+    @property
+    def modifiers(self) -> list[Modifier]:
+        """The selected modifiers, with the layers and pads, which cannot move and so are not among the `items`."""
+        by_name = self._context.island.stack.by_name
+        names = (one.name for one in self._selection.items if isinstance(one, SelectedModifier))
+        return [by_name[name] for name in names if name in by_name]
+
+    @property
+    def with_all_modifiers(self) -> ItemSet:
+        """The `items` with all the selected `modifiers`: what can be removed or duplicated."""
+        return replace(self.items, modifiers=tuple(modifier.name for modifier in self.modifiers))
 
     @property
     def members(self) -> ItemSet:
@@ -98,7 +120,7 @@ class SelectedItems:
             self._selection.document.edit(label, change(self._selection.world, items), group and (items, group))
 
     def transform(self, label: str, transform: Transform, group: object = None) -> None:
-        """Move, turn or scale the selected things as one undo step. Paths and lines may take long."""
+        """Move, turn or scale the selected things as one undo step. Modifiers, pads and lines may take long."""
         items = self.items
         island = self._selection.world.island_with_id(items.island_id)
         lines = items.with_members(island).lines
@@ -107,14 +129,14 @@ class SelectedItems:
             moved = transform_items(world, items, transform, None, progress)
             return settle_lines(moved, lines, island=island.name, progress=progress)
 
-        if items.paths or lines:
+        if lines or items.shapes_ground(island):
             self._slow_edits.run(label, change, group and (items, group))
         else:
             self.edit(label, partial(transform_items, transform=transform, ground=self._context.ground), group)
 
     def remove(self, label: str = "") -> None:
         """Remove the selected things as one undo step, and say what referred to them."""
-        items = self.items
+        items = self.with_all_modifiers
         ground = self._context.ground
         warnings: dict[str, None] = {}
 
@@ -126,7 +148,7 @@ class SelectedItems:
             if warnings:
                 self.warned.emit("\n".join(warnings))
 
-        if items.paths:
+        if items.shapes_ground(self._context.island):
             self._slow_edits.run(label or f"Remove {self.noun}", change, then=finish)
         elif items:
             self._selection.document.edit(label or f"Remove {self.noun}", change(self._selection.world, no_progress))
@@ -135,11 +157,13 @@ class SelectedItems:
     @property
     def noun(self) -> str:
         """What an undo step calls the selection, such as "object", "group" or "12 things"."""
-        things = from_item_set(self.items)
+        things = from_item_set(self.with_all_modifiers)
         if len(things) != 1:
             return f"{len(things):,} {'objects' if len(things) == len(self.items.objects) else 'things'}"
         if isinstance(things[0], SelectedSpot):
             return "water" if self._selection.scenario.spots[things[0].number].kind == "water" else "ignition"
+        if isinstance(things[0], SelectedModifier):
+            return self.modifiers[0].noun
         return type(things[0]).__name__.removeprefix("Selected").lower()
 
     def _resolve(self, purpose: str, things: Collection[Selected]) -> tuple[ItemSet, ExpandedItems]:
@@ -148,7 +172,7 @@ class SelectedItems:
         scenario = self._selection.scenario
         counts = len(scenario.spots), len(scenario.guards), len(scenario.crowds)
         named = [(item.name, item.group) for item in (*island.markers, *island.lines)] if things else []
-        places = [*(zone.name for zone in island.zones), *island.paths.by_name] if things else []
+        places = [*(zone.name for zone in island.zones), *island.stack.placed] if things else []
         inputs = things, island.id, island.objects.base, named, places, scenario.name, counts
         if purpose not in self._resolved or self._resolved[purpose][0] != inputs:
             items = to_item_set(things, island, scenario)

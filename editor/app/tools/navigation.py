@@ -80,7 +80,8 @@ def frame_selection(session: Session) -> None:
     items = session.selected_items.items
     if not (items and session.ready and session.camera):
         return
-    positions = items.positions(session.world)
+    outlines = (modifier.outline for modifier in session.selected_items.modifiers)
+    positions = np.vstack([items.positions(session.world), *outlines])
     points = np.insert(positions, 1, heights_at(session.ground, *positions.T), axis=1)
     if placements := [session.island.objects.by_name[name] for name in items.placement_names(session.island)]:
         corners = origins(pose_rows(placements), session.ground)[:, None] + corner_offsets(

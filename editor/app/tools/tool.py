@@ -12,7 +12,7 @@ from pyrelago.editor.app.tools.brush_settings import BrushSettings
 from pyrelago.editor.scene.camera import HALF_HEIGHT, Camera
 from pyrelago.editor.scene.drawables import BrushRing, PlacementPreview
 from pyrelago.editor.scene.picking import ObjectHit, pick_object
-from pyrelago.editor.scene.selected import SelectedObject
+from pyrelago.editor.scene.selected import Selected, SelectedObject
 from pyrelago.streaming.terrain import ResidentTerrain
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.record import Record
@@ -124,12 +124,14 @@ class Tool(ABC):
     key: ClassVar[str] = ""
     order: ClassVar[int] = 1000
     """Its place on the toolbar. Tools in the same ten are grouped."""
+    group: ClassVar[str] = ""
+    """Tools that name the same group share one button on the toolbar, and show each other's icons in their panel."""
     panel: ClassVar[str] = ""
     """The id of the panel that comes forward with it."""
     overlay: ClassVar[str] = ""
     """The id of an overlay that is shown with it, where what it paints is otherwise hard to see."""
     handles: ClassVar[str] = ""
-    """The kind of line whose corners it drags, such as "paths". All such lines are then drawn."""
+    """The kind of line whose corners it drags, such as "zones". All such lines are then drawn."""
     keeps_selection: ClassVar[bool] = False
     """Whether the selection is kept when it is chosen, though other handles come with it."""
     picks_locked: ClassVar[bool] = True
@@ -178,6 +180,10 @@ class Tool(ABC):
     @abstractmethod
     def press(self, pointer: Pointer) -> Drag | None:
         """Handle a press of the left button, and return the drag that it starts, if any."""
+
+    def edits(self, selected: Selected) -> bool:
+        """Return whether this is the tool that drags a thing."""
+        return self.selects is type(selected)
 
     def hover(self, pointer: Pointer | None) -> None:
         """Note where the mouse is while no button is down, or with None that it has left the viewport."""

@@ -61,6 +61,10 @@ class Toolbox:
         """Return the tool of a class."""
         return next(tool for tool in self.tools if isinstance(tool, kind))
 
+    def group_of(self, tool: Tool) -> list[Tool]:
+        """Return the tools that share a button with one, itself among them."""
+        return [other for other in self.tools if other.group == tool.group] if tool.group else [tool]
+
     def is_current(self, tool: Tool) -> bool:
         """Return whether this is the tool that the mouse uses."""
         return tool is self.current
@@ -109,7 +113,7 @@ class Toolbox:
 
     def select_with_tool(self, selected: Selected) -> None:
         """Select something, and choose the tool that drags it."""
-        self.choose(next((tool for tool in self.tools if tool.selects is type(selected)), self.current))
+        self.choose(next((tool for tool in self.tools if tool.edits(selected)), self.current))
         self._session.selection.select(selected)
 
     def set_option(self, name: str, value: float) -> None:

@@ -3,12 +3,13 @@
 from itertools import groupby
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QStackedWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QMenu, QStackedWidget, QToolBar, QToolButton, QWidget
 
 from pyrelago.editor.app.contributions import Area
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.standard_commands import tool_command_id
-from pyrelago.editor.app.widgets.factories import column, named
+from pyrelago.editor.app.tools.tool import Tool
+from pyrelago.editor.app.widgets.factories import column, mouse_only, named
 from pyrelago.editor.app.widgets.panels import PanelStack, PanelTabs
 
 _DockArea = Qt.DockWidgetArea
@@ -26,6 +27,8 @@ class Docks:
         panels = editor.panels
         self._toolbar = named(QToolBar(movable=False, iconSize=QSize(20, 20)), "tools")
         window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self._toolbar)
+        self.group_buttons: dict[str, QToolButton] = {}
+        editor.toolbox.chosen.connect(self._show_chosen_tool)
         window.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         window.setCorner(Qt.Corner.BottomRightCorner, _DockArea.RightDockWidgetArea)
         window.setCorner(Qt.Corner.BottomLeftCorner, _DockArea.LeftDockWidgetArea)
@@ -70,12 +73,38 @@ class Docks:
     def fill_toolbar(self) -> None:
         """Put a button on the toolbar for each tool, and for each left tab that has an icon."""
         actions = self._editor.actions
+        for old in self._toolbar.actions():
+            if old.parent() is self._toolbar:  # a separator, or a group's button
+                old.deleteLater()
         self._toolbar.clear()
+        self.group_buttons.clear()
         for _, group in groupby(self._editor.toolbox.tools, lambda tool: tool.order // 10):
-            self._toolbar.addActions([actions[id] for id in map(tool_command_id, group) if id in actions])
+            for tool in (tool for tool in group if tool_command_id(tool) in actions):
+                if not tool.group:
+                    self._toolbar.addAction(actions[tool_command_id(tool)])
+                elif tool.group not in self.group_buttons:
+                    self._add_group_button(tool)
             self._toolbar.addSeparator()
         tab_ids = (f"view.{panel.id}" for panel in self._editor.panels.in_area(Area.LEFT) if panel.icon)
         self._toolbar.addActions([actions[id] for id in tab_ids if id in actions])
+        self._show_chosen_tool()
+
+    def _add_group_button(self, first: Tool) -> None:
+        """Add a button that chooses the last used of a group of tools, and lists them all while it is held."""
+        actions = self._editor.actions
+        group_button = self.group_buttons[first.group] = mouse_only(QToolButton(iconSize=self._toolbar.iconSize()))
+        group_button.setDefaultAction(actions[tool_command_id(first)])
+        menu = QMenu(group_button)
+        menu.addActions(
+            [actions[id] for id in map(tool_command_id, self._editor.toolbox.group_of(first)) if id in actions]
+        )
+        group_button.setMenu(menu)
+        self._toolbar.addWidget(group_button)
+
+    def _show_chosen_tool(self) -> None:
+        tool = self._editor.toolbox.current
+        if tool.group in self.group_buttons and tool_command_id(tool) in self._editor.actions:
+            self.group_buttons[tool.group].setDefaultAction(self._editor.actions[tool_command_id(tool)])
 
     def _on_drawer(self, is_visible: bool) -> None:
         """Give a closed drawer's room to the viewport. Qt would give it to the bottom dock, which shares its area."""

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.standard_commands import tool_command_id
 from pyrelago.editor.app.tools.tool import Tool, ToolMode
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.widgets.actions import Actions
@@ -77,8 +78,9 @@ class ToolPanel(QWidget):
         unused = {*current.unused_options, *(() if self.tip_button.tip.is_round else ["falloff"])}
         for name in self.forms[current].boxes:
             self.forms[current].show_field(name, name not in unused)
+        switches = self._switches(current)
         for id, tool_button in self.commands.items():
-            tool_button.setVisible(id in current.commands or id in current.switches)
+            tool_button.setVisible(id in current.commands or id in switches)
         self.limits.setVisible(current.uses_mask)
         self._limits_summary.setText(self._toolbox.settings.summary)
         self._limits_summary.setVisible(current.uses_mask and bool(self._limits_summary.text()))
@@ -98,10 +100,14 @@ class ToolPanel(QWidget):
                 self.commands[id] = named(button(self._actions[id]), "command")
                 self.commands[id].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
                 self._commands_layout.addWidget(self.commands[id])
-        for id in tool.switches:
+        for id in self._switches(tool):
             if id in self._actions and id not in self.commands:
                 self.commands[id] = named(button(self._actions[id]), "choice")
                 self._switches_layout.addWidget(self.commands[id])
+
+    def _switches(self, tool: Tool) -> list[str]:
+        """Return the ids of the commands beside a tool's name: its own, and those of the tools of its group."""
+        return [*tool.switches, *map(tool_command_id, self._toolbox.group_of(tool) if tool.group else ())]
 
     def _show_result(self) -> None:
         text = ""

@@ -38,7 +38,7 @@ class ClipboardCommands:
             field.copy()
             return
         items = self._session.selected_items.items
-        left_out = "" if copyable(items) == items else " Paths, guards and crowds are left out."
+        left_out = "" if copyable(items) == items else " Modifiers, guards and crowds are left out."
         self._copy_then(partial(self._editor.notify, f"Copied the selection.{left_out}"))
 
     def cut(self) -> None:
@@ -63,7 +63,7 @@ class ClipboardCommands:
     def duplicate(self) -> None:
         """Put copies of the selection beside it, and select those. The clipboard is left alone."""
         selected = self._session.selected_items
-        items = selected.items
+        items = selected.with_all_modifiers
         scenario = self._session.scenario
         self._add(
             f"Duplicate {selected.noun}",

@@ -1,5 +1,7 @@
 """What the Inspect tab says of a group, or of several selected things."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pyrelago.editor.app.session.session import Session
@@ -15,7 +17,7 @@ from pyrelago.world.scenario.scenario import Scenario
 
 def needs_summary(session: Session) -> bool:
     """Return whether the selection is a group or several things, which no one thing's form describes."""
-    items = session.selected_items.items
+    items = session.selected_items.with_all_modifiers
     return bool(items.groups or (items and len(session.selection.items) > 1))
 
 
@@ -41,7 +43,7 @@ class SelectionSummary(QWidget):
 
     def _refresh(self) -> None:
         session = self._session
-        members = session.selected_items.members
+        members = replace(session.selected_items.members, modifiers=session.selected_items.with_all_modifiers.modifiers)
         inputs = members, session.selection.items
         if inputs == self._shown or not needs_summary(session):
             return
@@ -71,7 +73,7 @@ def _describe(members: ItemSet, scenario: Scenario, *, as_body: bool) -> str:
         "line": len(members.lines),
         "marker": len(members.markers),
         "zone": len(members.zones),
-        "path": len(members.paths),
+        "modifier": len(members.modifiers),
         "ignition": ignitions,
         "water drop": len(members.spots) - ignitions,
         "guard": len(members.guards),

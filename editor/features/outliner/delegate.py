@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from typing_extensions import override
 
 from pyrelago.editor.app.session.extension import OutlineEntry
+from pyrelago.editor.app.session.icons import MODIFIER_ICONS
 from pyrelago.editor.app.widgets.theme import COLOURS, icon
 from pyrelago.editor.features.outliner.model import HEADING, FlagState, ModelIndex, OutlineModel
 
@@ -21,7 +22,7 @@ _KIND_ICONS = {
     "guard": "mdi6.shield-account-outline",
     "crowd": "mdi6.account-group-outline",
     "zone": "mdi6.vector-polygon",
-    "path": "mdi6.vector-curve",
+    **MODIFIER_ICONS,
     "group": "mdi6.folder-outline",
     "line": "mdi6.fence",
     "marker": "mdi6.map-marker-outline",

@@ -11,18 +11,18 @@ from pyrelago.editor.scene.selected import (
     SelectedGroup,
     SelectedLine,
     SelectedMarker,
+    SelectedModifier,
     SelectedObject,
-    SelectedPath,
     SelectedZone,
     from_item_set,
 )
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.islands import rename_island
+from pyrelago.world.edits.modifiers import put_modifier
 from pyrelago.world.edits.objects.grouping import move_to_group, rename_group
 from pyrelago.world.edits.objects.lines import put_line
 from pyrelago.world.edits.objects.markers import put_marker
 from pyrelago.world.edits.objects.placing import rename_object
-from pyrelago.world.edits.paths import lay_path
 from pyrelago.world.edits.zones import put_zone
 from pyrelago.world.objects.groups import group_name, join_groups, parent_group
 
@@ -40,7 +40,7 @@ def name_of(thing: Selected) -> str:
     """Return the name by which a thing can be renamed, or "" if it has none, as an ignition has not."""
     if isinstance(thing, SelectedGroup):
         return group_name(thing.path)
-    is_named = isinstance(thing, SelectedObject | SelectedMarker | SelectedLine | SelectedZone | SelectedPath)
+    is_named = isinstance(thing, SelectedObject | SelectedMarker | SelectedLine | SelectedZone | SelectedModifier)
     return getattr(thing, "name", "") if is_named else ""
 
 
@@ -51,6 +51,7 @@ def rename_thing(session: Session, thing: Selected, name: str) -> None:
     name = name.strip()
     if not name:
         raise InputError(f"{name_of(thing)!r} needs a name. Type one.")
+    noun = type(thing).__name__.removeprefix("Selected").lower()
     renamed: Selected
     match thing:
         case SelectedGroup(path):
@@ -68,13 +69,14 @@ def rename_thing(session: Session, thing: Selected, name: str) -> None:
         case SelectedZone(old) if zone := island.zone(old):
             world = put_zone(world, zone.replace(name=name), island=island.name, replacing=old)
             renamed = SelectedZone(name)
-        case SelectedPath(old) if old in island.paths.by_name:
-            world = lay_path(world, island.paths.by_name[old].replace(name=name), island=island.name, replacing=old)
-            renamed = SelectedPath(name)
+        case SelectedModifier(old) if modifier := island.stack.by_name.get(old):
+            world = put_modifier(world, modifier.replace(name=name), island=island.name, replacing=old)
+            renamed = SelectedModifier(name)
+            noun = modifier.noun
         case _:
             raise InputError(f"{name_of(thing)!r} is no longer there.")
     session.selected_items.follow_rename(thing, renamed)
-    session.document.edit(f"Rename {type(thing).__name__.removeprefix('Selected').lower()}", world)
+    session.document.edit(f"Rename {noun}", world)
 
 
 def rename_island_with_id(session: Session, island_id: str, name: str) -> None:

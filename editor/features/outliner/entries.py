@@ -1,4 +1,4 @@
-"""The outliner's rows for all that is in no group: islands, scenarios and what is in them, zones and paths."""
+"""The outliner's rows for all that is in no group: islands, scenarios and what is in them, zones and modifiers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -14,10 +14,11 @@ from pyrelago.editor.scene.selected import (
     Selected,
     SelectedCrowd,
     SelectedGuard,
-    SelectedPath,
+    SelectedModifier,
     SelectedSpot,
     SelectedZone,
 )
+from pyrelago.world.modifiers.core.spline import SplineModifier
 from pyrelago.world.scenario.rules import guard_name
 
 FOCUS_DISTANCE_M = 70.0
@@ -63,7 +64,7 @@ def scenario_entries(editor: Editor) -> Iterator[OutlineEntry]:
 
 
 def place_entries(editor: Editor) -> Iterator[OutlineEntry]:
-    """Yield the current island's zones and paths."""
+    """Yield the current island's zones, and those of its modifiers that have a place."""
     island = editor.island
     west, north = island.grid.origin
     entry = partial(selectable_entry, editor)
@@ -72,10 +73,12 @@ def place_entries(editor: Editor) -> Iterator[OutlineEntry]:
         width_m = float(np.ptp(zone.outline, axis=0).max())
         focus = (west + east_m, north + south_m, FOCUS_DISTANCE_M + 1.5 * width_m)
         yield entry(SelectedZone(zone.name), "zone", zone.name, "area" if zone.is_area else "route", focus)
-    for path in island.paths.pathways:
-        east_m, south_m = path.centre_line[len(path.centre_line) // 2].tolist()
-        focus = (west + east_m, north + south_m, FOCUS_DISTANCE_M + path.length_m)
-        yield entry(SelectedPath(path.name), "path", path.name, f"{path.length_m:,.0f} m", focus)
+    for name, modifier in island.stack.placed.items():
+        low, high = modifier.outline.min(0), modifier.outline.max(0)
+        east_m, south_m = ((low + high) / 2).tolist()
+        focus = (west + east_m, north + south_m, FOCUS_DISTANCE_M + 1.5 * float((high - low).max()))
+        detail = f"{modifier.length_m:,.0f} m" if isinstance(modifier, SplineModifier) else ""
+        yield entry(SelectedModifier(name), modifier.kind, name, detail, focus)
 
 
 def selection_focus(session: Session) -> tuple[float, float, float]:

@@ -19,7 +19,7 @@ _KINDS: dict[str, Any] = {
     "marker": selected.SelectedMarker,
     "line": selected.SelectedLine,
     "zone": selected.SelectedZone,
-    "path": selected.SelectedPath,
+    "modifier": selected.SelectedModifier,
     "spot": selected.SelectedSpot,
     "guard": selected.SelectedGuard,
     "crowd": selected.SelectedCrowd,

@@ -11,8 +11,8 @@ from pyrelago.editor.scene.selected import (
     SelectedGuard,
     SelectedLine,
     SelectedMarker,
+    SelectedModifier,
     SelectedObject,
-    SelectedPath,
     SelectedSpot,
     SelectedZone,
 )
@@ -66,7 +66,7 @@ def _structure(island: Island, scenario: Scenario) -> object:
     return (
         island.objects.base,
         [(item.id, item.name, item.group) for item in (*island.markers, *island.lines)],
-        [*(zone.name for zone in island.zones), *island.paths.by_name],
+        [*(zone.name for zone in island.zones), *island.stack.placed],
         (scenario.name, len(scenario.ignitions), len(scenario.spots), len(scenario.guards), len(scenario.crowds)),
     )
 
@@ -84,7 +84,7 @@ class _IdentityIndex:
         spots = list(enumerate(scenario.spots))
         self._lists: dict[str, list[Selected]] = {
             "zones": [SelectedZone(zone.name) for zone in island.zones],
-            "paths": [SelectedPath(path.name) for path in island.paths.pathways],
+            "modifiers": list(map(SelectedModifier, island.stack.placed)),
             f"{scenario.name}/ignitions": [SelectedSpot(number) for number, spot in spots if spot.kind != "water"],
             f"{scenario.name}/water": [SelectedSpot(number) for number, spot in spots if spot.kind == "water"],
             f"{scenario.name}/guards": list(map(SelectedGuard, range(len(scenario.guards)))),
@@ -106,7 +106,7 @@ class _IdentityIndex:
         match thing:
             case SelectedGroup():
                 return thing if now else self._new_group(thing.path, identity)
-            case SelectedZone() | SelectedPath():
+            case SelectedZone() | SelectedModifier():
                 is_renamed = not now and identity.offset < len(listed) == identity.length
                 return listed[identity.offset] if is_renamed else thing
             case SelectedSpot() | SelectedGuard() | SelectedCrowd():

@@ -8,8 +8,8 @@ from pyrelago.editor.scene.selected import (
     SelectedGuard,
     SelectedLine,
     SelectedMarker,
+    SelectedModifier,
     SelectedObject,
-    SelectedPath,
     SelectedZone,
 )
 from pyrelago.world.scenario.rules import Rule, guard_name
@@ -40,7 +40,9 @@ def selected_place_name(session: Session) -> str | None:
         return guard_name(selected.number)
     if isinstance(selected, SelectedGroup):
         return selected.path
-    if isinstance(selected, SelectedZone | SelectedPath | SelectedMarker | SelectedLine | SelectedObject):
+    if isinstance(selected, SelectedModifier):
+        return selected.name if selected.name in session.island.paths.by_name else None
+    if isinstance(selected, SelectedZone | SelectedMarker | SelectedLine | SelectedObject):
         return selected.name
     return None
 
@@ -54,7 +56,7 @@ def selection_for_place(session: Session, name: str) -> Selected:
     owner, _, part = name.partition("/")
     candidates: dict[Selected, object] = {
         SelectedZone(name): island.zone(name),
-        SelectedPath(name): name in island.paths.by_name,
+        SelectedModifier(name): name in island.paths.by_name,
         SelectedMarker(name): island.marker(name),
         SelectedLine(name): island.line(name),
         SelectedGroup(name): name in island.groups,

@@ -12,8 +12,8 @@ from pyrelago.editor.scene.selected import (
     SelectedGuard,
     SelectedLine,
     SelectedMarker,
+    SelectedModifier,
     SelectedObject,
-    SelectedPath,
     SelectedSpot,
     SelectedZone,
     from_item_set,
@@ -107,7 +107,7 @@ def _selectable(session: Session) -> list[Selected]:
         *map(SelectedGuard, range(len(scenario.guards))),
         *map(SelectedCrowd, range(len(scenario.crowds))),
         *(SelectedZone(zone.name) for zone in island.zones),
-        *map(SelectedPath, island.paths.by_name),
+        *map(SelectedModifier, island.stack.placed),
         *(SelectedMarker(marker.name) for marker in island.markers),
         *(SelectedLine(line.name) for line in island.lines),
         *(SelectedObject(one.name) for one in island.objects.placements if not (one.line and island.line(one.line))),
@@ -137,6 +137,8 @@ def _kind_of(thing: Selected, session: Session) -> object:
             return SelectedLine, line.prefab
         case SelectedMarker(name) if marker := island.marker(name):
             return SelectedMarker, marker.kind
+        case SelectedModifier(name):
+            return SelectedModifier, island.stack.by_name[name].kind
         case SelectedSpot(number):
             return SelectedSpot, session.scenario.spots[number].kind
     return type(thing)

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.session.slow_edits import GroundDraft
 from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.features.selection.gestures import Gesture, SnapSteps
 from pyrelago.editor.features.selection.overlays import Marquee
@@ -17,8 +17,7 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.objects.instances import whole_instances
 from pyrelago.world.edits.objects.placing import change_objects
 from pyrelago.world.edits.objects.settling import settle_lines
-from pyrelago.world.edits.objects.transform import Transform, transform_items
-from pyrelago.world.model.document import Draft
+from pyrelago.world.edits.objects.transform import Transform, drag_items
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.stacks import REST_GAP_M, lifts_to_rest_m
 
@@ -52,7 +51,7 @@ class TransformDrag:
             None if self._state.pivot is Pivot.EACH and gesture.verb != "Move" else self._state.pivot_position()
         )
         self._label = f"{gesture.verb} {session.selected_items.noun}"
-        self._draft: Draft | None = None
+        self._draft: GroundDraft | None = None
         self._transform: Transform | None = None
         self._typed = ""
         self._typed_refusal: InputError | None = None
@@ -77,22 +76,17 @@ class TransformDrag:
             self.update(self._pointer)
 
     def end(self) -> None:
-        """Keep the transform. Selected paths, which are slow to lay, follow only now."""
+        """Keep the transform. Lines are laid on the ground that it has changed only now."""
         draft = self._draft
         self._state.change(caption="")
         if draft is None:
             if self._on_click:
                 self._on_click()
-        elif self._items.paths and self._transform and draft.is_open:
-            draft.cancel()
-            self._session.selected_items.transform(self._label, self._transform)
         elif self._transform and (lines := self._items.with_members(self._session.island).lines):
             island = self._session.island.name
-            self._session.slow_edits.finish(
-                draft, lambda world, progress: settle_lines(world, lines, island=island, progress=progress)
-            )
+            draft.finish(lambda world, progress: settle_lines(world, lines, island=island, progress=progress))
         else:
-            draft.commit()
+            draft.finish()
         if self._typed_refusal:  # only now, since a scale of 0.5 is typed by way of 0
             self._session.failed.emit(self._typed_refusal)
 
@@ -111,7 +105,10 @@ class TransformDrag:
 
     def _apply(self, find_transform: Callable[[], tuple[Transform, str] | None]) -> None:
         """A refusal shows in the status bar. The mouse's last good step stays, and a typed one is undone."""
-        self._draft = draft = self._draft or self._session.document.begin(self._label)
+        session = self._session
+        self._draft = draft = self._draft or GroundDraft(
+            session.slow_edits, session.document.begin(self._label), session.island.id
+        )
         try:
             if found := find_transform():
                 transform = found[0].model_copy(update={"about": self._about})
@@ -130,7 +127,7 @@ class TransformDrag:
 
     def _transformed(self, before: World, transform: Transform) -> World:
         ground = self._session.ground
-        world = transform_items(before, replace(self._items, paths=()), transform, ground)
+        world = drag_items(before, self._items, transform, ground)
         if self._loose_from_stacks and not transform.up_m:
             island = world.island_with_id(self._items.island_id)
             loose = [island.objects.by_name[name] for name in self._loose_from_stacks]

@@ -16,18 +16,30 @@ from pyrelago.editor.scene.selected import (
     SelectedGuard,
     SelectedLine,
     SelectedMarker,
+    SelectedModifier,
     SelectedObject,
-    SelectedPath,
     SelectedSpot,
     SelectedZone,
+    whole,
 )
 from pyrelago.world.core.arrays import Array, polygon_contains
 from pyrelago.world.edits.clearings import nearest_on_line
+from pyrelago.world.modifiers.core.modifier import Modifier
+from pyrelago.world.modifiers.core.spline import SplineModifier
 from pyrelago.world.objects.poses import origins
 
 _PIN_MIDDLE_PX = 15
 _PIN_REACH_PX = 16
 _OUTLINE_REACH_PX = 6
+
+
+def is_area(modifier: Modifier) -> bool:
+    """Return whether a modifier is picked by what its outline encloses, and not by the line itself."""
+    return not isinstance(modifier, SplineModifier) or (modifier.is_closed and len(modifier.points) > 2)
+
+
+def _corners(modifier: Modifier) -> Array:
+    return np.array(modifier.points) if isinstance(modifier, SplineModifier) else modifier.outline
 
 
 class ViewportPicker:
@@ -37,16 +49,17 @@ class ViewportPicker:
         self._scene = scene
         self._pointer = pointer
         self._island = session.island
+        self._selection = session.selection
         self._barred = session.selected_items.hidden, session.selected_items.locked
 
     def under_pointer(self, hit: ObjectHit | None) -> Selected:
-        """Return the pin or marker under the mouse, or else the object that it hits, or else a zone, route or path."""
+        """Return the pin or marker under the mouse, or else the object that it hits, or else a line or a modifier."""
         pins = [(np.hypot(*(pixels - self._pointer.pixel).T).min(), thing) for thing, pixels in self._pins()]
         if thing := self._nearest(pins, _PIN_REACH_PX):
             return thing
         if hit and (thing := self._object_hit(hit)):
             return thing
-        return self._nearest(self._outline_distances_px(), _OUTLINE_REACH_PX) or self._path_under_pointer()
+        return self._nearest(self._outline_distances_px(), _OUTLINE_REACH_PX) or self._modifier_under_pointer()
 
     def inside(self, outline: Array) -> list[Selected]:
         """Return the things within a polygon of pixels: objects by their foot, and long things if wholly in."""
@@ -58,7 +71,7 @@ class ViewportPicker:
         found: list[Selected] = [thing for thing, pixels in self._pins() if contains(pixels).any()]
         long_things = [
             *self._outlines(),
-            *((SelectedPath(path.name), np.array(path.points)) for path in island.paths.pathways),
+            *((SelectedModifier(name), _corners(modifier)) for name, modifier in island.stack.placed.items()),
             *((SelectedLine(line.name), np.array(line.points)) for line in island.lines),
         ]
         found += [thing for thing, points in long_things if contains(self._ground_pixels(points)).all()]
@@ -114,13 +127,36 @@ class ViewportPicker:
             if len(pixels):
                 yield float(nearest_on_line(np.vstack([pixels[:1], pixels]), *mouse)[0][0]), thing
 
-    def _path_under_pointer(self) -> Selected:
-        if position := self._pointer.island_position:
-            for path in reversed(self._island.paths.pathways):
-                distance_m = nearest_on_line(path.centre_line, *np.array(position)[:, None])[0][0]
-                if distance_m <= path.width_m / 2 and self._can_pick(SelectedPath(path.name)):
-                    return SelectedPath(path.name)
-        return None
+    def _modifier_under_pointer(self) -> Selected:
+        """Return the top modifier whose line is under the mouse, or else an area that the mouse is in."""
+        if not (position := self._pointer.island_position):
+            return None
+        x, z = np.array(position)[:, None]
+        reach_m = _OUTLINE_REACH_PX / 2 * self._pointer.pixel_m
+        areas: list[Selected] = []
+        for name, modifier in reversed(self._island.stack.placed.items()):
+            thing = SelectedModifier(name)
+            if not self._can_pick(thing):
+                continue
+            if is_area(modifier):
+                areas += [thing] if polygon_contains(modifier.outline, x, z)[0] else []
+            elif nearest_on_line(modifier.outline, x, z)[0][0] <= max(getattr(modifier, "width_m", 0) / 2, reach_m):
+                return thing
+        return self._next_area(areas)
+
+    def _next_area(self, areas: list[Selected]) -> Selected:
+        """Return which of some areas, from the top down, a click means. Further clicks go down, and then to none.
+
+        While other things are selected, a plain click on bare ground only deselects them.
+        """
+        pointer = self._pointer
+        selected = whole(self._selection.selected)
+        if selected in areas and (pointer.double_click or pointer.ctrl):
+            return selected
+        if selected in areas:
+            return next(iter(areas[areas.index(selected) + 1 :]), None)
+        only_modifiers = all(isinstance(thing, SelectedModifier) for thing in self._selection.items)
+        return areas[0] if areas and (only_modifiers or pointer.shift or pointer.ctrl) else None
 
     def _ground_pixels(self, positions: Array) -> Array:
         return self._pixels(lines.on_ground(self._scene.ground, lines.above_ground(positions)))

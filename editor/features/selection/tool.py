@@ -14,10 +14,10 @@ from pyrelago.editor.features.selection.drags import MarqueeDrag, TransformDrag
 from pyrelago.editor.features.selection.gestures import Gesture, MoveGesture, ScaleGesture, SnapSteps, TurnGesture
 from pyrelago.editor.features.selection.gizmo import UP, Gizmo, GizmoMode, Handle, HandleShape
 from pyrelago.editor.features.selection.group_levels import levels_of, open_groups, outermost_closed
-from pyrelago.editor.features.selection.picking import ViewportPicker
+from pyrelago.editor.features.selection.picking import ViewportPicker, is_area
 from pyrelago.editor.features.selection.snapping import MoveSnapper
 from pyrelago.editor.features.selection.state import GizmoState
-from pyrelago.editor.scene.selected import Selected, SelectedGroup, SelectedPath
+from pyrelago.editor.scene.selected import Selected, SelectedGroup, SelectedModifier
 from pyrelago.world.core.arrays import Array
 
 _SHIFT_TURN_STEP_DEG = 15
@@ -85,7 +85,7 @@ class SelectTool(Tool):
             self._state.change(highlighted=handle)
             click = partial(self._click, thing, pointer) if thing else None
             return TransformDrag(self.session, pointer, self._gesture(pointer, gizmo, handle), self.options, click)
-        if thing is None or (isinstance(thing, SelectedPath) and thing not in self.session.selection):
+        if thing is None or (isinstance(thing, SelectedModifier) and not self._is_grip(thing)):
             return MarqueeDrag(self._state, pointer, self._select_inside, partial(self._click, thing, pointer))
         return self._grab(thing, pointer)
 
@@ -98,6 +98,10 @@ class SelectTool(Tool):
         """Return what a click on a thing selects: its outermost group that is not being worked inside, or the thing."""
         island = self.session.island
         return outermost_closed(thing, island, open_groups(self.session.selection.items, island))
+
+    def _is_grip(self, thing: SelectedModifier) -> bool:
+        """Return whether a drag on a modifier moves it. One on an area draws a box, since things stand on that."""
+        return thing in self.session.selection and not is_area(self.session.island.stack.by_name[thing.name])
 
     def _grab(self, thing: Selected, pointer: Pointer) -> Drag | None:
         """Select a thing if it is not yet, and begin to move the selection, or with Shift to turn it."""

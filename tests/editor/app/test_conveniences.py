@@ -10,6 +10,7 @@ from pyrelago.editor.features.objects.editor import ObjectEditor
 from pyrelago.editor.features.welcome.hints import Hints
 from pyrelago.editor.features.welcome.start_screen import StartScreen
 from pyrelago.world import save_world
+from pyrelago.world.modifiers.kinds.path import Pathway
 from tests.support import scenario_at, with_placements, world_of
 
 
@@ -127,7 +128,11 @@ def test_the_inspectors_tick_boxes_edit_a_prefab_a_path_and_a_zone(start_editor,
     designer.choose_asset("barn")
     assert ticked(designer.panel("asset").solid, lambda: session.world.prefabs["barn"].parts[0].solid)
     for key, box, read in (
-        ("J", designer.panel("path").clears, lambda: session.island.paths.pathways[0].clears),
+        (
+            "J",
+            designer.panel("modifier").page_for(Pathway).switches["clears"],
+            lambda: session.island.paths.pathways[0].clears,
+        ),
         ("Shift+Z", designer.panel("zone").route, lambda: session.island.zones[0].route),
     ):
         designer.press(key)

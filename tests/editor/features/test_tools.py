@@ -7,8 +7,7 @@ from PySide6.QtGui import QPointingDevice, QTabletEvent
 from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.app.session import slow_edits as slow_edits
-from pyrelago.editor.features.paths import tool
-from pyrelago.editor.features.paths.editor import PathEditor
+from pyrelago.editor.features.modifiers.editor import ModifierEditor
 from pyrelago.world import save_world
 from pyrelago.world.scenario.scenario import ScenarioView
 from pyrelago.world.terrain.palette import default_palette, material_index
@@ -96,8 +95,8 @@ def test_sculpting_carries_plants_and_objects_and_keeps_to_limits_and_the_pen(de
 
 @pytest.mark.parametrize("slow", [False, True], ids=["at once", "behind the loading screen"])
 def test_a_road_is_drawn_through_a_wood_reshaped_widened_and_lifted(designer, monkeypatch, slow):
-    for module, name in ((slow_edits, "_MAIN_THREAD_LIMIT_S"), (tool, "_LIVE_S")):
-        monkeypatch.setattr(module, name, -1 if slow else 60)
+    for name in ("_MAIN_THREAD_LIMIT_S", "_LIVE_S"):
+        monkeypatch.setattr(slow_edits, name, -1 if slow else 60)
 
     def click(*place, **how):
         designer.click(*place, **how)
@@ -120,11 +119,14 @@ def test_a_road_is_drawn_through_a_wood_reshaped_widened_and_lifted(designer, mo
     designer.drag((150, 200), (150, 150))
     designer.wait()
     assert [designer.value_at("material", 150, z) for z in (150, 200)] == [DIRT, GRASS]
-    designer.enter(designer.panel("path").form.boxes["width_m"], 30)
+    designer.enter(designer.panel("modifier").page.boxes["width_m"], 30)
     designer.wait()
     assert designer.value_at("material", 150, 162) == DIRT
     click(150, 150, held=CTRL)
-    assert (len(session.extension(PathEditor).selected.points), designer.value_at("material", 150, 150)) == (2, GRASS)
+    assert (len(session.extension(ModifierEditor).selected.points), designer.value_at("material", 150, 150)) == (
+        2,
+        GRASS,
+    )
     designer.press("Del")
     designer.wait()
     assert world_contents(session.world) == before

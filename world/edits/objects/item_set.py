@@ -29,14 +29,14 @@ class ItemSet:
     markers: tuple[str, ...] = ()
     lines: tuple[str, ...] = ()
     zones: tuple[str, ...] = ()
-    paths: tuple[str, ...] = ()
+    modifiers: tuple[str, ...] = ()
     scenario: str = ""
     spots: tuple[int, ...] = ()
     guards: tuple[int, ...] = ()
     crowds: tuple[int, ...] = ()
 
     def __bool__(self) -> bool:
-        on_island = self.groups or self.objects or self.markers or self.lines or self.zones or self.paths
+        on_island = self.groups or self.objects or self.markers or self.lines or self.zones or self.modifiers
         return bool(on_island or self.spots or self.guards or self.crowds)
 
     @classmethod
@@ -81,6 +81,12 @@ class ItemSet:
         members = self.with_members(island)
         return [*members.objects, *chain(*(island.objects.names_by_line.get(name, ()) for name in members.lines))]
 
+    def shapes_ground(self, island: Island) -> bool:
+        """Return whether moving or removing the set changes heights: it has modifiers, or objects on pads."""
+        pads = island.stack.pads
+        objects = map(island.objects.by_name.__getitem__, self.with_members(island).objects if pads else ())
+        return bool(self.modifiers) or any(placement.id in pads for placement in objects)
+
     def positions(self, world: World) -> Array:
         """Return every position that says where the set's things are, as rows of east and south on the island."""
         island = world.island_with_id(self.island_id)
@@ -93,7 +99,7 @@ class ItemSet:
         positions = [(item.east_m, item.south_m) for item in standing]
         positions += [point for line in island.lines if line.name in members.lines for point in line.points]
         positions += [point for zone in island.zones if zone.name in self.zones for point in zone.points]
-        positions += [point for name in self.paths for point in island.paths.by_name[name].points]
+        positions += [point for name in self.modifiers for point in island.stack.by_name[name].positions]
         west, north = island.grid.origin
         positions += [(x - west, z - north) for x, z in self._scenario_positions(world)]
         return np.array(positions, float).reshape(-1, 2)

@@ -7,7 +7,6 @@ from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.edits.objects.dependants import warn_of_removal
 from pyrelago.world.edits.objects.item_set import ItemSet
-from pyrelago.world.edits.paths import remove_path
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.terrain.surface import Terrain
@@ -27,7 +26,13 @@ def remove_items(
     if items.spots or items.guards or items.crowds:
         world = world.with_scenario(_without_scenario_items(world.scenario(items.scenario), items))
     placements = set(items.placement_names(island))
-    names = {*placements, *items.markers, *items.lines, *items.zones, *items.paths}
+    names = {
+        *placements,
+        *items.markers,
+        *items.lines,
+        *items.zones,
+        *(name for name in items.modifiers if name in island.paths.by_name),
+    }
     before = world
     removed_markers = set(items.markers)
     island = replace(
@@ -37,8 +42,10 @@ def remove_items(
         zones=tuple(zone for zone in island.zones if zone.name not in items.zones),
     )
     world = world.with_objects(island, island.objects.without(placements) if placements else island.objects)
-    for name in items.paths:
-        world = remove_path(world, name, island=island.name, progress=progress)
+    if removed := set(items.modifiers):
+        now = world.island_with_id(island.id)
+        kept = (modifier for modifier in now.stack.modifiers if modifier.name not in removed)
+        world = world.with_island(now.with_stack(now.stack.with_modifiers(kept)))
     world = with_lines_on_ground(world, before.island_with_id(island.id), progress)
     return warn_of_removal(before, world, island, names, warn, ground)
 

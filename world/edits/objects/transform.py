@@ -13,16 +13,17 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.core.record import Record
 from pyrelago.world.edits.line_pieces import with_lines_on_ground
+from pyrelago.world.edits.modifiers import sketch_modifiers
 from pyrelago.world.edits.objects.instances import edit_with_instances, whole_instances
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.lines import put_line
 from pyrelago.world.edits.objects.markers import with_markers
 from pyrelago.world.edits.objects.placing import change_objects, with_stacks_following
-from pyrelago.world.edits.paths import lay_path
 from pyrelago.world.edits.zones import put_zone
 from pyrelago.world.model.attachments import detached, object_under
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.modifier import Modifier, Motion
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.placements import Placement, StandingItem
 from pyrelago.world.objects.poses import angles_of, axis_rotations, pose_rows, rotation_matrices, without_noise
@@ -95,7 +96,14 @@ def move_objects(
 def transform_items(
     world: World, items: ItemSet, transform: Transform, ground: Terrain | None = None, progress: Progress = no_progress
 ) -> World:
-    """Return the world with a set of things transformed. Only paths take long, since they are laid again.
+    """Return the world with a set of things transformed, and with the lines laid again on ground that this changes."""
+    island = world.island_with_id(items.island_id)
+    world = drag_items(world, items, transform, ground)
+    return with_lines_on_ground(world, island, progress) if items.shapes_ground(island) else world
+
+
+def drag_items(world: World, items: ItemSet, transform: Transform, ground: Terrain | None = None) -> World:
+    """Return the world with a set of things transformed, and other lines left as they are until the drag ends.
 
     A whole instance of an assembly changes alone. The other instances follow a change to some of its members.
     """
@@ -104,13 +112,13 @@ def transform_items(
     whole = list(map(transform.applied_to_instance, whole_instances(island, items)))
 
     def edit(world: World, island: Island) -> World:
-        return _transform_members(world, island, items, transform, ground, progress)
+        return _transform_members(world, island, items, transform, ground)
 
     return edit_with_instances(world, island, edit, set(items.objects), whole, ground)
 
 
 def _transform_members(
-    world: World, island: Island, items: ItemSet, transform: Transform, ground: Terrain | None, progress: Progress
+    world: World, island: Island, items: ItemSet, transform: Transform, ground: Terrain | None
 ) -> World:
     before = world
     if items.objects:
@@ -126,12 +134,19 @@ def _transform_members(
     for zone in (zone for zone in island.zones if zone.name in items.zones):
         points = _on_island(transform.applied_to(zone.points), zone.name, island)
         world = put_zone(world, zone.replace(points=points), island=island.name)
-    for path in (island.paths.by_name[name] for name in items.paths):
-        points = _on_island(transform.applied_to(path.points), path.name, island)
-        world = lay_path(world, path.replace(points=points), island=island.name, progress=progress)
+    if items.modifiers:
+        moved = (_moved_modifier(island.stack.by_name[name], transform, island) for name in items.modifiers)
+        world = sketch_modifiers(world, world.island_with_id(island.id), moved)
     if items.spots or items.guards or items.crowds:
         world = _transform_scenario(world, items, transform, before.scenario(items.scenario))
     return world
+
+
+def _moved_modifier(modifier: Modifier, transform: Transform, island: Island) -> Modifier:
+    def move(positions: ArrayLike) -> list[Position]:
+        return _on_island(transform.applied_to(positions), modifier.name, island)
+
+    return modifier.moved(Motion(move, transform.turn_deg, transform.scale, transform.up_m))
 
 
 def _on_island(positions: list[Position], name: str, island: Island) -> list[Position]:

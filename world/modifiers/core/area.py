@@ -40,6 +40,11 @@ class AreaModifier(Modifier):
         offsets = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (self.width_m / 2, self.depth_m / 2)
         return np.asarray(offsets @ np.array([[cos, sin], [-sin, cos]]) + self.positions)
 
+    @property
+    def outline(self) -> Array:
+        """Its edges."""
+        return self.corners[[0, 1, 2, 3, 0]]
+
     def moved(self, motion: Motion) -> Self:
         """Return it moved, turned and resized."""
         ((east_m, south_m),) = motion.move(self.positions)

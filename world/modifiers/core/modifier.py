@@ -6,8 +6,10 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.ids import NamedRecord
 from pyrelago.world.core.layer import LayerKind
@@ -49,6 +51,11 @@ class Modifier(NamedRecord):
     def positions(self) -> tuple[Position, ...]:
         """The places that say where it is, east and south of the island's origin. One that cannot move has none."""
         return ()
+
+    @property
+    def outline(self) -> Array:
+        """The line that the editor draws for it, as rows of east and south. One round an area ends where it starts."""
+        return np.zeros((0, 2))
 
     @property
     def art_paths(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import groupby
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import Field
@@ -20,6 +20,9 @@ _STEP_M = 2.0
 class SplineModifier(Modifier):
     """A modifier along a smooth line through its points."""
 
+    is_closed: ClassVar[bool] = False
+    """Whether the line runs on from the last point to the first, round an area."""
+
     points: tuple[tuple[IslandOffset, IslandOffset], ...] = Field(
         min_length=1, max_length=MAX_PATH_POINTS, description="Metres east and south of the island's origin"
     )
@@ -27,7 +30,7 @@ class SplineModifier(Modifier):
     @property
     def centre_line(self) -> Array:
         """Points along its middle, about 2 m apart, in metres from the island's origin."""
-        return _spline(self.points)
+        return _spline(self.points, self.is_closed)
 
     @property
     def length_m(self) -> float:
@@ -39,21 +42,29 @@ class SplineModifier(Modifier):
         """Its points."""
         return self.points
 
+    @property
+    def outline(self) -> Array:
+        """Its centre line."""
+        return self.centre_line
+
     def moved(self, motion: Motion) -> Self:
         """Return it with its points moved. Its width stays."""
         return self.replace(points=motion.move(self.points))
 
 
 @lru_cache(maxsize=MAX_ISLAND_PATHS + 8)
-def _spline(points: tuple[tuple[float, float], ...]) -> Array:
+def _spline(points: tuple[tuple[float, float], ...], is_closed: bool) -> Array:
     """Sample a cubic Hermite curve whose tangents are scaled to each segment, so that a short one does not loop."""
-    knots = np.array([point for point, _ in groupby(points)], float)  # without repeated points
+    knots = np.array(
+        [point for point, _ in groupby(points + points[:1] if is_closed else points)], float
+    )  # without repeated points
     if len(knots) == 1:
         return np.repeat(knots, 2, axis=0)
     chords = np.diff(knots, axis=0)
     lengths = np.hypot(*chords.T)
     directions = chords / lengths[:, None]
-    tangents = (np.vstack([directions[:1], directions]) + np.vstack([directions, directions[-1:]])) / 2
+    before, after = (directions[-1:], directions[:1]) if is_closed else (directions[:1], directions[-1:])
+    tangents = (np.vstack([before, directions]) + np.vstack([directions, after])) / 2
     steps = np.ceil(lengths / _STEP_M).astype(int)
     segment = np.repeat(np.arange(len(chords)), steps)
     t = ((np.arange(len(segment)) - (np.cumsum(steps) - steps)[segment]) / steps[segment])[:, None]

@@ -38,7 +38,7 @@ def edit_sections(editor: Editor) -> Iterator[MenuSection]:
         partial(_remove_selection, session),
         ("Del",),
         "mdi6.delete-outline",
-        enabled=lambda: session.selected_items.items or session.selection_editor,
+        enabled=lambda: session.selected_items.with_all_modifiers or session.selection_editor,
     )
     yield MenuSection("Edit", [remove], 29, in_context_menu=True)
     replaying = partial(Command, enabled=lambda: session.replay.run)
@@ -79,7 +79,7 @@ def add_escape_handlers(editor: Editor) -> None:
 
 
 def _remove_selection(session: Session) -> None:
-    if session.selected_items.items:
+    if session.selected_items.with_all_modifiers:
         session.selected_items.remove()
     elif selection_editor := session.selection_editor:
         selection_editor.remove()

@@ -44,8 +44,8 @@ class Clipping(Record):
 
 
 def copyable(items: ItemSet) -> ItemSet:
-    """Return those of a set's things that can be copied: all but paths, guards and crowds."""
-    return replace(items, paths=(), guards=(), crowds=())
+    """Return those of a set's things that can be copied: all but modifiers, guards and crowds."""
+    return replace(items, modifiers=(), guards=(), crowds=())
 
 
 def copy_items(world: World, items: ItemSet) -> Clipping:
@@ -53,7 +53,7 @@ def copy_items(world: World, items: ItemSet) -> Clipping:
     items = copyable(items)
     if not items:
         raise InputError(
-            "Paths, guards and crowds cannot be copied. Select objects, markers, lines, zones or ignitions."
+            "Modifiers, guards and crowds cannot be copied. Select objects, markers, lines, zones or ignitions."
         )
     island = world.island_with_id(items.island_id)
     members = items.with_members(island)

@@ -1,20 +1,27 @@
 """Duplicating things, and finding room for the copies beside them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.core.record import unused_name
+from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.edits.objects.bodies import footprint_of
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.reuse.clipping import copy_items, copyable
 from pyrelago.world.edits.objects.reuse.pasting import PasteResult, PasteTarget, paste_clipping
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.modifier import Modifier, Motion
+from pyrelago.world.modifiers.kinds.pad import Pad
+from pyrelago.world.modifiers.stack import ModifierStack
 from pyrelago.world.objects.placements import Placement
 from pyrelago.world.objects.poses import EAST, SOUTH, bases, corner_offsets, pose_rows
 from pyrelago.world.scenario.scenario import Scenario
@@ -26,11 +33,17 @@ _LONG_THIN_RATIO = 3.0
 _MAX_ROW_STEPS = 50
 _GAP_M = 2.0
 _MAX_BLOCK_STEPS = 8
+_MODIFIER_SHIFT_M = 20.0
 
 
 def duplicate_items(world: World, items: ItemSet, scenario: Scenario, progress: Progress = no_progress) -> PasteResult:
     """Add copies of a set's things to their originals' groups: one object in its row, or several things beside them."""
     island = world.island_with_id(items.island_id)
+    modifiers = [one for name in items.modifiers if not isinstance(one := island.stack.by_name[name], Pad)]
+    if items.modifiers and not copyable(items):
+        if not modifiers:
+            raise InputError("An object has only one pad. Duplicate the object, and level the ground under the copy.")
+        return _with_modifier_copies(PasteResult(world, ItemSet(island.id)), modifiers, None, progress)
     clipping = copy_items(world, items)
     others = clipping.groups, clipping.markers, clipping.lines, clipping.zones, clipping.water
     if len(clipping.objects) == 1 and not any(others) and all(ignition.on for ignition in clipping.ignitions):
@@ -39,7 +52,37 @@ def duplicate_items(world: World, items: ItemSet, scenario: Scenario, progress: 
         shift_m = _shift_beside(island, _covered_points(world, copyable(items)))
     east_m, south_m = shift_m.round(4).tolist()
     target = PasteTarget(island.id, scenario, (east_m, south_m), beside_originals=True)
-    return paste_clipping(world, clipping, world.prefabs, target, progress)
+    pasted = paste_clipping(world, clipping, world.prefabs, target, progress)
+    return _with_modifier_copies(pasted, modifiers, shift_m.round(4), progress) if modifiers else pasted
+
+
+def _with_modifier_copies(
+    pasted: PasteResult, originals: Sequence[Modifier], shift_m: Array | None, progress: Progress
+) -> PasteResult:
+    """Add a copy of each modifier just above it in the list. They move by the first shift that the island allows."""
+    island = pasted.world.island_with_id(pasted.copies.island_id)
+    positions = np.array([position for one in originals for position in one.positions]).reshape(-1, 2)
+    diagonals = _MODIFIER_SHIFT_M * np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (0, 0)])
+    shift = next(
+        shift
+        for shift in (shift_m, *diagonals)
+        if shift is not None and ((positions + shift >= 0) & (positions + shift <= island.grid.extent_m)).all()
+    )
+    motion = Motion(lambda points: [(x, z) for x, z in np.add(points, shift).round(9).tolist()])
+    names = set(island.stack.by_name)
+    copies: dict[str, Modifier] = {}
+    for original in originals:
+        copies[original.id] = original.moved(motion).replace(name=unused_name(original.name, names), id=random_id())
+        names.add(copies[original.id].name)
+    rasters = island.stack.rasters
+    stack = ModifierStack(
+        tuple(each for one in island.stack.modifiers for each in (one, copies.get(one.id)) if each),
+        {**rasters, **{copy.id: rasters[id] for id, copy in copies.items() if id in rasters}},
+    )
+    stack.check_list()
+    world = with_lines_on_ground(pasted.world.with_island(island.with_stack(stack)), island, progress)
+    named = replace(pasted.copies, modifiers=tuple(copy.name for copy in copies.values()))
+    return PasteResult(world, named, pasted.warning)
 
 
 def _shift_in_row(island: Island, placement: Placement, prefabs: PrefabLibrary) -> Array:

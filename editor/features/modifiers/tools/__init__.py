@@ -1,0 +1,1 @@
+"""The base classes of the tools that draw and reshape modifiers."""

@@ -1,1 +1,0 @@
-"""Drawing roads, firebreaks and powder trails."""
