@@ -26,7 +26,7 @@ from pyrelago.fire.risk.totals import RunTotals
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import CancelledError
 from pyrelago.world.model.attachments import detached, object_under
-from pyrelago.world.storage.files.layout import is_asset_path
+from pyrelago.world.storage.files.layout import ART_FOLDER, is_asset_path
 from pyrelago.world.storage.files.world_files import content_bytes
 from pyrelago.world.storage.format.encoding import encode_world
 from pyrelago.world.storage.load import read_world
@@ -50,7 +50,10 @@ class _BatchPlugin(WorkerPlugin):  # type: ignore[misc]
         scenario = batch.scenario.replace(ignitions=ignitions)
         world = replace(batch.world, islands=(batch.island,), scenarios=(scenario,), home=None)
         files = encode_world(world, {})
-        self._files = {path: content_bytes(content) for path, content in files.items() if not is_asset_path(path)}
+        stamps = {f"{ART_FOLDER}/{path}" for modifier in batch.island.stack.modifiers for path in modifier.art_paths}
+        self._files = {
+            path: content_bytes(content) for path, content in files.items() if path in stamps or not is_asset_path(path)
+        }
         self._makes_maps = batch.makes_maps
         self._version = version("pyrelago")
 

@@ -25,8 +25,6 @@ from pyrelago.world.terrain.crop import HeightmapCrop
 from pyrelago.world.terrain.georeference import Georeference
 from pyrelago.world.vegetation.plants import Plants
 
-PATHS_GROUP = "paths"
-
 
 @dataclass(frozen=True)
 class Island:

@@ -15,6 +15,8 @@ class Provenance:
     def __init__(self) -> None:
         self._stamps: dict[Path, str] = {}
         self._read_from: Path | None = None
+        self.upgrade_errors: list[str] = []
+        """The damage that kept the paths of an earlier format from being lifted out of the ground."""
 
     @classmethod
     def read_from(cls, folder: Path, stamp: str) -> "Provenance":

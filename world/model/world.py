@@ -178,8 +178,9 @@ class World:
             try:
                 read()
             except InputError as error:
-                errors.append(InputError(str(error)))
-        return errors
+                errors.append(str(error))
+        errors += (error for error in self.provenance.upgrade_errors if error not in errors)
+        return list(map(InputError, errors))
 
     def regions_not_in(self, other: World) -> set[Region]:
         """Return the regions that this world does not share with another. Only layers that differ are compared."""

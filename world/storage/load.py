@@ -1,7 +1,9 @@
 """Opening a world of any format."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pyrelago.world.core.errors import InputError, explain_os_errors
@@ -10,12 +12,17 @@ from pyrelago.world.io.git import Repository
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import (
+    ARRAY_SUFFIX,
+    FIRST_FOLDER_VERSION,
     FORMAT,
     FORMAT_VERSION,
+    PATHS_GROUP,
     UPGRADE_FILE,
     WORLD_FILE,
     is_legacy_path,
     parse_path,
+    path_parts,
+    thing_path,
     world_folder,
 )
 from pyrelago.world.storage.files.text_file import Fields, MergeNeededError, parse_text
@@ -24,7 +31,11 @@ from pyrelago.world.storage.folder.journal import finish_interrupted_save
 from pyrelago.world.storage.folder.overviews import update_overviews
 from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
 from pyrelago.world.storage.format.decoding import decode_world
+from pyrelago.world.storage.format.encoding import world_legend
+from pyrelago.world.storage.format.region_decoding import array_file
+from pyrelago.world.storage.legacy.covered import CoveredReaders, read_covered
 from pyrelago.world.storage.legacy.decoding import decode_legacy_world
+from pyrelago.world.storage.legacy.lifting import with_paths_lifted
 
 
 def read_world(folder: Path | str) -> World:
@@ -34,7 +45,7 @@ def read_world(folder: Path | str) -> World:
         resolved = folder.resolve()
     check_merge_finished(resolved, folder)
     scan = scan_world(folder)
-    if scan.misnamed_paths and format_version(scan.files, folder) == FORMAT_VERSION:
+    if scan.misnamed_paths and format_version(scan.files, folder) >= FIRST_FOLDER_VERSION:
         raise InputError(
             f"{folder / scan.misnamed_paths[0]} is not named after an id, which has small letters, digits and hyphens, "
             "followed by `.json`. Rename it, or move it out of the world."
@@ -44,9 +55,35 @@ def read_world(folder: Path | str) -> World:
 
 def decode_files(files: WorldFiles, folder: Path, provenance: Provenance) -> World:
     """Return the world in the files of a resolved folder, whatever their format."""
-    if format_version(files, folder) == FORMAT_VERSION:
-        return decode_world(files, folder, provenance)
+    if format_version(files, folder) >= FIRST_FOLDER_VERSION:
+        return decode_folder(files, folder, provenance)
     return replace(decode_legacy_world(_world_fields(files, folder), folder, provenance), art=art_files(files))
+
+
+def decode_folder(files: WorldFiles, folder: Path, provenance: Provenance | None = None) -> World:
+    """Return the world in files of format 9 or later. A merge can bring paths of format 9 into a later one."""
+    world = decode_world(files, folder, provenance)
+    legend = world_legend(world)
+    readers: CoveredReaders = {}
+    for island in world.islands:
+        for path in island.paths.pathways:
+            if thing_path(PATHS_GROUP, path.id, island.id) in files:
+                file = array_file(files, folder, thing_path(PATHS_GROUP, path.id, island.id, ARRAY_SUFFIX))
+                readers.setdefault(island.id, {})[path.id] = partial(read_covered, file, legend)
+    return with_paths_lifted(world, readers)
+
+
+def has_old_paths(paths: Iterable[str]) -> bool:
+    """Return whether the paths of a world's files include that of a path of format 9, which their layers still hold."""
+    return any(path_parts(path).kind == PATHS_GROUP for path in paths if f"/{PATHS_GROUP}/" in path)
+
+
+def check_upgraded_whole(world: World) -> None:
+    """Raise `InputError` if damage kept the paths of an earlier format from being lifted."""
+    if world.provenance.upgrade_errors:
+        raise InputError(
+            f"The world cannot be upgraded to format {FORMAT_VERSION}: {world.provenance.upgrade_errors[0]}"
+        )
 
 
 def scan_world(folder: Path) -> FolderScan:

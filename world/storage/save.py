@@ -12,7 +12,14 @@ from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.array_file import ArrayFile
-from pyrelago.world.storage.files.layout import FORMAT_VERSION, UPGRADE_FILE, WORLD_FILE, is_art_path, world_folder
+from pyrelago.world.storage.files.layout import (
+    FIRST_FOLDER_VERSION,
+    FORMAT_VERSION,
+    UPGRADE_FILE,
+    WORLD_FILE,
+    is_art_path,
+    world_folder,
+)
 from pyrelago.world.storage.files.world_files import (
     FileContent,
     WorldFiles,
@@ -30,7 +37,7 @@ from pyrelago.world.storage.format.art import named_art
 from pyrelago.world.storage.format.encoding import asset_files, encode_world, world_legend
 from pyrelago.world.storage.format.region_decoding import StoredArray
 from pyrelago.world.storage.format.region_encoding import encode_regions, encode_resident
-from pyrelago.world.storage.load import check_merge_finished, format_version
+from pyrelago.world.storage.load import check_merge_finished, check_upgraded_whole, format_version
 
 MayReplace = Callable[[Path, str], bool]
 """Says whether a save may overwrite a folder whose world has this stamp."""
@@ -122,11 +129,14 @@ def _save(
             check_merge_finished(folder, folder)
             old = scan_folder(folder)
             old_stamp = old.stamp if WORLD_FILE in old.files else None
-            is_upgrade = old_stamp is not None and format_version(old.files, folder) != FORMAT_VERSION
+            version = format_version(old.files, folder) if old_stamp else FORMAT_VERSION
+            is_upgrade = version != FORMAT_VERSION
             if old_stamp is None:
                 check_folder_empty(folder)
-            elif is_upgrade:
+            elif version < FIRST_FOLDER_VERSION:
                 _check_room_for_upgrade(folder, old)
+            if folder == world.provenance.folder:
+                check_upgraded_whole(world)
             files = encode_world(world, old.files, progress)
             if old_stamp and not may_replace(folder, old_stamp):
                 _check_nothing_is_lost(folder, old, files, may_replace)

@@ -32,7 +32,7 @@ def test_the_whole_job(tmp_path):
     island = {"name": "island", "origin": [0, 0], "rows": 100, "columns": 100, "spacing": 4, "plants": 0, "objects": 0}
     described = json.loads(pyrelago("info", world, "--json").stdout)
     island |= {"markers": [], "lines": [], "groups": []}
-    assert described == {"format_version": 9, "islands": [island], "prototypes": 0, "scenarios": []}
+    assert described == {"format_version": 10, "islands": [island], "prototypes": 0, "scenarios": []}
 
     np.save(tmp_path / "damp.npy", np.full((10, 10), 0.5))
     pyrelago("import", world, "flammability", tmp_path / "damp.npy")

@@ -131,7 +131,7 @@ def test_a_bad_region_file_is_named(saved, damage, cause):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format_version": 9', '"format_version": 10', "format version 10.*Upgrade Pyrelago"),
+        ('"format_version": 10', '"format_version": 11', "format version 11.*Upgrade Pyrelago"),
         ('"pyrelago-world"', '"tiled"', "not a Pyrelago world"),
         ('"ignitions": [', '"ignitions": ', "test.json is cut short or is not JSON"),
         ('"rows": 300', '"rows": 9000', "island.json: rows.*8193"),
@@ -159,7 +159,7 @@ def test_a_misnamed_file_is_not_passed_over_in_silence(saved, name):
 
 
 def test_a_format_version_in_quotes_is_not_taken_for_an_older_format(saved):
-    replace_in_files(saved, '"format_version": 9', '"format_version": "9"')
+    replace_in_files(saved, '"format_version": 10', '"format_version": "10"')
     with pytest.raises(InputError, match="format_version is not a number"):
         open_world(saved)
 
@@ -284,10 +284,10 @@ def test_a_world_of_any_format_version_loses_nothing_when_it_is_saved_in_the_new
     save_world(open_world(folder), folder)
     save_world(open_world(fixture), tmp_path / "copy")
     versions = [json.loads((one / "world.json").read_bytes())["format_version"] for one in (fixture, folder)]
-    assert versions == [version, 9]
+    assert versions == [version, 10]
     assert world_contents(open_world(folder)) == world_contents(open_world(fixture)) == world_contents(never_read)
     assert open_world(folder).island().georeference == open_world(fixture).island().georeference
-    assert files_in(folder).keys() ^ files_in(tmp_path / "copy").keys() == ({"upgrade.txt"} if version < 9 else set())
+    assert files_in(folder).keys() ^ files_in(tmp_path / "copy").keys() == ({"upgrade.txt"} if version < 10 else set())
 
 
 def test_an_upgrade_takes_neither_the_teams_own_files_nor_a_damaged_one_away(tmp_path):

@@ -1,4 +1,4 @@
-"""`ArrayFile`: the file of one region of a layer, of one region's plants, or of what one path has covered."""
+"""`ArrayFile`: the file of one region of a layer, of a modifier's raster, or of an island's plants."""
 
 from __future__ import annotations
 
@@ -11,16 +11,14 @@ import numpy as np
 from pydantic import Field, StringConstraints, ValidationError
 
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.layer import HEIGHT, LAYER_KINDS, MATERIAL
+from pyrelago.world.core.layer import HEIGHT
 from pyrelago.world.core.limits import MAX_MATERIALS, MAX_PROTOTYPES
 from pyrelago.world.core.record import Checksum, Record, describe_validation_error
 from pyrelago.world.core.region import checksum_of, to_npy
-from pyrelago.world.model.island import PATHS_GROUP
 from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
-from pyrelago.world.objects.paths import COVERED_DTYPES
 from pyrelago.world.storage.files.compression import compress_array, decompress_array
 from pyrelago.world.storage.files.frames import join_frames, split_frames
-from pyrelago.world.storage.files.layout import parse_key
+from pyrelago.world.storage.files.layout import PATHS_GROUP, holds_materials, layer_kind_of, region_key_of
 from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.storage.files.stored_file import OtherVersionError, StoredFile, parse_file
 from pyrelago.world.vegetation.plants import PACKED_PLANT
@@ -28,7 +26,7 @@ from pyrelago.world.vegetation.plants import PACKED_PLANT
 LAYER_ARRAY = "values"
 """The name of the one array in a layer's file."""
 COVERED_ARRAYS = "ground", "plants"
-"""The names of the arrays in a path's file, in the order of `COVERED_DTYPES`."""
+"""The names of the arrays in a path's file of format 9."""
 CHUNKS_PER_REGION = 4
 """Along a side."""
 _LegendId = Annotated[str, StringConstraints(pattern="^([a-z0-9][a-z0-9-]{0,39}|#[0-9]{1,5})$")]
@@ -47,18 +45,11 @@ class ArrayHeader(Record):
     edges: tuple[str, ...] = Field((), description="Checksums of a height region's north, east, south and west edges")
     facing: tuple[str, ...] = Field((), description="Those of the edges that faced them when the file was written")
 
-    @property
-    def group(self) -> str:
-        """The name of the file's folder: a layer's, "plants" or "paths"."""
-        return self.path.split("/")[-2]
-
     def array_type(self, name: str) -> tuple[np.dtype, tuple[int, ...]]:
         """Return the data type and the shape of one of the arrays."""
-        if self.shape:
-            kind = LAYER_KINDS[self.group]
+        if self.shape and (kind := layer_kind_of(self.path)):
             return kind.dtype, (*self.shape, *kind.channels)
-        dtype = PACKED_PLANT if self.group == PLANTS_GROUP else COVERED_DTYPES[COVERED_ARRAYS.index(name)]
-        return dtype, (self.arrays[name][1],)
+        return PACKED_PLANT, (self.arrays[name][1],)
 
 
 class ArraySummary(NamedTuple):
@@ -95,12 +86,13 @@ def parse_header(text: str, path: str) -> ArrayHeader:
     if header.path.split("/")[-2:] != [group, name]:
         raise ValueError(f"it is a copy of {header.path!r:.200}")
     if group == PLANTS_GROUP:
-        top, left = (CHUNKS_PER_REGION * index for index in parse_key(name.partition(".")[0]))
+        top, left = (CHUNKS_PER_REGION * index for index in region_key_of(path))
         names = {f"{top + row}_{left + column}" for row, column in np.ndindex(CHUNKS_PER_REGION, CHUNKS_PER_REGION)}
     else:
         names = set(COVERED_ARRAYS) if group == PATHS_GROUP else {LAYER_ARRAY}
-    lacks_legend = group == MATERIAL.name and not header.materials
-    if header.arrays.keys() - names or bool(header.shape) != (group in LAYER_KINDS) or lacks_legend:
+    kind = layer_kind_of(path)
+    lacks_legend = holds_materials(kind) and not header.materials
+    if header.arrays.keys() - names or bool(header.shape) != bool(kind) or lacks_legend:
         raise ValueError("it does not hold the arrays that belong there")
     return header
 
@@ -135,8 +127,8 @@ class ArrayFile:
         arrays = read()
         own_legend, tables = legend.narrowed(arrays.values())
         layer = arrays.get(LAYER_ARRAY)
-        kind = LAYER_KINDS.get(path.split("/")[-2])
-        if kind is MATERIAL:
+        kind = layer_kind_of(path)
+        if holds_materials(kind):
             is_uniform = len(own_legend.materials) == 1
         else:
             is_uniform = kind is not None and bool(np.all(layer == kind.default))
@@ -160,11 +152,12 @@ class ArrayFile:
     @classmethod
     def blank(cls, path: str, shape: tuple[int, int], legend: IdLegend) -> ArrayFile:
         """Create the file of a region that has its layer's default throughout."""
-        kind = LAYER_KINDS[path.split("/")[-2]]
+        kind = layer_kind_of(path)
+        assert kind
         header = ArrayHeader(
             path=path,
             shape=shape,
-            materials=legend.materials[:1] if kind is MATERIAL else (),
+            materials=legend.materials[:1] if holds_materials(kind) else (),
             edges=_edge_checksums(np.broadcast_to(kind.blank(()), shape)) if kind is HEIGHT else (),
         )
         summary = ArraySummary.of(header)
@@ -203,19 +196,25 @@ class ArrayFile:
 
     def read_array(self, name: str) -> Array:
         """Return one of the arrays, whose indices are into the file's own legend."""
-        header = self.header
-        dtype, shape = header.array_type(name)
-        if name not in header.arrays:
-            return np.full(shape, LAYER_KINDS[header.group].default, dtype)
-        frame = self._read()[1][list(header.arrays).index(name)]
-        decompress = partial(decompress_array, dtype=dtype, shape=shape, checksum=header.arrays[name][0])
-        return parse_file(self.stored or self.path, frame, decompress)
+        dtype, shape = self.header.array_type(name)
+        if name not in self.header.arrays and (kind := layer_kind_of(self.path)):
+            return np.full(shape, kind.default, dtype)
+        return self._decompress(name, dtype, shape)
+
+    def read_records(self, name: str, dtype: np.dtype) -> Array:
+        """Return one of the arrays, whose type the file does not know."""
+        return self._decompress(name, dtype, (self.header.arrays[name][1],))
 
     def read_arrays(self, legend: IdLegend) -> dict[str, Array]:
         """Return all the arrays, with their indices changed to those of a legend that has all the file's ids."""
         tables = self.legend.tables_to(legend)
         names = [LAYER_ARRAY] if self.header.shape else self.header.arrays
         return {name: tables.applied_to(self.read_array(name)) for name in names}
+
+    def _decompress(self, name: str, dtype: np.dtype, shape: tuple[int, ...]) -> Array:
+        frame = self._read()[1][list(self.header.arrays).index(name)]
+        decompress = partial(decompress_array, dtype=dtype, shape=shape, checksum=self.header.arrays[name][0])
+        return parse_file(self.stored or self.path, frame, decompress)
 
     def _read(self) -> tuple[bytes, list[bytes]]:
         if self.version and not self.summary.length:  # its header is all of it, and no region keeps a save from it

@@ -3,21 +3,25 @@
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from pyrelago.world.core.art_paths import is_portable
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import TileKey
-from pyrelago.world.core.layer import LAYER_KINDS
+from pyrelago.world.core.layer import LAYER_KINDS, MATERIAL, LayerKind
 from pyrelago.world.core.record import is_reserved_name
 from pyrelago.world.core.region import CHECKSUM_DIGITS
 from pyrelago.world.io.mesh.reader import MODEL_SUFFIXES
 from pyrelago.world.io.mesh.referenced_files import REFERENCED_SUFFIXES
-from pyrelago.world.model.island import PATHS_GROUP
 from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
+from pyrelago.world.modifiers.core.modifier import Modifier
+from pyrelago.world.modifiers.kinds import AnyModifier
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
 
 FORMAT = "pyrelago-world"
-FORMAT_VERSION = 9
+FORMAT_VERSION = 10
+FIRST_FOLDER_VERSION = 9
+"""The first format in which each thing has a file of its own."""
 WORLD_FILE = "world.json"
 GROWTH_FILE = "growth.json"
 UPGRADE_FILE = "upgrade.txt"
@@ -26,23 +30,33 @@ CACHE_FOLDER = "cache"
 TEXT_SUFFIX = ".json"
 ARRAY_SUFFIX = ".npy.zst"
 MESH_SUFFIX = ".glb"
+RASTER_LIST_SUFFIX = ".regions.txt"
 ART_FOLDER = "art"
 ART_SUFFIXES = *MODEL_SUFFIXES, *REFERENCED_SUFFIXES
 WORLD_KINDS = "materials", "scenarios", "species", "prefabs", "assemblies"
 """The kinds of thing that a world has. Each is the name of a folder."""
-ISLAND_KINDS = "objects", "markers", "lines", "zones", PATHS_GROUP, "instances"
+PATHS_GROUP = "paths"
+"""The folder in which format 9 had an island's paths."""
+ISLAND_KINDS = "objects", "markers", "lines", "zones", MODIFIERS_GROUP, PATHS_GROUP, "instances"
 """The kinds of thing that an island has. Each is the name of a folder in the island's."""
 REGION_GROUPS = *LAYER_KINDS, PLANTS_GROUP
 """The folders of an island that have a file for each region."""
+MODIFIER_TYPES: dict[str, type[Modifier]] = {
+    record.model_fields["kind"].default: record for record in get_args(get_args(AnyModifier)[0])
+}
+RASTER_KINDS = {kind.name: kind for record in MODIFIER_TYPES.values() for kind in record.raster_kinds}
 
 _ID = "[a-z0-9][a-z0-9-]{0,39}"
 _ISLAND = f"{ISLANDS_FOLDER}/(?P<island>{_ID})_?"
 _NUMBER = "(?:0|[1-9][0-9]{0,3})"
+_KEY = f"{_NUMBER}_{_NUMBER}"
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
         rf"{_ISLAND}/(?P<kind>{'|'.join(ISLAND_KINDS)})/(?P<id>{_ID})_?\.json",
-        rf"{_ISLAND}/(?P<kind>{'|'.join(REGION_GROUPS)})/(?P<id>{_NUMBER}_{_NUMBER})\.npy\.zst",
+        rf"{_ISLAND}/(?P<kind>{'|'.join(REGION_GROUPS)})/(?P<id>{_KEY})\.npy\.zst",
+        rf"{_ISLAND}/(?P<kind>{MODIFIERS_GROUP})/(?P<id>{_ID})_?\.({'|'.join(RASTER_KINDS)})\.{_KEY}\.npy\.zst",
+        rf"{_ISLAND}/{MODIFIERS_GROUP}/(?P<id>{_ID})_?\.(?P<kind>regions)\.txt",
         rf"{_ISLAND}/(?P<kind>{PATHS_GROUP})/(?P<id>{_ID})_?\.npy\.zst",
         rf"(?P<kind>{ISLANDS_FOLDER})/(?P<island>(?P<id>{_ID}))_?/island\.json",
         rf"(?P<island>)(?P<kind>{'|'.join(WORLD_KINDS)})/(?P<id>{_ID})_?\.json",
@@ -52,6 +66,7 @@ _PATTERNS = [
 ]
 _LEGACY_PATTERN = re.compile(
     rf"({ISLANDS_FOLDER}/{_ID}_?/[a-z]+/([0-9]+_[0-9]+|overview)\.[0-9a-f]{{{CHECKSUM_DIGITS}}}\.npy\.zst"
+    rf"|{ISLANDS_FOLDER}/{_ID}_?/{MODIFIERS_GROUP}/{_ID}_?\.npy\.zst"  # where git moves a path's file of format 9
     rf"|prototypes/{_ID}_?\.[0-9a-f]{{{CHECKSUM_DIGITS}}}\.glb)(\.partial)?"
 )
 
@@ -62,7 +77,7 @@ class PathParts(NamedTuple):
     island: str
     """The id of the island that it belongs to, or "" if it belongs to the whole world."""
     kind: str
-    """The name of its folder; or "islands", "world" or "growth"."""
+    """The name of its folder; "islands", "world" or "growth"; or "regions" for the list of a modifier's rasters."""
     id: str
     """The id of the thing that owns it, a region's `ROW_COLUMN`, or a path within the art folder."""
 
@@ -131,6 +146,32 @@ def mesh_path(kind: str, id: str, checksum: str) -> str:
 def region_path(island_id: str, group: str, key: TileKey) -> str:
     """Return the path of one region of a layer, or of an island's plants."""
     return f"{island_folder(island_id)}{group}/{key_name(key)}{ARRAY_SUFFIX}"
+
+
+def raster_path(island_id: str, modifier_id: str, kind: LayerKind, key: TileKey) -> str:
+    """Return the path of one region of one of a modifier's rasters."""
+    return thing_path(MODIFIERS_GROUP, modifier_id, island_id, f".{kind.name}.{key_name(key)}{ARRAY_SUFFIX}")
+
+
+def array_group(path: str) -> str:
+    """Return what an array file is part of: a layer or a raster by its kind's name, "plants" or "paths"."""
+    folder, name = path.split("/")[-2:]
+    return name.split(".")[1] if folder == MODIFIERS_GROUP else folder
+
+
+def layer_kind_of(path: str) -> LayerKind | None:
+    """Return the kind of the layer or the raster that an array file is a region of, or None if it has records."""
+    return (RASTER_KINDS if path.split("/")[-2] == MODIFIERS_GROUP else LAYER_KINDS).get(array_group(path))
+
+
+def holds_materials(kind: LayerKind | None) -> bool:
+    """Return whether a layer's or a raster's values are indices of materials."""
+    return kind is not None and kind.dtype == MATERIAL.dtype
+
+
+def region_key_of(path: str) -> TileKey:
+    """Return the row and the column of the region in an array file."""
+    return parse_key(path.rpartition("/")[2].removesuffix(ARRAY_SUFFIX).rpartition(".")[2])
 
 
 def overview_path(region_file_path: str) -> str:

@@ -12,7 +12,6 @@ import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.layer import MATERIAL
-from pyrelago.world.objects.paths import CLEARED_PLANT, PATH_SAMPLE
 from pyrelago.world.vegetation.plants import PACKED_PLANT, sort_plants
 
 STRAY_PREFIX = "#"
@@ -86,10 +85,7 @@ def _index_columns(values: Array) -> Iterator[tuple[Array, int]]:
     """Yield a view of each part of an array that holds indices, with the position of its table in `IndexTables`."""
     if values.dtype == MATERIAL.dtype:
         yield values, _MATERIALS
-    elif values.dtype == PATH_SAMPLE:
-        yield values["old"], _MATERIALS
-        yield values["laid"], _MATERIALS
-    elif values.dtype in (PACKED_PLANT, CLEARED_PLANT):
+    elif values.dtype == PACKED_PLANT:
         yield values["prototype"], _PROTOTYPES
 
 

@@ -52,9 +52,11 @@ def parse_text(name: object, data: bytes) -> Fields:
 
 
 def is_same_text(first: bytes, second: bytes) -> bool:
-    """Return whether two files hold the same JSON, whatever their encodings, spaces and line endings."""
+    """Return whether two files hold the same lines, or the same JSON whatever its encoding and its spaces."""
+    if first == second or first.splitlines() == second.splitlines():
+        return True
     try:
-        return first == second or encode_text(parse_text("", first)) == encode_text(parse_text("", second))
+        return encode_text(parse_text("", first)) == encode_text(parse_text("", second))
     except (InputError, ValueError):
         return False
 

@@ -18,6 +18,7 @@ from pyrelago.world.storage.files.layout import (
     ISLAND_KINDS,
     ISLANDS_FOLDER,
     MESH_SUFFIX,
+    RASTER_LIST_SUFFIX,
     REGION_GROUPS,
     TEXT_SUFFIX,
     WORLD_FILE,
@@ -35,6 +36,7 @@ from pyrelago.world.storage.format.things import too_many_objects
 
 _TOP_FOLDERS = *WORLD_KINDS, "prototypes"
 _ISLAND_FOLDERS = *ISLAND_KINDS, *REGION_GROUPS
+_TEXT_SUFFIXES = TEXT_SUFFIX, RASTER_LIST_SUFFIX
 _MAX_SCANS = 20
 
 
@@ -88,9 +90,9 @@ def _scan(folder: Path) -> FolderScan:
     scan = FolderScan({}, [], [])
     text_bytes = 0
     for path, entry in _entries(folder):
-        if path.endswith((TEXT_SUFFIX, ARRAY_SUFFIX)):
+        if path.endswith((*_TEXT_SUFFIXES, ARRAY_SUFFIX)):
             status = entry.stat()
-            text_bytes += status.st_size if path.endswith(TEXT_SUFFIX) else 0
+            text_bytes += status.st_size if path.endswith(_TEXT_SUFFIXES) else 0
             if text_bytes > MAX_TEXT_BYTES:
                 raise InputError(f"With {entry.path}, the JSON files pass the limit of {MAX_TEXT_BYTES // 2**20} MB.")
             content = index.find(path, status)
@@ -114,7 +116,7 @@ def _scan(folder: Path) -> FolderScan:
 
 def _read(folder: Path, path: str, entry: os.DirEntry[str]) -> bytes | ArraySummary:
     """Read a text file, or an array file's header. What is wrong with the latter is told when it is first needed."""
-    if path.endswith(TEXT_SUFFIX):
+    if path.endswith(_TEXT_SUFFIXES):
         if entry.is_symlink():
             check_inside(folder, entry.path)
         with explain_os_errors("read", folder / path):

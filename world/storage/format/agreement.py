@@ -9,8 +9,19 @@ from typing import Any, NamedTuple
 
 from pyrelago.world.core.record import ID_PATTERN
 from pyrelago.world.model.species import species_id_of
+from pyrelago.world.modifiers.core.modifier import Modifier
+from pyrelago.world.modifiers.kinds.pad import Pad
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
 from pyrelago.world.storage.files.array_file import ArrayFile
-from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, WORLD_FILE, island_folder, path_parts, thing_path
+from pyrelago.world.storage.files.layout import (
+    ARRAY_SUFFIX,
+    ISLANDS_FOLDER,
+    PATHS_GROUP,
+    WORLD_FILE,
+    island_folder,
+    path_parts,
+    thing_path,
+)
 from pyrelago.world.storage.files.legends import STRAY_PREFIX
 from pyrelago.world.storage.files.text_file import MergeNeededError
 from pyrelago.world.storage.files.world_files import WorldFiles
@@ -69,6 +80,10 @@ def _broken_references(files: WorldFiles, things: WorldThings) -> Iterator[tuple
     for path in files:
         if path.startswith(ISLANDS_FOLDER) and not path.startswith(island_folders):
             yield thing_path(ISLANDS_FOLDER, path_parts(path).island), path
+        elif path.endswith(ARRAY_SUFFIX) and f"/{MODIFIERS_GROUP}/" in path:
+            island_id, kind, id = path_parts(path)
+            if kind == MODIFIERS_GROUP and (owner := thing_path(kind, id, island_id)) not in files:
+                yield owner, path
     home = things.by_path[WORLD_FILE].record.home
     if home and re.fullmatch(ID_PATTERN, home) and thing_path(ISLANDS_FOLDER, home) not in files:
         yield thing_path(ISLANDS_FOLDER, home), WORLD_FILE
@@ -91,8 +106,10 @@ def _references(kind: str, record: Any) -> Iterator[tuple[str, str]]:
         yield "prefabs", record.prefab
     if kind == "objects" and record.line:
         yield "lines", record.line
-    elif kind == "paths" and record.material:
-        yield "materials", record.material
+    elif isinstance(record, Pad):
+        yield "objects", record.object_id
+    elif isinstance(record, Modifier):
+        yield from (("materials", id) for field in record.material_fields if (id := getattr(record, field)))
     elif kind == "instances":
         yield "assemblies", record.assembly
     elif kind == "assemblies":
@@ -102,7 +119,8 @@ def _references(kind: str, record: Any) -> Iterator[tuple[str, str]]:
 
 def _broken_legends(files: WorldFiles, things: WorldThings) -> Iterator[tuple[str, str]]:
     """Yield the path of each material and species that is gone, with the path of each array file that has its id."""
-    summaries = {path: file.summary for path, file in files.items() if isinstance(file, ArrayFile)}
+    arrays = ((path, file) for path, file in files.items() if isinstance(file, ArrayFile))
+    summaries = {path: file.summary for path, file in arrays if path.split("/")[-2] != PATHS_GROUP}
     materials = set(" ".join({summary.materials for summary in summaries.values()}).split())
     prototypes = set(" ".join({summary.prototypes for summary in summaries.values()}).split())
     materials -= {thing.id for thing in things.of("materials")}
@@ -122,7 +140,7 @@ def _shared_names(things: WorldThings) -> Iterator[Disagreement]:
         if kind in ("world", "growth", "species", "prefabs"):
             continue
         by_name = defaultdict(list)
-        for thing in own_things:
+        for thing in (*own_things, *(things.of(PATHS_GROUP, island_id) if kind == MODIFIERS_GROUP else ())):
             by_name[thing.record.path if kind == "instances" else thing.record.name].append(thing)
         for name, sharing in by_name.items():
             if len(sharing) > 1 and not (kind == "objects" and _lines_share_a_name(sharing, island_id, things)):

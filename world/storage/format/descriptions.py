@@ -8,13 +8,18 @@ import numpy as np
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import REGION_M
 from pyrelago.world.model.species import species_id_of
+from pyrelago.world.modifiers.core.modifier import Modifier
+from pyrelago.world.modifiers.kinds.pad import Pad
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
 from pyrelago.world.storage.files.array_file import ArrayFile
 from pyrelago.world.storage.files.layout import (
+    ARRAY_SUFFIX,
     ISLANDS_FOLDER,
     REGION_GROUPS,
     TEXT_SUFFIX,
     parse_key,
     path_parts,
+    region_key_of,
     thing_path,
 )
 from pyrelago.world.storage.format.things import WorldThings
@@ -39,13 +44,22 @@ def place_of(path: str, things: WorldThings) -> Place | None:
     if island is None:
         return None
     grid = island.record.grid
-    if kind in REGION_GROUPS:
-        south_m, east_m = (REGION_M * index for index in parse_key(id))
+    thing = things.by_path.get(thing_path(kind, id, island_id))
+    if thing and isinstance(thing.record, Pad):
+        return place_of(thing_path("objects", thing.record.object_id, island_id), things)
+    if kind in (*REGION_GROUPS, MODIFIERS_GROUP) and path.endswith(ARRAY_SUFFIX):
+        south_m, east_m = (REGION_M * index for index in region_key_of(path))
         east_m = (east_m + min(east_m + REGION_M, grid.extent_m[0])) / 2
         south_m = (south_m + min(south_m + REGION_M, grid.extent_m[1])) / 2
-    elif kind != ISLANDS_FOLDER and (thing := things.by_path.get(thing_path(kind, id, island_id))):
+    elif thing and isinstance(thing.record, Modifier):
+        if not (positions := thing.record.positions):
+            return None
+        east_m, south_m = positions[len(positions) // 2]
+    elif thing and kind != ISLANDS_FOLDER:
         points = getattr(thing.record, "points", None)
         east_m, south_m = points[len(points) // 2] if points else (thing.record.east_m, thing.record.south_m)
+    elif kind != ISLANDS_FOLDER:
+        return None
     else:
         east_m, south_m = (extent_m / 2 for extent_m in grid.extent_m)
     return grid.origin[0] + east_m, grid.origin[1] + south_m
@@ -53,17 +67,17 @@ def place_of(path: str, things: WorldThings) -> Place | None:
 
 def place_of_use(file: ArrayFile, missing: str, things: WorldThings) -> Place | None:
     """Return a spot in a region's file that has the material, or a plant of the species, whose path is `missing`."""
-    island_id, group, key = path_parts(file.path)
+    island_id, group, _ = path_parts(file.path)
     _, kind, id = path_parts(missing)
     island = things.by_path.get(thing_path(ISLANDS_FOLDER, island_id))
-    if island is None or group not in REGION_GROUPS:
+    if island is None or group not in (*REGION_GROUPS, MODIFIERS_GROUP) or kind not in ("materials", "species"):
         return None
     grid = island.record.grid
     spots = [np.zeros((0, 2))]
     with suppress(InputError):
         for name, array in file.read_arrays(file.legend).items():
             if kind == "materials":
-                rect = grid.region_rect(parse_key(key))
+                rect = grid.region_rect(region_key_of(file.path))
                 cells = np.argwhere(array == file.legend.materials.index(id))
                 spots.append((cells[:, ::-1] + (rect.left, rect.top)) * grid.spacing_m)
             else:
@@ -89,7 +103,8 @@ def name_thing(path: str, things: WorldThings) -> str:
         return f"the {noun_of(kind)}"
     thing = things.by_path.get(thing_path(kind, id, island_id, TEXT_SUFFIX))
     name = (getattr(thing.record, "name", None) or getattr(thing.record, "group", None)) if thing else None
-    return f"the {noun_of(kind)} {name or id!r}"
+    noun = thing.record.noun if thing and isinstance(thing.record, Modifier) else noun_of(kind)
+    return f"the {noun} {name or id!r}"
 
 
 def describe_island(path: str, things: WorldThings) -> str:

@@ -16,6 +16,9 @@ from pyrelago.world.model.art import art_in_use
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import species_id_of
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.modifier import Modifier
+from pyrelago.world.modifiers.kinds.pad import Pad
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
 from pyrelago.world.objects.item import IslandItem, with_unique_ids
 from pyrelago.world.storage.files.layout import (
     ART_FOLDER,
@@ -23,9 +26,11 @@ from pyrelago.world.storage.files.layout import (
     FORMAT_VERSION,
     GROWTH_FILE,
     ISLANDS_FOLDER,
+    RASTER_LIST_SUFFIX,
     WORLD_FILE,
     is_art_path,
     mesh_path,
+    raster_path,
     thing_path,
 )
 from pyrelago.world.storage.files.legends import IdLegend
@@ -34,6 +39,7 @@ from pyrelago.world.storage.files.world_files import FileContent, WorldFiles
 from pyrelago.world.storage.format.art import copied_art
 from pyrelago.world.storage.format.links import linked_fields
 from pyrelago.world.storage.format.ordering import order_numbers
+from pyrelago.world.storage.format.raster_lists import encode_raster_list
 from pyrelago.world.storage.format.region_encoding import encode_regions
 from pyrelago.world.storage.format.schema import ORDER_KEY, IslandEntry, PrototypeEntry, WorldEntry
 
@@ -57,7 +63,7 @@ def encode_world(world: World, previous: WorldFiles, progress: Progress = no_pro
     files: dict[str, FileContent] = {
         WORLD_FILE: encode_text(_settings(world)),
         GROWTH_FILE: encode_text(
-            {"rules": [_with_material_id(rule.model_dump(), material_ids) for rule in world.growth]}
+            {"rules": [_with_material_ids(rule.model_dump(), ["material"], material_ids) for rule in world.growth]}
         ),
     }
     for kind, things in _world_things(world).items():
@@ -68,6 +74,7 @@ def encode_world(world: World, previous: WorldFiles, progress: Progress = no_pro
         for kind, things in _island_things(island, material_ids).items():
             files.update(_text_files(kind, island.id, things, previous))
         files.update((encoded.file.path, encoded.file) for encoded in encode_regions(island, legend))
+        files.update(_raster_lists(island, files))
     if sum(len(content) for content in files.values() if isinstance(content, bytes)) > MAX_TEXT_BYTES:
         raise InputError(
             f"The world's JSON files would pass the limit of {MAX_TEXT_BYTES // 2**20} MB. Split the world."
@@ -115,15 +122,35 @@ def _island_things(island: Island, material_ids: Mapping[str, str]) -> dict[str,
     for fields in objects:
         if (line := fields.pop("line", None)) in line_ids:
             fields["line"] = line_ids[line]
-    paths = [_with_material_id(fields, material_ids) for fields in _named_fields(island.paths.pathways)]
+    modifiers = [
+        {"id": one.id, "kind": one.kind, **_with_material_ids(one.model_dump(), one.material_fields, material_ids)}
+        for one in _saved_modifiers(island)
+    ]
     return {
         "objects": objects,
         "markers": _item_fields(with_unique_ids(island.markers)),
         "lines": _item_fields(lines),
         "zones": _named_fields(island.zones),
-        "paths": paths,
+        MODIFIERS_GROUP: modifiers,
         "instances": [{"id": one.id, **one.model_dump()} for one in island.instances.values()],
     }
+
+
+def _saved_modifiers(island: Island) -> tuple[Modifier, ...]:
+    """Return an island's modifiers, but for any pad whose object is gone. It does nothing, and would not open."""
+    modifiers = (one for one in island.stack.modifiers if not isinstance(one, Pad) or one.placement(island.objects))
+    return with_distinct_ids(modifiers)
+
+
+def _raster_lists(island: Island, files: WorldFiles) -> Iterator[tuple[str, bytes]]:
+    for modifier in island.stack.modifiers:
+        if modifier.raster_kinds:
+            keys = island.grid.regions_in(island.grid.rect)
+            possible = (
+                raster_path(island.id, modifier.id, kind, key) for kind in modifier.raster_kinds for key in keys
+            )
+            path = thing_path(MODIFIERS_GROUP, modifier.id, island.id, RASTER_LIST_SUFFIX)
+            yield path, encode_raster_list(possible, files)
 
 
 def _island_entry(island: Island) -> IslandEntry:
@@ -152,8 +179,8 @@ def _species_fields(prototypes: Sequence[Prototype]) -> list[Fields]:
     return [{"id": id, "prototypes": entries} for id, entries in variants.items()]
 
 
-def _with_material_id(fields: Fields, material_ids: Mapping[str, str]) -> Fields:
-    return fields | {"material": material_ids.get(fields["material"], fields["material"])}
+def _with_material_ids(fields: Fields, names: Sequence[str], material_ids: Mapping[str, str]) -> Fields:
+    return fields | {name: material_ids.get(fields[name], fields[name]) for name in names if name in fields}
 
 
 def _text_files(kind: str, island_id: str, things: list[Fields], previous: WorldFiles) -> Iterator[tuple[str, bytes]]:

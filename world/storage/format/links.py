@@ -7,8 +7,9 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.model.attachments import island_of_object
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
 from pyrelago.world.scenario.scenario import Ignition, Scenario
-from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, parse_path, thing_path
+from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, PATHS_GROUP, parse_path, thing_path
 from pyrelago.world.storage.files.text_file import Fields
 from pyrelago.world.storage.format.schema import LINKS_KEY
 from pyrelago.world.storage.format.things import Thing, WorldThings
@@ -40,7 +41,10 @@ def with_links_followed(thing: Thing, things: WorldThings) -> Scenario:
     scenario: Scenario = thing.record
     if not thing.links:
         return scenario
-    targets = {name: things.by_path[path].record for name, path in thing.links.items() if path in things.by_path}
+    found = (
+        (name, things.by_path.get(path) or things.by_path.get(_upgraded(path))) for name, path in thing.links.items()
+    )
+    targets = {name: target.record for name, target in found if target}
     new_names = {name: getattr(record, "name", name) for name, record in targets.items()}
     ignitions = [_on_its_island(one, thing.links, things) for one in scenario.ignitions]
     zone = scenario.variation.zone
@@ -66,6 +70,12 @@ def with_linked_names_changed(fields: Fields, new_names: Mapping[str, str]) -> F
     return {name: changes.get(name, value) for name, value in fields.items()}
 
 
+def _upgraded(path: str) -> str:
+    """Return where a path's file is now, for a link that a merge has brought from format 9."""
+    parts = parse_path(path)
+    return thing_path(MODIFIERS_GROUP, parts.id, parts.island) if parts and parts.kind == PATHS_GROUP else path
+
+
 def _owner_name(name: str | None) -> str:
     """Return the name of the object that a part such as `barn/roof` belongs to, or any other name as it is."""
     return (name or "").partition("/")[0]
@@ -88,7 +98,7 @@ def _paths_named(name: str, island: Island) -> Iterator[str]:
     """Yield the path of each thing on an island that has a name."""
     found = {
         "zones": island.zone(name),
-        "paths": island.paths.by_name.get(name),
+        MODIFIERS_GROUP: island.paths.by_name.get(name),
         "markers": island.marker(name),
         "lines": island.line(name),
         "objects": island.objects.by_name.get(name),

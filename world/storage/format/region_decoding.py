@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import product
 from pathlib import Path
@@ -12,25 +12,26 @@ import numpy as np
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, TileKey
-from pyrelago.world.core.layer import LAYER_KINDS, MATERIAL, LayerKind
+from pyrelago.world.core.layer import LAYER_KINDS, Layer, LayerKind
 from pyrelago.world.core.region import Region, StoredOverview, checksum_of
-from pyrelago.world.model.island import PATHS_GROUP
 from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
-from pyrelago.world.modifiers.kinds.path import Pathway
-from pyrelago.world.objects.paths import COVERED_DTYPES
+from pyrelago.world.modifiers.core.modifier import Modifier
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
 from pyrelago.world.storage.files.array_file import (
     CHUNKS_PER_REGION,
-    COVERED_ARRAYS,
     LAYER_ARRAY,
     UNREADABLE,
     ArrayFile,
 )
 from pyrelago.world.storage.files.layout import (
     ARRAY_SUFFIX,
+    RASTER_LIST_SUFFIX,
+    holds_materials,
     island_folder,
     key_name,
     overview_path,
     parse_key,
+    raster_path,
     thing_path,
 )
 from pyrelago.world.storage.files.lazy_regions import LazyRegions
@@ -38,6 +39,7 @@ from pyrelago.world.storage.files.legends import IdLegend, IndexTables
 from pyrelago.world.storage.files.overview_file import read_overview
 from pyrelago.world.storage.files.stored_file import REMEDY
 from pyrelago.world.storage.files.world_files import WorldFiles
+from pyrelago.world.storage.format.raster_lists import listed_paths
 from pyrelago.world.vegetation.plants import PACKED_PLANT, chunk_counts
 
 
@@ -103,18 +105,24 @@ def saved_regions(
     return SavedRegions(subfolder, grid, own_files, legend)
 
 
-def covered_regions(
-    files: WorldFiles, folder: Path, island_id: str, pathways: Sequence[Pathway], legend: IdLegend
-) -> dict[TileKey, Region]:
-    """Return what an island's paths have covered, keyed as `IslandPaths.covered` is."""
-    covered = {}
-    for number, path in enumerate(pathways):
-        file = array_file(files, folder, thing_path(PATHS_GROUP, path.id, island_id, ARRAY_SUFFIX))
-        tables = file.legend.tables_to(legend)
-        for index, (name, dtype) in enumerate(zip(COVERED_ARRAYS, COVERED_DTYPES, strict=True)):
-            if not file.version or name in file.header.arrays:
-                covered[number, index] = _record_region(file, name, dtype, tables)
-    return covered
+def saved_rasters(
+    files: WorldFiles, folder: Path, island_id: str, grid: Grid, modifier: Modifier, legend: IdLegend
+) -> tuple[dict[str, Layer], set[str]]:
+    """Return a modifier's rasters by their kinds' names, and the paths of their files. `grid` has the origin (0, 0)."""
+    listed = listed_paths(files, thing_path(MODIFIERS_GROUP, modifier.id, island_id, RASTER_LIST_SUFFIX))
+    rasters = {}
+    used = set()
+    for kind in modifier.raster_kinds:
+        regions = {}
+        for key in _file_names(grid.region_counts):
+            path = raster_path(island_id, modifier.id, kind, key)
+            if path in files or path in listed:
+                used.add(path)
+                if region := _layer_region(kind, grid, key, array_file(files, folder, path), legend):
+                    regions[key] = region
+        if regions:
+            rasters[kind.name] = Layer(kind, grid, regions)
+    return rasters, used
 
 
 def array_file(files: WorldFiles, folder: Path, path: str) -> ArrayFile:
@@ -145,7 +153,7 @@ def _make_regions(group: str, grid: Grid, files: dict[TileKey, ArrayFile], legen
 def _layer_region(kind: LayerKind, grid: Grid, key: TileKey, file: ArrayFile, legend: IdLegend) -> Region | None:
     """Return a layer's region, or None if it has the layer's default throughout."""
     tables = file.legend.tables_to(legend)
-    if file.version and not file.summary.length and (kind is not MATERIAL or tables.materials[0] == kind.default):
+    if file.version and not file.summary.length and (not holds_materials(kind) or tables.materials[0] == kind.default):
         return None
     source = StoredArray(file, LAYER_ARRAY, tables)
     return Region.from_source((*grid.region_rect(key).shape, *kind.channels), kind.dtype, source.version, source)
@@ -162,10 +170,10 @@ def _chunks(key: TileKey, file: ArrayFile, grid: Grid, legend: IdLegend) -> Iter
         keys = list(product(range(top, top + CHUNKS_PER_REGION), range(left, left + CHUNKS_PER_REGION)))
     for row, column in keys:
         if row < rows and column < columns:
-            yield (row, column), _record_region(file, key_name((row, column)), PACKED_PLANT, tables)
+            yield (row, column), _chunk(file, key_name((row, column)), tables)
 
 
-def _record_region(file: ArrayFile, name: str, dtype: np.dtype, tables: IndexTables) -> Region:
+def _chunk(file: ArrayFile, name: str, tables: IndexTables) -> Region:
     source = StoredArray(file, name, tables)
     length = file.header.arrays[name][1] if file.version else 0
-    return Region.from_source((length,), dtype, source.version, source)
+    return Region.from_source((length,), PACKED_PLANT, source.version, source)

@@ -13,6 +13,7 @@ from pyrelago.world.core.layer import HEIGHT
 from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import Island
 from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
 from pyrelago.world.storage.files.array_file import (
     CHUNKS_PER_REGION,
     LAYER_ARRAY,
@@ -21,9 +22,12 @@ from pyrelago.world.storage.files.array_file import (
 )
 from pyrelago.world.storage.files.compression import all_finite
 from pyrelago.world.storage.files.layout import (
+    array_group,
+    holds_materials,
     island_folder,
     key_name,
     path_parts,
+    raster_path,
     region_path,
 )
 from pyrelago.world.storage.files.legends import IdLegend
@@ -46,9 +50,7 @@ def encode_regions(island: Island, legend: IdLegend, home: Path | None = None) -
     A layer that is just as it was opened yields its files without their regions, which are never made. With a `home`,
     that holds only for a layer that was opened from that folder.
     """
-    for group, regions in island.region_groups.items():
-        if group not in island.base.region_groups:
-            continue
+    for group, regions in island.base.region_groups.items():
         if _is_as_opened(regions, island_folder(island.id) + group, legend, home):
             assert isinstance(regions, SavedRegions)
             yield from (EncodedRegions(file, {}) for file in regions.files.values())
@@ -56,13 +58,15 @@ def encode_regions(island: Island, legend: IdLegend, home: Path | None = None) -
             yield from _plant_files(island, legend)
         else:
             yield from _layer_files(island, group, legend)
+    yield from _raster_files(island, legend)
 
 
 def encode_resident(islands: Iterable[Island], lost: ArrayFile, legend: IdLegend) -> ArrayFile | None:
     """Return a file that has been lost, made again from its regions, or None unless all of them are in memory."""
     island_id, group, _ = path_parts(lost.path)
     island = next(island for island in islands if island.id == island_id)
-    sources = ((region, region.source) for region in island.region_groups[group].values())
+    groups = island.stack.region_groups.values() if group == MODIFIERS_GROUP else [island.region_groups[group]]
+    sources = ((region, region.source) for own in groups for region in own.values())
     regions = {
         source.name: region
         for region, source in sources
@@ -102,6 +106,23 @@ def _layer_files(island: Island, group: str, legend: IdLegend) -> Iterator[Encod
         yield one._replace(file=one.file.with_facing(facing_edges(key, files))) if is_new_height else one
 
 
+def _raster_files(island: Island, legend: IdLegend) -> Iterator[EncodedRegions]:
+    """Yield the regions that the modifiers' rasters keep.
+
+    A raster of materials has a file wherever its modifier has any, since a merge may put another material first.
+    """
+    for modifier in island.stack.modifiers:
+        rasters = [island.stack.raster(modifier, kind, island.grid) for kind in modifier.raster_kinds]
+        all_keys = {key for raster in rasters for key in raster.regions}
+        for raster in rasters:
+            for key in sorted(all_keys if holds_materials(raster.kind) else raster.regions):
+                path = raster_path(island.id, modifier.id, raster.kind, key)
+                if region := raster.regions.get(key):
+                    yield _encode(island, path, {LAYER_ARRAY: region}, legend)
+                else:
+                    yield EncodedRegions(ArrayFile.blank(path, island.grid.region_rect(key).shape, legend), {})
+
+
 def _plant_files(island: Island, legend: IdLegend) -> Iterator[EncodedRegions]:
     chunks: dict[TileKey, dict[str, Region]] = defaultdict(dict)
     for (row, column), chunk in island.base.plants.chunks.items():
@@ -124,7 +145,7 @@ def _encode_afresh(island: Island, path: str, regions: Mapping[str, Region], leg
         return ArrayFile(path, UNREADABLE, partial(_raise, str(error)))
     if not all(map(all_finite, arrays.values())):
         raise InputError(
-            f"The world is not saved, since {island.name!r} has values in its {path.split('/')[-2]} that are not "
+            f"The world is not saved, since {island.name!r} has values in its {array_group(path)} that are not "
             "numbers. Undo the edit that made them."
         )
     return ArrayFile.from_arrays(path, partial(_read_all, regions), legend)

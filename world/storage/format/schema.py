@@ -11,7 +11,9 @@ from pyrelago.world.assets.sources.model import ModelSource
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.limits import MAX_ISLAND_SIDE, MAX_SPACING_M, MIN_SPACING_M
 from pyrelago.world.core.record import Checksum, Coordinate, Name, Record, optional
+from pyrelago.world.modifiers.core.modifier import Modifier
 from pyrelago.world.modifiers.kinds.path import Pathway
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
 from pyrelago.world.objects.assemblies.assembly import Assembly
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.lines import ObjectLine
@@ -21,6 +23,7 @@ from pyrelago.world.scenario.presentation import PresentationSettings
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.scenario.settings import FireSettings, MemoryBudgets
 from pyrelago.world.scenario.zones import Zone
+from pyrelago.world.storage.files.layout import MODIFIER_TYPES, PATHS_GROUP
 from pyrelago.world.terrain.crop import HeightmapCrop
 from pyrelago.world.terrain.georeference import Georeference
 from pyrelago.world.terrain.palette import Material
@@ -31,7 +34,7 @@ class WorldEntry(Record):
     """A Pyrelago world's `world.json`: its format and its settings."""
 
     format: Literal["pyrelago-world"]
-    format_version: Literal[9]
+    format_version: Literal[9, 10]
     home: str | None = Field(None, description="The id of the island that is meant where none is named")
     fire: FireSettings = FireSettings()
     presentation: PresentationSettings = PresentationSettings()
@@ -89,19 +92,23 @@ RECORD_TYPES: dict[str, type[Record]] = {
     "markers": Marker,
     "lines": ObjectLine,
     "zones": Zone,
-    "paths": Pathway,
+    MODIFIERS_GROUP: Modifier,
+    PATHS_GROUP: Pathway,
     "instances": AssemblyInstance,
 }
-"""The record in each kind of text file."""
+"""The record in each kind of text file. A modifier's is one of `MODIFIER_TYPES`."""
 ORDER_KEY = "order"
 LINKS_KEY = "links"
 
 
 def json_schema() -> dict[str, Any]:
     """Return the JSON Schema of `world.json`, whose `$defs` have that of every other kind of text file."""
-    _, schema = models_json_schema([(record, "validation") for record in RECORD_TYPES.values()])
+    records = dict.fromkeys(
+        record for record in (*RECORD_TYPES.values(), *MODIFIER_TYPES.values()) if record is not Modifier
+    )
+    _, schema = models_json_schema([(record, "validation") for record in records])
     definitions = schema["$defs"]
-    for record in set(RECORD_TYPES.values()) - {WorldEntry, GrowthEntry}:
+    for record in records.keys() - {WorldEntry, GrowthEntry}:
         order = {"type": "number", "description": "Its place among the things of its kind"}
         definitions[record.__name__]["properties"][ORDER_KEY] = order
     definitions[Scenario.__name__]["properties"][LINKS_KEY] = {

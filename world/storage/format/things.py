@@ -13,7 +13,8 @@ from pydantic import ValidationError
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_ISLAND_OBJECTS
 from pyrelago.world.core.record import describe_validation_error
-from pyrelago.world.storage.files.layout import ISLAND_KINDS, PathParts, island_folder, path_parts
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
+from pyrelago.world.storage.files.layout import ISLAND_KINDS, MODIFIER_TYPES, PathParts, island_folder, path_parts
 from pyrelago.world.storage.files.text_file import Fields, parse_text
 from pyrelago.world.storage.files.world_files import WorldFiles
 from pyrelago.world.storage.format.schema import LINKS_KEY, ORDER_KEY, RECORD_TYPES
@@ -73,8 +74,14 @@ def validate_thing(path: str, parts: PathParts, fields: Fields, name: object) ->
         raise InputError(f"{name}: {LINKS_KEY} does not give a path for each name. Correct that field, or remove it.")
     if parts.id and fields.setdefault("id", parts.id) != parts.id:
         raise InputError(f"{name}: its id is {fields['id']!r:.60}, and its path says {parts.id!r}. Make them the same.")
+    record_type = (
+        MODIFIER_TYPES.get(str(fields.get("kind"))) if parts.kind == MODIFIERS_GROUP else RECORD_TYPES[parts.kind]
+    )
+    if record_type is None:
+        known = ", ".join(sorted(MODIFIER_TYPES))
+        raise InputError(f"{name}: its kind is {fields.get('kind')!r:.60}, and not one of {known}. Correct that field.")
     try:
-        record = RECORD_TYPES[parts.kind].model_validate(fields)
+        record = record_type.model_validate(fields)
     except ValidationError as error:
         cause = describe_validation_error(error)
         raise InputError(f"{name}: {cause}. Correct that field, or restore the file.") from error

@@ -13,6 +13,7 @@ from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.ids import with_distinct_ids
 from pyrelago.world.core.layer import LAYER_KINDS, Layer, LayerKind
 from pyrelago.world.core.limits import MAX_ISLAND_PLANTS
 from pyrelago.world.core.record import check_unique
@@ -25,13 +26,14 @@ from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.modifiers.stack import ModifierStack
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.item import with_unique_ids
-from pyrelago.world.objects.paths import COVERED_DTYPES
 from pyrelago.world.storage.files.compression import decompress_array
-from pyrelago.world.storage.files.layout import ARRAY_SUFFIX, WORLD_FILE, file_stem, key_name, parse_key
+from pyrelago.world.storage.files.layout import ARRAY_SUFFIX, PATHS_GROUP, WORLD_FILE, file_stem, key_name, parse_key
 from pyrelago.world.storage.files.lazy_regions import LazyRegions
 from pyrelago.world.storage.files.stored_file import StoredFile
 from pyrelago.world.storage.files.text_file import Fields
 from pyrelago.world.storage.format.consistency import check_world_contents
+from pyrelago.world.storage.legacy.covered import COVERED_DTYPES, Covered
+from pyrelago.world.storage.legacy.lifting import with_paths_lifted
 from pyrelago.world.storage.legacy.manifest import ManifestIsland, validate_manifest
 from pyrelago.world.vegetation.plants import PACKED_PLANT, Plants, chunk_counts
 
@@ -94,7 +96,15 @@ def decode_legacy_world(fields: Fields, folder: Path, provenance: Provenance) ->
             manifest.assemblies,
         )
         check_world_contents(world)
-        return world.with_scenarios_placed()
+        readers = {
+            entry.id: {
+                path.id: partial(_covered, folder, f"islands/{stem(entry.id)}/{PATHS_GROUP}", entry, path.number)
+                for path in with_distinct_ids(entry.paths)
+            }
+            for entry in manifest.islands
+            if entry.paths
+        }
+        return with_paths_lifted(world.with_scenarios_placed(), readers)
     except InputError as error:
         raise InputError(f"{folder / WORLD_FILE}: {error}") from error
 
@@ -118,7 +128,7 @@ def _island(entry: ManifestIsland, folder: Path, own_folder: str) -> Island:
         raise InputError(f"under_paths of {entry.name!r} has {min(orphans)}, and no path has that number. Remove it.")
     check_unique("instances", (instance.path for instance in entry.instances))
     check_unique("instance ids", (instance.id for instance in entry.instances))
-    paths = (Pathway(id=path.id, **path.model_dump(exclude={"number"})) for path in entry.paths)
+    paths = (Pathway(id=path.id, **path.model_dump(exclude={"number"})) for path in with_distinct_ids(entry.paths))
     island = Island(
         entry.id,
         entry.name,
@@ -133,6 +143,13 @@ def _island(entry: ManifestIsland, folder: Path, own_folder: str) -> Island:
         with_unique_ids(entry.lines),
     )
     return replace(island, instances={one.path: one for one in entry.instances if one.path in island.groups})
+
+
+def _covered(folder: Path, subfolder: str, island: ManifestIsland, number: int) -> Covered:
+    own = {name: entry for name, entry in island.under_paths.items() if parse_key(name)[0] == number}
+    regions = _regions(folder, subfolder, own, lambda key, count: ((int(count),), COVERED_DTYPES[key[1]]))
+    arrays = ((regions.get((number, index)), dtype) for index, dtype in enumerate(COVERED_DTYPES))
+    return Covered(*(region.read() if region else np.empty(0, dtype) for region, dtype in arrays))
 
 
 def _regions(folder: Path, subfolder: str, entries: Mapping[str, str], array_type: _ArrayType) -> dict[TileKey, Region]:

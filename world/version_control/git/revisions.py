@@ -10,7 +10,9 @@ from pyrelago.world.exchange.opening import with_art_taken_up
 from pyrelago.world.io.git import Repository
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import (
+    FIRST_FOLDER_VERSION,
     FORMAT_VERSION,
+    PATHS_GROUP,
     WORLD_FILE,
     is_art_path,
     is_legacy_path,
@@ -26,9 +28,8 @@ from pyrelago.world.storage.files.world_files import (
 )
 from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
 from pyrelago.world.storage.format.art import named_art
-from pyrelago.world.storage.format.decoding import decode_world
 from pyrelago.world.storage.format.encoding import encode_world
-from pyrelago.world.storage.load import format_version, read_world
+from pyrelago.world.storage.load import check_upgraded_whole, decode_folder, format_version, has_old_paths, read_world
 from pyrelago.world.version_control.merge.repairs import owned_paths
 
 Blobs = Mapping[str, str]
@@ -65,8 +66,9 @@ class RevisionReader:
 
     def is_newest(self, blobs: Blobs) -> bool:
         """Return whether some blobs are a world in the newest format."""
-        settings = self.contents({path: blobs[path] for path in blobs.keys() & {WORLD_FILE}})
-        return bool(settings) and format_version(settings, self.repository.folder) == FORMAT_VERSION
+        if WORLD_FILE not in blobs or self._version(blobs) != FORMAT_VERSION:
+            return False
+        return not has_old_paths(filter(parse_path, (path for path in blobs if f"/{PATHS_GROUP}/" in path)))
 
     def recall(self, path: str) -> WorldFiles:
         """Return the files that a thing had when it was last in a commit, or none if it never was."""
@@ -91,10 +93,20 @@ class RevisionReader:
             self._contents[path, unread[path]] = content_from_bytes(path, data)
         return {path: self._contents[path, blob] for path, blob in blobs.items()}
 
+    def _version(self, blobs: Blobs) -> float:
+        return format_version(self.contents({WORLD_FILE: blobs[WORLD_FILE]}), self.repository.folder)
+
     def _upgraded(self, blobs: Blobs, like: WorldFiles) -> dict[str, FileContent]:
-        own = {path: blob for path, blob in blobs.items() if path == WORLD_FILE or is_legacy_path(path)}
+        folder = self.repository.folder
         with TemporaryDirectory() as name:
-            world = read_world(self.repository.check_out(own, Path(name)))
+            if self._version(blobs) >= FIRST_FOLDER_VERSION:
+                old = self.contents({path: blob for path, blob in blobs.items() if parse_path(path)})
+                world = decode_folder(old, folder)
+                like = {**like, **old}
+            else:
+                own = {path: blob for path, blob in blobs.items() if path == WORLD_FILE or is_legacy_path(path)}
+                world = read_world(self.repository.check_out(own, Path(name)))
+            check_upgraded_whole(world)
             files = encode_world(world, like, self._progress)
             return {
                 path: like[path]
@@ -127,4 +139,4 @@ def open_revision(folder: Path, revision: str, progress: Progress = no_progress)
     files = RevisionReader(repository, progress).read(repository.tree(commit))
     if not files:
         raise InputError(f"{folder} held no world at {revision}. Commit the world, or name a later revision.")
-    return with_art_taken_up(decode_world(files, repository.folder))
+    return with_art_taken_up(decode_folder(files, repository.folder))

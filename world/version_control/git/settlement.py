@@ -6,7 +6,14 @@ from pathlib import Path
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.io.git import Repository
-from pyrelago.world.storage.files.layout import FORMAT_VERSION, UPGRADE_FILE, WORLD_FILE, is_art_path, world_folder
+from pyrelago.world.storage.files.layout import (
+    FIRST_FOLDER_VERSION,
+    FORMAT_VERSION,
+    UPGRADE_FILE,
+    WORLD_FILE,
+    is_art_path,
+    world_folder,
+)
 from pyrelago.world.storage.files.world_files import WorldFiles
 from pyrelago.world.storage.folder.git_files import GIT_FILES
 from pyrelago.world.storage.folder.locks import lock_for_save
@@ -45,6 +52,7 @@ class Settlement:
             self._scan = reader.scan
             self._versions = stopped_versions(reader, operation, progress)
             self._is_swapped = operation.incoming_is_mine
+            self._upgrades = not all(map(reader.is_newest, operation.blobs[1:]))
             self.next_step = operation.next_step
             if not (WORLD_FILE in self._versions.mine and WORLD_FILE in self._versions.theirs):
                 raise InputError(f"One side has removed or moved the whole world in {given}. Settle that with git.")
@@ -52,7 +60,9 @@ class Settlement:
             self._scan = scan_world(given)
             self._versions = marked_versions(self._scan.files)
             self._is_swapped = False
-            if format_version(self._versions.mine, given) != FORMAT_VERSION:
+            version = format_version(self._versions.mine, given)
+            self._upgrades = version != FORMAT_VERSION
+            if version < FIRST_FOLDER_VERSION:
                 self._versions = self._as_upgraded()
 
     def outcome(self, answers: Answers, progress: Progress = no_progress) -> MergeOutcome:
@@ -63,7 +73,7 @@ class Settlement:
         """Write an outcome to the folder, all or nothing, and tell git that its conflicts are settled."""
         if not (self.unmerged_paths or outcome.questions or self._versions.mine != self._versions.theirs):
             return
-        is_upgrade = bool(self._scan.legacy_paths) or UPGRADE_FILE in self.unmerged_paths
+        is_upgrade = self._upgrades or UPGRADE_FILE in self.unmerged_paths
         extra = upgrade_note(outcome.files) if is_upgrade else {}
         in_git = {path for files in self._versions for path in files}
         own_art = {path: file for path, file in self._scan.files.items() if is_art_path(path) and path not in in_git}
@@ -80,7 +90,7 @@ class Settlement:
 
         The conflicts stay open. But if somebody commits all the same, only what was in conflict is lost.
         """
-        if self._scan.legacy_paths:
+        if self._upgrades:
             return
         base, mine, theirs = self._versions
         versions = (base, theirs, mine) if self._is_swapped else (base, mine, theirs)

@@ -103,11 +103,15 @@ def _settled_by_hand(
         is_in_moved_folder = base is None and not unmerged_blobs.isdisjoint((checked_out, incoming))
         may_have_moved = is_in_moved_folder or base not in (checked_out, incoming)
         was_taken_for_renamed = content is None and path not in touched and may_have_moved
-        if not (is_gits or was_taken_for_renamed or _is_own_merge(path, content, versions)):
+        if not (is_gits or was_taken_for_renamed or _is_own_merge(path, content, versions, reader, blobs)):
             by_hand[path] = content
     return by_hand
 
 
-def _is_own_merge(path: str, content: FileContent | None, versions: Sides[WorldFiles]) -> bool:
-    merge = merge_single_file(path, Sides(*(files.get(path) for files in versions)))
-    return merge is not None and is_same_content(content, merge.content)
+def _is_own_merge(
+    path: str, content: FileContent | None, versions: Sides[WorldFiles], reader: RevisionReader, blobs: Sides[Blobs]
+) -> bool:
+    """Return whether a file is the merge of its versions, either once they are upgraded or as the driver saw them."""
+    committed = (reader.contents({path: own[path]}) if path in own else {} for own in blobs)
+    merges = (merge_single_file(path, Sides(*(files.get(path) for files in one))) for one in (versions, committed))
+    return any(merge and is_same_content(content, merge.content) for merge in merges)

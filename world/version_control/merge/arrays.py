@@ -7,9 +7,7 @@ import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import TileKey
-from pyrelago.world.model.island import PATHS_GROUP
-from pyrelago.world.objects.paths import CLEARED_PLANT, PATH_SAMPLE
-from pyrelago.world.storage.files.array_file import COVERED_ARRAYS, LAYER_ARRAY, ArrayFile
+from pyrelago.world.storage.files.array_file import LAYER_ARRAY, ArrayFile
 from pyrelago.world.storage.files.layout import parse_key
 from pyrelago.world.storage.files.legends import IdLegend
 from pyrelago.world.vegetation.plants import PACKED_PLANT, sort_plants, unpack_chunk
@@ -41,8 +39,6 @@ def merge_arrays(files: Sides[ArrayFile], palettes: Sides[Container[str]] | None
         return None
     legend = IdLegend.union([file.legend for file in files])
     arrays = Sides(*(file.read_arrays(legend) for file in files))
-    if headers[BASE].group == PATHS_GROUP:
-        return _merge_covered(files.mine.path, arrays, legend)
     if headers[BASE].shape:
         return _merge_layer(files, Sides(*(own[LAYER_ARRAY] for own in arrays)), legend, palettes)
     return _merge_plants(files.mine.path, arrays, legend)
@@ -142,22 +138,3 @@ def _changed_positions(old: Array, new: Array) -> Array:
     codes, which = np.unique(np.concatenate([old, new]), return_inverse=True)
     surplus = np.bincount(which, np.repeat([-1, 1], [len(old), len(new)]), len(codes))
     return np.unique(codes[surplus != 0] & _POSITION_BITS)
-
-
-def _merge_covered(path: str, arrays: Sides[dict[str, Array]], legend: IdLegend) -> ArrayMerge | None:
-    """Merge the records of what a path has covered, if it covers the same samples in all three versions."""
-    ground_name, plants_name = COVERED_ARRAYS
-    base, mine, theirs = (own.get(ground_name, np.empty(0, PATH_SAMPLE)) for own in arrays)
-    if not all(np.array_equal(base[["row", "column"]], side[["row", "column"]]) for side in (mine, theirs)):
-        return None
-    ground = mine.copy()
-    for field in PATH_SAMPLE.names or ():
-        by_them = theirs[field] != base[field]
-        if (by_them & (mine[field] != base[field]) & (mine[field] != theirs[field])).any():
-            return None
-        ground[field][by_them] = theirs[field][by_them]
-    old, own, other = (own.get(plants_name, np.empty(0, CLEARED_PLANT)) for own in arrays)
-    removed = np.isin(own, old) & ~np.isin(own, other)
-    added = ~(np.isin(other, old) | np.isin(other, own))
-    merged = {ground_name: ground, plants_name: np.concatenate([own[~removed], other[added]])}
-    return ArrayMerge(np.empty((0, 2)), lambda sides: ArrayFile.from_arrays(path, lambda: merged, legend))

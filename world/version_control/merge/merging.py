@@ -12,16 +12,10 @@ from pyrelago.world.storage.files.layout import path_parts, thing_path
 from pyrelago.world.storage.files.world_files import WorldFiles
 from pyrelago.world.storage.format.agreement import Disagreement, find_disagreements
 from pyrelago.world.storage.format.art import named_art
-from pyrelago.world.storage.format.decoding import decode_world
 from pyrelago.world.storage.format.descriptions import Place, place_of
 from pyrelago.world.storage.format.encoding import encode_world
 from pyrelago.world.storage.format.things import WorldThings
-from pyrelago.world.version_control.merge.paths import (
-    contested_paths,
-    with_nothing_covered,
-    with_paths_laid,
-    with_paths_lifted,
-)
+from pyrelago.world.storage.load import check_upgraded_whole, decode_folder
 from pyrelago.world.version_control.merge.questions import Answers, Question, Side, Sides
 from pyrelago.world.version_control.merge.renaming import Renamer
 from pyrelago.world.version_control.merge.repairs import Recall, owned_paths, repairs_of_missing
@@ -56,13 +50,15 @@ def merge_versions(
 
     `default` is taken wherever a conflict has no answer. `recall` finds what none of the three versions has.
     """
-    lifted = contested_paths(versions)
-    bare = Sides(*(with_paths_lifted(files, lifted, folder, progress) for files in versions))
-    merge = ThreeWayMerge(bare, folder, answers, progress, default)
+    merge = ThreeWayMerge(versions, folder, answers, progress, default)
 
     def recall_from_versions(path: str) -> WorldFiles:
         having = next(
-            (files for files in (*bare[1:], bare.base) if path in files and files[path] is not merge.files.get(path)),
+            (
+                files
+                for files in (*versions[1:], versions.base)
+                if path in files and files[path] is not merge.files.get(path)
+            ),
             None,
         )
         if having is None:
@@ -71,8 +67,8 @@ def merge_versions(
         return files | {own: having[own] for own in named_art(files) & having.keys()}
 
     files, repair_questions = _repaired(merge.files, folder, answers, recall_from_versions, progress)
-    files = with_nothing_covered(files, lifted)
-    world = with_paths_laid(decode_world(files, folder), lifted, progress)
+    world = decode_folder(files, folder)
+    check_upgraded_whole(world)
     world = _with_lines_laid(world, merge.lines_to_lay, progress)
     return MergeOutcome(world, encode_world(world, files), merge.questions + repair_questions)
 
