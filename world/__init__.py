@@ -39,9 +39,11 @@ from pyrelago.world.generate.plant_fill import fill_plants
 from pyrelago.world.generate.single_island import generated_world
 from pyrelago.world.model.world import World
 from pyrelago.world.modifiers.kinds.erosion import Erosion
+from pyrelago.world.modifiers.kinds.lake import Lake
 from pyrelago.world.modifiers.kinds.layers import HoleLayer, PaintLayer, SculptLayer
 from pyrelago.world.modifiers.kinds.pad import Pad
 from pyrelago.world.modifiers.kinds.path import Pathway
+from pyrelago.world.modifiers.kinds.river import River
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
 from pyrelago.world.objects.placements import Placement
@@ -64,6 +66,7 @@ __all__ = [
     "HoleLayer",
     "Ignition",
     "InputError",
+    "Lake",
     "Marker",
     "Mask",
     "Material",
@@ -74,6 +77,7 @@ __all__ = [
     "Placement",
     "PoolHolds",
     "Reached",
+    "River",
     "Scenario",
     "SculptLayer",
     "StaysCool",

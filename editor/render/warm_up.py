@@ -22,6 +22,7 @@ from pyrelago.world.core.noise import noise_over_rect
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.brushes import bucket, paints
 from pyrelago.world.modifiers.core import segments
+from pyrelago.world.modifiers.water import basin
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.scenario.settings import FireSettings
 
@@ -32,6 +33,7 @@ def compile_editing_kernels(progress: Progress = no_progress) -> None:
         compile_drawing_kernels,
         bucket.warm_up,
         segments.warm_up,
+        basin.warm_up,
         lambda: paints.box_means(np.zeros((1, 3, 3), np.float32), 1),
         lambda: noise_over_rect(Rect(0, 0, 1, 1), 1.0, seed=0, octaves=1),
     )

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -90,10 +90,14 @@ class ChainReader:
         """Return any layer."""
         return _LayerReader(self, kind)
 
+    def link(self, kind: LayerKind, key: TileKey) -> Link | None:
+        """Return the link that is on top of one tile of a layer."""
+        link = self.reads[kind][key] = self._tops.get(kind, {}).get(key)
+        return link
+
     def tile(self, kind: LayerKind, key: TileKey) -> Array:
         """Return one tile of a layer."""
-        link = self.reads[kind][key] = self._tops.get(kind, {}).get(key)
-        return tile_values(link, key, self._base.layer(kind), self.tiling)
+        return tile_values(self.link(kind, key), key, self._base.layer(kind), self.tiling)
 
 
 class _LayerReader:
@@ -133,6 +137,9 @@ class _LayerReader:
             tile = self._ground.tile(self._kind, key)
             values[order[start:end]] = tile[rows[start:end] - top, columns[start:end] - left]
         return values.reshape(*shape, *self._kind.channels)
+
+    def modified(self, keys: Iterable[TileKey]) -> list[TileKey]:
+        return [key for key in keys if (link := self._ground.link(self._kind, key)) and link.effect]
 
     def value(self, row: int, column: int) -> Array:
         return np.asarray(self.at(np.array([row]), np.array([column]))[0])

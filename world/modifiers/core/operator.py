@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, NamedTuple, Protocol, Self
 
 from pyrelago.world.assets.files import ArtFiles
 from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.grid import Grid, Rect
+from pyrelago.world.core.grid import Grid, Rect, TileKey
 from pyrelago.world.core.layer import Layer, LayerKind
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.modifiers.core.effects import ComparedByFields, Effects
@@ -53,6 +53,9 @@ class LayerBelow(Protocol):
 
     def value(self, row: int, column: int) -> Array:
         """Return the value at one sample."""
+
+    def modified(self, keys: Iterable[TileKey]) -> list[TileKey]:
+        """Return those of some tiles on which a modifier has an effect. No values are worked out."""
 
 
 class GroundBelow(Protocol):

@@ -28,8 +28,11 @@ class NearSamples(NamedTuple):
     """For each of the line's values, a row of what it is at the point nearest each sample."""
 
 
-def segments_by_tile(line: Array, reach_m: float, tiling: Tiling) -> dict[TileKey, Array]:
-    """Return the segments of a line that may reach each tile. A segment has the rows of its two ends."""
+def segments_by_tile(line: Array, reach_m: float | Array, tiling: Tiling) -> dict[TileKey, Array]:
+    """Return the segments of a line that may reach each tile. A segment has the rows of its two ends.
+
+    The reach is one number, or a column with one for each segment.
+    """
     segments = np.stack([line[:-1], line[1:]], axis=1)
     samples = (_boxes_m(line, reach_m) // tiling.grid.spacing_m).astype(np.intp) + np.array([0, 0, 1, 1])
     last = np.array(tiling.grid.shape * 2) - 1
@@ -71,7 +74,7 @@ def warm_up() -> None:
     HideAlong(segments, 1.0).hides(np.zeros(1), np.zeros(1))
 
 
-def _boxes_m(line: Array, reach_m: float) -> Array:
+def _boxes_m(line: Array, reach_m: float | Array) -> Array:
     """Return the north, west, south and east edges of the ground within reach of each segment."""
     starts, ends = line[:-1, 1::-1], line[1:, 1::-1]
     return np.hstack([np.minimum(starts, ends) - reach_m, np.maximum(starts, ends) + reach_m])

@@ -16,10 +16,12 @@ from pyrelago.world.core.layer import HEIGHT, MATERIAL
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.core.record import Name, optional, quantity
 from pyrelago.world.modifiers.core.effects import Effects, LayerEffect, PlantsEffect
+from pyrelago.world.modifiers.core.ground import WATER
 from pyrelago.world.modifiers.core.operator import GroundBelow, OperatorInputs, TerrainOperator
 from pyrelago.world.modifiers.core.segments import HideAlong, near_samples, segments_by_chunk, segments_by_tile
 from pyrelago.world.modifiers.core.spline import SplineModifier
 from pyrelago.world.modifiers.core.tiles import Tiling
+from pyrelago.world.modifiers.water.fords import KeepWater, forded_heights
 from pyrelago.world.terrain.surface import interpolate_heights
 from pyrelago.world.vegetation.plants import CHUNK_M, CLEARANCE_M
 
@@ -82,7 +84,14 @@ class _PathOperator(TerrainOperator):
         flat_m = self._half_width_m + spacing_m / 2
         line = np.column_stack([path.centre_line, _eased_heights(below, path)])
         tiles = segments_by_tile(line, flat_m + path.bank_m, self.tiling)
-        return {key: _Level(part, spacing_m, flat_m, path.bank_m, path.level / 100) for key, part in tiles.items()}
+        water = below.layer(WATER)
+        if wet_tiles := water.modified(tiles):
+            line[:, 2] = forded_heights(below, line)
+            tiles = segments_by_tile(line, flat_m + path.bank_m, self.tiling)
+        effects: dict[TileKey, LayerEffect] = {
+            key: _Level(part, spacing_m, flat_m, path.bank_m, path.level / 100) for key, part in tiles.items()
+        }
+        return effects | {key: KeepWater(effects[key], water.read(self.tiling.rect(key))) for key in wet_tiles}
 
     @cached_property
     def _painting(self) -> dict[TileKey, LayerEffect]:

@@ -1,0 +1,1 @@
+"""What rivers and lakes share: the level of their water, and the shape of their beds and banks."""
