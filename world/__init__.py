@@ -6,7 +6,7 @@ The names here are public; the modules behind them are not.
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.edits.assets import edit_prefab, edit_species, remove_material, remove_prefab, remove_species
 from pyrelago.world.edits.baking import bake_modifier
-from pyrelago.world.edits.brushes.script_api import erase_plants, fill, paint, scatter, sculpt
+from pyrelago.world.edits.brushes.script_api import cut_holes, erase_plants, fill, paint, scatter, sculpt
 from pyrelago.world.edits.brushes.stroke import Brush
 from pyrelago.world.edits.brushes.tips import BrushTip
 from pyrelago.world.edits.islands import add_island, move_island, remove_island, rename_island
@@ -91,6 +91,7 @@ __all__ = [
     "add_island",
     "bake_modifier",
     "break_line",
+    "cut_holes",
     "demo_world",
     "edit_prefab",
     "edit_species",

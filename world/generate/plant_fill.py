@@ -15,9 +15,9 @@ from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import JitteredGrid, PlantMix, can_grow, random_plants
 from pyrelago.world.generate.biomes import CAY
-from pyrelago.world.model.island import Island
 from pyrelago.world.model.renumbering import with_plants_renumbered
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.ground import Ground
 from pyrelago.world.terrain.palette import Palette
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 from pyrelago.world.vegetation.growth import Growth
@@ -64,16 +64,19 @@ def fill_plants(
 ) -> World:
     """Return the world with an island planted by growth rules, which the world remembers for next time.
 
-    The new plants replace those of the rules' species, or with `keep` are added to them.
+    The new plants replace those of the rules' species, or with `keep` are added to them. They are sown on the
+    ground that there would be without paths, pads and water, which only hide them.
     """
     target = world.island(island)
     if rules is None:
         rules = world.growth or default_growth(world.palette)
     world = replace(world, growth=tuple(rules))
     bound_rules = []
+    target.result.plan(progress)
+    natural = target.result.natural_ground()
     for rule in track_progress(world.growth, "Growing the plants", progress):
         world, mix = PlantMix.from_weights(world, {rule.species: 1})
-        bound_rules.append(_BoundRule(rule, mix, IslandMask(rule, target, world.palette)))
+        bound_rules.append(_BoundRule(rule, mix, IslandMask(rule, target, world.palette).on_ground(natural)))
     if bound_rules and not keep:
         regrown = {index for bound in bound_rules for index in bound.mix.prototype_indices.tolist()}
         new_indices = [None if index in regrown else index for index in range(len(world.prototypes))]
@@ -87,7 +90,7 @@ def fill_plants(
         keys = list(
             product(range(top, min(top + _BLOCK_CHUNKS, rows)), range(left, min(left + _BLOCK_CHUNKS, columns)))
         )
-        new = _plants_for_block(target, world.prefabs, bound_rules, keys, seed)
+        new = _plants_for_block(natural, world.prefabs, bound_rules, keys, seed)
         count += len(new)
         check_plant_count(count)
         old = Plants({key: chunks[key] for key in keys if key in chunks})
@@ -96,15 +99,16 @@ def fill_plants(
 
 
 def _plants_for_block(
-    island: Island, prefabs: PrefabLibrary, rules: list[_BoundRule], keys: list[TileKey], seed: int
+    ground: Ground, prefabs: PrefabLibrary, rules: list[_BoundRule], keys: list[TileKey], seed: int
 ) -> Array:
     """Return the `UNPACKED_PLANT` records that all the rules grow in one block, whose first chunk is `keys[0]`."""
     top, left = keys[0]
-    samples_per_chunk = CHUNK_M / island.grid.spacing_m
+    samples_per_chunk = CHUNK_M / ground.grid.spacing_m
     edges = top, left, top + _BLOCK_CHUNKS, left + _BLOCK_CHUNKS
     rect = Rect(*(int(edge * samples_per_chunk) for edge in edges)).grown(1)
-    held = island.height.load(rect.grown(1)), island.material.load(rect)  # so that each file is read only once
-    is_land = island.height.read(rect) > SEA_LEVEL_M
+    layers = {ground.height, *(layer for bound in rules for layer in bound.mask.layers_read)}
+    held = [layer.load(rect.grown(1)) for layer in layers]  # so that each region is read or worked out only once
+    is_land = ground.height.read(rect) > SEA_LEVEL_M
     random = np.random.default_rng([seed % 2**32, top, left])
     plants = [np.zeros(0, UNPACKED_PLANT)]
     for index, bound in enumerate(rules):

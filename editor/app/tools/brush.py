@@ -9,12 +9,14 @@ from typing import ClassVar, TypeVar
 
 from typing_extensions import override
 
+from pyrelago.editor.app.session.paint_targets import PaintTargets
 from pyrelago.editor.app.tools.stroke_drag import StrokeDrag
 from pyrelago.editor.app.tools.tool import Drag, Pointer, Tool
 from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.editor.scene.drawables import BrushRing
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.layer import Layer
+from pyrelago.world.core.layer import LAYER_KINDS, Layer, LayerKind
+from pyrelago.world.edits.brushes.named_layers import erase_layer
 from pyrelago.world.edits.brushes.stroke import Brush, Dab, LayerStroke, PaintFunction, check_painted
 from pyrelago.world.edits.brushes.tip_images import TipImage
 
@@ -59,9 +61,19 @@ class BrushTool(Tool):
 
 
 class LayerBrush(BrushTool):
-    """A brush that paints one of the island's layers, which `layer` names."""
+    """A brush that paints one of the island's layers, which `layer` names, on the base or on a named layer."""
 
     layer: ClassVar[str]
+
+    @property
+    @override
+    def painted_kind(self) -> LayerKind | None:
+        return LAYER_KINDS.get(self.layer)
+
+    @property
+    def is_erasing(self) -> bool:
+        """Whether its strokes take paint off a named layer."""
+        return self.session.extension(PaintTargets).is_erasing(LAYER_KINDS[self.layer])
 
     @abstractmethod
     def paint(self, pointer: Pointer) -> PaintFunction:
@@ -73,6 +85,8 @@ class LayerBrush(BrushTool):
 
     @override
     def begin(self, pointer: Pointer) -> Drag:
+        if self.is_erasing:
+            return StrokeDrag(self.session, f"Erase {self.layer}", self.stroke_maker()(erase_layer))
         paint = self.paint(pointer)
         if plugin_registry().owner_of(self):
             paint = self._checked(paint)
@@ -80,9 +94,10 @@ class LayerBrush(BrushTool):
 
     def stroke_maker(self) -> Callable[[PaintFunction], LayerStroke]:
         """Return a function that starts a stroke on the island as it is now, with a paint function."""
-        island = self.session.island
-        mask = self.settings.mask_on(self.session.world, island)
-        return partial(LayerStroke, island.base.layers[self.layer], self.seeded(self.options), mask=mask)
+        session = self.session
+        target = session.extension(PaintTargets).target_for(LAYER_KINDS[self.layer])
+        mask = self.settings.mask_on(session.world, session.island)
+        return partial(LayerStroke, target, self.seeded(self.options), mask=mask)
 
     def _checked(self, paint: PaintFunction) -> PaintFunction:
         """Blame a plug-in for a bad dab here, since one that has waited for a region is painted outside any drag."""

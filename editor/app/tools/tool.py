@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Protocol, runtime_checkable
 
+from pyrelago.editor.app.session.paint_targets import PaintTargets
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools.brush_settings import BrushSettings
 from pyrelago.editor.scene.camera import HALF_HEIGHT, Camera
@@ -15,6 +16,7 @@ from pyrelago.editor.scene.picking import ObjectHit, pick_object
 from pyrelago.editor.scene.selected import Selected, SelectedObject
 from pyrelago.streaming.terrain import ResidentTerrain
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.layer import LayerKind
 from pyrelago.world.core.record import Record
 from pyrelago.world.terrain.surface import cast_ray
 
@@ -173,9 +175,14 @@ class Tool(ABC):
         return ""
 
     @property
+    def painted_kind(self) -> LayerKind | None:
+        """The kind of layer that it paints, if any. Its panel offers the named layers that take that paint."""
+        return None
+
+    @property
     def status_note(self) -> str:
         """What the status bar says ahead of what is under the mouse."""
-        return ""
+        return self.session.extension(PaintTargets).hidden_note(self.painted_kind) if self.painted_kind else ""
 
     @abstractmethod
     def press(self, pointer: Pointer) -> Drag | None:

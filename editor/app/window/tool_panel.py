@@ -12,6 +12,7 @@ from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import STRETCH, button, column, label, named, plain_button, plain_tip, row
 from pyrelago.editor.app.widgets.forms import RecordForm
+from pyrelago.editor.app.window.brush_options.target_chooser import TargetChooser
 from pyrelago.editor.app.window.brush_options.tip_picker import TipButton
 from pyrelago.editor.app.window.limits_popup import LimitsPopup
 from pyrelago.editor.registry.registry import plugin_registry
@@ -47,9 +48,10 @@ class ToolPanel(QWidget):
         self.limits.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.limits.setObjectName("choice")
         self.tip_button = TipButton(session, toolbox)
+        self.target_chooser = TargetChooser(session, toolbox)
         self.result = label(wrap=True)
         self._limits_summary = label(style="problem", wrap=True)
-        below = self._forms_layout, self._commands_layout, self._limits_summary, self.result
+        below = self._forms_layout, self.target_chooser, self._commands_layout, self._limits_summary, self.result
         lines = column(
             row(self._title, STRETCH, self._switches_layout, self.tip_button, self.limits),
             self._hint,
@@ -75,6 +77,7 @@ class ToolPanel(QWidget):
         for tool, form in self.forms.items():
             form.setVisible(tool is current and bool(form.boxes))
         self.tip_button.refresh()
+        self.target_chooser.refresh()
         unused = {*current.unused_options, *(() if self.tip_button.tip.is_round else ["falloff"])}
         for name in self.forms[current].boxes:
             self.forms[current].show_field(name, name not in unused)

@@ -34,7 +34,7 @@ class MaterialBrush(LayerBrush):
         if pointer.ctrl:
             burns = palette[index].spread_m_s > 0
             index = next((i for i, other in enumerate(palette) if (other.spread_m_s > 0) != burns), index)
-        return partial(paints.paint_material, index)
+        return paints.SolidPaint(index)
 
 
 class FlammabilityOptions(Brush):
@@ -60,7 +60,7 @@ class FlammabilityBrush(LayerBrush):
     def paint(self, pointer: Pointer) -> PaintFunction:
         if pointer.shift:
             return paints.smooth_flammability
-        return partial(paints.paint_flammability, 1 - self.options.value if pointer.ctrl else self.options.value)
+        return paints.SolidPaint(1 - self.options.value if pointer.ctrl else self.options.value)
 
 
 class WindOptions(Brush):

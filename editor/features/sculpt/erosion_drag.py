@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from pyrelago.editor.app.session.paint_targets import PaintTargets
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.session.slow_edits import SlowEdit
 from pyrelago.editor.app.tools.tool import Pointer
@@ -53,9 +54,13 @@ class ErosionDrag:
         step = object()
         label = self._draft.label
         self._draft.commit(step)
-        self._session.slow_edits.handed_over.emit(
-            SlowEdit(label, self._finished, lambda world: self._session.document.edit(label, world, step))
-        )
+
+        def record(world: World) -> None:
+            self._session.document.edit(label, world, step)
+            hidden_by = self._stroke.hidden_by(self._island, world.island_with_id(self._island.id))
+            self._session.extension(PaintTargets).note_hidden(hidden_by)
+
+        self._session.slow_edits.handed_over.emit(SlowEdit(label, self._finished, record))
 
     def cancel(self) -> None:
         """Take the whole stroke back."""

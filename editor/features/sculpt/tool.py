@@ -82,16 +82,19 @@ class SculptBrush(LayerBrush):
     def status_note(self) -> str:
         ramp = self._ramp if self.mode == "ramp" else None
         if not (ramp and ramp.heights_m and (length_m := math.dist(ramp.start, ramp.end))):
-            return ""
+            return super().status_note
         start_m, end_m = ramp.heights_m
         slope_deg = math.degrees(math.atan2(abs(end_m - start_m), length_m))
-        return f"Ramp from {start_m:,.1f} to {end_m:,.1f} m over {length_m:,.0f} m, a slope of {slope_deg:.1f}°"
+        measures = f"Ramp from {start_m:,.1f} to {end_m:,.1f} m over {length_m:,.0f} m, a slope of {slope_deg:.1f}°"
+        return super().status_note or measures
 
     @override
     def begin(self, pointer: Pointer) -> Drag:
         self._ramp = None
+        if self.is_erasing:
+            return super().begin(pointer)
         if self._operation(pointer) in EROSION_MODES:
-            paint = partial(ErosionPaint, self.mode, self.session.island.height, self.options, self.next_seed())
+            paint = partial(ErosionPaint, self.mode, self.options, self.next_seed())
             make_stroke = self.stroke_maker()
             return ErosionDrag(self.session, self.step_label(pointer), lambda progress: make_stroke(paint(progress)))
         if self._operation(pointer) != "ramp":

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.app.window.brush_options.tip_library import TipLibrary
-from pyrelago.world import save_world
+from pyrelago.editor.scene.selected import SelectedModifier
+from pyrelago.world import Pathway, put_modifier, save_world
 from pyrelago.world.scenario.scenario import ScenarioView
 from tests.support import ROCK, scenario_at, world_of
 
@@ -66,3 +67,51 @@ def test_an_own_image_becomes_a_tip_and_a_ramp_is_seen_as_it_is_dragged(designer
     assert seen[1].startswith("Ramp from 10.0 to 30.0 m over 1")
     assert designer.value_at("height", 190, 230) == 10
     assert designer.session.document.history.done[-1].label == "Sculpt: ramp"
+
+
+def paint_on(designer, name):
+    layers = designer.window.tool_panel.target_chooser.layers
+    designer.click_on(layers)
+    listed = layers.view()
+    listed.setCurrentIndex(listed.model().index(layers.findText(name), 0))
+    designer.qtbot.keyClick(listed, Qt.Key.Key_Return)
+
+
+def test_paint_under_a_road_is_told_of_and_goes_over_it_on_a_layer_and_holes_are_cut(designer):
+    session = designer.session
+    chooser = designer.window.tool_panel.target_chooser
+    road = Pathway(name="road", points=[(20, 150), (180, 150)], width_m=12)
+    session.document.edit("Add path", put_modifier(session.world, road))
+    designer.press("M")
+    designer.choose_material(ROCK)
+    designer.click(100, 150)
+    assert designer.value_at("material", 100, 150) != ROCK
+    assert designer.window.readout.text().startswith("The path “road” hides part of that stroke. To paint over it")
+    paint_on(designer, "New layer")
+    designer.click(100, 150)
+    assert (chooser.layers.currentText(), designer.value_at("material", 100, 150)) == ("paint-1", ROCK)
+    assert "hides" not in designer.window.readout.text()
+    designer.click_on(chooser.erase)
+    designer.click(100, 150)
+    assert designer.value_at("material", 100, 150) != ROCK
+
+    designer.press("Z")
+    assert [chooser.layers.itemText(index) for index in range(chooser.layers.count())] == ["Base", "New layer"]
+    paint_on(designer, "New layer")
+    designer.click(100, 60)
+    paint_on(designer, "Base")
+    designer.choose("flatten")
+    designer.drag((100, 60), (230, 60))
+    assert [session.island.base.height.value(30, column) for column in (50, 115)] == [10, 10]
+    assert designer.value_at("height", 100, 60) == pytest.approx(15, abs=0.1)
+
+    session.selection.select(SelectedModifier("sculpt-1"))
+    assert chooser.layers.currentText() == "sculpt-1"
+
+    designer.press("Shift+O")
+    designer.drag((60, 220), (140, 220))
+    designer.click(100, 220, held=CTRL)
+    assert [designer.value_at("holes", x, 220) for x in (70, 100, 130)] == [True, False, True]
+    assert list(session.island.stack.by_name) == ["road", "paint-1", "sculpt-1", "holes-1"]
+    designer.press("Ctrl+Z", "Ctrl+Z")
+    assert "holes-1" not in session.island.stack.by_name

@@ -1,31 +1,30 @@
 """The bucket: a flood fill over connected ground of one material."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.jit import kernel
-from pyrelago.world.core.layer import Layer
-from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.brushes.island_mask import IslandMask
+from pyrelago.world.edits.brushes.stroke import BrushTarget, Dab, PaintFunction
+from pyrelago.world.model.island import Island
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _FILLABLE = 1
 _FILLED = 2
 
 
-def flood_fill(
-    layer: Layer, value: float, cell: tuple[int, int], mask: IslandMask, progress: Progress = no_progress
-) -> Layer:
-    """Return the layer with `value` on all the ground of one material that is connected to a sample.
+def find_patch(cell: tuple[int, int], mask: IslandMask, progress: Progress = no_progress) -> dict[TileKey, Array]:
+    """Return, by region, which samples of the result are of one material and connected to a sample.
 
-    The fill stops at the shore, and does not slip through a corner. Only the regions that it reaches are read.
+    The patch stops at the shore, and does not slip through a corner. Only the regions that it reaches are read.
     """
     island = mask.island
-    grid = layer.grid
-    side = layer.grid.region_side
+    grid = island.grid
+    side = grid.region_side
     material = island.material.value(*cell)
     is_dry = island.height.value(*cell) > SEA_LEVEL_M
     states: dict[TileKey, Array] = {}
@@ -41,12 +40,25 @@ def flood_fill(
             states[key] = (alike & (mask.weights(rect) > 0)).astype(np.uint8)
         if _flood_region(states[key], np.ascontiguousarray(seeds, np.int64)):
             pending += _neighbour_seeds(key, states[key], side)
-    blocks = (
-        (key, np.where(state == _FILLED, layer.kind.dtype.type(value), layer.read(grid.region_rect(key))))
-        for key, state in states.items()
-        if (state == _FILLED).any()
-    )
-    return layer.with_regions(blocks)
+    return {key: filled for key, state in states.items() if (filled := state == _FILLED).any()}
+
+
+def fill_patch(
+    island: Island,
+    target: BrushTarget,
+    paint: PaintFunction,
+    patch: Mapping[TileKey, Array],
+    progress: Progress = no_progress,
+) -> Island:
+    """Return the island with a patch of a target fully covered by a paint."""
+    blocks: list[dict[TileKey, Array]] = [{} for _ in target.rasters]
+    for key, where in track_progress(patch.items(), "Filling", progress):
+        rect = island.grid.region_rect(key)
+        painted = target.paint(paint, Dab(rect, where.astype(np.float32), heading=None, radius=1))
+        for own, raster, values in zip(blocks, target.rasters, painted or (), strict=False):
+            own[key] = np.where(where, values, raster.read(rect)).astype(raster.kind.dtype)
+    rasters = tuple(raster.with_regions(own.items()) for raster, own in zip(target.rasters, blocks, strict=True))
+    return island if rasters == target.rasters else target.apply_to(island, rasters)
 
 
 def warm_up() -> None:

@@ -33,11 +33,7 @@ class ErosionPaint:
     height depends on no dab, and there is no seam. One of these serves one stroke, and keeps its patches.
     """
 
-    def __init__(
-        self, mode: str, ground: Layer, shape: SculptShape, seed: int, progress: Progress = no_progress
-    ) -> None:
-        """`ground` is the heights as they are seen. The change to those is added to whatever layer is painted."""
-        self._ground = ground
+    def __init__(self, mode: str, shape: SculptShape, seed: int, progress: Progress = no_progress) -> None:
         self._settings = ErosionSettings(
             gully_spacing_m=min(max(shape.scale_m, 4), 1000),
             talus_deg=shape.talus_deg,
@@ -49,26 +45,27 @@ class ErosionPaint:
 
     def __call__(self, before: Layer, dab: Dab) -> Array:
         """Return the dab's block, eroded as far as the brush covers it."""
-        gully = min(self._settings.gully_spacing_m / self._ground.grid.spacing_m, 2 * dab.radius)
+        gully = min(self._settings.gully_spacing_m / before.grid.spacing_m, 2 * dab.radius)
         lattice = _PatchLattice(max(2 * dab.radius, _PITCH_GULLIES * gully if self._settings.hydraulic else 0))
         cells = lattice.grid.cells_felt_in(dab.rect)
         change_m = np.zeros(cells.shape, np.float32)
         for key in lattice.keys_in(cells):
             if key not in self._changes_m:
-                self._changes_m[key] = self._eroded(lattice, key)
+                self._changes_m[key] = self._eroded(before, lattice, key)
             patch = lattice.patch(key)
             overlap = patch.clipped(cells)
             change_m[overlap.slices_in(cells)] += self._changes_m[key][overlap.slices_in(patch)]
-        change_m = keep_coast(self._ground.read(dab.rect), lattice.grid.interpolated(change_m, cells, dab.rect))
-        return np.asarray((before.read(dab.rect) + dab.coverage * change_m).clip(-MAX_HEIGHT_M, MAX_HEIGHT_M))
+        old = before.read(dab.rect)
+        change_m = keep_coast(old, lattice.grid.interpolated(change_m, cells, dab.rect))
+        return np.asarray((old + dab.coverage * change_m).clip(-MAX_HEIGHT_M, MAX_HEIGHT_M))
 
-    def _eroded(self, lattice: _PatchLattice, key: TileKey) -> Array:
+    def _eroded(self, ground: Layer, lattice: _PatchLattice, key: TileKey) -> Array:
         """Return one patch's share of the change in height."""
         patch = lattice.patch(key)
         cells = patch.grown(lattice.margin)
         eroded = erode_heights(
-            lattice.grid.means(partial(_read_anywhere, self._ground), cells),
-            self._ground.grid.spacing_m * lattice.grid.step,
+            lattice.grid.means(partial(_read_anywhere, ground), cells),
+            ground.grid.spacing_m * lattice.grid.step,
             self._settings,
             np.pad(lattice.window, lattice.margin),
             corner=(cells.top, cells.left),

@@ -1,11 +1,16 @@
 """`IslandMask`: a mask evaluated on an island's samples."""
 
+from copy import copy
+from functools import cached_property
+from typing import Self
+
 import numpy as np
 
 from pyrelago.world.core.arrays import Array, smoothstep
 from pyrelago.world.core.grid import Grid, Rect
-from pyrelago.world.core.region import Region
+from pyrelago.world.core.layer import Layer
 from pyrelago.world.model.island import Island
+from pyrelago.world.modifiers.core.ground import Ground
 from pyrelago.world.terrain.mask import Mask
 from pyrelago.world.terrain.palette import Palette, material_index
 
@@ -24,8 +29,11 @@ class IslandMask:
         self._mask = mask
         self.island = island
         self._material = None if mask.material is None else material_index(palette, mask.material)
-        self._held: dict[str, dict[Region, Array]] = {}
-        """The regions of each erosion mask that were last read. They are not streamed, and may be in files."""
+
+    @cached_property
+    def ground(self) -> Ground:
+        """The ground that the limits are held against: by default the result, which is what the designer sees."""
+        return self.island.result.ground()
 
     @property
     def has_limits(self) -> bool:
@@ -33,20 +41,31 @@ class IslandMask:
         mask = self._mask
         return self._material is not None or mask.limits_height or mask.limits_slope or bool(mask.erosion_limits)
 
+    @property
+    def layers_read(self) -> tuple[Layer, ...]:
+        """The layers that `weights` may read."""
+        names = ("height", "material", *self._mask.erosion_limits) if self.has_limits else ()
+        return tuple(self.ground.layers[name] for name in names)
+
+    def on_ground(self, ground: Ground) -> Self:
+        """Return the mask with its limits held against another ground of the same island."""
+        other = copy(self)
+        other.ground = ground
+        return other
+
     def weights(self, rect: Rect, *, soft: bool = False) -> Array:
         """Return 1 for each allowed sample of a block, and 0 for the rest. If `soft`, fade in from each limit."""
         mask = self._mask
         weights = np.ones(rect.shape, np.float32)
         if self._material is not None:
-            weights *= self.island.material.read(rect) == self._material
+            weights *= self.ground.material.read(rect) == self._material
         for name, (least, most) in mask.erosion_limits.items():
-            layer = self.island.erosion_masks[name]
-            self._held[name] = layer.load(rect)
+            layer = self.ground.layers[name]
             # A range that reaches 0 or 1 must not fade out there.
             weights *= _range_weights(layer.read(rect), least or -1, 2 if most == 1 else most, _FEATHER_SHARE * soft)
         if not (mask.limits_height or mask.limits_slope):
             return weights
-        padded = self.island.height.read(rect.grown(1))
+        padded = self.ground.height.read(rect.grown(1))
         if mask.limits_height:
             weights *= _range_weights(padded[1:-1, 1:-1], mask.lowest_m, mask.highest_m, _FEATHER_M if soft else 0)
         if mask.limits_slope:

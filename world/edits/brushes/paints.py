@@ -1,14 +1,27 @@
 """Paint functions for the material, flammability and wind layers."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import kernel
-from pyrelago.world.core.layer import Layer
+from pyrelago.world.core.layer import MATERIAL, Layer
 from pyrelago.world.edits.brushes.stroke import Dab
 from pyrelago.world.modifiers.kinds.layers import clump_thresholds
+
+
+class SolidPaint(NamedTuple):
+    """The paint function of one material or one flammability. A paint layer keeps it even where the ground is alike."""
+
+    value: float
+
+    def __call__(self, before: Layer, dab: Dab) -> Array:
+        """Paint the material with this index, or this flammability."""
+        if before.kind is MATERIAL:
+            return paint_material(int(self.value), before, dab)
+        return paint_flammability(self.value, before, dab)
 
 
 def paint_material(index: int, before: Layer, dab: Dab) -> Array:

@@ -1,17 +1,19 @@
 """Strokes that scatter plants, thin them and erase them."""
 
+import math
 from abc import abstractmethod
 
 import numpy as np
 
 from pyrelago.world.assets.prefab import PrefabLibrary
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.grid import Rect, TileKey
 from pyrelago.world.core.record import quantity
+from pyrelago.world.core.region import Region
 from pyrelago.world.edits.brushes.footprints import Footprint
 from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.plant_sites import JitteredGrid, PlantMix, can_grow, random_plants, samples_under
-from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke
+from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke, regions_under
 from pyrelago.world.model.island import Island
 from pyrelago.world.vegetation.growth import MAX_PER_HECTARE
 from pyrelago.world.vegetation.plants import (
@@ -47,6 +49,9 @@ class _PlantStroke(BrushStroke):
         self._plants = mask.island.base.plants
         self._cells = JitteredGrid(brush.per_hectare)
         self._seed = seed
+        self._layers_read = mask.layers_read
+        self._held: dict[Region, Array] = {}
+        """Keeps the regions that the stroke has read in memory, so that none is read or worked out twice."""
         self._visited: set[TileKey] = set()
         self._pending = np.zeros((4, 0), np.float32)
         """The candidates in visited chunks that the brush has not reached yet, as columns of x, z, roll and index."""
@@ -55,11 +60,21 @@ class _PlantStroke(BrushStroke):
         """Return the island with the stroke's plants, or the same island if they have not changed."""
         return island.with_plants(self._plants)
 
+    def regions_needed(self, rect: Rect) -> list[Region]:
+        """Return the base's chunks of plants that overlap a block, and the ground under all of those chunks."""
+        whole_chunks = rect.grown(math.ceil(CHUNK_M / self._grid.spacing_m) + 2)
+        chunks = map(self._mask.island.base.plants.chunks.get, self._chunks_under(rect))
+        return [*filter(None, chunks), *regions_under(self._layers_read, whole_chunks)]
+
+    def _chunks_under(self, rect: Rect) -> list[TileKey]:
+        rows, columns = chunk_counts(self._grid)
+        corners_m = np.reshape(rect.clipped(self._grid.rect), (2, 2))[:, ::-1] * self._grid.spacing_m
+        return [key for key in chunks_near(corners_m, 0) if key[0] < rows and key[1] < columns]
+
     def _paint_footprint(self, footprint: Footprint) -> None:
         spacing_m = self._grid.spacing_m
-        rows, columns = chunk_counts(self._grid)
-        near = chunks_near(np.reshape(footprint.bounds, (2, 2))[:, ::-1] * spacing_m, 0)
-        if new := [key for key in near if key not in self._visited and key[0] < rows and key[1] < columns]:
+        if new := [key for key in self._chunks_under(footprint.bounds) if key not in self._visited]:
+            self._held |= {region: region.read() for region in self.regions_needed(footprint.bounds)}
             self._visited.update(new)
             self._pending = np.concatenate([self._pending, self._candidates(new)], axis=1, dtype=np.float32)
         x, z, rolls, _ = self._pending
@@ -86,10 +101,14 @@ class _PlantStroke(BrushStroke):
 
 
 class ScatterStroke(_PlantStroke):
-    """A stroke that adds plants. It only fills gaps up to the density, so going over a wood again does not crowd it."""
+    """A stroke that adds plants. It only fills gaps up to the density, so going over a wood again does not crowd it.
+
+    It sows the ground that there would be without paths, pads and water, so that moving those leaves no bare strip.
+    """
 
     def __init__(self, mask: IslandMask, brush: PlantBrush, seed: int, mix: PlantMix, prefabs: PrefabLibrary) -> None:
-        super().__init__(mask, brush, seed)
+        super().__init__(mask.on_ground(mask.island.result.natural_ground()), brush, seed)
+        self._layers_read += (self._mask.ground.height,)
         self._mix = mix
         self._prefabs = prefabs
         self._variety = brush.variety / 100

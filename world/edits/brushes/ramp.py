@@ -8,9 +8,11 @@ import numpy as np
 from pyrelago.world.core.arrays import Array, sample_bilinear
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.layer import Layer
+from pyrelago.world.core.region import Region
 from pyrelago.world.edits.brushes.paints import lerp
 from pyrelago.world.edits.brushes.stroke import Dab, LayerStroke, PaintFunction
 from pyrelago.world.model.island import Island
+from pyrelago.world.modifiers.core.modifier import Modifier
 
 Position = tuple[float, float]
 """An x and a z, in the world's metres."""
@@ -25,6 +27,7 @@ class RampStroke:
         self.heights_m: tuple[float, float] | None = None
         """The heights at the two ends, once it has been laid."""
         self._begin = begin
+        self._unpainted = begin(ramp_between(start, start))
         self._laid: LayerStroke | None = None
 
     def move_to(self, x: float, z: float, pressure: float = 1.0) -> None:
@@ -44,15 +47,22 @@ class RampStroke:
             self._laid.move_to(*self.start)
             self._laid.move_to(*self.end)
             self._laid.lift()
-            before = self._laid.before
+            before = self._laid.target.ground
             self.heights_m = ground_height_m(before, self.start), ground_height_m(before, self.end)
         return self._laid.apply_to(island)
 
     def rect_needed(self, x: float, z: float) -> Rect:
         """Return the block of samples that a ramp to a position would read."""
-        stroke = self._begin(ramp_between(self.start, self.end))
-        ends = np.array([stroke.rect_needed(*self.start), stroke.rect_needed(x, z)])
+        ends = np.array([self._unpainted.rect_needed(*self.start), self._unpainted.rect_needed(x, z)])
         return Rect(*ends[:, :2].min(axis=0).tolist(), *ends[:, 2:].max(axis=0).tolist())
+
+    def regions_needed(self, rect: Rect) -> list[Region]:
+        """Return the regions that a ramp in a block would read."""
+        return self._unpainted.regions_needed(rect)
+
+    def hidden_by(self, before: Island, after: Island) -> Modifier | None:
+        """Return a modifier that hides part of a ramp on the base."""
+        return self._laid.hidden_by(before, after) if self._laid else None
 
 
 def ramp_between(start: Position, end: Position, heights_m: tuple[float, float] | None = None) -> PaintFunction:

@@ -1,28 +1,38 @@
 """The brushes as functions for scripts.
 
-A stroke is a list of `places`, each an (x, z) in the world's metres, or an (x, z, pressure) of a pen.
+A stroke is a list of `places`, each an (x, z) in the world's metres, or an (x, z, pressure) of a pen. It goes on
+the base, unless `on` names a layer.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
 
-from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
-from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, WIND, LayerKind, layer_kind_named
+from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, WIND, layer_kind_named
 from pyrelago.world.core.limits import MAX_HEIGHT_M, MAX_WIND_M_S
 from pyrelago.world.edits.brushes import height_paints, paints
-from pyrelago.world.edits.brushes.bucket import flood_fill
+from pyrelago.world.edits.brushes.bucket import fill_patch, find_patch
 from pyrelago.world.edits.brushes.erosion_paint import EROSION_MODES, ErosionPaint
 from pyrelago.world.edits.brushes.island_mask import IslandMask
+from pyrelago.world.edits.brushes.named_layers import (
+    brush_target,
+    erase_layer,
+    hole_stroke,
+    layer_named,
+    layers_for,
+    new_layer,
+)
 from pyrelago.world.edits.brushes.plant_sites import PlantMix
 from pyrelago.world.edits.brushes.plant_strokes import ErasePlantsStroke, PlantBrush, ScatterStroke
 from pyrelago.world.edits.brushes.ramp import ramp_between
-from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke, LayerStroke, PaintFunction
+from pyrelago.world.edits.brushes.stroke import Brush, BrushStroke, BrushTarget, LayerStroke, PaintFunction
 from pyrelago.world.edits.line_pieces import with_lines_on_ground
+from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import species_named
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.ground import HOLES
 from pyrelago.world.terrain.mask import Mask
 from pyrelago.world.terrain.palette import material_index
 
@@ -30,31 +40,26 @@ Positions = Sequence[tuple[float, float]] | Sequence[tuple[float, float, float]]
 _DEFAULT_SHAPE = height_paints.SculptShape()
 _DEFAULT_BRUSH = Brush()
 _ANYWHERE = Mask()
-_PAINT_FUNCTIONS: dict[LayerKind, Callable[..., Array | None]] = {
-    MATERIAL: paints.paint_material,
-    FLAMMABILITY: paints.paint_flammability,
-    WIND: paints.paint_wind,
-    HEIGHT: height_paints.flatten_height,
-}
 _RANGES = {FLAMMABILITY: (0, 1), WIND: (0, MAX_WIND_M_S), HEIGHT: (-MAX_HEIGHT_M, MAX_HEIGHT_M)}
 
 
 def paint(
     world: World,
     layer: str,
-    value: str | float,
+    value: str | float | None,
     places: Positions,
     brush: Brush = _DEFAULT_BRUSH,
     *,
+    on: str | None = None,
     mask: Mask = _ANYWHERE,
     island: str | None = None,
 ) -> World:
     """Return the world with a stroke painted on a layer.
 
     `value` is a material's name, a flammability, the speed of a wind that blows along the stroke, or a level height.
+    None erases the named layer.
     """
-    paint_function = partial(_PAINT_FUNCTIONS[layer_kind_named(layer)], _layer_value(world, layer, value))
-    return _paint_layer(world, layer, paint_function, places, brush, mask, island)
+    return _paint_layer(world, layer, _paint_function(world, layer, value), places, brush, on, mask, island)
 
 
 def sculpt(
@@ -70,6 +75,7 @@ def sculpt(
     talus_deg: float = _DEFAULT_SHAPE.talus_deg,
     heights_m: tuple[float, float] | None = None,
     seed: int = 0,
+    on: str | None = None,
     mask: Mask = _ANYWHERE,
     island: str | None = None,
 ) -> World:
@@ -78,25 +84,27 @@ def sculpt(
     `how` is "raise", "lower" or "noise", by this many metres; "flatten", to this height; "smooth"; "terrace", in steps
     of `step_m`; or "ramp", between the `heights_m` at two places, which are by default the ground's. The largest bumps
     of noise are `scale_m` wide, by default a third of the brush. "hydraulic" cuts gullies that far apart, and "thermal"
-    crumbles what is steeper than `talus_deg`.
+    crumbles what is steeper than `talus_deg`. "erase" takes sculpting off a named layer.
     """
     scale_m = max(brush.size_m / 3, 1) if scale_m is None else scale_m
     shape = height_paints.SculptShape.create(scale_m=scale_m, step_m=step_m, sharpness=sharpness, talus_deg=talus_deg)
     modes = height_paints.sculpt_modes(_layer_value(world, "height", metres), seed, shape)
-    modes |= {mode: ErosionPaint(mode, world.island(island).height, shape, seed) for mode in EROSION_MODES}
+    modes |= {mode: ErosionPaint(mode, shape, seed) for mode in EROSION_MODES}
+    modes["erase"] = erase_layer
     if how == "ramp":
         modes[how] = _ramp(world, places, heights_m)
     if how not in modes:
         raise InputError(f"There is no way to sculpt called {how!r}. There is {', '.join(modes)}, ramp.")
-    return _paint_layer(world, "height", modes[how], places, brush, mask, island)
+    return _paint_layer(world, "height", modes[how], places, brush, on, mask, island)
 
 
 def fill(
     world: World,
     layer: str,
-    value: str | float,
+    value: str | float | None,
     place: tuple[float, float],
     *,
+    on: str | None = None,
     mask: Mask = _ANYWHERE,
     island: str | None = None,
 ) -> World:
@@ -107,10 +115,29 @@ def fill(
     cell = target.grid.cell_at(*_check_positions([place])[0][:2])
     if cell is None:
         raise InputError(f"({place[0]:g}, {place[1]:g}) is not on {target.name!r}.")
-    filled = flood_fill(
-        target.base.layers[layer], _layer_value(world, layer, value), cell, IslandMask(mask, target, world.palette)
-    )
-    return world.with_island(target.with_layer(filled))
+    paint_function = _paint_function(world, layer, value)
+    patch = find_patch(cell, IslandMask(mask, target, world.palette))
+    return world.with_island(fill_patch(target, _target_on(target, layer, on), paint_function, patch))
+
+
+def cut_holes(
+    world: World,
+    places: Positions,
+    brush: Brush = _DEFAULT_BRUSH,
+    *,
+    fill_in: bool = False,
+    on: str | None = None,
+    mask: Mask = _ANYWHERE,
+    island: str | None = None,
+) -> World:
+    """Return the world with holes cut along a stroke, or filled in. By default on the top layer, or a new one."""
+    target = world.island(island)
+    if on is None:
+        layer = next(reversed(layers_for(target, HOLES)), None) or new_layer(target, HOLES)
+    else:
+        layer = layer_named(target, HOLES, on)
+    stroke = hole_stroke(target, layer, brush, IslandMask(mask, target, world.palette), fill_in=fill_in)
+    return _run_stroke(world, stroke, places, island)
 
 
 def scatter(
@@ -149,6 +176,21 @@ def erase_plants(
         prototypes = np.array([index for name in species for index in species_named(world, name).prototype_indices])
     island_mask = IslandMask(mask, world.island(island), world.palette)
     return _run_stroke(world, ErasePlantsStroke(island_mask, PlantBrush(**dict(brush)), 0, prototypes), places, island)
+
+
+def _paint_function(world: World, layer: str, value: str | float | None) -> PaintFunction:
+    kind = layer_kind_named(layer)
+    if value is None:
+        return erase_layer
+    number = _layer_value(world, layer, value)
+    if kind in (MATERIAL, FLAMMABILITY):
+        return paints.SolidPaint(number)
+    return partial(paints.paint_wind if kind is WIND else height_paints.flatten_height, number)
+
+
+def _target_on(island: Island, layer: str, on: str | None) -> BrushTarget:
+    kind = layer_kind_named(layer)
+    return brush_target(island, kind, None if on is None else layer_named(island, kind, on))
 
 
 def _layer_value(world: World, layer: str, value: str | float) -> float:
@@ -191,11 +233,12 @@ def _paint_layer(
     paint_function: PaintFunction,
     places: Positions,
     brush: Brush,
+    on: str | None,
     mask: Mask,
     island: str | None,
 ) -> World:
     target = world.island(island)
-    stroke = LayerStroke(target.base.layers[layer], brush, paint_function, IslandMask(mask, target, world.palette))
+    stroke = LayerStroke(_target_on(target, layer, on), brush, paint_function, IslandMask(mask, target, world.palette))
     return _run_stroke(world, stroke, places, island)
 
 

@@ -1,11 +1,11 @@
-"""Brush strokes: how strongly a moving brush covers each sample, and how its paint reaches a layer."""
+"""Brush strokes: how strongly a moving brush covers each sample, and how its paint reaches a target."""
 
 from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from pydantic.json_schema import SkipJsonSchema
@@ -17,9 +17,11 @@ from pyrelago.world.core.limits import MAX_HEIGHT_M, MAX_WIND_M_S
 from pyrelago.world.core.record import Record, quantity
 from pyrelago.world.core.region import Region
 from pyrelago.world.edits.brushes.footprints import CapsuleLine, Footprint, ImprintLine, PenPosition, rect_around
+from pyrelago.world.edits.brushes.hidden_paint import hiding_modifier
 from pyrelago.world.edits.brushes.island_mask import IslandMask
 from pyrelago.world.edits.brushes.tips import BrushTip
 from pyrelago.world.model.island import Island
+from pyrelago.world.modifiers.core.modifier import Modifier
 
 _ROUNDING_SHARE = 1e-5
 """The share of a layer's range by which rounding may take a painted value past its end."""
@@ -84,6 +86,37 @@ def check_painted(painted: Array, before: Layer, dab: Dab, material_count: int) 
             raise ValueError(f"The brush painted the {kind.name} {wrong[0]:g}. It must be from {low:g} to {high:g}.")
 
 
+class BrushTarget:
+    """What a stroke paints on: a layer of the base, or for a subclass a named layer."""
+
+    is_base: ClassVar[bool] = True
+
+    def __init__(self, ground: Layer) -> None:
+        self.ground = ground
+        """The values that paint functions see."""
+        self.rasters: tuple[Layer, ...] = (ground,)
+        """Where the paint is kept."""
+
+    @property
+    def layers_read(self) -> tuple[Layer, ...]:
+        """All that painting reads."""
+        return self.ground, *self.rasters
+
+    def paint(self, paint: PaintFunction, dab: Dab) -> tuple[Array, ...] | None:
+        """Return the dab's block of each of the `rasters` with the paint on it, or None if it paints nothing."""
+        painted = paint(self.ground, dab)
+        return None if painted is None else (painted,)
+
+    def apply_to(self, island: Island, rasters: tuple[Layer, ...]) -> Island:
+        """Return the island with painted versions of the `rasters`."""
+        return island.with_layer(rasters[0])
+
+
+def regions_under(layers: Iterable[Layer], rect: Rect) -> list[Region]:
+    """Return the regions of some layers that overlap a block. None is read."""
+    return [region for layer in layers for key in layer.grid.regions_in(rect) if (region := layer.regions.get(key))]
+
+
 class Stroke(Protocol):
     """An edit that follows the mouse over an island."""
 
@@ -98,6 +131,12 @@ class Stroke(Protocol):
 
     def rect_needed(self, x: float, z: float) -> Rect:
         """Return the block of samples that going on to a position would read."""
+
+    def regions_needed(self, rect: Rect) -> list[Region]:
+        """Return the regions that painting in a block would read."""
+
+    def hidden_by(self, before: Island, after: Island) -> Modifier | None:
+        """Return a modifier that hides part of the stroke, given the island without it and with it."""
 
 
 class BrushStroke(ABC):
@@ -134,6 +173,14 @@ class BrushStroke(ABC):
         return rect_around(*self._segment_ends(x, z, 1), self._line.reach).grown(math.ceil(self._radius / 4) + 1)
 
     @abstractmethod
+    def regions_needed(self, rect: Rect) -> list[Region]:
+        """Return the regions that painting in a block would read."""
+
+    def hidden_by(self, before: Island, after: Island) -> Modifier | None:
+        """Return a modifier that hides part of the stroke, given the island without it and with it."""
+        return None
+
+    @abstractmethod
     def _paint_footprint(self, footprint: Footprint) -> None:
         """Apply one capsule or imprint of the stroke."""
 
@@ -160,41 +207,62 @@ class LayerStroke(BrushStroke):
     result follows the line alone, and not how fast it was drawn or how often the mouse reported.
     """
 
-    def __init__(self, layer: Layer, brush: Brush, paint: PaintFunction, mask: IslandMask | None = None) -> None:
-        super().__init__(layer.grid, brush)
-        self._layer = self.before = layer
+    def __init__(
+        self, target: BrushTarget | Layer, brush: Brush, paint: PaintFunction, mask: IslandMask | None = None
+    ) -> None:
+        """A plain layer is one of the base's."""
+        self.target = target if isinstance(target, BrushTarget) else BrushTarget(target)
+        super().__init__(self.target.ground.grid, brush)
+        self._rasters = self.target.rasters
         self._paint = paint
         self._mask = mask if mask and mask.has_limits else None
         self._coverage: dict[TileKey, Array] = {}
         self._held: dict[Region, Array] = {}
         """Keeps the regions that the stroke has read in memory, so that no file is read twice."""
-        self._painted_blocks: dict[TileKey, Array] = {}
-        """The regions that have been painted since `layer` was last asked for."""
+        self._painted_blocks: dict[TileKey, list[Array]] = {}
+        """Each raster's block, for the regions that have been painted since `rasters` was last asked for."""
+
+    @property
+    def rasters(self) -> tuple[Layer, ...]:
+        """The target's rasters with the stroke so far."""
+        if self._painted_blocks:
+            self._rasters = tuple(
+                raster.with_regions((key, blocks[index]) for key, blocks in self._painted_blocks.items())
+                for index, raster in enumerate(self._rasters)
+            )
+            self._painted_blocks = {}
+        return self._rasters
 
     @property
     def layer(self) -> Layer:
-        """The layer with the stroke so far."""
-        self._layer = self._layer.with_regions(self._painted_blocks.items())
-        self._painted_blocks = {}
-        return self._layer
+        """The first of the `rasters`, which on the base is the only one."""
+        return self.rasters[0]
 
     def apply_to(self, island: Island) -> Island:
-        """Return the island with the painted layer, or the same island if nothing has been painted."""
-        return island if self.layer is self.before else island.with_layer(self.layer)
+        """Return the island with the paint, or the same island if nothing has been painted."""
+        return island if self.rasters == self.target.rasters else self.target.apply_to(island, self.rasters)
+
+    def regions_needed(self, rect: Rect) -> list[Region]:
+        """Return the regions that the target and the mask read in a block."""
+        return regions_under((*self.target.layers_read, *(self._mask.layers_read if self._mask else ())), rect)
+
+    def hidden_by(self, before: Island, after: Island) -> Modifier | None:
+        """Return a modifier that hides part of a stroke on the base."""
+        return hiding_modifier(before, after, self.target.ground.kind, self._coverage) if self.target.is_base else None
 
     def _paint_footprint(self, footprint: Footprint) -> None:
         rect = footprint.bounds.clipped(self._grid.rect)
-        self._held |= self.before.load(rect)
+        self._held |= {region: region.read() for region in self.regions_needed(rect)}
         coverage = footprint.coverage(*np.ogrid[rect.slices])
         if self._mask:
-            coverage *= self._mask.weights(rect, soft=self.before.kind is HEIGHT)
-        painted = self._paint(self.before, Dab(rect, coverage, footprint.heading, self._radius))
+            coverage *= self._mask.weights(rect, soft=self.target.ground.kind is HEIGHT)
+        painted = self.target.paint(self._paint, Dab(rect, coverage, footprint.heading, self._radius))
         if painted is not None:
             self._repaint_stronger(rect, coverage, painted)
 
-    def _repaint_stronger(self, rect: Rect, coverage: Array, painted: Array) -> None:
+    def _repaint_stronger(self, rect: Rect, coverage: Array, painted: tuple[Array, ...]) -> None:
         """Copy the paint in wherever this dab covers at least as much as the earlier ones."""
-        for key, region_rect, overlap in self.before.region_overlaps(rect):
+        for key, region_rect, overlap in self.target.ground.region_overlaps(rect):
             if key not in self._coverage:
                 self._coverage[key] = np.zeros(region_rect.shape, np.float32)
             old_coverage = self._coverage[key][overlap.slices_in(region_rect)]
@@ -202,8 +270,8 @@ class LayerStroke(BrushStroke):
             stronger = (new_coverage >= old_coverage) & (new_coverage > 0)
             if stronger.any():
                 if key not in self._painted_blocks:
-                    self._painted_blocks[key] = self._layer.read(region_rect)
-                block = self._painted_blocks[key]
-                where = stronger[..., None] if block.ndim == 3 else stronger
-                np.copyto(block[overlap.slices_in(region_rect)], painted[overlap.slices_in(rect)], "unsafe", where)
+                    self._painted_blocks[key] = [raster.read(region_rect) for raster in self._rasters]
+                for block, values in zip(self._painted_blocks[key], painted, strict=True):
+                    where = stronger[..., None] if block.ndim == 3 else stronger
+                    np.copyto(block[overlap.slices_in(region_rect)], values[overlap.slices_in(rect)], "unsafe", where)
                 np.maximum(old_coverage, new_coverage, out=old_coverage)
