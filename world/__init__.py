@@ -33,6 +33,7 @@ from pyrelago.world.exchange.new_worlds import flat_world, heightmap_world
 from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.exchange.palettes import extract_palette, import_palette
 from pyrelago.world.exchange.placements import extract_placements, import_placements
+from pyrelago.world.exchange.rasters.stamps import add_stamp
 from pyrelago.world.exchange.textures import edit_texture, import_texture, remove_texture
 from pyrelago.world.generate.demo.world import demo_world
 from pyrelago.world.generate.plant_fill import fill_plants
@@ -44,6 +45,7 @@ from pyrelago.world.modifiers.kinds.layers import HoleLayer, PaintLayer, SculptL
 from pyrelago.world.modifiers.kinds.pad import Pad
 from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.modifiers.kinds.river import River
+from pyrelago.world.modifiers.kinds.stamp import Stamp
 from pyrelago.world.objects.lines import ObjectLine
 from pyrelago.world.objects.markers import Marker
 from pyrelago.world.objects.placements import Placement
@@ -80,6 +82,7 @@ __all__ = [
     "River",
     "Scenario",
     "SculptLayer",
+    "Stamp",
     "StaysCool",
     "Survives",
     "Variation",
@@ -89,6 +92,7 @@ __all__ = [
     "World",
     "Zone",
     "add_island",
+    "add_stamp",
     "bake_modifier",
     "break_line",
     "cut_holes",

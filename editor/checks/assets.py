@@ -10,17 +10,20 @@ from pyrelago.editor.checks.check import CheckJob
 from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.streaming.budget import GB, MemoryType
 from pyrelago.streaming.footprint import peak_footprint
+from pyrelago.world.assets.files import ArtFiles
 from pyrelago.world.assets.ground.images import ArtImage, TeamImages
 from pyrelago.world.assets.meshes import read_lods
 from pyrelago.world.assets.sources.model import Model, files_of
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.assets import remove_prefab, remove_species
+from pyrelago.world.edits.modifiers import remove_modifier
 from pyrelago.world.exchange.textures import edit_texture, remove_texture
 from pyrelago.world.model.art import source_assets
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.kinds.stamp import Stamp
 from pyrelago.world.version_control.git.lost_art import recall_art, with_art_restored
 
 _REMOVE_LABEL = "Remove it, with all its copies"
@@ -77,6 +80,29 @@ def check_textures(job: CheckJob) -> Iterator[Result]:
                 except InputError as error:
                     problem = Result(CheckKind.TEXTURE, material.name, str(error), fix=fix)
                     yield from _with_restoring_fix(problem, job.world, image.path if image else "")
+
+
+def check_stamps(job: CheckJob) -> Iterator[Result]:
+    """Yield a problem for each stamp whose image is missing or damaged. A sound one is decoded only once."""
+    art = job.world.art
+    for island in job.world.islands:
+        for stamp in (
+            one for one in island.stack.modifiers if isinstance(one, Stamp) and one.art_paths and one.enabled
+        ):
+            (path,) = stamp.art_paths
+            try:
+                job.cached((CheckKind.FILE, path, repr(stamp.image)), art.get(path), partial(_read_stamp, stamp, art))
+            except InputError as error:
+                job.reported_errors.add(str(error))
+                fix = Fix("Remove the stamp", partial(remove_modifier, name=stamp.name, island=island.name))
+                place = island.grid.origin[0] + stamp.east_m, island.grid.origin[1] + stamp.south_m
+                problem = Result(CheckKind.FILE, stamp.name, str(error), island=island.name, place=place, fix=fix)
+                yield from _with_restoring_fix(problem, job.world, path)
+
+
+def _read_stamp(stamp: Stamp, art: ArtFiles) -> list[Result]:
+    stamp.read_image(art)
+    return []
 
 
 def check_files(job: CheckJob, island: Island) -> list[Result]:

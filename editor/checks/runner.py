@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
+from pyrelago.editor.checks.assets import check_stamps
 from pyrelago.editor.checks.check import Check, CheckCache, CheckJob
 from pyrelago.editor.checks.outside import run_outside_check
 from pyrelago.editor.checks.results import CheckKind, Result
@@ -32,6 +33,8 @@ def check_world(
     if unknown := set(skip) - set(kinds):
         message = f"There is no check called {min(unknown)!r}. The checks are {', '.join(kinds)}."
         raise InputError(" ".join([message, *plugin_registry().errors]))
+    if problems := list(check_stamps(CheckJob(world, progress))):  # all else would be checked on the wrong ground
+        return problems
     job = CheckJob(world.evaluated(progress), progress, runs=runs, threads=threads, scheduler=scheduler)
     results = list(_validator_results(job, skip))
     if CheckKind.RULE not in skip:

@@ -14,11 +14,12 @@ from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.core.record import ID_PATTERN, Coordinate, Name, Record, unused_id, unused_name
 from pyrelago.world.edits.objects.reuse.borrowing import borrow_assemblies, borrow_prefabs
-from pyrelago.world.model.art import borrow_asset, borrow_texture
+from pyrelago.world.model.art import borrow_asset, borrow_stamp, borrow_texture
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.renumbering import with_materials_renumbered, with_plants_renumbered
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.kinds.stamp import Stamp
 from pyrelago.world.objects.assemblies.assembly import needed_assemblies
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water
@@ -57,6 +58,7 @@ def add_island(
     world, island = _copy_materials(world, island, source, progress)
     world, island = _copy_prototypes(world, island, source, progress)
     world, island = _copy_prefabs(world, island, source)
+    world, island = _copy_stamp_images(world, island, source)
     if id is None:
         id = unused_id(checked.name, lambda id: world.find_island(id) is not None)
     elif world.find_island(id) or not re.fullmatch(ID_PATTERN, id):
@@ -193,6 +195,15 @@ def _copy_prefabs(world: World, island: Island, source: World) -> tuple[World, I
     lines = tuple(line.replace(prefab=new_ids[line.prefab]) for line in island.lines)
     instances = {path: one.replace(assembly=assembly_ids[one.assembly]) for path, one in island.instances.items()}
     return world, replace(island, objects=IslandObjects(placements), lines=lines, instances=instances)
+
+
+def _copy_stamp_images(world: World, island: Island, source: World) -> tuple[World, Island]:
+    """Add the files that the island's stamps use, and give it the paths that they have in the world."""
+    modifiers = list(island.stack.modifiers)
+    for index, modifier in enumerate(modifiers):
+        if isinstance(modifier, Stamp):
+            world, modifiers[index] = borrow_stamp(world, modifier, source.art)
+    return world, island.with_stack(island.stack.with_modifiers(modifiers))
 
 
 def _check_name_and_origin(name: str, origin: Origin) -> _NameAndOrigin:

@@ -14,7 +14,7 @@ from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.sources import rebuild_asset, users_of_found_files, with_copies_refitted
 from pyrelago.world.exchange.textures import with_texture_colours_updated
 from pyrelago.world.io.images import IMAGE_SUFFIXES, ImageFile
-from pyrelago.world.model.art import ArtUser, art_in_use, source_assets
+from pyrelago.world.model.art import ArtUser, art_in_use, source_assets, stamps_of
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import ART_FOLDER, is_art_path
 from pyrelago.world.storage.files.world_files import art_files, compute_stamp
@@ -68,7 +68,10 @@ class ArtSwap:
 
     def check_images(self, world: World, progress: Progress) -> None:
         """Raise `InputError` if a new image that a world uses is broken, as it is while it is being written."""
-        images = [path for path in self.used_in(world) if path.lower().endswith(IMAGE_SUFFIXES)]
+        stamps = {path: stamp for stamp in stamps_of(world) for path in stamp.art_paths if path in self._new}
+        for stamp in track_progress(stamps.values(), "Reading the stamps", progress):
+            stamp.read_image(self._new)
+        images = [path for path in self.used_in(world) if path.lower().endswith(IMAGE_SUFFIXES) and path not in stamps]
         for path in track_progress(images, "Reading the images", progress):
             try:
                 ImageFile(path, self._new[path].read()).decode()

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from pyrelago.world.assets.files import ArtFiles, AssetFile
 from pyrelago.world.assets.sources.model import ModelSource, SourceAsset, SourceModel
+from pyrelago.world.assets.stamps.image import StampFile
 from pyrelago.world.core.record import is_reserved_name, unused_id
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.kinds.stamp import Stamp
 from pyrelago.world.terrain.palette import GroundTexture
 
 
@@ -38,6 +40,11 @@ def source_asset(world: World, user: ArtUser) -> SourceAsset:
         model = next(prototype.mesh for prototype in world.prototypes if prototype.traits.id == user.id)
     assert isinstance(model, SourceModel)
     return model.asset
+
+
+def stamps_of(world: World) -> Iterator[Stamp]:
+    """Yield the stamps of all a world's islands."""
+    return (one for island in world.islands for one in island.stack.modifiers if isinstance(one, Stamp))
 
 
 def art_in_use(world: World) -> dict[str, AssetFile]:
@@ -92,13 +99,22 @@ def borrow_texture(world: World, texture: GroundTexture | None, art: ArtFiles) -
     return world, texture
 
 
+def borrow_stamp(world: World, stamp: Stamp, art: ArtFiles) -> tuple[World, Stamp]:
+    """Return the world with a copy of the image of another world's stamp, and that stamp as it is there."""
+    if not (isinstance(stamp.image, StampFile) and stamp.image.path in art):
+        return world, stamp
+    folder, _, name = stamp.image.path.rpartition("/")
+    world, kit = add_kit(world, folder, {name: art[stamp.image.path]}, copy=True)
+    return world, stamp.replace(image=stamp.image.replace(path=f"{kit}/{name}", in_place=False))
+
+
 def _paths_freed_by(world: World, users: Collection[ArtUser]) -> set[str]:
     """Return the paths that only some things use, but for those that were imported from where they lie."""
     textures = ((ArtUser("material", one.id), one.texture) for one in world.palette if one.texture)
     models = ((user, asset.source) for user, asset in source_assets(world))
     sources: list[tuple[ArtUser, GroundTexture | ModelSource]] = [*textures, *models]
     freed: set[str] = set()
-    kept: set[str] = set()
+    kept = {path for stamp in stamps_of(world) for path in stamp.art_paths}
     for user, source in sources:
         (freed if user in users and not source.in_place else kept).update(source.art_paths)
     return freed - kept

@@ -18,7 +18,7 @@ from pyrelago.world.io.raster.formats.detection import READ_SUFFIXES
 from pyrelago.world.io.raster.layers.heights import DEFAULT_HEIGHT_RANGE_M, HeightOptions
 from pyrelago.world.io.raster.tiles.mosaic import TileOptions
 
-_ENCODINGS = {
+ENCODING_CHOICES = {
     "None: grey, or one channel": None,
     "Terrarium (Mapzen, AWS)": "terrarium",
     "Terrain-RGB (Mapbox, MapTiler)": "terrain-rgb",
@@ -71,7 +71,7 @@ class RasterFields:
             box.setEnabled(False)
             self.ranged.toggled.connect(box.setEnabled)
         self.channel = chooser({"Automatic": None}, "Which of the file's channels to read")
-        self.encoding = chooser(_ENCODINGS, "How web elevation tiles pack a height into red, green and blue")
+        self.encoding = chooser(ENCODING_CHOICES, "How web elevation tiles pack a height into red, green and blue")
         self.height_unit = chooser(_HEIGHT_UNITS, "The unit of the file's heights")
         self.y_from = chooser(_Y_ORIGINS, "Where the y in the tiles' names counts from")
         self.overlap = QSpinBox(minimum=-1, maximum=4096, value=-1, prefix="Overlap ")

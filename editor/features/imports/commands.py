@@ -59,6 +59,8 @@ class ImportCommands:
         for importer in editor.importers:
             if importer.id == "texture" and len(paths) <= 2 and importer.accepted(paths) == paths:
                 uses["Ground &texture"] = partial(importer.open, paths)
+            if importer.id == "stamp":
+                uses["&Stamps" if more else "&Stamp"] = partial(importer.open, paths)
         question = f"What are these {len(paths)} files for?" if more else f"What is {path.name} for?"
         show_message(editor.window, "Import", question, uses)
 

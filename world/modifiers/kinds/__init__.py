@@ -10,6 +10,7 @@ from pyrelago.world.modifiers.kinds.layers import HoleLayer, PaintLayer, SculptL
 from pyrelago.world.modifiers.kinds.pad import Pad
 from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.modifiers.kinds.river import River
+from pyrelago.world.modifiers.kinds.stamp import Stamp
 
 AnyModifier = Annotated[
     Pathway  # one to a line
@@ -17,6 +18,7 @@ AnyModifier = Annotated[
     | River
     | Lake
     | Pad
+    | Stamp
     | PaintLayer
     | HoleLayer
     | SculptLayer,

@@ -13,6 +13,7 @@ from pyrelago.world.core.record import is_reserved_name
 from pyrelago.world.core.region import CHECKSUM_DIGITS
 from pyrelago.world.io.mesh.reader import MODEL_SUFFIXES
 from pyrelago.world.io.mesh.referenced_files import REFERENCED_SUFFIXES
+from pyrelago.world.io.raster.formats.detection import READ_SUFFIXES
 from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
 from pyrelago.world.modifiers.core.modifier import Modifier
 from pyrelago.world.modifiers.kinds import AnyModifier
@@ -32,7 +33,7 @@ ARRAY_SUFFIX = ".npy.zst"
 MESH_SUFFIX = ".glb"
 RASTER_LIST_SUFFIX = ".regions.txt"
 ART_FOLDER = "art"
-ART_SUFFIXES = *MODEL_SUFFIXES, *REFERENCED_SUFFIXES
+ART_SUFFIXES = *MODEL_SUFFIXES, *REFERENCED_SUFFIXES, *READ_SUFFIXES
 WORLD_KINDS = "materials", "scenarios", "species", "prefabs", "assemblies"
 """The kinds of thing that a world has. Each is the name of a folder."""
 PATHS_GROUP = "paths"

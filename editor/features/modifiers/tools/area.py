@@ -40,6 +40,10 @@ class AreaTool(ModifierTool):
         reshape = partial(self._spanning, cast(AreaModifier, new), np.array(position), pointer)
         return HandleDrag(self, f"Add {new.noun}", new, reshape, pointer, world=world)
 
+    def resized(self, area: AreaModifier, width_m: float, depth_m: float) -> AreaModifier:
+        """Return an area at the size that a drag gives it."""
+        return area.replace(width_m=width_m, depth_m=depth_m)
+
     def _handle_under(self, pointer: Pointer, position: Position | None) -> tuple[AreaModifier, int] | None:
         """Return a handle of the selected one, or else any one's middle. All inside the selected one is its middle."""
         selected = self.modifier_editor.selected
@@ -88,4 +92,4 @@ class AreaTool(ModifierTool):
         limits = area.quantities()["width_m"]
         width_m, depth_m = size_m = size_m.round(1).clip(limits.low, limits.high)
         east_m, south_m = on_island(corner + np.copysign(size_m, span_m) / 2 @ axes, pointer)
-        return area.replace(east_m=east_m, south_m=south_m, width_m=width_m, depth_m=depth_m)
+        return self.resized(area, width_m, depth_m).replace(east_m=east_m, south_m=south_m)

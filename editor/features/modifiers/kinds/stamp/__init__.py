@@ -1,0 +1,1 @@
+"""The Stamp tool, and the library of heightmaps that it places."""
