@@ -158,10 +158,10 @@ def _fit_materials(indices: Array, alignment: Alignment, island: Island, palette
     """Resample a raster's material indices onto the island, keeping thin lines."""
     if not alignment.georeferences and indices.shape == island.grid.shape:
         kept = indices == KEEP_EXISTING
-        return np.where(kept, island.material.read(), indices) if kept.any() else indices
+        return np.where(kept, island.base.material.read(), indices) if kept.any() else indices
     covers_island = not alignment.georeferences and (indices != KEEP_EXISTING).all()
-    old = MATERIAL.blank(island.grid.shape) if covers_island else island.material.read()
-    walls = (island.height.read() <= SEA_LEVEL_M) | (island.flammability.read() == 0)
+    old = MATERIAL.blank(island.grid.shape) if covers_island else island.base.material.read()
+    walls = (island.height.read() <= SEA_LEVEL_M) | (island.base.layers["flammability"].read() == 0)
     return fit_classes(indices, alignment, old, material_table(palette, "spread_m_s") == 0, walls)
 
 
@@ -172,7 +172,9 @@ def _fit_flammability(values: Array, alignment: Alignment, island: Island, palet
         return smooth
     classes = (values == 0).astype(np.int16)
     classes[np.isnan(values)] = KEEP_EXISTING
-    walls = (island.height.read() <= SEA_LEVEL_M) | (material_table(palette, "spread_m_s") == 0)[island.material.read()]
+    walls = (island.height.read() <= SEA_LEVEL_M) | (material_table(palette, "spread_m_s") == 0)[
+        island.base.material.read()
+    ]
     zero = fit_classes(classes, alignment, (smooth == 0).astype(np.int16), np.array([False, True]), walls)
     return np.where(zero, np.float32(0), smooth)
 
