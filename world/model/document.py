@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable
 from pathlib import Path
 
@@ -46,11 +47,18 @@ class Document:
         self.history = History()
         self._saved = world if folder or disposable else None
         self._draft: Draft | None = None
+        self._substituted: list[weakref.ref[World]] = []
+        """The worlds that the current one has taken the place of, with no edit."""
 
     @property
     def modified(self) -> bool:
         """Whether the current world differs from the saved one."""
         return self.world is not self._saved
+
+    @property
+    def is_drafting(self) -> bool:
+        """Whether an edit is in progress."""
+        return self._draft is not None
 
     @property
     def undo_label(self) -> str:
@@ -107,6 +115,19 @@ class Document:
             world = self.history.redo()
         self._set_world(world)
 
+    def substitute(self, world: World) -> None:
+        """Put the same work, with other derived ground, in place of the current world. Nothing is announced."""
+        if not self._draft:
+            self.history.substitute(self.world, world)
+        if self._saved is self.world:
+            self._saved = world
+        self._substituted.append(weakref.ref(self.world))
+        self.world = _deferring(world)
+
+    def is_current(self, world: World) -> bool:
+        """Return whether a world is the current one, or has only been substituted since."""
+        return world is self.world or any(old() is world for old in self._substituted)
+
     def is_saved(self, world: World) -> bool:
         """Return whether this very world is the one that the document's folder holds."""
         return world is self._saved and self.folder is not None
@@ -120,7 +141,7 @@ class Document:
 
     def mark_saved(self, world: World, folder: Path, stamp: str | None = None) -> None:
         """Note that `world`, which editing may have moved on from, is now what `folder` holds."""
-        self._saved = world
+        self._saved = self.world if self.is_current(world) else world
         self.base = world
         self.folder = folder
         self.stamp = stamp
@@ -146,6 +167,8 @@ class Document:
         self._set_world(world)
 
     def _set_world(self, world: World) -> None:
+        if world is not self.world:
+            self._substituted = []
         self.world = _deferring(world)
         self.changed.emit()
 

@@ -80,6 +80,14 @@ class History:
         self.done = deque(map(rewritten, self.done))
         self.undone = list(map(rewritten, self.undone))
 
+    def substitute(self, old: World, new: World) -> None:
+        """Put a world in place of the current one in the steps on either side of it, and charge them afresh."""
+        for steps in filter(None, (self.done, self.undone)):
+            step = steps[-1]
+            before, after = (new if world is old else world for world in (step.before, step.after))
+            steps[-1] = UndoStep.between(step.label, before, after)
+            self.nbytes += steps[-1].nbytes - step.nbytes
+
     def close_group(self) -> None:
         """Stop the next step from merging into the latest one."""
         self._open_group = None

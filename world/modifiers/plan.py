@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -47,32 +46,58 @@ class StackPlan:
     roots: dict[Group, Links]
     """A mark for each tile in which the base has changed."""
     tops: dict[Group, Links]
-    is_provisional: bool = False
-    """Whether old effects, or none, stand in for those of an operator that is slow or has failed."""
+    is_deferred: bool = False
+    """Whether a slow operator has been put off."""
+    failure: str = ""
+    """Why the first operator that failed has been passed over."""
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether old effects, or none, stand in for those of an operator that is slow or has failed."""
+        return self.is_deferred or bool(self.failure)
 
 
 def plan_stack(
-    base: Ground, operators: Mapping[str, TerrainOperator], previous: StackPlan | None, quick: bool, progress: Progress
+    base: Ground,
+    operators: Mapping[str, TerrainOperator],
+    previous: StackPlan | None,
+    quick: bool,
+    progress: Progress,
+    *,
+    tolerant: bool = False,
 ) -> StackPlan:
     """Work out the operators that differ from an earlier plan's, or that read something which does.
 
     With `quick`, slow ones are put off and failures are passed over, either of which makes the plan provisional.
+    With `tolerant` alone, only failures are.
     """
     tiling = tiling_of(base.grid)
     roots = _roots(base, previous, tiling) if previous else {}
     tops: dict[Group, Links] = defaultdict(dict, {group: dict(links) for group, links in roots.items()})
     steps = {}
-    is_provisional = False
+    is_deferred = False
+    failure = ""
     for index, (id, operator) in enumerate(operators.items()):
         old = step = previous.steps.get(id, _NO_STEP) if previous else _NO_STEP
         if not (operator.same_as(old.operator) and _reads_hold(old.reads, tops)):
             progress("Shaping the ground", index / len(operators))
-            revise = partial(_revised, operator, old, ChainReader(base, tops, tiling), progress)
-            revised = revise() if not quick else _tolerating(revise, operator, old, base, tops)
-            is_provisional |= revised is None
-            step = revised or old
+            below = ChainReader(base, tops, tiling)
+            try:
+                revised = (
+                    _cached(operator, old, below)
+                    if quick and operator.is_slow
+                    else _revised(operator, old, below, progress)
+                )
+            except InputError as error:
+                if not (quick or tolerant):
+                    raise
+                failure = failure or str(error)
+                step = _NO_STEP
+            else:
+                is_deferred |= revised is None
+                step = revised or old
         steps[id] = _linked(step, old, tops)
-    return StackPlan(base, steps, roots, dict(tops), is_provisional)
+    return StackPlan(base, steps, roots, dict(tops), is_deferred, failure)
 
 
 def _revised(operator: TerrainOperator, old: Step, below: ChainReader, progress: Progress) -> Step:
@@ -85,18 +110,10 @@ def _revised(operator: TerrainOperator, old: Step, below: ChainReader, progress:
     return Step(operator, below.reads, effects, {}, {})
 
 
-def _tolerating(
-    revise: partial[Step], operator: TerrainOperator, old: Step, base: Ground, tops: Mapping[Group, Links]
-) -> Step | None:
-    """Return an operator's new step, or None if that would take long or has failed."""
-    try:
-        if not operator.is_slow:
-            return revise()
-        below = ChainReader(base, tops, tiling_of(base.grid))
-        effects = operator.cached_effects(below) if old.operator is None else None
-        return Step(operator, below.reads, effects, {}, {}) if effects else None
-    except InputError:
-        return None
+def _cached(operator: TerrainOperator, old: Step, below: ChainReader) -> Step | None:
+    """Return a slow operator's first step from its cache, or None if working it out would take long."""
+    effects = operator.cached_effects(below) if old.operator is None else None
+    return Step(operator, below.reads, effects, {}, {}) if effects else None
 
 
 def _reads_hold(reads: Reads, tops: Mapping[Group, Links]) -> bool:

@@ -68,8 +68,10 @@ class StackResult:
         self.inputs = inputs
         self.defers: bool = bool(previous and previous.defers)
         """Whether this result, and those that follow from it, put slow operators off and pass over failures."""
-        self.is_provisional = False
-        """Whether the ground has been worked out, and something was put off or passed over."""
+        self.is_deferred = False
+        """Whether the ground has been worked out, and something slow was put off."""
+        self.failure = ""
+        """Why a modifier has been passed over, if one has."""
         self._previous = previous and previous._starting_point(inputs)
         self._restore: Callable[[], Ground | None] | None = None
         self._ground: Ground | None = None
@@ -81,6 +83,25 @@ class StackResult:
 
     def __hash__(self) -> int:
         return 0
+
+    @classmethod
+    def refined(cls, inputs: StackInputs, previous: StackResult, progress: Progress = no_progress) -> StackResult:
+        """Work out a result with nothing put off, and with failures passed over. Those that follow it defer."""
+        result = cls(inputs, previous)
+        result.defers = False
+        result._work_out(progress, tolerant=True)
+        result.defers = True
+        return result
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether the ground has been worked out, and something was put off or passed over."""
+        return self.is_deferred or bool(self.failure)
+
+    @property
+    def is_planned(self) -> bool:
+        """Whether the modifiers' effects are known, so that an edit costs only what it changes."""
+        return self._plan is not None or not self.inputs.is_modified
 
     @property
     def known_ground(self) -> Ground | None:
@@ -104,11 +125,14 @@ class StackResult:
         assert self._ground
         return self._ground
 
-    def plan(self, progress: Progress = no_progress) -> StackPlan:
-        """Return the modifiers' effects. A restored ground has none until they are asked for, or the next edit."""
+    def plan(self, progress: Progress = no_progress, *, waits: bool = False) -> StackPlan:
+        """Return the modifiers' effects. A restored ground has none until they are asked for, or the next edit.
+
+        With `waits`, nothing is put off, even if the result `defers`.
+        """
         self.ground(progress)
         if self._plan is None:
-            plan = plan_stack(self.inputs.base, self.inputs.operators(), None, self.defers, progress)
+            plan = plan_stack(self.inputs.base, self.inputs.operators(), None, self.defers and not waits, progress)
             if plan.is_provisional:
                 return plan
             self._plan = self._plan or plan
@@ -128,7 +152,7 @@ class StackResult:
         """Return a provisional result that has another ground in place of this one's."""
         result = StackResult(self.inputs, self)
         result._ground = ground
-        result.is_provisional = True
+        result.is_deferred = True
         return result
 
     def ground_through(self, modifier: Modifier) -> Ground:
@@ -157,7 +181,7 @@ class StackResult:
             self._ground = self._restore()
         return self._ground
 
-    def _work_out(self, progress: Progress) -> None:
+    def _work_out(self, progress: Progress, *, tolerant: bool = False) -> None:
         base = self.inputs.base
         if not self.inputs.is_modified:
             self._ground = Ground(
@@ -170,9 +194,10 @@ class StackResult:
             old_plan = self._previous.plan(progress)
             # A restored ground is exact, so a provisional plan does not say what is on it.
             old = Composite(old_ground, old_plan) if old_plan is self._previous._plan else None
-        plan = plan_stack(base, self.inputs.operators(), old_plan, self.defers, progress)
+        plan = plan_stack(base, self.inputs.operators(), old_plan, self.defers, progress, tolerant=tolerant)
         ground = composite(plan, old, progress)
-        self.is_provisional = plan.is_provisional
+        self.is_deferred = plan.is_deferred
+        self.failure = plan.failure
         self._plan = plan
         self._ground = ground
         self._previous = None

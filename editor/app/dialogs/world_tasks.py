@@ -7,10 +7,11 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 
 from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.session.slow_edits import SlowEdit
+from pyrelago.editor.app.session.slow_edits import SlowEdit, with_ground
 from pyrelago.editor.app.widgets.form_dialog import FormDialog, naming_fields
 from pyrelago.editor.app.widgets.notices import Notices
 from pyrelago.editor.app.widgets.tasks import TaskQueue
+from pyrelago.world.core.progress import Progress
 from pyrelago.world.model.world import World
 
 T = TypeVar("T")
@@ -34,6 +35,12 @@ class WorldTasks:
         """Build a world on a worker, and pass it to `use`. If that fails, the dialog that asked for it reopens."""
         warnings: list[str] = []
 
+        def work(progress: Progress) -> T:
+            made = build(warn=warnings.append, progress=progress)
+            if isinstance(made, World):
+                with_ground(made, progress)
+            return made
+
         def done(world: T) -> None:
             if dialog:
                 dialog.deleteLater()
@@ -50,7 +57,7 @@ class WorldTasks:
         self._session.playhead.pause()
         self._tasks.run(
             title,
-            lambda progress: build(warn=warnings.append, progress=progress),
+            work,
             done,
             exclusive=True,
             failed=dialog.retry if dialog else None,

@@ -20,6 +20,7 @@ from pyrelago.editor.app.session.fire.presenter import FirePresenter
 from pyrelago.editor.app.session.fire.preview import FirePreview
 from pyrelago.editor.app.session.fire.replay import RunReplay
 from pyrelago.editor.app.session.overlays import registered_overlays
+from pyrelago.editor.app.session.refiner import GroundRefiner
 from pyrelago.editor.app.session.selected_items import SelectedItems
 from pyrelago.editor.app.session.selection import Selection
 from pyrelago.editor.app.session.slow_edits import SlowEditRunner
@@ -39,6 +40,7 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.model.document import Document, PreviewDocument
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.recent import recent_bytes
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.terrain.surface import height_at
 
@@ -71,6 +73,7 @@ class Session:
         self.selection = Selection(document)
         self.slow_edits = SlowEditRunner(self.selection)
         self.selected_items = SelectedItems(self, self.selection, self.slow_edits)
+        self.refiner = GroundRefiner(self)
         self.autosave = Autosave(workers, document)
         self.view_options = ViewOptions()
         self.registered_overlays = registered_overlays()
@@ -197,6 +200,7 @@ class Session:
 
     def refresh(self) -> None:
         """Bring the streaming, the fire and the extensions up to date with the world, and announce the change."""
+        self.refiner.ensure_ground()
         island = self.island
         stream = self.scenery.stream
         if (island.id, island.grid) != (stream.island.id, stream.island.grid):
@@ -218,6 +222,7 @@ class Session:
         self.update_streaming()
         self.world_changed.emit()
         self.view_changed.emit()
+        self.refiner.update()
 
     # The scenario and its fire
 
@@ -396,7 +401,7 @@ class Session:
         self.view_changed.emit()
 
     def memory_uses(self) -> Iterator[MemoryUse]:
-        """Yield the memory that the streaming, the fire, unsaved edits and the undo history hold."""
+        """Yield the memory that the streaming, the fire, unsaved edits, the undo history and modifiers hold."""
         yield from self.scenery.memory_uses()
         fire_bytes = self.presenter.nbytes + sum(extension.memory_bytes() for extension in self.extensions)
         if self.preview.fire:
@@ -405,6 +410,7 @@ class Session:
         for island in self.world.islands:
             yield MemoryUse(MemoryType.RAM, island.id, "unsaved", island.unsaved_bytes)
         yield MemoryUse(MemoryType.RAM, None, "undo history", self.document.history.nbytes)
+        yield MemoryUse(MemoryType.RAM, None, "modifiers", recent_bytes())
 
     def _show_version(self, document: Document) -> None:
         island = self.island

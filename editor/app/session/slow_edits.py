@@ -9,6 +9,7 @@ from typing import NamedTuple
 from psygnal import Signal
 
 from pyrelago.editor.app.session.selection import Selection
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import CancelledError, Progress
 from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.model.document import Draft
@@ -44,9 +45,16 @@ def try_within(seconds: float, change: EditFunction, world: World) -> World | No
 
 
 def with_ground(world: World, progress: Progress) -> World:
-    """Work out the ground of a world's islands, so that the main thread need not, and return the world."""
+    """Work out the ground of a world's islands, so that the main thread need not, and return the world.
+
+    A modifier that fails is passed over, so that a world with a missing image still opens.
+    """
     for island in world.islands:
-        island.result.ground(progress)
+        try:
+            island.result.ground(progress)
+        except InputError:
+            island.result.defers = True
+            island.result.ground(progress)
     return world
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from dataclasses import replace
 
 import numpy as np
 from typing_extensions import override
@@ -14,6 +15,7 @@ from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.scene.camera import HALF_HEIGHT, Camera
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.model.island import Island
+from pyrelago.world.modifiers.kinds.pad import Pad
 from pyrelago.world.objects.poses import corner_offsets, origins, pose_rows
 from pyrelago.world.terrain.surface import cast_ray, height_at, heights_at
 
@@ -77,7 +79,10 @@ def frame_island(session: Session) -> None:
 
 def frame_selection(session: Session) -> None:
     """Move the camera, without turning it, so that the selected things fill the picture."""
+    pads = (one for one in session.selected_items.modifiers if isinstance(one, Pad))
+    on_pads = (placement.name for pad in pads if (placement := pad.placement(session.island.objects)))
     items = session.selected_items.items
+    items = replace(items, objects=(*items.objects, *on_pads))
     if not (items and session.ready and session.camera):
         return
     outlines = (modifier.outline for modifier in session.selected_items.modifiers)

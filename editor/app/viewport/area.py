@@ -18,7 +18,7 @@ class ViewportArea(QWidget):
         self._session = session
         self._tasks = tasks
         self._viewport = viewport
-        self.loading_screen = TaskProgress(tasks, full_size=True)
+        self.loading_screen = TaskProgress(tasks.cancel, full_size=True)
         self._stack = QStackedLayout(self)
         self._stack.setStackingMode(QStackedLayout.StackingMode.StackAll)
         self._stack.addWidget(self.loading_screen)

@@ -137,14 +137,14 @@ class TaskQueue(QObject):
 class TaskProgress(QWidget):
     """A task's title, progress bar and Cancel button: a strip in the status bar, or the whole loading screen."""
 
-    def __init__(self, tasks: TaskQueue, *, full_size: bool) -> None:
+    def __init__(self, cancel: Callable[[], object], *, full_size: bool) -> None:
         super().__init__()
         self.title = label(style="clock" if full_size else "")
         self.stage = label(style="muted", wrap=full_size)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(380 if full_size else 120)
         self.cancel = mouse_only(QPushButton("Cancel"), "Stop this  (Esc)")
-        self.cancel.clicked.connect(lambda: tasks.cancel())
+        self.cancel.clicked.connect(lambda: cancel())
         if full_size:
             self.setObjectName("loading_screen")
             self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)

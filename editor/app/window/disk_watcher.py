@@ -11,6 +11,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.session.slow_edits import with_ground
 from pyrelago.editor.app.widgets.form_dialog import naming_fields, show_message
 from pyrelago.streaming.workers import Job
 from pyrelago.world.core.errors import InputError
@@ -170,7 +171,7 @@ def _reread(folder: Path, known_stamp: str | None, base: World | None, worlds: l
     elif base and (art := _new_art(folder, known_stamp, base, worlds, job.progress)):
         job.send(art)
     else:
-        world = open_world(folder)
+        world = with_ground(open_world(folder), job.progress)
         job.send(Document(world, folder, stamp=world.provenance.stamp(folder)))
     refresh_overviews(folder, job.progress)
 

@@ -51,7 +51,9 @@ class MainWindow(QMainWindow):
         self.tool_panel = ToolPanel(self.editor.session, self.editor.toolbox, self.editor.actions)
         self.docks = Docks(self.editor, self.tool_panel)
         self.readout = QElidingLabel(objectName="muted", textFormat=Qt.TextFormat.PlainText, indent=6)
-        self._task_progress = TaskProgress(self.editor.tasks, full_size=False)
+        self._task_progress = TaskProgress(self.editor.tasks.cancel, full_size=False)
+        self.ground_progress = TaskProgress(self.editor.session.refiner.stop, full_size=False)
+        self.ground_progress.cancel.setToolTip("Stop this, until the ground is next edited")
         self.setCentralWidget(self.editor.viewport_area)
         self._fill_status_bar()
         self._add_commands()
@@ -126,6 +128,8 @@ class MainWindow(QMainWindow):
         status = self.statusBar()
         status.addWidget(self.readout, 1)
         status.addPermanentWidget(self._task_progress)
+        status.addPermanentWidget(self.ground_progress)
+        self.ground_progress.hide()
         status.setFixedHeight(26)
         status.setSizeGripEnabled(False)
 
@@ -168,6 +172,7 @@ class MainWindow(QMainWindow):
         session.world_changed.connect(self._refresh)
         session.world_changed.connect(editor.panels.refresh)
         session.selected_items.warned.connect(editor.notices.post)
+        session.refiner.changed.connect(self._show_ground_progress)
         session.failed.connect(self.crash_handler.report)
         session.selection.changed.connect(self._show_selection_panel)
         session.preview.changed.connect(editor.actions.refresh)
@@ -213,6 +218,14 @@ class MainWindow(QMainWindow):
             self._task_progress.show_progress(tasks.title, tasks.stage, tasks.share, can_cancel=True)
         else:
             self._task_progress.hide()
+
+    def _show_ground_progress(self) -> None:
+        refiner = self.editor.session.refiner
+        if refiner.is_working:
+            self.ground_progress.show_progress("Shaping the ground", refiner.stage, refiner.share, can_cancel=True)
+        else:
+            self.ground_progress.hide()
+            self.editor.actions.refresh()
 
     def _show_tool_panel(self) -> None:
         self.editor.panels.show(self.editor.toolbox.current.panel)

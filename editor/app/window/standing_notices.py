@@ -11,10 +11,12 @@ def add_standing_notices(editor: Editor) -> None:
     session = editor.session
     notices = editor.notices
     notices.add_source(10, lambda: session.autosave.error)
+    notices.add_source(30, lambda: session.refiner.notice)
     notices.add_source(40, partial(_loaded_run, session))
     notices.add_source(50, lambda: next(filter(None, session.ignition_problems()), ""))
     notices.add_source(60, partial(_unreadable_files, editor))
     notices.add_source(70, lambda: session.autosave.gap)
+    session.refiner.changed.connect(notices.refresh)
     session.autosave.changed.connect(notices.refresh)
     editor.viewport.unreadable_files_changed.connect(notices.refresh)
 

@@ -67,7 +67,7 @@ class ConsolePanel(QWidget):
     def _finish(self, source: str, before: World, after: World | None) -> None:
         if after is None or after == before:
             self._end("")
-        elif self._editor.world is before:
+        elif self._editor.session.document.is_current(before):
             label = textwrap.shorten(source.removeprefix("world = "), _MAX_LABEL_CHARACTERS, placeholder="…")
             self._editor.session.document.edit(f"Console: {label}", after)
             self._end("")

@@ -6,7 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from pyrelago.editor.app.session.slow_edits import with_ground
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.core.progress import Progress
 from pyrelago.world.io.git import Repository
 from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, TEXT_SUFFIX, thing_path
 from pyrelago.world.storage.files.world_files import FileContent
@@ -24,8 +26,9 @@ class MergePreview(NamedTuple):
     """By the question's key. A question's own place is where one side has the thing, whatever the answers are."""
 
     @classmethod
-    def of(cls, outcome: MergeOutcome, folder: Path) -> MergePreview:
-        """Find the places in an outcome. `folder` is for the messages."""
+    def of(cls, outcome: MergeOutcome, folder: Path, progress: Progress) -> MergePreview:
+        """Find the places in an outcome, and work out its ground. `folder` is for the messages."""
+        with_ground(outcome.world, progress)
         paths = {}
         files: dict[str, FileContent] = {}
         for question in outcome.questions:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyrelago.editor.app.editor import Editor
+from pyrelago.editor.app.session.slow_edits import with_ground
 from pyrelago.editor.app.widgets.form_dialog import show_message
 from pyrelago.editor.features.merge.preview import MergePreview, folder_state
 from pyrelago.editor.features.merge.questions import MergeQuestions
@@ -60,14 +61,16 @@ class MergeWorkflow:
             source: Settlement | UnsavedMerge
             state = folder_state(folder)
             try:
-                theirs = open_world(folder)
+                theirs = with_ground(open_world(folder), progress)
             except MergeNeededError:
                 source = Settlement(folder, progress)
             else:
                 if not (with_unsaved and own.modified) or is_known(theirs):
                     return theirs
                 source = UnsavedMerge(UnsavedEdits(own.world, own.base, own.stamp), theirs, folder, progress)
-            return OpenMerge(folder, source, with_unsaved, state), MergePreview.of(source.outcome({}, progress), folder)
+            return OpenMerge(folder, source, with_unsaved, state), MergePreview.of(
+                source.outcome({}, progress), folder, progress
+            )
 
         def done(result: World | tuple[OpenMerge, MergePreview]) -> None:
             if isinstance(result, World):
@@ -125,7 +128,7 @@ class MergeWorkflow:
         def work(progress: Progress) -> MergePreview:
             with self._lock:
                 outcome = merge.source.outcome(answers, progress)
-                preview = MergePreview.of(outcome, merge.folder)
+                preview = MergePreview.of(outcome, merge.folder, progress)
                 if isinstance(merge.source, Settlement) and not outcome.open_questions(answers):
                     merge.source.finish(outcome, progress)
                 return preview
@@ -159,7 +162,7 @@ class MergeWorkflow:
 
         def work(progress: Progress) -> MergePreview:
             with self._lock:
-                return MergePreview.of(merge.source.outcome(answers, progress), merge.folder)
+                return MergePreview.of(merge.source.outcome(answers, progress), merge.folder, progress)
 
         def done(preview: MergePreview) -> None:
             if self.merge is merge:

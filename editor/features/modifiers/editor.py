@@ -32,14 +32,18 @@ class ModifierEditor(SelectionEditor):
     def edit(self, label: str, group: object = None, **changes: object) -> None:
         """Change the selected modifier's fields. Edits with the same `group` merge into one undo step."""
         if old := self.selected:
-            new = old.replace(**changes)
-            island = self._session.island.name
-            self._session.slow_edits.run(
-                label,
-                lambda world, progress: put_modifier(world, new, island=island, replacing=old.name, progress=progress),
-                group and (old.id, group),
-                partial(self.select, new.name),
-            )
+            self.edit_one(old, label, group, **changes)
+
+    def edit_one(self, old: Modifier, label: str, group: object = None, **changes: object) -> None:
+        """Change the fields of any of the island's modifiers, as `edit` does, and select it."""
+        new = old.replace(**changes)
+        island = self._session.island.name
+        self._session.slow_edits.run(
+            label,
+            lambda world, progress: put_modifier(world, new, island=island, replacing=old.name, progress=progress),
+            group and (old.id, group),
+            partial(self.select, new.name),
+        )
 
     def remove(self) -> None:
         """Remove the selected modifier."""

@@ -53,7 +53,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         "Rename…",
         partial(_rename, editor),
         ("Shift+F2",),
-        enabled=lambda: name_of(session.selection.selected) and selected.items,
+        enabled=lambda: name_of(session.selection.selected) and selected.with_all_modifiers,
     )
     yield MenuSection("Edit", [rename], 20.6, in_context_menu=True)
     flags = [

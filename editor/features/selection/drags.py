@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -60,7 +61,7 @@ class TransformDrag:
 
     def update(self, pointer: Pointer) -> None:
         """Transform the selection to suit the mouse, unless an amount has been typed."""
-        self._pointer = pointer
+        self._pointer = pointer = replace(pointer, ground=self._pressed.ground)  # which the drag may be reshaping
         if self._typed or not (self._draft or math.dist(pointer.pixel, self._pressed.pixel) >= _DRAG_THRESHOLD_PX):
             return
         snap = self._steps if pointer.ctrl != self._state.switches["snap"] else None

@@ -15,20 +15,26 @@ MAX_RECENT_BYTES = 96 * 2**20
 class _RecentArrays:
     def __init__(self) -> None:
         self._arrays: deque[Array] = deque()
-        self._bytes = 0
+        self.nbytes = 0
         self._lock = threading.Lock()
 
     def hold(self, values: Array) -> Array:
         """Keep an array in memory until newer ones have pushed it out, and return it."""
         with self._lock:
             self._arrays.append(values)
-            self._bytes += values.nbytes
-            while self._bytes > MAX_RECENT_BYTES:
-                self._bytes -= self._arrays.popleft().nbytes
+            self.nbytes += values.nbytes
+            while self.nbytes > MAX_RECENT_BYTES:
+                self.nbytes -= self._arrays.popleft().nbytes
         return values
 
 
-hold = _RecentArrays().hold
+_RECENT = _RecentArrays()
+hold = _RECENT.hold
+
+
+def recent_bytes() -> int:
+    """Return the memory that the lately used arrays take."""
+    return _RECENT.nbytes
 
 
 def read_and_hold(region: Region) -> Array:

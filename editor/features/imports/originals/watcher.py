@@ -181,7 +181,7 @@ class OriginalsWatcher:
         def done(update: ArtUpdate) -> None:
             if document is not self._session.document or editor.input.dragging or editor.tasks.exclusive:
                 self._tried = {}
-            elif document.world is not world and update.brought:
+            elif not document.is_current(world) and update.brought:
                 self._bring_in(versions, exclusive=True)
             else:
                 self._finish(document, update)
