@@ -58,8 +58,8 @@ class ToolPanel(QWidget):
             self._grid,
             *below,
             STRETCH,
-            margin=10,
         )
+        lines.setContentsMargins(10, 10, 10, 0)
         layout = row(lines)
         self.setLayout(layout)
         layout.addStrut(_LEAST_HEIGHT)

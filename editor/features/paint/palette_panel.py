@@ -49,7 +49,9 @@ class PalettePanel(QWidget):
         self.form.edited.connect(self._edit)
         self.form.finished.connect(session.selection.finish_edit)
         name_row = row(self.colour, self.name, button(actions["material.add"]), button(actions["material.remove"]))
-        self.setLayout(column(self.materials, name_row, self.texture, self.form, STRETCH, margin=10))
+        layout = column(self.materials, name_row, self.texture, self.form, STRETCH)
+        layout.setContentsMargins(10, 6, 10, 2)
+        self.setLayout(layout)
         session.world_changed.connect(self._refresh)
         self._refresh()
 

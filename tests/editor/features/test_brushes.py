@@ -1,19 +1,31 @@
 """Brush tips, ramps, and layers as the brushes' targets, with the mouse in the real window."""
 
+import threading
+
 import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from pyrelago.editor.app.session.paint_targets import PaintTargets
+from pyrelago.editor.app.session.session import Session
+from pyrelago.editor.app.tools.brush_settings import BrushSettings
+from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.app.window.brush_options.tip_library import TipLibrary
+from pyrelago.editor.features.sculpt.tool import SculptBrush
 from pyrelago.editor.scene.selected import SelectedModifier
-from pyrelago.world import Pathway, put_modifier, save_world
+from pyrelago.world import Pathway, SculptLayer, open_world, put_modifier, save_world, sculpt
+from pyrelago.world.core.layer import HEIGHT
+from pyrelago.world.model.document import Document
+from pyrelago.world.modifiers.core import recent
 from pyrelago.world.scenario.scenario import ScenarioView
+from pyrelago.world.storage.files.stored_file import StoredFile
 from tests.support import ROCK, scenario_at, world_of
 
 CTRL = Qt.KeyboardModifier.ControlModifier
+VIEW = ScenarioView(target=(150, 10, 150), distance_m=300, pitch_deg=60)
 COLUMNS = np.indices((150, 150))[1]
 
 
@@ -21,8 +33,7 @@ COLUMNS = np.indices((150, 150))[1]
 def designer(start_editor, tmp_path):
     """Ground at 10 m, with a step up to 30 m in the east."""
     world = world_of((150, 150), height=np.where(COLUMNS < 100, 10.0, 30.0))
-    view = ScenarioView(target=(150, 10, 150), distance_m=300, pitch_deg=60)
-    save_world(world.with_scenario(scenario_at(view=view)), tmp_path / "world")
+    save_world(world.with_scenario(scenario_at(view=VIEW)), tmp_path / "world")
     yield start_editor(tmp_path / "world")
     user_settings().remove("brush_tips")
 
@@ -67,6 +78,53 @@ def test_an_own_image_becomes_a_tip_and_a_ramp_is_seen_as_it_is_dragged(designer
     assert seen[1].startswith("Ramp from 10.0 to 30.0 m over 1")
     assert designer.value_at("height", 190, 230) == 10
     assert designer.session.document.history.done[-1].label == "Sculpt: ramp"
+
+
+@pytest.fixture
+def layered_folder(tmp_path, monkeypatch):
+    """A saved world whose base and two sculpt layers have files that its result does not share. None stays in memory."""
+    monkeypatch.setattr(recent, "MAX_RECENT_BYTES", 0)
+    world = world_of((150, 150))
+    for name in ("low", "high"):
+        world = sculpt(put_modifier(world, SculptLayer(name=name)), "raise", [(150, 150)], metres=2, on=name)
+    save_world(world.with_scenario(scenario_at(view=VIEW)), tmp_path)
+    return tmp_path
+
+
+def sculpt_in_the_middle(session, layer_id):
+    session.workers.finish()
+    session.extension(PaintTargets).choose(HEIGHT, layer_id)
+    pixel = session.camera.pixel((150, 14, 150), (800, 600))
+    SculptBrush(session, BrushSettings()).press(Pointer(pixel, (800, 600), session.camera, session.ground)).end()
+    return session.island.height.value(75, 75)
+
+
+@pytest.mark.parametrize("layer_id", ["", "low"])
+def test_a_stroke_has_a_worker_read_the_base_and_the_layers(layered_folder, workers, monkeypatch, layer_id):
+    def watched(*arguments):
+        readers.append(threading.current_thread())
+        return read(*arguments)
+
+    session = Session(workers, Document(open_world(layered_folder), layered_folder))
+    workers.finish()
+    readers = []
+    read = StoredFile.read
+    monkeypatch.setattr(StoredFile, "read", watched)
+    assert sculpt_in_the_middle(session, layer_id) == pytest.approx(19, abs=0.01)
+    assert readers
+    assert threading.main_thread() not in readers
+
+
+def test_a_stroke_on_a_damaged_layer_names_the_file_and_changes_nothing(layered_folder, workers):
+    session = Session(workers, Document(open_world(layered_folder), layered_folder))
+    workers.finish()
+    (file,) = layered_folder.rglob("low.sculpted.*")
+    file.write_bytes(b"oops")
+    errors = []
+    session.failed.connect(errors.append)
+    assert sculpt_in_the_middle(session, "low") == 14
+    assert file.name in str(errors[0])
+    assert not session.document.modified
 
 
 def paint_on(designer, name):

@@ -38,7 +38,8 @@ def erase_layer(before: Layer, dab: Dab) -> Array:
 
 def layers_for(island: Island, kind: LayerKind) -> list[NamedLayer]:
     """Return an island's named layers that can take a kind of paint, from the bottom up."""
-    return [one for one in island.stack.modifiers if isinstance(one, LAYER_TYPES.get(kind, ()))]
+    layer_type = LAYER_TYPES.get(kind)
+    return [one for one in island.stack.modifiers if isinstance(one, layer_type)] if layer_type else []
 
 
 def new_layer(island: Island, kind: LayerKind, id: str = "") -> NamedLayer:

@@ -40,6 +40,7 @@ class TargetChooser(QWidget):
         layout = row(title, self.layers, self.erase)
         layout.setStretchFactor(self.layers, 1)
         self.setLayout(layout)
+        self.setFixedHeight(self.layers.sizeHint().height())
         session.world_changed.connect(self.refresh)
         self._targets.changed.connect(toolbox.changed.emit)
 

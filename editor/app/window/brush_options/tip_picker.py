@@ -103,9 +103,11 @@ class TipPopup(QFrame):
         self._sources: list[TipSource] = []
         self.tiles = _tile_list()
         self.tiles.currentRowChanged.connect(lambda index: button.choose(self._sources[index]))
-        self.add = QPushButton(icon("mdi6.plus"), "Add images…", toolTip="Any grey image: white paints, black does not")
+        self.add = QPushButton(icon("mdi6.plus"), "Add images…")
+        self.add.setToolTip("Any grey image: white paints, and black does not")
         self.add.clicked.connect(self._add)
-        self.forget = QPushButton("Remove", toolTip="Take this image off the list. Its file stays")
+        self.forget = QPushButton("Remove")
+        self.forget.setToolTip("Take this image off the list. Its file stays")
         self.forget.clicked.connect(self._forget)
         self.form = RecordForm(BrushTip)
         self.form.edited.connect(lambda name, value: button.change(**{name: value}))
@@ -151,7 +153,8 @@ class TipPopup(QFrame):
         self.forget.setEnabled(isinstance(sources[self.tiles.currentRow()], Path))
 
     def _switch(self, name: str, text: str) -> QCheckBox:
-        switch = QCheckBox(text, toolTip=str(BrushTip.model_fields[name].description))
+        switch = QCheckBox(text)
+        switch.setToolTip(str(BrushTip.model_fields[name].description))
         switch.clicked.connect(lambda on: self._button.change(**{name: on}))
         return switch
 
