@@ -104,8 +104,10 @@ class ErosionDrag:
         self._progress(stage, max(1 - (len(self._places) + 1) / max(self._place_count, 1), 0))
 
     def _show(self, island: Island) -> None:
-        if island is not self._island:
-            self._draft.update(self._draft.before.with_island(island))
+        """Put the stroke so far in the draft. Its ground is worked out from the last step's, not from the first's."""
+        if island is not self._island and self._draft.is_open:
+            shown = self._session.world.island_with_id(island.id)
+            self._draft.update(self._draft.before.with_island(replace(island, result=shown.result)))
 
     def _on_caught_up(self) -> None:
         self._job = None

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.features.erosion.overlays import MaskView
-from pyrelago.world import Erosion, put_modifier, save_world
+from pyrelago.world import save_world
 from pyrelago.world.core.arrays import box_blur
 from pyrelago.world.edits.brushes import erosion_paint
 from pyrelago.world.scenario.scenario import ScenarioView
@@ -64,9 +64,12 @@ def test_the_window_lives_while_the_erosion_brush_works_and_a_stroke_is_one_step
 
 def test_an_eroded_area_shows_its_masks_and_a_brush_can_be_limited_to_them(designer):
     session = designer.session
-    area = Erosion(name="e", east_m=200, south_m=200, width_m=390, depth_m=390)
-    session.document.edit("Erode", put_modifier(session.world, area).evaluated())
+    designer.command("Erode the whole island")
     assert change_m(designer).min() < -3
+    designer.press("Ctrl+Z")
+    designer.drag((20, 20), (380, 380))
+    assert change_m(designer).min() < -3
+    assert [one.width_m for one in session.island.stack.modifiers] == [pytest.approx(360, abs=5)]
     masks = {name: layer.read() for name, layer in session.island.erosion_masks.items()}
 
     def middle_of_the_most(name):
@@ -76,7 +79,7 @@ def test_an_eroded_area_shows_its_masks_and_a_brush_can_be_limited_to_them(desig
     designer.command("Sediment")
     red, _, blue = designer.colour_at(*middle_of_the_most("sediment"))
     assert red > blue + 60
-    assert np.ptp(designer.colour_at(200, 200)) < 20
+    assert np.ptp(designer.colour_at(200, 220)) < 20
     designer.command("Sediment")
     designer.command("Flow")
     red, _, blue = designer.colour_at(*middle_of_the_most("flow"))

@@ -152,6 +152,7 @@ class _Simulation:
             # A grid whose gullies are wider than was asked for does only a part of its work.
             share = min(2 * self._settings.gully_spacing_m / (_GULLY_CELLS * scale.cell_m) - 1, 1) if level else 1
             streams = Streams(self._runner, scale, self._grounds_m[level])
+            self._progress("Eroding", 0.6 / 4 ** (level + 1))
             streams.start_from(change_m, _BUMPS * share * min(2 * amount, 1))
             for _ in self._steps(rounds, 0.6 / 4 ** (level + 1), 0.6 / 4**level):
                 streams.rain(rate * share * _MAX_ROUNDS * amount / rounds)
