@@ -82,7 +82,7 @@ def test_an_own_image_becomes_a_tip_and_a_ramp_is_seen_as_it_is_dragged(designer
 
 @pytest.fixture
 def layered_folder(tmp_path, monkeypatch):
-    """A saved world whose base and two sculpt layers have files that its result does not share. None stays in memory."""
+    """A saved world with two sculpt layers. Their files and the base's do not stay in memory."""
     monkeypatch.setattr(recent, "MAX_RECENT_BYTES", 0)
     world = world_of((150, 150))
     for name in ("low", "high"):
