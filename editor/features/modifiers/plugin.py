@@ -50,7 +50,7 @@ def pyrelago_panels(editor: Editor) -> Iterator[Panel]:
         Area.LEFT,
         25,
         menu_text="Modifiers",
-        key="Ctrl+T",
+        key="Ctrl+Shift+M",
         icon="mdi6.layers-triple-outline",
     )
     yield Panel("modifier", "Modifier", partial(ModifierForm, editor), "inspect", 20, lambda: modifiers.selected)

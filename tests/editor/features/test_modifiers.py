@@ -155,7 +155,7 @@ def test_an_area_is_dragged_out_resized_turned_moved_and_edited(start):
 def test_the_panel_adds_switches_reorders_renames_and_bakes(start):
     designer = start()
     session = designer.session
-    designer.press("Ctrl+T")
+    designer.press("Ctrl+Shift+M")
     panel = designer.panel("modifiers")
     view = panel.view
 
