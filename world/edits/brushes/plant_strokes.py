@@ -135,7 +135,7 @@ class ScatterStroke(_PlantStroke):
             room = max(round(self._cells.per_chunk) - len(cells), 0)
             rolls[np.argsort(rolls)[room:]] = np.inf
         is_free = rolls < 1
-        return random_plants(x[is_free], z[is_free], self._mix, self._variety, random), rolls[is_free]
+        return random_plants(x, z, self._mix, self._variety, random)[is_free], rolls[is_free]
 
     def _apply(self, reached: Array) -> None:
         check_plant_count(self._count + reached.shape[1])
