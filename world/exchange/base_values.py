@@ -25,7 +25,7 @@ def base_values_for(island: Island, name: str, values: Array, warn: Warn) -> Arr
     is_kept = values == own  # as the samples are that the file does not cover
     is_modified = (abs(shown - own) > 2 * _SAME_VALUE_TOLERANCE) & ~is_kept
     is_as_shown = abs(shown - values) <= _SAME_VALUE_TOLERANCE
-    is_copy = 2 * np.count_nonzero(is_as_shown & is_modified) > np.count_nonzero(is_modified)
+    is_copy = bool(2 * np.count_nonzero(is_as_shown & is_modified) > np.count_nonzero(is_modified))
     if base.kind is HEIGHT and not is_copy:  # reworked all over, as by erosion, it is still far nearer to the result
         is_copy = bool(2 * np.linalg.norm((values - shown)[~is_kept]) < np.linalg.norm((values - own)[~is_kept]))
     if not is_copy:

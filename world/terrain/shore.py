@@ -22,6 +22,10 @@ _BAY_LENGTH = 2.0
 _COVE_LENGTH = 0.4
 _COVE_SHARE = 0.4
 """The size of the coves, in widths of the shore, and how much they count beside the bays."""
+_CORNER_BAY = 0.7
+"""How much the coast is drawn in at the corners, so that no headland makes one sharp."""
+_SUNK_SHARE = 0.15
+"""The share of the sea's depth by which the coast is sunk. That rounds the points where it meets the file's own."""
 _BEACH_SLOPE = 0.25
 _FOOT_BEND = 0.2
 _TOP_BEND = 0.5
@@ -65,6 +69,7 @@ def lower_shore(heights: Array, extent_m: Size, shore_m: float, progress: Progre
         bays = fractal_noise(x / _BAY_LENGTH, z / _BAY_LENGTH, seed=7, octaves=2)
         coves = fractal_noise(x / _COVE_LENGTH, z / _COVE_LENGTH, seed=8, octaves=3)
         inland = np.clip(1 - outward[rows, columns], 0, None)
+        bays += _CORNER_BAY * (2 * outward_south[top + rows] * outward_east[columns]) ** 2 / outward[rows, columns] ** 3
         heights[top + rows, columns] = _shore_heights(heights[top + rows, columns], inland, bays, coves, shore_m)
 
 
@@ -81,8 +86,9 @@ def _shore_heights(heights: Array, inland: Array, bays: Array, coves: Array, sho
     coast = nearest + deepest * (0.5 + 0.5 * np.tanh(1.9 * ragged))
     brow = 1 - widest * (0.5 - 0.5 * np.tanh(1.9 * bays))
     depth_m = min(_MAX_DEPTH_M, _DEPTH_PER_WIDTH * shore_m)
-    sea_floor = -depth_m * _ease(np.clip(1 - inland / coast, 0, 1))
     kept_share = _ease(np.clip((inland - coast) / (brow - coast), 0, 1))
+    offshore = _ease(np.clip(1 - inland / coast, 0, 1))
+    sea_floor = -depth_m * (_SUNK_SHARE * (1 - kept_share) ** 3 + (1 - _SUNK_SHARE) * offshore)
     return np.asarray(np.maximum(heights, 0) * kept_share + np.minimum(heights, sea_floor))
 
 

@@ -82,7 +82,7 @@ class CropView(QWidget):
         near = whole
         if self._box:
             reach_m = 1.2 * max(self._box.size_m)
-            near = QRectF(*(self._box.middle - reach_m), 2 * reach_m, 2 * reach_m)
+            near = QRectF(0, 0, 2 * reach_m, 2 * reach_m).translated(QPointF(*(self._box.middle - reach_m)))
         self._to_pixels = self._fitted(near if near.width() < max(whole.width(), whole.height()) else whole)
         self.update()
 

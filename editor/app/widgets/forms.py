@@ -165,7 +165,10 @@ class NameField(QLineEdit):
 
 
 class _Slider(QSlider):
-    """A slider over a quantity's range. Where the useful values are the low ones, the scale is cubic."""
+    """A slider over a quantity's range. Where the useful values are the low ones, the scale is cubic.
+
+    In a range that reaches as far below 0 as above, those are the ones near 0.
+    """
 
     def __init__(self, quantity: Quantity, default: float) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -179,13 +182,18 @@ class _Slider(QSlider):
     def number(self) -> float:
         low = self._quantity.low
         high = self._quantity.high
-        decimals = self._quantity.decimals
-        return float(round(low + (high - low) * (self.value() / _STEPS) ** self._power, decimals))
+        share = self._bent(self.value() / _STEPS, self._power)
+        return float(round(low + (high - low) * share, self._quantity.decimals))
 
     def show_number(self, number: float) -> None:
         share = (number - self._quantity.low) / (self._quantity.high - self._quantity.low)
         if not self.isSliderDown():
-            self.setValue(round(_STEPS * share ** (1 / self._power)))
+            self.setValue(round(_STEPS * self._bent(share, 1 / self._power)))
+
+    def _bent(self, share: float, power: float) -> float:
+        if self._quantity.low != -self._quantity.high:
+            return float(share**power)
+        return 0.5 + math.copysign(abs(2 * share - 1) ** power, share - 0.5) / 2
 
     @override
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -185,10 +185,10 @@ def north_bearing(shape: Shape, target: Georeference, info: RasterInfo) -> float
     source_crs = info.georeference.crs
     if not (target.crs and source_crs) or parse_crs(target.crs) == parse_crs(source_crs):
         _, b, _, _, e, _ = info.georeference.transform
-        east, north = (-b, -e) if info.is_extract else (0.0, 1.0)
+        up_x, up_y = (-b, -e) if info.is_extract else (0.0, 1.0)
         a, b, _, d, e, _ = target.transform
         determinant = a * e - b * d
-        return round(math.atan2((e * east - b * north) / determinant, (d * east - a * north) / determinant), 9)
+        return round(math.atan2((e * up_x - b * up_y) / determinant, (d * up_x - a * up_y) / determinant), 9)
     from rasterio.crs import CRS
 
     geographic_crs = CRS.from_epsg(4326).to_wkt()

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+import numpy as np
 from psygnal import Signal
 
 from pyrelago.editor.app.previews.heightmap_file import shaded_relief
@@ -62,6 +63,8 @@ class StampLibrary(Extension):
         """For each entry that has been read, its thumbnail as RGBA bytes, or why it was refused."""
         self.own_files = _remembered_files()
         self._source: StampSource | None = None
+        self._awaited: StampEntry | None = None
+        """The latest choice, while it is being read."""
         self._in_world: list[StampFile] = []
         self._checksums: dict[StampFile, str | None] = {}
         self._is_loading_previews = False
@@ -79,7 +82,9 @@ class StampLibrary(Extension):
         return preview if isinstance(preview, InputError) else None
 
     def chosen_source(self) -> StampSource:
-        """Return the chosen stamp's heightmap."""
+        """Return the chosen stamp's heightmap, or raise `InputError` while a newer choice is being read."""
+        if self._awaited:
+            raise InputError(f"{entry_name(self._awaited)} is still being read. Try again in a moment.")
         if self._source is None:
             self._source = _read(self.chosen, {}, ignore_warning)
         return self._source
@@ -88,7 +93,7 @@ class StampLibrary(Extension):
         """List the files that the world's stamps use, and drop the thumbnail of one that has been saved over."""
         world = self._session.world
         files = (stamp.image for stamp in stamps_of(world) if isinstance(stamp.image, StampFile))
-        checksums = {file: (art := world.art.get(file.path)) and art.checksum for file in files}
+        checksums = {file: art.checksum if (art := world.art.get(file.path)) else None for file in files}
         if checksums != self._checksums:
             for file, _ in checksums.items() ^ self._checksums.items():
                 self.previews.pop(file, None)
@@ -119,9 +124,16 @@ class StampLibrary(Extension):
                 self._remember([*(own for own in self.own_files if own.path != entry.path), entry])
                 for warning in warnings:
                     warn(warning)
-            self._take(entry, source)
+            if entry == self._awaited:
+                self._take(entry, source)
 
-        self._start(entry, take, failed, self.changed.emit)
+        def ended() -> None:
+            if entry == self._awaited:
+                self._awaited = None
+            self.changed.emit()
+
+        self._awaited = entry
+        self._start(entry, take, failed, ended)
 
     def read(self, entry: StampEntry, then: Callable[[StampSource], object]) -> None:
         """Read a stamp as it is now, and pass it on."""
@@ -189,4 +201,7 @@ def _thumbnail(image: StampImage) -> Array:
     """Return a shaded picture of a stamp in its own proportions, twice as fine as it is shown."""
     sides = min(image.depth_per_width, 1), min(1 / image.depth_per_width, 1)
     rows, columns = (max(round(2 * THUMBNAIL_PX * side), 2) for side in sides)
-    return shaded_relief(resample(image.heights, (rows, columns)))
+    top, left = (2 * THUMBNAIL_PX - rows) // 2, (2 * THUMBNAIL_PX - columns) // 2
+    square = np.zeros((2 * THUMBNAIL_PX, 2 * THUMBNAIL_PX, 4), np.uint8)
+    square[top : top + rows, left : left + columns] = shaded_relief(resample(image.heights, (rows, columns)))
+    return square

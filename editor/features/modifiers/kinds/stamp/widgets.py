@@ -47,7 +47,7 @@ _READING_OPTIONS = "--raw", "--channel", "--encoding"
 
 
 def add_stamp_files(editor: Editor, paths: list[Path]) -> None:
-    """Add heightmaps to the library, and choose one of them. A file that could be read in two ways gets a dialog."""
+    """Add heightmaps to the library, and choose the last. A file that could be read in two ways gets a dialog."""
     for path in paths:
         _choose(editor, OwnStamp(str(path)))
 
