@@ -22,7 +22,7 @@ _BAY_LENGTH = 2.0
 _COVE_LENGTH = 0.4
 _COVE_SHARE = 0.4
 """The size of the coves, in widths of the shore, and how much they count beside the bays."""
-_CORNER_BAY = 0.7
+_CORNER_BAY = 0.6
 """How much the coast is drawn in at the corners, so that no headland makes one sharp."""
 _SUNK_SHARE = 0.15
 """The share of the sea's depth by which the coast is sunk. That rounds the points where it meets the file's own."""
@@ -69,19 +69,22 @@ def lower_shore(heights: Array, extent_m: Size, shore_m: float, progress: Progre
         bays = fractal_noise(x / _BAY_LENGTH, z / _BAY_LENGTH, seed=7, octaves=2)
         coves = fractal_noise(x / _COVE_LENGTH, z / _COVE_LENGTH, seed=8, octaves=3)
         inland = np.clip(1 - outward[rows, columns], 0, None)
-        bays += _CORNER_BAY * (2 * outward_south[top + rows] * outward_east[columns]) ** 2 / outward[rows, columns] ** 3
-        heights[top + rows, columns] = _shore_heights(heights[top + rows, columns], inland, bays, coves, shore_m)
+        corners = (2 * outward_south[top + rows] * outward_east[columns]) ** 2 / outward[rows, columns] ** 3
+        old = heights[top + rows, columns]
+        heights[top + rows, columns] = _shore_heights(old, inland, corners, bays, coves, shore_m)
 
 
-def _shore_heights(heights: Array, inland: Array, bays: Array, coves: Array, shore_m: float) -> Array:
+def _shore_heights(heights: Array, inland: Array, corners: Array, bays: Array, coves: Array, shore_m: float) -> Array:
     """Return the heights of samples that lie `inland` of the edge by a share of the shore's width.
 
-    `bays` and `coves` are coarse and fine noise. The fine fades out up a high slope, which it would make steeper.
+    `corners` is 1 at a corner and 0 along a side. `bays` and `coves` are coarse and fine noise. The fine fades out up
+    a high slope, which it would make steeper.
     """
     steepness = 1 - np.exp(-2.5 * np.maximum(heights, 0) / shore_m)
     nearest, deepest, widest = (
         low + (high - low) * steepness for low, high in (_NEAREST_COAST, _DEEPEST_BAY, _WIDEST_HEADLAND)
     )
+    bays = bays + _CORNER_BAY * (1 - steepness) * corners
     ragged = bays + _COVE_SHARE * (1 - inland) * (1 - 0.8 * steepness) * coves
     coast = nearest + deepest * (0.5 + 0.5 * np.tanh(1.9 * ragged))
     brow = 1 - widest * (0.5 - 0.5 * np.tanh(1.9 * bays))

@@ -109,7 +109,8 @@ def test_a_shore_sinks_every_edge_gently_and_leaves_the_rest(dem, sea_level_m):
     assert (shored[50:-50, 50:-50] == plain[50:-50, 50:-50]).all()
     assert max(shored[[0, -1]].max(), shored[:, [0, -1]].max()) < -20
     assert (shored <= plain).all()
-    assert np.hypot(*np.gradient(shored, 8)).max() < 1.6
+    own_slope, shored_slope = (np.hypot(*np.gradient(values, 8)).max() for values in (plain, shored))
+    assert shored_slope < own_slope + 2 * plain.max() / 400
 
 
 def test_the_coast_is_uneven_and_its_corners_are_round(tmp_path):

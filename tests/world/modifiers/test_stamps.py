@@ -10,8 +10,10 @@ from pyrelago.editor.checks.runner import check_world
 from pyrelago.world.assets.stamps import image as stamp_images
 from pyrelago.world.exchange.art_swap import ArtSwap
 from pyrelago.world.storage.load import scan_world
+from tests.git import Team
 from tests.ramp_files import CODES, RAMP, write_map, write_tiles
 from tests.support import world_of, write_raster
+from tests.world.version_control.levels import settle
 
 FLAT = world_of((200, 200), height=30)
 EAST_M, SOUTH_M = 2.0 * np.indices((200, 200))[::-1]
@@ -185,3 +187,24 @@ def test_a_newer_heightmap_replaces_the_base_and_keeps_what_was_built(tmp_path):
     eroded = heights(world) - np.random.default_rng(0).uniform(0.2, 0.6, newer.shape).astype("f4")
     back = pw.import_layer(world, "height", write_raster(tmp_path / "eroded.tif", eroded))
     np.testing.assert_allclose(back.island().base.height.read(), newer - 0.4, atol=0.21)  # the peak is not in it
+
+
+def test_a_merge_keeps_the_image_that_one_side_dropped_and_both_sides_changes_to_the_crop(ramp, tmp_path):
+    cut = pw.heightmap_world(write_map(tmp_path / "land.tif"), shore_m=10, material="rock")
+    team = Team(tmp_path / "team", pw.add_stamp(cut, ramp, 40, 30, width_m=50))
+
+    def with_crop(world, **changes):
+        return world.with_island(replace(world.island(), crop=world.island().crop.replace(**changes)))
+
+    def with_copy(world):
+        return pw.put_modifier(world, world.island().stack.named("ramp-1").replace(name="copy", east_m=90))
+
+    team.diverge(
+        lambda world: with_crop(pw.remove_modifier(world, "ramp-1"), shore_m=12),
+        lambda world: with_crop(with_copy(world), sea_level_m=3),
+    )
+    assert not team.merge()
+    settle(team)
+    merged = pw.open_world(team.folder).evaluated()
+    assert (merged.island().crop.shore_m, merged.island().crop.sea_level_m) == (12, 3)
+    assert (heights(merged) == heights(pw.add_stamp(cut, ramp, 90, 30, width_m=50))).all()
