@@ -8,6 +8,8 @@ const PLANT_FLOATS := 6
 const BASE_BITS := 27
 const OVERLAY_BITS := 22
 const HOLE := 1 << 2
+## The name of the child that has the rivers and lakes.
+const WATER := "Water"
 ## Where the textures that this script makes are saved.
 const TEXTURES := "textures"
 ## The meta that marks one of those.
@@ -48,6 +50,7 @@ func import_island() -> void:
 		return
 	_add_textures(terrain.assets, texture_ids, entry)
 	_import_maps(terrain, texture_ids, entry)
+	_import_water(entry)
 	for id in terrain.assets.mesh_list.size():
 		if id in mesh_ids or _is_exported(terrain.assets.get_mesh_asset(id).scene_file):
 			terrain.instancer.clear_by_mesh(id)
@@ -87,6 +90,19 @@ func _import_maps(terrain: Terrain3D, texture_ids: Array[int], entry: Dictionary
 		_image(maps.colour),
 	]
 	terrain.data.import_images(images, Vector3.ZERO, 0.0, 1.0)
+
+
+## A node of water that is there already follows its file, and keeps what you have set on it.
+func _import_water(entry: Dictionary) -> void:
+	var path := _path(entry.water_mesh) if entry.water_mesh else ""
+	var water := get_node_or_null(WATER)
+	if water and water.scene_file_path != path and water.scene_file_path.match(_path("meshes/water-*.glb")):
+		water.free()
+	if path and not has_node(WATER):
+		water = (load(path) as PackedScene).instantiate()
+		water.name = WATER
+		add_child(water)
+		water.owner = owner
 
 
 ## An asset whose albedo is your own keeps its textures and its settings. The others follow the export.

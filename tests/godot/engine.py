@@ -87,6 +87,10 @@ class GodotScript:
         return self._process.pid
 
     @property
+    def is_running(self):
+        return self._process.poll() is None
+
+    @property
     def log(self):
         return (self._folder / "log").read_text(encoding="utf-8", errors="replace")
 

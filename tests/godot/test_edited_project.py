@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from pyrelago.editor.export import export_level
+from pyrelago.world import River, put_modifier
 from pyrelago.world.assets.ground.images import ground_images
 from pyrelago.world.vegetation.plants import unpack_chunk
 from tests.godot.engine import decode_floats, run_godot_editor, run_script
@@ -12,6 +13,7 @@ from tests.support import files_in, rough_world, scenario_at, with_holes, with_i
 pytestmark = pytest.mark.xdist_group("edited project")
 ISLES = with_island_copy(world_of((30, 30)), "con", (500.0, 0.0)).with_scenario(scenario_at((20, 20), (520, 20)))
 WOODS = with_holes(with_plants(rough_world(0, (40, 50)), 1, species=("oak",)), np.s_[2:4, 5:8])
+WOODS = put_modifier(WOODS, River(name="brook", points=[(5, 70), (30, 70)], width_m=4))
 RGBA8, DXT5 = 5, 19
 """Godot's numbers for two formats of image."""
 STAND_INS = {
@@ -145,6 +147,7 @@ IMPORT = """
     terrain.assets.mesh_list[1].set_lod_range(0, 50)
     importer.import_island()
     result.again = described.call()
+    result.water = importer.get_children().map(func(node): return [node.name, node.get_child(0).get_aabb().size.x])
     result.meshes = terrain.assets.mesh_list.map(func(one): return one.name)
     result.plants = terrain.placed[1].map(func(at): return [at.origin.x, at.origin.z, at.basis.x.x, at.basis.x.z])
 """
@@ -172,6 +175,7 @@ def test_the_terrain3d_script_adds_the_textures_and_every_level_of_detail_and_ke
     assert (own["name"], own["uv_scale"]) == (used[-1].name, 1.5)
     assert [one["forms"] for one in (own, *others)] == [[[64, DXT5, True], [512, RGBA8, True]]] * len(used)
 
+    assert found["water"] == [["Water", pytest.approx(25 + 4, abs=4)]]
     (oak,) = WOODS.prototypes
     assert found["levels"] == [["LOD0", True, True], ["LOD1", True, True]]
     assert found["first"]["ranges"] == pytest.approx([130, 170 * oak.traits.height_m])

@@ -17,6 +17,7 @@ LabelledValues = Iterable[tuple[str, object]]
 _COMMON_INSTRUCTIONS = """\
 The meshes are glTF, in meshes/. A name that ends in _lod1, _lod2 and so on is a coarser level of detail.
 If there is a meshes/images/, keep it beside them: it has the large images that several share.
+A Water Mesh is the surface of an island's rivers and lakes. Its UVs are the flow, east and south in m/s.
 level.json lists the files, and has the fire's settings."""
 
 

@@ -9,6 +9,7 @@ from pyrelago.editor.export.common.maps import UNBURNT_S
 from pyrelago.editor.export.common.meshes import MESHES_FOLDER, MeshFiles
 from pyrelago.editor.export.common.poses import marker_transforms
 from pyrelago.editor.export.common.tables import rounded_columns
+from pyrelago.editor.export.common.water import write_water
 from pyrelago.editor.export.exporter import ExportJob, LevelLayout
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.world.core.arrays import Array
@@ -37,7 +38,7 @@ def write_islands(job: ExportJob, write_island: Callable[[ExportJob, ExportedIsl
         if exported.is_carried:
             entries.append(previous[exported.island.id])
         else:
-            entries.append(_describe_island(exported.island) | write_island(job, exported))
+            entries.append(_describe_island(exported.island) | write_water(job, exported) | write_island(job, exported))
     return entries
 
 

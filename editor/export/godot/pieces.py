@@ -14,7 +14,8 @@ import numpy as np
 
 from pyrelago.editor.export.common.meshes import images_of, prefab_models
 from pyrelago.editor.export.common.poses import marker_transforms
-from pyrelago.editor.export.godot import ground, models, terrain
+from pyrelago.editor.export.common.water import may_have_water
+from pyrelago.editor.export.godot import ground, models, terrain, water
 from pyrelago.editor.export.godot.encoding import PackedVectors, Vector3, variant_bytes
 from pyrelago.editor.export.godot.surfaces import image_data
 from pyrelago.editor.export.islands import OPTIONAL_LAYERS, materials_in_use
@@ -162,6 +163,15 @@ def layer_pieces(island: Island, key: TileKey, names: Iterable[str]) -> Iterator
         if nearby or layer.kind not in OPTIONAL_LAYERS:
             stamp = _stamp(_checksums(layer.regions, [key]))[:OWN_STAMP_DIGITS] + _stamp(nearby)[:8]
         yield LevelPiece(_piece_name(island, key, name), stamp, partial(terrain.layer_data, layer, key))
+
+
+def water_mesh_piece(island: Island, key: TileKey) -> LevelPiece:
+    """Return the piece with the surface of the rivers and lakes in one region of an island."""
+    stamp = BLANK_STAMP
+    if may_have_water(island, key):
+        layers = island.water, island.height, island.holes
+        stamp = _stamp(*(_checksums(layer.regions, _with_neighbours(key)) for layer in layers))
+    return LevelPiece(_piece_name(island, key, "water_mesh"), stamp, partial(water.near_water_data, island, key))
 
 
 def plants_piece(conditions: FireConditions, key: TileKey) -> LevelPiece:

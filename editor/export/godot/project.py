@@ -102,7 +102,8 @@ def _write_island(
     folder = level_folder / exported.folder
     for key in track_progress(grid.regions_in(grid.rect), f"Writing {island.name}", progress):
         rect = grid.region_rect(key)
-        layers = (piece for piece in pieces.layer_pieces(island, key, layers_in_use(island)) if piece.stamp)
+        land = *pieces.layer_pieces(island, key, layers_in_use(island)), pieces.water_mesh_piece(island, key)
+        layers = (piece for piece in land if piece.stamp != pieces.BLANK_STAMP)
         data = stamp_and_merge(*layers, pieces.bend_piece(island, flow, key), pieces.plants_piece(conditions, key))
         used_prototypes.update(np.unique(data["plants"][:, -1]).astype(int).tolist())
         data |= {"top": rect.top, "left": rect.left, "rows": rect.shape[0], "columns": rect.shape[1]}

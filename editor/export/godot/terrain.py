@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.export.godot.encoding import PackedVectors, Vector2i, Vector3
+from pyrelago.editor.export.godot.water import far_water_data
 from pyrelago.editor.export.islands import OPTIONAL_LAYERS
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.inputs.trees import climbable_plants, plants_in_block, trees_in_block
@@ -67,7 +68,7 @@ def plants_data(conditions: FireConditions, key: TileKey) -> dict[str, Any]:
 def overview_data(island: Island, flow: FlowMap) -> dict[str, Any]:
     """Return an island's low-resolution maps of height, material, painted wind and the hills' effect on the wind.
 
-    Its holes are at full resolution, by region.
+    By region, it also has the holes at full resolution, and coarse meshes of the water.
     """
     wind = layer_overview(island.wind)
     rows, columns, _ = flow.hills.shape
@@ -76,7 +77,8 @@ def overview_data(island: Island, flow: FlowMap) -> dict[str, Any]:
         Vector2i(*key[::-1]): layer_data(island.holes, key)[HOLES.name] for key in keys_with_margin(island.holes)
     }
     holes = {key: values for key, values in by_region.items() if values.size}
-    return _coarse_maps(island, 1) | hills | {"wind": PackedVectors(wind if wind.any() else wind[:0]), "holes": holes}
+    far = {"holes": holes, "water_meshes": far_water_data(island)}
+    return _coarse_maps(island, 1) | hills | far | {"wind": PackedVectors(wind if wind.any() else wind[:0])}
 
 
 def outline_data(island: Island) -> dict[str, Any]:

@@ -26,6 +26,7 @@ Terrain3D 1.0 or later, in Godot 4.4 or later: put this folder in the project, a
 Terrain3D node that has a Data Directory. Add a child Node with the script import.gd, set its Island, and press Import.
 It adds a texture asset for each material, and a mesh asset for each plant. To use your own, give them the
 names below, or change those that it made, and press Import again.
+Rivers and lakes become that node's child, Water.
 Terrain3D's own importer, with the values below, brings only the heights.
 A Terrain3D cannot be moved, so each island starts at x 0, z 0. Its Origin is where that is in Pyrelago's world.
 Godot does not import the islands' folders. Read an arrival map with Image.load_from_file, which keeps its 32-bit
@@ -124,6 +125,8 @@ def _import_values(entry: IslandJson) -> LabelledValues:
     yield "Import Position", [0, 0]
     yield "Import Scale", 1
     yield "Height Offset", 0
+    if entry["water_mesh"]:
+        yield "Water Mesh", entry["water_mesh"]
     for number, name in enumerate(terrain["textures"]):
         asset = terrain["assets"][number]
         yield f"Texture {number}", name

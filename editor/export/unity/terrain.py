@@ -153,6 +153,10 @@ def _import_values(entry: IslandJson) -> LabelledValues:
         suffix = terrain["heightmap"].rpartition("/height")[2].removesuffix(".raw")
         for key, value in terrain.items():
             yield f"{key.title()}{suffix}", value
+    if entry["water_mesh"]:
+        yield "Water Mesh", entry["water_mesh"]
+        yield "Water Position", [float(entry["origin"][0]), 0, 0.0 - entry["origin"][1]]
+        yield "Water Rotation", [0, 180, 0]
     yield "Objects", unity["objects"]
     yield "Markers", unity["markers"]
     for number, name in enumerate(unity["layers"]):

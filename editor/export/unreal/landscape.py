@@ -149,4 +149,7 @@ def _import_values(entry: IslandJson) -> LabelledValues:
     for number, texture in enumerate(entry["ground_textures"].values()):
         yield f"Textures {number}", [texture["colour"], texture["normal"]]
         yield f"Tile Size {number}", [100 * texture["tile_m"], 100 * texture["tile_depth_m"]]
+    if entry["water_mesh"]:
+        yield "Water Mesh", entry["water_mesh"]
+        yield "Water Location", [100.0 * entry["origin"][0], 100.0 * entry["origin"][1], 0]
     yield "Data Tables", [unreal["plants"], unreal["objects"], unreal["markers"]]

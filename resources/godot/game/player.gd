@@ -10,6 +10,10 @@ const RADIANS_PER_PIXEL := 0.003
 const HEALING_S := 30.0
 const SIGHT_M := 20.0
 const SENSING_S := 0.25
+## How far under the surface of the sea, a river or a lake the feet of a swimmer are.
+const SWIMMING_M := 1.0
+## A player who falls through a hole is put back at this depth under the sea and its bed.
+const OUT_OF_WORLD_M := 100.0
 const WAIST := 0.8 * Vector3.UP
 
 var level: Level:
@@ -23,6 +27,8 @@ var visibility := 1.0
 var _start := Vector3.ZERO
 ## Whether the player stands above the ground, and must not fall until what is underfoot has been loaded.
 var _is_held_up := false
+## Whether the player has gone down through a hole, so that only collision holds them up.
+var _is_underground := false
 var _since_sensing_s := 0.0
 
 @onready var eyes: Camera3D = $Eyes
@@ -37,10 +43,7 @@ func _physics_process(delta: float) -> void:
 	elif not _is_held_up:
 		velocity = basis * way + Vector3(0.0, velocity.y, 0.0) + get_gravity() * delta
 		move_and_slide()
-	var floor_m := maxf(level.height_at(position.x, position.z), -1.0)  # it swims, and does not wait for collision
-	if position.y < floor_m - 0.05 or is_on_floor():
-		position.y = maxf(position.y, floor_m - 0.05)
-		velocity.y = JUMP_M_S if Input.is_physical_key_pressed(KEY_SPACE) else 0.0
+	_keep_footing()
 	_since_sensing_s += delta
 	if _since_sensing_s > SENSING_S:
 		_sense(_since_sensing_s)
@@ -56,8 +59,9 @@ func _unhandled_input(event: InputEvent) -> void:
 
 ## Puts the player at a place, or on the ground if that is higher, at full health. It is then the place to respawn.
 func stand_at(place: Vector3, bearing_deg: float) -> void:
-	var ground_m := maxf(level.height_at(place.x, place.z), 0.0)
+	var ground_m := maxf(level.height_at(place.x, place.z), _water_height_at(place))
 	_is_held_up = place.y > ground_m + 0.05
+	_is_underground = false
 	_start = Vector3(place.x, maxf(place.y, ground_m), place.z)
 	position = _start
 	rotation.y = -deg_to_rad(bearing_deg)
@@ -70,6 +74,27 @@ func aim(reach_m: float) -> Vector3:
 	var ray := PhysicsRayQueryParameters3D.create(eyes.global_position, eyes.to_global(reach_m * Vector3.FORWARD))
 	ray.exclude = [get_rid()]
 	return get_world_3d().direct_space_state.intersect_ray(ray).get("position", Vector3.INF)
+
+
+## Keeps the player on the ground without waiting for its collision, or afloat; but a hole lets them through.
+func _keep_footing() -> void:
+	var ground_m := level.height_at(position.x, position.z)
+	if level.land.is_hole(position.x, position.z):
+		_is_underground = position.y < ground_m + 0.05
+	else:
+		_is_underground = _is_underground and position.y < ground_m - 0.5
+	var floor_m := -INF if _is_underground else maxf(ground_m, _water_height_at(position) - SWIMMING_M)
+	if position.y < floor_m - 0.05 or is_on_floor():
+		position.y = maxf(position.y, floor_m - 0.05)
+		velocity.y = JUMP_M_S if Input.is_physical_key_pressed(KEY_SPACE) else 0.0
+	if position.y < minf(ground_m, 0.0) - OUT_OF_WORLD_M and not flying:
+		var is_start_open := level.land.is_hole(_start.x, _start.z)
+		stand_at(level.travel(level.island_name) if is_start_open else _start, -rotation_degrees.y)
+
+
+## Returns the height of a river or a lake, or else of the sea.
+func _water_height_at(place: Vector3) -> float:
+	return maxf(level.land.water_height_at(place.x, place.z), 0.0)
 
 
 func _sense(elapsed_s: float) -> void:

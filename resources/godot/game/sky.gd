@@ -38,6 +38,7 @@ func _ready() -> void:
 	var plane := PlaneMesh.new()
 	water.albedo_color = Color(0.06, 0.33, 0.52, 0.85)
 	water.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	water.render_priority = -2  # under a river's mouth
 	water.roughness = 0.25
 	water.metallic_specular = 0.2
 	plane.size = Vector2.ONE * SEA_M

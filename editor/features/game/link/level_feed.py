@@ -54,6 +54,10 @@ class LevelFeed:
             for name, layer in island.layers.items():
                 ground = (piece for key in keys for piece in pieces.layer_pieces(island, key, [name]))
                 yield from self._group_messages((island.id, name), layer, ground)
+            meshes = (pieces.water_mesh_piece(island, key) for key in keys)
+            yield from self._group_messages(
+                (island.id, "water_mesh"), (island.water, island.height, island.holes), meshes
+            )
             conditions = ExportedIsland(world, island, ()).conditions
             models = range(len(world.prototypes))
             yield from self._group_messages(

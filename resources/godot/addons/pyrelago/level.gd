@@ -24,6 +24,7 @@ const Collision := preload("scenery/collision.gd")
 const Flames := preload("flames/flames.gd")
 const Island := preload("data/island.gd")
 const IslandFire := preload("island_fire.gd")
+const Land := preload("land.gd")
 const Link := preload("link/link.gd")
 const Markers := preload("markers.gd")
 const Net := preload("net.gd")
@@ -34,6 +35,10 @@ const TRIM_S := 8.0
 
 ## Whether the fire's time follows the game's. If not, call `advance`.
 @export var auto_advance := true
+## The material of rivers and lakes, in place of the add-on's.
+@export var water_material: Material
+## Whether holes are dark, as in the editor, where nothing of the game's is under them.
+@export var darken_holes := false
 
 ## The fire's time, in seconds. It is read-only.
 var time_s: float:
@@ -43,6 +48,11 @@ var time_s: float:
 var settings: WorldFires.Settings:
 	get:
 		return _load().settings
+## The queries of holes, rivers and lakes.
+var land: Land:
+	get:
+		_load()
+		return _land
 ## The multiplayer node, with its limits on what clients may ask for.
 var net: Net:
 	get:
@@ -65,6 +75,7 @@ var scenery: Scenery
 var flames: Flames
 
 var _fires: WorldFires
+var _land: Land
 var _net: Net
 var _link: Link
 var _collision: Collision
@@ -295,6 +306,7 @@ func _load() -> WorldFires:
 	if not _fires:
 		_fires = WorldFires.new(_folder())
 		_fires.island_fire_added.connect(_on_island_fire_added)
+		_land = Land.new(_fires)
 		_net = Net.new(_fires, _place_of)
 		_collision = Collision.new(_fires.islands, _has_fallen)
 		_fires.cleared.connect(_collision.enable_all_objects)
@@ -419,6 +431,8 @@ func _update_view(eye: Vector3, delta: float) -> void:
 		if number != WorldFires.NONE or not scenery:
 			_show_island(_fires.islands[maxi(number, 0)])
 	var island_fire: IslandFire = _fires.island_fires.get(_fires.islands.find(scenery.island))
+	scenery.terrain.darken_holes(darken_holes)
+	scenery.water.use_material(water_material)
 	scenery.advance(eye, island_fire.burn if island_fire else null, time_s)
 	if island_fire != flames.island_fire:
 		flames.follow(island_fire)

@@ -59,6 +59,8 @@ class Overview:
 	var hill_step: int
 	## The `holes` of each region that has any, by its key.
 	var holes: Dictionary
+	## A coarse `water_mesh` for each region that has water, by its key.
+	var water_meshes: Dictionary
 
 
 ## Returns the island's origin in world space.

@@ -13,6 +13,8 @@ var material: PackedByteArray
 var flammability: PackedFloat32Array
 ## The height of a river's or a lake's surface, to a little past its shore, or 0. It is empty where there is none.
 var water: PackedFloat32Array
+## The arrays of the water's mesh, as scenery/water.gd reads them. It is empty where there is none.
+var water_mesh: Dictionary
 ## 1 at a hole's samples. It is empty where there are none.
 var holes: PackedByteArray
 ## Painted wind: east, south and weight. It is empty where there is none.
@@ -47,12 +49,34 @@ func changed_rows(values: Dictionary) -> Vector2i:
 		var own: Variant = get(name)
 		if own == values[name]:
 			continue
-		if values.size() > 1 or own.size() != values[name].size():
+		if values.size() > 1 or own is Dictionary or own.size() != values[name].size():
 			return Vector2i(top, top + rows)
 		for row in rows + 2 * MARGIN:
 			if own.slice(row * width, (row + 1) * width) != values[name].slice(row * width, (row + 1) * width):
 				found = Vector2i(mini(found.x, top + row - MARGIN - 1), top + row - MARGIN + 2)
 	return found
+
+
+## Returns the height of the water's surface at a sample, which may be under the ground. Where no level is given, the
+## surface comes down to the ground or the sea.
+func water_level(row: int, column: int) -> float:
+	var at := index(row, column)
+	if water[at] > 0.0:
+		return water[at]
+	var around_m := 0.0
+	for other: int in [index(row - 1, column), at, index(row + 1, column)]:
+		around_m = max(around_m, water[other - 1], water[other], water[other + 1])
+	return minf(around_m, maxf(height[at], 0.0))
+
+
+## Returns whether a square of cells, given its first sample, has any water.
+func has_water(first: Vector2i, cells: int) -> bool:
+	if water:
+		var count := mini(cells, left + columns - first.x) + 1
+		for row in range(first.y, mini(first.y + cells, top + rows) + 1):
+			if water.slice(index(row, first.x), index(row, first.x) + count).count(0.0) < count:
+				return true
+	return false
 
 
 ## Returns the offset in `plants` of the plant that flames climb at a sample, or -1.

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Applies the editor's edits to the running level. What has burnt stays burnt, and the fire goes on over the new data.
 
-## Emitted when something that is drawn or collided with changes. `what` is a layer's name, "plants", "objects",
-## "ground" or "overview".
+## Emitted when something that is drawn or collided with changes. `what` is a layer's name, "water_mesh", "plants",
+## "objects", "ground" or "overview".
 signal land_changed(island: Island, what: String, key: Vector2i)
 ## Emitted when the settings, the palette or a model that may be in use changes.
 signal assets_changed
@@ -101,7 +101,7 @@ func _apply_island_piece(number: int, what: String, key: Vector2i, data: Diction
 		var rows := island.edit_region(key, data)
 		if rows.x >= rows.y:
 			return
-		if island_fire and island_fire.solver and what not in ["plants", "water", "holes"]:
+		if island_fire and island_fire.solver and what not in ["plants", "water", "water_mesh", "holes"]:
 			var rect := island.rect_of(key)
 			island_fire.solver.front.revise(
 				Rect2i(rect.position.x, rows.x, rect.size.x, rows.y - rows.x), _fires.time_s

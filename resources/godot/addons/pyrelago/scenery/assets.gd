@@ -67,6 +67,11 @@ func surface_material(surface: Models.Surface, plain: Shader) -> ShaderMaterial:
 	return made
 
 
+## Loads one of the add-on's shaders, which not every level needs.
+func load_shader(file: String) -> Shader:
+	return load(get_script().resource_path.path_join("../../shaders").path_join(file).simplify_path())
+
+
 ## Returns the variant of a shader in which HAS_HOLES is defined.
 func with_holes(plain: Shader) -> Shader:
 	if not _shaders_with_holes.has(plain):

@@ -1,6 +1,6 @@
 extends Node3D
-## The terrain, plants and props of the island that is shown, and the outlines of the others. Travel frees it whole, and
-## its caches with it.
+## The terrain, water, plants and props of the island that is shown, and the outlines of the others. Travel frees it
+## whole, and its caches with it.
 
 const Assets := preload("assets.gd")
 const Burn := preload("../data/burn.gd")
@@ -10,6 +10,7 @@ const Jobs := preload("../data/jobs.gd")
 const Plants := preload("plants.gd")
 const Props := preload("props.gd")
 const Terrain := preload("terrain.gd")
+const Water := preload("water.gd")
 ## Once all is loaded, it checks again when the viewer has gone this far, or after this many frames.
 const STEP_M := 16.0
 const IDLE_CHECK_FRAMES := 120
@@ -17,6 +18,7 @@ const LOADING_CHECK_FRAMES := 4
 
 var island: Island
 var terrain: Terrain
+var water: Water
 var plants: Plants
 var props: Props
 
@@ -33,9 +35,10 @@ func _init(its_island: Island, others: Array[Island], assets: Assets) -> void:
 	_assets = assets
 	_maps = BurnMaps.new(island)
 	terrain = Terrain.new(island, assets, _maps)
+	water = Water.new(island, assets)
 	plants = Plants.new(island, assets, _maps)
 	props = Props.new(island, assets)
-	for part: Node3D in [terrain, plants, props]:
+	for part: Node3D in [terrain, water, plants, props]:
 		add_child(part)
 	for other in others:
 		if other != island:
@@ -51,16 +54,19 @@ func is_settled() -> bool:
 	return _settled and _maps.is_current()
 
 
-## Rebuilds what the live link has changed: a layer, "plants", "objects" or the "overview". The "ground" is polled.
+## Rebuilds what the live link has changed. The "ground" is polled.
 func refresh(what: String, key: Vector2i) -> void:
 	_settled = false
 	match what:
-		"height", "material", "holes":
+		"height", "material", "water", "holes":
 			terrain.refresh(key)
+		"water_mesh":
+			water.refresh(key)
 		"plants":
 			plants.refresh(key)
 		"overview":
 			terrain.refresh_overview()
+			water.refresh_overview()
 		"objects":
 			remove_child(props)
 			props.free()
@@ -78,6 +84,7 @@ func advance(viewer: Vector3, burn: Burn, time_s: float) -> void:
 		_frames = 0
 		_checked_from = viewer
 		_settled = terrain.follow(viewer - island.origin(), _jobs)
+		water.follow(terrain.near.keys())
 		_settled = plants.follow(viewer - island.origin(), _jobs) and _settled
 		_settled = props.load_models(_jobs) and _settled
 		if _settled:

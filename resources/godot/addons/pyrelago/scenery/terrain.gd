@@ -19,6 +19,7 @@ const OUTLINE_QUADS := 128
 
 var near: Dictionary[Vector2i, Node3D] = {}
 
+var _darkens_holes := false
 var _island: Island
 var _assets: Assets
 var _maps: BurnMaps
@@ -68,6 +69,16 @@ func follow(viewer: Vector3, jobs: Jobs) -> bool:
 	return settled
 
 
+## Fills the holes with darkness, or leaves them open.
+func darken_holes(is_wanted: bool) -> void:
+	if is_wanted != _darkens_holes:
+		_darkens_holes = is_wanted
+		for patch: MeshInstance3D in (
+			_far.values() + near.values().map(func(region: Node) -> Node: return region.get_child(0))
+		):
+			_update_dark_pass(patch.material_override)
+
+
 ## Rebuilds a region after an edit to its ground.
 func refresh(key: Vector2i) -> void:
 	if near.has(key):
@@ -109,7 +120,8 @@ func _add(key: Vector2i, region: Region) -> void:
 	for top in range(region.top, region.top + region.rows, cells):
 		for left in range(region.left, region.left + region.columns, cells):
 			var fine := _patch(Vector2i(left, top), cells, cells, material)
-			var coarse := _patch(Vector2i(left, top), cells, ceili(float(cells) / COARSE_STRIDE), material)
+			var stride := 1 if region.has_water(Vector2i(left, top), cells) else COARSE_STRIDE  # or it buries a river
+			var coarse := _patch(Vector2i(left, top), cells, ceili(float(cells) / stride), material)
 			var middle := Vector2i(left + (cells >> 1), top + (cells >> 1)).min(
 				Vector2i(region.left + region.columns, region.top + region.rows)
 			)
@@ -148,6 +160,18 @@ func _set_holes(material: ShaderMaterial, holes: PackedByteArray, size: Vector2i
 		material.set_shader_parameter(&"holes_window", window)
 	elif material.shader != SHADER:
 		material.shader = SHADER
+	_update_dark_pass(material)
+
+
+func _update_dark_pass(material: ShaderMaterial) -> void:
+	var dark: ShaderMaterial
+	if _darkens_holes and material.shader != SHADER:
+		dark = ShaderMaterial.new()
+		dark.shader = _assets.load_shader("hole.gdshader")
+		dark.render_priority = -3  # before the sea, which it hides
+		for parameter: StringName in [&"height", &"land_window", &"land_end", &"holes", &"holes_window"]:
+			dark.set_shader_parameter(parameter, material.get_shader_parameter(parameter))
+	material.next_pass = dark
 
 
 ## Returns a patch: a unit square with one more ring of quads, which hangs down to hide the cracks between levels.

@@ -5,22 +5,13 @@ render_mode world_vertex_coords, diffuse_lambert;
 #include "common.gdshaderinc"
 #include "burn_map.gdshaderinc"
 #include "ground_textures.gdshaderinc"
+#include "patch.gdshaderinc"
 
-uniform sampler2D height : filter_linear, repeat_disable;
 uniform sampler2D materials : filter_nearest, repeat_disable;
 uniform sampler2D palette : filter_nearest;  // colour, and burn time
 uniform sampler2D noise_map : filter_linear_mipmap, repeat_enable;
-uniform vec3 land_window;  // as burn_window, for the height and the materials
-uniform vec2 land_end;  // the world's x and z past which nothing is drawn
 uniform vec3 island_origin;
 uniform bool is_textured = false;  // far patches have only the palette's colours
-#ifdef HAS_HOLES  // only where there are any, since a discard costs the early depth test
-uniform sampler2D holes : filter_nearest, repeat_disable;
-uniform vec3 holes_window;
-#endif
-varying vec3 place;
-
-float height_at(vec2 texel) { return textureLod(height, (texel + 0.5) / vec2(textureSize(height, 0)), 0.0).r; }
 
 vec4 noise(vec2 at, float size_m) { return texture(noise_map, at / size_m) - 0.5; }
 
@@ -29,14 +20,6 @@ int material_at(vec2 texel) {
 }
 
 vec4 palette_entry(int index) { return texelFetch(palette, ivec2(index, 0), 0); }
-
-void vertex() {
-	vec2 first = MODEL_MATRIX[3].xz;
-	vec2 within = clamp(VERTEX.xz, first, min(first + MODEL_MATRIX[0].x, land_end));
-	float skirt_m = 0.03 * MODEL_MATRIX[0].x * step(0.02, distance(within, VERTEX.xz));
-	VERTEX = vec3(within.x, height_at((within - land_window.xy) * land_window.z) - skirt_m, within.y);
-	place = VERTEX;
-}
 
 void fragment() {
 	vec2 texel = (place.xz - land_window.xy) * land_window.z;
@@ -80,8 +63,7 @@ void fragment() {
 	ROUGHNESS = mix(look.finish.y, 1.0, caught);
 	SPECULAR = specular_of(ROUGHNESS);
 	NORMAL = mat3(VIEW_MATRIX) * normalize(normal + slope + vec3(bumps.x, 0.6 * beds.w, bumps.y));
-#ifdef HAS_HOLES
-	vec2 nearest = floor((place.xz - holes_window.xy) * holes_window.z + 0.5);
-	if (texelFetch(holes, clamp(ivec2(nearest), ivec2(0), textureSize(holes, 0) - 1), 0).r > 0.0) discard;
+#ifdef HAS_HOLES  // only where there are any, since a discard costs the early depth test
+	if (is_hole(place.xz)) discard;
 #endif
 }
