@@ -13,7 +13,7 @@ from pyrelago.world.core.grid import Rect, TileKey
 from pyrelago.world.core.noise import fractal_noise
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.edits.brushes.island_mask import IslandMask
-from pyrelago.world.edits.brushes.plant_sites import JitteredGrid, PlantMix, can_grow, random_plants
+from pyrelago.world.edits.brushes.plant_sites import JitteredGrid, PlantMix, can_grow, random_plants, sowing_heights
 from pyrelago.world.generate.biomes import CAY
 from pyrelago.world.model.renumbering import with_plants_renumbered
 from pyrelago.world.model.world import World
@@ -102,13 +102,15 @@ def _plants_for_block(
     ground: Ground, prefabs: PrefabLibrary, rules: list[_BoundRule], keys: list[TileKey], seed: int
 ) -> Array:
     """Return the `UNPACKED_PLANT` records that all the rules grow in one block, whose first chunk is `keys[0]`."""
+    if not rules:
+        return np.zeros(0, UNPACKED_PLANT)
     top, left = keys[0]
     samples_per_chunk = CHUNK_M / ground.grid.spacing_m
     edges = top, left, top + _BLOCK_CHUNKS, left + _BLOCK_CHUNKS
     rect = Rect(*(int(edge * samples_per_chunk) for edge in edges)).grown(1)
     layers = {ground.height, *(layer for bound in rules for layer in bound.mask.layers_read)}
     held = [layer.load(rect.grown(1)) for layer in layers]  # so that each region is read or worked out only once
-    is_land = ground.height.read(rect) > SEA_LEVEL_M
+    is_land = sowing_heights(rules[0].mask, rect) > SEA_LEVEL_M
     random = np.random.default_rng([seed % 2**32, top, left])
     plants = [np.zeros(0, UNPACKED_PLANT)]
     for index, bound in enumerate(rules):

@@ -10,6 +10,7 @@ from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.model.island import Island
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 from pyrelago.world.vegetation.plants import CHUNK_M, UNPACKED_PLANT, unpack_chunk
 
 NO_PLANT = -1
@@ -27,12 +28,16 @@ def trees_in_block(conditions: FireConditions, rect: Rect) -> Array:
 
 
 def plants_in_block(conditions: FireConditions, rect: Rect) -> tuple[Array, Array]:
-    """Return the plants whose nearest sample is in a block, chunk by chunk, with their rows and columns in it."""
+    """Return the plants whose nearest sample is in a block, chunk by chunk, with their rows and columns in it.
+
+    Those in the sea are left out.
+    """
     grid = conditions.island.grid
     plants = np.concatenate([np.zeros(0, UNPACKED_PLANT), *_plants_near(conditions.island, rect)])
     samples = np.floor(np.column_stack([plants["z"], plants["x"]]).astype(float) / grid.spacing_m + 0.5)
     cells = np.minimum(samples.astype(np.intp), np.subtract(grid.shape, 1)) - (rect.top, rect.left)
     kept = ((cells >= 0) & (cells < rect.shape)).all(1) & (plants["prototype"] < len(conditions.plant_traits))
+    kept[kept] = conditions.island.height.view(rect)[tuple(cells[kept].T)] > SEA_LEVEL_M
     return plants[kept], cells[kept]
 
 

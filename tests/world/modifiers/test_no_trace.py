@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import pyrelago.world as pw
+from pyrelago.editor.export import export_level
 from pyrelago.world.model.document import Document
 from pyrelago.world.modifiers.core.modifier import Motion
 from pyrelago.world.modifiers.kinds import AnyModifier
-from pyrelago.world.modifiers.kinds.layers import SCULPTED
-from tests.support import rough_world, with_plants
+from tests.support import rough_world, with_plants, world_of
 from tests.world.modifiers.grounds import afresh, ground_of
 
 STEPS = 40
@@ -31,22 +31,72 @@ def add_pad(random, world, name):
     return pw.settle_object(pw.place_objects(world, [house]), name)
 
 
+def stroke_of(random, world):
+    return {"places": places(random, world, 2), "brush": pw.Brush(size_m=random.uniform(40, 200))}
+
+
+def area_of(random, world):
+    ((east_m, south_m),) = places(random, world, 1)
+    width_m, depth_m = random.uniform(0.2, 0.5, 2) * world.island().grid.extent_m
+    return {
+        "east_m": east_m,
+        "south_m": south_m,
+        "width_m": width_m,
+        "depth_m": depth_m,
+        "turn_deg": random.uniform(0, 360),
+    }
+
+
 def add_sculpt_layer(random, world, name):
     world = pw.put_modifier(world, pw.SculptLayer(name=name, strength=random.uniform(-100, 200)))
-    island = world.island()
-    layer = island.stack.named(name)
-    raster = island.stack.raster(layer, SCULPTED, island.grid).write(
-        random.normal(0, 3, (40, 40)), *random.integers(60, size=2)
+    return pw.sculpt(world, "noise", on=name, **stroke_of(random, world))
+
+
+def add_paint_layer(random, world, name):
+    world = pw.put_modifier(world, pw.PaintLayer(name=name, strength=random.uniform(50, 100)))
+    world = pw.paint(world, "flammability", 0.2, on=name, **stroke_of(random, world))
+    return pw.paint(world, "material", "sand", on=name, **stroke_of(random, world))
+
+
+def add_holes(random, world, name):
+    return pw.cut_holes(pw.put_modifier(world, pw.HoleLayer(name=name)), on=name, **stroke_of(random, world))
+
+
+def add_stamp(random, world, name):
+    blend = random.choice(["add", "subtract", "keep_higher", "keep_lower", "replace"])
+    return pw.add_stamp(
+        world, "peak", name=name, height_m=random.uniform(5, 60), blend=str(blend), **area_of(random, world)
     )
-    return world.with_island(island.with_stack(island.stack.with_raster(layer, raster)))
 
 
-ADDERS = {"path": add_path, "pad": add_pad, "sculpt": add_sculpt_layer}
+def add_erosion(random, world, name):
+    return pw.put_modifier(world, pw.Erosion(name=name, **area_of(random, world)))
+
+
+def add_river(random, world, name):
+    return pw.put_modifier(world, pw.River(name=name, points=places(random, world, 3)))
+
+
+def add_lake(random, world, name):
+    corners = np.add(places(random, world, 1), [(-25, -20), (25, -20), (0, 25)])
+    return pw.put_modifier(world, pw.Lake(name=name, points=corners.tolist()))
+
+
+ADDERS = {
+    "path": add_path,
+    "pad": add_pad,
+    "sculpt": add_sculpt_layer,
+    "paint": add_paint_layer,
+    "holes": add_holes,
+    "stamp": add_stamp,
+    "erosion": add_erosion,
+    "river": add_river,
+    "lake": add_lake,
+}
 
 
 def base_edit(random, world):
     """Return a function that makes one edit of the base, the same for any world."""
-    stroke = {"places": places(random, world, 2), "brush": pw.Brush(size_m=random.uniform(40, 200))}
     edits = [
         partial(pw.sculpt, how="raise", metres=random.uniform(1, 9)),
         partial(pw.sculpt, how="flatten", metres=random.uniform(20, 40)),
@@ -56,7 +106,7 @@ def base_edit(random, world):
         partial(pw.scatter, mix={"oak": 1}, seed=int(random.integers(99))),
         pw.erase_plants,
     ]
-    return partial(edits[random.integers(len(edits))], **stroke)
+    return partial(edits[random.integers(len(edits))], **stroke_of(random, world))
 
 
 def change(random, world):
@@ -84,7 +134,8 @@ def test_the_random_edits_cover_every_kind():
 @pytest.mark.parametrize(("seed", "spacing_m"), [(0, 4), (1, 4), (2, 8), (3, 5.3), (4, 2)])
 def test_the_cache_is_always_right_and_removing_all_leaves_the_base_edits_alone(seed, spacing_m):
     random = np.random.default_rng(seed)
-    plain = world = with_plants(rough_world(seed, (150, 140), spacing_m), 3000)
+    world = with_plants(rough_world(seed, (150, 140), spacing_m), 3000)
+    plain = world = world.with_island(world.island().with_values(height=world.island().height.read() + 10))
     if seed % 2:
         Document(world)  # as in the editor, where slow modifiers are put off
     kinds = random.permutation(list(ADDERS)).tolist()
@@ -111,6 +162,28 @@ def test_the_cache_is_always_right_and_removing_all_leaves_the_base_edits_alone(
         world = pw.remove_modifier(world, name)
         assert ground_of(world.island().evaluated()) == ground_of(afresh(world.island()))
     assert ground_of(world.island()) == ground_of(plain.island())
+
+
+def test_plants_that_are_sown_round_a_stamped_bay_leave_no_bare_ground_when_it_goes():
+    def sown(world):
+        return pw.fill_plants(
+            pw.scatter(world, {"bush": 1}, [(150, 150)], pw.Brush(size_m=200)), [pw.Growth(species="oak")]
+        )
+
+    plain = pw.flat_world(300)
+    bay = pw.add_stamp(plain, "mesa", 150, 150, name="bay", width_m=200, height_m=50, blend="subtract")
+    assert bay.island().height.value(75, 75) < 0
+    assert ground_of(pw.remove_modifier(sown(bay), "bay").island()) == ground_of(sown(plain).island())
+
+
+def test_the_plants_of_a_stamped_islet_are_not_left_standing_in_the_exported_sea(tmp_path):
+    islet = pw.add_stamp(world_of((100, 100), height=-5), "mesa", 100, 100, name="islet", width_m=150, height_m=30)
+    planted = pw.scatter(islet, {"oak": 1}, [(100, 100)])
+    export_level(planted, tmp_path / "islet", "plain")
+    export_level(pw.remove_modifier(planted, "islet"), tmp_path / "sea", "plain")
+    sizes = [next((tmp_path / name).rglob("plants.bin")).stat().st_size for name in ("islet", "sea")]
+    assert sizes == [24 * planted.island().plants.count, 0]
+    assert sizes[0]
 
 
 def test_only_the_regions_that_a_change_touches_are_made_again():

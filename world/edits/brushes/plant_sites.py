@@ -80,15 +80,18 @@ def samples_under(grid: Grid, x: Array, z: Array) -> tuple[Rect, tuple[Array, Ar
     return rect, (rows - rect.top, columns - rect.left)
 
 
+def sowing_heights(mask: IslandMask, rect: Rect) -> Array:
+    """Return the higher of the mask's ground and the base, so that no modifier's bay leaves bare ground."""
+    return np.maximum(mask.ground.height.read(rect), mask.island.base.height.read(rect))
+
+
 def can_grow(mask: IslandMask, prefabs: PrefabLibrary, x: Array, z: Array) -> Array:
-    """Return which positions are above the sea on the mask's ground, allowed by the mask, and clear of objects."""
+    """Return which positions are above the sea, allowed by the mask, and clear of objects."""
     island = mask.island
     if not len(x):
         return np.zeros(0, np.bool_)
     rect, cells = samples_under(island.grid, x, z)
-    allowed = ((mask.weights(rect) > 0) & (mask.ground.height.read(rect) > SEA_LEVEL_M + _MIN_HEIGHT_ABOVE_SEA_M))[
-        cells
-    ]
+    allowed = ((mask.weights(rect) > 0) & (sowing_heights(mask, rect) > SEA_LEVEL_M + _MIN_HEIGHT_ABOVE_SEA_M))[cells]
     allowed &= (x <= island.grid.extent_m[0]) & (z <= island.grid.extent_m[1])
     allowed[allowed] = ~is_under_objects(island, prefabs, x[allowed], z[allowed])
     return np.asarray(allowed)
