@@ -8,11 +8,15 @@ from pyrelago.streaming.budget import MemoryType
 from pyrelago.streaming.ranges import PLANT_RADIUS_M, StreamingRange
 from pyrelago.streaming.vegetation import PLANT_INSTANCE
 from pyrelago.world.core.arrays import box_blur
+from pyrelago.world.core.layer import LAYER_KINDS
 from pyrelago.world.model.island import Island
 from pyrelago.world.vegetation.plants import CHUNK_M, chunk_counts
 
 TEXEL_BYTES = 20
 """The bytes that one terrain sample takes on the GPU, over all of the terrain's textures. A near one has 1 more."""
+_WATER_TEXEL_BYTES = 8
+_WATER_OVERVIEW_BYTES = 16
+"""What rivers, lakes or holes add to each sample on the GPU, and to each of the overview's in main memory."""
 
 
 def peak_footprint(island: Island) -> dict[MemoryType, int]:
@@ -40,8 +44,12 @@ def peak_footprint(island: Island) -> dict[MemoryType, int]:
 
     near_samples = math.prod(min(region_range.max_tiles_across * grid.region_side, side) for side in grid.shape)
     overview_samples = math.prod(grid.overview_shape)
-    overview_bytes = overview_samples * sum(layer.kind.blank((1,)).nbytes for layer in island.layers.values())
+    layers = (layer for name, layer in island.layers.items() if name in LAYER_KINDS or layer.regions)
+    has_water = bool(island.water.regions or island.holes.regions)
+    sample_bytes = sum(layer.kind.blank((1,)).nbytes for layer in layers) + _WATER_OVERVIEW_BYTES * has_water
+    overview_bytes = overview_samples * sample_bytes
+    texel_bytes = TEXEL_BYTES + _WATER_TEXEL_BYTES * has_water
     return {
-        MemoryType.GPU: TEXEL_BYTES * (near_samples + overview_samples) + near_samples + plant_bytes,
+        MemoryType.GPU: texel_bytes * (near_samples + overview_samples) + near_samples + plant_bytes,
         MemoryType.RAM: region_bytes + overview_bytes + plant_bytes,
     }

@@ -18,7 +18,7 @@ from pyrelago.world.core.layer import Layer
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.overview import layer_overview
 from pyrelago.world.model.world import World
-from pyrelago.world.terrain.surface import SEA_LEVEL_M
+from pyrelago.world.terrain.surface import SEA_LEVEL_M, water_cover
 
 _VIEW_DISTANCE_M = 16_000.0
 _MAX_IN_SIGHT = 10
@@ -39,19 +39,27 @@ class Silhouette:
     """The spacing of the two maps' samples."""
     height: Array
     material: Array
+    cover: Array | None
+    """The `water_cover`, if it has rivers, lakes or holes."""
     positions: Array
     normals: Array
     vertex_materials: Array
     """For each vertex, the materials of the four map samples that it covers."""
+    vertex_water: Array
+    """For each vertex, the share of those samples that is under a river or a lake."""
     triangles: Array
 
     @classmethod
-    def from_maps(cls, island_id: str, grid: Grid, cell_m: float, height: Array, material: Array) -> Silhouette:
+    def from_maps(
+        cls, island_id: str, grid: Grid, cell_m: float, height: Array, material: Array, cover: Array | None
+    ) -> Silhouette:
         """Build the mesh from small height and material maps, with a vertex at every second sample."""
         padded_height = np.pad(height, [(0, 1), (0, 1)], "edge")
         padded_material = np.pad(material, [(0, 1), (0, 1)], "edge")
         vertex_heights = padded_height[:-1:2, :-1:2]
         materials = np.lib.stride_tricks.sliding_window_view(padded_material, (2, 2))[::2, ::2].reshape(-1, 4)
+        is_wet = np.zeros(padded_height.shape) if cover is None else np.pad(cover > 0, [(0, 1), (0, 1)], "edge")
+        wet_shares = np.lib.stride_tricks.sliding_window_view(is_wet, (2, 2))[::2, ::2].reshape(-1, 4).mean(1)
         rows, columns = np.indices(vertex_heights.shape)
         positions = np.dstack([2 * cell_m * columns, vertex_heights, 2 * cell_m * rows]).reshape(-1, 3)
         south, east = (slope[:-1:2, :-1:2] for slope in np.gradient(padded_height.clip(SEA_LEVEL_M), cell_m))
@@ -68,9 +76,11 @@ class Silhouette:
             cell_m,
             height,
             material,
+            cover,
             positions=positions[used].astype(np.float32),
             normals=normals.reshape(-1, 3)[used].astype(np.float32),
             vertex_materials=materials[used],
+            vertex_water=wet_shares[used].astype(np.float16),
             triangles=indices.astype(np.uint32),
         )
 
@@ -99,11 +109,13 @@ class _SilhouetteInputs(NamedTuple):
     island_id: str
     height: Layer
     material: Layer
+    water: Layer
+    holes: Layer
 
     @classmethod
     def from_island(cls, island: Island) -> _SilhouetteInputs:
         """Take the inputs from an island."""
-        return cls(island.id, island.height, island.material)
+        return cls(island.id, island.height, island.material, island.water, island.holes)
 
     def load(self) -> Silhouette:
         """Build the silhouette from downsampled overviews, which are not kept.
@@ -112,11 +124,18 @@ class _SilhouetteInputs(NamedTuple):
         """
         grid = self.height.grid
         step = -(-max(grid.overview_shape) // _MAP_SIDE)
-        height, material = (
-            np.ascontiguousarray(layer_overview(layer, lambda region, error: None)[::step, ::step])
-            for layer in (self.height, self.material)
-        )
-        return Silhouette.from_maps(self.island_id, grid, step * grid.overview_step * grid.spacing_m, height, material)
+
+        def sampled(layer: Layer) -> Array:
+            return np.ascontiguousarray(layer_overview(layer, lambda region, error: None)[::step, ::step])
+
+        height = sampled(self.height)
+        cover = None
+        if self.water.regions or self.holes.regions:
+            water = sampled(self.water)
+            cover = water_cover(water, height, sampled(self.holes))
+            height = np.where(cover > 0, water, height)
+        cell_m = step * grid.overview_step * grid.spacing_m
+        return Silhouette.from_maps(self.island_id, grid, cell_m, height, sampled(self.material), cover)
 
 
 class Horizon:

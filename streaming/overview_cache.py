@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyrelago.streaming.vegetation import plant_instances
+from pyrelago.streaming.water_overview import water_overview
 from pyrelago.world.core.arrays import Array, sample_bilinear
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.core.region import Region
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.overview import layer_overview, patch_layer_overview, patch_plants_overview, plants_overview
+from pyrelago.world.modifiers.core.ground import HOLES, WATER
 from pyrelago.world.vegetation.plants import Plants
 
 _MAX_INSTANT_REGIONS = 16
@@ -37,6 +39,8 @@ class OverviewCache:
     errors: Mapping[Region, InputError]
     """The regions that could not be read."""
     plant_overview: Array
+    water: Array | None
+    """The `water_overview`, if the island has rivers, lakes or holes."""
 
     @classmethod
     def build(
@@ -53,14 +57,17 @@ class OverviewCache:
         errors = dict(previous.errors) if previous else {}
         overviews = {}
         for name, layer in track_progress(island.layers.items(), "Surveying", progress):
-            if previous is None:
+            if layer.kind in (WATER, HOLES) and not layer.regions:
+                overviews[name] = np.broadcast_to(layer.kind.blank(()), island.grid.overview_shape)
+            elif previous is None:
                 overviews[name] = layer_overview(layer, errors.__setitem__)
             elif changed := layer.changed_since(previous.island.layers[name]):
                 overviews[name] = patch_layer_overview(previous.overviews[name], layer, changed, errors.__setitem__)
             else:
                 overviews[name] = previous.overviews[name]
+        water = water_overview(island, previous and (previous.island, previous.water), errors.__setitem__)
         if previous and previous._has_same_trees(island, heights_m):
-            return replace(previous, island=island, overviews=overviews, errors=errors)
+            return replace(previous, island=island, overviews=overviews, errors=errors, water=water)
 
         if previous:
             plant_overview = previous._updated_plant_overview(island.plants, heights_m)
@@ -70,7 +77,7 @@ class OverviewCache:
         cell_m = island.grid.spacing_m * island.grid.overview_step
         trees = _landmark_trees(plant_overview, overviews["height"], cell_m)
         prototypes = frozenset(np.unique(plant_overview["prototype"]).tolist())
-        return cls(island, heights_m, overviews, trees, prototypes, errors, plant_overview)
+        return cls(island, heights_m, overviews, trees, prototypes, errors, plant_overview, water)
 
     def can_update_instantly(self, island: Island, heights_m: tuple[float, ...]) -> bool:
         """Return whether an edited island's overviews can be built from these quickly, with no file read."""
@@ -79,13 +86,20 @@ class OverviewCache:
             for name, layer in island.layers.items()
             for key in layer.changed_since(self.island.layers[name])
         ]
+        wet_or_holed = (
+            island.layers[kind.name].changed_since(self.island.layers[kind.name]) for kind in (WATER, HOLES)
+        )
+        changed += [
+            layer.regions.get(key) for key in set().union(*wet_or_holed) for layer in (island.height, island.water)
+        ]
         in_memory = all(region is None or region.peek() is not None for region in changed)
         return len(changed) <= _MAX_INSTANT_REGIONS and in_memory and self._has_same_trees(island, heights_m)
 
     @property
     def nbytes(self) -> int:
         """The memory that the overviews take."""
-        return sum(array.nbytes for array in (self.landmark_trees, self.plant_overview, *self.overviews.values()))
+        arrays = self.landmark_trees, self.plant_overview, self.water, *self.overviews.values()
+        return sum(array.nbytes for array in arrays if array is not None and all(array.strides))
 
     def _updated_plant_overview(self, plants: Plants, heights_m: tuple[float, ...]) -> Array:
         if heights_m[: len(self.prototype_heights_m)] != self.prototype_heights_m:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from pyrelago.world.core.arrays import Array, sample_bilinear
 from pyrelago.world.core.grid import Grid
-from pyrelago.world.core.layer import HEIGHT, LAYER_KINDS, Layer
+from pyrelago.world.core.layer import HEIGHT, Layer
 from pyrelago.world.model.island import Island
+from pyrelago.world.terrain.surface import Terrain
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,15 +43,57 @@ class ResidentLayer:
 
 @dataclass(frozen=True, eq=False)
 class ResidentTerrain:
-    """An island's grid and four layers, which the main thread can sample without waiting for a file."""
+    """An island's grid and layers, which the main thread can sample without waiting for a file."""
 
     grid: Grid
     height: ResidentLayer
     material: ResidentLayer
     flammability: ResidentLayer
     wind: ResidentLayer
+    water: ResidentLayer
+    holes: ResidentLayer
 
     @classmethod
     def from_island(cls, island: Island, overviews: Mapping[str, Array]) -> ResidentTerrain:
         """Pair each of an island's layers with its overview."""
-        return cls(island.grid, **{name: ResidentLayer(island.layers[name], overviews[name]) for name in LAYER_KINDS})
+        return cls(
+            island.grid, **{name: ResidentLayer(layer, overviews[name]) for name, layer in island.layers.items()}
+        )
+
+    @cached_property
+    def surface(self) -> Terrain:
+        """The terrain with its rivers and lakes taken as ground, which is what the mouse points at."""
+        return _Surface(self.grid, _Higher(self.height, self.water)) if self.water.layer.regions else self
+
+    def water_depth_m(self, x: float, z: float) -> float:
+        """Return the depth of a river or a lake at the sample nearest a world position, or 0 if none is there."""
+        cell = self.grid.cell_at(x, z)
+        level_m = float(self.water.value(*cell)) if cell else 0.0
+        return max(level_m - float(self.height.value(*cell)), 0.0) if cell and level_m else 0.0
+
+    def is_hole(self, x: float, z: float) -> bool:
+        """Return whether the sample nearest a world position is a hole."""
+        cell = self.grid.cell_at(x, z)
+        return bool(cell and self.holes.value(*cell))
+
+
+class _Higher(NamedTuple):
+    """The ground's heights, or the water's where that is given and higher."""
+
+    height: ResidentLayer
+    water: ResidentLayer
+
+    def at(self, rows: Array, columns: Array) -> Array:
+        return _higher(self.height.at(rows, columns), self.water.at(rows, columns))
+
+    def value(self, row: int, column: int) -> Array:
+        return _higher(self.height.value(row, column), self.water.value(row, column))
+
+
+def _higher(height: Array, water: Array) -> Array:
+    return np.where(water > 0, np.maximum(height, water), height)
+
+
+class _Surface(NamedTuple):
+    grid: Grid
+    height: _Higher

@@ -26,6 +26,10 @@ class FootGaps(NamedTuple):
     greatest_m: Array
     height_m: Array
     """From its foot to the opposite side."""
+    under_water_m: Array
+    """How far the shallowest of its corners is under a river or a lake, or 0."""
+    hole_share: Array
+    """The share of its corners that are over a hole."""
 
 
 def measure_feet(island: Island, prefabs: PrefabLibrary) -> FootGaps:
@@ -39,7 +43,7 @@ def measure_feet(island: Island, prefabs: PrefabLibrary) -> FootGaps:
         zip(island.objects.placements, axes.tolist(), signs.tolist(), strict=True)
     ):
         alike[one.prefab, one.missing, axis, sign].append(index)
-    gaps = FootGaps(*np.zeros((3, len(poses))))
+    gaps = FootGaps(*np.zeros((5, len(poses))))
     spacing_m = island.grid.spacing_m
     for (prefab, missing, axis, sign), indices in alike.items():
         corners, height_m = _foot([part for part in prefabs[prefab].parts if part.id not in missing], axis, sign)
@@ -48,6 +52,12 @@ def measure_feet(island: Island, prefabs: PrefabLibrary) -> FootGaps:
         gaps.least_m[indices] = gaps_m.min(1)
         gaps.greatest_m[indices] = gaps_m.max(1)
         gaps.height_m[indices] = height_m * poses[indices, SCALES.start + axis]
+        rows, columns = np.rint(points[:, ::-2].swapaxes(0, 1) / spacing_m).astype(np.intp)
+        if island.water.regions:
+            levels_m = island.water.at(rows, columns)
+            gaps.under_water_m[indices] = np.where(levels_m > 0, levels_m - points[:, 1], 0).min(1).clip(0)
+        if island.holes.regions:
+            gaps.hole_share[indices] = island.holes.at(rows, columns).mean(1)
     return gaps
 
 

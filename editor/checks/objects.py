@@ -31,7 +31,16 @@ _LIFT = Placement.quantities()["lift_m"]
 
 def check_objects(job: CheckJob, island: Island) -> list[Result]:
     """Return a problem for each of an island's objects that floats, is buried, or has unsupported parts."""
-    inputs = island.name, island.grid, island.height, island.objects, island.lines, job.world.prefabs
+    inputs = (
+        island.name,
+        island.grid,
+        island.height,
+        island.water,
+        island.holes,
+        island.objects,
+        island.lines,
+        job.world.prefabs,
+    )
     find = partial(_object_problems, job.world, island, job.progress)
     return job.attempt(CheckKind.FLOATING, island.name, partial(job.cached, ("objects", island.id), inputs, find))
 
@@ -41,30 +50,39 @@ def _object_problems(world: World, island: Island, progress: Progress) -> Iterat
     parts = part_table(island.objects, world.prefabs)
     if not len(parts):
         return
-    least_m, greatest_m, heights_m = measure_feet(island, world.prefabs)
-    is_buried = -least_m > (heights_m / 2).clip(REST_GAP_M, _SLOPE_M)
-    is_aloft = (least_m > REST_GAP_M) | (greatest_m > _SLOPE_M)
+    least_m, greatest_m, heights_m, under_water_m, hole_share = measure_feet(island, world.prefabs)
+    most_sunk_m = (heights_m / 2).clip(REST_GAP_M, _SLOPE_M)
+    is_sunk = -least_m > most_sunk_m
+    is_buried = is_sunk & (hole_share < 1)  # what is sunk into a hole is its cave or its cellar
+    is_drowned = (under_water_m > most_sunk_m) & ~is_sunk
+    is_over_hole = (hole_share == 1) & ~is_sunk
+    is_aloft = (least_m > REST_GAP_M) | (greatest_m > _SLOPE_M) | is_over_hole
     supports = find_supports([island.objects.at(index) for index in np.flatnonzero(is_aloft).tolist()], parts, island)
     keeps_its_tilt = is_tilted(island.objects.poses) & (greatest_m - least_m <= _SLOPE_M)
     has_unsupported = np.bincount(parts.objects["placement"], parts.objects["unsupported"]) > 0
     line_fix = cache(partial(_line_fix, world, island))
-    suspects = np.flatnonzero(is_buried | is_aloft | has_unsupported).tolist()
+    suspects = np.flatnonzero(is_buried | is_drowned | is_aloft | has_unsupported).tolist()
     for number in track_progress(suspects, "Checking objects", progress):
         placement = island.objects.at(number)
         place = island.grid.origin[0] + placement.east_m, island.grid.origin[1] + placement.south_m
         problem = partial(Result, subject=placement.name, island=island.name, place=place)
-        if is_buried[number] or (is_aloft[number] and placement.name not in supports):
-            is_at_sea = _is_at_sea(placement, island)
+        is_floating = is_aloft[number] and placement.name not in supports
+        if is_drowned[number]:
+            yield problem(CheckKind.BURIED, message=f"It is {under_water_m[number]:.1f} m under water.")
+        elif is_floating and is_over_hole[number]:
+            yield problem(CheckKind.FLOATING, message="It is over a hole.")
+        elif is_buried[number] or is_floating:
+            bed = _bed_under(placement, island)
             if placement.line and island.line(placement.line):
                 fix = line_fix(placement.line)
             else:
-                fix = None if is_at_sea else _ground_fix(island, placement, least_m[number], keeps_its_tilt[number])
+                fix = None if bed else _ground_fix(island, placement, least_m[number], keeps_its_tilt[number])
             if is_buried[number]:
                 yield problem(
                     CheckKind.BURIED, message=f"It is up to {-least_m[number]:.1f} m under the ground.", fix=fix
                 )
             else:
-                message = _floating_message(least_m[number], greatest_m[number], is_at_sea)
+                message = _floating_message(least_m[number], greatest_m[number], bed)
                 yield problem(CheckKind.FLOATING, message=message, fix=fix)
         if has_unsupported[number]:
             first, *others = sorted(world.prefabs[placement.prefab].unsupported_without(placement.missing))
@@ -76,14 +94,18 @@ def _object_problems(world: World, island: Island, progress: Progress) -> Iterat
             )
 
 
-def _floating_message(least_gap_m: float, greatest_gap_m: float, is_at_sea: bool) -> str:
+def _floating_message(least_gap_m: float, greatest_gap_m: float, bed: str | None) -> str:
     gap = f"It is {least_gap_m:.1f} m" if least_gap_m > REST_GAP_M else f"One corner is {greatest_gap_m:.1f} m"
-    return f"{gap} above the {'sea bed' if is_at_sea else 'ground'}."
+    return f"{gap} above the {bed or 'ground'}."
 
 
-def _is_at_sea(placement: Placement, island: Island) -> bool:
+def _bed_under(placement: Placement, island: Island) -> str | None:
+    """Return what to call the ground under an object that is on water, or None for one on land."""
     row, column = np.array([[placement.south_m], [placement.east_m]]) / island.grid.spacing_m
-    return bool(interpolate_heights(island.height, row, column)[0] <= SEA_LEVEL_M)
+    ground_m = interpolate_heights(island.height, row, column)[0]
+    if island.water.value(round(row[0]), round(column[0])) > max(ground_m, SEA_LEVEL_M):
+        return "bed of the water"
+    return "sea bed" if ground_m <= SEA_LEVEL_M else None
 
 
 def _ground_fix(island: Island, placement: Placement, least_gap_m: float, keeps_its_tilt: bool) -> Fix:

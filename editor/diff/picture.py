@@ -19,6 +19,7 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
+from pyrelago.world.terrain.surface import water_cover
 from pyrelago.world.version_control.diff.change import ChangeKind, WorldChange
 from pyrelago.world.version_control.diff.wording import place_text
 
@@ -37,6 +38,7 @@ _LEGEND_COLUMNS = 4
 _MIN_VIEW_M = 200.0
 _MAX_DOTS = 20_000
 _DARK = "#15181d"
+_MAP_LAYERS = "height", "material", "water", "holes"
 _SEA = "#123a5e"
 _TEXT = "#dde2ea"
 _MUTED = "#939cab"
@@ -92,7 +94,8 @@ def _base_map(world: World, island: Island, view: _MapView) -> Image.Image:
     first = np.floor(view.corner / cell_m).astype(int) - 1
     count = math.ceil(view.side_m / cell_m) + 4
     columns, rows = np.meshgrid(*((start + np.arange(count)) * step for start in first))
-    texels = map_picture(island.height.at(rows, columns), island.material.at(rows, columns), cell_m, world.palette)
+    height, material, water, holes = (island.layers[name].at(rows, columns) for name in _MAP_LAYERS)
+    texels = map_picture(height, material, cell_m, world.palette, water_cover(water, height, holes))
     texels[..., :3] = 0.45 * texels[..., :3] + 0.25 * texels[..., :3].mean(2, keepdims=True)
     texels[(rows < 0) | (rows >= grid.rows) | (columns < 0) | (columns >= grid.columns)] = 0
     land = Image.alpha_composite(Image.new("RGBA", (count, count), _SEA), Image.fromarray(texels))

@@ -16,6 +16,7 @@ _SEA_SECTORS = 72
 _SEA_RINGS_M = (0, *np.geomspace(2, 420, 34), 1500, 6000, 30_000, 200_000, 3_000_000)
 """The radii of the sea mesh's rings. Waves have shape within 400 m, and beyond that only shading."""
 _SEA_DEFINES = {"STREAM_OVERLAYS"}
+_FRESH_WATER = np.array([0.16, 0.5, 0.6])
 
 
 class BackdropPass:
@@ -59,10 +60,11 @@ class BackdropPass:
 
 
 def _silhouette_vertices(island: Silhouette, origin: tuple[float, float], materials: Array) -> Array:
-    """Return each vertex's position from `origin`, its normal, and the mean colour of its four materials."""
+    """Return each vertex's position from `origin`, its normal, and the mean colour of its materials and water."""
     east_m, south_m = np.subtract(island.grid.origin, origin)
     colours = sum(
         materials.take(indices).view(np.uint8).reshape(-1, 4)[:, :3] / (4 * 255)
         for indices in island.vertex_materials.T
     )
+    colours = colours + island.vertex_water[:, None] * (_FRESH_WATER - colours)
     return np.hstack([island.positions + np.array([east_m, 0, south_m]), island.normals, colours])

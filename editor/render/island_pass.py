@@ -26,6 +26,7 @@ from pyrelago.editor.render.terrain.ground_textures import GroundTextures
 from pyrelago.editor.render.terrain.near_textures import NearTextures
 from pyrelago.editor.render.terrain.patches import BOTH, FAR, NEAR, PATCH_QUADS, PatchTree, patch_mesh
 from pyrelago.editor.render.vegetation.plant_pass import PlantPass
+from pyrelago.editor.render.water_pass import WaterPass
 from pyrelago.editor.scene.scene import Scene, ShaderOverlay
 from pyrelago.fire.solver.result import ARRIVAL
 from pyrelago.streaming.budget import MemoryUse
@@ -53,7 +54,8 @@ class IslandPass:
         self._patches = PatchTree(grid)
         pool = self._pool
         meshes = {stride: patch_mesh(stride) for stride in (1, 2)}
-        self.near = NearTextures(pool, grid, self._patches)
+        self._water = WaterPass(pool, painter, grid)
+        self.near = NearTextures(pool, grid, self._patches, self._water.textures)
         self._far = FarTextures(pool, grid, self._patches)
         self.ground_textures = GroundTextures(pool, allocator)
         self._meshes = {
@@ -97,6 +99,7 @@ class IslandPass:
         if resident is not self._states_written_for and scene.overlays & {ShaderOverlay.REGIONS, ShaderOverlay.CHUNKS}:
             self._upload_tile_states(resident)
         self._far.update(resident.overview_cache, arrival, self._material_table, resident.damaged_regions)
+        self._water.textures.write_far(resident.overview_cache.water, self.near.shape)
         has_models = self.models.update(scene, texture_budget)
         self._plants.update(resident)
         self._objects.update(scene)
@@ -119,6 +122,7 @@ class IslandPass:
         tiers = self._patches.visible(
             frame.eye, frame.lod_height_m, frame.frustum, frame.quality.detail, self.near.detail_circle
         )
+        self._water.prepare(frame, tiers)
         blended = []
         for textures, (patches, instances) in enumerate(zip(tiers, self._instances, strict=True)):
             if frame.quality.simple_ground or textures == FAR or frame.defines - {"FIRE"}:
@@ -148,6 +152,11 @@ class IslandPass:
                 self._painter.draw(
                     "terrain/terrain", frame.uniforms, vertices, instances, indices=triangles, defines=defines
                 )
+        self._water.draw_holes(frame, vertices, triangles)
+
+    def draw_water(self, frame: Frame) -> None:
+        """Blend the rivers and lakes over all that is opaque, and the sea."""
+        self._water.draw_water(frame, *self._meshes[frame.quality.stride])
 
     def draw_selection(self, frame: Frame, onto: Framebuffer) -> None:
         """Outline the selected objects over the finished world. It changes the bound render target."""

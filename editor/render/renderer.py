@@ -1,4 +1,4 @@
-"""The renderer, which runs the passes: objects, plants and terrain; sea and sky; flames, smoke and glow; overlays."""
+"""The renderer, which runs the passes: objects, plants, terrain; sea, sky, water; flames, smoke and glow; overlays."""
 
 from __future__ import annotations
 
@@ -247,6 +247,7 @@ class Renderer:
         self._island.draw(frame)
         self.figures.draw(frame)
         self._backdrop.draw(frame)
+        self._island.draw_water(frame)
         self._painter.set_mode(DrawMode.WORLD_OVERLAY)
         self._guides.draw_in_world(frame)
         self._last_world_target = self._composite.draw(frame, self._world_target, self._island.fire.draw(frame))

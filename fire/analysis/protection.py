@@ -72,6 +72,10 @@ def explain_failed_ignition(world: World, scenario: Scenario, ignition: Ignition
         return f"{where} is {ignition.height_m:g} m up, with nothing there that burns. Lower it, or move it."
     index = int(island.material.value(*cell))
     flammability = float(island.flammability.value(*cell))
+    if island.holes.value(*cell):
+        return f"{where} is over a hole, so nothing burns there. Move it onto the ground."
+    if island.water.value(*cell) > max(float(island.height.value(*cell)), SEA_LEVEL_M):
+        return f"{where} is in a river or a lake, so nothing burns there. Move it onto land."
     if island.height.value(*cell) <= SEA_LEVEL_M:
         return f"{where} is in the sea, so nothing burns there. Move it onto land."
     if index >= len(world.palette):

@@ -10,6 +10,8 @@ from pyrelago.world.core.grid import Grid
 
 SEA_LEVEL_M = 0.0
 """Ground at or below this height is sea."""
+WADING_DEPTH_M = 1.0
+"""The deepest water that can be walked through. objects/figure.vert has it too."""
 _CELLS_AT_ONCE = 512
 
 
@@ -33,6 +35,11 @@ class Terrain(Protocol):
     @property
     def height(self) -> HeightSamples:
         """The ground's height at each sample."""
+
+
+def water_cover(water: Array, height: Array, holes: Array) -> Array:
+    """Return 1 where samples are under a river or a lake, -1 where they are holes, and 0 for dry land and the sea."""
+    return np.where(holes, np.int8(-1), water > np.maximum(height, SEA_LEVEL_M))
 
 
 def height_at(terrain: Terrain, x: float, z: float) -> float:

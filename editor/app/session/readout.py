@@ -9,7 +9,7 @@ from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.objects.parts import changed_parts
 from pyrelago.world.scenario.scenario import Wind
-from pyrelago.world.terrain.surface import SEA_LEVEL_M
+from pyrelago.world.terrain.surface import SEA_LEVEL_M, height_at
 
 
 def object_readout(scene: Scene, index: int) -> str:
@@ -40,6 +40,10 @@ def ground_readout(scene: Scene, point: Array) -> str:
     x, _, z = point
     facts = [f"x {x:,.0f} m  z {z:,.0f} m"]
     cell = island.grid.cell_at(x, z)
+    if island.is_hole(x, z):
+        return f"{facts[0]}  ·  hole"
+    if depth_m := island.water_depth_m(x, z):
+        return f"{facts[0]}  ·  water {depth_m:,.1f} m deep  ·  level {height_at(island.surface, x, z):,.1f} m"
     if cell is None or (height_m := float(island.height.value(*cell))) <= SEA_LEVEL_M:
         return f"{facts[0]}  ·  sea"
     if text := _overlay_readout(scene, cell):

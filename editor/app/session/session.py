@@ -209,7 +209,7 @@ class Session:
         self.scenery.update(self.world, island)
         stream.regions.pin(self, ignition_regions(self.scenario, island.grid))
         if self.scenery.surroundings():
-            self.camera = (self.camera or initial_camera(self.ground, self.scenario)).above(self.ground)
+            self.camera = (self.camera or initial_camera(self.ground, self.scenario)).above(self.ground.surface)
             conditions = FireConditions.from_world(self.world, self.shown_scenario, stream.regions.burnable_island())
             if self.fire_driver:
                 self.fire_driver.set_conditions(conditions)
@@ -306,7 +306,7 @@ class Session:
     def set_camera(self, camera: Camera) -> None:
         """Move the camera, keeping it above the ground."""
         if self.ready and not self.camera_locked:
-            self.camera = camera.above(self.ground)
+            self.camera = camera.above(self.ground.surface)
             self.view_changed.emit()
 
     def fly(self, camera: Camera) -> None:

@@ -99,6 +99,6 @@ def _load_surroundings(world: World, island: Island, scenario: Scenario, hour: f
     with closing(WorkerPool()) as workers:
         scenery = Scenery(workers, world, island)
         scenery.set_hour(hour)
-        camera = initial_camera(settled().resident.terrain, scenario)
+        camera = initial_camera(settled().resident.terrain.surface, scenario)
         scenery.stream.move_camera(camera.eye[0], camera.eye[2])
         return settled(), camera

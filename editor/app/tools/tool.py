@@ -42,8 +42,8 @@ class Pointer:
 
     @cached_property
     def point(self) -> Array | None:
-        """The point of the ground or sea under the mouse, or None over the sky."""
-        return cast_ray(self.ground, *self.ray)
+        """The point of the ground or water under the mouse, or None over the sky. A hole counts as ground."""
+        return cast_ray(self.ground.surface, *self.ray)
 
     @property
     def island_position(self) -> tuple[float, float] | None:

@@ -13,9 +13,9 @@ from pyrelago.world.core.grid import Grid
 from pyrelago.world.terrain.palette import Palette
 
 
-def island_image(height: Array, material: Array, cell_m: float, palette: Palette) -> QImage:
+def island_image(height: Array, material: Array, cell_m: float, palette: Palette, cover: Array | None) -> QImage:
     """Return an island's shaded map as a Qt image."""
-    texels = map_picture(height, material, cell_m, palette)
+    texels = map_picture(height, material, cell_m, palette, cover)
     return QImage(texels.data, texels.shape[1], texels.shape[0], QImage.Format.Format_RGBA8888).copy()
 
 

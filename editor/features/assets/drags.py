@@ -79,6 +79,9 @@ class PlantDrag:
         if not (place and pointer.island_position and height_at(pointer.ground, *place) > SEA_LEVEL_M):
             self.leave()
             return
+        if pointer.ground.water_depth_m(*place) or pointer.ground.is_hole(*place):
+            self.leave()
+            return
         island_id = self._session.island.id
         self._draft.update(add_plant(self._with_species, island_id, self._entry.asset.id, *pointer.island_position))
         self.ring = BrushRing(*place, _RING_PX * pointer.pixel_m, 0, shrinks_plants=False)

@@ -144,7 +144,11 @@ class WorldMap(QWidget):
             for silhouette in session.scenery.horizon.loaded:
                 if silhouette not in self._images:
                     self._images[silhouette] = island_image(
-                        silhouette.height, silhouette.material, silhouette.cell_m, session.world.palette
+                        silhouette.height,
+                        silhouette.material,
+                        silhouette.cell_m,
+                        session.world.palette,
+                        silhouette.cover,
                     )
                 painter.drawImage(to_pixels.mapRect(bounds_of(silhouette.grid)), self._images[silhouette])
             if session.camera:

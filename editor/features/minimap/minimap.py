@@ -18,7 +18,9 @@ from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.editor.scene.drawables import MapPins
 from pyrelago.editor.scene.scenery.daylight import hour_text
 from pyrelago.streaming.ranges import PLANT_RADIUS_M
+from pyrelago.streaming.water_overview import mean_cover
 
+_SHOWN_LAYERS = "height", "material", "water", "holes"
 _SIDE_PX = 148
 _MARGIN_PX = 10
 _STEPS_PER_HOUR = 12
@@ -79,7 +81,7 @@ class Minimap(QWidget):
 
     def _terrain_inputs(self) -> tuple[object, ...]:
         cache = self._session.scenery.stream.overview_cache
-        return (cache.island.height, cache.island.material, self._session.world.palette) if cache else ()
+        return (*(cache.island.layers[name] for name in _SHOWN_LAYERS), self._session.world.palette) if cache else ()
 
     def _refresh(self) -> None:
         session = self._session
@@ -102,7 +104,9 @@ class Minimap(QWidget):
             step = max(max(grid.overview_shape) // _SIDE_PX, 1)
             height, material = (cache.overviews[name][::step, ::step] for name in ("height", "material"))
             cell_m = step * grid.overview_step * grid.spacing_m
-            self._image = island_image(height, material, cell_m, self._session.world.palette)
+            self._image = island_image(
+                height, material, cell_m, self._session.world.palette, mean_cover(cache.water, step)
+            )
             self.update()
 
 

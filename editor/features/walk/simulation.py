@@ -20,7 +20,7 @@ from pyrelago.fire.presentation.gameplay.heat import blast_damage
 from pyrelago.fire.presentation.sources.records import EYE_HEIGHT_M, WAIST_HEIGHT_M
 from pyrelago.world.core.limits import MAX_HEIGHT_M
 from pyrelago.world.objects.parts import outline_distances_m
-from pyrelago.world.terrain.surface import SEA_LEVEL_M, height_at
+from pyrelago.world.terrain.surface import SEA_LEVEL_M, WADING_DEPTH_M, height_at
 
 WALK_KEYS = {"W": (0, 1), "S": (0, -1), "D": (1, 0), "A": (-1, 0)}
 """Each key's direction, as steps right and forward."""
@@ -140,7 +140,7 @@ class WalkSimulation(Extension):
         if walker and walker != self.walker:
             self.walker = walker
             if scene := session.scene():
-                session.camera = camera_behind(walker, scene).above(session.ground)
+                session.camera = camera_behind(walker, scene).above(session.ground.surface)
             session.view_changed.emit()
 
     def _moved(self, walker: Walker, scene: Scene, elapsed_s: float) -> Walker:
@@ -173,8 +173,8 @@ def camera_behind(walker: Walker, scene: Scene) -> Camera:
 def clearance_test(scene: Scene, x: float, z: float, reach_m: float = 0.0) -> Callable[[float, float], bool]:
     """Return a function that says whether the walker can stand at an x and z within `reach_m` of this position.
 
-    It can stand on land, outside every object that is shown and has not fallen. An object's prism rounds its corners
-    and its barrels, and its box leaves the room under and over what leans.
+    It can stand on land or wade, but not on a hole, outside every object that is shown and has not fallen. An object's
+    prism rounds its corners and its barrels, and its box leaves the room under and over what leans.
     """
     west, north = scene.island.grid.origin
     below, above = np.array([(x, -MAX_HEIGHT_M, z), (x, 2 * MAX_HEIGHT_M, z)])
@@ -182,8 +182,10 @@ def clearance_test(scene: Scene, x: float, z: float, reach_m: float = 0.0) -> Ca
 
     def is_clear(x: float, z: float) -> bool:
         foot_m = height_at(scene.ground, x, z)
-        if foot_m <= SEA_LEVEL_M or boxes is None:
-            return foot_m > SEA_LEVEL_M
+        if foot_m <= SEA_LEVEL_M or scene.ground.is_hole(x, z) or scene.ground.water_depth_m(x, z) > WADING_DEPTH_M:
+            return False
+        if boxes is None:
+            return True
         half_sizes_m = boxes.half_sizes_m + _BODY_RADIUS_M * np.linalg.norm(boxes.normals[..., ::2], axis=2)
         low_m, high_m = boxes.crossings_m(np.array([x, foot_m, z]), _UP, half_sizes_m)
         heights_m = boxes.shapes["top"] - np.minimum(boxes.shapes["bottom"], 0)  # a part may be downhill of its origin

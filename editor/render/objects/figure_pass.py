@@ -102,7 +102,10 @@ class FigurePass:
             "u_states": _STATE_COLOURS,
         }
         vertices, triangles = self._meshes[model]
-        self._painter.draw("objects/figure", frame.uniforms | uniforms, vertices, buffer, indices=triangles)
+        defines = ["WATER"] if "u_near_water" in frame.uniforms else []
+        self._painter.draw(
+            "objects/figure", frame.uniforms | uniforms, vertices, buffer, indices=triangles, defines=defines
+        )
 
     def clear(self) -> None:
         """Forget the cached figures, so that the last island's crowds can be freed."""

@@ -19,6 +19,7 @@ TEXTURE_FORMATS = {"height": "r32f", "surface": "rgba8", "ground": "rgba8", "arr
 """The four textures of the near set and of the far set, which take 20 bytes a sample."""
 MIN_MISSING_HEIGHT_M = 1.0
 """A missing region is lifted to this height, so that it shows even where it was sea."""
+_SURFACE_LAYERS = "flammability", "holes"
 _MAX_AVERAGED_REGIONS = 16
 """When more regions than this are painted at once, their colours are taken straight from the overview."""
 
@@ -58,7 +59,9 @@ class FarTextures:
         if reshaped:
             self._write_height(cache)
             self._write_surface(cache, self._whole)
-        elif rect := self._bounding_rect(new["flammability"].changed_since(old["flammability"])):
+        elif rect := self._bounding_rect(
+            {key for name in _SURFACE_LAYERS for key in new[name].changed_since(old[name])}
+        ):
             self._write_surface(cache, rect)
 
         if recoloured:
@@ -82,7 +85,8 @@ class FarTextures:
     def _write_surface(self, cache: OverviewCache, rect: Rect) -> None:
         padded = rect.grown(1).clipped(self._whole)
         flammability = cache.overviews["flammability"][padded.slices]
-        block = texels.surface_texels(self._height[padded.slices], flammability, self._cell_m)
+        holes = cache.overviews["holes"][padded.slices] if cache.island.holes.regions else None
+        block = texels.surface_texels(self._height[padded.slices], flammability, self._cell_m, holes)
         self._write("surface", rect, block[rect.slices_in(padded)])
 
     def _write_ground(self, cache: OverviewCache, materials: Array, rect: Rect) -> None:

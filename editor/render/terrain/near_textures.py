@@ -14,8 +14,10 @@ from pyrelago.editor.render.terrain import texels
 from pyrelago.editor.render.terrain.far_textures import MIN_MISSING_HEIGHT_M, TEXTURE_FORMATS
 from pyrelago.editor.render.terrain.material_use import MaterialUse
 from pyrelago.editor.render.terrain.patches import PatchTree
+from pyrelago.editor.render.terrain.water_textures import WaterTextures
 from pyrelago.streaming.island_stream import ResidentIsland
 from pyrelago.streaming.ranges import StreamingRange, TileState
+from pyrelago.streaming.water_overview import water_texels
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, TileKey
@@ -25,7 +27,8 @@ from pyrelago.world.core.limits import MAX_MATERIALS
 
 _SOURCE_LAYERS = {
     "height": ("height",),
-    "surface": ("height", "flammability"),
+    "surface": ("height", "flammability", "holes"),
+    "water": ("water", "height", "holes"),
     "ground": ("material",),
     "material": ("material",),
     "arrival": ("arrival",),
@@ -44,12 +47,13 @@ class NearTextures:
     They are used within a circle that holds only uploaded regions, and fade out toward its edge, so nothing pops.
     """
 
-    def __init__(self, pool: GpuPool, grid: Grid, patches: PatchTree) -> None:
+    def __init__(self, pool: GpuPool, grid: Grid, patches: PatchTree, water: WaterTextures) -> None:
+        self._water = water
         self._grid = grid
         self._patches = patches
         self._range = StreamingRange.for_regions(grid)
         rows, columns = (min(self._range.max_tiles_across * grid.region_side, side) for side in grid.shape)
-        self._shape = rows, columns
+        self.shape = rows, columns
         limit = max_texture_size()
         if max(rows, columns) > limit:
             raise InputError(
@@ -141,7 +145,7 @@ class NearTextures:
         """Upload one region's block of one texture."""
         rect = self._grid.region_rect(key)
         spacing_m = self._grid.spacing_m
-        corner = rect.top % self._shape[0], rect.left % self._shape[1]
+        corner = rect.top % self.shape[0], rect.left % self.shape[1]
 
         def values(layer_name: str) -> Array:
             layer = layers[layer_name]
@@ -150,11 +154,17 @@ class NearTextures:
             region = None if missing else layer.regions.get(key)
             return region.read() if region else layer.kind.blank(rect.shape)
 
+        if name == "water":
+            has_any = key in layers["water"].regions or key in layers["holes"].regions
+            wet = water_texels(values("water"), values("height"), values("holes"), spacing_m) if has_any else None
+            self._water.write_near(wet, rect, self.shape)
+            return
         if name == "height":
             block = values("height")
             self._patches.widen_bounds(block, rect.top, rect.left)
         elif name == "surface":
-            block = texels.surface_texels(values("height"), values("flammability"), spacing_m)
+            holes = values("holes") if key in layers["holes"].regions else None
+            block = texels.surface_texels(values("height"), values("flammability"), spacing_m, holes)
         elif name == "ground" and missing:
             block = texels.missing_ground_texels(rect.shape, spacing_m)
         elif name == "ground":

@@ -41,13 +41,16 @@ def missing_ground_texels(shape: tuple[int, ...], cell_m: float) -> Array:
     return np.asarray(_MISSING_COLOURS[(np.indices(shape) * cell_m // _MISSING_SQUARE_M).sum(0).astype(np.intp) % 2])
 
 
-def surface_texels(height: Array, flammability: Array, cell_m: float) -> Array:
-    """Return RGBA8 texels that hold the normal's x and z, the flammability, and the height near sea level."""
-    return (
-        _pack_surface(read_only(height), read_only(flammability), np.float32(cell_m))
-        .view(np.uint8)
-        .reshape(*height.shape, 4)
-    )
+def surface_texels(height: Array, flammability: Array, cell_m: float, holes: Array | None = None) -> Array:
+    """Return RGBA8 texels that hold the normal's x and z, the flammability, and the height near sea level.
+
+    A hole is given as far under the sea, where no ground is drawn.
+    """
+    packed = _pack_surface(read_only(height), read_only(flammability), np.float32(cell_m))
+    texels = packed.view(np.uint8).reshape(*height.shape, 4)
+    if holes is not None:
+        texels[..., 3][holes & (height > SEA_LEVEL_M)] = 0
+    return texels
 
 
 def arrival_texels(times: Array) -> Array:

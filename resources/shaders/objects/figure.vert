@@ -1,6 +1,9 @@
 // A vertex of a person, an animal or a game's building, which faces north until turned and glides along its path.
 #include "common/view.glsl"
 #include "terrain/layers.glsl"
+#ifdef WATER
+#include "terrain/water_layers.glsl"
+#endif
 in vec3 a_vertex;
 in vec3 a_paint;  // below 0 for the coat
 in vec2 a_limb;   // the height that it swings from, and which way
@@ -16,6 +19,7 @@ out vec4 v_paint;  // and the sunlight
 const float CAUGHT = 2.0, PLAYER = 3.0;
 const float MIN_PIXELS = 2.2;  // a metre is drawn at least this large, or a far crowd could not be seen
 const float OFFSHORE_M = 200.0;
+const float WADING_M = 1.0;  // in deeper water it swims
 
 mat2 turn(float angle) { return mat2(cos(angle), sin(angle), -sin(angle), cos(angle)); }
 vec3 column(mat4 colours, float index) { return (colours * vec4(equal(vec4(floor(index)), vec4(0.0, 1.0, 2.0, 3.0)))).rgb; }
@@ -31,6 +35,9 @@ void main() {
     if (a_when.w == CAUGHT) offset.xy = vec2(offset.y - 0.7, 0.25 - offset.x);
     vec2 cell = foot / u_spacing;
     vec3 ground = vec3(foot.x, max(height_at(cell), 0.0), foot.y);
+#ifdef WATER
+    ground.y = max(ground.y, height_at(cell) + water_depth_at(cell) - WADING_M);
+#endif
     offset *= max(a_look.xyz, min(MIN_PIXELS * PIXEL_ANGLE * length(sight(ground - EYE)), 3.0));
     offset.xz = turn(a_when.z) * offset.xz;
     bool is_near = distance(cell, clamp(cell, vec2(0.0), u_samples)) * u_spacing < OFFSHORE_M;

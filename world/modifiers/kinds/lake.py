@@ -25,7 +25,7 @@ from pyrelago.world.modifiers.water.basin import FREEBOARD_M, Basin
 from pyrelago.world.modifiers.water.kernels import outline_contains
 from pyrelago.world.modifiers.water.profile import eased_peaks
 from pyrelago.world.terrain.surface import SEA_LEVEL_M, interpolate_heights
-from pyrelago.world.vegetation.plants import CHUNK_M, CLEARANCE_M
+from pyrelago.world.vegetation.plants import CHUNK_M
 
 _MIN_LEVEL_M = SEA_LEVEL_M + 0.2
 _LOW_SHORE_PERCENT = 20
@@ -86,10 +86,9 @@ class _LakeOperator(TerrainOperator):
         basin = Basin(self.tiling, 0.0, shelf_m, lake.depth_m, lake.bank_m, lake.wet_m, self.material)
         banks_m = basin.bank_widths_m(eased_peaks(abs(ground - level_m)))
         line = np.column_stack([outline, np.full(len(outline), level_m), banks_m])
-        return Effects(basin.effects(below, line, outline), self._hiding(outline))
+        return Effects(basin.effects(below, line, outline), self._hiding(outline, basin.clear_m))
 
-    def _hiding(self, outline: Array) -> dict[TileKey, PlantsEffect]:
-        clear_m = max(CLEARANCE_M, 0.75 * self.tiling.grid.spacing_m)
+    def _hiding(self, outline: Array, clear_m: float) -> dict[TileKey, PlantsEffect]:
         shores = segments_by_chunk(outline, clear_m)
         left, top = (outline.min(0) // CHUNK_M).clip(0).astype(int).tolist()
         right, bottom = (outline.max(0) // CHUNK_M).astype(int).tolist()

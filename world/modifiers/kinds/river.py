@@ -17,7 +17,6 @@ from pyrelago.world.modifiers.core.spline import SplineModifier
 from pyrelago.world.modifiers.core.tiles import Tiling
 from pyrelago.world.modifiers.water.basin import Basin
 from pyrelago.world.modifiers.water.profile import river_line
-from pyrelago.world.vegetation.plants import CLEARANCE_M
 
 _MIN_HALF_WIDTH_SAMPLES = 1.0
 """The narrowest river has no gap at any angle, for fire or for the eye."""
@@ -60,6 +59,6 @@ class _RiverOperator(TerrainOperator):
         basin = Basin(self.tiling, half_width_m, half_width_m, river.depth_m, river.bank_m, river.wet_m, self.material)
         # Either end may have been drawn first, and the river is the same to the last bit.
         centre_line = river.replace(points=min(river.points, river.points[::-1])).centre_line
-        clear_m = half_width_m + max(CLEARANCE_M, 0.75 * spacing_m)
+        clear_m = half_width_m + basin.clear_m
         hiding = {key: HideAlong(part, clear_m) for key, part in segments_by_chunk(centre_line, clear_m).items()}
         return Effects(basin.effects(below, river_line(below, centre_line, basin)), hiding)

@@ -27,6 +27,7 @@ SHORE_SAMPLES = 1.5
 _BANK_RUN = 2.0
 """How much wider a bank is for each metre that it climbs or falls."""
 _MAX_BANK_M = 600.0
+_CLEAR_M = 3.0
 _NO_SEGMENTS = read_only(np.zeros((0, 2, 4)))
 _NO_OUTLINE = read_only(np.zeros((0, 2)))
 
@@ -48,6 +49,11 @@ class Basin(NamedTuple):
     def shore_m(self) -> float:
         """The width of the strip beside the water that is always above it."""
         return SHORE_SAMPLES * self.tiling.grid.spacing_m
+
+    @property
+    def clear_m(self) -> float:
+        """How far from the water's edge plants are hidden."""
+        return max(_CLEAR_M, 0.75 * self.tiling.grid.spacing_m)
 
     def bank_widths_m(self, climbs_m: Array) -> Array:
         """Return the widths of banks that must climb or fall by some heights to meet the ground."""
