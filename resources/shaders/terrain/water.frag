@@ -12,6 +12,7 @@ out vec4 o_colour;
 const float DRIFT_S = 1.6;       // how long a copy of the noise is carried along before it has faded out
 const float FAR_DEPTH_M = 1.1;   // from afar, a river is too narrow for its depth to be known
 const vec3 FRESH = vec3(0.92, 0.86, 0.9);
+const vec3 FOAM = vec3(1.25, 1.42, 1.5);
 
 // Two copies of the noise are carried along the flow, and each starts again while the other is at its strongest.
 vec4 drifting(vec2 position, vec2 flow, float size, float phase) {
@@ -27,7 +28,7 @@ void main() {
     ray /= distance_m;
     vec2 position = v_position.xz;
     vec2 cell = position / u_spacing;
-    float pixel_m = distance_m * PIXEL_ANGLE * inversesqrt(max(-ray.y, 0.02));
+    float pixel_m = sqrt(length(dFdx(v_position)) * length(dFdy(v_position)));
     float detail = detail_at(cell);
     vec4 far = far_water_at(cell);
     vec4 near = detail > 0.0 ? near_water_at(cell) : vec4(0.0);
@@ -69,10 +70,10 @@ void main() {
     float streaks = ripples.z + drifting(position + 6.0 * broad.xy + along, drift, 31.0, phase).z + drifting(position + 6.0 * broad.xy - along, drift, 31.0, phase).z;
     float lace = 0.55 * streaks * detail_fade(2.2, pixel_m) + 0.5 * glints.w * detail_fade(0.9, pixel_m);
     float churn = lace + 1.1 * swell.w * detail_fade(6.0, pixel_m) + 0.7 * broad.w + 0.25 * min(under_m, 1.0);
-    float white = smoothstep(-0.1, 0.45 + 0.2 * min(pixel_m, 2.0), churn + 0.85 * rapids - 0.8) * smoothstep(1.2, 3.0, speed);
+    float white = smoothstep(-0.1, 0.55, churn + 0.8 * rapids - 0.86) * smoothstep(1.2, 3.0, speed);
     float rim = fade_out(0.02, 0.1, near_depth_m + 0.12 * lace) * detail * detail_fade(1.5, pixel_m);
     float foam = max(0.9 * white, 0.4 * rim);
-    water = mix(water, 1.4 * light, foam);
+    water = mix(water, FOAM * light, foam);
 
     float opacity = max(mix(1.0 - 0.8 * exp(-1.9 * under_m), 1.0, min(2.0 * mirror, 1.0)), foam);
     opacity *= wet * smoothstep(0.0, 0.2, v_position.y);  // the sea takes over at a river's mouth

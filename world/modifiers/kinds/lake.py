@@ -86,7 +86,7 @@ class _LakeOperator(TerrainOperator):
         basin = Basin(self.tiling, 0.0, shelf_m, lake.depth_m, lake.bank_m, lake.wet_m, self.material)
         banks_m = basin.bank_widths_m(eased_peaks(abs(ground - level_m)))
         line = np.column_stack([outline, np.full(len(outline), level_m), banks_m])
-        return Effects(basin.effects(below, line, outline), self._hiding(outline, basin.clear_m))
+        return Effects(basin.effects(below, line, progress, is_lake=True), self._hiding(outline, basin.clear_m))
 
     def _hiding(self, outline: Array, clear_m: float) -> dict[TileKey, PlantsEffect]:
         shores = segments_by_chunk(outline, clear_m)

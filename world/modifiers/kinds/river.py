@@ -61,4 +61,4 @@ class _RiverOperator(TerrainOperator):
         centre_line = river.replace(points=min(river.points, river.points[::-1])).centre_line
         clear_m = half_width_m + basin.clear_m
         hiding = {key: HideAlong(part, clear_m) for key, part in segments_by_chunk(centre_line, clear_m).items()}
-        return Effects(basin.effects(below, river_line(below, centre_line, basin)), hiding)
+        return Effects(basin.effects(below, river_line(below, centre_line, basin), progress), hiding)

@@ -11,6 +11,7 @@ import numpy as np
 from pyrelago.world.core.arrays import Array, read_only
 from pyrelago.world.core.grid import Rect, TileKey
 from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, LayerKind
+from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.modifiers.core.effects import LayerEffect, RasterEffect, put
 from pyrelago.world.modifiers.core.ground import WATER
 from pyrelago.world.modifiers.core.operator import GroundBelow
@@ -60,14 +61,14 @@ class Basin(NamedTuple):
         return np.minimum(max(self.bank_m, self.tiling.grid.spacing_m) + _BANK_RUN * climbs_m, _MAX_BANK_M)
 
     def effects(
-        self, below: GroundBelow, line: Array, outline: Array | None = None
+        self, below: GroundBelow, line: Array, progress: Progress, *, is_lake: bool = False
     ) -> dict[LayerKind, Mapping[TileKey, LayerEffect]]:
         """Return the effects on the layers. A row of `line` is east, south, the water's level and the bank's width.
 
-        A lake has a closed `outline` too.
+        A lake's line is closed, and has one level.
         """
         spacing_m = self.tiling.grid.spacing_m
-        is_lake = outline is not None
+        line = np.vstack([line[:-1:2], line[-1:]])  # half the points are enough, and take half the time
         shore_slope = min(self.depth_m / self.shelf_m, FREEBOARD_M / self.shore_m)
         least_reach_m = max(self.half_width_m + self.wet_m, self.shelf_m)
         sizes = self.half_width_m, self.shelf_m, self.depth_m, self.shore_m, shore_slope, FREEBOARD_M, self.wet_m
@@ -76,7 +77,7 @@ class Basin(NamedTuple):
         tiles = segments_by_tile(
             line, np.maximum(self.half_width_m + self.shore_m + banks_m, least_reach_m), self.tiling
         )
-        corners = _NO_OUTLINE if outline is None else read_only(outline)
+        corners = read_only(line[:, :2]) if is_lake else _NO_OUTLINE
         layers: dict[LayerKind, dict[TileKey, LayerEffect]] = {
             kind: {} for kind in (HEIGHT, WATER, FLAMMABILITY, MATERIAL, LAKE_LEVEL)
         }
@@ -85,7 +86,7 @@ class Basin(NamedTuple):
             if effect := _cropped_effect(kind, self.tiling.rect(key), where, values):
                 layers[kind][key] = effect
 
-        for key in sorted({*tiles, *self._tiles_inside(corners)}):
+        for key in track_progress(sorted({*tiles, *self._tiles_inside(corners)}), "Digging", progress):
             rect = self.tiling.rect(key)
             old_height, old_water, lakes = (below.layer(kind).read(rect) for kind in (HEIGHT, WATER, LAKE_LEVEL))
             height, water, dryness, past_edge_m = shape_tile(

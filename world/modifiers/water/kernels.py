@@ -13,6 +13,8 @@ from pyrelago.world.core.jit import inlined, kernel
 
 _MIN_DEPTH_SHARE = 0.15
 """The least share of its depth that other water keeps where it runs down a new bank."""
+_BLUR_M2 = 16.0
+"""Keeps the weights of the nearest segments alike, so that a level does not ripple from one to the next."""
 _DOUBLED_BACK = 1.5
 """A line has doubled back where the way along it is this many times the way across."""
 
@@ -65,20 +67,25 @@ def _gather(segments: Array, section: CrossSection, top: int, left: int, sums: A
         per_length, per_bank, per_reach = 1.0 / length_m**2, 1.0 / bank_m, 1.0 / reach_m**2
         first_column = max(int((x0 + min(east, 0.0) - reach_m) / spacing_m) - left, 0)
         end_column = min(int((x0 + max(east, 0.0) + reach_m) / spacing_m) + 1 - left, sums.shape[2])
+        if end_column <= first_column:
+            continue
         first_row = max(int((z0 + min(south, 0.0) - reach_m) / spacing_m) - top, 0)
         for row in range(first_row, min(int((z0 + max(south, 0.0) + reach_m) / spacing_m) + 1 - top, sums.shape[1])):
             dz = (top + row) * spacing_m - z0
-            distances, shares, weights, levels = sums[0, row], sums[1, row], sums[2, row], sums[3, row]
-            for step in range(end_column - first_column):
-                column = np.uint64(first_column + step)
-                dx = (left + first_column + step) * spacing_m - x0
-                along = min(max((dx * east + dz * south) * per_length, 0.0), 1.0)
+            distances, shares = sums[0, row, first_column:end_column], sums[1, row, first_column:end_column]
+            weights, levels = sums[2, row, first_column:end_column], sums[3, row, first_column:end_column]
+            for column in range(len(distances)):  # with no branch, so that the compiler can do several at once
+                dx = (left + first_column + column) * spacing_m - x0
+                along = (dx * east + dz * south) * per_length
+                along = 0.0 if along < 0.0 else 1.0 if along > 1.0 else along
                 squared = (dx - along * east) ** 2 + (dz - along * south) ** 2
-                distance_m = math.sqrt(squared)
-                closeness = max(1.0 - squared * per_reach, 0.0) / (squared + 4.0 * length_m * length_m + 1.0)
-                weight = length_m * closeness * closeness * closeness
-                distances[column] = min(distances[column], distance_m if distance_m < reach_m else np.inf)
-                shares[column] = min(shares[column], (distance_m - foot_m) * per_bank)
+                distance_m = np.sqrt(squared)
+                share = (distance_m - foot_m) * per_bank
+                closeness = (1.0 - squared * per_reach) / (squared + length_m * length_m + _BLUR_M2)
+                weight = length_m * closeness * closeness * closeness if closeness > 0.0 else 0.0
+                is_nearer = (distance_m < distances[column]) & (closeness > 0.0)
+                distances[column] = distance_m if is_nearer else distances[column]
+                shares[column] = share if share < shares[column] else shares[column]
                 weights[column] += weight
                 levels[column] += weight * (level_m + along * rise_m)
 
