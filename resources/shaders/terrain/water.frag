@@ -59,7 +59,7 @@ void main() {
     float sunlight = relief.sunlight * (1.0 - 0.7 * shadow);
     vec3 light = light_in_water(sunlight);
     float caustics = clamp(1.0 - 13.0 * abs(glints.z - 0.6 * ripples.w), 0.0, 1.0) * detail_fade(0.7, pixel_m);
-    vec3 water = FRESH * water_colour(sqrt(under_m / 18.0) * (1.0 + 0.12 * broad.x)) * light;
+    vec3 water = FRESH * water_colour(sqrt(under_m / 15.0) * (1.0 + 0.12 * broad.x)) * light;
     water *= 1.0 + 1.1 * tilt.x + 0.5 * caustics * caustics * fade_out(0.3, 2.5, under_m) * sunlight;
     float mirror = fresnel(-dot(ray, normal));
     water = mix(water, sky(mirrored), mirror) + 0.12 * firelight(v_position, normal);
@@ -75,7 +75,7 @@ void main() {
     float foam = max(0.9 * white, 0.4 * rim);
     water = mix(water, FOAM * light, foam);
 
-    float opacity = max(mix(1.0 - 0.8 * exp(-1.9 * under_m), 1.0, min(2.0 * mirror, 1.0)), foam);
+    float opacity = max(mix(1.0 - 0.8 * exp(-2.4 * under_m), 1.0, min(2.0 * mirror, 1.0)), foam);
     opacity *= wet * smoothstep(0.0, 0.2, v_position.y);  // the sea takes over at a river's mouth
     vec3 finished = finish(water, v_position);
     o_colour = vec4(overlaid(finished, with_brush_ring(with_grid(to_display(finished), position, 0.6), position)), opacity);

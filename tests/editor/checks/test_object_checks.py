@@ -7,6 +7,7 @@ import pytest
 
 from pyrelago.editor.checks import check_world
 from pyrelago.world import (
+    Lake,
     Marker,
     ObjectLine,
     PoolHolds,
@@ -17,6 +18,7 @@ from pyrelago.world import (
     group_objects,
     put_line,
     put_marker,
+    put_modifier,
     remove_line,
     remove_marker,
     remove_objects,
@@ -24,7 +26,7 @@ from pyrelago.world import (
     rename_object,
     ungroup,
 )
-from tests.support import ROCK, one_part_prefab, scenario_at, with_placements, world_of
+from tests.support import ROCK, one_part_prefab, scenario_at, with_holes, with_placements, world_of
 
 FIELD = world_of((60, 60))
 SLOPE = 0.5
@@ -138,3 +140,24 @@ def test_a_fence_whose_ground_has_changed_is_laid_again():
     results = check_world(world)
     assert (len(results), results[0].fix.label) == (5, "Lay its line again")
     assert faults(results[0].fix.apply(world)) == {}
+
+
+def test_objects_and_ignitions_in_a_lake_or_over_a_hole_are_reported():
+    lake = Lake(name="lake", points=[(20, 20), (70, 20), (70, 70), (20, 70)], depth_m=3)
+    world = with_holes(put_modifier(FIELD, lake), np.s_[45:55, 5:55])
+    places = {
+        "sunk": (45, 45, 0),
+        "afloat": (45, 40, 3),
+        "hanging": (20, 100, 0),
+        "cave": (50, 100, -4),
+        "dry": (100, 40, 0),
+    }
+    crates = (("crate", x, z, {"name": name, "lift_m": lift_m}) for name, (x, z, lift_m) in places.items())
+    world = with_placements(world, *crates, prefabs=[one_part_prefab("crate", (2, 2, 2))])
+    results = check_world(world.with_scenario(scenario_at((50, 55), (80, 100))))
+    messages = {result.subject: result.message for result in results}
+    assert messages.keys() == {"sunk", "afloat", "hanging", "Ignition 1", "Ignition 2"}
+    assert (messages["sunk"], messages["hanging"]) == ("It is 3.0 m under water.", "It is over a hole.")
+    assert "above the bed of the water" in messages["afloat"]
+    assert "in a river or a lake" in messages["Ignition 1"]
+    assert "over a hole" in messages["Ignition 2"]

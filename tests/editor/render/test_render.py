@@ -5,10 +5,11 @@ import pytest
 from PIL import Image
 
 from pyrelago.editor.scene.camera import Camera
-from pyrelago.world import Variation, save_world
+from pyrelago.world import River, Variation, put_modifier, save_world
+from pyrelago.world.assets.prefab import Piece
 from pyrelago.world.scenario.scenario import ScenarioView
 from tests.commands import pyrelago
-from tests.support import FOREST, GRASS, scenario_at, world_of
+from tests.support import FOREST, GRASS, one_part_prefab, scenario_at, with_holes, with_placements, world_of
 
 SIZE = (640, 480)
 ABOVE = ScenarioView(target=(400, 10, 400), distance_m=1150, pitch_deg=89)
@@ -82,3 +83,24 @@ def test_the_risk_overlay_tells_ground_that_burns_from_ground_that_does_not(draw
     risk = draw("--overlay", "risk", world="brief")
     assert abs(colour_at(risk, 400, 430) - colour_at(risk, 400, 700)).max() > 60
     assert colour_at(risk, 400, 700) == pytest.approx(colour_at(risk, 400, 600), abs=12)
+
+
+def test_water_and_holes_show_near_and_far_and_a_cave_shows_through_its_hole(tmp_path):
+    """At this spacing the full detail ends 448 m from the eye."""
+    world = world_of((1500, 200), 0.5, height=20)
+    for name, south_m in (("near", 650), ("far", 270)):
+        world = put_modifier(world, River(name=name, points=[(0, south_m), (99, south_m)], width_m=30))
+    holes = np.zeros((1500, 200), bool)
+    holes[1360:1440, 20:180] = holes[260:400, 20:180] = True
+    cave = one_part_prefab("cave", (12, 1, 12), pieces=[Piece(size=(12, 1, 12), colour="#ff0000")], flammability=0)
+    world = with_placements(with_holes(world, holes), ("cave", 70, 695, {"lift_m": -6}), prefabs=[cave])
+    view = ScenarioView(target=(50, 20, 590), distance_m=290, pitch_deg=35, hour=12)
+    save_world(world.with_scenario(scenario_at(view=view)), tmp_path / "world")
+    pyrelago("render", tmp_path / "world", tmp_path / "out.png", "--size", "400x300")
+    picture = np.asarray(Image.open(tmp_path / "out.png")).astype(int)
+    places = (50, 20, 650), (50, 20, 270), (30, 20, 700), (50, 20, 165), (70, 15, 695), (50, 20, 480)
+    across, down = Camera.from_view(view).pixels(np.array(places), (400, 300)).astype(int).T
+    near, far, near_hole, far_hole, cave, grass = picture[down, across]
+    assert min(near[2] - near[0], far[2] - far[0]) > 30 > grass[2] - grass[0]
+    assert max(near_hole.max(), far_hole.max()) < 70
+    assert cave[0] > cave[1] + 100

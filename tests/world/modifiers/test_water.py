@@ -141,6 +141,10 @@ def test_a_lake_is_level_and_held_on_any_ground(ground):
     assert_held(world)
 
 
+def test_a_lake_on_top_of_a_river_holds_both():
+    assert_held(with_lake(with_river(world_of(SHAPE, height=SLOPE))))
+
+
 def test_a_lake_takes_its_level_from_the_ground_unless_it_is_given_one():
     def level(east_m, **fields):
         world = with_lake(world_of(SHAPE, height=SLOPE), np.add(POND, (east_m, 0)).tolist(), **fields)
