@@ -65,7 +65,7 @@ class OverviewCache:
                 overviews[name] = patch_layer_overview(previous.overviews[name], layer, changed, errors.__setitem__)
             else:
                 overviews[name] = previous.overviews[name]
-        water = water_overview(island, previous and (previous.island, previous.water), errors.__setitem__)
+        water = water_overview(island, (previous.island, previous.water) if previous else None, errors.__setitem__)
         if previous and previous._has_same_trees(island, heights_m):
             return replace(previous, island=island, overviews=overviews, errors=errors, water=water)
 

@@ -63,7 +63,7 @@ class ResidentTerrain:
     @cached_property
     def surface(self) -> Terrain:
         """The terrain with its rivers and lakes taken as ground, which is what the mouse points at."""
-        return _Surface(self.grid, _Higher(self.height, self.water)) if self.water.layer.regions else self
+        return _WaterSurface(self.grid, _Higher(self.height, self.water)) if self.water.layer.regions else self
 
     def water_depth_m(self, x: float, z: float) -> float:
         """Return the depth of a river or a lake at the sample nearest a world position, or 0 if none is there."""
@@ -94,6 +94,6 @@ def _higher(height: Array, water: Array) -> Array:
     return np.where(water > 0, np.maximum(height, water), height)
 
 
-class _Surface(NamedTuple):
+class _WaterSurface(NamedTuple):
     grid: Grid
     height: _Higher

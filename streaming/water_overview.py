@@ -41,7 +41,7 @@ def water_overview(island: Island, old: tuple[Island, Array | None] | None, on_d
     if not keys:
         return None
     if old and old[1] is not None:
-        before, overview = old
+        before, overview = old[0], old[1]
         keys &= island.height.changed_since(before.height)
         keys |= island.water.changed_since(before.water) | island.holes.changed_since(before.holes)
         if not keys:

@@ -60,7 +60,7 @@ def surface_levels(given: Array, ground: Array, rows: Array, columns: Array) -> 
     """
     own = given[rows + 1, columns + 1]
     around = np.max([given[rows + down, columns + across] for down in range(3) for across in range(3)], axis=0)
-    return np.where(own > 0, own, np.minimum(around, np.maximum(ground[rows, columns], SEA_LEVEL_M)))
+    return np.asarray(np.where(own > 0, own, np.minimum(around, np.maximum(ground[rows, columns], SEA_LEVEL_M))))
 
 
 def surface_flows(given: Array, rows: Array, columns: Array, spacing_m: float) -> Array:
@@ -72,4 +72,5 @@ def surface_flows(given: Array, rows: Array, columns: Array, spacing_m: float) -
         span_m = np.maximum((before > 0).astype(int) + (after > 0), 1) * spacing_m
         falls.append((np.where(before > 0, before, own) - np.where(after > 0, after, own)) / span_m * (own > 0))
     slopes = np.maximum(np.hypot(*falls), 1e-12)
-    return np.column_stack(falls) * (np.minimum(_FLOW_M_S * np.sqrt(slopes), MAX_FLOW_M_S) / slopes)[:, None]
+    speeds_m_s = np.minimum(_FLOW_M_S * np.sqrt(slopes), MAX_FLOW_M_S)
+    return np.asarray(np.column_stack(falls) * (speeds_m_s / slopes)[:, None])

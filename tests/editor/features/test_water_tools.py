@@ -24,6 +24,8 @@ def test_a_river_and_a_lake_are_drawn_and_then_seen_walked_and_pointed_at(start_
     save_world(world.with_scenario(scenario_at(view=view)), tmp_path / "world")
     designer = start_editor(tmp_path / "world")
     session = designer.session
+    designer.press("V")
+    designer.wait()
     dry_draws = designer.editor.viewport.renderer.draws
     assert session.scenery.stream.overview_cache.water is None
 
@@ -33,12 +35,12 @@ def test_a_river_and_a_lake_are_drawn_and_then_seen_walked_and_pointed_at(start_
             designer.click(*place)
         designer.press("Escape")
     assert [one.kind for one in session.island.stack.modifiers] == ["lake", "river"]
+    designer.press("V")
     designer.wait()
     assert designer.editor.viewport.renderer.draws == dry_draws + 1
 
     ford = Pathway(name="ford", points=[(160, 30), (160, 110)])
     session.document.edit("More", with_holes(lay_path(session.world, ford), np.s_[70:80, 45:55]))
-    designer.press("V")
     assert [is_blue(designer.colour_at(*place)) for place in ((60, 70), (130, 70), (130, 90))] == [True, True, False]
     assert designer.colour_at(100, 152).max() < 50 < designer.colour_at(120, 152).max()
 

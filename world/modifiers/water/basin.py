@@ -112,10 +112,10 @@ class Basin(NamedTuple):
 
 def _cropped_effect(kind: LayerKind, rect: Rect, where: Array, values: Array) -> LayerEffect | None:
     """Return the effect of some values on the chosen samples of a tile, which keeps only the box round those."""
-    (rows,) = where.any(1).nonzero()
+    rows = np.flatnonzero(where.any(1))
     if not len(rows):
         return None
-    (columns,) = where.any(0).nonzero()
+    columns = np.flatnonzero(where.any(0))
     box = Rect(int(rows[0]), int(columns[0]), int(rows[-1]) + 1, int(columns[-1]) + 1)
     block = box.moved(rect.top, rect.left)
     if kind is FLAMMABILITY:
