@@ -33,7 +33,7 @@ def check_seams(job: CheckJob, island: Island) -> list[Result]:
         for step in steps:
             yield Result(CheckKind.SEAM, island.name, describe_step(step), False, island.name, step.place, fix=fix)
 
-    inputs = island.name, island.height
+    inputs = island.name, island.base.height
     return job.attempt(CheckKind.SEAM, island.name, lambda: job.cached((CheckKind.SEAM, island.id), inputs, find))
 
 

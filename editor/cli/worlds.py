@@ -175,6 +175,9 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
                 "markers": [{"name": marker.name, "kind": marker.kind} for marker in island.markers],
                 "lines": [{"name": line.name, "prefab": line.prefab} for line in island.lines],
                 "groups": sorted(island.groups),
+                "modifiers": [
+                    {"name": one.name, "kind": one.kind, "enabled": one.enabled} for one in island.stack.modifiers
+                ],
             }
             for island in opened.islands
         ]
@@ -193,8 +196,10 @@ def info(world: WorldArgument, as_json: JsonOption = False) -> None:
         _print_names("Markers", [f"{marker.name} ({marker.kind})" for marker in island.markers])
         _print_names("Lines", [f"{line.name} ({line.prefab})" for line in island.lines])
         _print_names("Groups", sorted(island.groups))
-        if island.paths.pathways:
-            print("  Paths:", ", ".join(island.paths.by_name))
+        modifiers = [one for one in island.stack.modifiers if one.kind != "pad"]
+        _print_names("Modifiers", [f"{one.name} ({one.noun}{'' if one.enabled else ', off'})" for one in modifiers])
+        if island.stack.pads:
+            print(f"  Pads: {len(island.stack.pads):,}")
     if opened.prefabs.entries:
         print("Prefabs:", ", ".join(opened.prefabs.by_id))
     if opened.prototypes:

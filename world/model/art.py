@@ -50,9 +50,9 @@ def stamps_of(world: World) -> Iterator[Stamp]:
 def art_in_use(world: World) -> dict[str, AssetFile]:
     """Return the files that a world's materials, modifiers, species and prefabs use."""
     models = (asset.art for _, asset in source_assets(world))
-    used = (path for island in world.islands for modifier in island.stack.modifiers for path in modifier.art_paths)
-    stamps = {path: world.art[path] for path in used if path in world.art}
-    return {path: file for files in (world.texture_files(), stamps, *models) for path, file in files.items()}
+    return {
+        path: file for files in (world.texture_files(), world.modifier_files(), *models) for path, file in files.items()
+    }
 
 
 def add_kit(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.layer import MATERIAL, Layer
 from pyrelago.world.core.limits import MAX_MATERIALS
 from pyrelago.world.core.progress import Progress, track_progress
@@ -20,17 +21,18 @@ def with_materials_renumbered(island: Island, new_indices: Sequence[int], progre
     table[: len(new_indices)] = new_indices
     grid = island.grid
 
-    def renumbered(layer: Layer) -> Layer:
-        keys = track_progress(grid.regions_in(grid.rect), "Renumbering materials", progress)
+    def renumbered(layer: Layer, wanted: Sequence[TileKey]) -> Layer:
+        keys = track_progress(wanted, "Renumbering materials", progress)
         blocks = ((key, layer.read(grid.region_rect(key))) for key in keys)
         return layer.with_regions((key, table[old]) for key, old in blocks if (table[old] != old).any())
 
     stack = island.stack
     for modifier in stack.modifiers:
+        painted = sorted({key for raster in stack.rasters.get(modifier.id, {}).values() for key in raster.regions})
         for kind in modifier.raster_kinds:
             if kind.dtype == MATERIAL.dtype:
-                stack = stack.with_raster(modifier, renumbered(stack.raster(modifier, kind, grid)))
-    return island.with_layer(renumbered(island.base.material)).with_stack(stack)
+                stack = stack.with_raster(modifier, renumbered(stack.raster(modifier, kind, grid), painted))
+    return island.with_layer(renumbered(island.base.material, grid.regions_in(grid.rect))).with_stack(stack)
 
 
 def with_plants_renumbered(island: Island, new_indices: Sequence[int | None], progress: Progress) -> Island:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pyrelago.world.assets.files import ArtFiles
+from pyrelago.world.assets.files import ArtFiles, AssetFile
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.assets.sources.model import files_of
@@ -162,16 +162,22 @@ class World:
             f"where x runs from {west:g} to {east:g} m and z from {north:g} to {south:g} m."
         )
 
-    def texture_files(self) -> ArtFiles:
+    def texture_files(self) -> dict[str, AssetFile]:
         """Return the images of the materials' textures, but for any that are missing."""
         paths = (path for material in self.palette if material.texture for path in material.texture.art_paths)
+        return {path: self.art[path] for path in paths if path in self.art}
+
+    def modifier_files(self) -> dict[str, AssetFile]:
+        """Return the art that the modifiers use, such as stamps' heightmaps, but for any that is missing."""
+        paths = (path for island in self.islands for one in island.stack.modifiers for path in one.art_paths)
         return {path: self.art[path] for path in paths if path in self.art}
 
     def find_damaged_files(self, progress: Progress = no_progress) -> list[InputError]:
         """Read every file of the world once, and return an error for each that is missing or damaged."""
         regions = [region for island in self.islands for region in island.regions()]
         models = *(prototype.mesh for prototype in self.prototypes), *self.prefabs.models.values()
-        files = dict.fromkeys([*(file for model in models for file in files_of(model)), *self.texture_files().values()])
+        images = self.texture_files() | self.modifier_files()
+        files = dict.fromkeys([*(file for model in models for file in files_of(model)), *images.values()])
         readers = [*(region.read for region in regions), *(file.read for file in files)]
         errors = []
         for read in track_progress(readers, "Checking the files", progress):

@@ -92,8 +92,8 @@ def _chunk(key: TileKey, tops: Links, own: Region | None, old: Region | None) ->
         return own
     try:
         records = read_and_hold(own)
-    except InputError:
-        return own
+    except InputError as error:
+        return Region(own.shape, own.dtype, Backing(source=_Unreadable(error)), checksum=None)
     plants = unpack_chunk(key, records)
     hidden = np.logical_or.reduce([effect.hides(plants["x"], plants["z"]) for effect in tops[key].effects()])
     if not hidden.any():

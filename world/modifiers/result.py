@@ -19,6 +19,8 @@ from pyrelago.world.modifiers.plan import StackPlan, plan_stack
 from pyrelago.world.modifiers.stack import ModifierStack
 from pyrelago.world.objects.island_objects import IslandObjects
 
+RESULT_VERSION = 1
+"""Raise this whenever the same inputs come to give other ground, so that no cached result is used."""
 _CLEARINGS_ID = "/clearings"
 """No modifier can have this id."""
 _NO_OBJECTS = IslandObjects()

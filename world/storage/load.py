@@ -1,13 +1,11 @@
 """Opening a world of any format."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from pyrelago.world.core.errors import InputError, explain_os_errors
-from pyrelago.world.core.progress import Progress
 from pyrelago.world.io.git import Repository
 from pyrelago.world.model.provenance import Provenance
 from pyrelago.world.model.world import World
@@ -28,7 +26,7 @@ from pyrelago.world.storage.files.layout import (
 from pyrelago.world.storage.files.text_file import Fields, MergeNeededError, parse_text
 from pyrelago.world.storage.files.world_files import WorldFiles, art_files
 from pyrelago.world.storage.folder.journal import finish_interrupted_save
-from pyrelago.world.storage.folder.overviews import update_overviews
+from pyrelago.world.storage.folder.results import offer_results
 from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
 from pyrelago.world.storage.format.decoding import decode_world
 from pyrelago.world.storage.format.encoding import world_legend
@@ -70,6 +68,8 @@ def decode_folder(files: WorldFiles, folder: Path, provenance: Provenance | None
             if thing_path(PATHS_GROUP, path.id, island.id) in files:
                 file = array_file(files, folder, thing_path(PATHS_GROUP, path.id, island.id, ARRAY_SUFFIX))
                 readers.setdefault(island.id, {})[path.id] = partial(read_covered, file, legend)
+    if not readers:
+        offer_results(world, files, folder)
     return with_paths_lifted(world, readers)
 
 
@@ -137,15 +137,6 @@ def check_merge_finished(folder: Path, name: object) -> None:
 def is_world_path(path: str) -> bool:
     """Return whether a path within a world's folder is that of a file that a save of any format writes for it."""
     return bool(parse_path(path)) or is_legacy_path(path) or path == UPGRADE_FILE
-
-
-def refresh_overviews(folder: Path, progress: Progress) -> None:
-    """Write the overviews that a world's folder lacks, as after a clone or a pull. A failure only costs time later."""
-    with suppress(InputError, OSError):
-        folder = folder.resolve()
-        files = scan_world(folder).files
-        if format_version(files, folder) == FORMAT_VERSION:
-            update_overviews(files, folder, progress)
 
 
 def _world_fields(files: WorldFiles, folder: Path) -> Fields:

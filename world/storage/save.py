@@ -11,6 +11,7 @@ from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.model.world import World
+from pyrelago.world.storage.cache import update_cache
 from pyrelago.world.storage.files.array_file import ArrayFile
 from pyrelago.world.storage.files.layout import (
     FIRST_FOLDER_VERSION,
@@ -30,7 +31,7 @@ from pyrelago.world.storage.files.world_files import (
 )
 from pyrelago.world.storage.folder.journal import finish_interrupted_save
 from pyrelago.world.storage.folder.locks import lock_for_save
-from pyrelago.world.storage.folder.overviews import update_overviews
+from pyrelago.world.storage.folder.results import unload_results
 from pyrelago.world.storage.folder.scan import FolderScan, scan_folder
 from pyrelago.world.storage.folder.writing import changed_paths, write_files
 from pyrelago.world.storage.format.art import named_art
@@ -89,6 +90,7 @@ def unload_saved_regions(world: World, folder: Path) -> None:
                 tables = own.legend.tables_to(legend)
                 for name, region in regions.items():
                     region.backing.move_to(StoredArray(own, name, tables))
+    unload_results(world, saved, folder)
     for path, asset in asset_files(world):
         stored = stored_file_of(saved.get(path))
         if stored and stored is not asset.source and is_same_content(saved[path], asset):
@@ -148,7 +150,7 @@ def _save(
             world.provenance.note_save(folder, old_stamp, saved.stamp)
             for path in files.keys() & written:
                 _keep_as_fallback(saved.files.get(path), files[path])
-            update_overviews(saved.files, folder, progress)
+            update_cache(saved.files, folder, progress, None if errors else world)
 
 
 def _check_room_for_upgrade(folder: Path, old: FolderScan) -> None:

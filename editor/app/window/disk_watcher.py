@@ -21,9 +21,10 @@ from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.io.git import Repository
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
+from pyrelago.world.storage.cache import refresh_overviews
 from pyrelago.world.storage.files.text_file import MergeNeededError
 from pyrelago.world.storage.folder.scan import folder_signature
-from pyrelago.world.storage.load import check_merge_finished, read_stamp, refresh_overviews
+from pyrelago.world.storage.load import check_merge_finished, read_stamp
 
 _INTERVAL_MS = 1000
 _HOW_TO_MERGE = "File ▸ Merge with the folder"
@@ -164,7 +165,7 @@ def _index_path(folder: Path, top: Path) -> Path:
 
 
 def _reread(folder: Path, known_stamp: str | None, base: World | None, worlds: list[World], job: Job[_OnDisk]) -> None:
-    """Send what has changed in a folder since it held a document's `base`. Then write the overviews that it lacks."""
+    """Send what has changed in a folder since it held a document's `base`. Then write what its cache lacks."""
     check_merge_finished(folder.resolve(), folder)
     if read_stamp(folder) == known_stamp:
         job.send(None)

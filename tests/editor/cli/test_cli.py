@@ -31,7 +31,7 @@ def test_the_whole_job(tmp_path):
     pyrelago("new", world, "--flat", 400, "--spacing", 4)
     island = {"name": "island", "origin": [0, 0], "rows": 100, "columns": 100, "spacing": 4, "plants": 0, "objects": 0}
     described = json.loads(pyrelago("info", world, "--json").stdout)
-    island |= {"markers": [], "lines": [], "groups": []}
+    island |= {"markers": [], "lines": [], "groups": [], "modifiers": []}
     assert described == {"format_version": 10, "islands": [island], "prototypes": 0, "scenarios": []}
 
     np.save(tmp_path / "damp.npy", np.full((10, 10), 0.5))

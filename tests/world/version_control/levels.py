@@ -42,7 +42,7 @@ def meaning(world):
     }
 
     def note(kind, key, record):
-        facts.update({(kind, key, name): value for name, value in record.model_dump(exclude={"number", "id"}).items()})
+        facts.update({(kind, key, name): value for name, value in record.model_dump(exclude={"id"}).items()})
 
     for kind, records in (
         ("material", world.palette),
@@ -56,6 +56,8 @@ def meaning(world):
         note("prototype", prototype.traits.id, prototype.traits)
     for island in world.islands:
         facts["island", island.id] = island.name, island.grid
+        facts["order", island.id] = [one.name for one in island.stack.modifiers]
+        facts["base", island.id] = island.base.height.read()
         layers = {name: layer.read() for name, layer in island.layers.items()}
         layers["material"] = np.array([material.id for material in world.palette])[layers["material"]]
         facts |= {("layer", island.id, name): values for name, values in layers.items()}
@@ -66,7 +68,7 @@ def meaning(world):
             "marker": island.markers,
             "line": island.lines,
             "zone": island.zones,
-            "path": island.paths.pathways,
+            "modifier": island.stack.modifiers,
             "instance": island.instances.values(),
         }
         for kind, records in things.items():

@@ -170,7 +170,7 @@ def test_a_step_where_one_sides_file_was_taken_is_found_and_smoothed(team):
 
 def test_neither_a_cliff_that_was_made_along_a_seam_nor_a_clean_merge_is_a_step(team):
     def cliff(world):
-        heights = world.island().height.read()
+        heights = world.island().base.height.read()
         heights[:64, 64:] += 30
         return world.with_island(world.island().with_values(height=heights))
 

@@ -44,6 +44,7 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.model.renumbering import with_materials_renumbered, with_plants_renumbered
 from pyrelago.world.terrain.crop import HeightmapCrop
 from pyrelago.world.terrain.georeference import Georeference
+from pyrelago.world.vegetation.plants import Plants
 from pyrelago.world.version_control.diff.compare import compare_worlds
 from pyrelago.world.version_control.diff.patches import MAX_PATCHES
 from tests.support import FOREST, ROCK, plants_of, rough_world, with_island_copy, with_placements, with_plants, world_of
@@ -58,7 +59,7 @@ def texts(old, new):
 def with_block(world, layer, value, top, left, rows, columns):
     island = world.islands[0]
     block = np.broadcast_to(value, (rows, columns, *LAYER_KINDS[layer].channels))
-    return world.with_island(island.with_layer(island.layers[layer].write(block, top, left)))
+    return world.with_island(island.with_layer(island.base.layers[layer].write(block, top, left)))
 
 
 def with_fields(world, **changes):
@@ -182,7 +183,7 @@ def windy(world):
 
 def resized(world):
     small = world_of((100, 150)).island()
-    return with_fields(world, grid=small.grid, layers=small.layers)
+    return with_fields(world, base=replace(small.base, plants=world.island().base.plants))
 
 
 def with_first(world, field, **changes):
@@ -204,30 +205,30 @@ EDITS = {
     "World.assemblies": (lambda world: rename_assembly(world, "Yard", "Lot"), "Assembly 'Yard' renamed to 'Lot'"),
     "Island.id": (lambda world: with_island_copy(world, "new", (0, 1000)), "Island 'new' added"),
     "Island.name": (lambda world: with_fields(world, name="Cay"), "Island 'island' renamed to 'Cay'"),
-    "Island.grid origin": (
+    "Island.base origin": (
         lambda world: move_island(world, "far", (1300, 400)),
         "Island 'far' moved by 500 m, to 1300",
     ),
-    "Island.grid": (resized, "Island 'island' resized from 300 × 300 m, 150 × 150 samples at 2 m to 300 × 200 m"),
-    "Island.layers height": (
+    "Island.base size": (resized, "Island 'island' resized from 300 × 300 m, 150 × 150 samples at 2 m to 300 × 200 m"),
+    "Island.base height": (
         lambda world: with_block(world, "height", 10.001, 0, 0, 1, 1),
         "Ground raised by up to 1 mm",
     ),
-    "Island.layers material": (
+    "Island.base material": (
         lambda world: with_block(world, "material", ROCK, 0, 0, 10, 10),
         "Paint changed from dry-grass to rock over 400 m² near 9, 9",
     ),
-    "Island.layers flammability": (
+    "Island.base flammability": (
         lambda world: with_block(world, "flammability", 0, 0, 0, 50, 50),
         "Flammability lowered by up to 100% over 1 ha near 49, 49",
     ),
-    "Island.layers wind": (
+    "Island.base wind": (
         lambda world: with_block(world, "wind", (3, 4, 1), 0, 0, 50, 50),
         "Wind painted at up to 5 m/s over 1 ha near 49, 49",
     ),
-    "Island.plants": (lambda world: with_fields(world, plants=world_of((2, 2)).island().plants), "300 plants removed"),
+    "Island.base plants": (lambda world: world.with_island(world.island().with_plants(Plants())), "300 plants removed"),
     "Island.objects": (lambda world: remove_objects(world, ["barn-2"]), "Object 'barn-2' removed near 80, 40"),
-    "Island.paths": (
+    "Island.stack": (
         lambda world: world.with_island(lay_path(world, world.island().paths.pathways[0].replace(width_m=9)).island()),
         "Path 'lane' changed near 100, 150: width from 6 to 9 m",
     ),
@@ -257,8 +258,8 @@ EDITS = {
 
 def test_every_field_of_a_world_and_of_an_island_has_an_edit_below():
     wanted = {f"{kind.__name__}.{field.name}" for kind in (World, Island) for field in fields(kind) if field.compare}
-    assert {name.split()[0] for name in EDITS} == wanted - {"World.art"}  # test_sources.py has that
-    assert {f"Island.layers {name}" for name in LAYER_KINDS} <= EDITS.keys()
+    assert {name.split()[0] for name in EDITS} == wanted - {"World.art", "Island.result"}  # test_sources.py has art
+    assert {f"Island.base {name}" for name in LAYER_KINDS} <= EDITS.keys()
 
 
 @pytest.mark.parametrize("field", EDITS)

@@ -12,7 +12,7 @@ from pyrelago.world.version_control.git.settlement import Settlement
 from tests.commands import pyrelago
 from tests.git import Team
 from tests.support import ROOT, edit_json, files_in, plants_of
-from tests.world.version_control.levels import HARD, differences, level, raising, settle, taking
+from tests.world.version_control.levels import HARD, differences, level, meaning, raising, settle, taking
 
 
 def painting(material, *places):
@@ -64,7 +64,6 @@ MERGED_WITHOUT_A_QUESTION = {
         lambda world: api.paint(world, "wind", 9, [(40, 140), (40, 190)], HARD),
     ),
     "paints": (painting("snow", (40, 40)), painting("heather", (140, 40))),
-    "plants in one chunk": (planting("oak", 30), planting("pine", 90)),
     "paint over a removed material": (
         lambda world: api.remove_material(world, "moss", "heather"),
         painting("snow", (200, 900), (200, 1000)),
@@ -99,6 +98,14 @@ def test_edits_in_one_file_merge_without_a_question(team, case):
     assert team.changed_paths() == []
     in_turn = theirs(mine(level())) if case == "new ignitions" else mine(theirs(level()))
     assert differences(open_world(team.folder), in_turn) == []
+
+
+def test_plants_that_both_sides_add_to_one_chunk_are_all_kept(team):
+    sides = planting("oak", 30), planting("pine", 90)
+    team.diverge(*sides)
+    assert not team.merge()
+    settle(team)
+    assert meaning(open_world(team.folder)).keys() == {key for edit in sides for key in meaning(edit(level()))}
 
 
 CONFLICTS = {

@@ -8,7 +8,7 @@ from pyrelago.fire import burn
 from pyrelago.world import InputError, open_world, save_world
 from pyrelago.world.core.progress import no_progress
 from pyrelago.world.model.overview import layer_overview
-from pyrelago.world.storage.load import refresh_overviews
+from pyrelago.world.storage.cache import refresh_overviews
 from pyrelago.world.version_control.git.revisions import open_revision
 from tests.git import Team
 from tests.support import files_in, rough_world, scenario_at, species_of_plants, with_plants, world_contents

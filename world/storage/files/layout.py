@@ -175,10 +175,14 @@ def region_key_of(path: str) -> TileKey:
     return parse_key(path.rpartition("/")[2].removesuffix(ARRAY_SUFFIX).rpartition(".")[2])
 
 
-def overview_path(region_file_path: str) -> str:
-    """Return the path of the overview of the layer, or the plants, that a region's file belongs to."""
-    _, island, group, _ = region_file_path.split("/")
-    return f"{CACHE_FOLDER}/{island}/{group}.overview"
+def overview_path(island_id: str, group: str) -> str:
+    """Return the path of the overview of one of an island's layers, or of its plants."""
+    return f"{CACHE_FOLDER}/{file_stem(island_id)}/{group}.overview"
+
+
+def result_folder(island_id: str) -> str:
+    """Return the path of the folder in which an island's result is cached, with a slash at its end."""
+    return f"{CACHE_FOLDER}/{file_stem(island_id)}/result/"
 
 
 def key_name(key: TileKey) -> str:

@@ -31,6 +31,7 @@ from pyrelago.world.storage.files.layout import (
     key_name,
     overview_path,
     parse_key,
+    path_parts,
     raster_path,
     thing_path,
 )
@@ -76,7 +77,8 @@ class StoredArray:
         """Read the overview that the world's cache has of the region's layer, if it has one."""
         if self.stored is None:
             return None
-        return read_overview(self.stored.folder, overview_path(self.file.path), dtype, max_shape)
+        island_id, group, _ = path_parts(self.file.path)
+        return read_overview(self.stored.folder, overview_path(island_id, group), dtype, max_shape)
 
 
 class SavedRegions(LazyRegions):

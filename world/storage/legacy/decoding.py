@@ -32,7 +32,7 @@ from pyrelago.world.storage.files.lazy_regions import LazyRegions
 from pyrelago.world.storage.files.stored_file import StoredFile
 from pyrelago.world.storage.files.text_file import Fields
 from pyrelago.world.storage.format.consistency import check_world_contents
-from pyrelago.world.storage.legacy.covered import COVERED_DTYPES, Covered
+from pyrelago.world.storage.legacy.covered import COVERED_DTYPES, Covered, CoveredReaders
 from pyrelago.world.storage.legacy.lifting import with_paths_lifted
 from pyrelago.world.storage.legacy.manifest import ManifestIsland, validate_manifest
 from pyrelago.world.vegetation.plants import PACKED_PLANT, Plants, chunk_counts
@@ -96,7 +96,7 @@ def decode_legacy_world(fields: Fields, folder: Path, provenance: Provenance) ->
             manifest.assemblies,
         )
         check_world_contents(world)
-        readers = {
+        readers: CoveredReaders = {
             entry.id: {
                 path.id: partial(_covered, folder, f"islands/{stem(entry.id)}/{PATHS_GROUP}", entry, path.number)
                 for path in with_distinct_ids(entry.paths)

@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from pyrelago.world.core.grid import Grid
+from pyrelago.world.core.layer import FLAMMABILITY, WIND
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.species import all_species
 from pyrelago.world.model.world import World
-from pyrelago.world.version_control.diff import definitions, ground, items
+from pyrelago.world.modifiers.core.tiles import tiling_of
+from pyrelago.world.version_control.diff import definitions, ground, items, modifiers
 from pyrelago.world.version_control.diff.change import ChangeAction, ChangeKind, ChangeShape, WorldChange
 from pyrelago.world.version_control.diff.fields import FieldDifference, value_differences
 from pyrelago.world.version_control.diff.plants import plant_changes
@@ -39,7 +41,7 @@ def compare_worlds(
         before = old.find_island(island.id)
         found = list(_whole_island_changes(before, island))
         for compare, inputs in _parts(old, new, before, island) if before else ():
-            key = island.id, compare, inputs[0] if compare is items.item_changes else None
+            key = island.id, compare, inputs[0] if isinstance(inputs[0], str) else None
             entry = cache.get(key)
             if entry is None or entry[0] != inputs:
                 entry = cache[key] = inputs, list(compare(*inputs, progress))
@@ -70,23 +72,27 @@ def prototype_numbering(old: World, new: World) -> SharedNumbering:
 
 
 def _parts(old_world: World, new_world: World, old: Island, new: Island) -> Iterator[_Part]:
-    """Yield the comparisons of an island's parts.
-
-    The record of what its paths cover is left out, since it follows from the paths and the ground.
-    """
+    """Yield the comparisons of an island's parts. Its result is left out, since it follows from the rest."""
     grid = new.grid
     if _has_same_samples(old.grid, grid):
-        yield ground.height_changes, (old.height, new.height)
-        yield ground.paint_changes, (old.material, new.material, material_numbering(old_world, new_world))
-        yield ground.flammability_changes, (old.flammability, new.flammability)
-        yield ground.wind_changes, (old.wind, new.wind)
-    yield plant_changes, (old.plants, new.plants, grid, prototype_numbering(old_world, new_world))
+        materials = material_numbering(old_world, new_world)
+        yield ground.height_changes, (old.base.height, new.base.height)
+        yield ground.paint_changes, (old.base.material, new.base.material, materials)
+        yield ground.flammability_changes, (old.base.layer(FLAMMABILITY), new.base.layer(FLAMMABILITY))
+        yield ground.wind_changes, (old.base.layer(WIND), new.base.layer(WIND))
+    yield plant_changes, (old.base.plants, new.base.plants, grid, prototype_numbering(old_world, new_world))
+    if old.stack is not new.stack:
+        yield modifiers.modifier_changes, (old, new, definitions.renamed_materials(old_world, new_world))
+    local = tiling_of(grid).grid  # on which a raster stays the same object
+    for modifier in new.stack.modifiers if _has_same_samples(old.grid, grid) else ():
+        if modifier.raster_kinds:
+            rasters = (
+                tuple(one.stack.raster(modifier, kind, local) for kind in modifier.raster_kinds) for one in (old, new)
+            )
+            yield modifiers.raster_changes, (modifier.name, type(modifier), *rasters, grid, materials)
     yield items.object_changes, (old.objects, new.objects, old.lines, new.lines, grid)
-    renamed = definitions.renamed_materials(old_world, new_world)
-    old_paths = definitions.with_new_material_names(old.paths.pathways, renamed)
     for kind, pairs in (
         (ChangeKind.MARKER, items.pairs_by_id(old.markers, new.markers)),
-        (ChangeKind.PATH, items.pairs_by_id(old_paths, new.paths.pathways)),
         (ChangeKind.ZONE, items.pairs_by_id(old.zones, new.zones)),
         (ChangeKind.INSTANCE, items.pairs_by_id(old.instances.values(), new.instances.values())),
     ):

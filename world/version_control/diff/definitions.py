@@ -1,13 +1,11 @@
 """What has changed in all that a world's islands share: materials, species, prefabs, scenarios and settings."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeVar
 
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.model.art import art_in_use
 from pyrelago.world.model.species import all_species
 from pyrelago.world.model.world import World
-from pyrelago.world.modifiers.kinds.path import Pathway
 from pyrelago.world.scenario.scenario import Scenario
 from pyrelago.world.vegetation.growth import Growth
 from pyrelago.world.version_control.diff.change import ChangeAction, ChangeKind, WorldChange
@@ -20,7 +18,6 @@ from pyrelago.world.version_control.diff.fields import (
 )
 from pyrelago.world.version_control.diff.items import ItemPair, pairs_by_id
 
-_OfMaterial = TypeVar("_OfMaterial", Pathway, Growth)
 _SETTINGS_TITLES = {"fire": "Fire settings", "presentation": "Presentation settings", "budgets": "Memory budgets"}
 
 
@@ -48,8 +45,8 @@ def renamed_materials(old: World, new: World) -> dict[str, str]:
     return {one.name: names[one.id] for one in old.palette if names.get(one.id, one.name) != one.name}
 
 
-def with_new_material_names(records: Iterable[_OfMaterial], renamed: Mapping[str, str]) -> tuple[_OfMaterial, ...]:
-    """Return paths or growth rules with their materials renamed, since following a rename is no change of theirs."""
+def with_new_material_names(records: Iterable[Growth], renamed: Mapping[str, str]) -> tuple[Growth, ...]:
+    """Return growth rules with their materials renamed, since following a rename is no change of theirs."""
     return tuple(one.replace(material=name) if (name := renamed.get(one.material or "")) else one for one in records)
 
 

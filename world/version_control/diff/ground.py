@@ -1,12 +1,12 @@
 """What has changed in an island's heights, paint, flammability and wind."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.layer import Layer
+from pyrelago.world.core.layer import MATERIAL, Layer
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.version_control.diff.change import ChangeAction, ChangeKind, WorldChange
 from pyrelago.world.version_control.diff.patches import ChangedPatch, PatchFinder
@@ -69,6 +69,31 @@ def paint_changes(old: Layer, new: Layer, materials: SharedNumbering, progress: 
         was, now = (list_text([name for name, _ in names.most_common()]) for names in (covered, painted))
         words = f"Paint changed from {was} to {now}"
         yield _change(ChangeKind.PAINT, ChangeAction.PAINTED, words, {"materials": pairs}, patch, new)
+
+
+def stroke_changes(
+    old: Sequence[Layer], new: Sequence[Layer], materials: SharedNumbering, progress: Progress
+) -> Iterator[WorldChange]:
+    """Yield a change for each patch in which any of a modifier's rasters differs."""
+    grid = new[0].grid
+    pairs = list(zip(old, new, strict=True))
+    numberings = [materials if layer.kind.dtype == MATERIAL.dtype else None for layer in new]
+    suspects = (suspect_keys(a.regions, b.regions, own) for (a, b), own in zip(pairs, numberings, strict=True))
+    finder = PatchFinder(grid, _TILE_M)
+    for key in track_progress(sorted({key for keys in suspects for key in keys}), "Comparing the layers", progress):
+        rect = grid.region_rect(key)
+        differs = is_painted = np.zeros(rect.shape, np.bool_)
+        for (before, after), numbering in zip(pairs, numberings, strict=True):
+            first, second = before.view(rect), after.view(rect)
+            if numbering:
+                first, second = numbering.of_old(first), numbering.of_new(second)
+            else:
+                is_painted = is_painted | (first != after.kind.default) | (second != after.kind.default)
+            differs = differs | (first != second)
+        rows, columns = np.nonzero(differs & is_painted)
+        finder.add((rect.left + columns) * grid.spacing_m, (rect.top + rows) * grid.spacing_m)
+    for patch in finder.patches():
+        yield _change(ChangeKind.MODIFIER, ChangeAction.PAINTED, "Painted or erased", {}, patch, new[0])
 
 
 def _changed_patches(

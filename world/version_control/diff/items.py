@@ -1,9 +1,9 @@
-"""What has been done to an island's objects, markers, lines, paths, zones and instances, which are matched by id."""
+"""What has been done to an island's objects, markers, lines, modifiers, zones and instances, matched by id."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,9 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.core.record import field_label
-from pyrelago.world.modifiers.kinds.path import Pathway
+from pyrelago.world.modifiers.core.area import AreaModifier
+from pyrelago.world.modifiers.core.modifier import Modifier, Position
+from pyrelago.world.modifiers.core.spline import SplineModifier
 from pyrelago.world.objects.assemblies.frames import AssemblyInstance
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.objects.lines import ObjectLine
@@ -28,17 +30,25 @@ from pyrelago.world.version_control.diff.fields import (
 )
 from pyrelago.world.version_control.diff.wording import count_text, length_text, list_text, place_text
 
-_Drawn = ObjectLine | Pathway | Zone
-_Item = Placement | Marker | AssemblyInstance | _Drawn
+_Drawn = ObjectLine | SplineModifier | Zone
+_Item = Placement | Marker | AssemblyInstance | Modifier | _Drawn
 ItemPair = tuple[Any, Any]
 """A thing as it was and as it is. It is None in the version that lacks it."""
 
-_NAME_FIELDS = "name", "number"
-"""A new name is a change of its own, and a path's number only names its files."""
+_NAME_FIELDS = ("name",)
+"""A new name is a change of its own."""
 _INSTANCE_NAME_FIELDS = "group", "members"
 _MOVE_FIELDS = "east_m", "south_m", "points", "turn_deg", "lift_m", "pitch_deg", "roll_deg"
 """For a thing that has moved, these are part of the move."""
-_ACTIONS = ChangeAction.ADDED, ChangeAction.REMOVED, ChangeAction.MOVED, ChangeAction.RENAMED, ChangeAction.CHANGED
+_ACTIONS = (
+    ChangeAction.ADDED,
+    ChangeAction.REMOVED,
+    ChangeAction.MOVED,
+    ChangeAction.RENAMED,
+    ChangeAction.SWITCHED_ON,
+    ChangeAction.SWITCHED_OFF,
+    ChangeAction.CHANGED,
+)
 _SAME_SHIFT_M = 1e-3
 _CURVE_STEP = 8
 """Of the points of a line's curve, which are a quarter of a metre apart, one in this many is drawn."""
@@ -82,8 +92,18 @@ def object_changes(
     yield from item_changes(ChangeKind.LINE, pairs_by_id(old_lines, new_lines) + only_relaid, grid, progress)
 
 
-def item_changes(kind: ChangeKind, pairs: list[ItemPair], grid: Grid, progress: Progress) -> Iterator[WorldChange]:
-    """Yield one change for all the things that were added, one for all that were moved, and so on."""
+def item_changes(
+    kind: ChangeKind,
+    pairs: list[ItemPair],
+    grid: Grid,
+    progress: Progress,
+    noun: str = "",
+    places: Mapping[str, Position] | None = None,
+) -> Iterator[WorldChange]:
+    """Yield one change for all the things that were added, one for all that were moved, and so on.
+
+    `noun` stands in for the kind's own word. `places` says, by id, where the things are that have no position.
+    """
     edits = defaultdict(list)
     for done, (old, new) in enumerate(pairs):
         if done % _ITEMS_PER_REPORT == 0:
@@ -92,7 +112,8 @@ def item_changes(kind: ChangeKind, pairs: list[ItemPair], grid: Grid, progress: 
             edits[action].append(_ItemEdit(old or new, new or old, fields))
     for action in _ACTIONS:
         if action in edits:
-            yield _change(kind, action, sorted(edits[action], key=lambda edit: _name(edit.new)), grid)
+            own = sorted(edits[action], key=lambda edit: _name(edit.new))
+            yield _change(kind, noun or kind, action, own, grid, places or {})
 
 
 def _unless_a_piece(placement: Placement | None) -> Placement | None:
@@ -111,6 +132,9 @@ def _actions(old: _Item | None, new: _Item | None) -> Iterator[tuple[ChangeActio
         fields = [field for field in fields if field.path != "luck"]  # a rename sets it, so that the fire stays
     if _name(old) != _name(new):
         yield ChangeAction.RENAMED, [FieldDifference("name", _name(old), _name(new), "")]
+    if isinstance(old, Modifier) and isinstance(new, Modifier) and old.enabled != new.enabled:
+        yield ChangeAction.SWITCHED_ON if new.enabled else ChangeAction.SWITCHED_OFF, []
+        fields = [field for field in fields if field.path != "enabled"]
     if _has_moved(old, new):
         yield ChangeAction.MOVED, [field for field in fields if field.path in _MOVE_FIELDS]
         fields = [field for field in fields if field.path not in _MOVE_FIELDS]
@@ -131,8 +155,12 @@ def _name(item: _Item) -> str:
     return item.path if isinstance(item, AssemblyInstance) else item.name
 
 
-def _position(item: _Item) -> tuple[float, float]:
-    return item.points[len(item.points) // 2] if isinstance(item, _Drawn) else (item.east_m, item.south_m)
+def _position(item: _Item) -> Position | None:
+    if isinstance(item, _Drawn):
+        return item.points[len(item.points) // 2]
+    if isinstance(item, Modifier):
+        return next(iter(item.positions), None)
+    return item.east_m, item.south_m
 
 
 def _curves(item: _Item) -> list[Array]:
@@ -140,11 +168,15 @@ def _curves(item: _Item) -> list[Array]:
         return [np.vstack([run[::_CURVE_STEP], run[-1:]]) for run in item.runs()]
     if isinstance(item, Zone):
         return [item.outline]
-    return [item.centre_line] if isinstance(item, Pathway) else []
+    if isinstance(item, AreaModifier):
+        return [item.corners[[0, 1, 2, 3, 0]]]
+    return [item.centre_line] if isinstance(item, SplineModifier) else []
 
 
-def _change(kind: ChangeKind, action: ChangeAction, edits: list[_ItemEdit], grid: Grid) -> WorldChange:
-    trails = np.array([(_position(edit.old), _position(edit.new)) for edit in edits], float)
+def _change(
+    kind: ChangeKind, noun: str, action: ChangeAction, edits: list[_ItemEdit], grid: Grid, known: Mapping[str, Position]
+) -> WorldChange:
+    trails = np.array([[_position(item) or known[item.id] for item in (edit.old, edit.new)] for edit in edits], float)
     dots = trails[:, 1]
     places = (dots + grid.origin).round(2).tolist()
     x, z = places[np.hypot(*(dots - dots.mean(0)).T).argmin()]
@@ -158,14 +190,14 @@ def _change(kind: ChangeKind, action: ChangeAction, edits: list[_ItemEdit], grid
         details["distance_m"] = round(distance_m, 3)
     outlines = tuple(curve for edit in edits for curve in _curves(edit.new))
     shape = ChangeShape(outlines, dots, trails if action is ChangeAction.MOVED else trails[:0])
-    text = _text(kind, action, edits, f"near {place_text((x, z))}", distance_m)
+    text = _text(noun, action, edits, f"near {place_text((x, z))}", distance_m)
     return WorldChange(kind, action, text, details, place=(x, z), shape=shape)
 
 
-def _text(kind: ChangeKind, action: ChangeAction, edits: list[_ItemEdit], near: str, distance_m: float) -> str:
+def _text(noun: str, action: ChangeAction, edits: list[_ItemEdit], near: str, distance_m: float) -> str:
     first = edits[0]
     if len(edits) == 1:
-        subject = f"{kind.capitalize()} {_name(first.old if action is ChangeAction.RENAMED else first.new)!r}"
+        subject = f"{noun.capitalize()} {_name(first.old if action is ChangeAction.RENAMED else first.new)!r}"
         endings = {
             ChangeAction.MOVED: f"by {length_text(distance_m)} {near}",
             ChangeAction.RENAMED: f"to {_name(first.new)!r} {near}",
@@ -180,4 +212,4 @@ def _text(kind: ChangeKind, action: ChangeAction, edits: list[_ItemEdit], near: 
         ChangeAction.MOVED: f"by up to {length_text(distance_m)} {near} ({names})",
         ChangeAction.CHANGED: f"{near} ({names}): {fields}",
     }
-    return f"{count_text(len(edits), kind)} {action} {endings.get(action, f'{near} ({names})')}"
+    return f"{count_text(len(edits), noun)} {action} {endings.get(action, f'{near} ({names})')}"

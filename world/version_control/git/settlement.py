@@ -6,6 +6,7 @@ from pathlib import Path
 from pyrelago.world.core.errors import InputError, explain_os_errors
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.io.git import Repository
+from pyrelago.world.storage.cache import update_cache
 from pyrelago.world.storage.files.layout import (
     FIRST_FOLDER_VERSION,
     FORMAT_VERSION,
@@ -17,7 +18,6 @@ from pyrelago.world.storage.files.layout import (
 from pyrelago.world.storage.files.world_files import WorldFiles
 from pyrelago.world.storage.folder.git_files import GIT_FILES
 from pyrelago.world.storage.folder.locks import lock_for_save
-from pyrelago.world.storage.folder.overviews import update_overviews
 from pyrelago.world.storage.folder.scan import scan_folder
 from pyrelago.world.storage.folder.writing import write_files
 from pyrelago.world.storage.format.encoding import encode_world
@@ -77,13 +77,14 @@ class Settlement:
         extra = upgrade_note(outcome.files) if is_upgrade else {}
         in_git = {path for files in self._versions for path in files}
         own_art = {path: file for path, file in self._scan.files.items() if is_art_path(path) and path not in in_git}
+        edited = self._repository.modified_paths() if self._repository and self.unmerged_paths else set()
         written = self._write({**own_art, **outcome.files}, extra, progress)
         if self._repository and self.unmerged_paths:
             tracked = {entry.path for entry in self._repository.index_entries()}
-            new = (*extra, *(name for name in GIT_FILES if name not in tracked))
+            new = (*extra, *(name for name in GIT_FILES if name not in tracked & edited))
             self._repository.stage(sorted({*self.unmerged_paths, *written, *new}))
         with explain_os_errors("write to", self.folder):
-            update_overviews(self._scan.files, self.folder, progress)
+            update_cache(self._scan.files, self.folder, progress, outcome.world)
 
     def keep_progress(self, progress: Progress = no_progress) -> None:
         """Write both sides' changes into git's conflicted files, with the checked-out side's where they conflict.

@@ -1,12 +1,13 @@
 """Merging one array file: a layer's region sample by sample, and plants plant by plant."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import TileKey
+from pyrelago.world.core.layer import MATERIAL
 from pyrelago.world.storage.files.array_file import LAYER_ARRAY, ArrayFile
 from pyrelago.world.storage.files.layout import parse_key
 from pyrelago.world.storage.files.legends import IdLegend
@@ -25,23 +26,24 @@ class ArrayMerge(NamedTuple):
 
     conflicts: Array
     """For a layer, the row and column of each within the region. For plants, metres south and east on the island."""
-    settle: Callable[[Array], ArrayFile]
-    """Returns the merged file, given the position in `Sides` of the version to take for each conflict."""
+    settle: Callable[[Array], list[ArrayFile]]
+    """Returns the merged files, given the position in `Sides` of the version to take for each conflict."""
 
 
-def merge_arrays(files: Sides[ArrayFile], palettes: Sides[Container[str]] | None = None) -> ArrayMerge | None:
+def merge_arrays(files: Sequence[Sides[ArrayFile]], palettes: Sides[Container[str]] | None = None) -> ArrayMerge | None:
     """Merge three versions of an array file, or return None if one side's must be taken whole.
 
+    Several files are rasters over one region, in all of which each sample comes from the same side.
     `palettes` are the ids of each version's materials. With them, paint wins over what a removed material's heir took.
     """
-    headers = [file.header for file in files]
-    if len({header.shape for header in headers}) > 1:
+    shapes = {file.header.shape for versions in files for file in versions}
+    if len(shapes) > 1:
         return None
-    legend = IdLegend.union([file.legend for file in files])
-    arrays = Sides(*(file.read_arrays(legend) for file in files))
-    if headers[BASE].shape:
-        return _merge_layer(files, Sides(*(own[LAYER_ARRAY] for own in arrays)), legend, palettes)
-    return _merge_plants(files.mine.path, arrays, legend)
+    legend = IdLegend.union([file.legend for versions in files for file in versions])
+    arrays = [Sides(*(file.read_arrays(legend) for file in versions)) for versions in files]
+    if shapes == {None}:
+        return _merge_plants(files[0].mine.path, arrays[0], legend)
+    return _merge_layers(files, [Sides(*(own[LAYER_ARRAY] for own in one)) for one in arrays], legend, palettes)
 
 
 def _differs(first: Array, second: Array) -> Array:
@@ -49,24 +51,37 @@ def _differs(first: Array, second: Array) -> Array:
     return np.asarray((first != second).reshape(*first.shape[:2], -1).any(axis=2))
 
 
-def _merge_layer(
-    files: Sides[ArrayFile], values: Sides[Array], legend: IdLegend, palettes: Sides[Container[str]] | None
+def _merge_layers(
+    files: Sequence[Sides[ArrayFile]],
+    layers: Sequence[Sides[Array]],
+    legend: IdLegend,
+    palettes: Sides[Container[str]] | None,
 ) -> ArrayMerge:
-    base, mine, theirs = values
-    by_me = _differs(base, mine)
-    by_them = _differs(base, theirs)
-    if palettes and legend.materials:
-        painted_by_me = by_me & ~_inherited(base, mine, legend, palettes.mine)
-        painted_by_them = by_them & ~_inherited(base, theirs, legend, palettes.theirs)
-        by_me &= painted_by_me | ~painted_by_them
-        by_them &= painted_by_them | ~painted_by_me
-    in_conflict = by_me & by_them & _differs(mine, theirs)
+    def changes(side: int) -> tuple[Array, Array]:
+        """Return the samples that a side has changed, and those of them that it did not merely inherit."""
+        changed = painted = np.zeros(layers[0].base.shape[:2], np.bool_)
+        for values in layers:
+            own = _differs(values.base, values[side])
+            changed = changed | own
+            if palettes and values.base.dtype == MATERIAL.dtype:
+                own &= ~_inherited(values.base, values[side], legend, palettes[side])
+            painted = painted | own
+        return changed, painted
 
-    def settle(sides: Array) -> ArrayFile:
+    by_me, painted_by_me = changes(MINE)
+    by_them, painted_by_them = changes(THEIRS)
+    by_me &= painted_by_me | ~painted_by_them
+    by_them &= painted_by_them | ~painted_by_me
+    in_conflict = by_me & by_them & np.logical_or.reduce([_differs(one.mine, one.theirs) for one in layers])
+
+    def settle(sides: Array) -> list[ArrayFile]:
         chosen = np.where(by_them & ~by_me, THEIRS, MINE)
         chosen[in_conflict] = sides
-        merged = np.choose(chosen.reshape(chosen.shape + (1,) * (base.ndim - 2)), values)
-        return _with_facing(ArrayFile.from_arrays(files.mine.path, lambda: {LAYER_ARRAY: merged}, legend), files)
+        settled = []
+        for versions, values in zip(files, layers, strict=True):
+            merged = {LAYER_ARRAY: np.choose(chosen.reshape(chosen.shape + (1,) * (values.base.ndim - 2)), values)}
+            settled.append(_with_facing(ArrayFile.from_arrays(versions.mine.path, merged.copy, legend), versions))
+        return settled
 
     return ArrayMerge(np.argwhere(in_conflict), settle)
 
@@ -99,10 +114,10 @@ def _merge_plants(path: str, arrays: Sides[dict[str, Array]], legend: IdLegend) 
     }
     conflicts = [chunk.conflicts() for chunk in chunks.values()]
 
-    def settle(sides: Array) -> ArrayFile:
+    def settle(sides: Array) -> list[ArrayFile]:
         own_sides = np.split(sides, np.cumsum([len(one) for one in conflicts]))
         merged = {name: chunk.settled(own) for (name, chunk), own in zip(chunks.items(), own_sides, strict=False)}
-        return ArrayFile.from_arrays(path, lambda: merged, legend)
+        return [ArrayFile.from_arrays(path, lambda: merged, legend)]
 
     return ArrayMerge(np.concatenate([np.empty((0, 2)), *conflicts]), settle)
 

@@ -26,6 +26,8 @@ _JOINT_FIELDS = (
 _SHAPE_FIELDS = "points", "corners", "gaps"
 """The last two are indices into the first."""
 _GUARD_FIELDS = "guards", "rules"
+_SET_FIELD = "spared"
+"""A path's plants, which both sides may add to."""
 _LIST_KEYS = {"wind_keys": "time_s"}
 """The field by which the entries of a list are matched, where that is not `id`."""
 
@@ -41,13 +43,15 @@ def is_contested(values: Sides[Any]) -> bool:
     return not (is_same(mine, theirs) or is_same(base, mine) or is_same(base, theirs))
 
 
-def merge_fields(versions: Sides[Fields], choose: Choose) -> Fields:
-    """Return a thing's fields with both sides' changes. Its place in the order and its links never conflict."""
+def merge_fields(versions: Sides[Fields], choose: Choose, order_matters: bool = False) -> Fields:
+    """Return a thing's fields with both sides' changes. Its links never conflict, nor as a rule does its order."""
     base, mine, theirs = versions = with_distinct_links(versions)
     merged = _merge_dict(Sides(*(without_bookkeeping(fields) for fields in versions)), "", choose)
     if links := mine.get(LINKS_KEY, {}) | theirs.get(LINKS_KEY, {}):
         merged[LINKS_KEY] = dict(sorted(links.items()))
     ordered = theirs if mine.get(ORDER_KEY) == base.get(ORDER_KEY) else mine
+    if order_matters and is_contested(orders := _field(versions, ORDER_KEY)):
+        ordered = versions.of(choose(ORDER_KEY, orders))
     return merged | ({ORDER_KEY: ordered[ORDER_KEY]} if ORDER_KEY in ordered else {})
 
 
@@ -85,6 +89,9 @@ def _merge_value(values: Sides[Any], name: str, choose: Choose) -> Any:
     if all(isinstance(value, dict) for value in values):
         return _merge_dict(values, name, choose)
     lists = Sides[Any](*([] if value is ABSENT else value for value in values))
+    if name == _SET_FIELD:
+        kept = [entry for entry in lists.mine if entry in lists.theirs or entry not in lists.base]
+        return kept + [entry for entry in lists.theirs if entry not in lists.mine and entry not in lists.base]
     if all(isinstance(value, list) and all(isinstance(entry, dict) for entry in value) for value in lists):
         return _merge_list(lists, name, choose)
     return values.of(choose(name, values))

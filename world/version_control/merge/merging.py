@@ -1,6 +1,5 @@
 """A whole merge: from three versions of a world's files and some answers, to a world and its questions."""
 
-from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,7 +68,7 @@ def merge_versions(
     files, repair_questions = _repaired(merge.files, folder, answers, recall_from_versions, progress)
     world = decode_folder(files, folder)
     check_upgraded_whole(world)
-    world = _with_lines_laid(world, merge.lines_to_lay, progress)
+    world = _with_lines_laid(world, merge, progress)
     return MergeOutcome(world, encode_world(world, files), merge.questions + repair_questions)
 
 
@@ -104,8 +103,11 @@ def _whereabouts(disagreement: Disagreement, things: WorldThings) -> tuple[str, 
     return next((found for found in places if found[1]), ("", None))
 
 
-def _with_lines_laid(world: World, paths: Collection[str], progress: Progress) -> World:
+def _with_lines_laid(world: World, merge: ThreeWayMerge, progress: Progress) -> World:
+    """Two changes to modifiers may together move ground that neither moved alone, so then all the lines are laid."""
     for island in world.islands:
-        if lines := [line for line in island.lines if thing_path("lines", line.id, island.id) in paths]:
+        is_all = island.id in merge.reshaped_by_both and bool(island.stack.modifiers)
+        paths = ((line, thing_path("lines", line.id, island.id)) for line in island.lines)
+        if lines := [line for line, path in paths if is_all or path in merge.lines_to_lay]:
             world = lay_lines_again(world, world.island_with_id(island.id), lines, progress)
     return world

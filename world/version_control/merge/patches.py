@@ -1,7 +1,7 @@
-"""Merging all the regions of one layer, or all an island's plants, with one question for each patch in conflict."""
+"""Merging the regions of one layer or raster, or an island's plants, with one question for each patch in conflict."""
 
 import math
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import product
 
 import numpy as np
@@ -12,7 +12,7 @@ from pyrelago.world.core.grid import Grid, TileKey
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.modifiers.core.ground import PLANTS_GROUP
 from pyrelago.world.storage.files.array_file import ArrayFile
-from pyrelago.world.storage.files.layout import island_folder, key_name, parse_key, path_parts
+from pyrelago.world.storage.files.layout import ARRAY_SUFFIX, key_name, path_parts, region_key_of
 from pyrelago.world.storage.format.descriptions import describe_place
 from pyrelago.world.version_control.merge.arrays import ArrayMerge, merge_arrays
 from pyrelago.world.version_control.merge.questions import Option, Question, Side, Sides
@@ -31,12 +31,19 @@ class GroupMerge:
     """The merge of those files of one layer, or of one island's plants, that both sides have changed."""
 
     def __init__(
-        self, files: Mapping[str, Sides[ArrayFile]], grid: Grid, palettes: Sides[Container[str]], progress: Progress
+        self,
+        files: Mapping[str, Sequence[Sides[ArrayFile]]],
+        grid: Grid,
+        palettes: Sides[Container[str]],
+        progress: Progress,
     ) -> None:
+        """`files` has each file with any that are merged as one with it."""
         self._files = files
         self._grid = grid
         self._palettes = palettes
-        self._island_id, self._group, _ = path_parts(next(iter(files)))
+        first = next(iter(files))
+        self._island_id, self._group, _ = path_parts(first)
+        self._name = group_name(first)
         self.clean: dict[str, ArrayFile] = {}
         """The files that have no conflict, merged."""
         self._cells: dict[TileKey, tuple[int, Array, Array]] = {}
@@ -46,12 +53,12 @@ class GroupMerge:
             if len(positions_m):
                 self._note(positions_m)
             else:
-                self.clean[path] = _packed(merge.settle(np.zeros(0, np.intp)))
+                self.clean |= _packed(merge.settle(np.zeros(0, np.intp)))
         self._patches = list(_connected(set(self._cells)))
 
-    def questions(self, on_island: str) -> list[Question]:
-        """Return a question for each patch. `on_island` names the island, if that is needed."""
-        return [self._question(patch, on_island) for patch in self._patches]
+    def questions(self, on_island: str, owner: str) -> list[Question]:
+        """Return a question for each patch. `on_island` names the island, and `owner` a raster's modifier."""
+        return [self._question(patch, on_island, owner) for patch in self._patches]
 
     def settled(self, sides: Mapping[str, str], progress: Progress) -> dict[str, ArrayFile]:
         """Return all the files, given the side to take for each question, by its key."""
@@ -62,7 +69,7 @@ class GroupMerge:
         for path in track_progress([path for path in self._files if path not in settled], "Merging", progress):
             merge, positions_m = self._merge(path)
             cells, which = _cells_of(positions_m)
-            settled[path] = _packed(merge.settle(np.array([cell_sides[cell] for cell in cells])[which]))
+            settled |= _packed(merge.settle(np.array([cell_sides[cell] for cell in cells])[which]))
         return settled
 
     def _merge(self, path: str) -> tuple[ArrayMerge, Array]:
@@ -72,7 +79,7 @@ class GroupMerge:
             raise InputError(f"{path} does not have the same size on both sides. Restore it on the side that is wrong.")
         if self._group == PLANTS_GROUP:
             return merge, merge.conflicts
-        corner = np.multiply(parse_key(path_parts(path).id), self._grid.region_side)
+        corner = np.multiply(region_key_of(path), self._grid.region_side)
         return merge, (merge.conflicts + corner) * self._grid.spacing_m
 
     def _note(self, positions_m: Array) -> None:
@@ -83,9 +90,9 @@ class GroupMerge:
             self._cells[cell] = count + len(own), np.minimum(low, own.min(0)), np.maximum(high, own.max(0))
 
     def _key(self, patch: list[TileKey]) -> str:
-        return f"{island_folder(self._island_id)}{self._group}#{key_name(patch[0])}"
+        return f"{self._name}#{key_name(patch[0])}"
 
-    def _question(self, patch: list[TileKey], on_island: str) -> Question:
+    def _question(self, patch: list[TileKey], on_island: str, owner: str) -> Question:
         counts, lows, highs = zip(*(self._cells[cell] for cell in patch), strict=True)
         origin = self._grid.origin[::-1]
         north, west = (np.min(lows, axis=0) + origin).tolist()
@@ -98,14 +105,20 @@ class GroupMerge:
             message = f"Both sides changed the plants differently in {spots}{where}."
         else:
             area_m2 = math.ceil(sum(counts) * self._grid.spacing_m**2)
-            message = f"Both sides {_VERBS[self._group]} differently over {area_m2:,} m²{where}."
+            action = _VERBS.get(self._group, f"changed {owner}")
+            message = f"Both sides {action} differently over {area_m2:,} m²{where}."
         options = Option(Side.MINE, "Keep mine there"), Option(Side.THEIRS, "Take theirs there")
         return Question(self._key(patch), message, options, self._island_id, (x, z), (west, north, east, south))
 
 
-def _packed(file: ArrayFile) -> ArrayFile:
-    """Return a file as its compressed bytes, which take far less memory than its arrays."""
-    return ArrayFile.from_bytes(file.path, file.read())
+def group_name(path: str) -> str:
+    """Return what the paths of all the files of one layer, of one raster or of an island's plants start with."""
+    return path.removesuffix(key_name(region_key_of(path)) + ARRAY_SUFFIX)[:-1]
+
+
+def _packed(files: Sequence[ArrayFile]) -> dict[str, ArrayFile]:
+    """Return files by their paths as their compressed bytes, which take far less memory than their arrays."""
+    return {file.path: ArrayFile.from_bytes(file.path, file.read()) for file in files}
 
 
 def _cells_of(positions_m: Array) -> tuple[list[TileKey], Array]:

@@ -6,16 +6,18 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.modifiers.stack import MODIFIERS_GROUP
 from pyrelago.world.storage.files.array_file import ArrayFile
-from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, path_parts
+from pyrelago.world.storage.files.layout import ISLANDS_FOLDER, PATHS_GROUP, path_parts
 from pyrelago.world.storage.files.text_file import Fields, encode_text, parse_text
 from pyrelago.world.storage.files.world_files import FileContent
 from pyrelago.world.storage.format.things import validate_thing
 from pyrelago.world.version_control.merge.arrays import MINE, merge_arrays
 from pyrelago.world.version_control.merge.fields import merge_fields
 from pyrelago.world.version_control.merge.questions import Side, Sides
+from pyrelago.world.version_control.merge.rasters import is_raster_path, merged_together
 
-_LAID_OUT_KINDS = "paths", "lines"
+_LAID_OUT_KINDS = PATHS_GROUP, "lines"
 """What these are made of lies in other files, so they are merged only with the whole world."""
 GRID_FIELDS = "rows", "columns", "spacing_m"
 
@@ -30,11 +32,11 @@ class MergedFile(NamedTuple):
 def merge_single_file(path: str, versions: Sides[FileContent | None]) -> MergedFile | None:
     """Return a file's merge, or None if it needs the rest of the world, or one side's must be taken whole."""
     with suppress(InputError):
-        if path_parts(path).kind in _LAID_OUT_KINDS:
+        if path_parts(path).kind in _LAID_OUT_KINDS or (is_raster_path(path) and len(merged_together(path)) > 1):
             return None
         if all(isinstance(one, ArrayFile) for one in versions):
-            if merge := merge_arrays(cast(Sides[ArrayFile], versions)):
-                return MergedFile(merge.settle(np.full(len(merge.conflicts), MINE)), not len(merge.conflicts))
+            if merge := merge_arrays([cast(Sides[ArrayFile], versions)]):
+                return MergedFile(merge.settle(np.full(len(merge.conflicts), MINE))[0], not len(merge.conflicts))
         elif all(isinstance(one, bytes) for one in versions):
             return _merge_text(path, Sides(*(checked_fields(path, one) for one in cast(Sides[bytes], versions))))
     return None
@@ -57,6 +59,6 @@ def _merge_text(path: str, versions: Sides[Fields]) -> MergedFile | None:
         conflicts.append(name)
         return Side.MINE
 
-    merged = encode_text(merge_fields(versions, choose))
+    merged = encode_text(merge_fields(versions, choose, path_parts(path).kind == MODIFIERS_GROUP))
     checked_fields(path, merged)
     return MergedFile(merged, not conflicts)
