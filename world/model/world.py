@@ -200,8 +200,9 @@ class World:
                 other_groups = counterpart.held_groups
                 for name, group in island.held_groups.items():
                     if group is not other_groups.get(name):
-                        others = (other_groups.get(own, {}).values() for own in {name, name.removeprefix("result/")})
-                        unshared |= set(group.values()).difference(*others)
+                        own = set(group.values()).difference(other_groups.get(name, {}).values())
+                        base = other_groups.get(name.removeprefix("result/"), {})
+                        unshared |= own.difference(base.get(key) for key, region in group.items() if region in own)
         return unshared
 
     def with_island(self, island: Island) -> World:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -129,13 +130,14 @@ def _linked(step: Step, old: Step, tops: dict[Group, Links]) -> Step:
     groups: list[tuple[Group, Mapping[TileKey, Any]]] = [*step.effects.layers.items(), (None, step.effects.plants)]
     all_links: dict[Group, Links] = {}
     all_below = {}
-    for group, own in groups:
+    for group, own in filter(itemgetter(1), groups):
         below = all_below[group] = list(map(tops[group].get, own))
         old_links = old.links.get(group, {})
         links = all_links[group] = {}
         for (key, effect), under in zip(own.items(), below, strict=True):
             link = old_links.get(key)
-            links[key] = link if link and link.below is under and effect.same_as(link.effect) else Link(under, effect)
+            is_kept = link and link.below is under and (effect is link.effect or effect.same_as(link.effect))
+            links[key] = link if link and is_kept else Link(under, effect)
         tops[group].update(links)
     return replace(step, links=all_links, below=all_below)
 

@@ -50,6 +50,11 @@ class ModifierStack:
         return {modifier.name: modifier for modifier in self.modifiers if modifier.positions}
 
     @cached_property
+    def placed_names(self) -> tuple[str, ...]:
+        """The names of the `placed` modifiers."""
+        return tuple(self.placed)
+
+    @cached_property
     def paths(self) -> IslandPaths:
         """The paths."""
         pathways = tuple(modifier for modifier in self.modifiers if isinstance(modifier, Pathway))

@@ -172,7 +172,7 @@ class SelectedItems:
         scenario = self._selection.scenario
         counts = len(scenario.spots), len(scenario.guards), len(scenario.crowds)
         named = [(item.name, item.group) for item in (*island.markers, *island.lines)] if things else []
-        places = [*(zone.name for zone in island.zones), *island.stack.placed] if things else []
+        places = ([zone.name for zone in island.zones], island.stack.placed_names) if things else ()
         inputs = things, island.id, island.objects.base, named, places, scenario.name, counts
         if purpose not in self._resolved or self._resolved[purpose][0] != inputs:
             items = to_item_set(things, island, scenario)
