@@ -1,14 +1,14 @@
 """From a move of the mouse to the screen, in the real window: a point of a 2 km road against a brush stroke.
 
-The island has 200 other modifiers of every kind, several of which the road crosses. A step is over when the last frame
-that it causes has been shown, and so includes the ground, the plants, the workers and the uploads.
+The island has 200 other modifiers of every kind, several of which the road crosses. Each step is timed to the
+first frame that shows its ground, and to the first that has all that workers make of it too: plants and overviews.
 """
 
 import time
 from collections import Counter
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -33,6 +33,7 @@ VIEW = ScenarioView(target=(GRABBED[0], 100, GRABBED[1]), distance_m=600, pitch_
 STEPS = 20
 STEP_PX = 6
 ROUNDS = 3
+FIGURES = "the edit", "the ground on the screen", "all on the screen"
 
 
 def crowded_island() -> api.World:
@@ -73,7 +74,7 @@ def crowded_island() -> api.World:
 
 
 def drag(editor, tool: str) -> np.ndarray:
-    """Drag from the road's point with a tool. Return each step's milliseconds: the event's own, and to the screen."""
+    """Drag from the road's point with a tool. Return each step's milliseconds: the edit, the ground, and all."""
     session = editor.session
     view = editor.viewport.widget
     editor.actions[f"tool.{tool}"].trigger()
@@ -85,21 +86,33 @@ def drag(editor, tool: str) -> np.ndarray:
     QTest.mousePress(view, left, pos=start)
     settle(editor)
     shown = []
-    connection = view.frameSwapped.connect(lambda: shown.append(time.perf_counter()))
+    drawn = []
+
+    def on_drawn() -> None:
+        drawn.append(not session.scenery.queued)
+
+    def on_swapped() -> None:
+        if drawn:
+            shown.append((time.perf_counter(), drawn[-1]))
+
+    editor.viewport.drawn.connect(on_drawn)
+    view.frameSwapped.connect(on_swapped)
     rows = []
     for step in range(1, STEPS + 1):
         at = QPointF(start + QPoint(0, STEP_PX * step))
         event = QMouseEvent(QEvent.Type.MouseMove, at, at, Qt.MouseButton.NoButton, left, Qt.KeyboardModifier(0))
         before = session.island.height
+        drawn.clear()
+        shown.clear()
         begun = time.perf_counter()
         editor.input.eventFilter(view, event)
         handled = time.perf_counter()
         assert session.island.height is not before, "The step has not changed the ground."
-        while not (shown and shown[-1] > handled and editor.viewport.settled):
-            QApplication.processEvents()
-            time.sleep(0.0005)
-        rows.append((handled - begun, shown[-1] - begun))
-    view.disconnect(connection)
+        while not (shown and shown[-1][1]):
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        rows.append((handled - begun, shown[0][0] - begun, shown[-1][0] - begun))
+    editor.viewport.drawn.disconnect(on_drawn)
+    view.frameSwapped.disconnect(on_swapped)
     editor.input.cancel()
     return 1000 * np.array(rows)
 
@@ -126,16 +139,18 @@ def main() -> None:
         editor.session.set_camera(Camera.from_view(VIEW))
         rounds = [[drag(editor, tool) for tool in ("path", "sculpt")] for _ in range(ROUNDS)]
         road_ms, brush_ms = (np.median(np.vstack(column), axis=0) for column in zip(*rounds, strict=True))
-        print(
-            f"Road {place}: {road_ms[1]:.0f} ms to the screen against the brush's {brush_ms[1]:.0f} ms, "
-            f"{road_ms[1] / brush_ms[1]:.2f}×. Of that the edit takes {road_ms[0]:.1f} and {brush_ms[0]:.1f} ms."
-        )
+        print(f"The road {place}")
+        for name, road, brush in zip(FIGURES, road_ms, brush_ms, strict=True):
+            print(f"  {name:26}{road:6.1f} ms against the brush's {brush:6.1f} ms, {road / brush:.2f}×")
     island = others.island()
     editor.session.open(Document(others.with_island(island.with_stack(ModifierStack())), disposable=True))
     settle(editor)
     editor.session.set_camera(Camera.from_view(VIEW))
-    edit_ms, shown_ms = np.median(np.vstack([drag(editor, "sculpt") for _ in range(ROUNDS)]), axis=0)
-    print(f"The brush with no modifiers: {shown_ms:.0f} ms to the screen, of which the edit takes {edit_ms:.1f} ms.")
+    bare_ms = np.median(np.vstack([drag(editor, "sculpt") for _ in range(ROUNDS)]), axis=0)
+    print(
+        "The brush with no modifiers:",
+        ", ".join(f"{name} {ms:.1f} ms" for name, ms in zip(FIGURES, bare_ms, strict=True)),
+    )
     view = editor.viewport.widget
     size_m = editor.toolbox.current.options.size_m
     print(f"Medians of {ROUNDS * STEPS} steps, with a {size_m:.0f} m Sculpt brush, at {view.width()} × {view.height()}")

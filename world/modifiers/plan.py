@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -48,7 +50,7 @@ class StackPlan:
     """A mark for each tile in which the base has changed."""
     tops: dict[Group, Links]
     is_deferred: bool = False
-    """Whether a slow operator has been put off."""
+    """Whether an operator has been put off, because it is slow or because time ran out."""
     failure: str = ""
     """Why the first operator that failed has been passed over."""
 
@@ -66,11 +68,13 @@ def plan_stack(
     progress: Progress,
     *,
     tolerant: bool = False,
+    follow_s: float = math.inf,
 ) -> StackPlan:
     """Work out the operators that differ from an earlier plan's, or that read something which does.
 
     With `quick`, slow ones are put off and failures are passed over, either of which makes the plan provisional.
-    With `tolerant` alone, only failures are.
+    With `tolerant` alone, only failures are. `follow_s` is the time to spend on operators that are themselves
+    unchanged, after which the rest of those are put off.
     """
     tiling = tiling_of(base.grid)
     roots = _roots(base, previous, tiling) if previous else {}
@@ -80,7 +84,12 @@ def plan_stack(
     failure = ""
     for index, (id, operator) in enumerate(operators.items()):
         old = step = previous.steps.get(id, _NO_STEP) if previous else _NO_STEP
-        if not (operator.same_as(old.operator) and _reads_hold(old.reads, tops)):
+        is_same = operator.same_as(old.operator)
+        is_outdated = not (is_same and _reads_hold(old.reads, tops))
+        if is_outdated and is_same and follow_s <= 0:
+            is_deferred = True
+        elif is_outdated:
+            begun_s = time.perf_counter()
             progress("Shaping the ground", index / len(operators))
             below = ChainReader(base, tops, tiling)
             try:
@@ -97,6 +106,7 @@ def plan_stack(
             else:
                 is_deferred |= revised is None
                 step = revised or old
+            follow_s -= (time.perf_counter() - begun_s) * is_same
         steps[id] = _linked(step, old, tops)
     return StackPlan(base, steps, roots, dict(tops), is_deferred, failure)
 

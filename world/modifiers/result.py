@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Callable
 from itertools import islice
@@ -70,6 +71,8 @@ class StackResult:
         self.inputs = inputs
         self.defers: bool = bool(previous and previous.defers)
         """Whether this result, and those that follow from it, put slow operators off and pass over failures."""
+        self.follow_s = math.inf
+        """The time to spend on modifiers that only follow a change below them. The rest of those are put off."""
         self.is_deferred = False
         """Whether the ground has been worked out, and something slow was put off."""
         self.failure = ""
@@ -196,7 +199,9 @@ class StackResult:
             old_plan = self._previous.plan(progress)
             # A restored ground is exact, so a provisional plan does not say what is on it.
             old = Composite(old_ground, old_plan) if old_plan is self._previous._plan else None
-        plan = plan_stack(base, self.inputs.operators(), old_plan, self.defers, progress, tolerant=tolerant)
+        plan = plan_stack(
+            base, self.inputs.operators(), old_plan, self.defers, progress, tolerant=tolerant, follow_s=self.follow_s
+        )
         ground = composite(plan, old, progress)
         self.is_deferred = plan.is_deferred
         self.failure = plan.failure

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,14 +10,10 @@ from psygnal import Signal
 from pyrelago.editor.app.session.selection import Selection
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import CancelledError, Progress
-from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.model.document import Draft
 from pyrelago.world.model.world import World
 
 _MAIN_THREAD_LIMIT_S = 0.15
-_LIVE_S = 0.1
-_MAX_SLOW_STEPS = 2
-"""After this many steps in a row that took longer than `_LIVE_S`, a drag stops trying to shape the ground."""
 EditFunction = Callable[[World, Progress], World]
 
 
@@ -92,49 +87,3 @@ class SlowEditRunner:
             step = object()
             draft.commit(step)
             self.run(draft.label, change, step, then)
-
-
-class GroundDraft:
-    """A draft of a drag that may change an island's ground. Where that is too slow, only the outlines move."""
-
-    def __init__(self, runner: SlowEditRunner, draft: Draft, island_id: str) -> None:
-        self.before = draft.before
-        self.cancel = draft.cancel
-        self._draft = draft
-        self._runner = runner
-        self._island = draft.before.island_with_id(island_id)
-        self._shown = self._island.result
-        """The latest result that has been worked out. The next one differs least from it."""
-        self._unshaped: World | None = None
-        """The latest step, if its ground has not been worked out."""
-        self._slow_steps = 0
-
-    def update(self, world: World) -> None:
-        """Show a world that was made from the draft's `before`, with its own ground if that can be had at once."""
-        island = world.island_with_id(self._island.id)
-        if island.result.known_ground is None:
-            island = replace(island, result=self._shown)
-            world = world.with_island(island)
-        is_live = self._slow_steps < _MAX_SLOW_STEPS and try_within(_LIVE_S, with_ground, world)
-        if is_live or island.result.known_ground:
-            self._slow_steps = 0
-            self._shown = island.result
-            self._unshaped = None
-        else:
-            self._slow_steps += 1
-            self._unshaped = world
-            world = world.with_island(replace(island, result=island.result.showing(self._shown.ground())))
-        self._draft.update(world)
-
-    def finish(self, change: EditFunction = lambda world, progress: world) -> None:
-        """Make the drag, a last change, and the laying of lines on the new ground, one undo step."""
-        unshaped = self._unshaped
-
-        def complete(world: World, progress: Progress) -> World:
-            return with_lines_on_ground(change(unshaped or world, progress), self._island, progress)
-
-        if unshaped is None:
-            self._runner.finish(self._draft, complete)
-        elif self._draft.is_open:
-            self._draft.cancel()
-            self._runner.run(self._draft.label, complete)

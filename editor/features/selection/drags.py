@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.app.session.slow_edits import GroundDraft
+from pyrelago.editor.app.tools.ground_draft import GroundDraft
 from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.features.selection.gestures import Gesture, SnapSteps
 from pyrelago.editor.features.selection.overlays import Marquee
@@ -106,10 +106,7 @@ class TransformDrag:
 
     def _apply(self, find_transform: Callable[[], tuple[Transform, str] | None]) -> None:
         """A refusal shows in the status bar. The mouse's last good step stays, and a typed one is undone."""
-        session = self._session
-        self._draft = draft = self._draft or GroundDraft(
-            session.slow_edits, session.document.begin(self._label), session.island.id
-        )
+        self._draft = draft = self._draft or GroundDraft(self._session, self._label)
         try:
             if found := find_transform():
                 transform = found[0].model_copy(update={"about": self._about})

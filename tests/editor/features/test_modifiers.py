@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from pyrelago.editor.app.session import refiner, slow_edits
+from pyrelago.editor.app.tools import ground_draft
 from pyrelago.editor.features.modifiers.overlays import TURN_HANDLE, area_handles
 from pyrelago.editor.features.modifiers.tools.area import AreaTool
 from pyrelago.editor.features.selection.state import GizmoState
@@ -48,7 +49,8 @@ def start(start_editor, tmp_path):
 def patient(monkeypatch):
     """However busy the machine is, nothing counts as slow unless a test says so."""
     monkeypatch.setattr(slow_edits, "_MAIN_THREAD_LIMIT_S", 60)
-    monkeypatch.setattr(slow_edits, "_LIVE_S", 60)
+    monkeypatch.setattr(ground_draft, "_LIVE_S", 60)
+    monkeypatch.setattr(ground_draft, "_FOLLOW_S", 60)
     monkeypatch.setattr(refiner, "_MAIN_THREAD_LIMIT_S", 60)
 
 
@@ -100,12 +102,12 @@ def test_select_picks_modifiers_under_objects_and_moves_them_live(start, monkeyp
     moved = heights(designer)
 
     designer.press("Ctrl+Z")
-    monkeypatch.setattr(slow_edits, "_LIVE_S", -1)
+    monkeypatch.setattr(ground_draft, "_LIVE_S", -1)
     designer.drag((168, 60), (168, 90), before_release=on_release)
     assert np.array_equal(during[1][0], before)
     assert during[1][1].island().stack.named("road") == session.island.stack.named("road")
     assert np.array_equal(heights(designer), moved)
-    monkeypatch.setattr(slow_edits, "_LIVE_S", 60)
+    monkeypatch.setattr(ground_draft, "_LIVE_S", 60)
 
     designer.drag_on(
         designer.view, [designer.pixel(60, 130, 1), designer.pixel(150, 150, 1)], before_release=on_release
@@ -113,6 +115,22 @@ def test_select_picks_modifiers_under_objects_and_moves_them_live(start, monkeyp
     assert np.ptp(during[2][0][74:77, 74:77]) == 0
     assert during[2][0][65, 31] == np.float32(HILLS[65, 31])
 
+    def on_rest():
+        on_release()
+        designer.qtbot.waitUntil(lambda: not session.island.result.is_provisional)
+        on_release()
+
+    monkeypatch.setattr(ground_draft, "_FOLLOW_S", 0)
+    monkeypatch.setattr(ground_draft, "_REST_S", 0)
+    designer.click(168, 90)
+    for before_release in (on_rest, on_release):  # the road is dragged under the pad
+        designer.drag((168, 90), (168, 150), before_release=before_release)
+        assert not session.island.result.is_provisional
+        assert np.array_equal(heights(designer), during[4][0])
+        assert not np.array_equal(during[3][0], during[4][0])
+        designer.press("Ctrl+Z")
+
+    selection.select(SelectedObject("block-1"))
     designer.click(40, 160, held=SHIFT)
     designer.press("R")
     assert session.island.stack.named("area").turn_deg == session.island.objects.by_name["block-1"].turn_deg > 0

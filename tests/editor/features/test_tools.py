@@ -7,6 +7,7 @@ from PySide6.QtGui import QPointingDevice, QTabletEvent
 from PySide6.QtWidgets import QApplication
 
 from pyrelago.editor.app.session import slow_edits as slow_edits
+from pyrelago.editor.app.tools import ground_draft
 from pyrelago.editor.features.modifiers.editor import ModifierEditor
 from pyrelago.world import save_world
 from pyrelago.world.scenario.scenario import ScenarioView
@@ -95,8 +96,8 @@ def test_sculpting_carries_plants_and_objects_and_keeps_to_limits_and_the_pen(de
 
 @pytest.mark.parametrize("slow", [False, True], ids=["at once", "behind the loading screen"])
 def test_a_road_is_drawn_through_a_wood_reshaped_widened_and_lifted(designer, monkeypatch, slow):
-    for name in ("_MAIN_THREAD_LIMIT_S", "_LIVE_S"):
-        monkeypatch.setattr(slow_edits, name, -1 if slow else 60)
+    for module, name in ((slow_edits, "_MAIN_THREAD_LIMIT_S"), (ground_draft, "_LIVE_S")):
+        monkeypatch.setattr(module, name, -1 if slow else 60)
 
     def click(*place, **how):
         designer.click(*place, **how)

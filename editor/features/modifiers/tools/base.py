@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from typing_extensions import override
 
 from pyrelago.editor.app.editor import Editor
-from pyrelago.editor.app.session.slow_edits import GroundDraft
+from pyrelago.editor.app.tools.ground_draft import GroundDraft
 from pyrelago.editor.app.tools.tool import Pointer, Tool
 from pyrelago.editor.features.modifiers.editor import ModifierEditor
 from pyrelago.editor.scene import lines
@@ -113,7 +113,7 @@ class HandleDrag:
         self._pressed = pressed
         self._moved = False
         self._island_id = session.island.id
-        self._draft = GroundDraft(session.slow_edits, session.document.begin(label), self._island_id)
+        self._draft = GroundDraft(session, label)
         self._world = world or self._draft.before
         self.cancel = self._draft.cancel
         try:
