@@ -12,7 +12,7 @@ from pyrelago.world.core.progress import Progress
 from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.generate.demo.world import DEMO_VERSION, demo_world
 from pyrelago.world.model.world import World
-from pyrelago.world.storage.files.layout import WORLD_FILE
+from pyrelago.world.storage.files.layout import FORMAT_VERSION, WORLD_FILE
 from pyrelago.world.storage.save import save_world, unload_saved_regions
 
 
@@ -43,4 +43,7 @@ def clear_demo_cache() -> None:
 
 def demo_folder() -> Path:
     """Return the cache folder for this version of the demo."""
-    return platformdirs.user_cache_path("pyrelago").resolve() / f"demo-{version('pyrelago')}-{DEMO_VERSION}"
+    return (
+        platformdirs.user_cache_path("pyrelago").resolve()
+        / f"demo-{version('pyrelago')}-{DEMO_VERSION}-{FORMAT_VERSION}"
+    )
