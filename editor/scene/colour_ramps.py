@@ -16,8 +16,8 @@ _STOPS = {
     "smoke": ("#cfd6ff", "#a9a2ff", "#8f7bff", "#6a4fe0", "#4327a8"),
     "heat": ("#ffe98a", "#ffc24a", "#ff8a3d", "#f0452e", "#c4101e"),
     "chance": ("#fffbd0", "#ffd45e", "#fb8d35", "#e03a31", "#93103f"),
-    "flow": ("#d5dde0", "#7fd0ee", "#2f9bf0", "#1560dc", "#0b2aa0"),
-    "sediment": ("#e3e0d5", "#f3dd9a", "#ecb955", "#d68c2c", "#ad5f16"),
+    "flow": ("#777c80", "#3f86d6", "#2fa4ff", "#5fd2ff", "#b4f4ff"),
+    "sediment": ("#7c7972", "#a8834a", "#d29a38", "#f0b640", "#ffd970"),
 }
 RAMP_ROWS = {name: float(row) for row, name in enumerate(_STOPS)}
 STATE_COLOURS = ("#59616e", "#ffc24a", "#35d07f", "#4d9bff", "#eb00c8", "#fff3a3", "#000000", "#000000")

@@ -58,7 +58,7 @@ def pyrelago_overlays() -> Iterator[Overlay]:
 
 def _with_view(scene: Scene, world: World, progress: Progress) -> Scene:
     name = shown_mask(scene.overlays)
-    if not name or scene.find(MaskView):
+    if name is None or scene.find(MaskView) is not None:
         return scene
     return scene.with_data(view_of_mask(scene.island.erosion_masks[name], None, progress))
 

@@ -17,7 +17,7 @@ from pyrelago.world.modifiers.kinds.erosion import Erosion
 def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
     """Register the command that erodes the whole island."""
     erode = partial(_erode_island, editor)
-    yield MenuSection("Islands", [Command("erosion.island", "Erode the whole island", erode, icon="mdi6.island")], 31)
+    yield MenuSection("Islands", [Command("erosion.island", "Erode the whole island", erode)], 31)
 
 
 @hookimpl

@@ -46,6 +46,7 @@ class GrowthDialog(FormDialog):
         for column, width in enumerate((130, 86, 64, 76, 52, 84, 84, 72, 48, 98, 48, 28), 1):
             self.table.setColumnWidth(column, width)
         self.table.setMinimumSize(1066, 330)
+        self.setMinimumWidth(self.table.minimumWidth() + 28)
         self.keep = QCheckBox("Add to the old ones")
         self.seed = NumberBox(Quantity("", 0, 2**31 - 1, "", "Each gives other places", 0))
         add = plain_button("mdi6.plus", "Add a rule for the plant that is chosen in Assets", self._add_chosen)

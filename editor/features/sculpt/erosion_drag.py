@@ -18,6 +18,8 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 
 _SHOW_EVERY_S = 0.1
+_END_WAIT_S = 0.4
+"""How long a release waits for the worker. A task would cover the view, which is worse than so short a pause."""
 
 
 class ErosionDrag:
@@ -31,7 +33,9 @@ class ErosionDrag:
         self._island = session.island
         self._ground = session.ground
         """The ground before the stroke. Otherwise changing ground would move the brush."""
-        self._places: deque[tuple[float, float, float]] = deque()
+        self._places: deque[tuple[float, float, float] | None] = deque()
+        """Each is an x, a z and a pressure. None lifts the brush."""
+        self._lifted = threading.Event()
         self._place_count = 0
         self._job: Job[Island] | None = None
         self._progress: Progress = no_progress
@@ -47,20 +51,26 @@ class ErosionDrag:
             self._start()
 
     def end(self) -> None:
-        """Keep what is shown, and finish the rest as a task, which has progress and can be cancelled."""
+        """Keep the stroke. If the worker is far behind, the rest is a task, which has progress and can be cancelled."""
         if not self._draft.is_open:
             self.cancel()
             return
+        session = self._session
+        self._places.append(None)
+        session.workers.start(self._catch_up, self._show, failed=self._on_failure)
+        is_done = self._lifted.wait(_END_WAIT_S)
         step = object()
         label = self._draft.label
         self._draft.commit(step)
 
         def record(world: World) -> None:
-            self._session.document.edit(label, world, step)
-            hidden_by = self._stroke.hidden_by(self._island, world.island_with_id(self._island.id))
-            self._session.extension(PaintTargets).note_hidden(hidden_by)
+            session.document.edit(label, world, step)
+            self._note_hidden()
 
-        self._session.slow_edits.handed_over.emit(SlowEdit(label, self._finished, record))
+        if is_done:
+            session.slow_edits.run(label, self._finished, step, self._note_hidden)
+        else:
+            session.slow_edits.handed_over.emit(SlowEdit(label, self._finished, record))
 
     def cancel(self) -> None:
         """Take the whole stroke back."""
@@ -88,14 +98,17 @@ class ErosionDrag:
             for _ in self._paint_places():
                 pass
             self._report("Eroding", 1)  # it may have been a cancel that stopped the other worker
-            self._stroke.lift()
             world = world.with_island(self._stroke.apply_to(world.island_with_id(self._island.id)))
         return with_lines_on_ground(world, self._island, progress)
 
     def _paint_places(self) -> Iterator[None]:
         while self._places:
             self._report("Eroding", 0)
-            self._stroke.move_to(*self._places.popleft())
+            if place := self._places.popleft():
+                self._stroke.move_to(*place)
+            else:
+                self._stroke.lift()
+                self._lifted.set()
             yield
 
     def _report(self, stage: str, share: float) -> None:
@@ -108,6 +121,10 @@ class ErosionDrag:
         if island is not self._island and self._draft.is_open:
             shown = self._session.world.island_with_id(island.id)
             self._draft.update(self._draft.before.with_island(replace(island, result=shown.result)))
+
+    def _note_hidden(self) -> None:
+        hidden_by = self._stroke.hidden_by(self._island, self._session.world.island_with_id(self._island.id))
+        self._session.extension(PaintTargets).note_hidden(hidden_by)
 
     def _on_caught_up(self) -> None:
         self._job = None

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from pyrelago.editor.app.session import slow_edits
 from pyrelago.editor.features.erosion.overlays import MaskView
+from pyrelago.editor.features.sculpt import erosion_drag
 from pyrelago.world import save_world
 from pyrelago.world.core.arrays import box_blur
 from pyrelago.world.edits.brushes import erosion_paint
@@ -39,6 +41,7 @@ def test_the_window_lives_while_the_erosion_brush_works_and_a_stroke_is_one_step
         return erode(*arguments, **options)
 
     monkeypatch.setattr(erosion_paint, "erode_heights", held_up)
+    handed_over = []
     history = designer.session.document.history
     designer.press("Z")
     designer.choose("hydraulic")
@@ -56,6 +59,13 @@ def test_the_window_lives_while_the_erosion_brush_works_and_a_stroke_is_one_step
     designer.drag((150, 200), (160, 230), before_release=see_it_and_go_on)
     assert change_m(designer)[:, 60:].min() < -1
     assert [step.label for step in history.done] == ["Sculpt: hydraulic"]
+    designer.press("Ctrl+Z")
+    monkeypatch.setattr(erosion_drag, "_END_WAIT_S", 60)
+    monkeypatch.setattr(slow_edits, "_MAIN_THREAD_LIMIT_S", 60)
+    designer.session.slow_edits.handed_over.connect(lambda edit: handed_over.append(edit.label))
+    designer.click(150, 200)
+    assert (designer.session.island.height.read() - HILL_M).min() < -1
+    assert handed_over == []
     designer.press("Ctrl+Z")
     designer.drag((150, 200), (160, 230), before_release=lambda: designer.press("Escape"))
     assert not change_m(designer).any()
