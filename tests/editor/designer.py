@@ -1,10 +1,12 @@
 """Works the window with mouse and keys alone, and looks at its pixels."""
 
 import itertools
+from contextlib import contextmanager
 
 import numpy as np
+from OpenGL import GL
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QMouseEvent, QOpenGLContext, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
@@ -18,6 +20,8 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 
 class Designer:
     left = False
+    is_looking = False
+    """Whether a test is taking a picture. Any other frame has few pixels."""
 
     def __init__(self, qtbot, folder, draft):
         self.qtbot = qtbot
@@ -25,6 +29,7 @@ class Designer:
         self.editor = self.window.editor
         self.session = self.editor.session
         self.view = self.editor.viewport.widget
+        self.view.frameSwapped.connect(self._blank_the_screen)
         self._draft = draft
         if draft:
             self.editor.viewport.set_preset(QualityPreset.LOW)
@@ -35,6 +40,13 @@ class Designer:
         self.window.show()
         self.editor.files.start(folder)
         self.wait()
+
+    def _blank_the_screen(self):
+        """Every widget still paints, but Qt's last copy of them, to a screen that no test reads, fills no pixels."""
+        compositor = QOpenGLContext.currentContext()
+        if compositor and compositor is not self.view.context():
+            GL.glEnable(GL.GL_RASTERIZER_DISCARD)
+            self.view.frameSwapped.disconnect(self._blank_the_screen)
 
     def leave(self):
         if self.left:
@@ -178,11 +190,25 @@ class Designer:
         pixels = [plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(time_s, 0.5))) for time_s in times_s]
         self.drag_on(plot.viewport(), pixels)
 
+    @contextmanager
+    def looking(self):
+        """Within the block, frames have all their pixels."""
+        Designer.is_looking = True
+        try:
+            yield
+        finally:
+            Designer.is_looking = False
+
     def picture(self):
         if self._draft and self.editor.viewport.preset is QualityPreset.LOW:
             self.editor.viewport.set_preset(QualityPreset.AUTOMATIC)
         self.wait()
-        image = self.view.grabFramebuffer().convertToFormat(QImage.Format.Format_RGBA8888)
+        with self.looking():
+            image = self.view.grabFramebuffer()
+            if not self.editor.viewport.settled:  # more pixels want finer models and textures
+                self.wait()
+                image = self.view.grabFramebuffer()
+        image = image.convertToFormat(QImage.Format.Format_RGBA8888)
         return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(float)
 
     def colour_at(self, x, z):

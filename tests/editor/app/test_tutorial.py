@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QToolButton
@@ -29,10 +28,11 @@ def picture(designer, name):
     designer.wait()
     if PICTURES:
         designer.editor.notices.post("")
-        (QApplication.activeModalWidget() or designer.window).grab().save(f"{PICTURES}/{name}.jpg", quality=85)
+        designer.picture()
+        with designer.looking():
+            (QApplication.activeModalWidget() or designer.window).grab().save(f"{PICTURES}/{name}.jpg", quality=85)
 
 
-@pytest.mark.full_drawing
 def test_a_level_is_built_from_nothing_and_burns_in_godot(start_editor, tmp_path, monkeypatch):
     def click(*places, **how):
         for place in places:

@@ -173,7 +173,7 @@ def test_the_browser_finds_tags_and_sets_the_burning_of_many_assets_at_once(brow
     designer.qtbot.waitUntil(lambda: all(map(tiles.thumbnails.pixmap, shown)), timeout=60_000)
     assert [entry for entry in tiles.entries if tiles.thumbnails.pixmap(entry)] == shown
     image = tiles.thumbnails.pixmap(shown[2]).toImage().convertToFormat(QImage.Format.Format_RGBA8888)
-    assert kits.mean_colour(np.array(image.constBits()).reshape(128, 128, 4)) == pytest.approx([0, 0, 255], abs=25)
+    assert kits.mean_colour(np.array(image.constBits()).reshape(-1, 1, 4)) == pytest.approx([0, 0, 255], abs=25)
     designer.choose_asset("poster")
     assert designer.panel("source").missing.text() == "Missing: lost.png"
 

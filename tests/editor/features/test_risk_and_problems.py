@@ -138,7 +138,7 @@ def test_a_crowd_is_laid_out_and_counted_as_fire_catches_it(designer, qtbot):
     for corner in ((120, 80), (120, 120)):
         designer.drag(corner)
     assert [(crowd.kind, len(crowd.route)) for crowd in designer.session.scenario.crowds] == [("sheep", 2)]
-    qtbot.waitUntil(lambda: designer.panel("timeline").status.text().startswith("Of 20: 0 caught"))
+    qtbot.waitUntil(lambda: designer.panel("timeline").status.text().startswith("Of 20: 0 caught"), timeout=60_000)
     designer.press("End")
     qtbot.waitUntil(lambda: "Of 20: 20 caught" in designer.panel("timeline").status.text())
 

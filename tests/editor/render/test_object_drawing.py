@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from pyrelago.editor.app.session.still import still_scene
 from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.features.walk.simulation import camera_behind, clearance_test
+from pyrelago.editor.render.quality import QualityGovernor
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.editor.scene.picking import pick_object
 from pyrelago.editor.scene.selected import SelectedObject
@@ -197,6 +198,7 @@ def test_a_step_of_a_drag_takes_the_same_work_among_many_objects_as_among_few(st
     with_rows = parts._with_rows
     place_rows = parts._place_rows
     monkeypatch.setattr(gl, "DrawArraysInstanced", lambda *call: None)  # without a GPU that alone takes seconds
+    monkeypatch.setattr(QualityGovernor, "record_frame", lambda *call: None)  # a new quality would list all afresh
     monkeypatch.setattr(gl, "BufferSubData", lambda *call: (uploaded_bytes.append(call[2]), upload(*call)))
     monkeypatch.setattr(parts, "_with_rows", lambda *call: (built_parts.append(len(call[0])), with_rows(*call))[1])
     monkeypatch.setattr(parts, "_place_rows", lambda *call: (built_parts.append(len(call[1])), place_rows(*call))[1])
@@ -210,7 +212,9 @@ def test_a_step_of_a_drag_takes_the_same_work_among_many_objects_as_among_few(st
         QTest.mousePress(designer.view, LEFT, PLAIN, start)
         QTest.mouseMove(designer.view, start + QPoint(20, 0))
         designer.picture()
-        with session.workers.paused():
+        with session.workers.paused(), designer.looking():
+            QTest.mouseMove(designer.view, start + QPoint(30, 0))
+            designer.view.grabFramebuffer()  # the first frame in motion lists what casts its coarser shadows
             uploaded_bytes.clear()
             built_parts.clear()
             tracemalloc.start()
