@@ -19,14 +19,15 @@ def pyrelago(*arguments, status=0, code=None, fresh=False, most_bytes=None, trac
 
     Imports take most of a short command's time. So unless it is to be `fresh`, its process is forked from one that
     has made them. Then `most_bytes` limits the size of each file that it writes, as a disk that fills up does.
+    What is to open a window, or sets a variable that a library reads as it is imported, must be `fresh`.
     """
     environment = {name: value for name, value in os.environ.items() if name not in _DISPLAY_VARIABLES} | environment
     words = [*map(str, arguments)]
-    if code or fresh or sys.platform != "linux":
+    if fresh or sys.platform != "linux":
         command = [sys.executable, "-P", *(["-c", code] if code else ["-m", "pyrelago.editor"]), *words]
         done = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=_TIMEOUT_S)
     else:
-        done = _run_forked(words, environment, most_bytes)
+        done = _run_forked(code, words, environment, most_bytes)
     assert done.returncode == status, done.stderr
     assert ("Traceback" in done.stderr) == traceback, done.stderr
     return done
@@ -50,18 +51,18 @@ def _fork_server():
     return context
 
 
-def _run_forked(words, environment, most_bytes):
+def _run_forked(code, words, environment, most_bytes):
     context = _fork_server()
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("out", "err")]
-        process = context.Process(target=_run_in_child, args=(words, environment, outputs, most_bytes))
+        process = context.Process(target=_run_in_child, args=(code, words, environment, outputs, most_bytes))
         process.start()
         process.join(_TIMEOUT_S)
         process.kill()
         return subprocess.CompletedProcess(words, process.exitcode, *(one.read_text() for one in outputs))
 
 
-def _run_in_child(words, environment, outputs, most_bytes):
+def _run_in_child(code, words, environment, outputs, most_bytes):
     if most_bytes:
         import resource
 
@@ -71,4 +72,7 @@ def _run_in_child(words, environment, outputs, most_bytes):
     os.environ.clear()
     os.environ.update(environment)
     sys.argv = ["pyrelago", *words]
-    runpy.run_module("pyrelago.editor", run_name="__main__")
+    if code:
+        exec(code, {"__name__": "__main__"})
+    else:
+        runpy.run_module("pyrelago.editor", run_name="__main__")

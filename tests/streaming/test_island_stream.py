@@ -5,6 +5,7 @@ import math
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import product
 from types import SimpleNamespace
 
@@ -51,6 +52,7 @@ def open_stream(folder, workers):
     return world, stream
 
 
+@cache
 def tiles_near(tile_m, radius_m, west, north, east, south):
     """The tiles within a distance of a box, which is in metres from the island's origin."""
     return {

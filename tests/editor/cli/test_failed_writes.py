@@ -82,5 +82,5 @@ def test_a_kernel_that_cannot_be_cached_still_runs(tmp_path):
         "resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000));"
         "print(scenario_wind_at(flat_world(8).fire, Scenario(name='a', wind=Wind(speed_m_s=2, bearing_deg=90)), 0)[0])"
     )
-    assert pyrelago(code=code, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "2.0\n"
+    assert pyrelago(code=code, fresh=True, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "2.0\n"
     assert not list(tmp_path.rglob("*.nbi"))

@@ -1,6 +1,7 @@
 """The commands that film a fire, ask about its smoke, and count its cost."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ def world(tmp_path_factory):
     street = with_placements(
         world_of((100, 100), material=ROCK), *pyres, prefabs=[one_part_prefab("pyre", (1, 4, 1), fuel_s=100)]
     )
+    street = replace(street, presentation=street.presentation.replace(fluid_texels=256))
     scenario = scenario_at(
         {"x": 105, "z": 100, "radius_m": 60},
         wind=(2, 180),
@@ -33,7 +35,7 @@ def world(tmp_path_factory):
 
 def test_a_profile_counts_a_walk_past_more_fires_than_the_pool_holds(world):
     arguments = "--scenario", "test", "--time", 5, "--seconds", 1.5, "--size", "160x90", "--json"
-    report = json.loads(pyrelago("profile", world, *arguments).stdout)
+    report = json.loads(pyrelago("profile", world, *arguments, fresh=True).stdout)
     assert (report["frames"], report["fires_min"], report["fires_max"]) == (90, 180, 180)
     assert (report["pool_in_use_max"], report["pool_steals"] > 0) == (128, True)
     assert (report["gpu_allocations"], report["leaked_gpu_objects"]) == (0, 0)

@@ -74,7 +74,7 @@ def test_with_opengl_2_1_render_says_why_not_and_the_window_still_saves(tmp_path
     save_world(world_of((20, 20)), folder := tmp_path / "world")
     old = {"MESA_GL_VERSION_OVERRIDE": "2.1", "LIBGL_ALWAYS_SOFTWARE": "1"}
     refusal = pyrelago("render", folder, tmp_path / "out.png", status=2, **old).stderr
-    shown = pyrelago(folder, code=EDIT_AND_SAVE, DISPLAY=os.environ["DISPLAY"], **old).stdout
+    shown = pyrelago(folder, code=EDIT_AND_SAVE, fresh=True, DISPLAY=os.environ["DISPLAY"], **old).stdout
     for message in (refusal, shown):
         assert all(words in message for words in ("needs OpenGL 3.3", "version 2.1", "llvmpipe", "graphics driver"))
     assert shown.startswith("True")
@@ -90,4 +90,5 @@ def test_a_hidden_window_has_a_core_context_to_draw_with(qapp_args):
         "    Renderer()\n"
         "    print(GlDriver.current().version)"
     )
-    assert "Core Profile" in pyrelago(code=code, DISPLAY=os.environ["DISPLAY"], PYOPENGL_PLATFORM="glx").stdout
+    done = pyrelago(code=code, fresh=True, DISPLAY=os.environ["DISPLAY"], PYOPENGL_PLATFORM="glx")
+    assert "Core Profile" in done.stdout

@@ -110,6 +110,6 @@ def test_render_waits_for_textures_and_warns_of_one_that_is_missing(tmp_path):
     world = import_texture(world, save_image(tmp_path / "b.png", stripes(1, 2)), material="rock")
     save_world(world.with_scenario(scenario_at(view=view)), tmp_path / "world")
     (tmp_path / "world/art/ground/b.png").unlink()
-    warnings = pyrelago("render", tmp_path / "world", tmp_path / "out.png", "--size", "48x48").stderr
+    warnings = pyrelago("render", tmp_path / "world", tmp_path / "out.png", "--size", "48x48", fresh=True).stderr
     assert "warning: art/ground/b.png is missing" in warnings
     assert np.asarray(Image.open(tmp_path / "out.png"))[..., 0].std() > 30

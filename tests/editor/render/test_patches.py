@@ -1,5 +1,7 @@
 """The terrain's levels of detail, and the quality that is chosen."""
 
+from functools import cache
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,8 +12,13 @@ from pyrelago.world.core.grid import Grid
 
 GRID = Grid(8193, 8193, 1)
 EVERYWHERE = np.zeros((4, 4))
-TREE = PatchTree(GRID)
-TREE.widen_bounds(np.full(GRID.overview_shape, 10, np.float32), 0, 0, GRID.overview_step)
+
+
+@cache
+def tree():
+    patches = PatchTree(GRID)
+    patches.widen_bounds(np.full(GRID.overview_shape, 10, np.float32), 0, 0, GRID.overview_step)
+    return patches
 
 
 def levels_over_the_map(tiers):
@@ -28,13 +35,15 @@ def levels_over_the_map(tiers):
 
 @given(st.floats(-500, 9000), st.floats(-500, 9000), st.floats(0, 3000), st.sampled_from([LOW, MEDIUM, HIGH]))
 def test_patches_cover_the_land_once_and_neighbours_differ_by_a_level_at_most(x, z, lift_m, quality):
-    levels = levels_over_the_map(TREE.visible((x, lift_m, z), lift_m, EVERYWHERE, quality.detail, (x, z, 640.0, 160.0)))
+    levels = levels_over_the_map(
+        tree().visible((x, lift_m, z), lift_m, EVERYWHERE, quality.detail, (x, z, 640.0, 160.0))
+    )
     assert levels.min() >= 0
     assert max(abs(np.diff(levels, axis=axis)).max() for axis in (0, 1)) <= 1
 
 
 def test_there_are_seven_levels_and_only_near_patches_read_the_near_textures():
-    tiers = TREE.visible((500.0, 12.0, 500.0), 2, EVERYWHERE, LOW.detail, (500.0, 500.0, 640.0, 160.0))
+    tiers = tree().visible((500.0, 12.0, 500.0), 2, EVERYWHERE, LOW.detail, (500.0, 500.0, 640.0, 160.0))
     assert np.unique(levels_over_the_map(tiers)).tolist() == list(range(7))
     assert np.hypot(*(tiers[NEAR][:, :2] - 500).T).max() <= 480 < 640 <= np.hypot(*(tiers[FAR][:, :2] - 500).T).min()
 
@@ -42,7 +51,7 @@ def test_there_are_seven_levels_and_only_near_patches_read_the_near_textures():
 def test_patches_behind_the_camera_and_over_the_sea_are_left_out():
     eastward = np.tile([1.0, 0, 0, 0], (4, 1))
     circle = (0.0, 0.0, 0.0, 1.0)
-    levels = levels_over_the_map(TREE.visible((4096.5, 12.0, 4096.0), 2, eastward, LOW.detail, circle))
+    levels = levels_over_the_map(tree().visible((4096.5, 12.0, 4096.0), 2, eastward, LOW.detail, circle))
     assert levels[:, :256].max() == -1 < levels[:, 256:].min()
     islet = PatchTree(GRID)
     islet.widen_bounds(np.full(GRID.overview_shape, -5, np.float32), 0, 0, GRID.overview_step)

@@ -91,7 +91,7 @@ def test_the_chunk_overlay_shows_what_is_resident(folder):
 
 
 def test_the_tour_flies_every_island_twice_and_leaks_nothing(folder):
-    report = json.loads(pyrelago("profile", folder, "--tour", "--size", "160x90", "--json").stdout)
+    report = json.loads(pyrelago("profile", folder, "--tour", "--size", "160x90", "--json", fresh=True).stdout)
     assert report["frames"] == 2 * 2 * 70
     assert 0 < report["update_ms"]["p50"] <= report["update_ms"]["p99"] <= report["update_ms"]["max"]
     assert 4 < report["draw_calls_max"] <= 12

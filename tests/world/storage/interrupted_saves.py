@@ -1,4 +1,4 @@
-"""A script that saves world NEW into a copy of OLD repeatedly, failing one step later each time.
+"""Saves world NEW into a copy of OLD repeatedly, failing one step later each time.
 
 It forks for each attempt, which a test process that has Qt and threads in it cannot safely do.
 """
@@ -61,7 +61,3 @@ def main(failure, old, new, attempts, kind="save"):
         assert status in (0, 3, -signal.SIGKILL)
         if status == 0:
             return
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -3,8 +3,6 @@
 import itertools
 import os
 import shutil
-import subprocess
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from pyrelago.world import InputError, World, open_world, save_world
-from tests.commands import pyrelago
+from tests.commands import pyrelago, run_main_of
 from tests.git import Team
 from tests.support import ROOT, edit_json, files_in, rough_world, scenario_at, world_contents
 
@@ -28,9 +26,7 @@ def small_world(seed):
 
 def run_interrupted_saves(failure, tmp_path, kind="save"):
     folders = [tmp_path / name for name in ("old", "new", "tries")]
-    subprocess.run(
-        [sys.executable, Path(__file__).with_name("interrupted_saves.py"), failure, *folders, kind], check=True
-    )
+    run_main_of("tests.world.storage.interrupted_saves", failure, *folders, kind)
     return sorted((tmp_path / "tries").glob("*/"))
 
 
