@@ -108,7 +108,7 @@ class ScatterStroke(_PlantStroke):
 
     def __init__(self, mask: IslandMask, brush: PlantBrush, seed: int, mix: PlantMix, prefabs: PrefabLibrary) -> None:
         super().__init__(mask.on_ground(mask.island.result.natural_ground()), brush, seed)
-        self._layers_read += (self._mask.ground.height,)
+        self._layers_read += self._mask.ground.height, mask.island.base.height
         self._mix = mix
         self._prefabs = prefabs
         self._variety = brush.variety / 100

@@ -9,6 +9,7 @@ from pyrelago.world import (
     Growth,
     HoleLayer,
     InputError,
+    Lake,
     Mask,
     PaintLayer,
     Pathway,
@@ -147,6 +148,15 @@ def test_a_hole_stops_fire_even_under_a_layer_of_flammable_paint():
     burnt = np.isfinite(burn(world, scenario_at((10, 40))).arrival)
     assert burnt[:, :18].all()
     assert not burnt[:, 19:].any()
+
+
+def test_a_paint_layer_over_a_lake_leaves_its_water_unburnable():
+    lake = Lake(name="pond", points=[(40, 40), (140, 40), (140, 140), (40, 140)], depth_m=3)
+    world = with_modifiers(world_of((100, 100)), lake, PaintLayer(name="dry"))
+    world = paint(world, "flammability", 0.8, [(100, 100)], Brush(size_m=400, falloff=0), on="dry")
+    is_wet = values(world, "water") > values(world)
+    assert is_wet.any()
+    assert np.array_equal(values(world, "flammability"), np.where(is_wet, 0, np.float32(0.8)))
 
 
 @pytest.mark.parametrize(
