@@ -72,7 +72,7 @@ def test_the_window_lives_while_the_erosion_brush_works_and_a_stroke_is_one_step
     assert not history.done
 
 
-def test_an_eroded_area_shows_its_masks_and_a_brush_can_be_limited_to_them(designer):
+def test_an_eroded_area_shows_its_masks_and_brushes_and_growth_can_be_limited_to_them(designer):
     session = designer.session
     designer.command("Erode the whole island")
     assert change_m(designer).min() < -3
@@ -107,3 +107,14 @@ def test_an_eroded_area_shows_its_masks_and_a_brush_can_be_limited_to_them(desig
     painted = session.island.material.read() == ROCK
     assert painted.any()
     assert masks["flow"][painted].min() >= 0.2
+
+    designer.command("Fill the island with plants")
+    table = designer.dialog.table
+    assert designer.dialog.rect().contains(table.geometry())
+    assert table.horizontalScrollBar().maximum() == 0
+    headers = [table.horizontalHeaderItem(column).text() for column in range(table.columnCount())]
+    table.setRowCount(1)
+    table.cellWidget(0, headers.index("Sediment from")).setValue(0.5)
+    designer.answer("Fill")
+    designer.wait()
+    assert [rule.least_sediment for rule in session.world.growth] == [0.5]
