@@ -141,6 +141,13 @@ def test_a_lake_is_level_and_held_on_any_ground(ground):
     assert_held(world)
 
 
+def test_a_river_that_must_cross_the_sea_to_reach_its_lake_is_embanked():
+    inlet = world_of(SHAPE, height=np.where(abs(EAST - 70) < 20, -5, SLOPE))
+    world = with_river(with_lake(inlet), [(10, 150), (200, 150)])
+    assert wet(world)[75, 5:100].all()
+    assert world.island().water.read()[around(wet(world)).any(2)].all()
+
+
 def test_a_lake_on_top_of_a_river_holds_both():
     assert_held(with_lake(with_river(world_of(SHAPE, height=SLOPE))))
 

@@ -142,7 +142,8 @@ def shape_tile(
             ground_m = np.float64(old_height[row, column])
             other_m = np.float64(old_water[row, column])
             is_near = past_m <= section.shore_m
-            was_wet = other_m > ground_m or ground_m <= 0.0
+            is_embanked = is_near and level_m > section.freeboard_m  # as when it crosses an inlet on its way to a lake
+            was_wet = other_m > max(ground_m, 0.0) or (ground_m <= 0.0 and not is_embanked)
             new_m = ground_m + (1.0 - kept) * (level_m + _above_water_m(section, past_m) - ground_m)
             if was_wet and not is_lake:
                 new_m = min(new_m, ground_m)
