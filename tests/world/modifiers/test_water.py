@@ -148,6 +148,13 @@ def test_a_river_that_must_cross_the_sea_to_reach_its_lake_is_embanked():
     assert world.island().water.read()[around(wet(world)).any(2)].all()
 
 
+def test_a_sculpt_layer_above_a_lake_raises_an_island_in_it():
+    lake = pw.put_modifier(with_lake(world_of(SHAPE)), pw.SculptLayer(name="isle"))
+    world = pw.sculpt(lake, "raise", [(200, 150)], pw.Brush(size_m=40, strength=100), metres=9, on="isle")
+    assert world.island().water is lake.island().water
+    assert (wet(world)[75, 100], wet(world)[75, 120], world.island().flammability.value(75, 100)) == (False, True, 0)
+
+
 def test_a_lake_on_top_of_a_river_holds_both():
     assert_held(with_lake(with_river(world_of(SHAPE, height=SLOPE))))
 

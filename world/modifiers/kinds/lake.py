@@ -12,7 +12,6 @@ from typing_extensions import override
 
 from pyrelago.world.core.arrays import Array, read_only
 from pyrelago.world.core.grid import TileKey
-from pyrelago.world.core.limits import MAX_HEIGHT_M
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.core.record import Name, quantity
 from pyrelago.world.modifiers.core.effects import Effects, PlantsEffect
@@ -28,6 +27,7 @@ from pyrelago.world.terrain.surface import SEA_LEVEL_M, interpolate_heights
 from pyrelago.world.vegetation.plants import CHUNK_M
 
 _MIN_LEVEL_M = SEA_LEVEL_M + 0.2
+_MAX_LEVEL_M = 9000.0
 _LOW_SHORE_PERCENT = 20
 """A lake that takes its level from the ground needs a rim along this share of its shore, and cuts into the rest."""
 _SHELF_RUN = 5.0
@@ -44,7 +44,7 @@ class Lake(SplineModifier):
 
     kind: Literal["lake"] = "lake"
     material: Name | None = Field("sand", description="Of its bed; with none, the ground keeps its own")
-    level_m: float = quantity(0.0, "Level", 0, MAX_HEIGHT_M, "m", help="0 takes it from the ground", decimals=1)
+    level_m: float = quantity(0.0, "Level", 0, _MAX_LEVEL_M, "m", help="0 takes it from the ground", decimals=1)
     raise_m: float = quantity(0.0, "Raise", -_MAX_RAISE_M, _MAX_RAISE_M, "m", help="Added to its level", decimals=1)
     depth_m: float = quantity(5.0, "Depth", 0.2, 100, "m", help="Of the water; a hollow stays deeper", decimals=1)
     bank_m: float = quantity(12.0, "Shore", 0, 100, "m", help="Over which it meets level ground", decimals=1)
