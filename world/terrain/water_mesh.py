@@ -32,7 +32,8 @@ def water_mesh(water: Layer, height: Layer, rect: Rect, holes: Layer | None = No
     grid = water.grid
     corners = Rect(rect.top, rect.left, rect.bottom + 1, rect.right + 1).clipped(grid.rect)
     if not any(key in water.regions for key in grid.regions_in(corners)):
-        return WaterMesh(*(np.zeros(shape, np.float32) for shape in ((0, 3), 0, (0, 2))), np.zeros((0, 3), np.uint32))
+        nothing = np.zeros((0, 3), np.float32)
+        return WaterMesh(nothing, nothing[:, 0], nothing[:, :2], nothing.astype(np.uint32))
     given = water.read(corners.grown(1))
     ground = height.read(corners)
     is_wet = given[1:-1, 1:-1] > np.maximum(ground, SEA_LEVEL_M)
