@@ -19,7 +19,8 @@ class HolesBrush(BrushTool):
     label = "Holes"
     icon = "mdi6.circle-off-outline"
     key = "Shift+O"
-    order = 25
+    order = 20
+    group = "sculpting"
     hint = "Drag to cut the ground away, for a cave or a cellar. Ctrl fills holes in."
     panel = "inspect"
     options = Brush(size_m=12, falloff=0)

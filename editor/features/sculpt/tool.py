@@ -60,6 +60,7 @@ class SculptBrush(LayerBrush):
     icon = "mdi6.terrain"
     key = "Z"
     order = 20
+    group = "sculpting"
     layer = "height"
     hint = "Drag to shape the ground. Ctrl swaps raise and lower. Shift smooths."
     panel = "inspect"
