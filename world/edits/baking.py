@@ -88,7 +88,7 @@ def _only(whole: Composite, ids: Collection[str], base: Ground, progress: Progre
 
 def _differences(first: Ground, second: Ground) -> Differences:
     tiling = tiling_of(first.grid)
-    found = {}
+    found: Differences = {}
     for kind in LAYER_KINDS.values():
         for region_key in first.layer(kind).changed_since(second.layer(kind)):
             rect = first.grid.region_rect(region_key)
