@@ -8,12 +8,12 @@ from PIL import Image
 
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.editor.scene.scenery.daylight import daylight
-from pyrelago.world import import_model, import_texture, save_world
+from pyrelago.world import Lake, import_model, import_texture, put_modifier, save_world
 from tests.commands import pyrelago
 from tests.godot.engine import export_project, run_script
 from tests.godot.screenshot import godot_pictures
 from tests.ground_files import save_image, stripes
-from tests.support import GRASS, ROCK, scenario_at, with_placements, world_of
+from tests.support import GRASS, ROCK, scenario_at, with_holes, with_placements, world_of
 from tests.textured_art import with_plant, write_card, write_tree
 
 pytestmark = pytest.mark.xdist_group("same place")
@@ -34,6 +34,8 @@ PLACES = {
     "a pale stripe of paving": (35, 10, 42.4),
     "a dark stripe of paving": (38, 10, 46),
     "grass": (46, 10, 44),
+    "a pond": (43, 9.4, 18),
+    "a hole": (20, 10, 24),
     "the sky": (40, 150, -2000),
 }
 
@@ -52,6 +54,8 @@ def pairs(folder):
     world = import_model(world, "prop", write_card(folder / "sign.glb", doubleSided=True), scale=3, burns=0)
     world = with_plant(import_model(world, "plant", write_tree(folder / "tree.glb"), scale=3), 50, 40)
     fire = scenario_at({"x": 50, "z": 42, "radius_m": 6, "time_s": 1}, view=CAMERA.to_view())
+    world = put_modifier(world, Lake(name="pond", points=[(35, 8), (51, 8), (51, 26), (35, 26)], bank_m=0, wet_m=0))
+    world = with_holes(world, np.s_[7:15, 6:14])
     world = with_placements(world, ("sign", 33, 40)).with_scenario(fire)
     world = replace(world, presentation=world.presentation.replace(near_m=1, middle_m=2, far_m=3, scan_m=16))
     save_world(world, folder / "world")

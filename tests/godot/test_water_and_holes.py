@@ -9,7 +9,7 @@ from PIL import Image
 from pyrelago.fire import burn
 from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world import Lake, River, put_modifier, remove_modifier
-from pyrelago.world.core.arrays import box_blur
+from pyrelago.world.core.arrays import box_blur, sample_bilinear
 from pyrelago.world.terrain.surface import interpolate_heights
 from tests.editor.games import Editor
 from tests.godot.engine import GodotScript, decode_floats, export_project, grid_as_json, run_script
@@ -176,10 +176,10 @@ def edit(world):
 
 @pytest.fixture(scope="module")
 def places():
-    """Anywhere, and 2 cm to each side of the corners of every sample of the hole."""
+    """Anywhere, and a fortieth of a sample to each side of the holes' straight edges, and round their corners."""
     scattered = np.random.default_rng(1).uniform((330, 0), (630, 156), (900, 2))
-    steps = SPACING_M / 2 + np.array([-0.02, 0.02])
-    offsets = np.dstack(np.meshgrid(*[np.r_[steps, -steps]] * 2)).reshape(-1, 1, 2)
+    steps = SPACING_M / 2 + np.array([-0.1, 0.1])
+    offsets = np.dstack(np.meshgrid(*[np.r_[steps, -steps, 0, 1.05, 1.3]] * 2)).reshape(-1, 1, 2)
     return np.vstack([scattered, (np.argwhere(HOLE)[:, ::-1] * SPACING_M + offsets).reshape(-1, 2)])
 
 
@@ -214,7 +214,7 @@ def found(world, project, given):
 def land_at(island, places):
     """Return the editor's ground, its water and its holes at some places."""
     columns, rows = np.moveaxis(places, -1, 0) / SPACING_M
-    holes = island.holes.read()[np.floor(rows + 0.5).astype(int), np.floor(columns + 0.5).astype(int)]
+    holes = sample_bilinear(island.holes.read().astype(float), rows, columns) > 0.5
     return interpolate_heights(island.height, rows, columns), interpolate_heights(island.water, rows, columns), holes
 
 
@@ -288,7 +288,8 @@ def test_the_small_games_holes_are_dark(project, found):
 
 def test_no_plant_stands_in_the_water_or_over_a_hole(world, found):
     plants = np.unique(found["plants"], axis=0) - ORIGIN
-    ground, water, holes = land_at(world.island(), plants)
+    ground, water, _ = land_at(world.island(), plants)
+    holes = HOLE[tuple(np.rint(plants[:, ::-1].T / SPACING_M).astype(int))]
     assert 250 < len(plants) < 370
     assert not (holes | (water > ground)).any()
 

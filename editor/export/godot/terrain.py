@@ -33,7 +33,7 @@ def layer_data(layer: Layer, key: TileKey) -> dict[str, Any]:
         values = values[:0]
     if layer.kind is WIND:
         return {WIND.name: PackedVectors(values)}
-    return {layer.kind.name: values.astype(np.uint8) if layer.kind is HOLES else values}
+    return {layer.kind.name: np.uint8(255) * values if layer.kind is HOLES else values}
 
 
 def keys_with_margin(layer: Layer) -> list[TileKey]:
@@ -100,7 +100,7 @@ def outline_data(island: Island) -> dict[str, Any]:
     landing = Vector3(origin[0] + column * step_m, max(height[row, column], SEA_LEVEL_M), origin[1] + row * step_m)
     if holes.any():
         is_mostly_open = box_blur(layer_overview(island.holes), stride // 2)[::stride, ::stride] > 0.5
-        outline["holes"] = is_mostly_open.astype(np.uint8)
+        outline["holes"] = np.uint8(255) * is_mostly_open
     return outline | {"landing": landing, "lowest_m": height.min(), "highest_m": height.max()}
 
 

@@ -169,12 +169,6 @@ func sample_height(row: int, column: int) -> float:
 	return region.height[region.index(row, column)]
 
 
-## Returns whether there is no ground within half a cell of a sample.
-func is_hole(row: int, column: int) -> bool:
-	var region := region_at(row, column)
-	return not region.holes.is_empty() and region.holes[region.index(row, column)] > 0
-
-
 ## Returns the height within a sample's cell that is nearest to another height, on ground that may slope at up to 45°.
 func nearest_height_in_cell(sample_m: float, other_m: float) -> float:
 	return clampf(other_m, sample_m - spacing_m / 2.0, sample_m + spacing_m / 2.0)

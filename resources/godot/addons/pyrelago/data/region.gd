@@ -3,6 +3,8 @@ extends RefCounted
 
 const MARGIN := 2
 const PLANT_FLOATS := 6
+## There is no ground where `holes`, bilinear between the samples, is over this.
+const HOLE_EDGE := 127.5
 
 var top: int
 var left: int
@@ -15,7 +17,7 @@ var flammability: PackedFloat32Array
 var water: PackedFloat32Array
 ## The arrays of the water's mesh, as scenery/water.gd reads them. It is empty where there is none.
 var water_mesh: Dictionary
-## 1 at a hole's samples. It is empty where there are none.
+## 255 at a hole's samples. It is empty where there are none.
 var holes: PackedByteArray
 ## Painted wind: east, south and weight. It is empty where there is none.
 var wind: PackedVector3Array

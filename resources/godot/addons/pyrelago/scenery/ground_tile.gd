@@ -1,11 +1,14 @@
 extends RefCounted
 ## The collision shape of one tile of ground. The editor's ground is bilinear, and physics has only triangles, so the
 ## cells are cut finely enough to keep within 1 cm.
-## A tile with a hole is a mesh. A NAN in a height map takes the triangles round its vertex, which make no square.
+## A tile with a hole is a mesh. A NAN in a height map takes the triangles round its vertex, and misses the edge.
 
 const Island := preload("../data/island.gd")
+const Region := preload("../data/region.gd")
 const TOLERANCE_M := 0.008
 const MAX_QUADS := 256
+## A hole's corners are round, so the cells on its edge are cut at least this finely.
+const CUTS_AT_A_HOLE := 4
 
 ## What it covers, in metres from the island's origin.
 var rect: Rect2
@@ -13,7 +16,7 @@ var rect: Rect2
 var _cells: Vector2i
 var _spacing_m: float
 var _heights := PackedFloat32Array()
-## 1 at a hole's samples. It is empty if the tile has none.
+## 255 at a hole's samples. It is empty if the tile has none.
 var _holes := PackedByteArray()
 ## How many quads of the height map lie along a cell's side.
 var _cuts: int
@@ -37,7 +40,7 @@ func _init(island: Island, first: Vector2i, side: int) -> void:
 				_holes.append_array(region.holes.slice(at, at + count))
 			_heights.append_array(region.height.slice(at, at + count))
 			column += count
-	_holes.resize(_heights.size() if _holes.has(1) else 0)
+	_holes.resize(_heights.size() if _holes.has(255) else 0)
 
 
 ## Cuts the cells finer, and returns the tile. It may be called on any thread.
@@ -95,26 +98,43 @@ func _refine_heights() -> void:
 	_cuts = cuts
 
 
-## Adds a cell's triangles, but for the quarters at a hole's samples. A cell's sides are straight, so each cell may be
-## cut in its own way.
+## Adds a cell's triangles. A cell's sides are straight, so each cell may be cut in its own way.
 func _add_faces(row: int, column: int) -> void:
-	var width := _cells.x + 1
-	var at := row * width + column
-	var north := Vector2(_heights[at], _heights[at + 1])
-	var south := Vector2(_heights[at + width], _heights[at + width + 1])
-	var cuts := _cuts_for(absf(north.x - north.y - south.x + south.y))
-	if _holes[at] or _holes[at + 1] or _holes[at + width] or _holes[at + width + 1]:
-		cuts += cuts % 2
+	var at := row * (_cells.x + 1) + column
+	var corners: Array[Vector2] = []  # the height, and how far into a hole it is
+	for sample: int in [at, at + 1, at + _cells.x + 1, at + _cells.x + 2]:
+		corners.append(Vector2(_heights[sample], _holes[sample] - Region.HOLE_EDGE))
+	var open_corners := corners.filter(func(corner: Vector2) -> bool: return corner.y > 0.0).size()
+	if open_corners == corners.size():
+		return
+	var cuts := _cuts_for(absf(corners[0].x - corners[1].x - corners[2].x + corners[3].x))
+	cuts = maxi(cuts, CUTS_AT_A_HOLE) if open_corners else cuts
 	var first := Vector2(column, row) - Vector2(_cells) / 2.0
 	var points := PackedVector3Array()
+	var inside := PackedFloat32Array()
 	for down in cuts + 1:
-		var ends := north.lerp(south, float(down) / cuts)
+		var west := corners[0].lerp(corners[2], float(down) / cuts)
+		var east := corners[1].lerp(corners[3], float(down) / cuts)
 		for across in cuts + 1:
 			var place := (first + Vector2(across, down) / cuts) * _spacing_m
-			points.append(Vector3(place.x, lerpf(ends.x, ends.y, float(across) / cuts), place.y))
+			var between := west.lerp(east, float(across) / cuts)
+			points.append(Vector3(place.x, between.x, place.y))
+			inside.append(between.y)
 	for down in cuts:
-		for across in cuts:
-			if not _holes[at + width * int(2 * down >= cuts) + int(2 * across >= cuts)]:
-				var corner := down * (cuts + 1) + across
-				for step: int in [0, 1, cuts + 1, 1, cuts + 2, cuts + 1]:
-					_faces.append(points[corner + step])
+		for corner in range(down * (cuts + 1), down * (cuts + 1) + cuts):
+			_add_outside_holes([corner, corner + 1, corner + cuts + 1], points, inside)
+			_add_outside_holes([corner + 1, corner + cuts + 2, corner + cuts + 1], points, inside)
+
+
+## Adds the part of a triangle that is in no hole, by the Sutherland-Hodgman method.
+func _add_outside_holes(triangle: Array[int], points: PackedVector3Array, inside: PackedFloat32Array) -> void:
+	var kept := PackedVector3Array()
+	var last := triangle[-1]
+	for next in triangle:
+		if inside[last] * inside[next] < 0.0:
+			kept.append(points[last].lerp(points[next], inside[last] / (inside[last] - inside[next])))
+		if inside[next] <= 0.0:
+			kept.append(points[next])
+		last = next
+	for at in range(2, kept.size()):
+		_faces.append_array([kept[0], kept[at - 1], kept[at]])

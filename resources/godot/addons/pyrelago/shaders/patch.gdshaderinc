@@ -7,12 +7,12 @@ varying vec3 place;
 float height_at(vec2 texel) { return textureLod(height, (texel + 0.5) / vec2(textureSize(height, 0)), 0.0).r; }
 
 #ifdef HAS_HOLES
-uniform sampler2D holes : filter_nearest, repeat_disable;
+uniform sampler2D holes : filter_linear, repeat_disable;
 uniform vec3 holes_window;
 
 bool is_hole(vec2 at) {
-	vec2 nearest = floor((at - holes_window.xy) * holes_window.z + 0.5);
-	return texelFetch(holes, clamp(ivec2(nearest), ivec2(0), textureSize(holes, 0) - 1), 0).r > 0.0;
+	vec2 texel = (at - holes_window.xy) * holes_window.z;
+	return textureLod(holes, (texel + 0.5) / vec2(textureSize(holes, 0)), 0.0).r > 0.5;
 }
 #endif
 

@@ -11,8 +11,8 @@ varying float depth_m;
 const float DRIFT_S = 1.6;  // how long a copy of the noise is carried along before it has faded out
 const float FAR_DEPTH_M = 1.1;  // from afar, a river is too narrow for its depth to be seen
 const vec3 LAGOON = vec3(0.2, 0.55, 0.45);
-const vec3 SHALLOWS = vec3(0.017, 0.335, 0.39);
-const vec3 DEEPS = vec3(0.005, 0.081, 0.21);
+const vec3 SHALLOWS = vec3(0.03, 0.31, 0.33);
+const vec3 DEEPS = vec3(0.016, 0.08, 0.17);
 const vec3 FOAM = vec3(1.0, 1.1, 1.15);
 const float BRIGHTNESS = 0.8;
 
@@ -54,7 +54,7 @@ void fragment() {
 	tilt += 0.1 * swell.zw * detail_fade(4.0, pixel_m) + 0.05 * broad.zw * detail_fade(14.0, pixel_m) + 0.004 * speed * UV2;
 	NORMAL = mat3(VIEW_MATRIX) * normalize(vec3(tilt.x, 1.0, tilt.y));
 
-	float deepness = sqrt(under_m / 18.0) * (1.0 + 0.12 * broad.x);
+	float deepness = sqrt(under_m / 15.0) * (1.0 + 0.12 * broad.x);
 	float caustics = clamp(1.0 - 13.0 * abs(glints.z - 0.6 * ripples.w), 0.0, 1.0) * detail_fade(0.7, pixel_m);
 	vec3 water = mix(mix(LAGOON, SHALLOWS, smoothstep(0.0, 0.3, deepness)), DEEPS, smoothstep(0.2, 0.95, deepness));
 	water *= 1.0 + 1.1 * tilt.x + 0.5 * caustics * caustics * (1.0 - smoothstep(0.3, 2.5, under_m));
@@ -69,10 +69,10 @@ void fragment() {
 	float foam = max(0.9 * white, 0.4 * rim);
 
 	float mirror = 0.04 + 0.9 * pow(1.0 - clamp(dot(VIEW, NORMAL), 0.0, 1.0), 6.0);
-	float opacity = max(mix(1.0 - 0.8 * exp(-1.9 * under_m), 1.0, mirror), foam);
+	float opacity = max(mix(1.0 - 0.8 * exp(-2.4 * under_m), 1.0, mirror), foam);
 	float above_sea_m = (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).y;
 	ALBEDO = shown_exactly(BRIGHTNESS * mix(water, FOAM, foam));
-	ROUGHNESS = mix(0.2, 1.0, foam);
-	SPECULAR = 0.2;
+	ROUGHNESS = mix(0.15, 1.0, foam);
+	SPECULAR = 0.28;
 	ALPHA = opacity * smoothstep(-0.5 * blur_m, blur_m, depth_m) * smoothstep(0.0, 0.2, above_sea_m);
 }
