@@ -26,8 +26,8 @@ def problems(world):
 def raised(world, left, by_m):
     """Return the world with the northern region that starts at a column raised as a whole."""
     island = world.island()
-    heights = island.height.read()[:64, left : left + 64] + np.float32(by_m)
-    return world.with_island(island.with_layer(island.height.write(heights, 0, left)))
+    heights = island.base.height.read()[:64, left : left + 64] + np.float32(by_m)
+    return world.with_island(island.with_layer(island.base.height.write(heights, 0, left)))
 
 
 def with_cove(world):

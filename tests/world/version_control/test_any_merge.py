@@ -142,7 +142,7 @@ def test_every_clash_is_reported_and_no_merge_gives_a_third_result(team, seed):
     laid_by_both = {
         key[1]
         for key in keys
-        if key[0] in ("path", "line") and all(key in facts for facts in versions[1:]) and expected[key][2]
+        if key[0] in ("modifier", "line") and all(key in facts for facts in versions[1:]) and expected[key][2]
     }
     if not questions:
         merged = settlement.outcome({}).world
@@ -153,7 +153,7 @@ def test_every_clash_is_reported_and_no_merge_gives_a_third_result(team, seed):
         for key in keys | facts.keys():
             is_laid_again = laid_by_both and key[0] in ("layer", "plant")
             is_piece = key[0] == "object" and any(own.get((*key[:2], "line")) for own in (*versions, facts))
-            if is_laid_again or is_piece:
+            if is_laid_again or is_piece or key[0] == "order":  # a list that both sides may add to
                 continue
             sides = [own.get(key) for own in versions[1:]]
             is_whole_thing = key[0] != "layer" and questions and is_equal(facts.get(key), sides[index])

@@ -14,7 +14,9 @@ from pyrelago.world.objects.assemblies.assembly import Assembly
 from pyrelago.world.objects.assemblies.frames import OWN_FRAME, AssemblyInstance, Member, member_kind, reframed
 from pyrelago.world.objects.placements import Placement
 
-_OWN_FIELDS = frozenset({"name", "id", "luck", "members", "group", "missing", "lift_m", "pitch_deg", "roll_deg"})
+_OWN_FIELDS = frozenset(
+    {"name", "id", "luck", "members", "group", "missing", "lift_m", "pitch_deg", "roll_deg", "clears"}
+)
 """A copy has these for itself, or gets them by being fitted to the ground or to a prefab."""
 _LOOSE_FIELDS = frozenset({"turn_deg", "scale", "stretch", "size_m", "spacing_m"})
 """These may differ, since all the members of one instance can be turned or scaled, each about its own middle."""
