@@ -83,6 +83,14 @@ def pool(sitting: Sitting) -> None:
     sitting.save("pool.jpg")
 
 
+def valley(sitting: Sitting) -> None:
+    sitting.open(example("valley"))
+    sitting.trigger("view.modifiers")
+    sitting.session.playhead.seek(240)
+    sitting.look(720, 780, distance_m=680, bearing_deg=345, pitch_deg=24)
+    sitting.save("terrain.jpg")
+
+
 def chase(sitting: Sitting, tile: Path) -> None:
     sitting.open(example("chase", str(tile)))
     sitting.trigger("tool.risk")
@@ -94,7 +102,7 @@ def chase(sitting: Sitting, tile: Path) -> None:
 def main(folder: Path, tile: Path | None = None) -> None:
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         sitting = Sitting(folder)
-        for pose in (firebreak, why_the_barn_burned, stealth, pool):
+        for pose in (firebreak, why_the_barn_burned, stealth, pool, valley):
             pose(sitting)
         if tile:
             chase(sitting, tile)

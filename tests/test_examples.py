@@ -44,6 +44,16 @@ def test_the_tutorials_level(example, tmp_path):
     assert (tmp_path / "hamlet-game/level/level.tscn").exists()
 
 
+def test_the_valleys_fire_stops_at_its_river(example, tmp_path):
+    example("valley.py")
+    world = open_world(tmp_path / "valley")
+    island = world.island()
+    row = 1010 // 2
+    river = np.flatnonzero((island.water.read() > island.height.read())[row])
+    burnt = np.flatnonzero(np.isfinite(burn(world, world.scenarios[0], until_s=300).arrival[row]))
+    assert 0 < river.min() - burnt.max() <= 3
+
+
 def test_the_manuals_python_example(tmp_path):
     manual = (ROOT / "docs/python-api.md").read_text(encoding="utf-8")
     (code,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
