@@ -49,7 +49,7 @@ def test_the_valleys_fire_stops_at_its_river(example, tmp_path):
     world = open_world(tmp_path / "valley")
     island = world.island()
     row = 1010 // 2
-    river = np.flatnonzero((island.water.read() > island.height.read())[row])
+    river = np.flatnonzero(island.water.read()[row] > island.height.read()[row].clip(0))
     burnt = np.flatnonzero(np.isfinite(burn(world, world.scenarios[0], until_s=300).arrival[row]))
     assert 0 < river.min() - burnt.max() <= 3
 
