@@ -115,12 +115,10 @@ def _add_objects(caught_s: Array, objects: Array, nodes: Array) -> None:
             node["weight"] += _PART_M2
 
 
-@kernel
 def _nodes_by_time(nodes: Array) -> Array:
     """Return the indices of the nodes that catch fire, earliest first."""
-    order = np.array([index for index in range(len(nodes)) if nodes[index]["weight"]], np.int64)
-    times_s = np.array([nodes[index]["time_s"] for index in order], np.float64)
-    return order[np.argsort(times_s, kind="mergesort")]
+    burnt = np.flatnonzero(nodes["weight"])
+    return burnt[np.argsort(nodes["time_s"][burnt], kind="stable")]
 
 
 @routine

@@ -1,5 +1,6 @@
 """The array type, and small array functions that every package uses."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -33,10 +34,16 @@ def box_blur(values: Array, radius: int, passes: int = 1) -> Array:
     """Blur an array over rows and columns, with the edge repeated. Three passes come close to a Gaussian."""
     width = 2 * radius + 1
     for _ in range(2 * passes):
-        padded = np.pad(values, [(radius + 1, radius)] + [(0, 0)] * (values.ndim - 1), "edge")
-        sums = np.cumsum(padded, axis=0, dtype=np.float64)
-        values = ((sums[width:] - sums[:-width]) / width).swapaxes(0, 1)
-    return values.astype(np.float32)
+        sums = np.empty((len(values) + width, *values.shape[1:]))
+        sums[: radius + 1] = values[0]
+        sums[radius + 1 : radius + 1 + len(values)] = values
+        sums[radius + 1 + len(values) :] = values[-1]
+        for above, row in pairwise(sums):  # `cumsum` would go down one column at a time, which is slower
+            row += above
+        means = sums[width:] - sums[:-width]
+        means /= width
+        values = means.swapaxes(0, 1)
+    return values.astype(np.float32, order="C")
 
 
 def sample_bilinear(values: Array, rows: Array, columns: Array) -> Array:

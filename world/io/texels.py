@@ -12,12 +12,12 @@ _TO_SRGB = np.interp(np.linspace(0, 1, _LINEAR_STEPS + 1), _TO_LINEAR, range(256
 
 def srgb_to_linear(values: Array) -> Array:
     """Return the light, from 0 to 1, that sRGB bytes stand for."""
-    return np.asarray(_TO_LINEAR[values])
+    return np.asarray(_TO_LINEAR.take(values))
 
 
 def linear_to_srgb(light: Array) -> Array:
     """Return the sRGB bytes for some light, which is clipped to between 0 and 1."""
-    return np.asarray(_TO_SRGB[(light.clip(0, 1) * _LINEAR_STEPS + 0.5).astype(np.uint16)])
+    return np.asarray(_TO_SRGB.take((light.clip(0, 1) * _LINEAR_STEPS + 0.5).astype(np.uint16)))
 
 
 def to_bytes(shares: Array) -> Array:

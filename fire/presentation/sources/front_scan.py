@@ -33,7 +33,7 @@ class _ScanPart(NamedTuple):
 def front_sampling(settings: PresentationSettings, viewpoint: Position, from_s: float, to_s: float) -> GroundSampling:
     """Return how the front's flames are sampled: at full density as far out as fires have particles."""
     return GroundSampling(
-        from_s, to_s, float(settings.front_pitch_m), viewpoint, float(settings.middle_m), PLANT_WEIGHT
+        float(from_s), float(to_s), float(settings.front_pitch_m), viewpoint, float(settings.middle_m), PLANT_WEIGHT
     )
 
 

@@ -231,7 +231,7 @@ def _find_far_sources(sources: FireSources, from_s: float, to_s: float, eye: Pos
     flames = _NO_SOURCES
     if eye:
         sampling = GroundSampling(
-            from_s, to_s, float(sources.presentation.front_pitch_m), eye, _FAR_FULL_M, _FAR_PLANT_FAVOUR
+            float(from_s), float(to_s), float(sources.presentation.front_pitch_m), eye, _FAR_FULL_M, _FAR_PLANT_FAVOUR
         )
         flames = thin_sources(sources.burn_map.sources(rect, sampling), _FAR_FLAMES)
     return _FarSources(flames, sources.ground_smoke_sources(rect, from_s, to_s))
