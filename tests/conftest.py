@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from pyrelago.streaming.workers import WorkerPool
-from pyrelago.world import demo_world
+from pyrelago.world import demo_world, save_world
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -63,6 +63,13 @@ def _own_state(tmp_path_factory, monkeypatch):
 def demo():
     """The demo world, at a coarse spacing."""
     return demo_world(spacing_m=8)
+
+
+@pytest.fixture(scope="session")
+def demo_folder(demo, tmp_path_factory):
+    """A folder with that world in it, which no test may change."""
+    save_world(demo, folder := tmp_path_factory.mktemp("demo") / "world")
+    return folder
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -186,8 +187,8 @@ def test_a_name_stays_text_in_the_junit_report():
     assert report.find(".//failure/..").get("name").startswith('</testcase> & "')
 
 
-def test_the_demos_rules_hold_until_grass_is_painted_over_its_firebreak(demo, tmp_path):
-    api.save_world(demo, folder := tmp_path / "world")
+def test_the_demos_rules_hold_until_grass_is_painted_over_its_firebreak(demo_folder, tmp_path):
+    demo = api.open_world(folder := shutil.copytree(demo_folder, tmp_path / "world"))
     assert pyrelago("check", folder).stdout.endswith("5 of 5 rules hold; no other problems.\n")
 
     island = demo.island()

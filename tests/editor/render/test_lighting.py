@@ -8,7 +8,6 @@ import pytest
 from pyrelago.editor.render.quality import RenderTier
 from pyrelago.editor.scene.camera import Camera
 from pyrelago.editor.scene.scenery.daylight import daylight
-from pyrelago.world import save_world
 from tests.commands import run_main_of
 from tests.editor.render.lighting_probes import HOUR, ROUGHNESSES, SAMPLES, SIZE, WALL_M, YARD_VIEW
 
@@ -17,10 +16,9 @@ GROUND_M = 10
 
 
 @pytest.fixture(scope="module")
-def found(demo, tmp_path_factory):
+def found(demo_folder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lighting")
-    save_world(demo, folder / "demo")
-    run_main_of("tests.editor.render.lighting_probes", folder / "demo", folder / "found")
+    run_main_of("tests.editor.render.lighting_probes", demo_folder, folder / "found")
     return pickle.loads((folder / "found").read_bytes())
 
 
