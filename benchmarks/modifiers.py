@@ -1,11 +1,13 @@
 """From a move of the mouse to the screen, in the real window: a point of a 2 km road against a brush stroke.
 
 The island has 200 other modifiers of every kind, several of which the road crosses. Each step is timed to the
-first frame that shows its ground, and to the first that has all that workers make of it too: plants and overviews.
+first frame that is drawn after it, and the next follows at once. Plants and overviews come from workers, later.
 """
 
+import math
 import time
 from collections import Counter
+from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt
@@ -33,7 +35,7 @@ VIEW = ScenarioView(target=(GRABBED[0], 100, GRABBED[1]), distance_m=600, pitch_
 STEPS = 20
 STEP_PX = 6
 ROUNDS = 3
-FIGURES = "the edit", "the ground on the screen", "all on the screen"
+FIGURES = "to the screen", "the main thread's own time", "the edit's part of that"
 
 
 def crowded_island() -> api.World:
@@ -74,7 +76,7 @@ def crowded_island() -> api.World:
 
 
 def drag(editor, tool: str) -> np.ndarray:
-    """Drag from the road's point with a tool. Return each step's milliseconds: the edit, the ground, and all."""
+    """Drag from the road's point with a tool, and return a row of `FIGURES` for each step, in milliseconds."""
     session = editor.session
     view = editor.viewport.widget
     editor.actions[f"tool.{tool}"].trigger()
@@ -84,16 +86,15 @@ def drag(editor, tool: str) -> np.ndarray:
     start = QPoint(*map(round, session.camera.pixel((x, height_at(session.ground, x, z), z), view.size().toTuple())))
     left = Qt.MouseButton.LeftButton
     QTest.mousePress(view, left, pos=start)
-    settle(editor)
-    shown = []
     drawn = []
+    shown = []
 
     def on_drawn() -> None:
-        drawn.append(not session.scenery.queued)
+        drawn.append(True)
 
     def on_swapped() -> None:
         if drawn:
-            shown.append((time.perf_counter(), drawn[-1]))
+            shown.append(time.perf_counter())
 
     editor.viewport.drawn.connect(on_drawn)
     view.frameSwapped.connect(on_swapped)
@@ -105,18 +106,20 @@ def drag(editor, tool: str) -> np.ndarray:
         drawn.clear()
         shown.clear()
         begun = time.perf_counter()
+        begun_thread_s = time.thread_time()
         editor.input.eventFilter(view, event)
-        handled = time.perf_counter()
+        edit_s = time.thread_time() - begun_thread_s
         assert session.island.height is not before, "The step has not changed the ground."
-        while not (shown and shown[-1][1]):
+        while not shown:
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        rows.append((handled - begun, shown[0][0] - begun, shown[-1][0] - begun))
+        rows.append((shown[0] - begun, time.thread_time() - begun_thread_s, edit_s))
     editor.viewport.drawn.disconnect(on_drawn)
     view.frameSwapped.disconnect(on_swapped)
     editor.input.cancel()
     return 1000 * np.array(rows)
 
 
+@patch("pyrelago.editor.app.tools.ground_draft._LIVE_S", math.inf)  # so that no slow step passes as a mere outline
 def main() -> None:
     favour_main_thread()
     prepare_qt()
@@ -141,7 +144,7 @@ def main() -> None:
         road_ms, brush_ms = (np.median(np.vstack(column), axis=0) for column in zip(*rounds, strict=True))
         print(f"The road {place}")
         for name, road, brush in zip(FIGURES, road_ms, brush_ms, strict=True):
-            print(f"  {name:26}{road:6.1f} ms against the brush's {brush:6.1f} ms, {road / brush:.2f}×")
+            print(f"  {name:28}{road:6.1f} ms against the brush's {brush:6.1f} ms, {road / brush:.2f}×")
     island = others.island()
     editor.session.open(Document(others.with_island(island.with_stack(ModifierStack())), disposable=True))
     settle(editor)

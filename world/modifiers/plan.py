@@ -34,6 +34,8 @@ class Step:
     links: dict[Group, Links]
     below: dict[Group, list[Link | None]]
     """What each of the `links` lies on, in their order."""
+    cost_s: float = 0.0
+    """How long the effects took to work out."""
 
 
 _NO_STEP = Step(None, {}, NO_EFFECTS, {}, {})
@@ -74,7 +76,7 @@ def plan_stack(
 
     With `quick`, slow ones are put off and failures are passed over, either of which makes the plan provisional.
     With `tolerant` alone, only failures are. `follow_s` is the time to spend on operators that are themselves
-    unchanged, after which the rest of those are put off.
+    unchanged. One that took longer last time than is left of it is put off.
     """
     tiling = tiling_of(base.grid)
     roots = _roots(base, previous, tiling) if previous else {}
@@ -86,10 +88,9 @@ def plan_stack(
         old = step = previous.steps.get(id, _NO_STEP) if previous else _NO_STEP
         is_same = operator.same_as(old.operator)
         is_outdated = not (is_same and _reads_hold(old.reads, tops))
-        if is_outdated and is_same and follow_s <= 0:
+        if is_outdated and is_same and old.cost_s >= follow_s:
             is_deferred = True
         elif is_outdated:
-            begun_s = time.perf_counter()
             progress("Shaping the ground", index / len(operators))
             below = ChainReader(base, tops, tiling)
             try:
@@ -106,19 +107,20 @@ def plan_stack(
             else:
                 is_deferred |= revised is None
                 step = revised or old
-            follow_s -= (time.perf_counter() - begun_s) * is_same
+            follow_s -= step.cost_s if is_same and step is not old else 0
         steps[id] = _linked(step, old, tops)
     return StackPlan(base, steps, roots, dict(tops), is_deferred, failure)
 
 
 def _revised(operator: TerrainOperator, old: Step, below: ChainReader, progress: Progress) -> Step:
+    begun_s = time.thread_time()
     if old.operator and operator.same_as(old.operator):
         operator = old.operator  # which may have cached what does not depend on the ground
     if type(old.operator) is type(operator) and old.operator and not old.reads:
         effects = operator.revised_effects(below, old.operator, old.effects, progress)
     else:
         effects = operator.effects(below, progress)
-    return Step(operator, below.reads, effects, {}, {})
+    return Step(operator, below.reads, effects, {}, {}, time.thread_time() - begun_s)
 
 
 def _cached(operator: TerrainOperator, old: Step, below: ChainReader) -> Step | None:

@@ -1,6 +1,7 @@
 """`GroundDraft`: the draft of a drag that may reshape an island's ground."""
 
 import math
+import time
 from dataclasses import replace
 
 from pyrelago.editor.app.session.session import Session
@@ -17,6 +18,8 @@ _MAX_SLOW_STEPS = 2
 _FOLLOW_S = 0.004
 """The time that a step gives to the modifiers that lie on what is dragged. The rest wait for the mouse to rest."""
 _REST_S = 0.25
+_MAX_REST_S = 1.0
+"""Where frames are slow, so are the mouse's reports, and a rest must be twice as long as the time between those."""
 
 
 class GroundDraft:
@@ -31,6 +34,7 @@ class GroundDraft:
         self._shown = self._island.result
         """The latest result that has been worked out. The next one differs least from it."""
         self._slow_steps = 0
+        self._updated_at = time.monotonic()
         self._catching_up: Job[World] | None = None
         """The work on the latest step's ground, from when that is found lacking until it is shown."""
 
@@ -38,6 +42,9 @@ class GroundDraft:
         """Show a world that was made from the draft's `before`."""
         self._stop_catching_up()
         self._latest = world
+        now = time.monotonic()
+        rest_s = min(max(2 * (now - self._updated_at), _REST_S), _MAX_REST_S)
+        self._updated_at = now
         if self._result_of(world).known_ground:
             self._show(world)
             return
@@ -53,7 +60,7 @@ class GroundDraft:
             whole = self._from_shown(world)
 
             def work(job: Job[World]) -> None:
-                job.sleep(_REST_S)
+                job.sleep(rest_s)
                 job.send(with_ground(whole, job.progress))
 
             self._catching_up = self._session.workers.start(work, self._on_caught_up)

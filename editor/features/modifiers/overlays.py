@@ -1,6 +1,7 @@
 """Drawing the outlines and the handles of modifiers."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from pyrelago.editor.scene.colours import SELECTED_COLOUR
 from pyrelago.editor.scene.scene import Overlay, Scene
 from pyrelago.editor.scene.selected import SelectedModifier
 from pyrelago.world.core.arrays import Array
+from pyrelago.world.core.limits import MAX_ISLAND_PATHS
 from pyrelago.world.modifiers.core.area import AreaModifier
 from pyrelago.world.modifiers.core.spline import SplineModifier
 from pyrelago.world.modifiers.kinds.pad import Pad
@@ -45,7 +47,7 @@ def _modifier_lines(scene: Scene) -> Iterator[Array]:
         if not (selected or (draggable and SelectedModifier(name) not in scene.hidden)):
             continue
         if isinstance(modifier, SplineModifier):
-            yield from _spline_lines(modifier, selected=selected, draggable=draggable)
+            yield _spline_rows(modifier, selected=True, draggable=draggable) if selected else _unselected_rows(modifier)
             if draggable and name == only.name and only.point is not None:
                 yield lines.ground_dots(modifier.points[only.point :][:1], _WHITE, 2.5, 0)
         elif isinstance(modifier, AreaModifier):
@@ -59,10 +61,17 @@ def _line(points: Array, *, selected: bool) -> Array:
     return lines.outlined(lines.polyline(points, _SELECTED if selected else _WHITE, 1.1 if selected else 0.7, 1))
 
 
-def _spline_lines(spline: SplineModifier, *, selected: bool, draggable: bool) -> Iterator[Array]:
-    yield _line(np.vstack([spline.centre_line[:-1:2], spline.centre_line[-1:]]), selected=selected)
+def _spline_rows(spline: SplineModifier, *, selected: bool, draggable: bool) -> Array:
+    line = np.vstack([spline.centre_line[: -1 : 2 if selected else 4], spline.centre_line[-1:]])
     colour = _SELECTED if selected else _WHITE
-    yield lines.corner_dots(np.array(spline.points), colour, selected=selected, draggable=draggable)
+    dots = lines.corner_dots(np.array(spline.points), colour, selected=selected, draggable=draggable)
+    return np.vstack([_line(line, selected=selected), dots])
+
+
+@lru_cache(maxsize=MAX_ISLAND_PATHS)
+def _unselected_rows(spline: SplineModifier) -> Array:
+    """These are many, and stay the same through a drag."""
+    return _spline_rows(spline, selected=False, draggable=True)
 
 
 def _area_lines(area: AreaModifier, *, selected: bool, draggable: bool) -> Iterator[Array]:

@@ -121,7 +121,7 @@ def test_select_picks_modifiers_under_objects_and_moves_them_live(start, monkeyp
         on_release()
 
     monkeypatch.setattr(ground_draft, "_FOLLOW_S", 0)
-    monkeypatch.setattr(ground_draft, "_REST_S", 0)
+    monkeypatch.setattr(ground_draft, "_MAX_REST_S", 0)
     designer.click(168, 90)
     for before_release in (on_rest, on_release):  # the road is dragged under the pad
         designer.drag((168, 90), (168, 150), before_release=before_release)
