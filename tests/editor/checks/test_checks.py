@@ -193,7 +193,8 @@ def test_the_demos_rules_hold_until_grass_is_painted_over_its_firebreak(demo_fol
 
     island = demo.island()
     line = island.paths.by_name["firebreak"].centre_line + island.grid.origin
-    painted = api.paint(demo, "material", "dry-grass", line, api.Brush(size_m=40))
+    layered = api.put_modifier(demo, api.PaintLayer(name="overgrowth"))
+    painted = api.paint(layered, "material", "dry-grass", line, api.Brush(size_m=40), on="overgrowth")
     api.save_world(painted.without_scenario("forest").without_scenario("town"), folder)
     done = pyrelago("check", folder, "--json", "--junit", tmp_path / "ci/report.xml", "--runs", 10, status=1)
     (problem,) = json.loads(done.stdout)["problems"]
