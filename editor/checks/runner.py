@@ -12,6 +12,7 @@ from pyrelago.editor.registry.discovery import Plugin
 from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.edits.line_pieces import with_exact_ground
 from pyrelago.world.model.world import World
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ def check_world(
         raise InputError(" ".join([message, *plugin_registry().errors]))
     if problems := list(check_stamps(CheckJob(world, progress))):  # all else would be checked on the wrong ground
         return problems
-    job = CheckJob(world.evaluated(progress), progress, runs=runs, threads=threads, scheduler=scheduler)
+    job = CheckJob(with_exact_ground(world, progress), progress, runs=runs, threads=threads, scheduler=scheduler)
     results = list(_validator_results(job, skip))
     if CheckKind.RULE not in skip:
         results += [verdict for verdicts in _rule_verdicts(job) for verdict in verdicts]

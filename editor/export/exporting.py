@@ -13,6 +13,7 @@ from pyrelago.editor.registry.plugin_work import PluginFailedError, run_plugin_w
 from pyrelago.editor.registry.registry import plugin_registry
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, no_progress
+from pyrelago.world.edits.line_pieces import with_exact_ground
 from pyrelago.world.model.world import World
 
 
@@ -45,7 +46,7 @@ def export(
     With an `island`, the others that the folder has stay in the level, unless that island is to be there `alone`.
     """
     plugin, exporter = find_exporter(target)
-    world = world.evaluated(progress)
+    world = with_exact_ground(world, progress)
     chosen = world.islands if island is None else (world.island(island),)
 
     def write(staging: StagingFolder) -> None:

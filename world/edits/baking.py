@@ -30,10 +30,11 @@ def bake_modifier(world: World, name: str, *, island: str | None = None, progres
 
     The ground stays as it is, but a river or a lake leaves its bed dry.
     """
-    target = world.island(island).evaluated(progress)
+    shown = world.island(island)
+    target = shown.evaluated(progress)
     baked, base = _baked(target, target.stack.named(name), progress)
     stack = target.stack.with_modifiers(one for one in target.stack.modifiers if one.id not in baked)
-    return with_lines_on_ground(world.with_island(replace(target, base=base, stack=stack)), target, progress)
+    return with_lines_on_ground(world.with_island(replace(target, base=base, stack=stack)), shown, progress)
 
 
 def modifiers_baked_with(

@@ -20,6 +20,7 @@ from pyrelago.world.model.renumbering import with_materials_renumbered, with_pla
 from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
 from pyrelago.world.modifiers.kinds.stamp import Stamp
+from pyrelago.world.modifiers.result import StackResult
 from pyrelago.world.objects.assemblies.assembly import needed_assemblies
 from pyrelago.world.objects.island_objects import IslandObjects
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water
@@ -218,13 +219,19 @@ def _with_origin(island: Island, origin: Origin) -> Island:
 
 
 def _with_copied_regions(island: Island) -> Island:
-    """Return the island with copies of its regions. A region knows of one file only, so islands cannot share it."""
-    return island.with_region_groups(
+    """Return the island with copies of its regions. A region knows of one file only, so islands cannot share it.
+
+    Its result is worked out afresh, since the old one's regions read the source's files.
+    """
+    copy = island.with_region_groups(
         {
             name: {key: CompressedSource.copy_region(region) for key, region in group.items()}
             for name, group in island.region_groups.items()
         }
     )
+    result = StackResult(copy.result.inputs)
+    result.defers = island.result.defers
+    return replace(copy, result=result)
 
 
 def _move_scenario_contents(scenario: Scenario, grid: Grid, east_m: float, south_m: float) -> Scenario:

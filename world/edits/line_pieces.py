@@ -59,6 +59,14 @@ def with_lines_on_ground(world: World, before: Island, progress: Progress = no_p
     return lay_lines_again(world, island, lines, progress) if lines else world
 
 
+def with_exact_ground(world: World, progress: Progress = no_progress) -> World:
+    """Return the world `evaluated`, with the lines that were laid on provisional ground laid again."""
+    exact = world.evaluated(progress)
+    for island in world.islands if exact is not world else ():
+        exact = with_lines_on_ground(exact, island, progress)
+    return exact.evaluated(progress)
+
+
 def _regions_under(line: ObjectLine, prefab: Prefab, grid: Grid) -> list[TileKey]:
     """Return the keys of the regions round a line, which hold all the heights that its layout reads."""
     curve = np.vstack([line.points, *line.spans()])

@@ -72,7 +72,8 @@ def import_layer(
     import`.
     """
     kind = layer_kind_named(layer)
-    target = world.island(island).evaluated(progress)
+    shown = world.island(island)
+    target = shown.evaluated(progress)
     paths = [Path(file)] if isinstance(file, str | PathLike) else [Path(path) for path in file]
     if not paths or (len(paths) > 1 and kind is not MATERIAL):
         raise InputError(
@@ -121,7 +122,7 @@ def import_layer(
             values = fill_from_layer(target.wind, values)
     progress("Resampling", 0.5)
     world = world.with_island(target.with_values(**{layer: base_values_for(target, layer, values, warn)}))
-    return with_lines_on_ground(world, target)
+    return with_lines_on_ground(world, shown)
 
 
 def extract_layer(

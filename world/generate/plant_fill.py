@@ -72,8 +72,9 @@ def fill_plants(
         rules = world.growth or default_growth(world.palette)
     world = replace(world, growth=tuple(rules))
     bound_rules = []
-    target.result.plan(progress)
-    natural = target.result.natural_ground()
+    exact = target.result.exact(progress)
+    exact.plan(progress, waits=True)
+    natural = exact.natural_ground()
     for rule in track_progress(world.growth, "Growing the plants", progress):
         world, mix = PlantMix.from_weights(world, {rule.species: 1})
         bound_rules.append(_BoundRule(rule, mix, IslandMask(rule, target, world.palette).on_ground(natural)))

@@ -37,6 +37,7 @@ class UndoStep:
         new = after.regions_not_in(before)
         unshared = max(sum(region.nbytes for region in side) for side in (old, new))
         unshared += _PLACEMENT_BYTES * _unshared_placements(before, after)
+        unshared += max(_unshared_plan_bytes(before, after), _unshared_plan_bytes(after, before))
         return cls(label, before, after, unshared + STEP_OVERHEAD_BYTES, tuple(region.peek() for region in old | new))
 
 
@@ -45,6 +46,12 @@ def _unshared_placements(before: World, after: World) -> int:
     old_lists = {island.objects.base for island in before.islands}
     new_lists = {island.objects.base for island in after.islands}
     return max(sum(objects.count for objects in side) for side in (old_lists - new_lists, new_lists - old_lists))
+
+
+def _unshared_plan_bytes(world: World, other: World) -> int:
+    """Return the memory of the modifiers' plans that one world has and the other does not."""
+    results = {island.id: island.result for island in other.islands}
+    return sum(island.result.plan_bytes_beside(results.get(island.id)) for island in world.islands)
 
 
 class History:

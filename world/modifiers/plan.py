@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Mapping
@@ -60,6 +61,17 @@ class StackPlan:
     def is_provisional(self) -> bool:
         """Whether old effects, or none, stand in for those of an operator that is slow or has failed."""
         return self.is_deferred or bool(self.failure)
+
+    def bytes_beside(self, other: StackPlan | None) -> int:
+        """Return the memory of the tables that this plan does not share with another. Effects are not counted."""
+        if other is self:
+            return 0
+        shared = other.steps if other else {}
+        tables: list[object] = [self.steps, *self.tops.values()]
+        for id, step in self.steps.items():
+            if step is not shared.get(id):
+                tables += *step.links.values(), *step.below.values()
+        return sum(map(sys.getsizeof, tables))
 
 
 def plan_stack(

@@ -80,6 +80,8 @@ class StackResult:
         self._previous = previous and previous._starting_point(inputs)
         self._restore: Callable[[], Ground | None] | None = None
         self._ground: Ground | None = None
+        self._is_stand_in = False
+        """Whether the ground was given, and so is not the one that the plan makes."""
         self._plan: StackPlan | None = None
         self._lock = threading.RLock()
 
@@ -112,6 +114,10 @@ class StackResult:
     def known_ground(self) -> Ground | None:
         """The ground, if it has been worked out or restored."""
         return self._ground
+
+    def plan_bytes_beside(self, other: StackResult | None) -> int:
+        """Return about how much memory this result's plan takes, beyond what it shares with another's."""
+        return self._plan.bytes_beside(other and other._plan) if self._plan else 0
 
     def is_of(self, inputs: StackInputs) -> bool:
         """Return whether this is the result of these very inputs."""
@@ -157,7 +163,7 @@ class StackResult:
         """Return a provisional result that has another ground in place of this one's."""
         result = StackResult(self.inputs, self)
         result._ground = ground
-        result.is_deferred = True
+        result.is_deferred = result._is_stand_in = True
         return result
 
     def ground_through(self, modifier: Modifier) -> Ground:
@@ -179,11 +185,11 @@ class StackResult:
         if tiling_of(self.inputs.base.grid).grid != tiling_of(inputs.base.grid).grid or not self.inputs.is_modified:
             return None
         previous = self._previous  # first, since another thread drops it once the ground is there
-        return self if self._plan or self._restore else previous
+        return self if (self._plan or self._restore) and not self._is_stand_in else previous
 
     def _restored(self) -> Ground | None:
-        if self._ground is None and self._restore:
-            self._ground = self._restore()
+        if self._ground is None and self._restore and (restored := self._restore()):
+            self._ground = self._ground or restored  # another thread may have got there first
         return self._ground
 
     def _work_out(self, progress: Progress, *, tolerant: bool = False) -> None:

@@ -24,6 +24,7 @@ from pyrelago.world.core.errors import InputError, Warn
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.core.record import unused_name
 from pyrelago.world.edits.islands import add_island, random_island_id
+from pyrelago.world.edits.line_pieces import with_exact_ground
 from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
@@ -314,9 +315,12 @@ class FileCommands:
             return overwrite or (folder == document.folder and stamp == document.stamp)
 
         def work(progress: Progress) -> tuple[str | None, list[InputError]] | InputError:
+            exact = world
+            with suppress(InputError):  # a faulty modifier must not stop a save
+                exact = with_exact_ground(world, progress)
             with lock_for_command(folder):
                 try:
-                    errors = save_despite_damage(world, folder, progress, may_replace)
+                    errors = save_despite_damage(exact, folder, progress, may_replace)
                 except refusals as error:
                     return error
                 stamp = world.provenance.stamp(folder)

@@ -1,5 +1,7 @@
 """Any modifiers, between any edits of the base: the cached result is right, and removing them leaves no trace."""
 
+import shutil
+import sys
 from functools import partial
 
 import numpy as np
@@ -8,6 +10,8 @@ import pytest
 import pyrelago.world as pw
 from pyrelago.editor.export import export_level
 from pyrelago.world.model.document import Document
+from pyrelago.world.model.history import STEP_OVERHEAD_BYTES
+from pyrelago.world.modifiers.core import recent
 from pyrelago.world.modifiers.core.modifier import Motion
 from pyrelago.world.modifiers.kinds import AnyModifier
 from tests.support import rough_world, with_plants, world_of
@@ -197,3 +201,22 @@ def test_only_the_regions_that_a_change_touches_are_made_again():
     assert after.flammability is before.flammability
     painted = pw.paint(world, "material", "rock", [(100, 100)]).island()
     assert painted.height is before.height
+
+
+def test_a_copied_island_needs_nothing_of_the_folder_that_it_came_from(tmp_path):
+    road = pw.Pathway(name="road", points=[(10, 10), (100, 90)])
+    source = pw.lay_path(world_of((300, 300), height=np.indices((300, 300))[0] % 7 + 10), road)
+    pw.save_world(source, tmp_path / "source")
+    world = pw.add_island(pw.flat_world(64), pw.open_world(tmp_path / "source"), name="copy")
+    world.evaluated()
+    shutil.rmtree(tmp_path / "source")
+    recent.hold(np.zeros(recent.MAX_RECENT_BYTES, np.uint8))  # pushes out all that was read
+    assert ground_of(world.island("copy")) == ground_of(source.island())
+
+
+def test_an_undo_step_is_charged_for_the_plan_that_it_keeps():
+    document = Document(pw.add_stamp(world_of((1025, 1025)), "mesa", 500, 500, name="mesa", width_m=1000).evaluated())
+    renamed = document.world.island().stack.named("mesa").replace(name="table")
+    document.edit("Rename", pw.put_modifier(document.world, renamed, replacing="mesa").evaluated())
+    tops = document.world.island().result.plan().tops
+    assert document.history.nbytes > STEP_OVERHEAD_BYTES + sum(map(sys.getsizeof, tops.values()))

@@ -76,3 +76,11 @@ def test_a_fence_gives_its_plants_back_and_follows_the_ground_when_a_pad_leaves(
     assert slants(built) != pytest.approx(slants(fenced), abs=0.01)
     assert slants(move_objects(built, ["barn"], south_m=-80)) == slants(fenced)
     assert slants(remove_objects(built, ["barn"])) == slants(fenced)
+
+
+def test_the_first_object_of_another_prefab_leaves_the_pads_as_they_were_worked_out():
+    built = with_barn(HILLSIDE, 100, 128)
+    steps = built.island().result.plan().steps
+    more = place_objects(built, [Placement(name="keg", prefab="powder-keg", east_m=200, south_m=50)])
+    pad = built.island().stack.named("barn pad")
+    assert more.island().result.plan().steps[pad.id] is steps[pad.id]

@@ -116,7 +116,7 @@ def fill(
     if cell is None:
         raise InputError(f"({place[0]:g}, {place[1]:g}) is not on {target.name!r}.")
     paint_function = _paint_function(world, layer, value)
-    patch = find_patch(cell, IslandMask(mask, target, world.palette))
+    patch = find_patch(cell, IslandMask(mask, target.evaluated(), world.palette))
     return world.with_island(fill_patch(target, _target_on(target, layer, on), paint_function, patch))
 
 
@@ -136,7 +136,7 @@ def cut_holes(
         layer = next(reversed(layers_for(target, HOLES)), None) or new_layer(target, HOLES)
     else:
         layer = layer_named(target, HOLES, on)
-    stroke = hole_stroke(target, layer, brush, IslandMask(mask, target, world.palette), fill_in=fill_in)
+    stroke = hole_stroke(target, layer, brush, _mask_on(world, target, mask), fill_in=fill_in)
     return _run_stroke(world, stroke, places, island)
 
 
@@ -154,7 +154,7 @@ def scatter(
 ) -> World:
     """Return the world with plants scattered along a stroke. `mix` gives each species' share."""
     world, plant_mix = PlantMix.from_weights(world, mix)
-    island_mask = IslandMask(mask, world.island(island), world.palette)
+    island_mask = IslandMask(mask, world.island(island).evaluated(), world.palette)
     plant_brush = PlantBrush.create(**dict(brush), per_hectare=per_hectare, variety=variety)
     return _run_stroke(
         world, ScatterStroke(island_mask, plant_brush, seed % 2**32, plant_mix, world.prefabs), places, island
@@ -174,7 +174,7 @@ def erase_plants(
     prototypes = None
     if species is not None:
         prototypes = np.array([index for name in species for index in species_named(world, name).prototype_indices])
-    island_mask = IslandMask(mask, world.island(island), world.palette)
+    island_mask = _mask_on(world, world.island(island), mask)
     return _run_stroke(world, ErasePlantsStroke(island_mask, PlantBrush(**dict(brush)), 0, prototypes), places, island)
 
 
@@ -188,9 +188,17 @@ def _paint_function(world: World, layer: str, value: str | float | None) -> Pain
     return partial(paints.paint_wind if kind is WIND else height_paints.flatten_height, number)
 
 
+def _mask_on(world: World, island: Island, mask: Mask) -> IslandMask:
+    """Bind a mask to an island. Its limits are held against the exact ground, which the console may have put off."""
+    bound = IslandMask(mask, island, world.palette)
+    return bound.on_ground(island.result.exact().ground()) if bound.has_limits else bound
+
+
 def _target_on(island: Island, layer: str, on: str | None) -> BrushTarget:
     kind = layer_kind_named(layer)
-    return brush_target(island, kind, None if on is None else layer_named(island, kind, on))
+    if on is None:
+        return brush_target(island, kind, None)
+    return brush_target(island.evaluated() if kind is HEIGHT else island, kind, layer_named(island, kind, on))
 
 
 def _layer_value(world: World, layer: str, value: str | float) -> float:
@@ -238,7 +246,7 @@ def _paint_layer(
     island: str | None,
 ) -> World:
     target = world.island(island)
-    stroke = LayerStroke(_target_on(target, layer, on), brush, paint_function, IslandMask(mask, target, world.palette))
+    stroke = LayerStroke(_target_on(target, layer, on), brush, paint_function, _mask_on(world, target, mask))
     return _run_stroke(world, stroke, places, island)
 
 

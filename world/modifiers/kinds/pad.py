@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 from typing_extensions import override
 
-from pyrelago.world.assets.prefab import PrefabLibrary
+from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.core.arrays import Array, sample_bilinear, smoothstep
 from pyrelago.world.core.grid import Rect
 from pyrelago.world.core.layer import HEIGHT, LayerKind
@@ -53,7 +53,9 @@ class Pad(Modifier):
         placement = self.placement(inputs.objects)
         if placement is None:
             return None
-        return _PadOperator(placement, inputs.assets.prefabs, self.raise_m, self.bank_m, inputs.tiling)
+        library = inputs.assets.prefabs
+        prefab = library.by_id.get(placement.prefab)
+        return _PadOperator(placement, prefab, self.raise_m, self.bank_m, inputs.tiling, prefabs=library)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +63,12 @@ class _PadOperator(TerrainOperator):
     is_natural = False
 
     placement: Placement
-    prefabs: PrefabLibrary
+    prefab: Prefab | None
     raise_m: float
     bank_m: float
     tiling: Tiling
+    prefabs: PrefabLibrary = field(kw_only=True)
+    """`prefab` is compared in its place, so that a change to another prefab costs nothing."""
 
     @override
     def effects(self, below: GroundBelow, progress: Progress) -> Effects:

@@ -55,24 +55,24 @@ def _lifted(world: World, saved: Island, readers: Mapping[str, Callable[[], Cove
     others = tuple(one for one in saved.stack.modifiers if one.id not in readers)
     builder = _StackBuilder(saved)
     height, material = saved.base.height, saved.base.material
-    levelled = painted = np.zeros(0, np.intp)
-    """The samples that the paths above have changed, as flat indices."""
+    levelled, painted = np.zeros((2, *saved.grid.shape), np.bool_)
+    """The samples that the paths above have changed."""
     for path, covered in reversed(paths):
         samples = covered.samples[: len(covered.samples) if path.level else 0]
-        rows, columns, flat = _positions(samples, saved)
+        rows, columns = _positions(samples, saved)
         since_m = height.at(rows, columns).astype(float) - samples["laid_m"]
-        is_buried = (since_m != 0) & np.isin(flat, levelled)
+        is_buried = (since_m != 0) & levelled[rows, columns]
         builder.add_sculpting(path.name, [(rows[is_buried], columns[is_buried], since_m[is_buried])], 0)
         height = height.write_samples(rows, columns, samples["old_m"])
-        levelled = np.append(levelled, flat)
+        levelled[rows, columns] = True
 
         samples = covered.samples[covered.samples["old"] != covered.samples["laid"]]
-        rows, columns, flat = _positions(samples, saved)
+        rows, columns = _positions(samples, saved)
         shown = material.at(rows, columns)
-        is_buried = (shown != samples["laid"]) & np.isin(flat, painted)
+        is_buried = (shown != samples["laid"]) & painted[rows, columns]
         builder.add_paint(path.name, [(rows[is_buried], columns[is_buried], shown[is_buried])], 0)
         material = material.write_samples(rows, columns, samples["old"])
-        painted = np.append(painted, flat)
+        painted[rows, columns] = True
         builder.modifiers.insert(0, path)
 
     bare = replace(saved, objects=IslandObjects()).with_layer(height).with_layer(material).with_stack(builder.stack)
@@ -129,11 +129,11 @@ class _StackBuilder:
                 self._rasters = self._rasters.with_raster(self._made[-1], raster)
 
 
-def _positions(samples: Array, island: Island) -> tuple[Array, Array, Array]:
-    """Return the rows, the columns and the flat indices of some `PATH_SAMPLE` records."""
+def _positions(samples: Array, island: Island) -> tuple[Array, Array]:
+    """Return the rows and the columns of some `PATH_SAMPLE` records."""
     rows = samples["row"].astype(np.intp).clip(0, island.grid.rows - 1)
     columns = samples["column"].astype(np.intp).clip(0, island.grid.columns - 1)
-    return rows, columns, rows * island.grid.columns + columns
+    return rows, columns
 
 
 def _rise_m(wanted_m: Array, own_m: Array) -> Array:
