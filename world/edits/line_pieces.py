@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from pyrelago.world.assets.prefab import Prefab
+from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid, Rect, TileKey
 from pyrelago.world.core.progress import Progress, no_progress, track_progress
 from pyrelago.world.model.island import Island
@@ -50,7 +51,11 @@ def with_lines_on_ground(world: World, before: Island, progress: Progress = no_p
     island = world.island_with_id(before.id)
     if not island.lines:
         return world
-    changed = island.result.ground(progress).height.changed_since(before.result.ground(progress).height)
+    height = island.result.ground(progress).height
+    try:
+        changed = height.changed_since(before.result.ground(progress).height)
+    except InputError:  # the edit has mended or removed a faulty modifier
+        return lay_lines_again(world, island, island.lines, progress)
     lines = [
         line
         for line in island.lines

@@ -117,7 +117,7 @@ class StackResult:
 
     def plan_bytes_beside(self, other: StackResult | None) -> int:
         """Return about how much memory this result's plan takes, beyond what it shares with another's."""
-        return self._plan.bytes_beside(other and other._plan) if self._plan else 0
+        return self._plan.bytes_beside(other._plan if other else None) if self._plan else 0
 
     def is_of(self, inputs: StackInputs) -> bool:
         """Return whether this is the result of these very inputs."""

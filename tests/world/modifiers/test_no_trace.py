@@ -14,7 +14,7 @@ from pyrelago.world.model.history import STEP_OVERHEAD_BYTES
 from pyrelago.world.modifiers.core import recent
 from pyrelago.world.modifiers.core.modifier import Motion
 from pyrelago.world.modifiers.kinds import AnyModifier
-from tests.support import rough_world, with_plants, world_of
+from tests.support import plants_of, rough_world, with_plants, world_of
 from tests.world.modifiers.grounds import afresh, ground_of
 
 STEPS = 40
@@ -220,3 +220,19 @@ def test_an_undo_step_is_charged_for_the_plan_that_it_keeps():
     document.edit("Rename", pw.put_modifier(document.world, renamed, replacing="mesa").evaluated())
     tops = document.world.island().result.plan().tops
     assert document.history.nbytes > STEP_OVERHEAD_BYTES + sum(map(sys.getsizeof, tops.values()))
+
+
+def test_the_limits_of_plants_read_the_paint_of_a_path_that_does_not_clear():
+    strip = pw.Pathway(name="strip", points=[(0, 64), (120, 64)], material="rock", width_m=30, clears=False)
+    world = pw.lay_path(pw.flat_world(128), strip)
+    sown = pw.scatter(world, {"bush": 1}, [(64, 64)], pw.Brush(size_m=200), mask=pw.Mask(material="rock"))
+    assert 10 < abs(plants_of(sown)["z"] - 64).max() < 17
+
+
+def test_a_stamp_whose_image_is_lost_can_be_removed_from_under_a_fence(tmp_path):
+    fenced = pw.put_line(pw.flat_world(128), pw.ObjectLine(name="fence", prefab="fence", points=[(20, 60), (60, 64)]))
+    np.save(tmp_path / "slope.npy", np.indices((8, 8))[1].astype(np.float32))
+    pw.save_world(pw.add_stamp(fenced, tmp_path / "slope.npy", 64, 64, name="slope", width_m=100), tmp_path / "world")
+    shutil.rmtree(tmp_path / "world" / "art")
+    mended = pw.remove_modifier(pw.open_world(tmp_path / "world"), "slope")
+    assert mended.island().objects.by_name == fenced.island().objects.by_name

@@ -82,7 +82,7 @@ class TerrainOperator(ComparedByFields, ABC):
     is_slow: ClassVar[bool] = False
     """Whether it takes too long for the editor to wait for. Its old effects then stand in until a worker is done."""
     is_natural: ClassVar[bool] = True
-    """Whether it counts toward the ground on which plants are sown. Paths, pads and water do not."""
+    """Whether it counts toward the ground on which plants are sown. Pads, water and paths that clear do not."""
 
     @abstractmethod
     def effects(self, below: GroundBelow, progress: Progress) -> Effects:

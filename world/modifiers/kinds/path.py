@@ -46,7 +46,7 @@ class Pathway(SplineModifier):
         if len(self.points) == 1:
             return None
         material = inputs.assets.materials.index(self.material) if self.material else None
-        return _PathOperator(self, material, inputs.tiling)
+        return (_PathOperator if self.clears else _OvergrownPathOperator)(self, material, inputs.tiling)
 
     def hiding_effects(self) -> dict[TileKey, PlantsEffect]:
         """Return the effects that hide the plants on it, by chunk."""
@@ -104,6 +104,12 @@ class _PathOperator(TerrainOperator):
     @cached_property
     def _hiding(self) -> dict[TileKey, PlantsEffect]:
         return self.path.hiding_effects()
+
+
+class _OvergrownPathOperator(_PathOperator):
+    """A path that hides no plants. Those that are sown on it show, so their limits must read its paint and slopes."""
+
+    is_natural = True
 
 
 @dataclass(frozen=True, eq=False)
