@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QApplication
 from pyrelago.editor.app.session import slow_edits
 from pyrelago.editor.features.erosion.overlays import MaskView
 from pyrelago.editor.features.sculpt import erosion_drag
-from pyrelago.world import save_world
+from pyrelago.world import Erosion, ObjectLine, open_world, put_line, put_modifier, save_world
 from pyrelago.world.core.arrays import box_blur
 from pyrelago.world.edits.brushes import erosion_paint
+from pyrelago.world.edits.line_pieces import lay_lines_again
 from pyrelago.world.scenario.scenario import ScenarioView
 from tests.support import ROCK, scenario_at, world_of
 
@@ -118,3 +119,18 @@ def test_an_eroded_area_shows_its_masks_and_brushes_and_growth_can_be_limited_to
     designer.answer("Fill")
     designer.wait()
     assert [rule.least_sediment for rule in session.world.growth] == [0.5]
+
+
+def test_a_save_before_the_erosion_is_done_has_the_fences_on_the_eroded_ground(designer, tmp_path):
+    session = designer.session
+    fenced = put_line(session.world, ObjectLine(name="fence", prefab="fence", points=[(150, 260), (200, 280)]))
+    session.document.edit("Fence", fenced)
+    weather = Erosion(name="weather", east_m=200, south_m=200, width_m=380, depth_m=380, seed=22)
+    session.document.edit("Erode", put_modifier(fenced, weather))
+    session.refiner.stop()
+    assert session.island.result.is_deferred
+    designer.press("Ctrl+S")
+    designer.wait()
+    saved = open_world(tmp_path / "world")
+    assert saved.island().objects.by_name != fenced.island().objects.by_name
+    assert lay_lines_again(saved, saved.island(), saved.island().lines) is saved
