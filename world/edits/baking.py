@@ -37,15 +37,6 @@ def bake_modifier(world: World, name: str, *, island: str | None = None, progres
     return with_lines_on_ground(world.with_island(replace(target, base=base, stack=stack)), shown, progress)
 
 
-def modifiers_baked_with(
-    world: World, name: str, *, island: str | None = None, progress: Progress = no_progress
-) -> list[str]:
-    """Return the names of the modifiers under one that `bake_modifier` would bake with it, from the bottom up."""
-    target = world.island(island).evaluated(progress)
-    baked, _ = _baked(target, target.stack.named(name), progress)
-    return [one.name for one in target.stack.modifiers if one.id in baked and one.name != name]
-
-
 def _baked(island: Island, modifier: Modifier, progress: Progress) -> tuple[set[str], Ground]:
     """Return the ids of the modifiers that must be baked for one to be, and the base with them in it.
 

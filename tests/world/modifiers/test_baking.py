@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from pyrelago.world import InputError, Pathway, bake_modifier, lay_path, put_modifier, remove_modifier, settle_object
-from pyrelago.world.edits.baking import modifiers_baked_with
 from tests.support import rough_world, with_placements, with_plants
 from tests.world.modifiers.grounds import ground_of
 
@@ -23,7 +22,6 @@ def world():
 @pytest.mark.parametrize(("name", "others"), [("under", []), ("over", ["under"]), ("barn-1 pad", [])])
 def test_the_ground_stays_and_only_what_it_lies_on_is_baked_with_it(world, name, others):
     baked = bake_modifier(world, name)
-    assert modifiers_baked_with(world, name) == others
     assert ground_of(baked.island()) == ground_of(world.island())
     assert set(world.island().stack.by_name) - set(baked.island().stack.by_name) == {name, *others}
 
