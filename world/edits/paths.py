@@ -16,6 +16,9 @@ def lay_path(
     progress: Progress = no_progress,
 ) -> World:
     """Return the world with a path laid, replacing the one with its name or the one named by `replacing`."""
+    old = world.island(island).paths.by_name.get(replacing or path.name)
+    if old and old.spared and "spared" not in path.model_fields_set:
+        path = path.replace(spared=old.spared)
     world = put_modifier(world, path, island=island, replacing=replacing, progress=progress)
     world.island(island).result.ground(progress)
     return world

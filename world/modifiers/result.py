@@ -24,6 +24,7 @@ RESULT_VERSION = 1
 """Raise this whenever the same inputs come to give other ground, so that no cached result is used."""
 _CLEARINGS_ID = "/clearings"
 """No modifier can have this id."""
+_WAIT_STEP_S = 0.02
 _NO_OBJECTS = IslandObjects()
 
 
@@ -130,9 +131,13 @@ class StackResult:
     def ground(self, progress: Progress = no_progress) -> Ground:
         """Return the ground, working it out if need be. Unless it `defers`, a modifier may raise `InputError`."""
         if self._ground is None:
-            with self._lock:
+            while not self._lock.acquire(timeout=_WAIT_STEP_S):
+                progress("Shaping the ground", 0)  # another thread is at it, and the caller may give up
+            try:
                 if self._restored() is None:
                     self._work_out(progress)
+            finally:
+                self._lock.release()
         assert self._ground
         return self._ground
 

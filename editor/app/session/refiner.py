@@ -127,7 +127,9 @@ class GroundRefiner:
     def _with_stand_in(self, island: Island) -> Island:
         """Return an island that shows its last ground, or its base where that would not fit it."""
         last = self._last_world
-        old = last.find_island(island.id) if last and last.palette is self._context.document.world.palette else None
+        world = self._context.document.world
+        is_alike = last is not None and last.palette is world.palette and last.prototypes is world.prototypes
+        old = last.find_island(island.id) if last and is_alike else None
         shown = old if old and old.grid == island.grid else Island(island.id, island.name, island.base)
         return replace(island, result=island.result.showing(shown.result.ground()))
 

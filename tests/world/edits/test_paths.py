@@ -125,7 +125,7 @@ def test_heights_that_are_edited_elsewhere_come_back_without_the_road_in_the_bas
 def test_a_plant_that_is_put_on_a_road_on_purpose_stands_there():
     world = add_plant(lay_path(world_of((100, 100)), ROAD), "island", "granite", 60.3, 101)
     world = scatter(world, {"granite": 1}, [(60, 100)], per_hectare=2000)
-    plants = plants_of(world)
+    plants = plants_of(lay_path(world, Pathway(name="road", points=ROAD.points, width_m=11)))
     assert plants["x"][abs(plants["z"] - 100) <= 6] == pytest.approx([60.3], abs=0.01)
 
 

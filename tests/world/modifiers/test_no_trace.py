@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import threading
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 import pyrelago.world as pw
 from pyrelago.editor.export import export_level
+from pyrelago.world.core.progress import CancelledError
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.history import STEP_OVERHEAD_BYTES
 from pyrelago.world.modifiers.core import recent
@@ -236,3 +238,26 @@ def test_a_stamp_whose_image_is_lost_can_be_removed_from_under_a_fence(tmp_path)
     shutil.rmtree(tmp_path / "world" / "art")
     mended = pw.remove_modifier(pw.open_world(tmp_path / "world"), "slope")
     assert mended.island().objects.by_name == fenced.island().objects.by_name
+
+
+def test_waiting_for_another_threads_ground_can_be_given_up():
+    result = pw.put_modifier(rough_world(1), pw.Pathway(name="road", points=[(0, 0), (99, 99)])).island().result
+    started, finish = threading.Event(), threading.Event()
+
+    def stall(stage, share):
+        started.set()
+        finish.wait()
+
+    def give_up(stage, share):
+        raise CancelledError
+
+    worker = threading.Thread(target=result.ground, args=[stall])
+    worker.start()
+    started.wait()
+    try:
+        with pytest.raises(CancelledError):
+            result.ground(give_up)
+    finally:
+        finish.set()
+        worker.join()
+    assert result.known_ground
