@@ -93,22 +93,25 @@ class Drag(Protocol):
 
 
 @runtime_checkable
-class TypedDrag(Drag, Protocol):
-    """A drag whose amount can be typed while the button is held."""
+class DescribedDrag(Drag, Protocol):
+    """A drag that has the status bar to itself, in place of what is under the mouse."""
 
     status: str
     """What the status bar says meanwhile."""
+
+
+@runtime_checkable
+class TypedDrag(DescribedDrag, Protocol):
+    """A drag whose amount can be typed while the button is held."""
 
     def type_text(self, text: str) -> None:
         """Take a digit, a sign, a decimal point, a comma, or "\\b" for Backspace."""
 
 
 @runtime_checkable
-class CarryDrag(Drag, Protocol):
+class CarryDrag(DescribedDrag, Protocol):
     """A drag that begins in a panel, and carries something into the viewport."""
 
-    status: str
-    """What the status bar says meanwhile."""
     ring: BrushRing | None
     preview: PlacementPreview | None
 

@@ -14,7 +14,7 @@ from pyrelago.editor.app.session.readout import ground_readout, object_readout
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.tools import navigation
 from pyrelago.editor.app.tools.plugin_drag import press_tool
-from pyrelago.editor.app.tools.tool import CarryDrag, Drag, Pointer, TypedDrag
+from pyrelago.editor.app.tools.tool import CarryDrag, DescribedDrag, Drag, Pointer, TypedDrag
 from pyrelago.editor.app.tools.toolbox import Toolbox
 from pyrelago.editor.app.viewport.clock import AnimationClock
 from pyrelago.editor.app.viewport.viewport import Viewport
@@ -268,7 +268,7 @@ class ViewportInput(QObject):
             self._viewport.show_cursor(self._drag.ring, self._drag.preview)
             self.hovered.emit(self._drag.status)
             return
-        if isinstance(self._drag, TypedDrag):
+        if isinstance(self._drag, DescribedDrag):
             self.hovered.emit(self._drag.status)
             return
         pointer = self.pointer()

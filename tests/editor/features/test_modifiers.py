@@ -156,8 +156,10 @@ def test_an_area_is_dragged_out_resized_turned_moved_and_edited(start):
     designer = start()
     toolbox = designer.editor.toolbox
     toolbox.choose(toolbox.add(StillTool))
-    designer.drag((50, 60), (130, 100))
+    said = []
+    designer.drag((50, 60), (130, 100), before_release=lambda: said.append(designer.window.readout.text()))
     assert place() == (90, 80, 80, 40, 0)
+    assert said[0].startswith("Add erosion: ")
     designer.drag((130, 100), (150, 120))
     assert place() == (100, 90, 100, 60, 0)
     designer.drag(area_handles(designer.session.island.stack.modifiers[0])[TURN_HANDLE], (170, 90))

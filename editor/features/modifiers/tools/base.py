@@ -22,7 +22,9 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.ids import random_id
 from pyrelago.world.edits.modifiers import sketch_modifiers
 from pyrelago.world.model.world import World
+from pyrelago.world.modifiers.core.area import AreaModifier
 from pyrelago.world.modifiers.core.modifier import Modifier, Position
+from pyrelago.world.modifiers.core.spline import SplineModifier
 from pyrelago.world.terrain.palette import POWDER, default_palette
 
 GRAB_PX = 11
@@ -112,6 +114,8 @@ class HandleDrag:
         self._reshape = reshape
         self._pressed = pressed
         self._moved = False
+        self._label = label
+        self.status = ""
         self._island_id = session.island.id
         self._draft = GroundDraft(session, label)
         self._world = world or self._draft.before
@@ -135,6 +139,13 @@ class HandleDrag:
 
     def _show(self, modifier: Modifier) -> None:
         self._draft.update(sketch_modifiers(self._world, self._world.island_with_id(self._island_id), [modifier]))
+        self.status = f"{self._label}: {_size_text(modifier)}  ·  Esc cancels"
+
+
+def _size_text(modifier: Modifier) -> str:
+    if isinstance(modifier, AreaModifier):
+        return f"{modifier.width_m:,.0f} × {modifier.depth_m:,.0f} m, turned {modifier.turn_deg:g}°"
+    return f"{modifier.length_m:,.0f} m" if isinstance(modifier, SplineModifier) else modifier.name
 
 
 def on_island(position: Position | Array, pointer: Pointer) -> Position:
