@@ -19,8 +19,8 @@ GUARD_ICON = "mdi6.shield-account-outline"
 MODIFIER_ICONS = {
     "path": "mdi6.vector-curve",
     "pad": "mdi6.shovel",
-    "river": "mdi6.waves",
-    "lake": "mdi6.island",
+    "river": "mdi6.waves-arrow-right",
+    "lake": "mdi6.waves",
     "stamp": "mdi6.stamper",
     "erosion": "mdi6.weather-pouring",
     "sculpt": "mdi6.image-filter-hdr",

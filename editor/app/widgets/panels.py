@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol, TypeVar, cast
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QTabBar, QTabWidget, QWidget
 from superqt.utils import signals_blocked
 from typing_extensions import override
 
-from pyrelago.editor.app.contributions import Panel
-from pyrelago.editor.app.widgets.factories import column, mouse_only, plain_button
+from pyrelago.editor.app.contributions import Area, Panel
+from pyrelago.editor.app.widgets.factories import column, mouse_only, plain_button, plain_tip
+from pyrelago.editor.app.widgets.theme import icon
 from pyrelago.world.core.errors import InputError
 
 _UNLIMITED_PX = 2**24 - 1
+_ICON_TAB_PX = 28
 
 
 class PanelManager(QObject):
@@ -167,14 +169,30 @@ class PanelStack(QStackedWidget):
             self.setCurrentWidget(widget)
 
 
+class _TabBar(QTabBar):
+    """A tab bar whose tabs are narrow while they have only an icon."""
+
+    @override
+    def tabSizeHint(self, index: int) -> QSize:
+        size = super().tabSizeHint(index)
+        return size if self.tabText(index) else QSize(_ICON_TAB_PX, size.height())
+
+    @override
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        return self.tabSizeHint(index)
+
+
 class PanelTabs(QTabWidget):
     """A slot with a tab for each panel. It is either closable, with its dock, or always open, with scrolling pages."""
 
     def __init__(self, manager: PanelManager, close_icon: str = "") -> None:
-        super().__init__(documentMode=True)
+        super().__init__()
+        self.setTabBar(_TabBar())
+        self.setDocumentMode(True)
         self._manager = manager
         self._is_closable = bool(close_icon)
         self._ids: list[str] = []
+        self._panels: Sequence[Panel] = ()
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabBar().setDrawBase(False)
         self.tabBar().setExpanding(True)
@@ -190,6 +208,7 @@ class PanelTabs(QTabWidget):
     def set_panels(self, panels: Sequence[Panel]) -> None:
         """Add and remove tabs, so that there is one for each panel."""
         was_empty = not self._ids
+        self._panels = panels
         with signals_blocked(self):
             for id in set(self._ids) - {panel.id for panel in panels}:
                 index = self._ids.index(id)
@@ -202,8 +221,12 @@ class PanelTabs(QTabWidget):
                 if panel.id not in self._ids:
                     self._ids.insert(index, panel.id)
                     self.insertTab(index, self._empty_page(), panel.title.replace("&", "&&"))
+                    if panel.icon and panel.area == Area.LEFT:
+                        self.setTabIcon(index, icon(panel.icon))
+                        self.setTabToolTip(index, plain_tip(panel.title))
             if was_empty:
                 self.setCurrentIndex(0)
+        self._show_titles()
         self._fill_page()
 
     def refresh(self) -> None:
@@ -233,7 +256,15 @@ class PanelTabs(QTabWidget):
         page.setLayout(column())
         return page
 
+    def _show_titles(self) -> None:
+        """A tab that has an icon shows its title only while it is in front, so that they all fit."""
+        for panel in self._panels:
+            index = self._ids.index(panel.id)
+            if not self.tabIcon(index).isNull():
+                self.setTabText(index, panel.title.replace("&", "&&") if index == self.currentIndex() else "")
+
     def _on_tab(self) -> None:
+        self._show_titles()
         self._fill_page()
         self._manager.shown_changed.emit()
 

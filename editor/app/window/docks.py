@@ -92,7 +92,8 @@ class Docks:
     def _add_group_button(self, first: Tool) -> None:
         """Add a button that chooses the last used of a group of tools, and lists them all while it is held."""
         actions = self._editor.actions
-        group_button = self.group_buttons[first.group] = mouse_only(QToolButton(iconSize=self._toolbar.iconSize()))
+        group_button = self.group_buttons[first.group] = mouse_only(QToolButton())
+        group_button.setIconSize(self._toolbar.iconSize())
         group_button.setDefaultAction(actions[tool_command_id(first)])
         menu = QMenu(group_button)
         menu.addActions(

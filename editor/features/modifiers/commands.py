@@ -56,7 +56,9 @@ class ListCommands:
 
     def add_layer(self, kind: type[Modifier]) -> None:
         """Put an empty layer on top, and select it."""
-        layer = kind(name=self._session.island.stack.unused_name(kind.model_fields["kind"].default), id=random_id())
+        layer = kind.create(
+            name=self._session.island.stack.unused_name(kind.model_fields["kind"].default), id=random_id()
+        )
         select = partial(self._session.extension(ModifierEditor).select, layer.name)
         self._session.slow_edits.run(f"Add {kind.noun}", partial(self._with_list, [*self._listed, layer]), then=select)
 

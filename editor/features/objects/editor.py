@@ -9,6 +9,7 @@ from pyrelago.editor.scene.selected import SelectedObject
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.assets import prefab_named
+from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.edits.objects.instances import whole_instances
 from pyrelago.world.edits.objects.placing import change_objects, rename_object
 from pyrelago.world.edits.objects.settling import settle_items, settle_object
@@ -84,7 +85,8 @@ class ObjectEditor(SelectionEditor):
             changed = [change(island.objects.by_name[name]) for name in track_progress(names, label, progress)]
             is_reshaped = any(_shape(one) != _shape(island.objects.by_name[one.name]) for one in changed)
             whole = whole_instances(island, items) if is_reshaped else ()
-            return change_objects(world, island, changed, ground=ground, whole=whole)
+            world = change_objects(world, island, changed, ground=ground, whole=whole)
+            return with_lines_on_ground(world, island, progress)
 
         self._session.slow_edits.run(label, change_all, group and (names, group))
 

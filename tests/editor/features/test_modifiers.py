@@ -178,6 +178,8 @@ def test_the_panel_adds_switches_reorders_renames_and_bakes(start):
     designer.press("Ctrl+Shift+M")
     panel = designer.panel("modifiers")
     view = panel.view
+    tabs = designer.window.docks.left_tabs.tabBar()
+    assert tabs.rect().contains(tabs.tabRect(tabs.count() - 1))
 
     def at(row, column=1):
         return view.visualRect(panel.rows.index(row, column)).center()

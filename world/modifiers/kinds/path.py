@@ -38,7 +38,7 @@ class Pathway(SplineModifier):
     level: float = quantity(100.0, "Level", 0, 100, "%", help="How fully the ground is levelled to it", decimals=0)
     bank_m: float = quantity(6.0, "Banks", 0, 50, "m", help="Over which it meets the ground beside it", decimals=1)
     ease_m: float = quantity(40.0, "Ease", 0, 500, "m", help="Bumps shorter than this are smoothed away", decimals=0)
-    clears: bool = Field(True, description="Whether it hides the plants on it")
+    clears: bool = Field(True, title="Clears plants", description="Whether it hides the plants on it")
     spared: tuple[tuple[float, float], ...] = optional((), "The positions of plants that were put on it on purpose")
 
     @override

@@ -10,6 +10,6 @@ class ErosionTool(AreaTool):
     record = Erosion
     label = "Erosion"
     icon = "mdi6.weather-pouring"
-    order = 27
+    order = 29
     commands = ("erosion.island",)
     switches = "overlay.flow", "overlay.sediment"

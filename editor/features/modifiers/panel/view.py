@@ -22,7 +22,8 @@ class ModifierList(QTableView):
     """Shows `ModifierRows`, with the session's selection. Dragging the selected rows reorders them."""
 
     def __init__(self, editor: Editor, rows: ModifierRows) -> None:
-        super().__init__(showGrid=False, wordWrap=False, iconSize=QSize(15, 15))
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setIconSize(QSize(15, 15))
         self._editor = editor
         self._commands = editor.component(ListCommands)
         self._rows = rows

@@ -41,7 +41,7 @@ class StampTool(AreaTool):
     hint = "Click, or drag a rectangle. Drag it, a corner, or its stalk to turn it. Shift starts another."
     icon = "mdi6.stamper"
     key = "Shift+B"
-    order = 26
+    order = 28
     mode = "add"
     options: StampOptions = StampOptions()
     keeps_shape = True
