@@ -49,13 +49,17 @@ class PreviewPane(Generic[T]):
         self._job: Job[T] | None = None
         self._restart_wanted = False
         self._restarts_quietly = False
+        self._was_interrupted = False
+        self._refusal = ""
+        """Why the dialog was reopened, which stays on show until a field changes."""
         self.picture = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "preview")
         self.picture.setFixedSize(side_px + 8, side_px + 8)
         if side_px:
             dialog.put_beside(self.picture)
         self._typing_timer = QTimer(dialog, singleShot=True, interval=_TYPING_MS)
         self._typing_timer.timeout.connect(lambda: self._start())
-        dialog.finished.connect(self._stop)
+        dialog.finished.connect(self._interrupt)
+        dialog.reopened.connect(self._resume)
 
     @property
     def working(self) -> bool:
@@ -64,11 +68,13 @@ class PreviewPane(Generic[T]):
 
     def ask(self) -> None:
         """Remake the preview, once typing has paused."""
+        self._refusal = ""
         self._stop()
         self._typing_timer.start()
 
     def follow(self) -> None:
         """Remake the preview as soon as the one under way is done, so that it keeps up with a drag."""
+        self._refusal = ""
         if not self._typing_timer.isActive():
             self._start(quietly=True)
 
@@ -79,6 +85,20 @@ class PreviewPane(Generic[T]):
         else:
             self.picture.setPixmap(pixmap_of(preview.picture))
         self._dialog.set_description(preview.facts, problem=preview.picture is None, warnings=preview.warnings)
+
+    def _interrupt(self) -> None:
+        self._was_interrupted = self.working
+        self._stop()
+
+    def _resume(self, refusal: str) -> None:
+        if self._was_interrupted:
+            self._refusal = refusal
+            self._start(quietly=True)
+
+    def _deliver(self, result: T) -> None:
+        self._show(result)
+        if self._refusal:
+            self._dialog.set_description(self._refusal, problem=True)
 
     def _stop(self) -> None:
         self._typing_timer.stop()
@@ -98,14 +118,14 @@ class PreviewPane(Generic[T]):
                 if not quietly:
                     self._dialog.set_description("Reading…")
                 self._job = self._workers.start(
-                    lambda job: job.send(work(job.progress)), self._show, failed=self._fail, ended=self._end
+                    lambda job: job.send(work(job.progress)), self._deliver, failed=self._fail, ended=self._end
                 )
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, InputError):
             raise error
         self.picture.clear()
-        self._dialog.set_description(str(error), problem=True)
+        self._dialog.set_description(self._refusal or str(error), problem=True)
 
     def _end(self) -> None:
         self._job = None

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QColorDialog,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QToolButton,
     QWidget,
 )
+from typing_extensions import override
 
 from pyrelago.editor.app.widgets.factories import STRETCH, column, label, plain_button, row
 from pyrelago.editor.app.widgets.theme import icon
@@ -82,6 +83,9 @@ class FormDialog(QDialog):
     If `submit` raises `InputError`, that is shown and the dialog stays.
     """
 
+    reopened = Signal(str)
+    """Emitted by `retry`, with why the work failed."""
+
     def __init__(self, parent: QWidget, title: str, verb: str, about: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -136,6 +140,7 @@ class FormDialog(QDialog):
             raise error
         self.set_description(str(error), problem=True)
         self.open()
+        self.reopened.emit(str(error))
 
     def set_description(self, text: str, *, problem: bool = False, warnings: Sequence[str] = ()) -> None:
         """Set the feedback under the fields, styled as an error if it is a `problem`, and any warnings."""
@@ -145,7 +150,15 @@ class FormDialog(QDialog):
         self.feedback.setObjectName("problem" if problem else "muted")
         self.feedback.style().polish(self.feedback)
         if self.isVisible():
-            self.resize(self.width(), max(self.height(), self._layout.totalHeightForWidth(self.width())))
+            self._fit_height()
+
+    @override
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit_height()  # Qt opens a window at two thirds of the screen's height at most, whatever text wraps
+        super().showEvent(event)
+
+    def _fit_height(self) -> None:
+        self.resize(self.width(), max(self.height(), self._layout.totalHeightForWidth(self.width())))
 
     def try_submit(self) -> None:
         """Do what the default button does."""

@@ -66,6 +66,24 @@ def test_a_box_is_dragged_into_an_island_and_a_newer_file_shows_it(start_editor,
     assert designer.session.island.height.value(60, 100) == pytest.approx(expected[60, 100] + 15, abs=1e-3)
 
 
+def test_a_file_too_large_for_an_island_gets_its_map_though_create_came_before_the_preview(start_editor, tmp_path):
+    save_world(world_of((20, 20)), tmp_path / "world")
+    designer = start_editor(tmp_path / "world")
+    designer.window.editor.actions["new.heightmap"].trigger()
+    dialog = designer.dialog
+    designer.qtbot.waitExposed(dialog)
+    pane = dialog.crop.map_pane
+    assert pane.height() >= pane.heightForWidth(pane.width())
+    dialog.source.file.edit.setText(str(write_map(tmp_path / "wide.tif", transform=CORNER @ Affine.scale(500))))
+    dialog.try_submit()
+    designer.qtbot.waitUntil(dialog.isVisible)
+    assert designer.previewed().crop.view.file_map.size_m == (64_000, 32_000)
+    assert "dragging a box on the map" in dialog.feedback.text()
+    dialog.crop.cropped.setChecked(True)
+    assert "The island will be 3,002" in designer.previewed().feedback.text()
+    dialog.reject()
+
+
 def test_a_resized_box_stays_on_the_file_and_can_keep_its_proportions():
     box = CropBox(100, 100, 200, 100, 30)
     for proportion in (None, 2):
