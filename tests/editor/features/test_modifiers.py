@@ -225,6 +225,8 @@ def test_the_panel_adds_switches_reorders_renames_and_bakes(start):
     designer.click_on(panel.buttons["object.copy"])
     assert names(designer) == ["sculpt-1", "sculpt-1-2", "road-2", "<b>lane"]
     designer.click_on(panel.buttons["remove"])
+    session.selection.select(SelectedObject(next(iter(session.island.objects.by_name))))
+    assert not any(button.isEnabled() for button in panel.buttons.values())
 
     ground = heights(designer)
     click(0)

@@ -36,11 +36,17 @@ class ModifiersPanel(QWidget):
         self.add.setMenu(menu)
         ids = "modifier.up", "modifier.down", "object.copy", "modifier.bake", "remove"
         self.buttons = {id: button(editor.actions[id]) for id in ids if id in editor.actions}
-        buttons = row(self.add, STRETCH, *self.buttons.values())
+        self._for_selected = QWidget()
+        """Holds the buttons, and is disabled while no modifier is selected, since some would act on other things."""
+        selected_row = row(*self.buttons.values())
+        selected_row.setSpacing(1)
+        self._for_selected.setLayout(selected_row)
+        buttons = row(self.add, STRETCH, self._for_selected)
         buttons.setSpacing(1)
         self.setLayout(column(buttons, self.view, self.hint, margin=6))
         self._session = editor.session
         editor.session.world_changed.connect(self._refresh)
+        editor.session.selection.changed.connect(self._enable_buttons)
 
     @override
     def showEvent(self, event: QShowEvent) -> None:
@@ -50,3 +56,8 @@ class ModifiersPanel(QWidget):
         if self.isVisible():
             self.view.refresh()
             self.hint.setText(_HOW if self._session.island.stack.modifiers else _EMPTY)
+            self._enable_buttons()
+
+    def _enable_buttons(self) -> None:
+        if self.isVisible():
+            self._for_selected.setEnabled(bool(self._session.selected_items.modifiers))
