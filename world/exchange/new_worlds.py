@@ -126,8 +126,8 @@ def read_heightmap(
     heights = cut_heights(raster, crop, shape, grid.extent_m, options, warn, progress)
     if options.range_m is None and (lowest_m := heights.values.min()) > max(grid.extent_m) / 4:
         warn(
-            f"The lowest point of {raster.info.path} is {lowest_m:,.0f} m up, so the island stands on cliffs. "
-            "See --sea-level, --shore and --range."
+            f"The lowest ground that is taken from {raster.info.path} is {lowest_m:,.0f} m up, "
+            "so the island stands on cliffs. See --sea-level, --shore and --range."
         )
     return heights
 

@@ -52,7 +52,7 @@ def shown_mask(overlays: frozenset[str]) -> str | None:
 def pyrelago_overlays() -> Iterator[Overlay]:
     """Register an overlay for each mask."""
     overlay = partial(Overlay, hides_plants=True, tint=_tint, prepare_still=_with_view)
-    yield overlay(FLOW.name, "Flow", "", "mdi6.waves", 34, legends=partial(_legend, FLOW.name))
+    yield overlay(FLOW.name, "Flow", "", "mdi6.call-merge", 34, legends=partial(_legend, FLOW.name))
     yield overlay(SEDIMENT.name, "Sediment", "", "mdi6.grain", 35, legends=partial(_legend, SEDIMENT.name))
 
 
