@@ -14,12 +14,13 @@ from pyrelago.editor.features.modifiers.overlays import TURN_HANDLE, area_handle
 from pyrelago.editor.features.modifiers.tools.area import AreaTool
 from pyrelago.editor.features.selection.state import GizmoState
 from pyrelago.editor.scene.selected import SelectedModifier, SelectedObject
-from pyrelago.world import InputError, ObjectLine, Pathway, put_line, put_modifier, save_world, settle_object
+from pyrelago.world import InputError, ObjectLine, Pathway, add_stamp, put_line, put_modifier, save_world, settle_object
+from pyrelago.world.modifiers import result
 from pyrelago.world.modifiers.kinds import erosion
 from pyrelago.world.modifiers.kinds.erosion import Erosion
 from pyrelago.world.scenario.scenario import ScenarioView
 from tests.editor.designer import LEFT, PLAIN
-from tests.support import ROCK, one_part_prefab, scenario_at, with_placements, world_of
+from tests.support import GRASS, ROCK, one_part_prefab, scenario_at, with_placements, world_of
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -306,3 +307,22 @@ def test_slow_ground_is_refined_while_editing_goes_on(start, monkeypatch, tmp_pa
     designer.wait()
     assert designer.value_at("material", 100, 60) != ROCK
     assert steps(designer)[-1] == "A plug-in's road"
+
+
+def test_a_world_opens_off_the_main_thread_though_a_stamp_has_lost_its_image(start_editor, tmp_path, monkeypatch):
+    np.save(tmp_path / "hill.npy", np.outer(np.hanning(16), np.hanning(16)))
+    world = add_stamp(world_of((100, 100), height=HILLS, material=GRASS), tmp_path / "hill.npy", 100, 100, width_m=80)
+    save_world(put_modifier(world, ROAD), tmp_path / "world")
+    (image,) = (tmp_path / "world/art").rglob("hill.npy")
+    image.write_bytes(b"no array")
+    threads = set()
+    plan_stack = result.plan_stack
+    monkeypatch.setattr(
+        result, "plan_stack", lambda *a, **k: threads.add(threading.current_thread()) or plan_stack(*a, **k)
+    )
+    designer = start_editor(tmp_path / "world")
+    assert threads
+    assert threading.main_thread() not in threads
+    assert "hill.npy" in designer.editor.notices.label.text()
+    assert designer.value_at("height", 100, 100) == np.float32(HILLS[50, 50])
+    assert (designer.value_at("material", 100, 60) != GRASS, designer.session.document.modified) == (True, False)
