@@ -13,6 +13,7 @@ from pyrelago.editor.scene.selected import SelectedModifier
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.limits import MAX_ISLAND_PATHS
 from pyrelago.world.modifiers.core.area import AreaModifier
+from pyrelago.world.modifiers.core.modifier import Position
 from pyrelago.world.modifiers.core.spline import SplineModifier
 from pyrelago.world.modifiers.kinds.pad import Pad
 
@@ -41,17 +42,23 @@ def _modifier_lines(scene: Scene) -> Iterator[Array]:
     stack = scene.island.stack
     only = scene.selected if isinstance(scene.selected, SelectedModifier) else SelectedModifier("")
     chosen = {thing.name for thing in scene.selection.things if isinstance(thing, SelectedModifier)}
+    is_reshaping = only.name in stack.placed and stack.placed[only.name].kind == scene.handles
+    other_points: list[Position] = []  # while one is reshaped, the rest show only the points that it may join
     for name, modifier in stack.placed.items():
         selected = name in chosen
         draggable = scene.handles == modifier.kind
         if not (selected or (draggable and SelectedModifier(name) not in scene.hidden)):
             continue
-        if isinstance(modifier, SplineModifier):
+        if isinstance(modifier, SplineModifier) and is_reshaping and not selected:
+            other_points += modifier.points
+        elif isinstance(modifier, SplineModifier):
             yield _spline_rows(modifier, selected=True, draggable=draggable) if selected else _unselected_rows(modifier)
             if draggable and name == only.name and only.point is not None:
                 yield lines.ground_dots(modifier.points[only.point :][:1], _WHITE, 2.5, 0)
         elif isinstance(modifier, AreaModifier):
             yield from _area_lines(modifier, selected=selected, draggable=draggable)
+    if other_points:
+        yield lines.corner_dots(np.array(other_points), _WHITE, selected=False, draggable=True)
     if isinstance(pad := stack.by_name.get(only.name), Pad) and (placement := pad.placement(scene.island.objects)):
         radius_m = scene.prefabs[placement.prefab].radius_m * placement.scale + pad.bank_m
         yield _line(lines.CIRCLE * radius_m + (placement.east_m, placement.south_m), selected=True)
@@ -70,7 +77,7 @@ def _spline_rows(spline: SplineModifier, *, selected: bool, draggable: bool) -> 
 
 @lru_cache(maxsize=MAX_ISLAND_PATHS)
 def _unselected_rows(spline: SplineModifier) -> Array:
-    """These are many, and stay the same through a drag."""
+    """These are many, and stay the same from frame to frame."""
     return _spline_rows(spline, selected=False, draggable=True)
 
 

@@ -24,6 +24,7 @@ from pyrelago.editor.features.game.link_control import PORT_SETTING
 from pyrelago.editor.render.gl.metering import count_gl_objects
 from pyrelago.streaming.heap import release_free_memory
 from pyrelago.world.model.document import Document
+from pyrelago.world.modifiers.kinds import AnyModifier
 from tests.editor.monkey import Monkey
 from tests.mesh_files import write_spike
 from tests.support import rough_world, scenario_at, with_island_copy, with_placements, with_plants, world_contents
@@ -154,6 +155,8 @@ def make_what_is_made_late(designer):
             designer.wait()
     for tool in designer.editor.toolbox.tools:
         designer.editor.actions[tool_command_id(tool)].trigger()
+    for kind in AnyModifier.__origin__.__args__:
+        designer.panel("modifier").page_for(kind)
     designer.editor.panels.show("scenario")
     designer.session.extension(GuardEditor).select(0)
     designer.wait()
