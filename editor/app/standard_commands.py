@@ -25,7 +25,7 @@ def tool_command_id(tool: Tool) -> str:
 
 
 def tool_section(toolbox: Toolbox, tool: Tool) -> MenuSection:
-    """Return the Tools menu's command for a tool."""
+    """Return the Tools menu's command for a tool. Tools that share a button share a submenu."""
     command = Command(
         tool_command_id(tool),
         f"{tool.label} tool",
@@ -34,14 +34,15 @@ def tool_section(toolbox: Toolbox, tool: Tool) -> MenuSection:
         tool.icon,
         checked=partial(toolbox.is_current, tool),
     )
-    return MenuSection("Tools", [command], _within_ten(10, tool.order))
+    menu = f"Tools/{tool.group.capitalize()}" if tool.group else "Tools"
+    return MenuSection(menu, [command], _within_ten(10, tool.order))
 
 
 def panel_section(panels: PanelManager, panel: Panel) -> MenuSection:
     """Return the View menu's command that shows a tab, or puts it away."""
     text = panel.menu_text or f"{panel.title} panel"
     command = Command(f"view.{panel.id}", text, partial(panels.toggle, panel.id), _keys(panel.key), panel.icon)
-    return MenuSection("View", [command], _within_ten(30 if panel.area == Area.LEFT else 33, panel.order))
+    return MenuSection("View/Panels", [command], _within_ten(30 if panel.area == Area.LEFT else 33, panel.order))
 
 
 def overlay_section(options: ViewOptions, overlay: Overlay, enabled: Callable[[], object] | None = None) -> MenuSection:

@@ -35,7 +35,7 @@ def pyrelago_setup(editor: Editor) -> None:
         lines = [_MERGED if editor.session.document.modified else _RELOADED]
         lines += (f"• {one.located_text if names_islands else one.text}" for one in changes[:_MAX_TOLD])
         rest = f"And {len(changes) - _MAX_TOLD:,} more. " * (len(changes) > _MAX_TOLD)
-        editor.notify("\n".join([*lines, f"{rest}View ▸ Changes lists them, and shows where."]))
+        editor.notify("\n".join([*lines, f"{rest}View ▸ Panels ▸ Changes lists them, and shows where."]))
 
     tracker.pulled.connect(tell)
     clock = QTimer(editor.window, interval=_POLL_INTERVAL_MS)
