@@ -51,20 +51,32 @@ def _baked(island: Island, modifier: Modifier, progress: Progress) -> tuple[set[
     wanted = _only(whole, {one.id for one in (*lower, modifier)}, island.base, progress)
     baked = {modifier.id}
     while True:
-        ground = _only(whole, baked, island.base, progress).ground
-        base = Ground(island.grid, {name: ground.layers[name] for name in LAYER_KINDS}, ground.plants)
         left = [one for one in lower if one.id not in baked]
-        got = _only(whole, {one.id for one in left}, base, progress)
-        differences = _differences(wanted.ground, got.ground)
-        if not (differences and left):
-            return baked, base
-        for needed in _needed(left, differences, wanted.plan, got.plan):
-            if _gives(whole.plan, needed, WATER) or _gives(whole.plan, needed, HOLES):
+        needed = _under_slow(left, baked, wanted.plan)
+        if not needed:
+            ground = _only(whole, baked, island.base, progress).ground
+            base = Ground(island.grid, {name: ground.layers[name] for name in LAYER_KINDS}, ground.plants)
+            got = _only(whole, {one.id for one in left}, base, progress)
+            differences = _differences(wanted.ground, got.ground)
+            if not (differences and left):
+                return baked, base
+            needed = _needed(left, differences, wanted.plan, got.plan)
+        for one in needed:
+            if _gives(whole.plan, one, WATER) or _gives(whole.plan, one, HOLES):
                 raise InputError(
-                    f"{modifier.name!r} lies on the {needed.noun} {needed.name!r}, which the base cannot hold. "
+                    f"{modifier.name!r} lies on the {one.noun} {one.name!r}, which the base cannot hold. "
                     "Move it below that in the list first."
                 )
-            baked.add(needed.id)
+            baked.add(one.id)
+
+
+def _under_slow(candidates: list[Modifier], baked: set[str], plan: StackPlan) -> list[Modifier]:
+    """Return the modifiers that change what a slow one which is baked has read, so that it need not be tried alone."""
+    tiling = tiling_of(plan.base.grid)
+    slow = (step for id, step in plan.steps.items() if id in baked and step.operator and step.operator.is_slow)
+    tiles = ((kind, key) for step in slow for kind, keys in step.reads.items() for key in keys)
+    read = {(kind, key): np.ones(tiling.rect(key).shape, np.bool_) for kind, key in tiles}
+    return [one for one in candidates if any(_changes(one, plan, read))]
 
 
 def _gives(plan: StackPlan, modifier: Modifier, kind: LayerKind) -> bool:

@@ -3,7 +3,17 @@
 import numpy as np
 import pytest
 
-from pyrelago.world import InputError, Pathway, bake_modifier, lay_path, put_modifier, remove_modifier, settle_object
+from pyrelago.world import (
+    Erosion,
+    InputError,
+    Pathway,
+    add_stamp,
+    bake_modifier,
+    lay_path,
+    put_modifier,
+    remove_modifier,
+    settle_object,
+)
 from tests.support import rough_world, with_placements, with_plants
 from tests.world.modifiers.grounds import ground_of
 
@@ -40,3 +50,13 @@ def test_one_that_is_switched_off_is_refused(world):
     off = put_modifier(world, world.island().paths.by_name["under"].replace(enabled=False))
     with pytest.raises(InputError, match="switched off"):
         bake_modifier(off, "under")
+
+
+def test_erosion_on_a_stamp_is_baked_with_it_and_is_not_worked_out_again():
+    world = add_stamp(START, "peak", 150, 150, width_m=200, height_m=60)
+    world = put_modifier(world, Erosion(name="weather", east_m=150, south_m=150, width_m=200, depth_m=200)).evaluated()
+    stages = set()
+    baked = bake_modifier(world, "weather", progress=lambda stage, share: stages.add(stage))
+    assert not baked.island().stack.modifiers
+    assert np.array_equal(baked.island().height.read(), world.island().height.read())
+    assert not any("rod" in stage for stage in stages)
