@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pyrelago.editor.app.session import refiner, slow_edits
+from pyrelago.editor.app.session import refiner
 from pyrelago.editor.app.session.readout import ground_readout
 from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.features.walk.simulation import clearance_test
@@ -17,7 +17,7 @@ def is_blue(colour):
 
 
 def test_a_river_and_a_lake_are_drawn_and_then_seen_walked_and_pointed_at(start_editor, tmp_path, monkeypatch):
-    monkeypatch.setattr(slow_edits, "_LIVE_S", 60)
+    monkeypatch.setattr(ground_draft, "_LIVE_S", 60)
     monkeypatch.setattr(refiner, "_MAIN_THREAD_LIMIT_S", 60)
     view = ScenarioView(target=(100, 20, 100), distance_m=260, pitch_deg=70)
     world = world_of((100, 100), height=24 - np.arange(100) / 25)
