@@ -103,13 +103,15 @@ def drag(editor, tool: str) -> np.ndarray:
         at = QPointF(start + QPoint(0, STEP_PX * step))
         event = QMouseEvent(QEvent.Type.MouseMove, at, at, Qt.MouseButton.NoButton, left, Qt.KeyboardModifier(0))
         before = session.island.height
-        drawn.clear()
-        shown.clear()
         begun = time.perf_counter()
         begun_thread_s = time.thread_time()
         editor.input.eventFilter(view, event)
         edit_s = time.thread_time() - begun_thread_s
-        assert session.island.height is not before, "The step has not changed the ground."
+        while session.island.height is before:  # a stroke waits for the base's regions
+            assert not session.workers.idle, f"The {tool} tool's step has not changed the ground."
+            session.workers.deliver(wait=True)
+        drawn.clear()
+        shown.clear()
         while not shown:
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         rows.append((shown[0] - begun, time.thread_time() - begun_thread_s, edit_s))
@@ -120,6 +122,7 @@ def drag(editor, tool: str) -> np.ndarray:
 
 
 @patch("pyrelago.editor.app.tools.ground_draft._LIVE_S", math.inf)  # so that no slow step passes as a mere outline
+@patch("pyrelago.editor.app.session.refiner._MAIN_THREAD_LIMIT_S", math.inf)
 def main() -> None:
     favour_main_thread()
     prepare_qt()
