@@ -5,6 +5,7 @@ import pytest
 
 from pyrelago.editor.app.session import refiner
 from pyrelago.editor.app.session.readout import ground_readout
+from pyrelago.editor.app.tools import ground_draft
 from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.features.walk.simulation import clearance_test
 from pyrelago.world import Pathway, lay_path, save_world
