@@ -26,6 +26,9 @@ class LayerKind:
     default: float
     channels: tuple[int, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # kinds are keys in inner loops, and a data type is slow to hash
+
     def blank(self, shape: tuple[int, ...]) -> Array:
         """Return a new array of this shape, filled with the default value."""
         return np.full((*shape, *self.channels), self.default, self.dtype)

@@ -8,7 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from operator import itemgetter
+from operator import is_, itemgetter
 from typing import Any
 
 import numpy as np
@@ -142,7 +142,7 @@ def _cached(operator: TerrainOperator, old: Step, below: ChainReader) -> Step | 
 
 
 def _reads_hold(reads: Reads, tops: Mapping[Group, Links]) -> bool:
-    return all(list(map(tops[kind].get, links)) == list(links.values()) for kind, links in reads.items())
+    return all(all(map(is_, map(tops[kind].get, links), links.values())) for kind, links in reads.items())
 
 
 def _linked(step: Step, old: Step, tops: dict[Group, Links]) -> Step:

@@ -21,7 +21,7 @@ from pyrelago.world.modifiers.result import StackResult
 _MAIN_THREAD_LIMIT_S = 0.5
 
 
-class _Context(Protocol):
+class _RefinerContext(Protocol):
     """What the refiner needs of the session."""
 
     workers: WorkerPool
@@ -48,7 +48,7 @@ class GroundRefiner:
     changed = Signal()
     """The progress, or the `notice`, has changed."""
 
-    def __init__(self, context: _Context) -> None:
+    def __init__(self, context: _RefinerContext) -> None:
         self._context = context
         self._last_world: World | None = None
         self._job: Job[_Refinement] | None = None

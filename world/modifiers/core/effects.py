@@ -8,6 +8,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter, is_
 
 import numpy as np
 
@@ -27,10 +29,16 @@ class ComparedByFields:
 
     def same_as(self, other: object) -> bool:
         """Return whether another has this type and equal fields."""
-        names: tuple[str, ...] = self.__match_args__
-        return self is other or (
-            type(other) is type(self) and all(_is_same(getattr(self, name), getattr(other, name)) for name in names)
-        )
+        if type(other) is not type(self):
+            return False
+        fields = _fields_getter(type(self))
+        own, others = fields(self), fields(other)
+        return all(map(is_, own, others)) or all(map(_is_same, own, others))
+
+
+@cache
+def _fields_getter(kind: type[ComparedByFields]) -> Callable[[object], tuple[object, ...]]:
+    return attrgetter("__class__", *kind.__match_args__)  # with a second name, it gives a tuple
 
 
 def _is_same(first: object, second: object) -> bool:

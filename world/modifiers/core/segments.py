@@ -148,13 +148,17 @@ def _near_samples(
 
 @kernel
 def _is_near(segments: Array, x: Array, z: Array, reach_m: float) -> Array:
+    west = north = np.inf
+    east = south = -np.inf
+    for index in range(len(segments)):
+        for end in range(2):
+            west, east = min(west, segments[index, end, 0]), max(east, segments[index, end, 0])
+            north, south = min(north, segments[index, end, 1]), max(south, segments[index, end, 1])
     found = np.empty(len(x), np.bool_)
     for point in range(len(x)):
-        found[point] = False
-    for index in range(len(segments)):
-        x0, z0, x1, z1 = segments[index, 0, 0], segments[index, 0, 1], segments[index, 1, 0], segments[index, 1, 1]
-        box_m = abs(x1 - x0) + abs(z1 - z0) + reach_m + 1
-        for point in range(len(x)):
-            if (abs(x[point] - x0) < box_m) & (abs(z[point] - z0) < box_m):
-                found[point] |= np.sqrt(_nearest(segments, index, x[point], z[point])[0]) <= reach_m
+        squared = np.inf
+        if max(west - x[point], x[point] - east, north - z[point], z[point] - south) <= reach_m:
+            for index in range(len(segments)):
+                squared = min(squared, _nearest(segments, index, x[point], z[point])[0])
+        found[point] = np.sqrt(squared) <= reach_m
     return found

@@ -58,6 +58,7 @@ class Tiling:
         return Rect(top, left, bottom + 2, right + 2).clipped(self.grid.rect)
 
 
+@lru_cache(maxsize=512)
 def tiling_of(grid: Grid) -> Tiling:
     """Return the tiling of a grid, which is the same object wherever the island lies."""
     return _local_tiling(replace(grid, origin=(0.0, 0.0)))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 from pydantic import Field
@@ -25,6 +27,7 @@ from pyrelago.world.modifiers.core.area import AreaModifier
 from pyrelago.world.modifiers.core.effects import Effects, LayerEffect, blend
 from pyrelago.world.modifiers.core.modifier import Motion
 from pyrelago.world.modifiers.core.operator import GroundBelow, OperatorInputs, TerrainOperator
+from pyrelago.world.modifiers.core.recent import hold
 from pyrelago.world.modifiers.core.tiles import Tiling
 
 StampBlend = Literal["add", "subtract", "keep_higher", "keep_lower", "replace"]
@@ -157,9 +160,21 @@ class _Press(LayerEffect):
 
     @override
     def apply(self, values: Array, rect: Rect) -> None:
-        stamp = self.stamp
-        across, down = stamp.own_coordinates(rect, self.spacing_m)
-        shares = np.maximum(self.surface.at((down + 1) / 2, (across + 1) / 2), self.image.lowest)
-        targets = _BLENDS[stamp.blend](values, self.foot_m + stamp.height_m * shares)
-        weights = stamp.weights(across, down) * (stamp.strength / 100)
+        heights_m, weights = self._sampled(rect)
+        targets = _BLENDS[self.stamp.blend](values, heights_m)
         values[...] = blend(values, weights, targets.clip(-MAX_HEIGHT_M, MAX_HEIGHT_M))
+
+    def _sampled(self, rect: Rect) -> Array:
+        """Return a tile's heights and weights. The latest are kept, since each edit below wants them again."""
+        sampled = self._recent.get(rect)
+        if sampled is None:
+            stamp = self.stamp
+            across, down = stamp.own_coordinates(rect, self.spacing_m)
+            shares = np.maximum(self.surface.at((down + 1) / 2, (across + 1) / 2), self.image.lowest)
+            weights = stamp.weights(across, down) * (stamp.strength / 100)
+            sampled = self._recent[rect] = hold(np.stack([self.foot_m + stamp.height_m * shares, weights]))
+        return sampled
+
+    @cached_property
+    def _recent(self) -> WeakValueDictionary[Rect, Array]:
+        return WeakValueDictionary()

@@ -4,7 +4,7 @@
 shader_type spatial;
 render_mode unshaded, skip_vertex_transform, blend_premul_alpha, depth_draw_never, cull_disabled, fog_disabled;
 
-#include "common.gdshaderinc"
+#include "../common.gdshaderinc"
 #include "sprite.gdshaderinc"
 
 uniform float signal_s;

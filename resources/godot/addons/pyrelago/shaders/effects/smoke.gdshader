@@ -4,7 +4,7 @@
 shader_type spatial;
 render_mode skip_vertex_transform, depth_draw_never, cull_disabled, specular_disabled, shadows_disabled, vertex_lighting, diffuse_lambert_wrap;
 
-#include "common.gdshaderinc"
+#include "../common.gdshaderinc"
 #include "sprite.gdshaderinc"
 
 uniform float effect_s;
