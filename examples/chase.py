@@ -34,7 +34,7 @@ world = pw.place_objects(
         for number, (x, z, turn) in enumerate(houses, 1)
     ],
 )
-world = pw.fill_plants(world)
+world = pw.fill_plants(world, seed=4)
 
 world = pw.put_zone(world, pw.Zone(name="village", points=[(75, 740), (145, 740), (145, 780), (75, 780)]))
 for name, (x, z) in {"camp": TRAIL[0], "bend": TRAIL[2], "forest's edge": (75, 522)}.items():
