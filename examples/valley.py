@@ -26,5 +26,6 @@ world = pw.lay_path(world, pw.Pathway(name="road", points=ROUTE))
 
 breeze = pw.Wind(speed_m_s=4, bearing_deg=90)
 scenario = pw.Scenario(name="west bank", ignitions=[pw.Ignition(x=650, z=1010)], wind=breeze)
+world = world.with_scenario(scenario)
 print(f"After five minutes {burn(world, scenario, until_s=300).burned_area_m2 / 10_000:.1f} ha have burnt.")
-pw.save_world(world.with_scenario(scenario), "valley")
+pw.save_world(world, "valley")

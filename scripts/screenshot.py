@@ -18,6 +18,7 @@ from pyrelago.editor.features.problems.navigation import load_worst_run
 from pyrelago.editor.features.risk.overlays import RISK_OVERLAY
 from pyrelago.editor.features.why.cause_query import CauseQuery
 from pyrelago.editor.scene.camera import Camera
+from pyrelago.editor.scene.selected import SelectedModifier
 from pyrelago.world import World, demo_world
 from pyrelago.world.scenario.scenario import ScenarioView
 from pyrelago.world.terrain.palette import material_index
@@ -85,10 +86,13 @@ def pool(sitting: Sitting) -> None:
 
 def valley(sitting: Sitting) -> None:
     sitting.open(example("valley"))
-    sitting.trigger("view.modifiers")
+    sitting.trigger("tool.path", "view.modifiers")
+    sitting.session.selection.select(SelectedModifier("road"))
+    sitting.window.editor.panels.show("inspect")
     sitting.session.playhead.seek(240)
     sitting.look(720, 780, distance_m=680, bearing_deg=345, pitch_deg=24)
     sitting.save("terrain.jpg")
+    sitting.trigger("view.modifiers")
 
 
 def chase(sitting: Sitting, tile: Path) -> None:
@@ -102,7 +106,7 @@ def chase(sitting: Sitting, tile: Path) -> None:
 def main(folder: Path, tile: Path | None = None) -> None:
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         sitting = Sitting(folder)
-        for pose in (firebreak, why_the_barn_burned, stealth, pool, valley):
+        for pose in (valley, firebreak, why_the_barn_burned, stealth, pool):
             pose(sitting)
         if tile:
             chase(sitting, tile)
