@@ -1,7 +1,6 @@
 """The add-on in real Godot: its scripts' time a frame, its parity on the full demo, and its traffic."""
 
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -97,10 +96,7 @@ def large_fire(demo: World, folder: Path) -> None:
 
 
 def the_demo(demo: World, folder: Path) -> None:
-    for what in ("Exporting the demo", "Again"):
-        started = time.perf_counter()
-        stage = export(demo, folder, "godot")
-        print(f"{what}: {time.perf_counter() - started:.1f} s, {len(stage.written)} files written")
+    export(demo, folder, "godot")
     for scenario in demo.scenarios:
         island = lit_islands(demo, scenario)[0]
         result = burn(demo, scenario)

@@ -2,22 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
-from importlib.metadata import version
 
-from pyrelago import resources
-from pyrelago.editor.export.bundled_files import files_under
 from pyrelago.editor.export.exporter import Exporter
-from pyrelago.editor.export.islands import ExportedIsland, scenarios_by_island
+from pyrelago.editor.export.islands import SCENARIO_FIELDS_WITHOUT_EFFECT, ExportedIsland, scenarios_by_island
 from pyrelago.editor.export.record import ExportedIslandRecord
 from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.editor.export.stamps import code_stamp
 from pyrelago.world.assets.ground.images import ground_source, source_checksum
 from pyrelago.world.core.region import checksum_of
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
-
-_SCENARIO_FIELDS_WITHOUT_EFFECT = {"view", "guards", "crowds", "rules", "variation"}
-"""These change no file of an island."""
 
 
 def select_islands(
@@ -89,26 +83,15 @@ def _shared_checksum(
     grid = exported.island.grid
     inputs = (
         exporter.id,
-        version("pyrelago"),
-        _runtime_checksum(),
+        code_stamp(),
         exported.island.id,
         exported.island.name,
         [float(number) for number in (*grid.origin, *grid.shape, grid.spacing_m)],
         world.fire.model_dump_json(),
-        [scenario.model_dump_json(exclude=_SCENARIO_FIELDS_WITHOUT_EFFECT) for scenario in exported.scenarios],
+        [scenario.model_dump_json(exclude=SCENARIO_FIELDS_WITHOUT_EFFECT) for scenario in exported.scenarios],
         [material.model_dump_json() for material in world.palette[:materials]],
         [source_checksum(ground_source(material, world.art)) for material in world.palette[:materials]],
         [(prototype.traits.model_dump_json(), prototype.mesh.checksum) for prototype in world.prototypes[:prototypes]],
         sorted(prefab.model_dump_json() for prefab in world.prefabs.entries if prefab.id in prefabs),
     )
     return checksum_of(repr(inputs).encode())
-
-
-@cache
-def _runtime_checksum() -> str:
-    """Return a checksum of the game add-on's scripts, which change with the level's format and with the fire's rules.
-
-    So it detects an upgrade between two versions that have the same number.
-    """
-    files = dict(files_under(resources.folder("godot") / "addons"))
-    return checksum_of(b"".join(files[name].read_bytes() for name in sorted(files) if name.endswith(".gd")))

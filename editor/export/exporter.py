@@ -2,11 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.editor.export.stamps import fields_except, stamp_of
+from pyrelago.editor.export.steps import ExportSteps
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.model.world import World
+
+_NO_DEFINITIONS = {"islands", "scenarios", "home", "budgets", "growth", "assemblies", "provenance"}
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,17 @@ class ExportJob:
     """The islands that the level is to have. With `--island`, those may be fewer than the world's."""
     staging: StagingFolder
     progress: Progress
+    steps: ExportSteps
+
+    @property
+    def definitions(self) -> dict[str, object]:
+        """The world's fields that any island's files may depend on, by name."""
+        return fields_except(self.world, _NO_DEFINITIONS)
+
+    @cached_property
+    def definitions_stamp(self) -> str:
+        """A stamp of the `definitions`."""
+        return stamp_of(self.definitions)
 
 
 @dataclass(frozen=True)

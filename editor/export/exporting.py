@@ -8,6 +8,7 @@ from pyrelago.editor.export.exporter import Exporter, ExportJob
 from pyrelago.editor.export.folder import update_folder
 from pyrelago.editor.export.result import ExportResult
 from pyrelago.editor.export.staging import StagingFolder
+from pyrelago.editor.export.steps import ExportSteps
 from pyrelago.editor.registry.discovery import Plugin
 from pyrelago.editor.registry.plugin_work import PluginFailedError, run_plugin_work
 from pyrelago.editor.registry.registry import plugin_registry
@@ -51,7 +52,7 @@ def export(
 
     def write(staging: StagingFolder) -> None:
         islands = select_islands(world, exporter, chosen, staging, keep_others=island is not None and not alone)
-        _run_exporter(plugin, exporter, ExportJob(world, islands, staging, progress))
+        _run_exporter(plugin, exporter, ExportJob(world, islands, staging, progress, ExportSteps(staging, exporter.id)))
         progress("Putting it in place", 1)
 
     index_file = exporter.layout.index_file if exporter.layout else exporter.id

@@ -71,7 +71,11 @@ def _apply_plan(
     """
     folder = staging.destination
     record_path = folder / RECORD_NAME
-    _write_records(plan, staging, record, scratch)
+    steps = dict(sorted(staging.steps.items()))
+    after = ExportRecord(files=dict(sorted(plan.checksums.items())), islands=staging.islands, steps=steps)
+    if not (plan.write or plan.remove) and _is_recorded(after, staging):
+        return
+    _write_records(plan, staging, record, after, scratch)
     for staged_name in plan.write.values():
         with (staging.path / staged_name).open("rb+") as stream:
             os.fsync(stream.fileno())
@@ -97,7 +101,14 @@ def _apply_plan(
                 (folder / parent).rmdir()
 
 
-def _write_records(plan: ExportPlan, staging: StagingFolder, record: ExportFolderRecord, scratch: Path) -> None:
+def _is_recorded(export: ExportRecord, staging: StagingFolder) -> bool:
+    on_disk = read_record(staging.destination)
+    return isinstance(on_disk, ExportFolderRecord) and on_disk.exports.get(staging.index_file) == export
+
+
+def _write_records(
+    plan: ExportPlan, staging: StagingFolder, record: ExportFolderRecord, after: ExportRecord, scratch: Path
+) -> None:
     """Write the records that the folder is to have during the moves and after them.
 
     The first has both checksums of each file, so that no file looks edited if the process is killed.
@@ -108,7 +119,6 @@ def _write_records(plan: ExportPlan, staging: StagingFolder, record: ExportFolde
         pending=pending,
         islands=dict.fromkeys(staging.previous.islands),
     )
-    after = ExportRecord(files=dict(sorted(plan.checksums.items())), islands=staging.islands)
     write_atomically(scratch / "during", record.encode_with(staging.index_file, during))
     write_atomically(scratch / "after", record.encode_with(staging.index_file, after))
 

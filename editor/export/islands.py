@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyrelago.editor.export.stamps import fields_except
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.islands import lit_islands
 from pyrelago.fire.solver.result import Burn
@@ -23,6 +24,8 @@ from pyrelago.world.scenario.scenario import Scenario
 _RESERVED_FOLDERS = "addons", "game", "level", "meshes", "models", "textures"
 OPTIONAL_LAYERS = WATER, HOLES
 """An export leaves these out wherever they are blank."""
+SCENARIO_FIELDS_WITHOUT_EFFECT = {"view", "guards", "crowds", "rules", "variation"}
+"""These change no file of an island."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,14 @@ class ExportedIsland:
         """Each scenario, with a stem for the names of its files."""
         stems = file_stems((scenario.name for scenario in self.scenarios), "fire")
         return list(zip(self.scenarios, stems, strict=True))
+
+    @property
+    def inputs(self) -> object:
+        """All of the island and its scenarios that its files may depend on, for a stamp."""
+        island = self.island
+        scenarios = [fields_except(self.world.placed(one), SCENARIO_FIELDS_WITHOUT_EFFECT) for one in self.scenarios]
+        own = fields_except(island, {"base", "stack", "assets", "result"})
+        return own, island.layers, island.plants, [one for one in island.stack.modifiers if one.enabled], scenarios
 
     @property
     def conditions(self) -> FireConditions:

@@ -37,6 +37,9 @@ def make_plan(staging: StagingFolder, *, overwrite: bool) -> ExportPlan:
     plan = ExportPlan()
     staged = staging.checksums()
     foreign = []
+    for name in staging.reused.keys() - staged.keys():
+        plan.checksums[name] = staging.reused[name]
+        plan.unchanged.append(name)
     for name, checksum in sorted(staged.items()):
         existing = _existing_checksum(staging, name)
         plan.checksums[name] = checksum

@@ -46,6 +46,18 @@ class ExportedIslandRecord(_StrictExportModel):
     checksum: str
 
 
+class StepRecord(_StrictExportModel):
+    """One step of an export: the stamp of all its inputs, and what it made of them."""
+
+    stamp: str
+    files: dict[FileName, str] = {}
+    """The checksum of each file that it wrote."""
+    inner: dict[str, str] = {}
+    """The stamp of each step within it, by name."""
+    facts: dict[str, str] = {}
+    notes: list[str] = []
+
+
 class ExportRecord(_StrictExportModel):
     """The files and islands that one export wrote."""
 
@@ -55,6 +67,7 @@ class ExportRecord(_StrictExportModel):
     """The checksums of files that were being moved in, if that export was killed."""
     islands: dict[FileName, ExportedIslandRecord | None] = {}
     """Each island's record, by its folder."""
+    steps: dict[str, StepRecord] = {}
 
     def with_pending_resolved(self, folder: Path) -> "ExportRecord":
         """Return the record with the pending files that did arrive in the folder counted as written."""
@@ -62,7 +75,7 @@ class ExportRecord(_StrictExportModel):
         for name, checksum in self.pending.items():
             if (folder / name).is_file() and file_checksum(folder / name) == checksum:
                 files[name] = checksum
-        return ExportRecord(files=files, islands=self.islands)
+        return ExportRecord(files=files, islands=self.islands, steps=self.steps)
 
 
 class ExportFolderRecord(_StrictExportModel):

@@ -8,6 +8,7 @@ from pyrelago.editor.export.record import (
     RECORD_NAME,
     ExportedIslandRecord,
     ExportRecord,
+    StepRecord,
     file_checksum,
     is_inside_folder,
 )
@@ -30,6 +31,12 @@ class StagingFolder:
     """The islands for the new record, by their folders."""
     carried: set[str] = field(default_factory=set)
     """Files of the previous export that stay as they are, unless they are written again."""
+    steps: dict[str, StepRecord] = field(default_factory=dict)
+    """The steps for the new record, by name."""
+    reused: dict[str, str] = field(default_factory=dict)
+    """The checksums of the skipped steps' files, which the user's folder has just as they would be written."""
+    opened: list[str] = field(default_factory=list)
+    """The names that `path_for` has been given, and that no step has claimed."""
     untracked: set[str] = field(default_factory=set)
     """Files that are left out of the record, since they belong to the designer once they are written."""
     notes: list[str] = field(default_factory=list)
@@ -49,6 +56,7 @@ class StagingFolder:
     def path_for(self, name: str) -> Path:
         """Return the path to write a file to, after making its parent folders."""
         _check_name(name)
+        self.opened.append(name)
         path = self.path / name
         path.parent.mkdir(parents=True, exist_ok=True)
         return path

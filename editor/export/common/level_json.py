@@ -12,6 +12,8 @@ from pyrelago.editor.export.common.tables import rounded_columns
 from pyrelago.editor.export.common.water import write_water
 from pyrelago.editor.export.exporter import ExportJob, LevelLayout
 from pyrelago.editor.export.islands import ExportedIsland
+from pyrelago.editor.export.stamps import stamp_of
+from pyrelago.editor.export.steps import StepFacts
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.model.island import Island
 from pyrelago.world.objects.item import IslandItem
@@ -28,18 +30,39 @@ IslandJson = dict[str, Any]
 def write_islands(job: ExportJob, write_island: Callable[[ExportJob, ExportedIsland], IslandJson]) -> list[IslandJson]:
     """Write each island's files, and return the islands' entries.
 
-    `write_island` returns the keys that are the exporter's own. A carried island keeps the previous export's entry.
+    `write_island` returns the keys that are the exporter's own. An island that is carried, or has not changed, keeps
+    the previous export's entry.
     """
     previous = {}
-    if any(exported.is_carried for exported in job.islands):
-        previous = {entry["id"]: entry for entry in json.loads(job.staging.read_previous_index())["islands"]}
-    entries = []
-    for exported in job.islands:
-        if exported.is_carried:
-            entries.append(previous[exported.island.id])
-        else:
-            entries.append(_describe_island(exported.island) | write_water(job, exported) | write_island(job, exported))
-    return entries
+    if job.staging.previous.steps or any(exported.is_carried for exported in job.islands):
+        level = json.loads(job.staging.read_previous_index()) if job.staging.is_previous_index_intact() else {}
+        previous = {entry["id"]: entry for entry in level.get("islands", ())}
+    return [_export_island(job, one, write_island, previous.get(one.island.id, {})) for one in job.islands]
+
+
+def _export_island(
+    job: ExportJob,
+    exported: ExportedIsland,
+    write_island: Callable[[ExportJob, ExportedIsland], IslandJson],
+    previous: IslandJson,
+) -> IslandJson:
+    entry = previous
+
+    def facts() -> StepFacts:
+        return {"in the index": stamp_of(json.dumps(entry))}
+
+    def write() -> StepFacts:
+        nonlocal entry
+        entry = _describe_island(exported.island) | write_water(job, exported) | write_island(job, exported)
+        return facts()
+
+    if exported.is_carried:
+        job.steps.carry(exported.folder)
+    else:
+        default_wind = () if exported.scenarios else job.world.scenarios[:1]  # that of an unlit island's flow map
+        inputs = job.definitions_stamp, exported.inputs, default_wind
+        job.steps.run(exported.folder, inputs, write, lambda recorded: recorded if recorded == facts() else None)
+    return entry
 
 
 def write_level_json(

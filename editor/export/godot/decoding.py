@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 import zstandard
 
-from pyrelago.editor.export.godot.encoding import TYPE_CODES, Vector3, resource_bytes
+from pyrelago.editor.export.godot.encoding import (
+    TYPE_CODES,
+    PackedStrings,
+    PackedVectors,
+    Vector2i,
+    Vector3,
+    resource_bytes,
+)
 
 _TYPE_NAMES = {codes[0]: kind for kind, codes in TYPE_CODES.items()}
 _CONTAINER = struct.Struct("<4s4I")
@@ -34,6 +41,10 @@ def _read_number(stream: io.BytesIO, form: str = "<I") -> Any:
     return struct.unpack(form, stream.read(struct.calcsize(form)))[0]
 
 
+def _read_string(stream: io.BytesIO) -> str:
+    return stream.read(_read_number(stream))[:-1].decode()
+
+
 def _read_value(stream: io.BytesIO) -> Any:
     match kind := _TYPE_NAMES[_read_number(stream)]:
         case "nil":
@@ -45,14 +56,20 @@ def _read_value(stream: io.BytesIO) -> Any:
         case "float":
             return _read_number(stream, "<d")
         case "string":
-            return stream.read(_read_number(stream))[:-1].decode()
+            return _read_string(stream)
+        case "strings":
+            return PackedStrings(_read_string(stream) for _ in range(_read_number(stream)))
+        case "vector2i":
+            return Vector2i(*struct.unpack("<2i", stream.read(8)))
         case "vector3":
             return Vector3(*struct.unpack("<3f", stream.read(12)))
         case "dictionary":
             return {_read_value(stream): _read_value(stream) for _ in range(_read_number(stream))}
         case "array":
             return [_read_value(stream) for _ in range(_read_number(stream))]
-        case "colours":
-            return np.frombuffer(stream.read(16 * _read_number(stream)), "<f4").reshape(-1, 4)
+        case "colours" | "vectors2" | "vectors3" | "vectors4":
+            width = 4 if kind == "colours" else int(kind[-1])
+            values = np.frombuffer(stream.read(4 * width * _read_number(stream)), "<f4")
+            return PackedVectors(values.reshape(-1, width), are_colours=kind == "colours")
     size = _read_number(stream) * np.dtype(kind).itemsize
     return np.frombuffer(stream.read(size + -size % 4)[:size], kind)

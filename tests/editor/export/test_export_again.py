@@ -244,11 +244,13 @@ def test_a_write_that_is_cut_short_names_the_cause_and_leaves_the_last_export_wh
     heights = np.random.default_rng(0).uniform(5, 9, (70, 70))
     world = world_of((70, 70), height=heights).with_scenario(scenario_at((20, 20)))
     export_level(world, tmp_path / "sizes", target)
-    sizes = {name.rpartition(".")[2]: 0 for name in files_in(tmp_path / "sizes")}
-    for name, data in files_in(tmp_path / "sizes").items():
-        sizes[name.rpartition(".")[2]] = max(len(data), sizes[name.rpartition(".")[2]])
     export_level(SMALL, tmp_path / "level", target)
     before = files_in(tmp_path / "level")
+    sizes = {}
+    for name, data in files_in(tmp_path / "sizes").items():
+        kind = name.rpartition(".")[2]
+        may_be_skipped = kind == "res" and data == before.get(name)
+        sizes[kind] = max(0 if may_be_skipped else len(data), sizes.get(kind, 0))
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     for limit in {0, *(size - 1 for size in sizes.values() if size)}:
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, usual[1]))

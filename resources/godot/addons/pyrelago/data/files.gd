@@ -3,8 +3,15 @@ extends RefCounted
 
 
 ## Returns a file's dictionary. It may be called on any thread, since Godot's cache lets two load one file at once.
+## A baked fire's `maps` are files of their own, in a folder of its name, so that an export rewrites only some.
 static func read(path: String) -> Dictionary:
-	return load(path).get_meta("data")
+	var data: Dictionary = load(path).get_meta("data")
+	if not data.has("map_files"):
+		return data
+	var maps := {}
+	for key: Vector2i in data.map_files:
+		maps[key] = read(path.get_basename().path_join(data.map_files[key])).map
+	return data.merged({"maps": maps})
 
 
 ## Returns a function for any thread, which returns a piece's data: as the live link has sent it, or else from its file.
