@@ -9,7 +9,7 @@ import numpy as np
 from pyrelago.editor.export.exporting import export
 from pyrelago.fire import burn
 from pyrelago.fire.solver.islands import lit_islands
-from pyrelago.world import Water, WindKey, World, demo_world
+from pyrelago.world import World, demo_world
 from pyrelago.world.terrain.surface import height_at
 from tests.godot.engine import decode_floats, export_project, grid_as_json, run_script
 from tests.godot.multiplayer import run_host_and_clients
@@ -80,21 +80,6 @@ def _print_times(found: dict) -> None:
     print(f"  a query of visibility: {found['query_us'] / 1000:.2f} ms")
 
 
-def large_fire(demo: World, folder: Path) -> None:
-    """The demo's forest, in a gale that turns, once over 300,000 cells have burnt."""
-    keys = [WindKey(time_s=1190, speed_m_s=14, bearing_deg=45), WindKey(time_s=1200, speed_m_s=14, bearing_deg=135)]
-    scenario = scenario_at((-3458, -1896), wind=(14, 45), wind_keys=keys, water=[Water(x=-3300, z=-2000, radius_m=30)])
-    (island,) = lit_islands(demo, scenario)
-    result = burn(demo, scenario)
-    from_s = float(np.sort(result.arrival, axis=None)[300_000])
-    row, column = np.unravel_index(abs(result.arrival - from_s).argmin(), island.grid.shape)
-    x, z = island.grid.position(int(row), int(column))
-    project = export_project(demo.with_scenario(scenario), folder, island.name)
-    found = run_script(project, _TIMED, x=x, y=height_at(island, x, z) + 1.6, z=z, from_s=from_s, frames=_FRAMES)
-    print(f"A forest fire of 300,000 cells, at {from_s:,.0f} s:")
-    _print_times(found)
-
-
 def the_demo(demo: World, folder: Path) -> None:
     export(demo, folder, "godot")
     for scenario in demo.scenarios:
@@ -125,5 +110,4 @@ if __name__ == "__main__":
         for _ in range(3):
             frame_time(Path(temporary) / "street")
         the_demo(demo := demo_world(), Path(temporary) / "demo")
-        large_fire(demo, Path(temporary) / "forest")
         traffic(demo, Path(temporary))

@@ -10,8 +10,6 @@ const Settings := preload("data/settings.gd")
 const Smoke := preload("hazards/smoke.gd")
 const Solver := preload("solver/solver.gd")
 const Weather := preload("solver/weather.gd")
-## Regions are read ahead of the front by this many of its tiles.
-const TILES_AHEAD := 2.0
 
 var island: Island
 var burn: Burn
@@ -34,9 +32,20 @@ func _init(its_island: Island, settings: Settings, weather: Weather, jobs: Jobs)
 ## Returns the solver, which is started at this time if there is none yet.
 func start_solver(time_s: float) -> Solver:
 	if not solver:
-		solver = Solver.new(burn, sources.settings, smoke.air.weather, time_s)
-		solver.front.tile_added.connect(_read_ahead)
+		solver = Solver.new(burn, sources.settings, smoke.air.weather, time_s, Solver.ReadAhead.new(island, _jobs))
 	return solver
+
+
+## Returns the fire as plain values, for `load_state`. Smoke and flames follow from it, and are left out.
+func save_state() -> Dictionary:
+	return {"burn": burn.save_state(), "solver": solver.save_state()} if solver else {"burn": burn.save_state()}
+
+
+## Has a new fire go on from what `save_state` returned.
+func load_state(state: Dictionary) -> void:
+	if state.has("solver"):
+		start_solver(0.0).load_state(state.solver)
+	burn.load_state(state.burn)
 
 
 ## Carries the fire over to the island's objects after they have been edited.
@@ -63,8 +72,3 @@ func to_island(places: PackedVector3Array) -> PackedVector3Array:
 		if bounds.grow(sources.settings.far_m).has_point(Vector2(place.x - island.west, place.z - island.north)):
 			found.append(place - island.origin())
 	return found
-
-
-func _read_ahead(x: float, z: float) -> void:
-	for key in island.keys_near(x, z, TILES_AHEAD * Solver.GroundFront.TILE * island.spacing_m):
-		island.request(key, _jobs)

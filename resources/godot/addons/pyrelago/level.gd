@@ -22,12 +22,14 @@ signal markers_changed(island: String)
 const Assets := preload("scenery/assets.gd")
 const Collision := preload("scenery/collision.gd")
 const Flames := preload("flames/flames.gd")
+const FrameBudget := preload("frame_budget.gd")
 const Island := preload("data/island.gd")
 const IslandFire := preload("island_fire.gd")
 const Land := preload("land.gd")
 const Link := preload("link/link.gd")
 const Markers := preload("markers.gd")
 const Net := preload("net.gd")
+const Saves := preload("saves.gd")
 const Scenery := preload("scenery/scenery.gd")
 const WorldFires := preload("world_fires.gd")
 ## The interval at which regions that have not been used since the last time are unloaded.
@@ -35,6 +37,8 @@ const TRIM_S := 8.0
 
 ## Whether the fire's time follows the game's. If not, call `advance`.
 @export var auto_advance := true
+## The time that the add-on may take in a frame of a 60th of a second. A fire that needs more falls behind by `lag_s`.
+@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget_ms := 1.5
 ## The material of rivers and lakes, in place of the add-on's.
 @export var water_material: Material
 ## Whether holes are dark, as in the editor, where nothing of the game's is under them.
@@ -44,6 +48,15 @@ const TRIM_S := 8.0
 var time_s: float:
 	get:
 		return _load().time_s
+## How far the fire's time is behind the game's, for want of `frame_budget_ms`. It is read-only.
+var lag_s: float:
+	get:
+		return _load().lag_s
+## Saves the fire's state as bytes, and loads it.
+var saves: Saves:
+	get:
+		_load()
+		return _saves
 ## The world's settings, such as `heat_damage`.
 var settings: WorldFires.Settings:
 	get:
@@ -78,6 +91,8 @@ var _fires: WorldFires
 var _land: Land
 var _net: Net
 var _link: Link
+var _saves: Saves
+var _budget := FrameBudget.new()
 var _collision: Collision
 var _markers: Markers
 var _assets: Assets
@@ -90,12 +105,13 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
+	_budget.start(frame_budget_ms, delta)
 	if auto_advance:
-		advance(delta)
+		_fires.advance_within(delta, _budget.deadline_us(FrameBudget.CLOCK))
 	var viewers := _viewers()
 	_collision.advance(viewers)
 	for island_fire: IslandFire in _fires.island_fires.values():
-		island_fire.smoke.advance(island_fire.to_island(viewers), time_s, delta)
+		island_fire.smoke.advance(island_fire.to_island(viewers), time_s, delta, _budget.deadline_us(FrameBudget.SMOKE))
 	var camera := get_viewport().get_camera_3d()
 	if camera:
 		_update_view(camera.global_position, delta)
@@ -104,13 +120,15 @@ func _process(delta: float) -> void:
 		_since_trim_s = 0.0
 		for island in _fires.islands:
 			island.unload_unused()
+	if auto_advance:
+		_fires.work_until(_budget.deadline_us(FrameBudget.SOLVER))
 
 
 func _exit_tree() -> void:
 	_fires.jobs.discard_all()
 
 
-## Moves the fire's time on. Negative and non-finite steps are ignored.
+## Moves the fire's time on, however long that takes. Negative and non-finite steps are ignored.
 func advance(seconds: float) -> void:
 	if seconds >= 0.0 and is_finite(seconds):
 		_load().advance(seconds)
@@ -308,6 +326,7 @@ func _load() -> WorldFires:
 		_fires.island_fire_added.connect(_on_island_fire_added)
 		_land = Land.new(_fires)
 		_net = Net.new(_fires, _place_of)
+		_saves = Saves.new(_fires, _net.is_client)
 		_collision = Collision.new(_fires.islands, _has_fallen)
 		_fires.cleared.connect(_collision.enable_all_objects)
 		_fires.started.connect(scenario_started.emit)
@@ -437,7 +456,7 @@ func _update_view(eye: Vector3, delta: float) -> void:
 	if island_fire != flames.island_fire:
 		flames.follow(island_fire)
 	if island_fire:
-		flames.advance(eye, time_s, delta)
+		flames.advance(eye, time_s, delta, _budget.deadline_us(FrameBudget.FLAMES))
 
 
 func _show_island(island: Island) -> void:

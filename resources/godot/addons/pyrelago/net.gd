@@ -8,6 +8,7 @@ signal refused
 const Inbox := preload("net/inbox.gd")
 const IslandFire := preload("island_fire.gd")
 const Outbox := preload("net/outbox.gd")
+const Packer := preload("net/packer.gd")
 const Relay := preload("net/relay.gd")
 const WorldFires := preload("world_fires.gd")
 const HOST := 1
@@ -34,6 +35,7 @@ var _place_of: Callable
 var _allowances: Dictionary[int, float] = {}
 ## The outbox of each client that has the level, by its peer id.
 var _outboxes: Dictionary[int, Outbox] = {}
+var _packer := Packer.new()
 var _inbox := Inbox.new()
 var _relay: Relay
 ## Tells this level from another one in the same tree.
@@ -49,11 +51,13 @@ func _init(fires: WorldFires, place_of: Callable) -> void:
 	_fires = fires
 	_place_of = place_of
 	fires.cleared.connect(_on_cleared)
+	fires.loaded.connect(_on_loaded)
 	fires.island_fire_added.connect(_on_island_fire_added)
 
 
 func _process(delta: float) -> void:
 	_attach_relay()
+	_send_packed()
 	_since_s += delta
 	if _since_s < INTERVAL_S or not _is_online():
 		return
@@ -72,6 +76,7 @@ func _process(delta: float) -> void:
 
 
 func _exit_tree() -> void:
+	_packer.stop()
 	if is_instance_valid(_relay):
 		_relay.nets.erase(_key)
 		if _relay.is_inside_tree() and _is_online() and not multiplayer.is_server():
@@ -174,11 +179,18 @@ func _on_cleared() -> void:
 	_must_send_all = true
 
 
+## Sends a loaded state at once, so that all that happens after it has its signal on the clients too.
+func _on_loaded() -> void:
+	if _outboxes and is_inside_tree() and _is_online():
+		_attach_relay()
+		_send_changes(true)
+
+
 func _on_island_fire_added(island_fire: IslandFire, _number: int) -> void:
 	island_fire.burn.set_reader(name, not _outboxes.is_empty())
 
 
-func _send_changes() -> void:
+func _send_changes(is_past := false) -> void:
 	for peer: int in _allowances.keys():
 		if peer not in multiplayer.get_peers():
 			_allowances.erase(peer)
@@ -193,7 +205,7 @@ func _send_changes() -> void:
 		_sent_plan = _fires.weather.plan.duplicate(true)
 		message.plan = _sent_plan
 	if _outboxes:
-		_send(_snapshot() if _must_send_all else message, _outboxes.keys())
+		_send(_snapshot().merged({"is_past": is_past}) if _must_send_all else message, _outboxes.keys())
 	_must_send_all = false
 
 
@@ -208,9 +220,13 @@ func _snapshot() -> Dictionary:
 
 
 func _send(message: Dictionary, peers: Array) -> void:
-	var pieces := Outbox.pieces_of(message)
-	for peer: int in peers:
-		_outboxes[peer].add(pieces)
+	_packer.add(message, peers.map(func(peer: int) -> Outbox: return _outboxes[peer]), message.has("baked"))
+	_send_packed()
+
+
+func _send_packed() -> void:
+	_packer.poll()
+	for peer: int in _outboxes if _outboxes and _is_online() else {}:
 		_flush(peer)
 
 
@@ -261,6 +277,6 @@ func _apply_message(message: Dictionary) -> void:
 			_fires.island_fire(number).burn.apply_changes(message[number])
 	if message.time_s > _fires.time_s or message.time_s < _fires.time_s - DRIFT_S:
 		_fires.time_s = message.time_s
-	_fires.is_catching_up = message.has("is_past")
+	_fires.is_catching_up = message.get("is_past", false)
 	_fires.advance(0.0)
 	_fires.is_catching_up = false

@@ -7,6 +7,8 @@ signal island_fire_added(island_fire: IslandFire, number: int)
 signal cleared
 ## Emitted when a scenario starts.
 signal started(scenario: String)
+## Emitted when a saved state has replaced the fires, after `cleared`.
+signal loaded
 
 const Files := preload("data/files.gd")
 const Island := preload("data/island.gd")
@@ -17,6 +19,11 @@ const Weather := preload("solver/weather.gd")
 const NONE := -1
 ## The upper limit of an ignition's radius, height and reach.
 const MAX_SIZE_M := 1e5
+## A clock that has fallen behind runs at up to this many times its speed.
+const CATCH_UP := 2.0
+## While time is budgeted, the game's ignition or water waits this long at most for the tick's work.
+const SPOT_US := 200
+const SAVED: Array[String] = ["time_s", "baked", "playing"]
 
 var islands: Array[Island] = []
 var settings: Settings
@@ -35,13 +42,17 @@ var playing := ""
 var island_fires: Dictionary[int, IslandFire] = {}
 var weather: Weather
 var time_s := 0.0
+## The time that `advance_within` has been given, and has not yet been able to pass.
+var lag_s := 0.0
 ## The number of the scenario that is played from its baked times, or NONE.
 var baked := NONE
-## Whether a client that joined late is replaying past events, for which the level emits no signals.
+## Whether past events are being replayed, for a late joiner or a saved game. The level emits no signals for those.
 var is_catching_up := false
 var jobs := Jobs.new()
 
 var _folder: String
+## Whether the clock was last moved by `advance_within`.
+var _is_budgeted := false
 
 
 func _init(folder: String) -> void:
@@ -75,9 +86,13 @@ func island_fire(number: int) -> IslandFire:
 
 ## Removes all fires and sets the time to 0, under a scenario's weather.
 func clear(plan: Dictionary = Weather.CALM) -> void:
+	for one: IslandFire in island_fires.values():
+		one.burn.set_block_signals(true)  # this may have been called from one of them
+		one.island.held.clear()
 	island_fires.clear()
 	weather = Weather.new(settings, plan)
 	time_s = 0.0
+	lag_s = 0.0
 	baked = NONE
 	playing = ""
 	cleared.emit()
@@ -94,13 +109,38 @@ func play(number: int, from_baked: bool) -> void:
 	for island_number in islands.size():
 		var here := ignitions.filter(func(one: Dictionary) -> bool: return islands[island_number].covers(one.x, one.z))
 		if here and baked != NONE:
-			island_fire(island_number).burn.apply_changes(Files.read(_folder.path_join(scenario.baked[island_number])))
+			island_fire(island_number).burn.apply_changes(_read_baked(island_number))
 		elif here:
 			for water: Dictionary in scenario.water:
 				island_fire(island_number).start_solver(time_s).douse(water)
 			for ignition: Dictionary in here:
 				island_fire(island_number).start_solver(time_s).ignite(ignition)
 	started.emit(playing)
+
+
+## Returns the clock, the weather and the fires as plain values, for `load_state`. They share arrays with the running
+## fires. A baked fire's maps are left out, since the level has them.
+func save_state() -> Dictionary:
+	var saved := {}
+	for number in island_fires:
+		saved[number] = island_fires[number].save_state()
+		if baked != NONE:
+			saved[number].burn.maps = {}
+	return Files.values_of(self, SAVED).merged({"digest": digest, "plan": weather.plan, "islands": saved})
+
+
+## Replaces the clock, the weather and the fires with a copy of what `save_state` returned.
+func load_state(state: Dictionary) -> void:
+	clear(state.plan)
+	for name in SAVED:
+		set(name, state[name])
+	is_catching_up = true
+	for number: int in state.islands:
+		if baked != NONE:
+			state.islands[number].burn.maps = _read_baked(number).maps
+		island_fire(number).load_state(state.islands[number])
+	is_catching_up = false
+	loaded.emit()
 
 
 ## Adds an ignition, or water if `spot.water` is set, at the current time. Returns false off the islands, or while a
@@ -110,10 +150,8 @@ func add(spot: Dictionary) -> bool:
 	if number == NONE or baked != NONE:
 		return false
 	spot.time_s = time_s
-	if spot.water:
-		island_fire(number).start_solver(time_s).douse(spot)
-	else:
-		island_fire(number).start_solver(time_s).ignite(spot)
+	var solver := island_fire(number).start_solver(time_s)
+	solver.add(spot, Time.get_ticks_usec() + (float(SPOT_US) if _is_budgeted else INF))
 	return true
 
 
@@ -131,18 +169,65 @@ func set_weather(scenario: Dictionary) -> void:
 
 ## Moves the clock on, spreads the live fires, and emits the events that are due.
 func advance(seconds: float) -> void:
+	_is_budgeted = false
 	time_s += seconds
 	jobs.poll()
+	for solver in _solvers():
+		solver.advance_to(time_s, seconds)
+	_emit_events()
+
+
+## Moves the clock on and emits the events that are due, with no work past a deadline. The clock does not leave a tick
+## until every island's work in it is done: what it could not pass is kept in `lag_s`, and made up later.
+func advance_within(seconds: float, deadline_us: float) -> void:
+	_is_budgeted = true
+	jobs.poll()
+	var step_s := minf(lag_s + seconds, CATCH_UP * seconds)
+	var goal_s := time_s + step_s
+	while time_s < goal_s:
+		var next_s := minf(goal_s, time_s + settings.tick_s / 2.0)
+		if _tick_at(next_s) > _tick_at(time_s) and not work_until(deadline_us):
+			break
+		time_s = next_s
+		for solver in _solvers():
+			solver.move_to(time_s)
+	lag_s = lag_s + seconds - step_s + (goal_s - time_s)
+	_emit_events()
+
+
+## Spreads the live fires in the present tick, until a deadline. Returns whether that tick's work is done.
+func work_until(deadline_us: float) -> bool:
+	var is_done := true
+	for solver in _solvers():
+		if solver.move_to(time_s) and not solver.work_until(deadline_us):
+			is_done = false
+	return is_done
+
+
+func _solvers() -> Array[IslandFire.Solver]:
+	var solvers: Array[IslandFire.Solver] = []
 	for one: IslandFire in island_fires.values():
 		if one.solver:
-			one.solver.advance_to(time_s, seconds)
+			solvers.append(one.solver)
+	return solvers
+
+
+func _tick_at(at_s: float) -> int:
+	return int(at_s * (1.0 / settings.tick_s) + IslandFire.Solver.ROUNDING)
+
+
+func _emit_events() -> void:
+	for one: IslandFire in island_fires.values():
 		one.burn.emit_events_until(time_s)
 
 
+func _read_baked(island_number: int) -> Dictionary:
+	return Files.read(_folder.path_join(scenarios[baked].baked[island_number]))
+
+
 func _refresh_wind() -> void:
-	for one: IslandFire in island_fires.values():
-		if one.solver:
-			one.solver.refresh_wind()
+	for solver in _solvers():
+		solver.refresh_wind(time_s)
 
 
 ## Orders ignitions as the editor does: by time, and then by position.

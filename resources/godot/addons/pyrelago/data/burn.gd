@@ -206,6 +206,27 @@ func apply_changes(changes: Dictionary) -> void:
 		add_blast(more[at], Vector3(more[at + 1], more[at + 2], more[at + 3]), more[at + 4])
 
 
+## Returns the whole record and which of its signals have been emitted, for `load_state`.
+func save_state() -> Dictionary:
+	return snapshot().merged({"emitted": PackedByteArray(emitted_events.values()), "event_queue": _event_queue})
+
+
+## Fills an empty record from `save_state`. Objects' signals that had been emitted are emitted again, in order.
+func load_state(state: Dictionary) -> void:
+	apply_changes(state)
+	var emitted: Dictionary[int, int] = {}
+	for at: int in state.emitted.size():
+		emitted[state.objects[at]] = state.emitted[at]
+	var past := PackedVector3Array()
+	for one in _event_queue:
+		if -one.y != Event.BLAST and emitted[int(one.z)] & 1 << -int(one.y):
+			past.append(one)
+	_event_queue = past
+	emit_events_until(INF)
+	_event_queue = state.event_queue
+	_is_sorted = false
+
+
 func _clear_object_times() -> void:
 	objects = island.objects
 	emitted_events.clear()

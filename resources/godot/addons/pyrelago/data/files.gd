@@ -20,6 +20,14 @@ static func reader(piece: String, folder: String, edited: Dictionary[String, Dic
 	return func() -> Dictionary: return sent if sent else read(folder.path_join(piece + ".res"))
 
 
+## Returns some of an object's variables by name, for `fill`. Arrays and dictionaries are not copied.
+static func values_of(object: Object, names: Array[String]) -> Dictionary:
+	var values := {}
+	for name in names:
+		values[name] = object.get(name)
+	return values
+
+
 ## Sets an object's variables to the values of the same names, and returns the object.
 static func fill(object: Object, values: Dictionary) -> Object:
 	for name: String in values:

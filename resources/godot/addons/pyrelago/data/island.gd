@@ -35,6 +35,8 @@ var overview: Overview:
 			_overview = Files.fill(Overview.new(), _file("overview"))
 		return _overview
 var regions: Dictionary[Vector2i, Region] = {}
+## The keys of the regions that a live fire needs, which are not unloaded.
+var held: Dictionary[Vector2i, bool] = {}
 
 var _objects: Objects
 var _overview: Overview
@@ -126,14 +128,15 @@ func request(key: Vector2i, jobs: Jobs) -> Region:
 ## Unloads the regions that have not been used since the last call.
 func unload_unused() -> void:
 	for key: Vector2i in regions.keys():
-		if not _used.has(key):
+		if not (_used.has(key) or held.has(key)):
 			regions.erase(key)
 	_used.clear()
 
 
-## Unloads the regions, the objects and the overview. They are read again when they are next used.
+## Unloads the regions that are not held, the objects and the overview. They are read again when they are next used.
 func unload_all() -> void:
-	regions.clear()
+	_used.clear()
+	unload_unused()
 	_objects = null
 	_overview = null
 

@@ -39,6 +39,11 @@ static func from_array(numbers: PackedFloat64Array, index: int) -> Shape:
 	return shape
 
 
+## Returns its nine numbers, for `from_array`.
+func to_array() -> PackedFloat64Array:
+	return [x, z, cosine, sine, half_x, half_z, radius, bottom, top]
+
+
 ## Returns the shape of an ignition or of water, on an island whose origin is at `west` and `north`.
 static func from_spot(spot: Dictionary, west: float, north: float) -> Shape:
 	var east: float = spot.to[0] - spot.x if spot.get("to") else 0.0

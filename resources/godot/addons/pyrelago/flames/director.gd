@@ -63,8 +63,8 @@ func _init(sources: FireSources) -> void:
 	_scan.max_sources = _settings.front_fires
 
 
-## Does one frame's share of scanning the front and updating the fires.
-func advance(viewer: Vector3, time_s: float, frame_s: float) -> void:
+## Does one frame's share of scanning the front and updating the fires, or less if a deadline passes.
+func advance(viewer: Vector3, time_s: float, frame_s: float, deadline_us := INF) -> void:
 	_scan.advance(viewer, time_s, frame_s)
 	_farthest = null
 	if not _waiting:
@@ -73,6 +73,8 @@ func advance(viewer: Vector3, time_s: float, frame_s: float) -> void:
 		ceili(_round * frame_s / maxf(_settings.signal_s, SHORTEST_ROUND_S) / ROUND_MARGIN), _waiting.size()
 	):
 		_update_fire(_waiting.pop_back(), viewer, time_s)
+		if Time.get_ticks_usec() >= deadline_us:
+			break
 
 
 func _queue_sources(time_s: float) -> void:

@@ -82,9 +82,9 @@ func follow(other: IslandFire) -> void:
 
 
 ## Updates the fires' tiers and the shaders' clock. Call it once a frame.
-func advance(viewer: Vector3, time_s: float, frame_s: float) -> void:
+func advance(viewer: Vector3, time_s: float, frame_s: float, deadline_us := INF) -> void:
 	_time_s = time_s
-	director.advance(viewer - position, time_s, frame_s)
+	director.advance(viewer - position, time_s, frame_s, deadline_us)
 	for material in _materials:
 		material.set_shader_parameter(&"now_s", time_s)
 

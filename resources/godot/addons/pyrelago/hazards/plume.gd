@@ -54,8 +54,8 @@ func _init(its_source: FireSource, air: AirField, settings: Settings, time_s: fl
 
 
 ## Brings the puffs up to a time, and returns how many drift steps that took. It calls `moved` with each puff that is
-## new or has turned, and `gone` with each that has thinned away.
-func advance(time_s: float, moved: Callable, gone: Callable) -> int:
+## new or has turned, and `gone` with each that has thinned away. Cut short by the deadline, it is not valid.
+func advance(time_s: float, moved: Callable, gone: Callable, deadline_us := INF) -> int:
 	var steps := 0
 	while puffs and puffs[0].born_s + _settings.smoke_life_s <= time_s:
 		gone.call(puffs.pop_front())
@@ -68,6 +68,9 @@ func advance(time_s: float, moved: Callable, gone: Callable) -> int:
 	_bounds = AABB(Vector3(source.shape.x, source.ground_m, source.shape.z), Vector3.ZERO)
 	for puff in puffs:
 		if puff.to_s <= time_s:
+			if steps and Time.get_ticks_usec() >= deadline_us:
+				valid_until_s = -INF
+				break
 			while puff.to_s <= time_s:
 				_drift(puff)
 				steps += 1

@@ -41,8 +41,8 @@ func _init(sources: FireSources, air_field: AirField) -> void:
 	_rooms = RoomSmoke.new(sources.burn, _settings)
 
 
-## Does one frame's share of updating the plumes.
-func advance(viewers: PackedVector3Array, time_s: float, frame_s: float) -> void:
+## Does one frame's share of updating the plumes, or less if a deadline passes.
+func advance(viewers: PackedVector3Array, time_s: float, frame_s: float, deadline_us := INF) -> void:
 	_set_viewers(viewers, time_s)
 	if viewers:
 		_turn = (_turn + 1) % viewers.size()
@@ -51,7 +51,9 @@ func advance(viewers: PackedVector3Array, time_s: float, frame_s: float) -> void
 		_queue_sources()
 	var work := 0
 	while _waiting and work < WORK_PER_FRAME:
-		work += 1 + _update_plume(_waiting.pop_back())
+		work += 1 + _update_plume(_waiting.pop_back(), deadline_us)
+		if Time.get_ticks_usec() >= deadline_us:
+			break
 
 
 ## Returns the smoke's density along a line, from 0 to 1.
@@ -98,8 +100,9 @@ func _queue_sources() -> void:
 	_waiting.assign(all.values())
 
 
-## Creates, advances or removes a source's plume. Returns how many drift steps that took.
-func _update_plume(source: FireSource) -> int:
+## Creates, advances or removes a source's plume. Returns how many drift steps that took. A plume that the deadline
+## cuts short is queued again.
+func _update_plume(source: FireSource, deadline_us := INF) -> int:
 	source.update_flame_extent(_time_s)
 	var near := false
 	for viewer in _viewers:
@@ -113,7 +116,10 @@ func _update_plume(source: FireSource) -> int:
 	if not plumes.has(source.id):
 		plumes[source.id] = Plume.new(source, air, _settings, _time_s)
 	var plume := plumes[source.id]
-	return plume.advance(_time_s, moved.emit, gone.emit) if plume.valid_until_s <= _time_s else 0
+	var steps := plume.advance(_time_s, moved.emit, gone.emit, deadline_us) if plume.valid_until_s <= _time_s else 0
+	if plume.valid_until_s == -INF:
+		_waiting.append(source)
+	return steps
 
 
 func _remove_plume(id: int) -> void:

@@ -5,6 +5,7 @@ extends RefCounted
 
 const Burn := preload("../data/burn.gd")
 const BurningObjects := preload("burning_objects.gd")
+const Files := preload("../data/files.gd")
 const GroundFront := preload("ground_front.gd")
 const Island := preload("../data/island.gd")
 const Region := preload("../data/region.gd")
@@ -18,6 +19,7 @@ const MAX_CROWN_CELLS := 128
 const M2_PER_HECTARE := 10_000.0
 ## A certainty would be an infinite dose.
 const MAX_CHANCE := 1.0 - 1e-9
+const SAVED_OF_DOSE: Array[String] = ["taken", "to_come", "per_tick", "tick"]
 
 var _burn: Burn
 var _island: Island
@@ -54,6 +56,20 @@ func renumber(moved: Dictionary[int, int]) -> void:
 	for was in old:
 		if moved.has(was):
 			_doses[moved[was]] = old[was]
+
+
+## Returns the objects' doses as plain values, for `load_state`.
+func save_state() -> Dictionary:
+	var doses := {}
+	for index in _doses:
+		doses[index] = Files.values_of(_doses[index], SAVED_OF_DOSE)
+	return doses
+
+
+## Takes what `save_state` returned.
+func load_state(doses: Dictionary) -> void:
+	for index: int in doses:
+		_doses[index] = Files.fill(Dose.new(), doses[index])
 
 
 ## Settles, at the moment that a cell catches, every crown and object that it will light and ember that it will throw.

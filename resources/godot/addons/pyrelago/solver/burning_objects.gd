@@ -2,6 +2,7 @@ extends RefCounted
 ## Burns the objects in each tick: their fuel, air, collapse, blasts and embers, and their spread to each other.
 
 const Burn := preload("../data/burn.gd")
+const Files := preload("../data/files.gd")
 const Objects := preload("../data/objects.gd")
 const Rolls := preload("rolls.gd")
 const Seeds := preload("seeds.gd")
@@ -10,6 +11,8 @@ const Shape := preload("../data/shape.gd")
 const Tick := preload("tick.gd")
 const Walls := preload("walls.gd")
 const NONE := -1
+const SAVED: Array[String] = ["pending", "_supports", "_opened_s"]
+const SAVED_OF_STATE: Array[String] = ["root", "used_s", "touched", "alone"]
 
 ## The objects that have not been updated in this tick, with the next one last.
 var pending: Array[int] = []
@@ -73,6 +76,21 @@ func renumber(moved: Dictionary[int, int]) -> void:
 			or (state and state.used_s >= _settings.breach_share * _objects.fuel_s[index])
 		):
 			_open_rooms(index)
+
+
+## Returns what is kept of the objects as plain values, for `load_state`.
+func save_state() -> Dictionary:
+	var active := {}
+	for index in _active:
+		active[index] = Files.values_of(_active[index], SAVED_OF_STATE)
+	return {"fields": Files.values_of(self, SAVED), "active": active}
+
+
+## Takes what `save_state` returned.
+func load_state(state: Dictionary) -> void:
+	Files.fill(self, state.fields)
+	for index: int in state.active:
+		_active[index] = Files.fill(State.new(), state.active[index])
 
 
 ## Returns whether no object is burning or due to catch.

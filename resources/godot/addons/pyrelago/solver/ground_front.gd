@@ -20,6 +20,9 @@ const LEAST_WIDE_STEP := 0.69
 const SURE_G := 0.68
 const MIDDLE := 4
 const STEPS_TO_FANS: Array[Vector2i] = [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.LEFT, Vector2i.DOWN, Vector2i.UP]
+const SAVED: Array[String] = [
+	"_time", "_path", "_ellipse", "_corner", "_seed", "_due", "_visited", "_tiles", "_queue", "_taken", "caught"
+]
 
 var ellipses: CellEllipses
 var walls: Walls

@@ -4,11 +4,16 @@ extends RefCounted
 
 enum Kind { PLAIN, MATCH, EMBER, TOUCH }
 
+const Files := preload("../data/files.gd")
 const Rolls := preload("rolls.gd")
 const Shape := preload("../data/shape.gd")
 const Tick := preload("tick.gd")
 ## A line lights the samples within this many cells of it, which leaves no gap.
 const LINE_CELLS := 0.55
+const SAVED: Array[String] = ["roots", "has_barriers", "_reaches_m", "_wet_from_s"]
+const SAVED_OF_SEED: Array[String] = [
+	"number", "root", "kind", "time_s", "ground_m", "objects_m", "floor_m", "lowest_m", "highest_m"
+]
 
 ## The seeds that have not been placed yet.
 var waiting: Array[Seed] = []
@@ -47,6 +52,29 @@ class Seed:
 
 func _init(tick: Tick) -> void:
 	_tick = tick
+
+
+## Returns the seeds and the barriers as plain values, for `load_state`.
+func save_state() -> Dictionary:
+	var numbers_of := func(shape: Shape) -> PackedFloat64Array: return shape.to_array()
+	return {
+		"fields": Files.values_of(self, SAVED),
+		"waiting":
+		waiting.map(func(one: Seed) -> Array: return [Files.values_of(one, SAVED_OF_SEED), one.shape.to_array()]),
+		"ignitions": _ignitions.map(numbers_of),
+		"water": _water.map(numbers_of),
+	}
+
+
+## Takes what `save_state` returned.
+func load_state(state: Dictionary) -> void:
+	var shape_of := func(numbers: PackedFloat64Array) -> Shape: return Shape.from_array(numbers, 0)
+	Files.fill(self, state.fields)
+	for saved: Array in state.waiting:
+		waiting.append(Files.fill(Seed.new(), saved[0]))
+		waiting[-1].shape = shape_of.call(saved[1])
+	_ignitions.assign(state.ignitions.map(shape_of))
+	_water.assign(state.water.map(shape_of))
 
 
 ## Queues a seed and returns it. It lights its nearest sample and no object, unless the caller changes that.

@@ -5,7 +5,9 @@ extends RefCounted
 const Burn := preload("../data/burn.gd")
 const BurningCells := preload("burning_cells.gd")
 const BurningObjects := preload("burning_objects.gd")
+const Files := preload("../data/files.gd")
 const GroundFront := preload("ground_front.gd")
+const ReadAhead := preload("read_ahead.gd")
 const SeedPlacer := preload("seed_placer.gd")
 const Seeds := preload("seeds.gd")
 const Settings := preload("../data/settings.gd")
@@ -16,6 +18,7 @@ const Weather := preload("weather.gd")
 const ROUNDING := 1e-6
 ## A frame does this many times its share of the work that is expected, so that little is left for the tick's end.
 const WORK_MARGIN := 1.25
+const SAVED: Array[String] = ["_ignitions", "_spots", "_begun", "_emitted_cells", "_steps", "_last_steps"]
 
 var front: GroundFront
 
@@ -27,6 +30,9 @@ var _seed_placer: SeedPlacer
 var _burning_cells: BurningCells
 ## The ignitions that are still to come, in order of time.
 var _ignitions: Array[Dictionary] = []
+## The game's ignitions and water that came within this tick, and wait for the end of its work.
+var _spots: Array[Dictionary] = []
+var _read_ahead: ReadAhead
 var _begun := false
 var _emitted_cells := 0
 ## The steps of work done in this tick, and in the last.
@@ -34,8 +40,9 @@ var _steps := 0
 var _last_steps := 0
 
 
-func _init(burn: Burn, settings: Settings, weather: Weather, time_s: float) -> void:
+func _init(burn: Burn, settings: Settings, weather: Weather, time_s: float, read_ahead: ReadAhead) -> void:
 	_burn = burn
+	_read_ahead = read_ahead
 	_tick = Tick.new(settings, weather)
 	_tick.number = int(time_s * _tick.per_second + ROUNDING)
 	_seeds = Seeds.new(_tick)
@@ -43,6 +50,47 @@ func _init(burn: Burn, settings: Settings, weather: Weather, time_s: float) -> v
 	_burning_objects = BurningObjects.new(burn, _seeds, front.walls, _tick)
 	_seed_placer = SeedPlacer.new(burn, front, _burning_objects, _tick)
 	_burning_cells = BurningCells.new(burn, front, _burning_objects, _seeds, _tick)
+	front.tile_added.connect(read_ahead.add)
+
+
+## Returns all that the fire's future depends on besides the burn and the weather, even in the middle of a tick.
+func save_state() -> Dictionary:
+	return {
+		"fields": Files.values_of(self, SAVED),
+		"tick": Files.values_of(_tick, Tick.SAVED),
+		"front": Files.values_of(front, GroundFront.SAVED),
+		"walls": Files.values_of(front.walls, GroundFront.Walls.SAVED),
+		"seeds": _seeds.save_state(),
+		"objects": _burning_objects.save_state(),
+		"doses": _burning_cells.save_state(),
+		"regions": _read_ahead.held(),
+	}
+
+
+## Has a new solver go on from what `save_state` returned.
+func load_state(state: Dictionary) -> void:
+	Files.fill(self, state.fields)
+	Files.fill(_tick, state.tick)
+	Files.fill(front, state.front)
+	Files.fill(front.walls, state.walls)
+	_seeds.load_state(state.seeds)
+	_burning_objects.load_state(state.objects)
+	_burning_cells.load_state(state.doses)
+	_read_ahead.hold(state.regions)
+
+
+## Adds the game's ignition or water, at the present time. Within a tick it comes after that tick's work, so that it
+## does not matter how much of that was done. This does the work first, unless that would pass the deadline.
+func add(spot: Dictionary, deadline_us: float) -> void:
+	if _is_within_tick(spot.time_s):
+		_begin_tick()
+		_spots.append(spot)
+		while _spots and Time.get_ticks_usec() < deadline_us:
+			_step()
+	elif spot.water:
+		douse(spot)
+	else:
+		ignite(spot)
 
 
 ## Adds an ignition. It has the fields of a scenario's, and a time that has not passed.
@@ -57,9 +105,10 @@ func douse(water: Dictionary) -> void:
 	_seeds.add_water(Shape.from_spot(water, _burn.island.west, _burn.island.north), water.time_s)
 
 
-## Reads the wind again. Call it when the wind has been set, which may have been for this very tick.
-func refresh_wind() -> void:
-	_tick.begin()
+## Reads the wind again, if it has been set at the very start of this tick.
+func refresh_wind(time_s: float) -> void:
+	if not _is_within_tick(time_s):
+		_tick.begin()
 
 
 ## Switches to the burn's edited objects, given each old index's new one.
@@ -73,8 +122,8 @@ func is_out() -> bool:
 	return _is_idle() and _ignitions.is_empty()
 
 
-## Finishes the ticks that are over, and does the share of the present one that falls to a frame of `step_s`.
-func advance_to(time_s: float, step_s: float) -> void:
+## Finishes the ticks that are over. Returns whether one is under way, which it has then begun.
+func move_to(time_s: float) -> bool:
 	var present := int(time_s * _tick.per_second + ROUNDING)
 	while _tick.number < present:
 		var next_lit := _tick_of(_ignitions[0]) if _ignitions else present
@@ -84,9 +133,20 @@ func advance_to(time_s: float, step_s: float) -> void:
 			finish_tick()
 			_tick.number += 1
 		_begun = false
-	var gone := time_s * _tick.per_second - present
-	if gone > ROUNDING and not is_out():
+	if is_out():
+		_read_ahead.release()
+	elif _is_within_tick(time_s):
 		_begin_tick()
+		return true
+	return false
+
+
+## Finishes the ticks that are over, and does the share of the present one that falls to a frame of `step_s`.
+func advance_to(time_s: float, step_s: float) -> void:
+	if move_to(time_s):
+		while _spots:
+			_step()
+		var gone := time_s * _tick.per_second - _tick.number
 		var share := minf(step_s * _tick.per_second, gone)
 		var known_steps := (
 			_burning_objects.pending.size()
@@ -105,6 +165,28 @@ func finish_tick() -> void:
 	_begin_tick()
 	while _step():
 		pass
+
+
+## Works on a tick that has begun, until a deadline or until it would have to wait for a region's file. It takes one
+## step however late it is. Returns whether the tick's work is done.
+func work_until(deadline_us: float) -> bool:
+	while _has_work():
+		if _seeds.waiting:
+			_read_ahead.add(_seeds.waiting[0].shape.x, _seeds.waiting[0].shape.z)
+		if not _read_ahead.is_loaded():
+			return false
+		_step()
+		if Time.get_ticks_usec() >= deadline_us:
+			return not _has_work()
+	return true
+
+
+func _has_work() -> bool:
+	return _burning_objects.pending or _seeds.waiting or front.caught or _spots or front.count_due()
+
+
+func _is_within_tick(time_s: float) -> bool:
+	return time_s * _tick.per_second - _tick.number > ROUNDING
 
 
 func _begin_tick() -> void:
@@ -137,7 +219,7 @@ func _light(ignition: Dictionary) -> void:
 
 
 ## Does one step of the tick, and returns whether there was one. The order is objects, their seeds, the ground front,
-## what its cells emit, and those seeds.
+## what its cells emit, those seeds, and then what the game has added.
 func _step() -> bool:
 	if _burning_objects.pending:
 		_burning_objects.burn_next()
@@ -151,6 +233,10 @@ func _step() -> bool:
 		if _emitted_cells == front.caught.size():
 			front.caught.clear()
 			_emitted_cells = 0
+	elif _spots and _spots[0].water:
+		douse(_spots.pop_front())
+	elif _spots:
+		_light(_spots.pop_front())
 	else:
 		return false
 	_steps += 1
@@ -158,7 +244,7 @@ func _step() -> bool:
 
 
 func _is_idle() -> bool:
-	return front.is_empty() and _burning_objects.is_idle() and _seeds.waiting.is_empty() and front.caught.is_empty()
+	return front.is_empty() and _burning_objects.is_idle() and not _has_work()
 
 
 func _tick_of(ignition: Dictionary) -> int:

@@ -4,6 +4,7 @@ extends RefCounted
 const Rolls := preload("rolls.gd")
 const Settings := preload("../data/settings.gd")
 const Weather := preload("weather.gd")
+const SAVED: Array[String] = ["number", "now_s", "_east", "_south"]
 
 var settings: Settings
 var weather: Weather

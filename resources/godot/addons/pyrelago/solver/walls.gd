@@ -9,6 +9,7 @@ const JOINT_M := 0.1
 ## A way round a wall's end keeps this far from it.
 const CLEARANCE_M := 0.01
 const NONE := -1
+const SAVED: Array[String] = ["_falls_left"]
 
 var _burn: Burn
 var _tick: Tick
