@@ -17,6 +17,7 @@ from pyrelago.world.assets.sources.model import Model, files_of
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.assets import remove_prefab, remove_species
+from pyrelago.world.edits.game_scenes import linked_project, missing_scenes
 from pyrelago.world.edits.modifiers import remove_modifier
 from pyrelago.world.exchange.textures import edit_texture, remove_texture
 from pyrelago.world.model.art import source_assets
@@ -80,6 +81,17 @@ def check_textures(job: CheckJob) -> Iterator[Result]:
                 except InputError as error:
                     problem = Result(CheckKind.TEXTURE, material.name, str(error), fix=fix)
                     yield from _with_restoring_fix(problem, job.world, image.path if image else "")
+
+
+def check_scenes(job: CheckJob) -> Iterator[Result]:
+    """Yield a problem for each scene that the linked Godot project lacks, or one if that project is not there."""
+    try:
+        project = linked_project(job.world)
+    except InputError as error:
+        yield Result(CheckKind.SCENE, "The Godot project", str(error))
+        return
+    for scene, message in missing_scenes(job.world, project) if project else ():
+        yield Result(CheckKind.SCENE, scene, message)
 
 
 def check_stamps(job: CheckJob) -> Iterator[Result]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pyrelago.editor.checks.agreement import check_instances, check_overlaps, check_seams
-from pyrelago.editor.checks.assets import check_budget, check_files, check_meshes, check_stamps, check_textures
+from pyrelago.editor.checks.assets import check_budget, check_files, check_meshes, check_scenes, check_stamps, check_textures
 from pyrelago.editor.checks.check import Check
 from pyrelago.editor.checks.ignitions import check_ignitions
 from pyrelago.editor.checks.objects import check_objects
@@ -17,6 +17,7 @@ def pyrelago_checks() -> Iterator[Check]:
     """Yield the built-in checks. Files come before what is read from them, so a damaged one is reported once."""
     yield Check(CheckKind.MESH, for_world=check_meshes)
     yield Check(CheckKind.TEXTURE, for_world=check_textures)
+    yield Check(CheckKind.SCENE, for_world=check_scenes)
     yield Check(CheckKind.FILE, for_world=check_stamps, for_island=check_files)
     yield Check(CheckKind.BUDGET, for_island=check_budget)
     yield Check(

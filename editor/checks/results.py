@@ -20,6 +20,7 @@ class CheckKind(StrEnum):
     IGNITION = "ignition"
     MESH = "mesh"
     TEXTURE = "texture"
+    SCENE = "scene"
     FILE = "file"
     BUDGET = "budget"
     SEAM = "seam"

@@ -10,7 +10,9 @@ from pyrelago.editor.cli.terminal import WorldArgument, progress_bar, warn
 
 def export(
     world: WorldArgument,
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER")],
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[FOLDER]", help="By default, the Godot project that the world is linked to.")
+    ] = None,
     target: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="godot, terrain3d, unreal, unity, a plug-in's, or plain, the default."),
@@ -24,9 +26,15 @@ def export(
 ) -> None:
     """Write the level's data for a game."""
     from pyrelago.editor.export import exporting
-    from pyrelago.world import open_world
+    from pyrelago.world import InputError, open_world
+    from pyrelago.world.edits.game_scenes import linked_project
 
     opened = open_world(world)
+    if folder is None:
+        folder = linked_project(opened)
+        if folder is None:
+            raise InputError("Give the FOLDER to export to, or link the world to a Godot project.")
+        target = target or "godot"
     if target is None and (folder / "project.godot").exists():
         warn(f"{folder} is a Godot project, and this writes plain files. To update its level, give --target godot.")
     target = "plain" if target is None else target

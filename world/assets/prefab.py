@@ -11,6 +11,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, StringConstraints, model_validator
 
+from pyrelago.world.assets.game_scenes import ScenePath
 from pyrelago.world.assets.sources.model import Model, ModelSource, SourceAsset, SourceModel, Tags
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.limits import MAX_PART_M, MAX_PREFAB_PARTS
@@ -97,6 +98,7 @@ class Prefab(Record):
     rooms: tuple[Room, ...] = ()
     source: ModelSource | None = optional(None, "The files that its pieces' meshes come from")
     tags: Tags = optional((), "Words to find it by")
+    scene: ScenePath | None = optional(None, "The game's scene that it stands for")
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
+from pyrelago.world.assets.game_scenes import ScenePath
 from pyrelago.world.assets.sources.model import Model, Tags
 from pyrelago.world.core.record import ID_PATTERN, Name, Record, optional, quantity
 
@@ -18,6 +19,7 @@ class PrototypeTraits(Record):
     height_m: float = quantity(1.0, "Height", 0.01, 200, "m", help="The mesh is scaled to this height")
     combustibility: float = quantity(0.0, "Catches", 0, 1, "×", help="How readily it burns; 0 never does")
     tags: Tags = optional((), "Words to find it by")
+    scene: ScenePath | None = optional(None, "The game's scene that it stands for")
 
 
 @dataclass(frozen=True)

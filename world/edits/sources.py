@@ -36,9 +36,8 @@ def put_prefab(world: World, id: str, name: str, asset: SourceAsset, shapes: Nod
     parts = build_parts(asset, shapes, old, warn)
     part_ids = {part.id for part in parts}
     rooms = [room for room in (old.rooms if old else ()) if part_ids.issuperset(room.shell)]
-    prefab = Prefab.create(
-        id=id, name=name, parts=parts, rooms=rooms, source=asset.source, tags=old.tags if old else ()
-    )
+    kept = {"tags": old.tags, "scene": old.scene} if old else {}
+    prefab = Prefab.create(id=id, name=name, parts=parts, rooms=rooms, source=asset.source, **kept)
     world = replace(world, prefabs=world.prefabs.with_prefab(prefab, prefab.source_models(asset)))
     return with_copies_refitted(world, id) if old and old.part_boxes != prefab.part_boxes else world
 

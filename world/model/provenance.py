@@ -15,6 +15,8 @@ class Provenance:
     def __init__(self) -> None:
         self._stamps: dict[Path, str] = {}
         self._read_from: Path | None = None
+        self.home: Path | None = None
+        """The folder that the world was last read from or saved to. The path of its Godot project leads from there."""
         self.upgrade_errors: list[str] = []
         """The damage that kept the paths of an earlier format from being lifted out of the ground."""
 
@@ -24,6 +26,7 @@ class Provenance:
         provenance = cls()
         provenance._stamps[folder] = stamp
         provenance._read_from = folder
+        provenance.home = folder
         return provenance
 
     @property
@@ -38,6 +41,7 @@ class Provenance:
     def note_save(self, folder: Path, replaced: str | None, stamp: str) -> None:
         """Record that the world was saved to a folder as version `stamp`, over version `replaced`."""
         self._stamps[folder] = stamp
+        self.home = folder
         earlier = _new_worlds_saved.pop(folder, [])
         if folder != self._read_from:
             _new_worlds_saved[folder] = [*earlier, stamp] if earlier[-1:] == [replaced] else [stamp]

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pyrelago.world.assets.files import ArtFiles, AssetFile
+from pyrelago.world.assets.game_scenes import GameSettings
 from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.assets.sources.model import files_of
@@ -65,6 +66,7 @@ class World:
     assemblies: tuple[Assembly, ...] = ()
     art: ArtFiles = field(default_factory=dict)
     """The files of the art folder. Those that nothing uses are not saved."""
+    game: GameSettings = field(default_factory=GameSettings)
 
     def __repr__(self) -> str:
         return f"<World with the islands {', '.join(island.name for island in self.islands)}>"

@@ -283,6 +283,8 @@ class FileCommands:
         self._world_tasks.make("Opening the demo", lambda warn, progress: cached_demo(progress), show)
 
     def _switch_to(self, document: Document, recovered_from: AutosaveSlot | None = None) -> None:
+        folder = document.folder
+        document.world.provenance.home = folder and folder.resolve()  # it may have been read from a cache or an autosave
         self._session.open(document, recovered_from)
         self.release(but=document.folder)
         if document.folder:

@@ -15,6 +15,7 @@ from pyrelago.world.assets.prefab import Prefab, PrefabLibrary
 from pyrelago.world.assets.sources.model import SourceAsset, SourceModel
 from pyrelago.world.edits.asset_batches import apply_burn_preset, change_tags, remove_assets, set_burn_value
 from pyrelago.world.edits.assets import edit_prefab, edit_species
+from pyrelago.world.edits.game_scenes import set_prefab_scene, set_species_scene
 from pyrelago.world.model.art import ArtUser
 from pyrelago.world.model.species import Species, all_species, traits_of
 from pyrelago.world.model.world import World
@@ -160,6 +161,12 @@ class AssetChoice(Extension):
             edit = edit_species if isinstance(asset, Species) else edit_prefab
             world = edit(self._selection.world, asset.id, **changes)
             self._selection.document.edit(f"Edit {asset.name}", world, group and (asset.id, group))
+
+    def set_scene(self, scene: str | None) -> None:
+        """Have the selected asset stand for one of the game's scenes, or for none."""
+        if asset := self.selected:
+            edit = set_species_scene if isinstance(asset, Species) else set_prefab_scene
+            self._selection.document.edit(f"Set the scene of {asset.name}", edit(self._selection.world, asset.id, scene))
 
     def apply_preset(self, preset: BurnPreset) -> None:
         """Make all the selected assets burn as a preset says, as one undo step."""

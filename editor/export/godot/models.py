@@ -15,6 +15,7 @@ from pyrelago.world.assets.prototype import Prototype
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.io.mesh.materials import SurfaceMaterial
 from pyrelago.world.io.mesh.triangles import Mesh
+from pyrelago.world.model.world import World
 from pyrelago.world.objects.placements import Placement, random_key_of
 
 
@@ -36,6 +37,17 @@ def prop_data(library: PrefabLibrary, placement: Placement) -> dict[str, Any]:
     parts = [part for part in prefab.parts if part.id not in placement.missing]
     levels = range(prefab_level_count(prefab, library))
     return {"levels": [list(_prop_surfaces(library, parts, level)) for level in levels]}
+
+
+def scenes_data(world: World) -> dict[str, Any]:
+    """Return the game's scenes, with their scales: by a prefab's id, a prototype's index and a marker's kind."""
+    prefabs = (prefab for prefab in world.prefabs.entries if prefab.scene)
+    plants = ((index, one) for index, one in enumerate(world.prototypes) if one.traits.scene)
+    return {
+        "prefab_scenes": {one.id: {"path": one.scene, "scale": 1.0} for one in prefabs},
+        "plant_scenes": {index: {"path": one.traits.scene, "scale": 1.0} for index, one in plants},
+        "marker_scenes": {kind: {"path": path, "scale": 1.0} for kind, path in world.game.marker_scenes.items()},
+    }
 
 
 def _prop_surfaces(library: PrefabLibrary, parts: list[Part], level: int) -> Iterator[dict[str, Any]]:

@@ -69,6 +69,7 @@ def settings_piece(world: World) -> LevelPiece:
         "colour": PackedVectors(np.array([(*material.rgb, 255) for material in world.palette]) / 255, are_colours=True),
         "plant_height_m": np.array(world.prototype_heights_m, float),
         "combustibility": np.array([prototype.traits.combustibility for prototype in world.prototypes], float),
+        **models.scenes_data(world),
     }
     return LevelPiece.from_data("settings", data)
 

@@ -14,6 +14,7 @@ from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.editor.export.steps import StepFacts
 from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_texels
 from pyrelago.world.core.region import checksum_of
+from pyrelago.world.edits.game_scenes import missing_scenes
 from pyrelago.world.model.island import Island
 
 PROJECT_LAYOUT = LevelLayout(
@@ -30,6 +31,8 @@ def write_godot(job: ExportJob) -> None:
     staging = job.staging
     level_folder = staging.path / "level"
     write_scripts(staging)
+    for _, message in missing_scenes(world, staging.destination):
+        staging.warn(message)
     settings = pieces.settings_piece(world)
     stamps = {piece.name: piece.stamp for piece in (settings, pieces.scenarios_piece(world))}
     previous_level = cache(partial(_previous_level, staging))

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QSlider, QWidget
 
+from pyrelago.editor.app.dialogs.scene_field import SceneField
 from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
@@ -38,6 +39,8 @@ class AssetForm(QWidget):
         self.names = text_label("muted")
         self.tags = NameField("Words to find them by, with commas between. Of several, those that all have", self._tag)
         self.tags.setMaxLength(_MAX_TAGS_TEXT)
+        self.scene = SceneField(session, "The game's scene that is instanced in its place", assets.set_scene)
+        self._fields = QFormLayout()
         self.preset = mouse_only(QComboBox(), "Sets the numbers, of every part")
         self.preset.addItems(["Custom", *(preset.name for preset in BURN_PRESETS)])
         self.traits = RecordForm(PrototypeTraits)
@@ -70,9 +73,9 @@ class AssetForm(QWidget):
         self._mix_section.setLayout(column(label("The mix", "heading"), self._shares, hint))
         heading = row(self.name, self.title, button(actions["asset.remove"]))
         heading.setStretchFactor(self.title, 1)
-        fields = QFormLayout()
+        fields = self._fields
         fields.setVerticalSpacing(4)
-        for text, field in (("Tags", self.tags), ("Burns like", self.preset)):
+        for text, field in (("Tags", self.tags), ("Scene", self.scene), ("Burns like", self.preset)):
             title = label(text, "muted")
             title.setMinimumWidth(_TITLE_WIDTH)
             fields.addRow(title, field)
@@ -94,6 +97,7 @@ class AssetForm(QWidget):
         self._shown = inputs
         single = self._assets.selected
         self.name.setVisible(single is not None)
+        self._fields.setRowVisible(self.scene, single is not None)
         self.title.setText(f"{len(selected):,} assets")
         self.title.setVisible(single is None)
         self.names.setText(", ".join(one.name for one in selected[:_MAX_NAMED]) + "…" * (len(selected) > _MAX_NAMED))
@@ -118,8 +122,11 @@ class AssetForm(QWidget):
             self.name.show_name(selected.name)
             self.name.setReadOnly(isinstance(selected, Species) and is_built_in(selected.id))
         if isinstance(selected, Species):
-            self.traits.show_record(traits_of(self._session.world, selected))
+            traits = traits_of(self._session.world, selected)
+            self.traits.show_record(traits)
+            self.scene.show_scene(traits.scene)
         elif selected:
+            self.scene.show_scene(selected.scene)
             if (ids := [part.id for part in selected.parts]) != self._part_ids:
                 self._part_ids = ids
                 self.parts.clear()

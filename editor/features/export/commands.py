@@ -1,5 +1,6 @@
 """The commands that export the level, and export it again."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.export.exporting import available_exporters, export
 from pyrelago.world.core.errors import InputError
+from pyrelago.world.edits.game_scenes import link_godot_project, linked_project
 
 _TARGET_SETTING = "export_target"
 
@@ -34,7 +36,7 @@ class ExportCommands:
     def export(self) -> None:
         """Ask for a folder, a target and the islands, and export the level."""
         session = self._session
-        last = self._last_request
+        last = self._last_request or self._request_for_linked_project()
         exporters = available_exporters()
         if not exporters:
             raise InputError("There is no exporter. Edit ▸ Plug-ins says why.")
@@ -65,6 +67,29 @@ class ExportCommands:
             self._export(self._last_request)
         else:
             self.export()
+
+    def link_project(self) -> None:
+        """Ask for the Godot project that the world belongs to."""
+        session = self._session
+
+        def submit() -> None:
+            path = folder.path() if folder.edit.text().strip() else None
+            session.document.edit("Link a Godot project", link_godot_project(session.world, path))
+            self._forget()
+
+        about = "The folder of your game's project.godot. Export then goes there. Leave it empty for no link."
+        dialog = FormDialog(self._editor.window, "Game settings", "Link", about)
+        linked = self._request_for_linked_project()
+        folder = PathField(QFileDialog.FileMode.Directory, linked.folder if linked else None)
+        dialog.fields.addRow("Godot project", folder)
+        dialog.ask(submit)
+
+    def _request_for_linked_project(self) -> _ExportRequest | None:
+        """A project that is not there is passed over, since the Problems tab reports that."""
+        with suppress(InputError):
+            if project := linked_project(self._session.world):
+                return _ExportRequest(project, "godot", None)
+        return None
 
     def _forget(self) -> None:
         self._last_request = None

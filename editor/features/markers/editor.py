@@ -8,6 +8,7 @@ from pyrelago.editor.features.markers.kinds import BUILT_IN_KINDS
 from pyrelago.editor.scene.selected import SelectedMarker
 from pyrelago.world.core.ids import random_id
 from pyrelago.world.core.record import numbered_name
+from pyrelago.world.edits.game_scenes import set_marker_scene
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.markers import put_marker, with_markers
 from pyrelago.world.model.world import World
@@ -69,6 +70,12 @@ class MarkerEditor(SelectionEditor):
         self.edit(kind=kind)
         self.kind = kind.strip()
         self._session.world_changed.emit()
+
+    def set_scene(self, scene: str | None) -> None:
+        """Have the selected markers' kind stand for one of the game's scenes, or for none."""
+        if markers := self.selected:
+            kind = markers[0].kind
+            self._session.document.edit(f"Set the scene of {kind}", set_marker_scene(self._session.world, kind, scene))
 
     def rename(self, name: str) -> None:
         """Rename the selected marker. Rules that name it follow."""

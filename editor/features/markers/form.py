@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QCompleter, QSizePolicy, QWidget
 
+from pyrelago.editor.app.dialogs.scene_field import SceneField
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.actions import Actions
 from pyrelago.editor.app.widgets.factories import column, label, row
@@ -35,7 +36,9 @@ class MarkerForm(QWidget):
         self.form.finished.connect(session.selection.finish_edit)
         kind_row = row(label("Kind", "muted"), self.kind)
         kind_row.setStretchFactor(self.kind, 1)
-        self.setLayout(column(row(self.name, *actions.buttons("rule.add", "remove")), kind_row, self.form))
+        self.scene = SceneField(session, "The game's scene for every marker of this kind", self._editor.set_scene)
+        scene_row = row(label("Scene", "muted"), self.scene)
+        self.setLayout(column(row(self.name, *actions.buttons("rule.add", "remove")), kind_row, scene_row, self.form))
         session.world_changed.connect(self._refresh)
         self._refresh()
 
@@ -47,6 +50,8 @@ class MarkerForm(QWidget):
         self.form.show_records(markers)
         listed = [*BUILT_IN_KINDS, *sorted(own_kinds(self._session.world))]
         kind = markers[0].kind if all(marker.kind == markers[0].kind for marker in markers) else ""
+        self.scene.setEnabled(bool(kind))
+        self.scene.show_scene(self._session.world.game.marker_scenes.get(kind))
         if (listed, kind) != (self._listed, self._shown_kind):
             self._listed = listed
             self._shown_kind = kind

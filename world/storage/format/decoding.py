@@ -76,6 +76,7 @@ def decode_world(files: WorldFiles, folder: Path, provenance: Provenance | None 
             provenance or Provenance(),
             things.records("assemblies"),
             art,
+            settings.game,
         )
         check_world_contents(world)
         return world.with_scenarios_placed()

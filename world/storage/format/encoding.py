@@ -100,7 +100,7 @@ def asset_files(world: World) -> Iterator[tuple[str, AssetFile]]:
 
 def _settings(world: World) -> Fields:
     settings = {"home": world.home, "fire": world.fire, "presentation": world.presentation, "budgets": world.budgets}
-    return WorldEntry.create(format=FORMAT, format_version=FORMAT_VERSION, **settings).model_dump()
+    return WorldEntry.create(format=FORMAT, format_version=FORMAT_VERSION, game=world.game, **settings).model_dump()
 
 
 def _world_things(world: World) -> dict[str, list[Fields]]:

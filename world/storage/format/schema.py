@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 from pydantic.json_schema import models_json_schema
 
+from pyrelago.world.assets.game_scenes import GameSettings
 from pyrelago.world.assets.prefab import AssetId, Prefab
 from pyrelago.world.assets.prototype import PrototypeTraits
 from pyrelago.world.assets.sources.model import ModelSource
@@ -39,6 +40,7 @@ class WorldEntry(Record):
     fire: FireSettings = FireSettings()
     presentation: PresentationSettings = PresentationSettings()
     budgets: MemoryBudgets = MemoryBudgets()
+    game: GameSettings = optional(GameSettings(), "Its Godot project, and its markers' scenes")
 
 
 class GrowthEntry(Record):

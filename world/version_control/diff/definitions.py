@@ -18,7 +18,12 @@ from pyrelago.world.version_control.diff.fields import (
 )
 from pyrelago.world.version_control.diff.items import ItemPair, pairs_by_id
 
-_SETTINGS_TITLES = {"fire": "Fire settings", "presentation": "Presentation settings", "budgets": "Memory budgets"}
+_SETTINGS_TITLES = {
+    "fire": "Fire settings",
+    "presentation": "Presentation settings",
+    "budgets": "Memory budgets",
+    "game": "Game settings",
+}
 
 
 def definition_changes(old: World, new: World) -> Iterator[WorldChange]:

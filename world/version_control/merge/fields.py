@@ -28,6 +28,8 @@ _SHAPE_FIELDS = "points", "corners", "gaps"
 _GUARD_FIELDS = "guards", "rules"
 _SET_FIELD = "spared"
 """A path's plants, which both sides may add to."""
+_USERS_KEYS_FIELDS = "properties", "marker_scenes"
+"""Dictionaries whose keys are the designer's. Like `game`, they are left out of a file while they are empty."""
 _LIST_KEYS = {"wind_keys": "time_s"}
 """The field by which the entries of a list are matched, where that is not `id`."""
 
@@ -84,7 +86,7 @@ def _merge_value(values: Sides[Any], name: str, choose: Choose) -> Any:
     base, mine, theirs = values
     if not is_contested(values):
         return theirs if is_same(base, mine) else mine
-    if name.rpartition(".")[2] == "properties":
+    if name.rpartition(".")[2] in (*_USERS_KEYS_FIELDS, "game"):
         values = Sides(*({} if value is ABSENT else value for value in values))
     if all(isinstance(value, dict) for value in values):
         return _merge_dict(values, name, choose)
@@ -100,7 +102,7 @@ def _merge_value(values: Sides[Any], name: str, choose: Choose) -> Any:
 def _merge_dict(versions: Sides[Fields], name: str, choose: Choose) -> Fields:
     prefix = f"{name}." if name else ""
     merged: Fields = {}
-    for group in () if name.endswith("properties") else _groups_in_conflict(versions):
+    for group in () if name.endswith(_USERS_KEYS_FIELDS) else _groups_in_conflict(versions):
         values = Sides(*({key: fields[key] for key in group if key in fields} for fields in versions))
         present = [key for key in group if any(key in fields for fields in values)]
         chosen = values.of(choose(prefix + " and ".join(present), values))

@@ -31,6 +31,7 @@ const Markers := preload("markers.gd")
 const Net := preload("net.gd")
 const Saves := preload("saves.gd")
 const Scenery := preload("scenery/scenery.gd")
+const Scenes := preload("scenes/scenes.gd")
 const WorldFires := preload("world_fires.gd")
 ## The interval at which regions that have not been used since the last time are unloaded.
 const TRIM_S := 8.0
@@ -76,6 +77,11 @@ var link: Link:
 	get:
 		_load()
 		return _link
+## The instances of the game's own scenes.
+var scenes: Scenes:
+	get:
+		_load()
+		return _scenes
 ## The name of the scenario that was last started; empty after `reset`.
 var playing: String:
 	get:
@@ -95,6 +101,7 @@ var _saves: Saves
 var _budget := FrameBudget.new()
 var _collision: Collision
 var _markers: Markers
+var _scenes: Scenes
 var _assets: Assets
 var _players: Dictionary[Node3D, int] = {}
 var _since_trim_s := 0.0
@@ -110,6 +117,7 @@ func _process(delta: float) -> void:
 		_fires.advance_within(delta, _budget.deadline_us(FrameBudget.CLOCK))
 	var viewers := _viewers()
 	_collision.advance(viewers)
+	_scenes.advance(viewers)
 	for island_fire: IslandFire in _fires.island_fires.values():
 		island_fire.smoke.advance(island_fire.to_island(viewers), time_s, delta, _budget.deadline_us(FrameBudget.SMOKE))
 	var camera := get_viewport().get_camera_3d()
@@ -238,6 +246,8 @@ func objects_in(group := "", island := "") -> PackedStringArray:
 ## Returns whether the scenery and collision near every viewer have been loaded.
 func is_loaded() -> bool:
 	var is_drawn := is_inside_tree() and get_viewport().get_camera_3d() != null
+	if _scenes and not _scenes.is_settled():
+		return false
 	return _collision != null and _collision.is_settled() and (not is_drawn or scenery != null and scenery.is_settled())
 
 
@@ -335,11 +345,20 @@ func _load() -> WorldFires:
 		_link.edits.assets_changed.connect(_on_assets_edited)
 		_link.edits.markers_changed.connect(_on_markers_edited)
 		_markers = Markers.new(_fires.islands)
+		_add_scenes()
 		add_child(_link)
 		add_child(_net)
 		add_child(_collision)
 		add_child(_markers)
 	return _fires
+
+
+func _add_scenes() -> void:
+	_scenes = Scenes.new(_fires)
+	_collision.is_replaced = _scenes.replaces
+	for number in _fires.islands.size():
+		_scenes.colliders_changed.connect(func() -> void: _collision.refresh(number))
+	add_child(_scenes)
 
 
 ## Returns the folder of the level's data. A scene that inherits the level's lies elsewhere, and one that is made local
@@ -412,6 +431,8 @@ func _players_for_link() -> Array[Dictionary]:
 
 
 func _on_land_edited(island: Island, what: String, key: Vector2i) -> void:
+	if what in ["objects", "plants"]:
+		_scenes.refresh()
 	if what in ["height", "holes", "objects"]:
 		_collision.refresh(_fires.islands.find(island))
 	if scenery and scenery.island == island:
@@ -422,10 +443,12 @@ func _on_land_edited(island: Island, what: String, key: Vector2i) -> void:
 
 func _on_markers_edited(island: Island) -> void:
 	_markers.refresh(island)
+	_scenes.refresh()
 	markers_changed.emit(island.name)
 
 
 func _on_assets_edited() -> void:
+	_scenes.refresh()
 	if scenery:
 		var island := scenery.island
 		flames.follow(null)
@@ -439,6 +462,7 @@ func _on_assets_edited() -> void:
 
 func _create_assets_and_flames() -> void:
 	_assets = Assets.new(_folder(), settings, _fires.art, _assets)
+	_assets.scenes = _scenes
 	flames = Flames.new(settings, _assets.billows, _assets.sounds)
 	flames.intensity_signalled.connect(_on_intensity_signalled)
 	add_child(flames)

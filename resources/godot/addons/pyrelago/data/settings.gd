@@ -84,3 +84,8 @@ var ember_yield: PackedFloat64Array
 # The prototypes of plants.
 var plant_height_m: PackedFloat64Array
 var combustibility: PackedFloat64Array
+
+# The `path` and the `scale` of the game's scenes: by a prefab's id, a prototype's index, and a marker's kind.
+var prefab_scenes: Dictionary
+var plant_scenes: Dictionary
+var marker_scenes: Dictionary

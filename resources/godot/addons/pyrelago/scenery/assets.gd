@@ -3,6 +3,7 @@ extends RefCounted
 
 const Files := preload("../data/files.gd")
 const Models := preload("models.gd")
+const Scenes := preload("../scenes/scenes.gd")
 const Settings := preload("../data/settings.gd")
 const Textures := preload("textures.gd")
 
@@ -14,6 +15,7 @@ var sounds: Dictionary
 var settings: Settings
 var textures: Textures
 var models: Models
+var scenes: Scenes
 
 var _shaders_with_holes: Dictionary[Shader, Shader] = {}
 

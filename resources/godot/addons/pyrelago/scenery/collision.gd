@@ -10,6 +10,9 @@ const REACH_M := 96.0
 ## This many tiles are kept after they were last wanted.
 const SPARE_TILES := 256
 
+## Tells whether a scene of the game's collides in an object's place, from its island's objects and its index.
+var is_replaced: Callable
+
 var _islands: Array[Island]
 ## Tells whether an object has come down, from its island's number and its index.
 var _has_fallen: Callable
@@ -156,6 +159,7 @@ func _add_objects(body: StaticBody3D, key: Vector3i, rect: Rect2) -> PackedInt32
 	for index in objects.near(rect.get_center().x, rect.get_center().y, rect.size.x / 2.0, rect.size.y / 2.0):
 		var shape := objects.shape(index)
 		var is_here := _key_at(key.z, island.west + shape.x, island.north + shape.z) == key
+		is_here = is_here and not is_replaced.call(objects, index)
 		if is_here and not (objects.unsupported[index] or _shapes.has(Vector2i(index, key.z))):
 			var collider := _object_collider(objects, index)
 			collider.position += island.origin() - body.position

@@ -9,6 +9,8 @@ const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
 const Models := preload("models.gd")
 const Region := preload("../data/region.gd")
+const ReplaceableBatch := preload("../scenes/replaceable_batch.gd")
+const Site := preload("../scenes/site.gd")
 const SHADER := preload("../shaders/plant.gdshader")
 const CHUNK_M := 128.0
 const REACH_M := 400.0
@@ -109,14 +111,30 @@ func _add(buffers: Dictionary, key: Vector4i, version: int) -> void:
 	chunks[key] = Node3D.new()
 	chunks[key].set_meta(&"version", version)
 	chunks[key].position = _island.origin() + _corner(Vector2i(key.x, key.y))
-	var batches := Batches.new(chunks[key], _material_for.bind(region_key), false)
 	for prototype: int in buffers:
-		var levels := _assets.models.loaded("plant_%d" % prototype)
-		var height_m := _assets.settings.plant_height_m[prototype]
-		for node in batches.add(levels, buffers[prototype], FINE_M, maxf(height_m / MIN_HEIGHT_SHARE, FINE_M)):
-			node.set_meta(&"prototype", prototype)
-			node.cast_shadow = int(height_m > 2.0) as GeometryInstance3D.ShadowCastingSetting
+		var draw_copies := _draw_copies.bind(_assets.models.loaded("plant_%d" % prototype), prototype, region_key)
+		if _assets.settings.plant_scenes.has(prototype):
+			var keys := _site_keys(buffers[prototype], _corner(Vector2i(key.x, key.y)), prototype)
+			chunks[key].add_child(ReplaceableBatch.new(_assets.scenes, buffers[prototype], keys, draw_copies))
+		else:
+			draw_copies.call(chunks[key], buffers[prototype])
 	add_child(chunks[key])
+
+
+func _draw_copies(parent: Node3D, buffer: PackedFloat32Array, levels: Array, prototype: int, region: Vector2i) -> void:
+	var height_m := _assets.settings.plant_height_m[prototype]
+	var batches := Batches.new(parent, _material_for.bind(region), false)
+	for node in batches.add(levels, buffer, FINE_M, maxf(height_m / MIN_HEIGHT_SHARE, FINE_M)):
+		node.set_meta(&"prototype", prototype)
+		node.cast_shadow = int(height_m > 2.0) as GeometryInstance3D.ShadowCastingSetting
+
+
+func _site_keys(buffer: PackedFloat32Array, corner: Vector3, prototype: int) -> Array:
+	var keys := []
+	for at in range(0, buffer.size(), Batches.TRANSFORM_FLOATS):
+		var place := corner + Vector3(buffer[at + 3], buffer[at + 7], buffer[at + 11])
+		keys.append(Site.plant_key(_island, place, prototype))
+	return keys
 
 
 ## Returns whether the models of a chunk's plants have loaded, and starts to load those that have not.

@@ -9,6 +9,8 @@ const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
 const Models := preload("models.gd")
 const Objects := preload("../data/objects.gd")
+const ReplaceableBatch := preload("../scenes/replaceable_batch.gd")
+const Site := preload("../scenes/site.gd")
 const SHADER := preload("../shaders/prop.gdshader")
 const REACH_M := 1200.0
 const FINE_M := 200.0
@@ -16,6 +18,7 @@ const FINE_M := 200.0
 const ROW := 256
 const TEXELS := 4
 
+var _island: Island
 var _objects: Objects
 var _assets: Assets
 var _burn: Burn
@@ -29,6 +32,7 @@ var _stale := false
 
 
 func _init(island: Island, assets: Assets) -> void:
+	_island = island
 	_objects = island.objects
 	_assets = assets
 	_waiting = _objects.batches
@@ -47,11 +51,13 @@ func load_models(jobs: Jobs) -> bool:
 	var still_waiting := []
 	for batch: Dictionary in _waiting:
 		var levels := _assets.models.request(batch.model, jobs)
-		if levels:
-			for node in Batches.new(self, _material_for, true).add(levels, batch.buffer, FINE_M, REACH_M):
-				node.extra_cull_margin = 4.0
-		else:
+		if not levels:
 			still_waiting.append(batch)
+		elif _assets.settings.prefab_scenes.has(_objects.placement_prefabs[_placement_at(batch.buffer, 0)]):
+			var keys := _site_keys(batch.buffer)
+			add_child(ReplaceableBatch.new(_assets.scenes, batch.buffer, keys, _draw_copies.bind(levels)))
+		else:
+			_draw_copies(self, batch.buffer, levels)
 	_waiting = still_waiting
 	return _waiting.is_empty()
 
@@ -72,6 +78,23 @@ func advance(burn: Burn, time_s: float) -> void:
 		_texture.update(_image)
 	for material: ShaderMaterial in _materials.values():
 		material.set_shader_parameter(&"now_s", time_s)
+
+
+func _draw_copies(parent: Node3D, buffer: PackedFloat32Array, levels: Array) -> void:
+	for node in Batches.new(parent, _material_for, true).add(levels, buffer, FINE_M, REACH_M):
+		node.extra_cull_margin = 4.0
+
+
+## Returns the placement whose instance starts at an offset in a buffer. Its custom data is its first part's texel.
+func _placement_at(buffer: PackedFloat32Array, at: int) -> int:
+	return _objects.placement[int(buffer[at + 16]) + ROW * int(buffer[at + 17])]
+
+
+func _site_keys(buffer: PackedFloat32Array) -> Array:
+	var keys := []
+	for at in range(0, buffer.size(), Batches.TRANSFORM_FLOATS + Batches.COLOUR_AND_DATA_FLOATS):
+		keys.append(Site.object_key(_island, _objects.placement_ids[_placement_at(buffer, at)]))
+	return keys
 
 
 func _material_for(surface: Models.Surface) -> ShaderMaterial:
