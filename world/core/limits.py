@@ -28,6 +28,7 @@ MAX_DECODER_BYTES = 2 * 2**30
 MAX_KIT_MODELS = 2000
 MAX_KIT_BYTES = 4 * 2**30
 """The most that the files under one folder may come to in one import."""
+MAX_SCENE_CONVERSION_S = 120.0
 MAX_TEXTURE_SIDE = 8192
 MAX_TABLE_BYTES = 64 * 2**20
 MAX_TEXT_BYTES = 64 * 2**20

@@ -10,7 +10,7 @@ from pyrelago.world.assets.model_parts import BURNS_BY_USE, build_parts
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
 from pyrelago.world.assets.sources.model import Model, SourceAsset, SourceModel, missing_names
-from pyrelago.world.assets.sources.shapes import NodeLevels, read_nodes, shape_nodes, size_of
+from pyrelago.world.assets.sources.shapes import NodeLevels, joined, read_nodes, shape_nodes, size_of
 from pyrelago.world.core.art_paths import portable_name
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.limits import MAX_PART_M
@@ -130,4 +130,8 @@ def _is_stale(model: Model) -> bool:
 
 
 def _measured(asset: SourceAsset, shapes: NodeLevels) -> SourceAsset:
-    return SourceAsset(asset.source.replace(size_m=size_of(shapes).round(3).tolist()), asset.files)
+    """A plant's height is that of its top, and a scene's may have roots under its origin."""
+    size_m = size_of(shapes)
+    if asset.source.from_scene and asset.source.use == "plant":
+        size_m[1] = joined(shapes).corners[..., 1].max()
+    return SourceAsset(asset.source.replace(size_m=size_m.round(3).tolist()), asset.files)

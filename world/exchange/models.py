@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -17,8 +18,11 @@ from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.core.record import unused_id, unused_name
 from pyrelago.world.edits.asset_batches import apply_burn_preset
 from pyrelago.world.edits.assets import edit_prefab, edit_species
+from pyrelago.world.edits.game_scenes import set_prefab_scene, set_species_scene
 from pyrelago.world.edits.sources import put_prefab, put_species
 from pyrelago.world.exchange.model_files import KitReader, ModelFile, ReadModel, find_model_files
+from pyrelago.world.exchange.scene_files import convert_scene, is_scene_file
+from pyrelago.world.io.godot.program import find_godot
 from pyrelago.world.io.mesh.reader import ModelNode
 from pyrelago.world.model.art import ArtUser, add_kit
 from pyrelago.world.model.species import is_built_in
@@ -46,6 +50,8 @@ class ModelRequest(NamedTuple):
     split: bool = False
     burns: float | BurnPreset | None = None
     tags: Sequence[str] = ()
+    scene: str | None = None
+    """The scene of the game's that the file was made from."""
 
 
 class _Incoming(NamedTuple):
@@ -78,6 +84,7 @@ def import_models(
     wood: Sequence[str] = (),
     texture_folder: Path | str | None = None,
     tags: Sequence[str] = (),
+    godot: str = "",
     skip_unusable: bool = False,
     imported: Callable[[ImportedModel], object] | None = None,
     warn: Warn = ignore_warning,
@@ -87,6 +94,7 @@ def import_models(
 
     A model that was imported earlier under the same name takes the new shape. One that cannot be used stops the
     import, unless it was found in a folder or `skip_unusable` is given: then it is left out, with a warning.
+    A Godot scene is read by the program `godot`, unless `GODOT` names another; with neither, by one on the PATH.
     """
     if use not in get_args(ModelUse):
         raise InputError(f"A mesh cannot be a {use!r}. It can be a {', a '.join(get_args(ModelUse))}.")
@@ -94,19 +102,28 @@ def import_models(
         raise InputError("Give a scale or a height, and not both.")
     sizing = {"height_m": height_m} if scale is None else {"scale": scale}
     options = ModelOptions.create(use=use, z_up=z_up, vertex_colours=vertex_colours, leaves=leaves, wood=wood, **sizing)
-    found = find_model_files(files, progress)
-    if name and (len(found) > 1 or split):
+    paths = list(dict.fromkeys(map(Path, files)))
+    scenes = list(filter(is_scene_file, paths))
+    others = [path for path in paths if not is_scene_file(path)]
+    found = find_model_files(others, progress) if others or not scenes else []
+    if name and (len(found) + len(scenes) > 1 or split):
         raise InputError("A name is for one model, and this would import several. Leave it out.")
-    found = [file._replace(name=name.strip() if name else file.name) for file in found]
-    return import_requested(
-        world,
-        [ModelRequest(file, options, split, burns, tags) for file in found],
-        texture_folder=texture_folder,
-        skip_unusable=skip_unusable,
-        imported=imported,
-        warn=warn,
-        progress=progress,
-    )
+    if scenes and (split or z_up or height_m is not None):
+        raise InputError("A scene comes in as it stands in Godot, at a --scale. Leave out --split, --z-up and --height.")
+    requests = [ModelRequest(file, options, split, burns, tags) for file in found]
+    with TemporaryDirectory() as folder:
+        for path in scenes:
+            world, file, scene = convert_scene(world, path, Path(folder), find_godot(godot), warn, progress)
+            requests.append(ModelRequest(file, options.replace(from_scene=True), False, burns, tags, scene))
+        return import_requested(
+            world,
+            [one._replace(file=one.file._replace(name=name.strip())) if name else one for one in requests],
+            texture_folder=texture_folder,
+            skip_unusable=skip_unusable,
+            imported=imported,
+            warn=warn,
+            progress=progress,
+        )
 
 
 def import_requested(
@@ -164,10 +181,12 @@ def import_requested(
             in_place = lies_in_art(reader.originals[model.read.file], f"{kit}/{model.read.file}")
             world, source = _with_model(world, user, model, kit, own_progress, in_place=in_place)
             world = _with_settings(world, user, model.request.burns, model.request.tags)
+            if scene := model.request.scene:
+                world = (set_species_scene if user.kind == "species" else set_prefab_scene)(world, user.id, scene)
             done += 1
             if imported:
                 originals = zip(source.art_paths, map(reader.originals.__getitem__, source.paths), strict=True)
-                imported(ImportedModel(user, model.name, dict(originals)))
+                imported(ImportedModel(user, model.name, {} if scene else dict(originals)))
     return world
 
 
@@ -194,7 +213,7 @@ def _shaped(request: ModelRequest, read: ReadModel, warn: Warn) -> Iterator[_Inc
             shapes = shape_nodes(f"{root!r} in {file.path}", read.nodes, own, warn)
             yield _Incoming(request, root[:80].strip() or file.name, read, own, shapes, warn)
         return
-    is_whole = options.root is None
+    is_whole = options.root is None and not options.from_scene
     if is_whole and options.use != "building" and (things := separate_things(read.nodes, z_up=options.z_up)):
         listed = ", ".join(things[:_MAX_NAMED]) + (" and more" if len(things) > _MAX_NAMED else "")
         warn(

@@ -1,29 +1,15 @@
-"""Finding Godot, and starting an exported project in it."""
+"""Starting an exported project in Godot."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from pyrelago.world.core.errors import InputError, explain_os_errors
+from pyrelago.world.core.errors import explain_os_errors
+from pyrelago.world.io.godot.program import find_godot
 
+__all__ = ["LOG_NAME", "find_godot", "start_game"]
 LOG_NAME = "godot.log"
-_PROGRAM_NAMES = "godot4", "godot", "Godot", "org.godotengine.Godot"
-
-
-def find_godot(remembered: str = "") -> Path | None:
-    """Return the Godot program that `GODOT` names, or else the remembered one, or else one on the PATH.
-
-    A macOS app stands for the program inside it.
-    """
-    named = os.environ.get("GODOT")
-    for name in [named] if named else filter(None, (remembered, *_PROGRAM_NAMES)):
-        if found := shutil.which(name) or shutil.which(Path(name) / "Contents/MacOS/Godot"):
-            return Path(found)
-    if named:
-        raise InputError(f"GODOT is set to {named}, which is not a program. Set it to Godot's own file, or unset it.")
-    return None
 
 
 def start_game(godot: Path, project: Path, options: Mapping[str, object], link: str = "") -> subprocess.Popen[bytes]:

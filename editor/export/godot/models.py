@@ -12,6 +12,7 @@ from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
 from pyrelago.world.assets.prefab import Part, PieceFinish, PrefabLibrary
 from pyrelago.world.assets.prototype import Prototype
+from pyrelago.world.assets.sources.model import ModelSource, SourceModel
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.io.mesh.materials import SurfaceMaterial
 from pyrelago.world.io.mesh.triangles import Mesh
@@ -44,10 +45,20 @@ def scenes_data(world: World) -> dict[str, Any]:
     prefabs = (prefab for prefab in world.prefabs.entries if prefab.scene)
     plants = ((index, one) for index, one in enumerate(world.prototypes) if one.traits.scene)
     return {
-        "prefab_scenes": {one.id: {"path": one.scene, "scale": 1.0} for one in prefabs},
-        "plant_scenes": {index: {"path": one.traits.scene, "scale": 1.0} for index, one in plants},
+        "prefab_scenes": {one.id: {"path": one.scene, "scale": _scene_scale(one.source)} for one in prefabs},
+        "plant_scenes": {index: {"path": one.traits.scene, "scale": _plant_scene_scale(one)} for index, one in plants},
         "marker_scenes": {kind: {"path": path, "scale": 1.0} for kind, path in world.game.marker_scenes.items()},
     }
+
+
+def _scene_scale(source: ModelSource | None) -> float:
+    """A scene is scaled as the model that was made from it is. Any other model has a size of its own."""
+    return source.scale if source and source.from_scene else 1.0
+
+
+def _plant_scene_scale(prototype: Prototype) -> float:
+    source = prototype.mesh.asset.source if isinstance(prototype.mesh, SourceModel) else None
+    return source.scale * prototype.traits.height_m / source.size_m[1] if source and source.from_scene else 1.0
 
 
 def _prop_surfaces(library: PrefabLibrary, parts: list[Part], level: int) -> Iterator[dict[str, Any]]:

@@ -9,9 +9,11 @@ from pyrelago.editor.app.session.asset_choice import AssetChoice
 from pyrelago.editor.features.imports.commands import ImportCommands, rasters_and_tables
 from pyrelago.editor.features.imports.models.commands import ModelCommands
 from pyrelago.editor.features.imports.models.drops import models_among
+from pyrelago.editor.features.imports.models.scenes import choose_scenes, import_scenes
 from pyrelago.editor.features.imports.originals.source_panel import SourcePanel
 from pyrelago.editor.features.imports.originals.watcher import OriginalsWatcher
 from pyrelago.editor.registry.hooks import hookimpl
+from pyrelago.world.assets.game_scenes import SCENE_SUFFIXES
 from pyrelago.world.io.mesh.reader import MODEL_SUFFIXES
 from pyrelago.world.io.raster.formats.detection import READ_SUFFIXES
 from pyrelago.world.io.table.reader import TABLE_SUFFIXES
@@ -27,6 +29,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
     commands = [
         task("import", "Import a layer…", imports.import_layer, ("Ctrl+I",)),
         task("import.model", "Import models…", models.import_models, ("Ctrl+Shift+I",), "mdi6.import"),
+        task("import.scene", "Import Godot scenes…", partial(choose_scenes, editor)),
         task("import.table", "Import a palette or placements…", imports.import_table),
     ]
     yield MenuSection("File", commands, 30)
@@ -47,6 +50,7 @@ def pyrelago_importers(editor: Editor) -> Iterator[Importer]:
     imports = editor.component(ImportCommands)
     importer = partial(Importer, in_menu=False)
     models = editor.component(ModelCommands)
+    yield importer("scene", "a Godot scene", SCENE_SUFFIXES, partial(import_scenes, editor), order=5)
     yield importer("model", "a model", tuple(MODEL_SUFFIXES), models.import_models, models_among, order=10)
     yield importer("raster", "a layer", tuple(READ_SUFFIXES), imports.import_rasters, rasters_and_tables, order=20)
     yield importer("table", "a table", tuple(TABLE_SUFFIXES), lambda paths: imports.import_table(*paths), order=40)

@@ -38,6 +38,7 @@ class ModelOptions(Record):
     vertex_colours: bool | None = optional(None, "By default they are used, unless they would blacken a textured plant")
     leaves: tuple[str, ...] = optional((), "The surfaces of a plant that burn away, whatever was guessed")
     wood: tuple[str, ...] = optional((), "The surfaces of a plant that stay, whatever was guessed")
+    from_scene: bool = optional(False, "Whether it was made from a scene of the game's, whose origin it keeps")
 
 
 class ModelSource(ModelOptions):
@@ -148,3 +149,8 @@ Model = AssetFile | SourceModel
 def files_of(model: Model) -> list[AssetFile]:
     """Return the files that a model is read from."""
     return list(model.asset.files.values()) if isinstance(model, SourceModel) else [model]
+
+
+def is_from_scene(model: Model) -> bool:
+    """Return whether a model was made from a scene of the game's."""
+    return isinstance(model, SourceModel) and model.asset.source.from_scene

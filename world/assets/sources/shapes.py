@@ -53,10 +53,12 @@ def shape_nodes(
         raise InputError(f"{label} no longer has anything called {options.root!r}. Put that back, or import it again.")
     if options.use == "building" and len(shapes) > MAX_PREFAB_PARTS:
         raise InputError(f"{label} has {len(shapes):,} parts, and the limit is {MAX_PREFAB_PARTS:,}. Join some.")
+    if options.from_scene and (options.z_up or options.root):
+        raise InputError(f"{label} shows a scene as it stands in Godot. Turn or split it there, and import it again.")
     if options.z_up:
         shapes = _mapped(shapes, lambda mesh: mesh.transformed(_Z_UP_TO_Y_UP))
     scale = _scale(label, size_of(shapes), options)
-    pivot = _pivot(shapes, on_trunk=options.use == "plant")
+    pivot = np.zeros(3) if options.from_scene else _pivot(shapes, on_trunk=options.use == "plant")
     shapes = _mapped(shapes, lambda mesh: mesh.transformed(scale, -scale * pivot))
     if options.vertex_colours is None and options.use == "plant" and _is_blackened(joined(shapes)):
         warn(f"The vertex colours of {label} would blacken it, so they were left out. --vertex-colours keeps them.")

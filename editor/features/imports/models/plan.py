@@ -176,7 +176,8 @@ class KitPlan:
 
     def _new_entry(self, origin: ModelOrigin, name: str, root: str | None = None) -> KitEntry:
         if old := self._by_name.get(name.casefold()):
-            entry = replace(old, origin=origin, name=name, options=old.options.replace(root=root))
+            options = old.options.replace(root=root, from_scene=False)
+            entry = replace(old, origin=origin, name=name, options=options)
         else:
             folders = folder_tags(origin)[::-1] if isinstance(origin, ModelFile) else []
             use = use_by_name([name, *folders])

@@ -1,0 +1,1 @@
+"""Running Godot, to turn a game's scene into a model's file."""
