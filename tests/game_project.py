@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pyrelago.world.assets.piece_meshes import build_piece_mesh
+
 LISTENER = """extends Node3D
 @export var cattle := 0
 @export var price := 0.0
@@ -17,16 +19,16 @@ func _ready():
     at_ready = [cattle, price, motto, team, locked, floors].map(func(one): return [one, type_string(typeof(one))])
 
 func fire_ignited(ago_s):
-    heard.append(["ignited", ago_s])
+    heard.append(["ignited", get_parent().get_parent().time_s - ago_s])
 
 func fire_burning(intensity):
     hottest = max(hottest, intensity)
 
 func FireCollapsed(ago_s):
-    heard.append(["collapsed", ago_s])
+    heard.append(["collapsed", get_parent().get_parent().time_s - ago_s])
 
 func fire_put_out(ago_s):
-    heard.append(["put out", ago_s])
+    heard.append(["put out", get_parent().get_parent().time_s - ago_s])
 """
 BARN = """[gd_scene format=3]
 [ext_resource type="Script" path="res://things/listener.gd" id="1"]
@@ -74,3 +76,7 @@ def write_game(folder: Path) -> Path:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     return folder
+
+
+def meshes_of(world, id):
+    return [build_piece_mesh(part.pieces[0], world.prefabs)[0] for part in world.prefabs[id].parts]

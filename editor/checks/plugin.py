@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from pyrelago.editor.checks.agreement import check_instances, check_overlaps, check_seams
-from pyrelago.editor.checks.assets import check_budget, check_files, check_meshes, check_scenes, check_stamps, check_textures
+from pyrelago.editor.checks.assets import (
+    check_budget,
+    check_files,
+    check_meshes,
+    check_scenes,
+    check_stamps,
+    check_textures,
+)
 from pyrelago.editor.checks.check import Check
 from pyrelago.editor.checks.ignitions import check_ignitions
 from pyrelago.editor.checks.objects import check_objects

@@ -11,7 +11,8 @@ from pyrelago.editor.cli.terminal import WorldArgument, progress_bar, warn
 def export(
     world: WorldArgument,
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[FOLDER]", help="By default, the Godot project that the world is linked to.")
+        Path | None,
+        typer.Argument(metavar="[FOLDER]", help="By default, the Godot project that the world is linked to."),
     ] = None,
     target: Annotated[
         str | None,

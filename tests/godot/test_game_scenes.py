@@ -1,14 +1,19 @@
 """A level in a team's own game, whose scenes stand for its objects, plants and markers. It runs from a pack."""
 
+import shutil
+
 import numpy as np
 import pytest
 
 import pyrelago.world as api
 from pyrelago.editor.export.exporting import export
 from pyrelago.fire import burn
-from tests.game_project import write_game
+from pyrelago.world.io.godot.labelled_box import labelled_box_glb
+from tests.commands import pyrelago
+from tests.game_project import BARN_BOUNDS, meshes_of, write_game
 from tests.godot import engine
-from tests.support import plants_of, with_placements, with_plants, world_of
+from tests.mesh_files import bounds
+from tests.support import files_in, plants_of, with_placements, with_plants, world_of
 
 pytestmark = pytest.mark.xdist_group("game_scenes")
 ORIGIN = 1000, -300
@@ -52,15 +57,11 @@ SCRIPT = """
     result.hits = [hit.call(40, 40), hit.call(20, 100), hit.call(40, 100)]
 
     level.play_scenario("test")
-    var heard_at = []
     for second in range(2, 900, 2):
         level.advance(2.0)
         scenes.advance(PackedVector3Array([root.get_camera_3d().position]))
-        await frames(3 if second < 200 else 1)
-        while heard_at.size() < barn.heard.size():
-            heard_at.append([barn.heard[heard_at.size()][0], second - barn.heard[heard_at.size()][1]])
     await frames(20)
-    result.heard = heard_at
+    result.heard = barn.heard
     result.hottest = barn.hottest
     result.ground = ([scenes.find("chest")] + trees.call()).map(func(node):
         return [node.heard.map(func(one): return one[0]), level.arrival_at(node.position.x, node.position.z) < INF])
@@ -69,17 +70,34 @@ SCRIPT = """
     result.far = [is_instance_valid(barn), scenes.find("barn-2").heard, trees.call().size()]
     result.far_props = drawn.call(level.scenery.props)
     await visit.call(40)
-    result.late = scenes.find("barn-1").heard.map(func(one): return [one[0], level.time_s - one[1]])
+    result.late = scenes.find("barn-1").heard
     level.reset()
     await frames(20)
     await visit.call(40)
     result.after_reset = scenes.find("barn-1").heard
 """
+BUILD = """
+    var farm = Node3D.new()
+    var code = GDScript.new()
+    code.source_code = given.code
+    code.reload()
+    farm.set_script(code)
+    for part in [load("res://things/barn.tscn").instantiate(), load("res://card.glb").instantiate(), CSGBox3D.new()]:
+        part.position.z = 10 * farm.get_child_count()
+        farm.add_child(part)
+        part.owner = farm
+    var packed = PackedScene.new()
+    packed.pack(farm)
+    ResourceSaver.save(packed, "res://farm.scn", ResourceSaver.FLAG_COMPRESS)
+    farm.free()
+"""
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    return write_game(tmp_path_factory.mktemp("game"))
+    folder = write_game(tmp_path_factory.mktemp("game"))
+    (folder / "card.glb").write_bytes(labelled_box_glb("card"))
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -148,7 +166,7 @@ def test_the_barn_hears_of_its_fire_once_as_a_whole_and_again_when_it_comes_back
     assert times_s[0] < times_s[1] < times_s[2]
     assert found["hottest"] > 0.9
     assert found["far"] == [False, [], 0]
-    assert found["late"] == [[event, pytest.approx(time_s, abs=2)] for event, time_s in found["heard"]]
+    assert found["late"] == [[event, pytest.approx(time_s)] for event, time_s in found["heard"]]
     assert found["after_reset"] == []
 
 
@@ -166,3 +184,30 @@ def test_a_scene_that_cannot_be_used_gives_one_warning_and_our_own_collider(foun
     assert "menu.tscn has no Node3D" in found["warnings"][1]
     assert found["absent"] == [None] * 3
     assert min(found["hits"][1:]) > 11.5
+
+
+def test_a_binary_scene_comes_in_with_its_origin_and_textures_and_none_of_the_games_code_runs(project, found, tmp_path):
+    game = shutil.copytree(project, tmp_path / "game", ignore=shutil.ignore_patterns("addons", "level"))
+    trace = tmp_path / "ran"
+    code = f'extends Node\nstatic func _static_init():\n\tFileAccess.open("{trace.as_posix()}", FileAccess.WRITE)\n'
+    engine.run_script(game, BUILD, code=code)
+    trace.unlink()
+    (game / "things/listener.gd").write_text(code)
+    (game / "project.godot").write_text('config_version=5\n[autoload]\nSpy="*res://things/listener.gd"\n')
+    before = files_in(game)
+    api.save_world(world_of((9, 9)), tmp_path / "world")
+    assert pyrelago("import", tmp_path / "world", "building", game / "farm.scn").stderr == ""
+    assert not trace.exists()
+    assert files_in(game) == before
+    world = api.open_world(tmp_path / "world")
+    assert (world.game.godot_project, world.prefabs["farm"].scene) == ("../game", "res://farm.scn")
+    barn, card, box = sorted(meshes_of(world, "farm"), key=lambda mesh: mesh.corners[..., 2].mean())
+    assert np.array(bounds(barn)) == pytest.approx(np.array(BARN_BOUNDS))
+    assert barn.materials[0].colour == pytest.approx((1, 0, 0, 1))
+    assert card.materials[0].colour_texture.image.decode()[20, 20, :3] == pytest.approx((0x47, 0x8C, 0xBF), abs=10)
+    assert np.array(bounds(box)) == pytest.approx(np.array([(-0.5, -0.5, 19.5), (0.5, 0.5, 20.5)]))
+
+    for file in (game / ".godot/imported").iterdir():
+        file.unlink()
+    with pytest.raises(api.InputError, match="Open its project in Godot once"):
+        api.import_model(world, "prop", game / "farm.scn")

@@ -109,7 +109,9 @@ def import_models(
     if name and (len(found) + len(scenes) > 1 or split):
         raise InputError("A name is for one model, and this would import several. Leave it out.")
     if scenes and (split or z_up or height_m is not None):
-        raise InputError("A scene comes in as it stands in Godot, at a --scale. Leave out --split, --z-up and --height.")
+        raise InputError(
+            "A scene comes in as it stands in Godot, at a --scale. Leave out --split, --z-up and --height."
+        )
     requests = [ModelRequest(file, options, split, burns, tags) for file in found]
     with TemporaryDirectory() as folder:
         for path in scenes:

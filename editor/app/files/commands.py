@@ -284,7 +284,9 @@ class FileCommands:
 
     def _switch_to(self, document: Document, recovered_from: AutosaveSlot | None = None) -> None:
         folder = document.folder
-        document.world.provenance.home = folder and folder.resolve()  # it may have been read from a cache or an autosave
+        document.world.provenance.home = (
+            folder and folder.resolve()
+        )  # it may have been read from a cache or an autosave
         self._session.open(document, recovered_from)
         self.release(but=document.folder)
         if document.folder:

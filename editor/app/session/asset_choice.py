@@ -166,7 +166,9 @@ class AssetChoice(Extension):
         """Have the selected asset stand for one of the game's scenes, or for none."""
         if asset := self.selected:
             edit = set_species_scene if isinstance(asset, Species) else set_prefab_scene
-            self._selection.document.edit(f"Set the scene of {asset.name}", edit(self._selection.world, asset.id, scene))
+            self._selection.document.edit(
+                f"Set the scene of {asset.name}", edit(self._selection.world, asset.id, scene)
+            )
 
     def apply_preset(self, preset: BurnPreset) -> None:
         """Make all the selected assets burn as a preset says, as one undo step."""

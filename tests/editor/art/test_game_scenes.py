@@ -1,6 +1,6 @@
 """Linking a game, and choosing and dropping its scenes, in the real window."""
 
-from pyrelago.editor.scene.selected import SelectedMarker
+from pyrelago.editor.scene.selected import SelectedAsset, SelectedMarker
 from pyrelago.world import Marker, put_marker, save_world
 from tests.game_project import write_game
 from tests.support import world_of
@@ -28,7 +28,7 @@ def test_link_a_game_drop_a_scene_and_name_others(start_editor, tmp_path):
     assert barn.parts[0].size == (4, 3, 6)
     field = designer.panel("asset").scene.path
     assert field.text() == barn.scene == "res://things/barn.tscn"
-    designer.choose_asset("oak")
+    session.selection.select_many([SelectedAsset("oak", True)])
     designer.enter(field, BARE)
     assert {prototype.traits.scene for prototype in session.world.prototypes} == {BARE}
 

@@ -41,7 +41,9 @@ def test_the_fields_are_saved_and_compared_and_leave_no_trace_once_unset(tmp_pat
     assert all(after[name] == data for name, data in before.items() if not name.startswith("cache"))
 
 
-@pytest.mark.parametrize("scene", ["barn.tscn", "res://barn.gd", "res://../barn.tscn", "res://a\n.tscn", "user://a.scn"])
+@pytest.mark.parametrize(
+    "scene", ["barn.tscn", "res://barn.gd", "res://../barn.tscn", "res://a\n.tscn", "user://a.scn"]
+)
 def test_a_path_that_is_not_a_scenes_in_the_project_is_refused(scene):
     for edit in api.set_prefab_scene, api.set_marker_scene:
         with pytest.raises(api.InputError, match="it must"):

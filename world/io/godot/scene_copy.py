@@ -1,6 +1,6 @@
 """Copying a scene, with the resources that it uses and none of its code, into an empty Godot project.
 
-Godot runs a project's autoloads and extensions and a scene's scripts, and writes to the project. In a copy there are none.
+Godot runs a project's autoloads and extensions and a scene's scripts, and writes to the project. A copy is safe.
 """
 
 import re
@@ -72,7 +72,7 @@ def _without_code(file: Path) -> tuple[bytes, list[bytes]]:
 
 
 def _disarmed(resource: bytes) -> bytes:
-    """Turn built-in scripts into bare resources. The two classes' names are as long, so a binary file's offsets hold."""
+    """Turn built-in scripts into bare resources. The two names are as long, so a binary file's offsets hold."""
     return resource.replace(b"GDScript", b"Resource")
 
 

@@ -31,7 +31,7 @@ func _init(island: Island, settings: Settings, library: Library) -> void:
 func add_items(viewer: Vector3, reach_m: float, found: Dictionary[Variant, Site]) -> void:
 	for cell in _cells:
 		if _gap_m(cell, CELL_M, viewer) <= reach_m:
-			for key: String in _cells[cell]:
+			for key: Variant in _cells[cell]:
 				var site: Site = _cells[cell][key]
 				if site.pose.origin.distance_to(viewer) <= reach_m and _library.is_usable(site.path):
 					_note_ground_fuel(site)
@@ -52,7 +52,7 @@ func add_plants(
 			if _gap_m(chunk, PLANT_CHUNK_M, from) <= reach_m:
 				for at in _plants_near(region.plants, region.chunks[chunk], from, reach_m):
 					var plant := region.plants.slice(at, at + Region.PLANT_FLOATS)
-					var key := Site.plant_key(_island, Vector3(plant[0], plant[1], plant[2]), int(plant[5]))
+					var key: Variant = Site.plant_key(_island, Vector3(plant[0], plant[1], plant[2]), int(plant[5]))
 					found[key] = known[key] if known.has(key) else _plant_site(plant)
 	return is_complete
 
