@@ -39,7 +39,9 @@ func _gather(node: Node) -> void:
 static func _is_seen_close_up(node: Node3D) -> bool:
 	if node is not GeometryInstance3D:
 		return true
-	return not node.visibility_range_begin and node.cast_shadow != GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+	return (
+		not node.visibility_range_begin and node.cast_shadow != GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+	)
 
 
 func _add(source: Node3D, mesh: Mesh, pose: Transform3D) -> MeshInstance3D:

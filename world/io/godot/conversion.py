@@ -34,7 +34,8 @@ def scene_to_glb(godot: Path, project: Path, scene: str, warn: Warn, progress: P
             warn(f"{file} uses res://{name}, which is missing.")
         (copy / "project.godot").write_text("config_version=5\n", encoding="utf-8")
         (folder / _SCRIPT).write_text(resources.read_text(f"godot_tools/{_SCRIPT}"), encoding="utf-8")
-        command = [godot, "--headless", "--path", copy, "--log-file", folder / "log", "-s", folder / _SCRIPT]
+        command: list[Path | str] = [godot, "--headless", "--path", copy, "--log-file", folder / "log"]
+        command += ["-s", folder / _SCRIPT]
         status = _run(command, {"PYRELAGO_SCENE": f"res://{scene}"}, folder, file, lambda _, at: progress(stage, at))
         if status == _NO_MESHES:
             return None

@@ -129,7 +129,9 @@ func _search(viewers: PackedVector3Array) -> void:
 	_searched_from = viewers
 	_is_stale = false
 	for island in _fires.islands:
-		var bounds := Rect2(island.west, island.north, island.columns * island.spacing_m, island.rows * island.spacing_m)
+		var bounds := Rect2(
+			island.west, island.north, island.columns * island.spacing_m, island.rows * island.spacing_m
+		)
 		for viewer in viewers:
 			if bounds.grow(maxf(reach_m, plant_reach_m) + SLACK_M).has_point(Vector2(viewer.x, viewer.z)):
 				if not _finders.has(island):
