@@ -61,7 +61,7 @@ class LinkControl:
         self.link.notice.connect(self._editor.notices.post)
         moved = "" if port in (0, self.link.server.port) else f" Port {port} is taken, so the address is a new one."
         self._editor.notices.post(
-            f"The live link is on.{moved} Play in Godot now, or copy the link's address for your own game."
+            f"The live link is on.{moved} Play from here now, or copy the link's address for your own game."
         )
         self._refresh()
 

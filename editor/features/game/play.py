@@ -1,4 +1,4 @@
-"""Playing the current island in Godot."""
+"""Playing the level in Godot, from where the camera is."""
 
 import subprocess
 from functools import partial
@@ -16,9 +16,11 @@ from pyrelago.editor.export.exporting import export
 from pyrelago.editor.export.godot.launcher import LOG_NAME, find_godot, start_game
 from pyrelago.editor.export.result import ExportResult
 from pyrelago.editor.features.game.link_control import LinkControl
+from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
 
+_TITLE = "Play from here"
 _GODOT_SETTING = "godot"
 _POLL_MS = 500
 _ON_FOOT_M = 30.0
@@ -38,44 +40,43 @@ class GodotLauncher:
         self._poll_timer.timeout.connect(self._poll_game)
 
     def play(self, *, overwrite: bool = False) -> None:
-        """Export the current island and start Godot at the playhead, with the scenario or its loaded run."""
-        godot = find_godot(str(self._settings.value(_GODOT_SETTING, "")))
+        """Move a linked game's player to the camera. With no such game, export, and start one there."""
+        scene = self._session.scene()
+        if scene is None:
+            return
+        link = self._link_control.link
+        if link and not overwrite and link.move_player(*_place_in_view(scene), float(scene.camera.bearing_deg)):
+            self._editor.notices.post("Asked the linked game to move its player here.")
+        elif godot := find_godot(str(self._settings.value(_GODOT_SETTING, ""))):
+            self._export_and_start(godot, overwrite=overwrite)
+        else:
+            self._ask_for_godot()
+
+    def _export_and_start(self, godot: Path, *, overwrite: bool) -> None:
+        """The game starts at the playhead, with the scenario or its loaded run."""
         session = self._session
-        project = _play_folder()
         if self._link_control.link:  # the link sends the world's scenario, so a loaded run cannot be played
             session.replay.show(None)
-        if godot is None:
-            self._ask_for_godot()
-        elif options := self._game_options():
-            run = session.replay.run
-            world = session.world.with_scenario(run) if run else session.world
-            island = session.island.name
-            game = self.game
+        options = self._game_options()
+        run = session.replay.run
+        world = session.world.with_scenario(run) if run else session.world
+        island = session.island.name
+        game = self.game
 
-            def work(progress: Progress) -> ExportResult:
-                if game:
-                    game.terminate()
-                    game.wait()
-                return export(world, project, "godot", island, progress, overwrite=overwrite, alone=True)
+        def work(progress: Progress) -> ExportResult:
+            if game:
+                game.terminate()
+                game.wait()
+            return export(world, _play_folder(), "godot", island, progress, overwrite=overwrite, alone=True)
 
-            self._poll_timer.stop()
-            self._editor.export_task.run(work, partial(self._start, godot, options), partial(self.play, overwrite=True))
+        self._poll_timer.stop()
+        self._editor.export_task.run(work, partial(self._start, godot, options), partial(self.play, overwrite=True))
 
     def _game_options(self) -> dict[str, object]:
         scene = self._session.scene()
-        if scene is None:
-            return {}
-        camera = scene.camera
-        x, y, z = scene.camera.eye
-        view_centre = Pointer((0.5, 0.5), (1, 1), camera, scene.ground)
-        is_airborne = view_centre.point is not None and y - view_centre.point[1] > _ON_FOOT_M
-        if scene.walker:
-            x, z = scene.walker.position
-        elif scene.marker:
-            x, z = scene.marker
-        elif is_airborne and view_centre.world_position:
-            x, z = view_centre.world_position
-        options = {"at": f"{x:.2f},{z:.2f},{camera.bearing_deg:.1f}", "hour": scene.hour}
+        assert scene
+        x, z = scene.walker.position if scene.walker else scene.marker or _place_in_view(scene)
+        options = {"at": f"{x:.2f},{z:.2f},{scene.camera.bearing_deg:.1f}", "hour": scene.hour}
         return options | {"scenario": scene.scenario.name, "time": scene.time_s}
 
     def _start(self, godot: Path, options: dict[str, object]) -> str:
@@ -89,7 +90,7 @@ class GodotLauncher:
             self._poll_timer.stop()
             if status:
                 text = f"Godot stopped with status {status}. It must be 4.6 or later."
-                show_message(self._editor.window, "Play in Godot", f"{text} Its log is {_play_folder() / LOG_NAME}.")
+                show_message(self._editor.window, _TITLE, f"{text} Its log is {_play_folder() / LOG_NAME}.")
 
     def _ask_for_godot(self) -> None:
         def submit() -> None:
@@ -99,10 +100,19 @@ class GodotLauncher:
             self.play()
 
         about = "Godot 4.6 or later is not on the PATH. Say where it is, and that will be remembered."
-        dialog = FormDialog(self._editor.window, "Play in Godot", "Play", about)
+        dialog = FormDialog(self._editor.window, _TITLE, "Play", about)
         program = PathField(QFileDialog.FileMode.ExistingFile)
         dialog.fields.addRow("Godot", program)
         dialog.ask(submit)
+
+
+def _place_in_view(scene: Scene) -> tuple[float, float]:
+    """Return x and z under the camera, or from high up those of the place that it looks at."""
+    x, y, z = scene.camera.eye
+    view_centre = Pointer((0.5, 0.5), (1, 1), scene.camera, scene.ground)
+    if view_centre.point is not None and y - view_centre.point[1] > _ON_FOOT_M and view_centre.world_position:
+        x, z = view_centre.world_position
+    return float(x), float(z)
 
 
 def _play_folder() -> Path:

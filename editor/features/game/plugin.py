@@ -13,9 +13,9 @@ from pyrelago.editor.registry.hooks import hookimpl
 
 @hookimpl
 def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
-    """Register Play in Godot, and the live link's commands."""
+    """Register Play from here, and the live link's commands."""
     play = editor.component(GodotLauncher).play
-    yield MenuSection("Game", [Command("export.play", "Play in Godot", play, ("F9",), enabled=editor.is_idle)], 10)
+    yield MenuSection("Game", [Command("export.play", "Play from here", play, ("F9",), enabled=editor.is_idle)], 10)
     control = editor.component(LinkControl)
     game = editor.session.extension(LinkedGame)
     while_linked = partial(Command, enabled=lambda: game.linked)

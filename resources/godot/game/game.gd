@@ -29,6 +29,7 @@ func _ready() -> void:
 	var options := _options()
 	_player.level = _level
 	_level.net.refused.connect(push_error.bind("The host has another export of this level."))
+	_level.link.stand_requested.connect(_player.stand_at)
 	add_child(Crowds.new(_level))
 	add_child(_guards)
 	_connect(options)

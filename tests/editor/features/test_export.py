@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.export.godot.launcher import LOG_NAME, find_godot
+from pyrelago.editor.features.game.link.linked_game import LinkedGame
 from pyrelago.editor.features.game.link_control import LinkControl
 from pyrelago.editor.features.game.play import GodotLauncher
 from pyrelago.world import InputError, save_world
@@ -33,6 +34,9 @@ def test_one_key_exports_again_and_another_plays_in_godot_where_the_camera_looks
     designer.wait()
     assert " 0 written" in notice.text()
 
+    user_settings().setValue("link/port", 0)
+    designer.press("Ctrl+Shift+L")
+    user_settings().remove("link")
     designer.press("F9")
     qtbot.waitUntil(lambda: designer.editor.component(GodotLauncher).game is not None, timeout=60_000)
     game = designer.editor.component(GodotLauncher).game
@@ -40,6 +44,12 @@ def test_one_key_exports_again_and_another_plays_in_godot_where_the_camera_looks
         assert game.args[4:] == ["--at=60.00,80.00,30.0", "--hour=16.0", "--scenario=a 'fire' --x", "--time=0.0"]
         log = tmp_path.joinpath(game.args[2], LOG_NAME)
         qtbot.waitUntil(lambda: "OpenGL" in log.read_text(), timeout=60_000)
+        linked = designer.session.extension(LinkedGame)
+        qtbot.waitUntil(lambda: linked.viewpoint == pytest.approx((60, 80), abs=0.1), timeout=60_000)
+        designer.session.set_camera(replace(designer.session.camera, eye=(150, 15, 40)))
+        designer.press("F9")
+        qtbot.waitUntil(lambda: linked.viewpoint == pytest.approx((150, 40), abs=0.1), timeout=60_000)
+        assert designer.editor.component(GodotLauncher).game is game
         assert game.poll() is None
     finally:
         game.kill()

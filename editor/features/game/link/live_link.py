@@ -64,6 +64,13 @@ class LiveLink:
         """Tell every linked game to start the current scenario again."""
         self.server.send_command({"type": "play", "scenario": self._session.scenario.name})
 
+    def move_player(self, x: float, z: float, bearing_deg: float) -> bool:
+        """Ask the linked games to stand their players at a place. Returns False unless one has the current island."""
+        if not self._is_shared(self._session.island):
+            return False
+        self.server.send_command({"type": "stand", "x": x, "z": z, "bearing_deg": bearing_deg})
+        return True
+
     def drain(self) -> None:
         """Apply queued messages for a few milliseconds. Call it once a frame; the rest wait for the next."""
         server = self.server

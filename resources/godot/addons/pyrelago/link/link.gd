@@ -5,6 +5,9 @@ extends Node
 signal synced
 ## Emitted when the editor refuses this game. The link is not tried again until `open` is called.
 signal refused(reason: String)
+## Emitted when the editor's Play from here wants the player at a place, whose y is 0: once after it has started the
+## game, and each time that it is used while the game is linked.
+signal stand_requested(place: Vector3, bearing_deg: float)
 
 const Edits := preload("edits.gd")
 const Entities := preload("entities.gd")
@@ -55,6 +58,9 @@ func _ready() -> void:
 	var address := OS.get_environment("PYRELAGO_LINK")
 	for argument in OS.get_cmdline_user_args() + OS.get_cmdline_args():
 		address = argument.trim_prefix("--link=") if argument.begins_with("--link=") else address
+		var at := argument.trim_prefix("--at=").split_floats(",") if argument.begins_with("--at=") else PackedFloat64Array()
+		if at.size() == 3 and OS.is_debug_build():
+			stand_requested.emit.call_deferred(Vector3(at[0], 0.0, at[1]), at[2])
 	if address and OS.is_debug_build() and not _port and not open(address):
 		push_error("The live link's address must be [HOST:]PORT:TOKEN. Copy it from the editor's Game menu.")
 
@@ -170,6 +176,8 @@ func _receive(frame: PackedByteArray) -> void:
 			edits.apply_piece(message.name, message.stamp, message.data)
 		"play":
 			edits.play(message.scenario)
+		"stand":
+			stand_requested.emit(Vector3(message.x, 0.0, message.z), message.bearing_deg)
 		"synced":
 			synced.emit()
 
