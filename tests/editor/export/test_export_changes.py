@@ -11,13 +11,17 @@ import pytest
 from pyrelago import world as api
 from pyrelago.editor.export import export_level, steps
 from pyrelago.editor.export.common import level_json
+from pyrelago.editor.export.common.fire_reach import FireReach
 from pyrelago.editor.export.godot import project
 from pyrelago.editor.export.stamps import stamp_of
 from pyrelago.fire import burn
+from pyrelago.fire.solver.core.records import CROWN, EMBER
+from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.world.core.region import Region
 from tests.ground_files import save_image, stripes
 from tests.support import (
     GRASS,
+    PINES,
     ROCK,
     files_in,
     scenario_at,
@@ -87,6 +91,25 @@ def test_a_hill_out_of_a_fires_reach_changes_it_only_by_bending_its_wind(tmp_pat
         export_level(world, tmp_path / name)
         differs = not np.array_equal(*(burn(one, one.scenarios[0]).arrival for one in (world, hilly)))
         assert ("Burning" in export_with_stages(hilly, tmp_path / name)[1]) == differs == (name == "windy")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_ground_outside_a_fires_reach_alters_it_though_embers_and_crowns_carry_it_far(seed):
+    chance = np.random.default_rng(seed)
+    shape = 200, 300
+    fuel = np.kron(chance.random((20, 30)) < 0.2, np.ones((10, 10)))
+    fuel[80:120, 20:50] = 1
+    world = with_plants(world_of(shape, material=np.where(fuel, PINES, ROCK)), 1500, seed, species=("pine",))
+    scenario = scenario_at((70, 200), wind=(12, 90), seed=seed)
+    solved = burn(world, scenario)
+    island = world.island()
+    is_outside = np.ones(shape, bool)
+    for block in FireReach.of(solved, FireConditions.from_world(world, scenario, island)).blocks:
+        is_outside[block.slices] = False
+    assert is_outside.mean() > 0.05
+    assert {EMBER, CROWN} <= set(solved.events.seeds["kind"])
+    dry = island.with_values(material=np.where(is_outside, GRASS, island.material.read()))
+    assert np.array_equal(burn(world.with_island(dry), scenario).arrival, solved.arrival)
 
 
 def random_edits(chance, folder):
