@@ -43,8 +43,11 @@ SCRIPT = """
     var at = func(place, y = 0.0): return Vector3(given.grid.west + place[0], y, given.grid.north + place[1])
     var land = func():
         var found = {"water": [], "holes": [], "hit": []}
+        var rocks = level.find_children("", "StaticBody3D", true, false).filter(
+            func(body): return body.has_meta("species"))
         for place in given.places.map(at):
-            var ray = PhysicsRayQueryParameters3D.create(place + 99 * Vector3.UP, place, 1, [player.get_rid()])
+            var ray = PhysicsRayQueryParameters3D.create(place + 99 * Vector3.UP, place)
+            ray.exclude = (rocks + [player]).map(func(body): return body.get_rid())
             found.water.append(maxf(level.land.water_height_at(place.x, place.z), -1))
             found.holes.append(level.land.is_hole(place.x, place.z))
             found.hit.append(root.world_3d.direct_space_state.intersect_ray(ray).get("position", place).y)

@@ -17,13 +17,20 @@ from pyrelago.world.core.arrays import Array
 from pyrelago.world.io.mesh.materials import SurfaceMaterial
 from pyrelago.world.io.mesh.triangles import Mesh
 from pyrelago.world.model.world import World
+from pyrelago.world.model.species import species_id_of
 from pyrelago.world.objects.placements import Placement, random_key_of
+from pyrelago.world.vegetation.trunks import fit_trunks
 
 
 def plant_data(prototype: Prototype) -> dict[str, Any]:
-    """Return the surfaces of each of a plant's levels of detail."""
+    """Return the surfaces of each of a plant's levels of detail, its species, and the cylinders that it collides as."""
     combustibility = prototype.traits.combustibility
-    return {"levels": [list(_plant_surfaces(mesh, combustibility)) for mesh in read_prototype_lods(prototype)]}
+    levels = read_prototype_lods(prototype)
+    return {
+        "levels": [list(_plant_surfaces(mesh, combustibility)) for mesh in levels],
+        "species": species_id_of(prototype.traits.id),
+        "trunks": np.array(fit_trunks(levels[0]), np.float32).ravel(),
+    }
 
 
 def prop_name(placement: Placement) -> str:

@@ -28,10 +28,12 @@ const IslandFire := preload("island_fire.gd")
 const Land := preload("land.gd")
 const Link := preload("link/link.gd")
 const Markers := preload("markers.gd")
+const Navigation := preload("navigation/navigation.gd")
 const Net := preload("net.gd")
 const Saves := preload("saves.gd")
 const Scenery := preload("scenery/scenery.gd")
 const Scenes := preload("scenes/scenes.gd")
+const Trunks := preload("data/trunks.gd")
 const WorldFires := preload("world_fires.gd")
 ## The interval at which regions that have not been used since the last time are unloaded.
 const TRIM_S := 8.0
@@ -44,6 +46,8 @@ const TRIM_S := 8.0
 @export var water_material: Material
 ## Whether holes are dark, as in the editor, where nothing of the game's is under them.
 @export var darken_holes := false
+## The agents' size and slope, with which navigation meshes are baked. With none, nothing is baked.
+@export var navigation_mesh: NavigationMesh
 
 ## The fire's time, in seconds. It is read-only.
 var time_s: float:
@@ -82,6 +86,11 @@ var scenes: Scenes:
 	get:
 		_load()
 		return _scenes
+## The navigation meshes, and ways round the fire.
+var navigation: Navigation:
+	get:
+		_load()
+		return _navigation
 ## The name of the scenario that was last started; empty after `reset`.
 var playing: String:
 	get:
@@ -100,6 +109,8 @@ var _link: Link
 var _saves: Saves
 var _budget := FrameBudget.new()
 var _collision: Collision
+var _trunks: Trunks
+var _navigation: Navigation
 var _markers: Markers
 var _scenes: Scenes
 var _assets: Assets
@@ -116,8 +127,10 @@ func _process(delta: float) -> void:
 	if auto_advance:
 		_fires.advance_within(delta, _budget.deadline_us(FrameBudget.CLOCK))
 	var viewers := _viewers()
-	_collision.advance(viewers)
 	_scenes.advance(viewers)
+	var walkers := viewers + _navigation.agent_places()
+	_collision.advance(walkers)
+	_navigation.advance(walkers, navigation_mesh)
 	for island_fire: IslandFire in _fires.island_fires.values():
 		island_fire.smoke.advance(island_fire.to_island(viewers), time_s, delta, _budget.deadline_us(FrameBudget.SMOKE))
 	var camera := get_viewport().get_camera_3d()
@@ -337,7 +350,9 @@ func _load() -> WorldFires:
 		_land = Land.new(_fires)
 		_net = Net.new(_fires, _place_of)
 		_saves = Saves.new(_fires, _net.is_client)
-		_collision = Collision.new(_fires.islands, _has_fallen)
+		_trunks = Trunks.new(_fires.art)
+		_collision = Collision.new(_fires.islands, _trunks, _has_fallen)
+		_navigation = Navigation.new(_fires, _trunks, _has_fallen)
 		_fires.cleared.connect(_collision.enable_all_objects)
 		_fires.started.connect(scenario_started.emit)
 		_link = Link.new(_fires, _players_for_link, func() -> bool: return not _net.is_client())
@@ -349,6 +364,7 @@ func _load() -> WorldFires:
 		add_child(_link)
 		add_child(_net)
 		add_child(_collision)
+		add_child(_navigation)
 		add_child(_markers)
 	return _fires
 
@@ -433,7 +449,8 @@ func _players_for_link() -> Array[Dictionary]:
 func _on_land_edited(island: Island, what: String, key: Vector2i) -> void:
 	if what in ["objects", "plants"]:
 		_scenes.refresh()
-	if what in ["height", "holes", "objects"]:
+	_navigation.refresh(island, what, key)
+	if what in ["height", "holes", "objects", "plants"]:
 		_collision.refresh(_fires.islands.find(island))
 	if scenery and scenery.island == island:
 		scenery.refresh(what, key)
@@ -449,6 +466,10 @@ func _on_markers_edited(island: Island) -> void:
 
 func _on_assets_edited() -> void:
 	_scenes.refresh()
+	_trunks.forget()
+	for number in _fires.islands.size():
+		_collision.refresh(number)
+		_navigation.refresh(_fires.islands[number], "models", Vector2i.ZERO)
 	if scenery:
 		var island := scenery.island
 		flames.follow(null)

@@ -33,3 +33,12 @@ static func fill(object: Object, values: Dictionary) -> Object:
 	for name: String in values:
 		object.set(name, values[name])
 	return object
+
+
+## Returns a new object of the same script, whose variables have the same values.
+static func shallow_copy(object: Object) -> Object:
+	var copy: Object = object.get_script().new()
+	for property in object.get_property_list():
+		if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE:
+			copy.set(property.name, object.get(property.name))
+	return copy

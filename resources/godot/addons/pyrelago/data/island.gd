@@ -98,6 +98,26 @@ func keys_near(x: float, z: float, reach_m: float) -> Array[Vector2i]:
 	return keys
 
 
+## Returns the keys of the regions that hold a rectangle's samples, and those beside it.
+func keys_in(rect: Rect2) -> Array[Vector2i]:
+	return keys_near(rect.get_center().x, rect.get_center().y, maxf(rect.size.x, rect.size.y) / 2.0 + spacing_m)
+
+
+## Returns a copy for one other thread to read a rectangle from, which later edits leave alone. It reads for itself
+## whatever is not loaded.
+func copy_for_worker(rect: Rect2) -> RefCounted:
+	var copy: RefCounted = get_script().new()
+	for field: StringName in [&"folder", &"west", &"north", &"rows", &"columns", &"spacing_m", &"side", &"_objects"]:
+		copy.set(field, get(field))
+	copy._overview = Files.shallow_copy(_overview) if _overview else null
+	for key: Variant in _edits:
+		copy._edits[key] = _edits[key].duplicate()
+	for key in keys_in(rect):
+		if regions.has(key):
+			copy.regions[key] = Files.shallow_copy(regions[key])
+	return copy
+
+
 ## Returns the key of the region that holds a sample.
 func key_of(row: int, column: int) -> Vector2i:
 	return Vector2i(floori(float(column) / side), floori(float(row) / side))

@@ -1,19 +1,24 @@
 extends Node3D
-## Collision for the ground and the objects near every viewer, in tiles of about 32 m.
+## Collision for the ground, the objects and the trunks near every viewer, in tiles of about 32 m.
 
 const GroundTile := preload("ground_tile.gd")
 const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
 const Objects := preload("../data/objects.gd")
+const Trunks := preload("../data/trunks.gd")
 const TILE_M := 32.0
 const REACH_M := 96.0
 ## This many tiles are kept after they were last wanted.
 const SPARE_TILES := 256
+const MAX_SHARED_SHAPES := 4096
 
 ## Tells whether a scene of the game's collides in an object's place, from its island's objects and its index.
 var is_replaced: Callable
 
 var _islands: Array[Island]
+var _trunks: Trunks
+## Trunks share their shapes, by radius and height in centimetres.
+var _cylinders: Dictionary[Vector2i, CylinderShape3D] = {}
 ## Tells whether an object has come down, from its island's number and its index.
 var _has_fallen: Callable
 ## By x, z and the island's number, with the one that was last wanted at the end.
@@ -27,8 +32,9 @@ var _around: Array[Vector3i] = []
 var _jobs := Jobs.new()
 
 
-func _init(islands: Array[Island], has_fallen: Callable) -> void:
+func _init(islands: Array[Island], trunks: Trunks, has_fallen: Callable) -> void:
 	_islands = islands
+	_trunks = trunks
 	_has_fallen = has_fallen
 
 
@@ -54,15 +60,14 @@ func advance(viewers: PackedVector3Array) -> void:
 	_jobs.poll()
 	if _missing and _jobs.is_idle():
 		var key: Vector3i = _missing.pop_back()
-		var ground := _ground_of(key)
-		_jobs.start(key, func() -> GroundTile: return ground.refine(), _add.bind(key))
+		_jobs.start(key, _work_for(key), _add.bind(key))
 
 
 ## Loads the tile at a world position at once.
 func load_at(number: int, x: float, z: float) -> void:
 	var key := _key_at(number, x, z)
 	if not _tiles.has(key) or _stale.has(key):
-		_add(_ground_of(key).refine(), key)
+		_add(_work_for(key).call(), key)
 		_trim(SPARE_TILES)
 
 
@@ -72,7 +77,7 @@ func disable_object(number: int, index: int) -> void:
 		_shapes[Vector2i(index, number)].set_deferred(&"disabled", true)
 
 
-## Rebuilds an island's tiles after an edit to its ground or objects.
+## Rebuilds an island's tiles after an edit to its ground, objects or plants.
 func refresh(number: int) -> void:
 	_jobs.discard_all()
 	_around = []
@@ -131,24 +136,55 @@ func _trim(most: int) -> void:
 		_stale.erase(key)
 
 
-func _ground_of(key: Vector3i) -> GroundTile:
+## Returns a function for any thread, which returns a tile's `ground` and `trunks`.
+func _work_for(key: Vector3i) -> Callable:
 	var island := _islands[key.z]
-	return GroundTile.new(island, Vector2i(key.x, key.y) * _cells(island), _cells(island))
+	var ground := GroundTile.new(island, Vector2i(key.x, key.y) * _cells(island), _cells(island))
+	var find_trunks := _trunks.finder(island, ground.rect)
+	return func() -> Dictionary: return {"ground": ground.refine(), "trunks": find_trunks.call()}
 
 
-func _add(ground: GroundTile, key: Vector3i) -> void:
+func _add(tile: Dictionary, key: Vector3i) -> void:
 	if _stale.erase(key):
 		_tiles[key].free()
 	elif _tiles.has(key):
 		return
 	var island := _islands[key.z]
+	var ground: GroundTile = tile.ground
 	var rect := ground.rect
 	var body := StaticBody3D.new()
 	body.position = island.origin() + Vector3(rect.get_center().x, 0.0, rect.get_center().y)
 	ground.add_collider_to(body)
 	body.set_meta(&"objects", _add_objects(body, key, rect))
+	_add_trunks(body, tile.trunks, island.origin() - body.position)
 	_tiles[key] = body
 	add_child(body)
+
+
+## Gives a tile a body for each species. Its shapes have no nodes, since a forest has thousands.
+func _add_trunks(tile: StaticBody3D, trunks: Array[Trunks.Trunk], offset: Vector3) -> void:
+	var bodies: Dictionary[String, StaticBody3D] = {}
+	for trunk in trunks:
+		if not bodies.has(trunk.species):
+			bodies[trunk.species] = StaticBody3D.new()
+			bodies[trunk.species].set_meta(&"species", trunk.species)
+			tile.add_child(bodies[trunk.species])
+		var body := bodies[trunk.species]
+		var shape_owner := body.create_shape_owner(body)
+		var middle := offset + trunk.foot + trunk.height_m / 2.0 * Vector3.UP
+		body.shape_owner_set_transform(shape_owner, Transform3D(Basis(), middle))
+		body.shape_owner_add_shape(shape_owner, _cylinder(trunk))
+
+
+func _cylinder(trunk: Trunks.Trunk) -> CylinderShape3D:
+	var size_cm := Vector2i(roundi(100.0 * trunk.radius_m), 5 * roundi(20.0 * trunk.height_m)).maxi(1)
+	if not _cylinders.has(size_cm):
+		if _cylinders.size() >= MAX_SHARED_SHAPES:
+			_cylinders.clear()
+		_cylinders[size_cm] = CylinderShape3D.new()
+		_cylinders[size_cm].radius = size_cm.x / 100.0
+		_cylinders[size_cm].height = size_cm.y / 100.0
+	return _cylinders[size_cm]
 
 
 ## Adds colliders for the objects whose middle is in a tile, and returns their indices.

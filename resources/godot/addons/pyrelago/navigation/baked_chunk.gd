@@ -1,0 +1,142 @@
+extends RefCounted
+## One chunk's baked triangles, and a raster of their heights. It never changes, so threads may share it.
+## Godot joins two regions cheaply only along edges with the same ends. Its search for edges that are merely near tries
+## every pair, which a forest has too many for. So each side of a seam is split at the other side's vertices.
+
+const ChunkSource := preload("chunk_source.gd")
+## The neighbours, in the order of `_seams`.
+const SIDES: Array[Vector2i] = [Vector2i.LEFT, Vector2i.RIGHT, Vector2i.UP, Vector2i.DOWN]
+## The number of the raster's points along a chunk's side.
+const RASTER := 64
+
+## The height of the lowest triangle at each point, row by row from the chunk's corner; INF where there is none.
+var heights := PackedFloat32Array()
+var has_fallen_objects: bool
+
+## In world space, so that both sides of a seam have the very same numbers.
+var _vertices := PackedVector3Array()
+var _inner: Array[PackedInt32Array] = []
+## The triangles that have an edge on a seam.
+var _outer: Array[PackedInt32Array] = []
+## For each vertex, a bit for each side that it lies on.
+var _sides := PackedByteArray()
+## The vertices on each side.
+var _seams: Array[PackedVector3Array] = [[], [], [], []]
+## Surfaces that are further apart in height than this are different floors.
+var _storey_m: float
+
+
+## Bakes a chunk, given its column and row. It is slow, so call it on a worker.
+func _init(source: ChunkSource, key: Vector2i) -> void:
+	var mesh := source.bake()
+	var local := mesh.get_vertices()
+	var indices: Dictionary[Vector3, int] = {}
+	var welded := PackedInt32Array()
+	has_fallen_objects = source.has_fallen_objects
+	_storey_m = mesh.agent_height
+	heights.resize(RASTER * RASTER)
+	heights.fill(INF)
+	for point in local:
+		welded.append(_add_vertex(point, source, key, mesh, indices))
+	for number in mesh.get_polygon_count():
+		var own := mesh.get_polygon(number)
+		var triangle := PackedInt32Array([welded[own[0]], welded[own[1]], welded[own[2]]])
+		var is_along_seam := _sides[triangle[0]] & _sides[triangle[1]] & _sides[triangle[2]] != 0
+		if not (is_along_seam or triangle.count(triangle[0]) > 1 or triangle[1] == triangle[2]):
+			var is_outer := _side_of(triangle, 0) + _side_of(triangle, 1) + _side_of(triangle, 2) > -3
+			(_outer if is_outer else _inner).append(triangle)
+			_rasterise(local[own[0]], local[own[1]], local[own[2]], RASTER / source.rect.size.x)
+
+
+## Returns the chunk's mesh, joined to its neighbours. They are in the order of SIDES, with null for a missing one.
+func stitched(neighbours: Array, settings: NavigationMesh) -> NavigationMesh:
+	var vertices := _vertices.duplicate()
+	var polygons := _inner.duplicate()
+	for triangle in _outer:
+		var ring := PackedInt32Array()
+		var apexes := PackedInt32Array()
+		for edge in 3:
+			var side := _side_of(triangle, edge)
+			var start := _vertices[triangle[edge]]
+			ring.append(triangle[edge])
+			if side >= 0 and neighbours[side]:
+				for point in _between(start, _vertices[triangle[(edge + 1) % 3]], neighbours[side]._seams[side ^ 1]):
+					ring.append(vertices.size())
+					vertices.append(point)
+			if ring[-1] != triangle[edge]:
+				apexes.append(triangle[edge - 1])
+		var hub := apexes[0] if apexes else ring[0]
+		if apexes.size() > 1:
+			hub = vertices.size()
+			vertices.append((vertices[triangle[0]] + vertices[triangle[1]] + vertices[triangle[2]]) / 3.0)
+		for at in ring.size():
+			if ring[at - 1] != hub and ring[at] != hub:
+				polygons.append(PackedInt32Array([hub, ring[at - 1], ring[at]]))
+	var mesh := NavigationMesh.new()
+	mesh.cell_size = settings.cell_size
+	mesh.cell_height = settings.cell_height
+	mesh.vertices = vertices
+	for polygon: PackedInt32Array in polygons:
+		mesh.add_polygon(polygon)
+	return mesh
+
+
+## Returns a vertex's index. One on a seam is moved to where the neighbour would put it: onto the grid of cells, and
+## just above the ground if it is near it.
+func _add_vertex(point: Vector3, source: ChunkSource, key: Vector2i, mesh: NavigationMesh, indices: Dictionary) -> int:
+	var cells := roundi(source.rect.size.x / mesh.cell_size)
+	var cell := Vector2i((Vector2(point.x, point.z) / mesh.cell_size).round())
+	var sides := int(cell.x == 0) | int(cell.x == cells) << 1 | int(cell.y == 0) << 2 | int(cell.y == cells) << 3
+	var place := point + Vector3(source.rect.position.x, 0.0, source.rect.position.y)
+	if sides:
+		place.x = (key.x * cells + cell.x) * mesh.cell_size
+		place.z = (key.y * cells + cell.y) * mesh.cell_size
+		var ground_m := source.island.height_at(place.x, place.z) + mesh.cell_height
+		place.y = ground_m if absf(place.y - ground_m) < _storey_m else snappedf(place.y, mesh.cell_height)
+	place += source.island.origin()
+	if not indices.has(place):
+		indices[place] = _vertices.size()
+		_vertices.append(place)
+		_sides.append(sides)
+		for side in SIDES.size():
+			if sides & 1 << side:
+				_seams[side].append(place)
+	return indices[place]
+
+
+## Returns the side that one of a triangle's edges lies on, or -1.
+func _side_of(triangle: PackedInt32Array, edge: int) -> int:
+	return [1, 2, 4, 8].find(_sides[triangle[edge]] & _sides[triangle[(edge + 1) % 3]])
+
+
+## Returns those of a seam's vertices that lie within an edge, in order from its start.
+func _between(start: Vector3, end: Vector3, seam: PackedVector3Array) -> Array[Vector3]:
+	var axis := Vector3.AXIS_X if start.z == end.z else Vector3.AXIS_Z
+	var found: Array[Vector3] = []
+	for point in seam:
+		var share := inverse_lerp(start[axis], end[axis], point[axis])
+		if share > 0.0 and share < 1.0 and absf(point.y - lerpf(start.y, end.y, share)) < _storey_m:
+			found.append(point)
+	found.sort_custom(func(one: Vector3, other: Vector3) -> bool: return (one[axis] < other[axis]) == (start < end))
+	return found
+
+
+func _rasterise(first: Vector3, second: Vector3, third: Vector3, per_m: float) -> void:
+	var to_raster := Vector3(per_m, 1.0, per_m)
+	var corners := PackedVector3Array([first * to_raster, second * to_raster, third * to_raster])
+	var top := ceili(minf(corners[0].z, minf(corners[1].z, corners[2].z)) - 1e-3)
+	var bottom := floori(maxf(corners[0].z, maxf(corners[1].z, corners[2].z)) + 1e-3)
+	for row in range(maxi(top, 0), mini(bottom + 1, RASTER)):
+		var west := Vector3.INF
+		var east := -Vector3.INF
+		for edge in 3:
+			var share := inverse_lerp(corners[edge - 1].z, corners[edge].z, row)
+			if share >= -1e-3 and share <= 1.001:
+				var crossing := corners[edge - 1].lerp(corners[edge], share)
+				west = crossing if crossing.x < west.x else west
+				east = crossing if crossing.x > east.x else east
+		if west.x > east.x:
+			continue
+		for column in range(maxi(ceili(west.x - 1e-3), 0), mini(floori(east.x + 1e-3) + 1, RASTER)):
+			var height_m := lerpf(west.y, east.y, clampf((column - west.x) / (east.x - west.x + 1e-6), 0.0, 1.0))
+			heights[row * RASTER + column] = minf(heights[row * RASTER + column], height_m)
