@@ -53,6 +53,8 @@ SCRIPT = """
     result.absent = ["barn-2", "hay-1", "crates-1"].map(scenes.find)
     result.props = drawn.call(level.scenery.props)
     result.plants = drawn.call(level.scenery.plants)
+    var bodies = level.find_children("", "StaticBody3D", true, false)
+    result.trunks = bodies.any(func(body): return body.has_meta("species"))
     result.trees = trees.call().map(func(node): return listed.call(node.global_position))
     result.hits = [hit.call(40, 40), hit.call(20, 100), hit.call(40, 100)]
 
@@ -154,6 +156,7 @@ def test_only_the_near_plants_are_scenes_and_the_others_are_our_meshes(world, fo
     everywhere = np.column_stack([plants["x"], plants["z"]]).astype(float)
     is_near = np.hypot(np.hypot(*(everywhere - 40).T), 2) <= 48
     assert 0 < is_near.sum() < len(plants)
+    assert not found["trunks"]
     for listed, expected in (found["trees"], everywhere[is_near]), (found["plants"], everywhere[~is_near]):
         assert np.array(sorted(places(listed))) == pytest.approx(np.array(sorted(expected.tolist())), abs=0.02)
 

@@ -16,8 +16,8 @@ from pyrelago.world.assets.sources.model import ModelSource, SourceModel
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.io.mesh.materials import SurfaceMaterial
 from pyrelago.world.io.mesh.triangles import Mesh
-from pyrelago.world.model.world import World
 from pyrelago.world.model.species import species_id_of
+from pyrelago.world.model.world import World
 from pyrelago.world.objects.placements import Placement, random_key_of
 from pyrelago.world.vegetation.trunks import fit_trunks
 

@@ -372,6 +372,7 @@ func _load() -> WorldFires:
 func _add_scenes() -> void:
 	_scenes = Scenes.new(_fires)
 	_collision.is_replaced = _scenes.replaces
+	_collision.is_plant_replaced = _scenes.replaces_plant
 	for number in _fires.islands.size():
 		_scenes.colliders_changed.connect(func() -> void: _collision.refresh(number))
 	add_child(_scenes)

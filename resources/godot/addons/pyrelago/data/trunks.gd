@@ -17,6 +17,7 @@ var _mutex := Mutex.new()
 
 ## An upright cylinder of one plant.
 class Trunk:
+	var prototype: int
 	var species: String
 	## The middle of its underside, from the island's origin.
 	var foot: Vector3
@@ -80,6 +81,7 @@ static func _add_trunks(found: Array[Trunk], plants: PackedFloat32Array, prototy
 			if scale >= cylinders[first + 5]:
 				var offset := Vector3(cylinders[first], cylinders[first + 3], cylinders[first + 1]) * scale
 				var trunk := Trunk.new()
+				trunk.prototype = int(plants[at + 5])
 				trunk.species = prototype.species
 				trunk.foot = Vector3(plants[at], plants[at + 1], plants[at + 2])
 				trunk.foot += offset.rotated(Vector3.UP, -plants[at + 3])

@@ -14,6 +14,8 @@ const MAX_SHARED_SHAPES := 4096
 
 ## Tells whether a scene of the game's collides in an object's place, from its island's objects and its index.
 var is_replaced: Callable
+## Tells the same of a plant, from its prototype.
+var is_plant_replaced: Callable
 
 var _islands: Array[Island]
 var _trunks: Trunks
@@ -165,6 +167,8 @@ func _add(tile: Dictionary, key: Vector3i) -> void:
 func _add_trunks(tile: StaticBody3D, trunks: Array[Trunks.Trunk], offset: Vector3) -> void:
 	var bodies: Dictionary[String, StaticBody3D] = {}
 	for trunk in trunks:
+		if is_plant_replaced.call(trunk.prototype):
+			continue
 		if not bodies.has(trunk.species):
 			bodies[trunk.species] = StaticBody3D.new()
 			bodies[trunk.species].set_meta(&"species", trunk.species)

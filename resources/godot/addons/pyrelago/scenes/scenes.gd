@@ -83,6 +83,12 @@ func replaces(objects: Objects, index: int) -> bool:
 	return not scene.is_empty() and _library.is_usable(scene.path)
 
 
+## Returns whether a prototype's plants stand for a scene, which brings its own collision.
+func replaces_plant(prototype: int) -> bool:
+	var scenes := _fires.settings.plant_scenes
+	return scenes.has(prototype) and _library.is_usable(scenes[prototype].path)
+
+
 ## Returns whether every site near a viewer has its instance.
 func is_settled() -> bool:
 	return not _has_work() or not _is_stale and _waiting.is_empty()
