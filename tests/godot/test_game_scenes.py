@@ -77,6 +77,12 @@ SCRIPT = """
     await frames(20)
     await visit.call(40)
     result.after_reset = scenes.find("barn-1").heard
+
+    var chest = scenes.find("chest")
+    level.link.edits.apply_piece("settings", "edited", {"prefab_scenes": {}})
+    await visit.call(40)
+    result.edited = [scenes.find("barn-1"), scenes.find("chest") == chest, hit.call(40, 40) > 13]
+    result.edited_props = drawn.call(level.scenery.props)
 """
 BUILD = """
     var farm = Node3D.new()
@@ -178,6 +184,11 @@ def test_plants_and_markers_burn_with_the_ground(found):
     assert found["ground"][1][1]
     for events, is_burnt in found["ground"]:
         assert events == (["ignited", "put out"] if is_burnt else [])
+
+
+def test_a_live_edit_swaps_only_the_scenes_that_it_changes(found):
+    assert found["edited"] == [None, True, True]
+    assert {(40, 40), (80, 100)} < places(found["edited_props"])
 
 
 def test_a_scene_that_cannot_be_used_gives_one_warning_and_our_own_collider(found):

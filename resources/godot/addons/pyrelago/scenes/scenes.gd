@@ -48,13 +48,13 @@ var _untold := []
 var _listening: Dictionary[Variant, bool] = {}
 var _searched_from := PackedVector3Array()
 var _is_stale := true
-var _prefab_ids: Array
+var _prefab_scenes: Dictionary
 
 
 func _init(fires: WorldFires) -> void:
 	name = &"Scenes"
 	_fires = fires
-	_prefab_ids = fires.settings.prefab_scenes.keys()
+	_prefab_scenes = fires.settings.prefab_scenes
 	_library.failed.connect(colliders_changed.emit)
 
 
@@ -100,8 +100,8 @@ func refresh() -> void:
 	_finders.clear()
 	_sites.clear()
 	_is_stale = true
-	if _prefab_ids != _fires.settings.prefab_scenes.keys():
-		_prefab_ids = _fires.settings.prefab_scenes.keys()
+	if _prefab_scenes != _fires.settings.prefab_scenes:
+		_prefab_scenes = _fires.settings.prefab_scenes
 		colliders_changed.emit()
 
 
