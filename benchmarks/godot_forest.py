@@ -1,6 +1,6 @@
-"""The add-on's time a frame in real Godot, at the peak of a forest fire of 300,000 cells.
+"""The add-on's time a frame in real Godot, beside a forest fire: in its busiest minute, and at 300,000 cells.
 
-Given a folder, it keeps the export and the saved fire there, so that a second run starts at the peak.
+Given a folder, it keeps the export and the saved fires there, so that a second run starts from those.
 """
 
 import json
@@ -12,83 +12,87 @@ import numpy as np
 
 from pyrelago.fire import burn
 from pyrelago.fire.solver.islands import lit_islands
-from pyrelago.world import Water, WindKey, World, demo_world
+from pyrelago.world import Scenario, Water, WindKey, World, demo_world
 from pyrelago.world.terrain.surface import height_at
-from tests.godot.engine import GodotScript, export_project, run_script
+from tests.godot.engine import GodotScript, export_project
 from tests.support import scenario_at
 
 _CELLS = 300_000
+_TIMED_S = 60
 _SETTLING_S = 3
-_FRAMES = 3600
-_TO_THE_PEAK = """
+_TIMEOUT_S = 1200
+_SAVE = """
     level.play_scenario("test")
-    level.advance(given.from_s)
-    var started = Time.get_ticks_usec()
-    var bytes = level.saves.save_state()
-    result = {"save_ms": (Time.get_ticks_usec() - started) / 1000.0, "bytes": bytes.size()}
-    FileAccess.open(given.save, FileAccess.WRITE).store_buffer(bytes)
+    result.moments = given.moments
+    for moment in given.moments:
+        level.advance(moment.from_s - level.time_s)
+        var started = Time.get_ticks_usec()
+        var bytes = level.saves.save_state()
+        moment.merge({"save_ms": (Time.get_ticks_usec() - started) / 1000.0, "bytes": bytes.size()})
+        FileAccess.open(moment.save, FileAccess.WRITE).store_buffer(bytes)
 """
 _TIMED = """
     var bytes = FileAccess.get_file_as_bytes(given.save)
     var camera = await camera_at(Vector3(given.x, given.y, given.z))
     level.set_process(false)
     level.auto_advance = true
-    OS.low_processor_usage_mode_sleep_usec = 0
     Engine.max_fps = 60
-    for name in ["live", "baked"]:
-        var started = Time.get_ticks_usec()
-        if name == "live":
-            assert(level.saves.load_state(bytes), level.saves.error)
-            result.load_ms = (Time.get_ticks_usec() - started) / 1000.0
-        else:
-            level.play_scenario("test", true)
-            level.advance(given.from_s)
-        result[name] = {"times_us": [], "lags_s": []}
-        for frame in int(given.frames):
-            camera.position.x = given.x + frame / 60.0
-            camera.position.y = level.height_at(camera.position.x, given.z) + 1.6
-            started = Time.get_ticks_usec()
-            if name == "live" and frame % 600 == 317:
-                level.douse(camera.position.x, given.z + 20.0, 6.0)
-            level._process(1.0 / 60.0)
-            result[name].times_us.append(Time.get_ticks_usec() - started)
-            result[name].lags_s.append(level.lag_s)
-            await process_frame
+    var started = Time.get_ticks_usec()
+    assert(level.saves.load_state(bytes), level.saves.error)
+    result = {"load_ms": (Time.get_ticks_usec() - started) / 1000.0, "times_us": [], "lags_s": []}
+    for frame in int(given.frames):
+        camera.position.x = given.x + frame / 60.0
+        camera.position.y = level.height_at(camera.position.x, given.z) + 1.6
+        started = Time.get_ticks_usec()
+        if frame % 600 == 317:
+            level.douse(camera.position.x, given.z + 20.0, 6.0)
+        level._process(1.0 / 60.0)
+        result.times_us.append(Time.get_ticks_usec() - started)
+        result.lags_s.append(level.lag_s)
+        await process_frame
 """
 
 
-def reach_the_peak(demo: World, folder: Path) -> dict:
-    """Export the forest, lit in a gale that turns, and save its live fire. Return where and when that is."""
-    keys = [WindKey(time_s=1190, speed_m_s=14, bearing_deg=45), WindKey(time_s=1200, speed_m_s=14, bearing_deg=135)]
-    scenario = scenario_at((-3458, -1896), wind=(14, 45), wind_keys=keys, water=[Water(x=-3300, z=-2000, radius_m=30)])
+def turning_gale() -> Scenario:
+    keys = [WindKey(time_s=1190, speed_m_s=14, bearing_deg=45), WindKey(time_s=1200, speed_m_s=14, bearing_deg=90)]
+    return scenario_at((-3458, -1896), wind=(14, 45), wind_keys=keys, water=[Water(x=-3300, z=-2000, radius_m=30)])
+
+
+def save_moments(demo: World, scenario: Scenario, folder: Path) -> list[dict]:
+    """Export the forest, and save its live fire just before each minute to be timed. Return where and when they are."""
     (island,) = lit_islands(demo, scenario)
     arrival = burn(demo, scenario).arrival
-    peak_s = float(np.sort(arrival, axis=None)[_CELLS])
-    row, column = np.unravel_index(abs(arrival - peak_s).argmin(), island.grid.shape)
-    x, z = island.grid.position(int(row), int(column))
-    peak = {"x": x, "y": height_at(island, x, z) + 1.6, "z": z, "from_s": peak_s - _SETTLING_S}
-    peak["cells_a_second"] = np.count_nonzero((arrival > peak_s) & (arrival <= peak_s + 60)) / 60
+    times_s = np.sort(arrival[np.isfinite(arrival)])
+    in_a_minute = np.searchsorted(times_s, times_s + _TIMED_S) - np.arange(len(times_s))
+    moments = []
+    for cells in sorted((int(in_a_minute.argmax()), _CELLS)):
+        row, column = np.unravel_index(abs(arrival - times_s[cells]).argmin(), island.grid.shape)
+        x, z = island.grid.position(int(row), int(column))
+        moment = {"x": x, "y": height_at(island, x, z) + 1.6, "z": z, "from_s": float(times_s[cells]) - _SETTLING_S}
+        moment |= {"cells": cells, "rate": int(in_a_minute[cells]) / _TIMED_S, "save": str(folder / f"{cells}.bin")}
+        moments.append(moment)
     project = export_project(demo.with_scenario(scenario), folder / "game", island.name)
-    return peak | GodotScript(project, _TO_THE_PEAK, save=str(folder / "fire.bin"), **peak).result(timeout_s=1200)
+    return GodotScript(project, _SAVE, moments=moments).result(_TIMEOUT_S)["moments"]
+
+
+def time_a_minute(project: Path, moment: dict) -> None:
+    """A player walks from a place on the front, at 60 frames a second, and throws water every 10 s."""
+    found = GodotScript(project, _TIMED, frames=60 * (_SETTLING_S + _TIMED_S), **moment).result(_TIMEOUT_S)
+    times_ms = np.array(found["times_us"][60 * _SETTLING_S :]) / 1000
+    at_s = moment["from_s"] + _SETTLING_S
+    figures = times_ms.mean(), *np.quantile(times_ms, (0.99, 1))
+    print(f"{moment['cells']:,.0f} cells at {at_s:,.0f} s, and {moment['rate']:.0f} more a second:")
+    print("  mean {:.2f} ms, 99th percentile {:.2f}, worst {:.2f}".format(*figures))
+    print(f"  behind the clock by {max(found['lags_s']):.2f} s at most, and {found['lags_s'][-1]:.2f} s at the end")
+    print(f"  {moment['bytes'] / 1e6:.1f} MB; saving {moment['save_ms']:.0f} ms, loading {found['load_ms']:.0f} ms")
 
 
 def forest_fire(folder: Path) -> None:
-    """A player walks at the front for a minute, at 60 frames a second, and throws water every 10 s."""
-    if not (folder / "peak.json").exists():
-        peak = reach_the_peak(demo_world(), folder)
-        (folder / "peak.json").write_text(json.dumps(peak), encoding="utf-8")
-    peak = json.loads((folder / "peak.json").read_text(encoding="utf-8"))
-    settling = 60 * _SETTLING_S
-    found = run_script(folder / "game", _TIMED, save=str(folder / "fire.bin"), frames=settling + _FRAMES, **peak)
-    print(f"{_CELLS:,} cells at {peak['from_s'] + _SETTLING_S:,.0f} s, and {peak['cells_a_second']:.0f} more a second:")
-    for name in ("live", "baked"):
-        times_ms = np.array(found[name]["times_us"][settling:]) / 1000
-        lags_s = found[name]["lags_s"][settling:]
-        print(
-            f"  {name}: mean {times_ms.mean():.2f} ms, 99th percentile {np.quantile(times_ms, 0.99):.2f}, "
-            f"worst {times_ms.max():.2f}; late by {max(lags_s):.2f} s at most, and last {lags_s[-1]:.2f} s"
-        )
-    print(f"  saved in {peak['save_ms']:.0f} ms, as {peak['bytes'] / 1e6:.1f} MB; loaded in {found['load_ms']:.0f} ms")
+    listed = folder / "moments.json"
+    if not listed.exists():
+        listed.write_text(json.dumps(save_moments(demo_world(), turning_gale(), folder)), encoding="utf-8")
+    for moment in json.loads(listed.read_text(encoding="utf-8")):
+        time_a_minute(folder / "game", moment)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ extends RefCounted
 ## `Time.get_ticks_usec`.
 
 # The most that each part may take, as a share of the budget. The solver runs last, and has all that is left.
-const CLOCK := 0.5
+const CLOCK := 0.6
 const SMOKE := 0.15
 const FLAMES := 0.3
 const SOLVER := 1.0

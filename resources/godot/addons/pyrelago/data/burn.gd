@@ -106,7 +106,18 @@ func arrival(row: int, column: int) -> float:
 
 ## Sets a sample's arrival time, in its region's map and in the margins of the neighbouring ones.
 func set_arrival(row: int, column: int, time_s: float) -> void:
+	for reader in _journals:
+		_journals[reader].cells[row * island.columns + column] = time_s
+	var side := island.side
 	var sample := Vector2i(column, row)
+	var own := sample / side
+	var inner := sample - own * side
+	if mini(inner.x, inner.y) >= Region.MARGIN and maxi(inner.x, inner.y) < side - Region.MARGIN and maps.has(own):
+		var width := mini(side, island.columns - own.x * side) + 2 * Region.MARGIN
+		var map := maps[own]
+		map[(inner.y + Region.MARGIN) * width + inner.x + Region.MARGIN] = time_s
+		versions[own] += 1
+		return
 	var first := (sample - Vector2i.ONE * Region.MARGIN).maxi(0) / island.side
 	var last := (sample + Vector2i.ONE * Region.MARGIN).min(Vector2i(island.columns - 1, island.rows - 1)) / island.side
 	for down in range(first.y, last.y + 1):
@@ -116,8 +127,6 @@ func set_arrival(row: int, column: int, time_s: float) -> void:
 				_add_map(key)
 			maps[key][_index(key, row, column)] = time_s
 			versions[key] += 1
-	for reader in _journals:
-		_journals[reader].cells[row * island.columns + column] = time_s
 
 
 ## Queues an object's events, and tells the readers. Call it after changing any of its times.

@@ -27,6 +27,8 @@ var _sources: FireSources
 var _settings: Settings
 var _scan: FrontScan
 var _waiting: Array[FireSource] = []
+## The fires whose sources are gone, which are removed before the rest are updated.
+var _leaving: Array[Flame] = []
 var _round := 0
 var _free: Array[int] = []
 var _farthest: Flame
@@ -67,8 +69,12 @@ func _init(sources: FireSources) -> void:
 func advance(viewer: Vector3, time_s: float, frame_s: float, deadline_us := INF) -> void:
 	_scan.advance(viewer, time_s, frame_s)
 	_farthest = null
-	if not _waiting:
-		_queue_sources(time_s)
+	if not (_waiting or _leaving):
+		_queue_sources()
+	while _leaving:
+		_remove_fire(_leaving.pop_front(), time_s)
+		if Time.get_ticks_usec() >= deadline_us:
+			return
 	for _count in mini(
 		ceili(_round * frame_s / maxf(_settings.signal_s, SHORTEST_ROUND_S) / ROUND_MARGIN), _waiting.size()
 	):
@@ -77,10 +83,10 @@ func advance(viewer: Vector3, time_s: float, frame_s: float, deadline_us := INF)
 			break
 
 
-func _queue_sources(time_s: float) -> void:
+func _queue_sources() -> void:
 	for id: int in flames.keys():
 		if not (_scan.found.has(id) or _sources.objects.has(id)):
-			_remove_fire(flames[id], time_s)
+			_leaving.append(flames[id])
 	_waiting.assign(_sources.objects.values() + _scan.found.values())
 	_round = _waiting.size()
 

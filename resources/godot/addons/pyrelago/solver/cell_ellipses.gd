@@ -27,9 +27,7 @@ func calm_m_s(row: int, column: int) -> float:
 	if not _island.has_sample(row, column):
 		return 0.0
 	var region := _island.region_at(row, column)
-	var at := region.index(row, column)
-	var rate := Tick.f32(_settings.spread_m_s[region.material[at]] * _tick.weather.dryness * region.flammability[at])
-	return rate if region.height[at] > 0.0 and rate >= _settings.min_spread_m_s else 0.0
+	return _calm_at(region, region.index(row, column))
 
 
 ## Returns how long a sample burns.
@@ -53,15 +51,18 @@ func wind(region: Region, row: int, column: int) -> PackedFloat64Array:
 
 ## Returns the seconds that a cell takes to cross, and its drift to the east and the south; zero where nothing burns.
 func ellipse(row: int, column: int) -> Vector3:
-	var calm := calm_m_s(row, column)
-	if not calm:
+	if not _island.has_sample(row, column):
 		return Vector3.ZERO
 	var region := _island.region_at(row, column)
+	var at := region.index(row, column)
+	var calm := _calm_at(region, at)
+	if not calm:
+		return Vector3.ZERO
 	var local := wind(region, row, column)
-	var slope := _slope_wind(region, row, column)
+	var slope := _slope_wind(region, at, row, column)
 	var east := _settings.midflame_share * local[0] + slope.x
 	var south := _settings.midflame_share * local[1] + slope.y
-	return spread_ellipse(calm, _settings.wind_response[region.material[region.index(row, column)]], east, south)
+	return spread_ellipse(calm, _settings.wind_response[region.material[at]], east, south)
 
 
 ## Returns a cell's cost and drift, from its fuel and the east and south of its effective wind.
@@ -77,9 +78,13 @@ func spread_ellipse(calm: float, response: float, east: float, south: float) -> 
 	return Vector3(cost, drift * east, drift * south)
 
 
+func _calm_at(region: Region, at: int) -> float:
+	var rate := Tick.f32(_settings.spread_m_s[region.material[at]] * _tick.weather.dryness * region.flammability[at])
+	return rate if region.height[at] > 0.0 and rate >= _settings.min_spread_m_s else 0.0
+
+
 ## Returns the wind that a sample's slope acts as. At the island's edge the rise is taken from one side.
-func _slope_wind(region: Region, row: int, column: int) -> Vector2:
-	var at := region.index(row, column)
+func _slope_wind(region: Region, at: int, row: int, column: int) -> Vector2:
 	var width := region.columns + 2 * Region.MARGIN
 	var height := region.height
 	var rise := Vector2(height[at + 1] - height[at - 1], height[at + width] - height[at - width])

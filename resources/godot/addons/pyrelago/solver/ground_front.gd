@@ -139,9 +139,12 @@ func _update_axis(cell: int, dx: int, dz: int, corner: int) -> void:
 	var u_left := _time[left] + (ellipse.y * (dz - dx) + ellipse.z * (dx - dz))
 	var u_right := _time[right] - (ellipse.y * (dz + dx) + ellipse.z * (dx + dz))
 	var beside := left if u_left <= u_right else right
-	var time_s := _keep_causal(
-		_solve_triangle(u, minf(u_left, u_right), _path[source], cost), ellipse, source, beside, true
-	)
+	var u_beside := minf(u_left, u_right)
+	var time_s := _solve_triangle(u, u_beside, _path[source], cost) if u_beside < u else INF
+	if time_s < _time[source]:
+		time_s = _keep_causal(time_s, ellipse, source, beside, true)
+	if minf(time_s, u + cost) >= _time[target]:
+		return
 	if u + cost <= time_s:
 		_offer_time(target, cell + dz * width + dx, u + cost, _path[source] + 1.0, corner, _seed[source])
 	else:
@@ -165,7 +168,11 @@ func _update_diagonal(cell: int, dx: int, dz: int, corner: int) -> void:
 	var visit_comes_in_time := _due[axis] != IDLE and u_axis + ROOT_HALF * cost > _time[axis]
 	if u_axis <= u or (visit_comes_in_time and u_axis - u < SURE_G * cost and _path[axis] > WIDE):
 		return
-	var time_s := _keep_causal(_solve_triangle(u_axis, u, _path[axis], cost), ellipse, axis, source, true)
+	var time_s := _solve_triangle(u_axis, u, _path[axis], cost)
+	if time_s < _time[source]:
+		time_s = _keep_causal(time_s, ellipse, axis, source, true)
+	if minf(time_s, u + cost * ROOT_2) >= _time[target]:
+		return
 	if u + cost * ROOT_2 <= time_s and _is_diagonal_open(in_row, in_column):
 		_offer_time(target, cell + dz * width + dx, u + cost * ROOT_2, _path[source] + ROOT_2, corner, _seed[source])
 	else:

@@ -10,6 +10,8 @@ const Shape := preload("../data/shape.gd")
 const Tick := preload("tick.gd")
 ## A line lights the samples within this many cells of it, which leaves no gap.
 const LINE_CELLS := 0.55
+## Water is looked up in squares of this side.
+const SQUARE_M := 32.0
 const SAVED: Array[String] = ["roots", "has_barriers", "_reaches_m", "_wet_from_s"]
 const SAVED_OF_SEED: Array[String] = [
 	"number", "root", "kind", "time_s", "ground_m", "objects_m", "floor_m", "lowest_m", "highest_m"
@@ -27,6 +29,8 @@ var _ignitions: Array[Shape] = []
 var _reaches_m := PackedFloat64Array()
 var _water: Array[Shape] = []
 var _wet_from_s := PackedFloat64Array()
+## The indices of the water that may reach into each square that has been asked about.
+var _water_by_square: Dictionary[Vector2i, PackedInt32Array] = {}
 
 
 ## Fire that is to be put on the ground and the objects round a shape, at a time.
@@ -141,6 +145,7 @@ func throw_ember(
 
 ## Makes a shape wet from a time on.
 func add_water(shape: Shape, time_s: float) -> void:
+	_water_by_square.clear()
 	_water.append(shape)
 	_wet_from_s.append(time_s)
 	has_barriers = true
@@ -149,7 +154,7 @@ func add_water(shape: Shape, time_s: float) -> void:
 ## Returns when water first falls on a position, or infinity.
 func wet_from_s(x: float, z: float) -> float:
 	var time_s := INF
-	for index in _water.size():
+	for index in _water_near(x, z):
 		if _water[index].gap_to_point(x, z) == 0.0:
 			time_s = minf(time_s, _wet_from_s[index])
 	return time_s
@@ -157,7 +162,7 @@ func wet_from_s(x: float, z: float) -> float:
 
 ## Returns whether a position is under water at a time.
 func is_wet(x: float, z: float, time_s: float) -> bool:
-	for index in _water.size():
+	for index in _water_near(x, z):
 		if _wet_from_s[index] <= time_s and _water[index].gap_to_point(x, z) == 0.0:
 			return true
 	return false
@@ -167,6 +172,8 @@ func is_wet(x: float, z: float, time_s: float) -> bool:
 func is_barred(root: int, x: float, z: float, time_s: float) -> bool:
 	if is_wet(x, z, time_s):
 		return true
+	if _reaches_m[root] == INF:
+		return false
 	var beyond := _ignitions[root].gap_to_point(x, z) / _reaches_m[root] - 1.0
 	if beyond <= 0.0:
 		return false
@@ -179,6 +186,16 @@ func is_barred(root: int, x: float, z: float, time_s: float) -> bool:
 			* ((2.0 * _value_noise(across, down) + _value_noise(4.0 * across, 4.0 * down)) / 3.0)
 		)
 	)
+
+
+func _water_near(x: float, z: float) -> PackedInt32Array:
+	var square := Vector2i(floori(x / SQUARE_M), floori(z / SQUARE_M))
+	if not _water_by_square.has(square):
+		_water_by_square[square] = PackedInt32Array()
+		for index in _water.size():
+			if _water[index].gap_to_point((square.x + 0.5) * SQUARE_M, (square.y + 0.5) * SQUARE_M) < SQUARE_M:
+				_water_by_square[square].append(index)
+	return _water_by_square[square]
 
 
 ## Returns smooth noise from 0 to 1, with features one unit wide.

@@ -170,15 +170,12 @@ func finish_tick() -> void:
 ## Works on a tick that has begun, until a deadline or until it would have to wait for a region's file. It takes one
 ## step however late it is. Returns whether the tick's work is done.
 func work_until(deadline_us: float) -> bool:
-	while _has_work():
+	while true:
 		if _seeds.waiting:
 			_read_ahead.add(_seeds.waiting[0].shape.x, _seeds.waiting[0].shape.z)
-		if not _read_ahead.is_loaded():
-			return false
-		_step()
-		if Time.get_ticks_usec() >= deadline_us:
-			return not _has_work()
-	return true
+		if not (_read_ahead.is_loaded() and _step()) or Time.get_ticks_usec() >= deadline_us:
+			break
+	return not _has_work()
 
 
 func _has_work() -> bool:
