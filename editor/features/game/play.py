@@ -1,6 +1,7 @@
 """Playing the level in Godot, from where the camera is."""
 
 import subprocess
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from pyrelago.editor.features.game.link_control import LinkControl
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
+from pyrelago.world.edits.game_scenes import missing_scenes
+from pyrelago.world.model.world import World
 
 _TITLE = "Play from here"
 _GODOT_SETTING = "godot"
@@ -67,7 +70,8 @@ class GodotLauncher:
             if game:
                 game.terminate()
                 game.wait()
-            return export(world, _play_folder(), "godot", island, progress, overwrite=overwrite, alone=True)
+            result = export(world, _play_folder(), "godot", island, progress, overwrite=overwrite, alone=True)
+            return _with_one_note_on_scenes(result, world)
 
         self._poll_timer.stop()
         self._editor.export_task.run(work, partial(self._start, godot, options), partial(self.play, overwrite=True))
@@ -113,6 +117,14 @@ def _place_in_view(scene: Scene) -> tuple[float, float]:
     if view_centre.point is not None and y - view_centre.point[1] > _ON_FOOT_M and view_centre.world_position:
         x, z = view_centre.world_position
     return float(x), float(z)
+
+
+def _with_one_note_on_scenes(result: ExportResult, world: World) -> ExportResult:
+    """The small game lacks all of the team's scenes, which is no fault in their paths."""
+    warnings = {message for _, message in missing_scenes(world, result.folder)}
+    notes = [note for note in result.notes if note not in warnings]
+    own = "The small game has none of your scenes. Export to your own game to see them."
+    return replace(result, notes=(*notes, own)) if warnings else result
 
 
 def _play_folder() -> Path:

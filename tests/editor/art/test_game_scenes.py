@@ -1,5 +1,7 @@
 """Linking a game, and choosing and dropping its scenes, in the real window."""
 
+import shutil
+
 from pyrelago.editor.scene.selected import SelectedAsset, SelectedMarker
 from pyrelago.world import Marker, put_marker, save_world
 from tests.game_project import write_game
@@ -8,7 +10,7 @@ from tests.support import world_of
 BARE = "res://things/bare.tscn"
 
 
-def test_link_a_game_drop_a_scene_and_name_others(start_editor, tmp_path):
+def test_link_a_game_drop_a_scene_and_name_others(start_editor, tmp_path, monkeypatch):
     game = write_game(tmp_path / "game")
     save_world(put_marker(world_of((40, 40)), Marker("chest", "loot", 20, 20)), tmp_path / "world")
     designer = start_editor(tmp_path / "world")
@@ -37,3 +39,11 @@ def test_link_a_game_drop_a_scene_and_name_others(start_editor, tmp_path):
     assert session.world.game.marker_scenes == {"loot": BARE}
     designer.press("Ctrl+Z")
     assert designer.panel("marker").scene.path.text() == ""
+
+    monkeypatch.setenv("GODOT", shutil.which("true"))
+    designer.press("F9")
+    designer.wait()
+    assert designer.editor.notices.label.text().endswith(
+        "has none of your scenes. Export to your own game to see them."
+    )
+    assert "res://" not in designer.editor.notices.label.text()
