@@ -56,8 +56,10 @@ SCRIPT = """
         for frame in 20:
             OS.delay_msec(5)
             await physics_frame
+    var to_mesh = func(place):
+        return NavigationServer3D.map_get_closest_point_to_segment(map, place + Vector3.UP, place + Vector3.DOWN)
     var on_mesh = func(place):
-        var found = NavigationServer3D.map_get_closest_point_to_segment(map, place + Vector3.UP, place + Vector3.DOWN)
+        var found = to_mesh.call(place)
         return Vector2(found.x - place.x, found.z - place.z).length() < 0.01 and absf(found.y - place.y) <= 1.0
     var survey = func():
         var found = {}
@@ -106,12 +108,22 @@ SCRIPT = """
     for seam in [32, 64, 96, 128]:
         for along in range(3, 158, 2):
             for turned in [false, true]:
-                var line = [-0.3, -0.05, 0.05, 0.3].map(
+                var line = [-0.03, 0.03].map(
                     func(off): return at.call(along + 0.1, seam + off) if turned else at.call(seam + off, along + 0.1))
                 if line.all(on_mesh):
-                    var path = NavigationServer3D.map_get_path(map, line[0], line[3], true)
-                    var is_there = path and path[-1].distance_to(line[3]) < 1.0
+                    line = line.map(to_mesh)
+                    var path = NavigationServer3D.map_get_path(map, line[0], line[1], true)
+                    var is_there = path and path[-1].distance_to(line[1]) < 0.01
                     result.seams.append([length_of.call(path) if is_there else 999] + flat.call(line[1]))
+    var chunks = level.navigation._chunks.chunks
+    var west = chunks[Vector3i(1, 1, 0)]
+    var east = chunks[Vector3i(2, 1, 0)]
+    var extra = at.call(64, 47.1) + 0.25 * Vector3.UP
+    east._seams[0].append(extra)
+    var joined = west.stitched([null, east, null, null], settings)
+    east._seams[0].erase(extra)
+    var has_extra = func(index): return joined.vertices.find(extra) in joined.get_polygon(index)
+    result.triangles_at_extra = range(joined.get_polygon_count()).filter(has_extra).size()
     result.forest = await ask.call(at.call(20, 100), at.call(84, 156), 5.0)
     result.across_ford = await ask.call(goal, at.call(220, 40), 5.0)
     result.refused = []
@@ -225,7 +237,11 @@ def test_the_mesh_has_only_walkable_ground_and_follows_collapses_and_edits(found
 
 def test_chunks_join_wherever_both_sides_of_a_seam_are_walkable(found):
     assert len(found["seams"]) > 400
-    assert not [seam for seam in found["seams"] if seam[0] > 1.5]
+    assert not [seam for seam in found["seams"] if seam[0] > 0.6]
+
+
+def test_an_edge_on_a_seam_is_split_at_a_vertex_that_only_the_neighbour_has(found):
+    assert found["triangles_at_extra"] == 2
 
 
 def test_a_way_leads_between_trunks_and_over_a_ford_and_says_when_there_is_none(found, treeless):

@@ -52,13 +52,13 @@ def fit_trunks(mesh: Mesh) -> list[TrunkCylinder]:
     levels = _cross_sections(wood, (np.arange(_LEVELS) + 0.5) * step_m)
     waist = int(min(_WAIST_M, _WAIST_SHARE * top_m) / step_m)
     below = levels[:waist][::-1]
-    rooted = [one for one in levels[waist] if len(_follow(one, below)) > waist]
+    rooted = [one for one in levels[waist] if len(_follow(one, below, 0)) > waist]
     stems = sorted(rooted, key=lambda one: -one.radius_m)[:_MAX_STEMS]
     tree_scale = MIN_TREE_HEIGHT_M / float(mesh.corners[..., 1].max()) if mesh.leafy.any() else 0.0
     cylinders: list[TrunkCylinder] = []
     for stem in stems:
         if stem.radius_m >= _THIN_SHARE * stems[0].radius_m:
-            sections = _follow(stem, levels[waist + 1 :])
+            sections = _follow(stem, levels[waist + 1 :], _THIN_SHARE * stem.radius_m)
             min_scale = max(tree_scale, MIN_RADIUS_M / stem.radius_m, MIN_HEIGHT_M / sections[-1].height_m)
             cylinders += _stack(sections, float(wood[..., 1].min()), step_m, min_scale)
     return cylinders
@@ -96,12 +96,12 @@ def _crossing(lower: Array, upper: Array, height_m: Array) -> Array:
     return np.asarray(points[:, 0] + 1j * points[:, 2])
 
 
-def _follow(first: _Section, levels: list[list[_Section]]) -> list[_Section]:
+def _follow(first: _Section, levels: list[list[_Section]], min_radius_m: float) -> list[_Section]:
     """Return a stem's sections through some levels, for as long as one overlaps the last."""
     sections = [first]
     for level in levels:
         last = sections[-1]
-        thick = (one for one in level if one.radius_m >= _THIN_SHARE * first.radius_m)
+        thick = (one for one in level if one.radius_m >= min_radius_m)
         touching = [one for one in thick if abs(one.middle - last.middle) < one.radius_m + last.radius_m]
         if not touching:
             break

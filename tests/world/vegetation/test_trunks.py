@@ -33,6 +33,11 @@ def test_two_stems_leave_their_gap_open_and_a_leaning_one_is_followed():
         assert abs(there.x - height_m / 3) < 0.35
 
 
+def test_a_rock_that_stands_on_a_point_has_its_width_further_up():
+    (rock,) = fit_trunks(plant(tube([(0, 0, 0), (0, 0.5, 0), (0, 2, 0)], [0, 1, 1], 48), leaves=CROWN[:0]))
+    assert (rock.radius_m, rock.top_m) == pytest.approx((1, 2), abs=0.005)
+
+
 def test_flat_cards_and_wood_in_the_air_are_no_trunk():
     assert not fit_trunks(plant(two_sided(np.array([[(-1, 0, 0), (1, 0, 0), (0, 4, 0)]], float))))
     assert not fit_trunks(plant(tube([(0, 3, 0), (0, 5, 0)], [0.3, 0.3], 8)))

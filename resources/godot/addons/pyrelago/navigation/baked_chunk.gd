@@ -1,7 +1,8 @@
 extends RefCounted
 ## One chunk's baked triangles, and a raster of their heights. It never changes, so threads may share it.
 ## Godot joins two regions cheaply only along edges with the same ends. Its search for edges that are merely near tries
-## every pair, which a forest has too many for. So each side of a seam is split at the other side's vertices.
+## every pair, which a forest has too many for. The baker nearly always gives both sides of a seam the same
+## vertices. Where it does not, each side is split at the other's.
 
 const ChunkSource := preload("chunk_source.gd")
 ## The neighbours, in the order of `_seams`.
