@@ -16,8 +16,9 @@ from pyrelago.fire.solver.inputs.solver_inputs import SolverInputs
 from pyrelago.fire.solver.inputs.trees import trees_in_block
 from pyrelago.fire.solver.result import Burn
 from pyrelago.world.core.arrays import Array
-from pyrelago.world.core.grid import Rect
+from pyrelago.world.core.grid import Rect, TileKey
 from pyrelago.world.core.region import Region
+from pyrelago.world.model.island import Island
 from pyrelago.world.vegetation.plants import CHUNK_M, MAX_PLANT_SCALE
 
 _TILE_SIDE = 16
@@ -62,23 +63,26 @@ class FireReach(NamedTuple):
         """Return a stamp of the regions and chunks that the blocks lie in, without reading them."""
         island = conditions.island
         keys = sorted({key for block in self.blocks for key in island.grid.regions_in(block)})
-        chunk_keys = set[tuple[int, int]]()
-        for block in self.blocks:
-            top, left, bottom, right = (int(edge * island.grid.spacing_m // CHUNK_M) for edge in block.grown(1))
-            chunk_keys.update(product(range(top, bottom + 1), range(left, right + 1)))
         layers = {name: [layer.regions.get(key) for key in keys] for name, layer in island.layers.items()}
-        return stamp_of(layers, [island.plants.chunks.get(key) for key in sorted(chunk_keys)], conditions.plant_traits)
+        return stamp_of(layers, self._chunks(island), conditions.plant_traits)
 
     def values_stamp(self, conditions: FireConditions) -> str:
         """Read the ground and the trees in the blocks, and return a stamp of them."""
         island = conditions.island
         stamps = []
-        held: dict[Region, Array] = {}
+        held = {chunk: chunk.read() for chunk in self._chunks(island).values()}
         for block in self.blocks:
-            held |= island.load(block)  # the next blocks lie in the same regions
+            held |= island.load(block)  # the next blocks lie in the same regions and chunks
             layers = {name: layer.read(block) for name, layer in island.layers.items()}
             stamps.append(stamp_of(layers, trees_in_block(conditions, block)))
         return stamp_of(stamps)
+
+    def _chunks(self, island: Island) -> dict[TileKey, Region]:
+        keys = set[TileKey]()
+        for block in self.blocks:
+            top, left, bottom, right = (int(edge * island.grid.spacing_m // CHUNK_M) for edge in block.grown(1))
+            keys.update(product(range(top, bottom + 1), range(left, right + 1)))
+        return {key: island.plants.chunks[key] for key in keys if key in island.plants.chunks}
 
 
 def stamp_without_ground(inputs: SolverInputs) -> str:

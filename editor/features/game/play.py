@@ -20,7 +20,7 @@ from pyrelago.editor.features.game.link_control import LinkControl
 from pyrelago.editor.scene.scene import Scene
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
-from pyrelago.world.edits.game_scenes import missing_scenes
+from pyrelago.world.edits.game_scenes import linked_project, missing_scenes
 from pyrelago.world.model.world import World
 
 _TITLE = "Play from here"
@@ -31,7 +31,7 @@ _ON_FOOT_M = 30.0
 
 
 class GodotLauncher:
-    """Exports the current island to a project in the cache, starts Godot on it, and reports a failed start."""
+    """Exports to the world's Godot project, or else to one in the cache, starts Godot, and reports a failed start."""
 
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
@@ -58,7 +58,8 @@ class GodotLauncher:
     def _export_and_start(self, godot: Path, *, overwrite: bool) -> None:
         """The game starts at the playhead, with the scenario or its loaded run."""
         session = self._session
-        if self._link_control.link:  # the link sends the world's scenario, so a loaded run cannot be played
+        own_project = linked_project(session.world)
+        if self._link_control.link or own_project:  # those get the world's scenario, so a loaded run cannot be played
             session.replay.show(None)
         options = self._game_options()
         run = session.replay.run
@@ -70,11 +71,14 @@ class GodotLauncher:
             if game:
                 game.terminate()
                 game.wait()
+            if own_project:
+                return export(world, own_project, "godot", progress=progress, overwrite=overwrite)
             result = export(world, _play_folder(), "godot", island, progress, overwrite=overwrite, alone=True)
             return _with_one_note_on_scenes(result, world)
 
         self._poll_timer.stop()
-        self._editor.export_task.run(work, partial(self._start, godot, options), partial(self.play, overwrite=True))
+        start = partial(self._start, godot, own_project or _play_folder(), options)
+        self._editor.export_task.run(work, start, partial(self.play, overwrite=True))
 
     def _game_options(self) -> dict[str, object]:
         scene = self._session.scene()
@@ -83,9 +87,9 @@ class GodotLauncher:
         options = {"at": f"{x:.2f},{z:.2f},{scene.camera.bearing_deg:.1f}", "hour": scene.hour}
         return options | {"scenario": scene.scenario.name, "time": scene.time_s}
 
-    def _start(self, godot: Path, options: dict[str, object]) -> str:
+    def _start(self, godot: Path, project: Path, options: dict[str, object]) -> str:
         link = self._link_control.link
-        self.game = start_game(godot, _play_folder(), options, link.address if link else "")
+        self.game = start_game(godot, project, _play_folder() / LOG_NAME, options, link.address if link else "")
         self._poll_timer.start()
         return "Starting Godot."
 

@@ -177,6 +177,7 @@ def random_edits(chance, folder):
         scenario(water=[api.Water(x=300, z=90, radius_m=40)]),
         card,
         card,
+        lambda world: api.set_prefab_scene(world, "hay", "res://hay.tscn"),
         barn,
         lake,
         other_island,
@@ -184,7 +185,7 @@ def random_edits(chance, folder):
     ]
 
 
-@pytest.mark.parametrize(("target", "seed", "edits_an_export"), [("godot", 0, 1), ("plain", 1, 5)])
+@pytest.mark.parametrize(("target", "seed", "edits_an_export"), [("godot", 0, 1), ("plain", 1, 7)])
 def test_after_any_edit_or_undo_or_lost_file_an_export_gives_what_a_fresh_one_does(
     tmp_path, monkeypatch, target, seed, edits_an_export
 ):

@@ -14,10 +14,32 @@ from pyrelago.editor.features.game.link.linked_game import LinkedGame
 from pyrelago.editor.features.game.link_control import LinkControl
 from pyrelago.editor.features.game.play import GodotLauncher
 from pyrelago.world import InputError, save_world
+from pyrelago.world.edits.game_scenes import link_godot_project
 from pyrelago.world.scenario.scenario import ScenarioView
 from tests.support import scenario_at, with_island_copy, world_of
 
 VIEW = ScenarioView(target=(60, 10, 80), distance_m=120, bearing_deg=30, pitch_deg=40)
+OWN_GAME = {
+    "project.godot": """config_version=5
+[application]
+run/main_scene="res://main.tscn"
+[rendering]
+renderer/rendering_method="gl_compatibility"
+""",
+    "main.tscn": """[gd_scene format=3]
+[ext_resource type="Script" path="res://main.gd" id="1"]
+[ext_resource type="PackedScene" path="res://level/level.tscn" id="2"]
+[node name="Main" type="Node3D"]
+script = ExtResource("1")
+[node name="Level" parent="." instance=ExtResource("2")]
+""",
+    "main.gd": """extends Node3D
+func _ready():
+    var asked = await $Level.link.stand_requested
+    print("stand at %s facing %s" % asked)
+    get_tree().quit()
+""",
+}
 
 
 def test_one_key_exports_again_and_another_plays_in_godot_where_the_camera_looks(start_editor, qtbot, tmp_path):
@@ -54,6 +76,29 @@ def test_one_key_exports_again_and_another_plays_in_godot_where_the_camera_looks
     finally:
         game.kill()
         game.wait()
+
+
+def test_play_from_here_exports_to_the_linked_project_and_tells_its_own_game_where_to_stand(
+    start_editor, qtbot, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    project = tmp_path / "game"
+    project.mkdir()
+    for name, text in OWN_GAME.items():
+        (project / name).write_text(text)
+    world = with_island_copy(world_of((100, 100)), "far", (500.0, 0.0)).with_scenario(scenario_at((9, 9), view=VIEW))
+    save_world(link_godot_project(world, "../game"), tmp_path / "world")
+    designer = start_editor(tmp_path / "world")
+    designer.press("F9")
+    qtbot.waitUntil(lambda: designer.editor.component(GodotLauncher).game is not None, timeout=60_000)
+    game = designer.editor.component(GodotLauncher).game
+    try:
+        assert game.wait(60) == 0
+    finally:
+        game.kill()
+    assert "stand at (60.0, 0.0, 80.0) facing 30.0" in (tmp_path / "cache/pyrelago/play" / LOG_NAME).read_text()
+    assert (project / "level/far/overview.res").exists()
+    assert not {"game", LOG_NAME} & {path.name for path in project.iterdir()}
 
 
 def test_export_again_and_play_keep_an_edited_file_and_pass_over_nothing_in_silence(
