@@ -45,7 +45,7 @@ class FireReach(NamedTuple):
         margin = _margin_tiles(conditions)
         for axis in (0, 1):
             padded = np.pad(tiles, [(margin, margin) if along == axis else (0, 0) for along in (0, 1)])
-            tiles = np.lib.stride_tricks.sliding_window_view(padded, 2 * margin + 1, axis).any(-1)
+            tiles[:] = np.lib.stride_tricks.sliding_window_view(padded, 2 * margin + 1, axis).any(-1)
         rows, columns = np.nonzero(np.diff(tiles, prepend=False, append=False))
         runs = np.column_stack([rows[::2], columns[::2], rows[::2] + 1, columns[1::2]]) * _TILE_SIDE
         return cls(tuple(Rect(*run).clipped(grid.rect) for run in runs.tolist()))
@@ -101,7 +101,7 @@ def stamp_without_ground(inputs: SolverInputs) -> str:
 
 def _margin_tiles(conditions: FireConditions) -> int:
     """A burning crown tries the trees round it, as far as its height lets it."""
-    tallest_m = conditions.plant_traits[:, 0].max(initial=0) * MAX_PLANT_SCALE + TREE_STEP_M
+    tallest_m = float(conditions.plant_traits[:, 0].max(initial=0)) * MAX_PLANT_SCALE + TREE_STEP_M
     crown_samples = conditions.settings.crown_reach * tallest_m / conditions.island.grid.spacing_m
     return math.ceil((crown_samples + _NEIGHBOUR_SAMPLES) / _TILE_SIDE)
 

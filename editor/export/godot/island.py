@@ -52,7 +52,7 @@ def export_island(job: ExportJob, exported: ExportedIsland, previous: Callable[[
 
     def confirm(facts: StepFacts) -> StepFacts | None:
         level = previous()
-        entry = next((entry for entry in level["islands"] if entry["id"] == id), {})
+        entry: dict[str, Any] = next((entry for entry in level["islands"] if entry["id"] == id), {})
         stamps = {name: stamp for name, stamp in level["stamps"].items() if name.startswith(prefix) or name in facts}
         found.append(IndexedIsland(entry, stamps))
         return facts if found[-1].checksum == facts.get(_INDEX_FACT) else None

@@ -3,13 +3,13 @@
 from functools import cache, partial
 from typing import Any
 
+from pyrelago.editor.export.common.sounds import fire_sounds
 from pyrelago.editor.export.exporter import ExportJob, LevelLayout
 from pyrelago.editor.export.godot import pieces
 from pyrelago.editor.export.godot.decoding import read_level_resource
 from pyrelago.editor.export.godot.encoding import resource_bytes, write_resource
 from pyrelago.editor.export.godot.island import export_island
 from pyrelago.editor.export.godot.scripts import write_scripts
-from pyrelago.editor.export.godot.sounds import fire_sounds
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.editor.export.steps import StepFacts
 from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_texels
