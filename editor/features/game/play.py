@@ -127,7 +127,7 @@ def _with_one_note_on_scenes(result: ExportResult, world: World) -> ExportResult
     """The small game lacks all of the team's scenes, which is no fault in their paths."""
     warnings = {message for _, message in missing_scenes(world, result.folder)}
     notes = [note for note in result.notes if note not in warnings]
-    own = "The small game has none of your scenes. Export to your own game to see them."
+    own = "The small game has none of your scenes. Link your Godot project to see them."
     return replace(result, notes=(*notes, own)) if warnings else result
 
 

@@ -4,6 +4,7 @@ import shutil
 
 from pyrelago.editor.scene.selected import SelectedAsset, SelectedMarker
 from pyrelago.world import Marker, put_marker, save_world
+from pyrelago.world.edits.game_scenes import link_godot_project
 from tests.game_project import write_game
 from tests.support import world_of
 
@@ -41,9 +42,11 @@ def test_link_a_game_drop_a_scene_and_name_others(start_editor, tmp_path, monkey
     assert designer.panel("marker").scene.path.text() == ""
 
     monkeypatch.setenv("GODOT", shutil.which("true"))
+    session.document.edit("Unlink", link_godot_project(session.world, None))
+    designer.wait()
     designer.press("F9")
     designer.wait()
     assert designer.editor.notices.label.text().endswith(
-        "has none of your scenes. Export to your own game to see them."
+        "has none of your scenes. Link your Godot project to see them."
     )
     assert "res://" not in designer.editor.notices.label.text()
