@@ -41,7 +41,7 @@ const TRIM_S := 8.0
 ## Whether the fire's time follows the game's. If not, call `advance`.
 @export var auto_advance := true
 ## The time that the add-on may take in a frame of a 60th of a second. A fire that needs more falls behind by `lag_s`.
-@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget_ms := 1.5
+@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget_ms := 1.7
 ## The material of rivers and lakes, in place of the add-on's.
 @export var water_material: Material
 ## Whether holes are dark, as in the editor, where nothing of the game's is under them.
@@ -123,7 +123,7 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
-	_budget.start(frame_budget_ms, delta)
+	_budget.start(frame_budget_ms, delta, auto_advance and _fires.lag_s > 0.0)
 	if auto_advance:
 		_fires.advance_within(delta, _budget.deadline_us(FrameBudget.CLOCK))
 	var viewers := _viewers()

@@ -67,7 +67,7 @@ func _init(sources: FireSources) -> void:
 
 ## Does one frame's share of scanning the front and updating the fires, or less if a deadline passes.
 func advance(viewer: Vector3, time_s: float, frame_s: float, deadline_us := INF) -> void:
-	_scan.advance(viewer, time_s, frame_s)
+	_scan.advance(viewer, time_s, frame_s, (Time.get_ticks_usec() + deadline_us) / 2.0)
 	_farthest = null
 	if not (_waiting or _leaving):
 		_queue_sources()

@@ -24,6 +24,15 @@ var found: Dictionary[int, FireSource] = {}
 var _sources: FireSources
 var _longest_s: float
 var _finding: Dictionary[int, FireSource] = {}
+## The id and the score of each place that this scan has passed, and how many samples it stands for. Making a source is
+## slow, so that waits until it is known which have a score under `_cutoff`.
+var _ids := PackedInt64Array()
+var _scores := PackedFloat64Array()
+var _samples := PackedFloat64Array()
+var _cutoff := INF
+## How many of those places have been kept or dropped.
+var _settled := 0
+var _is_scanning := false
 var _viewer: Vector3
 var _window := Rect2i()
 var _row := 0
@@ -35,24 +44,26 @@ func _init(sources: FireSources) -> void:
 	_longest_s = Array(sources.settings.burn_s).max()
 
 
-## Scans the next part. Returns whether that has finished the window, and so renewed `found`.
-func advance(viewer: Vector3, time_s: float, frame_s: float) -> bool:
-	if _row >= _window.end.y:
+## Scans the next part, or less if a deadline passes. Returns whether that has finished the window, and so renewed
+## `found`.
+func advance(viewer: Vector3, time_s: float, frame_s: float, deadline_us := INF) -> bool:
+	if not _is_scanning:
 		_begin(viewer)
 	_rows_due = fmod(_rows_due, 1.0) + _window.size.y * minf(frame_s / scan_s, 1.0 / _sources.settings.scan_parts)
 	for row in range(_row, mini(_row + int(_rows_due), _window.end.y)):
 		_scan_row(row, time_s)
 		_row += 1
-	if _row < _window.end.y:
+		if Time.get_ticks_usec() >= deadline_us:
+			break
+	if _row < _window.end.y or not _keep_best(deadline_us):
 		return false
-	found = _capped(_finding)
-	_finding = {}
+	found = _finding
+	_is_scanning = false
 	return true
 
 
 ## Scans the whole window at once.
 func scan_whole(viewer: Vector3, time_s: float) -> void:
-	_finding = {}
 	_begin(viewer)
 	while not advance(viewer, time_s, scan_s):
 		pass
@@ -65,6 +76,11 @@ func _begin(viewer: Vector3) -> void:
 	_window = Rect2i(middle, Vector2i.ONE).grow(island.nearest_sample(reach_m))
 	_window = _window.intersection(Rect2i(0, 0, island.columns, island.rows))
 	_row = _window.position.y
+	_is_scanning = true
+	_finding = {}
+	_settled = 0
+	for values: Variant in [_ids, _scores, _samples]:
+		values.clear()
 
 
 func _scan_row(row: int, time_s: float) -> void:
@@ -96,27 +112,47 @@ func _consider(region: Region, row: int, column: int, arrival_s: float) -> void:
 		return
 	var at := region.index(row, column)
 	var id := FireSource.FIRST_SAMPLE + row * island.columns + column
-	if found.has(id) and found[id].arrival_s == arrival_s:
-		_finding[id] = found[id]
-		return
+	var is_known := found.has(id) and found[id].arrival_s == arrival_s
 	var away := _viewer.distance_squared_to(Vector3(column * spacing_m, region.height[at], row * spacing_m))
 	samples *= maxf(away / (full_m * full_m), 1.0)
-	var score := rank * samples / (plant_weight if plant_weight > 1.0 and region.plant_on(at) >= 0 else 1.0)
+	var score := found[id].score if is_known else rank * samples
+	if not is_known and plant_weight > 1.0 and score < plant_weight and region.plant_on(at) >= 0:
+		score /= plant_weight
 	if score < 1.0:
-		var source := found[id] if found.has(id) else _sources.ground_source(region, row, column, pitch_m, samples)
-		if source.arrival_s != arrival_s:
-			_sources.set_ground_times(source, arrival_s, _sources.settings.burn_s[region.material[at]])
-		source.score = score
-		_finding[id] = source
+		_ids.append(id)
+		_scores.append(score)
+		_samples.append(samples)
 
 
-func _capped(all: Dictionary[int, FireSource]) -> Dictionary[int, FireSource]:
-	if all.size() > max_sources:
-		var scores := PackedFloat64Array()
-		for source: FireSource in all.values():
-			scores.append(source.score)
-		scores.sort()
-		for source: FireSource in all.values():
-			if source.score >= scores[max_sources]:
-				all.erase(source.id)
-	return all
+## Makes the sources of the places with the lowest scores, until a deadline. Returns whether it has made them all.
+func _keep_best(deadline_us: float) -> bool:
+	if _settled == 0:
+		var sorted := _scores.duplicate()
+		sorted.sort()
+		_cutoff = sorted[max_sources] if sorted.size() > max_sources else INF
+	for at in range(_settled, _ids.size()):
+		if _scores[at] < _cutoff:
+			var source := _source_of(_ids[at], _samples[at])
+			source.score = _scores[at]
+			_finding[source.id] = source
+			if Time.get_ticks_usec() >= deadline_us:
+				_settled = at + 1
+				return _settled == _ids.size()
+	return true
+
+
+func _source_of(id: int, samples: float) -> FireSource:
+	var island := _sources.burn.island
+	@warning_ignore("integer_division")
+	var row := (id - FireSource.FIRST_SAMPLE) / island.columns
+	var column := (id - FireSource.FIRST_SAMPLE) % island.columns
+	var arrival_s := _sources.burn.arrival(row, column)
+	if found.has(id) and found[id].arrival_s == arrival_s:
+		return found[id]
+	var region := island.region_at(row, column)
+	if not found.has(id):
+		return _sources.ground_source(region, row, column, pitch_m, samples)
+	_sources.set_ground_times(
+		found[id], arrival_s, _sources.settings.burn_s[region.material[region.index(row, column)]]
+	)
+	return found[id]

@@ -62,6 +62,9 @@ func advance(time_s: float, moved: Callable, gone: Callable, deadline_us := INF)
 	while (_birth + _phase) * _settings.smoke_every_s < time_s:
 		_spawn((_birth + _phase) * _settings.smoke_every_s)
 		_birth += 1
+		if Time.get_ticks_usec() >= deadline_us:
+			valid_until_s = -INF
+			return steps
 	valid_until_s = minf(
 		(_birth + _phase) * _settings.smoke_every_s, (floorf(time_s / AirField.STEP_S) + 1.0) * AirField.STEP_S
 	)

@@ -46,7 +46,7 @@ func advance(viewers: PackedVector3Array, time_s: float, frame_s: float, deadlin
 	_set_viewers(viewers, time_s)
 	if viewers:
 		_turn = (_turn + 1) % viewers.size()
-		_scans[_turn].advance(viewers[_turn], time_s, frame_s * viewers.size())
+		_scans[_turn].advance(viewers[_turn], time_s, frame_s * viewers.size(), deadline_us)
 	if not _waiting:
 		_queue_sources()
 	var work := 0
