@@ -198,7 +198,7 @@ EDITS = {
     "World.scenarios": (windy, "Scenario 'raid' changed: wind speed from 0 to 8 m/s and rules (1 added)"),
     "World.fire": (lambda world: world.with_settings(fuse_s=5), "Fire settings changed: fuse from 2 to 5 s"),
     "World.prototypes": (lambda world: edit_species(world, "oak", height_m=3), "Species 'Oak' changed: height from"),
-    "World.game": lambda world: set_marker_scene(world, "spawn", "res://spawn.tscn"),
+    "World.game": (lambda world: set_marker_scene(world, "spawn", "res://spawn.tscn"), "Game settings changed"),
     "World.budgets": (lambda world: world.with_settings(gpu_gb=4), "Memory budgets changed: gpu from 8 to 4 GB"),
     "World.home": (lambda world: replace(world, home="far"), "Home island changed: from 'island' to 'far'"),
     "World.prefabs": (lambda world: edit_prefab(world, "barn", fuel_s=7), "Prefab 'Barn' changed: part"),
