@@ -31,14 +31,14 @@ class ComparedByFields:
         """Return whether another has this type and equal fields."""
         if type(other) is not type(self):
             return False
-        fields = _fields_getter(type(self))
+        fields = _fields_getter(self.__match_args__)
         own, others = fields(self), fields(other)
         return all(map(is_, own, others)) or all(map(_is_same, own, others))
 
 
 @cache
-def _fields_getter(kind: type[ComparedByFields]) -> Callable[[object], tuple[object, ...]]:
-    return attrgetter("__class__", *kind.__match_args__)  # with a second name, it gives a tuple
+def _fields_getter(names: tuple[str, ...]) -> Callable[[object], tuple[object, ...]]:
+    return attrgetter("__class__", *names)  # with a second name, it gives a tuple
 
 
 def _is_same(first: object, second: object) -> bool:
