@@ -58,7 +58,9 @@ func _ready() -> void:
 	var address := OS.get_environment("PYRELAGO_LINK")
 	for argument in OS.get_cmdline_user_args() + OS.get_cmdline_args():
 		address = argument.trim_prefix("--link=") if argument.begins_with("--link=") else address
-		var at := argument.trim_prefix("--at=").split_floats(",") if argument.begins_with("--at=") else PackedFloat64Array()
+		var at := (
+			argument.trim_prefix("--at=").split_floats(",") if argument.begins_with("--at=") else PackedFloat64Array()
+		)
 		if at.size() == 3 and OS.is_debug_build():
 			stand_requested.emit.call_deferred(Vector3(at[0], 0.0, at[1]), at[2])
 	if address and OS.is_debug_build() and not _port and not open(address):
