@@ -84,7 +84,7 @@ SCRIPT = """
         RenderingServer.force_draw()
         root.get_texture().get_image().save_png(given.folder.path_join(name + ".png"))
     await draw.call("near")
-    result.images = level._assets.textures._textures.values().filter(func(one): return one is ImageTexture).size()
+    result.images = level._view.assets.textures._textures.values().filter(func(one): return one is ImageTexture).size()
     for distance_m in [100, 300]:
         camera.position.z = 10 + distance_m
         await draw.call(str(distance_m))

@@ -19,9 +19,7 @@ signal scenario_started(scenario: String)
 ## Emitted when the live link has changed an island's markers.
 signal markers_changed(island: String)
 
-const Assets := preload("scenery/assets.gd")
 const Collision := preload("scenery/collision.gd")
-const Flames := preload("flames/flames.gd")
 const FrameBudget := preload("frame_budget.gd")
 const Island := preload("data/island.gd")
 const IslandFire := preload("island_fire.gd")
@@ -31,9 +29,10 @@ const Markers := preload("markers.gd")
 const Navigation := preload("navigation/navigation.gd")
 const Net := preload("net.gd")
 const Saves := preload("saves.gd")
-const Scenery := preload("scenery/scenery.gd")
 const Scenes := preload("scenes/scenes.gd")
 const Trunks := preload("data/trunks.gd")
+const View := preload("view.gd")
+const Viewers := preload("viewers.gd")
 const WorldFires := preload("world_fires.gd")
 ## The interval at which regions that have not been used since the last time are unloaded.
 const TRIM_S := 8.0
@@ -99,8 +98,12 @@ var playing: String:
 var island_name: String:
 	get:
 		return scenery.island.name if scenery else ""
-var scenery: Scenery
-var flames: Flames
+var scenery: View.Scenery:
+	get:
+		return _view.scenery if _view else null
+var flames: View.Flames:
+	get:
+		return _view.flames if _view else null
 
 var _fires: WorldFires
 var _land: Land
@@ -113,8 +116,8 @@ var _trunks: Trunks
 var _navigation: Navigation
 var _markers: Markers
 var _scenes: Scenes
-var _assets: Assets
-var _players: Dictionary[Node3D, int] = {}
+var _view: View
+var _viewers := Viewers.new(self)
 var _since_trim_s := 0.0
 
 
@@ -126,16 +129,17 @@ func _process(delta: float) -> void:
 	_budget.start(frame_budget_ms, delta, auto_advance and _fires.lag_s > 0.0)
 	if auto_advance:
 		_fires.advance_within(delta, _budget.deadline_us(FrameBudget.CLOCK))
-	var viewers := _viewers()
+	var viewers := _viewers.places()
 	_scenes.advance(viewers)
 	var walkers := viewers + _navigation.agent_places()
 	_collision.advance(walkers)
 	_navigation.advance(walkers, navigation_mesh)
 	for island_fire: IslandFire in _fires.island_fires.values():
 		island_fire.smoke.advance(island_fire.to_island(viewers), time_s, delta, _budget.deadline_us(FrameBudget.SMOKE))
-	var camera := get_viewport().get_camera_3d()
-	if camera:
-		_update_view(camera.global_position, delta)
+	if _viewers.camera():
+		_view.darken_holes = darken_holes
+		_view.water_material = water_material
+		_view.advance(_viewers.camera().global_position, delta, _budget)
 	_since_trim_s += delta
 	if _since_trim_s > TRIM_S:
 		_since_trim_s = 0.0
@@ -199,7 +203,7 @@ func travel(island: String) -> Vector3:
 	var number := island_names().find(island)
 	if number < 0:
 		return Vector3.INF
-	_show_island(_fires.islands[number])
+	_view.show_island(_fires.islands[number])
 	return _fires.islands[number].outline.landing
 
 
@@ -207,8 +211,7 @@ func travel(island: String) -> Vector3:
 ## player it is.
 func add_player(player: Node3D, peer := 0) -> void:
 	if player:
-		_players[player] = peer
-		player.tree_exiting.connect(func() -> void: _players.erase(player), CONNECT_ONE_SHOT)
+		_viewers.add_player(player, peer)
 
 
 ## Returns the names of the level's islands.
@@ -258,7 +261,7 @@ func objects_in(group := "", island := "") -> PackedStringArray:
 
 ## Returns whether the scenery and collision near every viewer have been loaded.
 func is_loaded() -> bool:
-	var is_drawn := is_inside_tree() and get_viewport().get_camera_3d() != null
+	var is_drawn := _viewers.camera() != null
 	if _scenes and not _scenes.is_settled():
 		return false
 	return _collision != null and _collision.is_settled() and (not is_drawn or scenery != null and scenery.is_settled())
@@ -270,7 +273,7 @@ func height_at(x: float, z: float) -> float:
 	var number := _load().island_at(x, z)
 	if number == WorldFires.NONE:
 		return 0.0
-	if _viewers().is_empty():
+	if _viewers.places().is_empty():
 		_collision.load_at(number, x, z)
 	return _fires.islands[number].height_at(x - _fires.islands[number].west, z - _fires.islands[number].north)
 
@@ -317,7 +320,7 @@ func smoke_at(place: Vector3, to := Vector3.INF) -> float:
 	if not island_fire:
 		return 0.0
 	var origin := island_fire.island.origin()
-	var viewers := island_fire.to_island(_viewers() if _viewers() else PackedVector3Array([place]))
+	var viewers := island_fire.to_island(_viewers.places() if _viewers.places() else PackedVector3Array([place]))
 	return island_fire.smoke.density(place - origin, (to if to.is_finite() else place) - origin, viewers, time_s)
 
 
@@ -348,24 +351,29 @@ func _load() -> WorldFires:
 		_fires = WorldFires.new(_folder())
 		_fires.island_fire_added.connect(_on_island_fire_added)
 		_land = Land.new(_fires)
-		_net = Net.new(_fires, _place_of)
+		_net = Net.new(_fires, _viewers.place_of)
+		_viewers.reported = _net.places
 		_saves = Saves.new(_fires, _net.is_client)
 		_trunks = Trunks.new(_fires.art)
 		_collision = Collision.new(_fires.islands, _trunks, _has_fallen)
 		_navigation = Navigation.new(_fires, _trunks, _has_fallen)
 		_fires.cleared.connect(_collision.enable_all_objects)
 		_fires.started.connect(scenario_started.emit)
-		_link = Link.new(_fires, _players_for_link, func() -> bool: return not _net.is_client())
+		_link = Link.new(_fires, _viewers.describe_for_link, func() -> bool: return not _net.is_client())
 		_link.edits.land_changed.connect(_on_land_edited)
 		_link.edits.assets_changed.connect(_on_assets_edited)
 		_link.edits.markers_changed.connect(_on_markers_edited)
 		_markers = Markers.new(_fires.islands)
 		_add_scenes()
+		_view = View.new(_fires, _scenes, _folder())
+		_view.island_shown.connect(travelled.emit)
+		_view.intensity_changed.connect(intensity_changed.emit)
 		add_child(_link)
 		add_child(_net)
 		add_child(_collision)
 		add_child(_navigation)
 		add_child(_markers)
+		add_child(_view)
 	return _fires
 
 
@@ -408,55 +416,13 @@ func _nearest_sample(number: int, x: float, z: float) -> Vector2i:
 	return Vector2i(island.nearest_sample(x - island.west), island.nearest_sample(z - island.north))
 
 
-func _viewers() -> PackedVector3Array:
-	var viewers := PackedVector3Array()
-	if is_inside_tree() and get_viewport().get_camera_3d():
-		viewers.append(get_viewport().get_camera_3d().global_position)
-	for player in _players:
-		viewers.append(player.global_position)
-	for peer in _net.places:
-		if peer not in _players.values():
-			viewers.append(_net.places[peer])
-	return viewers
-
-
-func _place_of(peer: int) -> Vector3:
-	var player: Node3D = _players.find_key(peer)
-	if player or peer != multiplayer.get_unique_id():
-		return player.global_position if player else _net.places.get(peer, Vector3.INF)
-	return _viewers()[0] if _viewers() else Vector3.INF
-
-
-## Returns the players to report to the editor: those that the game has added, or else the camera; and then a host's
-## clients.
-func _players_for_link() -> Array[Dictionary]:
-	var nodes: Array = _players.keys() if _players else [get_viewport().get_camera_3d()].filter(is_instance_valid)
-	var poses := {}
-	var described: Array[Dictionary] = []
-	for node: Node3D in nodes:
-		poses[str(node.name) if _players else "Player"] = node.global_transform
-	for peer in _net.places:
-		if peer not in _players.values():
-			poses["Peer %d" % peer] = Transform3D(Basis(), _net.places[peer])
-	for title: String in poses.keys().slice(0, Link.MAX_PLAYERS):
-		var pose: Transform3D = poses[title]
-		if pose.is_finite() and pose.origin.length() < Link.Entities.MAX_DISTANCE_M:
-			var place := {"x": pose.origin.x, "z": pose.origin.z}
-			place.bearing_deg = rad_to_deg(atan2(-pose.basis.z.x, pose.basis.z.z))
-			described.append(place.merged({"id": described.size(), "name": title.left(Link.Entities.MAX_TEXT_LENGTH)}))
-	return described
-
-
 func _on_land_edited(island: Island, what: String, key: Vector2i) -> void:
 	if what in ["objects", "plants"]:
 		_scenes.refresh()
 	_navigation.refresh(island, what, key)
 	if what in ["height", "holes", "objects", "plants"]:
 		_collision.refresh(_fires.islands.find(island))
-	if scenery and scenery.island == island:
-		scenery.refresh(what, key)
-		if what == "objects":
-			flames.follow(null)
+	_view.refresh(island, what, key)
 
 
 func _on_markers_edited(island: Island) -> void:
@@ -471,53 +437,7 @@ func _on_assets_edited() -> void:
 	for number in _fires.islands.size():
 		_collision.refresh(number)
 		_navigation.refresh(_fires.islands[number], "models", Vector2i.ZERO)
-	if scenery:
-		var island := scenery.island
-		flames.follow(null)
-		for part: Node in [scenery, flames]:
-			remove_child(part)
-			part.queue_free()
-		_create_assets_and_flames()
-		scenery = Scenery.new(island, _fires.islands, _assets)
-		add_child(scenery)
-
-
-func _create_assets_and_flames() -> void:
-	_assets = Assets.new(_folder(), settings, _fires.art, _assets)
-	_assets.scenes = _scenes
-	flames = Flames.new(settings, _assets.billows, _assets.sounds)
-	flames.intensity_signalled.connect(_on_intensity_signalled)
-	add_child(flames)
-
-
-func _update_view(eye: Vector3, delta: float) -> void:
-	if not scenery or not scenery.island.covers(eye.x, eye.z):
-		var number := _fires.island_at(eye.x, eye.z)
-		if number != WorldFires.NONE or not scenery:
-			_show_island(_fires.islands[maxi(number, 0)])
-	var island_fire: IslandFire = _fires.island_fires.get(_fires.islands.find(scenery.island))
-	scenery.terrain.darken_holes(darken_holes)
-	scenery.water.use_material(water_material)
-	scenery.advance(eye, island_fire.burn if island_fire else null, time_s)
-	if island_fire != flames.island_fire:
-		flames.follow(island_fire)
-	if island_fire:
-		flames.advance(eye, time_s, delta, _budget.deadline_us(FrameBudget.FLAMES))
-
-
-func _show_island(island: Island) -> void:
-	if scenery and scenery.island == island:
-		return
-	if scenery:
-		remove_child(scenery)
-		scenery.queue_free()
-		scenery.island.unload_all()
-		_assets.unload_art()
-	else:
-		_create_assets_and_flames()
-	scenery = Scenery.new(island, _fires.islands, _assets)
-	add_child(scenery)
-	travelled.emit(island.name)
+	_view.reload_assets()
 
 
 func _has_fallen(number: int, index: int) -> bool:
@@ -544,9 +464,3 @@ func _emit_object_event(index: int, number: int, event: Signal) -> void:
 func _on_exploded(place: Vector3, radius_m: float, _time_s: float, number: int) -> void:
 	if not _fires.is_catching_up:
 		exploded.emit(_fires.islands[number].origin() + place, radius_m)
-
-
-func _on_intensity_signalled(id: int, intensity: float) -> void:
-	var ids := flames.island_fire.burn.objects.ids
-	if id < ids.size():
-		intensity_changed.emit(ids[id], intensity)
