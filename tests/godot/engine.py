@@ -57,6 +57,16 @@ func arrivals(grid):
 
 func body():
 """
+_AUTOLOAD_HEAD = """@tool
+extends Node
+@onready var root = get_tree().root
+@onready var process_frame = get_tree().process_frame
+@onready var physics_frame = get_tree().physics_frame
+func quit(): get_tree().quit()
+func _ready():
+    if Engine.is_editor_hint(): _initialize()
+"""
+"""In place of `extends SceneTree`. Godot's editor leaks a whole tree if it is given a script to run as one."""
 _HEADLESS = ("--headless",)
 _DRAWN = ("--audio-driver", "Dummy", "--disable-vsync")
 _DISPLAY_WARNINGS = ("Could not set V-Sync mode", "set_use_vsync")
@@ -71,11 +81,12 @@ def export_project(world, folder, island=None):
 class GodotScript:
     """`body` is that of a function, which fills `result`. It has `level`, and the keywords in `given`."""
 
-    def __init__(self, project, body, *, drawn=False, flags=(), arguments=(), **given):
+    def __init__(self, project, body, *, drawn=False, in_editor=False, flags=(), arguments=(), **given):
         self._folder = Path(tempfile.mkdtemp())
-        (self._folder / "script.gd").write_text(_SCRIPT_HEAD + indent(dedent(body), "    ") + "\n", encoding="utf-8")
+        code = _SCRIPT_HEAD + indent(dedent(body), "    ") + "\n"
+        script = _as_editor_script(project, code) if in_editor else _as_game_script(self._folder, code)
         where = ("--main-pack" if project.suffix == ".pck" else "--path", project)
-        command = [godot_path(), *(_DRAWN if drawn else _HEADLESS), *flags, *where, "-s", self._folder / "script.gd"]
+        command = [godot_path(), *(_DRAWN if drawn else _HEADLESS), *flags, *where, *script]
         command += ["--", *arguments] if arguments else []
         given = json.dumps({**given, "out": str(self._folder / "result.json")})
         with (self._folder / "log").open("wb") as log:
@@ -108,6 +119,18 @@ class GodotScript:
                 raise AssertionError(f"Godot did not finish:\n{self.log[:4000]}")
         check_log(self.log)
         return json.loads((self._folder / "result.json").read_text(encoding="utf-8"))
+
+
+def _as_game_script(folder, code):
+    (folder / "script.gd").write_text(code, encoding="utf-8")
+    return "-s", folder / "script.gd"
+
+
+def _as_editor_script(project, code):
+    (project / "driver.gd").write_text(_AUTOLOAD_HEAD + code.partition("extends SceneTree")[2], encoding="utf-8")
+    with (project / "project.godot").open("a", encoding="utf-8") as settings:
+        settings.write('\n[autoload]\nDriver="*res://driver.gd"\n')
+    return "--editor", "--quiet"
 
 
 def run_script(project, body, **options):

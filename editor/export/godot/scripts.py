@@ -5,17 +5,22 @@ from pyrelago.editor.export.bundled_files import files_under
 from pyrelago.editor.export.staging import StagingFolder
 
 _FOLDERS_FOR_ANY_GAME = "addons/", "level/"
+_LEVEL_SCENE = "level/level.tscn"
 
 
 def write_scripts(staging: StagingFolder) -> None:
     """Write the add-on and the level's scene, and the sample game unless the folder has a game of its own.
 
-    Godot itself rewrites the project's settings, so those are written once.
+    Godot itself rewrites the project's settings, so those are written once. So is the level's scene, which only
+    names the add-on's script: whatever people add to it stays, and the data beside it are updated all the same.
     """
     files = dict(files_under(resources.folder("godot")))
     game_files = [name for name in files if not name.startswith(_FOLDERS_FOR_ANY_GAME)]
     present = [name for name in game_files if (staging.destination / name).exists()]
     wants_sample_game = not present or any(name in staging.previous.files for name in present)
+    if _LEVEL_SCENE in staging.previous.files and (staging.destination / _LEVEL_SCENE).is_file():
+        staging.carried.add(_LEVEL_SCENE)
+        del files[_LEVEL_SCENE]
     for name, file in files.items():
         if wants_sample_game or name not in game_files:
             staging.write(name, file.read_bytes(), once="/" not in name)

@@ -47,16 +47,16 @@ def test_the_command_names_what_it_keeps_and_claims_only_what_it_wrote(tmp_path)
     save_world(SMALL, tmp_path / "world")
     command = "export", tmp_path / "world", tmp_path / "game", "--target", "godot"
     assert "project.godot" in pyrelago(*command).stdout
-    mine = edit(tmp_path / "game/level/level.tscn")
+    mine = edit(tmp_path / "game/game/game.gd")
     edit(tmp_path / "game/project.godot")
     told = pyrelago(*command).stdout
-    assert "Kept level/level.tscn: it has been edited." in told
+    assert "Kept game/game.gd: it has been edited." in told
     assert "delete a file and export again" in told
     assert "0 written" in told
     assert "project.godot" not in told
     assert ".pyrelago-backup" in pyrelago(*command, "--overwrite").stdout
-    assert files_in(tmp_path / "game/.pyrelago-backup") == {"1/level/level.tscn": mine}
-    assert b"mine" not in (tmp_path / "game/level/level.tscn").read_bytes()
+    assert files_in(tmp_path / "game/.pyrelago-backup") == {"1/game/game.gd": mine}
+    assert b"mine" not in (tmp_path / "game/game/game.gd").read_bytes()
 
 
 def test_an_edited_file_that_has_a_newer_version_gets_that_beside_it_until_it_is_dealt_with(tmp_path):

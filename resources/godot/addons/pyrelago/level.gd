@@ -1,3 +1,4 @@
+@tool
 extends Node3D
 ## A Pyrelago level: its terrain, its fire, and the game's queries of them. README.md beside this file is the manual.
 ## Keep it at the world's origin. Its methods work with no camera and no display, and load the data that they need.
@@ -119,6 +120,13 @@ var _scenes: Scenes
 var _view: View
 var _viewers := Viewers.new(self)
 var _since_trim_s := 0.0
+## An editor/editor_support.gd in Godot's editor, and otherwise null. An exported game cannot compile that script.
+var _editor: RefCounted
+
+
+func _init() -> void:
+	if Engine.is_editor_hint():
+		_editor = load((View as Script).resource_path.get_base_dir().path_join("editor/editor_support.gd")).new(self, _unload)
 
 
 func _ready() -> void:
@@ -126,7 +134,11 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
-	_budget.start(frame_budget_ms, delta, auto_advance and _fires.lag_s > 0.0)
+	_budget.start(frame_budget_ms, delta, _load().lag_s > 0.0 and auto_advance)
+	_unload_unused(delta)
+	if _editor:
+		_editor.advance()
+		return
 	if auto_advance:
 		_fires.advance_within(delta, _budget.deadline_us(FrameBudget.CLOCK))
 	var viewers := _viewers.places()
@@ -137,20 +149,26 @@ func _process(delta: float) -> void:
 	for island_fire: IslandFire in _fires.island_fires.values():
 		island_fire.smoke.advance(island_fire.to_island(viewers), time_s, delta, _budget.deadline_us(FrameBudget.SMOKE))
 	if _viewers.camera():
-		_view.darken_holes = darken_holes
-		_view.water_material = water_material
-		_view.advance(_viewers.camera().global_position, delta, _budget)
-	_since_trim_s += delta
-	if _since_trim_s > TRIM_S:
-		_since_trim_s = 0.0
-		for island in _fires.islands:
-			island.unload_unused()
+		_advance_view(_viewers.camera().global_position, delta)
 	if auto_advance:
 		_fires.work_until(_budget.deadline_us(FrameBudget.SOLVER))
 
 
 func _exit_tree() -> void:
-	_fires.jobs.discard_all()
+	if _fires:
+		_fires.jobs.discard_all()
+
+
+func _get_property_list() -> Array[Dictionary]:
+	return _editor.buttons() if _editor else ([] as Array[Dictionary])
+
+
+func _get(property: StringName) -> Variant:
+	return _editor.action_of(property) if _editor else null
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return _editor.warnings()
 
 
 ## Moves the fire's time on, however long that takes. Negative and non-finite steps are ignored.
@@ -261,6 +279,8 @@ func objects_in(group := "", island := "") -> PackedStringArray:
 
 ## Returns whether the scenery and collision near every viewer have been loaded.
 func is_loaded() -> bool:
+	if _editor:
+		return _editor.preview != null and _editor.preview.is_settled()
 	var is_drawn := _viewers.camera() != null
 	if _scenes and not _scenes.is_settled():
 		return false
@@ -368,13 +388,35 @@ func _load() -> WorldFires:
 		_view = View.new(_fires, _scenes, _folder())
 		_view.island_shown.connect(travelled.emit)
 		_view.intensity_changed.connect(intensity_changed.emit)
-		add_child(_link)
-		add_child(_net)
-		add_child(_collision)
-		add_child(_navigation)
-		add_child(_markers)
-		add_child(_view)
+		var parts: Array[Node] = [_scenes, _link, _net, _collision, _navigation, _markers, _view]
+		if _editor:
+			_editor.show(_fires, _folder().path_join("level.res"), parts, _advance_view)
+		else:
+			for part in parts:
+				add_child(part)
 	return _fires
+
+
+## Forgets the level, so that it is read afresh. Only Godot's editor does that.
+func _unload() -> void:
+	_fires = null
+	_view = null
+	_scenes = null
+	_collision = null
+
+
+func _unload_unused(delta: float) -> void:
+	_since_trim_s += delta
+	if _since_trim_s > TRIM_S:
+		_since_trim_s = 0.0
+		for island in _fires.islands:
+			island.unload_unused()
+
+
+func _advance_view(eye: Vector3, delta: float) -> void:
+	_view.darken_holes = darken_holes
+	_view.water_material = water_material
+	_view.advance(eye, delta, _budget)
 
 
 func _add_scenes() -> void:
@@ -383,7 +425,6 @@ func _add_scenes() -> void:
 	_collision.is_plant_replaced = _scenes.replaces_plant
 	for number in _fires.islands.size():
 		_scenes.colliders_changed.connect(func() -> void: _collision.refresh(number))
-	add_child(_scenes)
 
 
 ## Returns the folder of the level's data. A scene that inherits the level's lies elsewhere, and one that is made local

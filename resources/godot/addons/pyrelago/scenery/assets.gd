@@ -5,6 +5,7 @@ const Files := preload("../data/files.gd")
 const Models := preload("models.gd")
 const Scenes := preload("../scenes/scenes.gd")
 const Settings := preload("../data/settings.gd")
+const StillShaders := preload("../editor/still_shaders.gd")
 const Textures := preload("textures.gd")
 
 var noise: ImageTexture
@@ -18,6 +19,7 @@ var models: Models
 var scenes: Scenes
 
 var _shaders_with_holes: Dictionary[Shader, Shader] = {}
+var _still_shaders := StillShaders.new() if Engine.is_editor_hint() else null
 
 
 ## `edited` is the art that the live link has sent. After an edit, the images of the `previous` assets are used again.
@@ -46,7 +48,7 @@ static func texture(size: Vector2i, format: Image.Format, bytes: PackedByteArray
 ## Returns a new material for a shader, with the shared textures and the fire's settings.
 func material(shader: Shader) -> ShaderMaterial:
 	var made := ShaderMaterial.new()
-	made.shader = shader
+	made.shader = _still_shaders.variant_of(shader) if _still_shaders else shader
 	made.set_shader_parameter(&"noise_map", noise)
 	made.set_shader_parameter(&"palette", palette)
 	for setting: StringName in [&"climb_m_s", &"grow_s", &"die_s", &"starved", &"fail_share", &"fall_s", &"rubble_m"]:
