@@ -6,7 +6,6 @@ extends Node
 
 const PLANT_FLOATS := 6
 const BASE_BITS := 27
-const OVERLAY_BITS := 22
 const HOLE := 1 << 2
 ## The name of the child that has the rivers and lakes.
 const WATER := "Water"
@@ -28,6 +27,8 @@ const COMPRESSIONS := {
 ## The island to import, by its place in the list of IMPORT.txt, from 0.
 @export var island := 0
 @export_tool_button("Import") var button := import_island
+## The size, in samples, of the maps that were last imported.
+@export_storage var imported_size := Vector2i.ZERO
 
 
 ## Replaces the parent terrain's regions and plants with those of the chosen island.
@@ -79,7 +80,7 @@ func _import_maps(terrain: Terrain3D, texture_ids: Array[int], entry: Dictionary
 		for at in range(0, control.size(), 4):
 			var code := control.decode_u32(at)
 			var id := texture_ids[code >> BASE_BITS]
-			control.encode_u32(at, id << BASE_BITS | id << OVERLAY_BITS | code & HOLE)
+			control.encode_u32(at, id << BASE_BITS | code & HOLE)
 	var height := _image(maps.height)
 	height.convert(Image.FORMAT_RF)
 	terrain.region_size = int(maps.region_size)
@@ -90,6 +91,19 @@ func _import_maps(terrain: Terrain3D, texture_ids: Array[int], entry: Dictionary
 		_image(maps.colour),
 	]
 	terrain.data.import_images(images, Vector3.ZERO, 0.0, 1.0)
+	_finish_regions(terrain, height.get_size())
+
+
+## Removes the regions that only the last import had. The new ones are given the terrain's spacing, by which Terrain3D
+## moves their plants if that is changed.
+func _finish_regions(terrain: Terrain3D, size: Vector2i) -> void:
+	for region: Terrain3DRegion in terrain.data.get_regions_active():
+		var corner: Vector2i = region.location * int(terrain.region_size)
+		if Rect2i(Vector2i.ZERO, size).has_point(corner):
+			region.vertex_spacing = terrain.vertex_spacing
+		elif Rect2i(Vector2i.ZERO, imported_size).has_point(corner):
+			terrain.data.remove_region(region, true)
+	imported_size = size
 
 
 ## A node of water that is there already follows its file, and keeps what you have set on it.

@@ -1,19 +1,32 @@
 """One project that Godot's editor has opened: a game that is edited between exports, and a Terrain3D import."""
 
+import json
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from pyrelago.editor.export import export_level
 from pyrelago.world import River, put_modifier
+from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.assets.ground.images import ground_images
+from pyrelago.world.terrain.palette import GroundTexture, Material
 from pyrelago.world.vegetation.plants import unpack_chunk
 from tests.godot.engine import decode_floats, run_godot_editor, run_script
+from tests.mesh_files import png
 from tests.support import files_in, rough_world, scenario_at, with_holes, with_island_copy, with_plants, world_of
 
 pytestmark = pytest.mark.xdist_group("edited project")
 ISLES = with_island_copy(world_of((30, 30)), "con", (500.0, 0.0)).with_scenario(scenario_at((20, 20), (520, 20)))
 WOODS = with_holes(with_plants(rough_world(0, (40, 50)), 1, species=("oak",)), np.s_[2:4, 5:8])
 WOODS = put_modifier(WOODS, River(name="brook", points=[(5, 70), (30, 70)], width_m=4))
+_SMALL = GroundTexture(colour="kit/small.png")
+PATCHES = replace(
+    world_of((3, 300), 4.0, height=np.linspace(-20, 1500, 900).reshape(3, 300), material=np.arange(300) % 40),
+    palette=tuple(Material(name=f"m{index}", colour=f"#{index:02x}8040", texture=_SMALL) for index in range(40)),
+    art={_SMALL.colour: AssetFile.from_bytes(png(np.zeros((4, 4, 3))))},
+)
+"""Two regions, with more materials than Terrain3D has textures."""
 RGBA8, DXT5 = 5, 19
 """Godot's numbers for two formats of image."""
 STAND_INS = {
@@ -25,11 +38,31 @@ var data = self
 var instancer = self
 var images
 var placed = {}
-func import_images(given, _position, _offset, _scale): images = given
+var regions = {}
+func get_regions_active(): return regions.values()
+func remove_region(region, _update): regions.erase(region.location)
+func import_images(given, _position, _offset, _scale):
+    images = given
+    for top in range(0, given[0].get_height(), region_size):
+        for left in range(0, given[0].get_width(), region_size):
+            var region = Terrain3DRegion.new()
+            region.location = Vector2i(left, top) / region_size
+            for map in given:
+                region.maps.append(Image.create_empty(region_size, region_size, false, map.get_format()))
+                region.maps[-1].blit_rect(map, Rect2i(left, top, region_size, region_size), Vector2i.ZERO)
+            regions[region.location] = region
+func texels_at(x, z):
+    var sample = Vector2i(Vector2(x, z) / vertex_spacing)
+    return regions[sample / region_size].maps.map(func(map): return map.get_pixelv(sample % region_size))
 func clear_by_mesh(id): placed.erase(id)
 func add_transforms(id, transforms: Array[Transform3D], _colours, _update):
     assert(assets.get_mesh_asset(id))
     placed[id] = placed.get(id, []) + transforms
+""",
+    "Terrain3DRegion": """extends Resource
+var location
+var vertex_spacing = 1.0
+var maps = []
 """,
     "Terrain3DAssets": """const MAX_TEXTURES = 32
 const MAX_MESHES = 256
@@ -69,6 +102,7 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     export_level(ISLES, folder)
     export_level(WOODS, folder / "woods", "terrain3d")
+    export_level(PATCHES, folder / "patches", "terrain3d")
     for name, code in STAND_INS.items():
         (folder / f"{name}.gd").write_text(f"class_name {name}\n{code}")
     run_godot_editor(folder, "--import")
@@ -183,3 +217,40 @@ def test_the_terrain3d_script_adds_the_textures_and_every_level_of_detail_and_ke
     (plant,) = next(unpack_chunk(key, chunk.read()) for key, chunk in island.plants.chunks.items())
     pose = [plant["x"], plant["z"], np.cos(plant["turn"]), np.sin(plant["turn"])]
     assert found["plants"] == [pytest.approx(pose, abs=1e-4)]
+
+
+READ_BACK = """
+    var terrain = Terrain3D.new()
+    var importer = load("res://patches/import.gd").new()
+    root.add_child(terrain)
+    terrain.add_child(importer)
+    for location in [Vector2i(2, 0), Vector2i(-1, 0)]:
+        terrain.regions[location] = Terrain3DRegion.new()
+        terrain.regions[location].location = location
+    importer.imported_size = Vector2i(768, 256)
+    importer.import_island()
+    result.regions = terrain.regions.values().map(func(one): return [one.location.x, one.vertex_spacing])
+    result.names = terrain.assets.texture_list.map(func(one): return one.name)
+    result.texels = range(900).map(func(at):
+        var texels = terrain.texels_at(4 * (at % 300), 4 * floori(at / 300.0))
+        var control = PackedFloat32Array([texels[1].r]).to_byte_array().decode_u32(0)
+        return [texels[0].r, is_finite(texels[1].r), control >> 27, texels[2].to_html()])
+    var own_importers_height = Image.load_from_file(ProjectSettings.globalize_path("res://patches/" + given.height))
+    result.own_importers = range(300).map(func(column): return own_importers_height.get_pixel(column, 2).r)
+"""
+
+
+def test_terrain3ds_regions_have_the_heights_and_paint_and_those_of_a_larger_island_are_removed(project):
+    level = json.loads((project / "patches/level.json").read_bytes())
+    found = run_script(project, READ_BACK, bare=True, height=level["islands"][0]["terrain3d"]["height"])
+    heights, are_numbers, ids, tints = zip(*found["texels"], strict=True)
+    expected = PATCHES.island().height.read()
+    assert (np.float32(heights) == expected.ravel()).all()
+    assert (np.float32(found["own_importers"]) == expected[2]).all()
+    assert all(are_numbers)
+    paint = [
+        (f"m{index}", "ffffff80") if index < 31 else ("other materials", f"{index:02x}804080")
+        for index in PATCHES.island().material.read().ravel()
+    ]
+    assert [(found["names"][id], tint) for id, tint in zip(ids, tints, strict=True)] == paint
+    assert sorted(found["regions"]) == [[-1, 1], [0, 4], [1, 4]]

@@ -36,8 +36,8 @@ _REGION_SIZES = 256, 512, 1024
 _MAX_REGIONS_A_SIDE = 16
 _MAX_TEXTURES = 32
 _BASE_TEXTURE_SHIFT = 27
-_OVERLAY_TEXTURE_SHIFT = 22
-"""Where a texel of the control map has its two texture ids."""
+"""Where a texel of the control map has its texture's id. Its overlay's id stays 0: Terrain3D reads the texel as a
+float, which is not a number if both ids are 31, and then it finds no ground there."""
 _HOLE_BIT = np.uint32(1 << 2)
 _NEUTRAL_TINT = 255, 255, 255, 128
 """The colour map multiplies the textures, and its alpha adds to their roughness."""
@@ -86,7 +86,7 @@ def _write_material_maps(job: ExportJob, exported: ExportedIsland, layout: MapLa
 
     texture_ids = np.full(len(palette), _MAX_TEXTURES - 1, "<u4")
     texture_ids[textured] = np.arange(len(textured))
-    control_codes = texture_ids << _BASE_TEXTURE_SHIFT | texture_ids << _OVERLAY_TEXTURE_SHIFT
+    control_codes = texture_ids << _BASE_TEXTURE_SHIFT
     control = f"{exported.folder}/control.bin"
     codes = control_codes[materials]
     if exported.island.holes.regions:
