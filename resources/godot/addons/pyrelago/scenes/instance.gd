@@ -80,7 +80,8 @@ static func _fits(value: Variant, type: int) -> bool:
 	return type == TYPE_NIL or type == typeof(value)
 
 
-## Only the script's own variables are set, so that a property called `script` or `position` is only data.
+## Only the script's own variables are set, so that a property called `script` or `position` is only data. A
+## variable may have the property's name in PascalCase, as in C#.
 func _set_properties(properties: Dictionary) -> void:
 	var types := {}
 	for property in node.get_property_list():
@@ -88,8 +89,9 @@ func _set_properties(properties: Dictionary) -> void:
 			types[property.name] = property.type
 	for key: String in properties:
 		var value: Variant = properties[key]
-		if types.has(key) and _fits(value, types[key]):
-			node.set(key, type_convert(value, types[key]) if types[key] else value)
+		var variable := key if types.has(key) or properties.has(key.to_pascal_case()) else key.to_pascal_case()
+		if types.has(variable) and _fits(value, types[variable]):
+			node.set(variable, type_convert(value, types[variable]) if types[variable] else value)
 		elif key.is_valid_ascii_identifier() and key != INFO_META:
 			node.set_meta(key, value)
 
