@@ -1,6 +1,7 @@
 """The record of what exports have written into a folder, by which a later export tells its own files from edits."""
 
 import hashlib
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -16,6 +17,7 @@ NEW_VERSION_SUFFIX = ".new"
 """Added to the name of an edited file for the export's new version of it."""
 _BINARY_SUFFIXES = ".bin", ".exr", ".glb", ".jpg", ".png", ".raw", ".res"
 _BLOCK_BYTES = 2**20
+_GODOT_IDS = re.compile(rb' (?:uid="uid://\w+"|unique_id=\d+)(?=[ \]])')
 
 
 def is_inside_folder(name: str) -> bool:
@@ -112,10 +114,14 @@ def read_record(folder: Path) -> ExportFolderRecord | list[str]:
 
 
 def file_checksum(path: Path) -> str:
-    """Return a file's checksum. A text file has the same one with either line ending, since git converts them."""
+    """Return a file's checksum. A text file has the same one with either line ending, since git converts them.
+
+    A Godot scene has the same one with the ids that Godot's editor adds whenever it saves one.
+    """
     is_binary = path.name.removesuffix(NEW_VERSION_SUFFIX).endswith(_BINARY_SUFFIXES)
     digest = hashlib.sha256()
     with path.open("rb") as stream:
         while block := stream.read(_BLOCK_BYTES):
-            digest.update(block if is_binary else (block + stream.readline()).replace(b"\r\n", b"\n"))
+            data = block if is_binary else (block + stream.readline()).replace(b"\r\n", b"\n")
+            digest.update(_GODOT_IDS.sub(b"", data) if path.suffix == ".tscn" else data)
     return digest.hexdigest()[:CHECKSUM_DIGITS]

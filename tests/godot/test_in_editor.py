@@ -101,6 +101,8 @@ SCRIPT = """
     result.inherited = [level.island_name, level.has_node("Well")]
     save.call()
     EditorInterface.close_scene()
+    await open.call("res://game/game.tscn")
+    save.call()
     await open.call("res://main.tscn")
     result.back = [level.island_name, under.call(root, "Label3D").size()]
 
@@ -128,10 +130,11 @@ def farm(height_m):
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    folder = write_game(tmp_path_factory.mktemp("game"))
+    folder = tmp_path_factory.mktemp("game")
+    export_level(farm(10.0), folder)
+    write_game(folder)
     (folder / "main.tscn").write_text(MAIN)
     (folder / "night.tscn").write_text(INHERITED)
-    export_level(farm(10.0), folder)
     return folder
 
 
@@ -189,6 +192,7 @@ def test_nothing_of_the_preview_is_saved_or_copied(found, project):
 def test_an_export_shows_at_once_and_keeps_peoples_nodes_without_a_word(found, project):
     assert found["refreshed"] == pytest.approx(14, abs=0.01)
     assert (found["exported"].kept, found["exported"].notes) == ((), ())
+    assert "unique_id" in (project / "game/game.tscn").read_text()
     before = files_in(project)
     assert export_level(farm(14.0), project, overwrite=True).changed == 0
     assert files_in(project) == before
