@@ -109,15 +109,15 @@ class GodotScript:
         self._process.kill()
         self._process.wait()
 
-    def result(self, timeout_s=240):
-        """A script that fails never quits, so its log is watched."""
+    def result(self, timeout_s=240, expected=None):
+        """A script that fails never quits, so its log is watched. It may have a warning that starts as `expected`."""
         deadline = time.monotonic() + timeout_s
         while self._process.poll() is None:
             time.sleep(0.02)
             if "SCRIPT ERROR" in self.log or time.monotonic() > deadline:
                 self.stop()
                 raise AssertionError(f"Godot did not finish:\n{self.log[:4000]}")
-        check_log(self.log)
+        check_log(self.log.replace(expected, "") if expected else self.log)
         return json.loads((self._folder / "result.json").read_text(encoding="utf-8"))
 
 

@@ -190,7 +190,7 @@ func _object_times(case: Dictionary) -> Dictionary:
 
 func _distance_tier(case: Dictionary) -> int:
 	var director := FireDirector.new(_play(DEFAULT_WORLD, 0.0)._fires.island_fires[0].sources)
-	return director._distance_tier(case.distance_m, int(case.previous))
+	return director.distance_tier(case.distance_m, int(case.previous))
 
 
 func _tiers_along_walk(case: Dictionary) -> Array:

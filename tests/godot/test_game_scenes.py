@@ -129,10 +129,7 @@ def found(world, project, tmp_path_factory):
     pack = tmp_path_factory.mktemp("pack") / "game.pck"
     engine.run_godot_editor(project, "--export-pack", "Linux", pack)
     script = engine.GodotScript(pack, SCRIPT)
-    check_log = engine.check_log
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(engine, "check_log", lambda log: check_log(log.replace("WARNING: Pyrelago: the scene", "")))
-        result = script.result()
+    result = script.result(expected="WARNING: Pyrelago: the scene")
     return result | {"notes": notes, "warnings": [line for line in script.log.splitlines() if "WARNING" in line]}
 
 

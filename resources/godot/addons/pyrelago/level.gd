@@ -1,5 +1,5 @@
 @tool
-extends Node3D
+extends "slots/level_slots.gd"
 ## A Pyrelago level: its terrain, its fire, and the game's queries of them. README.md beside this file is the manual.
 ## Keep it at the world's origin. Its methods work with no camera and no display, and load the data that they need.
 
@@ -126,7 +126,9 @@ var _editor: RefCounted
 
 func _init() -> void:
 	if Engine.is_editor_hint():
-		_editor = load((View as Script).resource_path.get_base_dir().path_join("editor/editor_support.gd")).new(self, _unload)
+		_editor = load((View as Script).resource_path.get_base_dir().path_join("editor/editor_support.gd")).new(
+			self, _unload
+		)
 
 
 func _ready() -> void:
@@ -282,7 +284,7 @@ func is_loaded() -> bool:
 	if _editor:
 		return _editor.preview != null and _editor.preview.is_settled()
 	var is_drawn := _viewers.camera() != null
-	if _scenes and not _scenes.is_settled():
+	if _scenes and not (_scenes.is_settled() and _view.burn_materials.is_current()):
 		return false
 	return _collision != null and _collision.is_settled() and (not is_drawn or scenery != null and scenery.is_settled())
 
@@ -416,6 +418,10 @@ func _unload_unused(delta: float) -> void:
 func _advance_view(eye: Vector3, delta: float) -> void:
 	_view.darken_holes = darken_holes
 	_view.water_material = water_material
+	_view.terrain_material = terrain_material
+	if not _editor:  # which has no fire, and would save what the materials were given
+		_view.game_effects.use_scenes(_effect_scenes())
+		_view.burn_materials.use_list(burn_materials)
 	_view.advance(eye, delta, _budget)
 
 

@@ -7,8 +7,10 @@ signal island_shown(island: String)
 signal intensity_changed(id: String, intensity: float)
 
 const Assets := preload("scenery/assets.gd")
+const BurnMaterials := preload("slots/burn_materials.gd")
 const Flames := preload("flames/flames.gd")
 const FrameBudget := preload("frame_budget.gd")
+const GameEffects := preload("slots/game_effects.gd")
 const Island := preload("data/island.gd")
 const IslandFire := preload("island_fire.gd")
 const Scenery := preload("scenery/scenery.gd")
@@ -21,7 +23,11 @@ var flames: Flames
 var assets: Assets
 ## The level's properties of the same names.
 var water_material: Material
+var terrain_material: Material
 var darken_holes := false
+## What the game has put in the level's other slots.
+var game_effects: GameEffects
+var burn_materials := BurnMaterials.new()
 
 var _fires: WorldFires
 var _scenes: Scenes
@@ -33,6 +39,10 @@ func _init(fires: WorldFires, scenes: Scenes, folder: String) -> void:
 	_fires = fires
 	_scenes = scenes
 	_folder = folder
+	game_effects = GameEffects.new(fires.settings)
+	add_child(game_effects)
+	add_child(burn_materials)
+	scenes.burn_material_found.connect(burn_materials.add)
 
 
 ## Streams the scenery round a camera, on whichever island it is, and draws the fire. Call it once a frame.
@@ -44,11 +54,15 @@ func advance(eye: Vector3, delta: float, budget: FrameBudget) -> void:
 	var island_fire: IslandFire = _fires.island_fires.get(_fires.islands.find(scenery.island))
 	scenery.terrain.darken_holes(darken_holes)
 	scenery.water.use_material(water_material)
+	scenery.use_terrain_material(terrain_material)
 	scenery.advance(eye, island_fire.burn if island_fire else null, _fires.time_s)
+	burn_materials.advance(eye, island_fire.burn if island_fire else null, _fires.time_s)
 	if island_fire != flames.island_fire:
 		flames.follow(island_fire)
+	var deadline_us := budget.deadline_us(FrameBudget.FLAMES)
+	game_effects.advance(_fires.time_s, delta, (Time.get_ticks_usec() + deadline_us) / 2.0)
 	if island_fire:
-		flames.advance(eye, _fires.time_s, delta, budget.deadline_us(FrameBudget.FLAMES))
+		flames.advance(eye, _fires.time_s, delta, deadline_us)
 
 
 ## Shows an island, and drops what was loaded for the last.
@@ -71,6 +85,8 @@ func refresh(island: Island, what: String, key: Vector2i) -> void:
 		scenery.refresh(what, key)
 		if what == "objects":
 			flames.follow(null)
+		elif what == "material":
+			burn_materials.refresh(key)
 
 
 ## Rebuilds everything, after the live link has changed models or images.
@@ -86,7 +102,7 @@ func reload_assets() -> void:
 func _create_assets_and_flames() -> void:
 	assets = Assets.new(_folder, _fires.settings, _fires.art, assets)
 	assets.scenes = _scenes
-	flames = Flames.new(_fires.settings, assets.billows, assets.sounds)
+	flames = Flames.new(_fires.settings, assets.billows, assets.sounds, game_effects)
 	flames.intensity_signalled.connect(_on_intensity_signalled)
 	add_child(flames)
 
@@ -94,6 +110,7 @@ func _create_assets_and_flames() -> void:
 func _create_scenery(island: Island) -> void:
 	scenery = Scenery.new(island, _fires.islands, assets)
 	add_child(scenery)
+	burn_materials.follow(island, assets.palette)
 
 
 func _remove(part: Node) -> void:

@@ -83,6 +83,20 @@ func advance(viewer: Vector3, time_s: float, frame_s: float, deadline_us := INF)
 			break
 
 
+## Returns the tier for a distance. A fire enters a tier at its limit, and leaves once it is past that by the
+## hysteresis.
+func distance_tier(distance_m: float, was: Tier) -> Tier:
+	if distance_m < _settings.near_m + (_settings.hysteresis_m if was <= Tier.NEAR else 0.0):
+		return Tier.NEAR
+	if distance_m < _settings.middle_m + (_settings.hysteresis_m if was <= Tier.MIDDLE else 0.0):
+		return Tier.MIDDLE
+	return (
+		Tier.BILLBOARD
+		if distance_m < _settings.far_m + (_settings.hysteresis_m if was <= Tier.BILLBOARD else 0.0)
+		else Tier.SIMULATED
+	)
+
+
 func _queue_sources() -> void:
 	for id: int in flames.keys():
 		if not (_scan.found.has(id) or _sources.objects.has(id)):
@@ -107,27 +121,13 @@ func _update_fire(source: FireSource, viewer: Vector3, time_s: float) -> void:
 		var now := source.intensity(time_s)
 		if absf(now - flame.intensity) > _settings.signal_change or flame.signalled_s == -INF:
 			_signal_intensity(flame, now, time_s)
-	flame.wanted_tier = _distance_tier(flame.distance_m, flame.wanted_tier)
+	flame.wanted_tier = distance_tier(flame.distance_m, flame.wanted_tier)
 	if flame.wanted_tier != flame.tier:
 		_assign_system(flame)
 	elif (
 		source.kind == FireSource.Kind.PLANT or (time_s > source.fell_s and time_s < source.down_s + _settings.signal_s)
 	):
 		tier_changed.emit(flame)  # its flames are on the move
-
-
-## Returns the tier for a distance. A fire enters a tier at its limit, and leaves once it is past that by the
-## hysteresis.
-func _distance_tier(distance_m: float, was: Tier) -> Tier:
-	if distance_m < _settings.near_m + (_settings.hysteresis_m if was <= Tier.NEAR else 0.0):
-		return Tier.NEAR
-	if distance_m < _settings.middle_m + (_settings.hysteresis_m if was <= Tier.MIDDLE else 0.0):
-		return Tier.MIDDLE
-	return (
-		Tier.BILLBOARD
-		if distance_m < _settings.far_m + (_settings.hysteresis_m if was <= Tier.BILLBOARD else 0.0)
-		else Tier.SIMULATED
-	)
 
 
 func _signal_intensity(flame: Flame, intensity: float, time_s: float) -> void:

@@ -36,15 +36,17 @@ static func looped(samples: PackedByteArray) -> AudioStreamWAV:
 	return sound
 
 
-## Moves the light and the sound to a fire, and starts them.
-func turn_on(place: Vector3, flame_m: float) -> void:
+## Moves the light and the sound to a fire, and starts those that are wanted.
+func turn_on(place: Vector3, flame_m: float, is_lit: bool, is_heard: bool) -> void:
 	position = place
 	_flame_m = flame_m
 	light.omni_range = 5.0 + 4.0 * flame_m
-	if not visible:
-		visible = true
-		if DisplayServer.get_name() != "headless":
-			player.play(randf() * _mix.get_sync_stream(0).get_length())
+	light.visible = is_lit
+	visible = true
+	if not is_heard:
+		player.stop()
+	elif not player.playing and DisplayServer.get_name() != "headless":
+		player.play(randf() * _mix.get_sync_stream(0).get_length())
 
 
 ## Sets the brightness, the volume and the mix of the two sounds.

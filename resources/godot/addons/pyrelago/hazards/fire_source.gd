@@ -10,6 +10,8 @@ const FIRST_SAMPLE := 1 << 20
 ## A plant is burnt away at a height once the flames have climbed this far past it, as in plant.gdshader.
 const FLAME_DEPTH_M := 7.0
 const DEPTH_PER_METRE := 1.2
+## A burning crown's radius, as a share of its plant's height.
+const CROWN_SHARE := 0.2
 
 var id: int
 var shape: Shape
@@ -64,6 +66,12 @@ func update_flame_extent(time_s: float) -> void:
 	bottom_m = burnt_m if burnt_m < plant_m else 0.0
 	top_m = minf(climbed_m, plant_m) if burnt_m < plant_m else 0.0
 	flames_now_m = maxf(flame_m, 0.5 * (top_m - bottom_m))
+
+
+## Returns half the size of the box that is alight, along its shape's own axes.
+func flame_half_size() -> Vector3:
+	var radius_m := CROWN_SHARE * plant_m + 0.3 * shape.radius if kind == Kind.PLANT else shape.radius
+	return Vector3(shape.half_x + radius_m, (top_m - bottom_m) / 2.0, shape.half_z + radius_m)
 
 
 ## Returns the distance from a position to the part that is alight.

@@ -31,6 +31,7 @@ var _bounds := AABB()
 
 ## One ball of smoke, which the editor calls a smoke volume.
 class Puff:
+	var source: FireSource
 	var born_s: float
 	## It goes straight on from here, between these times.
 	var place: Vector3
@@ -115,6 +116,7 @@ func _spawn(born_s: float) -> void:
 	puff.place = Vector3(
 		shape.x, source.ground_m + lerpf(EYE_M, source.top_m + 0.6 * source.flames_now_m, aloft), shape.z
 	)
+	puff.source = source
 	puff.born_s = born_s
 	puff.from_s = born_s
 	puff.to_s = born_s

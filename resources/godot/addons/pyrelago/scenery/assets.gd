@@ -6,6 +6,7 @@ const Models := preload("models.gd")
 const Scenes := preload("../scenes/scenes.gd")
 const Settings := preload("../data/settings.gd")
 const StillShaders := preload("../editor/still_shaders.gd")
+const TerrainLook := preload("../slots/terrain_look.gd")
 const Textures := preload("textures.gd")
 
 var noise: ImageTexture
@@ -17,6 +18,7 @@ var settings: Settings
 var textures: Textures
 var models: Models
 var scenes: Scenes
+var terrain_look: TerrainLook
 
 var _shaders_with_holes: Dictionary[Shader, Shader] = {}
 var _still_shaders := StillShaders.new() if Engine.is_editor_hint() else null
@@ -28,6 +30,7 @@ func _init(
 ) -> void:
 	var reader := Files.reader.bind(folder, edited)
 	textures = Textures.new(reader, previous.textures if previous else null)
+	terrain_look = previous.terrain_look if previous else TerrainLook.new()
 	models = Models.new(reader, textures)
 	var shared := Files.read(folder.path_join("looks.res"))
 	settings = world_settings
@@ -79,9 +82,10 @@ func load_shader(file: String) -> Shader:
 ## Returns the variant of a shader in which HAS_HOLES is defined.
 func with_holes(plain: Shader) -> Shader:
 	if not _shaders_with_holes.has(plain):
-		var include := '#include "%s/' % plain.resource_path.get_base_dir()
+		var relative := RegEx.create_from_string('#include\\s*"(?!\\w+://)')
+		var include := '#include "%s' % plain.resource_path.get_base_dir().path_join("").replace("$", "$$")
 		_shaders_with_holes[plain] = Shader.new()
-		_shaders_with_holes[plain].code = "#define HAS_HOLES\n" + plain.code.replace('#include "', include)
+		_shaders_with_holes[plain].code = "#define HAS_HOLES\n" + relative.sub(plain.code, include, true)
 	return _shaders_with_holes[plain]
 
 

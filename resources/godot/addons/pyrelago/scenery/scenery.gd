@@ -75,6 +75,14 @@ func refresh(what: String, key: Vector2i) -> void:
 			add_child(props)
 
 
+## Draws the ground of every island with the game's material, or with null, the add-on's.
+func use_terrain_material(material: Material) -> void:
+	var changed := _assets.terrain_look.follow(material)
+	for child: Node in get_children() if changed else []:
+		if child is Terrain:
+			child.update_look(changed)
+
+
 ## Streams the scenery round a viewer, and updates its fire. Call it once a frame.
 func advance(viewer: Vector3, burn: Burn, time_s: float) -> void:
 	_jobs.poll()

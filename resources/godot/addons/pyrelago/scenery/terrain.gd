@@ -8,7 +8,6 @@ const Ground := preload("ground.gd")
 const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
 const Region := preload("../data/region.gd")
-const SHADER := preload("../shaders/terrain.gdshader")
 ## Regions within this distance are resident.
 const REACH_M := 520.0
 const FINE_M := 260.0
@@ -24,6 +23,7 @@ var _island: Island
 var _assets: Assets
 var _maps: BurnMaps
 var _ground: Ground
+var _outline: ShaderMaterial
 var _far: Dictionary[Vector2i, MeshInstance3D] = {}
 var _grids: Dictionary[int, PlaneMesh] = {}
 
@@ -38,6 +38,7 @@ func _init(island: Island, assets: Assets, maps: BurnMaps = null) -> void:
 	var window := Vector3(island.west, island.north, 1.0 / coarse.spacing_m)
 	var material := _material(Vector2i(coarse.columns, coarse.rows), coarse.height, coarse.material, window)
 	if not maps:
+		_outline = material
 		_set_holes(material, coarse.get("holes", PackedByteArray()), Vector2i(coarse.columns, coarse.rows), window)
 		add_child(_patch(Vector2i.ZERO, maxi(island.rows, island.columns) - 1, OUTLINE_QUADS, material))
 		return
@@ -73,10 +74,18 @@ func follow(viewer: Vector3, jobs: Jobs) -> bool:
 func darken_holes(is_wanted: bool) -> void:
 	if is_wanted != _darkens_holes:
 		_darkens_holes = is_wanted
-		for patch: MeshInstance3D in (
-			_far.values() + near.values().map(func(region: Node) -> Node: return region.get_child(0))
-		):
-			_update_dark_pass(patch.material_override)
+		for material: ShaderMaterial in _materials():
+			_update_dark_pass(material)
+
+
+## Gives every patch what has changed of the terrain's look: the uniforms with these names, or the `shader`.
+func update_look(changed: Array[StringName]) -> void:
+	for material: ShaderMaterial in _materials():
+		for uniform in changed:
+			if uniform == &"shader":
+				_update_shader(material)
+			else:
+				material.set_shader_parameter(uniform, _assets.terrain_look.parameters.get(uniform))
 
 
 ## Rebuilds a region after an edit to its ground.
@@ -99,6 +108,13 @@ func refresh_overview() -> void:
 
 static func _material_of(region: Node3D) -> ShaderMaterial:
 	return (region.get_child(0) as MeshInstance3D).material_override
+
+
+func _materials() -> Array:
+	if _outline:
+		return [_outline]
+	var far := _far.values().map(func(patch: MeshInstance3D) -> Material: return patch.material_override)
+	return far + near.values().map(_material_of)
 
 
 func _remove(key: Vector2i) -> void:
@@ -140,7 +156,9 @@ func _add(key: Vector2i, region: Region) -> void:
 func _material(
 	size: Vector2i, height: PackedFloat32Array, materials: PackedByteArray, window: Vector3
 ) -> ShaderMaterial:
-	var material := _assets.material(SHADER)
+	var material := _assets.material(_assets.terrain_look.shader)
+	for uniform in _assets.terrain_look.parameters:
+		material.set_shader_parameter(uniform, _assets.terrain_look.parameters[uniform])
 	material.set_shader_parameter(&"height", Assets.texture(size, Image.FORMAT_RF, height.to_byte_array()))
 	material.set_shader_parameter(&"materials", Assets.texture(size, Image.FORMAT_R8, materials))
 	material.set_shader_parameter(&"island_origin", _island.origin())
@@ -154,20 +172,26 @@ func _set_region_holes(material: ShaderMaterial, key: Vector2i, holes: PackedByt
 
 
 func _set_holes(material: ShaderMaterial, holes: PackedByteArray, size: Vector2i, window: Vector3) -> void:
+	material.set_meta(&"has_holes", not holes.is_empty())
+	_update_shader(material)
 	if holes:
-		material.shader = _assets.with_holes(SHADER)
 		material.set_shader_parameter(&"holes", Assets.texture(size, Image.FORMAT_R8, holes))
 		material.set_shader_parameter(&"holes_window", window)
-	elif material.shader != SHADER:
-		material.shader = SHADER
 	_update_dark_pass(material)
+
+
+func _update_shader(material: ShaderMaterial) -> void:
+	var plain := _assets.terrain_look.shader
+	var shader := _assets.with_holes(plain) if material.get_meta(&"has_holes") else plain
+	if material.shader != shader:
+		material.shader = shader
 
 
 func _update_dark_pass(material: ShaderMaterial) -> void:
 	var dark: ShaderMaterial
-	if _darkens_holes and material.shader != SHADER:
+	if _darkens_holes and material.get_meta(&"has_holes"):
 		dark = ShaderMaterial.new()
-		dark.shader = _assets.load_shader("hole.gdshader")
+		dark.shader = _assets.load_shader("ground/hole.gdshader")
 		dark.render_priority = -3  # before the sea, which it hides
 		for parameter: StringName in [&"height", &"land_window", &"land_end", &"holes", &"holes_window"]:
 			dark.set_shader_parameter(parameter, material.get_shader_parameter(parameter))

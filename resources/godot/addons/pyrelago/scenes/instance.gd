@@ -2,6 +2,7 @@ extends RefCounted
 ## One instance of a scene of the game's: it gives the node its properties, and tells it of its fire.
 
 const Burn := preload("../data/burn.gd")
+const BurningMeshes := preload("../slots/burning_meshes.gd")
 const Site := preload("site.gd")
 const METHODS: Array[String] = ["fire_ignited", "fire_burning", "fire_collapsed", "fire_put_out"]
 const INFO_META := "pyrelago"
@@ -11,6 +12,8 @@ const INTENSITY_STEP := 0.05
 var site: Site
 ## The game may free it.
 var node: Node3D
+## Null where nothing is drawn.
+var meshes: BurningMeshes
 
 ## The names that the node's script has for those of METHODS that it has.
 var _methods: Dictionary[String, String] = {}
@@ -37,9 +40,9 @@ func _init(its_site: Site, its_node: Node3D) -> void:
 				_methods[method] = spelling
 
 
-## Returns whether the node has any of the methods.
+## Returns whether the node has any of the methods, or a material that reads the burn state.
 func listens() -> bool:
-	return not _methods.is_empty()
+	return not _methods.is_empty() or meshes != null and not meshes.materials.is_empty()
 
 
 ## Tells the node what the fire has done since the last call. Returns false, and tells nothing, if what it was told was
@@ -48,6 +51,8 @@ func tell(burn: Burn, time_s: float) -> bool:
 	if _burn and burn != _burn:
 		return false
 	var state := site.fire_state(burn, time_s)
+	if meshes:
+		meshes.show_state(state)
 	var is_relit := _out_s < INF and state.out_s > _out_s
 	if not _is_alight and state.caught_s < INF and (_out_s == INF or is_relit):
 		_is_alight = true

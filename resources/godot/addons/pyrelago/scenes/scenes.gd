@@ -5,6 +5,8 @@ extends Node3D
 signal swapped(key: Variant)
 ## Emitted when the objects that need the add-on's own colliders are no longer the same.
 signal colliders_changed
+## Emitted for each material of a new instance that reads the burn state.
+signal burn_material_found(material: ShaderMaterial)
 
 const Instance := preload("instance.gd")
 const Island := preload("../data/island.gd")
@@ -49,6 +51,7 @@ var _listening: Dictionary[Variant, bool] = {}
 var _searched_from := PackedVector3Array()
 var _is_stale := true
 var _prefab_scenes: Dictionary
+var _reads_burn: Dictionary[Shader, bool] = {}
 
 
 func _init(fires: WorldFires) -> void:
@@ -181,12 +184,20 @@ func _add_waiting() -> void:
 		if node:
 			_instances[key] = Instance.new(site, node)
 			add_child(node, not site.is_plant)
+			_find_burn_materials(_instances[key])
 			swapped.emit(key)
 			if _instances[key].listens():
 				_listening[key] = true
 				_tell(key)
 		if Time.get_ticks_usec() > end_usec:
 			return
+
+
+func _find_burn_materials(instance: Instance) -> void:
+	if DisplayServer.get_name() != "headless" and not Engine.is_editor_hint():
+		instance.meshes = Instance.BurningMeshes.new(instance.node, _reads_burn)
+		for material in instance.meshes.materials:
+			burn_material_found.emit(material)
 
 
 func _tell_some() -> void:

@@ -23,6 +23,8 @@ class FireState:
 	var fell_s := INF
 	var out_s := INF
 	var intensity := 0.0
+	## How long it takes to char: its burn time, or the mean of its parts' fuel.
+	var fuel_s := 0.0
 
 
 ## Returns the key of an object's site, given its placement's id.
@@ -51,6 +53,7 @@ func fire_state(burn: Burn, time_s: float) -> FireState:
 		var arrival_s := burn.arrival(island.nearest_sample(place.z), island.nearest_sample(place.x))
 		if arrival_s <= time_s and arrival_s < Burn.NEVER_S:
 			state.caught_s = arrival_s
+			state.fuel_s = burn_s
 			state.intensity = maxf(1.0 - (time_s - arrival_s) / burn_s, 0.0)
 			state.out_s = arrival_s + burn_s if arrival_s + burn_s <= time_s else INF
 	return state
@@ -65,6 +68,7 @@ func _read_parts(state: FireState, burn: Burn, time_s: float) -> void:
 	for index in parts:
 		if objects.structural[index] or not (has_structure or objects.unsupported[index]):
 			falls_s.append(burn.fell_s[index])
+		state.fuel_s += objects.fuel_s[index] / parts.size()
 		if burn.caught_s[index] <= time_s:
 			state.caught_s = minf(state.caught_s, burn.caught_s[index])
 			state.intensity = maxf(state.intensity, burn.intensity(index, time_s))

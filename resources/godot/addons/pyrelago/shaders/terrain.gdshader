@@ -1,69 +1,14 @@
-// A patch of ground: its materials' textures, and the front, coals and char of its burn map.
+// The ground, unless the game has a terrain material of its own.
 shader_type spatial;
-render_mode world_vertex_coords, diffuse_lambert;
+render_mode diffuse_lambert;
 
-#include "common.gdshaderinc"
-#include "burn_map.gdshaderinc"
-#include "ground_textures.gdshaderinc"
-#include "patch.gdshaderinc"
-
-uniform sampler2D materials : filter_nearest, repeat_disable;
-uniform sampler2D palette : filter_nearest;  // colour, and burn time
-uniform sampler2D noise_map : filter_linear_mipmap, repeat_enable;
-uniform vec3 island_origin;
-uniform bool is_textured = false;  // far patches have only the palette's colours
-
-vec4 noise(vec2 at, float size_m) { return texture(noise_map, at / size_m) - 0.5; }
-
-int material_at(vec2 texel) {
-	return int(255.0 * texelFetch(materials, clamp(ivec2(texel), ivec2(0), textureSize(materials, 0) - 1), 0).r + 0.5);
-}
-
-vec4 palette_entry(int index) { return texelFetch(palette, ivec2(index, 0), 0); }
+#include "include/terrain.gdshaderinc"
 
 void fragment() {
-	vec2 texel = (place.xz - land_window.xy) * land_window.z;
-	vec2 rise = vec2(height_at(texel + vec2(1.0, 0.0)) - height_at(texel - vec2(1.0, 0.0)), height_at(texel + vec2(0.0, 1.0)) - height_at(texel - vec2(0.0, 1.0)));
-	vec3 normal = normalize(vec3(-rise.x * land_window.z, 2.0, -rise.y * land_window.z));
-	vec3 at = place - island_origin;
-	GroundPoint point = GroundPoint(at, dFdx(at), dFdy(at), normal);
-	float level_ground = smoothstep(0.55, 0.8, normal.y);
-	vec4 broad = noise(at.xz + 600.0 * abs(fract(at.zx / 2300.0) - 0.5), 620.0);
-	vec4 fine = noise(at.xz + 9.0 * broad.xy, 67.0) * (0.25 + 0.75 * level_ground);
-	vec4 sparks = noise(at.zx, 23.0) * level_ground;
-	vec4 beds = noise(vec2(0.0035 * (at.x + 0.6 * at.z), 0.013 * at.y + 0.1 * broad.x), 1.0) * max(1.0 - 2.0 * level_ground, 0.0);
-	vec2 fray = clamp(2.0 * fine.zw + 1.2 * fine.xy + 0.5 * sparks.zw, -0.6, 0.6);  // turns stair steps into ragged edges
-
-	vec2 low = floor(texel + fray), share = texel + fray - low;
-	ivec4 indices = ivec4(material_at(low), material_at(low + vec2(1.0, 0.0)), material_at(low + vec2(0.0, 1.0)), material_at(low + 1.0));
-	vec4 shares = vec4(1.0 - share.x, share.x, 1.0 - share.x, share.x) * vec4(vec2(1.0 - share.y), vec2(share.y));
-	vec4 ground = mat4(palette_entry(indices.x), palette_entry(indices.y), palette_entry(indices.z), palette_entry(indices.w)) * shares;
-	GroundBlend look = GroundBlend(from_srgb(ground.rgb), vec3(0.0), vec4(0.5, 1.0, 0.0, 1.0));
-	if (is_textured) look = textured_ground(indices, shares, palette, point);
-	float raised = look.finish.x - 0.5;
-	beds *= mix(0.5 - 0.5 * look.finish.z, 1.0, smoothstep(110.0, 320.0, length(VERTEX)));
-	vec3 albedo = look.albedo * (1.0 + 0.5 * broad.x + 0.4 * fine.x + 0.16 * fine.z + 0.16 * sparks.x + 1.1 * beds.x + 0.35 * beds.z);
-	albedo *= 1.0 + vec3(0.3, 0.0, -0.26) * (broad.y + 0.5 * fine.y);
-
-	vec2 fire = arrival_between(burn_texel(place.xz) + fray);
-	float age_s = now_s - fire.x, progress = max(age_s / ground.a, 0.0), left = max(1.0 - progress, 0.0);
-	float caught = smoothstep(0.35, 0.6, fire.y) * smoothstep(0.0, 0.6, age_s);
-	float flicker = noise(place.xz + vec2(0.31, 0.23) * now_s, 90.0).w;
-	float coals = 0.3 * sparks.y - 0.55 * raised + 0.55 * sparks.z + 0.35 * fine.w - 0.2;
-	float afar = smoothstep(35.0, 110.0, length(VERTEX));  // there no flames stand above it
-	float flames = left * mix(clamp(0.05 + 2.0 * coals + 0.5 * flicker, 0.0, 0.5), 0.95 + 1.6 * (flicker + fine.w), afar);
-	float dying = 1.0 / (1.0 + 0.55 * progress);
-	float embers = clamp(2.0 * coals + 0.5 * flicker + 0.9 * dying - 0.42, 0.0, 0.5 * dying) * clamp(3.0 - 0.3 * progress, 0.0, 1.0);
-	vec3 charred = vec3(0.022 + 0.05 * clamp(0.25 + 1.8 * broad.y + 1.2 * fine.y + 1.5 * raised, 0.0, 1.0));
-	vec3 slope = look.slope - normal * dot(look.slope, normal);
-	vec2 bumps = 0.22 * fine.xy + 0.25 * normal.xz;
-
-	ALBEDO = shown_exactly(mix(albedo, charred, caught));
-	EMISSION = shown(glow(caught * clamp(max(flames, embers), 0.0, 1.0)));
-	ROUGHNESS = mix(look.finish.y, 1.0, caught);
+	Ground ground = ground_here(VERTEX);
+	ALBEDO = ground.colour;
+	EMISSION = ground.emission;
+	ROUGHNESS = ground.roughness;
 	SPECULAR = specular_of(ROUGHNESS);
-	NORMAL = mat3(VIEW_MATRIX) * normalize(normal + slope + vec3(bumps.x, 0.6 * beds.w, bumps.y));
-#ifdef HAS_HOLES  // only where there are any, since a discard costs the early depth test
-	if (is_hole(place.xz)) discard;
-#endif
+	NORMAL = mat3(VIEW_MATRIX) * ground.normal;
 }

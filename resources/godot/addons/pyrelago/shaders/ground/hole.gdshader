@@ -3,7 +3,7 @@ shader_type spatial;
 render_mode world_vertex_coords, unshaded, depth_draw_always;
 
 #define HAS_HOLES
-#include "common.gdshaderinc"
+#include "../common.gdshaderinc"
 #include "patch.gdshaderinc"
 
 const float VOID_M = 150.0;
