@@ -42,10 +42,12 @@ SCRIPT = """
         return scene
     var save = func(): EditorInterface.save_scene_as(EditorInterface.get_edited_scene_root().scene_file_path, false)
     var changes_when_idle = func():
-        await frames(30)
-        RenderingServer.force_draw()
-        await frames(30)
-        return RenderingServer.has_changed()
+        for attempt in 10:  # the editor has work of its own after it starts
+            RenderingServer.force_draw()
+            await frames(40)
+            if not RenderingServer.has_changed():
+                return false
+        return true
     var choose = func(text):
         for menu in under.call(EditorInterface.get_editor_main_screen(), "PopupMenu"):
             for item in menu.item_count:
@@ -80,6 +82,16 @@ SCRIPT = """
     camera.look_at_from_position(Vector3(5040, 200, -2960), Vector3(5340, 10, -2960))
     await settle.call()
     result.looked_at = ground_at.call(5340, -2960)
+
+    var in_range = func():
+        return under.call(level.scenery.props, "MultiMeshInstance3D").filter(func(node):
+            var away_m = camera.global_position.distance_to(Vector3(5020, 10, -2910))
+            return node.visibility_range_begin <= away_m and away_m < node.visibility_range_end).size()
+    result.in_range = []
+    for projection in ["Orthogonal", "Perspective"]:
+        await choose.call(projection)
+        await settle.call()
+        result.in_range.append([camera.projection, in_range.call()])
 
     var copy = level.duplicate()
     result.copied = copy.get_child_count(true)
@@ -170,6 +182,10 @@ def test_an_idle_editor_has_nothing_to_draw(found):
 def test_the_ground_collides_near_the_camera_where_it_looks_and_under_what_is_selected(found):
     assert found["floor"] == pytest.approx([10, 0], abs=0.01)
     assert [found["snapped"], found["looked_at"]] == pytest.approx([10, 10], abs=0.01)
+
+
+def test_objects_are_drawn_once_in_an_orthogonal_view_and_after_it(found):
+    assert found["in_range"] == [[1, 1], [0, 1]]
 
 
 def test_a_button_sends_the_camera_to_each_island_and_each_tab_keeps_its_own(found):

@@ -9,6 +9,8 @@ const STAND_OFF := Vector3(0.0, 35.0, 70.0)
 const FAR_M := 16_000.0
 ## In a scene that has not been opened before, the editor's camera looks at the origin from this far.
 const FIRST_DISTANCE_M := 4.0
+## Asking where the mouse is costs a call to the window system, so it is not done in every frame.
+const POINTING_MS := 100
 
 var _islands: Array[Island]
 var _followed := 0
@@ -16,6 +18,7 @@ var _poses: Array[Transform3D] = []
 ## The ray that `_pointed_at` was found for: its origin and its direction.
 var _ray: Array[Vector3] = []
 var _pointed_at: Vector3
+var _next_pointing_ms := 0
 
 
 func _init(islands: Array[Island]) -> void:
@@ -31,28 +34,36 @@ func update() -> void:
 		var camera := _camera(number)
 		if camera.global_transform != _poses[number] and _frame(number).is_visible_in_tree():
 			_followed = number
+			_next_pointing_ms = 0
 		_poses[number] = camera.global_transform
 		if camera.projection == Camera3D.PROJECTION_PERSPECTIVE and camera.far < FAR_M:
 			camera.far = FAR_M
 
 
-## Returns the place to stream the level round. An orthogonal camera stands half its depth behind what it looks at.
+## Returns the place to stream the level round.
 func eye() -> Vector3:
+	return _camera(_followed).global_position - setback_m() * _camera(_followed).global_basis.z
+
+
+## Returns how far the camera is behind the eye. An orthogonal one stands half its depth behind what it looks at.
+func setback_m() -> float:
 	var camera := _camera(_followed)
-	var back_m := (camera.far - camera.near) / 2.0 if camera.projection == Camera3D.PROJECTION_ORTHOGONAL else 0.0
-	return camera.global_position - back_m * camera.global_basis.z
+	return (camera.far - camera.near) / 2.0 if camera.projection == Camera3D.PROJECTION_ORTHOGONAL else 0.0
 
 
 ## Returns roughly where an island's ground is under the mouse, or else in the middle of the view. If it is not there,
 ## it returns the eye.
 func pointed_at(island: Island) -> Vector3:
+	if Time.get_ticks_msec() < _next_pointing_ms:
+		return _pointed_at
+	_next_pointing_ms = Time.get_ticks_msec() + POINTING_MS
 	var camera := _camera(_followed)
 	var size := camera.get_viewport().get_visible_rect().size
 	var pixel := size / 2.0
 	for number in VIEWPORTS:
 		var frame := _frame(number)
-		var share := frame.get_local_mouse_position() / frame.size
-		if frame.is_visible_in_tree() and Rect2(0.0, 0.0, 1.0, 1.0).has_point(share):
+		var share := frame.get_local_mouse_position() / frame.size if frame.is_visible_in_tree() else Vector2.INF
+		if Rect2(0.0, 0.0, 1.0, 1.0).has_point(share):
 			camera = _camera(number)
 			pixel = share * camera.get_viewport().get_visible_rect().size
 	var ray: Array[Vector3] = [camera.project_ray_origin(pixel), camera.project_ray_normal(pixel)]

@@ -37,6 +37,9 @@ var _index_checksum: String
 var _eye := Vector3.INF
 var _awake_steps := WAKE_STEPS
 var _since_poll_s := 0.0
+## What has been added to the visibility ranges, and whether nodes may have come since.
+var _setback_m := 0.0
+var _has_streamed := false
 
 
 ## It shows those of the level's `parts` that it knows, and keeps the rest out of the tree.
@@ -62,6 +65,7 @@ func _process(delta: float) -> void:
 		_stream(delta if step == 0 else 0.0)
 		if is_settled() or Time.get_ticks_usec() > deadline_us:
 			break
+	_set_ranges_back()
 	_load_collision_under_selection()
 	_since_poll_s += delta
 	if _since_poll_s > POLL_S:
@@ -103,8 +107,22 @@ func _stream(delta: float) -> void:
 		_wake()
 	if _awake_steps > 0:
 		_awake_steps -= 1
+		_has_streamed = true
 		_advance_view.call(eye, delta)
 	_collision.advance(PackedVector3Array([eye, cameras.pointed_at(_view.scenery.island)]))
+
+
+## Godot measures visibility ranges from the camera, so an orthogonal one would be too far off to see any object.
+func _set_ranges_back() -> void:
+	if cameras.setback_m() != _setback_m or _setback_m and _has_streamed:
+		_setback_m = cameras.setback_m()
+		for node: GeometryInstance3D in find_children("", "GeometryInstance3D", true, false):
+			var more_m: float = _setback_m - node.get_meta(&"setback_m", 0.0)
+			if more_m:
+				node.set_meta(&"setback_m", _setback_m)
+				node.visibility_range_begin += more_m if node.visibility_range_begin else 0.0
+				node.visibility_range_end += more_m if node.visibility_range_end else 0.0
+	_has_streamed = false
 
 
 func _is_drawn() -> bool:
