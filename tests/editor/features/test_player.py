@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from pyrelago.editor.app.dialogs.world_settings import WorldSettingsDialog
+from pyrelago.editor.app.viewport.clock import AnimationClock
 from pyrelago.editor.features.gpu_spread.gpu_spread import GpuSpread
 from pyrelago.editor.features.walk.simulation import WalkSimulation
 from pyrelago.world import open_world, save_world
@@ -205,6 +206,7 @@ def test_the_walkers_camera_keeps_clear_of_a_roof_that_it_would_graze(start):
 
 def test_a_walker_is_stopped_by_what_stands_and_hurt_by_its_fire(start, qtbot):
     designer = start(heat_damage=60)
+    designer.window.findChild(AnimationClock).blockSignals(True)  # the test takes the steps, whatever the load
     session = designer.session
     camera = designer.session.camera
     session.view_options.set_marker((110, 108))
@@ -217,8 +219,16 @@ def test_a_walker_is_stopped_by_what_stands_and_hurt_by_its_fire(start, qtbot):
     seen = []
     session.view_changed.connect(lambda: seen.append(session.extension(WalkSimulation).walker))
     QTest.keyPress(designer.view, Qt.Key.Key_W)
-    qtbot.waitUntil(lambda: "You burned" in designer.editor.notices.label.text(), timeout=30_000)
+    designer.view.setUpdatesEnabled(False)
+    for _ in range(100):
+        if "You burned" not in designer.editor.notices.label.text():
+            session.tick(0.1)
+            session.presenter.look_ahead()
+            qtbot.waitUntil(lambda: not session.presenter.is_working, timeout=300_000)
+            session.presenter.frame(session.scene())
+    designer.view.setUpdatesEnabled(True)
     QTest.keyRelease(designer.view, Qt.Key.Key_W)
+    assert "You burned" in designer.editor.notices.label.text()
     assert 102.8 <= min(walker.position[1] for walker in seen) < 103.2
     assert min(walker.health for walker in seen) < 0.5
     assert all(walker.health == 1 for walker in seen if walker.position[1] > 106.5)
