@@ -76,7 +76,7 @@ SCRIPT = """
     level.embers_middle = load("res://sparks.tscn")
     level.sound_near = load("res://roar.tscn")
     level.frame_budget_ms = 0.0
-    await frames(2)
+    await frames(3)
     result.with_no_time = named.call("Told").size()
     level.frame_budget_ms = 1000.0
     await frames(30)
@@ -86,6 +86,8 @@ SCRIPT = """
     var roar = shown.call("Roar")[0]
     var state = func(): return [
         flame.emitting, flame.is_visible_in_tree(), roar.playing, roar.volume_linear, roar.get_child(0).light_energy]
+    roar.stop()
+    roar.finished.emit()
     result.bare = [state.call()]
     result.stretch = [flame.global_basis.x.length(), flame.global_basis.y.y, flame.global_basis.y.x]
     result.told = shown.call("Told")[0].told.duplicate(true)
@@ -133,6 +135,9 @@ SCRIPT = """
     level.advance(60.0)
     await frames(60)
     result.none = ours.call()
+    level.flame_near = load("res://roar.tscn")
+    await frames(20)
+    result.with_own_light = ours.call()
     for slot in level.get_property_list():
         if slot.class_name == "PackedScene":
             level.set(slot.name, null)
@@ -171,6 +176,10 @@ def test_a_slot_can_have_nothing(found):
     assert none["smoke"] == found["empty"]["smoke"]
 
 
+def test_flames_that_bring_a_light_replace_ours(found):
+    assert (found["filled"]["lights"], found["with_own_light"]["lights"]) == (1, 0)
+
+
 def test_a_wrong_scene_gives_one_warning(found):
     (warning,) = found["warnings"]
     assert "res://menu.tscn has no Node3D" in warning
@@ -201,7 +210,7 @@ def test_a_scene_with_no_script_starts_fades_dies_out_and_starts_again(found):
 
 
 def test_instances_keep_to_the_worlds_pool_and_the_frames_budget_and_are_used_again(found):
-    assert found["with_no_time"] < SYSTEMS == len(found["places"][3])
+    assert 0 < found["with_no_time"] < SYSTEMS == len(found["places"][3])
     assert found["filled"]["billboards"] == len(FAR) - SYSTEMS
     assert found["is_reused"]
     assert found["after_edit"] == 2

@@ -16,6 +16,7 @@ MARKERS = {"spawn": (22, 20), "enemy": (25, 58), "goal": (130, 58)}
 SCRIPT = """
     RenderingServer.render_loop_enabled = false
     root.size = Vector2i(given.size[0], given.size[1])
+    player.get_node("Eyes").clear_current(false)
     var goal = level.markers("goal")[0]
     level.navigation.add_agent(goal)
     await frames(2)
@@ -57,7 +58,10 @@ SCRIPT = """
 
     player.position = Vector3(52, 10, 60)
     player.look_at(Vector3(70, 10, 50))
-    await frames(120)
+    level.frame_budget_ms = 1000.0
+    player.get_node("Eyes").make_current()
+    await camera_at(1.6 * Vector3.UP)
+    await frames(90)
     for frame in given.drawn_frames:
         await process_frame
         RenderingServer.force_draw(true, 1.0 / 30.0)

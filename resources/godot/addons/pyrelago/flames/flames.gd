@@ -112,7 +112,7 @@ func _material(shader: Shader, billows: Texture2D) -> ShaderMaterial:
 
 func _on_intensity_signalled(flame: FireDirector.Flame) -> void:
 	if flame.tier != FireDirector.Tier.SIMULATED:
-		_game.note_changed(flame)
+		_game.note_changed(flame, false)
 		flame.shader_data.basis.y = Vector3(flame.eased_from, flame.intensity, flame.signalled_s)
 		if flame.billboard != SpriteBatch.NONE:
 			_billboards.multimesh.set_instance_transform(flame.billboard, flame.shader_data)
@@ -125,7 +125,7 @@ func _on_intensity_signalled(flame: FireDirector.Flame) -> void:
 
 ## Writes a fire's instance for its tier, unless the game has its own. flame.gdshader says what the numbers are.
 func _draw_flame(flame: FireDirector.Flame) -> void:
-	_game.note_changed(flame)
+	_game.note_changed(flame, true)
 	var is_drawn := not _game.replaces_flames(flame)
 	var is_billboard := is_drawn and flame.tier == FireDirector.Tier.BILLBOARD
 	if is_billboard != (flame.billboard != SpriteBatch.NONE):

@@ -14,6 +14,7 @@ const HALF_LEAN_M_S := 5.0
 ## Smoke starts this far up the flames, as in plume.gd.
 const SMOKE_SHARE := 0.6
 const LEAST_SIZE_M := 0.05
+const UNSEEN_STEP := 0.08
 
 var parts: EffectParts
 ## Whether it is on a fire, and has not been stopped.
@@ -96,10 +97,20 @@ func start(intensity: float, now_s: float, fade_s: float) -> void:
 	_tell("fire_started", [])
 
 
-## Moves its intensity to another over some seconds.
+## Moves its intensity to another over some seconds, or at once if the step is too small to see.
 func ease_to(intensity: float, now_s: float, over_s: float) -> void:
-	if intensity != _intensity.goal:
+	if intensity == _intensity.goal:
+		return
+	if over_s > 0.0 and absf(intensity - _intensity.at(now_s)) > UNSEEN_STEP:
 		_intensity.move(intensity, now_s, over_s)
+	else:
+		_intensity.move(intensity, now_s, 0.0)
+		update(now_s)
+
+
+## Returns whether its intensity or its fade is on the move.
+func is_easing(now_s: float) -> bool:
+	return now_s < maxf(_intensity.end_s, _fade.end_s)
 
 
 ## Fades it out, and lets its particles die.
@@ -130,7 +141,7 @@ func update(now_s: float) -> bool:
 		_tell("fire_burning", [intensity * fade])
 	else:
 		parts.dim(intensity, fade)
-	return now_s < maxf(_intensity.end_s, _fade.end_s)
+	return is_easing(now_s)
 
 
 func _is_stretched() -> bool:

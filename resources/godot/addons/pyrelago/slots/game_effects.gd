@@ -33,6 +33,7 @@ var _crowded_out: Dictionary[FireDirector.Flame, bool] = {}
 # The queues of work.
 var _abandoned: Array[Array] = []
 var _to_redraw: Array[FireDirector.Flame] = []
+## Whether each has moved, and not only changed its intensity.
 var _changed: Dictionary[FireDirector.Flame, bool] = {}
 var _easing: Dictionary[Effect, bool] = {}
 ## Fades go by the game's time, since the fire's may stand still.
@@ -64,6 +65,8 @@ func use_scenes(scenes: Array[PackedScene]) -> void:
 	for slot in scenes.size():
 		if scenes[slot] != _scenes[slot]:
 			_fill(slot, scenes[slot])
+			if _slot_pools[slot]:
+				break  # a scene's first instance may be slow, so the next waits a frame
 	if _director:
 		_to_redraw.assign(_director.flames.values())
 
@@ -100,10 +103,10 @@ func replaces_light() -> bool:
 	return pool.has_light if pool else is_filled(Effect.Kind.FLAME, FireDirector.Tier.NEAR)
 
 
-## Queues a fire whose tier, place or intensity has changed.
-func note_changed(flame: FireDirector.Flame) -> void:
+## Queues a fire whose intensity has changed, or with `has_moved`, its tier or its place.
+func note_changed(flame: FireDirector.Flame, has_moved: bool) -> void:
 	if _pools:
-		_changed[flame] = true
+		_changed[flame] = has_moved or _changed.get(flame, false) or _crowded_out.has(flame)
 
 
 ## Works on the queues until a deadline. Each gets at least one step. Call it once a frame.
@@ -196,8 +199,12 @@ func _redraw_next() -> bool:
 
 func _update_next_fire() -> bool:
 	for flame in _changed:
+		var has_moved := _changed[flame]
 		_changed.erase(flame)
-		_update_fire(flame)
+		if has_moved:
+			_update_fire(flame)
+		elif _effects.has(flame):
+			_burn(flame, _effects[flame])
 		return true
 	return false
 
@@ -213,7 +220,8 @@ func _update_fire(flame: FireDirector.Flame) -> void:
 			effects[kind] = pool.take()
 	if effects.count(null) < KINDS:
 		_effects[flame] = effects
-		_show(flame, effects)
+		_place(flame, effects)
+		_burn(flame, effects)
 	else:
 		_effects.erase(flame)
 	var is_crowded_out: bool = _pool_for(Effect.Kind.FLAME, flame.tier) != null and effects[Effect.Kind.FLAME] == null
@@ -223,23 +231,29 @@ func _update_fire(flame: FireDirector.Flame) -> void:
 		redraw_needed.emit(flame)
 
 
-func _show(flame: FireDirector.Flame, effects: Array) -> void:
+func _place(flame: FireDirector.Flame, effects: Array) -> void:
 	var source := flame.source
 	var box_m := 2.0 * source.flame_half_size()
 	var middle := Vector3(source.shape.x, source.ground_m + source.bottom_m, source.shape.z)
 	var turn := Basis(Vector3.DOWN, atan2(source.shape.sine, source.shape.cosine))
 	var foot := Transform3D(turn, _island_fire.island.origin() + middle)
 	var wind := _island_fire.smoke.air.wind_at(middle.x, middle.z, _time_s)
+	for effect: Effect in effects:
+		if effect:
+			effect.place(foot, box_m, source.flames_now_m, Vector3(wind.x, 0.0, wind.y))
+
+
+func _burn(flame: FireDirector.Flame, effects: Array) -> void:
 	for kind in KINDS:
 		var effect: Effect = effects[kind]
 		if effect:
-			var intensity := flame.intensity * (minf(source.smoke, 1.0) if kind == Effect.Kind.SMOKE else 1.0)
-			effect.place(foot, box_m, source.flames_now_m, Vector3(wind.x, 0.0, wind.y))
+			var intensity := flame.intensity * (minf(flame.source.smoke, 1.0) if kind == Effect.Kind.SMOKE else 1.0)
 			if effect.is_burning:
 				effect.ease_to(intensity, _now_s, _settings.signal_s)
 			else:
 				effect.start(intensity, _now_s, _settings.signal_s)
-			_easing[effect] = true
+			if effect.is_easing(_now_s):
+				_easing[effect] = true
 
 
 func _stop(effect: Effect, fade_s: float) -> void:
