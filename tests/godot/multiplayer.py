@@ -18,7 +18,7 @@ _SHARED = """
             func(values): return values.to_byte_array().hex_encode())
         result.objects = level.object_ignitions()
         result.arrivals = arrivals(given.grid)
-        result.spreads = island_fire.solver != null
+        result.spreads = island_fire.live != null
         result.time_s = level.time_s
         result.playing = level.playing
 """

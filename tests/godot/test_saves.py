@@ -64,44 +64,69 @@ _UNBROKEN = """
     result.baked = finish.call(480)
 
     level.play_scenario("test")
-    level.set_process(false)
-    level.auto_advance = true
-    level.frame_budget_ms = 0.0
-    result.lag_s = 0.0
     result.saved_with = {}
     for frame in 480:
         act.call(frame)
-        var solver = level._fires.island_fires[0].solver
-        var kinds = {"spots": solver._spots, "seeds": solver._seeds.waiting, "objects": solver._burning_objects.pending}
-        while level.time_s < (frame + 1) * 0.0625:
-            for kind in kinds:
-                if frame > 300 and kinds[kind] and not result.saved_with.has(kind):
-                    result.saved_with[kind] = frame + 1
-                    save.call(kind)
-            level._fires.lag_s = 0.0
-            level._fires.advance_within(0.0625, 0.0)
-            result.lag_s = max(result.lag_s, level.lag_s)
-    result.starved = finish.call(480)
+        var solver = level._fires.island_fires[0].live._solver
+        level.advance(0.0625)
+        var kinds = {"cells": solver.front.count_due(), "objects": solver._burning_objects.pending}
+        for kind in kinds:
+            if frame > 300 and kinds[kind] and not result.saved_with.has(kind):
+                result.saved_with[kind] = frame + 1
+                save.call(kind)
+
+    level.set_process(false)
+    level.auto_advance = true
+    level.frame_budget_ms = 0.0
+    var hold_worker = func():
+        var gate = Semaphore.new()
+        var live = level._fires.island_fires[0].live
+        live._worker.start(gate.wait)
+        live._has_job = true
+        return gate
+    result.in_background = []
+    for is_held in [false, true]:
+        level._process(0.0)
+        level.play_scenario("test")
+        for frame in 480:
+            var gate = hold_worker.call() if is_held and frame % 8 > 0 else Semaphore.new()
+            act.call(frame)
+            gate.post()
+            if frame == 334:
+                save.call("commands")
+            while level.time_s < (frame + 1) * 0.0625:
+                level._fires.lag_s = 0.0
+                level._process(0.0625)
+        result.in_background.append(finish.call(480))
+    result.saved_with.commands = 335
 
     level.play_scenario("test")
+    var gate = hold_worker.call()
     for frame in 160:
         level._process(0.0625)
     result.behind = [level.time_s, level.lag_s]
-    level.frame_budget_ms = 1e6
+    gate.post()
     for frame in 160:
+        level._fires.flush()
         level._process(0.0625)
     result.caught_up = [level.time_s, level.lag_s]
+    level.reset()
+    level.ignite(110.0, 20.0)
+    level.ignite(20.0, 100.0, 16.0)
+    result.lit_at_once = [level.arrival_at(110.0, 20.0) == 0.0, level.arrival_at(20.0, 100.0) == 0.0]
+    while level.arrival_at(20.0, 100.0) != 0.0:
+        level._process(0.0)
 """
 _RESTARTED = """
     var read = func(name): return FileAccess.get_file_as_bytes(file.call(name))
     result.loaded = level.saves.load_state(read.call("mid-tick"))
     result.past = told.duplicate()
     result.resumed = finish.call(334)
-    result.starved = {}
+    result.sliced = {}
     for kind in given.saved_with:
         level.saves.load_state(read.call(kind))
         level.advance(given.saved_with[kind] * 0.0625 - level.time_s)
-        result.starved[kind] = finish.call(int(given.saved_with[kind]))
+        result.sliced[kind] = finish.call(int(given.saved_with[kind]))
     level.saves.load_state(read.call("baked"))
     result.lights_a_baked_fire = level.ignite(20.0, 20.0)
     result.baked = finish.call(480)
@@ -216,8 +241,8 @@ def test_a_fire_that_is_saved_and_loaded_after_a_restart_ends_as_an_unbroken_one
 
 def test_it_may_be_saved_at_any_point_in_a_ticks_work(runs):
     first, second = runs
-    assert set(second["starved"]) == {"spots", "seeds", "objects"}
-    assert all(_fire(one) == _fire(first["unbroken"]) for one in second["starved"].values())
+    assert set(second["sliced"]) == {"cells", "objects", "commands"}
+    assert all(_fire(one) == _fire(first["unbroken"]) for one in second["sliced"].values())
 
 
 def test_a_baked_fire_comes_back_baked(runs):
@@ -246,14 +271,18 @@ def test_a_host_that_loads_brings_a_client_and_a_late_joiner_to_its_state(runs):
     assert second["on_a_client"] == [0, False, "Only the host can load a fire."]
 
 
-def test_a_fire_with_no_budget_ends_the_same_whatever_the_player_does_within_a_tick(runs):
+def test_a_fire_on_its_worker_ends_the_same_whether_or_not_that_is_busy_when_the_player_acts(runs):
     first, _ = runs
-    assert first["lag_s"] > 0
-    assert _fire(first["starved"]) == _fire(first["unbroken"])
+    assert [_fire(one) == _fire(first["unbroken"]) for one in first["in_background"]] == [True, True]
+
+
+def test_a_small_ignition_takes_effect_at_once_and_a_wide_one_is_left_to_the_worker(runs):
+    first, _ = runs
+    assert first["lit_at_once"] == [True, False]
 
 
 def test_a_fire_that_falls_behind_says_how_far_and_makes_it_up(runs):
     first, _ = runs
     time_s, lag_s = first["behind"]
-    assert (lag_s > 1, time_s + lag_s) == (True, 10)
+    assert (time_s, lag_s) == (0.4375, 9.5625)
     assert first["caught_up"] == [20, 0]

@@ -5,54 +5,50 @@ const AirField := preload("hazards/air_field.gd")
 const Burn := preload("data/burn.gd")
 const FireSources := preload("hazards/fire_sources.gd")
 const Island := preload("data/island.gd")
-const Jobs := preload("data/jobs.gd")
+const LiveFire := preload("solver/live_fire.gd")
 const Settings := preload("data/settings.gd")
 const Smoke := preload("hazards/smoke.gd")
-const Solver := preload("solver/solver.gd")
 const Weather := preload("solver/weather.gd")
 
 var island: Island
 var burn: Burn
 var sources: FireSources
 var smoke: Smoke
-## The solver. It is null on a client, and for a baked fire.
-var solver: Solver
-
-var _jobs: Jobs
+## What spreads the fire. It is null on a client, and for a baked fire.
+var live: LiveFire
 
 
-func _init(its_island: Island, settings: Settings, weather: Weather, jobs: Jobs) -> void:
+func _init(its_island: Island, settings: Settings, weather: Weather) -> void:
 	island = its_island
 	burn = Burn.new(island, settings)
 	sources = FireSources.new(burn, settings)
 	smoke = Smoke.new(sources, AirField.new(island, weather))
-	_jobs = jobs
 
 
-## Returns the solver, which is started at this time if there is none yet.
-func start_solver(time_s: float) -> Solver:
-	if not solver:
-		solver = Solver.new(burn, sources.settings, smoke.air.weather, time_s, Solver.ReadAhead.new(island, _jobs))
-	return solver
+## Returns the live fire, which is started at this time if there is none yet.
+func start_live(time_s: float) -> LiveFire:
+	if not live:
+		live = LiveFire.new(burn, sources.settings, smoke.air.weather, time_s)
+	return live
 
 
 ## Returns the fire as plain values, for `load_state`. Smoke and flames follow from it, and are left out.
 func save_state() -> Dictionary:
-	return {"burn": burn.save_state(), "solver": solver.save_state()} if solver else {"burn": burn.save_state()}
+	return {"burn": burn.save_state(), "solver": live.save_state()} if live else {"burn": burn.save_state()}
 
 
 ## Has a new fire go on from what `save_state` returned.
 func load_state(state: Dictionary) -> void:
 	if state.has("solver"):
-		start_solver(0.0).load_state(state.solver)
+		start_live(0.0).load_state(state.solver, state.burn)
 	burn.load_state(state.burn)
 
 
 ## Carries the fire over to the island's objects after they have been edited.
 func reload_objects() -> void:
-	var moved := burn.renumber()
-	if solver:
-		solver.renumber(moved)
+	burn.renumber()
+	if live:
+		live.reload_objects()
 	rebuild_hazards()
 
 

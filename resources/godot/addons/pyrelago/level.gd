@@ -39,8 +39,12 @@ const WorldFires := preload("world_fires.gd")
 const TRIM_S := 8.0
 
 ## Whether the fire's time follows the game's. If not, call `advance`.
-@export var auto_advance := true
-## The time that the add-on may take in a frame of a 60th of a second. A fire that needs more falls behind by `lag_s`.
+@export var auto_advance := true:
+	set(value):
+		auto_advance = value
+		if _fires and not value:
+			_fires.leave_background()
+## The time that the add-on may take in a frame of a 60th of a second, on the main thread.
 @export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget_ms := 1.7
 ## The material of rivers and lakes, in place of the add-on's.
 @export var water_material: Material
@@ -53,7 +57,7 @@ const TRIM_S := 8.0
 var time_s: float:
 	get:
 		return _load().time_s
-## How far the fire's time is behind the game's, for want of `frame_budget_ms`. It is read-only.
+## How far the fire's time is behind the game's, while its thread cannot keep up. It is read-only.
 var lag_s: float:
 	get:
 		return _load().lag_s
@@ -136,15 +140,16 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
-	_budget.start(frame_budget_ms, delta, _load().lag_s > 0.0 and auto_advance)
+	_load()
+	_budget.start(frame_budget_ms, delta)
 	_unload_unused(delta)
 	if _editor:
 		_editor.advance()
 		return
 	if auto_advance:
-		_fires.advance_within(delta, _budget.deadline_us(FrameBudget.CLOCK))
+		_fires.advance_in_background(delta)
 	var viewers := _viewers.places()
-	_scenes.advance(viewers)
+	_scenes.advance(viewers, _budget.deadline_us(FrameBudget.SCENES))
 	var walkers := viewers + _navigation.agent_places()
 	_collision.advance(walkers)
 	_navigation.advance(walkers, navigation_mesh)
@@ -153,12 +158,12 @@ func _process(delta: float) -> void:
 	if _viewers.camera():
 		_advance_view(_viewers.camera().global_position, delta)
 	if auto_advance:
-		_fires.work_until(_budget.deadline_us(FrameBudget.SOLVER))
+		_fires.start_workers()
 
 
 func _exit_tree() -> void:
 	if _fires:
-		_fires.jobs.discard_all()
+		_fires.stop_threads()
 
 
 func _get_property_list() -> Array[Dictionary]:
@@ -322,18 +327,7 @@ func arrival_at(x: float, z: float) -> float:
 
 ## Returns the time at which each object caught fire, by its id, earliest first.
 func object_ignitions() -> Dictionary:
-	var caught := []
-	for island_fire: IslandFire in _load().island_fires.values():
-		if island_fire.solver:
-			island_fire.solver.finish_tick()
-		for index in island_fire.burn.emitted_events:
-			if island_fire.burn.caught_s[index] <= time_s:
-				caught.append([island_fire.burn.caught_s[index], index, island_fire.burn.objects.ids[index]])
-	caught.sort()
-	var times := {}
-	for one: Array in caught:
-		times[one[2]] = one[0]
-	return times
+	return _load().object_ignitions()
 
 
 ## Returns the smoke's density, from 0 to 1, at a position or along the line from it to another.
@@ -411,8 +405,7 @@ func _unload_unused(delta: float) -> void:
 	_since_trim_s += delta
 	if _since_trim_s > TRIM_S:
 		_since_trim_s = 0.0
-		for island in _fires.islands:
-			island.unload_unused()
+		_fires.unload_unused()
 
 
 func _advance_view(eye: Vector3, delta: float) -> void:

@@ -10,7 +10,7 @@ const IslandFire := preload("island_fire.gd")
 const WorldFires := preload("world_fires.gd")
 const MARK := "PYRF"
 ## Raise it with any change to what a `save_state` returns, or to what the solver makes of that.
-const FORMAT := 1
+const FORMAT := 2
 const FORMAT_AT := 4
 const CHECKSUM_AT := 8
 const SIZE_AT := 40
@@ -93,9 +93,9 @@ func _fault_in_state(state: Variant) -> String:
 func _is_island(number: Variant, state: Variant) -> bool:
 	if number not in range(_fires.islands.size()) or state is not Dictionary:
 		return false
-	var blank := IslandFire.new(_fires.islands[number], _fires.settings, _fires.weather, _fires.jobs)
+	var blank := IslandFire.new(_fires.islands[number], _fires.settings, _fires.weather)
 	if state.has("solver"):
-		blank.start_solver(0.0)
+		blank.start_live(0.0)
 	return _has_fields_of(state, blank.save_state())
 
 

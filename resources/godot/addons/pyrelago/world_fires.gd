@@ -13,16 +13,15 @@ signal loaded
 const Files := preload("data/files.gd")
 const Island := preload("data/island.gd")
 const IslandFire := preload("island_fire.gd")
-const Jobs := preload("data/jobs.gd")
+const LiveFire := preload("solver/live_fire.gd")
 const Settings := preload("data/settings.gd")
+const Tick := preload("solver/tick.gd")
 const Weather := preload("solver/weather.gd")
 const NONE := -1
 ## The upper limit of an ignition's radius, height and reach.
 const MAX_SIZE_M := 1e5
 ## A clock that has fallen behind runs at up to this many times its speed.
 const CATCH_UP := 2.0
-## While time is budgeted, the game's ignition or water waits this long at most for the tick's work.
-const SPOT_US := 200
 const SAVED: Array[String] = ["time_s", "baked", "playing"]
 
 var islands: Array[Island] = []
@@ -42,17 +41,16 @@ var playing := ""
 var island_fires: Dictionary[int, IslandFire] = {}
 var weather: Weather
 var time_s := 0.0
-## The time that `advance_within` has been given, and has not yet been able to pass.
+## The time that `advance_in_background` has been given, and has not yet been able to pass.
 var lag_s := 0.0
 ## The number of the scenario that is played from its baked times, or NONE.
 var baked := NONE
 ## Whether past events are being replayed, for a late joiner or a saved game. The level emits no signals for those.
 var is_catching_up := false
-var jobs := Jobs.new()
 
 var _folder: String
-## Whether the clock was last moved by `advance_within`.
-var _is_budgeted := false
+## Whether the clock was last moved by `advance_in_background`.
+var _is_in_background := false
 
 
 func _init(folder: String) -> void:
@@ -79,16 +77,16 @@ func island_at(x: float, z: float) -> int:
 ## Returns an island's fire state, which is created on first use.
 func island_fire(number: int) -> IslandFire:
 	if not island_fires.has(number):
-		island_fires[number] = IslandFire.new(islands[number], settings, weather, jobs)
+		island_fires[number] = IslandFire.new(islands[number], settings, weather)
 		island_fire_added.emit(island_fires[number], number)
 	return island_fires[number]
 
 
 ## Removes all fires and sets the time to 0, under a scenario's weather.
 func clear(plan: Dictionary = Weather.CALM) -> void:
+	stop_threads()
 	for one: IslandFire in island_fires.values():
 		one.burn.set_block_signals(true)  # this may have been called from one of them
-		one.island.held.clear()
 	island_fires.clear()
 	weather = Weather.new(settings, plan)
 	time_s = 0.0
@@ -112,15 +110,16 @@ func play(number: int, from_baked: bool) -> void:
 			island_fire(island_number).burn.apply_changes(_read_baked(island_number))
 		elif here:
 			for water: Dictionary in scenario.water:
-				island_fire(island_number).start_solver(time_s).douse(water)
+				_add_live(island_number, water.merged({"water": true}))
 			for ignition: Dictionary in here:
-				island_fire(island_number).start_solver(time_s).ignite(ignition)
+				_add_live(island_number, ignition)
 	started.emit(playing)
 
 
 ## Returns the clock, the weather and the fires as plain values, for `load_state`. They share arrays with the running
 ## fires. A baked fire's maps are left out, since the level has them.
 func save_state() -> Dictionary:
+	flush()
 	var saved := {}
 	for number in island_fires:
 		saved[number] = island_fires[number].save_state()
@@ -150,70 +149,110 @@ func add(spot: Dictionary) -> bool:
 	if number == NONE or baked != NONE:
 		return false
 	spot.time_s = time_s
-	var solver := island_fire(number).start_solver(time_s)
-	solver.add(spot, Time.get_ticks_usec() + (float(SPOT_US) if _is_budgeted else INF))
+	_add_live(number, spot)
 	return true
 
 
 ## Sets the wind from now on.
 func set_wind(speed_m_s: float, bearing_deg: float) -> void:
 	weather.set_wind(time_s, speed_m_s, bearing_deg)
-	_refresh_wind()
+	_share_weather()
 
 
 ## Takes a scenario's wind, gusts and dryness from now on.
 func set_weather(scenario: Dictionary) -> void:
 	weather.switch_to(time_s, scenario)
-	_refresh_wind()
+	_share_weather()
 
 
-## Moves the clock on, spreads the live fires, and emits the events that are due.
+## Moves the clock on, spreads the live fires on this thread, and emits the events that are due.
 func advance(seconds: float) -> void:
-	_is_budgeted = false
+	_is_in_background = false
 	time_s += seconds
-	jobs.poll()
-	for solver in _solvers():
-		solver.advance_to(time_s, seconds)
+	for live in _live_fires():
+		live.advance_to(time_s, seconds)
 	_emit_events()
 
 
-## Moves the clock on and emits the events that are due, with no work past a deadline. The clock does not leave a tick
-## until every island's work in it is done: what it could not pass is kept in `lag_s`, and made up later.
-func advance_within(seconds: float, deadline_us: float) -> void:
-	_is_budgeted = true
-	jobs.poll()
+## Moves the clock on, takes the workers' results, and emits the events that are due. The clock does not leave a tick
+## until that tick's work is done: what it could not pass is kept in `lag_s`, and made up later.
+func advance_in_background(seconds: float) -> void:
+	_is_in_background = true
 	var step_s := minf(lag_s + seconds, CATCH_UP * seconds)
-	var goal_s := time_s + step_s
-	while time_s < goal_s:
-		var next_s := minf(goal_s, time_s + settings.tick_s / 2.0)
-		if _tick_at(next_s) > _tick_at(time_s) and not work_until(deadline_us):
-			break
-		time_s = next_s
-		for solver in _solvers():
-			solver.move_to(time_s)
-	lag_s = lag_s + seconds - step_s + (goal_s - time_s)
+	for live in _live_fires():
+		if not live.poll() and _tick_at(time_s + step_s) > _tick_at(time_s):
+			step_s = 0.0
+	lag_s = lag_s + seconds - step_s
+	time_s += step_s
 	_emit_events()
 
 
-## Spreads the live fires in the present tick, until a deadline. Returns whether that tick's work is done.
-func work_until(deadline_us: float) -> bool:
-	var is_done := true
-	for solver in _solvers():
-		if solver.move_to(time_s) and not solver.work_until(deadline_us):
-			is_done = false
-	return is_done
+## Gives the workers what `advance_in_background` has made due. Call it last in a frame, since a thread that wakes may
+## take its caller's core.
+func start_workers() -> void:
+	for live in _live_fires():
+		live.work_toward(time_s)
 
 
-func _solvers() -> Array[IslandFire.Solver]:
-	var solvers: Array[IslandFire.Solver] = []
+## Finishes what the workers have been given. Commands are then carried out at once, until the next background step.
+func leave_background() -> void:
+	_is_in_background = false
+	flush()
+
+
+## Waits for the workers, and carries out the commands that wait for them.
+func flush() -> void:
+	for live in _live_fires():
+		live.flush()
+
+
+## Ends the workers' threads, until there is more work for them.
+func stop_threads() -> void:
+	for live in _live_fires():
+		live.stop()
+
+
+## Unloads the regions that have not been used since the last call.
+func unload_unused() -> void:
+	for island in islands:
+		island.unload_unused()
+	for live in _live_fires():
+		live.unload_unused()
+
+
+## Returns the time at which each object caught fire, by its id, earliest first.
+func object_ignitions() -> Dictionary:
+	var caught := []
+	for live in _live_fires():
+		live.finish_at(time_s)
 	for one: IslandFire in island_fires.values():
-		if one.solver:
-			solvers.append(one.solver)
-	return solvers
+		for index in one.burn.emitted_events:
+			if one.burn.caught_s[index] <= time_s:
+				caught.append([one.burn.caught_s[index], index, one.burn.objects.ids[index]])
+	caught.sort()
+	var times := {}
+	for one: Array in caught:
+		times[one[2]] = one[0]
+	return times
+
+
+func _add_live(number: int, spot: Dictionary) -> void:
+	var live := island_fire(number).start_live(time_s)
+	live.add(spot, time_s)
+	if not _is_in_background:
+		live.flush()
+
+
+func _live_fires() -> Array[LiveFire]:
+	var found: Array[LiveFire] = []
+	for one: IslandFire in island_fires.values():
+		if one.live:
+			found.append(one.live)
+	return found
 
 
 func _tick_at(at_s: float) -> int:
-	return int(at_s * (1.0 / settings.tick_s) + IslandFire.Solver.ROUNDING)
+	return int(at_s * (1.0 / settings.tick_s) + Tick.ROUNDING)
 
 
 func _emit_events() -> void:
@@ -225,9 +264,9 @@ func _read_baked(island_number: int) -> Dictionary:
 	return Files.read(_folder.path_join(scenarios[baked].baked[island_number]))
 
 
-func _refresh_wind() -> void:
-	for solver in _solvers():
-		solver.refresh_wind(time_s)
+func _share_weather() -> void:
+	for live in _live_fires():
+		live.set_weather(weather, time_s)
 
 
 ## Orders ignitions as the editor does: by time, and then by position.

@@ -215,6 +215,22 @@ func apply_changes(changes: Dictionary) -> void:
 		add_blast(more[at], Vector3(more[at + 1], more[at + 2], more[at + 3]), more[at + 4])
 
 
+## Copies what has changed in a solver's own record since a reader's last call. It takes whole maps, which cost nothing
+## until the solver next writes to them. The other record's events are dropped, since this one emits them.
+func copy_changes_from(other: RefCounted, reader: StringName) -> void:
+	var cells: Dictionary[int, float] = other._journals[reader].cells
+	if cells:
+		for key: Vector2i in other.versions:
+			if other.versions[key] != versions.get(key):
+				maps[key] = other.maps[key].duplicate()
+				versions[key] = other.versions[key]
+		for journal: Journal in _journals.values():
+			journal.cells.merge(cells, true)
+		cells.clear()
+	other._event_queue.clear()
+	apply_changes(other.take_changes(reader))
+
+
 ## Returns the whole record and which of its signals have been emitted, for `load_state`.
 func save_state() -> Dictionary:
 	return snapshot().merged({"emitted": PackedByteArray(emitted_events.values()), "event_queue": _event_queue})

@@ -35,8 +35,6 @@ var overview: Overview:
 			_overview = Files.fill(Overview.new(), _file("overview"))
 		return _overview
 var regions: Dictionary[Vector2i, Region] = {}
-## The keys of the regions that a live fire needs, which are not unloaded.
-var held: Dictionary[Vector2i, bool] = {}
 
 var _objects: Objects
 var _overview: Overview
@@ -118,6 +116,18 @@ func copy_for_worker(rect: Rect2) -> RefCounted:
 	return copy
 
 
+## Returns a copy for a solver's thread, which keeps its own caches. Give it every edit too.
+func copy_for_solver() -> RefCounted:
+	var copy := copy_for_worker(Rect2())
+	copy._objects = objects.copy_for_worker()
+	return copy
+
+
+## Takes the regions that another copy of the island has loaded, so as not to read them again.
+func share_regions_of(other: RefCounted) -> void:
+	regions.merge(other.regions)
+
+
 ## Returns the key of the region that holds a sample.
 func key_of(row: int, column: int) -> Vector2i:
 	return Vector2i(floori(float(column) / side), floori(float(row) / side))
@@ -148,12 +158,12 @@ func request(key: Vector2i, jobs: Jobs) -> Region:
 ## Unloads the regions that have not been used since the last call.
 func unload_unused() -> void:
 	for key: Vector2i in regions.keys():
-		if not (_used.has(key) or held.has(key)):
+		if not _used.has(key):
 			regions.erase(key)
 	_used.clear()
 
 
-## Unloads the regions that are not held, the objects and the overview. They are read again when they are next used.
+## Unloads the regions, the objects and the overview. They are read again when they are next used.
 func unload_all() -> void:
 	_used.clear()
 	unload_unused()

@@ -2,6 +2,7 @@ extends RefCounted
 ## An island's props and building parts before any fire, as arrays with an item for each object. Where each object has a
 ## list, the lists are joined in one array, and a second array says where each starts.
 
+const Files := preload("files.gd")
 const Shape := preload("shape.gd")
 const CYLINDER_SIDES := 32
 const BOX_CORNERS: Array[Vector2] = [Vector2(-1, -1), Vector2(1, -1), Vector2(1, 1), Vector2(-1, 1)]
@@ -78,6 +79,14 @@ var placement_properties: Dictionary
 
 var _shape_cache: Dictionary[int, Shape] = {}
 var _placement_indices: Dictionary[String, int] = {}
+
+
+## Returns a copy that shares the arrays, and has its own caches.
+func copy_for_worker() -> RefCounted:
+	var copy: RefCounted = Files.shallow_copy(self)
+	copy._shape_cache = _shape_cache.duplicate()
+	copy._placement_indices = _placement_indices.duplicate()
+	return copy
 
 
 ## Returns an object's shape. It is cached, so do not change it.

@@ -25,6 +25,7 @@ func _init(fires: WorldFires) -> void:
 func apply_piece(piece: String, stamp: String, data: Dictionary) -> void:
 	var path := piece.split("/")
 	var is_new := not _fires.stamps.has(piece)
+	_fires.flush()
 	_fires.stamps[piece] = stamp
 	_fires.is_edited = _fires.is_edited or not is_new
 	match path[0]:
@@ -91,19 +92,23 @@ func _apply_scenarios(scenarios: Array) -> void:
 func _apply_island_piece(number: int, what: String, key: Vector2i, data: Dictionary) -> void:
 	var island := _fires.islands[number]
 	var island_fire: WorldFires.IslandFire = _fires.island_fires.get(number)
+	var live := island_fire.live if island_fire else null
+	var copies: Array = [island, live.island] if live else [island]
 	if what == "overview":
-		island.edit_overview(data)
+		for copy: Island in copies:
+			copy.edit_overview(data)
 	elif what == "objects":
-		island.edit_objects(data)
+		for copy: Island in copies:
+			copy.edit_objects(data)
 		if island_fire:
 			island_fire.reload_objects()
 	else:
 		var rows := island.edit_region(key, data)
+		if live:
+			live.island.edit_region(key, data)
 		if rows.x >= rows.y:
 			return
-		if island_fire and island_fire.solver and what not in ["plants", "water", "water_mesh", "holes"]:
+		if live and what not in ["plants", "water", "water_mesh", "holes"]:
 			var rect := island.rect_of(key)
-			island_fire.solver.front.revise(
-				Rect2i(rect.position.x, rows.x, rect.size.x, rows.y - rows.x), _fires.time_s
-			)
+			live.revise(Rect2i(rect.position.x, rows.x, rect.size.x, rows.y - rows.x), _fires.time_s)
 	land_changed.emit(island, what, key)

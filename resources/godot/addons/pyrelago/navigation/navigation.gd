@@ -9,6 +9,7 @@ const PathSearch := preload("path_search.gd")
 const SafePath := preload("safe_path.gd")
 const Shape := preload("../data/shape.gd")
 const Trunks := preload("../data/trunks.gd")
+const Worker := preload("../data/worker.gd")
 const WorldFires := preload("../world_fires.gd")
 const MAX_DISTANCE_M := 200.0
 ## A way may leave the box round its ends by this much, and fire is looked for as far again.
@@ -33,8 +34,7 @@ var _refused: Dictionary[SafePath, String] = {}
 var _keys: Array[Vector3i] = []
 var _awaited: Dictionary[Vector3i, bool] = {}
 var _search: PathSearch
-## A search has a thread of its own, so that it never holds up the pool that loads the ground.
-var _thread: Thread
+var _worker := Worker.new()
 
 
 ## `has_fallen` tells whether an object has come down, from its island's number and its index.
@@ -48,6 +48,7 @@ func _init(fires: WorldFires, trunks: Trunks, has_fallen: Callable) -> void:
 
 func _exit_tree() -> void:
 	_stop_search()
+	_worker.stop()
 
 
 ## Keeps navigation meshes and collision round a node, until it leaves the tree.
@@ -150,9 +151,8 @@ func _serve() -> void:
 				_awaited[key] = true
 	if not _search and not _awaited:
 		_search = PathSearch.new(_chunks, _keys, _forecast(number, path), path.speed_m_s)
-		_thread = Thread.new()
-		_thread.start(_search.run.bind(from, to), Thread.PRIORITY_LOW)
-	elif _search and not _thread.is_alive():
+		_worker.start(_search.run.bind(from, to))
+	elif _search and not _worker.is_busy():
 		path.status = _search.status
 		path.points = Transform3D(Basis(), origin) * _search.points
 		_stop_search()
@@ -176,7 +176,7 @@ func _forecast(number: int, path: SafePath) -> FireForecast:
 func _stop_search() -> void:
 	if _search:
 		_search.is_cancelled = true
-		_thread.wait_to_finish()
+		_worker.wait()
 	_search = null
 	_keys = []
 	_awaited.clear()

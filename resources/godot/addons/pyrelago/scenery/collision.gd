@@ -60,7 +60,7 @@ func advance(viewers: PackedVector3Array) -> void:
 		_around = around
 		_find_missing_tiles()
 	_jobs.poll()
-	if _missing and _jobs.is_idle():
+	if _missing and _jobs.is_idle() and _request_regions(_missing[-1]):
 		var key: Vector3i = _missing.pop_back()
 		_jobs.start(key, _work_for(key), _add.bind(key))
 
@@ -136,6 +136,14 @@ func _trim(most: int) -> void:
 		_tiles[key].queue_free()
 		_tiles.erase(key)
 		_stale.erase(key)
+
+
+## Starts to load the regions under a tile, and returns whether they are all there.
+func _request_regions(key: Vector3i) -> bool:
+	var island := _islands[key.z]
+	var side_m := _cells(island) * island.spacing_m
+	var keys := island.keys_in(Rect2(Vector2(key.x, key.y) * side_m, Vector2.ONE * side_m))
+	return keys.all(func(region: Vector2i) -> bool: return island.request(region, _jobs) != null)
 
 
 ## Returns a function for any thread, which returns a tile's `ground` and `trunks`.

@@ -11,7 +11,6 @@ var _draw_copies: Callable
 var _numbers: Dictionary[Variant, PackedInt32Array] = {}
 var _hidden: Dictionary[Variant, bool] = {}
 var _count: int
-var _is_stale := false
 
 
 ## `keys` has the key of each copy's site.
@@ -28,23 +27,18 @@ func _init(scenes: Scenes, buffer: PackedFloat32Array, keys: Array, draw_copies:
 	_rebuild()
 
 
-func _on_swapped(key: Variant) -> void:
-	if not _numbers.has(key):
-		return
-	if _scenes.is_instanced(key):
-		_hidden[key] = true
-	else:
-		_hidden.erase(key)
-	if not _is_stale:
-		_is_stale = true
-		_rebuild_if_shown.call_deferred()
-
-
-## Travel may have dropped the scenery, and its art, since the swap.
-func _rebuild_if_shown() -> void:
-	if is_inside_tree():
+## Travel may have dropped the scenery, and its art, in this frame.
+func _on_swapped(keys: Array) -> void:
+	var is_stale := false
+	for key: Variant in keys:
+		if _numbers.has(key):
+			is_stale = true
+			if _scenes.is_instanced(key):
+				_hidden[key] = true
+			else:
+				_hidden.erase(key)
+	if is_stale and is_inside_tree():
 		_rebuild()
-	_is_stale = false
 
 
 func _rebuild() -> void:

@@ -1,8 +1,8 @@
 extends Node3D
 ## Instances the game's own scenes near the viewers, for the objects, plants and markers that stand for them.
 
-## Emitted when a site gets its instance, or loses it.
-signal swapped(key: Variant)
+## Emitted with the keys of the sites that have got their instances in this frame, or lost them.
+signal swapped(keys: Array)
 ## Emitted when the objects that need the add-on's own colliders are no longer the same.
 signal colliders_changed
 ## Emitted for each material of a new instance that reads the burn state.
@@ -13,17 +13,14 @@ const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
 const Library := preload("library.gd")
 const Objects := preload("../data/objects.gd")
+const Search := preload("search.gd")
 const Site := preload("site.gd")
 const SiteFinder := preload("site_finder.gd")
 const WorldFires := preload("../world_fires.gd")
 ## The sites are found again when a viewer has gone this far.
 const STEP_M := 8.0
-## An instance is freed this much further off than it is made.
-const SLACK_M := 16.0
 ## The add-on's own collision reaches about this far.
 const MIN_REACH_M := 128.0
-## In each frame, no more instances are made, and no more are told of their fire, once that has taken this long.
-const BUDGET_USEC := 300
 
 ## How near to a viewer an object or a marker has its scene.
 var reach_m := 200.0:
@@ -45,8 +42,11 @@ var _sites: Dictionary[Variant, Site] = {}
 var _instances: Dictionary[Variant, Instance] = {}
 ## The keys of the sites that are to get an instance, with the nearest last.
 var _waiting := []
+## The keys of the instances that are to be freed.
+var _leaving := []
 ## The keys of the instances that have yet to be told of their fire in this round.
 var _untold := []
+var _swapped := []
 var _listening: Dictionary[Variant, bool] = {}
 var _searched_from := PackedVector3Array()
 var _is_stale := true
@@ -94,29 +94,35 @@ func replaces_plant(prototype: int) -> bool:
 
 ## Returns whether every site near a viewer has its instance.
 func is_settled() -> bool:
-	return not _has_work() or not _is_stale and _waiting.is_empty()
+	return not _has_work() or not (_is_stale or _waiting or _leaving) and _jobs.is_idle()
 
 
 ## Finds the sites afresh, after the live link has changed the level. What is as it was keeps its instance.
 func refresh() -> void:
 	_jobs.discard_all()
 	_finders.clear()
-	_sites.clear()
+	_sites = {}
+	_waiting.clear()
 	_is_stale = true
 	if _prefab_scenes != _fires.settings.prefab_scenes:
 		_prefab_scenes = _fires.settings.prefab_scenes
 		colliders_changed.emit()
 
 
-## Streams the instances round the viewers, and tells them of their fire. Call it once a frame.
-func advance(viewers: PackedVector3Array) -> void:
+## Streams the instances round the viewers, and tells them of their fire. Call it once a frame. Past the deadline, it
+## frees, makes and tells only one each.
+func advance(viewers: PackedVector3Array, deadline_us := INF) -> void:
 	if not _has_work():
 		return
 	_jobs.poll()
-	if _is_stale and _jobs.is_idle() or _have_moved(viewers):
-		_search(viewers)
-	_add_waiting()
-	_tell_some()
+	if _jobs.is_idle() and (_is_stale or _have_moved(viewers)):
+		_start_search(viewers)
+	_tell_some((Time.get_ticks_usec() + deadline_us) / 2.0)
+	_remove_leaving(deadline_us)
+	_add_waiting(deadline_us)
+	if _swapped:
+		swapped.emit(_swapped)
+		_swapped = []
 
 
 func _has_work() -> bool:
@@ -133,64 +139,66 @@ func _have_moved(viewers: PackedVector3Array) -> bool:
 	return false
 
 
-func _search(viewers: PackedVector3Array) -> void:
-	var found: Dictionary[Variant, Site] = {}
+func _start_search(viewers: PackedVector3Array) -> void:
+	var search := Search.new(viewers, reach_m, plant_reach_m)
 	_searched_from = viewers
 	_is_stale = false
 	for island in _fires.islands:
-		var bounds := Rect2(
-			island.west, island.north, island.columns * island.spacing_m, island.rows * island.spacing_m
-		)
-		for viewer in viewers:
-			if bounds.grow(maxf(reach_m, plant_reach_m) + SLACK_M).has_point(Vector2(viewer.x, viewer.z)):
-				if not _finders.has(island):
-					_finders[island] = SiteFinder.new(island, _fires.settings, _library)
-				_finders[island].add_items(viewer, reach_m + SLACK_M, found)
-				if not _finders[island].add_plants(viewer, plant_reach_m + SLACK_M, found, _sites, _jobs):
-					_is_stale = true
-	_sites = found
-	for key: Variant in _instances.keys():
+		search.add_island(island, _finder_of)
+	_jobs.start(&"search", search.run.bind(_sites), _take_sites)
+
+
+func _finder_of(island: Island) -> SiteFinder:
+	if not _finders.has(island):
+		_finders[island] = SiteFinder.new(island, _fires.settings)
+	return _finders[island]
+
+
+func _take_sites(search: Search) -> void:
+	_sites = search.sites
+	_waiting = search.in_reach
+	_leaving.clear()
+	for key: Variant in _instances:
 		var instance := _instances[key]
-		if _is_stale and instance.site.is_plant:  # its region may be one that is loading again
-			found.get_or_add(key, instance.site)
-		if not found.has(key) or found[key] != instance.site and not found[key].is_like(instance.site):
-			_remove(key)
+		var site: Site = _sites.get(key)
+		if site == instance.site or site and site.is_like(instance.site):
+			instance.site = site
 		else:
-			instance.site = found[key]
-	_list_waiting()
+			_leaving.append(key)
 
 
-func _list_waiting() -> void:
-	var near: Array[Array] = []
-	for key: Variant in _sites:
-		if not _instances.has(key):
-			var distance_m := INF
-			for viewer in _searched_from:
-				distance_m = minf(distance_m, viewer.distance_to(_sites[key].pose.origin))
-			if distance_m <= (plant_reach_m if _sites[key].is_plant else reach_m):
-				near.append([-distance_m, near.size(), key])
-	near.sort()
-	_waiting = near.map(func(one: Array) -> Variant: return one[2])
-
-
-func _add_waiting() -> void:
-	var end_usec := Time.get_ticks_usec() + BUDGET_USEC
-	while _waiting:
-		var site := _sites[_waiting[-1]]
-		var node := _library.instantiate(site.path)
-		if not node and _library.is_usable(site.path):
+func _remove_leaving(deadline_us: float) -> void:
+	while _leaving:
+		var key: Variant = _leaving.pop_back()
+		if _instances.has(key):
+			_remove(key)
+		if Time.get_ticks_usec() > deadline_us:
 			return
-		var key: Variant = _waiting.pop_back()
+
+
+## A site whose instance is out of date must lose that first.
+func _add_waiting(deadline_us: float) -> void:
+	while _waiting and not _leaving:
+		var key: Variant = _waiting[-1]
+		var site: Site = null if _instances.has(key) else _sites.get(key)
+		var node := _library.instantiate(site.path) if site else null
+		if site and not node and _library.is_usable(site.path):
+			return
+		_waiting.pop_back()
 		if node:
-			_instances[key] = Instance.new(site, node)
-			add_child(node, not site.is_plant)
-			_find_burn_materials(_instances[key])
-			swapped.emit(key)
-			if _instances[key].listens():
-				_listening[key] = true
-				_tell(key)
-		if Time.get_ticks_usec() > end_usec:
-			return
+			_add(key, site, node)
+			if Time.get_ticks_usec() > deadline_us:
+				return
+
+
+func _add(key: Variant, site: Site, node: Node3D) -> void:
+	_instances[key] = Instance.new(site, node)
+	add_child(node, not site.is_plant)
+	_find_burn_materials(_instances[key])
+	_swapped.append(key)
+	if _instances[key].listens():
+		_listening[key] = true
+		_tell(key)
 
 
 func _find_burn_materials(instance: Instance) -> void:
@@ -200,15 +208,14 @@ func _find_burn_materials(instance: Instance) -> void:
 			burn_material_found.emit(material)
 
 
-func _tell_some() -> void:
-	var end_usec := Time.get_ticks_usec() + BUDGET_USEC
+func _tell_some(deadline_us: float) -> void:
 	if not _untold:
 		_untold = _listening.keys()
 	while _untold:
 		var key: Variant = _untold.pop_back()
 		if _listening.has(key):
 			_tell(key)
-		if Time.get_ticks_usec() > end_usec:
+		if Time.get_ticks_usec() > deadline_us:
 			return
 
 
@@ -229,4 +236,4 @@ func _remove(key: Variant) -> void:
 	if is_instance_valid(instance.node) and instance.node.get_parent() == self:
 		remove_child(instance.node)
 		instance.node.queue_free()
-	swapped.emit(key)
+	_swapped.append(key)

@@ -1,60 +1,62 @@
 extends RefCounted
 ## Finds the objects, markers and plants of one island that stand for the game's scenes, and are near a place.
+## It is made on the main thread, and then used on one other at a time.
 
+const Files := preload("../data/files.gd")
 const Island := preload("../data/island.gd")
-const Jobs := preload("../data/jobs.gd")
-const Library := preload("library.gd")
+const Objects := preload("../data/objects.gd")
 const Region := preload("../data/region.gd")
 const Settings := preload("../data/settings.gd")
 const Site := preload("site.gd")
 const CELL_M := 128.0
 const PLANT_CHUNK_M := 128.0
 
+## Only its name and its place are read, since its caches are the main thread's.
 var _island: Island
 var _settings: Settings
-var _library: Library
+var _objects: Objects
+var _markers: Array
 ## The sites of the objects and markers in each square of the world, by their keys.
 var _cells: Dictionary[Vector2i, Dictionary] = {}
+var _is_listed := false
 
 
-func _init(island: Island, settings: Settings, library: Library) -> void:
+func _init(island: Island, settings: Settings) -> void:
 	_island = island
-	_settings = settings
-	_library = library
-	if settings.prefab_scenes:
+	_settings = Files.shallow_copy(settings)
+	_objects = island.objects.copy_for_worker() if settings.prefab_scenes else null
+	_markers = island.markers
+
+
+## Adds the sites of the objects and markers within a distance of a viewer to `found`, by their keys. `land` is this
+## thread's copy of the island.
+func add_items(land: Island, viewer: Vector3, reach_m: float, found: Dictionary[Variant, Site]) -> void:
+	if not _is_listed:
+		_is_listed = true
 		_list_objects()
-	if settings.marker_scenes:
 		_list_markers()
-
-
-## Adds the sites of the objects and markers within a distance of a viewer to `found`, by their keys.
-func add_items(viewer: Vector3, reach_m: float, found: Dictionary[Variant, Site]) -> void:
 	for cell in _cells:
 		if _gap_m(cell, CELL_M, viewer) <= reach_m:
 			for key: Variant in _cells[cell]:
 				var site: Site = _cells[cell][key]
-				if site.pose.origin.distance_to(viewer) <= reach_m and _library.is_usable(site.path):
-					_note_ground_fuel(site)
+				if site.pose.origin.distance_to(viewer) <= reach_m:
+					_note_ground_fuel(land, site)
 					found[key] = site
 
 
-## Adds the sites of the plants likewise, taking those that are `known` as they are. Returns false if a region that is
-## needed has yet to load.
+## Adds the sites of the plants likewise, taking those that are `known` as they are.
 func add_plants(
-	viewer: Vector3, reach_m: float, found: Dictionary[Variant, Site], known: Dictionary[Variant, Site], jobs: Jobs
-) -> bool:
-	var is_complete := true
+	land: Island, viewer: Vector3, reach_m: float, found: Dictionary[Variant, Site], known: Dictionary[Variant, Site]
+) -> void:
 	var from := viewer - _island.origin()
-	for region_key: Vector2i in _island.keys_near(from.x, from.z, reach_m) if _settings.plant_scenes else []:
-		var region := _island.request(region_key, jobs)
-		is_complete = is_complete and region != null
-		for chunk: Vector2i in region.chunks if region else {}:
+	for region_key: Vector2i in land.keys_near(from.x, from.z, reach_m) if _settings.plant_scenes else []:
+		var region := land.region_at(region_key.y * land.side, region_key.x * land.side)
+		for chunk: Vector2i in region.chunks:
 			if _gap_m(chunk, PLANT_CHUNK_M, from) <= reach_m:
 				for at in _plants_near(region.plants, region.chunks[chunk], from, reach_m):
 					var plant := region.plants.slice(at, at + Region.PLANT_FLOATS)
 					var key: Variant = Site.plant_key(_island, Vector3(plant[0], plant[1], plant[2]), int(plant[5]))
 					found[key] = known[key] if known.has(key) else _plant_site(plant)
-	return is_complete
 
 
 static func _gap_m(cell: Vector2i, side_m: float, place: Vector3) -> float:
@@ -69,8 +71,7 @@ func _plants_near(
 	var offsets := PackedInt32Array()
 	for group in starts.size() - 1:
 		var first := Region.PLANT_FLOATS * starts[group]
-		var scene: Dictionary = _settings.plant_scenes.get(int(plants[first + 5]), {})
-		if scene and _library.is_usable(scene.path):
+		if _settings.plant_scenes.has(int(plants[first + 5])):
 			for at in range(first, Region.PLANT_FLOATS * starts[group + 1], Region.PLANT_FLOATS):
 				if from.distance_to(Vector3(plants[at], plants[at + 1], plants[at + 2])) <= reach_m:
 					offsets.append(at)
@@ -90,8 +91,8 @@ func _plant_site(plant: PackedFloat32Array) -> Site:
 
 
 func _list_objects() -> void:
-	var objects := _island.objects
-	for at in objects.placement_names.size():
+	var objects := _objects
+	for at: int in objects.placement_names.size() if objects else 0:
 		var scene: Dictionary = _settings.prefab_scenes.get(objects.placement_prefabs[at], {})
 		if scene:
 			var info := objects.describe(objects.placement_names[at], _island.origin())
@@ -101,7 +102,7 @@ func _list_objects() -> void:
 
 
 func _list_markers() -> void:
-	for marker: Dictionary in _island.markers:
+	for marker: Dictionary in _markers:
 		var scene: Dictionary = _settings.marker_scenes.get(marker.metadata.kind, {})
 		if scene:
 			var pose := Transform3D(Basis(Vector3.UP, -deg_to_rad(marker.turn_deg)), _island.origin() + marker.position)
@@ -109,12 +110,12 @@ func _list_markers() -> void:
 
 
 ## A marker burns as long as the ground under it. That is looked up only once it is near, since it needs its region.
-func _note_ground_fuel(site: Site) -> void:
+func _note_ground_fuel(land: Island, site: Site) -> void:
 	if not site.parts and not site.burn_s:
 		var place := site.pose.origin - _island.origin()
 		var row := _island.nearest_sample(place.z)
 		var column := _island.nearest_sample(place.x)
-		var region := _island.region_at(row, column)
+		var region := land.region_at(row, column)
 		site.burn_s = _settings.burn_s[region.material[region.index(row, column)]]
 
 

@@ -5,9 +5,6 @@ extends RefCounted
 
 @warning_ignore_start("integer_division")
 
-## Emitted when the fire reaches a new tile, and so may soon need the terrain round this position.
-signal tile_added(x: float, z: float)
-
 const Burn := preload("../data/burn.gd")
 const Seeds := preload("seeds.gd")
 const Tick := preload("tick.gd")
@@ -132,4 +129,3 @@ func _add_tile(tile: Vector2i) -> void:
 	idle.fill(IDLE)
 	_time.append_array(never)
 	_due.append_array(idle)
-	tile_added.emit((tile.x + 0.5) * TILE * _spacing_m, (tile.y + 0.5) * TILE * _spacing_m)

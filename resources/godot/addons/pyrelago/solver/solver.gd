@@ -1,24 +1,21 @@
 extends RefCounted
-## Simulates one island's fire, tick by tick, by the editor's rules. A tick's work is shared out over the frames that it
-## lasts, and how it is sliced does not change the result.
+## Simulates one island's fire, tick by tick, by the editor's rules. How a tick's work is sliced does not change the
+## result.
 
 const Burn := preload("../data/burn.gd")
 const BurningCells := preload("burning_cells.gd")
 const BurningObjects := preload("burning_objects.gd")
 const Files := preload("../data/files.gd")
 const GroundFront := preload("ground_front.gd")
-const ReadAhead := preload("read_ahead.gd")
 const SeedPlacer := preload("seed_placer.gd")
 const Seeds := preload("seeds.gd")
 const Settings := preload("../data/settings.gd")
 const Shape := preload("../data/shape.gd")
 const Tick := preload("tick.gd")
 const Weather := preload("weather.gd")
-## A sum of frames' lengths may miss a tick by this share of one.
-const ROUNDING := 1e-6
 ## A frame does this many times its share of the work that is expected, so that little is left for the tick's end.
 const WORK_MARGIN := 1.25
-const SAVED: Array[String] = ["_ignitions", "_spots", "_begun", "_emitted_cells", "_steps", "_last_steps"]
+const SAVED: Array[String] = ["_ignitions", "_begun", "_emitted_cells", "_steps", "_last_steps"]
 
 var front: GroundFront
 
@@ -30,9 +27,6 @@ var _seed_placer: SeedPlacer
 var _burning_cells: BurningCells
 ## The ignitions that are still to come, in order of time.
 var _ignitions: Array[Dictionary] = []
-## The game's ignitions and water that came within this tick, and wait for the end of its work.
-var _spots: Array[Dictionary] = []
-var _read_ahead: ReadAhead
 var _begun := false
 var _emitted_cells := 0
 ## The steps of work done in this tick, and in the last.
@@ -40,17 +34,15 @@ var _steps := 0
 var _last_steps := 0
 
 
-func _init(burn: Burn, settings: Settings, weather: Weather, time_s: float, read_ahead: ReadAhead) -> void:
+func _init(burn: Burn, settings: Settings, weather: Weather, time_s: float) -> void:
 	_burn = burn
-	_read_ahead = read_ahead
 	_tick = Tick.new(settings, weather)
-	_tick.number = int(time_s * _tick.per_second + ROUNDING)
+	_tick.number = _tick.number_at(time_s)
 	_seeds = Seeds.new(_tick)
 	front = GroundFront.new(burn, _seeds, _tick)
 	_burning_objects = BurningObjects.new(burn, _seeds, front.walls, _tick)
 	_seed_placer = SeedPlacer.new(burn, front, _burning_objects, _tick)
 	_burning_cells = BurningCells.new(burn, front, _burning_objects, _seeds, _tick)
-	front.tile_added.connect(read_ahead.add)
 
 
 ## Returns all that the fire's future depends on besides the burn and the weather, even in the middle of a tick.
@@ -63,7 +55,6 @@ func save_state() -> Dictionary:
 		"seeds": _seeds.save_state(),
 		"objects": _burning_objects.save_state(),
 		"doses": _burning_cells.save_state(),
-		"regions": _read_ahead.held(),
 	}
 
 
@@ -76,38 +67,33 @@ func load_state(state: Dictionary) -> void:
 	_seeds.load_state(state.seeds)
 	_burning_objects.load_state(state.objects)
 	_burning_cells.load_state(state.doses)
-	_read_ahead.hold(state.regions)
 
 
-## Adds the game's ignition or water, at the present time. Within a tick it comes after that tick's work, so that it
-## does not matter how much of that was done. This does the work first, unless that would pass the deadline.
-func add(spot: Dictionary, deadline_us: float) -> void:
-	if _is_within_tick(spot.time_s):
-		_begin_tick()
-		_spots.append(spot)
-		while _spots and Time.get_ticks_usec() < deadline_us:
-			_step()
-	elif spot.water:
-		douse(spot)
+## Adds an ignition or water, with the fields of a scenario's. One for the present time, within a tick, comes after that
+## tick's work, so that it does not matter how much of that was done.
+func add(spot: Dictionary, now_s: float) -> void:
+	move_to(now_s)
+	var is_within_tick := _is_within_tick(now_s)
+	if is_within_tick:
+		_finish_tick()
+	if spot.get("water"):
+		_seeds.add_water(Shape.from_spot(spot, _burn.island.west, _burn.island.north), spot.time_s)
+	elif is_within_tick:
+		_light(spot)
 	else:
-		ignite(spot)
+		_ignitions.insert(_ignitions.bsearch_custom(spot, _is_sooner, false), spot)
+		if _tick_of(spot) <= _tick.number:
+			_begin_tick()
 
 
-## Adds an ignition. It has the fields of a scenario's, and a time that has not passed.
-func ignite(ignition: Dictionary) -> void:
-	_ignitions.insert(_ignitions.bsearch_custom(ignition, _is_sooner, false), ignition)
-	if _tick_of(ignition) <= _tick.number:
-		_begin_tick()
-
-
-## Adds water. It has the fields of a scenario's.
-func douse(water: Dictionary) -> void:
-	_seeds.add_water(Shape.from_spot(water, _burn.island.west, _burn.island.north), water.time_s)
-
-
-## Reads the wind again, if it has been set at the very start of this tick.
-func refresh_wind(time_s: float) -> void:
-	if not _is_within_tick(time_s):
+## Takes another plan of the weather. A tick that is under way keeps its wind.
+func set_weather(plan: Dictionary, now_s: float) -> void:
+	var is_under_way := move_to(now_s)
+	if is_under_way and plan.dryness != _tick.weather.dryness:
+		_finish_tick()
+	_tick.weather.plan = plan
+	_tick.weather.dryness = plan.dryness
+	if not _is_within_tick(now_s):
 		_tick.begin()
 
 
@@ -122,20 +108,25 @@ func is_out() -> bool:
 	return _is_idle() and _ignitions.is_empty()
 
 
+## Returns whether all the work is done that `finish_at` would do.
+func is_done_at(time_s: float) -> bool:
+	if is_out():
+		return true
+	return _tick.number == _tick.number_at(time_s) and (not _is_within_tick(time_s) or _begun and not _has_work())
+
+
 ## Finishes the ticks that are over. Returns whether one is under way, which it has then begun.
 func move_to(time_s: float) -> bool:
-	var present := int(time_s * _tick.per_second + ROUNDING)
+	var present := _tick.number_at(time_s)
 	while _tick.number < present:
 		var next_lit := _tick_of(_ignitions[0]) if _ignitions else present
 		if _is_idle() and next_lit > _tick.number:
 			_tick.number = mini(next_lit, present)
 		else:
-			finish_tick()
+			_finish_tick()
 			_tick.number += 1
 		_begun = false
-	if is_out():
-		_read_ahead.release()
-	elif _is_within_tick(time_s):
+	if _is_within_tick(time_s) and not is_out():
 		_begin_tick()
 		return true
 	return false
@@ -144,8 +135,6 @@ func move_to(time_s: float) -> bool:
 ## Finishes the ticks that are over, and does the share of the present one that falls to a frame of `step_s`.
 func advance_to(time_s: float, step_s: float) -> void:
 	if move_to(time_s):
-		while _spots:
-			_step()
 		var gone := time_s * _tick.per_second - _tick.number
 		var share := minf(step_s * _tick.per_second, gone)
 		var known_steps := (
@@ -160,30 +149,24 @@ func advance_to(time_s: float, step_s: float) -> void:
 				break
 
 
-## Does the rest of the present tick's work, which looks less than a tick ahead.
-func finish_tick() -> void:
+## Finishes the ticks that are over and the one that is under way, which looks less than a tick ahead.
+func finish_at(time_s: float) -> void:
+	if move_to(time_s):
+		_finish_tick()
+
+
+func _finish_tick() -> void:
 	_begin_tick()
 	while _step():
 		pass
 
 
-## Works on a tick that has begun, until a deadline or until it would have to wait for a region's file. It takes one
-## step however late it is. Returns whether the tick's work is done.
-func work_until(deadline_us: float) -> bool:
-	while true:
-		if _seeds.waiting:
-			_read_ahead.add(_seeds.waiting[0].shape.x, _seeds.waiting[0].shape.z)
-		if not (_read_ahead.is_loaded() and _step()) or Time.get_ticks_usec() >= deadline_us:
-			break
-	return not _has_work()
-
-
 func _has_work() -> bool:
-	return _burning_objects.pending or _seeds.waiting or front.caught or _spots or front.count_due()
+	return _burning_objects.pending or _seeds.waiting or front.caught or front.count_due()
 
 
 func _is_within_tick(time_s: float) -> bool:
-	return time_s * _tick.per_second - _tick.number > ROUNDING
+	return time_s * _tick.per_second - _tick.number > Tick.ROUNDING
 
 
 func _begin_tick() -> void:
@@ -216,7 +199,7 @@ func _light(ignition: Dictionary) -> void:
 
 
 ## Does one step of the tick, and returns whether there was one. The order is objects, their seeds, the ground front,
-## what its cells emit, those seeds, and then what the game has added.
+## what its cells emit, and then those seeds.
 func _step() -> bool:
 	if _burning_objects.pending:
 		_burning_objects.burn_next()
@@ -230,10 +213,6 @@ func _step() -> bool:
 		if _emitted_cells == front.caught.size():
 			front.caught.clear()
 			_emitted_cells = 0
-	elif _spots and _spots[0].water:
-		douse(_spots.pop_front())
-	elif _spots:
-		_light(_spots.pop_front())
 	else:
 		return false
 	_steps += 1

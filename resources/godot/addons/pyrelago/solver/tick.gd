@@ -4,6 +4,8 @@ extends RefCounted
 const Rolls := preload("rolls.gd")
 const Settings := preload("../data/settings.gd")
 const Weather := preload("weather.gd")
+## A sum of frames' lengths may miss a tick by this share of one.
+const ROUNDING := 1e-6
 const SAVED: Array[String] = ["number", "now_s", "_east", "_south"]
 
 var settings: Settings
@@ -27,6 +29,11 @@ func _init(world_settings: Settings, its_weather: Weather) -> void:
 ## Returns a number rounded to 32 bits, for wherever the editor keeps one so.
 static func f32(value: float) -> float:
 	return PackedFloat32Array([value])[0]
+
+
+## Returns the number of the tick that holds a time.
+func number_at(time_s: float) -> int:
+	return int(time_s * per_second + ROUNDING)
 
 
 ## Sets the time and the wind from the tick's number.
