@@ -22,6 +22,7 @@ from tests.support import scenario_at
 _CELLS = 300_000
 _TIMED_S = 60
 _SETTLING_S = 3
+_TREES = ("birch", "fir", "larch", "maple", "oak", "pine", "spruce", "willow")
 _TIMEOUT_S = 1200
 _SAVE = """
     level.play_scenario("test")
@@ -102,7 +103,7 @@ def save_moments(demo: World, scenario: Scenario, folder: Path) -> list[dict]:
         moment = {"x": x, "y": height_at(island, x, z) + 1.6, "z": z, "from_s": float(times_s[cells]) - _SETTLING_S}
         moment |= {"cells": cells, "rate": int(in_a_minute[cells]) / _TIMED_S, "save": str(folder / f"{cells}.bin")}
         moments.append(moment)
-    for species in ("oak", "pine"):
+    for species in _TREES:
         demo = set_species_scene(demo, species, "res://tree.tscn")
     project = export_project(demo.with_scenario(scenario), folder / "game", island.name)
     for name, text in _TREE_FILES.items():
@@ -113,7 +114,7 @@ def save_moments(demo: World, scenario: Scenario, folder: Path) -> list[dict]:
 def time_a_minute(project: Path, moment: dict, *, in_a_game: bool) -> dict:
     """A player walks from a place on the front, at 60 frames a second, and throws water every 10 s.
 
-    In a game they run at 5 m/s and throw dynamite too, oaks and pines are the game's scenes, navigation meshes stream,
+    In a game they run at 5 m/s and throw dynamite too, the trees are the game's scenes, navigation meshes stream,
     and an enemy asks for a safe way every 2 s.
     """
     frames = 60 * (_SETTLING_S + _TIMED_S)

@@ -191,8 +191,8 @@ def test_a_live_edit_swaps_only_the_scenes_that_it_changes(found):
 def test_a_scene_that_cannot_be_used_gives_one_warning_and_our_own_collider(found):
     assert [note.split()[0] for note in found["notes"]] == ["res://things/gone.tscn"]
     assert len(found["warnings"]) == 2
-    assert "gone.tscn is missing" in found["warnings"][0]
-    assert "menu.tscn has no Node3D" in found["warnings"][1]
+    assert "gone.tscn is missing" in min(found["warnings"])
+    assert "menu.tscn has no Node3D" in max(found["warnings"])
     assert found["absent"] == [None] * 3
     assert min(found["hits"][1:]) > 11.5
 

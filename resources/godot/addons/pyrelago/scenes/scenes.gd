@@ -145,7 +145,8 @@ func _start_search(viewers: PackedVector3Array) -> void:
 	_is_stale = false
 	for island in _fires.islands:
 		search.add_island(island, _finder_of)
-	_jobs.start(&"search", search.run.bind(_sites), _take_sites)
+	var known := _sites
+	_jobs.start(&"search", func() -> Search: return search.run(known), _take_sites)
 
 
 func _finder_of(island: Island) -> SiteFinder:
