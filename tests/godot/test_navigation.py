@@ -117,6 +117,8 @@ SCRIPT = """
                     var is_there = path and path[-1].distance_to(line[1]) < 0.01
                     result.seams.append([length_of.call(path) if is_there else 999] + flat.call(line[1]))
     var chunks = level.navigation._chunks.chunks
+    result.vertices = chunks.values().map(
+        func(chunk): return Array(chunk._vertices).map(func(point): return [point.x, point.y, point.z]))
     var west = chunks[Vector3i(1, 1, 0)]
     var east = chunks[Vector3i(2, 1, 0)]
     var extra = at.call(64, 47.1) + 0.25 * Vector3.UP
@@ -225,6 +227,13 @@ def test_the_mesh_has_only_walkable_ground_and_follows_collapses_and_edits(found
 def test_chunks_join_wherever_both_sides_of_a_seam_are_walkable(found):
     assert len(found["seams"]) > 400
     assert not [seam for seam in found["seams"] if seam[0] > 0.6]
+
+
+def test_no_two_vertices_of_a_mesh_share_a_cell_of_godots_map(found):
+    """Godot would merge them, and warn of the edges that then coincide."""
+    cells = [np.floor(np.divide(vertices, 0.25)) for vertices in found["vertices"] if vertices]
+    assert sum(map(len, cells)) > 2000
+    assert [len(np.unique(one, axis=0)) for one in cells] == list(map(len, cells))
 
 
 def test_an_edge_on_a_seam_is_split_at_a_vertex_that_only_the_neighbour_has(found):

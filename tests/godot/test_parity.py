@@ -126,8 +126,7 @@ def test_a_baked_fire_is_the_editors_own(tmp_path):
     world, scenario = random_case(1)
     given = {"name": "test", "baked": True, "until": 90, "steps": [1.0], "grid": grid_as_json(world.island().grid)}
     body = (
-        PLAY
-        + "    result.lit = level.ignite(20.0, 20.0)\n    result.live = level._fires.island_fires[0].live != null"
+        PLAY + "    result.lit = level.ignite(20.0, 20.0)\n    result.live = level._fires.island_fires[0].live != null"
     )
     found = run_script(export_project(world, tmp_path), body, **given)
     assert_same_fire(found, burn(world, scenario).until(90))

@@ -3,7 +3,7 @@ extends RefCounted
 ## `Time.get_ticks_usec`.
 
 # The most that each part may take, as a share of the time that is left when it starts.
-const SCENES := 0.25
+const STREAMING := 0.35
 const SMOKE := 0.35
 const FLAMES := 1.0
 ## The budget is for a frame of this length. A longer one has more in proportion, up to MAX_FRAMES times as much.
@@ -11,6 +11,7 @@ const FRAME_S := 1.0 / 60.0
 const MAX_FRAMES := 4.0
 
 var _end_us := 0.0
+var _turn := 0
 
 
 ## Starts a frame.
@@ -21,3 +22,13 @@ func start(budget_ms: float, frame_s: float) -> void:
 ## Returns the deadline of a part that starts now.
 func deadline_us(share: float) -> float:
 	return lerpf(Time.get_ticks_usec(), _end_us, share)
+
+
+## Calls the parts that stream, until their share is spent. The first is always called, and is another in each frame.
+func take_turns(parts: Array[Callable]) -> void:
+	var end_us := deadline_us(STREAMING)
+	_turn += 1
+	for at in parts.size():
+		parts[(_turn + at) % parts.size()].call()
+		if Time.get_ticks_usec() > end_us:
+			return

@@ -45,7 +45,7 @@ const TRIM_S := 8.0
 		if _fires and not value:
 			_fires.leave_background()
 ## The time that the add-on may take in a frame of a 60th of a second, on the main thread.
-@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget_ms := 1.7
+@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget_ms := 1.5
 ## The material of rivers and lakes, in place of the add-on's.
 @export var water_material: Material
 ## Whether holes are dark, as in the editor, where nothing of the game's is under them.
@@ -149,10 +149,17 @@ func _process(delta: float) -> void:
 	if auto_advance:
 		_fires.advance_in_background(delta)
 	var viewers := _viewers.places()
-	_scenes.advance(viewers, _budget.deadline_us(FrameBudget.SCENES))
 	var walkers := viewers + _navigation.agent_places()
-	_collision.advance(walkers)
-	_navigation.advance(walkers, navigation_mesh)
+	(
+		_budget
+		. take_turns(
+			[
+				_collision.advance.bind(walkers),
+				_navigation.advance.bind(walkers, navigation_mesh),
+				_scenes.advance.bind(viewers, _budget.deadline_us(FrameBudget.STREAMING)),
+			]
+		)
+	)
 	for island_fire: IslandFire in _fires.island_fires.values():
 		island_fire.smoke.advance(island_fire.to_island(viewers), time_s, delta, _budget.deadline_us(FrameBudget.SMOKE))
 	if _viewers.camera():

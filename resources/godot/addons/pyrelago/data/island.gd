@@ -112,7 +112,7 @@ func copy_for_worker(rect: Rect2) -> RefCounted:
 		copy._edits[key] = _edits[key].duplicate()
 	for key in keys_in(rect):
 		if regions.has(key):
-			copy.regions[key] = Files.shallow_copy(regions[key])
+			copy.regions[key] = regions[key]
 	return copy
 
 
@@ -190,7 +190,7 @@ func edit_region(key: Vector2i, values: Dictionary) -> Vector2i:
 	_edits.get_or_add(key, {}).merge(values, true)
 	if regions.has(key):
 		changed = regions[key].changed_rows(values)
-		Files.fill(regions[key], values)
+		regions[key] = Files.fill(Files.shallow_copy(regions[key]), values)  # other threads may hold the old one
 	return changed
 
 

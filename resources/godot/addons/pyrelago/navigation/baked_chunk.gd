@@ -9,6 +9,8 @@ const ChunkSource := preload("chunk_source.gd")
 const SIDES: Array[Vector2i] = [Vector2i.LEFT, Vector2i.RIGHT, Vector2i.UP, Vector2i.DOWN]
 ## The number of the raster's points along a chunk's side.
 const RASTER := 64
+## A point is on a seam within this distance. Moving one from further off could fold a sliver over its neighbour.
+const ON_SEAM_M := 1e-3
 
 ## The height of the lowest triangle at each point, row by row from the chunk's corner; INF where there is none.
 var heights := PackedFloat32Array()
@@ -31,14 +33,11 @@ var _storey_m: float
 func _init(source: ChunkSource, key: Vector2i) -> void:
 	var mesh := source.bake()
 	var local := mesh.get_vertices()
-	var indices: Dictionary[Vector3, int] = {}
-	var welded := PackedInt32Array()
-	has_fallen_objects = source.has_fallen_objects
 	_storey_m = mesh.agent_height
+	var welded := _weld(local, source, key, mesh)
+	has_fallen_objects = source.has_fallen_objects
 	heights.resize(RASTER * RASTER)
 	heights.fill(INF)
-	for point in local:
-		welded.append(_add_vertex(point, source, key, mesh, indices))
 	for number in mesh.get_polygon_count():
 		var own := mesh.get_polygon(number)
 		var triangle := PackedInt32Array([welded[own[0]], welded[own[1]], welded[own[2]]])
@@ -46,6 +45,7 @@ func _init(source: ChunkSource, key: Vector2i) -> void:
 		if not (is_along_seam or triangle.count(triangle[0]) > 1 or triangle[1] == triangle[2]):
 			var is_outer := _side_of(triangle, 0) + _side_of(triangle, 1) + _side_of(triangle, 2) > -3
 			(_outer if is_outer else _inner).append(triangle)
+		if not is_along_seam:
 			_rasterise(local[own[0]], local[own[1]], local[own[2]], RASTER / source.rect.size.x)
 
 
@@ -82,27 +82,52 @@ func stitched(neighbours: Array, settings: NavigationMesh) -> NavigationMesh:
 	return mesh
 
 
-## Returns a vertex's index. One on a seam is moved to where the neighbour would put it: onto the grid of cells, and
-## just above the ground if it is near it.
-func _add_vertex(point: Vector3, source: ChunkSource, key: Vector2i, mesh: NavigationMesh, indices: Dictionary) -> int:
-	var cells := roundi(source.rect.size.x / mesh.cell_size)
-	var cell := Vector2i((Vector2(point.x, point.z) / mesh.cell_size).round())
-	var sides := int(cell.x == 0) | int(cell.x == cells) << 1 | int(cell.y == 0) << 2 | int(cell.y == cells) << 3
+## Adds the baked points as vertices, and returns each one's index. Godot takes the points in one cell of its map for
+## the same, so they share a vertex, which is the seam's if they have one.
+func _weld(points: PackedVector3Array, source: ChunkSource, key: Vector2i, mesh: NavigationMesh) -> PackedInt32Array:
+	var cell_size := Vector3(mesh.cell_size, mesh.cell_height, mesh.cell_size)
+	var by_cell: Dictionary[Vector3i, int] = {}
+	var indices := PackedInt32Array()
+	indices.resize(points.size())
+	for on_seams: bool in [true, false]:
+		for at in points.size():
+			var sides := _sides_at(points[at], source.rect.size.x)
+			if on_seams == (sides != 0):
+				var place := source.island.origin() + _place_of(points[at], on_seams, source, key, mesh)
+				indices[at] = by_cell.get_or_add(Vector3i((place / cell_size).floor()), _vertices.size())
+				if indices[at] == _vertices.size():
+					_add_vertex(place, sides)
+	return indices
+
+
+## Returns a bit for each side of the chunk that a baked point lies on.
+static func _sides_at(point: Vector3, side_m: float) -> int:
+	var gaps_m := [point.x, side_m - point.x, point.z, side_m - point.z]
+	var sides := 0
+	for side in SIDES.size():
+		sides |= int(gaps_m[side] < ON_SEAM_M) << side
+	return sides
+
+
+## Returns a baked point's place from the island's origin. One on a seam is moved to where the neighbour would put it:
+## onto the grid of cells, and just above the ground if it is near it.
+func _place_of(point: Vector3, is_on_seam: bool, source: ChunkSource, key: Vector2i, mesh: NavigationMesh) -> Vector3:
 	var place := point + Vector3(source.rect.position.x, 0.0, source.rect.position.y)
-	if sides:
-		place.x = (key.x * cells + cell.x) * mesh.cell_size
-		place.z = (key.y * cells + cell.y) * mesh.cell_size
+	if is_on_seam:
+		var cells := roundi(source.rect.size.x / mesh.cell_size)
+		place.x = (key.x * cells + roundi(point.x / mesh.cell_size)) * mesh.cell_size
+		place.z = (key.y * cells + roundi(point.z / mesh.cell_size)) * mesh.cell_size
 		var ground_m := source.island.height_at(place.x, place.z) + mesh.cell_height
 		place.y = ground_m if absf(place.y - ground_m) < _storey_m else snappedf(place.y, mesh.cell_height)
-	place += source.island.origin()
-	if not indices.has(place):
-		indices[place] = _vertices.size()
-		_vertices.append(place)
-		_sides.append(sides)
-		for side in SIDES.size():
-			if sides & 1 << side:
-				_seams[side].append(place)
-	return indices[place]
+	return place
+
+
+func _add_vertex(place: Vector3, sides: int) -> void:
+	_vertices.append(place)
+	_sides.append(sides)
+	for side in SIDES.size():
+		if sides & 1 << side:
+			_seams[side].append(place)
 
 
 ## Returns the side that one of a triangle's edges lies on, or -1.

@@ -6,6 +6,8 @@ const Models := preload("models.gd")
 const CELL_M := 32.0
 ## Such a model has its finest level in a cell whose middle is within this distance.
 const FINEST_M := 48.0
+## A node that draws only a cell has this metadata: the numbers of its copies in the whole buffer, in order.
+const COPIES_META := &"copies"
 const TRANSFORM_FLOATS := 12
 const COLOUR_AND_DATA_FLOATS := 8
 
@@ -31,12 +33,16 @@ func add(levels: Array, buffer: PackedFloat32Array, coarse_m: float, reach_m: fl
 		nodes = _add_level(levels[0], buffer, 0.0, coarse_m)
 	nodes += _add_level(levels[last], buffer, coarse_m if last else 0.0, reach_m)
 	var coarsest := nodes[-1]
-	for cell: PackedFloat32Array in _cells(buffer) if last > 1 else []:
+	for copies: PackedInt32Array in _copies_by_cell(buffer) if last > 1 else []:
+		var cell := PackedFloat32Array()
+		for number in copies:
+			cell.append_array(buffer.slice(number * _stride, (number + 1) * _stride))
 		var begin_m := 0.0
 		for level in last:
 			var end_m := lerpf(FINEST_M, coarse_m, level / (last - 1.0)) if level < last - 1 else 0.0
 			for node in _add_level(levels[level], cell, begin_m, end_m):
 				node.visibility_parent = node.get_path_to(coarsest)  # so it is hidden while that is drawn
+				node.set_meta(COPIES_META, copies)
 				nodes.append(node)
 			begin_m = end_m
 	return nodes
@@ -64,10 +70,10 @@ func _add_level(
 	return nodes
 
 
-## Returns a buffer for the instances in each cell.
-func _cells(buffer: PackedFloat32Array) -> Array:
+## Returns the numbers of the copies in each cell.
+func _copies_by_cell(buffer: PackedFloat32Array) -> Array:
 	var cells := {}
 	for at in range(0, buffer.size(), _stride):
 		var cell := Vector2i(floori(buffer[at + 3] / CELL_M), floori(buffer[at + 11] / CELL_M))
-		cells.get_or_add(cell, PackedFloat32Array()).append_array(buffer.slice(at, at + _stride))
+		cells.get_or_add(cell, PackedInt32Array()).append(roundi(at / float(_stride)))
 	return cells.values()

@@ -1,8 +1,6 @@
 extends Node3D
 ## Instances the game's own scenes near the viewers, for the objects, plants and markers that stand for them.
 
-## Emitted with the keys of the sites that have got their instances in this frame, or lost them.
-signal swapped(keys: Array)
 ## Emitted when the objects that need the add-on's own colliders are no longer the same.
 signal colliders_changed
 ## Emitted for each material of a new instance that reads the burn state.
@@ -21,6 +19,8 @@ const WorldFires := preload("../world_fires.gd")
 const STEP_M := 8.0
 ## The add-on's own collision reaches about this far.
 const MIN_REACH_M := 128.0
+## Telling the instances of their fire may take this share of a frame's time.
+const TELLING_SHARE := 0.3
 
 ## How near to a viewer an object or a marker has its scene.
 var reach_m := 200.0:
@@ -32,6 +32,9 @@ var plant_reach_m := 48.0:
 	set(value):
 		plant_reach_m = value
 		_is_stale = true
+## For each function that is to be called when some sites get their instances or lose them, a dictionary that has their
+## keys. It is called with an array of the keys that have changed.
+var watchers: Dictionary[Callable, Dictionary] = {}
 
 var _fires: WorldFires
 var _library := Library.new()
@@ -46,7 +49,6 @@ var _waiting := []
 var _leaving := []
 ## The keys of the instances that have yet to be told of their fire in this round.
 var _untold := []
-var _swapped := []
 var _listening: Dictionary[Variant, bool] = {}
 var _searched_from := PackedVector3Array()
 var _is_stale := true
@@ -78,6 +80,11 @@ func find(item_name: String, island := "") -> Node3D:
 ## Returns whether a site has an instance, so that the add-on's own mesh is not wanted.
 func is_instanced(key: Variant) -> bool:
 	return _instances.has(key)
+
+
+## Returns the keys of the sites that have an instance.
+func instanced_keys() -> Array:
+	return _instances.keys()
 
 
 ## Returns whether one of an island's objects is a part of a prefab whose scene brings its own collision.
@@ -117,12 +124,9 @@ func advance(viewers: PackedVector3Array, deadline_us := INF) -> void:
 	_jobs.poll()
 	if _jobs.is_idle() and (_is_stale or _have_moved(viewers)):
 		_start_search(viewers)
-	_tell_some((Time.get_ticks_usec() + deadline_us) / 2.0)
+	_tell_some(lerpf(Time.get_ticks_usec(), deadline_us, TELLING_SHARE))
 	_remove_leaving(deadline_us)
 	_add_waiting(deadline_us)
-	if _swapped:
-		swapped.emit(_swapped)
-		_swapped = []
 
 
 func _has_work() -> bool:
@@ -196,7 +200,7 @@ func _add(key: Variant, site: Site, node: Node3D) -> void:
 	_instances[key] = Instance.new(site, node)
 	add_child(node, not site.is_plant)
 	_find_burn_materials(_instances[key])
-	_swapped.append(key)
+	_call_watchers(key)
 	if _instances[key].listens():
 		_listening[key] = true
 		_tell(key)
@@ -237,4 +241,10 @@ func _remove(key: Variant) -> void:
 	if is_instance_valid(instance.node) and instance.node.get_parent() == self:
 		remove_child(instance.node)
 		instance.node.queue_free()
-	_swapped.append(key)
+	_call_watchers(key)
+
+
+func _call_watchers(key: Variant) -> void:
+	for watcher in watchers:
+		if watchers[watcher].has(key):
+			watcher.call([key])
