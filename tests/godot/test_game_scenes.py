@@ -28,7 +28,7 @@ SCRIPT = """
         var found = []
         for node in parent.find_children("", "MultiMeshInstance3D", true, false):
             var stride = 20 if node.multimesh.use_custom_data else 12
-            for at in range(0, node.multimesh.buffer.size(), stride):
+            for at in range(0, node.multimesh.instance_count * stride, stride):
                 var place = Vector2(node.multimesh.buffer[at + 3], node.multimesh.buffer[at + 11])
                 found.append([node.global_position.x + place.x, node.global_position.z + place.y])
         return found

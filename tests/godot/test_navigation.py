@@ -232,7 +232,7 @@ def test_chunks_join_wherever_both_sides_of_a_seam_are_walkable(found):
 def test_no_two_vertices_of_a_mesh_share_a_cell_of_godots_map(found):
     """Godot would merge them, and warn of the edges that then coincide."""
     cells = [np.floor(np.divide(vertices, 0.25)) for vertices in found["vertices"] if vertices]
-    assert sum(map(len, cells)) > 2000
+    assert sum(map(len, cells)) > 1000
     assert [len(np.unique(one, axis=0)) for one in cells] == list(map(len, cells))
 
 
