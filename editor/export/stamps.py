@@ -20,7 +20,7 @@ from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.core.region import CHECKSUM_DIGITS, Region
 from pyrelago.world.objects.island_objects import IslandObjects
 
-_CODE_PACKAGES = "editor", "fire", "world"
+_CODE_PACKAGES = "editor", "fire", "streaming", "world"
 
 
 def stamp_of(*inputs: object) -> str:

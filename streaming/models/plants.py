@@ -58,12 +58,8 @@ class ImportedPlant:
     def from_levels(cls, levels: Sequence[Mesh], height_m: float) -> ImportedPlant:
         """Pack a plant's levels of detail, finest first, and bake its impostors."""
         mesh = levels[0]
-        radius_m = plant_radius_m(mesh)
-        surfaces = list(drawn_surfaces(mesh))
-        pitches = np.radians(30 * np.arange(IMPOSTOR_VIEWS))
-        views = [_mipmaps(_draw_view(mesh, surfaces, radius_m, height_m, pitch)) for pitch in pitches]
-        impostors = [np.hstack(level) for level in zip(*views, strict=True)]
-        return cls(pack_plant(levels), radius_m, bool(mesh.leafy.any()), impostors)
+        impostors = bake_impostors(mesh, height_m, IMPOSTOR_PX, foliage_bias(height_m))
+        return cls(pack_plant(levels), plant_radius_m(mesh), bool(mesh.leafy.any()), impostors)
 
     @property
     def nbytes(self) -> int:
@@ -71,11 +67,19 @@ class ImportedPlant:
         return self.model.nbytes + sum(level.nbytes for level in self.impostors)
 
 
+def bake_impostors(mesh: Mesh, height_m: float, side_px: int, upward_bias: float) -> list[Array]:
+    """Return the mipmap levels of a plant's impostors, as `ImportedPlant` holds them. `side_px` is a view's finest."""
+    surfaces = list(drawn_surfaces(mesh))
+    pitches = np.radians(30 * np.arange(IMPOSTOR_VIEWS))
+    views = (_draw_view(mesh, surfaces, height_m, pitch, _SAMPLES * side_px, upward_bias) for pitch in pitches)
+    return [np.hstack(level) for level in zip(*map(_mipmaps, views), strict=True)]
+
+
 def _draw_view(
-    mesh: Mesh, surfaces: list[tuple[SurfaceMaterial, Array]], radius_m: float, height_m: float, pitch: float
+    mesh: Mesh, surfaces: list[tuple[SurfaceMaterial, Array]], height_m: float, pitch: float, side: int, bias: float
 ) -> Array:
     """Return samples of a plant from the south and above: its linear colour, cover, normal, and whether it has wood."""
-    side = _SAMPLES * IMPOSTOR_PX
+    radius_m = plant_radius_m(mesh)
     cos, sin = np.cos(pitch), np.sin(pitch)
     half_extent_m = np.array([radius_m, 0.5 * height_m * cos + radius_m * sin, 1])
     right_down_toward = np.array([(1, 0, 0), (0, -cos, sin), (0, sin, cos)])
@@ -84,7 +88,7 @@ def _draw_view(
     seen = rasterise(mesh, pixels, side, surfaces)
     wood = rasterise(mesh, pixels, side, [(material, own[~mesh.leafy[own]]) for material, own in surfaces])
     covered = seen.triangles >= 0
-    normals = seen.normals + mesh.leafy[seen.triangles[covered], None] * (0, foliage_bias(height_m), 0)
+    normals = seen.normals + mesh.leafy[seen.triangles[covered], None] * (0, bias, 0)
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-6)
     samples = np.zeros((side, side, 8), np.float32)
     samples[covered] = np.column_stack([seen.colours, np.ones(len(normals)), normals, wood.triangles[covered] >= 0])
@@ -95,7 +99,7 @@ def _mipmaps(samples: Array) -> list[Array]:
     """Return one view's levels. Each has its cover scaled so that as much of it is solid as of the samples."""
     coverage = samples[..., 3].mean()
     levels = []
-    for _ in range(IMPOSTOR_MIPMAPS + 1):
+    while len(samples) > IMPOSTOR_PX >> IMPOSTOR_MIPMAPS:
         samples = samples.reshape(len(samples) // 2, 2, -1, 2, 8).mean((1, 3))
         cover = samples[..., 3:4]
         means = samples / np.maximum(cover, 1e-6)

@@ -119,7 +119,7 @@ class _IslandWriter:
         return IndexedIsland(entry, self._stamps)
 
     def _write_region(self, key: TileKey, region: tuple[LevelPiece, ...]) -> list[int]:
-        """Write one region's pieces as one file, and return the prototypes of its plants."""
+        """Write one region's pieces as one file and its far trees as another, and return the prototypes of its plants."""
         stem = f"{self._folder}/region_{key[0]}_{key[1]}"
         stamps = {piece.name: piece.stamp for piece in region}
         self._stamps |= stamps
@@ -128,6 +128,8 @@ class _IslandWriter:
             rect = self._exported.island.grid.region_rect(key)
             data = {name: value for piece in region for name, value in piece.data().items()}
             data |= {"top": rect.top, "left": rect.left, "rows": rect.shape[0], "columns": rect.shape[1]}
+            if forest := data.pop("forest"):
+                self._job.staging.write(f"{self._folder}/forest_{key[0]}_{key[1]}.res", resource_bytes(forest))
             self._job.staging.write(f"{stem}.res", resource_bytes(data))
             return {"prototypes": " ".join(map(str, np.unique(data["plants"][:, -1]).astype(int)))}
 

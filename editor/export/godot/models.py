@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.export.common.meshes import prefab_level_count
+from pyrelago.editor.export.godot.forests import impostor_data
 from pyrelago.editor.export.godot.surfaces import plain_surface, textured_surface
 from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of
@@ -23,11 +24,12 @@ from pyrelago.world.vegetation.trunks import fit_trunks
 
 
 def plant_data(prototype: Prototype) -> dict[str, Any]:
-    """Return the surfaces of each of a plant's levels of detail, its species, and the cylinders that it collides as."""
+    """Return the surfaces of a plant's levels of detail, its impostor, its species, and the cylinders it collides as."""
     combustibility = prototype.traits.combustibility
     levels = read_prototype_lods(prototype)
     return {
         "levels": [list(_plant_surfaces(mesh, combustibility)) for mesh in levels],
+        "impostor": impostor_data(levels[-1], prototype.traits.height_m),
         "species": species_id_of(prototype.traits.id),
         "trunks": np.array(fit_trunks(levels[0]), np.float32).ravel(),
     }

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.export.godot.encoding import PackedVectors, Vector2i, Vector3
+from pyrelago.editor.export.godot.forests import forest_data
 from pyrelago.editor.export.godot.water import far_water_data
 from pyrelago.editor.export.islands import OPTIONAL_LAYERS
 from pyrelago.fire.solver.inputs.conditions import FireConditions
@@ -57,7 +58,7 @@ def bend_data(patches: list[FlowPatch], rect: Rect) -> dict[str, Any]:
 
 
 def plants_data(conditions: FireConditions, key: TileKey) -> dict[str, Any]:
-    """Return a region's plants, with the maps of tree height and combustibility that crown fire reads."""
+    """Return a region's plants, its far trees, and the maps of tree height and combustibility that crown fire reads."""
     rect = conditions.island.grid.region_rect(key)
     trees = np.pad(trees_in_block(conditions, rect), REGION_MARGIN)
     return {"tree_height": trees["height"], "tree_combustibility": trees["combustibility"]} | _plant_arrays(
@@ -121,7 +122,9 @@ def _plant_arrays(conditions: FireConditions, rect: Rect) -> dict[str, Any]:
         chunks.setdefault(Vector2i(*keys[start, :2].tolist()), [start]).append(end)
     tallest = np.pad(climbable_plants(conditions, plants, cells, rect), REGION_MARGIN, constant_values=-1).ravel()
     columns = x, heights_at(conditions.island, x, z), z, plants["turn"], plants["scale"], plants["prototype"]
+    corner_m = np.multiply((rect.left, rect.top), conditions.island.grid.spacing_m)
     return {
+        "forest": forest_data(plants, corner_m, conditions.plant_traits[:, 0]),
         "plants": np.column_stack(columns).astype(np.float32),
         "chunks": {key: np.array(edges, np.int32) for key, edges in chunks.items()},
         "planted": np.flatnonzero(tallest >= 0).astype(np.int32),

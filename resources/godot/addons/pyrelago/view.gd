@@ -57,6 +57,7 @@ func advance(eye: Vector3, delta: float, budget: FrameBudget) -> void:
 	scenery.use_terrain_material(terrain_material)
 	scenery.advance(eye, island_fire.burn if island_fire else null, _fires.time_s)
 	burn_materials.advance(eye, island_fire.burn if island_fire else null, _fires.time_s)
+	scenery.forests.advance(eye, budget.deadline_us(FrameBudget.FORESTS))
 	if island_fire != flames.island_fire:
 		flames.follow(island_fire)
 	var deadline_us := budget.deadline_us(FrameBudget.FLAMES)
@@ -81,6 +82,8 @@ func show_island(island: Island) -> void:
 
 ## Rebuilds what the live link has changed on an island.
 func refresh(island: Island, what: String, key: Vector2i) -> void:
+	if scenery and what == "plants":
+		scenery.forests.refresh(island, key)
 	if scenery and scenery.island == island:
 		scenery.refresh(what, key)
 		if what == "objects":

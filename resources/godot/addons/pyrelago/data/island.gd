@@ -155,6 +155,13 @@ func request(key: Vector2i, jobs: Jobs) -> Region:
 	return regions.get(key)
 
 
+## Returns a function for any thread, which returns a region's far trees. They are empty if it has none.
+func forest_reader(key: Vector2i) -> Callable:
+	var sent: Variant = _edits.get(key, {}).get("forest")
+	var path := folder.path_join("forest_%d_%d.res" % [key.y, key.x])
+	return _read_forest.bind(sent, path)
+
+
 ## Unloads the regions that have not been used since the last call.
 func unload_unused() -> void:
 	for key: Vector2i in regions.keys():
@@ -220,6 +227,12 @@ func height_at(x: float, z: float) -> float:
 
 func _read(key: Vector2i) -> Region:
 	return Files.fill(Region.new(), Files.read(folder.path_join("region_%d_%d.res" % [key.y, key.x])))
+
+
+static func _read_forest(sent: Variant, path: String) -> Dictionary:
+	if sent != null:
+		return sent
+	return Files.read(path) if ResourceLoader.exists(path) else {}
 
 
 func _keep(region: Region, key: Vector2i) -> void:

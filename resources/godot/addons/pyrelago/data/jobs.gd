@@ -31,15 +31,21 @@ func is_idle() -> bool:
 	return _running.is_empty()
 
 
-## Hands over at most one finished job's result, so that no frame has much to do.
-func poll() -> void:
+## Returns how many jobs are running.
+func count() -> int:
+	return _running.size()
+
+
+## Hands over at most one finished job's result, so that no frame has much to do. Returns whether there was one.
+func poll() -> bool:
 	for key: Variant in _running:
 		var job := _running[key]
 		if WorkerThreadPool.is_task_completed(job.task):
 			WorkerThreadPool.wait_for_task_completion(job.task)
 			_running.erase(key)
 			job.then.call(job.result)
-			return
+			return true
+	return false
 
 
 ## Waits for every job, and discards the results.

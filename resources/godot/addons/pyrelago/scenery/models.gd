@@ -31,8 +31,8 @@ class Surface:
 	var material: Dictionary
 
 
-func _init(reader: Callable, textures: Textures) -> void:
-	_reader = reader
+func _init(piece_reader: Callable, textures: Textures) -> void:
+	_reader = piece_reader
 	_textures = textures
 
 
@@ -42,12 +42,16 @@ func request(model: String, jobs: Jobs) -> Array:
 	if _levels.has(model):
 		return _levels[model]
 	if not _read.has(model):
-		var piece := "models/" + model
-		jobs.start(piece, _reader.call(piece), func(data: Dictionary) -> void: _read[model] = data)
+		jobs.start("models/" + model, reader(model), func(data: Dictionary) -> void: _read[model] = data)
 	elif _has_images(_read[model].levels, jobs):
 		_levels[model] = _built(_read[model].levels)
 		_read.erase(model)
 	return _levels.get(model, [])
+
+
+## Returns a function for any thread, which returns a model's data.
+func reader(model: String) -> Callable:
+	return _reader.call("models/" + model)
 
 
 ## Returns the levels of detail of a model that has loaded.

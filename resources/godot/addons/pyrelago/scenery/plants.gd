@@ -2,6 +2,9 @@ extends Node3D
 ## An island's plants and rocks near the viewer: a MultiMesh for each prototype in each 128 m chunk.
 ## A chunk that lies over two regions is two nodes, since each reads one burn map.
 
+## Emitted when one of a region's chunks has been added or dropped.
+signal chunks_changed(region_key: Vector2i)
+
 const Assets := preload("assets.gd")
 const Batches := preload("batches.gd")
 const BurnMaps := preload("burn_maps.gd")
@@ -20,6 +23,8 @@ const SLACK_M := 32.0
 const FINE_M := 130.0
 ## A prototype is not drawn where its height is less than this share of its distance.
 const MIN_HEIGHT_SHARE := 0.006
+## One of this height or more has an impostor instead, and so is drawn for as long as its chunk is loaded.
+const MIN_IMPOSTOR_HEIGHT_M := 2.4
 
 ## By the chunk's x and z, and then the region's.
 var chunks: Dictionary[Vector4i, Node3D] = {}
@@ -43,8 +48,7 @@ func _init(island: Island, assets: Assets, maps: BurnMaps) -> void:
 func follow(viewer: Vector3, jobs: Jobs) -> bool:
 	for key: Vector4i in chunks.keys():
 		if _gap_m(Vector2i(key.x, key.y), viewer) > REACH_M + SLACK_M:
-			chunks[key].queue_free()
-			chunks.erase(key)
+			_drop(key)
 	var settled := true
 	var wanted: Array[Array] = []
 	for region_key in _island.keys_near(viewer.x, viewer.z, REACH_M + CHUNK_M):
@@ -73,8 +77,13 @@ func refresh(region_key: Vector2i) -> void:
 	var region := _island.region_at(region_key.y * _island.side, region_key.x * _island.side)
 	for key: Vector4i in chunks.keys():
 		if Vector2i(key.z, key.w) == region_key and not region.chunks.has(Vector2i(key.x, key.y)):
-			chunks[key].queue_free()
-			chunks.erase(key)
+			_drop(key)
+
+
+func _drop(key: Vector4i) -> void:
+	chunks[key].queue_free()
+	chunks.erase(key)
+	chunks_changed.emit(Vector2i(key.z, key.w))
 
 
 static func _corner(chunk: Vector2i) -> Vector3:
@@ -119,12 +128,14 @@ func _add(buffers: Dictionary, key: Vector4i, version: int) -> void:
 		else:
 			draw_copies.call(chunks[key], buffers[prototype])
 	add_child(chunks[key])
+	chunks_changed.emit(region_key)
 
 
 func _draw_copies(parent: Node3D, buffer: PackedFloat32Array, levels: Array, prototype: int, region: Vector2i) -> void:
 	var height_m := _assets.settings.plant_height_m[prototype]
 	var batches := Batches.new(parent, _material_for.bind(region), false)
-	for node in batches.add(levels, buffer, FINE_M, maxf(height_m / MIN_HEIGHT_SHARE, FINE_M)):
+	var reach_m := maxf(height_m / MIN_HEIGHT_SHARE, FINE_M) if height_m < MIN_IMPOSTOR_HEIGHT_M else 0.0
+	for node in batches.add(levels, buffer, FINE_M, reach_m):
 		node.set_meta(&"prototype", prototype)
 		node.cast_shadow = int(height_m > 2.0) as GeometryInstance3D.ShadowCastingSetting
 

@@ -1,10 +1,11 @@
 extends Node3D
-## The terrain, water, plants and props of the island that is shown, and the outlines of the others. Travel frees it
-## whole, and its caches with it.
+## The terrain, water, plants and props of the island that is shown, and the outlines of the others, and the forests
+## of all. Travel frees it whole, and its caches with it.
 
 const Assets := preload("assets.gd")
 const Burn := preload("../data/burn.gd")
 const BurnMaps := preload("burn_maps.gd")
+const Forests := preload("../forests/forests.gd")
 const Island := preload("../data/island.gd")
 const Jobs := preload("../data/jobs.gd")
 const Plants := preload("plants.gd")
@@ -21,6 +22,7 @@ var terrain: Terrain
 var water: Water
 var plants: Plants
 var props: Props
+var forests: Forests
 
 var _maps: BurnMaps
 var _assets: Assets
@@ -40,9 +42,13 @@ func _init(its_island: Island, others: Array[Island], assets: Assets) -> void:
 	props = Props.new(island, assets)
 	for part: Node3D in [terrain, water, plants, props]:
 		add_child(part)
+	var terrains: Array[Terrain] = [terrain]
 	for other in others:
 		if other != island:
-			add_child(Terrain.new(other, assets))
+			terrains.append(Terrain.new(other, assets))
+			add_child(terrains[-1])
+	forests = Forests.new(terrains, assets, plants, _maps)
+	add_child(forests)
 
 
 func _exit_tree() -> void:
@@ -51,7 +57,7 @@ func _exit_tree() -> void:
 
 ## Returns whether all that is near the viewer is loaded, and shows the latest fire.
 func is_settled() -> bool:
-	return _settled and _maps.is_current()
+	return _settled and _maps.is_current() and forests.is_settled()
 
 
 ## Rebuilds what the live link has changed. The "ground" is polled.

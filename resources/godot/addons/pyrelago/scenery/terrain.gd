@@ -2,6 +2,9 @@ extends Node3D
 ## An island's ground. Near regions are drawn from their own maps at two levels of detail, and the rest from the
 ## overview. Every patch is a flat grid that terrain.gdshader raises.
 
+## Emitted when a region is drawn from other patches or heights.
+signal patches_changed(key: Vector2i)
+
 const Assets := preload("assets.gd")
 const BurnMaps := preload("burn_maps.gd")
 const Ground := preload("ground.gd")
@@ -17,6 +20,9 @@ const FAR_QUADS := 48
 const OUTLINE_QUADS := 128
 
 var near: Dictionary[Vector2i, Node3D] = {}
+var island: Island:
+	get:
+		return _island
 
 var _darkens_holes := false
 var _island: Island
@@ -29,8 +35,8 @@ var _grids: Dictionary[int, PlaneMesh] = {}
 
 
 ## Builds the coarse terrain. With no burn maps it is only the outline that is seen from other islands.
-func _init(island: Island, assets: Assets, maps: BurnMaps = null) -> void:
-	_island = island
+func _init(its_island: Island, assets: Assets, maps: BurnMaps = null) -> void:
+	_island = its_island
 	_assets = assets
 	_maps = maps
 	_ground = Ground.new(island, assets.textures)
@@ -104,6 +110,21 @@ func refresh_overview() -> void:
 		for texture: StringName in [&"height", &"materials"]:
 			material.set_shader_parameter(texture, fresh.get_shader_parameter(texture))
 		_set_region_holes(material, key, map.holes.get(key, PackedByteArray()))
+		patches_changed.emit(key)
+
+
+## Returns the parameters with which drawn_ground.gdshaderinc finds the height of a region, as it is drawn from afar.
+func drawn_ground(key: Vector2i) -> Dictionary:
+	var patch: MeshInstance3D = near[key].get_child(0) if near.has(key) else _far[key] if _maps else get_child(0)
+	var quads: int = (patch.mesh as PlaneMesh).subdivide_width - 1
+	var ground := {
+		"patch_grid": Vector3(patch.position.x, patch.position.z, patch.scale.x),
+		"patch_quads": Vector2(ceili(float(quads) / COARSE_STRIDE) if near.has(key) else quads, quads),
+		"fine_patches": near[key].get_meta(&"fine_patches") if near.has(key) else 0,
+	}
+	for parameter: String in ["height", "land_window", "land_end"]:
+		ground[parameter] = (patch.material_override as ShaderMaterial).get_shader_parameter(parameter)
+	return ground
 
 
 static func _material_of(region: Node3D) -> ShaderMaterial:
@@ -122,6 +143,7 @@ func _remove(key: Vector2i) -> void:
 	near[key].queue_free()
 	near.erase(key)
 	_far[key].show()
+	patches_changed.emit(key)
 
 
 func _add(key: Vector2i, region: Region) -> void:
@@ -133,10 +155,13 @@ func _add(key: Vector2i, region: Region) -> void:
 	_ground.apply(material)
 	_set_region_holes(material, key, region.holes)
 	near[key] = Node3D.new()
+	var fine_patches := 0
 	for top in range(region.top, region.top + region.rows, cells):
 		for left in range(region.left, region.left + region.columns, cells):
 			var fine := _patch(Vector2i(left, top), cells, cells, material)
 			var stride := 1 if region.has_water(Vector2i(left, top), cells) else COARSE_STRIDE  # or it buries a river
+			var which := Vector2i(left - region.left, top - region.top) / cells
+			fine_patches |= int(stride == 1) << (PATCHES * which.y + which.x)
 			var coarse := _patch(Vector2i(left, top), cells, ceili(float(cells) / stride), material)
 			var middle := Vector2i(left + (cells >> 1), top + (cells >> 1)).min(
 				Vector2i(region.left + region.columns, region.top + region.rows)
@@ -149,8 +174,10 @@ func _add(key: Vector2i, region: Region) -> void:
 			coarse.visibility_range_begin = FINE_M
 			near[key].add_child(fine)
 			near[key].add_child(coarse)
+	near[key].set_meta(&"fine_patches", fine_patches)
 	add_child(near[key])
 	_far[key].hide()
+	patches_changed.emit(key)
 
 
 func _material(
