@@ -19,8 +19,8 @@ SCREENSHOT_SCRIPT = """
     game.get_node("Sight").free()
     game.get_node("Words").hide()
     game.set_process(false)
-    game.get_node("Sky").set_hour(given.hour)
     level = game.get_node("Level")
+    level.hour = given.hour
     level.auto_advance = false
     level.play_scenario(given.name)
     for at in given.times_s.size():

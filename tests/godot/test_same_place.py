@@ -95,10 +95,11 @@ def test_the_same_things_have_burnt(pairs):
         assert colour_at(godot, place) == pytest.approx(colour_at(editor, place), abs=TOLERANCE)
 
 
-def test_the_small_game_has_the_editors_daylight_at_every_hour(pairs, folder):
+def test_the_add_on_has_the_editors_daylight_at_every_hour(pairs, folder):
     body = """
         result.hours = range(48).map(func(halves):
-            var light = load("res://game/daylight.gd").new(halves / 2.0)
+            var daylight = load("res://addons/pyrelago/outdoors/daylight.gd")
+            var light = daylight.new(daylight.sun_at(halves / 2.0))
             return given.names.map(light.get).map(func(one): return [one.x, one.y, one.z]))
     """
     found = run_script(folder / "game", body, bare=True, names=daylight(0)._fields)

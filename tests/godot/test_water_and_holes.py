@@ -35,9 +35,9 @@ SCRIPT = """
     root.add_child(game)
     for part in ["Sight", "Words"]:
         game.get_node(part).hide()
-    for part in game.get_node("Sky").get_children():
-        part.hide()
     level = game.get_node("Level")
+    level.sun = level.Outdoors.Presence.OFF
+    level.sea = level.Outdoors.Presence.OFF
     level.auto_advance = false
     var player = game.get_node("Player")
     var at = func(place, y = 0.0): return Vector3(given.grid.west + place[0], y, given.grid.north + place[1])

@@ -8,7 +8,6 @@ const Crowds := preload("crowds.gd")
 const Dynamite := preload("dynamite.gd")
 const Guards := preload("guards.gd")
 const Player := preload("player.gd")
-const SkyAndSea := preload("sky.gd")
 const KEYS := """W A S D walk, Shift runs, Space jumps, F flies, Esc frees the mouse
 Click lights, right click douses, G throws dynamite, V turns the wind your way
 T travels, 1 to 9 play a scenario, R puts all out, H hides these words"""
@@ -20,7 +19,6 @@ const WIND_M_S := 7.0
 
 @onready var _level: Level = $Level
 @onready var _player: Player = $Player
-@onready var _sky: SkyAndSea = $Sky
 @onready var _status_label: Label = $Words
 @onready var _guards := Guards.new(_level, _player)
 
@@ -37,7 +35,7 @@ func _ready() -> void:
 		_level.advance(float(options.get("time", "0")))
 	elif options.has("scenario") and options.scenario not in _level.scenario_names() and _level.scenario_names():
 		print("There is no scenario called %s. There are %s." % [options.scenario, _level.scenario_names()])
-	_sky.set_hour(float(options.get("hour", "16")))
+	_level.hour = float(options.get("hour", _level.hour))
 	var at: PackedFloat64Array = options.get("at", "").split_floats(",", false)
 	if at.size() >= 2:
 		_player.stand_at(Vector3(at[0], 0.0, at[1]), at[2] if at.size() > 2 else 0.0)

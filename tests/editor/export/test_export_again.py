@@ -109,8 +109,8 @@ def test_gits_line_endings_are_no_edit(tmp_path, target, ending):
 
 def test_a_deleted_file_of_the_small_game_comes_back_but_not_a_deleted_game(tmp_path):
     export_level(SMALL, tmp_path)
-    (tmp_path / "game/sky.gd").unlink()
-    assert export_level(SMALL, tmp_path).written == ("game/sky.gd",)
+    (tmp_path / "game/route.gd").unlink()
+    assert export_level(SMALL, tmp_path).written == ("game/route.gd",)
     shutil.rmtree(tmp_path / "game")
     assert export_level(SMALL, tmp_path).changed == 0
 
@@ -130,7 +130,7 @@ def test_in_a_game_of_the_first_release_all_that_is_untouched_is_updated_and_the
     for name in ("game/game.gd", "addons/pyrelago/net.gd"):
         shutil.copy(ROOT / "tests/data/first-export" / name.rpartition("/")[2], game / name)
     as_the_first_release_left_it(game)
-    edited = "addons/pyrelago/level.gd", "game/sky.gd", "level/island/objects.res"
+    edited = "addons/pyrelago/level.gd", "game/route.gd", "level/island/objects.res"
     mine = {name: edit(game / name) for name in edited}
     assert export_level(raised(SMALL), game).kept == edited
     export_level(raised(SMALL), tmp_path / "fresh")

@@ -115,14 +115,14 @@ def test_export_again_and_play_keep_an_edited_file_and_pass_over_nothing_in_sile
     designer.press("F9")
     designer.wait()
     for key, folder in (("Ctrl+Shift+E", tmp_path / "game"), ("F9", tmp_path / "cache/pyrelago/play")):
-        (folder / "game/sky.gd").write_text("mine")
+        (folder / "game/route.gd").write_text("mine")
         designer.press(key)
-        assert "Kept game/sky.gd: it has been edited." in designer.dialog.text()
-        assert (folder / "game/sky.gd").read_text() == "mine"
+        assert "Kept game/route.gd: it has been edited." in designer.dialog.text()
+        assert (folder / "game/route.gd").read_text() == "mine"
         designer.answer("Overwrite")
         designer.wait()
-        assert (folder / "game/sky.gd").read_text().startswith("extends")
-        assert (folder / ".pyrelago-backup/1/game/sky.gd").read_text() == "mine"
+        assert (folder / "game/route.gd").read_text().startswith("extends")
+        assert (folder / ".pyrelago-backup/1/game/route.gd").read_text() == "mine"
 
     world = designer.session.world
     others = tuple(one for one in world.islands if one.id != designer.session.island.id)

@@ -29,6 +29,7 @@ const Link := preload("link/link.gd")
 const Markers := preload("markers.gd")
 const Navigation := preload("navigation/navigation.gd")
 const Net := preload("net.gd")
+const Outdoors := preload("outdoors/outdoors.gd")
 const Saves := preload("saves.gd")
 const Scenes := preload("scenes/scenes.gd")
 const Trunks := preload("data/trunks.gd")
@@ -52,6 +53,19 @@ const TRIM_S := 8.0
 @export var darken_holes := false
 ## The agents' size and slope, with which navigation meshes are baked. With none, nothing is baked.
 @export var navigation_mesh: NavigationMesh
+
+@export_group("Sky and sea")
+## Whether there is a sky, with haze and ambient light, for a camera to which the game gives no environment.
+@export var automatic_sky := true
+## Whether there is a sun. An automatic one gives way to a DirectionalLight3D of the game's.
+@export var sun := Outdoors.Presence.AUTOMATIC
+## Whether there is a sea. An automatic one gives way to a wide, flat mesh of the game's at the sea's level.
+@export var sea := Outdoors.Presence.AUTOMATIC
+## The material of the sea, in place of the add-on's.
+@export var sea_material: Material
+## The time of day. The sun rises in the east at 6, and sets at 18.
+@export_range(0.0, 24.0, 0.05, "suffix:h") var hour := 16.0
+@export_group("")
 
 ## The fire's time, in seconds. It is read-only.
 var time_s: float:
@@ -423,6 +437,9 @@ func _advance_view(eye: Vector3, delta: float) -> void:
 		_view.game_effects.use_scenes(_effect_scenes())
 		_view.burn_materials.use_list(burn_materials)
 	_view.advance(eye, delta, _budget)
+	for property in Outdoors.PROPERTIES:
+		_view.outdoors.set(property, get(property))
+	_view.outdoors.advance(_editor.preview.cameras.followed() if _editor else _viewers.camera())
 
 
 func _add_scenes() -> void:

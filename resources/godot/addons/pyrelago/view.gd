@@ -1,5 +1,5 @@
 extends Node3D
-## All that the level draws: the scenery and the flames of the island on show.
+## All that the level draws: the scenery and the flames of the island on show, and the sky, the sun and the sea.
 
 ## Emitted when another island is shown.
 signal island_shown(island: String)
@@ -13,6 +13,7 @@ const FrameBudget := preload("frame_budget.gd")
 const GameEffects := preload("slots/game_effects.gd")
 const Island := preload("data/island.gd")
 const IslandFire := preload("island_fire.gd")
+const Outdoors := preload("outdoors/outdoors.gd")
 const Scenery := preload("scenery/scenery.gd")
 const Scenes := preload("scenes/scenes.gd")
 const WorldFires := preload("world_fires.gd")
@@ -21,6 +22,7 @@ const WorldFires := preload("world_fires.gd")
 var scenery: Scenery
 var flames: Flames
 var assets: Assets
+var outdoors := Outdoors.new(self)
 ## The level's properties of the same names.
 var water_material: Material
 var terrain_material: Material
@@ -43,6 +45,7 @@ func _init(fires: WorldFires, scenes: Scenes, folder: String) -> void:
 	add_child(game_effects)
 	add_child(burn_materials)
 	scenes.burn_material_found.connect(burn_materials.add)
+	add_child(outdoors)
 
 
 ## Streams the scenery round a camera, on whichever island it is, and draws the fire. Call it once a frame.
@@ -86,6 +89,8 @@ func refresh(island: Island, what: String, key: Vector2i) -> void:
 		scenery.forests.refresh(island, key)
 	if scenery and scenery.island == island:
 		scenery.refresh(what, key)
+		if what == "overview":
+			outdoors.use_sea_bed(scenery.terrain.coarse_ground(), assets)
 		if what == "objects":
 			flames.follow(null)
 		elif what == "material":
@@ -114,6 +119,7 @@ func _create_scenery(island: Island) -> void:
 	scenery = Scenery.new(island, _fires.islands, assets)
 	add_child(scenery)
 	burn_materials.follow(island, assets.palette)
+	outdoors.use_sea_bed(scenery.terrain.coarse_ground(), assets)
 
 
 func _remove(part: Node) -> void:

@@ -40,6 +40,11 @@ func update() -> void:
 			camera.far = FAR_M
 
 
+## Returns the camera that the level follows.
+func followed() -> Camera3D:
+	return _camera(_followed)
+
+
 ## Returns the place to stream the level round.
 func eye() -> Vector3:
 	return _camera(_followed).global_position - setback_m() * _camera(_followed).global_basis.z

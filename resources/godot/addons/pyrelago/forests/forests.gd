@@ -12,7 +12,7 @@ const Terrain := preload("../scenery/terrain.gd")
 ## The regions are checked again when the viewer has gone this far.
 const STEP_M := 48.0
 ## More would keep the near scenery waiting for a worker.
-const MAX_JOBS := 4
+const MAX_JOBS := 8
 
 ## By the island's id and the region's key.
 var stands: Dictionary[Array, Stand] = {}

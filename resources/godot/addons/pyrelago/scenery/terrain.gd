@@ -117,14 +117,24 @@ func refresh_overview() -> void:
 func drawn_ground(key: Vector2i) -> Dictionary:
 	var patch: MeshInstance3D = near[key].get_child(0) if near.has(key) else _far[key] if _maps else get_child(0)
 	var quads: int = (patch.mesh as PlaneMesh).subdivide_width - 1
-	var ground := {
+	var grid := {
 		"patch_grid": Vector3(patch.position.x, patch.position.z, patch.scale.x),
 		"patch_quads": Vector2(ceili(float(quads) / COARSE_STRIDE) if near.has(key) else quads, quads),
 		"fine_patches": near[key].get_meta(&"fine_patches") if near.has(key) else 0,
 	}
+	return grid.merged(_heights_of(patch))
+
+
+## Returns the overview's `height`, with its `land_window` and `land_end`.
+func coarse_ground() -> Dictionary:
+	return _heights_of(_far[Vector2i.ZERO])
+
+
+static func _heights_of(patch: MeshInstance3D) -> Dictionary:
+	var heights := {}
 	for parameter: String in ["height", "land_window", "land_end"]:
-		ground[parameter] = (patch.material_override as ShaderMaterial).get_shader_parameter(parameter)
-	return ground
+		heights[parameter] = (patch.material_override as ShaderMaterial).get_shader_parameter(parameter)
+	return heights
 
 
 static func _material_of(region: Node3D) -> ShaderMaterial:

@@ -30,6 +30,7 @@ const float VIEWS = 4.0;
 const float VIEW_STEP = PI / 6.0;
 const float CELL_FILL = 0.9;
 const float SOLID_ALPHA = 0.38;
+const float MIPMAP_BIAS = -0.8;  // keeps a conifer's tip sharp
 const float COARSEST_MIPMAP = 3.0;
 
 bool has_mesh(vec2 place) {
@@ -64,7 +65,7 @@ void vertex() {
 	vec3 position = foot + vec3(0.0, 0.5 * size.y, 0.0) + offset.x * right + offset.y * cross(toward, right);
 	float pixel_m = 2.0 * (is_orthogonal ? 1.0 : distance_m) / abs(PROJECTION_MATRIX[1][1] * VIEWPORT_SIZE.y);
 
-	within = vec3(VERTEX.xy, offset.x / max(0.02 * size.y, 0.2 * pixel_m));
+	within = vec3(VERTEX.xy, wrap > 0.0 ? offset.x / max(0.02 * size.y, 0.2 * pixel_m) : 1.0);
 	foot_and_height = vec4(foot, shape.y * tree.z);
 	picture = vec4(shape.w, floor(asin(min(pitch.y, 1.0)) / VIEW_STEP + 0.35 + 0.3 * traits.x), traits.x, wrap);
 	facing = vec4(level, pitch.x, shape.z);
@@ -75,7 +76,7 @@ void vertex() {
 void fragment() {
 	vec2 cell = 0.5 + 0.5 * CELL_FILL * clamp(within.xy, -1.0, 1.0);
 	vec2 texels = cell * float(textureSize(pictures, 0).y);
-	float mipmap = clamp(log2(max(length(dFdx(texels)), length(dFdy(texels)))), 0.0, COARSEST_MIPMAP);
+	float mipmap = clamp(log2(max(length(dFdx(texels)), length(dFdy(texels)))) + MIPMAP_BIAS, 0.0, COARSEST_MIPMAP);
 	vec3 uv = vec3((picture.y + cell.x) / (2.0 * VIEWS), cell.y, picture.x);
 	vec4 paint = textureLod(pictures, uv, mipmap);
 	if (paint.a < SOLID_ALPHA) discard;
@@ -84,11 +85,11 @@ void fragment() {
 
 	float scorch = scorch_at(foot_and_height.xyz, foot_and_height.w * (0.5 + 0.5 * within.y * facing.z), facing.w);
 	float used_up_at = 0.1 + 0.8 * fract(3.0 * normal.x + 2.0 * normal.z + picture.z);
-	float leafy = step(0.5, surface.w) * step(1.0, abs(within.z));  // a small picture has lost its trunk
+	float leafy = step(0.5, surface.w) * step(1.0, abs(within.z));  // a generated tree's picture has no trunk behind its leaves
 	if (leafy > 0.5 && scorch > used_up_at) discard;
 
 	vec3 albedo = from_srgb(paint.rgb / paint.a) * (picture.w > 0.0 ? 0.86 + 0.28 * picture.z : 1.0);
-	ALBEDO = shown_exactly(mix(albedo, vec3(0.02), min(3.0 * scorch, 1.0)));
+	ALBEDO = shown(mix(albedo, vec3(0.02), min(3.0 * scorch, 1.0)));
 	EMISSION = shown(glow(0.9 * heat_of(scorch, used_up_at, leafy)));
 	SPECULAR = 0.0;
 	ROUGHNESS = picture.w;  // here it sets how far light wraps round

@@ -1,8 +1,10 @@
 extends RefCounted
-## The sun, the moon and the sky's colours at an hour of the equinox, as the editor has them. Colours are linear.
+## The sun, the moon and the sky's colours for a place of the sun, as the editor has them. Colours are linear.
 
 const LATITUDE := deg_to_rad(36.0)
 const LOWEST_LIGHT := sin(deg_to_rad(5.0))
+## The share of the sunlight that comes back off the ground.
+const BOUNCE := 0.065
 const MOONRISE_DEG := -4.0
 ## The sun's elevations, at which each of the colours below is given.
 const ELEVATIONS_DEG: Array[float] = [-14.0, -4.0, 2.0, 9.0, 22.0, 54.0]
@@ -58,9 +60,7 @@ var horizon: Vector3
 var glow: Vector3
 
 
-func _init(hour: float) -> void:
-	var angle := deg_to_rad(15.0 * (hour - 12.0))
-	var sun := Vector3(-sin(angle), cos(angle) * cos(LATITUDE), cos(angle) * sin(LATITUDE))
+func _init(sun: Vector3) -> void:
 	var elevation_deg := rad_to_deg(asin(sun.y))
 	toward_disc = sun if elevation_deg > MOONRISE_DEG else -sun
 	toward_light = Vector3(toward_disc.x, maxf(toward_disc.y, LOWEST_LIGHT), toward_disc.z).normalized()
@@ -69,6 +69,22 @@ func _init(hour: float) -> void:
 	zenith = _colour_at(ZENITH, elevation_deg)
 	horizon = _colour_at(HORIZON, elevation_deg)
 	glow = _colour_at(GLOW, elevation_deg)
+
+
+## Returns the direction of the sun at an hour of the equinox. It rises in the east at 6, and sets at 18.
+static func sun_at(hour: float) -> Vector3:
+	var angle := deg_to_rad(15.0 * (hour - 12.0))
+	return Vector3(-sin(angle), cos(angle) * cos(LATITUDE), cos(angle) * sin(LATITUDE))
+
+
+## Returns a linear colour as Godot's properties take it.
+static func encoded(light: Vector3) -> Color:
+	return Color(light.x, light.y, light.z).linear_to_srgb()
+
+
+## Returns the light that comes from all round.
+func ambient() -> Vector3:
+	return sky + BOUNCE * direct
 
 
 static func _colour_at(colours: Array, elevation_deg: float) -> Vector3:
