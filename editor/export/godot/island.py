@@ -119,7 +119,7 @@ class _IslandWriter:
         return IndexedIsland(entry, self._stamps)
 
     def _write_region(self, key: TileKey, region: tuple[LevelPiece, ...]) -> list[int]:
-        """Write one region's pieces as one file and its far trees as another, and return the prototypes of its plants."""
+        """Write one region's pieces as a file, and its far trees as another. Return its plants' prototypes."""
         stem = f"{self._folder}/region_{key[0]}_{key[1]}"
         stamps = {piece.name: piece.stamp for piece in region}
         self._stamps |= stamps

@@ -24,7 +24,7 @@ from pyrelago.world.vegetation.trunks import fit_trunks
 
 
 def plant_data(prototype: Prototype) -> dict[str, Any]:
-    """Return the surfaces of a plant's levels of detail, its impostor, its species, and the cylinders it collides as."""
+    """Return the surfaces of a plant's levels of detail, its impostor, its species and its collision cylinders."""
     combustibility = prototype.traits.combustibility
     levels = read_prototype_lods(prototype)
     return {
