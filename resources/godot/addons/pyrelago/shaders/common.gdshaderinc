@@ -22,5 +22,3 @@ float specular_of(float roughness) { return 0.5 * sqrt(max(1.0 - pow(roughness, 
 vec3 glow(float heat) {
 	return 1.0 - exp(-heat * mix(vec3(1.6, 0.04, 0.002), vec3(6.0, 0.9, 0.06), heat * heat));
 }
-
-vec3 shown_exactly(vec3 colour) { return shown(colour); }

@@ -35,8 +35,8 @@ void fragment() {
 #ifdef ALPHA_MODE_BLEND
 	if (surface.opacity < BLEND_CUTOFF) discard;
 #endif
-	ALBEDO = shown_exactly(surface.colour);
-	EMISSION = shown_exactly(surface.emission) + shown(glow(0.9 * heat_of(scorch, used_up_at, COLOR.a)));
+	ALBEDO = shown(surface.colour);
+	EMISSION = shown(surface.emission) + shown(glow(0.9 * heat_of(scorch, used_up_at, COLOR.a)));
 	METALLIC = surface.metallic;
 	ROUGHNESS = surface.roughness;
 	SPECULAR = specular_of(surface.roughness);

@@ -41,8 +41,8 @@ void fragment() {
 #ifdef ALPHA_MODE_BLEND
 	ALPHA = surface.opacity;
 #endif
-	ALBEDO = shown_exactly(surface.colour);
-	EMISSION = shown_exactly(surface.emission) + shown(glow(sqrt(state.x) * clamp(burning.y, 0.0, 1.0)));
+	ALBEDO = shown(surface.colour);
+	EMISSION = shown(surface.emission) + shown(glow(sqrt(state.x) * clamp(burning.y, 0.0, 1.0)));
 	METALLIC = surface.metallic;
 	ROUGHNESS = surface.roughness;
 	SPECULAR = specular_of(surface.roughness);

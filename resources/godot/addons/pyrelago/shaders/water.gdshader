@@ -71,7 +71,7 @@ void fragment() {
 	float mirror = 0.04 + 0.9 * pow(1.0 - clamp(dot(VIEW, NORMAL), 0.0, 1.0), 6.0);
 	float opacity = max(mix(1.0 - 0.8 * exp(-2.4 * under_m), 1.0, mirror), foam);
 	float above_sea_m = (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).y;
-	ALBEDO = shown_exactly(BRIGHTNESS * mix(water, FOAM, foam));
+	ALBEDO = shown(BRIGHTNESS * mix(water, FOAM, foam));
 	ROUGHNESS = mix(0.15, 1.0, foam);
 	SPECULAR = 0.28;
 	ALPHA = opacity * smoothstep(-0.5 * blur_m, blur_m, depth_m) * smoothstep(0.0, 0.2, above_sea_m);

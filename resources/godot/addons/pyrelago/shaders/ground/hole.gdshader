@@ -20,7 +20,7 @@ void fragment() {
 	int open = 0;
 	while (open < WALL_STEPS && is_hole(place.xz + ray.xz * WALL_M * float(open + 1) / float(WALL_STEPS))) open++;
 	float lit = 1.0 - float(open) / float(WALL_STEPS);
-	ALBEDO = shown_exactly(mix(DARK, WALL, lit * lit));
+	ALBEDO = shown(mix(DARK, WALL, lit * lit));
 	ALPHA = 1.0;  // so that it casts no shadow
 
 	vec4 behind = PROJECTION_MATRIX * vec4(VERTEX - VIEW * min(VOID_M, 0.95 * place.y / max(-ray.y, 1e-3)), 1.0);

@@ -76,8 +76,8 @@ Ground ground_here(vec3 from_eye) {
 	here.position = place;
 	here.normal = normalize(normal + slope + vec3(bumps.x, 0.6 * beds.w, bumps.y));
 	here.material = material_at(texel + fray + 0.5);
-	here.unburnt_colour = shown_exactly(albedo);
-	here.colour = shown_exactly(mix(albedo, charred, caught));
+	here.unburnt_colour = shown(albedo);
+	here.colour = shown(mix(albedo, charred, caught));
 	here.emission = shown(glow(caught * clamp(max(flames, embers), 0.0, 1.0)));
 	here.roughness = mix(look.finish.y, 1.0, caught);
 	here.burn = ground_burn_state(age_s, fire.y, ground.a);
