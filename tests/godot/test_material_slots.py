@@ -81,6 +81,7 @@ mesh = SubResource("box")
 SCRIPT = """
     RenderingServer.render_loop_enabled = false
     root.size = Vector2i(330, 64)
+    level.sea = level.Outdoors.Presence.OFF
     for slot in ["flame_near", "flame_middle", "flame_far", "smoke_near", "smoke_middle", "smoke_far"]:
         level.set(slot, level.NO_EFFECT)
     var camera = await camera_at(Vector3(1100, 100, -260))
