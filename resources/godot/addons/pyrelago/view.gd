@@ -60,7 +60,7 @@ func advance(eye: Vector3, delta: float, budget: FrameBudget) -> void:
 	scenery.use_terrain_material(terrain_material)
 	scenery.advance(eye, island_fire.burn if island_fire else null, _fires.time_s)
 	burn_materials.advance(eye, island_fire.burn if island_fire else null, _fires.time_s)
-	scenery.forests.advance(eye, budget.deadline_us(FrameBudget.FORESTS))
+	scenery.forests.advance(eye, budget.deadline_us(FrameBudget.STREAMING))
 	if island_fire != flames.island_fire:
 		flames.follow(island_fire)
 	var deadline_us := budget.deadline_us(FrameBudget.FLAMES)
