@@ -105,6 +105,28 @@ SCRIPT = """
     result.survey = survey.call()
     result.stopped = await walk_east.call()
 
+    var wall = StaticBody3D.new()
+    wall.add_child(CollisionShape3D.new())
+    wall.get_child(0).shape = BoxShape3D.new()
+    wall.get_child(0).shape.size = Vector3(20, 6, 0.5)
+    wall.rotation_degrees.y = 90
+    wall.position = at.call(60, 40)
+    var deck = CSGBox3D.new()
+    deck.use_collision = true
+    deck.size = Vector3(16, 0.4, 4)
+    deck.position = at.call(104, 14)
+    game.add_child(wall)
+    level.add_child(deck)
+    await settle.call()
+    result.built = survey.call()
+    result.round_wall = await ask.call(at.call(55, 40), at.call(65, 40), 5.0)
+    wall.position = at.call(204, 40)
+    deck.free()
+    await settle.call()
+    result.moved = survey.call()
+    wall.free()
+    await settle.call()
+
     result.seams = []
     for seam in [32, 64, 96, 128]:
         for along in range(3, 158, 2):
@@ -215,13 +237,20 @@ def test_nothing_is_baked_until_the_game_asks(found):
     assert (found["off"]["status"], found["regions_when_off"]) == ("off", 0)
 
 
-def test_the_mesh_has_only_walkable_ground_and_follows_collapses_and_edits(found):
+def test_the_mesh_has_only_walkable_ground_and_follows_the_games_colliders_collapses_and_edits(found):
     def walkable(survey):
         return {name for name, is_on_mesh in found[survey].items() if is_on_mesh}
 
     assert walkable("survey") == {"meadow", "ford", "bush"}
+    assert walkable("built") == {"ford", "bush", "hole"}, "a wall stands in the meadow, and a deck covers the hole"
+    assert walkable("moved") == {"meadow", "bush"}
     assert walkable("collapsed") == walkable("survey") | {"shed"}
     assert walkable("felled") == walkable("survey") | {"oak"}
+
+
+def test_a_way_leads_round_a_wall_of_the_games(found):
+    assert found["round_wall"]["status"] == "safe"
+    assert 2 * np.hypot(5, 10) < found["round_wall"]["length"] < 30
 
 
 def test_chunks_join_wherever_both_sides_of_a_seam_are_walkable(found):

@@ -24,9 +24,8 @@ func deadline_us(share: float) -> float:
 	return lerpf(Time.get_ticks_usec(), _end_us, share)
 
 
-## Calls the parts that stream, until their share is spent. The first is always called, and is another in each frame.
-func take_turns(parts: Array[Callable]) -> void:
-	var end_us := deadline_us(STREAMING)
+## Calls the parts that stream, until a deadline. The first is always called, and is another in each frame.
+func take_turns(parts: Array[Callable], end_us: float) -> void:
 	_turn += 1
 	for at in parts.size():
 		parts[(_turn + at) % parts.size()].call()

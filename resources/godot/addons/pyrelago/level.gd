@@ -164,16 +164,13 @@ func _process(delta: float) -> void:
 		_fires.advance_in_background(delta)
 	var viewers := _viewers.places()
 	var walkers := viewers + _navigation.agent_places()
-	(
-		_budget
-		. take_turns(
-			[
-				_collision.advance.bind(walkers),
-				_navigation.advance.bind(walkers, navigation_mesh),
-				_scenes.advance.bind(viewers, _budget.deadline_us(FrameBudget.STREAMING)),
-			]
-		)
-	)
+	var deadline_us := _budget.deadline_us(FrameBudget.STREAMING)
+	var streaming: Array[Callable] = [
+		_collision.advance.bind(walkers),
+		_navigation.advance.bind(walkers, navigation_mesh, deadline_us),
+		_scenes.advance.bind(viewers, deadline_us),
+	]
+	_budget.take_turns(streaming, deadline_us)
 	for island_fire: IslandFire in _fires.island_fires.values():
 		island_fire.smoke.advance(island_fire.to_island(viewers), time_s, delta, _budget.deadline_us(FrameBudget.SMOKE))
 	if _viewers.camera():
@@ -402,6 +399,7 @@ func _load() -> WorldFires:
 		_link.edits.markers_changed.connect(_on_markers_edited)
 		_markers = Markers.new(_fires.islands)
 		_add_scenes()
+		_navigation.own_colliders = [_collision, _scenes]
 		_view = View.new(_fires, _scenes, _folder())
 		_view.island_shown.connect(travelled.emit)
 		_view.intensity_changed.connect(intensity_changed.emit)

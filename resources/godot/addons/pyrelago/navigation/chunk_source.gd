@@ -1,5 +1,5 @@
 extends RefCounted
-## The source geometry of one chunk's navigation mesh: its dry ground, standing objects and trunks.
+## The source geometry of one chunk's navigation mesh: its dry ground, objects, trunks and the game's colliders.
 ## It is made on the main thread, and baked on any. Geometry is baked from the chunk's corner, which keeps it precise.
 
 const Island := preload("../data/island.gd")
@@ -20,6 +20,8 @@ var island: Island
 var rect: Rect2
 ## Whether an object is left out because it has fallen.
 var has_fallen_objects := false
+## The triangles of each of the game's colliders that reach into it, in world space.
+var game_faces: Array[PackedVector3Array] = []
 
 var _mesh: NavigationMesh
 var _wading_depth_m: float
@@ -69,6 +71,8 @@ func bake() -> NavigationMesh:
 			_add_cell(row, column)
 	for index in _standing:
 		_add_object(island.objects, index)
+	for faces in game_faces:
+		_faces.append_array(Transform3D(Basis(), -island.origin()) * faces)
 	if not _faces:
 		return _mesh
 	for trunk: Trunks.Trunk in _find_trunks.call():

@@ -22,6 +22,8 @@ var wading_depth_m: float
 var side_m: float
 ## With the one that was last wanted at the end.
 var chunks: Dictionary[Vector3i, BakedChunk] = {}
+## Returns the triangles of each of the game's colliders in a rectangle of the world.
+var game_faces_in: Callable
 
 var _islands: Array[Island]
 var _trunks: Trunks
@@ -145,6 +147,9 @@ func _find_missing(around: Array[Vector3i], others: Array[Vector3i]) -> void:
 func _start(key: Vector3i) -> void:
 	var has_fallen := func(index: int) -> bool: return _has_fallen.call(key.z, index)
 	var source := ChunkSource.new(_islands[key.z], _rect_of(key), settings, wading_depth_m, _trunks, has_fallen)
+	var reached := _rect_of(key).grow(ChunkSource.border_m(settings))
+	reached.position += Vector2(_islands[key.z].west, _islands[key.z].north)
+	source.game_faces = game_faces_in.call(reached)
 	_stale.erase(key)
 	_baking = [key]
 	_jobs.start(key, _bake.bind(source, key, chunks.duplicate(), settings), _add.bind(key))

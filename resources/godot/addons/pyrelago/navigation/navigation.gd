@@ -4,6 +4,7 @@ extends Node3D
 const Chunks := preload("chunks.gd")
 const ChunkSource := preload("chunk_source.gd")
 const FireForecast := preload("fire_forecast.gd")
+const GameColliders := preload("game_colliders.gd")
 const Island := preload("../data/island.gd")
 const PathSearch := preload("path_search.gd")
 const SafePath := preload("safe_path.gd")
@@ -19,6 +20,8 @@ const MIN_SPEED_M_S := 0.1
 
 ## The deepest water of a river or a lake that agents walk through.
 var wading_depth_m := 0.7
+## The nodes under which the level keeps colliders of its own, and the scenes that stand for its things.
+var own_colliders: Array[Node] = []
 
 var _fires: WorldFires
 var _trunks: Trunks
@@ -26,6 +29,7 @@ var _has_fallen: Callable
 var _settings: NavigationMesh
 ## Null while navigation is off.
 var _chunks: Chunks
+var _colliders: GameColliders
 var _agents: Dictionary[Node3D, bool] = {}
 ## The first is being served.
 var _requests: Array[SafePath] = []
@@ -60,7 +64,7 @@ func add_agent(agent: Node3D) -> void:
 
 ## Returns whether the meshes round every viewer and agent are baked and up to date. It is true while navigation is off.
 func is_baked() -> bool:
-	return not _chunks or _chunks.is_settled()
+	return not _chunks or _colliders.is_settled() and _chunks.is_settled()
 
 
 ## Asks for a way that keeps clear of what burns now, and of what will before one who sets out now at this speed has
@@ -88,10 +92,11 @@ func agent_places() -> PackedVector3Array:
 
 
 ## Streams the meshes round some places, and serves the requests. Call it once a frame; null settings turn it off.
-func advance(places: PackedVector3Array, settings: NavigationMesh) -> void:
+func advance(places: PackedVector3Array, settings: NavigationMesh, deadline_us := INF) -> void:
 	if settings != _settings or _chunks and _chunks.wading_depth_m != wading_depth_m:
 		_restart(settings)
 	if _chunks:
+		_colliders.advance(deadline_us)
 		_chunks.advance(places, _keys)
 		_serve()
 	while _requests and not _chunks:
@@ -115,11 +120,16 @@ func _restart(settings: NavigationMesh) -> void:
 	_stop_search()
 	_settings = settings
 	if _chunks:
+		_colliders.free()
 		_chunks.free()
 	_chunks = Chunks.new(_fires.islands, _trunks, _has_fallen, settings, wading_depth_m) if settings else null
 	if _chunks:
 		_chunks.baked.connect(func(key: Vector3i) -> void: _awaited.erase(key))
+		_colliders = GameColliders.new(settings, own_colliders)
+		_colliders.changed.connect(_on_collider_changed)
+		_chunks.game_faces_in = _colliders.faces_in
 		add_child(_chunks)
+		add_child(_colliders)
 
 
 ## Returns the status with which a request is refused, or "".
@@ -191,6 +201,12 @@ func _on_object_fell(index: int, number: int) -> void:
 		var shape := _fires.islands[number].objects.shape(index)
 		var reach_m := Shape.length(shape.half_x, shape.half_z) + shape.radius
 		_chunks.refresh(number, Rect2(shape.x, shape.z, 0.0, 0.0).grow(reach_m))
+
+
+func _on_collider_changed(box: AABB) -> void:
+	for number in _fires.islands.size():
+		var corner := box.position - _fires.islands[number].origin()
+		_chunks.refresh(number, Rect2(corner.x, corner.z, box.size.x, box.size.z))
 
 
 func _on_cleared() -> void:
