@@ -66,12 +66,15 @@ SCRIPT = """
     result.drawn = [level.scenery.terrain.near.size(), level.scenery.water.near.values().any(is_instance_valid)]
     result.batches = [level.scenery.props, level.scenery.plants].map(func(part):
         return under.call(part, "MultiMeshInstance3D").size())
+    result.outdoors = ["Sea", "Sun"].map(func(part): return level.find_child(part, true, false).visible)
+    result.outdoors.append(root.world_3d.fallback_environment != null)
     result.labels = under.call(level, "Label3D").map(func(label): return label.text)
     result.running = [level.time_s, level.net.is_inside_tree(), level.link.is_inside_tree(), level.get_child_count()]
     result.idle = await changes_when_idle.call()
     var plant = under.call(level.scenery.plants, "MultiMeshInstance3D")[0].material_override
     var water = level.scenery.water.far.values()[0].mesh.surface_get_material(0)
-    result.still = [plant, water].map(func(material): return material.shader.code.begins_with("#define TIME "))
+    var sea = level.find_child("Sea", true, false).mesh.material
+    result.still = [plant, water, sea].map(func(material): return material.shader.code.begins_with("#define TIME "))
 
     result.floor = [ground_at.call(5040, -2980), ground_at.call(5500, -2950)]
     EditorInterface.get_selection().add_node(main.get_node("Crate"))
@@ -86,7 +89,8 @@ SCRIPT = """
     var in_range = func():
         return under.call(level.scenery.props, "MultiMeshInstance3D").filter(func(node):
             var away_m = camera.global_position.distance_to(Vector3(5020, 10, -2910))
-            return node.visibility_range_begin <= away_m and away_m < node.visibility_range_end).size()
+            var is_in_range = node.visibility_range_begin <= away_m and away_m < node.visibility_range_end
+            return is_in_range and node.multimesh.instance_count > 0).size()
     result.in_range = []
     for projection in ["Orthogonal", "Perspective"]:
         await choose.call(projection)
@@ -167,6 +171,7 @@ def test_a_scene_that_has_the_level_opens_at_its_spawn_with_all_of_it_on_show(fo
     assert found["first"] == [farm(10.0).islands[0].name, pytest.approx([5040, 45, -2900], abs=0.01), 16_000]
     assert found["drawn"] == [2, True]
     assert min(found["batches"]) > 0
+    assert found["outdoors"] == [True] * 3
     assert found["labels"] == ["start (spawn)"]
 
 
@@ -176,7 +181,7 @@ def test_the_games_scenes_are_there_but_neither_their_scripts_nor_the_fire_nor_t
 
 
 def test_an_idle_editor_has_nothing_to_draw(found):
-    assert (found["idle"], found["still"]) == (False, [True, True])
+    assert (found["idle"], found["still"]) == (False, [True] * 3)
 
 
 def test_the_ground_collides_near_the_camera_where_it_looks_and_under_what_is_selected(found):

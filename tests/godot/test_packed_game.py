@@ -67,6 +67,8 @@ PLAY = """
         await physics_frame
     var trunk = Vector3(given.trunk[0], 11, given.trunk[1])
     result.trunk = hit.call(trunk + 3 * Vector3.LEFT, trunk).collider.get_meta("species")
+    result.far_trees = level.scenery.forests.stands.size()
+    result.sea_uniforms = level.find_child("Sea", true, false).mesh.material.shader.get_shader_uniform_list().size()
     result.ground = [call.call("level", "height_at", [5, 5]), call.call("level", "flammability_at", [5, 5])]
     result.hole = [call.call("land", "is_hole", [56, 6]), hit.call(Vector3(56, 20, 6), Vector3(56, 0, 6)).is_empty()]
     result.water = [call.call("land", "water_height_at", [30, 58]), level.height_at(30, 58)]
@@ -85,6 +87,7 @@ PLAY = """
     result.lists = lists.keys().map(func(method):
         var answer = call.call("level", method, lists[method])
         return [type_string(typeof(answer)), not answer.is_empty()])
+    level.set("flame_near", load("res://things/bare.tscn"))
     result.started = [
         call.call("level", "play_scenario", ["test"]),
         call.call("level", "detonate", [30, 30, 10]),
@@ -94,6 +97,12 @@ PLAY = """
     call.call("level", "set_wind", [3, 90])
     call.call("level", "advance", [20])
     await frames(30)
+    var is_flame = func(node): return node.scene_file_path == "res://things/bare.tscn"
+    for frame in 600:
+        result.own_flames = level.find_children("", "Node3D", true, false).any(is_flame)
+        if result.own_flames:
+            break
+        await process_frame
     var place = Vector3(30, 11, 30)
     result.hazards = [
         call.call("level", "heat_at", [place]), call.call("level", "smoke_at", [place]),
@@ -122,6 +131,8 @@ PLAY = """
     call.call("entities", "build", ["tent", place, Vector3.ONE, 90])
     call.call("entities", "demolish", ["barn-1"])
     result.changes = parts.entities.take_changes().map(func(one): return one.type)
+    level.get("burn_materials").append(ShaderMaterial.new())
+    result.added = level.get("burn_materials").size()
     var wanted = [
         ["level", "frame_budget_ms", 3], ["scenes", "reach_m", 300], ["navigation", "wading_depth_m", 1],
         ["net", "requests_a_second", 5], ["net", "judge", func(_peer, _request): return false],
@@ -181,12 +192,12 @@ def found(world, tmp_path_factory):
     return run_script(pack, START_GAME + INTERFACE + PLAY + SURVEY, bare=True, words=words, trunk=trunk)
 
 
-def test_the_land_and_its_trunks_water_holes_and_navigation_come_from_a_pack_of_binary_tokens(found):
+def test_the_land_and_its_trunks_forests_water_holes_and_navigation_come_from_a_pack_of_binary_tokens(found):
     assert found["packed"] == [False, False]
     assert (found["ground"], found["landing"], found["trunk"], found["hole"]) == ([10, 1], 10, "oak", [True, True])
     surface_m, bed_m = found["water"]
     assert bed_m < surface_m <= 10
-    assert found["water_uniforms"] > 0
+    assert min(found["water_uniforms"], found["sea_uniforms"], found["far_trees"]) > 0
     assert found["way"] == ["safe", pytest.approx([40, 10, 10], abs=1)]
 
 
@@ -197,6 +208,7 @@ def test_a_scene_with_names_in_pascal_case_gets_its_properties_and_hears_of_its_
 
 def test_a_packed_games_fire_burns_and_goes_on_from_a_save(found):
     assert found["started"] == [True] * 4
+    assert found["own_flames"]
     assert found["loaded"] == [0, True, 20]
     assert found["resumed"] == found["unbroken"]
     assert found["unbroken"][0]
@@ -204,7 +216,8 @@ def test_a_packed_games_fire_burns_and_goes_on_from_a_save(found):
 
 
 def test_every_documented_member_works_by_name_with_types_that_c_sharp_has(found, world):
-    assert (found["uncalled"], found["typed"], found["mistyped"]) == ([], [], [])
+    assert (found["uncalled"], found["typed"], found["mistyped"]) == ([], ["level.burn_materials"], [])
+    assert found["added"] == 1
     assert found["members"] > 60
     kinds = ["PackedStringArray", "Dictionary", "Array", "Dictionary", "PackedStringArray"]
     assert found["lists"] == [[kind, True] for kind in kinds]

@@ -139,14 +139,7 @@ var _view: View
 var _viewers := Viewers.new(self)
 var _since_trim_s := 0.0
 ## An editor/editor_support.gd in Godot's editor, and otherwise null. An exported game cannot compile that script.
-var _editor: RefCounted
-
-
-func _init() -> void:
-	if Engine.is_editor_hint():
-		_editor = load((View as Script).resource_path.get_base_dir().path_join("editor/editor_support.gd")).new(
-			self, _unload
-		)
+var _editor: RefCounted = _new_editor_support() if Engine.is_editor_hint() else null
 
 
 func _ready() -> void:
@@ -410,6 +403,11 @@ func _load() -> WorldFires:
 			for part in parts:
 				add_child(part)
 	return _fires
+
+
+func _new_editor_support() -> RefCounted:
+	var folder := (View as Script).resource_path.get_base_dir()
+	return load(folder.path_join("editor/editor_support.gd")).new(self, _unload)
 
 
 ## Forgets the level, so that it is read afresh. Only Godot's editor does that.
