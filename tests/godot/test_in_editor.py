@@ -92,10 +92,14 @@ SCRIPT = """
             var is_in_range = node.visibility_range_begin <= away_m and away_m < node.visibility_range_end
             return is_in_range and node.multimesh.instance_count > 0).size()
     result.in_range = []
+    result.misses_m = []
     for projection in ["Orthogonal", "Perspective"]:
         await choose.call(projection)
+        EditorInterface.set_main_screen_editor("Script")
+        level.get("go_to_island_0").call()
         await settle.call()
         result.in_range.append([camera.projection, in_range.call()])
+        result.misses_m.append((Vector3(5040, 10, -2970) - camera.position).cross(camera.basis.z).length())
 
     var copy = level.duplicate()
     result.copied = copy.get_child_count(true)
@@ -196,6 +200,7 @@ def test_objects_are_drawn_once_in_an_orthogonal_view_and_after_it(found):
 def test_a_button_sends_the_camera_to_each_island_and_each_tab_keeps_its_own(found):
     first = farm(10.0).islands[0].name
     assert found["buttons"] == [f"Go to {first},Camera3D", "Go to Far away,Camera3D"]
+    assert max(found["misses_m"]) < 1
     island, (x, _, z) = found["second"]
     assert (island, -4000 <= x <= -3360, 2000 <= z <= 2128) == ("Far, away", True, True)
     assert found["inherited"] == [first, True]

@@ -32,7 +32,8 @@ func _init(islands: Array[Island]) -> void:
 func update() -> void:
 	for number in range(VIEWPORTS - 1, -1, -1):
 		var camera := _camera(number)
-		if camera.global_transform != _poses[number] and _frame(number).is_visible_in_tree():
+		var is_likelier := camera.global_transform != _poses[number] or not is_on_show()
+		if is_likelier and _frame(number).is_visible_in_tree():
 			_followed = number
 			_next_pointing_ms = 0
 		_poses[number] = camera.global_transform
@@ -47,12 +48,12 @@ func followed() -> Camera3D:
 
 ## Returns the place to stream the level round.
 func eye() -> Vector3:
-	return _camera(_followed).global_position - setback_m() * _camera(_followed).global_basis.z
+	return followed().global_position - setback_m() * followed().global_basis.z
 
 
 ## Returns how far the camera is behind the eye. An orthogonal one stands half its depth behind what it looks at.
 func setback_m() -> float:
-	var camera := _camera(_followed)
+	var camera := followed()
 	return (camera.far - camera.near) / 2.0 if camera.projection == Camera3D.PROJECTION_ORTHOGONAL else 0.0
 
 
@@ -62,7 +63,7 @@ func pointed_at(island: Island) -> Vector3:
 	if Time.get_ticks_msec() < _next_pointing_ms:
 		return _pointed_at
 	_next_pointing_ms = Time.get_ticks_msec() + POINTING_MS
-	var camera := _camera(_followed)
+	var camera := followed()
 	var size := camera.get_viewport().get_visible_rect().size
 	var pixel := size / 2.0
 	for number in VIEWPORTS:
@@ -87,7 +88,13 @@ func go_to(island: Island) -> void:
 	var place := target + STAND_OFF
 	place.z = minf(place.z, island.north + (island.rows - 1) * island.spacing_m)  # or another island may be shown
 	place.y = maxf(place.y, island.height_at(place.x - island.west, place.z - island.north) + STAND_OFF.y)
-	_camera(_followed).look_at_from_position(place, target + Vector3.FORWARD)
+	var basis := Basis.looking_at(target + Vector3.FORWARD - place)
+	followed().global_transform = Transform3D(basis, (target if setback_m() else place) + setback_m() * basis.z)
+
+
+## Returns whether the 3D view is on show. While it is not, the editor undoes any move of its cameras.
+func is_on_show() -> bool:
+	return _frame(_followed).is_visible_in_tree()
 
 
 ## Returns whether the camera is where the editor first puts it, which is seldom near any land.

@@ -35,9 +35,10 @@ func show(fires: Preview.WorldFires, index_path: String, parts: Array[Node], adv
 
 ## Sends a camera that nobody has moved yet to the first island. Call it once a frame.
 func advance() -> void:
-	_frames += 1
-	if _frames == RESTORE_FRAMES and preview.cameras.is_at_start():
-		_go_to(0)
+	if preview.cameras.is_on_show():
+		_frames += 1
+		if _frames == RESTORE_FRAMES and preview.cameras.is_at_start():
+			_go_to(0)
 	if _level.global_transform != _pose:
 		_pose = _level.global_transform
 		_level.update_configuration_warnings()
@@ -68,6 +69,7 @@ func action_of(property: String) -> Variant:
 
 func _go_to(number: int) -> void:
 	if preview and number < _islands.size():
+		EditorInterface.set_main_screen_editor("3D")
 		preview.cameras.go_to(_islands[number])
 
 
