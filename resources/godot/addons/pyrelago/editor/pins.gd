@@ -9,7 +9,7 @@ const LIFT_M := 0.2
 const CIRCLE_SIDES := 32
 const REACH_M := 400.0
 ## The size of a label's pixel, at a distance of 1.
-const LABEL_PIXEL := 0.0012
+const LABEL_PIXEL := 0.0009
 
 
 ## Adds a pin to every marker under a node.
