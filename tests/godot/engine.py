@@ -81,7 +81,9 @@ def export_project(world, folder, island=None):
 class GodotScript:
     """`body` is that of a function, which fills `result`. It has `level`, and the keywords in `given`."""
 
-    def __init__(self, project, body, *, drawn=False, in_editor=False, flags=(), arguments=(), **given):
+    def __init__(
+        self, project, body, *, drawn=False, in_editor=False, keeps_shaders=False, flags=(), arguments=(), **given
+    ):
         self._folder = Path(tempfile.mkdtemp())
         code = _SCRIPT_HEAD + indent(dedent(body), "    ") + "\n"
         script = _as_editor_script(project, code) if in_editor else _as_game_script(self._folder, code)
@@ -91,6 +93,8 @@ class GodotScript:
         given = json.dumps({**given, "out": str(self._folder / "result.json")})
         with (self._folder / "log").open("wb") as log:
             environment = _isolated_environment(self._folder) | {"GIVEN": given}
+            if keeps_shaders:  # Godot takes half a minute to compile them for Vulkan, and keys its cache by their code
+                environment["XDG_DATA_HOME"] = environment["MESA_SHADER_CACHE_DIR"] + "-data"
             self._process = subprocess.Popen(command, cwd=self._folder, env=environment, stdout=log, stderr=log)
 
     @property
