@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from pyrelago.editor.export.godot.encoding import write_resource
-from pyrelago.editor.export.godot.forests import forest_data
+from pyrelago.editor.export.godot.land.forests import forest_data
 from pyrelago.editor.export.godot.pieces import plants_piece
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.world import import_model

@@ -7,7 +7,7 @@ import numpy as np
 from pyrelago.editor.export.common.fire_reach import FireReach, stamp_without_ground
 from pyrelago.editor.export.exporter import ExportJob
 from pyrelago.editor.export.godot.encoding import Vector2i, resource_bytes
-from pyrelago.editor.export.godot.terrain import REGION_MARGIN, keys_with_margin
+from pyrelago.editor.export.godot.land.terrain import REGION_MARGIN, keys_with_margin
 from pyrelago.editor.export.steps import StepFacts
 from pyrelago.fire.presentation.sources.objects import effect_records
 from pyrelago.fire.presentation.sources.records import EXPLOSION

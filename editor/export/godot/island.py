@@ -9,9 +9,9 @@ from pyrelago.editor.export.exporter import ExportJob
 from pyrelago.editor.export.godot import pieces
 from pyrelago.editor.export.godot.baked_fire import write_baked_fire
 from pyrelago.editor.export.godot.encoding import resource_bytes, variant_bytes
+from pyrelago.editor.export.godot.land.terrain import outline_data, overview_data
 from pyrelago.editor.export.godot.objects import objects_data
 from pyrelago.editor.export.godot.pieces import LevelPiece
-from pyrelago.editor.export.godot.terrain import outline_data, overview_data
 from pyrelago.editor.export.islands import ExportedIsland, layers_in_use
 from pyrelago.editor.export.stamps import stamp_of
 from pyrelago.editor.export.steps import StepFacts

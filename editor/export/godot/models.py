@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.export.common.meshes import prefab_level_count
-from pyrelago.editor.export.godot.forests import impostor_data
+from pyrelago.editor.export.godot.land.forests import impostor_data
 from pyrelago.editor.export.godot.surfaces import plain_surface, textured_surface
 from pyrelago.world.assets.meshes import read_prototype_lods
 from pyrelago.world.assets.piece_meshes import build_piece_mesh, pieces_of

@@ -15,8 +15,9 @@ import numpy as np
 from pyrelago.editor.export.common.meshes import images_of, prefab_models
 from pyrelago.editor.export.common.poses import marker_transforms
 from pyrelago.editor.export.common.water import may_have_water
-from pyrelago.editor.export.godot import ground, models, terrain, water
+from pyrelago.editor.export.godot import models
 from pyrelago.editor.export.godot.encoding import PackedVectors, Vector3, variant_bytes
+from pyrelago.editor.export.godot.land import ground, terrain, water
 from pyrelago.editor.export.godot.surfaces import image_data
 from pyrelago.editor.export.islands import OPTIONAL_LAYERS, materials_in_use
 from pyrelago.fire.solver.inputs.conditions import FireConditions

@@ -7,9 +7,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from pyrelago.editor.export.godot import pieces
+from pyrelago.editor.export.godot.land.terrain import overview_data
 from pyrelago.editor.export.godot.objects import objects_data
 from pyrelago.editor.export.godot.pieces import BLANK_STAMP, OWN_STAMP_DIGITS, LevelPiece
-from pyrelago.editor.export.godot.terrain import overview_data
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.editor.features.game.link.protocol import HelloMessage
 from pyrelago.fire.solver.wind.flow_map import FlowMap

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from pyrelago.editor.export.godot.encoding import PackedVectors, Vector2i, Vector3
-from pyrelago.editor.export.godot.forests import forest_data
-from pyrelago.editor.export.godot.water import far_water_data
+from pyrelago.editor.export.godot.land.forests import forest_data
+from pyrelago.editor.export.godot.land.water import far_water_data
 from pyrelago.editor.export.islands import OPTIONAL_LAYERS
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.inputs.trees import climbable_plants, plants_in_block, trees_in_block
