@@ -143,7 +143,7 @@ SCRIPT = """
             level.set(slot.name, null)
     await frames(150)
     result.emptied = ours.call()
-    result.left = level._view.game_effects.get_child_count() + Node.get_orphan_node_ids().size()
+    result.left = level._parts.view.game_effects.get_child_count() + Node.get_orphan_node_ids().size()
 """
 
 

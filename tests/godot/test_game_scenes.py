@@ -7,7 +7,11 @@ import pytest
 
 import pyrelago.world as api
 from pyrelago.editor.export.exporting import export
+from pyrelago.editor.export.godot.encoding import write_resource
+from pyrelago.editor.export.godot.objects import objects_data
+from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.fire import burn
+from pyrelago.world.core.progress import no_progress
 from pyrelago.world.io.godot.labelled_box import labelled_box_glb
 from tests.commands import pyrelago
 from tests.game_project import BARN_BOUNDS, meshes_of, write_game
@@ -79,10 +83,18 @@ SCRIPT = """
     result.after_reset = scenes.find("barn-1").heard
 
     var chest = scenes.find("chest")
+    var prefab_scenes = level.settings.prefab_scenes
     level.link.edits.apply_piece("settings", "edited", {"prefab_scenes": {}})
     await visit.call(40)
     result.edited = [scenes.find("barn-1"), scenes.find("chest") == chest, hit.call(40, 40) > 13]
     result.edited_props = drawn.call(level.scenery.props)
+
+    level.link.edits.apply_piece("settings", "as before", {"prefab_scenes": prefab_scenes})
+    await visit.call(40)
+    level.douse(1100, -200, 1)
+    level.link.edits.apply_piece(given.objects_piece, "razed", load(given.razed).get_meta("data"))
+    await visit.call(40)
+    result.razed = [scenes.find("barn-1"), scenes.find("chest") == chest]
 """
 BUILD = """
     var farm = Node3D.new()
@@ -128,7 +140,11 @@ def found(world, project, tmp_path_factory):
     notes = export(world, project, "godot").notes
     pack = tmp_path_factory.mktemp("pack") / "game.pck"
     engine.run_godot_editor(project, "--export-pack", "Linux", pack)
-    script = engine.GodotScript(pack, SCRIPT)
+    bare = with_placements(world_of((17, 61), 8.0, ORIGIN), ("hay", 20, 100))
+    island = ExportedIsland(bare, bare.island(), ())
+    razed = pack.with_name("razed.res")
+    write_resource(razed, objects_data(island.conditions, island.flow_map(no_progress)))
+    script = engine.GodotScript(pack, SCRIPT, objects_piece=f"islands/{world.island().id}/objects", razed=str(razed))
     result = script.result(expected="WARNING: Pyrelago: the scene")
     return result | {"notes": notes, "warnings": [line for line in script.log.splitlines() if "WARNING" in line]}
 
@@ -186,6 +202,10 @@ def test_plants_and_markers_burn_with_the_ground(found):
 def test_a_live_edit_swaps_only_the_scenes_that_it_changes(found):
     assert found["edited"] == [None, True, True]
     assert {(40, 40), (80, 100)} < places(found["edited_props"])
+
+
+def test_a_live_edit_may_remove_an_object_whose_scene_listens_to_a_fire(found):
+    assert found["razed"] == [None, True]
 
 
 def test_a_scene_that_cannot_be_used_gives_one_warning_and_our_own_collider(found):

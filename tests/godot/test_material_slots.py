@@ -127,7 +127,7 @@ SCRIPT = """
     await take.call("reset")
     level.saves.load_state(saved)
     await take.call("load")
-    level._view.burn_materials.max_layers = 1
+    level._parts.view.burn_materials.max_layers = 1
     camera.position.x = 5100
     await take.call("away")
     camera.position.x = 1100

@@ -84,7 +84,8 @@ SCRIPT = """
         RenderingServer.force_draw()
         root.get_texture().get_image().save_png(given.folder.path_join(name + ".png"))
     await draw.call("near")
-    result.images = level._view.assets.textures._textures.values().filter(func(one): return one is ImageTexture).size()
+    var textures = level._parts.view.assets.textures._textures.values()
+    result.images = textures.filter(func(one): return one is ImageTexture).size()
     for distance_m in [100, 300]:
         camera.position.z = 10 + distance_m
         await draw.call(str(distance_m))

@@ -155,6 +155,8 @@ SCRIPT = """
     for request in [[goal, at.call(185, 135), 5.0], [start, start + Vector3(201, 0, 0), 5.0], [start, goal, NAN]]:
         result.refused.append((await ask.callv(request)).status)
 
+    var region = level._fires.islands[0].region_at(0, 0)
+    var land = inst_to_dict(region).duplicate(true)
     for baked in [true, false]:
         level.play_scenario("test", baked)
         level.advance(40.0)
@@ -166,6 +168,7 @@ SCRIPT = """
             edge += 1
         run.escape = await ask.call(at.call(edge + 2, 66), goal, 5.0)
         result["baked" if baked else "live"] = run
+    result.land = {"has_bend": not land.bend.is_empty(), "is_same": inst_to_dict(region) == land}
     level.play_scenario("test", true)
     level.advance(5000.0)
     result.burnt_out = await ask.call(start, goal, 5.0)
@@ -209,7 +212,9 @@ def treeless():
     world = put_modifier(world, River(name="ford", points=[(204, 0), (204, 90)], width_m=8, depth_m=0.4))
     world = put_modifier(world, Lake(name="lake", points=[(165, 115), (205, 115), (205, 155), (165, 155)], depth_m=3))
     shed = one_part_prefab("shed", (6, 3, 6), flammability=1, fuel_s=30, ember_yield=0)
-    world = with_placements(with_holes(world, np.s_[5:10, 50:55]), ("shed", *SHED), prefabs=[shed])
+    windbreak = one_part_prefab("windbreak", (4, 4, 4), flammability=0, solid=True)
+    world = with_holes(world, np.s_[5:10, 50:55])
+    world = with_placements(world, ("shed", *SHED), ("windbreak", 150, 105), prefabs=[shed, windbreak])
     for kind, place in {"spawn": (32, 20), "enemy": (40, 70), "goal": GOAL}.items():
         world = put_marker(world, Marker(kind, kind, *place))
     return planted(world, (*BUSH, 2, 0, 1)).with_scenario(scenario_at(tuple(ORIGIN + FIRE), wind=(2, 0)))
@@ -291,3 +296,7 @@ def test_burnt_out_ground_is_safe_and_a_burning_object_is_not(found):
     assert found["burnt_out"]["length"] == pytest.approx(110, abs=1)
     assert found["past_shed"]["length"] == pytest.approx(30, abs=1)
     assert max(z for _, z in found["past_burning_shed"]["points"]) > SHED[1] + 3 + 3
+
+
+def test_a_search_leaves_the_land_that_the_live_fire_reads_as_it_was(found):
+    assert found["land"] == {"has_bend": True, "is_same": True}

@@ -1,4 +1,4 @@
-"""The fire in a saved game, and within a frame's budget."""
+"""The fire in a saved game, on its thread, and under the game's signal handlers."""
 
 import socket
 
@@ -117,6 +117,46 @@ _UNBROKEN = """
     while level.arrival_at(20.0, 100.0) != 0.0:
         level._process(0.0)
 """
+_HANDLERS = """
+    level.auto_advance = false
+    level.play_scenario("test")
+    var light_hay = func(_id, _place): level.detonate(80.0, 64.0, 4.0)
+    level.object_ignited.connect(light_hay, CONNECT_ONE_SHOT)
+    level.exploded.connect(func(_place, _radius_m): level.douse(50.0, 60.0, 30.0), CONNECT_ONE_SHOT)
+    told.clear()
+    level.advance(30.2)
+    var heard = told.filter(func(one): return one[0] == "object_ignited").map(func(one): return one[1])
+    result.under_handlers = {"heard": heard, "caught": level.object_ignitions()}
+
+    level.auto_advance = true
+    level.frame_budget_ms = 16.0
+    level.play_scenario("test")
+    player.position = Vector3(1060, 11, 60)
+    result.is_loaded_at_once = level.is_loaded()
+    var leave = func(_id, _place):
+        level.ignite(20.0, 100.0, 16.0)
+        root.remove_child(level)
+    level.object_ignited.connect(leave, CONNECT_ONE_SHOT)
+    level._process(0.0)
+    while level.is_inside_tree():
+        level._process(0.0625)
+    result.threads_outside_the_tree = level._fires._live_fires().filter(func(live): return live._worker._thread).size()
+    for trip in 8:
+        root.add_child(level)
+        level._process(0.0)
+        root.remove_child(level)
+    root.add_child(level)
+    level.set_process(true)
+    while not level.is_loaded():
+        await process_frame
+    await physics_frame
+    await physics_frame
+    result.gaps_in_the_ground = 0
+    for x in range(1016, 1126, 32):
+        for z in range(16, 126, 32):
+            var ray = PhysicsRayQueryParameters3D.create(Vector3(x, 50, z), Vector3(x, 0, z))
+            result.gaps_in_the_ground += int(root.world_3d.direct_space_state.intersect_ray(ray).is_empty())
+"""
 _RESTARTED = """
     var read = func(name): return FileAccess.get_file_as_bytes(file.call(name))
     result.loaded = level.saves.load_state(read.call("mid-tick"))
@@ -221,7 +261,7 @@ def runs(tmp_path_factory):
     world = _two_islands()
     project = export_project(world, folder / "game")
     given = {"folder": str(folder), "grids": [grid_as_json(island.grid) for island in world.islands]}
-    first = run_script(project, _SHARED + _UNBROKEN, **given)
+    first = run_script(project, _SHARED + _UNBROKEN + _HANDLERS, **given)
     port = free_port(socket.SOCK_DGRAM)
     return first, run_script(project, _SHARED + _RESTARTED, saved_with=first["saved_with"], port=port, **given)
 
@@ -286,3 +326,21 @@ def test_a_fire_that_falls_behind_says_how_far_and_makes_it_up(runs):
     time_s, lag_s = first["behind"]
     assert (time_s, lag_s) == (0.4375, 9.5625)
     assert first["caught_up"] == [20, 0]
+
+
+def test_a_handler_that_starts_a_fire_holds_up_no_signal(runs):
+    first, _ = runs
+    heard, caught = (first["under_handlers"][name] for name in ("heard", "caught"))
+    assert any(id.startswith("hay") for id in caught)
+    assert sorted(heard) == sorted(caught)
+
+
+def test_a_handler_may_take_the_level_out_of_the_tree_and_it_comes_back_whole(runs):
+    """A change of scene does that at once."""
+    first, _ = runs
+    assert (first["threads_outside_the_tree"], first["gaps_in_the_ground"]) == (0, 0)
+
+
+def test_it_is_not_loaded_round_a_player_who_has_only_just_arrived(runs):
+    first, _ = runs
+    assert not first["is_loaded_at_once"]

@@ -24,10 +24,13 @@ func deadline_us(share: float) -> float:
 	return lerpf(Time.get_ticks_usec(), _end_us, share)
 
 
-## Calls the parts that stream, until a deadline. The first is always called, and is another in each frame.
+## Calls the parts that stream, until a deadline. The first is always called, and is another in each frame. Each is a
+## method of a node, and is left out if the game has meanwhile taken that from the tree.
 func take_turns(parts: Array[Callable], end_us: float) -> void:
 	_turn += 1
 	for at in parts.size():
-		parts[(_turn + at) % parts.size()].call()
+		var part := parts[(_turn + at) % parts.size()]
+		if (part.get_object() as Node).is_inside_tree():
+			part.call()
 		if Time.get_ticks_usec() > end_us:
 			return

@@ -20,30 +20,19 @@ signal scenario_started(scenario: String)
 ## Emitted when the live link has changed an island's markers.
 signal markers_changed(island: String)
 
-const Collision := preload("scenery/collision.gd")
 const FrameBudget := preload("frame_budget.gd")
 const Island := preload("data/island.gd")
 const IslandFire := preload("island_fire.gd")
-const Land := preload("land.gd")
-const Link := preload("link/link.gd")
-const Markers := preload("markers.gd")
-const Navigation := preload("navigation/navigation.gd")
-const Net := preload("net.gd")
 const Outdoors := preload("outdoors/outdoors.gd")
-const Saves := preload("saves.gd")
-const Scenes := preload("scenes/scenes.gd")
-const Trunks := preload("data/trunks.gd")
-const View := preload("view.gd")
+const Parts := preload("parts.gd")
 const Viewers := preload("viewers.gd")
 const WorldFires := preload("world_fires.gd")
-## The interval at which regions that have not been used since the last time are unloaded.
-const TRIM_S := 8.0
 
 ## Whether the fire's time follows the game's. If not, call `advance`.
 @export var auto_advance := true:
 	set(value):
 		auto_advance = value
-		if _fires and not value:
+		if _parts and not value:
 			_fires.leave_background()
 ## The time that the add-on may take in a frame of a 60th of a second, on the main thread.
 @export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget_ms := 1.5
@@ -70,74 +59,61 @@ const TRIM_S := 8.0
 ## The fire's time, in seconds. It is read-only.
 var time_s: float:
 	get:
-		return _load().time_s
+		return _fires.time_s
 ## How far the fire's time is behind the game's, while its thread cannot keep up. It is read-only.
 var lag_s: float:
 	get:
-		return _load().lag_s
+		return _fires.lag_s
 ## Saves the fire's state as bytes, and loads it.
-var saves: Saves:
+var saves: Parts.Saves:
 	get:
-		_load()
-		return _saves
+		return _load().saves
 ## The world's settings, such as `heat_damage`.
 var settings: WorldFires.Settings:
 	get:
-		return _load().settings
+		return _fires.settings
 ## The queries of holes, rivers and lakes.
-var land: Land:
+var land: Parts.Land:
 	get:
-		_load()
-		return _land
+		return _load().land
 ## The multiplayer node, with its limits on what clients may ask for.
-var net: Net:
+var net: Parts.Net:
 	get:
-		_load()
-		return _net
+		return _load().net
 ## The live link to the editor.
-var link: Link:
+var link: Parts.Link:
 	get:
-		_load()
-		return _link
+		return _load().link
 ## The instances of the game's own scenes.
-var scenes: Scenes:
+var scenes: Parts.Scenes:
 	get:
-		_load()
-		return _scenes
+		return _load().scenes
 ## The navigation meshes, and ways round the fire.
-var navigation: Navigation:
+var navigation: Parts.Navigation:
 	get:
-		_load()
-		return _navigation
+		return _load().navigation
 ## The name of the scenario that was last started; empty after `reset`.
 var playing: String:
 	get:
-		return _load().playing
+		return _fires.playing
 ## The name of the island on show; empty until there is a camera, or `travel`.
 var island_name: String:
 	get:
 		return scenery.island.name if scenery else ""
-var scenery: View.Scenery:
+var scenery: Parts.View.Scenery:
 	get:
-		return _view.scenery if _view else null
-var flames: View.Flames:
+		return _parts.view.scenery if _parts else null
+var flames: Parts.View.Flames:
 	get:
-		return _view.flames if _view else null
+		return _parts.view.flames if _parts else null
 
-var _fires: WorldFires
-var _land: Land
-var _net: Net
-var _link: Link
-var _saves: Saves
+## Null until `_load` is first called.
+var _parts: Parts
+var _fires: WorldFires:
+	get:
+		return _load().fires
 var _budget := FrameBudget.new()
-var _collision: Collision
-var _trunks: Trunks
-var _navigation: Navigation
-var _markers: Markers
-var _scenes: Scenes
-var _view: View
 var _viewers := Viewers.new(self)
-var _since_trim_s := 0.0
 ## An editor/editor_support.gd in Godot's editor, and otherwise null. An exported game cannot compile that script.
 var _editor: RefCounted = _new_editor_support() if Engine.is_editor_hint() else null
 
@@ -146,34 +122,25 @@ func _ready() -> void:
 	_load()
 
 
+## A handler of the game's may take the level out of the tree on the way, as a change of scene does. No thread or job
+## may be started after that, since nothing would end it.
 func _process(delta: float) -> void:
-	_load()
 	_budget.start(frame_budget_ms, delta)
-	_unload_unused(delta)
+	_load().unload_unused(delta)
 	if _editor:
 		_editor.advance()
 		return
 	if auto_advance:
 		_fires.advance_in_background(delta)
-	var viewers := _viewers.places()
-	var walkers := viewers + _navigation.agent_places()
-	var deadline_us := _budget.deadline_us(FrameBudget.STREAMING)
-	var streaming: Array[Callable] = [
-		_collision.advance.bind(walkers),
-		_navigation.advance.bind(walkers, navigation_mesh, deadline_us),
-		_scenes.advance.bind(viewers, deadline_us),
-	]
-	_budget.take_turns(streaming, deadline_us)
-	for island_fire: IslandFire in _fires.island_fires.values():
-		island_fire.smoke.advance(island_fire.to_island(viewers), time_s, delta, _budget.deadline_us(FrameBudget.SMOKE))
+	_parts.advance(navigation_mesh, delta, _budget)
 	if _viewers.camera():
 		_advance_view(_viewers.camera().global_position, delta)
-	if auto_advance:
+	if auto_advance and is_inside_tree():
 		_fires.start_workers()
 
 
 func _exit_tree() -> void:
-	if _fires:
+	if _parts:
 		_fires.stop_threads()
 
 
@@ -192,7 +159,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 ## Moves the fire's time on, however long that takes. Negative and non-finite steps are ignored.
 func advance(seconds: float) -> void:
 	if seconds >= 0.0 and is_finite(seconds):
-		_load().advance(seconds)
+		_fires.advance(seconds)
 
 
 ## Lights the nearest sample and the nearest object, or all within a radius. Past a reach, its fire dies out.
@@ -239,7 +206,7 @@ func travel(island: String) -> Vector3:
 	var number := island_names().find(island)
 	if number < 0:
 		return Vector3.INF
-	_view.show_island(_fires.islands[number])
+	_parts.view.show_island(_fires.islands[number])
 	return _fires.islands[number].outline.landing
 
 
@@ -252,12 +219,12 @@ func add_player(player: Node3D, peer := 0) -> void:
 
 ## Returns the names of the level's islands.
 func island_names() -> PackedStringArray:
-	return _load().islands.map(func(island: Island) -> String: return island.name)
+	return _fires.islands.map(func(island: Island) -> String: return island.name)
 
 
 ## Returns the names of the level's scenarios.
 func scenario_names() -> PackedStringArray:
-	return _load().scenarios.map(func(one: Dictionary) -> String: return one.name)
+	return _fires.scenarios.map(func(one: Dictionary) -> String: return one.name)
 
 
 ## Returns a copy of a scenario's ignitions, water, guards, crowds and view. It is empty if there is no such scenario.
@@ -271,7 +238,7 @@ func scenario(scenario_name: String) -> Dictionary:
 func markers(kind := "", island := "") -> Array[Marker3D]:
 	var found: Array[Marker3D] = []
 	for one in _islands_called(island):
-		for node in _markers.on_island(one):
+		for node in _parts.markers.on_island(one):
 			if not kind or node.get_meta(&"kind") == kind:
 				found.append(node)
 	return found
@@ -299,26 +266,23 @@ func objects_in(group := "", island := "") -> PackedStringArray:
 func is_loaded() -> bool:
 	if _editor:
 		return _editor.preview != null and _editor.preview.is_settled()
-	var is_drawn := _viewers.camera() != null
-	if _scenes and not (_scenes.is_settled() and _view.burn_materials.is_current()):
-		return false
-	return _collision != null and _collision.is_settled() and (not is_drawn or scenery != null and scenery.is_settled())
+	return _parts != null and _parts.is_loaded()
 
 
 ## Returns the height of the ground or the sea bed; 0 off the islands. While there is no viewer, it also loads the
 ## collision there.
 func height_at(x: float, z: float) -> float:
-	var number := _load().island_at(x, z)
+	var number := _fires.island_at(x, z)
 	if number == WorldFires.NONE:
 		return 0.0
 	if _viewers.places().is_empty():
-		_collision.load_at(number, x, z)
+		_parts.collision.load_at(number, x, z)
 	return _fires.islands[number].height_at(x - _fires.islands[number].west, z - _fires.islands[number].north)
 
 
 ## Returns the painted flammability at the nearest sample; 0 off the islands.
 func flammability_at(x: float, z: float) -> float:
-	var number := _load().island_at(x, z)
+	var number := _fires.island_at(x, z)
 	if number == WorldFires.NONE:
 		return 0.0
 	var sample := _nearest_sample(number, x, z)
@@ -328,7 +292,7 @@ func flammability_at(x: float, z: float) -> float:
 
 ## Returns the time at which the fire reached the nearest sample; INF if it has not.
 func arrival_at(x: float, z: float) -> float:
-	var number := _load().island_at(x, z)
+	var number := _fires.island_at(x, z)
 	if not _fires.island_fires.has(number):
 		return INF
 	var sample := _nearest_sample(number, x, z)
@@ -338,7 +302,7 @@ func arrival_at(x: float, z: float) -> float:
 
 ## Returns the time at which each object caught fire, by its id, earliest first.
 func object_ignitions() -> Dictionary:
-	return _load().object_ignitions()
+	return _fires.object_ignitions()
 
 
 ## Returns the smoke's density, from 0 to 1, at a position or along the line from it to another.
@@ -372,78 +336,49 @@ func heat_at(place: Vector3) -> float:
 	return island_fire.sources.heat_at(place - island_fire.island.origin(), time_s) if island_fire else 0.0
 
 
-## Returns the level's fires. The first call reads the level and creates its nodes.
-func _load() -> WorldFires:
-	if not _fires:
-		_fires = WorldFires.new(_folder())
-		_fires.island_fire_added.connect(_on_island_fire_added)
-		_land = Land.new(_fires)
-		_net = Net.new(_fires, _viewers.place_of)
-		_viewers.reported = _net.places
-		_saves = Saves.new(_fires, _net.is_client)
-		_trunks = Trunks.new(_fires.art)
-		_collision = Collision.new(_fires.islands, _trunks, _has_fallen)
-		_navigation = Navigation.new(_fires, _trunks, _has_fallen)
-		_fires.cleared.connect(_collision.enable_all_objects)
-		_fires.started.connect(scenario_started.emit)
-		_link = Link.new(_fires, _viewers.describe_for_link, func() -> bool: return not _net.is_client())
-		_link.edits.land_changed.connect(_on_land_edited)
-		_link.edits.assets_changed.connect(_on_assets_edited)
-		_link.edits.markers_changed.connect(_on_markers_edited)
-		_markers = Markers.new(_fires.islands)
-		_add_scenes()
-		_navigation.own_colliders = [_collision, _scenes]
-		_view = View.new(_fires, _scenes, _folder())
-		_view.island_shown.connect(travelled.emit)
-		_view.intensity_changed.connect(intensity_changed.emit)
-		var parts: Array[Node] = [_scenes, _link, _net, _collision, _navigation, _markers, _view]
+## Returns the level's parts. The first call reads the level and creates its nodes.
+func _load() -> Parts:
+	if not _parts:
+		_parts = Parts.new(_folder(), _viewers)
+		_parts.object_ignited.connect(object_ignited.emit)
+		_parts.object_burnt_out.connect(object_burnt_out.emit)
+		_parts.object_collapsed.connect(object_collapsed.emit)
+		_parts.exploded.connect(exploded.emit)
+		_parts.markers_changed.connect(markers_changed.emit)
+		_parts.fires.started.connect(scenario_started.emit)
+		_parts.view.island_shown.connect(travelled.emit)
+		_parts.view.intensity_changed.connect(intensity_changed.emit)
 		if _editor:
-			_editor.show(_fires, _folder().path_join("level.res"), parts, _advance_view)
+			_editor.show(_fires, _folder().path_join("level.res"), _parts.nodes(), _advance_view)
 		else:
-			for part in parts:
+			for part in _parts.nodes():
 				add_child(part)
-	return _fires
+	return _parts
 
 
 func _new_editor_support() -> RefCounted:
-	var folder := (View as Script).resource_path.get_base_dir()
+	var folder := (Parts as Script).resource_path.get_base_dir()
 	return load(folder.path_join("editor/editor_support.gd")).new(self, _unload)
 
 
 ## Forgets the level, so that it is read afresh. Only Godot's editor does that.
 func _unload() -> void:
-	_fires = null
-	_view = null
-	_scenes = null
-	_collision = null
-
-
-func _unload_unused(delta: float) -> void:
-	_since_trim_s += delta
-	if _since_trim_s > TRIM_S:
-		_since_trim_s = 0.0
-		_fires.unload_unused()
+	_parts = null
 
 
 func _advance_view(eye: Vector3, delta: float) -> void:
-	_view.darken_holes = darken_holes
-	_view.water_material = water_material
-	_view.terrain_material = terrain_material
+	var view := _parts.view
+	view.darken_holes = darken_holes
+	view.water_material = water_material
+	view.terrain_material = terrain_material
 	if not _editor:  # which has no fire, and would save what the materials were given
-		_view.game_effects.use_scenes(_effect_scenes())
-		_view.burn_materials.use_list(burn_materials)
-	_view.advance(eye, delta, _budget)
+		view.game_effects.use_scenes(_effect_scenes())
+		view.burn_materials.use_list(burn_materials)
+	view.advance(eye, delta, _budget)
 	for property in Outdoors.PROPERTIES:
-		_view.outdoors.set(property, get(property))
-	_view.outdoors.advance(_editor.preview.cameras.followed() if _editor else _viewers.camera())
-
-
-func _add_scenes() -> void:
-	_scenes = Scenes.new(_fires)
-	_collision.is_replaced = _scenes.replaces
-	_collision.is_plant_replaced = _scenes.replaces_plant
-	for number in _fires.islands.size():
-		_scenes.colliders_changed.connect(func() -> void: _collision.refresh(number))
+		view.outdoors.set(property, get(property))
+	if is_inside_tree():
+		view.outdoors.advance(_editor.preview.cameras.followed() if _editor else _viewers.camera())
 
 
 ## Returns the folder of the level's data. A scene that inherits the level's lies elsewhere, and one that is made local
@@ -455,7 +390,7 @@ func _folder() -> String:
 
 ## Returns the island with a name, or all of them for no name.
 func _islands_called(island: String) -> Array[Island]:
-	return _load().islands.filter(func(one: Island) -> bool: return not island or one.name == island)
+	return _fires.islands.filter(func(one: Island) -> bool: return not island or one.name == island)
 
 
 func _add_spot(spot: Dictionary) -> bool:
@@ -463,64 +398,14 @@ func _add_spot(spot: Dictionary) -> bool:
 	for size: String in ["radius_m", "height_m", "reach_m"]:
 		if not (spot[size] >= 0.0 and spot[size] < WorldFires.MAX_SIZE_M):
 			return false
-	return _net.request_spot(spot) if net.is_client() else _fires.add(spot)
+	return net.request_spot(spot) if net.is_client() else _fires.add(spot)
 
 
 func _island_fire_at(place: Vector3) -> IslandFire:
-	var number := _load().island_at(place.x, place.z)
+	var number := _fires.island_at(place.x, place.z)
 	return _fires.island_fires.get(number)
 
 
 func _nearest_sample(number: int, x: float, z: float) -> Vector2i:
 	var island := _fires.islands[number]
 	return Vector2i(island.nearest_sample(x - island.west), island.nearest_sample(z - island.north))
-
-
-func _on_land_edited(island: Island, what: String, key: Vector2i) -> void:
-	if what in ["objects", "plants"]:
-		_scenes.refresh()
-	_navigation.refresh(island, what, key)
-	if what in ["height", "holes", "objects", "plants"]:
-		_collision.refresh(_fires.islands.find(island))
-	_view.refresh(island, what, key)
-
-
-func _on_markers_edited(island: Island) -> void:
-	_markers.refresh(island)
-	_scenes.refresh()
-	markers_changed.emit(island.name)
-
-
-func _on_assets_edited() -> void:
-	_scenes.refresh()
-	_trunks.forget()
-	for number in _fires.islands.size():
-		_collision.refresh(number)
-		_navigation.refresh(_fires.islands[number], "models", Vector2i.ZERO)
-	_view.reload_assets()
-
-
-func _has_fallen(number: int, index: int) -> bool:
-	return _fires.island_fires.has(number) and _fires.island_fires[number].burn.fell_s[index] <= time_s
-
-
-func _on_island_fire_added(island_fire: IslandFire, number: int) -> void:
-	island_fire.burn.caught.connect(_emit_object_event.bind(number, object_ignited))
-	island_fire.burn.went_out.connect(_emit_object_event.bind(number, object_burnt_out))
-	island_fire.burn.fell.connect(_emit_object_event.bind(number, object_collapsed))
-	island_fire.burn.exploded.connect(_on_exploded.bind(number))
-
-
-func _emit_object_event(index: int, number: int, event: Signal) -> void:
-	var island := _fires.islands[number]
-	var shape := island.objects.shape(index)
-	var place := Vector3(shape.x, island.objects.ground_m[index] + (shape.bottom + shape.top) / 2.0, shape.z)
-	if event == object_collapsed:
-		_collision.disable_object(number, index)
-	if not _fires.is_catching_up:
-		event.emit(island.objects.ids[index], island.origin() + place)
-
-
-func _on_exploded(place: Vector3, radius_m: float, _time_s: float, number: int) -> void:
-	if not _fires.is_catching_up:
-		exploded.emit(_fires.islands[number].origin() + place, radius_m)

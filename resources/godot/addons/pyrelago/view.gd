@@ -34,6 +34,8 @@ var burn_materials := BurnMaterials.new()
 var _fires: WorldFires
 var _scenes: Scenes
 var _folder: String
+## The ids and intensities to signal once the frame is drawn, since a handler may do anything to the level.
+var _intensities: Array[Array] = []
 
 
 func _init(fires: WorldFires, scenes: Scenes, folder: String) -> void:
@@ -54,6 +56,8 @@ func advance(eye: Vector3, delta: float, budget: FrameBudget) -> void:
 		var number := _fires.island_at(eye.x, eye.z)
 		if number != WorldFires.NONE or not scenery:
 			show_island(_fires.islands[maxi(number, 0)])
+	if not is_inside_tree():  # a handler of `island_shown` has changed the scene
+		return
 	var island_fire: IslandFire = _fires.island_fires.get(_fires.islands.find(scenery.island))
 	scenery.terrain.darken_holes(darken_holes)
 	scenery.water.use_material(water_material)
@@ -67,6 +71,9 @@ func advance(eye: Vector3, delta: float, budget: FrameBudget) -> void:
 	game_effects.advance(_fires.time_s, delta, (Time.get_ticks_usec() + deadline_us) / 2.0)
 	if island_fire:
 		flames.advance(eye, _fires.time_s, delta, deadline_us)
+	while _intensities:
+		var news: Array = _intensities.pop_front()
+		intensity_changed.emit(news[0], news[1])
 
 
 ## Shows an island, and drops what was loaded for the last.
@@ -130,4 +137,4 @@ func _remove(part: Node) -> void:
 func _on_intensity_signalled(id: int, intensity: float) -> void:
 	var ids := flames.island_fire.burn.objects.ids
 	if id < ids.size():
-		intensity_changed.emit(ids[id], intensity)
+		_intensities.append([ids[id], intensity])

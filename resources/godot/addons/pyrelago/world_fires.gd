@@ -82,6 +82,11 @@ func island_fire(number: int) -> IslandFire:
 	return island_fires[number]
 
 
+## Returns whether an object has come down, from its island's number and its index.
+func has_fallen(number: int, index: int) -> bool:
+	return island_fires.has(number) and island_fires[number].burn.fell_s[index] <= time_s
+
+
 ## Removes all fires and sets the time to 0, under a scenario's weather.
 func clear(plan: Dictionary = Weather.CALM) -> void:
 	stop_threads()

@@ -157,12 +157,9 @@ func intensity(index: int, time_s: float) -> float:
 	return peak * (1.0 - (time_s - grown_s) / _settings.die_s)
 
 
-## Emits the signals that are due by a time, in order, and each once.
+## Emits the signals that are due by a time, in order, and each once. A handler may cause more.
 func emit_events_until(time_s: float) -> void:
-	if not _is_sorted:
-		_event_queue.sort()
-		_is_sorted = true
-	while not _event_queue.is_empty() and -_event_queue[-1].x <= time_s:
+	while _has_event_by(time_s):
 		var event := -int(_event_queue[-1].y) as Event
 		var index := int(_event_queue[-1].z)
 		_event_queue.remove_at(_event_queue.size() - 1)
@@ -272,6 +269,13 @@ func _with_object_times(changes: Dictionary, indices: Array) -> Dictionary:
 			var values: PackedFloat64Array = get(name)
 			changes[name] = PackedFloat64Array(indices.map(func(index: int) -> float: return values[index]))
 	return changes
+
+
+func _has_event_by(time_s: float) -> bool:
+	if not _is_sorted:
+		_event_queue.sort()
+		_is_sorted = true
+	return not _event_queue.is_empty() and -_event_queue[-1].x <= time_s
 
 
 func _queue_event(event: Event, index: int) -> void:

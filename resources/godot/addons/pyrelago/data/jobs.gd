@@ -10,10 +10,17 @@ class Job:
 	var work: Callable
 	var then: Callable
 	var result: Variant
+	var is_awaited := false
 
 	## Does the work, on a worker thread.
 	func run() -> void:
 		result = work.call()
+
+	## Waits for the work. The pool must be asked that exactly once.
+	func wait() -> void:
+		if not is_awaited:
+			is_awaited = true
+			WorkerThreadPool.wait_for_task_completion(task)
 
 
 ## Runs `work` on a worker, and later calls `then` with its result. It does nothing if a job with this key is running.
@@ -40,16 +47,22 @@ func count() -> int:
 func poll() -> bool:
 	for key: Variant in _running:
 		var job := _running[key]
-		if WorkerThreadPool.is_task_completed(job.task):
-			WorkerThreadPool.wait_for_task_completion(job.task)
+		if job.is_awaited or WorkerThreadPool.is_task_completed(job.task):
+			job.wait()
 			_running.erase(key)
 			job.then.call(job.result)
 			return true
 	return false
 
 
+## Waits for every job, and keeps the results for `poll`. Call it on leaving the tree: the owner may be freed then, or
+## may come back.
+func wait() -> void:
+	for job: Job in _running.values():
+		job.wait()
+
+
 ## Waits for every job, and discards the results.
 func discard_all() -> void:
-	for job: Job in _running.values():
-		WorkerThreadPool.wait_for_task_completion(job.task)
+	wait()
 	_running.clear()

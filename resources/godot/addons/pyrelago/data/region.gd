@@ -1,5 +1,6 @@
 extends RefCounted
 ## A square of about 512 m of an island. Its maps run row by row, with a margin of the samples round it.
+## Threads share it, so nothing may change it once it is loaded.
 
 const MARGIN := 2
 const PLANT_FLOATS := 6

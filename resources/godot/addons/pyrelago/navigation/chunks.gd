@@ -49,14 +49,12 @@ func _init(islands: Array[Island], trunks: Trunks, has_fallen: Callable, agent: 
 
 
 func _exit_tree() -> void:
-	_jobs.discard_all()
-	_outdate(_baking)
-	_baking = []
+	_jobs.wait()
 
 
-## Returns whether every wanted chunk is baked and up to date.
-func is_settled() -> bool:
-	return not _wanted_for.is_empty() and _missing.is_empty() and _jobs.is_idle()
+## Returns whether every chunk that is wanted, with the viewers where they are now, is baked and up to date.
+func is_settled(viewers: PackedVector3Array) -> bool:
+	return _wanted_for and _wanted_for[0] == _keys_under(viewers) and _missing.is_empty() and _jobs.is_idle()
 
 
 ## Returns whether a chunk is baked and up to date.
@@ -66,12 +64,7 @@ func is_fresh(key: Vector3i) -> bool:
 
 ## Streams the chunks round the viewers, and some others. Call it once a frame.
 func advance(viewers: PackedVector3Array, others: Array[Vector3i]) -> void:
-	var around: Array[Vector3i] = []
-	for viewer in viewers:
-		for number in _islands.size():
-			if _islands[number].covers(viewer.x, viewer.z):
-				var place := (viewer - _islands[number].origin()) / side_m
-				around.append(Vector3i(floori(place.x), floori(place.z), number))
+	var around := _keys_under(viewers)
 	_jobs.poll()
 	if _jobs.is_idle() and [around, others] != _wanted_for:
 		_wanted_for = [around, others]
@@ -103,6 +96,16 @@ func refresh(number: int, rect: Rect2) -> void:
 ## Bakes again the chunks in which an object had fallen.
 func restore_objects() -> void:
 	_outdate(chunks.keys().filter(func(key: Vector3i) -> bool: return chunks[key].has_fallen_objects) + _baking)
+
+
+func _keys_under(viewers: PackedVector3Array) -> Array[Vector3i]:
+	var keys: Array[Vector3i] = []
+	for viewer in viewers:
+		for number in _islands.size():
+			if _islands[number].covers(viewer.x, viewer.z):
+				var place := (viewer - _islands[number].origin()) / side_m
+				keys.append(Vector3i(floori(place.x), floori(place.z), number))
+	return keys
 
 
 func _outdate(keys: Array) -> void:

@@ -132,7 +132,7 @@ func _add_winds(weather: Weather, horizon_s: float) -> void:
 		var steady := {"gusts": 0.0, "wind_keys": [[0.0, wind[0] * (1.0 + weather.plan.gusts), wind[1]]]}
 		var tick := Tick.new(_settings, Weather.new(_settings, steady.merged(weather.plan)))
 		tick.begin()
-		_ellipses.append(CellEllipses.new(_island, null, tick))
+		_ellipses.append(CellEllipses.new(_island, null, tick))  # buildings may fall, so they give no shelter
 
 
 func _cell_at(place: Vector2) -> Vector2i:
@@ -225,7 +225,6 @@ func _pace_of(cell: Vector2i) -> PackedFloat32Array:
 			fastest = sample
 	if not calm_m_s:
 		return paces
-	_island.region_at(fastest.y, fastest.x).bend = []  # buildings may fall, so they give no shelter
 	for ellipses in _ellipses:
 		var ellipse := ellipses.ellipse(fastest.y, fastest.x) / _island.spacing_m
 		var drift := Vector2(ellipse.y, ellipse.z)

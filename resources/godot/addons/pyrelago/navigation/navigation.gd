@@ -25,7 +25,8 @@ var own_colliders: Array[Node] = []
 
 var _fires: WorldFires
 var _trunks: Trunks
-var _has_fallen: Callable
+## Returns where the viewers are.
+var _viewer_places: Callable
 var _settings: NavigationMesh
 ## Null while navigation is off.
 var _chunks: Chunks
@@ -41,11 +42,10 @@ var _search: PathSearch
 var _worker := Worker.new()
 
 
-## `has_fallen` tells whether an object has come down, from its island's number and its index.
-func _init(fires: WorldFires, trunks: Trunks, has_fallen: Callable) -> void:
+func _init(fires: WorldFires, trunks: Trunks, viewer_places: Callable) -> void:
 	_fires = fires
 	_trunks = trunks
-	_has_fallen = has_fallen
+	_viewer_places = viewer_places
 	fires.island_fire_added.connect(_on_island_fire_added)
 	fires.cleared.connect(_on_cleared)
 
@@ -64,7 +64,7 @@ func add_agent(agent: Node3D) -> void:
 
 ## Returns whether the meshes round every viewer and agent are baked and up to date. It is true while navigation is off.
 func is_baked() -> bool:
-	return not _chunks or _colliders.is_settled() and _chunks.is_settled()
+	return not _chunks or _colliders.is_settled() and _chunks.is_settled(walker_places())
 
 
 ## Asks for a way that keeps clear of what burns now, and of what will before one who sets out now at this speed has
@@ -82,9 +82,9 @@ func safe_path(from: Vector3, to: Vector3, speed_m_s: float) -> SafePath:
 	return path
 
 
-## Returns where the agents are.
-func agent_places() -> PackedVector3Array:
-	var places := PackedVector3Array()
+## Returns where the viewers and the agents are.
+func walker_places() -> PackedVector3Array:
+	var places: PackedVector3Array = _viewer_places.call()
 	for agent in _agents:
 		if agent.is_inside_tree():
 			places.append(agent.global_position)
@@ -122,7 +122,7 @@ func _restart(settings: NavigationMesh) -> void:
 	if _chunks:
 		_colliders.free()
 		_chunks.free()
-	_chunks = Chunks.new(_fires.islands, _trunks, _has_fallen, settings, wading_depth_m) if settings else null
+	_chunks = Chunks.new(_fires.islands, _trunks, _fires.has_fallen, settings, wading_depth_m) if settings else null
 	if _chunks:
 		_chunks.baked.connect(func(key: Vector3i) -> void: _awaited.erase(key))
 		_colliders = GameColliders.new(settings, own_colliders)

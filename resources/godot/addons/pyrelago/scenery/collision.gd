@@ -41,7 +41,7 @@ func _init(islands: Array[Island], trunks: Trunks, has_fallen: Callable) -> void
 
 
 func _exit_tree() -> void:
-	_jobs.discard_all()
+	_jobs.wait()
 
 
 ## Returns whether every tile near a viewer is loaded.
@@ -49,13 +49,14 @@ func is_settled() -> bool:
 	return _missing.is_empty() and _jobs.is_idle()
 
 
+## Returns whether `advance` has taken note of where some viewers are now.
+func is_following(viewers: PackedVector3Array) -> bool:
+	return _keys_under(viewers) == _around
+
+
 ## Streams the tiles round the viewers. Call it once a frame.
 func advance(viewers: PackedVector3Array) -> void:
-	var around: Array[Vector3i] = []
-	for viewer in viewers:
-		for number in _islands.size():
-			if _islands[number].covers(viewer.x, viewer.z):
-				around.append(_key_at(number, viewer.x, viewer.z))
+	var around := _keys_under(viewers)
 	if around != _around:
 		_around = around
 		_find_missing_tiles()
@@ -100,6 +101,15 @@ func enable_all_objects() -> void:
 
 func _cells(island: Island) -> int:
 	return roundi(TILE_M / island.spacing_m)
+
+
+func _keys_under(viewers: PackedVector3Array) -> Array[Vector3i]:
+	var keys: Array[Vector3i] = []
+	for viewer in viewers:
+		for number in _islands.size():
+			if _islands[number].covers(viewer.x, viewer.z):
+				keys.append(_key_at(number, viewer.x, viewer.z))
+	return keys
 
 
 func _key_at(number: int, x: float, z: float) -> Vector3i:

@@ -52,7 +52,7 @@ func _init(its_island: Island, others: Array[Island], assets: Assets) -> void:
 
 
 func _exit_tree() -> void:
-	_jobs.discard_all()
+	_jobs.wait()
 
 
 ## Returns whether all that is near the viewer is loaded, and shows the latest fire.

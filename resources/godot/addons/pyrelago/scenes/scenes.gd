@@ -64,7 +64,7 @@ func _init(fires: WorldFires) -> void:
 
 
 func _exit_tree() -> void:
-	_jobs.discard_all()
+	_jobs.wait()
 	_library.finish_loading()
 
 
@@ -102,6 +102,11 @@ func replaces_plant(prototype: int) -> bool:
 ## Returns whether every site near a viewer has its instance.
 func is_settled() -> bool:
 	return not _has_work() or not (_is_stale or _waiting or _leaving) and _jobs.is_idle()
+
+
+## Returns whether `advance` has taken note of where some viewers are now.
+func is_following(viewers: PackedVector3Array) -> bool:
+	return not (_has_work() and _have_moved(viewers))
 
 
 ## Finds the sites afresh, after the live link has changed the level. What is as it was keeps its instance.
@@ -183,7 +188,7 @@ func _remove_leaving(deadline_us: float) -> void:
 
 ## A site whose instance is out of date must lose that first.
 func _add_waiting(deadline_us: float) -> void:
-	while _waiting and not _leaving:
+	while _waiting and not _leaving and is_inside_tree():
 		var key: Variant = _waiting[-1]
 		var site: Site = null if _instances.has(key) else _sites.get(key)
 		var node := _library.instantiate(site.path) if site else null
@@ -213,12 +218,13 @@ func _find_burn_materials(instance: Instance) -> void:
 			burn_material_found.emit(material)
 
 
+## An instance whose site is out of date is told nothing, since an edit may have given its parts other indices.
 func _tell_some(deadline_us: float) -> void:
 	if not _untold:
 		_untold = _listening.keys()
-	while _untold:
+	while _untold and is_inside_tree():
 		var key: Variant = _untold.pop_back()
-		if _listening.has(key):
+		if _listening.has(key) and _instances[key].site == _sites.get(key):
 			_tell(key)
 		if Time.get_ticks_usec() > deadline_us:
 			return

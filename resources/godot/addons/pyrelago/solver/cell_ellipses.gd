@@ -14,6 +14,7 @@ var _settings: Settings
 var _walls: Walls
 
 
+## With no `walls`, no building bends the wind.
 func _init(island: Island, walls: Walls, tick: Tick) -> void:
 	_walls = walls
 	_island = island
@@ -41,7 +42,7 @@ func burn_s(row: int, column: int) -> float:
 func wind(region: Region, row: int, column: int) -> PackedFloat64Array:
 	var at := region.index(row, column)
 	var flow := _hill_flow(row, column)
-	if region.bend and not _walls.has_fallen(region.bent_by[at]):
+	if _walls and region.bend and not _walls.has_fallen(region.bent_by[at]):
 		var bend := region.bend[at]
 		var from_east := Vector4(bend.x, bend.x, bend.z, bend.z) * Vector4(flow.x, flow.y, flow.x, flow.y)
 		flow = from_east + Vector4(bend.y, bend.y, bend.w, bend.w) * Vector4(flow.z, flow.w, flow.z, flow.w)
