@@ -116,6 +116,9 @@ _UNBROKEN = """
     result.lit_at_once = [level.arrival_at(110.0, 20.0) == 0.0, level.arrival_at(20.0, 100.0) == 0.0]
     while level.arrival_at(20.0, 100.0) != 0.0:
         level._process(0.0)
+    level.ignite(100.0, 100.0, 16.0)
+    level.advance(0.0)
+    result.lit_by_advance = level.arrival_at(100.0, 100.0) == 0.0
 """
 _HANDLERS = """
     level.auto_advance = false
@@ -127,6 +130,15 @@ _HANDLERS = """
     level.advance(30.2)
     var heard = told.filter(func(one): return one[0] == "object_ignited").map(func(one): return one[1])
     result.under_handlers = {"heard": heard, "caught": level.object_ignitions()}
+    var load_mid_tick = func(): level.saves.load_state(FileAccess.get_file_as_bytes(file.call("mid-tick")))
+    result.after_handlers = []
+    for command in [level.reset, load_mid_tick]:
+        level.play_scenario("test")
+        level.object_ignited.connect(command.unbind(2), CONNECT_ONE_SHOT)
+        told.clear()
+        level.advance(100.0)
+        result.after_handlers.append([level.time_s, told.size()])
+    result.loaded_by_handler = finish.call(334)
 
     level.auto_advance = true
     level.frame_budget_ms = 16.0
@@ -319,6 +331,7 @@ def test_a_fire_on_its_worker_ends_the_same_whether_or_not_that_is_busy_when_the
 def test_a_small_ignition_takes_effect_at_once_and_a_wide_one_is_left_to_the_worker(runs):
     first, _ = runs
     assert first["lit_at_once"] == [True, False]
+    assert first["lit_by_advance"]
 
 
 def test_a_fire_that_falls_behind_says_how_far_and_makes_it_up(runs):
@@ -333,6 +346,12 @@ def test_a_handler_that_starts_a_fire_holds_up_no_signal(runs):
     heard, caught = (first["under_handlers"][name] for name in ("heard", "caught"))
     assert any(id.startswith("hay") for id in caught)
     assert sorted(heard) == sorted(caught)
+
+
+def test_a_handler_may_reset_or_load_and_the_old_fire_then_says_no_more(runs):
+    first, _ = runs
+    assert first["after_handlers"] == [[0, 1], [334 * 0.0625, 1]]
+    assert first["loaded_by_handler"] == first["unbroken"]
 
 
 def test_a_handler_may_take_the_level_out_of_the_tree_and_it_comes_back_whole(runs):
