@@ -12,6 +12,8 @@ from textwrap import dedent, indent
 import numpy as np
 import platformdirs
 
+from pyrelago import resources
+from pyrelago.editor.export.bundled_files import files_under
 from pyrelago.editor.export.exporting import export
 from pyrelago.editor.export.godot.launcher import find_godot
 
@@ -67,6 +69,12 @@ func _ready():
     if Engine.is_editor_hint(): _initialize()
 """
 """In place of `extends SceneTree`. Godot's editor leaks a whole tree if it is given a script to run as one."""
+MANUAL = "".join(
+    page.read_text(encoding="utf-8")
+    for name, page in sorted(files_under(resources.folder("godot") / "addons"))
+    if name.endswith(".md")
+)
+"""All the pages of the add-on's manual."""
 _HEADLESS = ("--headless",)
 _DRAWN = ("--audio-driver", "Dummy", "--disable-vsync")
 _DISPLAY_WARNINGS = ("Could not set V-Sync mode", "set_use_vsync")

@@ -9,13 +9,12 @@ import pyrelago.world as api
 from pyrelago.editor.export.godot.encoding import write_resource
 from pyrelago.editor.export.godot.pieces import layer_pieces
 from pyrelago.fire import burn
-from tests.godot.engine import GodotScript
+from tests.godot.engine import MANUAL, GodotScript
 from tests.godot.small_game import build_small_game
 from tests.support import (
     FOREST,
     GRASS,
     ROCK,
-    ROOT,
     one_part_prefab,
     scenario_at,
     with_holes,
@@ -40,8 +39,7 @@ SHOW_STATE = """
     ALBEDO = 0.2 + 0.8 * shown;
 """
 """The Compatibility renderer's dark colours are inexact."""
-README = (ROOT / "resources/godot/addons/pyrelago/README.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"```glsl\n(.*?)```", README, re.DOTALL)
+EXAMPLES = re.findall(r"```glsl\n(.*?)```", MANUAL, re.DOTALL)
 FILES = {
     **{f"example_{number}.gdshader": code for number, code in enumerate(EXAMPLES)},
     "sheet.gdshader": f"""shader_type spatial;

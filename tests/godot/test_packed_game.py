@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 import pyrelago.world as api
-from pyrelago import resources
 from tests.game_project import write_game
-from tests.godot.engine import run_godot_editor, run_script
+from tests.godot.engine import MANUAL, run_godot_editor, run_script
 from tests.godot.small_game import START_GAME, build_small_game
 from tests.support import plants_of, scenario_at, with_holes, with_placements, with_plants, world_of
 
@@ -185,7 +184,7 @@ def found(world, tmp_path_factory):
     pack = tmp_path_factory.mktemp("pack") / "game.pck"
     run_godot_editor(project, "--export-pack", "Linux", pack)
     shutil.rmtree(project)
-    manual = re.sub(r"```.*?```", "", resources.read_text("godot/addons/pyrelago/README.md"), flags=re.DOTALL)
+    manual = re.sub(r"```.*?```", "", MANUAL, flags=re.DOTALL)
     words = sorted({word for code in re.findall(r"`(.+?)`", manual) for word in re.findall(r"\w+", code.split("(")[0])})
     (tree,) = plants_of(world)
     trunk = [float(tree["x"]), float(tree["z"])]
