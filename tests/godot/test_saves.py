@@ -168,6 +168,13 @@ _HANDLERS = """
         for z in range(16, 126, 32):
             var ray = PhysicsRayQueryParameters3D.create(Vector3(x, 50, z), Vector3(x, 0, z))
             result.gaps_in_the_ground += int(root.world_3d.direct_space_state.intersect_ray(ray).is_empty())
+
+    for count in 1000:
+        var mesh = MeshInstance3D.new()
+        root.add_child(mesh)
+        mesh.free()
+    await frames(20)
+    result.remembered_meshes = level._parts.view.outdoors._game_nodes._unmeasured.size()
 """
 _RESTARTED = """
     var read = func(name): return FileAccess.get_file_as_bytes(file.call(name))
@@ -363,3 +370,8 @@ def test_a_handler_may_take_the_level_out_of_the_tree_and_it_comes_back_whole(ru
 def test_it_is_not_loaded_round_a_player_who_has_only_just_arrived(runs):
     first, _ = runs
     assert not first["is_loaded_at_once"]
+
+
+def test_a_server_with_no_camera_does_not_remember_every_mesh_that_its_game_has_had(runs):
+    first, _ = runs
+    assert first["remembered_meshes"] <= 64

@@ -47,7 +47,7 @@ func _init(terrains: Array[Terrain], assets: Assets, plants: Plants, maps: BurnM
 
 
 func _exit_tree() -> void:
-	_jobs.discard_all()
+	_jobs.wait()
 
 
 ## Returns whether every tree that is in reach of the viewer is drawn.

@@ -25,6 +25,12 @@ func _enter_tree() -> void:
 	_unmeasured = get_tree().root.find_children("", "GeometryInstance3D", true, false)
 
 
+## With no camera, as on a server, nothing else calls `update`.
+func _process(_delta: float) -> void:
+	if _unmeasured.size() > CHECKS_A_FRAME:
+		update()
+
+
 func _exit_tree() -> void:
 	get_tree().node_added.disconnect(_on_node_added)
 
