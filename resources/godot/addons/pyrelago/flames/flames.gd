@@ -9,6 +9,7 @@ const FireDirector := preload("director.gd")
 const GameEffects := preload("../slots/game_effects.gd")
 const IslandFire := preload("../island_fire.gd")
 const LightAndSound := preload("light_and_sound.gd")
+const Mixer := preload("mixer.gd")
 const Puffs := preload("puffs.gd")
 const Settings := preload("../data/settings.gd")
 const SpriteBatch := preload("sprite_batch.gd")
@@ -18,7 +19,6 @@ const MAX_BILLBOARDS := 2048
 const EFFECT_PARTICLES := 16
 ## A part with this much surface raises dust when it falls.
 const DUSTY_M2 := 12.0
-const MIXER_MS := 250
 
 var island_fire: IslandFire
 var director: FireDirector
@@ -52,7 +52,6 @@ func _init(settings: Settings, billows: Texture2D, sounds: Dictionary, game: Gam
 		add_child(lights_and_sounds[-1])
 
 
-## Godot counts a sound as leaked if the game quits before the mixer has let go of it.
 func _exit_tree() -> void:
 	if (
 		lights_and_sounds.any(func(light_and_sound: LightAndSound) -> bool: return light_and_sound.visible)
@@ -60,7 +59,7 @@ func _exit_tree() -> void:
 	):
 		for light_and_sound in lights_and_sounds:
 			light_and_sound.turn_off()
-		OS.delay_msec(MIXER_MS)
+		Mixer.wait_at_quit(get_tree())
 
 
 ## Starts to show an island's fire, or with null, nothing.

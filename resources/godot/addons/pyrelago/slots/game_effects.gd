@@ -10,11 +10,11 @@ const Effect := preload("effect.gd")
 const EffectPool := preload("effect_pool.gd")
 const FireDirector := preload("../flames/director.gd")
 const IslandFire := preload("../island_fire.gd")
+const Mixer := preload("../flames/mixer.gd")
 const Settings := preload("../data/settings.gd")
 const NO_EFFECT := preload("none.tscn")
 const KINDS := 4
 const TIERS := 3
-const MIXER_MS := 250
 
 var _settings: Settings
 var _island_fire: IslandFire
@@ -48,14 +48,13 @@ func _init(settings: Settings) -> void:
 		slots.resize(KINDS * TIERS)
 
 
-## Godot counts a sound as leaked if the game quits before the mixer has let go of it.
 func _exit_tree() -> void:
 	var was_heard := false
 	for pool in _pools:
 		for effect: Effect in pool.get_children():
 			was_heard = effect.parts.silence() or was_heard
 	if was_heard:
-		OS.delay_msec(MIXER_MS)
+		Mixer.wait_at_quit(get_tree())
 
 
 ## Fills the slots, by kind and then by tier. A scene that cannot be used is warned of once, and leaves its slot empty.
