@@ -1,10 +1,11 @@
 """The array type, and small array functions that every package uses."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pyrelago.world.core.jit import kernel
 
 Array = NDArray[Any]
 
@@ -32,18 +33,32 @@ def smoothstep(low: float, high: float, values: Array) -> Array:
 
 def box_blur(values: Array, radius: int, passes: int = 1) -> Array:
     """Blur an array over rows and columns, with the edge repeated. Three passes come close to a Gaussian."""
-    width = 2 * radius + 1
+    if values.ndim > 2:
+        return np.dstack([box_blur(channel, radius, passes) for channel in np.moveaxis(values, 2, 0)])
+    means = np.array(values, np.float64, order="C")
+    spare = np.empty(means.shape[::-1])
+    sums = np.empty((2, max(means.shape)))
     for _ in range(2 * passes):
-        sums = np.empty((len(values) + width, *values.shape[1:]))
-        sums[: radius + 1] = values[0]
-        sums[radius + 1 : radius + 1 + len(values)] = values
-        sums[radius + 1 + len(values) :] = values[-1]
-        for above, row in pairwise(sums):  # `cumsum` would go down one column at a time, which is slower
-            row += above
-        means = sums[width:] - sums[:-width]
-        means /= width
-        values = means.swapaxes(0, 1)
-    return values.astype(np.float32, order="C")
+        sums.fill(0)
+        _blur_and_transpose(means, int(radius), sums[0], sums[1], spare)
+        means, spare = spare, means
+    return means.astype(np.float32)
+
+
+@kernel
+def _blur_and_transpose(values: Array, radius: int, ahead: Array, behind: Array, means: Array) -> None:
+    """Blur down the columns, as the difference of two running sums that start at 0, into a transposed array."""
+    rows, columns = values.shape
+    width = 2 * radius + 1
+    for row in range(-width, rows):
+        entering = min(max(row + radius, 0), rows - 1)
+        for column in range(columns):
+            ahead[column] += values[entering, column]
+        if row >= 0:
+            leaving = max(row - radius - 1, 0)
+            for column in range(columns):
+                behind[column] += values[leaving, column]
+                means[column, row] = (ahead[column] - behind[column]) / width
 
 
 def sample_bilinear(values: Array, rows: Array, columns: Array) -> Array:

@@ -105,5 +105,6 @@ def _shadow_depth(surface: Array, rows_per_column: float, fall_m: float) -> Arra
 
 
 def warm_up() -> None:
-    """Compile the kernel, or load it from the cache."""
+    """Compile the kernels, or load them from the cache."""
+    box_blur(np.zeros((2, 2)), 1)
     _shadow_depth(np.zeros((2, 2), np.float32), 0.0, 1.0)
