@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import cache
 
 import numpy as np
 import zstandard
@@ -56,7 +57,7 @@ def decompress_overview(compressed: bytes, dtype: np.dtype, max_shape: tuple[int
 def all_finite(values: Array) -> bool:
     """Return whether an array, which may be of records, is free of NaN and infinity, as a region's file must be."""
     columns = [values[name] for name in values.dtype.names] if values.dtype.names else [values]
-    return all(np.isfinite(column).all() for column in columns)
+    return all(column.dtype.kind in "biu" or np.isfinite(column).all() for column in columns)
 
 
 def _compress(npy: bytes) -> bytes:
@@ -72,13 +73,17 @@ def _parse_npy(npy: bytes, dtype: np.dtype) -> Array | None:
     start = len(_MAGIC) + 2 + int.from_bytes(npy[len(_MAGIC) : len(_MAGIC) + 2], "little")
     header = _normalise_literal(npy[len(_MAGIC) + 2 : start].decode("latin-1"))
     shape = re.search(r"'shape':\(([0-9,]*)\)", header)
-    fields = ("'fortran_order':False", _normalise_literal(f"'descr':{np.lib.format.dtype_to_descr(dtype)!r}"))
-    if not (npy.startswith(_MAGIC) and shape and all(field in header for field in fields)):
+    if not (npy.startswith(_MAGIC) and shape and all(field in header for field in _header_fields(dtype))):
         return None
     values = np.frombuffer(npy, dtype, offset=start).reshape([int(side) for side in shape[1].split(",") if side])
     if not all_finite(values):
         raise ValueError("it holds values that are not numbers")
     return values
+
+
+@cache
+def _header_fields(dtype: np.dtype) -> tuple[str, str]:
+    return "'fortran_order':False", _normalise_literal(f"'descr':{np.lib.format.dtype_to_descr(dtype)!r}")
 
 
 def _normalise_literal(literal: str) -> str:
