@@ -39,12 +39,12 @@ def peak_system_demand(fire: FireSources, viewpoints: Array, until_s: float = ma
         objects = fire.objects[np.maximum(abs(shapes["x"] - x), abs(shapes["z"] - z)) < half_m + radii_m]
         ground = fire.burn_map.sources(fire.burn_map.rect_around((x, z), half_m + margin_m), sampling)
         sources = concatenate_sources([objects, ground])
+        near = np.empty((len(sources), len(batch)), np.int8)
+        _mark_near(sources, np.array(viewpoints[batch].T, float, order="C"), reach_m, near)
         times_s = np.concatenate([sources["out_s"], sources["caught_s"]])
         order = np.argsort(times_s, kind="stable")[: np.count_nonzero(times_s <= until_s)]
         results = counts[batch], peaks_s[batch]
-        _sweep_events(
-            sources, order, times_s, np.array(viewpoints[batch], float), reach_m, settings.front_fires, *results
-        )
+        _sweep_events(near, sources["id"] >= FIRST_GROUND_ID, order, times_s, settings.front_fires, *results)
         counts[batch], peaks_s[batch] = results
     return counts, peaks_s
 
@@ -61,41 +61,43 @@ def _compact_batches(viewpoints: Array, indices: Array) -> Iterator[Array]:
 
 
 @kernel
+def _mark_near(sources: Array, viewpoints: Array, reach_m: float, near: Array) -> None:
+    """Set `near`, of sources × viewpoints, to 1 where flames come within reach. `viewpoints` has rows of x, y and z."""
+    for index in range(len(sources)):
+        source = sources[index]
+        shape = source["shape"]
+        bound_m = bounding_radius_m(source) + reach_m
+        bottom_m = min(shape["bottom"], 0.0)
+        top_m = max(shape["top"], source["plant_m"])
+        for viewpoint in range(viewpoints.shape[1]):
+            x, y, z = viewpoints[0, viewpoint], viewpoints[1, viewpoint], viewpoints[2, viewpoint]
+            near[index, viewpoint] = (
+                abs(shape["x"] - x) < bound_m
+                and abs(shape["z"] - z) < bound_m
+                and distance_to_source(source, bottom_m, top_m, (x, y, z)) < reach_m
+            )
+
+
+@kernel
 def _sweep_events(
-    sources: Array,
-    order: Array,
-    times_s: Array,
-    viewpoints: Array,
-    reach_m: float,
-    max_ground_fires: int,
-    counts: Array,
-    peaks_s: Array,
+    near: Array, is_ground: Array, order: Array, times_s: Array, max_ground_fires: int, counts: Array, peaks_s: Array
 ) -> None:
     """Find each viewpoint's peak, by counting the near sources in and out in order of time.
 
-    `times_s` has when each source goes out, followed by when each catches. `order` sorts those events.
+    `times_s` has when each source goes out, followed by when each catches. `order` sorts those events. The inner
+    loops are over the viewpoints, so that the compiler can do several at once.
     """
-    near = np.empty(len(sources), np.bool_)
-    for viewpoint in range(len(viewpoints)):
-        x, y, z = viewpoints[viewpoint, 0], viewpoints[viewpoint, 1], viewpoints[viewpoint, 2]
-        for index in range(len(sources)):
-            source = sources[index]
-            shape = source["shape"]
-            bound_m = bounding_radius_m(source) + reach_m
-            near[index] = abs(shape["x"] - x) < bound_m and abs(shape["z"] - z) < bound_m
-            if near[index]:
-                top_m = max(shape["top"], source["plant_m"])
-                near[index] = distance_to_source(source, min(shape["bottom"], 0.0), top_m, (x, y, z)) < reach_m
-        objects = 0
-        ground = 0
-        for event in order:
-            index, change = (event, -1) if event < len(sources) else (event - len(sources), 1)
-            if near[index]:
-                if sources[index]["id"] >= FIRST_GROUND_ID:
-                    ground += change
-                else:
-                    objects += change
-                demand = objects + min(ground, max_ground_fires)
-                if demand > counts[viewpoint]:
-                    counts[viewpoint] = demand
-                    peaks_s[viewpoint] = times_s[event]
+    sources, viewpoints = near.shape
+    objects = np.zeros(viewpoints, np.int64)
+    ground = np.zeros(viewpoints, np.int64)
+    for event in order:
+        index, change = (event, -1) if event < sources else (event - sources, 1)
+        burning = ground if is_ground[index] else objects
+        for viewpoint in range(viewpoints):
+            burning[viewpoint] += change * near[index, viewpoint]
+        if change > 0:
+            time_s = times_s[event]
+            for viewpoint in range(viewpoints):
+                demand = objects[viewpoint] + min(ground[viewpoint], max_ground_fires)
+                peaks_s[viewpoint] = time_s if demand > counts[viewpoint] else peaks_s[viewpoint]
+                counts[viewpoint] = max(demand, counts[viewpoint])
