@@ -40,6 +40,13 @@ def run_main_of(module, *arguments):
     return pyrelago(*arguments, code=code)
 
 
+def run_example(name, folder, *arguments):
+    """Run one of the example scripts in a folder, and return what it printed."""
+    script = str(Path(__file__).parents[1] / "examples" / name)
+    code = f"import os, runpy; os.chdir({str(folder)!r}); runpy.run_path({script!r}, run_name='__main__')"
+    return pyrelago(*arguments, code=code).stdout
+
+
 @cache
 def _fork_server():
     from multiprocessing import forkserver

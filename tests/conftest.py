@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -16,24 +17,38 @@ settings.load_profile("seeded")
 
 gc.set_threshold(100_000)  # as the command does
 
-_COMPILING_GROUP = "compiling"
-_NEEDS_FEW_KERNELS = ("tests/world/storage/", "tests/world/io/")
+_COMPILING = (
+    "tests/editor/render/test_gpu.py",
+    "tests/editor/render/test_ground.py",
+    "tests/fire/golden/test_golden_vectors.py",
+    "tests/editor/app/test_conveniences.py",
+)
+"""Between them, these compile the kernels that most others need."""
+_FIRST = "tests/world/storage/", "tests/world/io/", "tests/world/exchange/", "tests/world/edits/"
+"""These need few kernels."""
+_LAST = "tests/streaming/", "tests/fire/presentation/", "tests/world/vegetation/", "tests/world/model/"
+"""These files are short, so neither process waits long for the other at the end."""
 
 
 def pytest_collection_modifyitems(items):
     """Keep two processes from doing the same work.
 
-    One compiles the kernels while the other runs tests that need few. The demo is generated in one of them only.
+    A file's tests stay in one process, since they share fixtures, kernels and shaders. So do all that use the demo.
+    One process compiles the kernels while the other runs tests that need few.
     """
 
+    def group(item):
+        file = item.nodeid.partition("::")[0]
+        return "compiling" if file in _COMPILING else "demo" if "demo" in item.fixturenames else file
+
     def rank(item):
-        group = item.get_closest_marker("xdist_group")
-        compiles = group is not None and group.args == (_COMPILING_GROUP,)
-        return not compiles, *(not item.nodeid.startswith(folder) for folder in _NEEDS_FEW_KERNELS)
+        if group(item) == "compiling":
+            return 0, _COMPILING.index(item.nodeid.partition("::")[0])
+        early = [not item.nodeid.startswith(folder) for folder in _FIRST]
+        return 1, *early, *(item.nodeid.startswith(folder) for folder in reversed(_LAST))
 
     for item in items:
-        if "demo" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("demo"))
+        item.add_marker(pytest.mark.xdist_group(group(item)))
     items.sort(key=rank)
 
 
@@ -45,11 +60,19 @@ def pytest_collection_finish():
 
 @pytest.fixture(autouse=True, scope="session")
 def _own_home(tmp_path_factory):
-    """Keep settings and caches out of the developer's own. Only Mesa's compiled shaders are shared."""
+    """Keep settings and caches out of the developer's own. Only Mesa's compiled shaders are shared.
+
+    The processes of one run share the ground's generated textures.
+    """
+    run_folder = tmp_path_factory.getbasetemp()
+    ground = (run_folder.parent if "PYTEST_XDIST_WORKER" in os.environ else run_folder) / "ground"
+    ground.mkdir(exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MESA_SHADER_CACHE_DIR", str(platformdirs.user_cache_path()))
         for name in ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"):
             patch.setenv(name, str(tmp_path_factory.mktemp(name)))
+        if sys.platform == "linux":
+            (platformdirs.user_cache_path("pyrelago", ensure_exists=True) / "ground").symlink_to(ground)
         yield
 
 

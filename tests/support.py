@@ -124,16 +124,20 @@ def scenario_at(*places, wind=(0, 0), name="test", **fields):
     return Scenario(name=name, ignitions=ignitions, wind=Wind(speed_m_s=wind[0], bearing_deg=wind[1]), **fields)
 
 
-def world_contents(world):
+def world_contents(world, known=None):
     """Return all that a world holds, in a form that compares by value.
 
-    The order of its prototypes and prefabs means nothing, and is left out.
+    The order of its prototypes and prefabs means nothing, and is left out. `known` is a dictionary that is kept from
+    call to call, so that a chunk which several worlds share is read only once.
     """
     legend = IdLegend(map(str, range(256)), (one.traits.id for one in world.prototypes))
     by_id = legend.tables_to(IdLegend(legend.materials, sorted(legend.prototypes)))
+    read = ({} if known is None else known).setdefault(by_id, {})
 
     def records(region):
-        return region and by_id.applied_to(region.read()).tobytes()
+        if region and region not in read:
+            read[region] = by_id.applied_to(region.read()).tobytes()
+        return region and read[region]
 
     islands = [
         (

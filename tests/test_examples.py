@@ -9,6 +9,7 @@ import pytest
 
 from pyrelago.fire import Hazards, burn
 from pyrelago.world import open_world
+from tests.commands import run_example
 from tests.godot.engine import run_script
 from tests.support import ROOT
 
@@ -22,30 +23,19 @@ GAME = """
 """
 
 
-@pytest.fixture
-def example(tmp_path):
-    """A function that runs an example script and returns what it printed."""
-
-    def run(name, *arguments):
-        command = [sys.executable, ROOT / "examples" / name, *arguments]
-        return subprocess.check_output(command, cwd=tmp_path, text=True)
-
-    return run
-
-
 def verdicts(printed):
     return [line.split()[0] for line in printed.splitlines()]
 
 
-def test_the_tutorials_level(example, tmp_path):
-    assert "--range=-45,52" in example("tutorial_files.py")
-    assert re.fullmatch(r"grassfire: .* ha and .*house-0.*\narson: .* barn.*\n", example("hamlet.py"))
+def test_the_tutorials_level(tmp_path):
+    assert "--range=-45,52" in run_example("tutorial_files.py", tmp_path)
+    assert re.fullmatch(r"grassfire: .* ha and .*house-0.*\narson: .* barn.*\n", run_example("hamlet.py", tmp_path))
     assert open_world(tmp_path / "hamlet").presentation.light_budget == 32
     assert (tmp_path / "hamlet-game/level/level.tscn").exists()
 
 
-def test_the_valleys_fire_stops_at_its_river(example, tmp_path):
-    example("valley.py")
+def test_the_valleys_fire_stops_at_its_river(tmp_path):
+    run_example("valley.py", tmp_path)
     world = open_world(tmp_path / "valley")
     island = world.island()
     row = 1010 // 2
@@ -60,8 +50,8 @@ def test_the_manuals_python_example(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split() == ["5000"]
 
 
-def test_the_barns_smoke_lets_the_player_stand_where_the_guard_would_see(example, tmp_path):
-    assert verdicts(example("stealth.py")) == ["ok"] * 3
+def test_the_barns_smoke_lets_the_player_stand_where_the_guard_would_see(tmp_path):
+    assert verdicts(run_example("stealth.py", tmp_path)) == ["ok"] * 3
     body = """
     player.stand_at(Vector3(219, 0, 212), 0.0)
     result.looks = []
@@ -80,8 +70,8 @@ def test_the_barns_smoke_lets_the_player_stand_where_the_guard_would_see(example
     assert looks[:, 3].tolist() == [True] + [False] * 9
 
 
-def test_the_forest_fire_follows_a_running_player_to_the_beach(example, samples, tmp_path):
-    assert verdicts(example("chase.py", samples / "N44W072.hgt")) == ["ok"] * 5
+def test_the_forest_fire_follows_a_running_player_to_the_beach(samples, tmp_path):
+    assert verdicts(run_example("chase.py", tmp_path, samples / "N44W072.hgt")) == ["ok"] * 5
     body = """
     var trail = load("res://game/route.gd").new(given.trail)
     result.heats = []
@@ -102,8 +92,8 @@ def test_the_forest_fire_follows_a_running_player_to_the_beach(example, samples,
     assert found["houses"] == {}
 
 
-def test_the_town_of_500_burns_down_within_its_pool(example, tmp_path):
-    assert verdicts(example("town.py")) == ["ok"] * 7
+def test_the_town_of_500_burns_down_within_its_pool(tmp_path):
+    assert verdicts(run_example("town.py", tmp_path)) == ["ok"] * 7
     world = open_world(tmp_path / "town")
     assert len({part.split("/")[0] for part in burn(world, world.scenarios[0]).objects}) == 500
     body = """

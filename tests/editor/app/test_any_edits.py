@@ -168,7 +168,10 @@ def versioned_files(folder):
 
 
 class Editing(RuleBasedStateMachine):
-    """`line` has the contents of each world in the history, as they were when it was made."""
+    """`line` has the contents of each world in the history, as they were when it was made.
+
+    Only recording one reuses the chunks that are `known`. Each comparison with it reads them all again.
+    """
 
     changed_by = set()  # noqa: RUF012
 
@@ -183,7 +186,8 @@ class Editing(RuleBasedStateMachine):
         self.start_afresh()
 
     def start_afresh(self):
-        self.line = [world_contents(self.session.world)]
+        self.known = {}
+        self.line = [world_contents(self.session.world, self.known)]
         self.at = 0
         self.first_bytes = versioned_files(self.folder)
         self.saved = self.line[0]
@@ -211,7 +215,7 @@ class Editing(RuleBasedStateMachine):
                 assert "missing" not in str(error)  # noqa: PT017
             if len(document.history.done) > self.at:
                 self.changed_by.add(kind)
-                self.line[self.at + 1 :] = [world_contents(document.world)]
+                self.line[self.at + 1 :] = [world_contents(document.world, self.known)]
                 self.at = self.at + 1
             self.workers.deliver()
 

@@ -1,8 +1,6 @@
 """docs/tutorial.md, in the real window and then in Godot. With PYRELAGO_PICTURES set, it saves its pictures."""
 
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 from PIL import Image
@@ -15,9 +13,10 @@ from pyrelago.editor.scene.camera import Camera
 from pyrelago.world import flat_world, open_world, save_world
 from pyrelago.world.scenario.scenario import ScenarioView
 from pyrelago.world.terrain.surface import height_at
+from tests.commands import run_example
 from tests.godot.engine import run_script
 from tests.godot.screenshot import godot_pictures
-from tests.support import ROOT, species_of_plants
+from tests.support import species_of_plants
 
 PICTURES = os.environ.get("PYRELAGO_PICTURES")
 SITE = ScenarioView(target=(700, 8, 800), distance_m=260, bearing_deg=350, pitch_deg=35)
@@ -44,7 +43,7 @@ def test_a_level_is_built_from_nothing_and_burns_in_godot(start_editor, tmp_path
         designer.fill_in(name)
 
     monkeypatch.chdir(tmp_path)
-    subprocess.run([sys.executable, ROOT / "examples/tutorial_files.py"], cwd=tmp_path, check=True)
+    run_example("tutorial_files.py", tmp_path)
     save_world(flat_world(100), tmp_path / "last")
     designer = start_editor(tmp_path / "last")
     window = designer.window

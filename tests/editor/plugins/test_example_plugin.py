@@ -13,8 +13,6 @@ from pyrelago.editor.registry.registry import plugin_registry
 from tests.commands import pyrelago
 from tests.support import ROOT
 
-pytestmark = pytest.mark.xdist_group("example plug-in")
-
 
 @pytest.fixture(scope="module")
 def site_packages(tmp_path_factory):

@@ -7,8 +7,6 @@ import pytest
 
 from tests.commands import run_main_of
 
-pytestmark = pytest.mark.xdist_group("compiling")
-
 
 @pytest.fixture(scope="module")
 def found():

@@ -15,8 +15,6 @@ from tests.editor.render.ground_probes import HOUR
 from tests.ground_files import save_image, stripes
 from tests.support import GRASS, ROCK, scenario_at, world_of
 
-pytestmark = pytest.mark.xdist_group("compiling")
-
 COARSE_SLOT = 2 * 4 * 512**2 * 4 / 3
 
 

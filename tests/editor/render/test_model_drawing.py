@@ -16,8 +16,6 @@ from tests.editor.render import model_probes
 from tests.editor.render.model_files import sparse_leaves
 from tests.editor.render.model_probes import FIRE_VIEW, GALLERY_VIEW, GROUND_M, SIZE, YARD_VIEW
 
-pytestmark = pytest.mark.xdist_group("model drawing")
-
 CARDS = list(model_probes.gallery_cards())
 TIERS = pytest.mark.parametrize("tier", ["low", "full"])
 RGB = "red", "green", "blue"

@@ -5,8 +5,6 @@ import pytest
 from tests.fire.golden.python_rules import evaluate
 from tests.fire.golden.vectors import golden_rules, overlong_inputs
 
-pytestmark = pytest.mark.xdist_group("compiling")
-
 
 @pytest.mark.parametrize("rule", golden_rules(), ids=str)
 def test_python_gives_the_golden_results(rule):

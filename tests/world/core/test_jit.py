@@ -1,10 +1,8 @@
 """Kernels are cached on disk, and a change to anything that they were compiled from is noticed."""
 
-import os
-import subprocess
-import sys
-
 import pytest
+
+from tests.commands import pyrelago
 
 SOURCES = {
     "constants": "FACTOR = 2",
@@ -26,6 +24,9 @@ def answer(value):
 """,
 }
 PROGRAM = """
+import sys
+sys.dont_write_bytecode = True
+sys.path.insert(0, sys.argv[1])
 import kernels
 from numba.core.event import install_recorder
 
@@ -43,9 +44,7 @@ def folder(tmp_path):
 
 def run(folder):
     """Return the kernel's answer in a new process, and whether it had to be compiled."""
-    environment = {**os.environ, "NUMBA_CACHE_DIR": str(folder / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
-    output = subprocess.check_output([sys.executable, "-c", PROGRAM], cwd=folder, env=environment, text=True)
-    answer, compiled = output.split()
+    answer, compiled = pyrelago(folder, code=PROGRAM, NUMBA_CACHE_DIR=str(folder / "cache")).stdout.split()
     return int(answer), compiled == "True"
 
 

@@ -44,12 +44,12 @@ def make_save_function(kind, folder):
 
 
 def main(failure, old, new, attempts, kind="save"):
+    world = open_world(new)
     for step in itertools.count():
         folder = Path(attempts) / f"{step:04}"
         if Path(old).exists():
             shutil.copytree(old, folder)
         if not (child := os.fork()):
-            world = open_world(new)
             save = make_save_function(kind, folder)
             steps = fail_at_step(step, failure, folder)
             try:

@@ -39,14 +39,14 @@ def test_the_folder_holds_the_old_world_or_the_new(failure, kind, tmp_path):
     save_world(new, tmp_path / "new")
     attempts = run_interrupted_saves(failure, tmp_path, kind)
     assert world_contents(open_world(tmp_path / "new")) == world_contents(new)
-    outcomes = [
-        [world_contents(old), world_contents(new)].index(world_contents(open_world(folder))) for folder in attempts
-    ]
+    expected = [world_contents(old), world_contents(new)]
+    outcomes = [expected.index(world_contents(open_world(folder))) for folder in attempts]
+    new_files = files_in(tmp_path / "new")
     assert outcomes.count(0) > 15
     assert outcomes.count(1) > 8
     for folder in attempts if kind == "save" else ():  # the next save clears away whatever was left
         save_world(new, folder)
-        assert files_in(folder) == files_in(tmp_path / "new")
+        assert files_in(folder) == new_files
 
 
 def test_a_killed_first_save_can_be_made_again(tmp_path):
