@@ -9,7 +9,13 @@ from pyrelago.world.edits.baking import bake_modifier
 from pyrelago.world.edits.brushes.script_api import cut_holes, erase_plants, fill, paint, scatter, sculpt
 from pyrelago.world.edits.brushes.stroke import Brush
 from pyrelago.world.edits.brushes.tips import BrushTip
-from pyrelago.world.edits.game_scenes import link_godot_project, set_marker_scene, set_prefab_scene, set_species_scene
+from pyrelago.world.edits.game_scenes import (
+    link_godot_project,
+    set_level_folder,
+    set_marker_scene,
+    set_prefab_scene,
+    set_species_scene,
+)
 from pyrelago.world.edits.islands import add_island, move_island, remove_island, rename_island
 from pyrelago.world.edits.modifiers import put_modifier, remove_modifier, reorder_modifier
 from pyrelago.world.edits.objects.grouping import group_objects, rename_group, ungroup
@@ -151,6 +157,7 @@ __all__ = [
     "save_world",
     "scatter",
     "sculpt",
+    "set_level_folder",
     "set_marker_scene",
     "set_prefab_scene",
     "set_species_scene",

@@ -24,7 +24,7 @@ def select_islands(
     """
     scenarios = scenarios_by_island(world)
     chosen_ids = {island.id for island in chosen}
-    layout = exporter.layout
+    layout = exporter.layout_for(world)
     prefix = layout.islands_prefix if layout else ""
     other_folders = set(staging.previous.islands) if keep_others else set()
     can_carry = bool(

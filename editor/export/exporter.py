@@ -47,6 +47,8 @@ class LevelLayout:
     """What comes before the name of each island's folder."""
     textures_folder: str = ""
     """Where the images that islands share are, if the exporter has any. Like the meshes, they are carried over."""
+    common_folder: str = ""
+    """Where the files are that all the levels in one folder have in common, if it can hold several."""
 
     @property
     def shared_folders(self) -> list[str]:
@@ -73,7 +75,7 @@ class Exporter:
     """The file to open first, which the command names when it has written it."""
     order: int = 100
     """Exporters are listed from the lowest to the highest."""
-    layout: LevelLayout | None = None
+    layout: LevelLayout | Callable[[World], LevelLayout] | None = None
     """With a layout, `write` must leave out the islands that are `is_carried`. Without one, no island ever is."""
 
     def __post_init__(self) -> None:
@@ -81,3 +83,7 @@ class Exporter:
             raise TypeError("An exporter needs an id, a title and a description, each a string.")
         if not (callable(self.write) and isinstance(self.order, int)):
             raise TypeError("An exporter's write must be a function, and its order a whole number.")
+
+    def layout_for(self, world: World) -> LevelLayout | None:
+        """Return the layout of a world's level, if the exporter has one."""
+        return self.layout(world) if callable(self.layout) else self.layout

@@ -6,6 +6,7 @@ from pathlib import Path
 from pyrelago.editor.export.carry_over import select_islands
 from pyrelago.editor.export.exporter import Exporter, ExportJob
 from pyrelago.editor.export.folder import update_folder
+from pyrelago.editor.export.ownership import claim_level
 from pyrelago.editor.export.result import ExportResult
 from pyrelago.editor.export.staging import StagingFolder
 from pyrelago.editor.export.steps import ExportSteps
@@ -51,12 +52,16 @@ def export(
     chosen = world.islands if island is None else (world.island(island),)
 
     def write(staging: StagingFolder) -> None:
+        if staging.common_folder:
+            claim_level(world, staging, overwrite=overwrite)
         islands = select_islands(world, exporter, chosen, staging, keep_others=island is not None and not alone)
         _run_exporter(plugin, exporter, ExportJob(world, islands, staging, progress, ExportSteps(staging, exporter.id)))
         progress("Putting it in place", 1)
 
-    index_file = exporter.layout.index_file if exporter.layout else exporter.id
-    return update_folder(folder, index_file, write, overwrite=overwrite)
+    layout = exporter.layout_for(world)
+    index_file = layout.index_file if layout else exporter.id
+    common_folder = layout.common_folder if layout else ""
+    return update_folder(folder, index_file, write, overwrite=overwrite, common_folder=common_folder)
 
 
 def _collect_exporters() -> list[tuple[Plugin, Exporter]]:

@@ -22,7 +22,7 @@ _BACKUPS_FOLDER = ".pyrelago-backup"
 
 
 def update_folder(
-    folder: Path, index_file: str, write: Callable[[StagingFolder], None], *, overwrite: bool
+    folder: Path, index_file: str, write: Callable[[StagingFolder], None], *, overwrite: bool, common_folder: str = ""
 ) -> ExportResult:
     """Have `write` fill a staging folder, and put its files in place of the previous export's."""
     with (
@@ -36,11 +36,11 @@ def update_folder(
         for left_by_killed_export in folder.glob(f"{_SCRATCH_PREFIX}*"):
             shutil.rmtree(left_by_killed_export, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=folder) as scratch:
-            previous = record.exports.get(index_file, ExportRecord()).with_pending_resolved(folder)
-            staging = StagingFolder(Path(scratch, "new"), folder, index_file, previous)
+            previous = record.previous(index_file, common_folder).with_pending_resolved(folder)
+            staging = StagingFolder(Path(scratch, "new"), folder, index_file, previous, common_folder)
             staging.path.mkdir()
             write(staging)
-            previous.files |= old_mesh_checksums(staging)
+            staging.previous.files |= old_mesh_checksums(staging)
             plan = make_plan(staging, overwrite=overwrite)
             backup = _unused_backup_folder(folder)
             _apply_plan(plan, staging, record, Path(scratch), backup)
@@ -72,7 +72,8 @@ def _apply_plan(
     folder = staging.destination
     record_path = folder / RECORD_NAME
     steps = dict(sorted(staging.steps.items()))
-    after = ExportRecord(files=dict(sorted(plan.checksums.items())), islands=staging.islands, steps=steps)
+    files = dict(sorted(plan.checksums.items()))
+    after = ExportRecord(world=staging.world, files=files, islands=staging.islands, steps=steps)
     if not (plan.write or plan.remove) and _is_recorded(after, staging):
         return
     _write_records(plan, staging, record, after, scratch)
@@ -115,12 +116,13 @@ def _write_records(
     """
     pending = {name: checksum for name in plan.write if (checksum := plan.checksums.get(name))}
     during = ExportRecord(
+        world=staging.world,
         files=staging.previous.files,
         pending=pending,
         islands=dict.fromkeys(staging.previous.islands),
     )
     write_atomically(scratch / "during", record.encode_with(staging.index_file, during))
-    write_atomically(scratch / "after", record.encode_with(staging.index_file, after))
+    write_atomically(scratch / "after", record.encode_with(staging.index_file, after, staging.common_folder))
 
 
 def _move(source: Path, target: Path, undo: ExitStack) -> None:

@@ -63,6 +63,8 @@ class StepRecord(_StrictExportModel):
 class ExportRecord(_StrictExportModel):
     """The files and islands that one export wrote."""
 
+    world: str = ""
+    """The path from the folder to the world, if that is linked to it."""
     files: dict[FileName, str | None] = {}
     """Each file's checksum as it was written, or None if that is not known."""
     pending: dict[FileName, str] = {}
@@ -77,7 +79,17 @@ class ExportRecord(_StrictExportModel):
         for name, checksum in self.pending.items():
             if (folder / name).is_file() and file_checksum(folder / name) == checksum:
                 files[name] = checksum
-        return ExportRecord(files=files, islands=self.islands, steps=self.steps)
+        return self.model_copy(update={"files": files, "pending": {}})
+
+    def with_files_of(self, other: "ExportRecord", folder: str) -> "ExportRecord":
+        """Return the record with another's files in a folder, in place of its own."""
+        files = {name: checksum for name, checksum in self.files.items() if not name.startswith(f"{folder}/")}
+        files |= {name: checksum for name, checksum in other.files.items() if name.startswith(f"{folder}/")}
+        return self.model_copy(update={"files": dict(sorted(files.items()))})
+
+    def has_files_in(self, folder: str) -> bool:
+        """Return whether the export wrote any file in a folder."""
+        return any(name.startswith(f"{folder}/") for name in self.files)
 
 
 class ExportFolderRecord(_StrictExportModel):
@@ -87,9 +99,19 @@ class ExportFolderRecord(_StrictExportModel):
     exports: dict[str, ExportRecord]
     """Each export's record, by its index file."""
 
-    def encode_with(self, index_file: str, export: ExportRecord) -> bytes:
-        """Return the record's JSON, with one export's entry replaced."""
-        exports = dict(sorted((self.exports | {index_file: export}).items()))
+    def previous(self, index_file: str, common_folder: str) -> ExportRecord:
+        """Return an export's record. A new one starts with the files that the others have in common."""
+        others = (export for export in self.exports.values() if export.has_files_in(common_folder))
+        new = ExportRecord().with_files_of(next(others, ExportRecord()), common_folder)
+        return self.exports.get(index_file, new)
+
+    def encode_with(self, index_file: str, export: ExportRecord, common_folder: str = "") -> bytes:
+        """Return the record's JSON, with one export's entry replaced. The others take its files in a common folder."""
+        others = {
+            name: other.with_files_of(export, common_folder) if other.has_files_in(common_folder) else other
+            for name, other in self.exports.items()
+        }
+        exports = dict(sorted((others | {index_file: export}).items()))
         text = ExportFolderRecord(format_version=1, exports=exports).model_dump_json(indent=2, exclude_defaults=True)
         return f"{text}\n".encode()
 

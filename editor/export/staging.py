@@ -27,6 +27,10 @@ class StagingFolder:
     index_file: str
     """The file that names all the others, or the id of an exporter that has none. It keys the export's record."""
     previous: ExportRecord
+    common_folder: str = ""
+    """Where the files are that this export has in common with the other levels in the user's folder."""
+    world: str = ""
+    """The path from the user's folder to the world, for the new record, if the world is linked to that folder."""
     islands: dict[str, ExportedIslandRecord | None] = field(default_factory=dict)
     """The islands for the new record, by their folders."""
     carried: set[str] = field(default_factory=set)

@@ -34,6 +34,11 @@ def link_godot_project(world: World, folder: Path | str | None) -> World:
     return linked
 
 
+def set_level_folder(world: World, folder: str) -> World:
+    """Return the world with another folder for its level in a Godot project, so that the project can hold several."""
+    return replace(world, game=world.game.replace(level_folder=folder))
+
+
 def linked_project(world: World) -> Path | None:
     """Return the folder of a world's Godot project, or raise `InputError` if that holds none.
 

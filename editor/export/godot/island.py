@@ -57,7 +57,9 @@ def export_island(job: ExportJob, exported: ExportedIsland, previous: Callable[[
         found.append(IndexedIsland(entry, stamps))
         return facts if found[-1].checksum == facts.get(_INDEX_FACT) else None
 
-    job.steps.run(f"level/{exported.folder}", (job.definitions_stamp, exported.inputs), write, confirm)
+    job.steps.run(
+        f"{job.world.game.level_folder}/{exported.folder}", (job.definitions_stamp, exported.inputs), write, confirm
+    )
     return found[-1]
 
 
@@ -65,7 +67,7 @@ class _IslandWriter:
     def __init__(self, job: ExportJob, exported: ExportedIsland) -> None:
         self._job = job
         self._exported = exported
-        self._folder = f"level/{exported.folder}"
+        self._folder = f"{job.world.game.level_folder}/{exported.folder}"
         self._stamps: dict[str, str] = {}
         others = {name: value for name, value in job.definitions.items() if name not in _WORLD_FIELDS_IN_PIECES}
         self._art_inputs = stamp_of(others, _changed_sources(job.world))
@@ -137,7 +139,7 @@ class _IslandWriter:
 
     def _write_shared(self, piece: LevelPiece) -> None:
         """Write a model or an image, which other islands may use too."""
-        self._write_piece(f"level/{piece.name}", piece, self._art_inputs)
+        self._write_piece(f"{self._job.world.game.level_folder}/{piece.name}", piece, self._art_inputs)
 
     def _write_piece(self, stem: str, piece: LevelPiece, inputs: object) -> None:
         """Write a piece as a file of its own, after its images."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pyrelago.editor.export.exporter import Exporter
-from pyrelago.editor.export.godot.project import PROJECT_LAYOUT, write_godot
+from pyrelago.editor.export.godot.project import project_layout, write_godot
 from pyrelago.editor.registry.hooks import hookimpl
 
 
@@ -20,5 +20,5 @@ def pyrelago_exporters() -> Iterator[Exporter]:
         write=write_godot,
         main_file="project.godot",
         order=10,
-        layout=PROJECT_LAYOUT,
+        layout=project_layout,
     )

@@ -16,21 +16,27 @@ from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_tex
 from pyrelago.world.core.region import checksum_of
 from pyrelago.world.edits.game_scenes import missing_scenes
 from pyrelago.world.model.island import Island
+from pyrelago.world.model.world import World
 
-PROJECT_LAYOUT = LevelLayout(
-    index_file="level/level.res",
-    meshes_folder="level/models",
-    islands_prefix="level/",
-    textures_folder="level/textures",
-)
+
+def project_layout(world: World) -> LevelLayout:
+    """Return where a world's level lies in a Godot project."""
+    folder = world.game.level_folder
+    return LevelLayout(
+        index_file=f"{folder}/level.res",
+        meshes_folder=f"{folder}/models",
+        islands_prefix=f"{folder}/",
+        textures_folder=f"{folder}/textures",
+        common_folder="addons/pyrelago",
+    )
 
 
 def write_godot(job: ExportJob) -> None:
     """Write a level as a Godot project."""
     world = job.world
     staging = job.staging
-    level_folder = staging.path / "level"
-    write_scripts(staging)
+    folder = world.game.level_folder
+    write_scripts(staging, folder)
     for _, message in missing_scenes(world, staging.destination):
         staging.warn(message)
     settings = pieces.settings_piece(world)
@@ -45,14 +51,14 @@ def write_godot(job: ExportJob) -> None:
             previous = previous_level()
             islands.append(next(entry for entry in previous["islands"] if entry["id"] == island.id))
             carried_stamps |= _stamps_to_carry(previous["stamps"], island)
-            job.steps.carry(f"level/{exported.folder}")
+            job.steps.carry(f"{folder}/{exported.folder}")
         else:
             indexed = export_island(job, exported, previous_level)
             islands.append(indexed.entry)
             stamps |= indexed.stamps
         for scenario, stem in exported.scenario_stems:
             baked_files[scenario.name][number] = f"{exported.folder}/fire_{stem}.res"
-    job.steps.run("level/looks", (), partial(_write_looks, staging))
+    job.steps.run(f"{folder}/looks", (), partial(_write_looks, staging, folder))
     level = {
         "settings": settings.data(),
         "islands": islands,
@@ -62,8 +68,8 @@ def write_godot(job: ExportJob) -> None:
         ],
         "stamps": dict(sorted((carried_stamps | stamps).items())),
     }
-    write_resource(level_folder / "level.res", level)  # so that the digest covers this file too
-    write_resource(level_folder / "level.res", level | {"digest": _level_digest(staging)})
+    write_resource(staging.path / staging.index_file, level)  # so that the digest covers this file too
+    write_resource(staging.path / staging.index_file, level | {"digest": _level_digest(staging)})
 
 
 def _stamps_to_carry(previous: dict[str, str], island: Island) -> dict[str, str]:
@@ -80,9 +86,9 @@ def _previous_level(staging: StagingFolder) -> dict[str, Any]:
     return {"islands": [], "stamps": {}}
 
 
-def _write_looks(staging: StagingFolder) -> StepFacts:
+def _write_looks(staging: StagingFolder, folder: str) -> StepFacts:
     looks = {"noise": noise_texels(), "billows": billow_texels(), "sounds": fire_sounds()}
-    staging.write("level/looks.res", resource_bytes(looks))
+    staging.write(f"{folder}/looks.res", resource_bytes(looks))
     return {}
 
 

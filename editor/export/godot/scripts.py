@@ -5,10 +5,9 @@ from pyrelago.editor.export.bundled_files import files_under
 from pyrelago.editor.export.staging import StagingFolder
 
 _FOLDERS_FOR_ANY_GAME = "addons/", "level/"
-_LEVEL_SCENE = "level/level.tscn"
 
 
-def write_scripts(staging: StagingFolder) -> None:
+def write_scripts(staging: StagingFolder, level_folder: str) -> None:
     """Write the add-on and the level's scene, and the sample game unless the folder has a game of its own.
 
     Godot itself rewrites the project's settings, so those are written once. So is the level's scene, which only
@@ -18,9 +17,14 @@ def write_scripts(staging: StagingFolder) -> None:
     game_files = [name for name in files if not name.startswith(_FOLDERS_FOR_ANY_GAME)]
     present = [name for name in game_files if (staging.destination / name).exists()]
     wants_sample_game = not present or any(name in staging.previous.files for name in present)
-    if _LEVEL_SCENE in staging.previous.files and (staging.destination / _LEVEL_SCENE).is_file():
-        staging.carried.add(_LEVEL_SCENE)
-        del files[_LEVEL_SCENE]
+    scene = f"{level_folder}/level.tscn"
+    files[scene] = files.pop("level/level.tscn")
+    if scene in staging.previous.files and (staging.destination / scene).is_file():
+        staging.carried.add(scene)
+        del files[scene]
     for name, file in files.items():
+        data = file.read_bytes()
+        if name.endswith(".tscn"):
+            data = data.replace(b'"res://level/', f'"res://{level_folder}/'.encode())
         if wants_sample_game or name not in game_files:
-            staging.write(name, file.read_bytes(), once="/" not in name)
+            staging.write(name, data, once="/" not in name)

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QComboBox, QFileDialog
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.export.exporting import available_exporters, export
 from pyrelago.world.core.errors import InputError
-from pyrelago.world.edits.game_scenes import link_godot_project, linked_project
+from pyrelago.world.edits.game_scenes import link_godot_project, linked_project, set_level_folder
 
 _TARGET_SETTING = "export_target"
 
@@ -74,14 +74,18 @@ class ExportCommands:
 
         def submit() -> None:
             path = folder.path() if folder.edit.text().strip() else None
-            session.document.edit("Link a Godot project", link_godot_project(session.world, path))
+            world = set_level_folder(link_godot_project(session.world, path), level_folder.text())
+            session.document.edit("Link a Godot project", world)
             self._forget()
 
         about = "The folder of your game's project.godot. Export then goes there. Leave it empty for no link."
         dialog = FormDialog(self._editor.window, "Game settings", "Link", about)
         linked = self._request_for_linked_project()
         folder = PathField(QFileDialog.FileMode.Directory, linked.folder if linked else None)
+        level_folder = QLineEdit(session.world.game.level_folder)
+        level_folder.setToolTip("Give each world of one game its own, such as levels/harbour.")
         dialog.fields.addRow("Godot project", folder)
+        dialog.fields.addRow("Level folder", level_folder)
         dialog.ask(submit)
 
     def _request_for_linked_project(self) -> _ExportRequest | None:

@@ -18,9 +18,10 @@ from pyrelago.editor.export.godot.launcher import LOG_NAME, find_godot, start_ga
 from pyrelago.editor.export.result import ExportResult
 from pyrelago.editor.features.game.link_control import LinkControl
 from pyrelago.editor.scene.scene import Scene
+from pyrelago.world.assets.game_scenes import DEFAULT_LEVEL_FOLDER
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
-from pyrelago.world.edits.game_scenes import linked_project, missing_scenes
+from pyrelago.world.edits.game_scenes import linked_project, missing_scenes, set_level_folder
 from pyrelago.world.model.world import World
 
 _TITLE = "Play from here"
@@ -73,7 +74,8 @@ class GodotLauncher:
                 game.wait()
             if own_project:
                 return export(world, own_project, "godot", progress=progress, overwrite=overwrite)
-            result = export(world, _play_folder(), "godot", island, progress, overwrite=overwrite, alone=True)
+            in_small_game = set_level_folder(world, DEFAULT_LEVEL_FOLDER)
+            result = export(in_small_game, _play_folder(), "godot", island, progress, overwrite=overwrite, alone=True)
             return _with_one_note_on_scenes(result, world)
 
         self._poll_timer.stop()

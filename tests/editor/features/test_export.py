@@ -36,6 +36,7 @@ script = ExtResource("1")
     "main.gd": """extends Node3D
 func _ready():
     var asked = await $Level.link.stand_requested
+    print("playing %s at %d s" % [$Level.playing, $Level.time_s])
     print("stand at %s facing %s" % asked)
     get_tree().quit()
 """,
@@ -89,6 +90,8 @@ def test_play_from_here_exports_to_the_linked_project_and_tells_its_own_game_whe
     world = with_island_copy(world_of((100, 100)), "far", (500.0, 0.0)).with_scenario(scenario_at((9, 9), view=VIEW))
     save_world(link_godot_project(world, "../game"), tmp_path / "world")
     designer = start_editor(tmp_path / "world")
+    designer.wait()
+    designer.session.playhead.seek(7)
     designer.press("F9")
     qtbot.waitUntil(lambda: designer.editor.component(GodotLauncher).game is not None, timeout=60_000)
     game = designer.editor.component(GodotLauncher).game
@@ -96,7 +99,8 @@ def test_play_from_here_exports_to_the_linked_project_and_tells_its_own_game_whe
         assert game.wait(60) == 0
     finally:
         game.kill()
-    assert "stand at (60.0, 0.0, 80.0) facing 30.0" in (tmp_path / "cache/pyrelago/play" / LOG_NAME).read_text()
+    log = (tmp_path / "cache/pyrelago/play" / LOG_NAME).read_text()
+    assert "playing test at 7 s\nstand at (60.0, 0.0, 80.0) facing 30.0" in log
     assert (project / "level/far/overview.res").exists()
     assert not {"game", LOG_NAME} & {path.name for path in project.iterdir()}
 

@@ -139,6 +139,11 @@ func _process(delta: float) -> void:
 		_fires.start_workers()
 
 
+func _physics_process(_delta: float) -> void:
+	if not _editor:
+		_load().collision.catch_falling(navigation.walker_places())
+
+
 func _exit_tree() -> void:
 	if _parts:
 		_fires.stop_threads()
@@ -385,7 +390,9 @@ func _advance_view(eye: Vector3, delta: float) -> void:
 ## has no file.
 func _folder() -> String:
 	var own := scene_file_path.get_base_dir()
-	return own if own and ResourceLoader.exists(own.path_join("level.res")) else "res://level"
+	if own and ResourceLoader.exists(own.path_join("level.res")):
+		return own
+	return get_meta(&"_pyrelago_folder", "res://level/").trim_suffix("/")
 
 
 ## Returns the island with a name, or all of them for no name.

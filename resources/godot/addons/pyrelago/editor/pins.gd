@@ -2,7 +2,7 @@ extends RefCounted
 ## Draws the level's markers in Godot's editor, which has gizmos only for a scene's own nodes. Each gets a pin, its name
 ## and kind, its circle, and an arrow the way that it faces.
 
-const COLOUR := Color(1.0, 0.75, 0.15)
+const COLOUR := Color(1.0, 0.2, 0.8)
 const HEIGHT_M := 3.0
 ## A circle and its arrow are this far above the marker, to clear the ground.
 const LIFT_M := 0.2

@@ -55,14 +55,14 @@ func _init(fires: WorldFires, players: Callable, is_host: Callable) -> void:
 
 ## A released game never links unless its own code says so.
 func _ready() -> void:
-	var address := OS.get_environment("PYRELAGO_LINK")
+	var options := {"link": OS.get_environment("PYRELAGO_LINK")}
 	for argument in OS.get_cmdline_user_args() + OS.get_cmdline_args():
-		address = argument.trim_prefix("--link=") if argument.begins_with("--link=") else address
-		var at := (
-			argument.trim_prefix("--at=").split_floats(",") if argument.begins_with("--at=") else PackedFloat64Array()
-		)
-		if at.size() == 3 and OS.is_debug_build():
-			stand_requested.emit.call_deferred(Vector3(at[0], 0.0, at[1]), at[2])
+		if argument.begins_with("--") and "=" in argument:
+			var halves := argument.trim_prefix("--").split("=", true, 1)
+			options[halves[0]] = halves[1]
+	var address: String = options.link
+	if OS.is_debug_build() and options.has("at"):
+		_play_from_here.call_deferred(options)
 	if address and OS.is_debug_build() and not _port and not open(address):
 		push_error("The live link's address must be [HOST:]PORT:TOKEN. Copy it from the editor's Game menu.")
 
@@ -110,6 +110,19 @@ func close() -> void:
 ## Returns whether an editor has accepted this game, and is still connected.
 func is_linked() -> bool:
 	return _welcomed
+
+
+## Starts the fire and asks for the player's place, as the editor has them. A scenario that the game has started stays.
+func _play_from_here(options: Dictionary) -> void:
+	var at: PackedFloat64Array = options.at.split_floats(",")
+	if at.size() != 3:
+		return
+	if not _fires.playing and _is_host.call():
+		edits.play(options.get("scenario", ""))
+		var time_s := float(options.get("time", "0"))
+		if _fires.playing and time_s > 0.0 and is_finite(time_s):
+			_fires.advance(time_s)
+	stand_requested.emit(Vector3(at[0], 0.0, at[1]), at[2])
 
 
 func _connect() -> void:

@@ -10,6 +10,8 @@ const TILE_M := 32.0
 const REACH_M := 96.0
 ## This many tiles are kept after they were last wanted.
 const SPARE_TILES := 256
+## A viewer that is no higher than this above the ground cannot wait for its tile.
+const FALL_M := 20.0
 const MAX_SHARED_SHAPES := 4096
 
 ## Tells whether a scene of the game's collides in an object's place, from its island's objects and its index.
@@ -30,6 +32,8 @@ var _shapes: Dictionary[Vector2i, CollisionShape3D] = {}
 ## The tiles that an edit has outdated. Each stands until its replacement is ready, so that nobody falls through.
 var _stale: Dictionary[Vector3i, bool] = {}
 var _missing: Array[Vector3i] = []
+## How many tiles are wanted round the viewers.
+var _wanted := 0
 var _around: Array[Vector3i] = []
 var _jobs := Jobs.new()
 
@@ -66,12 +70,21 @@ func advance(viewers: PackedVector3Array) -> void:
 		_jobs.start(key, _work_for(key), _add.bind(key))
 
 
+## Loads at once the tile under each viewer that is near the ground and has none, as at the start or after a teleport.
+func catch_falling(viewers: PackedVector3Array) -> void:
+	for viewer in viewers:
+		for key in _keys_under([viewer]):
+			var place := viewer - _islands[key.z].origin()
+			if not _tiles.has(key) and place.y < _islands[key.z].height_at(place.x, place.z) + FALL_M:
+				load_at(key.z, viewer.x, viewer.z)
+
+
 ## Loads the tile at a world position at once.
 func load_at(number: int, x: float, z: float) -> void:
 	var key := _key_at(number, x, z)
 	if not _tiles.has(key) or _stale.has(key):
 		_add(_work_for(key).call(), key)
-		_trim(SPARE_TILES)
+		_trim(_wanted + SPARE_TILES)
 
 
 ## Turns off an object's collision, when it falls.
@@ -136,7 +149,8 @@ func _find_missing_tiles() -> void:
 		if not body or _stale.has(key):
 			_missing.append(key)
 	_missing.sort_custom(func(one: Vector3i, other: Vector3i) -> bool: return wanted[one] > wanted[other])
-	_trim(wanted.size() + SPARE_TILES)
+	_wanted = wanted.size()
+	_trim(_wanted + SPARE_TILES)
 
 
 func _trim(most: int) -> void:
