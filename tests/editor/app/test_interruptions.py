@@ -183,8 +183,8 @@ def test_random_actions_raise_nothing_leak_nothing_and_leave_a_world_that_saves(
             monkey.act()
         monkey.rest()
         api.save_world(designer.session.world, f"lap-{lap}")
-        exact = designer.session.world.evaluated()  # the monkey may have stopped the shaping of the ground
-        assert world_contents(api.open_world(f"lap-{lap}")) == world_contents(exact)
+        # The monkey may have stopped the shaping of the ground.
+        assert world_contents(api.open_world(f"lap-{lap}")) == world_contents(designer.session.world.evaluated())
         counts.append(census(designer, first))
         print(counts[-1], *dict.fromkeys(faults), flush=True)
     assert not faults, "\n".join(dict.fromkeys(faults))
