@@ -16,7 +16,6 @@ from tests.godot.engine import decode_floats, run_godot_editor, run_script
 from tests.mesh_files import png
 from tests.support import files_in, rough_world, scenario_at, with_holes, with_island_copy, with_plants, world_of
 
-pytestmark = pytest.mark.xdist_group("edited project")
 ISLES = with_island_copy(world_of((30, 30)), "con", (500.0, 0.0)).with_scenario(scenario_at((20, 20), (520, 20)))
 WOODS = with_holes(with_plants(rough_world(0, (40, 50)), 1, species=("oak",)), np.s_[2:4, 5:8])
 WOODS = put_modifier(WOODS, River(name="brook", points=[(5, 70), (30, 70)], width_m=4))

@@ -10,7 +10,6 @@ from tests.godot.engine import GodotScript
 from tests.godot.small_game import build_small_game
 from tests.support import ROCK, one_part_prefab, scenario_at, with_island_copy, with_placements, world_of
 
-pytestmark = pytest.mark.xdist_group("effect slots")
 WEST = 1000
 NEAR, MIDDLE, FAR = [(69, 100)], [(76, 100)], [(91, 90), (91, 95), (91, 100), (91, 105), (91, 110)]
 SYSTEMS = 3

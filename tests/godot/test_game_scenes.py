@@ -19,7 +19,6 @@ from tests.godot import engine
 from tests.mesh_files import bounds
 from tests.support import files_in, plants_of, with_placements, with_plants, world_of
 
-pytestmark = pytest.mark.xdist_group("game_scenes")
 ORIGIN = 1000, -300
 MOTTO = '"]\n[node name="x"] %s {0}'
 PROPERTIES = {"cattle": 12, "price": 3, "motto": MOTTO, "team": "red", "locked": True, "floors": "many"}

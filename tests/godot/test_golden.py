@@ -9,8 +9,6 @@ from tests.fire.golden.vectors import RULES_FOLDER, golden_rules
 from tests.fire.golden.worlds import golden_worlds
 from tests.godot.engine import export_project, run_script
 
-pytestmark = pytest.mark.xdist_group("golden in godot")
-
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):

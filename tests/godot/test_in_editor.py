@@ -10,7 +10,6 @@ from tests.game_project import write_game
 from tests.godot.engine import GodotScript, run_script
 from tests.support import files_in, with_island_copy, with_plants, world_of
 
-pytestmark = pytest.mark.xdist_group("in_editor")
 MAIN = """[gd_scene format=3]
 [ext_resource type="PackedScene" path="res://level/level.tscn" id="1"]
 [node name="Main" type="Node3D"]

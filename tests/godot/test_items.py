@@ -10,7 +10,6 @@ from tests.mesh_files import write_shed
 from tests.support import scenario_at, with_placements
 from tests.tilted_level import MARKERS, ORIGIN, PROPERTIES, box_corners, placed, position_of, swung, tilted_level
 
-pytestmark = pytest.mark.xdist_group("items")
 GODOT_TYPES = {bool: "bool", int: "int", float: "float", str: "String"}
 TYPED_PROPERTIES = {name: [value, GODOT_TYPES[type(value)]] for name, value in PROPERTIES.items()}
 SHED_BOXES = ((0, 3, 0), (7, 0.4, 5)), ((-2.85, 0, 0), (0.3, 3, 4)), ((2.85, 0, 0), (0.3, 3, 4))

@@ -23,7 +23,6 @@ from tests.support import (
     world_of,
 )
 
-pytestmark = pytest.mark.xdist_group("material slots")
 WEST, NORTH = 1000, -300
 SPACING_M = 4
 Z, X = SPACING_M * np.indices((31, 330))

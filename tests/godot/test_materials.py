@@ -27,7 +27,6 @@ from tests.textured_art import (
     write_tree,
 )
 
-pytestmark = pytest.mark.xdist_group("materials")
 BEHIND = 255, 0, 255
 WHITE = flat(255, 255, 255)
 GL_NEAREST, GL_CLAMP, GL_MIRROR = 9728, 33071, 33648

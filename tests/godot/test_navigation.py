@@ -25,7 +25,6 @@ from tests.support import (
     world_of,
 )
 
-pytestmark = pytest.mark.xdist_group("navigation")
 ORIGIN = np.array([-3300.0, 1500.0])
 Z, X = 2.0 * np.indices((81, 113))
 OAK, BUSH, FIRE, SHED, GOAL = (40, 20), (36, 20), (95, 70), (160, 20), (150, 70)

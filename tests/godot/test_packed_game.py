@@ -12,7 +12,6 @@ from tests.godot.engine import MANUAL, run_godot_editor, run_script
 from tests.godot.small_game import START_GAME, build_small_game
 from tests.support import plants_of, scenario_at, with_holes, with_placements, with_plants, world_of
 
-pytestmark = pytest.mark.xdist_group("packed_game")
 COMPRESSED_TOKENS = 2
 """A preset's `script_export_mode`."""
 SILO = """extends Node3D

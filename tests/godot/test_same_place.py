@@ -16,7 +16,6 @@ from tests.ground_files import save_image, stripes
 from tests.support import GRASS, ROCK, scenario_at, with_holes, with_placements, world_of
 from tests.textured_art import with_plant, write_card, write_tree
 
-pytestmark = pytest.mark.xdist_group("same place")
 SIZE = 240, 136
 HOUR = 15
 FIRE_S = 60

@@ -15,7 +15,6 @@ from tests.editor.games import Editor
 from tests.godot.engine import GodotScript, decode_floats, export_project, grid_as_json, run_script
 from tests.support import GRASS, ROCK, scenario_at, with_holes, with_plants, world_of
 
-pytestmark = pytest.mark.xdist_group("water and holes")
 ORIGIN = np.array([-300.0, 500.0])
 SPACING_M = 4.0
 ROWS, COLUMNS = np.indices((40, 330))
