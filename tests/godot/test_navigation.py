@@ -141,6 +141,8 @@ SCRIPT = """
     result.vertices = chunks.values().map(
         func(chunk): return Array(chunk._vertices).map(func(point): return [point.x, point.y, point.z]))
     var west = chunks[Vector3i(1, 1, 0)]
+    var folded: Array[PackedInt32Array] = [[0, 1, 2], [3, 2, 0], [2, 1, 0], [0, 2, 4], [2, 4, 0], [5, 0, 2]]
+    result.unfolded = west.without_folds(folded).map(func(triangle): return Array(triangle))
     var east = chunks[Vector3i(2, 1, 0)]
     var extra = at.call(64, 47.1) + 0.25 * Vector3.UP
     east._seams[0].append(extra)
@@ -267,6 +269,10 @@ def test_no_two_vertices_of_a_mesh_share_a_cell_of_godots_map(found):
     cells = [np.floor(np.divide(vertices, 0.25)) for vertices in found["vertices"] if vertices]
     assert sum(map(len, cells)) > 1000
     assert [len(np.unique(one, axis=0)) for one in cells] == list(map(len, cells))
+
+
+def test_a_fold_cancels_and_no_edge_keeps_more_than_two_triangles(found):
+    assert found["unfolded"] == [[3, 2, 0], [2, 4, 0]]
 
 
 def test_an_edge_on_a_seam_is_split_at_a_vertex_that_only_the_neighbour_has(found):

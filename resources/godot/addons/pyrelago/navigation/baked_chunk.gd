@@ -38,15 +38,43 @@ func _init(source: ChunkSource, key: Vector2i) -> void:
 	has_fallen_objects = source.has_fallen_objects
 	heights.resize(RASTER * RASTER)
 	heights.fill(INF)
+	var triangles: Array[PackedInt32Array] = []
 	for number in mesh.get_polygon_count():
 		var own := mesh.get_polygon(number)
 		var triangle := PackedInt32Array([welded[own[0]], welded[own[1]], welded[own[2]]])
 		var is_along_seam := _sides[triangle[0]] & _sides[triangle[1]] & _sides[triangle[2]] != 0
 		if not (is_along_seam or triangle.count(triangle[0]) > 1 or triangle[1] == triangle[2]):
-			var is_outer := _side_of(triangle, 0) + _side_of(triangle, 1) + _side_of(triangle, 2) > -3
-			(_outer if is_outer else _inner).append(triangle)
+			triangles.append(triangle)
 		if not is_along_seam:
 			_rasterise(local[own[0]], local[own[1]], local[own[2]], RASTER / source.rect.size.x)
+	for triangle in without_folds(triangles):
+		var is_outer := _side_of(triangle, 0) + _side_of(triangle, 1) + _side_of(triangle, 2) > -3
+		(_outer if is_outer else _inner).append(triangle)
+
+
+## Returns the triangles without those that the baker has folded over others, so that no edge has more than two. A
+## triangle and its reverse cancel, which joins their neighbours.
+static func without_folds(triangles: Array[PackedInt32Array]) -> Array[PackedInt32Array]:
+	var by_corners: Dictionary[PackedInt32Array, PackedInt32Array] = {}
+	for triangle in triangles:
+		var corners := triangle.duplicate()
+		corners.sort()
+		var other: PackedInt32Array = by_corners.get(corners, triangle)
+		if other[other.find(triangle[1]) - 1] == triangle[0]:
+			by_corners[corners] = triangle
+		else:
+			by_corners.erase(corners)
+	var uses: Dictionary[Vector2i, int] = {}
+	var kept: Array[PackedInt32Array] = []
+	for corners in by_corners:
+		var edges := [
+			Vector2i(corners[0], corners[1]), Vector2i(corners[1], corners[2]), Vector2i(corners[0], corners[2])
+		]
+		if edges.all(func(edge: Vector2i) -> bool: return uses.get(edge, 0) < 2):
+			kept.append(by_corners[corners])
+			for edge: Vector2i in edges:
+				uses[edge] = uses.get(edge, 0) + 1
+	return kept
 
 
 ## Returns the chunk's mesh, joined to its neighbours. They are in the order of SIDES, with null for a missing one.
