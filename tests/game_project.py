@@ -51,6 +51,11 @@ visible = false
 transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 50, 0, 0)
 mesh = SubResource("mesh")
 """
+SILO = """[node name="Silo" type="CSGBox3D" parent="."]
+transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 9, 4, 0)
+size = Vector3(3, 8, 3)
+"""
+"""Another node for the barn."""
 BARN_BOUNDS = [(0, -0.5, -3), (4, 2.5, 3)]
 """Of its visible mesh, which is off its origin and partly under it."""
 BARE = """[gd_scene format=3]

@@ -19,6 +19,8 @@ from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.assets import remove_prefab, remove_species
 from pyrelago.world.edits.game_scenes import linked_project, missing_scenes
 from pyrelago.world.edits.modifiers import remove_modifier
+from pyrelago.world.edits.scene_properties import unfit_properties
+from pyrelago.world.exchange.scene_files import changed_scenes
 from pyrelago.world.exchange.textures import edit_texture, remove_texture
 from pyrelago.world.model.art import source_assets
 from pyrelago.world.model.island import Island
@@ -84,7 +86,10 @@ def check_textures(job: CheckJob) -> Iterator[Result]:
 
 
 def check_scenes(job: CheckJob) -> Iterator[Result]:
-    """Yield a problem for each scene that the linked Godot project lacks, or one if that project is not there."""
+    """Yield a problem for each property that its scene cannot take, and each scene that is missing or has changed."""
+    for island, item, message in unfit_properties(job.world):
+        place = island.grid.origin[0] + item.east_m, island.grid.origin[1] + item.south_m
+        yield Result(CheckKind.SCENE, item.name, message, island=island.name, place=place)
     try:
         project = linked_project(job.world)
     except InputError as error:
@@ -92,6 +97,10 @@ def check_scenes(job: CheckJob) -> Iterator[Result]:
         return
     for scene, message in missing_scenes(job.world, project) if project else ():
         yield Result(CheckKind.SCENE, scene, message)
+    for asset, _ in changed_scenes(job.world, job.progress):
+        if asset.source.scene_checksum:
+            message = f"{asset.scene} has changed since it was imported. Reload it in its form, or import it again."
+            yield Result(CheckKind.SCENE, asset.name, message)
 
 
 def check_stamps(job: CheckJob) -> Iterator[Result]:

@@ -112,7 +112,7 @@ def import_(
     burns: Annotated[
         float | None, typer.Option(metavar="SHARE", help="How readily a mesh catches, from 0 to 1.")
     ] = None,
-    z_up: Annotated[bool, typer.Option("--z-up", help="The mesh has z up, and not y.")] = False,
+    z_up: Annotated[bool | None, typer.Option("--z-up/--y-up", help="Whether the mesh has z up, and not y.")] = None,
     scale: Annotated[float | None, typer.Option(metavar="K", help="Multiply every mesh's size by this.")] = None,
     split: Annotated[
         bool, typer.Option("--split", help="Each top-level thing in a file is a model of its own.")
@@ -148,6 +148,7 @@ def import_(
         open_world,
         save_world,
     )
+    from pyrelago.world.exchange.models import ImportedModel
     from pyrelago.world.storage.folder.locks import lock_for_command
 
     context.with_resource(lock_for_command(world))
@@ -163,7 +164,7 @@ def import_(
         known = ", ".join(one.name for one in opened.palette)
         raise InputError(f"Say which material the texture is for, with --material NAME. The palette has {known}.")
     _warn_of_default_island(opened, layer, island)
-    names: list[str] = []
+    models: list[ImportedModel] = []
     with progress_bar() as progress:
         progress("Reading", 0)
         if layer in _MESHES:
@@ -182,7 +183,7 @@ def import_(
                 wood=wood or (),
                 texture_folder=textures,
                 tags=tag or (),
-                imported=lambda model: names.append(model.name),
+                imported=models.append,
                 warn=warn,
                 progress=progress,
             )
@@ -230,12 +231,15 @@ def import_(
                 progress=progress,
             )
         save_world(edited, world, progress)
+    names = [model.name for model in models]
     if len(names) > 1:
         print(f"Imported {len(names):,} {layer}s into {world}: {', '.join(names)}.")
     elif names:
         print(f"Imported the {layer} {names[0]} into {world}.")
     else:
         print(f"Replaced {layer} in {world}." if layer in _LAYERS else f"Imported the {layer} into {world}.")
+    for note in filter(None, (model.note for model in models)):
+        print(note)
 
 
 def extract(

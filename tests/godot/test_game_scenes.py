@@ -209,9 +209,10 @@ def test_a_live_edit_may_remove_an_object_whose_scene_listens_to_a_fire(found):
 
 def test_a_scene_that_cannot_be_used_gives_one_warning_and_our_own_collider(found):
     assert [note.split()[0] for note in found["notes"]] == ["res://things/gone.tscn"]
-    assert len(found["warnings"]) == 2
-    assert "gone.tscn is missing" in min(found["warnings"])
-    assert "menu.tscn has no Node3D" in max(found["warnings"])
+    unfit, gone, menu = sorted(found["warnings"])
+    assert "barn.tscn has 'floors' as int, and the level gives a String" in unfit
+    assert "gone.tscn is missing" in gone
+    assert "menu.tscn has no Node3D" in menu
     assert found["absent"] == [None] * 3
     assert min(found["hits"][1:]) > 11.5
 

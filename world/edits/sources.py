@@ -9,7 +9,7 @@ from pyrelago.world.assets.files import ArtFiles
 from pyrelago.world.assets.model_parts import BURNS_BY_USE, build_parts
 from pyrelago.world.assets.prefab import Prefab
 from pyrelago.world.assets.prototype import Prototype, PrototypeTraits
-from pyrelago.world.assets.sources.model import Model, SourceAsset, SourceModel, missing_names
+from pyrelago.world.assets.sources.model import Model, ModelSource, SourceAsset, SourceModel, missing_names
 from pyrelago.world.assets.sources.shapes import NodeLevels, joined, read_nodes, shape_nodes, size_of
 from pyrelago.world.core.art_paths import portable_name
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
@@ -84,8 +84,12 @@ def rebuild_asset(
     if user.kind == "prefab":
         return put_prefab(world, user.id, world.prefabs[user.id].name, asset, shapes, warn)
     old = next(prototype.traits for prototype in world.prototypes if prototype.traits.id == user.id)
-    world = put_species(world, user.id, old.name, asset, shapes)
-    new = next(prototype for prototype in world.prototypes if prototype.traits.id == user.id)
+    return with_chosen_height(put_species(world, user.id, old.name, asset, shapes), old, source)
+
+
+def with_chosen_height(world: World, old: PrototypeTraits, source: ModelSource) -> World:
+    """Return the world with a species that has been made again as much taller than its source as it was before."""
+    new = next(prototype for prototype in world.prototypes if prototype.traits.id == old.id)
     chosen_scale = old.height_m / (source.size_m[1] or old.height_m)
     height_m = min(max(round(new.traits.height_m * chosen_scale, 3), 0.01), MAX_PART_M)
     return world.with_prototype(replace(new, traits=new.traits.replace(height_m=height_m)))

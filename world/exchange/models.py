@@ -1,6 +1,6 @@
 """Importing models' files into a world, as plants, props or buildings."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, get_args
@@ -8,24 +8,31 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from pyrelago.world.assets.burn_presets import BurnPreset
-from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.sources.levels import derive_levels
 from pyrelago.world.assets.sources.model import ModelOptions, ModelSource, ModelUse, SourceAsset, missing_names
 from pyrelago.world.assets.sources.shapes import NodeLevels, plant_surfaces, shape_nodes
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.limits import MAX_KIT_MODELS
 from pyrelago.world.core.progress import Progress, no_progress
-from pyrelago.world.core.record import unused_id, unused_name
+from pyrelago.world.core.record import unused_name
 from pyrelago.world.edits.asset_batches import apply_burn_preset
 from pyrelago.world.edits.assets import edit_prefab, edit_species
 from pyrelago.world.edits.game_scenes import set_prefab_scene, set_species_scene
-from pyrelago.world.edits.sources import put_prefab, put_species
+from pyrelago.world.edits.imported_assets import (
+    asset_from_scene,
+    import_note,
+    imported_asset,
+    is_same_source,
+    name_for_scene,
+    user_for,
+    with_kept_options,
+)
+from pyrelago.world.edits.sources import put_prefab, put_species, with_chosen_height
 from pyrelago.world.exchange.model_files import KitReader, ModelFile, ReadModel, find_model_files
-from pyrelago.world.exchange.scene_files import convert_scene, is_scene_file
+from pyrelago.world.exchange.scene_files import ConvertedScene, convert_scene, is_scene_file
 from pyrelago.world.io.godot.program import find_godot
 from pyrelago.world.io.mesh.reader import ModelNode
 from pyrelago.world.model.art import ArtUser, add_kit
-from pyrelago.world.model.species import is_built_in
 from pyrelago.world.model.world import World
 from pyrelago.world.storage.files.layout import lies_in_art
 
@@ -40,6 +47,8 @@ class ImportedModel(NamedTuple):
     name: str
     originals: dict[str, Path]
     """Where each of its files was read from, by its path within the world's art folder."""
+    note: str = ""
+    """What a designer must know: that it has replaced an asset, or why it has another name or id than expected."""
 
 
 class ModelRequest(NamedTuple):
@@ -50,8 +59,11 @@ class ModelRequest(NamedTuple):
     split: bool = False
     burns: float | BurnPreset | None = None
     tags: Sequence[str] = ()
-    scene: str | None = None
-    """The scene of the game's that the file was made from."""
+    scene: ConvertedScene | None = None
+    given: Collection[str] | None = None
+    """The options that were chosen, if not all. The others are those of the same source's earlier import."""
+    user: ArtUser | None = None
+    """The asset that it replaces, if that is not found by its name."""
 
 
 class _Incoming(NamedTuple):
@@ -77,7 +89,7 @@ def import_models(
     scale: float | None = None,
     height_m: float | None = None,
     burns: float | None = None,
-    z_up: bool = False,
+    z_up: bool | None = None,
     split: bool = False,
     vertex_colours: bool | None = None,
     leaves: Sequence[str] = (),
@@ -92,7 +104,8 @@ def import_models(
 ) -> World:
     """Return the world with some files' models, and all those in some folders, added as plants, props or buildings.
 
-    A model that was imported earlier under the same name takes the new shape. One that cannot be used stops the
+    A model that was imported earlier under the same name, or from the same scene, takes the new shape. If its file has
+    the same name too, it keeps the options that are not given. One that cannot be used stops the
     import, unless it was found in a folder or `skip_unusable` is given: then it is left out, with a warning.
     A Godot scene is read by the program `godot`, unless `GODOT` names another; with neither, by one on the PATH.
     """
@@ -100,8 +113,10 @@ def import_models(
         raise InputError(f"A mesh cannot be a {use!r}. It can be a {', a '.join(get_args(ModelUse))}.")
     if scale is not None and height_m is not None:
         raise InputError("Give a scale or a height, and not both.")
-    sizing = {"height_m": height_m} if scale is None else {"scale": scale}
-    options = ModelOptions.create(use=use, z_up=z_up, vertex_colours=vertex_colours, leaves=leaves, wood=wood, **sizing)
+    chosen = {"scale": scale, "height_m": height_m, "z_up": z_up, "vertex_colours": vertex_colours}
+    chosen_surfaces = {"leaves": leaves or None, "wood": wood or None}
+    given = {option: value for option, value in (chosen | chosen_surfaces).items() if value is not None}
+    options = ModelOptions.create(use=use, **given)
     paths = list(dict.fromkeys(map(Path, files)))
     scenes = list(filter(is_scene_file, paths))
     others = [path for path in paths if not is_scene_file(path)]
@@ -112,11 +127,15 @@ def import_models(
         raise InputError(
             "A scene comes in as it stands in Godot, at a --scale. Leave out --split, --z-up and --height."
         )
-    requests = [ModelRequest(file, options, split, burns, tags) for file in found]
+    requests = [ModelRequest(file, options, split, burns, tags, given=given) for file in found]
     with TemporaryDirectory() as folder:
         for path in scenes:
             world, file, scene = convert_scene(world, path, Path(folder), find_godot(godot), warn, progress)
-            requests.append(ModelRequest(file, options.replace(from_scene=True), False, burns, tags, scene))
+            old = None if name else asset_from_scene(world, scene.project, scene.path, use)
+            old = None if old and any(one.user == old.user for one in requests) else old
+            own_name = old.name if old else name_for_scene(world, scene.path, [one.file.name for one in requests])
+            request = ModelRequest(file._replace(name=own_name), options.replace(from_scene=True), False, burns, tags)
+            requests.append(request._replace(scene=scene, given=given, user=old.user if old else None))
         return import_requested(
             world,
             [one._replace(file=one.file._replace(name=name.strip())) if name else one for one in requests],
@@ -155,14 +174,15 @@ def import_requested(
         try:
             if file.path not in reads:
                 reads[file.path] = readers[file.root].read(file.path, own_warn, own_progress)
-            models = list(_shaped(request, reads[file.path], own_warn))
+            models = list(_shaped(world, request, reads[file.path], own_warn))
         except InputError as error:
             if not (skip_unusable or file.was_found):
                 raise
             skipped.append(error)
             continue
         for model in models:
-            name = unused_name(model.name, names, str.casefold) if model.name.casefold() in names else model.name
+            is_taken = model.name.casefold() in names and not request.user
+            name = unused_name(model.name, names, str.casefold) if is_taken else model.name
             names.add(name.casefold())
             kits[readers[file.root]].append(model._replace(name=name))
     if not names:
@@ -175,20 +195,23 @@ def import_requested(
     done = 0
     for reader, models in kits.items():
         used = {path: reader.files[path] for model in models for path in (model.read.file, *model.read.references)}
-        replaced = {user_for(world, model.options.use, model.name) for model in models}
+        replaced = {_user(world, model.request, model.name) for model in models}
         world, kit = add_kit(world, reader.folder.name, used, replaced)
         for model in models:
-            own_progress = _within(progress, f"Building {model.name}", done, len(names), _READING_SHARE, 1)
-            user = user_for(world, model.options.use, model.name)
+            own_progress = _within(
+                progress, f"Building {model.name}", done, sum(map(len, kits.values())), _READING_SHARE, 1
+            )
+            user = _user(world, model.request, model.name)
+            note = _note(world, user, model)
             in_place = lies_in_art(reader.originals[model.read.file], f"{kit}/{model.read.file}")
             world, source = _with_model(world, user, model, kit, own_progress, in_place=in_place)
             world = _with_settings(world, user, model.request.burns, model.request.tags)
             if scene := model.request.scene:
-                world = (set_species_scene if user.kind == "species" else set_prefab_scene)(world, user.id, scene)
+                world = (set_species_scene if user.kind == "species" else set_prefab_scene)(world, user.id, scene.path)
             done += 1
             if imported:
                 originals = zip(source.art_paths, map(reader.originals.__getitem__, source.paths), strict=True)
-                imported(ImportedModel(user, model.name, {} if scene else dict(originals)))
+                imported(ImportedModel(user, model.name, {} if scene else dict(originals), note))
     return world
 
 
@@ -204,17 +227,18 @@ def separate_things(nodes: Sequence[ModelNode], *, z_up: bool = False) -> list[s
     return list(points) if overlaps.sum() == len(points) else []
 
 
-def _shaped(request: ModelRequest, read: ReadModel, warn: Warn) -> Iterator[_Incoming]:
+def _shaped(world: World, request: ModelRequest, read: ReadModel, warn: Warn) -> Iterator[_Incoming]:
     """Yield the one model in a file, or with `split`, each of its top-level things."""
     file = request.file
-    options = request.options
     roots = list(dict.fromkeys(node.root for node in read.nodes))
     if request.split and len(roots) > 1:
         for root in roots:
-            own = options.replace(root=root)
+            name = root[:80].strip() or file.name
+            own = _options(world, request, name).replace(root=root)
             shapes = shape_nodes(f"{root!r} in {file.path}", read.nodes, own, warn)
-            yield _Incoming(request, root[:80].strip() or file.name, read, own, shapes, warn)
+            yield _Incoming(request, name, read, own, shapes, warn)
         return
+    options = _options(world, request, file.name)
     is_whole = options.root is None and not options.from_scene
     if is_whole and options.use != "building" and (things := separate_things(read.nodes, z_up=options.z_up)):
         listed = ", ".join(things[:_MAX_NAMED]) + (" and more" if len(things) > _MAX_NAMED else "")
@@ -225,7 +249,9 @@ def _shaped(request: ModelRequest, read: ReadModel, warn: Warn) -> Iterator[_Inc
 
 
 def _check_surfaces(models: Sequence[_Incoming]) -> None:
-    for options in {model.request.options for model in models if model.options.leaves or model.options.wood}:
+    for options in {
+        model.request.options for model in models if model.request.options.leaves or model.request.options.wood
+    }:
         named = {*options.leaves, *options.wood}
         if options.use != "plant":
             raise InputError("Only a plant has leaves and wood. Leave those out.")
@@ -235,16 +261,32 @@ def _check_surfaces(models: Sequence[_Incoming]) -> None:
             raise InputError(f"There is no surface called {min(unknown)!r}. There is {', '.join(map(repr, known))}.")
 
 
-def user_for(world: World, use: str, name: str) -> ArtUser:
-    """Return the imported species or prefab that has a name, or else a new one."""
-    if use == "plant":
-        names = {one.traits.id: one.traits.name for one in world.prototypes if not is_built_in(one.traits.id)}
-        new_id = unused_id(name, lambda id: is_built_in(id) or id in names)
-    else:
-        names = {prefab.id: prefab.name for prefab in world.prefabs.entries if prefab.model_checksums}
-        new_id = unused_id(name, lambda id: id in world.prefabs.by_id or id in frontier_kit().by_id)
-    id = next((id for id, other in names.items() if other.casefold() == name.casefold()), new_id)
-    return ArtUser("species" if use == "plant" else "prefab", id)
+def _user(world: World, request: ModelRequest, name: str) -> ArtUser:
+    return request.user or user_for(world, request.options.use, name)
+
+
+def _earlier_source(world: World, request: ModelRequest, name: str) -> ModelSource | None:
+    """Return the source of the asset that a model replaces, if the model is a version of that."""
+    old = imported_asset(world, _user(world, request, name))
+    return old.source if old and is_same_source(old.source, request.file.path, request.options) else None
+
+
+def _options(world: World, request: ModelRequest, name: str) -> ModelOptions:
+    if request.given is not None and (old := _earlier_source(world, request, name)):
+        return with_kept_options(request.options, request.given, old)
+    return request.options
+
+
+def _note(world: World, user: ArtUser, model: _Incoming) -> str:
+    note = import_note(world, user, model.name, model.options.use)
+    scene = model.request.scene
+    old = imported_asset(world, user)
+    if scene and old and old.scene not in (None, scene.path):
+        return f"{note} It stood for {old.scene}, and now stands for {scene.path}."
+    stem = Path(scene.path).stem if scene and not old else model.name
+    if model.name.startswith((f"{stem} (", f"{stem}-")):
+        return f"“{model.name}” is a new asset, beside “{stem}”. {note}".strip()
+    return note
 
 
 def _with_model(
@@ -253,11 +295,17 @@ def _with_model(
     read = model.read
     files = {"file": read.file, "references": read.references, "missing": missing_names(read.missing)}
     source = ModelSource.create(**dict(model.options), kit=kit, in_place=in_place, **files)
+    if scene := model.request.scene:
+        source = source.replace(scene_checksum=scene.checksum, scene_variables=scene.variables)
     asset = SourceAsset.in_art(source, world.art)
     progress("", 0)
     derive_levels(asset, model.shapes, progress)
     if user.kind == "species":
-        return put_species(world, user.id, model.name, asset, model.shapes), asset.source
+        earlier = _earlier_source(world, model.request, model.name)
+        old = next((one.traits for one in world.prototypes if one.traits.id == user.id), None)
+        world = put_species(world, user.id, model.name, asset, model.shapes)
+        keeps_height = "height_m" not in (model.request.given or ())
+        return with_chosen_height(world, old, earlier) if old and earlier and keeps_height else world, asset.source
     return put_prefab(world, user.id, model.name, asset, model.shapes, model.warn), asset.source
 
 

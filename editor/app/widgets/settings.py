@@ -34,3 +34,13 @@ def note_recent(folder: Path) -> None:
 def key_for(what: str, folder: Path | None) -> str:
     """Return the settings key of something that is remembered for each world separately."""
     return f"{what}/{hashlib.sha256(os.fsencode(folder or '')).hexdigest()[:16]}"
+
+
+def remembered_godot() -> str:
+    """Return where the designer has said that Godot is, or ""."""
+    return str(user_settings().value("godot", ""))
+
+
+def remember_godot(program: Path) -> None:
+    """Keep where Godot is."""
+    user_settings().setValue("godot", str(program))

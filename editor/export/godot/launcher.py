@@ -1,15 +1,19 @@
 """Starting an exported project in Godot."""
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from pyrelago.world.core.errors import explain_os_errors
 from pyrelago.world.io.godot.program import find_godot
 
-__all__ = ["LOG_NAME", "find_godot", "start_game"]
+__all__ = ["LOG_NAME", "find_godot", "start_game", "why_stopped"]
 LOG_NAME = "godot.log"
+_OLDEST_VERSION = 4, 6
+_BANNER_BYTES = 4096
 
 
 def start_game(
@@ -28,3 +32,16 @@ def start_game(
         return subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=log, stderr=subprocess.STDOUT, env=environment
         )
+
+
+def why_stopped(status: int, log_path: Path) -> str:
+    """Return what to tell of a game that has failed. Godot's version is blamed only if its log shows an old one."""
+    banner = None
+    with suppress(OSError), log_path.open("rb") as log:
+        banner = re.search(rb"Godot Engine v(\d+)\.(\d+)", log.read(_BANNER_BYTES))
+    text = f"Godot stopped with status {status}."
+    if banner and (version := (int(banner[1]), int(banner[2]))) < _OLDEST_VERSION:
+        text += f" It is version {version[0]}.{version[1]}, and must be 4.6 or later."
+    else:
+        text += " The game crashed, or something else ended it."
+    return f"{text} Its log is {log_path}."

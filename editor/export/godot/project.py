@@ -15,6 +15,7 @@ from pyrelago.editor.export.steps import StepFacts
 from pyrelago.editor.scene.scenery.noise_texture import billow_texels, noise_texels
 from pyrelago.world.core.region import checksum_of
 from pyrelago.world.edits.game_scenes import missing_scenes
+from pyrelago.world.edits.scene_properties import unfit_properties
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 
@@ -39,6 +40,8 @@ def write_godot(job: ExportJob) -> None:
     write_scripts(staging, folder)
     for _, message in missing_scenes(world, staging.destination):
         staging.warn(message)
+    for unfit in unfit_properties(world):
+        staging.warn(unfit.message)
     settings = pieces.settings_piece(world)
     stamps = {piece.name: piece.stamp for piece in (settings, pieces.scenarios_piece(world))}
     previous_level = cache(partial(_previous_level, staging))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit
 
 from pyrelago.editor.app.editor import Editor
-from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField
+from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, show_message
 from pyrelago.editor.app.widgets.settings import user_settings
 from pyrelago.editor.export.exporting import available_exporters, export
 from pyrelago.world.core.errors import InputError
@@ -69,14 +69,22 @@ class ExportCommands:
             self.export()
 
     def link_project(self) -> None:
-        """Ask for the Godot project that the world belongs to."""
+        """Ask for the Godot project that the world belongs to. A world with no folder is saved first."""
         session = self._session
+        if session.document.folder is None:
+            text = "Save the world first. The link is a path from its folder, so that it works for everyone."
+            save = partial(self._editor.files.save, self.link_project)
+            show_message(self._editor.window, "Link a Godot project", text, {"&Save…": save})
+            return
 
         def submit() -> None:
             path = folder.path() if folder.edit.text().strip() else None
             world = set_level_folder(link_godot_project(session.world, path), level_folder.text())
             session.document.edit("Link a Godot project", world)
             self._forget()
+            project = linked_project(session.world)
+            told = f"Linked to {project}. Export and Play from here now go there."
+            self._editor.notify(told if project else "The world is linked to no Godot project.")
 
         about = "The folder of your game's project.godot. Export then goes there. Leave it empty for no link."
         dialog = FormDialog(self._editor.window, "Game settings", "Link", about)

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QFileDialog
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.tools.tool import Pointer
 from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, show_message
-from pyrelago.editor.app.widgets.settings import user_settings
+from pyrelago.editor.app.widgets.settings import remember_godot, remembered_godot
 from pyrelago.editor.export.exporting import export
-from pyrelago.editor.export.godot.launcher import LOG_NAME, find_godot, start_game
+from pyrelago.editor.export.godot.launcher import LOG_NAME, find_godot, start_game, why_stopped
 from pyrelago.editor.export.result import ExportResult
 from pyrelago.editor.features.game.link_control import LinkControl
 from pyrelago.editor.scene.scene import Scene
@@ -22,10 +22,10 @@ from pyrelago.world.assets.game_scenes import DEFAULT_LEVEL_FOLDER
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.edits.game_scenes import linked_project, missing_scenes, set_level_folder
+from pyrelago.world.io.godot.project_imports import import_project
 from pyrelago.world.model.world import World
 
 _TITLE = "Play from here"
-_GODOT_SETTING = "godot"
 _POLL_MS = 500
 _ON_FOOT_M = 30.0
 """A camera that is higher than this above the ground starts the game at the place that it looks at."""
@@ -38,7 +38,6 @@ class GodotLauncher:
         self._editor = editor
         self._session = editor.session
         self._link_control = editor.component(LinkControl)
-        self._settings = user_settings()
         self.game: subprocess.Popen[bytes] | None = None
         self._poll_timer = QTimer(editor.window, interval=_POLL_MS)
         self._poll_timer.timeout.connect(self._poll_game)
@@ -51,7 +50,7 @@ class GodotLauncher:
         link = self._link_control.link
         if link and not overwrite and link.move_player(*_place_in_view(scene), float(scene.camera.bearing_deg)):
             self._editor.notices.post("Asked the linked game to move its player here.")
-        elif godot := find_godot(str(self._settings.value(_GODOT_SETTING, ""))):
+        elif godot := find_godot(remembered_godot()):
             self._export_and_start(godot, overwrite=overwrite)
         else:
             self._ask_for_godot()
@@ -73,7 +72,13 @@ class GodotLauncher:
                 game.terminate()
                 game.wait()
             if own_project:
-                return export(world, own_project, "godot", progress=progress, overwrite=overwrite)
+                result = export(world, own_project, "godot", progress=progress, overwrite=overwrite)
+                log = _play_folder() / "import.log"
+                if import_project(godot, own_project, log, progress):
+                    return result
+                return replace(
+                    result, notes=(*result.notes, f"Godot could not import all the game's files: see {log}.")
+                )
             in_small_game = set_level_folder(world, DEFAULT_LEVEL_FOLDER)
             result = export(in_small_game, _play_folder(), "godot", island, progress, overwrite=overwrite, alone=True)
             return _with_one_note_on_scenes(result, world)
@@ -99,14 +104,13 @@ class GodotLauncher:
         if self.game and (status := self.game.poll()) is not None:
             self._poll_timer.stop()
             if status:
-                text = f"Godot stopped with status {status}. It must be 4.6 or later."
-                show_message(self._editor.window, _TITLE, f"{text} Its log is {_play_folder() / LOG_NAME}.")
+                show_message(self._editor.window, _TITLE, why_stopped(status, _play_folder() / LOG_NAME))
 
     def _ask_for_godot(self) -> None:
         def submit() -> None:
             if not find_godot(str(program.path())):
                 raise InputError(f"{program.path()} is not a program. Choose Godot's own file.")
-            self._settings.setValue(_GODOT_SETTING, str(program.path()))
+            remember_godot(program.path())
             self.play()
 
         about = "Godot 4.6 or later is not on the PATH. Say where it is, and that will be remembered."

@@ -10,6 +10,7 @@ from pyrelago.editor.features.imports.commands import ImportCommands, rasters_an
 from pyrelago.editor.features.imports.models.commands import ModelCommands
 from pyrelago.editor.features.imports.models.drops import models_among
 from pyrelago.editor.features.imports.models.scenes import choose_scenes, import_scenes
+from pyrelago.editor.features.imports.originals.scene_watcher import SceneWatcher
 from pyrelago.editor.features.imports.originals.source_panel import SourcePanel
 from pyrelago.editor.features.imports.originals.watcher import OriginalsWatcher
 from pyrelago.editor.registry.hooks import hookimpl
@@ -41,7 +42,15 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         icon="mdi6.tune-variant",
         enabled=lambda: editor.is_idle() and choice.selection_has_source,
     )
-    yield MenuSection("Edit", [again], 31)
+    scenes = editor.component(SceneWatcher)
+    reload = Command(
+        "import.reload",
+        "Reload the asset's scene",
+        scenes.reload_selected,
+        icon="mdi6.reload",
+        enabled=lambda: editor.is_idle() and scenes.selected,
+    )
+    yield MenuSection("Edit", [again, reload], 31)
 
 
 @hookimpl

@@ -1,15 +1,16 @@
 """The editor of the selected things' properties, in the Inspect tab."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QWidget
 
 from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.factories import STRETCH, column, label, mouse_only, plain_button, row
 from pyrelago.editor.features.inspector.property_edits import PropertyEdits, has_properties, property_holders
 from pyrelago.editor.features.inspector.property_row import ROW_PX, PropertyRow
-from pyrelago.editor.features.inspector.property_values import SharedProperty, shared_properties
+from pyrelago.editor.features.inspector.property_values import TYPE_NAMES, SharedProperty, shared_properties, value_text
 from pyrelago.world.core.limits import MAX_PROPERTIES
 from pyrelago.world.core.record import numbered_name
+from pyrelago.world.edits.scene_properties import variable_for
 
 _SPACING_PX = 3
 
@@ -87,6 +88,26 @@ class PropertiesPanel(QWidget):
         self.setMaximumHeight(ROW_PX + len(listed) * (ROW_PX + _SPACING_PX))
 
     def _add(self) -> None:
+        """Offer the variables of the things' scene that have no property yet, if there are any."""
+        variables = self._edits.variables()
+        used = [variable_for(name, variables) for name in self._shared]
+        offered = {
+            one.name: value for one in variables.values() if one not in used and (value := one.start_value) is not None
+        }
+        if not offered:
+            self._add_text()
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for name, value in offered.items():
+            shown = " ".join(value_text(value).split())[:24].replace("&", "&&")
+            action = menu.addAction(f"{name}\t{TYPE_NAMES[type(value)]}{', ' * bool(shown)}{shown}")
+            action.triggered.connect(lambda _=False, name=name, value=value: self._edits.add(name, value))
+        menu.addSeparator()
+        menu.addAction("Another property").triggered.connect(lambda: self._add_text())
+        menu.popup(self.add.mapToGlobal(self.add.rect().bottomLeft()))
+
+    def _add_text(self) -> None:
         name = numbered_name("property", self._shared)
         self._edits.add(name)
         if name in self._order:

@@ -1,15 +1,18 @@
 """Edits to the properties of all the selected objects, markers and lines."""
 
 from collections.abc import Callable, Container
+from contextlib import suppress
 
 from pyrelago.editor.app.session.session import Session
-from pyrelago.editor.features.inspector.property_values import PropertyType, converted, typed_value
+from pyrelago.editor.features.inspector.property_values import PropertyType, converted, typed_value, value_text
 from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.progress import Progress, track_progress
 from pyrelago.world.edits.objects.item_set import ItemSet
 from pyrelago.world.edits.objects.lines import put_line
 from pyrelago.world.edits.objects.markers import with_markers
 from pyrelago.world.edits.objects.placing import change_objects
+from pyrelago.world.edits.scene_properties import shared_variables, variable_for
+from pyrelago.world.io.godot.variables import SceneVariable
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.objects.item import IslandItem, Item
@@ -38,9 +41,14 @@ class PropertyEdits:
     def __init__(self, session: Session) -> None:
         self._session = session
 
-    def add(self, name: str) -> None:
-        """Give all of them a property whose value is empty text."""
-        self._edit("Add property", lambda values: values | {name: ""})
+    def variables(self) -> dict[str, SceneVariable]:
+        """Return the exported variables that the scenes of all of them have."""
+        session = self._session
+        return shared_variables(session.world, property_holders(session.island, session.selected_items.members))
+
+    def add(self, name: str, value: PropertyValue = "") -> None:
+        """Give all of them a property."""
+        self._edit("Add property", lambda values: values | {name: value})
 
     def set(self, name: str, value: PropertyValue) -> None:
         """Give all of them a value, whether or not they had the property."""
@@ -63,11 +71,14 @@ class PropertyEdits:
         self._edit("Change a property's type", change)
 
     def rename(self, name: str, new_name: str) -> None:
-        """Rename a property on each that has it."""
+        """Rename a property on each that has it. Under the name of a scene's variable, it takes that one's type."""
+        variable = variable_for(new_name, self.variables())
 
         def change(values: _Values) -> _Values:
             if name in values and new_name in values:
                 raise InputError(f"There is a property called {new_name!r} already. Choose another name.")
+            if variable and name in values:
+                values = values | {name: _fitted(values[name], variable)}
             return {new_name if old == name else old: value for old, value in values.items()}
 
         if not new_name:
@@ -101,6 +112,15 @@ class PropertyEdits:
             return world
 
         self._session.slow_edits.run(label, change_all)
+
+
+def _fitted(value: PropertyValue, variable: SceneVariable) -> PropertyValue:
+    """Return a value as a variable's type, if that loses nothing. Empty text becomes the variable's default."""
+    start = variable.start_value
+    if start is not None and not variable.fits(value):
+        with suppress(InputError):
+            return start if value == "" else typed_value(value_text(value), type(start))
+    return value
 
 
 def _named(items: tuple[Item, ...], names: Container[str]) -> list[Item]:

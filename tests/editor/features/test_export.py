@@ -141,6 +141,7 @@ def test_export_again_and_play_keep_an_edited_file_and_pass_over_nothing_in_sile
     monkeypatch.setenv("GODOT", str(tmp_path / "crashing"))
     designer.press("F9")
     assert "Godot stopped with status -9" in designer.dialog.text()
+    assert "4.6" not in designer.dialog.text()
     assert {path.name for path in (tmp_path / "cache/pyrelago/play/level").glob("*/")} == {others[0].id, "textures"}
     designer.press("Escape")
 

@@ -13,8 +13,9 @@ from pydantic import Field
 from pyrelago.world.assets.files import ArtFiles, AssetFile
 from pyrelago.world.core.art_paths import ArtPath, portable_path
 from pyrelago.world.core.errors import InputError
-from pyrelago.world.core.record import ID_PATTERN, Name, Record, optional
+from pyrelago.world.core.record import ID_PATTERN, Checksum, Name, Record, optional
 from pyrelago.world.core.region import checksum_of
+from pyrelago.world.io.godot.variables import MAX_VARIABLES, SceneVariable
 from pyrelago.world.io.mesh.referenced_files import candidate_paths
 
 ModelUse = Literal["plant", "prop", "building"]
@@ -50,6 +51,8 @@ class ModelSource(ModelOptions):
     missing: tuple[str, ...] = optional((), "The files that it names, and that were not found")
     in_place: bool = optional(False, "Whether it was imported from where it lies, so that its files outlast it")
     size_m: tuple[float, float, float] = Field((0, 0, 0), description="Its width, height and depth, when last read")
+    scene_checksum: Checksum | None = optional(None, "That of the scene and all that it uses, when Godot last read it")
+    scene_variables: tuple[SceneVariable, ...] = optional((), "What its script exported", max_length=MAX_VARIABLES)
 
     @property
     def paths(self) -> tuple[str, ...]:

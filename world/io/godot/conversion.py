@@ -1,17 +1,15 @@
 """Having Godot turn a scene's meshes into a binary glTF file."""
 
-import os
-import subprocess
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from pyrelago import resources
 from pyrelago.world.core.errors import InputError, Warn, explain_os_errors
 from pyrelago.world.core.limits import MAX_SCENE_CONVERSION_S
 from pyrelago.world.core.progress import Progress
-from pyrelago.world.io.godot.scene_copy import copy_scene
+from pyrelago.world.io.godot.program import run_godot
+from pyrelago.world.io.godot.scene_copy import copy_scene, not_imported_error
 
 _POLL_S = 0.05
 _SCRIPT = "scene_to_gltf.gd"
@@ -30,7 +28,7 @@ def scene_to_glb(godot: Path, project: Path, scene: str, warn: Warn, progress: P
         copy.mkdir()
         for name in copy_scene(project, scene, copy, lambda: progress(stage, 0)):
             if name.startswith(".godot/"):
-                raise InputError(f"{file} uses files that Godot has not imported. Open its project in Godot once.")
+                raise not_imported_error(file)
             warn(f"{file} uses res://{name}, which is missing.")
         (copy / "project.godot").write_text("config_version=5\n", encoding="utf-8")
         (folder / _SCRIPT).write_text(resources.read_text(f"godot_tools/{_SCRIPT}"), encoding="utf-8")
@@ -47,21 +45,11 @@ def scene_to_glb(godot: Path, project: Path, scene: str, warn: Warn, progress: P
 
 def _run(command: list[Path | str], variables: dict[str, str], folder: Path, file: Path, progress: Progress) -> int:
     """Return a command's exit status. It is ended past the time limit, or when `progress` raises."""
-    environment = os.environ | variables | dict.fromkeys(("XDG_DATA_HOME", "APPDATA"), str(folder))
     start_s = time.monotonic()
-    with subprocess.Popen(
-        command,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=environment,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as process:
-        try:
-            while (share := (time.monotonic() - start_s) / MAX_SCENE_CONVERSION_S) < 1:
-                progress("", share)
-                with suppress(subprocess.TimeoutExpired):
-                    return process.wait(_POLL_S)
-        finally:
-            process.kill()
-    raise InputError(f"Godot did not finish reading {file} in {MAX_SCENE_CONVERSION_S:g} s. Split the scene.")
+
+    def poll() -> None:
+        if (share := (time.monotonic() - start_s) / MAX_SCENE_CONVERSION_S) >= 1:
+            raise InputError(f"Godot did not finish reading {file} in {MAX_SCENE_CONVERSION_S:g} s. Split the scene.")
+        progress("", share)
+
+    return run_godot(command, variables | dict.fromkeys(("XDG_DATA_HOME", "APPDATA"), str(folder)), poll, _POLL_S)

@@ -1,7 +1,10 @@
-"""Finding Godot on this machine."""
+"""Finding Godot on this machine, and running it with no window."""
 
 import os
 import shutil
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pyrelago.world.core.errors import InputError
@@ -21,3 +24,24 @@ def find_godot(remembered: str = "") -> Path | None:
     if named:
         raise InputError(f"GODOT is set to {named}, which is not a program. Set it to Godot's own file, or unset it.")
     return None
+
+
+def run_godot(
+    command: Sequence[Path | str], variables: Mapping[str, str], poll: Callable[[], object], interval_s: float
+) -> int:
+    """Return a command's exit status. It has some more environment variables, and is ended if `poll` raises."""
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, **variables},
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as process:
+        try:
+            while True:
+                poll()
+                with suppress(subprocess.TimeoutExpired):
+                    return process.wait(interval_s)
+        finally:
+            process.kill()

@@ -13,12 +13,13 @@ import zstandard
 
 from pyrelago.world.core.errors import InputError, check_file, explain_os_errors
 from pyrelago.world.core.limits import MAX_KIT_BYTES, MAX_MESH_BYTES
+from pyrelago.world.io.godot.project_imports import IMPORTED_FILE, awaits_import
 
+TEXT_SUFFIXES = ".tscn", ".tres", ".escn"
 _CODE_SUFFIXES = ".gd", ".gdc", ".cs", ".gdextension"
 _DATA_SUFFIXES = ".ctex", ".ctexarray", ".ccube", ".ccubearray", ".ctex3d", ".dds", ".ktx"
 _BINARY_REFERENCE = re.compile(rb"res://([^\0\n\"]+)\0")
 _TEXT_REFERENCE = re.compile(rb'^\[ext_resource [^\n]*?\bpath="res://([^"\n]+)"', re.MULTILINE)
-_IMPORTED_FILE = re.compile(rb'^path(?:\.\w+)?="res://([^"\n]+)"', re.MULTILINE)
 _COMPRESSED = struct.Struct("<4s3I")
 """The magic, the method, the size of a block and the size of the whole. Each block's packed size follows."""
 _ZSTANDARD = 2
@@ -33,8 +34,7 @@ def copy_scene(project: Path, scene: str, copy: Path, poll: Callable[[], object]
     while waiting:
         poll()
         name = waiting.pop()
-        path = PureWindowsPath(name)
-        if path.anchor or ".." in path.parts or path.suffix.lower() in _CODE_SUFFIXES:
+        if not is_followed(name):
             continue
         with explain_os_errors("read", project / name):
             name = f"{name}.import" if (project / f"{name}.import").is_file() else name
@@ -42,7 +42,9 @@ def copy_scene(project: Path, scene: str, copy: Path, poll: Callable[[], object]
                 missing.append(name)
                 continue
             check_file(project / name, MAX_MESH_BYTES)
-            data, references = _without_code(project / name)
+            if name.endswith(".import") and awaits_import(project, project / name):
+                raise not_imported_error(project / scene)
+            data, references = read_resource(project / name)
         total_bytes += len(data)
         if total_bytes > MAX_KIT_BYTES:
             raise InputError(f"{project / scene} uses more than {MAX_KIT_BYTES // 2**30} GB of files. Split it.")
@@ -56,17 +58,28 @@ def copy_scene(project: Path, scene: str, copy: Path, poll: Callable[[], object]
     return missing
 
 
-def _without_code(file: Path) -> tuple[bytes, list[bytes]]:
-    """Return a file's bytes, or none if no mesh can need them, and the paths that it refers to."""
+def is_followed(name: str) -> bool:
+    """Return whether a path that a scene refers to is inside its project, and is not code."""
+    path = PureWindowsPath(name)
+    return not (path.anchor or ".." in path.parts or path.suffix.lower() in _CODE_SUFFIXES)
+
+
+def not_imported_error(scene: Path) -> InputError:
+    """Return the error for a scene with images or models that Godot has not imported as they are now."""
+    return InputError(f"{scene} uses files that Godot has not imported. Open its project in Godot once.")
+
+
+def read_resource(file: Path) -> tuple[bytes, list[bytes]]:
+    """Return a file's bytes without code, or none if no mesh can need them, and the paths that it refers to."""
     data = file.read_bytes()
     if file.suffix == ".import":
-        return data, _IMPORTED_FILE.findall(data)
+        return data, IMPORTED_FILE.findall(data)
     if data.startswith(b"RSCC"):
         content = _disarmed(_decompressed(file, data))
         return _compressed(content), _BINARY_REFERENCE.findall(content)
     if data.startswith(b"RSRC"):
         return _disarmed(data), _BINARY_REFERENCE.findall(data)
-    if file.suffix.lower() in (".tscn", ".tres", ".escn"):
+    if file.suffix.lower() in TEXT_SUFFIXES:
         return _disarmed(data), _TEXT_REFERENCE.findall(data)
     return data if file.suffix.lower() in _DATA_SUFFIXES else b"", []
 

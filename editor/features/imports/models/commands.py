@@ -12,7 +12,7 @@ from pyrelago.editor.app.widgets.factories import column, label
 from pyrelago.editor.app.widgets.form_dialog import naming_fields
 from pyrelago.editor.features.imports.models.dialog import ModelImportDialog
 from pyrelago.editor.features.imports.models.plan import KitPlan
-from pyrelago.editor.features.imports.models.wording import counted
+from pyrelago.editor.features.imports.models.wording import counted, import_notes
 from pyrelago.editor.features.imports.originals.watcher import OriginalsWatcher
 from pyrelago.world.core.errors import Warn
 from pyrelago.world.core.progress import Progress
@@ -75,7 +75,8 @@ class ModelCommands:
             summary = f"{'Rebuilt' if again else 'Imported'} {what}."
             if left_out := len(ticked) - len(imported):
                 summary += f" {left_out:,} could not be used."
-            self._editor.notify(summary if again else f"{summary} Drag from Assets into the level.")
+            advice = [] if again else ["Drag from Assets into the level."]
+            self._editor.notify(" ".join([summary, *import_notes(imported), *advice]))
             if warnings:
                 ImportReport(self._editor.window, summary, list(dict.fromkeys(warnings))).show()
 

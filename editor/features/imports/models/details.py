@@ -168,10 +168,12 @@ class ModelDetails(QWidget):
                 self.height_m.setValue(first.size_m[1] if first.size_m else 0)
         show_shared(self.use, {list(USES).index(entry.use) if entry.use else -1 for entry in entries})
         show_shared(self.burns, {(None, *BURN_PRESETS).index(entry.preset) for entry in entries})
+        has_scene = any(entry.options.from_scene for entry in entries)
+        self.z_up.setVisible(not has_scene)
         self.z_up.setChecked(all(entry.options.z_up for entry in entries))
         self.vertex_colours.setVisible(any(facts.has_vertex_colours for facts in surveyed))
         self.vertex_colours.setChecked(any(map(_uses_vertex_colours, entries)))
-        whole = (first.whole or first).facts
+        whole = None if has_scene else (first.whole or first).facts
         self.split.setVisible(bool(is_single and whole and whole.things and not (whole.is_pack or first.whole)))
         self.split.setText(f"Split it into its {len(whole.things) if whole else 0:,} top-level things")
         self.split.setChecked(False)

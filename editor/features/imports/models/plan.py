@@ -211,7 +211,7 @@ def _world_entries(world: World) -> Iterable[tuple[ArtUser, KitEntry]]:
 
 
 def _is_pack(entry: KitEntry) -> bool:
-    return bool(entry.facts and entry.facts.is_pack)
+    return bool(entry.facts and entry.facts.is_pack and not entry.options.from_scene)
 
 
 def _format_rank(file: ModelFile) -> int:

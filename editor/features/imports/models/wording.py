@@ -8,8 +8,10 @@ from pyrelago.editor.features.imports.models.painting import PERSON_M
 from pyrelago.editor.features.imports.models.plan import KitPlan
 from pyrelago.editor.features.imports.models.survey import WorldModel, file_name
 from pyrelago.world.exchange.model_files import ModelFile
+from pyrelago.world.exchange.models import ImportedModel
 
 _MAX_LISTED = 4
+_MAX_NOTES = 2
 _LOWEST_BUILDING_M = 2.2
 
 
@@ -27,6 +29,13 @@ def listed(names: Sequence[str]) -> str:
     """Return the first few of some names, and a count of the rest."""
     rest = len(names) - _MAX_LISTED
     return ", ".join(name[:40] for name in names[:_MAX_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def import_notes(imported: Sequence[ImportedModel]) -> list[str]:
+    """Return what the first few of some imported models have replaced or are called, and a count of the rest."""
+    notes = [model.note for model in imported if model.note]
+    rest = len(notes) - _MAX_NOTES
+    return notes[:_MAX_NOTES] + [f"{rest:,} more replaced an asset, or took another id."] * (rest > 0)
 
 
 def tile_caption(entry: KitEntry) -> str:

@@ -37,7 +37,10 @@ class SourcePanel(QWidget):
             QPushButton(action.text()), "Its scale, foliage, vertex colours and missing textures"
         )
         self.settings.clicked.connect(action.trigger)
-        self.setLayout(column(row(label("Source", "heading"), STRETCH, self.settings), self.facts, self.missing))
+        self.reload = mouse_only(QPushButton("Reload"), "Import its scene again, and keep its settings")
+        self.reload.clicked.connect(editor.actions["import.reload"].trigger)
+        heading = row(label("Source", "heading"), STRETCH, self.reload, self.settings)
+        self.setLayout(column(heading, self.facts, self.missing))
         self._session.world_changed.connect(self._refresh)
         self._choice.imported.connect(self._refresh)
 
@@ -49,6 +52,7 @@ class SourcePanel(QWidget):
         if not self.isVisible():
             return
         assets = list(self._choice.selected_sources())
+        self.reload.setVisible(any(asset.source.from_scene for asset in assets))
         missing = dict.fromkeys(name for asset in assets for name in asset.source.missing)
         self.missing.setText(f"Missing: {', '.join(missing)}")
         self.missing.setVisible(bool(missing))

@@ -9,6 +9,9 @@ const INFO_META := "pyrelago"
 ## The intensity is told again when it has changed by this much.
 const INTENSITY_STEP := 0.05
 
+## The scenes' properties that have been warned of, as "path:name".
+static var _warned: Dictionary[String, bool] = {}
+
 var site: Site
 ## The game may free it.
 var node: Node3D
@@ -97,8 +100,19 @@ func _set_properties(properties: Dictionary) -> void:
 		var variable := key if types.has(key) or properties.has(key.to_pascal_case()) else key.to_pascal_case()
 		if types.has(variable) and _fits(value, types[variable]):
 			node.set(variable, type_convert(value, types[variable]) if types[variable] else value)
-		elif key.is_valid_ascii_identifier() and key != INFO_META:
+			continue
+		if types.has(variable):
+			_warn_of_type(key, typeof(value), types[variable])
+		if key.is_valid_ascii_identifier() and key != INFO_META:
 			node.set_meta(key, value)
+
+
+func _warn_of_type(key: String, given: int, wanted: int) -> void:
+	var id := "%s:%s" % [site.path, key]
+	if not _warned.has(id):
+		_warned[id] = true
+		var words := [site.path, key, type_string(wanted), type_string(given)]
+		push_warning("Pyrelago: the scene %s has '%s' as %s, and the level gives a %s, so it is not set." % words)
 
 
 func _collapse(burn: Burn, ago_s: float) -> void:
