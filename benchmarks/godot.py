@@ -20,7 +20,9 @@ _FROM_S = 35
 _FRAMES = 1200
 _TIMED = """
     var camera = await camera_at(Vector3(given.x, given.y, given.z))
-    level.set_process(false)
+    for node in [level, level.net, level.link]:
+        node.set_process(false)
+    level.set_physics_process(false)
     level.auto_advance = true
     for baked in [false, true]:
         level.play_scenario("test", baked)
@@ -29,7 +31,9 @@ _TIMED = """
         for frame in 180 + int(given.frames):
             camera.position.x = given.x + frame / 20.0
             var started = Time.get_ticks_usec()
-            level._process(1.0 / 60.0)
+            level._physics_process(1.0 / 60.0)
+            for node in [level, level.net, level.link]:
+                node._process(1.0 / 60.0)
             times_us.append(Time.get_ticks_usec() - started)
             await process_frame
         result["baked" if baked else "live"] = times_us.slice(180)

@@ -45,13 +45,17 @@ _TIMED = """
     else:
         level.scenes.plant_reach_m = 0.0
     var camera = await camera_at(Vector3(given.x, given.y, given.z))
-    level.set_process(false)
+    for node in [level, level.net, level.link]:
+        node.set_process(false)
+    level.set_physics_process(false)
     level.auto_advance = true
     Engine.max_fps = 60
     var started = Time.get_ticks_usec()
     assert(level.saves.load_state(bytes), level.saves.error)
     result = {"load_ms": (Time.get_ticks_usec() - started) / 1000.0, "times_us": [], "lags_s": [], "scenes": 0}
     var ways = []
+    var front = null
+    result.scans = 0
     for frame in int(given.frames):
         camera.position.x = given.x + frame / (12.0 if given.in_a_game else 60.0)
         camera.position.y = level.height_at(camera.position.x, given.z) + 1.6
@@ -64,9 +68,13 @@ _TIMED = """
             level.detonate(camera.position.x + 60.0, given.z - 30.0, 12.0)
         if given.in_a_game and frame % 120 == 7:
             ways.append(level.navigation.safe_path(enemy.position, camera.position + Vector3(30, 0, 0), 5.0))
-        level._process(1.0 / 60.0)
+        level._physics_process(1.0 / 60.0)
+        for node in [level, level.net, level.link]:
+            node._process(1.0 / 60.0)
         result.times_us.append(Time.get_ticks_usec() - started)
         result.lags_s.append(level.lag_s)
+        result.scans += int(not is_same(front, level.flames.director._scan.found))
+        front = level.flames.director._scan.found
         result.scenes = max(result.scenes, level.scenes.get_child_count())
         await process_frame
     result.answers = ways.filter(func(way): return way.status != "pending").size()
@@ -124,6 +132,7 @@ def time_a_minute(project: Path, moment: dict, *, in_a_game: bool) -> dict:
     print(f"  in a game, with {found['scenes']} scenes and {found['answers']} ways:" if in_a_game else "  alone:")
     print("    mean {:.2f} ms, 99th percentile {:.2f}, worst {:.2f}".format(*figures))
     print(f"    behind the clock by {max(found['lags_s']):.2f} s at most, and {found['lags_s'][-1]:.2f} s at the end")
+    print(f"    the flames find the front afresh every {frames / 60 / found['scans']:.1f} s")
     return found
 
 

@@ -35,7 +35,7 @@ const WorldFires := preload("world_fires.gd")
 		if _parts and not value:
 			_fires.leave_background()
 ## The time that the add-on may take in a frame of a 60th of a second, on the main thread.
-@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget_ms := 1.5
+@export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var frame_budget_ms := 1.2
 ## The material of rivers and lakes, in place of the add-on's.
 @export var water_material: Material
 ## Whether holes are dark, as in the editor, where nothing of the game's is under them.
@@ -379,11 +379,10 @@ func _advance_view(eye: Vector3, delta: float) -> void:
 	if not _editor:  # which has no fire, and would save what the materials were given
 		view.game_effects.use_scenes(_effect_scenes())
 		view.burn_materials.use_list(burn_materials)
-	view.advance(eye, delta, _budget)
 	for property in Outdoors.PROPERTIES:
 		view.outdoors.set(property, get(property))
-	if is_inside_tree():
-		view.outdoors.advance(_editor.preview.cameras.followed() if _editor else _viewers.camera())
+	view.outdoors.advance(_editor.preview.cameras.followed() if _editor else _viewers.camera())
+	view.advance(eye, delta, _budget)
 
 
 ## Returns the folder of the level's data. A scene that inherits the level's lies elsewhere, and one that is made local
