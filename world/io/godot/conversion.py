@@ -9,7 +9,7 @@ from pyrelago.world.core.errors import InputError, Warn, explain_os_errors
 from pyrelago.world.core.limits import MAX_SCENE_CONVERSION_S
 from pyrelago.world.core.progress import Progress
 from pyrelago.world.io.godot.program import run_godot
-from pyrelago.world.io.godot.scene_copy import copy_scene, not_imported_error
+from pyrelago.world.io.godot.scene_copy import NOT_IMPORTED, NotImportedError, copy_scene
 
 _POLL_S = 0.05
 _SCRIPT = "scene_to_gltf.gd"
@@ -28,7 +28,7 @@ def scene_to_glb(godot: Path, project: Path, scene: str, warn: Warn, progress: P
         copy.mkdir()
         for name in copy_scene(project, scene, copy, lambda: progress(stage, 0)):
             if name.startswith(".godot/"):
-                raise not_imported_error(file)
+                raise NotImportedError(f"{file} {NOT_IMPORTED}")
             warn(f"{file} uses res://{name}, which is missing.")
         (copy / "project.godot").write_text("config_version=5\n", encoding="utf-8")
         (folder / _SCRIPT).write_text(resources.read_text(f"godot_tools/{_SCRIPT}"), encoding="utf-8")

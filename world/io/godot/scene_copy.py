@@ -15,6 +15,7 @@ from pyrelago.world.core.errors import InputError, check_file, explain_os_errors
 from pyrelago.world.core.limits import MAX_KIT_BYTES, MAX_MESH_BYTES
 from pyrelago.world.io.godot.project_imports import IMPORTED_FILE, awaits_import
 
+NOT_IMPORTED = "uses files that Godot has not imported. Open its project in Godot once."
 TEXT_SUFFIXES = ".tscn", ".tres", ".escn"
 _CODE_SUFFIXES = ".gd", ".gdc", ".cs", ".gdextension"
 _DATA_SUFFIXES = ".ctex", ".ctexarray", ".ccube", ".ccubearray", ".ctex3d", ".dds", ".ktx"
@@ -23,6 +24,10 @@ _TEXT_REFERENCE = re.compile(rb'^\[ext_resource [^\n]*?\bpath="res://([^"\n]+)"'
 _COMPRESSED = struct.Struct("<4s3I")
 """The magic, the method, the size of a block and the size of the whole. Each block's packed size follows."""
 _ZSTANDARD = 2
+
+
+class NotImportedError(InputError):
+    """A scene has images or models that Godot has not imported as they are now."""
 
 
 def copy_scene(project: Path, scene: str, copy: Path, poll: Callable[[], object]) -> list[str]:
@@ -43,7 +48,7 @@ def copy_scene(project: Path, scene: str, copy: Path, poll: Callable[[], object]
                 continue
             check_file(project / name, MAX_MESH_BYTES)
             if name.endswith(".import") and awaits_import(project, project / name):
-                raise not_imported_error(project / scene)
+                raise NotImportedError(f"{project / scene} {NOT_IMPORTED}")
             data, references = read_resource(project / name)
         total_bytes += len(data)
         if total_bytes > MAX_KIT_BYTES:
@@ -62,11 +67,6 @@ def is_followed(name: str) -> bool:
     """Return whether a path that a scene refers to is inside its project, and is not code."""
     path = PureWindowsPath(name)
     return not (path.anchor or ".." in path.parts or path.suffix.lower() in _CODE_SUFFIXES)
-
-
-def not_imported_error(scene: Path) -> InputError:
-    """Return the error for a scene with images or models that Godot has not imported as they are now."""
-    return InputError(f"{scene} uses files that Godot has not imported. Open its project in Godot once.")
 
 
 def read_resource(file: Path) -> tuple[bytes, list[bytes]]:

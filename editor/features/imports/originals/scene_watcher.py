@@ -19,6 +19,7 @@ from pyrelago.world.edits.imported_assets import ImportedAsset, imported_assets
 from pyrelago.world.exchange.reimport import reload_scenes
 from pyrelago.world.exchange.scene_files import ChangedScene, changed_scenes
 from pyrelago.world.io.godot.program import find_godot
+from pyrelago.world.io.godot.scene_copy import NotImportedError
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
 
@@ -36,7 +37,7 @@ class SceneWatcher(QObject):
         super().__init__(editor.window)
         self._editor = editor
         self._session = editor.session
-        self._brought: set[tuple[object, str]] = set()
+        self._dealt_with: set[tuple[object, str]] = set()
         self._last_problems: list[str] = []
         self._is_looking = False
         self._is_closed = False
@@ -84,7 +85,7 @@ class SceneWatcher(QObject):
         self.timer.stop()
 
     def _on_opened(self) -> None:
-        self._brought = set()
+        self._dealt_with = set()
         self._last_problems = []
         self._look_soon()
 
@@ -105,7 +106,7 @@ class SceneWatcher(QObject):
         self._is_looking = False
 
     def _on_changes(self, document: Document, changes: list[ChangedScene]) -> None:
-        new = [one for one in changes if (one.asset.user, one.checksum) not in self._brought]
+        new = [one for one in changes if (one.asset.user, one.checksum) not in self._dealt_with]
         if new and (document is not self._session.document or self._editor_is_busy):
             self._look_soon()
         elif new:
@@ -118,6 +119,7 @@ class SceneWatcher(QObject):
         world = document.world
         godot = remembered_godot()
         brought: list[ChangedScene] = []
+        broken: list[ChangedScene] = []
         problems: list[str] = []
         warnings: list[str] = []
 
@@ -129,11 +131,12 @@ class SceneWatcher(QObject):
                     new = reload_scenes(new, [one.asset.user for one in own], godot, warnings.append, progress)
                     brought.extend(own)
                 except InputError as error:
+                    broken.extend(() if isinstance(error, NotImportedError) else own)  # that may pass by itself
                     problems.append(f"{scene} cannot be reloaded, and is shown as it was. {error}")
             return new
 
         def settle(dealt_with: Sequence[ChangedScene]) -> None:
-            self._brought.update((one.asset.user, one.checksum) for one in dealt_with)
+            self._dealt_with.update((one.asset.user, one.checksum) for one in dealt_with)
 
         def done(new: World) -> None:
             if document is not self._session.document or editor.input.dragging or editor.tasks.exclusive:
@@ -143,6 +146,7 @@ class SceneWatcher(QObject):
             else:
                 lines = [*(problems if problems != self._last_problems else ()), *dict.fromkeys(warnings)][:_MAX_TOLD]
                 self._last_problems = problems
+                settle(broken)
                 if brought:
                     names = _listed([one.asset for one in brought])
                     document.edit(f"Reload {names:.60}", new)
