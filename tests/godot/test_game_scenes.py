@@ -208,7 +208,9 @@ def test_a_live_edit_may_remove_an_object_whose_scene_listens_to_a_fire(found):
 
 
 def test_a_scene_that_cannot_be_used_gives_one_warning_and_our_own_collider(found):
-    assert [note.split()[0] for note in found["notes"]] == ["res://things/gone.tscn"]
+    missing, mistyped = found["notes"]
+    assert missing.startswith("res://things/gone.tscn")
+    assert mistyped.startswith("The property 'floors'")
     unfit, gone, menu = sorted(found["warnings"])
     assert "barn.tscn has 'floors' as int, and the level gives a String" in unfit
     assert "gone.tscn is missing" in gone
