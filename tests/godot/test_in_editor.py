@@ -79,6 +79,8 @@ SCRIPT = """
     EditorInterface.get_selection().add_node(main.get_node("Crate"))
     await frames(3)
     await choose.call("Snap Object to Floor")
+    for frame in 2:  # the editor snaps in its next physics frame
+        await physics_frame
     result.snapped = main.get_node("Crate").position.y
     EditorInterface.get_selection().clear()
     camera.look_at_from_position(Vector3(5040, 200, -2960), Vector3(5340, 10, -2960))

@@ -189,7 +189,7 @@ def random_edits(chance, folder):
 def test_after_any_edit_or_undo_or_lost_file_an_export_gives_what_a_fresh_one_does(
     tmp_path, monkeypatch, target, seed, edits_an_export
 ):
-    monkeypatch.setattr(project, "write_scripts", lambda _: None)  # they are always written, and take half the time
+    monkeypatch.setattr(project, "write_scripts", lambda *_: None)  # always written, and half of the time
     chance = random.Random(seed)
     edits = random_edits(chance, tmp_path)
     chance.shuffle(edits)

@@ -1,9 +1,13 @@
 extends RefCounted
 ## A thread that runs one long job at a time. In the engine's pool, such a job could hold up physics and drawing.
 
+## The longest that a job which calls `give_way` keeps a core from another thread.
+const BURST_US := 400
+
 var _thread: Thread
 var _job: Callable
 var _is_busy := false
+var _burst_end_us := 0
 var _has_job := Semaphore.new()
 var _has_finished := Semaphore.new()
 
@@ -20,6 +24,14 @@ func start(job: Callable) -> void:
 	_job = job
 	_is_busy = true
 	_has_job.post()
+
+
+## Sleeps for a moment now and then, in case the main thread waits for this core. A job calls it between its steps. On
+## the main thread it does nothing.
+func give_way() -> void:
+	if not Thread.is_main_thread() and Time.get_ticks_usec() > _burst_end_us:
+		OS.delay_usec(1)
+		_burst_end_us = Time.get_ticks_usec() + BURST_US
 
 
 ## Returns whether a job is running.

@@ -35,6 +35,7 @@ func _init(published: Burn, settings: Settings, weather: Weather, time_s: float)
 	_burn.set_reader(READER, true)
 	_weather = Weather.new(settings, weather.plan)
 	_solver = Solver.new(_burn, settings, _weather, time_s)
+	_solver.between_steps = _worker.give_way
 
 
 ## Adds an ignition or water, with the fields of a scenario's, at a time that has not passed.

@@ -18,6 +18,8 @@ const WORK_MARGIN := 1.25
 const SAVED: Array[String] = ["_ignitions", "_begun", "_emitted_cells", "_steps", "_last_steps"]
 
 var front: GroundFront
+## Called between the steps of a tick that is being finished.
+var between_steps: Callable
 
 var _burn: Burn
 var _tick: Tick
@@ -158,7 +160,7 @@ func finish_at(time_s: float) -> void:
 func _finish_tick() -> void:
 	_begin_tick()
 	while _step():
-		pass
+		between_steps.call()
 
 
 func _has_work() -> bool:
