@@ -60,8 +60,9 @@ from pyrelago.world.scenario.rules import Hidden, PoolHolds, Reached, StaysCool,
 from pyrelago.world.scenario.scenario import Crowd, Guard, Ignition, Scenario, Water, Wind, WindKey
 from pyrelago.world.scenario.zones import Zone
 from pyrelago.world.storage.save import save_world
+from pyrelago.world.terrain.fuels.standard_fuel import FuelMoisture, StandardFuel
 from pyrelago.world.terrain.mask import Mask
-from pyrelago.world.terrain.palette import Material
+from pyrelago.world.terrain.palette import Material, standard_material
 from pyrelago.world.vegetation.growth import Growth
 
 __all__ = [
@@ -69,6 +70,7 @@ __all__ = [
     "BrushTip",
     "Crowd",
     "Erosion",
+    "FuelMoisture",
     "Growth",
     "Guard",
     "Hidden",
@@ -90,6 +92,7 @@ __all__ = [
     "Scenario",
     "SculptLayer",
     "Stamp",
+    "StandardFuel",
     "StaysCool",
     "Survives",
     "Variation",
@@ -163,6 +166,7 @@ __all__ = [
     "set_species_scene",
     "settle_lines",
     "settle_object",
+    "standard_material",
     "ungroup",
     "unlink_instance",
 ]

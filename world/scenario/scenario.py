@@ -20,7 +20,7 @@ from pyrelago.world.core.limits import (
     MAX_TIME_S,
     MAX_WIND_M_S,
 )
-from pyrelago.world.core.record import Coordinate, Record, integer_quantity, quantity
+from pyrelago.world.core.record import Coordinate, Record, integer_quantity, optional, quantity
 from pyrelago.world.scenario.rules import Rule, Variation, guard_name
 
 MAX_CROWD_COUNTS = {"people": MAX_PEOPLE} | dict.fromkeys(("cattle", "horses", "sheep", "deer"), MAX_ANIMALS)
@@ -159,6 +159,14 @@ class Scenario(NamedRecord):
     ignitions: tuple[Ignition, ...] = ()
     wind: Wind = Field(Wind(), description="At time 0")
     dryness: float = quantity(1.0, "Dryness", 0, 3, "×", help="Scales every spread rate; 1 is an ordinary day")
+    pace: float = optional(
+        1.0,
+        "How many times faster than life the ground burns; the fire's shape stays the same",
+        title="Pace",
+        ge=0.1,
+        le=1000,
+        json_schema_extra={"unit": "×", "decimals": 1},
+    )
     seed: int = Field(0, ge=0, lt=2**32, description="For the random rolls")
     view: ScenarioView | None = None
     wind_keys: tuple[WindKey, ...] = Field((), description="Later winds; the last one holds")

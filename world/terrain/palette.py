@@ -2,9 +2,10 @@
 
 import json
 from functools import cache
+from typing import Any, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, ValidationError, model_validator
 
 from pyrelago import resources
 from pyrelago.world.core.arrays import Array
@@ -13,6 +14,12 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.ids import NamedRecord
 from pyrelago.world.core.limits import MAX_MATERIALS
 from pyrelago.world.core.record import Checksum, Colour, Record, optional, quantity
+from pyrelago.world.terrain.fuels.models import fuel_model
+from pyrelago.world.terrain.fuels.rothermel import fuel_behaviour
+from pyrelago.world.terrain.fuels.standard_fuel import FuelMoisture, StandardFuel
+
+MODELLED_FIELDS = ("spread_m_s", "wind_response", "burn_s", "flame_height_m")
+"""The fields of a material that follow from its `standard_fuel`, if it has one."""
 
 
 class GroundTexture(Record):
@@ -47,12 +54,60 @@ class Material(NamedRecord):
     smoke_yield: float = quantity(0.5, "Smoke", 0, 1, "×", help="Scales how many smoke volumes it gives off")
     ember_yield: float = quantity(0.0, "Embers", 0, 1, "×", help="Scales how many embers it throws")
     texture: GroundTexture | None = optional(None, "The team's own images, in place of its colour")
+    standard_fuel: StandardFuel | None = optional(
+        None, "The standard model that it burns as, which then sets its spread, wind response, burn time and flames"
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _follow_the_standard_fuel(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict) or fields.get("standard_fuel") is None:
+            return fields
+        try:
+            fuel = StandardFuel.model_validate(fields["standard_fuel"])
+        except ValidationError:
+            return fields  # the field's own validation reports it, with its path
+        return fields | _modelled_values(fuel)
+
+    def replace(self, **changes: Any) -> Self:
+        """Return a validated copy with some fields changed. Those that a standard fuel sets take no other value."""
+        material = super().replace(**changes)
+        for field in MODELLED_FIELDS:
+            if material.standard_fuel and changes.get(field) not in (
+                None,
+                getattr(self, field),
+                getattr(material, field),
+            ):
+                raise InputError(
+                    f"{self.name!r} is standard fuel model {material.standard_fuel.code}, which sets its {field}. "
+                    "Change its moisture, or make it a simple material."
+                )
+        return material
 
     @property
     def rgb(self) -> tuple[int, int, int]:
         """The colour as sRGB red, green and blue, each from 0 to 255."""
         red, green, blue = bytes.fromhex(self.colour[1:])
         return red, green, blue
+
+
+def _modelled_values(fuel: StandardFuel) -> dict[str, float]:
+    """Return the `MODELLED_FIELDS`. Rothermel's wind factor takes the place of a wind response."""
+    behaviour = fuel_behaviour(fuel)
+    values = behaviour.spread_m_s, 0.0, max(round(behaviour.residence_s, 1), 1.0), round(behaviour.flame_length_m, 2)
+    return dict(zip(MODELLED_FIELDS, values, strict=True))
+
+
+def standard_material(code: int, moisture: FuelMoisture | None = None) -> Material:
+    """Return the material that burns as a standard fuel model does, or raise `InputError` for an unknown code."""
+    model = fuel_model(code)
+    return Material(
+        name=model.name,
+        colour=model.colour,
+        smoke_yield=model.smoke_yield,
+        ember_yield=model.ember_yield,
+        standard_fuel=StandardFuel(code=model.code, moisture=moisture or FuelMoisture()),
+    )
 
 
 Palette = tuple[Material, ...]

@@ -1,0 +1,1 @@
+"""The standard fuel models, and how each burns by Rothermel's equations."""
