@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import rasterio
 
-from pyrelago.world import HoleLayer, Ignition, Scenario, Wind, World, put_modifier
+from pyrelago.world import HoleLayer, Ignition, Scenario, Wind, World, put_modifier, standard_material
 from pyrelago.world.assets.kit import frontier_kit
 from pyrelago.world.assets.prefab import Part, Prefab
 from pyrelago.world.assets.sources.model import files_of
@@ -52,6 +52,16 @@ def rough_world(seed, shape=(300, 280), spacing_m=2.0):
         flammability=random.uniform(0.5, 1, shape),
         wind=np.dstack([9 * np.cos(swirl), 9 * np.sin(swirl), (x > shape[1] / 3) * 0.8]),
     )
+
+
+def with_standard_fuels(world, codes=(102, 145, 1, 183, 101)):
+    """Return the world with its dry grass in stripes, of which all but one in six are standard fuels."""
+    island = world.island()
+    stripes = np.indices(island.grid.shape).sum(0) // 7 % (len(codes) + 1)
+    material = island.material.read()
+    material = np.where((material == GRASS) & (stripes > 0), len(world.palette) + stripes - 1, material)
+    world = replace(world, palette=(*world.palette, *map(standard_material, codes)))
+    return world.with_island(island.with_values(material=material))
 
 
 @cache

@@ -10,6 +10,7 @@ import numpy as np
 from pyrelago.editor.checks.check import CheckJob
 from pyrelago.editor.checks.results import CheckKind, Fix, Result
 from pyrelago.fire.analysis.protection import explain_failed_ignition
+from pyrelago.fire.fuel.materials import calm_rates_m_s, fuel_table
 from pyrelago.fire.risk.variants import islands_at_risk, seed_of_run, vary_scenario
 from pyrelago.fire.solver.solve import burn_island
 from pyrelago.world.core.errors import InputError
@@ -18,7 +19,6 @@ from pyrelago.world.model.attachments import detached
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Ignition, Scenario, Wind
-from pyrelago.world.terrain.palette import material_table
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _FUEL_SEARCH_M = 30.0
@@ -97,10 +97,9 @@ def _moved_onto_fuel(world: World, scenario: Scenario, ignition: Ignition, islan
     if cell is None or ignition.to:
         return None
     rect = Rect(*cell, cell[0] + 1, cell[1] + 1).grown(round(_FUEL_SEARCH_M / grid.spacing_m)).clipped(grid.rect)
-    calm_m_s = material_table(world.palette, "spread_m_s")[island.material.read(rect)] * island.flammability.read(rect)
-    fuel = np.argwhere(
-        (calm_m_s * scenario.dryness >= world.fire.min_spread_m_s) & (island.height.read(rect) > SEA_LEVEL_M)
-    )
+    fuels = fuel_table(world.palette)[island.material.read(rect)]
+    calm_m_s = calm_rates_m_s(fuels, island.flammability.read(rect), scenario.dryness, world.fire)
+    fuel = np.argwhere((calm_m_s > 0) & (island.height.read(rect) > SEA_LEVEL_M))
     if not len(fuel):
         return None
     x, z = grid.position(*(rect[:2] + fuel[np.hypot(*(fuel + rect[:2] - cell).T).argmin()]).tolist())

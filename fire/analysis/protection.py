@@ -5,6 +5,7 @@ from enum import Enum, auto
 import numpy as np
 
 from pyrelago.fire.analysis.ground_paths import Cell
+from pyrelago.fire.fuel.materials import calm_rates_m_s, fuel_table
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.inputs.ignitions import pack_water, spot_shape
 from pyrelago.world.core.arrays import Array
@@ -35,8 +36,9 @@ def find_protection(conditions: FireConditions, subject: int | Cell) -> Protecti
         position = np.array([record["shape"]["x"], record["shape"]["z"]])
         burns = record["flammability"] > 0
     else:
-        calm_m_s = conditions.fuels["spread_m_s"][island.material.value(*subject)] * island.flammability.value(*subject)
-        enough = calm_m_s * conditions.params["dryness"][0] >= conditions.settings.min_spread_m_s
+        fuel = conditions.fuels[island.material.value(*subject)]
+        dryness = conditions.params["dryness"][0]
+        enough = calm_rates_m_s(fuel, island.flammability.value(*subject), dryness, conditions.settings) > 0
         position = np.multiply(subject[::-1], grid.spacing_m)
         burns = enough and island.height.value(*subject) > SEA_LEVEL_M
     if not burns:
@@ -81,9 +83,11 @@ def explain_failed_ignition(world: World, scenario: Scenario, ignition: Ignition
     if index >= len(world.palette):
         return f"{where} is on material {index}, which the palette lacks, so nothing burns there. Paint over it."
     material = world.palette[index]
+    if material.spread_m_s == 0 and material.standard_fuel and material.standard_fuel.model.is_burnable:
+        return f"{where} is on {material.name}, which is too damp to burn. Lower its dead fuel's moisture, or move it."
     if material.spread_m_s == 0:
         return f"{where} is on {material.name}, which never burns. Move it, or paint something flammable there."
-    if material.spread_m_s * scenario.dryness * flammability < world.fire.min_spread_m_s:
+    if not calm_rates_m_s(fuel_table((material,))[0], flammability, scenario.dryness, world.fire):
         return (
             f"{where} is on {material.name} with flammability {flammability:.2g} and dryness {scenario.dryness:g}, "
             "which is too little to carry fire. Raise one of them, or move it."

@@ -57,7 +57,7 @@ func _smooth_roll(case: Dictionary) -> float:
 
 
 func _wind_at(case: Dictionary) -> PackedFloat64Array:
-	var scenario := {"seed": case.seed, "dryness": 1.0, "gusts": case.gusts, "wind_keys": case["keys"]}
+	var scenario := {"seed": case.seed, "gusts": case.gusts, "wind_keys": case["keys"]}.merged(Weather.CALM)
 	return Weather.new(_settings, scenario).wind_at(case.time_s)
 
 
@@ -74,6 +74,16 @@ func _spread_ellipse(case: Dictionary) -> Array:
 	var wind: Array = case.effective_wind
 	var ellipse := CellEllipses.new(island, null, _tick()).spread_ellipse(
 		case.calm_m_s, case.wind_response, wind[0], wind[1]
+	)
+	return [ellipse.x, ellipse.y, ellipse.z]
+
+
+func _rothermel_ellipse(case: Dictionary) -> Array:
+	var island := _island(case.spacing_m)
+	island.edit_overview({})
+	var gradient := Vector2(case.gradient[0], case.gradient[1])
+	var ellipse := CellEllipses.new(island, null, _tick()).rothermel_ellipse(
+		case.rothermel, case.calm_m_s, case.wind, gradient
 	)
 	return [ellipse.x, ellipse.y, ellipse.z]
 

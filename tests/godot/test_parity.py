@@ -10,7 +10,15 @@ from pyrelago.fire.solver.islands import lit_islands
 from pyrelago.world import Water, WindKey
 from pyrelago.world.assets.kit import frontier_kit
 from tests.godot.engine import decode_floats, export_project, grid_as_json, run_script
-from tests.support import one_part_prefab, rough_world, scenario_at, with_placements, with_plants, world_of
+from tests.support import (
+    one_part_prefab,
+    rough_world,
+    scenario_at,
+    with_placements,
+    with_plants,
+    with_standard_fuels,
+    world_of,
+)
 
 PLAY = """
     level.play_scenario(given.name, given.get("baked", false))
@@ -70,6 +78,16 @@ def test_a_random_world_burns_alike_at_any_frame_rate(seed, tmp_path):
     given = {"name": "test", "until": 200, "steps": steps, "rest": 1e6, "grid": grid_as_json(world.island().grid)}
     assert result.burned_cells > 1000
     assert len(result.objects) > 5
+    assert_same_fire(run_script(export_project(world, tmp_path), PLAY, **given), result)
+
+
+def test_standard_fuels_among_simple_ones_burn_alike_on_hills_in_wind_at_a_pace(tmp_path):
+    world, scenario = random_case(2)
+    scenario = scenario.replace(pace=7.5, ignitions=[each.replace(reach_m=0) for each in scenario.ignitions])
+    world = with_standard_fuels(world).with_scenario(scenario)
+    result = burn(world, scenario)
+    given = {"name": "test", "until": 100, "steps": [0.3, 2.7], "rest": 1e6, "grid": grid_as_json(world.island().grid)}
+    assert result.burned_cells > 3000
     assert_same_fire(run_script(export_project(world, tmp_path), PLAY, **given), result)
 
 

@@ -10,13 +10,21 @@ _TICKS_S = (0.25, 0.5, 1.0)
 class FireSettings(Record):
     """The constants of the fire's rules, which docs/fire-model.md sets out. They are exported with the level."""
 
-    midflame_share: float = quantity(0.4, "Midflame share", 0, 1, "×", help="Share of the wind felt at flame height")
+    midflame_share: float = quantity(
+        0.4, "Midflame share", 0, 1, "×", help="Share of the wind that a simple material's flames feel"
+    )
     slope_wind_m_s: float = quantity(
-        3.0, "Slope wind", 0, 20, "m/s", help="The uphill wind, at flame height, that a 45° slope acts as"
+        3.0, "Slope wind", 0, 20, "m/s", help="The uphill wind that a 45° slope acts as, on a simple material"
     )
     max_length_to_breadth: float = quantity(8.0, "Longest ellipse", 1, 8, "×", help="Cap on length over breadth")
     min_spread_m_s: float = quantity(
-        0.002, "Least spread", 0.001, 1, "m/s", help="Ground whose calm rate is below this does not burn", decimals=3
+        0.002,
+        "Least spread",
+        0.001,
+        1,
+        "m/s",
+        help="A simple material whose calm rate is below this does not burn",
+        decimals=3,
     )
     reach_fray: float = quantity(0.4, "Fray", 0, 2, "×", help="A fire dies out within this share beyond its reach")
     reach_lobe: float = quantity(0.3, "Lobe", 0.01, 2, "×", help="Width of that edge's lobes, as a share of the reach")

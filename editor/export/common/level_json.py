@@ -14,10 +14,12 @@ from pyrelago.editor.export.exporter import ExportJob, LevelLayout
 from pyrelago.editor.export.islands import ExportedIsland
 from pyrelago.editor.export.stamps import stamp_of
 from pyrelago.editor.export.steps import StepFacts
+from pyrelago.fire.fuel.materials import rothermel_values
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.model.island import Island
 from pyrelago.world.objects.item import IslandItem
 from pyrelago.world.objects.poses import bases, origins
+from pyrelago.world.terrain.palette import Material
 from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 LEVEL_VERSION = 1
@@ -79,16 +81,22 @@ def write_level_json(
         "format_version": LEVEL_VERSION,
         "sea_level_m": SEA_LEVEL_M,
         "unburnt_s": unburnt_s,
-        "palette": [material.model_dump(exclude={"texture"}) for material in world.palette],
+        "palette": [_describe_material(material) for material in world.palette],
         "fire": world.fire.model_dump(),
         "presentation": world.presentation.model_dump(),
-        "scenarios": [scenario.model_dump() for scenario in world.scenarios],
+        "scenarios": [scenario.model_dump() | {"pace": scenario.pace} for scenario in world.scenarios],
         "islands": islands,
         "prefabs": [prefab.model_dump(mode="json") for prefab in world.prefabs.entries],
         **(meshes or MeshFiles(job)).write_all(),
         **extra_keys,
     }
     job.staging.write(LEVEL_JSON_LAYOUT.index_file, json.dumps(level, indent=2, ensure_ascii=False) + "\n")
+
+
+def _describe_material(material: Material) -> dict[str, Any]:
+    """Return a material's fields, with the numbers that an engine needs to spread a standard fuel."""
+    rothermel = {"rothermel": rothermel_values(material)} if material.standard_fuel else {}
+    return material.model_dump(exclude={"texture"}) | rothermel
 
 
 def _describe_island(island: Island) -> IslandJson:

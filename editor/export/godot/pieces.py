@@ -20,17 +20,20 @@ from pyrelago.editor.export.godot.encoding import PackedVectors, Vector3, varian
 from pyrelago.editor.export.godot.land import ground, terrain, water
 from pyrelago.editor.export.godot.surfaces import image_data
 from pyrelago.editor.export.islands import OPTIONAL_LAYERS, materials_in_use
+from pyrelago.fire.fuel.materials import rothermel_values
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.wind.flow_map import FlowMap
 from pyrelago.fire.solver.wind.weather import pack_wind_keys
 from pyrelago.world.assets.ground.images import ground_source, source_checksum
 from pyrelago.world.assets.sources.model import Model
+from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import TileKey
 from pyrelago.world.core.region import Region, checksum_of
 from pyrelago.world.model.attachments import lit_object_id, object_under
 from pyrelago.world.model.island import Island
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
+from pyrelago.world.terrain.palette import Material
 from pyrelago.world.vegetation.plants import CHUNK_M
 
 PieceData = dict[str, Any]
@@ -67,12 +70,18 @@ def settings_piece(world: World) -> LevelPiece:
         **vars(world.fire),
         **vars(world.presentation),
         **{name: np.array([getattr(material, name) for material in world.palette], float) for name in fuel_fields},
+        "rothermel": [_rothermel_numbers(material) for material in world.palette],
         "colour": PackedVectors(np.array([(*material.rgb, 255) for material in world.palette]) / 255, are_colours=True),
         "plant_height_m": np.array(world.prototype_heights_m, float),
         "combustibility": np.array([prototype.traits.combustibility for prototype in world.prototypes], float),
         **models.scenes_data(world),
     }
     return LevelPiece.from_data("settings", data)
+
+
+def _rothermel_numbers(material: Material) -> Array:
+    """Return a standard fuel's `ROTHERMEL_FIELDS` in order, or none if it is simple or cannot burn."""
+    return np.array([*rothermel_values(material).values()] if material.spread_m_s else [], float)
 
 
 def scenarios_piece(world: World) -> LevelPiece:
@@ -84,7 +93,7 @@ def scenarios_piece(world: World) -> LevelPiece:
 
 def scenario_data(world: World, scenario: Scenario) -> PieceData:
     """Return a scenario as the dictionary that the add-on reads."""
-    weather = {"seed": scenario.seed, "dryness": scenario.dryness, "gusts": scenario.gusts}
+    weather = {"seed": scenario.seed, "dryness": scenario.dryness, "pace": scenario.pace, "gusts": scenario.gusts}
     listed = {name: [vars(item) for item in getattr(scenario, name)] for name in ("water", "guards", "crowds")}
     listed["ignitions"] = list(_ignition_data(world, scenario))
     view = vars(scenario.view) if scenario.view else None

@@ -35,6 +35,7 @@ class SpreadPass:
         self._state.latest.texture.write(np.full((rows, columns, 4), NEVER_S, np.float32))
         self._uniforms: dict[str, Any] = {
             "u_combustion": pool.texture_from("fire", maps.combustion, "rgba32f", interpolation="nearest"),
+            "u_rothermel": pool.texture_from("fire", maps.rothermel, "rgba32f", interpolation="nearest"),
             "u_flow": pool.texture_from("fire", maps.flow, "rgba32f", interpolation="nearest"),
             "u_extras": pool.texture_from("fire", maps.extras, "rgba32f", interpolation="nearest"),
             "u_frame": (-1, -1, 1, 1),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyrelago.fire.fuel.materials import calm_rates_m_s
 from pyrelago.fire.solver.core.rasteriser import mark_solids
 from pyrelago.fire.solver.core.records import WALL_MARGIN_M
 from pyrelago.fire.solver.inputs.buildings import wall_parts
@@ -25,6 +26,7 @@ NEVER_S = 1e9
 """The time that represents infinity, which a shader cannot compute with."""
 _WINDOW_MARGIN = 16
 """The samples that the maps reach past the burnt ground, on each side."""
+_ROTHERMEL_CHANNELS = ("midflame_share", "wind_coefficient", "wind_exponent", "wind_limit_m_s")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,12 @@ class SpreadMaps:
     conditions: FireConditions
     rect: Rect
     combustion: Array
-    """The rate of spread in calm air, the wind response, and the east and south wind that the slope acts as."""
+    """The paced rate of spread in calm air, the wind response, and the east and south wind that the slope acts as.
+
+    For a standard fuel the last three are its slope coefficient and the ground's gradient.
+    """
+    rothermel: Array
+    """A standard fuel's midflame share, wind coefficient, wind exponent and wind limit; 0 for a simple material."""
     flow: Array
     """The 2 × 2 matrix that bends the scenario's wind, scaled down by the weight of painted wind."""
     extras: Array
@@ -61,10 +68,14 @@ class SpreadMaps:
         from_solver = _beside_walls(conditions, rect) | _out_of_reach(conditions, rect)
 
         fuels = conditions.fuels[island.material.read(rect)]
-        calm_m_s = fuels["spread_m_s"] * params["dryness"] * island.flammability.read(rect)
-        calm_m_s *= (calm_m_s >= params["min_spread_m_s"]) & (height[inner] > SEA_LEVEL_M)
+        calm_m_s = calm_rates_m_s(fuels, island.flammability.read(rect), params["dryness"], conditions.settings)
+        calm_m_s *= params["pace"] * (height[inner] > SEA_LEVEL_M)
         calm_m_s[from_solver] = 0
-        combustion = np.dstack([calm_m_s, fuels["wind_response"], slopes * params["slope_wind_m_s"]])
+        is_standard = fuels["wind_exponent"] > 0
+        response = np.where(is_standard, fuels["slope_coefficient"], fuels["wind_response"])
+        slope_scale = np.where(is_standard, 1.0, params["slope_wind_m_s"])
+        combustion = np.dstack([calm_m_s, response, slopes * slope_scale[..., None]])
+        rothermel = np.dstack([fuels[name] for name in _ROTHERMEL_CHANNELS])
 
         solved_s = burn.layer.read(rect)
         seed_times_s = burn.events.seeds["time_s"].astype(np.float32)[burn.events.seed_indices.read(rect)]
@@ -76,6 +87,7 @@ class SpreadMaps:
             conditions,
             rect,
             combustion=combustion.astype(np.float32),
+            rothermel=rothermel.astype(np.float32),
             flow=matrices.astype(np.float32),
             extras=extras.astype(np.float32),
             solved_s=solved_s,
@@ -90,17 +102,31 @@ class SpreadMaps:
         about the drift of the fire's ellipse.
         """
         params = self.conditions.params[0]
-        calm_m_s, response, *slope = np.moveaxis(self.combustion, -1, 0)
-        wind_m_s = self.conditions.wind_keys["speed_m_s"].max() * np.linalg.norm(self.flow, axis=2) / np.sqrt(2)
-        painted_m_s = np.linalg.norm(self.extras[..., :2], axis=2)
-        effective_wind_m_s = params["midflame_share"] * (wind_m_s + painted_m_s) + np.hypot(*slope)
-        burns = (calm_m_s > 0) & np.isfinite(self.solved_s)
+        burns = (self.combustion[..., 0] > 0) & np.isfinite(self.solved_s)
         if not burns.any():
             return 60.0, 0.0
-        crossing_s = params["spacing_m"] / (calm_m_s * (1 + response * effective_wind_m_s))[burns]
+        calm_m_s, response, *slope = self.combustion[burns].T
+        steepness = np.hypot(*slope)
+        wind_m_s = self.conditions.wind_keys["speed_m_s"].max() * np.linalg.norm(self.flow[burns], axis=1) / np.sqrt(2)
+        wind_m_s += np.linalg.norm(self.extras[burns, :2], axis=1)
+        effective_wind_m_s = params["midflame_share"] * wind_m_s + steepness
+        factor = response * effective_wind_m_s
+        standard = self.rothermel[burns, 2] > 0
+        factor[standard], effective_wind_m_s[standard] = _uphill_rothermel(
+            self.rothermel[burns][standard], response[standard], wind_m_s[standard], steepness[standard]
+        )
+        crossing_s = params["spacing_m"] / (calm_m_s * (1 + factor))
         max_ratio = float(params["max_length_to_breadth"])
-        ratio = (0.936 * np.exp(0.2566 * effective_wind_m_s[burns].clip(0, 40)) - 0.397).clip(1, max_ratio)
+        ratio = (0.936 * np.exp(0.2566 * effective_wind_m_s.clip(0, 40)) - 0.397).clip(1, max_ratio)
         return float(0.9 * crossing_s.min()), float(np.quantile(crossing_s * 2 * (ratio**2 - 1), 0.1))
+
+
+def _uphill_rothermel(rothermel: Array, slope_coefficient: Array, wind_m_s: Array, rise: Array) -> tuple[Array, Array]:
+    """Return standard fuels' wind and slope factor, and their effective wind, if the wind blew straight uphill."""
+    share, coefficient, exponent, limit_m_s = rothermel.T
+    factor = coefficient * (share * wind_m_s * np.hypot(1, rise)) ** exponent + slope_coefficient * rise**2
+    effective_m_s = np.minimum((factor / coefficient) ** (1 / exponent), limit_m_s)
+    return coefficient * effective_m_s**exponent, effective_m_s
 
 
 def _beside_walls(conditions: FireConditions, rect: Rect) -> Array:

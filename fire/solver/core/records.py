@@ -21,7 +21,7 @@ and a building would burn differently once it was moved or turned."""
 # The scenario
 
 PARAMS = np.dtype(
-    [(name, "f8") for name in (*FireSettings.model_fields, "dryness", "gusts", "spacing_m")]
+    [(name, "f8") for name in (*FireSettings.model_fields, "dryness", "pace", "gusts", "spacing_m")]
     + [(name, "i8") for name in ("seed", "rows", "columns")]
 )
 """The numbers that stay fixed through a solve: the fire settings, the scenario's (with its random seed), the grid's."""
@@ -64,8 +64,8 @@ WIND_TRANSFORM = np.dtype(
 CELL_DETAIL = np.dtype(
     [
         ("wind", WIND_TRANSFORM),
-        ("calm_m_s", "f4"),  # the spread rate with no wind or slope
-        ("slope_x", "f4"),  # the wind that the slope acts as
+        ("calm_m_s", "f4"),  # the spread rate with no wind, slope or pace
+        ("slope_x", "f4"),  # the wind that the slope acts as; for a standard fuel, the gradient
         ("slope_z", "f4"),
         ("material", "i2"),
         ("near_building", "i2"),  # whether a building bends the cell's wind, so that it has a `BUILDING_WIND`

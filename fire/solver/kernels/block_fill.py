@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyrelago.fire.fuel.ellipse import effective_wind, spread_ellipse
+from pyrelago.fire.fuel.ellipse import cell_ellipse
+from pyrelago.fire.fuel.materials import MIN_STANDARD_SPREAD_M_S
 from pyrelago.fire.solver.core.records import FIREPROOF, NO_ELLIPSE, NOT_QUEUED, UNFILLED, Struct
 from pyrelago.fire.solver.core.rolls import EMBER_ROLL, roll
 from pyrelago.world.core.arrays import Array
@@ -45,8 +46,8 @@ exactly the same fire as a steady one until it first changes."""
 
 
 @inlined
-def _slope_wind(block: BlockLayers, row: int, column: int, wind_per_rise: float) -> tuple[np.float32, np.float32]:
-    """Return the uphill wind that a cell's slope acts as. At the island's edge the rise is taken from one side."""
+def _slope(block: BlockLayers, row: int, column: int, per_rise: float) -> tuple[np.float32, np.float32]:
+    """Return the ground's rise across a cell, east and south, times a factor. At the island's edge it is one-sided."""
     height = block.height
     r = row + block.top
     c = column + block.left
@@ -56,7 +57,7 @@ def _slope_wind(block: BlockLayers, row: int, column: int, wind_per_rise: float)
     east = np.uint64(min(c + 1, height.shape[1] - 1))
     rise_x = (height[np.uint64(r), east] - height[np.uint64(r), west]) * (0.5 if east - west == 2 else 1.0)
     rise_z = (height[south, np.uint64(c)] - height[north, np.uint64(c)]) * (0.5 if south - north == 2 else 1.0)
-    return np.float32(rise_x * wind_per_rise), np.float32(rise_z * wind_per_rise)
+    return np.float32(rise_x * per_rise), np.float32(rise_z * per_rise)
 
 
 @inlined
@@ -125,9 +126,17 @@ def fill_block(
     state = initial_state[0]
     params = state["params"]
     has_emitters = False
-    last_inputs = (np.float32(0), 0.0, 0.0, 0.0)  # on even ground, one ellipse serves many cells
+    last_inputs = (
+        np.float32(0),
+        0.0,
+        0.0,
+        0.0,
+        np.float32(0),
+        np.float32(0),
+    )  # on even ground, one ellipse serves many
     ellipse = (0.0, 0.0, 0.0)
     wind_per_rise = params["slope_wind_m_s"] / params["spacing_m"]
+    gradient_per_rise = 1.0 / params["spacing_m"]
     embers_per_cell = params["ground_embers_ha"] * params["spacing_m"] ** 2 / _M2_PER_HECTARE * params["dryness"]
     for row in range(cells.shape[0]):
         heights = block.height[row + block.top, block.left :]
@@ -139,22 +148,22 @@ def fill_block(
                 cell["due"] = NOT_QUEUED
             fuel = fuels[material]
             calm_m_s = np.float32(fuel["spread_m_s"] * params["dryness"] * block.flammability[row, column])
-            if heights[column] <= SEA_LEVEL_M or calm_m_s < params["min_spread_m_s"]:
+            is_standard = fuel["wind_exponent"] > 0.0
+            least_m_s = MIN_STANDARD_SPREAD_M_S if is_standard else params["min_spread_m_s"]
+            if heights[column] <= SEA_LEVEL_M or calm_m_s < least_m_s:
                 cell["cost"] = FIREPROOF
                 cell["drift_x"] = 0.0
                 cell["drift_z"] = 0.0
                 continue
-            slope = _slope_wind(block, row, column, wind_per_rise)
+            slope = _slope(block, row, column, gradient_per_rise if is_standard else wind_per_rise)
             transform = _wind_transform(block, block.flow, row, column)
             near_building = len(block.buildings) > 0 and block.buildings[row, column] != NO_INDEX
             if not (state["wind_varies"] or near_building):
-                wind = effective_wind(_steady_wind(state, transform), params["midflame_share"], slope[0], slope[1])
-                inputs = calm_m_s, fuel["wind_response"], wind[0], wind[1]
+                wind = _steady_wind(state, transform)
+                inputs = calm_m_s, float(material), wind[0], wind[1], slope[0], slope[1]
                 if inputs != last_inputs:
                     last_inputs = inputs
-                    ellipse = spread_ellipse(
-                        calm_m_s, fuel["wind_response"], wind, params["spacing_m"], params["max_length_to_breadth"]
-                    )
+                    ellipse = cell_ellipse(params, fuel, calm_m_s, wind, slope[0], slope[1])
                 cell["cost"], cell["drift_x"], cell["drift_z"] = ellipse
             elif not details[row, column]["ellipse_tick"]:
                 cell["cost"] = NO_ELLIPSE

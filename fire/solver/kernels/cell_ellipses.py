@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyrelago.fire.fuel.ellipse import effective_wind, spread_ellipse
+from pyrelago.fire.fuel.ellipse import cell_ellipse
 from pyrelago.fire.solver.core.records import NO_ELLIPSE, GroundState, Struct
 from pyrelago.fire.solver.wind.velocity import ground_wind
 from pyrelago.world.core.arrays import Array
@@ -19,10 +19,9 @@ def set_ellipses_around(state: Struct, cells: Array, ground: GroundState, cell_i
             cell = cells[np.uint64(neighbour)]
             if cell["cost"] == NO_ELLIPSE:
                 detail = ground.details[np.uint64(neighbour)]
-                local = ground_wind(state, ground, neighbour)
-                wind = effective_wind(local, params["midflame_share"], detail["slope_x"], detail["slope_z"])
-                response = ground.fuels[detail["material"]]["wind_response"]
-                cell["cost"], cell["drift_x"], cell["drift_z"] = spread_ellipse(
-                    detail["calm_m_s"], response, wind, params["spacing_m"], params["max_length_to_breadth"]
+                wind = ground_wind(state, ground, neighbour)
+                fuel = ground.fuels[detail["material"]]
+                cell["cost"], cell["drift_x"], cell["drift_z"] = cell_ellipse(
+                    params, fuel, detail["calm_m_s"], wind, detail["slope_x"], detail["slope_z"]
                 )
                 detail["ellipse_tick"] = state["tick"] + 1

@@ -33,8 +33,8 @@ from pyrelago.fire.solver.kernels.walls import blocked_steps, step_bit
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import inlined, prefetch, routine
 
-MAX_TIME_S = 1e7
-"""The fire arrives nowhere later than this, which keeps tick numbers within 32 bits."""
+MAX_TIME_S = 8.64e7
+"""The fire arrives nowhere later than 1,000 days. That keeps ticks within 32 bits, and times below shaders' "never"."""
 MIN_IMPROVEMENT = 1e-5
 """A visited cell is improved only by more than this share of its cost; less is rounding noise."""
 MAX_FAN_RADIUS = 96.0
@@ -91,6 +91,21 @@ def _dequeue(state: Struct, entries: Array, bucket: int, previous: int, index: i
     state["free_count"] += 1
     state["queued"] -= 1
     return following
+
+
+@routine
+def next_due_tick(state: Struct, entries: Array, stop_tick: int) -> int:
+    """Return the first tick from the present one on in which a queue entry is due, or `stop_tick` if that is sooner."""
+    soonest = stop_tick
+    for tick in range(state["tick"], min(state["tick"] + QUEUE_BUCKETS, stop_tick)):
+        index = state["heads"][tick & (QUEUE_BUCKETS - 1)]
+        while index != END_OF_LIST:
+            entry = _item(entries, index)
+            if entry["due"] <= tick:
+                return tick
+            soonest = min(soonest, entry["due"])
+            index = entry["next"]
+    return soonest
 
 
 @routine

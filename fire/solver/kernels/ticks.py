@@ -3,7 +3,7 @@
 from pyrelago.fire.solver.core.records import DONE, FrontState, GroundState, ObjectState
 from pyrelago.fire.solver.kernels.burning_cells import emit_from_cells
 from pyrelago.fire.solver.kernels.burning_objects import burn_objects
-from pyrelago.fire.solver.kernels.ground_front import spread_ground
+from pyrelago.fire.solver.kernels.ground_front import next_due_tick, spread_ground
 from pyrelago.fire.solver.kernels.object_ignition import clock_s
 from pyrelago.fire.solver.kernels.seeds import place_seeds
 from pyrelago.fire.solver.wind.velocity import wind_at
@@ -43,5 +43,7 @@ def run_ticks(
             state["tick"] += 1
             state["phase"] = 0
             is_out = not state["queued"] + state["active_count"]
+            if not (is_out or state["active_count"]) and state["tick"] < stop_tick:
+                state["tick"] = next_due_tick(state, front.entries, stop_tick)  # a slow fire's ticks are mostly empty
             if is_out or state["tick"] >= stop_tick or state["visits"] >= stop_visits:
                 return DONE

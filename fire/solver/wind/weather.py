@@ -15,7 +15,7 @@ _ANY_GRID = Grid(2, 2)
 
 def pack_params(settings: FireSettings, scenario: Scenario, grid: Grid = _ANY_GRID) -> Array:
     """Return an array of one `PARAMS` record, with the settings' values and those of the scenario and the grid."""
-    others = scenario.dryness, scenario.gusts, grid.spacing_m, scenario.seed, grid.rows, grid.columns
+    others = scenario.dryness, scenario.pace, scenario.gusts, grid.spacing_m, scenario.seed, grid.rows, grid.columns
     return np.array([(*vars(settings).values(), *others)], PARAMS)
 
 

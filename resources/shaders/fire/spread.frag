@@ -2,6 +2,9 @@
 // neighbours offer. A texel holds that time, the front's radius in cells, and the wind when fire first came beside it.
 uniform sampler2D u_state;
 uniform sampler2D u_combustion;  // calm rate, wind response, and the wind that the slope acts as
+// A standard fuel's midflame share, wind coefficient, wind exponent and wind limit. Where it has these, u_combustion
+// holds its calm rate, its slope coefficient and the ground's gradient.
+uniform sampler2D u_rothermel;
 uniform sampler2D u_flow;
 uniform sampler2D u_extras;      // painted wind; when a seed lights it; from when it is wet
 uniform vec2 u_texel;
@@ -22,13 +25,29 @@ vec4 neighbour(vec2 offset, vec4 own_combustion, vec2 own_wind) {
 }
 
 // The spread ellipse, as the seconds that a cell costs, and the drift east and south.
-vec3 ellipse(vec4 combustion, vec2 wind) {
-    vec2 push = u_settings.y * wind + combustion.zw;
-    float size = length(push);
-    float ratio = clamp(0.936 * exp(0.2566 * size) + 0.461 * exp(-0.1548 * size) - 0.397, 1.0, u_settings.z);
+vec3 ellipse(float head_m_s, float effective_wind, vec2 heading) {
+    float ratio = clamp(0.936 * exp(0.2566 * effective_wind) + 0.461 * exp(-0.1548 * effective_wind) - 0.397, 1.0, u_settings.z);
     float eccentricity = sqrt(ratio * ratio - 1.0) / ratio;
-    float cost = u_settings.x / (combustion.x * (1.0 + combustion.y * size) * (1.0 - eccentricity));
-    return vec3(cost, cost * eccentricity * push / max(size, 1e-9));
+    float cost = u_settings.x / (head_m_s * (1.0 - eccentricity));
+    return vec3(cost, cost * eccentricity * heading / max(length(heading), 1e-9));
+}
+
+vec3 simple_ellipse(vec4 combustion, vec2 wind) {
+    vec2 push = u_settings.y * wind + combustion.zw;
+    return ellipse(combustion.x * (1.0 + combustion.y * length(push)), length(push), push);
+}
+
+// The wind and slope factors are added as vectors that lie on the slope.
+vec3 rothermel_ellipse(vec4 combustion, vec4 fuel, vec2 wind) {
+    vec2 gradient = combustion.zw;
+    vec3 midflame = fuel.x * vec3(wind, dot(wind, gradient));
+    float speed = max(length(midflame), 1e-9), rise_squared = dot(gradient, gradient);
+    vec3 sum = fuel.y * pow(speed, fuel.z) / speed * midflame;
+    sum += combustion.y * sqrt(rise_squared / (1.0 + rise_squared)) * vec3(gradient, rise_squared);
+    if (length(sum) < 1e-6) return vec3(u_settings.x / combustion.x, 0.0, 0.0);
+    float effective_wind = min(pow(length(sum) / fuel.y, 1.0 / fuel.z), fuel.w);
+    float head_m_s = combustion.x * (1.0 + fuel.y * pow(effective_wind, fuel.z));
+    return ellipse(head_m_s * length(sum.xy) / length(sum), effective_wind, sum.xy);
 }
 
 vec2 earlier(vec2 best, vec2 offer) { return offer.x < best.x ? offer : best; }
@@ -51,7 +70,8 @@ void main() {
     vec4 extras = texture(u_extras, v_uv);
     vec4 flow = texture(u_flow, v_uv);
     vec2 wind = state.z < NEVER_S ? state.zw : extras.xy + vec2(dot(flow.xy, u_now.xy), dot(flow.zw, u_now.xy));
-    vec3 shape = ellipse(combustion, wind);
+    vec4 fuel = texture(u_rothermel, v_uv);
+    vec3 shape = fuel.z > 0.0 ? rothermel_ellipse(combustion, fuel, wind) : simple_ellipse(combustion, wind);
 
     vec2 best = vec2(NEVER_S, 0.0);
     vec2 direction = vec2(1.0, 0.0);

@@ -16,7 +16,7 @@ from pyrelago.editor.export.exporting import export
 from pyrelago.editor.export.unity import terrain as unity
 from pyrelago.editor.export.unreal import landscape
 from pyrelago.fire import burn
-from pyrelago.world import World
+from pyrelago.world import World, standard_material
 from pyrelago.world.assets.files import AssetFile
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.model.island import Island
@@ -145,6 +145,20 @@ def test_terrain3d(world, tmp_path):
     assert maps["texture_colours"][control[2, 65] >> 27] == world.palette[FOREST].colour
     assert "Godot 4.4" in (tmp_path / "IMPORT.txt").read_text(encoding="utf-8")
     assert np.fromfile(tmp_path / entry["plants"]["raw"], "<f4")[:3] == pytest.approx([130, HEIGHT[2, 65], 4], abs=1e-3)
+
+
+def test_a_standard_fuel_has_the_numbers_from_which_an_engine_gets_its_head_fire(tmp_path):
+    scenario = scenario_at((0, 0), wind=(5, 90), pace=20)
+    world = world_of((20, 20)).with_material(standard_material(102), "dry-grass").with_scenario(scenario)
+    entry = read(world, tmp_path, "plain")
+    level = json.loads((tmp_path / "level.json").read_text(encoding="utf-8"))
+    material = level["palette"][0]
+    fuel = material["rothermel"]
+    factor = fuel["wind_coefficient"] * (5 * fuel["midflame_share"]) ** fuel["wind_exponent"]
+    calm_m_s = image(tmp_path / entry["combustion"]["image"])[0, 0, 0]
+    arrival_s = image(tmp_path / entry["arrivals"]["test"]["image"])[0, 19, 0]
+    assert material["standard_fuel"]["code"] == 102
+    assert 38 / arrival_s == pytest.approx(calm_m_s * (1 + factor) * level["scenarios"][0]["pace"], rel=0.001)
 
 
 @pytest.mark.parametrize(("target", "green"), [("plain", 1), ("terrain3d", 1), ("unreal", 1), ("unity", -1)])

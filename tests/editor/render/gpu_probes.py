@@ -16,7 +16,17 @@ from pyrelago.streaming.workers import WorkerPool
 from pyrelago.world import Water, WindKey
 from pyrelago.world.model.document import Document
 from pyrelago.world.scenario.scenario import ScenarioView
-from tests.support import FOREST, GRASS, ROCK, one_part_prefab, rough_world, scenario_at, with_placements, world_of
+from tests.support import (
+    FOREST,
+    GRASS,
+    ROCK,
+    one_part_prefab,
+    rough_world,
+    scenario_at,
+    with_placements,
+    with_standard_fuels,
+    world_of,
+)
 
 VIEW = ScenarioView(target=(100, 10, 100), distance_m=30, pitch_deg=50)
 
@@ -169,6 +179,11 @@ def spread():
         "gale": (level, scenario_at((20, 200), wind=(20, 70)), 60),
         "path": (world_of((150, 150), material=path), scenario_at((20, 150), wind=(6, 90)), 150),
         "rough": (rough_world(1, (150, 150)), scenario_at({"x": 150, "z": 150, "radius_m": 5}, wind=(4, 300)), 200),
+        "standard": (
+            with_standard_fuels(rough_world(1, (150, 150)), (102, 145, 1, 122)),
+            scenario_at({"x": 150, "z": 150, "radius_m": 5}, wind=(4, 300), pace=4),
+            150,
+        ),
         "turning": (level, scenario_at((80, 60), wind=(6, 90), wind_keys=turning, gusts=0.3), 150),
         "water": (level, scenario_at((150, 150), water=[Water(x=190, z=150, radius_m=16, time_s=20)]), 300),
         "village": (

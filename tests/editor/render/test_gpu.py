@@ -46,7 +46,7 @@ def test_the_collider_has_the_fires_shape(found):
 
 
 @pytest.mark.parametrize(
-    "case", ["calm", "wind", "gale", "path", "rough", "turning", "water", "village", "wall", "reach"]
+    "case", ["calm", "wind", "gale", "path", "rough", "standard", "turning", "water", "village", "wall", "reach"]
 )
 def test_spread_on_the_gpu_is_within_3_percent_of_the_solver_and_is_what_the_front_scan_reads(found, case):
     spread = found["spread"][case]

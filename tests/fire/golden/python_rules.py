@@ -11,6 +11,7 @@ import numpy as np
 
 from pyrelago.fire import Hazards, burn
 from pyrelago.fire.fuel import ellipse
+from pyrelago.fire.fuel.materials import FUEL, ROTHERMEL_FIELDS
 from pyrelago.fire.presentation.budget import director
 from pyrelago.fire.presentation.gameplay import heat
 from pyrelago.fire.presentation.gameplay.hazards import solve_fire_sources
@@ -67,6 +68,12 @@ def wind_factor(wind, offset):
 def spread_ellipse(spacing_m, calm_m_s, wind_response, effective_wind):
     max_ratio = FireSettings().max_length_to_breadth
     return _call(ellipse.spread_ellipse, calm_m_s, wind_response, tuple(effective_wind), spacing_m, max_ratio)
+
+
+def rothermel_ellipse(spacing_m, calm_m_s, rothermel, wind, gradient):
+    fuel = _record(FUEL, dict(zip(ROTHERMEL_FIELDS, rothermel, strict=True)))
+    max_ratio = FireSettings().max_length_to_breadth
+    return _call(ellipse.rothermel_ellipse, fuel, calm_m_s, tuple(wind), tuple(gradient), spacing_m, max_ratio)
 
 
 # catching.json

@@ -164,7 +164,7 @@ func set_wind(speed_m_s: float, bearing_deg: float) -> void:
 	_share_weather()
 
 
-## Takes a scenario's wind, gusts and dryness from now on.
+## Takes a scenario's wind, gusts, dryness and pace from now on.
 func set_weather(scenario: Dictionary) -> void:
 	weather.switch_to(time_s, scenario)
 	_share_weather()

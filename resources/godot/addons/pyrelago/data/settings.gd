@@ -80,6 +80,8 @@ var burn_s: PackedFloat64Array
 var flame_height_m: PackedFloat64Array
 var smoke_yield: PackedFloat64Array
 var ember_yield: PackedFloat64Array
+## A standard fuel's numbers, in the order of cell_ellipses.gd's `Rothermel`; none for a simple material.
+var rothermel: Array
 
 # The prototypes of plants.
 var plant_height_m: PackedFloat64Array

@@ -81,7 +81,7 @@ func _apply_scenarios(scenarios: Array) -> void:
 		_fires.playing = names[at]
 	for one: Dictionary in scenarios:
 		var before: Dictionary = old.get(one.name, Weather.CALM)
-		var differs := ["wind_keys", "gusts", "dryness"].any(
+		var differs := ["wind_keys", "gusts", "dryness", "pace"].any(
 			func(field: String) -> bool: return one[field] != before[field]
 		)
 		if differs and (one.name == _fires.playing or not _fires.playing):

@@ -1,11 +1,16 @@
 extends RefCounted
 ## Works out each cell's spread ellipse from its fuel, wind and slope.
 
+## The numbers of a standard fuel.
+enum Rothermel { MIDFLAME_SHARE, WIND_COEFFICIENT, WIND_EXPONENT, SLOPE_COEFFICIENT, WIND_LIMIT_M_S }
+
 const Island := preload("../data/island.gd")
 const Region := preload("../data/region.gd")
 const Settings := preload("../data/settings.gd")
 const Tick := preload("tick.gd")
 const Walls := preload("walls.gd")
+## Takes the place of `min_spread_m_s` for a standard fuel. It only keeps the time to cross a cell finite.
+const MIN_STANDARD_SPREAD_M_S := 1e-12
 
 var _island: Island
 var _overview: Island.Overview
@@ -23,12 +28,12 @@ func _init(island: Island, walls: Walls, tick: Tick) -> void:
 	_settings = tick.settings
 
 
-## Returns a sample's rate of spread on level ground in calm air; 0 where nothing burns.
+## Returns a sample's rate of spread on level ground in calm air, at the scenario's pace; 0 where nothing burns.
 func calm_m_s(row: int, column: int) -> float:
 	if not _island.has_sample(row, column):
 		return 0.0
 	var region := _island.region_at(row, column)
-	return _calm_at(region, region.index(row, column))
+	return _calm_at(region, region.index(row, column)) * _tick.weather.pace
 
 
 ## Returns how long a sample burns.
@@ -60,39 +65,78 @@ func ellipse(row: int, column: int) -> Vector3:
 	if not calm:
 		return Vector3.ZERO
 	var local := wind(region, row, column)
-	var slope := _slope_wind(region, at, row, column)
+	var fuel: PackedFloat64Array = _settings.rothermel[region.material[at]]
+	if fuel:
+		return rothermel_ellipse(fuel, calm, local, _slope(region, at, row, column, 1.0))
+	var slope := _slope(region, at, row, column, _settings.slope_wind_m_s)
 	var east := _settings.midflame_share * local[0] + slope.x
 	var south := _settings.midflame_share * local[1] + slope.y
 	return spread_ellipse(calm, _settings.wind_response[region.material[at]], east, south)
 
 
-## Returns a cell's cost and drift, from its fuel and the east and south of its effective wind.
+## Returns a simple material's cost and drift, from its fuel and the east and south of its effective wind.
 func spread_ellipse(calm: float, response: float, east: float, south: float) -> Vector3:
 	var push := sqrt(east * east + south * south)
-	if not push:
-		return Vector3(_island.spacing_m / calm, 0.0, 0.0)
-	var ratio := 0.936 * exp(0.2566 * push) + 0.461 * exp(-0.1548 * push) - 0.397  # Anderson (1983)
+	return _ellipse_of(calm * (1.0 + response * push), push, east, south)
+
+
+## Returns a standard fuel's cost and drift, from the wind at 10 m. The wind and slope factors are added as vectors that
+## lie on the slope.
+func rothermel_ellipse(fuel: PackedFloat64Array, calm: float, local: PackedFloat64Array, gradient: Vector2) -> Vector3:
+	var coefficient := fuel[Rothermel.WIND_COEFFICIENT]
+	var exponent := fuel[Rothermel.WIND_EXPONENT]
+	var wind_x := fuel[Rothermel.MIDFLAME_SHARE] * local[0]
+	var wind_z := fuel[Rothermel.MIDFLAME_SHARE] * local[1]
+	var midflame_m_s := _length_on_slope(wind_x, wind_z, gradient)
+	var per_wind := coefficient * pow(midflame_m_s, exponent) / midflame_m_s if midflame_m_s else 0.0
+	var rise_squared := gradient.x * gradient.x + gradient.y * gradient.y
+	var per_rise := fuel[Rothermel.SLOPE_COEFFICIENT] * sqrt(rise_squared / (1.0 + rise_squared))
+	var east := per_wind * wind_x + per_rise * gradient.x
+	var south := per_wind * wind_z + per_rise * gradient.y
+	var factor := _length_on_slope(east, south, gradient)
+	var projection := sqrt(east * east + south * south) / factor if factor else 1.0
+	var effective_m_s := pow(factor / coefficient, 1.0 / exponent)
+	if effective_m_s > fuel[Rothermel.WIND_LIMIT_M_S]:
+		effective_m_s = fuel[Rothermel.WIND_LIMIT_M_S]
+		factor = coefficient * pow(effective_m_s, exponent)
+	return _ellipse_of(calm * (1.0 + factor) * projection, effective_m_s, east, south)
+
+
+## Returns the cost and drift, at the scenario's pace, of a fire whose head goes toward this east and south.
+func _ellipse_of(head_m_s: float, effective_m_s: float, east: float, south: float) -> Vector3:
+	var paced_m := _island.spacing_m / _tick.weather.pace
+	var length := sqrt(east * east + south * south)
+	if not length:
+		return Vector3(paced_m / head_m_s, 0.0, 0.0)
+	var ratio := 0.936 * exp(0.2566 * effective_m_s) + 0.461 * exp(-0.1548 * effective_m_s) - 0.397  # Anderson (1983)
 	ratio = clampf(ratio, 1.0, _settings.max_length_to_breadth)
 	var eccentricity := sqrt(ratio * ratio - 1.0) / ratio
-	var cost := _island.spacing_m / (calm * (1.0 + response * push) * (1.0 - eccentricity))
-	var drift := cost * eccentricity / push
+	var cost := paced_m / (head_m_s * (1.0 - eccentricity))
+	var drift := cost * eccentricity / length
 	return Vector3(cost, drift * east, drift * south)
 
 
+static func _length_on_slope(east: float, south: float, gradient: Vector2) -> float:
+	var up := east * gradient.x + south * gradient.y
+	return sqrt(east * east + south * south + up * up)
+
+
 func _calm_at(region: Region, at: int) -> float:
-	var rate := Tick.f32(_settings.spread_m_s[region.material[at]] * _tick.weather.dryness * region.flammability[at])
-	return rate if region.height[at] > 0.0 and rate >= _settings.min_spread_m_s else 0.0
+	var material := region.material[at]
+	var rate := Tick.f32(_settings.spread_m_s[material] * _tick.weather.dryness * region.flammability[at])
+	var least := MIN_STANDARD_SPREAD_M_S if _settings.rothermel[material] else _settings.min_spread_m_s
+	return rate if region.height[at] > 0.0 and rate >= least else 0.0
 
 
-## Returns the wind that a sample's slope acts as. At the island's edge the rise is taken from one side.
-func _slope_wind(region: Region, at: int, row: int, column: int) -> Vector2:
+## Returns the ground's gradient at a sample, times a factor. At the island's edge the rise is taken from one side.
+func _slope(region: Region, at: int, row: int, column: int, factor: float) -> Vector2:
 	var width := region.columns + 2 * Region.MARGIN
 	var height := region.height
 	var rise := Vector2(height[at + 1] - height[at - 1], height[at + width] - height[at - width])
-	var wind_per_rise := _settings.slope_wind_m_s / _island.spacing_m
+	var per_rise := factor / _island.spacing_m
 	var across := 0.5 if column > 0 and column < _island.columns - 1 else 1.0
 	var down := 0.5 if row > 0 and row < _island.rows - 1 else 1.0
-	return Vector2(rise.x * across * wind_per_rise, rise.y * down * wind_per_rise)
+	return Vector2(rise.x * across * per_rise, rise.y * down * per_rise)
 
 
 func _hill_flow(row: int, column: int) -> Vector4:

@@ -13,7 +13,7 @@ const UNKNOWN := 0.0
 const FIREPROOF := -1.0
 const IDLE := -1
 const NO_CORNER := 0
-const MAX_TIME_S := 1e7
+const MAX_TIME_S := 8.64e7
 ## A visited cell is improved only by more than this share of its cost; less is rounding noise.
 const MIN_IMPROVEMENT := 1e-5
 
@@ -56,6 +56,14 @@ func is_empty() -> bool:
 ## Returns how many cells are queued for this tick.
 func count_due() -> int:
 	return _queue[_tick.number].size() - _taken if _queue.has(_tick.number) else 0
+
+
+## Returns the first tick from this one on for which a cell is queued, or `limit` if that is sooner.
+func next_due(limit: int) -> int:
+	var number := _tick.number if _queue else limit
+	while number < limit and not _queue.has(number):
+		number += 1
+	return number
 
 
 ## Returns the number of the ignition that a cell's fire descends from.

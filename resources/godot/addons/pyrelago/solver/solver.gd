@@ -91,10 +91,11 @@ func add(spot: Dictionary, now_s: float) -> void:
 ## Takes another plan of the weather. A tick that is under way keeps its wind.
 func set_weather(plan: Dictionary, now_s: float) -> void:
 	var is_under_way := move_to(now_s)
-	if is_under_way and plan.dryness != _tick.weather.dryness:
+	if is_under_way and (plan.dryness != _tick.weather.dryness or plan.pace != _tick.weather.pace):
 		_finish_tick()
 	_tick.weather.plan = plan
 	_tick.weather.dryness = plan.dryness
+	_tick.weather.pace = plan.pace
 	if not _is_within_tick(now_s):
 		_tick.begin()
 
@@ -122,8 +123,8 @@ func move_to(time_s: float) -> bool:
 	var present := _tick.number_at(time_s)
 	while _tick.number < present:
 		var next_lit := _tick_of(_ignitions[0]) if _ignitions else present
-		if _is_idle() and next_lit > _tick.number:
-			_tick.number = mini(next_lit, present)
+		if _burning_objects.is_idle() and not _has_work() and next_lit > _tick.number:
+			_tick.number = front.next_due(mini(next_lit, present))
 		else:
 			_finish_tick()
 			_tick.number += 1

@@ -1,14 +1,15 @@
 extends RefCounted
-## A scenario's wind through time, its dryness and its random rolls.
+## A scenario's wind through time, its dryness, its pace and its random rolls.
 
 const Rolls := preload("rolls.gd")
 const Settings := preload("../data/settings.gd")
-const CALM := {"seed": 0, "dryness": 1.0, "gusts": 0.0, "wind_keys": [[0.0, 0.0, 0.0]]}
+const CALM := {"seed": 0, "dryness": 1.0, "pace": 1.0, "gusts": 0.0, "wind_keys": [[0.0, 0.0, 0.0]]}
 
 ## The scenario's weather, with the fields of CALM. A wind key is a time, a speed and a bearing; the first is at time 0.
 var plan: Dictionary
 var rolls: Rolls
 var dryness: float
+var pace: float
 
 var _settings: Settings
 
@@ -20,6 +21,7 @@ func _init(settings: Settings, scenario: Dictionary = CALM) -> void:
 	plan = plan.duplicate(true)
 	rolls = Rolls.new(plan.seed)
 	dryness = plan.dryness
+	pace = plan.pace
 
 
 ## Sets a steady wind from a time on. Old keys are kept for as long as smoke has drifted by them. Of several changes
@@ -37,7 +39,7 @@ func set_wind(time_s: float, speed_m_s: float, bearing_deg: float) -> void:
 		keys.append_array([[time_s, before[0], before[1]], [time_s, speed_m_s, fposmod(bearing_deg, 360.0)]])
 
 
-## Takes a scenario's wind, gusts and dryness from a time on. Its seed is not taken, since rolls have been made.
+## Takes a scenario's wind, gusts, dryness and pace from a time on. Its seed is not, since rolls have been made.
 func switch_to(time_s: float, scenario: Dictionary) -> void:
 	var past: Array = plan.wind_keys
 	plan.wind_keys = scenario.wind_keys
@@ -47,7 +49,9 @@ func switch_to(time_s: float, scenario: Dictionary) -> void:
 	past.append_array(scenario.wind_keys.filter(func(key: Array) -> bool: return key[0] > time_s))
 	plan.gusts = scenario.gusts
 	plan.dryness = scenario.dryness
+	plan.pace = scenario.pace
 	dryness = scenario.dryness
+	pace = scenario.pace
 
 
 ## Returns the east and south of the wind over open, level ground, with gusts.
