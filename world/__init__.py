@@ -40,6 +40,7 @@ from pyrelago.world.exchange.new_worlds import flat_world, heightmap_world
 from pyrelago.world.exchange.opening import open_world
 from pyrelago.world.exchange.palettes import extract_palette, import_palette
 from pyrelago.world.exchange.placements import extract_placements, import_placements
+from pyrelago.world.exchange.rasters.fuel_maps import import_fuel
 from pyrelago.world.exchange.rasters.stamps import add_stamp
 from pyrelago.world.exchange.textures import edit_texture, import_texture, remove_texture
 from pyrelago.world.generate.demo.world import demo_world
@@ -120,6 +121,7 @@ __all__ = [
     "generated_world",
     "group_objects",
     "heightmap_world",
+    "import_fuel",
     "import_layer",
     "import_model",
     "import_models",

@@ -37,9 +37,10 @@ if TYPE_CHECKING:
 _LAYERS = ("height", "material", "flammability", "wind")
 _MESHES = ("plant", "prop", "building")
 _LAYERS_BY_OPTION = {
-    "--island": (*_LAYERS, "placements"),
+    "--island": (*_LAYERS, "fuel", "placements"),
     "--range": ("height", "flammability", "wind"),
-    **dict.fromkeys(("--raw", "--channel", "--stretch", "--y-from", "--overlap", "--one-tile"), _LAYERS),
+    **dict.fromkeys(("--raw", "--channel", "--stretch", "--y-from", "--overlap", "--one-tile"), (*_LAYERS, "fuel")),
+    **dict.fromkeys(("--moisture", "--keep-voids"), ("fuel",)),
     **dict.fromkeys(("--encoding", "--height-unit", "--crop", "--turn", "--sea-level", "--shore"), ("height",)),
     **dict.fromkeys(("--legend", "--materials"), ("material",)),
     **dict.fromkeys(("--from-direction", "--speed-unit"), ("wind",)),
@@ -58,7 +59,8 @@ def import_(
     context: typer.Context,
     world: WorldArgument,
     layer: Annotated[
-        str, typer.Argument(metavar="LAYER", help=f"{_LAYER_HELP}; plant, prop or building, as a mesh; or texture.")
+        str,
+        typer.Argument(metavar="LAYER", help=f"{_LAYER_HELP}; fuel; plant, prop or building, as a mesh; or texture."),
     ],
     files: Annotated[
         list[Path],
@@ -87,6 +89,15 @@ def import_(
     materials: Annotated[
         str | None, typer.Option(metavar="A,B,C", help="A material for each channel of the splat maps in turn.")
     ] = None,
+    moisture: Annotated[
+        str | None,
+        typer.Option(
+            metavar="6,8,10,75,60", help="The fuel's, in per cent: 1 h, 10 h, 100 h, live herbaceous and live woody."
+        ),
+    ] = None,
+    keep_voids: Annotated[
+        bool, typer.Option("--keep-voids", help="Where a fuel map has no data, keep the ground, and do not bare it.")
+    ] = False,
     from_direction: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The degrees that the wind blows from; FILE then has its speed.")
     ] = None,
@@ -140,6 +151,7 @@ def import_(
     """Put a file's values in a layer, by its coordinates or stretched to fit; or add rows, a mesh or a texture."""
     from pyrelago.world import (
         InputError,
+        import_fuel,
         import_layer,
         import_models,
         import_palette,
@@ -149,11 +161,12 @@ def import_(
         save_world,
     )
     from pyrelago.world.exchange.models import ImportedModel
+    from pyrelago.world.exchange.rasters.fuel_maps import moisture_from_percentages
     from pyrelago.world.storage.folder.locks import lock_for_command
 
     context.with_resource(lock_for_command(world))
     opened = open_world(world)
-    _check_kind(layer, (*_LAYERS, "palette", "placements", *_MESHES, "texture"))
+    _check_kind(layer, (*_LAYERS, "fuel", "palette", "placements", *_MESHES, "texture"))
     check_options(context, _LAYERS_BY_OPTION, layer)
     file = files[0]
     if len(files) > 1 and layer not in (*_LAYERS, *_MESHES):
@@ -199,6 +212,22 @@ def import_(
                 warn=warn,
                 progress=progress,
             )
+        elif layer == "fuel":
+            edited = import_fuel(
+                opened,
+                file,
+                island=island,
+                moisture=None if moisture is None else moisture_from_percentages(moisture.split(",")),
+                keep_voids=keep_voids,
+                raw=raw,
+                channel=channel,
+                stretch=stretch,
+                y_from=y_from,
+                overlap=overlap,
+                one_tile=one_tile,
+                warn=warn,
+                progress=progress,
+            )
         elif layer == "palette":
             edited = import_palette(opened, file, code_page=code_page, warn=warn)
         elif layer == "placements":
@@ -236,6 +265,12 @@ def import_(
         print(f"Imported {len(names):,} {layer}s into {world}: {', '.join(names)}.")
     elif names:
         print(f"Imported the {layer} {names[0]} into {world}.")
+    elif layer == "fuel":
+        print(f"Imported the fuel into {world}. New materials: {len(edited.palette) - len(opened.palette)}.")
+        for scenario in edited.scenarios[len(opened.scenarios) :]:
+            x, _, z = scenario.ignitions[0].ends[0]
+            wind_m_s = scenario.wind.speed_m_s
+            print(f"Added the scenario {scenario.name!r}, lit at {x:.0f},{z:.0f} in a wind of {wind_m_s:g} m/s.")
     else:
         print(f"Replaced {layer} in {world}." if layer in _LAYERS else f"Imported the {layer} into {world}.")
     for note in filter(None, (model.note for model in models)):

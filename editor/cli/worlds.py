@@ -53,7 +53,9 @@ def new(
     generate: Annotated[
         str | None, typer.Option(metavar="KIND", help="One island, such as a cay, a volcano or a mesa.")
     ] = None,
-    spacing: Annotated[float, typer.Option(metavar="M", help="Metres between samples, 0.5 to 8.")] = 2.0,
+    spacing: Annotated[
+        float | None, typer.Option(metavar="M", help="Metres between samples, 0.5 to 8. By default 2, if that fits.")
+    ] = None,
     material: Annotated[str | None, typer.Option(metavar="NAME", help="Cover the island with this.")] = None,
     width: Annotated[
         float | None, typer.Option(metavar="METRES", help="Resize the heightmap, or its crop, to this.")
@@ -86,6 +88,7 @@ def new(
         open_world,
         save_world,
     )
+    from pyrelago.world.core.grid import DEFAULT_SPACING_M
     from pyrelago.world.generate.demo.world import DEFAULT_SEED
     from pyrelago.world.storage.folder.locks import lock_for_command, lock_for_save
     from pyrelago.world.storage.save import check_folder_empty
@@ -101,9 +104,10 @@ def new(
     existing = None if add is None else open_world(world)
     if existing is None:
         check_folder_empty(world)
+    spacing_m = DEFAULT_SPACING_M if spacing is None else spacing
     with progress_bar() as progress:
         if flat is not None:
-            new_world = flat_world(flat, spacing_m=spacing, material=material or "dry-grass")
+            new_world = flat_world(flat, spacing_m=spacing_m, material=material or "dry-grass")
         elif heightmap is not None:
             new_world = heightmap_world(
                 heightmap,
@@ -129,12 +133,12 @@ def new(
             new_world = generated_world(
                 generate,
                 2000 if width is None else width,
-                spacing_m=spacing,
+                spacing_m=spacing_m,
                 seed=1 if seed is None else seed,
                 progress=progress,
             )
         else:
-            new_world = demo_world(spacing_m=spacing, seed=DEFAULT_SEED if seed is None else seed, progress=progress)
+            new_world = demo_world(spacing_m=spacing_m, seed=DEFAULT_SEED if seed is None else seed, progress=progress)
         if existing:
             save_world(add_island(existing, new_world, name=add, progress=progress), world, progress)
         else:

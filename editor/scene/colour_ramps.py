@@ -4,7 +4,7 @@ import numpy as np
 
 from pyrelago.editor.scene.colours import TIER_COLOURS
 from pyrelago.editor.scene.drawables import Legend
-from pyrelago.editor.scene.formatting import clock_text
+from pyrelago.editor.scene.formatting import LONG_STEPS_S, clock_text
 from pyrelago.world.core.arrays import Array
 
 WIND_SCALE_M_S = 20.0
@@ -25,7 +25,7 @@ STATE_COLOURS = ("#59616e", "#ffc24a", "#35d07f", "#4d9bff", "#eb00c8", "#fff3a3
 LEVEL_COLOURS = ("#e8554d", "#f59e42", "#ecdb54", "#62c45c", "#45c5c9", "#4d7dff", "#a86ce0", "#000000")
 CHANGE_COLOURS = ("#e0263c", "#2fc46e")
 """Newly burnt, and spared."""
-_CONTOUR_STEPS_S = (5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
+_CONTOUR_STEPS_S = (5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, *LONG_STEPS_S)
 
 
 def ramp(name: str, length: int = 256) -> Array:
@@ -48,7 +48,7 @@ def _rgb_bytes(colours: tuple[str, ...]) -> Array:
 
 def contour_step_s(span_s: float) -> float:
     """Return a round interval between arrival contours that gives at most 30 of them in this span."""
-    return float(next((step for step in _CONTOUR_STEPS_S if span_s / step <= 30), span_s // 108_000 * 3600 + 3600))
+    return float(next((step for step in _CONTOUR_STEPS_S if span_s / step <= 30), _CONTOUR_STEPS_S[-1]))
 
 
 def arrival_legend(span_s: float) -> Legend:

@@ -14,7 +14,7 @@ from pyrelago.world.core.layer import FLAMMABILITY, HEIGHT, MATERIAL, layer_kind
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.edits.line_pieces import with_lines_on_ground
 from pyrelago.world.exchange.base_values import base_values_for
-from pyrelago.world.exchange.rasters.aligning import align_raster, fill_from_layer
+from pyrelago.world.exchange.rasters.aligning import align_raster, fill_from_layer, fit_materials
 from pyrelago.world.exchange.rasters.cropping import CropOptions
 from pyrelago.world.exchange.rasters.new_heights import HeightImport
 from pyrelago.world.io.raster.core.ranges import ValueRange
@@ -103,7 +103,7 @@ def import_layer(
             names = materials.split(",") if isinstance(materials, str) else materials
             indices = decode_materials(rasters, world.palette, legend, names, channel, warn)
             progress("Resampling", 0.0)
-            values = _fit_materials(indices, alignment, target, world.palette)
+            values = fit_materials(indices, alignment, target, world.palette)
         elif kind is FLAMMABILITY:
             raster, alignment = align_raster(rasters[0], target, stretch, _CUBIC_MARGIN, warn)
             values = _fit_flammability(
@@ -153,17 +153,6 @@ def _align_splats(rasters: list[Raster], island: Island, stretch: bool, warn: Wa
     return [raster for raster, _ in aligned], max(
         alignments, key=lambda alignment: int(np.prod(alignment.source_shape))
     )
-
-
-def _fit_materials(indices: Array, alignment: Alignment, island: Island, palette: Palette) -> Array:
-    """Resample a raster's material indices onto the island, keeping thin lines."""
-    if not alignment.georeferences and indices.shape == island.grid.shape:
-        kept = indices == KEEP_EXISTING
-        return np.where(kept, island.base.material.read(), indices) if kept.any() else indices
-    covers_island = not alignment.georeferences and (indices != KEEP_EXISTING).all()
-    old = MATERIAL.blank(island.grid.shape) if covers_island else island.base.material.read()
-    walls = (island.height.read() <= SEA_LEVEL_M) | (island.base.layers["flammability"].read() == 0)
-    return fit_classes(indices, alignment, old, material_table(palette, "spread_m_s") == 0, walls)
 
 
 def _fit_flammability(values: Array, alignment: Alignment, island: Island, palette: Palette) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from pyrelago.world.core.errors import InputError, Warn, ignore_warning
 from pyrelago.world.core.grid import DEFAULT_SPACING_M, Grid, check_spacing
-from pyrelago.world.core.limits import MAX_ISLAND_SIDE
+from pyrelago.world.core.limits import MAX_ISLAND_SIDE, MAX_SPACING_M
 from pyrelago.world.core.progress import Progress, no_progress
 from pyrelago.world.exchange.rasters.cropping import CropOptions, IslandHeights, check_box, cut_heights, file_size_m
 from pyrelago.world.generate.auto_materials import assign_materials
@@ -37,7 +37,7 @@ def flat_world(width_m: float, *, spacing_m: float = DEFAULT_SPACING_M, material
 def heightmap_world(
     file: Path | str,
     *,
-    spacing_m: float = DEFAULT_SPACING_M,
+    spacing_m: float | None = None,
     material: str | None = None,
     crop: Sequence[float] | None = None,
     turn_deg: float = 0.0,
@@ -58,13 +58,16 @@ def heightmap_world(
     """Create a world of one island from an image, an elevation file or a set of tiles.
 
     `crop` is the metres east and south to a box's corner, and its width and depth. Without `material`, the ground's
-    materials are chosen by height and slope. The other options are those of `pyrelago new --heightmap`.
+    materials are chosen by height and slope. Without `spacing_m` it is 2 m, or wider for a map that is too large for
+    that. The other options are those of `pyrelago new --heightmap`.
     """
     index = None if material is None else material_index(default_palette(), material)
     options = HeightOptions(range_m, channel, encoding, height_unit)
     cropping = CropOptions(crop, turn_deg, sea_level_m, shore_m)
     progress("Reading", 0.0)
     with open_raster(Path(file), raw, TileOptions(y_from, overlap, one_tile), progress) as raster:
+        if spacing_m is None:
+            spacing_m = default_spacing_m(raster.info, width_m, cropping, warn)
         grid, planned = plan_island(raster.info, spacing_m, width_m, cropping, options)
         heights = read_heightmap(raster, grid, grid.shape, planned, options, warn, progress)
     island = replace(Island.blank(grid), georeference=heights.georeference, crop=heights.crop)
@@ -72,6 +75,27 @@ def heightmap_world(
     if index is None:
         return World((assign_materials(island, default_palette(), progress),))
     return World((_fill_with_material(island, index),))
+
+
+def default_spacing_m(info: RasterInfo, width_m: float | None, cropping: CropOptions, warn: Warn) -> float:
+    """Return the spacing for a heightmap's island if none is given: 2 m, or 4 or 8 m for a map too large for that.
+
+    The wider of those is taken wherever the map's own cells are no finer, since it then loses nothing.
+    """
+    if width_m is not None or not (info.extent_m and info.cell_m):
+        return DEFAULT_SPACING_M
+    box = cropping.box(info.extent_m)
+    side_m = max(box.size_m if box else info.extent_m)
+    spacings_m = (DEFAULT_SPACING_M, MAX_SPACING_M / 2, MAX_SPACING_M)
+    fitting_m = [spacing_m for spacing_m in spacings_m if round(side_m / spacing_m) < MAX_ISLAND_SIDE]
+    if not fitting_m or DEFAULT_SPACING_M in fitting_m:
+        return DEFAULT_SPACING_M
+    spacing_m = MAX_SPACING_M if min(info.cell_m) >= MAX_SPACING_M else fitting_m[0]
+    warn(
+        f"{side_m:,.0f} m is too wide for samples every {DEFAULT_SPACING_M:g} m, so they are {spacing_m:g} m apart. "
+        "See --spacing."
+    )
+    return spacing_m
 
 
 def plan_island(

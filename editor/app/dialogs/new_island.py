@@ -110,6 +110,9 @@ class HeightmapDialog(IslandDialog):
         super().__init__(parent, title, 0)
         self.source = RasterFields("m", file)
         self.width_m.setSpecialValueText("The file's own")
+        self.spacing.setMinimum(0)
+        self.spacing.setSpecialValueText(f"{DEFAULT_SPACING_M:g} m, if that fits")
+        self.spacing.setValue(0)
         self.fields.addRow("File", self.source.file)
         self._add_size()
         self.material = self._add_material("By height and slope")
@@ -139,7 +142,7 @@ class HeightmapDialog(IslandDialog):
         return partial(
             heightmap_world,
             self.source.file.path(),
-            spacing_m=self.spacing.value(),
+            spacing_m=self.spacing.value() or None,
             material=self._material(),
             crop=cropping.box_m,
             turn_deg=cropping.turn_deg or 0.0,
@@ -159,7 +162,7 @@ class HeightmapDialog(IslandDialog):
 
     def _preview_work(self) -> Callable[[Progress], HeightmapPreview]:
         source = self.source.heightmap_source()
-        size = self.spacing.value(), self.width_m.value() or None
+        size = self.spacing.value() or None, self.width_m.value() or None
         return partial(preview_heightmap, self._cache, source, self.crop.options(), *size, self._material())
 
     def _show_preview(self, preview: HeightmapPreview) -> None:

@@ -11,7 +11,7 @@ from pyrelago.world.core.errors import InputError
 from pyrelago.world.core.grid import Grid
 from pyrelago.world.core.limits import MAX_SPACING_M
 from pyrelago.world.core.progress import Progress
-from pyrelago.world.exchange.new_worlds import plan_island, read_heightmap
+from pyrelago.world.exchange.new_worlds import default_spacing_m, plan_island, read_heightmap
 from pyrelago.world.exchange.rasters.cropping import CropOptions, file_size_m
 from pyrelago.world.generate.auto_materials import assign_materials
 from pyrelago.world.io.raster.layers.heights import share_under_sea
@@ -35,7 +35,7 @@ def preview_heightmap(
     cache: HeightmapCache,
     source: HeightmapSource,
     cropping: CropOptions,
-    spacing_m: float,
+    spacing_m: float | None,
     width_m: float | None,
     material: str | None,
     progress: Progress,
@@ -46,6 +46,7 @@ def preview_heightmap(
     file_map = None
     try:
         with cache.open(source, progress) as raster:
+            spacing_m = spacing_m or default_spacing_m(raster.info, width_m, cropping, warnings.append)
             size_m = file_size_m(raster.info, spacing_m)
             if min(size_m) > 0:
                 file_map = cache.file_map(source, raster, size_m, cropping.sea_level_m or 0.0)

@@ -13,6 +13,7 @@ from pyrelago.world.core.record import unused_name
 from pyrelago.world.model.document import Document
 from pyrelago.world.model.world import World
 from pyrelago.world.scenario.scenario import Scenario
+from pyrelago.world.terrain.palette import Material
 
 
 class Selection:
@@ -128,8 +129,12 @@ class Selection:
         palette = self.world.palette
         material = palette[self.material_index]
         name = unused_name(material.name, (one.name for one in palette), str.casefold)
-        world = self.world.with_material(material.replace(name=name, id=random_id()))
-        self._material_index = len(palette)
+        self.put_material(material.replace(name=name, id=random_id()))
+
+    def put_material(self, material: Material) -> None:
+        """Add a material of a new name to the palette, and make it the current one."""
+        world = self.world.with_material(material)
+        self._material_index = len(self.world.palette)
         self.document.edit("Add material", world)
 
     def edit_budget(self, field: str, value: float) -> None:

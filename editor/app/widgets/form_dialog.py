@@ -48,6 +48,7 @@ _FIELD_FOR_OPTION = {
     "--one-tile": "“Only this tile”",
     "Give --stretch": "Tick Stretch",
     "give --stretch": "tick Stretch",
+    "--keep-voids": "“Leave the ground as it is”",
     "--from-direction": "the Direction file",
     "--materials": "“Read it as”",
     "--height": "Height",

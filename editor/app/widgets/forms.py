@@ -155,6 +155,7 @@ class NameField(QLineEdit):
         if name != self._name:
             self._name = name
             self.setText(name)
+            self.setCursorPosition(0)  # so that a long name shows its start
 
     def _finish(self) -> None:
         wanted = self.text()

@@ -1,6 +1,5 @@
 """A plot along the fire's time, with the playhead on it, which is dragged to scrub."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,10 +10,10 @@ from typing_extensions import override
 
 from pyrelago.editor.app.session.fire.playhead import Playhead
 from pyrelago.editor.app.widgets.theme import COLOURS
-from pyrelago.editor.scene.formatting import clock_text
+from pyrelago.editor.scene.formatting import DAY_S, LONG_STEPS_S, clock_text
 
 AXIS_WIDTH = 68
-_TICK_STEPS_S = (1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600)
+_TICK_STEPS_S = (1, 5, 10, 30, 60, 120, 300, 600, 900, 1800, *LONG_STEPS_S)
 
 
 class TimePlot(pg.PlotWidget):  # type: ignore[misc]
@@ -70,8 +69,9 @@ class ClockAxis(pg.AxisItem):  # type: ignore[misc]
 
     @override
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        least_s = (high - low) / max(size / 70, 1)
-        return [(next((step for step in _TICK_STEPS_S if step >= least_s), math.ceil(least_s / 3600) * 3600), 0)]
+        label_px = 70 if high <= DAY_S else 95
+        least_s = (high - low) / max(size / label_px, 1)
+        return [(next((step for step in _TICK_STEPS_S if step >= least_s), _TICK_STEPS_S[-1]), 0)]
 
     @override
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:

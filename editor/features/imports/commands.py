@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from pyrelago.editor.app.editor import Editor
 from pyrelago.editor.app.widgets.form_dialog import FormDialog, PathField, naming_fields, show_message
+from pyrelago.editor.features.imports.fuel_dialog import FuelImportDialog
 from pyrelago.editor.features.imports.layer_dialog import LayerImportDialog, layer_chooser
 from pyrelago.editor.features.imports.models.drops import TILE_SUFFIXES
 from pyrelago.editor.features.imports.table_dialog import TableImportDialog, table_changes
@@ -48,6 +49,7 @@ class ImportCommands:
             "New &island": partial(editor.files.add_island_from_heightmap, path),
             "&Heights": partial(self.import_layer, path, "height"),
             "&Materials": partial(self.import_layer, path, "material"),
+            "F&uel models": partial(self.import_fuel, path),
             "&Flammability": partial(self.import_layer, path, "flammability"),
             "Win&d": partial(self.import_layer, path, "wind"),
         }
@@ -72,6 +74,11 @@ class ImportCommands:
                 f"Import {dialog.layer.currentText()}", dialog.world_builder(), dialog
             )
         )
+
+    def import_fuel(self, file: Path | None = None) -> None:
+        """Open the dialog that imports a map of standard fuel models."""
+        dialog = FuelImportDialog(self._editor.window, self._session, file)
+        dialog.ask(lambda: self._editor.world_tasks.edit("Import fuel", dialog.world_builder(), dialog))
 
     def import_table(self, file: Path | None = None, *rest: Path) -> None:
         """Open the dialog that imports a palette or placements, for each file in turn."""

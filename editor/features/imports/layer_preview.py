@@ -70,7 +70,7 @@ def preview_layer(
             if layer == "material":
                 keys = _legend_keys(rasters, options["channel"])
         warn_if_stretched(rasters[0].info, island, warnings.append)
-        small_world = replace(world, islands=(_small_copy(island, cell_m),), home=None)
+        small_world = replace(world, islands=(small_copy(island, cell_m),), home=None)
         stretch = options["stretch"] or not island.georeference
         small_island = build(small_world, stretch=stretch, warn=warnings.append, progress=progress).island()
     except InputError as error:  # the keys are still wanted, for the legend that may mend it
@@ -95,7 +95,7 @@ def preview_heights(
     described = describe_file(source.path, source.raw)
     grid = island.grid
     cell_m = max(grid.extent_m) / SIDE_PX
-    small = _small_copy(island, cell_m)
+    small = small_copy(island, cell_m)
     sea_level_m = (island.crop or HeightmapCrop()).sea_level_m if changes.sea_level_m is None else changes.sea_level_m
     file_map = box = None
     try:
@@ -120,7 +120,7 @@ def preview_heights(
     return HeightmapPreview(preview, file_map, grid.extent_m[0], box)
 
 
-def _small_copy(island: Island, cell_m: float) -> Island:
+def small_copy(island: Island, cell_m: float) -> Island:
     """Return a low-resolution copy of an island's layers."""
     columns, rows = (max(round(side_m / cell_m), 2) for side_m in island.grid.extent_m)
     values = {}

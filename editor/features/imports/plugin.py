@@ -29,6 +29,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
     task = partial(Command, enabled=editor.is_idle)
     commands = [
         task("import", "Import a layer…", imports.import_layer, ("Ctrl+I",)),
+        task("import.fuel", "Import a fuel map…", imports.import_fuel),
         task("import.model", "Import models…", models.import_models, ("Ctrl+Shift+I",), "mdi6.import"),
         task("import.scene", "Import Godot scenes…", partial(choose_scenes, editor)),
         task("import.table", "Import a palette or placements…", imports.import_table),

@@ -6,14 +6,16 @@ from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
 from superqt.utils import signals_blocked
 
 from pyrelago.editor.app.editor import Editor
-from pyrelago.editor.app.widgets.factories import STRETCH, button, column, mouse_only, plain_button, row
+from pyrelago.editor.app.widgets.factories import STRETCH, column, mouse_only, plain_button, plain_tip, row
 from pyrelago.editor.app.widgets.form_dialog import choose_colour
 from pyrelago.editor.app.widgets.forms import NameField, RecordForm
 from pyrelago.editor.app.widgets.theme import swatch
+from pyrelago.editor.features.paint.fuel_form import FuelForm
 from pyrelago.editor.features.paint.swatches import TextureSwatches
 from pyrelago.editor.features.paint.texture_form import TextureForm
+from pyrelago.editor.scene.formatting import spread_text
 from pyrelago.world.assets.files import ArtFiles
-from pyrelago.world.terrain.palette import Material, Palette
+from pyrelago.world.terrain.palette import MODELLED_FIELDS, Material, Palette
 
 _ITEM_SIZE = QSize(128, 23)
 _SWATCH_SIZE = QSize(19, 19)
@@ -45,11 +47,12 @@ class PalettePanel(QWidget):
         self.colour = plain_button(
             "mdi6.palette", "Change the material's colour, unless it has a texture", self._choose_colour
         )
+        self.fuel = FuelForm(session.selection)
         self.form = RecordForm(Material)
         self.form.edited.connect(self._edit)
         self.form.finished.connect(session.selection.finish_edit)
-        name_row = row(self.colour, self.name, button(actions["material.add"]), button(actions["material.remove"]))
-        layout = column(self.materials, name_row, self.texture, self.form, STRETCH)
+        name_row = row(self.colour, self.name, *actions.buttons("material.add", "material.add_fuel", "material.remove"))
+        layout = column(self.materials, name_row, self.texture, self.fuel, self.form, STRETCH)
         layout.setContentsMargins(10, 6, 10, 2)
         self.setLayout(layout)
         session.world_changed.connect(self._refresh)
@@ -67,15 +70,16 @@ class PalettePanel(QWidget):
                 for material in palette:
                     item = QListWidgetItem(material.name, self.materials)
                     item.setSizeHint(_ITEM_SIZE)
-                    item.setToolTip(
-                        f"{material.spread_m_s:g} m/s in calm air" if material.spread_m_s else "Never burns"
-                    )
+                    item.setToolTip(plain_tip(_describe(material)))
             self.materials.setCurrentRow(index)
         self._shown = palette, index
         self.name.show_name(palette[index].name)
         self.colour.setIcon(swatch(palette[index].colour))
         self.colour.setEnabled(palette[index].texture is None)
         self.form.show_record(palette[index])
+        self.fuel.show_material(palette[index])
+        for field in MODELLED_FIELDS:
+            self.form.show_field(field, palette[index].standard_fuel is None)
         self._art = art
         self._swatches.request((palette[index], *palette), art)
         self._show_textures()
@@ -95,3 +99,11 @@ class PalettePanel(QWidget):
         palette, index = self._shown
         start = QColor(palette[index].colour)
         choose_colour(self, start, lambda colour: self._session.selection.edit_material("Recolour", colour=colour))
+
+
+def _describe(material: Material) -> str:
+    """Return a material's whole name, which the list may cut short, and its speed."""
+    if not material.spread_m_s:
+        return f"{material.name}\nDoes not burn"
+    speed = spread_text(material.spread_m_s) if material.standard_fuel else f"{material.spread_m_s:g} m/s"
+    return f"{material.name}\n{speed} in calm air"

@@ -12,6 +12,7 @@ from pyrelago.editor.app.widgets.form_dialog import FormDialog
 from pyrelago.editor.app.widgets.theme import swatch
 from pyrelago.editor.features.paint.brushes import FlammabilityBrush, MaterialBrush, WindBrush
 from pyrelago.editor.features.paint.fill import FillTool
+from pyrelago.editor.features.paint.fuel_form import ask_for_standard_fuel
 from pyrelago.editor.features.paint.palette_panel import PalettePanel
 from pyrelago.editor.features.paint.texture_dialog import ask_for_texture
 from pyrelago.editor.registry.hooks import hookimpl
@@ -31,6 +32,9 @@ def pyrelago_tools() -> Iterator[type[Tool]]:
 def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
     """Register the commands that add and remove materials, and that import their textures."""
     add = Command("material.add", "Add a copy of the material", editor.session.selection.add_material, icon="mdi6.plus")
+    add_fuel = Command(
+        "material.add_fuel", "Add a standard fuel…", partial(ask_for_standard_fuel, editor), icon="mdi6.grass"
+    )
     remove = Command(
         "material.remove",
         "Remove the material…",
@@ -38,7 +42,7 @@ def pyrelago_commands(editor: Editor) -> Iterator[MenuSection]:
         icon="mdi6.delete-outline",
         enabled=lambda: len(editor.world.palette) > 1 and editor.is_idle(),
     )
-    yield MenuSection("Edit", [add, remove], 31)
+    yield MenuSection("Edit", [add, add_fuel, remove], 31)
     ask = partial(ask_for_texture, editor)
     yield MenuSection("File", [Command("import.texture", "Import a ground texture…", ask, enabled=editor.is_idle)], 31)
 

@@ -11,12 +11,15 @@ from pyrelago.editor.app.session.session import Session
 from pyrelago.editor.app.widgets.theme import COLOURS
 from pyrelago.editor.app.widgets.time_plot import AXIS_WIDTH, ClockAxis, TimePlot
 from pyrelago.editor.features.timeline.comparison import FireComparison
-from pyrelago.editor.scene.formatting import M2_PER_HECTARE
+from pyrelago.editor.scene.formatting import HOUR_S, M2_PER_HECTARE
 from pyrelago.editor.scene.scene import SolvedFire
 from pyrelago.world.core.arrays import Array
 
 OBJECTS_COLOUR = "#ffd75e"
 _POINTS = 400
+_SMOOTHED_SPAN_S = 2 * HOUR_S
+"""A longer plot has the mean burning area. Cells burn out between its points, so single moments would be noise."""
+_MEAN_WINDOWS = 50
 
 
 class AreaPlot(TimePlot):
@@ -89,6 +92,8 @@ def _sample_curves(fire: SolvedFire | None, span_s: float) -> tuple[Array, Array
         return np.zeros(0), np.zeros((3, 0))
     times_s = np.linspace(0, min(span_s, fire.burn.solved_to_s), _POINTS)
     burning_m2, burnt_m2 = fire.area.at(times_s)
+    if span_s > _SMOOTHED_SPAN_S:
+        burning_m2 = fire.area.mean_burning_m2(times_s, span_s / _MEAN_WINDOWS)
     return times_s, np.stack(
         [burnt_m2 / M2_PER_HECTARE, burning_m2 / M2_PER_HECTARE, fire.burn.events.count_burning_at(times_s)]
     )

@@ -13,10 +13,12 @@ from pyrelago.editor.app.widgets.panels import PanelColumn, PanelStack
 from pyrelago.editor.app.widgets.theme import COLOURS, icon
 from pyrelago.editor.features.timeline.area_plot import OBJECTS_COLOUR
 from pyrelago.editor.features.timeline.other_islands import OtherIslandFires
-from pyrelago.editor.scene.formatting import M2_PER_HECTARE, clock_text
+from pyrelago.editor.scene.formatting import DAY_S, M2_PER_HECTARE, clock_text
+from pyrelago.fire.solver.kernels.ground_front import MAX_TIME_S
 from pyrelago.fire.solver.solve import kernels_are_loaded
 
 _WIDE_PX = 900
+_CUT_OFF_S = MAX_TIME_S // DAY_S * DAY_S
 
 
 class Timeline(QWidget):
@@ -34,7 +36,8 @@ class Timeline(QWidget):
         self.clock = label(style="clock")
         self.clock.setMinimumWidth(76)
         self.speed = mouse_only(QComboBox(), "Playing speed  (, and .)")
-        self.speed.addItems([f"{speed}×" for speed in SPEEDS])
+        self.speed.addItems([f"{speed:,}×" for speed in SPEEDS])
+        self.speed.setMaxVisibleItems(len(SPEEDS))
         self.speed.activated.connect(lambda index: session.playhead.set_speed(SPEEDS[index]))
         self.status = QElidingLabel(objectName="muted")
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -106,10 +109,14 @@ class Timeline(QWidget):
             return "Nothing is lit: press I and click"
         if preview.fire is None and not preview.solving and session.scenery.errors:
             return "The fire needs a file that cannot be read"
+        if preview.solving and preview.fire and DAY_S < preview.fire.burn.solved_to_s < _CUT_OFF_S:
+            return f"Solving… day {preview.fire.burn.solved_to_s // DAY_S + 1:.0f}"
         if preview.solving or preview.fire is None:
             return "Solving…" if kernels_are_loaded() else "Compiling the solver, which is slow on a first start only…"
         end_s = preview.fire.area.end_s
         here = f"Out at {clock_text(end_s)}" if end_s else "Nothing catches here"
+        if end_s > _CUT_OFF_S:
+            here = f"Still burning at {clock_text(_CUT_OFF_S)}, where the solver stops"
         return " · ".join([here, *session.extension(OtherIslandFires).describe(session.playhead.time_s)])
 
 

@@ -74,10 +74,10 @@ def test_a_file_too_large_for_an_island_gets_its_map_though_create_came_before_t
     designer.qtbot.waitExposed(dialog)
     pane = dialog.crop.map_pane
     assert pane.height() >= pane.heightForWidth(pane.width())
-    dialog.source.file.edit.setText(str(write_map(tmp_path / "wide.tif", transform=CORNER @ Affine.scale(500))))
+    dialog.source.file.edit.setText(str(write_map(tmp_path / "wide.tif", transform=CORNER @ Affine.scale(600))))
     dialog.try_submit()
     designer.qtbot.waitUntil(dialog.isVisible)
-    assert designer.previewed().crop.view.file_map.size_m == (64_000, 32_000)
+    assert designer.previewed().crop.view.file_map.size_m == (76_800, 38_400)
     assert "dragging a box on the map" in dialog.feedback.text()
     dialog.crop.cropped.setChecked(True)
     assert "The island will be 3,002" in designer.previewed().feedback.text()

@@ -4,10 +4,14 @@ import numpy as np
 
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError, Warn
-from pyrelago.world.core.layer import Layer
+from pyrelago.world.core.layer import MATERIAL, Layer
 from pyrelago.world.io.raster.core.raster import Raster, RasterInfo
+from pyrelago.world.io.raster.core.voids import KEEP_EXISTING
 from pyrelago.world.io.raster.fitting.alignment import Alignment
+from pyrelago.world.io.raster.fitting.thin_lines import fit_classes
 from pyrelago.world.model.island import Island
+from pyrelago.world.terrain.palette import Palette, material_table
+from pyrelago.world.terrain.surface import SEA_LEVEL_M
 
 _SIZE_TOLERANCE = 0.02
 
@@ -66,6 +70,17 @@ def align_raster(raster: Raster, island: Island, stretch: bool, margin: int, war
         warn(f"{info.path} covers {min(covered.mean(), 0.99):.0%} of the island. The rest stays as it is.")
     window = alignment.window(margin)
     return raster.cropped(window), alignment.cropped(window)
+
+
+def fit_materials(indices: Array, alignment: Alignment, island: Island, palette: Palette) -> Array:
+    """Resample a raster's material indices onto the island, keeping thin lines."""
+    if not alignment.georeferences and indices.shape == island.grid.shape:
+        kept = indices == KEEP_EXISTING
+        return np.where(kept, island.base.material.read(), indices) if kept.any() else indices
+    covers_island = not alignment.georeferences and (indices != KEEP_EXISTING).all()
+    old = MATERIAL.blank(island.grid.shape) if covers_island else island.base.material.read()
+    walls = (island.height.read() <= SEA_LEVEL_M) | (island.base.layers["flammability"].read() == 0)
+    return fit_classes(indices, alignment, old, material_table(palette, "spread_m_s") == 0, walls)
 
 
 def fill_from_layer(layer: Layer, values: Array) -> Array:

@@ -5,21 +5,41 @@ from collections.abc import Iterable
 
 from psygnal import Signal
 
-SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200)
-_SPANS_S = tuple(60.0 * minutes for minutes in (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 360, 480))
+from pyrelago.editor.scene.formatting import DAY_S, HOUR_S
+
+SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
+_SPANS_S = (
+    *(60.0 * minutes for minutes in (0.5, 1, 2, 3, 5, 10, 15, 20, 30, 45, 60, 90)),
+    *(float(HOUR_S * hours) for hours in (2, 3, 4, 6, 8, 12, 16, 20, 24, 36)),
+    *(float(DAY_S * days) for days in (2, 3, 4, 6, 8, 10)),
+)
+_LONG_SPAN_STEP_S = 10 * DAY_S
 _MAX_LEAD_S = 0.15
 _OPENING_S = 1200.0
 """An island can take hours to burn out, but the level is played in the first minutes."""
+_OPENING_PLAY_S = 60.0
+"""The real time in which the first speed plays through the timeline's first length, at least."""
 
 
 def round_span(time_s: float) -> float:
     """Return the shortest round length for the timeline that reaches a time."""
-    return next((span_s for span_s in _SPANS_S if span_s >= time_s), -(-time_s // 14_400) * 14_400)
+    return next(
+        (span_s for span_s in _SPANS_S if span_s >= time_s), -(-time_s // _LONG_SPAN_STEP_S) * _LONG_SPAN_STEP_S
+    )
 
 
 def initial_span(end_s: float, time_s: float = 0.0) -> float:
     """Return the timeline's first length, for a fire that is out at `end_s`."""
-    return round_span(max(min(end_s or _OPENING_S, _OPENING_S), time_s))
+    return round_span(max(min(end_s or _OPENING_S, _opening_s(end_s)), time_s))
+
+
+def _opening_s(end_s: float) -> float:
+    """Return the most that the timeline opens on. A fire of days has hardly begun after 20 minutes, and gets more."""
+    return _OPENING_S * max(end_s / DAY_S, 1) if end_s < math.inf else _OPENING_S
+
+
+def _initial_speed(end_s: float) -> int:
+    return max(speed for speed in SPEEDS if speed * _OPENING_PLAY_S <= _opening_s(end_s))
 
 
 class Playhead:
@@ -31,7 +51,9 @@ class Playhead:
     changed = Signal()
 
     def __init__(self) -> None:
-        self.speed = 20
+        self.speed = _initial_speed(0.0)
+        self._long_end_s = 0.0
+        """The last known end of a fire that lasts over a day, or 0. It holds while an edit is being solved."""
         self.earliest_end_s = 0.0
         """The timeline reaches at least this far, as it must while a longer fire is shown beside this one."""
         self._own_speed: int | None = None
@@ -42,12 +64,13 @@ class Playhead:
         self.end_s = 0.0
         """When the fire is out; 0 if nothing burns, and infinity until that is known."""
         self._chosen_span_s: float | None = None
+        self._suit_fire(0.0)
         self.rewind()
 
     @property
     def span_s(self) -> float:
         """The stretch that the timeline shows. It always holds the playhead."""
-        return self._chosen_span_s or initial_span(self.end_s, self.time_s)
+        return self._chosen_span_s or initial_span(self._long_end_s or self.end_s, self.time_s)
 
     def seek(self, time_s: float) -> None:
         """Move to a time, and lengthen the timeline if that is past its edge."""
@@ -132,4 +155,12 @@ class Playhead:
     def set_end(self, end_s: float) -> None:
         """Say when the fire is out. The playhead stays where it is."""
         self.end_s = max(end_s, self.earliest_end_s)
+        if self.end_s < math.inf:
+            self._suit_fire(self.end_s)
         self.changed.emit()
+
+    def _suit_fire(self, end_s: float) -> None:
+        """Fit the first length and speed to a fire that is out at a time. A speed that was chosen stays."""
+        if self.speed == _initial_speed(self._long_end_s):
+            self.speed = _initial_speed(end_s)
+        self._long_end_s = end_s if end_s > DAY_S else 0.0
