@@ -12,6 +12,7 @@ from pyrelago.fire.presentation.gameplay.patrols import distances_along
 from pyrelago.fire.solver.core.geometry import bounds, gap_to_point
 from pyrelago.fire.solver.core.records import Struct
 from pyrelago.fire.solver.inputs.conditions import FireConditions
+from pyrelago.fire.solver.kernels.ground_front import MAX_TIME_S
 from pyrelago.fire.solver.result import Burn
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.grid import Grid, Rect
@@ -88,7 +89,7 @@ class CrowdSimulation:
             hot_s = _hot_spans(burn, conditions, rect, window)
             spans_s = hot_s[np.isfinite(hot_s[..., 0])]
             if spans_s.size:
-                last_s = min(float(spans_s[:, 1].max()), burn.solved_to_s, 1e7)
+                last_s = min(float(spans_s[:, 1].max()), burn.solved_to_s, MAX_TIME_S)
                 _find_catch_times(crowd, self.corners, window, hot_s, float(spans_s[:, 0].min()), last_s)
                 members["caught_s"][in_crowd] = crowd["caught_s"]
         return replace(self, members=members)
@@ -202,14 +203,16 @@ def _find_catch_times(
     """Walk each member through time, and set its `caught_s` when it first stands on a hot sample."""
     top, left, spacing_m = window
     step_s = max(_STEP_S, (last_s - first_s) / _MAX_STEPS)
+    skipped_s = step_s - _STEP_S  # in a fire of days, a sample can catch and burn out between two steps
     for member in members:
-        for step in range(int(first_s / step_s), int(last_s / step_s) + 1):
+        for step in range(int(first_s / step_s), int((last_s + skipped_s) / step_s) + 1):
             time_s = step * step_s
             x, z, _, _ = _pose(member, corners, time_s)
             row = math.floor(z / spacing_m + 0.5) - top
             column = math.floor(x / spacing_m + 0.5) - left
             if 0 <= row < hot_s.shape[0] and 0 <= column < hot_s.shape[1]:
                 spans_s = hot_s[row, column]
-                if spans_s[0, 0] <= time_s < spans_s[0, 1] or spans_s[1, 0] <= time_s < spans_s[1, 1]:
+                on_ground = spans_s[0, 0] <= time_s < spans_s[0, 1] + skipped_s
+                if on_ground or spans_s[1, 0] <= time_s < spans_s[1, 1] + skipped_s:
                     member["caught_s"] = time_s
                     break

@@ -13,6 +13,7 @@ from pyrelago.fire.presentation.sources.fire_sources import FireSources
 from pyrelago.fire.presentation.sources.records import EYE_HEIGHT_M
 from pyrelago.fire.solver.inputs.conditions import FireConditions
 from pyrelago.fire.solver.islands import island_progress, islands_to_burn
+from pyrelago.fire.solver.kernels.ground_front import MAX_TIME_S
 from pyrelago.fire.solver.solver import Solver
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.errors import InputError
@@ -26,7 +27,7 @@ from pyrelago.world.terrain.surface import height_at
 Point = Sequence[float]
 """x and z in the world, and optionally a height above the ground, which defaults to that of a player's eyes."""
 _MAX_MAGNITUDE = 1e7
-"""The largest coordinate or time that a query may have."""
+"""The largest coordinate that a query may have."""
 _MAX_OFFSHORE_M = 500.0
 
 
@@ -127,6 +128,6 @@ def _to_island(position: Array, island: Island) -> Array:
 
 
 def _checked_time(time_s: float) -> float:
-    if not 0 <= time_s <= _MAX_MAGNITUDE:
-        raise InputError(f"There is no fire at {time_s:g} s. Give a time from 0 to {_MAX_MAGNITUDE:,.0f}.")
+    if not 0 <= time_s <= MAX_TIME_S:
+        raise InputError(f"There is no fire at {time_s:g} s. Give a time from 0 to {MAX_TIME_S:,.0f}.")
     return float(time_s)

@@ -93,7 +93,9 @@ QUEUE_ENTRY = np.dtype([("cell", "i4"), ("due", "i4"), ("next", "i4")])
 """A link in a bucket's list. An entry is stale if its cell has since been given another `due`."""
 END_OF_LIST = -1
 QUEUE_BUCKETS = 4096
-"""The number of lists in the calendar queue. A tick uses the list at its number modulo this."""
+"""The ticks in one lap of the calendar queue. Each tick of the present lap has a list of its own."""
+LATER_BUCKETS = 256
+"""The lists for entries of later laps, which follow those. A lap uses the one at its number modulo this."""
 UNDO_ENTRY = np.dtype([("cell", "i4"), ("time", "f4"), ("path", "f4"), ("corner", "i4"), ("seed", "i4")])
 """What a cell held before it was given a time earlier than the latest checkpoint."""
 MAX_ADDED_PER_VISIT = 48
@@ -201,8 +203,8 @@ SOLVER_STATE = np.dtype(
         ("wind_east", "f8"),  # the scenario's wind in this tick
         ("wind_south", "f8"),
         ("params", PARAMS),
-        ("heads", "i4", QUEUE_BUCKETS),  # each bucket's first queue entry
-        ("tails", "i4", QUEUE_BUCKETS),  # and its last
+        ("heads", "i4", QUEUE_BUCKETS + LATER_BUCKETS),  # each bucket's first queue entry
+        ("tails", "i4", QUEUE_BUCKETS + LATER_BUCKETS),  # and its last
     ]
 )
 """The solver's clock, counters and queue buckets: all that a kernel needs in order to resume."""

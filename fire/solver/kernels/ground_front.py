@@ -1,4 +1,4 @@
-"""The kernels that move a ground fire's front: a calendar queue, and the update of a cell from its neighbours.
+"""The kernels that move a ground fire's front, by updating each cell from its neighbours.
 
 All lengths are in cells. Crossing a step `v` into a cell takes `cost·|v| − drift·v` seconds, with that cell's own
 `cost` and `drift`. docs/fire-model.md derives the scheme.
@@ -29,6 +29,7 @@ from pyrelago.fire.solver.core.records import (
 )
 from pyrelago.fire.solver.kernels.barriers import is_barred
 from pyrelago.fire.solver.kernels.cell_ellipses import set_ellipses_around
+from pyrelago.fire.solver.kernels.cell_queue import dequeue, enqueue
 from pyrelago.fire.solver.kernels.walls import blocked_steps, step_bit
 from pyrelago.world.core.arrays import Array
 from pyrelago.world.core.jit import inlined, prefetch, routine
@@ -55,57 +56,6 @@ _MAX_SAFE_GRADIENT = 0.68  # below this, a wide front's triangle is valid
 def _item(array: Array, index: int) -> Struct:
     """Return an array's element by an unsigned index, which spares the test for a negative one."""
     return array[np.uint64(index)]
-
-
-@inlined
-def _enqueue(state: Struct, entries: Array, cell: int, due: int) -> None:
-    """Append a cell to the bucket of the tick in which it is due."""
-    index = state["free_head"]
-    bucket = due & (QUEUE_BUCKETS - 1)
-    entry = _item(entries, index)
-    state["free_head"] = entry["next"]
-    state["free_count"] -= 1
-    state["queued"] += 1
-    entry["cell"] = cell
-    entry["due"] = due
-    entry["next"] = END_OF_LIST
-    if state["heads"][bucket] == END_OF_LIST:
-        state["heads"][bucket] = index
-    else:
-        _item(entries, state["tails"][bucket])["next"] = index
-    state["tails"][bucket] = index
-
-
-@inlined
-def _dequeue(state: Struct, entries: Array, bucket: int, previous: int, index: int) -> int:
-    """Unlink an entry, and return the one that followed it."""
-    following: int = _item(entries, index)["next"]
-    if previous == END_OF_LIST:
-        state["heads"][bucket] = following
-    else:
-        _item(entries, previous)["next"] = following
-    if following == END_OF_LIST:
-        state["tails"][bucket] = previous
-    _item(entries, index)["next"] = state["free_head"]
-    state["free_head"] = index
-    state["free_count"] += 1
-    state["queued"] -= 1
-    return following
-
-
-@routine
-def next_due_tick(state: Struct, entries: Array, stop_tick: int) -> int:
-    """Return the first tick from the present one on in which a queue entry is due, or `stop_tick` if that is sooner."""
-    soonest = stop_tick
-    for tick in range(state["tick"], min(state["tick"] + QUEUE_BUCKETS, stop_tick)):
-        index = state["heads"][tick & (QUEUE_BUCKETS - 1)]
-        while index != END_OF_LIST:
-            entry = _item(entries, index)
-            if entry["due"] <= tick:
-                return tick
-            soonest = min(soonest, entry["due"])
-            index = entry["next"]
-    return soonest
 
 
 @routine
@@ -149,7 +99,7 @@ def offer_time(front: FrontState, cell_index: int, time: float, path: float, cor
         due = max(int(stored * state["ticks_per_s"]), state["tick"])
         if due != cell["due"]:
             cell["due"] = due
-            _enqueue(state, front.entries, cell_index, due)
+            enqueue(state, front.entries, cell_index, due)
 
 
 @inlined
@@ -390,14 +340,9 @@ def spread_ground(front: FrontState, ground: GroundState, objects: ObjectState) 
     entries = front.entries
     width = np.uint32(state["width"])
     bucket = state["tick"] & (QUEUE_BUCKETS - 1)
-    previous = END_OF_LIST
     index = state["heads"][bucket]
     while index != END_OF_LIST:
         entry = _item(entries, index)
-        if entry["due"] > state["tick"]:  # the entry is for a later tick that shares this bucket
-            previous = index
-            index = entry["next"]
-            continue
         cell_index: int = entry["cell"]
         if entry["next"] != END_OF_LIST:
             _prefetch_next(front, ground, _item(entries, entry["next"]))
@@ -424,5 +369,5 @@ def spread_ground(front: FrontState, ground: GroundState, objects: ObjectState) 
             state["visits"] += 1
             _item(cells, cell_index)["due"] = NOT_QUEUED
             _visit(front, ground, objects, cell_index, min_cost == FIREPROOF)
-        index = _dequeue(state, entries, bucket, previous, index)
+        index = dequeue(state, entries, bucket)
     return DONE

@@ -3,7 +3,8 @@
 from pyrelago.fire.solver.core.records import DONE, FrontState, GroundState, ObjectState
 from pyrelago.fire.solver.kernels.burning_cells import emit_from_cells
 from pyrelago.fire.solver.kernels.burning_objects import burn_objects
-from pyrelago.fire.solver.kernels.ground_front import next_due_tick, spread_ground
+from pyrelago.fire.solver.kernels.cell_queue import advance_clock
+from pyrelago.fire.solver.kernels.ground_front import spread_ground
 from pyrelago.fire.solver.kernels.object_ignition import clock_s
 from pyrelago.fire.solver.kernels.seeds import place_seeds
 from pyrelago.fire.solver.wind.velocity import wind_at
@@ -40,10 +41,8 @@ def run_ticks(
             return status
         state["phase"] += 1
         if state["phase"] == _PHASE_COUNT:
-            state["tick"] += 1
             state["phase"] = 0
             is_out = not state["queued"] + state["active_count"]
-            if not (is_out or state["active_count"]) and state["tick"] < stop_tick:
-                state["tick"] = next_due_tick(state, front.entries, stop_tick)  # a slow fire's ticks are mostly empty
+            advance_clock(state, front.entries, 0 if is_out or state["active_count"] else stop_tick)
             if is_out or state["tick"] >= stop_tick or state["visits"] >= stop_visits:
                 return DONE

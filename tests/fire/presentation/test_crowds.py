@@ -6,7 +6,7 @@ import pytest
 from pyrelago.fire import burn
 from pyrelago.fire.presentation.gameplay.crowds import CrowdSimulation
 from pyrelago.fire.solver.inputs.conditions import FireConditions
-from pyrelago.world import Crowd
+from pyrelago.world import Crowd, standard_material
 from tests.support import ROCK, one_part_prefab, scenario_at, with_placements, world_of
 
 
@@ -36,6 +36,13 @@ def test_those_who_stand_in_grass_are_caught_when_the_front_comes_and_those_on_r
         np.hypot(x - 60, z - 20) / 0.3, abs=6
     )
     assert np.isinf(crowds.members["caught_s"][crowds.slices_by_kind["deer"]]).all()
+
+
+def test_a_fire_of_weeks_catches_all_who_stand_in_its_way_though_each_sample_burns_for_seconds():
+    world = world_of((30, 30), 8.0).with_material(standard_material(181), "dry-grass")
+    crowds = simulate_crowds(world, scenario_at((0, 0), crowds=[Crowd(route=[(120, 120)], spread_m=100)], dryness=0.2))
+    distance_m = np.hypot(*crowds.poses(0)[:, :2].T)
+    assert crowds.members["caught_s"] * 0.2 * world.palette[0].spread_m_s == pytest.approx(distance_m, abs=6)
 
 
 def test_one_who_walks_into_a_burning_object_stops_there():

@@ -84,8 +84,8 @@ def test_the_rate_and_the_flames_are_near_andersons_table(code, chains_hour, fla
     """His table is for a midflame wind of 5 miles an hour, with dead fuel at 8% and live fuel at 100%."""
     material = standard_material(code, moisture_of(8, 8, 8, 100, 100))
     wind_m_s = FLAME_WIND_M_S / fuel_behaviour(material.standard_fuel).midflame_share
-    assert head_fire(plane_of(material), (wind_m_s, 90))[0] == pytest.approx(chains_hour * CHAIN_HOUR_M_S, rel=0.2)
-    assert material.flame_height_m == pytest.approx(flame_ft * FOOT_M, rel=0.2)
+    assert head_fire(plane_of(material), (wind_m_s, 90))[0] == pytest.approx(chains_hour * CHAIN_HOUR_M_S, rel=0.1)
+    assert material.flame_height_m == pytest.approx(flame_ft * FOOT_M, rel=0.1)
 
 
 @pytest.mark.parametrize("spacing_m", [0.5, 3])
