@@ -44,13 +44,15 @@ def wait_until_printed(editor, script, word):
 
 def make_every_kind_of_edit(world):
     world = api.paint(world, "material", "rock", [(270, 100), (270, 150)], BRUSH)
+    world = world.with_material(grass := api.standard_material(104))
+    world = api.paint(world, "material", grass.name, [(220, 180), (290, 180)], BRUSH)
     world = api.paint(world, "flammability", 0.4, [(220, 200), (300, 200)], BRUSH)
     world = api.paint(world, "wind", 9, [(250, 180), (250, 260)], BRUSH)
     world = api.sculpt(world, "raise", [(300, 180)], api.Brush(size_m=60), metres=8)
     world = api.scatter(world, {"pine": 1}, [(320, 160)], api.Brush(size_m=50), per_hectare=200)
     world = api.place_objects(world, [api.Placement(name="new barn", prefab="barn", east_m=60, south_m=70)])
     world = api.remove_objects(world, ["fence-1"]).with_settings(catch_chance=0.5)
-    return world.with_scenario(world.scenarios[0].replace(wind=api.Wind(speed_m_s=6, bearing_deg=120)))
+    return world.with_scenario(world.scenarios[0].replace(wind=api.Wind(speed_m_s=6, bearing_deg=120), pace=3))
 
 
 def test_after_every_kind_of_edit_the_game_burns_as_a_new_export_would_and_the_editor_shows_its_fire(linked):
