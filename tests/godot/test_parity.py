@@ -7,7 +7,7 @@ import pytest
 
 from pyrelago.fire import burn
 from pyrelago.fire.solver.islands import lit_islands
-from pyrelago.world import Water, WindKey
+from pyrelago.world import Water, WindKey, standard_material
 from pyrelago.world.assets.kit import frontier_kit
 from tests.godot.engine import decode_floats, export_project, grid_as_json, run_script
 from tests.support import (
@@ -89,6 +89,22 @@ def test_standard_fuels_among_simple_ones_burn_alike_on_hills_in_wind_at_a_pace(
     given = {"name": "test", "until": 100, "steps": [0.3, 2.7], "rest": 1e6, "grid": grid_as_json(world.island().grid)}
     assert result.burned_cells > 3000
     assert_same_fire(run_script(export_project(world, tmp_path), PLAY, **given), result)
+
+
+def test_the_forecast_of_a_paced_standard_fuel_is_ahead_of_the_fire_but_not_far(tmp_path):
+    scenario = scenario_at((20, 50), wind=(5, 90), pace=10)
+    world = world_of((50, 50)).with_material(standard_material(102), "dry-grass").with_scenario(scenario)
+    body = """
+        level.play_scenario("test")
+        level.advance(5.0)
+        var fires = level._fires
+        var script = load("res://addons/pyrelago/navigation/fire_forecast.gd")
+        var forecast = script.new(fires.island_fires[0].burn, fires.settings, fires.weather, Rect2(0, 0, 98, 98), 5, 99)
+        forecast.prepare()
+        result.alight = [0.5, 1.0].map(func(share): return forecast.is_alight(Vector2(90, 50), share * given.wait_s))
+    """
+    wait_s = float(burn(world, scenario).arrival[25, 45]) - 5
+    assert run_script(export_project(world, tmp_path), body, wait_s=wait_s)["alight"] == [False, True]
 
 
 @pytest.mark.parametrize("name", ["town", "forest", "grassfire"])

@@ -14,7 +14,6 @@ from pyrelago.fire.analysis.area import AreaCounter
 from pyrelago.fire.solver.core.records import BLAST, BURN_STATE, SEED
 from pyrelago.fire.solver.events import SEED_INDEX, FireEvents
 from pyrelago.fire.solver.inputs.conditions import FireConditions
-from pyrelago.fire.solver.kernels.ground_front import MAX_TIME_S
 from pyrelago.fire.solver.result import ARRIVAL, Burn
 from pyrelago.fire.solver.solve import load_kernels
 from pyrelago.fire.solver.wind.flow_map import FlowMap
@@ -28,13 +27,15 @@ from pyrelago.world.model.island import Island
 from pyrelago.world.objects.parts import NO_INDEX, PartTable
 from pyrelago.world.terrain.surface import heights_at
 
+_NEVER_S = 1e7
+"""The time that means "never" in the link's protocol."""
 _OBJECT_TIME_FIELDS = "caught_s", "vented_s", "spent_s", "out_s", "fell_s"
 _MAX_PENDING_UPDATES = 16
 _MAX_BLASTS = 10_000
 
 
 class FireUpdate(NamedTuple):
-    """New arrival times, object times and blasts on one island. A time at or past `MAX_TIME_S` is never."""
+    """New arrival times, object times and blasts on one island. A time at or past `_NEVER_S` is never."""
 
     island_id: str
     grid: Grid
@@ -141,7 +142,7 @@ class _FireAssembler:
     def _apply(self, update: FireUpdate) -> None:
         island_id = update.island_id
         arrival = self._arrival_on(island_id, update.grid)
-        times_s = np.where(update.times_s < MAX_TIME_S, update.times_s, np.inf).astype(np.float32)
+        times_s = np.where(update.times_s < _NEVER_S, update.times_s, np.inf).astype(np.float32)
         top, left, width = update.block or (0, 0, update.grid.columns)
         rows, columns = np.divmod(np.arange(len(times_s)) if update.block else update.cells.astype(np.intp), width)
         rows = rows + top
@@ -152,7 +153,7 @@ class _FireAssembler:
         self._blasts[island_id] = blasts[-_MAX_BLASTS:]
         object_times = self._object_times.setdefault(island_id, {})
         if len(object_times) < 2 * MAX_ISLAND_OBJECTS:
-            reported_s = np.where(update.object_times_s < MAX_TIME_S, update.object_times_s, np.inf)
+            reported_s = np.where(update.object_times_s < _NEVER_S, update.object_times_s, np.inf)
             object_times.update(zip(update.objects, reported_s, strict=True))
 
     def _burn_states(self, island_id: str, parts: PartTable) -> Array:

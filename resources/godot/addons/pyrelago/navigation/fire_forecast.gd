@@ -31,6 +31,8 @@ const STEPS: Array[Vector2i] = [
 ]
 ## A queue's entry is minus the sum of its milliseconds, shifted by this many bits, and its cell: the next sorts last.
 const CELL_BITS := 24
+## A longer wait, on ground that barely burns, would not fit in an entry.
+const MAX_WAIT_S := 1e8
 
 var _island: Island
 var _settings: Settings
@@ -205,7 +207,7 @@ func _spread_until(time_s: float) -> void:
 			if not _paces.has(other):
 				_paces[other] = _pace_of(next)
 			var wait_s := _burns_s[at] + _paces[other][step] * _cell_m * STEPS[step].length()
-			if wait_s < _burns_s[other] - 1e-3:
+			if wait_s < minf(_burns_s[other] - 1e-3, MAX_WAIT_S):
 				var entry := -(int(wait_s * 1000.0) << CELL_BITS | other)
 				_burns_s[other] = wait_s
 				_queue.insert(_queue.bsearch(entry), entry)
