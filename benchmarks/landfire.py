@@ -1,8 +1,10 @@
 """How far our burnt area overlaps pyretechnics' on the LANDFIRE sample, in the folder that PYRELAGO_SAMPLES names.
 
-Both burn the surface fuel alone, with no embers, in a wind that the hills do not bend.
+Both burn the surface fuel alone, with no embers, in a wind that the hills do not bend. Two controls show where they
+part: the same fuel on level ground, and one fuel on a tilted plane.
 """
 
+import math
 import os
 import subprocess
 import sys
@@ -13,11 +15,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pyrelago.fire import burn
-from pyrelago.world import Ignition, Scenario, Wind, World, heightmap_world, import_fuel
+from pyrelago.world import Ignition, Scenario, Wind, World, flat_world, heightmap_world, import_fuel, standard_material
 
 MOISTURE = (6, 8, 10, 75, 60)
-SIDE_M = 3600
+SIDE_M = 5400
 FILE_CELL_M = 30
+PLANE_GRADIENT = 0.6
 SPACING_M = 6
 """A fifth of the file's cell, so that each cell has a sample at its middle, and its edges lie between samples."""
 IGNITIONS = ((8100, 9000), (6000, 6000), (10_500, 12_000), (7500, 13_500))
@@ -31,8 +34,8 @@ class Weather(NamedTuple):
 
 
 WEATHERS = (
-    Weather("calm, 24 h", Wind(), 24 * 3600),
-    Weather("8 m/s, 8 h", Wind(speed_m_s=8, bearing_deg=60), 8 * 3600),
+    Weather("calm, 72 h", Wind(), 72 * 3600),
+    Weather("8 m/s, 24 h", Wind(speed_m_s=8, bearing_deg=60), 24 * 3600),
 )
 
 
@@ -85,13 +88,30 @@ def compare(peer_python: str, case: str, world: World, weather: Weather) -> None
     ours = our_fire(world, weather)
     fine = peer_fire(peer_python, world, weather, 1)
     coarse = peer_fire(peer_python, world, weather, step)
+    level = world.with_island(world.island().with_values(height=np.full(ours.shape, 100.0)))
+    on_level = overlap(our_fire(level, weather), peer_fire(peer_python, level, weather, 1))
     print(
         f"{case}, {weather.name}: we burn {hectares(ours, SPACING_M):.0f} ha. "
-        f"Pyretechnics on the same samples {hectares(fine, SPACING_M):.0f} ha, overlap {overlap(ours, fine):.1%}; "
+        f"Pyretechnics on the same samples {hectares(fine, SPACING_M):.0f} ha, overlap {overlap(ours, fine):.1%}, "
+        f"and on level ground {on_level:.1%}; "
         f"on the file's cells {hectares(coarse, FILE_CELL_M):.0f} ha, "
         f"overlap {overlap(ours[::step, ::step], coarse):.1%}, "
         f"and with its own finer fire {overlap(fine[::step, ::step], coarse):.1%}",
         flush=True,
+    )
+
+
+def on_a_plane(peer_python: str) -> None:
+    """The peer's ellipse lies on the slope, so that the map shortens its length alone. Ours is shortened all round."""
+    world = flat_world(SIDE_M + SPACING_M, spacing_m=SPACING_M).with_material(standard_material(186), "dry-grass")
+    island = world.island()
+    height = 100 + PLANE_GRADIENT * SPACING_M * np.indices(island.grid.shape)[1]
+    world = world.with_island(island.with_values(height=height)).with_settings(ground_embers_ha=0)
+    fires = our_fire(world, WEATHERS[0]), peer_fire(peer_python, world, WEATHERS[0], 1)
+    length, breadth = (fires[0].any(axis).sum() / fires[1].any(axis).sum() for axis in (0, 1))
+    print(
+        f"TL6 on a plane that rises {PLANE_GRADIENT:.0%}, whose cosine is {1 / math.hypot(1, PLANE_GRADIENT):.3f}: "
+        f"ours has {length:.3f} of the peer's length and {breadth:.3f} of its breadth, overlap {overlap(*fires):.1%}"
     )
 
 
@@ -100,6 +120,7 @@ def main(peer_python: str, folder: Path) -> None:
         world = landscape(folder, east_m, south_m)
         for weather in WEATHERS:
             compare(peer_python, f"At {east_m}, {south_m}", world, weather)
+    on_a_plane(peer_python)
 
 
 if __name__ == "__main__":

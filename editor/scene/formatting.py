@@ -5,7 +5,7 @@ from pyrelago.fire.presentation.budget.costs import BudgetOverrun
 M2_PER_HECTARE = 10_000
 HOUR_S = 3600
 DAY_S = 24 * HOUR_S
-LONG_STEPS_S = (*(hours * HOUR_S for hours in (1, 2, 3, 6, 12)), *(days * DAY_S for days in (1, 2, 5, 10, 20, 50)))
+LONG_STEPS_S = (*(hours * HOUR_S for hours in (1, 2, 3, 6, 12)), *(days * DAY_S for days in (1, 2, 5, 10, 20, 50, 100)))
 """Round intervals of an hour and more, for a time axis' ticks and for arrival contours."""
 
 

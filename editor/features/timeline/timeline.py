@@ -18,7 +18,8 @@ from pyrelago.fire.solver.kernels.ground_front import MAX_TIME_S
 from pyrelago.fire.solver.solve import kernels_are_loaded
 
 _WIDE_PX = 900
-_CUT_OFF_S = MAX_TIME_S // DAY_S * DAY_S
+_CUT_OFF_S = MAX_TIME_S - DAY_S
+"""A fire that is out no sooner than this has run into the solver's limit."""
 
 
 class Timeline(QWidget):
@@ -116,7 +117,7 @@ class Timeline(QWidget):
         end_s = preview.fire.area.end_s
         here = f"Out at {clock_text(end_s)}" if end_s else "Nothing catches here"
         if end_s > _CUT_OFF_S:
-            here = f"Still burning at {clock_text(_CUT_OFF_S)}, where the solver stops"
+            here = f"Still burning at {clock_text(MAX_TIME_S)}, where the solver stops"
         return " · ".join([here, *session.extension(OtherIslandFires).describe(session.playhead.time_s)])
 
 

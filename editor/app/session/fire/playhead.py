@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from psygnal import Signal
 
 from pyrelago.editor.scene.formatting import DAY_S, HOUR_S
+from pyrelago.fire.solver.kernels.ground_front import MAX_TIME_S
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 _SPANS_S = (
@@ -148,7 +149,7 @@ class Playhead:
 
     def zoom(self, factor: float) -> None:
         """Show more time or less, but no more than the fire takes and no less than the playhead needs."""
-        wanted_s = min(self.span_s * factor, max(round_span(min(self.end_s, 1e7)), self.span_s))
+        wanted_s = min(self.span_s * factor, max(round_span(min(self.end_s, MAX_TIME_S)), self.span_s))
         self._chosen_span_s = max(wanted_s, self.time_s, _SPANS_S[0])
         self.changed.emit()
 
