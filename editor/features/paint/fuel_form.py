@@ -43,12 +43,12 @@ class FuelForm(QWidget):
         self.setLayout(column(model_row, self.derived, self._moisture_title, self.moisture))
 
     def show_material(self, material: Material) -> None:
-        """Show a material's model, and its moisture if it has any fuel."""
+        """Show a material's model, and its moisture if it has any fuel. For a simple material the form is hidden."""
         fuel = material.standard_fuel
         self.model.setCurrentIndex(self.model.findData(fuel.code) if fuel else 0)
         for widget in (self._moisture_title, self.moisture):
             widget.setVisible(fuel is not None and fuel.model.is_burnable)
-        self.derived.setVisible(fuel is not None)
+        self.setVisible(fuel is not None)
         if fuel:
             self.moisture.show_record(fuel.moisture)
             self.derived.setText(_describe_burning(material))
@@ -61,22 +61,18 @@ class FuelForm(QWidget):
         """Give the material another model or none. A name and a colour that were its old model's follow."""
         material = self._material
         old = material.standard_fuel
-        if code == (old.code if old else None):
+        if old is None or code == old.code:
             return
         if code is None:
             response = Material.model_fields["wind_response"].default
             self._selection.edit_material("Drop the fuel model", standard_fuel=None, wind_response=response)
             return
         palette = self._selection.world.palette
-        new = new_fuel_material(palette, code, old.moisture if old else palette_moisture(palette))
-        changes: dict[str, object] = {"standard_fuel": new.standard_fuel}
-        if old:
-            untouched = standard_material(old.code)
-            fields = ("name", "colour", "smoke_yield", "ember_yield")
-            changes |= {
-                name: getattr(new, name) for name in fields if getattr(material, name) == getattr(untouched, name)
-            }
-        self._selection.edit_material("Choose a fuel model", **changes)
+        new = new_fuel_material(palette, code, old.moisture)
+        untouched = standard_material(old.code)
+        fields = ("name", "colour", "smoke_yield", "ember_yield")
+        changes = {name: getattr(new, name) for name in fields if getattr(material, name) == getattr(untouched, name)}
+        self._selection.edit_material("Choose a fuel model", standard_fuel=new.standard_fuel, **changes)
 
     def _edit_moisture(self, field: str, percent: float) -> None:
         if old := self._material.standard_fuel:

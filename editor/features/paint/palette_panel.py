@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 from superqt.utils import signals_blocked
 
 from pyrelago.editor.app.editor import Editor
@@ -38,7 +38,9 @@ class PalettePanel(QWidget):
         self.materials.setFlow(QListView.Flow.LeftToRight)
         self.materials.setWrapping(True)
         self.materials.setIconSize(_SWATCH_SIZE)
-        self.materials.setFixedHeight(6 * _ITEM_SIZE.height() + 8)
+        self.materials.setMinimumHeight(3 * _ITEM_SIZE.height() + 8)
+        self.materials.setMaximumHeight(6 * _ITEM_SIZE.height() + 8)
+        self.materials.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.materials.setResizeMode(QListView.ResizeMode.Adjust)
         self.materials.currentRowChanged.connect(session.selection.choose_material)
         self.name = NameField(
@@ -53,6 +55,7 @@ class PalettePanel(QWidget):
         self.form.finished.connect(session.selection.finish_edit)
         name_row = row(self.colour, self.name, *actions.buttons("material.add", "material.add_fuel", "material.remove"))
         layout = column(self.materials, name_row, self.texture, self.fuel, self.form, STRETCH)
+        layout.setStretchFactor(self.materials, 1000)  # it takes all the room that it can use
         layout.setContentsMargins(10, 6, 10, 2)
         self.setLayout(layout)
         session.world_changed.connect(self._refresh)
