@@ -10,7 +10,7 @@ const IslandFire := preload("island_fire.gd")
 const WorldFires := preload("world_fires.gd")
 const MARK := "PYRF"
 ## Raise it with any change to what a `save_state` returns, or to what the solver makes of that.
-const FORMAT := 2
+const FORMAT := 3
 const FORMAT_AT := 4
 const CHECKSUM_AT := 8
 const SIZE_AT := 40
